@@ -1,0 +1,1 @@
+"""Reading documents: from files to steps, with the place of everything that was read."""
