@@ -1,0 +1,26 @@
+"""Why a formula gave no term."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from derive.reader.tokens import Span
+
+
+class FormulaError(ValueError):
+    """A formula that was refused as a whole: the cause, its place, and what the author could add."""
+
+    def __init__(self, message: str, span: Span | None = None, help: str = "") -> None:
+        super().__init__(message)
+        self.message = message
+        self.span = span
+        self.help = help
+
+
+class Unreadable(FormulaError):
+    """The notation is unknown, unsupported or past a limit. This says nothing about the mathematics."""
+
+
+class ShapeClash(FormulaError):
+    """The notation was understood, and its shapes do not fit."""
