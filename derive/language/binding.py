@@ -1,0 +1,124 @@
+"""Free symbols, and substitution that never captures one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, wraps
+from itertools import count
+from typing import Any, TypeVar, cast
+
+from derive.language.calculus import Derivative
+from derive.language.definitions import At, Call, Defined, Function
+from derive.language.indexed import Index, IndexedProduct, IndexedSum
+from derive.language.node import Node
+from derive.language.terms import Symbol, Term
+
+Variable = Symbol | Index
+N = TypeVar("N", bound=Node)
+V = TypeVar("V", Symbol, Index)
+R = TypeVar("R")
+
+
+def per_node(compute: Callable[[Any], R]) -> Callable[[Node], R]:
+    """Remember the result on the node itself, so that it lives as long as the node and no longer."""
+    key = f"_{compute.__qualname__}"
+
+    @wraps(compute)
+    def remembered(node: Node) -> R:
+        known = node.__dict__
+        if key not in known:
+            known[key] = compute(node)
+        return cast(R, known[key])
+
+    return remembered
+
+
+@per_node
+def free_variables(node: Node) -> tuple[Variable, ...]:
+    """The symbols and indices that the value depends on, definitions unfolded, in written order."""
+    match node:
+        case Symbol() | Index():
+            return (node,)
+        case IndexedSum(body, index) | IndexedProduct(body, index):
+            return _without(body, [index])
+        case Function(_, parameters, body):
+            return _without(body, parameters)
+        case At(body, variable, value):
+            return tuple(dict.fromkeys((*_without(body, [variable]), *free_variables(value))))
+    return tuple(dict.fromkeys(variable for child in node.children for variable in free_variables(child)))
+
+
+def _without(body: Node, bound: Iterable[Variable]) -> tuple[Variable, ...]:
+    return tuple(variable for variable in free_variables(body) if variable not in bound)
+
+
+def free_symbols(*nodes: Node) -> tuple[Symbol, ...]:
+    return tuple(dict.fromkeys(v for node in nodes for v in free_variables(node) if isinstance(v, Symbol)))
+
+
+def free_indices(*nodes: Node) -> tuple[Index, ...]:
+    return tuple(dict.fromkeys(v for node in nodes for v in free_variables(node) if isinstance(v, Index)))
+
+
+def fresh(variable: V, *avoiding: Node) -> V:
+    """A variable like this one that occurs in none of the nodes, and that no statement can be about."""
+    taken = {part for node in avoiding for part in node.parts}
+    for serial in count(1):
+        if isinstance(variable, Symbol):
+            candidate = Symbol(variable.name, variable.rows, variable.cols, f"bound {serial}")
+        else:
+            candidate = Index(variable.name + "'" * serial, variable.size)
+        if candidate not in taken:
+            break
+    return candidate
+
+
+def substitute(node: N, values: Mapping[Any, Term]) -> N:
+    """Put each value in the place of its free symbol or index. A definition that changes loses its name."""
+    incoming = {variable for value in values.values() for variable in free_variables(value)}
+
+    def under(body: Term, variable: V) -> tuple[Term, V]:
+        renamed = fresh(variable, body, *values, *values.values()) if variable in incoming else variable
+        return substitute(body, {**values, variable: renamed}), renamed
+
+    @cache
+    def visit(part: Node) -> Node:
+        if not any(values.get(variable, variable) is not variable for variable in free_variables(part)):
+            return part
+        match part:
+            case Symbol() | Index():
+                return values[part]
+            case Defined(_, body):
+                return visit(body)
+            case IndexedSum(body, index) | IndexedProduct(body, index):
+                return type(part)(*under(body, index))
+            case At(body, variable, value):
+                return At(*under(body, variable), cast(Term, visit(value)))
+            case Derivative(body, variable) if variable in values or variable in incoming:
+                # The variable is both bound (it varies) and free (the derivative is taken there).
+                inner = fresh(variable, part, *values, *values.values())
+                derivative = type(part)(substitute(body, {**values, variable: inner}), inner)
+                return At(derivative, inner, values.get(variable, variable))
+            case Function(name, parameters, body):
+                renamed = {p: p for p in parameters}
+                for parameter in filter(incoming.__contains__, parameters):
+                    renamed[parameter] = fresh(parameter, part, *values.values(), *renamed.values())
+                return Function(name, tuple(renamed.values()), substitute(body, {**values, **renamed}))
+        return part.map(visit)
+
+    return cast(N, visit(node))
+
+
+def instantiate(call: Call) -> Term:
+    """The function's body with the arguments written in."""
+    return substitute(call.function.body, dict(zip(call.function.parameters, call.arguments, strict=True)))
+
+
+def replace(node: N, parts: Mapping[Any, Node]) -> N:
+    """Swap whole subtrees wherever they stand, bound or free, and keep the names of definitions."""
+
+    @cache
+    def visit(part: Node) -> Node:
+        return parts[part] if part in parts else part.map(visit)
+
+    return cast(N, visit(node))

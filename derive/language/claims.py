@@ -1,0 +1,83 @@
+"""A claim: one relation, and the statements under which it should hold."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from derive.language.binding import N, free_symbols, replace
+from derive.language.definitions import Defined, Function
+from derive.language.errors import LanguageError
+from derive.language.moments import Covariance, Moment
+from derive.language.node import Node
+from derive.language.provisos import provisos
+from derive.language.statements import Gaussian, GaussianRows, Independent, Random, Statement
+from derive.language.terms import Dimension, Symbol, number
+from derive.language.unfolding import unfold
+
+
+@dataclass(frozen=True)
+class Claim:
+    """`hints` are earlier results. They are not assumed: the prover uses one only once it has proved it."""
+
+    statement: Statement
+    given: tuple[Statement, ...] = ()
+    hints: tuple[Statement, ...] = ()
+
+    def __post_init__(self) -> None:
+        nodes = (self.statement, *self.given, *self.hints)
+        for node in nodes:
+            if not isinstance(node, Statement):
+                raise LanguageError(f"{node!r} is not a statement; write an equation as equal(a, b)")
+        # A scalar that was named before it appeared in a shape is that dimension.
+        same = {Symbol(d.name, number(1), number(1)): d for d in dimensions_of(*nodes)}
+        if any(symbol in same for symbol in free_symbols(*nodes)):
+            nodes = tuple(replace(node, same) for node in nodes)
+        object.__setattr__(self, "statement", nodes[0])
+        object.__setattr__(self, "hints", nodes[1 + len(self.given) :])
+        object.__setattr__(self, "given", tuple(dict.fromkeys(nodes[1 : 1 + len(self.given)])))
+
+    @cached_property
+    def random(self) -> tuple[Symbol, ...]:
+        return random_symbols(self.given)
+
+    @property
+    def provisos(self) -> tuple[Statement, ...]:
+        """Those of the claim's own sides. A given statement includes that its own sides are defined."""
+        return provisos(self.statement)
+
+    @cached_property
+    def definitions(self) -> tuple[Defined | Function, ...]:
+        return tuple(part for part in self.statement.parts if isinstance(part, Defined | Function))
+
+    def unfold(self, node: N) -> N:
+        return unfold(node, self.random)
+
+
+def dimensions_of(*nodes: Node) -> tuple[Dimension, ...]:
+    return tuple(dict.fromkeys(part for node in nodes for part in node.parts if isinstance(part, Dimension)))
+
+
+@lru_cache(maxsize=256)
+def random_symbols(given: tuple[Statement, ...]) -> tuple[Symbol, ...]:
+    """Those declared random, and those under a law or moment that would otherwise hold nothing random."""
+    found = [statement.of for statement in given if isinstance(statement, Random)]
+    subjects = [subject for statement in given for subject in _subjects(statement)]
+    for symbols in sorted(map(free_symbols, subjects), key=len):
+        if not any(symbol in found for symbol in symbols):
+            found += symbols
+    return tuple(dict.fromkeys(found))
+
+
+def _subjects(statement: Statement) -> tuple[Node, ...]:
+    match statement:
+        case Gaussian(of) | GaussianRows(of):
+            return (of,)
+        case Independent(terms):
+            return terms
+    moments = [part for part in statement.parts if isinstance(part, Moment)]
+    return tuple(
+        subject
+        for moment in moments
+        for subject in ((moment.left, moment.right) if isinstance(moment, Covariance) else (moment.of,))
+    )

@@ -1,0 +1,140 @@
+"""Derivations: chains of steps that read like the blackboard, a line a step with its reason."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from derive.language.claims import Claim
+from derive.language.errors import LanguageError
+from derive.language.node import as_term
+from derive.language.statements import Relation, Statement, relation
+from derive.language.terms import Operand, Term
+
+
+@dataclass(frozen=True)
+class Step:
+    claim: Claim
+    reason: str
+    cites: tuple[Derivation, ...] = ()
+
+    @property
+    def relation(self) -> Relation:
+        if not isinstance(self.claim.statement, Relation):
+            raise LanguageError(f"a step claims a relation, unlike: {self.claim.statement}")
+        return self.claim.statement
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Steps of which each starts where the one before ended."""
+
+    start: Term
+    given: tuple[Statement, ...]
+    steps: tuple[Step, ...] = ()
+
+    @property
+    def end(self) -> Term:
+        return self.steps[-1].relation.rhs if self.steps else self.start
+
+    @property
+    def result(self) -> Relation:
+        """The relation between the two ends, which follows from the steps."""
+        orders = [step.relation for step in self.steps if step.relation.is_order]
+        strongest = max(orders, key=lambda order: order.is_strict, default=self.steps[0].relation)
+        return relation(self.steps[0].relation.lhs, strongest.sign, self.end)
+
+
+@dataclass(frozen=True)
+class Pitfall:
+    """A tempting false variant. It is built when it is judged, since it may be ill-formed."""
+
+    mistake: str
+    build: Callable[[], Claim]
+
+
+@dataclass(frozen=True, eq=False)
+class Derivation:
+    """Each method returns a longer derivation, so that calls chain from `start` downwards."""
+
+    name: str
+    title: str = ""
+    given: Sequence[Statement] = ()
+    chains: tuple[Chain, ...] = field(default=(), kw_only=True, repr=False)
+    pitfalls: tuple[Pitfall, ...] = field(default=(), kw_only=True, repr=False)
+
+    def start(self, term: Operand, *, given: Iterable[Statement] | None = None) -> Derivation:
+        """Begin a chain. `given` stands in for the derivation's statements in this chain."""
+        chain = Chain(as_term(term), tuple(self.given if given is None else given))
+        return replace(self, chains=(*(chain for chain in self.chains if chain.steps), chain))
+
+    def equals(self, term: Operand, reason: str = "", *cites: Derivation) -> Derivation:
+        return self._step("=", "=", term, reason, cites)
+
+    def at_most(self, term: Operand, reason: str = "", *cites: Derivation) -> Derivation:
+        return self._step("≤", "⪯", term, reason, cites)
+
+    def below(self, term: Operand, reason: str = "", *cites: Derivation) -> Derivation:
+        return self._step("<", "≺", term, reason, cites)
+
+    def at_least(self, term: Operand, reason: str = "", *cites: Derivation) -> Derivation:
+        return self._step("≥", "⪰", term, reason, cites)
+
+    def above(self, term: Operand, reason: str = "", *cites: Derivation) -> Derivation:
+        return self._step(">", "≻", term, reason, cites)
+
+    def pitfall(
+        self,
+        mistake: str,
+        statement: Statement | Callable[[], Statement],
+        *,
+        given: Iterable[Statement] | None = None,
+    ) -> Derivation:
+        """Record a variant that must fail. Pass an ill-formed one as a function that tries to build it."""
+        statements = tuple(self.given if given is None else given)
+
+        def build() -> Claim:
+            return Claim(statement if isinstance(statement, Statement) else statement(), statements)
+
+        return replace(self, pitfalls=(*self.pitfalls, Pitfall(mistake, build)))
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(step for chain in self.chains for step in chain.steps)
+
+    @property
+    def results(self) -> tuple[Relation, ...]:
+        return tuple(chain.result for chain in self.chains if chain.steps)
+
+    @property
+    def result(self) -> Relation:
+        """What the last chain shows."""
+        if not self.steps:
+            raise LanguageError(f"{self.name} has no step")
+        return self.results[-1]
+
+    @property
+    def cites(self) -> tuple[Derivation, ...]:
+        return tuple(dict.fromkeys(cited for step in self.steps for cited in step.cites))
+
+    def _step(
+        self, scalar_sign: str, matrix_sign: str, term: Operand, reason: str, cites: tuple[Derivation, ...]
+    ) -> Derivation:
+        if not self.chains:
+            raise LanguageError(f"{self.name} must call start() before its first step")
+        if not all(isinstance(cited, Derivation) for cited in cites):
+            raise LanguageError("after its reason, a step takes only the derivations that it cites")
+        *earlier, chain = self.chains
+        link = relation(chain.end, "=", term)
+        link = Relation(link.lhs, scalar_sign if link.lhs.shape.is_scalar else matrix_sign, link.rhs)
+        signs = {step.relation.sign for step in chain.steps} | {link.sign}
+        if signs & set("≤<⪯≺") and signs & set("≥>⪰≻"):
+            raise LanguageError(f"a chain of {self.name} goes both up and down; start a new one")
+        hints = tuple(result for cited in cites for result in cited.results)
+        step = Step(Claim(link, chain.given, hints), reason, cites)
+        return replace(self, chains=(*earlier, replace(chain, steps=(*chain.steps, step))))
+
+    def _repr_latex_(self) -> str:
+        from derive.language.printing import aligned
+
+        return "\n\n".join(f"$${aligned(chain)}$$" for chain in self.chains if chain.steps)

@@ -1,0 +1,175 @@
+"""The base of all terms and statements: an immutable SymPy tree that is never rewritten."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
+from weakref import WeakValueDictionary
+
+import sympy
+from sympy.core.symbol import Str
+
+from derive.language.errors import TooLarge
+
+if TYPE_CHECKING:
+    from derive.language.terms import Term
+
+MAX_DEPTH = 150
+
+_interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
+
+
+@dataclass_transform(frozen_default=True, eq_default=False)
+class Node(sympy.Basic):  # type: ignore[misc]
+    """A subclass lists its fields as annotations, and refuses bad values in `_check`.
+
+    Nodes are interned: equal trees are one object, so that comparing and hashing cost nothing.
+    """
+
+    __match_args__: ClassVar[tuple[str, ...]] = ()
+    _coercions: ClassVar[tuple[Callable[[Any], Any], ...]] = ()
+    _op_priority = 20.0  # above SymPy's matrices, so that a mixed product comes to us
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        own = {name: hint for name, hint in cls.__annotations__.items() if not hint.startswith("ClassVar")}
+        cls.__match_args__ += tuple(own)  # type: ignore[misc]
+        cls._coercions += tuple(map(_coercion, own.values()))
+
+    def __new__(cls, *values: Any, **named: Any) -> Self:
+        missing = cls.__match_args__[len(values) :]
+        try:
+            values += tuple(named.pop(name) if name in named else getattr(cls, name) for name in missing)
+        except AttributeError:
+            named = {"missing": missing}
+        if named or len(values) != len(cls.__match_args__):
+            raise TypeError(f"{cls.__name__} takes ({', '.join(cls.__match_args__)})")
+        fields = cls._canonical(*(coerce(v) for coerce, v in zip(cls._coercions, values, strict=True)))
+        node: Self | None = _interned.get((cls, fields))
+        if node is None:
+            node = object.__new__(cls)
+            children = tuple(_nodes_in(fields))
+            depth = 1 + max((child.depth for child in children), default=0)
+            if depth > MAX_DEPTH:
+                raise TooLarge(f"the expression is nested more than {MAX_DEPTH} deep")
+            node.__dict__.update(zip(cls.__match_args__, fields, strict=True))
+            node.__dict__.update(fields=fields, children=children, depth=depth)
+            node._assumptions = cls.default_assumptions
+            node._check()
+            _interned[cls, fields] = node
+        return node
+
+    @classmethod
+    def _canonical(cls, *fields: Any) -> tuple[Any, ...]:
+        return fields
+
+    def _check(self) -> None:
+        """Raise a LanguageError unless the fields fit together."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def fields(self) -> tuple[Any, ...]: ...
+        @property
+        def children(self) -> tuple[Node, ...]: ...
+        @property
+        def depth(self) -> int: ...
+
+    def map(self, change: Callable[[Any], Any]) -> Self:
+        """The same kind of node, with `change` applied to each child."""
+
+        def apply(field: Any) -> Any:
+            if isinstance(field, Node):
+                return change(field)
+            return tuple(apply(item) for item in field) if isinstance(field, tuple) else field
+
+        fields = apply(self.fields)
+        return self if fields == self.fields else type(self)(*fields)
+
+    @cached_property
+    def parts(self) -> tuple[Node, ...]:
+        """Every distinct node of the tree, children first, in written order."""
+        seen: dict[Node, None] = {}
+
+        def visit(node: Node) -> None:
+            if node not in seen:
+                for child in node.children:
+                    visit(child)
+                seen[node] = None
+
+        visit(self)
+        return tuple(seen)
+
+    # What follows makes the node a well-behaved SymPy object.
+
+    __hash__ = object.__hash__
+    __eq__ = object.__eq__
+    __ne__ = object.__ne__
+
+    @cached_property
+    def _args(self) -> tuple[sympy.Basic, ...]:
+        return tuple(_as_basic(field) for field in self.fields)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self.fields
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name != "_assumptions":
+            raise AttributeError(f"a {type(self).__name__} cannot be changed")
+        super().__setattr__(name, value)
+
+    def _eval_simplify(self, **options: Any) -> Self:
+        return self
+
+    def _latex(self, printer: Any) -> str:
+        from derive.language.printing import latex
+
+        return latex(self)
+
+    def _sympystr(self, printer: Any) -> str:
+        from derive.language.printing import text
+
+        return text(self)
+
+    def _repr_latex_(self) -> str:
+        return f"$\\displaystyle {self._latex(None)}$"
+
+
+def _nodes_in(fields: Sequence[Any]) -> Iterator[Node]:
+    for field in fields:
+        if isinstance(field, Node):
+            yield field
+        elif isinstance(field, tuple):
+            yield from _nodes_in(field)
+
+
+def _as_basic(field: Any) -> sympy.Basic:
+    if isinstance(field, tuple):
+        return sympy.Tuple(*map(_as_basic, field))
+    return Str(field) if isinstance(field, str) else sympy.sympify(field, strict=True)
+
+
+def _coercion(hint: str) -> Callable[[Any], Any]:
+    """How a value becomes a field with this annotation. SymPy hands back the `args` that it was given."""
+    if hint.startswith("tuple["):
+        item = _coercion(hint.removeprefix("tuple[").removesuffix(", ...]"))
+        return lambda values: tuple(map(item, values))
+    if hint == "str":
+        return str
+    if hint == "Fraction":
+        return lambda value: value
+    return lambda value: value if isinstance(value, Node) else as_term(value)
+
+
+def as_term(value: Any) -> Term:
+    """A term for a Python number or a plain SymPy expression. Text is never evaluated."""
+    from derive.language.terms import Number, Term
+
+    if isinstance(value, Term):
+        return value
+    if Number.accepts(value):
+        return Number(value)
+    from derive.language.conversion import from_sympy
+
+    return from_sympy(value)

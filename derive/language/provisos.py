@@ -1,0 +1,165 @@
+"""What must hold for a term to be defined. Provisos are collected before anything cancels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from derive.language.binding import free_indices, free_symbols, fresh, instantiate, per_node, substitute
+from derive.language.calculus import Derivative
+from derive.language.definitions import At, Call
+from derive.language.indexed import Column, Entry, Index, IndexedProduct, IndexedSum
+from derive.language.node import Node
+from derive.language.operators import Inner, Log, Norm, WeightedNorm
+from derive.language.shapes import Size
+from derive.language.statements import Property, Statement, relation
+from derive.language.terms import (
+    Dimension,
+    Inverse,
+    Number,
+    Pi,
+    Power,
+    Product,
+    Quotient,
+    Root,
+    Sized,
+    Sum,
+    Symbol,
+    Term,
+    as_size,
+    constant_value,
+    is_whole,
+    size_term,
+)
+
+
+@per_node
+def provisos(node: Node) -> tuple[Statement, ...]:
+    """In the author's own symbols, inner ones first.
+
+    An index that a proviso shares with the node is the same position. Any other means every position.
+    """
+    return tuple(dict.fromkeys([*_inherited(node), *_own(node)]))
+
+
+def _inherited(node: Node) -> Iterator[Statement]:
+    match node:
+        case Call(_, arguments):
+            for part in (*arguments, instantiate(node)):
+                yield from provisos(part)
+        case At(body, variable, value):
+            yield from provisos(value)
+            yield from (substitute(proviso, {variable: value}) for proviso in provisos(body))
+        case IndexedSum(body, index) | IndexedProduct(body, index):
+            for proviso in provisos(body):
+                yield substitute(proviso, {index: _every(index, proviso)})
+        case Power(Norm() | WeightedNorm() as norm, _) if _is_even(node):
+            for part in norm.children:
+                yield from provisos(part)
+        case _:
+            for child in node.children:
+                yield from provisos(child)
+
+
+def _every(index: Index, proviso: Statement) -> Index:
+    """A bound index must not be mistaken for a free one of the same name elsewhere in the step."""
+    renamed = Index(f"{{{index.name}}}", index.size)
+    return fresh(renamed, proviso) if renamed in free_indices(proviso) else renamed
+
+
+def _own(node: Node) -> Iterator[Statement]:
+    match node:
+        case Inverse(of) | Quotient(_, of):
+            yield from _invertible(of)
+        case Root(of):
+            yield from _nonnegative(of)
+        case WeightedNorm(of, weight):
+            yield from _nonnegative(Inner(of, weight * of))
+        case Log(of):
+            yield from _positive(of)
+        case Power():
+            yield from _power(node)
+        case Derivative(body, variable):
+            yield from _smooth(body, variable)
+        case Entry(of, row, col):
+            yield from _within(row, of.shape.rows)
+            yield from _within(col, of.shape.cols)
+        case Column(_, of, col):
+            yield from _within(col, of.shape.cols)
+        case Sized():
+            yield from (relation(size_term(size), "≥", 1) for size in node.shape if not _is_natural(size))
+
+
+def _power(power: Power) -> Iterator[Statement]:
+    base, value = power.base, constant_value(power.exponent)
+    if value is not None:
+        if value.denominator > 1:
+            yield from _nonnegative(base)
+        if value < 0:
+            yield from _invertible(base)
+    elif not is_whole(power.exponent):
+        yield from _positive(base)
+    elif not _is_natural(as_size(power.exponent).plus(Size.of(1))):
+        yield from _invertible(base)
+
+
+def _smooth(node: Node, variable: Symbol) -> Iterator[Statement]:
+    """Roots and norms have no derivative at zero."""
+    if variable not in free_symbols(node):
+        return
+    children = node.children
+    match node:
+        case Call():
+            children = (instantiate(node),)
+        case At(body, inner, value):
+            children = (substitute(body, {inner: value}),)
+        case Power(Norm() | WeightedNorm() as norm, _) if _is_even(node):
+            children = norm.children
+        case Norm() | WeightedNorm():
+            yield relation(node, "≠", 0)
+        case Root(of):
+            yield from _invertible(of)
+        case Power(base, exponent) if not is_whole(exponent):
+            yield from _invertible(base)
+        case IndexedSum(body, index) | IndexedProduct(body, index):
+            children = (substitute(body, {index: _every(index, relation(body, "=", body))}),)
+    for child in children:
+        yield from _smooth(child, variable)
+
+
+def _within(position: Term, size: Size) -> Iterator[Statement]:
+    if isinstance(position, Number) and not _is_natural(size.plus(Size.of(1 - int(position.value)))):
+        yield relation(size_term(size), "≥", position)
+
+
+def _invertible(term: Term) -> Iterator[Statement]:
+    if not _is_plainly_positive(term) and not constant_value(term):
+        yield relation(term, "≠", 0) if term.shape.is_scalar else Property(term, "invertible")
+
+
+def _nonnegative(term: Term) -> Iterator[Statement]:
+    if not _is_plainly_positive(term):
+        yield relation(term, "≥", 0) if term.shape.is_scalar else Property(term, "positive semidefinite")
+
+
+def _positive(term: Term) -> Iterator[Statement]:
+    if not _is_plainly_positive(term):
+        yield relation(term, ">", 0)
+
+
+def _is_plainly_positive(term: Node) -> bool:
+    """Positive by its form alone, like 2n, so that no reader would think of it as a condition."""
+    if isinstance(term, Sum | Product | Quotient | Root):
+        return all(map(_is_plainly_positive, term.children))
+    if isinstance(term, Power):
+        return _is_plainly_positive(term.base)
+    return isinstance(term, Dimension | Pi) or (isinstance(term, Number) and term.value > 0)
+
+
+def _is_natural(size: Size) -> bool:
+    """At least 1 whatever the dimensions are."""
+    return all(k > 0 for names, k in size if names) and sum(k for _, k in size) >= 1
+
+
+def _is_even(power: Power) -> bool:
+    value = constant_value(power.exponent)
+    return value is not None and value > 0 and value % 2 == 0

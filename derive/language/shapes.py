@@ -1,0 +1,88 @@
+"""Sizes and shapes. Two sizes are equal only if they agree for all values of the dimensions."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from math import prod
+from typing import NamedTuple
+
+_Monomial = tuple[str, ...]
+
+
+class Size(tuple[tuple[_Monomial, int], ...]):
+    """A polynomial in the names of dimensions, such as 3, n, n + m or n·d."""
+
+    __slots__ = ()
+
+    @staticmethod
+    def of(value: int | str) -> Size:
+        return Size._collect([((value,), 1) if isinstance(value, str) else ((), value)])
+
+    @staticmethod
+    def _collect(parts: Iterable[tuple[_Monomial, int]]) -> Size:
+        totals: Counter[_Monomial] = Counter()
+        for names, multiple in parts:
+            totals[names] += multiple
+        kept = (part for part in totals.items() if part[1])
+        return Size(sorted(kept, key=lambda part: (part[1] < 0, -len(part[0]), part[0])))
+
+    def plus(self, other: Size) -> Size:
+        return Size._collect([*self, *other])
+
+    def times(self, other: Size) -> Size:
+        return Size._collect((tuple(sorted(a + b)), j * k) for a, j in self for b, k in other)
+
+    @property
+    def literal(self) -> int | None:
+        """The size as a number, if it depends on no dimension."""
+        return None if self.names else sum(multiple for _, multiple in self)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for names, _ in self for name in names))
+
+    def at(self, dimensions: Mapping[str, int]) -> int:
+        return sum(multiple * prod(dimensions[name] for name in names) for names, multiple in self)
+
+    def __str__(self) -> str:
+        parts = (
+            ("" if names and abs(multiple) == 1 else str(abs(multiple))) + "·".join(names)
+            for names, multiple in self
+        )
+        signed = "".join(f" {'-' if k < 0 else '+'} {part}" for (_, k), part in zip(self, parts, strict=True))
+        return signed.removeprefix(" + ").strip() or "0"
+
+    __repr__ = __str__
+
+
+ONE = Size.of(1)
+
+
+class Shape(NamedTuple):
+    """A vector is a column, and a 1×1 matrix is a scalar."""
+
+    rows: Size
+    cols: Size
+
+    @property
+    def T(self) -> Shape:
+        return Shape(self.cols, self.rows)
+
+    @property
+    def is_scalar(self) -> bool:
+        return self == SCALAR
+
+    @property
+    def is_column(self) -> bool:
+        return self.cols == ONE
+
+    @property
+    def is_square(self) -> bool:
+        return self.rows == self.cols
+
+    def __str__(self) -> str:
+        return "×".join(f"({size})" if len(size) > 1 else str(size) for size in self)
+
+
+SCALAR = Shape(ONE, ONE)

@@ -1,0 +1,122 @@
+"""From what was written to what it means: the smaller language that both judges work on.
+
+Unfolding only applies definitions. It removes Defined, Call, Quotient, WeightedNorm, Variance, Covariance,
+Hessian and the subscript of an expectation. A Power is left with a whole exponent from 0 up, or with one
+that is not a multiple of one half. The variable of an At is fresh: never random, and in no statement.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from fractions import Fraction
+from typing import cast
+
+from derive.language.binding import N, free_symbols, fresh, per_node, substitute
+from derive.language.calculus import Gradient, Hessian, Jacobian
+from derive.language.definitions import At, Call, Defined
+from derive.language.moments import Covariance, Expectation, Moment, Variance
+from derive.language.node import Node
+from derive.language.operators import Inner, Norm, WeightedNorm
+from derive.language.terms import (
+    Inverse,
+    Negative,
+    Power,
+    Product,
+    Quotient,
+    Root,
+    Sum,
+    Symbol,
+    Term,
+    constant_value,
+    number,
+)
+
+
+def unfold(node: N, random: Sequence[Symbol]) -> N:
+    """`random` are the random symbols. The subscript of an expectation looks at those that `node` holds."""
+    present = free_symbols(node)
+    return _unfold(node, tuple(symbol for symbol in random if symbol in present))
+
+
+def _unfold(node: N, random: tuple[Symbol, ...]) -> N:
+    random = random if _has_moment(node) else ()
+    known = _meanings(node)
+    if random not in known:
+        known[random] = _meaning(node, random)
+    return cast(N, known[random])
+
+
+@per_node
+def _has_moment(node: Node) -> bool:
+    return isinstance(node, Moment) or any(map(_has_moment, node.children))
+
+
+@per_node
+def _meanings(node: Node) -> dict[tuple[Symbol, ...], Node]:
+    return {}
+
+
+def _meaning(node: Node, random: tuple[Symbol, ...]) -> Node:
+    match node:
+        case Defined(_, body):
+            return _unfold(body, random)
+        case Call():
+            return _unfold(_applied(node, random), random)
+        case At(body, variable, value):
+            inner = fresh(variable, node)
+            return At(_unfold(substitute(body, {variable: inner}), random), inner, _unfold(value, random))
+        case Quotient(numerator, denominator):
+            return _unfold(Product((Inverse(denominator), numerator)), random)
+        case Power(base, exponent) if (constant := constant_value(exponent)) is not None:
+            return _power(base, constant, random)
+        case WeightedNorm(of, weight):
+            return _unfold(Root(Inner(of, weight * of)), random)
+        case Hessian(body, variable):
+            return _unfold(Jacobian(Gradient(body, variable), variable), random)
+        case Variance(of, given, over):
+            return _unfold(Covariance(of, of, given, over), random)
+        case Covariance(left, right, given, over):
+            x, z = (Sum((term, Negative(Expectation(term, given, over)))) for term in (left, right))
+            return _unfold(Expectation(Product((x, z.T)), given, over), random)
+        case Expectation(of, given, over):
+            averaged = free_symbols(*over)
+            others = [symbol for symbol in random if over and symbol not in averaged]
+            known = (_unfold(term, random) for term in (*given, *others) if _meets(term, random))
+            return Expectation(_unfold(of, random), tuple(dict.fromkeys(known)))
+    return node.map(lambda child: _unfold(child, random))
+
+
+def _power(base: Term, exponent: Fraction, random: tuple[Symbol, ...]) -> Term:
+    if exponent.denominator > 2:
+        return Power(_unfold(base, random), number(exponent))
+    if isinstance(base, Norm | WeightedNorm) and exponent % 2 == 0:
+        weighted = base.weight * base.of if isinstance(base, WeightedNorm) else base.of
+        base, exponent = Inner(base.of, weighted), exponent / 2
+    base = _unfold(base, random)
+    if exponent.denominator == 2:
+        base = Root(base)
+    if exponent < 0:
+        base = Inverse(base)
+    return base if abs(exponent.numerator) == 1 else Power(base, number(abs(exponent.numerator)))
+
+
+def _applied(call: Call, random: tuple[Symbol, ...]) -> Term:
+    """A random argument stays outside any expectation that has random symbols of its own to average."""
+    function = call.function
+    own = [symbol for symbol in random if symbol not in function.parameters]
+    averages = any(isinstance(part, Moment) and _meets(part, own) for part in function.body.parts)
+    values: dict[Symbol, Term] = {}
+    held: dict[Symbol, Term] = {}
+    for parameter, argument in zip(function.parameters, call.arguments, strict=True):
+        values[parameter] = argument
+        if averages and _meets(argument, random) and parameter not in random:
+            values[parameter] = inner = fresh(parameter, call, *held)
+            held[inner] = argument
+    body = substitute(function.body, values)
+    for inner, argument in held.items():
+        body = At(body, inner, argument)
+    return body
+
+
+def _meets(term: Term, symbols: Collection[Symbol]) -> bool:
+    return any(symbol in symbols for symbol in free_symbols(term))

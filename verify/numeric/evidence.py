@@ -1,0 +1,47 @@
+"""What the numeric layer is asked, and what it answers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+# An exact number as text ("-3/2"), a dimension, a matrix row by row, or a law as nested lists and objects.
+Shown: TypeAlias = "int | str | list[Shown] | dict[str, Shown]"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The same settings give the same verdicts, on any computer."""
+
+    seed: int = 0
+    examples: int = 25
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """It meets every statement and proviso exactly. Keys are the LaTeX names of dimensions and symbols."""
+
+    values: Mapping[str, Shown]
+    lhs: Shown
+    rhs: Shown
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The outcome is one of:
+
+    held        the claim held in each example, and at least one met every statement and proviso
+    refuted     there is a counterexample
+    suspect     floats or samples disagree with the claim, and nothing exact confirms it
+    no example  nothing was found that meets every statement and proviso
+    unsupported the claim cannot be evaluated, or not within the budget
+    """
+
+    outcome: Literal["held", "refuted", "suspect", "no example", "unsupported"]
+    message: str = ""
+    examples: int = 0
+    residual: float | None = None  # the largest relative one in float64
+    counterexample: Counterexample | None = None
+    # Pairs of dimensions of the provisos that were equal in every example, though the statements let them differ.
+    tied: tuple[tuple[str, str], ...] = field(default=())
