@@ -1,0 +1,135 @@
+"""What a check finds. Text, JSON, annotations, pytest failures and pages are all rendered from these values."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from verify.judge import Verdict
+
+if TYPE_CHECKING:
+    from derive.language import Claim
+    from derive.reader.tokens import Span
+    from verify.numeric.evidence import Counterexample
+
+
+@dataclass(frozen=True)
+class Place:
+    """Part of one line. Positions count from 1, and in a notebook `line` counts within `cell`."""
+
+    file: str
+    line: int
+    column: int = 1
+    end_column: int = 1  # just after the last character
+    cell: int | None = None
+    text: str = ""  # the whole line
+
+    @classmethod
+    def of(cls, span: Span) -> Place:
+        """Where the span starts, as far as the end of that line."""
+        text = span.source.line_text(span.line)
+        end = span.end_column if span.end_line == span.line else len(text) + 1
+        return cls(span.file, span.line, span.column, end, span.cell, text)
+
+    def __str__(self) -> str:
+        cell = "" if self.cell is None else f":cell {self.cell}"
+        return f"{self.file}{cell}:{self.line}:{self.column}"
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """A statement or definition that bears on a step, in its author's words."""
+
+    text: str
+    place: Place | None = None
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One relation sign, and the verdict on it. Mathematics is LaTeX, the author's own where there is one."""
+
+    verdict: Verdict
+    lhs: str
+    relation: str
+    rhs: str
+    message: str = ""
+
+    place: Place | None = None  # of the relation sign
+    culprit: Place | None = (
+        None  # the part at fault, if it is known: a product that clashes, an unknown macro
+    )
+    derivation: str | None = None
+    reason: str = ""  # the author's justification
+
+    claim: Claim | None = None  # how the step was read
+    reading: str = ""  # which way an ambiguous notation was taken
+    inferred: Mapping[str, str] = field(default_factory=dict)  # the most general shapes of undeclared symbols
+    declarations: tuple[Declaration, ...] = ()
+
+    uses: tuple[str, ...] = ()  # the statements that the proof needed, and the definitions in the step
+    provided: tuple[str, ...] = ()  # the open provisos
+    counterexample: Counterexample | None = None
+    examples: int = 0
+    residual: float | None = None
+
+    cause: str = ""  # the same words for all unchecked steps that one fix would free; else `message` serves
+    help: str = ""  # what the author could add or change
+    repairs: tuple[str, ...] = ()  # checked ways to make the step true
+    echo: bool = False  # it fails only through the mistake that the finding before it reports
+
+    def is_open(self, *, strict: bool = False) -> bool:
+        """Whether the check is incomplete. Strictly, it is until there is a proof with no open proviso."""
+        if strict and self.verdict.is_pass:
+            return self.verdict is Verdict.TESTED or bool(self.provided)
+        return self.verdict is Verdict.UNCHECKED
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Trouble that belongs to no step. An error is input that could not be read; the rest are warnings."""
+
+    file: str
+    message: str
+    place: Place | None = None
+    help: str = ""
+    is_error: bool = True
+
+
+@dataclass(frozen=True)
+class Report:
+    """All that was found in some files or derivations, in their order."""
+
+    steps: tuple[Finding, ...] = ()
+    pitfalls: tuple[Finding, ...] = ()  # false variants, each of which must raise an alarm
+    problems: tuple[Problem, ...] = ()
+    inputs: tuple[str, ...] = ()  # every file that was read, so that a change to one can be noticed
+
+    @classmethod
+    def joined(cls, reports: Iterable[Report]) -> Report:
+        parts = list(reports)
+        return cls(
+            tuple(step for part in parts for step in part.steps),
+            tuple(pitfall for part in parts for pitfall in part.pitfalls),
+            tuple(dict.fromkeys(problem for part in parts for problem in part.problems)),
+            tuple(dict.fromkeys(file for part in parts for file in part.inputs)),
+        )
+
+    @property
+    def counts(self) -> Counter[Verdict]:
+        return Counter(step.verdict for step in self.steps)
+
+    @property
+    def missed_pitfalls(self) -> tuple[Finding, ...]:
+        return tuple(pitfall for pitfall in self.pitfalls if not pitfall.verdict.is_alarm)
+
+    def status(self, *, strict: bool = False) -> int:
+        """The exit status: 1 for an alarm, else 2 for unreadable input, else 3 for an incomplete check."""
+        if self.missed_pitfalls or any(step.verdict.is_alarm for step in self.steps):
+            return 1
+        if any(problem.is_error for problem in self.problems):
+            return 2
+        if not self.steps or any(step.is_open(strict=strict) for step in self.steps):
+            return 3
+        return 0
