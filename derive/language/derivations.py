@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from derive.language.claims import Claim
 from derive.language.errors import LanguageError
@@ -12,11 +14,26 @@ from derive.language.statements import Relation, Statement, relation
 from derive.language.terms import Operand, Term
 
 
+class Origin(NamedTuple):
+    """The line of Python that wrote a step."""
+
+    file: str
+    line: int
+
+    @classmethod
+    def of_caller(cls) -> Origin:
+        frame = sys._getframe()
+        while frame.f_globals is globals() and frame.f_back:
+            frame = frame.f_back
+        return cls(frame.f_code.co_filename, frame.f_lineno)
+
+
 @dataclass(frozen=True)
 class Step:
     claim: Claim
     reason: str
     cites: tuple[Derivation, ...] = ()
+    origin: Origin | None = field(default=None, compare=False, repr=False)
 
     @property
     def relation(self) -> Relation:
@@ -51,6 +68,7 @@ class Pitfall:
 
     mistake: str
     build: Callable[[], Claim]
+    origin: Origin | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +114,7 @@ class Derivation:
         def build() -> Claim:
             return Claim(statement if isinstance(statement, Statement) else statement(), statements)
 
-        return replace(self, pitfalls=(*self.pitfalls, Pitfall(mistake, build)))
+        return replace(self, pitfalls=(*self.pitfalls, Pitfall(mistake, build, Origin.of_caller())))
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -131,7 +149,7 @@ class Derivation:
         if signs & set("≤<⪯≺") and signs & set("≥>⪰≻"):
             raise LanguageError(f"a chain of {self.name} goes both up and down; start a new one")
         hints = tuple(result for cited in cites for result in cited.results)
-        step = Step(Claim(link, chain.given, hints), reason, cites)
+        step = Step(Claim(link, chain.given, hints), reason, cites, Origin.of_caller())
         return replace(self, chains=(*earlier, replace(chain, steps=(*chain.steps, step))))
 
     def _repr_latex_(self) -> str:
