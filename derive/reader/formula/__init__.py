@@ -1,7 +1,7 @@
 """From macro-free LaTeX tokens to the terms and statements of `derive.language`."""
 
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unreadable
-from derive.reader.formula.results import Link, Reading, Source, Stated, Target
+from derive.reader.formula.results import Link, Reading, Origin, Stated, Target
 from derive.reader.formula.scope import Scope
 from derive.reader.formula.strings import read_claim, read_scope, read_term
 
@@ -11,7 +11,7 @@ __all__ = [
     "Reading",
     "Scope",
     "ShapeClash",
-    "Source",
+    "Origin",
     "Stated",
     "Target",
     "Unreadable",

@@ -22,7 +22,7 @@ class Link(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Source:
+class Origin:
     """A statement as its author wrote it."""
 
     text: str
@@ -34,7 +34,7 @@ class Stated:
     """A statement in force, and the words that it came from."""
 
     statement: Statement
-    source: Source
+    origin: Origin
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Reading:
     clash: ShapeClash | None
     choices: Mapping[str, str]  # an ambiguous notation, and the way it was taken
     inferred: Mapping[str, str]  # an undeclared symbol, and its most general shape, such as "n×d"
-    declarations: tuple[Source, ...]  # of the symbols in the step
+    declarations: tuple[Origin, ...]  # of the symbols in the step
     doubts: tuple[str, ...]  # why a failure of this reading must not raise an alarm
     provable: bool  # False if a proof of the claim would not be a proof of the step
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.results import Link, Reading, Source, Stated, Target
+from derive.reader.formula.results import Link, Reading, Origin, Stated, Target
 
 if TYPE_CHECKING:
     from derive.reader.tokens import Token
@@ -19,21 +19,21 @@ class Scope:
 
     statements: tuple[Stated, ...] = ()
 
-    def state(self, tokens: Sequence[Token], source: Source) -> Scope:
+    def state(self, tokens: Sequence[Token], origin: Origin) -> Scope:
         """Add a statement in any form of the contract. Raises `FormulaError`; then call `doubt`."""
-        raise Unreadable("statements are not read yet", source.span)
+        raise Unreadable("statements are not read yet", origin.span)
 
-    def doubt(self, tokens: Sequence[Token], source: Source) -> Scope:
+    def doubt(self, tokens: Sequence[Token], origin: Origin) -> Scope:
         """Note a statement that was refused, so that steps about its symbols raise no alarm."""
         return self
 
-    def define(self, lhs: Sequence[Token], rhs: Sequence[Token], source: Source) -> Scope:
+    def define(self, lhs: Sequence[Token], rhs: Sequence[Token], origin: Origin) -> Scope:
         """Add or replace the definition of a symbol or of `f(x)`. Raises `FormulaError`."""
-        raise Unreadable("definitions are not read yet", source.span)
+        raise Unreadable("definitions are not read yet", origin.span)
 
-    def assume(self, link: Link, source: Source) -> Scope:
+    def assume(self, link: Link, origin: Origin) -> Scope:
         """Add a relation as a hypothesis. Raises `FormulaError`; then call `doubt`."""
-        raise Unreadable("hypotheses are not read yet", source.span)
+        raise Unreadable("hypotheses are not read yet", origin.span)
 
     def read(self, link: Link, premises: Sequence[Link] = ()) -> tuple[Reading, ...]:
         """Every reading of a step, the likeliest first, with the premises as hypotheses. Raises `Unreadable`."""
