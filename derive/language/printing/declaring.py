@@ -1,0 +1,62 @@
+"""The statements that tell a reader what the printed symbols are."""
+
+from __future__ import annotations
+
+from typing import TypeAlias
+
+from derive import language as L
+from derive.language import Node
+from derive.language.printing.names import Notation
+from derive.language.printing.plain import TextPrinter
+from derive.language.printing.printer import Printer
+from derive.language.printing.tex import LatexPrinter
+
+Named: TypeAlias = L.Symbol | L.Dimension | L.Defined | L.Function | L.Column
+
+
+def named_parts(*nodes: Node) -> tuple[Named, ...]:
+    """What needs an introduction, each after all that it is made of. A dimension in a shape needs none."""
+    parts = dict.fromkeys(part for node in nodes for part in node.parts)
+    symbols = [part for part in parts if isinstance(part, L.Symbol)]
+    sized = L.dimensions_of(*symbols)
+    dimensions = [part for part in L.dimensions_of(*nodes) if part not in sized]
+    built: dict[object, Named] = {}
+    for part in parts:
+        if isinstance(part, L.Defined | L.Function | L.Column):
+            built.setdefault((part.name, part.of) if isinstance(part, L.Column) else part, part)
+    return (*symbols, *dimensions, *built.values())
+
+
+def definition(part: Named, notation: Notation | None = None, *, unicode: bool = False) -> str:
+    """The shape of a symbol, the body of a name, or whose rows a column stands for: typeset, or as text."""
+    return _introduce(part, TextPrinter() if unicode else LatexPrinter(notation))
+
+
+def declarations(*claims: L.Claim, notation: Notation | None = None) -> tuple[str, ...]:
+    """The `% verify:` statements, in order, under which the printed claims read back as they are."""
+    given = tuple(dict.fromkeys(statement for claim in claims for statement in claim.given))
+    nodes = (*given, *(claim.statement for claim in claims))
+    printer = LatexPrinter(notation, comment=True)
+    printer.notation.require_distinct(*nodes)
+    named = named_parts(*nodes)
+    meanings: dict[tuple[str, bool], Named] = {}
+    for part in named:
+        if meanings.setdefault((part.name, isinstance(part, L.Column)), part) is not part:
+            raise L.Unsupported(f"two different things are both written {part}; rename one of them")
+    shapes = [_introduce(part, printer) for part in named if isinstance(part, L.Symbol | L.Dimension)]
+    bodies = [_introduce(part, printer) for part in named if not isinstance(part, L.Symbol | L.Dimension)]
+    return (*shapes, *bodies, *map(printer.node, given))
+
+
+def _introduce(part: Named, printer: Printer) -> str:
+    if isinstance(part, L.Defined | L.Function):
+        return f"{printer.node(part)} := {printer.term(part.body)}"
+    if isinstance(part, L.Column):
+        at = part.col if isinstance(part.col, L.Index) else L.Index("i", L.size_term(part.of.shape.cols))
+        column = L.Column(part.name, part.of, at)
+        if isinstance(part.of, L.Transpose):
+            return printer.term(column.T) + printer.words(" are the rows of ") + printer.term(part.of.of)
+        return printer.term(column) + printer.words(" are the columns of ") + printer.term(part.of)
+    space = printer.sign("ℕ" if isinstance(part, L.Dimension) else "ℝ")
+    space = space if part.shape.is_scalar else printer.above(space, printer.size(part.shape))
+    return f"{printer.term(part)} {printer.sign('∈')} {space}"
