@@ -1,9 +1,9 @@
-"""What a check finds. Text, JSON, annotations, pytest failures and pages are all rendered from these values."""
+"""What a check finds. Text, JSON, annotations, pytest failures and pages are rendered from these values."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ from verify.judge import Verdict
 if TYPE_CHECKING:
     from derive.language import Claim
     from derive.reader.tokens import Span
-    from verify.numeric.evidence import Counterexample
+    from verify.numeric.evidence import Counterexample, Settings
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,10 @@ class Place:
         text = span.source.line_text(span.line)
         end = span.end_column if span.end_line == span.line else len(text) + 1
         return cls(span.file, span.line, span.column, end, span.cell, text)
+
+    @property
+    def line_name(self) -> str:
+        return f"line {self.line}" if self.cell is None else f"cell {self.cell}, line {self.line}"
 
     def __str__(self) -> str:
         cell = "" if self.cell is None else f":cell {self.cell}"
@@ -133,3 +137,30 @@ class Report:
         if not self.steps or any(step.is_open(strict=strict) for step in self.steps):
             return 3
         return 0
+
+
+@dataclass(frozen=True)
+class Pending:
+    """A step that has been read. It can be judged alone, and in any order."""
+
+    place: Place | None
+    judge: Callable[[Settings], Finding]
+
+
+@dataclass(frozen=True)
+class Agenda:
+    """What has been read and not yet judged."""
+
+    steps: tuple[Pending, ...] = ()
+    pitfalls: tuple[Pending, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    inputs: tuple[str, ...] = ()
+
+    def judged(self, settings: Settings, advance: Callable[[float], object] = float) -> Report:
+        """`advance` is told of each share of the work as it is done."""
+        findings = []
+        for pending in (*self.steps, *self.pitfalls):
+            findings.append(pending.judge(settings))
+            advance(1 / (len(self.steps) + len(self.pitfalls)))
+        steps, pitfalls = findings[: len(self.steps)], findings[len(self.steps) :]
+        return Report(tuple(steps), tuple(pitfalls), self.problems, self.inputs)
