@@ -1,6 +1,7 @@
 """Write a derivation in Python: symbols, operators, statements, and a line a step."""
 
 from derive.language.claims import Claim
+from derive.language.conversion import to_sympy
 from derive.language.derivations import Derivation
 from derive.language.errors import LanguageError, ShapeError
 from derive.language.notation import (
@@ -60,6 +61,7 @@ from derive.language.notation import (
     vector,
     zeros,
 )
+from derive.language.printing import Notation, latex
 
 __all__ = [
     "Claim",
@@ -67,6 +69,7 @@ __all__ = [
     "Derivation",
     "E",
     "LanguageError",
+    "Notation",
     "ShapeError",
     "Var",
     "at",
@@ -98,6 +101,7 @@ __all__ = [
     "invertible",
     "jacobian",
     "kron",
+    "latex",
     "limit",
     "log",
     "matrix",
@@ -116,6 +120,7 @@ __all__ = [
     "sqrt",
     "sum_over",
     "symmetric",
+    "to_sympy",
     "tr",
     "unequal",
     "vec",

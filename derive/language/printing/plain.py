@@ -41,7 +41,7 @@ class TextPrinter(Printer):
     def juxtapose(self, left: str, right: str) -> str:
         if right[:1].isdecimal():
             return f"{left}·{right}"
-        is_spaced = _ENDS_OPEN.search(left) or _STARTS_WITH_WORD.match(right)
+        is_spaced = left.endswith("]") or _ENDS_OPEN.search(left) or _STARTS_WITH_WORD.match(right)
         return f"{left} {right}" if is_spaced else left + right
 
     def root(self, of: Term) -> str:

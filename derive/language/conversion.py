@@ -1,0 +1,310 @@
+"""To and from plain SymPy. Input is taken as SymPy left it: what it cancelled on the way cannot be seen."""
+
+from __future__ import annotations
+
+import keyword
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
+from typing import Any
+
+import sympy
+from sympy.matrices import expressions as matrices
+
+from derive import language as L
+from derive.language import Statement, Term, Unsupported
+from derive.language.node import MAX_DEPTH
+from derive.language.notation import as_name
+
+# Our node and SymPy's, where they take the same arguments.
+_ALIKE: dict[Any, Any] = {
+    L.Transpose: sympy.Transpose,
+    L.Trace: sympy.Trace,
+    L.Determinant: sympy.Determinant,
+    L.Inverse: sympy.Inverse,
+    L.Diag: sympy.DiagMatrix,
+    L.Diagonal: sympy.DiagonalOf,
+    L.Kronecker: sympy.KroneckerProduct,
+    L.Hadamard: sympy.HadamardProduct,
+    L.Identity: sympy.Identity,
+    L.Zeros: sympy.ZeroMatrix,
+    L.Ones: sympy.OneMatrix,
+    L.Log: sympy.log,
+    L.Exp: sympy.exp,
+}
+_OURS: dict[Any, Callable[..., Term]] = {theirs: ours for ours, theirs in _ALIKE.items()} | {
+    sympy.Adjoint: L.Transpose,
+    sympy.Abs: L.Norm,
+    sympy.DotProduct: L.Inner,
+    sympy.Pow: L.power,
+    sympy.MatPow: L.power,
+    type(sympy.pi): L.Pi,
+    type(sympy.E): lambda: L.Exp(L.number(1)),
+}
+_SIGNS = {"==": "=", "!=": "≠", "<=": "≤", "<": "<", ">=": "≥", ">": ">"}
+_SIGN_ASSUMPTIONS = {"zero": "=", "positive": ">", "negative": "<", "nonnegative": "≥", "nonpositive": "≤"}
+_PREDICATES = {
+    "symmetric": "symmetric",
+    "positive_definite": "positive definite",
+    "invertible": "invertible",
+    "orthogonal": "orthogonal",
+    "diagonal": "diagonal",
+}
+
+
+def from_sympy(value: Any) -> Term:
+    """The term for a plain SymPy expression. Its symbols' assumptions come from `assumptions_of`."""
+    return _Import([value]).term(value)
+
+
+def as_statement(value: Any) -> Statement:
+    """One of our statements, for SymPy's `Eq`, `<=` and the like, or a predicate such as `Q.symmetric`."""
+    if isinstance(value, Statement):
+        return value
+    if isinstance(value, sympy.Rel):
+        lhs, rhs = map(_Import([value]).term, value.args)
+        return L.relation(lhs, _SIGNS[value.rel_op], rhs)
+    if isinstance(value, sympy.AppliedPredicate) and len(value.arguments) == 1:
+        name, of = str(value.function.name), from_sympy(value.arguments[0])
+        if name in _PREDICATES:
+            return L.Property(of, _PREDICATES[name])
+        if sign := (_SIGN_ASSUMPTIONS | {"nonzero": "≠"}).get(name):
+            return L.relation(of, sign, 0)
+    if isinstance(value, bool | sympy.logic.boolalg.BooleanAtom):
+        raise Unsupported(
+            f"this was decided to be {value} before it could be checked; write an equation as equal(a, b),"
+            " and give SymPy's relations evaluate=False"
+        )
+    raise Unsupported(f"a {type(value).__name__} is not a statement; write an equation as equal(a, b)")
+
+
+def assumptions_of(*values: Any) -> tuple[Statement, ...]:
+    """What the plain symbols in `values` were made with: `Symbol("c", positive=True)` states c > 0."""
+    return tuple(_Import(values).assumptions())
+
+
+def as_size_term(value: Any) -> Term:
+    """A term for a size, in which every plain SymPy symbol is a dimension."""
+    is_plain = isinstance(value, sympy.Expr)
+    return _Import([value], value.free_symbols).term(value) if is_plain else L.as_term(value)
+
+
+class _Import:
+    """Reads expressions together, since a symbol is a dimension or an index by its use anywhere in them."""
+
+    def __init__(self, values: Iterable[Any], dimensions: Iterable[sympy.Symbol] = ()) -> None:
+        parts = tuple(dict.fromkeys(part for value in values for part in _plain_parts(value)))
+        self.symbols = [part for part in parts if isinstance(part, sympy.Symbol | sympy.MatrixSymbol)]
+        sizes = [size for part in parts if isinstance(part, sympy.MatrixExpr) for size in part.shape]
+        self.dimensions = {*dimensions, *(s for size in sizes for s in sympy.sympify(size).free_symbols)}
+        self.extents: dict[sympy.Basic, sympy.Expr] = {}
+        for entry in (part for part in parts if isinstance(part, matrices.matexpr.MatrixElement)):
+            for position, size in zip(entry.indices, entry.parent.shape, strict=True):
+                if position.is_Symbol:
+                    self.extents.setdefault(position, size)
+        owners: dict[str, sympy.Basic] = {}
+        for symbol in (symbol for symbol in self.symbols if not isinstance(symbol, sympy.Dummy)):
+            if owners.setdefault(as_name(symbol.name), symbol) != symbol:
+                raise Unsupported(f"two different SymPy symbols are both written {symbol}; rename one")
+
+    def assumptions(self) -> Iterator[Statement]:
+        for symbol in self.symbols:
+            if not symbol.is_Symbol or symbol in self.extents:
+                continue
+            term = self.term(symbol)
+            stated = symbol.assumptions0
+            is_whole = isinstance(term, L.Dimension)
+            lost = ("even", "odd", "prime", "composite", *(() if is_whole else ("integer", "irrational")))
+            if quality := next((quality for quality in lost if stated.get(quality)), None):
+                raise Unsupported(f"that {symbol} is {quality} cannot be stated; a scalar is any real number")
+            signs = _SIGN_ASSUMPTIONS | {"nonzero": "≠"}
+            if not is_whole and (quality := next(filter(stated.get, signs), None)):
+                yield L.relation(term, signs[quality], 0)
+
+    def term(self, value: Any) -> Term:
+        if isinstance(value, Term) or L.Number.accepts(value):
+            return L.as_term(value)
+        match value:
+            case sympy.Symbol():
+                return self._symbol(value)
+            case sympy.MatrixSymbol():
+                return L.Symbol(as_name(value.name), *map(self.term, value.shape))
+            case sympy.MatrixBase():
+                return L.Block(tuple(tuple(map(self.term, row)) for row in value.tolist()))
+            case sympy.BlockMatrix():
+                return self.term(value.blocks)
+            case sympy.Add():
+                terms = [self.term(term) for term in value.args]
+                return L.Sum(tuple(sorted(terms, key=lambda term: isinstance(term, L.Negative))))
+            case sympy.KroneckerProduct() | sympy.HadamardProduct():
+                return reduce(_OURS[type(value)], map(self.term, value.args))
+            case sympy.Mul():
+                return self._product(value.args)
+            case sympy.Inverse():
+                return L.Inverse(self.term(value.arg))
+            case matrices.matexpr.MatrixElement():
+                return L.Entry(self.term(value.parent), *map(self._position, value.indices))
+            case sympy.Sum() | sympy.Product():
+                return reduce(
+                    lambda body, span: self._over(value, body, *span), value.limits, self.term(value.function)
+                )
+            case sympy.Derivative():
+                return reduce(L.Gradient, map(self.term, (value.expr, *value.variables)))
+            case _ if type(value) in _OURS:
+                return _OURS[type(value)](*map(self.term, value.args))
+            case str():
+                raise L.LanguageError(
+                    "text is never evaluated; build a term from symbols, or read it as LaTeX"
+                )
+        what = f"SymPy's {type(value).__name__}" if isinstance(value, sympy.Basic) else type(value).__name__
+        raise Unsupported(f"{what} cannot stand in a term")
+
+    def _symbol(self, symbol: sympy.Symbol) -> Term:
+        if not symbol.is_commutative or symbol.is_real is False:
+            raise Unsupported(f"{symbol} is not a real number; for a matrix, use a MatrixSymbol")
+        is_dummy = isinstance(symbol, sympy.Dummy)
+        name = as_name(symbol.name)
+        if symbol in self.extents:
+            return self._position(symbol) - 1
+        if symbol in self.dimensions or (symbol.is_integer and symbol.is_positive):
+            return L.Dimension(f"{{{name}}}_{{{symbol.dummy_index}}}" if is_dummy else name)
+        return L.Symbol(name, L.number(1), L.number(1), str(symbol.dummy_index) if is_dummy else "")
+
+    def _position(self, position: sympy.Expr) -> Term:
+        """SymPy counts from 0."""
+        if position in self.extents:
+            return L.Index(as_name(str(position)), self.term(self.extents[position]))
+        return self.term(position + 1)
+
+    def _over(self, whole: sympy.Basic, body: Term, index: sympy.Symbol, first: Any, last: Any) -> Term:
+        if first != 0 or self.extents.get(index) != last + 1:
+            raise Unsupported(f"{index} must run over all the positions of a matrix, from 0")
+        node: Callable[..., Term] = L.IndexedSum if isinstance(whole, sympy.Sum) else L.IndexedProduct
+        return node(body, self._position(index))
+
+    def _product(self, factors: Sequence[sympy.Basic]) -> Term:
+        """As SymPy prints it: the sign in front, and reciprocals below the line."""
+        above: list[Term] = []
+        below: list[Term] = []
+        is_negative = False
+        for factor in (
+            inner for outer in factors for inner in (outer.args if type(outer) is sympy.Mul else [outer])
+        ):
+            if isinstance(factor, sympy.Number) and factor.is_negative:
+                factor, is_negative = -factor, not is_negative
+            if isinstance(factor, sympy.Rational):
+                above += [L.number(factor.p)] * (factor.p != 1)
+                below += [L.number(factor.q)] * (factor.q != 1)
+            elif isinstance(factor, sympy.Pow) and factor.exp.is_Rational and factor.exp < 0:
+                base = self.term(factor.base)
+                below.append(base if factor.exp == -1 else L.power(base, self.term(-factor.exp)))
+            else:
+                above.append(self.term(factor))
+        term = L.Quotient(_multiplied(above), _multiplied(below)) if below else _multiplied(above)
+        return L.Negative(term) if is_negative else term
+
+
+def _multiplied(factors: Sequence[Term]) -> Term:
+    return L.Product(tuple(factors)) if len(factors) > 1 else factors[0] if factors else L.number(1)
+
+
+def _plain_parts(value: Any) -> Iterator[sympy.Basic]:
+    level = [sympy.ImmutableMatrix(value) if isinstance(value, sympy.MatrixBase) else value]
+    for _ in range(MAX_DEPTH):
+        level = [part for part in level if isinstance(part, sympy.Basic) and not isinstance(part, L.Node)]
+        if not level:
+            return
+        yield from level
+        level = list({id(argument): argument for part in level for argument in part.args}.values())
+    raise L.TooLarge(f"the expression is nested more than {MAX_DEPTH} deep")
+
+
+def to_sympy(term: L.Operand | L.Relation) -> sympy.Basic:
+    """Plain SymPy, with definitions unfolded, for `lambdify`. A vector is a matrix of one column.
+
+    Names become identifiers: θ⋆ is `theta_star`, and λ is `lamda`.
+    """
+    node = term if isinstance(term, L.Relation) else L.as_term(term)
+    owners: dict[str, L.Node] = {}
+    for part in (*L.free_variables(node), *L.dimensions_of(node)):
+        if (other := owners.setdefault(_identifier(part.name), part)) is not part:
+            raise Unsupported(f"{other} and {part} would be one symbol in plain SymPy; rename one")
+    node = L.unfold(node, ())
+    if not isinstance(node, L.Relation):
+        return _plain(node)
+    operator = next((theirs for theirs, ours in _SIGNS.items() if ours == node.sign), None)
+    if operator is None:
+        raise Unsupported(f"plain SymPy has no order {node.sign}; convert each side")
+    return sympy.Rel(_plain(node.lhs), _plain(node.rhs), operator, evaluate=False)
+
+
+def _identifier(name: str) -> str:
+    name = re.sub(r"\\(?:math[a-z]+|text[a-z]*|boldsymbol|operatorname)", "", name).replace("*", "star")
+    name = re.sub(r"\\(hat|bar|tilde|dot)\s*\{?(\\?[A-Za-z]+)\}?", r"\2\1", name).replace("'", "prime")
+    name = re.sub(r"\W", "_", re.sub(r"[\\{}\s]", "", name)).replace("lambda", "lamda")
+    return name if name.isidentifier() and not keyword.iskeyword(name) else f"_{name}"
+
+
+def _plain(term: Term) -> sympy.Basic:
+    """A scalar is always a SymPy scalar, never a 1×1 matrix."""
+    match term:
+        case L.Number(value):
+            return sympy.Rational(value)
+        case L.Pi():
+            return sympy.pi
+        case L.Dimension(name) | L.Index(name):
+            return sympy.Symbol(_identifier(name), integer=True, positive=True)
+        case L.Symbol(name) if term.shape.is_scalar:
+            return sympy.Symbol(_identifier(name), real=True)
+        case L.Symbol(name, rows, cols):
+            return sympy.MatrixSymbol(_identifier(name), _plain(rows), _plain(cols))
+        case L.Sum(terms):
+            return (sympy.Add if term.shape.is_scalar else sympy.MatAdd)(*map(_plain, terms))
+        case L.Negative(of):
+            return _times(sympy.S.NegativeOne, _plain(of))
+        case L.Product(factors):
+            return reduce(_times, map(_plain, factors))
+        case L.Power(base, exponent):
+            return (sympy.Pow if term.shape.is_scalar else sympy.MatPow)(_plain(base), _plain(exponent))
+        case L.Root(of) if term.shape.is_scalar:
+            return sympy.sqrt(_plain(of))
+        case L.Inverse(of) if term.shape.is_scalar:
+            return 1 / _plain(of)
+        case L.Norm(of):
+            return abs(_plain(of)) if of.shape.is_scalar else sympy.sqrt(_plain(L.Inner(of, of)))
+        case L.Inner(left, right):
+            return _plain(L.Trace(L.Product((left.T, right))))
+        case L.Block(grid):
+            blocks = sympy.BlockMatrix([[_as_matrix(block) for block in row] for row in grid])
+            is_explicit = all(block.shape.is_scalar for row in grid for block in row)
+            return _scalar_if_one(blocks.as_explicit() if is_explicit else blocks)
+        case L.Entry(of, row, col):
+            return matrices.matexpr.MatrixElement(_as_matrix(of), _plain(row) - 1, _plain(col) - 1)
+        case L.At(body, variable, value) if not any(isinstance(part, L.Moment) for part in body.parts):
+            return _plain(L.substitute(body, {variable: value}))
+        case L.IndexedSum(body, index) | L.IndexedProduct(body, index) if term.shape.is_scalar:
+            over = sympy.Sum if isinstance(term, L.IndexedSum) else sympy.Product
+            return over(_plain(body), (_plain(index), 1, _plain(index.size)))
+        case L.Limit(body, dimension):
+            return sympy.Limit(_plain(body), _plain(dimension), sympy.oo)
+        case L.Log() | L.Exp() | L.Identity() | L.Zeros() | L.Ones():
+            return _scalar_if_one(_ALIKE[type(term)](*map(_plain, term.fields)))
+        case _ if type(term) in _ALIKE:
+            if all(of.shape.is_scalar for of in term.fields):
+                return sympy.Mul(*map(_plain, term.fields))
+            return _ALIKE[type(term)](*map(_as_matrix, term.fields))
+    raise Unsupported(f"plain SymPy has nothing that computes {term}")
+
+
+def _times(left: sympy.Basic, right: sympy.Basic) -> sympy.Basic:
+    if not left.is_Matrix and not right.is_Matrix:
+        return left * right
+    return _scalar_if_one(sympy.MatMul(left, right))
+
+
+def _as_matrix(term: Term) -> sympy.Basic:
+    return sympy.ImmutableMatrix([[_plain(term)]]) if term.shape.is_scalar else _plain(term)
+
+
+def _scalar_if_one(value: sympy.Basic) -> sympy.Basic:
+    return sympy.Trace(value) if value.is_Matrix and value.shape == (1, 1) else value
