@@ -8,7 +8,20 @@ from importlib import import_module
 from derive.language import Derivation, LanguageError
 
 # In an order in which each topic cites only earlier ones.
-TOPICS = ("ols",)
+TOPICS = (
+    "ols",
+    "likelihood",
+    "residuals",
+    "random_design",
+    "gls",
+    "inverse",
+    "ridge",
+    "interpolation",
+    "partial",
+    "updates",
+    "bayes",
+    "kalman",
+)
 
 
 class UnknownDerivation(LanguageError):

@@ -1,0 +1,87 @@
+"""Gaussian posteriors, over the coefficients and over the values of a function.
+
+Two facts about Gaussians turn these steps into posteriors, and are not checked here: a density whose exponent
+is a completed square is Gaussian, and jointly Gaussian vectors that are uncorrelated are independent.
+"""
+
+from derive import (
+    Cov,
+    Derivation,
+    Var,
+    define,
+    dimension,
+    equal,
+    eye,
+    frac,
+    inv,
+    matrix,
+    norm,
+    positive_definite,
+    random,
+    vector,
+)
+from derive.library import inverse
+from derive.library.ols import X, d, eps, n, sigma, theta, uncorrelated
+
+y = vector("y", n)
+S_0 = matrix("S_0", d, d)
+PRIOR = (sigma > 0, positive_definite(S_0))
+S = define("S", inv(inv(S_0) + frac(1, sigma**2) * X.T * X))
+mu = define("mu", frac(1, sigma**2) * S * X.T * y)
+
+linear_posterior = (
+    Derivation("bayes.linear_posterior", "The posterior of the coefficients, by completing the square", PRIOR)
+    .start(frac(1, sigma**2) * norm(y - X * theta) ** 2 + theta.T * inv(S_0) * theta)
+    .equals(
+        theta.T * inv(S) * theta - frac(2, sigma**2) * theta.T * X.T * y + frac(1, sigma**2) * y.T * y,
+        "expand the exponent of likelihood times prior",
+    )
+    .equals(
+        theta.T * inv(S) * theta - 2 * theta.T * inv(S) * mu + frac(1, sigma**2) * y.T * y,
+        "definition of the posterior mean",
+    )
+    .equals(
+        norm(theta - mu, inv(S)) ** 2 + frac(1, sigma**2) * y.T * y - mu.T * inv(S) * mu,
+        "complete the square; the rest does not depend on the coefficients",
+    )
+    .pitfall("Precisions add up, not covariances.", equal(S, S_0 + sigma**2 * inv(X.T * X)))
+)
+
+labels = X * S_0 * X.T + sigma**2 * eye(n)
+kernel_form = (
+    Derivation("bayes.kernel_form", "The same posterior, through the prior covariance of the labels", PRIOR)
+    .start(S)
+    .equals(S_0 - S_0 * X.T * inv(labels) * X * S_0, "Woodbury's identity", inverse.woodbury)
+    .at_most(S_0, "the data never add uncertainty")
+    .start(mu)
+    .equals(frac(1, sigma**2) * S * X.T * labels * inv(labels) * y, "multiply by a matrix and its inverse")
+    .equals(S * inv(S) * S_0 * X.T * inv(labels) * y, "regroup the middle factors")
+    .equals(S_0 * X.T * inv(labels) * y, "the posterior covariance cancels its inverse")
+)
+
+m = dimension("m")
+f, g = vector("f", n), vector("g", m)  # the function at the training inputs, and at the test inputs
+z = define("z", f + eps)
+K, K_gf, K_gg = define("K", Var(f)), define("K_{gf}", Cov(g, f)), define("K_{gg}", Var(g))
+W = define("W", K_gf * inv(K + sigma**2 * eye(n)))
+
+gaussian_process = (
+    Derivation(
+        "bayes.gaussian_process",
+        "The posterior of a Gaussian process: what the labels explain, and what is left",
+        [sigma > 0, *map(random, (f, g, eps)), uncorrelated, equal(Cov(f, eps), 0), equal(Cov(g, eps), 0)],
+    )
+    .start(Var(z))
+    .equals(K + sigma**2 * eye(n), "the noise is uncorrelated with the function")
+    .start(Cov(g - W * z, z))
+    .equals(K_gf - W * (K + sigma**2 * eye(n)), "the covariance is linear in each side")
+    .equals(0, "so these weights give the posterior mean")
+    .start(Var(g - W * z))
+    .equals(Cov(g - W * z, g), "what is left is uncorrelated with the labels")
+    .equals(K_gg - W * K_gf.T, "the covariance is linear in each side")
+    .equals(K_gg - K_gf * inv(K + sigma**2 * eye(n)) * K_gf.T, "write out the weights")
+    .pitfall(
+        "Noisy labels explain less: the noise variance belongs inside the inverse.",
+        equal(Var(g - W * z), K_gg - K_gf * inv(K) * K_gf.T),
+    )
+)
