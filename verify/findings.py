@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 from verify.judge import Verdict
 
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from derive.language import Claim
     from derive.reader.tokens import Span
     from verify.numeric.evidence import Counterexample, Settings
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -102,23 +104,25 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class Report:
-    """All that was found in some files or derivations, in their order."""
-
-    steps: tuple[Finding, ...] = ()
-    pitfalls: tuple[Finding, ...] = ()  # false variants, each of which must raise an alarm
+class _Collection(Generic[Item]):
+    steps: tuple[Item, ...] = ()
+    pitfalls: tuple[Item, ...] = ()  # false variants, each of which must raise an alarm
     problems: tuple[Problem, ...] = ()
     inputs: tuple[str, ...] = ()  # every file that was read, so that a change to one can be noticed
 
     @classmethod
-    def joined(cls, reports: Iterable[Report]) -> Report:
-        parts = list(reports)
+    def joined(cls, collections: Iterable[_Collection[Item]]) -> Self:
+        parts = list(collections)
         return cls(
             tuple(step for part in parts for step in part.steps),
             tuple(pitfall for part in parts for pitfall in part.pitfalls),
             tuple(dict.fromkeys(problem for part in parts for problem in part.problems)),
             tuple(dict.fromkeys(file for part in parts for file in part.inputs)),
         )
+
+
+class Report(_Collection[Finding]):
+    """All that was found in some files or derivations, in their order."""
 
     @property
     def counts(self) -> Counter[Verdict]:
@@ -147,14 +151,8 @@ class Pending:
     judge: Callable[[Settings], Finding]
 
 
-@dataclass(frozen=True)
-class Agenda:
+class Agenda(_Collection[Pending]):
     """What has been read and not yet judged."""
-
-    steps: tuple[Pending, ...] = ()
-    pitfalls: tuple[Pending, ...] = ()
-    problems: tuple[Problem, ...] = ()
-    inputs: tuple[str, ...] = ()
 
     def judged(self, settings: Settings, advance: Callable[[float], object] = float) -> Report:
         """`advance` is told of each share of the work as it is done."""

@@ -1,0 +1,138 @@
+"""Checking from Python: a claim, a derivation, or whatever the command takes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
+
+import sympy
+
+from derive.language import Claim, Derivation, LanguageError, Statement
+from derive.language.conversion import as_statement, assumptions_of
+from verify.config import Config
+from verify.derivations import agenda_of_claim
+from verify.findings import Agenda, Finding, Report
+from verify.judge import Verdict
+from verify.modules import Gatherer
+from verify.numeric.evidence import Shown
+from verify.reports import notebook, text
+from verify.runs import check_targets, settings_of
+from verify.targets import Document, find_targets
+from verify.terminal import Style
+
+Said: TypeAlias = "str | Statement | sympy.Basic"
+PathName: TypeAlias = "str | os.PathLike[str]"
+
+_GRAVEST_FIRST = (
+    Verdict.ILL_FORMED,
+    Verdict.REFUTED,
+    Verdict.UNCHECKED,
+    Verdict.TESTED,
+    Verdict.PROVED,
+    Verdict.ASSUMED,
+)
+
+
+class Result(Report):
+    """A report that answers as a whole. It is true exactly when the command would exit with 0."""
+
+    @property
+    def gravest(self) -> Finding:
+        """The first step with the worst verdict."""
+        trouble = [problem.message for problem in self.problems if problem.is_error]
+        trouble += [f"a pitfall is {pitfall.verdict}: {pitfall.reason}" for pitfall in self.missed_pitfalls]
+        trouble += [] if self.steps else ["no step was found"]
+        findings = (*self.steps, *(Finding(Verdict.UNCHECKED, "", "", "", words) for words in trouble))
+        return min(findings, key=lambda finding: _GRAVEST_FIRST.index(finding.verdict))
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.gravest.verdict
+
+    @property
+    def message(self) -> str:
+        return self.gravest.message
+
+    @property
+    def counterexample(self) -> Mapping[str, Shown] | None:
+        example = self.gravest.counterexample
+        return example.values if example else None
+
+    @property
+    def uses(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(used for step in self.steps for used in step.uses))
+
+    @property
+    def provided(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(proviso for step in self.steps for proviso in step.provided))
+
+    def text(self, *, verbose: bool = False) -> str:
+        if len(self.steps) == 1 and not self.pitfalls:
+            return text.render_one(self, Style(), verbose=verbose)
+        return text.render(self, Style(), verbose=verbose)
+
+    def __bool__(self) -> bool:
+        return self.status() == 0
+
+    def __repr__(self) -> str:
+        return self.text()
+
+    def _repr_markdown_(self) -> str:
+        return notebook.render(self)
+
+
+def check(
+    subject: Said | Claim | Derivation,
+    given: Said | Iterable[Said] = (),
+    *,
+    seed: int | None = None,
+    examples: int | None = None,
+) -> Result:
+    """Judge a claim under some statements, or each step of a derivation.
+
+    A claim and its statements are either all LaTeX strings, or all ours and plain SymPy.
+    """
+    settings = settings_of(Config().overridden({"seed": seed, "examples": examples}))
+    statements = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+    return Result.joined([_agenda(subject, statements).judged(settings)])
+
+
+def check_path(
+    *paths: PathName,
+    given: PathName | Iterable[PathName] = (),
+    macros: PathName | Iterable[PathName] = (),
+    seed: int | None = None,
+    examples: int | None = None,
+    jobs: int = 1,
+) -> Result:
+    """As `verify check`: documents, folders, modules, and names of built-in derivations."""
+    options = {"given": _names(given), "macros": _names(macros), "seed": seed, "examples": examples}
+    config = Config().overridden(options | {"jobs": jobs})
+    return Result.joined(check_targets(find_targets(_names(paths), config), config))
+
+
+def _names(paths: PathName | Iterable[PathName]) -> list[str]:
+    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+
+
+def _agenda(subject: Said | Claim | Derivation, given: list[Said]) -> Agenda:
+    if isinstance(subject, Derivation):
+        if given:
+            raise LanguageError("a derivation carries its own statements")
+        return Gatherer().gather(subject.name, subject, built_in=True)
+    if any(isinstance(statement, str) != isinstance(subject, str) for statement in given):
+        raise LanguageError("write a claim and its statements all in LaTeX, or all in Python")
+    if isinstance(subject, str):
+        return _as_document(subject, [str(statement) for statement in given]).read()
+    claim = subject if isinstance(subject, Claim) else Claim(as_statement(subject))
+    implied = assumptions_of(*(said for said in (subject, *given) if isinstance(said, sympy.Basic)))
+    return agenda_of_claim(
+        Claim(claim.statement, (*claim.given, *map(as_statement, given), *implied), claim.hints)
+    )
+
+
+def _as_document(formula: str, given: list[str]) -> Document:
+    """The file that says the same, so that the verdict is the same. Line k holds the k-th statement."""
+    comments = "".join(f"% verify: {' '.join(statement.split())}\n" for statement in (*given, "claim"))
+    return Document("<claim>", text=f"{comments}\\[ {formula.strip().strip('$')}\n\\]\n")

@@ -1,0 +1,78 @@
+"""The `verify` command.
+
+A subcommand is a line in `COMMANDS` and a module of that name in this package, with `add_arguments(parser)`
+and `run(options) -> exit status`. Only the chosen module is loaded, and it imports SymPy inside `run`.
+"""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import verify
+from verify.errors import UsageError
+from verify.terminal import complain
+
+COMMANDS = {
+    "check": "prove or refute each step of documents, Python modules or built-in derivations",
+    "list": "name the built-in derivations",
+    "suggest": "draft the statements that a document needs",
+}
+
+USAGE_ERROR = 2
+INTERRUPTED = 130  # as a shell reports SIGINT
+CLOSED_PIPE = 141  # and SIGPIPE
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        status = _run(sys.argv[1:] if arguments is None else list(arguments))
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        complain("interrupted")
+        return INTERRUPTED
+    except UsageError as error:
+        complain(str(error))
+        return USAGE_ERROR
+    except BrokenPipeError:
+        _drop_unwritten_output()
+        return CLOSED_PIPE
+    except OSError as error:
+        complain(f"{error.filename or 'cannot write the output'}: {error.strerror or error}")
+        _drop_unwritten_output()
+        return USAGE_ERROR
+    return status
+
+
+def _run(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="verify",
+        description="Prove each step of a matrix or statistics derivation for all dimensions, "
+        "or refute it with a small exact counterexample.",
+        epilog="`verify COMMAND --help` gives the options of a command.",
+    )
+    parser.add_argument("--version", action="version", version=f"derive-verify {verify.__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(
+            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+        )
+        if arguments[:1] == [name]:
+            command = import_module(f"{__name__}.{name}")
+            command.add_arguments(subparser)
+            status: int = command.run(subparser.parse_intermixed_args(arguments[1:]))
+            return status
+    parser.parse_args(arguments)  # gives the help, the version or an error, and exits
+    raise UsageError("the command must come first")
+
+
+def _drop_unwritten_output() -> None:
+    """Or else Python would try to write it again on the way out, and print that failure."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

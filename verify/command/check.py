@@ -1,0 +1,94 @@
+"""verify check"""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+from verify.command.options import (
+    STANDARD_INPUT,
+    add_judging_options,
+    add_reading_options,
+    config_of,
+    targets_of,
+)
+from verify.errors import UsageError
+from verify.terminal import CLEAR_SCREEN, Style
+
+if TYPE_CHECKING:
+    from verify.config import Config
+    from verify.findings import Report
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = (
+        "Exit status: 1 if a step is refuted or ill-formed; else 2 for a wrong call or an unreadable file; "
+        "else 3 if a step is unchecked or none was found; else 0."
+    )
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="a document, a folder of them, a .py module, - for standard input, or the name or prefix of "
+        "built-in derivations (default: all of those)",
+    )
+    parser.add_argument("--format", choices=("text", "json", "github"), default="text", help="default: text")
+    parser.add_argument("-v", "--verbose", action="store_true", help="show each step and what it used")
+    parser.add_argument(
+        "--strict",
+        action="store_true",
+        default=None,
+        help="also exit with 3 for a step that is only tested, or has an open proviso",
+    )
+    parser.add_argument(
+        "--allow-unchecked", action="store_true", help="exit with 0 in place of 3, as a hook needs"
+    )
+    parser.add_argument("--watch", action="store_true", help="check again when a file changes, until Ctrl-C")
+    parser.add_argument("-j", "--jobs", type=int, metavar="N", help="processes to use (default: one a core)")
+    add_reading_options(parser)
+    add_judging_options(parser)
+
+
+def run(options: Namespace) -> int:
+    config = config_of(options)
+    if options.watch:
+        return _watch(options, config)
+    from verify.findings import Report
+    from verify.runs import check_targets
+
+    report = Report.joined(check_targets(targets_of(options.paths, options, config), config))
+    print(_rendered(report, options, config))
+    return _status(report, options, config)
+
+
+def _watch(options: Namespace, config: Config) -> int:
+    """The status is that of the last check."""
+    if not options.paths or STANDARD_INPUT in options.paths:
+        raise UsageError("--watch needs files or folders to watch")
+    from verify.watch import Watcher
+
+    reports, report = Watcher(lambda: targets_of(options.paths, options, config), config), None
+    try:
+        for report in reports:
+            clear = CLEAR_SCREEN if Style.of(sys.stdout).coloured else ""
+            print(clear + _rendered(report, options, config), flush=True)
+            print("\nWatching for changes; Ctrl-C ends.", file=sys.stderr)
+    except KeyboardInterrupt:
+        if report is None:
+            raise
+    return _status(report, options, config) if report else 0
+
+
+def _status(report: Report, options: Namespace, config: Config) -> int:
+    status = report.status(strict=config.strict)
+    return 0 if status == 3 and options.allow_unchecked else status
+
+
+def _rendered(report: Report, options: Namespace, config: Config) -> str:
+    from verify.reports import data, github, text
+
+    if options.format == "text":
+        return text.render(report, Style.of(sys.stdout), verbose=options.verbose, strict=config.strict)
+    render = data.render if options.format == "json" else github.render
+    return render(report, strict=config.strict)

@@ -1,0 +1,24 @@
+"""verify suggest"""
+
+from argparse import ArgumentParser, Namespace
+
+from verify.command.options import add_reading_options, config_of, targets_of
+from verify.errors import UsageError
+from verify.terminal import printable
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = "Read the draft, then paste it into the document, or save it and pass it as --given."
+    parser.add_argument("path", metavar="FILE", help="a document, or - for standard input")
+    add_reading_options(parser)
+
+
+def run(options: Namespace) -> int:
+    from verify.targets import Document
+
+    match targets_of([options.path], options, config_of(options)):
+        case [Document() as document]:
+            for line in document.draft().splitlines():
+                print(printable(line))
+            return 0
+    raise UsageError(f"{options.path}: it is not a document")

@@ -1,0 +1,77 @@
+"""Settings under [tool.verify] in pyproject.toml."""
+
+import glob
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any, Self
+
+from verify.errors import UsageError
+
+# The least and the greatest value of each setting that is a number.
+RANGES = {"seed": (0, 2**32 - 1), "examples": (1, 100_000), "jobs": (1, 1024)}
+
+
+@dataclass(frozen=True)
+class Config:
+    """Paths are written relative to pyproject.toml, and held relative to the working folder."""
+
+    given: tuple[str, ...] = ()
+    macros: tuple[str, ...] = ()
+    documents: tuple[str, ...] = ()  # those that pytest collects
+    strict: bool = False
+    seed: int | None = None
+    examples: int | None = None
+    jobs: int | None = None
+
+    def overridden(self, options: Mapping[str, Any]) -> Self:
+        """Each setting replaced by the option of the same name, unless that is None."""
+        chosen: dict[str, Any] = {}
+        for name in (field.name for field in fields(self) if options.get(field.name) is not None):
+            value = tuple(options[name]) if isinstance(options[name], list) else options[name]
+            chosen[name] = _in_range(name, value) if name in RANGES else value
+        return replace(self, **chosen)
+
+
+def read_config(folder: Path) -> Config:
+    """The settings of the nearest pyproject.toml, in this folder or above it."""
+    candidates = (home / "pyproject.toml" for home in (folder, *folder.parents))
+    file = next((candidate for candidate in candidates if candidate.is_file()), None)
+    if file is None:
+        return Config()
+    try:
+        match tomllib.loads(file.read_text(encoding="utf-8")):
+            case {"tool": {"verify": dict(table)}}:
+                return Config(**{key: _setting(key, value, file.parent) for key, value in table.items()})
+            case {"tool": {"verify": _}}:
+                raise UsageError("tool.verify must be a table")
+    except (OSError, ValueError) as error:
+        raise UsageError(f"{os.path.relpath(file)}: {error}") from None
+    return Config()
+
+
+def _in_range(name: str, value: object) -> int:
+    least, greatest = RANGES[name]
+    if type(value) is not int or not least <= value <= greatest:
+        raise UsageError(f"{name} must be a whole number from {least} to {greatest}, not {value!r}")
+    return value
+
+
+def _setting(key: str, value: object, home: Path) -> Any:
+    known = [field.name for field in fields(Config)]
+    if key not in known:
+        raise UsageError(f"[tool.verify] has no setting {key!r}; it has {', '.join(known)}")
+    if key in RANGES:
+        return _in_range(key, value)
+    if key == "strict":
+        if not isinstance(value, bool):
+            raise UsageError(f"strict must be true or false, not {value!r}")
+        return value
+    paths: list[Any] = value if isinstance(value, list) else [value]
+    if not all(isinstance(path, str) and path for path in paths):
+        raise UsageError(f"{key} must be a path or a list of paths, not {value!r}")
+    # A pattern that matches nothing stays, so that it is reported as a missing file.
+    found = (sorted(glob.glob(path, root_dir=home, recursive=True)) or [path] for path in paths)
+    return tuple(os.path.relpath(home / path) for matches in found for path in matches)

@@ -1,0 +1,109 @@
+"""Findings for claims and derivations that were written in Python."""
+
+import linecache
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from derive import library
+from derive.language import (
+    Claim,
+    Defined,
+    Function,
+    LanguageError,
+    Node,
+    Pitfall,
+    Relation,
+    ShapeError,
+    Step,
+)
+from derive.language.derivations import Origin
+from derive.language.printing import LATEX_SIGNS, definition, latex, text
+from verify.findings import Agenda, Declaration, Finding, Pending, Place
+from verify.judge import Verdict, judge
+from verify.numeric.evidence import Settings
+
+_LIBRARY = os.path.dirname(library.__file__) + os.sep
+
+
+def agenda_of(
+    name: str, steps: Sequence[Step], pitfalls: Sequence[Pitfall], names: Mapping[str, str] = {}
+) -> Agenda:
+    """`names` says how to show the path of a module that wrote a step, if not from the working folder."""
+
+    def pending(find: Callable[[Settings], Finding], reason: str, origin: Origin | None) -> Pending:
+        place = origin and place_of(origin, names.get(origin.file) or _file_name(origin.file))
+        return Pending(
+            place,
+            lambda settings: replace(find(settings), place=place, derivation=name, reason=reason),
+        )
+
+    return Agenda(
+        tuple(pending(partial(finding_of, s.claim), s.reason, s.origin) for s in steps),
+        tuple(pending(partial(_pitfall, p), p.mistake, p.origin) for p in pitfalls),
+    )
+
+
+def agenda_of_claim(claim: Claim, name: str | None = None) -> Agenda:
+    return Agenda((Pending(None, lambda settings: replace(finding_of(claim, settings), derivation=name)),))
+
+
+def finding_of(claim: Claim, settings: Settings) -> Finding:
+    judgement, step = judge(claim, settings), claim.statement
+    definitions = claim.definitions if judgement.verdict is Verdict.PROVED else ()
+    involved = (*claim.given, *claim.definitions) if judgement.verdict.is_alarm else ()
+    is_relation = isinstance(step, Relation)
+    return Finding(
+        judgement.verdict,
+        *(
+            (latex(step.lhs), LATEX_SIGNS[step.sign], latex(step.rhs))
+            if is_relation
+            else (latex(step), "", "")
+        ),
+        message=judgement.message,
+        claim=claim,
+        declarations=tuple(Declaration(spelled(node)) for node in involved),
+        uses=tuple(spelled(node) for node in (*judgement.uses, *definitions)),
+        provided=tuple(map(latex, judgement.provided)),
+        counterexample=judgement.counterexample,
+        examples=judgement.examples,
+        residual=judgement.residual,
+    )
+
+
+def refusal(error: LanguageError) -> Finding:
+    """The finding on a step that could not even be built."""
+    verdict = Verdict.ILL_FORMED if isinstance(error, ShapeError) else Verdict.UNCHECKED
+    return Finding(verdict, "", "", "", str(error))
+
+
+def spelled(node: Node, *, unicode: bool = False) -> str:
+    """A statement, or a definition in full."""
+    if isinstance(node, Defined | Function):
+        return definition(node, unicode=unicode)
+    return text(node) if unicode else latex(node)
+
+
+def place_of(origin: Origin, file: str) -> Place:
+    line = linecache.getline(origin.file, origin.line).rstrip()
+    return Place(file, origin.line, len(line) - len(line.lstrip()) + 1, len(line) + 1, text=line)
+
+
+def is_built_in(origin: Origin | None) -> bool:
+    return origin is not None and origin.file.startswith(_LIBRARY)
+
+
+def _file_name(file: str) -> str:
+    """A module of the library has the same name wherever it is installed."""
+    if file.startswith(_LIBRARY):
+        return f"derive/library/{file.removeprefix(_LIBRARY)}"
+    return os.path.relpath(file) if os.path.isabs(file) else file
+
+
+def _pitfall(pitfall: Pitfall, settings: Settings) -> Finding:
+    try:
+        claim = pitfall.build()
+    except LanguageError as error:
+        return refusal(error)
+    return finding_of(claim, settings)

@@ -1,0 +1,102 @@
+"""Running a user's own Python module to find its derivations and claims."""
+
+import linecache
+import os
+import runpy
+import sys
+import traceback
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from derive.language import Claim, Derivation, LanguageError, ShapeError
+from derive.language.derivations import Origin
+from verify.derivations import agenda_of, agenda_of_claim, is_built_in, place_of, refusal
+from verify.findings import Agenda, Pending, Place, Problem
+
+T = TypeVar("T")
+
+
+def read_module(path: str) -> Agenda:
+    """What the module leaves at its top level. Whatever goes wrong in it is reported, not raised."""
+    file = os.path.abspath(path)
+    linecache.checkcache()
+    with _as_script(Path(file).parent) as neighbours:
+        try:
+            namespace, gatherer = runpy.run_path(file, run_name="__verify__"), Gatherer({file: path})
+            agenda = Agenda.joined(gatherer.gather(name, value) for name, value in namespace.items())
+        except (Exception, SystemExit) as error:
+            agenda = _failure(error, file, path)
+    return replace(agenda, inputs=(path, *neighbours))
+
+
+class Gatherer:
+    """Takes the values of one module in turn, and each step only the first time that it comes."""
+
+    def __init__(self, names: Mapping[str, str] = {}) -> None:
+        self._names = names
+        self._seen: dict[int, object] = {}
+
+    def gather(self, name: str, value: object, *, built_in: bool = False) -> Agenda:
+        """A claim, a derivation or a list of them. Built-in derivations are mostly there to be cited."""
+        agendas = []
+        for item in value if isinstance(value, list | tuple) else [value]:
+            if isinstance(item, Claim) and self._unseen([item]):
+                agendas.append(agenda_of_claim(item, name))
+            elif isinstance(item, Derivation) and (
+                built_in or not all(is_built_in(s.origin) for s in item.steps)
+            ):
+                steps, pitfalls = self._unseen(item.steps), self._unseen(item.pitfalls)
+                agendas.append(agenda_of(item.name, steps, pitfalls, self._names))
+        return Agenda.joined(agendas)
+
+    def _unseen(self, parts: Sequence[T]) -> tuple[T, ...]:
+        """A derivation that was extended under another name shares its first steps with that one."""
+        fresh = tuple(part for part in parts if id(part) not in self._seen)
+        self._seen.update((id(part), part) for part in fresh)
+        return fresh
+
+
+@contextmanager
+def _as_script(folder: Path) -> Iterator[list[str]]:
+    """Let a module import its neighbours, and leave no trace of them on disk or in this process."""
+    neighbours: list[str] = []
+    loaded, search_path, no_bytecode = set(sys.modules), sys.path[:], sys.dont_write_bytecode
+    sys.path.insert(0, str(folder))
+    sys.dont_write_bytecode = True
+    try:
+        with redirect_stdout(sys.stderr):
+            yield neighbours
+    finally:
+        for name in [name for name in sys.modules if name.partition(".")[0] not in loaded]:
+            file = getattr(sys.modules[name], "__file__", None) or ""
+            top = folder / name.partition(".")[0]
+            if Path(file).is_relative_to(top) or Path(file) == top.with_suffix(".py"):
+                neighbours.append(file)
+                del sys.modules[name]
+        sys.path[:], sys.dont_write_bytecode = search_path, no_bytecode
+
+
+def _failure(error: BaseException, file: str, path: str) -> Agenda:
+    place = _place_of_error(error, file, path)
+    stopped = "the module stopped here, so none of its steps was checked"
+    if isinstance(error, ShapeError):
+        finding = replace(refusal(error), place=place, help=stopped)
+        return Agenda((Pending(place, lambda settings: finding),))
+    if isinstance(error, OSError) and place is None:
+        message = error.strerror or str(error)
+    elif isinstance(error, LanguageError):
+        message = str(error)
+    else:
+        message = f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"
+    return Agenda(problems=(Problem(path, message, place),))
+
+
+def _place_of_error(error: BaseException, file: str, path: str) -> Place | None:
+    """The last line of the module that was running."""
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+    if isinstance(error, SyntaxError) and error.filename == file:
+        lines.append(error.lineno)
+    return place_of(Origin(file, lines[-1]), path) if lines and lines[-1] else None

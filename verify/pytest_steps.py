@@ -1,0 +1,84 @@
+"""Steps as pytest items."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from verify.findings import Agenda, Pending
+from verify.judge import Verdict
+from verify.modules import Gatherer
+from verify.pytest_plugin import CONFIG
+from verify.reports import diagnostics
+from verify.runs import settings_of
+from verify.targets import Document
+from verify.terminal import Style
+
+_GATHERER = pytest.StashKey[Gatherer]()
+
+
+class StepItem(pytest.Item):
+    """Passes if the step is proved or, unless the run is strict, tested."""
+
+    def __init__(self, *, pending: Pending, **details: Any) -> None:
+        super().__init__(**details)
+        self.pending = pending
+
+    def runtest(self) -> None:
+        config = self.config.stash[CONFIG]
+        finding = self.pending.judge(settings_of(config))
+        # Any real paper has signs that are beyond us, such as ≈. A derivation in Python should have none.
+        is_excused = isinstance(self.parent, DocumentFile) and not config.strict
+        if finding.verdict is Verdict.ASSUMED or (finding.verdict is Verdict.UNCHECKED and is_excused):
+            pytest.skip(Style()(f"{finding.verdict}: {finding.message}"))
+        if finding.verdict.is_alarm or finding.is_open(strict=config.strict):
+            pytest.fail("\n".join(diagnostics.diagnostic(finding, Style())), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        place = self.pending.place
+        is_here = place is not None and place.cell is None and self.path.name == os.path.basename(place.file)
+        return self.path, place.line - 1 if place and is_here else 0, self.name
+
+
+class PitfallItem(StepItem):
+    """Passes if the false variant raises an alarm."""
+
+    def runtest(self) -> None:
+        finding = self.pending.judge(settings_of(self.config.stash[CONFIG]))
+        if not finding.verdict.is_alarm:
+            pytest.fail("\n".join(diagnostics.missed_pitfall(finding, Style())), pytrace=False)
+
+
+class DocumentFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        config = self.config.stash[CONFIG]
+        agenda = Document(os.path.relpath(self.path), config.given, config.macros).read()
+        for problem in agenda.problems:
+            words = "\n".join(diagnostics.problem_diagnostic(problem, Style()))
+            if problem.is_error:
+                raise self.CollectError(words)
+            self.warn(pytest.PytestCollectionWarning(words))
+        for number, step in enumerate(agenda.steps, 1):
+            place = f"[{step.place.line_name}]" if step.place else ""
+            yield StepItem.from_parent(self, name=f"step{number}{place}", pending=step)
+
+
+def items_in_module(
+    parent: pytest.Collector, name: str, value: object, *, built_in: bool
+) -> list[pytest.Item]:
+    gatherer = parent.stash.setdefault(_GATHERER, Gatherer())
+    items: list[pytest.Item] = []
+    for number, item in enumerate(value, 1) if isinstance(value, list | tuple) else [(0, value)]:
+        prefix = f"{getattr(item, 'name', number)}-" if number else ""
+        items += _items(parent, gatherer.gather(name, item, built_in=built_in), f"{name}[{prefix}")
+    return items
+
+
+def _items(parent: pytest.Collector, agenda: Agenda, stem: str) -> Iterator[pytest.Item]:
+    for kind, word, pendings in (StepItem, "step", agenda.steps), (PitfallItem, "pitfall", agenda.pitfalls):
+        for number, pending in enumerate(pendings, 1):
+            yield kind.from_parent(parent, name=f"{stem}{word}{number}]", pending=pending)

@@ -1,0 +1,125 @@
+"""One finding or problem, laid out as a compiler would: its place, the line of source, then the details."""
+
+from collections.abc import Iterable, Iterator
+
+from derive.language.printing import text, text_name
+from verify.derivations import spelled
+from verify.findings import Declaration, Finding, Place, Problem
+from verify.judge import Verdict
+from verify.reports.matrices import laid_out
+from verify.terminal import Style, printable, width
+
+COLOURS = {
+    Verdict.PROVED: "green",
+    Verdict.TESTED: "yellow",
+    Verdict.REFUTED: "red",
+    Verdict.ILL_FORMED: "red",
+    Verdict.UNCHECKED: "yellow",
+    Verdict.ASSUMED: "dim",
+}
+EXCERPT_WIDTH = 100
+_LABEL_WIDTH = len("fails when:")
+
+
+def diagnostic(finding: Finding, style: Style) -> list[str]:
+    colour = COLOURS[finding.verdict]
+    heading = _heading(where(finding), finding.verdict, colour, finding.message, style)
+    return [heading, *_excerpt(finding.culprit or finding.place, colour, style), *explanation(finding, style)]
+
+
+def explanation(finding: Finding, style: Style) -> list[str]:
+    read_as = [step_in_text(finding)] if finding.claim else []
+    return [*labelled({"read as": read_as}, style), *details(finding, style)]
+
+
+def problem_diagnostic(problem: Problem, style: Style) -> list[str]:
+    level, colour = ("error", "red") if problem.is_error else ("warning", "yellow")
+    heading = _heading(str(problem.place or problem.file), level, colour, problem.message, style)
+    return [heading, *_excerpt(problem.place, colour, style), *_help([problem.help], style)]
+
+
+def details(finding: Finding, style: Style) -> list[str]:
+    """What the step rests on, why it fails, and what would help."""
+    rows = {
+        "reading": [finding.reading],
+        "reason": [finding.reason],
+        "inferred": [shapes_in_text(finding)],
+        "given": [_declaration(item, finding) for item in finding.declarations],
+        "provided": in_text(finding.provided, finding),
+        "fails when": laid_out(finding.counterexample) if finding.counterexample else [],
+    }
+    repairs = [f"true with this change: {repair}" for repair in finding.repairs]
+    return [*labelled(rows, style), *_help([finding.help, *repairs], style)]
+
+
+def labelled(rows: dict[str, list[str]], style: Style, indent: str = "  ") -> Iterator[str]:
+    for label, lines in rows.items():
+        for number, line in enumerate(filter(None, lines)):
+            margin = ("" if number else f"{label}:").rjust(_LABEL_WIDTH)
+            yield f"{indent}{style(margin, 'blue')} {style(line)}"
+
+
+def missed_pitfall(pitfall: Finding, style: Style) -> list[str]:
+    heading = _heading(
+        where(pitfall), "pitfall", "red", f"it should fail, but it is {pitfall.verdict}", style
+    )
+    rows = {"mistake": [pitfall.reason], "read as": [step_in_text(pitfall)], "note": [pitfall.message]}
+    return [heading, *_excerpt(pitfall.place, "red", style), *labelled(rows, style)]
+
+
+def where(finding: Finding) -> str:
+    named = f" ({finding.derivation})" if finding.derivation else ""
+    return f"{finding.place}{named}" if finding.place else finding.derivation or ""
+
+
+def step_in_text(finding: Finding) -> str:
+    """The step as it was read, or else as it was written."""
+    written = f"{finding.lhs} {finding.relation} {finding.rhs}".strip()
+    return text(finding.claim.statement) if finding.claim else written
+
+
+def shapes_in_text(finding: Finding) -> str:
+    return ", ".join(f"{text_name(name)} is {shape}" for name, shape in finding.inferred.items())
+
+
+def in_text(statements: Iterable[str], finding: Finding) -> list[str]:
+    """Statements that we printed in LaTeX, now in Unicode. The author's own words stay as they are."""
+    claim = finding.claim
+    nodes = (*claim.given, *claim.definitions, *claim.provisos) if claim and statements else ()
+    ours = {spelled(node): node for node in nodes}
+    return [spelled(ours[words], unicode=True) if words in ours else words for words in statements]
+
+
+def _heading(place: str, kind: str, colour: str, message: str, style: Style) -> str:
+    parts = [(place, "bold"), (kind, colour), (message, "bold")]
+    return ": ".join(style(words, shade) for words, shade in parts if words)
+
+
+def _declaration(item: Declaration, finding: Finding) -> str:
+    (words,) = in_text([item.text], finding)
+    if item.place is None:
+        return words
+    is_near = finding.place is not None and finding.place.file == item.place.file
+    return f"{words}   ({item.place.line_name if is_near else item.place})"
+
+
+def _help(advice: Iterable[str], style: Style) -> list[str]:
+    return [f"  {style('help:'.rjust(_LABEL_WIDTH), 'cyan')} {style(line)}" for line in advice if line]
+
+
+def _excerpt(place: Place | None, colour: str, style: Style) -> list[str]:
+    """The line of source with the place marked, cut down to what is around the mark if it is long."""
+    if place is None or not place.text.strip():
+        return []
+    start, end = place.column - 1, max(place.end_column - 1, place.column)
+    marked = printable(place.text[start:end][:EXCERPT_WIDTH])
+    before, after = printable(place.text[:start]).lstrip(), printable(place.text[end:]).rstrip()
+    room = max(EXCERPT_WIDTH - len(marked), 2)
+    room_before = max(room // 2, room - len(after))
+    before = before if len(before) <= room_before else f"…{before[-room_before:]}"
+    after = after if len(after) <= room - len(before) else f"{after[: max(room - len(before), 0)]}…"
+    marker = " " * width(before) + style("^" * max(width(marked), 1), colour)
+    margins = (style(f"{number:>{_LABEL_WIDTH - 2}} |", "blue") for number in (place.line, ""))
+    return [
+        f"  {margin} {line}" for margin, line in zip(margins, (before + marked + after, marker), strict=True)
+    ]

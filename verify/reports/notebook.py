@@ -1,0 +1,40 @@
+"""A report as Markdown with typeset mathematics, for Jupyter."""
+
+from collections.abc import Iterator
+from string import punctuation
+
+from derive.language.printing import latex
+from verify.findings import Finding, Report
+from verify.reports import text
+from verify.reports.diagnostics import in_text, shapes_in_text, step_in_text
+from verify.reports.matrices import typeset
+from verify.terminal import Style, printable
+
+_ENTITIES = str.maketrans({mark: f"&#{ord(mark)};" for mark in punctuation if mark not in ",;"})
+
+
+def render(report: Report) -> str:
+    blocks = [_prose(f"{problem.place or problem.file}: {problem.message}") for problem in report.problems]
+    blocks += ["\n".join(_step(step)) for step in report.steps]
+    blocks += [
+        _prose(f"This pitfall is {missed.verdict}: {missed.reason}") for missed in report.missed_pitfalls
+    ]
+    if len(report.steps) != 1:
+        blocks.append(_prose(text.total(report, Style())))
+    return "\n\n".join(blocks)
+
+
+def _step(step: Finding) -> Iterator[str]:
+    formula = f"$\\displaystyle {latex(step.claim.statement)}$" if step.claim else _prose(step_in_text(step))
+    yield f"**{step.verdict}** &ensp; {formula}" + (f" &ensp; ({_prose(step.reason)})" if step.reason else "")
+    provisos = (f"provided {proviso}" for proviso in in_text(step.provided, step))
+    advice = (f"help: {words}" for words in (step.help, *step.repairs) if words)
+    for note in filter(None, (step.message, step.reading, shapes_in_text(step), *provisos, *advice)):
+        yield f"- {_prose(note)}"
+    if step.counterexample:
+        yield from (f"- $\\displaystyle {line}$" for line in typeset(step.counterexample))
+
+
+def _prose(words: str) -> str:
+    """Users' words, with nothing left in them that Markdown, HTML or MathJax would act on."""
+    return f'<span class="tex2jax_ignore mathjax_ignore">{printable(words).translate(_ENTITIES)}</span>'

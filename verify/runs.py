@@ -1,0 +1,89 @@
+"""Checking many targets: in order, on several cores, with a progress bar."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, fields
+from functools import partial
+
+from verify.config import Config
+from verify.errors import UsageError
+from verify.findings import Problem, Report
+from verify.numeric.evidence import Settings
+from verify.targets import Document, Target
+
+PROGRESS_DELAY = 1.0  # seconds before the bar appears
+
+
+def settings_of(config: Config) -> Settings:
+    chosen = {field.name: asdict(config).get(field.name) for field in fields(Settings)}
+    return Settings(**{name: value for name, value in chosen.items() if value is not None})
+
+
+def check_target(target: Target, settings: Settings, advance: Callable[[float], object] = float) -> Report:
+    try:
+        return target.read().judged(settings, advance)
+    except Exception as error:
+        # Even a fault of ours in one file must not cost the verdicts on the others.
+        message = f"the verifier failed on this input, which is a bug in it ({type(error).__name__}: {error})"
+        return Report(problems=(Problem(target.name, message),), inputs=(target.name,))
+
+
+def check_targets(targets: Sequence[Target], config: Config) -> list[Report]:
+    """A report for each target. Documents are shared among processes; the reports do not depend on how."""
+    settings = settings_of(config)
+    documents = [target for target in targets if isinstance(target, Document)]
+    workers = min(config.jobs or _cores(), len(documents))
+    with _in_processes(documents, settings, workers) as finished, _progress(len(targets)) as advance:
+        reports = []
+        for target in targets:
+            if workers > 1 and isinstance(target, Document):
+                reports.append(next(finished))
+                advance(1)
+            else:
+                reports.append(check_target(target, settings, advance))
+        return reports
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+@contextmanager
+def _in_processes(
+    documents: Sequence[Target], settings: Settings, workers: int
+) -> Iterator[Iterator[Report]]:
+    if workers < 2:
+        yield iter(())
+        return
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from multiprocessing import active_children
+
+    import verify.documents  # noqa: F401  (once, for the forked workers to inherit)
+
+    others = active_children()
+    with ProcessPoolExecutor(
+        workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
+    ) as pool:
+        try:
+            yield pool.map(partial(check_target, settings=settings), documents)
+        except BrokenExecutor:
+            raise UsageError("a worker process was killed; try --jobs 1") from None
+        except BaseException:
+            for worker in set(active_children()).difference(others):
+                worker.terminate()
+            raise
+
+
+@contextmanager
+def _progress(total: int) -> Iterator[Callable[[float], object]]:
+    if not sys.stderr.isatty():
+        yield float
+        return
+    from tqdm import tqdm
+
+    layout = "checking {percentage:3.0f}% |{bar:30}| {elapsed}"
+    with tqdm(total=total, delay=PROGRESS_DELAY, leave=False, miniters=0, bar_format=layout) as bar:
+        yield lambda share: bar.update(min(share, total - bar.n))

@@ -1,0 +1,102 @@
+"""What can be checked: a document, a user's module or a built-in derivation."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TypeAlias
+
+from derive import library
+from derive.language import Derivation
+from verify.config import Config
+from verify.derivations import agenda_of
+from verify.errors import UsageError
+from verify.findings import Agenda, Pending, Place, Problem
+from verify.modules import read_module
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    given: tuple[str, ...] = ()
+    macros: tuple[str, ...] = ()
+    text: str | None = None  # stands in for the file
+
+    def read(self) -> Agenda:
+        from derive.reader.files import DocumentError
+        from verify.documents import check_step, read_document
+
+        try:
+            document = read_document(self.name, text=self.text, given=self.given, macros=self.macros)
+        except DocumentError as error:
+            file, _, message = str(error).rpartition(": ")
+            return Agenda(problems=(Problem(file, message),), inputs=(*self.given, *self.macros))
+        steps = (Pending(Place.of(step.span), partial(check_step, step)) for step in document.steps)
+        return Agenda(tuple(steps), inputs=tuple(map(str, document.files)))
+
+    def draft(self) -> str:
+        """The statements that the document seems to need."""
+        from derive.reader.files import DocumentError
+        from verify.suggest import suggest
+
+        try:
+            return suggest(self.name, text=self.text, given=self.given, macros=self.macros)
+        except DocumentError as error:
+            raise UsageError(str(error)) from None
+
+
+@dataclass(frozen=True)
+class Module:
+    name: str
+
+    def read(self) -> Agenda:
+        return read_module(self.name)
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    derivation: Derivation
+
+    @property
+    def name(self) -> str:
+        return self.derivation.name
+
+    def read(self) -> Agenda:
+        return agenda_of(self.name, self.derivation.steps, self.derivation.pitfalls)
+
+
+@dataclass(frozen=True)
+class Missing:
+    name: str
+    message: str = "there is no such file"
+
+    def read(self) -> Agenda:
+        return Agenda(problems=(Problem(self.name, self.message),))
+
+
+Target: TypeAlias = Document | Module | BuiltIn | Missing
+
+
+def find_targets(paths: Sequence[str], config: Config) -> list[Target]:
+    """Each path is a file, a folder of documents, or else a name in the library. No path is all of that."""
+    if not paths:
+        return list(map(BuiltIn, library.select()))
+    return list(dict.fromkeys(target for path in paths for target in _named_by(path, config)))
+
+
+def _named_by(path: str, config: Config) -> Sequence[Target]:
+    if os.path.isdir(path):
+        from derive.reader.files import find_documents
+
+        supporting = {os.path.realpath(file) for file in (*config.given, *config.macros)}
+        files = (str(file) for file in find_documents(Path(path)) if os.path.realpath(file) not in supporting)
+        return [Document(file, config.given, config.macros) for file in files]
+    if os.path.lexists(path):
+        return [Module(path) if path.endswith(".py") else Document(path, config.given, config.macros)]
+    if not (path.isidentifier() or library.is_name(path)):
+        return [Missing(path)]
+    try:
+        return list(map(BuiltIn, library.select(path)))
+    except library.UnknownDerivation as error:
+        return [Missing(path, f"there is no such file, and {error}")]

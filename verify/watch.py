@@ -1,0 +1,64 @@
+"""Checking again whenever a file changes."""
+
+import os
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from verify.config import Config
+from verify.findings import Report
+from verify.runs import check_targets
+from verify.targets import Target
+
+POLL_SECONDS = 0.2
+
+Stamp: TypeAlias = tuple[int, int, int] | None
+
+
+@dataclass(frozen=True)
+class _Checked:
+    report: Report
+    stamps: Mapping[str, Stamp]
+
+    @property
+    def is_current(self) -> bool:
+        return all(_stamp(file) == stamp for file, stamp in self.stamps.items())
+
+
+class Watcher:
+    """Reads again only the targets of which an input changed. `judge` remembers their unchanged steps."""
+
+    def __init__(self, find_targets: Callable[[], Sequence[Target]], config: Config) -> None:
+        self._find_targets = find_targets
+        self._config = replace(config, jobs=1)  # another process would take what it learnt with it
+        self._checked: dict[Target, _Checked] | None = None
+
+    def refresh(self) -> Report | None:
+        """The whole report, or None if nothing has changed since the last one."""
+        targets, known = self._find_targets(), self._checked or {}
+        stale = [target for target in targets if target not in known or not known[target].is_current]
+        if not stale and self._checked is not None and list(known) == list(targets):
+            return None
+        # Stamps are taken before reading, so that a save during the check is not missed.
+        files = [target.name for target in stale] + [file for old in known.values() for file in old.stamps]
+        before = {file: _stamp(file) for file in files}
+        for target, report in zip(stale, check_targets(stale, self._config), strict=True):
+            inputs = (target.name, *report.inputs)
+            known[target] = _Checked(report, {file: before.get(file, _stamp(file)) for file in inputs})
+        self._checked = {target: known[target] for target in targets}
+        return Report.joined(checked.report for checked in self._checked.values())
+
+    def __iter__(self) -> Iterator[Report]:
+        while True:
+            if (report := self.refresh()) is not None:
+                yield report
+            time.sleep(POLL_SECONDS)
+
+
+def _stamp(file: str) -> Stamp:
+    try:
+        status = os.stat(file)
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
