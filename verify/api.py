@@ -9,7 +9,7 @@ from typing import TypeAlias
 import sympy
 
 from derive.language import Claim, Derivation, LanguageError, Statement
-from derive.language.conversion import as_statement, assumptions_of
+from derive.language.conversion import as_statement
 from verify.config import Config
 from verify.derivations import agenda_of_claim
 from verify.findings import Agenda, Finding, Report
@@ -126,10 +126,7 @@ def _agenda(subject: Said | Claim | Derivation, given: list[Said]) -> Agenda:
     if isinstance(subject, str):
         return _as_document(subject, [str(statement) for statement in given]).read()
     claim = subject if isinstance(subject, Claim) else Claim(as_statement(subject))
-    implied = assumptions_of(*(said for said in (subject, *given) if isinstance(said, sympy.Basic)))
-    return agenda_of_claim(
-        Claim(claim.statement, (*claim.given, *map(as_statement, given), *implied), claim.hints)
-    )
+    return agenda_of_claim(Claim(claim.statement, (*claim.given, *map(as_statement, given)), claim.hints))
 
 
 def _as_document(formula: str, given: list[str]) -> Document:

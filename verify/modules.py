@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from derive.language import Claim, Derivation, LanguageError, ShapeError
 from derive.language.derivations import Origin
@@ -19,23 +19,32 @@ from verify.findings import Agenda, Pending, Place, Problem
 T = TypeVar("T")
 
 
-def read_module(path: str) -> Agenda:
-    """What the module leaves at its top level. Whatever goes wrong in it is reported, not raised."""
+class Loaded(NamedTuple):
+    """What a module leaves at its top level."""
+
+    agenda: Agenda
+    derivations: tuple[Derivation, ...] = ()
+
+
+def load_module(path: str) -> Loaded:
+    """Whatever goes wrong in the module is on the agenda, and is not raised."""
     file = os.path.abspath(path)
+    gatherer = Gatherer({file: path})
     linecache.checkcache()
     with _as_script(Path(file).parent) as neighbours:
         try:
-            namespace, gatherer = runpy.run_path(file, run_name="__verify__"), Gatherer({file: path})
+            namespace = runpy.run_path(file, run_name="__verify__")
             agenda = Agenda.joined(gatherer.gather(name, value) for name, value in namespace.items())
         except (Exception, SystemExit) as error:
             agenda = _failure(error, file, path)
-    return replace(agenda, inputs=(path, *neighbours))
+    return Loaded(replace(agenda, inputs=(path, *neighbours)), tuple(gatherer.derivations.values()))
 
 
 class Gatherer:
     """Takes the values of one module in turn, and each step only the first time that it comes."""
 
     def __init__(self, names: Mapping[str, str] = {}) -> None:
+        self.derivations: dict[str, Derivation] = {}  # the last of each name
         self._names = names
         self._seen: dict[int, object] = {}
 
@@ -48,6 +57,7 @@ class Gatherer:
             elif isinstance(item, Derivation) and (
                 built_in or not all(is_built_in(s.origin) for s in item.steps)
             ):
+                self.derivations[item.name] = item
                 steps, pitfalls = self._unseen(item.steps), self._unseen(item.pitfalls)
                 agendas.append(agenda_of(item.name, steps, pitfalls, self._names))
         return Agenda.joined(agendas)

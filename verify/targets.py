@@ -13,7 +13,7 @@ from verify.config import Config
 from verify.derivations import agenda_of
 from verify.errors import UsageError
 from verify.findings import Agenda, Pending, Place, Problem
-from verify.modules import read_module
+from verify.modules import load_module
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,15 @@ class Module:
     name: str
 
     def read(self) -> Agenda:
-        return read_module(self.name)
+        return load_module(self.name).agenda
+
+    def derivations(self) -> tuple[Derivation, ...]:
+        """Raises `UsageError` if the module fails, or has none."""
+        agenda, derivations = load_module(self.name)
+        if not derivations:
+            trouble = next((f"{p.place or p.file}: {p.message}" for p in agenda.problems), None)
+            raise UsageError(trouble or f"{self.name}: it gave no derivation; see `verify check {self.name}`")
+        return derivations
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,83 @@
+"""The examples in README.md and docs/ run, and give what they show.
+
+A page runs from top to bottom in a scratch folder that holds a copy of examples/. A block with
+title="NAME" is saved there under that name. `pycon` blocks share one namespace. In `console` blocks,
+`...` stands for any text, and commands that install, test or wait are not run.
+"""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+BLOCK = re.compile(r"^(`{3,})(?P<language>\w*)(?P<info>.*)\n(?P<body>(?s:.*?))^\1$", re.MULTILINE)
+COMMAND = re.compile(r"^\$ (?P<line>(?:.*\\\n)*.*)\n(?P<output>(?:(?!\$ ).*\n)*)", re.MULTILINE)
+NOT_RUN = re.compile(r"^(pip|git|pytest|pre-commit|\.ci/run|python -m (venv|pip|benchmarks))\b|--watch")
+
+
+def failures_in(page, folder):
+    """What the examples of the page gave, wherever that is not what they show."""
+    failures, names = [], {"__name__": "__main__"}
+    for block in BLOCK.finditer(page):
+        line = page.count("\n", 0, block.start("body"))
+        if title := re.search(r'title="([^"]+)"', block["info"]):
+            (folder / title[1]).write_text(block["body"], encoding="utf-8")
+        elif block["language"] == "pycon":
+            test = doctest.DocTestParser().get_doctest(block["body"], names, "example", "the page", line)
+            doctest.DocTestRunner(verbose=False, optionflags=FLAGS).run(
+                test, out=failures.append, clear_globs=False
+            )
+            names = test.globs
+        elif block["language"] == "console":
+            failures += console_failures(block["body"], folder)
+    return failures
+
+
+def console_failures(session, folder):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    for command in COMMAND.finditer(session):
+        if NOT_RUN.search(command["line"]):
+            continue
+        output = subprocess.run(
+            command["line"],
+            shell=True,
+            cwd=folder,
+            env=os.environ | {"PATH": path, "PYTHONUTF8": "1"},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        ).stdout
+        if "Traceback" in output or not doctest.OutputChecker().check_output(
+            command["output"], output, FLAGS
+        ):
+            yield f"$ {command['line']}\nThe page shows:\n{command['output']}It gave:\n{output}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_examples_give_what_they_show(page, tmp_path, monkeypatch):
+    if (ROOT / "examples").is_dir():
+        shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    if failures := failures_in(page.read_text(encoding="utf-8"), tmp_path):
+        pytest.fail("\n".join(failures), pytrace=False)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "```pycon\n>>> x = 1\n```\ntext\n```pycon\n>>> x + 1\nSHOWN\n```\n",
+        '```latex title="a.tex"\n1 2\n```\n```console\n$ cat a.tex\n... SHOWN\n```\n',
+    ],
+)
+def test_a_wrong_example_is_noticed(page, tmp_path):
+    assert not failures_in(page.replace("SHOWN", "2"), tmp_path)
+    assert len(failures_in(page.replace("SHOWN", "3"), tmp_path)) == 1
