@@ -1,0 +1,34 @@
+"""The numeric judge: it tries to break a claim on generated examples, and shares no algebra with the prover."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from verify.numeric.evidence import Counterexample, Evidence, Settings
+
+if TYPE_CHECKING:
+    from verify.numeric.arrays import Estimate, as_function, evaluate, monte_carlo
+    from verify.numeric.counterexamples import confirms
+    from verify.numeric.examination import examine
+
+__all__ = [
+    "Counterexample",
+    "Estimate",
+    "Evidence",
+    "Settings",
+    "as_function",
+    "confirms",
+    "evaluate",
+    "examine",
+    "monte_carlo",
+]
+
+# Settings must be importable without SymPy, for `verify --help`.
+_HOMES = {"examine": "examination", "confirms": "counterexamples"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'arrays')}"), name)

@@ -43,5 +43,9 @@ class Evidence:
     examples: int = 0
     residual: float | None = None  # the largest relative one in float64
     counterexample: Counterexample | None = None
-    # Pairs of dimensions of the provisos that were equal in every example, though the statements let them differ.
+    # Pairs of dimensions that the statements let differ, and that were equal wherever the provisos held.
     tied: tuple[tuple[str, str], ...] = field(default=())
+    # It held, but in examples too few, small or degenerate to count without a proof. The message says which.
+    thin: bool = False
+    sampled: bool = False  # it held only within the error of Monte Carlo
+    largest: tuple[tuple[str, int], ...] = ()  # the dimensions of the float64 example

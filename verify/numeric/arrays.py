@@ -1,0 +1,119 @@
+"""Terms as functions of NumPy arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from derive import language as L
+from derive.language.notation import as_name
+from verify.numeric.dependence import inputs_under
+from verify.numeric.errors import NoAnswer
+from verify.numeric.floats import FLOATS
+from verify.numeric.sampling import BATCHES, Array, DrawnLaw, Noise, Sampler, batches, standard_error
+from verify.numeric.scope import Scope, Space
+from verify.numeric.sizes import names_in
+
+_NESTED_SAMPLES = 8
+
+
+class Estimate(NamedTuple):
+    mean: Array
+    standard_error: Array
+
+
+def evaluate(term: L.Term, values: Mapping[Any, ArrayLike]) -> Array:
+    """The value in float64: a number, a flat array for a column, or a matrix.
+
+    The keys of `values` are symbols, dimensions and indices, or their names. Dimensions that the shapes of the
+    arrays fix may be left out. No symbol is random here; `monte_carlo` estimates expectations.
+    """
+    space, arrays, positions = _bind(term, values, ())
+    scope = Scope(space, FLOATS, arrays)
+    scope.positions = positions
+    return _natural(_defined(lambda: scope(L.unfold(term, ()))), term)
+
+
+def as_function(term: L.Term) -> Callable[..., Array]:
+    """`as_function(X * theta)(X=..., theta=...)`."""
+    return lambda **values: evaluate(term, values)
+
+
+def monte_carlo(
+    term: L.Term,
+    values: Mapping[Any, ArrayLike],
+    noise: Mapping[L.Symbol, Noise],
+    *,
+    samples: int = 20_000,
+    seed: int = 0,
+) -> Estimate:
+    """The term, with each expectation estimated from samples of the independent symbols in `noise`.
+
+    `noise[symbol](generator, shape)` returns an array of that shape, whose last two axes are the symbol's.
+    An expectation that varies with the samples of an outer one takes a few fresh samples for each of them.
+    """
+    random = tuple(noise)
+    space, arrays, positions = _bind(term, values, random)
+    unfolded = L.unfold(term, random)
+    if loose := space.inputs.random_in(unfolded):
+        raise ValueError(f"{loose[0].name} is random outside every expectation")
+    space.laws = {symbol: DrawnLaw(symbol, space.shape(symbol), draw) for symbol, draw in noise.items()}
+    sampler = Sampler(np.random.default_rng(seed), [max(2, samples // BATCHES), *[_NESTED_SAMPLES] * 2])
+
+    def estimate(scope: Scope) -> Array:
+        scope.positions = positions
+        return _natural(_defined(lambda: scope(unfolded)), term)
+
+    estimates = np.array([estimate(scope) for scope in batches(space, arrays, sampler)])
+    return Estimate(estimates.mean(axis=0), standard_error(estimates))
+
+
+def _defined(compute: Callable[[], Array]) -> Array:
+    try:
+        return compute()
+    except NoAnswer as error:
+        raise ValueError(f"the term has no value here: {error}") from None
+
+
+def _natural(value: Array, term: L.Term) -> Array:
+    natural: Array = value[0, 0] if term.shape.is_scalar else value[:, 0] if term.shape.is_column else value
+    return natural
+
+
+def _bind(
+    term: L.Term, values: Mapping[Any, ArrayLike], random: tuple[L.Symbol, ...]
+) -> tuple[Space, dict[L.Symbol, Array], dict[L.Term, int]]:
+    named = {as_name(key) if isinstance(key, str) else key: value for key, value in values.items()}
+
+    def lookup(variable: L.Variable | L.Dimension) -> Any:
+        if variable not in named and variable.name not in named:
+            raise ValueError(f"no value is given for {variable.name}")
+        return named.get(variable, named.get(variable.name))
+
+    arrays = {s: _as_matrix(lookup(s), s) for s in L.free_symbols(term) if s not in random}
+    lengths = [pair for s, array in arrays.items() for pair in zip(s.shape, array.shape, strict=True)]
+    sizes = {name: length for size, length in lengths for name in size.names if size == L.Size.of(name)}
+    for name in names_in(term):
+        if name not in sizes or name in named or L.Dimension(name) in named:
+            sizes[name] = int(lookup(L.Dimension(name)))
+    space = Space(sizes, inputs_under(random))
+    for symbol, array in arrays.items():
+        if array.shape != space.shape(symbol):
+            raise ValueError(
+                f"{symbol.name} must be {symbol.shape} = {space.shape(symbol)}, not {array.shape}"
+            )
+    positions: dict[L.Term, int] = {index: int(lookup(index)) for index in L.free_indices(term)}
+    for index in L.free_indices(term):
+        if not 1 <= positions[index] <= index.extent.at(sizes):
+            raise ValueError(f"{index.name} runs from 1 to {index.extent.at(sizes)}")
+    return space, arrays, positions
+
+
+def _as_matrix(value: ArrayLike, symbol: L.Symbol) -> Array:
+    array = np.asarray(value, dtype=np.float64)
+    if array.ndim > 2:
+        raise ValueError(f"{symbol.name} must be {symbol.shape}, not {array.shape}")
+    return array.reshape(-1, 1) if array.ndim < 2 and symbol.shape.is_column else np.atleast_2d(array)

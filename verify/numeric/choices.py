@@ -1,0 +1,75 @@
+"""The source of every random decision. Generators are written so that choosing 0 gives the simplest value."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from fractions import Fraction
+from random import Random
+from typing import Literal, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+
+class Style(NamedTuple):
+    """`kind` says which values to prefer. Entries are whole numbers up to `width`, times `scale`."""
+
+    kind: Literal["generic", "special", "identity", "ones"] = "generic"
+    width: int = 3
+    scale: Fraction = Fraction(1)
+
+
+class Choices(ABC):
+    style: Style
+
+    @abstractmethod
+    def several(self, count: int, bound: int) -> list[int]:
+        """`count` whole numbers from 0 up to, and without, `bound`."""
+
+    def below(self, bound: int) -> int:
+        return self.several(1, bound)[0] if bound > 1 else 0
+
+    def pick(self, options: Sequence[T]) -> T:
+        return options[self.below(len(options))]
+
+    def one_in(self, count: int) -> bool:
+        return self.below(count) == count - 1
+
+    def shuffled(self, items: Sequence[T]) -> list[T]:
+        rest = list(items)
+        return [rest.pop(self.below(len(rest))) for _ in items]
+
+    def signed(self, count: int, width: int | None = None) -> list[int]:
+        """In order of simplicity: 0, 1, −1, 2, −2 and so on."""
+        drawn = self.several(count, 2 * (width or self.style.width) + 1)
+        return [(k + 1) // 2 if k % 2 else -k // 2 for k in drawn]
+
+    def nonzero(self, count: int, width: int | None = None) -> list[int]:
+        drawn = self.several(count, 2 * (width or self.style.width))
+        return [-(k + 1) // 2 if k % 2 else k // 2 + 1 for k in drawn]
+
+
+class Seeded(Choices):
+    """Repeatable choices. They are recorded, so that they can be made smaller and replayed."""
+
+    def __init__(self, seed: str, style: Style = Style()) -> None:  # noqa: B008
+        self.style, self._random = style, Random(seed).random
+        self.record: list[list[int]] = []
+
+    def several(self, count: int, bound: int) -> list[int]:
+        random = self._random
+        self.record.append(drawn := [int(random() * bound) for _ in range(count)])
+        return drawn
+
+
+class Replayed(Choices):
+    """Follows a record as far as it fits, and chooses 0 beyond."""
+
+    def __init__(self, record: Sequence[Sequence[int]], style: Style) -> None:
+        self.style, self._rest = style, iter(record)
+        self.record: list[list[int]] = []
+
+    def several(self, count: int, bound: int) -> list[int]:
+        drawn = [min(k, bound - 1) for k in next(self._rest, ())][:count]
+        self.record.append(drawn := drawn + [0] * (count - len(drawn)))
+        return drawn

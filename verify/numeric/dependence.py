@@ -1,0 +1,120 @@
+"""How the value of an unfolded term depends on its variables: whether at all, and to what degree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from math import inf
+
+from derive import language as L
+
+Sizes = Mapping[str, int]
+_MAX_REMEMBERED = 50_000
+
+
+class Curvature(L.Term):
+    """Σ C_ab ∂²body / ∂left_a ∂right_b for a quadratic body: what a covariance C adds to its expectation."""
+
+    body: L.Term
+    left: L.Symbol
+    right: L.Symbol
+    covariance: L.Term
+
+    def _shape(self) -> L.Shape:
+        return self.body.shape
+
+
+class Inputs(dict[L.Node, frozenset[L.Variable]]):
+    """The variables that must have values before a node has one. An expectation supplies its random ones."""
+
+    def __init__(self, random: tuple[L.Symbol, ...]) -> None:
+        self.random = random
+
+    __hash__ = object.__hash__  # type: ignore[assignment]
+    __eq__ = object.__eq__
+
+    def __missing__(self, node: L.Node) -> frozenset[L.Variable]:
+        match node:
+            case L.Symbol() | L.Index():
+                found = frozenset([node])
+            case L.IndexedSum(body, index) | L.IndexedProduct(body, index):
+                found = self[body] - {index}
+            case L.At(body, variable, value):
+                found = self[body] - {variable} | self[value]
+            case L.Expectation(of, given):
+                found = self[of].difference(self.random).union(*map(self.__getitem__, given))
+            case _:
+                found = frozenset().union(*map(self.__getitem__, node.children))
+        if len(self) > _MAX_REMEMBERED:
+            self.clear()
+        self[node] = found
+        return found
+
+    def random_in(self, *nodes: L.Node) -> tuple[L.Symbol, ...]:
+        return tuple(symbol for symbol in self.random if any(symbol in self[node] for node in nodes))
+
+    def degree(self, term: L.Term, symbols: Iterable[L.Variable], sizes: Sizes) -> float:
+        """A bound on the degree as a polynomial in the symbols, and infinite if it may not be one."""
+        return self._degree(term, dict.fromkeys(symbols, 1), sizes)
+
+    def _degree(self, term: L.Term, weights: Mapping[L.Variable, float], sizes: Sizes) -> float:
+        @cache
+        def visit(node: L.Node) -> float:
+            if self[node].isdisjoint(weights):
+                return 0
+            match node:
+                case L.Symbol():
+                    return weights[node]
+                case L.Product() | L.Inner() | L.Kronecker() | L.Hadamard() | Curvature():
+                    return sum(map(visit, node.children))
+                case L.Power(base, exponent) if L.is_whole(exponent):
+                    count = L.as_size(exponent).at(sizes)
+                    return visit(base) * count if count > 0 else inf
+                case L.Determinant(of):
+                    return visit(of) * of.shape.rows.at(sizes)
+                case L.IndexedProduct(body, index):
+                    return visit(body) * index.extent.at(sizes)
+                case L.At(body, variable, value):
+                    weight = visit(value)
+                    return self._degree(body, {**weights, variable: weight} if weight else weights, sizes)
+                case L.Derivative(body):
+                    return visit(body)
+                case L.Expectation(of, given):
+                    return self._degree(of, self._under(given, weights), sizes)
+                case _ if isinstance(node, _LINEAR):
+                    return max(map(visit, node.children))
+            return inf
+
+        return visit(term)
+
+    def _under(
+        self, given: tuple[L.Term, ...], weights: Mapping[L.Variable, float]
+    ) -> Mapping[L.Variable, float]:
+        """A conditional mean is affine in what is given, so that the weights spread to what is averaged."""
+        if all(self[term].isdisjoint(weights) for term in given):
+            return {variable: weight for variable, weight in weights.items() if variable not in self.random}
+        if all(isinstance(term, L.Symbol) for term in given):
+            return weights
+        spread = (symbol for symbol in self.random if symbol not in given)
+        return {**dict.fromkeys(spread, max(weights.values())), **weights}
+
+
+_LINEAR = (
+    *(L.Sum, L.Negative, L.Transpose, L.Trace, L.Vec, L.Diag, L.Diagonal),
+    *(L.Block, L.Entry, L.Column, L.IndexedSum),
+)
+
+
+@lru_cache(maxsize=16)
+def inputs_under(random: tuple[L.Symbol, ...]) -> Inputs:
+    return Inputs(random)
+
+
+class Uniform(dict[str, int]):
+    """Sizes in which every dimension that is not listed has one value."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+
+    def __missing__(self, name: str) -> int:
+        return self.size

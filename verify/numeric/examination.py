@@ -1,0 +1,257 @@
+"""The search for a counterexample, and what it has shown when it finds none."""
+
+from __future__ import annotations
+
+from collections import Counter
+from itertools import combinations
+
+from derive import language as L
+from verify.numeric import schedule
+from verify.numeric.counterexamples import show
+from verify.numeric.dependence import Uniform
+from verify.numeric.errors import Divergent, NeedsSampling, NoAnswer, OverBudget, Stuck, Undefined
+from verify.numeric.evidence import Evidence, Settings
+from verify.numeric.exact import Truth, precisely
+from verify.numeric.examples import MAX_EXAMPLE_WORK, Draw, SizeList, Topic, world
+from verify.numeric.rounding import TOLERANCE, Measurement, measurements
+from verify.numeric.sampling import sample
+from verify.numeric.schedule import Slot
+from verify.numeric.scope import Scope
+from verify.numeric.shrinking import shrink
+from verify.numeric.sizes import names_in
+from verify.numeric.trials import Trial
+from verify.numeric.truth import as_relation
+
+_USUAL_WORK = 5_000  # for one example, except that sizes up to _LEAST_REACH may take MAX_EXAMPLE_WORK
+_AIMED_WORK = 100_000
+_TOTAL_WORK = 40_000  # for each example that is asked for
+_REACHES = (schedule.LARGEST, 9, 7, 6, 5, 4)
+_LEAST_REACH = 3
+_ATTEMPTS = 6
+_SHARED_ATTEMPTS = 2
+_MORE_FOR_INEQUALITIES = 2
+_FEW = 5
+_TOO_LARGE = "an example would take more work than the budget allows"
+
+
+class _Refuted(Exception):
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence = evidence
+
+
+def examine(claim: L.Claim, settings: Settings = Settings()) -> Evidence:  # noqa: B008
+    """Try to break the claim on examples that meet its statements. The same input gives the same evidence."""
+    try:
+        with precisely():
+            return _Examination(Trial(claim), settings).evidence()
+    except _Refuted as found:
+        return found.evidence
+    except Divergent as error:
+        return Evidence("suspect", str(error))
+    except L.Unsupported as error:
+        return Evidence("unsupported", str(error))
+    except RecursionError:
+        return Evidence("unsupported", "the claim is nested too deep to evaluate")
+
+
+class _Examination:
+    def __init__(self, trial: Trial, settings: Settings) -> None:
+        self.trial, self.settings = trial, settings
+        self.held: list[tuple[Topic, Scope]] = []
+        self.obstacles: Counter[tuple[type, str]] = Counter()
+        self.suspicion = ""
+        self.work = 0.0
+        self._reaches: dict[Topic, int] = {}
+
+    def evidence(self) -> Evidence:
+        self._search()
+        topic = self._main_topic()
+        if self._needs_sampling:
+            return self._sampled(topic)
+        if self.suspicion:
+            return Evidence("suspect", self.suspicion, len(self.held))
+        if not self.held:
+            return self._nothing()
+        smallest_first = dict.fromkeys((t, tuple(example.space.sizes.items())) for t, example in self.held)
+        if not any(t.others_can_hold(dict(sizes)) for t, sizes in smallest_first):
+            return Evidence(
+                "no example", "nothing was found that meets the statements about the other symbols"
+            )
+        measured = self._in_floats(topic)
+        if self.suspicion:
+            return Evidence("suspect", self.suspicion, len(self.held))
+        weakness = self._weakness()
+        return Evidence(
+            "held",
+            weakness,
+            len(self.held),
+            measured.residual if measured else None,
+            tied=self._tied(),
+            thin=bool(weakness),
+            largest=measured.sizes if measured else (),
+        )
+
+    def _search(self) -> None:
+        relation = as_relation(self.trial.statement)
+        wanted = max(1, self.settings.examples)
+        budget = _TOTAL_WORK * max(wanted, Settings.examples)
+        if relation is not None and relation.sign != "=":  # these fail in corners, and equations everywhere
+            wanted *= _MORE_FOR_INEQUALITIES
+        for serial in range(2 * wanted):
+            if len(self.held) >= wanted or self.work > budget or self._needs_sampling:
+                break
+            if serial == wanted and not self.held and not self.trial.shared.parts:
+                break
+            self._fill(schedule.general(serial))
+        if self.held:
+            for slot in schedule.aimed(self.trial.statement):
+                if self.work < 2 * budget:
+                    self._fill(slot)
+
+    def _fill(self, slot: Slot) -> None:
+        trial = self.trial
+        for attempt in range(_SHARED_ATTEMPTS + 1 if slot.is_aimed else _ATTEMPTS):
+            topic = trial.own if attempt >= _SHARED_ATTEMPTS and trial.provisos else trial.shared
+            seed = f"{self.settings.seed} {slot.name} {attempt}"
+            if slot.is_aimed:
+                sizes = topic.sizes_near(Uniform(slot.bound), seed)
+            else:  # later attempts are larger, for statements that small sizes cannot meet
+                sizes = topic.sizes(min(slot.bound + attempt // 3, self._reach(topic)), seed)
+            if sizes is None:
+                continue
+            try:
+                if self._try(topic, sizes, Draw(seed, slot.style), _AIMED_WORK if slot.is_aimed else None):
+                    return
+            except NoAnswer as error:
+                self.obstacles[type(error), str(error)] += 1
+                if isinstance(error, NeedsSampling):
+                    return
+
+    def _cost(self, topic: Topic, sizes: dict[str, int]) -> float:
+        return self.trial.cost(sizes) + topic.cost(sizes)
+
+    def _reach(self, topic: Topic) -> int:
+        """The largest size that the usual work allows."""
+        if topic not in self._reaches:
+            affordable = (size for size in _REACHES if self._cost(topic, Uniform(size)) <= _USUAL_WORK)
+            self._reaches[topic] = next(affordable, _LEAST_REACH)
+        return self._reaches[topic]
+
+    def _try(self, topic: Topic, sizes: SizeList, draw: Draw, limit: float | None = None) -> bool:
+        """Whether the example exists and tests the claim. Raises _Refuted."""
+        reach = self._reach(topic)
+        if reach == _LEAST_REACH or any(size > reach for _, size in sizes):
+            if (cost := self._cost(topic, dict(sizes))) > (limit or MAX_EXAMPLE_WORK):
+                raise OverBudget(_TOO_LARGE)
+            self.work += cost
+        else:
+            self.work += _USUAL_WORK / 2
+        example = topic.example(sizes, draw)
+        if isinstance(example, NoAnswer):
+            self.obstacles[(type(example), str(example)) if type(example) is OverBudget else (Stuck, "")] += 1
+            return False
+        result = self.trial.run(example)
+        if result is None:
+            return False
+        if result.truth >= Truth.NEARLY_TRUE:
+            self.held.append((topic, example))
+            return True
+        if result.truth is Truth.UNKNOWN:
+            raise NoAnswer("the values are too large or too irrational to compare")
+        if result.truth is Truth.FALSE and not topic.others_can_hold(example.space.sizes):
+            return False
+        if where := shrink(self.trial, topic, dict(sizes), draw):
+            raise _Refuted(Evidence("refuted", "", len(self.held) + 1, None, show(self.trial, topic, where)))
+        self.suspicion = "it seems to fail in an example whose irrational values cannot be compared exactly"
+        return True
+
+    @property
+    def _needs_sampling(self) -> bool:
+        count = sum(count for (kind, _), count in self.obstacles.items() if kind is NeedsSampling)
+        return count >= _FEW and 2 * count > len(self.held)
+
+    def _main_topic(self) -> Topic:
+        used = Counter(topic for topic, _ in self.held)
+        return used.most_common(1)[0][0] if used else self.trial.own
+
+    def _nothing(self) -> Evidence:
+        if any(kind is NeedsSampling for kind, _ in self.obstacles):
+            return self._sampled(self.trial.own)
+        for (kind, message), _ in self.obstacles.most_common():
+            if kind not in (Stuck, Undefined):
+                return Evidence("unsupported", message)
+        what = "every statement and proviso" if self.trial.provisos else "every statement"
+        reasons = [f" ({message})" for kind, message in self.obstacles if kind is Undefined]
+        return Evidence("no example", f"nothing was found that meets {what}{''.join(reasons[:1])}")
+
+    def _sampled(self, topic: Topic) -> Evidence:
+        count, disagrees = sample(self.trial, topic, self.settings.seed)
+        if disagrees:
+            return Evidence("suspect", "Monte Carlo estimates of the two sides disagree", count, sampled=True)
+        if count == 0:
+            return Evidence(
+                "unsupported", "an expectation is no finite sum, and its samples are not reliable"
+            )
+        smallest = (topic.sizes_near(Uniform(size)) for size in (1, 2, 3))
+        if not any(sizes is not None and topic.others_can_hold(dict(sizes)) for sizes in smallest):
+            return Evidence(
+                "no example", "nothing was found that meets the statements about the other symbols"
+            )
+        return Evidence("held", "it held within the error of Monte Carlo", count, sampled=True)
+
+    def _in_floats(self, topic: Topic) -> Measurement | None:
+        """A mismatch is settled exactly: it is a counterexample, or the example is ill-conditioned."""
+        for measured in measurements(self.trial, topic, self.settings.seed):
+            if measured.residual <= TOLERANCE:
+                return measured
+            try:
+                self._try(measured.topic, measured.sizes, measured.draw)
+            except OverBudget:
+                self.suspicion = f"the sides differ in float64, by a relative {measured.residual:.1g}"
+            except NoAnswer:
+                continue
+        return None
+
+    def _weakness(self) -> str:
+        """Why the examples are too poor to vouch for the claim alone, if they are."""
+        examples = [example for _, example in self.held]
+        if len(examples) < min(_FEW, self.settings.examples):
+            return f"only {len(examples)} example{'s' * (len(examples) > 1)} could be checked"
+        if self.settings.examples < _FEW:
+            return ""
+        for symbol in L.free_symbols(self.trial.statement):
+            if symbol in self.trial.claim.random:
+                laws = (example.space.laws[symbol].marginal([symbol]) for example in examples)
+                if not any(law.continuous or len(law.parts) > 1 for law in laws):
+                    return f"{symbol.name} was constant in every example"
+            elif not any(any(example(symbol).entries()) for example in examples):
+                return f"{symbol.name} was zero in every example"
+        for name in names_in(self.trial.statement):
+            if all(example.space.sizes[name] == 1 for example in examples):
+                return f"{name} was 1 in every example"
+        if (OverBudget, _TOO_LARGE) in self.obstacles and self.trial.shared.shown:
+            largest = max(max(example.space.sizes.values()) for example in examples)
+            return f"the budget allowed only sizes up to {largest}" if largest < _LEAST_REACH else ""
+        return ""
+
+    def _tied(self) -> tuple[tuple[str, str], ...]:
+        trial = self.trial
+        names = dict.fromkeys(name for proviso in trial.provisos for name in names_in(proviso))
+        sizes = [example.space.sizes for _, example in self.held]
+        equal = [(a, b) for a, b in combinations(names, 2) if all(at[a] == at[b] for at in sizes)]
+        if not equal or len(sizes) < Settings.examples // 2:
+            return ()
+        stated = world(trial.claim.given, trial.claim.random).topic(trial.nodes)
+        return tuple(pair for pair in equal if self._can_differ(stated, *pair))
+
+    def _can_differ(self, topic: Topic, left: str, right: str) -> bool:
+        for serial in range(Settings.examples):
+            slot = schedule.general(serial)
+            sizes = topic.sizes(min(slot.bound, _LEAST_REACH), slot.name)
+            if sizes is None or (at := dict(sizes))[left] == at[right] or topic.cost(at) > _AIMED_WORK:
+                continue
+            if isinstance(topic.example(sizes, Draw(slot.name, slot.style)), Scope) and topic.others_can_hold(
+                at
+            ):
+                return True
+        return False

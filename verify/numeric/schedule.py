@@ -1,0 +1,67 @@
+"""Which examples to try, and in what order: small ones first, generic and special in turn."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from derive import language as L
+from derive.language.binding import per_node
+from verify.numeric.choices import Style
+from verify.numeric.cost import word_length
+
+LARGEST = 12
+_BOUNDS = (1, 2, 2, 2, 2, 1, 3, 3, 2, 3, 3, 2, 3, 4, 4, 3, 4, 4, 5, 5, 6, 7, 8, 9, LARGEST)
+_LATER_BOUNDS = (2, 3, 2, 4, 3, 2, 3, 1, 2, 3, 5)
+_MAX_CONSTANTS = 3
+_MAX_SIZE_FOR_DEGREE = 40
+
+
+class Slot(NamedTuple):
+    name: str
+    bound: int  # on the sizes
+    style: Style
+    is_aimed: bool = False  # at this claim: every size is the bound, and more work is allowed
+
+
+@lru_cache(maxsize=2048)
+def general(serial: int) -> Slot:
+    """The same for every claim."""
+    bound = _BOUNDS[serial] if serial < len(_BOUNDS) else _LATER_BOUNDS[serial % len(_LATER_BOUNDS)]
+    kind: Literal["generic", "special", "identity", "ones"] = "special" if serial % 2 else "generic"
+    if serial in (17, 21):
+        kind = "ones" if serial == 17 else "identity"
+    scale = {8: Fraction(1, 16), 10: Fraction(16), 11: Fraction(1, 3)}.get(serial % 13, Fraction(1))
+    return Slot(str(serial), bound, Style(kind, 3 if serial % 3 else 5, scale))
+
+
+def aimed(statement: L.Statement) -> Iterator[Slot]:
+    """A claim with a large constant, or of a high degree, may fail only beyond the general sizes and values."""
+    if (size := word_length(statement) // 2 + 1) > LARGEST:
+        yield Slot("degree", min(size, _MAX_SIZE_FOR_DEGREE), Style(width=1), is_aimed=True)
+    if not isinstance(statement, L.Relation) or (statement.sign == "=" and not _has_corner(statement)):
+        return
+    for constant in _constants(statement):
+        for kind in ("identity", "ones", "special"):
+            for size in (constant + 1, constant**2 + 1):
+                yield Slot(f"size {size} {kind}", size, Style(kind), is_aimed=True)
+        for k, scale in enumerate([Fraction(4 * constant), Fraction(1, 4 * constant)] * 4):
+            yield Slot(
+                f"scale {constant} {k}",
+                2,
+                Style("special" if k > 3 else "generic", 3, scale ** (1 + k // 2 % 2)),
+            )
+
+
+def _has_corner(statement: L.Statement) -> bool:
+    """Otherwise an equation that holds for small values holds for large ones."""
+    return any(isinstance(part, L.Root | L.Norm | L.Rank) for part in statement.parts)
+
+
+@per_node
+def _constants(statement: L.Statement) -> list[int]:
+    values = (L.constant_value(part) for part in statement.parts if isinstance(part, L.Term))
+    sizes = {int(max(abs(value), 1 / abs(value))) for value in values if value}
+    return sorted((size for size in sizes if 3 <= size < 10**30), reverse=True)[:_MAX_CONSTANTS]

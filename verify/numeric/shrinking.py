@@ -1,0 +1,134 @@
+"""From a failing example to a smaller one: smaller sizes by a new search, then simpler choices by replay."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from verify.numeric.choices import Choices, Replayed, Seeded, Style
+from verify.numeric.components import Solution
+from verify.numeric.dependence import Sizes
+from verify.numeric.errors import Divergent, NoAnswer
+from verify.numeric.examples import Draw, Topic
+from verify.numeric.scope import Scope
+from verify.numeric.sizes import is_allowed
+from verify.numeric.trials import Trial
+
+_WORK = 150_000
+_REPLAYS = 60
+_STYLES = (Style(width=1), Style("special", 1), Style(width=2), Style("identity"), Style("special", 2))
+_ROUNDS = 2
+
+
+class _Failure(NamedTuple):
+    where: Scope
+    sources: Sequence[Seeded | Replayed]  # one for each component, like the solutions
+    solutions: Sequence[Solution]
+    complexity: int
+
+
+def shrink(trial: Trial, topic: Topic, sizes: Sizes, draw: Draw) -> Scope | None:
+    """Where the simplest example that we can find fails. None unless the one given is a refutation."""
+    shrinker = _Shrinker(trial, topic)
+    best = shrinker.attempt(sizes, [draw.choices(part) for part in topic.parts])
+    return None if best is None else shrinker.simplest(shrinker.smallest(best, draw)).where
+
+
+class _Shrinker:
+    def __init__(self, trial: Trial, topic: Topic) -> None:
+        self.trial, self.topic, self.work = trial, topic, 0.0
+
+    def attempt(
+        self, sizes: Sizes, sources: Sequence[Seeded | Replayed], best: _Failure | None = None
+    ) -> _Failure | None:
+        """A failure that is simpler than `best`, whose solutions are kept where the source is the same."""
+        trial, topic = self.trial, self.topic
+        self.work += trial.cost(sizes) + topic.cost(sizes)
+
+        def solution(k: int, source: Choices) -> Solution:
+            is_kept = best is not None and source is best.sources[k]
+            return best.solutions[k] if best and is_kept else topic.parts[k].build(sizes, source)
+
+        try:
+            solutions = [solution(k, source) for k, source in enumerate(sources)]
+            complexity = sum(map(_complexity, solutions))
+            if best is not None and complexity >= best.complexity:
+                return None
+            result = trial.run(example := topic.assemble(sizes, solutions))
+            if result is not None and trial.is_refutation(topic, example, result):
+                return _Failure(result.where, sources, solutions, complexity)
+        except (NoAnswer, Divergent):
+            pass
+        return None
+
+    def _fresh(self, seed: str, styles: Sequence[Style]) -> Iterator[list[Seeded]]:
+        for k, style in enumerate(styles):
+            if self.work < _WORK:
+                yield [Draw(f"{seed} {k}", style).choices(part) for part in self.topic.parts]
+
+    def smallest(self, best: _Failure, draw: Draw) -> _Failure:
+        tried: list[Sizes] = []
+        styles = (*_STYLES, draw.style) * _ROUNDS
+        while smaller := next((s for s in _smaller(best.where.space.sizes) if s not in tried), None):
+            tried.append(smaller)
+            if all(is_allowed(smaller, condition) for condition in self.topic.conditions):
+                attempts = (self.attempt(smaller, sources) for sources in self._fresh(draw.seed, styles))
+                best = next(filter(None, attempts), best)
+        return best
+
+    def simplest(self, best: _Failure) -> _Failure:
+        sizes, self.work = best.where.space.sizes, 0
+        for sources in self._fresh("simple", _STYLES):
+            best = self.attempt(sizes, sources, best) or best
+        for k in range(len(best.sources)):
+            replays = 0
+            for place, position in _places(best.sources[k].record):
+                for record in _lowered(best.sources[k].record, place, position):
+                    if (replays := replays + 1) > _REPLAYS or self.work > _WORK:
+                        break
+                    source = Replayed(record, best.sources[k].style)
+                    if found := self.attempt(
+                        sizes, [*best.sources[:k], source, *best.sources[k + 1 :]], best
+                    ):
+                        best = found
+                        break
+        return best
+
+
+def _smaller(sizes: Sizes) -> Iterator[Sizes]:
+    """The smallest first."""
+    largest = max(sizes.values(), default=1)
+    for cap in sorted({1, 2, largest // 2, largest - 1} - {0}):
+        if cap < largest:
+            yield {name: min(size, cap) for name, size in sizes.items()}
+    for name, size in sizes.items():
+        yield from ({**sizes, name: lower} for lower in sorted({1, size // 2, size - 1}) if 0 < lower < size)
+
+
+def _places(record: Sequence[Sequence[int]]) -> Iterator[tuple[int, int | None]]:
+    """Whole draws first, then their single numbers."""
+    yield from ((place, None) for place in range(len(record)))
+    yield from ((place, k) for place, drawn in enumerate(record) if len(drawn) > 1 for k in range(len(drawn)))
+
+
+def _lowered(
+    record: Sequence[Sequence[int]], place: int, position: int | None
+) -> Iterator[list[Sequence[int]]]:
+    if place < len(record):
+        for low in (0, 1, 2):
+            drawn = [min(x, low) if position in (None, k) else x for k, x in enumerate(record[place])]
+            if drawn != record[place]:
+                yield [*record[:place], drawn, *record[place + 1 :]]
+
+
+def _complexity(solution: Solution) -> int:
+    """About the ink that it takes, with a zero as half a digit."""
+    numbers = [x for value in solution.values.values() for x in value.entries()]
+    for law in dict.fromkeys(solution.laws.values()):
+        for part in law.parts:
+            numbers += [
+                part.weight,
+                *part.mean.entries(),
+                *(part.spread.entries() if part.directions else ()),
+            ]
+    return sum(1 + 2 * (x.p.bit_length() + 2 * x.q.bit_length() - 2) + (x < 0) for x in numbers)

@@ -1,0 +1,95 @@
+"""Values for the dimensions, within what the statements allow."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+from derive import language as L
+from derive.language.binding import per_node
+from verify.numeric.choices import Choices
+from verify.numeric.dependence import Sizes, inputs_under
+from verify.numeric.errors import NoAnswer
+from verify.numeric.exact import EXACT, Truth
+from verify.numeric.scope import Scope, Space
+from verify.numeric.truth import as_relation, holds
+
+_REPAIRS = 24
+_NEAR = 14
+
+
+@per_node
+def names_in(node: L.Node) -> tuple[str, ...]:
+    return tuple(dimension.name for dimension in L.dimensions_of(node))
+
+
+@per_node
+def size_conditions(statement: L.Statement) -> tuple[L.Statement, ...]:
+    """What an unfolded statement says of the dimensions alone: no rank exceeds a size that it passes through."""
+    relation = as_relation(statement)
+    if relation is None:
+        return ()
+    if not L.free_symbols(relation):
+        return (relation,)
+    found = []
+    for side, other in (relation.descending, relation.descending[::-1]):
+        rank: L.Term | None = None
+        if relation.sign == "=" and isinstance(side, L.Rank) and L.is_whole(other):
+            side, rank = side.of, other
+        elif relation.sign == "=" and isinstance(other, L.Identity):
+            rank = other.size
+        elif relation.is_strict and isinstance(other, L.Zeros):
+            rank = other.rows
+        if rank is not None:
+            sizes = (L.size_term(size) for size in _passages(side) if size != L.as_size(rank))
+            found += [L.relation(size, "≥", rank) for size in sizes]
+    return tuple(dict.fromkeys(found))
+
+
+def _passages(term: L.Term) -> Iterator[L.Size]:
+    if term.shape.is_scalar:
+        return
+    yield from term.shape
+    if isinstance(term, L.Product) and not any(
+        L.ONE in f.shape and not f.shape.is_scalar for f in term.factors
+    ):
+        for factor in term.factors:
+            yield from _passages(factor)
+
+
+def is_allowed(sizes: Sizes, condition: L.Statement) -> bool:
+    try:
+        return holds(Scope(Space(sizes, inputs_under(())), EXACT, {}), condition) >= Truth.NEARLY_TRUE
+    except NoAnswer:
+        return False
+
+
+def repaired(
+    wanted: Mapping[str, int], conditions: Sequence[L.Statement], choices: Choices, fixed: Sequence[str] = ()
+) -> dict[str, int] | None:
+    """Sizes near those wanted that meet the conditions, by changing one dimension of a broken one at a time."""
+    sizes = dict(wanted)
+    for _ in range(_REPAIRS + 2 * len(conditions)):
+        broken = next((condition for condition in conditions if not is_allowed(sizes, condition)), None)
+        if broken is None:
+            return sizes
+        if not (names := [name for name in names_in(broken) if name not in fixed]):
+            return None
+        name = choices.pick(names)
+        options = (k for k in _around(sizes[name], broken) if is_allowed({**sizes, name: k}, broken))
+        if nearest := list(islice(options, 3)):
+            close = [k for k in nearest if abs(k - nearest[0]) <= max(sizes.values()) // 3]
+            sizes[name] = choices.pick(close)
+        else:
+            sizes[name] += 1
+    return None
+
+
+def _around(size: int, condition: L.Statement) -> Iterator[int]:
+    """Nearby sizes first, then those that the numbers in the condition suggest."""
+    yield from (k for step in range(1, _NEAR) for k in (size - step, size + step) if k > 0)
+    constants = (L.constant_value(part) for part in condition.parts if isinstance(part, L.Term))
+    marks = sorted({int(abs(c)) for c in constants if c is not None and abs(c) < 10**12} | {1})
+    yield from (k for mark in marks for k in range(max(1, mark - 1), mark + _NEAR))
+    yield from (mark * k for mark in marks for k in range(2, _NEAR))
+    yield from (size * 2**k for k in range(1, 9))

@@ -1,0 +1,259 @@
+"""Values for symbols that meet unfolded statements, found one symbol at a time.
+
+A statement belongs to the last of its symbols. That symbol is drawn from a family with its stated qualities,
+projected on the equations that are linear in it, and stretched until the inequalities hold. Equations that
+are not linear are left to a search through the families. Every statement is checked on the value chosen.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from math import prod
+
+from derive import language as L
+from verify.numeric import families
+from verify.numeric.arithmetic import Matrix
+from verify.numeric.choices import Choices
+from verify.numeric.dependence import Inputs, Sizes, Uniform
+from verify.numeric.equations import difference, isolate, projector
+from verify.numeric.errors import Inexact, Stuck, Undefined
+from verify.numeric.exact import EXACT, Truth, eye, is_zero, matrix, rational, require_exact
+from verify.numeric.scope import Scope, Space
+from verify.numeric.truth import all_hold, as_relation
+
+_DRAWS = 4
+_SEARCHES = 30
+_STRETCHES = (2, 4, 16, 256, 2**20, 2**60)
+_PLAIN: frozenset[str] = frozenset()
+
+
+class Solver:
+    def __init__(
+        self, symbols: Sequence[L.Symbol], statements: Sequence[L.Statement], inputs: Inputs
+    ) -> None:
+        self.symbols, self.inputs = tuple(symbols), inputs
+        self.statements = [s for s in statements if not inputs[s].isdisjoint(symbols)]
+        self.settled = [s for s in statements if s not in self.statements]
+        self._is_coupled = any(len(inputs[s].intersection(symbols)) > 1 for s in self.statements)
+
+    def solve(
+        self, space: Space, known: Mapping[L.Symbol, Matrix], choices: Choices
+    ) -> dict[L.Symbol, Matrix]:
+        """The known values and the new ones."""
+        scope, values = Scope(Space(space.sizes, self.inputs, space.laws), EXACT, known), dict(known)
+        if all_hold(scope, self.settled) < Truth.NEARLY_TRUE:
+            raise Stuck
+        for unknown in self.plan(space.sizes, choices):
+            values[unknown.symbol] = scope.values[unknown.symbol] = unknown.find(scope, values, choices)
+        return values
+
+    def plan(self, sizes: Sizes, choices: Choices | None = None) -> list[Unknown]:
+        """Backwards: the last symbol is the one that most easily meets all the statements about it."""
+        symbols, statements, plan = list(self.symbols), self.statements, []
+        is_varied = choices is not None and self._is_coupled and choices.one_in(2)
+        while symbols:
+            options = [
+                _unknown(symbol, tuple(s for s in statements if symbol in self.inputs[s]), self.inputs)
+                for symbol in (reversed(symbols) if self._is_coupled else symbols[-1:])
+            ]
+            costs = [option.difficulty(sizes) for option in options]
+            if choices is not None and is_varied:
+                costs = [cost + k for cost, k in zip(costs, choices.several(len(costs), 8), strict=True)]
+            plan.append(last := options[costs.index(min(costs))])
+            symbols.remove(last.symbol)
+            statements = [s for s in statements if s not in last.statements]
+        return plan[::-1]
+
+
+class Unknown:
+    """One symbol with the statements that it must meet, sorted by how they can be met."""
+
+    def __init__(self, symbol: L.Symbol, statements: tuple[L.Statement, ...], inputs: Inputs) -> None:
+        self.symbol, self.statements = symbol, statements
+        self.qualities = _PLAIN
+        self.rank: L.Term | None = None
+        self.formula: L.Term | None = None
+        self.linear: list[L.Term] = []  # these must vanish
+        self.nonlinear: list[L.Relation] = []
+        self.bounds: list[L.Relation] = []  # the inequalities that no family guarantees
+        self.slack: list[tuple[L.Symbol, L.Term]] = []  # a linear bound is met where its term vanishes
+        for relation in map(as_relation, statements):
+            if relation is not None and not self._is_built_in(relation):
+                self._sort(relation, inputs)
+        self._is_shared = any(len(inputs[s]) > 1 for s in statements)
+
+    def _is_built_in(self, relation: L.Relation) -> bool:
+        symbol, (larger, smaller) = self.symbol, relation.descending
+        rows, cols = symbol.shape
+        sides, qualities = (larger, smaller), ""
+        if relation.is_order and L.zeros(smaller.shape) is smaller:
+            if larger is symbol:
+                qualities = "symmetric semidefinite"
+                self.rank = L.size_term(rows) if relation.is_strict else self.rank
+            elif isinstance(larger, L.Entry) and larger.of is symbol and not isinstance(larger.row, L.Number):
+                self.qualities |= {"positive"}
+        elif relation.sign == "=":
+            if L.Rank(symbol) in sides and L.is_whole(other := sides[sides[0] is L.Rank(symbol)]):
+                self.rank = other
+                return True
+            for quality, definition in _definitions(symbol) if rows != L.ONE or cols != L.ONE else ():
+                qualities = quality if {*definition} == {*sides} else qualities
+        self.qualities |= frozenset(qualities.split())
+        return bool(qualities)
+
+    def _sort(self, relation: L.Relation, inputs: Inputs) -> None:
+        term = difference(relation)
+        is_linear = inputs.degree(term, [self.symbol], Uniform(2)) <= 1 and not inputs.random_in(term)
+        if relation.sign == "=":
+            if formula := isolate(self.symbol, relation.lhs, relation.rhs):
+                self.formula = formula
+            elif is_linear:
+                self.linear.append(term)
+            else:
+                self.nonlinear.append(relation)
+        elif relation.is_order:
+            self.bounds.append(relation)
+            if is_linear:
+                slack = L.Symbol("slack", *map(L.size_term, term.shape), "hidden")
+                self.slack.append((slack, term - slack))
+
+    @property
+    def unisolated_bounds(self) -> list[L.Term]:
+        return [term for _, term in self.slack if _isolated(self.symbol, term) is None]
+
+    def difficulty(self, sizes: Sizes) -> float:
+        if not self._is_shared:
+            return 0
+        rigid = len(self.qualities & {"orthogonal", "idempotent"}) + len(self.nonlinear)
+        limits = len(self.bounds) + ("semidefinite" in self.qualities) + (self.rank is not None)
+        if self.formula is not None:
+            return 1 + 20 * rigid + 3 * limits + 6 * len(self.linear)
+        if not self.linear:
+            return 20 * len(self.nonlinear) + 6 * rigid + 2 + len(self.bounds) - min(len(self.slack), 1)
+        room = _entries(self.symbol, sizes) - sum(_entries(term, sizes) for term in self.linear)
+        return 2 + 20 * rigid + 2 * limits + (room <= 0) + 4 * (room < 0)
+
+    def find(self, scope: Scope, earlier: Mapping[L.Symbol, Matrix], choices: Choices) -> Matrix:
+        if not self.statements:
+            return self._draw(scope, earlier, choices, 0)
+        for candidate in self._candidates(scope, earlier, choices):
+            if all_hold(scope.bind({self.symbol: candidate}), self.statements) >= Truth.NEARLY_TRUE:
+                # Zero solves every homogeneous equation, and tests little.
+                if self.linear and self._is_shared and is_zero(candidate) and choices.below(3):
+                    break
+                return candidate
+        raise Stuck
+
+    def _candidates(
+        self, scope: Scope, earlier: Mapping[L.Symbol, Matrix], choices: Choices
+    ) -> Iterator[Matrix]:
+        if self.formula is not None:
+            yield require_exact(scope(self.formula))
+            return
+        project: Callable[[Matrix], Matrix] = lambda candidate: candidate  # noqa: E731
+        if self.linear:
+            project = projector(scope, self.symbol, self.qualities, self.linear)
+        is_pushed = bool(self.bounds) or (bool(self.linear) and "semidefinite" in self.qualities)
+        for attempt in range(_SEARCHES if self.nonlinear else _DRAWS):
+            drawn = self._draw(scope, earlier, choices, attempt)
+            if self.slack and choices.one_in(2):
+                with suppress(Stuck, Undefined, Inexact):
+                    yield self._with_slack(scope, drawn, choices, attempt)
+            yield project(drawn)
+            if is_pushed and attempt < 2:
+                yield from map(project, _stretched(drawn))
+
+    def _with_slack(self, scope: Scope, drawn: Matrix, choices: Choices, attempt: int) -> Matrix:
+        """Meets one inequality as an equation, so that its boundary is reached too."""
+        slack, term = choices.pick(self.slack)
+        size, _ = scope.space.shape(slack)
+        build = _family(choices, frozenset(["semidefinite"]), True, is_varied=False)
+        inner = scope.bind({slack: build(choices, size, size, size - choices.below(size + 1)) / 4**attempt})
+        if not self.linear and (formula := _isolated(self.symbol, term)):
+            return require_exact(inner(formula))
+        return projector(inner, self.symbol, self.qualities, [*self.linear, term])(drawn)
+
+    def _draw(
+        self, scope: Scope, earlier: Mapping[L.Symbol, Matrix], choices: Choices, attempt: int
+    ) -> Matrix:
+        (rows, cols), style = scope.space.shape(self.symbol), choices.style
+        if min(rows, cols) < 1:
+            raise Stuck
+        is_varied = bool(self.nonlinear) or (style.kind == "special" and choices.below(3) > 0)
+        rank = full = min(rows, cols)
+        if self.rank is not None:
+            rank = scope.whole(self.rank)
+            if not 0 <= rank <= full:
+                raise Stuck
+        elif "idempotent" in self.qualities and not is_varied and full > 1:
+            rank = 1 + choices.below(full - 1)
+        elif is_varied or "idempotent" in self.qualities:
+            rank = full - choices.below(full + 1) if full > 1 else full - choices.one_in(4)
+        if (
+            is_varied
+            and earlier
+            and choices.one_in(5)
+            and (copy := _akin(earlier, rows, cols, choices)) is not None
+        ):
+            return copy
+        if attempt == 0 and style.kind in ("identity", "ones"):
+            build = families.identity if style.kind == "identity" else families.ones
+        else:
+            build = _family(choices, self.qualities, rows == cols, is_varied=is_varied)
+        value = build(choices, rows, cols, rank)
+        if style.scale != 1 and attempt == 0 and choices.below(3):
+            value *= rational(style.scale.numerator, style.scale.denominator)
+        return value
+
+
+_unknown = lru_cache(maxsize=4096)(Unknown)
+
+
+@lru_cache(maxsize=256)
+def _isolated(symbol: L.Symbol, vanishing: L.Term) -> L.Term | None:
+    return isolate(symbol, vanishing, L.zeros(vanishing.shape))
+
+
+def _definitions(symbol: L.Symbol) -> Iterator[tuple[str, tuple[L.Term, L.Term]]]:
+    rows, cols = symbol.shape
+    yield "orthogonal", (symbol.T * symbol, L.identity(cols))
+    yield "orthogonal", (symbol * symbol.T, L.identity(rows))
+    if rows == cols:
+        yield "symmetric", (symbol.T, symbol)
+        yield "idempotent", (symbol * symbol, symbol)
+        yield "idempotent", (symbol**2, symbol)
+        yield "diagonal symmetric", (symbol, L.Diag(L.Diagonal(symbol)))
+
+
+def _family(
+    choices: Choices, qualities: frozenset[str], square: bool, *, is_varied: bool
+) -> families.Builder:
+    options = families.families(qualities, square)
+    if is_varied:
+        # A third are the most general, which at a low rank is special enough.
+        return choices.pick(options) if choices.below(3) else options[0]
+    has_root = families.square in options and "semidefinite" in qualities and choices.one_in(3)
+    return families.square if has_root else options[0]
+
+
+def _akin(earlier: Mapping[L.Symbol, Matrix], rows: int, cols: int, choices: Choices) -> Matrix | None:
+    other = choices.pick(list(earlier.values()))
+    kin = (other, -other, other.transpose(), EXACT.pseudo_inverse(other))
+    fitting = [value for value in kin if EXACT.shape(value) == (rows, cols)]
+    return choices.pick(fitting) if fitting else None
+
+
+def _stretched(value: Matrix) -> Iterator[Matrix]:
+    rows, cols = EXACT.shape(value)
+    yield -value
+    for factor in _STRETCHES:
+        yield from (value / factor, value * factor)
+        if rows == cols:
+            yield value + eye(rows) * factor
+    yield matrix(rows, cols)
+
+
+def _entries(term: L.Term, sizes: Sizes) -> int:
+    return prod(size.at(sizes) for size in term.shape)

@@ -1,0 +1,71 @@
+"""A claim in the form that the searches need, and its outcome in one example."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import NamedTuple
+
+from derive import language as L
+from verify.numeric.cost import Cost
+from verify.numeric.dependence import Sizes, inputs_under
+from verify.numeric.exact import Truth
+from verify.numeric.examples import Topic, world
+from verify.numeric.scope import Scope
+from verify.numeric.truth import all_hold, cases, indices_of
+
+
+class Result(NamedTuple):
+    truth: Truth
+    where: Scope  # the position and outcome that came off worst
+
+
+class Trial:
+    def __init__(self, claim: L.Claim) -> None:
+        self.claim = claim
+        self.statement = claim.unfold(claim.statement)
+        self.provisos = [claim.unfold(proviso) for proviso in claim.provisos if proviso not in claim.given]
+        self.nodes = [self.statement, *self.provisos]
+        self.shared = world(claim.given, claim.random).topic(self.nodes, self.provisos)
+        noisy = self.shared.noisy
+        self._cost = Cost(
+            self.nodes, inputs_under(self.shared.random), noisy.points if noisy else lambda *_: 1
+        )
+        self._costs: dict[tuple[int, ...], float] = {}
+
+    @cached_property
+    def own(self) -> Topic:
+        """Here the provisos are met by construction. That costs the sharing, so it is the second resort."""
+        claim = self.claim
+        # A proviso at a free position is not wanted everywhere.
+        everywhere = (p for p in claim.provisos if not {*indices_of(p)} & {*indices_of(claim.statement)})
+        return world((*claim.given, *everywhere), claim.random).topic(self.nodes, self.provisos)
+
+    def cost(self, sizes: Sizes, *, in_floats: bool = False) -> float:
+        if in_floats:
+            return self._cost.at(sizes, in_floats=True)
+        key = tuple(sizes[name] for name in self.shared.shown)
+        if key not in self._costs:
+            self._costs[key] = self._cost.at(sizes)
+        return self._costs[key]
+
+    def run(self, example: Scope) -> Result | None:
+        """None if the provisos hold nowhere. Raises NoAnswer."""
+        worst = None
+        for position in example.at_each(indices_of(self.statement)):
+            defined = all_hold(position, self.provisos)
+            if defined < Truth.NEARLY_TRUE:
+                continue
+            for truth, where in cases(position, self.statement):
+                if truth is Truth.FALSE and defined is Truth.TRUE:
+                    return Result(truth, where)
+                if worst is None or truth < worst.truth:
+                    worst = Result(max(truth, Truth.NEARLY_FALSE), where)
+        return worst
+
+    def is_refutation(self, topic: Topic, example: Scope, result: Result | None) -> bool:
+        """Every statement is checked again, and none may hold only nearly."""
+        if result is None or result.truth is not Truth.FALSE:
+            return False
+        return all_hold(example, topic.statements) is Truth.TRUE and topic.others_can_hold(
+            example.space.sizes
+        )
