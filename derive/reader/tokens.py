@@ -21,6 +21,10 @@ class Source:
     def __repr__(self) -> str:
         return f"Source({self.file!r}, cell={self.cell})"
 
+    @property
+    def whole(self) -> "Span":
+        return Span(self, 0, len(self.text))
+
     @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *(newline.end() for newline in re.finditer("\n", self.text))]
@@ -86,12 +90,13 @@ class Token(NamedTuple):
 
 PARAGRAPH = r"\par"
 _TOKEN = re.compile(
-    rf"(?P<comment>%[^\n]*)|(?P<space>[\s\u200b\ufeff]+)|(?P<escaped_space>\\\s)|\\[a-zA-Z]+|\\.|(?P<wide>{CLUSTER})|."
+    r"%[^\n]*|(?P<space>[\s\u200b\ufeff]+)|(?P<escaped_space>\\\s)"
+    rf"|\\[a-zA-Z@]+|\\.|(?P<wide>{CLUSTER})|."
 )
 
 
 def scan(span: Span) -> Iterator[Token]:
-    """The tokens of part of a source. A comment is one token that starts with %, and an empty line is `\\par`."""
+    """The tokens of part of a source. A comment is one token, from its %, and an empty line is `\\par`."""
     source = span.source
     for match in _TOKEN.finditer(source.text, span.start, span.end):
         text, kind, place = match.group(), match.lastgroup, Span(source, *match.span())
@@ -112,7 +117,7 @@ def without_comments(tokens: Iterable[Token]) -> list[Token]:
 
 def tokenize(text: str, file: str = "<text>") -> list[Token]:
     r"""The tokens of a formula. Unicode mathematics arrives as LaTeX: θ as `\theta`, ⁻¹ as `^{-1}`."""
-    return without_comments(scan(Span(Source(text, file), 0, len(text))))
+    return without_comments(scan(Source(text, file).whole))
 
 
 def span_of(tokens: Sequence[Token]) -> Span:

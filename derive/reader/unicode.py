@@ -10,7 +10,7 @@ _ACCENTS = {
     "\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar", "\u0305": r"\bar", "\u0307": r"\dot",
     "\u20d7": r"\vec",
 }  # fmt: skip
-# What is translated as one piece: a run of raised or lowered characters, an accented letter, or one character.
+# What is translated as one piece: a run of raised or lowered characters, an accented letter, or any other.
 CLUSTER = rf"[{_SUPERSCRIPTS}]+|[{_SUBSCRIPTS}]+|\w[{''.join(_ACCENTS)}]|[^\x00-\x7f]"
 
 _SIGNS = {
@@ -37,7 +37,7 @@ def to_latex(cluster: str) -> str:
     if cluster[0] in _SUPERSCRIPTS + _SUBSCRIPTS:
         inside = unicodedata.normalize("NFKC", cluster.replace("ᵀ", r"\top ")).replace("−", "-").strip()
         return f"{'^' if cluster[0] in _SUPERSCRIPTS else '_'}{{{inside}}}"
-    letter, *marks = unicodedata.normalize("NFD", cluster)
+    letter, *marks = list(unicodedata.normalize("NFD", cluster))
     if len(marks) == 1 and marks[0] in _ACCENTS:
         return f"{_ACCENTS[marks[0]]}{{{to_latex(letter)}}}"
     if marks:

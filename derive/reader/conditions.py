@@ -1,0 +1,91 @@
+"""The open conditions of a document: what the equations after them may rely on."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from derive.language import LanguageError, free_symbols
+from derive.reader.formula import FormulaError, Link, Origin, Scope
+
+_MOST_OPEN = 12
+_RECENT = 2  # displays
+# What turns the name of an unknown into the name of its solution: a hat, a star, or a word such as "ridge".
+_DECORATION = re.compile(
+    r"\\(wide)?(hat|tilde)|[_^]\{?(\*|\\star|\\ast)|[_^]\{(\\\w+\{)?[A-Za-z]{2,}\}"
+    r"|\\(boldsymbol|mathbf|bm)|[{} ]"
+)
+
+
+@dataclass(frozen=True)
+class Premise:
+    link: Link
+    origin: Origin
+    display: int
+    names: tuple[str, ...]  # its symbols, and those of the definitions in it
+    is_lasting: bool = False  # a supposition, which no solution ends
+    doubt: str = ""
+    is_unread: bool = False
+    is_recent: bool = True
+
+    @classmethod
+    def of(cls, link: Link, origin: Origin, display: int, scope: Scope, *, doubt: str = "") -> "Premise":
+        names = [*scope.mentions(link.lhs), *scope.mentions(link.rhs)]
+        try:
+            for claim in filter(None, (reading.claim for reading in scope.read(link))):
+                names += [symbol.name for symbol in free_symbols(claim.unfold(claim.statement))]
+        except (FormulaError, LanguageError):
+            return cls(link, origin, display, tuple(names), doubt=doubt, is_unread=True)
+        return cls(link, origin, display, tuple(dict.fromkeys(names)), doubt=doubt)
+
+
+@dataclass
+class Run:
+    conditions: list[Premise] = field(default_factory=list)
+    latest: Premise | None = None  # the last equation that followed from them
+
+    @property
+    def is_solving(self) -> bool:
+        return any(not condition.is_lasting for condition in self.conditions)
+
+    def open(self, condition: Premise) -> None:
+        self.conditions = [*self.conditions[1 - _MOST_OPEN :], condition]
+        self.latest = None
+
+    def is_recent(self, display: int) -> bool:
+        return any(display - premise.display <= _RECENT for premise in self.premises(display))
+
+    def premises(self, display: int) -> tuple[Premise, ...]:
+        """The conditions, then the latest equation."""
+        found = (*self.conditions, self.latest) if self.latest else self.conditions
+        return tuple(p if display - p.display <= _RECENT else replace(p, is_recent=False) for p in found)
+
+    def unknown_behind(self, name: str) -> str | None:
+        """The symbol of the conditions that a result with this name gives the value of."""
+        names = [each for premise in self.premises(0) for each in premise.names]
+        if name in names:
+            return name
+        stem = _DECORATION.sub("", name)
+        return next((each for each in names if self.is_solving and _DECORATION.sub("", each) == stem), None)
+
+    def solve(self, name: str, scope: Scope) -> None:
+        """End the condition that this unknown answers. The others of a system stay open."""
+        open_ones = [condition for condition in self.conditions if not condition.is_lasting]
+        variables = [
+            scope.derivative_variable(c.link.lhs) or scope.derivative_variable(c.link.rhs) for c in open_ones
+        ]
+        if name in variables:
+            ended = [c for c, variable in zip(open_ones, variables, strict=True) if variable in (name, None)]
+        else:
+            answered = [condition for condition in open_ones if name in condition.names] or open_ones
+            ended = [c for c in open_ones if c is answered[0] or c.display != answered[0].display]
+        self.conditions = [c for c in self.conditions if not any(c is other for other in ended)]
+        self.latest = None
+
+    def end_section(self) -> None:
+        self.conditions = [condition for condition in self.conditions if condition.is_lasting]
+        self.latest = None
+
+    def forget(self, names: tuple[str, ...]) -> None:
+        """Drop what speaks of symbols that have been bound anew."""
+        self.conditions = [c for c in self.conditions if not any(name in c.names for name in names)]
+        if not self.conditions or (self.latest and any(name in self.latest.names for name in names)):
+            self.latest = None

@@ -1,0 +1,92 @@
+"""What the words around a display say about it."""
+
+import re
+from enum import Enum, auto
+
+
+class Cue(Enum):
+    NONE = auto()
+    ZERO = auto()  # something is set to zero
+    SOLVE = auto()  # an equation that an unknown must meet
+    SUPPOSE = auto()  # taken as true from here on
+    DEFINE = auto()
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE | re.VERBOSE)
+
+
+_ZERO = _pattern(
+    r"""\b(set|sets|setting|put|putting|equat(e|es|ing)|mak(e|ing)|let|letting|forc(e|ing))\b
+        [^.]{0,160}? (\b(to|equal|equals|be)\ (the\ )?(zero|null|\$?(\\\w+\{)?0)|=\ ?(\\\w+\{)?0\}?\$)
+      | \b(gradient|derivative|score|partial)s?\b [^.]{0,80}?
+        (\bvanish|\b(is|are|be|equals?|to)\ (equal\ to\ )?(zero|\$?(\\\w+\{)?0))
+      | \b(first.order|optimality|stationarity|KKT|necessary)\ (optimality\ )?conditions?
+      | \b(stationary|critical)\ points? | \bFOCs?\b | \bat\ (the|a|an)\ (optimum|minimum|maximum|extremum)"""
+)
+_SOLVE = _pattern(
+    r"""\b(normal|estimating|likelihood|score|Riccati|Lyapunov|Sylvester|characteristic|eigenvalue|fixed.point)
+        \ (equations?|problem)
+      | \bsystem(\ of\ (linear\ )?equations)?\W*$
+      | \b(to|must|we|and|that|which|it)\ solves?\b(?!\ for|\ this|\ it) | \bsolves\b | \bsolving\W*$
+      | \b(solutions?|roots?)\ (of|to)(\ the\ (following\ )?equations?)?\W*$
+      | \b(must|should|to)\ (satisfy|have|hold|obey) | \bsatisf(y|ies|ying)\W*$ | \b(need|want|require)s?\W*$
+      | \b(need|want|require|demand)s?\ that\b
+      | \b(find|seek|choose|pick|look\ for|exists?|there\ (is|be))\b.*\b(such|so)\ that
+      | \bconditions?\W*$ | \b(iff|only\ if)\W*$"""
+)
+_SUPPOSE = _pattern(
+    r"""\b(assum(e|es|ed|ing|ptions?)|suppos(e|ing)|hypothes[ie]s|impos(e|ing)|constraints?
+        |subject\ to|s\.t\.)(?![a-z])
+      | \b(provided|if|whenever|when|let|given\ that|model|(?<!,\ )such\ that)(\ [\w-]+){0,5}\W*$"""
+)
+_DEFINE = _pattern(r"\b((re)?defin(e|ed|ing)|denot(e|ed|ing)|introduc(e|ing))\b | \b(where|with|writing)\W*$")
+# After one of these, the display is what follows from a supposition and not the supposition itself.
+_CONCLUSION = _pattern(
+    r"""\b(then|thus|hence|therefore|so|gives?|yields?|implies|shows?|follows|becomes?|leads?|reduces?|simplifies
+        |we\ (\w+\ )?(get|have|obtain|find|see|can|know|arrive|conclude|deduce|derive|compute|write)
+        |one\ (gets|has|finds|obtains))\b | ,\W*$"""
+)
+_NAMED_AFTER = _pattern(
+    r"""^\W*(which|this|these|that|the\ above)?\ ?(is|are)?\ ?(also\ )?(called|known\ as|the)\ [^.]{0,30}
+        \b(normal|Riccati|Lyapunov|estimating)\ equation
+      | ^\W*(for\ some|to\ be\ solved|and\ solv(e|ing)|must\ hold)"""
+)
+_LOCAL = _pattern(
+    r"\b(if|when|whenever|assum(e|ing)|suppos(e|ing)|case|provided|for|with|at|let(ting)?|setting|taking|choosing)\b"
+)
+_MARKUP = re.compile(r"\]\([^)\s]*\)|[*`\[\]]|\\(?:emph|textit|textbf)\b|\\(?:label|cite\w*|\w*ref)\{[^}]*\}")
+_SENTENCE_END = re.compile(r"(?<!i\.e)(?<!e\.g)(?<!s\.t)(?<!r\.t)(?<![Ee]q)(?<!i\.d)[.!?](?:\s+|$)")
+_INLINE = re.compile(r"\$([^$]+)\$")
+
+
+def _sentences(prose: str) -> list[str]:
+    """Those of the last paragraph. The last is the one that runs into the display, and may be empty."""
+    paragraph = re.split(r"\n\s*\n", prose[-1200:].rstrip())[-1]
+    parts = _INLINE.split(" ".join(paragraph.split()))
+    plain = "".join(f"${part}$" if odd % 2 else _MARKUP.sub("", part) for odd, part in enumerate(parts))
+    return _SENTENCE_END.split(plain)
+
+
+def cue_before(prose: str) -> Cue:
+    sentences = _sentences(prose)
+    if _ZERO.search(". ".join(sentences[-2:])):
+        return Cue.ZERO
+    announcement = next((sentence for sentence in sentences[-2:] if "following" in sentence), "")
+    sentence = _INLINE.sub("X", sentences[-1] or announcement).replace("}", "")
+    for pattern, cue in ((_SOLVE, Cue.SOLVE), (_SUPPOSE, Cue.SUPPOSE), (_DEFINE, Cue.DEFINE)):
+        found = list(pattern.finditer(sentence))
+        if found and not _CONCLUSION.search(sentence, found[-1].end()):
+            return cue
+    return Cue.NONE
+
+
+def cue_after(prose: str) -> Cue:
+    return Cue.SOLVE if _NAMED_AFTER.search(" ".join(_MARKUP.sub("", prose[:200]).split())) else Cue.NONE
+
+
+def local_suppositions(prose: str) -> list[str]:
+    """The inline equations in a sentence such as "if $X^T X = I$, then", which runs into the display."""
+    sentence = _sentences(prose)[-1]
+    start = _LOCAL.search(_INLINE.sub(lambda formula: "X" * len(formula.group()), sentence))
+    return [formula for formula in _INLINE.findall(sentence, start.end()) if "=" in formula] if start else []

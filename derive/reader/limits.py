@@ -1,0 +1,10 @@
+"""The limits of the reader, all far above what a real paper needs."""
+
+FILE_BYTES = 5_000_000
+NOTEBOOK_BYTES = 100_000_000  # most of a notebook is pictures, which are not read
+INCLUDED_FILES = 500
+INCLUDE_DEPTH = 16
+DISPLAY_TOKENS = 100_000
+NESTING = 100
+TOKENS_PER_CALL = 50_000  # that one call of a macro may produce, beyond 20 copies of its arguments
+TOKENS_PER_DOCUMENT = 2_000_000  # that all macros together may produce

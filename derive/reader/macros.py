@@ -1,0 +1,195 @@
+"""Macros, and the commands that define them."""
+
+import re
+from collections.abc import Callable, MutableMapping, Sequence
+from dataclasses import dataclass
+
+from derive.reader import limits
+from derive.reader.stream import MacroError, Stream, word
+from derive.reader.tokens import Span, Token, span_of, tokenize, without_comments
+
+NO_VALUE, TRUE, FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
+
+Texts = tuple[str, ...]
+Parameter = Callable[[Stream, Span], list[Token]]
+
+
+@dataclass(frozen=True)
+class Macro:
+    body: Texts
+    parameters: tuple[Parameter, ...] = ()
+    prefix: Texts = ()  # what must follow the name, before the first argument
+    is_alias: bool = False  # of a command that is no macro, and stays so whatever is redefined later
+
+    def call(self, name: Token, stream: Stream) -> list[Token]:
+        """Take the arguments from the stream, and give the tokens that replace the call."""
+        if not all(stream.accept(text) for text in self.prefix):
+            raise MacroError("the call does not match the definition")
+        count = len(stream.taken)
+        arguments = [parameter(stream, name.span) for parameter in self.parameters]
+        span = span_of([name, stream.taken[-1]]) if len(stream.taken) > count else name.span
+        tokens: list[Token] = []
+        body = iter(self.body)
+        for text in body:
+            if text != "#":
+                tokens.append(Token(text, span))
+            elif (number := next(body, "#")) in "123456789"[: len(arguments)]:
+                tokens += arguments[int(number) - 1]
+                if len(tokens) > limits.TOKENS_PER_DOCUMENT:
+                    raise MacroError("its expansion is too long")
+            else:
+                tokens.append(Token(number, span))
+        return tokens
+
+
+Table = MutableMapping[str, Macro]
+
+
+def texts(tokens: Sequence[Token]) -> Texts:
+    return tuple(token.text for token in without_comments(tokens))
+
+
+def _mandatory(stream: Stream, span: Span) -> list[Token]:
+    return stream.argument()
+
+
+def _delimited(ending: Texts) -> Parameter:
+    return lambda stream, span: stream.until(*ending)
+
+
+def _optional(default: Texts = (NO_VALUE,), opening: str = "[", closing: str = "]") -> Parameter:
+    def read(stream: Stream, span: Span) -> list[Token]:
+        given = stream.optional(opening, closing)
+        return [Token(text, span) for text in default] if given is None else given
+
+    return read
+
+
+def _flag(text: str) -> Parameter:
+    return lambda stream, span: [Token(TRUE if stream.accept(text) else FALSE, span)]
+
+
+def _embellishment(mark: str) -> Parameter:
+    return lambda stream, span: stream.argument() if stream.accept(mark) else [Token(NO_VALUE, span)]
+
+
+def _name(stream: Stream) -> str:
+    stream.accept("*")
+    return word(stream.argument())
+
+
+def _counted_parameters(stream: Stream) -> tuple[Parameter, ...]:
+    """`[2][default]`, as after the name in `\\newcommand`."""
+    count = word(stream.optional() or []) or "0"
+    if not re.fullmatch("[0-9]", count):
+        raise MacroError("a macro has 0 to 9 arguments")
+    if (default := stream.optional()) is None:
+        return (_mandatory,) * int(count)
+    return (_optional(texts(default)), *(_mandatory,) * (int(count) - 1))
+
+
+def _specified_parameters(stream: Stream) -> tuple[Parameter, ...]:
+    """`{s O{1} m}`, as after the name in `\\NewDocumentCommand`."""
+    letters = Stream([token for token in without_comments(stream.argument()) if token.text not in " +!"])
+    parameters: list[Parameter] = []
+    while letter := letters.pop():
+        kind = letter.text
+        if kind == "m":
+            parameters.append(_mandatory)
+        elif kind in "st":
+            parameters.append(_flag("*" if kind == "s" else letters.token().text))
+        elif kind == "e":
+            parameters += [_embellishment(mark) for mark in texts(letters.argument())]
+        elif kind in "oOgGdDrR":
+            pair = {"o": "[]", "g": "{}"}.get(kind.lower()) or texts([letters.token(), letters.token()])
+            default = texts(letters.argument()) if kind.isupper() else (NO_VALUE,)
+            parameters.append(_optional(default, pair[0], pair[-1]))
+        else:
+            raise MacroError(f"arguments of type {kind} are not supported")
+    return tuple(parameters)
+
+
+def _command(read_parameters: Callable[[Stream], tuple[Parameter, ...]]) -> "Definer":
+    def define(stream: Stream, table: Table) -> dict[str, Macro]:
+        name, parameters = _name(stream), read_parameters(stream)
+        return {name: Macro(texts(stream.argument()), parameters)}
+
+    return define
+
+
+def _environment(read_parameters: Callable[[Stream], tuple[Parameter, ...]]) -> "Definer":
+    def define(stream: Stream, table: Table) -> dict[str, Macro]:
+        name, parameters = _name(stream), read_parameters(stream)
+        opening, closing = texts(stream.argument()), texts(stream.argument())
+        return {rf"\begin{{{name}}}": Macro(opening, parameters), rf"\end{{{name}}}": Macro(closing)}
+
+    return define
+
+
+def _def(stream: Stream, table: Table) -> dict[str, Macro]:
+    name = stream.token().text
+    head = [text for text in texts(stream.until("{")) if text != " "]
+    parts: list[list[str]] = [[]]
+    for text in head:
+        if text == "#":
+            parts.append([])
+        else:
+            parts[-1].append(text)
+    parameters = tuple(_delimited(tuple(part[1:])) if part[1:] else _mandatory for part in parts[1:])
+    return {name: Macro(texts(stream.until("}")), parameters, tuple(parts[0]))}
+
+
+def _let(stream: Stream, table: Table) -> dict[str, Macro]:
+    name = word(stream.argument())
+    stream.accept("=")
+    other = word(stream.argument()) or r"\relax"
+    return {name: table.get(other) or Macro((other,), is_alias=True)}
+
+
+def _operator(stream: Stream, table: Table) -> dict[str, Macro]:
+    return {_name(stream): Macro((r"\operatorname", "{", *texts(stream.argument()), "}"))}
+
+
+def _paired_delimiter(has_body: bool) -> "Definer":
+    def define(stream: Stream, table: Table) -> dict[str, Macro]:
+        name = _name(stream)
+        parameters = _counted_parameters(stream) if has_body else (_mandatory,)
+        opening, closing = texts(stream.argument()), texts(stream.argument())
+        body = texts(stream.argument()) if has_body else ("#", "1")
+        # The star and the size come first, and only say how tall the brackets are.
+        shifted = [
+            str(int(text) + 2) if before == "#" and text in "1234567" else text
+            for before, text in zip(("", *body), body, strict=False)
+        ]
+        return {name: Macro((r"\left", *opening, *shifted, r"\right", *closing), (*_SIZE, *parameters))}
+
+    return define
+
+
+def _conditional(stream: Stream, table: Table) -> dict[str, Macro]:
+    name = stream.token().text
+    setters = {
+        f"\\{name[3:]}{value}": Macro(texts(tokenize(rf"\let{name}\if{value}")))
+        for value in ("true", "false")
+    }
+    return {name: Macro((r"\iffalse",), is_alias=True), **setters}
+
+
+_SIZE = (_flag("*"), _optional())
+
+Definer = Callable[[Stream, Table], dict[str, Macro]]
+_DEFINERS: dict[str, Definer] = {
+    "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd": _command(_counted_parameters),
+    "NewDocumentCommand RenewDocumentCommand ProvideDocumentCommand DeclareDocumentCommand": _command(
+        _specified_parameters
+    ),
+    "newenvironment renewenvironment": _environment(_counted_parameters),
+    "NewDocumentEnvironment RenewDocumentEnvironment": _environment(_specified_parameters),
+    "def gdef edef xdef": _def,
+    "let NewCommandCopy LetLtxMacro": _let,
+    "DeclareMathOperator": _operator,
+    "DeclarePairedDelimiter": _paired_delimiter(has_body=False),
+    "DeclarePairedDelimiterX": _paired_delimiter(has_body=True),
+    "newif": _conditional,
+}
+DEFINERS = {f"\\{name}": define for names, define in _DEFINERS.items() for name in names.split()}

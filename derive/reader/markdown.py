@@ -1,0 +1,185 @@
+"""Finding the displays, statements and prose of Markdown: also Rmd, Quarto, MyST and notebook cells."""
+
+import re
+from contextlib import suppress
+
+from derive.reader.expander import Expander, ExpansionError, expand
+from derive.reader.files import LATEX_SUFFIXES, Project
+from derive.reader.latex import DISPLAY_ENVIRONMENTS, LatexReader, include
+from derive.reader.macros import DEFINERS
+from derive.reader.outline import Display, Heading, Omission, Outline
+from derive.reader.tokens import Source, Span, Token, scan, spell
+
+_DEFINER = "|".join(map(re.escape, (*DEFINERS, r"\input", r"\usepackage")))
+_WITHIN_PARAGRAPH = r"(?:(?!\n[ \t]*\n).){0,5000}?"
+_MARK = re.compile(
+    r"(?P<fence>^[ \t>]*(?:[-*+] +|\d+\. +)?(?P<bar>`{3,}|~{3,}|:{3,}(?=\{math\}))(?P<info>[^`\n]*)$)"
+    r"|(?P<heading>^#{1,6} )"
+    r"|(?P<indented>(?<=\n\n)(?: {4}|\t))"
+    r"|(?P<comment><!--.*?(?:-->|\Z)|^%[^\n]*)"
+    r"|(?P<html><(?P<tag>pre|code|script|style)\b.*?(?:</(?P=tag)>|\Z))"
+    rf"|(?P<code>(?<!`)(?P<ticks>`+)(?!`){_WITHIN_PARAGRAPH}(?<!`)(?P=ticks)(?!`))"
+    r"|(?P<dollars>\$\$)"
+    r"|(?P<inline>\$`?(?P<formula>(?:\\.|(?!\n[ \t]*\n)[^$\\`]){1,5000})`?(?:\$(?!\$)|(?<=\S)\$))"
+    rf"|(?P<round>\\\((?P<formula_in_round>{_WITHIN_PARAGRAPH})\\\))"
+    r"|(?P<square>(?P<slash>\\\\?)\["
+    r"(?P<body>(?:(?!\n[ \t]*\n\s*[A-Z][a-z]+ |(?<!\\)\\\[).){0,20000}?)(?P=slash)\])"
+    rf"|(?P<environment>\\begin\{{(?P<name>{DISPLAY_ENVIRONMENTS})\}})"
+    rf"|(?P<definition>(?:{_DEFINER})(?![a-zA-Z])"
+    r"(?:(?!\n[ \t]*\n|\n[ \t]*[A-Za-z]{2,} |\$\$|<!--|\n---).)*)"
+    r"|(?P<include>\{\{< *include +(?P<file>[^\s>]+) *>\}\})"
+    r"|\\.",
+    re.MULTILINE | re.DOTALL,
+)
+# Directives of MyST and raw blocks of Quarto hold more of the document. Other fences hold code.
+_OPEN_FENCE = re.compile(
+    r"\{(?:=latex|=tex|prf:\w+|admonition|note|tip|hint|important|warning|caution|attention|seealso|dropdown"
+    r"|toggle|margin|sidebar|exercise|solution|theorem|lemma|proof|definition|example|proposition|corollary)\b"
+)
+_OPTIONS = re.compile(r"(?:\s*:[\w-]+:[^\n]*|\s*---\n.*?\n---)*", re.DOTALL)
+_LABEL = re.compile(r"[ \t]*(?:\{ *#([^\s}]+)[^}\n]*\}|\(([^\s()]+)\)[ \t]*$)", re.MULTILINE)
+_CONTAINER = re.compile(r"\s|[-*+] |\d+[.)] |!!!|\?\?\?|:::|<|\[\^|\$\$|```\{")
+_SENTENCE = re.compile(r"(?<![\\\w])[A-Za-z]{2,} [a-z]{2,} [a-z]{2,} |^#+ |^```", re.MULTILINE)
+_TEXT = re.compile(r"\\(?:\w*text\w*|mbox|mathrm|tag)\s*\{[^{}]*\}|%.*")
+_WORD = re.compile(r"[^\W\d_]{2,}|\$")
+_HTML_TAG = re.compile(r"</?\w+[^<>]*>|&\w+;")
+
+
+class MarkdownReader:
+    def __init__(self, source: Source, outline: Outline, project: Project) -> None:
+        self._source, self._text = source, source.text
+        self._outline, self._project = outline, project
+        self._prose: list[str] = []
+        self._prose_start = 0
+        self._open_fences: list[str] = []
+        self._has_single_dollars = False
+
+    def read(self) -> None:
+        position = 0
+        while mark := _MARK.search(self._text, position):
+            self._prose.append(self._text[position : mark.start()])
+            position = self._act_on(mark)
+        self._prose.append(self._text[position:])
+        self._end_prose(position)
+
+    def _act_on(self, mark: re.Match[str]) -> int:
+        """Handle what starts here, and say where it ends."""
+        span = Span(self._source, *mark.span())
+        match mark.lastgroup:
+            case "fence":
+                return self._fence(mark)
+            case "indented":
+                return self._indented(mark)
+            case "dollars":
+                return self._dollars(mark)
+            case "environment":
+                closing = rf"\end{{{mark['name']}}}"
+                if (end := self._text.find(closing, mark.end())) < 0:
+                    return self._unclosed(span)
+                whole = span._replace(end=end + len(closing))
+                self._display(whole, whole)
+                return whole.end
+            case "square":
+                self._display(span, Span(self._source, *mark.span("body")))
+            case "heading":
+                self._end_prose(mark.start())
+                self._outline.add(Heading())
+            case "comment":
+                self._outline.comment(span)
+            case "inline":
+                self._has_single_dollars = True
+                self._inline(Span(self._source, *mark.span("formula")))
+            case "round":
+                self._inline(Span(self._source, *mark.span("formula_in_round")))
+            case "definition":
+                LatexReader(span, self._outline, self._project).read()
+            case "include":
+                self._end_prose(mark.start())
+                include(mark["file"], ".md", span, self._outline, self._project, self._read_included)
+        return mark.end()
+
+    def _read_included(self, source: Source) -> None:
+        if source.file.endswith(LATEX_SUFFIXES):
+            LatexReader(source.whole, self._outline, self._project).read()
+        else:
+            MarkdownReader(source, self._outline, self._project).read()
+
+    def _end_prose(self, position: int) -> None:
+        self._outline.prose("".join(self._prose), Span(self._source, self._prose_start, self._prose_start))
+        self._prose, self._prose_start = [], position
+
+    def _fence(self, mark: re.Match[str]) -> int:
+        bar, info = mark["bar"], mark["info"].strip()
+        if not info and self._open_fences and self._open_fences[-1] == bar:
+            self._open_fences.pop()
+            return mark.end()
+        if _OPEN_FENCE.match(info):
+            self._open_fences.append(bar)
+            return mark.end()
+        closing = re.compile(rf"^[ \t>]*{bar}{bar[0]}*[ \t]*$", re.MULTILINE).search(self._text, mark.end())
+        if closing is None:
+            self._outline.add(Omission(Span(self._source, *mark.span()), "this fence is never closed"))
+            return len(self._text)
+        if re.fullmatch(r"math|katex|\{math\}.*|\{?\.math\}?", info):
+            options = _OPTIONS.match(self._text, mark.end(), closing.start()) or mark
+            labels = re.findall(r"(?:label|name): *(\S+)", options.group())
+            whole = Span(self._source, mark.start(), closing.end())
+            self._display(whole, Span(self._source, options.end(), closing.start()), tuple(labels))
+        return closing.end()
+
+    def _indented(self, mark: re.Match[str]) -> int:
+        """Indented lines are code, unless they go on with a list item or the like."""
+        above = self._text[max(0, mark.start() - 2000) : mark.start()].rstrip().rpartition("\n\n")[2]
+        if any(_CONTAINER.match(line) for line in above.split("\n")):
+            return mark.end()
+        code = re.compile(r"(?:(?: {4}|\t)[^\n]*|\n)*").match(self._text, mark.start())
+        return (code or mark).end()
+
+    def _dollars(self, mark: re.Match[str]) -> int:
+        end = self._text.find("$$", mark.end())
+        body = self._text[mark.end() : end]
+        if end < 0 or (re.search(r"\n\s*\n", body) and _SENTENCE.search(_TEXT.sub("", body))):
+            return self._unclosed(Span(self._source, *mark.span()))
+        whole, inside = Span(self._source, mark.start(), end + 2), Span(self._source, mark.end(), end)
+        label = _LABEL.match(self._text, whole.end)
+        stop = label.end() if label else whole.end
+        if not re.search(r"\n|\\begin|\\\\|\\tag|\\label", body) and self._is_in_sentence(whole.start, stop):
+            self._inline(inside)
+            return whole.end
+        self._display(whole, inside, (label[1] or label[2],) if label else ())
+        return stop
+
+    def _is_in_sentence(self, start: int, end: int) -> bool:
+        """Some sites write inline mathematics between double dollars too."""
+        before = _HTML_TAG.sub("", self._text[max(0, start - 200) : start].rpartition("\n")[2]).strip(" *_")
+        after = _HTML_TAG.sub("", self._text[end : end + 200].partition("\n")[0])
+        words_before, words_after = bool(_WORD.search(before)), bool(_WORD.search(after))
+        if words_before == words_after:
+            return words_before
+        return not (self._has_single_dollars or before.endswith(":"))
+
+    def _unclosed(self, opening: Span) -> int:
+        self._outline.add(Omission(opening, "this display is never closed"))
+        return opening.end
+
+    def _inline(self, formula: Span) -> None:
+        with suppress(ExpansionError):
+            self._prose.append(f"${spell(expand(formula, self._outline.macros)).strip()}$")
+
+    def _display(self, whole: Span, inside: Span, labels: tuple[str, ...] = ()) -> None:
+        self._end_prose(whole.start)
+        tokens = [Token("_", t.span) if t.text == r"\_" else t for t in scan(inside)]
+        if self._source.line_text(whole.line)[:80].lstrip().startswith(">"):
+            tokens = [token for token in tokens if not self._is_quote_mark(token)]
+        problem = ""
+        try:
+            tokens = list(Expander(tokens, self._outline.macros, in_math=True))
+        except ExpansionError as error:
+            problem = str(error)
+        self._outline.display(Display(whole, tuple(tokens), problem, labels))
+        self._prose_start = whole.end
+
+    def _is_quote_mark(self, token: Token) -> bool:
+        return token.text == ">" and not self._source.line_text(token.span.line)[: token.span.column].strip(
+            "> "
+        )

@@ -1,0 +1,149 @@
+"""The chains of a whole document, each with what the text and the author's directives say about it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from derive.reader.chains import BROKEN, Chain, chains_of
+from derive.reader.cues import Cue, cue_after, cue_before, local_suppositions
+from derive.reader.outline import Block, Display, Heading, Note, Omission, Prose
+from derive.reader.pieces import OPERATORS, LayoutError, Pieces
+
+_DIRECTIVE = re.compile(
+    r"(claim|assume|skip)(?: line (?:(\d{1,9}):)?(\d{1,9})| \\(?:eq)?ref\{(.+)\}| [@#(]?([^\s=]+?)\)?)?"
+)
+
+
+@dataclass(eq=False)
+class Passage:
+    """The part of a chain that stands in one display."""
+
+    chain: Chain
+    display: int  # counted through the document
+    problem: str = ""
+    directive: str = ""
+    cue: Cue = Cue.NONE
+    suppositions: Sequence[str] = ()  # inline equations of the sentence that leads to it
+    continues: "Passage | None" = None
+    leads_to: "Passage | None" = None  # what follows it after an arrow
+
+
+@dataclass(frozen=True)
+class Directive:
+    """`claim`, `assume` or `skip`, for the next display unless it names a label or a line."""
+
+    note: Note
+    action: str
+    label: str | None
+    cell: int | None
+    line: int | None
+
+    @classmethod
+    def of(cls, note: Note) -> "Directive | None":
+        if not (match := _DIRECTIVE.fullmatch(note.span.text)):
+            return None
+        cell = int(match[2]) if match[2] else note.span.cell
+        return cls(note, match[1], match[4] or match[5], cell, int(match[3]) if match[3] else None)
+
+
+Event = Passage | Note | Heading | Omission
+
+
+class _Directives:
+    def __init__(self, blocks: Sequence[Block], file: str, given: Sequence[str]) -> None:
+        found = [d for block in blocks if isinstance(block, Note) and (d := Directive.of(block))]
+        self.unused = {directive.note.span: directive for directive in found}
+        self._labels = {directive.label: directive for directive in found if directive.label}
+        self._lines = {
+            (file if d.note.span.file in given else d.note.span.file, d.cell, d.line): d
+            for d in found
+            if d.line
+        }
+        self.waiting: Directive | None = None
+
+    def take(self, display: Display, labels: Sequence[str]) -> str:
+        span = display.span
+        lines = range(span.line, span.end_line + 1) if self._lines else ()
+        named = [self._labels.get(label) for label in labels]
+        named += [self._lines.get((span.file, span.cell, line)) for line in lines]
+        directives, self.waiting = [directive for directive in (self.waiting, *named) if directive], None
+        for directive in directives:
+            self.unused.pop(directive.note.span, None)
+        return directives[-1].action if directives else ""
+
+
+def events(blocks: Sequence[Block], file: str, given: Sequence[str]) -> list[Event]:
+    """The passages and statements in order. A directive that names no display comes last, as a problem."""
+    directives = _Directives(blocks, file, given)
+    found: list[Event] = []
+    prose = ""
+    last: Passage | None = None  # that of the latest display
+    main: Passage | None = None
+    for number, block in enumerate(blocks):
+        if isinstance(block, Prose):
+            prose = (prose + block.text)[-2000:]
+        elif isinstance(block, Note) and (directive := Directive.of(block)):
+            directives.waiting = directives.waiting if directive.label or directive.line else directive
+        elif not isinstance(block, Display):
+            found.append(block)
+            prose = "" if isinstance(block, Heading) else prose
+        else:
+            after = next((b.text for b in blocks[number + 1 : number + 2] if isinstance(b, Prose)), "")
+            count = last.display + 1 if last else 0
+            for event in _display(block, count, directives, prose, after):
+                if isinstance(event, Passage):
+                    if main and main.display != event.display:
+                        _join(main, event, is_adjacent=not prose.strip())
+                    if last and event.chain.follows_arrow:
+                        last.leads_to = event
+                    last, main = event, main if event.chain.is_aside else event
+                else:
+                    last = main = None
+                found.append(event)
+            prose = ""
+    return found + [replace(d.note, problem="it names no display") for d in directives.unused.values()]
+
+
+def _display(
+    display: Display, number: int, directives: _Directives, before: str, after: str
+) -> Iterator[Passage | Omission]:
+    try:
+        pieces = Pieces(display.tokens)
+    except LayoutError as error:
+        yield Omission(display.span, str(error))
+        return
+    chains = chains_of(pieces.items)
+    has_sign = any(chain.signs for chain in chains)
+    directive = (
+        directives.take(display, [*display.labels, *pieces.labels]) if chains or display.problem else ""
+    )
+    if not has_sign and (display.problem or pieces.hides_sign) and directive != "skip":
+        yield Omission(
+            display.span, display.problem or "an equation stands inside something that was not read"
+        )
+        return
+    cue = cue_before(before)
+    cue = cue_after(after) if cue is Cue.NONE else cue
+    suppositions = local_suppositions(before)
+    for chain in chains:
+        if chain.words:
+            own = cue_before(chain.words)
+            cue = cue if own is Cue.NONE and chain.words.strip() == "and" else own
+        yield Passage(chain, number, display.problem, directive, cue, suppositions)
+
+
+def _join(before: Passage, passage: Passage, *, is_adjacent: bool) -> None:
+    """Let a display go on from the one before, if it starts with a sign or one of them breaks off a sum."""
+    earlier, chain = before.chain, passage.chain
+    first = chain.sides[0][0].text if chain.sides[0] else ""
+    if first == "-" and is_adjacent and not earlier.is_unfinished and chain.signs:
+        earlier.doubts += [BROKEN] if earlier.sides[-1] and earlier.sides[-1][-1].text != "0" else []
+        chain.doubts += earlier.doubts[-1:]
+    elif not first or (is_adjacent and (earlier.is_unfinished or first in OPERATORS)):
+        if not first and earlier.signs and not earlier.sides[-1]:
+            del earlier.signs[-1], earlier.sides[-1]
+        repeats = bool(first and earlier.sides[-1]) and earlier.sides[-1][-1].text == first == "+"
+        earlier.sides[-1] += chain.sides[0][repeats:]
+        chain.sides[0] = earlier.sides[-1]
+        passage.continues = before if earlier.signs else before.continues
+        passage.problem = passage.problem or before.problem

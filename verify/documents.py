@@ -1,0 +1,207 @@
+"""Checking documents: each relation sign becomes a finding, by the rules for readings and consequences."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from derive.reader import files
+from derive.reader.conditions import Premise
+from derive.reader.document import load
+from derive.reader.formula import FormulaError, Link, ShapeClash
+from derive.reader.passages import events
+from derive.reader.steps import Role, Step, Walk
+from verify.findings import Agenda, Finding, Pending, Place, Problem, Report
+from verify.judge import Verdict
+from verify.numeric.evidence import Settings
+from verify.outcomes import Outcome, best, outcomes
+
+Choices = Mapping[str, str]
+_MOST_CHOICES = 32
+
+
+def find_documents(folder: str | Path) -> list[str]:
+    """The documents in and below a folder. Python files are never among them."""
+    return [str(path) for path in files.find_documents(Path(folder))]
+
+
+def read_document(
+    path: str, *, given: Sequence[str] = (), macros: Sequence[str] = (), text: str | None = None
+) -> Agenda:
+    """The steps of a file, or of a `text` that `path` only names. Bad input is reported, never raised."""
+    try:
+        document = load(path, given=given, macros=macros, text=text)
+    except files.DocumentError as error:
+        problem = Problem(error.file, error.cause)
+        return Agenda(problems=(problem,), inputs=(path, *given, *macros))
+    walk, checker = Walk(events(document.blocks, path, given)), Checker()
+    steps = tuple(Pending(Place.of(step.span), partial(checker.finding, step)) for step in walk.steps)
+    problems = tuple(
+        Problem(
+            note.span.file,
+            f"this statement is not used: {error.message}",
+            Place.of(error.span or note.span),
+            error.help,
+            is_error=False,
+        )
+        for note, error in walk.refused
+    )
+    return Agenda(steps, problems=problems, inputs=document.files)
+
+
+def check_document(
+    path: str,
+    *,
+    given: Sequence[str] = (),
+    macros: Sequence[str] = (),
+    settings: Settings | None = None,
+    text: str | None = None,
+) -> Report:
+    return read_document(path, given=given, macros=macros, text=text).judged(settings or Settings())
+
+
+class Checker:
+    """Judges the steps of one document in any order, and remembers what their chains have settled."""
+
+    def __init__(self) -> None:
+        self._settled: dict[tuple[Step, Settings], tuple[Outcome, Sequence[Choices]]] = {}
+
+    def finding(self, step: Step, settings: Settings) -> Finding:
+        finding = self._outcome(step, settings).finding(step)
+        if step.before and self._share_a_mistake(step.before, step, settings):
+            message = f"the same mistake as on line {step.before.span.line}: {finding.message}"
+            return replace(finding, echo=True, message=message)
+        if step.after and self._share_a_mistake(step, step.after, settings):
+            return replace(finding, help="the right side is the mistake: it spoils the next sign too")
+        return finding
+
+    def _outcome(self, step: Step, settings: Settings) -> Outcome:
+        unsettled = []
+        current: Step | None = step
+        while current and (current, settings) not in self._settled:
+            found = _examine(current, settings)
+            unsettled.append((current, found))
+            # A step that can be read in only one way does not need the steps before it.
+            is_free = current is step and not any(outcome.choices for outcome in found)
+            if is_free and not (step.before and (step.before, settings) in self._settled) and step.before:
+                return best(found)
+            current = current.before
+        for each, found in reversed(unsettled):
+            so_far = self._settled[each.before, settings][1] if each.before else [{}]
+            self._settled[each, settings] = _keep_to_reading(found, so_far)
+        return self._settled[step, settings][0]
+
+    def _share_a_mistake(self, first: Step, second: Step, settings: Settings) -> bool:
+        """Whether both signs fail only because of the side between them."""
+        if not self._outcome(second if first.after is None else first, settings).verdict.is_alarm:
+            return False
+        one, other = self._outcome(first, settings), self._outcome(second, settings)
+        if not other.verdict.is_alarm:
+            return False
+        if one.culprit and other.culprit and one.culprit == other.culprit:
+            return True
+        signs = {first.link.sign, second.link.sign}
+        if len(signs - {"="}) > 1:
+            return False
+        bridge = Link(first.link.lhs, min(signs, key=lambda sign: sign == "="), second.link.rhs)
+        return best(_examine(replace(second, link=bridge), settings)).verdict.is_pass
+
+
+def _keep_to_reading(
+    found: Sequence[Outcome], so_far: Sequence[Choices]
+) -> tuple[Outcome, Sequence[Choices]]:
+    """The outcome under a reading that the chain has kept to, and the readings that are still possible."""
+    passing = [outcome for outcome in found if outcome.verdict.is_pass]
+    fitting = [
+        (outcome, {**choices, **outcome.choices})
+        for outcome in passing
+        for choices in so_far
+        if all(choices.get(key, option) == option for key, option in outcome.choices.items())
+    ]
+    if fitting:
+        distinct = {tuple(sorted(choices.items())): choices for _, choices in fitting}
+        return best([outcome for outcome, _ in fitting]), list(distinct.values())[:_MOST_CHOICES]
+    if passing:
+        kept = "; ".join(option for key, option in so_far[0].items() if key in passing[0].choices)
+        return passing[0].unchecked(
+            "the chain changes its reading",
+            f"it holds only as: {passing[0].reading_name}; but the steps before it need: {kept}",
+        ), so_far
+    return best(found), so_far
+
+
+def _examine(step: Step, settings: Settings) -> Sequence[Outcome]:
+    """An outcome for each reading of the step."""
+    if step.error:
+        is_clash = isinstance(step.error, ShapeClash) and _is_declared(step) and not step.doubts
+        return [Outcome.of_error(step.error, Verdict.ILL_FORMED if is_clash else Verdict.UNCHECKED)]
+    if step.role is Role.ASSUMED:
+        return [Outcome(Verdict.ASSUMED, step.message)]
+    link = step.link._replace(lhs=step.unknown) if step.unknown else step.link
+    found: Sequence[Outcome] = outcomes(step.scope, link, (), settings)
+    alone = best(found)
+    if alone.verdict.is_pass or (alone.reading is None and not step.unknown):
+        return found
+    if step.role is Role.CONDITION:
+        if alone.verdict is not Verdict.ILL_FORMED:
+            return [replace(alone, verdict=Verdict.ASSUMED, message=step.message, judgement=None)]
+    elif step.premises:
+        found = _as_consequence(step, link, found, settings)
+    return [outcome.doubted(step.doubts) for outcome in found]
+
+
+def _is_declared(step: Step) -> bool:
+    """Whether all that a refused definition is made from has a declared shape."""
+    try:
+        return not any(reading.doubts for reading in step.scope.read(Link(step.link.rhs, "=", step.link.rhs)))
+    except FormulaError:
+        return False
+
+
+def _as_consequence(
+    step: Step, link: Link, alone: Sequence[Outcome], settings: Settings
+) -> Sequence[Outcome]:
+    """It passes if some of its premises imply it, and is refuted only under all of them."""
+    usable, unread = _sort_premises(step, settings)
+    found = alone
+    for premises in _selections(usable):
+        found = outcomes(step.scope, link, premises, settings)
+        if best(found).verdict.is_pass:
+            return found
+    outcome = best(found)
+    if unread:
+        message = f"it may follow from {unread[-1].origin.text}, which was not read"
+        return [outcome.unchecked("it comes after a condition that was not read", message)]
+    if outcome.verdict is Verdict.ILL_FORMED and best(alone).verdict is not Verdict.ILL_FORMED:
+        return [outcome.unchecked("the equations that it follows from contradict each other")]
+    if step.unknown and outcome.verdict.is_alarm and _is_a_solution(step, link, usable, settings):
+        return [outcome.unchecked("it is one solution of the condition, and there are others")]
+    return found
+
+
+def _sort_premises(step: Step, settings: Settings) -> tuple[list[Premise], list[Premise]]:
+    """Those that can be used, and those that were not read. An identity or an unrelated one is neither."""
+    usable, unread = [], []
+    names = {*step.scope.mentions(step.link.lhs), *step.scope.mentions(step.link.rhs)}
+    for premise in step.premises:
+        outcome = best(outcomes(step.scope, premise.link, (), settings))
+        is_related = premise.is_recent or any(name in names for name in premise.names)
+        if outcome.reading is None or outcome.reading.claim is None or premise.doubt:
+            unread += [premise] if is_related else []
+        elif not outcome.verdict.is_pass and (is_related or not outcome.reading.doubts):
+            usable.append(premise)
+    return usable, unread
+
+
+def _selections(premises: Sequence[Premise]) -> Iterator[Sequence[Premise]]:
+    """Fewer premises make a shorter proof, and one wrong equation among them does no harm."""
+    if len(premises) > 1:
+        yield premises[-1:]
+        yield premises[:-1]
+    if premises:
+        yield premises
+
+
+def _is_a_solution(step: Step, link: Link, premises: Sequence[Premise], settings: Settings) -> bool:
+    solution = [Premise(link, step.origin, 0, ())]
+    return all(best(outcomes(step.scope, p.link, solution, settings)).verdict.is_pass for p in premises)
