@@ -101,7 +101,7 @@ def _doubled(term: Term) -> Term:
             return L.Product((_doubled(first), *rest))
         case L.Product(factors):
             return L.Product((L.number(2), *factors))
-    return 2 * term
+    return L.number(2) * term
 
 
 def _with_child(node: Node, position: int, new: Term) -> Node:

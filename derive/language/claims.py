@@ -7,7 +7,6 @@ from functools import cached_property, lru_cache
 
 from derive.language.binding import N, free_symbols, replace
 from derive.language.definitions import Defined, Function
-from derive.language.errors import LanguageError
 from derive.language.moments import Covariance, Moment
 from derive.language.node import Node
 from derive.language.provisos import provisos
@@ -25,17 +24,21 @@ class Claim:
     hints: tuple[Statement, ...] = ()
 
     def __post_init__(self) -> None:
-        nodes = (self.statement, *self.given, *self.hints)
-        for node in nodes:
-            if not isinstance(node, Statement):
-                raise LanguageError(f"{node!r} is not a statement; write an equation as equal(a, b)")
+        from derive.language.conversion import as_statement, settle
+
+        nodes = tuple(map(as_statement, (self.statement, *self.given, *self.hints)))
+        end = 1 + len(self.given)
+        plain, assumed = settle(nodes)
+        if plain:
+            nodes = tuple(replace(node, plain) for node in (*nodes[:end], *assumed, *nodes[end:]))
+            end += len(assumed)
         # A scalar that was named before it appeared in a shape is that dimension.
         same = {Symbol(d.name, number(1), number(1)): d for d in dimensions_of(*nodes)}
         if any(symbol in same for symbol in free_symbols(*nodes)):
             nodes = tuple(replace(node, same) for node in nodes)
         object.__setattr__(self, "statement", nodes[0])
-        object.__setattr__(self, "hints", nodes[1 + len(self.given) :])
-        object.__setattr__(self, "given", tuple(dict.fromkeys(nodes[1 : 1 + len(self.given)])))
+        object.__setattr__(self, "hints", nodes[end:])
+        object.__setattr__(self, "given", tuple(dict.fromkeys(nodes[1:end])))
 
     @cached_property
     def random(self) -> tuple[Symbol, ...]:

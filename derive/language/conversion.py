@@ -42,7 +42,18 @@ _OURS: dict[Any, Callable[..., Term]] = {theirs: ours for ours, theirs in _ALIKE
     type(sympy.E): lambda: L.Exp(L.number(1)),
 }
 _SIGNS = {"==": "=", "!=": "≠", "<=": "≤", "<": "<", ">=": "≥", ">": ">"}
-_SIGN_ASSUMPTIONS = {"zero": "=", "positive": ">", "negative": "<", "nonnegative": "≥", "nonpositive": "≤"}
+# Strongest first.
+_SIGNS_OF = {
+    "zero": "=",
+    "positive": ">",
+    "negative": "<",
+    "nonnegative": "≥",
+    "nonpositive": "≤",
+    "nonzero": "≠",
+}
+_UNSTATABLE = ("odd", "even", "prime", "composite", "irrational")
+# A symbol carries SymPy's assumptions in its tag, so that they reach the claim through any expression.
+_ASSUMED = "assumed:"
 _PREDICATES = {
     "symmetric": "symmetric",
     "positive_definite": "positive definite",
@@ -53,7 +64,7 @@ _PREDICATES = {
 
 
 def from_sympy(value: Any) -> Term:
-    """The term for a plain SymPy expression. Its symbols' assumptions come from `assumptions_of`."""
+    """The term for a plain SymPy expression. A claim that holds it states what its symbols assume."""
     return _Import([value]).term(value)
 
 
@@ -68,7 +79,7 @@ def as_statement(value: Any) -> Statement:
         name, of = str(value.function.name), from_sympy(value.arguments[0])
         if name in _PREDICATES:
             return L.Property(of, _PREDICATES[name])
-        if sign := (_SIGN_ASSUMPTIONS | {"nonzero": "≠"}).get(name):
+        if sign := _SIGNS_OF.get(name):
             return L.relation(of, sign, 0)
     if isinstance(value, bool | sympy.logic.boolalg.BooleanAtom):
         raise Unsupported(
@@ -78,9 +89,19 @@ def as_statement(value: Any) -> Statement:
     raise Unsupported(f"a {type(value).__name__} is not a statement; write an equation as equal(a, b)")
 
 
-def assumptions_of(*values: Any) -> tuple[Statement, ...]:
-    """What the plain symbols in `values` were made with: `Symbol("c", positive=True)` states c > 0."""
-    return tuple(_Import(values).assumptions())
+def settle(nodes: Sequence[Statement]) -> tuple[dict[L.Symbol, Term], tuple[Statement, ...]]:
+    """The plain symbol for each that came from SymPy with assumptions, and the statements that those make."""
+    dimensions = {dimension.name for dimension in L.dimensions_of(*nodes)}
+    plain: dict[L.Symbol, Term] = {}
+    stated: list[Statement] = []
+    for symbol in (part for node in nodes for part in node.parts if isinstance(part, L.Symbol)):
+        if symbol.tag.startswith(_ASSUMED):
+            tag, *qualities = symbol.tag.removeprefix(_ASSUMED).split(" ")
+            plain[symbol] = L.Symbol(symbol.name, symbol.rows, symbol.cols, tag)
+            if "integer" in qualities and symbol.name not in dimensions:
+                raise Unsupported(f"the integer {symbol} must be a dimension: make it positive too")
+            stated += [L.relation(plain[symbol], _SIGNS_OF[q], 0) for q in qualities if q in _SIGNS_OF]
+    return plain, tuple(dict.fromkeys(stated))
 
 
 def as_size_term(value: Any) -> Term:
@@ -94,7 +115,7 @@ class _Import:
 
     def __init__(self, values: Iterable[Any], dimensions: Iterable[sympy.Symbol] = ()) -> None:
         parts = tuple(dict.fromkeys(part for value in values for part in _plain_parts(value)))
-        self.symbols = [part for part in parts if isinstance(part, sympy.Symbol | sympy.MatrixSymbol)]
+        symbols = [part for part in parts if isinstance(part, sympy.Symbol | sympy.MatrixSymbol)]
         sizes = [size for part in parts if isinstance(part, sympy.MatrixExpr) for size in part.shape]
         self.dimensions = {*dimensions, *(s for size in sizes for s in sympy.sympify(size).free_symbols)}
         self.extents: dict[sympy.Basic, sympy.Expr] = {}
@@ -103,23 +124,9 @@ class _Import:
                 if position.is_Symbol:
                     self.extents.setdefault(position, size)
         owners: dict[str, sympy.Basic] = {}
-        for symbol in (symbol for symbol in self.symbols if not isinstance(symbol, sympy.Dummy)):
+        for symbol in (symbol for symbol in symbols if not isinstance(symbol, sympy.Dummy)):
             if owners.setdefault(as_name(symbol.name), symbol) != symbol:
                 raise Unsupported(f"two different SymPy symbols are both written {symbol}; rename one")
-
-    def assumptions(self) -> Iterator[Statement]:
-        for symbol in self.symbols:
-            if not symbol.is_Symbol or symbol in self.extents:
-                continue
-            term = self.term(symbol)
-            stated = symbol.assumptions0
-            is_whole = isinstance(term, L.Dimension)
-            lost = ("even", "odd", "prime", "composite", *(() if is_whole else ("integer", "irrational")))
-            if quality := next((quality for quality in lost if stated.get(quality)), None):
-                raise Unsupported(f"that {symbol} is {quality} cannot be stated; a scalar is any real number")
-            signs = _SIGN_ASSUMPTIONS | {"nonzero": "≠"}
-            if not is_whole and (quality := next(filter(stated.get, signs), None)):
-                yield L.relation(term, signs[quality], 0)
 
     def term(self, value: Any) -> Term:
         if isinstance(value, Term) or L.Number.accepts(value):
@@ -150,8 +157,8 @@ class _Import:
                 )
             case sympy.Derivative():
                 return reduce(L.Gradient, map(self.term, (value.expr, *value.variables)))
-            case _ if type(value) in _OURS:
-                return _OURS[type(value)](*map(self.term, value.args))
+            case _ if ours := next(filter(None, map(_OURS.get, type(value).__mro__)), None):
+                return ours(*map(self.term, value.args))
             case str():
                 raise L.LanguageError(
                     "text is never evaluated; build a term from symbols, or read it as LaTeX"
@@ -162,13 +169,19 @@ class _Import:
     def _symbol(self, symbol: sympy.Symbol) -> Term:
         if not symbol.is_commutative or symbol.is_real is False:
             raise Unsupported(f"{symbol} is not a real number; for a matrix, use a MatrixSymbol")
-        is_dummy = isinstance(symbol, sympy.Dummy)
-        name = as_name(symbol.name)
+        if not symbol.is_zero and (quality := next(filter(symbol.assumptions0.get, _UNSTATABLE), None)):
+            raise Unsupported(f"that {symbol} is {quality} cannot be stated; a scalar is any real number")
         if symbol in self.extents:
             return self._position(symbol) - 1
+        name = as_name(symbol.name)
+        tag = str(symbol.dummy_index) if isinstance(symbol, sympy.Dummy) else ""
         if symbol in self.dimensions or (symbol.is_integer and symbol.is_positive):
-            return L.Dimension(f"{{{name}}}_{{{symbol.dummy_index}}}" if is_dummy else name)
-        return L.Symbol(name, L.number(1), L.number(1), str(symbol.dummy_index) if is_dummy else "")
+            return L.Dimension(f"{{{name}}}_{{{tag}}}" if tag else name)
+        qualities = [quality for quality in _SIGNS_OF if symbol.assumptions0.get(quality)][:1]
+        qualities += ["integer"] if symbol.is_integer and not symbol.is_zero else []
+        return L.Symbol(
+            name, L.number(1), L.number(1), _ASSUMED + " ".join([tag, *qualities]) if qualities else tag
+        )
 
     def _position(self, position: sympy.Expr) -> Term:
         """SymPy counts from 0."""
@@ -238,6 +251,31 @@ def to_sympy(term: L.Operand | L.Relation) -> sympy.Basic:
     return sympy.Rel(_plain(node.lhs), _plain(node.rhs), operator, evaluate=False)
 
 
+class _ThroughNumpy:
+    """SymPy's own class of this name has no code for `lambdify`, at least for a symbolic size."""
+
+    args: tuple[sympy.Basic, ...]
+    function: str
+
+    def _numpycode(self, printer: Any) -> str:
+        return f"{printer._module_format(self.function)}({printer._print(self.args[0])})"
+
+
+class Trace(_ThroughNumpy, sympy.Trace):  # type: ignore[misc]
+    function = "numpy.trace"
+
+
+class Determinant(_ThroughNumpy, sympy.Determinant):  # type: ignore[misc]
+    function = "numpy.linalg.det"
+
+
+class Identity(_ThroughNumpy, sympy.Identity):  # type: ignore[misc]
+    function = "numpy.eye"
+
+
+_THEIRS: dict[Any, Any] = {**_ALIKE, L.Trace: Trace, L.Determinant: Determinant, L.Identity: Identity}
+
+
 def _identifier(name: str) -> str:
     name = re.sub(r"\\(?:math[a-z]+|text[a-z]*|boldsymbol|operatorname)", "", name).replace("*", "star")
     name = re.sub(r"\\(hat|bar|tilde|dot)\s*\{?(\\?[A-Za-z]+)\}?", r"\2\1", name).replace("'", "prime")
@@ -288,11 +326,11 @@ def _plain(term: Term) -> sympy.Basic:
         case L.Limit(body, dimension):
             return sympy.Limit(_plain(body), _plain(dimension), sympy.oo)
         case L.Log() | L.Exp() | L.Identity() | L.Zeros() | L.Ones():
-            return _scalar_if_one(_ALIKE[type(term)](*map(_plain, term.fields)))
-        case _ if type(term) in _ALIKE:
+            return _scalar_if_one(_THEIRS[type(term)](*map(_plain, term.fields)))
+        case _ if type(term) in _THEIRS:
             if all(of.shape.is_scalar for of in term.fields):
                 return sympy.Mul(*map(_plain, term.fields))
-            return _ALIKE[type(term)](*map(_as_matrix, term.fields))
+            return _THEIRS[type(term)](*map(_as_matrix, term.fields))
     raise Unsupported(f"plain SymPy has nothing that computes {term}")
 
 
@@ -307,4 +345,4 @@ def _as_matrix(term: Term) -> sympy.Basic:
 
 
 def _scalar_if_one(value: sympy.Basic) -> sympy.Basic:
-    return sympy.Trace(value) if value.is_Matrix and value.shape == (1, 1) else value
+    return Trace(value) if value.is_Matrix and value.shape == (1, 1) else value

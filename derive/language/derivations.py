@@ -112,7 +112,7 @@ class Derivation:
         statements = tuple(self.given if given is None else given)
 
         def build() -> Claim:
-            return Claim(statement if isinstance(statement, Statement) else statement(), statements)
+            return Claim(statement() if callable(statement) else statement, statements)
 
         return replace(self, pitfalls=(*self.pitfalls, Pitfall(mistake, build, Origin.of_caller())))
 
@@ -150,7 +150,8 @@ class Derivation:
             raise LanguageError(f"a chain of {self.name} goes both up and down; start a new one")
         hints = tuple(result for cited in cites for result in cited.results)
         step = Step(Claim(link, chain.given, hints), reason, cites, Origin.of_caller())
-        return replace(self, chains=(*earlier, replace(chain, steps=(*chain.steps, step))))
+        chain = replace(chain, given=step.claim.given, steps=(*chain.steps, step))
+        return replace(self, chains=(*earlier, chain))
 
     def _repr_latex_(self) -> str:
         from derive.language.printing import aligned

@@ -44,11 +44,11 @@ def vector(name: str, size: Operand) -> Symbol:
 
 
 def matrix(name: str, rows: Operand, cols: Operand) -> Symbol:
-    return Symbol(as_name(name), as_term(rows), as_term(cols))
+    return Symbol(as_name(name), _size(rows), _size(cols))
 
 
 def index(name: str, size: Operand) -> Index:
-    return Index(as_name(name), as_term(size))
+    return Index(as_name(name), _size(size))
 
 
 def define(name: str, body: Operand) -> Defined:
@@ -60,15 +60,15 @@ def function(name: str, parameters: Operands, body: Operand) -> Function:
 
 
 def eye(size: Operand) -> Term:
-    return terms.Identity(as_term(size))
+    return terms.Identity(_size(size))
 
 
 def ones(rows: Operand, cols: Operand = 1) -> Term:
-    return terms.Ones(as_term(rows), as_term(cols))
+    return terms.Ones(_size(rows), _size(cols))
 
 
 def zeros(rows: Operand, cols: Operand = 1) -> Term:
-    return terms.Zeros(as_term(rows), as_term(cols))
+    return terms.Zeros(_size(rows), _size(cols))
 
 
 def frac(numerator: Operand, denominator: Operand) -> Term:
@@ -200,6 +200,12 @@ def gaussian_rows(of: Operand, mean: Operand, covariance: Operand) -> Statement:
     size = as_term(of).shape.cols
     one_row = number(0) if size == ONE else zeros(size_term(size))
     return statements.GaussianRows(as_term(of), beside(one_row, mean), as_term(covariance))
+
+
+def _size(size: Operand) -> Term:
+    from derive.language.conversion import as_size_term
+
+    return as_size_term(size)
 
 
 def _several(operands: Operands) -> tuple[Term, ...]:

@@ -10,7 +10,7 @@ from derive.language.printing.names import lowered, raised, text_name
 from derive.language.printing.printer import Level, Printer, Wrap
 
 # A word, or a script that Unicode cannot shrink, needs a space to show where it ends.
-_ENDS_OPEN = re.compile(r"[_^][^\s()\[\]‖]*$")
+_ENDS_OPEN = re.compile(r"[_^][^\s()\[\]‖]*$|√.$")
 _PLAIN_SUBSCRIPT = re.compile(r"_([^\s()\[\]‖|⟩]+|\([^()]*\))$")
 _STARTS_WITH_WORD = re.compile(r"[A-Za-z]{2}|E[\[_]|[∑∏∇∂]")
 

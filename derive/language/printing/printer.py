@@ -147,7 +147,8 @@ class Printer(ABC):
             case L.Identity(size):
                 return self.below(self.name("I", is_array=True), self.term(size))
             case L.Zeros() | L.Ones():
-                return self.below(self.sign("𝟏") if isinstance(term, L.Ones) else "0", self.size(term.shape))
+                digit = self.sign("𝟏") if isinstance(term, L.Ones) else "0"
+                return digit if term.shape.is_scalar else self.below(digit, self.size(term.shape))
             case L.Sum((first, *rest)):
                 return " ".join([self.term(first, Level.SIGNED), *map(self._summand, rest)])
             case L.Negative(of):
