@@ -3,8 +3,6 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
 from typing import TypeAlias
 
 from derive import library
@@ -12,7 +10,7 @@ from derive.language import Derivation
 from verify.config import Config
 from verify.derivations import agenda_of
 from verify.errors import UsageError
-from verify.findings import Agenda, Pending, Place, Problem
+from verify.findings import Agenda, Problem
 from verify.modules import load_module
 
 
@@ -24,16 +22,9 @@ class Document:
     text: str | None = None  # stands in for the file
 
     def read(self) -> Agenda:
-        from derive.reader.files import DocumentError
-        from verify.documents import check_step, read_document
+        from verify.documents import read_document
 
-        try:
-            document = read_document(self.name, text=self.text, given=self.given, macros=self.macros)
-        except DocumentError as error:
-            file, _, message = str(error).rpartition(": ")
-            return Agenda(problems=(Problem(file, message),), inputs=(*self.given, *self.macros))
-        steps = (Pending(Place.of(step.span), partial(check_step, step)) for step in document.steps)
-        return Agenda(tuple(steps), inputs=tuple(map(str, document.files)))
+        return read_document(self.name, text=self.text, given=self.given, macros=self.macros)
 
     def draft(self) -> str:
         """The statements that the document seems to need."""
@@ -95,10 +86,10 @@ def find_targets(paths: Sequence[str], config: Config) -> list[Target]:
 
 def _named_by(path: str, config: Config) -> Sequence[Target]:
     if os.path.isdir(path):
-        from derive.reader.files import find_documents
+        from verify.documents import find_documents
 
         supporting = {os.path.realpath(file) for file in (*config.given, *config.macros)}
-        files = (str(file) for file in find_documents(Path(path)) if os.path.realpath(file) not in supporting)
+        files = (file for file in find_documents(path) if os.path.realpath(file) not in supporting)
         return [Document(file, config.given, config.macros) for file in files]
     if os.path.lexists(path):
         return [Module(path) if path.endswith(".py") else Document(path, config.given, config.macros)]

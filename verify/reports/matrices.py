@@ -1,7 +1,8 @@
 """A counterexample laid out as matrices: in Unicode for the terminal, and in LaTeX."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
 
 from derive.language.printing import latex_prose, text_name
 from verify.numeric.evidence import Counterexample, Shown
@@ -11,52 +12,80 @@ LINE_WIDTH = 86
 SHOWN_SIZE = 12  # rows, columns or outcomes; the JSON has them all
 _GAP = "   "
 
-Box = list[str]
-Row = list[tuple[str, Shown]]
+Box: TypeAlias = list[str]
+
+
+class _Group(NamedTuple):
+    """Some words, then values by their names in LaTeX."""
+
+    words: str
+    values: Mapping[str, Shown]
+    is_flat: bool = False  # columns lie on their side, as the many outcomes of a law must
 
 
 def laid_out(example: Counterexample) -> list[str]:
     lines = []
-    for lead, row in _rows(example):
-        boxes = [_beside([[f"{printable(_name(name))} = "], _box(value)], "") for name, value in row]
-        lines += _flowed([[printable(lead)], *boxes] if lead else boxes)
+    for words, values, is_flat in _groups(example):
+        boxes = [
+            _beside([[f"{text_name(name)} = "], _box(value, is_flat)], "") for name, value in values.items()
+        ]
+        lines += _flowed([[printable(words)], *boxes] if words else boxes)
     return lines
 
 
 def typeset(example: Counterexample) -> Iterator[str]:
     """A formula for each group of values."""
-    for lead, row in _rows(example):
-        words = [rf"\text{{{latex_prose(lead)}}}"] if lead else []
-        yield r" \quad ".join([*words, *(f"{name} = {_latex(value)}" for name, value in row)])
+    for words, values, _ in _groups(example):
+        lead = [rf"\text{{{latex_prose(words)}}}"] if words else []
+        yield r" \quad ".join([*lead, *(f"{name} = {_latex(value)}" for name, value in values.items())])
 
 
-_SIDES = (r"\text{left side}", r"\text{right side}")
+def _groups(example: Counterexample) -> Iterator[_Group]:
+    """The fixed values, then each law, then the outcome at which the step fails, then its two sides."""
+    laws = {name: parts for name, value in example.values.items() if (parts := _parts(value))}
+    outcomes = {name: value for name, value in example.values.items() if isinstance(value, dict)}
+    if fixed := {name: value for name, value in example.values.items() if name not in (*laws, *outcomes)}:
+        yield _Group("", fixed)
+    for name, parts in laws.items():
+        yield from _law(name, parts)
+    for values in outcomes.values():
+        yield _Group("at the outcome", values, is_flat=True)
+    if example.lhs != "":
+        yield _Group("", {r"\text{left\ side}": example.lhs, r"\text{right\ side}": example.rhs})
 
 
-def _name(name: str) -> str:
-    return name[6:-1] if name in _SIDES else text_name(name)
+def _parts(value: Shown) -> list[dict[str, Shown]]:
+    return [part for part in value if isinstance(part, dict)] if isinstance(value, list) else []
 
 
-def _rows(example: Counterexample) -> Iterator[tuple[str, Row]]:
-    """The fixed values, then each law, then the two sides. A row may open with some words."""
-    values = example.values
-    yield "", [(name, value) for name, value in values.items() if not isinstance(value, dict)]
-    for name, value in values.items():
-        if isinstance(value, dict):
-            yield f"{text_name(name)}:", list(value.items())
-    yield "", list(zip(_SIDES, (example.lhs, example.rhs), strict=True))
+def _law(name: str, parts: list[dict[str, Shown]]) -> Iterator[_Group]:
+    shown = parts if len(parts) <= SHOWN_SIZE + 1 else parts[:SHOWN_SIZE]
+    chances = [f"with probability {part['probability']}," for part in shown]
+    for chance, part in zip(chances, shown, strict=True):
+        words = chance.ljust(max(map(len, chances))) if len(parts) > 1 else ""
+        if isinstance(normal := part.get("normal"), dict):
+            subject = ", ".join(map(text_name, name.split(", ")))
+            moments = {rf"\text{{{moment}}}": value for moment, value in normal.items()}
+            yield _Group(f"{words} {subject} is normal:".lstrip(), moments)
+        else:
+            values = {key: value for key, value in part.items() if key != "probability"}
+            yield _Group(words or "always,", values, is_flat=True)
+    if len(shown) < len(parts):
+        yield _Group(f"and {len(parts) - len(shown)} more outcomes, which --format json gives", {})
 
 
 def _grid(value: Shown) -> list[list[str]]:
     rows = value if isinstance(value, list) else [value]
     grid = [[str(entry) for entry in row] if isinstance(row, list) else [str(row)] for row in rows]
     grid = [[*row[:SHOWN_SIZE], "…"] if len(row) > SHOWN_SIZE + 1 else row for row in grid]
-    return [*grid[:SHOWN_SIZE], ["⋮"] * len(grid[0])] if len(grid) > SHOWN_SIZE + 1 else grid
+    return [*grid[:SHOWN_SIZE], ["…"] * len(grid[0])] if len(grid) > SHOWN_SIZE + 1 else grid
 
 
-def _box(value: Shown) -> Box:
-    grid = [[printable(entry) for entry in row] for row in _grid(value)]
+def _box(value: Shown, is_flat: bool) -> Box:
+    grid = _grid(value)
     columns = [max(map(len, column)) for column in zip(*grid, strict=True)]
+    if is_flat and len(columns) == 1 < len(grid):
+        return [f"({', '.join(row[0] for row in grid)})ᵀ"]
     rows = ["  ".join(entry.rjust(size) for entry, size in zip(row, columns, strict=True)) for row in grid]
     if len(rows) == 1:
         return rows if len(columns) == 1 else [f"[{rows[0]}]"]
@@ -75,9 +104,8 @@ def _beside(boxes: Sequence[Box], gap: str) -> Box:
     columns = []
     for box in boxes:
         above, size = (height - 1) // 2 - (len(box) - 1) // 2, max(map(width, box))
-        columns.append(
-            [padded(line, size) for line in [""] * above + box + [""] * (height - above - len(box))]
-        )
+        lines = [""] * above + box + [""] * (height - above - len(box))
+        columns.append([padded(line, size) for line in lines])
     return [gap.join(parts) for parts in zip(*columns, strict=True)]
 
 

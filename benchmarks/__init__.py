@@ -1,0 +1,1 @@
+"""Ratios of time and memory, all from one run. See docs/performance.md."""

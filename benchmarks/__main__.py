@@ -1,0 +1,58 @@
+"""python -m benchmarks [SECTION ...] [--cases FOLDER]: print the figures as Markdown tables."""
+
+import argparse
+import os
+import platform
+import sys
+import tempfile
+from collections.abc import Iterable, Sequence
+from contextlib import chdir
+from pathlib import Path
+
+from benchmarks import product
+from benchmarks.measuring import imports
+
+SECTIONS = ("lectures", "length", "python", "claims", "alternatives")
+NEED_CASES = ("claims", "alternatives")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Measure ratios of time.")
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}")
+    parser.add_argument("--cases", type=Path, metavar="FOLDER", help="labelled claims, with benchmark.toml")
+    options = parser.parse_args()
+    possible = [name for name in SECTIONS if options.cases or name not in NEED_CASES]
+    if unknown := [name for name in options.sections if name not in possible]:
+        parser.error(
+            f"{unknown[0]} needs --cases" if unknown[0] in SECTIONS else f"no section is {unknown[0]}"
+        )
+    if options.cases and not (options.cases / "benchmark.toml").is_file():
+        parser.error(f"{options.cases} has no benchmark.toml")
+    cases = options.cases and options.cases.resolve()
+
+    # One core, here and in every child, so that threads in NumPy or --jobs flatter nobody.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    if sys.platform == "linux":
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+        print(
+            f"Python {platform.python_version()} on {platform.machine()}; the imports take {imports():.2f} s."
+        )
+        for name in options.sections or possible:
+            if name == "alternatives":
+                from benchmarks import comparison
+
+                _table(comparison.HEADINGS, comparison.rows(cases))
+            else:
+                rows = product.claims(cases) if name == "claims" else getattr(product, name)()
+                _table((name, "measured", "at most"), rows)
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    print(f"\n| {' | '.join(headings)} |\n|{' --- |' * len(headings)}")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

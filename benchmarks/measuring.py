@@ -1,0 +1,63 @@
+"""Timing whole processes, and work that must start with empty caches."""
+
+from __future__ import annotations
+
+import os
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+REPEATS = 3
+VERIFY = (sys.executable, "-m", "verify")
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def process(*command: str | Path, statuses: Sequence[int] = (0,), repeats: int = REPEATS) -> Cost:
+    """The least wall time and the greatest resident memory of some runs."""
+    costs = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode not in statuses:
+            raise subprocess.CalledProcessError(child.returncode, command)
+        kilobyte = 1024 if sys.platform == "darwin" else 1
+        costs.append(Cost(time.perf_counter() - start, usage.ru_maxrss / kilobyte / 1024))
+    return Cost(min(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+
+
+@cache
+def imports() -> float:
+    """The unit of most ratios: what any tool on these three libraries pays to start."""
+    return process(sys.executable, "-c", "import sympy, numpy, hypothesis", repeats=5).seconds
+
+
+def timed(work: Callable[..., T], *arguments: Any) -> tuple[T, float]:
+    """The result, and the processor time of this process and its children."""
+    start = _processor_time()
+    return work(*arguments), _processor_time() - start
+
+
+def afresh(work: Callable[..., T], *arguments: Any) -> T:
+    """Do the work in a new interpreter, so that it gains nothing from what was measured before it."""
+    with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
+
+
+def _processor_time() -> float:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
