@@ -1,4 +1,4 @@
-"""The numeric judge: it tries to break a claim on generated examples, and shares no algebra with the prover."""
+"""The numeric judge: it tries to break a claim on examples, and shares no algebra with the prover."""
 
 from __future__ import annotations
 

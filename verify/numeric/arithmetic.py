@@ -11,16 +11,14 @@ Matrix: TypeAlias = Any  # a value of exact rationals
 
 
 class Arithmetic(ABC):
+    """Sums and negatives are Python's own operators, unless a subclass says otherwise."""
+
     @abstractmethod
     def constant(self, matrix: Matrix) -> Value: ...
     @abstractmethod
     def pi(self) -> Value: ...
     @abstractmethod
     def shape(self, a: Value) -> tuple[int, int]: ...
-    @abstractmethod
-    def add(self, a: Value, b: Value) -> Value: ...
-    @abstractmethod
-    def negate(self, a: Value) -> Value: ...
     @abstractmethod
     def multiply(self, a: Value, b: Value) -> Value:
         """The matrix product, or a scaling where a 1×1 factor does not fit."""
@@ -54,8 +52,11 @@ class Arithmetic(ABC):
     @abstractmethod
     def exp(self, a: Value) -> Value: ...
 
-    def subtract(self, a: Value, b: Value) -> Value:
-        return self.add(a, self.negate(b))
+    def add(self, a: Value, b: Value) -> Value:
+        return a + b
+
+    def negate(self, a: Value) -> Value:
+        return -a
 
     def inner(self, a: Value, b: Value) -> Value:
         product = self.multiply(self.transpose(a), b)

@@ -28,13 +28,13 @@ class Estimate(NamedTuple):
 def evaluate(term: L.Term, values: Mapping[Any, ArrayLike]) -> Array:
     """The value in float64: a number, a flat array for a column, or a matrix.
 
-    The keys of `values` are symbols, dimensions and indices, or their names. Dimensions that the shapes of the
+    The keys of `values` are symbols, dimensions and indices, or their names. Dimensions that the
     arrays fix may be left out. No symbol is random here; `monte_carlo` estimates expectations.
     """
     space, arrays, positions = _bind(term, values, ())
     scope = Scope(space, FLOATS, arrays)
     scope.positions = positions
-    return _natural(_defined(lambda: scope(L.unfold(term, ()))), term)
+    return natural(_defined(lambda: scope(L.unfold(term, ()))), term)
 
 
 def as_function(term: L.Term) -> Callable[..., Array]:
@@ -65,7 +65,7 @@ def monte_carlo(
 
     def estimate(scope: Scope) -> Array:
         scope.positions = positions
-        return _natural(_defined(lambda: scope(unfolded)), term)
+        return natural(_defined(lambda: scope(unfolded)), term)
 
     estimates = np.array([estimate(scope) for scope in batches(space, arrays, sampler)])
     return Estimate(estimates.mean(axis=0), standard_error(estimates))
@@ -78,9 +78,10 @@ def _defined(compute: Callable[[], Array]) -> Array:
         raise ValueError(f"the term has no value here: {error}") from None
 
 
-def _natural(value: Array, term: L.Term) -> Array:
-    natural: Array = value[0, 0] if term.shape.is_scalar else value[:, 0] if term.shape.is_column else value
-    return natural
+def natural(value: Array, term: L.Term) -> Array:
+    """As NumPy users expect it: a scalar is a number, and a column is flat."""
+    plain: Array = value[0, 0] if term.shape.is_scalar else value[:, 0] if term.shape.is_column else value
+    return plain
 
 
 def _bind(

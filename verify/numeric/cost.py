@@ -5,7 +5,7 @@ It does not depend on the clock or on what is cached, so that verdicts repeat. A
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from math import prod
 from typing import NamedTuple, TypeAlias
@@ -29,7 +29,7 @@ _TYPICAL_SIZE = 6
 
 class _Loop(NamedTuple):
     variables: tuple[L.Variable, ...]
-    count: L.Size | None = None  # otherwise that of the points of a law
+    length: L.Size | None = None  # otherwise the number of points of a law
     averaged: L.Term | None = None
 
 
@@ -37,7 +37,7 @@ class Cost:
     def __init__(self, nodes: Iterable[L.Node], inputs: Inputs, points: Points) -> None:
         self._points = points
         self._nodes: Counter[tuple[_Loop, ...]] = Counter()
-        self._entries: dict[tuple[tuple[_Loop, ...], L.Shape], float] = Counter()
+        self._entries: dict[tuple[tuple[_Loop, ...], L.Shape], float] = defaultdict(float)
         seen = set()
 
         def visit(node: L.Node, loops: tuple[_Loop, ...]) -> None:
@@ -66,8 +66,8 @@ class Cost:
 
     def at(self, sizes: Sizes, *, in_floats: bool = False) -> float:
         def count(loop: _Loop) -> float:
-            if loop.count is not None:
-                return loop.count.at(sizes) * (3 if isinstance(loop.variables[0], L.Symbol) else 1)
+            if loop.length is not None:
+                return loop.length.at(sizes) * (3 if isinstance(loop.variables[0], L.Symbol) else 1)
             symbols = tuple(v for v in loop.variables if isinstance(v, L.Symbol))
             return self._points(symbols, loop.averaged, sizes)
 
@@ -105,8 +105,8 @@ def _growth(node: L.Node) -> float:
     match node:
         case L.Symbol() | L.Dimension():
             return 1
-        case L.Number(value):
-            return (value.numerator * value.denominator).bit_length() / 8
+        case L.Number():
+            return (node.value.numerator * node.value.denominator).bit_length() / 8
         case L.Product() | L.Inner() | L.Kronecker() | L.Hadamard():
             growth = sum(children)
         case L.Power(_, exponent):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -24,20 +24,26 @@ _AND = ", "
 
 def show(trial: Trial, topic: Topic, where: Scope) -> Counterexample:
     """`where` is the position and outcome at which the claim fails."""
-    names, sizes = _names(topic), where.space.sizes
-    written = (name for node in (*trial.nodes, *topic.statements) for name in names_in(node))
-    values: dict[str, Shown] = {name: sizes[name] for name in dict.fromkeys([*written, *topic.names])}
-    order = dict.fromkeys([*L.free_symbols(*trial.claim.given, *trial.nodes), *topic.fixed])
-    values |= {names[s]: _shown(where(s), s) for s in order if s in topic.fixed}
-    for law in where.space.laws_of(topic.random):
-        values[_AND.join(names[symbol] for symbol in law.shapes)] = _shown_law(law, names)
-    values |= {index.name: where.positions[index] for index in indices_of(trial.statement)}
     relation = as_relation(trial.statement)
+    values = describe(topic, where, where.inputs.random_in(relation) if relation is not None else ())
+    values |= {index.name: where.positions[index] for index in indices_of(trial.statement)}
     if relation is None:
         return Counterexample(values, "", "")
-    if random := where.inputs.random_in(relation):
-        values["outcome"] = {names[symbol]: _shown(where(symbol), symbol) for symbol in random}
     return Counterexample(values, *(_shown(where(side), side) for side in (relation.lhs, relation.rhs)))
+
+
+def describe(topic: Topic, where: Scope, drawn: Sequence[L.Symbol]) -> dict[str, Shown]:
+    """Dimensions, values and laws, and the outcome of the random symbols that are `drawn`."""
+    names, sizes = _names(topic), where.space.sizes
+    symbols = sorted(names, key=lambda symbol: (symbol.shape.is_scalar, symbol.shape.is_column))
+    written = (name for symbol in symbols for name in names_in(symbol))
+    values: dict[str, Shown] = {name: sizes[name] for name in (*written, *topic.names)}
+    values |= {names[symbol]: _shown(where(symbol), symbol) for symbol in symbols if symbol in topic.fixed}
+    for law in where.space.laws_of(topic.random):
+        values[_AND.join(names[symbol] for symbol in law.shapes)] = _shown_law(law, names)
+    if drawn:
+        values["outcome"] = {names[symbol]: _shown(where(symbol), symbol) for symbol in drawn}
+    return values
 
 
 def confirms(claim: L.Claim, values: Mapping[str, Any]) -> bool:

@@ -143,10 +143,6 @@ def spell(x: Any) -> str:
 
 
 class Exact(Arithmetic):
-    add = staticmethod(operator.add)
-    subtract = staticmethod(operator.sub)
-    negate = staticmethod(operator.neg)
-
     def constant(self, matrix: Matrix) -> Value:
         return matrix
 
@@ -274,7 +270,7 @@ def _root_of_balls(a: Value) -> Value:
     near = matrix(size, size, rounded) / _GRID
     near = (near + near.transpose()) / 2
     # Dropping the neighbour's negative eigenvalues at most doubles the distance.
-    error = (2 * sum(x.abs_upper() for x in (a - near).entries())).sqrt()
+    error = (2 * sum((x.abs_upper() for x in (a - near).entries()), _ball(0))).sqrt()
     return _spectral_root(near) + _balls(size, size, [_ball(0, error.upper())] * size**2)
 
 

@@ -12,7 +12,7 @@ from derive import language as L
 from verify.numeric.arithmetic import Matrix, Value
 from verify.numeric.dependence import inputs_under
 from verify.numeric.errors import Inexact, NeedsSampling, Undefined
-from verify.numeric.exact import EXACT, Rational, diagonal_matrix, rational, require_exact
+from verify.numeric.exact import EXACT, Rational, diagonal_matrix, matrix, rational, require_exact
 from verify.numeric.laws import Law, Outcome, Part, merged, normal, require_few
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def expectation(scope: Scope, term: L.Expectation) -> Value:
             return space.sampler(scope, term, laws)
         require_few(count := prod(map(len, rules)))
         branches = (
-            (scope.constant(prod(weight for weight, _ in picks)), _bound(scope, (at for _, at in picks)))
+            (scope.constant(prod(weight for weight, _ in picks)), at_outcome(scope, (at for _, at in picks)))
             for picks in product(*rules)
         )
         if scope.parent is None and count <= _MAX_KEPT_BRANCHES:
@@ -53,7 +53,7 @@ def outcomes(scope: Scope, node: L.Node) -> Iterable[Scope]:
     if symbols not in scope.branches:
         supports = [law.marginal(symbols).support for law in scope.space.laws_of(symbols)]
         require_few(prod(map(len, supports)))
-        scope.branches[symbols] = [_bound(scope, picks) for picks in product(*supports)]
+        scope.branches[symbols] = [at_outcome(scope, picks) for picks in product(*supports)]
     found: list[Scope] = scope.branches[symbols]
     return found
 
@@ -67,7 +67,7 @@ def distribution(scope: Scope, terms: Sequence[L.Term]) -> list[Part]:
     return merged(image for _, image, _ in _images(scope, terms, law))
 
 
-def _bound(scope: Scope, picks: Iterable[Outcome]) -> Scope:
+def at_outcome(scope: Scope, picks: Iterable[Outcome]) -> Scope:
     constant = scope.arithmetic.constant
     return scope.bind({symbol: constant(value) for outcome in picks for symbol, value in outcome.items()})
 
@@ -130,14 +130,14 @@ def _conditioned(scope: Scope, law: Law, evidence: Sequence[L.Term]) -> Law:
     return Law(law.shapes, parts)
 
 
-def _images(scope: Scope, terms: Sequence[L.Term], law: Law) -> Iterator[tuple[Part, Part, Matrix | None]]:
+def _images(scope: Scope, terms: Sequence[L.Term], law: Law) -> Iterator[tuple[Part, Part, Matrix]]:
     """For each part of the law: itself, the law of the terms under it, and the covariance of the two."""
     if any(_degree(scope.space, term, law) > 1 for term in terms):
         raise Inexact("a law or condition is not affine in its normal variables")
     for part in law.parts:
         centre = _stacked(scope.bind(law.outcome(part.mean)), terms)
         if not part.directions:
-            yield part, Part(part.weight, centre), None
+            yield part, Part(part.weight, centre), matrix(part.mean.nrows(), centre.nrows())
             continue
         variances: tuple[Rational, ...]
         variances, columns = zip(*part.directions, strict=True)

@@ -43,13 +43,19 @@ def _entries(choices: Choices, rows: int, cols: int, width: int | None = None) -
     return matrix(rows, cols, choices.signed(rows * cols, width))
 
 
+def _upper(choices: Choices, size: int, width: int | None = None) -> Matrix:
+    """Zero on the diagonal and below."""
+    entries = iter(choices.signed(size * (size - 1) // 2, width))
+    return matrix(size, size, [next(entries) if i < j else 0 for i in range(size) for j in range(size)])
+
+
 def _scattered(choices: Choices, entries: list[int], rows: int, cols: int) -> Matrix:
     return diagonal_matrix(choices.shuffled(entries + [0] * (min(rows, cols) - len(entries))), rows, cols)
 
 
 def unimodular(choices: Choices, size: int) -> Matrix:
     """Whole numbers, and so is its inverse."""
-    lower, upper = (eye(size) + _strictly_upper(choices, size, size, size) for _ in range(2))
+    lower, upper = (eye(size) + _upper(choices, size, 1) for _ in range(2))
     return lower.transpose() * upper
 
 
@@ -69,7 +75,7 @@ def _symmetric(choices: Choices, size: int, _: int, rank: int) -> Matrix:
     if rank < size:
         basis = _entries(choices, size, size, 2)
         return basis * _scattered(choices, choices.nonzero(rank, 2), size, size) * basis.transpose()
-    upper = _strictly_upper(choices, size, size, size, choices.style.width)
+    upper = _upper(choices, size)
     return upper + upper.transpose() + diagonal_matrix(choices.signed(size), size, size)
 
 
@@ -148,7 +154,7 @@ def _involution(choices: Choices, size: int, _: int, __: int) -> Matrix:
 
 @_family(square=True)
 def _skew(choices: Choices, size: int, _: int, __: int) -> Matrix:
-    upper = _strictly_upper(choices, size, size, size, choices.style.width)
+    upper = _upper(choices, size)
     return upper - upper.transpose()
 
 
@@ -159,9 +165,8 @@ def _square_zero(choices: Choices, size: int, _: int, __: int) -> Matrix:
 
 
 @_family(square=True)
-def _strictly_upper(choices: Choices, size: int, _: int, __: int, width: int = 1) -> Matrix:
-    entries = iter(choices.signed(size * (size - 1) // 2, width))
-    return matrix(size, size, [next(entries) if i < j else 0 for i in range(size) for j in range(size)])
+def _nilpotent(choices: Choices, size: int, _: int, __: int) -> Matrix:
+    return _upper(choices, size, 1)
 
 
 @_family("orthogonal", square=True)

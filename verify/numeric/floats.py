@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,11 +13,6 @@ RANK_TOLERANCE = 1e-11  # singular values below this share of the largest count 
 
 
 class Floats(Arithmetic):
-    add = staticmethod(operator.add)
-    subtract = staticmethod(operator.sub)
-    negate = staticmethod(operator.neg)
-    hadamard = staticmethod(operator.mul)
-
     def constant(self, matrix: Matrix) -> Value:
         numerators, denominator = matrix.numer_denom()
         scale = int(denominator)
@@ -33,6 +27,9 @@ class Floats(Arithmetic):
 
     def multiply(self, a: Value, b: Value) -> Value:
         return a @ b if a.shape[-1] == b.shape[-2] != 1 else a * b
+
+    def hadamard(self, a: Value, b: Value) -> Value:
+        return a * b
 
     def transpose(self, a: Value) -> Value:
         return a.mT

@@ -133,7 +133,7 @@ class Law:
         return self._marginals[kept]
 
     def rule(self, degree: float) -> Rule:
-        """Weighted outcomes whose sum is the expectation of any function of this degree in the normal parts."""
+        """Weighted outcomes that give the expectation of any function of this degree in the normal parts."""
         if degree == inf:
             raise NeedsSampling("an expectation is not a polynomial in its normal variables")
         order = int(degree) // 2
@@ -186,7 +186,7 @@ def _cubature(part: Part, order: int) -> Iterator[tuple[Rational, Matrix]]:
 @lru_cache(maxsize=512)
 def _difference(variance: Rational, order: int) -> list[tuple[int, Rational]]:
     """The central difference δ^(2·order), times the mean of its coefficient z²(z² − 1)…/(2·order)!."""
-    in_squares = prod(polynomial([-k * k, 1]) for k in range(order))
+    in_squares = prod((polynomial([-k * k, 1]) for k in range(order)), start=polynomial([1]))
     moments = (c * variance**k * prod(range(1, 2 * k, 2)) for k, c in enumerate(in_squares.coeffs()))
     factor = sum(moments, rational(0)) / factorial(2 * order)
     return [(k - order, factor * (-1) ** k * comb(2 * order, k)) for k in range(2 * order + 1)]

@@ -38,7 +38,7 @@ def measurements(trial: Trial, topic: Topic, seed: int) -> Iterator[Measurement]
     """The first is of the largest example. Later ones are for when that is not convincing."""
     claim = trial.claim
     if claim.random and not has_moment(trial.statement):
-        # Without an expectation any outcome will do, and no law is needed. The caller must not trust a failure.
+        # Without an expectation no law is needed. But a failure may then lie outside every law allowed.
         pointwise = (s for s in claim.given if isinstance(s, L.Relation | L.Property) and not has_moment(s))
         outcome = world(tuple(pointwise), ()).topic(trial.nodes, trial.provisos)
         yield from (
@@ -88,7 +88,7 @@ def _residual(scope: Scope, relation: L.Relation) -> float:
 
 
 def _relative(scope: Scope, relation: L.Relation) -> float:
-    """The error against the larger side, or against the largest intermediate value where that side cancels."""
+    """The error against the larger side, or against the largest intermediate value if the sides cancel."""
     larger, smaller = map(scope, relation.descending)
     error = _size(gap := larger - smaller)
     if relation.is_order and np.isfinite(error):

@@ -167,7 +167,7 @@ def _deviations(
         for scope in batches(space, values, sampler):
             cases = (o for at in scope.at_each(indices_of(relation)) for o in [*outcomes(at, relation)][:2])
             sides.append([(case(larger), case(smaller)) for case in cases])
-    both = np.array(sides)  # batch, case, side, row, column
+    both: Array = np.array(sides)  # batch, case, side, row, column
     if not np.isfinite(both).all() or np.median(sampler.shares or [0]) > _HEAVY_TAIL:
         raise Inexact("the samples have heavy tails")
     gaps = both[:, :, 0] - both[:, :, 1]

@@ -38,7 +38,7 @@ def general(serial: int) -> Slot:
 
 
 def aimed(statement: L.Statement) -> Iterator[Slot]:
-    """A claim with a large constant, or of a high degree, may fail only beyond the general sizes and values."""
+    """With a large constant or a high degree, a claim may fail only beyond the usual sizes and values."""
     if (size := word_length(statement) // 2 + 1) > LARGEST:
         yield Slot("degree", min(size, _MAX_SIZE_FOR_DEGREE), Style(width=1), is_aimed=True)
     if not isinstance(statement, L.Relation) or (statement.sign == "=" and not _has_corner(statement)):

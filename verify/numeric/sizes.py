@@ -25,7 +25,7 @@ def names_in(node: L.Node) -> tuple[str, ...]:
 
 @per_node
 def size_conditions(statement: L.Statement) -> tuple[L.Statement, ...]:
-    """What an unfolded statement says of the dimensions alone: no rank exceeds a size that it passes through."""
+    """What an unfolded statement says of the dimensions: no rank exceeds a size that it passes through."""
     relation = as_relation(statement)
     if relation is None:
         return ()
@@ -67,7 +67,7 @@ def is_allowed(sizes: Sizes, condition: L.Statement) -> bool:
 def repaired(
     wanted: Mapping[str, int], conditions: Sequence[L.Statement], choices: Choices, fixed: Sequence[str] = ()
 ) -> dict[str, int] | None:
-    """Sizes near those wanted that meet the conditions, by changing one dimension of a broken one at a time."""
+    """Sizes near those wanted that meet the conditions, found by changing one dimension at a time."""
     sizes = dict(wanted)
     for _ in range(_REPAIRS + 2 * len(conditions)):
         broken = next((condition for condition in conditions if not is_allowed(sizes, condition)), None)
