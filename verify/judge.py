@@ -2,12 +2,31 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
 
-from derive.language import Claim, Statement
-from verify.numeric.evidence import Counterexample, Settings
+from derive.kernel import Rejected, check
+from derive.language import (
+    Claim,
+    Derivative,
+    Dimension,
+    Expectation,
+    Relation,
+    Statement,
+    Unsupported,
+    free_indices,
+    free_symbols,
+    relation,
+)
+from derive.language.printing import text
+from derive.prover import QUICK_WORK, WORK, GaveUp, closed_form, prove
+from verify.numeric import examine
+from verify.numeric.evidence import Counterexample, Evidence, Settings
+
+FAULT = "a fault in the verifier, please report it"
+CROSS_CHECK_WORK = 1_500
 
 
 class Verdict(StrEnum):
@@ -40,12 +59,114 @@ class Judgement:
 
 @lru_cache(maxsize=8192)
 def judge(claim: Claim, settings: Settings = Settings()) -> Judgement:  # noqa: B008
+    """The numeric layer goes first: it is quick on a false step, where the prover would spend its budget."""
     try:
-        from verify.numeric import examine
-    except ImportError:
-        return Judgement(Verdict.UNCHECKED, "there is no judge yet")
-    evidence = examine(claim, settings)
-    verdict = {"held": Verdict.TESTED, "refuted": Verdict.REFUTED}.get(evidence.outcome, Verdict.UNCHECKED)
-    return Judgement(
-        verdict, evidence.message, (), (), evidence.counterexample, evidence.examples, evidence.residual
+        if doubt := _ambiguity(claim):
+            return Judgement(Verdict.UNCHECKED, doubt)
+        return _weigh(claim, examine(claim, settings), settings)
+    except Unsupported as error:
+        return Judgement(Verdict.UNCHECKED, str(error))
+    except (RecursionError, MemoryError):
+        return Judgement(Verdict.UNCHECKED, "the step is too large to check; split it")
+    except Exception as error:  # one step must not take the rest of a run with it
+        return Judgement(Verdict.UNCHECKED, f"{FAULT}: {type(error).__name__}: {error}")
+
+
+def _weigh(claim: Claim, evidence: Evidence, settings: Settings) -> Judgement:
+    if meaningless := _meaningless(claim, evidence):
+        return meaningless
+    if evidence.outcome == "suspect" or (evidence.sampled and not certify(claim).is_proved):
+        evidence = _by_closed_form(claim, settings) or evidence
+    judgement = Judgement(
+        Verdict.UNCHECKED, evidence.message, examples=evidence.examples, residual=evidence.residual
     )
+    if evidence.outcome == "refuted":
+        if certify(claim, CROSS_CHECK_WORK).is_proved:
+            return replace(judgement, message=f"{FAULT}: the step has both a proof and a counterexample")
+        return replace(judgement, verdict=Verdict.REFUTED, counterexample=evidence.counterexample)
+    if evidence.outcome != "held":
+        return judgement
+    proof = certify(claim)
+    provisos = {proviso: certify(Claim(proviso, claim.given), QUICK_WORK) for proviso in claim.provisos}
+    provided = tuple(proviso for proviso, shown in provisos.items() if not shown.is_proved)
+    if not proof.is_proved and evidence.thin:
+        return replace(judgement, message=f"{proof.failure}, and {evidence.message}")
+    if not proof.is_proved:
+        message = f"{proof.failure}; it held in all {evidence.examples} examples"
+        return replace(judgement, verdict=Verdict.TESTED, message=message, provided=provided)
+    needed = {statement for shown in (proof, *provisos.values()) for statement in shown.uses}
+    uses = tuple(statement for statement in claim.given if statement in needed)
+    return replace(judgement, verdict=Verdict.PROVED, message="", uses=uses, provided=provided)
+
+
+@dataclass(frozen=True)
+class Proof:
+    """The kernel's word on a claim. On its own it is no verdict: contradictory statements prove anything."""
+
+    uses: tuple[Statement, ...] = ()
+    failure: str = ""
+
+    @property
+    def is_proved(self) -> bool:
+        return not self.failure
+
+
+@lru_cache(maxsize=8192)
+def certify(claim: Claim, work: int = WORK) -> Proof:
+    try:
+        return Proof(check(claim, prove(claim, work)))
+    except GaveUp as error:
+        return Proof(failure=str(error))
+    except Rejected as error:
+        return Proof(failure=f"{FAULT}: the kernel refused the proof ({error})")
+
+
+def _meaningless(claim: Claim, evidence: Evidence) -> Judgement | None:
+    """Ill-formed takes a proof, as an example that was not found may still exist."""
+    general = tuple(proviso for proviso in claim.provisos if not free_indices(proviso))
+    suspicions = [(relation(Dimension(a), "=", Dimension(b)), f"only if {a} = {b}") for a, b in evidence.tied]
+    if evidence.outcome == "no example":
+        suspicions = [(relation(0, "≥", 1), "for no value of the symbols")]
+    for statement, when in suspicions:
+        proof = certify(Claim(statement, claim.given + general))
+        stated = tuple(used for used in proof.uses if used in claim.given)
+        if needs := [text(used) for used in proof.uses if used not in stated]:
+            message = f"the step needs that {' and '.join(needs)}, which holds {when}"
+            return Judgement(Verdict.ILL_FORMED, message, uses=stated)
+        if proof.is_proved and evidence.outcome == "no example":
+            message = f"the statements cannot hold together: {'; '.join(map(text, stated))}"
+            return Judgement(Verdict.ILL_FORMED, message, uses=stated)
+    return None
+
+
+def _by_closed_form(claim: Claim, settings: Settings) -> Evidence | None:
+    """Samples never refute. Put a proved closed form in the place of each side, and look again."""
+    if not isinstance(step := claim.statement, Relation):
+        return None
+    unshown = [p for p in claim.provisos if not certify(Claim(p, claim.given), QUICK_WORK).is_proved]
+    given, sides = (*claim.given, *unshown), []
+    for side in (step.lhs, step.rhs):
+        form = side
+        if any(symbol in claim.random for symbol in free_symbols(side)):
+            with suppress(Unsupported):
+                form = closed_form(side, given)
+        if not certify(Claim(relation(side, "=", form), given)).is_proved:
+            return None
+        sides.append(form)
+    evidence = examine(Claim(Relation(sides[0], step.sign, sides[1]), given), settings)
+    return evidence if evidence.outcome == "refuted" else None
+
+
+def _ambiguity(claim: Claim) -> str:
+    """Both judges hold a law fixed under a derivative. An author whose law has the variable in it may not."""
+    step = claim.unfold(claim.statement)
+    for part in step.parts:
+        if isinstance(part, Derivative) and any(isinstance(inner, Expectation) for inner in part.body.parts):
+            for statement in claim.given:
+                symbols = free_symbols(statement)
+                if part.variable in symbols and any(symbol in claim.random for symbol in symbols):
+                    return (
+                        f"the derivative of an expectation in {text(part.variable)} may or may not vary the "
+                        f"law '{text(statement)}'; define the random symbol from centred noise instead"
+                    )
+    return ""

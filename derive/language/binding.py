@@ -94,11 +94,14 @@ def substitute(node: N, values: Mapping[Any, Term]) -> N:
                 return type(part)(*under(body, index))
             case At(body, variable, value):
                 return At(*under(body, variable), cast(Term, visit(value)))
-            case Derivative(body, variable) if variable in values or variable in incoming:
+            case Derivative(body, variable):
                 # The variable is both bound (it varies) and free (the derivative is taken there).
+                point = values.get(variable, variable)
+                others = [values.get(other, other) for other in _without(body, [variable])]
+                if isinstance(point, Symbol) and point not in free_symbols(*others):
+                    return type(part)(cast(Term, visit(body)), point)
                 inner = fresh(variable, part, *values, *values.values())
-                derivative = type(part)(substitute(body, {**values, variable: inner}), inner)
-                return At(derivative, inner, values.get(variable, variable))
+                return At(type(part)(substitute(body, {**values, variable: inner}), inner), inner, point)
             case Function(name, parameters, body):
                 renamed = {p: p for p in parameters}
                 for parameter in filter(incoming.__contains__, parameters):

@@ -86,7 +86,7 @@ def _own(node: Node) -> Iterator[Statement]:
         case Column(_, of, col):
             yield from _within(col, of.shape.cols)
         case Sized():
-            yield from (relation(size_term(size), "≥", 1) for size in node.shape if not _is_natural(size))
+            yield from (relation(size_term(size), "≥", 1) for size in node.shape if not size.is_positive)
 
 
 def _power(power: Power) -> Iterator[Statement]:
@@ -98,7 +98,7 @@ def _power(power: Power) -> Iterator[Statement]:
             yield from _invertible(base)
     elif not is_whole(power.exponent):
         yield from _positive(base)
-    elif not _is_natural(as_size(power.exponent).plus(Size.of(1))):
+    elif not as_size(power.exponent).plus(Size.of(1)).is_positive:
         yield from _invertible(base)
 
 
@@ -127,7 +127,7 @@ def _smooth(node: Node, variable: Symbol) -> Iterator[Statement]:
 
 
 def _within(position: Term, size: Size) -> Iterator[Statement]:
-    if isinstance(position, Number) and not _is_natural(size.plus(Size.of(1 - int(position.value)))):
+    if isinstance(position, Number) and not size.plus(Size.of(1 - int(position.value))).is_positive:
         yield relation(size_term(size), "≥", position)
 
 
@@ -153,11 +153,6 @@ def _is_plainly_positive(term: Node) -> bool:
     if isinstance(term, Power):
         return _is_plainly_positive(term.base)
     return isinstance(term, Dimension | Pi) or (isinstance(term, Number) and term.value > 0)
-
-
-def _is_natural(size: Size) -> bool:
-    """At least 1 whatever the dimensions are."""
-    return all(k > 0 for names, k in size if names) and sum(k for _, k in size) >= 1
 
 
 def _is_even(power: Power) -> bool:

@@ -42,6 +42,11 @@ class Size(tuple[tuple[_Monomial, int], ...]):
     def names(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for names, _ in self for name in names))
 
+    @property
+    def is_positive(self) -> bool:
+        """At least 1, whatever the dimensions are."""
+        return all(k > 0 for names, k in self if names) and sum(k for _, k in self) >= 1
+
     def at(self, dimensions: Mapping[str, int]) -> int:
         return sum(multiple * prod(dimensions[name] for name in names) for names, multiple in self)
 

@@ -1,0 +1,141 @@
+"""Derivatives, as terms without derivatives. No hypothesis is in sight here, so none can be differentiated.
+
+Each formula holds wherever the provisos of the derivative do.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from derive.language import (
+    ONE,
+    At,
+    Block,
+    Column,
+    Derivative,
+    Determinant,
+    Diag,
+    Diagonal,
+    Entry,
+    Exp,
+    Expectation,
+    Gradient,
+    Hadamard,
+    Identity,
+    Index,
+    IndexedSum,
+    Inner,
+    Inverse,
+    Kronecker,
+    Log,
+    Negative,
+    Node,
+    Norm,
+    Power,
+    Product,
+    Root,
+    Shape,
+    Sum,
+    Symbol,
+    Term,
+    Trace,
+    Transpose,
+    Unsupported,
+    Vec,
+    as_size,
+    constant_value,
+    free_symbols,
+    fresh,
+    is_whole,
+    number,
+    size_term,
+    zeros,
+)
+
+_LINEAR = (Negative, Transpose, Trace, Vec, Diag, Diagonal, Entry, Column, IndexedSum)
+
+
+class Adjugate(Term):
+    of: Term
+
+    def _shape(self) -> Shape:
+        return self.of.shape
+
+
+def explicit(derivative: Derivative, random: Sequence[Symbol]) -> Term:
+    """The sum over each entry of the variable of the differential in that direction, put in its place."""
+
+    @cache
+    def inner_first(node: Node) -> Node:
+        return explicit(node, random) if isinstance(node, Derivative) else node.map(inner_first)
+
+    body, variable = derivative.map(inner_first).body, derivative.variable
+    indices: list[Index] = []
+    sides: list[Term] = []
+    for size in variable.shape:
+        if size != ONE:
+            indices.append(fresh(Index("k", size_term(size)), body, *indices))
+        sides.append(number(1) if size == ONE else Column("e", Identity(size_term(size)), indices[-1]))
+    direction = Product((sides[0], sides[1].T))
+    change = differential(body, variable, direction, random)
+    result: Term = Product((change, direction if isinstance(derivative, Gradient) else direction.T))
+    for index in indices:
+        result = IndexedSum(result, index)
+    return result
+
+
+def differential(body: Term, variable: Symbol, direction: Term, random: Sequence[Symbol]) -> Term:
+    def varies(*terms: Term) -> bool:
+        return variable in free_symbols(*terms)
+
+    def leibniz(factors: Sequence[Term], rebuild: Callable[..., Term]) -> Term:
+        changed = (
+            [*factors[:k], d(factor), *factors[k + 1 :]] for k, factor in enumerate(factors) if varies(factor)
+        )
+        return Sum(tuple(rebuild(*parts) for parts in changed))
+
+    @cache
+    def d(term: Term) -> Term:
+        match term:
+            case _ if not varies(term):
+                return zeros(term.shape)
+            case Symbol():
+                return direction
+            case Sum() | Block():
+                return term.map(d)
+            case _ if isinstance(term, _LINEAR):
+                return term.map(lambda child: d(child) if varies(child) else child)
+            case Product(factors):
+                return leibniz(factors, lambda *parts: Product(parts))
+            case Inner(left, right) | Kronecker(left, right) | Hadamard(left, right):
+                return leibniz((left, right), type(term))
+            case Inverse(of):
+                return -(term * d(of) * term)
+            case Log(Determinant(of)):
+                return Trace(Inverse(of) * d(of))
+            case Determinant(of):
+                return Trace(Adjugate(of) * d(of))
+            case Log(of):
+                return Inverse(of) * d(of)
+            case Exp(of):
+                return term * d(of)
+            case Root(of) if of.shape.is_scalar:
+                return Inverse(2 * term) * d(of)
+            case Norm(of):
+                return Inverse(term) * Inner(of, d(of))
+            case Power(base, exponent) if not is_whole(exponent):
+                return term * (d(exponent) * Log(base) + exponent * Inverse(base) * d(base))
+            case Power(base, exponent) if base.shape.is_scalar and as_size(exponent).is_positive:
+                return exponent * Power(base, exponent - 1) * d(base)
+            case Power(base, exponent) if (times := constant_value(exponent)) is not None:
+                return d(Product((base,) * int(times))) if times else zeros(term.shape)
+            case Expectation(of, given) if variable not in random and not varies(*given):
+                return Expectation(d(of), given)
+            case At(inside, inner, value):
+                step = fresh(inner, term, direction)
+                through = At(At(differential(inside, inner, step, random), inner, value), step, d(value))
+                return through if inner is variable else At(d(inside), inner, value) + through
+        raise Unsupported(f"the prover cannot differentiate {term}")
+
+    return d(body)

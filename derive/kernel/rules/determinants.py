@@ -1,0 +1,74 @@
+"""Determinants."""
+
+from __future__ import annotations
+
+from derive.kernel import selectors, sums
+from derive.kernel.facts import Fact, equation, require
+from derive.kernel.functions import adjugate, determinant, pseudo_inverse, whole_power
+from derive.kernel.polynomials import Polynomial, eye, product, total
+from derive.language import SCALAR, Size
+
+MAX_EXPANDED = 6
+
+
+def det_product(left: Polynomial, right: Polynomial) -> Fact:
+    """det AB = det A · det B."""
+    require(left.shape == right.shape, "the factors must have one shape")
+    return equation(determinant(left * right), determinant(left) * determinant(right))
+
+
+def det_scaled(scalar: Polynomial, matrix: Polynomial) -> Fact:
+    """det cA = cⁿ det A."""
+    require(scalar.shape.is_scalar, "the factor must be a scalar")
+    return equation(
+        determinant(scalar * matrix), whole_power(scalar, matrix.shape.rows) * determinant(matrix)
+    )
+
+
+def det_swap(left: Polynomial, right: Polynomial) -> Fact:
+    """det(I + AB) = det(I + BA)."""
+    require(left.shape == right.shape.T, "the factors must have transposed shapes")
+    rows, cols = left.shape
+    return equation(determinant(eye(rows) + left * right), determinant(eye(cols) + right * left))
+
+
+def det_kronecker(left: Polynomial, right: Polynomial) -> Fact:
+    """det(A ⊗ B) = (det A)ᵐ (det B)ⁿ, for A n×n and B m×m."""
+    powers = whole_power(determinant(left), right.shape.rows) * whole_power(
+        determinant(right), left.shape.rows
+    )
+    return equation(determinant(sums.kronecker(left, right)), powers)
+
+
+def det_expanded(matrix: Polynomial) -> Fact:
+    """The determinant of a small matrix, by its entries."""
+    size: Size = matrix.shape.rows
+    require(size.literal and size.literal <= MAX_EXPANDED, "only a small matrix is expanded")
+    basis = selectors.units(size)
+
+    def expanded(rows: list[list[Polynomial]]) -> Polynomial:
+        if not rows:
+            return product()
+        minors = (
+            (entry * expanded([row[:k] + row[k + 1 :] for row in rows[1:]])).scaled((-1) ** k)
+            for k, entry in enumerate(rows[0])
+            if entry
+        )
+        return total(SCALAR, minors)
+
+    return equation(determinant(matrix), expanded([[row.T * matrix * col for col in basis] for row in basis]))
+
+
+def det_singular(matrix: Polynomial) -> Fact:
+    """det A = 0 or AA⁺ = I."""
+    return equation(determinant(matrix) * (matrix * pseudo_inverse(matrix) - eye(matrix.shape.rows)))
+
+
+def det_adjugate(matrix: Polynomial) -> Fact:
+    """A adj A = (det A)I."""
+    return equation(matrix * adjugate(matrix), determinant(matrix) * eye(matrix.shape.rows))
+
+
+def det_sign(fact: Fact) -> Fact:
+    """The determinant of a nonnegative matrix keeps its sign."""
+    return Fact(fact.sign, determinant(fact.nonnegative))

@@ -1,0 +1,141 @@
+"""Expectations, conditioning, independence and the laws that can be stated."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from derive.kernel.expectations import Given, expectation
+from derive.kernel.facts import Fact, IndependentEntries, IndependentSymbols, Normal, equation, require
+from derive.kernel.functions import pseudo_inverse
+from derive.kernel.polynomials import (
+    Letter,
+    Polynomial,
+    constant,
+    counted,
+    eye,
+    letter,
+    mapped,
+    product,
+    single,
+    surface,
+    total,
+    trace,
+)
+from derive.kernel.selectors import fresh_units
+from derive.kernel.sums import summed
+from derive.language import SCALAR, TooLarge
+
+MAX_ORDER = 10
+MAX_IID_ORDER = 6
+
+
+def expected(fact: Fact, given: Given) -> Fact:
+    """An expectation keeps the sign."""
+    return Fact(fact.sign, expectation(fact.value, given))
+
+
+def expected_trace(matrix: Polynomial, given: Given) -> Fact:
+    """E tr A = tr E A."""
+    return equation(expectation(trace(matrix), given), trace(expectation(matrix, given)))
+
+
+def tower(value: Polynomial, given: Given, more: Given) -> Fact:
+    """E[E[p | G, H] | G] = E[p | G]."""
+    return equation(expectation(expectation(value, given + more), given), expectation(value, given))
+
+
+def taken_out(factor: Polynomial, value: Polynomial, given: Given) -> Fact:
+    """E[g p | G] = g E[p | G], for g in G or its transpose."""
+    require(factor in given or factor.T in given, "the factor is not given")
+    return equation(expectation(factor * value, given), factor * expectation(value, given))
+
+
+def independence(law: IndependentSymbols, value: Polynomial, given: Given, idle: Given) -> Fact:
+    """E[p | G, H] = E[p | G], when p and G are independent of H."""
+    used = value.random().union(*(part.random() for part in given))
+    unused = frozenset().union(*(part.random() for part in idle))
+    require(used | unused <= law.symbols and not used & unused, "the symbols are not stated independent")
+    return equation(expectation(value, given + idle), expectation(value, given))
+
+
+def isserlis(law: Normal, term: Polynomial) -> Fact:
+    """A normal moment is a sum over the ways to pair off factors; the rest take the mean."""
+
+    def block(size: int, direction: Polynomial) -> list[Polynomial]:
+        return [direction, law.rows * direction * law.cols] if size == 2 else [law.mean]
+
+    return _by_cumulants(law.symbol, term, block, range(1 if law.mean else 2, 3), MAX_ORDER)
+
+
+def iid_moment(law: IndependentEntries, term: Polynomial) -> Fact:
+    """A moment is a sum over the ways to group factors at one entry, weighted by that entry's cumulants."""
+    require(isinstance(law, IndependentEntries), "the entries are not stated to be i.i.d.")
+
+    def block(size: int, direction: Polynomial) -> list[Polynomial]:
+        cumulant = single(letter("cumulant", (law.symbol, size), SCALAR))
+        return [cumulant * direction, *[direction] * (size - 1)]
+
+    return _by_cumulants(law.symbol, term, block, range(1, MAX_IID_ORDER + 1), MAX_IID_ORDER)
+
+
+def _by_cumulants(
+    symbol: Letter,
+    term: Polynomial,
+    block: Callable[[int, Polynomial], list[Polynomial]],
+    sizes: range,
+    most: int,
+) -> Fact:
+    """`block` gives what a group of factors becomes, to be summed over the entries as `direction`."""
+    factors = [part for part in surface(term) if part.random]
+    require(len(term.terms) == 1 and all(part is symbol for part in factors), "not a monomial in the symbol")
+    if len(factors) > most:
+        raise TooLarge(f"the prover expands moments up to order {most}")
+
+    def contribution(groups: list[list[int]]) -> Polynomial:
+        values: dict[int, Polynomial] = {}
+        indices: list[Letter] = []
+        for group in groups:
+            (row, col), new = fresh_units(symbol.shape, [*term.leaves(), *indices])
+            parts = block(len(group), row * col.T)
+            indices += [i for i in new if i in parts[0].leaves()]
+            values.update(zip(group, parts, strict=True))
+        in_order = iter(values[place] for place in range(len(factors)))
+        return summed(mapped(term, lambda part: next(in_order) if part is symbol else None), indices)
+
+    groupings = (
+        groups for groups in _groupings(len(factors), sizes[-1]) if all(len(g) in sizes for g in groups)
+    )
+    return equation(expectation(term), total(term.shape, map(contribution, groupings)))
+
+
+def _groupings(count: int, largest: int) -> Iterator[list[list[int]]]:
+    if not count:
+        yield []
+        return
+    for groups in _groupings(count - 1, largest):
+        yield [*groups, [count - 1]]
+        for place, group in enumerate(groups):
+            if len(group) < largest:
+                yield [*groups[:place], [*group, count - 1], *groups[place + 1 :]]
+
+
+def _gram(law: Normal, covariance: Fact, spare: Fact, at_least: int) -> tuple[Polynomial, Polynomial]:
+    """XᵀX and n − d, for independent rows with a positive definite covariance and n − d ≥ `at_least`."""
+    rows, cols = law.symbol.shape
+    excess = counted(rows) - counted(cols)
+    require(law.rows == eye(rows) and law.cols == covariance.positive, "the rows are not i.i.d. and regular")
+    require(spare.nonnegative == excess - constant(at_least), "there are not shown to be enough rows")
+    return single(law.symbol.T) * single(law.symbol), excess
+
+
+def full_rank(law: Normal, covariance: Fact, spare: Fact) -> Fact:
+    """With n ≥ d normal rows of a positive definite covariance, XᵀX > 0."""
+    return Fact(">", _gram(law, covariance, spare, 0)[0])
+
+
+def inverse_wishart(law: Normal, covariance: Fact, spare: Fact) -> Fact:
+    """With n ≥ d + 2 centred normal rows, (n − d − 1) E (XᵀX)⁻¹ = Σ⁻¹."""
+    require(not law.mean, "the rows are not centred")
+    gram, excess = _gram(law, covariance, spare, 2)
+    mean = expectation(pseudo_inverse(gram))
+    return equation(product(excess - constant(1), mean), pseudo_inverse(law.cols))

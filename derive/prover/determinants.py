@@ -1,0 +1,159 @@
+"""Equations between determinants: factor the matrix, and move a low-rank update to its smaller side."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations
+from typing import cast
+
+from derive.kernel.functions import content, determinant, pseudo_inverse
+from derive.kernel.polynomials import Letter, Polynomial, eye, product, single, spelt
+from derive.kernel.rules.determinants import MAX_EXPANDED
+from derive.kernel.selectors import injection
+from derive.language import SCALAR, Shape, Size
+from derive.prover.inverses import invertibility, is_invertible, kronecker_factors
+from derive.prover.lemmas import Lemma, infer
+from derive.prover.search import Search
+
+MAX_DETERMINANTS = 40
+
+
+def factored(search: Search, det: Letter) -> Iterator[Lemma]:
+    (matrix,) = det.arguments
+    number, atoms, rest = content(matrix)
+    if rest != matrix:
+        yield infer("det_scaled", Polynomial(SCALAR, {(tuple(sorted(atoms)), ()): number}), rest)
+    elif (matrix.shape.rows.literal or MAX_EXPANDED + 1) <= MAX_EXPANDED:
+        yield infer("det_expanded", matrix)
+    for side in (rest, rest.T):
+        for left, right in _left_factors(side):
+            if left.shape.is_square and right != eye(right.shape.rows):
+                yield infer("det_product", left, right)
+                return
+    for left, right in kronecker_factors(matrix):
+        if left.shape.is_square:
+            yield infer("det_kronecker", left, right)
+
+
+def _left_factors(matrix: Polynomial) -> Iterator[tuple[Polynomial, Polynomial]]:
+    """Each way to write the matrix as a word times a polynomial."""
+    words = [word for _, word in matrix.terms]
+    for length in range(1, min(map(len, words), default=0) + 1):
+        start = words[0][:length]
+        if any(word[:length] != start for word in words):
+            return
+        shape = Shape(start[-1].shape.cols, matrix.shape.cols)
+        yield spelt(start), Polynomial(shape, {(a, w[length:]): c for (a, w), c in matrix.terms.items()})
+
+
+def of_inverses(search: Search, det: Letter) -> Iterator[Lemma | None]:
+    """det A · det A⁻¹ = 1, where both are in sight."""
+    if [part.kind for part in det.arguments[0].letters()] == ["pinv"]:
+        yield from _reciprocal(search, det.arguments[0])
+
+
+def _reciprocal(search: Search, matrix: Polynomial) -> Iterator[Lemma]:
+    if lemma := search.reduces(invertibility(matrix)):
+        inverse = pseudo_inverse(matrix)
+        yield infer("congruence", "det", matrix * inverse, lemma) - infer("det_product", matrix, inverse)
+
+
+def of_adjugate(search: Search, adjugate: Letter) -> Iterator[Lemma]:
+    yield infer("det_adjugate", adjugate.arguments[0])
+    yield infer("det_adjugate", adjugate.arguments[0].T)
+
+
+def regular_or_zero(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+    for det in search.known("det")[:MAX_DETERMINANTS]:
+        (matrix,) = det.arguments
+        if search.first_time("regular or zero", det) and (len(matrix.terms) == 1 or det in goal.letters()):
+            singular = infer("det_singular", matrix)
+            yield from (singular, infer("traced", singular))
+        yield from _reciprocal(search, matrix) if det in search.within(goal, "det") else ()
+
+
+def of_rules(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+    """The determinant of both sides of a rule about square matrices."""
+    wanted = {part.base for det in search.within(goal, "det") for part in det.arguments[0].letters()}
+    for rule in list(search.system.rules):
+        is_square = rule.word and all(part.shape.is_square for part in rule.word)
+        if is_square and len(rule.tail) == 1 and any(part.base in wanted for part in rule.word):
+            lead = Polynomial(rule.lemma.value.shape, {(rule.atoms, rule.word): 1})
+            if len(rule.word) <= 3 and search.first_time("det of rule", rule):
+                yield infer("congruence", "det", lead, rule.lemma)
+
+
+def multiplied(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+    for atoms, _ in goal.terms:
+        for first, second in combinations([atom.arguments[0] for atom in atoms if atom.kind == "det"], 2):
+            if first.shape == second.shape and max(len(first.terms), len(second.terms)) > 1:
+                for left, right in ((first, second), (second, first), (first, second.T), (first.T, second)):
+                    yield infer("det_product", left, right)
+
+
+def updated(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
+    """det(A + UV) = det A · det(I + VA⁻¹U), for each term A that is invertible."""
+    for det in search.within(goal, "det") + search.known("det")[:MAX_DETERMINANTS]:
+        (matrix,) = det.arguments
+        identity = eye(matrix.shape.rows)
+        if len(matrix.terms) == 1 or not search.first_time("updated", det):
+            continue
+        if blocks := [part for part in matrix.letters() if part.kind == "block"]:
+            yield from _by_blocks(search, matrix, cast(tuple[tuple[Size, ...], int], blocks[0].label)[0])
+            continue
+        for side in (matrix, matrix.T):
+            yield from (infer("det_swap", left, right) for left, right in _left_factors(side - identity))
+        for monomial, c in matrix.terms.items() if ((), ()) not in matrix.terms else ():
+            pivot = Polynomial(matrix.shape, {monomial: c})
+            letters = [single(part) for part in pivot.letters()]
+            search.explore(part for factor in letters for part in pseudo_inverse(factor).letters())
+            if all(is_invertible(search, factor) for factor in letters):
+                inverse = product(*map(pseudo_inverse, letters[::-1]), identity) * pseudo_inverse(
+                    Polynomial(SCALAR, {((), ()): c})
+                )
+                yield _as_product(search, matrix, [pivot, identity + inverse * (matrix - pivot)])
+
+
+def _by_blocks(search: Search, matrix: Polynomial, parts: tuple[Size, ...]) -> Iterator[Lemma | None]:
+    """Schur's factorisation, in which each factor is I + UV with U a block of the identity."""
+    identity = eye(matrix.shape.rows)
+    selectors = [injection(parts, place) for place in range(len(parts))]
+    if selectors[0].shape.rows != matrix.shape.rows:
+        return
+
+    def factorisation(*updates: tuple[Polynomial, Polynomial]) -> Iterator[Lemma | None]:
+        yield _as_product(search, matrix, [identity + u * v for u, v in updates])
+        yield from (infer("det_swap", u, v) for u, v in updates)
+
+    def on_diagonal(selector: Polynomial, block: Polynomial) -> tuple[Polynomial, Polynomial]:
+        return selector, (block - eye(block.shape.rows)) * selector.T
+
+    def row(selector: Polynomial) -> tuple[Polynomial, Polynomial]:
+        return selector, selector.T * (matrix - identity)
+
+    for order in (selectors, selectors[::-1]):
+        if all(not search.normal(later.T * matrix * first)[0] for first, later in combinations(order, 2)):
+            yield from factorisation(*map(row, order[::-1]))
+            return
+    for p, q in permutations(selectors) if len(selectors) == 2 else ():
+        a, b, c, d = (left.T * matrix * right for left in (p, q) for right in (p, q))
+        search.explore(pseudo_inverse(a).letters())
+        if is_invertible(search, a):
+            inverse = pseudo_inverse(a)
+            middle = on_diagonal(p, a), on_diagonal(q, d - c * inverse * b)
+            yield from factorisation((q, c * inverse * p.T), *middle, (p, inverse * b * q.T))
+        elif a.shape == d.shape and a + b == c + d:
+            # Equal row sums: adding one block column to the other makes the matrix triangular.
+            triangular = on_diagonal(q, d - b), (p, b * q.T), on_diagonal(p, a + b)
+            yield from factorisation((q, p.T), *triangular, (q, -p.T))
+
+
+def _as_product(search: Search, matrix: Polynomial, factors: Sequence[Polynomial]) -> Lemma | None:
+    same = search.equal(matrix, product(*factors))
+    if same is None:
+        return None
+    lemma, done = infer("congruence", "det", matrix, same), product()
+    for place, factor in enumerate(factors[:-1]):
+        lemma += infer("det_product", factor, product(*factors[place + 1 :])).times(done)
+        done *= determinant(factor)
+    return lemma

@@ -1,0 +1,122 @@
+"""Sums over indices, blocks, and matrices small enough to be written out entry by entry."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import product
+from typing import cast
+
+from derive.kernel.polynomials import Letter, Polynomial, Word, junctions, single, spelt, surface
+from derive.kernel.selectors import fresh_units, is_small, is_unit, units
+from derive.kernel.sums import opened
+from derive.language import ONE, Size
+from derive.prover.lemmas import Lemma, combined, infer
+from derive.prover.search import Search
+
+MAX_ENTRIES = 64
+
+
+def blocks_add_up(search: Search, block: Letter) -> Iterator[Lemma]:
+    yield infer("partition", *cast(tuple[tuple[Size, ...], int], block.label)[0])
+
+
+def rewritten_inside(search: Search, sum_letter: Letter) -> Iterator[Lemma]:
+    body, indices = opened(sum_letter, ())
+    yield infer("summed", search.normal(body)[1], *indices)
+    if any(part.kind == "sum" for part in surface(body)):
+        yield infer("summed", infer("merged", body), *indices)
+
+
+def merged_atom(search: Search, atom: Letter) -> Iterator[Lemma]:
+    if any(part.kind == "sum" for part in atom.word):
+        yield infer("merged", single(atom))
+
+
+def merged_words(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+    arguments = (part.arguments[0] for kind in ("pinv", "det", "root") for part in search.within(goal, kind))
+    for polynomial in (goal, *arguments):
+        for _, word in polynomial.terms:
+            if len(word) > 1 and any(part.kind == "sum" for part in word):
+                yield infer("merged", spelt(word))
+
+
+def diagonal_sums(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+    """How the diagonal matrices in sight multiply each other and the unit vectors."""
+    diagonals = [single(part) for part in search.known("sum") if _is_diagonal(part)][:4]
+    others = [*diagonals, *(single(part) for part in search.letters if is_unit(part))]
+    for diagonal, other in product(diagonals, others):
+        if diagonal.shape.cols == other.shape.rows and search.first_time("diagonal", diagonal, other):
+            yield infer("merged", diagonal * other)
+
+
+def _is_diagonal(sum_letter: Letter) -> bool:
+    word = sum_letter.arguments[0].monomial[1]
+    return len(word) == 2 and word[0] is word[1].T and is_unit(word[0])
+
+
+def gathered(lemma: Lemma) -> Iterator[Lemma]:
+    """A fact about every position, as facts about the whole vector or matrix and about the sum."""
+    indices = sorted(leaf for leaf in lemma.value.leaves() if leaf.kind == "index")
+    if not indices:
+        return
+    yield infer("summed", lemma, *indices)
+    if lemma.sign == "=" and lemma.value.shape.cols == ONE:
+        row = single(indices[0]) if len(indices) > 1 and lemma.value.shape.is_scalar else spelt(())
+        yield infer("summed", lemma.times(row, single(indices[-1]).T), *indices)
+
+
+def by_merging(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
+    if not any(part.kind == "sum" for part in surface(goal)):
+        return None
+    lemma = infer("merged", goal)
+    found = search.vanishes(goal - lemma.value, effort) if lemma.value else None
+    return found and lemma + found
+
+
+def by_entries(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
+    """Show each entry of the goal to be zero: one by one in a small size, and at a free index otherwise."""
+    if goal.shape.is_scalar:
+        return None
+    if all(map(is_small, goal.shape)):
+        pairs, indices = list(product(*map(units, goal.shape))), cast(Word, ())
+    elif any(part.kind == "sum" for part in search.letters) and search.first_time("entries", goal, effort):
+        (row, col), indices = fresh_units(goal.shape, goal.leaves())
+        pairs = [(row, col)]
+    else:
+        return None
+    entries = []
+    for row, col in pairs[: MAX_ENTRIES + 1]:
+        if len(pairs) > MAX_ENTRIES or not (entry := search.vanishes(row.T * goal * col, max(effort, 1))):
+            return None
+        entries.append(entry.times(row, col.T))
+    whole = infer("summed", combined(goal.shape, entries), *indices)
+    if whole.value == goal:
+        return whole
+    if indices:
+        rest = search.vanishes(goal - whole.value) or by_merging(search, goal - whole.value, 0)
+        return rest and whole + rest
+    left, right = (_resolution(size) for size in goal.shape)
+    return whole - left.times(right=goal) - right.times(goal + left.value * goal)
+
+
+def _resolution(size: Size) -> Lemma:
+    return infer("partition", *[ONE] * (size.literal or 0))
+
+
+def written_out(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+    """In small sizes: the entries of each rule, and each atom in terms of the entries of its letters."""
+    if not any(size != ONE and is_small(size) for part in search.letters for size in part.shape):
+        return
+    for rule in list(search.system.rules):
+        shape = rule.lemma.value.shape
+        if rule.word and all(map(is_small, shape)) and search.first_time("written out", rule):
+            for row, col in list(product(*map(units, shape)))[:MAX_ENTRIES]:
+                yield rule.lemma.times(row.T, col)
+    while atoms := [atom for atom in search.known("tr") if search.first_time("written out", atom)]:
+        for atom in atoms:
+            word = atom.word
+            for place in range(1 if junctions(word) else 0, len(word)):
+                size = word[place].shape.rows
+                if is_small(size) and not is_unit(word[place - 1]) and not is_unit(word[place]):
+                    yield infer("traced", _resolution(size).times(spelt(word[:place]), spelt(word[place:])))
+                    break

@@ -1,0 +1,116 @@
+"""Equations between moments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from derive.kernel.facts import IndependentEntries, IndependentSymbols, Normal
+from derive.kernel.functions import pseudo_inverse
+from derive.kernel.polynomials import (
+    Letter,
+    Polynomial,
+    constant,
+    counted,
+    eye,
+    junctions,
+    single,
+    spelt,
+    surface,
+)
+from derive.prover import signs
+from derive.prover.lemmas import Lemma, infer
+from derive.prover.rewriting import without
+from derive.prover.search import Search
+from derive.prover.traces import spellings
+
+
+def rewritten_inside(search: Search, moment: Letter) -> Iterator[Lemma]:
+    core, *given = moment.arguments
+    yield infer("expected", search.normal(core)[1], tuple(given))
+
+
+def by_law(search: Search, moment: Letter) -> Iterator[Lemma | None]:
+    core, *given = moment.arguments
+    factors = {part for part in surface(core) if part.random}
+    for lemma in search.laws if not given else ():
+        match lemma.knowledge:
+            case Normal(symbol) if factors == {symbol}:
+                yield infer("isserlis", lemma, core)
+            case Normal(symbol, mean) if not mean and core == pseudo_inverse(
+                single(symbol.T) * single(symbol)
+            ):
+                yield _with_enough_rows(search, "inverse_wishart", lemma, 2)
+            case IndependentEntries(symbol) if factors == {symbol}:
+                yield infer("iid_moment", lemma, core)
+
+
+def regular_design(search: Search, law: Lemma) -> Lemma | None:
+    is_matrix = isinstance(law.knowledge, Normal) and not law.knowledge.symbol.shape.is_column
+    return _with_enough_rows(search, "full_rank", law, 0) if is_matrix else None
+
+
+def _with_enough_rows(search: Search, rule: str, law: Lemma, spare: int) -> Lemma | None:
+    if not isinstance(normal := law.knowledge, Normal) or normal.rows != eye(normal.symbol.shape.rows):
+        return None
+    rows, cols = normal.symbol.shape
+    covariance = signs.positive(search, normal.cols)
+    enough = signs.nonnegative(search, counted(rows) - counted(cols) - constant(spare))
+    return covariance and enough and infer(rule, law, covariance, enough)
+
+
+def by_independence(search: Search, moment: Letter) -> Iterator[Lemma]:
+    """Drop conditions that do not matter, or condition on the other symbols to average one at a time."""
+    core, *given = moment.arguments
+    symbols = core.random()
+    for lemma in search.laws:
+        if not isinstance(law := lemma.knowledge, IndependentSymbols):
+            continue
+        idle = tuple(part for part in given if part.random() <= law.symbols - symbols)
+        kept = tuple(part for part in given if part not in idle)
+        used = symbols.union(*(part.random() for part in kept))
+        if idle and used <= law.symbols and not any(part.random() & used for part in idle):
+            yield infer("independence", lemma, core, kept, idle)
+        elif len(symbols) > 1 and symbols <= law.symbols and not given:
+            alone = [
+                s for s in sorted(symbols) if all(p.random == {s} for p in surface(core) if s in p.random)
+            ]
+            for symbol in alone[:1]:
+                yield infer("tower", core, (), tuple(single(other) for other in sorted(symbols - {symbol})))
+
+
+def by_conditioning(search: Search, moment: Letter) -> Iterator[Lemma]:
+    """Condition on whatever another moment in sight is conditioned on."""
+    core, *given = moment.arguments
+    for more in search.conditions:
+        if not set(more) <= set(given) and search.first_time("tower", moment, more):
+            is_averaged = any(part.kind == "E" and part.random for part in surface(core))
+            if not is_averaged:
+                yield infer("tower", core, tuple(given), more)
+
+
+def through_traces(search: Search, moment: Letter) -> Iterator[Lemma]:
+    """E tr A = tr E A, from whichever side is in sight."""
+    core, *given = moment.arguments
+    atoms, _ = core.monomial
+    if any(leaf.kind == "index" for leaf in core.leaves()):
+        return
+    if not core.shape.is_scalar:
+        if core.shape.is_square:
+            yield infer("expected_trace", core, tuple(given))
+        return
+    for atom in dict.fromkeys(atom for atom in atoms if atom.word):
+        others = spelt(without(atoms, (atom,)) or ())
+        for word in spellings(atom):
+            matrix = spelt(word[1:]) * single(word[0]) if junctions(word) else spelt(word)
+            yield infer("expected_trace", others * matrix, tuple(given))
+
+
+def what_is_known(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+    """Take out a condition that is not a plain symbol."""
+    for moment in search.within(goal, "E"):
+        core, *given = moment.arguments
+        for known in given:
+            if len(known.terms) > 1 or known.monomial != single(next(known.letters())).monomial:
+                yield infer("taken_out", known, constant(1), tuple(given))
+                if known.shape.is_column and core.shape.is_column:
+                    yield infer("taken_out", known, core.T, tuple(given))

@@ -1,0 +1,146 @@
+"""From a claim to a certificate. What is learnt from the statements alone is shared between claims."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+
+from derive.kernel import Inference, Rejected
+from derive.kernel.checker import Premise, goal, provided_premises, stated_premises
+from derive.kernel.facts import Fact
+from derive.kernel.polynomials import Polynomial, constant
+from derive.language import Claim, TooLarge, Unsupported, free_symbols
+from derive.prover import inequalities, signs
+from derive.prover.budget import Budget, Exhausted
+from derive.prover.entries import gathered
+from derive.prover.inverses import shown_invertible
+from derive.prover.lemmas import Lemma, infer, premised
+from derive.prover.moments import regular_design
+from derive.prover.search import Search
+from derive.prover.tactics import TACTICS
+
+WORK = 120_000
+QUICK_WORK = 12_000
+SHARED_WORK = 20_000
+
+
+class GaveUp(Exception):
+    """No proof was found. The message says why the search ended."""
+
+
+def prove(claim: Claim, work: int = WORK) -> Inference:
+    try:
+        wanted = goal(claim)
+        if wanted.sign == "=" and not wanted.value:
+            return infer("combination", *wanted.value.shape).certificate()
+        search = search_for(claim, work)
+        lemma = _shown(search, claim, wanted)
+    except Exhausted:
+        raise GaveUp("the search for a proof ran out of budget") from None
+    except Unsupported as error:
+        raise GaveUp(str(error)) from None
+    if lemma is None:
+        raise GaveUp("no proof was found")
+    return lemma.certificate()
+
+
+def search_for(claim: Claim, work: int = WORK) -> Search:
+    """A search that knows the statements that bear on the claim, and its provisos."""
+    premises = [*stated_premises(claim.given), *provided_premises(claim)]
+    search = _knowing(_bearing_on(claim, premises)).fork(work)
+    search.note_conditions(goal(claim).value)
+    return search
+
+
+def _shown(search: Search, claim: Claim, wanted: Fact) -> Lemma | None:
+    value = wanted.value
+    if wanted.sign == "=":
+        if lemma := search.vanishes(value):
+            return lemma
+        _use_hints(search, claim)
+        return shown_invertible(search, value) or search.vanishes(value, 3)
+    if value == constant(-1):
+        return _absurdity(search)
+    strictly = wanted.sign == ">"
+    for effort in range(4):
+        with search.budget.side_trip(search.budget.left // (1 if effort == 3 else 2)):
+            if effort == 2:
+                _use_hints(search, claim)
+                search.system.complete(24)
+                search.settled(value, widely=True)
+            lemma = signs.nonnegative(search, value, strictly=strictly, effort=effort)
+            if effort == 2 and not lemma and not strictly:
+                with search.budget.side_trip(search.budget.left // 4):
+                    lemma = search.vanishes(value, 1)
+            if lemma and (lemma.is_strict or not strictly):
+                return infer("added", lemma)
+    return None
+
+
+def _use_hints(search: Search, claim: Claim) -> None:
+    for hint in claim.hints:
+        cited = Claim(hint, claim.given)
+        with suppress(Unsupported), search.budget.side_trip(search.budget.left // 4):
+            # A hint's own provisos are not ours to assume, so it is proved in this search.
+            search.learn(_shown(search, cited, goal(cited)))
+
+
+def _absurdity(search: Search) -> Lemma | None:
+    """A lemma that −1 ≥ 0."""
+    minus_one = constant(-1)
+    for effort in (1, 2):
+        if lemma := search.vanishes(minus_one, effort):
+            return infer("added", lemma)
+        scalars = [rule.lemma for rule in search.system.rules if not rule.word]
+        known = [
+            *search.orders,
+            *inequalities.projections(search, minus_one),
+            *inequalities.variances(search, minus_one),
+        ]
+        extra = [infer("traced", lemma) for lemma in known]
+        leads = (Polynomial(minus_one.shape, {m: 1}) for lemma in scalars for m in lemma.value.terms)
+        extra += filter(None, (signs.nonnegative(search, lead, strictly=True) for lead in leads))
+        if lemma := signs.combination(search, minus_one, False, 1, extra):
+            return lemma
+        impossible = signs.combination(search, constant(0), True, 1, extra)
+        if impossible and impossible.is_strict:
+            return infer("added", infer("invertible", impossible))
+    return None
+
+
+def _bearing_on(claim: Claim, premises: list[Premise]) -> tuple[Premise, ...]:
+    """Those linked to the claim by shared symbols. A claim about dimensions alone gets them all."""
+    symbols = set(free_symbols(claim.statement))
+    if not symbols:
+        return tuple(premises)
+    own = [(premise, set(free_symbols(premise.statement))) for premise in premises]
+    while any(held & symbols and not held <= symbols for _, held in own):
+        symbols = symbols.union(*(held for _, held in own if held & symbols))
+    return tuple(dict.fromkeys(premise for premise, held in own if held <= symbols))
+
+
+@lru_cache(maxsize=64)
+def _knowing(premises: tuple[Premise, ...]) -> Search:
+    search = Search(TACTICS, Budget(SHARED_WORK))
+    lemmas = list(_lowered(premises))
+    with suppress(Exhausted, TooLarge):
+        for lemma in lemmas:
+            search.assume(lemma)
+        for law in search.laws:
+            search.learn(regular_design(search, law))
+        for _ in range(3):
+            search.explore(search.letters)
+    return search
+
+
+def _lowered(premises: Iterable[Premise]) -> Iterator[Lemma]:
+    for premise in premises:
+        # A statement that the kernel cannot use is only knowledge lost.
+        with suppress(Unsupported):
+            for lemma in premised(premise):
+                yield lemma
+                if isinstance(lemma.knowledge, Fact):
+                    yield from gathered(lemma)
+                    with suppress(Rejected):
+                        yield from [infer("whole", lemma)] if lemma.value.shape.is_scalar else []

@@ -1,0 +1,248 @@
+"""A rewriting system for equations, with Buchberger–Mora completion. It knows no identity by name."""
+
+from __future__ import annotations
+
+from bisect import insort
+from collections import Counter
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import dataclass
+from fractions import Fraction
+from heapq import heappop, heappush
+from typing import Any
+
+from derive.kernel.facts import equation
+from derive.kernel.polynomials import (
+    Letter,
+    Monomial,
+    Polynomial,
+    Rational,
+    Word,
+    joined,
+    spelt,
+    tidy,
+)
+from derive.language import Shape
+from derive.prover.budget import Budget
+from derive.prover.lemmas import ONE, Lemma, infer
+from derive.prover.ordering import leading, rank, weight, word_weight
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Rule:
+    """atoms · word → tail. A rule with no word is about scalars, and applies beside any word."""
+
+    atoms: Word
+    word: Word
+    tail: tuple[tuple[Monomial, Rational], ...]
+    lemma: Lemma
+
+
+# The rule is used at coefficient · atoms · left · (rule) · right.
+_Use = tuple[Rational, Word, Word, Rule, Word]
+# Two rules, and where the second one's word starts in the first one's.
+_Pair = tuple[int, int, Rule, Rule, int]
+
+
+class System:
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self.rules: dict[Rule, None] = {}
+        self.history: list[Rule] = []
+        self.word_rules = 0
+        self._index: dict[Letter | None, tuple[Rule, ...]] = {}
+        self._reciprocals: dict[Letter, Letter] = {}
+        self._waiting: list[Lemma] = []
+        self._pairs: list[_Pair] = []
+        self._paired = 0
+        self._pairs_made = 0
+
+    def fork(self, budget: Budget) -> System:
+        other = copy(self)
+        vars(other).update({name: copy(value) for name, value in vars(self).items()}, budget=budget)
+        return other
+
+    def starting_with(self, part: Letter) -> tuple[Rule, ...]:
+        return self._index.get(part, ())
+
+    def normal(self, polynomial: Polynomial) -> tuple[Polynomial, Lemma]:
+        """What is left after rewriting, and the lemma that the polynomial minus it is zero."""
+        todo = dict(polynomial.terms)
+        queue = sorted(todo, key=rank)
+        done: dict[Monomial, Rational] = {}
+        uses: list[_Use] = []
+        while queue:
+            monomial = queue.pop()
+            if not (c := todo.pop(monomial, 0)):
+                continue
+            found = self._match(monomial)
+            self.budget.spend(1 + len(found[2].tail) if found else 1)
+            if found is None:
+                done[monomial] = done.get(monomial, 0) + c
+                continue
+            uses.append((c, *found))
+            atoms, left, rule, right = found
+            for (own, word), d in rule.tail:
+                for (first, start), e in joined(left, word):
+                    for (second, whole), f in joined(start, right):
+                        new = tuple(sorted(atoms + own + first + second)), whole
+                        if new not in todo:
+                            insort(queue, new, key=rank)
+                        todo[new] = todo.get(new, 0) + c * d * e * f
+        shape = polynomial.shape
+        rest = Polynomial(shape, {m: tidy(c) for m, c in done.items() if c}) if uses else polynomial
+        lemma = Lemma(
+            "combination",
+            lambda: (*shape, *(_multiple(shape, *use) for use in uses)),
+            equation(polynomial, rest),
+        )
+        return rest, lemma
+
+    def _match(self, monomial: Monomial) -> tuple[Word, Word, Rule, Word] | None:
+        atoms, word = monomial
+        index = self._index
+        for part in (None, *atoms):
+            for rule in index.get(part, ()):
+                if (others := without(atoms, rule.atoms)) is not None:
+                    return others, word, rule, ()
+        for start, part in enumerate(word):
+            for rule in index.get(part, ()):
+                end = start + len(rule.word)
+                if word[start:end] == rule.word and (others := without(atoms, rule.atoms)) is not None:
+                    return others, word[:start], rule, word[end:]
+        return None
+
+    def add(self, lemma: Lemma) -> None:
+        self._waiting.append(lemma)
+        while self._waiting:
+            lemma = self._reduced(self._waiting[-1])
+            if lemma.value:
+                lemma = self._reduced(self._divided(lemma))
+            self._waiting.pop()
+            if lemma.value:
+                self._install(lemma)
+
+    def _reduced(self, lemma: Lemma) -> Lemma:
+        rest, difference = self.normal(lemma.value)
+        if rest is lemma.value:
+            return lemma
+        return Lemma("combination", (*rest.shape, (ONE, lemma, ONE), (-ONE, difference, ONE)), equation(rest))
+
+    def _divided(self, lemma: Lemma) -> Lemma:
+        """Free the leading monomial of scalars that are known not to be zero."""
+        atoms, word = leading(lemma.value)
+        if not word and not lemma.value.shape.is_scalar:
+            return infer("traced", lemma)
+        if not word and atoms:
+            main = max(atoms, key=lambda atom: (atom not in self._reciprocals, weight(atom), atom))
+            atoms = tuple(atom for atom in atoms if atom is not main)
+        reciprocals = tuple(self._reciprocals[atom] for atom in atoms if atom in self._reciprocals)
+        return lemma.times(spelt(reciprocals)) if reciprocals else lemma
+
+    def _install(self, lemma: Lemma) -> None:
+        lead = atoms, word = leading(lemma.value)
+        if not word and not lemma.value.shape.is_scalar:
+            self._waiting.append(lemma)
+            return
+        lemma = lemma.scaled(tidy(1 / Fraction(lemma.value.terms[lead])))
+        rule = Rule(atoms, word, tuple((m, -c) for m, c in lemma.value.terms.items() if m != lead), lemma)
+        self.budget.left -= len(self.rules) // 16
+        for other in [other for other in self.rules if _divides(rule, other)]:
+            del self.rules[other]
+            self._index[_head(other)] = tuple(r for r in self._index[_head(other)] if r is not other)
+            self._waiting.append(other.lemma)
+        self.rules[rule] = None
+        self.history.append(rule)
+        self._index[_head(rule)] = (*self._index.get(_head(rule), ()), rule)
+        if word:
+            self.word_rules += 1
+            self._waiting.append(lemma.T)
+        elif len(atoms) == 2 and rule.tail == ((((), ()), 1),) and atoms[0] is not atoms[1]:
+            self._reciprocals |= {atoms[0]: atoms[1], atoms[1]: atoms[0]}
+
+    def complete(self, most: int) -> bool:
+        """Resolve up to `most` overlaps of rules, lightest first. Say whether any was left to resolve."""
+        for done in range(most):
+            while True:
+                self._make_pairs()
+                if not self._pairs:
+                    return done > 0
+                *_, first, second, offset = heappop(self._pairs)
+                if first in self.rules and second in self.rules:
+                    break
+            self.add(_s_polynomial(first, second, offset))
+        return True
+
+    def _make_pairs(self) -> None:
+        while self._paired < len(self.history):
+            rule = self.history[self._paired]
+            self._paired += 1
+            if rule not in self.rules:
+                continue
+            self.budget.left -= len(self.rules) // 8
+            for other in self.rules:
+                for first, second in dict.fromkeys([(rule, other), (other, rule)]):
+                    for offset in _overlaps(first, second):
+                        word = first.word + second.word[len(first.word) - offset :]
+                        size = len(word) + len(first.atoms) + len(second.atoms)
+                        size = 8 * size + len(first.tail) + len(second.tail) + word_weight(word).bit_length()
+                        self._pairs_made += 1
+                        heappush(self._pairs, (size, self._pairs_made, first, second, offset))
+                if other is rule:
+                    break
+
+
+def without(atoms: Word, taken: Word) -> Word | None:
+    """The multiset difference, if `taken` is part of `atoms`."""
+    if not taken:
+        return atoms
+    rest = list(atoms)
+    for atom in taken:
+        if atom not in rest:
+            return None
+        rest.remove(atom)
+    return tuple(rest)
+
+
+def occurrences(part: Word, word: Word) -> Iterator[int]:
+    return (k for k in range(len(word) - len(part) + 1) if word[k : k + len(part)] == part)
+
+
+def _head(rule: Rule) -> Letter | None:
+    return rule.word[0] if rule.word else rule.atoms[-1] if rule.atoms else None
+
+
+def _divides(rule: Rule, other: Rule) -> bool:
+    if rule.word and (
+        rule.word[0] not in other.word or next(occurrences(rule.word, other.word), None) is None
+    ):
+        return False
+    return without(other.atoms, rule.atoms) is not None
+
+
+def _overlaps(first: Rule, second: Rule) -> Iterator[int]:
+    if not second.word:
+        is_listed_once = bool(first.word) or first.atoms < second.atoms
+        if is_listed_once and any(atom in first.atoms for atom in second.atoms):
+            yield 0
+        return
+    for offset, part in enumerate(first.word):
+        shared = first.word[offset : offset + len(second.word)]
+        is_trivial = first is second and not offset
+        if part is second.word[0] and second.word[: len(shared)] == shared and not is_trivial:
+            yield offset
+
+
+def _s_polynomial(first: Rule, second: Rule, offset: int) -> Lemma:
+    def missing(rule: Rule, other: Rule) -> Polynomial:
+        return spelt(tuple((Counter(other.atoms) - Counter(rule.atoms)).elements()))
+
+    beyond = second.word[len(first.word) - offset :]
+    one = first.lemma.times(missing(first, second), spelt(beyond))
+    before, after = first.word[:offset], first.word[offset + len(second.word) :]
+    return one - second.lemma.times(missing(second, first) * spelt(before), spelt(after))
+
+
+def _multiple(shape: Shape, c: Rational, atoms: Word, left: Word, rule: Rule, right: Word) -> tuple[Any, ...]:
+    inner = rule.lemma.value.shape.rows if rule.word else shape.cols
+    return Polynomial(Shape(shape.rows, inner), {(atoms, left): c}), rule.lemma, spelt(right)

@@ -1,0 +1,214 @@
+"""The state of a search, and its main loop: rewrite the goal, learn about what is left, and go again."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass
+from itertools import product
+from typing import TypeAlias
+
+from derive.kernel.facts import Fact
+from derive.kernel.polynomials import Letter, Polynomial
+from derive.kernel.selectors import is_unit
+from derive.kernel.sums import opened
+from derive.prover.budget import Budget
+from derive.prover.lemmas import Lemma, infer
+from derive.prover.rewriting import Rule, System
+
+MAX_ROUNDS = 12
+PAIRS_BY_EFFORT = (0, 24, 120, 600)
+PAIRS_AT_A_TIME = 8
+
+Source: TypeAlias = "Callable[[Search, Letter], Iterable[Lemma | None]]"
+
+
+@dataclass(frozen=True)
+class Tactics:
+    """Where new equations come from. The sources are listed by the kind of letter that they are about."""
+
+    at_first_sight: Mapping[str, Sequence[Source]]
+    after_changes: Mapping[str, Sequence[Source]]
+    of_rules: Sequence[Callable[[Search, Rule], Iterable[Lemma]]]
+    # By effort, from 1: equations that might help with a remainder, and other ways to show that it is zero.
+    guesses: Sequence[Sequence[Callable[[Search, Polynomial], Iterable[Lemma | None]]]]
+    detours: Sequence[Callable[[Search, Polynomial, int], Lemma | None]]
+    # The same for inequalities.
+    inequalities: Sequence[Sequence[Callable[[Search, Polynomial], Iterable[Lemma | None]]]]
+    sign_detours: Sequence[Callable[[Search, Polynomial, bool, int], Lemma | None]]
+
+
+class Search:
+    def __init__(self, tactics: Tactics, budget: Budget) -> None:
+        self.tactics, self.budget = tactics, budget
+        self.system = System(budget)
+        self.orders: list[Lemma] = []  # the inequalities that are known
+        self.laws: list[Lemma] = []
+        self.conditions: list[tuple[Polynomial, ...]] = []  # what the claim's moments are conditioned on
+        self.signs: dict[Polynomial, Lemma] = {}  # those that have been derived
+        self.open_signs: list[Polynomial] = []  # and those that are being sought
+        self.tried: set[object] = set()
+        self.letters: dict[Letter, None] = {}  # all that the equations have mentioned
+        self._general: list[tuple[Lemma, tuple[Letter, ...]]] = []  # facts about every position
+        self._positions: list[Letter] = []
+        self._explored: dict[Letter, int] = {}
+        self._rules_seen = 0
+
+    def fork(self, work: int) -> Search:
+        """A copy that can learn without changing this search, so that verdicts do not depend on order."""
+        other, budget = copy(self), Budget(work)
+        vars(other).update({name: copy(value) for name, value in vars(self).items() if name != "system"})
+        other.budget, other.system = budget, self.system.fork(budget)
+        return other
+
+    def first_time(self, *key: object) -> bool:
+        is_new = key not in self.tried
+        self.tried.add(key)
+        return is_new
+
+    def assume(self, lemma: Lemma) -> None:
+        if not isinstance(lemma.knowledge, Fact):
+            self.laws.append(lemma)
+            return
+        self.note_conditions(lemma.value)
+        self.learn(lemma)
+        if indices := tuple(sorted(leaf for leaf in lemma.value.leaves() if leaf.kind == "index")):
+            self._general.append((lemma, indices))
+            self._instantiate(lemma, indices, None)
+
+    def note_conditions(self, polynomial: Polynomial) -> None:
+        for given in (moment.arguments[1:] for moment in self.within(polynomial, "E")):
+            if given and given not in self.conditions:
+                self.conditions.append(given)
+
+    def learn(self, lemma: Lemma | None) -> None:
+        if lemma is None or (not lemma.value and not lemma.is_strict):
+            return
+        self.letters.update(dict.fromkeys(part.base for part in lemma.value.letters()))
+        if lemma.sign == "=":
+            self.system.add(lemma)
+            return
+        self.orders.append(lemma)
+        self.system.add(infer("symmetric", lemma))
+
+    def normal(self, polynomial: Polynomial) -> tuple[Polynomial, Lemma]:
+        return self.system.normal(polynomial)
+
+    def settled(self, polynomial: Polynomial, *, widely: bool = False) -> tuple[Polynomial, Lemma]:
+        """Like `normal`, once all is learnt about the letters that remain, or `widely` about all letters."""
+        rest, lemma = self.normal(polynomial)
+        for _ in range(MAX_ROUNDS):
+            if not rest or not (self.explore(rest.letters()) or (widely and self.explore(self.letters))):
+                break
+            rest, more = self.normal(rest)
+            lemma += more
+        return rest, lemma
+
+    def explore(self, letters: Iterable[Letter]) -> bool:
+        """Learn what is easy to learn about the letters, and say whether any of it was new."""
+        before = len(self.system.history)
+        for part in list(letters):
+            self._explore(part.base)
+        while self._rules_seen < len(self.system.history):
+            rule = self.system.history[self._rules_seen]
+            self._rules_seen += 1
+            for source in self.tactics.of_rules if rule in self.system.rules else ():
+                for lemma in source(self, rule):
+                    self.system.add(lemma)
+        return len(self.system.history) > before
+
+    def _explore(self, part: Letter) -> None:
+        version = self.system.word_rules if part.word else len(self.system.history)
+        last = self._explored.get(part)
+        if last == version or last == -1:
+            return
+        self._explored[part] = -1
+        self.letters[part] = None
+        try:
+            for inner in inside(part):
+                self._explore(inner.base)
+            sources = [*self.tactics.after_changes.get(part.kind, ())]
+            if last is None:
+                sources[:0] = self.tactics.at_first_sight.get(part.kind, ())
+                if is_unit(part):
+                    self._positions.append(part)
+                    for lemma, indices in list(self._general):
+                        self._instantiate(lemma, indices, part)
+            for source in sources:
+                for found in source(self, part):
+                    self.learn(found)
+        finally:
+            self._explored[part] = self.system.word_rules if part.word else len(self.system.history)
+
+    def _instantiate(self, lemma: Lemma, indices: tuple[Letter, ...], new: Letter | None) -> None:
+        """The fact at the known positions; with `new`, only where that one is among them."""
+        choices = ([p for p in self._positions if p.shape == i.shape and p not in indices] for i in indices)
+        for positions in product(*choices):
+            if new is None or new in positions:
+                instance = lemma
+                for index, position in zip(indices, positions, strict=True):
+                    instance = infer("instance", instance, index, position)
+                self.learn(instance)
+
+    def vanishes(self, goal: Polynomial, effort: int = 0) -> Lemma | None:
+        """A lemma that the goal is zero. Effort 0 only rewrites and explores; 3 is everything."""
+        rest, lemma = self.settled(goal, widely=True)
+
+        def is_done() -> bool:
+            nonlocal rest, lemma
+            rest, more = self.settled(rest, widely=True)
+            lemma += more
+            return not rest
+
+        def complete(pairs: int) -> bool:
+            for _ in range(0, pairs, PAIRS_AT_A_TIME):
+                if not self.system.complete(PAIRS_AT_A_TIME):
+                    break
+                if is_done():
+                    return True
+            return False
+
+        def guess(level: int) -> bool:
+            for source in (source for sources in self.tactics.guesses[:level] for source in sources):
+                before = len(self.system.history)
+                with self.budget.side_trip(self.budget.left // 3):
+                    for found in source(self, rest):
+                        self.learn(found)
+                if len(self.system.history) > before and is_done():
+                    return True
+            return False
+
+        for level in range(1, effort + 1):
+            if not rest or guess(level):
+                return lemma
+            with self.budget.side_trip(self.budget.left // (1 if level == len(PAIRS_BY_EFFORT) - 1 else 3)):
+                if complete(PAIRS_BY_EFFORT[level]) or guess(level):
+                    return lemma
+            for detour in self.tactics.detours:
+                with self.budget.side_trip(self.budget.left // 3):
+                    if found := detour(self, rest, level - 1):
+                        return lemma + found
+        return None if rest else lemma
+
+    def equal(self, left: Polynomial, right: Polynomial, effort: int = 0) -> Lemma | None:
+        return self.vanishes(left - right, effort)
+
+    def reduces(self, goal: Polynomial) -> Lemma | None:
+        """A lemma that the goal is zero, by rewriting alone."""
+        rest, lemma = self.normal(goal)
+        return None if rest else lemma
+
+    def within(self, polynomial: Polynomial, kind: str) -> list[Letter]:
+        """The letters of one kind in the polynomial, at any depth, outer ones first."""
+        found = list(dict.fromkeys(part.base for part in polynomial.letters()))
+        for part in found:
+            found += [inner.base for inner in dict.fromkeys(inside(part)) if inner.base not in found]
+        return [part for part in dict.fromkeys(found) if part.kind == kind]
+
+    def known(self, kind: str) -> list[Letter]:
+        return [part for part in self.letters if part.kind == kind]
+
+
+def inside(part: Letter) -> list[Letter]:
+    arguments = opened(part.base, ())[:1] if part.kind == "sum" else part.arguments
+    return [*part.word, *(inner for argument in arguments for inner in argument.letters())]

@@ -1,0 +1,65 @@
+"""Equations between atoms that hold words: a rule about matrices, used under a trace or an inner product."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from derive.kernel.polynomials import Letter, Polynomial, Word, flipped, junctions, spelt
+from derive.prover.lemmas import Lemma, infer
+from derive.prover.rewriting import Rule, occurrences
+from derive.prover.search import Search
+
+MAX_WIDENINGS = 60
+
+
+def spellings(atom: Letter) -> list[Word]:
+    """The words of which the atom is the trace."""
+    turns = [0] if junctions(atom.word) else range(len(atom.word))
+    return list(dict.fromkeys(w[k:] + w[:k] for w in (atom.word, flipped(atom.word)) for k in turns))
+
+
+def rewritten(search: Search, atom: Letter) -> Iterator[Lemma]:
+    is_inner = bool(junctions(atom.word))
+    for word in spellings(atom):
+        # An inner product is rewritten as a column, and a trace from each place where a rule starts.
+        head, rest = (word[:1], word[1:]) if is_inner else ((), word)
+        rules = [
+            (start, rule)
+            for start in range(len(head), len(word) if is_inner else 1)
+            for rule in search.system.starting_with(word[start])
+            if word[start : start + len(rule.word)] == rule.word
+        ]
+        if any(not rule.atoms for _, rule in rules):
+            yield infer("traced", search.normal(spelt(rest))[1].times(spelt(head)))
+        yield from (
+            _used(rule, word[:start], word[start + len(rule.word) :]) for start, rule in rules if rule.atoms
+        )
+
+
+def widened(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+    """Use rules backwards inside the goal's atoms, since a longer trace may rotate into another rule."""
+    found = []
+    for atom in search.within(goal, "tr"):
+        for rule in list(search.system.rules):
+            for (_, part), _ in rule.tail if rule.word else ():
+                for word in spellings(atom) if part else ():
+                    starts = occurrences(part, word if junctions(word) else word[: len(part)])
+                    found += [(rule, word[:k], word[k + len(part) :]) for k in starts]
+    found.sort(key=lambda use: len(use[0].word) + len(use[1]) + len(use[2]))
+    for use in found[:MAX_WIDENINGS]:
+        if search.first_time("widened", *use):
+            yield _used(*use)
+
+
+def closed_up(search: Search, rule: Rule) -> Iterator[Lemma]:
+    """A rule about p qᵀ, multiplied by the start of q: this is how an update of rank one gets solved."""
+    places = [place for place in junctions(rule.word) if 0 < place < len(rule.word)]
+    for place in places if not rule.word[:1] or not rule.word[0].meets else ():
+        for end in range(place + 1, len(rule.word) + 1):
+            row = spelt(rule.word[place:end])
+            if row.shape.cols == rule.lemma.value.shape.rows:
+                yield rule.lemma.times(row)
+
+
+def _used(rule: Rule, left: Word, right: Word) -> Lemma:
+    return infer("traced", rule.lemma.times(spelt(left), spelt(right)))
