@@ -21,6 +21,7 @@ from verify.numeric.errors import NoAnswer
 from verify.numeric.exact import is_exact, precisely
 from verify.numeric.examples import MAX_EXAMPLE_WORK, Topic, world
 from verify.numeric.expectations import at_outcome
+from verify.numeric.floats import FLOATS
 from verify.numeric.scope import Scope
 from verify.numeric.sizes import repaired
 
@@ -38,7 +39,7 @@ class Example:
         term = L.as_term(term)
         if isinstance(term, L.Dimension):
             return int(self.exact(term))
-        return natural(np.array([[float(x) for x in row] for row in self._value(term).tolist()]), term)
+        return natural(FLOATS.constant(self._value(term)), term)
 
     def exact(self, term: L.Operand) -> Any:
         """The same in Fractions, for a term whose value is rational."""

@@ -47,7 +47,7 @@ class Cost:
                 return
             seen.add((node, loops))
             self._nodes[loops] += max(1, len(node.children) - 1) * (3 if isinstance(node, L.Root) else 1)
-            if isinstance(node, L.Term):
+            if isinstance(node, L.Term) and not isinstance(node, L.Symbol):
                 weight = _WEIGHTS.get(type(node), 1)
                 shape = node.of.shape if isinstance(node, L.Determinant | L.Rank) else node.shape
                 self._entries[loops, shape] += weight * (1 + _growth(node) / 8)
@@ -69,6 +69,8 @@ class Cost:
             if loop.length is not None:
                 return loop.length.at(sizes) * (3 if isinstance(loop.variables[0], L.Symbol) else 1)
             symbols = tuple(v for v in loop.variables if isinstance(v, L.Symbol))
+            if in_floats and loop.averaged is None:  # only a few outcomes are visited
+                return 2
             return self._points(symbols, loop.averaged, sizes)
 
         repeats = {loops: prod(map(count, loops)) for loops in self._nodes}

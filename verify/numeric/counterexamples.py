@@ -17,14 +17,14 @@ from verify.numeric.laws import Law, Part, normal
 from verify.numeric.scope import Scope, Space
 from verify.numeric.sizes import names_in
 from verify.numeric.trials import Trial
-from verify.numeric.truth import as_relation, indices_of
+from verify.numeric.truth import indices_of
 
 _AND = ", "
 
 
 def show(trial: Trial, topic: Topic, where: Scope) -> Counterexample:
     """`where` is the position and outcome at which the claim fails."""
-    relation = as_relation(trial.statement)
+    relation = trial.relation
     values = describe(topic, where, where.inputs.random_in(relation) if relation is not None else ())
     values |= {index.name: where.positions[index] for index in indices_of(trial.statement)}
     if relation is None:

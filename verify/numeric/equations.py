@@ -1,15 +1,18 @@
-"""Solving for one symbol: by moving terms across, or by exact linear algebra where it occurs linearly."""
+"""Solving equations exactly: by moving terms across, by linear algebra, or along a line."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import reduce
 
 from derive import language as L
-from verify.numeric.arithmetic import Matrix
+from verify.numeric.arithmetic import Matrix, Value
 from verify.numeric.errors import Stuck
-from verify.numeric.exact import Rational, matrix, require_exact
+from verify.numeric.exact import EXACT, Rational, matrix, nonzero_roots, polynomial, require_exact, scalar
 from verify.numeric.scope import Scope
 from verify.numeric.truth import indices_of
+
+_MAX_DEGREE = 16
 
 
 def isolate(symbol: L.Symbol, lhs: L.Term, rhs: L.Term) -> L.Term | None:
@@ -60,9 +63,7 @@ def projector(
         return result
 
     def residual(value: Matrix) -> list[Rational]:
-        inner = scope.bind({symbol: value})
-        parts = (at(term) for term in vanishing for at in inner.at_each(indices_of(term)))
-        return [x for part in parts for x in require_exact(part).entries()]
+        return _residual(scope.bind({symbol: value}), vanishing)
 
     offset = matrix([residual(matrix(rows, cols))])
     images = matrix([residual(assemble([(positions, 1)])) for positions in unknowns])
@@ -81,3 +82,33 @@ def projector(
         return assemble(list(zip(unknowns, values, strict=True)))
 
     return project
+
+
+def crossings(
+    scope: Scope,
+    start: Mapping[L.Symbol, Matrix],
+    step: Mapping[L.Symbol, Matrix],
+    vanishing: Sequence[L.Term],
+) -> Iterator[dict[L.Symbol, Value]]:
+    """The other points of the line start + t·step at which polynomial terms vanish, the rational ones first.
+
+    From a rational point of a quadric the second crossing is rational too, and so is the crossing along one
+    entry of a determinant.
+    """
+    degree = max(scope.inputs.degree(term, step, scope.space.sizes) for term in vanishing)
+    if degree > _MAX_DEGREE:
+        return
+    nodes = range(int(degree) + 1)
+
+    def point(t: Rational) -> dict[L.Symbol, Value]:
+        return {symbol: start[symbol] + EXACT.multiply(step[symbol], t) for symbol in step}
+
+    samples = matrix([_residual(scope.bind(point(scalar(t))), vanishing) for t in nodes])
+    coefficients = matrix([[t**k for k in nodes] for t in nodes]).solve(samples).transpose()
+    common = reduce(polynomial.gcd, map(polynomial, coefficients.tolist()))
+    yield from map(point, nonzero_roots(common))
+
+
+def _residual(scope: Scope, vanishing: Sequence[L.Term]) -> list[Rational]:
+    parts = (at(term) for term in vanishing for at in scope.at_each(indices_of(term)))
+    return [x for part in parts for x in require_exact(part).entries()]

@@ -88,7 +88,7 @@ def require_exact(a: Value) -> Matrix:
 
 
 def is_zero(a: Matrix) -> bool:
-    return bool(a == matrix(a.nrows(), a.ncols()))
+    return type(a) is matrix and bool(a == matrix(a.nrows(), a.ncols()))
 
 
 def vanishes(a: Value) -> Truth:
@@ -133,6 +133,16 @@ def directions(a: Matrix) -> list[tuple[Rational, Matrix]]:
     if not is_zero(a) or any(variance < 0 for variance, _ in found):
         raise Undefined("a covariance is not positive semidefinite")
     return found
+
+
+def nonzero_roots(p: Any) -> list[Value]:
+    """The real ones, as scalars: the rational ones if there are any, or else balls."""
+    if p.degree() < 1:
+        return []
+    if exact := [scalar(x) for x, _ in p.roots() if x]:
+        return exact
+    real = (x.real for x, _ in p.complex_roots() if x.imag.is_zero())
+    return [_balls(1, 1, [x]) for x in real if not x.contains(0)]
 
 
 def spell(x: Any) -> str:

@@ -9,6 +9,7 @@ from derive import language as L
 from verify.numeric import schedule
 from verify.numeric.counterexamples import show
 from verify.numeric.dependence import Uniform
+from verify.numeric.descent import descend
 from verify.numeric.errors import Divergent, NeedsSampling, NoAnswer, OverBudget, Stuck, Undefined
 from verify.numeric.evidence import Evidence, Settings
 from verify.numeric.exact import Truth, precisely
@@ -20,7 +21,6 @@ from verify.numeric.scope import Scope
 from verify.numeric.shrinking import shrink
 from verify.numeric.sizes import names_in
 from verify.numeric.trials import Trial
-from verify.numeric.truth import as_relation
 
 _USUAL_WORK = 5_000  # for one example, except that sizes up to _LEAST_REACH may take MAX_EXAMPLE_WORK
 _AIMED_WORK = 100_000
@@ -30,6 +30,7 @@ _LEAST_REACH = 3
 _ATTEMPTS = 6
 _SHARED_ATTEMPTS = 2
 _MORE_FOR_INEQUALITIES = 2
+_DESCENT_STEPS, _DESCENT_WORK = 8, 1_200  # for each example that is asked for
 _FEW = 5
 _TOO_LARGE = "an example would take more work than the budget allows"
 
@@ -92,7 +93,7 @@ class _Examination:
         )
 
     def _search(self) -> None:
-        relation = as_relation(self.trial.statement)
+        relation = self.trial.relation
         wanted = max(1, self.settings.examples)
         budget = _TOTAL_WORK * max(wanted, Settings.examples)
         if relation is not None and relation.sign != "=":  # these fail in corners, and equations everywhere
@@ -107,6 +108,22 @@ class _Examination:
             for slot in schedule.aimed(self.trial.statement):
                 if self.work < 2 * budget:
                     self._fill(slot)
+        if self.held and relation is not None and relation.is_order:
+            self._descend()
+
+    def _descend(self) -> None:
+        trial, settings = self.trial, self.settings
+        step = self._cost(self._main_topic(), Uniform(_LEAST_REACH))
+        steps = int(settings.examples * min(_DESCENT_STEPS, _DESCENT_WORK / step))
+        if found := descend(trial, self.held, steps, f"{settings.seed} descent"):
+            raise _Refuted(self._refutation(*found))
+
+    def _refutation(self, topic: Topic, where: Scope) -> Evidence:
+        if self.trial.moves_a_law:
+            return Evidence(
+                "unsupported", "it fails if the laws are held fixed, but they vary with the variable"
+            )
+        return Evidence("refuted", "", len(self.held) + 1, None, show(self.trial, topic, where))
 
     def _fill(self, slot: Slot) -> None:
         trial = self.trial
@@ -161,7 +178,7 @@ class _Examination:
         if result.truth is Truth.FALSE and not topic.others_can_hold(example.space.sizes):
             return False
         if where := shrink(self.trial, topic, dict(sizes), draw):
-            raise _Refuted(Evidence("refuted", "", len(self.held) + 1, None, show(self.trial, topic, where)))
+            raise _Refuted(self._refutation(topic, where))
         self.suspicion = "it seems to fail in an example whose irrational values cannot be compared exactly"
         return True
 

@@ -8,12 +8,15 @@ import numpy as np
 
 from verify.numeric.arithmetic import Arithmetic, Matrix, Value
 from verify.numeric.errors import Undefined
+from verify.numeric.exact import is_exact
 
 RANK_TOLERANCE = 1e-11  # singular values below this share of the largest count as zero
 
 
 class Floats(Arithmetic):
     def constant(self, matrix: Matrix) -> Value:
+        if not is_exact(matrix):
+            return np.array([[float(x) for x in row] for row in matrix.tolist()])
         numerators, denominator = matrix.numer_denom()
         scale = int(denominator)
         entries = [int(x) / scale for x in numerators.entries()]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import reduce
+from itertools import product
+from math import prod
 from operator import add
 from typing import TypeAlias
 
@@ -68,6 +70,16 @@ def identical(choices: Choices, mean: Matrix, covariance: Matrix) -> list[Part]:
     else:
         entry = _staircase(directions(variance), choices.nonzero(len(directions(variance)), 2), centre)
     return independent([merged(entry)] * size)
+
+
+def entangled(laws: Sequence[Law]) -> Law:
+    """Any two of three finite laws stay independent, but the three are not."""
+    # Moving mass between the first two points of each law, with alternating signs, keeps every pair's law.
+    shift = prod(min(part.weight for part in law.parts[:2]) for law in laws)
+    signs = product(*([1, -1] + [0] * (len(law.parts) - 2) for law in laws))
+    joint = Law.joint(laws)
+    parts = (part.weighted(part.weight + shift * prod(s)) for part, s in zip(joint.parts, signs, strict=True))
+    return Law(joint.shapes, [part for part in parts if part.weight])
 
 
 def regression(

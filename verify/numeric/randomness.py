@@ -75,6 +75,12 @@ class Roles:
         return [(x, z) for left, right in pairs for x in self._in(left) for z in self._in(right)]
 
     @cached_property
+    def is_mutual(self) -> bool:
+        """Whether one statement makes all the random symbols independent."""
+        groups = (s.terms for s in self.statements if isinstance(s, L.Independent))
+        return any({*self.random} <= {*terms} for terms in groups)
+
+    @cached_property
     def conditions(self) -> dict[L.Symbol, tuple[L.Symbol, ...]]:
         """For each symbol that has conditional moments, what they are conditioned on."""
         found: dict[L.Symbol, tuple[L.Symbol, ...]] = {}
@@ -139,6 +145,7 @@ class Recipe:
     def build(self, space: Space, choices: Choices) -> dict[L.Symbol, Matrix]:
         """Fills in the laws of the space, and returns the other values."""
         roles, values = self.roles, self.first.solve(space, {}, choices)
+        values = {symbol: require_exact(value) for symbol, value in values.items()}
         separated = {symbol for symbol, _ in roles.separated}
 
         def rank(x: L.Symbol) -> tuple[bool, ...]:
@@ -160,6 +167,10 @@ class Recipe:
                 law = Law({symbol: shape}, kernel(None, choices))
             else:
                 law = noise.extended(choices, parent, symbol, shape, kernel)
+            space.laws.update(dict.fromkeys(law.shapes, law))
+        laws = [law for law in space.laws_of(roles.random) if not law.continuous and len(law.parts) > 1]
+        if len(laws) > 2 and roles.separated and not roles.is_mutual and choices.one_in(2):
+            law = noise.entangled(choices.shuffled(laws)[:3])
             space.laws.update(dict.fromkeys(law.shapes, law))
         return self.last.solve(space, values, choices)
 
@@ -200,7 +211,10 @@ class Recipe:
 
         def first_two(values: _Values) -> tuple[Matrix, Matrix]:
             scope = Scope(Space(space.sizes, _NONE), EXACT, values)
-            return EXACT.vec(scope(moments.mean(symbol))), scope(moments.variance(symbol))
+            mean, variance = (
+                require_exact(scope(moment(symbol))) for moment in (moments.mean, moments.variance)
+            )
+            return EXACT.vec(mean), variance
 
         mean, variance = first_two(values)
         if parent is None:
@@ -247,7 +261,7 @@ class Recipe:
             known = {**values, **(parent.outcome(point) if parent else {})}
             count = 1 + choices.one_in(3) if parent else choices.pick((2, 3, 3, 4))
             weights = [1 + k for k in choices.several(count, 3)]
-            points = (EXACT.vec(solver.solve(space, known, choices)[symbol]) for _ in weights)
+            points = (EXACT.vec(require_exact(solver.solve(space, known, choices)[symbol])) for _ in weights)
             parts = merged(Part(rational(w, sum(weights)), p) for w, p in zip(weights, points, strict=True))
             if centre is None:
                 return parts

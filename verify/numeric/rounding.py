@@ -17,12 +17,12 @@ from verify.numeric.expectations import outcomes
 from verify.numeric.randomness import has_moment
 from verify.numeric.scope import Scope
 from verify.numeric.trials import Trial
-from verify.numeric.truth import as_relation, indices_of
+from verify.numeric.truth import indices_of
 
 TOLERANCE = 1e-8
 _LADDER = ((200, 20), (100, 12), (40, 8), (20, 5), (10, 4), (5, 3), (3, 2))
-_BUILDING_WORK = 9_000
-_EVALUATING_WORK = 1_500
+_BUILDING_WORK = 15_000  # shared by the steps of a derivation
+_EVALUATING_WORK = 2_500
 _CASES = 2
 _RUNGS_TRIED = 2
 
@@ -56,17 +56,16 @@ def lopsided(topic: Topic, large: int, small: int) -> dict[str, int]:
 
 
 def _measured(trial: Trial, topic: Topic, seed: int) -> Iterator[Measurement]:
-    relation = as_relation(trial.statement)
+    relation = trial.relation
     if relation is None or relation.sign == "≠":
         return
     tried = 0
     for rung in _LADDER:
-        wanted = lopsided(topic, *rung)
-        if topic.cost(wanted) > _BUILDING_WORK:
+        allowance = 10 if rung is _LADDER[-1] else 1
+        sizes = topic.sizes_near(lopsided(topic, *rung))
+        if sizes is None or topic.cost(dict(sizes)) > _BUILDING_WORK * allowance:
             continue
-        if (sizes := topic.sizes_near(wanted)) is None or topic.cost(dict(sizes)) > _BUILDING_WORK:
-            continue
-        if trial.cost(dict(sizes), in_floats=True) > _EVALUATING_WORK:
+        if trial.cost(dict(sizes), in_floats=True) > _EVALUATING_WORK * allowance:
             continue
         draw = Draw(f"{seed} floats {tried}", Style())
         if isinstance(exact := topic.example(sizes, draw), Scope):

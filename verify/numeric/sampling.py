@@ -21,7 +21,7 @@ from verify.numeric.laws import Law, Rule
 from verify.numeric.rounding import TOLERANCE, lopsided
 from verify.numeric.scope import Scope, Space
 from verify.numeric.trials import Trial
-from verify.numeric.truth import all_hold, as_relation, indices_of
+from verify.numeric.truth import all_hold, indices_of
 
 Array: TypeAlias = NDArray[np.float64]
 Noise: TypeAlias = "Callable[[np.random.Generator, tuple[int, ...]], Array]"
@@ -124,7 +124,7 @@ def standard_error(estimates: Array) -> Array:
 
 def sample(trial: Trial, topic: Topic, seed: int) -> tuple[int, bool]:
     """In how many examples the samples were trustworthy, and whether they disagree with the claim."""
-    relation, count = as_relation(trial.statement), 0
+    relation, count = trial.relation, 0
     if relation is None or relation.sign == "≠":
         return 0, False
     for k, (large, small) in enumerate(_SHAPES):

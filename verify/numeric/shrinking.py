@@ -9,6 +9,7 @@ from verify.numeric.choices import Choices, Replayed, Seeded, Style
 from verify.numeric.components import Solution
 from verify.numeric.dependence import Sizes
 from verify.numeric.errors import Divergent, NoAnswer
+from verify.numeric.exact import require_exact
 from verify.numeric.examples import Draw, Topic
 from verify.numeric.scope import Scope
 from verify.numeric.sizes import is_allowed
@@ -123,7 +124,7 @@ def _lowered(
 
 def _complexity(solution: Solution) -> int:
     """About the ink that it takes, with a zero as half a digit."""
-    numbers = [x for value in solution.values.values() for x in value.entries()]
+    numbers = [x for value in solution.values.values() for x in require_exact(value).entries()]
     for law in dict.fromkeys(solution.laws.values()):
         for part in law.parts:
             numbers += [

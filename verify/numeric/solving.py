@@ -17,9 +17,9 @@ from verify.numeric import families
 from verify.numeric.arithmetic import Matrix
 from verify.numeric.choices import Choices
 from verify.numeric.dependence import Inputs, Sizes, Uniform
-from verify.numeric.equations import difference, isolate, projector
+from verify.numeric.equations import coordinates, crossings, difference, isolate, projector
 from verify.numeric.errors import Inexact, Stuck, Undefined
-from verify.numeric.exact import EXACT, Truth, eye, is_zero, matrix, rational, require_exact
+from verify.numeric.exact import EXACT, Truth, eye, is_exact, is_zero, matrix, rational, require_exact
 from verify.numeric.scope import Scope, Space
 from verify.numeric.truth import all_hold, as_relation
 
@@ -45,8 +45,28 @@ class Solver:
         scope, values = Scope(Space(space.sizes, self.inputs, space.laws), EXACT, known), dict(known)
         if all_hold(scope, self.settled) < Truth.NEARLY_TRUE:
             raise Stuck
-        for unknown in self.plan(space.sizes, choices):
+        plan = self.plan(space.sizes, choices)
+        for unknown in plan:
             values[unknown.symbol] = scope.values[unknown.symbol] = unknown.find(scope, values, choices)
+        curved = [term for unknown in plan for term in unknown.nonlinear]
+        return self._wandered(scope, values, curved, choices) if curved and choices.below(3) else values
+
+    def _wandered(
+        self, scope: Scope, values: dict[L.Symbol, Matrix], curved: Sequence[L.Term], choices: Choices
+    ) -> dict[L.Symbol, Matrix]:
+        """A search finds only special solutions of an equation such as a² + b² = 1. Chords lead to others."""
+        moving = [s for s in L.free_symbols(*curved) if s in self.symbols]
+        for _ in range(_DRAWS if all(is_exact(values[s]) for s in moving) else 0):
+            step = {}
+            for symbol in moving:
+                rows, cols = scope.space.shape(symbol)
+                step[symbol] = families.dense(choices, rows, cols, min(rows, cols)) * choices.below(3)
+                if rows == cols and values[symbol] == values[symbol].transpose():
+                    step[symbol] += step[symbol].transpose()
+            with suppress(Undefined, Inexact):
+                for point in crossings(scope, values, step, curved):
+                    if all_hold(scope.bind(point), self.statements) >= Truth.NEARLY_TRUE:
+                        return values | point
         return values
 
     def plan(self, sizes: Sizes, choices: Choices | None = None) -> list[Unknown]:
@@ -76,7 +96,7 @@ class Unknown:
         self.rank: L.Term | None = None
         self.formula: L.Term | None = None
         self.linear: list[L.Term] = []  # these must vanish
-        self.nonlinear: list[L.Relation] = []
+        self.nonlinear: list[L.Term] = []
         self.bounds: list[L.Relation] = []  # the inequalities that no family guarantees
         self.slack: list[tuple[L.Symbol, L.Term]] = []  # a linear bound is met where its term vanishes
         for relation in map(as_relation, statements):
@@ -112,7 +132,7 @@ class Unknown:
             elif is_linear:
                 self.linear.append(term)
             else:
-                self.nonlinear.append(relation)
+                self.nonlinear.append(term)
         elif relation.is_order:
             self.bounds.append(relation)
             if is_linear:
@@ -150,20 +170,44 @@ class Unknown:
         self, scope: Scope, earlier: Mapping[L.Symbol, Matrix], choices: Choices
     ) -> Iterator[Matrix]:
         if self.formula is not None:
-            yield require_exact(scope(self.formula))
+            yield scope(self.formula)
             return
         project: Callable[[Matrix], Matrix] = lambda candidate: candidate  # noqa: E731
         if self.linear:
             project = projector(scope, self.symbol, self.qualities, self.linear)
         is_pushed = bool(self.bounds) or (bool(self.linear) and "semidefinite" in self.qualities)
+        patience = choices.pick((_SEARCHES // 2, 0)) if self.nonlinear else 0
         for attempt in range(_SEARCHES if self.nonlinear else _DRAWS):
             drawn = self._draw(scope, earlier, choices, attempt)
             if self.slack and choices.one_in(2):
                 with suppress(Stuck, Undefined, Inexact):
                     yield self._with_slack(scope, drawn, choices, attempt)
-            yield project(drawn)
+            yield (projected := project(drawn))
+            if self.nonlinear and attempt >= patience:
+                yield from self._along_a_line(
+                    scope, projected, project, choices, is_last=attempt > _SEARCHES - 4
+                )
             if is_pushed and attempt < 2:
                 yield from map(project, _stretched(drawn))
+
+    def _along_a_line(
+        self,
+        scope: Scope,
+        start: Matrix,
+        project: Callable[[Matrix], Matrix],
+        choices: Choices,
+        *,
+        is_last: bool,
+    ) -> Iterator[Matrix]:
+        """An irrational solution can support a claim but never refute one, so it is the last resort."""
+        rows, cols = EXACT.shape(start)
+        step = matrix(rows, cols)
+        for position in choices.pick(coordinates(rows, cols, self.qualities)):
+            step[position] = 1
+        line = {self.symbol: start}, {self.symbol: project(start + step) - start}
+        with suppress(Undefined, Inexact):
+            found = [point[self.symbol] for point in crossings(scope, *line, self.nonlinear)]
+            yield from choices.shuffled([value for value in found if is_last or is_exact(value)])
 
     def _with_slack(self, scope: Scope, drawn: Matrix, choices: Choices, attempt: int) -> Matrix:
         """Meets one inequality as an equation, so that its boundary is reached too."""
@@ -239,7 +283,8 @@ def _family(
 
 
 def _akin(earlier: Mapping[L.Symbol, Matrix], rows: int, cols: int, choices: Choices) -> Matrix | None:
-    other = choices.pick(list(earlier.values()))
+    if not is_exact(other := choices.pick(list(earlier.values()))):
+        return None
     kin = (other, -other, other.transpose(), EXACT.pseudo_inverse(other))
     fitting = [value for value in kin if EXACT.shape(value) == (rows, cols)]
     return choices.pick(fitting) if fitting else None

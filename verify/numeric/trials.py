@@ -10,8 +10,9 @@ from verify.numeric.cost import Cost
 from verify.numeric.dependence import Sizes, inputs_under
 from verify.numeric.exact import Truth
 from verify.numeric.examples import Topic, world
+from verify.numeric.randomness import has_moment
 from verify.numeric.scope import Scope
-from verify.numeric.truth import all_hold, cases, indices_of
+from verify.numeric.truth import all_hold, as_relation, cases, indices_of
 
 
 class Result(NamedTuple):
@@ -23,6 +24,7 @@ class Trial:
     def __init__(self, claim: L.Claim) -> None:
         self.claim = claim
         self.statement = claim.unfold(claim.statement)
+        self.relation = as_relation(self.statement)
         self.provisos = [claim.unfold(proviso) for proviso in claim.provisos if proviso not in claim.given]
         self.nodes = [self.statement, *self.provisos]
         self.shared = world(claim.given, claim.random).topic(self.nodes, self.provisos)
@@ -39,6 +41,15 @@ class Trial:
         # A proviso at a free position is not wanted everywhere.
         everywhere = (p for p in claim.provisos if not {*indices_of(p)} & {*indices_of(claim.statement)})
         return world((*claim.given, *everywhere), claim.random).topic(self.nodes, self.provisos)
+
+    @cached_property
+    def moves_a_law(self) -> bool:
+        """Whether an expectation is differentiated in a parameter of a law, as in ∇_μ E[x] with E[x] = μ."""
+        claim = self.claim
+        laws = (s for s in claim.given if any(symbol in claim.random for symbol in L.free_symbols(s)))
+        parameters = [symbol for symbol in L.free_symbols(*laws) if symbol not in claim.random]
+        derivatives = (part for part in claim.statement.parts if isinstance(part, L.Derivative))
+        return any(part.variable in parameters and has_moment(part.body) for part in derivatives)
 
     def cost(self, sizes: Sizes, *, in_floats: bool = False) -> float:
         if in_floats:
