@@ -15,6 +15,7 @@ from benchmarks.inputs import Case, read_cases
 from benchmarks.measuring import afresh, timed
 from derive.reader.formula import read_claim
 from verify import check
+from verify.judge import certify
 
 # For each claim "true", "false" or "undecided", and the seconds.
 Answers: TypeAlias = dict[str, tuple[str, float]]
@@ -103,10 +104,8 @@ def _verdict(cases: dict[str, Case], name: str) -> str:
 
 
 def _proofs(cases: dict[str, Case]) -> Answers:
-    from verify.judge import certified
-
     claims = {name: read_claim(case["claim"], case["given"]) for name, case in cases.items()}
-    return _answers(lambda name: "true" if certified(claims[name]) else "undecided", list(claims))
+    return _answers(lambda name: "true" if certify(claims[name]).is_proved else "undecided", list(claims))
 
 
 def _tiny_error(case: Case) -> tuple[str, float]:

@@ -30,7 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        status = _run(sys.argv[1:] if arguments is None else list(arguments))
+        status = _run(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:
         complain("interrupted")
@@ -48,7 +48,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return status
 
 
-def _run(arguments: list[str]) -> int:
+def _run(arguments: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="verify",
         description="Prove each step of a matrix or statistics derivation for all dimensions, "
@@ -61,7 +61,7 @@ def _run(arguments: list[str]) -> int:
         subparser = subparsers.add_parser(
             name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
         )
-        if arguments[:1] == [name]:
+        if name in arguments[:1]:
             command = import_module(f"{__name__}.{name}")
             command.add_arguments(subparser)
             status: int = command.run(subparser.parse_intermixed_args(arguments[1:]))

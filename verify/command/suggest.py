@@ -14,11 +14,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from verify.targets import Document
+    from verify.targets import Document, Missing
 
     match targets_of([options.path], options, config_of(options)):
         case [Document() as document]:
             for line in document.draft().splitlines():
                 print(printable(line))
             return 0
+        case [Missing()]:
+            raise UsageError(f"{options.path}: there is no such file")
     raise UsageError(f"{options.path}: it is not a document")

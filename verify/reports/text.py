@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from verify.findings import Finding, Report
 from verify.judge import Verdict
+from verify.outcomes import LOOKS_WRONG
 from verify.reports import diagnostics
 from verify.reports.diagnostics import COLOURS, in_text, shapes_in_text, step_in_text
 from verify.terminal import Style, counted, padded, printable, width
@@ -22,6 +23,7 @@ def render(report: Report, style: Style, *, verbose: bool = False, strict: bool 
         *(_every_step(report, style) if verbose else ()),
         *(diagnostics.problem_diagnostic(problem, style) for problem in report.problems),
         *_alarms(report, style),
+        *(diagnostics.diagnostic(step, style) for step in report.steps if step.cause == LOOKS_WRONG),
         *_notes(report.steps, style, verbose),
         _table(report.steps, style, verbose),
         [total(report, style), *_closing(report, style, strict)],
@@ -102,7 +104,7 @@ def _alarms(report: Report, style: Style) -> list[list[str]]:
 def _notes(steps: Sequence[Finding], style: Style, verbose: bool) -> Iterator[list[str]]:
     """What keeps steps from a plain proof, each thing once, and first what bears on the most steps."""
     passed = [step for step in steps if step.verdict.is_pass]
-    unchecked = (step for step in steps if step.verdict is Verdict.UNCHECKED)
+    unchecked = (step for step in steps if step.verdict is Verdict.UNCHECKED and step.cause != LOOKS_WRONG)
     tested = (step for step in passed if step.verdict is Verdict.TESTED)
     sections = {
         "Not checked": _grouped(unchecked, lambda step: [step.cause or step.message]),
