@@ -110,12 +110,12 @@ class Component:
                 )
             elif symbol in roles.iid:
                 total *= 2.0 ** min(length + 1, 99)
+            elif symbol in roles.conditions or any(symbol in pair for pair in roles.separated):
+                total *= length + 2 if symbol in roles.shaped else 3
             elif symbol in roles.shaped:
-                total *= length + 2
-            elif any(symbol in pair for pair in roles.separated):
-                total *= 3
+                dependent = min(dependent * (length + 2), dependent + length + 2 * MAX_PARENT_PARTS)
             else:
-                dependent = min(3 * dependent, 3 * MAX_PARENT_PARTS)
+                dependent = min(3 * dependent, dependent + MAX_PARENT_PARTS)
         return total * dependent
 
 

@@ -29,7 +29,7 @@ def show(trial: Trial, topic: Topic, where: Scope) -> Counterexample:
     values |= {index.name: where.positions[index] for index in indices_of(trial.statement)}
     if relation is None:
         return Counterexample(values, "", "")
-    return Counterexample(values, *(_shown(where(side), side) for side in (relation.lhs, relation.rhs)))
+    return Counterexample(values, _side(where, relation.lhs), _side(where, relation.rhs))
 
 
 def describe(topic: Topic, where: Scope, drawn: Sequence[L.Symbol]) -> dict[str, Shown]:
@@ -73,6 +73,13 @@ def _names(topic: Topic) -> dict[L.Symbol, str]:
             name += "'"
         names[symbol] = name
     return names
+
+
+def _side(where: Scope, side: L.Term) -> Shown:
+    try:
+        return _shown(where(side), side)
+    except Divergent as error:
+        return "∞" if error.is_positive else "-∞"
 
 
 def _shown(value: Value, term: L.Term | None = None) -> Shown:

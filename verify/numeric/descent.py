@@ -102,7 +102,7 @@ def _margin(trial: Trial, example: Scope) -> float:
         return float(
             np.linalg.eigvalsh(gap)[0] / (scale if len(terms) > 2 or _has_two_sides(statement) else 1)
         )
-    except (NoAnswer, OverflowError, np.linalg.LinAlgError):
+    except (ArithmeticError, np.linalg.LinAlgError):
         return inf
 
 

@@ -27,3 +27,7 @@ class OverBudget(NoAnswer):
 
 class Divergent(ArithmeticError):
     """A limit is infinite. Unlike the others, this must not be passed over."""
+
+    def __init__(self, limit: object, is_positive: bool) -> None:
+        super().__init__("a limit is infinite in some example")
+        self.limit, self.is_positive = limit, is_positive

@@ -39,7 +39,7 @@ def limit(scope: Scope, term: L.Limit) -> Value:
 
     top, bottom = ratio(term.body)
     if top.degree() > bottom.degree():
-        raise Divergent("a limit is infinite in some example")
+        raise Divergent(term, top[top.degree()] / bottom[bottom.degree()] > 0)
     return scope.constant(top[bottom.degree()] / bottom[bottom.degree()])
 
 

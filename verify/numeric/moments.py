@@ -7,7 +7,7 @@ construction: each law is checked against the statements as they were written.
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations_with_replacement
 
 from derive import language as L
@@ -25,15 +25,11 @@ class Moments:
         self.crosses: dict[tuple[L.Symbol, L.Symbol], L.Symbol] = {}  # those that some statement is about
 
     def mean(self, symbol: L.Symbol) -> L.Term:
-        if symbol in self.iid:
-            return _hidden("mean", L.SCALAR, symbol) * L.Ones(symbol.rows, symbol.cols)
-        return _hidden("mean", symbol.shape, symbol)
+        return _first_two(symbol, symbol in self.iid)[0]
 
     def variance(self, symbol: L.Symbol) -> L.Term:
         """Of the stacked columns."""
-        if symbol in self.iid:
-            return _hidden("variance", L.SCALAR, symbol) * L.identity(_length(symbol))
-        return _hidden("variance", L.Shape(_length(symbol), _length(symbol)), symbol)
+        return _first_two(symbol, symbol in self.iid)[1]
 
     def covariance(self, left: L.Symbol, right: L.Symbol) -> L.Term:
         if left is right:
@@ -117,6 +113,15 @@ def as_moments(statement: L.Gaussian | L.GaussianRows) -> tuple[L.Statement, L.S
 
 def _length(symbol: L.Symbol) -> L.Size:
     return symbol.shape.rows.times(symbol.shape.cols)
+
+
+@lru_cache(maxsize=1024)
+def _first_two(symbol: L.Symbol, is_iid: bool) -> tuple[L.Term, L.Term]:
+    length = _length(symbol)
+    if not is_iid:
+        return _hidden("mean", symbol.shape, symbol), _hidden("variance", L.Shape(length, length), symbol)
+    mean, variance = (_hidden(role, L.SCALAR, symbol) for role in ("mean", "variance"))
+    return mean * L.Ones(symbol.rows, symbol.cols), variance * L.identity(length)
 
 
 def _hidden(role: str, shape: L.Shape, *of: L.Symbol) -> L.Symbol:

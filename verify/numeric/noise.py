@@ -13,7 +13,7 @@ from derive.language import Symbol
 from verify.numeric.arithmetic import Matrix
 from verify.numeric.choices import Choices, Seeded
 from verify.numeric.errors import Stuck
-from verify.numeric.exact import EXACT, Rational, directions, is_positive, matrix, rational, scalar
+from verify.numeric.exact import EXACT, Rational, directions, is_positive, is_zero, matrix, rational, scalar
 from verify.numeric.families import unimodular
 from verify.numeric.laws import Law, Part, independent, merged, normal, require_few
 
@@ -26,6 +26,8 @@ Kernel: TypeAlias = Callable[[Matrix, Choices], Sequence[Part]]
 
 def finite(choices: Choices, mean: Matrix, covariance: Matrix) -> list[Part]:
     """Skewed or symmetric, with directions that are uncorrelated and may or may not be independent."""
+    if is_zero(covariance):
+        return [Part(_ONE, mean)]
     size = mean.nrows()
     if 1 < size <= _MAX_MIXED and choices.one_in(2):
         mixing = unimodular(choices, size)
@@ -83,11 +85,11 @@ def entangled(laws: Sequence[Law]) -> Law:
 
 
 def regression(
-    choices: Choices, parent: Law, variance: Matrix, stated: Matrix, is_free: Sequence[bool]
+    choices: Choices, parent: Law, variance: Matrix, stated: Matrix, is_free: Sequence[bool], is_twisted: bool
 ) -> list[tuple[Matrix, Matrix]]:
     """Equally likely pairs of a gain on the parent and a residual covariance.
 
-    The covariance with the parent is `stated`, and anything in the columns that are free. Two pairs make the
+    The covariance with the parent is `stated`, and anything in the columns that are free. A twist makes the
     symbol depend on the parent beyond its covariance: uncorrelated normal variables need not be independent.
     """
     spread, size = parent.covariance, variance.nrows()
@@ -97,7 +99,7 @@ def regression(
         return variance * matrix(size, len(is_free), choices.signed(size * len(is_free), 1)) * spread
 
     free = EXACT.hadamard(drawn(), matrix([[int(flag) for flag in is_free]] * size))
-    twists = [twist := drawn(), -twist] if choices.one_in(3) else [stated * 0]
+    twists = [twist := drawn(), -twist] if is_twisted else [stated * 0]
     for halvings in (*range(12), 16, 24, 40):
         crosses = [stated + (free + twist) / 2**halvings for twist in twists]
         pairs = [(c * precision, variance - c * precision * c.transpose()) for c in crosses]

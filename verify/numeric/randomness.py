@@ -16,7 +16,7 @@ from verify.numeric import noise
 from verify.numeric.arithmetic import Matrix
 from verify.numeric.choices import Choices
 from verify.numeric.dependence import Inputs, inputs_under
-from verify.numeric.exact import EXACT, matrix, rational, require_exact
+from verify.numeric.exact import EXACT, Rational, matrix, rational, require_exact
 from verify.numeric.laws import Law, Part, merged, normal
 from verify.numeric.moments import Moments, as_moments
 from verify.numeric.scope import Scope, Space
@@ -180,16 +180,15 @@ class Recipe:
         linked = [other for tie in ties if symbol in tie for other in tie]
         linked += [other for statement in self._varying(symbol) for other in self.inputs.random_in(statement)]
         parents, parts = [], 1
+        limit = MAX_PARENT_PARTS * (8 if symbol in self.shaped and symbol not in roles.conditions else 1)
         for law in choices.shuffled(list(dict.fromkeys(laws.values()))):
             if any((symbol, other) in roles.separated for other in law.shapes):
                 continue
-            if symbol in roles.iid and not law.continuous:
-                is_wanted = False
-            elif symbol in roles.normal:
+            if symbol in roles.normal:
                 is_wanted = len(law.continuous) == len(law.shapes)
             else:
-                is_wanted = not law.continuous or (symbol in self.shaped and symbol not in roles.iid)
-            is_wanted = is_wanted and parts * len(law.parts) <= MAX_PARENT_PARTS and not choices.one_in(4)
+                is_wanted = symbol not in roles.iid and (not law.continuous or symbol in self.shaped)
+            is_wanted &= parts * len(law.parts) <= limit and (len(law.parts) > 4 or not choices.one_in(4))
             if is_wanted or any(other in linked for other in law.shapes):
                 parents.append(law)
                 parts *= len(law.parts)
@@ -231,11 +230,19 @@ class Recipe:
         widths = [len(place) for place in parent.places.values()]
         blocks = [matrix(mean.nrows(), w) if c is None else c for c, w in zip(stated, widths, strict=True)]
         is_free = [c is None for c, width in zip(stated, widths, strict=True) for _ in range(width)]
-        pairs = noise.regression(choices, parent, variance, EXACT.block([blocks]), is_free)
+        # Residual noise at every point of the parent multiplies their number. At one point, it only adds.
+        is_lean = not parent.continuous and len(parent.parts) * mean.nrows() > MAX_PARENT_PARTS
+        carrier = choices.pick(parent.parts) if is_lean else None
+        is_twisted = not is_lean and choices.one_in(3)
+        pairs = noise.regression(choices, parent, variance, EXACT.block([blocks]), is_free, is_twisted)
+
+        def share(point: Matrix) -> Rational:
+            return 1 if carrier is None else 1 / carrier.weight if point is carrier.mean else 0
+
         return lambda point, choices: [
             part.weighted(part.weight / len(pairs))
             for gain, residual in pairs
-            for part in realised(choices, mean + gain * (point - parent.mean), residual)
+            for part in realised(choices, mean + gain * (point - parent.mean), residual * share(point))
         ]
 
     def _cross(self, left: L.Symbol, right: L.Symbol, values: _Values) -> Matrix | None:

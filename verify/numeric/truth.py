@@ -8,7 +8,7 @@ from math import prod
 
 from derive import language as L
 from derive.language.binding import per_node
-from verify.numeric.errors import Undefined
+from verify.numeric.errors import Divergent, Undefined
 from verify.numeric.exact import EXACT, Truth, eye, is_positive, matrix, rational, require_exact, vanishes
 from verify.numeric.expectations import distribution, outcomes
 from verify.numeric.laws import Part, independent, merged, normal
@@ -66,7 +66,11 @@ def cases(scope: Scope, statement: L.Statement) -> Iterator[tuple[Truth, Scope]]
             yield Truth.of(_law_holds(position, statement)), position
         else:
             for outcome in outcomes(position, relation):
-                yield _compare(outcome, relation), outcome
+                try:
+                    truth = _compare(outcome, relation)
+                except Divergent as error:
+                    truth = _compare_with_infinity(outcome, relation, error)
+                yield truth, outcome
 
 
 def _all(truths: Iterable[Truth]) -> Truth:
@@ -85,6 +89,16 @@ def _compare(scope: Scope, relation: L.Relation) -> Truth:
         return equal if relation.sign == "=" else equal.negated
     larger, smaller = relation.descending
     return is_positive(scope(larger) - scope(smaller), strictly=relation.is_strict)
+
+
+def _compare_with_infinity(scope: Scope, relation: L.Relation, error: Divergent) -> Truth:
+    larger, smaller = relation.descending
+    if error.limit not in (larger, smaller):
+        raise error
+    scope(smaller if error.limit is larger else larger)  # which must be finite
+    return Truth.of(
+        (error.limit is larger) == error.is_positive if relation.is_order else relation.sign == "≠"
+    )
 
 
 def _law_holds(scope: Scope, statement: L.Statement) -> bool:
