@@ -47,7 +47,9 @@ class Letter(int):
 
     def __repr__(self) -> str:
         inside = " ".join(map(repr, self.word)) or ", ".join(map(repr, self.arguments))
-        label = self.label[0] if isinstance(self.label, tuple) and self.kind == "symbol" else self.label
+        label = self.label
+        while self.kind == "symbol" and isinstance(label, tuple):
+            label = label[0]
         return (f"{self.kind}({inside})" if inside else f"{label}") + ("" if self.base is self else "ᵀ")
 
 

@@ -17,6 +17,7 @@ from derive.kernel.polynomials import (
     spelt,
     surface,
 )
+from derive.kernel.sums import opened
 from derive.prover import signs
 from derive.prover.lemmas import Lemma, infer
 from derive.prover.rewriting import without
@@ -74,7 +75,7 @@ def by_independence(search: Search, moment: Letter) -> Iterator[Lemma]:
             alone = [
                 s for s in sorted(symbols) if all(p.random == {s} for p in surface(core) if s in p.random)
             ]
-            for symbol in alone[:1]:
+            for symbol in sorted(alone, key=lambda symbol: not symbol.shape.is_column)[:1]:
                 yield infer("tower", core, (), tuple(single(other) for other in sorted(symbols - {symbol})))
 
 
@@ -103,6 +104,20 @@ def through_traces(search: Search, moment: Letter) -> Iterator[Lemma]:
         for word in spellings(atom):
             matrix = spelt(word[1:]) * single(word[0]) if junctions(word) else spelt(word)
             yield infer("expected_trace", others * matrix, tuple(given))
+
+
+def through_sums(search: Search, sum_letter: Letter) -> Iterator[Lemma]:
+    """A sum over an index that only one moment holds goes inside that moment."""
+    body, indices = opened(sum_letter, ())
+    for index in indices:
+        holders = [part for part in surface(body) if index in part.leaves]
+        if [part.kind for part in holders] == ["E"] and holders[0] in body.monomial[0]:
+            core, *given = holders[0].arguments
+            atoms, word = body.monomial
+            rest = Polynomial(body.shape, {(without(atoms, tuple(holders)) or (), word): 1})
+            if all(index not in part.leaves() for part in given):
+                lemma = infer("expected_sum", core, tuple(given), index).times(rest)
+                yield infer("summed", lemma, *(other for other in indices if other is not index))
 
 
 def what_is_known(search: Search, goal: Polynomial) -> Iterator[Lemma]:

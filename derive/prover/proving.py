@@ -10,7 +10,7 @@ from derive.kernel import Inference, Rejected
 from derive.kernel.checker import Premise, goal, provided_premises, stated_premises
 from derive.kernel.facts import Fact
 from derive.kernel.polynomials import Polynomial, constant
-from derive.language import Claim, TooLarge, Unsupported, free_symbols
+from derive.language import Claim, Relation, TooLarge, Unsupported, free_symbols
 from derive.prover import inequalities, signs
 from derive.prover.budget import Budget, Exhausted
 from derive.prover.entries import gathered
@@ -19,6 +19,7 @@ from derive.prover.lemmas import Lemma, infer, premised
 from derive.prover.moments import regular_design
 from derive.prover.search import Search
 from derive.prover.tactics import TACTICS
+from derive.prover.written import note_squares
 
 WORK = 120_000
 QUICK_WORK = 12_000
@@ -50,16 +51,26 @@ def search_for(claim: Claim, work: int = WORK) -> Search:
     premises = [*stated_premises(claim.given), *provided_premises(claim)]
     search = _knowing(_bearing_on(claim, premises)).fork(work)
     search.note_conditions(goal(claim).value)
+    if (
+        not isinstance(claim.statement, Relation)
+        or claim.statement.sign != "="
+        or search.within(goal(claim).value, "root")
+    ):
+        with search.budget.side_trip(work // 8):
+            note_squares(search, claim.unfold(claim.statement), claim.random)
     return search
 
 
 def _shown(search: Search, claim: Claim, wanted: Fact) -> Lemma | None:
     value = wanted.value
     if wanted.sign == "=":
-        if lemma := search.vanishes(value):
-            return lemma
-        _use_hints(search, claim)
-        return shown_invertible(search, value) or search.vanishes(value, 3)
+        lemma = search.vanishes(value) or shown_invertible(search, value)
+        if not lemma and claim.hints:
+            with search.budget.side_trip(search.budget.left // 4):
+                lemma = search.vanishes(value, 2)
+            if not lemma:
+                _use_hints(search, claim)
+        return lemma or search.vanishes(value, 3)
     if value == constant(-1):
         return _absurdity(search)
     strictly = wanted.sign == ">"

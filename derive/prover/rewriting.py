@@ -146,19 +146,21 @@ class System:
             return
         lemma = lemma.scaled(tidy(1 / Fraction(lemma.value.terms[lead])))
         rule = Rule(atoms, word, tuple((m, -c) for m, c in lemma.value.terms.items() if m != lead), lemma)
+        is_reciprocal = not word and len(set(atoms)) == len(atoms) == 2 and rule.tail == ((((), ()), 1),)
+        if is_reciprocal:
+            self._reciprocals |= {atoms[0]: atoms[1], atoms[1]: atoms[0]}
         self.budget.left -= len(self.rules) // 16
-        for other in [other for other in self.rules if _divides(rule, other)]:
-            del self.rules[other]
-            self._index[_head(other)] = tuple(r for r in self._index[_head(other)] if r is not other)
-            self._waiting.append(other.lemma)
+        for other in list(self.rules):
+            if _divides(rule, other) or (is_reciprocal and other.word and set(atoms) & set(other.atoms)):
+                del self.rules[other]
+                self._index[_head(other)] = tuple(r for r in self._index[_head(other)] if r is not other)
+                self._waiting.append(other.lemma)
         self.rules[rule] = None
         self.history.append(rule)
         self._index[_head(rule)] = (*self._index.get(_head(rule), ()), rule)
         if word:
             self.word_rules += 1
             self._waiting.append(lemma.T)
-        elif len(atoms) == 2 and rule.tail == ((((), ()), 1),) and atoms[0] is not atoms[1]:
-            self._reciprocals |= {atoms[0]: atoms[1], atoms[1]: atoms[0]}
 
     def complete(self, most: int) -> bool:
         """Resolve up to `most` overlaps of rules, lightest first. Say whether any was left to resolve."""

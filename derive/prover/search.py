@@ -179,7 +179,7 @@ class Search:
             return False
 
         for level in range(1, effort + 1):
-            if not rest or guess(level):
+            if not rest or (level == 1 and complete(PAIRS_AT_A_TIME)) or guess(level):
                 return lemma
             with self.budget.side_trip(self.budget.left // (1 if level == len(PAIRS_BY_EFFORT) - 1 else 3)):
                 if complete(PAIRS_BY_EFFORT[level]) or guess(level):

@@ -211,8 +211,8 @@ class _Cone:
             yield from self._scalars(atoms)
             return
         for lemma, own in self._sandwiches(word, size):
-            for scalar in self._scalars(_quotient(atoms, own)):
-                yield infer("scaled", scalar, lemma)
+            if (quotient := self._quotient(atoms, own)) is not None:
+                yield from (infer("scaled", scalar, lemma) for scalar in self._scalars(quotient))
 
     def _scalars(self, atoms: Word) -> Iterator[Lemma]:
         if plain := self._product(atoms):
@@ -225,10 +225,27 @@ class _Cone:
                 sources.append((infer("dimension", atom.label), (atom,)))
             sources += [(lemma, (atom, *own)) for lemma, own in self._traces(atom)]
         for lemma, own in sources:
-            if any(atom in atoms for atom in own) and (factor := self._product(_quotient(atoms, own))):
+            if any(atom in atoms for atom in own) and (factor := self._product(self._quotient(atoms, own))):
                 yield infer("scaled", factor, lemma)
 
-    def _product(self, atoms: Word) -> Lemma | None:
+    def _quotient(self, atoms: Word, divisor: Word) -> Word | None:
+        """None unless what stays in the denominator is plainly positive."""
+        above, below = Counter(atoms), Counter(divisor)
+        quotient = list((above - below).elements())
+        for atom in (below - above).elements():
+            sign = self.search.signs.get(single(atom)) or _plain(self.search, single(atom))
+            if (
+                not sign
+                or not sign.is_strict
+                or len(reciprocal := list(pseudo_inverse(single(atom)).letters())) > 1
+            ):
+                return None
+            quotient += reciprocal
+        return tuple(sorted(quotient))
+
+    def _product(self, atoms: Word | None) -> Lemma | None:
+        if atoms is None:
+            return None
         factors = []
         for atom, times in Counter(atoms).items():
             sign = nonnegative(self.search, single(atom), strictly=self.strictly)
@@ -288,14 +305,6 @@ class _Cone:
                     break
             lemma = strict or infer("sandwich", lemma, factor)
         return lemma
-
-
-def _quotient(atoms: Word, divisor: Word) -> Word:
-    above, below = Counter(atoms), Counter(divisor)
-    reciprocals = (
-        part for atom in (below - above).elements() for part in pseudo_inverse(single(atom)).letters()
-    )
-    return tuple(sorted([*(above - below).elements(), *reciprocals]))
 
 
 # Equations that follow from signs.

@@ -10,6 +10,7 @@ TACTICS = Tactics(
         "block": [entries.blocks_add_up],
         "E": [moments.by_law, moments.by_independence, moments.by_conditioning, moments.through_traces],
         "det": [determinants.factored, determinants.of_inverses],
+        "sum": [moments.through_sums],
         "adj": [determinants.of_adjugate],
         "root": [analysis.of_root],
         "power": [analysis.of_power],

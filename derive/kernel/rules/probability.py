@@ -39,6 +39,13 @@ def expected_trace(matrix: Polynomial, given: Given) -> Fact:
     return equation(expectation(trace(matrix), given), trace(expectation(matrix, given)))
 
 
+def expected_sum(value: Polynomial, given: Given, index: Letter) -> Fact:
+    """E Σᵢ aᵢ = Σᵢ E aᵢ."""
+    require(index.kind == "index" and index.base is index, "a sum runs over a free index")
+    require(all(index not in part.leaves() for part in given), "the condition depends on the index")
+    return equation(expectation(summed(value, [index]), given), summed(expectation(value, given), [index]))
+
+
 def tower(value: Polynomial, given: Given, more: Given) -> Fact:
     """E[E[p | G, H] | G] = E[p | G]."""
     return equation(expectation(expectation(value, given + more), given), expectation(value, given))
