@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 
+# The cause of an unchecked step whose alarm was withheld.
+LOOKS_WRONG = "it looks wrong unless a hypothesis is added"
+
 
 @dataclass(frozen=True)
 class Place:

@@ -63,7 +63,7 @@ class DocumentFile(pytest.File):
                 raise self.CollectError(words)
             self.warn(pytest.PytestCollectionWarning(words))
         for number, step in enumerate(agenda.steps, 1):
-            place = f"[{step.place.line_name}]" if step.place else ""
+            place = f"[{step.place.line_name}]".replace(" ", "") if step.place else ""
             yield StepItem.from_parent(self, name=f"step{number}{place}", pending=step)
 
 

@@ -48,7 +48,7 @@ def details(finding: Finding, style: Style) -> list[str]:
         "provided": in_text(finding.provided, finding),
         "fails when": laid_out(finding.counterexample) if finding.counterexample else [],
     }
-    repairs = [f"true with this change: {repair}" for repair in finding.repairs]
+    repairs = [f"it holds with this change: {repair}" for repair in finding.repairs]
     return [*labelled(rows, style), *_help([finding.help, *repairs], style)]
 
 

@@ -49,7 +49,7 @@ def _groups(example: Counterexample) -> Iterator[_Group]:
     for name, parts in laws.items():
         yield from _law(name, parts)
     for values in outcomes.values():
-        yield _Group("at the outcome", values, is_flat=True)
+        yield _Group("at the outcome:", values, is_flat=True)
     if example.lhs != "":
         yield _Group("", {r"\text{left\ side}": example.lhs, r"\text{right\ side}": example.rhs})
 
@@ -60,7 +60,7 @@ def _parts(value: Shown) -> list[dict[str, Shown]]:
 
 def _law(name: str, parts: list[dict[str, Shown]]) -> Iterator[_Group]:
     shown = parts if len(parts) <= SHOWN_SIZE + 1 else parts[:SHOWN_SIZE]
-    chances = [f"with probability {part['probability']}," for part in shown]
+    chances = [f"with probability {part['probability']}:" for part in shown]
     for chance, part in zip(chances, shown, strict=True):
         words = chance.ljust(max(map(len, chances))) if len(parts) > 1 else ""
         if isinstance(normal := part.get("normal"), dict):
@@ -69,7 +69,7 @@ def _law(name: str, parts: list[dict[str, Shown]]) -> Iterator[_Group]:
             yield _Group(f"{words} {subject} is normal:".lstrip(), moments)
         else:
             values = {key: value for key, value in part.items() if key != "probability"}
-            yield _Group(words or "always,", values, is_flat=True)
+            yield _Group(words or "always:", values, is_flat=True)
     if len(shown) < len(parts):
         yield _Group(f"and {len(parts) - len(shown)} more outcomes, which --format json gives", {})
 

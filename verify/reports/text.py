@@ -3,9 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from verify.findings import Finding, Report
+from verify.findings import LOOKS_WRONG, Finding, Report
 from verify.judge import Verdict
-from verify.outcomes import LOOKS_WRONG
 from verify.reports import diagnostics
 from verify.reports.diagnostics import COLOURS, in_text, shapes_in_text, step_in_text
 from verify.terminal import Style, counted, padded, printable, width
@@ -23,7 +22,7 @@ def render(report: Report, style: Style, *, verbose: bool = False, strict: bool 
         *(_every_step(report, style) if verbose else ()),
         *(diagnostics.problem_diagnostic(problem, style) for problem in report.problems),
         *_alarms(report, style),
-        *(diagnostics.diagnostic(step, style) for step in report.steps if step.cause == LOOKS_WRONG),
+        list(_suspects([step for step in report.steps if step.cause == LOOKS_WRONG], style)),
         *_notes(report.steps, style, verbose),
         _table(report.steps, style, verbose),
         [total(report, style), *_closing(report, style, strict)],
@@ -101,6 +100,21 @@ def _alarms(report: Report, style: Style) -> list[list[str]]:
     return paragraphs + [diagnostics.missed_pitfall(pitfall, style) for pitfall in report.missed_pitfalls]
 
 
+def _suspects(steps: Sequence[Finding], style: Style) -> Iterator[str]:
+    """Each is named, since a real mistake may be among them."""
+    if not steps:
+        return
+    yield style("Not checked, and looking wrong unless a hypothesis is added:", "bold")
+    for advice, found in _grouped(steps, lambda step: [step.help]).items():
+        for step in found:
+            yield f"  {style(str(step.place), 'dim')}  {style(step_in_text(step))}"
+        yield from _help(advice, style)
+
+
+def _help(advice: str, style: Style) -> list[str]:
+    return [f"      {style('help:', 'cyan')} {style(advice)}"] if advice else []
+
+
 def _notes(steps: Sequence[Finding], style: Style, verbose: bool) -> Iterator[list[str]]:
     """What keeps steps from a plain proof, each thing once, and first what bears on the most steps."""
     passed = [step for step in steps if step.verdict.is_pass]
@@ -136,8 +150,7 @@ def _note(words: str, findings: Sequence[Finding], style: Style, verbose: bool) 
     yield f"  {style(words)} {style('(' + counted(len(findings), 'step') + ')', 'dim')}"
     if any(brief):
         yield style(f"      at {', '.join(brief)}{more}", "dim")
-    if advice := _advice(findings):
-        yield f"      {style('help:', 'cyan')} {style(advice)}"
+    yield from _help(_advice(findings), style)
 
 
 def _every_step(report: Report, style: Style) -> Iterator[list[str]]:
