@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import keyword
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -15,6 +15,7 @@ from derive import language as L
 from derive.language import Statement, Term, Unsupported
 from derive.language.node import MAX_DEPTH
 from derive.language.notation import as_name
+from derive.language.terms import beside
 
 # Our node and SymPy's, where they take the same arguments.
 _ALIKE: dict[Any, Any] = {
@@ -102,6 +103,21 @@ def settle(nodes: Sequence[Statement]) -> tuple[dict[L.Symbol, Term], tuple[Stat
                 raise Unsupported(f"the integer {symbol} must be a dimension: make it positive too")
             stated += [L.relation(plain[symbol], _SIGNS_OF[q], 0) for q in qualities if q in _SIGNS_OF]
     return plain, tuple(dict.fromkeys(stated))
+
+
+def substituted(node: L.Node, values: Mapping[Any, Any]) -> L.Node:
+    """Each value in the place of its symbol, dimension or subterm. A plain symbol is known by its name."""
+    named = {each.name: each for each in (*L.free_variables(node), *L.dimensions_of(node))}
+    variables: dict[Term, Term] = {}
+    others: dict[Term, Term] = {}
+    for old, new in values.items():
+        target = L.as_term(old)
+        if isinstance(old, sympy.Symbol | sympy.MatrixSymbol):
+            target = named.get(as_name(old.name), target)
+        value = as_size_term(new) if isinstance(target, L.Dimension) else beside(target, new)
+        (variables if isinstance(target, L.Variable) else others)[target] = value
+    resized = {L.replace(variable, others): value for variable, value in variables.items()}
+    return L.substitute(L.replace(node, others), resized)
 
 
 def as_size_term(value: Any) -> Term:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, reduce
 from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 from weakref import WeakValueDictionary
 
@@ -119,6 +119,15 @@ class Node(sympy.Basic):  # type: ignore[misc]
             raise AttributeError(f"a {type(self).__name__} cannot be changed")
         super().__setattr__(name, value)
 
+    def subs(self, *arguments: Any, simultaneous: bool = False) -> Node:
+        """As SymPy's, but no bound symbol is touched or captured. A mapping is applied all at once."""
+        from derive.language.conversion import substituted
+
+        (pairs,) = [[arguments]] if len(arguments) == 2 else arguments
+        if simultaneous or isinstance(pairs, Mapping):
+            return substituted(self, dict(pairs))
+        return reduce(lambda node, pair: substituted(node, dict([pair])), pairs, self)
+
     def _eval_simplify(self, **options: Any) -> Self:
         return self
 
@@ -131,6 +140,9 @@ class Node(sympy.Basic):  # type: ignore[misc]
         from derive.language.printing import text
 
         return text(self)
+
+    def _pretty(self, printer: Any) -> Any:
+        return printer.emptyPrinter(self)
 
     def _repr_latex_(self) -> str:
         return f"$\\displaystyle {self._latex(None)}$"

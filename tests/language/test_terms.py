@@ -92,6 +92,27 @@ def test_subs_of_a_dimension_reaches_the_shapes():
     assert str((X.T * X).subs(d, 2).shape) == "2×2"
 
 
+def test_subs_respects_bound_symbols():
+    assert ols.R(theta).subs(theta, ols.theta_hat) is ols.R(ols.theta_hat)
+    assert str(dv.gradient(x.T * x, x).subs(x, y)) == "∇ₓ (xᵀx)|_(x=y)"
+    assert str(y.subs(ols.eps, 0)) == "Xθ⋆ + 0ₙ"
+
+
+def test_subs_knows_a_plain_symbol_by_its_name():
+    plain = {sympy.Symbol("sigma"): 2, sympy.Symbol("n"): sympy.Symbol("m")}
+    assert ols.excess_risk.result.rhs.subs(plain) is L.number(2) ** 2 * d / dv.dimension("m")
+
+
+def test_subs_of_a_list_is_in_turn_and_of_a_mapping_at_once():
+    swap = [(n, d), (d, n)]
+    assert (n - d).subs(swap) is n - n
+    assert (n - d).subs(swap, simultaneous=True) is (n - d).subs(dict(swap)) is d - n
+
+
+def test_sympys_pretty_printer_shows_the_text():
+    assert sympy.pretty(ols.theta_hat.body) == "(XᵀX)⁻¹Xᵀy"
+
+
 def test_subs_checks_shapes():
     with pytest.raises(ShapeError):
         (X * theta).subs(theta, x)
