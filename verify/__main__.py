@@ -1,6 +1,21 @@
+"""The process that runs the command."""
+
+import gc
+import os
 import sys
 
 from verify.command import main
 
+
+def launch() -> int:
+    # Threads only slow matrices this small, and the cores are wanted for --jobs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Most objects here are imported or cached, and live to the end. Searching them for garbage is waste.
+    gc.set_threshold(50_000)
+    status = main()
+    gc.freeze()
+    return status
+
+
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(launch())
