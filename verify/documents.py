@@ -144,6 +144,8 @@ def _examine(step: Step, settings: Settings) -> Sequence[Outcome]:
         return found
     if step.role is Role.CONDITION:
         if alone.verdict is not Verdict.ILL_FORMED:
+            if step.premises and best(found := _as_consequence(step, link, found, settings)).verdict.is_pass:
+                return found
             return [replace(alone, verdict=Verdict.ASSUMED, message=step.message, judgement=None)]
     elif step.premises:
         found = _as_consequence(step, link, found, settings)

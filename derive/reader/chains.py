@@ -132,7 +132,12 @@ def _joined_lists(parts: Iterator[_Part]) -> list[_Part]:
     for part in parts:
         is_comma = [each.gap for each in part.breaks] == [Gap.COMMA] and part.breaks[0].tokens[0].text == ","
         is_item = bool(joined and joined[-1].items and part.items) and not part.starts_with_sign
-        if is_comma and is_item and not (part.signs and joined[-1].signs) and not part.is_remark:
+        if (
+            is_comma
+            and is_item
+            and not (part.signs and joined[-1].signs)
+            and (not part.is_remark or "dots" in part.text)
+        ):
             joined[-1].items += [Operand(part.breaks[0].tokens, ","), *part.items]
         else:
             joined.append(part)

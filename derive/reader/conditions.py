@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from derive.language import LanguageError, free_symbols
 from derive.reader.formula import FormulaError, Link, Origin, Scope
+from derive.reader.tokens import tokenize
 
 _MOST_OPEN = 12
 _RECENT = 2  # displays
@@ -15,6 +16,15 @@ _DECORATION = re.compile(
 )
 
 
+def stem(name: str) -> str:
+    return _DECORATION.sub("", name)
+
+
+def is_fixed(name: str, scope: Scope) -> bool:
+    target = scope.target(tokenize(name))
+    return target is None or target.fixed
+
+
 @dataclass(frozen=True)
 class Premise:
     link: Link
@@ -22,6 +32,7 @@ class Premise:
     display: int
     names: tuple[str, ...]  # its symbols, and those of the definitions in it
     is_lasting: bool = False  # a supposition, which no solution ends
+    is_stationary: bool = False  # it sets a derivative to zero
     doubt: str = ""
     is_unread: bool = False
     is_recent: bool = True
@@ -46,6 +57,10 @@ class Run:
     def is_solving(self) -> bool:
         return any(not condition.is_lasting for condition in self.conditions)
 
+    @property
+    def is_stationary(self) -> bool:
+        return any(condition.is_stationary for condition in self.conditions)
+
     def open(self, condition: Premise) -> None:
         self.conditions = [*self.conditions[1 - _MOST_OPEN :], condition]
         self.latest = None
@@ -63,8 +78,7 @@ class Run:
         names = [each for premise in self.premises(0) for each in premise.names]
         if name in names:
             return name
-        stem = _DECORATION.sub("", name)
-        return next((each for each in names if self.is_solving and _DECORATION.sub("", each) == stem), None)
+        return next((each for each in names if self.is_solving and stem(each) == stem(name)), None)
 
     def solve(self, name: str, scope: Scope) -> None:
         """End the condition that this unknown answers. The others of a system stay open."""

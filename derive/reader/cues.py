@@ -7,6 +7,7 @@ from enum import Enum, auto
 class Cue(Enum):
     NONE = auto()
     ZERO = auto()  # something is set to zero
+    ZEROS = auto()  # several things are
     SOLVE = auto()  # an equation that an unknown must meet
     SUPPOSE = auto()  # taken as true from here on
     DEFINE = auto()
@@ -24,6 +25,7 @@ _ZERO = _pattern(
       | \b(first.order|optimality|stationarity|KKT|necessary)\ (optimality\ )?conditions?
       | \b(stationary|critical)\ points? | \bFOCs?\b | \bat\ (the|a|an)\ (optimum|minimum|maximum|extremum)"""
 )
+_PLURAL = _pattern(r"\b(derivatives|partials|gradients|conditions|both|each|them|these|all)\b")
 _SOLVE = _pattern(
     r"""\b(normal|estimating|likelihood|score|Riccati|Lyapunov|Sylvester|characteristic|eigenvalue|fixed.point)
         \ (equations?|problem)
@@ -70,8 +72,8 @@ def _sentences(prose: str) -> list[str]:
 
 def cue_before(prose: str) -> Cue:
     sentences = _sentences(prose)
-    if _ZERO.search(". ".join(sentences[-2:])):
-        return Cue.ZERO
+    if zero := _ZERO.search(". ".join(sentences[-2:])):
+        return Cue.ZEROS if _PLURAL.search(zero.group()) else Cue.ZERO
     announcement = next((sentence for sentence in sentences[-2:] if "following" in sentence), "")
     sentence = _INLINE.sub("X", sentences[-1] or announcement).replace("}", "")
     for pattern, cue in ((_SOLVE, Cue.SOLVE), (_SUPPOSE, Cue.SUPPOSE), (_DEFINE, Cue.DEFINE)):

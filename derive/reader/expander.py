@@ -74,10 +74,12 @@ class Expander:
                 kept = self._step(token)
             except Runaway:
                 origin = self._origin.span
-                stream.pending = [t for t in stream.pending if not _covers(t.span, origin)]
+                if self.macros.work > self._work_before:
+                    stream.pending = [t for t in stream.pending if not _covers(t.span, origin)]
                 raise
             except MacroError as error:
                 self.macros.work += len(stream.taken)
+                self._work_before += len(stream.taken)
                 stream.rewind(1)
                 raise ExpansionError(token, str(error)) from error
             if kept:
@@ -215,7 +217,7 @@ class Expander:
         """Skip to this conditional's `\\else` or `\\fi`, and say which it was."""
         self._spend(0)
         depth = 0
-        while token := self.stream.pop():
+        for token in self.stream.search():
             if depth == 0 and token.text in (r"\else", r"\fi"):
                 return token.text
             depth += bool(_CONDITIONAL.fullmatch(token.text)) - (token.text == r"\fi")

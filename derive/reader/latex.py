@@ -149,7 +149,7 @@ class LatexReader:
         stream = self._stream
         stream.optional()
         if not stream.accept("{"):
-            names = stream.until(" ")
+            names = [stream.token(), *stream.until(" ")]
         else:
             names = stream.until("}") + (stream.argument() if command.text.endswith("import") else [])
         if not names:

@@ -24,7 +24,7 @@ _MARK = re.compile(
     rf"|(?P<round>\\\((?P<formula_in_round>{_WITHIN_PARAGRAPH})\\\))"
     r"|(?P<square>(?P<slash>\\\\?)\["
     r"(?P<body>(?:(?!\n[ \t]*\n\s*[A-Z][a-z]+ |(?<!\\)\\\[).){0,20000}?)(?P=slash)\])"
-    rf"|(?P<environment>\\begin\{{(?P<name>{DISPLAY_ENVIRONMENTS})\}})"
+    rf"|(?P<environment>\\begin\{{(?P<name>{DISPLAY_ENVIRONMENTS}|aligned|gathered|split)\}})"
     rf"|(?P<definition>(?:{_DEFINER})(?![a-zA-Z])"
     r"(?:(?!\n[ \t]*\n|\n[ \t]*[A-Za-z]{2,} |\$\$|<!--|\n---).)*)"
     r"|(?P<include>\{\{< *include +(?P<file>[^\s>]+) *>\}\})"

@@ -7,7 +7,7 @@ from derive.reader.expander import ExpansionError, Macros, expand
 from derive.reader.tokens import Span, Token
 
 Place = tuple[int, int]  # the cell, or 0, and the line
-_NOTE = re.compile(r"(?:%+|<!--+)\s*verify\s*:\s*(.*?)[\s-]*?(?:-->)?\s*", re.DOTALL | re.IGNORECASE)
+_NOTE = re.compile(r"(?:%+|<!--+)\s*verify\s*:\s*", re.IGNORECASE)
 _FROM = re.compile(r"from (?:line (?:(\d{1,9}):)?(\d{1,9})|cell (\d{1,9}))")
 
 
@@ -60,8 +60,12 @@ Block = Prose | Heading | Note | Display | Omission
 
 
 def note_in(comment: Span) -> Note | None:
-    match = _NOTE.fullmatch(comment.source.text, comment.start, min(comment.end, comment.start + 10_000))
-    return Note(Span(comment.source, *match.span(1))) if match else None
+    source = comment.source
+    if not (match := _NOTE.match(source.text, comment.start, comment.end)):
+        return None
+    text = source.text[match.end() : comment.end]
+    text = text[:-1].rstrip("-") if text.endswith("-->") else text
+    return Note(Span(source, match.end(), match.end() + len(text.rstrip())))
 
 
 class Outline:

@@ -8,13 +8,15 @@ from derive.reader.chains import BROKEN, Chain, chains_of
 from derive.reader.cues import Cue, cue_after, cue_before, local_suppositions
 from derive.reader.outline import Block, Display, Heading, Note, Omission, Prose
 from derive.reader.pieces import OPERATORS, LayoutError, Pieces
+from derive.reader.tokens import Token, spell
 
+_DERIVATIVE = re.compile(r"\\nabla|\\partial|frac\{(\\\w+\{)?d(\b|[A-Z])[^=]*\}\s*\{(\\\w+\{)?d|^\w'\(")
 _DIRECTIVE = re.compile(
     r"(claim|assume|skip)(?: line (?:(\d{1,9}):)?(\d{1,9})| \\(?:eq)?ref\{(.+)\}| [@#(]?([^\s=]+?)\)?)?"
 )
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Passage:
     """The part of a chain that stands in one display."""
 
@@ -25,7 +27,10 @@ class Passage:
     cue: Cue = Cue.NONE
     suppositions: Sequence[str] = ()  # inline equations of the sentence that leads to it
     continues: "Passage | None" = None
-    leads_to: "Passage | None" = None  # what follows it after an arrow
+    previous: "Passage | None" = None  # its neighbours among those with a sign
+    following: "Passage | None" = None
+    head: Sequence[Token] = ()  # the first side of the whole chain
+    has_derivative: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,8 +82,9 @@ def events(blocks: Sequence[Block], file: str, given: Sequence[str]) -> list[Eve
     directives = _Directives(blocks, file, given)
     found: list[Event] = []
     prose = ""
-    last: Passage | None = None  # that of the latest display
-    main: Passage | None = None
+    count = 0
+    last: Passage | None = None
+    main: Passage | None = None  # what a display that starts with a sign goes on from
     for number, block in enumerate(blocks):
         if isinstance(block, Prose):
             prose = (prose + block.text)[-2000:]
@@ -89,14 +95,14 @@ def events(blocks: Sequence[Block], file: str, given: Sequence[str]) -> list[Eve
             prose = "" if isinstance(block, Heading) else prose
         else:
             after = next((b.text for b in blocks[number + 1 : number + 2] if isinstance(b, Prose)), "")
-            count = last.display + 1 if last else 0
+            count += 1
             for event in _display(block, count, directives, prose, after):
                 if isinstance(event, Passage):
                     if main and main.display != event.display:
                         _join(main, event, is_adjacent=not prose.strip())
-                    if last and event.chain.follows_arrow:
-                        last.leads_to = event
-                    last, main = event, main if event.chain.is_aside else event
+                    main = main if event.chain.is_aside else event
+                    if event.chain.signs:
+                        _link(last, last := event)
                 else:
                     last = main = None
                 found.append(event)
@@ -130,6 +136,17 @@ def _display(
             own = cue_before(chain.words)
             cue = cue if own is Cue.NONE and chain.words.strip() == "and" else own
         yield Passage(chain, number, display.problem, directive, cue, suppositions)
+
+
+def _link(previous: Passage | None, passage: Passage) -> None:
+    sides, start = passage.chain.sides, passage.continues
+    passage.previous = previous
+    if previous:
+        previous.following = passage
+    passage.head = start.head if start else sides[0]
+    passage.has_derivative = bool(start and start.has_derivative) or any(
+        _DERIVATIVE.search(spell(side)) for side in sides
+    )
 
 
 def _join(before: Passage, passage: Passage, *, is_adjacent: bool) -> None:

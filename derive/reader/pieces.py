@@ -71,6 +71,7 @@ _CONNECTIVES = (
 )
 _CONNECTIVE = re.compile(rf"[,;.]? ?({_CONNECTIVES})(?![\w.])", re.IGNORECASE)
 _BARE_WORD = re.compile(r"(and|where|with|since|for|if|s\.t\.)(?![a-zA-Z(_^])")
+_CAPTION = 30  # items
 OPERATORS = _commands("times cdot pm mp otimes circ odot") | set("+-*/")
 _OPENINGS = _commands("{ langle lbrace lbrack") | set("([")
 _CLOSINGS = _commands("} rangle rbrace rbrack") | set(")]")
@@ -255,6 +256,8 @@ class Pieces:
             if text == r"\hspace":
                 self._argument()
             self.items.append(Break(Gap.ROW if text == "\\\\" else Gap.SPACE, unit))
+        elif text == "(" and self._opens_remark():
+            self.items += [Break(Gap.SPACE, unit), Operand(unit, text)]
         elif text == "&":
             self.items.append(Break(Gap.COLUMN, unit))
         elif text in ",;" or (text in ".:?" and self._ends_phrase(text)):
@@ -272,6 +275,15 @@ class Pieces:
             return self._words(unit)
         return True
 
+    def _opens_remark(self) -> bool:
+        """Whether words follow the bracket, as in `(\\text{since } A = B)`."""
+        ahead = [unit for unit in self._rest[:-5:-1] if unit[0].text != " "]
+        return (
+            len(ahead) > 1
+            and ahead[0][0].text in TEXTS
+            and bool(_CONNECTIVE.match(_plain(_inside(ahead[1]))))
+        )
+
     def _ends_phrase(self, text: str) -> bool:
         if text == "." and isinstance(last := self._last(), Operand) and last.text == ".":
             return False
@@ -285,7 +297,7 @@ class Pieces:
         return is_scripted and isinstance(letter, Operand) and "H" in spell(letter.tokens)
 
     def _follows_caption(self) -> bool:
-        for item in reversed(self.items):
+        for item in self.items[:-_CAPTION:-1]:
             if isinstance(item, Sign) or (isinstance(item, Break) and item.gap is Gap.ROW):
                 break
             if isinstance(item, Break) or item.text in TEXTS:

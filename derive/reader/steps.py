@@ -12,10 +12,10 @@ from derive.reader.formula import FormulaError, Link, Origin, Scope, Target, Unr
 from derive.reader.outline import Heading, Note, Omission, place_of
 from derive.reader.passages import Event, Passage
 from derive.reader.pieces import LayoutError, Pieces
+from derive.reader.posing import posed_links
 from derive.reader.signs import Force, Sign
 from derive.reader.tokens import Span, Token, span_of, spell, tokenize
 
-_DERIVATIVE = re.compile(r"\\nabla|\\partial|frac\{(\\\w+\{)?d\b|frac\{d[A-Z]|^\w'\(")
 _DECORATED_SYMBOL = re.compile(r"[^-+(\[|]*(\^\{-[1T]\})?")
 _NUMBER = re.compile(r"-?[\d.]+")
 
@@ -73,11 +73,6 @@ class Walk:
         self._reset()
         self._waiting: list[Note] = []  # statements that start within the display
         self._last_steps: dict[Passage, Step] = {}
-        self._heads: dict[
-            Passage, tuple[Sequence[Token], bool]
-        ] = {}  # a chain's first side; has it a derivative
-        self._previous: Passage | None = None
-        self._answered = -1  # the last display whose cue has found its condition
         for event in events:
             if isinstance(event, Passage):
                 self._passage(event)
@@ -135,14 +130,9 @@ class Walk:
             return
         self._state_up_to(chain.signs[0].tokens[0].span)
         before = self._last_steps.get(passage.continues) if passage.continues else None
-        head, has_derivative = (
-            self._heads[passage.continues] if passage.continues else (chain.sides[0], False)
-        )
-        has_derivative = has_derivative or any(_DERIVATIVE.search(spell(side)) for side in chain.sides)
-        self._heads[passage] = head, has_derivative
-        posed = self._posed(passage, has_derivative)
+        posed = posed_links(passage, self._scope, self._run)
         premises = () if passage.directive else self._run.premises(passage.display) + self._local(passage)
-        if chain.follows_arrow and self._previous is None and not passage.directive:
+        if chain.follows_arrow and passage.previous is None and not passage.directive:
             chain.doubts.append("what it follows from was not read")
         steps = []
         for index, sign in enumerate(chain.signs):
@@ -157,44 +147,13 @@ class Walk:
                 step.before, before.after = before, step
             self._settle(step, sign, passage, is_posed=index in posed)
             steps.append(before := step)
+            if index == 0 and step.role is Role.CONDITION and len(chain.signs) > 1:
+                # Once a side is zero, the rest of the chain may drop factors.
+                premises += (Premise(step.link, step.origin, passage.display, (), is_recent=False),)
         if steps:
             self.steps += steps
             self._last_steps[passage] = steps[-1]
             self._conclude(passage, steps)
-        self._previous = passage
-
-    def _posed(self, passage: Passage, has_derivative: bool) -> list[int]:
-        """The links of the chain that the text offers as conditions."""
-        chain, previous = passage.chain, self._previous
-        last = len(chain.signs) - 1
-        if passage.directive:
-            return []
-        if demanded := [index for index, sign in enumerate(chain.signs) if sign.force is Force.DEMANDS]:
-            return demanded
-        ends = [(last, chain.sides[-1])] + ([] if passage.continues else [(0, chain.sides[0])])
-        at_zero = [i for i, side in ends if chain.signs[i].text == "=" and self._scope.is_zero(side)][:1]
-        is_continued = chain.follows_arrow or (self._run.is_solving and self._run.is_recent(passage.display))
-        if at_zero and has_derivative:
-            return at_zero
-        if at_zero and not is_continued and previous and self._heads[previous][1]:
-            return at_zero  # a derivative has just been worked out
-        if chain.follows_arrow:
-            return []
-        if passage.cue is Cue.SUPPOSE or (passage.cue is Cue.SOLVE and not self._is_second(passage)):
-            return at_zero or ([0] if last == 0 or passage.cue is Cue.SUPPOSE else [])
-        if passage.cue is Cue.ZERO and self._answered != passage.display and not has_derivative:
-            return at_zero or ([0] if last == 0 and not self._scope.target(chain.sides[0]) else [])
-        if following := passage.leads_to:
-            starts_display = previous is None or previous.display != passage.display == following.display
-            if starts_display or not is_continued or (previous and previous.chain.follows_arrow):
-                return at_zero or sorted({0, last})
-        return []
-
-    def _is_second(self, passage: Passage) -> bool:
-        """Whether it is a further row under a cue, and only rearranges the symbols of the row before."""
-        if self._answered != passage.display or passage.chain.words or not self._run.conditions:
-            return False
-        return self._scope.target(passage.chain.sides[0]) is not None
 
     def _local(self, passage: Passage) -> tuple[Premise, ...]:
         """The equations that the sentence before the display supposes."""
@@ -272,7 +231,7 @@ class Walk:
         return not target.fixed or step.role is not Role.IDENTITY
 
     def _solves(self, step: Step, target: Target, passage: Passage) -> bool:
-        run, previous = self._run, self._previous
+        run, previous = self._run, passage.previous
         if passage.chain.follows_arrow and not run.conditions and previous:
             # After a definition or an identity there is nothing to suppose, and still it is a consequence.
             return any(target.name in self._scope.mentions(side) for side in previous.chain.sides)
@@ -342,9 +301,13 @@ class Walk:
 
     def _conclude(self, passage: Passage, steps: list[Step]) -> None:
         """Open the chain's conditions, or note it as the latest equation of the run."""
-        head, has_derivative = self._heads[passage]
         conditions = [step for step in steps if step.role is Role.CONDITION and "new" not in step.message]
-        if passage.leads_to and not conditions and not passage.directive:
+        if (
+            passage.following
+            and passage.following.chain.follows_arrow
+            and not conditions
+            and not passage.directive
+        ):
             conditions = [step for step in steps[-1:] if step.role is Role.UNREAD]
         last = steps[-1]
         is_equation = all(step.link.sign == "=" for step in steps)
@@ -352,12 +315,19 @@ class Walk:
             link = step.link
             if is_equation and step is not last and self._scope.is_zero(link.lhs):
                 link = Link(link.lhs, "=", last.link.rhs)  # 0 = ∇f = ... poses the worked-out form
-            is_lasting = (passage.cue is Cue.SUPPOSE and not has_derivative) or "definition" in step.message
-            self._run.open(replace(self._premise(step, link, passage), is_lasting=is_lasting))
-            self._answered = passage.display
+            is_lasting = (
+                passage.cue is Cue.SUPPOSE and not passage.has_derivative
+            ) or "definition" in step.message
+            self._run.open(
+                replace(
+                    self._premise(step, link, passage),
+                    is_lasting=is_lasting,
+                    is_stationary=passage.has_derivative,
+                )
+            )
         is_drawn = all(step.role is Role.IDENTITY for step in steps) and not passage.directive
         if is_drawn and self._run.is_solving:
-            link = Link(head, "=", last.link.rhs) if is_equation else last.link
+            link = Link(passage.head, "=", last.link.rhs) if is_equation else last.link
             self._run.latest = self._premise(last, link, passage)
 
     def _premise(self, step: Step, link: Link, passage: Passage) -> Premise:

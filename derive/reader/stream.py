@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from derive.reader import limits
 from derive.reader.tokens import PARAGRAPH, Span, Token, scan, spell
+
+_LEAST_REACH = 50
 
 
 class MacroError(ValueError):
@@ -28,6 +31,7 @@ class Stream:
         self.pending: list[Token] = []  # the next token is the last
         self.taken: list[Token] = []  # a record, so that a failed macro call can put back what it took
         self.fresh_count = 0
+        self._reach = limits.FILE_BYTES
 
     def pop(self) -> Token | None:
         if self.pending:
@@ -87,11 +91,19 @@ class Stream:
     def optional(self, opening: str = "[", closing: str = "]") -> list[Token] | None:
         return self.until(closing, nests=opening) if self.accept(opening) else None
 
+    def search(self) -> Iterator[Token]:
+        """Take tokens in search of a closing one. A search in vain shortens the next, to bound the cost."""
+        count = 0
+        while count < self._reach and (token := self.pop()):
+            count += 1
+            yield token
+        self._reach = max(_LEAST_REACH, count // 2)
+
     def until(self, *ending: str, nests: str = "{") -> list[Token]:
         """The tokens before the first `ending` outside braces, which is taken too."""
         tokens: list[Token] = []
         depth = inner = 0
-        while token := self.pop():
+        for token in self.search():
             tokens.append(token)
             text = token.text
             if depth == 0 and text == ending[-1]:

@@ -1,0 +1,70 @@
+"""Which links of a chain the text offers as conditions, and not as identities."""
+
+from derive.reader.conditions import Run, is_fixed, stem
+from derive.reader.cues import Cue
+from derive.reader.formula import Scope
+from derive.reader.passages import Passage
+from derive.reader.signs import Force
+
+_LOOKAHEAD = 8  # chains
+
+
+def posed_links(passage: Passage, scope: Scope, run: Run) -> list[int]:
+    chain, previous, cue = passage.chain, passage.previous, passage.cue
+    last = len(chain.signs) - 1
+    if passage.directive:
+        return []
+    if demanded := [index for index, sign in enumerate(chain.signs) if sign.force is Force.DEMANDS]:
+        return demanded
+    ends = [(last, chain.sides[-1])] + ([] if passage.continues else [(0, chain.sides[0])])
+    at_zero = [index for index, side in ends if chain.signs[index].text == "=" and scope.is_zero(side)][:1]
+    if at_zero and passage.has_derivative:
+        return at_zero
+    is_continued = run.is_solving and run.is_recent(passage.display)
+    is_lone = scope.target(chain.sides[0]) is not None
+    whole = at_zero or ([0] if last == 0 and not passage.continues else [])
+    if is_continued and not is_lone and _renames_unknown(passage, scope, run):
+        return whole
+    is_rearranged = chain.follows_arrow and not is_lone and not passage.has_derivative
+    follows_derivative = previous and previous.has_derivative and previous.display >= passage.display - 1
+    if follows_derivative and not is_continued and (at_zero or is_rearranged):
+        return whole  # the derivative that has just been worked out is set to zero
+    if chain.follows_arrow:
+        return []
+    is_answered = any(condition.display == passage.display for condition in run.conditions)
+    if cue is Cue.SUPPOSE:
+        return at_zero or [0]
+    if cue is Cue.SOLVE and not (is_continued and (is_lone or run.is_stationary)):
+        return whole
+    if cue in (Cue.ZERO, Cue.ZEROS) and not is_lone and not passage.has_derivative:
+        is_another = bool(at_zero) and (cue is Cue.ZEROS or chain.is_aside)
+        if not is_answered or is_another:
+            return whole
+    if (following := passage.following) and following.chain.follows_arrow:
+        starts_display = previous is None or previous.display != passage.display == following.display
+        if starts_display or not is_continued or (previous and previous.chain.follows_arrow):
+            return at_zero or sorted({0, last})
+    return whole if not is_continued and not is_lone and _is_solved_below(passage, scope) else []
+
+
+def _names(passage: Passage, scope: Scope) -> list[str]:
+    return [name for side in passage.chain.sides for name in scope.mentions(side)]
+
+
+def _renames_unknown(passage: Passage, scope: Scope, run: Run) -> bool:
+    """Whether it says of β̂ what the conditions say of β. Then it poses them anew."""
+    names = _names(passage, scope)
+    return any(run.unknown_behind(name) not in (None, *names) and not is_fixed(name, scope) for name in names)
+
+
+def _is_solved_below(passage: Passage, scope: Scope) -> bool:
+    """Whether the rows below rearrange this equation until one of its symbols stands alone."""
+    later = passage.following
+    for _ in range(_LOOKAHEAD):
+        if later is None or later.display != passage.display or later.chain.is_aside or later.chain.words:
+            return False
+        if target := scope.target(later.chain.sides[0]):
+            is_unknown = not (target.fixed or target.is_function)
+            return is_unknown and stem(target.name) in map(stem, _names(passage, scope))
+        later = later.following
+    return False

@@ -1,0 +1,138 @@
+"""Definitions, conditions, consequences and readings, from the text to the verdicts."""
+
+import pytest
+
+from verify.documents import check_document
+from verify.outcomes import LOOKS_WRONG
+
+GIVEN = (
+    r"X \in \mathbb{R}^{n \times d}",
+    r"\operatorname{rank}(X) = d",
+    r"y \in \mathbb{R}^n",
+    r"w \in \mathbb{R}^d",
+    r"A, B \in \mathbb{R}^{n \times n}",
+)
+OLS = "(X^T X)^{-1} X^T y"
+LETTERS = {"proved": "+", "tested": "+", "refuted": "x", "ill-formed": "!", "unchecked": "?", "assumed": "a"}
+
+
+def report(text, given=GIVEN, **options):
+    comments = "".join(f"% verify: {statement}\n" for statement in given)
+    return check_document("notes.tex", text=comments + text, **options)
+
+
+def verdicts(text, given=GIVEN, **options):
+    return "".join(LETTERS[step.verdict] for step in report(text, given, **options).steps)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"\[ (AB)^T = B^T A^T \] \[ (AB)^T = A^T B^T \] \[ X y = y \]", "+x!"),
+        (r"\[ C = AB \] \[ C^T = B^T A^T \] \[ C = BA \]", "a+x"),
+        (r"\[ C := AB \] \[ C := BA \] \[ C = BA \] \[ AB =: D \] \[ D = C \]", "aa+ax"),
+        (r"\[ C = AB \] Now we define \[ C = BA \] \[ C^T = A^T B^T \]", "aa+"),
+        (r"\[ f(w) = w^T w \] \[ f(2w) = 4 f(w) = 2 f(w) \]", "a+x"),
+        (rf"\[ v = \arg\min_w \|y - Xw\| \] \[ v = {OLS} \] \[ X^T X v = X^T y \]", "?a+"),
+        (r"\[ w = \arg\min_v \|y - Xv\| \] \[ X^T X w = X^T y \]", "??"),
+        (r"\[ A + A \approx B = B^T{}^T \propto A \]", "?+?"),
+    ],
+)
+def test_identities_and_definitions(text, expected):
+    assert verdicts(text) == expected
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        r"\[ \nabla_w \|y - Xw\|^2 = 0 \]",
+        r"\[ X^T (y - Xw) \overset{!}{=} 0 \]",
+        r"Setting the gradient to zero, \[ X^T X w - X^T y = 0 \]",
+        r"We must solve the normal equations \[ X^T X w = X^T y \]",
+        r"Assume that \[ X^T X w = X^T y \]",
+    ],
+)
+def test_a_consequence_is_checked_under_its_condition(condition):
+    assert verdicts(rf"{condition} so \[ 2 X^T X w = 2 X^T y \] \[ w = {OLS} \]") == "a++"
+    assert verdicts(rf"{condition} so \[ w = X^T y \]") == "ax"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"\[ X^T X w = X^T y \]", "x"),
+        (r"Assume that $X$ has full rank. Then \[ X^T X w = X^T y \]", "x"),
+        (r"If $X$ has full rank, we get \[ X^T X w = X^T y \]", "x"),
+        (rf"\[ X^T X w = X^T y \\ w = {OLS} \]", "a+"),
+        (rf"\[ X^T X w = X^T y \] \[ \Rightarrow w = {OLS} \]", "a+"),
+        (r"\[ AB = BA \implies (AB)^2 = A^2 B^2 \implies AB = A \]", "a+x"),
+        (r"\[ \nabla_w \|Xw\|^2 = 2 X^T X w = 0 \]", "+a"),
+        (r"\[ \nabla_w \|Xw\|^2 = X^T X w = 0 \]", "xa"),
+        (r"\[ 0 = \nabla_w \|Xw - y\|^2 = X^T (Xw - y) \]", "a+"),
+        (rf"\[ \nabla_w \|Xw - y\|^2 = 0 \] \[ \hat w = {OLS} \] \[ X^T X w = X^T y \]", "a+x"),
+        (r"\[ \nabla_w \|Xw - y\|^2 = 0 \] \[ \hat w = X^T y \]", "ax"),
+        (r"\[ \nabla_w \|Xw - y\|^2 = 0 \] where \[ G = X^T X \] \[ G w = X^T y \]", "aa+"),
+        (r"\[ \int w \, dw = 0 \Rightarrow w = X^T y \]", "??"),
+        (r"If $AB = BA$, then \[ (AB)^2 = A^2 B^2 \] In general, \[ (AB)^2 = A^2 B^2 \]", "+x"),
+        (r"\[ AB = BA \quad \text{if } A = I \]", "?"),
+        (r"\[ \nabla_w \|Xw\|^2 = 0 \] \section{Next} \[ Xw = 0 \]", "ax"),
+    ],
+)
+def test_conditions(text, expected):
+    assert verdicts(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("% verify: claim\n Assume \\[ A = B \\]", "x"),
+        ("% verify: skip\n\\[ AB = BA \\] \\[ AB = BA \\]", "ax"),
+        ("% verify: assume\n\\[ AB = BA \\] \\[ A^2 B = B A^2 \\]", "a+"),
+        ("% verify: skip eq:two\n\\[ AB = BA \\] \\[ AB = BA \\label{eq:two} \\]", "xa"),
+        ("% verify: skip line 8\n\\[ AB = BA \\]\n\\[ AB = BA \\]", "xa"),
+        ("\\[ AB = BA \\]\n% verify: reset\n\\[ AB = BA \\]", "x?"),
+        ("% verify: A is symmetric\n\\[ A^T = A \\]\n% verify: A \\in \\R^{n \\times n}\n\\[ A^T = A \\]", "+x"),
+        ("% verify: A is lovely\n\\[ A^T = A \\]", "?"),
+    ],
+)
+def test_statements(text, expected):
+    assert verdicts(text) == expected
+
+
+def test_a_statement_that_is_not_used_is_reported():
+    problems = report("% verify: A is lovely\n% verify: skip eq:none\n\\[ A^T = A \\]").problems
+    assert [(problem.place.line, problem.is_error) for problem in problems] == [(6, False), (7, False)]
+
+
+def test_a_given_file_speaks_from_its_line_and_with_the_documents_macros(tmp_path):
+    given = tmp_path / "given.tex"
+    given.write_text("% verify: \\M \\in \\R^{n \\times n}\n% verify: from line 3\n% verify: \\M is symmetric\n")
+    text = "\\def\\M{A}\n\\begin{align} A^T &= A \\\\\n A^T &= A \\end{align}"
+    steps = check_document("notes.tex", text=text, given=[str(given)]).steps
+    assert [LETTERS[step.verdict] for step in steps] == ["x", "+"]
+    assert r"\M is symmetric" in [declaration.text for declaration in steps[1].declarations]
+
+
+def test_undeclared_symbols_raise_no_alarm():
+    true, false, random = report(r"\[ (AB)^T = B^T A^T \] \[ AB = BA \] \[ \E[Ax] = Ax \]", given=()).steps
+    assert true.verdict.is_pass and set(true.inferred) == {"A", "B"}
+    assert (false.verdict, false.cause, false.counterexample) == ("unchecked", LOOKS_WRONG, None)
+    assert random.verdict == "unchecked"
+
+
+def test_a_wrong_line_is_reported_once():
+    steps = report(r"\[ (AB)^T = A^T B^T = B^T A^T \] \[ AB = BA = A \]").steps
+    assert [(LETTERS[step.verdict], step.echo) for step in steps] == [
+        ("x", False),
+        ("x", True),
+        ("x", False),
+        ("x", False),
+    ]
+
+
+def test_a_chain_keeps_to_one_reading():
+    gradient = r"\frac{\partial y^T X w}{\partial w}"
+    column, row = report(rf"\[ {gradient} = X^T y \] \[ {gradient} = y^T X \]").steps
+    assert column.verdict.is_pass and row.verdict.is_pass and column.reading != row.reading
+    assert verdicts(rf"\[ X^T y = {gradient} = y^T X \]") == "+?"
+    assert verdicts(rf"\[ {gradient} = 2 y^T X \]") == "x"
