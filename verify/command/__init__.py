@@ -19,6 +19,7 @@ COMMANDS = {
     "check": "prove or refute each step of documents, Python modules or built-in derivations",
     "list": "name the built-in derivations",
     "suggest": "draft the statements that a document needs",
+    "export": "write proved results for a paper, as LaTeX or Markdown",
 }
 
 USAGE_ERROR = 2

@@ -1,0 +1,85 @@
+"""verify export"""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+
+from verify import output
+from verify.command.options import add_judging_options, add_reading_options, config_of, targets_of
+from verify.errors import UsageError
+from verify.terminal import complain, counted, printable
+
+_TRANSPOSES = {"top": r"\top", "T": "T", "sans": r"\mathsf{T}", "prime": "'", "intercal": r"\intercal"}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = (
+        "Exit status: 1 if a step is refuted or ill-formed, or --check finds the file stale; "
+        "2 for a wrong call; 3 if a step is not proved; else 0."
+    )
+    parser.add_argument(
+        "paths", nargs="+", metavar="NAME", help="built-in derivations, a .py module or a document"
+    )
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
+    parser.add_argument("--format", choices=("latex", "markdown"), help="default: by the suffix, else latex")
+    parser.add_argument("--check", action="store_true", help="write nothing, and fail if the file is stale")
+    parser.add_argument("--force", action="store_true", help="overwrite a file that export did not write")
+    parser.add_argument("--skip-unproved", action="store_true", help="export the rest if some are not proved")
+    group = parser.add_argument_group("the paper's notation")
+    group.add_argument(
+        "--rename", action="append", type=_renaming, metavar="OLD=NEW", help="such as theta=beta, or d=p"
+    )
+    group.add_argument("--bold", action="store_true", help="set vectors and matrices in bold")
+    group.add_argument(
+        "--transpose", default="top", metavar="SIGN", help=f"{', '.join(_TRANSPOSES)}, or any LaTeX"
+    )
+    group.add_argument("--width", type=float, metavar="EMS", help="of a column (default: 32; for two, 22)")
+    add_reading_options(parser)
+    add_judging_options(parser)
+
+
+def run(options: Namespace) -> int:
+    config, path = config_of(options), None if options.output == Path("-") else options.output
+    if options.check and not path:
+        raise UsageError("--check needs the file to check: -o FILE")
+    if path and not options.check:
+        output.require_writable(path, "export", force=options.force)
+
+    from derive.language.printing import Notation
+    from verify.export import WIDTH, NotCertified, format_of, rendered
+    from verify.export.results import certified
+    from verify.runs import settings_of
+    from verify.sections import sections_of
+
+    sections = sections_of(targets_of(options.paths, options, config), config)
+    results, unproved = certified(sections, settings_of(config))
+    for line in str(NotCertified(unproved)).splitlines():
+        print(printable(line), file=sys.stderr)
+    if not results or (unproved and not options.skip_unproved):
+        advice = f"; --skip-unproved exports the other {counted(len(results), 'result')}" if results else ""
+        reason = f"no proof of {counted(len(unproved), 'step')}" if unproved else "no step claims anything"
+        complain(f"nothing was exported: {reason}{advice}")
+        return 1 if any(step.verdict.is_alarm for step in unproved) else 3
+
+    transpose = _TRANSPOSES.get(options.transpose, options.transpose)
+    notation = Notation(dict(options.rename or ()), options.bold, transpose)
+    width = WIDTH if options.width is None else options.width
+    content = rendered(results, options.format or format_of(path), notation, width)
+    if not path:
+        print(content, end="")
+    elif not options.check:
+        output.write(path, content)
+        print(printable(f"{path}: {counted(len(results), 'result')}"))
+    elif not output.is_current(path, content):
+        complain(f"{path} is {'stale' if path.exists() else 'missing'}; export it again without --check")
+        return 1
+    return 0
+
+
+def _renaming(option: str) -> tuple[str, str]:
+    old, _, new = (part.strip() for part in option.partition("="))
+    if not (old and new):
+        raise ArgumentTypeError(f"{option!r} is not of the form OLD=NEW")
+    return old, new

@@ -1,0 +1,92 @@
+"""Certified results for papers: as LaTeX, as Markdown, and as NumPy functions."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from derive.language import LanguageError
+from derive.language.printing import Notation
+from verify import output
+from verify.config import Config
+from verify.errors import UsageError
+from verify.export import markdown, tex
+from verify.export.results import NotCertified, Result, certified
+from verify.export.wording import Author
+from verify.runs import settings_of
+from verify.sections import Subject, sections_of, targets_for
+
+if TYPE_CHECKING:
+    from verify.numeric.sampling import Array
+
+__all__ = ["NotCertified", "export", "numpy_function"]
+
+Format: TypeAlias = Literal["latex", "markdown"]
+
+WIDTH = 32.0  # ems, which fits the article class at each of its sizes
+_WIDTHS = (10, 200)
+
+
+def export(
+    *subjects: Subject,
+    to: str | os.PathLike[str] | None = None,
+    format: Format | None = None,
+    notation: Notation | None = None,
+    width: float = WIDTH,
+    force: bool = False,
+    config: Config | None = None,
+) -> str:
+    """The text of the file, which is also written if `to` names one. Raises `NotCertified`.
+
+    A subject is a derivation, the name or prefix of built-in ones, or the path of a module or a document.
+    """
+    path = None if to is None else Path(to)
+    if path:
+        output.require_writable(path, "export", force=force)
+    content = rendered(_results(subjects, config or Config()), format or format_of(path), notation, width)
+    if path:
+        output.write(path, content)
+    return content
+
+
+def numpy_function(subject: Subject, chain: int | None = None) -> Callable[..., Array]:
+    """The right side of a certified result, or of one of its chains, counted from 1."""
+    from verify.export.functions import function_of
+
+    results = _results([subject], Config())
+    if len(results) != 1:
+        raise UsageError(f"name one result, such as {results[0].name}")
+    chains = results[0].numbered or results
+    if chain is not None and not 1 <= chain <= len(chains):
+        raise UsageError(f"the chains of {results[0].name} run from 1 to {len(chains)}")
+    return function_of(results[0] if chain is None else chains[chain - 1])
+
+
+def format_of(path: Path | None) -> Format:
+    return "markdown" if path and path.suffix.lower() in (".md", ".markdown", ".qmd", ".rmd") else "latex"
+
+
+def rendered(results: Sequence[Result], format: Format, notation: Notation | None, width: float) -> str:
+    if not _WIDTHS[0] <= width <= _WIDTHS[1]:
+        raise UsageError(f"the width must be from {_WIDTHS[0]} to {_WIDTHS[1]} ems, not {width:g}")
+    render = {"latex": tex.render, "markdown": markdown.render}.get(format)
+    if render is None:
+        raise UsageError(f"the format must be latex or markdown, not {format!r}")
+    author = Author(notation or Notation(), width)
+    try:
+        for result in results:
+            author.notation.require_distinct(*(n for c in result.claims for n in (c.statement, *c.given)))
+        return render(results, author)
+    except LanguageError as error:
+        raise UsageError(str(error)) from None
+
+
+def _results(subjects: Sequence[Subject], config: Config) -> list[Result]:
+    results, unproved = certified(sections_of(targets_for(subjects, config), config), settings_of(config))
+    if unproved:
+        raise NotCertified(unproved)
+    if not results:
+        raise UsageError("there is nothing to export: every step is a definition or a condition")
+    return results
