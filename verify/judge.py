@@ -27,6 +27,7 @@ from verify.numeric.evidence import Counterexample, Evidence, Settings
 
 FAULT = "a fault in the verifier, please report it"
 CROSS_CHECK_WORK = 1_500
+MORE_EXAMPLES = 8
 
 
 class Verdict(StrEnum):
@@ -75,8 +76,13 @@ def judge(claim: Claim, settings: Settings = Settings()) -> Judgement:  # noqa: 
 def _weigh(claim: Claim, evidence: Evidence, settings: Settings) -> Judgement:
     if meaningless := _meaningless(claim, evidence):
         return meaningless
-    if evidence.outcome == "suspect" or (evidence.sampled and not certify(claim).is_proved):
+    is_unproved = evidence.outcome == "held" and not certify(claim).is_proved
+    if evidence.outcome == "suspect" or (is_unproved and evidence.sampled):
         evidence = _by_closed_form(claim, settings) or evidence
+    elif is_unproved:
+        # With no proof the examples are all the evidence there is, so take many more.
+        longer = examine(claim, replace(settings, examples=settings.examples * MORE_EXAMPLES))
+        evidence = evidence if longer.outcome == "unsupported" else longer
     judgement = Judgement(
         Verdict.UNCHECKED, evidence.message, examples=evidence.examples, residual=evidence.residual
     )
@@ -92,7 +98,7 @@ def _weigh(claim: Claim, evidence: Evidence, settings: Settings) -> Judgement:
     if not proof.is_proved and evidence.thin:
         return replace(judgement, message=f"{proof.failure}, and {evidence.message}")
     if not proof.is_proved:
-        message = f"{proof.failure}; it held in all {evidence.examples} examples"
+        message = f"{proof.failure}; it held in every example"
         return replace(judgement, verdict=Verdict.TESTED, message=message, provided=provided)
     needed = {statement for shown in (proof, *provisos.values()) for statement in shown.uses}
     uses = tuple(statement for statement in claim.given if statement in needed)
