@@ -20,7 +20,7 @@ REPEATABLE = settings(derandomize=True, database=None, deadline=None, max_exampl
         ([D.equal(D.rank(X), d)], lambda e: np.linalg.matrix_rank(e[X]) == e[d]),
         ([D.positive_definite(A)], lambda e: np.linalg.eigvalsh(e[A]).min() > 0),
         ([D.equal(X.T * X, D.eye(d))], lambda e: np.allclose(e[X].T @ e[X], np.eye(e[d]))),
-        ([D.equal(A.T, -A)], lambda e: (e[A].T == -e[A]).all()),
+        ([D.equal(A.T, -A)], lambda e: not (e[A].T + e[A]).any()),
         ([D.equal(A * B, B * A)], lambda e: (e.exact(A) @ e.exact(B) == e.exact(B) @ e.exact(A)).all()),
         ([A >= B, D.positive_definite(B)], lambda e: np.linalg.eigvalsh(e[A] - e[B]).min() > -1e-9),
         ([n >= d + 7], lambda e: e[n] >= e[d] + 7),

@@ -14,7 +14,7 @@ from verify.numeric.evidence import Counterexample, Shown
 from verify.numeric.exact import EXACT, Rational, matrix, precisely, rational, spell
 from verify.numeric.examples import Topic
 from verify.numeric.laws import Law, Part, normal
-from verify.numeric.scope import Scope, Space
+from verify.numeric.scope import Scope
 from verify.numeric.sizes import names_in
 from verify.numeric.trials import Trial
 from verify.numeric.truth import indices_of
@@ -55,13 +55,10 @@ def confirms(claim: L.Claim, values: Mapping[str, Any]) -> bool:
 
 def _confirms(trial: Trial, topic: Topic, values: Mapping[str, Any]) -> bool:
     try:
-        example = _read(topic, values)
+        sizes, solution = _read(topic, values)
     except (KeyError, TypeError, ValueError, ZeroDivisionError, NoAnswer):
         return False
-    try:
-        return trial.is_refutation(topic, example, trial.run(example))
-    except (NoAnswer, Divergent):
-        return False
+    return trial.refuted_by(topic, sizes, [solution]) is not None
 
 
 def _names(topic: Topic) -> dict[L.Symbol, str]:
@@ -100,11 +97,11 @@ def _shown_law(law: Law, names: Mapping[L.Symbol, str]) -> Shown:
     return parts
 
 
-def _read(topic: Topic, values: Mapping[str, Any]) -> Scope:
+def _read(topic: Topic, values: Mapping[str, Any]) -> tuple[dict[str, int], Solution]:
     sizes = {name: values[name] for name in topic.names}
     if not all(isinstance(size, int) and size > 0 for size in sizes.values()):
         raise ValueError("a dimension is a positive integer")
-    names, space = _names(topic), Space(sizes, topic.assemble(sizes, []).inputs)
+    names, space = _names(topic), topic.assemble(sizes, []).space
     fixed = {symbol: _matrix(values[names[symbol]], *space.shape(symbol)) for symbol in topic.fixed}
     laws: dict[L.Symbol, Law] = {}
     for key, shown in values.items():
@@ -112,7 +109,7 @@ def _read(topic: Topic, values: Mapping[str, Any]) -> Scope:
         if symbols := sorted((s for s in places if places[s] >= 0), key=places.__getitem__):
             shapes = {symbol: space.shape(symbol) for symbol in symbols}
             laws |= dict.fromkeys(symbols, _law(shapes, names, shown))
-    return topic.assemble(sizes, [Solution(fixed, {symbol: laws[symbol] for symbol in topic.random})])
+    return sizes, Solution(fixed, {symbol: laws[symbol] for symbol in topic.random})
 
 
 def _law(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from math import inf
 
 import numpy as np
@@ -54,17 +54,18 @@ def _walk(trial: Trial, topic: Topic, scope: Scope, margin: float, choices: Choi
         symbol = choices.pick(topic.fixed)
         for value in _moves(values[symbol], choices):
             steps += 1
-            moved: Mapping[L.Symbol, Matrix] = {**values, symbol: value}
-            example = topic.assemble(sizes, [Solution(moved, laws)])
+            moved = Solution({**values, symbol: value}, laws)
+            example = topic.assemble(sizes, [moved])
             try:
                 if all_hold(example, topic.statements) is not Truth.TRUE:
                     continue
-                if (result := trial.run(example)) and trial.is_refutation(topic, example, result):
-                    return result.where
             except NoAnswer:
                 continue
-            if _TIGHT < (closer := _margin(trial, example)) < margin:
-                values, margin = dict(moved), closer
+            closer = _margin(trial, example)
+            if closer <= _TIGHT and (where := trial.refuted_by(topic, sizes, [moved])):
+                return where
+            if _TIGHT < closer < margin:
+                values[symbol], margin = value, closer
                 break
     return None
 

@@ -18,7 +18,7 @@ from verify.numeric.rounding import TOLERANCE, Measurement, measurements
 from verify.numeric.sampling import sample
 from verify.numeric.schedule import Slot
 from verify.numeric.scope import Scope
-from verify.numeric.shrinking import shrink
+from verify.numeric.shrinking import shrink, tidy
 from verify.numeric.sizes import names_in
 from verify.numeric.trials import Trial
 
@@ -116,7 +116,7 @@ class _Examination:
         step = self._cost(self._main_topic(), Uniform(_LEAST_REACH))
         steps = int(settings.examples * min(_DESCENT_STEPS, _DESCENT_WORK / step))
         if found := descend(trial, self.held, steps, f"{settings.seed} descent"):
-            raise _Refuted(self._refutation(*found))
+            raise _Refuted(self._refutation(found[0], tidy(trial, *found)))
 
     def _refutation(self, topic: Topic, where: Scope) -> Evidence:
         if self.trial.moves_a_law:

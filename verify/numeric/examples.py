@@ -78,6 +78,7 @@ class Topic:
         others: tuple[Component, ...],
     ) -> None:
         self.world, self.parts, self.shown, self.others = world, parts, shown, others
+        self._others_hold: dict[SizeList, bool] = {}
         self.noisy = next((part for part in parts if part.random), None)
         self.random = self.noisy.random if self.noisy else ()
         groups = clusters(dict.fromkeys([*world.conditions, *extra]), names_in)
@@ -140,6 +141,12 @@ class Topic:
 
     def others_can_hold(self, sizes: Sizes) -> bool:
         """Whether the statements about other symbols can be met too, at these sizes."""
+        key = tuple(sizes.items())
+        if key not in self._others_hold:
+            self._others_hold[key] = self._search_others(sizes)
+        return self._others_hold[key]
+
+    def _search_others(self, sizes: Sizes) -> bool:
         conditions = self.world.conditions
         names = [name for part in self.others for name in part.dimensions]
         names += (name for condition in conditions for name in names_in(condition))

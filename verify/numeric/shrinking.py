@@ -1,22 +1,26 @@
-"""From a failing example to a smaller one: smaller sizes by a new search, then simpler choices by replay."""
+"""From a failing example to a smaller one: smaller sizes, then simpler choices, then rounder entries."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
+from verify.numeric.arithmetic import Matrix
 from verify.numeric.choices import Choices, Replayed, Seeded, Style
 from verify.numeric.components import Solution
 from verify.numeric.dependence import Sizes
 from verify.numeric.errors import Divergent, NoAnswer
-from verify.numeric.exact import require_exact
+from verify.numeric.exact import EXACT, Rational, eye, matrix, require_exact, scalar
 from verify.numeric.examples import Draw, Topic
 from verify.numeric.scope import Scope
 from verify.numeric.sizes import is_allowed
 from verify.numeric.trials import Trial
 
 _WORK = 150_000
-_REPLAYS = 60
+_REPLAYS = 30  # for each component
+_ROUNDINGS = 80
 _STYLES = (Style(width=1), Style("special", 1), Style(width=2), Style("identity"), Style("special", 2))
 _ROUNDS = 2
 
@@ -32,7 +36,44 @@ def shrink(trial: Trial, topic: Topic, sizes: Sizes, draw: Draw) -> Scope | None
     """Where the simplest example that we can find fails. None unless the one given is a refutation."""
     shrinker = _Shrinker(trial, topic)
     best = shrinker.attempt(sizes, [draw.choices(part) for part in topic.parts])
-    return None if best is None else shrinker.simplest(shrinker.smallest(best, draw)).where
+    if best is None:
+        return None
+    return tidy(trial, topic, shrinker.simplest(shrinker.smallest(best, draw)).where)
+
+
+def tidy(trial: Trial, topic: Topic, where: Scope) -> Scope:
+    """Round the entries of a failing example one at a time, for as long as it stays a counterexample."""
+    sizes, values = where.space.sizes, {symbol: where(symbol) for symbol in topic.fixed}
+    tries = min(_ROUNDINGS, int(_WORK / trial.cost(sizes) / 4))
+    for symbol in topic.fixed:
+        for position in [None, *product(*map(range, where.space.shape(symbol)))]:
+            for value in _rounder(values[symbol], position):
+                if (tries := tries - 1) < 0:
+                    return where
+                if found := trial.refuted_by(
+                    topic, sizes, [Solution(values | {symbol: value}, where.space.laws)]
+                ):
+                    where, values[symbol] = found, value
+                    break
+    return where
+
+
+def _rounder(value: Matrix, position: tuple[int, ...] | None) -> Iterator[Matrix]:
+    """Simpler values of one entry and its mirror image, or of the whole."""
+    rows, cols = EXACT.shape(value)
+    if position is None:
+        largest = max(map(abs, value.entries())) or 1
+        wholes = (matrix(rows, cols), eye(rows, cols), value / largest, matrix(value.numer_denom()[0]))
+        yield from (whole for whole in wholes if _ink(whole.entries()) < _ink(value.entries()))
+        return
+    entry = Fraction(int(value[position].p), int(value[position].q))
+    for simple in dict.fromkeys([0, 1, -1, 2, *(entry.limit_denominator(q) for q in (1, 2, 4, 10, 100))]):
+        rounded = matrix(value)
+        rounded[position] = scalar(simple)[0, 0]
+        if value == value.transpose():
+            rounded[position[::-1]] = rounded[position]
+        if _ink([rounded[position]]) < _ink([value[position]]):
+            yield rounded
 
 
 class _Shrinker:
@@ -55,12 +96,10 @@ class _Shrinker:
             complexity = sum(map(_complexity, solutions))
             if best is not None and complexity >= best.complexity:
                 return None
-            result = trial.run(example := topic.assemble(sizes, solutions))
-            if result is not None and trial.is_refutation(topic, example, result):
-                return _Failure(result.where, sources, solutions, complexity)
         except (NoAnswer, Divergent):
-            pass
-        return None
+            return None
+        where = trial.refuted_by(topic, sizes, solutions)
+        return None if where is None else _Failure(where, sources, solutions, complexity)
 
     def _fresh(self, seed: str, styles: Sequence[Style]) -> Iterator[list[Seeded]]:
         for k, style in enumerate(styles):
@@ -123,7 +162,6 @@ def _lowered(
 
 
 def _complexity(solution: Solution) -> int:
-    """About the ink that it takes, with a zero as half a digit."""
     numbers = [x for value in solution.values.values() for x in require_exact(value).entries()]
     for law in dict.fromkeys(solution.laws.values()):
         for part in law.parts:
@@ -132,4 +170,8 @@ def _complexity(solution: Solution) -> int:
                 *part.mean.entries(),
                 *(part.spread.entries() if part.directions else ()),
             ]
+    return _ink(numbers)
+
+
+def _ink(numbers: Sequence[Rational]) -> int:
     return sum(1 + 2 * (x.p.bit_length() + 2 * x.q.bit_length() - 2) + (x < 0) for x in numbers)

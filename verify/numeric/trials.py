@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 from derive import language as L
+from verify.numeric.components import Solution
 from verify.numeric.cost import Cost
 from verify.numeric.dependence import Sizes, inputs_under
+from verify.numeric.errors import Divergent, NoAnswer
 from verify.numeric.exact import Truth
 from verify.numeric.examples import Topic, world
 from verify.numeric.randomness import has_moment
@@ -73,10 +76,14 @@ class Trial:
                     worst = Result(max(truth, Truth.NEARLY_FALSE), where)
         return worst
 
-    def is_refutation(self, topic: Topic, example: Scope, result: Result | None) -> bool:
-        """Every statement is checked again, and none may hold only nearly."""
-        if result is None or result.truth is not Truth.FALSE:
-            return False
-        return all_hold(example, topic.statements) is Truth.TRUE and topic.others_can_hold(
-            example.space.sizes
-        )
+    def refuted_by(self, topic: Topic, sizes: Sizes, solutions: Iterable[Solution]) -> Scope | None:
+        """Where the claim fails. Every statement is checked afresh, and none may hold only nearly."""
+        example = topic.assemble(sizes, solutions)
+        try:
+            result = self.run(example)
+            if result is None or result.truth is not Truth.FALSE:
+                return None
+            is_valid = all_hold(example, topic.statements) is Truth.TRUE and topic.others_can_hold(sizes)
+        except (NoAnswer, Divergent):
+            return None
+        return result.where if is_valid else None
