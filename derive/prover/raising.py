@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from derive import language as L
 from derive.kernel.lowering import lower
-from derive.kernel.polynomials import Letter, Monomial, Polynomial, Rational, junctions
+from derive.kernel.polynomials import Letter, Monomial, Polynomial, Rational, Word, flipped, junctions
 from derive.kernel.sums import opened
 from derive.prover.budget import Exhausted
 from derive.prover.inverses import is_invertible
@@ -23,6 +23,7 @@ _FUNCTIONS: dict[str, Callable[[L.Term], L.Term]] = {
     "log": L.Log,
     "exp": L.Exp,
 }
+_UNITS = ("index", "pinned", "unit")
 
 
 def closed_form(term: L.Term, given: tuple[L.Statement, ...], work: int = WORK) -> L.Term:
@@ -78,8 +79,10 @@ def _letter(part: Letter, search: Search) -> L.Term:
             return L.Pi()
         case "ones":
             return L.Ones(rows, cols)
-        case "index" | "pinned" | "unit":
+        case kind if kind in _UNITS:
             return L.Column("e", L.Identity(rows), _position(part))
+        case "tr" if junctions(part.word)[:1] == [0] and {part.word[0].kind, part.word[-1].kind} & {*_UNITS}:
+            return _entry(part.word, search)
         case "tr":
             product = _product([_letter(inner, search) for inner in part.word])
             return product if junctions(part.word) else L.Trace(product)
@@ -100,6 +103,14 @@ def _letter(part: Letter, search: Search) -> L.Term:
         case kind if kind in _FUNCTIONS:
             return _FUNCTIONS[kind](*arguments)
     raise L.Unsupported(f"the normal form holds a {part.kind} matrix, which has no written form")
+
+
+def _entry(word: Word, search: Search) -> L.Term:
+    """eᵢᵀ A eⱼ, eᵢᵀ v or vᵀ eᵢ."""
+    first, *rest = word if word[0].kind in _UNITS else flipped(word)
+    col = _position(rest.pop()) if len(rest) > 1 and rest[-1].kind in _UNITS else L.number(1)
+    matrix, row = _product([_letter(part, search) for part in rest]), _position(first.base)
+    return L.Entry(matrix.of, col, row) if isinstance(matrix, L.Transpose) else L.Entry(matrix, row, col)
 
 
 def _position(unit: Letter) -> L.Term:

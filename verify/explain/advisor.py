@@ -1,0 +1,106 @@
+"""The prover as an adviser on small terms. Nothing that it says here is trusted: whatever is shown is judged."""
+
+from __future__ import annotations
+
+from collections import Counter
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property
+
+from derive import language as L
+from derive.kernel.lowering import lower
+from derive.kernel.polynomials import Polynomial, spelt
+from derive.language import Claim, Term
+from derive.language.printing import text
+from derive.prover import QUICK_WORK, WORK
+from derive.prover.budget import Exhausted
+from derive.prover.ordering import leading
+from derive.prover.proving import search_for
+from derive.prover.raising import raised
+from derive.prover.search import Search
+from verify.explain.monomials import tidy
+from verify.judge import certify
+
+
+class Advisor:
+    """Knows the statements of a claim and its provisos."""
+
+    def __init__(self, claim: Claim, names: tuple[L.Defined, ...] = ()) -> None:
+        self.claim = claim
+        self.given = tuple(dict.fromkeys((*claim.given, *claim.provisos)))
+        parts = (*names, *(part for node in (claim.statement, *claim.given) for part in node.parts))
+        self.names = tuple(dict.fromkeys(part for part in parts if isinstance(part, L.Defined)))
+        self._normal: dict[Term, Polynomial | None] = {}
+        self._left = 4 * WORK
+
+    @cached_property
+    def _search(self) -> Search:
+        return search_for(self.claim)
+
+    def normal(self, term: Term, effort: int = 0) -> Polynomial | None:
+        """None if the prover has no rule for the term, or the work is used up."""
+        if term not in self._normal or effort:
+            self._normal[term] = None
+            with suppress(Exhausted, L.Unsupported):
+                self._normal[term] = self._reduced(lower(self.claim.unfold(term), self.claim.random), effort)
+        return self._normal[term]
+
+    def _reduced(self, value: Polynomial, effort: int) -> Polynomial:
+        search = self._search
+        allowed = search.budget.left = min(self._left, WORK if effort else QUICK_WORK)
+        try:
+            search.note_conditions(value)
+            with search.budget.side_trip(allowed // 2):
+                search.vanishes(value, effort)
+            return search.settled(value, widely=True)[0]
+        finally:
+            self._left -= allowed - search.budget.left
+
+    def reduced(self, term: Term, effort: int = 0) -> Term | None:
+        """The normal form, as a term in the base symbols."""
+        value = self.normal(term, effort)
+        return None if value is None else self._written(value)
+
+    def _written(self, value: Polynomial) -> Term | None:
+        self._search.budget.left = QUICK_WORK
+        with suppress(Exhausted, L.LanguageError):
+            return tidy(raised(value, self._search))
+        return None
+
+    def ratio(self, term: Term, other: Term) -> Term | None:
+        """A product of plain scalars that takes `other` to `term`, if the normal forms show one."""
+        if term.shape != other.shape or not (top := self.normal(term)) or not (bottom := self.normal(other)):
+            return None
+        (above, word), (below, same) = first, second = leading(top), leading(bottom)
+        up, down = (tuple((Counter(a) - Counter(b)).elements()) for a, b in ((above, below), (below, above)))
+        if word != same or any(atom.word or atom.random or atom.kind == "E" for atom in up + down):
+            return None
+        factor = spelt(up).scaled(Fraction(top.terms[first]) / bottom.terms[second])
+        with suppress(Exhausted, L.Unsupported):
+            if not self._reduced(spelt(down) * top - factor * bottom, 0):
+                numerator, denominator = self._written(factor), self._written(spelt(down))
+                return tidy(numerator / denominator) if numerator and denominator else None
+        return None
+
+    def proves(self, term: Term, other: Term) -> bool:
+        return certify(Claim(L.relation(term, "=", other), self.given), WORK // 3).is_proved
+
+    def grounds(self, statement: L.Statement) -> tuple[L.Statement, ...]:
+        """The statements that a proof cites, without those that only let its terms exist."""
+        uses = certify(Claim(statement, self.given)).uses
+        return tuple(
+            used for used in uses if type(used) is not L.Random and used not in L.provisos(statement)
+        )
+
+    def since(self, statement: L.Statement, otherwise: str) -> str:
+        grounds = self.grounds(statement)
+        return f"since {' and '.join(map(text, grounds))}" if grounds else otherwise
+
+    def varies(self, term: L.Node, moment: L.Moment) -> bool:
+        """Whether the moment averages over something in the term."""
+        if isinstance(term, L.Moment) and not term.given and not term.over:
+            return False
+        if isinstance(term, L.Symbol):
+            is_averaged = not moment.over or term in L.free_symbols(*moment.over)
+            return term in self.claim.random and is_averaged and term not in moment.given
+        return any(self.varies(child, moment) for child in term.children)

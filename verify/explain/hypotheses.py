@@ -1,0 +1,72 @@
+"""Which statements a proved claim needs, and what goes wrong without each."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from derive import language as L
+from derive.language import Claim, Statement
+from verify.judge import Judgement, Verdict, judge
+from verify.numeric.evidence import Counterexample, Settings
+
+
+@dataclass(frozen=True)
+class Need:
+    """`verdict` is that of the claim without the statement.
+
+    It is `refuted` with a counterexample; or `proved`, but only where `provided` holds, so that the statement
+    is there to make the terms exist; or else neither judge could tell.
+    """
+
+    statement: Statement
+    verdict: Verdict
+    counterexample: Counterexample | None = None
+    provided: tuple[Statement, ...] = ()
+
+
+@dataclass(frozen=True)
+class Needs:
+    """The claim is proved from the needed statements alone, so all the idle ones can go at once."""
+
+    needed: tuple[Need, ...]
+    idle: tuple[Statement, ...]
+    # A normal law of which only the mean and variance matter is idle, and these stand among the needed.
+    weakened: tuple[Statement, ...] = ()
+
+
+def needs(claim: Claim, settings: Settings = Settings()) -> Needs | None:  # noqa: B008
+    """None unless the claim is proved."""
+    full = judge(claim, settings)
+    if full.verdict is not Verdict.PROVED:
+        return None
+
+    def under(statements: list[Statement]) -> Judgement:
+        # Dropping a law must not turn a random symbol into a constant.
+        return judge(replace(claim, given=(*statements, *map(L.Random, claim.random))), settings)
+
+    def suffices(statements: list[Statement]) -> bool:
+        judgement = under(statements)
+        return judgement.verdict is Verdict.PROVED and set(judgement.provided) <= set(full.provided)
+
+    stated = [statement for statement in claim.given if type(statement) is not L.Random]
+    used = [statement for statement in stated if statement in full.uses]
+    kept = used if suffices(used) else stated
+    for law in [statement for statement in kept if isinstance(statement, L.Gaussian)]:
+        weaker = list(dict.fromkeys(s for old in kept for s in (_moments(law) if old is law else (old,))))
+        kept = weaker if suffices(weaker) else kept
+    for statement in reversed(kept):
+        if suffices(others := [other for other in kept if other is not statement]):
+            kept = others
+    needed = []
+    for statement in kept:
+        without = under([other for other in kept if other is not statement])
+        provided = tuple(proviso for proviso in without.provided if proviso not in full.provided)
+        needed.append(Need(statement, without.verdict, without.counterexample, provided))
+    idle = tuple(statement for statement in stated if statement not in kept)
+    return Needs(tuple(needed), idle, tuple(statement for statement in kept if statement not in stated))
+
+
+def _moments(law: L.Gaussian) -> tuple[Statement, ...]:
+    return L.relation(L.Expectation(law.of), "=", law.mean), L.relation(
+        L.Variance(law.of), "=", law.covariance
+    )

@@ -1,0 +1,334 @@
+"""Moves: small rewrites of a written term, each with the reason that a lecturer would give."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple, TypeAlias
+
+from derive import language as L
+from derive.language import Term
+from derive.language.printing import text
+from verify.explain.advisor import Advisor
+from verify.explain.monomials import (
+    NAMES,
+    Monomial,
+    Word,
+    chained,
+    form,
+    inside,
+    letter,
+    monomial,
+    summands,
+    tidy,
+    times,
+    total,
+    transposed,
+    written,
+)
+
+MULTIPLY_OUT = "multiply out"
+CYCLIC = "the trace is cyclic"
+_LONGEST_STRETCH = 6
+_MOST_SUMMANDS = 24
+
+
+class Move(NamedTuple):
+    term: Term
+    reason: str
+
+
+Rule: TypeAlias = Callable[[Term, Advisor], Move | None]
+Bracket: TypeAlias = Callable[[Term], list[Term]]
+
+_RULES_OF: dict[type, str] = {
+    L.Inverse: "the rules for inverses",
+    L.PseudoInverse: "the Penrose conditions",
+    L.Determinant: "the rules for determinants",
+    L.Log: "the rules for logarithms",
+    L.Exp: "the rules for exponentials",
+    L.Root: "a root squares to its argument",
+    L.Rank: "the rules for ranks",
+    L.Kronecker: "the rules for Kronecker products",
+    L.Block: "multiply block by block",
+    L.IndexedSum: "a sum over an index is a matrix product",
+    L.Entry: "write out the entries",
+    L.Limit: "take the limit",
+    L.Trace: CYCLIC,
+}
+
+
+def everywhere(rule: Rule) -> Rule:
+    """The rule at its first place, innermost first, and at every other where the reason is the same."""
+
+    def applied(term: Term, advisor: Advisor) -> Move | None:
+        reasons: list[str] = []
+
+        def visit(part: Term) -> Term:
+            if (changed := inside(part, visit)) is not part:
+                return (
+                    distributed(changed) if _is_scaled_sum(changed) and not _is_scaled_sum(part) else changed
+                )
+            move = rule(part, advisor)
+            if move is None or form(tidy(move.term)) == form(part) or reasons[:1] not in ([], [move.reason]):
+                return part
+            reasons.append(move.reason)
+            return move.term
+
+        changed = visit(term)
+        return Move(tidy(changed), reasons[0]) if reasons else None
+
+    return applied
+
+
+def _is_scaled_sum(term: Term) -> bool:
+    """Such as (1/n)(a + b). A move that would make one multiplies it out at once."""
+    whole = monomial(term)
+    factors = [*whole.word, *(s for s, k in whole.scalars if k > 0 and not isinstance(s, NAMES))]
+    return len(factors) == 1 and isinstance(factors[0], L.Sum) and not isinstance(term, L.Sum | L.Power)
+
+
+def rules_for(*terms: Term) -> str:
+    """A reason for a step that cites no statement, from the operations in it."""
+    kinds = {type(part) for term in terms for part in written(term)}
+    return next((reason for kind, reason in _RULES_OF.items() if kind in kinds), "rearrange")
+
+
+def stretches(term: Term, shortest: int = 2) -> Iterator[tuple[Term, Callable[[Term], Term]]]:
+    """Each run of matrices in a product, shortest first, and how to put something in its place."""
+    if not isinstance(term, L.Product | L.Power):
+        return
+    whole = monomial(term)
+    words = [(whole.word, whole.scale)]
+    words += [
+        (chained(s), whole * letter(s) ** -1) for s, k in whole.scalars if k == 1 and s is not chained(s)[0]
+    ]
+    for length in range(shortest, _LONGEST_STRETCH + 1):
+        for word, rest in words:
+            for start in range(len(word) - length + 1):
+
+                def put(
+                    new: Term, word: Word = word, rest: Monomial = rest, at: int = start, k: int = length
+                ) -> Term:
+                    if new.shape.is_scalar and at:  # a 1×1 stretch in the middle only scales the others
+                        return times(rest.term, new, times(*word[:at], *word[at + k :]))
+                    return times(rest.term, times(*word[:at], new, *word[at + k :]))
+
+                yield times(*word[start : start + length]), put
+
+
+def defining(term: Term, advisor: Advisor, among: Iterable[Term]) -> Move | None:
+    """Write out the one of these names that rests on the most others, so that each is written out once."""
+    name = max(
+        (part for part in among if isinstance(part, L.Defined)), key=lambda name: name.depth, default=None
+    )
+    move = name and Move(name.body, f"definition of {text(name)}")
+    return everywhere(lambda part, _: move if part is name else None)(term, advisor)
+
+
+def definition(term: Term, advisor: Advisor) -> Move | None:
+    return defining(term, advisor, written(term))
+
+
+@everywhere
+def cancel(term: Term, advisor: Advisor) -> Move | None:
+    """A matrix beside its inverse."""
+    for stretch, put in stretches(term):
+        word = monomial(stretch).word
+        ends = [end.body if isinstance(end, L.Defined) else end for end in (*word[:1], *word[-1:])]
+        inverted = [end.of for end in ends if isinstance(end, L.Inverse)]
+        if inverted and stretch.shape.is_square and not any(isinstance(part, L.Moment) for part in word):
+            identity = L.identity(stretch.shape.rows)
+            if (factor := advisor.ratio(stretch, identity)) is not None:
+                return Move(put(times(factor, identity)), f"{text(inverted[0])} cancels its inverse")
+    return None
+
+
+@everywhere
+def stated(term: Term, advisor: Advisor) -> Move | None:
+    """A transpose or a run of matrices that the statements make into something shorter."""
+    about = {part for statement in advisor.given for part in written(statement)}
+    places = [(term, lambda new: new)] if isinstance(term, L.Transpose) else stretches(term)
+    for stretch, put in places:
+        if any(isinstance(part, L.Defined | L.Moment) and part not in about for part in written(stretch)):
+            continue
+        word = (stretch.of,) if isinstance(stretch, L.Transpose) else monomial(stretch).word
+        identity = [L.identity(stretch.shape.rows)] if stretch.shape.is_square else []
+        options = (times(f, other) for other in (*identity, *word) if (f := advisor.ratio(stretch, other)))
+        value = advisor.normal(stretch)
+        shorter = L.zeros(stretch.shape) if value is not None and not value else next(options, None)
+        if shorter is None:
+            continue
+        if isinstance(stretch, L.Transpose) and shorter is stretch.of:
+            return Move(shorter, f"{text(shorter)} is symmetric")
+        if grounds := advisor.since(L.relation(stretch, "=", shorter), ""):
+            return Move(put(shorter), grounds)
+        if any(isinstance(part, L.PseudoInverse | L.Root) for part in word):
+            return Move(
+                put(shorter), rules_for(*(p for p in word if isinstance(p, L.PseudoInverse | L.Root)))
+            )
+    return None
+
+
+@everywhere
+def transpose(term: Term, advisor: Advisor) -> Move | None:
+    if not isinstance(term, L.Transpose) or isinstance(term.of, L.Sum):
+        return None
+    is_product = summands(term.of) != [letter(term.of)]
+    reason = "a transpose reverses a product" if is_product else f"{text(term.of)} is symmetric"
+    return Move(transposed(term.of), reason)
+
+
+@everywhere
+def trace(term: Term, advisor: Advisor) -> Move | None:
+    match term:
+        case L.Trace(L.Identity(size)):
+            return Move(size, "the trace of an identity is its size")
+        case L.Trace(L.Sum(terms)):
+            return Move(total(map(L.Trace, terms), L.SCALAR), "the trace is linear")
+    return None
+
+
+def _rotations(term: Term) -> Iterator[Term]:
+    if isinstance(term, L.Trace):
+        whole = monomial(term.of)
+        for k in range(1, len(whole.word)):
+            word = whole.word[-k:] + whole.word[:-k]
+            yield times(whole.scale.term, L.Trace(times(*word)))
+
+
+@everywhere
+def rotate(term: Term, advisor: Advisor) -> Move | None:
+    """Turn a trace so that something in it cancels, or so that it is a number."""
+    for turned in _rotations(term):
+        turned = tidy(turned)
+        if not any(isinstance(part, L.Trace) for part in written(turned)) or _shrinks(turned, advisor):
+            return Move(turned, CYCLIC)
+    return None
+
+
+@everywhere
+def align(term: Term, advisor: Advisor) -> Move | None:
+    """Of the ways to write a trace or a 1×1 product, the first in the alphabet, so that like terms meet."""
+    if isinstance(term, L.Trace) and not isinstance(term.of, L.Sum):
+        mirrored = L.Trace(transposed(term.of))
+        ways = [Move(way, CYCLIC) for way in (term, *_rotations(term))]
+        ways += [Move(way, "a transpose has the same trace") for way in (mirrored, *_rotations(mirrored))]
+    elif isinstance(term, L.Product) and len(scalars := monomial(term).scalars) > 0:
+        turned = ((min(s, _mirrored(s), key=_spelling), k) for s, k in scalars)
+        whole = replace(monomial(term), scalars=tuple(turned))
+        return Move(whole.term, "a number is its own transpose")
+    else:
+        return None
+    return min(ways, key=lambda way: _spelling(way.term))
+
+
+def _mirrored(scalar: Term) -> Term:
+    return times(*map(transposed, reversed(chained(scalar))))
+
+
+def _spelling(term: Term) -> tuple[int, str]:
+    return sum(isinstance(part, L.Transpose) for part in written(term)), text(term)
+
+
+def _shrinks(term: Term, advisor: Advisor) -> bool:
+    return bool(cancel(term, advisor) or stated(term, advisor))
+
+
+def _terms_of(bracket: Term) -> list[Term]:
+    if isinstance(bracket, L.Transpose) and isinstance(bracket.of, L.Sum):
+        bracket = transposed(bracket.of)
+    return [part.term for part in summands(bracket)] if isinstance(bracket, L.Sum) else [bracket]
+
+
+def distributed(term: Term, split: Bracket = _terms_of) -> Term:
+    """One product, multiplied over the parts that `split` finds in each of its factors."""
+    whole = monomial(term)
+    below = replace(whole.scale, scalars=tuple((s, k) for s, k in whole.scalars if k < 0))
+    words = [chained(s) for s, k in whole.scalars for _ in range(k)] + [whole.word] * bool(whole.word)
+    products = [times(below.term, L.identity(term.shape.rows)) if not whole.word else below.term]
+    for word in words:
+        parts: list[Word] = [()]
+        for factor in word:
+            parts = [(*start, part) for start in parts for part in split(factor)]
+            if len(parts) * len(products) > _MOST_SUMMANDS:
+                return term
+        products = [times(start, times(*part)) for start in products for part in parts]
+    return total(products, term.shape)
+
+
+@everywhere
+def multiply_out(term: Term, advisor: Advisor) -> Move | None:
+    is_product = isinstance(term, L.Product | L.Power | L.Quotient)
+    if isinstance(term, L.Transpose) and isinstance(term.of, L.Sum):
+        return Move(transposed(term.of), "transpose term by term")
+    return Move(distributed(term), MULTIPLY_OUT) if is_product else None
+
+
+@everywhere
+def multiply_to_cancel(term: Term, advisor: Advisor) -> Move | None:
+    """Open one bracket, if something then cancels."""
+    if isinstance(term, L.Product):
+        whole = monomial(term)
+        for bracket in dict.fromkeys((*whole.word, *(part for s, _ in whole.scalars for part in chained(s)))):
+            opened = distributed(term, lambda part: _terms_of(part) if part is bracket else [part])  # noqa: B023
+            if len(_terms_of(bracket)) > 1 and not bracket.shape.is_scalar and _shrinks(opened, advisor):
+                return Move(opened, MULTIPLY_OUT)
+    return None
+
+
+def inner_product(left: Term, right: Term, weight: Term | None = None) -> Term:
+    product = times(transposed(left), *([weight] if weight else []), right)
+    return tidy(L.Trace(product))
+
+
+def norm_as_product(term: Term, advisor: Advisor) -> Move | None:
+    match term:
+        case L.Inner(left, right):
+            return Move(inner_product(left, right), "an inner product is a matrix product")
+        case L.Power(L.Norm(of) | L.WeightedNorm(of) as base, L.Number(k)) if k > 0 and k % 2 == 0:
+            square = inner_product(of, of, base.weight if isinstance(base, L.WeightedNorm) else None)
+            return Move(L.Power(square, L.number(k / 2)), "a squared norm is a product")
+    return None
+
+
+norm = everywhere(norm_as_product)
+
+
+@everywhere
+def indexed_sum(term: Term, advisor: Advisor) -> Move | None:
+    reduced = advisor.reduced(term) if isinstance(term, L.IndexedSum) else None
+    if reduced is None or any(isinstance(part, L.IndexedSum) for part in reduced.parts):
+        return None
+    return Move(reduced, _RULES_OF[L.IndexedSum])
+
+
+@everywhere
+def reduce_by_prover(term: Term, advisor: Advisor) -> Move | None:
+    """The last resort: a letter or a short run of matrices is replaced by its normal form."""
+    is_letter = summands(term) == [letter(term)] and not isinstance(term, L.Product)
+    for stretch, put in [(term, lambda new: new)] if is_letter else stretches(term):
+        reduced = advisor.reduced(stretch)
+        if reduced is None or form(reduced) in (
+            form(stretch),
+            form(_mirrored(stretch)) if stretch.shape.is_scalar else 0,
+        ):
+            continue
+        if any(isinstance(part, L.Column | L.IndexedSum) for part in (*written(reduced), *written(stretch))):
+            continue
+        if isinstance(stretch, L.Trace) and form(reduced) in _ways(stretch):
+            continue
+        inverses = [part for part in monomial(stretch).word if isinstance(part, L.Inverse)]
+        if not is_letter and len(inverses) == 1:
+            reason = f"{text(inverses[0].of)} times its inverse is the identity"
+        else:
+            reason = advisor.since(
+                L.relation(stretch, "=", reduced), _RULES_OF.get(type(stretch)) or rules_for(stretch)
+            )
+        return Move(put(reduced), reason)
+    return None
+
+
+def _ways(term: L.Trace) -> list[object]:
+    mirrored = L.Trace(transposed(term.of))
+    return [form(tidy(way)) for way in (mirrored, *_rotations(term), *_rotations(mirrored))]
