@@ -80,7 +80,7 @@ def certified(sections: Sequence[Section], settings: Settings) -> tuple[list[Res
         else:
             raise UsageError(f"{name} is not an equation or an inequality, so it makes no chain")
     seen: set[str] = set()
-    for result in (each for result in results for each in (result, *result.numbered)):
+    for result in (each for whole in results for each in (whole, *whole.numbered)):
         if result.name in seen:
             raise UsageError(f"two results are both named {result.name}")
         seen.add(result.name)
