@@ -10,9 +10,7 @@ from functools import lru_cache
 from derive.kernel import Rejected, check
 from derive.language import (
     Claim,
-    Derivative,
     Dimension,
-    Expectation,
     Relation,
     Statement,
     Unsupported,
@@ -22,6 +20,7 @@ from derive.language import (
 )
 from derive.language.printing import text
 from derive.prover import QUICK_WORK, WORK, GaveUp, closed_form, prove
+from verify.doubts import doubt_about
 from verify.numeric import examine
 from verify.numeric.evidence import Counterexample, Evidence, Settings
 
@@ -62,7 +61,7 @@ class Judgement:
 def judge(claim: Claim, settings: Settings = Settings()) -> Judgement:  # noqa: B008
     """The numeric layer goes first: it is quick on a false step, where the prover would spend its budget."""
     try:
-        if doubt := _ambiguity(claim):
+        if doubt := doubt_about(claim):
             return Judgement(Verdict.UNCHECKED, doubt)
         return _weigh(claim, examine(claim, settings), settings)
     except Unsupported as error:
@@ -161,18 +160,3 @@ def _by_closed_form(claim: Claim, settings: Settings) -> Evidence | None:
         sides.append(form)
     evidence = examine(Claim(Relation(sides[0], step.sign, sides[1]), given), settings)
     return evidence if evidence.outcome == "refuted" else None
-
-
-def _ambiguity(claim: Claim) -> str:
-    """Both judges hold a law fixed under a derivative. An author whose law has the variable in it may not."""
-    step = claim.unfold(claim.statement)
-    for part in step.parts:
-        if isinstance(part, Derivative) and any(isinstance(inner, Expectation) for inner in part.body.parts):
-            for statement in claim.given:
-                symbols = free_symbols(statement)
-                if part.variable in symbols and any(symbol in claim.random for symbol in symbols):
-                    return (
-                        f"the derivative of an expectation in {text(part.variable)} may or may not vary the "
-                        f"law '{text(statement)}'; define the random symbol from centred noise instead"
-                    )
-    return ""

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from fractions import Fraction
-from functools import lru_cache
-from typing import Any, NamedTuple
+from functools import cache, lru_cache
+from inspect import signature
+from types import UnionType
+from typing import Any, NamedTuple, get_args, get_origin
 from weakref import WeakKeyDictionary
 
 from derive.kernel.facts import Fact, Knowledge, Rejected, require
@@ -108,9 +109,11 @@ def _positive_sizes(claim: Claim) -> Iterator[Size]:
 
 
 def _replay(certificate: Inference) -> _Replayed:
+    require(isinstance(certificate, Inference), "a certificate is an inference")
     pending = [certificate]
     while pending:
         inference = pending[-1]
+        require(type(inference.arguments) is tuple, "the arguments of an inference are a tuple")
         parts = list(_flat(inference.arguments))
         if unseen := [part for part in parts if isinstance(part, Inference) and part not in _replayed]:
             pending += unseen
@@ -127,22 +130,35 @@ def _apply(inference: Inference, parts: list[Any]) -> _Replayed:
         premise, which = inference.arguments
         return _Replayed(meaning(*premise)[which], frozenset([premise]), frozenset())
     require(inference.rule in RULES, f"there is no rule {inference.rule}")
-    premises: frozenset[Premise] = frozenset()
-    sizes: frozenset[Size] = frozenset()
-    for part in parts:
-        match part:
-            case Inference():
-                premises |= _replayed[part].premises
-                sizes |= _replayed[part].demands
-            case Polynomial() if part.is_well_typed():
-                sizes |= part.demands()
-            case Letter():
-                sizes |= part.demands
-            case Size():
-                sizes |= demands(part)
-            case _:
-                require(isinstance(part, str | int | Fraction), "an argument is not well formed")
-    return _Replayed(RULES[inference.rule](*_resolved(inference.arguments)), premises, sizes)
+    require(not any(isinstance(part, Knowledge) for part in parts), "a fact must be inferred")
+    rule, arguments = RULES[inference.rule], _resolved(inference.arguments)
+    require(_has_type(arguments, _parameters(rule)), f"an argument of {inference.rule} is not well formed")
+    earlier = [_replayed[part] for part in parts if isinstance(part, Inference)]
+    sizes = demands(*(part for part in parts if isinstance(part, Size))).union(
+        *(part.demands() for part in parts if isinstance(part, Polynomial)),
+        *(part.demands for part in (*parts, *earlier) if isinstance(part, Letter | _Replayed)),
+    )
+    return _Replayed(rule(*arguments), frozenset().union(*(part.premises for part in earlier)), sizes)
+
+
+@cache
+def _parameters(rule: Callable[..., Fact]) -> tuple[Any, ...]:
+    """The types that the rule is annotated to take, ending in `...` if the last one may repeat."""
+    parameters = signature(rule, eval_str=True).parameters.values()
+    repeats = [...] if any(p.kind is p.VAR_POSITIONAL for p in parameters) else []
+    return (*(parameter.annotation for parameter in parameters), *repeats)
+
+
+def _has_type(value: Any, kind: Any) -> bool:
+    if type(value) is tuple:
+        kinds = kind if type(kind) is tuple else get_args(kind) if get_origin(kind) is tuple else [None]
+        if kinds and kinds[-1] is ...:
+            kinds = [*kinds[:-2], *[kinds[-2]] * (len(value) - len(kinds) + 2)]
+        return None not in kinds and len(value) == len(kinds) and all(map(_has_type, value, kinds))
+    if isinstance(value, Size):
+        return kind is Size and all(type(multiple) is int for _, multiple in value)
+    is_of_kind = type(value) is kind or (isinstance(kind, UnionType) and type(value) in get_args(kind))
+    return is_of_kind and (kind is not Polynomial or value.is_well_typed())
 
 
 def _flat(arguments: tuple[Any, ...]) -> Iterator[Any]:

@@ -89,6 +89,12 @@ def differential(body: Term, variable: Symbol, direction: Term, random: Sequence
     def varies(*terms: Term) -> bool:
         return variable in free_symbols(*terms)
 
+    def jumps(term: Term) -> bool:
+        """Like x/|x|. A jump at a random place adds to the derivative of the mean, and not to the mean of it."""
+        divisors = (inner for part in term.parts if isinstance(part, Inverse | Log) for inner in part.parts)
+        kinks = (part for part in divisors if isinstance(part, Norm | Root) and varies(part))
+        return any(symbol in random for symbol in free_symbols(*kinks))
+
     def leibniz(factors: Sequence[Term], rebuild: Callable[..., Term]) -> Term:
         changed = (
             [*factors[:k], d(factor), *factors[k + 1 :]] for k, factor in enumerate(factors) if varies(factor)
@@ -130,7 +136,7 @@ def differential(body: Term, variable: Symbol, direction: Term, random: Sequence
                 return exponent * Power(base, exponent - 1) * d(base)
             case Power(base, exponent) if (times := constant_value(exponent)) is not None:
                 return d(Product((base,) * int(times))) if times else zeros(term.shape)
-            case Expectation(of, given) if variable not in random and not varies(*given):
+            case Expectation(of, given) if variable not in random and not varies(*given) and not jumps(of):
                 return Expectation(d(of), given)
             case At(inside, inner, value):
                 step = fresh(inner, term, direction)

@@ -19,7 +19,7 @@ from derive.language.terms import product_shape
 MAX_TERMS = 40_000
 MAX_LENGTH = 400
 
-Rational: TypeAlias = "int | Fraction"
+Rational: TypeAlias = int | Fraction
 Word: TypeAlias = "tuple[Letter, ...]"
 Monomial: TypeAlias = "tuple[Word, Word]"
 
@@ -184,7 +184,7 @@ class Polynomial:
     def is_well_typed(self) -> bool:
         def fits(word: Word) -> bool:
             rows, cols = (part.shape.rows for part in word), (part.shape.cols for part in word)
-            return [self.shape.rows, *cols] == [*rows, self.shape.cols]
+            return [self.shape.rows, *cols] == [*rows, self.shape.cols] and len(junctions(word)) < 2
 
         return all(
             isinstance(c, int | Fraction) and c and fits(word) and all(a.shape.is_scalar for a in atoms)

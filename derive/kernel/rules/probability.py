@@ -76,7 +76,6 @@ def isserlis(law: Normal, term: Polynomial) -> Fact:
 
 def iid_moment(law: IndependentEntries, term: Polynomial) -> Fact:
     """A moment is a sum over the ways to group factors at one entry, weighted by that entry's cumulants."""
-    require(isinstance(law, IndependentEntries), "the entries are not stated to be i.i.d.")
 
     def block(size: int, direction: Polynomial) -> list[Polynomial]:
         cumulant = single(letter("cumulant", (law.symbol, size), SCALAR))
