@@ -18,7 +18,7 @@ from derive.prover.ordering import leading
 from derive.prover.proving import search_for
 from derive.prover.raising import raised
 from derive.prover.search import Search
-from verify.explain.monomials import tidy
+from verify.explain.monomials import tidy, written
 from verify.judge import certify
 
 
@@ -30,6 +30,8 @@ class Advisor:
         self.given = tuple(dict.fromkeys((*claim.given, *claim.provisos)))
         parts = (*names, *(part for node in (claim.statement, *claim.given) for part in node.parts))
         self.names = tuple(dict.fromkeys(part for part in parts if isinstance(part, L.Defined)))
+        self.mentioned = {part for statement in self.given for part in written(statement)}
+        self.idle: set[tuple[object, Term]] = set()  # rules, and terms in which they find nothing to do
         self._normal: dict[Term, Polynomial | None] = {}
         self._left = 4 * WORK
 

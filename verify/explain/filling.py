@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from derive import language as L
-from derive.language import Chain, Claim, Step, Term
+from derive.language import Chain, Claim, Relation, Step, Term
+from derive.language.printing import text
 from verify.explain import moves
 from verify.explain.advisor import Advisor
-from verify.explain.monomials import form, size, tidy
-from verify.explain.moves import Move, Rule
+from verify.explain.monomials import NAMES, flattened, form, monomial, size, tidy, times
+from verify.explain.moves import Move
 from verify.explain.working import EVALUATING, OPENINGS, lines
-from verify.judge import Verdict, judge
+from verify.judge import Verdict, certify, judge
+from verify.mutations import Site, sites
 from verify.numeric.evidence import Settings
 from verify.numeric.truth import as_relation
 
+BRIEF = 5
 _BACKWARDS = {moves.MULTIPLY_OUT: "take out the common factor", "expand the square": "complete the square"}
 
 
@@ -26,61 +31,130 @@ class _Line(NamedTuple):
     reason: str
 
 
-def fill(claim: Claim, settings: Settings = Settings()) -> Chain | None:  # noqa: B008
+def fill(claim: Claim, settings: Settings = Settings(), *, brief: bool = False) -> Chain | None:  # noqa: B008
     """A chain from one side of a proved claim to the other, each step proved. None if it is not proved.
 
-    The claim's open provisos are among the chain's statements.
+    The claim's open provisos are among the chain's statements. A `brief` chain has a few lines, or else just
+    the claim, and is quick to find: its steps rest on the kernel, and on the examples of the claim.
     """
     judgement, step = judge(claim, settings), as_relation(claim.statement)
     if judgement.verdict is not Verdict.PROVED or step is None:
         return None
     given = (*claim.given, *judgement.provided)
     advisor = Advisor(Claim(step, given))
-    meetings = (_meeting(step, advisor, rules) for rules in OPENINGS if step.sign == "=")
-    route = min(filter(None, meetings), key=_length, default=None) or _bridged(step, advisor)
-    whole = Step(replace(claim, statement=step), _reason(step, advisor))
-    steps = _judged(step.lhs, _merged(route), given, settings)
-    return Chain(step.lhs, given, steps) if steps else Chain(step.lhs, claim.given, (whole,))
+
+    def holds(link: Claim) -> bool:
+        if brief:
+            return all(certify(Claim(part, given)).is_proved for part in (link.statement, *link.provisos))
+        verdict = judge(link, settings)
+        return verdict.verdict is Verdict.PROVED and not verdict.provided
+
+    route = _brief_route(step, advisor) if brief else _route(step, advisor)
+    if steps := _checked(step.lhs, _merged(route), given, holds):
+        return Chain(step.lhs, given, steps)
+    return Chain(step.lhs, claim.given, (Step(replace(claim, statement=step), _reason(step, advisor)),))
+
+
+def _route(step: Relation, advisor: Advisor) -> list[_Line]:
+    if step.sign != "=":
+        return _bridged(step, advisor)
+    core, put = _core(step, advisor)
+    routes = [_meeting(core, partial(lines, advisor=advisor, rules=rules)) for rules in OPENINGS]
+    route = min(filter(None, [*routes, _by_inverse(core, advisor)]), key=_length, default=None)
+    return _within(route or _bridged(core, advisor), put)
+
+
+def _brief_route(step: Relation, advisor: Advisor) -> list[_Line]:
+    if step.sign != "=":
+        return []
+    core, put = _core(step, advisor)
+    route = _meeting(core, lambda side: islice(lines(side, advisor, OPENINGS[-1], proving=False), BRIEF - 1))
+    return _within(route, put) if len(_merged(route)) <= BRIEF else []
+
+
+def _core(step: Relation, advisor: Advisor) -> tuple[Relation, Callable[[Term], Term]]:
+    """The smallest equal parts in which the sides differ, and how to put such a part in its surroundings."""
+    for left, right in reversed(list(_differences(step.lhs, step.rhs))):
+        core = Relation(left.term, "=", right)
+        if certify(Claim(core, advisor.given)).is_proved:
+            return core, left.put
+    return step, lambda term: term
+
+
+def _differences(lhs: Term, rhs: Term) -> Iterator[tuple[Site, Term]]:
+    """Ever smaller parts, for as long as all that surrounds them is the same on both sides."""
+    left, right, put = lhs, rhs, None
+    while type(left) is type(right) and not isinstance(left, NAMES) and len(left.children) == len(right.children):
+        pairs = zip((site for site in sites(left) if site.parent is left), right.children, strict=False)
+        match [(site, other) for site, other in pairs if site.term is not other]:
+            case [(site, Term() as other)] if site.term.shape == other.shape and site.put(other) is right:
+                put = site.put if put is None else partial(lambda f, g, term: f(g(term)), put, site.put)
+                left, right = site.term, other
+                yield replace(site, put=put), other
+            case _:
+                return
+
+
+def _within(route: Sequence[_Line], put: Callable[[Term], Term]) -> list[_Line]:
+    inner = [line._replace(term=put(line.term)) for line in route]
+    return [*(line._replace(term=flattened(line.term)) for line in inner[:-1]), *inner[-1:]]
 
 
 def _length(route: Sequence[_Line]) -> int:
     return sum(size(line.term) for line in route)
 
 
-def _meeting(step: L.Relation, advisor: Advisor, rules: Sequence[Rule]) -> list[_Line] | None:
-    """The shortest way along the lines of the left side, and back along those of the right."""
+def _meeting(step: Relation, work: Callable[[Term], Iterator[Move]]) -> list[_Line]:
+    """The shortest way along the lines of the left side and back along those of the right, if they meet."""
     left, right = [Move(step.lhs, "")], [Move(step.rhs, "")]
     for side, other in ((left, right), (right, left)):
         goal = form(tidy(other[0].term))
-        for move in lines(side[0].term, advisor, rules) if form(tidy(side[0].term)) != goal else ():
+        for move in work(side[0].term) if form(tidy(side[0].term)) != goal else ():
             side.append(move)
             if form(move.term) == goal:
                 break
         places = {form(tidy(move.term)): k for k, move in reversed(list(enumerate(left)))}
-        meetings = [
-            (places[key], k) for k, move in enumerate(right) if (key := form(tidy(move.term))) in places
-        ]
-        if meetings:
+        forms = enumerate(form(tidy(move.term)) for move in right)
+        if meetings := [(places[key], k) for k, key in forms if key in places]:
             i, j = min(meetings, key=sum)
-            route = [*_forwards(left[: i + 1]), *_backwards(right[: j + 1])] or [
-                _Line("=", step.rhs, "collect terms")
-            ]
-            return [*route[:-1], route[-1]._replace(term=step.rhs)]
-    return None
+            route = [*_forwards(left[: i + 1]), *_backwards(right[: j + 1])]
+            if i and j and left[i].reason == right[j].reason:  # the move is undone at once, so it is no reason
+                route[i - 1 : i + 1] = [route[i]._replace(reason=_rearranging(left[i - 1].term, route[i].term))]
+            return [*route[:-1], _Line("=", step.rhs, route[-1].reason if route else "collect terms")]
+    return []
 
 
-def _bridged(step: L.Relation, advisor: Advisor) -> list[_Line]:
+def _rearranging(before: Term, after: Term) -> str:
+    """What takes one to the other, if they differ only in brackets, order or names."""
+    advisor = Advisor(Claim(L.relation(before, "=", after)))
+    for rule in (moves.multiply_out, moves.align, moves.definition):
+        down, up = (rule(tidy(term), advisor) for term in (before, after))
+        if form(down.term if down else tidy(before)) == form(up.term if up else tidy(after)):
+            return down.reason if down else _BACKWARDS.get(up.reason, up.reason) if up else "collect terms"
+    return "rearrange"
+
+
+def _by_inverse(step: Relation, advisor: Advisor) -> list[_Line]:
+    """A⁻¹C = B is shown by working out AB."""
+    first, *rest = monomial(step.lhs).word or (step.lhs,)
+    if not isinstance(first, L.Inverse) or step.lhs.shape.is_scalar:
+        return []
+    remainder = times(monomial(step.lhs).scale.term, L.identity(first.shape.rows), *rest)
+    product = Relation(remainder, "=", L.Product((first.of, step.rhs)))
+    route = _meeting(product, partial(lines, advisor=advisor, rules=OPENINGS[0]))
+    inner = [line._replace(term=L.Product((first, line.term))) for line in route]
+    return [*inner, _Line("=", step.rhs, f"{text(first.of)} cancels its inverse")] if route else []
+
+
+def _bridged(step: Relation, advisor: Advisor) -> list[_Line]:
     """Each side is evaluated, and the prover crosses what is left between them."""
     left, right = ([Move(side, ""), *lines(side, advisor, EVALUATING)] for side in (step.lhs, step.rhs))
-    gap = L.Relation(left[-1].term, step.sign, right[-1].term)
+    gap = Relation(left[-1].term, step.sign, right[-1].term)
     return [*_forwards(left), _Line(step.sign, gap.rhs, _reason(gap, advisor)), *_backwards(right)]
 
 
-def _reason(gap: L.Relation, advisor: Advisor) -> str:
-    otherwise = (
-        "the difference is made of nonnegative terms" if gap.is_order else moves.rules_for(gap.lhs, gap.rhs)
-    )
-    return advisor.since(gap, otherwise)
+def _reason(gap: Relation, advisor: Advisor) -> str:
+    return advisor.since(gap, "the difference is never negative" if gap.is_order else moves.rules_for(gap))
 
 
 def _forwards(side: Sequence[Move]) -> list[_Line]:
@@ -88,31 +162,26 @@ def _forwards(side: Sequence[Move]) -> list[_Line]:
 
 
 def _backwards(side: Sequence[Move]) -> list[_Line]:
-    pairs = zip(side[-2::-1], side[::-1], strict=False)
-    return [_Line("=", earlier.term, _BACKWARDS.get(later.reason, later.reason)) for earlier, later in pairs]
+    pairs = pairwise(reversed(side))
+    return [_Line("=", earlier.term, _BACKWARDS.get(later.reason, later.reason)) for later, earlier in pairs]
 
 
 def _merged(route: Sequence[_Line]) -> list[_Line]:
     """One reason twice running makes one line."""
-    pairs = zip(route, route[1:], strict=False)
-    return [
-        *(line for line, after in pairs if (line.sign, line.reason) != (after.sign, after.reason)),
-        route[-1],
-    ]
+    kept = (line for line, after in pairwise(route) if (line.sign, line.reason) != (after.sign, after.reason))
+    return [*kept, *route[-1:]]
 
 
-def _judged(
-    start: Term, route: Sequence[_Line], given: tuple[L.Statement, ...], settings: Settings
+def _checked(
+    start: Term, route: Sequence[_Line], given: tuple[L.Statement, ...], holds: Callable[[Claim], bool]
 ) -> tuple[Step, ...]:
-    """A line that is not proved, or that brings a proviso of its own, is passed over. Empty if the last is."""
+    """A line that is not proved is passed over. There are no steps if the last one is."""
     steps: list[Step] = []
     pending: list[_Line] = []
     for line in route:
         pending.append(line)
         sign = next((earlier.sign for earlier in pending if earlier.sign != "="), "=")
-        claim = Claim(L.Relation(start, sign, line.term), given)
-        judgement = judge(claim, settings)
-        if judgement.verdict is Verdict.PROVED and not judgement.provided:
+        if holds(claim := Claim(Relation(start, sign, line.term), given)):
             steps.append(Step(claim, "; ".join(dict.fromkeys(earlier.reason for earlier in pending))))
             start, pending = line.term, []
     return () if pending else tuple(steps)

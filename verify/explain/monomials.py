@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import groupby
 from operator import mul
 from typing import TypeAlias
@@ -62,7 +63,7 @@ class Monomial:
         """The same for like terms."""
         return frozenset((form(s), power) for s, power in self.scalars), tuple(map(form, self.word))
 
-    @property
+    @cached_property
     def term(self) -> Term:
         if not self.coefficient:
             return L.zeros(self.shape)
@@ -165,6 +166,7 @@ def total(terms: Iterable[Term], shape: L.Shape) -> Term:
     return added((part for term in terms for part in summands(term)), shape)
 
 
+@lru_cache(maxsize=1 << 14)
 def times(*factors: Term) -> Term:
     return reduce(mul, map(monomial, factors), UNIT).term
 
@@ -257,6 +259,21 @@ def is_symmetric(term: Term) -> bool:
         case L.Sum() | L.Product() | L.Quotient() | L.Negative():
             return term.shape.is_square and form(transposed(tidy(term))) == form(tidy(term))
     return term.shape.is_scalar
+
+
+def flattened(term: Term) -> Term:
+    """Without the brackets that putting a product into a product, or a sum into a sum, would leave."""
+    term = inside(term, flattened)
+    if not isinstance(term, L.Product | L.Sum):
+        return term
+    # A 1×1 product among the factors needs its brackets.
+    runs = (
+        part.fields[0] if type(part) is type(term) and len(chained(part)) == 1 else (part,)
+        for part in term.fields[0]
+    )
+    with suppress(L.ShapeError):
+        return type(term)(tuple(part for run in runs for part in run))
+    return term
 
 
 def written(node: L.Node) -> Iterator[Term]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from derive import language as L
@@ -65,12 +66,16 @@ def everywhere(rule: Rule) -> Rule:
         reasons: list[str] = []
 
         def visit(part: Term) -> Term:
+            if (rule, part) in advisor.idle:
+                return part
             if (changed := inside(part, visit)) is not part:
                 return (
                     distributed(changed) if _is_scaled_sum(changed) and not _is_scaled_sum(part) else changed
                 )
             move = rule(part, advisor)
             if move is None or form(tidy(move.term)) == form(part) or reasons[:1] not in ([], [move.reason]):
+                if not reasons:
+                    advisor.idle.add((rule, part))
                 return part
             reasons.append(move.reason)
             return move.term
@@ -88,7 +93,7 @@ def _is_scaled_sum(term: Term) -> bool:
     return len(factors) == 1 and isinstance(factors[0], L.Sum) and not isinstance(term, L.Sum | L.Power)
 
 
-def rules_for(*terms: Term) -> str:
+def rules_for(*terms: L.Node) -> str:
     """A reason for a step that cites no statement, from the operations in it."""
     kinds = {type(part) for term in terms for part in written(term)}
     return next((reason for kind, reason in _RULES_OF.items() if kind in kinds), "rearrange")
@@ -122,7 +127,9 @@ def defining(term: Term, advisor: Advisor, among: Iterable[Term]) -> Move | None
     name = max(
         (part for part in among if isinstance(part, L.Defined)), key=lambda name: name.depth, default=None
     )
-    move = name and Move(name.body, f"definition of {text(name)}")
+    if name is None:
+        return None
+    move = Move(name.body, f"definition of {text(name)}")
     return everywhere(lambda part, _: move if part is name else None)(term, advisor)
 
 
@@ -147,10 +154,9 @@ def cancel(term: Term, advisor: Advisor) -> Move | None:
 @everywhere
 def stated(term: Term, advisor: Advisor) -> Move | None:
     """A transpose or a run of matrices that the statements make into something shorter."""
-    about = {part for statement in advisor.given for part in written(statement)}
     places = [(term, lambda new: new)] if isinstance(term, L.Transpose) else stretches(term)
     for stretch, put in places:
-        if any(isinstance(part, L.Defined | L.Moment) and part not in about for part in written(stretch)):
+        if any(isinstance(part, L.Defined | L.Moment) and part not in advisor.mentioned for part in written(stretch)):
             continue
         word = (stretch.of,) if isinstance(stretch, L.Transpose) else monomial(stretch).word
         identity = [L.identity(stretch.shape.rows)] if stretch.shape.is_square else []
@@ -268,13 +274,18 @@ def multiply_out(term: Term, advisor: Advisor) -> Move | None:
 @everywhere
 def multiply_to_cancel(term: Term, advisor: Advisor) -> Move | None:
     """Open one bracket, if something then cancels."""
-    if isinstance(term, L.Product):
-        whole = monomial(term)
-        for bracket in dict.fromkeys((*whole.word, *(part for s, _ in whole.scalars for part in chained(s)))):
-            opened = distributed(term, lambda part: _terms_of(part) if part is bracket else [part])  # noqa: B023
-            if len(_terms_of(bracket)) > 1 and not bracket.shape.is_scalar and _shrinks(opened, advisor):
+    whole = monomial(term)
+    factors = (*whole.word, *(part for scalar, _ in whole.scalars for part in chained(scalar)))
+    for bracket in dict.fromkeys(factors) if isinstance(term, L.Product) else ():
+        if len(_terms_of(bracket)) > 1 and not bracket.shape.is_scalar:
+            opened = distributed(term, partial(_terms_if, bracket))
+            if _shrinks(opened, advisor):
                 return Move(opened, MULTIPLY_OUT)
     return None
+
+
+def _terms_if(bracket: Term, factor: Term) -> list[Term]:
+    return _terms_of(factor) if factor is bracket else [factor]
 
 
 def inner_product(left: Term, right: Term, weight: Term | None = None) -> Term:

@@ -61,14 +61,14 @@ OPENINGS: tuple[tuple[Rule, ...], ...] = (
 )
 
 
-def lines(start: Term, advisor: Advisor, rules: Sequence[Rule]) -> Iterator[Move]:
-    """Each is proved equal to the one before."""
+def lines(start: Term, advisor: Advisor, rules: Sequence[Rule], *, proving: bool = True) -> Iterator[Move]:
+    """With `proving`, a move is taken only if it is proved; one may be wrong under a derivative, say."""
     term = tidy(start)
     seen = {form(term)}
     for _ in range(MOST_LINES):
         options = (_tried(rule, term, advisor) for rule in rules)
         new = (move for move in options if move and form(move.term) not in seen)
-        move = next((move for move in new if advisor.proves(term, move.term)), None)
+        move = next((move for move in new if not proving or advisor.proves(term, move.term)), None)
         if move is None:
             return
         seen.add(form(term := move.term))
