@@ -20,6 +20,7 @@ COMMANDS = {
     "list": "name the built-in derivations",
     "suggest": "draft the statements that a document needs",
     "export": "write proved results for a paper, as LaTeX or Markdown",
+    "walk": "step through derivations in the terminal, or write them as a page to teach from",
 }
 
 USAGE_ERROR = 2

@@ -1,0 +1,60 @@
+"""Walkthroughs: a page to project, or a chain to step through in the terminal."""
+
+from __future__ import annotations
+
+import html
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from verify import output
+from verify.config import Config
+from verify.runs import settings_of
+from verify.sections import Section, Subject, sections_of, targets_for
+
+__all__ = ["Page", "walk"]
+
+
+class Page(str):
+    """The HTML of a walkthrough. Jupyter shows it in a frame."""
+
+    def _repr_html_(self) -> str:
+        frame = 'sandbox="allow-scripts" style="width: 100%; height: 42em; border: 1px solid #8884"'
+        return f'<iframe title="Walkthrough" {frame} srcdoc="{html.escape(self)}"></iframe>'
+
+    def __repr__(self) -> str:
+        return f"<a walkthrough of {len(self.encode()) // 1000} kB>"
+
+
+def walk(
+    *subjects: Subject,
+    to: str | os.PathLike[str] | None = None,
+    title: str | None = None,
+    force: bool = False,
+    config: Config | None = None,
+) -> Page:
+    """The page, which is also written if `to` names a file.
+
+    A subject is a derivation, the name or prefix of built-in ones, or the path of a module or a document.
+    """
+    config = config or Config()
+    if to is not None:
+        output.require_writable(Path(to), "walk", force=force)
+    page = page_of(sections_of(targets_for(subjects, config), config), config, title)
+    if to is not None:
+        output.write(Path(to), page)
+    return page
+
+
+def page_of(sections: Sequence[Section], config: Config, title: str | None) -> Page:
+    from verify.walk.lessons import lessons_of
+    from verify.walk.page import render
+
+    return Page(render(lessons_of(sections, settings_of(config)), title or _title(sections)))
+
+
+def _title(sections: Sequence[Section]) -> str:
+    if len(sections) == 1:
+        return sections[0].title or sections[0].name
+    topics = list(dict.fromkeys(section.name.partition(".")[0] for section in sections))
+    return f"A walk through {', '.join(topics)}" if len(topics) <= 3 else "A walk through the derivations"

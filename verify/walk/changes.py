@@ -1,0 +1,22 @@
+"""What changed from one line to the next."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+_MOSTLY = 0.75
+
+
+def changes(before: Sequence[str], after: Sequence[str]) -> tuple[list[bool], list[bool]]:
+    """For each item of the two lines, whether it goes, and whether it comes."""
+    goes, comes = [True] * len(before), [True] * len(after)
+    for old, new, size in SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks():
+        goes[old : old + size] = comes[new : new + size] = [False] * size
+    return _tidied(goes, before), _tidied(comes, after)
+
+
+def _tidied(marks: list[bool], items: Sequence[str]) -> list[bool]:
+    """A lone sign that stays between two changes, or a remnant of a rewritten line, only distracts."""
+    for position in range(1, len(marks) - 1):
+        if marks[position - 1] and marks[position + 1] and not any(map(str.isalnum, items[position])):
+            marks[position] = True
+    return [True] * len(marks) if sum(marks) > _MOSTLY * len(marks) else marks

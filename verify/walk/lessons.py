@@ -1,0 +1,112 @@
+"""All that a page says about one section, computed before any of it is laid out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+from derive.language import Derivation, Statement
+from derive.language.printing import named_parts
+from derive.language.printing.declaring import Named
+from verify.findings import Finding
+from verify.judge import Verdict, judge
+from verify.numeric.evidence import Settings
+from verify.sections import Section, as_key, given_in
+from verify.walk.exercises import Hunt, Prediction, exercises
+from verify.walk.pictures import picture_for
+from verify.walk.pictures.drawing import Picture
+from verify.walk.switches import Experiment, Switch, experiments, weakenings
+
+_GRAVEST_FIRST = (Verdict.REFUTED, Verdict.ILL_FORMED, Verdict.UNCHECKED, Verdict.TESTED, Verdict.PROVED)
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int  # within its section, from 1
+    finding: Finding
+    uses: tuple[Statement, ...]
+    provided: tuple[Statement, ...]
+    cites: tuple[Derivation, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """Each part is computed when it is asked for, so that the terminal does not pay for the page."""
+
+    section: Section
+    anchor: str
+    weaker: Sequence[Switch]
+    settings: Settings
+
+    @property
+    def title(self) -> str:
+        return self.section.title or self.section.name
+
+    @property
+    def verdict(self) -> Verdict:
+        found = {step.verdict for step in self.section.steps}
+        return next((verdict for verdict in _GRAVEST_FIRST if verdict in found), Verdict.ASSUMED)
+
+    @cached_property
+    def runs(self) -> list[list[Row]]:
+        numbers = count(1)
+        return [[self._row(next(numbers), step) for step in run] for run in self.section.runs]
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for run in self.runs for row in run]
+
+    @property
+    def provided(self) -> tuple[Statement, ...]:
+        """The open provisos of the last chain, which shows the result."""
+        return tuple(dict.fromkeys(proviso for row in self.runs[-1] for proviso in row.provided))
+
+    @property
+    def given(self) -> tuple[Statement, ...]:
+        return () if self.section.is_document else given_in(self.section.steps)
+
+    @property
+    def named(self) -> tuple[Named, ...]:
+        steps = () if self.section.is_document else self.section.steps
+        return named_parts(*self.given, *(step.claim.statement for step in steps if step.claim))
+
+    @cached_property
+    def experiments(self) -> list[Experiment]:
+        return [] if self.section.is_document else list(experiments(self.section, self.weaker, self.settings))
+
+    @cached_property
+    def exercises(self) -> tuple[Prediction | None, Hunt | None]:
+        derivation = self.section.derivation
+        return exercises(derivation, self.settings) if derivation and self.section.is_proved else (None, None)
+
+    @cached_property
+    def picture(self) -> Picture | None:
+        return picture_for(self.section.derivation, self.settings) if self.section.derivation else None
+
+    def _row(self, number: int, finding: Finding) -> Row:
+        derivation = self.section.derivation
+        cites = derivation.steps[number - 1].cites if derivation else ()
+        if not (finding.claim and finding.verdict.is_pass):
+            return Row(number, finding, (), (), cites)
+        judgement = judge(finding.claim, self.settings)
+        return Row(number, finding, judgement.uses, judgement.provided, cites)
+
+
+def lessons_of(sections: Sequence[Section], settings: Settings) -> list[Lesson]:
+    weaker = weakenings(section.derivation for section in sections if section.derivation)
+    return [
+        Lesson(s, anchor, weaker, settings) for s, anchor in zip(sections, _anchors(sections), strict=True)
+    ]
+
+
+def _anchors(sections: Sequence[Section]) -> Iterator[str]:
+    """A step's anchor is its section's, a colon and a number, so a key can never be taken for one."""
+    taken: set[str] = set()
+    for section in sections:
+        anchor = as_key(section.name) or "-"
+        while anchor in taken:
+            anchor += "-"
+        taken.add(anchor)
+        yield anchor

@@ -1,0 +1,175 @@
+"""Mathematics for the page: MathML from math-core, cut so that it can wrap, with its changes marked."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from html.entities import html5
+from itertools import groupby, pairwise
+from xml.etree.ElementTree import Element, ParseError, fromstring, tostring
+
+from markupsafe import Markup
+from math_core import LatexError, LatexToMathML
+
+from verify.terminal import printable
+from verify.walk.changes import changes
+
+_MOST_CHARACTERS = 10_000
+_CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
+_SCRIPTED = ("msup", "msub", "msubsup")
+_BREAKS_BEFORE = frozenset("+−=≤≥<>⪯⪰≺≻≠∼")
+_OPENING, _CLOSING = frozenset("([⟨"), frozenset(")]⟩")
+_INVISIBLE = frozenset(("", "\u2061"))
+
+
+@lru_cache(maxsize=4096)
+def inline(formula: str) -> Markup:
+    """In the size of running text, and in one piece."""
+    tree = _tree(formula)
+    return _as_source(formula) if tree is None else _markup(tree)
+
+
+@lru_cache(maxsize=4096)
+def display(formula: str) -> Markup:
+    return chain([formula])[0]
+
+
+def chain(formulas: Sequence[str]) -> list[Markup]:
+    """Each line, with what it brings marked "comes", and what the next line replaces marked "goes"."""
+    trees = list(map(_tree, formulas))
+    atoms = [[] if tree is None else list(_atoms(tree)) for tree in trees]
+    coming: set[Element] = set()
+    for old, new in pairwise(atoms):
+        goes, comes = changes(*([_spelling(atom) for atom in line] for line in (old, new)))
+        for atom in (atom for atom, is_going in zip(old, goes, strict=True) if is_going):
+            atom.set("class", "goes")
+        coming.update(atom for atom, is_coming in zip(new, comes, strict=True) if is_coming and old)
+    return [
+        _as_source(formula) if tree is None else _wrappable(tree, coming)
+        for formula, tree in zip(formulas, trees, strict=True)
+    ]
+
+
+def _tree(formula: str) -> Element | None:
+    """None unless it is mathematics and nothing else: an author's formula may hold anything."""
+    if len(formula) > _MOST_CHARACTERS:
+        return None
+    try:
+        xml = _CONVERTER.convert_with_local_state(printable(formula), displaystyle=False)
+        tree = fromstring(re.sub(r"&(\w+;)", lambda entity: f"&#{ord(html5[entity[1]][0])};", xml))
+    except (LatexError, ParseError):
+        return None
+    for element in tree.iter():
+        if not element.tag.startswith("m") or "id" in element.attrib:
+            return None
+        if element.tag in _SCRIPTED and element[0].tag == "mover" and element[0].get("accent"):
+            # As in TeX, an accent does not lift the superscript.
+            letter, element[0] = element[0], Element("mpadded", height="0.7em")
+            element[0].append(letter)
+    return tree if _depth(tree) < 100 else None
+
+
+def _depth(tree: Element) -> int:
+    depth, level = 0, [tree]
+    while level := [child for element in level for child in element]:
+        depth += 1
+    return depth
+
+
+def _as_source(formula: str) -> Markup:
+    return Markup("<code>{}</code>").format(printable(formula))
+
+
+def _markup(tree: Element) -> Markup:
+    return Markup(tostring(tree, encoding="unicode", short_empty_elements=False))
+
+
+def _spelling(element: Element) -> str:
+    return "".join(element.itertext())
+
+
+def _is_row(element: Element) -> bool:
+    return element.tag in ("math", "mrow") and sum(child.tag != "mspace" for child in element) > 1
+
+
+def _atoms(element: Element) -> Iterator[Element]:
+    """What is compared: a symbol with its scripts, a fraction, a sign. Brackets are looked into."""
+    if _is_row(element) or element.tag == "math":
+        for child in element:
+            yield from _atoms(child)
+    elif element.tag in _SCRIPTED and _is_row(element[0]):
+        yield from _atoms(element[0])
+        yield from element[1:]
+    elif _spelling(element) not in _INVISIBLE:
+        yield element
+
+
+def _wrappable(tree: Element, coming: set[Element]) -> Markup:
+    """Browsers do not break MathML. So each term is a box, and a term too wide for a line breaks inside."""
+    terms: list[list[Element]] = [[]]
+    depth, previous = 0, ""
+    for child in tree:
+        sign = _spelling(child[0] if child.tag in _SCRIPTED else child)
+        is_infix = sign in _BREAKS_BEFORE and previous != "" and "lspace" not in child.attrib
+        if is_infix:
+            child.set("form", "infix")
+        if is_infix and depth <= 0:
+            terms.append([])
+        if (
+            not terms[-1]
+            or is_infix
+            or (
+                depth == 0
+                and (previous in _CLOSING or sign in _OPENING)
+                and child.tag != "mspace"
+                and previous != "𝔼"
+            )
+        ):
+            terms[-1].append(Element("math", displaystyle="true"))
+        terms[-1][-1].append(child)
+        depth += (sign in _OPENING) - (sign in _CLOSING)
+        previous = sign or previous
+    for piece in (piece for term in terms for piece in term):
+        _highlight(piece, coming)
+    boxes = (
+        Markup('<span class="term">{}</span>').format(Markup("<wbr>").join(map(_markup, t))) for t in terms
+    )
+    return Markup("").join(boxes)
+
+
+def _highlight(row: Element, coming: set[Element]) -> None:
+    """Neighbours that are new share one box."""
+
+    def is_new(element: Element) -> bool:
+        return bool(atoms := list(_atoms(element))) and all(atom in coming for atom in atoms)
+
+    if not coming:
+        return
+    children = list(row)
+    marks = list(map(is_new, children))
+    for position in range(1, len(children) - 1):
+        if _spelling(children[position]) in _INVISIBLE and marks[position - 1] and marks[position + 1]:
+            marks[position] = True
+    row[:] = []
+    for are_new, group in groupby(zip(children, marks, strict=True), lambda pair: pair[1]):
+        run = [child for child, _ in group]
+        # A script must keep its place, and a bracket that stretches must stay beside what it holds.
+        is_tied = row.tag in _SCRIPTED or (row.tag == "mrow" and any(map(_stretches, run)))
+        if are_new and not is_tied:
+            for sign in run:
+                if sign.tag == "mo" and sign.text in _BREAKS_BEFORE and sign is not children[0]:
+                    sign.set("form", "infix")
+            row.append(box := Element("mrow", {"class": "comes"}))
+            box.extend(run)
+            continue
+        for child in run:
+            if are_new:
+                child.set("class", f"{child.get('class', '')} comes".strip())
+            elif _is_row(child) or (child.tag in _SCRIPTED and _is_row(child[0])):
+                _highlight(child, coming)
+            row.append(child)
+
+
+def _stretches(element: Element) -> bool:
+    return element.tag == "mo" and "stretchy" not in element.attrib and element.text in set("()[]‖|⟨⟩")

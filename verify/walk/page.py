@@ -1,0 +1,154 @@
+"""Lessons as one page of HTML that needs nothing else."""
+
+from __future__ import annotations
+
+import textwrap
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from derive.language import Chain, Derivation, Node, Random
+from derive.language.printing import LATEX_SIGNS, definition, latex
+from derive.language.printing.tex import LatexPrinter
+from verify.findings import Finding
+from verify.judge import Verdict
+from verify.numeric.evidence import Counterexample
+from verify.output import mark
+from verify.reports.diagnostics import shapes_in_text
+from verify.reports.matrices import typeset
+from verify.sections import relation_of
+from verify.terminal import counted, printable
+from verify.walk import graph, mathml
+from verify.walk.font import font_address
+from verify.walk.lessons import Lesson
+from verify.walk.pictures import drawing
+from verify.walk.switches import Switch
+
+MARKS = {
+    Verdict.PROVED: "✓",
+    Verdict.TESTED: "∼",
+    Verdict.REFUTED: "×",
+    Verdict.ILL_FORMED: "×",
+    Verdict.UNCHECKED: "?",
+    Verdict.ASSUMED: "·",
+}
+
+
+def render(lessons: Sequence[Lesson], title: str) -> str:
+    script, style = (
+        files("verify.walk").joinpath("assets", name).read_text("utf-8") for name in ("page.js", "page.css")
+    )
+    switches = Counter(experiment.switch for lesson in lessons for experiment in lesson.experiments)
+    by_name = {lesson.section.name: lesson for lesson in lessons if lesson.section.derivation}
+    derivations = _in_order(
+        [lesson.section.derivation for lesson in by_name.values() if lesson.section.derivation]
+    )
+    rests_on = {
+        name: [cited.name for cited in each.cites if cited.name != name] for name, each in derivations.items()
+    }
+    counts = Counter(step.verdict for lesson in lessons for step in lesson.section.steps)
+    return (
+        _environment()
+        .get_template("page.html")
+        .render(
+            title=title,
+            lessons=lessons,
+            by_name=by_name,
+            derivations=derivations,
+            counts={verdict: counts[verdict] for verdict in Verdict if counts[verdict]},
+            graph=graph.laid_out(rests_on) if len(by_name) > 1 and any(rests_on.values()) else None,
+            switch_ids={switch: number for number, switch in enumerate(switches)},
+            shared_switches=_shared(switches),
+            mark=mark("walk"),
+            font=font_address(),
+            style=Markup(style),
+            script=Markup(script),
+            script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        )
+    )
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("verify.walk", "assets"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,
+    )
+    environment.filters.update(
+        inline=lambda node: mathml.inline(_latex(node)),
+        display=lambda node: mathml.display(_latex(node)),
+        definition=definition,
+        sign=_sign,
+        sides=_sides,
+        lines=_lines,
+        example=_example,
+        shapes=shapes_in_text,
+        counted=counted,
+        printable=printable,
+        wrapped=lambda words: textwrap.wrap(printable(words), 27, max_lines=3, placeholder="…"),
+    )
+    environment.tests.update(declaration=lambda statement: type(statement) is Random)
+    environment.globals.update(MARKS=MARKS, SIGNS=LATEX_SIGNS, BOX=graph, PLOT=drawing)
+    return environment
+
+
+def _latex(node: Node | str) -> str:
+    return node if isinstance(node, str) else latex(node)
+
+
+def _sign(step: Finding) -> str:
+    link = relation_of(step)
+    return step.relation if link is None else LATEX_SIGNS[link.sign]
+
+
+def _sides(run: Sequence[Finding]) -> list[Markup]:
+    """The first side and each right side: as they were read, or else as they were written."""
+    side, links = LatexPrinter(None).side, list(map(relation_of, run))
+    start = run[0].lhs if links[0] is None else side(links[0].lhs, links[0].rhs)
+    rest = (
+        step.rhs if link is None else side(link.rhs, link.lhs) for step, link in zip(run, links, strict=True)
+    )
+    return mathml.chain([start, *rest])
+
+
+def _lines(chain: Chain) -> list[Markup]:
+    side = LatexPrinter(None).side
+    links = [step.relation for step in chain.steps]
+    return mathml.chain([side(chain.start, chain.end), *(side(link.rhs, link.lhs) for link in links)])
+
+
+def _example(example: Counterexample) -> Iterator[list[Markup]]:
+    """Each group of values, in pieces between which a line may break."""
+    for group in typeset(example):
+        yield [mathml.inline(piece) for piece in group.split(r" \quad ")]
+
+
+def _shared(switches: Counter[Switch]) -> list[Switch]:
+    """Those that bear on several results, each weakening beside the hypothesis that it weakens."""
+    hypotheses = [switch.off for switch in switches]
+    return sorted((s for s in switches if switches[s] > 1), key=lambda switch: hypotheses.index(switch.off))
+
+
+def _in_order(derivations: Sequence[Derivation]) -> dict[str, Derivation]:
+    """With all that they cite, each after what it cites."""
+    found: dict[str, Derivation] = {}
+
+    def visit(derivation: Derivation) -> None:
+        if derivation.name not in found:
+            for cited in derivation.cites:
+                visit(cited)
+            found.setdefault(derivation.name, derivation)
+
+    for derivation in derivations:
+        visit(derivation)
+    return found

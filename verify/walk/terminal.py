@@ -1,0 +1,129 @@
+"""Stepping through derivations in a terminal, in Unicode."""
+
+from __future__ import annotations
+
+import re
+import shutil
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from derive.language import Claim
+from derive.language.printing import definition, text
+from derive.language.printing.plain import TextPrinter
+from verify.findings import Finding
+from verify.judge import Verdict
+from verify.numeric.evidence import Settings
+from verify.reports.diagnostics import COLOURS, details, labelled
+from verify.sections import Section, relation_of
+from verify.terminal import Style, printable, width
+from verify.walk.changes import changes
+from verify.walk.lessons import Lesson, Row, lessons_of
+
+PROMPT = "Enter: next   u: unfold   s: skip this one   a: all   q: quit > "
+_ERASE_PROMPT = "\x1b[A\x1b[2K"
+# A letter or sign with its accents and scripts, or a name such as tr.
+_ITEM = re.compile(r"(?:[a-z]{2,}|Var|Cov|\S)[\u0300-\u036f⁰¹²³⁴-ₜᵀᵈᵏᵐᵖᵗᵢⱼ⋆]*(?:_\w)?\s*|\s+")
+_MARGIN = " " * 7
+
+
+def step_through(sections: Sequence[Section], settings: Settings, style: Style, *, pauses: bool) -> None:
+    """Without pauses, everything is printed at once."""
+    for lesson in lessons_of(sections, settings):
+        print(*_opening(lesson, style), sep="\n")
+        is_skipping = False
+        for run in lesson.runs:
+            for row in run:
+                print(*_step(row, style, is_first=row is run[0]), sep="\n")
+                while pauses and not is_skipping:
+                    answer = _ask(style)
+                    if answer == "q":
+                        return
+                    if answer != "u":
+                        pauses, is_skipping = answer != "a", answer == "s"
+                        break
+                    print(*_unfolded(row, settings, style), sep="\n")
+        print()
+
+
+def _ask(style: Style) -> str:
+    try:
+        answer = input(PROMPT)
+    except EOFError:
+        print()
+        return "q"
+    print(_ERASE_PROMPT if style.coloured else "", end="")
+    return answer.strip().lower()[:1]
+
+
+def _opening(lesson: Lesson, style: Style) -> Iterator[str]:
+    section = lesson.section
+    is_titled = section.title and not section.is_document
+    yield style(lesson.title, "bold") + (f"  {style(section.name, 'dim')}" if is_titled else "")
+    rows = {
+        "where": _filled([definition(part, unicode=True) for part in lesson.named]),
+        "given": _filled(list(map(text, lesson.given))),
+        "warning": [f"{problem.place or problem.file}: {problem.message}" for problem in section.problems],
+    }
+    yield from labelled(rows, style, indent="")
+
+
+def _step(row: Row, style: Style, *, is_first: bool) -> Iterator[str]:
+    step = row.finding
+    before, sign, after = _sides(step)
+    if is_first:
+        yield f"\n{_MARGIN[2:]}{style(before)}"
+    yield f"{style(f'{row.number:4}', 'dim')} {style(sign)} {_highlighted(before, after, style)}"
+    place = step.place.line_name if step.place and not step.derivation else ""
+    words = "; ".join(filter(None, (place, step.reason, step.message)))
+    yield f"{_MARGIN}  {style(step.verdict, COLOURS[step.verdict])}" + (
+        style(f": {words}", "dim") if words else ""
+    )
+    if step.verdict is not Verdict.PROVED or step.provided:
+        yield from (
+            details(step, style)
+            if step.verdict.is_alarm
+            else labelled({"provided": list(map(text, row.provided)), "help": [step.help]}, style, _MARGIN)
+        )
+
+
+def _unfolded(row: Row, settings: Settings, style: Style) -> Iterator[str]:
+    rows = {
+        "uses": list(map(text, row.uses))
+        or ["no hypothesis" if row.finding.verdict.is_pass else "nothing: it is not proved"],
+        "cites": [f"{cited.name}: {cited.title}" for cited in row.cites],
+        "finer": list(_finer(row.finding.claim, settings)) if row.finding.claim else [],
+    }
+    return labelled(rows, style, _MARGIN)
+
+
+def _finer(claim: Claim, settings: Settings) -> Iterator[str]:
+    from verify.explain import fill
+
+    chain = fill(claim, settings)
+    for step in chain.steps if chain and len(chain.steps) > 1 else ():
+        yield f"{step.relation.sign} {text(step.relation.rhs)}   ({step.reason})"
+
+
+def _sides(step: Finding) -> tuple[str, str, str]:
+    link, side = relation_of(step), TextPrinter().side
+    if link is None:
+        return step.lhs, step.relation, step.rhs
+    return side(link.lhs, link.rhs), link.sign, side(link.rhs, link.lhs)
+
+
+def _highlighted(before: str, after: str, style: Style) -> str:
+    old, new = _ITEM.findall(before), _ITEM.findall(after)
+    _, comes = changes([item.strip() for item in old], [item.strip() for item in new])
+    runs = groupby(zip(new, comes, strict=True), lambda pair: pair[1])
+    return "".join(style("".join(item for item, _ in run), "cyan" if is_new else "") for is_new, run in runs)
+
+
+def _filled(items: Sequence[str]) -> list[str]:
+    """As many on a line as fit."""
+    lines: list[str] = []
+    for item in map(printable, items):
+        if lines and width(f"{lines[-1]},  {item}") < shutil.get_terminal_size().columns - 13:
+            lines[-1] += f",  {item}"
+        else:
+            lines.append(item)
+    return lines
