@@ -7,8 +7,9 @@ from functools import cache, wraps
 from itertools import count
 from typing import Any, TypeVar, cast
 
-from derive.language.calculus import Derivative
+from derive.language.calculus import Derivative, Limit
 from derive.language.definitions import At, Call, Defined, Function
+from derive.language.errors import Unsupported
 from derive.language.indexed import Index, IndexedProduct, IndexedSum
 from derive.language.node import Node
 from derive.language.terms import Symbol, Term
@@ -102,6 +103,10 @@ def substitute(node: N, values: Mapping[Any, Term]) -> N:
                     return type(part)(cast(Term, visit(body)), point)
                 inner = fresh(variable, part, *values, *values.values())
                 return At(type(part)(substitute(body, {**values, variable: inner}), inner), inner, point)
+            case Limit(_, dimension) if any(
+                dimension in values.get(variable, variable).parts for variable in free_variables(part)
+            ):
+                raise Unsupported(f"a value that holds {dimension} cannot be put into a limit in {dimension}")
             case Function(name, parameters, body):
                 renamed = {p: p for p in parameters}
                 for parameter in filter(incoming.__contains__, parameters):

@@ -86,7 +86,13 @@ def _own(node: Node) -> Iterator[Statement]:
         case Column(_, of, col):
             yield from _within(col, of.shape.cols)
         case Sized():
-            yield from (relation(size_term(size), "≥", 1) for size in node.shape if not size.is_positive)
+            yield from _existing(*node.shape)
+        case IndexedSum(_, index) | IndexedProduct(_, index):
+            yield from _existing(index.extent)
+
+
+def _existing(*sizes: Size) -> Iterator[Statement]:
+    return (relation(size_term(size), "≥", 1) for size in sizes if not size.is_positive)
 
 
 def _power(power: Power) -> Iterator[Statement]:

@@ -69,6 +69,8 @@ def _meaning(node: Node, random: tuple[Symbol, ...]) -> Node:
             return _unfold(Product((Inverse(denominator), numerator)), random)
         case Power(base, exponent) if (constant := constant_value(exponent)) is not None:
             return _power(base, constant, random)
+        case Power(base, exponent) if (constant := constant_value(_unfold(exponent, random))) is not None:
+            return _power(base, constant, random)
         case WeightedNorm(of, weight):
             return _unfold(Root(Inner(of, weight * of)), random)
         case Hessian(body, variable):
