@@ -73,7 +73,9 @@ class Scope:
         if not indices:
             yield self
             return
-        for position in range(1, indices[0].extent.at(self.space.sizes) + 1):
+        if (extent := indices[0].extent.at(self.space.sizes)) < 1:
+            raise Undefined("a size is not positive")
+        for position in range(1, extent + 1):
             inner = self.bind({indices[0]: None})
             inner.positions = {**self.positions, indices[0]: position}
             yield from inner.at_each(indices[1:])
