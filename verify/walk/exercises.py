@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from random import Random
 
 from derive.language import Chain, Derivation, Relation, Step, Term
-from verify.judge import Verdict, judge
+from verify.judge import CROSS_CHECK_WORK, Verdict, certify, judge
 from verify.mutations import Slip, mutants
 from verify.numeric.evidence import Counterexample, Settings
 
 _MOST_TRIES = 5  # mutants judged for one step, since some slips leave it true
 _MOST_STEPS = 3  # tried for one exercise
-_EXAMPLES = 6  # a slip that these do not expose is passed over
 _LINES = 4  # shown in a chain with an error
 _SUBTLEST_FIRST = (Slip.TRANSPOSE, Slip.DIMENSION, Slip.SIGN, Slip.FACTOR)
 
@@ -44,11 +43,13 @@ class Hunt:
     lines: tuple[Line, ...]
 
 
-def exercises(derivation: Derivation, settings: Settings) -> tuple[Prediction | None, Hunt | None]:
+def exercises(derivation: Derivation, settings: Settings, *, both: bool) -> tuple[Prediction | None, Hunt | None]:
+    """Unless both are wanted, a prediction is set only where the chain is too short to hide an error in."""
     chance = Random(f"{settings.seed} {derivation.name}")
-    settings = replace(settings, examples=_EXAMPLES)
     chain = max(reversed(derivation.chains), key=lambda each: len(each.steps))
     hunt = _hunt(chain, chance, settings)
+    if hunt and not both:
+        return None, hunt
     spoilt = [line.step for line in hunt.lines if line.counterexample] if hunt else []
     return _prediction([s for s in derivation.steps if s not in spoilt], chance, settings), hunt
 
@@ -66,7 +67,7 @@ def _prediction(steps: Sequence[Step], chance: Random, settings: Settings) -> Pr
 def _hunt(chain: Chain, chance: Random, settings: Settings) -> Hunt | None:
     """Among equalities, so that each other line is still equal to the first."""
     steps = chain.steps[-_LINES:]
-    if len(steps) < 3 or any(step.relation.sign != "=" for step in steps):
+    if len(steps) < _LINES or any(step.relation.sign != "=" for step in steps):
         return None
     for spoilt in chance.sample(steps, _MOST_STEPS):
         for wrong in _wrong_lines(spoilt, chance, settings):
@@ -91,6 +92,8 @@ def _wrong_lines(step: Step, chance: Random, settings: Settings) -> Iterator[Lin
     ]
     for position in sorted(range(len(found)), key=rank.__getitem__)[:_MOST_TRIES]:
         _, claim, term = found[position]
+        if certify(claim, CROSS_CHECK_WORK).is_proved:
+            continue  # sooner seen than by examples
         judgement = judge(claim, settings)
         if judgement.verdict is Verdict.REFUTED:
             yield Line(step, term, judgement.counterexample)

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 
-from derive.language import Derivation, Statement
+from derive.language import Chain, Derivation, Statement
 from derive.language.printing import named_parts
 from derive.language.printing.declaring import Named
+from verify.explain import fill
 from verify.findings import Finding
 from verify.judge import Verdict, judge
 from verify.numeric.evidence import Settings
@@ -19,6 +20,7 @@ from verify.walk.pictures import picture_for
 from verify.walk.pictures.drawing import Picture
 from verify.walk.switches import Experiment, Switch, experiments, weakenings
 
+_FEW = 3
 _GRAVEST_FIRST = (Verdict.REFUTED, Verdict.ILL_FORMED, Verdict.UNCHECKED, Verdict.TESTED, Verdict.PROVED)
 
 
@@ -39,6 +41,7 @@ class Lesson:
     anchor: str
     weaker: Sequence[Switch]
     settings: Settings
+    is_alone: bool  # or nearly so, on its page
 
     @property
     def title(self) -> str:
@@ -79,7 +82,16 @@ class Lesson:
     @cached_property
     def exercises(self) -> tuple[Prediction | None, Hunt | None]:
         derivation = self.section.derivation
-        return exercises(derivation, self.settings) if derivation and self.section.is_proved else (None, None)
+        if not (derivation and self.section.is_proved):
+            return None, None
+        return exercises(derivation, self.settings, both=self.is_alone)
+
+    @cached_property
+    def finer(self) -> dict[int, Chain]:
+        """A few lines for each step that can be split. One that cites a result unfolds to that instead."""
+        claims = {row.number: row.finding.claim for row in self.rows if not row.cites}
+        chains = {k: fill(claim, self.settings, brief=True) for k, claim in claims.items() if claim}
+        return {number: chain for number, chain in chains.items() if chain and len(chain.steps) > 1}
 
     @cached_property
     def picture(self) -> Picture | None:
@@ -97,7 +109,7 @@ class Lesson:
 def lessons_of(sections: Sequence[Section], settings: Settings) -> list[Lesson]:
     weaker = weakenings(section.derivation for section in sections if section.derivation)
     return [
-        Lesson(s, anchor, weaker, settings) for s, anchor in zip(sections, _anchors(sections), strict=True)
+        Lesson(s, anchor, weaker, settings, len(sections) <= _FEW) for s, anchor in zip(sections, _anchors(sections), strict=True)
     ]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from enum import IntEnum, auto
 from functools import lru_cache
 from html.entities import html5
 from itertools import groupby, pairwise
@@ -18,7 +19,7 @@ from verify.walk.changes import changes
 _MOST_CHARACTERS = 10_000
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 _SCRIPTED = ("msup", "msub", "msubsup")
-_BREAKS_BEFORE = frozenset("+−=≤≥<>⪯⪰≺≻≠∼")
+_INFIX = frozenset("+−=≤≥<>⪯⪰≺≻≠∼")
 _OPENING, _CLOSING = frozenset("([⟨"), frozenset(")]⟩")
 _INVISIBLE = frozenset(("", "\u2061"))
 
@@ -105,37 +106,44 @@ def _atoms(element: Element) -> Iterator[Element]:
         yield element
 
 
+class _Cut(IntEnum):
+    """Where a line may break, from the best place."""
+
+    RELATION = auto()
+    TERM = auto()
+    FACTOR = auto()
+    IN_BRACKETS = auto()
+
+
 def _wrappable(tree: Element, coming: set[Element]) -> Markup:
-    """Browsers do not break MathML. So each term is a box, and a term too wide for a line breaks inside."""
-    terms: list[list[Element]] = [[]]
+    """Browsers do not break MathML. So it goes in nested boxes, of which only one too wide breaks inside."""
+    pieces: list[tuple[_Cut, Element]] = []
     depth, previous = 0, ""
     for child in tree:
         sign = _spelling(child[0] if child.tag in _SCRIPTED else child)
-        is_infix = sign in _BREAKS_BEFORE and previous != "" and "lspace" not in child.attrib
-        if is_infix:
+        cut = None if pieces else _Cut.RELATION
+        if sign in _INFIX and previous and "lspace" not in child.attrib:
             child.set("form", "infix")
-        if is_infix and depth <= 0:
-            terms.append([])
-        if (
-            not terms[-1]
-            or is_infix
-            or (
-                depth == 0
-                and (previous in _CLOSING or sign in _OPENING)
-                and child.tag != "mspace"
-                and previous != "𝔼"
-            )
-        ):
-            terms[-1].append(Element("math", displaystyle="true"))
-        terms[-1][-1].append(child)
+            cut = _Cut.IN_BRACKETS if depth else _Cut.TERM if sign in "+−" else _Cut.RELATION
+        elif sign and not depth and previous in _CLOSING:
+            cut = _Cut.FACTOR
+        if cut:
+            pieces.append((cut, Element("math", displaystyle="true")))
+        pieces[-1][1].append(child)
         depth += (sign in _OPENING) - (sign in _CLOSING)
         previous = sign or previous
-    for piece in (piece for term in terms for piece in term):
+    for _, piece in pieces:
         _highlight(piece, coming)
-    boxes = (
-        Markup('<span class="term">{}</span>').format(Markup("<wbr>").join(map(_markup, t))) for t in terms
-    )
-    return Markup("").join(boxes)
+    return _boxed(pieces)
+
+
+def _boxed(pieces: Sequence[tuple[_Cut, Element]]) -> Markup:
+    if len(pieces) < 2:
+        return Markup("").join(_markup(piece) for _, piece in pieces)
+    best = min(cut for cut, _ in pieces[1:])
+    starts = [k for k, (cut, _) in enumerate(pieces) if k == 0 or cut is best]
+    boxes = (_boxed(pieces[start:end]) for start, end in pairwise([*starts, len(pieces)]))
+    return Markup("").join(map(Markup('<span class="term">{}</span>').format, boxes))
 
 
 def _highlight(row: Element, coming: set[Element]) -> None:
@@ -158,7 +166,7 @@ def _highlight(row: Element, coming: set[Element]) -> None:
         is_tied = row.tag in _SCRIPTED or (row.tag == "mrow" and any(map(_stretches, run)))
         if are_new and not is_tied:
             for sign in run:
-                if sign.tag == "mo" and sign.text in _BREAKS_BEFORE and sign is not children[0]:
+                if sign.tag == "mo" and sign.text in _INFIX and sign is not children[0]:
                     sign.set("form", "infix")
             row.append(box := Element("mrow", {"class": "comes"}))
             box.extend(run)

@@ -10,6 +10,7 @@ from itertools import groupby
 from derive.language import Claim
 from derive.language.printing import definition, text
 from derive.language.printing.plain import TextPrinter
+from verify.explain import fill
 from verify.findings import Finding
 from verify.judge import Verdict
 from verify.numeric.evidence import Settings
@@ -97,8 +98,6 @@ def _unfolded(row: Row, settings: Settings, style: Style) -> Iterator[str]:
 
 
 def _finer(claim: Claim, settings: Settings) -> Iterator[str]:
-    from verify.explain import fill
-
     chain = fill(claim, settings)
     for step in chain.steps if chain and len(chain.steps) > 1 else ():
         yield f"{step.relation.sign} {text(step.relation.rhs)}   ({step.reason})"

@@ -35,6 +35,7 @@ def _projection(generator: Generator) -> Picture:
     fit = measurements.fitted_values(X, y)
     basis = np.linalg.qr(X)[0]
     basis *= np.sign(np.diag(basis.T @ X))
+    level = np.vstack([basis.T, np.cross(*basis.T)])  # turns the plane so that it lies flat
     sheet = basis @ np.array([[-0.6, 2.4, 2.4, -0.6], [-0.6, -0.6, 2.5, 2.5]])
     up, inward = (v / np.linalg.norm(v) / 5 for v in (y - fit.formula, -fit.formula))
     corner = np.array([fit.formula + up, fit.formula + up + inward, fit.formula + inward]).T
@@ -46,7 +47,7 @@ def _projection(generator: Generator) -> Picture:
         camera[1] = np.sin(tilt) * camera[1] + [0, 0, np.cos(tilt)]
 
         def seen(points: Array) -> Array:
-            flat: Array = ((points.T - sheet.mean(axis=1)) @ camera.T).T * 0.92
+            flat: Array = ((points.T - sheet.mean(axis=1)) @ (camera @ level).T).T * 0.92
             return flat
 
         origin, top, foot = seen(np.zeros(3)), seen(y), seen(fit.formula)
