@@ -60,6 +60,10 @@ class Result(Report):
         return example.values if example else None
 
     @property
+    def repairs(self) -> tuple[str, ...]:
+        return self.gravest.repairs
+
+    @property
     def uses(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(used for step in self.steps for used in step.uses))
 
@@ -94,8 +98,7 @@ def check(
     A claim and its statements are either all LaTeX strings, or all ours and plain SymPy.
     """
     settings = settings_of(Config().overridden({"seed": seed, "examples": examples}))
-    statements = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
-    return Result.joined([_agenda(subject, statements).judged(settings)])
+    return Result.joined([_agenda(subject, listed(given)).judged(settings)])
 
 
 def check_path(
@@ -112,6 +115,10 @@ def check_path(
     return Result.joined(check_targets(find_targets(_names(paths), config), config))
 
 
+def listed(given: Said | Iterable[Said]) -> list[Said]:
+    return [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+
+
 def _names(paths: PathName | Iterable[PathName]) -> list[str]:
     return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
 
@@ -124,12 +131,14 @@ def _agenda(subject: Said | Claim | Derivation, given: list[Said]) -> Agenda:
     if any(isinstance(statement, str) != isinstance(subject, str) for statement in given):
         raise LanguageError("write a claim and its statements all in LaTeX, or all in Python")
     if isinstance(subject, str):
-        return _as_document(subject, [str(statement) for statement in given]).read()
+        return as_document(subject, [str(statement) for statement in given]).read()
     claim = subject if isinstance(subject, Claim) else Claim(as_statement(subject))
     return agenda_of_claim(Claim(claim.statement, (*claim.given, *map(as_statement, given)), claim.hints))
 
 
-def _as_document(formula: str, given: list[str]) -> Document:
+def as_document(formula: str, given: list[str], config: Config = Config()) -> Document:  # noqa: B008
     """The file that says the same, so that the verdict is the same. Line k holds the k-th statement."""
     comments = "".join(f"% verify: {' '.join(statement.split())}\n" for statement in (*given, "claim"))
-    return Document("<claim>", text=f"{comments}\\[ {formula.strip().strip('$')}\n\\]\n")
+    return Document(
+        "<claim>", config.given, config.macros, text=f"{comments}\\[ {formula.strip().strip('$')}\n\\]\n"
+    )

@@ -40,13 +40,13 @@ def agenda_of(
         )
 
     return Agenda(
-        tuple(pending(partial(finding_of, s.claim), s.reason, s.origin) for s in steps),
+        tuple(pending(partial(_step, s.claim), s.reason, s.origin) for s in steps),
         tuple(pending(partial(_pitfall, p), p.mistake, p.origin) for p in pitfalls),
     )
 
 
 def agenda_of_claim(claim: Claim, name: str | None = None) -> Agenda:
-    return Agenda((Pending(None, lambda settings: replace(finding_of(claim, settings), derivation=name)),))
+    return Agenda((Pending(None, lambda settings: replace(_step(claim, settings), derivation=name)),))
 
 
 def finding_of(claim: Claim, settings: Settings) -> Finding:
@@ -99,6 +99,15 @@ def _file_name(file: str) -> str:
     if file.startswith(_LIBRARY):
         return f"derive/library/{file.removeprefix(_LIBRARY)}"
     return os.path.relpath(file) if os.path.isabs(file) else file
+
+
+def _step(claim: Claim, settings: Settings) -> Finding:
+    finding = finding_of(claim, settings)
+    if not finding.verdict.is_alarm:
+        return finding
+    from verify.explain.advice import with_repairs
+
+    return with_repairs(finding, settings)
 
 
 def _pitfall(pitfall: Pitfall, settings: Settings) -> Finding:

@@ -67,10 +67,19 @@ class Checker:
         self._settled: dict[tuple[Step, Settings], tuple[Outcome, Sequence[Choices]]] = {}
 
     def finding(self, step: Step, settings: Settings) -> Finding:
-        finding = self._outcome(step, settings).finding(step)
+        if step.role is Role.QUESTION:
+            from verify.explain.advice import answered
+
+            return answered(step, settings)
+        outcome = self._outcome(step, settings)
+        finding = outcome.finding(step)
         if step.before and self._share_a_mistake(step.before, step, settings):
             message = f"the same mistake as on line {step.before.span.line}: {finding.message}"
             return replace(finding, echo=True, message=message)
+        if finding.verdict.is_alarm:
+            from verify.explain.advice import repaired
+
+            finding = repaired(finding, step, outcome, settings)
         if step.after and self._share_a_mistake(step, step.after, settings):
             return replace(finding, help="the right side is the mistake: it spoils the next sign too")
         return finding
@@ -187,7 +196,7 @@ def _sort_premises(step: Step, settings: Settings) -> tuple[list[Premise], list[
     names = {*step.scope.mentions(step.link.lhs), *step.scope.mentions(step.link.rhs)}
     for premise in step.premises:
         outcome = best(outcomes(step.scope, premise.link, (), settings))
-        is_related = premise.is_recent or any(name in names for name in premise.names)
+        is_related = premise.is_recent or (premise.link.sign == "=" and any(name in names for name in premise.names))
         if outcome.reading is None or outcome.reading.claim is None or premise.doubt:
             unread += [premise] if is_related else []
         elif not outcome.verdict.is_pass and (is_related or not outcome.reading.doubts):

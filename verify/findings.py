@@ -85,7 +85,9 @@ class Finding:
 
     cause: str = ""  # the same words for all unchecked steps that one fix would free; else `message` serves
     help: str = ""  # what the author could add or change
-    repairs: tuple[str, ...] = ()  # checked ways to make the step true
+    repairs: tuple[str, ...] = ()  # checked ways to make the step true: a statement to add, or a new step
+    advice: tuple[str, ...] = ()  # each repair in words
+    answer: str = ""  # the closed form that `= ?` asked for
     echo: bool = False  # it fails only through the mistake that the finding before it reports
 
     def is_open(self, *, strict: bool = False) -> bool:

@@ -65,6 +65,8 @@ def _product(factors: list[L.Term]) -> L.Term:
 
 
 def _letter(part: Letter, search: Search) -> L.Term:
+    if part.kind == "pinv":
+        return _inverse(part, search)
     if part.base is not part:
         return _letter(part.base, search).T
     rows, cols = map(L.size_term, part.shape)
@@ -94,8 +96,6 @@ def _letter(part: Letter, search: Search) -> L.Term:
             return term
     arguments = tuple(raised(argument, search) for argument in part.arguments)
     match part.kind:
-        case "pinv":
-            return (L.Inverse if is_invertible(search, *part.arguments) else L.PseudoInverse)(*arguments)
         case "E":
             return L.Expectation(arguments[0], arguments[1:])
         case "power":
@@ -103,6 +103,17 @@ def _letter(part: Letter, search: Search) -> L.Term:
         case kind if kind in _FUNCTIONS:
             return _FUNCTIONS[kind](*arguments)
     raise L.Unsupported(f"the normal form holds a {part.kind} matrix, which has no written form")
+
+
+def _inverse(part: Letter, search: Search) -> L.Term:
+    """M⁻¹ or ((Mᵀ)⁻¹)ᵀ, whichever needs fewer transposes: the kernel has one letter for both."""
+    (matrix,) = part.arguments
+    inverse = L.Inverse if is_invertible(search, matrix) else L.PseudoInverse
+    if part.T is part:
+        return inverse(raised(matrix, search))
+    own, other = (matrix, matrix.T) if part.base is part else (matrix.T, matrix)
+    ways = inverse(raised(other, search)).T, inverse(raised(own, search))
+    return min(ways, key=lambda way: sum(isinstance(inner, L.Transpose) for inner in way.parts))
 
 
 def _entry(word: Word, search: Search) -> L.Term:

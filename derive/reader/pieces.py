@@ -260,6 +260,8 @@ class Pieces:
             self.items += [Break(Gap.SPACE, unit), Operand(unit, text)]
         elif text == "&":
             self.items.append(Break(Gap.COLUMN, unit))
+        elif text == "?" and isinstance(self._last(), Sign):
+            return False  # it asks for the side that is missing
         elif text in ",;" or (text in ".:?" and self._ends_phrase(text)):
             self.items.append(Break(Gap.COMMA, unit))
         elif text in (r"\intertext", r"\shortintertext"):

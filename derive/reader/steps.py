@@ -23,6 +23,7 @@ _NUMBER = re.compile(r"-?[\d.]+")
 class Role(Enum):
     IDENTITY = auto()  # it must hold, under its premises if it has any
     CONDITION = auto()  # it may hold, and is otherwise assumed
+    QUESTION = auto()  # `... = ?` asks for a closed form
     ASSUMED = auto()
     UNREAD = auto()
 
@@ -181,6 +182,8 @@ class Walk:
             step.role, step.message = Role.ASSUMED, "skipped at the author's word"
         elif passage.problem or not (lhs and rhs):
             _refuse(step, Unreadable(passage.problem or "one side of the sign is missing", step.span))
+        elif sign.text == "=" and spell(rhs).strip(" {}") == "?":
+            step.role = Role.QUESTION
         elif sign.force is Force.UNSUPPORTED and passage.directive != "assume":
             _refuse(step, Unreadable(f"the relation {sign.text} is not checked", step.span))
             if passage.cue is Cue.SUPPOSE and sign.text == r"\sim":

@@ -19,6 +19,8 @@ COMMANDS = {
     "check": "prove or refute each step of documents, Python modules or built-in derivations",
     "list": "name the built-in derivations",
     "suggest": "draft the statements that a document needs",
+    "simplify": "find a short closed form of an expression, and prove it",
+    "explain": "fill in the steps of a proved claim, and say which statements it needs",
     "export": "write proved results for a paper, as LaTeX or Markdown",
     "walk": "step through derivations in the terminal, or write them as a page to teach from",
 }

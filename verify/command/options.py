@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verify.config import Config, read_config
+from verify.errors import UsageError
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -28,6 +29,12 @@ def add_reading_options(parser: ArgumentParser) -> None:
     )
 
 
+def add_statements(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "statements", nargs="*", metavar="STATEMENT", help="each as it would follow `% verify:`"
+    )
+
+
 def add_judging_options(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("generating examples")
     group.add_argument(
@@ -42,14 +49,21 @@ def config_of(options: Namespace) -> Config:
 
 def targets_of(paths: Sequence[str], options: Namespace, config: Config) -> list[Target]:
     """What the paths of a command line name. With none, that is the whole library."""
-    from derive.reader import limits
     from verify.targets import Document, find_targets
 
     targets = find_targets(paths, config)
-    if STANDARD_INPUT in paths:
+    if STANDARD_INPUT not in paths:
+        return targets
+    piped = Document(options.stdin_name, config.given, config.macros, _standard_input())
+    return [piped if target.name == STANDARD_INPUT else target for target in targets]
+
+
+def _standard_input() -> str:
+    """No more than the reader needs to see that it is too long."""
+    from derive.reader import limits
+
+    try:
         with open(0, encoding="utf-8-sig", errors="replace", closefd=False) as stream:
-            piped = Document(
-                options.stdin_name, config.given, config.macros, stream.read(limits.NOTEBOOK_BYTES + 1)
-            )
-        return [piped if target.name == STANDARD_INPUT else target for target in targets]
-    return targets
+            return stream.read(limits.NOTEBOOK_BYTES + 1)
+    except OSError as error:
+        raise UsageError(f"standard input: {error.strerror}") from None

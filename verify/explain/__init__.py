@@ -1,6 +1,22 @@
-"""Beyond the verdict: repairs, needed hypotheses, closed forms, and the steps of a jump."""
+"""Beyond the verdict: repairs, needed hypotheses, closed forms, and the steps of a jump.
 
+Nothing here is trusted. It proposes, and what it shows has been judged.
+"""
+
+from verify.explain.api import Explanation, NoClosedForm, explain, simplify
 from verify.explain.filling import fill
 from verify.explain.hypotheses import Need, Needs, needs
+from verify.explain.repairing import Repair, repairs
 
-__all__ = ["Need", "Needs", "fill", "needs"]
+__all__ = [
+    "Explanation",
+    "Need",
+    "Needs",
+    "NoClosedForm",
+    "Repair",
+    "explain",
+    "fill",
+    "needs",
+    "repairs",
+    "simplify",
+]

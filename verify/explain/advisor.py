@@ -1,4 +1,4 @@
-"""The prover as an adviser on small terms. Nothing that it says here is trusted: whatever is shown is judged."""
+"""The prover as an adviser on small terms. It is not trusted: whatever is shown is judged."""
 
 from __future__ import annotations
 

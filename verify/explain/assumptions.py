@@ -45,7 +45,9 @@ def assumptions(claim: Claim) -> list[Assumption]:
     fixed = [symbol for symbol in symbols if symbol not in claim.random]
     found = [*_of_matrices(fixed, claim), *_of_scalars(fixed, claim)]
     found += _of_laws([symbol for symbol in symbols if symbol in claim.random], claim)
-    new = (each for each in found if not any(s in claim.given or s is claim.statement for s in each.statements))
+    new = (
+        each for each in found if not any(s in claim.given or s is claim.statement for s in each.statements)
+    )
     return sorted(new, key=lambda each: each.weight)
 
 
@@ -61,8 +63,8 @@ def _of_matrices(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:
             if len(group) == 1:
                 yield Assumption.of(weight, *stated, *weaker)
             elif weight < 2:
-                names = (f"{', '.join(map(show, group))} are {quality}" for show in (latex, text))
-                yield Assumption(weight + 0.4, stated, *names, (*stated, *weaker))
+                source, words = (f"{', '.join(map(show, group))} are {quality}" for show in (latex, text))
+                yield Assumption(weight + 0.4, stated, source, words, (*stated, *weaker))
     for a, b in islice(((a, b) for a, b in combinations(squares, 2) if a.shape == b.shape), _MOST_PAIRS):
         yield Assumption.of(1.3, L.relation(a * b, "=", b * a))
     for matrix in matrices:
@@ -71,7 +73,11 @@ def _of_matrices(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:
 
 
 def _of_scalars(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:
-    determinants = (L.Determinant(s) for s in symbols if L.Determinant in map(type, claim.statement.parts) and s.shape.is_square and not s.shape.is_scalar)
+    determinants = (
+        L.Determinant(s)
+        for s in symbols
+        if L.Determinant in map(type, claim.statement.parts) and s.shape.is_square and not s.shape.is_scalar
+    )
     for scalar in (*(symbol for symbol in symbols if symbol.shape.is_scalar), *determinants):
         nonnegative, nonzero = L.relation(scalar, "≥", 0), L.relation(scalar, "≠", 0)
         yield from (Assumption.of(1.4, nonnegative), Assumption.of(1.4, nonzero))
@@ -85,8 +91,8 @@ def _of_laws(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:
         centred, uncorrelated = L.relation(mean, "=", 0), L.Property(variance, "diagonal")
         yield Assumption.of(1.0, centred)
         if not symbol.shape.is_scalar:
-            names = (f"entries of {show(symbol)} are uncorrelated" for show in (latex, text))
-            yield Assumption(0.9, (uncorrelated,), *names, ())
+            source, words = (f"entries of {show(symbol)} are uncorrelated" for show in (latex, text))
+            yield Assumption(0.9, (uncorrelated,), source, words)
             yield Assumption.of(1.8, L.IID(symbol), uncorrelated)
         law = L.Gaussian(symbol, _stated(mean, claim), _stated(variance, claim))
         if not any(isinstance(part, L.Moment) for part in law.parts):

@@ -104,6 +104,9 @@ def bilinearity(term: Term, advisor: Advisor) -> Move | None:
         return L.Variance(x, term.given, term.over) if x is z else L.Covariance(x, z, term.given, term.over)
 
     left, right = map(random_parts, _subjects(term))
+    inner = (part for middle in (*left, *right) for part in written(middle) if varies(part))
+    if max(len(left), len(right)) > 1 and any(isinstance(part, L.Defined | L.Sum) for part in inner):
+        return None  # written out, some of the random factors may turn out to be the same
     terms = (times(a, moment(x, z), transposed(b)) for x, a in left.items() for z, b in right.items())
     reason = "constants drop out, and fixed factors come out on both sides"
     return Move(total(terms, term.shape), "covariance is bilinear" if len(left) * len(right) > 1 else reason)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from math import inf
 
 from derive import language as L
 from derive.language import Claim, Statement, Term
@@ -14,9 +15,10 @@ from verify.explain.working import EVALUATING, OPENINGS, ending, lines
 from verify.judge import Judgement, Verdict, certify, judge
 from verify.numeric.evidence import Settings
 
+_OPERATORS = (L.Derivative, L.Limit, L.Call)
 _MOST_JUDGED = 4
 _SHORTEST_LINES = 2
-# The prover's normal form is the last word only if it is this much shorter than a form in the author's brackets.
+# The prover's normal form must be this much shorter to beat a form in the author's brackets.
 _HANDICAP = 1.15
 
 
@@ -37,7 +39,7 @@ def closed_form(
 ) -> ClosedForm | None:
     """None if nothing simpler is proved. `names` are definitions to use, beside those in the expression."""
     asked = Claim(L.relation(term, "=", 0), tuple(given))
-    term = L.relation(*asked.statement.fields).lhs
+    term = asked.statement.fields[0]
     for candidate in candidates(term, Advisor(asked, tuple(names)))[:_MOST_JUDGED]:
         claim = Claim(L.relation(term, "=", candidate), asked.given)
         judgement = judge(claim, settings)
@@ -48,15 +50,19 @@ def closed_form(
 
 def candidates(term: Term, advisor: Advisor) -> list[Term]:
     """Forms that are simpler than the term, the best first. They are not yet judged."""
-    # Whatever is asked for is no answer: neither θ̂ for θ̂, nor a name for the very expectation.
-    advisor.names = tuple(name for name in advisor.names if name is not term and _unworked(name) == 0)
-    found: dict[Term, float] = {}
+    kinds = (*_OPERATORS, L.Trace) if isinstance(term, L.Trace) else _OPERATORS
+    # What is asked for is no answer: neither θ̂ for θ̂, nor a name for the very expectation.
+    usable = (name for name in advisor.names if term not in (name, name.body))
+    advisor.names = tuple(name for name in usable if _unworked(name, _OPERATORS) <= 1)
+    found: dict[Term, tuple[int, float]] = {}
     for start, handicap in _starts(term, advisor):
         short = shortened(start, advisor)
-        found.setdefault(short, handicap * cost(short))
-    is_name = isinstance(term, L.Defined)
-    simpler = (t for t in found if (_unworked(t), cost(t)) < (_unworked(term), cost(term)) or is_name)
-    return sorted((t for t in simpler if form(t) != form(tidy(term))), key=lambda t: (_unworked(t), found[t]))
+        way = start if form(short) == form(tidy(term)) else short
+        found.setdefault(way, (min(_unworked(way, kinds), _unworked(start, kinds)), handicap * cost(way)))
+    limit = _unworked(term, kinds), inf if isinstance(term, L.Defined) else cost(term)
+    return sorted(
+        (way for way in found if found[way] < limit and form(way) != form(tidy(term))), key=found.__getitem__
+    )
 
 
 def _starts(term: Term, advisor: Advisor) -> Iterator[tuple[Term, float]]:
@@ -65,21 +71,25 @@ def _starts(term: Term, advisor: Advisor) -> Iterator[tuple[Term, float]]:
     if (reduced := advisor.reduced(term, effort=1)) is not None:
         yield reduced, _HANDICAP
     opened = [move.term for move in lines(worked, advisor, OPENINGS[0])]
-    for line in sorted(opened, key=lambda line: (_unworked(line), cost(line)))[:_SHORTEST_LINES]:
+    for line in sorted(opened, key=lambda line: (_unworked(line, _OPERATORS), cost(line)))[:_SHORTEST_LINES]:
         yield line, 1
 
 
-def _unworked(term: Term) -> int:
-    """How much still stands under a moment, a derivative, a limit or a function. Var[x] is as plain as E[x]."""
-    operators = (
-        part for part in written(term) if isinstance(part, L.Moment | L.Derivative | L.Limit | L.Call)
-    )
-    sizes = (
-        len(part.parts) - len(L.free_symbols(part)[0].parts) if L.free_symbols(part) else 1
-        for part in operators
-    )
-    hidden = (_unworked(part.body) for part in written(term) if isinstance(part, L.Defined))
-    return max((*sizes, *hidden), default=0)
+def _unworked(term: Term, kinds: tuple[type, ...]) -> int:
+    """The most factors and summands under one operator that is left. Var[x] is as plain as E[x]."""
+
+    def leaves(part: Term) -> int:
+        names = (inner for inner in written(part) if isinstance(inner, L.Symbol | L.Defined))
+        return sum(1 + isinstance(name, L.Defined) * name.depth for name in names)
+
+    def weight(part: Term) -> int:
+        if isinstance(part, L.Defined):
+            return _unworked(part.body, kinds)
+        if isinstance(part, L.Moment):
+            return max(leaves(operand) for operand in part.fields[:-2])
+        return leaves(part) + (not isinstance(part, L.Trace)) if isinstance(part, kinds) else 0
+
+    return max(map(weight, written(term)))
 
 
 def _adds_no_proviso(judgement: Judgement, asked: Claim) -> bool:

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from derive import language as L
 from derive.language import Relation, Term
-from verify.explain.monomials import NAMES, flattened, inside, monomial, times, written
+from verify.explain.monomials import NAMES, flattened, inside, monomial, tidy, times, written
 from verify.mutations import Site, sites
 
 # Lower is likelier. A slip on the right side is likelier than one on the left.
@@ -75,7 +76,9 @@ def relations(step: Relation) -> Iterator[Edit]:
     orders = "≤≥" if step.lhs.shape.is_scalar else "⪯⪰" * step.lhs.shape.is_square
     signs = orders if step.sign == "=" else _WEAKER.get(step.sign, "") + _OPPOSITE.get(step.sign, "")
     for sign in signs:
-        yield Edit(RELATION if step.sign == "=" else SIGN, Relation(step.lhs, sign, step.rhs), step.sign, sign)
+        yield Edit(
+            RELATION if step.sign == "=" else SIGN, Relation(step.lhs, sign, step.rhs), step.sign, sign
+        )
 
 
 def slips(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
@@ -88,21 +91,34 @@ def slips(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
     if isinstance(term, L.Transpose | L.Inverse | L.Root):
         yield _Change(TRANSPOSE if isinstance(term, L.Transpose) else INVERSE, lambda: term.of)
     is_factor = not isinstance(term, L.Product | L.Negative | L.Identity | L.Zeros | L.Number | L.Index)
-    if term.shape.is_square and (is_factor or parent.children[-1:] == (term,) or isinstance(parent, Relation)):
-        if not term.shape.is_scalar and not isinstance(term, L.Transpose) and not isinstance(parent, L.Transpose):
+    if term.shape.is_square and (
+        is_factor or parent.children[-1:] == (term,) or isinstance(parent, Relation)
+    ):
+        if (
+            not term.shape.is_scalar
+            and not isinstance(term, L.Transpose)
+            and not isinstance(parent, L.Transpose)
+        ):
             yield _Change(TRANSPOSE, lambda: term.T)
         if not isinstance(term, L.Inverse) and not isinstance(parent, L.Inverse):
-            yield _Change(INVERSE, lambda: 1 / term if term.shape.is_scalar else term.I)
-        if is_factor and not isinstance(parent, L.Power):
+            yield _Change(INVERSE, lambda: L.number(1) / term if term.shape.is_scalar else term.I)
+        if is_factor and not isinstance(term, L.Power) and not isinstance(parent, L.Power):
             yield _Change(POWER, lambda: term**2)
             yield _Change(POWER + REPEATED, lambda: L.Root(term))
     if isinstance(term, L.Power):
         yield _Change(POWER, lambda: term.base)
-    if isinstance(term, L.Number) and term.value.denominator == 1:
+        yield _Change(POWER, lambda: term.base ** tidy(term.exponent + 1))
+    if (
+        isinstance(term, L.Number)
+        and not (isinstance(parent, L.Power) and term.value == 2)
+        and term.value.denominator == 1
+    ):
         yield from (_Change(FACTOR, partial(L.number, term.value + k)) for k in (1, -1) if term.value + k)
     if isinstance(term, L.Symbol | L.Defined | L.Dimension):
         others = (other for other in letters if other is not term and other.shape == term.shape)
-        yield from (_Change(LETTER, partial(_same, other)) for other in others)
+        yield from (
+            _Change(LETTER if type(o) is type(term) else TERM + 0.3, partial(_same, o)) for o in others
+        )
     yield from _reorderings(term)
     if isinstance(term, L.Product | L.Sum):
         for k in range(len(term.children)):
@@ -116,7 +132,7 @@ def _reorderings(term: Term) -> Iterator[_Change]:
     match term:
         case L.Product(factors):
             places = [k for k, factor in enumerate(factors) if not factor.shape.is_scalar]
-            for i, j in zip(places, places[1:], strict=False):
+            for i, j in pairwise(places):
                 yield _Change(ORDER, partial(_swapped, term, i, j))
             if len(places) > 1:
                 yield _Change(ORDER, lambda: _reversed(term))
@@ -166,7 +182,7 @@ def _negated(term: Term) -> Term:
 def _without(term: L.Product | L.Sum, k: int) -> Term:
     (parts,) = term.fields
     rest = parts[:k] + parts[k + 1 :]
-    return type(term)(rest) if len(rest) > 1 else rest[0]  # type: ignore[no-any-return]
+    return type(term)(rest) if len(rest) > 1 else rest[0]
 
 
 def _swapped(term: L.Product, i: int, j: int) -> Term:

@@ -84,7 +84,11 @@ def _core(step: Relation, advisor: Advisor) -> tuple[Relation, Callable[[Term], 
 def _differences(lhs: Term, rhs: Term) -> Iterator[tuple[Site, Term]]:
     """Ever smaller parts, for as long as all that surrounds them is the same on both sides."""
     left, right, put = lhs, rhs, None
-    while type(left) is type(right) and not isinstance(left, NAMES) and len(left.children) == len(right.children):
+    while (
+        type(left) is type(right)
+        and not isinstance(left, NAMES)
+        and len(left.children) == len(right.children)
+    ):
         pairs = zip((site for site in sites(left) if site.parent is left), right.children, strict=False)
         match [(site, other) for site, other in pairs if site.term is not other]:
             case [(site, Term() as other)] if site.term.shape == other.shape and site.put(other) is right:
@@ -118,8 +122,12 @@ def _meeting(step: Relation, work: Callable[[Term], Iterator[Move]]) -> list[_Li
         if meetings := [(places[key], k) for k, key in forms if key in places]:
             i, j = min(meetings, key=sum)
             route = [*_forwards(left[: i + 1]), *_backwards(right[: j + 1])]
-            if i and j and left[i].reason == right[j].reason:  # the move is undone at once, so it is no reason
-                route[i - 1 : i + 1] = [route[i]._replace(reason=_rearranging(left[i - 1].term, route[i].term))]
+            if (
+                i and j and left[i].reason == right[j].reason
+            ):  # the move is undone at once, so it is no reason
+                route[i - 1 : i + 1] = [
+                    route[i]._replace(reason=_rearranging(left[i - 1].term, route[i].term))
+                ]
             return [*route[:-1], _Line("=", step.rhs, route[-1].reason if route else "collect terms")]
     return []
 

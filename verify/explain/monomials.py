@@ -1,4 +1,4 @@
-"""A written term as a sum of monomials. Brackets and names stay closed, unlike in the prover's polynomials."""
+"""A written term as a sum of monomials. Brackets and names stay closed, unlike the prover's."""
 
 from __future__ import annotations
 
@@ -143,9 +143,9 @@ def monomial(term: Term) -> Monomial:
 def summands(term: Term) -> list[Monomial]:
     whole = monomial(term)
     factors = [*whole.word, *(scalar for scalar, power in whole.scalars for _ in range(1 + (power != 1)))]
-    if abs(whole.coefficient) == 1 and len(factors) == 1 and isinstance(factors[0], L.Sum):
-        if factors[0].shape == term.shape:
-            parts = [part for inner in factors[0].terms for part in summands(inner)]
+    match factors:
+        case [L.Sum(terms) as bracket] if abs(whole.coefficient) == 1 and bracket.shape == term.shape:
+            parts = [part for inner in terms for part in summands(inner)]
             return parts if whole.coefficient > 0 else [-part for part in parts]
     return [whole] if whole.coefficient else []
 
@@ -200,6 +200,10 @@ def tidy(term: Term) -> Term:
             return L.zeros(term.shape)
         case L.Trace(of) if (whole := monomial(of)).scale != UNIT:
             return times(whole.scale.term, L.Trace(whole.bare))
+        case L.Inverse(of) if (
+            not of.shape.is_scalar and (whole := monomial(of)).coefficient and whole.scale != UNIT
+        ):
+            return times((whole.scale**-1).term, tidy(L.Inverse(whole.bare)))
         case L.Norm(L.Negative(of)) | L.WeightedNorm(L.Negative(of)):
             return type(term)(of, *term.fields[1:])
     return total([term], term.shape)
@@ -217,7 +221,7 @@ def form(node: L.Node) -> Hashable:
         if len(parts) == 1 and parts[0].coefficient == 1 and (only := _only_factor(parts[0])) is not None:
             return form(only)
         return frozenset((part.coefficient, part.kind) for part in parts)
-    return type(node), tuple(map(form, node.children))
+    return type(node).__name__, tuple(map(form, node.children))
 
 
 def _only_factor(part: Monomial) -> Term | None:

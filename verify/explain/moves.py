@@ -13,13 +13,14 @@ from derive.language.printing import text
 from verify.explain.advisor import Advisor
 from verify.explain.monomials import (
     NAMES,
-    Monomial,
     Word,
+    added,
     chained,
     form,
     inside,
     letter,
     monomial,
+    size,
     summands,
     tidy,
     times,
@@ -99,27 +100,29 @@ def rules_for(*terms: L.Node) -> str:
     return next((reason for kind, reason in _RULES_OF.items() if kind in kinds), "rearrange")
 
 
-def stretches(term: Term, shortest: int = 2) -> Iterator[tuple[Term, Callable[[Term], Term]]]:
-    """Each run of matrices in a product, shortest first, and how to put something in its place."""
-    if not isinstance(term, L.Product | L.Power):
+class Stretch(NamedTuple):
+    """Part of a term, and how to put something in its place."""
+
+    term: Term
+    put: Callable[[Term], Term]
+
+
+def stretches(term: Term) -> Iterator[Stretch]:
+    """Each run of two or more matrices in a product, shortest first."""
+    if not isinstance(term, L.Product | L.Power | L.Quotient):
         return
     whole = monomial(term)
-    words = [(whole.word, whole.scale)]
-    words += [
-        (chained(s), whole * letter(s) ** -1) for s, k in whole.scalars if k == 1 and s is not chained(s)[0]
-    ]
-    for length in range(shortest, _LONGEST_STRETCH + 1):
+    closed = (scalar for scalar, power in whole.scalars if power == 1 and isinstance(scalar, L.Product))
+    words = [(whole.word, whole.scale), *((chained(s), whole * letter(s) ** -1) for s in closed)]
+    for length in range(2, _LONGEST_STRETCH + 1):
         for word, rest in words:
             for start in range(len(word) - length + 1):
+                put = partial(_between, rest.term, word[:start], word[start + length :])
+                yield Stretch(times(*word[start : start + length]), put)
 
-                def put(
-                    new: Term, word: Word = word, rest: Monomial = rest, at: int = start, k: int = length
-                ) -> Term:
-                    if new.shape.is_scalar and at:  # a 1×1 stretch in the middle only scales the others
-                        return times(rest.term, new, times(*word[:at], *word[at + k :]))
-                    return times(rest.term, times(*word[:at], new, *word[at + k :]))
 
-                yield times(*word[start : start + length]), put
+def _between(rest: Term, before: Word, after: Word, new: Term) -> Term:
+    return times(rest, times(*before, new, *after))
 
 
 def defining(term: Term, advisor: Advisor, among: Iterable[Term]) -> Move | None:
@@ -154,9 +157,12 @@ def cancel(term: Term, advisor: Advisor) -> Move | None:
 @everywhere
 def stated(term: Term, advisor: Advisor) -> Move | None:
     """A transpose or a run of matrices that the statements make into something shorter."""
-    places = [(term, lambda new: new)] if isinstance(term, L.Transpose) else stretches(term)
+    places = [Stretch(term, tidy)] if isinstance(term, L.Transpose) else stretches(term)
     for stretch, put in places:
-        if any(isinstance(part, L.Defined | L.Moment) and part not in advisor.mentioned for part in written(stretch)):
+        if any(
+            isinstance(part, L.Defined | L.Moment) and part not in advisor.mentioned
+            for part in written(stretch)
+        ):
             continue
         word = (stretch.of,) if isinstance(stretch, L.Transpose) else monomial(stretch).word
         identity = [L.identity(stretch.shape.rows)] if stretch.shape.is_square else []
@@ -167,12 +173,27 @@ def stated(term: Term, advisor: Advisor) -> Move | None:
             continue
         if isinstance(stretch, L.Transpose) and shorter is stretch.of:
             return Move(shorter, f"{text(shorter)} is symmetric")
-        if grounds := advisor.since(L.relation(stretch, "=", shorter), ""):
-            return Move(put(shorter), grounds)
-        if any(isinstance(part, L.PseudoInverse | L.Root) for part in word):
-            return Move(
-                put(shorter), rules_for(*(p for p in word if isinstance(p, L.PseudoInverse | L.Root)))
-            )
+        if any(isinstance(part, L.Root) for part in word):
+            return Move(put(shorter), _RULES_OF[L.Root])
+        penrose = _RULES_OF[L.PseudoInverse] * any(isinstance(part, L.PseudoInverse) for part in word)
+        if reason := advisor.since(L.relation(stretch, "=", shorter), penrose):
+            return Move(put(shorter), reason)
+    return None
+
+
+@everywhere
+def absorb(term: Term, advisor: Advisor) -> Move | None:
+    """(A + B)⁻¹B = I − (A + B)⁻¹A, where B is the longest summand."""
+    for stretch, put in stretches(term):
+        word = monomial(stretch).word
+        for inverse, beside in ((word[0], word[1:]), (word[-1], word[:-1])) if len(word) > 1 else ():
+            if isinstance(inverse, L.Inverse) and isinstance(inverse.of, L.Sum):
+                *others, longest = sorted(summands(inverse.of), key=lambda part: size(part.bare))
+                if list(map(form, longest.word)) == list(map(form, beside)):
+                    rest = added(others, inverse.shape)
+                    product = times(inverse, rest) if inverse is word[0] else times(rest, inverse)
+                    new = (L.identity(inverse.shape.rows) - product) / longest.scale.term
+                    return Move(put(new), f"{text(inverse.of)} times its inverse is the identity")
     return None
 
 
@@ -188,14 +209,14 @@ def transpose(term: Term, advisor: Advisor) -> Move | None:
 @everywhere
 def trace(term: Term, advisor: Advisor) -> Move | None:
     match term:
-        case L.Trace(L.Identity(size)):
-            return Move(size, "the trace of an identity is its size")
+        case L.Trace(L.Identity(extent)):
+            return Move(extent, "the trace of an identity is its size")
         case L.Trace(L.Sum(terms)):
             return Move(total(map(L.Trace, terms), L.SCALAR), "the trace is linear")
     return None
 
 
-def _rotations(term: Term) -> Iterator[Term]:
+def rotations(term: Term) -> Iterator[Term]:
     if isinstance(term, L.Trace):
         whole = monomial(term.of)
         for k in range(1, len(whole.word)):
@@ -206,7 +227,7 @@ def _rotations(term: Term) -> Iterator[Term]:
 @everywhere
 def rotate(term: Term, advisor: Advisor) -> Move | None:
     """Turn a trace so that something in it cancels, or so that it is a number."""
-    for turned in _rotations(term):
+    for turned in rotations(term):
         turned = tidy(turned)
         if not any(isinstance(part, L.Trace) for part in written(turned)) or _shrinks(turned, advisor):
             return Move(turned, CYCLIC)
@@ -218,8 +239,8 @@ def align(term: Term, advisor: Advisor) -> Move | None:
     """Of the ways to write a trace or a 1×1 product, the first in the alphabet, so that like terms meet."""
     if isinstance(term, L.Trace) and not isinstance(term.of, L.Sum):
         mirrored = L.Trace(transposed(term.of))
-        ways = [Move(way, CYCLIC) for way in (term, *_rotations(term))]
-        ways += [Move(way, "a transpose has the same trace") for way in (mirrored, *_rotations(mirrored))]
+        ways = [Move(way, CYCLIC) for way in (term, *rotations(term))]
+        ways += [Move(way, "a transpose has the same trace") for way in (mirrored, *rotations(mirrored))]
     elif isinstance(term, L.Product) and len(scalars := monomial(term).scalars) > 0:
         turned = ((min(s, _mirrored(s), key=_spelling), k) for s, k in scalars)
         whole = replace(monomial(term), scalars=tuple(turned))
@@ -318,7 +339,7 @@ def indexed_sum(term: Term, advisor: Advisor) -> Move | None:
 def reduce_by_prover(term: Term, advisor: Advisor) -> Move | None:
     """The last resort: a letter or a short run of matrices is replaced by its normal form."""
     is_letter = summands(term) == [letter(term)] and not isinstance(term, L.Product)
-    for stretch, put in [(term, lambda new: new)] if is_letter else stretches(term):
+    for stretch, put in [Stretch(term, tidy)] if is_letter else stretches(term):
         reduced = advisor.reduced(stretch)
         if reduced is None or form(reduced) in (
             form(stretch),
@@ -342,4 +363,4 @@ def reduce_by_prover(term: Term, advisor: Advisor) -> Move | None:
 
 def _ways(term: L.Trace) -> list[object]:
     mirrored = L.Trace(transposed(term.of))
-    return [form(tidy(way)) for way in (mirrored, *_rotations(term), *_rotations(mirrored))]
+    return [form(tidy(way)) for way in (mirrored, *rotations(term), *rotations(mirrored))]

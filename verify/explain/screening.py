@@ -48,7 +48,7 @@ class Screen:
             return Truth.UNKNOWN
 
     def failures(self, *, defined: bool = True) -> Iterator[Scope]:
-        """The examples in which the claim is false; with `defined` off, those in which it has no value too."""
+        """The examples in which the claim is false; without `defined`, also those where it has no value."""
         for example in self.examples():
             if self.truth(self.claim.statement, example) is Truth.FALSE:
                 with precisely():
@@ -58,18 +58,17 @@ class Screen:
 
     @cached_property
     def witnesses(self) -> list[Scope]:
-        return list(islice(self.failures(), _WITNESSES)) or list(islice(self.failures(defined=False), _WITNESSES))
+        return list(islice(self.failures(), _WITNESSES)) or list(
+            islice(self.failures(defined=False), _WITNESSES)
+        )
 
     def passes(self, statement: Statement) -> bool:
         """Whether the statement holds where the claim fails. Without a witness nothing passes."""
         truths = (self.truth(statement, example) for example in self.witnesses)
         return bool(self.witnesses) and all(truth >= Truth.NEARLY_TRUE for truth in truths)
 
-    def rules_out(self, statement: Statement) -> bool:
-        return any(self.truth(statement, example) <= Truth.NEARLY_FALSE for example in self.witnesses)
-
     def degeneracies(self) -> set[object]:
-        """What is the same in every example: a symbol that is 0 or I, a dimension that is 1 or equals another."""
+        """What every example has: a symbol that is 0 or I, a dimension that is 1 or equals another."""
         found: set[object] | None = None
         for example in self.examples():
             sizes = example.space.sizes

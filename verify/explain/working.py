@@ -31,7 +31,7 @@ def call(term: Term, advisor: Advisor) -> Move | None:
     return Move(value, f"{text(function)} = {text(body)} on fresh noise")
 
 
-# These remove functions, moments and derivatives, and open only what they must. The first that applies is used.
+# These remove functions, moments and derivatives, and open only what they must. Earlier ones go first.
 EVALUATING: tuple[Rule, ...] = (
     call,
     moves.cancel,
@@ -56,8 +56,8 @@ EVALUATING: tuple[Rule, ...] = (
 # Names may be written out before the brackets are opened, or after.
 _EXPANDING = (moves.indexed_sum, moves.norm, averaging.variance, moves.multiply_out, moves.align)
 OPENINGS: tuple[tuple[Rule, ...], ...] = (
-    (*EVALUATING, moves.definition, *_EXPANDING, moves.reduce_by_prover),
-    (*EVALUATING, *_EXPANDING, moves.definition, moves.reduce_by_prover),
+    (*EVALUATING, moves.definition, *_EXPANDING, moves.absorb, moves.reduce_by_prover),
+    (*EVALUATING, *_EXPANDING, moves.definition, moves.absorb, moves.reduce_by_prover),
 )
 
 

@@ -48,6 +48,8 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "culprit": finding.culprit and _place(finding.culprit),
         "cause": finding.cause,
         "help": finding.help,
+        "advice": finding.advice,
+        "answer": finding.answer or None,
         "echo": finding.echo,
         "examples": finding.examples,
         "residual": finding.residual,

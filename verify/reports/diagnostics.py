@@ -48,8 +48,7 @@ def details(finding: Finding, style: Style) -> list[str]:
         "provided": in_text(finding.provided, finding),
         "fails when": laid_out(finding.counterexample) if finding.counterexample else [],
     }
-    repairs = [f"it holds with this change: {repair}" for repair in finding.repairs]
-    return [*labelled(rows, style), *_help([finding.help, *repairs], style)]
+    return [*labelled(rows, style), *_help([finding.help, *finding.advice], style)]
 
 
 def labelled(rows: dict[str, list[str]], style: Style, indent: str = "  ") -> Iterator[str]:

@@ -28,7 +28,7 @@ def _step(step: Finding) -> Iterator[str]:
     formula = f"$\\displaystyle {latex(step.claim.statement)}$" if step.claim else _prose(step_in_text(step))
     yield f"**{step.verdict}** &ensp; {formula}" + (f" &ensp; ({_prose(step.reason)})" if step.reason else "")
     provisos = (f"provided {proviso}" for proviso in in_text(step.provided, step))
-    advice = (f"help: {words}" for words in (step.help, *step.repairs) if words)
+    advice = (f"help: {words}" for words in (step.help, *step.advice) if words)
     for note in filter(None, (step.message, step.reading, shapes_in_text(step), *provisos, *advice)):
         yield f"- {_prose(note)}"
     if step.counterexample:

@@ -22,6 +22,7 @@ def render(report: Report, style: Style, *, verbose: bool = False, strict: bool 
         *(_every_step(report, style) if verbose else ()),
         *(diagnostics.problem_diagnostic(problem, style) for problem in report.problems),
         *_alarms(report, style),
+        list(_answers([step for step in report.steps if step.answer], style)),
         list(_suspects([step for step in report.steps if step.cause == LOOKS_WRONG], style)),
         *_notes(report.steps, style, verbose),
         _table(report.steps, style, verbose),
@@ -98,6 +99,12 @@ def _alarms(report: Report, style: Style) -> list[list[str]]:
         elif step.verdict.is_alarm:
             paragraphs.append(diagnostics.diagnostic(step, style))
     return paragraphs + [diagnostics.missed_pitfall(pitfall, style) for pitfall in report.missed_pitfalls]
+
+
+def _answers(steps: Sequence[Finding], style: Style) -> Iterator[str]:
+    if steps:
+        yield style("Worked out:", "bold")
+    yield from (f"  {style(str(step.place), 'dim')}  {style(step_in_text(step))}" for step in steps)
 
 
 def _suspects(steps: Sequence[Finding], style: Style) -> Iterator[str]:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from heapq import merge
 from itertools import islice
 
 from derive import language as L
@@ -17,7 +16,7 @@ from verify.explain.advisor import Advisor
 from verify.explain.assumptions import Assumption, assumptions
 from verify.explain.closed_forms import candidates
 from verify.explain.edits import Edit
-from verify.explain.monomials import form, size, summands, tidy, times, total, written
+from verify.explain.monomials import NAMES, form, size, summands, tidy, times, total, written
 from verify.explain.screening import Screen
 from verify.explain.shortening import shortened
 from verify.judge import Verdict, judge
@@ -29,8 +28,9 @@ MOST_REPAIRS = 3
 LARGEST_STEP = 200
 _MOST_CANDIDATES = 1_500
 _MOST_JUDGED = 8
+_FEW_EXAMPLES = 5
 _MOST_LETTERS = 12
-_SPREAD = 1.0  # of the weights among the repairs that are offered
+_SPREAD = 0.65  # of the weights among the repairs that are offered
 
 
 @dataclass(frozen=True)
@@ -83,11 +83,13 @@ class Workshop:
         stages = (self._slips, self._omissions, self._solutions, self._closed_forms)
         waiting = assumptions(self.claim) if with_assumptions else []
         for stage in stages if isinstance(self.claim.statement, Relation) else [list]:
-            proposals = sorted(stage(), key=lambda edit: edit.weight)
-            for proposal in merge(waiting, proposals, key=lambda proposal: proposal.weight):
+            proposals: list[Assumption | Edit] = [*waiting, *sorted(stage(), key=lambda e: size(e.statement))]
+            for proposal in sorted(proposals, key=lambda proposal: proposal.weight):
                 if len(found) == MOST_REPAIRS or (found and proposal.weight > found[0][0] + _SPREAD):
                     break
-                repair = self._assumed(proposal) if isinstance(proposal, Assumption) else self._edited(proposal)
+                repair = (
+                    self._assumed(proposal) if isinstance(proposal, Assumption) else self._edited(proposal)
+                )
                 found += [(proposal.weight, repair)] if repair else []
             waiting = []
             if found and found[0][0] < edits.TERM:
@@ -119,8 +121,12 @@ class Workshop:
             for site in (*places, Site(side, step, lambda new: new)):
                 if (factor := self.advisor.ratio(other - side + site.term, site.term)) is not None:
                     new = times(factor, site.term)
-                    yield Edit(edits.MISSING + extra, edits.with_side(step, side, site.put(new)), site.term, new)
-        if (gap := self.advisor.reduced(step.lhs - step.rhs, effort=1)) is not None and len(summands(gap)) <= 2:
+                    yield Edit(
+                        edits.MISSING + extra, edits.with_side(step, side, site.put(new)), site.term, new
+                    )
+        if (gap := self.advisor.reduced(step.lhs - step.rhs, effort=1)) is not None and len(
+            summands(gap)
+        ) <= 2:
             gap = shortened(gap, self.advisor)
             if size(gap) <= max(size(step.rhs), size(step.lhs)) + 2 and not _mentions(gap, step.lhs):
                 new = total([step.rhs, gap], gap.shape)
@@ -140,7 +146,7 @@ class Workshop:
         step = edit.statement
         sides = form(tidy(step.lhs)), form(tidy(step.rhs))
         is_empty = step.lhs is step.rhs or (sides[0] == sides[1] and edit.weight >= edits.SPARE)
-        if is_empty or (step.sign, sides) in self._seen:
+        if is_empty or _is_hollow(edit, self._step, self.claim) or (step.sign, sides) in self._seen:
             return None
         self._seen.add((step.sign, sides))
         new, old = (part if isinstance(part, str) else text(part) for part in (edit.new, edit.old))
@@ -171,12 +177,39 @@ class Workshop:
         self._judged += 1
         if self._judged > _MOST_JUDGED:
             return None
-        judgement = judge(claim, self.settings)
-        if not judgement.verdict.is_pass:
-            return None
-        notes = [f"provided {text(p)}" for p in judgement.provided if p not in self.claim.provisos]
-        notes += ["tested, not proved"] * (judgement.verdict is Verdict.TESTED)
-        return Repair(formula, "; ".join([advice, *notes]), claim, judgement.verdict)
+        return checked(claim, formula, advice, self.claim.provisos, self.settings)
+
+
+def checked(
+    claim: Claim, formula: str, advice: str, known: Sequence[Statement], settings: Settings
+) -> Repair | None:
+    """The repair, if it passes. The advice names any open proviso that is not `known` already."""
+    # With a proof, a few examples are witness enough. Without one it takes them all.
+    judgement = judge(claim, replace(settings, examples=_FEW_EXAMPLES))
+    if judgement.verdict in (Verdict.TESTED, Verdict.UNCHECKED):
+        judgement = judge(claim, settings)
+    if not judgement.verdict.is_pass:
+        return None
+    notes = [f"provided {text(proviso)}" for proviso in judgement.provided if proviso not in known]
+    notes += ["tested, not proved"] * (judgement.verdict is Verdict.TESTED)
+    return Repair(formula, "; ".join([advice, *notes]), claim, judgement.verdict)
+
+
+def _is_hollow(edit: Edit, step: Relation, claim: Claim) -> bool:
+    """Whether the step loses its point: a bracket cancels, the randomness goes, a bound changes sign."""
+    if isinstance(edit.old, str) or isinstance(edit.new, str):
+        return False
+    if step.is_order and edit.old in step.fields and form(tidy(edit.new)) == form(tidy(-edit.old)):
+        return True
+    was_random, is_random = (not {*L.free_symbols(t)}.isdisjoint(claim.random) for t in (edit.old, edit.new))
+    is_letter = isinstance(edit.old, NAMES) and isinstance(edit.new, NAMES)
+    return is_letter and (was_random != is_random or _cancelling(edit.statement) > _cancelling(step))
+
+
+def _cancelling(step: Relation) -> int:
+    return sum(
+        isinstance(part, L.Sum) and len(summands(tidy(part))) < len(part.terms) - 1 for part in written(step)
+    )
 
 
 def _mentions(term: Term, part: Term) -> bool:

@@ -1,0 +1,130 @@
+from itertools import pairwise
+
+import pytest
+
+from derive import (
+    E,
+    Var,
+    dimensions,
+    equal,
+    eye,
+    gaussian,
+    gradient,
+    inv,
+    matrix,
+    norm,
+    random,
+    symmetric,
+    tr,
+    vector,
+)
+from derive.language import Claim
+from derive.library import ols, select
+from verify.explain import explain, fill, needs
+from verify.explain.api import result_of
+from verify.judge import Verdict, judge
+
+m, k = dimensions("m k")
+A, B, U, V = matrix("A", m, m), matrix("B", m, m), matrix("U", m, k), matrix("V", k, m)
+u, w = vector("u", m), vector("w", m)
+EXCESS = equal(E(ols.R(ols.theta_hat)) - ols.sigma**2, ols.sigma**2 * ols.d / ols.n)
+
+
+def reasons(chain):
+    return [step.reason for step in chain.steps]
+
+
+def assert_is_a_proof(chain, claim):
+    assert chain.result is claim.statement
+    assert all(one.relation.rhs is other.relation.lhs for one, other in pairwise(chain.steps))
+    for step in chain.steps:
+        assert step.reason
+        assert judge(step.claim).verdict is Verdict.PROVED
+
+
+def test_the_excess_risk_unfolds_to_about_the_length_of_the_lecture():
+    claim = Claim(EXCESS, ols.MODEL)
+    chain = fill(claim)
+    assert_is_a_proof(chain, claim)
+    assert 10 <= len(chain.steps) <= len(ols.excess_risk.steps) + len(ols.signal_noise.steps)
+    named = {
+        "definition of θ̂",
+        "multiply out",
+        "XᵀX cancels its inverse",
+        "the trace is cyclic",
+        "linearity of E",
+    }
+    assert named <= set(reasons(chain))
+    assert any("Var[ε] = σ²Iₙ" in reason for reason in reasons(chain))
+
+
+def test_a_false_claim_has_no_chain_and_no_needs():
+    claim = Claim(EXCESS, ols.LECTURE_5)
+    assert fill(claim) is None
+    assert needs(claim) is None
+    assert str(explain(claim)).startswith("refuted")
+
+
+@pytest.mark.parametrize(
+    ("statement", "given", "reason"),
+    [
+        (equal(gradient(u.T * A * u, u), 2 * A * u), [symmetric(A)], "A is symmetric"),
+        (equal(inv(eye(m) + U * V) * U, U * inv(eye(k) + V * U)), [], "Iₘ + UV cancels its inverse"),
+        (equal(tr(inv(B) * A * B), tr(A)), [], "the trace is cyclic"),
+        (equal(Var(A * u + w), A * A.T), [gaussian(u, w, eye(m))], "since u ~ N(w, Iₘ)"),
+        (equal(E(norm(u + w) ** 2), norm(w) ** 2 + m), [gaussian(u, 0, eye(m))], "expand the square"),
+        (norm(u + w) ** 2 >= 4 * u.T * w, [], "the difference is never negative"),
+    ],
+)
+def test_each_line_is_proved_and_named(statement, given, reason):
+    claim = Claim(statement, tuple(given))
+    chain = fill(claim)
+    assert_is_a_proof(chain, claim)
+    assert reason in reasons(chain)
+
+
+def test_a_statement_is_not_used_under_a_derivative():
+    claim = Claim(equal(gradient(u.T * u + u.T * w, u), 2 * u + w), (equal(u.T * u, 1),))
+    chain = fill(claim)
+    assert_is_a_proof(chain, claim)
+    assert not any("since" in reason for reason in reasons(chain))
+
+
+def test_what_both_sides_share_is_left_alone():
+    claim = Claim(equal(norm(u + w) ** 2 + tr(ols.P), norm(u + w) ** 2 + ols.d), (ols.full_rank,))
+    assert all(step.relation.rhs.terms[0] is norm(u + w) ** 2 for step in fill(claim).steps)
+
+
+@pytest.mark.parametrize("derivation", select("ols"), ids=lambda derivation: derivation.name)
+def test_the_results_of_a_course(derivation):
+    claim = result_of(derivation)
+    assert_is_a_proof(fill(claim), claim)
+    brief = fill(claim, brief=True)
+    assert_is_a_proof(brief, claim)
+    assert len(brief.steps) <= 5
+
+
+def test_the_excess_risk_does_not_need_normal_noise():
+    normal = gaussian(ols.eps, 0, ols.sigma**2 * eye(ols.n))
+    found = needs(Claim(EXCESS, (ols.full_rank, ols.sigma > 0, normal)))
+    assert found.idle == (ols.sigma > 0, normal)
+    assert found.weakened == (ols.centred, ols.uncorrelated)
+    assert [(need.statement, need.verdict) for need in found.needed] == [
+        (ols.full_rank, Verdict.PROVED),
+        (ols.centred, Verdict.REFUTED),
+        (ols.uncorrelated, Verdict.REFUTED),
+    ]
+    assert all(need.counterexample or need.provided for need in found.needed)
+
+
+def test_a_fourth_moment_does_need_it():
+    normal = gaussian(u, 0, eye(m))
+    found = needs(Claim(equal(Var(norm(u) ** 2), 2 * m), (normal,)))
+    assert [(need.statement, need.verdict) for need in found.needed] == [(normal, Verdict.REFUTED)]
+
+
+def test_of_two_statements_that_each_suffice_one_is_needed():
+    given = (symmetric(A), equal(A, B + B.T), random(w))
+    found = needs(Claim(equal(u.T * A.T * w, u.T * A * w), given))
+    assert len(found.needed) == len(found.idle) == 1
+    assert found.needed[0].verdict is Verdict.REFUTED

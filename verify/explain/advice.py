@@ -1,0 +1,60 @@
+"""Repairs and closed forms, as they go into a finding."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from derive import language as L
+from derive.language.printing import latex
+from verify.explain.closed_forms import closed_form
+from verify.explain.repairing import Repair, repairs
+from verify.findings import Finding
+from verify.judge import Verdict
+from verify.numeric.evidence import Settings
+
+if TYPE_CHECKING:
+    from derive.reader.steps import Step
+    from verify.outcomes import Outcome
+
+NO_ANSWER = "no simpler form was found"
+
+
+def with_repairs(finding: Finding, settings: Settings, names: Sequence[L.Defined] = ()) -> Finding:
+    return _offering(finding, repairs(finding.claim, settings, names) if finding.claim else ())
+
+
+def repaired(finding: Finding, step: Step, outcome: Outcome, settings: Settings) -> Finding:
+    """The finding on a step of a document, with its repairs."""
+    if finding.claim or step.error:
+        return with_repairs(finding, settings, _names(step))
+    from verify.explain.typos import retypings
+
+    premises = [premise.link for premise in outcome.premises]
+    return _offering(finding, retypings(step.scope, step.link, premises, settings))
+
+
+def answered(step: Step, settings: Settings) -> Finding:
+    """The finding on `... = ?`."""
+    from derive.reader.formula import Link
+    from verify.outcomes import best, outcomes
+
+    itself = best(outcomes(step.scope, Link(step.link.lhs, "=", step.link.lhs), (), settings))
+    if not (itself.verdict.is_pass and itself.reading and itself.reading.claim):
+        return itself.finding(step)
+    asked = itself.reading.claim
+    answer = closed_form(asked.statement.fields[0], asked.given, _names(step), settings)
+    if answer is None:
+        return replace(itself.unchecked(NO_ANSWER).finding(step), claim=None)
+    reading = replace(itself.reading, claim=answer.claim)
+    outcome = replace(itself, verdict=Verdict.PROVED, message="", reading=reading, judgement=answer.judgement)
+    return replace(outcome.finding(step), answer=latex(answer.term))
+
+
+def _names(step: Step) -> list[L.Defined]:
+    return [name for name in step.scope.definitions if isinstance(name, L.Defined)]
+
+
+def _offering(finding: Finding, found: Sequence[Repair]) -> Finding:
+    return replace(finding, repairs=tuple(r.latex for r in found), advice=tuple(r.advice for r in found))

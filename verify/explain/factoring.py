@@ -1,0 +1,168 @@
+"""Ways to put brackets into a sum: common factors, completed squares, and factored scalars."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from itertools import permutations
+from math import gcd, lcm
+
+import sympy
+
+from derive import language as L
+from derive.language import Term
+from verify.explain.monomials import (
+    UNIT,
+    Monomial,
+    added,
+    chained,
+    form,
+    letter,
+    monomial,
+    size,
+    summands,
+    times,
+    total,
+    transposed,
+)
+
+_LARGEST_SCALAR = 120
+
+
+def squares(parts: Sequence[Monomial]) -> Iterator[Term]:
+    """uᵀMu ± 2uᵀMv + vᵀMv as one product. That is wrong unless M is symmetric, so the caller must check."""
+    for one, cross in permutations(parts, 2):
+        word, mixed = _word(one), _word(cross)
+        for length in range(1, len(word) // 2 + 1) if _closed(one) and _closed(cross) else ():
+            u, middle = times(*word[-length:]), word[length:-length]
+            for way in (mixed, tuple(map(transposed, reversed(mixed)))):
+                start = length + len(middle)
+                if (
+                    form(transposed(u)) == form(times(*word[:length]))
+                    and way[:start] == word[:start]
+                    and way[start:]
+                ):
+                    scale = _scale(one)
+                    v = times((_scale(cross) * scale**-1).term, L.number(1) / 2, *way[start:])
+                    last = monomial(times(scale.term, times(transposed(v), *middle, v)))
+                    if last.kind in [part.kind for part in parts]:
+                        both = total([u, v], u.shape)
+                        square = monomial(times(scale.term, times(both.T, *middle, both)))
+                        yield added([square, *(p for p in parts if p not in (one, cross)), -last], L.SCALAR)
+
+
+def factorings(parts: Sequence[Monomial], shape: L.Shape) -> Iterator[Term]:
+    """Ways to put some of the summands under one bracket."""
+    groups: dict[Hashable, list[Monomial]] = {"all": list(parts)}
+    for part in parts:
+        ends = [(side, form(end)) for side in (0, -1) for end in _word(part)[side:][:1]]
+        for key in dict.fromkeys(
+            [*ends, ("word", tuple(map(form, part.word))), *((form(s), k > 0) for s, k in part.scalars)]
+        ):
+            groups.setdefault(key, []).append(part)
+    for group in dict.fromkeys(tuple(group) for group in groups.values() if len(group) > 1):
+        others = [part.term for part in parts if part not in group]
+        for joint in _bracketed(group, shape):
+            yield total([joint, *others] if parts[0] in group else [*others, joint], shape)
+
+
+def _closed(part: Monomial) -> Term | None:
+    """The 1×1 product of a scalar monomial, if it has just one."""
+    found = [(s, k) for s, k in part.scalars if isinstance(s, L.Product)]
+    return found[0][0] if part.shape.is_scalar and [k for _, k in found] == [1] else None
+
+
+def _word(part: Monomial) -> tuple[Term, ...]:
+    return chained(closed) if (closed := _closed(part)) else part.word
+
+
+def _scale(part: Monomial) -> Monomial:
+    return part * letter(closed) ** -1 if (closed := _closed(part)) else part.scale
+
+
+def _bracketed(group: Sequence[Monomial], shape: L.Shape) -> Iterator[Term]:
+    words, scales = [_word(part) for part in group], [_scale(part) for part in group]
+    start = _shared(words)
+    end = _shared([word[start:][::-1] for word in words])
+    before, after = words[0][:start], words[0][len(words[0]) - end :]
+    middles = [word[start : len(word) - end] for word in words]
+    if not any(middles):
+        with suppress(L.LanguageError):
+            whole = times(*before, *after) if words[0] else L.identity(shape.rows)
+            yield times(_factored(added(scales, L.SCALAR)), whole)
+        return
+    inner = times(*next(filter(None, middles))).shape
+    for common in dict.fromkeys([UNIT, _common(scales), -_common(scales), scales[0]]):
+        terms = (
+            times((scale * common**-1).term, times(*middle) if middle else L.identity(inner.rows))
+            for scale, middle in zip(scales, middles, strict=True)
+        )
+        bracket = total(terms, inner)
+        yield (
+            times(common.term, bracket, times(*before, *after))
+            if inner.is_scalar and (before or after)
+            else times(common.term, times(*before, bracket, *after))
+        )
+
+
+def _shared(words: Sequence[Sequence[Term]]) -> int:
+    """The length of the common start."""
+    columns = list(zip(*words, strict=False))
+    return next((k for k, column in enumerate(columns) if len({*map(form, column)}) > 1), len(columns))
+
+
+def _common(scales: Sequence[Monomial]) -> Monomial:
+    powers = [Counter(dict(scale.scalars)) for scale in scales]
+    shared = []
+    for scalar in powers[0]:
+        found = [power[scalar] for power in powers]
+        if min(found) > 0 or max(found) < 0:
+            shared.append((scalar, min(found, key=abs)))
+    numbers = [scale.coefficient for scale in scales]
+    number = Fraction(gcd(*(c.numerator for c in numbers)), lcm(*(c.denominator for c in numbers)))
+    return Monomial(L.SCALAR, number, tuple(shared))
+
+
+def cancellations(term: Term) -> Iterator[Term]:
+    whole = monomial(term)
+    if any(isinstance(scalar, L.Sum) for scalar, _ in whole.scalars):
+        yield times(_factored(whole.scale.term), replace(whole, coefficient=Fraction(1), scalars=()).term)
+    for k, bracket in enumerate(whole.word):
+        if isinstance(bracket, L.Sum) and whole.coefficient < 0:
+            flipped = total([-bracket], bracket.shape)
+            yield replace(-whole, word=(*whole.word[:k], flipped, *whole.word[k + 1 :])).term
+
+
+def _factored(scalar: Term) -> Term:
+    """Scalars commute, so SymPy can factor them as a rational function of their letters."""
+    letters: dict[Hashable, tuple[sympy.Symbol, Term]] = {}
+
+    def plain(term: Term) -> sympy.Expr:
+        parts = summands(term)
+        if parts == [letter(term)] and not isinstance(term, L.Sum):
+            return letters.setdefault(form(term), (sympy.Symbol(f"x{len(letters):03}"), term))[0]
+        products = (
+            sympy.Mul(sympy.Rational(p.coefficient), *(plain(s) ** k for s, k in p.scalars)) for p in parts
+        )
+        return sympy.Add(*products)
+
+    def ours(value: sympy.Expr) -> Term:
+        if value.is_Add:
+            return total(map(ours, value.as_ordered_terms()), L.SCALAR)
+        if value.is_Mul:
+            return times(*map(ours, value.args))
+        if value.is_Pow:
+            return (monomial(ours(value.base)) ** int(value.exp)).term
+        return L.Number(value) if value.is_Rational else dict(letters.values())[value]
+
+    if size(scalar) > _LARGEST_SCALAR or any(abs(k) > 12 for p in summands(scalar) for _, k in p.scalars):
+        return scalar
+    whole = monomial(ours(sympy.factor(plain(scalar))))
+    turned = [whole]
+    for bracket, power in whole.scalars:
+        if isinstance(bracket, L.Sum) and whole.coefficient < 0 and power % 2:
+            turned.append(-whole * letter(bracket) ** -power * letter(total([-bracket], L.SCALAR)) ** power)
+    return min((way.term for way in turned), key=size)

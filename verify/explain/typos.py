@@ -1,0 +1,156 @@
+"""Repairs for a formula whose shapes clash. It has no term, so its tokens are edited and it is read again."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations, islice
+from typing import NamedTuple
+
+from derive import language as L
+from derive.language import Claim
+from derive.language.printing import latex, text
+from derive.reader.formula import FormulaError, Link, Reading, Scope
+from derive.reader.tokens import Token, spell, tokenize
+from verify.explain.monomials import flattened
+from verify.explain.repairing import MOST_REPAIRS, Repair, Workshop, checked
+from verify.explain.screening import Screen
+from verify.numeric.evidence import Settings
+
+LONGEST_STEP = 300  # tokens
+_MOST_READ = 250
+_MOST_FOLLOWED = 2
+_TRANSPOSE = re.compile(r"(.*?)(\^(\{?(\\top|\\intercal|T|(\\\w+ ?)?\{?T\}?)\}?)|')")
+_OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
+_ACCENTS = re.compile(r"\\((wide)?(hat|tilde)|bar|overline|vec|math(bf|it|sf|cal)|bm|boldsymbol)")
+
+
+class _Typo(NamedTuple):
+    """The tokens from `start` to `end` should have been `instead`."""
+
+    start: int
+    end: int
+    instead: Sequence[Token]
+
+
+def retypings(scope: Scope, link: Link, premises: Sequence[Link], settings: Settings) -> tuple[Repair, ...]:
+    """If no retyping is true, the first that have a meaning are repaired in their turn."""
+    found: dict[Claim, Repair] = {}
+    false: list[Claim] = []
+    for group in _meanings(scope, link, premises):
+        for claim in group:
+            if any(Screen(claim).failures(defined=False)) and any(Screen(claim).failures()):
+                false.append(claim)
+            elif claim.statement.fields[0] is not claim.statement.fields[-1]:
+                advice = f"it holds as {text(claim.statement)}"
+                if repair := checked(claim, latex(claim.statement), advice, (), settings):
+                    found[claim] = repair
+            if len(found) == MOST_REPAIRS:
+                break
+        if found:
+            return tuple(found.values())
+    for claim in false[:_MOST_FOLLOWED]:
+        with suppress(L.Unsupported):
+            for repair in Workshop(claim, settings).repairs(with_assumptions=False):
+                found.setdefault(repair.claim, replace(repair, advice=repair.advice.partition("   (")[0]))
+        if found:
+            break
+    return tuple(found.values())[:MOST_REPAIRS]
+
+
+def _meanings(scope: Scope, link: Link, premises: Sequence[Link]) -> Iterator[Iterator[Claim]]:
+    """The claims that one typo would explain, and then those of two."""
+    tokens = [*link.lhs, Token(link.sign, link.lhs[-1].span), *link.rhs]
+    if len(tokens) > LONGEST_STEP:
+        return
+    sign, seen = tokens[len(link.lhs)], set()
+
+    def read(choices: Iterator[Sequence[_Typo]]) -> Iterator[Claim]:
+        for typos in islice(choices, _MOST_READ):
+            edited = list(tokens)
+            for start, end, instead in sorted(typos, key=lambda typo: -typo.start):
+                edited[start:end] = instead
+            at = next(k for k, token in enumerate(edited) if token is sign)
+            with suppress(FormulaError):
+                for claim in _claims(scope.read(Link(edited[:at], link.sign, edited[at + 1 :]), premises)):
+                    if claim not in seen:
+                        seen.add(claim)
+                        yield claim
+
+    operands = list(_operands(tokens, scope))
+    turns = [_turned(tokens, *operand) for operand in operands]
+    signs = [_Typo(k, k + 1, tokenize(s)) for k, t in enumerate(tokens) if t.text == r"\cdot" for s in "+-"]
+    singles = [*reversed(turns), *signs, *_swaps(tokens, operands), *_letters(tokens, operands, scope)]
+    yield read([typo] for typo in singles)
+    pairs = (pair for pair in combinations([*signs, *turns], 2) if _are_apart(*pair))
+    yield read(pairs)
+
+
+def _claims(readings: Sequence[Reading]) -> Iterator[Claim]:
+    for reading in readings:
+        if reading.claim and not reading.doubts:
+            yield replace(reading.claim, statement=reading.claim.statement.map(flattened))
+
+
+def _are_apart(one: _Typo, other: _Typo) -> bool:
+    return one.end <= other.start or other.end <= one.start
+
+
+def _after_group(tokens: Sequence[Token], start: int) -> int:
+    """The end of one token, or of the brackets that open there."""
+    depth = 0
+    for k in range(start, len(tokens)):
+        depth += (tokens[k].text in _OPENING) - (tokens[k].text in _CLOSING)
+        if depth <= 0 and tokens[k].text not in (" ", r"\left") and not _ACCENTS.fullmatch(tokens[k].text):
+            return k + 1
+    return len(tokens)
+
+
+def _operands(tokens: Sequence[Token], scope: Scope) -> Iterator[tuple[int, int, int]]:
+    """Each name or round bracket: where it starts, where its superscripts start, and where it ends."""
+    skip_to = 0
+    for start, token in enumerate(tokens):
+        if start < skip_to or token.text in (" ", *_CLOSING):
+            continue
+        end = _after_group(tokens, start + (token.text in "^_"))
+        is_bracket = token.text == "(" or (token.text == r"\left" and tokens[start + 1].text == "(")
+        if token.text in "^_":
+            skip_to = end
+        if token.text in "^_" or not (is_bracket or (token.text != "{" and scope.target(tokens[start:end]))):
+            continue
+        skip_to = start + 1 + (token.text == r"\left") if is_bracket else end
+        while end + 1 < len(tokens) and tokens[end].text == "_":
+            end = _after_group(tokens, end + 1)
+        scripts = end
+        while end < len(tokens) and tokens[end].text in "^'":
+            end = end + 1 if tokens[end].text == "'" else _after_group(tokens, end + 1)
+        yield start, scripts, end
+
+
+def _turned(tokens: Sequence[Token], start: int, scripts: int, end: int) -> _Typo:
+    """With a transpose more, or one less."""
+    written = spell(tokens[scripts:end])
+    if (match := _TRANSPOSE.fullmatch(written)) and not match[1]:
+        return _Typo(scripts, end, ())
+    if written:
+        return _Typo(start, end, [*tokenize("("), *tokens[start:end], *tokenize(r")^\top ")])
+    return _Typo(end, end, tokenize(r"^\top "))
+
+
+def _swaps(tokens: Sequence[Token], operands: Sequence[tuple[int, int, int]]) -> Iterator[_Typo]:
+    for (start, _, middle), (after, _, end) in combinations(operands, 2):
+        if middle <= after and not spell(tokens[middle:after]).strip():
+            yield _Typo(start, end, [*tokens[after:end], *tokenize(" "), *tokens[start:middle]])
+    for start, _, end in operands:
+        yield _Typo(start, end, ())
+
+
+def _letters(
+    tokens: Sequence[Token], operands: Sequence[tuple[int, int, int]], scope: Scope
+) -> Iterator[_Typo]:
+    names = scope.mentions(tokens)
+    for start, scripts, _ in operands:
+        if target := scope.target(tokens[start:scripts]):
+            yield from (_Typo(start, scripts, tokenize(f"{name} ")) for name in names if name != target.name)
