@@ -1,6 +1,7 @@
 """The process that runs the command."""
 
 import gc
+import io
 import os
 import sys
 
@@ -12,6 +13,8 @@ def launch() -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Most objects here are imported or cached, and live to the end. Searching them for garbage is waste.
     gc.set_threshold(50_000)
+    # A stream that was closed before the start is None.
+    sys.stdout, sys.stderr = (stream or io.StringIO() for stream in (sys.stdout, sys.stderr))
     status = main()
     gc.freeze()
     return status

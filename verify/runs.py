@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, fields
@@ -64,9 +65,7 @@ def _in_processes(
     import verify.documents  # noqa: F401  (once, for the forked workers to inherit)
 
     others = active_children()
-    with ProcessPoolExecutor(
-        workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-    ) as pool:
+    with ProcessPoolExecutor(workers, initializer=_start_worker) as pool:
         try:
             yield pool.map(partial(check_target, settings=settings), documents)
         except BrokenExecutor:
@@ -75,6 +74,19 @@ def _in_processes(
             for worker in set(active_children()).difference(others):
                 worker.terminate()
             raise
+
+
+def _start_worker() -> None:
+    """Ctrl-C is left to the parent, and however the parent ends, the worker does not outlive it."""
+    from multiprocessing import parent_process
+
+    def follow_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()
 
 
 @contextmanager
