@@ -3,7 +3,7 @@
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unreadable
 from derive.reader.formula.results import Link, Reading, Origin, Stated, Target
 from derive.reader.formula.scope import Scope
-from derive.reader.formula.strings import read_claim, read_scope, read_term
+from derive.reader.formula.strings import read_claim, read_readings, read_scope, read_term
 
 __all__ = [
     "FormulaError",
@@ -16,6 +16,7 @@ __all__ = [
     "Target",
     "Unreadable",
     "read_claim",
+    "read_readings",
     "read_scope",
     "read_term",
 ]

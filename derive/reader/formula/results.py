@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from derive.language import Claim, Statement
 from derive.reader.formula.errors import ShapeClash
-
-if TYPE_CHECKING:
-    from derive.language import Claim, Statement
-    from derive.reader.tokens import Span, Token
+from derive.reader.tokens import Span, Token
 
 
 class Link(NamedTuple):
-    """One relation sign with its two sides. `sign` is its LaTeX, such as `=` or `\\le`."""
+    r"""One relation sign with its two sides. `sign` is its LaTeX, such as `=` or `\le`."""
 
     lhs: Sequence[Token]
     sign: str
@@ -56,8 +54,13 @@ class Reading:
     choices: Mapping[str, str]  # an ambiguous notation, and the way it was taken
     inferred: Mapping[str, str]  # an undeclared symbol, and its most general shape, such as "n×d"
     declarations: tuple[Origin, ...]  # of the symbols in the step
-    doubts: tuple[str, ...]  # why a failure of this reading must not raise an alarm
-    provable: bool  # False if a proof of the claim would not be a proof of the step
+    doubts: tuple[str, ...]  # why a failure of this reading must raise no alarm
+    caveats: tuple[str, ...]  # why a proof of the claim would not be a proof of the step
+    stated: tuple[Stated, ...] = ()  # where the claim's hypotheses come from
+
+    @property
+    def provable(self) -> bool:
+        return not self.caveats
 
     @property
     def name(self) -> str:

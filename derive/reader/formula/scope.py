@@ -3,54 +3,144 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.results import Link, Reading, Origin, Stated, Target
+from derive.language import Defined, Term
+from derive.reader.formula import declaring, readings, sentences
+from derive.reader.formula.choices import Chooser
+from derive.reader.formula.cleaning import items_of, salvaged
+from derive.reader.formula.drafts import Session
+from derive.reader.formula.errors import FormulaError, Unreadable
+from derive.reader.formula.items import Items, Kind, extent, texts, unbraced
+from derive.reader.formula.results import Link, Origin, Reading, Stated, Target
+from derive.reader.formula.syntax import Syntax
+from derive.reader.formula.table import Table
+from derive.reader.formula.vocabulary import SIGNS, SYNONYMS
+from derive.reader.tokens import Token, span_of, tokenize
 
-if TYPE_CHECKING:
-    from derive.reader.tokens import Token
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scope:
-    """Declarations, definitions and statements in force. `Scope()` knows nothing."""
+    """Declarations, definitions and statements in force. `Scope()` knows nothing, and no scope ever changes."""
 
-    statements: tuple[Stated, ...] = ()
+    table: Table = field(default_factory=Table)
 
     def state(self, tokens: Sequence[Token], origin: Origin) -> Scope:
-        """Add a statement in any form of the contract. Raises `FormulaError`; then call `doubt`."""
-        raise Unreadable("statements are not read yet", origin.span)
+        """Add a statement in any of its forms. Raises `FormulaError`; then call `doubt`."""
+        return Scope(sentences.stated(self.table.later(), tokens, origin))
 
     def doubt(self, tokens: Sequence[Token], origin: Origin) -> Scope:
         """Note a statement that was refused, so that steps about its symbols raise no alarm."""
-        return self
+        names = declaring.names_in(self.table, sentences.subject_of(tokens))
+        return Scope(declaring.cast_doubt(self.table.later(), names, f"`{origin.text}` was not read"))
 
     def define(self, lhs: Sequence[Token], rhs: Sequence[Token], origin: Origin) -> Scope:
         """Add or replace the definition of a symbol or of `f(x)`. Raises `FormulaError`."""
-        raise Unreadable("definitions are not read yet", origin.span)
+        return Scope(sentences.defined(self.table.later(), _side(lhs), _side(rhs), origin, is_explicit=False))
 
     def assume(self, link: Link, origin: Origin) -> Scope:
         """Add a relation as a hypothesis. Raises `FormulaError`; then call `doubt`."""
-        raise Unreadable("hypotheses are not read yet", origin.span)
+        lhs, sign, rhs = _sides(link)
+        return Scope(declaring.suppose(self.table.later(), sign, (lhs, rhs), origin))
 
     def read(self, link: Link, premises: Sequence[Link] = ()) -> tuple[Reading, ...]:
         """Every reading of a step, the likeliest first, with the premises as hypotheses. Raises `Unreadable`."""
-        raise Unreadable("steps are not read yet")
+        return readings.readings(self.table, _sides(link), [_sides(premise) for premise in premises])
+
+    def term(self, side: Sequence[Token]) -> Term:
+        """The likeliest reading of an expression. Raises `FormulaError`."""
+        return declaring.first_reading(self.table, _side(side))
+
+    @cached_property
+    def statements(self) -> tuple[Stated, ...]:
+        """The hypotheses whose symbols are all declared. A reading lists the others that it needs."""
+        return readings.closed_statements(self.table)
+
+    @cached_property
+    def definitions(self) -> tuple[Defined, ...]:
+        """The defined symbols in force, as far as they can be read on their own."""
+        terms = []
+        for *_, meaning in self.table.meanings.values():
+            with suppress(FormulaError):
+                terms += [self.term(tokenize(meaning.name.latex))] if meaning.definition else []
+        return tuple(term for term in terms if isinstance(term, Defined))
 
     def target(self, side: Sequence[Token]) -> Target | None:
         """What the side names, if it is a lone symbol or `f(x)`."""
-        return None
+        try:
+            head = declaring.head_of(self.table, _side(side))
+        except FormulaError:
+            return None
+        if head is None:
+            return None
+        name, parameters = head
+        function = self.table.function(name, self.table.now)
+        meaning = (
+            function
+            if parameters
+            else self.table.declared(name, self.table.now) or function or self.table.first(name)
+        )
+        is_fixed = bool(meaning and (meaning.definition or meaning.is_fixed))
+        return Target(name.key, bool(parameters), bool(meaning and meaning.is_declared), is_fixed)
 
     def mentions(self, side: Sequence[Token]) -> tuple[str, ...]:
         """The names in a side as `Target.name` spells them, even if the side cannot be read."""
-        return ()
+        return declaring.mentions(self.table, salvaged(side))
 
     def derivative_variable(self, side: Sequence[Token]) -> str | None:
-        """If the side is a gradient or derivative: the name of the unknown that setting it to zero solves for."""
-        return None
+        """If the side is a derivative: the name of the unknown that setting it to zero solves for."""
+        try:
+            items = _side(side)
+            syntax = (
+                Session(self.table, Chooser())
+                .context(self.table.now)
+                .parser(items)
+                .parse(items, extent(items))
+            )
+        except FormulaError:
+            return None
+        return _unknown(syntax)
 
     def is_zero(self, side: Sequence[Token]) -> bool:
         """Whether the side is a zero, in any font and of any size."""
-        return False
+        items = unbraced(salvaged(side))
+        return texts(items[:1]) == ("0",) and all(item.kind is Kind.SCRIPT for item in items[1:])
+
+
+def _unknown(syntax: Syntax) -> str | None:
+    syntax = syntax.inner
+    if syntax.kind == "at":
+        point = syntax.parts[2].inner
+        return _unknown(syntax.parts[0]) and (point.named.key if point.kind == "symbol" else None)
+    if syntax.kind in ("product", "dots", "negative", "transpose"):
+        return _unknown(syntax.parts[-1])
+    if syntax.kind != "derivative":
+        return None
+    body, *variables = syntax.parts
+    names = [part.named for variable in variables[:1] for part in variable.walk() if part.kind == "symbol"]
+    called = body.inner
+    points = [part.named for part in called.parts if part.kind == "symbol"] if called.kind == "call" else []
+    if called.kind == "symbol" and called.named.applied:
+        points = [
+            name
+            for item in called.named.applied
+            for name in Session(Table(), Chooser()).context(0).parser().lexicon.lone_names(item)
+            if item.kind is Kind.GROUP
+        ]
+    alike = [point for point in points if not names or point.letter == names[0].letter]
+    return next((name.key for name in (*alike, *names)), None)
+
+
+def _side(tokens: Sequence[Token]) -> Items:
+    if not (items := items_of(tokens)):
+        raise Unreadable("a side is empty", span_of(tokens) if tokens else None)
+    return items
+
+
+def _sides(link: Link) -> readings.Sides:
+    sign = SYNONYMS.get(link.sign, link.sign)
+    if sign not in (*SIGNS, ":="):
+        raise Unreadable(f"the relation {link.sign} is not checked")
+    return readings.Sides(_side(link.lhs), SIGNS.get(sign, "="), _side(link.rhs))

@@ -3,25 +3,54 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
+from derive.language import Claim, Term
+from derive.reader.expander import expand
+from derive.reader.formula import readings
+from derive.reader.formula.cleaning import items_of
 from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.items import Kind, split
+from derive.reader.formula.results import Origin, Reading
 from derive.reader.formula.scope import Scope
+from derive.reader.formula.vocabulary import SIGNS
+from derive.reader.stream import MacroError
+from derive.reader.tokens import Token, span_of, tokenize
 
-if TYPE_CHECKING:
-    from derive.language import Claim, Term
+
+def _tokens(latex: str) -> list[Token]:
+    try:
+        return list(expand(tokenize(latex)))
+    except MacroError as error:
+        raise Unreadable(str(error)) from None
 
 
 def read_scope(given: Iterable[str]) -> Scope:
-    """The scope after these statements."""
-    raise Unreadable("statements are not read yet")
+    """The scope after these statements. Raises `Unreadable` or `ShapeClash`."""
+    scope = Scope()
+    for text in [given] if isinstance(given, str) else given:
+        tokens = _tokens(text)
+        scope = scope.state(tokens, Origin(text, span_of(tokens) if tokens else None))
+    return scope
+
+
+def read_readings(latex: str, given: Iterable[str] = ()) -> tuple[Reading, ...]:
+    """Every reading of one relation, the likeliest first. Raises `Unreadable`."""
+    items = items_of(_tokens(latex))
+    signs = [item.text for item in items if item.kind is Kind.SIGN and item.text in SIGNS]
+    sides = split(items, *signs)
+    if len(signs) != 1 or not all(sides):
+        raise Unreadable("a claim is two sides with one relation sign between them")
+    return readings.readings(read_scope(given).table, readings.Sides(sides[0], SIGNS[signs[0]], sides[1]), ())
 
 
 def read_claim(latex: str, given: Iterable[str] = ()) -> Claim:
     """The likeliest reading of one relation. Raises `Unreadable` or `ShapeClash`."""
-    raise Unreadable("steps are not read yet")
+    reading = read_readings(latex, given)[0]
+    if reading.claim is None:
+        raise reading.clash or Unreadable("the claim has no reading")
+    return reading.claim
 
 
 def read_term(latex: str, given: Iterable[str] = ()) -> Term:
     """The likeliest reading of one expression. Raises `Unreadable` or `ShapeClash`."""
-    raise Unreadable("terms are not read yet")
+    return read_scope(given).term(_tokens(latex))

@@ -1,0 +1,452 @@
+"""The shapes and terms of arithmetic and of the operators of linear algebra."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import reduce
+
+from derive import language as L
+from derive.language import ONE, SCALAR, Shape, Size, Term
+from derive.reader.formula import choices, symbols
+from derive.reader.formula.drafts import Context, Draft, node, rule
+from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.items import Item, Kind, join, leaves, letters, texts
+from derive.reader.formula.names import Name
+from derive.reader.formula.solver import bounded, runs
+from derive.reader.formula.syntax import Syntax
+from derive.reader.tokens import Span
+
+
+@rule("number")
+def _number(context: Context, syntax: Syntax) -> Draft:
+    return node(lambda: L.number(Fraction(syntax.text)), SCALAR, syntax.span)
+
+
+@rule("pi")
+def _pi(context: Context, syntax: Syntax) -> Draft:
+    return node(L.Pi, SCALAR, syntax.span)
+
+
+@rule("bracket")
+def _bracket(context: Context, syntax: Syntax) -> Draft:
+    return replace(context.draft(syntax.parts[0]), span=syntax.span)
+
+
+@rule("identity", "zeros", "ones")
+def _constant(context: Context, syntax: Syntax) -> Draft:
+    solver, session = context.solver, context.session
+    stated = [symbols.size(context, part) for part in syntax.parts]
+    sizes = [size for size, _ in stated]
+    rows = sizes[0] if sizes else solver.unknown()
+    if len(sizes) == 2:
+        cols = sizes[1]
+    elif syntax.kind == "identity":
+        cols = rows
+    elif syntax.kind == "ones":
+        cols = solver.unknown() if context.choose(choices.ONES) else ONE
+    else:
+        cols = solver.unknown()  # 0_n is a column or a square matrix
+    shape = Shape(rows, cols)
+    if syntax.kind == "identity" and rows != cols:
+        raise Unreadable("an identity that is not square is not read", syntax.span)
+    session.free_sizes += shape
+    if syntax.kind != "zeros":
+        session.open_sizes.append((rows, syntax.span))
+
+    def build() -> Term:
+        if syntax.kind == "identity":
+            return L.identity(solver.size(rows))
+        if syntax.kind == "zeros":
+            return L.zeros(solver.shape(shape))
+        return L.number(1) if solver.shape(shape).is_scalar else L.Ones(*map(context.size_term, shape))
+
+    return Draft(shape, build, syntax.span, tuple(use for _, uses in stated for use in uses))
+
+
+@rule("sum")
+def _sum(context: Context, syntax: Syntax) -> Draft:
+    return total(context, context.drafts(syntax), syntax.span)
+
+
+def total(context: Context, terms: Sequence[Draft], span: Span) -> Draft:
+    first = terms[0]
+    for term in terms[1:]:
+        context.require(first, term.shape, "cannot add {} and {}", join(first.span, term.span))
+    return node(lambda *all: L.Sum(all), first.shape, span, *terms) if terms[1:] else first
+
+
+@rule("negative")
+def _negative(context: Context, syntax: Syntax) -> Draft:
+    (of,) = context.drafts(syntax)
+    return node(L.Negative, of.shape, syntax.span, of)
+
+
+@rule("product")
+def _product(context: Context, syntax: Syntax) -> Draft:
+    return product(context, _factors(context, syntax), syntax.span)
+
+
+def _factors(context: Context, syntax: Syntax) -> list[Draft]:
+    parts = syntax.parts if syntax.kind == "product" else (syntax,)
+    factors = [context.draft(part) for part in parts]
+    for part, factor, following in zip(parts, factors, parts[1:], strict=False):
+        # Nobody multiplies a matrix by I for show, so the λ of λI is a scalar.
+        base = part.parts[0] if part.kind == "power" else part
+        if following.kind == "identity" and base.kind == "symbol" and factor.undeclared:
+            if not (base.named.is_capital or base.named.is_bold or context.is_array(factor)):
+                context.require_scalar(factor, "a multiple of I", factor.span)
+    return factors
+
+
+def product(context: Context, factors: Sequence[Draft], span: Span) -> Draft:
+    def multiplied(*terms: Term) -> Term:
+        parts = (terms[start:end] for start, end in runs([term.shape for term in terms]))
+        return L.Product(tuple(L.Product(part) if part[1:] else part[0] for part in parts))
+
+    if len(factors) == 1:
+        return factors[0]
+    return node(
+        multiplied, context.solver.product([factor.shape for factor in factors], span), span, *factors
+    )
+
+
+@rule("dots")
+def _dots(context: Context, syntax: Syntax) -> Draft:
+    """A dot is a product, except between two columns."""
+    groups = [_factors(context, part) for part in syntax.parts]
+    factors = groups[0]
+    for left, right in zip(syntax.parts, groups[1:], strict=False):
+        span = join(factors[0].span, right[-1].span)
+        if _is_vector(context, factors) and _is_vector(context, right):
+            if r"\times" in syntax.text or "*" in syntax.text:
+                raise Unreadable(
+                    "this product of two columns is not read", span, r"write u^\top v or u \circ v"
+                )
+            factors = [_inner(context, product(context, factors, span), product(context, right, span), span)]
+            continue
+        if (left.parts[-1] if left.kind == "product" else left).kind in ("symbol", "bracket"):
+            _beware_dot(context, factors[-1], right[0])
+        factors = factors + right
+    return product(context, factors, syntax.span)
+
+
+def _is_vector(context: Context, factors: Sequence[Draft]) -> bool:
+    shapes = [context.solver.shape(factor.shape) for factor in factors]
+    so_far = SCALAR
+    for start, end in runs(shapes):
+        if end == start + 1 and not shapes[start].is_scalar:
+            so_far = shapes[start] if so_far.is_scalar else Shape(so_far.rows, shapes[start].cols)
+    return so_far.is_column and not so_far.is_scalar
+
+
+def _beware_dot(context: Context, left: Draft, right: Draft) -> None:
+    def check() -> None:
+        if not any(context.solver.shape(side.shape).is_scalar for side in (left, right)):
+            context.session.caveats.append(f"the dot after {left.span.text} may be an inner product")
+
+    if any(not meaning.name.is_capital for meaning in left.undeclared):
+        context.session.checks.append(check)
+
+
+@rule("quotient")
+def _quotient(context: Context, syntax: Syntax) -> Draft:
+    top, bottom = context.drafts(syntax)
+    return quotient(context, top, bottom, syntax.span)
+
+
+def quotient(context: Context, top: Draft, bottom: Draft, span: Span) -> Draft:
+    complaint = context.solver.complain("cannot divide {} by {}", span, top.shape, bottom.shape)
+    context.solver.equate(bottom.shape, SCALAR, complaint)
+    return node(L.Quotient, top.shape, span, top, bottom)
+
+
+@rule("slash")
+def _slash(context: Context, syntax: Syntax) -> Draft:
+    """In a/2b the scalars after the first may be below the slash too. A matrix never is."""
+    top, *rest = context.drafts(syntax)
+    shapes = [context.solver.shape(factor.shape) for factor in rest]
+    if context.is_array(rest[0]):
+        below = next((at + 1 for at, shape in enumerate(shapes) if shape.is_column), len(rest))
+    else:
+        scalars = next((at for at, shape in enumerate(shapes) if at and not shape.is_scalar), len(rest))
+        below = scalars if scalars > 1 and context.choose(choices.SLASH) else 1
+    fraction = quotient(context, top, product(context, rest[:below], syntax.span), syntax.span)
+    return product(context, [fraction, *rest[below:]], syntax.span)
+
+
+def _whole_name(context: Context, syntax: Syntax) -> Draft:
+    return context.draft(Syntax("symbol", syntax.span, name=syntax.name))
+
+
+@rule("transpose")
+def _transpose(context: Context, syntax: Syntax) -> Draft:
+    if syntax.text == "'" and syntax.name and _is_second_point(context, syntax):
+        return _whole_name(context, syntax)
+    if entry := symbols.entry_of_operation(context, syntax):
+        return entry
+    (of,) = context.drafts(syntax)
+    if syntax.text in ("T", "t") and _is_power(context, syntax, of):
+        if syntax.name and not context.solver.shape(of.shape).is_square:
+            return _whole_name(context, syntax)  # x^t, at time t
+        if not syntax.name and syntax.parts[0].kind == "power":
+            raise Unreadable(f"{syntax.text} may be an exponent or a transpose here", syntax.span)
+        return _raised(context, of, context.read(syntax.script), syntax.span)
+    context.note_array(of)
+    return node(L.Transpose, of.shape.T, syntax.span, of)
+
+
+def _is_second_point(context: Context, syntax: Syntax) -> bool:
+    """A prime is no transpose on a scalar, and may be none beside another spelling or beside the plain letter."""
+    name = syntax.parts[0].named
+    if context.table.meaning(name, context.when).is_scalar or context.table.first(syntax.named).is_declared:
+        return True
+    seen = [item for items in context.session.formulas for item in leaves(items) if item.text != "_"]
+    written = "".join(texts(seen))
+    is_beside = any(f"{name.letter}{sign}{name.letter}'" in written for sign in "-+,")
+    is_beside |= any(f"{name.letter}'{sign}{name.letter}" in written for sign in "-+,")
+    return (is_beside or r"\top" in written or "T" in written) and bool(context.choose(choices.SEPARATE))
+
+
+def _is_power(context: Context, syntax: Syntax, base: Draft) -> bool:
+    """^T and ^t transpose, unless the letter is a scalar or an index."""
+    letter, shape = syntax.script[0], context.solver.shape(base.shape)
+    meaning = context.table.meaning(Name(letter), context.when)
+    if letter.text in context.indices:
+        return True
+    if meaning.is_declared:
+        if letter.text == "T" and meaning.is_dimension:
+            return shape.is_square and bool(context.choose(choices.POWER_T))
+        return meaning.is_scalar and (shape.is_square or letter.text == "t")
+    if letter.text == "T":
+        return False
+    elsewhere = (item for items in context.session.formulas for item in _not_alone(items))
+    return (base.role == "symbol" and shape.is_scalar) or any(item == "t" for item in elsewhere)
+
+
+def _not_alone(items: Sequence[Item]) -> list[str]:
+    """The letters of a formula, without those that are a whole superscript."""
+    found = []
+    for item in items:
+        if item.kind is Kind.LETTER:
+            found.append(item.text)
+        elif item.text != "^" or texts(item.items) not in (("t",), ("-", "t")):
+            found += _not_alone(item.items) if item.kind is not Kind.ACCENT else letters([item])
+    return found
+
+
+@rule("pseudo-inverse")
+def _pseudo_inverse(context: Context, syntax: Syntax) -> Draft:
+    if syntax.name and syntax.text == "+":
+        # x^+ and P^+ are also the values after an update, above all beside x^- and P^-.
+        lexicon = context.parser().lexicon
+        is_update = any("^-" in key for key in (*lexicon.values, *context.table.meanings))
+        if is_update or (not syntax.name.is_capital and context.choose(choices.SEPARATE)):
+            return _whole_name(context, syntax)
+    (of,) = context.drafts(syntax)
+    return node(L.PseudoInverse, of.shape.T, syntax.span, of)
+
+
+@rule("power")
+def _power(context: Context, syntax: Syntax) -> Draft:
+    base_syntax, exponent_syntax = syntax.parts
+    if entry := symbols.entry_of_operation(context, syntax):
+        return entry
+    names = [part.named for part in exponent_syntax.walk() if part.kind == "symbol"]
+    is_unknown = any(
+        n.letter not in context.indices and not context.table.meaning(n, context.when).is_declared
+        for n in names
+    )
+    if syntax.name and is_unknown and not context.parser().lexicon.has_value(base_syntax.named):
+        return _whole_name(context, syntax)
+    base = context.draft(base_syntax)
+    shape = context.solver.shape(base.shape)
+    if context.is_array(base) and not context.solver.unknowns(*shape) and not shape.is_square:
+        if syntax.name and names:
+            return _whole_name(context, syntax)
+        if shape.is_column and exponent_syntax.text == "2":
+            return _inner(context, base, base, syntax.span)
+        if shape.is_column and exponent_syntax.kind in ("number", "zeros"):
+            raise Unreadable(
+                "the power of a vector is not read", syntax.span, r"write x \circ x for its entries"
+            )
+    return _raised(context, base, context.draft(exponent_syntax), syntax.span)
+
+
+def _raised(context: Context, base: Draft, exponent: Draft, span: Span) -> Draft:
+    is_inverse = exponent.span.text.strip("{}") == "-1"
+    context.require_square(base, "an inverse" if is_inverse else "a power", span)
+    if context.is_array(exponent):
+        raise Unreadable("a matrix in an exponent is not read", exponent.span)
+    context.require_scalar(exponent, "an exponent", exponent.span)
+    return node(L.power, base.shape, span, base, exponent)
+
+
+@rule("root")
+def _root(context: Context, syntax: Syntax) -> Draft:
+    (of,) = context.drafts(syntax)
+    if _is_vector(context, [of]):
+        raise Unreadable("the root of each entry is not read", syntax.span)
+    context.require_square(of, "a square root", syntax.span)
+    return node(L.Root, of.shape, syntax.span, of)
+
+
+@rule("trace", "determinant", "rank")
+def _invariant(context: Context, syntax: Syntax) -> Draft:
+    (of,) = context.drafts(syntax)
+    context.note_array(of)
+    if syntax.kind != "rank":
+        context.require_square(of, f"a {syntax.kind}", syntax.span)
+    make = {"trace": L.Trace, "determinant": L.Determinant, "rank": L.Rank}[syntax.kind]
+    return node(make, SCALAR, syntax.span, of)
+
+
+@rule("log", "exp")
+def _transcendental(context: Context, syntax: Syntax) -> Draft:
+    (of,) = context.drafts(syntax)
+    what = "a logarithm" if syntax.kind == "log" else "an exponential"
+
+    def prefer() -> None:
+        if context.is_array(of):
+            raise Unreadable(f"{what} of a vector or a matrix is not checked", syntax.span)
+        context.session.prefer(of.shape, SCALAR, what, syntax.span)
+
+    prefer() if context.is_array(of) else context.session.preferences.append(prefer)
+    return node(L.Log if syntax.kind == "log" else L.Exp, SCALAR, syntax.span, of)
+
+
+@rule("norm")
+def _norm(context: Context, syntax: Syntax) -> Draft:
+    of, *weight = context.drafts(syntax)
+    if (
+        weight
+        and _is_vector(context, [of])
+        and context.solver.shape(weight[0].shape).rows == context.shape(of).rows
+    ):
+        return _weighted(context, of, weight[0], syntax.span)
+
+    def prefer() -> None:
+        shape = context.solver.shape(of.shape)
+        if ONE not in shape and not context.solver.unknowns(*shape):
+            raise Unreadable(
+                "this norm of a matrix is not checked", syntax.span, "write _F for the Frobenius norm"
+            )
+        if ONE not in shape:
+            side = shape.cols if context.solver.unknowns(shape.cols) else shape.rows
+            context.session.prefer([side], [ONE], "a norm", syntax.span)
+
+    if syntax.text != "F":
+        context.session.preferences.append(prefer)
+    return node(L.Norm, SCALAR, syntax.span, of)
+
+
+@rule("bars")
+def _bars(context: Context, syntax: Syntax) -> Draft:
+    (of,) = context.drafts(syntax)
+
+    def prefer() -> None:
+        if ONE in (shape := context.solver.shape(of.shape)):
+            return
+        if context.solver.unknowns(*shape) and not any(m.name.is_capital for m in of.undeclared):
+            context.session.distrust(f"{syntax.span.text} may be an absolute value, a norm or a determinant")
+        context.require_square(of, "a determinant", syntax.span)
+
+    context.session.preferences.append(prefer)
+    return node(lambda term: (L.Norm if ONE in term.shape else L.Determinant)(term), SCALAR, syntax.span, of)
+
+
+@rule("weighted norm")
+def _weighted_norm(context: Context, syntax: Syntax) -> Draft:
+    of, weight = context.drafts(syntax)
+    if context.solver.shape(weight.shape).is_scalar and not context.solver.shape(of.shape).is_scalar:
+        raise Unreadable("only the Euclidean, Frobenius and weighted norms are read", syntax.span)
+    return _weighted(context, of, weight, syntax.span)
+
+
+def _weighted(context: Context, of: Draft, weight: Draft, span: Span) -> Draft:
+    if ONE not in context.solver.shape(of.shape) and not context.solver.unknowns(*of.shape):
+        raise Unreadable("a weighted norm of a matrix is not checked", span)
+    size = of.shape.rows
+    complaint = context.solver.complain("cannot weigh the norm of {} by {}", span, of.shape, weight.shape)
+    context.solver.equate([of.shape.cols, *weight.shape], [ONE, size, size], complaint)
+    return node(L.WeightedNorm, SCALAR, span, of, weight)
+
+
+@rule("inner")
+def _angled(context: Context, syntax: Syntax) -> Draft:
+    left, right, *weight = context.drafts(syntax)
+    if weight and context.solver.shape(weight[0].shape).is_scalar:
+        raise Unreadable("the subscript of this inner product is no matrix", syntax.span)
+    return _inner(context, left, product(context, [*weight, right], syntax.span), syntax.span)
+
+
+def _inner(context: Context, left: Draft, right: Draft, span: Span) -> Draft:
+    context.require(left, right.shape, "cannot take the inner product of {} and {}", span)
+    return node(L.Inner, SCALAR, span, left, right)
+
+
+@rule("kronecker")
+def _kronecker(context: Context, syntax: Syntax) -> Draft:
+    left, right = context.drafts(syntax)
+    if _is_vector(context, [left]) and _is_vector(context, [right]) and context.choose(choices.OUTER):
+        return product(context, [left, node(L.Transpose, right.shape.T, right.span, right)], syntax.span)
+    shape = Shape(*(a.times(b) for a, b in zip(left.shape, right.shape, strict=True)))
+    return node(L.Kronecker, bounded(shape, syntax.span), syntax.span, left, right)
+
+
+@rule("hadamard")
+def _hadamard(context: Context, syntax: Syntax) -> Draft:
+    left, right = context.drafts(syntax)
+    if any(m.name.letter in "fgh" for side in (left, right) if side.role for m in side.undeclared):
+        context.session.distrust("∘ may compose functions here")
+    context.require(left, right.shape, "cannot multiply {} and {} entry by entry", syntax.span)
+    return node(L.Hadamard, left.shape, syntax.span, left, right)
+
+
+@rule("vec")
+def _vec(context: Context, syntax: Syntax) -> Draft:
+    (of,) = context.drafts(syntax)
+    return node(L.Vec, bounded(Shape(of.shape.rows.times(of.shape.cols), ONE), syntax.span), syntax.span, of)
+
+
+@rule("diag")
+def _diag(context: Context, syntax: Syntax) -> Draft:
+    of, *more = blocks = context.drafts(syntax)
+    span = syntax.span
+    if more:
+        zero = Syntax("zeros", span)
+        return block(context, [[b if b is c else context.draft(zero) for c in blocks] for b in blocks], span)
+    shape = context.shape(of)
+    if shape.rows == ONE and shape.cols != ONE:
+        of = node(L.Transpose, of.shape.T, of.span, of)
+    elif shape.cols != ONE and (shape.is_square or all(m.name.is_capital for m in of.undeclared)):
+        context.require_square(of, "a diagonal", span)
+        of = node(L.Diagonal, Shape(of.shape.rows, ONE), span, of)
+        if not context.choose(choices.DIAGONAL):
+            return of
+    context.require_column(of, "a diagonal matrix", span)
+    if of.role == "entry" or (shape.is_scalar and syntax.parts[0].inner.kind != "number"):
+        raise Unreadable("diag of a single entry is not read", span, "write diag of the whole vector")
+    return node(L.Diag, Shape(of.shape.rows, of.shape.rows), span, of)
+
+
+@rule("block")
+def _block(context: Context, syntax: Syntax) -> Draft:
+    if syntax.text == "listed":
+        context.session.doubts.append(
+            f"{syntax.span.text} is read as a matrix, but may be a pair or a commutator"
+        )
+    return block(context, [context.drafts(row) for row in syntax.parts], syntax.span)
+
+
+def block(context: Context, grid: Sequence[Sequence[Draft]], span: Span) -> Draft:
+    heights, widths = [row[0].shape.rows for row in grid], [cell.shape.cols for cell in grid[0]]
+    for height, row in zip(heights, grid, strict=True):
+        for width, cell in zip(widths, row, strict=True):
+            context.require(cell, Shape(height, width), "a block is {} where {} is needed", cell.span)
+    shape = bounded(Shape(reduce(Size.plus, heights), reduce(Size.plus, widths)), span)
+    cells = [cell for row in grid for cell in row]
+    return node(
+        lambda *_: L.Block(tuple(tuple(cell.term for cell in row) for row in grid)), shape, span, *cells
+    )

@@ -1,0 +1,172 @@
+"""Notation with more than one reading. A formula is read once for each way to choose among them."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Generic, TypeVar
+
+from derive.reader.formula.errors import FormulaError, ShapeClash
+
+MAX_READINGS = 24
+
+T = TypeVar("T")
+
+
+class Standing(Enum):
+    """What the options after the first are worth."""
+
+    EQUAL = auto()  # as established as the first
+    DEFENCE = auto()  # it can prevent an alarm, but prove a step only if the first has no meaning
+    FALLBACK = auto()  # it is tried only if the first has no meaning
+
+
+@dataclass(frozen=True)
+class Ambiguity:
+    notation: str
+    standing: Standing
+    options: tuple[str, ...]
+
+
+class Inapplicable(Exception):
+    """The options chosen make no sense together, so this is no reading at all."""
+
+
+@dataclass
+class Chooser:
+    """Answers each ambiguity as planned, or else with its first option, and remembers the answers."""
+
+    plan: Mapping[Ambiguity, int] = field(default_factory=dict)
+    made: dict[Ambiguity, int] = field(default_factory=dict)
+
+    def choose(self, ambiguity: Ambiguity) -> int:
+        return self.made.setdefault(ambiguity, self.plan.get(ambiguity, 0))
+
+    def departures(self, standing: Standing) -> list[str]:
+        return [a.options[option] for a, option in self.made.items() if option and a.standing is standing]
+
+    @property
+    def is_open(self) -> bool:
+        return any(ambiguity.standing is not Standing.FALLBACK for ambiguity in self.made)
+
+
+@dataclass(frozen=True)
+class Explored(Generic[T]):
+    """The readings that have a meaning, the likeliest first; or, if there is none, the likeliest clash."""
+
+    readings: list[tuple[Chooser, T]]
+    clash: ShapeClash | None
+    doubts: list[str]
+
+
+def explore(attempt: Callable[[Chooser], T]) -> Explored[T]:
+    """Call `attempt` for each combination of options. Raises `Unreadable` if no reading could be judged."""
+    plans: deque[Mapping[Ambiguity, int]] = deque([{}])
+    found: list[tuple[Chooser, T]] = []
+    errors: list[FormulaError] = []
+    for _ in range(MAX_READINGS):
+        if not plans:
+            break
+        chooser, has_failed = Chooser(plans.popleft()), True
+        try:
+            found.append((chooser, attempt(chooser)))
+            has_failed = False
+        except FormulaError as error:
+            if not chooser.departures(Standing.FALLBACK):
+                errors.append(error)
+        except Inapplicable:
+            has_failed = False
+        settled = dict(chooser.plan)
+        for ambiguity in chooser.made:
+            if ambiguity not in settled and (has_failed or ambiguity.standing is not Standing.FALLBACK):
+                plans += ({**settled, ambiguity: other} for other in range(1, len(ambiguity.options)))
+                settled[ambiguity] = 0
+    unread = [error for error in errors if not isinstance(error, ShapeClash)]
+    doubts = [f"the notation has more than {MAX_READINGS} readings"] if plans else []
+    if not found:
+        if unread:
+            raise unread[0]
+        return Explored([], next(error for error in errors if isinstance(error, ShapeClash)), doubts)
+    fewest = min(len(chooser.departures(Standing.FALLBACK)) for chooser, _ in found)
+    if not fewest:
+        doubts += [f"another reading is possible, and in it {error.message}" for error in unread[:1]]
+    return Explored(
+        [pair for pair in found if len(pair[0].departures(Standing.FALLBACK)) == fewest], None, doubts
+    )
+
+
+def _either(notation: str, standing: Standing, *options: str) -> Ambiguity:
+    return Ambiguity(notation, standing, options)
+
+
+_EQUAL, _DEFENCE, _FALLBACK = Standing
+_POWERED = "the power inside the expectation", "the power of the expectation"
+_MULTIPLIED = "the expectation of the whole product", "the expectation of the bracket alone"
+
+BRACES = _either("braces", _EQUAL, "braces as brackets", "braces as invisible")
+SPACED_ROW = _either(
+    "[A B]", _DEFENCE, "a spaced bracket as a product", "a spaced bracket as a row of blocks"
+)
+SLASH = _either("a/2b", _EQUAL, "only the first factor below a slash", "all scalars below a slash")
+EXPECTED_POWER = _either("E(a - b)^2", _EQUAL, *_POWERED)
+EXPECTED_PRODUCT = _either("E(a + b) c", _EQUAL, *_MULTIPLIED)
+POWER_OF_RESULT = _either(
+    "tr(AB)^{-1}", _DEFENCE, "the power of the operator's result", "the power inside the operator"
+)
+OPERAND_BRACKET = _either("E(a) b", _DEFENCE, *reversed(_MULTIPLIED))
+TRACED_PRODUCT = _either(
+    "tr(A + B) C", _FALLBACK, "the operator on its bracket", "the operator on the whole product"
+)
+OPERAND_RUN = _either(
+    "log a b", _DEFENCE, "the operator on the whole product", "the operator on the first factor"
+)
+OPERAND_FIRST = _either("log |A| b", _DEFENCE, *reversed(OPERAND_RUN.options))
+OPERAND_QUOTIENT = _either(
+    "log a / b", _DEFENCE, "the operator ends at the sign", "the operator goes past the sign"
+)
+DERIVED_SUM = _either(
+    "∇ a + b", _DEFENCE, "the derivative of the first term", "the derivative of the whole sum"
+)
+DERIVED_PRODUCT = _either(
+    "∇(a) b", _EQUAL, "the derivative of the whole product", "the derivative of its first factor"
+)
+DERIVED_CALL = _either("∇f(x) b", _DEFENCE, *reversed(DERIVED_PRODUCT.options))
+DERIVED_AT = _either(
+    "∇_x f(Ax)", _DEFENCE, "the derivative of the composition", "the derivative at the argument"
+)
+DERIVED_THROUGH = _either("∇_x f(z)", _EQUAL, *reversed(DERIVED_AT.options))
+PLAIN_D = _either("d/dx", _DEFENCE, "d as a differential", "d as a factor")
+LAYOUT = _either("∂f/∂x", _EQUAL, "∂f/∂x as a column", "∂f/∂x as a row")
+JACOBIAN = _either(
+    "∂y/∂x", _EQUAL, "the Jacobian with a row for each output", "the Jacobian with a column for each output"
+)
+DIAGONAL = _either("diag(A)", _EQUAL, "diag(A) as a vector", "diag(A) as a diagonal matrix")
+CALL = _either("Σ(x)", _DEFENCE, "a bracket as the function's argument", "a bracket as a factor")
+POWER_T = _either("A^T", _EQUAL, "^T as a transpose", "^T as a power")
+ENTRY_FIRST = _either(
+    "A_{ij}^{-1}",
+    _DEFENCE,
+    "the scripts of an entry in written order",
+    "the scripts of an entry in the other order",
+)
+ENTRYWISE = _either("A b ∘ c", _FALLBACK, "∘ between whole products", "∘ between its neighbours")
+SEPARATE = _either(
+    "x_k", _FALLBACK, "a script as an entry or an operation", "a decorated letter as a symbol of its own"
+)
+ONES = _either("𝟏", _FALLBACK, "𝟏 as a column", "𝟏 as a matrix of ones")
+OUTER = _either("u ⊗ v", _FALLBACK, "u ⊗ v as a Kronecker product", "u ⊗ v as an outer product")
+WRITTEN_OUT = _either("Σ", _FALLBACK, "a sum over an index", "a sum written out")
+
+
+def held_fixed(name: str, *, is_model: bool) -> tuple[Ambiguity, int]:
+    """Whether a definition varies with the variable in it; and which option says that it does not."""
+    fixed, varying = f"{name} held fixed", f"{name} varying with its definition"
+    if is_model:
+        return _either(f"{name} :=", _EQUAL, fixed, varying), 0
+    return _either(f"{name} :=", _DEFENCE, varying, fixed), 1
+
+
+def open_size(sizes: tuple[str, ...]) -> Ambiguity:
+    return _either("the size of I", _EQUAL, *(f"I or 𝟏 of size {size}" for size in sizes))

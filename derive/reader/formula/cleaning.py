@@ -1,0 +1,320 @@
+"""From tokens to items: spacing, sizes, colours, boxes and phantoms go, and each letter learns its font."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from derive.reader.formula import vocabulary as words
+from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.grouping import grouped, too_deep
+from derive.reader.formula.items import MAX_DIGITS, MAX_NESTING, MAX_TOKENS, Item, Items, Kind, join, split
+from derive.reader.tokens import Span, Token, span_of
+
+_DIGITS = frozenset("0123456789")
+
+
+class _Style(NamedTuple):
+    font: str = ""
+    alphabet: str = ""
+
+    def under(self, command: str) -> _Style:
+        if command in words.ALPHABETS:
+            return self._replace(alphabet=words.ALPHABETS[command])
+        return self._replace(font=words.FONTS[command])
+
+
+def require_short(tokens: Sequence[Token]) -> None:
+    if len(tokens) > MAX_TOKENS:
+        raise Unreadable(f"the formula has more than {MAX_TOKENS:,} tokens", span_of(tokens), "split it up")
+
+
+def items_of(tokens: Sequence[Token]) -> Items:
+    require_short(tokens)
+    return grouped(_Cleaner(tokens).sequence(_Style(), None))
+
+
+def salvaged(tokens: Sequence[Token]) -> Items:
+    """The items of a formula, or as many as can be made out. They serve to find its names, never to read it."""
+    try:
+        return items_of(tokens)
+    except Unreadable:
+        pass
+    brackets = {*words.BRACKETS, *words.BRACKETS.values(), *words.SIZED, "|", r"\|"}
+    kept = [
+        token for token in tokens[:MAX_TOKENS] if words.SYNONYMS.get(token.text, token.text) not in brackets
+    ]
+    try:
+        return items_of(kept)
+    except Unreadable:
+        return items_of([token for token in kept if token.text in words.GREEK or token.text.isalpha()])
+
+
+class _Cleaner:
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        self.tokens = tokens
+        self.at = 0
+        self.depth = 0
+
+    def peek(self, ahead: int = 0) -> str:
+        at = self.at + ahead
+        return self.tokens[at].text if at < len(self.tokens) else ""
+
+    def next_visible(self) -> str:
+        while self.peek() == " ":
+            self.at += 1
+        return self.peek()
+
+    def take(self) -> Token:
+        if not self.next_visible():
+            raise Unreadable("the formula ends where an argument should follow", self.tokens[-1].span)
+        self.at += 1
+        return self.tokens[self.at - 1]
+
+    def since(self, start: Span) -> Span:
+        return join(start, self.tokens[self.at - 1].span)
+
+    def sequence(self, style: _Style, opener: Token | None, closer: str = "}") -> list[Item]:
+        found: list[Item] = []
+        gap = 0
+        while text := self.next_visible():
+            if opener and words.SYNONYMS.get(text, text) == closer:
+                self.at += 1
+                return _over(found)
+            if text in words.SWITCHES:
+                style = style.under(self.take().text)
+            elif text in words.GAPS:
+                gap = max(gap, words.GAPS[self.take().text])
+            elif new := self.unit(style):
+                found += [replace(new[0], gap=gap), *new[1:]] if gap else new
+                gap = 0
+        if opener:
+            raise Unreadable(f"this {opener.text} is never closed", opener.span)
+        return _over(found)
+
+    def argument(self, style: _Style) -> list[Item]:
+        if self.next_visible() == "{":
+            return self.sequence(style, self.take())
+        if self.peek() in words.SWITCHES:
+            return self.unit(style.under(self.take().text), is_argument=True)
+        return self.unit(style, is_argument=True)
+
+    def group(self, style: _Style) -> Item:
+        self.next_visible()
+        start = self.tokens[min(self.at, len(self.tokens) - 1)].span
+        items = grouped(self.argument(style))
+        return Item(Kind.GROUP, "{", self.since(start), items)
+
+    def skip_argument(self) -> str:
+        skipped, depth = [], 0
+        while True:
+            skipped.append(text := self.take().text)
+            depth += (text == "{") - (text == "}")
+            if depth <= 0:
+                return "".join(skipped).strip("{}")
+
+    def skip_options(self) -> None:
+        self.at += self.next_visible() == "*"
+        if self.next_visible() == "[":
+            while self.take().text != "]":
+                pass
+
+    def unit(self, style: _Style, *, is_argument: bool = False) -> list[Item]:
+        """The items of one token and its arguments."""
+        token = self.take()
+        self.depth += 1
+        if self.depth > 2 * MAX_NESTING:
+            raise too_deep(token.span)
+        text = words.SYNONYMS.get(token.text, token.text)
+        if text in _DIGITS or (text == "." and self.peek() in _DIGITS and not is_argument):
+            found = [self.numeral(token, style, is_argument)]
+        elif (text.isascii() and text.isalpha()) or text in words.GREEK:
+            found = [self.letter(token, style, is_argument)]
+        elif (shown := self.layout(text, token, style)) is not None:
+            found = shown
+        else:
+            found = self.structure(text, token, style)
+        self.depth -= 1
+        return found
+
+    def numeral(self, token: Token, style: _Style, is_argument: bool) -> Item:
+        text = token.text
+        while not is_argument and (
+            self.peek() in _DIGITS or (self.peek() == "." and "." not in text and self.peek(1) in _DIGITS)
+        ):
+            text += self.take().text
+        if len(text) > MAX_DIGITS:
+            raise Unreadable(f"a number has more than {MAX_DIGITS} digits", self.since(token.span))
+        font = words.BOLD if style.alphabet else style.font
+        return Item(Kind.NUMERAL, text, self.since(token.span), font=font)
+
+    def letter(self, token: Token, style: _Style, is_argument: bool) -> Item:
+        text = token.text
+        if style.alphabet and text.isalpha():
+            return Item(Kind.LETTER, f"{style.alphabet}{{{text}}}", token.span, font=style.font)
+        while (
+            style.font == words.UPRIGHT and not is_argument and (text + self.peek()).isalpha() and self.peek()
+        ):
+            text += self.take().text
+        kind = Kind.WORD if len(text) > 1 and text.isalpha() else Kind.LETTER
+        return Item(kind, text, self.since(token.span), font=style.font)
+
+    def layout(self, text: str, token: Token, style: _Style) -> list[Item] | None:
+        """What is left of a command that only changes the look. None for any other command."""
+        if text in words.IGNORED or text in words.GAPS:
+            return []
+        if text == r"\aftergroup":
+            self.take()
+            return []
+        if text in words.INVISIBLE:
+            self.skip_options()
+            self.skip_argument()
+            return []
+        if text in words.FONTS or text in words.ALPHABETS:
+            self.at += self.peek() == "*"
+            return self.spanning(self.argument(style.under(text)), token)
+        if text in words.SIZED:
+            return [self.delimiter(token)]
+        if text == "{":
+            is_font = self.next_visible() in words.SWITCHES
+            inside = self.sequence(style, token)
+            if not inside and [t.text for t in self.tokens[self.at : self.at + 2]] == ["^", "t"]:
+                raise Unreadable("a transpose on the left is not read", token.span, r"write A^\top")
+            return inside if is_font else self.braced(inside, token)
+        if text == r"\mathclose" and self.next_visible() == r"\bgroup":
+            self.take()  # its partner follows \aftergroup
+            return []
+        if text in words.WRAPPERS:
+            if text in (r"\smash", r"\textcolor", r"\mathcolor"):
+                self.skip_options()
+            for _ in range(words.WRAPPERS[text]):
+                self.skip_argument()
+            return self.braced(self.argument(style), token)
+        if text in words.BRACED:
+            inside = self.argument(style)
+            if self.next_visible() == ("_" if "under" in text else "^"):
+                self.take()
+                while self.skip_argument() in words.FONTS:
+                    pass
+            return self.braced(inside, token)
+        return None
+
+    def structure(self, text: str, token: Token, style: _Style) -> list[Item]:
+        parts: Items
+        if text in ("^", "_"):
+            return self.script(token, style)
+        if text in words.ACCENTS:
+            return _accented(words.ACCENTS[text], self.group(style).items, self.since(token.span))
+        if text == r"\begin":
+            return [self.matrix(token, style)]
+        if text in (r"\overset", r"\stackrel", r"\underset"):
+            mark, base = self.group(_Style()), self.argument(style)
+            place = "_" if text == r"\underset" else "^"
+            if len(base) != 1 or base[0].kind not in (Kind.SIGN, Kind.WORD) or base[0].text in ("+", "-"):
+                raise Unreadable(f"{text} on a term is not read", self.since(token.span))
+            return [base[0], Item(Kind.SCRIPT, place, mark.span, mark.items)]
+        if text == r"\frac":
+            parts = (self.group(style), self.group(style))
+        elif text == r"\sqrt":
+            degree = self.sequence(style, self.take(), "]") if self.next_visible() == "[" else []
+            parts = (self.group(style), *degree)
+        else:
+            return [self.sign(text, token)]
+        return [Item(Kind.COMMAND, text, self.since(token.span), parts)]
+
+    def sign(self, text: str, token: Token) -> Item:
+        if text in ("}", r"\end"):
+            raise Unreadable(f"this {token.text} closes nothing", token.span)
+        pairs = {":=": ":=", "<=": r"\le", ">=": r"\ge", r"\not=": r"\neq", "||": "||", "..": r"\dots"}
+        if text + self.peek() in pairs:
+            text = pairs[text + self.take().text]
+        if text == r"\\" and self.peek() == "[":
+            self.skip_options()
+        kind = Kind.SCRIPT if text == "'" else Kind.SIGN
+        return Item(kind, text, self.since(token.span), side=words.HANDED.get(token.text, ""))
+
+    def delimiter(self, size: Token) -> Item:
+        token = self.take()
+        text = {"<": r"\langle", ">": r"\rangle"}.get(token.text) or words.SYNONYMS.get(
+            token.text, token.text
+        )
+        if text == "{" and self.peek(1) == "}":
+            text = self.take().text
+            self.take()
+        side = words.SIZED[size.text] or words.HANDED.get(token.text, "")
+        return Item(Kind.SIGN, text, self.since(size.span), side=side)
+
+    def script(self, token: Token, style: _Style) -> list[Item]:
+        is_bare = self.next_visible() != "{"
+        inside = self.argument(style)
+        if is_bare and self.peek() in _DIGITS and re.fullmatch(r"[-\d]", self.tokens[self.at - 1].text):
+            raise Unreadable(
+                "only the first character of this number is in the script",
+                join(token.span, self.tokens[self.at].span),
+                "put braces around the script",
+            )
+        if inside and all(item.text == "'" for item in inside):
+            return inside
+        return [Item(Kind.SCRIPT, token.text, self.since(token.span), grouped(inside))] if inside else []
+
+    def matrix(self, token: Token, style: _Style) -> Item:
+        name = self.skip_argument()
+        if name.rstrip("*") not in words.MATRICES:
+            raise Unreadable(f"the environment {name} is not read inside a formula", self.since(token.span))
+        if name == "array" or name.endswith("*"):
+            self.skip_options()
+        if name == "array":
+            self.skip_argument()
+        rows = split(tuple(self.sequence(style, token, r"\end")), r"\\")
+        self.skip_argument()
+        span = self.since(token.span)
+        grid = tuple(
+            Item(
+                Kind.GROUP, "{", span, tuple(Item(Kind.GROUP, "{", span, grouped(c)) for c in split(row, "&"))
+            )
+            for row in rows
+            if row
+        )
+        matrix = Item(Kind.COMMAND, r"\matrix", span, grid)
+        bars = words.MATRICES[name.rstrip("*")]
+        return Item(Kind.GROUP, bars, span, (matrix,)) if bars else matrix
+
+    def spanning(self, inside: list[Item], token: Token) -> list[Item]:
+        """The items, with the command around them counted into their spans."""
+        if inside:
+            inside[0] = replace(inside[0], span=join(token.span, inside[0].span))
+            inside[-1] = replace(inside[-1], span=self.since(inside[-1].span))
+        return inside
+
+    def braced(self, inside: list[Item], token: Token) -> list[Item]:
+        """Braces stay only where they hold more than one thing with its scripts."""
+        opened = sum((item.text in words.BRACKETS) - (item.text in words.BRACKETS.values()) for item in inside
+                     if item.kind is Kind.SIGN)  # fmt: skip
+        items = tuple(inside) if opened or len(inside) < 2 else grouped(inside)
+        if opened or all(item.kind is Kind.SCRIPT for item in items[1:]):
+            return self.spanning(list(items), token)
+        return [Item(Kind.GROUP, "{", self.since(token.span), items)]
+
+
+def _accented(accent: str, inside: Items, span: Span) -> list[Item]:
+    r"""A subscript under the accent moves out of it: `\hat{x_i}` is `\hat{x}_i`."""
+    if not inside:
+        raise Unreadable("an accent stands over nothing", span)
+    if all(item.text == "_" for item in inside[1:]):
+        return [Item(Kind.ACCENT, accent, span, inside[:1], font=inside[0].font), *inside[1:]]
+    return [
+        Item(Kind.GROUP, "{", span, inside)
+        if accent == r"\underline"
+        else Item(Kind.ACCENT, accent, span, inside)
+    ]
+
+
+def _over(items: list[Item]) -> list[Item]:
+    r"""Turn `a \over b` into `\frac{a}{b}`."""
+    parts = split(tuple(items), r"\over")
+    if len(parts) != 2:
+        return items
+    span = join(items[0].span, items[-1].span)
+    return [Item(Kind.COMMAND, r"\frac", span, tuple(Item(Kind.GROUP, "{", span, grouped(p)) for p in parts))]

@@ -1,0 +1,334 @@
+"""Drafts: syntax with its shape, whose term is built once all sizes are solved."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeAlias
+
+from derive import language as L
+from derive.language import ONE, SCALAR, Shape, Size, Term
+from derive.reader.formula import choices
+from derive.reader.formula.choices import Ambiguity, Chooser
+from derive.reader.formula.errors import FormulaError, ShapeClash, Unreadable
+from derive.reader.formula.items import Items, extent
+from derive.reader.formula.lexicon import Lexicon
+from derive.reader.formula.parser import Parser
+from derive.reader.formula.solver import Solver
+from derive.reader.formula.syntax import Syntax
+from derive.reader.formula.table import Fact, Meaning, Pinned, Table
+from derive.reader.tokens import Span
+
+MAX_DEPTH = 100  # of the syntax tree, definitions included
+MAX_NODES = 20_000
+_NEW_DIMENSIONS = "nmpqrsdkabc"
+
+Use: TypeAlias = "Meaning | Varying"
+Rule: TypeAlias = "Callable[[Context, Syntax], Draft]"
+_RULES: dict[str, Rule] = {}
+
+
+def rule(*kinds: str) -> Callable[[Rule], Rule]:
+    """Register the function that drafts these kinds of syntax."""
+
+    def register(function: Rule) -> Rule:
+        _RULES.update(dict.fromkeys(kinds, function))
+        return function
+
+    return register
+
+
+@contextmanager
+def located(span: Span) -> Iterator[None]:
+    """Give a place to whatever the language refuses."""
+    try:
+        yield
+    except L.LanguageError as error:
+        raise (ShapeClash if isinstance(error, L.ShapeError) else Unreadable)(str(error), span) from None
+
+
+@dataclass(eq=False)
+class Draft:
+    shape: Shape
+    build: Callable[[], Any]
+    span: Span
+    uses: tuple[Use, ...] = ()  # all that the value depends on, definitions unfolded
+    role: str = ""  # "symbol", "entry" of a vector, or "matrix entry"
+    last: Size | None = None  # of an index
+
+    @cached_property
+    def term(self) -> Any:
+        with located(self.span):
+            return self.build()
+
+    @property
+    def meanings(self) -> list[Meaning]:
+        return [use for use in self.uses if isinstance(use, Meaning)]
+
+    @property
+    def is_random(self) -> bool:
+        return any(meaning.is_random for meaning in self.meanings)
+
+    @property
+    def undeclared(self) -> list[Meaning]:
+        return [meaning for meaning in self.meanings if not meaning.is_declared]
+
+
+def uses_of(drafts: Iterable[Draft]) -> tuple[Use, ...]:
+    return tuple(dict.fromkeys(use for draft in drafts for use in draft.uses))
+
+
+def node(make: Callable[..., Any], shape: Shape, span: Span, *parts: Draft) -> Draft:
+    """The draft of `make` applied to the terms of the parts."""
+    return Draft(shape, lambda: make(*(part.term for part in parts)), span, uses_of(parts))
+
+
+@dataclass(eq=False)
+class Varying:
+    """A symbol while a derivative or a function's body binds it."""
+
+    meaning: Meaning
+    shape: Shape
+    is_fresh: bool = False  # whether the bound symbol must differ from the free one
+    holds: bool = False  # whether a definition that depends on it is held fixed
+    is_own: bool = False  # a parameter whose shape is its argument's, and needs no declaration
+
+
+@dataclass(frozen=True)
+class Finished:
+    """A definition or a fact, read on its own. `draft` is None if it depends on the step or no longer fits."""
+
+    draft: Draft | None
+    uses: tuple[Meaning, ...] = ()
+    doubts: tuple[str, ...] = ()
+    caveats: tuple[str, ...] = ()
+    error: FormulaError | None = None
+
+
+@dataclass
+class Session:
+    """One reading of formulas that share their undeclared symbols."""
+
+    table: Table
+    chooser: Chooser
+    formulas: Sequence[Items] = ()
+    depth: int = 0
+    solver: Solver = field(default_factory=Solver)
+    doubts: list[str] = field(default_factory=list)
+    caveats: list[str] = field(default_factory=list)
+    undeclared: dict[Meaning, Shape] = field(default_factory=dict)
+    sizes: dict[Meaning, None] = field(default_factory=dict)  # the undeclared letters that are dimensions
+    arrays: dict[Meaning, None] = field(default_factory=dict)  # those written as only a matrix would be
+    open_sizes: list[tuple[Size, Span]] = field(default_factory=list)  # of I and 𝟏
+    free_sizes: list[Size] = field(default_factory=list)  # of 0, where any value serves
+    ranges: list[tuple[Size, Span]] = field(default_factory=list)  # of indices
+    preferences: list[Callable[[], None]] = field(default_factory=list)
+    checks: list[Callable[[], None]] = field(default_factory=list)
+    memo: dict[object, Draft] = field(default_factory=dict)
+    moments: list[Draft] = field(default_factory=list)  # what stands under an expectation or has a law
+    free_indices: dict[str, Draft] = field(default_factory=dict)
+    nodes: int = 0
+    is_stating: bool = False  # a statement may make its symbols random
+    is_probing: bool = False
+    has_random: bool = False
+    has_guess: bool = False
+
+    def context(self, when: int, pinned: Pinned | None = None) -> Context:
+        return Context(self, when, pinned or {})
+
+    def distrust(self, reason: str) -> None:
+        """Neither a proof nor a failure would be about what the author means."""
+        self.doubts.append(reason)
+        self.caveats.append(reason)
+
+    def shape_of(self, meaning: Meaning) -> Shape:
+        if meaning not in self.undeclared:
+            self.undeclared[meaning] = self.solver.unknown_shape()
+        return self.undeclared[meaning]
+
+    def prefer(self, found: Sequence[Size], wanted: Sequence[Size], what: str, span: Span) -> None:
+        """Fix sizes that the notation suggests. If that shrinks only capitals, it may have meant more."""
+        solver = self.solver
+        before = [solver.shape(shape).count(ONE) for shape in self.undeclared.values()]
+        solver.equate(found, wanted, solver.complain(f"{what} does not fit here", span))
+        solver.settle()
+        shrunk = [
+            meaning.name
+            for (meaning, shape), ones in zip(self.undeclared.items(), before, strict=True)
+            if solver.shape(shape).count(ONE) > ones
+        ]
+        if shrunk and all(name.is_capital for name in shrunk):
+            self.caveats.append(
+                f"{shrunk[0].latex} is not declared, and {what} of a matrix means something else"
+            )
+
+    def solve(self, span: Span) -> None:
+        """Give every size a value, after which the terms can be built."""
+        solver = self.solver
+        solver.settle()
+        for preference in self.preferences:
+            preference()
+        solver.settle()
+        if solver.clash:
+            raise solver.clash
+        if not self.undeclared:
+            self._guess_sizes()
+        solver.require_solved(span)
+        taken = {*self.table.meanings, *(meaning.name.key for meaning in self.undeclared)}
+        names = (letter + "'" * primes for primes in range(MAX_NODES) for letter in _NEW_DIMENSIONS)
+        unused = (name for name in names if name not in taken)
+        for unknown in dict.fromkeys(
+            solver.unknowns(*(s for shape in self.undeclared.values() for s in shape))
+        ):
+            solver.assign(unknown, Size.of(next(unused)))
+        for size, place in self.ranges:
+            if solver.unknowns(size):
+                raise Unreadable("the range of this index is not known", place, r"write \sum_{i=1}^n")
+        for size, place in self.open_sizes:
+            for unknown in dict.fromkeys(solver.unknowns(size)):
+                solver.assign(unknown, Size.of(next(unused)))
+                self.doubts.append(f"the size of {place.text} is not known")
+        for unknown in solver.unknowns(*self.free_sizes):
+            solver.assign(unknown, ONE)
+        for check in (self._check_generality, *self.checks):
+            check()
+
+    def _guess_sizes(self) -> None:
+        """In tr(I) nothing shows the size. It is that of another I or 𝟏 here, or else any dimension."""
+        solver = self.solver
+        unknowns = dict.fromkeys(solver.unknowns(*(size for size, _ in self.open_sizes)))
+        if not unknowns:
+            return
+        known = [solver.size(size) for size, _ in self.open_sizes if not solver.unknowns(size)]
+        dimensions = [Size.of(m.name.latex) for m in self.table.all if m.is_dimension and not m.definition]
+        options = list(dict.fromkeys([size for size in known if size != ONE] + dimensions))
+        if 0 < len(options) < 5:
+            self.has_guess = True
+            choice = self.chooser.choose(choices.open_size(tuple(map(str, options)))) if options[1:] else 0
+            for unknown in unknowns:
+                solver.assign(unknown, options[choice])
+
+    def _check_generality(self) -> None:
+        scalars = [m for m, shape in self.undeclared.items() if self.solver.shape(shape).is_scalar]
+        capitals = [m for m in scalars if m.name.is_capital and m not in self.sizes and not m.name.is_opaque]
+        collapsed = [m for m in scalars if m in self.arrays or m.name.is_bold] + capitals[1:]
+        if collapsed:
+            self.caveats.append(f"the shapes fit only if {collapsed[0].name.latex} is a scalar")
+
+    @property
+    def inferred(self) -> dict[str, str]:
+        return {meaning.name.latex: self.solver.describe(shape) for meaning, shape in self.undeclared.items()}
+
+    def finished(self, source: Meaning | Fact, read: Callable[[Session], Draft]) -> Finished:
+        """What `read` gives in a session of its own, worked out once for each table."""
+        if known := self.table.finished.get(source):
+            return known
+        session, draft = (
+            Session(
+                self.table,
+                Chooser(),
+                depth=self.depth,
+                is_stating=True,
+                is_probing=isinstance(source, Meaning),
+            ),
+            None,
+        )
+        try:
+            draft = read(session)
+            if not (session.undeclared or session.chooser.is_open):
+                session.solve(draft.span)
+                if not (session.has_guess or session.free_indices):
+                    term = draft.term
+                    closed = Draft(session.solver.shape(draft.shape), lambda: term, draft.span, draft.uses)
+                    found = Finished(
+                        closed, tuple(draft.meanings), tuple(session.doubts), tuple(session.caveats)
+                    )
+                    return self.table.finished.setdefault(source, found)
+        except FormulaError as error:
+            return Finished(None, tuple(draft.meanings if draft else ()), error=error)
+        except choices.Inapplicable:
+            pass
+        return Finished(None, tuple(draft.meanings if draft else ()))
+
+
+@dataclass(frozen=True)
+class Context:
+    """Where in a session a piece of syntax stands: in which statement, and under which binders."""
+
+    session: Session
+    when: int
+    pinned: Pinned
+    indices: Mapping[str, Draft] = field(default_factory=dict)
+    varying: tuple[Varying, ...] = ()
+    free_indices: dict[str, Draft] | None = field(default_factory=dict)  # None where there may be none
+
+    @property
+    def solver(self) -> Solver:
+        return self.session.solver
+
+    @property
+    def table(self) -> Table:
+        return self.session.table
+
+    def choose(self, ambiguity: Ambiguity) -> int:
+        return self.pinned[ambiguity] if ambiguity in self.pinned else self.session.chooser.choose(ambiguity)
+
+    def parser(self, *formulas: Items) -> Parser:
+        return Parser(Lexicon(self.table, self.when, (*formulas, *self.session.formulas)), self.choose)
+
+    def read(self, items: Items) -> Draft:
+        return self.draft(self.parser(items).parse(items, extent(items)))
+
+    def draft(self, syntax: Syntax) -> Draft:
+        session = self.session
+        session.nodes += 1
+        if session.depth >= MAX_DEPTH or session.nodes > MAX_NODES:
+            limit = f"{MAX_NODES:,} parts" if session.nodes > MAX_NODES else f"{MAX_DEPTH} levels"
+            raise Unreadable(f"with its definitions, the formula has more than {limit}", syntax.span)
+        session.depth += 1
+        draft = _RULES[syntax.kind](self, syntax)
+        session.depth -= 1
+        return draft
+
+    def drafts(self, syntax: Syntax) -> list[Draft]:
+        return [self.draft(part) for part in syntax.parts]
+
+    def binding(self, *varying: Varying) -> Context:
+        return replace(self, varying=(*self.varying, *varying))
+
+    def shape(self, draft: Draft) -> Shape:
+        """The shape as far as it can be known now."""
+        if self.solver.unknowns(*draft.shape):
+            self.solver.settle()
+        return self.solver.shape(draft.shape)
+
+    def is_array(self, draft: Draft) -> bool:
+        """Whether it is known to be no scalar."""
+        return any(size != ONE and not self.solver.unknowns(size) for size in self.solver.shape(draft.shape))
+
+    def size_term(self, size: Size) -> Term:
+        return L.size_term(self.solver.size(size))
+
+    def require(self, draft: Draft, shape: Shape, message: str, span: Span) -> None:
+        """`message` has a {} for the shape that was found, and may have a second for the one wanted."""
+        self.solver.equate(draft.shape, shape, self.solver.complain(message, span, draft.shape, shape))
+
+    def require_square(self, draft: Draft, what: str, span: Span) -> None:
+        complaint = self.solver.complain(f"{what} needs a square matrix, not {{}}", span, draft.shape)
+        self.solver.equate([draft.shape.rows], [draft.shape.cols], complaint)
+
+    def require_column(self, draft: Draft, what: str, span: Span) -> None:
+        complaint = self.solver.complain(f"{what} needs a scalar or a column, not {{}}", span, draft.shape)
+        self.solver.equate([draft.shape.cols], [ONE], complaint)
+
+    def require_scalar(self, draft: Draft, what: str, span: Span) -> None:
+        self.require(draft, SCALAR, f"{what} needs a scalar (1×1), not {{}}", span)
+
+    def note_array(self, draft: Draft) -> None:
+        """The draft is transposed, traced or the like, which nobody does to a lone scalar."""
+        if draft.role == "symbol":
+            self.session.arrays.update(dict.fromkeys(m for m in draft.meanings[:1] if not m.is_declared))
+        elif draft.role == "entry":
+            self.session.distrust(f"{draft.span.text} is read as an entry, but is written like a vector")

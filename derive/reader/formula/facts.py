@@ -1,0 +1,108 @@
+"""The statement that a relation or a stored hypothesis makes."""
+
+from __future__ import annotations
+
+from derive import language as L
+from derive.language import ONE, SCALAR, Shape, Statement, Term
+from derive.language.statements import LOEWNER_ORDERS, PROPERTIES, SCALAR_ORDERS
+from derive.reader.formula.drafts import Context, Draft, Session, node
+from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.items import Items, join
+from derive.reader.formula.table import Fact
+from derive.reader.tokens import Span
+
+
+def relation(context: Context, lhs: Items, sign: str, rhs: Items) -> Draft:
+    left, right = context.read(lhs), context.read(rhs)
+    span = join(left.span, right.span)
+    context.require(left, right.shape, "the left side is {}, and the right side is {}", span)
+    if sign in LOEWNER_ORDERS:
+        context.require_square(left, f"the order {sign}", span)
+
+    def prefer_scalars() -> None:
+        if context.is_array(left):
+            message = f"{sign} between vectors or matrices is ambiguous"
+            raise Unreadable(message, span, r"write \preceq or \succeq, or compare entries")
+        context.session.prefer(left.shape, SCALAR, f"the order {sign}", span)
+
+    if sign in SCALAR_ORDERS:
+        context.session.preferences.append(lambda: None if context.solver.clash else prefer_scalars())
+    return node(lambda a, b: L.Relation(a, sign, b), SCALAR, span, left, right)
+
+
+def statement(session: Session, fact: Fact) -> Draft:
+    context = session.context(fact.when, fact.pinned)
+    if fact.form in L.statements.SIGNS:
+        return relation(context, fact.parts[0], fact.form, fact.parts[1])
+    parts = [context.read(part) for part in fact.parts]
+    subject, span = parts[0], join(parts[0].span, parts[-1].span)
+    if fact.form in PROPERTIES:
+        context.require_square(subject, f"being {fact.form}", span)
+        return node(lambda of: L.Property(of, fact.form), SCALAR, span, subject)
+    if fact.form in ("full rank", "full row rank", "full column rank"):
+        return node(lambda of: _full_rank(of, fact.form), SCALAR, span, subject)
+    session.moments += parts if fact.form in ("independent", "uncorrelated") else parts[:1]
+    if fact.form == "independent":
+        return node(lambda *terms: L.Independent(terms), SCALAR, span, *parts)
+    if fact.form == "uncorrelated":
+        for part in parts:
+            context.require_column(part, "a covariance", span)
+        return node(lambda a, b: L.relation(L.Covariance(a, b), "=", 0), SCALAR, span, *parts)
+    if fact.form == "i.i.d.":
+        return node(lambda of: L.IID(_whole(of)), SCALAR, span, subject)
+    return _normal(context, fact.form, parts, span)
+
+
+def _full_rank(of: Term, form: str) -> Statement:
+    rows, cols = of.shape
+    if form == "full rank" and rows != cols:
+        raise L.Unsupported(f"full rank is ambiguous for {of.shape}; state the rank")
+    return L.Relation(L.Rank(of), "=", L.size_term(rows if "row" in form else cols))
+
+
+def _whole(term: Term) -> Term:
+    """The vector or matrix whose every entry or column the term stands for."""
+    if isinstance(term, L.Entry | L.Column):
+        at = (term.row, term.col) if isinstance(term, L.Entry) else (L.number(1), term.col)
+        sizes = term.of.shape if isinstance(term, L.Entry) else (ONE, term.of.shape.cols)
+        indices = [position for position, size in zip(at, sizes, strict=True) if size != ONE]
+        if len(set(indices)) < len(indices) or not all(isinstance(index, L.Index) for index in indices):
+            raise L.Unsupported("i.i.d. is said of all entries or of all rows")
+        if isinstance(term, L.Entry):
+            return term.of
+        raise L.Unsupported("rows can only be i.i.d. with a normal law")
+    return term
+
+
+def _normal(context: Context, form: str, parts: list[Draft], span: Span) -> Draft:
+    """`form` says what has the law: the subject ("normal"), or each of its "rows", "columns" or "entries"."""
+    subject, mean, covariance = parts
+    rows, cols = subject.shape
+    if form == "normal":
+        context.require_column(subject, "a normal law", span)
+    size = {"normal": rows, "rows": cols, "columns": rows, "entries": ONE, "each": rows}[form]
+    context.require(mean, Shape(size, ONE), "the mean is {} where {} is needed", mean.span)
+    context.require(covariance, Shape(size, size), "the covariance is {} where {} is needed", covariance.span)
+
+    def build(of: Term, centre: Term, spread: Term) -> Statement:
+        if form == "normal":
+            return L.Gaussian(of, centre, spread)
+        if form == "each" and isinstance(of, L.Column) and isinstance(of.col, L.Index):
+            return L.GaussianRows(of.of.of if isinstance(of.of, L.Transpose) else of.of.T, centre, spread)
+        if form in ("rows", "columns"):
+            return L.GaussianRows(of if form == "rows" else of.T, centre, spread)
+        if form == "each" and not isinstance(of, L.Entry):
+            return L.Gaussian(of, centre, spread)
+        if L.free_indices(centre, spread):
+            raise L.Unsupported("identically distributed entries have one mean and one variance")
+        of = _whole(of)
+        length = of.shape.rows if of.shape.is_column else of.shape.cols
+        is_centred = L.constant_value(centre) == 0
+        centres = (
+            L.zeros(Shape(length, ONE)) if is_centred else centre * L.Ones(L.size_term(length), L.number(1))
+        )
+        return (L.Gaussian if of.shape.is_column else L.GaussianRows)(
+            of, centres, spread * L.identity(length)
+        )
+
+    return node(build, SCALAR, span, *parts)

@@ -1,0 +1,118 @@
+"""Pairing brackets and bars."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.items import MAX_NESTING, Item, Items, Kind, join
+from derive.reader.formula.vocabulary import BRACKETS, OPERATORS
+from derive.reader.tokens import Span
+
+_BARS = ("|", r"\|")
+_OPERAND_ENDS = (r"\dots", r"\infty", "!")
+
+
+def too_deep(span: Span) -> Unreadable:
+    return Unreadable(f"the formula is nested more than {MAX_NESTING} deep", span, "name some of its parts")
+
+
+@dataclass
+class _Open:
+    opener: Item
+    items: list[Item] = field(default_factory=list)
+
+
+def grouped(items: Sequence[Item]) -> Items:
+    r"""Nest what stands between brackets. A bar without a partner becomes `\mid`."""
+    if not items:
+        return ()
+    stack = [_Open(Item(Kind.SIGN, "", items[0].span))]
+    waiting = _doubled(items)[::-1]
+    while waiting:
+        item, top = waiting.pop(), stack[-1]
+        text = item.text if item.kind is Kind.SIGN else ""
+        if text == "||":
+            halves = [replace(item, text="|")] * 2
+            is_two = top.opener.text == "|" and _ends_operand(top.items)
+            waiting += halves if is_two else [replace(item, text=r"\|")]
+        elif text in _BARS and item.side == "middle":
+            top.items.append(replace(item, text=r"\mid"))
+        elif text in _BARS and _closes(item, top):
+            _close(stack, item)
+        elif text in _BARS and (item.side == "right" or (waiting and waiting[-1].text == "_")):
+            top.items.append(replace(item, text=r"\mid"))
+        elif text in BRACKETS or text in _BARS or (text == "." and item.side == "left"):
+            stack.append(_Open(item))
+            if len(stack) > MAX_NESTING:
+                raise too_deep(item.span)
+        elif text in BRACKETS.values():
+            _release(stack)
+            if BRACKETS.get(stack[-1].opener.text) != text:
+                raise Unreadable(f"this {text} has no partner", item.span, "pair the brackets")
+            _close(stack, item)
+        elif not (text == "." and item.side):
+            top.items.append(item)
+    _release(stack)
+    if len(stack) > 1:
+        opener = stack[-1].opener
+        raise Unreadable(f"this {opener.text} is never closed", opener.span, "pair the brackets")
+    if _depth(stack[0].items) > MAX_NESTING:
+        raise too_deep(items[0].span)
+    return tuple(stack[0].items)
+
+
+def _doubled(items: Sequence[Item]) -> list[Item]:
+    r"""`\left|\left|` is one double bar. An empty `\left.` is kept only for the bar of an evaluation."""
+    sides = [item for item in items if item.kind is Kind.SIGN and item.side in ("left", "right")]
+    unmatched: list[Item] = []
+    needed = set()
+    for item in sides:
+        if item.side == "left":
+            unmatched.append(item)
+        elif unmatched and (opener := unmatched.pop()).text == "." and item.text == "|":
+            needed.add(opener)
+    found: list[Item] = []
+    for item in items:
+        is_bar = item.kind is Kind.SIGN and item.text == "|"
+        last = found[-1] if found else None
+        if is_bar and last and (last.kind, last.text, last.side) == (Kind.SIGN, "|", item.side):
+            found[-1] = replace(last, text=r"\|" if item.side else "||", span=join(last.span, item.span))
+        elif (item.text, item.side) != (".", "left") or item in needed:
+            found.append(item)
+    return found
+
+
+def _closes(bar: Item, top: _Open) -> bool:
+    if top.opener.text == ".":
+        return bar.side == "right"
+    if top.opener.text != bar.text or bar.side == "left":
+        return False
+    return bar.side == "right" or (top.opener.side != "left" and _ends_operand(top.items))
+
+
+def _ends_operand(items: list[Item]) -> bool:
+    if not items or items[-1].text in OPERATORS:
+        return False
+    return items[-1].kind is not Kind.SIGN or items[-1].text in _OPERAND_ENDS
+
+
+def _close(stack: list[_Open], closer: Item) -> None:
+    top = stack.pop()
+    span = join(top.opener.span, closer.span)
+    if top.opener.text == ".":
+        stack[-1].items += [Item(Kind.GROUP, "(", span, tuple(top.items)), replace(closer, text=r"\mid")]
+    else:
+        stack[-1].items.append(Item(Kind.GROUP, top.opener.text, span, tuple(top.items), gap=top.opener.gap))
+
+
+def _release(stack: list[_Open]) -> None:
+    """Single bars that are still open were no brackets."""
+    while stack[-1].opener.text == "|":
+        top = stack.pop()
+        stack[-1].items += [replace(top.opener, text=r"\mid"), *top.items]
+
+
+def _depth(items: Sequence[Item]) -> int:
+    return max((1 + _depth(item.items) for item in items if item.items), default=0)

@@ -1,0 +1,110 @@
+"""A formula without its layout: letters, numerals, words, signs, and groups of those."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from derive.reader.formula.vocabulary import BRACKETS
+from derive.reader.tokens import Span
+
+MAX_TOKENS = 10_000
+MAX_NESTING = 40
+MAX_DIGITS = 100
+
+
+class Kind(Enum):
+    LETTER = auto()
+    NUMERAL = auto()
+    WORD = auto()
+    SIGN = auto()
+    GROUP = auto()  # `text` is the opening bracket
+    SCRIPT = auto()  # ^, _ or a prime
+    ACCENT = auto()
+    COMMAND = auto()  # \frac, \sqrt or a matrix, with a group for each argument or row
+    OPERATOR = auto()  # a name such as tr, once the declarations have shown that it is no symbol
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    kind: Kind
+    text: str
+    span: Span
+    items: Items = ()
+    font: str = ""
+    side: str = ""  # of a bracket, if the author said: left, right or middle
+    gap: int = 0  # the space before it: 1 for a word's, 2 for a quad
+
+
+Items = tuple[Item, ...]
+
+
+def join(first: Span, last: Span) -> Span:
+    if first.source is not last.source:
+        return first
+    return Span(first.source, min(first.start, last.start), max(first.end, last.end))
+
+
+def extent(items: Sequence[Item]) -> Span:
+    return join(items[0].span, items[-1].span)
+
+
+def texts(items: Sequence[Item]) -> tuple[str, ...]:
+    return tuple(item.text for item in items)
+
+
+def split(items: Items, *separators: str) -> list[Items]:
+    parts: list[list[Item]] = [[]]
+    for item in items:
+        if item.kind is Kind.SIGN and item.text in separators:
+            parts.append([])
+        else:
+            parts[-1].append(item)
+    return [tuple(part) for part in parts]
+
+
+def leaves(items: Sequence[Item]) -> Iterator[Item]:
+    for item in items:
+        yield from leaves(item.items) if item.items else (item,)
+
+
+def letters(items: Sequence[Item]) -> tuple[str, ...]:
+    return tuple(item.text for item in leaves(items) if item.kind is Kind.LETTER)
+
+
+def unbraced(items: Items) -> Items:
+    while len(items) == 1 and items[0].text == "{":
+        items = items[0].items
+    return items
+
+
+def written(items: Sequence[Item], *, plain: bool = False) -> str:
+    """LaTeX for the items. The plain spelling is the same for all ways to write one name."""
+    result = ""
+    for item in items:
+        part = _written(item, plain)
+        follows_command = result.rpartition("\\")[2].isalpha() and "\\" in result
+        result += " " + part if follows_command and part[:1].isalpha() else part
+    return result
+
+
+def _written(item: Item, plain: bool) -> str:
+    inside = written(item.items, plain=plain)
+    match item.kind:
+        case Kind.WORD if not plain:
+            return rf"\mathrm{{{item.text}}}"
+        case Kind.SIGN if plain and item.text == r"\star":
+            return "*"
+        case Kind.GROUP if item.text == "{":
+            return f"{{{inside}}}"
+        case Kind.GROUP:
+            return written([Item(Kind.SIGN, item.text, item.span), *item.items], plain=plain) + BRACKETS.get(
+                item.text, item.text
+            )
+        case Kind.SCRIPT if item.items:
+            is_single = len(inside) == 1 or (inside[0] == "\\" and inside[1:].isalpha())
+            return item.text + (inside if is_single else f"{{{inside}}}")
+        case Kind.ACCENT:
+            return f"{item.text}{{{inside}}}"
+    return item.text + inside

@@ -1,0 +1,136 @@
+"""Which letters are a name, a function or an operator, by the declarations in force."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from derive.reader.formula.items import Item, Items, Kind, extent, split, texts
+from derive.reader.formula.names import HEADS, Name, name_at
+from derive.reader.formula.table import Table
+from derive.reader.formula.vocabulary import ABBREVIATIONS, BRACKETS, OPERATORS, PROSE, UNSUPPORTED, UPRIGHT
+
+_BARE_WORDS = frozenset(word for word in (*OPERATORS, *UNSUPPORTED) if word.isalpha()) - {"rk"}
+_LONGEST_WORD = 12
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    table: Table
+    when: int
+    context: Sequence[Items] = ()  # the formulas that are read together
+
+    def is_declared(self, name: Name) -> bool:
+        return self.table.declared(name, self.when) is not None
+
+    def is_function(self, name: Name) -> bool:
+        return self.table.function(name, self.when) is not None
+
+    def is_known(self, name: Name) -> bool:
+        return self.is_declared(name) or self.is_function(name)
+
+    def is_scalar(self, name: Name) -> bool:
+        return self.table.meaning(name, self.when).is_scalar
+
+    def has_value(self, name: Name) -> bool:
+        """Whether the name is declared, now or later, or is a row or an entry of something that is."""
+        stem = replace(name, below=())
+        wholes = [name, *(family for family, _ in name.families())]
+        is_entry = bool(name.below) and (self.is_declared(stem) or self.is_declared(stem.capital()))
+        is_indexed = is_entry and set(texts(name.below)) <= set("ijkl,123456789")
+        return is_indexed or any(self.table.meaning(whole, self.when).is_declared for whole in wholes)
+
+    def name_at(self, items: Items, start: int) -> tuple[Name, list[Item], int]:
+        return name_at(items, start, self.is_known, self.is_scalar)
+
+    def lone_name(self, items: Items) -> Name | None:
+        items = self.resolved(items)
+        if not items or items[0].kind not in HEADS:
+            return None
+        name, scripts, end = self.name_at(items, 0)
+        return name if end == len(items) and not scripts else None
+
+    def lone_names(self, bracket: Item) -> list[Name]:
+        """The arguments in the bracket, if each is just a name."""
+        names = [self.lone_name(part) for part in split(bracket.items, ",", ";")]
+        return [name for name in names if name] if all(names) else []
+
+    def resolved(self, items: Items) -> Items:
+        """With bare letters joined into the words that are known, and with the operators marked."""
+        found: list[Item] = []
+        at = 0
+        while at < len(items):
+            item, length = self._word_at(items, at)
+            at += length
+            if self._is_operator(item, items[at : at + 2]):
+                text, font = (
+                    ("expectation", item.font) if item.text == "E" else (OPERATORS[item.text], UPRIGHT)
+                )
+                found.append(replace(item, kind=Kind.OPERATOR, text=text, font=font))
+            elif item.kind is Kind.WORD and (spread := self._spread(item)):
+                found += spread
+            else:
+                found.append(item)
+        return tuple(found)
+
+    def _word_at(self, items: Items, start: int) -> tuple[Item, int]:
+        end = start
+        while end < min(len(items), start + _LONGEST_WORD) and _is_latin(items[end]):
+            end += 1
+        for stop in range(end, start + 1, -1):
+            run = items[start:stop]
+            word = "".join(texts(run))
+            is_applied = stop < len(items) and items[stop].kind is Kind.GROUP and items[stop].text in BRACKETS
+            is_unused = (word in ABBREVIATIONS or word in _BARE_WORDS) and not all(
+                self.is_declared(Name(letter)) for letter in run
+            )
+            if word in self.table.words or is_unused or (word in _BARE_WORDS and is_applied):
+                return Item(Kind.WORD, word, extent(run), gap=run[0].gap), stop - start
+        return items[start], 1
+
+    def _is_operator(self, item: Item, following: Items) -> bool:
+        if item.kind not in (Kind.SIGN, Kind.WORD, Kind.LETTER):
+            return False
+        if item.text != "E":
+            return item.text in OPERATORS and not (item.kind is not Kind.SIGN and self.is_known(Name(item)))
+        declared = self.table.declared(Name(item), self.when)
+        if self.is_function(Name(item)) or (
+            declared and (item.font != UPRIGHT or declared.name.font == UPRIGHT)
+        ):
+            return False
+        if following and following[0].text == "_":
+            if self.is_known(Name(item, following[0].items)):
+                return False
+            return len(following) > 1 and following[1].kind is Kind.GROUP
+        return bool(following) and (
+            following[0].kind not in (Kind.SIGN, Kind.SCRIPT) or following[0].text == r"\sum"
+        )
+
+    def _spread(self, word: Item) -> list[Item]:
+        r"""The letters of `\mathrm{AB}` or `\mathrm{dx}`, if it is no name."""
+        letters = [replace(word, kind=Kind.LETTER, text=letter) for letter in word.text]
+        is_differential = len(letters) == 2 and word.text[0] == "d"
+        is_product = all(self.is_known(Name(letter)) for letter in letters[is_differential:])
+        is_name = word.text in self.table.words or word.text in PROSE or word.text in ABBREVIATIONS
+        return letters if is_product and not is_name and word.text not in UNSUPPORTED else []
+
+    def occurrences(self, items: Items) -> Iterator[tuple[Name, bool]]:
+        """Each name outside scripts, and whether a round or square bracket follows it directly."""
+        items = self.resolved(items)
+        for at, item in enumerate(items):
+            if item.kind in HEADS:
+                name, _, end = self.name_at(items, at)
+                yield name, texts(items[end : end + 1]) in (("(",), ("[",))
+            elif item.kind is not Kind.SCRIPT:
+                yield from self.occurrences(item.items)
+
+    @cached_property
+    def values(self) -> frozenset[str]:
+        """The names that stand somewhere without a bracket after them, and so are no functions."""
+        found = (occurrence for items in self.context for occurrence in self.occurrences(items))
+        return frozenset(name.key for name, is_applied in found if not is_applied)
+
+
+def _is_latin(item: Item) -> bool:
+    return item.kind is Kind.LETTER and len(item.text) == 1

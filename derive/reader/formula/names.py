@@ -1,0 +1,173 @@
+"""Names: a letter or a word with the accents and scripts that belong to it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from derive.reader.formula.items import Item, Items, Kind, leaves, letters, split, texts, unbraced, written
+from derive.reader.formula.vocabulary import ARROW, BOLD, UPRIGHT
+
+HEADS = (Kind.LETTER, Kind.WORD, Kind.ACCENT)
+_MARKS = ("*", r"\star", r"\circ", r"\perp", r"\sharp", r"\#", r"\flat", r"\bullet", r"\infty")
+
+
+@dataclass(frozen=True, eq=False)
+class Name:
+    head: Item
+    below: Items = ()
+    above: Items = ()
+    primes: int = 0
+    applied: Items = ()  # the brackets of a function that nobody has defined: its value is a symbol
+
+    @cached_property
+    def key(self) -> str:
+        """The same for all spellings and fonts of the name."""
+        head = written([self.head], plain=self.head.kind is not Kind.WORD)
+        return head + written(self._decorations, plain=True)
+
+    @cached_property
+    def latex(self) -> str:
+        return _in_font(self.head) + written(self._decorations)
+
+    @property
+    def _decorations(self) -> Items:
+        span = self.head.span
+        scripts = [Item(Kind.SCRIPT, at, span, items) for at, items in (("_", self.below), ("^", self.above))]
+        primes = [Item(Kind.SCRIPT, "'", span)] * self.primes
+        return (*(script for script in scripts if script.items), *primes, *self.applied)
+
+    @property
+    def font(self) -> str:
+        return self.head.font if self.head.kind is not Kind.WORD else ""
+
+    @property
+    def is_bold(self) -> bool:
+        return self.font in (BOLD, ARROW)
+
+    @property
+    def letter(self) -> str:
+        """The letter or word under the accents."""
+        return next(leaves([self.head])).text
+
+    @property
+    def is_capital(self) -> bool:
+        return self.head.kind is not Kind.WORD and self.letter.lstrip("\\")[:1].isupper()
+
+    @property
+    def is_bare(self) -> bool:
+        return self.head.kind is Kind.LETTER and not self._decorations
+
+    @property
+    def is_opaque(self) -> bool:
+        """Whether it hides a formula, and so may depend on anything."""
+        return bool(self.applied) or len(self.head.items) > 1
+
+    @property
+    def script_letters(self) -> tuple[str, ...]:
+        return letters(self._decorations) + letters([self.head])[1:]
+
+    def positions(self) -> list[Items]:
+        """The subscript, cut into what could be indices: `ij`, `i,j`, `12` or `10`."""
+        return positions_in(self.below)
+
+    def families(self) -> Iterator[tuple[Name, Item]]:
+        """The name with a hole where an index could stand, as in x_i or x^{(i)}, and what stands there."""
+        hole = (Item(Kind.SIGN, "?", self.head.span),)
+        if len(self.below) == 1:
+            yield replace(self, below=hole), self.below[0]
+        if texts(self.above) == ("(",) and len(self.above[0].items) == 1:
+            yield replace(self, above=(replace(self.above[0], items=hole),)), self.above[0].items[0]
+
+    def capital(self) -> Name:
+        """X for x, and Θ for θ."""
+
+        def raised(item: Item) -> Item:
+            if item.items:
+                return replace(item, items=(raised(item.items[0]), *item.items[1:]))
+            start = item.text.startswith("\\") + 1
+            return replace(item, text=item.text[:start].upper() + item.text[start:])
+
+        return replace(self, head=raised(self.head))
+
+    def with_script(self, script: Item) -> Name:
+        if script.text == "'":
+            return replace(self, primes=self.primes + 1)
+        return replace(self, above=(*self.above, *script.items))
+
+
+def positions_in(below: Items) -> list[Items]:
+    parts = split(below, ",")
+    return parts if len(parts) > 1 else [(item,) for item in below]
+
+
+def _in_font(head: Item) -> str:
+    if head.kind is Kind.ACCENT and len(head.items) == 1:
+        return f"{head.text}{{{_in_font(head.items[0])}}}"
+    commands = {
+        BOLD: r"\mathbf" if len(head.text) == 1 else r"\boldsymbol",
+        ARROW: r"\vec",
+        UPRIGHT: r"\mathrm",
+    }
+    has_font = head.kind is Kind.LETTER and head.font
+    return f"{commands[head.font]}{{{head.text}}}" if has_font else written([head])
+
+
+def name_at(
+    items: Items, start: int, is_known: Callable[[Name], bool], is_scalar: Callable[[Name], bool]
+) -> tuple[Name, list[Item], int]:
+    """The name that starts here, the scripts that operate on it, and the position after them."""
+    end = start + 1
+    while end < len(items) and items[end].kind is Kind.SCRIPT:
+        end += 1
+    scripts = list(items[start + 1 : end])
+    name = Name(items[start])
+    if below := next((script for script in scripts if script.text == "_"), None):
+        scripts.remove(below)
+        name = replace(name, below=unbraced(below.items))
+    while scripts and scripts[0].text != "_":
+        script = scripts[0]
+        whole = name.with_script(script)
+        is_second_point = script.text == "'" and (name.primes or any(map(_transposes, scripts[1:2])))
+        if is_known(whole) or is_second_point:
+            name = whole
+            del scripts[0]
+            continue
+        above = unbraced(script.items)
+        length = 0 if name.above else _label_length(above, is_scalar)
+        if not length:
+            break
+        name = replace(name, above=above[:length])
+        rest = above[length:]
+        rest = rest[0].items if texts(rest) == ("^",) else rest[texts(rest[:1]) == (",",) :]
+        scripts[:1] = [replace(script, items=rest)] if rest else []
+    return name, scripts, end
+
+
+def is_transpose_mark(item: Item) -> bool:
+    return item.text in (r"\top", "'", "T", "t") or (item.kind is Kind.WORD and item.text in ("tr", "Tr"))
+
+
+def _transposes(script: Item) -> bool:
+    return script.text == "'" or (len(script.items) == 1 and is_transpose_mark(script.items[0]))
+
+
+def _label_length(above: Items, is_scalar: Callable[[Name], bool]) -> int:
+    """How many items of a superscript are part of the name, as in w^*, u^{(a)} and β^{ridge}."""
+    first = above[0] if above else None
+    if first is None or (len(above) == 1 and is_transpose_mark(first)):
+        return 0
+    if texts(above) == ("-",):
+        return 1
+    if first.text in _MARKS:
+        return next((at for at, item in enumerate(above) if item.text not in _MARKS), len(above))
+    is_operated = len(above) > 1 and all(is_transpose_mark(i) or i.text in ("2", "^") for i in above[1:])
+    if first.kind is Kind.GROUP and first.text in "([":
+        return int(len(above) == 1 or is_operated)
+    length = len(above) - (above[-1].text == r"\top")
+    label = above[:length]
+    if any(item.kind is Kind.WORD for item in label) or (length == 1 and first.font == UPRIGHT):
+        return length if first.kind in HEADS else 0
+    is_word = length > 1 and all(item.kind is Kind.LETTER and item.text.isalpha() for item in label)
+    return length if is_word and not all(is_scalar(Name(item)) for item in label) else 0

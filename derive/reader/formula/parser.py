@@ -1,0 +1,263 @@
+"""Sums, products and their factors. Symbols and prefix operators have a module each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from derive.reader.formula import choices, prefixes, scripts
+from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.grouping import too_deep
+from derive.reader.formula.items import MAX_NESTING, Item, Items, Kind, extent, join, split, texts, unbraced
+from derive.reader.formula.lexicon import Lexicon
+from derive.reader.formula.names import HEADS
+from derive.reader.formula.syntax import Syntax, combined
+from derive.reader.formula.vocabulary import SIGNS, UNSUPPORTED
+from derive.reader.tokens import Span
+
+_ADDITIVE = ("+", "-")
+_TIMES = (r"\cdot", r"\times", "*")
+_TENSORS = {r"\otimes": "kronecker", r"\circ": "hadamard"}
+_INFIXES = (*_TIMES, "/", *_TENSORS)
+
+
+@dataclass
+class Parser:
+    """A position in a list of items. What stands in a group gets a parser of its own."""
+
+    lexicon: Lexicon
+    choose: Callable[[choices.Ambiguity], int]
+    items: Items = ()
+    at: int = 0
+    depth: int = 0
+
+    def parse(self, items: Items, around: Span) -> Syntax:
+        """All of the items as one expression."""
+        items = self._without_braces(self.lexicon.resolved(unbraced(items)))
+        if not items:
+            raise Unreadable("a term is missing here", around)
+        inner = Parser(self.lexicon, self.choose, items, depth=self.depth)
+        syntax = inner.sum()
+        if inner.next:
+            raise unexpected(inner.next)
+        return syntax
+
+    @property
+    def next(self) -> Item | None:
+        return self.items[self.at] if self.at < len(self.items) else None
+
+    def sees(self, *signs: str) -> bool:
+        return self.at < len(self.items) and self.items[self.at].text in signs
+
+    def take(self) -> Item:
+        if self.next is None:
+            raise Unreadable(f"something is missing after {self.items[-1].span.text}", self.items[-1].span)
+        self.at += 1
+        return self.items[self.at - 1]
+
+    def take_scripts(self) -> list[Item]:
+        found = []
+        while self.next and self.next.kind is Kind.SCRIPT:
+            found.append(self.take())
+        return found
+
+    def since(self, start: Span) -> Span:
+        return join(start, self.items[self.at - 1].span)
+
+    @property
+    def sees_factor(self) -> bool:
+        return self.next is not None and (self.next.kind is not Kind.SIGN or self.sees(*prefixes.SIGNS))
+
+    def term_end(self, start: int) -> int:
+        """Where the term that starts here meets its + or −."""
+        ends = range(start + 1, len(self.items))
+        is_end = (self.items[at].text in _ADDITIVE and self.items[at - 1].text not in _INFIXES for at in ends)
+        return next((at for at, found in zip(ends, is_end, strict=True) if found), len(self.items))
+
+    def parse_up_to(self, end: int) -> Syntax:
+        items, around = self.items[self.at : end], self.items[self.at - 1].span
+        self.at = end
+        return self.parse(items, around)
+
+    def sum(self) -> Syntax:
+        terms = [self._signed(self._tensor)]
+        while self.sees(*_ADDITIVE):
+            terms.append(self._signed(self._tensor))
+        return combined("sum", terms)
+
+    def _signed(self, operand: Callable[[], Syntax]) -> Syntax:
+        signs = []
+        while self.sees(*_ADDITIVE):
+            signs.append(self.take())
+        syntax = operand()
+        for sign in reversed(signs):
+            if sign.text == "-":
+                syntax = Syntax("negative", self.since(sign.span), (syntax,))
+        return syntax
+
+    def _tensor(self) -> Syntax:
+        syntax, first = self._product(), self.next
+        while self.sees(*_TENSORS):
+            sign = self.take()
+            if (first and sign.text != first.text) or (sign is not first and syntax.parts[1].kind == "dots"):
+                raise Unreadable("it is not clear which product comes first", sign.span, "add brackets")
+            syntax = _paired(_TENSORS[sign.text], syntax, self._signed(self._product), self.choose)
+        return syntax
+
+    def _product(self) -> Syntax:
+        runs, signs = [combined("product", self.run())], ""
+        while self.sees(*_TIMES, "/", r"\mid"):
+            if self.sees(r"\mid"):
+                runs = [prefixes.evaluation(self, combined("dots", runs, signs))]
+                if self.sees_factor:
+                    runs = [combined("product", runs + self.run())]
+            elif (sign := self.take()).text == "/":
+                runs[-1] = combined("slash", [runs[-1], *self._denominator()])
+            else:
+                runs.append(self._signed(lambda: combined("product", self.run())))
+                signs += sign.text
+        return combined("dots", runs, signs)
+
+    def _denominator(self) -> list[Syntax]:
+        return [self._signed(self.factor)] if self.sees(*_ADDITIVE) else self.run()
+
+    def run(self, *, up_to_operator: bool = False) -> list[Syntax]:
+        """Factors that stand side by side."""
+        factors = [self.factor()]
+        while self.sees_factor and not (up_to_operator and prefixes.is_operator(self.items[self.at])):
+            if self.items[self.at].kind is self.items[self.at - 1].kind is Kind.NUMERAL:
+                pair = self.items[self.at - 1 : self.at + 1]
+                if not any(item.font for item in pair):
+                    raise Unreadable(
+                        "two numbers stand side by side", extent(pair), r"put \cdot between them"
+                    )
+            factors.append(self.factor())
+        return factors
+
+    def factor(self) -> Syntax:
+        self.depth += 1
+        if self.next and self.depth > MAX_NESTING + 1:
+            raise too_deep(self.next.span)
+        syntax = prefixes.prefixed(self) or self._plain_factor()
+        self.depth -= 1
+        return syntax
+
+    def _plain_factor(self) -> Syntax:
+        if self.next and self.next.text in UNSUPPORTED:
+            raise unexpected(self.next)
+        if self.next and self.next.kind in HEADS:
+            return scripts.symbol(self)
+        item = self.take()
+        marks = self.take_scripts()
+        match item.kind, item.text:
+            case Kind.NUMERAL, _:
+                syntax = scripts.numeral(self, item, marks)
+            case Kind.GROUP, r"\|" | "|":
+                syntax = scripts.norm(self, item, marks)
+            case Kind.GROUP, r"\langle":
+                syntax = self._angled(item, marks)
+            case Kind.GROUP, _:
+                syntax = self.bracket(item)
+            case Kind.COMMAND, _:
+                syntax = self._command(item)
+            case _:
+                raise unexpected(item)
+        return scripts.applied(self, syntax, marks)
+
+    def arguments(self, bracket: Item, *separators: str) -> tuple[Syntax, ...]:
+        return tuple(self.parse(part, bracket.span) for part in split(bracket.items, *separators))
+
+    def bracket(self, item: Item) -> Syntax:
+        rows = [split(row, ",") for row in split(item.items, ";")]
+        if len(rows) == len(rows[0]) == 1 and item.text == "[":
+            spaced = _cut_at_gaps(item.items)
+            is_wide = all(cell[0].gap > 1 for cell in spaced[1:])
+            rows = [spaced] if len(spaced) > 1 and (is_wide or self.choose(choices.SPACED_ROW)) else rows
+        if len(rows) == len(rows[0]) == 1:
+            return Syntax("bracket", item.span, (self.parse(item.items, item.span),))
+        if item.text not in "([":
+            raise Unreadable("sets and lists are not checked", item.span)
+        return self._block(rows, item.span, "listed")
+
+    def _block(self, rows: Sequence[Sequence[Items]], span: Span, text: str = "") -> Syntax:
+        grid = tuple(Syntax("row", span, tuple(self.parse(cell, span) for cell in row)) for row in rows)
+        if len({len(row.parts) for row in grid}) != 1:
+            raise Unreadable("the rows of this matrix do not hold the same number of entries", span)
+        return Syntax("block", span, grid, text)
+
+    def _angled(self, item: Item, marks: list[Item]) -> Syntax:
+        parts = self.arguments(item, ",", r"\mid")
+        if len(parts) == 1 and "_" not in texts(marks):
+            return Syntax("expectation", item.span, (parts[0], *[Syntax("list", item.span)] * 2), "unmarked")
+        if len(parts) != 2:
+            raise Unreadable("an inner product takes two terms", item.span)
+        below = scripts.take_subscript(marks)
+        weight = () if texts(below) in ((), ("F",), ("2",)) else (self.parse(below, item.span),)
+        return Syntax("inner", self.since(item.span), (*parts, *weight))
+
+    def _command(self, item: Item) -> Syntax:
+        if item.text == r"\matrix":
+            return self._block([[cell.items for cell in row.items] for row in item.items], item.span)
+        first = self.parse(item.items[0].items, item.span)
+        if item.text == r"\frac":
+            return Syntax("quotient", item.span, (first, self.parse(item.items[1].items, item.span)))
+        if texts(item.items[1:]) not in ((), ("2",)):
+            raise Unreadable("only square roots are read", item.span, "write a power")
+        return Syntax("root", item.span, (first,))
+
+    def _without_braces(self, items: Items) -> Items:
+        """Braces do not print, so where they would change the meaning they are read both ways."""
+        found: list[Item] = []
+        for at, item in enumerate(items):
+            before, after = found[-1] if found else None, texts(items[at + 1 : at + 2])
+            if item.text != "{" or not item.items or (before and prefixes.takes_argument(found)):
+                found.append(item)
+                continue
+            inside = texts(item.items)
+            follows_operand = before is not None and before.kind is not Kind.SIGN
+            is_fragment = inside[-1] in (*_ADDITIVE, *_INFIXES) or inside[0] in _INFIXES
+            stands_alone = (before is None or before.text == "+") and after in ((), ("+",), ("-",))
+            is_loose = any(text in _ADDITIVE for text in inside[1:]) and not stands_alone
+            matters = is_loose or after in (("^",), ("_",), ("'",))
+            if (
+                is_fragment
+                or (follows_operand and inside[0] in _ADDITIVE)
+                or (matters and self.choose(choices.BRACES))
+            ):
+                found += self._without_braces(self.lexicon.resolved(item.items))
+            else:
+                found.append(item)
+        return tuple(found)
+
+
+def _paired(kind: str, left: Syntax, right: Syntax, choose: Callable[[choices.Ambiguity], int]) -> Syntax:
+    if kind == "hadamard" and "product" in (left.kind, right.kind) and choose(choices.ENTRYWISE):
+        *before, left = left.parts if left.kind == "product" else (left,)
+        right, *after = right.parts if right.kind == "product" else (right,)
+        return combined("product", [*before, combined(kind, [left, right]), *after])
+    return combined(kind, [left, right])
+
+
+def _cut_at_gaps(items: Items) -> list[Items]:
+    cuts = [
+        at
+        for at in range(1, len(items))
+        if items[at].gap and items[at].kind is not Kind.SIGN and items[at - 1].kind is not Kind.SIGN
+    ]
+    return [items[start:end] for start, end in zip([0, *cuts], [*cuts, len(items)], strict=True)]
+
+
+def unexpected(item: Item) -> Unreadable:
+    if item.text in UNSUPPORTED:
+        return Unreadable(f"{UNSUPPORTED[item.text]} not checked", item.span)
+    if item.kind is Kind.SCRIPT:
+        return Unreadable("this script belongs to nothing", item.span)
+    if item.text == r"\mid":
+        return Unreadable("this bar has no partner", item.span, r"write \lvert and \rvert")
+    if item.text in SIGNS or item.text in _ADDITIVE + _INFIXES or not item.text[1:].isalpha():
+        return Unreadable(f"{item.text} is not expected here", item.span)
+    return Unreadable(
+        f"the command {item.text} is not known",
+        item.span,
+        "if it is a macro, pass its definition with --macros",
+    )

@@ -1,0 +1,191 @@
+"""Symbols, calls and constants, and the scripts that follow a factor."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from derive.reader.formula import choices
+from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.items import Item, Items, Kind, join, split, texts, unbraced
+from derive.reader.formula.names import Name, is_transpose_mark
+from derive.reader.formula.syntax import Syntax
+from derive.reader.formula.vocabulary import BOLD, FUNCTION_LETTERS, PROSE, UPRIGHT
+
+if TYPE_CHECKING:
+    from derive.reader.formula.parser import Parser
+
+_IDENTITIES = ("I", r"\mathbb{I}", "Id")
+_PSEUDO = (("+",), (r"\dagger",))
+
+
+def symbol(parser: Parser) -> Syntax:
+    start = parser.at
+    name, marks, parser.at = parser.lexicon.name_at(parser.items, start)
+    span, lexicon = parser.since(name.head.span), parser.lexicon
+    if name.head.kind is Kind.WORD and name.letter.lower() in PROSE and not lexicon.is_known(name):
+        raise Unreadable("words inside a formula are not read", name.head.span)
+    if parser.sees("(", "[") and (call := _call(parser, name, marks)):
+        return call
+    if not lexicon.is_known(name) and (constant := _constant(parser, name, marks)):
+        return applied(parser, constant, marks)
+    is_subscript_last = len(marks) == 1 and parser.items[parser.at - 1].text == "_"
+    syntax = Syntax("symbol", span, text="subscript last" * is_subscript_last, name=name)
+    return applied(parser, syntax, marks)
+
+
+def _call(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:
+    """The call, unless the bracket after the name is a factor."""
+    lexicon, bracket = parser.lexicon, parser.items[parser.at]
+    names = lexicon.lone_names(bracket)
+    is_list = len(split(bracket.items, ",", ";", r"\mid")) > 1
+    unprimed = replace(name, primes=0)
+    if lexicon.is_function(name) or (name.primes and lexicon.is_function(unprimed)):
+        if lexicon.is_declared(name) and not is_list and parser.choose(choices.CALL):
+            return None
+        function = name if lexicon.is_function(name) else unprimed
+        parser.take()
+        call = Syntax(
+            "call", parser.since(name.head.span), parser.arguments(bracket, ",", ";"), name=function
+        )
+        order = name.primes - function.primes + texts(marks).count("'")
+        if order:
+            call = Syntax("derivative", call.span, (call,), "∂" * order)
+        if any(
+            mark.text == "^" and texts(mark.items[:1]) == ("-",) for mark in marks
+        ) and not lexicon.is_declared(name):
+            raise Unreadable("an inverse function is not read", call.span)
+        return applied(parser, call, [mark for mark in marks if mark.text != "'"] + parser.take_scripts())
+    if lexicon.has_value(name):
+        if names and bracket.text == "(" and _is_defined_from(parser, name, names):
+            parser.take()
+            syntax = Syntax("symbol", parser.since(name.head.span), name=name)
+            return applied(parser, syntax, marks + parser.take_scripts())
+        if not is_list and not (names and parser.choose(choices.SEPARATE)):
+            return None
+    elif not (names or is_list or name.letter in FUNCTION_LETTERS or name.head.kind is Kind.WORD):
+        if marks or name.key in lexicon.values or name.letter in (*_IDENTITIES, r"\pi"):
+            return None
+    # Nothing is known of the value of an unknown function. If it may be a product, its scripts are hidden too.
+    parser.take()
+    after = parser.take_scripts()
+    is_surely_call = bool(names) or is_list
+    movable = is_surely_call and all(mark.text == "^" and is_transpose_mark(mark.items[0]) for mark in marks)
+    hidden = (*([] if movable else marks), bracket, *([] if is_surely_call else after))
+    syntax = Syntax("symbol", parser.since(name.head.span), name=replace(name, applied=hidden))
+    return applied(parser, syntax, (marks if movable else []) + (after if is_surely_call else []))
+
+
+def _is_defined_from(parser: Parser, name: Name, arguments: Sequence[Name]) -> bool:
+    """Whether θ̂(X, y) only recalls what θ̂ is made of."""
+    lexicon = parser.lexicon
+    waiting, seen = [lexicon.table.meaning(name, lexicon.when)], {}
+    while waiting:
+        if definition := waiting.pop().definition:
+            for part, _ in replace(lexicon, when=definition.when).occurrences(definition.body):
+                for each in (part, replace(part, below=())):
+                    if each.key not in seen:
+                        seen[each.key] = each
+                        waiting.append(lexicon.table.meaning(each, definition.when))
+    return all(argument.key in seen for argument in arguments)
+
+
+def _constant(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:
+    span = parser.since(name.head.span)
+    if name.head.kind is Kind.ACCENT or name.above or name.primes:
+        return None
+    if name.letter in _IDENTITIES:
+        is_label = any(item.kind is Kind.WORD for item in name.below)
+        return None if is_label else Syntax("identity", span, sizes(parser, name.below))
+    power = marks[0].items if marks else ()
+    is_transposed = bool(marks) and all(map(is_transpose_mark, power or marks[:1]))
+    if name.below or name.is_bold or (is_transposed and texts(power) != ("t",)):
+        return None
+    if name.letter == r"\pi":
+        return None if parser.choose(choices.SEPARATE) else Syntax("pi", span)
+    is_residual = name.font != UPRIGHT and (texts(power) in (("2",), ("t",), *_PSEUDO) or not power)
+    if name.letter != "e" or is_residual or not power:
+        return None
+    return Syntax("exp", span, (parser.parse(marks.pop(0).items, span),))
+
+
+def sizes(parser: Parser, below: Items) -> tuple[Syntax, ...]:
+    r"""The sizes in `n`, `n \times d` or `(n, d)`."""
+    below = unbraced(below)
+    below = below[0].items if texts(below) == ("(",) else below
+    if texts(below)[1::2] == ("x",) and len(below) == 3:
+        below = (below[0], replace(below[1], kind=Kind.SIGN, text=","), below[2])
+    parts = split(below, r"\times", ",") if below else []
+    if len(parts) > 2:
+        raise Unreadable("arrays with more than two sizes are not read", below[0].span)
+    return tuple(parser.parse(part, below[0].span) for part in parts)
+
+
+def take_subscript(marks: list[Item]) -> Items:
+    below = next((mark for mark in marks if mark.text == "_"), None)
+    if below:
+        marks.remove(below)
+    return unbraced(below.items) if below else ()
+
+
+def numeral(parser: Parser, item: Item, marks: list[Item]) -> Syntax:
+    is_transposed = any(mark.text == "'" or texts(mark.items) in ((r"\top",), ("T",)) for mark in marks)
+    is_array = item.font not in ("", UPRIGHT) or "_" in texts(marks) or is_transposed
+    if item.text == "0" or (item.text == "1" and is_array):
+        if item.text == "1" and item.font == BOLD and parser.sees(r"\{"):
+            raise Unreadable("indicator functions are not checked", item.span)
+        shape = sizes(parser, take_subscript(marks))
+        return Syntax("zeros" if item.text == "0" else "ones", parser.since(item.span), shape)
+    return Syntax("number", item.span, text=item.text)
+
+
+def norm(parser: Parser, item: Item, marks: list[Item]) -> Syntax:
+    inside, below = parser.parse(item.items, item.span), take_subscript(marks)
+    span, label = parser.since(item.span), "".join(texts(below))
+    is_weight = label == "F" and parser.lexicon.is_declared(Name(below[0])) and below[0].font != UPRIGHT
+    if label in ("F", "Fro", "fro", "HS", r"\mathcal{F}"):
+        weight = (parser.parse(below, span),) if is_weight else ()
+        return Syntax("norm", span, (inside, *weight), "F")
+    if label in ("2", r"\ell_") and (label == "2" or texts(below[1].items) == ("2",)):
+        return Syntax("norm", span, (inside,), "2")
+    if not below:
+        return Syntax("bars" if item.text == "|" else "norm", span, (inside,))
+    name = parser.lexicon.lone_name(below)
+    is_order = name and not name.is_capital and not parser.lexicon.is_declared(name)
+    if item.text == "|" or is_order or below[0].kind in (Kind.NUMERAL, Kind.SIGN):
+        raise Unreadable("only the Euclidean, Frobenius and weighted norms are read", span)
+    return Syntax("weighted norm", span, (inside, parser.parse(below, span)))
+
+
+def applied(parser: Parser, base: Syntax, marks: Sequence[Item]) -> Syntax:
+    """`base` with its transposes, powers and entries."""
+    for mark in marks:
+        span = join(base.span, mark.span)
+        if mark.text == "_":
+            base = Syntax("entry", span, (base,), script=unbraced(mark.items))
+            continue
+        whole = base.named.with_script(mark) if base.kind == "symbol" else None
+        base = replace(_raised(parser, base, unbraced(mark.items) or (mark,)), span=span, name=whole)
+    return base
+
+
+def _raised(parser: Parser, base: Syntax, above: Items) -> Syntax:
+    span, written = base.span, texts(above)
+    if written in _PSEUDO:
+        return Syntax("pseudo-inverse", span, (base,), written[0])
+    if len(above) == 1 and is_transpose_mark(above[0]):
+        is_letter = above[0].kind is Kind.LETTER and above[0].font != UPRIGHT
+        text = above[0].text if is_letter or written == ("'",) else ""
+        return Syntax("transpose", span, (base,), text, script=above)
+    last, rest = above[-1], above[:-1]
+    follows_number = rest and all(item.kind is Kind.NUMERAL or item.text in "-/+" for item in rest)
+    is_exponent = last.kind is Kind.LETTER and last.font != UPRIGHT and parser.lexicon.is_scalar(Name(last))
+    is_marked = last.text in (r"\top", "'") or last.font == UPRIGHT
+    if is_transpose_mark(last) and (is_marked or (follows_number and written[0] in "-+" and not is_exponent)):
+        one = Item(Kind.NUMERAL, "1", last.span)
+        power = _raised(parser, base, (*rest, one) if texts(rest) == ("-",) else rest)
+        return Syntax("transpose", span, (power,), "" if is_marked else last.text, script=(last,))
+    if any(item.text in ("*", r"\star") for item in above[:1]):
+        raise Unreadable("a star on a bracket is not read", above[0].span, r"for a transpose, write ^\top")
+    return Syntax("power", span, (base, parser.parse(above, above[0].span)))

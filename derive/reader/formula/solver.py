@@ -1,0 +1,222 @@
+"""Unification of sizes. It finds the sizes of I, 0 and 𝟏, and the most general shapes of undeclared symbols."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from itertools import count
+
+from derive.language import ONE, SCALAR, Shape, Size
+from derive.reader.formula.errors import ShapeClash, Unreadable
+from derive.reader.tokens import Span
+
+_UNKNOWN = "?"
+_MINUS = Size.of(-1)
+_LONGEST_SCALAR_RUN = 24
+_MAX_MONOMIALS = 64
+
+Complaint = Callable[[], ShapeClash]
+
+
+class Solver:
+    """Equations between sizes are solved as they come. Whatever could lose generality waits until `settle`.
+
+    The first clash is kept and the work goes on, so that all of a formula is seen before it is blamed.
+    """
+
+    def __init__(self) -> None:
+        self.clash: ShapeClash | None = None
+        self._values: dict[str, Size] = {}
+        self._serials = count()
+        self._equations: list[tuple[Size, Size, Complaint]] = []
+        self._products: list[tuple[Sequence[Shape], Shape, Span]] = []
+
+    def unknown(self) -> Size:
+        return Size.of(f"{_UNKNOWN}{next(self._serials)}")
+
+    def unknown_shape(self) -> Shape:
+        return Shape(self.unknown(), self.unknown())
+
+    def size(self, size: Size) -> Size:
+        if not self._values or not any(name in self._values for names, _ in size for name in names):
+            return size
+        parts = (reduce(Size.times, map(self._value, names), Size.of(multiple)) for names, multiple in size)
+        return reduce(Size.plus, parts)
+
+    def _value(self, name: str) -> Size:
+        path = [name]
+        while (value := self._values.get(path[-1])) is not None and (alias := _lone_unknown(value)):
+            path.append(alias)
+        value = Size.of(path[-1]) if value is None else self.size(value)
+        self._values.update((step, value) for step in path if step in self._values)
+        return value
+
+    def shape(self, shape: Shape) -> Shape:
+        return Shape(self.size(shape.rows), self.size(shape.cols))
+
+    def unknowns(self, *sizes: Size) -> list[str]:
+        return [name for size in sizes for name in self.size(size).names if name[0] == _UNKNOWN]
+
+    def assign(self, unknown: str, size: Size) -> None:
+        self._values[unknown] = size
+
+    def describe(self, shape: Shape) -> str:
+        sizes = (Size.of(_UNKNOWN) if self.unknowns(size) else size for size in self.shape(shape))
+        return str(Shape(*sizes))
+
+    def complain(self, message: str, span: Span, *shapes: Shape, help: str = "") -> Complaint:
+        """`message` has a {} for each shape."""
+        return lambda: ShapeClash(message.format(*map(self.describe, shapes)), span, help)
+
+    def fail(self, complaint: Complaint) -> None:
+        self.clash = self.clash or complaint()
+
+    def equate(self, left: Sequence[Size], right: Sequence[Size], complaint: Complaint) -> None:
+        pairs = [(self.size(a), self.size(b)) for a, b in zip(left, right, strict=True)]
+        if any(a != b and not self.unknowns(a, b) for a, b in pairs):
+            self.fail(complaint)
+        elif not all([self._unify(a, b, complaint) for a, b in pairs]):
+            self.fail(complaint)
+
+    def _unify(self, left: Size, right: Size, complaint: Complaint) -> bool:
+        left, right = self.size(left), self.size(right)
+        if left == right:
+            return True
+        if not self.unknowns(left, right):
+            return False
+        if solution := _solution(left, right) or _solution(right, left):
+            self.assign(*solution)
+        else:
+            self._equations.append((left, right, complaint))
+        return True
+
+    def product(self, factors: Sequence[Shape], span: Span) -> Shape:
+        if self._is_decided(factors):
+            return self._multiplied(factors, span)
+        self._products.append((factors, result := self.unknown_shape(), span))
+        return result
+
+    def _is_decided(self, factors: Sequence[Shape]) -> bool:
+        """Whether it is known which factors are scalars, or makes no difference."""
+        arrays = [shape for shape in map(self.shape, factors) if not shape.is_scalar]
+        return len(arrays) < 2 or all(
+            any(size != ONE and not self.unknowns(size) for size in shape) for shape in arrays
+        )
+
+    def _multiplied(self, factors: Sequence[Shape], span: Span) -> Shape:
+        """A factor that is not known to be a scalar is a matrix, so that nothing commutes by accident."""
+        result = SCALAR
+        shapes = [self.shape(factor) for factor in factors]
+        for start, end in runs(shapes):
+            result, factor = self.shape(result), self.shape(shapes[start])
+            if result.is_scalar and end == start + 1:
+                result = factor
+            elif not factor.is_scalar and end == start + 1:
+                complaint = self.complain("cannot multiply {} by {}", span, result, factor)
+                self.equate([result.cols], [factor.rows], complaint)
+                result = Shape(result.rows, factor.cols)
+        return result
+
+    def settle(self) -> None:
+        """Decide the products that are still open, those first that are no longer in doubt."""
+        for is_last in (False, False, True):
+            waiting, self._products = self._products, []
+            for factors, result, span in waiting:
+                if is_last or self._is_decided(factors):
+                    found = self._multiplied(factors, span)
+                    self.equate(
+                        found, result, self.complain("this is {} where {} is needed", span, found, result)
+                    )
+                else:
+                    self._products.append((factors, result, span))
+        while self._equations:
+            waiting_equations, self._equations = self._equations, []
+            for left, right, complaint in waiting_equations:
+                self.equate([left], [right], complaint)
+            if len(self._equations) == len(waiting_equations):
+                break
+
+    def require_solved(self, span: Span) -> None:
+        self.settle()
+        if self.clash:
+            raise self.clash
+        if self._equations:
+            raise Unreadable(
+                "the sizes here could not be worked out", span, "state the shapes, and write I_n"
+            )
+
+
+def runs(shapes: Sequence[Shape]) -> list[tuple[int, int]]:
+    """Each factor alone, except those that must first make a scalar among themselves, as xᵀy does in A xᵀy."""
+    found: list[tuple[int, int]] = []
+    so_far, start = SCALAR, 0
+    while start < len(shapes):
+        shape, end = shapes[start], start + 1
+        if shape.rows == ONE and not shape.is_scalar and so_far.cols != ONE:
+            end = _scalar_end(shapes, start)
+        if end == start + 1 and not shape.is_scalar:
+            so_far = shape if so_far.is_scalar else Shape(so_far.rows, shape.cols)
+        found.append((start, end))
+        start = end
+    return found
+
+
+def _scalar_end(shapes: Sequence[Shape], start: int) -> int:
+    cols = shapes[start].cols
+    for at in range(start + 1, min(len(shapes), start + _LONGEST_SCALAR_RUN)):
+        if shapes[at].is_scalar:
+            continue
+        if shapes[at].rows != cols:
+            break
+        if (cols := shapes[at].cols) == ONE:
+            return at + 1
+    return start + 1
+
+
+def bounded(shape: Shape, span: Span) -> Shape:
+    if any(
+        len(size) > _MAX_MONOMIALS or any(len(names) > _MAX_MONOMIALS for names, _ in size) for size in shape
+    ):
+        raise Unreadable("the size of this term is too involved", span)
+    return shape
+
+
+def _lone_unknown(size: Size) -> str | None:
+    match size:
+        case [((name,), 1)] if name[0] == _UNKNOWN:
+            return str(name)
+    return None
+
+
+def _solution(left: Size, right: Size) -> tuple[str, Size] | None:
+    """An unknown of `left` and the value that it must have, if the equation is linear in it."""
+    difference = left.plus(_MINUS.times(right))
+    for names, multiple in difference:
+        for unknown in (name for name in names if name[0] == _UNKNOWN):
+            others = tuple(name for name in names if name != unknown)
+            rest = Size(part for part in difference if part[0] != names)
+            if multiple < 0 or len(others) + 1 < len(names) or unknown in rest.names:
+                continue
+            if not any(name[0] == _UNKNOWN for name in others):
+                value = _divided(_MINUS.times(rest), others, multiple)
+                if (
+                    value is not None
+                    and (value.is_positive or _UNKNOWN not in str(value))
+                    and any(k > 0 for _, k in value)
+                ):
+                    return unknown, value
+    return None
+
+
+def _divided(size: Size, names: tuple[str, ...], multiple: int) -> Size | None:
+    quotient = Size.of(0)
+    for factors, coefficient in size:
+        left = list(factors)
+        for name in names:
+            if name not in left:
+                return None
+            left.remove(name)
+        if coefficient % multiple:
+            return None
+        quotient = quotient.plus(Size([(tuple(left), coefficient // multiple)]))
+    return quotient

@@ -1,0 +1,150 @@
+"""The LaTeX commands and the words that formulas are made of."""
+
+from collections.abc import Mapping
+
+
+def _spellings(table: Mapping[str, str]) -> dict[str, str]:
+    return {spelling: meaning for meaning, spellings in table.items() for spelling in spellings.split()}
+
+
+def _commands(names: str) -> frozenset[str]:
+    return frozenset("\\" + name for name in names.split())
+
+
+GREEK = _commands(
+    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi pi "
+    "varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega ell hbar imath jmath "
+    "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega varGamma varDelta varTheta varLambda varXi "
+    "varPi varSigma varUpsilon varPhi varPsi varOmega"
+)
+
+# Layout
+IGNORED = _commands(
+    ", : ! > / thinspace medspace negthinspace negmedspace negthickspace displaystyle textstyle scriptstyle "
+    "scriptscriptstyle limits nolimits nonumber notag strut mathstrut hline hdashline relax allowbreak nobreak "
+    "tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge it mit qedhere"
+) | {" ", "$"}
+GAPS = {"\\ ": 1, "~": 1, r"\;": 1, r"\enspace": 1, r"\thickspace": 1, r"\quad": 2, r"\qquad": 2}
+INVISIBLE = _commands("phantom hphantom vphantom label tag hspace vspace mspace color cline noalign")
+SIZED = (
+    {rf"\{size}{end}": side for size in ("big", "Big", "bigg", "Bigg") for end, side in
+     (("", ""), ("m", "middle"), ("l", "left"), ("r", "right"))}
+    | {r"\left": "left", r"\right": "right", r"\mleft": "left", r"\mright": "right", r"\middle": "middle"}
+)  # fmt: skip
+# The number of arguments to pass over before the one that is part of the formula.
+WRAPPERS = dict.fromkeys(
+    _commands(
+        "boxed fbox smash mathop mathord mathinner mathbin mathrel mathopen mathclose mathpunct mathclap "
+        "mathllap mathrlap cancel bcancel xcancel ensuremath lefteqn mathnormal"
+    ),
+    0,
+) | dict.fromkeys(_commands("textcolor mathcolor colorbox cancelto"), 1)
+BRACED = _commands("underbrace overbrace underbracket overbracket")
+
+# Fonts. Twins are one symbol unless both are declared; an alphabet makes a different letter.
+BOLD, ARROW, UPRIGHT = "bold", "arrow", "upright"
+FONTS = _spellings(
+    {
+        BOLD: r"\mathbf \boldsymbol \bm \pmb \textbf \mathbfit \symbf \symbfit \bold \bf \boldmath \bfseries",
+        ARROW: r"\vec \overrightarrow",
+        UPRIGHT: r"\mathrm \mathsf \mathtt \mathit \mathup \operatorname \text \textrm \textit \textsf \texttt "
+        r"\textsc \textup \textnormal \mbox \hbox \rm \sf \tt",
+    }
+)
+ALPHABETS = _spellings(
+    {
+        r"\mathcal": r"\mathcal \cal",
+        r"\mathbb": r"\mathbb \mathbbm \mathds \Bbb",
+        r"\mathscr": r"\mathscr",
+        r"\mathfrak": r"\mathfrak",
+    }
+)
+SWITCHES = _commands("bf boldmath bfseries rm sf tt cal")
+ACCENTS = _spellings(
+    {
+        r"\hat": r"\hat \widehat",
+        r"\tilde": r"\tilde \widetilde",
+        r"\bar": r"\bar \overline \widebar",
+        r"\check": r"\check \widecheck",
+    }
+) | {accent: accent for accent in _commands("dot ddot breve acute grave mathring underline")}
+
+SYNONYMS = _spellings(
+    {
+        r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
+        r"\cdot": r"\cdotp \centerdot",
+        r"\circ": r"\odot",
+        r"\top": r"\intercal",
+        r"\dagger": r"\dag",
+        r"\nabla": r"\triangledown \bigtriangledown",
+        r"\to": r"\rightarrow \longrightarrow",
+        r"\le": r"\leq \leqslant \leqq",
+        r"\ge": r"\geq \geqslant \geqq",
+        r"\neq": r"\ne",
+        r"\succeq": r"\succcurlyeq",
+        r"\preceq": r"\preccurlyeq",
+        r"\dots": r"\ldots \cdots \vdots \ddots \dotsb \dotsc \dotsm",
+        ":=": r"\coloneqq \coloneq \triangleq \doteq \equiv",
+        "'": r"\prime",
+        "*": r"\ast",
+        "/": r"\div",
+        "[": r"\lbrack",
+        "]": r"\rbrack",
+        r"\{": r"\lbrace",
+        r"\}": r"\rbrace",
+        "|": r"\vert \lvert \rvert",
+        r"\|": r"\Vert \lVert \rVert \parallel",
+        "{": r"\bgroup",
+        "}": r"\egroup",
+    }
+)
+HANDED = {r"\lvert": "left", r"\lVert": "left", r"\rvert": "right", r"\rVert": "right"}
+BRACKETS = {"(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle"}
+MATRICES = _spellings(
+    {
+        "": "matrix pmatrix bmatrix Bmatrix smallmatrix psmallmatrix bsmallmatrix array",
+        "|": "vmatrix",
+        r"\|": "Vmatrix",
+    }
+)
+SIGNS = {
+    "=": "=", r"\neq": "≠", "<": "<", ">": ">", r"\le": "≤", r"\ge": "≥",
+    r"\prec": "≺", r"\succ": "≻", r"\preceq": "⪯", r"\succeq": "⪰",
+}  # fmt: skip
+
+OPERATORS = _spellings(
+    {
+        "trace": "tr Tr trace Trace",
+        "determinant": r"\det det Det",
+        "logdet": "logdet",
+        "rank": "rank Rank rk",
+        "diag": "diag Diag",
+        "vec": "vec Vec",
+        "log": r"\log \ln log ln",
+        "exp": r"\exp exp",
+        "root": "sqrt",
+        "expectation": r"\mathbb{E}",
+        "variance": r"Var var \mathbb{V}",
+        "covariance": "Cov cov",
+    }
+)
+UNSUPPORTED = _spellings(
+    {
+        "dots are": r"\dots",
+        "integrals are": r"\int \iint \iiint \oint",
+        "optima are": r"\min \max \sup \inf \arg min max sup inf arg argmin argmax minimize maximize",
+        "trigonometric functions are": r"\sin \cos \tan \cot \sinh \cosh \tanh \arcsin \arccos \arctan",
+        "probabilities are": r"\Pr \mathbb{P}",
+        "infinity is": r"\infty",
+        "± is": r"\pm \mp",
+        "factorials are": r"! \binom",
+    }
+)
+PROSE = frozenset(
+    "all and any are as at by each else for if iff in is of on or otherwise since so st subject such that the "
+    "then to when where with const constant".split()
+)
+ABBREVIATIONS = frozenset("RSS TSS ESS SSE SSR SST MSE MSR MAE".split())
+
+FUNCTION_LETTERS = frozenset("fgh") | _commands("phi varphi psi ell")
+INDEX_LETTERS = frozenset("ijkl") | {r"\ell"}
