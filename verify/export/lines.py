@@ -58,7 +58,7 @@ def broken(formula: str, room: float) -> list[str]:
         best.append(choice)
     starts = best[-1][1]
     lines = [
-        (r"\times " if parts[start].is_factor else "") + "".join(part.text for part in parts[start:end])
+        (r"\times" if parts[start].is_factor else "") + "".join(part.text for part in parts[start:end])
         for start, end in zip(starts, [*starts[1:], len(parts)], strict=True)
     ]
     return [line.strip() if _is_paired(line) else _sized_by_hand(line.strip()) for line in lines]

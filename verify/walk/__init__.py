@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import html
 import os
+import re
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
+from derive import library
 from verify import output
 from verify.config import Config
 from verify.runs import settings_of
@@ -57,4 +60,7 @@ def _title(sections: Sequence[Section]) -> str:
     if len(sections) == 1:
         return sections[0].title or sections[0].name
     topics = list(dict.fromkeys(section.name.partition(".")[0] for section in sections))
+    if len(topics) == 1 and topics[0] in library.TOPICS:
+        # The first clause of what the topic's module says about itself.
+        return re.split(r"[,:.]", import_module(f"derive.library.{topics[0]}").__doc__ or topics[0])[0]
     return f"A walk through {', '.join(topics)}" if len(topics) <= 3 else "A walk through the derivations"

@@ -43,7 +43,9 @@ class Hunt:
     lines: tuple[Line, ...]
 
 
-def exercises(derivation: Derivation, settings: Settings, *, both: bool) -> tuple[Prediction | None, Hunt | None]:
+def exercises(
+    derivation: Derivation, settings: Settings, *, both: bool
+) -> tuple[Prediction | None, Hunt | None]:
     """Unless both are wanted, a prediction is set only where the chain is too short to hide an error in."""
     chance = Random(f"{settings.seed} {derivation.name}")
     chain = max(reversed(derivation.chains), key=lambda each: len(each.steps))

@@ -109,7 +109,8 @@ class Lesson:
 def lessons_of(sections: Sequence[Section], settings: Settings) -> list[Lesson]:
     weaker = weakenings(section.derivation for section in sections if section.derivation)
     return [
-        Lesson(s, anchor, weaker, settings, len(sections) <= _FEW) for s, anchor in zip(sections, _anchors(sections), strict=True)
+        Lesson(s, anchor, weaker, settings, len(sections) <= _FEW)
+        for s, anchor in zip(sections, _anchors(sections), strict=True)
     ]
 
 

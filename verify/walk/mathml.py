@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
 from functools import lru_cache
@@ -10,7 +11,7 @@ from html.entities import html5
 from itertools import groupby, pairwise
 from xml.etree.ElementTree import Element, ParseError, fromstring, tostring
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
 from verify.terminal import printable
@@ -34,6 +35,18 @@ def inline(formula: str) -> Markup:
 @lru_cache(maxsize=4096)
 def display(formula: str) -> Markup:
     return chain([formula])[0]
+
+
+def prose(words: str) -> Markup:
+    """Text as text. Raised and lowered characters become scripts, since few fonts have them all."""
+
+    def set_(character: str) -> Markup:
+        tag = {"<super>": "sup", "<sub>": "sub"}.get(unicodedata.decomposition(character).partition(" ")[0])
+        plain = unicodedata.normalize("NFKC", character)
+        return Markup("<{0}>{1}</{0}>").format(tag, plain) if tag else escape(character)
+
+    words = printable(words)
+    return escape(words) if words.isascii() else Markup("").join(map(set_, words))
 
 
 def chain(formulas: Sequence[str]) -> list[Markup]:

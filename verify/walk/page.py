@@ -95,6 +95,7 @@ def _environment() -> Environment:
         shapes=shapes_in_text,
         counted=counted,
         printable=printable,
+        prose=mathml.prose,
         wrapped=lambda words: textwrap.wrap(printable(words), 27, max_lines=3, placeholder="…"),
     )
     environment.tests.update(declaration=lambda statement: type(statement) is Random)
