@@ -1,0 +1,58 @@
+"""python -m benchmarks.campaign COUNT [--shard K/N]: look for wrong verdicts on random claims.
+
+A claim is made from its serial number, so `--start SERIAL 1` repeats one. The status is 1 after any fault.
+"""
+
+import argparse
+import os
+import sys
+import time
+from collections import Counter
+
+IN_FULL_EVERY = 41  # a prime, so that each fact gets its turn
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.campaign", description=__doc__)
+    parser.add_argument("count", type=int, help="the number of claims, in all shards together")
+    parser.add_argument("--start", type=int, default=0, help="the first serial number")
+    parser.add_argument("--shard", type=_shard, default=(1, 1), metavar="K/N", help="run the Kth of N parts")
+    options = parser.parse_args()
+    if options.start < 0 or options.count < 1:
+        parser.error("the count is positive, and serial numbers start at 0")
+
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    from tqdm import tqdm
+
+    from tests.soundness.claims import case
+    from tests.soundness.hearing import FAULTS, Event, hear
+
+    (part, parts), start = options.shard, options.start
+    serials = range(start + options.count * (part - 1) // parts, start + options.count * part // parts)
+    counts: Counter[Event] = Counter()
+    true = 0
+    for serial in tqdm(serials, unit="claim", disable=None, leave=False):
+        made = case(serial)
+        events = hear(made, serial, in_full=serial % IN_FULL_EVERY == 0)
+        counts.update(list(events))
+        true += made.is_true
+        for fault in (fault for fault in FAULTS if fault in events):
+            given = "; ".join(map(str, made.claim.given))
+            tqdm.write(f"{serial} ({fault}): {events[fault]}\n    {made.claim.statement}\n    given {given}")
+            sys.stdout.flush()
+    print(
+        f"{len(serials):7} claims, {true} of them true by construction, in {time.process_time():.0f} s of CPU"
+    )
+    print(*(f"{counts[event]:7} {event}" for event in Event), sep="\n")
+    return int(any(counts[fault] for fault in FAULTS))
+
+
+def _shard(text: str) -> tuple[int, int]:
+    part, parts = map(int, text.split("/"))
+    if not 1 <= part <= parts:
+        raise argparse.ArgumentTypeError("K runs from 1 to N")
+    return part, parts
+
+
+if __name__ == "__main__":
+    sys.exit(main())
