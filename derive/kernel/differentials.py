@@ -90,7 +90,7 @@ def differential(body: Term, variable: Symbol, direction: Term, random: Sequence
         return variable in free_symbols(*terms)
 
     def jumps(term: Term) -> bool:
-        """Like x/|x|. A jump at a random place adds to the derivative of the mean, and not to the mean of it."""
+        """Like x/|x|. A jump at a random place adds to the derivative of the mean alone."""
         divisors = (inner for part in term.parts if isinstance(part, Inverse | Log) for inner in part.parts)
         kinks = (part for part in divisors if isinstance(part, Norm | Root) and varies(part))
         return any(symbol in random for symbol in free_symbols(*kinks))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import combinations_with_replacement, permutations
 from math import isqrt
 from typing import cast
 
@@ -85,11 +86,27 @@ def verified_root(search: Search, matrix: Polynomial, candidate: Polynomial, eff
 
 
 def commuting_roots(search: Search, goal: Polynomial) -> Iterator[Lemma]:
-    for part in search.within(goal, "root"):
-        (matrix,) = part.arguments
-        for other in [single(other) for other in search.letters if other.shape == part.shape]:
-            if not part.shape.is_scalar and (lemma := search.reduces(matrix * other - other * matrix)):
-                yield infer("root_commutes", matrix, other, lemma)
+    """Move a root through a short word that its matrix moves through."""
+    roots = [part for part in search.within(goal, "root") if not part.shape.is_scalar]
+    letters = (
+        [single(side) for part in search.letters for side in dict.fromkeys((part, part.T))] if roots else []
+    )
+    halves = [single(part) for part in roots]
+    for first, second in combinations_with_replacement(roots[:4], 2):
+        (p,), (q,) = first.arguments, second.arguments
+        words = [[part] for part in letters] + [
+            [a, b] for a, b in permutations(halves, 2) if first is not second
+        ]
+        for word in (word for word in words if all(part.shape == word[0].shape for part in word)):
+            between = product(*word)
+            if between.shape != (p.shape.rows, q.shape.rows) or between == single(first):
+                continue
+            lemma = search.reduces(p * between - between * q)
+            if lemma and (left := signs.nonnegative(search, p)) and (right := signs.nonnegative(search, q)):
+                moved = infer("root_commutes", left, right, between, lemma)
+                yield moved
+                if first is not second:
+                    yield infer("traced", moved.times(right=product(*map(pseudo_inverse, word[::-1]))))
 
 
 def guessed_roots(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:

@@ -101,8 +101,9 @@ def updated(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
         if blocks := [part for part in matrix.letters() if part.kind == "block"]:
             yield from _by_blocks(search, matrix, cast(tuple[tuple[Size, ...], int], blocks[0].label)[0])
             continue
-        for side in (matrix, matrix.T):
-            yield from (infer("det_swap", left, right) for left, right in _left_factors(side - identity))
+        scalar = Polynomial(SCALAR, {m: c for m, c in matrix.terms.items() if not m[1]})
+        for side in (matrix, matrix.T) if scalar else ():
+            yield from (infer("det_swap", scalar, *pair) for pair in _left_factors(side - scalar * identity))
         for monomial, c in matrix.terms.items() if ((), ()) not in matrix.terms else ():
             pivot = Polynomial(matrix.shape, {monomial: c})
             letters = [single(part) for part in pivot.letters()]
@@ -123,7 +124,7 @@ def _by_blocks(search: Search, matrix: Polynomial, parts: tuple[Size, ...]) -> I
 
     def factorisation(*updates: tuple[Polynomial, Polynomial]) -> Iterator[Lemma | None]:
         yield _as_product(search, matrix, [identity + u * v for u, v in updates])
-        yield from (infer("det_swap", u, v) for u, v in updates)
+        yield from (infer("det_swap", product(), u, v) for u, v in updates)
 
     def on_diagonal(selector: Polynomial, block: Polynomial) -> tuple[Polynomial, Polynomial]:
         return selector, (block - eye(block.shape.rows)) * selector.T

@@ -23,10 +23,12 @@ def root_of_square(fact: Fact) -> Fact:
     return equation(root(fact.nonnegative**2), fact.value)
 
 
-def root_commutes(matrix: Polynomial, other: Polynomial, fact: Fact) -> Fact:
-    """From AB = BA: √A B = B √A."""
-    require(fact.zero == matrix * other - other * matrix, "the matrices are not shown to commute")
-    return equation(root(matrix) * other, other * root(matrix))
+def root_commutes(left: Fact, right: Fact, between: Polynomial, fact: Fact) -> Fact:
+    """From P, Q ≥ 0 and PB = BQ: √P B = B √Q, as both roots are one polynomial of their matrices."""
+    p, q = left.nonnegative, right.nonnegative
+    require(between.shape == (p.shape.rows, q.shape.rows), "the matrix between does not fit")
+    require(fact.zero == p * between - between * q, "the matrices are not shown to commute")
+    return equation(root(p) * between, between * root(q))
 
 
 def root_monotone(smaller: Fact, gap: Fact) -> Fact:

@@ -25,11 +25,16 @@ def det_scaled(scalar: Polynomial, matrix: Polynomial) -> Fact:
     )
 
 
-def det_swap(left: Polynomial, right: Polynomial) -> Fact:
-    """det(I + AB) = det(I + BA)."""
-    require(left.shape == right.shape.T, "the factors must have transposed shapes")
-    rows, cols = left.shape
-    return equation(determinant(eye(rows) + left * right), determinant(eye(cols) + right * left))
+def det_swap(scalar: Polynomial, left: Polynomial, right: Polynomial) -> Fact:
+    """cᵏ⁻¹ det(cIₙ + AB) = cⁿ⁻¹ det(cIₖ + BA), as AB and BA have the same nonzero eigenvalues."""
+    require(
+        scalar.shape.is_scalar and left.shape == right.shape.T, "a scalar and transposed shapes are needed"
+    )
+    sides = (
+        whole_power(scalar, a.shape.cols.plus(Size.of(-1))) * determinant(scalar * eye(a.shape.rows) + a * b)
+        for a, b in ((left, right), (right, left))
+    )
+    return equation(*sides)
 
 
 def det_kronecker(left: Polynomial, right: Polynomial) -> Fact:
