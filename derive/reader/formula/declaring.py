@@ -11,7 +11,7 @@ from derive.reader.formula import calculus, facts, symbols
 from derive.reader.formula.choices import Chooser
 from derive.reader.formula.drafts import Draft, Session
 from derive.reader.formula.errors import FormulaError, Unreadable
-from derive.reader.formula.items import Item, Items, Kind, extent, leaves, texts, unbraced
+from derive.reader.formula.items import Item, Items, Kind, extent, texts, unbraced
 from derive.reader.formula.lexicon import Lexicon
 from derive.reader.formula.names import HEADS, Name
 from derive.reader.formula.readings import viable

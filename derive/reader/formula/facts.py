@@ -48,6 +48,9 @@ def statement(session: Session, fact: Fact) -> Draft:
         for part in parts:
             context.require_column(part, "a covariance", span)
         return node(lambda a, b: L.relation(L.Covariance(a, b), "=", 0), SCALAR, span, *parts)
+    if fact.form == "uncorrelated entries":
+        context.require_column(subject, "a variance", span)
+        return node(lambda of: L.Property(L.Variance(of), "diagonal"), SCALAR, span, subject)
     if fact.form == "i.i.d.":
         return node(lambda of: L.IID(_whole(of)), SCALAR, span, subject)
     return _normal(context, fact.form, parts, span)

@@ -10,7 +10,7 @@ from derive.reader.formula import choices, scripts
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.items import Item, Items, Kind, extent, letters, split, texts, unbraced
 from derive.reader.formula.names import HEADS, Name, is_transpose_mark
-from derive.reader.formula.syntax import Syntax, combined
+from derive.reader.formula.syntax import Syntax
 from derive.reader.formula.vocabulary import BRACKETS, INDEX_LETTERS, UPRIGHT
 
 if TYPE_CHECKING:

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from derive import language as L
 from derive.reader.formula import calculus, facts, symbols  # noqa: F401  (importing calculus registers its rules)
-from derive.reader.formula.choices import Chooser, Standing, explore
+from derive.reader.formula.choices import Chooser, Inapplicable, Standing, explore
 from derive.reader.formula.drafts import Draft, Finished, Session, located, node
-from derive.reader.formula.errors import ShapeClash
+from derive.reader.formula.errors import FormulaError, ShapeClash
 from derive.reader.formula.items import Items
 from derive.reader.formula.results import Origin, Reading, Stated
+from derive.reader.formula.syntax import Syntax
 from derive.reader.formula.table import Fact, Meaning, Table
 
 
@@ -31,6 +33,20 @@ def closed_statements(table: Table) -> tuple[Stated, ...]:
     random = randomness(session, [meaning for meaning in table.all if meaning.is_declared])
     closed = [(draft, fact.origin) for fact in table.facts if (draft := alone(table, fact).draft)]
     return tuple(Stated(draft.term, origin) for draft, origin in random + closed)
+
+
+def closed_definitions(table: Table) -> tuple[L.Defined | L.Function, ...]:
+    found = []
+    for *_, meaning in table.meanings.values():
+        if meaning.definition and not meaning.definition.index:
+            session = Session(table, Chooser())
+            syntax = Syntax("symbol", meaning.name.head.span, name=meaning.name)
+            with suppress(FormulaError, Inapplicable):
+                draft = session.context(table.now).draft(syntax)
+                if not (session.undeclared or session.chooser.is_open):
+                    session.solve(syntax.span)
+                    found.append(draft.term.function if isinstance(draft.term, L.Call) else draft.term)
+    return tuple(dict.fromkeys(term for term in found if isinstance(term, L.Defined | L.Function)))
 
 
 def randomness(session: Session, meanings: Sequence[Meaning]) -> list[tuple[Draft, Origin]]:

@@ -67,6 +67,11 @@ class Scope:
                 terms += [self.term(tokenize(meaning.name.latex))] if meaning.definition else []
         return tuple(term for term in terms if isinstance(term, Defined))
 
+    @cached_property
+    def definitions(self) -> tuple[Defined | Function, ...]:
+        """Those in force whose symbols are all declared."""
+        return readings.closed_definitions(self.table)
+
     def target(self, side: Sequence[Token]) -> Target | None:
         """What the side names, if it is a lone symbol or `f(x)`."""
         try:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import accumulate, combinations, pairwise
 
 from derive.language.statements import PROPERTIES
@@ -26,6 +25,7 @@ _SLICES = re.compile(r"(?P<subject>.+?) (?:is|are) the (?P<which>row|column)s? o
 _PARTS = re.compile(
     rf" ?(?:the )?(?P<which>rows|columns|entries) of (?P<subject>.+?) are {_IID},?(?P<law>.*)"
 )
+_UNCORRELATED = re.compile(r" ?(?:the )?entries of (?P<subject>.+?) are uncorrelated\.?")
 _INDEPENDENT_OF = re.compile(r"(?P<subject>.+?) (?:is|are) independent (?:of|from) (?P<other>.+)")
 _QUALITIES = re.compile(rf"(?P<subject>.+?){_VERB}(?P<words>[a-zA-Z][a-zA-Z ,.-]*)")
 _PROSE = re.compile(rf"(?<![^ ])(?:[a-z-]{{3,}}|is|of|an|to|in|{_IID})(?![^ ,.])|(?<=is )a ")
@@ -140,6 +140,10 @@ def stated(table: Table, tokens: Sequence[Token], origin: Origin) -> Table:
         for subject in sentence.subjects(match):
             form, moments = (match["which"], _normal(law)) if law else ("i.i.d.", ())
             table = declaring.suppose(table, form, (subject, *moments), origin)
+        return table
+    if match := _UNCORRELATED.fullmatch(sentence.text):
+        for subject in sentence.subjects(match):
+            table = declaring.suppose(table, "uncorrelated entries", (subject,), origin)
         return table
     if match := _SLICES.fullmatch(sentence.text):
         subject, matrix = sentence.subjects(match)[0], sentence.subjects(match, "matrix")

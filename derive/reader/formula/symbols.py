@@ -396,7 +396,7 @@ def _position(context: Context, items: Items, last: Size) -> Draft:
         if ranges[0] != ranges[1] and not solver.unknowns(*ranges):
             message = f"{item.text} runs to {ranges[0]}, but there are {ranges[1]} positions here"
             raise Unreadable(message, item.span, "only whole ranges are checked")
-        solver.equate([index.last], [last], solver.complain(f"the index does not fit", item.span))
+        solver.equate([index.last], [last], solver.complain("the index does not fit", item.span))
     return index
 
 
