@@ -188,7 +188,7 @@ consistency = (
         [*MODEL, c > 0, Sigma_hat >= c * eye(d)],
     )
     .start(limit(frac(sigma**2 * d, c * n), n), given=[c > 0])
-    .equals(0, "the bound vanishes as the sample grows")
+    .equals(0, "the bound of the next chain vanishes as the sample grows")
     .start(E(norm(theta_hat - theta_star) ** 2))
     .equals(tr(Var(theta_hat)), "with no bias, the squared error is the total variance", unbiased)
     .equals(frac(sigma**2, n) * tr(inv(Sigma_hat)), "the covariance of the estimator", variance)
