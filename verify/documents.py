@@ -81,31 +81,24 @@ class Checker:
 
             finding = repaired(finding, step, outcome, settings)
         if step.after and self._share_a_mistake(step, step.after, settings):
-            return replace(finding, help="the right side is the mistake: it spoils the next sign too")
+            return replace(finding, message=f"{finding.message}; its right side spoils the next sign too")
         return finding
 
     def _outcome(self, step: Step, settings: Settings) -> Outcome:
         unsettled = []
         current: Step | None = step
         while current and (current, settings) not in self._settled:
-            found = _examine(current, settings)
-            unsettled.append((current, found))
-            # A step that can be read in only one way does not need the steps before it.
-            is_free = current is step and not any(outcome.choices for outcome in found)
-            if is_free and not (step.before and (step.before, settings) in self._settled) and step.before:
-                return best(found)
+            unsettled.append(current)
             current = current.before
-        for each, found in reversed(unsettled):
+        for each in reversed(unsettled):
             so_far = self._settled[each.before, settings][1] if each.before else [{}]
-            self._settled[each, settings] = _keep_to_reading(found, so_far)
+            self._settled[each, settings] = _keep_to_reading(_examine(each, settings), so_far)
         return self._settled[step, settings][0]
 
     def _share_a_mistake(self, first: Step, second: Step, settings: Settings) -> bool:
         """Whether both signs fail only because of the side between them."""
-        if not self._outcome(second if first.after is None else first, settings).verdict.is_alarm:
-            return False
-        one, other = self._outcome(first, settings), self._outcome(second, settings)
-        if not other.verdict.is_alarm:
+        one = self._outcome(first, settings)
+        if not (one.verdict.is_alarm and (other := self._outcome(second, settings)).verdict.is_alarm):
             return False
         if one.culprit and other.culprit and one.culprit == other.culprit:
             return True

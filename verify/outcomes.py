@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from derive.language import Statement
+from derive.language import Statement, free_symbols
 from derive.language.printing import latex
 from derive.reader.conditions import Premise
-from derive.reader.formula import FormulaError, Link, Reading, Scope
+from derive.reader.formula import FormulaError, Link, Origin, Reading, Scope
 from derive.reader.steps import Step
 from derive.reader.tokens import Span
-from verify.findings import Declaration, Finding, Place
+from verify.findings import LOOKS_WRONG, Declaration, Finding, Place
 from verify.judge import Judgement, Verdict, judge
 from verify.numeric.evidence import Settings
 
@@ -22,7 +22,6 @@ _ORDER = (
     Verdict.REFUTED,
     Verdict.ILL_FORMED,
 )
-LOOKS_WRONG = "it looks wrong unless a hypothesis is added"
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,7 @@ class Outcome:
 
     def finding(self, step: Step) -> Finding:
         reading, judgement = self.reading, self.judgement or Judgement(self.verdict)
-        origins = [*(reading.declarations if reading else ()), *(premise.origin for premise in self.premises)]
+        origins = [*self._declarations(), *(premise.origin for premise in self.premises)]
         message = self.message
         if self.premises and self.verdict is Verdict.REFUTED:
             message = f"it does not follow from {' and '.join(p.origin.text for p in self.premises)}"
@@ -90,7 +89,7 @@ class Outcome:
                 Declaration(origin.text, Place.of(origin.span) if origin.span else None)
                 for origin in dict.fromkeys(origins)
             ),
-            uses=self._uses(step.scope, judgement.uses),
+            uses=self._uses(judgement.uses),
             provided=tuple(map(latex, judgement.provided)),
             counterexample=judgement.counterexample,
             examples=judgement.examples,
@@ -99,11 +98,22 @@ class Outcome:
             help=self.help,
         )
 
-    def _uses(self, scope: Scope, used: Sequence[Statement]) -> tuple[str, ...]:
+    def _declarations(self) -> list[Origin]:
+        """Those of the step's symbols, and for a refuted step also what was assumed of them."""
+        if self.reading is None:
+            return []
+        origins = list(self.reading.declarations)
+        if self.verdict is Verdict.REFUTED and (claim := self.reading.claim):
+            symbols = set(free_symbols(claim.unfold(claim.statement)))
+            stated = self.reading.stated
+            origins += [each.origin for each in stated if symbols.intersection(free_symbols(each.statement))]
+        return origins
+
+    def _uses(self, used: Sequence[Statement]) -> tuple[str, ...]:
         """In the author's words: the statements that the proof needed, and the definitions in the step."""
         if not (self.verdict.is_pass and self.reading):
             return ()
-        words = {stated.statement: stated.origin.text for stated in scope.statements} if used else {}
+        words = {stated.statement: stated.origin.text for stated in self.reading.stated}
         definitions = [origin.text for origin in self.reading.declarations if ":=" in origin.text]
         return tuple(dict.fromkeys([*(words.get(each) or latex(each) for each in used), *definitions]))
 
@@ -127,10 +137,10 @@ def _judged(reading: Reading, settings: Settings) -> Outcome:
         return Outcome.of_error(clash, Verdict.ILL_FORMED, reading).doubted(reading.doubts)
     judgement = judge(reading.claim, settings)
     outcome = Outcome(judgement.verdict, judgement.message, reading, judgement)
-    if not reading.provable and judgement.verdict is not Verdict.UNCHECKED:
+    if reading.caveats and judgement.verdict.is_pass:
         return outcome.unchecked(
-            "it is not known what is random",
-            f"it is not known what is random: {'; '.join(reading.doubts)}",
-            "declare the symbols under the expectation, and say which of them are random",
+            "it holds only in a sense that the author may not mean",
+            f"it holds as it was read, but {'; '.join(reading.caveats)}",
+            "declare its symbols and which of them are random, and bracket what is ambiguous",
         )
     return outcome.doubted(reading.doubts)

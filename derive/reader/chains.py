@@ -154,6 +154,10 @@ class _Builder:
         self._is_row_start = self._is_punctuated = True
         self._carried: list[Break] = []  # words and arrows that wait for their formula
 
+    @property
+    def ends_in_arrow(self) -> bool:
+        return any(each.gap is Gap.ARROW for each in self._carried)
+
     def add(self, part: _Part) -> None:
         if part.has(Gap.ROW):
             self._is_row_start, self._column = True, 0
@@ -312,6 +316,8 @@ def chains_of(items: Sequence[Item]) -> list[Chain]:
     builder = _Builder()
     for part in _joined_lists(_parts(items)):
         builder.add(part)
+    if builder.ends_in_arrow:
+        builder.chains.append(Chain(follows_arrow=True))
     for chain in builder.chains:
         for side in chain.sides:
             while side and side[-1].text == " ":

@@ -35,17 +35,21 @@ class Premise:
     is_stationary: bool = False  # it sets a derivative to zero
     doubt: str = ""
     is_unread: bool = False
+    is_clear: bool = False  # it was read, and all its symbols are declared
     is_recent: bool = True
 
     @classmethod
     def of(cls, link: Link, origin: Origin, display: int, scope: Scope, *, doubt: str = "") -> "Premise":
         names = [*scope.mentions(link.lhs), *scope.mentions(link.rhs)]
         try:
-            for claim in filter(None, (reading.claim for reading in scope.read(link))):
-                names += [symbol.name for symbol in free_symbols(claim.unfold(claim.statement))]
+            readings = scope.read(link)
+            for claim in filter(None, (reading.claim for reading in readings)):
+                symbols = free_symbols(claim.unfold(claim.statement))
+                names += [name for symbol in symbols for name in scope.mentions(tokenize(symbol.name))]
         except (FormulaError, LanguageError):
             return cls(link, origin, display, tuple(names), doubt=doubt, is_unread=True)
-        return cls(link, origin, display, tuple(dict.fromkeys(names)), doubt=doubt)
+        is_clear = not doubt and not any(reading.doubts for reading in readings)
+        return cls(link, origin, display, tuple(dict.fromkeys(names)), doubt=doubt, is_clear=is_clear)
 
 
 @dataclass
@@ -95,7 +99,7 @@ class Run:
         self.latest = None
 
     def end_section(self) -> None:
-        self.conditions = [condition for condition in self.conditions if condition.is_lasting]
+        self.conditions = [condition for condition in self.conditions if condition.is_lasting and condition.is_clear]
         self.latest = None
 
     def forget(self, names: tuple[str, ...]) -> None:

@@ -23,6 +23,7 @@ _ZERO = _pattern(
       | \b(gradient|derivative|score|partial)s?\b [^.]{0,80}?
         (\bvanish|\b(is|are|be|equals?|to)\ (equal\ to\ )?(zero|\$?(\\\w+\{)?0))
       | \b(first.order|optimality|stationarity|KKT|necessary)\ (optimality\ )?conditions?
+      | \$[^$]{0,80}(\\nabla|\\partial)[^$]{0,120}=\ ?(\\\w+\{)?0\}?\$
       | \b(stationary|critical)\ points? | \bFOCs?\b | \bat\ (the|a|an)\ (optimum|minimum|maximum|extremum)"""
 )
 _PLURAL = _pattern(r"\b(derivatives|partials|gradients|conditions|both|each|them|these|all)\b")
@@ -62,16 +63,19 @@ _SENTENCE_END = re.compile(r"(?<!i\.e)(?<!e\.g)(?<!s\.t)(?<!r\.t)(?<![Ee]q)(?<!i
 _INLINE = re.compile(r"\$([^$]+)\$")
 
 
-def _sentences(prose: str) -> list[str]:
-    """Those of the last paragraph. The last is the one that runs into the display, and may be empty."""
-    paragraph = re.split(r"\n\s*\n", prose[-1200:].rstrip())[-1]
+def sentences_of(paragraph: str) -> list[str]:
+    """Without markup. The last is empty if the paragraph ends in a full stop."""
     parts = _INLINE.split(" ".join(paragraph.split()))
     plain = "".join(f"${part}$" if odd % 2 else _MARKUP.sub("", part) for odd, part in enumerate(parts))
     return _SENTENCE_END.split(plain)
 
 
+def _last_sentences(prose: str) -> list[str]:
+    return sentences_of(re.split(r"\n\s*\n", prose[-1200:].rstrip())[-1])
+
+
 def cue_before(prose: str) -> Cue:
-    sentences = _sentences(prose)
+    sentences = _last_sentences(prose)
     if zero := _ZERO.search(". ".join(sentences[-2:])):
         return Cue.ZEROS if _PLURAL.search(zero.group()) else Cue.ZERO
     announcement = next((sentence for sentence in sentences[-2:] if "following" in sentence), "")
@@ -89,6 +93,6 @@ def cue_after(prose: str) -> Cue:
 
 def local_suppositions(prose: str) -> list[str]:
     """The inline equations in a sentence such as "if $X^T X = I$, then", which runs into the display."""
-    sentence = _sentences(prose)[-1]
+    sentence = _last_sentences(prose)[-1]
     start = _LOCAL.search(_INLINE.sub(lambda formula: "X" * len(formula.group()), sentence))
     return [formula for formula in _INLINE.findall(sentence, start.end()) if "=" in formula] if start else []

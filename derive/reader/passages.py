@@ -92,13 +92,15 @@ def events(blocks: Sequence[Block], file: str, given: Sequence[str]) -> list[Eve
             directives.waiting = directives.waiting if directive.label or directive.line else directive
         elif not isinstance(block, Display):
             found.append(block)
-            prose = "" if isinstance(block, Heading) else prose
+            prose, last = ("", None) if isinstance(block, Heading) else (prose, last)
         else:
             after = next((b.text for b in blocks[number + 1 : number + 2] if isinstance(b, Prose)), "")
             count += 1
             for event in _display(block, count, directives, prose, after):
                 if isinstance(event, Passage):
-                    if main and main.display != event.display:
+                    if main and main.chain.follows_arrow and main.chain.sides == [[]]:
+                        event.chain.follows_arrow = True  # the display before ended in the arrow
+                    elif main and main.display != event.display and event.chain.sides != [[]]:
                         _join(main, event, is_adjacent=not prose.strip())
                     main = main if event.chain.is_aside else event
                     if event.chain.signs:

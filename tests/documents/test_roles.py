@@ -3,7 +3,7 @@
 import pytest
 
 from verify.documents import check_document
-from verify.outcomes import LOOKS_WRONG
+from verify.findings import LOOKS_WRONG
 
 GIVEN = (
     r"X \in \mathbb{R}^{n \times d}",
@@ -110,7 +110,8 @@ def test_a_given_file_speaks_from_its_line_and_with_the_documents_macros(tmp_pat
     text = "\\def\\M{A}\n\\begin{align} A^T &= A \\\\\n A^T &= A \\end{align}"
     steps = check_document("notes.tex", text=text, given=[str(given)]).steps
     assert [LETTERS[step.verdict] for step in steps] == ["x", "+"]
-    assert r"\M is symmetric" in [declaration.text for declaration in steps[1].declarations]
+    assert steps[1].uses == (r"\M is symmetric",)
+    assert [(each.place.file, each.place.line) for each in steps[0].declarations] == [(str(given), 1)]
 
 
 def test_undeclared_symbols_raise_no_alarm():
