@@ -17,6 +17,7 @@ class Style(NamedTuple):
     kind: Literal["generic", "special", "identity", "ones"] = "generic"
     width: int = 3
     scale: Fraction = Fraction(1)
+    theme: int | None = None  # picks a family that special values tend to share
 
 
 class Choices(ABC):

@@ -11,12 +11,14 @@ from derive import language as L
 from verify.numeric.arithmetic import Matrix
 from verify.numeric.choices import Choices
 from verify.numeric.cost import Cost
+from verify.numeric.coupling import MAX_PARENT_PARTS
 from verify.numeric.dependence import Sizes, inputs_under
 from verify.numeric.equations import coordinates
 from verify.numeric.errors import Stuck
 from verify.numeric.exact import EXACT, Truth
 from verify.numeric.laws import Law, cubature_size
-from verify.numeric.randomness import MAX_PARENT_PARTS, Recipe, Roles
+from verify.numeric.randomness import Recipe
+from verify.numeric.roles import Roles
 from verify.numeric.scope import Scope, Space
 from verify.numeric.solving import Solver
 from verify.numeric.truth import all_hold
@@ -110,7 +112,7 @@ class Component:
                 )
             elif symbol in roles.iid:
                 total *= 2.0 ** min(length + 1, 99)
-            elif symbol in roles.conditions or any(symbol in pair for pair in roles.separated):
+            elif symbol in roles.conditioned or any(symbol in pair for pair in roles.separated):
                 total *= length + 2 if symbol in roles.shaped else 3
             elif symbol in roles.shaped:
                 dependent = min(dependent * (length + 2), dependent + length + 2 * MAX_PARENT_PARTS)

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 
 from derive import language as L
 from derive.language.binding import per_node
-from verify.numeric.dependence import Inputs, Sizes
+from verify.numeric.dependence import Curvature, Inputs, Sizes
 
 # How many points the law of the symbols needs for a term: to average it, or (None) to visit every outcome.
 Points: TypeAlias = Callable[[tuple[L.Symbol, ...], "L.Term | None", Sizes], float]
@@ -89,11 +89,14 @@ def _loops(node: L.Node, inputs: Inputs) -> tuple[_Loop, ...]:
             return (_Loop((index,), index.extent),)
         case L.Derivative(_, variable):
             return (_Loop((variable,), variable.shape.rows.times(variable.shape.cols)),)
+        case Curvature(_, left, right):
+            return (_Loop((left, right), L.Size.of(2)),)
         case L.At(_, variable):
             return (_Loop((variable,), L.ONE),)
         case L.Expectation(of, given):
             averaged = tuple(symbol for symbol in inputs.random_in(of) if symbol not in given)
-            return (_Loop(averaged, None, of),) if averaged else ()
+            conditioning = (_Loop(averaged, L.ONE),) if given else ()
+            return (*conditioning, _Loop(averaged, None, of)) if averaged else ()
         case L.Statement():
             positions = tuple(_Loop((index,), index.extent) for index in L.free_indices(node))
             return positions + ((_Loop(random),) if (random := inputs.random_in(node)) else ())

@@ -23,13 +23,13 @@ from verify.numeric.sizes import names_in
 from verify.numeric.trials import Trial
 
 _USUAL_WORK = 5_000  # for one example, except that sizes up to _LEAST_REACH may take MAX_EXAMPLE_WORK
-_AIMED_WORK = 100_000
+_AIMED_WORK = 300_000
 _TOTAL_WORK = 40_000  # for each example that is asked for
 _REACHES = (schedule.LARGEST, 9, 7, 6, 5, 4)
 _LEAST_REACH = 3
 _ATTEMPTS = 6
 _SHARED_ATTEMPTS = 2
-_MORE_FOR_INEQUALITIES = 2
+_MORE_FOR_CORNERS = 2
 _DESCENT_STEPS, _DESCENT_WORK = 8, 1_200  # for each example that is asked for
 _FEW = 5
 _TOO_LARGE = "an example would take more work than the budget allows"
@@ -96,12 +96,12 @@ class _Examination:
         relation = self.trial.relation
         wanted = max(1, self.settings.examples)
         budget = _TOTAL_WORK * max(wanted, Settings.examples)
-        if relation is not None and relation.sign != "=":  # these fail in corners, and equations everywhere
-            wanted *= _MORE_FOR_INEQUALITIES
+        if schedule.has_corners(self.trial.statement):
+            wanted *= _MORE_FOR_CORNERS
         for serial in range(2 * wanted):
             if len(self.held) >= wanted or self.work > budget or self._needs_sampling:
                 break
-            if serial == wanted and not self.held and not self.trial.shared.parts:
+            if serial == _FEW and not self.held and not self.obstacles:  # not even the sizes can be met
                 break
             self._fill(schedule.general(serial))
         if self.held:
@@ -119,10 +119,6 @@ class _Examination:
             raise _Refuted(self._refutation(found[0], tidy(trial, *found)))
 
     def _refutation(self, topic: Topic, where: Scope) -> Evidence:
-        if self.trial.moves_a_law:
-            return Evidence(
-                "unsupported", "it fails if the laws are held fixed, but they vary with the variable"
-            )
         return Evidence("refuted", "", len(self.held) + 1, None, show(self.trial, topic, where))
 
     def _fill(self, slot: Slot) -> None:
@@ -133,7 +129,8 @@ class _Examination:
             if slot.is_aimed:
                 sizes = topic.sizes_near(Uniform(slot.bound), seed)
             else:  # later attempts are larger, for statements that small sizes cannot meet
-                sizes = topic.sizes(min(slot.bound + attempt // 3, self._reach(topic)), seed)
+                reach = self._reach(topic) if self.held else min(self._reach(topic), _LEAST_REACH + 1)
+                sizes = topic.sizes(min(slot.bound + attempt // 3, reach), seed)
             if sizes is None:
                 continue
             try:
@@ -169,6 +166,7 @@ class _Examination:
             return False
         result = self.trial.run(example)
         if result is None:
+            self.obstacles[Stuck, ""] += 1
             return False
         if result.truth >= Truth.NEARLY_TRUE:
             self.held.append((topic, example))
@@ -248,7 +246,9 @@ class _Examination:
                 return f"{name} was 1 in every example"
         if (OverBudget, _TOO_LARGE) in self.obstacles and self.trial.shared.shown:
             largest = max(max(example.space.sizes.values()) for example in examples)
-            return f"the budget allowed only sizes up to {largest}" if largest < _LEAST_REACH else ""
+            needed = schedule.size_to_reach(self.trial.statement)
+            if largest < _LEAST_REACH or (needed > schedule.LARGEST and largest <= needed):
+                return f"the budget allowed only sizes up to {largest}"
         return ""
 
     def _tied(self) -> tuple[tuple[str, str], ...]:

@@ -180,6 +180,13 @@ def _sparse(choices: Choices, rows: int, cols: int, _: int) -> Matrix:
 
 
 @_family()
+def _pattern(choices: Choices, rows: int, cols: int, _: int) -> Matrix:
+    """A few ones."""
+    places = choices.several(1 + choices.below(max(rows, cols)), rows * cols)
+    return matrix(rows, cols, [int(k in places) for k in range(rows * cols)])
+
+
+@_family()
 def _signs(choices: Choices, rows: int, cols: int, _: int) -> Matrix:
     return matrix(rows, cols, choices.nonzero(rows * cols, 1))
 

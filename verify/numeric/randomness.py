@@ -7,109 +7,24 @@ a law, which may depend on the earlier ones. Last come the symbols that are fixe
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import permutations
 
 from derive import language as L
 from verify.numeric import noise
 from verify.numeric.arithmetic import Matrix
 from verify.numeric.choices import Choices
+from verify.numeric.coupling import MAX_PARENT_PARTS, Kernel, dependence_on, entangled, extended
 from verify.numeric.dependence import Inputs, inputs_under
-from verify.numeric.exact import EXACT, Rational, matrix, rational, require_exact
+from verify.numeric.equations import difference
+from verify.numeric.exact import EXACT, rational, require_exact
 from verify.numeric.laws import Law, Part, merged, normal
-from verify.numeric.moments import Moments, as_moments
+from verify.numeric.moments import Moments
+from verify.numeric.roles import Roles
 from verify.numeric.scope import Scope, Space
 from verify.numeric.solving import Solver
+from verify.numeric.truth import as_relation
 
-MAX_PARENT_PARTS = 8  # a law with more parts is left independent where the statements allow
 _Values = Mapping[L.Symbol, Matrix]
 _NONE = inputs_under(())
-
-
-def has_moment(node: L.Node) -> bool:
-    return any(isinstance(part, L.Moment) for part in node.parts)
-
-
-@dataclass(frozen=True, eq=False)
-class Roles:
-    """What the statements say of each random symbol."""
-
-    statements: Sequence[L.Statement]
-    random: tuple[L.Symbol, ...]
-
-    def _in(self, *nodes: L.Node) -> tuple[L.Symbol, ...]:
-        return tuple(symbol for symbol in L.free_symbols(*nodes) if symbol in self.random)
-
-    @cached_property
-    def normal(self) -> tuple[L.Symbol, ...]:
-        return self._in(*(s.of for s in self.statements if isinstance(s, L.Gaussian | L.GaussianRows)))
-
-    @cached_property
-    def iid(self) -> tuple[L.Symbol, ...]:
-        return tuple(s.of for s in self.statements if isinstance(s, L.IID))
-
-    @cached_property
-    def moment_statements(self) -> list[L.Statement]:
-        laws = [
-            m for s in self.statements if isinstance(s, L.Gaussian | L.GaussianRows) for m in as_moments(s)
-        ]
-        return laws + [s for s in self._relations if has_moment(s) and self._in(s)]
-
-    @cached_property
-    def pointwise_statements(self) -> list[L.Statement]:
-        return [s for s in self._relations if not has_moment(s) and self._in(s)]
-
-    @cached_property
-    def fixed_statements(self) -> list[L.Statement]:
-        return [s for s in self._relations if not self._in(s)]
-
-    @cached_property
-    def _relations(self) -> list[L.Statement]:
-        return [s for s in self.statements if isinstance(s, L.Relation | L.Property)]
-
-    @cached_property
-    def separated(self) -> list[tuple[L.Symbol, L.Symbol]]:
-        groups = (s.terms for s in self.statements if isinstance(s, L.Independent))
-        pairs = (pair for terms in groups for pair in permutations(terms, 2))
-        return [(x, z) for left, right in pairs for x in self._in(left) for z in self._in(right)]
-
-    @cached_property
-    def is_mutual(self) -> bool:
-        """Whether one statement makes all the random symbols independent."""
-        groups = (s.terms for s in self.statements if isinstance(s, L.Independent))
-        return any({*self.random} <= {*terms} for terms in groups)
-
-    @cached_property
-    def conditions(self) -> dict[L.Symbol, tuple[L.Symbol, ...]]:
-        """For each symbol that has conditional moments, what they are conditioned on."""
-        found: dict[L.Symbol, tuple[L.Symbol, ...]] = {}
-        for statement in self.moment_statements:
-            for part in L.unfold(statement, self.random).parts:
-                if isinstance(part, L.Expectation) and (known := self._in(*part.given)):
-                    found |= {symbol: known for symbol in self._in(part.of) if symbol not in known}
-        return found
-
-    @cached_property
-    def shaped(self) -> tuple[L.Symbol, ...]:
-        """The symbols whose laws may be built from moments. The others are drawn point by point."""
-        averaged = (
-            symbol
-            for statement in self.moment_statements
-            for part in L.unfold(statement, self.random).parts
-            if isinstance(part, L.Expectation)
-            for symbol in self._in(part.of)
-            if symbol not in part.given
-        )
-        constrained = self._in(*self.pointwise_statements)
-        free = (symbol for symbol in self.random if self.normal and symbol not in constrained)
-        return tuple(dict.fromkeys([*self.iid, *averaged, *free]))
-
-    @cached_property
-    def either(self) -> tuple[L.Symbol, ...]:
-        """Those that could be built in both ways."""
-        constrained = self._in(*self.pointwise_statements)
-        return tuple(s for s in self.shaped if s in constrained and s not in self.normal + self.iid)
 
 
 class Recipe:
@@ -131,6 +46,10 @@ class Recipe:
             elif result not in self.varying:
                 early.append(result)
         self.pointwise = [L.unfold(statement, ()) for statement in roles.pointwise_statements]
+        for relation in map(as_relation, self.pointwise):  # an equation that always holds does so on average
+            if relation is not None and relation.sign == "=" and self.inputs.random_in(relation):
+                averaged = moments.rewrite(L.relation(L.Expectation(difference(relation)), "=", 0))
+                early += [] if averaged is None else [averaged]
         needed = L.free_symbols(*early, *self.varying, *self.pointwise)
         last = [s for s in L.free_symbols(*late) if s not in random and s not in needed]
         for statement in roles.fixed_statements:
@@ -151,7 +70,7 @@ class Recipe:
         def rank(x: L.Symbol) -> tuple[bool, ...]:
             is_drawn = x not in self.shaped
             return (
-                x in roles.conditions,
+                x in roles.conditioned,
                 x not in roles.normal,
                 x not in roles.iid,
                 x not in separated,
@@ -166,11 +85,11 @@ class Recipe:
             if parent is None:
                 law = Law({symbol: shape}, kernel(None, choices))
             else:
-                law = noise.extended(choices, parent, symbol, shape, kernel)
+                law = extended(choices, parent, symbol, shape, kernel)
             space.laws.update(dict.fromkeys(law.shapes, law))
         laws = [law for law in space.laws_of(roles.random) if not law.continuous and len(law.parts) > 1]
         if len(laws) > 2 and roles.separated and not roles.is_mutual and choices.one_in(2):
-            law = noise.entangled(choices.shuffled(laws)[:3])
+            law = entangled(choices.shuffled(laws)[:3])
             space.laws.update(dict.fromkeys(law.shapes, law))
         return self.last.solve(space, values, choices)
 
@@ -180,7 +99,7 @@ class Recipe:
         linked = [other for tie in ties if symbol in tie for other in tie]
         linked += [other for statement in self._varying(symbol) for other in self.inputs.random_in(statement)]
         parents, parts = [], 1
-        limit = MAX_PARENT_PARTS * (8 if symbol in self.shaped and symbol not in roles.conditions else 1)
+        limit = MAX_PARENT_PARTS * (8 if symbol in self.shaped and symbol not in roles.conditioned else 1)
         for law in choices.shuffled(list(dict.fromkeys(laws.values()))):
             if any((symbol, other) in roles.separated for other in law.shapes):
                 continue
@@ -200,7 +119,7 @@ class Recipe:
 
     def _from_moments(
         self, symbol: L.Symbol, parent: Law | None, space: Space, values: _Values, choices: Choices
-    ) -> noise.Kernel:
+    ) -> Kernel:
         roles, moments = self.roles, self.moments
 
         def realised(choices: Choices, mean: Matrix, variance: Matrix) -> list[Part]:
@@ -218,7 +137,7 @@ class Recipe:
         mean, variance = first_two(values)
         if parent is None:
             return lambda _, choices: realised(choices, mean, variance)
-        if symbol in roles.conditions:
+        if symbol in roles.conditional_variances or any(True for _ in self._varying(symbol)):
             hidden = moments.hidden(symbol)
             about = [s for s in self.early_statements if not _NONE[s].isdisjoint(hidden)]
             solver = self._solver(hidden, [*about, *self._varying(symbol)], parent)
@@ -226,23 +145,13 @@ class Recipe:
             return lambda point, choices: realised(
                 choices, *first_two(solver.solve(space, known | parent.outcome(point), choices))
             )
-        stated = [self._cross(symbol, other, values) for other in parent.shapes]
-        widths = [len(place) for place in parent.places.values()]
-        blocks = [matrix(mean.nrows(), w) if c is None else c for c, w in zip(stated, widths, strict=True)]
-        is_free = [c is None for c, width in zip(stated, widths, strict=True) for _ in range(width)]
-        # Residual noise at every point of the parent multiplies their number. At one point, it only adds.
-        is_lean = not parent.continuous and len(parent.parts) * mean.nrows() > MAX_PARENT_PARTS
-        carrier = choices.pick(parent.parts) if is_lean else None
-        is_twisted = not is_lean and choices.one_in(3)
-        pairs = noise.regression(choices, parent, variance, EXACT.block([blocks]), is_free, is_twisted)
-
-        def share(point: Matrix) -> Rational:
-            return 1 if carrier is None else 1 / carrier.weight if point is carrier.mean else 0
-
+        is_centred = symbol in roles.conditioned  # its conditional mean is stated, and constant
+        crosses = [self._cross(symbol, other, values) for other in parent.shapes]
+        branches = dependence_on(choices, parent, variance, crosses, is_centred)
         return lambda point, choices: [
-            part.weighted(part.weight / len(pairs))
-            for gain, residual in pairs
-            for part in realised(choices, mean + gain * (point - parent.mean), residual * share(point))
+            part.weighted(part.weight * weight)
+            for weight, shift, residual in branches(point)
+            for part in realised(choices, mean + shift, residual)
         ]
 
     def _cross(self, left: L.Symbol, right: L.Symbol, values: _Values) -> Matrix | None:
@@ -260,7 +169,7 @@ class Recipe:
 
     def _from_points(
         self, symbol: L.Symbol, parent: Law | None, space: Space, values: _Values, choices: Choices
-    ) -> noise.Kernel:
+    ) -> Kernel:
         solver = self._solver([symbol], [s for s in self.pointwise if symbol in _NONE[s]], parent)
         centre = self._stated_mean(symbol, space, values)
 

@@ -14,7 +14,7 @@ from verify.numeric.choices import Style
 from verify.numeric.errors import NoAnswer
 from verify.numeric.examples import Draw, SizeList, Topic, world
 from verify.numeric.expectations import outcomes
-from verify.numeric.randomness import has_moment
+from verify.numeric.roles import has_moment
 from verify.numeric.scope import Scope
 from verify.numeric.trials import Trial
 from verify.numeric.truth import indices_of
@@ -24,7 +24,7 @@ _LADDER = ((200, 20), (100, 12), (40, 8), (20, 5), (10, 4), (5, 3), (3, 2))
 _BUILDING_WORK = 15_000  # shared by the steps of a derivation
 _EVALUATING_WORK = 2_500
 _CASES = 2
-_RUNGS_TRIED = 2
+_RUNGS_TRIED = 4
 
 
 class Measurement(NamedTuple):

@@ -11,6 +11,7 @@ from derive import language as L
 from derive.language.binding import per_node
 from verify.numeric.choices import Style
 from verify.numeric.cost import word_length
+from verify.numeric.truth import as_relation
 
 LARGEST = 12
 _BOUNDS = (1, 2, 2, 2, 2, 1, 3, 3, 2, 3, 3, 2, 3, 4, 4, 3, 4, 4, 5, 5, 6, 7, 8, 9, LARGEST)
@@ -34,34 +35,50 @@ def general(serial: int) -> Slot:
     if serial in (17, 21):
         kind = "ones" if serial == 17 else "identity"
     scale = {8: Fraction(1, 16), 10: Fraction(16), 11: Fraction(1, 3)}.get(serial % 13, Fraction(1))
-    return Slot(str(serial), bound, Style(kind, 3 if serial % 3 else 5, scale))
+    theme = 7 * serial // 4 if serial % 4 == 3 and serial > len(_BOUNDS) else None
+    return Slot(str(serial), bound, Style(kind, 3 if serial % 3 else 5, scale, theme))
 
 
 def aimed(statement: L.Statement) -> Iterator[Slot]:
     """With a large constant or a high degree, a claim may fail only beyond the usual sizes and values."""
     if (size := word_length(statement) // 2 + 1) > LARGEST:
         yield Slot("degree", min(size, _MAX_SIZE_FOR_DEGREE), Style(width=1), is_aimed=True)
-    if not isinstance(statement, L.Relation) or (statement.sign == "=" and not _has_corner(statement)):
+    if not has_corners(statement):
         return
     for constant in _constants(statement):
+        for k, scale in enumerate([constant, -constant] * 2):
+            yield Slot(f"at {constant} {k}", 1 + k // 2, Style("identity", scale=scale))
+        if (size := int(max(constant, 1 / constant))) < 3:
+            continue
         for kind in ("identity", "ones", "special"):
-            for size in (constant + 1, constant**2 + 1):
-                yield Slot(f"size {size} {kind}", size, Style(kind), is_aimed=True)
-        for k, scale in enumerate([Fraction(4 * constant), Fraction(1, 4 * constant)] * 4):
+            for bound in (size + 1, size**2 + 1):
+                yield Slot(f"size {bound} {kind}", bound, Style(kind), is_aimed=True)
+        for k, scale in enumerate([Fraction(4 * size), Fraction(1, 4 * size)] * 4):
             yield Slot(
-                f"scale {constant} {k}",
-                2,
-                Style("special" if k > 3 else "generic", 3, scale ** (1 + k // 2 % 2)),
+                f"scale {size} {k}", 2, Style("special" if k > 3 else "generic", 3, scale ** (1 + k // 2 % 2))
             )
 
 
-def _has_corner(statement: L.Statement) -> bool:
-    """Otherwise an equation that holds for small values holds for large ones."""
-    return any(isinstance(part, L.Root | L.Norm | L.Rank) for part in statement.parts)
+def size_to_reach(statement: L.Statement) -> int:
+    """Up to which size a constant could make a false inequality hold."""
+    if not isinstance(statement, L.Relation) or not statement.is_order:
+        return 0
+    return max((int(max(constant, 1 / constant)) for constant in _constants(statement)), default=0)
 
 
 @per_node
-def _constants(statement: L.Statement) -> list[int]:
+def has_corners(statement: L.Statement) -> bool:
+    """Whether the claim may fail only in places. Otherwise a false one fails at almost every example."""
+    relation = as_relation(statement)
+    if relation is None or relation.sign != "=":
+        return True
+    return any(isinstance(part, L.Root | L.Norm | L.Rank | L.PseudoInverse) for part in relation.parts)
+
+
+@per_node
+def _constants(statement: L.Statement) -> list[Fraction]:
+    """The most extreme ones, without their signs."""
     values = (L.constant_value(part) for part in statement.parts if isinstance(part, L.Term))
-    sizes = {int(max(abs(value), 1 / abs(value))) for value in values if value}
-    return sorted((size for size in sizes if 3 <= size < 10**30), reverse=True)[:_MAX_CONSTANTS]
+    sizes = {abs(value): max(abs(value), 1 / abs(value)) for value in values if value}
+    found = (value for value, size in sizes.items() if 2 < size < 10**30)
+    return sorted(found, key=sizes.__getitem__, reverse=True)[:_MAX_CONSTANTS]

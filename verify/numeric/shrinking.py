@@ -20,7 +20,7 @@ from verify.numeric.trials import Trial
 
 _WORK = 150_000
 _REPLAYS = 30  # for each component
-_ROUNDINGS = 80
+_ROUNDINGS = 120
 _STYLES = (Style(width=1), Style("special", 1), Style(width=2), Style("identity"), Style("special", 2))
 _ROUNDS = 2
 
@@ -47,9 +47,11 @@ def tidy(trial: Trial, topic: Topic, where: Scope) -> Scope:
     tries = min(_ROUNDINGS, int(_WORK / trial.cost(sizes) / 4))
     for symbol in topic.fixed:
         for position in [None, *product(*map(range, where.space.shape(symbol)))]:
-            for value in _rounder(values[symbol], position):
+            for value in [*_rounder(values[symbol], position), None]:
                 if (tries := tries - 1) < 0:
                     return where
+                if value is None:
+                    break
                 if found := trial.refuted_by(
                     topic, sizes, [Solution(values | {symbol: value}, where.space.laws)]
                 ):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 
 from derive import language as L
@@ -58,6 +59,12 @@ def _passages(term: L.Term) -> Iterator[L.Size]:
 
 
 def is_allowed(sizes: Sizes, condition: L.Statement) -> bool:
+    return _is_allowed(condition, *[sizes[name] for name in names_in(condition)])
+
+
+@lru_cache(maxsize=8192)
+def _is_allowed(condition: L.Statement, *values: int) -> bool:
+    sizes = dict(zip(names_in(condition), values, strict=True))
     try:
         return holds(Scope(Space(sizes, inputs_under(())), EXACT, {}), condition) >= Truth.NEARLY_TRUE
     except NoAnswer:

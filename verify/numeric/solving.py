@@ -179,7 +179,7 @@ class Unknown:
         patience = choices.pick((_SEARCHES // 2, 0)) if self.nonlinear else 0
         for attempt in range(_SEARCHES if self.nonlinear else _DRAWS):
             drawn = self._draw(scope, earlier, choices, attempt)
-            if self.slack and choices.one_in(2):
+            if self.slack and (attempt > 1 or choices.one_in(2)):
                 with suppress(Stuck, Undefined, Inexact):
                     yield self._with_slack(scope, drawn, choices, attempt)
             yield (projected := project(drawn))
@@ -214,7 +214,9 @@ class Unknown:
         slack, term = choices.pick(self.slack)
         size, _ = scope.space.shape(slack)
         build = _family(choices, frozenset(["semidefinite"]), True, is_varied=False)
-        inner = scope.bind({slack: build(choices, size, size, size - choices.below(size + 1)) / 4**attempt})
+        inner = scope.bind(
+            {slack: build(choices, size, size, size - choices.below(size + 1)) / 4 ** min(attempt, 3) ** 2}
+        )
         if not self.linear and (formula := _isolated(self.symbol, term)):
             return require_exact(inner(formula))
         return projector(inner, self.symbol, self.qualities, [*self.linear, term])(drawn)
@@ -276,6 +278,8 @@ def _family(
 ) -> families.Builder:
     options = families.families(qualities, square)
     if is_varied:
+        if choices.style.theme is not None and choices.below(4):
+            return options[choices.style.theme % len(options)]
         # A third are the most general, which at a low rank is special enough.
         return choices.pick(options) if choices.below(3) else options[0]
     has_root = families.square in options and "semidefinite" in qualities and choices.one_in(3)

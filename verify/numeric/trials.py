@@ -13,7 +13,6 @@ from verify.numeric.dependence import Sizes, inputs_under
 from verify.numeric.errors import Divergent, NoAnswer
 from verify.numeric.exact import Truth
 from verify.numeric.examples import Topic, world
-from verify.numeric.randomness import has_moment
 from verify.numeric.scope import Scope
 from verify.numeric.truth import all_hold, as_relation, cases, indices_of
 
@@ -44,15 +43,6 @@ class Trial:
         # A proviso at a free position is not wanted everywhere.
         everywhere = (p for p in claim.provisos if not {*indices_of(p)} & {*indices_of(claim.statement)})
         return world((*claim.given, *everywhere), claim.random).topic(self.nodes, self.provisos)
-
-    @cached_property
-    def moves_a_law(self) -> bool:
-        """Whether an expectation is differentiated in a parameter of a law, as in ∇_μ E[x] with E[x] = μ."""
-        claim = self.claim
-        laws = (s for s in claim.given if any(symbol in claim.random for symbol in L.free_symbols(s)))
-        parameters = [symbol for symbol in L.free_symbols(*laws) if symbol not in claim.random]
-        derivatives = (part for part in claim.statement.parts if isinstance(part, L.Derivative))
-        return any(part.variable in parameters and has_moment(part.body) for part in derivatives)
 
     def cost(self, sizes: Sizes, *, in_floats: bool = False) -> float:
         if in_floats:
