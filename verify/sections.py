@@ -96,7 +96,8 @@ def _section(target: Target, report: Report) -> Section:
     _require_readable(report.problems)
     if not isinstance(target, BuiltIn):
         runs = tuple(_runs(report.steps))
-        return Section(Path(target.name).stem, target.name, runs, problems=report.problems, is_document=True)
+        file = Path(target.name)
+        return Section(file.stem, file.name, runs, problems=report.problems, is_document=True)
     derivation, steps = target.derivation, iter(report.steps)
     runs = tuple(tuple(islice(steps, len(chain.steps))) for chain in derivation.chains if chain.steps)
     return Section(derivation.name, derivation.title, runs, report.pitfalls, derivation=derivation)

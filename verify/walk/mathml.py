@@ -42,6 +42,7 @@ def prose(words: str) -> Markup:
 
     def set_(character: str) -> Markup:
         tag = {"<super>": "sup", "<sub>": "sub"}.get(unicodedata.decomposition(character).partition(" ")[0])
+        tag = "sub" if character == "⋆" else tag
         plain = unicodedata.normalize("NFKC", character)
         return Markup("<{0}>{1}</{0}>").format(tag, plain) if tag else escape(character)
 
