@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from derive.language import Defined, Term
+from derive.language import Defined, Function, Term
 from derive.reader.formula import declaring, readings, sentences
 from derive.reader.formula.choices import Chooser
 from derive.reader.formula.cleaning import items_of, salvaged
@@ -18,7 +17,7 @@ from derive.reader.formula.results import Link, Origin, Reading, Stated, Target
 from derive.reader.formula.syntax import Syntax
 from derive.reader.formula.table import Table
 from derive.reader.formula.vocabulary import SIGNS, SYNONYMS
-from derive.reader.tokens import Token, span_of, tokenize
+from derive.reader.tokens import Token, span_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,15 +56,6 @@ class Scope:
     def statements(self) -> tuple[Stated, ...]:
         """The hypotheses whose symbols are all declared. A reading lists the others that it needs."""
         return readings.closed_statements(self.table)
-
-    @cached_property
-    def definitions(self) -> tuple[Defined, ...]:
-        """The defined symbols in force, as far as they can be read on their own."""
-        terms = []
-        for *_, meaning in self.table.meanings.values():
-            with suppress(FormulaError):
-                terms += [self.term(tokenize(meaning.name.latex))] if meaning.definition else []
-        return tuple(term for term in terms if isinstance(term, Defined))
 
     @cached_property
     def definitions(self) -> tuple[Defined | Function, ...]:
