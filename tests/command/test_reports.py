@@ -98,6 +98,19 @@ def test_one_mistake_is_told_once():
     assert shown.endswith("2 steps: 2 refuted; 0 signs not checked.")
 
 
+def test_a_repeated_step_and_shared_provisos_are_told_once(verify, paper):
+    shown = verify("check", paper("a.tex", "AB = BA", "A = B", "AB = BA", "A^{-1} B^{-1} BA = I")).out
+    assert shown.count("fails when") == 2
+    assert shown.index("note: the same step is at a.tex:7:7") < shown.index("a.tex:5:6: refuted")
+    assert "A is invertible; B is invertible (1 step)" in shown
+
+
+def test_steps_that_look_wrong_are_named_one_by_one(verify, paper):
+    run = verify("check", paper("a.tex", "CD = DC", "(CD)^2 = C^2 D^2"))
+    assert run.status == 3
+    assert "a.tex:3:7  CD = DC\n  a.tex:5:11  (CD)² = C²D²\n" in run.out
+
+
 def test_verbose_shows_reason_uses_and_residual(verify):
     short, long = verify("check", "ols.unbiased").out, verify("check", "ols.unbiased", "-v").out
     assert len(short.splitlines()) <= 2

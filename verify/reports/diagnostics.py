@@ -1,13 +1,14 @@
 """One finding or problem, laid out as a compiler would: its place, the line of source, then the details."""
 
+import os
 from collections.abc import Iterable, Iterator
 
 from derive.language.printing import text, text_name
 from verify.derivations import spelled
-from verify.findings import Declaration, Finding, Place, Problem
+from verify.findings import Finding, Place, Problem
 from verify.judge import Verdict
 from verify.reports.matrices import laid_out
-from verify.terminal import Style, printable, width
+from verify.terminal import Style, padded, printable, width
 
 COLOURS = {
     Verdict.PROVED: "green",
@@ -18,6 +19,7 @@ COLOURS = {
     Verdict.ASSUMED: "dim",
 }
 EXCERPT_WIDTH = 100
+_ALIGNED_WIDTH = 50
 _LABEL_WIDTH = len("fails when:")
 
 
@@ -44,7 +46,7 @@ def details(finding: Finding, style: Style) -> list[str]:
         "reading": [finding.reading],
         "reason": [finding.reason],
         "inferred": [shapes_in_text(finding)],
-        "given": [_declaration(item, finding) for item in finding.declarations],
+        "given": list(_declarations(finding)),
         "provided": in_text(finding.provided, finding),
         "fails when": laid_out(finding.counterexample) if finding.counterexample else [],
     }
@@ -94,12 +96,17 @@ def _heading(place: str, kind: str, colour: str, message: str, style: Style) -> 
     return ": ".join(style(words, shade) for words, shade in parts if words)
 
 
-def _declaration(item: Declaration, finding: Finding) -> str:
-    (words,) = in_text([item.text], finding)
-    if item.place is None:
-        return words
-    is_near = finding.place is not None and finding.place.file == item.place.file
-    return f"{words}   ({item.place.line_name if is_near else item.place})"
+def _declarations(finding: Finding) -> Iterator[str]:
+    """Those of a document in its author's words and order. Another file is named in full only once."""
+    yield from in_text([item.text for item in finding.declarations if item.place is None], finding)
+    placed = [(item.place, printable(item.text)) for item in finding.declarations if item.place]
+    columns = max((width(words) for _, words in placed if width(words) <= _ALIGNED_WIDTH), default=0)
+    named = set()
+    for place, words in sorted(placed, key=lambda pair: (pair[0].file, pair[0].cell or 0, pair[0].line)):
+        file = os.path.basename(place.file) if place.file in named else place.file
+        named.add(place.file)
+        is_near = finding.place is not None and finding.place.file == place.file
+        yield f"{padded(words, columns)}   ({place.line_name if is_near else f'{file}:{place.line}'})"
 
 
 def _help(advice: Iterable[str], style: Style) -> list[str]:

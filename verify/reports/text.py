@@ -91,14 +91,20 @@ def _table(steps: Sequence[Finding], style: Style, verbose: bool) -> list[str]:
 
 
 def _alarms(report: Report, style: Style) -> list[list[str]]:
-    paragraphs: list[list[str]] = []
-    for step in report.steps:
-        if step.verdict.is_alarm and step.echo and paragraphs:
-            note = f"the same mistake spoils the sign at {step.place}"
-            paragraphs[-1] += diagnostics.labelled({"note": [note]}, style)
-        elif step.verdict.is_alarm:
-            paragraphs.append(diagnostics.diagnostic(step, style))
-    return paragraphs + [diagnostics.missed_pitfall(pitfall, style) for pitfall in report.missed_pitfalls]
+    """A diagnostic for each mistake. A sign that it spoils, or a repeat of the step, is a note under it."""
+    paragraphs: dict[object, list[str]] = {}
+    latest: list[str] = []
+    for number, step in enumerate(step for step in report.steps if step.verdict.is_alarm):
+        mistake = (_home(step), step.claim, step.message) if step.claim and step.place else number
+        if step.echo and latest:
+            latest += diagnostics.labelled({"note": [f"the same mistake spoils {step.place}"]}, style)
+        elif mistake in paragraphs:
+            latest = paragraphs[mistake]
+            latest += diagnostics.labelled({"note": [f"the same step is at {step.place}"]}, style)
+        else:
+            latest = paragraphs[mistake] = diagnostics.diagnostic(step, style)
+    missed = (diagnostics.missed_pitfall(pitfall, style) for pitfall in report.missed_pitfalls)
+    return [*paragraphs.values(), *missed]
 
 
 def _answers(steps: Sequence[Finding], style: Style) -> Iterator[str]:
@@ -130,7 +136,7 @@ def _notes(steps: Sequence[Finding], style: Style, verbose: bool) -> Iterator[li
     sections = {
         "Not checked": _grouped(unchecked, lambda step: [step.cause or step.message]),
         "Tested, not proved": _grouped(tested, lambda step: [step.message or "it held in every example"]),
-        "Holding provided that": _grouped(passed, lambda step: in_text(step.provided, step)),
+        "Holding provided that": _merged(_grouped(passed, lambda step: in_text(step.provided, step))),
         "Holding with inferred shapes": _grouped(passed, lambda step: filter(None, [shapes_in_text(step)])),
         "Holding in this reading": _grouped(passed, lambda step: filter(None, [step.reading])),
     }
@@ -141,6 +147,14 @@ def _notes(steps: Sequence[Finding], style: Style, verbose: bool) -> Iterator[li
         if hidden := len(ranked) - len(shown):
             lines.append(style(f"  and {hidden} more; -v shows all", "dim"))
         yield [style(f"{title}:", "bold"), *lines] if lines else []
+
+
+def _merged(groups: dict[str, list[Finding]]) -> dict[str, list[Finding]]:
+    """Groups of the very same steps become one."""
+    alike: dict[tuple[int, ...], list[str]] = {}
+    for words, found in groups.items():
+        alike.setdefault(tuple(map(id, found)), []).append(words)
+    return {"; ".join(keys): groups[keys[0]] for keys in alike.values()}
 
 
 def _advice(findings: Sequence[Finding]) -> str:
