@@ -105,7 +105,7 @@ def _verdict(case, serial, seen, is_false):
 
 
 def breaks(claim, values):
-    """Whether a counterexample in JSON meets the statements and breaks the claim; None if floats cannot say."""
+    """Whether a counterexample in JSON meets the statements and breaks the claim, if floats can say."""
     try:
         world = _world(claim, values)
     except Undefined:

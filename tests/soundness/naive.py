@@ -185,7 +185,7 @@ class World:
                 placed = flip if isinstance(term, L.Jacobian) else np.asarray
                 return sum(times(self._slope(body, variable, step), placed(step)) for step in directions)
             case L.Limit(body, dimension):
-                far = [replace(self, sizes=self.sizes | {dimension.name: k * 10**5}) for k in (1, 2, 4)]
+                far = [replace(self, sizes=self.sizes | {dimension.name: k * 10**6}) for k in (1, 2, 4)]
                 near, middle, last = (replace(world, scale=[1.0])(body) for world in far)
                 return _agreed(2 * middle - near, 2 * last - middle)
         raise TypeError(f"no value is known for a {type(term).__name__}")
@@ -256,7 +256,7 @@ class World:
                 truths.append(replace(self, values=values, random=present, scale=[1.0])._truth(statement))
             except Undefined:
                 truths.append(None)
-        return _all(truths)
+        return all_of(truths)
 
     def _truth(self, statement):
         match statement:
@@ -302,7 +302,7 @@ class World:
             is_signed = False if not gap.any() or self.is_zero(least) is False else None
         else:
             is_signed = self.is_zero(np.minimum(least, 0))
-        return _all([self.is_zero(gap - flip(gap)), is_signed])
+        return all_of([self.is_zero(gap - flip(gap)), is_signed])
 
     def _is_normal(self, centred, covariance):
         """As far as the first four moments of each entry, and of their sum, can tell."""
@@ -310,7 +310,7 @@ class World:
         seen, spread = views @ centred, _FUNCTIONS[L.Diagonal](views @ covariance @ flip(views))
         gaps = [self.mean(seen**k) - moment for k, moment in [(1, 0), (3, 0), (4, 3 * spread**2)]]
         self.scale[0] = max(1, spread.max() ** 2)
-        return _all(map(self.is_zero, [*gaps, self.mean(centred @ flip(centred)) - covariance]))
+        return all_of(map(self.is_zero, [*gaps, self.mean(centred @ flip(centred)) - covariance]))
 
     def _are_independent(self, values):
         def chances(given):
@@ -326,7 +326,7 @@ def _agreed(first, second):
     return second
 
 
-def _all(truths):
+def all_of(truths):
     truths = list(truths)
     return False if False in truths else None if None in truths else True
 

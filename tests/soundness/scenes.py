@@ -86,6 +86,7 @@ class Scene:
     def __init__(self, rng):
         self.rng, self.given, self.kinds = rng, [], {}
         self.sizes = rng.choice([[n], [n], [n, d], [n, d], [n, d, one], [n, two], [two, three], [n, one]])
+        self.depths = [0, 0, 0, 1, 1, 2]
         self.is_smooth = False  # whether terms must keep to what can be differentiated anywhere
 
     def size(self):
@@ -143,7 +144,7 @@ class Scene:
 
     def term(self, rows, cols=None, depth=None):
         cols = rows if cols is None else cols
-        depth = self.rng.choice([0, 0, 0, 1, 1, 2]) if depth is None else depth
+        depth = self.rng.choice(self.depths) if depth is None else depth
         if not depth:
             return self.leaf(rows, cols)
 
@@ -187,10 +188,12 @@ class Scene:
         return self.rng.choice(ways)()
 
     def example(self, claim, rng):
-        """A world that meets the claim's statements, or None. A symbol whose statements went is drawn freely."""
+        """A world that meets the claim's statements, or None. What is no longer stated is left free."""
         symbols = L.free_symbols(claim.statement, *claim.given)
         for _ in range(4):
             sizes = {size.name: int(rng.integers(1, 4 if claim.random else 5)) for size in (n, d)}
+            if any(size.at(sizes) < 1 for symbol in symbols for size in symbol.shape):
+                continue
             fixed, laws, wild = {}, [], {}
             for symbol in symbols:
                 if (kind := self.kinds.get(symbol, "any")) in KINDS or symbol not in claim.random:
