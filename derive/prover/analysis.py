@@ -127,7 +127,7 @@ def by_root_uniqueness(search: Search, goal: Polynomial, effort: int) -> Lemma |
 
 def by_squaring(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
     """Nonnegative sides with equal squares are equal."""
-    if not any(part.kind in ("root", "exp") for part in goal.letters()):
+    if not goal.shape.is_square or not any(part.kind in ("root", "exp") for part in goal.letters()):
         return None
     left, right = signs.sides(goal)
     squares = search.equal(left**2, right**2, effort)

@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 from typing import cast
 
+from derive.kernel import sums
 from derive.kernel.functions import content, determinant, pseudo_inverse
 from derive.kernel.polynomials import Letter, Polynomial, eye, product, single, spelt
 from derive.kernel.rules.determinants import MAX_EXPANDED
-from derive.kernel.selectors import injection
+from derive.kernel.selectors import fresh_units, injection
 from derive.language import SCALAR, Shape, Size
+from derive.prover import signs
 from derive.prover.inverses import invertibility, is_invertible, kronecker_factors
 from derive.prover.lemmas import Lemma, infer
 from derive.prover.search import Search
@@ -59,8 +61,23 @@ def _reciprocal(search: Search, matrix: Polynomial) -> Iterator[Lemma]:
 
 
 def of_adjugate(search: Search, adjugate: Letter) -> Iterator[Lemma]:
-    yield infer("det_adjugate", adjugate.arguments[0])
-    yield infer("det_adjugate", adjugate.arguments[0].T)
+    (matrix,) = adjugate.arguments
+    lemma, inverse = infer("det_adjugate", matrix), pseudo_inverse(matrix)
+    if unit := search.reduces(inverse * matrix - eye(matrix.shape.rows)):
+        yield lemma.times(inverse) - unit.times(right=single(adjugate))
+    else:
+        yield from (lemma, infer("det_adjugate", matrix.T))
+
+
+def of_diagonal(search: Search, det: Letter) -> Iterator[Lemma]:
+    """A product of positive entries is the exponential of a sum."""
+    (matrix,) = det.arguments
+    if any(part.kind == "sum" for part in matrix.letters()):
+        (position,), (index,) = fresh_units([matrix.shape.rows], det.leaves)
+        entry = sums.flattened(position.T * matrix * position)
+        search.explore([index])
+        if sums.multiplied(entry, index) == single(det) and (sign := signs.positive(search, entry)):
+            yield infer("product_as_exp", sign, index)
 
 
 def regular_or_zero(search: Search, goal: Polynomial) -> Iterator[Lemma]:

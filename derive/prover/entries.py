@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from itertools import product
 from typing import cast
 
-from derive.kernel.polynomials import Letter, Polynomial, Word, junctions, single, spelt, surface
+from derive.kernel.polynomials import Letter, Polynomial, Word, eye, single, spelt, surface
 from derive.kernel.selectors import fresh_units, is_small, is_unit, units
 from derive.kernel.sums import opened
 from derive.language import ONE, Size
 from derive.prover.lemmas import Lemma, combined, infer
+from derive.prover.rewriting import Rule
 from derive.prover.search import Search
 
 MAX_ENTRIES = 64
@@ -65,6 +66,15 @@ def gathered(lemma: Lemma) -> Iterator[Lemma]:
         yield infer("summed", lemma.times(row, single(indices[-1]).T), *indices)
 
 
+def contracted(search: Search, rule: Rule) -> Iterator[Lemma]:
+    """The scalar consequences of a rule about one sum, or about a constant vector."""
+    value = rule.lemma.value
+    if [part.kind for part in rule.word] == ["sum"] and value.shape.is_square:
+        yield infer("traced", rule.lemma)
+    if rule.word and all(word == rule.word for _, word in value.terms) and all(p.meets for p in rule.word):
+        yield infer("traced", rule.lemma.times(spelt(rule.word).T))
+
+
 def by_merging(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
     if not any(part.kind == "sum" for part in surface(goal)):
         return None
@@ -112,11 +122,23 @@ def written_out(search: Search, goal: Polynomial) -> Iterator[Lemma]:
         if rule.word and all(map(is_small, shape)) and search.first_time("written out", rule):
             for row, col in list(product(*map(units, shape)))[:MAX_ENTRIES]:
                 yield rule.lemma.times(row.T, col)
-    while atoms := [atom for atom in search.known("tr") if search.first_time("written out", atom)]:
-        for atom in atoms:
-            word = atom.word
-            for place in range(1 if junctions(word) else 0, len(word)):
-                size = word[place].shape.rows
-                if is_small(size) and not is_unit(word[place - 1]) and not is_unit(word[place]):
-                    yield infer("traced", _resolution(size).times(spelt(word[:place]), spelt(word[place:])))
-                    break
+    yield from (_in_entries(atom) for atom in search.known("tr") if search.first_time("written out", atom))
+
+
+def _in_entries(atom: Letter) -> Lemma:
+    """Put Σ eₖeₖᵀ = I between each two letters where the size is small."""
+    word, done, steps = atom.word, spelt(()), []
+    for place, part in enumerate(word):
+        size = part.shape.rows
+        if is_small(size) and size != ONE and not is_unit(word[place - 1]) and not is_unit(part):
+            resolution = _resolution(size)
+            steps.append(infer("traced", resolution.times(done, spelt(word[place:]))))
+            done *= resolution.value + eye(size)
+        done *= single(part)
+    return combined(atom.shape, steps)
+
+
+def all_written_out(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+    """With no dimension in sight, entries decide."""
+    if goal.shape.is_scalar and all(is_small(size) for part in search.letters for size in part.shape):
+        yield from written_out(search, goal)

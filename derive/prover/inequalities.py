@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations, islice, permutations
+from itertools import combinations, islice, permutations, product
 from typing import cast
 
 from derive.kernel.expectations import expectation
@@ -19,8 +19,9 @@ from derive.kernel.polynomials import (
     spelt,
     surface,
 )
-from derive.kernel.selectors import fresh_units, injection, units
-from derive.language import Size
+from derive.kernel.selectors import fresh_units, injection, ones, units
+from derive.kernel.sums import opened, summed
+from derive.language import ONE, Size
 from derive.prover import signs
 from derive.prover.inverses import is_invertible
 from derive.prover.lemmas import Lemma, infer
@@ -103,49 +104,110 @@ def eigenvalues(search: Search, goal: Polynomial) -> Iterator[Lemma]:
 
 
 def cauchy_schwarz(search: Search, goal: Polynomial) -> Iterator[Lemma]:
-    """⟨u, v⟩² ≤ ⟨u, u⟩⟨v, v⟩, since a Gram matrix has no negative determinant."""
-    rooted = (atoms for part in search.within(goal, "root") for atoms, _ in part.arguments[0].terms)
-    squared = (
-        atom for atoms in (*(a for a, _ in goal.terms), *rooted) for atom in atoms if atoms.count(atom) > 1
-    )
-    for atom in dict.fromkeys(squared):
-        for gram in _gram_matrices(search, atom):
-            yield infer("added", infer("det_sign", gram), -infer("det_expanded", gram.value))
+    """⟨u, u⟩⟨v, v⟩ ≥ ⟨u, v⟩², for each product of two squared norms in the goal."""
+    products = [atoms for (atoms, _), c in goal.terms.items() if c > 0]
+    for a, b in dict.fromkeys(pair for atoms in products for pair in combinations(atoms, 2)):
+        is_mean = any(part.kind == "E" for part in (a, b, *a.word, *b.word))
+        for (weight, u), (other, v) in product(*(list(_as_squared_norm(search, x, is_mean)) for x in (a, b))):
+            if u.shape == v.shape:
+                gram = gram_matrix(weight, u, v if other.value == weight.value else other.value * v)
+                yield nonnegative_minor(infer("expected", gram, ()) if is_mean else gram)
 
 
-def _gram_matrices(search: Search, atom: Letter) -> Iterator[Lemma]:
-    first, second = (unit.T for unit in units(Size.of(2)))
-    if atom.kind == "E":
-        core, *given = atom.arguments
-        atoms = core.monomial[0]
-        for cut in range(len(atoms)):
-            gram = signs.square(spelt(atoms[:cut]) * first + spelt(atoms[cut:]) * second)
-            yield infer("expected", gram, tuple(given))
-        for gram in _gram_matrices(search, atoms[0]) if len(atoms) == 1 else ():
-            yield infer("expected", gram, tuple(given))
-    for word in spellings(atom)[:1] if atom.word else ():
-        (col,), indices = fresh_units([word[-1].shape.cols], atom.leaves)
-        for cut in range(bool(junctions(word)), len(word)):
-            size = word[cut].shape.rows
-            u, v = spelt(flipped(word[:cut]), size) * col, spelt(word[cut:]) * col
-            pairs = [(signs.one(size), v)]
-            if word[cut].shape.is_square and (middle := signs.nonnegative(search, single(word[cut]))):
-                pairs.append((middle, spelt(word[cut + 1 :], size) * col))
-            definite = [
-                lemma for lemma in search.orders if lemma.is_strict and lemma.value.shape.rows == size
-            ]
-            pairs += [(lemma, pseudo_inverse(lemma.value) * v) for lemma in definite]
-            for weight, other in pairs:
-                yield infer("summed", infer("sandwich", weight, u * first + other * second), *indices)
-            for lemma in definite:
-                swapped = pseudo_inverse(lemma.value) * u * first + v * second
-                yield infer("summed", infer("sandwich", lemma, swapped), *indices)
+def gram_matrix(weight: Lemma, u: Polynomial, v: Polynomial) -> Lemma:
+    (col,), indices = fresh_units([u.shape.cols], u.leaves() | v.leaves() | weight.value.leaves())
+    first, second = units(Size.of(2))
+    return infer("summed", infer("sandwich", weight, u * col * first.T + v * col * second.T), *indices)
+
+
+def nonnegative_minor(gram: Lemma) -> Lemma:
+    return infer("added", infer("det_sign", gram), -infer("det_expanded", gram.value))
+
+
+def _as_squared_norm(search: Search, atom: Letter, is_mean: bool) -> Iterator[tuple[Lemma, Polynomial]]:
+    """Each W ≥ 0 and u such that the atom is tr uᵀWu, or the mean of that."""
+    if atom.kind == "dimension":
+        size = Size.of(str(atom.label))
+        yield from ((signs.one(size), u) for u in (ones(size), eye(size)))
+    elif atom.kind in ("E", "sum"):
+        body, indices = opened(atom, ()) if atom.kind == "sum" else (atom.arguments[0], ())
+        half = spelt(body.monomial[0][::2])
+        if half**2 == body and len(indices) < 2:
+            u = summed(half * spelt(indices), indices)
+            yield signs.one(u.shape.rows), u
+    elif is_mean and [part.kind for part in atom.word] == ["E"]:
+        word, size = atom.word[0].arguments[0].monomial[1], atom.word[0].shape.rows
+        yield signs.one(size), spelt(word[: len(word) // 2], size)
+    elif atom.word:
+        for word in spellings(atom):
+            half = len(word) // 2
+            size = word[half].shape.rows
+            left, u = spelt(word[:half], size).T, spelt(word[len(word) - half :], size)
+            if left.shape == u.shape and search.reduces(left - u):
+                weight = signs.nonnegative(search, spelt(word[half : len(word) - half], size), strictly=True)
+                yield from [(weight, u)] if weight else []
+
+
+def weighted_projections(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
+    """For G = (uᵀWu + R)⁺ with W > 0 and R ≥ 0: N = W⁻¹ − uGuᵀ is NWN + uGRGuᵀ."""
+    for inverse in search.within(goal, "pinv"):
+        (matrix,) = inverse.arguments
+        for (atoms, word), c in matrix.terms.items() if matrix.shape.rows == matrix.shape.cols != ONE else ():
+            half = len(word) // 2
+            u = spelt(word[len(word) - half :], matrix.shape.rows)
+            if flipped(word[:half]) != word[len(word) - half :]:
+                continue
+            middle = (spelt(atoms) * spelt(word[half : len(word) - half], u.shape.rows)).scaled(c)
+            weight = signs.positive(search, middle)
+            if weight and (rest := signs.nonnegative(search, matrix - u.T * middle * u)):
+                gap = pseudo_inverse(middle) - u * single(inverse) * u.T
+                parts = infer("sandwich", weight, gap), infer("sandwich", rest, single(inverse) * u.T)
+                yield signs.restated(search, infer("added", *parts), gap, 1)
+
+
+def nested_ranges(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+    """The squared difference of two projections, whose trace compares two ranks."""
+    inverses = [part.arguments[0] for part in search.within(goal, "pinv") if not part.shape.is_scalar]
+    onto = [p for m in inverses[:4] if not is_invertible(search, m) for p in signs.projections(m)[2:]]
+    for first, second in combinations(onto, 2):
+        if first.shape == second.shape:
+            lemma = signs.square(first - second)
+            yield from (lemma, infer("traced", lemma))
+
+
+def of_roots(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+    """Roots keep the order, and a product of nonnegative matrices that commute is nonnegative."""
+    for larger, smaller in islice(permutations(search.within(goal, "root"), 2), 6):
+        (p,), (q,) = larger.arguments, smaller.arguments
+        if (
+            p.shape == q.shape
+            and (gap := signs.nonnegative(search, p - q, strictly=True))
+            and (sign := signs.nonnegative(search, q))
+        ):
+            yield infer("root_monotone", sign, gap)
+    for _, word in goal.terms:
+        if len(word) == 2 and word[0].shape.is_square and word[0].shape == word[1].shape:
+            p, q = map(single, word)
+            commute = search.reduces(p * q - q * p)
+            if (
+                commute
+                and (first := signs.nonnegative(search, p))
+                and (second := signs.nonnegative(search, q))
+            ):
+                moved = infer("root_commutes", first, first, q, commute).times(root(p))
+                yield infer(
+                    "added",
+                    infer("sandwich", second, root(p)),
+                    moved,
+                    -infer("root_squared", first).times(right=q),
+                )
 
 
 def tangents(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     """log x ≤ x − 1, at arguments of logarithms, their ratios and reciprocals, and at exponentials."""
     arguments = [part.arguments[0] for part in search.within(goal, "log")]
     arguments += [single(part) for part in search.within(goal, "exp")]
+    arguments += dets if len(dets := [single(part) for part in search.within(goal, "det")]) > 1 else []
     matrices = [part.arguments[0] for part in search.within(goal, "det")] if arguments else []
     points = [*arguments, *map(pseudo_inverse, arguments), *matrices]
     points += [a * pseudo_inverse(b) for a, b in islice(permutations(arguments, 2), 12)]

@@ -107,8 +107,12 @@ def nonzero_coefficients(search: Search, goal: Polynomial) -> Iterator[Lemma | N
         }
         coefficient = Polynomial(SCALAR, dict(multiples.items()))
         is_relevant = any(part in (*main, *rule.word[:1]) for part in goal.letters())
-        if is_relevant and any(coefficient.letters()) and search.first_time("nonzero", coefficient):
-            yield signs.nonzero(search, coefficient)
+        if (
+            is_relevant
+            and any(coefficient.letters())
+            and search.first_time("nonzero", coefficient, len(search.known("pinv")))
+        ):
+            yield signs.nonzero(search, coefficient, 1)
 
 
 def definite_arguments(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
@@ -131,6 +135,19 @@ def definite_arguments(search: Search, goal: Polynomial) -> Iterator[Lemma | Non
                 part, others = signs.nonnegative(search, term), signs.nonnegative(search, matrix - term)
                 if part and others:
                     yield signs.null_space(search, part, others, null)
+
+
+def of_factors(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+    """The rank of a product is bounded through its factors, so bring in their pseudo-inverses."""
+    for inverse in search.known("pinv"):
+        (matrix,) = inverse.arguments
+        if (
+            len(matrix.terms) == 1
+            and len(word := matrix.monomial[1]) > 1
+            and not is_invertible(search, matrix)
+        ):
+            for factor in dict.fromkeys(part.base for part in word if part.kind == "symbol"):
+                yield infer("penrose", single(factor), 0)
 
 
 def guessed(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
@@ -251,4 +268,10 @@ def by_its_square(search: Search, goal: Polynomial, effort: int) -> Lemma | None
         if lemma := search.vanishes(square) or search.vanishes(trace(square)):
             found = signs.zero_by_square(side, infer("traced", lemma))
             return found if side is goal else found.T
+        first = {word[:1] for _, word in side.terms}
+        if len(first) == 1 and (head := first.pop()) and head[0].shape.is_square:
+            rest = Polynomial(side.shape, {(atoms, word[1:]): c for (atoms, word), c in side.terms.items()})
+            sign = signs.nonnegative(search, spelt(head))
+            if null := sign and signs.null_space(search, sign, infer("combination", *sign.value.shape), rest):
+                return null if side is goal else null.T
     return None

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from derive.kernel.facts import IndependentEntries, IndependentSymbols, Normal
-from derive.kernel.functions import pseudo_inverse
 from derive.kernel.polynomials import (
     Letter,
     Polynomial,
@@ -18,6 +17,7 @@ from derive.kernel.polynomials import (
     surface,
 )
 from derive.kernel.sums import opened
+from derive.language import ONE
 from derive.prover import signs
 from derive.prover.lemmas import Lemma, infer
 from derive.prover.rewriting import without
@@ -37,26 +37,41 @@ def by_law(search: Search, moment: Letter) -> Iterator[Lemma | None]:
         match lemma.knowledge:
             case Normal(symbol) if factors == {symbol}:
                 yield infer("isserlis", lemma, core)
-            case Normal(symbol, mean) if not mean and core == pseudo_inverse(
-                single(symbol.T) * single(symbol)
-            ):
-                yield _with_enough_rows(search, "inverse_wishart", lemma, 2)
             case IndependentEntries(symbol) if factors == {symbol}:
                 yield infer("iid_moment", lemma, core)
 
 
-def regular_design(search: Search, law: Lemma) -> Lemma | None:
-    is_matrix = isinstance(law.knowledge, Normal) and not law.knowledge.symbol.shape.is_column
-    return _with_enough_rows(search, "full_rank", law, 0) if is_matrix else None
+def regular_designs(search: Search) -> Iterator[Lemma | None]:
+    return (_with_enough_rows(search, "full_rank", *design, 0) for design in _designs(search))
 
 
-def _with_enough_rows(search: Search, rule: str, law: Lemma, spare: int) -> Lemma | None:
-    if not isinstance(normal := law.knowledge, Normal) or normal.rows != eye(normal.symbol.shape.rows):
-        return None
-    rows, cols = normal.symbol.shape
-    covariance = signs.positive(search, normal.cols)
+def of_designs(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
+    """The means of a normal design's inverse and of its projection."""
+    for law, design, covariance in _designs(search) if search.within(goal, "E") else ():
+        if any(design.base in part.random for part in search.within(goal, "pinv")):
+            yield _with_enough_rows(search, "inverse_wishart", law, design, covariance, 2)
+            yield infer("isotropy", law, design)
+
+
+def _designs(search: Search) -> Iterator[tuple[Lemma, Letter, Polynomial]]:
+    """Each matrix with independent centred normal rows, and their covariance."""
+    for lemma in search.laws:
+        if isinstance(law := lemma.knowledge, Normal) and not law.mean:
+            for design, between, within in (
+                (law.symbol, law.rows, law.cols),
+                (law.symbol.T, law.cols, law.rows),
+            ):
+                if between == eye(design.shape.rows) and design.shape.rows != ONE:
+                    yield lemma, design, within
+
+
+def _with_enough_rows(
+    search: Search, rule: str, law: Lemma, design: Letter, covariance: Polynomial, spare: int
+) -> Lemma | None:
+    rows, cols = design.shape
     enough = signs.nonnegative(search, counted(rows) - counted(cols) - constant(spare))
-    return covariance and enough and infer(rule, law, covariance, enough)
+    definite = enough and signs.positive(search, covariance)
+    return definite and infer(rule, law, design, definite, enough)
 
 
 def by_independence(search: Search, moment: Letter) -> Iterator[Lemma]:

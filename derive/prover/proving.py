@@ -16,7 +16,7 @@ from derive.prover.budget import Budget, Exhausted
 from derive.prover.entries import gathered
 from derive.prover.inverses import shown_invertible
 from derive.prover.lemmas import Lemma, infer, premised
-from derive.prover.moments import regular_design
+from derive.prover.moments import regular_designs
 from derive.prover.search import Search
 from derive.prover.tactics import TACTICS
 from derive.prover.written import note_squares
@@ -138,8 +138,8 @@ def _knowing(premises: tuple[Premise, ...]) -> Search:
     with suppress(Exhausted, TooLarge):
         for lemma in lemmas:
             search.assume(lemma)
-        for law in search.laws:
-            search.learn(regular_design(search, law))
+        for regular in regular_designs(search):
+            search.learn(regular)
         for _ in range(3):
             search.explore(search.letters)
     return search

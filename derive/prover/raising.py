@@ -108,6 +108,7 @@ def _letter(part: Letter, search: Search) -> L.Term:
 def _inverse(part: Letter, search: Search) -> L.Term:
     """M⁻¹ or ((Mᵀ)⁻¹)ᵀ, whichever needs fewer transposes: the kernel has one letter for both."""
     (matrix,) = part.arguments
+    search.explore([part])
     inverse = L.Inverse if is_invertible(search, matrix) else L.PseudoInverse
     if part.T is part:
         return inverse(raised(matrix, search))

@@ -116,8 +116,10 @@ class System:
         self._waiting.append(lemma)
         while self._waiting:
             lemma = self._reduced(self._waiting[-1])
-            if lemma.value:
-                lemma = self._reduced(self._divided(lemma))
+            if lemma.value and (divided := self._divided(lemma)) is not lemma:
+                divided = self._reduced(divided)
+                is_simpler = divided.value and rank(leading(divided.value)) < rank(leading(lemma.value))
+                lemma = divided if is_simpler else lemma
             self._waiting.pop()
             if lemma.value:
                 self._install(lemma)
@@ -131,8 +133,6 @@ class System:
     def _divided(self, lemma: Lemma) -> Lemma:
         """Free the leading monomial of scalars that are known not to be zero."""
         atoms, word = leading(lemma.value)
-        if not word and not lemma.value.shape.is_scalar:
-            return infer("traced", lemma)
         if not word and atoms:
             main = max(atoms, key=lambda atom: (atom not in self._reciprocals, weight(atom), atom))
             atoms = tuple(atom for atom in atoms if atom is not main)
@@ -142,7 +142,7 @@ class System:
     def _install(self, lemma: Lemma) -> None:
         lead = atoms, word = leading(lemma.value)
         if not word and not lemma.value.shape.is_scalar:
-            self._waiting.append(lemma)
+            self._waiting.append(infer("traced", lemma))
             return
         lemma = lemma.scaled(tidy(1 / Fraction(lemma.value.terms[lead])))
         rule = Rule(atoms, word, tuple((m, -c) for m, c in lemma.value.terms.items() if m != lead), lemma)

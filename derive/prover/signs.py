@@ -154,7 +154,9 @@ def combination(
     rest = search.settled(goal)[0]
     known = [*search.orders, *extra]
     for source in (source for level in search.tactics.inequalities[:effort] for source in level):
-        known += filter(None, source(search, goal))
+        for lemma in filter(None, source(search, goal)):
+            known.append(lemma)
+            search.settled(lemma.value)
     cone = _Cone(search, known, strictly, effort)
     candidates = {lemma.value: lemma for lemma in extra if lemma.value.shape == goal.shape}
     monomials = dict.fromkeys([((), ()), *goal.terms, *rest.terms])

@@ -16,7 +16,6 @@ from derive.kernel.polynomials import (
     spelt,
     surface,
     total,
-    zero,
 )
 from derive.kernel.sums import exposed
 from derive.language import Shape
@@ -46,8 +45,9 @@ def by_completing_a_square(search: Search, goal: Polynomial, strictly: bool, eff
             square = infer("sandwich", sign, single(z) + pseudo_inverse(quadratic) * linear)
             square = infer("traced", square) if goal.shape.is_scalar else square
             rest = search.settled(form - square.value, widely=True)[0]
-            if rest and _quadratic(rest, z) is None and search.vanishes(rest, 1):
-                rest = zero(rest.shape)
+            if rest and (nothing := search.vanishes(rest, 1)):
+                search.learn(nothing)
+            rest = search.normal(rest)[0]
             if not _quadratic(rest, z) and (
                 others := signs.nonnegative(search, rest, strictly=strictly, effort=effort)
             ):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 
 from derive.kernel.polynomials import Letter, Polynomial, Word, flipped, junctions, spelt
 from derive.prover.lemmas import Lemma, infer
@@ -37,18 +38,22 @@ def rewritten(search: Search, atom: Letter) -> Iterator[Lemma]:
 
 
 def widened(search: Search, goal: Polynomial) -> Iterator[Lemma]:
-    """Use rules backwards inside the goal's atoms, since a longer trace may rotate into another rule."""
-    found = []
-    for atom in search.within(goal, "tr"):
-        for rule in list(search.system.rules):
-            for (_, part), _ in rule.tail if rule.word else ():
-                for word in spellings(atom) if part else ():
-                    starts = occurrences(part, word if junctions(word) else word[: len(part)])
-                    found += [(rule, word[:k], word[k + len(part) :]) for k in starts]
+    """Use rules one step at a time, backwards too, since a longer trace may rotate into another rule."""
+    atoms = search.within(goal, "tr")
+    for rule in search.system.rules:
+        if not rule.word and any(atom in atoms for held, _ in rule.lemma.value.terms for atom in held):
+            atoms += [atom for atom in rule.atoms if atom.word and atom not in atoms]
+    search.budget.spend(len(atoms) * len(search.system.rules) // 2)
+    found = [
+        (rule, word[:start], word[start + len(part) :])
+        for atom in atoms
+        for word in spellings(atom)
+        for rule in search.system.rules
+        for _, part in (rule.lemma.value.terms if rule.word else ())
+        for start in (occurrences(part, word if junctions(word) else word[: len(part)]) if part else ())
+    ]
     found.sort(key=lambda use: len(use[0].word) + len(use[1]) + len(use[2]))
-    for use in found[:MAX_WIDENINGS]:
-        if search.first_time("widened", *use):
-            yield _used(*use)
+    yield from islice((_used(*use) for use in found if search.first_time("widened", *use)), MAX_WIDENINGS)
 
 
 def closed_up(search: Search, rule: Rule) -> Iterator[Lemma]:

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import islice, pairwise, permutations
 
 from derive import language as L
+from derive.kernel.expectations import expectation
+from derive.kernel.functions import pseudo_inverse, root
 from derive.kernel.lowering import Random, lower
 from derive.kernel.polynomials import Polynomial, product
-from derive.kernel.selectors import index
+from derive.kernel.selectors import fresh_units, index
+from derive.kernel.sums import diagonal_matrix, kronecker
 from derive.prover import signs
+from derive.prover.inequalities import gram_matrix, nonnegative_minor
 from derive.prover.lemmas import Lemma, infer
 from derive.prover.search import Search
 
 MAX_FACTORS = 9
+MAX_PAIRS = 6
 
 
 def note_squares(search: Search, statement: L.Statement, random: Random) -> None:
@@ -32,11 +38,45 @@ def note_squares(search: Search, statement: L.Statement, random: Random) -> None
                 lemma = infer("traced", shown[of])
             case L.IndexedSum(body, i) if body in shown and i.extent != L.ONE:
                 lemma = infer("summed", shown[body], index(i.name, i.extent))
+            case L.Kronecker(left, right) | L.Hadamard(left, right) if (
+                part.shape.is_square and left.shape.is_square
+            ):
+                lemma = _entrywise(search, part, lower(left, random), lower(right, random))
+                lemma = signs.restated(search, lemma, lower(part, random), 1)
             case _:
                 lemma = None
         if lemma:
             shown[part] = lemma
-    search.orders += shown.values()
+    search.orders += [*shown.values(), *_between_random_vectors(statement, random)]
+
+
+def _entrywise(search: Search, term: L.Term, left: Polynomial, right: Polynomial) -> Lemma | None:
+    """A ⊗ B is the square of √A ⊗ √B, and A ∘ B is Σₖ DₖBDₖ, where Dₖ holds column k of √A."""
+    if not signs.nonnegative(search, left) or not (second := signs.nonnegative(search, right)):
+        return None
+    if isinstance(term, L.Kronecker):
+        return signs.square(kronecker(root(left), root(right)))
+    (col,), indices = fresh_units([left.shape.cols], left.leaves() | right.leaves())
+    return infer("summed", infer("sandwich", second, diagonal_matrix(root(left) * col)), *indices)
+
+
+def _between_random_vectors(statement: L.Statement, random: Random) -> Iterator[Lemma]:
+    """For u and v in written moments E uvᵀ: the mean squares of u − v and of u less its best multiple of v."""
+    vectors = []
+    for part in statement.parts:
+        match part:
+            case L.Expectation(L.Product((left, L.Transpose(right))), ()) if (
+                left.shape.is_column and right.shape.is_column
+            ):
+                vectors += [lower(left, random), lower(right, random)]
+    for u, v in islice(permutations(dict.fromkeys(vectors), 2), MAX_PAIRS):
+        if u.shape == v.shape:
+            yield infer("expected", signs.square((u - v).T), ())
+        if u.shape.is_scalar and v.shape.is_scalar:
+            yield nonnegative_minor(infer("expected", gram_matrix(signs.one(), u, v), ()))
+        elif len(u.terms) + len(v.terms) <= MAX_FACTORS:
+            best = expectation(u * v.T) * pseudo_inverse(expectation(v * v.T))
+            yield infer("expected", signs.square((u - best * v).T), ())
 
 
 def _factors(term: L.Term) -> list[L.Term]:

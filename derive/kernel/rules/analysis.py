@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from derive.kernel.facts import Fact, equation, require
 from derive.kernel.functions import determinant, exp, log, pi, power_below, root
-from derive.kernel.polynomials import Polynomial, constant, counted, trace
+from derive.kernel.polynomials import Letter, Polynomial, constant, counted, trace
+from derive.kernel.sums import multiplied, summed
 from derive.language import Size
 
 
@@ -56,6 +57,12 @@ def power_product(left: Polynomial, right: Polynomial, size: Size) -> Fact:
 def power_as_exp(base: Fact, size: Size) -> Fact:
     """From a > 0: aⁿ⁻¹ = exp((n − 1) log a)."""
     return equation(power_below(base.positive, size), exp((counted(size) - constant(1)) * log(base.value)))
+
+
+def product_as_exp(factor: Fact, index: Letter) -> Fact:
+    """From each aᵢ > 0: Π aᵢ = exp Σ log aᵢ."""
+    require(index.kind == "index" and index.base is index, "a product runs over a free index")
+    return equation(multiplied(factor.positive, index), exp(summed(log(factor.value), [index])))
 
 
 def exp_sum(left: Polynomial, right: Polynomial) -> Fact:

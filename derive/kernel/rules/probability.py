@@ -15,7 +15,6 @@ from derive.kernel.polynomials import (
     eye,
     letter,
     mapped,
-    product,
     single,
     surface,
     total,
@@ -125,23 +124,36 @@ def _groupings(count: int, largest: int) -> Iterator[list[list[int]]]:
                 yield [*groups[:place], [*group, count - 1], *groups[place + 1 :]]
 
 
-def _gram(law: Normal, covariance: Fact, spare: Fact, at_least: int) -> tuple[Polynomial, Polynomial]:
-    """XᵀX and n − d, for independent rows with a positive definite covariance and n − d ≥ `at_least`."""
-    rows, cols = law.symbol.shape
-    excess = counted(rows) - counted(cols)
-    require(law.rows == eye(rows) and law.cols == covariance.positive, "the rows are not i.i.d. and regular")
-    require(spare.nonnegative == excess - constant(at_least), "there are not shown to be enough rows")
-    return single(law.symbol.T) * single(law.symbol), excess
-
-
-def full_rank(law: Normal, covariance: Fact, spare: Fact) -> Fact:
-    """With n ≥ d normal rows of a positive definite covariance, XᵀX > 0."""
-    return Fact(">", _gram(law, covariance, spare, 0)[0])
-
-
-def inverse_wishart(law: Normal, covariance: Fact, spare: Fact) -> Fact:
-    """With n ≥ d + 2 centred normal rows, (n − d − 1) E (XᵀX)⁻¹ = Σ⁻¹."""
+def _row_covariance(law: Normal, design: Letter) -> Polynomial:
+    """Of the symbol, or of its transpose, whose rows must be independent and centred."""
+    between, within = (law.rows, law.cols) if design is law.symbol else (law.cols, law.rows)
+    require(design.base is law.symbol and between == eye(design.shape.rows), "the rows are not independent")
     require(not law.mean, "the rows are not centred")
-    gram, excess = _gram(law, covariance, spare, 2)
-    mean = expectation(pseudo_inverse(gram))
-    return equation(product(excess - constant(1), mean), pseudo_inverse(law.cols))
+    return within
+
+
+def _spare_rows(law: Normal, design: Letter, covariance: Fact, spare: Fact, at_least: int) -> Polynomial:
+    excess = counted(design.shape.rows) - counted(design.shape.cols)
+    require(_row_covariance(law, design) == covariance.positive, "the covariance is not shown definite")
+    require(spare.nonnegative == excess - constant(at_least), "there are not shown to be enough rows")
+    return excess
+
+
+def full_rank(law: Normal, design: Letter, covariance: Fact, spare: Fact) -> Fact:
+    """With n ≥ d centred normal rows of a positive definite covariance, XᵀX > 0."""
+    _spare_rows(law, design, covariance, spare, 0)
+    return Fact(">", single(design.T) * single(design))
+
+
+def inverse_wishart(law: Normal, design: Letter, covariance: Fact, spare: Fact) -> Fact:
+    """With n ≥ d + 2 such rows, (n − d − 1) E (XᵀX)⁻¹ = Σ⁻¹."""
+    excess = _spare_rows(law, design, covariance, spare, 2)
+    mean = expectation(pseudo_inverse(single(design.T) * single(design)))
+    return equation((excess - constant(1)) * mean, pseudo_inverse(covariance.value))
+
+
+def isotropy(law: Normal, design: Letter) -> Fact:
+    """With independent centred normal rows no direction is special, so E XX⁺ is a multiple of I."""
+    _row_covariance(law, design)
+    mean = expectation(single(design) * pseudo_inverse(single(design)))
+    return equation(counted(design.shape.rows) * mean, trace(mean) * eye(design.shape.rows))
