@@ -31,7 +31,7 @@ def add_reading_options(parser: ArgumentParser) -> None:
 
 def add_statements(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "statements", nargs="*", metavar="STATEMENT", help="each as it would follow `% verify:`"
+        "statements", nargs="*", metavar="STATEMENT", help="each as it would follow `%% verify:`"
     )
 
 

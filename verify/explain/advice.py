@@ -28,7 +28,7 @@ def with_repairs(finding: Finding, settings: Settings, names: Sequence[L.Defined
 def repaired(finding: Finding, step: Step, outcome: Outcome, settings: Settings) -> Finding:
     """The finding on a step of a document, with its repairs."""
     if finding.claim or step.error:
-        return with_repairs(finding, settings, _names(step))
+        return with_repairs(finding, settings, step.scope.definitions)
     from verify.explain.typos import retypings
 
     premises = [premise.link for premise in outcome.premises]
@@ -44,16 +44,12 @@ def answered(step: Step, settings: Settings) -> Finding:
     if not (itself.verdict.is_pass and itself.reading and itself.reading.claim):
         return itself.finding(step)
     asked = itself.reading.claim
-    answer = closed_form(asked.statement.fields[0], asked.given, _names(step), settings)
+    answer = closed_form(asked.statement.fields[0], asked.given, step.scope.definitions, settings)
     if answer is None:
         return replace(itself.unchecked(NO_ANSWER).finding(step), claim=None)
     reading = replace(itself.reading, claim=answer.claim)
     outcome = replace(itself, verdict=Verdict.PROVED, message="", reading=reading, judgement=answer.judgement)
     return replace(outcome.finding(step), answer=latex(answer.term))
-
-
-def _names(step: Step) -> list[L.Defined]:
-    return [name for name in step.scope.definitions if isinstance(name, L.Defined)]
 
 
 def _offering(finding: Finding, found: Sequence[Repair]) -> Finding:

@@ -21,6 +21,8 @@ from derive.prover.search import Search
 from verify.explain.monomials import tidy, written
 from verify.judge import certify
 
+_PLAIN_SCALARS = ("symbol", "dimension", "pi", "pinv", "root")
+
 
 class Advisor:
     """Knows the statements of a claim and its provisos."""
@@ -75,7 +77,7 @@ class Advisor:
             return None
         (above, word), (below, same) = first, second = leading(top), leading(bottom)
         up, down = (tuple((Counter(a) - Counter(b)).elements()) for a, b in ((above, below), (below, above)))
-        if word != same or any(atom.word or atom.random or atom.kind == "E" for atom in up + down):
+        if word != same or any(atom.random or atom.kind not in _PLAIN_SCALARS for atom in up + down):
             return None
         factor = spelt(up).scaled(Fraction(top.terms[first]) / bottom.terms[second])
         with suppress(Exhausted, L.Unsupported):

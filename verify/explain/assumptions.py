@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice
 
@@ -28,20 +28,20 @@ _QUALITIES = {
 class Assumption:
     """It is not offered if one of the `weaker` ones will do. Lower weights are likelier."""
 
-    weight: float
+    weight: int
     statements: tuple[Statement, ...]
     latex: str
     words: str
     weaker: tuple[Statement, ...] = ()
 
     @classmethod
-    def of(cls, weight: float, statement: Statement, *weaker: Statement) -> Assumption:
+    def of(cls, weight: int, statement: Statement, *weaker: Statement) -> Assumption:
         return cls(weight, (statement,), latex(statement, comment=True), text(statement), weaker)
 
 
-def assumptions(claim: Claim) -> list[Assumption]:
+def assumptions(claim: Claim, letters: Sequence[Term]) -> list[Assumption]:
     """Weaker ones come before those that imply them."""
-    symbols = L.free_symbols(claim.statement)
+    symbols = [letter for letter in letters if isinstance(letter, L.Symbol)]
     fixed = [symbol for symbol in symbols if symbol not in claim.random]
     found = [*_of_matrices(fixed, claim), *_of_scalars(fixed, claim)]
     found += _of_laws([symbol for symbol in symbols if symbol in claim.random], claim)
@@ -56,20 +56,20 @@ def _of_matrices(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:
     squares = [matrix for matrix in matrices if matrix.shape.is_square]
     groups = [[matrix] for matrix in squares] + [squares] * (len(squares) > 1)
     for quality, implied in _QUALITIES.items():
-        weight = 0.9 + 0.5 * len(implied) + 1.2 * (quality in ("idempotent", "diagonal", "orthogonal"))
+        weight = 9 + 5 * len(implied) + 12 * (quality in ("idempotent", "diagonal", "orthogonal"))
         for group in groups:
             stated = tuple(L.Property(matrix, quality) for matrix in group)
             weaker = tuple(L.Property(matrix, other) for matrix in group for other in implied)
             if len(group) == 1:
                 yield Assumption.of(weight, *stated, *weaker)
-            elif weight < 2:
+            elif weight < 20:
                 source, words = (f"{', '.join(map(show, group))} are {quality}" for show in (latex, text))
-                yield Assumption(weight + 0.4, stated, source, words, (*stated, *weaker))
+                yield Assumption(weight + 4, stated, source, words, (*stated, *weaker))
     for a, b in islice(((a, b) for a, b in combinations(squares, 2) if a.shape == b.shape), _MOST_PAIRS):
-        yield Assumption.of(1.3, L.relation(a * b, "=", b * a))
+        yield Assumption.of(13, L.relation(a * b, "=", b * a))
     for matrix in matrices:
         for size in () if matrix in squares else matrix.shape:
-            yield Assumption.of(1.1, L.relation(L.Rank(matrix), "=", L.size_term(size)))
+            yield Assumption.of(11, L.relation(L.Rank(matrix), "=", L.size_term(size)))
 
 
 def _of_scalars(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:
@@ -80,8 +80,8 @@ def _of_scalars(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:
     )
     for scalar in (*(symbol for symbol in symbols if symbol.shape.is_scalar), *determinants):
         nonnegative, nonzero = L.relation(scalar, "≥", 0), L.relation(scalar, "≠", 0)
-        yield from (Assumption.of(1.4, nonnegative), Assumption.of(1.4, nonzero))
-        yield Assumption.of(1.5, L.relation(scalar, ">", 0), nonnegative, nonzero)
+        yield from (Assumption.of(14, nonnegative), Assumption.of(14, nonzero))
+        yield Assumption.of(15, L.relation(scalar, ">", 0), nonnegative, nonzero)
 
 
 def _of_laws(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:
@@ -89,18 +89,18 @@ def _of_laws(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:
     for symbol in columns:
         mean, variance = L.Expectation(symbol), L.Variance(symbol)
         centred, uncorrelated = L.relation(mean, "=", 0), L.Property(variance, "diagonal")
-        yield Assumption.of(1.0, centred)
+        yield Assumption.of(10, centred)
         if not symbol.shape.is_scalar:
             source, words = (f"entries of {show(symbol)} are uncorrelated" for show in (latex, text))
-            yield Assumption(0.9, (uncorrelated,), source, words)
-            yield Assumption.of(1.8, L.IID(symbol), uncorrelated)
+            yield Assumption(9, (uncorrelated,), source, words)
+            yield Assumption.of(18, L.IID(symbol), uncorrelated)
         law = L.Gaussian(symbol, _stated(mean, claim), _stated(variance, claim))
         if not any(isinstance(part, L.Moment) for part in law.parts):
-            yield Assumption.of(2.0, law, centred, uncorrelated, L.IID(symbol))
+            yield Assumption.of(20, law, centred, uncorrelated, L.IID(symbol))
     for x, z in islice(combinations(symbols, 2), _MOST_PAIRS):
         weaker = [L.relation(L.Covariance(x, z), "=", 0)] if x in columns and z in columns else []
-        yield from (Assumption.of(1.0, statement) for statement in weaker)
-        yield Assumption.of(1.5, L.Independent((x, z)), *weaker)
+        yield from (Assumption.of(10, statement) for statement in weaker)
+        yield Assumption.of(15, L.Independent((x, z)), *weaker)
 
 
 def _stated(moment: Term, claim: Claim) -> Term:

@@ -40,12 +40,15 @@ def closed_form(
     """None if nothing simpler is proved. `names` are definitions to use, beside those in the expression."""
     asked = Claim(L.relation(term, "=", 0), tuple(given))
     term = asked.statement.fields[0]
+    found = []
     for candidate in candidates(term, Advisor(asked, tuple(names)))[:_MOST_JUDGED]:
         claim = Claim(L.relation(term, "=", candidate), asked.given)
-        judgement = judge(claim, settings)
-        if judgement.verdict is Verdict.PROVED and _adds_no_proviso(judgement, asked):
-            return ClosedForm(candidate, claim, judgement)
-    return None
+        if (judgement := judge(claim, settings)).verdict is Verdict.PROVED:
+            found.append(ClosedForm(candidate, claim, judgement))
+            if _adds_no_proviso(judgement, asked):
+                return found[-1]
+    # Such as ∇ det X = det(X) X⁻ᵀ. A form that only restates the term is not worth a proviso.
+    return found[0] if found and _unworked(found[0].term, _OPERATORS) < _unworked(term, _OPERATORS) else None
 
 
 def candidates(term: Term, advisor: Advisor) -> list[Term]:
@@ -86,7 +89,7 @@ def _unworked(term: Term, kinds: tuple[type, ...]) -> int:
         if isinstance(part, L.Defined):
             return _unworked(part.body, kinds)
         if isinstance(part, L.Moment):
-            return max(leaves(operand) for operand in part.fields[:-2])
+            return max(leaves(operand) * len(L.free_symbols(operand)) for operand in part.fields[:-2])
         return leaves(part) + (not isinstance(part, L.Trace)) if isinstance(part, kinds) else 0
 
     return max(map(weight, written(term)))

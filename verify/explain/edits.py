@@ -2,172 +2,176 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import combinations, pairwise
+from typing import NamedTuple, TypeAlias
 
 from derive import language as L
 from derive.language import Relation, Term
 from verify.explain.monomials import NAMES, flattened, inside, monomial, tidy, times, written
 from verify.mutations import Site, sites
 
-# Lower is likelier. A slip on the right side is likelier than one on the left.
-SIGN = TRANSPOSE = FACTOR = 1.0
-ORDER = INVERSE = POWER = LETTER = 1.2
-SPARE = MISSING = 1.6
-TERM = 2.0
-RELATION = 2.5
-ON_THE_LEFT = 0.3
-REPEATED = 0.2
+# Weights: the lower, the likelier. A slip on the right side is likelier than one on the left.
+SIGN = TRANSPOSE = FACTOR = 10
+ORDER = INVERSE = POWER = LETTER = 12
+SPARE = MISSING = 16
+TERM = 20
+RELATION = 24
+ON_THE_LEFT = 3
+REPEATED = 2
 
 _OPPOSITE = dict(zip("≤<≥>⪯≺⪰≻", "≥>≤<⪰≻⪯≺", strict=True))
 _WEAKER = dict(zip("<>≺≻", "≤≥⪯⪰", strict=True))
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(NamedTuple):
     """`statement` is the claim with `new` in the place of `old`."""
 
-    weight: float
     statement: Relation
     old: Term | str
     new: Term | str
 
 
-class _Change(NamedTuple):
-    weight: float
-    build: Callable[[], Term]  # it may find that the shapes do not fit
+class Proposal(NamedTuple):
+    """Most are never needed, so an edit is made on demand. That raises a LanguageError if shapes clash."""
+
+    weight: int
+    make: Callable[[], Edit]
 
 
-Changes = Callable[[Site, Sequence[Term]], Iterator[_Change]]
+_Change: TypeAlias = tuple[int, Callable[[], Term]]
 
 
-def edits(step: Relation, letters: Sequence[Term], changes: Changes) -> Iterator[Edit]:
+def proposals(step: Relation, letters: Sequence[Term]) -> Iterator[Proposal]:
     """Each change at each place. A letter that is written more than once is also changed everywhere."""
+    yield from _relations(step)
     for side, extra in ((step.rhs, 0), (step.lhs, ON_THE_LEFT)):
-        place = partial(with_side, step, side)
         subterms = list(written(side))
-        for site in (Site(side, step, lambda new: new), *sites(side)):
-            for weight, build in changes(site, letters):
-                with suppress(L.LanguageError):
-                    new = build()
-                    is_repeated = isinstance(site.term, NAMES) and subterms.count(site.term) > 1
-                    if new.shape == site.term.shape or is_repeated:
-                        if is_repeated:
-                            with suppress(L.LanguageError):
-                                whole = place(_everywhere(side, site.term, new))
-                                yield Edit(weight + extra + REPEATED, whole, site.term, new)
-                        yield Edit(weight + extra, place(site.put(new)), site.term, new)
+        for k, site in enumerate(places(step, side)):
+            kinds = (_signs_and_factors, _letters, _reorderings)
+            kinds += () if step.is_order else (_scripts, _spares, _omissions)
+            is_repeated = isinstance(site.term, NAMES) and site.term in subterms[k + 1 :]
+            for weight, build in (change for kind in kinds for change in kind(site, letters)):
+                yield Proposal(weight + extra, partial(edit_at, step, side, site, build))
+                if is_repeated and site.term not in subterms[:k]:
+                    everywhere = Site(site.term, site.parent, partial(_renamed_one, side, site.term))
+                    yield Proposal(weight + extra + REPEATED, partial(edit_at, step, side, everywhere, build))
+        for a, b in combinations((d for d in letters if isinstance(d, L.Dimension) and d in subterms), 2):
+            exchanged = partial(_renamed, side, {a: b, b: a})
+            yield Proposal(MISSING + extra, partial(edit_at, step, side, places(step, side)[0], exchanged))
 
 
-def with_side(step: Relation, old: Term, new: Term) -> Relation:
-    new = flattened(new)
-    return Relation(step.lhs, step.sign, new) if old is step.rhs else Relation(new, step.sign, step.rhs)
+def places(step: Relation, side: Term) -> list[Site]:
+    """The side itself, and each part of it."""
+    return [Site(side, step, flattened), *sites(side)]
 
 
-def _everywhere(term: Term, old: Term, new: Term) -> Term:
-    return new if term is old else inside(term, lambda part: _everywhere(part, old, new))
+def edit_at(step: Relation, side: Term, site: Site, build: Callable[[], Term]) -> Edit:
+    changed = flattened(site.put(new := build()))
+    lhs, rhs = (step.lhs, changed) if side is step.rhs else (changed, step.rhs)
+    return Edit(Relation(lhs, step.sign, rhs), site.term, new)
 
 
-def relations(step: Relation) -> Iterator[Edit]:
+def _renamed(term: Term, letters: Mapping[Term, Term]) -> Term:
+    return letters[term] if term in letters else inside(term, partial(_renamed, letters=letters))
+
+
+def _renamed_one(term: Term, old: Term, new: Term) -> Term:
+    return _renamed(term, {old: new})
+
+
+def _relations(step: Relation) -> Iterator[Proposal]:
     orders = "≤≥" if step.lhs.shape.is_scalar else "⪯⪰" * step.lhs.shape.is_square
-    signs = orders if step.sign == "=" else _WEAKER.get(step.sign, "") + _OPPOSITE.get(step.sign, "")
-    for sign in signs:
-        yield Edit(
-            RELATION if step.sign == "=" else SIGN, Relation(step.lhs, sign, step.rhs), step.sign, sign
-        )
+    for sign in orders if step.sign == "=" else _WEAKER.get(step.sign, "") + _OPPOSITE.get(step.sign, ""):
+        weight = RELATION if step.sign == "=" else SIGN
+        yield Proposal(weight, partial(Edit, Relation(step.lhs, sign, step.rhs), step.sign, sign))
 
 
-def slips(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
-    """Changes that add next to nothing."""
+def _signs_and_factors(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
     term, parent = site.term, site.parent
     if isinstance(parent, L.Sum | L.Relation | L.Block) and not isinstance(term, L.Zeros):
-        yield _Change(SIGN, lambda: _negated(term))
+        if not (isinstance(parent, Relation) and parent.is_order):
+            yield SIGN, partial(_negated, term)
         if not isinstance(term, L.Sum):
-            yield from (_Change(FACTOR, partial(times, k, term)) for k in (L.number(2), L.number(1) / 2))
-    if isinstance(term, L.Transpose | L.Inverse | L.Root):
-        yield _Change(TRANSPOSE if isinstance(term, L.Transpose) else INVERSE, lambda: term.of)
-    is_factor = not isinstance(term, L.Product | L.Negative | L.Identity | L.Zeros | L.Number | L.Index)
-    if term.shape.is_square and (
-        is_factor or parent.children[-1:] == (term,) or isinstance(parent, Relation)
-    ):
-        if (
-            not term.shape.is_scalar
-            and not isinstance(term, L.Transpose)
-            and not isinstance(parent, L.Transpose)
-        ):
-            yield _Change(TRANSPOSE, lambda: term.T)
-        if not isinstance(term, L.Inverse) and not isinstance(parent, L.Inverse):
-            yield _Change(INVERSE, lambda: L.number(1) / term if term.shape.is_scalar else term.I)
-        if is_factor and not isinstance(term, L.Power) and not isinstance(parent, L.Power):
-            yield _Change(POWER, lambda: term**2)
-            yield _Change(POWER + REPEATED, lambda: L.Root(term))
-    if isinstance(term, L.Power):
-        yield _Change(POWER, lambda: term.base)
-        yield _Change(POWER, lambda: term.base ** tidy(term.exponent + 1))
-    if (
-        isinstance(term, L.Number)
-        and not (isinstance(parent, L.Power) and term.value == 2)
-        and term.value.denominator == 1
-    ):
-        yield from (_Change(FACTOR, partial(L.number, term.value + k)) for k in (1, -1) if term.value + k)
-    if isinstance(term, L.Symbol | L.Defined | L.Dimension):
-        others = (other for other in letters if other is not term and other.shape == term.shape)
-        yield from (
-            _Change(LETTER if type(o) is type(term) else TERM + 0.3, partial(_same, o)) for o in others
-        )
-    yield from _reorderings(term)
-    if isinstance(term, L.Product | L.Sum):
-        for k in range(len(term.children)):
-            yield _Change(SPARE, partial(_without, term, k))
-    if isinstance(term, L.Quotient):
-        yield _Change(INVERSE, lambda: term.denominator / term.numerator)
-        yield _Change(SPARE, lambda: term.numerator)
+            yield from ((FACTOR, partial(times, k, term)) for k in (L.number(2), L.number(1) / 2))
+    if isinstance(term, L.Number) and term.value.denominator == 1 and not isinstance(parent, L.Power):
+        yield from ((FACTOR, partial(L.number, term.value + k)) for k in (1, -1) if term.value + k)
 
 
-def _reorderings(term: Term) -> Iterator[_Change]:
-    match term:
+def _letters(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
+    term = site.term
+    for other in (other for other in letters if other is not term and other.shape == term.shape):
+        if isinstance(term, L.Symbol | L.Defined | L.Dimension):
+            yield LETTER if type(other) is type(term) else RELATION, partial(tidy, other)
+        elif isinstance(term, L.Number) and isinstance(other, L.Dimension):
+            yield MISSING, partial(tidy, other)
+
+
+def _reorderings(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
+    match term := site.term:
         case L.Product(factors):
-            places = [k for k, factor in enumerate(factors) if not factor.shape.is_scalar]
-            for i, j in pairwise(places):
-                yield _Change(ORDER, partial(_swapped, term, i, j))
-            if len(places) > 1:
-                yield _Change(ORDER, lambda: _reversed(term))
-                yield _Change(ORDER, partial(_swapped, term, places[0], places[-1]))
+            matrices = [k for k, factor in enumerate(factors) if not factor.shape.is_scalar]
+            for i, j in (*pairwise(matrices), *zip(matrices[:1], matrices[2:][-1:], strict=False)):
+                yield ORDER, partial(_swapped, term, i, j)
+            if len(matrices) > 1:
+                yield ORDER, partial(_reversed, term)
         case L.Kronecker(left, right) | L.Covariance(left, right):
-            yield _Change(ORDER, lambda: type(term)(right, left, *term.fields[2:]))
+            yield ORDER, partial(type(term), right, left, *term.fields[2:])
         case L.Entry(of, row, col) if of.shape.is_square:
-            yield _Change(TRANSPOSE, lambda: L.Entry(of, col, row))
+            yield TRANSPOSE, partial(L.Entry, of, col, row)
 
 
-def omissions(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
-    """Changes that put back something that was left out."""
+def _scripts(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
+    """A transpose, an inverse or a power: one too many, or one too few."""
+    term, parent = site.term, site.parent
+    if not term.shape.is_square or isinstance(term, L.Identity | L.Zeros | L.Number | L.Index | L.Negative):
+        return
+    is_factor = not isinstance(term, L.Product)
+    if not is_factor and isinstance(parent, L.Sum | L.Negative):
+        return
+    for kind, weight in ((L.Transpose, TRANSPOSE), (L.Inverse, INVERSE), (L.Root, POWER + REPEATED)):
+        if isinstance(term, kind):
+            yield weight, partial(flattened, term.of)
+        elif kind is L.Inverse and term.shape.is_scalar:
+            yield weight, partial(L.Quotient, L.number(1), term)
+        elif not isinstance(parent, kind) and not (kind is L.Transpose and term.shape.is_scalar):
+            yield weight, partial(kind, term)
+    if isinstance(term, L.Power):
+        yield POWER, partial(flattened, term.base)
+        yield from ((POWER, partial(L.power, term.base, tidy(term.exponent + k))) for k in (1, -1))
+    elif is_factor and not isinstance(parent, L.Power):
+        yield POWER + (not term.shape.is_scalar), partial(L.Power, term, L.number(2))
+    if isinstance(term, L.Quotient):
+        yield INVERSE, partial(L.Quotient, term.denominator, term.numerator)
+
+
+def _spares(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
+    if isinstance(term := site.term, L.Product | L.Sum):
+        yield from ((SPARE, partial(_without, term, k)) for k in range(len(term.children)))
+    if isinstance(term, L.Quotient):
+        yield SPARE, partial(flattened, term.numerator)
+
+
+def _omissions(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
     term, parent = site.term, site.parent
     if isinstance(parent, L.Sum | L.Relation) and not isinstance(term, L.Sum | L.Zeros):
         for scalar in (letter for letter in letters if letter.shape.is_scalar):
             for power in (1, -1) if isinstance(scalar, L.Dimension) else (1, -1, 2, -2):
-                yield _Change(MISSING, partial(times, (monomial(scalar) ** power).term, term))
+                yield MISSING, partial(times, (monomial(scalar) ** power).term, term)
         if term.shape.is_scalar:
-            yield _Change(MISSING, lambda: abs(term))
-    is_letter = isinstance(term, L.Symbol | L.Defined | L.Transpose | L.Inverse | L.Identity)
-    if is_letter and not term.shape.is_scalar and not isinstance(parent, L.Transpose):
-        for other in (way for letter in letters if not letter.shape.is_scalar for way in (letter, letter.T)):
-            if other.shape.is_square:
-                bases = [term, term.of] if isinstance(term, L.Transpose) else [term]
-                pairs = [pair for base in bases for pair in ((base, other), (other, base))]
-                yield from (_Change(MISSING, partial(times, *pair)) for pair in pairs)
+            yield MISSING, partial(L.Norm, term)
+    is_letter = isinstance(term, L.Symbol | L.Defined | L.Transpose | L.Inverse) and not term.shape.is_scalar
+    if is_letter and not isinstance(parent, L.Transpose):
+        squares = (letter for letter in letters if letter.shape.is_square and not letter.shape.is_scalar)
+        # A transpose that has lost its letter stays behind on the one before.
+        bases = [term, term.of] if isinstance(term, L.Transpose) and term.shape.is_square else [term]
+        for other, base in ((way, base) for s in squares for way in (s, s.T) for base in bases):
+            yield from ((MISSING, partial(L.Product, pair)) for pair in ((base, other), (other, base)))
     if isinstance(term, L.Dimension):
         for other in (L.number(1), *(d for d in letters if isinstance(d, L.Dimension) and d is not term)):
-            yield from (_Change(MISSING, partial(L.Sum, (term, way))) for way in (-other, other))
-        for matrix in (letter for letter in letters if L.ONE not in letter.shape):
-            yield _Change(TERM, partial(L.Rank, matrix))
-
-
-def _same(term: Term) -> Term:
-    return term
+            yield from ((MISSING, partial(L.Sum, (term, way))) for way in (-other, other))
+        yield from ((TERM, partial(L.Rank, letter)) for letter in letters if L.ONE not in letter.shape)
 
 
 def _negated(term: Term) -> Term:
@@ -180,9 +184,9 @@ def _negated(term: Term) -> Term:
 
 
 def _without(term: L.Product | L.Sum, k: int) -> Term:
-    (parts,) = term.fields
+    parts: tuple[Term, ...] = term.fields[0]
     rest = parts[:k] + parts[k + 1 :]
-    return type(term)(rest) if len(rest) > 1 else rest[0]
+    return type(term)(rest) if len(rest) > 1 else rest[0] if rest else term
 
 
 def _swapped(term: L.Product, i: int, j: int) -> Term:

@@ -35,7 +35,7 @@ class Monomial:
     def __mul__(self, other: Monomial) -> Monomial:
         shape, word = product_shape(self.shape, other.shape), self.word + other.word
         powers = dict(self.scalars)
-        closed = [(joined(word), 1)] if word and shape.is_scalar else []
+        closed = [(joined(_with_powers(word)), 1)] if word and shape.is_scalar else []
         for scalar, power in (*other.scalars, *closed):
             powers[scalar] = powers.get(scalar, 0) + power
         scalars = tuple(item for item in powers.items() if item[1])
@@ -75,7 +75,7 @@ class Monomial:
             short = [factor for factor in above if _place(factor) < _LONG or len(above) == 1 > len(self.word)]
             short = short if any(_place(f) >= _LONG for f in below) or size(joined(short)) < 8 else []
             above = [L.Quotient(joined(short), joined(below)), *(f for f in above if f not in short)]
-        matrices = [_raised(letter, len(list(run))) for letter, run in groupby(self.word)]
+        matrices = _with_powers(self.word)
         factors = [*above, *(matrices or [L.identity(self.shape.rows)] * (not self.shape.is_scalar))]
         if factors and isinstance(factors[-1], L.Product) and sum(_place(f) >= _LONG for f in factors) == 1:
             factors[-1:] = factors[-1].factors
@@ -92,6 +92,13 @@ def _place(scalar: Term) -> int:
     if isinstance(base, L.Symbol | L.Defined | L.Number | L.Pi | L.Quotient):
         return 0
     return 1 if L.is_whole(base) else _LONG
+
+
+def _with_powers(word: Word) -> list[Term]:
+    runs = ((letter, len(list(run))) for letter, run in groupby(word))
+    return [
+        part for letter, k in runs for part in ([_raised(letter, k)] if k <= _LONGEST_POWER else [letter] * k)
+    ]
 
 
 def _raised(base: Term, times: int) -> Term:

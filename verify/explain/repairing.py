@@ -2,35 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, partial
+from itertools import groupby, islice
+from operator import itemgetter
 
 from derive import language as L
 from derive.language import Claim, Relation, Statement, Term
 from derive.language.printing import latex, text
+from derive.prover import QUICK_WORK
 from verify.explain import edits
 from verify.explain.advisor import Advisor
 from verify.explain.assumptions import Assumption, assumptions
 from verify.explain.closed_forms import candidates
-from verify.explain.edits import Edit
+from verify.explain.edits import Edit, Proposal
 from verify.explain.monomials import NAMES, form, size, summands, tidy, times, total, written
 from verify.explain.screening import Screen
 from verify.explain.shortening import shortened
-from verify.judge import Verdict, judge
-from verify.mutations import Site, sites
+from verify.judge import Verdict, certify, judge
 from verify.numeric.evidence import Settings
-from verify.numeric.exact import Truth
 
 MOST_REPAIRS = 3
 LARGEST_STEP = 200
-_MOST_CANDIDATES = 1_500
+_MOST_PROPOSALS = 1_200
 _MOST_JUDGED = 8
-_FEW_EXAMPLES = 5
 _MOST_LETTERS = 12
-_SPREAD = 0.65  # of the weights among the repairs that are offered
+_FEW_EXAMPLES = 5
+_SYMMETRIC = ("symmetric", "diagonal", "positive definite", "positive semidefinite")
+_SPREAD = 3  # of the weights among the repairs that are offered
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Repair:
     claim: Claim
     verdict: Verdict
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return self.advice
 
 
@@ -52,132 +53,9 @@ def repairs(
     names: Iterable[L.Defined] = (),
 ) -> tuple[Repair, ...]:
     """The likeliest first. There are none unless the claim is refuted or ill-formed."""
-    if not judge(claim, settings).verdict.is_alarm or size(claim.statement) > LARGEST_STEP:
+    if not judge(claim, settings).verdict.is_alarm:
         return ()
-    with suppress(L.Unsupported):
-        return Workshop(claim, settings, tuple(names)).repairs()
-    return ()
-
-
-class Workshop:
-    def __init__(self, claim: Claim, settings: Settings, names: tuple[L.Defined, ...] = ()) -> None:
-        self.claim, self.settings = claim, settings
-        own = L.free_symbols(claim.statement)
-        self.names = tuple(name for name in names if set(L.free_symbols(name)) <= set(own))
-        related = (s for s in claim.given if set(L.free_symbols(s)) & set(own))
-        parts = (*written(claim.statement), *own, *self.names, *L.free_symbols(*related))
-        letters = (part for part in parts if isinstance(part, L.Symbol | L.Defined))
-        self.letters = [*islice(dict.fromkeys(letters), _MOST_LETTERS), *L.dimensions_of(claim.statement)]
-        self.screen = Screen(claim, self.letters)
-        self._seen: set[Hashable] = set()
-        self._enough: set[Statement] = set()  # each of these alone is a repair
-        self._judged = 0
-
-    @cached_property
-    def advisor(self) -> Advisor:
-        return Advisor(self.claim, self.names)
-
-    def repairs(self, *, with_assumptions: bool = True) -> tuple[Repair, ...]:
-        """Larger changes are sought only while no edit has been found."""
-        found: list[tuple[float, Repair]] = []
-        stages = (self._slips, self._omissions, self._solutions, self._closed_forms)
-        waiting = assumptions(self.claim) if with_assumptions else []
-        for stage in stages if isinstance(self.claim.statement, Relation) else [list]:
-            proposals: list[Assumption | Edit] = [*waiting, *sorted(stage(), key=lambda e: size(e.statement))]
-            for proposal in sorted(proposals, key=lambda proposal: proposal.weight):
-                if len(found) == MOST_REPAIRS or (found and proposal.weight > found[0][0] + _SPREAD):
-                    break
-                repair = (
-                    self._assumed(proposal) if isinstance(proposal, Assumption) else self._edited(proposal)
-                )
-                found += [(proposal.weight, repair)] if repair else []
-            waiting = []
-            if found and found[0][0] < edits.TERM:
-                break
-        return tuple(repair for _, repair in sorted(found, key=lambda item: item[0]))
-
-    @property
-    def _step(self) -> Relation:
-        return Relation(*self.claim.statement.fields)
-
-    def _screened(self, proposals: Iterable[Edit]) -> Iterator[Edit]:
-        return (edit for edit in islice(proposals, _MOST_CANDIDATES) if self.screen.passes(edit.statement))
-
-    def _slips(self) -> Iterator[Edit]:
-        yield from self._screened(edits.edits(self._step, self.letters, edits.slips))
-        yield from self._screened(edits.relations(self._step)) if self._step.sign != "=" else ()
-
-    def _omissions(self) -> Iterator[Edit]:
-        yield from self._screened(edits.edits(self._step, self.letters, edits.omissions))
-
-    def _solutions(self) -> Iterator[Edit]:
-        """The prover works out what a summand should have been, or which term is missing."""
-        step = self._step
-        if step.sign != "=":
-            return
-        yield from self._screened(edits.relations(step))
-        for side, other, extra in ((step.rhs, step.lhs, 0), (step.lhs, step.rhs, edits.ON_THE_LEFT)):
-            places = [site for site in sites(side) if site.parent is side and isinstance(side, L.Sum)]
-            for site in (*places, Site(side, step, lambda new: new)):
-                if (factor := self.advisor.ratio(other - side + site.term, site.term)) is not None:
-                    new = times(factor, site.term)
-                    yield Edit(
-                        edits.MISSING + extra, edits.with_side(step, side, site.put(new)), site.term, new
-                    )
-        if (gap := self.advisor.reduced(step.lhs - step.rhs, effort=1)) is not None and len(
-            summands(gap)
-        ) <= 2:
-            gap = shortened(gap, self.advisor)
-            if size(gap) <= max(size(step.rhs), size(step.lhs)) + 2 and not _mentions(gap, step.lhs):
-                new = total([step.rhs, gap], gap.shape)
-                yield Edit(edits.TERM, edits.with_side(step, step.rhs, new), step.rhs, new)
-
-    def _closed_forms(self) -> Iterator[Edit]:
-        """The longer side, worked out afresh."""
-        step = self._step
-        is_reversed = isinstance(step.rhs, L.Defined) and not isinstance(step.lhs, L.Defined)
-        asked, answer = (step.rhs, step.lhs) if is_reversed else (step.lhs, step.rhs)
-        advisor = Advisor(Claim(L.relation(asked, "=", 0), self.claim.given), self.advisor.names)
-        for new in candidates(asked, advisor)[:1] if step.sign == "=" else ():
-            if size(new) <= 2 * size(answer) + 8:
-                yield Edit(edits.TERM + 0.2, edits.with_side(step, answer, new), answer, new)
-
-    def _edited(self, edit: Edit) -> Repair | None:
-        step = edit.statement
-        sides = form(tidy(step.lhs)), form(tidy(step.rhs))
-        is_empty = step.lhs is step.rhs or (sides[0] == sides[1] and edit.weight >= edits.SPARE)
-        if is_empty or _is_hollow(edit, self._step, self.claim) or (step.sign, sides) in self._seen:
-            return None
-        self._seen.add((step.sign, sides))
-        new, old = (part if isinstance(part, str) else text(part) for part in (edit.new, edit.old))
-        is_whole = edit.old in self._step.fields and not isinstance(edit.old, str)
-        advice = f"it holds as {text(step)}" + ("" if is_whole else f"   ({new} for {old})")
-        return self._checked(replace(self.claim, statement=step), latex(step), advice)
-
-    def _assumed(self, assumption: Assumption) -> Repair | None:
-        if not self._enough.isdisjoint(assumption.weaker):
-            return None
-        relations = [s for s in assumption.statements if isinstance(s, Relation | L.Property)]
-        for example in self.screen.witnesses if relations else ():
-            if all(self.screen.truth(statement, example) >= Truth.NEARLY_TRUE for statement in relations):
-                return None  # the step fails even so
-        claim = replace(self.claim, given=(*self.claim.given, *assumption.statements))
-        screen = Screen(claim, self.letters)
-        if any(screen.failures()) or not screen.degeneracies() <= self._degeneracies:
-            return None
-        repair = self._checked(claim, assumption.latex, f"it holds if {assumption.words}")
-        self._enough.update(assumption.statements if repair else ())
-        return repair
-
-    @cached_property
-    def _degeneracies(self) -> set[object]:
-        return self.screen.degeneracies() - {"no example"}
-
-    def _checked(self, claim: Claim, formula: str, advice: str) -> Repair | None:
-        self._judged += 1
-        if self._judged > _MOST_JUDGED:
-            return None
-        return checked(claim, formula, advice, self.claim.provisos, self.settings)
+    return Workshop(claim, settings, tuple(names)).repairs()
 
 
 def checked(
@@ -185,9 +63,9 @@ def checked(
 ) -> Repair | None:
     """The repair, if it passes. The advice names any open proviso that is not `known` already."""
     # With a proof, a few examples are witness enough. Without one it takes them all.
-    judgement = judge(claim, replace(settings, examples=_FEW_EXAMPLES))
-    if judgement.verdict in (Verdict.TESTED, Verdict.UNCHECKED):
-        judgement = judge(claim, settings)
+    judgement = judge(
+        claim, replace(settings, examples=_FEW_EXAMPLES) if _is_quickly_proved(claim) else settings
+    )
     if not judgement.verdict.is_pass:
         return None
     notes = [f"provided {text(proviso)}" for proviso in judgement.provided if proviso not in known]
@@ -195,23 +73,151 @@ def checked(
     return Repair(formula, "; ".join([advice, *notes]), claim, judgement.verdict)
 
 
+def _is_quickly_proved(claim: Claim) -> bool:
+    return certify(claim, QUICK_WORK).is_proved
+
+
+class Workshop:
+    """The search for the repairs of one claim."""
+
+    def __init__(self, claim: Claim, settings: Settings, names: tuple[L.Defined, ...] = ()) -> None:
+        self.claim, self.settings = claim, settings
+        own = L.free_symbols(claim.statement)
+        self.names = tuple(name for name in names if set(L.free_symbols(name)) <= set(own))
+        related = (statement for statement in claim.given if set(L.free_symbols(statement)) & set(own))
+        parts = (*written(claim.statement), *own, *self.names, *L.free_symbols(*related))
+        letters = (part for part in parts if isinstance(part, L.Symbol | L.Defined))
+        self.letters = [*islice(dict.fromkeys(letters), _MOST_LETTERS), *L.dimensions_of(claim.statement)]
+        self._found: list[tuple[int, Repair]] = []
+        self._seen: set[Hashable] = set()
+        self._enough: set[Statement] = set()  # each of these alone is a repair
+        self._judged = 0
+
+    @cached_property
+    def screen(self) -> Screen:
+        return Screen(self.claim, self.letters)
+
+    @cached_property
+    def advisor(self) -> Advisor:
+        return Advisor(self.claim, self.names)
+
+    def repairs(self, *, with_assumptions: bool = True) -> tuple[Repair, ...]:
+        """Once there is one, only those that are about as likely are sought."""
+        for weight, attempt in sorted(self._attempts(with_assumptions), key=itemgetter(0)):
+            if len(self._found) >= MOST_REPAIRS or (self._found and weight > self._found[0][0] + _SPREAD):
+                break
+            with suppress(L.LanguageError):
+                for repair in islice(filter(None, attempt()), MOST_REPAIRS - len(self._found)):
+                    self._found.append((weight, repair))
+        return tuple(repair for _, repair in self._found)
+
+    def _attempts(
+        self, with_assumptions: bool
+    ) -> Iterator[tuple[int, Callable[[], Iterable[Repair | None]]]]:
+        step = self.claim.statement
+        if size(step) > LARGEST_STEP:
+            return
+        for assumption in assumptions(self.claim, self.letters) if with_assumptions else ():
+            yield assumption.weight, partial(self._assuming, assumption)
+        if isinstance(step, Relation):
+            proposals = sorted(edits.proposals(step, self.letters), key=itemgetter(0))[:_MOST_PROPOSALS]
+            for weight, alike in groupby(proposals, key=itemgetter(0)):
+                yield weight, partial(self._editing, step, partial(self._screened, list(alike)))
+        if isinstance(step, Relation) and step.sign == "=":
+            yield edits.TERM, partial(self._editing, step, partial(self._solutions, step))
+
+    def _screened(self, proposals: Sequence[Proposal]) -> list[Edit]:
+        """Of equally likely edits, the one that leaves the shorter step goes first."""
+        passed = []
+        for proposal in proposals:
+            with suppress(L.LanguageError):
+                edit = proposal.make()
+                passed += [edit] * self.screen.passes(edit.statement)
+        return sorted(passed, key=lambda edit: size(edit.statement))
+
+    def _solutions(self, step: Relation) -> Iterator[Edit]:
+        """What the prover can work out, for as long as nothing simpler has been found."""
+        for solve in (self._factors, self._closed_forms, self._missing_terms):
+            yield from () if self._found else solve(step)
+
+    def _factors(self, step: Relation) -> Iterator[Edit]:
+        """By what factor a summand is off."""
+        for side, other in ((step.rhs, step.lhs), (step.lhs, step.rhs)):
+            whole, *parts = edits.places(step, side)
+            for site in (*(s for s in parts if s.parent is side and isinstance(side, L.Sum)), whole):
+                if (factor := self.advisor.ratio(other - side + site.term, site.term)) is not None:
+                    yield edits.edit_at(step, side, site, partial(times, factor, site.term))
+                    return
+
+    def _missing_terms(self, step: Relation) -> Iterator[Edit]:
+        gap = self.advisor.reduced(step.lhs - step.rhs, effort=1)
+        if gap is not None and len(summands(gap)) <= 2:
+            right = shortened(total([step.rhs, shortened(gap, self.advisor)], gap.shape), self.advisor)
+            if size(right) <= 2 * size(step.rhs) + 8:
+                yield Edit(Relation(step.lhs, "=", right), step.rhs, right)
+
+    def _closed_forms(self, step: Relation) -> Iterator[Edit]:
+        """The left side, worked out afresh."""
+        if any(isinstance(part, L.Moment | L.Derivative | L.Trace | L.Call) for part in written(step.lhs)):
+            for right in candidates(step.lhs, self.advisor)[:1]:
+                if size(right) <= 2 * size(step.rhs) + 8:
+                    yield Edit(Relation(step.lhs, "=", right), step.rhs, right)
+
+    def _editing(self, step: Relation, find: Callable[[], Iterable[Edit]]) -> Iterator[Repair | None]:
+        for edit in find():
+            key = edit.statement.sign, form(tidy(edit.statement.lhs)), form(tidy(edit.statement.rhs))
+            if key not in self._seen and not _is_hollow(edit, step, self.claim):
+                self._seen.add(key)
+                new, old = (part if isinstance(part, str) else text(part) for part in (edit.new, edit.old))
+                change = "" if edit.old in (step.lhs, step.rhs) else f"   ({new} for {old})"
+                claim = replace(self.claim, statement=edit.statement)
+                if edit.statement.sign == step.sign or _is_quickly_proved(claim):
+                    yield self._checked(
+                        claim, latex(edit.statement), f"it holds as {text(edit.statement)}{change}"
+                    )
+
+    def _assuming(self, assumption: Assumption) -> Iterator[Repair | None]:
+        if not self._enough.isdisjoint(assumption.weaker) or self.screen.fails_under(assumption.statements):
+            return
+        claim = replace(self.claim, given=(*self.claim.given, *assumption.statements))
+        screen = Screen(claim, self.letters)
+        is_plausible = not any(screen.failures()) if self.screen.witnesses else _is_quickly_proved(claim)
+        if is_plausible and screen.is_as_general_as(self.screen):
+            repair = self._checked(claim, assumption.latex, f"it holds if {assumption.words}")
+            self._enough.update(assumption.statements if repair else ())
+            yield repair
+
+    def _checked(self, claim: Claim, formula: str, advice: str) -> Repair | None:
+        """A long search for a proof is worth its time only while there is nothing to offer."""
+        self._judged += 1
+        if self._judged > _MOST_JUDGED or (self._found and not _is_quickly_proved(claim)):
+            return None
+        return checked(claim, formula, advice, self.claim.provisos, self.settings)
+
+
 def _is_hollow(edit: Edit, step: Relation, claim: Claim) -> bool:
-    """Whether the step loses its point: a bracket cancels, the randomness goes, a bound changes sign."""
+    """Whether the step loses its point: its sides are the same, a bracket cancels, or the randomness goes."""
+    lhs, rhs = edit.statement.lhs, edit.statement.rhs
+    if lhs is rhs or (form(tidy(lhs)) == form(tidy(rhs)) and size(edit.statement) >= size(step)):
+        return True
     if isinstance(edit.old, str) or isinstance(edit.new, str):
         return False
-    if step.is_order and edit.old in step.fields and form(tidy(edit.new)) == form(tidy(-edit.old)):
-        return True
+    symmetric = [s.of.T for s in claim.given if isinstance(s, L.Property) and s.quality in _SYMMETRIC]
+    if any(part in edit.new.parts and part not in edit.old.parts for part in symmetric):
+        return True  # the same edit without the transpose is offered
+    if isinstance(step.rhs, NAMES) and _names(lhs) == _names(rhs) == [step.rhs]:
+        return True  # Pᵀ = P is not mended by P² = P
     was_random, is_random = (not {*L.free_symbols(t)}.isdisjoint(claim.random) for t in (edit.old, edit.new))
-    is_letter = isinstance(edit.old, NAMES) and isinstance(edit.new, NAMES)
-    return is_letter and (was_random != is_random or _cancelling(edit.statement) > _cancelling(step))
-
-
-def _cancelling(step: Relation) -> int:
-    return sum(
-        isinstance(part, L.Sum) and len(summands(tidy(part))) < len(part.terms) - 1 for part in written(step)
+    is_letter = isinstance(edit.old, L.Symbol | L.Defined) and isinstance(edit.new, NAMES)
+    return is_letter and (
+        step.is_order or was_random != is_random or _cancelling(edit.statement) > _cancelling(step)
     )
 
 
-def _mentions(term: Term, part: Term) -> bool:
-    """A gap that holds the left side itself explains nothing."""
-    return form(tidy(part)) in [form(summand.term) for summand in summands(term)]
+def _names(term: Term) -> list[Term]:
+    return list(dict.fromkeys(part for part in written(term) if isinstance(part, L.Symbol | L.Defined)))
+
+
+def _cancelling(step: Relation) -> int:
+    sums = (part for part in written(step) if isinstance(part, L.Sum))
+    return sum(len(summands(tidy(part))) < len(part.terms) - 1 for part in sums)

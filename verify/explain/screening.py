@@ -10,13 +10,13 @@ from derive import language as L
 from derive.language import Claim, Statement, Term
 from verify.numeric import schedule
 from verify.numeric.errors import Divergent, NoAnswer
-from verify.numeric.exact import Truth, eye, is_exact, is_zero, precisely
+from verify.numeric.exact import Truth, precisely
 from verify.numeric.examples import Draw, world
 from verify.numeric.scope import Scope
-from verify.numeric.truth import all_hold, holds
+from verify.numeric.truth import holds
 
 # Slots of the numeric judge's own schedule, whose examples it has already built: generic ones first.
-_SLOTS = (6, 12, 2, 4, 3, 7, 1, 9, 11, 13, 14, 16, 18)
+_SLOTS = (6, 12, 2, 4, 3, 7, 1, 9, 11, 13, 14, 17, 18, 21)
 _WITNESSES = 2
 _MOST_WORK = 60_000
 
@@ -26,7 +26,6 @@ class Screen:
 
     def __init__(self, claim: Claim, others: Sequence[Term] = ()) -> None:
         self.claim = claim
-        self._provisos = [claim.unfold(proviso) for proviso in claim.provisos if not L.free_indices(proviso)]
         nodes = [claim.unfold(node) for node in (claim.statement, *others)]
         self._topic = world(claim.given, claim.random).topic(nodes)
 
@@ -51,9 +50,8 @@ class Screen:
         """The examples in which the claim is false; without `defined`, also those where it has no value."""
         for example in self.examples():
             if self.truth(self.claim.statement, example) is Truth.FALSE:
-                with precisely():
-                    counts = not defined or all_hold(example, self._provisos) is Truth.TRUE
-                if counts:
+                provisos = self.claim.provisos if defined else ()
+                if all(self.truth(proviso, example) is Truth.TRUE for proviso in provisos):
                     yield example
 
     @cached_property
@@ -67,18 +65,35 @@ class Screen:
         truths = (self.truth(statement, example) for example in self.witnesses)
         return bool(self.witnesses) and all(truth >= Truth.NEARLY_TRUE for truth in truths)
 
-    def degeneracies(self) -> set[object]:
-        """What every example has: a symbol that is 0 or I, a dimension that is 1 or equals another."""
-        found: set[object] | None = None
-        for example in self.examples():
+    def fails_under(self, statements: Sequence[Statement]) -> bool:
+        """Whether a witness is known that meets these statements too."""
+        if not all(isinstance(statement, L.Relation | L.Property) for statement in statements):
+            return False
+        truths = (
+            min(self.truth(statement, example) for statement in statements) for example in self.witnesses
+        )
+        return any(truth >= Truth.NEARLY_TRUE for truth in truths)
+
+    def is_as_general_as(self, other: Screen) -> bool:
+        """Whether there are examples, and they have nothing special in common that those of the other lack."""
+        return any(self.examples()) and (not self._special or self._special <= other._special)
+
+    @cached_property
+    def _special(self) -> set[object]:
+        """What every example has: a name or bracket that is 0 or I, a size that is 1 or equals another."""
+        claim = self.claim
+        parts = (part for part in claim.statement.parts if isinstance(part, L.Symbol | L.Defined | L.Sum))
+        terms = [part for part in parts if {*L.free_variables(part)} <= {*self._topic.fixed}]
+        terms = [term for term in terms if term not in claim.statement.children or isinstance(term, L.Symbol)]
+        found: set[object] = set()
+        for k, example in enumerate(self.examples()):
             sizes = example.space.sizes
             own: set[object] = {name for name, size in sizes.items() if size == 1}
             own |= {(a, b) for a, b in combinations(sorted(sizes), 2) if sizes[a] == sizes[b]}
-            for symbol in self._topic.fixed:
-                value = example(symbol)
-                if is_exact(value) and (is_zero(value) or value == eye(*example.space.shape(symbol))):
-                    own.add(symbol)
-            found = own if found is None else found & own
-            if not found:
+            for term in terms:
+                values = [L.zeros(term.shape), *[L.identity(term.shape.rows)] * term.shape.is_square]
+                if any(self.truth(L.Relation(term, "=", value), example) is Truth.TRUE for value in values):
+                    own.add(term)
+            if not (found := found & own if k else own):
                 break
-        return {"no example"} if found is None else found
+        return found

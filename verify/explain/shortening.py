@@ -30,9 +30,9 @@ _MOST_REWRITINGS = 1_500
 
 
 def cost(term: Term) -> int:
-    """Its size, with a little more for each sign: of two equally long forms, the product reads better."""
+    """Its size, and a little more for each sign and pseudo-inverse: a product or an inverse reads better."""
     signs = sum(len(part.terms) - 1 for part in written(term) if isinstance(part, L.Sum))
-    return 2 * size(term) + signs
+    return 2 * size(term) + signs + sum(isinstance(part, L.PseudoInverse) for part in written(term))
 
 
 def shortened(term: Term, advisor: Advisor) -> Term:
@@ -47,7 +47,9 @@ class _Shortener:
         names = [name for name in advisor.names if not any(isinstance(p, L.Derivative) for p in name.parts)]
         sources = (advisor.claim.statement, *(name.body for name in names))
         parts = dict.fromkeys(part for source in sources for part in written(source))
+        ranks = (L.Rank(part.of) for part in parts if isinstance(part, L.PseudoInverse))
         self.vocabulary: list[Term] = [
+            *ranks,
             *names,
             *map(L.Inverse, filter(self._is_invertible, names)),
             *filter(_is_bracket, parts),

@@ -6,10 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 from typing import NamedTuple
 
-from derive import language as L
 from derive.language import Claim
 from derive.language.printing import latex, text
 from derive.reader.formula import FormulaError, Link, Reading, Scope
@@ -41,7 +40,7 @@ def retypings(scope: Scope, link: Link, premises: Sequence[Link], settings: Sett
     false: list[Claim] = []
     for group in _meanings(scope, link, premises):
         for claim in group:
-            if any(Screen(claim).failures(defined=False)) and any(Screen(claim).failures()):
+            if any(Screen(claim).failures()):
                 false.append(claim)
             elif claim.statement.fields[0] is not claim.statement.fields[-1]:
                 advice = f"it holds as {text(claim.statement)}"
@@ -52,9 +51,8 @@ def retypings(scope: Scope, link: Link, premises: Sequence[Link], settings: Sett
         if found:
             return tuple(found.values())
     for claim in false[:_MOST_FOLLOWED]:
-        with suppress(L.Unsupported):
-            for repair in Workshop(claim, settings).repairs(with_assumptions=False):
-                found.setdefault(repair.claim, replace(repair, advice=repair.advice.partition("   (")[0]))
+        for repair in Workshop(claim, settings).repairs(with_assumptions=False):
+            found.setdefault(repair.claim, replace(repair, advice=repair.advice.partition("   (")[0]))
         if found:
             break
     return tuple(found.values())[:MOST_REPAIRS]
@@ -82,9 +80,13 @@ def _meanings(scope: Scope, link: Link, premises: Sequence[Link]) -> Iterator[It
     operands = list(_operands(tokens, scope))
     turns = [_turned(tokens, *operand) for operand in operands]
     signs = [_Typo(k, k + 1, tokenize(s)) for k, t in enumerate(tokens) if t.text == r"\cdot" for s in "+-"]
-    singles = [*reversed(turns), *signs, *_swaps(tokens, operands), *_letters(tokens, operands, scope)]
+    swaps = list(_swaps(tokens, operands))
+    spares = (_Typo(start, end, ()) for start, _, end in operands)
+    singles = [*reversed(turns), *signs, *swaps, *spares, *_letters(tokens, operands, scope)]
     yield read([typo] for typo in singles)
-    pairs = (pair for pair in combinations([*signs, *turns], 2) if _are_apart(*pair))
+    pairs = (
+        pair for pair in chain(combinations([*signs, *turns], 2), combinations(swaps, 2)) if _are_apart(*pair)
+    )
     yield read(pairs)
 
 
@@ -143,8 +145,6 @@ def _swaps(tokens: Sequence[Token], operands: Sequence[tuple[int, int, int]]) ->
     for (start, _, middle), (after, _, end) in combinations(operands, 2):
         if middle <= after and not spell(tokens[middle:after]).strip():
             yield _Typo(start, end, [*tokens[after:end], *tokenize(" "), *tokens[start:middle]])
-    for start, _, end in operands:
-        yield _Typo(start, end, ())
 
 
 def _letters(
