@@ -19,13 +19,13 @@ from derive.language import (
     relation,
 )
 from derive.language.printing import text
-from derive.prover import QUICK_WORK, WORK, GaveUp, closed_form, prove
+from derive.prover import WORK, GaveUp, closed_form, prove
 from verify.doubts import doubt_about
 from verify.numeric import examine
 from verify.numeric.evidence import Counterexample, Evidence, Settings
 
 FAULT = "a fault in the verifier, please report it"
-CROSS_CHECK_WORK = 1_500
+GLANCE = 1_500  # work enough for any routine proof
 MORE_EXAMPLES = 8
 
 
@@ -86,13 +86,13 @@ def _weigh(claim: Claim, evidence: Evidence, settings: Settings) -> Judgement:
         Verdict.UNCHECKED, evidence.message, examples=evidence.examples, residual=evidence.residual
     )
     if evidence.outcome == "refuted":
-        if certify(claim, CROSS_CHECK_WORK).is_proved:
+        if certify(claim, GLANCE).is_proved:
             return replace(judgement, message=f"{FAULT}: the step has both a proof and a counterexample")
         return replace(judgement, verdict=Verdict.REFUTED, counterexample=evidence.counterexample)
     if evidence.outcome != "held":
         return judgement
     proof = certify(claim)
-    provisos = {proviso: certify(Claim(proviso, claim.given), QUICK_WORK) for proviso in claim.provisos}
+    provisos = {proviso: discharge(Claim(proviso, claim.given), settings) for proviso in claim.provisos}
     provided = tuple(proviso for proviso, shown in provisos.items() if not shown.is_proved)
     if not proof.is_proved and evidence.thin:
         return replace(judgement, message=f"{proof.failure}, and {evidence.message}")
@@ -126,6 +126,15 @@ def certify(claim: Claim, work: int = WORK) -> Proof:
         return Proof(failure=f"{FAULT}: the kernel refused the proof ({error})")
 
 
+@lru_cache(maxsize=8192)
+def discharge(proviso: Claim, settings: Settings) -> Proof:
+    """Most provisos are either routine or really open, and an example shows the second sooner than a search."""
+    proof = certify(proviso, GLANCE)
+    if proof.is_proved or examine(proviso, settings).outcome == "refuted":
+        return proof
+    return certify(proviso, WORK // 2)
+
+
 def _meaningless(claim: Claim, evidence: Evidence) -> Judgement | None:
     """Ill-formed takes a proof, as an example that was not found may still exist."""
     general = tuple(proviso for proviso in claim.provisos if not free_indices(proviso))
@@ -148,7 +157,7 @@ def _by_closed_form(claim: Claim, settings: Settings) -> Evidence | None:
     """Samples never refute. Put a proved closed form in the place of each side, and look again."""
     if not isinstance(step := claim.statement, Relation):
         return None
-    unshown = [p for p in claim.provisos if not certify(Claim(p, claim.given), QUICK_WORK).is_proved]
+    unshown = [p for p in claim.provisos if not discharge(Claim(p, claim.given), settings).is_proved]
     given, sides = (*claim.given, *unshown), []
     for side in (step.lhs, step.rhs):
         form = side

@@ -112,6 +112,9 @@ def commuting_roots(search: Search, goal: Polynomial) -> Iterator[Lemma]:
 def guessed_roots(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
     for part in search.within(goal, "root"):
         (matrix,) = part.arguments
+        if not search.reduces(single(part) ** 2 - matrix) and search.first_time("radicand", part):
+            sign = signs.nonnegative(search, matrix, effort=2)
+            yield sign and infer("root_squared", sign)
         for candidate in _root_candidates(search, matrix):
             if candidate != single(part) and search.first_time("root", part):
                 yield verified_root(search, matrix, candidate, 1)

@@ -120,7 +120,7 @@ def updated(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
             continue
         scalar = Polynomial(SCALAR, {m: c for m, c in matrix.terms.items() if not m[1]})
         for side in (matrix, matrix.T) if scalar else ():
-            yield from (infer("det_swap", scalar, *pair) for pair in _left_factors(side - scalar * identity))
+            yield from (_swapped(scalar, *pair) for pair in _left_factors(side - scalar * identity))
         for monomial, c in matrix.terms.items() if ((), ()) not in matrix.terms else ():
             pivot = Polynomial(matrix.shape, {monomial: c})
             letters = [single(part) for part in pivot.letters()]
@@ -132,6 +132,10 @@ def updated(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
                 yield _as_product(search, matrix, [pivot, identity + inverse * (matrix - pivot)])
 
 
+def _swapped(scalar: Polynomial, left: Polynomial, right: Polynomial) -> Lemma | None:
+    return infer("det_swap", scalar, left, right) if all(size.is_positive for size in left.shape) else None
+
+
 def _by_blocks(search: Search, matrix: Polynomial, parts: tuple[Size, ...]) -> Iterator[Lemma | None]:
     """Schur's factorisation, in which each factor is I + UV with U a block of the identity."""
     identity = eye(matrix.shape.rows)
@@ -141,7 +145,7 @@ def _by_blocks(search: Search, matrix: Polynomial, parts: tuple[Size, ...]) -> I
 
     def factorisation(*updates: tuple[Polynomial, Polynomial]) -> Iterator[Lemma | None]:
         yield _as_product(search, matrix, [identity + u * v for u, v in updates])
-        yield from (infer("det_swap", product(), u, v) for u, v in updates)
+        yield from (_swapped(product(), u, v) for u, v in updates)
 
     def on_diagonal(selector: Polynomial, block: Polynomial) -> tuple[Polynomial, Polynomial]:
         return selector, (block - eye(block.shape.rows)) * selector.T

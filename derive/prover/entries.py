@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import product
+from math import prod
 from typing import cast
 
 from derive.kernel.polynomials import Letter, Polynomial, Word, eye, single, spelt, surface
@@ -15,6 +16,7 @@ from derive.prover.rewriting import Rule
 from derive.prover.search import Search
 
 MAX_ENTRIES = 64
+MAX_UNASKED_LENGTH = 5
 
 
 def blocks_add_up(search: Search, block: Letter) -> Iterator[Lemma]:
@@ -122,7 +124,11 @@ def written_out(search: Search, goal: Polynomial) -> Iterator[Lemma]:
         if rule.word and all(map(is_small, shape)) and search.first_time("written out", rule):
             for row, col in list(product(*map(units, shape)))[:MAX_ENTRIES]:
                 yield rule.lemma.times(row.T, col)
-    yield from (_in_entries(atom) for atom in search.known("tr") if search.first_time("written out", atom))
+    short = [atom for atom in search.known("tr") if len(atom.word) <= MAX_UNASKED_LENGTH]
+    for atom in [*search.within(goal, "tr"), *short]:
+        if search.first_time("written out", atom):
+            search.budget.spend(4 * prod(part.shape.rows.literal or 1 for part in atom.word))
+            yield _in_entries(atom)
 
 
 def _in_entries(atom: Letter) -> Lemma:

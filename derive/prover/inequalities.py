@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations, islice, permutations, product
+from itertools import chain, combinations, islice, permutations, product
 from typing import cast
 
 from derive.kernel.expectations import expectation
@@ -232,33 +232,26 @@ def tangents(search: Search, goal: Polynomial) -> Iterator[Lemma]:
             yield infer("log_tangent", infer("strict_sandwich", inner, half, pseudo_inverse(half), unit))
 
 
-def differences(search: Search, goal: Polynomial) -> Iterator[Lemma]:
-    """(u − cv)ᵀW(u − cv) for short words u and v in the goal's letters, and each weight W in sight."""
-    parts = list(dict.fromkeys(p for part in surface(goal) for p in (part, part.T) if not part.meets))
+def differences(search: Search, goal: Polynomial, longest: int) -> Iterator[Lemma]:
+    """(au + bv)ᵀW(au + bv) for short words u and v in the goal's letters, and each weight W in sight."""
+    parts = list(dict.fromkeys(side for part in surface(goal) for side in (part, part.T) if not part.meets))
     words: list[Word] = [(), *((part,) for part in parts)]
-    words += [
-        (a, b)
-        for a in parts
-        for b in parts
-        if a.shape.cols == b.shape.rows and a.shape.rows == b.shape.rows and not a.shape.is_scalar
-    ]
-    weights = [
-        *search.orders,
-        *filter(None, (signs.nonnegative(search, single(p)) for p in parts if p.shape.is_square)),
-    ]
-    weights = [*(signs.one(size) for size in dict.fromkeys(part.shape.rows for part in parts)), *weights]
+    if longest > 1:
+        words += [(a, b) for a in parts for b in parts if a.shape.cols == b.shape.rows != ONE]
+    weights = [*map(signs.one, dict.fromkeys(part.shape.rows for part in parts)), *search.orders]
+    weights += filter(None, (signs.nonnegative(search, single(p)) for p in parts if p.shape.is_square))
+    multiples = ((1, -1), (1, 1), (1, -2), (2, -1)) if longest == 1 else ((1, -1),)
 
-    def all_squares() -> Iterator[Lemma]:
-        for longest in (1, 2):
-            for weight in weights:
-                size = weight.value.shape.rows
-                forms = (search.normal(spelt(word, size))[0] for word in words if len(word) <= longest)
-                factors = [form for form in dict.fromkeys(forms) if form and form.shape.rows == size]
-                yield from (infer("sandwich", weight, u) for u in factors if longest == 2)
-                for u, v in combinations(factors, 2):
-                    for a, b in ((1, -1), (1, 1), (1, -2), (2, -1)) if longest == 1 else ((1, -1),):
-                        if u.shape == v.shape:
-                            yield infer("sandwich", weight, u.scaled(a) + v.scaled(b))
+    def squares(weight: Lemma) -> Iterator[Lemma]:
+        size = weight.value.shape.rows
+        forms = dict.fromkeys(search.normal(spelt(word, size))[0] for word in words)
+        factors = [form for form in forms if form and form.shape.rows == size]
+        pairs = (pair for pair in combinations(factors, 2) if pair[0].shape == pair[1].shape)
+        mixed = (u.scaled(a) + v.scaled(b) for u, v in pairs for a, b in multiples)
+        return (infer("sandwich", weight, factor) for factor in chain(factors, mixed))
 
-    for lemma in islice(all_squares(), MAX_DIFFERENCES):
-        yield infer("traced", lemma) if goal.shape.is_scalar else lemma
+    for lemma in islice(chain.from_iterable(map(squares, weights)), MAX_DIFFERENCES):
+        lemma = infer("traced", lemma) if goal.shape.is_scalar else lemma
+        if lemma.value.shape == goal.shape:
+            search.settled(lemma.value)
+            yield lemma

@@ -137,17 +137,20 @@ def definite_arguments(search: Search, goal: Polynomial) -> Iterator[Lemma | Non
                     yield signs.null_space(search, part, others, null)
 
 
-def of_factors(search: Search, goal: Polynomial) -> Iterator[Lemma]:
-    """The rank of a product is bounded through its factors, so bring in their pseudo-inverses."""
+def of_gram_matrices(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
+    """Try (uᵀu)⁺ = u⁺u⁺ᵀ, which ties a Gram matrix to the range of its factor."""
     for inverse in search.known("pinv"):
         (matrix,) = inverse.arguments
+        word = next(iter(matrix.terms))[1]
+        half = spelt(word[len(word) // 2 :])
         if (
-            len(matrix.terms) == 1
-            and len(word := matrix.monomial[1]) > 1
+            word
+            and half.T.shape.cols == half.shape.rows
+            and matrix == half.T * half
             and not is_invertible(search, matrix)
+            and search.first_time("gram", inverse)
         ):
-            for factor in dict.fromkeys(part.base for part in word if part.kind == "symbol"):
-                yield infer("penrose", single(factor), 0)
+            yield verified(search, matrix, pseudo_inverse(half) * pseudo_inverse(half).T, 1)
 
 
 def guessed(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:

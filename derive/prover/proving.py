@@ -10,14 +10,14 @@ from derive.kernel import Inference, Rejected
 from derive.kernel.checker import Premise, goal, provided_premises, stated_premises
 from derive.kernel.facts import Fact
 from derive.kernel.polynomials import Polynomial, constant
-from derive.language import Claim, Relation, TooLarge, Unsupported, free_symbols
+from derive.language import Claim, Relation, ShapeError, TooLarge, Unsupported, free_symbols
 from derive.prover import inequalities, signs
 from derive.prover.budget import Budget, Exhausted
 from derive.prover.entries import gathered
 from derive.prover.inverses import shown_invertible
 from derive.prover.lemmas import Lemma, infer, premised
 from derive.prover.moments import regular_designs
-from derive.prover.search import Search
+from derive.prover.search import PAIRS_BY_EFFORT, Search
 from derive.prover.tactics import TACTICS
 from derive.prover.written import note_squares
 
@@ -41,6 +41,8 @@ def prove(claim: Claim, work: int = WORK) -> Inference:
         raise GaveUp("the search for a proof ran out of budget") from None
     except Unsupported as error:
         raise GaveUp(str(error)) from None
+    except (Rejected, ShapeError) as error:
+        raise GaveUp(f"the search misused a rule, which is a fault in the verifier ({error})") from error
     if lemma is None:
         raise GaveUp("no proof was found")
     return lemma.certificate()
@@ -78,7 +80,9 @@ def _shown(search: Search, claim: Claim, wanted: Fact) -> Lemma | None:
         with search.budget.side_trip(search.budget.left // (1 if effort == 3 else 2)):
             if effort == 2:
                 _use_hints(search, claim)
-                search.system.complete(24)
+            if effort >= 2:
+                with search.budget.side_trip(search.budget.left // 4):
+                    search.system.complete(PAIRS_BY_EFFORT[effort - 1])
                 search.settled(value, widely=True)
             lemma = signs.nonnegative(search, value, strictly=strictly, effort=effort)
             if effort == 2 and not lemma and not strictly:
@@ -135,9 +139,13 @@ def _bearing_on(claim: Claim, premises: list[Premise]) -> tuple[Premise, ...]:
 def _knowing(premises: tuple[Premise, ...]) -> Search:
     search = Search(TACTICS, Budget(SHARED_WORK))
     lemmas = list(_lowered(premises))
+    facts = [lemma for lemma in lemmas if isinstance(lemma.knowledge, Fact)]
     with suppress(Exhausted, TooLarge):
         for lemma in lemmas:
             search.assume(lemma)
+        for premise in premises if any(search.within(lemma.value, "root") for lemma in facts) else ():
+            with suppress(Unsupported):
+                note_squares(search, premise.statement, premise.random)
         for regular in regular_designs(search):
             search.learn(regular)
         for _ in range(3):

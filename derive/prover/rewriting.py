@@ -67,6 +67,7 @@ class System:
 
     def normal(self, polynomial: Polynomial) -> tuple[Polynomial, Lemma]:
         """What is left after rewriting, and the lemma that the polynomial minus it is zero."""
+        self.budget.spend(2)
         todo = dict(polynomial.terms)
         queue = sorted(todo, key=rank)
         done: dict[Monomial, Rational] = {}

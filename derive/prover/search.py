@@ -84,6 +84,7 @@ class Search:
     def learn(self, lemma: Lemma | None) -> None:
         if lemma is None or (not lemma.value and not lemma.is_strict):
             return
+        self.budget.spend(len(lemma.value.terms))
         self.letters.update(dict.fromkeys(part.base for part in lemma.value.letters()))
         if lemma.sign == "=":
             self.system.add(lemma)

@@ -169,14 +169,14 @@ def combination(
                 candidates[lemma.value] = lemma
                 monomials |= dict.fromkeys(search.settled(lemma.value)[0].terms)
         lemmas = list(candidates.values())
-        if strictly and (found := _solved(search, goal, lemmas, True)):
+        if strictly and (found := solved(search, goal, lemmas, True)):
             return found
-        if (weak := weak or _solved(search, goal, lemmas, False)) and not strictly:
+        if (weak := weak or solved(search, goal, lemmas, False)) and not strictly:
             break
     return weak
 
 
-def _solved(search: Search, goal: Polynomial, lemmas: Sequence[Lemma], strictly: bool) -> Lemma | None:
+def solved(search: Search, goal: Polynomial, lemmas: Sequence[Lemma], strictly: bool) -> Lemma | None:
     (target, same), forms = search.normal(goal), [search.normal(lemma.value) for lemma in lemmas]
     columns: list[dict[Hashable, Rational]] = [dict(form.terms.items()) for form, _ in forms]
     wanted: dict[Hashable, Rational] = dict(target.terms.items())
@@ -260,7 +260,7 @@ class _Cone:
         for word in spellings(atom) if atom.word else ():
             size = word[0].shape.rows
             yield from ((infer("traced", lemma), own) for lemma, own in self._sandwiches(word, size))
-            if self.effort and not junctions(word) and word[0].shape.is_square and len(word) > 1:
+            if self.effort >= 2 and not junctions(word) and word[0].shape.is_square and len(word) > 1:
                 # tr AB = tr √A B √A.
                 halves = list(self._sandwiches(word[1:], size))
                 if halves and nonnegative(self.search, single(word[0])):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
+from itertools import count
 
 from derive.kernel.polynomials import Rational, tidy
 from derive.prover.budget import Budget
@@ -25,10 +26,13 @@ def cone_weights(columns: Sequence[Vector], target: Vector, budget: Budget) -> d
     for row in tableau:
         _subtract(cost, row, -1)
     basis = [_TARGET - 1 - place for place in range(len(tableau))]
-    while cost.get(_TARGET):
-        entering = min((k for k, v in cost.items() if k != _TARGET and v > 0), default=None)
-        if entering is None:
+    for pivots in count():
+        if not cost.get(_TARGET):
+            break
+        if not (helpful := [k for k, v in cost.items() if k != _TARGET and v > 0]):
             return None
+        # Short columns keep the tableau sparse. Bland's rule takes over, since it cannot cycle.
+        entering = min(helpful, key=lambda k: (-cost[k] / len(columns[k]) if pivots < len(tableau) else 0, k))
         ratios = (
             (Fraction(row.get(_TARGET, 0)) / row[entering], basis[place], place)
             for place, row in enumerate(tableau)

@@ -167,6 +167,11 @@ def by_differences(search: Search, goal: Polynomial, strictly: bool, effort: int
     if effort < 3:
         return None
     rest = search.settled(goal)[0]
-    extra = list(differences(search, rest))
-    lemma = signs.combination(search, rest, strictly, 1, extra)
-    return signs.restated(search, lemma, goal)
+    for longest in (1, 2):
+        extra = list(differences(search, rest, longest))
+        lemma = signs.solved(search, rest, extra, strictly) or signs.combination(
+            search, rest, strictly, 1, extra
+        )
+        if lemma:
+            return signs.restated(search, lemma, goal)
+    return None

@@ -28,6 +28,9 @@ def note_squares(search: Search, statement: L.Statement, random: Random) -> None
             case L.Inner(left, right):
                 lemma = _sandwich(search, [lower(f, random) for f in (left.T, *_factors(right))])
                 lemma = lemma and infer("traced", lemma)
+            case L.Norm(of):
+                lemma = infer("traced", signs.square(lower(of, random)))
+                search.signs[lemma.value], lemma = lemma, None
             case L.Product() if part.shape.is_square:
                 lemma = _sandwich(search, [lower(f, random) for f in _factors(part) if not f.shape.is_scalar])
             case L.Power(base, L.Number(k)) if k % 2 == 0 and base.shape.is_scalar:
@@ -61,7 +64,7 @@ def _entrywise(search: Search, term: L.Term, left: Polynomial, right: Polynomial
 
 
 def _between_random_vectors(statement: L.Statement, random: Random) -> Iterator[Lemma]:
-    """For u and v in written moments E uvᵀ: the mean squares of u − v and of u less its best multiple of v."""
+    """For u and v in written moments: the mean squares of u − v, and of u less its best multiple of v."""
     vectors = []
     for part in statement.parts:
         match part:

@@ -30,6 +30,7 @@ def det_swap(scalar: Polynomial, left: Polynomial, right: Polynomial) -> Fact:
     require(
         scalar.shape.is_scalar and left.shape == right.shape.T, "a scalar and transposed shapes are needed"
     )
+    require(all(size.is_positive for size in left.shape), "a size may be zero")
     sides = (
         whole_power(scalar, a.shape.cols.plus(Size.of(-1))) * determinant(scalar * eye(a.shape.rows) + a * b)
         for a, b in ((left, right), (right, left))
