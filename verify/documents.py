@@ -74,14 +74,16 @@ class Checker:
         outcome = self._outcome(step, settings)
         finding = outcome.finding(step)
         if step.before and self._share_a_mistake(step.before, step, settings):
-            message = f"the same mistake as on line {step.before.span.line}: {finding.message}"
+            message = _joined(f"the same mistake as on line {step.before.span.line}", finding.message)
             return replace(finding, echo=True, message=message)
         if finding.verdict.is_alarm:
             from verify.explain.advice import repaired
 
             finding = repaired(finding, step, outcome, settings)
         if step.after and self._share_a_mistake(step, step.after, settings):
-            return replace(finding, message=f"{finding.message}; its right side spoils the next sign too")
+            return replace(
+                finding, message=_joined(finding.message, "its right side spoils the next sign too")
+            )
         return finding
 
     def _outcome(self, step: Step, settings: Settings) -> Outcome:
@@ -107,6 +109,10 @@ class Checker:
             return False
         bridge = Link(first.link.lhs, min(signs, key=lambda sign: sign == "="), second.link.rhs)
         return best(_examine(replace(second, link=bridge), settings)).verdict.is_pass
+
+
+def _joined(*messages: str) -> str:
+    return "; ".join(filter(None, messages))
 
 
 def _keep_to_reading(
@@ -148,7 +154,7 @@ def _examine(step: Step, settings: Settings) -> Sequence[Outcome]:
         if alone.verdict is not Verdict.ILL_FORMED:
             if step.premises and best(found := _as_consequence(step, link, found, settings)).verdict.is_pass:
                 return found
-            return [replace(alone, verdict=Verdict.ASSUMED, message=step.message, judgement=None)]
+            return [Outcome(Verdict.ASSUMED, step.message, alone.reading)]
     elif step.premises:
         found = _as_consequence(step, link, found, settings)
     return [outcome.doubted(step.doubts) for outcome in found]
@@ -189,7 +195,9 @@ def _sort_premises(step: Step, settings: Settings) -> tuple[list[Premise], list[
     names = {*step.scope.mentions(step.link.lhs), *step.scope.mentions(step.link.rhs)}
     for premise in step.premises:
         outcome = best(outcomes(step.scope, premise.link, (), settings))
-        is_related = premise.is_recent or (premise.link.sign == "=" and any(name in names for name in premise.names))
+        is_related = premise.is_recent or (
+            premise.link.sign == "=" and any(name in names for name in premise.names)
+        )
         if outcome.reading is None or outcome.reading.claim is None or premise.doubt:
             unread += [premise] if is_related else []
         elif not outcome.verdict.is_pass and (is_related or not outcome.reading.doubts):

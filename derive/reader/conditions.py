@@ -99,7 +99,9 @@ class Run:
         self.latest = None
 
     def end_section(self) -> None:
-        self.conditions = [condition for condition in self.conditions if condition.is_lasting and condition.is_clear]
+        self.conditions = [
+            condition for condition in self.conditions if condition.is_lasting and condition.is_clear
+        ]
         self.latest = None
 
     def forget(self, names: tuple[str, ...]) -> None:

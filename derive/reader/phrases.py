@@ -1,7 +1,7 @@
 """The statements that prose makes in passing: "let $X$ be an $n \\times p$ matrix of full rank"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from derive.reader.cues import sentences_of
@@ -9,10 +9,12 @@ from derive.reader.cues import sentences_of
 _NAME = r"(?:\\[a-zA-Z]+\s*|[A-Za-z{}]|[_^]\{[^$=]{1,20}?\}|[_^][\w*])+"
 _NAMES = rf"\$(?P<names>{_NAME}(?:(?:, ?|\$,? (?:and )?\$){_NAME})*)(?: ?\\in[^$]*)?\$"
 _SIZE = re.compile(
-    r"\$\(?([^$]{1,15}?) ?\\times ?([^$]{1,15}?)\)?\$|\$(\w)\$-by-\$(\w)\$|\$([^$]{1,9})\$[- ](?:dim|element|by-1|vector)"
+    r"\$\(?([^$]{1,15}?) ?\\times ?([^$]{1,15}?)\)?\$|\$(\w)\$-by-\$(\w)\$"
+    r"|\$([^$]{1,9})\$[- ](?:dim|element|by-1|vector)"
     r"|(?:length|dimension|size) \$(\w)\$"
 )
-_ADJECTIVES = r"(?:(?:\$[^$]+\$(?:-by-\$\w\$|-\w+)?|(?!(?:of|is|be|are|and the|the|an?|with|by|to|in)\b)[\w-]+),? ){0,6}?"
+_WORD = r"(?!(?:of|is|be|are|and the|the|an?|with|by|to|in)\b)[\w-]+"
+_ADJECTIVES = rf"(?:(?:\$[^$]+\$(?:-by-\$\w\$|-\w+)?|{_WORD}),? ){{0,6}}?"
 _NOUN = r"(?:matri(?:x|ces)|vectors?|scalars?|variables?)\b"
 _QUALITIES = {
     r"(?<!skew-)(?<!anti)(?<!anti-)(?<!non-)\bsymmetric": "is symmetric",
@@ -33,18 +35,21 @@ _TAIL += r"(?:(?! and let| and \$[^$]+\$ (?:is|be) )[^.;]){0,80})?"
 _DESCRIPTIONS = [
     re.compile(pattern)
     for pattern in (
-        rf"{_NAMES},? (?:is|are|be|denotes?|-|–|:) (?:(?:an?|the|our|any|some) )?(?P<words>{_ADJECTIVES}{_NOUN}{_TAIL})",
+        rf"{_NAMES},? (?:is|are|be|denotes?|-|–|:) (?:(?:an?|the|our|any|some) )?"
+        rf"(?P<words>{_ADJECTIVES}{_NOUN}{_TAIL})",
         rf"\b(?:[Aa]n?|[Tt]he|any|some) (?P<words>{_ADJECTIVES}{_NOUN}),? {_NAMES}(?P<tail>{_TAIL})",
         rf"{_NAMES} (?:is|are|be|has|have) (?P<words>{_PREDICATE})",
     )
 ]
+_THREE_FACTORS = re.compile(r"([A-Z])([A-Z]|\\Sigma|\\Lambda)([A-Z])\^(?:T|\\top|\\math\w\wT)")
 _FORMULA = re.compile(r"\$([^$]+)\$")
 _SHAPE = re.compile(r"([^=]+?)(?:=.*)? ?\\in ?(\\math(?:bb|bf) ?\{?R\}?(?:\^(?:\w|\{.*?\}+))?)[ ,.]*")
 _BOUND = re.compile(r"[^=<>]+(?:>|\\geq?|\\neq?|\\succ|\\succeq) ?(?:0|\\mathbf\{0\}|[a-z])")
 _MOMENT = re.compile(r"(?:\\\w+ ?\{)?(?:E|[Vv]ar|[Cc]ov|rank)\}? ?(?:\\left)?[(\[][^=]*=[^=<]*")
 _IID_NORMAL = re.compile(r"(.+)_\{?i\}? ?\\sim ?(\\mathcal\{N\}|N) ?(?:\\left)?\( ?0 ?,(.+?)(?:\\right)?\)")
 _INTRODUCTION = re.compile(
-    r"\b(let|where|with|defin\w+|denot\w+|writ\w+|assum\w+|suppos\w+|decomposition|model|recall)\b", re.IGNORECASE
+    r"\b(let|where|with|defin\w+|denot\w+|writ\w+|assum\w+|suppos\w+|decomposition|model|recall)\b",
+    re.IGNORECASE,
 )
 _PASSING = re.compile(r"\b(if|when|case|example|unless|not|were|e\.g|show|prove)\b", re.IGNORECASE)
 
@@ -74,13 +79,12 @@ def formula_remarks(formula: str, words_before: str = "") -> Iterator[Remark]:
         formula = formula.rpartition(r"\in")[0].strip()
     if _PASSING.search(words_before):
         return
+    is_introduced = formula.count("=") == 1 and _INTRODUCTION.search(words_before) and "dots" not in formula
     if normal := _IID_NORMAL.fullmatch(formula):
         yield Remark(rf"{normal[1].strip()} \sim \mathcal{{N}}(0, {normal[3].strip()} I)")
     elif moment := _MOMENT.match(formula):
         yield Remark(moment.group().strip())
-    elif _BOUND.fullmatch(formula) or r"\sim" in formula:
-        yield Remark(formula)
-    elif formula.count("=") == 1 and _INTRODUCTION.search(words_before) and "dots" not in formula:
+    elif _BOUND.fullmatch(formula) or r"\sim" in formula or is_introduced:
         yield Remark(formula)
 
 
@@ -120,3 +124,18 @@ def _qualities(name: str, words: str) -> Iterator[Remark]:
         yield Remark(rf"\mathbb{{E}}[{name}] = {mean[1] or 0}")
     if variance := re.search(r"\b(?:co)?variance(?: matrix)? \$([^$=]+)\$", words):
         yield Remark(rf"\operatorname{{Var}}[{name}] = {variance[1]}")
+
+
+def factor_remarks(prose: str, definitions: Sequence[str]) -> Iterator[Remark]:
+    """What the name of a decomposition says of its factors, where the prose names one."""
+    for definition in definitions:
+        body = re.sub(r"\\(?:mathbf|boldsymbol|bm)\b|[{} ]", "", definition.partition(":=")[2])
+        if not (match := _THREE_FACTORS.fullmatch(body)):
+            continue
+        left, middle, right = match.groups()
+        if re.search(
+            r"spectral|eigen\w* ?-?decomp" if left == right else r"singular\W+value\W+decomp|SVD", prose, re.I
+        ):
+            yield from (Remark("orthogonal", left), Remark("diagonal", middle), Remark("orthogonal", right))
+            yield Remark("square", right)
+            yield Remark("square", middle)
