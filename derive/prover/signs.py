@@ -187,7 +187,7 @@ def solved(search: Search, goal: Polynomial, lemmas: Sequence[Lemma], strictly: 
         columns.append({key: -value for key, value in wanted.items()})
         wanted = {"strict": 1}
     weights = cone_weights(columns, wanted, search.budget)
-    multiple = weights.pop(len(lemmas), 0) if weights is not None and strictly else 1
+    multiple = weights.pop(len(lemmas), 0) if weights is not None and strictly and target else 1
     if weights is None or not multiple:
         return None
     shares = {k: Fraction(weight) / multiple for k, weight in weights.items()}
