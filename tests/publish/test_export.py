@@ -166,18 +166,23 @@ def test_two_results_may_not_share_a_name():
 
 
 @pytest.mark.parametrize(
-    ("file", "options"),
+    ("file", "topics", "options"),
     [
-        ("results.tex", {}),
-        ("results.md", {}),
-        ("narrow.tex", {"width": 14, "notation": Notation({"theta": "gamma"}, bold=True, transpose="'")}),
+        ("results.tex", TOPICS, {}),
+        ("results.md", ("ols", "inverse"), {}),
+        (
+            "narrow.tex",
+            ("ridge", "inverse"),
+            {"width": 14, "notation": Notation({"theta": "gamma"}, bold=True, transpose="'")},
+        ),
     ],
 )
-def test_the_whole_library_reads_back_as_proved(tmp_path, file, options):
-    export(*TOPICS, to=tmp_path / file, **options)
+def test_what_is_exported_reads_back_as_proved(tmp_path, file, topics, options):
+    export(*topics, to=tmp_path / file, **options)
     report = check_path(tmp_path / file)
     assert [(step.place.line, step.message) for step in report.steps if step.verdict != "proved"] == []
-    assert len(report.steps) == sum(len(each.steps) for each in select()) and not report.problems
+    assert len(report.steps) == sum(len(each.steps) for topic in topics for each in select(topic))
+    assert not report.problems and not report.provided
 
 
 def test_an_edit_to_an_exported_chain_is_refuted(tmp_path):

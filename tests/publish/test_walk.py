@@ -122,6 +122,17 @@ def test_every_answer_to_an_exercise_is_the_checkers():
                 assert claim.statement is link
 
 
+def test_finer_steps_lead_from_one_side_to_the_other():
+    (brief,), (thorough,) = (
+        lessons(ols.unbiased),
+        lessons_of(sections(ols.unbiased), Settings(), thorough=True),
+    )
+    assert 1 not in brief.finer and 1 in thorough.finer
+    for number, chain in thorough.finer.items():
+        assert chain.result is ols.unbiased.steps[number - 1].relation
+        assert {judge(step.claim, Settings()).verdict for step in chain.steps} == {Verdict.PROVED}
+
+
 def test_a_wrong_derivation_gets_no_result_and_no_exercise():
     page = walk(Derivation("wrong").start(A * B).equals(B * A))
     assert '<details class="step refuted"' in page and "Fails when" in page

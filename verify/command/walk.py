@@ -22,6 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="write a page, or with - print it (default: step through here)",
     )
     parser.add_argument("--title", metavar="WORDS", help="the heading of the page")
+    parser.add_argument("--finer", action="store_true", help="split every step as finely as can be; slower")
     parser.add_argument("--force", action="store_true", help="overwrite a file that walk did not write")
     add_reading_options(parser)
     add_judging_options(parser)
@@ -44,9 +45,9 @@ def run(options: Namespace) -> int:
 
         step_through(sections, settings_of(config), style, pauses=sys.stdin.isatty() and sys.stdout.isatty())
     elif is_printed:
-        print(page_of(sections, config, options.title))
+        print(page_of(sections, config, options.title, finer=options.finer))
     else:
-        output.write(options.output, page_of(sections, config, options.title))
+        output.write(options.output, page_of(sections, config, options.title, finer=options.finer))
         steps = tuple(step for section in sections for step in section.steps)
         print(f"{style(str(options.output))}: {total(Report(steps), style)}")
     return 0

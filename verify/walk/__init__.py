@@ -33,27 +33,29 @@ def walk(
     *subjects: Subject,
     to: str | os.PathLike[str] | None = None,
     title: str | None = None,
+    finer: bool = False,
     force: bool = False,
     config: Config | None = None,
 ) -> Page:
     """The page, which is also written if `to` names a file.
 
     A subject is a derivation, the name or prefix of built-in ones, or the path of a module or a document.
+    With `finer`, every step is split as finely as it can be, which is slower.
     """
     config = config or Config()
     if to is not None:
         output.require_writable(Path(to), "walk", force=force)
-    page = page_of(sections_of(targets_for(subjects, config), config), config, title)
+    page = page_of(sections_of(targets_for(subjects, config), config), config, title, finer=finer)
     if to is not None:
         output.write(Path(to), page)
     return page
 
 
-def page_of(sections: Sequence[Section], config: Config, title: str | None) -> Page:
+def page_of(sections: Sequence[Section], config: Config, title: str | None, *, finer: bool) -> Page:
     from verify.walk.lessons import lessons_of
     from verify.walk.page import render
 
-    return Page(render(lessons_of(sections, settings_of(config)), title or _title(sections)))
+    return Page(render(lessons_of(sections, settings_of(config), thorough=finer), title or _title(sections)))
 
 
 def _title(sections: Sequence[Section]) -> str:

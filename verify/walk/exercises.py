@@ -8,7 +8,7 @@ from itertools import islice
 from random import Random
 
 from derive.language import Chain, Derivation, Relation, Step, Term
-from verify.judge import CROSS_CHECK_WORK, Verdict, certify, judge
+from verify.judge import GLANCE, Verdict, certify, judge
 from verify.mutations import Slip, mutants
 from verify.numeric.evidence import Counterexample, Settings
 
@@ -94,7 +94,7 @@ def _wrong_lines(step: Step, chance: Random, settings: Settings) -> Iterator[Lin
     ]
     for position in sorted(range(len(found)), key=rank.__getitem__)[:_MOST_TRIES]:
         _, claim, term = found[position]
-        if certify(claim, CROSS_CHECK_WORK).is_proved:
+        if certify(claim, GLANCE).is_proved:
             continue  # sooner seen than by examples
         judgement = judge(claim, settings)
         if judgement.verdict is Verdict.REFUTED:

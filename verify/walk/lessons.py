@@ -18,7 +18,7 @@ from verify.sections import Section, as_key, given_in
 from verify.walk.exercises import Hunt, Prediction, exercises
 from verify.walk.pictures import picture_for
 from verify.walk.pictures.drawing import Picture
-from verify.walk.switches import Experiment, Switch, experiments, weakenings
+from verify.walk.switches import Experiment, Laboratory
 
 _FEW = 3
 _GRAVEST_FIRST = (Verdict.REFUTED, Verdict.ILL_FORMED, Verdict.UNCHECKED, Verdict.TESTED, Verdict.PROVED)
@@ -39,9 +39,10 @@ class Lesson:
 
     section: Section
     anchor: str
-    weaker: Sequence[Switch]
+    laboratory: Laboratory
     settings: Settings
     is_alone: bool  # or nearly so, on its page
+    is_thorough: bool  # every step is split as finely as it can be, however long that takes
 
     @property
     def title(self) -> str:
@@ -77,7 +78,7 @@ class Lesson:
 
     @cached_property
     def experiments(self) -> list[Experiment]:
-        return [] if self.section.is_document else list(experiments(self.section, self.weaker, self.settings))
+        return [] if self.section.is_document else list(self.laboratory.experiments(self.section))
 
     @cached_property
     def exercises(self) -> tuple[Prediction | None, Hunt | None]:
@@ -89,8 +90,10 @@ class Lesson:
     @cached_property
     def finer(self) -> dict[int, Chain]:
         """A few lines for each step that can be split. One that cites a result unfolds to that instead."""
-        claims = {row.number: row.finding.claim for row in self.rows if not row.cites}
-        chains = {k: fill(claim, self.settings, brief=True) for k, claim in claims.items() if claim}
+        claims = {row.number: row.finding.claim for row in self.rows if self.is_thorough or not row.cites}
+        chains = {
+            k: fill(claim, self.settings, brief=not self.is_thorough) for k, claim in claims.items() if claim
+        }
         return {number: chain for number, chain in chains.items() if chain and len(chain.steps) > 1}
 
     @cached_property
@@ -106,10 +109,10 @@ class Lesson:
         return Row(number, finding, judgement.uses, judgement.provided, cites)
 
 
-def lessons_of(sections: Sequence[Section], settings: Settings) -> list[Lesson]:
-    weaker = weakenings(section.derivation for section in sections if section.derivation)
+def lessons_of(sections: Sequence[Section], settings: Settings, *, thorough: bool = False) -> list[Lesson]:
+    laboratory = Laboratory((section.derivation for section in sections if section.derivation), settings)
     return [
-        Lesson(s, anchor, weaker, settings, len(sections) <= _FEW)
+        Lesson(s, anchor, laboratory, settings, len(sections) <= _FEW, thorough)
         for s, anchor in zip(sections, _anchors(sections), strict=True)
     ]
 

@@ -28,7 +28,7 @@ _INVISIBLE = frozenset(("", "\u2061"))
 @lru_cache(maxsize=4096)
 def inline(formula: str) -> Markup:
     """In the size of running text, and in one piece."""
-    tree = _tree(formula)
+    tree = _tree(formula, is_display=False)
     return _as_source(formula) if tree is None else _markup(tree)
 
 
@@ -52,7 +52,7 @@ def prose(words: str) -> Markup:
 
 def chain(formulas: Sequence[str]) -> list[Markup]:
     """Each line, with what it brings marked "comes", and what the next line replaces marked "goes"."""
-    trees = list(map(_tree, formulas))
+    trees = [_tree(formula, is_display=True) for formula in formulas]
     atoms = [[] if tree is None else list(_atoms(tree)) for tree in trees]
     coming: set[Element] = set()
     for old, new in pairwise(atoms):
@@ -66,12 +66,12 @@ def chain(formulas: Sequence[str]) -> list[Markup]:
     ]
 
 
-def _tree(formula: str) -> Element | None:
+def _tree(formula: str, *, is_display: bool) -> Element | None:
     """None unless it is mathematics and nothing else: an author's formula may hold anything."""
     if len(formula) > _MOST_CHARACTERS:
         return None
     try:
-        xml = _CONVERTER.convert_with_local_state(printable(formula), displaystyle=False)
+        xml = _CONVERTER.convert_with_local_state(printable(formula), displaystyle=is_display)
         tree = fromstring(re.sub(r"&(\w+;)", lambda entity: f"&#{ord(html5[entity[1]][0])};", xml))
     except (LatexError, ParseError):
         return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,10 +10,12 @@ from enum import StrEnum
 
 from derive.language import Claim, Derivation, LanguageError, Random, Statement
 from derive.prover import QUICK_WORK
-from verify.judge import CROSS_CHECK_WORK, Verdict, certify, judge
-from verify.numeric import confirms
+from verify.judge import GLANCE, Verdict, certify, judge
+from verify.numeric import confirms, examine
 from verify.numeric.evidence import Counterexample, Settings
 from verify.sections import Section, given_in
+
+_REMEMBERED = 6  # counterexamples for each hypothesis
 
 
 class Fate(StrEnum):
@@ -73,35 +76,69 @@ class Experiment:
         return [number for number, effect in self.effects.items() if effect.fate == fate]
 
 
-def weakenings(derivations: Iterable[Derivation]) -> tuple[Switch, ...]:
-    """A pitfall that trades one statement for others shows a weakening that its author thought tempting."""
-    return tuple(dict.fromkeys(switch for each in _with_cited(derivations) for switch in _trades(each)))
+class Laboratory:
+    """Runs the experiments of one page. A counterexample is dear to find, and cheap to try again."""
 
+    def __init__(self, derivations: Iterable[Derivation], settings: Settings) -> None:
+        self._settings = settings
+        trades = (switch for derivation in _with_cited(derivations) for switch in _trades(derivation))
+        self._weakenings = tuple(dict.fromkeys(trades))
+        self._found: dict[Statement, deque[tuple[Statement, Counterexample]]] = defaultdict(
+            lambda: deque(maxlen=_REMEMBERED)
+        )
 
-def experiments(section: Section, weaker: Sequence[Switch], settings: Settings) -> Iterator[Experiment]:
-    for hypothesis in given_in(section.steps):
-        if type(hypothesis) is not Random:
-            for switch in (Switch(hypothesis), *(each for each in weaker if each.off is hypothesis)):
-                yield _experiment(section, switch, settings)
+    def experiments(self, section: Section) -> Iterator[Experiment]:
+        for hypothesis in given_in(section.steps):
+            if type(hypothesis) is not Random:
+                # The weakenings are tried first: what fails under one also fails with nothing in its place.
+                weaker = [self._run(section, each) for each in self._weakenings if each.off is hypothesis]
+                yield from (self._run(section, Switch(hypothesis)), *weaker)
 
+    def _run(self, section: Section, switch: Switch) -> Experiment:
+        """The result is tried once a step towards it is in doubt, since its counterexample says most."""
+        claims = {k: s.claim for k, s in enumerate(section.steps, 1) if s.claim and s.verdict.is_pass}
+        last_run = range(len(section.steps) - len(section.runs[-1]) + 1, len(section.steps) + 1)
+        effects: dict[int, Effect] = {}
+        on_result = None
+        for number, claim in reversed(claims.items()):
+            effect = _by_certificate(claim, switch, self._settings) or self._quickly(claim, switch)
+            is_in_doubt = effect is None or effect.fate is Fate.FALLS
+            if (
+                is_in_doubt
+                and number in last_run
+                and section.derivation
+                and section.is_proved
+                and not on_result
+            ):
+                on_result = self._witnessed(Claim(section.derivation.result, claim.given), switch)
+                effect = effect or self._quickly(claim, switch)
+            is_shown = any(each and each.counterexample for each in (on_result, effect, *effects.values()))
+            if effect is None or (effect.fate is Fate.FALLS and not is_shown):
+                effect = self._witnessed(claim, switch)
+            effects[number] = effect
+        changed = {k: each for k, each in reversed(effects.items()) if each.fate is not Fate.STANDS}
+        return Experiment(switch, changed, on_result)
 
-def _experiment(section: Section, switch: Switch, settings: Settings) -> Experiment:
-    """The result is judged first: its counterexample breaks a step too, which spares a search for one."""
-    claims = {k: s.claim for k, s in enumerate(section.steps, 1) if s.claim and s.verdict.is_pass}
-    effects = {number: _by_certificate(claim, switch, settings) for number, claim in claims.items()}
-    last_run = range(len(section.steps) - len(section.runs[-1]) + 1, len(section.steps) + 1)
-    on_result = None
-    if section.derivation and section.is_proved and any(effects[number] is None for number in last_run):
-        whole = Claim(section.derivation.result, claims[last_run[-1]].given)
-        on_result = _judged(switch.applied(whole), [], settings)
-    known = [on_result.counterexample] if on_result and on_result.counterexample else []
-    found = {
-        number: effect or _judged(switch.applied(claims[number]), known, settings)
-        for number, effect in effects.items()
-    }
-    return Experiment(
-        switch, {k: each for k, each in found.items() if each.fate is not Fate.STANDS}, on_result
-    )
+    def _quickly(self, claim: Claim, switch: Switch) -> Effect | None:
+        """It had an example under more statements than these, so a certificate is enough for it to stand."""
+        weaker = switch.applied(claim)
+        if any(confirms(weaker, example.values) for _, example in self._found[switch.off]):
+            return Effect(weaker, Fate.FALLS)
+        return _where_defined(weaker, ()) if certify(weaker, GLANCE).is_proved else None
+
+    def _witnessed(self, claim: Claim, switch: Switch) -> Effect:
+        """If it falls, then with a counterexample that shows its own two sides."""
+        weaker = switch.applied(claim)
+        for statement, example in self._found[switch.off]:
+            if statement is weaker.statement and confirms(weaker, example.values):
+                return Effect(weaker, Fate.FALLS, (), example)
+        # On a true claim that is hard to prove, `judge` would spend more than the whole check did.
+        evidence = examine(weaker, self._settings)
+        if found := evidence.counterexample:
+            self._found[switch.off].appendleft((weaker.statement, found))
+            return Effect(weaker, Fate.FALLS, (), found)
+        is_proved = evidence.outcome == "held" and certify(weaker, QUICK_WORK).is_proved
+        return _where_defined(weaker, ()) if is_proved else Effect(weaker, Fate.OPEN)
 
 
 def _by_certificate(claim: Claim, switch: Switch, settings: Settings) -> Effect | None:
@@ -112,21 +149,6 @@ def _by_certificate(claim: Claim, switch: Switch, settings: Settings) -> Effect 
     if before.verdict is not Verdict.PROVED or switch.off in certify(claim).uses:
         return None
     return _where_defined(switch.applied(claim), before.provided)
-
-
-def _judged(claim: Claim, known: list[Counterexample], settings: Settings) -> Effect:
-    if any(confirms(claim, example.values) for example in known):
-        return Effect(claim, Fate.FALLS)
-    # The step had an example under more statements than these, so a certificate is all that it needs.
-    if (
-        certify(claim, CROSS_CHECK_WORK).is_proved
-        or (judgement := judge(claim, settings)).verdict is Verdict.PROVED
-    ):
-        return _where_defined(claim, ())
-    known += filter(None, [judgement.counterexample])
-    return Effect(
-        claim, Fate.FALLS if judgement.verdict.is_alarm else Fate.OPEN, (), judgement.counterexample
-    )
 
 
 def _where_defined(claim: Claim, already_open: Sequence[Statement]) -> Effect:
@@ -143,6 +165,7 @@ def _with_cited(derivations: Iterable[Derivation]) -> list[Derivation]:
 
 
 def _trades(derivation: Derivation) -> Iterator[Switch]:
+    """A pitfall that trades one statement for others shows a weakening that its author thought tempting."""
     given = derivation.steps[-1].claim.given if derivation.steps else ()
     for pitfall in derivation.pitfalls:
         with suppress(LanguageError):
