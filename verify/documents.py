@@ -10,7 +10,8 @@ from derive.reader.conditions import Premise
 from derive.reader.document import load
 from derive.reader.formula import FormulaError, Link, ShapeClash
 from derive.reader.passages import events
-from derive.reader.steps import Role, Step, Walk
+from derive.reader.steps import Role, Step
+from derive.reader.walk import Walk
 from verify.findings import Agenda, Finding, Pending, Place, Problem, Report
 from verify.judge import Verdict
 from verify.numeric.evidence import Settings
@@ -145,18 +146,15 @@ def _examine(step: Step, settings: Settings) -> Sequence[Outcome]:
         return [Outcome.of_error(step.error, Verdict.ILL_FORMED if is_clash else Verdict.UNCHECKED)]
     if step.role is Role.ASSUMED:
         return [Outcome(Verdict.ASSUMED, step.message)]
-    link = step.link._replace(lhs=step.unknown) if step.unknown else step.link
-    found: Sequence[Outcome] = outcomes(step.scope, link, (), settings)
+    found: Sequence[Outcome] = outcomes(step.scope, step.link, (), settings)
     alone = best(found)
     if alone.verdict.is_pass or (alone.reading is None and not step.unknown):
         return found
-    if step.role is Role.CONDITION:
-        if alone.verdict is not Verdict.ILL_FORMED:
-            if step.premises and best(found := _as_consequence(step, link, found, settings)).verdict.is_pass:
-                return found
-            return [Outcome(Verdict.ASSUMED, step.message, alone.reading)]
-    elif step.premises:
+    if step.premises:
+        link = step.link._replace(lhs=step.unknown) if step.unknown else step.link
         found = _as_consequence(step, link, found, settings)
+    if step.role.is_tentative and not best(found).verdict.is_pass and alone.verdict is not Verdict.ILL_FORMED:
+        return [Outcome(Verdict.ASSUMED, step.message, alone.reading)]
     return [outcome.doubted(step.doubts) for outcome in found]
 
 
@@ -195,9 +193,9 @@ def _sort_premises(step: Step, settings: Settings) -> tuple[list[Premise], list[
     names = {*step.scope.mentions(step.link.lhs), *step.scope.mentions(step.link.rhs)}
     for premise in step.premises:
         outcome = best(outcomes(step.scope, premise.link, (), settings))
-        is_related = premise.is_recent or (
-            premise.link.sign == "=" and any(name in names for name in premise.names)
-        )
+        is_shared = any(name in names for name in premise.names)
+        is_shared &= premise.is_recent or premise.link.sign == "="
+        is_related = is_shared or (premise.is_recent and not premise.is_lasting)
         if outcome.reading is None or outcome.reading.claim is None or premise.doubt:
             unread += [premise] if is_related else []
         elif not outcome.verdict.is_pass and (is_related or not outcome.reading.doubts):

@@ -65,6 +65,10 @@ class Run:
     def is_stationary(self) -> bool:
         return any(condition.is_stationary for condition in self.conditions)
 
+    @property
+    def has_unread(self) -> bool:
+        return any(condition.is_unread and not condition.is_lasting for condition in self.conditions)
+
     def open(self, condition: Premise) -> None:
         self.conditions = [*self.conditions[1 - _MOST_OPEN :], condition]
         self.latest = None

@@ -26,6 +26,7 @@ _ZERO = _pattern(
       | \$[^$]{0,80}(\\nabla|\\partial)[^$]{0,120}=\ ?(\\\w+\{)?0\}?\$
       | \b(stationary|critical)\ points? | \bFOCs?\b | \bat\ (the|a|an)\ (optimum|minimum|maximum|extremum)"""
 )
+_PREPARATION = _pattern(r"\b(first|expand|compute|rewrite|note|recall|start|begin)\b")
 _PLURAL = _pattern(r"\b(derivatives|partials|gradients|conditions|both|each|them|these|all)\b")
 _SOLVE = _pattern(
     r"""\b(normal|estimating|likelihood|score|Riccati|Lyapunov|Sylvester|characteristic|eigenvalue|fixed.point)
@@ -36,25 +37,34 @@ _SOLVE = _pattern(
       | \b(must|should|to)\ (satisfy|have|hold|obey) | \bsatisf(y|ies|ying)\W*$ | \b(need|want|require)s?\W*$
       | \b(need|want|require|demand)s?\ that\b
       | \b(find|seek|choose|pick|look\ for|exists?|there\ (is|be))\b.*\b(such|so)\ that
-      | \bconditions?\W*$ | \b(iff|only\ if)\W*$"""
+      | \bconditions?\W*$ | \b(iff|only\ if|for\ which)\W*$
+      | \b(symmetric|idempotent|orthogonal|orthonormal|definite|commute|eigenvector)\b[^.]{0,30}
+        \b(i\.e\.|that\ is|meaning(\ that)?|means(\ that)?)\W*$"""
 )
 _SUPPOSE = _pattern(
     r"""\b(assum(e|es|ed|ing|ptions?)|suppos(e|ing)|hypothes[ie]s|impos(e|ing)|constraints?
         |subject\ to|s\.t\.)(?![a-z])
-      | \b(provided|if|whenever|when|let|given\ that|model|(?<!,\ )such\ that)(\ [\w-]+){0,5}\W*$"""
+      | \b(provided|if|whenever|when|let(?!\ us|'s|\ me)|given\ that|(?<!of\ the\ )model
+        |(?<!,\ )such\ that)(\ [\w-]+){0,5}\W*$"""
 )
 _DEFINE = _pattern(r"\b((re)?defin(e|ed|ing)|denot(e|ed|ing)|introduc(e|ing))\b | \b(where|with|writing)\W*$")
 # After one of these, the display is what follows from a supposition and not the supposition itself.
 _CONCLUSION = _pattern(
     r"""\b(then|thus|hence|therefore|so|gives?|yields?|implies|shows?|follows|becomes?|leads?|reduces?|simplifies
         |we\ (\w+\ )?(get|have|obtain|find|see|can|know|arrive|conclude|deduce|derive|compute|write)
-        |one\ (gets|has|finds|obtains))\b | ,\W*$"""
+        |one\ (gets|has|finds|obtains))\b | (?<!\A)\ (is|are|equals|reads)\W*$ | ,\W*$"""
 )
 _NAMED_AFTER = _pattern(
     r"""^\W*(which|this|these|that|the\ above)?\ ?(is|are)?\ ?(also\ )?(called|known\ as|the)\ [^.]{0,30}
         \b(normal|Riccati|Lyapunov|estimating)\ equation
       | ^\W*(for\ some|to\ be\ solved|and\ solv(e|ing)|must\ hold)"""
 )
+_DENIAL = _pattern(
+    r"\b(not\ (true|correct|the\ case|always|generally)"
+    r"|(does|do|need)\ not\ hold|wrong(ly)?|incorrect(ly)?|tempt\w+)\b"
+)
+_GLOSS = _pattern(r"\W*(where|with|here)\b")
+_LET = _pattern(r"\b(let(ting)?|defin(e|ing)|writ(e|ing)|set(ting)?|denot(e|ing))\b")
 _LOCAL = _pattern(
     r"\b(if|when|whenever|assum(e|ing)|suppos(e|ing)|case|provided|for|with|at|let(ting)?|setting|taking|choosing)\b"
 )
@@ -76,13 +86,17 @@ def _last_sentences(prose: str) -> list[str]:
 
 def cue_before(prose: str) -> Cue:
     sentences = _last_sentences(prose)
-    if zero := _ZERO.search(". ".join(sentences[-2:])):
+    # "Set the gradient to zero. We get" still poses a condition; "To do so, we first expand" does not.
+    leads_on = len(sentences[-1].split()) <= 6 and not re.search(r"\b(is|are)\W*$", sentences[-1])
+    zero = _ZERO.search(text := ". ".join(sentences[-2:] if leads_on else sentences[-1:]))
+    if zero and not _PREPARATION.search(text, zero.end()):
         return Cue.ZEROS if _PLURAL.search(zero.group()) else Cue.ZERO
     announcement = next((sentence for sentence in sentences[-2:] if "following" in sentence), "")
     sentence = _INLINE.sub("X", sentences[-1] or announcement).replace("}", "")
     for pattern, cue in ((_SOLVE, Cue.SOLVE), (_SUPPOSE, Cue.SUPPOSE), (_DEFINE, Cue.DEFINE)):
         found = list(pattern.finditer(sentence))
-        if found and not _CONCLUSION.search(sentence, found[-1].end()):
+        rest = sentence[found[-1].end() :] if found else ""
+        if found and not _CONCLUSION.search(rest):
             return cue
     return Cue.NONE
 
@@ -96,3 +110,20 @@ def local_suppositions(prose: str) -> list[str]:
     sentence = _last_sentences(prose)[-1]
     start = _LOCAL.search(_INLINE.sub(lambda formula: "X" * len(formula.group()), sentence))
     return [formula for formula in _INLINE.findall(sentence, start.end()) if "=" in formula] if start else []
+
+
+def glosses(before: str, after: str) -> list[str]:
+    """The inline equations of "Let $C = AB$." just before the display, and "where $C = AB$" after it."""
+    sentences = [sentence for sentence in _last_sentences(before)[-3:] if _LET.search(sentence)]
+    sentences += sentences_of(after[:600])[:1] if is_gloss(after) else []
+    return [formula for sentence in sentences for formula in _INLINE.findall(sentence) if "=" in formula]
+
+
+def is_gloss(words: str) -> bool:
+    return bool(_GLOSS.match(words))
+
+
+def is_denied(before: str, after: str) -> bool:
+    """Whether the sentence that holds the display says that it is false."""
+    rest = sentences_of(after[:200])[0] if re.match(r"\W*(but|which|is|does)\b", after) else ""
+    return bool(_DENIAL.search(f"{_last_sentences(before)[-1]} {rest}"))

@@ -8,8 +8,9 @@ from derive.reader.outline import Block, Heading, Note, Prose
 from derive.reader.passages import Event, Passage
 from derive.reader.phrases import Remark, factor_remarks, formula_remarks, remarks
 from derive.reader.sizes import Shape, fit, name_of, needs_of
-from derive.reader.steps import Role, Step, Walk
+from derive.reader.steps import Role, Step
 from derive.reader.tokens import spell, tokenize
+from derive.reader.walk import Walk
 
 _WRITTEN = "Shapes that the text gives."
 _INFERRED = "Shapes that the formulas need. Check which sizes are equal."

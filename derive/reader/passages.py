@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from derive.reader import cues
 from derive.reader.chains import BROKEN, Chain, chains_of
-from derive.reader.cues import Cue, cue_after, cue_before, local_suppositions
+from derive.reader.cues import Cue
+from derive.reader.formula import Link
 from derive.reader.outline import Block, Display, Heading, Note, Omission, Prose
 from derive.reader.pieces import OPERATORS, LayoutError, Pieces
-from derive.reader.tokens import Token, spell
+from derive.reader.tokens import Token, spell, tokenize
 
 _DERIVATIVE = re.compile(r"\\nabla|\\partial|frac\{(\\\w+\{)?d(\b|[A-Z])[^=]*\}\s*\{(\\\w+\{)?d|^\w'\(")
 _DIRECTIVE = re.compile(
@@ -25,7 +28,9 @@ class Passage:
     problem: str = ""
     directive: str = ""
     cue: Cue = Cue.NONE
-    suppositions: Sequence[str] = ()  # inline equations of the sentence that leads to it
+    suppositions: Sequence[Link] = ()  # inline equations of the sentence that leads to it
+    glosses: Sequence[Link] = ()  # equations just before or after it that may say what its symbols are
+    is_denied: bool = False
     continues: "Passage | None" = None
     previous: "Passage | None" = None  # its neighbours among those with a sign
     following: "Passage | None" = None
@@ -103,6 +108,8 @@ def events(blocks: Sequence[Block], file: str, given: Sequence[str]) -> list[Eve
                     elif main and main.display != event.display and event.chain.sides != [[]]:
                         _join(main, event, is_adjacent=not prose.strip())
                     main = main if event.chain.is_aside else event
+                    if last and cues.is_gloss(event.chain.words or prose) and last.display >= count - 1:
+                        last.glosses = [*last.glosses, *_equation(event.chain)]
                     if event.chain.signs:
                         _link(last, last := event)
                 else:
@@ -130,14 +137,30 @@ def _display(
             display.span, display.problem or "an equation stands inside something that was not read"
         )
         return
-    cue = cue_before(before)
-    cue = cue_after(after) if cue is Cue.NONE else cue
-    suppositions = local_suppositions(before)
+    cue = cues.cue_before(before)
+    cue = cues.cue_after(after) if cue is Cue.NONE else cue
+    suppositions = _inline_equations(cues.local_suppositions(before))
+    glosses = _inline_equations(cues.glosses(before, after))
+    is_denied = cues.is_denied(before, after)
     for chain in chains:
         if chain.words:
-            own = cue_before(chain.words)
+            own = cues.cue_before(chain.words)
             cue = cue if own is Cue.NONE and chain.words.strip() == "and" else own
-        yield Passage(chain, number, display.problem, directive, cue, suppositions)
+        yield Passage(chain, number, display.problem, directive, cue, suppositions, glosses, is_denied)
+
+
+def _equation(chain: Chain) -> list[Link]:
+    is_one = [sign.text for sign in chain.signs] in (["="], [":="]) and all(chain.sides)
+    return [Link(chain.sides[0], "=", chain.sides[1])] if is_one else []
+
+
+def _inline_equations(formulas: Sequence[str]) -> list[Link]:
+    links = []
+    for formula in formulas:
+        with suppress(LayoutError):
+            chains = [] if "dots" in formula else chains_of(Pieces(tokenize(formula)).items)
+            links += [link for chain in chains for link in _equation(chain)]
+    return links
 
 
 def _link(previous: Passage | None, passage: Passage) -> None:

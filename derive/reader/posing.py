@@ -58,13 +58,16 @@ def _renames_unknown(passage: Passage, scope: Scope, run: Run) -> bool:
 
 
 def _is_solved_below(passage: Passage, scope: Scope) -> bool:
-    """Whether the rows below rearrange this equation until one of its symbols stands alone."""
+    """Whether the next equations rearrange this one until one of its symbols stands alone."""
     later = passage.following
     for _ in range(_LOOKAHEAD):
-        if later is None or later.display != passage.display or later.chain.is_aside or later.chain.words:
+        if later is None or later.display > passage.display + 2 or later.cue in (Cue.DEFINE, Cue.SUPPOSE):
             return False
         if target := scope.target(later.chain.sides[0]):
-            is_unknown = not (target.fixed or target.is_function)
-            return is_unknown and stem(target.name) in map(stem, _names(passage, scope))
+            if target.fixed or target.is_function or later.chain.is_aside or later.chain.signs[0].text != "=":
+                return False
+            unknown, own = stem(target.name), {stem(name) for name in _names(passage, scope)}
+            solution = {stem(name) for name in scope.mentions(later.chain.sides[1])}
+            return unknown not in solution and own - {"I"} == (solution - {"I"}) | {unknown}
         later = later.following
     return False

@@ -2,8 +2,8 @@ import pytest
 
 from derive.reader.document import load
 from derive.reader.passages import events
-from derive.reader.steps import Walk
 from derive.reader.tokens import spell
+from derive.reader.walk import Walk
 
 
 @pytest.fixture

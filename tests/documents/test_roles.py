@@ -91,7 +91,10 @@ def test_conditions(text, expected):
         ("% verify: skip eq:two\n\\[ AB = BA \\] \\[ AB = BA \\label{eq:two} \\]", "xa"),
         ("% verify: skip line 8\n\\[ AB = BA \\]\n\\[ AB = BA \\]", "xa"),
         ("\\[ AB = BA \\]\n% verify: reset\n\\[ AB = BA \\]", "x?"),
-        ("% verify: A is symmetric\n\\[ A^T = A \\]\n% verify: A \\in \\R^{n \\times n}\n\\[ A^T = A \\]", "+x"),
+        (
+            "% verify: A is symmetric\n\\[ A^T = A \\]\n% verify: A \\in \\R^{n \\times n}\n\\[ A^T = A \\]",
+            "+x",
+        ),
         ("% verify: A is lovely\n\\[ A^T = A \\]", "?"),
     ],
 )
@@ -106,7 +109,9 @@ def test_a_statement_that_is_not_used_is_reported():
 
 def test_a_given_file_speaks_from_its_line_and_with_the_documents_macros(tmp_path):
     given = tmp_path / "given.tex"
-    given.write_text("% verify: \\M \\in \\R^{n \\times n}\n% verify: from line 3\n% verify: \\M is symmetric\n")
+    given.write_text(
+        "% verify: \\M \\in \\R^{n \\times n}\n% verify: from line 3\n% verify: \\M is symmetric\n"
+    )
     text = "\\def\\M{A}\n\\begin{align} A^T &= A \\\\\n A^T &= A \\end{align}"
     steps = check_document("notes.tex", text=text, given=[str(given)]).steps
     assert [LETTERS[step.verdict] for step in steps] == ["x", "+"]
