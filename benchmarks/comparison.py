@@ -14,13 +14,13 @@ from benchmarks.alternatives import letterplace, sampling, symbolic
 from benchmarks.inputs import Case, read_cases
 from benchmarks.measuring import afresh, timed
 from derive.reader.formula import read_claim
-from verify import check
-from verify.judge import certify
+from verify.judge import certify, judge
+from verify.numeric import Settings
 
-# For each claim "true", "false" or "undecided", and the seconds.
+# For each claim "true", "false", "undecided" or "late", and the seconds.
 Answers: TypeAlias = dict[str, tuple[str, float]]
 
-PATIENCE = 20  # seconds that a contender gets for one claim
+PATIENCE = 20  # seconds of processor time that a contender gets for one claim
 HEADINGS = ("contender", "true claims passed", "false ones caught", "wrong", "time", "our speed-up", "target")
 
 
@@ -37,7 +37,9 @@ def rows(folder: Path) -> Iterator[tuple[str, ...]]:
             f"{pairs.count((t, t))} of {sum(truth == t for truth, _ in pairs)}" for t in ("true", "false")
         )
         wrong = pairs.count(("true", "false")) + pairs.count(("false", "true"))
-        return title, *right, str(wrong), f"{_total(answers):.2f} s", f"{ratio:.1f}x" if ratio else "", target
+        late = sum(seconds for answer, seconds in answers.values() if answer == "late")
+        time = f"{_total(answers):.2f} s" + (f", {late:.0f} s of it on claims given up" if late else "")
+        return title, *right, str(wrong), time, f"{ratio:.1f}x" if ratio else "", target
 
     ours = afresh(_answers, partial(_verdict, cases), list(cases))
     proofs = afresh(_proofs, {name: case for name, case in cases.items() if case["truth"] == "true"})
@@ -58,7 +60,7 @@ def rows(folder: Path) -> Iterator[tuple[str, ...]]:
 
     resolution, sampled = timed(sampling.monte_carlo_resolution)
     answer, seconds = afresh(_tiny_error, cases["L10"])
-    seen = f"it sees an error of {resolution:.1%}; we find one of 1e-12 {answer}"
+    seen = f"an error of {resolution:.1%} (we {'catch' if answer == 'false' else 'MISS'} one of 1e-12)"
     yield (
         "Monte Carlo, a million samples",
         "",
@@ -79,27 +81,30 @@ def _answers(decide: Callable[[str], str], names: list[str]) -> Answers:
         raise _OutOfTime
 
     def patiently(name: str) -> str:
-        signal.alarm(PATIENCE)
+        signal.setitimer(signal.ITIMER_PROF, PATIENCE)
         try:
             return decide(name)
         except _OutOfTime:
-            return "undecided"
+            return "late"
         finally:
-            signal.alarm(0)
+            signal.setitimer(signal.ITIMER_PROF, 0)
 
     _finish_imports()
-    signal.signal(signal.SIGALRM, give_up)
+    signal.signal(signal.SIGPROF, give_up)
     return {name: timed(patiently, name) for name in names}
 
 
 def _finish_imports() -> None:
     """Each library imports more on its first use."""
-    check("a + a = 2a", r"a \in \mathbb{R}")
+    judge(read_claim("a + a = 2a", [r"a \in \mathbb{R}"]))
     symbolic.sp.simplify(symbolic.sp.Symbol("a") + 1)
 
 
-def _verdict(cases: dict[str, Case], name: str) -> str:
-    verdict = check(cases[name]["claim"], cases[name]["given"], examples=sampling.EXAMPLES).verdict
+def _verdict(cases: dict[str, Case], name: str, examples: int = sampling.EXAMPLES) -> str:
+    """Without the search for repairs, which no alternative offers."""
+    verdict = judge(
+        read_claim(cases[name]["claim"], cases[name]["given"]), Settings(examples=examples)
+    ).verdict
     return "true" if verdict == "proved" else "false" if verdict.is_alarm else "undecided"
 
 
@@ -110,4 +115,4 @@ def _proofs(cases: dict[str, Case]) -> Answers:
 
 def _tiny_error(case: Case) -> tuple[str, float]:
     wrong = case | {"claim": case["claim"].replace("= ", "= 1.000000000001 ")}
-    return _answers(partial(_verdict, {"wrong": wrong}), ["wrong"])["wrong"]
+    return _answers(partial(_verdict, {"wrong": wrong}, examples=Settings().examples), ["wrong"])["wrong"]

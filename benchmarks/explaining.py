@@ -10,9 +10,9 @@ from time import process_time
 
 from benchmarks.inputs import Case, read_cases
 from derive import language as L
-from derive.reader.formula import FormulaError, read_claim
+from derive.reader.formula import FormulaError, read_claim, read_scope
 from verify import check
-from verify.explain import NoClosedForm, simplify
+from verify.explain import NoClosedForm, repairs, simplify
 from verify.explain.monomials import form, size, tidy
 from verify.judge import judge
 
@@ -36,20 +36,15 @@ def repair_rows(cases: Sequence[Case], verbose: bool) -> list[tuple[str, str]]:
     repaired, published, costs = [], [], []
     check("a = a", [r"a \in \mathbb{R}"])  # imports are not part of either cost
     for case in (case for case in cases if case["truth"] != "true"):
-        start = process_time()
-        with suppress(FormulaError):
-            judge(read_claim(case["claim"], case["given"]))
-        refuted = process_time()
+        costs += [_costs(case)] if case["truth"] == "false" else []
         finding = check(case["claim"], case["given"]).gravest
-        if case["truth"] == "false":
-            costs.append((refuted - start, process_time() - refuted))
         repaired.append(bool(finding.repairs))
         note = ""
         if correction := fixed.get(case["id"]):
             published.append(any(_is_published(repair, case, correction) for repair in finding.repairs[:3]))
             note = "" if published[-1] else "(not the published correction)"
         if verbose:
-            times = f"{refuted - start:.3f} + {process_time() - refuted:.3f} s"
+            times = "{:.3f} + {:.3f} s".format(*costs[-1]) * (case["truth"] == "false")
             print(case["id"], finding.verdict, times, note, *(f"\n    {line}" for line in finding.advice))
     refuting, repairing = map(sum, zip(*costs, strict=True))
     ratios = f"{repairing / refuting:.1f}x in all, {median(b / a for a, b in costs):.1f}x in the median"
@@ -58,6 +53,14 @@ def repair_rows(cases: Sequence[Case], verbose: bool) -> list[tuple[str, str]]:
         ("errata with the published correction among the first three", _share(published)),
         ("time to repair, against reading and refuting", ratios),
     ]
+
+
+def _costs(case: Case) -> tuple[float, float]:
+    start = process_time()
+    judge(claim := read_claim(case["claim"], case["given"]))
+    refuted = process_time()
+    repairs(claim, names=read_scope(case["given"]).definitions)
+    return refuted - start, process_time() - refuted
 
 
 def _is_published(repair: str, case: Case, correction: Case) -> bool:

@@ -124,5 +124,6 @@ def property_test(name: str) -> str:
 def monte_carlo_resolution(samples: int = 1_000_000) -> float:
     """The least relative error in σ²d/n that sampling shows at three standard errors, for n = 20, d = 3."""
     setting = Floats(20, 3, 3, "normal", seed=0, samples=samples)
+    setting.gram_inverse = np.linalg.inv(setting.X.T @ setting.X)  # `inv` works only inside a test
     estimate = setting.E(setting.excess)
     return float(3 * estimate.error.item() / estimate.value.item())
