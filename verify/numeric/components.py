@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import permutations
 from math import inf, prod
 from typing import NamedTuple, TypeVar
 
@@ -55,6 +56,20 @@ class Component:
             raise Stuck
         return Solution(values, space.laws)
 
+    def blind_spot(self, symbols: Sequence[L.Symbol]) -> str:
+        """Which laws of the symbols the statements allow and we cannot build, if we know of any."""
+        roles = self.roles
+        laws = (s.of for s in self.statements if isinstance(s, L.Gaussian | L.GaussianRows))
+        covered = [*roles.separated, *map(L.free_symbols, (*laws, *roles.pointwise_statements))]
+        for x, z in permutations(symbols, 2):
+            is_modelled = z in roles.shaped and z not in roles.iid and z not in roles.normal
+            if x in roles.normal and not is_modelled and not any(x in tie and z in tie for tie in covered):
+                return f"{x.name} and {z.name} may depend on each other in ways that were not tried"
+        for statement in self._recipe(roles.shaped).searched:
+            if shared := [s for s in L.free_symbols(statement) if s in symbols]:
+                return f"a stated moment of {shared[0].name} was met only by special laws"
+        return ""
+
     def _recipe(self, shaped: tuple[L.Symbol, ...]) -> Recipe:
         if shaped not in self._recipes:
             self._recipes[shaped] = Recipe(self.roles, self.symbols, shaped)
@@ -82,7 +97,7 @@ class Component:
         for unknown in self._solver.plan(sizes):
             rows, cols = space.shape(unknown.symbol)
             total += 10 + rows * cols * (1 + len(unknown.qualities) * min(rows, cols) / 16)
-            if unknown.nonlinear:
+            if unknown.is_searched:
                 total += 10 * (self._checking.at(sizes) + 4 * rows * cols)
             if unknown.formula is None and (solved := unknown.linear + unknown.unisolated_bounds):
                 count = (

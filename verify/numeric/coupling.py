@@ -138,8 +138,8 @@ def _bends(choices: Choices, parent: Law, residual: Matrix) -> tuple[Matrix, Mat
 
 
 def entangled(laws: Sequence[Law]) -> Law:
-    """Any two of three finite laws stay independent, but the three are not."""
-    # Moving mass between the first two points of each law, with alternating signs, keeps every pair's law.
+    """Finite laws that are not independent, though they are once any one of them is left out."""
+    # Moving mass between the first two points of each law, with alternating signs, keeps every marginal.
     shift = prod(min(part.weight for part in law.parts[:2]) for law in laws)
     signs = product(*([1, -1] + [0] * (len(law.parts) - 2) for law in laws))
     joint = Law.joint(laws)

@@ -34,6 +34,33 @@ def isolate(symbol: L.Symbol, lhs: L.Term, rhs: L.Term) -> L.Term | None:
     return None
 
 
+def by_blocks(statement: L.Statement) -> Iterator[L.Statement]:
+    """An equation for each block of a side, so that different symbols can meet different blocks."""
+    if not isinstance(statement, L.Relation) or statement.sign != "=":
+        yield statement
+        return
+    side, other = sorted(statement.descending, key=lambda term: not isinstance(term, L.Block))
+    if not isinstance(side, L.Block):
+        yield statement
+        return
+    is_alike = isinstance(other, L.Block) and (other.heights, other.widths) == (side.heights, side.widths)
+    for i, band in enumerate(side.grid):
+        for j, part in enumerate(band):
+            if isinstance(other, L.Block) and is_alike:
+                yield L.Relation(part, "=", other.grid[i][j])
+            else:
+                yield L.Relation(
+                    part, "=", L.Product((_band(side.heights, i), other, _band(side.widths, j).T))
+                )
+
+
+def _band(sizes: Sequence[L.Size], k: int) -> L.Term:
+    blocks = (
+        L.identity(size) if j == k else L.zeros(L.Shape(sizes[k], size)) for j, size in enumerate(sizes)
+    )
+    return L.Block((tuple(blocks),))
+
+
 def difference(relation: L.Relation) -> L.Term:
     larger, smaller = relation.descending
     return L.Sum((larger, L.Negative(smaller)))

@@ -3,35 +3,34 @@
 from __future__ import annotations
 
 from collections import Counter
-from itertools import combinations
+from contextlib import suppress
 
 from derive import language as L
 from verify.numeric import schedule
 from verify.numeric.counterexamples import show
+from verify.numeric.coverage import FEW, tied, weakness_of
 from verify.numeric.dependence import Uniform
 from verify.numeric.descent import descend
 from verify.numeric.errors import Divergent, NeedsSampling, NoAnswer, OverBudget, Stuck, Undefined
 from verify.numeric.evidence import Evidence, Settings
 from verify.numeric.exact import Truth, precisely
-from verify.numeric.examples import MAX_EXAMPLE_WORK, Draw, SizeList, Topic, world
+from verify.numeric.examples import MAX_EXAMPLE_WORK, Draw, SizeList, Topic
 from verify.numeric.rounding import TOLERANCE, Measurement, measurements
 from verify.numeric.sampling import sample
 from verify.numeric.schedule import Slot
 from verify.numeric.scope import Scope
 from verify.numeric.shrinking import shrink, tidy
-from verify.numeric.sizes import names_in
 from verify.numeric.trials import Trial
 
 _USUAL_WORK = 5_000  # for one example, except that sizes up to _LEAST_REACH may take MAX_EXAMPLE_WORK
-_AIMED_WORK = 300_000
 _TOTAL_WORK = 40_000  # for each example that is asked for
+_SETTLING_WORK = 200_000
 _REACHES = (schedule.LARGEST, 9, 7, 6, 5, 4)
 _LEAST_REACH = 3
 _ATTEMPTS = 6
 _SHARED_ATTEMPTS = 2
 _MORE_FOR_CORNERS = 2
 _DESCENT_STEPS, _DESCENT_WORK = 8, 1_200  # for each example that is asked for
-_FEW = 5
 _TOO_LARGE = "an example would take more work than the budget allows"
 
 
@@ -81,13 +80,16 @@ class _Examination:
         measured = self._in_floats(topic)
         if self.suspicion:
             return Evidence("suspect", self.suspicion, len(self.held))
-        weakness = self._weakness()
+        examples = [example for _, example in self.held]
+        weakness = weakness_of(
+            self.trial, examples, self.settings, was_limited=(OverBudget, _TOO_LARGE) in self.obstacles
+        )
         return Evidence(
             "held",
             weakness,
             len(self.held),
             measured.residual if measured else None,
-            tied=self._tied(),
+            tied=tied(self.trial, examples),
             thin=bool(weakness),
             largest=measured.sizes if measured else (),
         )
@@ -95,13 +97,14 @@ class _Examination:
     def _search(self) -> None:
         relation = self.trial.relation
         wanted = max(1, self.settings.examples)
-        budget = _TOTAL_WORK * max(wanted, Settings.examples)
+        patience = max(wanted, Settings.examples)
+        budget = _TOTAL_WORK * patience
         if schedule.has_corners(self.trial.statement):
             wanted *= _MORE_FOR_CORNERS
-        for serial in range(2 * wanted):
+        for serial in range(max(2 * wanted, patience)):
             if len(self.held) >= wanted or self.work > budget or self._needs_sampling:
                 break
-            if serial == _FEW and not self.held and not self.obstacles:  # not even the sizes can be met
+            if not self.held and serial >= (patience if self.obstacles else FEW):  # or else no sizes fit
                 break
             self._fill(schedule.general(serial))
         if self.held:
@@ -123,10 +126,10 @@ class _Examination:
 
     def _fill(self, slot: Slot) -> None:
         trial = self.trial
-        for attempt in range(_SHARED_ATTEMPTS + 1 if slot.is_aimed else _ATTEMPTS):
+        for attempt in range(_SHARED_ATTEMPTS + 1 if slot.work else _ATTEMPTS):
             topic = trial.own if attempt >= _SHARED_ATTEMPTS and trial.provisos else trial.shared
             seed = f"{self.settings.seed} {slot.name} {attempt}"
-            if slot.is_aimed:
+            if slot.work:
                 sizes = topic.sizes_near(Uniform(slot.bound), seed)
             else:  # later attempts are larger, for statements that small sizes cannot meet
                 reach = self._reach(topic) if self.held else min(self._reach(topic), _LEAST_REACH + 1)
@@ -134,7 +137,7 @@ class _Examination:
             if sizes is None:
                 continue
             try:
-                if self._try(topic, sizes, Draw(seed, slot.style), _AIMED_WORK if slot.is_aimed else None):
+                if self._try(topic, sizes, Draw(seed, slot.style), slot.work):
                     return
             except NoAnswer as error:
                 self.obstacles[type(error), str(error)] += 1
@@ -151,7 +154,7 @@ class _Examination:
             self._reaches[topic] = next(affordable, _LEAST_REACH)
         return self._reaches[topic]
 
-    def _try(self, topic: Topic, sizes: SizeList, draw: Draw, limit: float | None = None) -> bool:
+    def _try(self, topic: Topic, sizes: SizeList, draw: Draw, limit: float = 0) -> bool:
         """Whether the example exists and tests the claim. Raises _Refuted."""
         reach = self._reach(topic)
         if reach == _LEAST_REACH or any(size > reach for _, size in sizes):
@@ -183,7 +186,7 @@ class _Examination:
     @property
     def _needs_sampling(self) -> bool:
         count = sum(count for (kind, _), count in self.obstacles.items() if kind is NeedsSampling)
-        return count >= _FEW and 2 * count > len(self.held)
+        return count >= FEW and 2 * count > len(self.held)
 
     def _main_topic(self) -> Topic:
         used = Counter(topic for topic, _ in self.held)
@@ -219,56 +222,6 @@ class _Examination:
         for measured in measurements(self.trial, topic, self.settings.seed):
             if measured.residual <= TOLERANCE:
                 return measured
-            try:
-                self._try(measured.topic, measured.sizes, measured.draw)
-            except OverBudget:
-                self.suspicion = f"the sides differ in float64, by a relative {measured.residual:.1g}"
-            except NoAnswer:
-                continue
+            with suppress(NoAnswer):
+                self._try(measured.topic, measured.sizes, measured.draw, _SETTLING_WORK)
         return None
-
-    def _weakness(self) -> str:
-        """Why the examples are too poor to vouch for the claim alone, if they are."""
-        examples = [example for _, example in self.held]
-        if len(examples) < min(_FEW, self.settings.examples):
-            return f"only {len(examples)} example{'s' * (len(examples) > 1)} could be checked"
-        if self.settings.examples < _FEW:
-            return ""
-        for symbol in L.free_symbols(self.trial.statement):
-            if symbol in self.trial.claim.random:
-                laws = (example.space.laws[symbol].marginal([symbol]) for example in examples)
-                if not any(law.continuous or len(law.parts) > 1 for law in laws):
-                    return f"{symbol.name} was constant in every example"
-            elif not any(any(example(symbol).entries()) for example in examples):
-                return f"{symbol.name} was zero in every example"
-        for name in names_in(self.trial.statement):
-            if all(example.space.sizes[name] == 1 for example in examples):
-                return f"{name} was 1 in every example"
-        if (OverBudget, _TOO_LARGE) in self.obstacles and self.trial.shared.shown:
-            largest = max(max(example.space.sizes.values()) for example in examples)
-            needed = schedule.size_to_reach(self.trial.statement)
-            if largest < _LEAST_REACH or (needed > schedule.LARGEST and largest <= needed):
-                return f"the budget allowed only sizes up to {largest}"
-        return ""
-
-    def _tied(self) -> tuple[tuple[str, str], ...]:
-        trial = self.trial
-        names = dict.fromkeys(name for proviso in trial.provisos for name in names_in(proviso))
-        sizes = [example.space.sizes for _, example in self.held]
-        equal = [(a, b) for a, b in combinations(names, 2) if all(at[a] == at[b] for at in sizes)]
-        if not equal or len(sizes) < Settings.examples // 2:
-            return ()
-        stated = world(trial.claim.given, trial.claim.random).topic(trial.nodes)
-        return tuple(pair for pair in equal if self._can_differ(stated, *pair))
-
-    def _can_differ(self, topic: Topic, left: str, right: str) -> bool:
-        for serial in range(Settings.examples):
-            slot = schedule.general(serial)
-            sizes = topic.sizes(min(slot.bound, _LEAST_REACH), slot.name)
-            if sizes is None or (at := dict(sizes))[left] == at[right] or topic.cost(at) > _AIMED_WORK:
-                continue
-            if isinstance(topic.example(sizes, Draw(slot.name, slot.style)), Scope) and topic.others_can_hold(
-                at
-            ):
-                return True
-        return False

@@ -32,11 +32,12 @@ def _family(qualities: str = "", *, square: bool = False) -> Callable[[Builder],
 
 
 @lru_cache(maxsize=256)
-def families(qualities: frozenset[str], square: bool) -> tuple[Builder, ...]:
+def families(qualities: frozenset[str], square: bool, avoided: str = "") -> tuple[Builder, ...]:
     """Those that guarantee as many of the qualities as any does, the most general one first."""
     fitting = [family for family in _FAMILIES if square or not family.is_square]
     most = max(len(family.qualities & qualities) for family in fitting)
-    return tuple(family.build for family in fitting if len(family.qualities & qualities) == most)
+    best = [family for family in fitting if len(family.qualities & qualities) == most]
+    return tuple(family.build for family in [f for f in best if avoided not in f.qualities] or best)
 
 
 def _entries(choices: Choices, rows: int, cols: int, width: int | None = None) -> Matrix:
@@ -96,15 +97,29 @@ def square(choices: Choices, size: int, _: int, rank: int) -> Matrix:
 
 
 @_family("orthogonal")
-def _orthonormal(choices: Choices, rows: int, cols: int, _: int) -> Matrix:
+def orthonormal(choices: Choices, rows: int, cols: int, _: int) -> Matrix:
     """A signed permutation, then reflections."""
     size = max(rows, cols)
     result = _permutation(choices, size, size, size) * diagonal_matrix(choices.nonzero(size, 1), size, size)
     for _ in range(min(size, 3)):
-        mirror = _entries(choices, size, 1, 2)
-        if length := (mirror.transpose() * mirror)[0, 0]:
-            result -= mirror * (mirror.transpose() * result) * (2 / length)
+        result = _reflected(result, _entries(choices, size, 1, 2))
     return eye(rows, size) * result * eye(size, cols)
+
+
+def complement(basis: Matrix) -> Matrix:
+    """Orthonormal columns that complete the given ones: the rest of the reflections that produce them."""
+    rows, cols = EXACT.shape(basis)
+    whole = eye(rows)
+    for k in range(cols):
+        whole = _reflected(whole, EXACT.column(basis, k) - EXACT.column(whole, k))
+    return EXACT.gather(
+        whole, rows, rows - cols, [i * rows + j for i in range(rows) for j in range(cols, rows)]
+    )
+
+
+def _reflected(value: Matrix, mirror: Matrix) -> Matrix:
+    length = (mirror.transpose() * mirror)[0, 0]
+    return value - mirror * (mirror.transpose() * value) * (2 / length) if length else value
 
 
 @_family("idempotent", square=True)
@@ -132,13 +147,13 @@ def _weights(choices: Choices, size: int, _: int, rank: int) -> Matrix:
 @_family("symmetric semidefinite", square=True)
 def _spectral(choices: Choices, size: int, _: int, rank: int) -> Matrix:
     """Rational eigenvalues, which are often repeated and may lie far apart."""
-    basis, weights = _orthonormal(choices, size, size, size), _weights(choices, size, size, rank)
+    basis, weights = orthonormal(choices, size, size, size), _weights(choices, size, size, rank)
     return basis * weights ** choices.pick((1, 2, 4)) * basis.transpose()
 
 
 @_family()
 def _singular_values(choices: Choices, rows: int, cols: int, rank: int) -> Matrix:
-    left, right = _orthonormal(choices, rows, rows, rows), _orthonormal(choices, cols, cols, cols)
+    left, right = orthonormal(choices, rows, rows, rows), orthonormal(choices, cols, cols, cols)
     return left * _diagonal(choices, rows, cols, rank) * right
 
 
@@ -150,6 +165,15 @@ def _reflection(choices: Choices, size: int, _: int, __: int) -> Matrix:
 @_family(square=True)
 def _involution(choices: Choices, size: int, _: int, __: int) -> Matrix:
     return eye(size) - _oblique_projection(choices, size, size, choices.below(size + 1)) * 2
+
+
+@_family(square=True)
+def _quadratic(choices: Choices, size: int, _: int, __: int) -> Matrix:
+    """At an even size it solves A² + aA + bI = 0, whose roots need not be real: rotations, cube roots of I."""
+    (a,), b = choices.signed(1, 1), choices.pick((1, 1, -1, 2, -2))
+    companion = EXACT.kronecker(eye((size + 1) // 2), matrix([[0, -b], [1, -a]]))
+    basis = unimodular(choices, size)
+    return basis * eye(size, companion.nrows()) * companion * eye(companion.nrows(), size) * basis.inv()
 
 
 @_family(square=True)

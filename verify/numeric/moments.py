@@ -68,6 +68,11 @@ class Moments:
     def _directly(self, node: L.Node) -> L.Term | None:
         """The usual spellings, in a form that needs no linear solve."""
         match node:
+            case L.Expectation(L.Block(grid), given, over):
+                return L.Block(tuple(tuple(L.Expectation(x, given, over) for x in band) for band in grid))
+            case L.Variance(L.Block() as stack) if all(x in self.shaped for x in stack.children):
+                symbols = [x for x in stack.children if isinstance(x, L.Symbol)]
+                return L.Block(tuple(tuple(self.covariance(x, z) for z in symbols) for x in symbols))
             case L.Variance(L.Symbol() as x) | L.Variance(L.Vec(L.Symbol() as x)) if x in self.shaped:
                 return self.variance(x)
             case L.Covariance(L.Symbol() as x, L.Symbol() as z) if x in self.shaped and z in self.shaped:

@@ -7,6 +7,7 @@ a law, which may depend on the earlier ones. Last come the symbols that are fixe
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from math import prod
 
 from derive import language as L
 from verify.numeric import noise
@@ -18,7 +19,7 @@ from verify.numeric.equations import difference
 from verify.numeric.exact import EXACT, rational, require_exact
 from verify.numeric.laws import Law, Part, merged, normal
 from verify.numeric.moments import Moments
-from verify.numeric.roles import Roles
+from verify.numeric.roles import Roles, has_moment
 from verify.numeric.scope import Scope, Space
 from verify.numeric.solving import Solver
 from verify.numeric.truth import as_relation
@@ -59,6 +60,8 @@ class Recipe:
         hidden = [*(h for x in shaped for h in moments.hidden(x)), *moments.crosses.values()]
         first = [symbol for symbol in symbols if symbol not in random and symbol not in last]
         self.first = Solver([*first, *hidden], early, _NONE)
+        # No symbol can adapt to these, so they are met only by the special laws that happen to fit.
+        self.searched = [s for s in late if has_moment(s) and self.inputs[s].isdisjoint(last)]
         self.last = Solver(last, [s for s in late if not self.inputs[s].isdisjoint(last)], self.inputs)
 
     def build(self, space: Space, choices: Choices) -> dict[L.Symbol, Matrix]:
@@ -87,11 +90,21 @@ class Recipe:
             else:
                 law = extended(choices, parent, symbol, shape, kernel)
             space.laws.update(dict.fromkeys(law.shapes, law))
-        laws = [law for law in space.laws_of(roles.random) if not law.continuous and len(law.parts) > 1]
-        if len(laws) > 2 and roles.separated and not roles.is_mutual and choices.one_in(2):
-            law = entangled(choices.shuffled(laws)[:3])
-            space.laws.update(dict.fromkeys(law.shapes, law))
+        self._entangle(space, choices)
         return self.last.solve(space, values, choices)
+
+    def _entangle(self, space: Space, choices: Choices) -> None:
+        """Laws that came out independent need not be, unless the statements say so of them all."""
+        roles = self.roles
+        laws = [law for law in space.laws_of(roles.random) if not law.continuous and len(law.parts) > 1]
+        if len(laws) < 2 or roles.is_mutual or not (roles.iid or roles.separated) or choices.below(2) == 0:
+            return
+        first, second, *rest = choices.shuffled(laws)
+        is_separated = any((x, z) in roles.separated for x in first.shapes for z in second.shapes)
+        chosen = [first, second, *rest[:is_separated]]
+        if len(chosen) == 2 + is_separated and prod(len(law.parts) for law in chosen) <= MAX_PARENT_PARTS**2:
+            law = entangled(chosen)
+            space.laws.update(dict.fromkeys(law.shapes, law))
 
     def _parents(self, symbol: L.Symbol, laws: Mapping[L.Symbol, Law], choices: Choices) -> list[Law]:
         roles = self.roles

@@ -16,6 +16,7 @@ from verify.numeric.truth import as_relation
 LARGEST = 12
 _BOUNDS = (1, 2, 2, 2, 2, 1, 3, 3, 2, 3, 3, 2, 3, 4, 4, 3, 4, 4, 5, 5, 6, 7, 8, 9, LARGEST)
 _LATER_BOUNDS = (2, 3, 2, 4, 3, 2, 3, 1, 2, 3, 5)
+_AIMED_WORK = 60_000
 _MAX_CONSTANTS = 3
 _MAX_SIZE_FOR_DEGREE = 40
 
@@ -24,7 +25,7 @@ class Slot(NamedTuple):
     name: str
     bound: int  # on the sizes
     style: Style
-    is_aimed: bool = False  # at this claim: every size is the bound, and more work is allowed
+    work: int = 0  # that it may take, if it is aimed at one claim; every size is then the bound
 
 
 @lru_cache(maxsize=2048)
@@ -42,7 +43,7 @@ def general(serial: int) -> Slot:
 def aimed(statement: L.Statement) -> Iterator[Slot]:
     """With a large constant or a high degree, a claim may fail only beyond the usual sizes and values."""
     if (size := word_length(statement) // 2 + 1) > LARGEST:
-        yield Slot("degree", min(size, _MAX_SIZE_FOR_DEGREE), Style(width=1), is_aimed=True)
+        yield Slot("degree", min(size, _MAX_SIZE_FOR_DEGREE), Style(width=1), _AIMED_WORK)
     if not has_corners(statement):
         return
     for constant in _constants(statement):
@@ -51,8 +52,9 @@ def aimed(statement: L.Statement) -> Iterator[Slot]:
         if (size := int(max(constant, 1 / constant))) < 3:
             continue
         for kind in ("identity", "ones", "special"):
-            for bound in (size + 1, size**2 + 1):
-                yield Slot(f"size {bound} {kind}", bound, Style(kind), is_aimed=True)
+            work = _AIMED_WORK if kind == "special" else 10 * _AIMED_WORK  # plain entries are cheap
+            yield Slot(f"size {size} {kind}", size + 1, Style(kind), work)
+            yield Slot(f"square {size} {kind}", size**2 + 1, Style(kind), _AIMED_WORK)
         for k, scale in enumerate([Fraction(4 * size), Fraction(1, 4 * size)] * 4):
             yield Slot(
                 f"scale {size} {k}", 2, Style("special" if k > 3 else "generic", 3, scale ** (1 + k // 2 % 2))

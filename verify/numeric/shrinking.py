@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import product
+from itertools import islice, product
 from typing import NamedTuple
 
 from verify.numeric.arithmetic import Matrix
@@ -123,17 +123,20 @@ class _Shrinker:
         for sources in self._fresh("simple", _STYLES):
             best = self.attempt(sizes, sources, best) or best
         for k in range(len(best.sources)):
-            replays = 0
-            for place, position in _places(best.sources[k].record):
-                for record in _lowered(best.sources[k].record, place, position):
-                    if (replays := replays + 1) > _REPLAYS or self.work > _WORK:
-                        break
-                    source = Replayed(record, best.sources[k].style)
-                    if found := self.attempt(
-                        sizes, [*best.sources[:k], source, *best.sources[k + 1 :]], best
-                    ):
-                        best = found
-                        break
+            best = self._replayed(best, k)
+        return best
+
+    def _replayed(self, best: _Failure, k: int) -> _Failure:
+        """With lower choices for component k."""
+        replays = 0
+        for place, position in islice(_places(best.sources[k].record), 3 * _REPLAYS):
+            for record in _lowered(best.sources[k].record, place, position):
+                if (replays := replays + 1) > _REPLAYS or self.work > _WORK:
+                    return best
+                sources = [*best.sources[:k], Replayed(record, best.sources[k].style), *best.sources[k + 1 :]]
+                if found := self.attempt(best.where.space.sizes, sources, best):
+                    best = found
+                    break
         return best
 
 

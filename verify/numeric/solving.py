@@ -17,7 +17,7 @@ from verify.numeric import families
 from verify.numeric.arithmetic import Matrix
 from verify.numeric.choices import Choices
 from verify.numeric.dependence import Inputs, Sizes, Uniform
-from verify.numeric.equations import coordinates, crossings, difference, isolate, projector
+from verify.numeric.equations import by_blocks, coordinates, crossings, difference, isolate, projector
 from verify.numeric.errors import Inexact, Stuck, Undefined
 from verify.numeric.exact import EXACT, Truth, eye, is_exact, is_zero, matrix, rational, require_exact
 from verify.numeric.scope import Scope, Space
@@ -34,6 +34,7 @@ class Solver:
         self, symbols: Sequence[L.Symbol], statements: Sequence[L.Statement], inputs: Inputs
     ) -> None:
         self.symbols, self.inputs = tuple(symbols), inputs
+        statements = [part for statement in statements for part in by_blocks(statement)]
         self.statements = [s for s in statements if not inputs[s].isdisjoint(symbols)]
         self.settled = [s for s in statements if s not in self.statements]
         self._is_coupled = any(len(inputs[s].intersection(symbols)) > 1 for s in self.statements)
@@ -102,6 +103,8 @@ class Unknown:
         for relation in map(as_relation, statements):
             if relation is not None and not self._is_built_in(relation):
                 self._sort(relation, inputs)
+        self._rigid = self.qualities & {"orthogonal", "idempotent"}  # a linear solve would spoil these
+        self.is_searched = bool(self.nonlinear or (self.linear and self._rigid))
         self._is_shared = any(len(inputs[s]) > 1 for s in statements)
 
     def _is_built_in(self, relation: L.Relation) -> bool:
@@ -146,7 +149,7 @@ class Unknown:
     def difficulty(self, sizes: Sizes) -> float:
         if not self._is_shared:
             return 0
-        rigid = len(self.qualities & {"orthogonal", "idempotent"}) + len(self.nonlinear)
+        rigid = len(self._rigid) + len(self.nonlinear)
         limits = len(self.bounds) + ("semidefinite" in self.qualities) + (self.rank is not None)
         if self.formula is not None:
             return 1 + 20 * rigid + 3 * limits + 6 * len(self.linear)
@@ -177,15 +180,15 @@ class Unknown:
             project = projector(scope, self.symbol, self.qualities, self.linear)
         is_pushed = bool(self.bounds) or (bool(self.linear) and "semidefinite" in self.qualities)
         patience = choices.pick((_SEARCHES // 2, 0)) if self.nonlinear else 0
-        for attempt in range(_SEARCHES if self.nonlinear else _DRAWS):
+        for attempt in range(_SEARCHES if self.is_searched else _DRAWS):
             drawn = self._draw(scope, earlier, choices, attempt)
             if self.slack and (attempt > 1 or choices.one_in(2)):
                 with suppress(Stuck, Undefined, Inexact):
                     yield self._with_slack(scope, drawn, choices, attempt)
             yield (projected := project(drawn))
-            if self.nonlinear and attempt >= patience:
+            if self.nonlinear and attempt >= patience and attempt % 3 == 2:
                 yield from self._along_a_line(
-                    scope, projected, project, choices, is_last=attempt > _SEARCHES - 4
+                    scope, projected, project, choices, is_last=attempt > _SEARCHES - 5
                 )
             if is_pushed and attempt < 2:
                 yield from map(project, _stretched(drawn))
@@ -227,7 +230,7 @@ class Unknown:
         (rows, cols), style = scope.space.shape(self.symbol), choices.style
         if min(rows, cols) < 1:
             raise Stuck
-        is_varied = bool(self.nonlinear) or (style.kind == "special" and choices.below(3) > 0)
+        is_varied = self.is_searched or (style.kind == "special" and choices.below(3) > 0)
         rank = full = min(rows, cols)
         if self.rank is not None:
             rank = scope.whole(self.rank)
@@ -237,18 +240,13 @@ class Unknown:
             rank = 1 + choices.below(full - 1)
         elif is_varied or "idempotent" in self.qualities:
             rank = full - choices.below(full + 1) if full > 1 else full - choices.one_in(4)
-        if (
-            is_varied
-            and earlier
-            and choices.one_in(5)
-            and (copy := _akin(earlier, rows, cols, choices)) is not None
-        ):
-            return copy
         if attempt == 0 and style.kind in ("identity", "ones"):
             build = families.identity if style.kind == "identity" else families.ones
         else:
             build = _family(choices, self.qualities, rows == cols, is_varied=is_varied)
         value = build(choices, rows, cols, rank)
+        if is_varied and earlier and choices.one_in(3 if self.is_searched else 5):
+            return _akin(choices.pick(list(earlier.values())), value, choices)
         if style.scale != 1 and attempt == 0 and choices.below(3):
             value *= rational(style.scale.numerator, style.scale.denominator)
         return value
@@ -276,7 +274,8 @@ def _definitions(symbol: L.Symbol) -> Iterator[tuple[str, tuple[L.Term, L.Term]]
 def _family(
     choices: Choices, qualities: frozenset[str], square: bool, *, is_varied: bool
 ) -> families.Builder:
-    options = families.families(qualities, square)
+    # Most special families are symmetric, and real errors vanish there.
+    options = families.families(qualities, square, "symmetric" if is_varied and choices.one_in(2) else "")
     if is_varied:
         if choices.style.theme is not None and choices.below(4):
             return options[choices.style.theme % len(options)]
@@ -286,12 +285,17 @@ def _family(
     return families.square if has_root else options[0]
 
 
-def _akin(earlier: Mapping[L.Symbol, Matrix], rows: int, cols: int, choices: Choices) -> Matrix | None:
-    if not is_exact(other := choices.pick(list(earlier.values()))):
-        return None
-    kin = (other, -other, other.transpose(), EXACT.pseudo_inverse(other))
-    fitting = [value for value in kin if EXACT.shape(value) == (rows, cols)]
-    return choices.pick(fitting) if fitting else None
+def _akin(other: Matrix, drawn: Matrix, choices: Choices) -> Matrix:
+    """A value of the shape drawn that is related to an earlier one, if there is such."""
+    if not is_exact(other):
+        return drawn
+    kin = [other, -other, other.transpose(), EXACT.pseudo_inverse(other)]
+    rows, cols = EXACT.shape(other)
+    kin += [other * drawn] * 4 if cols == drawn.nrows() else []
+    kin += [eye(rows) - other] if rows == cols else []
+    if cols + drawn.ncols() <= rows and other.transpose() * other == eye(cols):
+        kin += [families.complement(other) * families.orthonormal(choices, rows - cols, drawn.ncols(), 0)] * 4
+    return choices.pick([value for value in kin if EXACT.shape(value) == EXACT.shape(drawn)] or [drawn])
 
 
 def _stretched(value: Matrix) -> Iterator[Matrix]:
