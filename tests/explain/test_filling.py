@@ -13,6 +13,7 @@ from derive import (
     inv,
     matrix,
     norm,
+    positive_definite,
     random,
     symmetric,
     tr,
@@ -128,3 +129,8 @@ def test_of_two_statements_that_each_suffice_one_is_needed():
     found = needs(Claim(equal(u.T * A.T * w, u.T * A * w), given))
     assert len(found.needed) == len(found.idle) == 1
     assert found.needed[0].verdict is Verdict.REFUTED
+
+
+def test_a_property_is_weakened_as_far_as_it_will_go():
+    found = needs(Claim(equal(gradient(u.T * A * u, u), 2 * A * u), (positive_definite(A),)))
+    assert (found.idle, found.weakened) == ((positive_definite(A),), (symmetric(A),))

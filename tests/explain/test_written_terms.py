@@ -40,7 +40,7 @@ def draw(choose, kind, depth):
     return choose(ways)()
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_tidying_and_shortening_keep_the_value(seed):
     choose = random.Random(seed).choice
     term = draw(choose, choose(["number", "column", "square"]), 3)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from derive import language as L
@@ -11,7 +12,7 @@ from derive.language.printing import latex
 from verify.explain.closed_forms import closed_form
 from verify.explain.repairing import Repair, repairs
 from verify.findings import Finding
-from verify.judge import Verdict
+from verify.judge import FAULT, Verdict
 from verify.numeric.evidence import Settings
 
 if TYPE_CHECKING:
@@ -22,7 +23,8 @@ NO_ANSWER = "no simpler form was found"
 
 
 def with_repairs(finding: Finding, settings: Settings, names: Sequence[L.Defined] = ()) -> Finding:
-    return _offering(finding, repairs(finding.claim, settings, names) if finding.claim else ())
+    claim = finding.claim
+    return _offering(finding, partial(repairs, claim, settings, names)) if claim else finding
 
 
 def repaired(finding: Finding, step: Step, outcome: Outcome, settings: Settings) -> Finding:
@@ -32,7 +34,7 @@ def repaired(finding: Finding, step: Step, outcome: Outcome, settings: Settings)
     from verify.explain.typos import retypings
 
     premises = [premise.link for premise in outcome.premises]
-    return _offering(finding, retypings(step.scope, step.link, premises, settings))
+    return _offering(finding, partial(retypings, step.scope, step.link, premises, settings))
 
 
 def answered(step: Step, settings: Settings) -> Finding:
@@ -52,5 +54,9 @@ def answered(step: Step, settings: Settings) -> Finding:
     return replace(outcome.finding(step), answer=latex(answer.term))
 
 
-def _offering(finding: Finding, found: Sequence[Repair]) -> Finding:
+def _offering(finding: Finding, find: Callable[[], Sequence[Repair]]) -> Finding:
+    try:
+        found = find()
+    except Exception as error:  # a fault in the search for repairs must not cost the verdict
+        return replace(finding, help=f"no repair was sought: {FAULT}: {type(error).__name__}: {error}")
     return replace(finding, repairs=tuple(r.latex for r in found), advice=tuple(r.advice for r in found))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
@@ -22,6 +23,10 @@ from verify.explain.monomials import tidy, written
 from verify.judge import certify
 
 _PLAIN_SCALARS = ("symbol", "dimension", "pi", "pinv", "root")
+
+
+def since(grounds: Sequence[L.Statement]) -> str:
+    return f"since {' and '.join(map(text, grounds))}" if grounds else ""
 
 
 class Advisor:
@@ -89,6 +94,11 @@ class Advisor:
     def proves(self, term: Term, other: Term) -> bool:
         return certify(Claim(L.relation(term, "=", other), self.given), WORK // 3).is_proved
 
+    def is_weight(self, matrix: Term) -> bool:
+        """Whether ‖v‖ with this subscript is a seminorm, and could not be taken for the Frobenius norm."""
+        claim = Claim(L.Property(matrix, "positive semidefinite"), self.given)
+        return text(matrix) != "F" and certify(claim, QUICK_WORK // 10).is_proved
+
     def grounds(self, statement: L.Statement) -> tuple[L.Statement, ...]:
         """The statements that a proof cites, without those that only let its terms exist."""
         uses = certify(Claim(statement, self.given)).uses
@@ -97,8 +107,7 @@ class Advisor:
         )
 
     def since(self, statement: L.Statement, otherwise: str) -> str:
-        grounds = self.grounds(statement)
-        return f"since {' and '.join(map(text, grounds))}" if grounds else otherwise
+        return since(self.grounds(statement)) or otherwise
 
     def varies(self, term: L.Node, moment: L.Moment) -> bool:
         """Whether the moment averages over something in the term."""

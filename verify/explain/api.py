@@ -87,10 +87,12 @@ class Explanation:
         if self.needs is None:
             return render_one(Report((self.finding,)), style)
         heading = f"{style(self.finding.verdict, 'green')}: {style(diagnostics.step_in_text(self.finding))}"
+        weakened = "; ".join(map(text, self.needs.weakened))
         rows = {
             "provided": diagnostics.in_text(self.finding.provided, self.finding),
             "needs": [line for need in self.needs.needed for line in _need_lines(need)],
             "idle": [text(statement) for statement in self.needs.idle],
+            "note": [f"of the idle statements, only this much is used: {weakened}" if weakened else ""],
         }
         chain = _chain_lines(self.chain, style) if self.chain else ()
         paragraphs = ([heading], chain, diagnostics.labelled(rows, style))

@@ -13,7 +13,7 @@ from verify.explain.monomials import tidy
 
 _MOST_PAIRS = 10
 # Each quality, and the weaker ones that it implies.
-_QUALITIES = {
+IMPLIED = {
     "symmetric": (),
     "invertible": (),
     "idempotent": (),
@@ -55,7 +55,7 @@ def _of_matrices(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:
     matrices = [symbol for symbol in symbols if L.ONE not in symbol.shape]
     squares = [matrix for matrix in matrices if matrix.shape.is_square]
     groups = [[matrix] for matrix in squares] + [squares] * (len(squares) > 1)
-    for quality, implied in _QUALITIES.items():
+    for quality, implied in IMPLIED.items():
         weight = 9 + 5 * len(implied) + 12 * (quality in ("idempotent", "diagonal", "orthogonal"))
         for group in groups:
             stated = tuple(L.Property(matrix, quality) for matrix in group)

@@ -8,13 +8,14 @@ from functools import partial
 
 from derive import language as L
 from derive.language import Term
-from verify.explain.advisor import Advisor
+from verify.explain.advisor import Advisor, since
 from verify.explain.monomials import (
     Monomial,
     added,
     chained,
     letter,
     monomial,
+    size,
     summands,
     times,
     total,
@@ -31,6 +32,9 @@ from verify.explain.moves import (
     inner_product,
     norm_as_product,
 )
+from verify.explain.shortening import shortened
+
+_SHORT = 6
 
 Varies = Callable[[Term], bool]
 
@@ -135,7 +139,11 @@ def _evaluated(moment: Term, advisor: Advisor, effort: int) -> Move | None:
     value = advisor.reduced(moment, effort)
     if value is None or any(isinstance(part, L.Moment) for part in value.parts):
         return None
-    return Move(value, advisor.since(L.relation(moment, "=", value), "work out the moment"))
+    value = shortened(value, advisor) if size(value) > _SHORT else value
+    grounds = advisor.grounds(L.relation(moment, "=", value))
+    laws = [s for s in grounds if not set(L.free_symbols(s)).isdisjoint(advisor.claim.random)]
+    named = [law for law in laws if moment in law.parts]
+    return Move(value, since(named or laws) or "work out the moment")
 
 
 @everywhere

@@ -56,6 +56,7 @@ def squares(parts: Sequence[Monomial]) -> Iterator[Term]:
 
 def factorings(parts: Sequence[Monomial], shape: L.Shape) -> Iterator[Term]:
     """Ways to put some of the summands under one bracket."""
+    parts = _with_like_brackets(parts)
     groups: dict[Hashable, list[Monomial]] = {"all": list(parts)}
     for part in parts:
         ends = [(side, form(end)) for side in (0, -1) for end in _word(part)[side:][:1]]
@@ -67,6 +68,23 @@ def factorings(parts: Sequence[Monomial], shape: L.Shape) -> Iterator[Term]:
         others = [part.term for part in parts if part not in group]
         for joint in _bracketed(group, shape):
             yield total([joint, *others] if parts[0] in group else [*others, joint], shape)
+
+
+def _with_like_brackets(parts: Sequence[Monomial]) -> list[Monomial]:
+    """b − a is written as −(a − b) once a − b has been seen."""
+    seen: set[Hashable] = set()
+
+    def alike(factor: Term) -> Term:
+        if isinstance(factor, L.Sum) and form(opposite := total([-factor], factor.shape)) in seen:
+            return -opposite
+        seen.add(form(factor))
+        return factor
+
+    words = ([*map(alike, _word(part))] for part in parts)
+    return [
+        monomial(times(_scale(p).term, times(*word))) if word else p
+        for p, word in zip(parts, words, strict=True)
+    ]
 
 
 def _closed(part: Monomial) -> Term | None:

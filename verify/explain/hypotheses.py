@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from derive import language as L
 from derive.language import Claim, Statement
+from verify.explain.assumptions import IMPLIED
 from verify.judge import Judgement, Verdict, judge
 from verify.numeric.evidence import Counterexample, Settings
 
@@ -30,7 +32,7 @@ class Needs:
 
     needed: tuple[Need, ...]
     idle: tuple[Statement, ...]
-    # A normal law of which only the mean and variance matter is idle, and these stand among the needed.
+    # Those of the needed that stand in for an idle one that says more: the moments of a normal law, say.
     weakened: tuple[Statement, ...] = ()
 
 
@@ -50,13 +52,13 @@ def needs(claim: Claim, settings: Settings = Settings()) -> Needs | None:  # noq
 
     stated = [statement for statement in claim.given if type(statement) is not L.Random]
     used = [statement for statement in stated if statement in full.uses]
-    kept = used if suffices(used) else stated
-    for law in [statement for statement in kept if isinstance(statement, L.Gaussian)]:
-        weaker = list(dict.fromkeys(s for old in kept for s in (_moments(law) if old is law else (old,))))
-        kept = weaker if suffices(weaker) else kept
-    for statement in reversed(kept):
-        if suffices(others := [other for other in kept if other is not statement]):
-            kept = others
+    kept = _fewest(used if suffices(used) else stated, suffices)
+    for strong in list(kept):
+        trials = (
+            [*dict.fromkeys(s for old in kept for s in (weaker if old is strong else [old]))]
+            for weaker in _weakenings(strong)
+        )
+        kept = _fewest(found, suffices) if (found := next(filter(suffices, trials), None)) else kept
     needed = []
     for statement in kept:
         without = under([other for other in kept if other is not statement])
@@ -66,7 +68,18 @@ def needs(claim: Claim, settings: Settings = Settings()) -> Needs | None:  # noq
     return Needs(tuple(needed), idle, tuple(statement for statement in kept if statement not in stated))
 
 
-def _moments(law: L.Gaussian) -> tuple[Statement, ...]:
-    return L.relation(L.Expectation(law.of), "=", law.mean), L.relation(
-        L.Variance(law.of), "=", law.covariance
-    )
+def _fewest(statements: list[Statement], suffices: Callable[[list[Statement]], bool]) -> list[Statement]:
+    for statement in statements[::-1]:
+        if suffices(others := [other for other in statements if other is not statement]):
+            statements = others
+    return statements
+
+
+def _weakenings(statement: Statement) -> list[tuple[Statement, ...]]:
+    """What might stand in for it, the weakest first."""
+    match statement:
+        case L.Gaussian(of, mean, covariance):
+            return [(L.relation(L.Expectation(of), "=", mean), L.relation(L.Variance(of), "=", covariance))]
+        case L.Property(of, quality):
+            return [(L.Property(of, weaker),) for weaker in IMPLIED[quality]]
+    return []

@@ -21,6 +21,7 @@ Word: TypeAlias = tuple[Term, ...]
 # What is inside these is not written where they stand.
 NAMES = (L.Symbol, L.Dimension, L.Defined, L.Function, L.Column, L.Index, L.Identity, L.Zeros, L.Ones)
 _LONGEST_POWER = 4
+_LONGEST_NUMERATOR = 7
 
 
 @dataclass(frozen=True)
@@ -72,8 +73,8 @@ class Monomial:
         above: list[Term] = [L.number(top)] * (top != 1) + [_raised(s, k) for s, k in scalars if k > 0]
         below: list[Term] = [L.number(bottom)] * (bottom != 1) + [_raised(s, -k) for s, k in scalars if k < 0]
         if below:
-            short = [factor for factor in above if _place(factor) < _LONG or len(above) == 1 > len(self.word)]
-            short = short if any(_place(f) >= _LONG for f in below) or size(joined(short)) < 8 else []
+            is_whole = any(_place(f) == _LONG for f in below) or (len(above) == 1 and self.shape.is_scalar)
+            short = [f for f in above if _place(f) < _LONG or (is_whole and size(f) <= _LONGEST_NUMERATOR)]
             above = [L.Quotient(joined(short), joined(below)), *(f for f in above if f not in short)]
         matrices = _with_powers(self.word)
         factors = [*above, *(matrices or [L.identity(self.shape.rows)] * (not self.shape.is_scalar))]

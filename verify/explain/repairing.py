@@ -12,7 +12,6 @@ from operator import itemgetter
 from derive import language as L
 from derive.language import Claim, Relation, Statement, Term
 from derive.language.printing import latex, text
-from derive.prover import QUICK_WORK
 from verify.explain import edits
 from verify.explain.advisor import Advisor
 from verify.explain.assumptions import Assumption, assumptions
@@ -30,6 +29,7 @@ _MOST_PROPOSALS = 1_200
 _MOST_JUDGED = 8
 _MOST_LETTERS = 12
 _FEW_EXAMPLES = 5
+_QUICK_WORK = 4_000
 _SYMMETRIC = ("symmetric", "diagonal", "positive definite", "positive semidefinite")
 _SPREAD = 3  # of the weights among the repairs that are offered
 
@@ -62,10 +62,11 @@ def checked(
     claim: Claim, formula: str, advice: str, known: Sequence[Statement], settings: Settings
 ) -> Repair | None:
     """The repair, if it passes. The advice names any open proviso that is not `known` already."""
-    # With a proof, a few examples are witness enough. Without one it takes them all.
-    judgement = judge(
-        claim, replace(settings, examples=_FEW_EXAMPLES) if _is_quickly_proved(claim) else settings
+    # With a proof and no open proviso, a few examples are witness enough.
+    is_plain = all(
+        _is_quickly_proved(replace(claim, statement=s)) for s in (claim.statement, *claim.provisos)
     )
+    judgement = judge(claim, replace(settings, examples=_FEW_EXAMPLES) if is_plain else settings)
     if not judgement.verdict.is_pass:
         return None
     notes = [f"provided {text(proviso)}" for proviso in judgement.provided if proviso not in known]
@@ -74,7 +75,7 @@ def checked(
 
 
 def _is_quickly_proved(claim: Claim) -> bool:
-    return certify(claim, QUICK_WORK).is_proved
+    return certify(claim, _QUICK_WORK).is_proved
 
 
 class Workshop:
@@ -152,8 +153,8 @@ class Workshop:
     def _missing_terms(self, step: Relation) -> Iterator[Edit]:
         gap = self.advisor.reduced(step.lhs - step.rhs, effort=1)
         if gap is not None and len(summands(gap)) <= 2:
-            right = shortened(total([step.rhs, shortened(gap, self.advisor)], gap.shape), self.advisor)
-            if size(right) <= 2 * size(step.rhs) + 8:
+            right = total([step.rhs, shortened(gap, self.advisor)], gap.shape)
+            if size(step.rhs) < size(right) <= 2 * size(step.rhs) + 8 and step.lhs not in right.parts:
                 yield Edit(Relation(step.lhs, "=", right), step.rhs, right)
 
     def _closed_forms(self, step: Relation) -> Iterator[Edit]:
@@ -205,8 +206,11 @@ def _is_hollow(edit: Edit, step: Relation, claim: Claim) -> bool:
     symmetric = [s.of.T for s in claim.given if isinstance(s, L.Property) and s.quality in _SYMMETRIC]
     if any(part in edit.new.parts and part not in edit.old.parts for part in symmetric):
         return True  # the same edit without the transpose is offered
-    if isinstance(step.rhs, NAMES) and _names(lhs) == _names(rhs) == [step.rhs]:
+    is_algebra = not any(isinstance(part, L.Moment | L.Derivative) for part in lhs.parts)
+    if is_algebra and _names(lhs) == _names(rhs) == [step.rhs]:
         return True  # Pᵀ = P is not mended by P² = P
+    if {*L.free_symbols(step.lhs)} & {*claim.random} - {*L.free_symbols(lhs)}:
+        return True
     was_random, is_random = (not {*L.free_symbols(t)}.isdisjoint(claim.random) for t in (edit.old, edit.new))
     is_letter = isinstance(edit.old, L.Symbol | L.Defined) and isinstance(edit.new, NAMES)
     return is_letter and (

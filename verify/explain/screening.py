@@ -17,7 +17,7 @@ from verify.numeric.truth import holds
 
 # Slots of the numeric judge's own schedule, whose examples it has already built: generic ones first.
 _SLOTS = (6, 12, 2, 4, 3, 7, 1, 9, 11, 13, 14, 17, 18, 21)
-_WITNESSES = 2
+_WITNESSES = 4
 _MOST_WORK = 60_000
 
 
@@ -49,10 +49,9 @@ class Screen:
     def failures(self, *, defined: bool = True) -> Iterator[Scope]:
         """The examples in which the claim is false; without `defined`, also those where it has no value."""
         for example in self.examples():
-            if self.truth(self.claim.statement, example) is Truth.FALSE:
-                provisos = self.claim.provisos if defined else ()
-                if all(self.truth(proviso, example) is Truth.TRUE for proviso in provisos):
-                    yield example
+            is_false = self.truth(self.claim.statement, example) is Truth.FALSE
+            if is_false and (not defined or self._is_defined(self.claim.statement, example)):
+                yield example
 
     @cached_property
     def witnesses(self) -> list[Scope]:
@@ -61,9 +60,17 @@ class Screen:
         )
 
     def passes(self, statement: Statement) -> bool:
-        """Whether the statement holds where the claim fails. Without a witness nothing passes."""
-        truths = (self.truth(statement, example) for example in self.witnesses)
-        return bool(self.witnesses) and all(truth >= Truth.NEARLY_TRUE for truth in truths)
+        """Whether the statement holds in some of the witnesses, and has no value in the others."""
+        held = False
+        for example in self.witnesses:
+            if self.truth(statement, example) >= Truth.NEARLY_TRUE:
+                held = True
+            elif self._is_defined(statement, example):
+                return False
+        return held
+
+    def _is_defined(self, statement: Statement, example: Scope) -> bool:
+        return all(self.truth(proviso, example) is Truth.TRUE for proviso in L.provisos(statement))
 
     def fails_under(self, statements: Sequence[Statement]) -> bool:
         """Whether a witness is known that meets these statements too."""
@@ -75,7 +82,7 @@ class Screen:
         return any(truth >= Truth.NEARLY_TRUE for truth in truths)
 
     def is_as_general_as(self, other: Screen) -> bool:
-        """Whether there are examples, and they have nothing special in common that those of the other lack."""
+        """Whether there are examples, with nothing special in common that those of the other lack."""
         return any(self.examples()) and (not self._special or self._special <= other._special)
 
     @cached_property

@@ -30,9 +30,11 @@ _MOST_REWRITINGS = 1_500
 
 
 def cost(term: Term) -> int:
-    """Its size, and a little more for each sign and pseudo-inverse: a product or an inverse reads better."""
-    signs = sum(len(part.terms) - 1 for part in written(term) if isinstance(part, L.Sum))
-    return 2 * size(term) + signs + sum(isinstance(part, L.PseudoInverse) for part in written(term))
+    """Twice its size, and taste: a product reads better than a sum, A⁻¹ than A⁺, and ‖v‖² than vᵀv."""
+    parts = list(written(term))
+    signs = sum(len(part.terms) - 1 for part in parts if isinstance(part, L.Sum))
+    squared = sum(isinstance(part, L.Power) and isinstance(part.base, L.Norm) for part in parts)
+    return 2 * size(term) + signs + sum(isinstance(part, L.PseudoInverse) for part in parts) - 3 * squared
 
 
 def shortened(term: Term, advisor: Advisor) -> Term:
@@ -87,7 +89,7 @@ class _Shortener:
             if name.shape == term.shape and len(summands(name.body)) > 1:
                 yield total([term, -tidy(name.body), name], term.shape)
                 yield total([term, tidy(name.body), -name], term.shape)
-        yield from _norms(term)
+        yield from _norms(term, self.advisor)
 
     def _rearranged(self, term: Term) -> Iterator[Term]:
         parts = summands(term)
@@ -113,7 +115,7 @@ def _is_bracket(term: Term) -> bool:
     return is_worked and isinstance(term, L.Inverse | L.Sum | L.Column)
 
 
-def _norms(term: Term) -> Iterator[Term]:
+def _norms(term: Term, advisor: Advisor) -> Iterator[Term]:
     """vᵀv as ‖v‖², and vᵀAv as ‖v‖² weighted by A if v is long."""
     for stretch, put in stretches(term):
         word = chained(stretch)
@@ -123,5 +125,5 @@ def _norms(term: Term) -> Iterator[Term]:
             if form(transposed(times(*word[:half]))) == form(vector):
                 if len(word) % 2 == 0:
                     yield put(L.Norm(vector) ** 2)
-                elif size(vector) > 1 and size(word[half]) == 1:
+                elif size(vector) > 1 and size(word[half]) == 1 and advisor.is_weight(word[half]):
                     yield put(L.WeightedNorm(vector, word[half]) ** 2)
