@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-_MOSTLY = 0.75
+_MOSTLY = 0.85
 
 
 def changes(before: Sequence[str], after: Sequence[str]) -> tuple[list[bool], list[bool]]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from derive.language import Claim, Derivation, LanguageError, Random, Statement
-from derive.prover import QUICK_WORK
+from derive.prover import QUICK_WORK, WORK
 from verify.judge import GLANCE, Verdict, certify, judge
 from verify.numeric import confirms, examine
 from verify.numeric.evidence import Counterexample, Settings
@@ -110,11 +110,11 @@ class Laboratory:
                 and section.is_proved
                 and not on_result
             ):
-                on_result = self._witnessed(Claim(section.derivation.result, claim.given), switch)
+                on_result = self._witnessed(Claim(section.derivation.result, claim.given), switch, QUICK_WORK)
                 effect = effect or self._quickly(claim, switch)
             is_shown = any(each and each.counterexample for each in (on_result, effect, *effects.values()))
             if effect is None or (effect.fate is Fate.FALLS and not is_shown):
-                effect = self._witnessed(claim, switch)
+                effect = self._witnessed(claim, switch, WORK)
             effects[number] = effect
         changed = {k: each for k, each in reversed(effects.items()) if each.fate is not Fate.STANDS}
         return Experiment(switch, changed, on_result)
@@ -126,7 +126,7 @@ class Laboratory:
             return Effect(weaker, Fate.FALLS)
         return _where_defined(weaker, ()) if certify(weaker, GLANCE).is_proved else None
 
-    def _witnessed(self, claim: Claim, switch: Switch) -> Effect:
+    def _witnessed(self, claim: Claim, switch: Switch, work: int) -> Effect:
         """If it falls, then with a counterexample that shows its own two sides."""
         weaker = switch.applied(claim)
         for statement, example in self._found[switch.off]:
@@ -137,7 +137,7 @@ class Laboratory:
         if found := evidence.counterexample:
             self._found[switch.off].appendleft((weaker.statement, found))
             return Effect(weaker, Fate.FALLS, (), found)
-        is_proved = evidence.outcome == "held" and certify(weaker, QUICK_WORK).is_proved
+        is_proved = evidence.outcome == "held" and certify(weaker, work).is_proved
         return _where_defined(weaker, ()) if is_proved else Effect(weaker, Fate.OPEN)
 
 
