@@ -48,6 +48,12 @@ class Chooser:
         return [a.options[option] for a, option in self.made.items() if option and a.standing is standing]
 
     @property
+    def named(self) -> dict[str, str]:
+        """The choices worth telling: those among equals, and those that are not the first option."""
+        told = ((a, option) for a, option in self.made.items() if option or a.standing is Standing.EQUAL)
+        return {ambiguity.notation: ambiguity.options[option] for ambiguity, option in told}
+
+    @property
     def is_open(self) -> bool:
         return any(ambiguity.standing is not Standing.FALLBACK for ambiguity in self.made)
 
@@ -126,6 +132,7 @@ OPERAND_FIRST = _either("log |A| b", _DEFENCE, *reversed(OPERAND_RUN.options))
 OPERAND_QUOTIENT = _either(
     "log a / b", _DEFENCE, "the operator ends at the sign", "the operator goes past the sign"
 )
+SUMMED_SUM = _either("Σ a + b", _DEFENCE, "Σ over the terms with its index", "Σ over all that follows")
 DERIVED_SUM = _either(
     "∇ a + b", _DEFENCE, "the derivative of the first term", "the derivative of the whole sum"
 )

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from derive import language as L
-from derive.reader.formula import calculus, facts, symbols  # noqa: F401  (importing calculus registers its rules)
-from derive.reader.formula.choices import Chooser, Inapplicable, Standing, explore
-from derive.reader.formula.drafts import Draft, Finished, Session, located, node
+from derive.reader.formula.choices import Chooser, Explored, Inapplicable, Standing, explore
+from derive.reader.formula.drafting import facts, symbols
+from derive.reader.formula.drafting.drafts import Draft, Finished, Session, located, node, present
 from derive.reader.formula.errors import FormulaError, ShapeClash
-from derive.reader.formula.items import Items
+from derive.reader.formula.parsing.items import Items
+from derive.reader.formula.parsing.syntax import symbol
 from derive.reader.formula.results import Origin, Reading, Stated
-from derive.reader.formula.syntax import Syntax
-from derive.reader.formula.table import Fact, Meaning, Table
+from derive.reader.formula.table import Fact, Meaning, Pinned, Table
+
+_Assumed = list[tuple[Draft, Origin]]
 
 
 class Sides(NamedTuple):
@@ -24,14 +26,41 @@ class Sides(NamedTuple):
     rhs: Items
 
 
-def alone(table: Table, fact: Fact) -> Finished:
-    return Session(table, Chooser()).finished(fact, lambda session: facts.statement(session, fact))
+class Viable(NamedTuple):
+    """The likeliest reading of a statement or a term, and the options on which all its readings agree."""
+
+    session: Session
+    draft: Draft
+    pinned: Pinned
+
+
+def viable(table: Table, formulas: Sequence[Items], read: Callable[[Session], Draft]) -> Viable:
+    """Raises `FormulaError` if no reading has a meaning."""
+
+    def attempt(chooser: Chooser) -> tuple[Session, Draft, L.Node]:
+        session = Session(table, chooser, formulas, is_stating=True)
+        draft = read(session)
+        session.solve(draft.span)
+        return session, draft, draft.term
+
+    explored = explore(attempt)
+    if explored.clash:
+        raise explored.clash
+    (first, (session, draft, _)), *others = explored.readings
+    agreed = {
+        a: option for a, option in first.made.items() if all(c.made.get(a) == option for c, _ in others)
+    }
+    return Viable(session, draft, agreed)
+
+
+def first_reading(table: Table, items: Items) -> L.Term:
+    term: L.Term = viable(table, [items], lambda session: session.context(table.now).read(items)).draft.term
+    return term
 
 
 def closed_statements(table: Table) -> tuple[Stated, ...]:
-    session = Session(table, Chooser())
-    random = randomness(session, [meaning for meaning in table.all if meaning.is_declared])
-    closed = [(draft, fact.origin) for fact in table.facts if (draft := alone(table, fact).draft)]
+    random = _randomness(present(table).session, (meaning for meaning in table.all if meaning.is_declared))
+    closed = [(draft, fact.origin) for fact in table.facts if (draft := _alone(table, fact).draft)]
     return tuple(Stated(draft.term, origin) for draft, origin in random + closed)
 
 
@@ -39,144 +68,120 @@ def closed_definitions(table: Table) -> tuple[L.Defined | L.Function, ...]:
     found = []
     for *_, meaning in table.meanings.values():
         if meaning.definition and not meaning.definition.index:
-            session = Session(table, Chooser())
-            syntax = Syntax("symbol", meaning.name.head.span, name=meaning.name)
+            context = present(table)
             with suppress(FormulaError, Inapplicable):
-                draft = session.context(table.now).draft(syntax)
-                if not (session.undeclared or session.chooser.is_open):
-                    session.solve(syntax.span)
+                draft = context.draft(symbol(meaning.name))
+                if context.session.closes(draft):
                     found.append(draft.term.function if isinstance(draft.term, L.Call) else draft.term)
     return tuple(dict.fromkeys(term for term in found if isinstance(term, L.Defined | L.Function)))
 
 
-def randomness(session: Session, meanings: Sequence[Meaning]) -> list[tuple[Draft, Origin]]:
+def _alone(table: Table, fact: Fact) -> Finished:
+    return present(table).session.finished(fact, lambda session: facts.statement(session, fact))
+
+
+def _randomness(session: Session, meanings: Iterable[Meaning]) -> _Assumed:
     found = []
-    for meaning in meanings:
+    for meaning in dict.fromkeys(meanings):
         if meaning.randomised and not meaning.definition and not meaning.is_dimension:
-            symbol = symbols.value(session.context(0), meaning, meaning.name.head.span)
-            found.append((node(L.Random, symbol.shape, symbol.span, symbol), meaning.randomised))
+            draft = symbols.value(session.context(meaning.since), meaning, meaning.name.head.span)
+            found.append((node(L.Random, draft.shape, draft.span, draft), meaning.randomised))
     return found
 
 
 def readings(table: Table, step: Sides, premises: Sequence[Sides]) -> tuple[Reading, ...]:
-    failed: list[Reading] = []
-    on_their_own = [(fact, alone(table, fact)) for fact in table.facts]
+    clashes: dict[ShapeClash, Reading] = {}
+    hypotheses = {fact: _alone(table, fact) for fact in table.facts}
 
     def attempt(chooser: Chooser) -> Reading:
-        sides = [step, *premises]
-        session = Session(table, chooser, [side for link in sides for side in (link.lhs, link.rhs)])
-        context = session.context(table.now)
-        claimed = facts.relation(replace(context, free_indices=session.free_indices), *step)
-        supposed = [facts.relation(session.context(table.now), *premise) for premise in premises]
-        used = dict.fromkeys(meaning for draft in (claimed, *supposed) for meaning in draft.meanings)
-        related, assumed = _hypotheses(session, on_their_own, used)
-        declared = [m for m in table.all if m.is_declared]
-        assumed = randomness(session, list(dict.fromkeys((*declared, *related)))) + assumed
-        try:
-            session.solve(claimed.span)
-            stated = tuple(Stated(draft.term, origin) for draft, origin in assumed)
-            with located(claimed.span):
-                claim = L.Claim(
-                    claimed.term, (*(s.statement for s in stated), *(draft.term for draft in supposed))
-                )
-        except ShapeClash as clash:
-            failed.append(_reading(session, used, related, None, clash))
-            raise
-        return replace(_reading(session, used, related, claim, None), stated=stated)
+        reading = _read(Session(table, chooser), step, premises, hypotheses)
+        if reading.clash:
+            clashes[reading.clash] = reading
+            raise reading.clash
+        return reading
 
     explored = explore(attempt)
-    if explored.clash:
-        reading = next(reading for reading in failed if reading.clash is explored.clash)
-        return (replace(reading, doubts=(*reading.doubts, *explored.doubts)),)
-    has_preferred = any(not chooser.departures(Standing.DEFENCE) for chooser, _ in explored.readings)
-    found: dict[object, Reading] = {}
+    found = [clashes[explored.clash]] if explored.clash else _named(explored)
+    return tuple(replace(reading, doubts=(*reading.doubts, *explored.doubts)) for reading in found)
+
+
+def _read(
+    session: Session, step: Sides, premises: Sequence[Sides], hypotheses: dict[Fact, Finished]
+) -> Reading:
+    table = session.table
+    session.formulas = [side for link in (step, *premises) for side in (link.lhs, link.rhs)]
+    claimed = facts.relation(replace(session.context(table.now), free_indices=session.free_indices), *step)
+    supposed = [facts.relation(session.context(table.now), *premise) for premise in premises]
+    used = [meaning for draft in (claimed, *supposed) for meaning in draft.meanings]
+    related, assumed = _assumed(session, hypotheses, used)
+    random = _randomness(session, (*(meaning for meaning in table.all if meaning.is_declared), *related))
+    claim, clash, stated = None, None, list[Stated]()
+    try:
+        session.solve(claimed.span)
+        stated = [Stated(draft.term, origin) for draft, origin in random + assumed]
+        given = (*(each.statement for each in stated), *(draft.term for draft in supposed))
+        with located(claimed.span):
+            claim = L.Claim(claimed.term, given)
+    except ShapeClash as error:
+        clash = error
+    inferred = session.inferred
+    doubts = [f"{', '.join(inferred)} {'are' if len(inferred) > 1 else 'is'} not declared"] * bool(inferred)
+    doubts += [*session.doubts, *(meaning.doubt for meaning in related if meaning.doubt)]
+    return Reading(
+        claim=claim,
+        clash=clash,
+        choices={},
+        inferred=inferred,
+        declarations=tuple(dict.fromkeys(origin for meaning in used for origin in meaning.origins)),
+        doubts=tuple(dict.fromkeys(doubts)),
+        caveats=tuple(dict.fromkeys(session.caveats)),
+        stated=tuple(stated),
+    )
+
+
+def _assumed(
+    session: Session, hypotheses: dict[Fact, Finished], used: Sequence[Meaning]
+) -> tuple[list[Meaning], _Assumed]:
+    """The symbols that hypotheses tie to the step; and the hypotheses that are tied to it, or closed."""
+    related, loose = dict.fromkeys(used), dict(hypotheses)
+    while tied := [fact for fact, alone in loose.items() if _concerns(alone, related)]:
+        for fact in tied:
+            related.update(dict.fromkeys(loose.pop(fact).uses))
+    session.is_stating = True
+    assumed = []
+    for fact, alone in hypotheses.items():
+        if alone.draft:
+            assumed.append((alone.draft, fact.origin))
+        if fact in loose:
+            continue
+        session.doubts += alone.doubts
+        session.caveats += alone.caveats
+        if alone.error:
+            session.doubts.append(f"`{fact.origin.text}` no longer fits: {alone.error.message}")
+        elif not alone.draft:
+            assumed.append((facts.statement(session, fact), fact.origin))
+    return list(related), assumed
+
+
+def _concerns(hypothesis: Finished, related: dict[Meaning, None]) -> bool:
+    """Dimensions tie nothing together, unless a hypothesis is about them alone."""
+    subjects = [meaning for meaning in hypothesis.uses if not meaning.is_dimension] or hypothesis.uses
+    return not subjects or any(meaning in related for meaning in subjects)
+
+
+def _named(explored: Explored[Reading]) -> list[Reading]:
+    """The readings with their choices. Choices that lead to the same claim are no choices."""
+    has_usual = any(not chooser.departures(Standing.DEFENCE) for chooser, _ in explored.readings)
+    found: dict[L.Claim | None, Reading] = {}
     for chooser, reading in explored.readings:
-        caveats = [f"it needs the less usual reading, {how}" for how in chooser.departures(Standing.DEFENCE)]
-        named = {
-            a.notation: a.options[option]
-            for a, option in chooser.made.items()
-            if option or a.standing is Standing.EQUAL
-        }
         if same := found.get(reading.claim):
-            shared = {key: option for key, option in same.choices.items() if named.get(key) == option}
+            shared = {key: how for key, how in same.choices.items() if chooser.named.get(key) == how}
             found[reading.claim] = replace(same, choices=shared)
         else:
-            found[reading.claim] = replace(
-                reading,
-                choices=named,
-                doubts=(*reading.doubts, *explored.doubts),
-                caveats=(*reading.caveats, *(caveats if has_preferred else ())),
+            unusual = chooser.departures(Standing.DEFENCE) if has_usual else []
+            caveats = (
+                *reading.caveats,
+                *(f"it holds only in a less usual reading: {how}" for how in unusual),
             )
-    return tuple(found.values())
-
-
-def _hypotheses(
-    session: Session, on_their_own: Sequence[tuple[Fact, Finished]], used: dict[Meaning, None]
-) -> tuple[dict[Meaning, None], list[tuple[Draft, Origin]]]:
-    """The symbols that hypotheses tie to the step, and the hypotheses. Those that are no longer read cast doubt."""
-    related, tied = dict(used), set[Fact]()
-    while True:
-        before = len(tied)
-        for fact, found in on_their_own:
-            subjects = [meaning for meaning in found.uses if not meaning.is_dimension] or found.uses
-            if fact not in tied and (not found.uses or any(meaning in related for meaning in subjects)):
-                tied.add(fact)
-                related.update(dict.fromkeys(found.uses))
-        if len(tied) == before:
-            break
-    assumed = []
-    session.is_stating = True
-    for fact, found in on_their_own:
-        if found.draft:
-            assumed.append((found.draft, fact.origin))
-        if fact not in tied:
-            continue
-        session.doubts += found.doubts
-        session.caveats += found.caveats
-        if found.error:
-            session.doubts.append(f"`{fact.origin.text}` no longer fits: {found.error.message}")
-        elif not found.draft:
-            assumed.append((facts.statement(session, fact), fact.origin))
-    return related, assumed
-
-
-def _reading(
-    session: Session,
-    used: dict[Meaning, None],
-    related: dict[Meaning, None],
-    claim: L.Claim | None,
-    clash: ShapeClash | None,
-) -> Reading:
-    inferred = session.inferred
-    doubts = (
-        [f"{', '.join(inferred)} {'are' if len(inferred) > 1 else 'is'} not declared"] if inferred else []
-    )
-    doubts += [*session.doubts, *(meaning.doubt for meaning in related if meaning.doubt)]
-    declarations = dict.fromkeys(origin for meaning in used for origin in meaning.origins)
-    return Reading(
-        claim,
-        clash,
-        {},
-        inferred,
-        tuple(declarations),
-        tuple(dict.fromkeys(doubts)),
-        tuple(dict.fromkeys(session.caveats)),
-    )
-
-
-def viable(
-    table: Table, formulas: Sequence[Items], read: Callable[[Session], Draft]
-) -> list[tuple[Session, Draft]]:
-    """The readings of a statement or a term that have a meaning. Raises if there is none."""
-
-    def attempt(chooser: Chooser) -> tuple[Session, Draft]:
-        session = Session(table, chooser, formulas, is_stating=True)
-        draft = read(session)
-        session.solve(draft.span)
-        draft.term  # noqa: B018  (building it is the last check)
-        return session, draft
-
-    explored = explore(attempt)
-    if explored.clash:
-        raise explored.clash
-    return [found for _, found in explored.readings]
+            found[reading.claim] = replace(reading, choices=chooser.named, caveats=caveats)
+    return list(found.values())

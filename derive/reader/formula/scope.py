@@ -7,22 +7,21 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from derive.language import Defined, Function, Term
-from derive.reader.formula import declaring, readings, sentences
-from derive.reader.formula.choices import Chooser
-from derive.reader.formula.cleaning import items_of, salvaged
-from derive.reader.formula.drafts import Session
+from derive.reader.formula import readings
+from derive.reader.formula.drafting.drafts import present
 from derive.reader.formula.errors import FormulaError, Unreadable
-from derive.reader.formula.items import Items, Kind, extent, texts, unbraced
+from derive.reader.formula.parsing.cleaning import items_of, salvaged
+from derive.reader.formula.parsing.items import Items, Kind, texts, unbraced
+from derive.reader.formula.parsing.vocabulary import SIGNS, SYNONYMS
 from derive.reader.formula.results import Link, Origin, Reading, Stated, Target
-from derive.reader.formula.syntax import Syntax
+from derive.reader.formula.stating import forms, heads, sentences, supposing
 from derive.reader.formula.table import Table
-from derive.reader.formula.vocabulary import SIGNS, SYNONYMS
 from derive.reader.tokens import Token, span_of
 
 
 @dataclass(frozen=True, eq=False)
 class Scope:
-    """Declarations, definitions and statements in force. `Scope()` knows nothing, and no scope ever changes."""
+    """Declarations, definitions and statements in force. `Scope()` knows nothing. A scope never changes."""
 
     table: Table = field(default_factory=Table)
 
@@ -32,25 +31,24 @@ class Scope:
 
     def doubt(self, tokens: Sequence[Token], origin: Origin) -> Scope:
         """Note a statement that was refused, so that steps about its symbols raise no alarm."""
-        names = declaring.names_in(self.table, sentences.subject_of(tokens))
-        return Scope(declaring.cast_doubt(self.table.later(), names, f"`{origin.text}` was not read"))
+        return Scope(supposing.cast_doubt(self.table.later(), sentences.formulas_of(tokens), origin))
 
     def define(self, lhs: Sequence[Token], rhs: Sequence[Token], origin: Origin) -> Scope:
         """Add or replace the definition of a symbol or of `f(x)`. Raises `FormulaError`."""
-        return Scope(sentences.defined(self.table.later(), _side(lhs), _side(rhs), origin, is_explicit=False))
+        return Scope(forms.defined(self.table.later(), _side(lhs), _side(rhs), origin, is_explicit=False))
 
     def assume(self, link: Link, origin: Origin) -> Scope:
         """Add a relation as a hypothesis. Raises `FormulaError`; then call `doubt`."""
         lhs, sign, rhs = _sides(link)
-        return Scope(declaring.suppose(self.table.later(), sign, (lhs, rhs), origin))
+        return Scope(supposing.suppose(self.table.later(), sign, (lhs, rhs), origin))
 
     def read(self, link: Link, premises: Sequence[Link] = ()) -> tuple[Reading, ...]:
-        """Every reading of a step, the likeliest first, with the premises as hypotheses. Raises `Unreadable`."""
+        """Every reading of a step under its premises, the likeliest first. Raises `Unreadable`."""
         return readings.readings(self.table, _sides(link), [_sides(premise) for premise in premises])
 
     def term(self, side: Sequence[Token]) -> Term:
         """The likeliest reading of an expression. Raises `FormulaError`."""
-        return declaring.first_reading(self.table, _side(side))
+        return readings.first_reading(self.table, _side(side))
 
     @cached_property
     def statements(self) -> tuple[Stated, ...]:
@@ -65,67 +63,35 @@ class Scope:
     def target(self, side: Sequence[Token]) -> Target | None:
         """What the side names, if it is a lone symbol or `f(x)`."""
         try:
-            head = declaring.head_of(self.table, _side(side))
+            head = heads.head_of(self.table, _side(side))
         except FormulaError:
             return None
         if head is None:
             return None
         name, parameters = head
-        function = self.table.function(name, self.table.now)
-        meaning = (
-            function
-            if parameters
-            else self.table.declared(name, self.table.now) or function or self.table.first(name)
-        )
+        table, now = self.table, self.table.now
+        meaning = table.function(name, now)
+        if not parameters:
+            meaning = table.declared(name, now) or meaning or table.first(name)
         is_fixed = bool(meaning and (meaning.definition or meaning.is_fixed))
         return Target(name.key, bool(parameters), bool(meaning and meaning.is_declared), is_fixed)
 
     def mentions(self, side: Sequence[Token]) -> tuple[str, ...]:
         """The names in a side as `Target.name` spells them, even if the side cannot be read."""
-        return declaring.mentions(self.table, salvaged(side))
+        return heads.mentions(self.table, salvaged(side))
 
     def derivative_variable(self, side: Sequence[Token]) -> str | None:
         """If the side is a derivative: the name of the unknown that setting it to zero solves for."""
         try:
-            items = _side(side)
-            syntax = (
-                Session(self.table, Chooser())
-                .context(self.table.now)
-                .parser(items)
-                .parse(items, extent(items))
-            )
+            name = heads.unknown_of(self.table, present(self.table).parse(_side(side)))
         except FormulaError:
             return None
-        return _unknown(syntax)
+        return name.key if name else None
 
     def is_zero(self, side: Sequence[Token]) -> bool:
         """Whether the side is a zero, in any font and of any size."""
         items = unbraced(salvaged(side))
         return texts(items[:1]) == ("0",) and all(item.kind is Kind.SCRIPT for item in items[1:])
-
-
-def _unknown(syntax: Syntax) -> str | None:
-    syntax = syntax.inner
-    if syntax.kind == "at":
-        point = syntax.parts[2].inner
-        return _unknown(syntax.parts[0]) and (point.named.key if point.kind == "symbol" else None)
-    if syntax.kind in ("product", "dots", "negative", "transpose"):
-        return _unknown(syntax.parts[-1])
-    if syntax.kind != "derivative":
-        return None
-    body, *variables = syntax.parts
-    names = [part.named for variable in variables[:1] for part in variable.walk() if part.kind == "symbol"]
-    called = body.inner
-    points = [part.named for part in called.parts if part.kind == "symbol"] if called.kind == "call" else []
-    if called.kind == "symbol" and called.named.applied:
-        points = [
-            name
-            for item in called.named.applied
-            for name in Session(Table(), Chooser()).context(0).parser().lexicon.lone_names(item)
-            if item.kind is Kind.GROUP
-        ]
-    alike = [point for point in points if not names or point.letter == names[0].letter]
-    return next((name.key for name in (*alike, *names)), None)
 
 
 def _side(tokens: Sequence[Token]) -> Items:

@@ -1,8 +1,8 @@
 """What each name has meant, from the first statement on.
 
-Definitions and hypotheses are kept as they were written, with the time at which they were stated, and are read
-again when a step needs them. So a later shape, a first definition or `n = d` reaches the statements before it,
-while a re-binding does not.
+Definitions and hypotheses are kept as they were written, with the time at which they were stated, and are
+read again when a step needs them. So a later shape, a first definition or `n = d` reaches the statements
+before it, while a re-binding does not.
 """
 
 from __future__ import annotations
@@ -10,18 +10,25 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from derive.reader.formula.choices import Ambiguity
-from derive.reader.formula.items import Items, Kind
-from derive.reader.formula.names import Name
+from derive.reader.formula.parsing.items import Items, Kind
+from derive.reader.formula.parsing.names import Name
+from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.results import Origin
-from derive.reader.formula.syntax import Syntax
 
 if TYPE_CHECKING:
-    from derive.reader.formula.drafts import Finished
+    from derive.reader.formula.drafting.drafts import Finished
 
 Pinned = Mapping[Ambiguity, int]  # the options of a statement that has only one reading
+
+
+class Slices(NamedTuple):
+    """The name stands for the rows or the columns of a matrix."""
+
+    are_rows: bool
+    is_column: bool  # whether the name itself is a column, as x_i is when x_iᵀ are the rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +38,7 @@ class Definition:
     pinned: Pinned = field(default_factory=dict)
     parameters: tuple[Name, ...] = ()
     index: str = ""  # the i of r_i := ...
-    slices: str = ""  # "rows" or "columns", if the name stands for those of the body
+    slices: Slices | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,6 +129,10 @@ class Table:
     def all(self) -> tuple[Meaning, ...]:
         return tuple(meaning for bindings in self.meanings.values() for meaning in bindings)
 
+    @cached_property
+    def index_letters(self) -> frozenset[str]:
+        return frozenset(m.definition.index for m in self.all if m.definition and m.definition.index)
+
     def bound(self, meaning: Meaning) -> Table:
         """With a new binding of the name. Earlier statements keep the old one."""
         bindings = self.meanings.get(meaning.slot, ())
@@ -142,6 +153,9 @@ class Table:
 
     def with_fact(self, fact: Fact) -> Table:
         return replace(self, facts=(*self.facts, fact), finished=dict(self.finished))
+
+    def without_fact(self, fact: Fact) -> Table:
+        return replace(self, facts=tuple(other for other in self.facts if other is not fact))
 
     def later(self) -> Table:
         return replace(self, now=self.now + 1)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from derive.reader.formula.items import Items, join
-from derive.reader.formula.names import Name
+from derive.reader.formula.parsing.items import Items, join
+from derive.reader.formula.parsing.names import Name
 from derive.reader.tokens import Span
 
 
@@ -34,9 +34,19 @@ class Syntax:
         return self.name
 
     @property
+    def whole_number(self) -> int | None:
+        if self.kind == "zeros" and not self.parts:
+            return 0
+        return int(self.text) if self.kind == "number" and self.text.isdigit() else None
+
+    @property
     def inner(self) -> Syntax:
         """Without the brackets around it."""
         return self.parts[0].inner if self.kind == "bracket" else self
+
+
+def symbol(name: Name, span: Span | None = None) -> Syntax:
+    return Syntax("symbol", span or name.head.span, name=name)
 
 
 def combined(kind: str, parts: Sequence[Syntax], text: str = "") -> Syntax:

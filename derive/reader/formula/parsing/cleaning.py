@@ -7,10 +7,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from derive.reader.formula import vocabulary as words
 from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.grouping import grouped, too_deep
-from derive.reader.formula.items import MAX_DIGITS, MAX_NESTING, MAX_TOKENS, Item, Items, Kind, join, split
+from derive.reader.formula.parsing import vocabulary as words
+from derive.reader.formula.parsing.grouping import grouped, too_deep
+from derive.reader.formula.parsing.items import (
+    MAX_DIGITS,
+    MAX_NESTING,
+    MAX_TOKENS,
+    Item,
+    Items,
+    Kind,
+    join,
+    split,
+)
 from derive.reader.tokens import Span, Token, span_of
 
 _DIGITS = frozenset("0123456789")
@@ -37,7 +46,7 @@ def items_of(tokens: Sequence[Token]) -> Items:
 
 
 def salvaged(tokens: Sequence[Token]) -> Items:
-    """The items of a formula, or as many as can be made out. They serve to find its names, never to read it."""
+    """The items of a formula, or as many as can be made out: to find its names, never to read it."""
     try:
         return items_of(tokens)
     except Unreadable:
@@ -212,7 +221,12 @@ class _Cleaner:
         if text in (r"\overset", r"\stackrel", r"\underset"):
             mark, base = self.group(_Style()), self.argument(style)
             place = "_" if text == r"\underset" else "^"
-            if len(base) != 1 or base[0].kind not in (Kind.SIGN, Kind.WORD) or base[0].text in ("+", "-"):
+            if len(base) != 1 or base[0].text not in (
+                *words.OPERATORS,
+                *words.UNSUPPORTED,
+                *words.PREFIXES,
+                r"\sim",
+            ):
                 raise Unreadable(f"{text} on a term is not read", self.since(token.span))
             return [base[0], Item(Kind.SCRIPT, place, mark.span, mark.items)]
         if text == r"\frac":
@@ -255,7 +269,7 @@ class _Cleaner:
                 join(token.span, self.tokens[self.at].span),
                 "put braces around the script",
             )
-        if inside and all(item.text == "'" for item in inside):
+        if inside and all(item.text in ("'", token.text) for item in inside):  # ^\prime, or ^{^T}
             return inside
         return [Item(Kind.SCRIPT, token.text, self.since(token.span), grouped(inside))] if inside else []
 

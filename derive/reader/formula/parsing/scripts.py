@@ -8,31 +8,37 @@ from typing import TYPE_CHECKING
 
 from derive.reader.formula import choices
 from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.items import Item, Items, Kind, join, split, texts, unbraced
-from derive.reader.formula.names import Name, is_transpose_mark
-from derive.reader.formula.syntax import Syntax
-from derive.reader.formula.vocabulary import BOLD, FUNCTION_LETTERS, PROSE, UPRIGHT
+from derive.reader.formula.parsing.items import Item, Items, Kind, join, numeral, split, texts, unbraced
+from derive.reader.formula.parsing.names import Name, is_transpose_mark, transposes
+from derive.reader.formula.parsing.syntax import Syntax, symbol
+from derive.reader.formula.parsing.vocabulary import BOLD, FUNCTION_LETTERS, PROSE, UPRIGHT
 
 if TYPE_CHECKING:
-    from derive.reader.formula.parser import Parser
+    from derive.reader.formula.parsing.parser import Parser
 
 _IDENTITIES = ("I", r"\mathbb{I}", "Id")
 _PSEUDO = (("+",), (r"\dagger",))
 
 
-def symbol(parser: Parser) -> Syntax:
-    start = parser.at
-    name, marks, parser.at = parser.lexicon.name_at(parser.items, start)
-    span, lexicon = parser.since(name.head.span), parser.lexicon
-    if name.head.kind is Kind.WORD and name.letter.lower() in PROSE and not lexicon.is_known(name):
+def named(parser: Parser) -> Syntax:
+    """The symbol, call or constant that starts with a letter, with its scripts."""
+    lexicon = parser.lexicon
+    name, marks, parser.at = lexicon.name_at(parser.items, parser.at)
+    span, is_known = parser.since(name.head.span), lexicon.is_known(name)
+    if name.head.kind is Kind.WORD and name.letter.lower() in PROSE and not is_known:
         raise Unreadable("words inside a formula are not read", name.head.span)
+    if (name.key, name.font) == ("d", UPRIGHT) and parser.sees_factor:
+        raise Unreadable(
+            "differentials are not checked", span, r"write a derivative: \frac{\partial f}{\partial x}"
+        )
     if parser.sees("(", "[") and (call := _call(parser, name, marks)):
         return call
-    if not lexicon.is_known(name) and (constant := _constant(parser, name, marks)):
+    if not is_known and (constant := _constant(parser, name, marks)):
         return applied(parser, constant, marks)
     is_subscript_last = len(marks) == 1 and parser.items[parser.at - 1].text == "_"
-    syntax = Syntax("symbol", span, text="subscript last" * is_subscript_last, name=name)
-    return applied(parser, syntax, marks)
+    return applied(
+        parser, Syntax("symbol", span, text="subscript last" * is_subscript_last, name=name), marks
+    )
 
 
 def _call(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:
@@ -40,41 +46,50 @@ def _call(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:
     lexicon, bracket = parser.lexicon, parser.items[parser.at]
     names = lexicon.lone_names(bracket)
     is_list = len(split(bracket.items, ",", ";", r"\mid")) > 1
-    unprimed = replace(name, primes=0)
-    if lexicon.is_function(name) or (name.primes and lexicon.is_function(unprimed)):
-        if lexicon.is_declared(name) and not is_list and parser.choose(choices.CALL):
-            return None
-        function = name if lexicon.is_function(name) else unprimed
-        parser.take()
-        call = Syntax(
-            "call", parser.since(name.head.span), parser.arguments(bracket, ",", ";"), name=function
-        )
-        order = name.primes - function.primes + texts(marks).count("'")
-        if order:
-            call = Syntax("derivative", call.span, (call,), "∂" * order)
-        if any(
-            mark.text == "^" and texts(mark.items[:1]) == ("-",) for mark in marks
-        ) and not lexicon.is_declared(name):
-            raise Unreadable("an inverse function is not read", call.span)
-        return applied(parser, call, [mark for mark in marks if mark.text != "'"] + parser.take_scripts())
+    if function := next(filter(lexicon.is_function, (name, replace(name, primes=0))), None):
+        is_factor = lexicon.is_declared(name) and not is_list and parser.choose(choices.CALL)
+        return None if is_factor else _known_call(parser, function, name.primes - function.primes, marks)
+    if lexicon.has_value(replace(name, applied=(bracket,))) and not name.below and names:
+        return _value_of_function(parser, name, marks, is_surely_call=True)
     if lexicon.has_value(name):
         if names and bracket.text == "(" and _is_defined_from(parser, name, names):
             parser.take()
-            syntax = Syntax("symbol", parser.since(name.head.span), name=name)
-            return applied(parser, syntax, marks + parser.take_scripts())
-        if not is_list and not (names and parser.choose(choices.SEPARATE)):
-            return None
-    elif not (names or is_list or name.letter in FUNCTION_LETTERS or name.head.kind is Kind.WORD):
-        if marks or name.key in lexicon.values or name.letter in (*_IDENTITIES, r"\pi"):
-            return None
-    # Nothing is known of the value of an unknown function. If it may be a product, its scripts are hidden too.
-    parser.take()
-    after = parser.take_scripts()
-    is_surely_call = bool(names) or is_list
-    movable = is_surely_call and all(mark.text == "^" and is_transpose_mark(mark.items[0]) for mark in marks)
-    hidden = (*([] if movable else marks), bracket, *([] if is_surely_call else after))
-    syntax = Syntax("symbol", parser.since(name.head.span), name=replace(name, applied=hidden))
-    return applied(parser, syntax, (marks if movable else []) + (after if is_surely_call else []))
+            return applied(parser, symbol(name, parser.since(name.head.span)), marks + parser.take_scripts())
+        is_factor = not is_list and not (names and parser.choose(choices.SEPARATE))
+    elif names or is_list:
+        is_factor = [each.key for each in names] == [name.key]
+    else:
+        may_be_factor = marks or name.key in lexicon.values or name.letter in (*_IDENTITIES, r"\pi")
+        is_factor = (
+            bool(may_be_factor) and name.letter not in FUNCTION_LETTERS and name.head.kind is not Kind.WORD
+        )
+    return (
+        None if is_factor else _value_of_function(parser, name, marks, is_surely_call=bool(names) or is_list)
+    )
+
+
+def _known_call(parser: Parser, function: Name, primes: int, marks: list[Item]) -> Syntax:
+    bracket = parser.take()
+    span = parser.since(function.head.span)
+    if any(
+        mark.text == "^" and mark.items[0].text == "-" for mark in marks
+    ) and not parser.lexicon.is_declared(function):
+        raise Unreadable("an inverse function is not read", span)
+    call = Syntax("call", span, parser.listed(bracket.items, bracket.span, ";"), name=function)
+    if (order := primes + texts(marks).count("'")) > 2:
+        raise Unreadable("only first and second derivatives are read", span)
+    call = Syntax("derivative", span, (call,), "∂" * order) if order else call
+    return applied(parser, call, [mark for mark in marks if mark.text != "'"] + parser.take_scripts())
+
+
+def _value_of_function(parser: Parser, name: Name, marks: list[Item], *, is_surely_call: bool) -> Syntax:
+    """The value of a function that nobody defined is a symbol. If it may be a product, so are its scripts."""
+    bracket, after = parser.take(), parser.take_scripts()
+    hidden, shown = (*marks, bracket, *after), list[Item]()
+    if is_surely_call:
+        is_movable = all(mark.text == "^" and transposes(mark) for mark in marks)
+        hidden, shown = ((bracket,), marks + after) if is_movable else ((*marks, bracket), after)
+    return applied(parser, symbol(replace(name, applied=hidden), parser.since(name.head.span)), shown)
 
 
 def _is_defined_from(parser: Parser, name: Name, arguments: Sequence[Name]) -> bool:
@@ -84,7 +99,7 @@ def _is_defined_from(parser: Parser, name: Name, arguments: Sequence[Name]) -> b
     while waiting:
         if definition := waiting.pop().definition:
             for part, _ in replace(lexicon, when=definition.when).occurrences(definition.body):
-                for each in (part, replace(part, below=())):
+                for each in (part, part.stem):
                     if each.key not in seen:
                         seen[each.key] = each
                         waiting.append(lexicon.table.meaning(each, definition.when))
@@ -129,7 +144,7 @@ def take_subscript(marks: list[Item]) -> Items:
     return unbraced(below.items) if below else ()
 
 
-def numeral(parser: Parser, item: Item, marks: list[Item]) -> Syntax:
+def number(parser: Parser, item: Item, marks: list[Item]) -> Syntax:
     is_transposed = any(mark.text == "'" or texts(mark.items) in ((r"\top",), ("T",)) for mark in marks)
     is_array = item.font not in ("", UPRIGHT) or "_" in texts(marks) or is_transposed
     if item.text == "0" or (item.text == "1" and is_array):
@@ -183,8 +198,7 @@ def _raised(parser: Parser, base: Syntax, above: Items) -> Syntax:
     is_exponent = last.kind is Kind.LETTER and last.font != UPRIGHT and parser.lexicon.is_scalar(Name(last))
     is_marked = last.text in (r"\top", "'") or last.font == UPRIGHT
     if is_transpose_mark(last) and (is_marked or (follows_number and written[0] in "-+" and not is_exponent)):
-        one = Item(Kind.NUMERAL, "1", last.span)
-        power = _raised(parser, base, (*rest, one) if texts(rest) == ("-",) else rest)
+        power = _raised(parser, base, (*rest, *numeral("1", last.span)) if texts(rest) == ("-",) else rest)
         return Syntax("transpose", span, (power,), "" if is_marked else last.text, script=(last,))
     if any(item.text in ("*", r"\star") for item in above[:1]):
         raise Unreadable("a star on a bracket is not read", above[0].span, r"for a transpose, write ^\top")

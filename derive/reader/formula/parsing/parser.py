@@ -5,14 +5,25 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from derive.reader.formula import choices, prefixes, scripts
+from derive.reader.formula import choices
 from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.grouping import too_deep
-from derive.reader.formula.items import MAX_NESTING, Item, Items, Kind, extent, join, split, texts, unbraced
-from derive.reader.formula.lexicon import Lexicon
-from derive.reader.formula.names import HEADS
-from derive.reader.formula.syntax import Syntax, combined
-from derive.reader.formula.vocabulary import SIGNS, UNSUPPORTED
+from derive.reader.formula.parsing import derivatives, operands, prefixes, scripts
+from derive.reader.formula.parsing.grouping import too_deep
+from derive.reader.formula.parsing.items import (
+    MAX_NESTING,
+    Item,
+    Items,
+    Kind,
+    extent,
+    join,
+    split,
+    texts,
+    unbraced,
+)
+from derive.reader.formula.parsing.lexicon import Lexicon
+from derive.reader.formula.parsing.names import HEADS
+from derive.reader.formula.parsing.syntax import Syntax, combined
+from derive.reader.formula.parsing.vocabulary import PREFIXES, SIGNS, UNSUPPORTED
 from derive.reader.tokens import Span
 
 _ADDITIVE = ("+", "-")
@@ -49,6 +60,9 @@ class Parser:
     def sees(self, *signs: str) -> bool:
         return self.at < len(self.items) and self.items[self.at].text in signs
 
+    def ahead(self, count: int) -> tuple[str, ...]:
+        return texts(self.items[self.at : self.at + count])
+
     def take(self) -> Item:
         if self.next is None:
             raise Unreadable(f"something is missing after {self.items[-1].span.text}", self.items[-1].span)
@@ -66,7 +80,7 @@ class Parser:
 
     @property
     def sees_factor(self) -> bool:
-        return self.next is not None and (self.next.kind is not Kind.SIGN or self.sees(*prefixes.SIGNS))
+        return self.next is not None and (self.next.kind is not Kind.SIGN or self.sees(*PREFIXES))
 
     def term_end(self, start: int) -> int:
         """Where the term that starts here meets its + or −."""
@@ -108,7 +122,7 @@ class Parser:
         runs, signs = [combined("product", self.run())], ""
         while self.sees(*_TIMES, "/", r"\mid"):
             if self.sees(r"\mid"):
-                runs = [prefixes.evaluation(self, combined("dots", runs, signs))]
+                runs = [derivatives.evaluation(self, combined("dots", runs, signs))]
                 if self.sees_factor:
                     runs = [combined("product", runs + self.run())]
             elif (sign := self.take()).text == "/":
@@ -121,10 +135,10 @@ class Parser:
     def _denominator(self) -> list[Syntax]:
         return [self._signed(self.factor)] if self.sees(*_ADDITIVE) else self.run()
 
-    def run(self, *, up_to_operator: bool = False) -> list[Syntax]:
+    def run(self) -> list[Syntax]:
         """Factors that stand side by side."""
         factors = [self.factor()]
-        while self.sees_factor and not (up_to_operator and prefixes.is_operator(self.items[self.at])):
+        while self.sees_factor:
             if self.items[self.at].kind is self.items[self.at - 1].kind is Kind.NUMERAL:
                 pair = self.items[self.at - 1 : self.at + 1]
                 if not any(item.font for item in pair):
@@ -146,12 +160,12 @@ class Parser:
         if self.next and self.next.text in UNSUPPORTED:
             raise unexpected(self.next)
         if self.next and self.next.kind in HEADS:
-            return scripts.symbol(self)
+            return scripts.named(self)
         item = self.take()
         marks = self.take_scripts()
         match item.kind, item.text:
             case Kind.NUMERAL, _:
-                syntax = scripts.numeral(self, item, marks)
+                syntax = scripts.number(self, item, marks)
             case Kind.GROUP, r"\|" | "|":
                 syntax = scripts.norm(self, item, marks)
             case Kind.GROUP, r"\langle":
@@ -164,15 +178,16 @@ class Parser:
                 raise unexpected(item)
         return scripts.applied(self, syntax, marks)
 
-    def arguments(self, bracket: Item, *separators: str) -> tuple[Syntax, ...]:
-        return tuple(self.parse(part, bracket.span) for part in split(bracket.items, *separators))
+    def listed(self, items: Items, around: Span, *separators: str) -> tuple[Syntax, ...]:
+        return tuple(self.parse(part, around) for part in split(items, ",", *separators))
 
     def bracket(self, item: Item) -> Syntax:
         rows = [split(row, ",") for row in split(item.items, ";")]
         if len(rows) == len(rows[0]) == 1 and item.text == "[":
             spaced = _cut_at_gaps(item.items)
             is_wide = all(cell[0].gap > 1 for cell in spaced[1:])
-            rows = [spaced] if len(spaced) > 1 and (is_wide or self.choose(choices.SPACED_ROW)) else rows
+            if len(spaced) > 1 and (is_wide or self.choose(choices.SPACED_ROW)):
+                return self._block([spaced], item.span)
         if len(rows) == len(rows[0]) == 1:
             return Syntax("bracket", item.span, (self.parse(item.items, item.span),))
         if item.text not in "([":
@@ -186,7 +201,7 @@ class Parser:
         return Syntax("block", span, grid, text)
 
     def _angled(self, item: Item, marks: list[Item]) -> Syntax:
-        parts = self.arguments(item, ",", r"\mid")
+        parts = self.listed(item.items, item.span, r"\mid")
         if len(parts) == 1 and "_" not in texts(marks):
             return Syntax("expectation", item.span, (parts[0], *[Syntax("list", item.span)] * 2), "unmarked")
         if len(parts) != 2:
@@ -210,7 +225,7 @@ class Parser:
         found: list[Item] = []
         for at, item in enumerate(items):
             before, after = found[-1] if found else None, texts(items[at + 1 : at + 2])
-            if item.text != "{" or not item.items or (before and prefixes.takes_argument(found)):
+            if item.text != "{" or not item.items or (before and operands.takes_argument(found)):
                 found.append(item)
                 continue
             inside = texts(item.items)

@@ -1,4 +1,4 @@
-"""Unification of sizes. It finds the sizes of I, 0 and 𝟏, and the most general shapes of undeclared symbols."""
+"""Unification of sizes: those of I, 0 and 𝟏, and the most general shapes of undeclared symbols."""
 
 from __future__ import annotations
 
@@ -73,9 +73,8 @@ class Solver:
 
     def equate(self, left: Sequence[Size], right: Sequence[Size], complaint: Complaint) -> None:
         pairs = [(self.size(a), self.size(b)) for a, b in zip(left, right, strict=True)]
-        if any(a != b and not self.unknowns(a, b) for a, b in pairs):
-            self.fail(complaint)
-        elif not all([self._unify(a, b, complaint) for a, b in pairs]):
+        is_hopeless = any(a != b and not self.unknowns(a, b) for a, b in pairs)
+        if is_hopeless or not all(self._unify(a, b, complaint) for a, b in pairs):
             self.fail(complaint)
 
     def _unify(self, left: Size, right: Size, complaint: Complaint) -> bool:
@@ -84,7 +83,9 @@ class Solver:
             return True
         if not self.unknowns(left, right):
             return False
-        if solution := _solution(left, right) or _solution(right, left):
+        if (unknown := _lone_unknown(left)) and unknown not in right.names:
+            self.assign(unknown, right)
+        elif solution := _solution(left, right) or _solution(right, left):
             self.assign(*solution)
         else:
             self._equations.append((left, right, complaint))
@@ -147,7 +148,7 @@ class Solver:
 
 
 def runs(shapes: Sequence[Shape]) -> list[tuple[int, int]]:
-    """Each factor alone, except those that must first make a scalar among themselves, as xᵀy does in A xᵀy."""
+    """Each factor alone, except those that first make a scalar among themselves, as xᵀy does in A xᵀy."""
     found: list[tuple[int, int]] = []
     so_far, start = SCALAR, 0
     while start < len(shapes):
@@ -192,20 +193,21 @@ def _solution(left: Size, right: Size) -> tuple[str, Size] | None:
     """An unknown of `left` and the value that it must have, if the equation is linear in it."""
     difference = left.plus(_MINUS.times(right))
     for names, multiple in difference:
-        for unknown in (name for name in names if name[0] == _UNKNOWN):
-            others = tuple(name for name in names if name != unknown)
-            rest = Size(part for part in difference if part[0] != names)
-            if multiple < 0 or len(others) + 1 < len(names) or unknown in rest.names:
-                continue
-            if not any(name[0] == _UNKNOWN for name in others):
-                value = _divided(_MINUS.times(rest), others, multiple)
-                if (
-                    value is not None
-                    and (value.is_positive or _UNKNOWN not in str(value))
-                    and any(k > 0 for _, k in value)
-                ):
-                    return unknown, value
+        unknowns = [name for name in names if name[0] == _UNKNOWN]
+        rest = Size(part for part in difference if part[0] != names)
+        if multiple > 0 and len(unknowns) == 1 and unknowns[0] not in rest.names:
+            value = _divided(
+                _MINUS.times(rest), tuple(name for name in names if name not in unknowns), multiple
+            )
+            if value is not None and _may_be_size(value):
+                return unknowns[0], value
     return None
+
+
+def _may_be_size(size: Size) -> bool:
+    """n − d may be one. A difference of unknowns would be, too, but it would tie them together."""
+    is_known = not any(name[0] == _UNKNOWN for name in size.names)
+    return size.is_positive or (is_known and any(multiple > 0 for names, multiple in size if names))
 
 
 def _divided(size: Size, names: tuple[str, ...], multiple: int) -> Size | None:

@@ -12,12 +12,13 @@ from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Size, Term
 from derive.reader.formula import choices
 from derive.reader.formula.choices import Ambiguity, Chooser
+from derive.reader.formula.drafting.solver import Solver
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unreadable
-from derive.reader.formula.items import Items, extent
-from derive.reader.formula.lexicon import Lexicon
-from derive.reader.formula.parser import Parser
-from derive.reader.formula.solver import Solver
-from derive.reader.formula.syntax import Syntax
+from derive.reader.formula.parsing.items import Items, extent
+from derive.reader.formula.parsing.lexicon import Lexicon
+from derive.reader.formula.parsing.names import Name
+from derive.reader.formula.parsing.parser import Parser
+from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.table import Fact, Meaning, Pinned, Table
 from derive.reader.tokens import Span
 
@@ -56,7 +57,8 @@ class Draft:
     span: Span
     uses: tuple[Use, ...] = ()  # all that the value depends on, definitions unfolded
     role: str = ""  # "symbol", "entry" of a vector, or "matrix entry"
-    last: Size | None = None  # of an index
+    letter: str = ""  # of an index
+    last: Size | None = None  # of an index that is no number
 
     @cached_property
     def term(self) -> Any:
@@ -85,6 +87,10 @@ def node(make: Callable[..., Any], shape: Shape, span: Span, *parts: Draft) -> D
     return Draft(shape, lambda: make(*(part.term for part in parts)), span, uses_of(parts))
 
 
+def transposed(draft: Draft) -> Draft:
+    return node(L.Transpose, draft.shape.T, draft.span, draft)
+
+
 @dataclass(eq=False)
 class Varying:
     """A symbol while a derivative or a function's body binds it."""
@@ -98,7 +104,7 @@ class Varying:
 
 @dataclass(frozen=True)
 class Finished:
-    """A definition or a fact, read on its own. `draft` is None if it depends on the step or no longer fits."""
+    """A definition or a fact, read on its own. It has no draft if it depends on the step, or fails."""
 
     draft: Draft | None
     uses: tuple[Meaning, ...] = ()
@@ -129,9 +135,10 @@ class Session:
     memo: dict[object, Draft] = field(default_factory=dict)
     moments: list[Draft] = field(default_factory=list)  # what stands under an expectation or has a law
     free_indices: dict[str, Draft] = field(default_factory=dict)
+    lexicons: dict[int, Lexicon] = field(default_factory=dict)
     nodes: int = 0
     is_stating: bool = False  # a statement may make its symbols random
-    is_probing: bool = False
+    is_probing: bool = False  # it reads one definition on its own, and those inside it in place
     has_random: bool = False
     has_guess: bool = False
 
@@ -151,6 +158,8 @@ class Session:
     def prefer(self, found: Sequence[Size], wanted: Sequence[Size], what: str, span: Span) -> None:
         """Fix sizes that the notation suggests. If that shrinks only capitals, it may have meant more."""
         solver = self.solver
+        if list(map(solver.size, found)) == list(wanted):
+            return
         before = [solver.shape(shape).count(ONE) for shape in self.undeclared.values()]
         solver.equate(found, wanted, solver.complain(f"{what} does not fit here", span))
         solver.settle()
@@ -221,36 +230,52 @@ class Session:
     def inferred(self) -> dict[str, str]:
         return {meaning.name.latex: self.solver.describe(shape) for meaning, shape in self.undeclared.items()}
 
+    def closes(self, draft: Draft) -> bool:
+        """Solve the session, if the draft would come out the same in any step."""
+        self.solver.settle()
+        if self.undeclared or self.free_indices or self.chooser.is_open or self.solver.unknowns(*draft.shape):
+            return False
+        self.solve(draft.span)
+        return not self.has_guess
+
     def finished(self, source: Meaning | Fact, read: Callable[[Session], Draft]) -> Finished:
-        """What `read` gives in a session of its own, worked out once for each table."""
-        if known := self.table.finished.get(source):
-            return known
-        session, draft = (
-            Session(
-                self.table,
-                Chooser(),
-                depth=self.depth,
-                is_stating=True,
-                is_probing=isinstance(source, Meaning),
-            ),
-            None,
-        )
+        """What `read` gives in a session of its own. The table remembers it."""
+        if source in self.table.finished:
+            return self.table.finished[source]
+        is_definition = isinstance(source, Meaning)
+        own = Session(self.table, Chooser(), depth=self.depth, is_stating=True, is_probing=is_definition)
+        found = Finished(None)
         try:
-            draft = read(session)
-            if not (session.undeclared or session.chooser.is_open):
-                session.solve(draft.span)
-                if not (session.has_guess or session.free_indices):
-                    term = draft.term
-                    closed = Draft(session.solver.shape(draft.shape), lambda: term, draft.span, draft.uses)
-                    found = Finished(
-                        closed, tuple(draft.meanings), tuple(session.doubts), tuple(session.caveats)
-                    )
-                    return self.table.finished.setdefault(source, found)
+            draft = read(own)
+            found = Finished(None, tuple(draft.meanings))
+            if own.closes(draft):
+                term = draft.term
+                closed = Draft(own.solver.shape(draft.shape), lambda: term, draft.span, draft.uses)
+                found = Finished(closed, found.uses, tuple(own.doubts), tuple(own.caveats))
         except FormulaError as error:
-            return Finished(None, tuple(draft.meanings if draft else ()), error=error)
+            found = replace(found, error=error)
         except choices.Inapplicable:
             pass
-        return Finished(None, tuple(draft.meanings if draft else ()))
+        if found.draft or is_definition:  # what an open fact is about may change with each declaration
+            self.table.finished[source] = found
+        return found
+
+    @contextmanager
+    def deeper(self, span: Span) -> Iterator[None]:
+        self.nodes += 1
+        if self.depth >= MAX_DEPTH or self.nodes > MAX_NODES:
+            limit = f"{MAX_NODES:,} parts" if self.nodes > MAX_NODES else f"{MAX_DEPTH} levels"
+            raise Unreadable(f"with its definitions, the formula has more than {limit}", span)
+        self.depth += 1
+        try:
+            yield
+        finally:
+            self.depth -= 1
+
+
+def present(table: Table) -> Context:
+    """The place after the last statement, in a session that takes the first option of every choice."""
+    return Session(table, Chooser(), is_stating=True).context(table.now)
 
 
 @dataclass(frozen=True)
@@ -275,28 +300,41 @@ class Context:
     def choose(self, ambiguity: Ambiguity) -> int:
         return self.pinned[ambiguity] if ambiguity in self.pinned else self.session.chooser.choose(ambiguity)
 
-    def parser(self, *formulas: Items) -> Parser:
-        return Parser(Lexicon(self.table, self.when, (*formulas, *self.session.formulas)), self.choose)
+    @property
+    def lexicon(self) -> Lexicon:
+        known = self.session.lexicons
+        if self.when not in known:
+            known[self.when] = Lexicon(self.table, self.when, self.session.formulas)
+        return known[self.when]
+
+    def parser(self) -> Parser:
+        return Parser(self.lexicon, self.choose)
+
+    def parse(self, items: Items) -> Syntax:
+        is_foreign = not any(items is formula for formula in self.session.formulas)
+        lexicon = (
+            replace(self.lexicon, context=(items, *self.session.formulas)) if is_foreign else self.lexicon
+        )
+        return Parser(lexicon, self.choose).parse(items, extent(items))
 
     def read(self, items: Items) -> Draft:
-        return self.draft(self.parser(items).parse(items, extent(items)))
+        return self.draft(self.parse(items))
 
     def draft(self, syntax: Syntax) -> Draft:
-        session = self.session
-        session.nodes += 1
-        if session.depth >= MAX_DEPTH or session.nodes > MAX_NODES:
-            limit = f"{MAX_NODES:,} parts" if session.nodes > MAX_NODES else f"{MAX_DEPTH} levels"
-            raise Unreadable(f"with its definitions, the formula has more than {limit}", syntax.span)
-        session.depth += 1
-        draft = _RULES[syntax.kind](self, syntax)
-        session.depth -= 1
-        return draft
+        with self.session.deeper(syntax.span):
+            return _RULES[syntax.kind](self, syntax)
 
     def drafts(self, syntax: Syntax) -> list[Draft]:
         return [self.draft(part) for part in syntax.parts]
 
     def binding(self, *varying: Varying) -> Context:
         return replace(self, varying=(*self.varying, *varying))
+
+    def innermost(self, meaning: Meaning) -> Varying | None:
+        return next((varying for varying in reversed(self.varying) if varying.meaning is meaning), None)
+
+    def symbol(self, name: Name, shape: Shape, tag: str) -> L.Symbol:
+        return L.Symbol(name.latex, self.size_term(shape.rows), self.size_term(shape.cols), tag)
 
     def shape(self, draft: Draft) -> Shape:
         """The shape as far as it can be known now."""
@@ -325,6 +363,16 @@ class Context:
 
     def require_scalar(self, draft: Draft, what: str, span: Span) -> None:
         self.require(draft, SCALAR, f"{what} needs a scalar (1×1), not {{}}", span)
+
+    def prefer_scalar(self, draft: Draft, what: str, span: Span, help: str = "") -> None:
+        """Of a vector or a matrix it would have some meaning, but not one that is checked."""
+
+        def decide() -> None:
+            if not self.solver.clash and self.is_array(draft):
+                raise Unreadable(f"{what} is not checked for {self.solver.describe(draft.shape)}", span, help)
+            self.session.prefer(draft.shape, SCALAR, what, span)
+
+        self.session.preferences.append(decide)
 
     def note_array(self, draft: Draft) -> None:
         """The draft is transposed, traced or the like, which nobody does to a lone scalar."""

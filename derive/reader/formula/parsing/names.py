@@ -6,10 +6,20 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from derive.reader.formula.items import Item, Items, Kind, leaves, letters, split, texts, unbraced, written
-from derive.reader.formula.vocabulary import ARROW, BOLD, UPRIGHT
+from derive.reader.formula.parsing.items import (
+    Item,
+    Items,
+    Kind,
+    leaves,
+    letters,
+    texts,
+    unbraced,
+    written,
+)
+from derive.reader.formula.parsing.vocabulary import ARROW, BOLD, UPRIGHT
 
 HEADS = (Kind.LETTER, Kind.WORD, Kind.ACCENT)
+_HOLE = "?"
 _MARKS = ("*", r"\star", r"\circ", r"\perp", r"\sharp", r"\#", r"\flat", r"\bullet", r"\infty")
 
 
@@ -68,17 +78,28 @@ class Name:
     def script_letters(self) -> tuple[str, ...]:
         return letters(self._decorations) + letters([self.head])[1:]
 
-    def positions(self) -> list[Items]:
-        """The subscript, cut into what could be indices: `ij`, `i,j`, `12` or `10`."""
-        return positions_in(self.below)
+    @property
+    def stem(self) -> Name:
+        return replace(self, below=())
 
     def families(self) -> Iterator[tuple[Name, Item]]:
-        """The name with a hole where an index could stand, as in x_i or x^{(i)}, and what stands there."""
-        hole = (Item(Kind.SIGN, "?", self.head.span),)
+        """The name with a hole where an index could stand, as in x_i, x^{(i)} or φ(x_i), and that index."""
+        hole = (Item(Kind.SIGN, _HOLE, self.head.span),)
         if len(self.below) == 1:
             yield replace(self, below=hole), self.below[0]
         if texts(self.above) == ("(",) and len(self.above[0].items) == 1:
             yield replace(self, above=(replace(self.above[0], items=hole),)), self.above[0].items[0]
+        match self.applied:
+            case (Item(items=(argument, Item(text="_", items=(index,)) as script)) as bracket,):
+                inside = (argument, replace(script, items=hole))
+                yield replace(self, applied=(replace(bracket, items=inside),)), index
+
+    @property
+    def unindexed(self) -> Name:
+        """Of a name with a hole, the rest."""
+        if texts(self.below) == (_HOLE,):
+            return self.stem
+        return replace(self, applied=()) if self.applied else replace(self, above=())
 
     def capital(self) -> Name:
         """X for x, and Θ for θ."""
@@ -95,11 +116,6 @@ class Name:
         if script.text == "'":
             return replace(self, primes=self.primes + 1)
         return replace(self, above=(*self.above, *script.items))
-
-
-def positions_in(below: Items) -> list[Items]:
-    parts = split(below, ",")
-    return parts if len(parts) > 1 else [(item,) for item in below]
 
 
 def _in_font(head: Item) -> str:
@@ -129,7 +145,7 @@ def name_at(
     while scripts and scripts[0].text != "_":
         script = scripts[0]
         whole = name.with_script(script)
-        is_second_point = script.text == "'" and (name.primes or any(map(_transposes, scripts[1:2])))
+        is_second_point = script.text == "'" and (name.primes or any(map(transposes, scripts[1:2])))
         if is_known(whole) or is_second_point:
             name = whole
             del scripts[0]
@@ -149,8 +165,10 @@ def is_transpose_mark(item: Item) -> bool:
     return item.text in (r"\top", "'", "T", "t") or (item.kind is Kind.WORD and item.text in ("tr", "Tr"))
 
 
-def _transposes(script: Item) -> bool:
-    return script.text == "'" or (len(script.items) == 1 and is_transpose_mark(script.items[0]))
+def transposes(script: Item) -> bool:
+    return script.text == "'" or (
+        script.text == "^" and len(script.items) == 1 and is_transpose_mark(script.items[0])
+    )
 
 
 def _label_length(above: Items, is_scalar: Callable[[Name], bool]) -> int:

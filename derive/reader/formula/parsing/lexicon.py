@@ -6,10 +6,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from derive.reader.formula.items import Item, Items, Kind, extent, split, texts
-from derive.reader.formula.names import HEADS, Name, name_at
+from derive.reader.formula.parsing.items import Item, Items, Kind, extent, split, texts, written
+from derive.reader.formula.parsing.names import HEADS, Name, name_at
+from derive.reader.formula.parsing.vocabulary import (
+    ABBREVIATIONS,
+    BRACKETS,
+    OPERATORS,
+    PROSE,
+    UNSUPPORTED,
+    UPRIGHT,
+)
 from derive.reader.formula.table import Table
-from derive.reader.formula.vocabulary import ABBREVIATIONS, BRACKETS, OPERATORS, PROSE, UNSUPPORTED, UPRIGHT
 
 _BARE_WORDS = frozenset(word for word in (*OPERATORS, *UNSUPPORTED) if word.isalpha()) - {"rk"}
 _LONGEST_WORD = 12
@@ -35,7 +42,7 @@ class Lexicon:
 
     def has_value(self, name: Name) -> bool:
         """Whether the name is declared, now or later, or is a row or an entry of something that is."""
-        stem = replace(name, below=())
+        stem = name.stem
         wholes = [name, *(family for family, _ in name.families())]
         is_entry = bool(name.below) and (self.is_declared(stem) or self.is_declared(stem.capital()))
         is_indexed = is_entry and set(texts(name.below)) <= set("ijkl,123456789")
@@ -65,7 +72,9 @@ class Lexicon:
             at += length
             if self._is_operator(item, items[at : at + 2]):
                 text, font = (
-                    ("expectation", item.font) if item.text == "E" else (OPERATORS[item.text], UPRIGHT)
+                    ("expectation", item.font)
+                    if item.text == "E"
+                    else (OPERATORS.get(item.text, "variance"), UPRIGHT)
                 )
                 found.append(replace(item, kind=Kind.OPERATOR, text=text, font=font))
             elif item.kind is Kind.WORD and (spread := self._spread(item)):
@@ -76,11 +85,11 @@ class Lexicon:
 
     def _word_at(self, items: Items, start: int) -> tuple[Item, int]:
         end = start
-        while end < min(len(items), start + _LONGEST_WORD) and _is_latin(items[end]):
+        while end < min(len(items), start + _LONGEST_WORD) and items[end].kind is Kind.LETTER:
             end += 1
         for stop in range(end, start + 1, -1):
             run = items[start:stop]
-            word = "".join(texts(run))
+            word = written(run).replace(r"\mathbb{V}ar", "Var").replace(r"\mathbb{C}ov", "Cov")
             is_applied = stop < len(items) and items[stop].kind is Kind.GROUP and items[stop].text in BRACKETS
             is_unused = (word in ABBREVIATIONS or word in _BARE_WORDS) and not all(
                 self.is_declared(Name(letter)) for letter in run
@@ -92,6 +101,8 @@ class Lexicon:
     def _is_operator(self, item: Item, following: Items) -> bool:
         if item.kind not in (Kind.SIGN, Kind.WORD, Kind.LETTER):
             return False
+        if item.text == "V" and item.font == UPRIGHT:
+            return not self.is_known(Name(item)) and texts(following[:1]) in (("(",), ("[",))
         if item.text != "E":
             return item.text in OPERATORS and not (item.kind is not Kind.SIGN and self.is_known(Name(item)))
         declared = self.table.declared(Name(item), self.when)
@@ -131,6 +142,16 @@ class Lexicon:
         found = (occurrence for items in self.context for occurrence in self.occurrences(items))
         return frozenset(name.key for name, is_applied in found if not is_applied)
 
+    @cached_property
+    def spelling(self) -> str:
+        return " ".join(written(items, plain=True) for items in self.context)
 
-def _is_latin(item: Item) -> bool:
-    return item.kind is Kind.LETTER and len(item.text) == 1
+    @cached_property
+    def uses_t(self) -> bool:
+        """Whether the letter t stands anywhere but alone in a superscript."""
+        return any(_has_t(items) for items in self.context)
+
+
+def _has_t(items: Items) -> bool:
+    others = (item for item in items if item.text != "^" or texts(item.items) not in (("t",), ("-", "t")))
+    return any(item.text == "t" or _has_t(item.items) for item in others)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from derive.reader.formula.vocabulary import BRACKETS
+from derive.reader.formula.parsing.vocabulary import BRACKETS
 from derive.reader.tokens import Span
 
 MAX_TOKENS = 10_000
@@ -38,6 +38,10 @@ class Item:
 
 
 Items = tuple[Item, ...]
+
+
+def numeral(text: str, span: Span) -> Items:
+    return (Item(Kind.NUMERAL, text, span),)
 
 
 def join(first: Span, last: Span) -> Span:
@@ -99,9 +103,7 @@ def _written(item: Item, plain: bool) -> str:
         case Kind.GROUP if item.text == "{":
             return f"{{{inside}}}"
         case Kind.GROUP:
-            return written([Item(Kind.SIGN, item.text, item.span), *item.items], plain=plain) + BRACKETS.get(
-                item.text, item.text
-            )
+            return f"{item.text}{' ' * item.text[1:].isalpha()}{inside}{BRACKETS.get(item.text, item.text)}"
         case Kind.SCRIPT if item.items:
             is_single = len(inside) == 1 or (inside[0] == "\\" and inside[1:].isalpha())
             return item.text + (inside if is_single else f"{{{inside}}}")

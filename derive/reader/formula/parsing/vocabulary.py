@@ -7,22 +7,27 @@ def _spellings(table: Mapping[str, str]) -> dict[str, str]:
     return {spelling: meaning for meaning, spellings in table.items() for spelling in spellings.split()}
 
 
+def _words(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def _commands(names: str) -> frozenset[str]:
     return frozenset("\\" + name for name in names.split())
 
 
 GREEK = _commands(
-    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi pi "
-    "varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega ell hbar imath jmath "
+    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi "
+    "pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega ell hbar imath jmath "
     "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega varGamma varDelta varTheta varLambda varXi "
     "varPi varSigma varUpsilon varPhi varPsi varOmega"
 )
 
 # Layout
 IGNORED = _commands(
-    ", : ! > / thinspace medspace negthinspace negmedspace negthickspace displaystyle textstyle scriptstyle "
-    "scriptscriptstyle limits nolimits nonumber notag strut mathstrut hline hdashline relax allowbreak nobreak "
-    "tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge it mit qedhere"
+    ", : ! > / thinspace medspace negthinspace negmedspace negthickspace displaystyle textstyle "
+    "scriptstyle scriptscriptstyle limits nolimits nonumber notag strut mathstrut hline hdashline relax "
+    "allowbreak nobreak tiny scriptsize footnotesize small normalsize large "
+    "Large LARGE huge Huge it mit qedhere"
 ) | {" ", "$"}
 GAPS = {"\\ ": 1, "~": 1, r"\;": 1, r"\enspace": 1, r"\thickspace": 1, r"\quad": 2, r"\qquad": 2}
 INVISIBLE = _commands("phantom hphantom vphantom label tag hspace vspace mspace color cline noalign")
@@ -47,8 +52,8 @@ FONTS = _spellings(
     {
         BOLD: r"\mathbf \boldsymbol \bm \pmb \textbf \mathbfit \symbf \symbfit \bold \bf \boldmath \bfseries",
         ARROW: r"\vec \overrightarrow",
-        UPRIGHT: r"\mathrm \mathsf \mathtt \mathit \mathup \operatorname \text \textrm \textit \textsf \texttt "
-        r"\textsc \textup \textnormal \mbox \hbox \rm \sf \tt",
+        UPRIGHT: r"\mathrm \mathsf \mathtt \mathit \mathup \operatorname \text \textrm \textit \textsf "
+        r"\texttt \textsc \textup \textnormal \mbox \hbox \rm \sf \tt",
     }
 )
 ALPHABETS = _spellings(
@@ -88,6 +93,8 @@ SYNONYMS = _spellings(
         "'": r"\prime",
         "*": r"\ast",
         "/": r"\div",
+        "(": r"\lgroup \lparen",
+        ")": r"\rgroup \rparen",
         "[": r"\lbrack",
         "]": r"\rbrack",
         r"\{": r"\lbrace",
@@ -112,6 +119,9 @@ SIGNS = {
     r"\prec": "≺", r"\succ": "≻", r"\preceq": "⪯", r"\succeq": "⪰",
 }  # fmt: skip
 
+SERIES = (r"\sum", r"\prod")
+PREFIXES = (*SERIES, r"\nabla", r"\partial", r"\lim")
+MOMENTS = ("expectation", "variance", "covariance")
 OPERATORS = _spellings(
     {
         "trace": "tr Tr trace Trace",
@@ -140,11 +150,11 @@ UNSUPPORTED = _spellings(
         "factorials are": r"! \binom",
     }
 )
-PROSE = frozenset(
-    "all and any are as at by each else for if iff in is of on or otherwise since so st subject such that the "
-    "then to when where with const constant".split()
+PROSE = _words(
+    "all and any are as at by each else for if iff in is of on or otherwise since so st subject such that "
+    "the then to when where with const constant"
 )
-ABBREVIATIONS = frozenset("RSS TSS ESS SSE SSR SST MSE MSR MAE".split())
+ABBREVIATIONS = _words("RSS TSS ESS SSE SSR SST MSE MSR MAE")
 
 FUNCTION_LETTERS = frozenset("fgh") | _commands("phi varphi psi ell")
 INDEX_LETTERS = frozenset("ijkl") | {r"\ell"}

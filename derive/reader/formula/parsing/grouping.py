@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.items import MAX_NESTING, Item, Items, Kind, join
-from derive.reader.formula.vocabulary import BRACKETS, OPERATORS
+from derive.reader.formula.parsing.items import MAX_NESTING, Item, Items, Kind, join
+from derive.reader.formula.parsing.vocabulary import BRACKETS, OPERATORS
 from derive.reader.tokens import Span
 
 _BARS = ("|", r"\|")

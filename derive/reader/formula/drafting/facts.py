@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Statement, Term
-from derive.language.statements import LOEWNER_ORDERS, PROPERTIES, SCALAR_ORDERS
-from derive.reader.formula.drafts import Context, Draft, Session, node
-from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.items import Items, join
+from derive.language.statements import LOEWNER_ORDERS, PROPERTIES, SCALAR_ORDERS, SIGNS
+from derive.reader.formula.drafting.drafts import Context, Draft, Session, node
+from derive.reader.formula.parsing.items import Items, Kind, join, texts
 from derive.reader.formula.table import Fact
 from derive.reader.tokens import Span
+
+RANKS = ("full rank", "full row rank", "full column rank")
 
 
 def relation(context: Context, lhs: Items, sign: str, rhs: Items) -> Draft:
@@ -18,28 +19,28 @@ def relation(context: Context, lhs: Items, sign: str, rhs: Items) -> Draft:
     context.require(left, right.shape, "the left side is {}, and the right side is {}", span)
     if sign in LOEWNER_ORDERS:
         context.require_square(left, f"the order {sign}", span)
-
-    def prefer_scalars() -> None:
-        if context.is_array(left):
-            message = f"{sign} between vectors or matrices is ambiguous"
-            raise Unreadable(message, span, r"write \preceq or \succeq, or compare entries")
-        context.session.prefer(left.shape, SCALAR, f"the order {sign}", span)
-
     if sign in SCALAR_ORDERS:
-        context.session.preferences.append(lambda: None if context.solver.clash else prefer_scalars())
+        context.prefer_scalar(
+            left, f"the order {sign}", span, r"write \preceq or \succeq, or compare entries"
+        )
+    if texts(lhs[:1]) == ("d",) and lhs[1:] and lhs[1].kind not in (Kind.SIGN, Kind.SCRIPT):
+        context.session.doubts.append("the d at the start may be a differential")
     return node(lambda a, b: L.Relation(a, sign, b), SCALAR, span, left, right)
 
 
 def statement(session: Session, fact: Fact) -> Draft:
     context = session.context(fact.when, fact.pinned)
-    if fact.form in L.statements.SIGNS:
+    if fact.form in SIGNS:
         return relation(context, fact.parts[0], fact.form, fact.parts[1])
     parts = [context.read(part) for part in fact.parts]
     subject, span = parts[0], join(parts[0].span, parts[-1].span)
     if fact.form in PROPERTIES:
         context.require_square(subject, f"being {fact.form}", span)
         return node(lambda of: L.Property(of, fact.form), SCALAR, span, subject)
-    if fact.form in ("full rank", "full row rank", "full column rank"):
+    if fact.form == "skew symmetric":
+        context.require_square(subject, "being skew symmetric", span)
+        return node(lambda of: L.Relation(of.T, "=", -of), SCALAR, span, subject)
+    if fact.form in RANKS:
         return node(lambda of: _full_rank(of, fact.form), SCALAR, span, subject)
     session.moments += parts if fact.form in ("independent", "uncorrelated") else parts[:1]
     if fact.form == "independent":

@@ -9,13 +9,13 @@ from functools import reduce
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Size, Term
-from derive.reader.formula import choices, symbols
-from derive.reader.formula.drafts import Context, Draft, node, rule
+from derive.reader.formula import choices
+from derive.reader.formula.drafting import symbols
+from derive.reader.formula.drafting.drafts import Context, Draft, node, rule, transposed
+from derive.reader.formula.drafting.solver import bounded, runs
 from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.items import Item, Kind, join, leaves, letters, texts
-from derive.reader.formula.names import Name
-from derive.reader.formula.solver import bounded, runs
-from derive.reader.formula.syntax import Syntax
+from derive.reader.formula.parsing.items import join
+from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.tokens import Span
 
 
@@ -93,10 +93,14 @@ def _factors(context: Context, syntax: Syntax) -> list[Draft]:
     factors = [context.draft(part) for part in parts]
     for part, factor, following in zip(parts, factors, parts[1:], strict=False):
         # Nobody multiplies a matrix by I for show, so the λ of λI is a scalar.
-        base = part.parts[0] if part.kind == "power" else part
-        if following.kind == "identity" and base.kind == "symbol" and factor.undeclared:
-            if not (base.named.is_capital or base.named.is_bold or context.is_array(factor)):
-                context.require_scalar(factor, "a multiple of I", factor.span)
+        name = (
+            (part.parts[0] if part.kind == "power" else part).name
+            if part.kind in ("symbol", "power")
+            else None
+        )
+        is_small = name is not None and not (name.is_capital or name.is_bold or context.is_array(factor))
+        if following.kind == "identity" and is_small and factor.undeclared:
+            context.require_scalar(factor, "a multiple of I", factor.span)
     return factors
 
 
@@ -116,7 +120,7 @@ def product(context: Context, factors: Sequence[Draft], span: Span) -> Draft:
 def _dots(context: Context, syntax: Syntax) -> Draft:
     """A dot is a product, except between two columns."""
     groups = [_factors(context, part) for part in syntax.parts]
-    factors = groups[0]
+    factors = list(groups[0])
     for left, right in zip(syntax.parts, groups[1:], strict=False):
         span = join(factors[0].span, right[-1].span)
         if _is_vector(context, factors) and _is_vector(context, right):
@@ -124,7 +128,7 @@ def _dots(context: Context, syntax: Syntax) -> Draft:
                 raise Unreadable(
                     "this product of two columns is not read", span, r"write u^\top v or u \circ v"
                 )
-            factors = [_inner(context, product(context, factors, span), product(context, right, span), span)]
+            factors = [inner(context, product(context, factors, span), product(context, right, span), span)]
             continue
         if (left.parts[-1] if left.kind == "product" else left).kind in ("symbol", "bracket"):
             _beware_dot(context, factors[-1], right[0])
@@ -176,113 +180,6 @@ def _slash(context: Context, syntax: Syntax) -> Draft:
     return product(context, [fraction, *rest[below:]], syntax.span)
 
 
-def _whole_name(context: Context, syntax: Syntax) -> Draft:
-    return context.draft(Syntax("symbol", syntax.span, name=syntax.name))
-
-
-@rule("transpose")
-def _transpose(context: Context, syntax: Syntax) -> Draft:
-    if syntax.text == "'" and syntax.name and _is_second_point(context, syntax):
-        return _whole_name(context, syntax)
-    if entry := symbols.entry_of_operation(context, syntax):
-        return entry
-    (of,) = context.drafts(syntax)
-    if syntax.text in ("T", "t") and _is_power(context, syntax, of):
-        if syntax.name and not context.solver.shape(of.shape).is_square:
-            return _whole_name(context, syntax)  # x^t, at time t
-        if not syntax.name and syntax.parts[0].kind == "power":
-            raise Unreadable(f"{syntax.text} may be an exponent or a transpose here", syntax.span)
-        return _raised(context, of, context.read(syntax.script), syntax.span)
-    context.note_array(of)
-    return node(L.Transpose, of.shape.T, syntax.span, of)
-
-
-def _is_second_point(context: Context, syntax: Syntax) -> bool:
-    """A prime is no transpose on a scalar, and may be none beside another spelling or beside the plain letter."""
-    name = syntax.parts[0].named
-    if context.table.meaning(name, context.when).is_scalar or context.table.first(syntax.named).is_declared:
-        return True
-    seen = [item for items in context.session.formulas for item in leaves(items) if item.text != "_"]
-    written = "".join(texts(seen))
-    is_beside = any(f"{name.letter}{sign}{name.letter}'" in written for sign in "-+,")
-    is_beside |= any(f"{name.letter}'{sign}{name.letter}" in written for sign in "-+,")
-    return (is_beside or r"\top" in written or "T" in written) and bool(context.choose(choices.SEPARATE))
-
-
-def _is_power(context: Context, syntax: Syntax, base: Draft) -> bool:
-    """^T and ^t transpose, unless the letter is a scalar or an index."""
-    letter, shape = syntax.script[0], context.solver.shape(base.shape)
-    meaning = context.table.meaning(Name(letter), context.when)
-    if letter.text in context.indices:
-        return True
-    if meaning.is_declared:
-        if letter.text == "T" and meaning.is_dimension:
-            return shape.is_square and bool(context.choose(choices.POWER_T))
-        return meaning.is_scalar and (shape.is_square or letter.text == "t")
-    if letter.text == "T":
-        return False
-    elsewhere = (item for items in context.session.formulas for item in _not_alone(items))
-    return (base.role == "symbol" and shape.is_scalar) or any(item == "t" for item in elsewhere)
-
-
-def _not_alone(items: Sequence[Item]) -> list[str]:
-    """The letters of a formula, without those that are a whole superscript."""
-    found = []
-    for item in items:
-        if item.kind is Kind.LETTER:
-            found.append(item.text)
-        elif item.text != "^" or texts(item.items) not in (("t",), ("-", "t")):
-            found += _not_alone(item.items) if item.kind is not Kind.ACCENT else letters([item])
-    return found
-
-
-@rule("pseudo-inverse")
-def _pseudo_inverse(context: Context, syntax: Syntax) -> Draft:
-    if syntax.name and syntax.text == "+":
-        # x^+ and P^+ are also the values after an update, above all beside x^- and P^-.
-        lexicon = context.parser().lexicon
-        is_update = any("^-" in key for key in (*lexicon.values, *context.table.meanings))
-        if is_update or (not syntax.name.is_capital and context.choose(choices.SEPARATE)):
-            return _whole_name(context, syntax)
-    (of,) = context.drafts(syntax)
-    return node(L.PseudoInverse, of.shape.T, syntax.span, of)
-
-
-@rule("power")
-def _power(context: Context, syntax: Syntax) -> Draft:
-    base_syntax, exponent_syntax = syntax.parts
-    if entry := symbols.entry_of_operation(context, syntax):
-        return entry
-    names = [part.named for part in exponent_syntax.walk() if part.kind == "symbol"]
-    is_unknown = any(
-        n.letter not in context.indices and not context.table.meaning(n, context.when).is_declared
-        for n in names
-    )
-    if syntax.name and is_unknown and not context.parser().lexicon.has_value(base_syntax.named):
-        return _whole_name(context, syntax)
-    base = context.draft(base_syntax)
-    shape = context.solver.shape(base.shape)
-    if context.is_array(base) and not context.solver.unknowns(*shape) and not shape.is_square:
-        if syntax.name and names:
-            return _whole_name(context, syntax)
-        if shape.is_column and exponent_syntax.text == "2":
-            return _inner(context, base, base, syntax.span)
-        if shape.is_column and exponent_syntax.kind in ("number", "zeros"):
-            raise Unreadable(
-                "the power of a vector is not read", syntax.span, r"write x \circ x for its entries"
-            )
-    return _raised(context, base, context.draft(exponent_syntax), syntax.span)
-
-
-def _raised(context: Context, base: Draft, exponent: Draft, span: Span) -> Draft:
-    is_inverse = exponent.span.text.strip("{}") == "-1"
-    context.require_square(base, "an inverse" if is_inverse else "a power", span)
-    if context.is_array(exponent):
-        raise Unreadable("a matrix in an exponent is not read", exponent.span)
-    context.require_scalar(exponent, "an exponent", exponent.span)
-    return node(L.power, base.shape, span, base, exponent)
-
-
 @rule("root")
 def _root(context: Context, syntax: Syntax) -> Draft:
     (of,) = context.drafts(syntax)
@@ -305,14 +202,7 @@ def _invariant(context: Context, syntax: Syntax) -> Draft:
 @rule("log", "exp")
 def _transcendental(context: Context, syntax: Syntax) -> Draft:
     (of,) = context.drafts(syntax)
-    what = "a logarithm" if syntax.kind == "log" else "an exponential"
-
-    def prefer() -> None:
-        if context.is_array(of):
-            raise Unreadable(f"{what} of a vector or a matrix is not checked", syntax.span)
-        context.session.prefer(of.shape, SCALAR, what, syntax.span)
-
-    prefer() if context.is_array(of) else context.session.preferences.append(prefer)
+    context.prefer_scalar(of, "a logarithm" if syntax.kind == "log" else "an exponential", syntax.span)
     return node(L.Log if syntax.kind == "log" else L.Exp, SCALAR, syntax.span, of)
 
 
@@ -336,6 +226,8 @@ def _norm(context: Context, syntax: Syntax) -> Draft:
             side = shape.cols if context.solver.unknowns(shape.cols) else shape.rows
             context.session.prefer([side], [ONE], "a norm", syntax.span)
 
+    if of.role == "entry":
+        context.note_array(of)
     if syntax.text != "F":
         context.session.preferences.append(prefer)
     return node(L.Norm, SCALAR, syntax.span, of)
@@ -378,10 +270,10 @@ def _angled(context: Context, syntax: Syntax) -> Draft:
     left, right, *weight = context.drafts(syntax)
     if weight and context.solver.shape(weight[0].shape).is_scalar:
         raise Unreadable("the subscript of this inner product is no matrix", syntax.span)
-    return _inner(context, left, product(context, [*weight, right], syntax.span), syntax.span)
+    return inner(context, left, product(context, [*weight, right], syntax.span), syntax.span)
 
 
-def _inner(context: Context, left: Draft, right: Draft, span: Span) -> Draft:
+def inner(context: Context, left: Draft, right: Draft, span: Span) -> Draft:
     context.require(left, right.shape, "cannot take the inner product of {} and {}", span)
     return node(L.Inner, SCALAR, span, left, right)
 
@@ -390,7 +282,7 @@ def _inner(context: Context, left: Draft, right: Draft, span: Span) -> Draft:
 def _kronecker(context: Context, syntax: Syntax) -> Draft:
     left, right = context.drafts(syntax)
     if _is_vector(context, [left]) and _is_vector(context, [right]) and context.choose(choices.OUTER):
-        return product(context, [left, node(L.Transpose, right.shape.T, right.span, right)], syntax.span)
+        return product(context, [left, transposed(right)], syntax.span)
     shape = Shape(*(a.times(b) for a, b in zip(left.shape, right.shape, strict=True)))
     return node(L.Kronecker, bounded(shape, syntax.span), syntax.span, left, right)
 
@@ -419,7 +311,7 @@ def _diag(context: Context, syntax: Syntax) -> Draft:
         return block(context, [[b if b is c else context.draft(zero) for c in blocks] for b in blocks], span)
     shape = context.shape(of)
     if shape.rows == ONE and shape.cols != ONE:
-        of = node(L.Transpose, of.shape.T, of.span, of)
+        of = transposed(of)
     elif shape.cols != ONE and (shape.is_square or all(m.name.is_capital for m in of.undeclared)):
         context.require_square(of, "a diagonal", span)
         of = node(L.Diagonal, Shape(of.shape.rows, ONE), span, of)

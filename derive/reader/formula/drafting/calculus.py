@@ -1,0 +1,151 @@
+"""Derivatives. Their kind follows from the shapes, and their layout is a matter of reading."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from derive import language as L
+from derive.language import ONE, SCALAR, Shape
+from derive.reader.formula import choices
+from derive.reader.formula.drafting import functions, symbols
+from derive.reader.formula.drafting.drafts import Context, Draft, Varying, node, rule, transposed
+from derive.reader.formula.drafting.references import implicit_call
+from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.parsing.syntax import Syntax, symbol
+from derive.reader.tokens import Span
+
+_USUAL_VARIABLES = ((r"\theta", r"\beta", "w"), ("x",))
+
+
+class _Setting(NamedTuple):
+    varying: Varying
+    point: Draft  # where the derivative is taken
+    body: Draft
+
+
+@rule("derivative")
+def _derivative(context: Context, syntax: Syntax) -> Draft:
+    """The text of the node has a sign for each order: ∇, or ∂ where a row is a possible layout."""
+    body_syntax, *written = syntax.parts
+    span = syntax.span
+    variables = [(part.parts[0] if part.kind == "transpose" else part).inner for part in written]
+    if len({part.name.key if part.name else part for part in variables}) > 1:
+        inner = Syntax("derivative", span, (body_syntax, written[0]), "∇")
+        return context.draft(Syntax("derivative", span, (inner, written[1]), "∂"))
+    if variables and (entry := _in_entry(context, syntax, variables[0])):
+        return entry
+    varying, point, body = _setting(context, body_syntax, variables[0] if variables else None)
+    variable = symbols.variable(context.binding(varying), varying, span)
+    functions.check_dependence(context, varying, body, "the derivative")
+    if varying not in body.uses and (body.role == "symbol" or body.undeclared):
+        context.session.distrust(f"nothing says how {body.span.text} depends on {varying.meaning.name.latex}")
+    if len(syntax.text) == 2:
+        derivative = _second(context, body, variable, span)
+    else:
+        is_row = any(part.kind == "transpose" for part in written)
+        derivative = _first(context, body, variable, span, is_row=is_row, may_be_row=syntax.text == "∂")
+    return functions.evaluated(context, derivative, varying, point, span)
+
+
+def _in_entry(context: Context, syntax: Syntax, variable: Syntax) -> Draft | None:
+    """∂f/∂x_i is an entry of the gradient."""
+    if variable.kind != "symbol" or not context.draft(variable).role.endswith("entry"):
+        return None
+    stem, body = variable.named.stem, syntax.parts[0]
+    if len(syntax.text) == 2:
+        body = Syntax("derivative", syntax.span, (body, variable), "∇")
+    if context.is_array(context.draft(body)) or not variable.named.below:
+        raise Unreadable("only a scalar is differentiated in one entry", syntax.span)
+    whole = symbol(stem if context.table.declared(stem, context.when) else stem.capital(), variable.span)
+    gradient = Syntax("derivative", syntax.span, (body, whole), "∇")
+    return context.draft(Syntax("entry", syntax.span, (gradient,), script=variable.named.below))
+
+
+def _setting(context: Context, body: Syntax, variable: Syntax | None) -> _Setting:
+    called = implicit_call(context, body.inner) or body.inner
+    if called.kind == "call" and (found := _at_argument(context, called, variable)):
+        return found
+    if variable is None:
+        is_named = called.kind == "call" and len(called.parts) == 1
+        variable = called.parts[0] if is_named else _usual_variable(context, body)
+    varying, point = functions.varied(context, variable)
+    return _Setting(varying, point, context.binding(varying).draft(body))
+
+
+def _usual_variable(context: Context, body: Syntax) -> Syntax:
+    free = [m.name for m in context.draft(body).meanings if not m.definition and not m.name.script_letters]
+    for letters in _USUAL_VARIABLES:
+        names = [name for name in free if name.is_bare and name.letter in letters]
+        if len(names) == 1:
+            context.session.doubts.append(
+                f"the derivative names no variable, and {names[0].latex} is a guess"
+            )
+            return symbol(names[0], body.span)
+        if names:
+            break
+    raise Unreadable("the variable of this derivative is not named", body.span, r"write \nabla_x")
+
+
+def _at_argument(context: Context, call: Syntax, variable: Syntax | None) -> _Setting | None:
+    """∇f(v), and ∇_x f(v) where x is the parameter of f: the derivative of f itself, taken at v."""
+    function, definition = functions.function_of(context, call)
+    keys = [parameter.key for parameter in definition.parameters]
+    key = variable.name.key if variable and variable.name else keys[0] if not (variable or keys[1:]) else ""
+    if key not in keys:
+        return None
+    slot = keys.index(key)
+    mentions = [part for part in call.parts[slot].walk() if part.kind == "symbol" and part.named.key == key]
+    if mentions == [call.parts[slot].inner]:
+        return None
+    arguments = context.drafts(call)
+    point, meaning = arguments[slot], context.table.meaning(definition.parameters[slot], definition.when)
+    if variable and mentions and not context.choose(choices.DERIVED_AT):
+        return None
+    may_compose = variable and not mentions and meaning in point.uses and not point.is_random
+    if may_compose and context.choose(choices.DERIVED_THROUGH):
+        return None
+    varying = Varying(meaning, point.shape, is_fresh=True, is_own=True)
+    inner = context.binding(varying)
+    arguments[slot] = symbols.variable(inner, varying, call.span)
+    return _Setting(varying, point, functions.call(inner, function, definition, arguments, call.span))
+
+
+def _first(
+    context: Context, body: Draft, variable: Draft, span: Span, *, is_row: bool, may_be_row: bool
+) -> Draft:
+    solver = context.solver
+    if context.shape(variable).is_scalar:
+        return node(L.Gradient, body.shape, span, body, variable)
+    if solver.unknowns(*context.shape(body)) and not context.is_array(body):
+        context.session.prefer(body.shape, SCALAR, "a derivative", span)
+    if context.shape(body).is_scalar:
+        gradient = node(L.Gradient, variable.shape, span, body, variable)
+        is_row = is_row or (
+            may_be_row and context.shape(variable).is_column and bool(context.choose(choices.LAYOUT))
+        )
+        return transposed(gradient) if is_row else gradient
+    for draft in (variable, body):
+        if ONE not in context.shape(draft) and solver.unknowns(draft.shape.cols):
+            context.require_column(draft, "a Jacobian", span)
+    of, by = context.shape(body), context.shape(variable)
+    if ONE not in of or not by.is_column:
+        raise Unreadable(
+            f"the derivative of {solver.describe(of)} in {solver.describe(by)} is not checked", span
+        )
+    column = body if of.is_column else transposed(body)
+    jacobian = node(L.Jacobian, Shape(column.shape.rows, by.rows), span, column, variable)
+    return (
+        jacobian
+        if (is_row and of.is_column) or not context.choose(choices.JACOBIAN)
+        else transposed(jacobian)
+    )
+
+
+def _second(context: Context, body: Draft, variable: Draft, span: Span) -> Draft:
+    rows, cols = shape = context.shape(variable)
+    if shape.is_scalar:
+        return node(lambda of, by: L.Gradient(L.Gradient(of, by), by), body.shape, span, body, variable)
+    if context.is_array(body) or not (cols == ONE or context.solver.unknowns(cols)):
+        raise Unreadable("only the Hessian of a scalar in a vector is checked", span)
+    context.session.prefer([*body.shape, cols], [ONE] * 3, "a Hessian", span)
+    return node(L.Hessian, Shape(rows, rows), span, body, variable)

@@ -1,0 +1,173 @@
+"""Indices, the entries and slices that they pick, and sums and products over them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from derive import language as L
+from derive.language import ONE, SCALAR, Shape, Size
+from derive.reader.formula import choices
+from derive.reader.formula.drafting import algebra, symbols
+from derive.reader.formula.drafting.drafts import Context, Draft, node, rule, transposed
+from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.parsing.items import Item, Items, Kind, extent, split, texts
+from derive.reader.formula.parsing.names import Name
+from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
+from derive.reader.tokens import Span
+
+MAX_WRITTEN_OUT = 12
+_EVERY = (":", "*", r"\cdot", r"\bullet", ".")  # as in X_{i,:}
+
+
+def is_index(context: Context, item: Item) -> bool:
+    """Bound by a sum; or i, j, k, l or the letter of stated rows, unless it is declared as something else."""
+    if item.text in context.indices:
+        return item.kind is Kind.LETTER
+    is_usual = item.text in INDEX_LETTERS or item.text in context.table.index_letters
+    return is_usual and not context.table.declared(Name(item), context.when)
+
+
+def is_position(context: Context, items: Items) -> bool:
+    return len(items) == 1 and (
+        is_index(context, items[0]) or (items[0].text.isdigit() and int(items[0].text) > 0)
+    )
+
+
+def positions(context: Context, script: Items) -> Iterator[list[Items]]:
+    """The ways to cut a subscript into positions. 12 is one of a vector, or two of a matrix."""
+    parts = split(script, ",")
+    singles: list[Items] = [(item,) for item in script]
+    digits: list[Items] = [
+        (replace(i, text=d),) for i in script for d in (i.text if i.kind is Kind.NUMERAL else [i.text])
+    ]
+    for found in [parts] if parts[1:] else [singles, digits]:
+        picking = [part for part in found if len(part) != 1 or part[0].text not in _EVERY]
+        if picking and len(found) <= 2 and all(is_position(context, part) for part in picking):
+            yield found
+
+
+def fits(context: Context, shape: Shape, at: Sequence[Items], *, may_be_column: bool) -> bool:
+    """Whether a term of this shape takes this many positions."""
+    if at[1:]:
+        return ONE not in shape
+    return not shape.is_scalar and (
+        ONE in shape or (may_be_column and bool(context.solver.unknowns(shape.cols)))
+    )
+
+
+def index(context: Context, item: Item) -> Draft:
+    if item.text in context.indices:
+        return context.indices[item.text]
+    if context.free_indices is None:
+        raise Unreadable(f"the index {item.text} is free in a definition", item.span)
+    if item.text not in context.free_indices:
+        context.free_indices[item.text] = _new_index(context, item.text, context.solver.unknown(), item.span)
+    return context.free_indices[item.text]
+
+
+def _new_index(context: Context, letter: str, last: Size, span: Span) -> Draft:
+    context.session.ranges.append((last, span))
+    return Draft(SCALAR, lambda: L.Index(letter, context.size_term(last)), span, letter=letter, last=last)
+
+
+def _number(value: int, span: Span) -> Draft:
+    return node(lambda: L.number(value), SCALAR, span)
+
+
+def _position(context: Context, item: Item, last: Size) -> Draft:
+    if item.kind is Kind.NUMERAL:
+        return _number(int(item.text), item.span)
+    found, solver = index(context, item), context.solver
+    if found.last is not None:
+        runs_to, available = solver.size(found.last), solver.size(last)
+        if runs_to != available and not solver.unknowns(runs_to, available):
+            message = f"{item.text} runs to {runs_to}, but there are {available} positions here"
+            raise Unreadable(message, item.span, "only whole ranges are checked")
+        solver.equate([runs_to], [available], solver.complain("this index does not fit", item.span))
+    return found
+
+
+def column(context: Context, name: Name, matrix: Draft, item: Item, span: Span) -> Draft:
+    at = _position(context, item, matrix.shape.cols)
+    return node(
+        lambda of, col: L.Column(name.latex, of, col), Shape(matrix.shape.rows, ONE), span, matrix, at
+    )
+
+
+def pick(context: Context, whole: Draft, at: Sequence[Items], span: Span, name: Name | None = None) -> Draft:
+    """The entry at these positions; or a row or column, if one of them says "every"."""
+    shape = context.solver.shape(whole.shape)
+    items = [position[0] for position in at]
+    if any(item.text in _EVERY for item in items):
+        if name is None:
+            raise Unreadable("a row or column of a formula is not read", span, "give the matrix a name")
+        if items[0].text in _EVERY:
+            return column(context, name, whole, items[1], span)
+        return transposed(column(context, name, transposed(whole), items[0], span))
+    if items[1:]:
+        row, col = (_position(context, item, last) for item, last in zip(items, shape, strict=True))
+    elif shape.rows == ONE:
+        row, col = _number(1, span), _position(context, items[0], shape.cols)
+    else:
+        context.require_column(whole, "one index", span)
+        row, col = _position(context, items[0], shape.rows), _number(1, span)
+    return replace(
+        node(L.Entry, SCALAR, span, whole, row, col), role="matrix entry" if items[1:] else "entry"
+    )
+
+
+@rule("entry")
+def _entry(context: Context, syntax: Syntax) -> Draft:
+    (whole,) = context.drafts(syntax)
+    shape = context.shape(whole)
+    for at in positions(context, syntax.script):
+        if fits(context, shape, at, may_be_column=True):
+            return replace(pick(context, whole, at, syntax.span), role="")
+    place = extent(syntax.script) if syntax.script else syntax.span
+    raise Unreadable(f"this subscript does not pick an entry of {context.solver.describe(shape)}", place)
+
+
+def of_operation(context: Context, syntax: Syntax) -> Draft | None:
+    """A^T_{ij} and A^{-1}_{ij} may be entries of the transpose and of the inverse."""
+    base = syntax.parts[0]
+    is_inverse = syntax.kind == "power" and syntax.parts[1].kind == "negative"
+    if base.kind != "symbol" or not base.named.below or not (is_inverse or syntax.kind == "transpose"):
+        return None
+    stem = base.named.stem
+    matrix = context.table.declared(stem, context.when)
+    if matrix is None or context.draft(base).role != "matrix entry":
+        return None
+    is_numbered = all(text.isdigit() or text == "," for text in texts(base.named.below))
+    if is_numbered and context.shape(symbols.value(context, matrix, base.span)).rows.literal is None:
+        context.session.distrust(f"{base.span.text} is read as an entry, but may be a block")
+    is_written_first = syntax.kind == "transpose" or base.text == "subscript last"
+    if is_written_first == bool(context.choose(choices.ENTRY_FIRST)):
+        return None
+    operation = replace(syntax, parts=(replace(base, name=stem), *syntax.parts[1:]), name=None)
+    return context.draft(Syntax("entry", syntax.span, (operation,), script=base.named.below))
+
+
+@rule("series")
+def _series(context: Context, syntax: Syntax) -> Draft:
+    body_syntax, *bounds = syntax.parts
+    letter, span, is_sum = syntax.named.letter, syntax.span, syntax.text == r"\sum"
+    first, last = (bound.whole_number for bound in bounds) if bounds else (1, None)
+    is_short = first is not None and last is not None and 0 <= last - first < MAX_WRITTEN_OUT
+    if is_short and (first != 1 or context.choose(choices.WRITTEN_OUT)):
+        values = (_number(value, span) for value in range(first or 0, (last or 0) + 1))
+        parts = [replace(context, indices={**context.indices, letter: v}).draft(body_syntax) for v in values]
+        return (algebra.total if is_sum else algebra.product)(context, parts, span)
+    if first != 1:
+        raise Unreadable("only sums from 1 are checked", span)
+    size, dimensions = symbols.size(context, bounds[1]) if bounds else (context.solver.unknown(), ())
+    name = letter
+    while any(outer.letter == name for outer in context.indices.values()):
+        name += "'"  # a definition may be handed the very index that it sums over
+    bound = _new_index(context, name, size, span)
+    body = replace(context, indices={**context.indices, letter: bound}).draft(body_syntax)
+    if not is_sum:
+        context.prefer_scalar(body, "a product over an index", span)
+    draft = node(L.IndexedSum if is_sum else L.IndexedProduct, body.shape, span, body, bound)
+    return replace(draft, uses=(*draft.uses, *dimensions))

@@ -1,0 +1,139 @@
+"""Calls and evaluations, which bind a symbol to a value."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from derive import language as L
+from derive.language import SCALAR, Term
+from derive.reader.formula import choices
+from derive.reader.formula.drafting import symbols
+from derive.reader.formula.drafting.drafts import Context, Draft, Varying, node, rule, uses_of
+from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.formula.table import Definition, Meaning
+from derive.reader.tokens import Span
+
+
+def function_of(context: Context, syntax: Syntax) -> tuple[Meaning, Definition]:
+    function = context.table.function(syntax.named, context.when)
+    if function is None or function.definition is None:
+        raise Unreadable(f"{syntax.named.latex} is not a function", syntax.span)
+    if len(syntax.parts) != (wanted := len(function.definition.parameters)):
+        message = f"{function.name.latex} is defined with {wanted} argument{'s' * (wanted > 1)}"
+        raise Unreadable(message, syntax.span)
+    return function, function.definition
+
+
+@rule("call")
+def _call(context: Context, syntax: Syntax) -> Draft:
+    solver, arguments = context.solver, context.drafts(syntax)
+    had_clash = solver.clash
+    draft = call(context, *function_of(context, syntax), arguments, syntax.span)
+    if solver.clash is not had_clash:  # the fault is here, and not in the body
+        message = "this function cannot take " + ", ".join("{}" for _ in arguments)
+        solver.clash = solver.complain(message, syntax.span, *(argument.shape for argument in arguments))()
+    return draft
+
+
+def call(
+    context: Context, function: Meaning, definition: Definition, arguments: Sequence[Draft], span: Span
+) -> Draft:
+    name = function.name.latex
+    pairs = list(
+        zip(
+            (context.table.meaning(p, definition.when) for p in definition.parameters), arguments, strict=True
+        )
+    )
+    is_as_defined = all(argument.role == "symbol" and argument.uses[:1] == (m,) for m, argument in pairs)
+    is_plain = not context.varying and not any(m.definition or m.is_dimension for m, _ in pairs)
+    varying = [] if is_as_defined and is_plain else [_parameter(context, *pair) for pair in pairs]
+    inner = symbols.inside(context.binding(*varying), definition)
+    parameters = [symbols.variable(inner, each, span) for each in varying] or arguments
+    body = inner.read(definition.body)
+    for each in varying:
+        check_dependence(context, each, body, name)
+        if each not in body.uses and not is_as_defined:
+            context.session.doubts.append(f"the definition of {name} does not show {each.meaning.name.latex}")
+
+    def build() -> Term:
+        made = L.Function(name, tuple(parameter.term for parameter in parameters), body.term)
+        return L.Call(made, tuple(argument.term for argument in arguments))
+
+    kept = (use for use in body.uses if use not in varying)
+    return Draft(body.shape, build, span, tuple(dict.fromkeys((function, *kept, *uses_of(arguments)))))
+
+
+def _parameter(context: Context, meaning: Meaning, argument: Draft) -> Varying:
+    """A parameter has its declared shape, or else that of its argument."""
+    if meaning.is_declared:
+        shape = context.solver.shape(
+            symbols.value(replace(context, varying=()), meaning, argument.span).shape
+        )
+        if shape == context.solver.shape(argument.shape) or context.solver.unknowns(*shape, *argument.shape):
+            context.require(argument, shape, "the argument is {} where {} is needed", argument.span)
+            return Varying(meaning, shape, is_fresh=bool(meaning.definition or meaning.is_dimension))
+        doubt = f"the function was defined for an argument that is {shape}"
+        context.session.checks.append(
+            lambda: context.session.doubts.append(doubt)
+        )  # a clash is still a clash
+    return Varying(meaning, argument.shape, is_fresh=True, is_own=True)
+
+
+def check_dependence(context: Context, varying: Varying, body: Draft, binder: str) -> None:
+    """All that depends on the bound symbol must be in sight."""
+    if varying.holds and varying not in body.uses:
+        raise choices.Inapplicable
+    name = varying.meaning.name
+    for other in body.meanings:
+        is_relative = other.name.letter == name.letter and not other.is_declared
+        if other is not varying.meaning and (other.name.is_opaque or other.doubt or is_relative):
+            context.session.distrust(f"{other.name.latex} may depend on {name.latex}, which {binder} varies")
+
+
+def varied(context: Context, syntax: Syntax) -> tuple[Varying, Draft]:
+    """The symbol that a binder varies, and the value that it has outside."""
+    point = context.draft(syntax.inner)
+    is_symbol = syntax.inner.kind == "symbol" and point.role == "symbol"
+    meaning = context.table.meaning(syntax.inner.named, context.when) if is_symbol else None
+    if meaning is None or meaning.is_dimension:
+        message = f"{syntax.span.text} is no symbol that can vary"
+        raise Unreadable(message, syntax.span, "name it, and state its shape")
+    outer = context.innermost(meaning)
+    is_own = bool(outer and outer.is_own)
+    return Varying(meaning, point.shape, is_fresh=bool(meaning.definition) or is_own, is_own=is_own), point
+
+
+def evaluated(context: Context, body: Draft, varying: Varying, point: Draft, span: Span) -> Draft:
+    """`body`, drafted with `varying` bound, where that symbol has the value `point`."""
+
+    def make(term: Term, symbol: L.Symbol, value: Term) -> Term:
+        return term if symbol is value else L.At(term, symbol, value)
+
+    draft = node(
+        make, body.shape, span, body, symbols.variable(context.binding(varying), varying, span), point
+    )
+    return replace(draft, uses=tuple(use for use in draft.uses if use is not varying))
+
+
+@rule("at")
+def _at(context: Context, syntax: Syntax) -> Draft:
+    body_syntax, variable, value = syntax.parts
+    varying, _ = varied(context, variable)
+    point = context.draft(value)
+    context.require(point, varying.shape, "cannot put {} in the place of {}", value.span)
+    body = context.binding(varying).draft(body_syntax)
+    check_dependence(context, varying, body, "the bar")
+    return evaluated(context, body, varying, point, syntax.span)
+
+
+@rule("limit")
+def _limit(context: Context, syntax: Syntax) -> Draft:
+    body, growing = context.drafts(syntax)
+    if context.is_array(body) or body.undeclared:
+        raise Unreadable("only limits of declared scalars are checked", syntax.span)
+    if syntax.parts[1].kind != "symbol" or not all(meaning.is_dimension for meaning in growing.meanings):
+        help = rf"state: {growing.span.text} \in \mathbb{{N}}"
+        raise Unreadable("only limits as a dimension grows are checked", syntax.span, help)
+    return node(L.Limit, SCALAR, syntax.span, body, growing)

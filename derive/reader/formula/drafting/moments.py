@@ -1,0 +1,73 @@
+"""Expectations, variances and covariances."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from derive import language as L
+from derive.language import Shape, Term
+from derive.reader.formula.drafting.drafts import Context, Draft, rule, uses_of
+from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.formula.parsing.vocabulary import GREEK
+from derive.reader.formula.table import Meaning
+
+_NODES = {"expectation": L.Expectation, "variance": L.Variance, "covariance": L.Covariance}
+
+
+@rule(*_NODES)
+def _moment(context: Context, syntax: Syntax) -> Draft:
+    *written, conditions, subscripts = syntax.parts
+    session, span = context.session, syntax.span
+    operands = [context.draft(part) for part in written]
+    given, over = context.drafts(conditions), _averaged(context, subscripts)
+    uses = uses_of([*operands, *given, *over])
+    for meaning in (use for use in uses if isinstance(use, Meaning)):
+        if not meaning.is_declared and meaning not in session.sizes:
+            session.caveats.append(f"{meaning.name.latex} is not declared, and may be random")
+        elif meaning.doubt and not meaning.is_random:
+            session.caveats.append(f"{meaning.name.latex} may be random, as {meaning.doubt}")
+    session.moments += operands
+    if not (session.is_stating or any(operand.is_random or operand.undeclared for operand in operands)):
+        session.checks.append(lambda: _check_constant(context, syntax, operands))
+    shape = (
+        operands[0].shape if syntax.kind == "expectation" else _covariance_shape(context, syntax, operands)
+    )
+
+    def build() -> Term:
+        lists = (tuple(draft.term for draft in drafts) for drafts in (given, over))
+        return _NODES[syntax.kind](*(operand.term for operand in operands), *lists)
+
+    return Draft(shape, build, span, uses)
+
+
+def _averaged(context: Context, subscripts: Syntax) -> list[Draft]:
+    """The random symbols in a subscript. A Greek letter that is not random is a parameter of the law."""
+    drafts = context.drafts(subscripts)
+    for draft, part in zip(drafts, subscripts.parts, strict=True):
+        is_parameter = part.name is not None and part.name.letter in GREEK and not part.name.is_capital
+        if not draft.is_random and not (is_parameter and not draft.undeclared):
+            context.session.distrust(f"{draft.span.text} is averaged over, but is not stated to be random")
+    if subscripts.text:
+        context.session.distrust(f"the law {subscripts.text} in a subscript is not read")
+    return [draft for draft in drafts if draft.is_random]
+
+
+def _covariance_shape(context: Context, syntax: Syntax, operands: Sequence[Draft]) -> Shape:
+    for operand in operands:
+        if not context.solver.unknowns(*(shape := context.shape(operand))) and not shape.is_column:
+            raise Unreadable(f"the {syntax.kind} of a matrix or a row is not read", syntax.span)
+        context.require_column(operand, f"a {syntax.kind}", syntax.span)
+    return Shape(operands[0].shape.rows, operands[-1].shape.rows)
+
+
+def _check_constant(context: Context, syntax: Syntax, operands: Sequence[Draft]) -> None:
+    """Nothing in the step is random. A plain E may then be a matrix, and Var a sample variance."""
+    names = [m.name for operand in operands for m in operand.meanings if not m.is_dimension]
+    if context.session.has_random or not names:
+        return
+    message = f"nothing in {syntax.span.text} is random"
+    if syntax.kind != "expectation":
+        raise Unreadable(message, syntax.span, f"if it is, state: {names[0].latex} is random")
+    if syntax.text == "unmarked":
+        context.session.distrust(message)

@@ -1,0 +1,180 @@
+"""What a name refers to. A declared whole name wins; then stated rows and columns; then an entry."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from derive import language as L
+from derive.language import ONE, Shape, Term
+from derive.reader.formula import choices
+from derive.reader.formula.drafting import entries, symbols
+from derive.reader.formula.drafting.drafts import Context, Draft, node, rule, transposed
+from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.parsing.items import Item, Items, texts
+from derive.reader.formula.parsing.names import Name
+from derive.reader.formula.parsing.syntax import Syntax, symbol
+from derive.reader.formula.parsing.vocabulary import BOLD
+from derive.reader.formula.table import Definition, Meaning
+from derive.reader.tokens import Span
+
+
+@rule("symbol")
+def _symbol(context: Context, syntax: Syntax) -> Draft:
+    name, span = syntax.named, syntax.span
+    if name.is_bare and name.letter in context.indices and not name.is_bold:
+        return context.indices[name.letter]
+    if call := implicit_call(context, syntax):
+        return context.draft(call)
+    found = (
+        _declared(context, name, span, context.when)
+        or _declared(context, name, span, context.table.now)  # declared after the statement that uses it
+        or _undeclared(context, name, span)
+    )
+    context.session.has_random |= found.is_random
+    return found
+
+
+def implicit_call(context: Context, syntax: Syntax) -> Syntax | None:
+    """The bare name of a function stands for its value at its own parameters."""
+    if syntax.kind != "symbol" or context.table.declared(syntax.named, context.when):
+        return None
+    function = context.table.function(syntax.named, context.when)
+    if function is None or function.definition is None:
+        return None
+    arguments = tuple(symbol(parameter, syntax.span) for parameter in function.definition.parameters)
+    return Syntax("call", syntax.span, arguments, name=syntax.name)
+
+
+def _declared(context: Context, name: Name, span: Span, when: int) -> Draft | None:
+    whole = context.table.declared(name, when) and context.table.meaning(name, context.when)
+    if member := _member(context, name, whole, span, when):
+        return member
+    if whole is None:
+        return _sibling(context, name, span, when) or _entry(context, name, span, when)
+    bound = {letter: context.indices[letter] for letter in name.script_letters if letter in context.indices}
+    if not bound:
+        return replace(symbols.value(context, whole, span), span=span, role="symbol")
+    if whole.definition and not whole.is_dimension:
+        return symbols.unfolded(context, whole, whole.definition, bound, span)
+    return _varying_with_index(context, name, whole, span)
+
+
+def _member(context: Context, name: Name, whole: Meaning | None, span: Span, when: int) -> Draft | None:
+    """One of the rows or columns of a matrix, or of the terms that r_i := ... defines."""
+    for pattern, item in name.families():
+        family = context.table.declared(pattern, when)
+        if family is None or (definition := family.definition) is None:
+            continue
+        # A shape for x_i itself only confirms that the x_i are rows.
+        if whole and (whole.definition or not definition.slices or item.text != definition.index):
+            continue
+        if definition.slices and entries.is_position(context, (item,)):
+            found = _slice(context, family, definition, item, span)
+            is_rebound = whole and symbols.declared_shape(context, whole)[0] != context.shape(found)
+            return None if is_rebound else found
+        if entries.is_index(context, item):
+            indices = {definition.index: entries.index(context, item)}
+            return symbols.unfolded(context, family, definition, indices, span)
+    return None
+
+
+def _slice(context: Context, family: Meaning, definition: Definition, item: Item, span: Span) -> Draft:
+    are_rows, is_column = definition.slices or (False, True)
+    matrix = symbols.inside(context, definition).read(definition.body)
+    column = entries.column(
+        context, family.name.unindexed, transposed(matrix) if are_rows else matrix, item, span
+    )
+    column = replace(column, uses=(family, *column.uses))
+    return column if is_column else transposed(column)
+
+
+def _sibling(context: Context, name: Name, span: Span, when: int) -> Draft | None:
+    """x_j under a sum, where x_i has a shape."""
+    if len(name.below) == 1 and name.below[0].text in context.indices:
+        for letter in "ijkn":
+            sibling = context.table.declared(
+                replace(name, below=(replace(name.below[0], text=letter),)), when
+            )
+            if sibling and sibling.sizes is not None and not sibling.definition:
+                return _varying_with_index(context, name, sibling, span)
+    return None
+
+
+def _varying_with_index(context: Context, name: Name, meaning: Meaning, span: Span) -> Draft:
+    """A declared x_i changes under a sum over i. It is a column of a matrix of which nothing is known."""
+    refusal = Unreadable(f"{name.latex} changes with the index", span, r"state: x_i^\top are the rows of X")
+    (rows, cols), _ = symbols.declared_shape(context, meaning)
+    families = [(pattern, item) for pattern, item in name.families() if item.text in context.indices]
+    bound = [letter for letter in name.script_letters if letter in context.indices]
+    if not len(families) == len(bound) == 1 or cols != ONE or meaning.is_random or context.innermost(meaning):
+        raise refusal
+    ((pattern, item),) = families
+    context.session.doubts.append(f"nothing says how {name.latex} is related to the other symbols")
+
+    def column(position: Term) -> Term:
+        if not isinstance(position, L.Index):
+            raise refusal
+        shape, tag = Shape(rows, position.extent), f"all of {meaning.name.latex} {meaning.tag}"
+        return L.Column(pattern.unindexed.latex, context.symbol(pattern.unindexed, shape, tag), position)
+
+    return replace(node(column, Shape(rows, ONE), span, context.indices[item.text]), uses=(meaning,))
+
+
+def _entry(context: Context, name: Name, span: Span, when: int) -> Draft | None:
+    """v_i, v^{(i)} and A_{ij} of a declared v and A; x_{ij} of X; x_j^{(i)} of a row; X_{i,:}; and δ_{ij}."""
+    for stem, script in _indexings(context, name):
+        for positions in entries.positions(context, script):
+            is_bound = all(position[0].text in context.indices for position in positions)
+            if name.is_bold and not (is_bound or name.is_capital or positions[1:]):
+                continue  # a bold x_k is one of many vectors
+            for whole in _wholes(context, stem, span, when, has_two=len(positions) == 2):
+                shape = context.shape(whole)
+                if not entries.fits(
+                    context, shape, positions, may_be_column=is_bound and not name.is_capital
+                ):
+                    continue
+                is_fixed_size = all(size.literal for size in shape)
+                is_sure = is_bound or is_fixed_size or all(p[0].text in ("i", "j") for p in positions)
+                if not is_sure and context.choose(choices.SEPARATE):
+                    return None
+                found = entries.pick(context, whole, positions, span, stem)
+                if name.is_bold and not name.is_capital and found.role:
+                    context.session.doubts.append(f"{name.latex} is read as an entry, but is bold")
+                return found
+    return None
+
+
+def _indexings(context: Context, name: Name) -> Iterator[tuple[Name, Items]]:
+    if name.below and not name.applied:
+        yield name.stem, name.below
+    if texts(name.above) == ("(",) and len(inside := name.above[0].items) == 1 and not name.applied:
+        is_sample = inside[0].text in context.indices or inside[0].text in ("i", "j")
+        yield from [(replace(name, above=()), inside)] if is_sample else []
+
+
+def _wholes(context: Context, stem: Name, span: Span, when: int, *, has_two: bool) -> Iterator[Draft]:
+    """What a subscript on this stem could index, the likeliest first."""
+    if stem.above and (row := _member(context, stem, None, span, when)):
+        yield row
+    stems = (stem, stem.capital()) if has_two else (stem,)
+    twins = (twin for each in stems for twin in (each, replace(each, head=replace(each.head, font=BOLD))))
+    meanings = dict.fromkeys(filter(None, (context.table.declared(twin, when) for twin in twins)))
+    if stem.key == r"\delta" and has_two and not meanings:
+        yield context.draft(Syntax("identity", span))
+    for meaning in meanings:
+        if not any(letter in context.indices for letter in meaning.name.script_letters):
+            yield symbols.value(context, meaning, span)
+
+
+def _undeclared(context: Context, name: Name, span: Span) -> Draft:
+    if not any(letter in context.indices for letter in name.script_letters):
+        return replace(symbols.value(context, context.table.first(name), span), role="symbol")
+    stem = name.stem
+    is_plain = len(name.below) == 1 and not (name.is_capital or name.is_bold or stem.script_letters)
+    if is_plain and stem.key in context.lexicon.values and not context.table.first(stem).is_declared:
+        return entries.pick(
+            context, symbols.value(context, context.table.first(stem), span), [name.below], span
+        )
+    help = f"state the shape of {stem.latex}, or whose rows the {name.latex} are"
+    raise Unreadable(f"{name.latex} changes with the index, and is not declared", span, help)

@@ -1,0 +1,100 @@
+"""Transposes, pseudo-inverses and powers. On a lone symbol, a superscript may instead be part of its name."""
+
+from __future__ import annotations
+
+from derive import language as L
+from derive.reader.formula import choices
+from derive.reader.formula.drafting import algebra, entries
+from derive.reader.formula.drafting.drafts import Context, Draft, node, rule
+from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.parsing.names import Name
+from derive.reader.formula.parsing.syntax import Syntax, symbol
+from derive.reader.tokens import Span
+
+
+def _whole_name(context: Context, syntax: Syntax) -> Draft:
+    return context.draft(symbol(syntax.named, syntax.span))
+
+
+@rule("transpose")
+def _transpose(context: Context, syntax: Syntax) -> Draft:
+    """The text of the node is the prime or the plain letter, where it could mean something else."""
+    if syntax.text == "'" and syntax.name and _is_second_point(context, syntax):
+        return _whole_name(context, syntax)
+    if entry := entries.of_operation(context, syntax):
+        return entry
+    (of,) = context.drafts(syntax)
+    if syntax.text in ("T", "t") and _is_exponent(context, syntax, of):
+        if syntax.name and not context.solver.shape(of.shape).is_square:
+            return _whole_name(context, syntax)  # x^t, at time t
+        if not syntax.name and syntax.parts[0].kind == "power":
+            raise Unreadable(f"{syntax.text} may be an exponent or a transpose here", syntax.span)
+        return _raised(context, of, context.read(syntax.script), syntax.span)
+    context.note_array(of)
+    return node(L.Transpose, of.shape.T, syntax.span, of)
+
+
+def _is_second_point(context: Context, syntax: Syntax) -> bool:
+    """A prime is no transpose on a scalar, and may be none in x − x′ or beside another spelling."""
+    name, spelling = syntax.parts[0].named, context.lexicon.spelling
+    if context.table.meaning(name, context.when).is_scalar or context.table.first(syntax.named).is_declared:
+        return True
+    pairs = (f"{name.key}{a}{sign}{name.key}{b}" for sign in "-+," for a, b in (("'", ""), ("", "'")))
+    is_possible = any(sign in spelling for sign in (*pairs, r"^\top", "^T"))
+    return is_possible and bool(context.choose(choices.SEPARATE))
+
+
+def _is_exponent(context: Context, syntax: Syntax, base: Draft) -> bool:
+    """^T and ^t transpose, unless the letter is a scalar or an index."""
+    letter, shape = syntax.script[0], context.solver.shape(base.shape)
+    meaning = context.table.meaning(Name(letter), context.when)
+    if letter.text in context.indices:
+        return True
+    if letter.text == "T":
+        is_either = meaning.is_dimension and shape.is_square
+        return bool(context.choose(choices.POWER_T)) if is_either else meaning.is_scalar and shape.is_square
+    if meaning.is_declared:
+        return meaning.is_scalar
+    return context.lexicon.uses_t or (base.role == "symbol" and shape.is_scalar)
+
+
+@rule("pseudo-inverse")
+def _pseudo_inverse(context: Context, syntax: Syntax) -> Draft:
+    """x^+ and P^+ are also the values after an update, above all beside x^- and P^-."""
+    if syntax.name and syntax.text == "+":
+        is_update = any(key.endswith("^-") for key in (*context.lexicon.values, *context.table.meanings))
+        if is_update or (not syntax.name.is_capital and context.choose(choices.SEPARATE)):
+            return _whole_name(context, syntax)
+    (of,) = context.drafts(syntax)
+    return node(L.PseudoInverse, of.shape.T, syntax.span, of)
+
+
+@rule("power")
+def _power(context: Context, syntax: Syntax) -> Draft:
+    base_syntax, exponent = syntax.parts
+    if entry := entries.of_operation(context, syntax):
+        return entry
+    names = [part.named for part in exponent.walk() if part.kind == "symbol"]
+    is_unknown = any(not (n.letter in context.indices or context.lexicon.has_value(n)) for n in names)
+    if syntax.name and is_unknown and not context.lexicon.has_value(base_syntax.named):
+        return _whole_name(context, syntax)
+    base = context.draft(base_syntax)
+    shape = context.solver.shape(base.shape)
+    if not context.solver.unknowns(*shape) and not shape.is_square:
+        if syntax.name and names:
+            return _whole_name(context, syntax)
+        if shape.is_column and exponent.whole_number == 2:
+            return algebra.inner(context, base, base, syntax.span)
+        if shape.is_column and exponent.whole_number is not None:
+            raise Unreadable(
+                "the power of a vector is not read", syntax.span, r"write x \circ x for its entries"
+            )
+    return _raised(context, base, context.draft(exponent), syntax.span)
+
+
+def _raised(context: Context, base: Draft, exponent: Draft, span: Span) -> Draft:
+    context.require_square(base, "an inverse" if exponent.span.text == "-1" else "a power", span)
+    if context.is_array(exponent):
+        raise Unreadable("a matrix in an exponent is not read", exponent.span)
+    context.require_scalar(exponent, "an exponent", exponent.span)
+    return node(L.power, base.shape, span, base, exponent)

@@ -1,0 +1,167 @@
+"""What a binding is worth in a formula: a symbol, a dimension, or the body of a definition."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from derive import language as L
+from derive.language import ONE, SCALAR, Shape, Size, Term
+from derive.reader.formula import choices
+from derive.reader.formula.drafting.drafts import Context, Draft, Session, Varying, located, node
+from derive.reader.formula.drafting.solver import bounded
+from derive.reader.formula.errors import ShapeClash, Unreadable
+from derive.reader.formula.parsing.items import split
+from derive.reader.formula.parsing.names import Name
+from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
+from derive.reader.formula.table import Definition, Meaning
+from derive.reader.tokens import Span
+
+_MOST_PARTS_OF_A_SIZE = 24
+
+
+def value(context: Context, meaning: Meaning, span: Span) -> Draft:
+    if varying := context.innermost(meaning):
+        return variable(context, varying, span)
+    if meaning.is_dimension:
+        found, uses = _dimension(context, meaning, span)
+        return Draft(SCALAR, lambda: L.size_term(found), span, uses)
+    if meaning.definition:
+        return _defined(context, meaning, meaning.definition, span)
+    shape, uses = declared_shape(context, meaning)
+
+    def build() -> Term:
+        if meaning in context.session.sizes:
+            return L.Dimension(meaning.name.latex)
+        return context.symbol(meaning.name, shape, meaning.tag)
+
+    return Draft(shape, build, span, (meaning, *uses))
+
+
+def variable(context: Context, varying: Varying, span: Span) -> Draft:
+    """The bound symbol. It is the free one itself, unless the two must be told apart."""
+
+    def build() -> Term:
+        tag = f"varying {context.varying.index(varying)}" if varying.is_fresh else varying.meaning.tag
+        return context.symbol(varying.meaning.name, varying.shape, tag)
+
+    return Draft(varying.shape, build, span, (varying,) if varying.is_own else (varying.meaning, varying))
+
+
+def declared_shape(context: Context, meaning: Meaning) -> tuple[Shape, tuple[Meaning, ...]]:
+    """The shape, and the dimensions in it."""
+    if meaning.sizes is None:
+        return context.session.shape_of(meaning), ()
+    found = [size(context.session.context(meaning.since), part) for part in meaning.sizes]
+    rows, cols, *_ = *(each for each, _ in found), ONE, ONE
+    return Shape(rows, cols), tuple(use for _, uses in found for use in uses)
+
+
+def size(context: Context, syntax: Syntax) -> tuple[Size, tuple[Meaning, ...]]:
+    """Sizes are known at once: a letter in one is a dimension, declared or not."""
+    uses: list[Meaning] = []
+
+    def term(part: Syntax) -> Term:
+        match part.kind:
+            case "symbol" if part.named.letter not in context.indices and not part.named.is_opaque:
+                found, used = _dimension(
+                    context, context.table.dimension(part.named, context.when), part.span
+                )
+                uses.extend(used)
+                return L.size_term(found)
+            case "number" | "zeros" if part.whole_number is not None:
+                return L.number(part.whole_number)
+            case "bracket":
+                return term(part.inner)
+            case "sum" | "product" | "dots":
+                return (L.Sum if part.kind == "sum" else L.Product)(tuple(map(term, part.parts)))
+            case "negative":
+                return L.Negative(term(part.parts[0]))
+            case "power" if part.parts[0].kind == "symbol":
+                return L.Power(*map(term, part.parts))
+        help = "a size is made of dimensions and whole numbers"
+        raise Unreadable(f"{part.span.text} is not a size", part.span, help)
+
+    if sum(1 for _ in syntax.walk()) > _MOST_PARTS_OF_A_SIZE:
+        raise Unreadable("this size is too involved", syntax.span)
+    try:
+        with located(syntax.span), context.session.deeper(syntax.span):
+            return L.size_of(term(syntax)), tuple(dict.fromkeys(uses))
+    except ShapeClash as clash:
+        raise Unreadable(clash.message, clash.span) from None
+
+
+def _dimension(context: Context, meaning: Meaning, span: Span) -> tuple[Size, tuple[Meaning, ...]]:
+    session = context.session
+    if meaning.definition:
+        then = session.context(meaning.definition.when)
+        found, uses = size(then, then.parse(meaning.definition.body))
+        return bounded(Shape(found, ONE), span).rows, (meaning, *uses)
+    if meaning.sizes or meaning.is_random or (meaning.tag and not meaning.is_dimension):
+        raise Unreadable(f"{meaning.name.latex} is no dimension", span)
+    if not meaning.is_declared:
+        session.sizes[meaning] = None
+        context.require_scalar(value(context, meaning, span), "a size", span)
+    earlier = context.table.meanings.get(meaning.slot, ())
+    rebindings = sum(other.since < meaning.since and not other.sizes for other in earlier)
+    return Size.of(meaning.name.latex + "'" * rebindings), (meaning,)
+
+
+def _defined(context: Context, meaning: Meaning, definition: Definition, span: Span) -> Draft:
+    """Under a binder, a definition may follow the bound symbol or keep the value that it has outside."""
+    outside = _outside(context.session, meaning, definition, span)
+    moved = [varying for varying in context.varying if varying.meaning in outside.uses]
+    if not moved:
+        return outside
+    *signal, noise = split(definition.body, "+")
+    is_model = outside.is_random or bool(signal and context.lexicon.lone_name(noise))
+    ambiguity, fixed = choices.held_fixed(meaning.name.latex, is_model=is_model)
+    if context.session.chooser.choose(ambiguity) != fixed:
+        return unfolded(context, meaning, definition, {}, span)
+    for varying in moved:
+        varying.is_fresh = varying.holds = True
+    return outside
+
+
+def _outside(session: Session, meaning: Meaning, definition: Definition, span: Span) -> Draft:
+    def read(within: Session) -> Draft:
+        return unfolded(within.context(definition.when), meaning, definition, {}, span)
+
+    known = session.table.finished.get(meaning) if session.is_probing else session.finished(meaning, read)
+    if known is None or known.draft is None:
+        return read(session)
+    session.doubts += known.doubts
+    session.caveats += known.caveats
+    return known.draft
+
+
+def inside(context: Context, definition: Definition, name: Name | None = None) -> Context:
+    """Where the body of a definition is read. It may have a free index only if its name has one."""
+    is_indexed = name is not None and any(letter in INDEX_LETTERS for letter in name.script_letters)
+    free_indices = context.session.free_indices if is_indexed else None
+    return Context(context.session, definition.when, definition.pinned, {}, context.varying, free_indices)
+
+
+def unfolded(
+    context: Context, meaning: Meaning, definition: Definition, indices: Mapping[str, Draft], span: Span
+) -> Draft:
+    session, name = context.session, meaning.name.latex
+    key = (meaning, context.varying, *indices.items())
+    if key in session.memo:
+        return session.memo[key]
+    had_clash = context.solver.clash
+    body = replace(inside(context, definition, meaning.name), indices=indices).read(definition.body)
+    shape, dimensions = declared_shape(context, meaning) if meaning.sizes is not None else (body.shape, ())
+    context.require(body, shape, "the definition is {}, but the symbol is declared {}", body.span)
+    if context.solver.clash is not had_clash:
+        session.doubts.append(f"the definition of {name} does not fit the shapes")
+    if meaning.is_random and not body.is_random:
+        session.distrust(f"{name} is random, but nothing in its definition is")
+
+    def named(term: Term) -> Term:
+        is_changed = indices or any(varying.is_fresh for varying in context.varying if varying in body.uses)
+        return term if is_changed else L.Defined(name, term)
+
+    uses = tuple(dict.fromkeys((meaning, *dimensions, *body.uses)))
+    return session.memo.setdefault(key, replace(node(named, shape, span, body), uses=uses))

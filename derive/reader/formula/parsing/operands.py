@@ -1,0 +1,116 @@
+"""How far an operator reaches when its operand has no brackets, or more than a bracket."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from derive.reader.formula import choices
+from derive.reader.formula.parsing.items import Item, Items, Kind, split, texts, unbraced
+from derive.reader.formula.parsing.names import HEADS, transposes
+from derive.reader.formula.parsing.vocabulary import MOMENTS, PREFIXES
+
+if TYPE_CHECKING:
+    from derive.reader.formula.parsing.parser import Parser
+
+OPENERS = ("(", "[", r"\{", "{")
+
+
+def is_operator(item: Item) -> bool:
+    return item.kind is Kind.OPERATOR or item.text in PREFIXES or is_derivative_fraction(item)
+
+
+def takes_argument(before: Sequence[Item]) -> bool:
+    """Whether braces after these items hold an argument."""
+    last = next((item for item in reversed(before) if item.kind is not Kind.SCRIPT), before[-1])
+    return is_operator(last) or last.text == "/"
+
+
+def spelled_out(items: Items) -> Items:
+    r"""With the word of `\mathrm{dx}` as two letters."""
+    items = unbraced(items)
+    if items and items[0].kind is Kind.WORD and items[0].text.startswith("d") and len(items[0].text) == 2:
+        return (*(replace(items[0], kind=Kind.LETTER, text=letter) for letter in items[0].text), *items[1:])
+    return items
+
+
+def is_derivative_fraction(item: Item) -> bool:
+    if item.text != r"\frac" or item.kind is not Kind.COMMAND:
+        return False
+    top, bottom = (spelled_out(part.items) for part in item.items)
+    if not all(
+        texts(part[:1]) in ((r"\partial",), ("d",)) and texts(part[1:2]) != ("_",) for part in (top, bottom)
+    ):
+        return False
+    kinds = {part.kind for part in bottom[1:] if part.text != r"\partial"}
+    return Kind.SIGN not in kinds and bool(kinds - {Kind.SCRIPT})
+
+
+def take_operand(parser: Parser, operator: Item) -> tuple[Items, list[Item]]:
+    """The items of the operand, and the scripts that apply to the operator's result."""
+    if parser.sees(*OPENERS) and not _reaches_past_bracket(parser, operator):
+        return unbraced(parser.take().items), parser.take_scripts()
+    start = parser.at
+    pass_factor(parser)
+    if _sees_plain_factor(parser) and _takes_whole_product(parser, operator, parser.items[start]):
+        while _sees_plain_factor(parser):
+            pass_factor(parser)
+    following = parser.items[parser.at + 1 : parser.at + 2]
+    is_open = parser.sees("/") or (parser.sees(r"\cdot") and not any(map(is_operator, following)))
+    if is_open and parser.choose(choices.OPERAND_QUOTIENT):
+        parser.at = parser.term_end(parser.at)
+    return parser.items[start : parser.at], []
+
+
+def _sees_plain_factor(parser: Parser) -> bool:
+    return parser.sees_factor and not is_operator(parser.items[parser.at])
+
+
+def _reaches_past_bracket(parser: Parser, operator: Item) -> bool:
+    bracket, ahead = parser.items[parser.at], replace(parser, at=parser.at + 1)
+    if bracket.text == "{" or len(split(bracket.items, ",", r"\mid")) > 1:
+        return False
+    powers = [mark for mark in ahead.take_scripts() if mark.text == "^" and not transposes(mark)]
+    is_compound = parser.lexicon.lone_name(bracket.items) is None
+    if operator.text == "expectation":
+        is_sum = len(split(bracket.items, "+", "-")) > 1
+        if bracket.text == "(" and powers and is_compound:
+            return not parser.choose(choices.EXPECTED_POWER)
+        if bracket.text == "(" and _sees_plain_factor(ahead):
+            ambiguity, whole = (choices.EXPECTED_PRODUCT, 0) if is_sum else (choices.OPERAND_BRACKET, 1)
+            return parser.choose(ambiguity) == whole
+        return bool(powers and is_sum and parser.choose(choices.POWER_OF_RESULT))
+    if operator.text not in ("trace", "log") or not is_compound:
+        return False
+    is_plain_power = operator.text == "trace" and all(power.items[0].kind is Kind.NUMERAL for power in powers)
+    if powers and not is_plain_power and parser.choose(choices.POWER_OF_RESULT):
+        return True
+    return _sees_plain_factor(ahead) and bool(parser.choose(choices.TRACED_PRODUCT))
+
+
+def _takes_whole_product(parser: Parser, operator: Item, first: Item) -> bool:
+    if first.text in OPENERS:
+        return True
+    is_closed = is_operator(first) or first.text in ("|", r"\|", r"\matrix")
+    if is_closed and operator.text not in MOMENTS:
+        return bool(parser.choose(choices.OPERAND_FIRST))
+    return not parser.choose(choices.OPERAND_RUN)
+
+
+def pass_factor(parser: Parser) -> None:
+    """Move past one factor, which the caller then parses with its neighbours."""
+    start = parser.at
+    item = parser.take()
+    parser.take_scripts()
+    while is_operator(item) and parser.next:
+        if item.kind is not Kind.OPERATOR:
+            parser.at = parser.term_end(parser.at - 1)
+            return
+        start, item = parser.at, parser.take()
+        parser.take_scripts()
+    if item.kind in HEADS and parser.sees("("):
+        name, _, _ = parser.lexicon.name_at(parser.items, start)
+        if parser.lexicon.is_function(name) or not parser.lexicon.has_value(name):
+            parser.take()
+            parser.take_scripts()

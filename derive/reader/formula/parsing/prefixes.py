@@ -1,0 +1,170 @@
+"""Operators that stand before their operand: tr, det, log, E and their kin, sums, products and limits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from derive.reader.formula import choices
+from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.parsing import derivatives, operands, scripts
+from derive.reader.formula.parsing.items import (
+    Item,
+    Items,
+    Kind,
+    extent,
+    leaves,
+    letters,
+    numeral,
+    split,
+    texts,
+    written,
+)
+from derive.reader.formula.parsing.names import Name, is_transpose_mark
+from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS, MOMENTS, SERIES, UPRIGHT
+
+if TYPE_CHECKING:
+    from derive.reader.formula.parsing.parser import Parser
+
+_BREAKS = ("/", r"\cdot", r"\times", r"\otimes", *SERIES)
+
+
+def prefixed(parser: Parser) -> Syntax | None:
+    if (item := parser.next) is None:
+        return None
+    if item.kind is Kind.OPERATOR:
+        return _named(parser)
+    if item.text in SERIES:
+        return _series(parser)
+    return _limit(parser) if item.text == r"\lim" else derivatives.derivative(parser)
+
+
+def _named(parser: Parser) -> Syntax:
+    operator = parser.take()
+    marks = parser.take_scripts()
+    below = scripts.take_subscript(marks)
+    if not all(item.kind is Kind.NUMERAL or is_transpose_mark(item) for mark in marks for item in mark.items):
+        raise Unreadable("this script on an operator is not read", extent(marks))
+    inside, after = operands.take_operand(parser, operator)
+    application = _moment if operator.text in MOMENTS else _application
+    return scripts.applied(parser, application(parser, operator, inside, below), marks + after)
+
+
+def _application(parser: Parser, operator: Item, inside: Items, below: Items) -> Syntax:
+    span = parser.since(operator.span)
+    arguments = parser.listed(inside, span)
+    if len(arguments) > 1 and operator.text != "diag":
+        raise Unreadable(f"{operator.span.text} takes one argument", span)
+    if operator.text == "logdet":
+        syntax = Syntax("log", span, (Syntax("determinant", span, arguments),))
+    else:
+        syntax = Syntax(operator.text, span, arguments)
+    if not below or (operator.text == "log" and texts(below) == ("e",)):
+        return syntax
+    if operator.text != "log":
+        raise Unreadable("this subscript on an operator is not read", extent(below))
+    return Syntax("quotient", span, (syntax, Syntax("log", span, (parser.parse(below, span),))))
+
+
+def _moment(parser: Parser, operator: Item, inside: Items, below: Items) -> Syntax:
+    """Its parts are the operands, the list of conditions and the list of subscripts."""
+    span = parser.since(operator.span)
+    subject, *conditions = split(inside, r"\mid")
+    if len(conditions) > 1 or any("=" in texts(part) for part in conditions):
+        raise Unreadable("only conditioning on symbols is read", span, r"write \mathbb{E}[y \mid X]")
+    averaged, *law = split(below, r"\sim")
+    if any(item.text in (r"\mid", "(") for item in averaged) or law[1:]:
+        raise Unreadable(
+            "a law in a subscript is not read", extent(below), r"state it: x \sim \mathcal{N}(0, I)"
+        )
+    arguments = parser.listed(subject, span)
+    if len(arguments) > (1 if operator.text == "expectation" else 2):
+        raise Unreadable(f"{operator.span.text} has too many arguments", span)
+    given = Syntax("list", span, parser.listed(conditions[0], span) if conditions else ())
+    over = Syntax("list", span, parser.listed(averaged, span) if below else ())
+    if law and "(" in texts(law[0]):  # a mere name, as in x ~ D, stands for the law that was stated
+        over = replace(over, text=written(law[0]))
+    kind = operator.text if operator.text == "expectation" else "covariance" if arguments[1:] else "variance"
+    is_unmarked = operator.font != UPRIGHT  # a plain E, which may be a matrix that nobody declared
+    return Syntax(kind, span, (*arguments, given, over), "unmarked" * is_unmarked)
+
+
+def _series(parser: Parser) -> Syntax:
+    sign = parser.take()
+    marks = parser.take_scripts()
+    below = scripts.take_subscript(marks)
+    term = parser.items[parser.at : parser.term_end(parser.at)]
+    indices, limits = _range(sign, below, marks[0].items if marks else (), term)
+    bounds = tuple(parser.parse(limit, sign.span) for limit in limits)
+    syntax = parser.parse_up_to(_series_end(parser, texts(indices)))
+    for index in reversed(indices):
+        syntax = Syntax("series", parser.since(sign.span), (syntax, *bounds), sign.text, Name(index))
+    return syntax
+
+
+def _range(sign: Item, below: Items, above: Items, term: Items) -> tuple[list[Item], list[Items]]:
+    """The indices, and their first and last values if those are written."""
+    one = numeral("1", sign.span)
+    match (
+        texts([item for item in below if item.text in ("=", r"\le", r"\in")]),
+        split(below, "=", r"\le", r"\in"),
+    ):
+        case ("=",), [head, first]:
+            last = above
+        case (r"\le", r"\le"), [first, head, last] if not above:
+            pass
+        case (r"\in",), [head, (Item(text="[", items=last),)] if not above:
+            first = one
+        case _:
+            head, first, last = below, one, above
+    indices = [item for item in head if item.text != ","]
+    if not below and len(free := {letter for letter in letters(term) if letter in INDEX_LETTERS}) == 1:
+        indices = [Item(Kind.LETTER, free.pop(), sign.span)]
+    is_open = not last and texts(first) != ("1",)
+    if is_open or not indices or any(index.kind is not Kind.LETTER for index in indices):
+        raise Unreadable("the range of this index is not read", extent([sign, *below]), r"write \sum_{i=1}^n")
+    return indices, [first, last] if last else []
+
+
+def _series_end(parser: Parser, indices: Sequence[str]) -> int:
+    """The body is the next term. It leaves out a tail without the index, and takes in later terms with it."""
+    items, start = parser.items, parser.at
+    end = parser.term_end(start)
+    if (last := _last_use(items[start:end], indices)) is not None:
+        breaks = (at for at in range(start + last + 1, end) if items[at].text in _BREAKS)
+        if (tail := next(breaks, None)) is not None:
+            return tail
+    if (last := _last_use(items[end:], indices)) is not None:
+        end = parser.term_end(end + last)
+    is_bracketed = parser.sees(*operands.OPENERS) and all(
+        i.kind is Kind.SCRIPT for i in items[start + 1 : end]
+    )
+    may_go_on = (
+        end < len(items) and not is_bracketed and not any(i.text in SERIES for i in leaves(items[end:]))
+    )
+    return len(items) if may_go_on and parser.choose(choices.SUMMED_SUM) else end
+
+
+def _last_use(items: Items, indices: Sequence[str]) -> int | None:
+    """The last item with one of these indices, before another sum binds them anew."""
+    last = None
+    for at, item in enumerate(items):
+        if item.text in SERIES:
+            below = next((mark.items for mark in items[at + 1 : at + 3] if mark.text == "_"), None)
+            if below is None or any(letter in indices for letter in letters(split(below, "=")[0])):
+                break
+        if item.text in indices or _last_use(item.items, indices) is not None:
+            last = at
+    return last
+
+
+def _limit(parser: Parser) -> Syntax:
+    sign = parser.take()
+    parts = split(scripts.take_subscript(parser.take_scripts()), r"\to")
+    if len(parts) != 2 or texts(parts[1]) not in ((r"\infty",), ("+", r"\infty")):
+        raise Unreadable("only limits as a dimension grows are checked", parser.since(sign.span))
+    dimension = parser.parse(parts[0], sign.span)
+    body = parser.parse_up_to(len(parser.items))
+    return Syntax("limit", parser.since(sign.span), (body, dimension))

@@ -1,0 +1,182 @@
+"""What shapes and definitions do to the table."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from derive.reader.formula.drafting import functions, symbols
+from derive.reader.formula.drafting.drafts import Draft, Session, present
+from derive.reader.formula.errors import FormulaError, Unreadable
+from derive.reader.formula.parsing.items import Items, Kind
+from derive.reader.formula.parsing.names import Name
+from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.formula.readings import Viable, first_reading, viable
+from derive.reader.formula.results import Origin
+from derive.reader.formula.stating.heads import Head, head_of
+from derive.reader.formula.table import Definition, Fact, Meaning, Slices, Table
+
+
+def _own(table: Table, name: Name) -> Meaning | None:
+    """The binding that a statement about this very spelling replaces or adds to. A twin is left alone."""
+    meaning = table.meaning(name, table.now)
+    return meaning if meaning.name.font == name.font or not meaning.is_declared else None
+
+
+def _successor(old: Meaning | None, name: Name, origin: Origin) -> Meaning:
+    was_dimension = old is not None and old.is_dimension
+    return Meaning(name, origins=(origin,), doubt=f"{name.latex} is also a dimension" * was_dimension)
+
+
+def declare(table: Table, name: Name, sizes: tuple[Syntax, ...], origin: Origin) -> Table:
+    """Give the name a shape. A second one re-binds it."""
+    for size in sizes:
+        table = _with_dimensions(table, size)
+        symbols.size(present(table), size)
+    old = _own(table, name)
+    if old and (not old.is_declared or (old.is_implied and (old.definition or not sizes))):
+        origins = (*old.origins, origin)
+        table = table.amended(old, replace(old, name=name, sizes=sizes, is_implied=False, origins=origins))
+    else:
+        table = table.bound(replace(_successor(None if sizes else old, name, origin), sizes=sizes))
+    return _with_aliases(table)
+
+
+def _with_dimensions(table: Table, size: Syntax) -> Table:
+    for part in size.walk():
+        table = as_dimension(table, part.named) if part.kind == "symbol" else table
+    return table
+
+
+def as_dimension(table: Table, name: Name) -> Table:
+    """A scalar that appears in a size was a dimension all along."""
+    old = table.dimension(name, table.now)
+    if old.is_dimension:
+        return table
+    new = replace(old, sizes=None, is_dimension=True, is_implied=False)
+    if old.definition is None:
+        return table.bound(Meaning(name, is_dimension=True)) if old.sizes else table.amended(old, new)
+    body = old.definition.body
+    if not first_reading(table, body).shape.is_scalar or not name.is_bare:
+        return table.bound(Meaning(name, is_dimension=True))
+    if _dimensions_in(table, body) is not None:
+        return _with_dimensions(table.amended(old, new), present(table).parse(body))
+    fact = Fact("=", ((name.head,), body), table.now, old.origins[-1])  # as in r := rank(X)
+    return table.amended(old, replace(new, definition=None)).with_fact(fact)
+
+
+def _dimensions_in(table: Table, items: Items) -> tuple[Meaning, ...] | None:
+    """The letters of a size. None if the formula is no size."""
+    try:
+        return symbols.size(present(table), present(table).parse(items))[1]
+    except FormulaError:
+        return None
+
+
+def is_alias(table: Table, dimension: Meaning, size: Items) -> bool:
+    """Whether `dimension = size`, such as n = p + q, lets the size stand for the dimension."""
+    letters = _dimensions_in(table, size) if dimension.is_dimension else None
+    return letters is not None and dimension not in letters and all(m.is_dimension for m in letters)
+
+
+def _with_aliases(table: Table) -> Table:
+    """A hypothesis whose letters have since become dimensions now makes shapes fit."""
+    for fact in table.facts:
+        for side, other in (fact.parts, fact.parts[::-1]) if fact.form == "=" else ():
+            head = head_of(table, side) if len(side) == 1 else None
+            old = head and table.meaning(head.name, fact.when)
+            if old and not old.definition and is_alias(table, old, other):
+                new = replace(old, definition=Definition(other, fact.when), origins=(fact.origin,))
+                table = table.amended(old, new).without_fact(fact)
+                break
+    return table
+
+
+def define(
+    table: Table, head: Head, body: Items, origin: Origin, *, is_explicit: bool, is_implied: bool = False
+) -> Table:
+    """A first definition reaches the earlier statements. A second one, or a circular one, re-binds."""
+    name = head.name
+    definition = Definition(body, table.now - 1, parameters=head.parameters)
+    if head.parameters:
+        return _define_function(table, Meaning(name, origins=(origin,)), definition)
+    old = _own(table, name) if is_explicit else table.meaning(name, table.now)
+
+    def read(session: Session) -> Draft:
+        context = symbols.inside(session.context(table.now), definition, name)
+        draft = context.read(body)
+        if old and old.sizes is not None and not old.definition and old not in draft.uses:
+            shape, _ = symbols.declared_shape(context, old)
+            context.require(draft, shape, "the definition is {}, but the symbol is declared {}", draft.span)
+        return draft
+
+    found = viable(table, [body], read)
+    definition = replace(definition, pinned=found.pinned)
+    table = with_stated_moments(table, found, origin, only_lone=True)
+    is_size = old is not None and is_alias(table, old, body)
+    if old and not (old.definition or old in found.draft.uses or old.is_dimension != is_size):
+        new = replace(old, definition=definition, origins=(*old.origins, origin), is_implied=is_implied)
+        table = table.amended(old, new if old.is_declared else replace(new, name=name))
+    else:
+        if old and not old.is_declared:
+            table = table.amended(old, old)  # it stays undeclared for the statements before
+        new = _successor(None if is_size else old, name, origin)
+        table = table.bound(replace(new, definition=definition, is_dimension=is_size))
+    for family, item in name.families():
+        if item.text in found.session.free_indices:
+            member = replace(definition, index=item.text)
+            table = table.bound(Meaning(family, definition=member, origins=(origin,)))
+    return table
+
+
+def _define_function(table: Table, function: Meaning, definition: Definition) -> Table:
+    def read(session: Session) -> Draft:
+        context, span = session.context(definition.when), function.name.head.span
+        meanings = (table.meaning(parameter, definition.when) for parameter in definition.parameters)
+        arguments = [replace(symbols.value(context, meaning, span), role="symbol") for meaning in meanings]
+        return functions.call(context, function, definition, arguments, span)
+
+    found = viable(table, [definition.body], read)
+    table = with_stated_moments(table, found, function.origins[0], only_lone=True)
+    return table.bound(replace(function, definition=replace(definition, pinned=found.pinned)))
+
+
+def name_slices(table: Table, subject: Items, matrix: Items, origin: Origin, *, are_rows: bool) -> Table:
+    r"""`x_i^\top are the rows of X`. Without the transpose, x_i is a row unless it is declared a column."""
+    syntax = present(table).parse(subject)
+    is_transposed = syntax.kind == "transpose"
+    syntax = syntax.parts[0].inner if is_transposed else syntax
+    for family, item in syntax.named.families() if syntax.kind == "symbol" else ():
+        if item.kind is Kind.LETTER:
+            found = viable(table, [matrix], lambda session: session.context(table.now).read(matrix))
+            is_column = (
+                is_transposed == are_rows or len(table.meaning(syntax.named, table.now).sizes or ()) == 1
+            )
+            slices = Slices(are_rows, is_column)
+            definition = Definition(matrix, table.now - 1, found.pinned, index=item.text, slices=slices)
+            return table.bound(Meaning(family, definition=definition, origins=(origin,)))
+    raise Unreadable("rows and columns need a name with an index", syntax.span, r"write x_i^\top")
+
+
+def make_random(table: Table, old: Meaning, origin: Origin, doubt: str = "") -> Table:
+    return (
+        table
+        if old.is_random
+        else table.amended(old, replace(old, randomised=origin, doubt=old.doubt or doubt))
+    )
+
+
+def with_stated_moments(table: Table, found: Viable, origin: Origin, *, only_lone: bool = False) -> Table:
+    """A symbol with a stated law or moment is random."""
+    subjects = [
+        [meaning for meaning in draft.meanings if not meaning.definition and not meaning.is_dimension]
+        for draft in found.session.moments
+        if not draft.is_random
+    ]
+    random: dict[Meaning, str] = {}
+    for meanings in sorted(subjects, key=len):
+        if not any(meaning in random for meaning in meanings) and not (only_lone and meanings[1:]):
+            doubt = f"`{origin.text}` does not say which of its symbols are random" if meanings[1:] else ""
+            random.update(dict.fromkeys(meanings, doubt))
+    for meaning, doubt in random.items():
+        table = make_random(table, meaning, origin, doubt)
+    return table

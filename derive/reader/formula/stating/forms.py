@@ -1,0 +1,144 @@
+"""Statements in signs: shapes, definitions, laws and relations."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from derive.reader.formula.drafting.drafts import present
+from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.parsing import scripts
+from derive.reader.formula.parsing.items import Items, Kind, extent, numeral, split, texts, unbraced, written
+from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.formula.parsing.vocabulary import SIGNS
+from derive.reader.formula.results import Origin
+from derive.reader.formula.stating import declaring
+from derive.reader.formula.stating.heads import head_of, is_part
+from derive.reader.formula.stating.supposing import suppose
+from derive.reader.formula.table import Table
+
+_VERBS = (*SIGNS, ":=", r"\in", r"\sim", r"\perp")
+_NORMAL = (r"\mathcal{N}", "N", r"\mathscr{N}", "Normal", "MVN")
+_ORDERS = {"": "", "+": "≥", r"\ge0": "≥", "++": ">", ">0": ">"}
+
+
+def stated(table: Table, items: Items, origin: Origin) -> Table:
+    verbs = tuple(item.text for item in items if item.kind is Kind.SIGN and item.text in _VERBS)
+    match verbs, split(items, *verbs):
+        case (r"\perp", r"\perp"), [left, (), right] if left and right:
+            return suppose(table, "independent", (left, right), origin)
+        case _, parts if not verbs or not all(parts):
+            help = r"write, say, `X \in \mathbb{R}^{n \times d}` or `A is symmetric`"
+            raise Unreadable("this is no statement", extent(items) if items else origin.span, help)
+        case (":=",), [lhs, rhs]:
+            return defined(table, lhs, rhs, origin, is_explicit=True)
+        case (":=", r"\in"), [lhs, rhs, space]:
+            return defined(_membership(table, lhs, space, origin).later(), lhs, rhs, origin, is_explicit=True)
+        case (r"\in",), [subjects, space]:
+            return _membership(table, subjects, space, origin)
+        case (r"\sim",), [subjects, law]:
+            return _distributed(table, _listed(subjects), law, origin)
+        case _, parts if all(verb in SIGNS for verb in verbs):
+            lists = [_listed(part) for part in parts]
+            if sum(len(each) > 1 for each in lists) <= 1 and all(len(each) == 1 for each in lists[1:-1]):
+                for verb, sides in zip(verbs, pairwise(lists), strict=True):
+                    for pair in product(*sides):
+                        table = suppose(table.later(), SIGNS[verb], pair, origin)
+                return table
+    raise Unreadable("this statement is not read", extent(items), "state one thing at a time")
+
+
+def _listed(items: Items) -> list[Items]:
+    if not all(parts := split(items, ",")):
+        raise Unreadable("a symbol is missing in this list", extent(items))
+    return parts
+
+
+def defined(table: Table, lhs: Items, rhs: Items, origin: Origin, *, is_explicit: bool) -> Table:
+    """A left side that is no name, such as `A^{-1}` or an entry `y_i`, makes the definition a hypothesis."""
+    head = head_of(table, lhs, is_explicit=is_explicit)
+    if head is None or (
+        not head.parameters and texts(head.name.below[:1]) in (("i",), ("j",)) and is_part(table, head.name)
+    ):
+        return suppose(table, "=", (lhs, rhs), origin)
+    return declaring.define(table, head, rhs, origin, is_explicit=is_explicit)
+
+
+def _distributed(table: Table, subjects: list[Items], law: Items, origin: Origin) -> Table:
+    if law[0].kind is Kind.SCRIPT and "iid" in written(law[0].items, plain=True).replace(".", "").lower():
+        return identically_distributed(table, subjects, "each", law[1:] or law, origin)
+    for subject in subjects:
+        table = suppose(table, "normal", (subject, *_normal_moments(law)), origin)
+    return table
+
+
+def identically_distributed(
+    table: Table, subjects: list[Items], which: str, law: Items, origin: Origin
+) -> Table:
+    """`which` is "rows", "columns" or "entries" of each subject, or "each" for the subjects themselves."""
+    is_joint = which == "each" and len(subjects) > 1
+    if not law and (is_joint or which in ("rows", "columns")):
+        raise Unreadable("only the entries of a symbol can be i.i.d. without a normal law", origin.span)
+    for subject in subjects:
+        form, moments = (which, _normal_moments(law)) if law else ("i.i.d.", ())
+        table = suppose(table, form, (subject, *moments), origin)
+    return suppose(table, "independent", subjects, origin) if is_joint else table
+
+
+def _normal_moments(law: Items) -> list[Items]:
+    *name, bracket = (law[0], *(item for item in law[1:] if item.text != "_"))
+    moments = split(bracket.items, ",", ";")
+    if "".join(texts(name)) not in _NORMAL or len(moments) != 2 or not all(moments):
+        raise Unreadable("only normal laws are read", extent(law), "state the moments that the steps need")
+    return moments
+
+
+class _Space(NamedTuple):
+    sizes: tuple[Syntax, ...] | None  # None for the whole numbers
+    facts: tuple[tuple[str, tuple[Items, ...]], ...] = ()  # each a form, and its parts after the subject
+
+
+def _membership(table: Table, subjects: Items, written_space: Items, origin: Origin) -> Table:
+    space = _space(table, written_space)
+    for subject in _listed(subjects):
+        is_squared = texts(subject[-1:]) == ("^",) and texts(subject[-1].items) == ("2",)
+        head = head_of(table, subject[:-1] if is_squared and not space.sizes else subject, is_explicit=True)
+        if head is None:
+            raise Unreadable("only a symbol can be given a shape", extent(subject))
+        name = replace(head.name, applied=subject[-1:]) if head.parameters else head.name
+        if space.sizes is None:
+            table = declaring.as_dimension(table, name)
+        else:
+            table = declaring.declare(table, name, space.sizes, origin)
+        for form, parts in space.facts:
+            table = suppose(table, form, (subject, *parts), origin)
+    return table
+
+
+def _space(table: Table, written_space: Items) -> _Space:
+    first, *marks = written_space
+    if (
+        first.kind is Kind.GROUP
+        and first.text in "(["
+        and not marks
+        and len(ends := _listed(first.items or written_space)) == 2
+    ):
+        bounds = zip("≥≤" if first.text == "[" else "><", ends, strict=True)
+        return _Space((), tuple((sign, (end,)) for sign, end in bounds if r"\infty" not in texts(end)))
+    letter = first.text.removeprefix(r"\mathbb{").removesuffix("}").replace(r"\Re", "R")
+    below = "".join(texts(scripts.take_subscript(marks)))
+    above = unbraced(marks[0].items) if marks else ()
+    if texts(above) == ("+",):
+        below, above = "+", ()
+    if texts(marks) in ((), ("^",)) and below in _ORDERS:
+        sizes = scripts.sizes(present(table).parser(), above)
+        order, zero = _ORDERS[below], (numeral("0", first.span),)
+        if letter == "R" and not (order and sizes):
+            return _Space(sizes, ((order, zero),) if order else ())
+        if letter == "S" and len(sizes) == 1:
+            return _Space(sizes * 2, (({"≥": "⪰", ">": "≻"}[order], zero) if order else ("symmetric", ()),))
+        if not sizes and (letter == "N" or (letter == "Z" and below in ("+", ">0", "++"))):
+            return _Space(None)
+    help = r"write \mathbb{R}, \mathbb{R}^n or \mathbb{R}^{n \times d}"
+    raise Unreadable("this set is not read", extent(written_space), help)

@@ -1,0 +1,112 @@
+"""What a side names, if it could be given a shape or a definition."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import takewhile
+from typing import NamedTuple
+
+from derive.reader.formula.drafting.drafts import present
+from derive.reader.formula.errors import FormulaError
+from derive.reader.formula.parsing.items import Item, Items, Kind, extent, texts, unbraced, written
+from derive.reader.formula.parsing.lexicon import Lexicon
+from derive.reader.formula.parsing.names import HEADS, Name, is_transpose_mark
+from derive.reader.formula.parsing.syntax import Syntax, symbol
+from derive.reader.formula.table import Table
+
+_SQUARED_BY_NAME = (r"\sigma", "s")
+
+
+class Head(NamedTuple):
+    name: Name
+    parameters: tuple[Name, ...] = ()
+
+
+def head_of(table: Table, side: Items, *, is_explicit: bool = False) -> Head | None:
+    """The side as a lone name or f(x). Before := or ∈, any run of letters and most scripts make a name."""
+    lexicon = Lexicon(table, table.now)
+    items = _with_word(lexicon, unbraced(side), is_explicit)
+    if not items or items[0].kind not in HEADS:
+        return None
+    name, scripts, end = lexicon.name_at(items, 0)
+    if scripts and not _are_part_of_name(lexicon, name, scripts, is_explicit):
+        return None
+    for script in scripts:
+        name = name.with_script(script)
+    if end == len(items):
+        is_identity = name.letter == "I" and name.head.kind is Kind.LETTER and not lexicon.is_known(name)
+        return Head(name) if is_explicit or not (is_identity or is_part(table, name)) else None
+    parameters = lexicon.lone_names(items[end]) if texts(items[end:]) in (("(",), ("[",)) else []
+    if not parameters or len({parameter.key for parameter in parameters}) < len(parameters):
+        return None
+    if lexicon.is_declared(whole := replace(name, applied=items[end:])) and not is_explicit:
+        return Head(whole)
+    if is_explicit or lexicon.is_function(name) or not lexicon.has_value(name):
+        return Head(name, tuple(parameters))
+    return Head(name) if present(table).parse(items).kind == "symbol" else None  # θ̂(X, y)
+
+
+def _with_word(lexicon: Lexicon, items: Items, is_explicit: bool) -> Items:
+    """With the letters at the start as one word, as in `RSS(β)`, unless they are a product."""
+    run = tuple(takewhile(lambda item: item.kind is Kind.LETTER, items))
+    is_applied = texts(items[len(run) :]) == ("(",) and all(len(item.text) == 1 for item in run)
+    if len(run) > 1 and (is_explicit or is_applied):
+        unknown = [item for item in run if not lexicon.is_known(Name(item))]
+        if unknown and (is_explicit or run[-1] in unknown):
+            items = (Item(Kind.WORD, written(run), extent(run)), *items[len(run) :])
+    return items if is_explicit and items and items[0].kind in HEADS else lexicon.resolved(items)
+
+
+def _are_part_of_name(lexicon: Lexicon, name: Name, scripts: list[Item], is_explicit: bool) -> bool:
+    above = [texts(script.items) for script in scripts]
+    if "_" in texts(scripts) or len(scripts) > 1:
+        return False
+    if above == [("2",)] and name.letter in _SQUARED_BY_NAME and not lexicon.has_value(name):
+        return True
+    is_transposed = any(map(is_transpose_mark, scripts[0].items[-1:]))
+    is_label = above[0] in ((), ("+",), (r"\dagger",), ("t",))
+    return is_explicit and (is_label or not (is_transposed or lexicon.has_value(name)))
+
+
+def is_part(table: Table, name: Name) -> bool:
+    """Whether the name is an entry, a row or a column of something declared."""
+    if not (name.below or name.above) or table.declared(name, table.now):
+        return False
+    try:
+        return present(table).draft(symbol(name)).role != "symbol"
+    except FormulaError:
+        return True
+
+
+def names_in(table: Table, items: Items) -> list[Name]:
+    return [name for name, _ in Lexicon(table, table.now).occurrences(items)]
+
+
+def mentions(table: Table, items: Items) -> tuple[str, ...]:
+    """The keys of the names. An entry also mentions its vector."""
+    lexicon = Lexicon(table, table.now)
+    keys = []
+    for name in names_in(table, items):
+        keys.append(name.key)
+        if name.below and not lexicon.is_known(name) and lexicon.has_value(name):
+            keys.append(name.stem.key)
+    return tuple(dict.fromkeys(keys))
+
+
+def unknown_of(table: Table, syntax: Syntax) -> Name | None:
+    """What setting this derivative to zero solves for: its variable, or the point at which it is taken."""
+    syntax = syntax.inner
+    if syntax.kind == "at":
+        point = syntax.parts[2].inner
+        return point.name if point.kind == "symbol" and unknown_of(table, syntax.parts[0]) else None
+    if syntax.kind in ("product", "dots", "negative", "transpose"):
+        return unknown_of(table, syntax.parts[-1])
+    if syntax.kind != "derivative":
+        return None
+    body, *variables = (part.inner for part in syntax.parts)
+    names = [part.named for variable in variables[:1] for part in variable.walk() if part.kind == "symbol"]
+    points = [part.named for part in body.parts if body.kind == "call" and part.kind == "symbol"]
+    if body.kind == "symbol" and body.named.applied:
+        points = Lexicon(table, table.now).lone_names(body.named.applied[-1])
+    alike = [point for point in points if not names or point.letter == names[0].letter]
+    return next(iter(alike + names), None)

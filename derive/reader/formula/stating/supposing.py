@@ -1,0 +1,108 @@
+"""What hypotheses do to the table, and what a statement does that was not read."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from derive.language.statements import SCALAR_ORDERS
+from derive.reader.formula.drafting import facts
+from derive.reader.formula.drafting.drafts import present
+from derive.reader.formula.errors import FormulaError, Unreadable
+from derive.reader.formula.parsing.items import Items, split, texts
+from derive.reader.formula.parsing.names import Name
+from derive.reader.formula.parsing.syntax import symbol
+from derive.reader.formula.readings import viable
+from derive.reader.formula.results import Origin
+from derive.reader.formula.stating import declaring
+from derive.reader.formula.stating.heads import Head, head_of, is_part, mentions, names_in
+from derive.reader.formula.table import Fact, Meaning, Table
+
+_ARITHMETIC = frozenset(
+    {"symbol", "number", "zeros", "pi", "sum", "negative", "product", "dots", "quotient", "slash"}
+    | {"power", "root", "bracket", "bars"}
+)
+
+
+def suppose(table: Table, form: str, parts: Sequence[Items], origin: Origin) -> Table:
+    """Add a hypothesis. An equation that only says what a symbol is becomes its definition."""
+    orders = [(parts[0], parts[1]), (parts[1], parts[0])] if form == "=" else []
+    heads = [(head, other) for side, other in orders if (head := head_of(table, side))]
+    for head, other in heads:
+        if _defines(table, head, other, is_on_the_left=other is parts[1]):
+            is_implied = not table.meaning(head.name, table.now).is_declared
+            return declaring.define(table, head, other, origin, is_explicit=False, is_implied=is_implied)
+    table = _with_implied_scalars(table, form, parts, origin)
+    fact = Fact(form, tuple(parts), table.now, origin)
+    found = viable(table, parts, lambda session: facts.statement(session, fact))
+    table = declaring.with_stated_moments(table, found, origin)
+    for head, _ in heads:
+        if not head.parameters:
+            old = table.meaning(head.name, table.now)
+            table = table.amended(old, replace(old, is_fixed=True))
+    return table.with_fact(replace(fact, pinned=found.pinned))
+
+
+def _defines(table: Table, head: Head, other: Items, *, is_on_the_left: bool) -> bool:
+    """True of `n = d`, of a new function or symbol, and of a model such as `y = Xβ + ε` with random noise."""
+    if head.name.key in mentions(table, other):
+        return False
+    if head.parameters:
+        return is_on_the_left and not table.function(head.name, table.now)
+    old = table.meaning(head.name, table.now)
+    if old.is_dimension:
+        return not old.definition and declaring.is_alias(table, old, other)
+    if old.definition or old.is_fixed or not is_on_the_left or texts(other) == ("0",):
+        return False
+    context = present(table)
+    draft = context.read(other)
+    is_model = draft.is_random and not (old.is_random or old in draft.uses or context.session.moments)
+    return is_model or not (old.is_declared or draft.undeclared)
+
+
+def _with_implied_scalars(table: Table, form: str, parts: Sequence[Items], origin: Origin) -> Table:
+    """`λ > 0` and `rank(X) = r` declare a scalar."""
+    if form not in (*SCALAR_ORDERS, "≠", "="):
+        return table
+    context = present(table)
+    sides = [context.parse(part) for part in parts]
+    if (form == "=" and sides[0].kind != "rank") or any(context.is_array(context.draft(s)) for s in sides):
+        return table
+    for side in sides:
+        kinds = {part.kind for part in side.walk()}
+        for name in (part.named for part in side.walk() if part.kind == "symbol" and kinds <= _ARITHMETIC):
+            old = table.meaning(name, table.now)
+            may_be_array = name.is_bold or (name.is_capital and "bars" in kinds)
+            if not (old.is_declared or may_be_array or is_part(table, name)):
+                table = table.amended(old, replace(old, sizes=(), is_implied=True, origins=(origin,)))
+    return table
+
+
+def declare_random(table: Table, subject: Items, origin: Origin) -> Table:
+    draft = present(table).read(subject)
+    if not draft.role or draft.meanings[0].is_dimension:
+        raise Unreadable("only a scalar, vector or matrix symbol can be declared random", draft.span)
+    return table if draft.is_random else declaring.make_random(table, draft.meanings[0], origin)
+
+
+def cast_doubt(table: Table, formulas: Items, origin: Origin) -> Table:
+    """On the symbols of a refused statement and their parts; on dimensions if it names nothing else."""
+    doubt = f"`{origin.text}` was not read"
+    subjects, *law = split(formulas, r"\sim")
+    for name in names_in(table, subjects) if law else ():
+        if len(behind := _behind(table, name)) == 1 and not behind[0].is_dimension:
+            table = declaring.make_random(table, behind[0], origin, doubt)
+    meanings = dict.fromkeys(old for name in names_in(table, formulas) for old in _behind(table, name))
+    for old in [meaning for meaning in meanings if not meaning.is_dimension] or meanings:
+        table = table.amended(old, replace(old, doubt=old.doubt or doubt))
+    return table
+
+
+def _behind(table: Table, name: Name) -> list[Meaning]:
+    if function := table.function(name, table.now):
+        return [function]
+    try:
+        meanings = present(table).draft(symbol(name)).meanings
+    except FormulaError:
+        return [table.meaning(name, table.now)]
+    return [meaning for meaning in meanings if not meaning.is_dimension] or meanings
