@@ -11,7 +11,7 @@ from derive.language.binding import (
     substitute,
 )
 from derive.language.calculus import Derivative, Gradient, Hessian, Jacobian, Limit
-from derive.language.claims import Claim, dimensions_of, random_symbols
+from derive.language.claims import Claim, dimensions_of, provisos_under, random_symbols
 from derive.language.definitions import At, Call, Defined, Function
 from derive.language.derivations import Chain, Derivation, Pitfall, Step
 from derive.language.errors import LanguageError, ShapeError, TooLarge, Unsupported
@@ -166,6 +166,7 @@ __all__ = [
     "number",
     "power",
     "provisos",
+    "provisos_under",
     "random_symbols",
     "relation",
     "replace",

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from derive.language.binding import N, free_symbols, replace
-from derive.language.definitions import Defined, Function
-from derive.language.moments import Covariance, Moment
+from derive.language.definitions import Call, Defined, Function
+from derive.language.moments import Covariance
 from derive.language.node import Node
-from derive.language.provisos import provisos
+from derive.language.provisos import moments_in, provisos
 from derive.language.statements import Gaussian, GaussianRows, Independent, Random, Statement
 from derive.language.terms import Dimension, Symbol, number
-from derive.language.unfolding import unfold
+from derive.language.unfolding import applied, unfold
 
 
 @dataclass(frozen=True)
@@ -44,10 +44,10 @@ class Claim:
     def random(self) -> tuple[Symbol, ...]:
         return random_symbols(self.given)
 
-    @property
+    @cached_property
     def provisos(self) -> tuple[Statement, ...]:
         """Those of the claim's own sides. A given statement includes that its own sides are defined."""
-        return provisos(self.statement)
+        return provisos_under(self.statement, self.random)
 
     @cached_property
     def definitions(self) -> tuple[Defined | Function, ...]:
@@ -55,6 +55,14 @@ class Claim:
 
     def unfold(self, node: N) -> N:
         return unfold(node, self.random)
+
+
+def provisos_under(statement: Statement, random: tuple[Symbol, ...]) -> tuple[Statement, ...]:
+    """Whether an expectation in a function's proviso averages the argument depends on what is random."""
+    for part in reversed(statement.parts):
+        if isinstance(part, Call) and moments_in(*provisos(part.function.body)):
+            return provisos_under(replace(statement, {part: applied(part, random)}), random)
+    return provisos(statement)
 
 
 def dimensions_of(*nodes: Node) -> tuple[Dimension, ...]:
@@ -78,9 +86,8 @@ def _subjects(statement: Statement) -> tuple[Node, ...]:
             return (of,)
         case Independent(terms):
             return terms
-    moments = [part for part in statement.parts if isinstance(part, Moment)]
     return tuple(
         subject
-        for moment in moments
+        for moment in moments_in(statement)
         for subject in ((moment.left, moment.right) if isinstance(moment, Covariance) else (moment.of,))
     )

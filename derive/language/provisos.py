@@ -8,6 +8,7 @@ from derive.language.binding import free_indices, free_symbols, fresh, instantia
 from derive.language.calculus import Derivative
 from derive.language.definitions import At, Call
 from derive.language.indexed import Column, Entry, Index, IndexedProduct, IndexedSum
+from derive.language.moments import Moment
 from derive.language.node import Node
 from derive.language.operators import Inner, Log, Norm, WeightedNorm
 from derive.language.shapes import Size
@@ -48,7 +49,7 @@ def _inherited(node: Node) -> Iterator[Statement]:
                 yield from provisos(part)
         case At(body, variable, value):
             yield from provisos(value)
-            yield from (substitute(proviso, {variable: value}) for proviso in provisos(body))
+            yield from (_where(proviso, variable, value) for proviso in provisos(body))
         case IndexedSum(body, index) | IndexedProduct(body, index):
             for proviso in provisos(body):
                 yield substitute(proviso, {index: _every(index, proviso)})
@@ -58,6 +59,20 @@ def _inherited(node: Node) -> Iterator[Statement]:
         case _:
             for child in node.children:
                 yield from provisos(child)
+
+
+def _where(proviso: Statement, variable: Symbol, value: Term) -> Statement:
+    """The value stays outside an expectation, which would otherwise average it."""
+
+    def side_where(side: Term) -> Term:
+        is_averaged = variable in free_symbols(*moments_in(side))
+        return At(side, variable, value) if is_averaged else substitute(side, {variable: value})
+
+    return proviso.map(side_where)
+
+
+def moments_in(*nodes: Node) -> list[Moment]:
+    return [part for node in nodes for part in node.parts if isinstance(part, Moment)]
 
 
 def _every(index: Index, proviso: Statement) -> Index:

@@ -61,7 +61,7 @@ def _meaning(node: Node, random: tuple[Symbol, ...]) -> Node:
         case Defined(_, body):
             return _unfold(body, random)
         case Call():
-            return _unfold(_applied(node, random), random)
+            return _unfold(applied(node, random), random)
         case At(body, variable, value):
             inner = fresh(variable, node)
             return At(_unfold(substitute(body, {variable: inner}), random), inner, _unfold(value, random))
@@ -102,7 +102,7 @@ def _power(base: Term, exponent: Fraction, random: tuple[Symbol, ...]) -> Term:
     return base if abs(exponent.numerator) == 1 else Power(base, number(abs(exponent.numerator)))
 
 
-def _applied(call: Call, random: tuple[Symbol, ...]) -> Term:
+def applied(call: Call, random: tuple[Symbol, ...]) -> Term:
     """A random argument stays outside any expectation that has random symbols of its own to average."""
     function = call.function
     own = [symbol for symbol in random if symbol not in function.parameters]
