@@ -1,4 +1,4 @@
-"""The value of a polynomial on explicit matrices, from what each kind of letter is documented to stand for."""
+"""The value of a polynomial on explicit matrices, from what each kind of letter stands for."""
 
 from functools import reduce
 from itertools import product

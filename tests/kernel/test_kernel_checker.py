@@ -166,6 +166,11 @@ DAMAGED = {
     "a tuple for a size": ("not well formed", by("positive_number", 1, ())),
     "a size for a name": ("not well formed", by("dimension", N)),
     "a size that is not whole": ("not well formed", by("positive_number", 1, L.Size.of(Fraction(3, 2)))),
+    "a size that is whole in part": (
+        "not well formed",
+        by("positive_number", 1, N.plus(L.Size.of(Fraction(1, 2)))),
+    ),
+    "a repeated last argument": ("not well formed", by("transposed", cube(), cube())),
     "a float": ("not well formed", by("positive_number", 0.5, N)),
     "a letter for a number": ("not well formed", by("positive_number", a, N)),
     "a word of another shape": ("not well formed", cube(_raw(A.shape, (), (m,)))),

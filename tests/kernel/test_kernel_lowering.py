@@ -11,7 +11,7 @@ from derive import gradient as grad
 from derive import language as L
 from derive import sum_over as Σ
 from derive.kernel.checker import goal, stated_premises
-from derive.kernel.facts import Fact
+from derive.kernel.facts import Fact, IndependentSymbols, Normal
 from derive.kernel.lowering import lower, meaning
 from tests.kernel.interpreter import Interpreter, holds
 from tests.soundness.claims import case
@@ -21,9 +21,26 @@ from tests.soundness.truths import TRUTHS, filled
 
 m = D.dimension("m")
 
+
+def own(serial, size, prefix="#"):
+    return L.Index(f"{prefix}{serial}", size)
+
+
 # Beside the sides of the facts: terms that reach the corners of the normal form.
 TERMS = [
     lambda A, a, Ip: pinv(3 * a * A) + pinv(pinv(A).T) + pinv(A - A) + pinv(2 * Ip) + pinv(pinv(A) + Ip),
+    lambda M: pinv(M - M) + D.log(2) * M.T,
+    lambda t, c: D.limit(c / m, m) + D.limit(t * m - m * t, m),
+    lambda t: grad(D.log(1 + t**2) + D.exp(t**2 / 9) + D.sqrt(2 + t**4), t),
+    lambda t, c, w: grad(E(w / (1 + t**2 + w.T * w) + w / abs(t + c) + t * w / abs(1 + w.T * w)), t),
+    lambda a, c: Σ(i := D.index("i", 1), a[i, 1] * c[1, i]) + D.product_over(i, a[i, i]),
+    # The names that the kernel gives to its own indices must not capture these.
+    lambda w, w2, Y, p: E(w[own(0, p)] * Y * w * w.T) + E(Y * w * w.T * Y, w2[own(0, p)]),
+    lambda w, Y, i, k: E(Σ(i, Σ(k, Y[i, k] ** 2 * w[k] ** 2) * w[i] ** 2 * Y * w * w.T)),
+    lambda w, Y, i, k, p: E(Σ(i, Σ(k, eye(p)[i, k] * w[k] ** 3 + w[k] ** 3) * Y[i, i] ** 2) * Y * w),
+    lambda Y, θ, p: hadamard(Y * θ[own(0, p)] ** 2, Y) + diag(Y[own(0, p), 1] * θ) + Y[own(1, p), 1] * Y,
+    lambda Y, θ, p: kron(Y * θ[own(0, p)], Y * θ[own(1, p)]) * vec(Y * θ[own(0, p)]),
+    lambda Y, θ, i, p: Σ(i, (θ[i] + Y[own(0, p, "@"), i]) ** 3),
     lambda A, Ip: det(Ip) + 2 * det(A - A) + tr(D.sqrt(Ip) + D.sqrt(A - A)) + D.log(1) + D.exp(tr(A - A)),
     lambda V, c: (2 * c * V) ** (n - 2 * d) + V ** (2 * n + 1) + (V - V) ** (n - 1) + (V + V.T) ** n,
     lambda G, c: c ** D.frac(2, 3) * G ** D.frac(3, 2) + c ** D.frac(-1, 3) * G,
@@ -144,6 +161,8 @@ A, t, x, w, i = D.matrix("A", n, n), D.scalar("t"), D.vector("x", n), D.scalar("
         grad(tr(pinv(A)), A),
         grad(tr(D.sqrt(A)), A),
         grad(tr(A**n), A),
+        grad(t ** (n - 1), t),
+        D.limit(tr(inv(A + eye(n) / m)), m),
         grad(E(w**2), w),
         grad(E(w, w**2 + t * w), t),
         grad(E((w - t) / abs(w - t)), t),
@@ -181,6 +200,9 @@ B, y, k = D.matrix("B", n, n), D.vector("y", n), D.index("k", n)
         (det(A * B), det(B.T * A.T)),
         ((2 * t * A) ** n, 2**n * t**n * A**n),
         (eye(n) ** n, eye(n)),
+        (det(eye(n)) * D.sqrt(eye(n)) + det(A - A) * A, eye(n)),
+        (D.sqrt(A).T, D.sqrt(A)),
+        (D.vector("z", 2)[one + one], D.vector("z", 2)[2]),
         (Σ(i, Σ(k, A[i, k] ** 3 * x[i])), Σ(k, Σ(i, A[k, i] ** 3 * x[k]))),
         (Σ(i, Σ(k, x[i] ** 3 * y[k] ** 3)), Σ(i, x[i] ** 3) * Σ(i, y[i] ** 3)),
         (Σ(i, x[i]), ones(n).T * x),
@@ -202,3 +224,40 @@ B, y, k = D.matrix("B", n, n), D.vector("y", n), D.index("k", n)
 )
 def test_spellings_of_one_thing_have_one_polynomial(term, same):
     assert lower(L.unfold(term, (w,)), (w,)) == lower(L.unfold(same, (w,)), (w,))
+
+
+X, z = D.matrix("X", n, d), D.vector("z", n)
+RANDOM = (w, X, z)
+
+
+def said(statement):
+    return meaning(L.unfold(statement, RANDOM), RANDOM)
+
+
+def test_a_property_is_its_relation():
+    assert said(D.positive_definite(A)) == said(A > 0) != said(A >= 0) == said(D.positive_semidefinite(A))
+
+
+def test_a_normal_law_may_be_degenerate():
+    C = D.matrix("C", d, d)
+    assert said(C >= 0)[0] in said(D.gaussian_rows(X, 0, C))
+    assert said(A >= 0)[0] in said(D.gaussian(z, 0, A))
+
+
+@pytest.mark.parametrize(
+    "law", [D.gaussian(z, w * x, A), D.gaussian(z, x, w**2 * A), D.gaussian_rows(X, 0, w**2 * eye(d))]
+)
+def test_a_law_with_random_parameters_says_nothing(law):
+    assert said(law) == ()
+
+
+@pytest.mark.parametrize("of", [2 * X, X + ones(n, d), X.T, X - X, pinv(X)], ids=str)
+def test_only_a_plain_symbol_has_normal_entries(of):
+    law = D.gaussian_rows(of, 0, eye(L.size_term(of.shape.cols)))
+    assert Normal not in map(type, said(law))
+    assert Normal in map(type, said(D.gaussian_rows(X, 0, eye(d))))
+
+
+def test_functions_that_are_independent_do_not_make_their_symbols_so():
+    (apart,) = said(D.independent(w**2, z, X))
+    assert apart == IndependentSymbols(lower(X.T * z, RANDOM).random())

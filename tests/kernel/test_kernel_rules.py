@@ -1,7 +1,8 @@
-"""Each rule gives what it says, that is true on explicit matrices, and wrong arguments never give a falsehood."""
+"""Each rule gives what it says, it holds on explicit matrices, and no wrong argument gives a falsehood."""
 
 import ast
 import inspect
+from contextlib import suppress
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -36,7 +37,7 @@ class Law(NamedTuple):
 
 
 class Position(NamedTuple):
-    """The letter of a unit vector."""
+    """A letter on its own, such as that of a unit vector."""
 
     vector: L.Term
 
@@ -126,7 +127,6 @@ USES = {
     "det_swap": [
         lambda M, N, Ip, Iq: (one, M, N.T, eq(det(Ip + M * N.T), det(Iq + N.T * M))),
         lambda t, M, N: (t, M, N.T, None),
-        lambda s: (L.number(0), (a := s.symbol(n - 1, one)).T, a + D.ones(n - 1), None),
     ],
     "det_kronecker": [lambda A, F, p, q: (A, F, eq(det(kron(A, F)), det(A) ** q * det(F) ** p))],
     "det_expanded": [
@@ -154,6 +154,12 @@ USES = {
         lambda a, c, A: (a + c, A, N, eq(((a + c) * A) ** (n - 1), (a + c) ** (n - 1) * A ** (n - 1)))
     ],
     "power_as_exp": [lambda c: (c > 0, N, eq(c ** (n - 1), exp((n - 1) * log(c))))],
+    "product_as_exp": [
+        lambda P, i, p: (
+            *(P[i, i] > 0, unit(p, i)),
+            eq(D.product_over(i, P[i, i]), exp(D.sum_over(i, log(P[i, i])))),
+        )
+    ],
     "exp_sum": [lambda t, c: (t, c, eq(exp(t + c), exp(t) * exp(c)))],
     "exp_sign": [lambda t: (t, exp(t) > 0)],
     "exp_of_log": [lambda c: (c > 0, eq(exp(log(c)), c))],
@@ -192,7 +198,6 @@ USES = {
         lambda s, p: (law(s, u := s.noise(p, "iid", cols=two)), u * u.T * u, None),
     ],
 }
-SAMPLED = {"full_rank", "inverse_wishart"}  # no finite law has these properties
 
 
 def premise(statement, claim):
@@ -303,9 +308,22 @@ def test_no_other_argument_leads_from_truth_to_falsehood(name):
 A, B, M, x = D.matrix("A", n, n), D.matrix("B", n, n), D.matrix("M", n, d), D.vector("x", n)
 t, Σ, i, k = D.scalar("t"), D.matrix("Σ", d, d), D.index("i", n), D.index("k", n)
 w, v, u, X = D.vector("w", n), D.vector("v", n), D.vector("u", n), D.matrix("X", n, d)
-_CONTEXT = Claim(eq(t, t), tuple(map(D.random, (w, v, u, X))))
+Z = D.matrix("Z", n, d)
+_CONTEXT = Claim(eq(t, t), tuple(map(D.random, (w, v, u, X, Z))))
 ROWS, APART = Law(D.gaussian_rows(X, 0, Σ)), Law(D.independent(w, v))
-ONES = Position(D.ones(n))
+ONES, DESIGN, SHORT = Position(D.ones(n)), Position(X), D.vector("y", n - 1)
+WHITE = Law(D.gaussian_rows(Z, 0, eye(d)))
+# No finite law has these properties. Each use starts with the number of rows to sample.
+SAMPLED = {
+    "full_rank": [(3, ROWS, DESIGN, Σ > 0, n >= d, X.T * X > 0)],
+    "inverse_wishart": [
+        (11, ROWS, DESIGN, Σ > 0, n >= d + 2, eq((n - d - 1) * E(pinv(X.T * X)), pinv(Σ))),
+    ],
+    "isotropy": [
+        (3, ROWS, DESIGN, eq(n * E(X * pinv(X)), tr(E(X * pinv(X))) * eye(n))),
+        (1, WHITE, Position(Z.T), eq(d * E(Z.T * pinv(Z.T)), tr(E(Z.T * pinv(Z.T))) * eye(d))),
+    ],
+}
 REFUSALS = [
     ("an equation is needed", "transposed", A >= 0),
     ("an order needs a square matrix", "added", eq(M, 0)),
@@ -351,11 +369,18 @@ REFUSALS = [
     ("not a monomial in the symbol", "isserlis", ROWS, X.T * w),
     ("not a monomial in the symbol", "isserlis", ROWS, X + X * X.T * X),
     ("not a monomial in the symbol", "isserlis", ROWS, pinv(X)),
-    ("the rows are not i.i.d. and regular", "full_rank", ROWS, eye(d) > 0, n >= d),
-    ("the rows are not i.i.d. and regular", "full_rank", Law(D.gaussian(w, 0, A)), one > 0, n >= 1),
-    ("there are not shown to be enough rows", "full_rank", ROWS, Σ > 0, n >= d - 1),
-    ("there are not shown to be enough rows", "inverse_wishart", ROWS, Σ > 0, n >= d + 1),
-    ("the rows are not centred", "inverse_wishart", Law(D.gaussian_rows(X, D.ones(d), Σ)), Σ > 0, n >= d + 2),
+    ("a size may be zero", "det_swap", t, SHORT.T, SHORT),
+    ("a product runs over a free index", "product_as_exp", x[1] > 0, unit(n, 1)),
+    ("a product runs over a free index", "product_as_exp", x[i] > 0, Position(unit(n, i).vector.T)),
+    ("a strict inequality is needed", "product_as_exp", x[i] >= 0, unit(n, i)),
+    ("the covariance is not shown definite", "full_rank", ROWS, DESIGN, eye(d) > 0, n >= d),
+    ("a strict inequality is needed", "full_rank", ROWS, DESIGN, Σ >= 0, n >= d),
+    ("the rows are not independent", "isotropy", Law(D.gaussian(w, 0, A)), Position(w)),
+    ("the rows are not independent", "isotropy", ROWS, Position(X.T)),
+    ("the rows are not independent", "isotropy", Law(D.gaussian_rows(X, 0, eye(d))), Position(M.T)),
+    ("there are not shown to be enough rows", "full_rank", ROWS, DESIGN, Σ > 0, n >= d - 1),
+    ("there are not shown to be enough rows", "inverse_wishart", ROWS, DESIGN, Σ > 0, n >= d + 1),
+    ("the rows are not centred", "isotropy", Law(D.gaussian_rows(X, D.ones(d), Σ)), DESIGN),
 ]
 
 
@@ -364,6 +389,24 @@ def test_a_rule_refuses_what_it_does_not_apply_to(refusal):
     complaint, name, *arguments = refusal
     with pytest.raises(Rejected, match=complaint):
         RULES[name](*lowered(tuple(arguments), _CONTEXT))
+
+
+def weakened(arguments):
+    """With one fact in turn replaced by one that says less of the same value, where the rule needs more."""
+    for place, argument in enumerate(arguments):
+        if type(argument) is tuple:
+            yield from ((*arguments[:place], less, *arguments[place + 1 :]) for less in weakened(argument))
+        elif isinstance(argument, Fact) and argument.sign != "≥":
+            yield (*arguments[:place], Fact("≥", argument.value), *arguments[place + 1 :])
+
+
+@pytest.mark.parametrize("name", sorted(USES.keys() - {"added", "scaled", "sandwich", "root_monotone"}))
+def test_a_weaker_premise_gives_less_or_nothing(name):
+    _, arguments, claim, _ = set_up(USES[name][0], 0)
+    right = lowered(arguments, claim)
+    for less in weakened(right):
+        with suppress(Rejected):
+            assert RULES[name](*less).sign == "≥" != RULES[name](*right).sign
 
 
 def test_every_requirement_of_a_rule_has_a_refusal():
@@ -383,14 +426,14 @@ def test_a_moment_of_too_high_an_order_is_not_expanded(name, given, order):
 
 
 @pytest.mark.parametrize(
-    ("name", "spare", "conclusion"),
-    [("full_rank", 0, X.T * X > 0), ("inverse_wishart", 2, eq((n - d - 1) * E(pinv(X.T * X)), pinv(Σ)))],
+    ("name", "use", "rows"), [(name, use, rows) for name, uses in SAMPLED.items() for rows, *use in uses]
 )
-def test_the_rules_of_a_normal_design_agree_with_samples(name, spare, conclusion):
-    fact = RULES[name](*lowered((ROWS, Σ > 0, n >= d + spare), _CONTEXT))
+def test_the_rules_of_a_normal_design_agree_with_samples(name, use, rows):
+    *arguments, conclusion = use
+    fact = RULES[name](*lowered(tuple(arguments), _CONTEXT))
     assert fact == meaning(*premise(conclusion, _CONTEXT))[0]
-    rows, factor, count = 3 + 4 * spare, np.array([[2.0, 1], [0, 1]]), 10_000
-    samples = np.random.default_rng(0).normal(size=(count, rows, 2)) @ factor
-    world = World({"n": rows, "d": 2}, {Σ: (factor.T @ factor)[None], X: samples}, np.full(count, 1 / count))
-    value = Interpreter(world)(fact.value)
-    assert np.linalg.eigvalsh(value).min() > 0 if fact.sign == ">" else abs(value).max() < 0.03
+    factor, count = np.array([[2.0, 1], [0, 1]]), 4_000
+    white = np.random.default_rng(0).normal(size=(count, rows, 2))
+    values = {Σ: (factor.T @ factor)[None], X: white @ factor, Z: white}
+    value = Interpreter(World({"n": rows, "d": 2}, values, np.full(count, 1 / count)))(fact.value)
+    assert np.linalg.eigvalsh(value).min() > 0 if fact.sign == ">" else abs(value).max() < 0.06

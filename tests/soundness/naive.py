@@ -154,7 +154,7 @@ class World:
             case L.Identity():
                 return np.eye(self.count(term.shape.rows))[None]
             case L.Power(base, exponent):
-                return self._power(base, self(exponent))
+                return self._power(base, exponent)
             case L.Block(grid):
                 outcomes = np.zeros((max(len(self(block)) for block in term.children), 1, 1))
                 return np.block([[self(block) + outcomes for block in row] for row in grid])
@@ -191,9 +191,10 @@ class World:
         raise TypeError(f"no value is known for a {type(term).__name__}")
 
     def _power(self, base, exponent):
-        k = exponent.item(0)
-        if (exponent != k).any() or 2 * k != round(2 * k):
-            return np.exp(exponent * log(self(base)))
+        k = self(exponent).item(0)
+        is_plain = L.constant_value(exponent) is not None or L.is_whole(exponent)
+        if not is_plain or 2 * k != round(2 * k):
+            return np.exp(self(exponent) * log(self(base)))
         if isinstance(base, L.WeightedNorm) and k > 0 and k % 2 == 0:
             return self(base.of.T * base.weight * base.of) ** (k / 2)
         value, k = (self(base), k) if k == round(k) else (root(self(base)), 2 * k)
