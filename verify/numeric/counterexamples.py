@@ -22,10 +22,10 @@ from verify.numeric.truth import indices_of
 _AND = ", "
 
 
-def show(trial: Trial, topic: Topic, where: Scope) -> Counterexample:
+def show(trial: Trial, where: Scope) -> Counterexample:
     """`where` is the position and outcome at which the claim fails."""
     relation = trial.relation
-    values = describe(topic, where, where.inputs.random_in(relation) if relation is not None else ())
+    values = describe(trial.shared, where, where.inputs.random_in(relation) if relation is not None else ())
     values |= {index.name: where.positions[index] for index in indices_of(trial.statement)}
     if relation is None:
         return Counterexample(values, "", "")
@@ -50,15 +50,11 @@ def confirms(claim: L.Claim, values: Mapping[str, Any]) -> bool:
     """Whether the values of a counterexample, as read from JSON, meet every statement and break the claim."""
     trial = Trial(claim)
     with precisely():
-        return any(_confirms(trial, topic, values) for topic in (trial.shared, trial.own))
-
-
-def _confirms(trial: Trial, topic: Topic, values: Mapping[str, Any]) -> bool:
-    try:
-        sizes, solution = _read(topic, values)
-    except (KeyError, TypeError, ValueError, ZeroDivisionError, NoAnswer):
-        return False
-    return trial.refuted_by(topic, sizes, [solution]) is not None
+        try:
+            sizes, solution = _read(trial.shared, values)
+        except (KeyError, TypeError, ValueError, ZeroDivisionError, NoAnswer):
+            return False
+        return trial.refuted_by(trial.shared, sizes, [solution]) is not None
 
 
 def _names(topic: Topic) -> dict[L.Symbol, str]:

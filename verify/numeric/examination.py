@@ -111,18 +111,29 @@ class _Examination:
             for slot in schedule.aimed(self.trial.statement):
                 if self.work < 2 * budget:
                     self._fill(slot)
+            self._probe()
         if self.held and relation is not None and relation.is_order:
             self._descend()
+
+    def _probe(self) -> None:
+        for further in schedule.probes(self.trial.statement, self.trial.claim.random):
+            topic = self.trial.under(further)
+            for slot in map(schedule.general, range(1, 1 + self.settings.examples // 6)):
+                seed = f"{self.settings.seed} probe {slot.name}"
+                sizes = topic.sizes(min(slot.bound, _LEAST_REACH), seed)
+                if sizes is not None and self._cost(topic, dict(sizes)) <= 4 * _USUAL_WORK:
+                    with suppress(NoAnswer):
+                        self._try(topic, sizes, Draw(seed, slot.style))
 
     def _descend(self) -> None:
         trial, settings = self.trial, self.settings
         step = self._cost(self._main_topic(), Uniform(_LEAST_REACH))
         steps = int(settings.examples * min(_DESCENT_STEPS, _DESCENT_WORK / step))
         if found := descend(trial, self.held, steps, f"{settings.seed} descent"):
-            raise _Refuted(self._refutation(found[0], tidy(trial, *found)))
+            raise _Refuted(self._refutation(tidy(trial, *found)))
 
-    def _refutation(self, topic: Topic, where: Scope) -> Evidence:
-        return Evidence("refuted", "", len(self.held) + 1, None, show(self.trial, topic, where))
+    def _refutation(self, where: Scope) -> Evidence:
+        return Evidence("refuted", "", len(self.held) + 1, None, show(self.trial, where))
 
     def _fill(self, slot: Slot) -> None:
         trial = self.trial
@@ -179,7 +190,7 @@ class _Examination:
         if result.truth is Truth.FALSE and not topic.others_can_hold(example.space.sizes):
             return False
         if where := shrink(self.trial, topic, dict(sizes), draw):
-            raise _Refuted(self._refutation(topic, where))
+            raise _Refuted(self._refutation(where))
         self.suspicion = "it seems to fail in an example whose irrational values cannot be compared exactly"
         return True
 

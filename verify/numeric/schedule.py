@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from derive import language as L
@@ -17,6 +18,7 @@ LARGEST = 12
 _BOUNDS = (1, 2, 2, 2, 2, 1, 3, 3, 2, 3, 3, 2, 3, 4, 4, 3, 4, 4, 5, 5, 6, 7, 8, 9, LARGEST)
 _LATER_BOUNDS = (2, 3, 2, 4, 3, 2, 3, 1, 2, 3, 5)
 _AIMED_WORK = 60_000
+_MAX_PROBES = 3
 _MAX_CONSTANTS = 3
 _MAX_SIZE_FOR_DEGREE = 40
 
@@ -59,6 +61,24 @@ def aimed(statement: L.Statement) -> Iterator[Slot]:
             yield Slot(
                 f"scale {size} {k}", 2, Style("special" if k > 3 else "generic", 3, scale ** (1 + k // 2 % 2))
             )
+
+
+def probes(statement: L.Statement, random: Sequence[L.Symbol]) -> Iterator[tuple[L.Statement, ...]]:
+    """Further statements that lead to where chance seldom does: a boundary, or a loss of rank in a sum."""
+    relation = as_relation(statement)
+    if relation is None or L.free_indices(relation) or not {*L.free_symbols(relation)}.isdisjoint(random):
+        return
+    if (
+        relation.sign != "="
+        and relation.lhs.shape.is_scalar
+        and (relation.is_strict or not relation.is_order)
+    ):
+        yield (L.Relation(relation.lhs, "=", relation.rhs),)
+    jumping = dict.fromkeys(p.of for p in relation.parts if isinstance(p, L.PseudoInverse | L.Rank))
+    for term in islice((t for t in jumping if isinstance(t, L.Sum | L.Product | L.Block)), _MAX_PROBES):
+        if not L.free_indices(term) and {*L.free_symbols(term)} <= {*L.free_symbols(relation)}:
+            null = L.Symbol("null", L.size_term(term.shape.cols), L.number(1), "hidden")
+            yield L.relation(L.Product((term, null)), "=", 0), L.relation(null, "≠", 0)
 
 
 def size_to_reach(statement: L.Statement) -> int:

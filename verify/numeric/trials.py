@@ -39,10 +39,13 @@ class Trial:
     @cached_property
     def own(self) -> Topic:
         """Here the provisos are met by construction. That costs the sharing, so it is the second resort."""
+        return self.under(())
+
+    def under(self, further: tuple[L.Statement, ...]) -> Topic:
         claim = self.claim
         # A proviso at a free position is not wanted everywhere.
         everywhere = (p for p in claim.provisos if not {*indices_of(p)} & {*indices_of(claim.statement)})
-        return world((*claim.given, *everywhere), claim.random).topic(self.nodes, self.provisos)
+        return world((*claim.given, *everywhere, *further), claim.random).topic(self.nodes, self.provisos)
 
     def cost(self, sizes: Sizes, *, in_floats: bool = False) -> float:
         if in_floats:
