@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from derive.reader.pieces import OPERATORS, TEXTS, Break, Gap, Item, Operand
+from derive.reader.items import OPERATORS, Break, Gap, Item, Operand
+from derive.reader.pieces import TEXTS
 from derive.reader.signs import ARROWS, BACKWARD_ARROWS, LIMIT_ARROWS, Force, Sign
 from derive.reader.tokens import Token, spell
 
@@ -15,11 +16,13 @@ _QUALIFIER = re.compile(
     re.IGNORECASE,
 )
 _RANGE = re.compile(
-    r"[a-z](,[a-z])*(=|\\in)(\\?[{\[])?[01]?,?.*(dots|\.\.|,[23]|\[\w\]).*|[01]\\le[a-z]+\\le\w+"
+    r"[a-z](,[a-z])*(=|\\in)(\\?[{\[])?[01]?,?.*(dots|\.\.|,[23]|\[\w\]).*|"
+    r"[01]\\leq?[ijk](\\leq?\w)?|[ijk]\\leq?[mnpdN]"
 )
 _ANY_REAL = re.compile(r"[^=<>]*\\in\\math(bb|bf)\{?[RNZ]\}?(\^.*)?")
 _REMARK = re.compile(
-    r"[(\[]([\w.*†]{1,4}|\\(star|ast|dagger))[)\]]|[(\[].*(\\text|\\mbox|ref\{|=|\\because).*"
+    r"[(\[]([\w.*†]{1,4}|\\(star|ast|dagger))[)\]]|(\\left)?[(\[].*(\\text|\\mbox|ref\{|=|\\because).*"
+    r"|\(\w\\times\w\)|\|(\\cdot|[-+:]).*"
     r"|\\((black)?square|Box|checkmark|qed|(eq)?ref\{.*|.?dots)"
 )
 BROKEN = "a part of the formula may stand elsewhere in the display"
@@ -152,6 +155,7 @@ class _Builder:
         self._columns: list[Chain] = []  # the chains that stand side by side
         self._column = 0
         self._is_row_start = self._is_punctuated = True
+        self._is_aligned = False  # whether the rows so far have a & beside their sign
         self._carried: list[Break] = []  # words and arrows that wait for their formula
 
     @property
@@ -173,6 +177,7 @@ class _Builder:
         else:
             self._within_row(part)
         self._is_row_start, self._is_punctuated, self._carried = False, False, []
+        self._is_aligned |= part.is_aligned or (part.starts_with_sign and part.has(Gap.COLUMN))
 
     def _trailing(self, part: _Part) -> None:
         self._is_punctuated |= part.has(Gap.COMMA)
@@ -248,7 +253,7 @@ class _Builder:
 
     def _negative_row(self, part: _Part, main: Chain) -> None:
         """A row such as `-b = c` may be a new equation, or the rest of a sum."""
-        if part.has(Gap.SPACE):
+        if part.has(Gap.SPACE) or (part.has(Gap.COLUMN) and self._is_aligned):
             self._go_on(main, part)
             return
         chain = self._open(part)
@@ -305,7 +310,10 @@ class _Builder:
         is_reason = bool(_REASON.match(part.words)) or (part.has(Gap.COLUMN) and not part.words)
         is_index = part.words == "for" and not part.signs
         restricts = _QUALIFIER.match(part.words) or (part.signs and not is_reason)
-        if restricts and not is_free and not is_index:
+        is_set_off = part.has(Gap.SPACE, Gap.COLUMN, Gap.COMMA, Gap.ROW) or _REASON.match(part.words)
+        if shown and not is_set_off and not restricts and not part.words.startswith("for"):
+            chain.doubts.append(BROKEN)
+        elif restricts and not is_free and not is_index:
             chain.doubts.append(f'it is claimed only with the remark "{remark}"')
         elif remark and not is_free:
             chain.signs[-1] = replace(chain.signs[-1], reason=remark)

@@ -27,6 +27,7 @@ _SUM = re.compile(r"\\sum(?:\\limits)?_\{([a-z]) ?= ?1\}\^\{?([A-Za-z])\b")
 _ENTRY = r"((?:\\(?:hat|tilde|mathbf|boldsymbol|bm) ?\{\\?[a-z]+\}|(?:\\hat ?)?(?:\\[a-z]+|[a-z])))"
 _ENTRY += r"_\{?%s\b(\}?\^\S{0,9}(?:T|top))?"
 _RELATION = re.compile(r" is | are |:?=|[<>]|\\(?:sim|in|[gn]eq?|succ|succeq)(?![a-z])")
+_SQUARE = re.compile(r"^square$| is (?!random)|\\succ")
 _NO_SYMBOL = re.compile(r"[ij]|[I1](_.*)?|\\mathcal\{N\}")
 # An estimate or a named quantity. Declared with no definition, it would be free, and true steps would fail.
 _DERIVED = re.compile(r"\\(wide)?(hat|tilde)|\\bar|\\overline|\\mathrm|\*|\\star|[_^]\{[A-Za-z]{2,}\}")
@@ -145,8 +146,9 @@ class Draft:
         ]
         needs = needs_of(links, spellings)
         for number, remark in enumerate(said):
-            if remark.text == "square" and (name := name_of(remark.subject)) and name in spellings:
-                needs.append({name: ((-number, "side"), (-number, "side"))})
+            name = name_of(remark.subject or _subject(remark.text)) if _SQUARE.search(remark.text) else None
+            if name and name in spellings:
+                needs.append({name: ((~number, "side"), (~number, "side"))})
         columns = set()
         for symbol, size in self._summed_entries():
             if (name := name_of(symbol)) and name not in self._settled:

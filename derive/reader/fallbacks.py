@@ -9,6 +9,11 @@ FALLBACKS = r"""
 \def\ensuremath#1{#1} \def\mathopen#1{#1} \def\mathchoice#1#2#3#4{#1} \def\texorpdfstring#1#2{#1}
 \NewDocumentCommand\mathclose{t\bgroup}{} \let\cr\\ \let\newline\\ \let\lt< \let\gt>
 \def\coloneqq{:=} \def\coloneq{:=} \def\colonequals{:=} \def\eqqcolon{=:} \def\vcentcolon{:}
+\NewDocumentCommand\xlongequal{o m}{\overset{#2}{=}} \NewDocumentCommand\scalebox{m o m}{#3}
+\NewDocumentCommand\resizebox{s m m m}{#4}
+
+% The overlays of beamer
+\NewDocumentCommand\onslide{d<>}{} \let\uncover\onslide \let\visible\onslide \let\alert\onslide
 
 % Names that nearly every author gives the same meaning
 \def\R{\mathbb{R}} \def\RR{\mathbb{R}} \def\Reals{\mathbb{R}} \def\reals{\mathbb{R}}

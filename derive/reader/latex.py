@@ -233,6 +233,7 @@ class LatexReader:
             last = token
             if name == closing:
                 self._stream.argument()
+                tokens += [token, *tokens[1 : len(closing) + 3]]
                 break
             if token.text == closing or (
                 token.text * 2 == closing and self._stream.accept("$", after_blanks=False)

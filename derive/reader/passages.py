@@ -9,8 +9,9 @@ from derive.reader import cues
 from derive.reader.chains import BROKEN, Chain, chains_of
 from derive.reader.cues import Cue
 from derive.reader.formula import Link
+from derive.reader.items import OPERATORS, LayoutError
 from derive.reader.outline import Block, Display, Heading, Note, Omission, Prose
-from derive.reader.pieces import OPERATORS, LayoutError, Pieces
+from derive.reader.pieces import Pieces
 from derive.reader.tokens import Token, spell, tokenize
 
 _DERIVATIVE = re.compile(r"\\nabla|\\partial|frac\{(\\\w+\{)?d(\b|[A-Z])[^=]*\}\s*\{(\\\w+\{)?d|^\w'\(")

@@ -2,65 +2,42 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from enum import Enum, auto
-from typing import NamedTuple
+from itertools import chain
 
 from derive.reader import limits
+from derive.reader.items import (
+    OPENINGS,
+    OPERATORS,
+    Break,
+    Gap,
+    Item,
+    LayoutError,
+    Operand,
+    Unit,
+    angle_brackets,
+    commands,
+    hide_bracketed,
+    units,
+)
 from derive.reader.latex import DISPLAY_ENVIRONMENTS
 from derive.reader.signs import ARROWS, LIMIT_ARROWS, Sign, is_sign, marked, sign_of
 from derive.reader.tokens import Token, spell, without_comments
 
-Unit = list[Token]  # one token, a group in braces, or an environment
-
-
-class LayoutError(ValueError):
-    """The display is past a limit."""
-
-
-class Gap(Enum):
-    ROW = auto()
-    COLUMN = auto()
-    SPACE = auto()
-    COMMA = auto()
-    WORDS = auto()
-    ARROW = auto()
-
-
-class Break(NamedTuple):
-    gap: Gap
-    tokens: Unit
-    words: str = ""
-
-
-@dataclass(frozen=True)
-class Operand:
-    tokens: Unit
-    text: str  # the first token, or a sized bracket without its size
-
-
-Item = Operand | Sign | Break
-
-
-def _commands(names: str) -> frozenset[str]:
-    return frozenset(f"\\{name}" for name in names.split())
-
-
-_DROPPED = _commands(
+_DROPPED = commands(
     "nonumber notag qedhere displaybreak allowdisplaybreaks hline IEEEnonumber IEEEyesnumber numberthis small"
-    " footnotesize scriptsize normalsize large Large LARGE huge Huge pause nobreak centering"
+    " footnotesize scriptsize normalsize large Large LARGE huge Huge pause nobreak centering MoveEqLeft"
 ) | {"$"}
-_DROPPED_WITH_ARGUMENT = _commands(
+_DROPPED_WITH_ARGUMENT = commands(
     "label tag color phantom hphantom vphantom vspace footnote marginnote marginpar require noalign"
 )
-_WRAPPERS = _commands("boxed Aboxed fbox bbox smash mathclap mathrlap mathllap")
-_COLOURED = _commands("textcolor colorbox mathcolor")
-_LAYOUT_WRAPPERS = _commands("mathrel mathbin displaylines eqalign shoveleft shoveright lefteqn")
-_FONTS = _commands("mathbf boldsymbol bm pmb")
-_OVER = _commands("overset stackrel underset")
-_THIN = _commands(", ; : ! enspace thinspace space") | {"\\ ", "~"}
-_WIDE = _commands("quad qquad hfill hspace")
-TEXTS = _commands("text textrm textit textbf textsf texttt textnormal textup emph mbox hbox")
+_WRAPPERS = commands("boxed Aboxed fbox bbox smash mathclap mathrlap mathllap")
+_COLOURED = commands("textcolor colorbox mathcolor")
+_LAYOUT_WRAPPERS = commands("mathrel mathbin displaylines eqalign shoveleft shoveright lefteqn")
+_FONTS = commands("mathbf boldsymbol bm pmb")
+_OVER = commands("overset stackrel underset")
+_THIN = commands(", ; : ! enspace thinspace space") | {"\\ ", "~"}
+_WIDE = commands("quad qquad hfill hspace eqno")
+TEXTS = commands("text textrm textit textbf textsf texttt textnormal textup emph mbox hbox")
 _SIZES = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)")
 _ROWS = re.compile(rf"{DISPLAY_ENVIRONMENTS}|aligned|alignedat|gathered|split|multlined|subequations")
 _TABLES = re.compile(r"d?array|matrix|[dr]?cases")
@@ -71,33 +48,10 @@ _CONNECTIVES = (
 )
 _CONNECTIVE = re.compile(rf"[,;.]? ?({_CONNECTIVES})(?![\w.])", re.IGNORECASE)
 _BARE_WORD = re.compile(r"(and|where|with|since|for|if|s\.t\.)(?![a-zA-Z(_^])")
-_CAPTION = 30  # items
-OPERATORS = _commands("times cdot pm mp otimes circ odot") | set("+-*/")
-_OPENINGS = _commands("{ langle lbrace lbrack") | set("([")
-_CLOSINGS = _commands("} rangle rbrace rbrack") | set(")]")
-
-
-def units(tokens: Sequence[Token]) -> list[Unit]:
-    """Group the tokens. A brace or an environment that is never closed stays a single token."""
-    ends: dict[int, int] = {}
-    braces: list[int] = []
-    environments: list[int] = []
-    for index, token in enumerate(tokens):
-        if token.text in ("{", r"\begin"):
-            (braces if token.text == "{" else environments).append(index)
-            if len(braces) + len(environments) > limits.NESTING:
-                raise LayoutError(f"the display is nested more than {limits.NESTING} deep")
-        elif token.text == "}" and braces:
-            ends[braces.pop()] = index
-        elif token.text == r"\end" and environments:
-            name = range(index, min(index + 40, len(tokens)))
-            ends[environments.pop()] = next((i for i in name if tokens[i].text == "}"), index)
-    found, index = [], 0
-    while index < len(tokens):
-        end = ends.get(index, index) + 1
-        found.append(list(tokens[index:end]))
-        index = end
-    return found
+_LENGTH = re.compile(r"\[(-?[\d.]+ ?(pt|e[mx]|[cm]m|in|\\\w*(skip|width))[^\]]*)\]")
+_ENVIRONMENT_OPTIONS = re.compile(r"\[([tbc]\](?![_^])|(left|box|label)=[^\]]*\])")
+_NUMBER_TAG = re.compile(r"\d+(\.\d+)*[a-z]?\)[ .,]*($|\\\\)")
+_CAPTION = 40  # how many items a caption or an option may have
 
 
 def _inside(unit: Unit) -> Unit:
@@ -105,7 +59,7 @@ def _inside(unit: Unit) -> Unit:
 
 
 def _has_sign(tokens: Unit) -> bool:
-    return any(is_sign(unit[0].text) for unit in units(tokens))
+    return any(is_sign(unit[len(unit) == 3].text) for unit in units(tokens))  # also the {=} of \overset
 
 
 def _plain(tokens: Unit) -> str:
@@ -126,7 +80,7 @@ class Pieces:
         self._takes_argument = False
         while self._rest:
             self._take(self._rest.pop())
-        self.items = _hide_bracketed(_angle_brackets(self.items))
+        self.items = hide_bracketed(angle_brackets(self.items))
 
     def _peek(self) -> str:
         return next((unit[0].text for unit in reversed(self._rest) if unit[0].text != " "), "")
@@ -137,11 +91,13 @@ class Pieces:
                 return unit
         return []
 
-    def _skip_options(self) -> None:
+    def _ahead(self) -> str:
+        return spell(unit[0] for unit in self._rest[:-_CAPTION:-1])
+
+    def _skip_options(self, options: re.Pattern[str] = _LENGTH) -> None:
         if self._rest and self._rest[-1][0].text == "*":
             self._rest.pop()
-        ahead = spell(unit[0] for unit in self._rest[:-40:-1])
-        if re.match(r"\[([tbc]|-?[\d.]+ ?(pt|e[mx]|[cm]m|in|\\\w+)[^\]]*|(left|box)=[^\]]*)\]", ahead):
+        if options.match(self._ahead()):
             while self._rest.pop()[0].text != "]":
                 pass
 
@@ -163,6 +119,8 @@ class Pieces:
             elif self.items and isinstance(self.items[-1], Operand):
                 self.items.append(Operand([Token(" ", unit[0].span)], " "))
             return
+        if self._opens_remark(text):
+            self.items.append(Break(Gap.SPACE, unit))
         is_argument, self._takes_argument, self._thin_spaces = self._takes_argument, False, 0
         if not (
             self._mark(unit) or self._container(unit, is_argument) or self._break(unit) or self._sign(unit)
@@ -201,6 +159,9 @@ class Pieces:
             if opens := (_has_sign(unit[1:-1]) and (not is_argument or len(unit) == 3)):
                 self._unwrap(unit[1:-1])
             return opens
+        if text in (r"\overbrace", r"\underbrace") and self._rest and is_sign(spell(_inside(self._rest[-1]))):
+            self._unwrap(_inside(self._rest.pop()))
+            return True
         if text not in _WRAPPERS | _COLOURED | _LAYOUT_WRAPPERS | _FONTS:
             return False
         self._skip_options()
@@ -208,7 +169,9 @@ class Pieces:
         content = _inside(taken[-1]) if taken[-1] else []
         if text in _FONTS and _has_sign(content):
             self._unwrap(_spread(unit[0], content))
-        elif text in _LAYOUT_WRAPPERS or _has_sign(content) or any(t.text == r"\begin" for t in content[:2]):
+        elif (
+            text in _LAYOUT_WRAPPERS or _has_sign(content) or re.search(r"^ ?\\begin|[.,] ?$", spell(content))
+        ):
             self._unwrap(content)
         else:
             self.items.append(Operand([unit[0], *(token for part in taken for token in part)], text))
@@ -219,9 +182,9 @@ class Pieces:
         last = max((i for i, token in enumerate(unit) if token.text == r"\end"), default=0)
         parts = units(unit[1:last]) if is_closed else self._rest[-1:]
         name = _plain(_inside(parts[0])) if parts else ""
-        body = [token for part in parts[1:] for token in part]
+        body = _without_row_ends(parts[1:]) if name.startswith("multline") else [*chain(*parts[1:])]
         before = self._last()
-        in_brackets = isinstance(before, Operand) and before.text in (r"\left", *_OPENINGS)
+        in_brackets = isinstance(before, Operand) and before.text in (r"\left", *OPENINGS)
         starts_row = not isinstance(self._last(1 + in_brackets), Operand | Sign)
         has_sign = _has_sign(body)
         is_system = has_sign and starts_row and (in_brackets or name.endswith("cases"))
@@ -236,7 +199,7 @@ class Pieces:
             self._unwrap(body)
         else:
             self._rest.pop()
-        self._skip_options()
+        self._skip_options(_ENVIRONMENT_OPTIONS)
         if _WITH_COLUMNS.fullmatch(name):
             self._argument()
         return True
@@ -256,8 +219,6 @@ class Pieces:
             if text == r"\hspace":
                 self._argument()
             self.items.append(Break(Gap.ROW if text == "\\\\" else Gap.SPACE, unit))
-        elif text == "(" and self._opens_remark():
-            self.items += [Break(Gap.SPACE, unit), Operand(unit, text)]
         elif text == "&":
             self.items.append(Break(Gap.COLUMN, unit))
         elif text == "?" and isinstance(self._last(), Sign):
@@ -277,8 +238,15 @@ class Pieces:
             return self._words(unit)
         return True
 
-    def _opens_remark(self) -> bool:
-        """Whether words follow the bracket, as in `(\\text{since } A = B)`."""
+    def _opens_remark(self, text: str) -> bool:
+        """Whether it is the bracket of `(\\text{since } A = B)`, or of an equation's number."""
+        if text != "(":
+            return False
+        last = self._last()
+        if isinstance(last, Operand) and _NUMBER_TAG.match(self._ahead()):
+            if is_led := last.text.endswith("dots"):
+                del self.items[max(i for i, item in enumerate(self.items) if item is last) :]
+            return is_led or self._thin_spaces > 0
         ahead = [unit for unit in self._rest[:-5:-1] if unit[0].text != " "]
         return (
             len(ahead) > 1
@@ -321,12 +289,15 @@ class Pieces:
         words, following = _plain(content), self._peek()
         is_due = isinstance(last, Sign) or (isinstance(last, Operand) and last.text in OPERATORS)
         is_used = is_sign(following) or following in ("&", "_", "^", "(", "[", r"\left", *OPERATORS)
-        is_phrase = " " in words or (text != r"\mathrm" and bool(content) and content[0].text == " ")
+        is_apart = bool(content) and content[0].text == " " and self._ends_phrase("")
+        is_phrase = " " in words or (text != r"\mathrm" and is_apart)
         if words in (".", ",", ";"):
             self.items.append(Break(Gap.COMMA, unit + argument))
         elif not words:
             self.items.append(Break(Gap.SPACE, unit + argument))
-        elif not is_due and (_CONNECTIVE.match(words) or words[0] in "([" or (is_phrase and not is_used)):
+        elif not is_due and (
+            _CONNECTIVE.match(words) or words[0] in "([" or words[-1] == ":" or (is_phrase and not is_used)
+        ):
             self.items.append(Break(Gap.WORDS, unit + argument, words))
         else:
             self.items.append(Operand(unit + argument, text))
@@ -341,6 +312,8 @@ class Pieces:
                 self.items.append(marked(inner[0], unit + mark + base, _plain(mark)))
             elif len(inner) == 1 and isinstance(inner[0], Break):
                 self.items.append(inner[0])
+            elif base and r"\times" in _plain(mark):  # the shape of a matrix, written under it
+                self.items.append(Operand(base, "{"))
             else:
                 self.items.append(Operand(unit + mark + base, text))
             return True
@@ -363,6 +336,17 @@ class Pieces:
         return True
 
 
+def _without_row_ends(parts: list[Unit]) -> Unit:
+    """Join the rows, except where a length follows the end of one, or the next repeats its last sign."""
+    solid = [part for part in parts if part[0].text != " "]
+    texts = ["", *(part[0].text for part in solid), ""]
+    ends = [
+        part for i, part in enumerate(solid) if part[0].text == "\\\\" and texts[i + 2] not in (texts[i], "[")
+    ]
+    dropped = {id(part) for part in ends}
+    return [token for part in parts if id(part) not in dropped for token in part]
+
+
 def _spread(font: Token, content: Unit) -> Unit:
     """`\\mathbf{a = b}` as `\\mathbf{a} = \\mathbf{b}`."""
     opening, closing = [font, Token("{", font.span)], [Token("}", content[-1].span)]
@@ -371,56 +355,3 @@ def _spread(font: Token, content: Unit) -> Unit:
         end, start = [Token("}", unit[0].span)], [Token(t.text, unit[0].span) for t in opening]
         tokens += [*end, *unit, *start] if is_sign(unit[0].text) else unit
     return tokens + closing
-
-
-def _angle_brackets(items: list[Item]) -> list[Item]:
-    """Read `<x, y>` as brackets where the two signs cannot both be comparisons."""
-    solid = [
-        index for index, item in enumerate(items) if not (isinstance(item, Operand) and item.text == " ")
-    ]
-
-    def is_value(position: int) -> bool:
-        item = items[solid[position]] if 0 <= position < len(solid) else None
-        return isinstance(item, Operand) and item.text not in OPERATORS
-
-    opening, has_comma = None, False
-    for position, index in enumerate(solid):
-        item = items[index]
-        if isinstance(item, Sign) and item.text == ">" and opening is not None:
-            if has_comma or not (is_value(opening - 1) and is_value(position + 1)):
-                for place, text in ((solid[opening], r"\langle"), (index, r"\rangle")):
-                    items[place] = Operand([Token(text, items[place].tokens[0].span)], text)
-            opening = None
-        elif isinstance(item, Sign):
-            opening, has_comma = position if item.text == "<" else None, False
-        elif isinstance(item, Break):
-            opening, has_comma = opening if item.gap is Gap.COMMA else None, True
-    return items
-
-
-def _hide_bracketed(items: list[Item]) -> list[Item]:
-    """Signs and commas inside a pair of brackets belong to the formula. An unpaired bracket hides nothing."""
-    change = [0] * (len(items) + 1)
-    openings: list[int] = []
-    for index, item in enumerate(items):
-        if isinstance(item, Operand):
-            if item.text in _OPENINGS or item.text == r"\left":
-                openings.append(index)
-            elif (item.text in _CLOSINGS or item.text == r"\right") and openings:
-                change[openings.pop()] += 1
-                change[index] -= 1
-        elif isinstance(item, Sign):
-            beside = [other for other in items[max(0, index - 1) : index + 2] if isinstance(other, Break)]
-            if any(other.gap in (Gap.ROW, Gap.COLUMN) for other in beside):
-                openings.clear()
-    shown: list[Item] = []
-    depth = 0
-    for item, step in zip(items, change, strict=False):
-        depth += step
-        if depth == 0 or isinstance(item, Operand):
-            shown.append(item)
-        elif isinstance(item, Sign) or item.gap not in (Gap.ROW, Gap.COLUMN):
-            is_space = isinstance(item, Break) and item.gap is Gap.SPACE
-            tokens = [Token(r"\quad", item.tokens[0].span)] if is_space else item.tokens
-            shown.append(Operand(tokens, tokens[0].text))
-    return shown

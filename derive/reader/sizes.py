@@ -42,7 +42,8 @@ def needs_of(links: Iterable[tuple[Scope, Link]], spellings: dict[str, str]) -> 
                     ]
                     if not _is_call(symbol) and len(sizes) == 2 and (name := name_of(symbol)):
                         spellings.setdefault(name, symbol)
-                        needs[name] = sizes[0], sizes[1]
+                        is_factor = sizes[0] == sizes[1] and _is_lower_case(name)
+                        needs[name] = ("1", "1") if is_factor else (sizes[0], sizes[1])
                 found.append(needs)
     return found
 

@@ -15,7 +15,9 @@ from derive.reader.signs import Force, Sign
 from derive.reader.steps import Role, Step, written
 from derive.reader.tokens import Span, span_of, spell, tokenize
 
-_DECORATED_SYMBOL = re.compile(r"([^-+(\[|^]+?)(_\{?[ijk, ]+\}?|\^[^+(\[|]+)")
+_DECORATED_SYMBOL = re.compile(
+    r"([^-+(\[|^]+?)(_\{?[ijk, ]+\}?|\^(\w|\\top|\{(-?\w|-?\\top|\\math\w\w\{T\})\}|\\math\w\w\{T\}))"
+)
 _NUMBER = re.compile(r"-?[\d.]+")
 
 
@@ -207,10 +209,7 @@ class Walk:
             return
         decorated = _DECORATED_SYMBOL.fullmatch(spell(lhs))
         target = self._scope.target(tokenize(decorated[1])) if decorated else None
-        others = (
-            [name for name in self._scope.mentions(lhs)[1:] if name not in ("i", "j", "k")] if target else []
-        )
-        if not target or target.fixed or others or target.name in self._scope.mentions(rhs):
+        if not target or target.fixed or target.name in self._scope.mentions(rhs):
             return
         if passage.cue is Cue.DEFINE:
             step.role, step.message = Role.SUPPOSITION, "a definition"

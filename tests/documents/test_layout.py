@@ -34,6 +34,8 @@ TWO = ["a|=|b", "c|=|d"]
         r"\[ a \overset{\eqref{e}}{=} b \stackrel{(ii)}{=} c \in \mathbb{R}^n \]",
         r"\[ \boxed{a = {\color{red} b = c}} \]",
         r"\[ \textcolor{blue}{a = b} \mathrel{=} c \phantom{= d} \]",
+        r"\[ \text{Step one: } a = b \ (3.2) \\ = c \eqno(4) \]",
+        r"\begin{align} a &\overbrace{=}^{x} b \quad | \cdot 2 \\ \uncover<2>{&\xlongequal y c} \end{align}",
         "\\[ a = b % = x\n = c \\]",
     ],
 )
@@ -72,6 +74,9 @@ def test_separate_equations_stay_apart(links, body):
         (r"a &= b - \\ & c", ["a|=|b-c"]),
         (r"a &= b && \text{why} \\ &\phantom{=} - c", ["a|=|b-c"]),
         (r"a &= \left( b \right. \\ & \left. + c \right)", [r"a|=|\left(b+c\right)"]),
+        (r"a &= b \\ & - c = d", ["a|=|b-c", "b-c|=|d"]),
+        (r"a = 2 \text{ tr } A", [r"a|=|2\text{tr}A"]),
+        (r"a = 2 (3)", ["a|=|2(3)"]),
         (r"a = 0 \\ -b + c = 0", ["a|=|0", "-b+c|=|0"]),
         (r"a &= b & c &= d \\ &= e & &= f", ["a|=|b", "b|=|e", "c|=|d", "d|=|f"]),
         (r"\sum_{i=1}^n a = P(x = 1, y < 2)", [r"\sum_{i=1}^na|=|P(x=1,y<2)"]),
@@ -90,7 +95,8 @@ def test_sides(links, body, expected):
     assert links(rf"\begin{{align}} {body} \end{{align}}") == expected
 
 
-def test_a_sum_may_break_between_displays(links):
+def test_a_sum_may_break_anywhere(links):
+    assert links(r"\begin{multline} a = b \\ - c = d \end{multline}") == ["a|=|b-c", "b-c|=|d"]
     assert links(r"\[ a = b \] \[ + c = d \]") == ["a|=|b+c", "b+c|=|d"]
 
 

@@ -1,0 +1,125 @@
+"""The items at the top level of a display, and the brackets that enclose some of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from derive.reader import limits
+from derive.reader.signs import Sign
+from derive.reader.tokens import Token
+
+Unit = list[Token]  # one token, a group in braces, or an environment
+
+
+class LayoutError(ValueError):
+    """The display is past a limit."""
+
+
+class Gap(Enum):
+    ROW = auto()
+    COLUMN = auto()
+    SPACE = auto()
+    COMMA = auto()
+    WORDS = auto()
+    ARROW = auto()
+
+
+class Break(NamedTuple):
+    gap: Gap
+    tokens: Unit
+    words: str = ""
+
+
+@dataclass(frozen=True)
+class Operand:
+    tokens: Unit
+    text: str  # the first token, or a sized bracket without its size
+
+
+Item = Operand | Sign | Break
+
+
+def commands(names: str) -> frozenset[str]:
+    return frozenset(f"\\{name}" for name in names.split())
+
+
+OPERATORS = commands("times cdot pm mp otimes circ odot") | set("+-*/")
+OPENINGS = commands("{ langle lbrace lbrack") | set("([")
+_CLOSINGS = commands("} rangle rbrace rbrack") | set(")]")
+
+
+def units(tokens: Sequence[Token]) -> list[Unit]:
+    """Group the tokens. A brace or an environment that is never closed stays a single token."""
+    ends: dict[int, int] = {}
+    braces: list[int] = []
+    environments: list[int] = []
+    for index, token in enumerate(tokens):
+        if token.text in ("{", r"\begin"):
+            (braces if token.text == "{" else environments).append(index)
+            if len(braces) + len(environments) > limits.NESTING:
+                raise LayoutError(f"the display is nested more than {limits.NESTING} deep")
+        elif token.text == "}" and braces:
+            ends[braces.pop()] = index
+        elif token.text == r"\end" and environments:
+            name = range(index, min(index + 40, len(tokens)))
+            ends[environments.pop()] = next((i for i in name if tokens[i].text == "}"), index)
+    found, index = [], 0
+    while index < len(tokens):
+        end = ends.get(index, index) + 1
+        found.append(list(tokens[index:end]))
+        index = end
+    return found
+
+
+def angle_brackets(items: list[Item]) -> list[Item]:
+    """Read `<x, y>` as brackets where the two signs cannot both be comparisons."""
+    solid = [
+        index for index, item in enumerate(items) if not (isinstance(item, Operand) and item.text == " ")
+    ]
+
+    def is_value(position: int) -> bool:
+        item = items[solid[position]] if 0 <= position < len(solid) else None
+        return isinstance(item, Operand) and item.text not in OPERATORS
+
+    opening, has_comma = None, False
+    for position, index in enumerate(solid):
+        item = items[index]
+        if isinstance(item, Sign) and item.text == ">" and opening is not None:
+            if has_comma or not (is_value(opening - 1) and is_value(position + 1)):
+                for place, text in ((solid[opening], r"\langle"), (index, r"\rangle")):
+                    items[place] = Operand([Token(text, items[place].tokens[0].span)], text)
+            opening = None
+        elif isinstance(item, Sign):
+            opening, has_comma = position if item.text == "<" else None, False
+        elif isinstance(item, Break):
+            opening, has_comma = opening if item.gap is Gap.COMMA else None, True
+    return items
+
+
+def hide_bracketed(items: list[Item]) -> list[Item]:
+    """Signs and commas inside a pair of brackets belong to the formula. An unpaired bracket hides nothing."""
+    change = [0] * (len(items) + 1)
+    openings: list[int] = []
+    for index, item in enumerate(items):
+        if isinstance(item, Operand):
+            if item.text in OPENINGS or item.text == r"\left":
+                openings.append(index)
+            elif (item.text in _CLOSINGS or item.text == r"\right") and openings:
+                change[openings.pop()] += 1
+                change[index] -= 1
+        elif isinstance(item, Sign):
+            beside = [other for other in items[max(0, index - 1) : index + 2] if isinstance(other, Break)]
+            if any(other.gap in (Gap.ROW, Gap.COLUMN) for other in beside):
+                openings.clear()
+    shown: list[Item] = []
+    depth = 0
+    for item, step in zip(items, change, strict=False):
+        depth += step
+        if depth == 0 or isinstance(item, Operand):
+            shown.append(item)
+        elif isinstance(item, Sign) or item.gap not in (Gap.ROW, Gap.COLUMN):
+            is_space = isinstance(item, Break) and item.gap is Gap.SPACE
+            tokens = [Token(r"\quad", item.tokens[0].span)] if is_space else item.tokens
+            shown.append(Operand(tokens, tokens[0].text))
+    return shown
