@@ -7,8 +7,8 @@ import pytest
 from derive import dimensions, equal, inv, matrix, norm, scalar, tr, vector
 from derive.language import Claim
 from verify.explain.advisor import Advisor
-from verify.explain.monomials import form, size, tidy, transposed
-from verify.explain.shortening import shortened
+from verify.explain.monomials import form, tidy, transposed
+from verify.explain.shortening import cost, shortened
 from verify.judge import certify
 
 n, d = dimensions("n d")
@@ -47,7 +47,7 @@ def test_tidying_and_shortening_keep_the_value(seed):
     short = shortened(term, Advisor(Claim(equal(term, 0))))
     for same in (tidy(term), transposed(tidy(term)).T, short):
         assert certify(Claim(equal(term, same))).is_proved, (term, same)
-    assert size(short) <= size(tidy(term)) + 1
+    assert cost(short) <= cost(tidy(term))
 
 
 def test_only_the_order_of_summands_and_scalars_does_not_count():

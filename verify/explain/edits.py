@@ -49,8 +49,8 @@ def proposals(step: Relation, letters: Sequence[Term]) -> Iterator[Proposal]:
     for side, extra in ((step.rhs, 0), (step.lhs, ON_THE_LEFT)):
         subterms = list(written(side))
         for k, site in enumerate(places(step, side)):
-            kinds = (_signs_and_factors, _letters, _reorderings)
-            kinds += () if step.is_order else (_scripts, _spares, _omissions)
+            kinds = [_signs_and_factors, _letters, _reorderings]
+            kinds += [] if step.is_order else [_scripts, _spares, _omissions]
             is_repeated = isinstance(site.term, NAMES) and site.term in subterms[k + 1 :]
             for weight, build in (change for kind in kinds for change in kind(site, letters)):
                 yield Proposal(weight + extra, partial(edit_at, step, side, site, build))

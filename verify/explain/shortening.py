@@ -89,6 +89,8 @@ class _Shortener:
             if name.shape == term.shape and len(summands(name.body)) > 1:
                 yield total([term, -tidy(name.body), name], term.shape)
                 yield total([term, tidy(name.body), -name], term.shape)
+        if isinstance(term, L.Transpose) and self.advisor.ratio(term, term.of) is UNIT.term:
+            yield term.of
         yield from _norms(term, self.advisor)
 
     def _rearranged(self, term: Term) -> Iterator[Term]:
