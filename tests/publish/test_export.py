@@ -104,6 +104,14 @@ def test_a_document_gives_a_result_for_each_chain(verify):
     assert "provided" in entry(out, "result", "notes.2") and "notes.3" not in out
 
 
+def test_a_documents_result_rests_only_on_what_its_proof_used(verify):
+    statements = (r"A, B \in \mathbb{R}^{n \times n}", "A is symmetric", "B is diagonal", "claim")
+    Path("notes.tex").write_text(
+        "".join(f"% verify: {each}\n" for each in statements) + r"\[ A^\top B = A B \]"
+    )
+    assert entry(verify("export", "notes.tex")[1], "hypotheses", "notes.1") == "$A$ is symmetric"
+
+
 def test_check_notices_a_stale_file(verify):
     call = ("export", "ols.unbiased", "-o", "results.tex")
     assert verify(*call, "--check")[0] == 1 and not os.listdir()
@@ -158,6 +166,12 @@ def test_a_write_keeps_links_and_permissions(tmp_path):
 def test_a_wrong_call_is_explained(verify, arguments, words):
     status, out, err = verify("export", *arguments)
     assert (status, out) == (2, "") and words in err and not os.listdir()
+
+
+def test_two_symbols_that_would_look_the_same_are_not_exported():
+    wide = matrix("A", n, d)
+    with pytest.raises(NotCertified, match="both written A"):
+        export(Derivation("twins").start((A * wide).T).equals(wide.T * A.T))
 
 
 def test_two_results_may_not_share_a_name():

@@ -74,12 +74,9 @@ def rendered(results: Sequence[Result], format: Format, notation: Notation | Non
     render = {"latex": tex.render, "markdown": markdown.render}.get(format)
     if render is None:
         raise UsageError(f"the format must be latex or markdown, not {format!r}")
-    author = Author(notation or Notation(), width)
     try:
-        for result in results:
-            author.notation.require_distinct(*(n for c in result.claims for n in (c.statement, *c.given)))
-        return render(results, author)
-    except LanguageError as error:
+        return render(results, Author(notation or Notation(), width))
+    except LanguageError as error:  # the notation gives two symbols one name
         raise UsageError(str(error)) from None
 
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
-from derive.language import Chain, Claim, Statement, Step
-from derive.language.printing import named_parts
+from derive.language import Chain, Claim, LanguageError, Random, Statement, Step, free_symbols, random_symbols
+from derive.language.printing import declarations, named_parts
 from derive.language.printing.declaring import Named
 from verify.errors import UsageError
 from verify.findings import Finding
@@ -21,7 +21,8 @@ class NotCertified(ValueError):
     """Some steps are not proved, so that their results cannot be exported."""
 
     def __init__(self, steps: Sequence[Finding]) -> None:
-        super().__init__("\n".join(f"{where(s)}: {s.verdict}: {step_in_text(s)}" for s in steps))
+        lines = (": ".join(filter(None, (where(s), s.verdict, step_in_text(s), s.message))) for s in steps)
+        super().__init__("\n".join(lines))
         self.steps = tuple(steps)
 
 
@@ -72,13 +73,19 @@ class Result:
 def certified(sections: Sequence[Section], settings: Settings) -> tuple[list[Result], list[Finding]]:
     """The results that are proved, and the steps that keep the others out."""
     results, unproved = [], []
-    for name, title, runs in (entry for section in sections for entry in _entries(section)):
-        if failing := [step for run in runs for step in run if step.verdict is not Verdict.PROVED]:
+    for section, name, runs in ((each, *entry) for each in sections for entry in _entries(each)):
+        steps = [step for run in runs for step in run]
+        if failing := [step for step in steps if step.verdict is not Verdict.PROVED]:
             unproved += failing
-        elif all(relation_of(step) is not None for run in runs for step in run):
-            results.append(Result(as_key(name), title, tuple(_part(run, settings) for run in runs)))
+            continue
+        try:
+            parts = tuple(_part(run, settings, pare=section.is_document) for run in runs)
+        except LanguageError as error:
+            unproved.append(
+                replace(steps[0], verdict=Verdict.UNCHECKED, message=f"as it would be printed, {error}")
+            )
         else:
-            raise UsageError(f"{name} is not an equation or an inequality, so it makes no chain")
+            results.append(Result(as_key(name), "" if section.is_document else section.title, parts))
     seen: set[str] = set()
     for result in (each for whole in results for each in (whole, *whole.numbered)):
         if result.name in seen:
@@ -87,10 +94,10 @@ def certified(sections: Sequence[Section], settings: Settings) -> tuple[list[Res
     return results, unproved
 
 
-def _entries(section: Section) -> Iterator[tuple[str, str, Sequence[Run]]]:
+def _entries(section: Section) -> Iterator[tuple[str, Sequence[Run]]]:
     """A document gives a result for each chain, numbered whatever the verdicts. Its definitions give none."""
     if not section.is_document:
-        yield section.name, section.title, section.runs
+        yield section.name, section.runs
         return
     claimed = (
         tuple(steps)
@@ -99,7 +106,7 @@ def _entries(section: Section) -> Iterator[tuple[str, str, Sequence[Run]]]:
         if not is_assumed
     )
     for number, run in enumerate(claimed, 1):
-        yield f"{section.name}.{number}", "", list(_with_a_result(run))
+        yield f"{section.name}.{number}", list(_with_a_result(run))
 
 
 def _with_a_result(run: Run) -> Iterator[Run]:
@@ -115,7 +122,23 @@ def _with_a_result(run: Run) -> Iterator[Run]:
     yield run[start:]
 
 
-def _part(run: Run, settings: Settings) -> Part:
+def _part(run: Run, settings: Settings, *, pare: bool) -> Part:
+    """Raises unless the chain can be printed so that it says what was proved."""
     steps = tuple(Step(step.claim, step.reason) for step in run if step.claim)
     judgements = tuple(judge(step.claim, settings) for step in steps)
-    return Part(Chain(steps[0].relation.lhs, given_in(run), steps), judgements)
+    part = Part(Chain(steps[0].relation.lhs, given_in(run), steps), judgements)
+    part = _pared(part, settings) if pare else part
+    declarations(*part.claims)
+    return part
+
+
+def _pared(part: Part, settings: Settings) -> Part:
+    """In a document, all that was stated so far is given. Keep what the proofs used, if that is enough."""
+    used = [statement for judgement in part.judgements for statement in judgement.uses]
+    symbols = free_symbols(*used, *(claim.statement for claim in part.claims))
+    random = [Random(symbol) for symbol in random_symbols(part.chain.given) if symbol in symbols]
+    given = tuple(dict.fromkeys([*random, *(each for each in part.chain.given if each in used)]))
+    steps = tuple(Step(Claim(step.relation, given), step.reason) for step in part.chain.steps)
+    pared = Part(Chain(part.chain.start, given, steps), tuple(judge(step.claim, settings) for step in steps))
+    is_proved = all(judgement.verdict is Verdict.PROVED for judgement in pared.judgements)
+    return pared if is_proved and pared.provided == part.provided else part

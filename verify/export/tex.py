@@ -55,7 +55,7 @@ def _result(result: Result, author: Author) -> Iterator[str]:
         calls = (rf"\derivation{{{each.name}}}{_further(each, result, author)}" for each in result.numbered)
         yield _set("derivation", result, "%\n" + "\nNext,\n".join(calls))
     for each in (*result.numbered, result):
-        yield _set("result", each, author.formula(each))
+        yield _set("result", each, author.formula(each).replace(r",\ ", r",\allowbreak\ "))
         yield _set("hypotheses", each, author.hypotheses(each.parts[-1]))
         yield _set("definitions", each, author.definitions(each))
     title = f"{_prose(result.title)}: " if result.title else ""
