@@ -5,11 +5,18 @@ A claim is made from its serial number, so `--start SERIAL 1` repeats one. The s
 
 import argparse
 import os
+import signal
 import sys
 import time
 from collections import Counter
+from typing import NoReturn
 
 IN_FULL_EVERY = 41  # a prime, so that each fact gets its turn
+PATIENCE = 20  # seconds of CPU for one claim
+
+
+class Hang(BaseException):
+    """Not an Exception, which the judge would turn into a verdict."""
 
 
 def main() -> int:
@@ -31,9 +38,15 @@ def main() -> int:
     serials = range(start + options.count * (part - 1) // parts, start + options.count * part // parts)
     counts: Counter[Event] = Counter()
     true = 0
+    signal.signal(signal.SIGVTALRM, _give_up)
     for serial in tqdm(serials, unit="claim", disable=None, leave=False):
         made = case(serial)
-        events = hear(made, serial, in_full=serial % IN_FULL_EVERY == 0)
+        try:
+            signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)
+            events = hear(made, serial, in_full=serial % IN_FULL_EVERY == 0)
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        except Hang:
+            events = {Event.CRASH: f"no budget stopped it within {PATIENCE} s"}
         counts.update(list(events))
         true += made.is_true
         for fault in (fault for fault in FAULTS if fault in events):
@@ -45,6 +58,10 @@ def main() -> int:
     )
     print(*(f"{counts[event]:7} {event}" for event in Event), sep="\n")
     return int(any(counts[fault] for fault in FAULTS))
+
+
+def _give_up(*_: object) -> NoReturn:
+    raise Hang
 
 
 def _shard(text: str) -> tuple[int, int]:

@@ -127,11 +127,11 @@ def _uses_of_a_size():
     yield by("summed", zero, selectors.index("j", less))
 
 
-@pytest.mark.parametrize("certificate", list(_uses_of_a_size()))
-def test_a_size_is_demanded_wherever_it_hides(certificate):
-    assert check(Claim(eq(t, t), (n >= 2,)), certificate) == ()
-    with pytest.raises(Rejected, match="may not exist"):
-        check(Claim(eq(t, t)), certificate)
+def test_a_size_is_demanded_wherever_it_hides():
+    for certificate in _uses_of_a_size():
+        assert check(Claim(eq(t, t), (n >= 2,)), certificate) == ()
+        with pytest.raises(Rejected, match="may not exist"):
+            check(Claim(eq(t, t)), certificate)
 
 
 def _raw(shape, atoms, word, coefficient=1):

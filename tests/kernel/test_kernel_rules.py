@@ -126,7 +126,10 @@ USES = {
     "det_scaled": [lambda a, A, p: (a, A, eq(det(a * A), a**p * det(A)))],
     "det_swap": [
         lambda M, N, Ip, Iq: (one, M, N.T, eq(det(Ip + M * N.T), det(Iq + N.T * M))),
-        lambda t, M, N: (t, M, N.T, None),
+        lambda t, M, N, p, q, Ip, Iq: (
+            *(t, M, N.T),
+            eq(t ** (q - 1) * det(t * Ip + M * N.T), t ** (p - 1) * det(t * Iq + N.T * M)),
+        ),
     ],
     "det_kronecker": [lambda A, F, p, q: (A, F, eq(det(kron(A, F)), det(A) ** q * det(F) ** p))],
     "det_expanded": [
@@ -184,6 +187,7 @@ USES = {
         lambda w, w2: (w + w2, w.T, (w + w2,), eq(E((w + w2) * w.T, w + w2), (w + w2) * E(w.T, w + w2))),
     ],
     "independence": [
+        lambda w, w2, η: (Law(D.independent(w, w2, η)), w, (), (w2,), eq(E(w, w2), E(w))),
         lambda w, w2: (Law(D.independent(w, w2)), w, (w[1],), (w2,), eq(E(w, [w[1], w2]), E(w, w[1]))),
     ],
     "isserlis": [
@@ -193,6 +197,7 @@ USES = {
         lambda s, Z: (law(s, Z), Z.T * Z * Z.T * Z, None),
     ],
     "iid_moment": [
+        lambda s, u, p: (law(s, u), u[L.Index("#0", p)] * u * u.T, None),  # named like the rule's own index
         lambda s, u, Y: (law(s, u), (u.T * Y * u) * (u * u.T), None),
         lambda s, u: (law(s, u), u[1] ** 6, None),
         lambda s, p: (law(s, u := s.noise(p, "iid", cols=two)), u * u.T * u, None),
@@ -369,6 +374,13 @@ REFUSALS = [
     ("not a monomial in the symbol", "isserlis", ROWS, X.T * w),
     ("not a monomial in the symbol", "isserlis", ROWS, X + X * X.T * X),
     ("not a monomial in the symbol", "isserlis", ROWS, pinv(X)),
+    ("a sum runs over free indices", "summed", eq(x[i], 0), unit(n, i), unit(n, 1)),
+    ("a coefficient is not whole", "whole", n - one / 2 > 0),
+    ("only dimensions are whole", "whole", n + t > 0),
+    ("an order needs a square matrix", "sandwich", eq(x, 0), t),
+    ("an order needs a square matrix", "scaled", t > 0, eq(x, 0)),
+    ("the condition depends on the index", "expected_sum", w[i], (u, v[i]), unit(n, i)),
+    ("not shown definite", "full_rank", Law(D.gaussian(w, 0, A)), Position(w.T), one > 0, n <= 1),
     ("a size may be zero", "det_swap", t, SHORT.T, SHORT),
     ("a product runs over a free index", "product_as_exp", x[1] > 0, unit(n, 1)),
     ("a product runs over a free index", "product_as_exp", x[i] > 0, Position(unit(n, i).vector.T)),
