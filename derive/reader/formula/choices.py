@@ -133,6 +133,7 @@ OPERAND_QUOTIENT = _either(
     "log a / b", _DEFENCE, "the operator ends at the sign", "the operator goes past the sign"
 )
 SUMMED_SUM = _either("Σ a + b", _DEFENCE, "Σ over the terms with its index", "Σ over all that follows")
+PRODUCT_TAIL = _either("Π a · b", _EQUAL, "Π over the whole product", "Π over the factors with its index")
 DERIVED_SUM = _either(
     "∇ a + b", _DEFENCE, "the derivative of the first term", "the derivative of the whole sum"
 )

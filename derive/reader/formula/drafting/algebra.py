@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
+from itertools import pairwise
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Size, Term
@@ -91,16 +92,16 @@ def _product(context: Context, syntax: Syntax) -> Draft:
 def _factors(context: Context, syntax: Syntax) -> list[Draft]:
     parts = syntax.parts if syntax.kind == "product" else (syntax,)
     factors = [context.draft(part) for part in parts]
-    for part, factor, following in zip(parts, factors, parts[1:], strict=False):
-        # Nobody multiplies a matrix by I for show, so the λ of λI is a scalar.
-        name = (
-            (part.parts[0] if part.kind == "power" else part).name
-            if part.kind in ("symbol", "power")
-            else None
-        )
+    for (left, factor), (right, following) in pairwise(zip(parts, factors, strict=True)):
+        name = left.parts[0].name if left.kind == "power" else left.name if left.kind == "symbol" else None
         is_small = name is not None and not (name.is_capital or name.is_bold or context.is_array(factor))
-        if following.kind == "identity" and is_small and factor.undeclared:
+        if right.kind == "identity" and is_small and factor.undeclared:
+            # Nobody multiplies a matrix by I for show, so the λ of λI is a scalar.
             context.require_scalar(factor, "a multiple of I", factor.span)
+        looks_like_call = left.kind == "symbol" and right.kind == "bracket" and right.inner.kind == "symbol"
+        if looks_like_call and not (context.is_array(factor) and context.is_array(following)):
+            place = join(left.span, right.span).text
+            context.session.doubts.append(f"{place} is read as a product, but may be a function's value")
     return factors
 
 

@@ -123,7 +123,7 @@ def _entry(context: Context, syntax: Syntax) -> Draft:
     (whole,) = context.drafts(syntax)
     shape = context.shape(whole)
     for at in positions(context, syntax.script):
-        if fits(context, shape, at, may_be_column=True):
+        if fits(context, shape, at, may_be_column=True) or (at[1:] and not shape.is_scalar):
             return replace(pick(context, whole, at, syntax.span), role="")
     place = extent(syntax.script) if syntax.script else syntax.span
     raise Unreadable(f"this subscript does not pick an entry of {context.solver.describe(shape)}", place)

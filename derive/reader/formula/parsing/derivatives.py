@@ -13,7 +13,7 @@ from derive.reader.formula.parsing import operands, scripts
 from derive.reader.formula.parsing.items import Item, Items, Kind, extent, split, texts, unbraced
 from derive.reader.formula.parsing.names import HEADS, Name, transposes
 from derive.reader.formula.parsing.syntax import Syntax
-from derive.reader.formula.parsing.vocabulary import UPRIGHT
+from derive.reader.formula.parsing.vocabulary import EVALUATION, UPRIGHT
 
 if TYPE_CHECKING:
     from derive.reader.formula.parsing.parser import Parser
@@ -139,7 +139,7 @@ def _call_end(parser: Parser, factor_end: int) -> int | None:
 
 
 def _is_stop(item: Item) -> bool:
-    return item.text in (r"\mid", r"\nabla", r"\partial") or operands.is_derivative_fraction(item)
+    return item.text in (EVALUATION, r"\nabla", r"\partial") or operands.is_derivative_fraction(item)
 
 
 def evaluation(parser: Parser, body: Syntax) -> Syntax:

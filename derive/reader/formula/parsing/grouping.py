@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import MAX_NESTING, Item, Items, Kind, join
-from derive.reader.formula.parsing.vocabulary import BRACKETS, OPERATORS
+from derive.reader.formula.parsing.vocabulary import BRACKETS, EVALUATION, OPERATORS
 from derive.reader.tokens import Span
 
 _BARS = ("|", r"\|")
@@ -41,7 +41,9 @@ def grouped(items: Sequence[Item]) -> Items:
             top.items.append(replace(item, text=r"\mid"))
         elif text in _BARS and _closes(item, top):
             _close(stack, item)
-        elif text in _BARS and (item.side == "right" or (waiting and waiting[-1].text == "_")):
+        elif text in ("|", r"\mid") and waiting and waiting[-1].text == "_":
+            top.items.append(replace(item, text=EVALUATION))
+        elif text in _BARS and item.side == "right":
             top.items.append(replace(item, text=r"\mid"))
         elif text in BRACKETS or text in _BARS or (text == "." and item.side == "left"):
             stack.append(_Open(item))
@@ -102,7 +104,7 @@ def _close(stack: list[_Open], closer: Item) -> None:
     top = stack.pop()
     span = join(top.opener.span, closer.span)
     if top.opener.text == ".":
-        stack[-1].items += [Item(Kind.GROUP, "(", span, tuple(top.items)), replace(closer, text=r"\mid")]
+        stack[-1].items += [Item(Kind.GROUP, "(", span, tuple(top.items)), replace(closer, text=EVALUATION)]
     else:
         stack[-1].items.append(Item(Kind.GROUP, top.opener.text, span, tuple(top.items), gap=top.opener.gap))
 

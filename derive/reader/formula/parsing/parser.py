@@ -23,7 +23,7 @@ from derive.reader.formula.parsing.items import (
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import HEADS
 from derive.reader.formula.parsing.syntax import Syntax, combined
-from derive.reader.formula.parsing.vocabulary import PREFIXES, SIGNS, UNSUPPORTED
+from derive.reader.formula.parsing.vocabulary import EVALUATION, PREFIXES, SIGNS, UNSUPPORTED
 from derive.reader.tokens import Span
 
 _ADDITIVE = ("+", "-")
@@ -120,8 +120,8 @@ class Parser:
 
     def _product(self) -> Syntax:
         runs, signs = [combined("product", self.run())], ""
-        while self.sees(*_TIMES, "/", r"\mid"):
-            if self.sees(r"\mid"):
+        while self.sees(*_TIMES, "/", EVALUATION):
+            if self.sees(EVALUATION):
                 runs = [derivatives.evaluation(self, combined("dots", runs, signs))]
                 if self.sees_factor:
                     runs = [combined("product", runs + self.run())]

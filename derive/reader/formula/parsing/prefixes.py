@@ -98,7 +98,7 @@ def _series(parser: Parser) -> Syntax:
     term = parser.items[parser.at : parser.term_end(parser.at)]
     indices, limits = _range(sign, below, marks[0].items if marks else (), term)
     bounds = tuple(parser.parse(limit, sign.span) for limit in limits)
-    syntax = parser.parse_up_to(_series_end(parser, texts(indices)))
+    syntax = parser.parse_up_to(_series_end(parser, sign, texts(indices)))
     for index in reversed(indices):
         syntax = Syntax("series", parser.since(sign.span), (syntax, *bounds), sign.text, Name(index))
     return syntax
@@ -128,13 +128,14 @@ def _range(sign: Item, below: Items, above: Items, term: Items) -> tuple[list[It
     return indices, [first, last] if last else []
 
 
-def _series_end(parser: Parser, indices: Sequence[str]) -> int:
-    """The body is the next term. It leaves out a tail without the index, and takes in later terms with it."""
+def _series_end(parser: Parser, sign: Item, indices: Sequence[str]) -> int:
+    """The body is the next term, and the later terms that use the index."""
     items, start = parser.items, parser.at
     end = parser.term_end(start)
-    if (last := _last_use(items[start:end], indices)) is not None:
-        breaks = (at for at in range(start + last + 1, end) if items[at].text in _BREAKS)
-        if (tail := next(breaks, None)) is not None:
+    # A tail without the index changes no sum by being inside it, but it does change a product.
+    if sign.text == r"\prod" and (last := _last_use(items[start:end], indices)) is not None:
+        tail = next((at for at in range(start + last + 1, end) if items[at].text in _BREAKS), None)
+        if tail and parser.choose(choices.PRODUCT_TAIL):
             return tail
     if (last := _last_use(items[end:], indices)) is not None:
         end = parser.term_end(end + last)

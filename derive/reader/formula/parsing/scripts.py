@@ -168,7 +168,7 @@ def norm(parser: Parser, item: Item, marks: list[Item]) -> Syntax:
         return Syntax("bars" if item.text == "|" else "norm", span, (inside,))
     name = parser.lexicon.lone_name(below)
     is_order = name and not name.is_capital and not parser.lexicon.is_declared(name)
-    if item.text == "|" or is_order or below[0].kind in (Kind.NUMERAL, Kind.SIGN):
+    if item.text == "|" or is_order or all(part.kind in (Kind.NUMERAL, Kind.SIGN) for part in below):
         raise Unreadable("only the Euclidean, Frobenius and weighted norms are read", span)
     return Syntax("weighted norm", span, (inside, parser.parse(below, span)))
 

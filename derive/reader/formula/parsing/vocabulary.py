@@ -106,6 +106,7 @@ SYNONYMS = _spellings(
     }
 )
 HANDED = {r"\lvert": "left", r"\lVert": "left", r"\rvert": "right", r"\rVert": "right"}
+EVALUATION = r"\rvert"  # the bar of f|_{x = a}, once all other bars have been paired
 BRACKETS = {"(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle"}
 MATRICES = _spellings(
     {

@@ -1,0 +1,143 @@
+"""Ambiguous notation and undeclared symbols, judged from end to end."""
+
+import pytest
+
+from derive.language.printing import text
+from derive.reader.formula import read_readings
+from verify import check
+
+GIVEN = [
+    r"A, B \in \mathbb{R}^{n \times n}",
+    r"X \in \mathbb{R}^{n \times d}",
+    r"x, y, u \in \mathbb{R}^n",
+    r"w \in \mathbb{R}^d",
+    r"a, b, r, s \in \mathbb{R}",
+    "u, r, s are random",
+]
+MODEL = r"z := Xw + u"
+
+
+def verdict(claim, given):
+    return check(claim, given).verdict
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("E(r - a)^2", ["E[(r − a)²]", "(E[r − a])²"]),
+        ("E(r)^2", ["(E[r])²"]),
+        ("a/2b", ["(a/2)b", "a/(2b)"]),
+        (r"\frac{\partial x^T x}{\partial x}", ["∇ₓ (xᵀx)", "(∇ₓ (xᵀx))ᵀ"]),
+        (r"\nabla_x x^T x", ["∇ₓ (xᵀx)"]),
+        (r"\operatorname{diag}(A)", ["diag(A)", "diag(diag(A))"]),
+        ("{AB}^T", ["(AB)ᵀ", "ABᵀ"]),
+        ("tr(I)", ["tr(Iₙ)", "tr(I_d)"]),
+    ],
+)
+def test_the_readings_of_a_notation(written, expected):
+    readings = read_readings(f"{written} = 0", GIVEN)
+    assert [text(reading.claim.statement.lhs) for reading in readings] == expected
+    assert len({reading.name for reading in readings}) == len(expected)
+    assert all(reading.provable and not reading.doubts for reading in readings)
+
+
+@pytest.mark.parametrize(
+    ("more", "true", "false"),
+    [
+        ([], "E(r - a)^2 = Var(r) + (E(r) - a)^2", "E(r - a)^2 = Var(r)"),
+        ([], r"E(u - x)(u - x)^T = E[uu^T] - E[u]x^T - xE[u]^T + xx^T", r"E(u - x)(u - x)^T = E[uu^T]"),
+        ([], r"\frac{\partial y^T x}{\partial x} = y^T", r"\frac{\partial y^T x}{\partial x} = x^T"),
+        ([], r"\frac{\partial Ax}{\partial x} = A^T", r"\frac{\partial Ax}{\partial x} = B"),
+        ([], r"\nabla_x x^Tx - y^Tx = 2x - y", r"\nabla_x x^Tx - y^Tx = 2x + y"),
+        ([], r"tr(A - I)(A - I)^T = \|A - I\|_F^2", r"tr(A - I)(A - I)^T = \|A\|_F^2"),
+        ([MODEL], r"\nabla_w \|z - Xw\|^2 = 2X^T(Xw - z)", r"\nabla_w \|z - Xw\|^2 = X^T(Xw - z)"),
+        ([MODEL], r"\nabla_w \|z - Xw\|^2 = 0", r"\nabla_w \|z\|^2 = 0"),
+        ([MODEL, r"L(w) := \|z - Xw\|^2"], r"L(0) = \|z\|^2", r"L(0) = \|y\|^2"),
+        ([MODEL, r"L(w) := \|z - Xw\|^2"], r"\nabla L(0) = -2X^Tz", r"\nabla L(0) = 2X^Tz"),
+        (["e := y - Xw", "L(w) := e^Te"], r"\nabla L(w) = -2X^Te", r"\nabla L(w) = 0"),
+        (["K := B^T"], r"\nabla_K tr(KA) = A^T", r"\nabla_K tr(KA) = A"),
+        ([r"e_i := \sum_j A_{ij} x_j"], r"\sum_j e_j^2 = \|Ax\|^2", r"\sum_j e_j = tr(A) \sum_j x_j"),
+        (["t > 0"], "a^t a = a^{t + 1}", "a^t = a"),
+        ([r"\Sigma(u) := Var(u)"], r"\Sigma(2u) = 4 Var(u)", r"\Sigma(2u) = 2 Var(u)"),
+        ([r"E \in \mathbb{R}^{n \times n}"], "E(x + y) = Ex + Ey", "E(x) = x"),
+        ([r"\mathbf{a} \in \mathbb{R}^n"], r"\|a \mathbf{a}\|^2 = a^2 \sum_i a_i^2", r"\|\mathbf{a}\| = |a|"),
+    ],
+)
+def test_a_step_is_refuted_only_if_every_reading_fails(more, true, false):
+    assert verdict(true, GIVEN + more) in ("proved", "tested")
+    assert verdict(false, GIVEN + more) == "refuted"
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "tr(AB)^{-1} = tr((AB)^{-1})",
+        "E[r - a]^2 = E[(r - a)^2]",
+        "E(r) s = E[rs]",
+        r"\sum_i x_i + a = \sum_i (x_i + a)",
+        r"\|x - x'\|^2 = 0",
+        "x_{k+1} - x_k = A x_k",
+        "x_1^T x_2 = x_2 x_1^T",
+        "Var(Xw) = 0",
+        "E y = y",
+        "[A, B] = AB - BA",
+        r"\pi A = \pi",
+        "d(AB) = dA B + A dB",
+        "x(a) = Ax(b)^T",
+    ],
+)
+def test_what_may_be_meant_otherwise_gets_no_verdict(claim):
+    assert verdict(claim, GIVEN) == "unchecked"
+
+
+@pytest.mark.parametrize(
+    ("claim", "shapes"),
+    [
+        ("(AB)^T = B^T A^T", {"A": "n×m", "B": "m×p"}),
+        ("A(B + C) = AB + AC", {"A": "n×m", "B": "m×p", "C": "m×p"}),
+        (r"\|y\|^2 = y^T y", {"y": "n×1"}),
+        (r"(X^TX + cI)^{-1}X^T = X^T(XX^T + cI)^{-1}", {"X": "n×m", "c": "1×1"}),
+        (r"\nabla_x x^TAx = (A + A^T)x", {"x": "n×1", "A": "n×n"}),
+        (r"\sum_i e_i^2 = e^T e", {"e": "n×1"}),
+        (r"(A \otimes B)(C \otimes D) = AC \otimes BD", {"A": "n×m", "B": "p×q", "C": "m×r", "D": "q×s"}),
+        (r"2 f(x)^T = (f(x) + f(x))^T", {"f(x)": "n×m"}),
+    ],
+)
+def test_undeclared_symbols_take_their_most_general_shapes(claim, shapes):
+    assert read_readings(claim, [])[0].inferred == shapes
+    assert verdict(claim, []) == "proved"
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "AB = BA",
+        "ab = ba",
+        "x^T y = y^T x",
+        "f(a + b) = fa + fb",
+        "F(a + b) = F(a) + F(b)",
+        "F(2a) = 2F(a)",
+        "AB + 1 = BA + 1",
+        r"\exp(A + B) = \exp(A)\exp(B)",
+        r"\|A\|^2 = \|A\|_F^2",
+        "tr(A) = A",
+        r"\det(AB) = \det(BA)",
+        r"tr(cI + XX^T) = tr(cI + X^TX)",
+        r"(u \cdot v) w = u (v \cdot w)",
+        r"f \circ g = g \circ f",
+        r"\sum_i A_i B_i = \sum_i B_i A_i",
+        r"\sum_{i=1}^n x_i = n x_i",
+        "E[x] = x",
+        r"\frac{\partial L}{\partial w} = 0",
+        r"\nabla_x (x^T g(x)) = g(x)",
+        r"\gamma^t \gamma_t = \gamma^T \gamma_t",
+    ],
+)
+def test_a_false_step_about_undeclared_symbols_neither_passes_nor_alarms(claim):
+    assert verdict(claim, []) == "unchecked"
+
+
+def test_a_definition_with_undeclared_symbols_takes_its_shapes_from_the_step():
+    assert verdict("(I - P)^2 = I - P", ["P := X (X^T X)^{-1} X^T"]) == "proved"
+    assert verdict("(I - P)^2 = P", ["P := X (X^T X)^{-1} X^T"]) == "unchecked"
+    assert verdict("L(a) - L(b) = a - b", ["L(x) := x + f(x)"]) == "unchecked"

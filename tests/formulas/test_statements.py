@@ -1,0 +1,207 @@
+"""Statements, re-binding, and what a scope tells about a side."""
+
+import pytest
+
+from derive import language as L
+from derive.language.printing import text
+from derive.reader.formula import (
+    FormulaError,
+    Link,
+    Origin,
+    ShapeClash,
+    Target,
+    Unreadable,
+    read_claim,
+    read_readings,
+    read_scope,
+    read_term,
+)
+from derive.reader.tokens import tokenize
+
+SHAPES = [r"A, B \in \mathbb{R}^{n \times n}", r"X \in \mathbb{R}^{n \times d}", r"x, z \in \mathbb{R}^n"]
+
+
+def read(scope, lhs, rhs):
+    return scope.read(Link(tokenize(lhs), "=", tokenize(rhs)))[0]
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("c > 0", "c > 0"),
+        (r"a, c \neq 0", "a ≠ 0; c ≠ 0"),
+        (r"0 < c \leq 1", "0 < c; c ≤ 1"),
+        (r"n \geq d + 2", "n ≥ d + 2"),
+        (r"c \in (0, 1)", "c > 0; c < 1"),
+        (r"c \in \mathbb{R}_+", "c ≥ 0"),
+        (r"S \in \mathbb{S}^n_{++}", "S ≻ 0"),
+        ("A, B are positive definite", "A is positive definite; B is positive definite"),
+        ("A and B are symmetric.", "A is symmetric; B is symmetric"),
+        ("$A$ is a symmetric, non-singular matrix", "A is symmetric; A is invertible"),
+        (r"X^\top X \text{ is invertible}", "XᵀX is invertible"),
+        ("A is skew-symmetric", "Aᵀ = −A"),
+        ("X has full column rank", "rank(X) = d"),
+        (r"\operatorname{rank}(X) = r", "rank(X) = r"),
+        (r"A \succeq B", "A ⪰ B"),
+        (r"X^\top X = I", "XᵀX = I_d"),
+        ("A^{-1} := B", "A⁻¹ = B"),
+        ("x is random", "x is random"),
+        (r"\mathbb{E}[x_i^2] = 1 \quad \forall i", "x is random; E[xᵢ²] = 1"),
+        (r"x \sim \mathcal{N}(0, A)", "x is random; x ~ N(0, A)"),
+        (r"x_i \overset{\text{iid}}{\sim} N(0, 2)", "x is random; x ~ N(0, 2Iₙ)"),
+        ("entries of x are i.i.d.", "x is random; entries of x are i.i.d."),
+        ("entries of x are uncorrelated", "x is random; Var[x] is diagonal"),
+        ("x, z are independent", "x is random; z is random; x, z are independent"),
+        ("x is independent of z", "x is random; z is random; x, z are independent"),
+        ("x, z are uncorrelated", "x is random; z is random; Cov(x, z) = 0"),
+        (r"rows of X are i.i.d. \mathcal{N}(0, I)", "X is random; rows of X are i.i.d. N(0, I_d)"),
+    ],
+)
+def test_a_statement(statement, expected):
+    stated = read_scope([*SHAPES, statement]).statements
+    assert "; ".join(text(each.statement) for each in stated) == expected
+    assert {each.origin.text for each in stated} == {statement}
+
+
+@pytest.mark.parametrize(
+    ("statement", "error"),
+    [
+        ("A is Hermitian", Unreadable),
+        ("A is not symmetric", Unreadable),
+        ("x is independent", Unreadable),
+        ("X has full rank", Unreadable),
+        (r"A \in \mathbb{C}^{n \times n}", Unreadable),
+        (r"x \sim \mathrm{Unif}(0, 1)", Unreadable),
+        ("A > 0", Unreadable),
+        ("a > 0, b > 0", Unreadable),
+        ("s := x_i", Unreadable),
+        ("A", Unreadable),
+        ("", Unreadable),
+        ("X is symmetric", ShapeClash),
+        ("A := X", ShapeClash),
+        (r"x \sim \mathcal{N}(0, X)", ShapeClash),
+    ],
+)
+def test_a_refused_statement(statement, error):
+    with pytest.raises(error):
+        read_scope([*SHAPES, statement])
+
+
+def test_a_second_shape_re_binds_and_earlier_statements_keep_the_old_symbol():
+    claim = read_claim("A = C", [*SHAPES, "A is symmetric", "C := A", SHAPES[0]])
+    old, new = claim.given[0].of, claim.statement.lhs
+    assert claim.statement.rhs.body is old is not new
+
+
+def test_a_first_definition_reaches_earlier_statements_and_a_second_does_not():
+    given = [*SHAPES, "A is symmetric", "A := X X^T"]
+    first = read_claim("A = B", given)
+    assert first.given[0].of is first.statement.lhs
+    second = read_claim("A = B", [*given, "A := 2A"])
+    assert second.given[0].of is first.statement.lhs is second.statement.lhs.body.factors[1]
+
+
+def test_a_definition_from_itself_re_binds():
+    term = read_term("x", [*SHAPES, "y := Ax", "x := By"])
+    assert [text(symbol) for symbol in L.free_symbols(term)] == ["B", "A", "x"]
+
+
+def test_a_declaration_may_follow_the_statement_that_needs_it():
+    reading = read_readings("y = z", ["y := Ax", "A is symmetric", *SHAPES])[0]
+    assert (reading.doubts, len(reading.claim.given)) == ((), 1)
+
+
+def test_a_declared_shape_gives_a_definition_its_size():
+    assert text(read_term("A", [*SHAPES, "A := 2I"]).body) == "2Iₙ"
+    assert text(read_term("A c", [*SHAPES, "c := 0"]).factors[0]) == "A"
+    assert read_claim("A c = x", [*SHAPES, "c := 0"]).statement.lhs.shape.is_column
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "shape"),
+    [
+        ([], ["n = d"], "d×d"),
+        (["n = d"], [], "d×d"),
+        (["n = 3"], ["d := n"], "3×3"),
+        ([], ["2d = n"], "2d×d"),
+    ],
+)
+def test_an_equation_between_dimensions_makes_shapes_fit(before, after, shape):
+    assert str(read_term("X", [*before, *SHAPES, *after]).shape) == shape
+
+
+def test_a_scalar_is_not_the_dimension_that_it_re_binds():
+    reading = read_readings(r"d = \operatorname{tr}(I_d)", [*SHAPES, r"d \in \mathbb{R}"])[0]
+    assert isinstance(reading.claim.statement.lhs, L.Symbol) and reading.doubts
+
+
+def test_a_model_stated_as_an_equation_defines_its_left_side():
+    assert isinstance(read_term("z", [*SHAPES, "x is random", "z = Ax"]), L.Defined)
+    assert isinstance(read_term("z", [*SHAPES, "z = Ax"]), L.Symbol)
+
+
+def test_twins_are_one_symbol_unless_both_are_declared():
+    assert read_term(r"\mathbf{x}", SHAPES) is read_term("x", SHAPES)
+    both = [*SHAPES, r"\bm{x} \in \mathbb{R}^n"]
+    assert read_term(r"\mathbf{x}", both) is not read_term("x", both)
+
+
+def test_a_refused_statement_casts_doubt_on_its_symbols_and_on_those_tied_to_them():
+    scope = read_scope([*SHAPES, "C := 2A", "Ax = z"])
+    doubted = scope.doubt(tokenize("A is nilpotent"), Origin("A is nilpotent", None))
+    assert [bool(read(doubted, side, side).doubts) for side in "ACzBX"] == [True, True, True, False, False]
+    assert not read(scope, "A", "A").doubts
+    assert not read(doubted.state(tokenize(SHAPES[0]), Origin("", None)), "A", "A").doubts
+    assert not read(doubted, "E[A]", "A").provable
+
+
+def test_a_law_that_is_not_read_still_makes_its_subject_random():
+    scope = read_scope(SHAPES).doubt(tokenize(r"x \sim t_3"), Origin("", None))
+    reading = read(scope, "E[x]", "x")
+    assert [text(symbol) for symbol in reading.claim.random] == ["x"] and reading.doubts
+
+
+def test_a_refused_definition_changes_nothing():
+    scope = read_scope([*SHAPES, "C := 2A"])
+    with pytest.raises(FormulaError):
+        scope.define(tokenize("C"), tokenize(r"\arg\min A"), Origin("", None))
+    assert [text(each.body) for each in scope.definitions] == ["2A"]
+
+
+SCOPE = read_scope([*SHAPES, "C := 2A", "f(x) := x^T x", "B = A^2"])
+
+
+@pytest.mark.parametrize(
+    ("side", "target"),
+    [
+        ("A", Target("A", is_function=False, declared=True, fixed=False)),
+        (r"\mathbf{C}", Target("C", is_function=False, declared=True, fixed=True)),
+        ("B", Target("B", is_function=False, declared=True, fixed=True)),
+        (
+            r"\hat\beta_{\text{OLS}}",
+            Target(r"\hat{\beta}_{OLS}", is_function=False, declared=False, fixed=False),
+        ),
+        ("f(z)", Target("f", is_function=True, declared=True, fixed=True)),
+        (r"RSS(\gamma)", Target(r"\mathrm{RSS}", is_function=True, declared=False, fixed=False)),
+        *((side, None) for side in ("AB", "PQ", "A^2", "A(x)", "x_i", "I", "E(x)", "g(x + z)", "(")),
+    ],
+)
+def test_what_a_side_could_define(side, target):
+    assert SCOPE.target(tokenize(side)) == target
+
+
+def test_the_names_in_a_side_are_found_even_if_it_is_not_read():
+    assert SCOPE.mentions(tokenize(r"\int (\hat{\mathbf{y}} - \operatorname{tr} A_t")) == (r"\hat{y}", "A_t")
+
+
+@pytest.mark.parametrize(
+    ("side", "unknown"),
+    [(r"\nabla_x f", "x"), (r"\frac{d f(\hat{x})}{dx}", r"\hat{x}"), (r"\nabla g(w)", "w"), ("f(x)", None)],
+)
+def test_the_unknown_of_a_derivative(side, unknown):
+    assert SCOPE.derivative_variable(tokenize(side)) == unknown
+
+
+def test_a_zero_in_any_font():
+    sides = ("0", r"\mathbf{0}_{n}^\top", "0.5", "0 + x")
+    assert [SCOPE.is_zero(tokenize(side)) for side in sides] == [True, True, False, False]
