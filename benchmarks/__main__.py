@@ -10,7 +10,7 @@ from contextlib import chdir
 from pathlib import Path
 
 from benchmarks import product
-from benchmarks.measuring import imports
+from benchmarks.measuring import VERIFY, imports, process
 
 SECTIONS = ("lectures", "length", "python", "claims", "alternatives")
 NEED_CASES = ("claims", "alternatives")
@@ -35,6 +35,7 @@ def main() -> None:
     if sys.platform == "linux":
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+        _compile_into(Path(scratch, "bytecode"))
         print(
             f"Python {platform.python_version()} on {platform.machine()}; the imports take {imports():.2f} s."
         )
@@ -46,6 +47,15 @@ def main() -> None:
             else:
                 rows = product.claims(cases) if name == "claims" else getattr(product, name)()
                 _table((name, "measured", "at most"), rows)
+
+
+def _compile_into(folder: Path) -> None:
+    """An installed package has its bytecode, which a checkout may lack."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(folder)
+    root = Path(__file__).parent.parent
+    process(sys.executable, "-m", "compileall", "-q", root / "derive", root / "verify", repeats=1)
+    process(*VERIFY, "check", "ols.unbiased", repeats=1)
 
 
 def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
