@@ -71,6 +71,7 @@ def test_the_weakest_hypothesis_is_offered_and_can_be_pasted(claim, given, hypot
         (r"u^\top u \le 0", [], "uᵀu ≥ 0"),
         # Shapes clash: one slip, then two.
         (r"\nabla_b \|Z b\|^2 = 2 Z Z b", [], "∇_b ‖Zb‖² = 2ZᵀZb"),
+        (r"\nabla_b \|Z b\|^2 = 2 Z^2 Z b", [], "∇_b ‖Zb‖² = 2ZᵀZb"),
         (r"\nabla_b (u^\top Z b) = Z^\top b", [], "∇_b (uᵀZb) = Zᵀu"),
         (r"\nabla_b \|Z b\|^2 = Z Z b", [], "∇_b ‖Zb‖² = 2ZᵀZb"),
         (r"Z^+ = Z^\top (Z Z^\top)^{-1}", ["m > k", r"\operatorname{rank}(Z) = k"], "Z⁺ = (ZᵀZ)⁻¹Zᵀ"),

@@ -34,7 +34,7 @@ def repaired(finding: Finding, step: Step, outcome: Outcome, settings: Settings)
     from verify.explain.typos import retypings
 
     premises = [premise.link for premise in outcome.premises]
-    return _offering(finding, partial(retypings, step.scope, step.link, premises, settings))
+    return _offering(finding, partial(retypings, step.scope, step.link, premises, outcome.culprit, settings))
 
 
 def answered(step: Step, settings: Settings) -> Finding:

@@ -12,14 +12,14 @@ from typing import NamedTuple
 from derive.language import Claim
 from derive.language.printing import latex, text
 from derive.reader.formula import FormulaError, Link, Reading, Scope
-from derive.reader.tokens import Token, spell, tokenize
+from derive.reader.tokens import Span, Token, spell, tokenize
 from verify.explain.monomials import flattened
 from verify.explain.repairing import MOST_REPAIRS, Repair, Workshop, checked
 from verify.explain.screening import Screen
 from verify.numeric.evidence import Settings
 
 LONGEST_STEP = 300  # tokens
-_MOST_READ = 250
+_MOST_READ = 6_000  # tokens, for single typos and again for pairs
 _MOST_FOLLOWED = 2
 _TRANSPOSE = re.compile(r"(.*?)(\^(\{?(\\top|\\intercal|T|(\\\w+ ?)?\{?T\}?)\}?)|')")
 _OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
@@ -34,11 +34,13 @@ class _Typo(NamedTuple):
     instead: Sequence[Token]
 
 
-def retypings(scope: Scope, link: Link, premises: Sequence[Link], settings: Settings) -> tuple[Repair, ...]:
+def retypings(
+    scope: Scope, link: Link, premises: Sequence[Link], clash: Span | None, settings: Settings
+) -> tuple[Repair, ...]:
     """If no retyping is true, the first that have a meaning are repaired in their turn."""
     found: dict[Claim, Repair] = {}
     false: list[Claim] = []
-    for group in _meanings(scope, link, premises):
+    for group in _meanings(scope, link, premises, clash):
         for claim in group:
             if any(Screen(claim).failures()):
                 false.append(claim)
@@ -58,15 +60,17 @@ def retypings(scope: Scope, link: Link, premises: Sequence[Link], settings: Sett
     return tuple(found.values())[:MOST_REPAIRS]
 
 
-def _meanings(scope: Scope, link: Link, premises: Sequence[Link]) -> Iterator[Iterator[Claim]]:
-    """The claims that one typo would explain, and then those of two."""
+def _meanings(
+    scope: Scope, link: Link, premises: Sequence[Link], clash: Span | None
+) -> Iterator[Iterator[Claim]]:
+    """The claims that one typo would explain, and then those of two. Typos at the clash go first."""
     tokens = [*link.lhs, Token(link.sign, link.lhs[-1].span), *link.rhs]
     if len(tokens) > LONGEST_STEP:
         return
     sign, seen = tokens[len(link.lhs)], set()
 
-    def read(choices: Iterator[Sequence[_Typo]]) -> Iterator[Claim]:
-        for typos in islice(choices, _MOST_READ):
+    def read(choices: Sequence[Sequence[_Typo]]) -> Iterator[Claim]:
+        for typos in islice(choices, _MOST_READ // len(tokens)):
             edited = list(tokens)
             for start, end, instead in sorted(typos, key=lambda typo: -typo.start):
                 edited[start:end] = instead
@@ -82,12 +86,21 @@ def _meanings(scope: Scope, link: Link, premises: Sequence[Link]) -> Iterator[It
     signs = [_Typo(k, k + 1, tokenize(s)) for k, t in enumerate(tokens) if t.text == r"\cdot" for s in "+-"]
     swaps = list(_swaps(tokens, operands))
     spares = (_Typo(start, end, ()) for start, _, end in operands)
-    singles = [*reversed(turns), *signs, *swaps, *spares, *_letters(tokens, operands, scope)]
-    yield read([typo] for typo in singles)
-    pairs = (
-        pair for pair in chain(combinations([*signs, *turns], 2), combinations(swaps, 2)) if _are_apart(*pair)
+    powers = (
+        _Typo(k, end, tokenize(r"^\top "))
+        for _, k, end in operands
+        if spell(tokens[k:end]).strip("^{} ").isdigit()
     )
-    yield read(pairs)
+    singles = [*reversed(turns), *powers, *signs, *swaps, *spares, *_letters(tokens, operands, scope)]
+
+    def distance(typos: Sequence[_Typo]) -> int:
+        """How many of them are away from the clash."""
+        spans = ([token.span for token in tokens[max(start - 1, 0) : end]] for start, end, _ in typos)
+        return sum(not any(clash and clash.start <= s.start < clash.end for s in near) for near in spans)
+
+    yield read(sorted(([typo] for typo in singles), key=distance))
+    pairs = chain(combinations([*signs, *turns], 2), combinations(swaps, 2))
+    yield read(sorted((pair for pair in pairs if _are_apart(*pair)), key=distance))
 
 
 def _claims(readings: Sequence[Reading]) -> Iterator[Claim]:
