@@ -150,6 +150,10 @@ def _meaningless(claim: Claim, evidence: Evidence) -> Judgement | None:
         if proof.is_proved and evidence.outcome == "no example":
             message = f"the statements cannot hold together: {'; '.join(map(text, stated))}"
             return Judgement(Verdict.ILL_FORMED, message, uses=stated)
+        if not proof.is_proved and evidence.outcome != "no example":
+            return Judgement(
+                Verdict.UNCHECKED, f"both sides seem to be defined {when}; state that if it is meant"
+            )
     return None
 
 

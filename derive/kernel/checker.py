@@ -25,7 +25,7 @@ from derive.language import (
     as_size,
     free_indices,
     is_whole,
-    provisos,
+    provisos_under,
     random_symbols,
     unfold,
 )
@@ -87,7 +87,9 @@ def stated_premises(given: tuple[Statement, ...]) -> dict[Premise, Statement]:
     """Each given statement and its provisos, with the statement that they come from."""
     random = random_symbols(given)
     implied = {
-        Premise(unfold(p, random), random): statement for statement in given for p in provisos(statement)
+        Premise(unfold(p, random), random): statement
+        for statement in given
+        for p in provisos_under(statement, random)
     }
     return implied | {Premise(unfold(statement, random), random): statement for statement in given}
 

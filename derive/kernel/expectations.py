@@ -32,6 +32,12 @@ def conditions(given: Iterable[Polynomial]) -> Given:
     return tuple(sorted(dict.fromkeys(part for part in given if part.random()), key=hash))
 
 
+def is_affine(value: Polynomial) -> bool:
+    """Whether each monomial has at most one random factor, and that a plain symbol."""
+    factors = ([p.kind for p in surface(Polynomial(value.shape, {m: 1})) if p.random] for m in value.terms)
+    return all(kinds in ([], ["symbol"]) for kinds in factors)
+
+
 def expectation(body: Polynomial, given: Iterable[Polynomial] = ()) -> Polynomial:
     known = conditions(given)
     return body.linear(body.shape, lambda term: _expectation(term, known, ()))
@@ -41,7 +47,8 @@ def expectation(body: Polynomial, given: Iterable[Polynomial] = ()) -> Polynomia
 def _expectation(term: Polynomial, given: Given, indices: tuple[Letter, ...]) -> Polynomial:
     """The sum over `indices` of the expectation of one monomial."""
     known = {part for value in given for part in value.letters() if value == single(part)}
-    varying = [part for part in surface(term) if not part.random <= known]
+    means = [part for part in surface(term) if part.kind == "E" and set(part.arguments[1:]) <= set(given)]
+    varying = [part for part in surface(term) if not part.random <= known and part not in means]
     taken = [*indices, *term.leaves(), *(leaf for value in given for leaf in value.leaves())]
     inside, new = exposed(term, varying, taken)
     if new:

@@ -28,6 +28,7 @@ from derive.kernel.polynomials import (
 from derive.kernel.selectors import fresh_indices, fresh_units, is_small, is_unit, ones, stack, units
 
 MAX_UNROLLED = 300
+MAX_TIES = 2
 
 
 def summed(body: Polynomial, indices: Sequence[Letter]) -> Polynomial:
@@ -109,20 +110,20 @@ def _bound(term: Polynomial, indices: list[Letter]) -> Polynomial:
 def _named(body: Polynomial, indices: list[Letter]) -> tuple[Polynomial, tuple[Letter, ...]]:
     """Rename the indices in an order read off the body, so that sums that differ only in names are equal."""
     free = body.leaves().difference(indices)
-    names: dict[Letter, Letter] = {}
+    anonymous = {i: fresh_indices([i.shape.rows], free, "?")[0] for i in indices}
 
-    def looks(candidate: Letter) -> int:
-        anonymous = {i: fresh_indices([i.shape.rows], free, "?")[0] for i in indices}
-        renaming = {**anonymous, **names, candidate: name_for(candidate)}
-        return hash(substituted(body, {old: single(new) for old, new in renaming.items()}))
+    def renamed(order: tuple[Letter, ...]) -> tuple[Polynomial, tuple[Letter, ...]]:
+        names = fresh_indices((i.shape.rows for i in order), free, "@")
+        renaming = anonymous | dict(zip(order, names, strict=True))
+        return substituted(body, {old: single(new) for old, new in renaming.items()}), names
 
-    def name_for(i: Letter) -> Letter:
-        return fresh_indices([i.shape.rows], [*free, *names.values()], "@")[0]
-
-    while rest := [i for i in indices if i not in names]:
-        chosen = min(rest, key=looks) if len(rest) > 1 else rest[0]
-        names[chosen] = name_for(chosen)
-    return substituted(body, {old: single(new) for old, new in names.items()}), tuple(names.values())
+    orders: list[tuple[Letter, ...]] = [()]
+    for _ in indices:
+        looks = {
+            (*order, i): hash(renamed((*order, i))) for order in orders for i in indices if i not in order
+        }
+        orders = [order for order, look in looks.items() if look == min(looks.values())][:MAX_TIES]
+    return renamed(orders[0])
 
 
 def _sum_letter(body: Polynomial, indices: tuple[Letter, ...], symmetric: bool) -> Polynomial:

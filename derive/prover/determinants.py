@@ -8,12 +8,14 @@ from typing import cast
 
 from derive.kernel import sums
 from derive.kernel.functions import content, determinant, pseudo_inverse
-from derive.kernel.polynomials import Letter, Polynomial, eye, product, single, spelt
+from derive.kernel.polynomials import Letter, Polynomial, eye, product, single
 from derive.kernel.rules.determinants import MAX_EXPANDED
 from derive.kernel.selectors import fresh_units, injection
-from derive.language import SCALAR, Shape, Size
+from derive.language import SCALAR, Size
 from derive.prover import signs
-from derive.prover.inverses import invertibility, is_invertible, kronecker_factors
+from derive.prover.candidates import kronecker_factors
+from derive.prover.forms import is_letter, left_factors
+from derive.prover.inverses import invertibility, is_invertible
 from derive.prover.lemmas import Lemma, infer
 from derive.prover.search import Search
 
@@ -28,7 +30,7 @@ def factored(search: Search, det: Letter) -> Iterator[Lemma]:
     elif (matrix.shape.rows.literal or MAX_EXPANDED + 1) <= MAX_EXPANDED:
         yield infer("det_expanded", matrix)
     for side in (rest, rest.T):
-        for left, right in _left_factors(side):
+        for left, right in left_factors(side):
             if left.shape.is_square and right != eye(right.shape.rows):
                 yield infer("det_product", left, right)
                 return
@@ -37,20 +39,9 @@ def factored(search: Search, det: Letter) -> Iterator[Lemma]:
             yield infer("det_kronecker", left, right)
 
 
-def _left_factors(matrix: Polynomial) -> Iterator[tuple[Polynomial, Polynomial]]:
-    """Each way to write the matrix as a word times a polynomial."""
-    words = [word for _, word in matrix.terms]
-    for length in range(1, min(map(len, words), default=0) + 1):
-        start = words[0][:length]
-        if any(word[:length] != start for word in words):
-            return
-        shape = Shape(start[-1].shape.cols, matrix.shape.cols)
-        yield spelt(start), Polynomial(shape, {(a, w[length:]): c for (a, w), c in matrix.terms.items()})
-
-
 def of_inverses(search: Search, det: Letter) -> Iterator[Lemma | None]:
     """det A · det A⁻¹ = 1, where both are in sight."""
-    if [part.kind for part in det.arguments[0].letters()] == ["pinv"]:
+    if is_letter(det.arguments[0], "pinv"):
         yield from _reciprocal(search, det.arguments[0])
 
 
@@ -120,7 +111,7 @@ def updated(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
             continue
         scalar = Polynomial(SCALAR, {m: c for m, c in matrix.terms.items() if not m[1]})
         for side in (matrix, matrix.T) if scalar else ():
-            yield from (_swapped(scalar, *pair) for pair in _left_factors(side - scalar * identity))
+            yield from (_swapped(scalar, *pair) for pair in left_factors(side - scalar * identity))
         for monomial, c in matrix.terms.items() if ((), ()) not in matrix.terms else ():
             pivot = Polynomial(matrix.shape, {monomial: c})
             letters = [single(part) for part in pivot.letters()]

@@ -12,6 +12,7 @@ from derive.kernel.polynomials import (
     Letter,
     Polynomial,
     Word,
+    constant,
     eye,
     flipped,
     junctions,
@@ -20,26 +21,33 @@ from derive.kernel.polynomials import (
     surface,
 )
 from derive.kernel.selectors import fresh_units, injection, ones, units
-from derive.kernel.sums import opened, summed
+from derive.kernel.sums import flattened, opened, summed
 from derive.language import ONE, Size
-from derive.prover import signs
+from derive.prover import projections, signs
+from derive.prover.forms import sides
 from derive.prover.inverses import is_invertible
 from derive.prover.lemmas import Lemma, infer
-from derive.prover.search import Search
+from derive.prover.search import PAIRS_BY_EFFORT, Search
 from derive.prover.traces import spellings
 
 MAX_DIFFERENCES = 300
 
 
-def projections(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+def of_projections(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     """The projections that pseudo-inverses make, and their traces, which bound ranks."""
+    if all(part.kind == "dimension" for part in goal.letters()) and not search.open_signs[1:]:
+        # Sizes are compared through the ranks of the rectangular symbols that the equations are about.
+        for part in [part for rule in search.system.rules for part in rule.word if part.kind == "symbol"]:
+            if not part.shape.is_square and search.first_time("rank", part.base):
+                search.explore(pseudo_inverse(single(part)).letters())
+                search.system.complete(PAIRS_BY_EFFORT[1])
     for inverse in search.known("pinv"):
         (matrix,) = inverse.arguments
         if matrix.shape.is_scalar or is_invertible(search, matrix):
             continue
-        for projection in signs.projections(matrix):
+        for projection in projections.made_by(matrix):
             is_new = projection not in search.signs and search.first_time("projection", projection)
-            if is_new and (lemma := signs.projection_sign(search, projection)):
+            if is_new and (lemma := projections.projection_sign(search, projection)):
                 search.signs[projection] = lemma
             if lemma := search.signs.get(projection):
                 yield from (lemma, infer("traced", lemma))
@@ -63,8 +71,8 @@ def of_statements(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
                             if is_strict
                             else infer("sandwich", lemma, factor)
                         )
-        if all(signs.sides(matrix)):
-            yield inverses_reversed(search, lemma, *signs.sides(matrix))
+        if all(sides(matrix)):
+            yield inverses_reversed(search, lemma, *sides(matrix))
     inverses = [part.arguments[0] for part in search.within(goal, "pinv") if part.shape.is_square]
     for larger, smaller in islice(permutations(inverses, 2), 12):
         if larger.shape == smaller.shape and (gap := signs.nonnegative(search, larger - smaller)):
@@ -101,6 +109,16 @@ def eigenvalues(search: Search, goal: Polynomial) -> Iterator[Lemma]:
             matrix = spelt(word[half:]) * spelt(word[:half]) if junctions(word) else spelt(word)
             if sign := signs.nonnegative(search, matrix):
                 yield infer("below_trace", sign)
+    for atom in dict.fromkeys(part for part in goal.letters() if part.shape.is_scalar):
+        # For entries aᵢ ≥ 0 this gives Σ aᵢ² ≤ (Σ aᵢ)².
+        for weight, u in _as_squared_norm(search, atom, False):
+            (position,), indices = fresh_units([u.shape.rows], u.leaves())
+            search.explore(indices)
+            is_vector = u.shape.is_column and indices and weight.value == eye(u.shape.rows)
+            if is_vector and (entry := signs.nonnegative(search, flattened(position.T * u))):
+                diagonal = infer("summed", infer("scaled", entry, signs.square(position.T)), *indices)
+                bound = infer("scaled", entry, infer("sandwich", infer("below_trace", diagonal), position))
+                yield infer("summed", bound, *indices)
 
 
 def cauchy_schwarz(search: Search, goal: Polynomial) -> Iterator[Lemma]:
@@ -131,10 +149,12 @@ def _as_squared_norm(search: Search, atom: Letter, is_mean: bool) -> Iterator[tu
         yield from ((signs.one(size), u) for u in (ones(size), eye(size)))
     elif atom.kind in ("E", "sum"):
         body, indices = opened(atom, ()) if atom.kind == "sum" else (atom.arguments[0], ())
-        half = spelt(body.monomial[0][::2])
-        if half**2 == body and len(indices) < 2:
-            u = summed(half * spelt(indices), indices)
+        factor = spelt(body.monomial[0][::2])
+        if factor**2 == body and len(indices) < 2:
+            u = summed(factor * spelt(indices), indices)
             yield signs.one(u.shape.rows), u
+        elif not indices and (weight := signs.nonnegative(search, body)):
+            yield weight, constant(1)
     elif is_mean and [part.kind for part in atom.word] == ["E"]:
         word, size = atom.word[0].arguments[0].monomial[1], atom.word[0].shape.rows
         yield signs.one(size), spelt(word[: len(word) // 2], size)
@@ -168,7 +188,7 @@ def weighted_projections(search: Search, goal: Polynomial) -> Iterator[Lemma | N
 def nested_ranges(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     """The squared difference of two projections, whose trace compares two ranks."""
     inverses = [part.arguments[0] for part in search.within(goal, "pinv") if not part.shape.is_scalar]
-    onto = [p for m in inverses[:4] if not is_invertible(search, m) for p in signs.projections(m)[2:]]
+    onto = [p for m in inverses[:4] if not is_invertible(search, m) for p in projections.made_by(m)[2:]]
     for first, second in combinations(onto, 2):
         if first.shape == second.shape:
             lemma = signs.square(first - second)
@@ -218,7 +238,8 @@ def tangents(search: Search, goal: Polynomial) -> Iterator[Lemma]:
                 products.append((single(word[0]), (spelt(atoms) * spelt(word[1:])).scaled(c)))
     for point in points:
         if sign := signs.positive(search, point, 1):
-            yield infer("log_tangent", sign)
+            tangent = infer("log_tangent", sign)
+            yield from [tangent, infer("expected", tangent, ())] if point.random() else [tangent]
     for left, right in products:
         # AB has the eigenvalues of √A B √A.
         outer, inner = signs.positive(search, left), signs.positive(search, right)
@@ -234,7 +255,9 @@ def tangents(search: Search, goal: Polynomial) -> Iterator[Lemma]:
 
 def differences(search: Search, goal: Polynomial, longest: int) -> Iterator[Lemma]:
     """(au + bv)ᵀW(au + bv) for short words u and v in the goal's letters, and each weight W in sight."""
-    parts = list(dict.fromkeys(side for part in surface(goal) for side in (part, part.T) if not part.meets))
+    stated = (part for rule in search.system.rules for part in rule.word if part.kind == "symbol")
+    letters = [*surface(goal), *(stated if longest > 1 else ())]
+    parts = list(dict.fromkeys(side for part in letters for side in (part, part.T)))
     words: list[Word] = [(), *((part,) for part in parts)]
     if longest > 1:
         words += [(a, b) for a in parts for b in parts if a.shape.cols == b.shape.rows != ONE]
@@ -248,7 +271,12 @@ def differences(search: Search, goal: Polynomial, longest: int) -> Iterator[Lemm
         factors = [form for form in forms if form and form.shape.rows == size]
         pairs = (pair for pair in combinations(factors, 2) if pair[0].shape == pair[1].shape)
         mixed = (u.scaled(a) + v.scaled(b) for u, v in pairs for a, b in multiples)
-        return (infer("sandwich", weight, factor) for factor in chain(factors, mixed))
+        plain = (
+            signs.sandwiched(search, weight, w, strictly=True)
+            for w in words
+            if spelt(w, size).shape.rows == size
+        )
+        return chain(plain, (infer("sandwich", weight, factor) for factor in mixed))
 
     for lemma in islice(chain.from_iterable(map(squares, weights)), MAX_DIFFERENCES):
         lemma = infer("traced", lemma) if goal.shape.is_scalar else lemma

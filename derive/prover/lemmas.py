@@ -88,6 +88,11 @@ def premised(premise: Premise) -> list[Lemma]:
     return [Lemma("premise", (premise, which), fact) for which, fact in enumerate(meaning(*premise))]
 
 
+def nothing(shape: Shape) -> Lemma:
+    """The lemma that 0 = 0."""
+    return infer("combination", *shape)
+
+
 def combined(shape: Shape, equations: Iterable[Lemma]) -> Lemma:
     parts = [lemma for lemma in equations if lemma.value]
     if len(parts) == 1:

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
+from derive.kernel import Rejected
+from derive.kernel.expectations import expectation, is_affine
 from derive.kernel.facts import IndependentEntries, IndependentSymbols, Normal
+from derive.kernel.functions import pseudo_inverse
 from derive.kernel.polynomials import (
     Letter,
     Polynomial,
@@ -19,10 +23,12 @@ from derive.kernel.polynomials import (
 from derive.kernel.sums import opened
 from derive.language import ONE
 from derive.prover import signs
+from derive.prover.forms import is_letter, without
 from derive.prover.lemmas import Lemma, infer
-from derive.prover.rewriting import without
 from derive.prover.search import Search
 from derive.prover.traces import spellings
+
+MAX_TOWER_HEIGHT = 4
 
 
 def rewritten_inside(search: Search, moment: Letter) -> Iterator[Lemma]:
@@ -37,6 +43,9 @@ def by_law(search: Search, moment: Letter) -> Iterator[Lemma | None]:
         match lemma.knowledge:
             case Normal(symbol) if factors == {symbol}:
                 yield infer("isserlis", lemma, core)
+            case Normal(symbol) if core.random() == {symbol} and is_letter(core, "exp"):
+                (exponent,) = core.monomial[0][0].arguments
+                yield infer("normal_exponential", lemma, exponent) if is_affine(exponent) else None
             case IndependentEntries(symbol) if factors == {symbol}:
                 yield infer("iid_moment", lemma, core)
 
@@ -97,11 +106,9 @@ def by_independence(search: Search, moment: Letter) -> Iterator[Lemma]:
 def by_conditioning(search: Search, moment: Letter) -> Iterator[Lemma]:
     """Condition on whatever another moment in sight is conditioned on."""
     core, *given = moment.arguments
-    for more in search.conditions:
-        if not set(more) <= set(given) and search.first_time("tower", moment, more):
-            is_averaged = any(part.kind == "E" and part.random for part in surface(core))
-            if not is_averaged:
-                yield infer("tower", core, tuple(given), more)
+    for more in search.conditions if moment.height <= MAX_TOWER_HEIGHT else ():
+        if not set(more) <= set(given):
+            yield infer("tower", core, tuple(given), more)
 
 
 def through_traces(search: Search, moment: Letter) -> Iterator[Lemma]:
@@ -133,6 +140,40 @@ def through_sums(search: Search, sum_letter: Letter) -> Iterator[Lemma]:
             if all(index not in part.leaves() for part in given):
                 lemma = infer("expected_sum", core, tuple(given), index).times(rest)
                 yield infer("summed", lemma, *(other for other in indices if other is not index))
+
+
+def by_regression(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+    """Given a normal g, a normal vector is its regression Kg plus a residual that is independent of g."""
+    laws = [lemma for lemma in search.laws if isinstance(lemma.knowledge, Normal | IndependentSymbols)]
+    for moment in search.within(goal, "E") if laws else ():
+        core, *given = moment.arguments
+        atoms, word = core.monomial
+        factors = [*map(single, atoms + word[:1]), *(single(part.T) for part in word[1:]), constant(1)][:3]
+        if core.shape.rows == ONE:
+            factors = [factor.T if factor.shape.rows == ONE else factor for factor in factors]
+        s, t = factors[:2]
+        if len(given) != 1 or not all(part.shape.is_column for part in (s, t, *given)):
+            continue
+        (known,) = given
+        (gain, left), (other_gain, right) = (_regressed(search, part, known) for part in (s, t))
+        if left and right:
+            with suppress(Rejected):
+                lemma = infer("uncorrelated_normals", known, left, right, *laws)
+                lemma += infer("taken_out", known, t.T, (known,)).times(gain)
+                yield lemma + infer("taken_out", known, left[0].T, (known,)).times(other_gain).T
+
+
+def _regressed(
+    search: Search, vector: Polynomial, known: Polynomial
+) -> tuple[Polynomial, tuple[Polynomial, Lemma] | None]:
+    def covariance(part: Polynomial) -> Polynomial:
+        return expectation((part - expectation(part)) * known.T)
+
+    cross, own = (search.settled(covariance(part), widely=True)[0] for part in (vector, known))
+    gain = cross * pseudo_inverse(own)
+    residual = vector - gain * known
+    uncorrelated = search.vanishes(covariance(residual))
+    return gain, (residual, uncorrelated) if uncorrelated else None
 
 
 def what_is_known(search: Search, goal: Polynomial) -> Iterator[Lemma]:

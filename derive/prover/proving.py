@@ -11,13 +11,13 @@ from derive.kernel.checker import Premise, goal, provided_premises, stated_premi
 from derive.kernel.facts import Fact
 from derive.kernel.polynomials import Polynomial, constant
 from derive.language import Claim, Relation, ShapeError, TooLarge, Unsupported, free_symbols
-from derive.prover import inequalities, signs
+from derive.prover import cone, inequalities, signs
 from derive.prover.budget import Budget, Exhausted
 from derive.prover.entries import gathered
 from derive.prover.inverses import shown_invertible
-from derive.prover.lemmas import Lemma, infer, premised
+from derive.prover.lemmas import Lemma, infer, nothing, premised
 from derive.prover.moments import regular_designs
-from derive.prover.search import PAIRS_BY_EFFORT, Search
+from derive.prover.search import MOST_EFFORT, PAIRS_BY_EFFORT, Search
 from derive.prover.tactics import TACTICS
 from derive.prover.written import note_squares
 
@@ -34,7 +34,7 @@ def prove(claim: Claim, work: int = WORK) -> Inference:
     try:
         wanted = goal(claim)
         if wanted.sign == "=" and not wanted.value:
-            return infer("combination", *wanted.value.shape).certificate()
+            return nothing(wanted.value.shape).certificate()
         search = search_for(claim, work)
         lemma = _shown(search, claim, wanted)
     except Exhausted:
@@ -52,35 +52,41 @@ def search_for(claim: Claim, work: int = WORK) -> Search:
     """A search that knows the statements that bear on the claim, and its provisos."""
     premises = [*stated_premises(claim.given), *provided_premises(claim)]
     search = _knowing(_bearing_on(claim, premises)).fork(work)
-    search.note_conditions(goal(claim).value)
-    if (
-        not isinstance(claim.statement, Relation)
-        or claim.statement.sign != "="
-        or search.within(goal(claim).value, "root")
-    ):
+    value = goal(claim).value
+    search.note_conditions(value)
+    is_identity = isinstance(claim.statement, Relation) and claim.statement.sign == "="
+    if not is_identity or search.within(value, "root"):
         with search.budget.side_trip(work // 8):
             note_squares(search, claim.unfold(claim.statement), claim.random)
     return search
 
 
 def _shown(search: Search, claim: Claim, wanted: Fact) -> Lemma | None:
-    value = wanted.value
     if wanted.sign == "=":
-        lemma = search.vanishes(value) or shown_invertible(search, value)
-        if not lemma and claim.hints:
-            with search.budget.side_trip(search.budget.left // 4):
-                lemma = search.vanishes(value, 2)
-            if not lemma:
-                _use_hints(search, claim)
-        return lemma or search.vanishes(value, 3)
-    if value == constant(-1):
+        return _equation(search, claim, wanted.value)
+    if wanted.value == constant(-1):
         return _absurdity(search)
-    strictly = wanted.sign == ">"
-    for effort in range(4):
-        with search.budget.side_trip(search.budget.left // (1 if effort == 3 else 2)):
+    return _inequality(search, claim, wanted.value, strictly=wanted.sign == ">")
+
+
+def _equation(search: Search, claim: Claim, value: Polynomial) -> Lemma | None:
+    if lemma := search.vanishes(value) or shown_invertible(search, value):
+        return lemma
+    if claim.hints:
+        with search.budget.side_trip(search.budget.left // 4):
+            if lemma := search.vanishes(value, 2):
+                return lemma
+        _use_hints(search, claim)
+    return search.vanishes(value, MOST_EFFORT)
+
+
+def _inequality(search: Search, claim: Claim, value: Polynomial, *, strictly: bool) -> Lemma | None:
+    for effort in range(MOST_EFFORT + 1):
+        with search.budget.side_trip(search.budget.left // (1 if effort == MOST_EFFORT else 2)):
             if effort == 2:
                 _use_hints(search, claim)
             if effort >= 2:
+                # Squares are compared in normal form, which needs the equations completed.
                 with search.budget.side_trip(search.budget.left // 4):
                     search.system.complete(PAIRS_BY_EFFORT[effort - 1])
                 search.settled(value, widely=True)
@@ -107,18 +113,21 @@ def _absurdity(search: Search) -> Lemma | None:
     for effort in (1, 2):
         if lemma := search.vanishes(minus_one, effort):
             return infer("added", lemma)
+        for rule in list(search.system.rules):
+            search.learn(infer("traced", rule.lemma) if rule.lemma.value.shape.is_square else None)
+        search.system.complete(PAIRS_BY_EFFORT[1])
         scalars = [rule.lemma for rule in search.system.rules if not rule.word]
         known = [
             *search.orders,
-            *inequalities.projections(search, minus_one),
+            *inequalities.of_projections(search, minus_one),
             *inequalities.variances(search, minus_one),
         ]
         extra = [infer("traced", lemma) for lemma in known]
         leads = (Polynomial(minus_one.shape, {m: 1}) for lemma in scalars for m in lemma.value.terms)
         extra += filter(None, (signs.nonnegative(search, lead, strictly=True) for lead in leads))
-        if lemma := signs.combination(search, minus_one, False, 1, extra):
+        if lemma := cone.combination(search, minus_one, False, 1, extra):
             return lemma
-        impossible = signs.combination(search, constant(0), True, 1, extra)
+        impossible = cone.combination(search, constant(0), True, 1, extra)
         if impossible and impossible.is_strict:
             return infer("added", infer("invertible", impossible))
     return None

@@ -24,6 +24,7 @@ from derive.kernel.polynomials import (
 )
 from derive.language import Shape
 from derive.prover.budget import Budget
+from derive.prover.forms import occurrences, without
 from derive.prover.lemmas import ONE, Lemma, infer
 from derive.prover.ordering import leading, rank, weight, word_weight
 
@@ -193,22 +194,6 @@ class System:
                         heappush(self._pairs, (size, self._pairs_made, first, second, offset))
                 if other is rule:
                     break
-
-
-def without(atoms: Word, taken: Word) -> Word | None:
-    """The multiset difference, if `taken` is part of `atoms`."""
-    if not taken:
-        return atoms
-    rest = list(atoms)
-    for atom in taken:
-        if atom not in rest:
-            return None
-        rest.remove(atom)
-    return tuple(rest)
-
-
-def occurrences(part: Word, word: Word) -> Iterator[int]:
-    return (k for k in range(len(word) - len(part) + 1) if word[k : k + len(part)] == part)
 
 
 def _head(rule: Rule) -> Letter | None:

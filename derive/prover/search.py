@@ -17,6 +17,7 @@ from derive.prover.lemmas import Lemma, infer
 from derive.prover.rewriting import Rule, System
 
 MAX_ROUNDS = 12
+MOST_EFFORT = 3
 PAIRS_BY_EFFORT = (0, 24, 120, 600)
 PAIRS_AT_A_TIME = 8
 
@@ -34,6 +35,7 @@ class Tactics:
     guesses: Sequence[Sequence[Callable[[Search, Polynomial], Iterable[Lemma | None]]]]
     detours: Sequence[Callable[[Search, Polynomial, int], Lemma | None]]
     # The same for inequalities.
+    combination: Callable[[Search, Polynomial, bool, int], Lemma | None]
     inequalities: Sequence[Sequence[Callable[[Search, Polynomial], Iterable[Lemma | None]]]]
     sign_detours: Sequence[Callable[[Search, Polynomial, bool, int], Lemma | None]]
 
@@ -182,7 +184,7 @@ class Search:
         for level in range(1, effort + 1):
             if not rest or (level == 1 and complete(PAIRS_AT_A_TIME)) or guess(level):
                 return lemma
-            with self.budget.side_trip(self.budget.left // (1 if level == len(PAIRS_BY_EFFORT) - 1 else 3)):
+            with self.budget.side_trip(self.budget.left // (1 if level == MOST_EFFORT else 3)):
                 if complete(PAIRS_BY_EFFORT[level]) or guess(level):
                     return lemma
             for detour in self.tactics.detours:

@@ -10,49 +10,54 @@ from derive.kernel.polynomials import (
     Polynomial,
     Word,
     counted,
-    junctions,
     mapped,
     single,
     spelt,
     surface,
     total,
+    trace,
 )
 from derive.kernel.sums import exposed
 from derive.language import Shape
-from derive.prover import signs
+from derive.prover import cone, signs
+from derive.prover.forms import sides
 from derive.prover.inequalities import differences
 from derive.prover.lemmas import Lemma, infer
-from derive.prover.ordering import weight
+from derive.prover.ordering import leading, rank, weight
 from derive.prover.search import Search
 from derive.prover.traces import spellings
 
-MAX_NESTING = 7
+MAX_PIVOTS = 4
 HALF = Fraction(1, 2)
 
 
 def by_completing_a_square(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
     """For a letter z with goal = zᵀQz + 2zᵀB + …, take out (z + Q⁺B)ᵀQ(z + Q⁺B) and go on with the rest."""
-    if len(search.open_signs) > MAX_NESTING:
-        return None
-    for form in dict.fromkeys([goal, search.settled(goal)[0]]):
-        parts = [*surface(form), *(atom for atoms, _ in form.terms for atom in atoms)]
-        letters = list(dict.fromkeys(side for part in parts for side in (part, part.T)))
-        pivots = [(z, found) for z in letters if (found := _quadratic(form, z))]
-        pivots.sort(key=lambda pivot: (pivot[0].height, len(pivot[1][0].terms), weight(pivot[0])))
-        for z, (quadratic, linear) in pivots[:3]:
-            if not (sign := signs.nonnegative(search, quadratic, strictly=strictly, effort=effort)):
-                continue
-            square = infer("sandwich", sign, single(z) + pseudo_inverse(quadratic) * linear)
-            square = infer("traced", square) if goal.shape.is_scalar else square
-            rest = search.settled(form - square.value, widely=True)[0]
-            if rest and (nothing := search.vanishes(rest, 1)):
-                search.learn(nothing)
-            rest = search.normal(rest)[0]
-            if not _quadratic(rest, z) and (
-                others := signs.nonnegative(search, rest, strictly=strictly, effort=effort)
-            ):
-                return signs.restated(search, infer("added", square, others), goal)
+    for form, z, quadratic, linear in _pivots(search, goal)[:MAX_PIVOTS]:
+        if not (sign := signs.nonnegative(search, quadratic, strictly=strictly, effort=effort)):
+            continue
+        square = infer("sandwich", sign, single(z) + pseudo_inverse(quadratic) * linear)
+        square = infer("traced", square) if goal.shape.is_scalar else square
+        rest = search.settled(form - square.value, widely=True)[0]
+        search.learn(search.vanishes(rest, 1))
+        rest = search.normal(rest)[0]
+        if not _quadratic(rest, z) and (
+            others := signs.nonnegative(search, rest, strictly=strictly, effort=effort)
+        ):
+            return signs.restated(search, infer("added", square, others), goal)
     return None
+
+
+def _pivots(search: Search, goal: Polynomial) -> list[tuple[Polynomial, Letter, Polynomial, Polynomial]]:
+    """The best is a symbol that no equation is about, since the goal must then hold for its every value."""
+    tied = frozenset().union(*(rule.lemma.value.leaves() for rule in search.system.rules if rule.word))
+    found = []
+    for form in dict.fromkeys([search.settled(goal)[0], goal]):
+        parts = [*surface(form), *(atom for atoms, _ in form.terms for atom in atoms)]
+        for z in dict.fromkeys(side for part in parts for side in (part, part.T)):
+            if coefficients := _quadratic(form, z):
+                found.append((form, z, *coefficients))
+    return sorted(found, key=lambda pivot: (pivot[1].height, pivot[1].base in tied, rank(leading(pivot[2]))))
 
 
 def _quadratic(form: Polynomial, z: Letter) -> tuple[Polynomial, Polynomial] | None:
@@ -83,7 +88,8 @@ def _quadratic(form: Polynomial, z: Letter) -> tuple[Polynomial, Polynomial] | N
         elif times:
             return None
     quadratic = total(Shape(rows, rows), squares)
-    return ((quadratic + quadratic.T).scaled(HALF), total(z.shape, linears)) if quadratic else None
+    quadratic = (quadratic + quadratic.T).scaled(HALF)
+    return (quadratic, total(z.shape, linears)) if quadratic else None
 
 
 def _starting_with(atom: Letter, z: Letter) -> list[Word]:
@@ -94,28 +100,22 @@ def _starting_with(atom: Letter, z: Letter) -> list[Word]:
 
 def by_clearing(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
     """Multiply by a positive denominator."""
-    for atom in sorted((part for part in dict.fromkeys(goal.letters()) if part.kind == "pinv"), key=weight)[
-        ::-1
-    ]:
-        if (
-            atom.shape.is_scalar
-            and (sign := signs.nonnegative(search, single(atom), strictly=True))
-            and sign.is_strict
-        ):
+    reciprocals = [part for part in goal.letters() if part.kind == "pinv" and part.shape.is_scalar]
+    for atom in sorted(reciprocals, key=weight, reverse=True):
+        if sign := signs.positive(search, single(atom)):
             cleared = search.settled(atom.arguments[0] * goal)[0]
-            if len(search.open_signs) <= MAX_NESTING:
-                lemma = signs.nonnegative(search, cleared, strictly=strictly, effort=effort)
-                return signs.restated(search, lemma and infer("scaled", sign, lemma), goal)
+            lemma = signs.nonnegative(search, cleared, strictly=strictly, effort=effort)
+            return signs.restated(search, lemma and infer("scaled", sign, lemma), goal)
     return None
 
 
 def by_squaring(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
     """From a ≥ 0 and a² ≥ b²: a = √(a²) ≥ √(b²) ≥ b."""
-    if not goal.shape.is_scalar or len(search.open_signs) > MAX_NESTING:
+    if not goal.shape.is_scalar:
         return None
     roots = [part for part in goal.letters() if part.kind == "root"]
     rooted = Polynomial(goal.shape, {m: c for m, c in goal.terms.items() if c > 0 and set(m[0]) & set(roots)})
-    for larger in dict.fromkeys([rooted, signs.sides(goal)[0]]) if roots else ():
+    for larger in dict.fromkeys([rooted, sides(goal)[0]]) if roots else ():
         smaller = larger - goal
         if not larger or not (sign := signs.nonnegative(search, larger, effort=1)):
             continue
@@ -127,40 +127,38 @@ def by_squaring(search: Search, goal: Polynomial, strictly: bool, effort: int) -
     return None
 
 
-def pointwise(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
-    """An inequality between expectations, or between sums, that holds before they are taken."""
-    if len(search.open_signs) > MAX_NESTING:
-        return None
+def before_averaging(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
+    """An inequality between expectations that holds outcome by outcome."""
     moments = [part for part in surface(goal) if part.kind == "E"]
-    if moments and len({part.arguments[1:] for part in moments}) == 1:
-        inner = mapped(goal, lambda part: part.arguments[0] if part in moments else None)
-        lemma = signs.nonnegative(search, inner, strictly=strictly, effort=effort)
-        return signs.restated(search, lemma and infer("expected", lemma, moments[0].arguments[1:]), goal)
+    if len({part.arguments[1:] for part in moments}) != 1:
+        return None
+    inner = mapped(goal, lambda part: part.arguments[0] if part in moments else None)
+    lemma = signs.nonnegative(search, inner, strictly=strictly, effort=effort)
+    return signs.restated(search, lemma and infer("expected", lemma, moments[0].arguments[1:]), goal)
+
+
+def before_summing(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
+    """An inequality between sums that holds term by term."""
     sums = [part for part in goal.letters() if part.kind == "sum" and part.shape.is_scalar]
     if not sums or not goal.shape.is_scalar:
         return None
     _, indices = exposed(single(sums[0]), sums, [])
-    position = single(indices[0])
-
-    def summand(term: Polynomial) -> Polynomial:
-        atoms = term.monomial[0]
-        if any(atom.kind == "sum" for atom in atoms):
-            return exposed(term, sums, [])[0]
-        for place, atom in enumerate(atoms):
-            for cut, part in enumerate(atom.word):
-                if part.shape.rows == position.shape.rows:
-                    left, right = spelt(atom.word[:cut]), spelt(atom.word[cut:])
-                    entry = (
-                        (left * position) * (position.T * right)
-                        if junctions(atom.word)
-                        else position.T * right * position
-                    )
-                    return spelt(atoms[:place] + atoms[place + 1 :]) * entry
-        return term * pseudo_inverse(counted(position.shape.rows))
-
-    inner = search.settled(goal.linear(goal.shape, summand))[0]
-    lemma = signs.nonnegative(search, inner, strictly=strictly, effort=effort)
+    inner = goal.linear(goal.shape, lambda term: _summand(term, single(indices[0])))
+    lemma = signs.nonnegative(search, search.settled(inner)[0], strictly=strictly, effort=effort)
     return signs.restated(search, lemma and infer("summed", lemma, *indices), goal)
+
+
+def _summand(term: Polynomial, position: Polynomial) -> Polynomial:
+    """Something whose sum over the position is the monomial."""
+    atoms, size = term.monomial[0], position.shape.rows
+    if any(atom.kind == "sum" for atom in atoms):
+        return exposed(term, atoms, [])[0]
+    for place, atom in enumerate(atoms):
+        for cut, part in enumerate(atom.word):
+            if part.shape.rows == size:
+                entry = spelt(atom.word[:cut]) * position * position.T * spelt(atom.word[cut:])
+                return spelt(atoms[:place] + atoms[place + 1 :]) * trace(entry)
+    return term * pseudo_inverse(counted(size))
 
 
 def by_differences(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
@@ -169,7 +167,7 @@ def by_differences(search: Search, goal: Polynomial, strictly: bool, effort: int
     rest = search.settled(goal)[0]
     for longest in (1, 2):
         extra = list(differences(search, rest, longest))
-        lemma = signs.solved(search, rest, extra, strictly) or signs.combination(
+        lemma = cone.solved(search, rest, extra, strictly) or cone.combination(
             search, rest, strictly, 1, extra
         )
         if lemma:

@@ -1,6 +1,19 @@
 """Which source of lemmas is used when. A new idea for the search is one function, and one line here."""
 
-from derive.prover import analysis, determinants, entries, inequalities, inverses, moments, squares, traces
+from derive.prover import (
+    analysis,
+    cancelling,
+    candidates,
+    cone,
+    determinants,
+    entries,
+    inequalities,
+    inverses,
+    moments,
+    roots,
+    squares,
+    traces,
+)
 from derive.prover.search import Tactics
 
 TACTICS = Tactics(
@@ -11,7 +24,7 @@ TACTICS = Tactics(
         "E": [moments.by_law, moments.by_independence, moments.by_conditioning, moments.through_traces],
         "det": [determinants.factored, determinants.of_inverses, determinants.of_diagonal],
         "sum": [moments.through_sums],
-        "root": [analysis.of_root],
+        "root": [roots.of_root],
         "power": [analysis.of_power],
         "exp": [analysis.of_exp],
         "log": [analysis.of_log],
@@ -29,8 +42,9 @@ TACTICS = Tactics(
         [
             entries.merged_words,
             entries.diagonal_sums,
-            inverses.guessed,
+            candidates.guessed,
             inverses.definite_arguments,
+            moments.by_regression,
             moments.what_is_known,
             moments.of_designs,
             entries.all_written_out,
@@ -38,28 +52,30 @@ TACTICS = Tactics(
             determinants.multiplied,
             determinants.of_rules,
             determinants.regular_or_zero,
-            inverses.of_gram_matrices,
+            candidates.of_gram_matrices,
             inverses.nonzero_coefficients,
-            analysis.commuting_roots,
-            analysis.guessed_roots,
+            roots.commuting_roots,
+            roots.guessed_roots,
             analysis.powers_as_exponentials,
             analysis.logs_of_rules,
         ],
         [traces.widened, entries.written_out],
-        [],
+        [inverses.of_symbols, traces.widened],
     ],
     detours=[
         entries.by_merging,
-        inverses.by_uniqueness,
-        analysis.by_root_uniqueness,
+        candidates.by_uniqueness,
+        roots.by_root_uniqueness,
         analysis.by_exponentials,
-        analysis.by_squaring,
-        inverses.by_cancelling,
-        inverses.by_its_square,
+        roots.by_squaring,
+        cancelling.by_cancelling,
+        cancelling.by_bounds,
+        cancelling.by_its_square,
         entries.by_entries,
     ],
+    combination=cone.combination,
     inequalities=[
-        [inequalities.projections],
+        [inequalities.of_projections],
         [
             inequalities.of_statements,
             inequalities.variances,
@@ -74,7 +90,8 @@ TACTICS = Tactics(
     sign_detours=[
         squares.by_squaring,
         squares.by_completing_a_square,
-        squares.pointwise,
+        squares.before_averaging,
+        squares.before_summing,
         squares.by_clearing,
         squares.by_differences,
     ],

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from derive.kernel.polynomials import Letter, Polynomial, Word, flipped, junctions, spelt
+from derive.prover.forms import occurrences
 from derive.prover.lemmas import Lemma, infer
-from derive.prover.rewriting import Rule, occurrences
+from derive.prover.rewriting import Rule
 from derive.prover.search import Search
 
 MAX_WIDENINGS = 60

@@ -65,7 +65,7 @@ def _entrywise(search: Search, term: L.Term, left: Polynomial, right: Polynomial
 
 def _between_random_vectors(statement: L.Statement, random: Random) -> Iterator[Lemma]:
     """For u and v in written moments: the mean squares of u − v, and of u less its best multiple of v."""
-    vectors = []
+    vectors, has_inverse = [], any(isinstance(part, L.Inverse | L.PseudoInverse) for part in statement.parts)
     for part in statement.parts:
         match part:
             case L.Expectation(L.Product((left, L.Transpose(right))), ()) if (
@@ -77,7 +77,7 @@ def _between_random_vectors(statement: L.Statement, random: Random) -> Iterator[
             yield infer("expected", signs.square((u - v).T), ())
         if u.shape.is_scalar and v.shape.is_scalar:
             yield nonnegative_minor(infer("expected", gram_matrix(signs.one(), u, v), ()))
-        elif len(u.terms) + len(v.terms) <= MAX_FACTORS:
+        elif has_inverse:
             best = expectation(u * v.T) * pseudo_inverse(expectation(v * v.T))
             yield infer("expected", signs.square((u - best * v).T), ())
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 
-from derive.kernel.expectations import Given, expectation
+from derive.kernel.expectations import Given, expectation, is_affine
 from derive.kernel.facts import Fact, IndependentEntries, IndependentSymbols, Normal, equation, require
-from derive.kernel.functions import pseudo_inverse
+from derive.kernel.functions import exp, pseudo_inverse
 from derive.kernel.polynomials import (
     Letter,
     Polynomial,
@@ -64,6 +65,30 @@ def independence(law: IndependentSymbols, value: Polynomial, given: Given, idle:
     return equation(expectation(value, given + idle), expectation(value, given))
 
 
+def uncorrelated_normals(
+    known: Polynomial,
+    left: tuple[Polynomial, Fact],
+    right: tuple[Polynomial, Fact],
+    *laws: Normal | IndependentSymbols,
+) -> Fact:
+    """E[uvᵀ | g] = E uvᵀ, for u and v that are jointly normal with g and uncorrelated with it."""
+    parts = (known, left[0], right[0])
+    symbols = frozenset().union(*(part.random() for part in parts))
+    are_normal = symbols <= {law.symbol for law in laws if isinstance(law, Normal)}
+    together = [law.symbols for law in laws if isinstance(law, IndependentSymbols)]
+    require(
+        are_normal and (len(symbols) < 2 or any(symbols <= group for group in together)), "not jointly normal"
+    )
+    require(
+        all(part.shape.is_column and is_affine(part) for part in parts), "not linear in the random symbols"
+    )
+    for part, fact in (left, right):
+        require(
+            fact.zero == expectation((part - expectation(part)) * known.T), "not shown to be uncorrelated"
+        )
+    return equation(expectation(left[0] * right[0].T, [known]), expectation(left[0] * right[0].T))
+
+
 def isserlis(law: Normal, term: Polynomial) -> Fact:
     """A normal moment is a sum over the ways to pair off factors; the rest take the mean."""
 
@@ -71,6 +96,15 @@ def isserlis(law: Normal, term: Polynomial) -> Fact:
         return [direction, law.rows * direction * law.cols] if size == 2 else [law.mean]
 
     return _by_cumulants(law.symbol, term, block, range(1 if law.mean else 2, 3), MAX_ORDER)
+
+
+def normal_exponential(law: Normal, value: Polynomial) -> Fact:
+    """E exp u = exp(E u + Var u / 2), for a scalar u that is linear in a normal symbol."""
+    require(value.random() == {law.symbol} and is_affine(value), "not linear in the normal symbol")
+    mean = expectation(value)
+    return equation(
+        expectation(exp(value)), exp(mean + expectation((value - mean) ** 2).scaled(Fraction(1, 2)))
+    )
 
 
 def iid_moment(law: IndependentEntries, term: Polynomial) -> Fact:

@@ -1,0 +1,105 @@
+"""Guesses at a pseudo-inverse. Each is checked against the conditions that make it unique."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from derive.kernel.functions import pseudo_inverse
+from derive.kernel.polynomials import Letter, Polynomial, eye, spelt
+from derive.kernel.selectors import fresh_units
+from derive.kernel.sums import flattened, kronecker, opened, summed
+from derive.prover.forms import left_factors, terms_of, without
+from derive.prover.inverses import is_invertible
+from derive.prover.lemmas import Lemma, infer
+from derive.prover.ordering import weight
+from derive.prover.search import Search
+
+
+def of_gram_matrices(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
+    """Try (uᵀu)⁺ = u⁺u⁺ᵀ, which ties a Gram matrix to the range of its factor."""
+    for inverse in search.known("pinv"):
+        (matrix,) = inverse.arguments
+        halves = (right for left, right in left_factors(matrix) if left == right.T)
+        for half in (
+            halves if not is_invertible(search, matrix) and search.first_time("gram", inverse) else ()
+        ):
+            yield verified(search, matrix, pseudo_inverse(half) * pseudo_inverse(half).T, 1)
+
+
+def guessed(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
+    """The inverse of a diagonal matrix or a Kronecker product is guessed from its form, and then checked."""
+    for inverse in search.within(goal, "pinv"):
+        (matrix,) = inverse.arguments
+        if (
+            not matrix.shape.is_scalar
+            and search.within(matrix, "sum")
+            and search.first_time("guessed", inverse)
+        ):
+            merged = flattened(matrix)
+            candidates = [
+                *_of_kronecker(search.settled(merged)[0]),
+                *_of_kronecker(merged),
+                *_of_diagonal(matrix),
+            ]
+            yield next(filter(None, (verified(search, matrix, guess, 1) for guess in candidates)), None)
+
+
+def _of_diagonal(matrix: Polynomial) -> Iterator[Polynomial]:
+    if matrix.shape.is_square:
+        (position,), indices = fresh_units([matrix.shape.rows], matrix.leaves())
+        entry = flattened(position.T * matrix * position)
+        yield summed(pseudo_inverse(entry) * (position * position.T), indices)
+
+
+def _of_kronecker(matrix: Polynomial) -> Iterator[Polynomial]:
+    return (kronecker(*map(pseudo_inverse, factors)) for factors in kronecker_factors(matrix))
+
+
+def kronecker_factors(matrix: Polynomial) -> Iterator[tuple[Polynomial, Polynomial]]:
+    """A and B, if the matrix is written as A ⊗ B."""
+    if len(matrix.terms) != 1 or [part.kind for part in matrix.monomial[1]] != ["sum"]:
+        return
+    outside, (part,) = matrix.monomial
+    body, indices = opened(part.base, ())
+    atoms, word = (body if part.base is part else body.T).monomial
+    if len(word) > 1 and word[0].kind == word[-1].kind == "stack":
+        row, col = word[0].base.arguments[0], word[-1].base.arguments[0]
+        left = summed(spelt(outside + atoms) * (row * col.T), indices).scaled(matrix.terms[matrix.monomial])
+        yield left, spelt(word[1:-1], word[0].shape.cols)
+
+
+def verified(search: Search, matrix: Polynomial, candidate: Polynomial, effort: int) -> Lemma | None:
+    """The lemma that the candidate is the matrix's pseudo-inverse."""
+    a, b = matrix, candidate
+    if a.shape.is_square and (lemma := search.vanishes(a * b - eye(a.shape.rows), effort)):
+        other = infer("two_sided", a, b, lemma)
+        conditions = [lemma.times(right=a), lemma.times(b), lemma.T - lemma, other.T - other]
+        return infer("unique_pseudo_inverse", a, b, *conditions)
+    conditions = []
+    for condition in (a * b * a - a, b * a * b - b, (a * b).T - a * b, (b * a).T - b * a):
+        if not (lemma := search.vanishes(condition, effort)):
+            return None
+        conditions.append(lemma)
+    return infer("unique_pseudo_inverse", a, b, *conditions)
+
+
+def solved_for(goal: Polynomial, kind: str) -> Iterator[tuple[Letter, Polynomial]]:
+    """Each letter of a kind that is a term of the goal, with the value that makes the goal zero."""
+    for term in terms_of(goal):
+        atoms, word = term.monomial
+        factors = word or tuple(sorted(atoms, key=weight)[-1:])
+        if [(part.kind, part.shape) for part in factors] == [(kind, goal.shape)]:
+            (part,) = factors
+            scale = spelt(atoms if word else without(atoms, factors) or ()).scaled(term.terms[term.monomial])
+            value = pseudo_inverse(scale) * (term - goal)
+            if all(other.base is not part.base for other in value.letters()):
+                yield part.base, value if part.base is part else value.T
+
+
+def by_uniqueness(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
+    """To show A⁺ = B, show that B does what an inverse must."""
+    for inverse, candidate in sorted(solved_for(goal, "pinv"), key=lambda found: -weight(found[0]))[:2]:
+        if not goal.shape.is_scalar and (lemma := verified(search, inverse.arguments[0], candidate, effort)):
+            search.learn(lemma)
+            return search.vanishes(goal)
+    return None

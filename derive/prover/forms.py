@@ -1,0 +1,55 @@
+"""Ways to take a polynomial apart."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from derive.kernel.polynomials import Letter, Polynomial, Word, single, spelt
+from derive.language import Shape
+
+
+def terms_of(polynomial: Polynomial) -> list[Polynomial]:
+    return [Polynomial(polynomial.shape, {monomial: c}) for monomial, c in polynomial.terms.items()]
+
+
+def sides(polynomial: Polynomial) -> tuple[Polynomial, Polynomial]:
+    """The terms with a plus sign, and those with a minus sign."""
+    plus = Polynomial(polynomial.shape, {m: c for m, c in polynomial.terms.items() if c > 0})
+    return plus, plus - polynomial
+
+
+def sole_letter(polynomial: Polynomial) -> Letter | None:
+    """The letter that the polynomial is, if it is one."""
+    first = next(polynomial.letters(), None)
+    return first if first is not None and polynomial == single(first) else None
+
+
+def is_letter(polynomial: Polynomial, kind: str) -> bool:
+    return (part := sole_letter(polynomial)) is not None and part.kind == kind
+
+
+def left_factors(matrix: Polynomial) -> Iterator[tuple[Polynomial, Polynomial]]:
+    """Each way to write the matrix as a word times a polynomial, the shortest word first."""
+    words = [word for _, word in matrix.terms]
+    for length in range(1, min(map(len, words), default=0) + 1):
+        start = words[0][:length]
+        if any(word[:length] != start for word in words):
+            return
+        shape = Shape(start[-1].shape.cols, matrix.shape.cols)
+        yield spelt(start), Polynomial(shape, {(a, w[length:]): c for (a, w), c in matrix.terms.items()})
+
+
+def without(atoms: Word, taken: Word) -> Word | None:
+    """The multiset difference, if `taken` is part of `atoms`."""
+    if not taken:
+        return atoms
+    rest = list(atoms)
+    for atom in taken:
+        if atom not in rest:
+            return None
+        rest.remove(atom)
+    return tuple(rest)
+
+
+def occurrences(part: Word, word: Word) -> Iterator[int]:
+    return (k for k in range(len(word) - len(part) + 1) if word[k : k + len(part)] == part)
