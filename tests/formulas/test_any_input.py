@@ -23,7 +23,8 @@ SCOPE = read_scope(
 )
 PIECES = r"""
     A X y a z f e x q Q n d i j k t T I E 0 1 2 12 .5 \theta \varepsilon \pi \delta + - / * , ; . ' ! & \\
-    ( ) ( ) [ ] { } { } \{ \} | | \| \| ^ ^ _ _ _i _{ij} _1 ^T ^2 ^{-1} ^{(i)} ^+ ^* = := < > \le \succ \in \sim
+    ( ) ( ) [ ] { } { } \{ \} | | \| \| ^ ^ _ _ _i _{ij} _1 ^T ^2 ^{-1} ^{(i)} ^+ ^* = := < >
+    \le \succ \in \sim
     \left \right \big \left. \right| \langle \rangle \mid \cdot \times \otimes \circ \over \frac \frac{d}{d
     \sqrt \hat \mathbf \mathrm \text \bf \mathbb{E} \mathbb{R} \mathcal{N} Var tr diag vec rank \det \log \exp
     \sum \sum_{i=1}^n \prod \lim \to \infty \nabla \partial \begin{bmatrix} \end{bmatrix} \begin \underbrace

@@ -57,6 +57,23 @@ def test_the_readings_of_a_notation(written, expected):
         (["e := y - Xw", "L(w) := e^Te"], r"\nabla L(w) = -2X^Te", r"\nabla L(w) = 0"),
         (["K := B^T"], r"\nabla_K tr(KA) = A^T", r"\nabla_K tr(KA) = A"),
         ([r"e_i := \sum_j A_{ij} x_j"], r"\sum_j e_j^2 = \|Ax\|^2", r"\sum_j e_j = tr(A) \sum_j x_j"),
+        (
+            [r"\sigma > 0", r"L(a, \sigma^2) := a / \sigma^2"],
+            r"\frac{\partial L(b, \sigma^2)}{\partial \sigma^2} = -b / \sigma^4",
+            r"\frac{\partial L}{\partial \sigma^2} = -2a / \sigma^3",
+        ),
+        (
+            [],
+            r"\frac{\partial\, x^T A^{-1} y}{\partial A^{-1}} = x y^T",
+            r"\frac{\partial\, x^T A^{-1} y}{\partial A^{-1}} = y x^T",
+        ),
+        ([], r"E[u^T A u] = tr A E(uu^T)", r"E[u^T A u] = tr B E(uu^T)"),
+        (
+            [r"\phi(x_n)^T are the rows of X"],
+            r"\nabla_w \sum_n w^T \phi(x_n) = X^T \mathbf{1}",
+            r"\sum_n \phi(x_n) = w",
+        ),
+        ([r"P^- \in \mathbb{R}^{n \times n}"], r"P^{-T} = (P^-)^T", r"P^{-T} = P^-"),
         (["t > 0"], "a^t a = a^{t + 1}", "a^t = a"),
         ([r"\Sigma(u) := Var(u)"], r"\Sigma(2u) = 4 Var(u)", r"\Sigma(2u) = 2 Var(u)"),
         ([r"E \in \mathbb{R}^{n \times n}"], "E(x + y) = Ex + Ey", "E(x) = x"),
@@ -83,7 +100,8 @@ def test_a_step_is_refuted_only_if_every_reading_fails(more, true, false):
         "[A, B] = AB - BA",
         r"\pi A = \pi",
         "d(AB) = dA B + A dB",
-        "x(a) = Ax(b)^T",
+        "x(a) = Ax(b)",
+        "V(u) = A",
     ],
 )
 def test_what_may_be_meant_otherwise_gets_no_verdict(claim):

@@ -68,7 +68,7 @@ class Scope:
             return None
         if head is None:
             return None
-        name, parameters = head
+        name, parameters, _ = head
         table, now = self.table, self.table.now
         meaning = table.function(name, now)
         if not parameters:

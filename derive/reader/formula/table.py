@@ -37,6 +37,7 @@ class Definition:
     when: int
     pinned: Pinned = field(default_factory=dict)
     parameters: tuple[Name, ...] = ()
+    squared: tuple[int, ...] = ()  # the parameters that are written as squares, as in L(μ, σ²)
     index: str = ""  # the i of r_i := ...
     slices: Slices | None = None
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from derive import language as L
-from derive.language import ONE, SCALAR, Shape
+from derive.language import ONE, SCALAR, Shape, Term
 from derive.reader.formula import choices
 from derive.reader.formula.drafting import functions, symbols
 from derive.reader.formula.drafting.drafts import Context, Draft, Varying, node, rule, transposed
@@ -29,15 +29,22 @@ def _derivative(context: Context, syntax: Syntax) -> Draft:
     body_syntax, *written = syntax.parts
     span = syntax.span
     variables = [(part.parts[0] if part.kind == "transpose" else part).inner for part in written]
-    if len({part.name.key if part.name else part for part in variables}) > 1:
+    if written[1:] and (
+        variables[0].kind == "power" or len({v.name.key if v.name else v for v in variables}) > 1
+    ):
         inner = Syntax("derivative", span, (body_syntax, written[0]), "∇")
         return context.draft(Syntax("derivative", span, (inner, written[1]), "∂"))
-    if variables and (entry := _in_entry(context, syntax, variables[0])):
-        return entry
+    if variables and (
+        found := _in_entry(context, syntax, variables[0]) or _in_power(context, syntax, variables[0])
+    ):
+        return found
     varying, point, body = _setting(context, body_syntax, variables[0] if variables else None)
     variable = symbols.variable(context.binding(varying), varying, span)
     functions.check_dependence(context, varying, body, "the derivative")
-    if varying not in body.uses and (body.role == "symbol" or body.undeclared):
+    sources = [meaning for meaning in point.meanings[1:] if not (meaning.definition or meaning.is_dimension)]
+    is_implicit = varying.meaning.definition and len(sources) == 1 and sources[0] in body.uses
+    is_absent = varying not in body.uses and (body.role == "symbol" or body.undeclared or sources)
+    if point.meanings[:1] == [varying.meaning] and (is_implicit or is_absent):
         context.session.distrust(f"nothing says how {body.span.text} depends on {varying.meaning.name.latex}")
     if len(syntax.text) == 2:
         derivative = _second(context, body, variable, span)
@@ -59,6 +66,24 @@ def _in_entry(context: Context, syntax: Syntax, variable: Syntax) -> Draft | Non
     whole = symbol(stem if context.table.declared(stem, context.when) else stem.capital(), variable.span)
     gradient = Syntax("derivative", syntax.span, (body, whole), "∇")
     return context.draft(Syntax("entry", syntax.span, (gradient,), script=variable.named.below))
+
+
+def _in_power(context: Context, syntax: Syntax, variable: Syntax) -> Draft | None:
+    """∂f/∂σ² and ∂f/∂Σ⁻¹, by the chain rule."""
+    if variable.kind != "power" or len(syntax.text) == 2:
+        return None
+    (base, exponent), span = variable.parts, syntax.span
+    point = context.draft(base)
+    is_square = exponent.whole_number == 2 and context.shape(point).is_scalar
+    if not is_square and (exponent.kind != "negative" or exponent.parts[0].whole_number != 1):
+        return None
+    gradient = context.draft(Syntax("derivative", span, (syntax.parts[0], base), "∇"))
+    context.require_square(point, "an inverse", variable.span)
+
+    def chained(slope: Term, at: Term) -> Term:
+        return slope / (2 * at) if is_square else -(at.T * slope * at.T)
+
+    return node(chained, gradient.shape, span, gradient, point)
 
 
 def _setting(context: Context, body: Syntax, variable: Syntax | None) -> _Setting:

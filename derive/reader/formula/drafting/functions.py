@@ -88,7 +88,8 @@ def check_dependence(context: Context, varying: Varying, body: Draft, binder: st
     name = varying.meaning.name
     for other in body.meanings:
         is_relative = other.name.letter == name.letter and not other.is_declared
-        if other is not varying.meaning and (other.name.is_opaque or other.doubt or is_relative):
+        is_hidden = other.name.is_opaque and not other.definition
+        if other is not varying.meaning and (is_hidden or other.doubt or is_relative):
             context.session.distrust(f"{other.name.latex} may depend on {name.latex}, which {binder} varies")
 
 

@@ -27,6 +27,8 @@ def _moment(context: Context, syntax: Syntax) -> Draft:
             session.caveats.append(f"{meaning.name.latex} is not declared, and may be random")
         elif meaning.doubt and not meaning.is_random:
             session.caveats.append(f"{meaning.name.latex} may be random, as {meaning.doubt}")
+    if syntax.text == "unmarked" and syntax.kind != "expectation":
+        session.doubts.append(f"{span.text} is read as a variance, but may be a function's value")
     session.moments += operands
     if not (session.is_stating or any(operand.is_random or operand.undeclared for operand in operands)):
         session.checks.append(lambda: _check_constant(context, syntax, operands))

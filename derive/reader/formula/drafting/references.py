@@ -51,7 +51,8 @@ def _declared(context: Context, name: Name, span: Span, when: int) -> Draft | No
     if member := _member(context, name, whole, span, when):
         return member
     if whole is None:
-        return _sibling(context, name, span, when) or _entry(context, name, span, when)
+        sibling = _sibling(context, name, "ijn", span, when)
+        return sibling or _entry(context, name, span, when) or _sibling(context, name, "k", span, when)
     bound = {letter: context.indices[letter] for letter in name.script_letters if letter in context.indices}
     if not bound:
         return replace(symbols.value(context, whole, span), span=span, role="symbol")
@@ -89,10 +90,10 @@ def _slice(context: Context, family: Meaning, definition: Definition, item: Item
     return column if is_column else transposed(column)
 
 
-def _sibling(context: Context, name: Name, span: Span, when: int) -> Draft | None:
+def _sibling(context: Context, name: Name, letters: str, span: Span, when: int) -> Draft | None:
     """x_j under a sum, where x_i has a shape."""
     if len(name.below) == 1 and name.below[0].text in context.indices:
-        for letter in "ijkn":
+        for letter in letters:
             sibling = context.table.declared(
                 replace(name, below=(replace(name.below[0], text=letter),)), when
             )

@@ -41,9 +41,11 @@ def derivative(parser: Parser) -> Syntax | None:
 
 def _nabla(parser: Parser) -> Syntax:
     sign = parser.take()
+    is_doubled = parser.sees(r"\nabla")
+    parser.at += is_doubled
     marks = parser.take_scripts()
     below = scripts.take_subscript(marks)
-    order = _order(marks)
+    order = _order(marks, is_doubled=is_doubled)
     variables = [parser.parse(part, sign.span) for part in split(below, ",") if below]
     if len(variables) == 1 and variables[0].kind == "product":
         variables = list(variables[0].parts)
@@ -80,10 +82,10 @@ def _slashed(parser: Parser) -> Item | None:
     return Item(Kind.COMMAND, r"\frac", span, tuple(Item(Kind.GROUP, "{", span, part) for part in parts))
 
 
-def _order(marks: Sequence[Item]) -> int:
-    if [texts(mark.items) for mark in marks] not in ([], [("2",)]):
+def _order(marks: Sequence[Item], *, is_doubled: bool = False) -> int:
+    if [texts(mark.items) for mark in marks] not in ([], [("2",)]) or (marks and is_doubled):
         raise Unreadable("only first and second derivatives are read", extent(marks))
-    return 1 + len(marks)
+    return 1 + len(marks) + is_doubled
 
 
 def _variables(bottom: Items, order: int) -> list[Items]:

@@ -16,9 +16,10 @@ from derive.reader.formula.parsing.vocabulary import (
     UNSUPPORTED,
     UPRIGHT,
 )
-from derive.reader.formula.table import Table
+from derive.reader.formula.table import Meaning, Table
 
 _BARE_WORDS = frozenset(word for word in (*OPERATORS, *UNSUPPORTED) if word.isalpha()) - {"rk"}
+_LETTER_OPERATORS = {"E": "expectation", "V": "variance"}
 _LONGEST_WORD = 12
 
 
@@ -71,11 +72,8 @@ class Lexicon:
             item, length = self._word_at(items, at)
             at += length
             if self._is_operator(item, items[at : at + 2]):
-                text, font = (
-                    ("expectation", item.font)
-                    if item.text == "E"
-                    else (OPERATORS.get(item.text, "variance"), UPRIGHT)
-                )
+                text = OPERATORS.get(item.text) or _LETTER_OPERATORS[item.text]
+                font = item.font if item.text in _LETTER_OPERATORS else UPRIGHT
                 found.append(replace(item, kind=Kind.OPERATOR, text=text, font=font))
             elif item.kind is Kind.WORD and (spread := self._spread(item)):
                 found += spread
@@ -101,8 +99,8 @@ class Lexicon:
     def _is_operator(self, item: Item, following: Items) -> bool:
         if item.kind not in (Kind.SIGN, Kind.WORD, Kind.LETTER):
             return False
-        if item.text == "V" and item.font == UPRIGHT:
-            return not self.is_known(Name(item)) and texts(following[:1]) in (("(",), ("[",))
+        if item.text == "V" and not self.is_known(Name(item)) and texts(following[:1]) in (("(",), ("[",)):
+            return item.font == UPRIGHT or any(m.is_random for m in self.sources(following[0].items).values())
         if item.text != "E":
             return item.text in OPERATORS and not (item.kind is not Kind.SIGN and self.is_known(Name(item)))
         declared = self.table.declared(Name(item), self.when)
@@ -136,6 +134,21 @@ class Lexicon:
             elif item.kind is not Kind.SCRIPT:
                 yield from self.occurrences(item.items)
 
+    def sources(self, items: Items) -> dict[str, Meaning]:
+        """The names in a formula and in the definitions behind it."""
+        found: dict[str, Meaning] = {}
+        waiting = [(items, self.when)]
+        while waiting:
+            items, when = waiting.pop()
+            for group, at in _heads(items):
+                name, _, _ = self.name_at(group, at)
+                for each in (name, name.stem):
+                    if each.key not in found:
+                        found[each.key] = meaning = self.table.meaning(each, when)
+                        definition = meaning.definition
+                        waiting += [(definition.body, definition.when)] if definition else []
+        return found
+
     @cached_property
     def values(self) -> frozenset[str]:
         """The names that stand somewhere without a bracket after them, and so are no functions."""
@@ -150,6 +163,14 @@ class Lexicon:
     def uses_t(self) -> bool:
         """Whether the letter t stands anywhere but alone in a superscript."""
         return any(_has_t(items) for items in self.context)
+
+
+def _heads(items: Items) -> Iterator[tuple[Items, int]]:
+    for at, item in enumerate(items):
+        if item.kind in HEADS:
+            yield items, at
+        elif item.kind is not Kind.SCRIPT:
+            yield from _heads(item.items)
 
 
 def _has_t(items: Items) -> bool:

@@ -152,6 +152,8 @@ def name_at(
             continue
         above = unbraced(script.items)
         length = 0 if name.above else _label_length(above, is_scalar)
+        if len(above) > 1 and is_transpose_mark(above[-1]) and not (name.above or is_known(name)):
+            length = len(above) - 1 if is_known(replace(name, above=above[:-1])) else length  # (P^-)^T
         if not length:
             break
         name = replace(name, above=above[:length])

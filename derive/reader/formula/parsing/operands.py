@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from derive.reader.formula.parsing.parser import Parser
 
 OPENERS = ("(", "[", r"\{", "{")
+_SCALAR_VALUED = ("trace", "determinant", "logdet", "rank", "log", "exp")
 
 
 def is_operator(item: Item) -> bool:
@@ -53,8 +54,8 @@ def take_operand(parser: Parser, operator: Item) -> tuple[Items, list[Item]]:
         return unbraced(parser.take().items), parser.take_scripts()
     start = parser.at
     pass_factor(parser)
-    if _sees_plain_factor(parser) and _takes_whole_product(parser, operator, parser.items[start]):
-        while _sees_plain_factor(parser):
+    if _goes_on(parser, operator) and _takes_whole_product(parser, operator, parser.items[start]):
+        while _goes_on(parser, operator):
             pass_factor(parser)
     following = parser.items[parser.at + 1 : parser.at + 2]
     is_open = parser.sees("/") or (parser.sees(r"\cdot") and not any(map(is_operator, following)))
@@ -63,8 +64,16 @@ def take_operand(parser: Parser, operator: Item) -> tuple[Items, list[Item]]:
     return parser.items[start : parser.at], []
 
 
-def _sees_plain_factor(parser: Parser) -> bool:
-    return parser.sees_factor and not is_operator(parser.items[parser.at])
+def _goes_on(parser: Parser, operator: Item) -> bool:
+    """Whether a factor follows that could belong to the operand. Another operator of its kind ends it."""
+    if not parser.sees_factor:
+        return False
+    item = parser.items[parser.at]
+    if operator.text in MOMENTS:
+        return item.text not in MOMENTS
+    if operator.text in ("trace", "determinant"):
+        return item.text not in _SCALAR_VALUED
+    return not is_operator(item)
 
 
 def _reaches_past_bracket(parser: Parser, operator: Item) -> bool:
@@ -77,7 +86,7 @@ def _reaches_past_bracket(parser: Parser, operator: Item) -> bool:
         is_sum = len(split(bracket.items, "+", "-")) > 1
         if bracket.text == "(" and powers and is_compound:
             return not parser.choose(choices.EXPECTED_POWER)
-        if bracket.text == "(" and _sees_plain_factor(ahead):
+        if bracket.text == "(" and _goes_on(ahead, operator):
             ambiguity, whole = (choices.EXPECTED_PRODUCT, 0) if is_sum else (choices.OPERAND_BRACKET, 1)
             return parser.choose(ambiguity) == whole
         return bool(powers and is_sum and parser.choose(choices.POWER_OF_RESULT))
@@ -86,7 +95,7 @@ def _reaches_past_bracket(parser: Parser, operator: Item) -> bool:
     is_plain_power = operator.text == "trace" and all(power.items[0].kind is Kind.NUMERAL for power in powers)
     if powers and not is_plain_power and parser.choose(choices.POWER_OF_RESULT):
         return True
-    return _sees_plain_factor(ahead) and bool(parser.choose(choices.TRACED_PRODUCT))
+    return _goes_on(ahead, operator) and bool(parser.choose(choices.TRACED_PRODUCT))
 
 
 def _takes_whole_product(parser: Parser, operator: Item, first: Item) -> bool:

@@ -87,7 +87,7 @@ def _moment(parser: Parser, operator: Item, inside: Items, below: Items) -> Synt
     if law and "(" in texts(law[0]):  # a mere name, as in x ~ D, stands for the law that was stated
         over = replace(over, text=written(law[0]))
     kind = operator.text if operator.text == "expectation" else "covariance" if arguments[1:] else "variance"
-    is_unmarked = operator.font != UPRIGHT  # a plain E, which may be a matrix that nobody declared
+    is_unmarked = operator.font != UPRIGHT  # a plain E or V, which may be a symbol that nobody declared
     return Syntax(kind, span, (*arguments, given, over), "unmarked" * is_unmarked)
 
 
@@ -120,12 +120,20 @@ def _range(sign: Item, below: Items, above: Items, term: Items) -> tuple[list[It
         case _:
             head, first, last = below, one, above
     indices = [item for item in head if item.text != ","]
-    if not below and len(free := {letter for letter in letters(term) if letter in INDEX_LETTERS}) == 1:
-        indices = [Item(Kind.LETTER, free.pop(), sign.span)]
+    if not below:
+        indices = _implied_index(term)
     is_open = not last and texts(first) != ("1",)
     if is_open or not indices or any(index.kind is not Kind.LETTER for index in indices):
         raise Unreadable("the range of this index is not read", extent([sign, *below]), r"write \sum_{i=1}^n")
     return indices, [first, last] if last else []
+
+
+def _implied_index(term: Items) -> list[Item]:
+    """The one index of a term that follows a bare Σ."""
+    for usual in (INDEX_LETTERS, ("t", "n")):
+        if found := {leaf.text: leaf for leaf in leaves(term) if leaf.text in usual}:
+            return list(found.values()) if len(found) == 1 else []
+    return []
 
 
 def _series_end(parser: Parser, sign: Item, indices: Sequence[str]) -> int:

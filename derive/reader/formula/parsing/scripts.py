@@ -75,11 +75,19 @@ def _known_call(parser: Parser, function: Name, primes: int, marks: list[Item]) 
         mark.text == "^" and mark.items[0].text == "-" for mark in marks
     ) and not parser.lexicon.is_declared(function):
         raise Unreadable("an inverse function is not read", span)
-    call = Syntax("call", span, parser.listed(bracket.items, bracket.span, ";"), name=function)
+    known = parser.lexicon.table.function(function, parser.lexicon.when)
+    squared = known.definition.squared if known and known.definition else ()
+    arguments = enumerate(parser.listed(bracket.items, bracket.span, ";"))
+    call = Syntax("call", span, tuple(_root(a) if at in squared else a for at, a in arguments), name=function)
     if (order := primes + texts(marks).count("'")) > 2:
         raise Unreadable("only first and second derivatives are read", span)
     call = Syntax("derivative", span, (call,), "∂" * order) if order else call
     return applied(parser, call, [mark for mark in marks if mark.text != "'"] + parser.take_scripts())
+
+
+def _root(square: Syntax) -> Syntax:
+    is_written_so = square.kind == "power" and square.parts[1].whole_number == 2 and square.name
+    return square.parts[0] if is_written_so else Syntax("root", square.span, (square,))
 
 
 def _value_of_function(parser: Parser, name: Name, marks: list[Item], *, is_surely_call: bool) -> Syntax:
@@ -94,16 +102,9 @@ def _value_of_function(parser: Parser, name: Name, marks: list[Item], *, is_sure
 
 def _is_defined_from(parser: Parser, name: Name, arguments: Sequence[Name]) -> bool:
     """Whether θ̂(X, y) only recalls what θ̂ is made of."""
-    lexicon = parser.lexicon
-    waiting, seen = [lexicon.table.meaning(name, lexicon.when)], {}
-    while waiting:
-        if definition := waiting.pop().definition:
-            for part, _ in replace(lexicon, when=definition.when).occurrences(definition.body):
-                for each in (part, part.stem):
-                    if each.key not in seen:
-                        seen[each.key] = each
-                        waiting.append(lexicon.table.meaning(each, definition.when))
-    return all(argument.key in seen for argument in arguments)
+    definition = parser.lexicon.table.meaning(name, parser.lexicon.when).definition
+    sources = replace(parser.lexicon, when=definition.when).sources(definition.body) if definition else {}
+    return all(argument.key in sources for argument in arguments)
 
 
 def _constant(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:

@@ -96,7 +96,7 @@ def define(
 ) -> Table:
     """A first definition reaches the earlier statements. A second one, or a circular one, re-binds."""
     name = head.name
-    definition = Definition(body, table.now - 1, parameters=head.parameters)
+    definition = Definition(body, table.now - 1, parameters=head.parameters, squared=head.squared)
     if head.parameters:
         return _define_function(table, Meaning(name, origins=(origin,)), definition)
     old = _own(table, name) if is_explicit else table.meaning(name, table.now)

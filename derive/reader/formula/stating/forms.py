@@ -14,7 +14,7 @@ from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import SIGNS
 from derive.reader.formula.results import Origin
 from derive.reader.formula.stating import declaring
-from derive.reader.formula.stating.heads import head_of, is_part
+from derive.reader.formula.stating.heads import head_of, is_part, is_squared
 from derive.reader.formula.stating.supposing import suppose
 from derive.reader.formula.table import Table
 
@@ -102,8 +102,9 @@ class _Space(NamedTuple):
 def _membership(table: Table, subjects: Items, written_space: Items, origin: Origin) -> Table:
     space = _space(table, written_space)
     for subject in _listed(subjects):
-        is_squared = texts(subject[-1:]) == ("^",) and texts(subject[-1].items) == ("2",)
-        head = head_of(table, subject[:-1] if is_squared and not space.sizes else subject, is_explicit=True)
+        head = head_of(
+            table, subject[:-1] if is_squared(subject) and not space.sizes else subject, is_explicit=True
+        )
         if head is None:
             raise Unreadable("only a symbol can be given a shape", extent(subject))
         name = replace(head.name, applied=subject[-1:]) if head.parameters else head.name

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from derive.reader.formula.drafting.drafts import present
 from derive.reader.formula.errors import FormulaError
-from derive.reader.formula.parsing.items import Item, Items, Kind, extent, texts, unbraced, written
+from derive.reader.formula.parsing.items import Item, Items, Kind, extent, split, texts, unbraced, written
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import HEADS, Name, is_transpose_mark
 from derive.reader.formula.parsing.syntax import Syntax, symbol
@@ -20,6 +20,7 @@ _SQUARED_BY_NAME = (r"\sigma", "s")
 class Head(NamedTuple):
     name: Name
     parameters: tuple[Name, ...] = ()
+    squared: tuple[int, ...] = ()
 
 
 def head_of(table: Table, side: Items, *, is_explicit: bool = False) -> Head | None:
@@ -36,14 +37,33 @@ def head_of(table: Table, side: Items, *, is_explicit: bool = False) -> Head | N
     if end == len(items):
         is_identity = name.letter == "I" and name.head.kind is Kind.LETTER and not lexicon.is_known(name)
         return Head(name) if is_explicit or not (is_identity or is_part(table, name)) else None
-    parameters = lexicon.lone_names(items[end]) if texts(items[end:]) in (("(",), ("[",)) else []
+    if texts(items[end:]) not in (("(",), ("[",)):
+        return None
+    parameters, squared = _parameters(lexicon, items[end])
     if not parameters or len({parameter.key for parameter in parameters}) < len(parameters):
         return None
     if lexicon.is_declared(whole := replace(name, applied=items[end:])) and not is_explicit:
         return Head(whole)
     if is_explicit or lexicon.is_function(name) or not lexicon.has_value(name):
-        return Head(name, tuple(parameters))
+        return Head(name, parameters, squared)
     return Head(name) if present(table).parse(items).kind == "symbol" else None  # θ̂(X, y)
+
+
+def _parameters(lexicon: Lexicon, bracket: Item) -> tuple[tuple[Name, ...], tuple[int, ...]]:
+    """The names in the bracket, and which of them are a squared σ. None at all unless each is a name."""
+    names, squared = [], []
+    for slot, part in enumerate(split(bracket.items, ",", ";")):
+        name = lexicon.lone_name(part)
+        if name is None and is_squared(part) and (name := lexicon.lone_name(part[:-1])):
+            squared.append(slot)
+        if name is None or (slot in squared and name.letter not in _SQUARED_BY_NAME):
+            return (), ()
+        names.append(name)
+    return tuple(names), tuple(squared)
+
+
+def is_squared(items: Items) -> bool:
+    return texts(items[-1:]) == ("^",) and texts(items[-1].items) == ("2",)
 
 
 def _with_word(lexicon: Lexicon, items: Items, is_explicit: bool) -> Items:
