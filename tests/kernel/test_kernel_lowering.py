@@ -10,6 +10,7 @@ from derive import E, det, diag, eye, hadamard, inv, kron, norm, ones, pinv, tr,
 from derive import gradient as grad
 from derive import language as L
 from derive import sum_over as Σ
+from derive.kernel import selectors
 from derive.kernel.checker import goal, stated_premises
 from derive.kernel.facts import Fact, IndependentSymbols, Normal
 from derive.kernel.lowering import lower, meaning
@@ -34,6 +35,12 @@ TERMS = [
     lambda t: grad(D.log(1 + t**2) + D.exp(t**2 / 9) + D.sqrt(2 + t**4), t),
     lambda t, c, w: grad(E(w / (1 + t**2 + w.T * w) + w / abs(t + c) + t * w / abs(1 + w.T * w)), t),
     lambda a, c: Σ(i := D.index("i", 1), a[i, 1] * c[1, i]) + D.product_over(i, a[i, i]),
+    lambda x, v, p, q: ones(p + q).T * D.block([[x], [v]]) + ones(p * q).T * kron(x, v),
+    lambda M, N: vec(M).T * vec(N.T),
+    lambda s: D.block([[s.variable(n)], [s.variable(4 - n)]]),
+    lambda Y, θ, i, Ip: Σ(i, (F := pinv(Y + θ[i] * Ip)) * F.T + F.T * F),
+    lambda Y, θ, i, k, Ip: Σ(i, θ[i] ** 2 * θ[i] * (F := kron(D.column(Ip, k), Ip)) * F.T),
+    lambda θ, i, k, Ip: Σ(i, abs(θ[i]) * abs(θ[i] + 1) * (F := kron(D.column(Ip, k), Ip)) * F.T),
     # The names that the kernel gives to its own indices must not capture these.
     lambda w, w2, Y, p: E(w[own(0, p)] * Y * w * w.T) + E(Y * w * w.T * Y, w2[own(0, p)]),
     lambda w, Y, i, k: E(Σ(i, Σ(k, Y[i, k] ** 2 * w[k] ** 2) * w[i] ** 2 * Y * w * w.T)),
@@ -41,6 +48,9 @@ TERMS = [
     lambda Y, θ, p: hadamard(Y * θ[own(0, p)] ** 2, Y) + diag(Y[own(0, p), 1] * θ) + Y[own(1, p), 1] * Y,
     lambda Y, θ, p: kron(Y * θ[own(0, p)], Y * θ[own(1, p)]) * vec(Y * θ[own(0, p)]),
     lambda Y, θ, i, p: Σ(i, (θ[i] + Y[own(0, p, "@"), i]) ** 3),
+    lambda Y, t, c, i, p: D.at(Σ(i, abs(Y[i, i] - t) * Y[own(0, p), i] ** 3), t, c),
+    lambda Y, θ, p: D.diagonal_of(θ[own(0, p)] * Y),
+    lambda Y, θ, i, k, p: Σ(own(0, p), Σ(k, abs(θ[own(0, p)] + θ[k]) * Σ(i, abs(θ[i] + Y[k, own(0, p)])))),
     lambda A, Ip: det(Ip) + 2 * det(A - A) + tr(D.sqrt(Ip) + D.sqrt(A - A)) + D.log(1) + D.exp(tr(A - A)),
     lambda V, c: (2 * c * V) ** (n - 2 * d) + V ** (2 * n + 1) + (V - V) ** (n - 1) + (V + V.T) ** n,
     lambda G, c: c ** D.frac(2, 3) * G ** D.frac(3, 2) + c ** D.frac(-1, 3) * G,
@@ -89,6 +99,8 @@ def agree(term, claim, world):
     polynomial, compared = lower(claim.unfold(term), claim.random), 0
     assert polynomial.shape == term.shape
     assert polynomial.is_well_typed()
+    free = {leaf.label for leaf in polynomial.leaves() if leaf.kind == "index"}
+    assert free <= {index.name for index in L.free_indices(term)}
     for last in (False, True) if L.free_indices(term) else (False,):
         at = {index: index.extent.at(world.sizes) if last else 1 for index in L.free_indices(term)}
         letters = (leaf for leaf in polynomial.leaves() if leaf.kind == "index")
@@ -202,6 +214,7 @@ B, y, k = D.matrix("B", n, n), D.vector("y", n), D.index("k", n)
         (eye(n) ** n, eye(n)),
         (det(eye(n)) * D.sqrt(eye(n)) + det(A - A) * A, eye(n)),
         (D.sqrt(A).T, D.sqrt(A)),
+        (ones(n).T * D.column(eye(n), i) + D.column(eye(n), k).T * ones(n), two),
         (D.vector("z", 2)[one + one], D.vector("z", 2)[2]),
         (Σ(i, Σ(k, A[i, k] ** 3 * x[i])), Σ(k, Σ(i, A[k, i] ** 3 * x[k]))),
         (Σ(i, Σ(k, x[i] ** 3 * y[k] ** 3)), Σ(i, x[i] ** 3) * Σ(i, y[i] ** 3)),
@@ -261,3 +274,23 @@ def test_only_a_plain_symbol_has_normal_entries(of):
 def test_functions_that_are_independent_do_not_make_their_symbols_so():
     (apart,) = said(D.independent(w**2, z, X))
     assert apart == IndependentSymbols(lower(X.T * z, RANDOM).random())
+
+
+N, TWO = L.Size.of("n"), L.Size.of(2)
+
+
+@pytest.mark.parametrize(
+    "selector",
+    [
+        lambda: selectors.index("i", L.ONE),
+        lambda: selectors.unit(0, N),
+        lambda: selectors.unit(3, TWO),
+        lambda: selectors.unit(1.5, TWO),
+        lambda: selectors.units(N),
+        lambda: selectors.stack(selectors.unit(1, N).scaled(2), N),
+        lambda: selectors.stack(selectors.ones(N), N),
+    ],
+)
+def test_a_selector_that_does_not_exist_cannot_be_made(selector):
+    with pytest.raises(L.ShapeError):
+        selector()
