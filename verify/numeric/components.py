@@ -12,7 +12,7 @@ from derive import language as L
 from verify.numeric.arithmetic import Matrix
 from verify.numeric.choices import Choices
 from verify.numeric.cost import Cost
-from verify.numeric.coupling import MAX_PARENT_PARTS
+from verify.numeric.coupling import MAX_PARENT_ENTRIES, MAX_PARENT_PARTS
 from verify.numeric.dependence import Sizes, inputs_under
 from verify.numeric.equations import coordinates
 from verify.numeric.errors import Stuck
@@ -109,9 +109,11 @@ class Component:
                 )
                 total += count * (work + equations * (2 + min(count, equations) / 20))
         length = sum(prod(space.shape(symbol)) for symbol in self.random)
-        shaped = sum(prod(space.shape(symbol)) for symbol in self.roles.shaped)
+        shaped = [prod(space.shape(symbol)) for symbol in self.roles.shaped]
+        parents = 0 if self.roles.is_mutual else MAX_PARENT_ENTRIES
+        joint = (min(sum(shaped), own + parents) for own in shaped)
         points = self.points(self.roles.iid, None, sizes) + MAX_PARENT_PARTS * len(self.random)
-        return total + points * (10 + length) + shaped**2 * (2 + shaped / 8) * len(self.random)
+        return total + points * (10 + min(length, 100)) + sum(size**2 * (2 + size / 8) for size in joint)
 
     def points(self, symbols: tuple[L.Symbol, ...], averaged: L.Term | None, sizes: Sizes) -> float:
         """About how many points the law of the symbols needs."""
@@ -133,6 +135,14 @@ class Component:
                 dependent = min(dependent * (length + 2), dependent + length + 2 * MAX_PARENT_PARTS)
             else:
                 dependent = min(3 * dependent, dependent + MAX_PARENT_PARTS)
+        if (
+            averaged is not None
+            and len(symbols) > 1
+            and inputs_under(self.random).is_quadratic(averaged, sizes)
+        ):
+            return min(
+                total * dependent, 1 + 3 * sum(prod(size.at(sizes) for size in s.shape) for s in symbols)
+            )
         return total * dependent
 
 

@@ -97,7 +97,7 @@ def _loops(node: L.Node, inputs: Inputs) -> tuple[_Loop, ...]:
             averaged = tuple(symbol for symbol in inputs.random_in(of) if symbol not in given)
             conditioning = (_Loop(averaged, L.ONE),) if given else ()
             return (*conditioning, _Loop(averaged, None, of)) if averaged else ()
-        case L.Statement():
+        case L.Relation() | L.Property():
             positions = tuple(_Loop((index,), index.extent) for index in L.free_indices(node))
             return positions + ((_Loop(random),) if (random := inputs.random_in(node)) else ())
     return ()
@@ -123,6 +123,8 @@ def _growth(node: L.Node) -> float:
             growth = children[0] * _TYPICAL_SIZE / 2
         case L.Inverse(of) | L.PseudoInverse(of) if not of.shape.is_scalar:
             growth = children[0] + _TYPICAL_SIZE
+        case L.Root(of) if not of.shape.is_scalar:
+            growth = children[0] + 4 * _TYPICAL_SIZE
         case L.At():
             growth = children[0] + children[2]
         case _:

@@ -37,7 +37,7 @@ def describe(topic: Topic, where: Scope, drawn: Sequence[L.Symbol]) -> dict[str,
     names, sizes = _names(topic), where.space.sizes
     symbols = sorted(names, key=lambda symbol: (symbol.shape.is_scalar, symbol.shape.is_column))
     written = (name for symbol in symbols for name in names_in(symbol))
-    values: dict[str, Shown] = {name: sizes[name] for name in (*written, *topic.names)}
+    values: dict[str, Shown] = {name: sizes[name] for name in (*written, *topic.shown)}
     values |= {names[symbol]: _shown(where(symbol), symbol) for symbol in symbols if symbol in topic.fixed}
     for law in where.space.laws_of(topic.random):
         values[_AND.join(names[symbol] for symbol in law.shapes)] = _shown_law(law, names)
@@ -94,17 +94,18 @@ def _shown_law(law: Law, names: Mapping[L.Symbol, str]) -> Shown:
 
 
 def _read(topic: Topic, values: Mapping[str, Any]) -> tuple[dict[str, int], Solution]:
-    sizes = {name: values[name] for name in topic.names}
-    if not all(isinstance(size, int) and size > 0 for size in sizes.values()):
+    shown = {name: values[name] for name in topic.shown}
+    if not all(isinstance(size, int) and size > 0 for size in shown.values()):
         raise ValueError("a dimension is a positive integer")
+    sizes = dict(topic.sizes_near(shown) or ()) | shown  # the others only occur in conditions
     names, space = _names(topic), topic.assemble(sizes, []).space
     fixed = {symbol: _matrix(values[names[symbol]], *space.shape(symbol)) for symbol in topic.fixed}
     laws: dict[L.Symbol, Law] = {}
-    for key, shown in values.items():
+    for key, parts in values.items():
         places = {s: f"{_AND}{key}{_AND}".find(f"{_AND}{names[s]}{_AND}") for s in topic.random}
         if symbols := sorted((s for s in places if places[s] >= 0), key=places.__getitem__):
             shapes = {symbol: space.shape(symbol) for symbol in symbols}
-            laws |= dict.fromkeys(symbols, _law(shapes, names, shown))
+            laws |= dict.fromkeys(symbols, _law(shapes, names, parts))
     return sizes, Solution(fixed, {symbol: laws[symbol] for symbol in topic.random})
 
 

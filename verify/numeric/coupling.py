@@ -25,6 +25,7 @@ from verify.numeric.exact import (
 from verify.numeric.laws import Law, Part, merged, normal, require_few
 
 MAX_PARENT_PARTS = 8  # a law with more parts is left independent where the statements allow
+MAX_PARENTS, MAX_PARENT_ENTRIES = 3, 16
 _HALVINGS = (*range(12), 16, 24, 40)
 
 # From a value of the earlier symbols, as one column: the law of the new one,
@@ -68,7 +69,7 @@ def dependence_on(
     """
     size, count = variance.nrows(), len(parent.parts)
     is_lean = not parent.continuous and count * size > MAX_PARENT_PARTS
-    is_twisted = not is_lean and choices.one_in(3)
+    is_twisted = not is_lean and count <= 4 and choices.one_in(3)
     pairs = _regression(choices, parent, variance, crosses, is_centred=is_centred, is_twisted=is_twisted)
     if parent.continuous or is_twisted:
         weight = rational(1, len(pairs))

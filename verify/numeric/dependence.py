@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from math import inf
 
 from derive import language as L
+from derive.language.binding import per_node
 
 Sizes = Mapping[str, int]
 _MAX_REMEMBERED = 50_000
@@ -57,6 +58,10 @@ class Inputs(dict[L.Node, frozenset[L.Variable]]):
         """A bound on the degree as a polynomial in the symbols, and infinite if it may not be one."""
         return self._degree(term, dict.fromkeys(symbols, 1), sizes)
 
+    def is_quadratic(self, term: L.Term, sizes: Sizes) -> bool:
+        """Whether means and covariances fix its expectation."""
+        return not has_condition(term) and self.degree(term, self.random, sizes) <= 2
+
     def _degree(self, term: L.Term, weights: Mapping[L.Variable, float], sizes: Sizes) -> float:
         @cache
         def visit(node: L.Node) -> float:
@@ -97,6 +102,11 @@ class Inputs(dict[L.Node, frozenset[L.Variable]]):
             return weights
         spread = (symbol for symbol in self.random if symbol not in given)
         return {**dict.fromkeys(spread, max(weights.values())), **weights}
+
+
+@per_node
+def has_condition(node: L.Node) -> bool:
+    return any(isinstance(part, L.Expectation) and part.given for part in node.parts)
 
 
 _LINEAR = (

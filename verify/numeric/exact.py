@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any, TypeAlias
 
 import flint
@@ -238,7 +238,7 @@ class Exact(Arithmetic):
             raise Undefined("a root is taken of something that is not positive semidefinite")
         if type(a) is not matrix:
             return _root_of_balls(a)
-        root = _balls(1, 1, [_ball(a[0, 0]).sqrt()]) if a.nrows() == 1 else _spectral_root(a)
+        root = _balls(1, 1, [_ball(a[0, 0]).sqrt()]) if a.nrows() == 1 else _spectral_root(a)[0]
         _, denominator = a.numer_denom()
         whole = [x.unique_fmpz() for x in (root * denominator).entries()]
         if not any(x is None for x in whole):
@@ -256,8 +256,8 @@ class Exact(Arithmetic):
         return eye(1) if a[0, 0] == 0 else _balls(1, 1, [_ball(a[0, 0]).exp()])
 
 
-def _spectral_root(a: Matrix) -> Value:
-    """p(a) for the polynomial p that takes each eigenvalue of a symmetric matrix to its root, or to 0."""
+def _spectral_root(a: Matrix) -> tuple[Value, Any]:
+    """p(a), where p takes each eigenvalue of a symmetric matrix to its root or to 0; and the least eigenvalue."""
     nodes = [x.real for x, _ in a.minpoly().complex_roots()]
     differences = [x.nonnegative_part().sqrt() for x in nodes]
     for order in range(1, len(nodes)):
@@ -266,22 +266,24 @@ def _spectral_root(a: Matrix) -> Value:
     one, result = _balls(eye(a.nrows())), _balls(a.nrows(), a.nrows())
     for node, difference in zip(reversed(nodes), reversed(differences), strict=True):
         result = result * (a - one * node) + one * difference
-    return result
+    return result, reduce(_ball.min, nodes)
 
 
 def _root_of_balls(a: Value) -> Value:
-    """The root of a rational neighbour, widened by ‖√A − √B‖ ≤ √‖A − B‖."""
+    """The root of a rational neighbour, widened by ‖√A − √B‖ ≤ ‖A − B‖/√λ_min(B), or ≤ √‖A − B‖."""
     size = a.nrows()
     if size == 1:
         return _balls(1, 1, [a[0, 0].nonnegative_part().sqrt()])
     rounded = [(x.mid() * _GRID).floor().unique_fmpz() for x in a.entries()]
-    if any(x is None for x in rounded):
+    if any(x is None for x in rounded) or not all(x.rad() < _NARROW for x in a.entries()):
         raise Inexact("a root is taken of a matrix that is known too roughly")
     near = matrix(size, size, rounded) / _GRID
     near = (near + near.transpose()) / 2
+    distance = sum((x.abs_upper() for x in (a - near).entries()), _ball(0))
+    root, least = _spectral_root(near)
     # Dropping the neighbour's negative eigenvalues at most doubles the distance.
-    error = (2 * sum((x.abs_upper() for x in (a - near).entries()), _ball(0))).sqrt()
-    return _spectral_root(near) + _balls(size, size, [_ball(0, error.upper())] * size**2)
+    error = distance / least.sqrt() if least > distance else (2 * distance).sqrt()
+    return root + _balls(size, size, [_ball(0, error.upper())] * size**2)
 
 
 EXACT = Exact()

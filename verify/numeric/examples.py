@@ -18,6 +18,7 @@ from verify.numeric.sizes import names_in, repaired, size_conditions
 
 MAX_EXAMPLE_WORK = 500_000
 _MAX_SHARED_VALUES = 3_000
+_MAX_SHARED_FLOATS = 200  # these are large
 _TRIES_FOR_UNRELATED = 24
 
 SizeList: TypeAlias = tuple[tuple[str, int], ...]
@@ -88,10 +89,12 @@ class Topic:
 
     def sizes(self, bound: int, seed: str) -> SizeList | None:
         """Sizes of about `bound` at most, which tend to differ."""
-        return _drawn_sizes(self.names, self.conditions, bound, seed)
+        return self.sizes_near(_drawn_sizes(self.shown, bound, seed), seed)
 
     def sizes_near(self, wanted: Mapping[str, int], seed: str = "") -> SizeList | None:
-        return _repaired_sizes(tuple((name, wanted[name]) for name in self.names), self.conditions, seed)
+        return _repaired_sizes(
+            tuple([(name, wanted[name]) for name in self.shown]), self.names, self.conditions, seed
+        )
 
     def cost(self, sizes: Sizes) -> float:
         return sum(part.cost(sizes) for part in self.parts)
@@ -114,7 +117,7 @@ class Topic:
 
     def in_floats(self, exact: Scope) -> Scope:
         """The same example in float64."""
-        if FLOATS not in exact.branches:
+        if FLOATS not in exact.branches or len(exact.branches[FLOATS].values) > _MAX_SHARED_FLOATS:
             space = exact.space
             exact.branches[FLOATS] = Scope(Space(space.sizes, space.inputs, space.laws), FLOATS, {})
         scope: Scope = exact.branches[FLOATS]
@@ -168,21 +171,24 @@ _topic = lru_cache(maxsize=256)(Topic)
 
 
 @lru_cache(maxsize=4096)
-def _drawn_sizes(
-    names: tuple[str, ...], conditions: tuple[L.Statement, ...], bound: int, seed: str
-) -> SizeList | None:
+def _drawn_sizes(names: tuple[str, ...], bound: int, seed: str) -> Sizes:
     choices = Seeded(seed)
     drawn = [bound - k for k in choices.several(len(names), bound)]
     if names:
         drawn[choices.below(len(names))] = bound
-    if choices.one_in(8):
-        drawn = [bound] * len(names)
-    return _repaired_sizes(tuple(zip(names, drawn, strict=True)), conditions, seed)
+    return dict.fromkeys(names, bound) if choices.one_in(8) else dict(zip(names, drawn, strict=True))
 
 
 @lru_cache(maxsize=4096)
-def _repaired_sizes(wanted: SizeList, conditions: tuple[L.Statement, ...], seed: str) -> SizeList | None:
-    found = repaired(dict(wanted), conditions, Seeded(seed))
+def _repaired_sizes(
+    wanted: SizeList, names: tuple[str, ...], conditions: tuple[L.Statement, ...], seed: str
+) -> SizeList | None:
+    """The dimensions that are not `wanted` only occur in conditions, and are the first to give way."""
+    choices, shown = Seeded(seed), dict(wanted)
+    found = repaired(shown, [c for c in conditions if shown.keys() >= {*names_in(c)}], choices)
+    if found is not None and len(names) > len(shown):
+        start = dict.fromkeys(names, 1) | found
+        found = repaired(start, conditions, choices, list(shown)) or repaired(start, conditions, choices)
     return None if found is None else tuple(found.items())
 
 

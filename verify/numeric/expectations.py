@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from derive import language as L
 from verify.numeric.arithmetic import Matrix, Value
-from verify.numeric.dependence import inputs_under
+from verify.numeric.dependence import has_condition, inputs_under
 from verify.numeric.errors import Inexact, NeedsSampling, Undefined
 from verify.numeric.exact import EXACT, Rational, diagonal_matrix, matrix, rational, require_exact
-from verify.numeric.laws import Law, Outcome, Part, merged, normal, require_few
+from verify.numeric.laws import Law, Outcome, Part, cubature_size, merged, normal, require_few
 
 if TYPE_CHECKING:
     from verify.numeric.scope import Scope, Space
@@ -24,6 +24,8 @@ _MAX_KEPT_BRANCHES = 64
 def expectation(scope: Scope, term: L.Expectation) -> Value:
     space, arithmetic = scope.space, scope.arithmetic
     laws = _averaged_laws(scope, term)
+    if len(laws) > 1 and all(law.parts for law in laws) and space.inputs.is_quadratic(term.of, space.sizes):
+        laws = _fewer_points(tuple(laws))
     degrees = [_degree(space, term.of, law) for law in laws]
     key = (*laws, *degrees)
     branches = scope.branches.get(key)
@@ -43,6 +45,15 @@ def expectation(scope: Scope, term: L.Expectation) -> Value:
             branches = scope.branches[key] = list(branches)
     multiply, of = arithmetic.multiply, term.of
     return reduce(arithmetic.add, (multiply(weight, inner(of)) for weight, inner in branches))
+
+
+@lru_cache(maxsize=256)
+def _fewer_points(laws: tuple[Law, ...]) -> list[Law]:
+    """For a quadratic, a normal law with the same moments. Its points add up where those of laws multiply."""
+    points = prod(sum(cubature_size(len(part.directions), 1) for part in law.parts) for law in laws)
+    if points <= 3 * sum(law.mean.nrows() for law in laws):
+        return list(laws)
+    return [Law.joint([Law(law.shapes, [normal(rational(1), law.mean, law.covariance)]) for law in laws])]
 
 
 def outcomes(scope: Scope, node: L.Node) -> Iterable[Scope]:
@@ -86,7 +97,7 @@ def _degree_in(
     sizes: tuple[tuple[str, int], ...],
 ) -> float:
     inputs = inputs_under(random)
-    if any(isinstance(part, L.Expectation) and part.given for part in term.parts):
+    if has_condition(term):
         # A conditional mean varies with its condition through any symbol that is correlated with it.
         hidden = (symbol for symbol in random if symbol not in inputs[term])
         symbols = (*symbols, *hidden)

@@ -73,6 +73,10 @@ class Moments:
             case L.Variance(L.Block() as stack) if all(x in self.shaped for x in stack.children):
                 symbols = [x for x in stack.children if isinstance(x, L.Symbol)]
                 return L.Block(tuple(tuple(self.covariance(x, z) for z in symbols) for x in symbols))
+            case L.Expectation(L.Power(L.Entry(L.Symbol() as x, i) as entry, L.Number(2)), (), ()) if (
+                x in self.shaped and x.shape.is_column
+            ):
+                return self.variance(x)[i, i] + L.substitute(entry, {x: self.mean(x)}) ** 2
             case L.Variance(L.Symbol() as x) | L.Variance(L.Vec(L.Symbol() as x)) if x in self.shaped:
                 return self.variance(x)
             case L.Covariance(L.Symbol() as x, L.Symbol() as z) if x in self.shaped and z in self.shaped:

@@ -13,7 +13,15 @@ from derive import language as L
 from verify.numeric import noise
 from verify.numeric.arithmetic import Matrix
 from verify.numeric.choices import Choices
-from verify.numeric.coupling import MAX_PARENT_PARTS, Kernel, dependence_on, entangled, extended
+from verify.numeric.coupling import (
+    MAX_PARENT_ENTRIES,
+    MAX_PARENT_PARTS,
+    MAX_PARENTS,
+    Kernel,
+    dependence_on,
+    entangled,
+    extended,
+)
 from verify.numeric.dependence import Inputs, inputs_under
 from verify.numeric.equations import difference
 from verify.numeric.exact import EXACT, rational, require_exact
@@ -112,15 +120,20 @@ class Recipe:
         linked = [other for tie in ties if symbol in tie for other in tie]
         linked += [other for statement in self._varying(symbol) for other in self.inputs.random_in(statement)]
         parents, parts = [], 1
-        limit = MAX_PARENT_PARTS * (8 if symbol in self.shaped and symbol not in roles.conditioned else 1)
+        limit = MAX_PARENT_PARTS * (1 if symbol in roles.conditioned else 8)
         for law in choices.shuffled(list(dict.fromkeys(laws.values()))):
             if any((symbol, other) in roles.separated for other in law.shapes):
                 continue
             if symbol in roles.normal:
-                is_wanted = len(law.continuous) == len(law.shapes)
+                is_wanted = len(law.continuous) == len(law.shapes) and len(law.parts) == 1
             else:
                 is_wanted = symbol not in roles.iid and (not law.continuous or symbol in self.shaped)
             is_wanted &= parts * len(law.parts) <= limit and (len(law.parts) > 4 or not choices.one_in(4))
+            if (
+                symbol in self.shaped
+            ):  # a regression on many entries is slow, and each one multiplies the digits
+                is_wanted &= sum(len(each.shapes) for each in (*parents, law)) <= MAX_PARENTS
+                is_wanted &= sum(each.parts[0].mean.nrows() for each in (*parents, law)) <= MAX_PARENT_ENTRIES
             if is_wanted or any(other in linked for other in law.shapes):
                 parents.append(law)
                 parts *= len(law.parts)
@@ -184,11 +197,12 @@ class Recipe:
         self, symbol: L.Symbol, parent: Law | None, space: Space, values: _Values, choices: Choices
     ) -> Kernel:
         solver = self._solver([symbol], [s for s in self.pointwise if symbol in _NONE[s]], parent)
+        may_branch = parent is None or len(parent.parts) <= MAX_PARENT_PARTS
         centre = self._stated_mean(symbol, space, values)
 
         def kernel(point: Matrix, choices: Choices) -> list[Part]:
             known = {**values, **(parent.outcome(point) if parent else {})}
-            count = 1 + choices.one_in(3) if parent else choices.pick((2, 3, 3, 4))
+            count = choices.pick((2, 3, 3, 4)) if parent is None else 1 + (may_branch and choices.one_in(3))
             weights = [1 + k for k in choices.several(count, 3)]
             points = (EXACT.vec(require_exact(solver.solve(space, known, choices)[symbol])) for _ in weights)
             parts = merged(Part(rational(w, sum(weights)), p) for w, p in zip(weights, points, strict=True))

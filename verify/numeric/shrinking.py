@@ -18,7 +18,7 @@ from verify.numeric.scope import Scope
 from verify.numeric.sizes import is_allowed
 from verify.numeric.trials import Trial
 
-_WORK = 150_000
+_WORK = 100_000
 _REPLAYS = 30  # for each component
 _ROUNDINGS = 120
 _STYLES = (Style(width=1), Style("special", 1), Style(width=2), Style("identity"), Style("special", 2))

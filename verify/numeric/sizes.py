@@ -75,14 +75,15 @@ def repaired(
     wanted: Mapping[str, int], conditions: Sequence[L.Statement], choices: Choices, fixed: Sequence[str] = ()
 ) -> dict[str, int] | None:
     """Sizes near those wanted that meet the conditions, found by changing one dimension at a time."""
-    sizes = dict(wanted)
+    sizes, changes = dict(wanted), dict.fromkeys(wanted, 0)
     for _ in range(_REPAIRS + 2 * len(conditions)):
         broken = next((condition for condition in conditions if not is_allowed(sizes, condition)), None)
         if broken is None:
             return sizes
         if not (names := [name for name in names_in(broken) if name not in fixed]):
             return None
-        name = choices.pick(names)
+        # The least changed one gives way, so that a chain of conditions is mended in one pass.
+        changes[name := min(choices.shuffled(names), key=changes.__getitem__)] += 1
         options = (k for k in _around(sizes[name], broken) if is_allowed({**sizes, name: k}, broken))
         if nearest := list(islice(options, 3)):
             close = [k for k in nearest if abs(k - nearest[0]) <= max(sizes.values()) // 3]
