@@ -41,6 +41,7 @@ TERMS = [
     lambda Y, θ, i, Ip: Σ(i, (F := pinv(Y + θ[i] * Ip)) * F.T + F.T * F),
     lambda Y, θ, i, k, Ip: Σ(i, θ[i] ** 2 * θ[i] * (F := kron(D.column(Ip, k), Ip)) * F.T),
     lambda θ, i, k, Ip: Σ(i, abs(θ[i]) * abs(θ[i] + 1) * (F := kron(D.column(Ip, k), Ip)) * F.T),
+    lambda w, w2: E(E(w, w2[1]).T * w, [w2[1], w[1] ** 2]) + E(E(w, [w2[1], w[1]]).T * w, w2[1]),
     # The names that the kernel gives to its own indices must not capture these.
     lambda w, w2, Y, p: E(w[own(0, p)] * Y * w * w.T) + E(Y * w * w.T * Y, w2[own(0, p)]),
     lambda w, Y, i, k: E(Σ(i, Σ(k, Y[i, k] ** 2 * w[k] ** 2) * w[i] ** 2 * Y * w * w.T)),

@@ -190,6 +190,17 @@ USES = {
         lambda w, w2, η: (Law(D.independent(w, w2, η)), w, (), (w2,), eq(E(w, w2), E(w))),
         lambda w, w2: (Law(D.independent(w, w2)), w, (w[1],), (w2,), eq(E(w, [w[1], w2]), E(w, w[1]))),
     ],
+    "uncorrelated_normals": [
+        lambda s, z, Y, p: (
+            g := s.noise(one, "normal", 1),
+            *((part, eq(D.Cov(part, g), 0)) for part in (z, Y * z + D.ones(p))),
+            *(law(s, z), law(s, g), Law(D.independent(z, g))),
+            eq(E(z * (Y * z + D.ones(p)).T, g), E(z * (Y * z + D.ones(p)).T)),
+        )
+    ],
+    "normal_exponential": [
+        lambda s, z: (law(s, z), u := z[1] / 30 + 1, eq(E(exp(u)), exp(E(u) + D.Var(u) / 2)))
+    ],
     "isserlis": [
         lambda s, z, μ, Ω: (law(s, z), z * z.T, eq(E(z * z.T), Ω.T + μ * μ.T)),
         lambda s, z, Y: (law(s, z), (z.T * Y * z) * (z * z.T), None),
@@ -329,7 +340,26 @@ SAMPLED = {
         (1, WHITE, Position(Z.T), eq(d * E(Z.T * pinv(Z.T)), tr(E(Z.T * pinv(Z.T))) * eye(d))),
     ],
 }
+NORMALS = Law(D.gaussian(w, 0, A)), Law(D.gaussian(v, 0, B))
+UNCORRELATED = v, eq(D.Cov(v, w), 0)
 REFUSALS = [
+    ("not jointly normal", "uncorrelated_normals", w, UNCORRELATED, UNCORRELATED, *NORMALS),
+    ("not jointly normal", "uncorrelated_normals", w, UNCORRELATED, UNCORRELATED, NORMALS[0], APART),
+    (
+        "not jointly normal",
+        "uncorrelated_normals",
+        w,
+        *[UNCORRELATED] * 2,
+        *NORMALS,
+        Law(D.independent(w, u)),
+    ),
+    ("not linear in the random symbols", "uncorrelated_normals", w.T * w, *[(w, eq(t, t))] * 2, *NORMALS),
+    ("not linear in the random symbols", "uncorrelated_normals", w.T, *[(w, eq(t, t))] * 2, *NORMALS),
+    ("not shown to be uncorrelated", "uncorrelated_normals", w, UNCORRELATED, (w, eq(A, 0)), *NORMALS, APART),
+    ("not shown to be uncorrelated", "uncorrelated_normals", w, (w, eq(A, 0)), UNCORRELATED, *NORMALS, APART),
+    ("not linear in the normal symbol", "normal_exponential", NORMALS[0], w[1] + v[1]),
+    ("not linear in the normal symbol", "normal_exponential", NORMALS[0], w[1] + abs(w[1])),
+    ("not linear in the normal symbol", "normal_exponential", NORMALS[0], w.T * w),
     ("an equation is needed", "transposed", A >= 0),
     ("an order needs a square matrix", "added", eq(M, 0)),
     ("a strict inequality is needed", "invertible", A >= 0),
