@@ -10,9 +10,10 @@ from derive.reader.conditions import Premise
 from derive.reader.document import load
 from derive.reader.formula import FormulaError, Link, ShapeClash
 from derive.reader.passages import events
+from derive.reader.sizes import with_columns
 from derive.reader.steps import Role, Step
 from derive.reader.walk import Walk
-from verify.findings import Agenda, Finding, Pending, Place, Problem, Report
+from verify.findings import LOOKS_WRONG, Agenda, Finding, Pending, Place, Problem, Report
 from verify.judge import Verdict
 from verify.numeric.evidence import Settings
 from verify.outcomes import Outcome, best, outcomes
@@ -155,6 +156,13 @@ def _examine(step: Step, settings: Settings) -> Sequence[Outcome]:
         found = _as_consequence(step, link, found, settings)
     if step.role.is_tentative and not best(found).verdict.is_pass and alone.verdict is not Verdict.ILL_FORMED:
         return [Outcome(Verdict.ASSUMED, step.message, alone.reading)]
+    if (outcome := best(found)).cause == LOOKS_WRONG and outcome.reading:
+        scope, declarations = with_columns(step.scope, outcome.reading.inferred)
+        if declarations and best(outcomes(scope, step.link, (), settings)).verdict.is_pass:
+            cause = "it holds for columns and scalars, but not for the most general shapes"
+            return [
+                outcome.unchecked(cause, f"it holds if {' and '.join(declarations)}", "declare its symbols")
+            ]
     return [outcome.doubted(step.doubts) for outcome in found]
 
 

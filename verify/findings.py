@@ -73,6 +73,7 @@ class Finding:
     reason: str = ""  # the author's justification
 
     claim: Claim | None = None  # how the step was read
+    expanded: tuple[str, str] | None = None  # both sides with macros expanded, for a step that has no claim
     reading: str = ""  # which way an ambiguous notation was taken
     inferred: Mapping[str, str] = field(default_factory=dict)  # the most general shapes of undeclared symbols
     declarations: tuple[Declaration, ...] = ()

@@ -8,7 +8,7 @@ from derive.language.printing import latex
 from derive.reader.conditions import Premise
 from derive.reader.formula import FormulaError, Link, Origin, Reading, Scope
 from derive.reader.steps import Step
-from derive.reader.tokens import Span
+from derive.reader.tokens import Span, spell
 from verify.findings import LOOKS_WRONG, Declaration, Finding, Place
 from verify.judge import Judgement, Verdict, judge
 from verify.numeric.evidence import Settings
@@ -64,7 +64,7 @@ class Outcome:
             f"{failure}; no alarm is raised, because {'; '.join(dict.fromkeys(doubts))}",
             "declare its symbols and what is assumed of them; `verify suggest` drafts the statements"
             if is_undeclared
-            else "mark the display with `verify: claim`, `verify: assume` or `verify: skip`",
+            else f"no alarm is raised, because {doubts[0]}; `verify: claim`, `assume` or `skip` says what is meant",
         )
 
     def finding(self, step: Step) -> Finding:
@@ -83,6 +83,7 @@ class Outcome:
             culprit=Place.of(self.culprit) if self.culprit and self.culprit.file != "<text>" else None,
             reason=step.reason,
             claim=reading.claim if reading else None,
+            expanded=None if reading and reading.claim else (spell(step.link.lhs), spell(step.link.rhs)),
             reading=self.reading_name,
             inferred=reading.inferred if reading else {},
             declarations=tuple(

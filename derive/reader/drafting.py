@@ -7,7 +7,7 @@ from derive.reader.formula import FormulaError, Link, Origin, Scope
 from derive.reader.outline import Block, Heading, Note, Prose
 from derive.reader.passages import Event, Passage
 from derive.reader.phrases import Remark, factor_remarks, formula_remarks, remarks
-from derive.reader.sizes import Shape, fit, name_of, needs_of
+from derive.reader.sizes import Shape, declaration, fit, name_of, needs_of
 from derive.reader.steps import Role, Step
 from derive.reader.tokens import spell, tokenize
 from derive.reader.walk import Walk
@@ -159,14 +159,14 @@ class Draft:
         self._known.update(size for shape in shapes.values() for size in shape)
         for name, shape in shapes.items():
             if written.get(name) == shape:
-                self._add(_WRITTEN, _declaration(spellings[name], shape))
+                self._add(_WRITTEN, declaration(spellings[name], shape))
         for name, shape in shapes.items():
             if written.get(name) == shape or name in definitions:
                 continue
             if _DERIVED.search(name) and name not in columns:
                 self.undefined.append(spellings[name])
             else:
-                self._add(_INFERRED, _declaration(spellings[name], shape))
+                self._add(_INFERRED, declaration(spellings[name], shape))
         if r"\sigma" not in self._known and any(r"\sigma^" in remark.text for remark in said):
             self._add(_INFERRED, r"\sigma > 0")
         return shapes
@@ -242,9 +242,3 @@ def _written_shapes(said: Sequence[Remark]) -> Iterator[tuple[str, Shape]]:
             shape = (match[1] or "1", match[2] or "1")
             if all(map(_PLAIN_SIZE.fullmatch, shape)):
                 yield remark.subject, shape
-
-
-def _declaration(symbol: str, shape: Shape) -> str:
-    rows, columns = shape
-    exponent = rf"^{{{rows} \times {columns}}}" if columns != "1" else "" if rows == "1" else f"^{{{rows}}}"
-    return rf"{symbol} \in \mathbb{{R}}{exponent}"

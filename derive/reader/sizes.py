@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, count
 
-from derive.reader.formula import FormulaError, Link, Reading, Scope
+from derive.reader.formula import FormulaError, Link, Origin, Reading, Scope
 from derive.reader.tokens import tokenize
 
 Shape = tuple[str, str]
@@ -42,7 +42,7 @@ def needs_of(links: Iterable[tuple[Scope, Link]], spellings: dict[str, str]) -> 
                     ]
                     if not _is_call(symbol) and len(sizes) == 2 and (name := name_of(symbol)):
                         spellings.setdefault(name, symbol)
-                        is_factor = sizes[0] == sizes[1] and _is_lower_case(name)
+                        is_factor = sizes[0] == sizes[1] and is_lower_case(name)
                         needs[name] = ("1", "1") if is_factor else (sizes[0], sizes[1])
                 found.append(needs)
     return found
@@ -78,7 +78,7 @@ class _Sizes:
                 self.conflicts.append(each)
         # A scalar example or a 2×2 one must not shrink the matrices of the general argument.
         self._wide = {
-            self._root((name, axis)) for name in self.uses if not _is_lower_case(name) for axis in (0, 1)
+            self._root((name, axis)) for name in self.uses if not is_lower_case(name) for axis in (0, 1)
         }
         for each in needs:
             for name, shape in each.items():
@@ -122,6 +122,28 @@ class _Sizes:
         return {name: (named(rows), named(columns)) for name, (rows, columns) in roots.items()}
 
 
+def with_columns(scope: Scope, inferred: Mapping[str, str]) -> tuple[Scope, list[str]]:
+    """The scope in which the undeclared lower-case symbols are columns or scalars, and those declarations."""
+    shapes = {symbol: shape.split("×") for symbol, shape in inferred.items() if not _is_call(symbol)}
+    declarations = [
+        declaration(symbol, ("1" if shape[0] == shape[-1] else shape[0], "1"))
+        for symbol, shape in shapes.items()
+        if is_lower_case(symbol) and shape[-1] != "1"
+    ]
+    try:
+        for text in declarations:
+            scope = scope.state(tokenize(text), Origin(text, None))
+    except FormulaError:
+        return scope, []
+    return scope, declarations
+
+
+def declaration(symbol: str, shape: Shape) -> str:
+    rows, columns = shape
+    exponent = rf"^{{{rows} \times {columns}}}" if columns != "1" else "" if rows == "1" else f"^{{{rows}}}"
+    return rf"{symbol} \in \mathbb{{R}}{exponent}"
+
+
 def _generality(reading: Reading) -> tuple[int, int]:
     return sum(map(_is_call, reading.inferred)), -len(reading.inferred)
 
@@ -134,5 +156,5 @@ def _is_call(symbol: str) -> bool:
     return bool(re.search(r"(?<![{^])[(\[]", symbol))
 
 
-def _is_lower_case(name: str) -> bool:
+def is_lower_case(name: str) -> bool:
     return _COMMANDS.sub("", name)[:1].islower()

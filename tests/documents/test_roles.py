@@ -134,6 +134,12 @@ def test_undeclared_symbols_raise_no_alarm():
     assert random.verdict == "unchecked"
 
 
+def test_a_step_about_columns_is_not_called_wrong():
+    true, false = report(r"\[ x^T A z = z^T A^T x \] \[ x^T A z = z^T A x \]", given=()).steps
+    assert (true.verdict, false.verdict, false.cause) == ("unchecked", "unchecked", LOOKS_WRONG)
+    assert true.message.startswith(r"it holds if x \in")
+
+
 def test_a_wrong_line_is_reported_once():
     steps = report(r"\[ (AB)^T = A^T B^T = B^T A^T \] \[ AB = BA = A \]").steps
     assert [(LETTERS[step.verdict], step.echo) for step in steps] == [
