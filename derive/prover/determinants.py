@@ -72,9 +72,13 @@ def of_diagonal(search: Search, det: Letter) -> Iterator[Lemma]:
 
 
 def regular_or_zero(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+    wanted = {part.base for part in goal.letters()}
     for det in search.known("det")[:MAX_DETERMINANTS]:
         (matrix,) = det.arguments
-        if search.first_time("regular or zero", det) and (len(matrix.terms) == 1 or det in goal.letters()):
+        has_inverse = not wanted.isdisjoint(part.base for part in pseudo_inverse(matrix).letters())
+        if search.first_time("regular or zero", det) and (
+            len(matrix.terms) == 1 or det in goal.letters() or has_inverse
+        ):
             singular = infer("det_singular", matrix)
             yield from (singular, infer("traced", singular))
         yield from _reciprocal(search, matrix) if det in search.within(goal, "det") else ()

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import islice
 
 from derive.kernel.functions import pseudo_inverse
-from derive.kernel.polynomials import Letter, Polynomial, Word, eye, single, trace
+from derive.kernel.polynomials import Letter, Polynomial, Word, eye, single, surface, trace
 from derive.language import SCALAR
 from derive.prover import projections, signs
 from derive.prover.forms import left_factors, terms_of, without
@@ -91,6 +91,7 @@ def rotated(search: Search, rule: Rule) -> Iterator[Lemma]:
 
 def nonzero_coefficients(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
     """A rule c·m = … applies to m itself once c is shown not to be zero."""
+    wanted = {*goal.letters(), *surface(goal)}
     for rule in list(search.system.rules):
         value = rule.lemma.value
         main: Word = () if rule.word or not rule.atoms else (max(rule.atoms, key=weight),)
@@ -100,7 +101,7 @@ def nonzero_coefficients(search: Search, goal: Polynomial) -> Iterator[Lemma | N
             if word == rule.word and (others := without(atoms, main)) is not None
         }
         coefficient = Polynomial(SCALAR, dict(multiples.items()))
-        is_relevant = any(coefficient.letters()) and any(p in (*main, *rule.word[:1]) for p in goal.letters())
+        is_relevant = any(coefficient.letters()) and any(part.base in wanted for part in main + rule.word)
         if is_relevant and search.first_time("nonzero", coefficient, len(search.known("pinv"))):
             yield signs.nonzero(search, coefficient, 1)
 
