@@ -45,8 +45,11 @@ def agenda_of(
     )
 
 
-def agenda_of_claim(claim: Claim, name: str | None = None) -> Agenda:
-    return Agenda((Pending(None, lambda settings: replace(_step(claim, settings), derivation=name)),))
+def agenda_of_claim(claim: Claim, name: str | None = None, place: Place | None = None) -> Agenda:
+    def find(settings: Settings) -> Finding:
+        return replace(_step(claim, settings), derivation=name, place=place)
+
+    return Agenda((Pending(place, find),))
 
 
 def finding_of(claim: Claim, settings: Settings) -> Finding:

@@ -2,10 +2,11 @@
 
 import linecache
 import os
+import re
 import runpy
 import sys
 import traceback
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
@@ -29,7 +30,7 @@ class Loaded(NamedTuple):
 def load_module(path: str) -> Loaded:
     """Whatever goes wrong in the module is on the agenda, and is not raised."""
     file = os.path.abspath(path)
-    gatherer = Gatherer({file: path})
+    gatherer = Gatherer(path)
     linecache.checkcache()
     with _as_script(Path(file).parent) as neighbours:
         try:
@@ -43,9 +44,9 @@ def load_module(path: str) -> Loaded:
 class Gatherer:
     """Takes the values of one module in turn, and each step only the first time that it comes."""
 
-    def __init__(self, names: Mapping[str, str] = {}) -> None:
+    def __init__(self, path: str | None = None) -> None:
         self.derivations: dict[str, Derivation] = {}  # the last of each name
-        self._names = names
+        self._names = {os.path.abspath(path): path} if path else {}
         self._seen: dict[int, object] = {}
 
     def gather(self, name: str, value: object, *, built_in: bool = False) -> Agenda:
@@ -53,7 +54,7 @@ class Gatherer:
         agendas = []
         for item in value if isinstance(value, list | tuple) else [value]:
             if isinstance(item, Claim) and self._unseen([item]):
-                agendas.append(agenda_of_claim(item, name))
+                agendas.append(agenda_of_claim(item, name, self._assignment(name)))
             elif isinstance(item, Derivation) and (
                 built_in or not all(is_built_in(s.origin) for s in item.steps)
             ):
@@ -61,6 +62,14 @@ class Gatherer:
                 steps, pitfalls = self._unseen(item.steps), self._unseen(item.pitfalls)
                 agendas.append(agenda_of(item.name, steps, pitfalls, self._names))
         return Agenda.joined(agendas)
+
+    def _assignment(self, name: str) -> Place | None:
+        """Where the module last gives the name a value. A claim, unlike a step, does not know its line."""
+        for file, path in self._names.items():
+            assigns = re.compile(rf"\s*{re.escape(name)}\s*(:.*)?\+?=(?!=)").match
+            lines = [number for number, line in enumerate(linecache.getlines(file), 1) if assigns(line)]
+            return place_of(Origin(file, lines[-1]), path) if lines else Place(path, 1)
+        return None
 
     def _unseen(self, parts: Sequence[T]) -> tuple[T, ...]:
         """A derivation that was extended under another name shares its first steps with that one."""

@@ -70,7 +70,7 @@ class DocumentFile(pytest.File):
 def items_in_module(
     parent: pytest.Collector, name: str, value: object, *, built_in: bool
 ) -> list[pytest.Item]:
-    gatherer = parent.stash.setdefault(_GATHERER, Gatherer())
+    gatherer = parent.stash.setdefault(_GATHERER, Gatherer(os.path.relpath(parent.path)))
     items: list[pytest.Item] = []
     for number, item in enumerate(value, 1) if isinstance(value, list | tuple) else [(0, value)]:
         prefix = f"{getattr(item, 'name', number)}-" if number else ""

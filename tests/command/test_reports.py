@@ -133,9 +133,14 @@ def test_the_users_text_cannot_act_on_a_terminal_or_a_notebook(verdict):
     evil = "\x1b[2J\x9b\r\u202e<img src=x>"
     place = Place(evil, 1, 2, 3, text=evil)
     step = Finding(
-        verdict, evil, evil, evil, evil, place, None, evil, evil, None, evil, {evil: evil},
-        (Declaration(evil, place),), (evil,), (evil,), cause=evil, help=evil, repairs=(evil,), advice=(evil,),
-    )  # fmt: skip
+        verdict,
+        place=place,
+        inferred={evil: evil},
+        declarations=(Declaration(evil, place),),
+        **dict.fromkeys(["lhs", "relation", "rhs", "message", "derivation", "reason", "reading"], evil),
+        **dict.fromkeys(["cause", "help", "answer"], evil),
+        **dict.fromkeys(["uses", "provided", "repairs", "advice"], (evil,)),
+    )
     report = Report((step, REFUTED), (step,), (Problem(evil, evil, place, evil),))
     for shown in text.render(report, PLAIN, verbose=True), github.render(report), notebook.render(report):
         assert shown.replace("\n", "").isprintable()

@@ -28,7 +28,7 @@ if __name__ == "__main__":
     assert found == [
         ("square", "./notes.py", 9, "proved"),
         ("square", "./notes.py", 11, "refuted"),
-        ("swap", None, None, "proved"),
+        ("swap", "./notes.py", 12, "proved"),
     ]
     assert (run.status, run.err) == (1, "noise\n")
     assert [len(derivation.steps) for derivation in Module("notes.py").derivations()] == [2]
