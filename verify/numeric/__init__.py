@@ -9,7 +9,7 @@ from verify.numeric.evidence import Counterexample, Evidence, Settings
 
 if TYPE_CHECKING:
     from verify.numeric.arrays import Estimate, as_function, evaluate, monte_carlo
-    from verify.numeric.counterexamples import confirms
+    from verify.numeric.counterexamples import confirms, reused
     from verify.numeric.examination import examine
 
 __all__ = [
@@ -22,10 +22,11 @@ __all__ = [
     "evaluate",
     "examine",
     "monte_carlo",
+    "reused",
 ]
 
 # Settings must be importable without SymPy, for `verify --help`.
-_HOMES = {"examine": "examination", "confirms": "counterexamples"}
+_HOMES = {"examine": "examination", "confirms": "counterexamples", "reused": "counterexamples"}
 
 
 def __getattr__(name: str) -> Any:

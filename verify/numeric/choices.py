@@ -6,15 +6,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from fractions import Fraction
 from random import Random
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 T = TypeVar("T")
+Kind: TypeAlias = Literal["generic", "special", "identity", "ones", "shift"]
 
 
 class Style(NamedTuple):
     """`kind` says which values to prefer. Entries are whole numbers up to `width`, times `scale`."""
 
-    kind: Literal["generic", "special", "identity", "ones"] = "generic"
+    kind: Kind = "generic"
     width: int = 3
     scale: Fraction = Fraction(1)
     theme: int | None = None  # picks a family that special values tend to share
@@ -35,6 +36,10 @@ class Choices(ABC):
 
     def one_in(self, count: int) -> bool:
         return self.below(count) == count - 1
+
+    def rarity(self) -> int:
+        """A factor for a rare event or a narrow gap: 1, except in some special examples."""
+        return self.pick((1, 1, 1, 30, 1000, 10**9)) if self.style.kind == "special" else 1
 
     def shuffled(self, items: Sequence[T]) -> list[T]:
         rest = list(items)

@@ -13,7 +13,7 @@ from verify.numeric.arithmetic import Matrix
 from verify.numeric.choices import Choices
 from verify.numeric.cost import Cost
 from verify.numeric.coupling import MAX_PARENT_ENTRIES, MAX_PARENT_PARTS
-from verify.numeric.dependence import Sizes, inputs_under
+from verify.numeric.dependence import Sizes, Uniform, inputs_under
 from verify.numeric.equations import coordinates
 from verify.numeric.errors import Stuck
 from verify.numeric.exact import EXACT, Truth
@@ -57,10 +57,20 @@ class Component:
         return Solution(values, space.laws)
 
     def blind_spot(self, symbols: Sequence[L.Symbol]) -> str:
-        """Which laws of the symbols the statements allow and we cannot build, if we know of any."""
+        """What the statements allow and we cannot build, if we know of any. The symbols are random."""
         roles = self.roles
+        if any(
+            u.nonlinear and u.is_shared and not u.symbol.shape.is_scalar
+            for u in self._solver.plan(Uniform(2))
+        ):
+            return "an equation that is linear in no symbol was met only by special values"
+        if not symbols:
+            return ""
         laws = (s.of for s in self.statements if isinstance(s, L.Gaussian | L.GaussianRows))
         covered = [*roles.separated, *map(L.free_symbols, (*laws, *roles.pointwise_statements))]
+        for statement in self.statements:
+            if isinstance(statement, L.Gaussian | L.GaussianRows) and not _is_plain(statement.of):
+                return "a normal law was stated for a part of a symbol, and tried only for the whole"
         for x, z in permutations(symbols, 2):
             is_modelled = z in roles.shaped and z not in roles.iid and z not in roles.normal
             if x in roles.normal and not is_modelled and not any(x in tie and z in tie for tie in covered):
@@ -130,11 +140,11 @@ class Component:
             elif symbol in roles.iid:
                 total *= 2.0 ** min(length + 1, 99)
             elif symbol in roles.conditioned or any(symbol in pair for pair in roles.separated):
-                total *= length + 2 if symbol in roles.shaped else 3
+                total *= length + 2 if symbol in roles.shaped else 3 + length**0.5
             elif symbol in roles.shaped:
                 dependent = min(dependent * (length + 2), dependent + length + 2 * MAX_PARENT_PARTS)
             else:
-                dependent = min(3 * dependent, dependent + MAX_PARENT_PARTS)
+                dependent = min((3 + length**0.5) * dependent, dependent + MAX_PARENT_PARTS)
         if (
             averaged is not None
             and len(symbols) > 1
@@ -144,6 +154,10 @@ class Component:
                 total * dependent, 1 + 3 * sum(prod(size.at(sizes) for size in s.shape) for s in symbols)
             )
         return total * dependent
+
+
+def _is_plain(term: L.Node) -> bool:
+    return isinstance(term, L.Symbol) or (isinstance(term, L.Block) and all(map(_is_plain, term.children)))
 
 
 def _cubature(variables: int, order: int) -> float:

@@ -48,13 +48,19 @@ def describe(topic: Topic, where: Scope, drawn: Sequence[L.Symbol]) -> dict[str,
 
 def confirms(claim: L.Claim, values: Mapping[str, Any]) -> bool:
     """Whether the values of a counterexample, as read from JSON, meet every statement and break the claim."""
+    return reused(claim, values) is not None
+
+
+def reused(claim: L.Claim, values: Mapping[str, Any]) -> Counterexample | None:
+    """The values as a counterexample to this claim, if they are one. Other keys are ignored."""
     trial = Trial(claim)
     with precisely():
         try:
             sizes, solution = _read(trial.shared, values)
         except (KeyError, TypeError, ValueError, ZeroDivisionError, NoAnswer):
-            return False
-        return trial.refuted_by(trial.shared, sizes, [solution]) is not None
+            return None
+        where = trial.refuted_by(trial.shared, sizes, [solution])
+        return None if where is None else show(trial, where)
 
 
 def _names(topic: Topic) -> dict[L.Symbol, str]:

@@ -39,8 +39,17 @@ def weakness_of(trial: Trial, examples: Sequence[Scope], settings: Settings, *, 
         reached, needed = max(largest.values()), schedule.size_to_reach(trial.statement)
         if reached < _SMALL or (needed > schedule.LARGEST and reached <= needed):
             return f"the budget allowed only sizes up to {reached}"
-    noisy = trial.shared.noisy
-    return noisy.blind_spot([symbol for symbol in symbols if symbol in noisy.random]) if noisy else ""
+    spots = (part.blind_spot([s for s in symbols if s in part.random]) for part in trial.shared.parts)
+    return next(filter(None, spots), "")
+
+
+def weakness_of_sampling(trial: Trial) -> str:
+    if trial.relation is not None and trial.relation.is_order:
+        return "an inequality was sampled only at a few sizes, and may fail at others"
+    numbers = (part.value for part in trial.claim.statement.parts if isinstance(part, L.Number))
+    if any(max(abs(value.numerator), value.denominator) > 4 and value.denominator > 1 for value in numbers):
+        return "Monte Carlo cannot tell a decimal from the number that it rounds"
+    return ""
 
 
 def tied(trial: Trial, examples: Sequence[Scope]) -> tuple[tuple[str, str], ...]:

@@ -6,11 +6,13 @@ They nest, which gives higher derivatives. A slope of None is zero.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import reduce
 from typing import Any
 
 from verify.numeric.arithmetic import Arithmetic, Matrix, Value
 from verify.numeric.errors import Undefined
-from verify.numeric.exact import eye, matrix
+from verify.numeric.exact import eye, matrix, unit
 
 
 class Duals(Arithmetic):
@@ -88,7 +90,12 @@ class Duals(Arithmetic):
         value = base.determinant(a[0])
         if a[1] is None:
             return value, None
-        return value, base.multiply(value, base.trace(base.multiply(base.inverse(a[0]), a[1])))
+        with suppress(Undefined):
+            return value, base.multiply(value, base.trace(base.multiply(base.inverse(a[0]), a[1])))
+        # At a singular matrix: the sum of the determinants with one row replaced by its slope.
+        size, change = self.shape(a)[0], base.add(a[1], base.negate(a[0]))
+        rows = (base.multiply(base.constant(unit(size, size, k, k)), change) for k in range(size))
+        return value, reduce(base.add, (base.determinant(base.add(a[0], row)) for row in rows))
 
     def rank(self, a: Value) -> int:
         rank = self.base.rank(a[0])

@@ -257,7 +257,7 @@ class Exact(Arithmetic):
 
 
 def _spectral_root(a: Matrix) -> tuple[Value, Any]:
-    """p(a), where p takes each eigenvalue of a symmetric matrix to its root or to 0; and the least eigenvalue."""
+    """p(a), where p takes each eigenvalue of the symmetric a to its root or to 0; and the least of them."""
     nodes = [x.real for x, _ in a.minpoly().complex_roots()]
     differences = [x.nonnegative_part().sqrt() for x in nodes]
     for order in range(1, len(nodes)):

@@ -169,7 +169,7 @@ def _involution(choices: Choices, size: int, _: int, __: int) -> Matrix:
 
 @_family(square=True)
 def _quadratic(choices: Choices, size: int, _: int, __: int) -> Matrix:
-    """At an even size it solves A² + aA + bI = 0, whose roots need not be real: rotations, cube roots of I."""
+    """At an even size it solves A² + aA + bI = 0, even with complex roots: rotations, cube roots of I."""
     (a,), b = choices.signed(1, 1), choices.pick((1, 1, -1, 2, -2))
     companion = EXACT.kronecker(eye((size + 1) // 2), matrix([[0, -b], [1, -a]]))
     basis = unimodular(choices, size)
@@ -204,6 +204,19 @@ def _sparse(choices: Choices, rows: int, cols: int, _: int) -> Matrix:
 
 
 @_family()
+def _repeating(choices: Choices, rows: int, cols: int, rank: int) -> Matrix:
+    """One row is zero, or a copy of another."""
+    picks = list(range(rows))
+    picks[choices.below(rows)] = choices.pick((-1, choices.below(rows)))
+    return EXACT.gather(
+        dense(choices, rows, cols, rank),
+        rows,
+        cols,
+        [-1 if i < 0 else i * cols + j for i in picks for j in range(cols)],
+    )
+
+
+@_family()
 def _pattern(choices: Choices, rows: int, cols: int, _: int) -> Matrix:
     """A few ones."""
     places = choices.several(1 + choices.below(max(rows, cols)), rows * cols)
@@ -218,6 +231,34 @@ def _signs(choices: Choices, rows: int, cols: int, _: int) -> Matrix:
 @_family("positive")
 def _positive(choices: Choices, rows: int, cols: int, _: int) -> Matrix:
     return matrix(rows, cols, [k + 1 for k in choices.several(rows * cols, choices.style.width + 1)])
+
+
+@_family("positive symmetric", square=True)
+def _positive_symmetric(choices: Choices, size: int, _: int, rank: int) -> Matrix:
+    half = _positive(choices, size, size, rank)
+    return half + half.transpose()
+
+
+@_family("positive symmetric semidefinite", square=True)
+def _positive_gram(choices: Choices, size: int, _: int, rank: int) -> Matrix:
+    factor = _positive(choices, size, max(rank, 1), rank)
+    return factor * factor.transpose()
+
+
+@_family("diagonal orthogonal symmetric", square=True)
+def _diagonal_signs(choices: Choices, size: int, _: int, __: int) -> Matrix:
+    return diagonal_matrix(choices.nonzero(size, 1), size, size)
+
+
+@_family("diagonal idempotent symmetric semidefinite", square=True)
+def _selection(choices: Choices, size: int, _: int, rank: int) -> Matrix:
+    return _scattered(choices, [1] * rank, size, size)
+
+
+@_family()
+def shift(_: Choices, rows: int, cols: int, __: int) -> Matrix:
+    """The rank of its powers falls as slowly as it can."""
+    return matrix(rows, cols, [int(j == i + 1) for i in range(rows) for j in range(cols)])
 
 
 @_family("positive")

@@ -36,13 +36,16 @@ def finite(choices: Choices, mean: Matrix, covariance: Matrix) -> list[Part]:
     if 0 < len(axes) <= _MAX_MIXED and choices.one_in(2):  # more points than the rank needs
         variance, column = axes.pop(0)
         axes = [(variance / 2, column), *axes, (variance / 2, column)]
-    parts = _staircase(axes, choices.nonzero(len(axes), 2), mean)
+    odds = choices.rarity()
+    parts = _staircase(axes, [rational(step, odds) for step in choices.nonzero(len(axes), 2)], mean)
     if len(axes) <= _MAX_MIXED and choices.one_in(5):
         return mirrored(parts, mean)
     return parts
 
 
-def _staircase(axes: Sequence[tuple[Rational, Matrix]], steps: Sequence[int], mean: Matrix) -> list[Part]:
+def _staircase(
+    axes: Sequence[tuple[Rational, Matrix]], steps: Sequence[Rational], mean: Matrix
+) -> list[Part]:
     """One point more than axes. Along each, either stop far out, or step back and go on with the next."""
     parts, mass = [], _ONE
     for (variance, column), step in zip(axes, steps, strict=True):

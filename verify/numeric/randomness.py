@@ -119,7 +119,8 @@ class Recipe:
         ties = [*self.moments.crosses, *(self.inputs.random_in(s) for s in self.pointwise)]
         linked = [other for tie in ties if symbol in tie for other in tie]
         linked += [other for statement in self._varying(symbol) for other in self.inputs.random_in(statement)]
-        parents, parts = [], 1
+        parents: list[Law] = []
+        parts = 1
         limit = MAX_PARENT_PARTS * (1 if symbol in roles.conditioned else 8)
         for law in choices.shuffled(list(dict.fromkeys(laws.values()))):
             if any((symbol, other) in roles.separated for other in law.shapes):
@@ -197,13 +198,17 @@ class Recipe:
         self, symbol: L.Symbol, parent: Law | None, space: Space, values: _Values, choices: Choices
     ) -> Kernel:
         solver = self._solver([symbol], [s for s in self.pointwise if symbol in _NONE[s]], parent)
+        enough = 2 + max(space.shape(symbol))  # points for a covariance of full rank
         may_branch = parent is None or len(parent.parts) <= MAX_PARENT_PARTS
         centre = self._stated_mean(symbol, space, values)
 
         def kernel(point: Matrix, choices: Choices) -> list[Part]:
             known = {**values, **(parent.outcome(point) if parent else {})}
-            count = choices.pick((2, 3, 3, 4)) if parent is None else 1 + (may_branch and choices.one_in(3))
+            count = (
+                choices.pick((2, 3, 4, enough)) if parent is None else 1 + (may_branch and choices.one_in(3))
+            )
             weights = [1 + k for k in choices.several(count, 3)]
+            weights[0] *= choices.rarity()
             points = (EXACT.vec(require_exact(solver.solve(space, known, choices)[symbol])) for _ in weights)
             parts = merged(Part(rational(w, sum(weights)), p) for w, p in zip(weights, points, strict=True))
             if centre is None:

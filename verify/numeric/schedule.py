@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import islice
-from typing import Literal, NamedTuple
+from itertools import islice, product
+from typing import NamedTuple
 
 from derive import language as L
 from derive.language.binding import per_node
-from verify.numeric.choices import Style
+from verify.numeric.choices import Kind, Style
 from verify.numeric.cost import word_length
 from verify.numeric.truth import as_relation
 
@@ -34,7 +34,7 @@ class Slot(NamedTuple):
 def general(serial: int) -> Slot:
     """The same for every claim."""
     bound = _BOUNDS[serial] if serial < len(_BOUNDS) else _LATER_BOUNDS[serial % len(_LATER_BOUNDS)]
-    kind: Literal["generic", "special", "identity", "ones"] = "special" if serial % 2 else "generic"
+    kind: Kind = "special" if serial % 2 else "generic"
     if serial in (17, 21):
         kind = "ones" if serial == 17 else "identity"
     scale = {8: Fraction(1, 16), 10: Fraction(16), 11: Fraction(1, 3)}.get(serial % 13, Fraction(1))
@@ -48,6 +48,10 @@ def aimed(statement: L.Statement) -> Iterator[Slot]:
         yield Slot("degree", min(size, _MAX_SIZE_FOR_DEGREE), Style(width=1), _AIMED_WORK)
     if not has_corners(statement):
         return
+    if word_length(statement):
+        yield from (Slot(f"shift {size}", size, Style("shift"), _AIMED_WORK) for size in (5, LARGEST))
+        for size, scale in product((7, 16, 32), (Fraction(-1), Fraction(2))):
+            yield Slot(f"{scale} I {size}", size, Style("identity", scale=scale), _AIMED_WORK)
     for constant in _constants(statement):
         for k, scale in enumerate([constant, -constant] * 2):
             yield Slot(f"at {constant} {k}", 1 + k // 2, Style("identity", scale=scale))
@@ -66,8 +70,9 @@ def aimed(statement: L.Statement) -> Iterator[Slot]:
 def probes(statement: L.Statement, random: Sequence[L.Symbol]) -> Iterator[tuple[L.Statement, ...]]:
     """Further statements that lead to where chance seldom does: a boundary, or a loss of rank in a sum."""
     relation = as_relation(statement)
-    if relation is None or L.free_indices(relation) or not {*L.free_symbols(relation)}.isdisjoint(random):
+    if relation is None or not {*L.free_symbols(relation)}.isdisjoint(random):
         return
+    relation = L.substitute(relation, dict.fromkeys(L.free_indices(relation), L.number(1)))
     if (
         relation.sign != "="
         and relation.lhs.shape.is_scalar

@@ -9,6 +9,7 @@ from itertools import islice
 from derive import language as L
 from derive.language.binding import per_node
 from verify.numeric.choices import Choices
+from verify.numeric.cost import Cost
 from verify.numeric.dependence import Sizes, inputs_under
 from verify.numeric.errors import NoAnswer
 from verify.numeric.exact import EXACT, Truth
@@ -17,6 +18,7 @@ from verify.numeric.truth import as_relation, holds
 
 _REPAIRS = 24
 _NEAR = 14
+_MAX_WORK = 4_000
 
 
 @per_node
@@ -65,10 +67,17 @@ def is_allowed(sizes: Sizes, condition: L.Statement) -> bool:
 @lru_cache(maxsize=8192)
 def _is_allowed(condition: L.Statement, *values: int) -> bool:
     sizes = dict(zip(names_in(condition), values, strict=True))
+    if _cost(condition).at(sizes) > _MAX_WORK:  # a condition such as "11ᵀ is invertible" holds matrices
+        return False
     try:
         return holds(Scope(Space(sizes, inputs_under(())), EXACT, {}), condition) >= Truth.NEARLY_TRUE
     except NoAnswer:
         return False
+
+
+@per_node
+def _cost(condition: L.Statement) -> Cost:
+    return Cost([condition], inputs_under(()), lambda *_: 1)
 
 
 def repaired(
@@ -82,6 +91,11 @@ def repaired(
             return sizes
         if not (names := [name for name in names_in(broken) if name not in fixed]):
             return None
+        if len(names) == 2 and not any(changes[name] for name in names):  # this keeps them different
+            swapped = sizes | {names[0]: sizes[names[1]], names[1]: sizes[names[0]]}
+            if is_allowed(swapped, broken):
+                sizes, changes = swapped, changes | dict.fromkeys(names, 1)
+                continue
         # The least changed one gives way, so that a chain of conditions is mended in one pass.
         changes[name := min(choices.shuffled(names), key=changes.__getitem__)] += 1
         options = (k for k in _around(sizes[name], broken) if is_allowed({**sizes, name: k}, broken))

@@ -26,6 +26,7 @@ from verify.numeric.truth import all_hold, as_relation
 _DRAWS = 4
 _SEARCHES = 30
 _STRETCHES = (2, 4, 16, 256, 2**20, 2**60)
+_NAMED = {"identity": families.identity, "ones": families.ones, "shift": families.shift}
 _PLAIN: frozenset[str] = frozenset()
 
 
@@ -105,7 +106,7 @@ class Unknown:
                 self._sort(relation, inputs)
         self._rigid = self.qualities & {"orthogonal", "idempotent"}  # a linear solve would spoil these
         self.is_searched = bool(self.nonlinear or (self.linear and self._rigid))
-        self._is_shared = any(len(inputs[s]) > 1 for s in statements)
+        self.is_shared = any(len(inputs[s]) > 1 for s in statements)
 
     def _is_built_in(self, relation: L.Relation) -> bool:
         symbol, (larger, smaller) = self.symbol, relation.descending
@@ -115,7 +116,7 @@ class Unknown:
             if larger is symbol:
                 qualities = "symmetric semidefinite"
                 self.rank = L.size_term(rows) if relation.is_strict else self.rank
-            elif isinstance(larger, L.Entry) and larger.of is symbol and not isinstance(larger.row, L.Number):
+            elif isinstance(larger, L.Entry) and larger.of is symbol and _is_every_entry(larger):
                 self.qualities |= {"positive"}
         elif relation.sign == "=":
             if L.Rank(symbol) in sides and L.is_whole(other := sides[sides[0] is L.Rank(symbol)]):
@@ -147,7 +148,7 @@ class Unknown:
         return [term for _, term in self.slack if _isolated(self.symbol, term) is None]
 
     def difficulty(self, sizes: Sizes) -> float:
-        if not self._is_shared:
+        if not self.is_shared:
             return 0
         rigid = len(self._rigid) + len(self.nonlinear)
         limits = len(self.bounds) + ("semidefinite" in self.qualities) + (self.rank is not None)
@@ -164,7 +165,7 @@ class Unknown:
         for candidate in self._candidates(scope, earlier, choices):
             if all_hold(scope.bind({self.symbol: candidate}), self.statements) >= Truth.NEARLY_TRUE:
                 # Zero solves every homogeneous equation, and tests little.
-                if self.linear and self._is_shared and is_zero(candidate) and choices.below(3):
+                if self.linear and self.is_shared and is_zero(candidate) and choices.below(3):
                     break
                 return candidate
         raise Stuck
@@ -218,7 +219,10 @@ class Unknown:
         size, _ = scope.space.shape(slack)
         build = _family(choices, frozenset(["semidefinite"]), True, is_varied=False)
         inner = scope.bind(
-            {slack: build(choices, size, size, size - choices.below(size + 1)) / 4 ** min(attempt, 3) ** 2}
+            {
+                slack: build(choices, size, size, size - choices.below(size + 1))
+                / (4 ** min(attempt, 3) ** 2 * choices.rarity())
+            }
         )
         if not self.linear and (formula := _isolated(self.symbol, term)):
             return require_exact(inner(formula))
@@ -240,14 +244,16 @@ class Unknown:
             rank = 1 + choices.below(full - 1)
         elif is_varied or "idempotent" in self.qualities:
             rank = full - choices.below(full + 1) if full > 1 else full - choices.one_in(4)
-        if attempt == 0 and style.kind in ("identity", "ones"):
-            build = families.identity if style.kind == "identity" else families.ones
+        if attempt == 0 and style.kind in _NAMED:
+            build = _NAMED[style.kind]
         else:
-            build = _family(choices, self.qualities, rows == cols, is_varied=is_varied)
+            # Entries that must not be negative may still be zero, which the positive families never are.
+            qualities = self.qualities - {"positive"} if is_varied and attempt == 0 else self.qualities
+            build = _family(choices, qualities, rows == cols, is_varied=is_varied)
         value = build(choices, rows, cols, rank)
         if is_varied and earlier and choices.one_in(3 if self.is_searched else 5):
             return _akin(choices.pick(list(earlier.values())), value, choices)
-        if style.scale != 1 and attempt == 0 and choices.below(3):
+        if style.scale != 1 and attempt == 0 and (style.kind in _NAMED or choices.below(3)):
             value *= rational(style.scale.numerator, style.scale.denominator)
         return value
 
@@ -258,6 +264,10 @@ _unknown = lru_cache(maxsize=4096)(Unknown)
 @lru_cache(maxsize=256)
 def _isolated(symbol: L.Symbol, vanishing: L.Term) -> L.Term | None:
     return isolate(symbol, vanishing, L.zeros(vanishing.shape))
+
+
+def _is_every_entry(entry: L.Entry) -> bool:
+    return len(L.free_indices(entry)) == sum(size != L.ONE for size in entry.of.shape)
 
 
 def _definitions(symbol: L.Symbol) -> Iterator[tuple[str, tuple[L.Term, L.Term]]]:
