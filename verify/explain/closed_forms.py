@@ -99,10 +99,4 @@ def _unworked(term: Term, kinds: tuple[type, ...]) -> int:
 def _adds_no_proviso(judgement: Judgement, asked: Claim) -> bool:
     own = (*asked.given, *asked.provisos)
     new = (proviso for proviso in judgement.provided if proviso not in own)
-    return all(any(certify(Claim(way, own), QUICK_WORK).is_proved for way in _spellings(p)) for p in new)
-
-
-def _spellings(proviso: Statement) -> Iterator[Statement]:
-    if isinstance(proviso, L.Property) and proviso.quality == "invertible":
-        yield L.relation(L.Determinant(proviso.of), "≠", 0)
-    yield proviso
+    return all(certify(Claim(proviso, own), QUICK_WORK).is_proved for proviso in new)
