@@ -178,7 +178,7 @@ def test_sampling_suspects_and_never_refutes():
     ("given", "latex"),
     [
         ("x,z:; x ~ N(0, 1); z is random; z^2 = 1", "E[x z] = 0"),
-        ("x:; E[x] = 0; Var[x] = 1; E[x^3] = 0", "E[x^5] = 0"),
+        ("x:n; A:n,n; E[x] = 0; Var[x] = I; E[x_i^3] = 0", "E[x x' A x] = 0"),
         (r"A:n,n; A \succeq 0", r"tr(A)^2 \le 900 tr(A^2)"),
         ("a,b:; a^3 + b^3 = 1; a b \\neq 0", "a = b"),
         ("x:; x ~ N(0, 1)", "E[|x|] = 0.8"),

@@ -12,8 +12,13 @@ from verify.numeric.laws import Part, independent, merged
 
 _MAX_MIXED = 4  # above this many directions, extra points and mixing cost more than they show
 _ONE = rational(1)
-# Values and their probabilities in twelfths. The variance is 1, and the last two have a normal fourth moment.
-_STANDARD = ({1: 6, -1: 6}, {0: 6, -1: 4, 2: 2}, {0: 6, 1: 2, -1: 2, 2: 1, -2: 1})
+# Values and their odds. The variance is 1, and all but the first have a normal fourth moment.
+_STANDARD = (
+    {1: 1, -1: 1},
+    {0: 3, -1: 2, 2: 1},
+    {0: 6, 1: 2, -1: 2, 2: 1, -2: 1},
+    {-2: 9, -1: 25, 0: 50, 1: 30, 2: 5, 3: 1},  # its third moment vanishes, and its fifth does not
+)
 _MAX_STANDARD_POINTS = 125
 
 
@@ -22,6 +27,8 @@ def finite(choices: Choices, mean: Matrix, covariance: Matrix) -> list[Part]:
     if is_zero(covariance):
         return [Part(_ONE, mean)]
     size = mean.nrows()
+    if size == 1 and choices.one_in(3) and (standard := _standard(choices, mean, covariance, 1)):
+        return standard
     if 1 < size <= _MAX_MIXED and choices.one_in(2):
         mixing = unimodular(choices, size)
         inverse = mixing.inv()
@@ -41,6 +48,16 @@ def finite(choices: Choices, mean: Matrix, covariance: Matrix) -> list[Part]:
     if len(axes) <= _MAX_MIXED and choices.one_in(5):
         return mirrored(parts, mean)
     return parts
+
+
+def _standard(choices: Choices, mean: Matrix, variance: Matrix, copies: int) -> list[Part]:
+    """A scalar law with higher moments that authors often assume; none if the deviation is irrational."""
+    if not is_exact(deviation := EXACT.root(variance)):
+        return []
+    law = choices.pick(
+        [law for law in _STANDARD if len(law) ** copies <= _MAX_STANDARD_POINTS] or _STANDARD[:1]
+    )
+    return [Part(rational(odds, sum(law.values())), mean + deviation * x) for x, odds in law.items()]
 
 
 def _staircase(
@@ -63,9 +80,8 @@ def mirrored(parts: Sequence[Part], centre: Matrix) -> list[Part]:
 def identical(choices: Choices, mean: Matrix, covariance: Matrix) -> list[Part]:
     """Independent entries with one law."""
     size, centre, variance = mean.nrows(), EXACT.entry(mean, 0, 0), EXACT.entry(covariance, 0, 0)
-    if is_exact(deviation := EXACT.root(variance)) and choices.one_in(2):
-        laws = [law for law in _STANDARD if len(law) ** size <= _MAX_STANDARD_POINTS] or _STANDARD[:1]
-        entry = [Part(rational(p, 12), centre + deviation * x) for x, p in choices.pick(laws).items()]
+    if choices.one_in(2) and (standard := _standard(choices, centre, variance, size)):
+        entry = standard
     elif size <= _MAX_MIXED:
         entry = finite(choices, centre, variance)
     else:
