@@ -36,6 +36,7 @@ TERMS = [
     lambda t, c, w: grad(E(w / (1 + t**2 + w.T * w) + w / abs(t + c) + t * w / abs(1 + w.T * w)), t),
     lambda a, c: Σ(i := D.index("i", 1), a[i, 1] * c[1, i]) + D.product_over(i, a[i, i]),
     lambda x, v, p, q: ones(p + q).T * D.block([[x], [v]]) + ones(p * q).T * kron(x, v),
+    lambda x, p: norm(D.block([[ones(2 * p)], [x]])) ** 2,
     lambda M, N: vec(M).T * vec(N.T),
     lambda s: D.block([[s.variable(n)], [s.variable(4 - n)]]),
     lambda Y, θ, i, Ip: Σ(i, (F := pinv(Y + θ[i] * Ip)) * F.T + F.T * F),
