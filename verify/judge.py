@@ -25,7 +25,7 @@ from verify.numeric import examine
 from verify.numeric.evidence import Counterexample, Evidence, Settings
 
 FAULT = "a fault in the verifier, please report it"
-GLANCE = 1_500  # work enough for any routine proof
+GLANCE = 500  # work enough for any routine proof
 MORE_EXAMPLES = 8
 
 
