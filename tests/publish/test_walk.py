@@ -188,6 +188,12 @@ def test_a_module_gives_its_derivations_and_lone_claims(verify):
     assert Path("mine.html").read_text("utf-8").count('class="step proved"') == 2
 
 
+def test_a_definition_is_typeset_with_the_authors_macros(tmp_path):
+    (tmp_path / "notes.tex").write_text(r"\newcommand{\flip}[1]{#1^\top} \[ C := \flip{A} \]")
+    summary = re.search(r'(?s)<summary class="row">.*?</summary>', walk(tmp_path / "notes.tex"))[0]
+    assert "⊤" in summary and "flip" not in summary
+
+
 def test_the_terminal_prints_everything_into_a_pipe(verify):
     status, out, _ = verify("walk", "ols.variance")
     assert status == 0 and "4 = (σ²/n)Σ̂⁻¹" in out and out.count("proved") == 4 and "\x1b" not in out

@@ -114,12 +114,14 @@ def _sign(step: Finding) -> str:
 
 def _sides(run: Sequence[Finding]) -> list[Markup]:
     """The first side and each right side: as they were read, or else as they were written."""
-    side, links = LatexPrinter(None).side, list(map(relation_of, run))
-    start = run[0].lhs if links[0] is None else side(links[0].lhs, links[0].rhs)
-    rest = (
-        step.rhs if link is None else side(link.rhs, link.lhs) for step, link in zip(run, links, strict=True)
-    )
-    return mathml.chain([start, *rest])
+    return mathml.chain([_two_sides(run[0])[0], *(_two_sides(step)[1] for step in run)])
+
+
+def _two_sides(step: Finding) -> tuple[str, str]:
+    link, side = relation_of(step), LatexPrinter(None).side
+    if link is None:
+        return step.expanded or (step.lhs, step.rhs)
+    return side(link.lhs, link.rhs), side(link.rhs, link.lhs)
 
 
 def _lines(chain: Chain) -> list[Markup]:

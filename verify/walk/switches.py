@@ -11,7 +11,7 @@ from enum import StrEnum
 from derive.language import Claim, Derivation, LanguageError, Random, Statement
 from derive.prover import QUICK_WORK, WORK
 from verify.judge import GLANCE, Verdict, certify, judge
-from verify.numeric import confirms, examine
+from verify.numeric import examine, reused
 from verify.numeric.evidence import Counterexample, Settings
 from verify.sections import Section, given_in
 
@@ -83,9 +83,7 @@ class Laboratory:
         self._settings = settings
         trades = (switch for derivation in _with_cited(derivations) for switch in _trades(derivation))
         self._weakenings = tuple(dict.fromkeys(trades))
-        self._found: dict[Statement, deque[tuple[Statement, Counterexample]]] = defaultdict(
-            lambda: deque(maxlen=_REMEMBERED)
-        )
+        self._found: dict[Statement, deque[Counterexample]] = defaultdict(lambda: deque(maxlen=_REMEMBERED))
 
     def experiments(self, section: Section) -> Iterator[Experiment]:
         for hypothesis in given_in(section.steps):
@@ -95,50 +93,33 @@ class Laboratory:
                 yield from (self._run(section, Switch(hypothesis)), *weaker)
 
     def _run(self, section: Section, switch: Switch) -> Experiment:
-        """The result is tried once a step towards it is in doubt, since its counterexample says most."""
         claims = {k: s.claim for k, s in enumerate(section.steps, 1) if s.claim and s.verdict.is_pass}
-        last_run = range(len(section.steps) - len(section.runs[-1]) + 1, len(section.steps) + 1)
-        effects: dict[int, Effect] = {}
-        on_result = None
-        for number, claim in reversed(claims.items()):
-            effect = _by_certificate(claim, switch, self._settings) or self._quickly(claim, switch)
-            is_in_doubt = effect is None or effect.fate is Fate.FALLS
-            if (
-                is_in_doubt
-                and number in last_run
-                and section.derivation
-                and section.is_proved
-                and not on_result
-            ):
-                on_result = self._witnessed(Claim(section.derivation.result, claim.given), switch, QUICK_WORK)
-                effect = effect or self._quickly(claim, switch)
-            is_shown = any(each and each.counterexample for each in (on_result, effect, *effects.values()))
-            if effect is None or (effect.fate is Fate.FALLS and not is_shown):
-                effect = self._witnessed(claim, switch, WORK)
-            effects[number] = effect
-        changed = {k: each for k, each in reversed(effects.items()) if each.fate is not Fate.STANDS}
-        return Experiment(switch, changed, on_result)
+        effects = {
+            number: _by_certificate(claim, switch, self._settings) or self._afresh(claim, switch, WORK)
+            for number, claim in claims.items()
+        }
+        changed = {number: effect for number, effect in effects.items() if effect.fate is not Fate.STANDS}
+        before_last_run = len(section.steps) - len(section.runs[-1])
+        fallen = [claims[k] for k, each in changed.items() if k > before_last_run and each.fate is Fate.FALLS]
+        if not (fallen and section.derivation and section.is_proved):
+            return Experiment(switch, changed, None)
+        result = Claim(section.derivation.result, fallen[0].given)
+        return Experiment(switch, changed, self._afresh(result, switch, QUICK_WORK))
 
-    def _quickly(self, claim: Claim, switch: Switch) -> Effect | None:
-        """It had an example under more statements than these, so a certificate is enough for it to stand."""
-        weaker = switch.applied(claim)
-        if any(confirms(weaker, example.values) for _, example in self._found[switch.off]):
-            return Effect(weaker, Fate.FALLS)
-        return _where_defined(weaker, ()) if certify(weaker, GLANCE).is_proved else None
-
-    def _witnessed(self, claim: Claim, switch: Switch, work: int) -> Effect:
-        """If it falls, then with a counterexample that shows its own two sides."""
-        weaker = switch.applied(claim)
-        for statement, example in self._found[switch.off]:
-            if statement is weaker.statement and confirms(weaker, example.values):
+    def _afresh(self, claim: Claim, switch: Switch, work: int) -> Effect:
+        """The cheapest test first. It had an example under more statements, so a certificate is enough."""
+        weaker, known = switch.applied(claim), self._found[switch.off]
+        for earlier in known:
+            if example := reused(weaker, earlier.values):
                 return Effect(weaker, Fate.FALLS, (), example)
-        # On a true claim that is hard to prove, `judge` would spend more than the whole check did.
-        evidence = examine(weaker, self._settings)
-        if found := evidence.counterexample:
-            self._found[switch.off].appendleft((weaker.statement, found))
-            return Effect(weaker, Fate.FALLS, (), found)
-        is_proved = evidence.outcome == "held" and certify(weaker, work).is_proved
-        return _where_defined(weaker, ()) if is_proved else Effect(weaker, Fate.OPEN)
+        if not certify(weaker, GLANCE).is_proved:
+            evidence = examine(weaker, self._settings)
+            if evidence.counterexample:
+                known.appendleft(evidence.counterexample)
+                return Effect(weaker, Fate.FALLS, (), evidence.counterexample)
+            if evidence.outcome != "held" or not certify(weaker, work).is_proved:
+                return Effect(weaker, Fate.OPEN)
+        return _where_defined(weaker, ())
 
 
 def _by_certificate(claim: Claim, switch: Switch, settings: Settings) -> Effect | None:
