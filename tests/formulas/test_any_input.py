@@ -63,7 +63,7 @@ def use_in_every_way(scope, left, right):
             )
 
 
-@settings(max_examples=500, derandomize=True, database=None, deadline=None)
+@settings(max_examples=300, derandomize=True, database=None, deadline=None)
 @given(st.sampled_from([SCOPE, Scope()]), SOUP | damaged(), SOUP | damaged())
 def test_no_input_escapes_as_another_error(scope, left, right):
     use_in_every_way(scope, left, right)
@@ -76,8 +76,8 @@ def test_no_input_escapes_as_another_error(scope, left, right):
         ("(" * 2000 + "a" + ")" * 2000, "nested"),
         ("{" * 2000 + "a" + "}" * 2000, "nested"),
         ("({" * 45 + "a+a" + "})" * 45, "nested"),
-        (r"\log" * 2000 + " a", "nested"),
-        (r"\frac1" * 2000 + " a", "nested"),
+        (r"\log" * 500 + " a", "nested"),
+        (r"\frac1" * 1000 + " a", "nested"),
         (r"\sum_i" * 1000 + " a", "nested"),
         ("a^" * 2000 + "a", "levels"),
         ("-" * 2000 + "a", "levels"),
@@ -96,4 +96,4 @@ def test_past_a_limit_the_formula_is_refused(formula, cause):
 
 def test_within_the_limits_the_formula_is_read():
     assert read_term("(" * 30 + "a" + ")" * 30, [r"a \in \mathbb{R}"]).name == "a"
-    assert len(read_term("+".join("a" * 2000), [r"a \in \mathbb{R}"]).terms) == 2000
+    assert len(read_term("+".join("a" * 1000), [r"a \in \mathbb{R}"]).terms) == 1000

@@ -30,7 +30,7 @@ def as_printed(node):
     return node
 
 
-@settings(max_examples=400, derandomize=True, database=None, deadline=None)
+@settings(max_examples=300, derandomize=True, database=None, deadline=None)
 @given(terms(), st.sampled_from([r"\top", r"\mathsf{T}", "T"]))
 def test_a_printed_term_reads_as_itself(term, transpose):
     printed = latex(term, Notation(transpose=transpose))

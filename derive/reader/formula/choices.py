@@ -164,6 +164,7 @@ SEPARATE = _either(
     "x_k", _FALLBACK, "a script as an entry or an operation", "a decorated letter as a symbol of its own"
 )
 ONES = _either("𝟏", _FALLBACK, "𝟏 as a column", "𝟏 as a matrix of ones")
+DOUBLE_ONE = _either("𝟙", _EQUAL, "𝟙 as ones", "𝟙 as the identity")
 OUTER = _either("u ⊗ v", _FALLBACK, "u ⊗ v as a Kronecker product", "u ⊗ v as an outer product")
 WRITTEN_OUT = _either("Σ", _FALLBACK, "a sum over an index", "a sum written out")
 

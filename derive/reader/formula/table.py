@@ -97,7 +97,7 @@ class Table:
     facts: tuple[Fact, ...] = ()
     now: int = 0
     words: frozenset[str] = frozenset()  # the names of several letters
-    # Definitions and facts that read the same in every step. It only grows, and only saves time.
+    # Symbols, definitions and facts that read the same in every step. It only grows, and only saves time.
     finished: dict[Meaning | Fact, Finished] = field(default_factory=dict)
     _undeclared: dict[str, Meaning] = field(default_factory=dict)
 

@@ -45,13 +45,15 @@ def _constant(context: Context, syntax: Syntax) -> Draft:
         cols = sizes[1]
     elif syntax.kind == "identity":
         cols = rows
-    elif syntax.kind == "ones":
-        cols = solver.unknown() if context.choose(choices.ONES) else ONE
+    elif syntax.kind == "ones" and not context.choose(choices.ONES):
+        cols = ONE
     else:
         cols = solver.unknown()  # 0_n is a column or a square matrix
     shape = Shape(rows, cols)
     if syntax.kind == "identity" and rows != cols:
         raise Unreadable("an identity that is not square is not read", syntax.span)
+    if syntax.kind == "ones" and len(sizes) < 2 and cols != ONE:
+        session.doubts.append(f"{syntax.span.text} is read as a matrix of ones, but may be the identity")
     session.free_sizes += shape
     if syntax.kind != "zeros":
         session.open_sizes.append((rows, syntax.span))
@@ -124,7 +126,7 @@ def _dots(context: Context, syntax: Syntax) -> Draft:
     factors = list(groups[0])
     for left, right in zip(syntax.parts, groups[1:], strict=False):
         span = join(factors[0].span, right[-1].span)
-        if _is_vector(context, factors) and _is_vector(context, right):
+        if _is_vector(context, right) and _is_vector(context, factors):
             if r"\times" in syntax.text or "*" in syntax.text:
                 raise Unreadable(
                     "this product of two columns is not read", span, r"write u^\top v or u \circ v"
@@ -133,7 +135,7 @@ def _dots(context: Context, syntax: Syntax) -> Draft:
             continue
         if (left.parts[-1] if left.kind == "product" else left).kind in ("symbol", "bracket"):
             _beware_dot(context, factors[-1], right[0])
-        factors = factors + right
+        factors += right
     return product(context, factors, syntax.span)
 
 

@@ -54,7 +54,7 @@ def _is_exponent(context: Context, syntax: Syntax, base: Draft) -> bool:
         is_either = meaning.is_dimension and shape.is_square
         return bool(context.choose(choices.POWER_T)) if is_either else meaning.is_scalar and shape.is_square
     if meaning.is_declared:
-        return meaning.is_scalar
+        return meaning.is_scalar and (shape.is_square or syntax.name is not None)
     return context.lexicon.uses_t or (base.role == "symbol" and shape.is_scalar)
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Size, Term
 from derive.reader.formula import choices
-from derive.reader.formula.drafting.drafts import Context, Draft, Session, Varying, located, node
+from derive.reader.formula.drafting.drafts import Context, Draft, Finished, Session, Varying, located, node
 from derive.reader.formula.drafting.solver import bounded
 from derive.reader.formula.errors import ShapeClash, Unreadable
 from derive.reader.formula.parsing.items import split
@@ -29,14 +29,22 @@ def value(context: Context, meaning: Meaning, span: Span) -> Draft:
         return Draft(SCALAR, lambda: L.size_term(found), span, uses)
     if meaning.definition:
         return _defined(context, meaning, meaning.definition, span)
+    if (known := context.table.finished.get(meaning)) and known.draft:
+        return replace(known.draft, span=span)
     shape, uses = declared_shape(context, meaning)
+    if meaning.is_declared:
+        with located(span):
+            symbol = context.symbol(meaning.name, shape, meaning.tag)
+        draft = Draft(shape, lambda: symbol, span, (meaning, *uses))
+        context.table.finished[meaning] = Finished(draft)
+        return draft
 
     def build() -> Term:
         if meaning in context.session.sizes:
             return L.Dimension(meaning.name.latex)
         return context.symbol(meaning.name, shape, meaning.tag)
 
-    return Draft(shape, build, span, (meaning, *uses))
+    return Draft(shape, build, span, (meaning,))
 
 
 def variable(context: Context, varying: Varying, span: Span) -> Draft:

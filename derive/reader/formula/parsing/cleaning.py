@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from derive.reader.formula.errors import Unreadable
@@ -42,6 +43,11 @@ def require_short(tokens: Sequence[Token]) -> None:
 
 def items_of(tokens: Sequence[Token]) -> Items:
     require_short(tokens)
+    return _items_of(tuple(tokens))
+
+
+@lru_cache(maxsize=64)  # a side is asked about many times, and belongs to two steps
+def _items_of(tokens: tuple[Token, ...]) -> Items:
     return grouped(_Cleaner(tokens).sequence(_Style(), None))
 
 
@@ -156,7 +162,7 @@ class _Cleaner:
             text += self.take().text
         if len(text) > MAX_DIGITS:
             raise Unreadable(f"a number has more than {MAX_DIGITS} digits", self.since(token.span))
-        font = words.BOLD if style.alphabet else style.font
+        font = style.alphabet or style.font
         return Item(Kind.NUMERAL, text, self.since(token.span), font=font)
 
     def letter(self, token: Token, style: _Style, is_argument: bool) -> Item:

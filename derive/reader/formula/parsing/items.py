@@ -9,7 +9,7 @@ from enum import Enum, auto
 from derive.reader.formula.parsing.vocabulary import BRACKETS
 from derive.reader.tokens import Span
 
-MAX_TOKENS = 10_000
+MAX_TOKENS = 5_000
 MAX_NESTING = 40
 MAX_DIGITS = 100
 

@@ -19,6 +19,7 @@ from derive.reader.formula.parsing.vocabulary import (
 from derive.reader.formula.table import Meaning, Table
 
 _BARE_WORDS = frozenset(word for word in (*OPERATORS, *UNSUPPORTED) if word.isalpha()) - {"rk"}
+_INITIALS = frozenset(word[0] for word in (*_BARE_WORDS, *ABBREVIATIONS)) | {r"\mathbb{V}", r"\mathbb{C}"}
 _LETTER_OPERATORS = {"E": "expectation", "V": "variance"}
 _LONGEST_WORD = 12
 
@@ -83,6 +84,10 @@ class Lexicon:
 
     def _word_at(self, items: Items, start: int) -> tuple[Item, int]:
         end = start
+        if items[start].text not in _INITIALS and not any(
+            word.startswith(items[start].text) for word in self.table.words
+        ):
+            return items[start], 1
         while end < min(len(items), start + _LONGEST_WORD) and items[end].kind is Kind.LETTER:
             end += 1
         for stop in range(end, start + 1, -1):

@@ -34,6 +34,8 @@ class Name:
     @cached_property
     def key(self) -> str:
         """The same for all spellings and fonts of the name."""
+        if self.is_bare:
+            return self.head.text
         head = written([self.head], plain=self.head.kind is not Kind.WORD)
         return head + written(self._decorations, plain=True)
 
@@ -67,7 +69,7 @@ class Name:
 
     @property
     def is_bare(self) -> bool:
-        return self.head.kind is Kind.LETTER and not self._decorations
+        return self.head.kind is Kind.LETTER and not (self.below or self.above or self.primes or self.applied)
 
     @property
     def is_opaque(self) -> bool:

@@ -11,7 +11,7 @@ from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import Item, Items, Kind, join, numeral, split, texts, unbraced
 from derive.reader.formula.parsing.names import Name, is_transpose_mark, transposes
 from derive.reader.formula.parsing.syntax import Syntax, symbol
-from derive.reader.formula.parsing.vocabulary import BOLD, FUNCTION_LETTERS, PROSE, UPRIGHT
+from derive.reader.formula.parsing.vocabulary import FUNCTION_LETTERS, PROSE, UPRIGHT
 
 if TYPE_CHECKING:
     from derive.reader.formula.parsing.parser import Parser
@@ -149,9 +149,11 @@ def number(parser: Parser, item: Item, marks: list[Item]) -> Syntax:
     is_transposed = any(mark.text == "'" or texts(mark.items) in ((r"\top",), ("T",)) for mark in marks)
     is_array = item.font not in ("", UPRIGHT) or "_" in texts(marks) or is_transposed
     if item.text == "0" or (item.text == "1" and is_array):
-        if item.text == "1" and item.font == BOLD and parser.sees(r"\{"):
+        if item.text == "1" and item.font and parser.sees(r"\{"):
             raise Unreadable("indicator functions are not checked", item.span)
         shape = sizes(parser, take_subscript(marks))
+        if item.text == "1" and item.font == r"\mathbb" and parser.choose(choices.DOUBLE_ONE):
+            return Syntax("identity", parser.since(item.span), shape)
         return Syntax("zeros" if item.text == "0" else "ones", parser.since(item.span), shape)
     return Syntax("number", item.span, text=item.text)
 
@@ -196,11 +198,20 @@ def _raised(parser: Parser, base: Syntax, above: Items) -> Syntax:
         return Syntax("transpose", span, (base,), text, script=above)
     last, rest = above[-1], above[:-1]
     follows_number = rest and all(item.kind is Kind.NUMERAL or item.text in "-/+" for item in rest)
-    is_exponent = last.kind is Kind.LETTER and last.font != UPRIGHT and parser.lexicon.is_scalar(Name(last))
     is_marked = last.text in (r"\top", "'") or last.font == UPRIGHT
-    if is_transpose_mark(last) and (is_marked or (follows_number and written[0] in "-+" and not is_exponent)):
+    if is_transpose_mark(last) and (
+        is_marked or (follows_number and written[0] in "-+" and _transposes(parser, last))
+    ):
         power = _raised(parser, base, (*rest, *numeral("1", last.span)) if texts(rest) == ("-",) else rest)
-        return Syntax("transpose", span, (power,), "" if is_marked else last.text, script=(last,))
+        return Syntax(
+            "transpose", span, (power,), "t" if last.text == "t" and not is_marked else "", script=(last,)
+        )
     if any(item.text in ("*", r"\star") for item in above[:1]):
         raise Unreadable("a star on a bracket is not read", above[0].span, r"for a transpose, write ^\top")
     return Syntax("power", span, (base, parser.parse(above, above[0].span)))
+
+
+def _transposes(parser: Parser, letter: Item) -> bool:
+    """Whether the T of A^{-T} is a transpose."""
+    meaning = parser.lexicon.table.meaning(Name(letter), parser.lexicon.when)
+    return not parser.choose(choices.POWER_T) if meaning.is_dimension else not meaning.is_scalar
