@@ -38,13 +38,20 @@ class Chain:
     words: str = ""  # what the display says just before it
     is_aside: bool = False  # it shares its row with a chain that came first
     doubts: list[str] = field(default_factory=list)  # why a failure may be a fault of our reading
+    restriction: str = ""  # the doubt about each sign from here on
+
+    def restrict(self, doubt: str, count: int) -> None:
+        """Cast doubt on the last few signs, and on those to come."""
+        start = -max(1, count)
+        self.signs[start:] = [replace(sign, doubt=doubt) for sign in self.signs[start:]]
+        self.restriction = doubt
 
     def extend(self, items: Sequence[Operand | Sign]) -> None:
         for position, item in enumerate(items):
             side = self.sides[-1]
             if isinstance(item, Sign):
                 if side or position > 0 or not self.signs:  # a row may repeat the sign that ended the last
-                    self.signs.append(item)
+                    self.signs.append(replace(item, doubt=item.doubt or self.restriction))
                     self.sides.append([])
             elif position == 0 and side and side[-1].text == item.text and item.text in OPERATORS:
                 self.doubts += [BROKEN] if item.text == "-" else []
@@ -153,7 +160,7 @@ class _Builder:
         self._main: Chain | None = None  # what a row that starts with a sign goes on with
         self._current: Chain | None = None  # None after a remark
         self._columns: list[Chain] = []  # the chains that stand side by side
-        self._column = 0
+        self._column = self._row_signs = 0
         self._is_row_start = self._is_punctuated = True
         self._is_aligned = False  # whether the rows so far have a & beside their sign
         self._carried: list[Break] = []  # words and arrows that wait for their formula
@@ -164,7 +171,7 @@ class _Builder:
 
     def add(self, part: _Part) -> None:
         if part.has(Gap.ROW):
-            self._is_row_start, self._column = True, 0
+            self._is_row_start, self._column, self._row_signs = True, 0, 0
         if not part.items:
             self._trailing(part)
             return
@@ -177,6 +184,7 @@ class _Builder:
         else:
             self._within_row(part)
         self._is_row_start, self._is_punctuated, self._carried = False, False, []
+        self._row_signs += len(part.signs)
         self._is_aligned |= part.is_aligned or (part.starts_with_sign and part.has(Gap.COLUMN))
 
     def _trailing(self, part: _Part) -> None:
@@ -314,7 +322,7 @@ class _Builder:
         if shown and not is_set_off and not restricts and not part.words.startswith("for"):
             chain.doubts.append(BROKEN)
         elif restricts and not is_free and not is_index:
-            chain.doubts.append(f'it is claimed only with the remark "{remark}"')
+            chain.restrict(f'it is claimed only with the remark "{remark}"', self._row_signs)
         elif remark and not is_free:
             chain.signs[-1] = replace(chain.signs[-1], reason=remark)
 

@@ -42,10 +42,10 @@ _SOLVE = _pattern(
         \b(i\.e\.|that\ is|meaning(\ that)?|means(\ that)?)\W*$"""
 )
 _SUPPOSE = _pattern(
-    r"""\b(assum(e|es|ed|ing|ptions?)|suppos(e|ing)|hypothes[ie]s|impos(e|ing)|constraints?
+    r"""\b(?<!no\ )(assum(e|es|ed|ing|ptions?)|suppos(e|ing)|hypothes[ie]s|impos(e|ing)|constraints?
         |subject\ to|s\.t\.)(?![a-z])
       | \b(provided|if|whenever|when|let(?!\ us|'s|\ me)|given\ that|(?<!of\ the\ )model
-        |(?<!,\ )such\ that)(\ [\w-]+){0,5}\W*$"""
+        |(?<!,\ )such\ that)(\ (?!is\ \w|are\ \w|has\b|have\b)[\w-]+){0,5}[^\w,]*$"""
 )
 _DEFINE = _pattern(r"\b((re)?defin(e|ed|ing)|denot(e|ed|ing)|introduc(e|ing))\b | \b(where|with|writing)\W*$")
 # After one of these, the display is what follows from a supposition and not the supposition itself.

@@ -124,7 +124,7 @@ class Outline:
         span = display.span
         self.reach(span)
         inside = [note_in(token.span) for token in display.tokens if token.text[0] == "%"]
-        self._notes += [replace(note, start=place_of(note.span)) for note in inside if note]
+        self._notes += [replace(note, start=(span.cell or 0, note.span.line + 1)) for note in inside if note]
         last = (span.cell or 0, span.end_line)
         while span.file == self.file and self._given and (self._given[-1].start or (0, 0)) <= last:
             self._notes.append(self._given.pop())

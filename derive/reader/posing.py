@@ -44,7 +44,8 @@ def posed_links(passage: Passage, scope: Scope, run: Run) -> list[int]:
         starts_display = previous is None or previous.display != passage.display == following.display
         if starts_display or not is_continued or (previous and previous.chain.follows_arrow):
             return at_zero or sorted({0, last})
-    return whole if not is_continued and not is_lone and _is_solved_below(passage, scope) else []
+    is_first = not is_lone and not run.is_recent(passage.display)
+    return whole if is_first and _is_solved_below(passage, scope) else []
 
 
 def _names(passage: Passage, scope: Scope) -> list[str]:

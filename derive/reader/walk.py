@@ -84,7 +84,9 @@ class Walk:
             step.premises = () if passage.directive else self._run.premises(passage.display) + local
             self._settle(step, sign, passage, is_posed=index in posed)
             if step.role.is_tentative:  # a row may rearrange the one above, but a new display poses anew
-                step.premises = tuple(each for each in step.premises if each.display == passage.display)
+                step.premises = tuple(
+                    each for each in step.premises if each.is_lasting or each.display == passage.display
+                )
             steps.append(before := step)
             if index == 0 and step.role in (Role.CONDITION, Role.SUPPOSITION):
                 # Once a side is zero, the rest of the chain may drop factors.

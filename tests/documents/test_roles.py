@@ -75,6 +75,8 @@ def test_a_consequence_is_checked_under_its_condition(condition):
         (r"\[ \int w \, dw = 0 \Rightarrow w = X^T y \]", "??"),
         (r"If $AB = BA$, then \[ (AB)^2 = A^2 B^2 \] In general, \[ (AB)^2 = A^2 B^2 \]", "+x"),
         (r"Consider \[ Xw = y \] Hence \[ w = X^+ y \]", "a+"),
+        (r"If the matrices are square, \[ AB = BA \] It needs no assumption: \[ AB = BA \]", "xx"),
+        (r"\begin{align} (AB)^T &= A^T B^T \\ &= B^T \quad \text{if } A = I \\ &= A B^T \end{align}", "x??"),
         (r"Let us expand: \[ (A + B)^2 = A^2 + 2AB + B^2 \]", "x"),
         (r"To find the stationary point, we first expand \[ \|y - Xw\|^2 = y^T y \]", "x"),
         (r"It is not true that \[ AB = BA \] In general, \[ AB \neq BA \]", "??"),
@@ -103,6 +105,7 @@ def test_conditions(text, expected):
             "% verify: A is symmetric\n\\[ A^T = A \\]\n% verify: A \\in \\R^{n \\times n}\n\\[ A^T = A \\]",
             "+x",
         ),
+        ("\\begin{align} A^T &= A \\\\ % verify: A is symmetric\n A^T &= A \\end{align}", "x+"),
         ("% verify: A is lovely\n\\[ A^T = A \\]", "?"),
     ],
 )
