@@ -38,6 +38,6 @@ def _leading_of(atom: Letter, growing: Letter) -> tuple[int, Polynomial]:
 
 def _holds(part: Letter, growing: Letter) -> bool:
     inside = [*part.word, *(inner for argument in part.arguments for inner in argument.letters())]
-    sizes = [size for other in (part, *part.arguments) for size in other.shape]
+    sizes = [*part.shape, *(size for argument in part.arguments for size in argument.shape)]
     is_sized_by_it = part.kind == "power" or any(growing.label in size.names for size in sizes)
     return part is growing or is_sized_by_it or any(_holds(inner, growing) for inner in inside)

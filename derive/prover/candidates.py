@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from derive.kernel.functions import pseudo_inverse
-from derive.kernel.polynomials import Letter, Polynomial, eye, spelt
+from derive.kernel.polynomials import Letter, Polynomial, eye, single, spelt, total
 from derive.kernel.selectors import fresh_units
 from derive.kernel.sums import flattened, kronecker, opened, summed
 from derive.prover.forms import left_factors, terms_of, without
 from derive.prover.inverses import is_invertible
 from derive.prover.lemmas import Lemma, infer
-from derive.prover.ordering import weight
+from derive.prover.ordering import leading, weight
 from derive.prover.search import Search
 
 
@@ -42,6 +42,32 @@ def guessed(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
                 *_of_diagonal(matrix),
             ]
             yield next(filter(None, (verified(search, matrix, guess, 1) for guess in candidates)), None)
+
+
+def by_structure(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
+    """Block-diagonal matrices are inverted block by block, and an orthogonal change of basis stays outside."""
+    for inverse in search.within(goal, "pinv"):
+        (matrix,) = inverse.arguments
+        if not matrix.shape.is_scalar and search.first_time("structure", inverse):
+            candidates = [*_of_blocks(matrix), *_in_other_bases(search, matrix)]
+            yield next(filter(None, (verified(search, matrix, guess, 0) for guess in candidates)), None)
+
+
+def _of_blocks(matrix: Polynomial) -> Iterator[Polynomial]:
+    ends = dict.fromkeys((word[0], word[-1].T) for _, word in matrix.terms if word)
+    if ends and all(row.kind == col.kind == "block" for row, col in ends):
+        pairs = [(single(row), single(col)) for row, col in ends]
+        yield total(
+            matrix.shape.T, (col * pseudo_inverse(row.T * matrix * col) * row.T for row, col in pairs)
+        )
+
+
+def _in_other_bases(search: Search, matrix: Polynomial) -> Iterator[Polynomial]:
+    word = leading(search.normal(matrix)[0] or matrix)[1]
+    if len(word) > 2:
+        left, right = single(word[0]), single(word[-1].T)
+        if all(search.reduces(basis.T * basis - eye(basis.shape.cols)) for basis in (left, right)):
+            yield right * pseudo_inverse(search.normal(left.T * matrix * right)[0]) * left.T
 
 
 def _of_diagonal(matrix: Polynomial) -> Iterator[Polynomial]:

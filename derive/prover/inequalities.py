@@ -31,6 +31,8 @@ from derive.prover.search import PAIRS_BY_EFFORT, Search
 from derive.prover.traces import spellings
 
 MAX_DIFFERENCES = 300
+MAX_FACTORS = 6
+MAX_PRODUCTS = 30
 
 
 def of_projections(search: Search, goal: Polynomial) -> Iterator[Lemma]:
@@ -166,6 +168,10 @@ def _as_squared_norm(search: Search, atom: Letter, is_mean: bool) -> Iterator[tu
             if left.shape == u.shape and search.reduces(left - u):
                 weight = signs.nonnegative(search, spelt(word[half : len(word) - half], size), strictly=True)
                 yield from [(weight, u)] if weight else []
+            # An entry eᵀPe of a projection is the squared norm of Pe.
+            projected = spelt(word[1:])
+            if half > 1 and junctions(word) and not search.settled(projected.T * projected - single(atom))[0]:
+                yield signs.one(projected.shape.rows), projected
 
 
 def weighted_projections(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
@@ -196,7 +202,7 @@ def nested_ranges(search: Search, goal: Polynomial) -> Iterator[Lemma]:
 
 
 def of_roots(search: Search, goal: Polynomial) -> Iterator[Lemma]:
-    """Roots keep the order, and a product of nonnegative matrices that commute is nonnegative."""
+    """Roots keep the order."""
     for larger, smaller in islice(permutations(search.within(goal, "root"), 2), 6):
         (p,), (q,) = larger.arguments, smaller.arguments
         if (
@@ -205,22 +211,36 @@ def of_roots(search: Search, goal: Polynomial) -> Iterator[Lemma]:
             and (sign := signs.nonnegative(search, q))
         ):
             yield infer("root_monotone", sign, gap)
-    for _, word in goal.terms:
-        if len(word) == 2 and word[0].shape.is_square and word[0].shape == word[1].shape:
-            p, q = map(single, word)
-            commute = search.reduces(p * q - q * p)
-            if (
-                commute
-                and (first := signs.nonnegative(search, p))
-                and (second := signs.nonnegative(search, q))
-            ):
-                moved = infer("root_commutes", first, first, q, commute).times(root(p))
-                yield infer(
-                    "added",
-                    infer("sandwich", second, root(p)),
-                    moved,
-                    -infer("root_squared", first).times(right=q),
-                )
+
+
+def commuting_products(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+    """PQ = √P Q √P ≥ 0, for nonnegative P and Q that commute."""
+    squares = [
+        single(part)
+        for part in dict.fromkeys(surface(goal))
+        if part.shape.is_square and not part.shape.is_scalar
+    ]
+    gaps = [a - b for a, b in permutations(squares[:3], 2) if a.shape == b.shape]
+    ordered = (
+        lemma for lemma in of_statements(search, goal) if lemma and search.normal(lemma.value)[0] in gaps
+    )
+    known = [
+        *search.orders[:MAX_FACTORS],
+        *filter(None, (signs.nonnegative(search, p) for p in squares)),
+        *ordered,
+    ]
+    for first, second in islice(combinations(known, 2), MAX_PRODUCTS):
+        p, q = first.value, second.value
+        if p.shape != q.shape or len(p.terms) * len(q.terms) > MAX_PRODUCTS:
+            continue
+        if p.shape.is_scalar:
+            if min(len(p.terms), len(q.terms)) > 1 or p.random():
+                lemma = infer("scaled", first, second)
+                yield from [lemma, infer("expected", lemma, ())] if p.random() else [lemma]
+        elif commute := search.reduces(p * q - q * p):
+            moved = infer("root_commutes", first, first, q, commute).times(root(p))
+            squared = infer("root_squared", first).times(right=q)
+            yield infer("added", infer("sandwich", second, root(p)), moved, -squared)
 
 
 def tangents(search: Search, goal: Polynomial) -> Iterator[Lemma]:

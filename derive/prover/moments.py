@@ -31,6 +31,15 @@ from derive.prover.traces import spellings
 MAX_TOWER_HEIGHT = 4
 
 
+def averaged(lemma: Lemma) -> Iterator[Lemma]:
+    """What a fact about every outcome says of the low moments."""
+    value = lemma.value
+    if value.random() and not any(part.kind in ("E", "pinv") for part in surface(value)):
+        yield infer("expected", lemma, ())
+        for atom in dict.fromkeys(value.letters()) if lemma.sign == "=" and value.shape.is_scalar else ():
+            yield from (infer("expected", lemma.times(single(atom) ** k), ()) for k in (1, 2) if atom.random)
+
+
 def rewritten_inside(search: Search, moment: Letter) -> Iterator[Lemma]:
     core, *given = moment.arguments
     yield infer("expected", search.normal(core)[1], tuple(given))

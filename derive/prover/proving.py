@@ -16,7 +16,7 @@ from derive.prover.budget import Budget, Exhausted
 from derive.prover.entries import gathered
 from derive.prover.inverses import shown_invertible
 from derive.prover.lemmas import Lemma, infer, nothing, premised
-from derive.prover.moments import regular_designs
+from derive.prover.moments import averaged, regular_designs
 from derive.prover.search import MOST_EFFORT, PAIRS_BY_EFFORT, Search
 from derive.prover.tactics import TACTICS
 from derive.prover.written import note_squares
@@ -170,5 +170,6 @@ def _lowered(premises: Iterable[Premise]) -> Iterator[Lemma]:
                 yield lemma
                 if isinstance(lemma.knowledge, Fact):
                     yield from gathered(lemma)
+                    yield from averaged(lemma)
                     with suppress(Rejected):
                         yield from [infer("whole", lemma)] if lemma.value.shape.is_scalar else []

@@ -42,6 +42,7 @@ TACTICS = Tactics(
         [
             entries.merged_words,
             entries.diagonal_sums,
+            candidates.by_structure,
             candidates.guessed,
             inverses.definite_arguments,
             moments.by_regression,
@@ -85,6 +86,7 @@ TACTICS = Tactics(
             inequalities.weighted_projections,
             inequalities.nested_ranges,
             inequalities.of_roots,
+            inequalities.commuting_products,
         ],
     ],
     sign_detours=[

@@ -72,9 +72,12 @@ def _between_random_vectors(statement: L.Statement, random: Random) -> Iterator[
                 left.shape.is_column and right.shape.is_column
             ):
                 vectors += [lower(left, random), lower(right, random)]
+            case L.Expectation(L.Inner(left, _) | L.Power(left, L.Number(2)), ()) if left.shape.is_column:
+                vectors.append(lower(left, random))
     for u, v in islice(permutations(dict.fromkeys(vectors), 2), MAX_PAIRS):
         if u.shape == v.shape:
-            yield infer("expected", signs.square((u - v).T), ())
+            gap = infer("expected", signs.square((u - v).T), ())
+            yield from (gap, infer("traced", gap))
         if u.shape.is_scalar and v.shape.is_scalar:
             yield nonnegative_minor(infer("expected", gram_matrix(signs.one(), u, v), ()))
         elif has_inverse:
