@@ -104,6 +104,7 @@ def test_a_step_is_refuted_only_if_every_reading_fails(more, true, false):
         "d(AB) = dA B + A dB",
         "x(a) = Ax(b)",
         "V(u) = A",
+        "tr(I) A = d A",
     ],
 )
 def test_what_may_be_meant_otherwise_gets_no_verdict(claim):

@@ -165,6 +165,9 @@ SEPARATE = _either(
 )
 ONES = _either("𝟏", _FALLBACK, "𝟏 as a column", "𝟏 as a matrix of ones")
 DOUBLE_ONE = _either("𝟙", _EQUAL, "𝟙 as ones", "𝟙 as the identity")
+FAR_SIZE = _either(
+    "tr(I)", _DEFENCE, "I or 𝟏 of a size in the step", "I or 𝟏 of a size that the step does not have"
+)
 OUTER = _either("u ⊗ v", _FALLBACK, "u ⊗ v as a Kronecker product", "u ⊗ v as an outer product")
 WRITTEN_OUT = _either("Σ", _FALLBACK, "a sum over an index", "a sum written out")
 
@@ -178,4 +181,4 @@ def held_fixed(name: str, *, is_model: bool) -> tuple[Ambiguity, int]:
 
 
 def open_size(sizes: tuple[str, ...]) -> Ambiguity:
-    return _either("the size of I", _EQUAL, *(f"I or 𝟏 of size {size}" for size in sizes))
+    return _either(f"I of size {' or '.join(sizes)}", _EQUAL, *(f"I or 𝟏 of size {size}" for size in sizes))

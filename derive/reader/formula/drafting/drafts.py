@@ -24,6 +24,7 @@ from derive.reader.tokens import Span
 
 MAX_DEPTH = 100  # of the syntax tree, definitions included
 MAX_NODES = 20_000
+_MOST_GUESSES = 4
 _NEW_DIMENSIONS = "nmpqrsdkabc"
 
 Use: TypeAlias = "Meaning | Varying"
@@ -128,6 +129,7 @@ class Session:
     sizes: dict[Meaning, None] = field(default_factory=dict)  # the undeclared letters that are dimensions
     arrays: dict[Meaning, None] = field(default_factory=dict)  # those written as only a matrix would be
     open_sizes: list[tuple[Size, Span]] = field(default_factory=list)  # of I and 𝟏
+    seen_sizes: list[Size] = field(default_factory=list)  # of the symbols
     free_sizes: list[Size] = field(default_factory=list)  # of 0, where any value serves
     ranges: list[tuple[Size, Span]] = field(default_factory=list)  # of indices
     preferences: list[Callable[[], None]] = field(default_factory=list)
@@ -205,17 +207,19 @@ class Session:
             check()
 
     def _guess_sizes(self) -> None:
-        """In tr(I) nothing shows the size. It is that of another I or 𝟏 here, or else any dimension."""
+        """In tr(I) nothing shows the size. It is one that the step has elsewhere, or less usually another."""
         solver = self.solver
         unknowns = dict.fromkeys(solver.unknowns(*(size for size, _ in self.open_sizes)))
         if not unknowns:
             return
-        known = [solver.size(size) for size, _ in self.open_sizes if not solver.unknowns(size)]
-        dimensions = [Size.of(m.name.latex) for m in self.table.all if m.is_dimension and not m.definition]
-        options = list(dict.fromkeys([size for size in known if size != ONE] + dimensions))
-        if 0 < len(options) < 5:
+        seen = map(solver.size, (*(size for size, _ in self.open_sizes), *self.seen_sizes))
+        near = [size for size in dict.fromkeys(seen) if size != ONE and not solver.unknowns(size)]
+        dimensions = (Size.of(m.name.latex) for m in self.table.all if m.is_dimension and not m.definition)
+        far = [size for size in dimensions if size not in near]
+        options = far if not near or (far and self.chooser.choose(choices.FAR_SIZE)) else near
+        if 0 < len(options) <= _MOST_GUESSES:
             self.has_guess = True
-            choice = self.chooser.choose(choices.open_size(tuple(map(str, options)))) if options[1:] else 0
+            choice = self.chooser.choose(choices.open_size(tuple(map(str, options))))
             for unknown in unknowns:
                 solver.assign(unknown, options[choice])
 

@@ -31,6 +31,7 @@ def _symbol(context: Context, syntax: Syntax) -> Draft:
         or _declared(context, name, span, context.table.now)  # declared after the statement that uses it
         or _undeclared(context, name, span)
     )
+    context.session.seen_sizes += found.shape
     context.session.has_random |= found.is_random
     return found
 

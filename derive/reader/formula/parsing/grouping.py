@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.parsing.items import MAX_NESTING, Item, Items, Kind, join
+from derive.reader.formula.parsing.items import MAX_NESTING, Item, Items, Kind, extent, join, texts
 from derive.reader.formula.parsing.vocabulary import BRACKETS, EVALUATION, OPERATORS
 from derive.reader.tokens import Span
 
@@ -28,8 +28,24 @@ def grouped(items: Sequence[Item]) -> Items:
     r"""Nest what stands between brackets. A bar without a partner becomes `\mid`."""
     if not items:
         return ()
-    stack = [_Open(Item(Kind.SIGN, "", items[0].span))]
-    waiting = _doubled(items)[::-1]
+    joined = _doubled(items)
+    try:
+        return _nested(joined, items[0].span)
+    except Unreadable:
+        if "||" not in texts(joined):
+            raise
+    # In ||a| - |b|| the double bars are single ones.
+    halved = [
+        half for item in joined for half in ([replace(item, text="|")] * 2 if item.text == "||" else [item])
+    ]
+    if r"\mid" in texts(found := _nested(halved, items[0].span)):
+        raise Unreadable("these bars do not pair up", extent(items), r"write \lVert and \rVert")
+    return found
+
+
+def _nested(items: list[Item], start: Span) -> Items:
+    stack = [_Open(Item(Kind.SIGN, "", start))]
+    waiting = items[::-1]
     while waiting:
         item, top = waiting.pop(), stack[-1]
         text = item.text if item.kind is Kind.SIGN else ""
@@ -61,7 +77,7 @@ def grouped(items: Sequence[Item]) -> Items:
         opener = stack[-1].opener
         raise Unreadable(f"this {opener.text} is never closed", opener.span, "pair the brackets")
     if _depth(stack[0].items) > MAX_NESTING:
-        raise too_deep(items[0].span)
+        raise too_deep(start)
     return tuple(stack[0].items)
 
 

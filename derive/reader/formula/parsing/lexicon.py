@@ -11,6 +11,7 @@ from derive.reader.formula.parsing.names import HEADS, Name, name_at
 from derive.reader.formula.parsing.vocabulary import (
     ABBREVIATIONS,
     BRACKETS,
+    FUNCTION_LETTERS,
     OPERATORS,
     PROSE,
     UNSUPPORTED,
@@ -44,11 +45,16 @@ class Lexicon:
 
     def has_value(self, name: Name) -> bool:
         """Whether the name is declared, now or later, or is a row or an entry of something that is."""
-        stem = name.stem
         wholes = [name, *(family for family, _ in name.families())]
-        is_entry = bool(name.below) and (self.is_declared(stem) or self.is_declared(stem.capital()))
-        is_indexed = is_entry and set(texts(name.below)) <= set("ijkl,123456789")
-        return is_indexed or any(self.table.meaning(whole, self.when).is_declared for whole in wholes)
+        if any(self.table.meaning(whole, self.when).is_declared for whole in wholes):
+            return True
+        if name.applied or (name.letter in FUNCTION_LETTERS and not self.is_declared(name.stem)):
+            return False
+        if name.below:
+            is_single = len(name.below) == 1 and not name.is_capital
+            is_indexed = is_single or all(text in "ijkl,:" or text.isdigit() for text in texts(name.below))
+            return is_indexed and (self.has_value(name.stem) or self.is_declared(name.stem.capital()))
+        return texts(name.above) == ("(",) and self.is_declared(replace(name, above=()))
 
     def name_at(self, items: Items, start: int) -> tuple[Name, list[Item], int]:
         return name_at(items, start, self.is_known, self.is_scalar)

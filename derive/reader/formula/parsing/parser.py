@@ -30,6 +30,7 @@ _ADDITIVE = ("+", "-")
 _TIMES = (r"\cdot", r"\times", "*")
 _TENSORS = {r"\otimes": "kronecker", r"\circ": "hadamard"}
 _INFIXES = (*_TIMES, "/", *_TENSORS)
+_OTHER_SIGNS = (r"\top", r"\dagger", r"\star", r"\perp", r"\to", r"\in", r"\sim", r"\partial", r"\over")
 
 
 @dataclass
@@ -269,7 +270,7 @@ def unexpected(item: Item) -> Unreadable:
         return Unreadable("this script belongs to nothing", item.span)
     if item.text == r"\mid":
         return Unreadable("this bar has no partner", item.span, r"write \lvert and \rvert")
-    if item.text in SIGNS or item.text in _ADDITIVE + _INFIXES or not item.text[1:].isalpha():
+    if item.text in (*SIGNS, *_ADDITIVE, *_INFIXES, *_OTHER_SIGNS) or not item.text[1:].isalpha():
         return Unreadable(f"{item.text} is not expected here", item.span)
     return Unreadable(
         f"the command {item.text} is not known",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -120,10 +121,14 @@ def _constant(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:
         return None
     if name.letter == r"\pi":
         return None if parser.choose(choices.SEPARATE) else Syntax("pi", span)
-    is_residual = name.font != UPRIGHT and (texts(power) in (("2",), ("t",), *_PSEUDO) or not power)
-    if name.letter != "e" or is_residual or not power:
+    if name.letter != "e":
         return None
-    return Syntax("exp", span, (parser.parse(marks.pop(0).items, span),))
+    if power and texts(power) not in (("2",), ("t",), *_PSEUDO):
+        return Syntax("exp", span, (parser.parse(marks.pop(0).items, span),))
+    is_euler = name.font == UPRIGHT or re.search(r"\\(pi|log|ln) e(?![_'])", parser.lexicon.spelling)
+    return (
+        Syntax("exp", span, (Syntax("number", span, text="1"),)) if is_euler and not is_transposed else None
+    )
 
 
 def sizes(parser: Parser, below: Items) -> tuple[Syntax, ...]:
