@@ -45,7 +45,7 @@ def guessed(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
 
 
 def by_structure(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
-    """Block-diagonal matrices are inverted block by block, and an orthogonal change of basis stays outside."""
+    """A block-diagonal matrix is inverted block by block, and an orthogonal basis stays outside."""
     for inverse in search.within(goal, "pinv"):
         (matrix,) = inverse.arguments
         if not matrix.shape.is_scalar and search.first_time("structure", inverse):

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
-from typing import cast
 
 from derive.kernel import sums
 from derive.kernel.functions import content, determinant, pseudo_inverse
 from derive.kernel.polynomials import Letter, Polynomial, eye, product, single
 from derive.kernel.rules.determinants import MAX_EXPANDED
-from derive.kernel.selectors import fresh_units, injection
-from derive.language import SCALAR, Size
+from derive.kernel.selectors import fresh_units
+from derive.language import SCALAR
 from derive.prover import signs
 from derive.prover.candidates import kronecker_factors
-from derive.prover.forms import is_letter, left_factors
+from derive.prover.forms import is_letter, left_factors, partition_of
 from derive.prover.inverses import invertibility, is_invertible
 from derive.prover.lemmas import Lemma, infer
 from derive.prover.search import Search
@@ -110,8 +109,8 @@ def updated(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
         identity = eye(matrix.shape.rows)
         if len(matrix.terms) == 1 or not search.first_time("updated", det):
             continue
-        if blocks := [part for part in matrix.letters() if part.kind == "block"]:
-            yield from _by_blocks(search, matrix, cast(tuple[tuple[Size, ...], int], blocks[0].label)[0])
+        if selectors := partition_of(matrix):
+            yield from _by_blocks(search, matrix, selectors)
             continue
         scalar = Polynomial(SCALAR, {m: c for m, c in matrix.terms.items() if not m[1]})
         for side in (matrix, matrix.T) if scalar else ():
@@ -131,12 +130,9 @@ def _swapped(scalar: Polynomial, left: Polynomial, right: Polynomial) -> Lemma |
     return infer("det_swap", scalar, left, right) if all(size.is_positive for size in left.shape) else None
 
 
-def _by_blocks(search: Search, matrix: Polynomial, parts: tuple[Size, ...]) -> Iterator[Lemma | None]:
+def _by_blocks(search: Search, matrix: Polynomial, selectors: list[Polynomial]) -> Iterator[Lemma | None]:
     """Schur's factorisation, in which each factor is I + UV with U a block of the identity."""
     identity = eye(matrix.shape.rows)
-    selectors = [injection(parts, place) for place in range(len(parts))]
-    if selectors[0].shape.rows != matrix.shape.rows:
-        return
 
     def factorisation(*updates: tuple[Polynomial, Polynomial]) -> Iterator[Lemma | None]:
         yield _as_product(search, matrix, [identity + u * v for u, v in updates])

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import cast
 
 from derive.kernel.polynomials import Letter, Polynomial, Word, single, spelt
-from derive.language import Shape
+from derive.kernel.selectors import injection
+from derive.language import Shape, Size
 
 
 def terms_of(polynomial: Polynomial) -> list[Polynomial]:
@@ -37,6 +39,15 @@ def left_factors(matrix: Polynomial) -> Iterator[tuple[Polynomial, Polynomial]]:
             return
         shape = Shape(start[-1].shape.cols, matrix.shape.cols)
         yield spelt(start), Polynomial(shape, {(a, w[length:]): c for (a, w), c in matrix.terms.items()})
+
+
+def partition_of(matrix: Polynomial) -> list[Polynomial]:
+    """The blocks of the identity in which the rows of a block matrix are written; none for any other."""
+    for part in matrix.letters():
+        if part.kind == "block" and part.base.shape.rows == matrix.shape.rows:
+            sizes = cast(tuple[tuple[Size, ...], int], part.label)[0]
+            return [injection(sizes, place) for place in range(len(sizes))]
+    return []
 
 
 def without(atoms: Word, taken: Word) -> Word | None:

@@ -3,32 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain, combinations, islice, permutations, product
-from typing import cast
+from itertools import chain, combinations, islice, permutations
 
 from derive.kernel.expectations import expectation
 from derive.kernel.functions import pseudo_inverse, root
 from derive.kernel.polynomials import (
-    Letter,
     Polynomial,
     Word,
-    constant,
     eye,
     flipped,
-    junctions,
     single,
     spelt,
     surface,
 )
-from derive.kernel.selectors import fresh_units, injection, ones, units
-from derive.kernel.sums import flattened, opened, summed
-from derive.language import ONE, Size
+from derive.language import ONE
 from derive.prover import projections, signs
-from derive.prover.forms import sides
+from derive.prover.forms import partition_of, sides
 from derive.prover.inverses import is_invertible
 from derive.prover.lemmas import Lemma, infer
 from derive.prover.search import PAIRS_BY_EFFORT, Search
-from derive.prover.traces import spellings
 
 MAX_DIFFERENCES = 300
 MAX_FACTORS = 6
@@ -61,24 +54,23 @@ def of_statements(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
         matrix = lemma.value
         if not matrix.shape.is_scalar:
             yield infer("traced", lemma)
-        for block in [part for part in matrix.letters() if part.kind == "block"][:1]:
-            parts = cast(tuple[tuple[Size, ...], int], block.label)[0]
-            for p, q in permutations([injection(parts, place) for place in range(len(parts))], 2):
-                if p.shape.rows == matrix.shape.rows:
-                    for factor in (q, q - p * pseudo_inverse(p.T * matrix * p) * (p.T * matrix * q)):
-                        unit = search.reduces(q.T * factor - eye(q.shape.cols))
-                        is_strict = lemma.is_strict and unit
-                        yield (
-                            infer("strict_sandwich", lemma, factor, q.T, unit)
-                            if is_strict
-                            else infer("sandwich", lemma, factor)
-                        )
+        yield from _of_blocks(search, lemma)
         if all(sides(matrix)):
             yield inverses_reversed(search, lemma, *sides(matrix))
     inverses = [part.arguments[0] for part in search.within(goal, "pinv") if part.shape.is_square]
     for larger, smaller in islice(permutations(inverses, 2), 12):
         if larger.shape == smaller.shape and (gap := signs.nonnegative(search, larger - smaller)):
             yield inverses_reversed(search, gap, larger, smaller)
+
+
+def _of_blocks(search: Search, lemma: Lemma) -> Iterator[Lemma]:
+    matrix = lemma.value
+    for p, q in permutations(partition_of(matrix), 2):
+        for factor in (q, q - p * pseudo_inverse(p.T * matrix * p) * (p.T * matrix * q)):
+            if lemma.is_strict and (unit := search.reduces(q.T * factor - eye(q.shape.cols))):
+                yield infer("strict_sandwich", lemma, factor, q.T, unit)
+            else:
+                yield infer("sandwich", lemma, factor)
 
 
 def inverses_reversed(search: Search, gap: Lemma, larger: Polynomial, smaller: Polynomial) -> Lemma | None:
@@ -101,77 +93,6 @@ def variances(search: Search, goal: Polynomial) -> Iterator[Lemma]:
             centred = (half - expectation(half, given)).T
             lemma = infer("expected", signs.square(centred), tuple(given))
             yield from (lemma, infer("traced", lemma))
-
-
-def eigenvalues(search: Search, goal: Polynomial) -> Iterator[Lemma]:
-    """P ≤ (tr P)I, for each nonnegative P whose trace is in the goal."""
-    for atom in dict.fromkeys(part for part in goal.letters() if part.word):
-        for word in spellings(atom):
-            half = len(word) // 2
-            matrix = spelt(word[half:]) * spelt(word[:half]) if junctions(word) else spelt(word)
-            if sign := signs.nonnegative(search, matrix):
-                yield infer("below_trace", sign)
-    for atom in dict.fromkeys(part for part in goal.letters() if part.shape.is_scalar):
-        # For entries aᵢ ≥ 0 this gives Σ aᵢ² ≤ (Σ aᵢ)².
-        for weight, u in _as_squared_norm(search, atom, False):
-            (position,), indices = fresh_units([u.shape.rows], u.leaves())
-            search.explore(indices)
-            is_vector = u.shape.is_column and indices and weight.value == eye(u.shape.rows)
-            if is_vector and (entry := signs.nonnegative(search, flattened(position.T * u))):
-                diagonal = infer("summed", infer("scaled", entry, signs.square(position.T)), *indices)
-                bound = infer("scaled", entry, infer("sandwich", infer("below_trace", diagonal), position))
-                yield infer("summed", bound, *indices)
-
-
-def cauchy_schwarz(search: Search, goal: Polynomial) -> Iterator[Lemma]:
-    """⟨u, u⟩⟨v, v⟩ ≥ ⟨u, v⟩², for each product of two squared norms in the goal."""
-    products = [atoms for (atoms, _), c in goal.terms.items() if c > 0]
-    for a, b in dict.fromkeys(pair for atoms in products for pair in combinations(atoms, 2)):
-        is_mean = any(part.kind == "E" for part in (a, b, *a.word, *b.word))
-        for (weight, u), (other, v) in product(*(list(_as_squared_norm(search, x, is_mean)) for x in (a, b))):
-            if u.shape == v.shape:
-                gram = gram_matrix(weight, u, v if other.value == weight.value else other.value * v)
-                yield nonnegative_minor(infer("expected", gram, ()) if is_mean else gram)
-
-
-def gram_matrix(weight: Lemma, u: Polynomial, v: Polynomial) -> Lemma:
-    (col,), indices = fresh_units([u.shape.cols], u.leaves() | v.leaves() | weight.value.leaves())
-    first, second = units(Size.of(2))
-    return infer("summed", infer("sandwich", weight, u * col * first.T + v * col * second.T), *indices)
-
-
-def nonnegative_minor(gram: Lemma) -> Lemma:
-    return infer("added", infer("det_sign", gram), -infer("det_expanded", gram.value))
-
-
-def _as_squared_norm(search: Search, atom: Letter, is_mean: bool) -> Iterator[tuple[Lemma, Polynomial]]:
-    """Each W ≥ 0 and u such that the atom is tr uᵀWu, or the mean of that."""
-    if atom.kind == "dimension":
-        size = Size.of(str(atom.label))
-        yield from ((signs.one(size), u) for u in (ones(size), eye(size)))
-    elif atom.kind in ("E", "sum"):
-        body, indices = opened(atom, ()) if atom.kind == "sum" else (atom.arguments[0], ())
-        factor = spelt(body.monomial[0][::2])
-        if factor**2 == body and len(indices) < 2:
-            u = summed(factor * spelt(indices), indices)
-            yield signs.one(u.shape.rows), u
-        elif not indices and (weight := signs.nonnegative(search, body)):
-            yield weight, constant(1)
-    elif is_mean and [part.kind for part in atom.word] == ["E"]:
-        word, size = atom.word[0].arguments[0].monomial[1], atom.word[0].shape.rows
-        yield signs.one(size), spelt(word[: len(word) // 2], size)
-    elif atom.word:
-        for word in spellings(atom):
-            half = len(word) // 2
-            size = word[half].shape.rows
-            left, u = spelt(word[:half], size).T, spelt(word[len(word) - half :], size)
-            if left.shape == u.shape and search.reduces(left - u):
-                weight = signs.nonnegative(search, spelt(word[half : len(word) - half], size), strictly=True)
-                yield from [(weight, u)] if weight else []
-            # An entry eᵀPe of a projection is the squared norm of Pe.
-            projected = spelt(word[1:])
-            if half > 1 and junctions(word) and not search.settled(projected.T * projected - single(atom))[0]:
-                yield signs.one(projected.shape.rows), projected
 
 
 def weighted_projections(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:

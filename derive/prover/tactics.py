@@ -7,6 +7,7 @@ from derive.prover import (
     cone,
     determinants,
     entries,
+    gram,
     inequalities,
     inverses,
     moments,
@@ -80,8 +81,8 @@ TACTICS = Tactics(
         [
             inequalities.of_statements,
             inequalities.variances,
-            inequalities.eigenvalues,
-            inequalities.cauchy_schwarz,
+            gram.eigenvalues,
+            gram.cauchy_schwarz,
             inequalities.tangents,
             inequalities.weighted_projections,
             inequalities.nested_ranges,
