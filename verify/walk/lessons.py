@@ -21,6 +21,7 @@ from verify.walk.pictures.drawing import Picture
 from verify.walk.switches import Experiment, Laboratory
 
 _FEW = 3
+_MOST_PARTS = 40  # of a step that a few lines are likely to split
 _GRAVEST_FIRST = (Verdict.REFUTED, Verdict.ILL_FORMED, Verdict.UNCHECKED, Verdict.TESTED, Verdict.PROVED)
 
 
@@ -90,7 +91,7 @@ class Lesson:
     @cached_property
     def finer(self) -> dict[int, Chain]:
         """A few lines for each step that can be split. One that cites a result unfolds to that instead."""
-        claims = {row.number: row.finding.claim for row in self.rows if self.is_thorough or not row.cites}
+        claims = {row.number: row.finding.claim for row in self.rows if self.is_thorough or _is_small(row)}
         chains = {
             k: fill(claim, self.settings, brief=not self.is_thorough) for k, claim in claims.items() if claim
         }
@@ -115,6 +116,11 @@ def lessons_of(sections: Sequence[Section], settings: Settings, *, thorough: boo
         Lesson(s, anchor, laboratory, settings, len(sections) <= _FEW, thorough)
         for s, anchor in zip(sections, _anchors(sections), strict=True)
     ]
+
+
+def _is_small(row: Row) -> bool:
+    claim = row.finding.claim
+    return not row.cites and claim is not None and len(claim.statement.parts) <= _MOST_PARTS
 
 
 def _anchors(sections: Sequence[Section]) -> Iterator[str]:

@@ -113,7 +113,7 @@ class Laboratory:
             if example := reused(weaker, earlier.values):
                 return Effect(weaker, Fate.FALLS, (), example)
         if not certify(weaker, GLANCE).is_proved:
-            evidence = examine(weaker, self._settings)
+            evidence = examine(weaker, replace(self._settings, examples=max(self._settings.examples // 2, 1)))
             if evidence.counterexample:
                 known.appendleft(evidence.counterexample)
                 return Effect(weaker, Fate.FALLS, (), evidence.counterexample)
