@@ -132,8 +132,8 @@ class Session:
     seen_sizes: list[Size] = field(default_factory=list)  # of the symbols
     free_sizes: list[Size] = field(default_factory=list)  # of 0, where any value serves
     ranges: list[tuple[Size, Span]] = field(default_factory=list)  # of indices
-    preferences: list[Callable[[], None]] = field(default_factory=list)
-    checks: list[Callable[[], None]] = field(default_factory=list)
+    preferences: list[Callable[[], None]] = field(default_factory=list)  # once all has been drafted
+    checks: list[Callable[[], None]] = field(default_factory=list)  # once the sizes are solved
     memo: dict[object, Draft] = field(default_factory=dict)
     moments: list[Draft] = field(default_factory=list)  # what stands under an expectation or has a law
     free_indices: dict[str, Draft] = field(default_factory=dict)

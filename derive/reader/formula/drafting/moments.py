@@ -31,7 +31,7 @@ def _moment(context: Context, syntax: Syntax) -> Draft:
         session.doubts.append(f"{span.text} is read as a variance, but may be a function's value")
     session.moments += operands
     if not (session.is_stating or any(operand.is_random or operand.undeclared for operand in operands)):
-        session.checks.append(lambda: _check_constant(context, syntax, operands))
+        session.preferences.append(lambda: _check_constant(context, syntax, operands))
     shape = (
         operands[0].shape if syntax.kind == "expectation" else _covariance_shape(context, syntax, operands)
     )

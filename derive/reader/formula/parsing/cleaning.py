@@ -24,6 +24,7 @@ from derive.reader.formula.parsing.items import (
 from derive.reader.tokens import Span, Token, span_of
 
 _DIGITS = frozenset("0123456789")
+_LENGTH = re.compile(r" ?[-+]?[\d.]+ ?(pt|mu|em|ex|mm|cm)")
 
 
 class _Style(NamedTuple):
@@ -143,6 +144,8 @@ class _Cleaner:
         if self.depth > 2 * MAX_NESTING:
             raise too_deep(token.span)
         text = words.SYNONYMS.get(token.text, token.text)
+        if text in words.SERIES_LETTERS and re.match(r" ?_ ?\{ ?[a-z] ?=", "".join(map(self.peek, range(8)))):
+            text = words.SERIES_LETTERS[text]
         if text in _DIGITS or (text == "." and self.peek() in _DIGITS and not is_argument):
             found = [self.numeral(token, style, is_argument)]
         elif (text.isascii() and text.isalpha()) or text in words.GREEK:
@@ -180,6 +183,9 @@ class _Cleaner:
         """What is left of a command that only changes the look. None for any other command."""
         if text in words.IGNORED or text in words.GAPS:
             return []
+        if text in words.KERNS and (length := _LENGTH.match("".join(map(self.peek, range(12))))):
+            self.at += length.end()
+            return []
         if text == r"\aftergroup":
             self.take()
             return []
@@ -202,7 +208,7 @@ class _Cleaner:
             self.take()  # its partner follows \aftergroup
             return []
         if text in words.WRAPPERS:
-            if text in (r"\smash", r"\textcolor", r"\mathcolor"):
+            if text in (r"\smash", r"\bbox", r"\textcolor", r"\mathcolor"):
                 self.skip_options()
             for _ in range(words.WRAPPERS[text]):
                 self.skip_argument()

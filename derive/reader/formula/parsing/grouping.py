@@ -49,6 +49,8 @@ def _nested(items: list[Item], start: Span) -> Items:
     while waiting:
         item, top = waiting.pop(), stack[-1]
         text = item.text if item.kind is Kind.SIGN else ""
+        if text == r"\mid" and (top.opener.side == "mid" or not _ends_operand(top.items)):
+            item, text = replace(item, text="|", side="mid"), "|"  # it stands where only a bracket can
         if text == "||":
             halves = [replace(item, text="|")] * 2
             is_two = top.opener.text == "|" and _ends_operand(top.items)

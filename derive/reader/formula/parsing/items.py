@@ -100,6 +100,8 @@ def _written(item: Item, plain: bool) -> str:
             return rf"\mathrm{{{item.text}}}"
         case Kind.SIGN if plain and item.text == r"\star":
             return "*"
+        case Kind.SIGN if plain and item.text in (r"\max", r"\min"):
+            return item.text[1:]
         case Kind.GROUP if item.text == "{":
             return f"{{{inside}}}"
         case Kind.GROUP:

@@ -14,6 +14,7 @@ from derive.reader.formula.parsing.vocabulary import (
     FUNCTION_LETTERS,
     OPERATORS,
     PROSE,
+    SERIES,
     UNSUPPORTED,
     UPRIGHT,
 )
@@ -51,8 +52,8 @@ class Lexicon:
         if name.applied or (name.letter in FUNCTION_LETTERS and not self.is_declared(name.stem)):
             return False
         if name.below:
-            is_single = len(name.below) == 1 and not name.is_capital
-            is_indexed = is_single or all(text in "ijkl,:" or text.isdigit() for text in texts(name.below))
+            is_summed = len(name.below) == 1 and any(sign in self.spelling for sign in SERIES)
+            is_indexed = is_summed or all(text in "ijkl,:" or text.isdigit() for text in texts(name.below))
             return is_indexed and (self.has_value(name.stem) or self.is_declared(name.stem.capital()))
         return texts(name.above) == ("(",) and self.is_declared(replace(name, above=()))
 

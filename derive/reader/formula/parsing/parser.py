@@ -202,6 +202,8 @@ class Parser:
         return Syntax("block", span, grid, text)
 
     def _angled(self, item: Item, marks: list[Item]) -> Syntax:
+        if "|" in texts(item.items[1:-1]) or texts(item.items).count(r"\mid") > 1:
+            raise Unreadable("bras and kets are not read", item.span, r"write x^\top A y")
         parts = self.listed(item.items, item.span, r"\mid")
         if len(parts) == 1 and "_" not in texts(marks):
             return Syntax("expectation", item.span, (parts[0], *[Syntax("list", item.span)] * 2), "unmarked")

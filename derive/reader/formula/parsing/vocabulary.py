@@ -30,6 +30,7 @@ IGNORED = _commands(
     "Large LARGE huge Huge it mit qedhere"
 ) | {" ", "$"}
 GAPS = {"\\ ": 1, "~": 1, r"\;": 1, r"\enspace": 1, r"\thickspace": 1, r"\quad": 2, r"\qquad": 2}
+KERNS = _commands("kern mkern hskip mskip")
 INVISIBLE = _commands("phantom hphantom vphantom label tag hspace vspace mspace color cline noalign")
 SIZED = (
     {rf"\{size}{end}": side for size in ("big", "Big", "bigg", "Bigg") for end, side in
@@ -39,8 +40,8 @@ SIZED = (
 # The number of arguments to pass over before the one that is part of the formula.
 WRAPPERS = dict.fromkeys(
     _commands(
-        "boxed fbox smash mathop mathord mathinner mathbin mathrel mathopen mathclose mathpunct mathclap "
-        "mathllap mathrlap cancel bcancel xcancel ensuremath lefteqn mathnormal"
+        "boxed bbox fbox smash mathop mathord mathinner mathbin mathrel mathopen mathclose mathpunct "
+        "mathclap mathllap mathrlap cancel bcancel xcancel ensuremath lefteqn mathnormal"
     ),
     0,
 ) | dict.fromkeys(_commands("textcolor mathcolor colorbox cancelto"), 1)
@@ -121,6 +122,7 @@ SIGNS = {
 }  # fmt: skip
 
 SERIES = (r"\sum", r"\prod")
+SERIES_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}  # with a range below them
 PREFIXES = (*SERIES, r"\nabla", r"\partial", r"\lim")
 MOMENTS = ("expectation", "variance", "covariance")
 OPERATORS = _spellings(
