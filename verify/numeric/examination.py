@@ -13,7 +13,7 @@ from verify.numeric.dependence import Uniform
 from verify.numeric.descent import descend
 from verify.numeric.errors import Divergent, NeedsSampling, NoAnswer, OverBudget, Stuck, Undefined
 from verify.numeric.evidence import Evidence, Settings
-from verify.numeric.exact import Truth, precisely
+from verify.numeric.exact import Truth, is_exact, precisely
 from verify.numeric.examples import MAX_EXAMPLE_WORK, Draw, SizeList, Topic
 from verify.numeric.rounding import TOLERANCE, Measurement, measurements
 from verify.numeric.sampling import sample
@@ -27,6 +27,7 @@ _TOTAL_WORK = 40_000  # for each example that is asked for
 _SETTLING_WORK = 200_000
 _REACHES = (schedule.LARGEST, 9, 7, 6, 5, 4)
 _LEAST_REACH = 3
+_USUAL_BITS = 4
 _ATTEMPTS = 6
 _SHARED_ATTEMPTS = 2
 _MORE_FOR_CORNERS = 2
@@ -52,6 +53,13 @@ def examine(claim: L.Claim, settings: Settings = Settings()) -> Evidence:  # noq
         return Evidence("unsupported", str(error))
     except RecursionError:
         return Evidence("unsupported", "the claim is nested too deep to evaluate")
+
+
+def _is_extreme(example: Scope) -> bool:
+    values = (
+        value for term, value in example.values.items() if isinstance(term, L.Symbol) and is_exact(value)
+    )
+    return any(x.height_bits() > _USUAL_BITS for value in values for x in value.entries())
 
 
 class _Examination:
@@ -185,7 +193,8 @@ class _Examination:
         if result.truth >= Truth.NEARLY_TRUE:
             self.held.append((topic, example))
             return True
-        if result.truth is Truth.UNKNOWN:
+        # At an extreme scale, the sides of a true strict inequality can be too close to tell apart.
+        if result.truth is Truth.UNKNOWN or (result.truth is Truth.NEARLY_FALSE and _is_extreme(example)):
             raise NoAnswer("the values are too large or too irrational to compare")
         if result.truth is Truth.FALSE and not topic.others_can_hold(example.space.sizes):
             return False

@@ -98,12 +98,15 @@ def square(choices: Choices, size: int, _: int, rank: int) -> Matrix:
 
 @_family("orthogonal")
 def orthonormal(choices: Choices, rows: int, cols: int, _: int) -> Matrix:
-    """A signed permutation, then reflections."""
-    size = max(rows, cols)
-    result = _permutation(choices, size, size, size) * diagonal_matrix(choices.nonzero(size, 1), size, size)
-    for _ in range(min(size, 3)):
-        result = _reflected(result, _entries(choices, size, 1, 2))
-    return eye(rows, size) * result * eye(size, cols)
+    """Signed unit vectors, then reflections."""
+    if rows < cols:
+        return orthonormal(choices, cols, rows, rows).transpose()
+    result, free = matrix(rows, cols), list(range(rows))
+    for col, sign in enumerate(choices.nonzero(cols, 1)):
+        result[free.pop(choices.below(len(free))), col] = sign
+    for _ in range(min(rows, 3)):
+        result = _reflected(result, _entries(choices, rows, 1, 2))
+    return result
 
 
 def complement(basis: Matrix) -> Matrix:
@@ -153,8 +156,9 @@ def _spectral(choices: Choices, size: int, _: int, rank: int) -> Matrix:
 
 @_family()
 def _singular_values(choices: Choices, rows: int, cols: int, rank: int) -> Matrix:
-    left, right = orthonormal(choices, rows, rows, rows), orthonormal(choices, cols, cols, cols)
-    return left * _diagonal(choices, rows, cols, rank) * right
+    size = min(rows, cols)
+    left, right = orthonormal(choices, rows, size, size), orthonormal(choices, size, cols, size)
+    return left * _diagonal(choices, size, size, rank) * right
 
 
 @_family("orthogonal symmetric", square=True)

@@ -48,6 +48,9 @@ def aimed(statement: L.Statement) -> Iterator[Slot]:
         yield Slot("degree", min(size, _MAX_SIZE_FOR_DEGREE), Style(width=1), _AIMED_WORK)
     if not has_corners(statement):
         return
+    if any(isinstance(part, L.Log) for part in statement.parts):  # which makes little of any usual magnitude
+        for k, scale in enumerate([Fraction(2**100), Fraction(1, 2**100)] * 3):
+            yield Slot(f"extreme {k}", 1, Style("generic" if k > 1 else "identity", scale=scale))
     if word_length(statement):
         yield from (Slot(f"shift {size}", size, Style("shift"), _AIMED_WORK) for size in (5, LARGEST))
         for size, scale in product((7, 16, 32), (Fraction(-1), Fraction(2))):
@@ -73,11 +76,7 @@ def probes(statement: L.Statement, random: Sequence[L.Symbol]) -> Iterator[tuple
     if relation is None or not {*L.free_symbols(relation)}.isdisjoint(random):
         return
     relation = L.substitute(relation, dict.fromkeys(L.free_indices(relation), L.number(1)))
-    if (
-        relation.sign != "="
-        and relation.lhs.shape.is_scalar
-        and (relation.is_strict or not relation.is_order)
-    ):
+    if relation.sign == "≠" or (relation.is_strict and relation.lhs.shape.is_scalar):
         yield (L.Relation(relation.lhs, "=", relation.rhs),)
     jumping = dict.fromkeys(p.of for p in relation.parts if isinstance(p, L.PseudoInverse | L.Rank))
     for term in islice((t for t in jumping if isinstance(t, L.Sum | L.Product | L.Block)), _MAX_PROBES):

@@ -25,6 +25,7 @@ from verify.numeric.truth import all_hold, as_relation
 
 _DRAWS = 4
 _SEARCHES = 30
+_MAX_COMPLETED = 20  # rows, for a basis to be completed
 _STRETCHES = (2, 4, 16, 256, 2**20, 2**60)
 _NAMED = {"identity": families.identity, "ones": families.ones, "shift": families.shift}
 _PLAIN: frozenset[str] = frozenset()
@@ -303,7 +304,7 @@ def _akin(other: Matrix, drawn: Matrix, choices: Choices) -> Matrix:
     rows, cols = EXACT.shape(other)
     kin += [other * drawn] * 4 if cols == drawn.nrows() else []
     kin += [eye(rows) - other] if rows == cols else []
-    if cols + drawn.ncols() <= rows and other.transpose() * other == eye(cols):
+    if cols + drawn.ncols() <= rows <= _MAX_COMPLETED and other.transpose() * other == eye(cols):
         kin += [families.complement(other) * families.orthonormal(choices, rows - cols, drawn.ncols(), 0)] * 4
     return choices.pick([value for value in kin if EXACT.shape(value) == EXACT.shape(drawn)] or [drawn])
 
