@@ -11,11 +11,13 @@ from derive import language as L
 from derive.reader.formula.choices import Chooser, Explored, Inapplicable, Standing, explore
 from derive.reader.formula.drafting import facts, symbols
 from derive.reader.formula.drafting.drafts import Draft, Finished, Session, located, node, present
-from derive.reader.formula.errors import FormulaError, ShapeClash
+from derive.reader.formula.errors import FormulaError, ShapeClash, Unreadable
 from derive.reader.formula.parsing.items import Items
 from derive.reader.formula.parsing.syntax import symbol
 from derive.reader.formula.results import Origin, Reading, Stated
 from derive.reader.formula.table import Fact, Meaning, Pinned, Table
+
+MAX_HYPOTHESES = 200
 
 _Assumed = list[tuple[Draft, Origin]]
 
@@ -90,6 +92,11 @@ def _randomness(session: Session, meanings: Iterable[Meaning]) -> _Assumed:
 
 
 def readings(table: Table, step: Sides, premises: Sequence[Sides]) -> tuple[Reading, ...]:
+    if len(table.facts) > MAX_HYPOTHESES:
+        # A new declaration can change what any of them means, so each step pays for them all.
+        raise Unreadable(
+            f"over {MAX_HYPOTHESES} hypotheses are in force", help="forget them with `verify: reset`"
+        )
     clashes: dict[ShapeClash, Reading] = {}
     hypotheses = {fact: _alone(table, fact) for fact in table.facts}
 
