@@ -55,6 +55,10 @@ def by_law(search: Search, moment: Letter) -> Iterator[Lemma | None]:
             case Normal(symbol) if core.random() == {symbol} and is_letter(core, "exp"):
                 (exponent,) = core.monomial[0][0].arguments
                 yield infer("normal_exponential", lemma, exponent) if is_affine(exponent) else None
+            case Normal(symbol) if core.random() == {symbol} and all(p.kind == "exp" for p in core.letters()):
+                first, second, *others = core.monomial[0]
+                merged = infer("exp_sum", *first.arguments, *second.arguments).times(spelt(tuple(others)))
+                yield infer("expected", merged, ())
             case IndependentEntries(symbol) if factors == {symbol}:
                 yield infer("iid_moment", lemma, core)
 
