@@ -76,6 +76,10 @@ def test_the_readings_of_a_notation(written, expected):
         ([r"P^- \in \mathbb{R}^{n \times n}"], r"P^{-T} = (P^-)^T", r"P^{-T} = P^-"),
         ([], r"A \mathbb{1} = A", r"A \mathbb{1} = B"),
         ([r"Y \in \mathbb{R}^{T \times n}"], "Y A^{-T} A^T = Y", "Y A^{-T} A = Y"),
+        ([], "E_s[E_r[r | s]] = E[r]", "E_s[E_r[r | s]] = E[s]"),
+        (["q_i are the rows of X"], r"\sum_i q_i q_i^T = X^T X", r"\sum_i q_i q_i^T = 2 X^T X"),
+        (["q_i are the rows of X"], r"\sum_i q_i^T q_i = X^T X", r"q_i w = y_i"),
+        (["B is symmetric"], r"\nabla_B tr(AB) = A^T", r"\nabla_B tr(AB) = A"),
         (["t > 0"], "a^t a = a^{t + 1}", "a^t = a"),
         ([r"\Sigma(u) := Var(u)"], r"\Sigma(2u) = 4 Var(u)", r"\Sigma(2u) = 2 Var(u)"),
         ([r"E \in \mathbb{R}^{n \times n}"], "E(x + y) = Ex + Ey", "E(x) = x"),
@@ -98,6 +102,10 @@ def test_a_step_is_refuted_only_if_every_reading_fails(more, true, false):
         "x_{k+1} - x_k = A x_k",
         "x_1^T x_2 = x_2 x_1^T",
         "Var(Xw) = 0",
+        r"\exp(A) = I + A",
+        r"\log(\exp(x)) = x",
+        r"\log (a)^2 = \log(a^2)",
+        r"A^2_{ij} = \sum_k A_{ik} A_{kj}",
         "E y = y",
         "E y = w",
         "Var(Xw) = a",
@@ -166,3 +174,17 @@ def test_a_definition_with_undeclared_symbols_takes_its_shapes_from_the_step():
     assert verdict("(I - P)^2 = I - P", ["P := X (X^T X)^{-1} X^T"]) == "proved"
     assert verdict("(I - P)^2 = P", ["P := X (X^T X)^{-1} X^T"]) == "unchecked"
     assert verdict("L(a) - L(b) = a - b", ["L(x) := x + f(x)"]) == "unchecked"
+
+
+@pytest.mark.parametrize(
+    ("statement", "claim"),
+    [
+        ("B is symmetric", r"\nabla_B tr(AB) = A + A^T - A \circ I"),
+        ("B is positive definite", r"\nabla_B tr(AB) = (A + A^T)/2"),
+        ("B is diagonal", r"\nabla_B tr(AB) = A \circ I"),
+        ("x = y - Xw", r"\nabla_w x^T x = -2 X^T x"),
+    ],
+)
+def test_a_derivative_that_may_respect_a_hypothesis_raises_no_alarm(statement, claim):
+    assert verdict(claim, [*GIVEN, statement]) == "unchecked"
+    assert verdict(claim, GIVEN) == "refuted"

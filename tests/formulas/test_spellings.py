@@ -60,6 +60,7 @@ def test_a_spelling(plain, written):
         (r"A \otimes B \circ A", "which product", r"\circ"),
         (r"B {}^tA", "on the left", "{"),
         (r"E[u \mid v = x]", "conditioning", r"E[u \mid v = x]"),
+        (r"(g \circ f)(x)", "composition", r"g \circ f"),
         ("f(x, y)", "1 argument", "f(x, y)"),
         ("g^{-1}(a)", "inverse function", "g^{-1}(a)"),
     ],

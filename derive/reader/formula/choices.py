@@ -156,7 +156,7 @@ POWER_T = _either("A^T", _EQUAL, "^T as a transpose", "^T as a power")
 ENTRY_FIRST = _either(
     "A_{ij}^{-1}",
     _DEFENCE,
-    "the scripts of an entry in written order",
+    "the scripts of an entry in their usual order",
     "the scripts of an entry in the other order",
 )
 ENTRYWISE = _either("A b ∘ c", _FALLBACK, "∘ between whole products", "∘ between its neighbours")
@@ -168,6 +168,18 @@ DOUBLE_ONE = _either("𝟙", _EQUAL, "𝟙 as ones", "𝟙 as the identity")
 FAR_SIZE = _either(
     "tr(I)", _DEFENCE, "I or 𝟏 of a size in the step", "I or 𝟏 of a size that the step does not have"
 )
+SYMMETRIC = _either(
+    "∇_S",
+    _DEFENCE,
+    "each entry varying freely",
+    "the gradient G + Gᵀ − G ∘ I of a symmetric variable",
+    "the gradient (G + Gᵀ)/2 of a symmetric variable",
+    "the gradient G ∘ I of a diagonal variable",
+)
+ROW = _either("rows", _EQUAL, "a row as a row", "a row as a column")
+_NESTED = "a subscript as conditioning on the rest", "a subscript as the law to average over"
+TOWER = _either("E_y E_x", _EQUAL, *_NESTED)
+NESTED = _either("E_y (x E x)", _DEFENCE, *_NESTED)
 OUTER = _either("u ⊗ v", _FALLBACK, "u ⊗ v as a Kronecker product", "u ⊗ v as an outer product")
 WRITTEN_OUT = _either("Σ", _FALLBACK, "a sum over an index", "a sum written out")
 

@@ -17,6 +17,7 @@ from derive.reader.formula.drafting.solver import bounded, runs
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import join
 from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.formula.parsing.vocabulary import FUNCTION_LETTERS
 from derive.reader.tokens import Span
 
 
@@ -293,8 +294,10 @@ def _kronecker(context: Context, syntax: Syntax) -> Draft:
 @rule("hadamard")
 def _hadamard(context: Context, syntax: Syntax) -> Draft:
     left, right = context.drafts(syntax)
-    if any(m.name.letter in "fgh" for side in (left, right) if side.role for m in side.undeclared):
-        context.session.distrust("∘ may compose functions here")
+    for side in syntax.parts:
+        is_name = side.kind == "symbol" and not context.lexicon.is_declared(side.named)
+        if is_name and (side.named.letter in FUNCTION_LETTERS or context.lexicon.is_function(side.named)):
+            raise Unreadable("a composition of functions is not read", syntax.span, "write f(g(x))")
     context.require(left, right.shape, "cannot multiply {} and {} entry by entry", syntax.span)
     return node(L.Hadamard, left.shape, syntax.span, left, right)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from derive import language as L
@@ -11,9 +12,13 @@ from derive.reader.formula.drafting import functions, symbols
 from derive.reader.formula.drafting.drafts import Context, Draft, Varying, node, rule, transposed
 from derive.reader.formula.drafting.references import implicit_call
 from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.parsing.items import Items
+from derive.reader.formula.parsing.names import transposes
 from derive.reader.formula.parsing.syntax import Syntax, symbol
+from derive.reader.formula.table import Fact, Meaning
 from derive.reader.tokens import Span
 
+_STRUCTURES = ("symmetric", "positive definite", "positive semidefinite", "diagonal", "≻", "⪰")
 _USUAL_VARIABLES = ((r"\theta", r"\beta", "w"), ("x",))
 
 
@@ -41,17 +46,57 @@ def _derivative(context: Context, syntax: Syntax) -> Draft:
     varying, point, body = _setting(context, body_syntax, variables[0] if variables else None)
     variable = symbols.variable(context.binding(varying), varying, span)
     functions.check_dependence(context, varying, body, "the derivative")
-    sources = [meaning for meaning in point.meanings[1:] if not (meaning.definition or meaning.is_dimension)]
-    is_implicit = varying.meaning.definition and len(sources) == 1 and sources[0] in body.uses
-    is_absent = varying not in body.uses and (body.role == "symbol" or body.undeclared or sources)
-    if point.meanings[:1] == [varying.meaning] and (is_implicit or is_absent):
-        context.session.distrust(f"nothing says how {body.span.text} depends on {varying.meaning.name.latex}")
+    _check_hidden_ties(context, varying, point, body)
     if len(syntax.text) == 2:
         derivative = _second(context, body, variable, span)
     else:
         is_row = any(part.kind == "transpose" for part in written)
         derivative = _first(context, body, variable, span, is_row=is_row, may_be_row=syntax.text == "∂")
+        if context.shape(body).is_scalar and context.is_array(variable) and _is_structured(context, varying):
+            derivative = _within_structure(context, derivative)
     return functions.evaluated(context, derivative, varying, point, span)
+
+
+def _check_hidden_ties(context: Context, varying: Varying, point: Draft, body: Draft) -> None:
+    """The body may depend on the variable through a definition read backwards, or through a hypothesis."""
+    meaning = varying.meaning
+    if point.meanings[:1] != [meaning]:
+        return
+    sources = [other for other in point.meanings[1:] if not (other.definition or other.is_dimension)]
+    is_implicit = len(sources) == 1 and sources[0] in body.uses
+    if is_implicit or (varying not in body.uses and (body.role == "symbol" or body.undeclared or sources)):
+        context.session.distrust(f"nothing says how {body.span.text} depends on {meaning.name.latex}")
+    for fact, subject, other in _hypotheses_about(context, body.meanings):
+        if fact.form == "=" and subject is not meaning and meaning in context.lexicon.sources(other).values():
+            context.session.doubts.append(f"by `{fact.origin.text}`, {subject.name.latex} may vary too")
+
+
+def _hypotheses_about(context: Context, meanings: Sequence[Meaning]) -> Iterator[tuple[Fact, Meaning, Items]]:
+    """Each hypothesis in which one of these symbols stands alone, with that symbol and the other side."""
+    for fact in context.table.facts:
+        for side, other in zip(fact.parts, reversed(fact.parts), strict=True):
+            name = context.lexicon.lone_name(side)
+            if name and (subject := context.table.meaning(name, fact.when)) in meanings:
+                yield fact, subject, other
+
+
+def _is_structured(context: Context, varying: Varying) -> bool:
+    return any(
+        fact.form in _STRUCTURES or (fact.form == "=" and transposes(other[-1]))
+        for fact, _, other in _hypotheses_about(context, [varying.meaning])
+    )
+
+
+def _within_structure(context: Context, gradient: Draft) -> Draft:
+    """Some authors let a symmetric or diagonal variable vary only as such."""
+    if not context.shape(gradient).is_square or not (choice := context.choose(choices.SYMMETRIC)):
+        return gradient
+
+    def projected(free: Term) -> Term:
+        diagonal = L.Hadamard(free, L.identity(free.shape.rows))
+        return (free + free.T - diagonal, (free + free.T) / 2, diagonal)[choice - 1]
+
+    return node(projected, gradient.shape, gradient.span, gradient)
 
 
 def _in_entry(context: Context, syntax: Syntax, variable: Syntax) -> Draft | None:

@@ -372,7 +372,7 @@ class Context:
         """Of a vector or a matrix it would have some meaning, but not one that is checked."""
 
         def decide() -> None:
-            if not self.solver.clash and self.is_array(draft):
+            if self.is_array(draft):
                 raise Unreadable(f"{what} is not checked for {self.solver.describe(draft.shape)}", span, help)
             self.session.prefer(draft.shape, SCALAR, what, span)
 

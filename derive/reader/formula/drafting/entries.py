@@ -130,20 +130,25 @@ def _entry(context: Context, syntax: Syntax) -> Draft:
 
 
 def of_operation(context: Context, syntax: Syntax) -> Draft | None:
-    """A^T_{ij} and A^{-1}_{ij} may be entries of the transpose and of the inverse."""
+    """A^T_{ij}, A^{-1}_{ij} and A^2_{ij} may be entries of the transpose, the inverse and the square."""
     base = syntax.parts[0]
     is_inverse = syntax.kind == "power" and syntax.parts[1].kind == "negative"
-    if base.kind != "symbol" or not base.named.below or not (is_inverse or syntax.kind == "transpose"):
+    is_plain_power = syntax.kind == "power" and not is_inverse
+    if base.kind != "symbol" or not base.named.below or (is_plain_power and base.text != "subscript last"):
         return None
     stem = base.named.stem
     matrix = context.table.declared(stem, context.when)
     if matrix is None or context.draft(base).role != "matrix entry":
         return None
     is_numbered = all(text.isdigit() or text == "," for text in texts(base.named.below))
-    if is_numbered and context.shape(symbols.value(context, matrix, base.span)).rows.literal is None:
+    if (
+        is_numbered
+        and not is_plain_power
+        and context.shape(symbols.value(context, matrix, base.span)).rows.literal is None
+    ):
         context.session.distrust(f"{base.span.text} is read as an entry, but may be a block")
-    is_written_first = syntax.kind == "transpose" or base.text == "subscript last"
-    if is_written_first == bool(context.choose(choices.ENTRY_FIRST)):
+    is_usual = syntax.kind == "transpose" or (is_inverse and base.text == "subscript last")
+    if is_usual == bool(context.choose(choices.ENTRY_FIRST)):
         return None
     operation = replace(syntax, parts=(replace(base, name=stem), *syntax.parts[1:]), name=None)
     return context.draft(Syntax("entry", syntax.span, (operation,), script=base.named.below))

@@ -19,7 +19,7 @@ def relation(context: Context, lhs: Items, sign: str, rhs: Items) -> Draft:
     context.require(left, right.shape, "the left side is {}, and the right side is {}", span)
     if sign in LOEWNER_ORDERS:
         context.require_square(left, f"the order {sign}", span)
-    if sign in SCALAR_ORDERS:
+    if sign in SCALAR_ORDERS and not context.solver.clash:
         context.prefer_scalar(
             left, f"the order {sign}", span, r"write \preceq or \succeq, or compare entries"
         )

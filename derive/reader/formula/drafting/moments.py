@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from derive import language as L
 from derive.language import Shape, Term
+from derive.reader.formula import choices
 from derive.reader.formula.drafting.drafts import Context, Draft, rule, uses_of
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.syntax import Syntax
@@ -21,6 +22,10 @@ def _moment(context: Context, syntax: Syntax) -> Draft:
     session, span = context.session, syntax.span
     operands = [context.draft(part) for part in written]
     given, over = context.drafts(conditions), _averaged(context, subscripts)
+    if over and any(part.kind in _NODES for operand in written for part in operand.walk()):
+        # In E_y[E_x[x | y]] the outer one has no x left to condition on.
+        is_tower = all(operand.inner.kind in _NODES for operand in written)
+        over = [] if context.choose(choices.TOWER if is_tower else choices.NESTED) else over
     uses = uses_of([*operands, *given, *over])
     for meaning in (use for use in uses if isinstance(use, Meaning)):
         if not meaning.is_declared and meaning not in session.sizes:

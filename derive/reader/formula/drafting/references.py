@@ -88,7 +88,7 @@ def _slice(context: Context, family: Meaning, definition: Definition, item: Item
         context, family.name.unindexed, transposed(matrix) if are_rows else matrix, item, span
     )
     column = replace(column, uses=(family, *column.uses))
-    return column if is_column else transposed(column)
+    return column if is_column or (are_rows and context.choose(choices.ROW)) else transposed(column)
 
 
 def _sibling(context: Context, name: Name, letters: str, span: Span, when: int) -> Draft | None:

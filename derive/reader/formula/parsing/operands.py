@@ -90,12 +90,12 @@ def _reaches_past_bracket(parser: Parser, operator: Item) -> bool:
             ambiguity, whole = (choices.EXPECTED_PRODUCT, 0) if is_sum else (choices.OPERAND_BRACKET, 1)
             return parser.choose(ambiguity) == whole
         return bool(powers and is_sum and parser.choose(choices.POWER_OF_RESULT))
-    if operator.text not in ("trace", "log") or not is_compound:
+    if operator.text != "log" and not (operator.text == "trace" and is_compound):
         return False
     is_plain_power = operator.text == "trace" and all(power.items[0].kind is Kind.NUMERAL for power in powers)
     if powers and not is_plain_power and parser.choose(choices.POWER_OF_RESULT):
         return True
-    return _goes_on(ahead, operator) and bool(parser.choose(choices.TRACED_PRODUCT))
+    return is_compound and _goes_on(ahead, operator) and bool(parser.choose(choices.TRACED_PRODUCT))
 
 
 def _takes_whole_product(parser: Parser, operator: Item, first: Item) -> bool:

@@ -16,6 +16,7 @@ from derive.reader.formula.parsing.items import (
     Kind,
     extent,
     join,
+    numeral,
     split,
     texts,
     unbraced,
@@ -215,7 +216,8 @@ class Parser:
 
     def _command(self, item: Item) -> Syntax:
         if item.text == r"\matrix":
-            return self._block([[cell.items for cell in row.items] for row in item.items], item.span)
+            blank = numeral("0", item.span)
+            return self._block([[cell.items or blank for cell in row.items] for row in item.items], item.span)
         first = self.parse(item.items[0].items, item.span)
         if item.text == r"\frac":
             return Syntax("quotient", item.span, (first, self.parse(item.items[1].items, item.span)))

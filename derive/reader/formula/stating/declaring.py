@@ -141,7 +141,7 @@ def _define_function(table: Table, function: Meaning, definition: Definition) ->
 
 
 def name_slices(table: Table, subject: Items, matrix: Items, origin: Origin, *, are_rows: bool) -> Table:
-    r"""`x_i^\top are the rows of X`. Without the transpose, x_i is a row unless it is declared a column."""
+    r"""`x_i^\top are the rows of X`. Without the transpose or a shape, x_i may be a row or a column."""
     syntax = present(table).parse(subject)
     is_transposed = syntax.kind == "transpose"
     syntax = syntax.parts[0].inner if is_transposed else syntax
