@@ -180,6 +180,7 @@ ROW = _either("rows", _EQUAL, "a row as a row", "a row as a column")
 _NESTED = "a subscript as conditioning on the rest", "a subscript as the law to average over"
 TOWER = _either("E_y E_x", _EQUAL, *_NESTED)
 NESTED = _either("E_y (x E x)", _DEFENCE, *_NESTED)
+BARS = _either("|a|", _EQUAL, "bars around a scalar as its absolute value", "all bars as determinants")
 OUTER = _either("u ⊗ v", _FALLBACK, "u ⊗ v as a Kronecker product", "u ⊗ v as an outer product")
 WRITTEN_OUT = _either("Σ", _FALLBACK, "a sum over an index", "a sum written out")
 

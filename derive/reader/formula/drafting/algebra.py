@@ -239,17 +239,26 @@ def _norm(context: Context, syntax: Syntax) -> Draft:
 
 @rule("bars")
 def _bars(context: Context, syntax: Syntax) -> Draft:
+    """A determinant or an absolute value. Beside a determinant, bars around a 1×1 term may be one too."""
     (of,) = context.drafts(syntax)
+    session = context.session
 
     def prefer() -> None:
         if ONE in (shape := context.solver.shape(of.shape)):
             return
         if context.solver.unknowns(*shape) and not any(m.name.is_capital for m in of.undeclared):
-            context.session.distrust(f"{syntax.span.text} may be an absolute value, a norm or a determinant")
+            session.distrust(f"{syntax.span.text} may be an absolute value, a norm or a determinant")
         context.require_square(of, "a determinant", syntax.span)
+        session.has_determinant_bars = True
 
-    context.session.preferences.append(prefer)
-    return node(lambda term: (L.Norm if ONE in term.shape else L.Determinant)(term), SCALAR, syntax.span, of)
+    def build(term: Term) -> Term:
+        is_like_the_others = (
+            term.shape.is_scalar and session.has_determinant_bars and context.choose(choices.BARS)
+        )
+        return L.Determinant(term) if is_like_the_others or ONE not in term.shape else L.Norm(term)
+
+    session.preferences.append(prefer)
+    return node(build, SCALAR, syntax.span, of)
 
 
 @rule("weighted norm")
@@ -310,8 +319,10 @@ def _vec(context: Context, syntax: Syntax) -> Draft:
 
 @rule("diag")
 def _diag(context: Context, syntax: Syntax) -> Draft:
+    had_clash, span = context.solver.clash, syntax.span
     of, *more = blocks = context.drafts(syntax)
-    span = syntax.span
+    if context.solver.clash is not had_clash and syntax.parts[0].kind in ("power", "quotient", "slash"):
+        raise Unreadable("an operation on each entry is not read", span, r"write \operatorname{diag}(v)^{-1}")
     if more:
         zero = Syntax("zeros", span)
         return block(context, [[b if b is c else context.draft(zero) for c in blocks] for b in blocks], span)

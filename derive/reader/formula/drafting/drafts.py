@@ -143,6 +143,7 @@ class Session:
     is_probing: bool = False  # it reads one definition on its own, and those inside it in place
     has_random: bool = False
     has_guess: bool = False
+    has_determinant_bars: bool = False
 
     def context(self, when: int, pinned: Pinned | None = None) -> Context:
         return Context(self, when, pinned or {})

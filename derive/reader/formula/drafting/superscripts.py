@@ -66,6 +66,10 @@ def _pseudo_inverse(context: Context, syntax: Syntax) -> Draft:
         if is_update or (not syntax.name.is_capital and context.choose(choices.SEPARATE)):
             return _whole_name(context, syntax)
     (of,) = context.drafts(syntax)
+    if syntax.text == "+" and context.solver.shape(of.shape).is_scalar:
+        context.session.doubts.append(
+            f"{syntax.span.text} is read as a pseudo-inverse, but may be a positive part"
+        )
     return node(L.PseudoInverse, of.shape.T, syntax.span, of)
 
 

@@ -28,8 +28,6 @@ from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS, MOMENTS, SER
 if TYPE_CHECKING:
     from derive.reader.formula.parsing.parser import Parser
 
-_BREAKS = ("/", r"\cdot", r"\times", r"\otimes", *SERIES)
-
 
 def prefixed(parser: Parser) -> Syntax | None:
     if (item := parser.next) is None:
@@ -142,7 +140,7 @@ def _series_end(parser: Parser, sign: Item, indices: Sequence[str]) -> int:
     end = parser.term_end(start)
     # A tail without the index changes no sum by being inside it, but it does change a product.
     if sign.text == r"\prod" and (last := _last_use(items[start:end], indices)) is not None:
-        tail = next((at for at in range(start + last + 1, end) if items[at].text in _BREAKS), None)
+        tail = next((at for at in range(start + last + 1, end) if items[at].kind is not Kind.SCRIPT), None)
         if tail and parser.choose(choices.PRODUCT_TAIL):
             return tail
     if (last := _last_use(items[end:], indices)) is not None:

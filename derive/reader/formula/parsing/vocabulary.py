@@ -150,7 +150,7 @@ UNSUPPORTED = _spellings(
         "probabilities are": r"\Pr \mathbb{P}",
         "infinity is": r"\infty",
         "± is": r"\pm \mp",
-        "factorials are": r"! \binom",
+        "factorials and binomials are": r"! \binom",
     }
 )
 PROSE = _words(
