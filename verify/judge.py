@@ -129,7 +129,7 @@ def certify(claim: Claim, work: int = WORK) -> Proof:
 
 @lru_cache(maxsize=8192)
 def discharge(proviso: Claim, settings: Settings) -> Proof:
-    """Most provisos are either routine or really open, and an example shows the second sooner than a search."""
+    """Most provisos are routine or really open, and an example shows the second sooner than a search."""
     proof = certify(proviso, GLANCE)
     if proof.is_proved or examine(proviso, settings).outcome == "refuted":
         return proof
