@@ -14,7 +14,9 @@ CASES = [case for path in FILES for case in tomllib.loads(path.read_text(encodin
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_a_claim_gets_the_verdict_of_its_label(case):
+    expected = Verdict(case.get("verdict", EXPECTED[case["truth"]]))
+
     result = check(case["claim"], case["given"])
 
-    assert result.verdict is EXPECTED[case["truth"]], result.message
-    assert (result.counterexample is not None) == (case["truth"] == "false")
+    assert result.verdict is expected, result.message
+    assert (result.counterexample is not None) == (expected is Verdict.REFUTED)

@@ -66,15 +66,17 @@ class Component:
             return "an equation that is linear in no symbol was met only by special values"
         if not symbols:
             return ""
-        laws = (s.of for s in self.statements if isinstance(s, L.Gaussian | L.GaussianRows))
-        covered = [*roles.separated, *map(L.free_symbols, (*laws, *roles.pointwise_statements))]
         for statement in self.statements:
             if isinstance(statement, L.Gaussian | L.GaussianRows) and not _is_plain(statement.of):
                 return "a normal law was stated for a part of a symbol, and tried only for the whole"
+            if isinstance(statement, L.Independent) and not all(map(_is_plain, statement.terms)):
+                return "independence was stated for an expression, and tried only for its symbols"
         for x, z in permutations(symbols, 2):
-            is_modelled = z in roles.shaped and z not in roles.iid and z not in roles.normal
-            if x in roles.normal and not is_modelled and not any(x in tie and z in tie for tie in covered):
+            if roles.is_loosely_coupled(x, z):
                 return f"{x.name} and {z.name} may depend on each other in ways that were not tried"
+        reach = 2 if any(x in roles.normal for x in symbols) else 3  # how many laws the examples entangle
+        if roles.separated and len(symbols) > reach and not roles.are_mutual(symbols):
+            return "symbols that are independent in part may depend on each other in ways that were not tried"
         for statement in self._recipe(roles.shaped).searched:
             if shared := [s for s in L.free_symbols(statement) if s in symbols]:
                 return f"a stated moment of {shared[0].name} was met only by special laws"
@@ -120,7 +122,7 @@ class Component:
                 total += count * (work + equations * (2 + min(count, equations) / 20))
         length = sum(prod(space.shape(symbol)) for symbol in self.random)
         shaped = [prod(space.shape(symbol)) for symbol in self.roles.shaped]
-        parents = 0 if self.roles.is_mutual else MAX_PARENT_ENTRIES
+        parents = 0 if self.roles.are_mutual(self.random) else MAX_PARENT_ENTRIES
         joint = (min(sum(shaped), own + parents) for own in shaped)
         points = self.points(self.roles.iid, None, sizes) + MAX_PARENT_PARTS * len(self.random)
         return total + points * (10 + min(length, 100)) + sum(size**2 * (2 + size / 8) for size in joint)

@@ -43,15 +43,6 @@ def weakness_of(trial: Trial, examples: Sequence[Scope], settings: Settings, *, 
     return next(filter(None, spots), "")
 
 
-def weakness_of_sampling(trial: Trial) -> str:
-    if trial.relation is not None and trial.relation.is_order:
-        return "an inequality was sampled only at a few sizes, and may fail at others"
-    numbers = (part.value for part in trial.claim.statement.parts if isinstance(part, L.Number))
-    if any(max(abs(value.numerator), value.denominator) > 4 and value.denominator > 1 for value in numbers):
-        return "Monte Carlo cannot tell a decimal from the number that it rounds"
-    return ""
-
-
 def tied(trial: Trial, examples: Sequence[Scope]) -> tuple[tuple[str, str], ...]:
     """Pairs of dimensions that the statements let differ, and that were equal wherever the provisos held."""
     names = dict.fromkeys(name for proviso in trial.provisos for name in names_in(proviso))

@@ -8,7 +8,7 @@ from contextlib import suppress
 from derive import language as L
 from verify.numeric import schedule
 from verify.numeric.counterexamples import show
-from verify.numeric.coverage import FEW, tied, weakness_of, weakness_of_sampling
+from verify.numeric.coverage import FEW, tied, weakness_of
 from verify.numeric.dependence import Uniform
 from verify.numeric.descent import descend
 from verify.numeric.errors import Divergent, NeedsSampling, NoAnswer, OverBudget, Stuck, Undefined
@@ -235,9 +235,8 @@ class _Examination:
             return Evidence(
                 "no example", "nothing was found that meets the statements about the other symbols"
             )
-        weakness = weakness_of_sampling(self.trial)
-        message = weakness or "it held within the error of Monte Carlo"
-        return Evidence("held", message, count, thin=bool(weakness), sampled=True)
+        message = "it held only within the error of Monte Carlo, in a few examples"
+        return Evidence("held", message, count, thin=True, sampled=True)
 
     def _in_floats(self, topic: Topic) -> Measurement | None:
         """A mismatch is settled exactly: it is a counterexample, or the example is ill-conditioned."""

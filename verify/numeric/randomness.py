@@ -105,7 +105,8 @@ class Recipe:
         """Laws that came out independent need not be, unless the statements say so of them all."""
         roles = self.roles
         laws = [law for law in space.laws_of(roles.random) if not law.continuous and len(law.parts) > 1]
-        if len(laws) < 2 or roles.is_mutual or not (roles.iid or roles.separated) or choices.below(2) == 0:
+        is_open = (roles.iid or roles.separated) and not roles.are_mutual(roles.random)
+        if len(laws) < 2 or not is_open or choices.below(2) == 0:
             return
         first, second, *rest = choices.shuffled(laws)
         is_separated = any((x, z) in roles.separated for x in first.shapes for z in second.shapes)

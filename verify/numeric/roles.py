@@ -57,11 +57,20 @@ class Roles:
         pairs = (pair for terms in groups for pair in permutations(terms, 2))
         return [(x, z) for left, right in pairs for x in self._in(left) for z in self._in(right)]
 
-    @cached_property
-    def is_mutual(self) -> bool:
-        """Whether one statement makes all the random symbols independent."""
+    def are_mutual(self, symbols: Sequence[L.Symbol]) -> bool:
+        """Whether one statement makes them all independent."""
         groups = (s.terms for s in self.statements if isinstance(s, L.Independent))
-        return any({*self.random} <= {*terms} for terms in groups)
+        return any({*symbols} <= {*terms} for terms in groups)
+
+    def is_loosely_coupled(self, x: L.Symbol, z: L.Symbol) -> bool:
+        """Whether the statements let x depend on z in more ways than the examples do."""
+        laws = (s.of for s in self.statements if isinstance(s, L.Gaussian | L.GaussianRows))
+        ties = [*self.separated, *map(L.free_symbols, laws)]
+        if x in self.normal and not any(x in tie and z in tie for tie in ties):
+            return True
+        # A moment that is stated given some symbols is built to hold given all of them.
+        conditions = (mean.given for symbol, mean in self._averaged if symbol is x and mean.given)
+        return any(z not in given for given in conditions)
 
     @cached_property
     def _averaged(self) -> list[tuple[L.Symbol, L.Expectation]]:
