@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks import product
 from benchmarks.measuring import VERIFY, imports, process
 
-SECTIONS = ("lectures", "length", "python", "claims", "alternatives")
+SECTIONS = ("lectures", "length", "growth", "python", "claims", "alternatives")
 NEED_CASES = ("claims", "alternatives")
 
 

@@ -33,5 +33,38 @@ def notes(steps: int) -> str:
     return as_document(list(_STATEMENTS), *islice(formulas, steps))
 
 
+def symbols(count: int) -> str:
+    """The transpose of a product of so many matrices."""
+    names = [f"M_{{{k}}}" for k in range(count)]
+    claim = rf"({' '.join(names)})^\top = " + " ".join(rf"{name}^\top" for name in reversed(names))
+    return as_document([_squares(names)], claim)
+
+
+def hypotheses(count: int) -> str:
+    """One step that needs each of so many hypotheses."""
+    names = [f"M_{{{k}}}" for k in range(count)]
+    given = [_squares(names), *(f"{name} is positive definite" for name in names)]
+    return as_document(given, " + ".join(names) + r" \succ 0")
+
+
+def terms(count: int) -> str:
+    """The transpose of a sum of so many products."""
+    words = list(islice(permutations("ABCDFG", 3), count))
+    flipped = (" ".join(rf"{name}^\top" for name in reversed(word)) for word in words)
+    return as_document(
+        list(_STATEMENTS), rf"({' + '.join(map(''.join, words))})^\top = {' + '.join(flipped)}"
+    )
+
+
+def question(count: int) -> str:
+    """The gradient of a sum of so many quadratic forms, to be worked out."""
+    forms = (rf"u^\top {a} {b} u" for a, b in islice(permutations("ABCDFG", 2), count))
+    return as_document(list(_STATEMENTS), rf"\nabla_u ({' + '.join(forms)}) = ?")
+
+
+def _squares(names: list[str]) -> str:
+    return ", ".join(names) + r" \in \mathbb{R}^{n \times n}"
+
+
 def _filled(pattern: str, letters: tuple[str, ...]) -> str:
     return re.sub(r"#(\d)", lambda slot: letters[int(slot[1]) - 1], pattern)

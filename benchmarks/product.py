@@ -5,11 +5,11 @@ working folder, which is a scratch one.
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeAlias
 
-from benchmarks.inputs import Case, as_document, notes, read_cases
+from benchmarks.inputs import Case, as_document, hypotheses, notes, question, read_cases, symbols, terms
 from benchmarks.measuring import VERIFY, afresh, imports, process, timed
 
 Row: TypeAlias = tuple[str, str, str]
@@ -71,6 +71,22 @@ def length() -> Iterator[Row]:
     short, long = (process(*VERIFY, "suggest", file, repeats=1) for file in files)
     yield "`verify suggest`, 100 steps", _ratio(short.seconds), ""
     yield "`verify suggest`, 1,000 steps", f"{long.seconds / short.seconds:.1f}x the 100", "11x"
+
+
+def growth() -> Iterator[Row]:
+    """Each interface on an input of the usual size, and on one that is ten times as large in one way."""
+    notes_by_size = {size: _written(f"short{size}.tex", notes(10 * size)) for size in (3, 30)}
+    commands: dict[str, Callable[[int], tuple[str, ...]]] = {
+        "`check`, 3 and 30 symbols in a step": lambda size: ("check", _written("wide.tex", symbols(size))),
+        "`check`, 6 and 60 hypotheses": lambda size: ("check", _written("tall.tex", hypotheses(2 * size))),
+        "`check`, 9 and 90 terms in a step": lambda size: ("check", _written("long.tex", terms(3 * size))),
+        "a closed form of 3 and 30 terms": lambda size: ("check", _written("open.tex", question(size))),
+        "`export`, 30 and 300 steps": lambda size: ("export", notes_by_size[size], "-o", "notes.out.tex"),
+        "`walk`, 30 and 300 steps": lambda size: ("walk", notes_by_size[size], "-o", "notes.html"),
+    }
+    for title, command in commands.items():
+        usual, large = (process(*VERIFY, *command(size), repeats=1).seconds for size in (3, 30))
+        yield title, f"{_ratio(usual)}, then {large / usual:.1f}x that", "11x"
 
 
 def _recheck(file: str) -> float:
