@@ -94,9 +94,8 @@ def _weigh(claim: Claim, evidence: Evidence, settings: Settings) -> Judgement:
     proof = certify(claim)
     provisos = {proviso: discharge(Claim(proviso, claim.given), settings) for proviso in claim.provisos}
     provided = tuple(proviso for proviso, shown in provisos.items() if not shown.is_proved)
-    if not proof.is_proved and (evidence.thin or evidence.sampled):
-        weakness = evidence.message or "it could only be sampled, which would hide a small error"
-        return replace(judgement, message=f"{proof.failure}, and {weakness}")
+    if not proof.is_proved and evidence.thin:
+        return replace(judgement, message=f"{proof.failure}, and {evidence.message}")
     if not proof.is_proved:
         message = f"{proof.failure}; it held in every example"
         return replace(judgement, verdict=Verdict.TESTED, message=message, provided=provided)

@@ -64,6 +64,8 @@ class Component:
             for u in self._solver.plan(Uniform(2))
         ):
             return "an equation that is linear in no symbol was met only by special values"
+        if not self.random and any(map(_has_coinciding_solutions, self.unfolded)):
+            return "an equation such as X = AXAᵀ + Q was not tried where it has many solutions"
         if not symbols:
             return ""
         for statement in self.statements:
@@ -156,6 +158,17 @@ class Component:
                 total * dependent, 1 + 3 * sum(prod(size.at(sizes) for size in s.shape) for s in symbols)
             )
         return total * dependent
+
+
+def _has_coinciding_solutions(statement: L.Statement) -> bool:
+    """A matrix in several terms, beside one without it: random coefficients leave just one solution."""
+    if not isinstance(statement, L.Relation) or statement.sign != "=":
+        return False
+    sides = (statement.lhs, statement.rhs)
+    terms = [term for side in sides for term in (side.terms if isinstance(side, L.Sum) else (side,))]
+    held = [symbols for symbols in map(L.free_symbols, terms) if symbols]
+    matrices = (symbol for symbol in L.free_symbols(statement) if not symbol.shape.is_column)
+    return any(1 < sum(matrix in symbols for symbols in held) < len(held) for matrix in matrices)
 
 
 def _is_plain(term: L.Node) -> bool:
