@@ -1,6 +1,7 @@
 """Checking documents: each relation sign becomes a finding, by the rules for readings and consequences."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -163,7 +164,22 @@ def _examine(step: Step, settings: Settings) -> Sequence[Outcome]:
             return [
                 outcome.unchecked(cause, f"it holds if {' and '.join(declarations)}", "declare its symbols")
             ]
-    return [outcome.doubted(step.doubts) for outcome in found]
+    doubts = (*step.doubts, *_inherited(step, settings)) if outcome.verdict.is_alarm else step.doubts
+    return [outcome.doubted(doubts) for outcome in found]
+
+
+def _inherited(step: Step, settings: Settings) -> Iterator[str]:
+    """In `f = a = b` with a ≠ b, the slip may be in `a`. Then a later step that goes by `b` is right."""
+    for definition in step.definitions:
+        second = definition.after
+        if second is None or second is step or second.link.sign != "=":
+            continue
+        if not best(outcomes(second.scope, second.link, (), settings)).verdict.is_alarm:
+            continue
+        with suppress(FormulaError):
+            scope = step.scope.define(definition.link.lhs, second.link.rhs, second.origin)
+            if best(outcomes(scope, step.link, (), settings)).verdict.is_pass:
+                yield f"it holds if {definition.lhs} is {second.rhs}, as line {second.span.line} claims"
 
 
 def _is_declared(step: Step) -> bool:

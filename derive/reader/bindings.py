@@ -12,10 +12,16 @@ class Bindings:
     def __init__(self) -> None:
         self.scope = Scope()
         self._doubts: dict[str, str] = {}  # by name: why a step with this symbol must raise no alarm
-        self._displayed: set[str] = set()  # the names that a display defined, and not a statement
+        self._displayed: dict[str, Step] = {}  # the names that a display defined, and not a statement
 
     def is_displayed(self, target: Target) -> bool:
         return target.name in self._displayed
+
+    def chains_behind(self, *sides: Sequence[Token]) -> tuple[Step, ...]:
+        """The definitions of these symbols that start a longer chain."""
+        starts = {name: step for name, step in self._displayed.items() if step.after}
+        names = [name for side in sides for name in self.scope.mentions(side)] if starts else []
+        return tuple(starts[name] for name in dict.fromkeys(names) if name in starts)
 
     def doubts_about(self, *sides: Sequence[Token]) -> list[str]:
         names = [name for side in sides for name in self.scope.mentions(side)] if self._doubts else []
@@ -40,7 +46,7 @@ class Bindings:
         rebound = []
         for name in self.scope.mentions(note.tokens[:binder])[: 1 if defines else None] if binder else ():
             self._doubts.pop(name, None)
-            self._displayed.discard(name)
+            self._displayed.pop(name, None)
             if (target := before.target(tokenize(name))) and (target.fixed if defines else target.declared):
                 rebound.append(name)
         return tuple(rebound)
@@ -58,7 +64,7 @@ class Bindings:
             )
             return
         step.role, step.message = Role.ASSUMED, f"the definition of {written(name)}"
-        self._displayed.add(target.name)
+        self._displayed[target.name] = step
         lifted = self._doubts.pop(target.name, None)
         if doubt := next((doubt for doubt in step.doubts if doubt != lifted), None):
             self.cast_doubt(target.name, doubt)

@@ -26,6 +26,7 @@ _REMARK = re.compile(
     r"|\\((black)?square|Box|checkmark|qed|(eq)?ref\{.*|.?dots)"
 )
 BROKEN = "a part of the formula may stand elsewhere in the display"
+NO_PREMISE = "what it follows from was not read"
 
 
 @dataclass
@@ -228,7 +229,9 @@ class _Builder:
                 )
                 before.extend(part.items)
         else:
+            is_in_words = self._main is not None and not self._main.signs  # as in "A is definite ⇔ ..."
             chain = self._open(part, follows_arrow=True)
+            chain.doubts += [NO_PREMISE] * is_in_words
             if arrow.words in BACKWARD_ARROWS:
                 chain.words = "if"
             elif arrow.words not in ARROWS and is_plain and not part.has(Gap.SPACE, Gap.COLUMN):

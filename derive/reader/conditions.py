@@ -14,6 +14,7 @@ _DECORATION = re.compile(
     r"\\(wide)?(hat|tilde)|[_^]\{?(\*|\\star|\\ast)|[_^]\{(\\\w+\{)?[A-Za-z]{2,}\}"
     r"|\\(boldsymbol|mathbf|bm)|[{} ]"
 )
+_QUALIFIER = re.compile(r"_([A-Zn]|\\lambda)$")  # as in β̂_R; without the hat it would make a name of its own
 
 
 def stem(name: str) -> str:
@@ -32,6 +33,7 @@ class Premise:
     display: int
     names: tuple[str, ...]  # its symbols, and those of the definitions in it
     is_lasting: bool = False  # a supposition, which no solution ends
+    is_definition: bool = False  # it says what a symbol is, so nothing solves it
     is_stationary: bool = False  # it sets a derivative to zero
     doubt: str = ""
     is_unread: bool = False
@@ -83,10 +85,14 @@ class Run:
 
     def unknown_behind(self, name: str) -> str | None:
         """The symbol of the conditions that a result with this name gives the value of."""
-        names = [each for premise in self.premises(0) for each in premise.names]
+        names = [each for premise in self.premises(0) if not premise.is_definition for each in premise.names]
         if name in names:
             return name
-        return next((each for each in names if self.is_solving and stem(each) == stem(name)), None)
+        plain = stem(name)
+        stems = (plain, _QUALIFIER.sub("", plain)) if re.search(r"hat|\*|star|ast", name) else (plain,)
+        return next(
+            (each for known in stems for each in names if self.is_solving and stem(each) == known), None
+        )
 
     def solve(self, name: str, scope: Scope) -> None:
         """End the condition that this unknown answers. The others of a system stay open."""

@@ -102,6 +102,7 @@ def events(blocks: Sequence[Block], file: str, given: Sequence[str]) -> list[Eve
         else:
             after = next((b.text for b in blocks[number + 1 : number + 2] if isinstance(b, Prose)), "")
             count += 1
+            glossed = last if last and cues.is_gloss(prose) and last.display == count - 1 else None
             for event in _display(block, count, directives, prose, after):
                 if isinstance(event, Passage):
                     if main and main.chain.follows_arrow and main.chain.sides == [[]]:
@@ -109,8 +110,11 @@ def events(blocks: Sequence[Block], file: str, given: Sequence[str]) -> list[Eve
                     elif main and main.display != event.display and event.chain.sides != [[]]:
                         _join(main, event, is_adjacent=not prose.strip())
                     main = main if event.chain.is_aside else event
-                    if last and cues.is_gloss(event.chain.words or prose) and last.display >= count - 1:
-                        last.glosses = [*last.glosses, *_equation(event.chain)]
+                    if event.chain.words and event.chain.words.strip() != "and":
+                        is_near = last and last.display >= count - 1
+                        glossed = last if is_near and cues.is_gloss(event.chain.words) else None
+                    if glossed:
+                        glossed.glosses = [*glossed.glosses, *_equation(event.chain)]
                     if event.chain.signs:
                         _link(last, last := event)
                 else:

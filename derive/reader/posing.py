@@ -59,6 +59,24 @@ def _renames_unknown(passage: Passage, scope: Scope, run: Run) -> bool:
 
 
 def _is_solved_below(passage: Passage, scope: Scope) -> bool:
+    """Whether it is rearranged below, perhaps after rows that work out its left side and keep it zero."""
+    later, current = passage.following, passage
+    for _ in range(_LOOKAHEAD):
+        if _is_rearranged_below(current, scope):
+            return True
+        if not (
+            later and later.display == passage.display and all(_is_nil(p, scope) for p in (current, later))
+        ):
+            break
+        later, current = later.following, later
+    return False
+
+
+def _is_nil(passage: Passage, scope: Scope) -> bool:
+    return len(passage.chain.signs) == 1 and scope.is_zero(passage.chain.sides[1])
+
+
+def _is_rearranged_below(passage: Passage, scope: Scope) -> bool:
     """Whether the next equations rearrange this one until one of its symbols stands alone."""
     later = passage.following
     for _ in range(_LOOKAHEAD):

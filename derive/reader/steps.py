@@ -37,6 +37,7 @@ class Step:
     doubts: tuple[str, ...] = ()  # why a failure must raise no alarm
     premises: tuple[Premise, ...] = ()
     unknown: Sequence[Token] = ()  # stands in for the left side: β, where the step names its solution β̂
+    definitions: "tuple[Step, ...]" = field(default=(), repr=False)  # the steps that defined its symbols
     before: "Step | None" = field(default=None, repr=False)  # its neighbours in the chain
     after: "Step | None" = field(default=None, repr=False)
 

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derive.reader.bindings import Bindings
+from derive.reader.chains import NO_PREMISE
 from derive.reader.conditions import Premise, Run
 from derive.reader.cues import Cue
 from derive.reader.formula import FormulaError, Link, Origin, Scope, Target, Unreadable
+from derive.reader.models import with_intercept
 from derive.reader.outline import Heading, Note, Omission, place_of
 from derive.reader.passages import Event, Passage
 from derive.reader.posing import posed_links
@@ -18,6 +20,8 @@ from derive.reader.tokens import Span, span_of, spell, tokenize
 _DECORATED_SYMBOL = re.compile(
     r"([^-+(\[|^]+?)(_\{?[ijk, ]+\}?|\^(\w|\\top|\{(-?\w|-?\\top|\\math\w\w\{T\})\}|\\math\w\w\{T\}))"
 )
+_DEFINITION = "a definition"
+_CONSTANT = re.compile(r"(\\math\w+\{[01I]\}|[01I])(_.*)?")
 _NUMBER = re.compile(r"-?[\d.]+")
 
 
@@ -69,7 +73,7 @@ class Walk:
         posed = posed_links(passage, self._scope, self._run)
         local = tuple(self._local_premises(passage))
         if chain.follows_arrow and passage.previous is None and not passage.directive:
-            chain.doubts.append("what it follows from was not read")
+            chain.doubts.append(NO_PREMISE)
         steps = []
         for index, sign in enumerate(chain.signs):
             self._state_up_to(sign.tokens[0].span)
@@ -77,10 +81,13 @@ class Walk:
                 before = None
                 continue
             link = Link(chain.sides[index], sign.text, chain.sides[index + 1])
+            if passage.cue is Cue.SUPPOSE and index == 0 and not passage.directive:
+                link = with_intercept(link, self._scope)
             step = Step(span_of(sign.tokens), link, self._scope, reason=sign.reason, before=before)
             if before:
                 before.after = step
             step.doubts = tuple(self._doubts(link, sign, passage))
+            step.definitions = self._bindings.chains_behind(link.lhs, link.rhs)
             step.premises = () if passage.directive else self._run.premises(passage.display) + local
             self._settle(step, sign, passage, is_posed=index in posed)
             if step.role.is_tentative:  # a row may rearrange the one above, but a new display poses anew
@@ -159,7 +166,7 @@ class Walk:
         if passage.directive == "assume":
             self._bindings.assume(step)
         elif sign.force is not Force.CLAIMS:
-            step.role, step.message = Role.SUPPOSITION, "a definition"
+            step.role, step.message = Role.SUPPOSITION, _DEFINITION
 
     def _lone_left_side(self, step: Step, passage: Passage, *, is_posed: bool) -> bool:
         """Handle `x = ...`, which defines `x` or solves for it. False if the step is neither."""
@@ -211,12 +218,15 @@ class Walk:
         if named and not named.fixed and named.name not in self._scope.mentions(lhs):
             self._bindings.define(step, named, rhs, lhs)
             return
+        if passage.cue is Cue.DEFINE and len(passage.chain.signs) == 1 and _CONSTANT.fullmatch(spell(rhs)):
+            step.role, step.message = Role.SUPPOSITION, "a condition"  # "where UᵀU = I"
+            return
         decorated = _DECORATED_SYMBOL.fullmatch(spell(lhs))
         target = self._scope.target(tokenize(decorated[1])) if decorated else None
         if not target or target.fixed or target.name in self._scope.mentions(rhs):
             return
         if passage.cue is Cue.DEFINE:
-            step.role, step.message = Role.SUPPOSITION, "a definition"
+            step.role, step.message = Role.SUPPOSITION, _DEFINITION
         else:
             step.doubts += (f"it reads like a definition of {target.name}",)
             self._bindings.cast_doubt(target.name, f"line {step.span.line} may define {target.name}")
@@ -247,4 +257,9 @@ def _premise(step: Step, link: Link, passage: Passage) -> Premise:
     origin = Origin(f"{written(link.lhs)} {link.sign} {written(link.rhs)}", step.span)
     doubts = [step.error.message] if step.error else passage.chain.doubts
     premise = Premise.of(link, origin, passage.display, step.scope, doubt=doubts[0] if doubts else "")
-    return replace(premise, is_lasting=step.role is Role.SUPPOSITION, is_stationary=passage.has_derivative)
+    return replace(
+        premise,
+        is_lasting=step.role is Role.SUPPOSITION,
+        is_stationary=passage.has_derivative,
+        is_definition=step.message == _DEFINITION,
+    )

@@ -95,6 +95,41 @@ def test_conditions(text, expected):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        (r"where \[ A B = I \] Hence \[ BA = I \] \[ A + B = I \]", "a+x"),
+        (r"We have \[ A B = I \]", "x"),
+        (r"\[ A^T = A^T \] \[ A \text{ is definite} \iff y^T A y \geq 0 \]", "+?"),
+        (r"\[ A^T = A^T \] \[ \iff y^T A y \geq 0 \]", "+x"),
+        (r"\[ (AB)^T = D^T C^T = C^T D^T \] where \[ C = A \\ D = B \]", "+?aa"),
+        (rf"\[ X^T r = 0 \\ X^T y - X^T X w = 0 \\ w = {OLS} \]", "a++"),
+        (r"\[ X^T r = 0 \\ X^T y + X^T X w = 0 \\ w = -(X^T X)^{-1} X^T y \]", "ax+"),
+        (rf"\[ \nabla_w \|Xw - y\|^2 = 0 \] \[ \hat w_L = {OLS} \]", "a+"),
+        (r"\[ \nabla_w \|Xw - y\|^2 = 0 \] \[ \hat w_L = X^T y \]", "ax"),
+        (r"\[ \nabla_w \|Xw - y\|^2 = 0 \] \[ w_L = X^T y \]", "aa"),
+        (r"Assume the model \[ y = c + Xw \] Then \[ y - Xw = c \mathbf{1} = \mathbf{1} \]", "a+x"),
+        (r"We get \[ y = c + Xw \]", "!"),
+        (r"We define \[ y_i = c + (Xw)_i \] and find \[ c = w^T w \]", "aa"),
+        (r"\[ f(w) = w^T X^T y = 2 y^T X w \] \[ \nabla f(w) = 2 X^T y \] \[ f(w) = c \]", "ax?x"),
+    ],
+)
+def test_what_the_text_says_beside_a_step(text, expected):
+    given = (*GIVEN, r"c \in \mathbb{R}", *["r := y - Xw"] * ("X^T r" in text))
+    assert verdicts(text, given) == expected
+
+
+def test_a_minus_before_a_transpose_may_belong_to_the_name():
+    given = (r"C, C^- \in \mathbb{R}^{n \times n}", r"m, m^- \in \mathbb{R}^n")
+    text = r"\[ (C^- m^-)^T = m^{-T} C^{-T} \] \[ C^{-T} C^T = I \] \[ m^{-T} = m^T \]"
+    assert verdicts(text, given) == "++x"
+
+
+def test_a_bold_entry_can_be_defined():
+    given = (r"\mathbf{q}, y \in \mathbb{R}^n", r"\mathbf{q}_i := 2 y_i")
+    assert verdicts(r"\[ y^T \mathbf{q} = 2 y^T y = \mathbf{q}^T \mathbf{q} \]", given) == "+x"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
         ("% verify: claim\n Assume \\[ A = B \\]", "x"),
         ("% verify: skip\n\\[ AB = BA \\] \\[ AB = BA \\]", "ax"),
         ("% verify: assume\n\\[ AB = BA \\] \\[ A^2 B = B A^2 \\]", "a+"),

@@ -153,6 +153,7 @@ JACOBIAN = _either(
 DIAGONAL = _either("diag(A)", _EQUAL, "diag(A) as a vector", "diag(A) as a diagonal matrix")
 CALL = _either("Σ(x)", _DEFENCE, "a bracket as the function's argument", "a bracket as a factor")
 POWER_T = _either("A^T", _EQUAL, "^T as a transpose", "^T as a power")
+PRIOR = _either("P^{-T}", _EQUAL, "P^{-T} as the transpose of P^-", "P^{-T} as the transposed inverse")
 ENTRY_FIRST = _either(
     "A_{ij}^{-1}",
     _DEFENCE,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from derive.reader.formula import choices
 from derive.reader.formula.errors import Unreadable
@@ -206,11 +206,11 @@ class Parser:
         if "|" in texts(item.items[1:-1]) or texts(item.items).count(r"\mid") > 1:
             raise Unreadable("bras and kets are not read", item.span, r"write x^\top A y")
         parts = self.listed(item.items, item.span, r"\mid")
-        if len(parts) == 1 and "_" not in texts(marks):
-            return Syntax("expectation", item.span, (parts[0], *[Syntax("list", item.span)] * 2), "unmarked")
+        below = scripts.take_subscript(marks)
+        if len(parts) == 1:
+            return prefixes.moment(self, replace(item, text="expectation"), item.items, below)
         if len(parts) != 2:
             raise Unreadable("an inner product takes two terms", item.span)
-        below = scripts.take_subscript(marks)
         weight = () if texts(below) in ((), ("F",), ("2",)) else (self.parse(below, item.span),)
         return Syntax("inner", self.since(item.span), (*parts, *weight))
 

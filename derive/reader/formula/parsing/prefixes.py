@@ -46,7 +46,7 @@ def _named(parser: Parser) -> Syntax:
     if not all(item.kind is Kind.NUMERAL or is_transpose_mark(item) for mark in marks for item in mark.items):
         raise Unreadable("this script on an operator is not read", extent(marks))
     inside, after = operands.take_operand(parser, operator)
-    application = _moment if operator.text in MOMENTS else _application
+    application = moment if operator.text in MOMENTS else _application
     return scripts.applied(parser, application(parser, operator, inside, below), marks + after)
 
 
@@ -66,13 +66,15 @@ def _application(parser: Parser, operator: Item, inside: Items, below: Items) ->
     return Syntax("quotient", span, (syntax, Syntax("log", span, (parser.parse(below, span),))))
 
 
-def _moment(parser: Parser, operator: Item, inside: Items, below: Items) -> Syntax:
+def moment(parser: Parser, operator: Item, inside: Items, below: Items) -> Syntax:
     """Its parts are the operands, the list of conditions and the list of subscripts."""
     span = parser.since(operator.span)
     subject, *conditions = split(inside, r"\mid")
     if len(conditions) > 1 or any("=" in texts(part) for part in conditions):
         raise Unreadable("only conditioning on symbols is read", span, r"write \mathbb{E}[y \mid X]")
     averaged, *law = split(below, r"\sim")
+    if texts(averaged) == ("p", "(") and not law:  # p(x) is the law that was stated for x
+        averaged = averaged[1].items
     if any(item.text in (r"\mid", "(") for item in averaged) or law[1:]:
         raise Unreadable(
             "a law in a subscript is not read", extent(below), r"state it: x \sim \mathcal{N}(0, I)"

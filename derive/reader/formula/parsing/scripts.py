@@ -25,6 +25,7 @@ def named(parser: Parser) -> Syntax:
     """The symbol, call or constant that starts with a letter, with its scripts."""
     lexicon = parser.lexicon
     name, marks, parser.at = lexicon.name_at(parser.items, parser.at)
+    name, marks = _with_minus(parser, name, marks)
     span, is_known = parser.since(name.head.span), lexicon.is_known(name)
     if name.head.kind is Kind.WORD and name.letter.lower() in PROSE and not is_known:
         raise Unreadable("words inside a formula are not read", name.head.span)
@@ -40,6 +41,16 @@ def named(parser: Parser) -> Syntax:
     return applied(
         parser, Syntax("symbol", span, text="subscript last" * is_subscript_last, name=name), marks
     )
+
+
+def _with_minus(parser: Parser, name: Name, marks: list[Item]) -> tuple[Name, list[Item]]:
+    """Where P and P^- are both known, P^{-T} may transpose the second or invert the first."""
+    above = unbraced(marks[0].items) if marks and not name.above else ()
+    if len(above) == 2 and above[0].text == "-" and is_transpose_mark(above[1]):
+        prior = replace(name, above=above[:1])
+        if parser.lexicon.is_known(prior) and not parser.choose(choices.PRIOR):
+            return prior, [replace(marks[0], items=above[1:]), *marks[1:]]
+    return name, marks
 
 
 def _call(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:

@@ -12,6 +12,7 @@ from derive.reader.formula.parsing import scripts
 from derive.reader.formula.parsing.items import Items, Kind, extent, numeral, split, texts, unbraced, written
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import SIGNS
+from derive.reader.formula.readings import first_reading
 from derive.reader.formula.results import Origin
 from derive.reader.formula.stating import declaring
 from derive.reader.formula.stating.heads import head_of, is_part, is_squared
@@ -58,10 +59,13 @@ def _listed(items: Items) -> list[Items]:
 def defined(table: Table, lhs: Items, rhs: Items, origin: Origin, *, is_explicit: bool) -> Table:
     """A left side that is no name, such as `A^{-1}` or an entry `y_i`, makes the definition a hypothesis."""
     head = head_of(table, lhs, is_explicit=is_explicit)
-    if head is None or (
-        not head.parameters and texts(head.name.below[:1]) in (("i",), ("j",)) and is_part(table, head.name)
-    ):
+    is_indexed = head and not head.parameters and texts(head.name.below[:1]) in (("i",), ("j",))
+    if head is None or (is_indexed and is_part(table, head.name)):
         return suppose(table, "=", (lhs, rhs), origin)
+    if is_indexed and head.name.is_bold and table.declared(head.name.stem, table.now):
+        entry = (replace(lhs[0], font=""), *lhs[1:])  # a bold x_i is a vector, unless it is made a scalar
+        if first_reading(table, rhs).shape.is_scalar:
+            return suppose(table, "=", (entry, rhs), origin)
     return declaring.define(table, head, rhs, origin, is_explicit=is_explicit)
 
 
