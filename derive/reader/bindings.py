@@ -13,6 +13,13 @@ class Bindings:
         self.scope = Scope()
         self._doubts: dict[str, str] = {}  # by name: why a step with this symbol must raise no alarm
         self._displayed: dict[str, Step] = {}  # the names that a display defined, and not a statement
+        self._recent: set[str] = set()  # those of them that this section defined
+
+    def end_section(self) -> None:
+        self._recent.clear()
+
+    def is_old(self, target: Target) -> bool:
+        return target.name not in self._recent
 
     def is_displayed(self, target: Target) -> bool:
         return target.name in self._displayed
@@ -65,6 +72,7 @@ class Bindings:
             return
         step.role, step.message = Role.ASSUMED, f"the definition of {written(name)}"
         self._displayed[target.name] = step
+        self._recent.add(target.name)
         lifted = self._doubts.pop(target.name, None)
         if doubt := next((doubt for doubt in step.doubts if doubt != lifted), None):
             self.cast_doubt(target.name, doubt)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from derive.language import LanguageError, free_symbols
+from derive.language import LanguageError, Random, free_symbols
 from derive.reader.formula import FormulaError, Link, Origin, Scope
 from derive.reader.tokens import tokenize
 
@@ -39,19 +39,31 @@ class Premise:
     is_unread: bool = False
     is_clear: bool = False  # it was read, and all its symbols are declared
     is_recent: bool = True
+    has_random: bool = False
 
     @classmethod
     def of(cls, link: Link, origin: Origin, display: int, scope: Scope, *, doubt: str = "") -> "Premise":
         names = [*scope.mentions(link.lhs), *scope.mentions(link.rhs)]
+        has_random = False
         try:
             readings = scope.read(link)
             for claim in filter(None, (reading.claim for reading in readings)):
                 symbols = free_symbols(claim.unfold(claim.statement))
                 names += [name for symbol in symbols for name in scope.mentions(tokenize(symbol.name))]
+                random = free_symbols(*(given for given in claim.given if isinstance(given, Random)))
+                has_random |= any(symbol in random for symbol in symbols)
         except (FormulaError, LanguageError):
             return cls(link, origin, display, tuple(names), doubt=doubt, is_unread=True)
         is_clear = not doubt and not any(reading.doubts for reading in readings)
-        return cls(link, origin, display, tuple(dict.fromkeys(names)), doubt=doubt, is_clear=is_clear)
+        return cls(
+            link,
+            origin,
+            display,
+            tuple(dict.fromkeys(names)),
+            doubt=doubt,
+            is_clear=is_clear,
+            has_random=has_random,
+        )
 
 
 @dataclass

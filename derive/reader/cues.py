@@ -8,6 +8,7 @@ class Cue(Enum):
     NONE = auto()
     ZERO = auto()  # something is set to zero
     ZEROS = auto()  # several things are
+    OPTIMISE = auto()  # something is differentiated or minimised, and a zero may go unsaid
     SOLVE = auto()  # an equation that an unknown must meet
     SUPPOSE = auto()  # taken as true from here on
     DEFINE = auto()
@@ -26,6 +27,9 @@ _ZERO = _pattern(
       | \$[^$]{0,80}(\\nabla|\\partial)[^$]{0,120}=\ ?(\\\w+\{)?0\}?\$
       | \b(stationary|critical)\ points? | \bFOCs?\b | \bat\ (the|a|an)\ (optimum|minimum|maximum|extremum)"""
 )
+_OPTIMISE = _pattern(
+    r"""\b(differentiating|(mini|maxi|opti)mi[sz]ing|tak(e|ing)\ (the\ )?(\w+\ )?(gradient|derivative)s?)\b"""
+)
 _PREPARATION = _pattern(r"\b(first|expand|compute|rewrite|note|recall|start|begin)\b")
 _PLURAL = _pattern(r"\b(derivatives|partials|gradients|conditions|both|each|them|these|all)\b")
 _SOLVE = _pattern(
@@ -37,6 +41,7 @@ _SOLVE = _pattern(
       | \b(must|should|to)\ (satisfy|have|hold|obey) | \bsatisf(y|ies|ying)\W*$ | \b(need|want|require)s?\W*$
       | \b(need|want|require|demand)s?\ that\b
       | \b(find|seek|choose|pick|look\ for|exists?|there\ (is|be))\b.*\b(such|so)\ that
+      | \b(minimum|maximum|optimum)\b [^.]{0,40} \bwhere\W*$
       | \bconditions?\W*$ | \b(iff|only\ if|for\ which)\W*$
       | \b(symmetric|idempotent|orthogonal|orthonormal|definite|commute|eigenvector)\b[^.]{0,30}
         \b(i\.e\.|that\ is|meaning(\ that)?|means(\ that)?)\W*$"""
@@ -48,6 +53,9 @@ _SUPPOSE = _pattern(
         |(?<!,\ )such\ that)(\ (?!is\ \w|are\ \w|has\b|have\b)[\w-]+){0,5}[^\w,]*$"""
 )
 _DEFINE = _pattern(r"\b((re)?defin(e|ed|ing)|denot(e|ed|ing)|introduc(e|ing))\b | \b(where|with|writing)\W*$")
+_NAMING = _pattern(
+    r"\b(writ(e|ing|ten)|partition\w*|decompos\w+|factori[sz]\w+|split\w*|SVD|Cholesky|eigendecomposition)\b"
+)
 # After one of these, the display is what follows from a supposition and not the supposition itself.
 _CONCLUSION = _pattern(
     r"""\b(then|thus|hence|therefore|so|gives?|yields?|implies|shows?|follows|becomes?|leads?|reduces?|simplifies
@@ -98,7 +106,8 @@ def cue_before(prose: str) -> Cue:
         rest = sentence[found[-1].end() :] if found else ""
         if found and not _CONCLUSION.search(rest):
             return cue
-    return Cue.NONE
+    optimised = _OPTIMISE.search(sentence)
+    return Cue.OPTIMISE if optimised and not _PREPARATION.search(sentence, optimised.end()) else Cue.NONE
 
 
 def cue_after(prose: str) -> Cue:
@@ -117,6 +126,11 @@ def glosses(before: str, after: str) -> list[str]:
     sentences = [sentence for sentence in _last_sentences(before)[-3:] if _LET.search(sentence)]
     sentences += sentences_of(after[:600])[:1] if is_gloss(after) else []
     return [formula for sentence in sentences for formula in _INLINE.findall(sentence) if "=" in formula]
+
+
+def names_parts(prose: str) -> bool:
+    """Whether the sentence may give names to the blocks or the factors of something."""
+    return bool(_NAMING.search(_last_sentences(prose)[-1]))
 
 
 def is_gloss(words: str) -> bool:

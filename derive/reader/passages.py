@@ -15,6 +15,7 @@ from derive.reader.pieces import Pieces
 from derive.reader.tokens import Token, spell, tokenize
 
 _DERIVATIVE = re.compile(r"\\nabla|\\partial|frac\{(\\\w+\{)?d(\b|[A-Z])[^=]*\}\s*\{(\\\w+\{)?d|^\w'\(")
+_ROWS_BELOW = 6
 _DIRECTIVE = re.compile(
     r"(claim|assume|skip)(?: line (?:(\d{1,9}):)?(\d{1,9})| \\(?:eq)?ref\{(.+)\}| [@#(]?([^\s=]+?)\)?)?"
 )
@@ -32,11 +33,21 @@ class Passage:
     suppositions: Sequence[Link] = ()  # inline equations of the sentence that leads to it
     glosses: Sequence[Link] = ()  # equations just before or after it that may say what its symbols are
     is_denied: bool = False
+    names_parts: bool = False  # the text speaks of a partition or a decomposition
     continues: "Passage | None" = None
     previous: "Passage | None" = None  # its neighbours among those with a sign
     following: "Passage | None" = None
     head: Sequence[Token] = ()  # the first side of the whole chain
     has_derivative: bool = False
+
+    def equations_below(self) -> Iterator[Link]:
+        """The lone equations of the next few rows, up to the end of the next display."""
+        later = self.following
+        for _ in range(_ROWS_BELOW):
+            if later is None or later.display > self.display + 1:
+                return
+            yield from _equation(later.chain)
+            later = later.following
 
 
 @dataclass(frozen=True)
@@ -146,12 +157,14 @@ def _display(
     cue = cues.cue_after(after) if cue is Cue.NONE else cue
     suppositions = _inline_equations(cues.local_suppositions(before))
     glosses = _inline_equations(cues.glosses(before, after))
-    is_denied = cues.is_denied(before, after)
+    is_denied, names_parts = cues.is_denied(before, after), cues.names_parts(before)
     for chain in chains:
         if chain.words:
             own = cues.cue_before(chain.words)
             cue = cue if own is Cue.NONE and chain.words.strip() == "and" else own
-        yield Passage(chain, number, display.problem, directive, cue, suppositions, glosses, is_denied)
+        yield Passage(
+            chain, number, display.problem, directive, cue, suppositions, glosses, is_denied, names_parts
+        )
 
 
 def _equation(chain: Chain) -> list[Link]:

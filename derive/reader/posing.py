@@ -1,11 +1,15 @@
 """Which links of a chain the text offers as conditions, and not as identities."""
 
+import re
+
 from derive.reader.conditions import Run, is_fixed, stem
 from derive.reader.cues import Cue
 from derive.reader.formula import Scope
 from derive.reader.passages import Passage
 from derive.reader.signs import Force
+from derive.reader.tokens import spell
 
+IDENTITY = re.compile(r"(\\(math\w+|bm|boldsymbol)\{I\}|I)(_\w|_\{[^{}]*\})?")
 _LOOKAHEAD = 8  # chains
 
 
@@ -35,7 +39,11 @@ def posed_links(passage: Passage, scope: Scope, run: Run) -> list[int]:
     if cue is Cue.SUPPOSE:
         return at_zero or [0]
     if cue is Cue.SOLVE and not (is_continued and (is_lone or run.is_stationary)):
-        return whole
+        return list(range(last + 1)) if IDENTITY.fullmatch(spell(chain.sides[-1])) and not is_lone else whole
+    if cue is Cue.OPTIMISE and last == 0 and not (is_lone or is_continued or passage.has_derivative):
+        left, right = ({name for name in scope.mentions(side) if name != "I"} for side in chain.sides)
+        if at_zero or (left != right and not any(is_fixed(name, scope) for name in left ^ right)):
+            return whole  # a rewriting would keep its symbols, or trade them for defined ones
     if cue in (Cue.ZERO, Cue.ZEROS) and not is_lone and not passage.has_derivative:
         is_another = bool(at_zero) and (cue is Cue.ZEROS or chain.is_aside)
         if not is_answered or is_another:
@@ -60,15 +68,16 @@ def _renames_unknown(passage: Passage, scope: Scope, run: Run) -> bool:
 
 def _is_solved_below(passage: Passage, scope: Scope) -> bool:
     """Whether it is rearranged below, perhaps after rows that work out its left side and keep it zero."""
-    later, current = passage.following, passage
+    current = passage
     for _ in range(_LOOKAHEAD):
         if _is_rearranged_below(current, scope):
             return True
-        if not (
-            later and later.display == passage.display and all(_is_nil(p, scope) for p in (current, later))
-        ):
+        later = current.following
+        if later is None or later.display != passage.display:
             break
-        later, current = later.following, later
+        if not (_is_nil(current, scope) and _is_nil(later, scope)):
+            break
+        current = later
     return False
 
 

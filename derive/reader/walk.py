@@ -6,22 +6,21 @@ from dataclasses import replace
 
 from derive.reader.bindings import Bindings
 from derive.reader.chains import NO_PREMISE
-from derive.reader.conditions import Premise, Run
+from derive.reader.conditions import Premise, Run, is_fixed
 from derive.reader.cues import Cue
 from derive.reader.formula import FormulaError, Link, Origin, Scope, Target, Unreadable
 from derive.reader.models import with_intercept
 from derive.reader.outline import Heading, Note, Omission, place_of
 from derive.reader.passages import Event, Passage
-from derive.reader.posing import posed_links
+from derive.reader.posing import IDENTITY, posed_links
 from derive.reader.signs import Force, Sign
 from derive.reader.steps import Role, Step, written
-from derive.reader.tokens import Span, span_of, spell, tokenize
+from derive.reader.tokens import Span, Token, span_of, spell, tokenize
 
 _DECORATED_SYMBOL = re.compile(
     r"([^-+(\[|^]+?)(_\{?[ijk, ]+\}?|\^(\w|\\top|\{(-?\w|-?\\top|\\math\w\w\{T\})\}|\\math\w\w\{T\}))"
 )
 _DEFINITION = "a definition"
-_CONSTANT = re.compile(r"(\\math\w+\{[01I]\}|[01I])(_.*)?")
 _NUMBER = re.compile(r"-?[\d.]+")
 
 
@@ -39,6 +38,7 @@ class Walk:
                 self._passage(event)
             elif isinstance(event, Heading):
                 self._run.end_section()
+                self._bindings.end_section()
             elif isinstance(event, Omission):
                 self.steps.append(Step(event.span, Link((), "", ()), self._scope))
                 self.steps[-1].refuse(Unreadable(event.message, event.span))
@@ -90,6 +90,8 @@ class Walk:
             step.definitions = self._bindings.chains_behind(link.lhs, link.rhs)
             step.premises = () if passage.directive else self._run.premises(passage.display) + local
             self._settle(step, sign, passage, is_posed=index in posed)
+            if step.role is Role.IDENTITY and not passage.directive:
+                step.premises += tuple(self._defined_below(step, passage))
             if step.role.is_tentative:  # a row may rearrange the one above, but a new display poses anew
                 step.premises = tuple(
                     each for each in step.premises if each.is_lasting or each.display == passage.display
@@ -108,9 +110,26 @@ class Walk:
         glosses = [
             link for link in passage.glosses if (name := self._scope.target(link.lhs)) and not name.fixed
         ]
-        for link in (*passage.suppositions, *glosses):
-            origin = Origin(f"{written(link.lhs)} = {written(link.rhs)}", None)
-            yield replace(Premise.of(link, origin, passage.display, self._scope), is_recent=False)
+        return (self._local_premise(link, passage) for link in (*passage.suppositions, *glosses))
+
+    def _local_premise(self, link: Link, passage: Passage) -> Premise:
+        origin = Origin(f"{written(link.lhs)} = {written(link.rhs)}", None)
+        return replace(Premise.of(link, origin, passage.display, self._scope), is_recent=False)
+
+    def _defined_below(self, step: Step, passage: Passage) -> Iterator[Premise]:
+        """An abbreviation may be used first and explained after. An equation to be solved is no such use."""
+        scope, (lhs, _, rhs) = self._scope, step.link
+        for link in passage.equations_below():
+            name = scope.target(link.lhs)
+            if not name or name.declared or name.fixed or name.is_function or link in passage.glosses:
+                continue
+            is_rewriting = step.before or ((subject := scope.target(lhs)) and subject.fixed)
+            if (
+                is_rewriting
+                and name.name in scope.mentions(rhs)
+                and name.name not in scope.mentions(passage.head)
+            ):
+                yield self._local_premise(link, passage)
 
     def _doubts(self, link: Link, sign: Sign, passage: Passage) -> Iterator[str]:
         yield from (*passage.chain.doubts, *self._bindings.doubts_about(link.lhs, link.rhs))
@@ -185,7 +204,12 @@ class Walk:
             return True
         if not target.fixed:
             self._bindings.define(step, target, lhs, rhs)
-        elif is_announced and self._bindings.is_displayed(target) and not passage.directive:
+        elif (
+            self._bindings.is_displayed(target)
+            and not passage.directive
+            # A later section may use the name for something that depends on more.
+            and (is_announced or (self._bindings.is_old(target) and self._new_symbols(step, rhs, lhs)))
+        ):
             self._bindings.define(step, target, lhs, rhs)
             step.role = Role.REDEFINITION if step.role is Role.ASSUMED else step.role
         return step.role is not Role.IDENTITY
@@ -218,8 +242,12 @@ class Walk:
         if named and not named.fixed and named.name not in self._scope.mentions(lhs):
             self._bindings.define(step, named, rhs, lhs)
             return
-        if passage.cue is Cue.DEFINE and len(passage.chain.signs) == 1 and _CONSTANT.fullmatch(spell(rhs)):
+        is_constant = self._scope.is_zero(rhs) or spell(rhs) == "1" or IDENTITY.fullmatch(spell(rhs))
+        if passage.cue is Cue.DEFINE and len(passage.chain.signs) == 1 and is_constant:
             step.role, step.message = Role.SUPPOSITION, "a condition"  # "where UᵀU = I"
+            return
+        if (passage.names_parts or passage.cue is Cue.DEFINE) and self._names_parts(step):
+            step.role, step.message = Role.SUPPOSITION, _DEFINITION
             return
         decorated = _DECORATED_SYMBOL.fullmatch(spell(lhs))
         target = self._scope.target(tokenize(decorated[1])) if decorated else None
@@ -230,6 +258,21 @@ class Walk:
         else:
             step.doubts += (f"it reads like a definition of {target.name}",)
             self._bindings.cast_doubt(target.name, f"line {step.span.line} may define {target.name}")
+
+    def _new_symbols(self, step: Step, side: Sequence[Token], other: Sequence[Token]) -> list[str]:
+        """The free symbols of a side that the other does not have, even through its definitions."""
+        old = Premise.of(Link(other, "=", other), step.origin, 0, self._scope).names
+        names = self._scope.mentions(side)
+        return [name for name in names if name not in old and not is_fixed(name, self._scope)]
+
+    def _names_parts(self, step: Step) -> bool:
+        """Whether one side is made of new symbols alone, as in a partition or a factorisation."""
+        lhs, _, rhs = step.link
+        return not Premise.of(step.link, step.origin, 0, self._scope).has_random and any(
+            0 < len(self._new_symbols(step, side, other)) == len(self._scope.mentions(side))
+            for side, other in ((lhs, rhs), (rhs, lhs))
+            if self._scope.mentions(other)
+        )
 
     def _conclude(self, passage: Passage, steps: list[Step]) -> None:
         """Open the chain's conditions, or note it as the latest equation of the run."""

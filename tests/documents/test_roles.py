@@ -107,6 +107,19 @@ def test_conditions(text, expected):
         (r"\[ \nabla_w \|Xw - y\|^2 = 0 \] \[ w_L = X^T y \]", "aa"),
         (r"Assume the model \[ y = c + Xw \] Then \[ y - Xw = c \mathbf{1} = \mathbf{1} \]", "a+x"),
         (r"We get \[ y = c + Xw \]", "!"),
+        (r"Take a Cholesky factor \[ B B^T = X X^T + I \] \[ B B^T X = X X^T X + X = X \]", "a+x"),
+        (r"Minimising over $w$ gives \[ X^T (y - Xw) = 0 \] or \[ X^T y = X^T X w = X^T y + w \]", "a+x"),
+        (r"Taking the gradient, we find \[ X^T X w = X^T y \]", "a"),
+        (r"Taking the gradient, we find \[ 2 X^T (Xw - y) = 2 X^T X w - X^T y \]", "x"),
+        (r"The minimum lies where \[ X^T X w = X^T y \]", "a"),
+        (r"It is orthogonal, i.e. \[ A^T A = A A^T = I \]", "aa"),
+        (r"\[ f(w) = w^T w \] \section{Next} \[ f(w) = c w^T w \] \[ \nabla f(w) = 2cw \]", "aa+"),
+        (r"\[ f(w) = w^T w \] \section{Next} \[ f(w) = 2 w^T w \]", "ax"),
+        (r"\[ f(w) = w^T w \] \[ f(w) = c w^T w \]", "ax"),
+        (r"We factorize it as \[ X X^T = AB \] Then \[ AB = B^T A^T = BA \]", "a+x"),
+        (r"We write it as \[ (AB)^T = A^T B^T \] We get \[ X X^T = AB \]", "xx"),
+        (r"\[ A(y + y) = 2Ay = Az \] It has the input \[ z = 2y \]", "++a"),
+        (r"\[ A(y + y) = 2Ay = Az \] It has the input \[ z = 3y \]", "+?a"),
         (r"We define \[ y_i = c + (Xw)_i \] and find \[ c = w^T w \]", "aa"),
         (r"\[ f(w) = w^T X^T y = 2 y^T X w \] \[ \nabla f(w) = 2 X^T y \] \[ f(w) = c \]", "ax?x"),
     ],
@@ -120,6 +133,11 @@ def test_a_minus_before_a_transpose_may_belong_to_the_name():
     given = (r"C, C^- \in \mathbb{R}^{n \times n}", r"m, m^- \in \mathbb{R}^n")
     text = r"\[ (C^- m^-)^T = m^{-T} C^{-T} \] \[ C^{-T} C^T = I \] \[ m^{-T} = m^T \]"
     assert verdicts(text, given) == "++x"
+
+
+def test_writing_out_what_the_statements_settle_is_a_claim():
+    given = (r"x \in \R^n", "s > 0", r"x \sim \mathcal{N}(0, s^2 I)")
+    assert verdicts(r"We write \[ \E[x x^T] = s^2 I \] and write \[ \E[x x^T] = s I \]", given) == "+x"
 
 
 def test_a_bold_entry_can_be_defined():
