@@ -191,7 +191,8 @@ class Scene:
         """A world that meets the claim's statements, or None. What is no longer stated is left free."""
         symbols = L.free_symbols(claim.statement, *claim.given)
         for _ in range(4):
-            sizes = {size.name: int(rng.integers(1, 4 if claim.random else 5)) for size in (n, d)}
+            names = dict.fromkeys(size.name for size in (n, d, *L.dimensions_of(claim.statement)))
+            sizes = {name: int(rng.integers(1, 4 if claim.random else 5)) for name in names}
             if any(size.at(sizes) < 1 for symbol in symbols for size in symbol.shape):
                 continue
             fixed, laws, wild = {}, [], {}
