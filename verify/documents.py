@@ -9,10 +9,10 @@ from pathlib import Path
 from derive.reader import files
 from derive.reader.conditions import Premise
 from derive.reader.document import load
-from derive.reader.formula import FormulaError, Link, ShapeClash
+from derive.reader.formula import FormulaError, Link, Origin, Scope, ShapeClash
 from derive.reader.passages import events
 from derive.reader.sizes import with_columns
-from derive.reader.steps import Role, Step
+from derive.reader.steps import Role, Step, written
 from derive.reader.walk import Walk
 from verify.findings import LOOKS_WRONG, Agenda, Finding, Pending, Place, Problem, Report
 from verify.judge import Verdict
@@ -200,6 +200,10 @@ def _as_consequence(
         found = outcomes(step.scope, link, premises, settings)
         if best(found).verdict.is_pass:
             return found
+    if (scope := _with_abbreviations(step.scope, usable)) is not step.scope:
+        abbreviated = outcomes(scope, link, (), settings)
+        if best(abbreviated).verdict.is_pass:
+            return abbreviated
     outcome = best(found)
     if unread:
         message = f"it may follow from {unread[-1].origin.text}, which was not read"
@@ -209,6 +213,19 @@ def _as_consequence(
     if step.unknown and outcome.verdict.is_alarm and _is_a_solution(step, link, usable, settings):
         return [outcome.unchecked("it is one solution of the condition, and there are others")]
     return found
+
+
+def _with_abbreviations(scope: Scope, premises: Sequence[Premise]) -> Scope:
+    """A premise that gives an undeclared symbol its value defines it, so it is random if its value is."""
+    for premise in premises:
+        lhs, sign, rhs = premise.link
+        name = scope.target(lhs) if sign == "=" else None
+        if name and not (name.declared or name.fixed or name.name in scope.mentions(rhs)):
+            with suppress(FormulaError):
+                scope = scope.define(
+                    lhs, rhs, Origin(f"{written(lhs)} := {written(rhs)}", premise.origin.span)
+                )
+    return scope
 
 
 def _sort_premises(step: Step, settings: Settings) -> tuple[list[Premise], list[Premise]]:

@@ -140,6 +140,14 @@ def test_writing_out_what_the_statements_settle_is_a_claim():
     assert verdicts(r"We write \[ \E[x x^T] = s^2 I \] and write \[ \E[x x^T] = s I \]", given) == "+x"
 
 
+def test_an_abbreviation_of_something_random_is_random():
+    given = (r"x \in \R^n", r"x \sim \mathcal{N}(0, I)")
+    assert (
+        verdicts(r"\[ \E[z^T z] = 4n \] where $z = 2x$. \[ \E[z^T z] = 2n \] where $z = 2x$.", given) == "+?"
+    )
+    assert verdicts(r"\[ \E[z] = 2x \] where $z = 2x$.", given) == "?"
+
+
 def test_a_bold_entry_can_be_defined():
     given = (r"\mathbf{q}, y \in \mathbb{R}^n", r"\mathbf{q}_i := 2 y_i")
     assert verdicts(r"\[ y^T \mathbf{q} = 2 y^T y = \mathbf{q}^T \mathbf{q} \]", given) == "+x"
