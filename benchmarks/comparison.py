@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import shutil
 import signal
 from collections.abc import Callable, Iterable, Iterator
@@ -20,7 +21,8 @@ from verify.numeric import Settings
 # For each claim "true", "false", "undecided" or "late", and the seconds.
 Answers: TypeAlias = dict[str, tuple[str, float]]
 
-PATIENCE = 20  # seconds of processor time that a contender gets for one claim
+# The seconds that a contender gets for one claim, by the wall: a timer on the processor coarsens its clock.
+PATIENCE = 20
 HEADINGS = ("contender", "true claims passed", "false ones caught", "wrong", "time", "our speed-up", "target")
 
 
@@ -81,16 +83,16 @@ def _answers(decide: Callable[[str], str], names: list[str]) -> Answers:
         raise _OutOfTime
 
     def patiently(name: str) -> str:
-        signal.setitimer(signal.ITIMER_PROF, PATIENCE)
+        signal.setitimer(signal.ITIMER_REAL, PATIENCE)
         try:
             return decide(name)
         except _OutOfTime:
             return "late"
         finally:
-            signal.setitimer(signal.ITIMER_PROF, 0)
+            signal.setitimer(signal.ITIMER_REAL, 0)
 
     _finish_imports()
-    signal.signal(signal.SIGPROF, give_up)
+    signal.signal(signal.SIGALRM, give_up)
     return {name: timed(patiently, name) for name in names}
 
 
@@ -98,6 +100,7 @@ def _finish_imports() -> None:
     """Each library imports more on its first use."""
     judge(read_claim("a + a = 2a", [r"a \in \mathbb{R}"]))
     symbolic.sp.simplify(symbolic.sp.Symbol("a") + 1)
+    gc.freeze()  # or whoever triggers a full collection pays for walking through the imported modules
 
 
 def _verdict(cases: dict[str, Case], name: str, examples: int = sampling.EXAMPLES) -> str:

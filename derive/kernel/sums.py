@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import prod
 from typing import cast
 
@@ -99,7 +99,8 @@ def _bound(term: Polynomial, indices: list[Letter]) -> Polynomial:
     places = [place for place, part in enumerate(word) if not part.leaves.isdisjoint(indices)]
     start, end = (places[0], places[-1] + 1) if places else (0, 0)
     core = spelt(atoms) * spelt(word[start:end])
-    (body, names), (other, other_names) = _named(core, indices), _named(core.T, indices)
+    body, names = _named(core, indices)
+    other, other_names = (body, names) if core.shape.is_scalar else _named(core.T, indices)
     if hash(other) < hash(body):
         middle = _sum_letter(other, other_names, False).T
     else:
@@ -112,6 +113,7 @@ def _named(body: Polynomial, indices: list[Letter]) -> tuple[Polynomial, tuple[L
     free = body.leaves().difference(indices)
     anonymous = {i: fresh_indices([i.shape.rows], free, "?")[0] for i in indices}
 
+    @cache
     def renamed(order: tuple[Letter, ...]) -> tuple[Polynomial, tuple[Letter, ...]]:
         names = fresh_indices((i.shape.rows for i in order), free, "@")
         renaming = anonymous | dict(zip(order, names, strict=True))
