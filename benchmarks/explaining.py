@@ -1,6 +1,7 @@
 """python -m benchmarks.explaining FOLDER: repairs and closed forms on the cases in its TOML files."""
 
 import argparse
+import gc
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,6 +16,7 @@ from verify import check
 from verify.explain import NoClosedForm, repairs, simplify
 from verify.explain.monomials import form, size, tidy
 from verify.judge import judge
+from verify.numeric import Settings
 
 SLACK = 1.5
 WORKED_OUT = (L.Expectation, L.Variance, L.Covariance, L.Derivative, L.Trace)
@@ -35,6 +37,7 @@ def repair_rows(cases: Sequence[Case], verbose: bool) -> list[tuple[str, str]]:
     fixed = {case["id"].removesuffix("-fixed"): case for case in cases if case["id"].endswith("-fixed")}
     repaired, published, costs = [], [], []
     check("a = a", [r"a \in \mathbb{R}"])  # imports are not part of either cost
+    gc.freeze()
     for case in (case for case in cases if case["truth"] != "true"):
         costs += [_costs(case)] if case["truth"] == "false" else []
         finding = check(case["claim"], case["given"]).gravest
@@ -56,10 +59,11 @@ def repair_rows(cases: Sequence[Case], verbose: bool) -> list[tuple[str, str]]:
 
 
 def _costs(case: Case) -> tuple[float, float]:
+    names, settings = read_scope(case["given"]).definitions, Settings()
     start = process_time()
-    judge(claim := read_claim(case["claim"], case["given"]))
+    judge(claim := read_claim(case["claim"], case["given"]), settings)
     refuted = process_time()
-    repairs(claim, names=read_scope(case["given"]).definitions)
+    repairs(claim, settings, names)
     return refuted - start, process_time() - refuted
 
 

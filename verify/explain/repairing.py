@@ -20,7 +20,7 @@ from verify.explain.edits import Edit, Proposal
 from verify.explain.monomials import NAMES, form, size, summands, tidy, times, total, written
 from verify.explain.screening import Screen
 from verify.explain.shortening import shortened
-from verify.judge import Verdict, certify, judge
+from verify.judge import GLANCE, Verdict, certify, judge
 from verify.numeric.evidence import Settings
 
 MOST_REPAIRS = 3
@@ -29,7 +29,7 @@ _MOST_PROPOSALS = 1_200
 _MOST_JUDGED = 8
 _MOST_LETTERS = 12
 _FEW_EXAMPLES = 5
-_QUICK_WORK = 4_000
+_QUICK_WORK = 2_000
 _SYMMETRIC = ("symmetric", "diagonal", "positive definite", "positive semidefinite")
 _SPREAD = 3  # of the weights among the repairs that are offered
 
@@ -63,9 +63,8 @@ def checked(
 ) -> Repair | None:
     """The repair, if it passes. The advice names any open proviso that is not `known` already."""
     # With a proof and no open proviso, a few examples are witness enough.
-    is_plain = all(
-        _is_quickly_proved(replace(claim, statement=s)) for s in (claim.statement, *claim.provisos)
-    )
+    provisos = (Claim(proviso, claim.given) for proviso in claim.provisos)
+    is_plain = all(certify(proviso, GLANCE).is_proved for proviso in provisos) and _is_quickly_proved(claim)
     judgement = judge(claim, replace(settings, examples=_FEW_EXAMPLES) if is_plain else settings)
     if not judgement.verdict.is_pass:
         return None
