@@ -7,12 +7,13 @@ from functools import partial
 from pathlib import Path
 
 from derive.reader import files
-from derive.reader.conditions import Premise
+from derive.reader.conditions import Premise, is_fixed
 from derive.reader.document import load
 from derive.reader.formula import FormulaError, Link, Origin, Scope, ShapeClash
 from derive.reader.passages import events
 from derive.reader.sizes import with_columns
 from derive.reader.steps import Role, Step, written
+from derive.reader.tokens import spell, tokenize
 from derive.reader.walk import Walk
 from verify.findings import LOOKS_WRONG, Agenda, Finding, Pending, Place, Problem, Report
 from verify.judge import Verdict
@@ -21,6 +22,7 @@ from verify.outcomes import Outcome, best, outcomes
 
 Choices = Mapping[str, str]
 _MOST_CHOICES = 32
+_MOST_GROUNDS = 4
 
 
 def find_documents(folder: str | Path) -> list[str]:
@@ -148,6 +150,11 @@ def _examine(step: Step, settings: Settings) -> Sequence[Outcome]:
         return [Outcome.of_error(step.error, Verdict.ILL_FORMED if is_clash else Verdict.UNCHECKED)]
     if step.role is Role.ASSUMED:
         return [Outcome(Verdict.ASSUMED, step.message)]
+    for notation in step.notations:
+        as_usual = best(_examine(Step(notation.span, notation.link, notation.scope), settings))
+        if not step.role.is_tentative and (as_usual.verdict.is_alarm or as_usual.cause == LOOKS_WRONG):
+            cause = "it uses an operator that the document defines"
+            return [Outcome(Verdict.UNCHECKED, f"{cause} on line {notation.span.line}", cause=cause)]
     found: Sequence[Outcome] = outcomes(step.scope, step.link, (), settings)
     alone = best(found)
     if alone.verdict.is_pass or (alone.reading is None and not step.unknown):
@@ -164,7 +171,9 @@ def _examine(step: Step, settings: Settings) -> Sequence[Outcome]:
             return [
                 outcome.unchecked(cause, f"it holds if {' and '.join(declarations)}", "declare its symbols")
             ]
-    doubts = (*step.doubts, *_inherited(step, settings)) if outcome.verdict.is_alarm else step.doubts
+    doubts = step.doubts
+    if outcome.verdict.is_alarm:
+        doubts += (*_inherited(step, settings), *_excuses(step, outcome, settings))
     return [outcome.doubted(doubts) for outcome in found]
 
 
@@ -180,6 +189,20 @@ def _inherited(step: Step, settings: Settings) -> Iterator[str]:
             scope = step.scope.define(definition.link.lhs, second.link.rhs, second.origin)
             if best(outcomes(scope, step.link, (), settings)).verdict.is_pass:
                 yield f"it holds if {definition.lhs} is {second.rhs}, as line {second.span.line} claims"
+
+
+def _excuses(step: Step, outcome: Outcome, settings: Settings) -> Iterator[str]:
+    """In "since Av = λv" the author vouches for an equation that no statement holds."""
+    offered = [
+        Premise(link, Origin(f"{written(link.lhs)} = {written(link.rhs)}", None), 0, ())
+        for link in step.grounds[-_MOST_GROUNDS:]
+        if best(outcomes(step.scope, link, (), settings)).verdict is Verdict.REFUTED
+    ]
+    if (
+        offered
+        and best(outcomes(step.scope, step.link, [*outcome.premises, *offered], settings)).verdict.is_pass
+    ):
+        yield f"it holds if {' and '.join(each.origin.text for each in offered)}, as the text says"
 
 
 def _is_declared(step: Step) -> bool:
@@ -212,7 +235,30 @@ def _as_consequence(
         return [outcome.unchecked("the equations that it follows from contradict each other")]
     if step.unknown and outcome.verdict.is_alarm and _is_a_solution(step, link, usable, settings):
         return [outcome.unchecked("it is one solution of the condition, and there are others")]
+    if outcome.verdict is Verdict.REFUTED and usable and _cancels_a_vector(step, usable[-1], settings):
+        return [outcome.unchecked("it follows if the equation before it holds for every vector")]
     return found
+
+
+def _cancels_a_vector(step: Step, premise: Premise, settings: Settings) -> bool:
+    """Whether it goes from `Av = Bv` to `A = B`, as one does when v is arbitrary."""
+    scope, (lhs, sign, rhs) = step.scope, step.link
+    own = (*scope.mentions(lhs), *scope.mentions(rhs))
+    for name in scope.mentions(premise.link.lhs):
+        if sign != "=" or name in own or is_fixed(name, scope):
+            continue
+        with suppress(FormulaError):
+            shape = scope.term(tokenize(name)).shape
+            left, right = (
+                side if scope.is_zero(side) else tokenize(f"({spell(side)}) {name}") for side in (lhs, rhs)
+            )
+            is_vector = shape.is_column and not shape.is_scalar and not scope.term(lhs).shape.is_scalar
+            if (
+                is_vector
+                and best(outcomes(scope, Link(left, "=", right), [premise], settings)).verdict.is_pass
+            ):
+                return True
+    return False
 
 
 def _with_abbreviations(scope: Scope, premises: Sequence[Premise]) -> Scope:

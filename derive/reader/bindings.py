@@ -1,11 +1,19 @@
 """What the symbols stand for as a document goes on, and of which of them it says more than was read."""
 
+import re
 from collections.abc import Sequence
 
 from derive.reader.formula import FormulaError, Origin, Scope, Target, Unreadable
 from derive.reader.outline import Note
 from derive.reader.steps import Role, Step, written
-from derive.reader.tokens import Token, tokenize
+from derive.reader.tokens import Token, spell, tokenize
+
+_SCRIPTED_SIGN = re.compile(r"[_^]\{?(\*|\\[a-z]+)")
+_OPERAND = r"[^-+*(),]+"
+_OPERATION = re.compile(
+    rf"{_OPERAND}(\*|\\(?:ast|star|circ|odot|otimes|cdot|times)\b){_OPERAND}"
+    rf"|(?:\\left)?(\\langle){_OPERAND},{_OPERAND}\\rangle"
+)
 
 
 class Bindings:
@@ -14,6 +22,23 @@ class Bindings:
         self._doubts: dict[str, str] = {}  # by name: why a step with this symbol must raise no alarm
         self._displayed: dict[str, Step] = {}  # the names that a display defined, and not a statement
         self._recent: set[str] = set()  # those of them that this section defined
+        self._notations: dict[str, Step] = {}  # by operator
+
+    def note_operator(self, step: Step) -> None:
+        """Remember a definition such as `A * B := ...`, which may give a known sign another meaning."""
+        if match := _OPERATION.fullmatch(spell(step.link.lhs)):
+            self._notations[match[1] or match[2]] = step
+
+    def notations_in(self, *sides: Sequence[Token]) -> tuple[Step, ...]:
+        """The definitions of the operators in these sides. A star in a script is none."""
+        if not self._notations:
+            return ()
+        text = _SCRIPTED_SIGN.sub("", " ".join(map(spell, sides)))
+        return tuple(
+            step
+            for sign, step in self._notations.items()
+            if re.search(rf"{re.escape(sign)}(?!(?<=\w)[a-z])", text)
+        )
 
     def end_section(self) -> None:
         self._recent.clear()

@@ -39,6 +39,8 @@ class Chain:
     words: str = ""  # what the display says just before it
     is_aside: bool = False  # it shares its row with a chain that came first
     doubts: list[str] = field(default_factory=list)  # why a failure may be a fault of our reading
+    # The text beside and between its rows, with formulas between $, and the first sign that it bears on.
+    remarks: list[tuple[int, str]] = field(default_factory=list)
     restriction: str = ""  # the doubt about each sign from here on
 
     def restrict(self, doubt: str, count: int) -> None:
@@ -54,6 +56,8 @@ class Chain:
                 if side or position > 0 or not self.signs:  # a row may repeat the sign that ended the last
                     self.signs.append(replace(item, doubt=item.doubt or self.restriction))
                     self.sides.append([])
+                elif item.text == self.signs[-1].text:
+                    self.signs[-1] = replace(self.signs[-1], tokens=item.tokens)
             elif position == 0 and side and side[-1].text == item.text and item.text in OPERATORS:
                 self.doubts += [BROKEN] if item.text == "-" else []
             elif position == 0 and spell(side[-2:] + item.tokens) == r"\right.\left.":
@@ -137,6 +141,21 @@ def _parts(items: Sequence[Item]) -> Iterator[_Part]:
     yield part
 
 
+def _without_caption_signs(items: Sequence[Item]) -> list[Item]:
+    """In `a =& \\text{reason} \\\\ =& b` the first sign only announces the second."""
+    solid = [item for item in items if not (isinstance(item, Operand) and item.text == " ")]
+    marks = "".join(map(_mark, solid))
+    found = (solid[slice(*match.span())] for match in re.finditer(r"(?<=o)=&+t(?=/&*=)", marks))
+    dropped = {id(item) for run in found for item in run if not isinstance(item, Break)}
+    return [item for item in items if id(item) not in dropped]
+
+
+def _mark(item: Item) -> str:
+    if isinstance(item, Break):
+        return {Gap.COLUMN: "&", Gap.ROW: "/", Gap.WORDS: "t"}.get(item.gap, " ")
+    return "=" if isinstance(item, Sign) else "t" if item.text in TEXTS else "o"
+
+
 def _joined_lists(parts: Iterator[_Part]) -> list[_Part]:
     """Keep `i = 1, \\dots, n` and `A, B \\succ 0` in one piece: a comma parts only whole relations."""
     joined: list[_Part] = []
@@ -214,6 +233,7 @@ class _Builder:
         if chain is None:
             self._open(part)
         else:
+            chain.remarks.append((len(chain.signs), part.words))
             chain.extend(part.items)
             self._current = chain
 
@@ -317,6 +337,9 @@ class _Builder:
             return
         shown = spell(token for item in part.items for token in item.tokens)
         remark = f"{part.words} {shown}".strip()
+        formula = shown[1:-1] if shown[:1] + shown[-1:] in ("()", "[]") else shown
+        formula = shown if "$" in shown or not shown else f"${formula}$"
+        chain.remarks.append((len(chain.signs) - max(1, self._row_signs), f"{part.words} {formula}"))
         is_free = bool(_RANGE.fullmatch(part.text) or _ANY_REAL.fullmatch(part.text))
         is_reason = bool(_REASON.match(part.words)) or (part.has(Gap.COLUMN) and not part.words)
         is_index = part.words == "for" and not part.signs
@@ -333,7 +356,7 @@ class _Builder:
 def chains_of(items: Sequence[Item]) -> list[Chain]:
     """The chains in order. One with no sign is a bare formula, which the next display may go on from."""
     builder = _Builder()
-    for part in _joined_lists(_parts(items)):
+    for part in _joined_lists(_parts(_without_caption_signs(items))):
         builder.add(part)
     if builder.ends_in_arrow:
         builder.chains.append(Chain(follows_arrow=True))

@@ -42,6 +42,7 @@ _SOLVE = _pattern(
       | \b(need|want|require|demand)s?\ that\b
       | \b(find|seek|choose|pick|look\ for|exists?|there\ (is|be))\b.*\b(such|so)\ that
       | \b(minimum|maximum|optimum)\b [^.]{0,40} \bwhere\W*$
+      | \b(by|for)\ (the\ )?unbiasedness\b | \bto\ be\ unbiased\b
       | \bconditions?\W*$ | \b(iff|only\ if|for\ which)\W*$
       | \b(symmetric|idempotent|orthogonal|orthonormal|definite|commute|eigenvector)\b[^.]{0,30}
         \b(i\.e\.|that\ is|meaning(\ that)?|means(\ that)?)\W*$"""
@@ -71,6 +72,12 @@ _DENIAL = _pattern(
     r"\b(not\ (true|correct|the\ case|always|generally)"
     r"|(does|do|need)\ not\ hold|wrong(ly)?|incorrect(ly)?|tempt\w+)\b"
 )
+_OMISSION = _pattern(
+    r"""\b(drop(ping)?|ignor(e|ing)|omit(ting)?|neglect(ing)?|discard(ing)?)\ ([\w-]+\ ){0,3}
+        (terms?|constants?|factors?)\b
+      | \bup\ to\ ([\w-]+\ ){0,3}(terms?|constants?|factors?)\b"""
+)
+_RUNS_ON = re.compile(r"\W*((?i:where|here)|but|which|is|does|up|since|because|as|using|by|with)\b")
 _GLOSS = _pattern(r"\W*(where|with|here)\b")
 _LET = _pattern(r"\b(let(ting)?|defin(e|ing)|writ(e|ing)|set(ting)?|denot(e|ing))\b")
 _LOCAL = _pattern(
@@ -137,7 +144,18 @@ def is_gloss(words: str) -> bool:
     return bool(_GLOSS.match(words))
 
 
-def is_denied(before: str, after: str) -> bool:
-    """Whether the sentence that holds the display says that it is false."""
-    rest = sentences_of(after[:200])[0] if re.match(r"\W*(but|which|is|does)\b", after) else ""
-    return bool(_DENIAL.search(f"{_last_sentences(before)[-1]} {rest}"))
+def inline_formulas(words: str) -> list[str]:
+    return _INLINE.findall(words)
+
+
+def sentence_around(before: str, after: str) -> str:
+    """The sentence that holds the display."""
+    rest = sentences_of(after[:300])[0] if _RUNS_ON.match(after) else ""
+    return f"{_last_sentences(before)[-1]} {rest}"
+
+
+def disclaimer(sentence: str) -> str:
+    """Why the display in this sentence may not be meant as an exact truth."""
+    if _DENIAL.search(sentence):
+        return "the text seems to say that it is false"
+    return "the text seems to say that terms are left out" if _OMISSION.search(sentence) else ""

@@ -11,6 +11,7 @@ FALLBACKS = r"""
 \def\coloneqq{:=} \def\coloneq{:=} \def\colonequals{:=} \def\eqqcolon{=:} \def\vcentcolon{:}
 \NewDocumentCommand\xlongequal{o m}{\overset{#2}{=}} \NewDocumentCommand\scalebox{m o m}{#3}
 \NewDocumentCommand\resizebox{s m m m}{#4}
+\def\underaccent#1{\underline} \let\utilde\underline \let\undertilde\underline \let\ubar\underline
 
 % The overlays of beamer
 \NewDocumentCommand\onslide{d<>}{} \let\uncover\onslide \let\visible\onslide \let\alert\onslide
@@ -20,7 +21,7 @@ FALLBACKS = r"""
 \def\E{\mathbb{E}} \def\EE{\mathbb{E}} \def\defeq{:=} \def\eqdef{\triangleq}
 \DeclareMathOperator\Var{Var} \DeclareMathOperator\var{Var} \DeclareMathOperator\Cov{Cov}
 \DeclareMathOperator\cov{Cov} \DeclareMathOperator\diag{diag} \DeclareMathOperator\argmin{argmin}
-\DeclareMathOperator\argmax{argmax}
+\DeclareMathOperator\argmax{argmax} \def\st{\text{ s.t. }}
 
 % The package physics
 \DeclareMathOperator\tr{tr} \DeclareMathOperator\Tr{tr} \DeclareMathOperator\trace{tr}

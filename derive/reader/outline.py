@@ -15,6 +15,9 @@ def place_of(span: Span) -> Place:
     return span.cell or 0, span.line
 
 
+TOPIC = r"\newtopic"  # in prose: a slide or an example starts here
+
+
 @dataclass(frozen=True)
 class Prose:
     """Running text, with its inline mathematics expanded and between dollar signs."""

@@ -9,13 +9,14 @@ from derive.reader import cues
 from derive.reader.chains import BROKEN, Chain, chains_of
 from derive.reader.cues import Cue
 from derive.reader.formula import Link
-from derive.reader.items import OPERATORS, LayoutError
-from derive.reader.outline import Block, Display, Heading, Note, Omission, Prose
+from derive.reader.items import OPERATORS, LayoutError, units
+from derive.reader.outline import TOPIC, Block, Display, Heading, Note, Omission, Prose
 from derive.reader.pieces import Pieces
 from derive.reader.tokens import Token, spell, tokenize
 
 _DERIVATIVE = re.compile(r"\\nabla|\\partial|frac\{(\\\w+\{)?d(\b|[A-Z])[^=]*\}\s*\{(\\\w+\{)?d|^\w'\(")
 _ROWS_BELOW = 6
+_BRACES = (r"\underbrace", r"\overbrace")
 _DIRECTIVE = re.compile(
     r"(claim|assume|skip)(?: line (?:(\d{1,9}):)?(\d{1,9})| \\(?:eq)?ref\{(.+)\}| [@#(]?([^\s=]+?)\)?)?"
 )
@@ -32,7 +33,10 @@ class Passage:
     cue: Cue = Cue.NONE
     suppositions: Sequence[Link] = ()  # inline equations of the sentence that leads to it
     glosses: Sequence[Link] = ()  # equations just before or after it that may say what its symbols are
-    is_denied: bool = False
+    # The equations that its sentence, remarks and braces offer, each with the first sign that it bears on.
+    grounds: Sequence[tuple[int, Link]] = ()
+    disclaimer: str = ""
+    opens_topic: bool = False  # a slide, an example or a problem of optimisation starts here
     names_parts: bool = False  # the text speaks of a partition or a decomposition
     continues: "Passage | None" = None
     previous: "Passage | None" = None  # its neighbours among those with a sign
@@ -157,14 +161,41 @@ def _display(
     cue = cues.cue_after(after) if cue is Cue.NONE else cue
     suppositions = _inline_equations(cues.local_suppositions(before))
     glosses = _inline_equations(cues.glosses(before, after))
-    is_denied, names_parts = cues.is_denied(before, after), cues.names_parts(before)
+    sentence = cues.sentence_around(before, after)
     for chain in chains:
         if chain.words:
             own = cues.cue_before(chain.words)
             cue = cue if own is Cue.NONE and chain.words.strip() == "and" else own
+        remarks = [(0, sentence), *chain.remarks, *_braced_claims(chain)]
         yield Passage(
-            chain, number, display.problem, directive, cue, suppositions, glosses, is_denied, names_parts
+            chain,
+            number,
+            display.problem,
+            directive,
+            cue,
+            suppositions,
+            glosses,
+            grounds=[
+                (at, link) for at, text in remarks for link in _inline_equations(cues.inline_formulas(text))
+            ],
+            disclaimer=cues.disclaimer(sentence),
+            opens_topic=chain is chains[0] and (TOPIC in before or _is_objective(chain)),
+            names_parts=cues.names_parts(before),
         )
+
+
+def _is_objective(chain: Chain) -> bool:
+    return not chain.signs and any(token.text in (r"\min", r"\max") for token in chain.sides[0])
+
+
+def _braced_claims(chain: Chain) -> Iterator[tuple[int, str]]:
+    """`\\underbrace{a}_{=0}` says that a = 0."""
+    for index, side in enumerate(chain.sides):
+        if any(token.text in _BRACES for token in side):
+            parts = [spell(unit) for unit in units(side) if unit[0].text != " "]
+            for brace, term, _, label in zip(parts, parts[1:], parts[2:], parts[3:], strict=False):
+                if brace in _BRACES:
+                    yield index, f"${term} = {label.replace('=', '', 1)}$"
 
 
 def _equation(chain: Chain) -> list[Link]:
@@ -174,7 +205,7 @@ def _equation(chain: Chain) -> list[Link]:
 
 def _inline_equations(formulas: Sequence[str]) -> list[Link]:
     links = []
-    for formula in formulas:
+    for formula in (formula for formula in formulas if "=" in formula):
         with suppress(LayoutError):
             chains = [] if "dots" in formula else chains_of(Pieces(tokenize(formula)).items)
             links += [link for chain in chains for link in _equation(chain)]

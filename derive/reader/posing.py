@@ -10,6 +10,7 @@ from derive.reader.signs import Force
 from derive.reader.tokens import spell
 
 IDENTITY = re.compile(r"(\\(math\w+|bm|boldsymbol)\{I\}|I)(_\w|_\{[^{}]*\})?")
+_EIGENPAIR = re.compile(r"(\\lambda(?:_\w|_\{\w+\})?)([^-+(]+)")
 _LOOKAHEAD = 8  # chains
 
 
@@ -36,10 +37,11 @@ def posed_links(passage: Passage, scope: Scope, run: Run) -> list[int]:
     if chain.follows_arrow:
         return []
     is_answered = any(condition.display == passage.display for condition in run.conditions)
+    is_normalised = IDENTITY.fullmatch(spell(chain.sides[-1])) and not is_lone
     if cue is Cue.SUPPOSE:
-        return at_zero or [0]
+        return list(range(last + 1)) if is_normalised else at_zero or [0]
     if cue is Cue.SOLVE and not (is_continued and (is_lone or run.is_stationary)):
-        return list(range(last + 1)) if IDENTITY.fullmatch(spell(chain.sides[-1])) and not is_lone else whole
+        return list(range(last + 1)) if is_normalised else whole
     if cue is Cue.OPTIMISE and last == 0 and not (is_lone or is_continued or passage.has_derivative):
         left, right = ({name for name in scope.mentions(side) if name != "I"} for side in chain.sides)
         if at_zero or (left != right and not any(is_fixed(name, scope) for name in left ^ right)):
@@ -53,7 +55,16 @@ def posed_links(passage: Passage, scope: Scope, run: Run) -> list[int]:
         if starts_display or not is_continued or (previous and previous.chain.follows_arrow):
             return at_zero or sorted({0, last})
     is_first = not is_lone and not run.is_recent(passage.display)
-    return whole if is_first and _is_solved_below(passage, scope) else []
+    return (
+        whole if is_first and (_is_eigenproblem(passage, scope) or _is_solved_below(passage, scope)) else []
+    )
+
+
+def _is_eigenproblem(passage: Passage, scope: Scope) -> bool:
+    """Whether it is `Av = λv` with a free λ, which no author offers as an identity."""
+    left, right = (spell(side).replace(" ", "") for side in passage.chain.sides[:2])
+    match = _EIGENPAIR.fullmatch(right)
+    return bool(match and left.endswith(match[2]) and match[1] not in left and not is_fixed(match[1], scope))
 
 
 def _names(passage: Passage, scope: Scope) -> list[str]:

@@ -36,6 +36,8 @@ class Step:
     reason: str = ""
     doubts: tuple[str, ...] = ()  # why a failure must raise no alarm
     premises: tuple[Premise, ...] = ()
+    grounds: tuple[Link, ...] = ()  # equations offered in passing: they excuse, but prove nothing
+    notations: "tuple[Step, ...]" = field(default=(), repr=False)  # the steps that defined its operators
     unknown: Sequence[Token] = ()  # stands in for the left side: β, where the step names its solution β̂
     definitions: "tuple[Step, ...]" = field(default=(), repr=False)  # the steps that defined its symbols
     before: "Step | None" = field(default=None, repr=False)  # its neighbours in the chain

@@ -66,6 +66,8 @@ class Walk:
 
     def _passage(self, passage: Passage) -> None:
         chain = passage.chain
+        if passage.opens_topic:
+            self._bindings.end_section()
         if not chain.signs:
             return
         self._state_up_to(chain.signs[0].tokens[0].span)
@@ -88,6 +90,10 @@ class Walk:
                 before.after = step
             step.doubts = tuple(self._doubts(link, sign, passage))
             step.definitions = self._bindings.chains_behind(link.lhs, link.rhs)
+            step.notations = self._bindings.notations_in(link.lhs, link.rhs)
+            step.grounds = tuple(
+                ground for at, ground in passage.grounds if at <= index and not passage.directive
+            )
             step.premises = () if passage.directive else self._run.premises(passage.display) + local
             self._settle(step, sign, passage, is_posed=index in posed)
             if step.role is Role.IDENTITY and not passage.directive:
@@ -137,8 +143,8 @@ class Walk:
             return
         if sign.doubt:
             yield sign.doubt
-        if passage.is_denied:
-            yield "the text seems to say that it is false"
+        if passage.disclaimer:
+            yield passage.disclaimer
         if sign.text == r"\neq":
             yield "≠ may mean that the sides are not always equal"
 
@@ -186,6 +192,7 @@ class Walk:
             self._bindings.assume(step)
         elif sign.force is not Force.CLAIMS:
             step.role, step.message = Role.SUPPOSITION, _DEFINITION
+            self._bindings.note_operator(step)
 
     def _lone_left_side(self, step: Step, passage: Passage, *, is_posed: bool) -> bool:
         """Handle `x = ...`, which defines `x` or solves for it. False if the step is neither."""

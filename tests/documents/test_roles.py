@@ -220,3 +220,53 @@ def test_a_chain_keeps_to_one_reading():
     assert column.verdict.is_pass and row.verdict.is_pass and column.reading != row.reading
     assert verdicts(rf"\[ X^T y = {gradient} = y^T X \]") == "+?"
     assert verdicts(rf"\[ {gradient} = 2 y^T X \]") == "x"
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        r"Since $AB = BA$, we have \[ A^2 B = %s \]",
+        r"\[ A^2 B = %s \] because $AB = BA$.",
+        r"\[ A^2 B = %s \quad \text{since } AB = BA \]",
+        r"\begin{align} A^2 B &= %s && (AB = BA) \end{align}",
+        r"\begin{align} A^2 B \intertext{and as $AB = BA$} &= %s \end{align}",
+        r"\[ A \underbrace{AB}_{= BA} = %s \]",
+    ],
+)
+def test_an_equation_offered_in_passing_excuses_a_step_and_proves_nothing(frame):
+    assert verdicts(frame % "ABA") == "?"
+    assert verdicts(frame % "AB") == "x"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"Omitting the constant term, \[ \|Xw - y\|^2 = \|Xw\|^2 - 2 y^T X w \]", "?"),
+        (r"\[ \|Xw - y\|^2 = \|Xw\|^2 - 2 y^T X w \] up to an additive constant.", "?"),
+        (r"Collecting the terms, \[ \|Xw - y\|^2 = \|Xw\|^2 - 2 y^T X w \]", "x"),
+        (r"\[ Ay = \lambda y \] \[ A^2 y = \lambda^2 y \] \[ A^2 y = \lambda y \]", "a+x"),
+        (r"\[ Ay = By \Rightarrow A = B \]", "a?"),
+        (r"\[ Ay = By \Rightarrow A = 2B \]", "ax"),
+        (r"\[ AX = BX \Rightarrow A = B \]", "ax"),
+        (r"We call $A$ orthogonal if \[ A^T A = A A^T = I \]", "aa"),
+        (r"By unbiasedness, \[ X^T X w = w \] \[ \Rightarrow X^T X w = 2 w \]", "ax"),
+        (r"\[ A * B := AB - BA \] \[ A * B = -B * A \] \[ A * B = AB \] \[ AB = BA \]", "a??x"),
+        (r"\[ \langle w, w \rangle := w^T w \] \[ \langle y, y \rangle = 2 y^T y \]", "+x"),
+        (r"\[ v = X^T y \] \begin{frame} \[ v = \lambda X^T y \] \end{frame}", "aa"),
+        (r"\[ v = X^T y \] \[ \min_w \|w - \lambda X^T y\| \] \[ v = \lambda X^T y \]", "aa"),
+        (r"\[ v = X^T y \] \begin{frame} \[ v = 2 X^T y \] \end{frame}", "ax"),
+        (r"\[ v = X^T y \] \[ v = \lambda X^T y \]", "ax"),
+        (r"\[ \sum_i \E[y_i] = 0 \] \[ \E[y] = 0 \]", "?x"),
+        (r"\[ \sum_{i,j} w_j x^T_{ji} y_i = y^T X w = \sum_{i,j} w_j X^T_{ji} \]", "+x"),
+        (r"\[ \utilde{w} - \underaccent{\tilde}{w} = \utilde{0} \]", "+"),
+    ],
+)
+def test_habits_of_lecture_notes(text, expected):
+    assert verdicts(text, (*GIVEN, r"\lambda \in \mathbb{R}")) == expected
+
+
+@pytest.mark.parametrize("end", ["=", r"=& \text{reorder}", r"=& \text{by the rule above}"])
+def test_a_sign_that_the_next_row_repeats_belongs_to_that_row(end):
+    text = "\\begin{align} (AB)^T %s \\\\\n =& B^T A^T %s \\\\\n =& A^T B^T \\end{align}".replace("%s", end)
+    steps = report(text).steps
+    assert [(LETTERS[step.verdict], step.place.line - len(GIVEN)) for step in steps] == [("+", 2), ("x", 3)]

@@ -138,7 +138,19 @@ def of_operation(context: Context, syntax: Syntax) -> Draft | None:
         return None
     stem = base.named.stem
     matrix = context.table.declared(stem, context.when)
-    if matrix is None or context.draft(base).role != "matrix entry":
+    is_bound = len(base.named.below) == 2 and all(text in context.indices for text in texts(base.named.below))
+    if matrix is None and is_bound:  # x_{ij} of X
+        matrix = context.table.declared(stem := stem.capital(), context.when)
+    if matrix is None:
+        return None
+    operation = replace(syntax, parts=(replace(base, name=stem), *syntax.parts[1:]), name=None)
+    entry = Syntax("entry", syntax.span, (operation,), script=base.named.below)
+    if syntax.kind == "transpose" and is_bound and not context.table.declared(base.named, context.when):
+        shape = context.shape(symbols.value(context, matrix, base.span))
+        last = context.indices[base.named.below[0].text].last
+        if not shape.is_square and last is not None and context.solver.size(last) == shape.cols:
+            return context.draft(entry)  # the indices fit only the transpose
+    if context.draft(base).role != "matrix entry":
         return None
     is_numbered = all(text.isdigit() or text == "," for text in texts(base.named.below))
     if (
@@ -150,8 +162,7 @@ def of_operation(context: Context, syntax: Syntax) -> Draft | None:
     is_usual = syntax.kind == "transpose" or (is_inverse and base.text == "subscript last")
     if is_usual == bool(context.choose(choices.ENTRY_FIRST)):
         return None
-    operation = replace(syntax, parts=(replace(base, name=stem), *syntax.parts[1:]), name=None)
-    return context.draft(Syntax("entry", syntax.span, (operation,), script=base.named.below))
+    return context.draft(entry)
 
 
 @rule("series")

@@ -9,6 +9,7 @@ from derive.language import Shape, Term
 from derive.reader.formula import choices
 from derive.reader.formula.drafting.drafts import Context, Draft, rule, uses_of
 from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import GREEK
 from derive.reader.formula.table import Meaning
@@ -78,3 +79,9 @@ def _check_constant(context: Context, syntax: Syntax, operands: Sequence[Draft])
         raise Unreadable(message, syntax.span, f"if it is, state: {names[0].latex} is random")
     if syntax.text == "unmarked":
         context.session.distrust(message)
+    elif any(part.name and _is_indexed(context, part.name) for part in syntax.walk()):
+        context.session.distrust(f"{message}, so it may be a mean over the sample")
+
+
+def _is_indexed(context: Context, name: Name) -> bool:
+    return any(letter in context.indices for letter in name.script_letters)

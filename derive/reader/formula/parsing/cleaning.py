@@ -297,9 +297,7 @@ class _Cleaner:
         self.skip_argument()
         span = self.since(token.span)
         grid = tuple(
-            Item(
-                Kind.GROUP, "{", span, tuple(Item(Kind.GROUP, "{", span, grouped(c)) for c in split(row, "&"))
-            )
+            Item(Kind.GROUP, "{", span, tuple(_cell(cell, span) for cell in split(row, "&")))
             for row in rows
             if row
         )
@@ -324,10 +322,18 @@ class _Cleaner:
         return [Item(Kind.GROUP, "{", self.since(token.span), items)]
 
 
+def _cell(items: Items, span: Span) -> Item:
+    """The punctuation that ends a sentence may stand inside the matrix."""
+    is_punctuated = len(items) > 1 and items[-1].text in (".", ",")
+    return Item(Kind.GROUP, "{", span, grouped(items[:-1] if is_punctuated else items))
+
+
 def _accented(accent: str, inside: Items, span: Span) -> list[Item]:
     r"""A subscript under the accent moves out of it: `\hat{x_i}` is `\hat{x}_i`."""
     if not inside:
         raise Unreadable("an accent stands over nothing", span)
+    if accent == r"\underline" and [item.text for item in inside] == ["0"]:
+        return list(inside)
     if all(item.text == "_" for item in inside[1:]):
         return [Item(Kind.ACCENT, accent, span, inside[:1], font=inside[0].font), *inside[1:]]
     return [

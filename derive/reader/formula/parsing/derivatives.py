@@ -29,7 +29,7 @@ def derivative(parser: Parser) -> Syntax | None:
     fraction = parser.take() if operands.is_derivative_fraction(item) else _slashed(parser)
     if fraction is None:
         return None
-    top, bottom = (operands.spelled_out(part.items) for part in fraction.items)
+    top, bottom = operands.halves(fraction)
     if _is_factor(parser, top[0], bottom[1:]):
         parser.at = start
         return None

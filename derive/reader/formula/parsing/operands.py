@@ -36,10 +36,17 @@ def spelled_out(items: Items) -> Items:
     return items
 
 
+def halves(fraction: Item) -> tuple[Items, Items]:
+    """A ∂ above a lone symbol can only be a derivative, so the ∂ that was left out below is put in."""
+    top, bottom = (spelled_out(part.items) for part in fraction.items)
+    is_lone = bottom and bottom[0].kind in HEADS and all(part.text == "_" for part in bottom[1:])
+    return top, (top[0], *bottom) if is_lone and texts(top[:1]) == (r"\partial",) else bottom
+
+
 def is_derivative_fraction(item: Item) -> bool:
     if item.text != r"\frac" or item.kind is not Kind.COMMAND:
         return False
-    top, bottom = (spelled_out(part.items) for part in item.items)
+    top, bottom = halves(item)
     if not all(
         texts(part[:1]) in ((r"\partial",), ("d",)) and texts(part[1:2]) != ("_",) for part in (top, bottom)
     ):
