@@ -145,6 +145,39 @@ def _keep_to_reading(
 
 def _examine(step: Step, settings: Settings) -> Sequence[Outcome]:
     """An outcome for each reading of the step."""
+    found = _examine_as_stated(step, settings)
+    if best(found).verdict is Verdict.ILL_FORMED and (scope := _with_sizes(step)) is not step.scope:
+        return _in_special_case(replace(step, scope=scope), settings) or found
+    return found
+
+
+def _with_sizes(step: Step) -> Scope:
+    """The scope in which "if n = d" makes the two sizes one."""
+    scope = step.scope
+    for premise in step.premises:
+        lhs, sign, rhs = premise.link
+        if sign == "=" and scope.is_size(lhs) and scope.is_size(rhs):
+            with suppress(FormulaError):
+                scope = scope.assume(premise.link, premise.origin)
+    return scope
+
+
+def _in_special_case(step: Step, settings: Settings) -> Sequence[Outcome]:
+    """No outcome if the shapes clash in this case too."""
+    found: Sequence[Outcome]
+    if step.error:
+        found = outcomes(step.scope, step.link._replace(lhs=step.link.rhs), (), settings)
+    else:
+        found = _examine_as_stated(step, settings)
+    outcome = best(found)
+    if not (outcome.reading and outcome.reading.claim):
+        return ()
+    if step.error or outcome.verdict is Verdict.ILL_FORMED:
+        return [outcome.unchecked("its shapes fit only in the special case that the text supposes")]
+    return found
+
+
+def _examine_as_stated(step: Step, settings: Settings) -> Sequence[Outcome]:
     if step.error:
         is_clash = isinstance(step.error, ShapeClash) and _is_declared(step) and not step.doubts
         return [Outcome.of_error(step.error, Verdict.ILL_FORMED if is_clash else Verdict.UNCHECKED)]

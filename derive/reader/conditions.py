@@ -14,6 +14,7 @@ _DECORATION = re.compile(
     r"\\(wide)?(hat|tilde)|[_^]\{?(\*|\\star|\\ast)|[_^]\{(\\\w+\{)?[A-Za-z]{2,}\}"
     r"|\\(boldsymbol|mathbf|bm)|[{} ]"
 )
+_ITERATE = re.compile(r"(\\[a-z]+|[a-z])(_[kt])")
 _QUALIFIER = re.compile(r"_([A-Zn]|\\lambda)$")  # as in β̂_R; without the hat it would make a name of its own
 
 
@@ -35,6 +36,7 @@ class Premise:
     is_lasting: bool = False  # a supposition, which no solution ends
     is_definition: bool = False  # it says what a symbol is, so nothing solves it
     is_stationary: bool = False  # it sets a derivative to zero
+    variable: str | None = None  # of that derivative
     doubt: str = ""
     is_unread: bool = False
     is_clear: bool = False  # it was read, and all its symbols are declared
@@ -95,11 +97,20 @@ class Run:
         found = (*self.conditions, self.latest) if self.latest else self.conditions
         return tuple(p if display - p.display <= _RECENT else replace(p, is_recent=False) for p in found)
 
+    def is_foreign(self, names: tuple[str, ...]) -> bool:
+        """Whether a value made of these symbols has nothing to do with the conditions, and so solves none."""
+        own, premises = set(names) - {"I"}, self.premises(0)
+        return len(own) > 1 and all(each.is_clear and own.isdisjoint(each.names) for each in premises)
+
     def unknown_behind(self, name: str) -> str | None:
         """The symbol of the conditions that a result with this name gives the value of."""
         names = [each for premise in self.premises(0) if not premise.is_definition for each in premise.names]
         if name in names:
             return name
+        # The best step α from x_k along p_k is called α_k.
+        iterate, variables = _ITERATE.fullmatch(name), [condition.variable for condition in self.conditions]
+        if iterate and iterate[1] in variables and any(each.endswith(iterate[2]) for each in names):
+            return iterate[1]
         plain = stem(name)
         stems = (plain, _QUALIFIER.sub("", plain)) if re.search(r"hat|\*|star|ast", name) else (plain,)
         return next(

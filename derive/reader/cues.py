@@ -83,6 +83,7 @@ _LET = _pattern(r"\b(let(ting)?|defin(e|ing)|writ(e|ing)|set(ting)?|denot(e|ing)
 _LOCAL = _pattern(
     r"\b(if|when|whenever|assum(e|ing)|suppos(e|ing)|case|provided|for|with|at|let(ting)?|setting|taking|choosing)\b"
 )
+_SAME_CASE = _pattern(r"\b(this|that|such\ a)\ (special\ )?(case|situation|setting)\b | ^\W*then\b")
 _MARKUP = re.compile(r"\]\([^)\s]*\)|[*`\[\]]|\\(?:emph|textit|textbf)\b|\\(?:label|cite\w*|\w*ref)\{[^}]*\}")
 _SENTENCE_END = re.compile(r"(?<!i\.e)(?<!e\.g)(?<!s\.t)(?<!r\.t)(?<![Ee]q)(?<!i\.d)[.!?](?:\s+|$)")
 _INLINE = re.compile(r"\$([^$]+)\$")
@@ -123,7 +124,8 @@ def cue_after(prose: str) -> Cue:
 
 def local_suppositions(prose: str) -> list[str]:
     """The inline equations in a sentence such as "if $X^T X = I$, then", which runs into the display."""
-    sentence = _last_sentences(prose)[-1]
+    sentences = _last_sentences(prose)
+    sentence = ". ".join(sentences[-2:] if _SAME_CASE.search(sentences[-1]) else sentences[-1:])
     start = _LOCAL.search(_INLINE.sub(lambda formula: "X" * len(formula.group()), sentence))
     return [formula for formula in _INLINE.findall(sentence, start.end()) if "=" in formula] if start else []
 
@@ -152,6 +154,11 @@ def sentence_around(before: str, after: str) -> str:
     """The sentence that holds the display."""
     rest = sentences_of(after[:300])[0] if _RUNS_ON.match(after) else ""
     return f"{_last_sentences(before)[-1]} {rest}"
+
+
+def sentence_before(prose: str) -> str:
+    """The last whole sentence of the paragraph that leads to the display."""
+    return "".join(_last_sentences(prose)[-2:-1])
 
 
 def disclaimer(sentence: str) -> str:

@@ -33,7 +33,7 @@ class Passage:
     cue: Cue = Cue.NONE
     suppositions: Sequence[Link] = ()  # inline equations of the sentence that leads to it
     glosses: Sequence[Link] = ()  # equations just before or after it that may say what its symbols are
-    # The equations that its sentence, remarks and braces offer, each with the first sign that it bears on.
+    # The equations that its sentences, remarks and braces offer, each with the first sign it bears on.
     grounds: Sequence[tuple[int, Link]] = ()
     disclaimer: str = ""
     opens_topic: bool = False  # a slide, an example or a problem of optimisation starts here
@@ -166,7 +166,7 @@ def _display(
         if chain.words:
             own = cues.cue_before(chain.words)
             cue = cue if own is Cue.NONE and chain.words.strip() == "and" else own
-        remarks = [(0, sentence), *chain.remarks, *_braced_claims(chain)]
+        remarks = [(0, cues.sentence_before(before)), (0, sentence), *chain.remarks, *_braced_claims(chain)]
         yield Passage(
             chain,
             number,

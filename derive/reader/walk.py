@@ -210,7 +210,10 @@ class Walk:
         if not (passage.directive or is_announced or is_posed) and self._solves(step, target, passage):
             return True
         if not target.fixed:
+            is_circular = target.declared and target.name in self._symbols_behind(step, rhs)
             self._bindings.define(step, target, lhs, rhs)
+            if is_circular and step.role is Role.ASSUMED and not passage.directive:
+                step.role = Role.REDEFINITION  # after e := y - Xb, the line y = Xb + e is an identity
         elif (
             self._bindings.is_displayed(target)
             and not passage.directive
@@ -229,6 +232,8 @@ class Walk:
             return any(target.name in self._scope.mentions(side) for side in previous.chain.sides)
         is_open = run.is_solving or follows_arrow or run.is_recent(passage.display)
         if target.is_function or not run.conditions or not is_open:
+            return False
+        if not follows_arrow and run.is_foreign(self._symbols_behind(step, step.link.rhs)):
             return False
         unknown = run.unknown_behind(target.name)
         if unknown in self._scope.mentions(step.link.rhs):
@@ -256,7 +261,8 @@ class Walk:
         if (passage.names_parts or passage.cue is Cue.DEFINE) and self._names_parts(step):
             step.role, step.message = Role.SUPPOSITION, _DEFINITION
             return
-        decorated = _DECORATED_SYMBOL.fullmatch(spell(lhs))
+        whole = self._scope.target(lhs)  # a defined x_k is a symbol of its own, and says nothing of x
+        decorated = None if whole and whole.fixed else _DECORATED_SYMBOL.fullmatch(spell(lhs))
         target = self._scope.target(tokenize(decorated[1])) if decorated else None
         if not target or target.fixed or target.name in self._scope.mentions(rhs):
             return
@@ -266,9 +272,12 @@ class Walk:
             step.doubts += (f"it reads like a definition of {target.name}",)
             self._bindings.cast_doubt(target.name, f"line {step.span.line} may define {target.name}")
 
+    def _symbols_behind(self, step: Step, side: Sequence[Token]) -> tuple[str, ...]:
+        return Premise.of(Link(side, "=", side), step.origin, 0, self._scope).names
+
     def _new_symbols(self, step: Step, side: Sequence[Token], other: Sequence[Token]) -> list[str]:
         """The free symbols of a side that the other does not have, even through its definitions."""
-        old = Premise.of(Link(other, "=", other), step.origin, 0, self._scope).names
+        old = self._symbols_behind(step, other)
         names = self._scope.mentions(side)
         return [name for name in names if name not in old and not is_fixed(name, self._scope)]
 
@@ -311,5 +320,6 @@ def _premise(step: Step, link: Link, passage: Passage) -> Premise:
         premise,
         is_lasting=step.role is Role.SUPPOSITION,
         is_stationary=passage.has_derivative,
+        variable=step.scope.derivative_variable(passage.head) if passage.has_derivative else None,
         is_definition=step.message == _DEFINITION,
     )

@@ -270,3 +270,34 @@ def test_a_sign_that_the_next_row_repeats_belongs_to_that_row(end):
     text = "\\begin{align} (AB)^T %s \\\\\n =& B^T A^T %s \\\\\n =& A^T B^T \\end{align}".replace("%s", end)
     steps = report(text).steps
     assert [(LETTERS[step.verdict], step.place.line - len(GIVEN)) for step in steps] == [("+", 2), ("x", 3)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"If $n = d$, then \[ (X^T X)^{-1} X^T = X^{-1} \]", "+"),
+        (r"If $n = d$, then \[ (X^T X)^{-1} X^T = X^{-T} \]", "x"),
+        (r"If $n = d$, then \[ X^{-1} y = A \]", "!"),
+        (r"If $n = d$, then \[ \tr(X) = \tr(X^T) \] In general, \[ \tr(X) = \tr(X^T) \]", "+!"),
+        (r"When $n = d$, the fit is exact. In that case it is \[ v = X^{-1} y \]", "?"),
+        (r"When $n = d$, the fit is exact. In that case it is \[ v = y X^{-1} \]", "!"),
+        (r"When $n = d$, the fit is exact. The general fit is \[ v = X^{-1} y \]", "!"),
+        (r"Suppose $AB = BA$. Then \[ A^2 B = B A^2 \]", "+"),
+        (r"Suppose $AB = BA$. Then \[ A^2 B = B^2 A \]", "x"),
+        (r"Take a root, $BB^T = A$. We get \[ y^T A y = \|B^T y\|^2 \]", "?"),
+        (r"Take a root, $BB^T = A$. We get \[ y^T A y = \|B y\|^2 \]", "x"),
+        (r"\[ v_k = A y \] \[ v_k = A^T y \]", "ax"),
+        (r"\[ r = y - Xw \] \[ y = Xw + r \] \[ r + Xw = y \] \[ r = y \]", "a++x"),
+        (r"\[ w^T w \overset{!}{=} y^T y \] \[ y = X w \]", "ax"),
+        (r"\[ A y \overset{!}{=} y \] \[ A = B X X^T \] \[ A^T = X X^T B^T \]", "aa+"),
+    ],
+)
+def test_special_cases_and_lines_that_solve_nothing(text, expected):
+    assert verdicts(text) == expected
+
+
+@pytest.mark.parametrize(("sign", "expected"), [("-", "+"), ("", "x")])
+def test_a_step_length_may_carry_the_number_of_its_iteration(sign, expected):
+    given = (r"u_t, d_t \in \mathbb{R}^n", r"\eta \in \mathbb{R}", r"h(\eta) := \|u_t + \eta d_t\|^2")
+    text = r"\[ h'(\eta) = 2 u_t^T d_t + 2 \eta d_t^T d_t = 0 \] \[ \eta_t = SIGN u_t^T d_t / \|d_t\|^2 \]"
+    assert verdicts(text.replace("SIGN", sign), given) == "+a" + expected

@@ -88,6 +88,11 @@ class Scope:
             return None
         return name.key if name else None
 
+    def is_size(self, side: Sequence[Token]) -> bool:
+        """Whether the side is made of dimensions and numbers alone."""
+        names = heads.names_in(self.table, salvaged(side))
+        return all(self.table.meaning(name, self.table.now).is_dimension for name in names)
+
     def is_zero(self, side: Sequence[Token]) -> bool:
         """Whether the side is a zero, in any font and of any size."""
         items = unbraced(salvaged(side))
