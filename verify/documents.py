@@ -6,15 +6,15 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from derive.reader import files
-from derive.reader.conditions import Premise, is_fixed
-from derive.reader.document import load
+from derive.reader.formats import files
+from derive.reader.formats.document import load
 from derive.reader.formula import FormulaError, Link, Origin, Scope, ShapeClash
-from derive.reader.passages import events
-from derive.reader.sizes import with_columns
-from derive.reader.steps import Role, Step, written
+from derive.reader.roles.conditions import Premise, is_fixed
+from derive.reader.roles.passages import events
+from derive.reader.roles.steps import Role, Step, written
+from derive.reader.roles.walk import Walk
+from derive.reader.suggesting.shapes import with_columns
 from derive.reader.tokens import spell, tokenize
-from derive.reader.walk import Walk
 from verify.findings import LOOKS_WRONG, Agenda, Finding, Pending, Place, Problem, Report
 from verify.judge import Verdict
 from verify.numeric.evidence import Settings

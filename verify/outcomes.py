@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from derive.language import Statement, free_symbols
 from derive.language.printing import latex
-from derive.reader.conditions import Premise
 from derive.reader.formula import FormulaError, Link, Origin, Reading, Scope
-from derive.reader.steps import Step
+from derive.reader.roles.conditions import Premise
+from derive.reader.roles.steps import Step
 from derive.reader.tokens import Span, spell
 from verify.findings import LOOKS_WRONG, Declaration, Finding, Place
 from verify.judge import Judgement, Verdict, judge

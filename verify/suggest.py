@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from derive.reader.document import load
-from derive.reader.drafting import Draft
-from derive.reader.passages import events
+from derive.reader.formats.document import load
+from derive.reader.roles.passages import events
+from derive.reader.suggesting.draft import Draft
 
 
 def suggest(

@@ -28,7 +28,7 @@ class Document:
 
     def draft(self) -> str:
         """The statements that the document seems to need."""
-        from derive.reader.files import DocumentError
+        from derive.reader.formats.files import DocumentError
         from verify.suggest import suggest
 
         try:

@@ -1,9 +1,9 @@
 import pytest
 
-from derive.reader.document import load
-from derive.reader.passages import events
+from derive.reader.formats.document import load
+from derive.reader.roles.passages import events
+from derive.reader.roles.walk import Walk
 from derive.reader.tokens import spell
-from derive.reader.walk import Walk
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from derive.reader.files import DocumentError, find_documents
+from derive.reader.formats.files import DocumentError, find_documents
 from derive.reader.tokens import spell, tokenize
 
 STEP = ["a|=|b"]

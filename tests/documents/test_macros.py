@@ -1,6 +1,6 @@
 import pytest
 
-from derive.reader.expander import ExpansionError, expand
+from derive.reader.macros.expander import ExpansionError, expand
 from derive.reader.tokens import spell, tokenize
 
 

@@ -16,7 +16,7 @@ from verify.judge import FAULT, Verdict
 from verify.numeric.evidence import Settings
 
 if TYPE_CHECKING:
-    from derive.reader.steps import Step
+    from derive.reader.roles.steps import Step
     from verify.outcomes import Outcome
 
 NO_ANSWER = "no simpler form was found"

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from derive.language import Claim, Term
-from derive.reader.expander import expand
 from derive.reader.formula import readings
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.cleaning import items_of
@@ -13,7 +12,8 @@ from derive.reader.formula.parsing.items import Kind, split
 from derive.reader.formula.parsing.vocabulary import SIGNS
 from derive.reader.formula.results import Origin, Reading
 from derive.reader.formula.scope import Scope
-from derive.reader.stream import MacroError
+from derive.reader.macros.expander import expand
+from derive.reader.macros.stream import MacroError
 from derive.reader.tokens import Token, span_of, tokenize
 
 

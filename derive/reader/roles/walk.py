@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from derive.reader.bindings import Bindings
-from derive.reader.chains import NO_PREMISE
-from derive.reader.conditions import Premise, Run, is_fixed
-from derive.reader.cues import Cue
+from derive.reader.formats.outline import Heading, Note, Omission, place_of
 from derive.reader.formula import FormulaError, Link, Origin, Scope, Target, Unreadable
-from derive.reader.models import with_intercept
-from derive.reader.outline import Heading, Note, Omission, place_of
-from derive.reader.passages import Event, Passage
-from derive.reader.posing import IDENTITY, posed_links
-from derive.reader.signs import Force, Sign
-from derive.reader.steps import Role, Step, written
+from derive.reader.layout.chains import NO_PREMISE
+from derive.reader.layout.signs import Force, Sign
+from derive.reader.roles.bindings import Bindings
+from derive.reader.roles.conditions import Premise, Run, is_fixed
+from derive.reader.roles.cues import Cue
+from derive.reader.roles.intercepts import with_intercept
+from derive.reader.roles.passages import Event, Passage
+from derive.reader.roles.posing import IDENTITY, posed_links
+from derive.reader.roles.steps import Role, Step, written
 from derive.reader.tokens import Span, Token, span_of, spell, tokenize
 
 _DECORATED_SYMBOL = re.compile(

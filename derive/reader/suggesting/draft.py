@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from derive.reader.formats.outline import Block, Heading, Note, Prose
 from derive.reader.formula import FormulaError, Link, Origin, Scope
-from derive.reader.outline import Block, Heading, Note, Prose
-from derive.reader.passages import Event, Passage
-from derive.reader.phrases import Remark, factor_remarks, formula_remarks, remarks
-from derive.reader.sizes import Shape, declaration, fit, name_of, needs_of
-from derive.reader.steps import Role, Step
+from derive.reader.roles.passages import Event, Passage
+from derive.reader.roles.steps import Role, Step
+from derive.reader.roles.walk import Walk
+from derive.reader.suggesting.phrases import Remark, factor_remarks, formula_remarks, remarks
+from derive.reader.suggesting.shapes import Shape, declaration, fit, name_of, needs_of
 from derive.reader.tokens import spell, tokenize
-from derive.reader.walk import Walk
 
 _WRITTEN = "Shapes that the text gives."
 _INFERRED = "Shapes that the formulas need. Check which sizes are equal."

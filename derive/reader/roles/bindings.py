@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from derive.reader.formats.outline import Note
 from derive.reader.formula import FormulaError, Origin, Scope, Target, Unreadable
-from derive.reader.outline import Note
-from derive.reader.steps import Role, Step, written
+from derive.reader.roles.steps import Role, Step, written
 from derive.reader.tokens import Token, spell, tokenize
 
 _SCRIPTED_SIGN = re.compile(r"[_^]\{?(\*|\\[a-z]+)")

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from derive.reader import limits
-from derive.reader.signs import Sign
+from derive.reader.layout.signs import Sign
 from derive.reader.tokens import Token
 
 Unit = list[Token]  # one token, a group in braces, or an environment

@@ -2,11 +2,11 @@
 
 import re
 
-from derive.reader.conditions import Run, is_fixed, stem
-from derive.reader.cues import Cue
 from derive.reader.formula import Scope
-from derive.reader.passages import Passage
-from derive.reader.signs import Force
+from derive.reader.layout.signs import Force
+from derive.reader.roles.conditions import Run, is_fixed, stem
+from derive.reader.roles.cues import Cue
+from derive.reader.roles.passages import Passage
 from derive.reader.tokens import spell
 
 IDENTITY = re.compile(r"(\\(math\w+|bm|boldsymbol)\{I\}|I)(_\w|_\{[^{}]*\})?")

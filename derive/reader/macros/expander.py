@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from derive.reader import limits
-from derive.reader.fallbacks import FALLBACKS
-from derive.reader.macros import DEFINERS, NO_VALUE, TRUE, Macro, texts
-from derive.reader.stream import MacroError, Stream, word
+from derive.reader.macros.definitions import DEFINERS, NO_VALUE, TRUE, Macro, texts
+from derive.reader.macros.predefined import FALLBACKS
+from derive.reader.macros.stream import MacroError, Stream, word
 from derive.reader.tokens import Span, Token, tokenize, without_comments
 
 # Style files redefine these for their looks. The reader needs their standard meaning.

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from derive.reader import cues
-from derive.reader.chains import BROKEN, Chain, chains_of
-from derive.reader.cues import Cue
+from derive.reader.formats.outline import TOPIC, Block, Display, Heading, Note, Omission, Prose
 from derive.reader.formula import Link
-from derive.reader.items import OPERATORS, LayoutError, units
-from derive.reader.outline import TOPIC, Block, Display, Heading, Note, Omission, Prose
-from derive.reader.pieces import Pieces
+from derive.reader.layout.chains import BROKEN, Chain, chains_of
+from derive.reader.layout.flattening import Pieces
+from derive.reader.layout.items import OPERATORS, LayoutError, units
+from derive.reader.roles import cues
+from derive.reader.roles.cues import Cue
 from derive.reader.tokens import Token, spell, tokenize
 
 _DERIVATIVE = re.compile(r"\\nabla|\\partial|frac\{(\\\w+\{)?d(\b|[A-Z])[^=]*\}\s*\{(\\\w+\{)?d|^\w'\(")

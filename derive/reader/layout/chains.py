@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from derive.reader.items import OPERATORS, Break, Gap, Item, Operand
-from derive.reader.pieces import TEXTS
-from derive.reader.signs import ARROWS, BACKWARD_ARROWS, LIMIT_ARROWS, Force, Sign
+from derive.reader.layout.flattening import TEXTS
+from derive.reader.layout.items import OPERATORS, Break, Gap, Item, Operand
+from derive.reader.layout.signs import ARROWS, BACKWARD_ARROWS, LIMIT_ARROWS, Force, Sign
 from derive.reader.tokens import Token, spell
 
 _REASON = re.compile(r"\W*(since|because|as|by|using|from|due|recall|note|use)\b", re.IGNORECASE)

@@ -3,11 +3,11 @@
 import re
 from contextlib import suppress
 
-from derive.reader.expander import Expander, ExpansionError, expand
-from derive.reader.files import LATEX_SUFFIXES, Project
-from derive.reader.latex import DISPLAY_ENVIRONMENTS, LatexReader, include
-from derive.reader.macros import DEFINERS
-from derive.reader.outline import Display, Heading, Omission, Outline
+from derive.reader.formats.files import LATEX_SUFFIXES, Project
+from derive.reader.formats.latex import DISPLAY_ENVIRONMENTS, LatexReader, include
+from derive.reader.formats.outline import Display, Heading, Omission, Outline
+from derive.reader.macros.definitions import DEFINERS
+from derive.reader.macros.expander import Expander, ExpansionError, expand
 from derive.reader.tokens import Source, Span, Token, scan, spell
 
 _DEFINER = "|".join(map(re.escape, (*DEFINERS, r"\input", r"\usepackage")))

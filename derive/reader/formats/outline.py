@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from derive.reader.expander import ExpansionError, Macros, expand
+from derive.reader.macros.expander import ExpansionError, Macros, expand
 from derive.reader.tokens import Span, Token
 
 Place = tuple[int, int]  # the cell, or 0, and the line

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from derive.reader.conditions import Premise
 from derive.reader.formula import FormulaError, Link, Origin, Scope
+from derive.reader.roles.conditions import Premise
 from derive.reader.tokens import Span, Token, span_of, spell
 
 

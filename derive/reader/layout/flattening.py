@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import chain
 
 from derive.reader import limits
-from derive.reader.items import (
+from derive.reader.formats.latex import DISPLAY_ENVIRONMENTS
+from derive.reader.layout.items import (
     OPENINGS,
     OPERATORS,
     Break,
@@ -19,8 +20,7 @@ from derive.reader.items import (
     hide_bracketed,
     units,
 )
-from derive.reader.latex import DISPLAY_ENVIRONMENTS
-from derive.reader.signs import ARROWS, LIMIT_ARROWS, Sign, is_sign, marked, sign_of
+from derive.reader.layout.signs import ARROWS, LIMIT_ARROWS, Sign, is_sign, marked, sign_of
 from derive.reader.tokens import Token, spell, without_comments
 
 _DROPPED = commands(

@@ -5,7 +5,7 @@ from collections.abc import Callable, MutableMapping, Sequence
 from dataclasses import dataclass
 
 from derive.reader import limits
-from derive.reader.stream import MacroError, Stream, word
+from derive.reader.macros.stream import MacroError, Stream, word
 from derive.reader.tokens import Span, Token, span_of, tokenize, without_comments
 
 NO_VALUE, TRUE, FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from derive.reader.expander import Expander, ExpansionError, Runaway
-from derive.reader.files import DocumentError, Project, real
-from derive.reader.outline import TOPIC, Display, Heading, Omission, Outline
-from derive.reader.stream import MacroError, word
+from derive.reader.formats.files import DocumentError, Project, real
+from derive.reader.formats.outline import TOPIC, Display, Heading, Omission, Outline
+from derive.reader.macros.expander import Expander, ExpansionError, Runaway
+from derive.reader.macros.stream import MacroError, word
 from derive.reader.tokens import PARAGRAPH, Source, Span, Token, span_of, spell, without_comments
 
 DISPLAY_ENVIRONMENTS = (

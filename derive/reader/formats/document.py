@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from derive.reader import files
-from derive.reader.latex import read_latex, read_macros
-from derive.reader.markdown import MarkdownReader
-from derive.reader.outline import Block, Note, Outline, note_in
+from derive.reader.formats import files
+from derive.reader.formats.latex import read_latex, read_macros
+from derive.reader.formats.markdown import MarkdownReader
+from derive.reader.formats.outline import Block, Note, Outline, note_in
 from derive.reader.tokens import Source, Span
 
 _COMMENT = re.compile(r"<!--.*?-->|%[^\n]*", re.DOTALL)

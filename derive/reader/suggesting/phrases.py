@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from derive.reader.cues import sentences_of
+from derive.reader.roles.cues import sentences_of
 
 _NAME = r"(?:\\[a-zA-Z]+\s*|[A-Za-z{}]|[_^]\{[^$=]{1,20}?\}|[_^][\w*])+"
 _NAMES = rf"\$(?P<names>{_NAME}(?:(?:, ?|\$,? (?:and )?\$){_NAME})*)(?: ?\\in[^$]*)?\$"

@@ -1,0 +1,1 @@
+"""TeX's macros: defining them, and expanding them within a budget."""

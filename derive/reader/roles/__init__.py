@@ -1,0 +1,1 @@
+"""From an outline to steps: whether each sign claims, defines, poses a condition or draws a consequence."""
