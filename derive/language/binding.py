@@ -29,7 +29,8 @@ def per_node(compute: Callable[[Any], R]) -> Callable[[Node], R]:
         known = node.__dict__
         if key not in known:
             known[key] = compute(node)
-        return cast(R, known[key])
+        result: R = known[key]
+        return result
 
     return remembered
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from math import prod
 from typing import NamedTuple
 
 _Monomial = tuple[str, ...]
@@ -48,7 +47,12 @@ class Size(tuple[tuple[_Monomial, int], ...]):
         return all(k > 0 for names, k in self if names) and sum(k for _, k in self) >= 1
 
     def at(self, dimensions: Mapping[str, int]) -> int:
-        return sum(multiple * prod(dimensions[name] for name in names) for names, multiple in self)
+        total = 0
+        for names, multiple in self:  # a plain loop, as every generated example comes through here
+            for name in names:
+                multiple *= dimensions[name]
+            total += multiple
+        return total
 
     def __str__(self) -> str:
         parts = (
