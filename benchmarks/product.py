@@ -90,11 +90,11 @@ def growth() -> Iterator[Row]:
 
 
 def _recheck(file: str) -> float:
+    from verify.checking.targets import Document
+    from verify.checking.watch import Watcher
     from verify.config import Config
     from verify.reports import text
-    from verify.targets import Document
-    from verify.terminal import Style
-    from verify.watch import Watcher
+    from verify.reports.terminal import Style
 
     def refresh() -> str:
         report = watcher.refresh()

@@ -10,16 +10,16 @@ import sympy
 
 from derive.language import Claim, Derivation, LanguageError, Statement
 from derive.language.conversion import as_statement
+from verify.checking.derivations import agenda_of_claim
+from verify.checking.modules import Gatherer
+from verify.checking.runs import check_targets, settings_of
+from verify.checking.targets import Document, find_targets
 from verify.config import Config
-from verify.derivations import agenda_of_claim
 from verify.findings import Agenda, Finding, Report
 from verify.judge import Verdict
-from verify.modules import Gatherer
 from verify.numeric.evidence import Shown
 from verify.reports import notebook, text
-from verify.runs import check_targets, settings_of
-from verify.targets import Document, find_targets
-from verify.terminal import Style
+from verify.reports.terminal import Style
 
 Said: TypeAlias = "str | Statement | sympy.Basic"
 PathName: TypeAlias = "str | os.PathLike[str]"

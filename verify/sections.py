@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import TypeAlias
 
 from derive.language import Derivation, Relation, Statement
+from verify.checking.modules import load_module
+from verify.checking.runs import check_targets, settings_of
+from verify.checking.targets import BuiltIn, Missing, Module, Target, find_targets
 from verify.config import Config
 from verify.errors import UsageError
 from verify.findings import Finding, Problem, Report
 from verify.judge import Verdict
-from verify.modules import load_module
-from verify.runs import check_targets, settings_of
-from verify.targets import BuiltIn, Missing, Module, Target, find_targets
 
 Subject: TypeAlias = "str | os.PathLike[str] | Derivation"
 Run: TypeAlias = tuple[Finding, ...]  # steps of which each starts where the one before ended

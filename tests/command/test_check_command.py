@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-import verify.targets as targets
+import verify.checking.targets as targets
 from derive import library
 
 TRUE = r"(AB)^\top = B^\top A^\top"

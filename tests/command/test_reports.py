@@ -6,7 +6,7 @@ from verify.findings import Declaration, Finding, Place, Problem, Report
 from verify.judge import Verdict
 from verify.numeric.evidence import Counterexample
 from verify.reports import diagnostics, github, matrices, notebook, text
-from verify.terminal import Style, width
+from verify.reports.terminal import Style, width
 
 PLAIN = Style()
 PLACE = Place("notes.tex", 12, 8, 9, text="\t\\[ AB = BA \\]")

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from verify.checking.targets import Module
 from verify.errors import UsageError
-from verify.targets import Module
 
 HEAD = 'from derive import *\nn, d = dimensions("n d")\nA, B = matrix("A", n, n), matrix("B", n, n)\n'
 JSON = ("--format", "json")

@@ -1,9 +1,9 @@
 import os
 
+from verify.checking.targets import Document, find_targets
+from verify.checking.watch import Watcher
 from verify.config import Config
 from verify.judge import judge
-from verify.targets import Document, find_targets
-from verify.watch import Watcher
 
 
 def watching(*paths, **settings):

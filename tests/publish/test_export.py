@@ -7,9 +7,10 @@ import pytest
 
 from derive import Derivation, E, Notation, dimensions, equal, eye, inv, matrix, random, scalar, symmetric, tr
 from derive.library import TOPICS, ols, ridge, select
-from verify import check_path, output
+from verify import check_path
 from verify.errors import UsageError
 from verify.export import NotCertified, export, lines, numpy_function
+from verify.reports import files
 
 n, d = dimensions("n d")
 A, B = matrix("A", n, n), matrix("B", n, n)
@@ -92,7 +93,7 @@ def test_only_proved_results_are_exported(verify):
 def test_a_step_that_is_only_tested_is_not_exported(verify, monkeypatch):
     from verify.judge import Judgement, Verdict
 
-    monkeypatch.setattr("verify.derivations.judge", lambda *_: Judgement(Verdict.TESTED))
+    monkeypatch.setattr("verify.checking.derivations.judge", lambda *_: Judgement(Verdict.TESTED))
     status, out, err = verify("export", "ols.unbiased")
     assert (status, out) == (3, "") and "tested" in err
 
@@ -140,7 +141,7 @@ def test_a_failed_write_loses_nothing(tmp_path, monkeypatch):
     (file := tmp_path / "results.tex").write_text("the old results")
     monkeypatch.setattr(Path, "write_text", full_disk)
     with pytest.raises(OSError, match=r"No space.*results\.tex"):
-        output.write(file, "the new results")
+        files.write(file, "the new results")
     assert os.listdir(tmp_path) == ["results.tex"] and file.read_text() == "the old results"
 
 
@@ -148,7 +149,7 @@ def test_a_write_keeps_links_and_permissions(tmp_path):
     (file := tmp_path / "results.tex").write_text("old")
     file.chmod(0o640)
     (link := tmp_path / "link.tex").symlink_to(file)
-    output.write(link, "new")
+    files.write(link, "new")
     assert link.is_symlink() and file.read_text() == "new" and file.stat().st_mode & 0o777 == 0o640
 
 

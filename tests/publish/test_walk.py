@@ -16,8 +16,8 @@ from derive.library import ols, ridge
 from verify.config import Config
 from verify.judge import Judgement, Verdict, judge
 from verify.numeric import Settings, confirms
+from verify.reports.terminal import Style
 from verify.sections import sections_of, targets_for
-from verify.terminal import Style
 from verify.walk import graph, mathml, walk
 from verify.walk.lessons import lessons_of
 from verify.walk.pictures import measurements, picture_for

@@ -13,7 +13,7 @@ from importlib import import_module
 
 import verify
 from verify.errors import UsageError
-from verify.terminal import complain
+from verify.reports.terminal import complain
 
 COMMANDS = {
     "check": "prove or refute each step of documents, Python modules or built-in derivations",

@@ -14,7 +14,7 @@ from verify.command.options import (
     targets_of,
 )
 from verify.errors import UsageError
-from verify.terminal import CLEAR_SCREEN, Style
+from verify.reports.terminal import CLEAR_SCREEN, Style
 
 if TYPE_CHECKING:
     from verify.config import Config
@@ -54,8 +54,8 @@ def run(options: Namespace) -> int:
     config = config_of(options)
     if options.watch:
         return _watch(options, config)
+    from verify.checking.runs import check_targets
     from verify.findings import Report
-    from verify.runs import check_targets
 
     report = Report.joined(check_targets(targets_of(options.paths, options, config), config))
     print(_rendered(report, options, config))
@@ -66,7 +66,7 @@ def _watch(options: Namespace, config: Config) -> int:
     """The status is that of the last check."""
     if not options.paths or STANDARD_INPUT in options.paths:
         raise UsageError("--watch needs files or folders to watch")
-    from verify.watch import Watcher
+    from verify.checking.watch import Watcher
 
     reports, report = Watcher(lambda: targets_of(options.paths, options, config), config), None
     try:

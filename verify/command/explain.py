@@ -18,7 +18,7 @@ from verify.command.options import (
     targets_of,
 )
 from verify.errors import UsageError
-from verify.terminal import Style
+from verify.reports.terminal import Style
 
 if TYPE_CHECKING:
     from verify.config import Config
@@ -43,11 +43,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    from verify.checking.runs import settings_of
     from verify.explain import Explanation
     from verify.findings import Agenda
     from verify.judge import Verdict
     from verify.reports import data, diagnostics
-    from verify.runs import settings_of
 
     config, style = config_of(options), Style.of(sys.stdout)
     agenda, settings = _agenda(options, config), settings_of(config)
@@ -73,10 +73,10 @@ def run(options: Namespace) -> int:
 
 def _agenda(options: Namespace, config: Config) -> Agenda:
     from verify.api import as_document
-    from verify.derivations import agenda_of_claim
+    from verify.checking.derivations import agenda_of_claim
+    from verify.checking.targets import BuiltIn
     from verify.explain.api import result_of
     from verify.findings import Agenda
-    from verify.targets import BuiltIn
 
     subject = options.subject
     if subject != STANDARD_INPUT and not os.path.lexists(subject) and _FORMULA.search(subject):

@@ -6,10 +6,10 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from verify import output
 from verify.command.options import add_judging_options, add_reading_options, config_of, targets_of
 from verify.errors import UsageError
-from verify.terminal import complain, counted, printable
+from verify.reports import files
+from verify.reports.terminal import complain, counted, printable
 
 _TRANSPOSES = {"top": r"\top", "T": "T", "sans": r"\mathsf{T}", "prime": "'", "intercal": r"\intercal"}
 
@@ -45,12 +45,12 @@ def run(options: Namespace) -> int:
     if options.check and not path:
         raise UsageError("--check needs the file to check: -o FILE")
     if path and not options.check:
-        output.require_writable(path, "export", force=options.force)
+        files.require_writable(path, "export", force=options.force)
 
     from derive.language.printing import Notation
+    from verify.checking.runs import settings_of
     from verify.export import WIDTH, NotCertified, format_of, rendered
     from verify.export.results import certified
-    from verify.runs import settings_of
     from verify.sections import sections_of
 
     sections = sections_of(targets_of(options.paths, options, config), config)
@@ -70,9 +70,9 @@ def run(options: Namespace) -> int:
     if not path:
         print(content, end="")
     elif not options.check:
-        output.write(path, content)
+        files.write(path, content)
         print(printable(f"{path}: {counted(len(results), 'result')}"))
-    elif not output.is_current(path, content):
+    elif not files.is_current(path, content):
         complain(f"{path} is {'stale' if path.exists() else 'missing'}; export it again without --check")
         return 1
     return 0

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from verify.errors import UsageError
-from verify.terminal import Style
+from verify.reports.terminal import Style
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -12,7 +12,7 @@ from verify.errors import UsageError
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from verify.targets import Target
+    from verify.checking.targets import Target
 
 STANDARD_INPUT = "-"
 
@@ -49,7 +49,7 @@ def config_of(options: Namespace) -> Config:
 
 def targets_of(paths: Sequence[str], options: Namespace, config: Config) -> list[Target]:
     """What the paths of a command line name. With none, that is the whole library."""
-    from verify.targets import Document, find_targets
+    from verify.checking.targets import Document, find_targets
 
     targets = find_targets(paths, config)
     if STANDARD_INPUT not in paths:

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from verify.command.options import add_judging_options, add_reading_options, add_statements, config_of
-from verify.terminal import Style
+from verify.reports.terminal import Style
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,9 +18,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     from verify.api import Result, as_document
+    from verify.checking.runs import check_targets
     from verify.explain.api import question
     from verify.reports import data, text
-    from verify.runs import check_targets
 
     config, style = config_of(options), Style.of(sys.stdout)
     document = as_document(question(options.expression), options.statements, config)

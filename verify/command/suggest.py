@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from verify.command.options import add_reading_options, config_of, targets_of
 from verify.errors import UsageError
-from verify.terminal import printable
+from verify.reports.terminal import printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from verify.targets import Document, Missing
+    from verify.checking.targets import Document, Missing
 
     match targets_of([options.path], options, config_of(options)):
         case [Document() as document]:

@@ -4,9 +4,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from verify import output
 from verify.command.options import add_judging_options, add_reading_options, config_of, targets_of
-from verify.terminal import Style
+from verify.reports import files
+from verify.reports.terminal import Style
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,11 +31,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     config, is_printed = config_of(options), options.output == Path("-")
     if options.output and not is_printed:
-        output.require_writable(options.output, "walk", force=options.force)
+        files.require_writable(options.output, "walk", force=options.force)
 
+    from verify.checking.runs import settings_of
     from verify.findings import Report
     from verify.reports.text import total
-    from verify.runs import settings_of
     from verify.sections import sections_of
     from verify.walk import page_of
 
@@ -47,7 +47,7 @@ def run(options: Namespace) -> int:
     elif is_printed:
         print(page_of(sections, config, options.title, finer=options.finer))
     else:
-        output.write(options.output, page_of(sections, config, options.title, finer=options.finer))
+        files.write(options.output, page_of(sections, config, options.title, finer=options.finer))
         steps = tuple(step for section in sections for step in section.steps)
         print(f"{style(str(options.output))}: {total(Report(steps), style)}")
     return 0

@@ -20,8 +20,8 @@ from verify.judge import Verdict
 from verify.numeric.evidence import Settings
 from verify.reports import diagnostics
 from verify.reports.matrices import laid_out
+from verify.reports.terminal import Style, padded, width
 from verify.reports.text import render_one
-from verify.terminal import Style, padded, width
 
 _REASON_COLUMN = 60
 

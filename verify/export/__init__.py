@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from derive.language import LanguageError
 from derive.language.printing import Notation
-from verify import output
+from verify.checking.runs import settings_of
 from verify.config import Config
 from verify.errors import UsageError
 from verify.export import markdown, tex
 from verify.export.results import NotCertified, Result, certified
 from verify.export.wording import Author
-from verify.runs import settings_of
+from verify.reports import files
 from verify.sections import Subject, sections_of, targets_for
 
 if TYPE_CHECKING:
@@ -44,10 +44,10 @@ def export(
     """
     path = None if to is None else Path(to)
     if path:
-        output.require_writable(path, "export", force=force)
+        files.require_writable(path, "export", force=force)
     content = rendered(_results(subjects, config or Config()), format or format_of(path), notation, width)
     if path:
-        output.write(path, content)
+        files.write(path, content)
     return content
 
 

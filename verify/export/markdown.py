@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from derive.language.printing import latex_prose
 from verify.export.results import Result
 from verify.export.wording import METHOD, Author
-from verify.output import mark
-from verify.terminal import printable
+from verify.reports.files import mark
+from verify.reports.terminal import printable
 
 
 def render(results: Sequence[Result], author: Author) -> str:

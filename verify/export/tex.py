@@ -8,8 +8,8 @@ from derive.language.printing import latex_prose
 from derive.reader.unicode import CLUSTER, to_latex
 from verify.export.results import Part, Result
 from verify.export.wording import METHOD, Author
-from verify.output import mark
-from verify.terminal import printable
+from verify.reports.files import mark
+from verify.reports.terminal import printable
 
 _LETTERS_PER_EM = 2.3  # of a reason, in its small type
 

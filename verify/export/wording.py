@@ -12,7 +12,7 @@ from derive.language.printing import LATEX_SIGNS, Notation, declarations, defini
 from derive.language.printing.tex import LatexPrinter
 from verify.export import lines
 from verify.export.results import Part, Result
-from verify.terminal import counted
+from verify.reports.terminal import counted
 
 _SIGN_WIDTH = 1.4
 _WORDS = re.compile(r"\\text\{( [a-z. ]+|[a-z ]+ )\}")

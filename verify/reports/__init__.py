@@ -1,1 +1,1 @@
-"""One module for each way of showing a report."""
+"""Showing a report: a module for each format, and the parts that they share."""

@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterable, Iterator
 
 from derive.language.printing import text, text_name
-from verify.derivations import spelled
+from verify.checking.derivations import spelled
 from verify.findings import Finding, Place, Problem
 from verify.judge import Verdict
 from verify.reports.matrices import laid_out
-from verify.terminal import Style, padded, printable, width
+from verify.reports.terminal import Style, padded, printable, width
 
 COLOURS = {
     Verdict.PROVED: "green",

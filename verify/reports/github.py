@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from verify.findings import Place, Report
 from verify.reports import diagnostics, text
-from verify.terminal import Style, printable
+from verify.reports.terminal import Style, printable
 
 
 def render(report: Report, *, strict: bool = False) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from derive.language.printing import latex_prose, text_name
 from verify.numeric.evidence import Counterexample, Shown
-from verify.terminal import padded, printable, width
+from verify.reports.terminal import padded, printable, width
 
 LINE_WIDTH = 86
 SHOWN_SIZE = 12  # rows, columns or outcomes; the JSON has them all

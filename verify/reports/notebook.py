@@ -8,7 +8,7 @@ from verify.findings import Finding, Report
 from verify.reports import text
 from verify.reports.diagnostics import in_text, shapes_in_text, step_in_text
 from verify.reports.matrices import typeset
-from verify.terminal import Style, printable
+from verify.reports.terminal import Style, printable
 
 _ENTITIES = str.maketrans({mark: f"&#{ord(mark)};" for mark in punctuation if mark not in ",;"})
 

@@ -7,7 +7,7 @@ from verify.findings import LOOKS_WRONG, Finding, Report
 from verify.judge import Verdict
 from verify.reports import diagnostics
 from verify.reports.diagnostics import COLOURS, in_text, shapes_in_text, step_in_text
-from verify.terminal import Style, counted, padded, printable, width
+from verify.reports.terminal import Style, counted, padded, printable, width
 
 # Beyond these, a short report says how many more there are.
 SHOWN_GROUPS = 8

@@ -10,9 +10,9 @@ from importlib import import_module
 from pathlib import Path
 
 from derive import library
-from verify import output
+from verify.checking.runs import settings_of
 from verify.config import Config
-from verify.runs import settings_of
+from verify.reports import files
 from verify.sections import Section, Subject, sections_of, targets_for
 
 __all__ = ["Page", "walk"]
@@ -44,10 +44,10 @@ def walk(
     """
     config = config or Config()
     if to is not None:
-        output.require_writable(Path(to), "walk", force=force)
+        files.require_writable(Path(to), "walk", force=force)
     page = page_of(sections_of(targets_for(subjects, config), config), config, title, finer=finer)
     if to is not None:
-        output.write(Path(to), page)
+        files.write(Path(to), page)
     return page
 
 

@@ -14,7 +14,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring, tostring
 from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
-from verify.terminal import printable
+from verify.reports.terminal import printable
 from verify.walk.changes import changes
 
 _MOST_CHARACTERS = 10_000

@@ -19,11 +19,11 @@ from derive.language.printing.tex import LatexPrinter
 from verify.findings import Finding
 from verify.judge import Verdict
 from verify.numeric.evidence import Counterexample
-from verify.output import mark
 from verify.reports.diagnostics import shapes_in_text
+from verify.reports.files import mark
 from verify.reports.matrices import typeset
+from verify.reports.terminal import counted, printable
 from verify.sections import relation_of
-from verify.terminal import counted, printable
 from verify.walk import graph, mathml
 from verify.walk.font import font_address
 from verify.walk.lessons import Lesson

@@ -15,8 +15,8 @@ from verify.findings import Finding
 from verify.judge import Verdict
 from verify.numeric.evidence import Settings
 from verify.reports.diagnostics import COLOURS, details, labelled
+from verify.reports.terminal import Style, printable, width
 from verify.sections import Section, relation_of
-from verify.terminal import Style, printable, width
 from verify.walk.changes import changes
 from verify.walk.lessons import Lesson, Row, lessons_of
 

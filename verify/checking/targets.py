@@ -7,11 +7,11 @@ from typing import TypeAlias
 
 from derive import library
 from derive.language import Derivation
+from verify.checking.derivations import agenda_of
+from verify.checking.modules import load_module
 from verify.config import Config
-from verify.derivations import agenda_of
 from verify.errors import UsageError
 from verify.findings import Agenda, Problem
-from verify.modules import load_module
 
 
 @dataclass(frozen=True)

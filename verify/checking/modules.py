@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeVar
 
 from derive.language import Claim, Derivation, LanguageError, ShapeError
 from derive.language.derivations import Origin
-from verify.derivations import agenda_of, agenda_of_claim, is_built_in, place_of, refusal
+from verify.checking.derivations import agenda_of, agenda_of_claim, is_built_in, place_of, refusal
 from verify.findings import Agenda, Pending, Place, Problem
 
 T = TypeVar("T")

@@ -42,7 +42,7 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if file_path not in parent.config.stash[_DOCUMENTS]:
         return None
-    from verify.pytest_steps import DocumentFile
+    from verify.pytest_plugin.items import DocumentFile
 
     return DocumentFile.from_parent(parent, path=file_path)
 
@@ -59,7 +59,7 @@ def pytest_pycollect_makeitem(
         obj, (language.Derivation, language.Claim, list, tuple) if is_named_test else language.Derivation
     ):
         return None
-    from verify.pytest_steps import items_in_module
+    from verify.pytest_plugin.items import items_in_module
 
     return items_in_module(collector, name, obj, built_in=is_named_test)
 
@@ -67,7 +67,7 @@ def pytest_pycollect_makeitem(
 def _documents(settings: Config) -> list[Path]:
     if not settings.documents:
         return []
-    from verify.targets import find_targets
+    from verify.checking.targets import find_targets
 
     targets = find_targets(settings.documents, settings)
     return [Path(os.path.abspath(target.name)) for target in targets]

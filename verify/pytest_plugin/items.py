@@ -9,14 +9,14 @@ from typing import Any
 
 import pytest
 
+from verify.checking.modules import Gatherer
+from verify.checking.runs import settings_of
+from verify.checking.targets import Document
 from verify.findings import Agenda, Pending
 from verify.judge import Verdict
-from verify.modules import Gatherer
 from verify.pytest_plugin import CONFIG
 from verify.reports import diagnostics
-from verify.runs import settings_of
-from verify.targets import Document
-from verify.terminal import Style
+from verify.reports.terminal import Style
 
 _GATHERER = pytest.StashKey[Gatherer]()
 

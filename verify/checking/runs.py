@@ -9,11 +9,11 @@ from contextlib import contextmanager
 from dataclasses import asdict, fields
 from functools import partial
 
+from verify.checking.targets import Document, Target
 from verify.config import Config
 from verify.errors import UsageError
 from verify.findings import Problem, Report
 from verify.numeric.evidence import Settings
-from verify.targets import Document, Target
 
 PROGRESS_DELAY = 1.0  # seconds before the bar appears
 

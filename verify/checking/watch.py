@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+from verify.checking.runs import check_targets
+from verify.checking.targets import Target
 from verify.config import Config
 from verify.findings import Report
-from verify.runs import check_targets
-from verify.targets import Target
 
 POLL_SECONDS = 0.2
 
