@@ -10,15 +10,12 @@ from derive.language import (
     Dimension,
     Expectation,
     Index,
-    Inverse,
     Limit,
-    Log,
     Node,
-    Norm,
     Relation,
-    Root,
     Symbol,
     free_symbols,
+    may_jump,
 )
 from derive.language.printing import text
 from derive.language.terms import Sized
@@ -45,12 +42,7 @@ def _of_derivative(derivative: Derivative, claim: Claim) -> Iterator[str]:
             f"the derivative of an expectation in {text(derivative.variable)} may or may not vary the law "
             f"'{text(statement)}'; define the random symbol from centred noise instead"
         )
-    # A kink has a derivative that jumps, and the mean of a jump is not what it is point by point.
-    kinks = {
-        p for mean in means for p in mean.parts if isinstance(p, Norm | Root) and ties_variable_to_chance(p)
-    }
-    holders = (part for part in derivative.body.parts if isinstance(part, Derivative | Inverse | Log))
-    if any(kinks.intersection(holder.parts) for holder in holders):
+    if may_jump(derivative, claim.random):
         yield "a derivative cannot be taken inside an expectation across a jump, such as that of x/|x|"
 
 

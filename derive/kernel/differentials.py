@@ -48,6 +48,7 @@ from derive.language import (
     free_symbols,
     fresh,
     is_whole,
+    may_jump,
     number,
     size_term,
     zeros,
@@ -65,6 +66,8 @@ class Adjugate(Term):
 
 def explicit(derivative: Derivative, random: Sequence[Symbol]) -> Term:
     """The sum over each entry of the variable of the differential in that direction, put in its place."""
+    if may_jump(derivative, random):
+        raise Unsupported("the prover cannot differentiate an expectation across a jump")
 
     @cache
     def inner_first(node: Node) -> Node:
@@ -86,14 +89,10 @@ def explicit(derivative: Derivative, random: Sequence[Symbol]) -> Term:
 
 
 def differential(body: Term, variable: Symbol, direction: Term, random: Sequence[Symbol]) -> Term:
+    """The derivative of `body` as `variable` moves along `direction`. The body holds no derivative."""
+
     def varies(*terms: Term) -> bool:
         return variable in free_symbols(*terms)
-
-    def jumps(term: Term) -> bool:
-        """Like x/|x|. A jump at a random place adds to the derivative of the mean alone."""
-        divisors = (inner for part in term.parts if isinstance(part, Inverse | Log) for inner in part.parts)
-        kinks = (part for part in divisors if isinstance(part, Norm | Root) and varies(part))
-        return any(symbol in random for symbol in free_symbols(*kinks))
 
     def leibniz(factors: Sequence[Term], rebuild: Callable[..., Term]) -> Term:
         changed = (
@@ -136,7 +135,7 @@ def differential(body: Term, variable: Symbol, direction: Term, random: Sequence
                 return exponent * Power(base, exponent - 1) * d(base)
             case Power(base, exponent) if (times := constant_value(exponent)) is not None:
                 return d(Product((base,) * int(times))) if times else zeros(term.shape)
-            case Expectation(of, given) if variable not in random and not varies(*given) and not jumps(of):
+            case Expectation(of, given) if variable not in random and not varies(*given):
                 return Expectation(d(of), given)
             case At(inside, inner, value):
                 step = fresh(inner, term, direction)

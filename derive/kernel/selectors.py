@@ -111,6 +111,11 @@ def stack(position: Polynomial, size: Size) -> Polynomial:
     return single(_selector("stack", "", Shape(position.shape.rows.times(size), size), position))
 
 
+def is_free_index(part: Letter) -> bool:
+    """The column eᵢ, for an i that ranges over every position."""
+    return part.kind == "index" and part.base is part
+
+
 def is_unit(part: Letter) -> bool:
     return part.kind in ("index", "pinned", "unit")
 

@@ -16,6 +16,7 @@ from derive.language.definitions import At, Call, Defined, Function
 from derive.language.derivations import Chain, Derivation, Pitfall, Step
 from derive.language.errors import LanguageError, ShapeError, TooLarge, Unsupported
 from derive.language.indexed import Column, Entry, Index, IndexedProduct, IndexedSum
+from derive.language.jumps import may_jump
 from derive.language.moments import Covariance, Expectation, Moment, Variance
 from derive.language.node import Node, as_term
 from derive.language.operators import (
@@ -163,6 +164,7 @@ __all__ = [
     "identity",
     "instantiate",
     "is_whole",
+    "may_jump",
     "number",
     "power",
     "provisos",

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache, wraps
+from collections.abc import Iterable, Mapping
+from functools import cache
 from itertools import count
 from typing import Any, TypeVar, cast
 
@@ -11,28 +11,12 @@ from derive.language.calculus import Derivative, Limit
 from derive.language.definitions import At, Call, Defined, Function
 from derive.language.errors import Unsupported
 from derive.language.indexed import Index, IndexedProduct, IndexedSum
-from derive.language.node import Node
+from derive.language.node import Node, per_node
 from derive.language.terms import Symbol, Term
 
 Variable = Symbol | Index
 N = TypeVar("N", bound=Node)
 V = TypeVar("V", Symbol, Index)
-R = TypeVar("R")
-
-
-def per_node(compute: Callable[[Any], R]) -> Callable[[Node], R]:
-    """Remember the result on the node itself, so that it lives as long as the node and no longer."""
-    key = f"_{compute.__qualname__}"
-
-    @wraps(compute)
-    def remembered(node: Node) -> R:
-        known = node.__dict__
-        if key not in known:
-            known[key] = compute(node)
-        result: R = known[key]
-        return result
-
-    return remembered
 
 
 @per_node

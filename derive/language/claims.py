@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from derive.language.binding import N, free_symbols, replace
+from derive.language.binding import N, free_symbols, instantiate, replace
 from derive.language.definitions import Call, Defined, Function
-from derive.language.moments import Covariance
-from derive.language.node import Node
+from derive.language.moments import Covariance, Moment
+from derive.language.node import Node, per_node
 from derive.language.provisos import moments_in, provisos
 from derive.language.statements import Gaussian, GaussianRows, Independent, Random, Statement
 from derive.language.terms import Dimension, Symbol, number
@@ -80,14 +80,18 @@ def random_symbols(given: tuple[Statement, ...]) -> tuple[Symbol, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def _subjects(statement: Statement) -> tuple[Node, ...]:
-    match statement:
+@per_node
+def _subjects(node: Node) -> tuple[Node, ...]:
+    """The terms that a law or a moment is stated of."""
+    match node:
         case Gaussian(of) | GaussianRows(of):
             return (of,)
         case Independent(terms):
             return terms
-    return tuple(
-        subject
-        for moment in moments_in(statement)
-        for subject in ((moment.left, moment.right) if isinstance(moment, Covariance) else (moment.of,))
-    )
+    inside = node.children
+    if isinstance(node, Call) and _subjects(node.function):
+        inside = (*node.arguments, instantiate(node))  # the moment is of the argument, not of the parameter
+    subjects = [subject for part in inside for subject in _subjects(part)]
+    if isinstance(node, Moment):
+        subjects += (node.left, node.right) if isinstance(node, Covariance) else (node.of,)
+    return tuple(dict.fromkeys(subjects))

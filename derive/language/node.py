@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property, reduce
-from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
+from functools import cached_property, reduce, wraps
+from operator import call
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
 from weakref import WeakValueDictionary
 
 import sympy
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from derive.language.terms import Term
 
 MAX_DEPTH = 150
+
+R = TypeVar("R")
 
 _interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 
@@ -38,27 +41,31 @@ class Node(sympy.Basic):  # type: ignore[misc]
         cls._coercions += tuple(map(_coercion, own.values()))
 
     def __new__(cls, *values: Any, **named: Any) -> Self:
-        missing = cls.__match_args__[len(values) :]
-        try:
-            values += tuple(named.pop(name) if name in named else getattr(cls, name) for name in missing)
-        except AttributeError:
-            named = {"missing": missing}
         if named or len(values) != len(cls.__match_args__):
-            raise TypeError(f"{cls.__name__} takes ({', '.join(cls.__match_args__)})")
-        fields = cls._canonical(*(coerce(v) for coerce, v in zip(cls._coercions, values, strict=True)))
+            values = cls._completed(values, named)
+        fields = cls._canonical(*map(call, cls._coercions, values))
         node: Self | None = _interned.get((cls, fields))
         if node is None:
             node = object.__new__(cls)
             children = tuple(_nodes_in(fields))
-            depth = 1 + max((child.depth for child in children), default=0)
+            depth = 1 + max([child.depth for child in children], default=0)
             if depth > MAX_DEPTH:
                 raise TooLarge(f"the expression is nested more than {MAX_DEPTH} deep")
-            node.__dict__.update(zip(cls.__match_args__, fields, strict=True))
-            node.__dict__.update(fields=fields, children=children, depth=depth)
-            node._assumptions = cls.default_assumptions
+            own = zip(cls.__match_args__, fields, strict=True)
+            vars(node).update(own, fields=fields, children=children, depth=depth)
+            object.__setattr__(node, "_assumptions", cls.default_assumptions)
             node._check()
             _interned[cls, fields] = node
         return node
+
+    @classmethod
+    def _completed(cls, values: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
+        """A value for every field: by position, by name, or else the default."""
+        rest = [name for name in cls.__match_args__[len(values) :] if name in named or hasattr(cls, name)]
+        values += tuple(named.pop(name) if name in named else getattr(cls, name) for name in rest)
+        if named or len(values) != len(cls.__match_args__):
+            raise TypeError(f"{cls.__name__} takes ({', '.join(cls.__match_args__)})")
+        return values
 
     @classmethod
     def _canonical(cls, *fields: Any) -> tuple[Any, ...]:
@@ -78,13 +85,9 @@ class Node(sympy.Basic):  # type: ignore[misc]
 
     def map(self, change: Callable[[Any], Any]) -> Self:
         """The same kind of node, with `change` applied to each child."""
-
-        def apply(field: Any) -> Any:
-            if isinstance(field, Node):
-                return change(field)
-            return tuple(apply(item) for item in field) if isinstance(field, tuple) else field
-
-        fields = apply(self.fields)
+        if not self.children:
+            return self
+        fields = _changed(self.fields, change)
         return self if fields == self.fields else type(self)(*fields)
 
     @cached_property
@@ -146,6 +149,27 @@ class Node(sympy.Basic):  # type: ignore[misc]
 
     def _repr_latex_(self) -> str:
         return f"$\\displaystyle {self._latex(None)}$"
+
+
+def per_node(compute: Callable[[Any], R]) -> Callable[[Node], R]:
+    """Remember the result on the node itself, so that it lives as long as the node and no longer."""
+    key = f"{compute.__module__}.{compute.__qualname__}"
+
+    @wraps(compute)
+    def remembered(node: Node) -> R:
+        known = node.__dict__
+        if key not in known:
+            known[key] = compute(node)
+        result: R = known[key]
+        return result
+
+    return remembered
+
+
+def _changed(fields: tuple[Any, ...], change: Callable[[Node], Node]) -> tuple[Any, ...]:
+    return tuple(
+        [change(f) if isinstance(f, Node) else _changed(f, change) if type(f) is tuple else f for f in fields]
+    )
 
 
 def _nodes_in(fields: Sequence[Any]) -> Iterator[Node]:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 
-from derive.language.binding import free_indices, free_symbols, fresh, instantiate, per_node, substitute
+from derive.language.binding import free_indices, free_symbols, fresh, instantiate, substitute
 from derive.language.calculus import Derivative
 from derive.language.definitions import At, Call
 from derive.language.indexed import Column, Entry, Index, IndexedProduct, IndexedSum
 from derive.language.moments import Moment
-from derive.language.node import Node
+from derive.language.node import Node, per_node
 from derive.language.operators import Inner, Log, Norm, WeightedNorm
 from derive.language.shapes import Size
 from derive.language.statements import Property, Statement, relation
@@ -51,8 +52,7 @@ def _inherited(node: Node) -> Iterator[Statement]:
             yield from provisos(value)
             yield from (_where(proviso, variable, value) for proviso in provisos(body))
         case IndexedSum(body, index) | IndexedProduct(body, index):
-            for proviso in provisos(body):
-                yield substitute(proviso, {index: _every(index, proviso)})
+            yield from (_at_every(index, proviso) for proviso in provisos(body))
         case Power(Norm() | WeightedNorm() as norm, _) if _is_even(node):
             for part in norm.children:
                 yield from provisos(part)
@@ -75,10 +75,12 @@ def moments_in(*nodes: Node) -> list[Moment]:
     return [part for node in nodes for part in node.parts if isinstance(part, Moment)]
 
 
-def _every(index: Index, proviso: Statement) -> Index:
+def _at_every(index: Index, proviso: Statement) -> Statement:
     """A bound index must not be mistaken for a free one of the same name elsewhere in the step."""
     renamed = Index(f"{{{index.name}}}", index.size)
-    return fresh(renamed, proviso) if renamed in free_indices(proviso) else renamed
+    if renamed in free_indices(proviso):
+        renamed = fresh(renamed, proviso)
+    return substitute(proviso, {index: renamed})
 
 
 def _own(node: Node) -> Iterator[Statement]:
@@ -107,6 +109,7 @@ def _own(node: Node) -> Iterator[Statement]:
 
 
 def _existing(*sizes: Size) -> Iterator[Statement]:
+    """A size such as n − d must be at least 1."""
     return (relation(size_term(size), "≥", 1) for size in sizes if not size.is_positive)
 
 
@@ -123,16 +126,26 @@ def _power(power: Power) -> Iterator[Statement]:
         yield from _invertible(base)
 
 
-def _smooth(node: Node, variable: Symbol) -> Iterator[Statement]:
-    """Roots and norms have no derivative at zero."""
-    if variable not in free_symbols(node):
-        return
+@lru_cache(maxsize=1 << 12)
+def _smooth(node: Node, variable: Symbol) -> tuple[Statement, ...]:
+    """What else it takes for the node to have a derivative: roots and norms have none at zero."""
+    return tuple(dict.fromkeys(_away_from_kinks(node, variable))) if variable in free_symbols(node) else ()
+
+
+def _away_from_kinks(node: Node, variable: Symbol) -> Iterator[Statement]:
     children = node.children
     match node:
         case Call():
             children = (instantiate(node),)
         case At(body, inner, value):
-            children = (substitute(body, {inner: value}),)
+            # By the chain rule, the variable acts on the body both directly and through the value.
+            direct = _smooth(body, variable) if variable is not inner else ()
+            through = _smooth(body, inner) if variable in free_symbols(value) else ()
+            yield from (_where(proviso, inner, value) for proviso in (*direct, *through))
+            children = (value,)
+        case IndexedSum(body, index) | IndexedProduct(body, index):
+            yield from (_at_every(index, proviso) for proviso in _smooth(body, variable))
+            children = ()
         case Power(Norm() | WeightedNorm() as norm, _) if _is_even(node):
             children = norm.children
         case Norm() | WeightedNorm():
@@ -141,8 +154,6 @@ def _smooth(node: Node, variable: Symbol) -> Iterator[Statement]:
             yield from _invertible(of)
         case Power(base, exponent) if not is_whole(exponent):
             yield from _invertible(base)
-        case IndexedSum(body, index) | IndexedProduct(body, index):
-            children = (substitute(body, {index: _every(index, relation(body, "=", body))}),)
     for child in children:
         yield from _smooth(child, variable)
 
@@ -167,6 +178,7 @@ def _positive(term: Term) -> Iterator[Statement]:
         yield relation(term, ">", 0)
 
 
+@per_node
 def _is_plainly_positive(term: Node) -> bool:
     """Positive by its form alone, like 2n, so that no reader would think of it as a condition."""
     if isinstance(term, Sum | Product | Quotient | Root):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -16,13 +15,14 @@ class Size(tuple[tuple[_Monomial, int], ...]):
 
     @staticmethod
     def of(value: int | str) -> Size:
-        return Size._collect([((value,), 1) if isinstance(value, str) else ((), value)])
+        """A number, or the dimension of this name."""
+        return Size([((value,), 1)] if isinstance(value, str) else [((), value)] if value else [])
 
     @staticmethod
     def _collect(parts: Iterable[tuple[_Monomial, int]]) -> Size:
-        totals: Counter[_Monomial] = Counter()
+        totals: dict[_Monomial, int] = {}
         for names, multiple in parts:
-            totals[names] += multiple
+            totals[names] = totals.get(names, 0) + multiple
         kept = (part for part in totals.items() if part[1])
         return Size(sorted(kept, key=lambda part: (part[1] < 0, -len(part[0]), part[0])))
 
@@ -55,11 +55,10 @@ class Size(tuple[tuple[_Monomial, int], ...]):
         return total
 
     def __str__(self) -> str:
-        parts = (
-            ("" if names and abs(multiple) == 1 else str(abs(multiple))) + "·".join(names)
-            for names, multiple in self
-        )
-        signed = "".join(f" {'-' if k < 0 else '+'} {part}" for (_, k), part in zip(self, parts, strict=True))
+        signed = ""
+        for names, multiple in self:
+            digits = "" if names and abs(multiple) == 1 else abs(multiple)
+            signed += f" {'-' if multiple < 0 else '+'} {digits}{'·'.join(names)}"
         return signed.removeprefix(" + ").strip() or "0"
 
     __repr__ = __str__

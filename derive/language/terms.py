@@ -5,13 +5,13 @@ from __future__ import annotations
 import numbers
 from decimal import Decimal
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 import sympy
 
 from derive.language.errors import LanguageError, ShapeError, TooLarge, Unsupported
-from derive.language.node import Node, as_term
+from derive.language.node import Node, as_term, per_node
 from derive.language.shapes import ONE, SCALAR, Shape, Size
 
 if TYPE_CHECKING:
@@ -278,8 +278,10 @@ class Transpose(Term):
 
 
 def product_shape(left: Shape, right: Shape) -> Shape:
-    if left.is_scalar or right.is_scalar:
-        return right if left.is_scalar else left
+    if left == SCALAR:
+        return right
+    if right == SCALAR:
+        return left
     if left.cols != right.rows:
         raise ShapeError(f"cannot multiply {left} by {right}")
     return Shape(left.rows, right.cols)
@@ -307,6 +309,7 @@ def identity(size: Size) -> Term:
     return number(1) if size == ONE else Identity(size_term(size))
 
 
+@lru_cache(maxsize=1 << 10)
 def number(value: int | Fraction) -> Number:
     return Number(Fraction(value))
 
@@ -323,6 +326,7 @@ def require_scalar(term: Term, what: str) -> Term:
     return term
 
 
+@per_node
 def constant_value(term: Term) -> Fraction | None:
     """The value of plain arithmetic on numbers, such as the exponent -1/2."""
     if isinstance(term, Number):
@@ -348,6 +352,7 @@ def constant_value(term: Term) -> Fraction | None:
     return None
 
 
+@per_node
 def is_whole(term: Term) -> bool:
     """Whether the term is an integer by its form: a polynomial in dimensions, with whole coefficients."""
     if (value := constant_value(term)) is not None:
@@ -357,6 +362,7 @@ def is_whole(term: Term) -> bool:
     return isinstance(term, Dimension)
 
 
+@per_node
 def as_size(term: Term) -> Size:
     """A whole term as a polynomial in dimensions."""
     match term:
@@ -375,7 +381,9 @@ def as_size(term: Term) -> Size:
     raise LanguageError(f"a size is built from dimensions and whole numbers, unlike {term}")
 
 
+@per_node
 def size_of(term: Term) -> Size:
+    """As `as_size`, for a term that is meant as the size of a matrix."""
     size = as_size(term)
     if all(multiple < 0 for _, multiple in size):
         raise ShapeError(f"a size must be positive, unlike {size}")
@@ -384,7 +392,10 @@ def size_of(term: Term) -> Size:
     return size
 
 
+@lru_cache(maxsize=1 << 10)
 def size_term(size: Size) -> Term:
+    """The one way in which a size is written as a term."""
+
     def monomial(names: tuple[str, ...], multiple: int) -> Term:
         factors: list[Term] = [] if names and abs(multiple) == 1 else [number(abs(multiple))]
         factors += map(Dimension, names)

@@ -11,11 +11,11 @@ from collections.abc import Collection, Sequence
 from fractions import Fraction
 from typing import cast
 
-from derive.language.binding import N, free_symbols, fresh, per_node, substitute
+from derive.language.binding import N, free_symbols, fresh, substitute
 from derive.language.calculus import Gradient, Hessian, Jacobian
 from derive.language.definitions import At, Call, Defined
 from derive.language.moments import Covariance, Expectation, Moment, Variance
-from derive.language.node import Node
+from derive.language.node import Node, per_node
 from derive.language.operators import Inner, Norm, WeightedNorm
 from derive.language.terms import (
     Inverse,
@@ -53,6 +53,7 @@ def _has_moment(node: Node) -> bool:
 
 @per_node
 def _meanings(node: Node) -> dict[tuple[Symbol, ...], Node]:
+    """What the node has unfolded to so far, by what was random."""
     return {}
 
 
@@ -105,6 +106,8 @@ def _power(base: Term, exponent: Fraction, random: tuple[Symbol, ...]) -> Term:
 def applied(call: Call, random: tuple[Symbol, ...]) -> Term:
     """A random argument stays outside any expectation that has random symbols of its own to average."""
     function = call.function
+    # Only the call's own symbols count, so that it means the same whatever stands beside it.
+    random = tuple(symbol for symbol in free_symbols(call) if symbol in random)
     own = [symbol for symbol in random if symbol not in function.parameters]
     averages = any(isinstance(part, Moment) and _meets(part, own) for part in function.body.parts)
     values: dict[Symbol, Term] = {}

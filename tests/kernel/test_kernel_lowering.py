@@ -180,6 +180,8 @@ A, t, x, w, i = D.matrix("A", n, n), D.scalar("t"), D.vector("x", n), D.scalar("
         grad(E(w**2), w),
         grad(E(w, w**2 + t * w), t),
         grad(E((w - t) / abs(w - t)), t),
+        grad(E((w - t) * ((w - t) ** 2) ** -0.25 * ((w - t) ** 2) ** -0.25), t),
+        grad(E(D.at(t / abs(t), t, w - t)), t),
         D.hessian(E(abs(w - t)), t),
         D.at(E(abs(w - t)), t, w),
         D.limit(m, m),

@@ -433,6 +433,18 @@ def test_a_rule_refuses_what_it_does_not_apply_to(refusal):
         RULES[name](*lowered(tuple(arguments), _CONTEXT))
 
 
+@pytest.mark.parametrize("place", ["mean", "rows", "cols"])
+def test_a_normal_moment_does_not_sum_over_an_index_of_its_law(place):
+    entry = x[L.Index("#0", n)]  # named like the rule's own index
+    given, moment, value = {
+        "mean": (D.gaussian(w, entry * x, A), w, entry * x),
+        "rows": (D.gaussian(w, 0, entry * A), w * w.T, entry * A.T),
+        "cols": (D.gaussian_rows(X, 0, entry * Σ), X * X.T, entry * tr(Σ) * eye(n)),
+    }[place]
+    fact = RULES["isserlis"](*lowered((Law(given), moment), _CONTEXT))
+    assert fact == lowered(eq(E(moment), value), _CONTEXT)
+
+
 def weakened(arguments):
     """With one fact in turn replaced by one that says less of the same value, where the rule needs more."""
     for place, argument in enumerate(arguments):

@@ -69,6 +69,11 @@ def test_a_definition_that_changes_loses_its_name():
         (dv.function("f", a, 1 / a)(b - 1), ["b − 1 ≠ 0"]),
         (dv.gradient(norm(x), x), ["‖x‖ ≠ 0"]),
         (dv.gradient(norm(x) ** 2, x), []),
+        (dv.gradient(dv.sum_over(i, abs(x[i] - a)), a), ["|xᵢ − a| ≠ 0"]),
+        (dv.gradient(dv.at(abs(a) + abs(b), a, b - 1), b), ["|b| ≠ 0", "|b − 1| ≠ 0"]),
+        (dv.gradient(dv.at(abs(a) * b, a, 2), b), []),
+        (dv.gradient(dv.at(abs(a), a, a - 1), a), ["|a − 1| ≠ 0"]),
+        (dv.gradient(dv.function("g", a, dv.gradient(a**3, a))(abs(b)), b), ["|b| ≠ 0"]),
         (x[3], ["n ≥ 3"]),
     ],
     ids=str,
@@ -112,6 +117,56 @@ def test_the_training_error_is_on_the_same_noise():
 
 def test_a_function_with_no_randomness_of_its_own_averages_its_argument():
     assert L.unfold(dv.function("m", x, E(x))(z), (z,)) is E(z)
+
+
+def test_a_call_means_the_same_whatever_stands_beside_it():
+    call, random = dv.function("g", a, E((a - b) ** 2))(x[1]), (a, b, x)
+    assert L.unfold(call + a, random) is L.unfold(call, random) + a
+
+
+def test_a_moment_stated_through_a_function_makes_its_argument_random():
+    assert Claim(equal(b, 0), (equal(dv.function("m", a, E(a))(b), 0),)).random == (b,)
+    assert Claim(equal(b, 0), (equal(dv.function("m", a, 2 * a)(b), 0),)).random == ()
+
+
+def test_a_term_that_shares_its_parts_is_walked_once():
+    term, count = sqrt(a), n
+    for _ in range(60):
+        term, count = L.Sum((term, term)), L.Sum((count, count))
+    assert list(map(str, L.provisos(dv.gradient(term, a) / count))) == ["a ≥ 0", "a ≠ 0"]
+    assert L.is_whole(count)
+
+
+GAP = b - a  # b is random, and a is the variable
+
+
+@pytest.mark.parametrize(
+    ("body", "jumps"),
+    [
+        (E(GAP / abs(GAP)), True),
+        (E(GAP / sqrt(GAP**2)), True),
+        (E(GAP / ((GAP**2) ** 0.25) ** 2), True),
+        (E(GAP * ((GAP**2) ** -0.25) ** 2), True),
+        (E(GAP * (GAP**2) ** x[1]), True),
+        (E(GAP * dv.exp(-dv.log(GAP**2) / 2)), True),
+        (E(1 / (1 + dv.exp(1 / GAP))), True),
+        (E(dv.at(x[1] / abs(x[1]), x, GAP * z)), True),
+        (dv.gradient(E(abs(GAP)), a), True),
+        (E(abs(GAP)), False),
+        (E((GAP**2) ** 0.75), False),
+        (E(b**a), False),
+        (dv.log(E(abs(GAP))), False),
+        (E(a * b / abs(b)), False),
+        (E(b * a / abs(a)), False),
+        (E(dv.log(1 + dv.exp(a * b))), False),
+        (E(dv.exp(-(GAP**2) / a**2)), False),
+        (E(dv.at(x[1] / abs(x[1]), x, a * z) * b), False),
+        (GAP / abs(GAP), False),
+    ],
+    ids=str,
+)
+def test_a_jump_that_moves_through_the_random_values_is_seen(body, jumps):
+    assert L.may_jump(L.unfold(dv.gradient(body, a), (b,)), (b,)) == jumps
 
 
 def test_what_is_random():

@@ -13,7 +13,7 @@ from typing import TypeAlias
 
 from derive import language as L
 from derive.language import Term
-from derive.language.binding import per_node
+from derive.language.node import per_node
 from derive.language.terms import product_shape
 
 Word: TypeAlias = tuple[Term, ...]

@@ -11,7 +11,7 @@ from math import prod
 from typing import NamedTuple, TypeAlias
 
 from derive import language as L
-from derive.language.binding import per_node
+from derive.language.node import per_node
 from verify.numeric.dependence import Curvature, Inputs, Sizes
 
 # How many points the law of the symbols needs for a term: to average it, or (None) to visit every outcome.

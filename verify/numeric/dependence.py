@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from math import inf
 
 from derive import language as L
-from derive.language.binding import per_node
+from derive.language.node import per_node
 
 Sizes = Mapping[str, int]
 _MAX_REMEMBERED = 50_000

@@ -9,7 +9,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from derive import language as L
-from derive.language.binding import per_node
+from derive.language.node import per_node
 from verify.numeric.choices import Kind, Style
 from verify.numeric.cost import word_length
 from verify.numeric.truth import as_relation

@@ -9,7 +9,7 @@ from itertools import product
 from typing import Any
 
 from derive import language as L
-from derive.language.binding import per_node
+from derive.language.node import per_node
 from verify.numeric.arithmetic import Arithmetic, Value
 from verify.numeric.dependence import Curvature, Inputs, Sizes
 from verify.numeric.duals import Duals

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import islice
 
 from derive import language as L
-from derive.language.binding import per_node
+from derive.language.node import per_node
 from verify.numeric.choices import Choices
 from verify.numeric.cost import Cost
 from verify.numeric.dependence import Sizes, inputs_under

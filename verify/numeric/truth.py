@@ -7,7 +7,7 @@ from itertools import accumulate
 from math import prod
 
 from derive import language as L
-from derive.language.binding import per_node
+from derive.language.node import per_node
 from verify.numeric.errors import Divergent, Undefined
 from verify.numeric.exact import EXACT, Truth, eye, is_positive, matrix, rational, require_exact, vanishes
 from verify.numeric.expectations import distribution, outcomes

@@ -5,6 +5,7 @@ from __future__ import annotations
 from derive.kernel.facts import Fact, equation, require
 from derive.kernel.functions import determinant, exp, log, pi, power_below, root
 from derive.kernel.polynomials import Letter, Polynomial, constant, counted, trace
+from derive.kernel.selectors import is_free_index
 from derive.kernel.sums import multiplied, summed
 from derive.language import Size
 
@@ -61,7 +62,7 @@ def power_as_exp(base: Fact, size: Size) -> Fact:
 
 def product_as_exp(factor: Fact, index: Letter) -> Fact:
     """From each aᵢ > 0: Π aᵢ = exp Σ log aᵢ."""
-    require(index.kind == "index" and index.base is index, "a product runs over a free index")
+    require(is_free_index(index), "a product runs over a free index")
     return equation(multiplied(factor.positive, index), exp(summed(log(factor.value), [index])))
 
 

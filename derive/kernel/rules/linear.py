@@ -35,14 +35,14 @@ def traced(fact: Fact) -> Fact:
 
 def instance(fact: Fact, index: Letter, position: Letter) -> Fact:
     """What holds for every index holds at a position."""
-    require(index.kind == "index" and index.base is index, "only a free index has instances")
+    require(selectors.is_free_index(index), "only a free index has instances")
     require(selectors.is_unit(position), "an index stands for a unit vector")
     return Fact(fact.sign, substituted(fact.value, {index: single(position)}))
 
 
 def summed(fact: Fact, *indices: Letter) -> Fact:
     """A sum over free indices keeps the sign."""
-    require(all(i.kind == "index" and i.base is i for i in indices), "a sum runs over free indices")
+    require(all(map(selectors.is_free_index, indices)), "a sum runs over free indices")
     require(len(set(indices)) == len(indices), "a sum runs over each index once")
     return Fact(fact.sign, sums.summed(fact.value, indices))
 

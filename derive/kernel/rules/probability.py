@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 
 from derive.kernel.expectations import Given, expectation, is_affine
@@ -21,7 +21,7 @@ from derive.kernel.polynomials import (
     total,
     trace,
 )
-from derive.kernel.selectors import fresh_units
+from derive.kernel.selectors import fresh_units, is_free_index
 from derive.kernel.sums import summed
 from derive.language import SCALAR, TooLarge
 
@@ -41,7 +41,7 @@ def expected_trace(matrix: Polynomial, given: Given) -> Fact:
 
 def expected_sum(value: Polynomial, given: Given, index: Letter) -> Fact:
     """E Σᵢ aᵢ = Σᵢ E aᵢ."""
-    require(index.kind == "index" and index.base is index, "a sum runs over a free index")
+    require(is_free_index(index), "a sum runs over a free index")
     require(all(index not in part.leaves() for part in given), "the condition depends on the index")
     return equation(expectation(summed(value, [index]), given), summed(expectation(value, given), [index]))
 
@@ -74,18 +74,14 @@ def uncorrelated_normals(
     """E[uvᵀ | g] = E uvᵀ, for u and v that are jointly normal with g and uncorrelated with it."""
     parts = (known, left[0], right[0])
     symbols = frozenset().union(*(part.random() for part in parts))
-    are_normal = symbols <= {law.symbol for law in laws if isinstance(law, Normal)}
-    together = [law.symbols for law in laws if isinstance(law, IndependentSymbols)]
-    require(
-        are_normal and (len(symbols) < 2 or any(symbols <= group for group in together)), "not jointly normal"
-    )
-    require(
-        all(part.shape.is_column and is_affine(part) for part in parts), "not linear in the random symbols"
-    )
+    normal = {law.symbol for law in laws if isinstance(law, Normal)}
+    groups = [law.symbols for law in laws if isinstance(law, IndependentSymbols)]
+    are_independent = len(symbols) < 2 or any(symbols <= group for group in groups)
+    require(symbols <= normal and are_independent, "not jointly normal")
+    require(all(p.shape.is_column and is_affine(p) for p in parts), "not linear in the random symbols")
     for part, fact in (left, right):
-        require(
-            fact.zero == expectation((part - expectation(part)) * known.T), "not shown to be uncorrelated"
-        )
+        covariance = expectation((part - expectation(part)) * known.T)
+        require(fact.zero == covariance, "not shown to be uncorrelated")
     return equation(expectation(left[0] * right[0].T, [known]), expectation(left[0] * right[0].T))
 
 
@@ -95,7 +91,8 @@ def isserlis(law: Normal, term: Polynomial) -> Fact:
     def block(size: int, direction: Polynomial) -> list[Polynomial]:
         return [direction, law.rows * direction * law.cols] if size == 2 else [law.mean]
 
-    return _by_cumulants(law.symbol, term, block, range(1 if law.mean else 2, 3), MAX_ORDER)
+    taken = law.mean.leaves() | law.rows.leaves() | law.cols.leaves()
+    return _by_cumulants(law.symbol, term, block, range(1 if law.mean else 2, 3), MAX_ORDER, taken)
 
 
 def normal_exponential(law: Normal, value: Polynomial) -> Fact:
@@ -123,8 +120,13 @@ def _by_cumulants(
     block: Callable[[int, Polynomial], list[Polynomial]],
     sizes: range,
     most: int,
+    taken: Iterable[Letter] = (),
 ) -> Fact:
-    """`block` gives what a group of factors becomes, to be summed over the entries as `direction`."""
+    """The moment of a monomial, as a sum over the ways to split its random factors into groups of `sizes`.
+
+    `block(size, eᵢeⱼᵀ)` gives what stands in for each factor of a group, to be summed over i and j.
+    `taken` are the letters that it brings in, whose indices must stay free.
+    """
     factors = [part for part in surface(term) if part.random]
     require(len(term.terms) == 1 and all(part is symbol for part in factors), "not a monomial in the symbol")
     if len(factors) > most:
@@ -134,7 +136,7 @@ def _by_cumulants(
         values: dict[int, Polynomial] = {}
         indices: list[Letter] = []
         for group in groups:
-            (row, col), new = fresh_units(symbol.shape, [*term.leaves(), *indices])
+            (row, col), new = fresh_units(symbol.shape, [*term.leaves(), *taken, *indices])
             parts = block(len(group), row * col.T)
             indices += [i for i in new if i in parts[0].leaves()]
             values.update(zip(group, parts, strict=True))
@@ -148,6 +150,7 @@ def _by_cumulants(
 
 
 def _groupings(count: int, largest: int) -> Iterator[list[list[int]]]:
+    """The partitions of range(count) into groups of at most `largest`."""
     if not count:
         yield []
         return
