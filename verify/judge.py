@@ -92,8 +92,10 @@ def _weigh(claim: Claim, evidence: Evidence, settings: Settings) -> Judgement:
     if evidence.outcome != "held":
         return judgement
     proof = certify(claim)
-    provisos = {proviso: discharge(Claim(proviso, claim.given), settings) for proviso in claim.provisos}
-    provided = tuple(proviso for proviso, shown in provisos.items() if not shown.is_proved)
+    provisos = {
+        p: discharge(Claim(p, claim.given), settings) for p in claim.provisos if p not in evidence.unmet
+    }
+    provided = tuple(p for p in claim.provisos if p not in provisos or not provisos[p].is_proved)
     if not proof.is_proved and evidence.thin:
         return replace(judgement, message=f"{proof.failure}, and {evidence.message}")
     if not proof.is_proved:

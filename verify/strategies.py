@@ -20,7 +20,6 @@ from verify.numeric.counterexamples import describe
 from verify.numeric.errors import NoAnswer
 from verify.numeric.exact import is_exact, precisely
 from verify.numeric.examples import MAX_EXAMPLE_WORK, Topic, world
-from verify.numeric.expectations import at_outcome
 from verify.numeric.floats import FLOATS
 from verify.numeric.scope import Scope
 from verify.numeric.sizes import repaired
@@ -58,7 +57,7 @@ class Example:
                 raise KeyError(f"{leaf} has no value here: name it in examples(...)")
         try:
             with precisely():
-                return self._outcome(L.unfold(term, topic.random))
+                return self._outcome[L.unfold(term, topic.random)]
         except NoAnswer as error:
             raise ValueError(f"{term} has no value in this example: {error}") from None
 
@@ -118,4 +117,5 @@ def _examples(draw: st.DrawFn, topic: Topic, max_size: int) -> Example:
         except NoAnswer:
             reject()
     laws = scope.space.laws_of(topic.random)
-    return Example(topic, at_outcome(scope, [choices.pick(law.support) for law in laws]))
+    outcome = {symbol: value for law in laws for symbol, value in choices.pick(law.support).items()}
+    return Example(topic, scope.bind(outcome))

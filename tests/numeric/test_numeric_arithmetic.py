@@ -9,11 +9,12 @@ import derive as D
 from derive.language import unfold
 from verify.numeric import evaluate, noise
 from verify.numeric.choices import Seeded, Style
+from verify.numeric.cubature import cubature_size
 from verify.numeric.dependence import inputs_under
 from verify.numeric.exact import EXACT, Truth, eye, is_positive, matrix, precisely, rational, scalar, vanishes
 from verify.numeric.families import families
 from verify.numeric.floats import FLOATS
-from verify.numeric.laws import Law, Part, cubature_size
+from verify.numeric.laws import Law, Part
 from verify.numeric.scope import Scope, Space
 
 n, d = D.dimensions("n d")
@@ -60,7 +61,7 @@ eigenvalues, eigenvectors = np.linalg.eigh(s)
 def test_each_operator_has_its_textbook_value(term, expected):
     values = {symbol: matrix(array.tolist()) for symbol, array in VALUES.items()}
     with precisely():
-        exact = Scope(Space({"n": 3, "d": 2}, inputs_under(())), EXACT, values)(unfold(term, ()))
+        exact = Scope(Space({"n": 3, "d": 2}, inputs_under(())), EXACT, values)[unfold(term, ())]
     np.testing.assert_allclose(FLOATS.constant(exact), np.atleast_2d(expected), atol=1e-12)
     np.testing.assert_allclose(np.ravel(evaluate(term, VALUES)), np.ravel(expected), atol=1e-12)
 
@@ -90,7 +91,7 @@ def test_the_normal_rule_is_exact_to_its_degree_and_no_further(order):
 
     def is_exact_for(k):
         moment = variance**k * math.prod(range(1, 2 * k, 2))
-        return sum(weight * at[t][0, 0] ** (2 * k) for weight, at in rule) == moment
+        return sum(weight[0, 0] * at[t][0, 0] ** (2 * k) for weight, at in rule) == moment
 
     assert all(map(is_exact_for, range(order + 1)))
     assert not is_exact_for(order + 1)
@@ -98,7 +99,7 @@ def test_the_normal_rule_is_exact_to_its_degree_and_no_further(order):
 
 def test_the_normal_rule_gives_the_mixed_moments_of_isserlis():
     rule = Law({v: (3, 1)}, [Part(rational(1), matrix(3, 1), matrix(s.tolist()))]).rule(4)
-    moment = sum(weight * at[v][0, 0] * at[v][1, 0] ** 2 * at[v][2, 0] for weight, at in rule)
+    moment = sum(weight[0, 0] * at[v][0, 0] * at[v][1, 0] ** 2 * at[v][2, 0] for weight, at in rule)
     assert moment == int(2 * s[0, 1] * s[1, 2] + s[0, 2] * s[1, 1])
     assert len(rule) <= cubature_size(3, 2)
 

@@ -34,7 +34,7 @@ def evaluate(term: L.Term, values: Mapping[Any, ArrayLike]) -> Array:
     space, arrays, positions = _bind(term, values, ())
     scope = Scope(space, FLOATS, arrays)
     scope.positions = positions
-    return natural(_defined(lambda: scope(L.unfold(term, ()))), term)
+    return natural(_defined(lambda: scope[L.unfold(term, ())]), term)
 
 
 def as_function(term: L.Term) -> Callable[..., Array]:
@@ -65,7 +65,7 @@ def monte_carlo(
 
     def estimate(scope: Scope) -> Array:
         scope.positions = positions
-        return natural(_defined(lambda: scope(unfolded)), term)
+        return natural(_defined(lambda: scope[unfolded]), term)
 
     estimates = np.array([estimate(scope) for scope in batches(space, arrays, sampler)])
     return Estimate(estimates.mean(axis=0), standard_error(estimates))

@@ -17,7 +17,7 @@ class Style(NamedTuple):
 
     kind: Kind = "generic"
     width: int = 3
-    scale: Fraction = Fraction(1)
+    scale: Fraction | int = 1
     theme: int | None = None  # picks a family that special values tend to share
 
 
@@ -55,25 +55,34 @@ class Choices(ABC):
         return [-(k + 1) // 2 if k % 2 else k // 2 + 1 for k in drawn]
 
 
-class Seeded(Choices):
-    """Repeatable choices. They are recorded, so that they can be made smaller and replayed."""
+class Recorded(Choices):
+    """The choices are recorded, so that they can be made smaller and replayed."""
 
+    record: list[list[int]]
+
+    def one_in(self, count: int) -> bool:
+        if not (is_hit := super().one_in(count)):
+            self.record[-1] = [0]  # all misses are alike, so none is worth making smaller
+        return is_hit
+
+
+class Seeded(Recorded):
     def __init__(self, seed: str, style: Style = Style()) -> None:  # noqa: B008
-        self.style, self._random = style, Random(seed).random
-        self.record: list[list[int]] = []
+        self.style, self.record, self._seed = style, [], seed
 
     def several(self, count: int, bound: int) -> list[int]:
+        if not self.record:  # seeding costs more than most examples, and some choose nothing
+            self._random = Random(self._seed).random
         random = self._random
         self.record.append(drawn := [int(random() * bound) for _ in range(count)])
         return drawn
 
 
-class Replayed(Choices):
+class Replayed(Recorded):
     """Follows a record as far as it fits, and chooses 0 beyond."""
 
     def __init__(self, record: Sequence[Sequence[int]], style: Style) -> None:
-        self.style, self._rest = style, iter(record)
-        self.record: list[list[int]] = []
+        self.style, self.record, self._rest = style, [], iter(record)
 
     def several(self, count: int, bound: int) -> list[int]:
         drawn = [min(k, bound - 1) for k in next(self._rest, ())][:count]

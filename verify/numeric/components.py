@@ -13,11 +13,12 @@ from verify.numeric.arithmetic import Matrix
 from verify.numeric.choices import Choices
 from verify.numeric.cost import Cost
 from verify.numeric.coupling import MAX_PARENT_ENTRIES, MAX_PARENT_PARTS
+from verify.numeric.cubature import cubature_size
 from verify.numeric.dependence import Sizes, Uniform, inputs_under
 from verify.numeric.equations import coordinates
 from verify.numeric.errors import Stuck
 from verify.numeric.exact import EXACT, Truth
-from verify.numeric.laws import Law, cubature_size
+from verify.numeric.laws import Law
 from verify.numeric.randomness import Recipe
 from verify.numeric.roles import Roles
 from verify.numeric.scope import Scope, Space
@@ -29,7 +30,7 @@ T = TypeVar("T")
 
 class Solution(NamedTuple):
     values: Mapping[L.Symbol, Matrix]
-    laws: Mapping[L.Symbol, Law]
+    laws: dict[L.Symbol, Law]
 
 
 class Component:
@@ -46,15 +47,21 @@ class Component:
 
     def build(self, sizes: Sizes, choices: Choices) -> Solution:
         """Raises NoAnswer unless the result meets every statement."""
+        solution = self.propose(sizes, choices)
+        if self.random:
+            space = Space(sizes, inputs_under(self.random), solution.laws)
+            if all_hold(Scope(space, EXACT, solution.values), self.unfolded) < Truth.NEARLY_TRUE:
+                raise Stuck
+        return solution
+
+    def propose(self, sizes: Sizes, choices: Choices) -> Solution:
+        """The same, with the laws not yet checked against the statements."""
         space = Space(sizes, inputs_under(self.random))
         if not self.random:
             return Solution(self._solver.solve(space, {}, choices), {})
         drawn = [symbol for symbol in self.roles.either if choices.one_in(2)]
         found = self._recipe(tuple(s for s in self.roles.shaped if s not in drawn)).build(space, choices)
-        values = {symbol: found[symbol] for symbol in self.symbols if symbol not in self.random}
-        if all_hold(Scope(space, EXACT, values), self.unfolded) < Truth.NEARLY_TRUE:
-            raise Stuck
-        return Solution(values, space.laws)
+        return Solution({s: found[s] for s in self.symbols if s not in self.random}, space.laws)
 
     def blind_spot(self, symbols: Sequence[L.Symbol]) -> str:
         """What the statements allow and we cannot build, if we know of any. The symbols are random."""

@@ -38,11 +38,11 @@ def describe(topic: Topic, where: Scope, drawn: Sequence[L.Symbol]) -> dict[str,
     symbols = sorted(names, key=lambda symbol: (symbol.shape.is_scalar, symbol.shape.is_column))
     written = (name for symbol in symbols for name in names_in(symbol))
     values: dict[str, Shown] = {name: sizes[name] for name in (*written, *topic.shown)}
-    values |= {names[symbol]: _shown(where(symbol), symbol) for symbol in symbols if symbol in topic.fixed}
+    values |= {names[symbol]: _shown(where[symbol], symbol) for symbol in symbols if symbol in topic.fixed}
     for law in where.space.laws_of(topic.random):
         values[_AND.join(names[symbol] for symbol in law.shapes)] = _shown_law(law, names)
     if drawn:
-        values["outcome"] = {names[symbol]: _shown(where(symbol), symbol) for symbol in drawn}
+        values["outcome"] = {names[symbol]: _shown(where[symbol], symbol) for symbol in drawn}
     return values
 
 
@@ -76,7 +76,7 @@ def _names(topic: Topic) -> dict[L.Symbol, str]:
 
 def _side(where: Scope, side: L.Term) -> Shown:
     try:
-        return _shown(where(side), side)
+        return _shown(where[side], side)
     except Divergent as error:
         return "∞" if error.is_positive else "-∞"
 

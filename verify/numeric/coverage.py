@@ -27,7 +27,7 @@ def weakness_of(trial: Trial, examples: Sequence[Scope], settings: Settings, *, 
             laws = (example.space.laws[symbol].marginal([symbol]) for example in examples)
             if not any(law.continuous or len(law.parts) > 1 for law in laws):
                 return f"{symbol.name} was constant in every example"
-        elif not any(any(example(symbol).entries()) for example in examples):
+        elif not any(any(example[symbol].entries()) for example in examples):
             return f"{symbol.name} was zero in every example"
     largest = {
         name: max(example.space.sizes[name] for example in examples) for name in names_in(trial.statement)

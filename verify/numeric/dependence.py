@@ -30,6 +30,7 @@ class Inputs(dict[L.Node, frozenset[L.Variable]]):
 
     def __init__(self, random: tuple[L.Symbol, ...]) -> None:
         self.random = random
+        self.random_in = lru_cache(maxsize=4096)(self._random_in)
 
     __hash__ = object.__hash__  # type: ignore[assignment]
     __eq__ = object.__eq__
@@ -51,7 +52,7 @@ class Inputs(dict[L.Node, frozenset[L.Variable]]):
         self[node] = found
         return found
 
-    def random_in(self, *nodes: L.Node) -> tuple[L.Symbol, ...]:
+    def _random_in(self, *nodes: L.Node) -> tuple[L.Symbol, ...]:
         return tuple(symbol for symbol in self.random if any(symbol in self[node] for node in nodes))
 
     def degree(self, term: L.Term, symbols: Iterable[L.Variable], sizes: Sizes) -> float:

@@ -48,7 +48,7 @@ def descend(
 
 def _walk(trial: Trial, topic: Topic, scope: Scope, margin: float, choices: Choices) -> Scope | None:
     sizes, laws = scope.space.sizes, scope.space.laws
-    values = {symbol: scope(symbol) for symbol in topic.fixed}
+    values = {symbol: scope[symbol] for symbol in topic.fixed}
     steps = 0
     while steps < _STEPS_FROM_ONE_START:
         symbol = choices.pick(topic.fixed)
@@ -96,8 +96,8 @@ def _margin(trial: Trial, example: Scope) -> float:
         terms = [
             term for side in (larger, smaller) for term in (side.terms if isinstance(side, L.Sum) else [side])
         ]
-        scale = sum(np.abs(FLOATS.constant(result.where(term))).max() for term in terms)
-        gap = FLOATS.constant(result.where(larger) - result.where(smaller))
+        scale = sum(np.abs(FLOATS.constant(result.where[term])).max() for term in terms)
+        gap = FLOATS.constant(result.where[larger] - result.where[smaller])
         if not 0 < scale < inf:
             return inf
         return float(

@@ -137,5 +137,5 @@ def crossings(
 
 
 def _residual(scope: Scope, vanishing: Sequence[L.Term]) -> list[Rational]:
-    parts = (at(term) for term in vanishing for at in scope.at_each(indices_of(term)))
+    parts = (at[term] for term in vanishing for at in scope.at_each(indices_of(term)))
     return [x for part in parts for x in require_exact(part).entries()]

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+if TYPE_CHECKING:
+    from derive.language import Statement
 
 # An exact number as text ("-3/2"), a dimension, a matrix row by row, or a law as nested lists and objects.
 Shown: TypeAlias = "int | str | list[Shown] | dict[str, Shown]"
@@ -44,7 +47,8 @@ class Evidence:
     residual: float | None = None  # the largest relative one in float64
     counterexample: Counterexample | None = None
     # Pairs of dimensions that the statements let differ, and that were equal wherever the provisos held.
-    tied: tuple[tuple[str, str], ...] = field(default=())
+    tied: tuple[tuple[str, str], ...] = ()
+    unmet: tuple[Statement, ...] = ()  # provisos that failed in some example of the statements
     # It held, but in examples too few, small or degenerate to count without a proof. The message says which.
     thin: bool = False
     sampled: bool = False  # it held only within the error of Monte Carlo

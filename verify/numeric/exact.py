@@ -29,6 +29,7 @@ matrix: Any = flint.fmpq_mat  # matrix(rows, cols[, entries row by row]) or matr
 polynomial: Any = flint.fmpq_poly
 _balls: Any = flint.arb_mat
 _ball: Any = flint.arb
+_ONE = matrix(1, 1, [1])
 
 
 class Truth(IntEnum):
@@ -56,7 +57,7 @@ def precisely() -> Iterator[None]:
 
 
 def scalar(value: Rational | int | Fraction) -> Matrix:
-    return matrix(1, 1, [rational(value.numerator, value.denominator)])
+    return _ONE * (rational(value.numerator, value.denominator) if type(value) is Fraction else value)
 
 
 @lru_cache(maxsize=64)
@@ -89,6 +90,10 @@ def require_exact(a: Value) -> Matrix:
 
 def is_zero(a: Matrix) -> bool:
     return type(a) is matrix and bool(a == matrix(a.nrows(), a.ncols()))
+
+
+def are_equal(a: Value, b: Value) -> Truth:
+    return Truth.of(a == b) if type(a) is type(b) is matrix else vanishes(a - b)
 
 
 def vanishes(a: Value) -> Truth:
@@ -177,7 +182,10 @@ class Exact(Arithmetic):
         return a.transpose()
 
     def trace(self, a: Value) -> Value:
-        return type(a)(1, 1, [sum([a[k, k] for k in range(a.nrows())])])
+        total = a[0, 0]
+        for k in range(1, a.nrows()):
+            total += a[k, k]
+        return type(a)(1, 1, [total])
 
     def entry(self, a: Value, row: int, col: int) -> Value:
         return type(a)(1, 1, [a[row, col]])

@@ -67,6 +67,7 @@ class _Examination:
         self.trial, self.settings = trial, settings
         self.held: list[tuple[Topic, Scope]] = []
         self.obstacles: Counter[tuple[type, str]] = Counter()
+        self.unmet: list[L.Statement] = []
         self.suspicion = ""
         self.work = 0.0
         self._reaches: dict[Topic, int] = {}
@@ -98,6 +99,7 @@ class _Examination:
             len(self.held),
             measured.residual if measured else None,
             tied=tied(self.trial, examples),
+            unmet=tuple(self.unmet),
             thin=bool(weakness),
             largest=measured.sizes if measured else (),
         )
@@ -189,6 +191,7 @@ class _Examination:
         result = self.trial.run(example)
         if result is None:
             self.obstacles[Stuck, ""] += 1
+            self._note_unmet(topic, example)
             return False
         if result.truth >= Truth.NEARLY_TRUE:
             self.held.append((topic, example))
@@ -202,6 +205,11 @@ class _Examination:
             raise _Refuted(self._refutation(where))
         self.suspicion = "it seems to fail in an example whose irrational values cannot be compared exactly"
         return True
+
+    def _note_unmet(self, topic: Topic, example: Scope) -> None:
+        proviso = self.trial.unmet(example)
+        if proviso is not None and proviso not in self.unmet and topic.others_can_hold(example.space.sizes):
+            self.unmet.append(proviso)
 
     @property
     def _needs_sampling(self) -> bool:

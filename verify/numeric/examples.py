@@ -123,7 +123,7 @@ class Topic:
         scope: Scope = exact.branches[FLOATS]
         for symbol in self.fixed:
             if symbol not in scope.values:
-                scope.values[symbol] = FLOATS.constant(exact(symbol))
+                scope.values[symbol] = FLOATS.constant(exact[symbol])
         return scope
 
     def assemble(self, sizes: Sizes, solutions: Iterable[Solution]) -> Scope:

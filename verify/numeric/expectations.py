@@ -6,14 +6,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, reduce
 from itertools import product
 from math import prod
+from operator import or_
 from typing import TYPE_CHECKING
 
 from derive import language as L
 from verify.numeric.arithmetic import Matrix, Value
+from verify.numeric.cubature import cubature_size
 from verify.numeric.dependence import has_condition, inputs_under
 from verify.numeric.errors import Inexact, NeedsSampling, Undefined
-from verify.numeric.exact import EXACT, Rational, diagonal_matrix, matrix, rational, require_exact
-from verify.numeric.laws import Law, Outcome, Part, cubature_size, merged, normal, require_few
+from verify.numeric.exact import EXACT, Rational, diagonal_matrix, eye, matrix, rational, require_exact
+from verify.numeric.laws import Law, Outcome, Part, Rule, merged, normal, require_few
 
 if TYPE_CHECKING:
     from verify.numeric.scope import Scope, Space
@@ -37,14 +39,19 @@ def expectation(scope: Scope, term: L.Expectation) -> Value:
                 raise
             return space.sampler(scope, term, laws)
         require_few(count := prod(map(len, rules)))
-        branches = (
-            (scope.constant(prod(weight for weight, _ in picks)), at_outcome(scope, (at for _, at in picks)))
-            for picks in product(*rules)
-        )
+        rule = reduce(_independent, rules) if rules else [(eye(1), {})]
+        branches = ((arithmetic.constant(weight), _at_outcome(scope, outcome)) for weight, outcome in rule)
         if scope.parent is None and count <= _MAX_KEPT_BRANCHES:
             branches = scope.branches[key] = list(branches)
-    multiply, of = arithmetic.multiply, term.of
-    return reduce(arithmetic.add, (multiply(weight, inner(of)) for weight, inner in branches))
+    total = None
+    for weight, inner in branches:
+        share = arithmetic.multiply(inner[term.of], weight)
+        total = share if total is None else arithmetic.add(total, share)
+    return total
+
+
+def _independent(left: Rule, right: Rule) -> Rule:
+    return [(v * w, first | second) for v, first in left for w, second in right]
 
 
 @lru_cache(maxsize=256)
@@ -64,7 +71,7 @@ def outcomes(scope: Scope, node: L.Node) -> Iterable[Scope]:
     if symbols not in scope.branches:
         supports = [law.marginal(symbols).support for law in scope.space.laws_of(symbols)]
         require_few(prod(map(len, supports)))
-        scope.branches[symbols] = [at_outcome(scope, picks) for picks in product(*supports)]
+        scope.branches[symbols] = [_at_outcome(scope, reduce(or_, picks)) for picks in product(*supports)]
     found: list[Scope] = scope.branches[symbols]
     return found
 
@@ -75,12 +82,15 @@ def distribution(scope: Scope, terms: Sequence[L.Term]) -> list[Part]:
     if not symbols:
         return [Part(rational(1), _stacked(scope, terms))]
     law = Law.joint([law.marginal(symbols) for law in scope.space.laws_of(symbols)])
+    if tuple(terms) == tuple(law.shapes):
+        return merged(law.parts)
     return merged(image for _, image, _ in _images(scope, terms, law))
 
 
-def at_outcome(scope: Scope, picks: Iterable[Outcome]) -> Scope:
-    constant = scope.arithmetic.constant
-    return scope.bind({symbol: constant(value) for outcome in picks for symbol, value in outcome.items()})
+def _at_outcome(scope: Scope, outcome: Outcome) -> Scope:
+    if scope.arithmetic is not EXACT:
+        outcome = {symbol: scope.arithmetic.constant(value) for symbol, value in outcome.items()}
+    return scope.bind(outcome)
 
 
 def _degree(space: Space, term: L.Term, law: Law) -> float:
@@ -161,5 +171,5 @@ def _images(scope: Scope, terms: Sequence[L.Term], law: Law) -> Iterator[tuple[P
 def _stacked(scope: Scope, terms: Sequence[L.Term]) -> Matrix:
     if scope.arithmetic is not EXACT:
         raise Inexact("conditioning needs exact values")
-    columns = [[EXACT.vec(require_exact(scope(term)))] for term in terms]
+    columns = [[EXACT.vec(require_exact(scope[term]))] for term in terms]
     return columns[0][0] if len(columns) == 1 else EXACT.block(columns)

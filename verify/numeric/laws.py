@@ -2,28 +2,28 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, reduce
-from itertools import accumulate, product
-from math import comb, factorial, inf, prod
+from functools import cached_property, reduce
+from itertools import accumulate
+from math import inf, prod
 from operator import add
 from random import Random
 from typing import TypeAlias
 
 from derive.language import Symbol
 from verify.numeric.arithmetic import Matrix
+from verify.numeric.cubature import cubature, cubature_size
 from verify.numeric.errors import NeedsSampling, OverBudget
-from verify.numeric.exact import EXACT, Rational, directions, is_zero, matrix, polynomial, rational
+from verify.numeric.exact import EXACT, Rational, directions, is_zero, matrix, rational
 
 MAX_POINTS = 30_000
 
 Outcome: TypeAlias = dict[Symbol, Matrix]
-Rule: TypeAlias = list[tuple[Rational, Outcome]]
+Rule: TypeAlias = list[tuple[Matrix, Outcome]]  # the weights are 1×1
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Part:
     """One term of a mixture: a normal distribution, or the point `mean` if there is no covariance."""
 
@@ -92,6 +92,7 @@ class Law:
         self.shapes, self.parts = dict(shapes), parts
         ends = accumulate(rows * cols for rows, cols in shapes.values())
         self.places = {s: range(end - prod(shapes[s]), end) for s, end in zip(shapes, ends, strict=True)}
+        self._is_one_column = [cols for _, cols in shapes.values()] == [1]
         self._rules: dict[int, Rule] = {}
         self._marginals: dict[tuple[Symbol, ...], Law] = {}
 
@@ -118,7 +119,7 @@ class Law:
         return reduce(add, second) - self.mean * self.mean.transpose()
 
     def outcome(self, column: Matrix) -> Outcome:
-        if len(self.shapes) == 1 and (column.nrows(), 1) in self.shapes.values():
+        if self._is_one_column:
             return dict.fromkeys(self.shapes, column)
         return {s: EXACT.unvec(column, *shape, self.places[s].start) for s, shape in self.shapes.items()}
 
@@ -140,9 +141,9 @@ class Law:
         if order not in self._rules:
             require_few(sum(cubature_size(len(part.directions), order) for part in self.parts))
             self._rules[order] = [
-                (part.weight * weight, self.outcome(point))
+                (weight * part.weight, self.outcome(point))
                 for part in self.parts
-                for weight, point in _cubature(part, order)
+                for weight, point in cubature(part.mean, part.directions, order)
             ]
         return self._rules[order]
 
@@ -159,34 +160,3 @@ class Law:
                 offset = reduce(add, steps) * reach
                 points += [part.mean + offset, part.mean - offset]
         return [self.outcome(point) for point in points]
-
-
-def cubature_size(variables: int, order: int) -> int:
-    """The number of whole points whose coordinates add up to at most `order` in absolute value."""
-    return sum(2**k * comb(variables, k) * comb(order, k) for k in range(min(variables, order) + 1))
-
-
-def _cubature(part: Part, order: int) -> Iterator[tuple[Rational, Matrix]]:
-    """Stirling's interpolation formula, averaged: exact up to degree 2·order + 1, with signed weights."""
-    # For each point, the weight that central differences of each total order give to it.
-    weights: dict[tuple[tuple[int, int], ...], Rational] = defaultdict(rational)
-    terms: list[tuple[tuple[tuple[int, int], ...], int]] = [((), 0)]
-    for axis in range(len(part.directions)):
-        terms += [((*axes, (axis, k)), used + k) for axes, used in terms for k in range(1, order - used + 1)]
-    for axes, _ in terms:
-        stencils = [[(axis, *at) for at in _difference(part.directions[axis][0], k)] for axis, k in axes]
-        for picks in product(*stencils):
-            point = tuple((axis, step) for axis, step, _ in picks if step)
-            weights[point] += prod(weight for _, _, weight in picks)
-    for point, weight in weights.items():
-        if weight:
-            yield weight, sum((part.directions[axis][1] * step for axis, step in point), part.mean)
-
-
-@lru_cache(maxsize=512)
-def _difference(variance: Rational, order: int) -> list[tuple[int, Rational]]:
-    """The central difference δ^(2·order), times the mean of its coefficient z²(z² − 1)…/(2·order)!."""
-    in_squares = prod((polynomial([-k * k, 1]) for k in range(order)), start=polynomial([1]))
-    moments = (c * variance**k * prod(range(1, 2 * k, 2)) for k, c in enumerate(in_squares.coeffs()))
-    factor = sum(moments, rational(0)) / factorial(2 * order)
-    return [(k - order, factor * (-1) ** k * comb(2 * order, k)) for k in range(2 * order + 1)]

@@ -21,7 +21,7 @@ def limit(scope: Scope, term: L.Limit) -> Value:
     @cache
     def ratio(part: L.Term) -> _Ratio:
         if term.dimension not in part.parts:
-            return polynomial([require_exact(scope(part))[0, 0]]), polynomial([1])
+            return polynomial([require_exact(scope[part])[0, 0]]), polynomial([1])
         match part:
             case L.Dimension():
                 return polynomial([0, 1]), polynomial([1])

@@ -158,7 +158,7 @@ class Recipe:
         def first_two(values: _Values) -> tuple[Matrix, Matrix]:
             scope = Scope(Space(space.sizes, _NONE), EXACT, values)
             mean, variance = (
-                require_exact(scope(moment(symbol))) for moment in (moments.mean, moments.variance)
+                require_exact(scope[moment(symbol)]) for moment in (moments.mean, moments.variance)
             )
             return EXACT.vec(mean), variance
 
@@ -227,5 +227,5 @@ class Recipe:
                 case L.Relation(L.Expectation(of), "=", mean) if (
                     of is symbol and _NONE[mean] <= values.keys()
                 ):
-                    return EXACT.vec(require_exact(Scope(Space(space.sizes, _NONE), EXACT, values)(mean)))
+                    return EXACT.vec(require_exact(Scope(Space(space.sizes, _NONE), EXACT, values)[mean]))
         return None

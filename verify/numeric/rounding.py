@@ -88,7 +88,7 @@ def _residual(scope: Scope, relation: L.Relation) -> float:
 
 def _relative(scope: Scope, relation: L.Relation) -> float:
     """The error against the larger side, or against the largest intermediate value if the sides cancel."""
-    larger, smaller = map(scope, relation.descending)
+    larger, smaller = (scope[side] for side in relation.descending)
     error = _size(gap := larger - smaller)
     if relation.is_order and np.isfinite(error):
         error = max(_size(gap - gap.T), -float(np.linalg.eigvalsh(gap)[0]))

@@ -62,7 +62,7 @@ class Sampler:
         self._floats: dict[Law, list[tuple[Array, Array]]] = {}
 
     def __call__(self, scope: Scope, term: L.Expectation, laws: Sequence[Law]) -> Value:
-        known = (scope(variable) for variable in scope.inputs[term] if isinstance(variable, L.Symbol))
+        known = (scope[variable] for variable in scope.inputs[term] if isinstance(variable, L.Symbol))
         outer = np.broadcast_shapes(*(array.shape[:-2] for value in known for array in _arrays(value)))
         if len(outer) >= len(self.counts):
             raise Inexact("sampled expectations are nested too deep")
@@ -71,7 +71,7 @@ class Sampler:
         arithmetic = scope.arithmetic
         while isinstance(arithmetic, Duals):
             values, arithmetic = {s: (value, None) for s, value in values.items()}, arithmetic.base
-        return self._mean(scope.bind(values)(term.of), len(shape) + 2)
+        return self._mean(scope.bind(values)[term.of], len(shape) + 2)
 
     def _draw(self, law: Law, shape: tuple[int, ...]) -> dict[L.Symbol, Value]:
         if isinstance(law, DrawnLaw):
@@ -139,7 +139,7 @@ def sample(trial: Trial, topic: Topic, seed: int) -> tuple[int, bool]:
         try:
             if all_hold(exact, filter(_is_exact_condition, trial.provisos)) < Truth.NEARLY_TRUE:
                 continue
-            values = {symbol: FLOATS.constant(exact(symbol)) for symbol in topic.fixed}
+            values = {symbol: FLOATS.constant(exact[symbol]) for symbol in topic.fixed}
             alarms = _deviations(exact.space, values, relation, Sampler(generator, [_SAMPLES])) > _FIRST_ALARM
             if alarms.any():
                 again = _deviations(exact.space, values, relation, Sampler(generator, [4 * _SAMPLES]))
@@ -166,7 +166,7 @@ def _deviations(
     with np.errstate(all="ignore"):
         for scope in batches(space, values, sampler):
             cases = (o for at in scope.at_each(indices_of(relation)) for o in [*outcomes(at, relation)][:2])
-            sides.append([(case(larger), case(smaller)) for case in cases])
+            sides.append([(case[larger], case[smaller]) for case in cases])
     both: Array = np.array(sides)  # batch, case, side, row, column
     if not np.isfinite(both).all() or np.median(sampler.shares or [0]) > _HEAVY_TAIL:
         raise Inexact("the samples have heavy tails")

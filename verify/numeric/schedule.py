@@ -17,6 +17,7 @@ from verify.numeric.truth import as_relation
 LARGEST = 12
 _BOUNDS = (1, 2, 2, 2, 2, 1, 3, 3, 2, 3, 3, 2, 3, 4, 4, 3, 4, 4, 5, 5, 6, 7, 8, 9, LARGEST)
 _LATER_BOUNDS = (2, 3, 2, 4, 3, 2, 3, 1, 2, 3, 5)
+_SCALES: dict[int, Fraction | int] = {8: Fraction(1, 16), 10: 16, 11: Fraction(1, 3)}
 _AIMED_WORK = 60_000
 _MAX_PROBES = 3
 _MAX_CONSTANTS = 3
@@ -37,7 +38,7 @@ def general(serial: int) -> Slot:
     kind: Kind = "special" if serial % 2 else "generic"
     if serial in (17, 21):
         kind = "ones" if serial == 17 else "identity"
-    scale = {8: Fraction(1, 16), 10: Fraction(16), 11: Fraction(1, 3)}.get(serial % 13, Fraction(1))
+    scale = _SCALES.get(serial % 13, 1)
     theme = 7 * serial // 4 if serial % 4 == 3 and serial > len(_BOUNDS) else None
     return Slot(str(serial), bound, Style(kind, 3 if serial % 3 else 5, scale, theme))
 

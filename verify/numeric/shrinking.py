@@ -8,7 +8,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from verify.numeric.arithmetic import Matrix
-from verify.numeric.choices import Choices, Replayed, Seeded, Style
+from verify.numeric.choices import Choices, Recorded, Replayed, Seeded, Style
 from verify.numeric.components import Solution
 from verify.numeric.dependence import Sizes
 from verify.numeric.errors import Divergent, NoAnswer
@@ -27,7 +27,7 @@ _ROUNDS = 2
 
 class _Failure(NamedTuple):
     where: Scope
-    sources: Sequence[Seeded | Replayed]  # one for each component, like the solutions
+    sources: Sequence[Recorded]  # one for each component, like the solutions
     solutions: Sequence[Solution]
     complexity: int
 
@@ -43,7 +43,7 @@ def shrink(trial: Trial, topic: Topic, sizes: Sizes, draw: Draw) -> Scope | None
 
 def tidy(trial: Trial, topic: Topic, where: Scope) -> Scope:
     """Round the entries of a failing example one at a time, for as long as it stays a counterexample."""
-    sizes, values = where.space.sizes, {symbol: where(symbol) for symbol in topic.fixed}
+    sizes, values = where.space.sizes, {symbol: where[symbol] for symbol in topic.fixed}
     tries = min(_ROUNDINGS, int(_WORK / trial.cost(sizes) / 4))
     for symbol in topic.fixed:
         for position in [None, *product(*map(range, where.space.shape(symbol)))]:
@@ -83,7 +83,7 @@ class _Shrinker:
         self.trial, self.topic, self.work = trial, topic, 0.0
 
     def attempt(
-        self, sizes: Sizes, sources: Sequence[Seeded | Replayed], best: _Failure | None = None
+        self, sizes: Sizes, sources: Sequence[Recorded], best: _Failure | None = None
     ) -> _Failure | None:
         """A failure that is simpler than `best`, whose solutions are kept where the source is the same."""
         trial, topic = self.trial, self.topic
@@ -91,7 +91,7 @@ class _Shrinker:
 
         def solution(k: int, source: Choices) -> Solution:
             is_kept = best is not None and source is best.sources[k]
-            return best.solutions[k] if best and is_kept else topic.parts[k].build(sizes, source)
+            return best.solutions[k] if best and is_kept else topic.parts[k].propose(sizes, source)
 
         try:
             solutions = [solution(k, source) for k, source in enumerate(sources)]

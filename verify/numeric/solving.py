@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import prod
 
 from derive import language as L
@@ -40,6 +40,7 @@ class Solver:
         self.statements = [s for s in statements if not inputs[s].isdisjoint(symbols)]
         self.settled = [s for s in statements if s not in self.statements]
         self._is_coupled = any(len(inputs[s].intersection(symbols)) > 1 for s in self.statements)
+        self._options = lru_cache(maxsize=256)(self._last_of)
 
     def solve(
         self, space: Space, known: Mapping[L.Symbol, Matrix], choices: Choices
@@ -74,20 +75,31 @@ class Solver:
 
     def plan(self, sizes: Sizes, choices: Choices | None = None) -> list[Unknown]:
         """Backwards: the last symbol is the one that most easily meets all the statements about it."""
-        symbols, statements, plan = list(self.symbols), self.statements, []
-        is_varied = choices is not None and self._is_coupled and choices.one_in(2)
+        if not self._is_coupled:
+            return self._in_written_order
+        symbols, plan = self.symbols, []
+        is_varied = choices is not None and choices.one_in(2)
         while symbols:
-            options = [
-                _unknown(symbol, tuple(s for s in statements if symbol in self.inputs[s]), self.inputs)
-                for symbol in (reversed(symbols) if self._is_coupled else symbols[-1:])
-            ]
+            options = self._options(symbols)
             costs = [option.difficulty(sizes) for option in options]
             if choices is not None and is_varied:
                 costs = [cost + k for cost, k in zip(costs, choices.several(len(costs), 8), strict=True)]
             plan.append(last := options[costs.index(min(costs))])
-            symbols.remove(last.symbol)
-            statements = [s for s in statements if s not in last.statements]
+            symbols = tuple([symbol for symbol in symbols if symbol is not last.symbol])
         return plan[::-1]
+
+    @cached_property
+    def _in_written_order(self) -> list[Unknown]:
+        return self._options(self.symbols)[::-1]
+
+    def _last_of(self, symbols: tuple[L.Symbol, ...]) -> list[Unknown]:
+        """Each of the symbols, from the end, with what it must meet if the others come before it."""
+        inputs, later = self.inputs, [symbol for symbol in self.symbols if symbol not in symbols]
+        statements = [s for s in self.statements if inputs[s].isdisjoint(later)]
+        return [
+            _unknown(symbol, tuple(s for s in statements if symbol in inputs[s]), inputs)
+            for symbol in reversed(symbols)
+        ]
 
 
 class Unknown:
@@ -175,7 +187,7 @@ class Unknown:
         self, scope: Scope, earlier: Mapping[L.Symbol, Matrix], choices: Choices
     ) -> Iterator[Matrix]:
         if self.formula is not None:
-            yield scope(self.formula)
+            yield scope[self.formula]
             return
         project: Callable[[Matrix], Matrix] = lambda candidate: candidate  # noqa: E731
         if self.linear:
@@ -226,7 +238,7 @@ class Unknown:
             }
         )
         if not self.linear and (formula := _isolated(self.symbol, term)):
-            return require_exact(inner(formula))
+            return require_exact(inner[formula])
         return projector(inner, self.symbol, self.qualities, [*self.linear, term])(drawn)
 
     def _draw(

@@ -14,7 +14,7 @@ from verify.numeric.errors import Divergent, NoAnswer
 from verify.numeric.exact import Truth
 from verify.numeric.examples import Topic, world
 from verify.numeric.scope import Scope
-from verify.numeric.truth import all_hold, as_relation, cases, indices_of
+from verify.numeric.truth import all_hold, as_relation, holds, indices_of, worst_case
 
 
 class Result(NamedTuple):
@@ -27,7 +27,8 @@ class Trial:
         self.claim = claim
         self.statement = claim.unfold(claim.statement)
         self.relation = as_relation(self.statement)
-        self.provisos = [claim.unfold(proviso) for proviso in claim.provisos if proviso not in claim.given]
+        self._written = {claim.unfold(p): p for p in claim.provisos if p not in claim.given}
+        self.provisos = list(self._written)
         self.nodes = [self.statement, *self.provisos]
         self.shared = world(claim.given, claim.random).topic(self.nodes, self.provisos)
         noisy = self.shared.noisy
@@ -62,12 +63,19 @@ class Trial:
             defined = all_hold(position, self.provisos)
             if defined < Truth.NEARLY_TRUE:
                 continue
-            for truth, where in cases(position, self.statement):
-                if truth is Truth.FALSE and defined is Truth.TRUE:
-                    return Result(truth, where)
-                if worst is None or truth < worst.truth:
-                    worst = Result(max(truth, Truth.NEARLY_FALSE), where)
+            truth, where = worst_case(position, self.statement)
+            if truth is Truth.FALSE and defined is Truth.TRUE:
+                return Result(truth, where)
+            if worst is None or truth < worst.truth:
+                worst = Result(max(truth, Truth.NEARLY_FALSE), where)
         return worst
+
+    def unmet(self, example: Scope) -> L.Statement | None:
+        """The proviso, as written, that rules the example out. Inner ones come first, so it is defined."""
+        for proviso, written in self._written.items():
+            if (truth := holds(example, proviso)) is not Truth.TRUE:
+                return written if truth is Truth.FALSE else None
+        return None
 
     def refuted_by(self, topic: Topic, sizes: Sizes, solutions: Iterable[Solution]) -> Scope | None:
         """Where the claim fails. Every statement is checked afresh, and none may hold only nearly."""

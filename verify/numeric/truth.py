@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from math import prod
 
 from derive import language as L
 from derive.language.node import per_node
 from verify.numeric.errors import Divergent, Undefined
-from verify.numeric.exact import EXACT, Truth, eye, is_positive, matrix, rational, require_exact, vanishes
+from verify.numeric.exact import EXACT, Truth, are_equal, eye, is_positive, matrix, rational, require_exact
 from verify.numeric.expectations import distribution, outcomes
 from verify.numeric.laws import Part, independent, merged, normal
 from verify.numeric.scope import Scope
@@ -47,7 +47,7 @@ def holds(scope: Scope, statement: L.Statement) -> Truth:
     truth: Truth | None = scope.values.get(statement)
     if truth is None:
         try:
-            truth = _all(truth for truth, _ in cases(scope, statement))
+            truth, _ = worst_case(scope, statement)
         except Undefined:
             truth = Truth.FALSE
         scope.values[statement] = truth
@@ -55,47 +55,43 @@ def holds(scope: Scope, statement: L.Statement) -> Truth:
 
 
 def all_hold(scope: Scope, statements: Iterable[L.Statement]) -> Truth:
-    return _all(holds(scope, statement) for statement in statements)
-
-
-def cases(scope: Scope, statement: L.Statement) -> Iterator[tuple[Truth, Scope]]:
-    """The truth at each position and outcome that the scope leaves open."""
-    relation = as_relation(statement)
-    for position in scope.at_each([i for i in indices_of(statement) if i not in scope.positions]):
-        if relation is None:
-            yield Truth.of(_law_holds(position, statement)), position
-        else:
-            for outcome in outcomes(position, relation):
-                try:
-                    truth = _compare(outcome, relation)
-                except Divergent as error:
-                    truth = _compare_with_infinity(outcome, relation, error)
-                yield truth, outcome
-
-
-def _all(truths: Iterable[Truth]) -> Truth:
     least = Truth.TRUE
-    for truth in truths:
-        if truth is Truth.FALSE:
-            return truth
-        least = min(least, truth)
+    for statement in statements:
+        if (truth := holds(scope, statement)) < least and (least := truth) is Truth.FALSE:
+            break
     return least
 
 
+def worst_case(scope: Scope, statement: L.Statement) -> tuple[Truth, Scope]:
+    """The least truth over the positions and outcomes that the scope leaves open, and where it is."""
+    relation, indices = as_relation(statement), indices_of(statement)
+    least, where = Truth.TRUE, None
+    for position in scope.at_each(indices and [i for i in indices if i not in scope.positions]):
+        for case in (position,) if relation is None else outcomes(position, relation):
+            truth = Truth.of(_law_holds(case, statement)) if relation is None else _compare(case, relation)
+            if where is None or truth < least:
+                least, where = truth, case
+                if truth is Truth.FALSE:
+                    return least, where
+    return least, where or scope
+
+
 def _compare(scope: Scope, relation: L.Relation) -> Truth:
-    if relation.sign in "=≠":
-        lhs, rhs = scope(relation.lhs), scope(relation.rhs)
-        equal = Truth.of(lhs == rhs) if type(lhs) is type(rhs) is matrix else vanishes(lhs - rhs)
-        return equal if relation.sign == "=" else equal.negated
-    larger, smaller = relation.descending
-    return is_positive(scope(larger) - scope(smaller), strictly=relation.is_strict)
+    try:
+        if relation.is_order:
+            larger, smaller = relation.descending
+            return is_positive(scope[larger] - scope[smaller], strictly=relation.is_strict)
+        equal = are_equal(scope[relation.lhs], scope[relation.rhs])
+    except Divergent as error:
+        return _compare_with_infinity(scope, relation, error)
+    return equal if relation.sign == "=" else equal.negated
 
 
 def _compare_with_infinity(scope: Scope, relation: L.Relation, error: Divergent) -> Truth:
     larger, smaller = relation.descending
     if error.limit not in (larger, smaller):
         raise error
-    scope(smaller if error.limit is larger else larger)  # which must be finite
+    scope[smaller if error.limit is larger else larger]  # which must be finite
     return Truth.of(
         (error.limit is larger) == error.is_positive if relation.is_order else relation.sign == "≠"
     )
@@ -106,7 +102,7 @@ def _law_holds(scope: Scope, statement: L.Statement) -> bool:
         case L.Gaussian(of, mean, covariance) | L.GaussianRows(of, mean, covariance):
             if scope.inputs.random_in(mean, covariance):
                 return False
-            centre, spread = require_exact(scope(mean)), require_exact(scope(covariance))
+            centre, spread = require_exact(scope[mean]), require_exact(scope[covariance])
             if isinstance(statement, L.GaussianRows):
                 rows, _ = scope.space.shape(of)
                 centre = EXACT.kronecker(centre, matrix(rows, 1, [1] * rows))
