@@ -13,16 +13,16 @@ from numpy.typing import NDArray
 
 from derive import language as L
 from derive.language.conversion import as_statement
-from verify.numeric.arithmetic import Value
 from verify.numeric.arrays import natural
-from verify.numeric.choices import Choices, Style
-from verify.numeric.counterexamples import describe
 from verify.numeric.errors import NoAnswer
-from verify.numeric.exact import is_exact, precisely
-from verify.numeric.examples import MAX_EXAMPLE_WORK, Topic, world
-from verify.numeric.floats import FLOATS
-from verify.numeric.scope import Scope
-from verify.numeric.sizes import repaired
+from verify.numeric.evaluation.scope import Scope
+from verify.numeric.generation.choices import Choices, Style
+from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Topic, world
+from verify.numeric.generation.sizes import repaired
+from verify.numeric.numbers.arithmetic import Value
+from verify.numeric.numbers.exact import is_exact, precisely
+from verify.numeric.numbers.floats import FLOATS
+from verify.numeric.search.counterexamples import describe
 
 __all__ = ["Example", "arrays", "examples"]
 

@@ -7,15 +7,26 @@ import pytest
 
 import derive as D
 from derive.language import unfold
-from verify.numeric import evaluate, noise
-from verify.numeric.choices import Seeded, Style
-from verify.numeric.cubature import cubature_size
-from verify.numeric.dependence import inputs_under
-from verify.numeric.exact import EXACT, Truth, eye, is_positive, matrix, precisely, rational, scalar, vanishes
-from verify.numeric.families import families
-from verify.numeric.floats import FLOATS
-from verify.numeric.laws import Law, Part
-from verify.numeric.scope import Scope, Space
+from verify.numeric import evaluate
+from verify.numeric.evaluation.cubature import cubature_size
+from verify.numeric.evaluation.dependence import inputs_under
+from verify.numeric.evaluation.laws import Law, Part
+from verify.numeric.evaluation.scope import Scope, Space
+from verify.numeric.generation import noise
+from verify.numeric.generation.choices import Seeded, Style
+from verify.numeric.generation.families import families
+from verify.numeric.numbers.exact import (
+    EXACT,
+    Truth,
+    eye,
+    is_positive,
+    matrix,
+    precisely,
+    rational,
+    scalar,
+    vanishes,
+)
+from verify.numeric.numbers.floats import FLOATS
 
 n, d = D.dimensions("n d")
 X, A, S, v, t = D.matrix("X", n, d), D.matrix("A", n, n), D.matrix("S", n, n), D.vector("v", n), D.scalar("t")

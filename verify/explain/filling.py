@@ -18,8 +18,8 @@ from verify.explain.moves import Move
 from verify.explain.working import EVALUATING, OPENINGS, lines
 from verify.judge import Verdict, certify, judge
 from verify.mutations import Site, sites
+from verify.numeric.evaluation.truth import as_relation
 from verify.numeric.evidence import Settings
-from verify.numeric.truth import as_relation
 
 BRIEF = 5
 _BACKWARDS = {moves.MULTIPLY_OUT: "take out the common factor", "expand the square": "complete the square"}

@@ -8,12 +8,12 @@ from itertools import combinations, islice
 
 from derive import language as L
 from derive.language import Claim, Statement, Term
-from verify.numeric import schedule
 from verify.numeric.errors import Divergent, NoAnswer
-from verify.numeric.exact import Truth, precisely
-from verify.numeric.examples import Draw, world
-from verify.numeric.scope import Scope
-from verify.numeric.truth import holds
+from verify.numeric.evaluation.scope import Scope
+from verify.numeric.evaluation.truth import holds
+from verify.numeric.generation.examples import Draw, world
+from verify.numeric.numbers.exact import Truth, precisely
+from verify.numeric.search import schedule
 
 # Slots of the numeric judge's own schedule, whose examples it has already built: generic ones first.
 _SLOTS = (6, 12, 2, 4, 3, 7, 1, 9, 11, 13, 14, 17, 18, 21)

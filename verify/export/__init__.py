@@ -19,7 +19,7 @@ from verify.reports import files
 from verify.sections import Subject, sections_of, targets_for
 
 if TYPE_CHECKING:
-    from verify.numeric.sampling import Array
+    from verify.numeric.evaluation.sampling import Array
 
 __all__ = ["NotCertified", "export", "numpy_function"]
 

@@ -10,7 +10,7 @@ from derive.language import Term
 from derive.language.printing import text
 from verify.export.results import Result
 from verify.numeric.arrays import evaluate
-from verify.numeric.sampling import Array
+from verify.numeric.evaluation.sampling import Array
 
 
 def function_of(result: Result) -> Callable[..., Array]:

@@ -9,8 +9,8 @@ from verify.numeric.evidence import Counterexample, Evidence, Settings
 
 if TYPE_CHECKING:
     from verify.numeric.arrays import Estimate, as_function, evaluate, monte_carlo
-    from verify.numeric.counterexamples import confirms, reused
-    from verify.numeric.examination import examine
+    from verify.numeric.search.counterexamples import confirms, reused
+    from verify.numeric.search.examination import examine
 
 __all__ = [
     "Counterexample",
@@ -26,7 +26,11 @@ __all__ = [
 ]
 
 # Settings must be importable without SymPy, for `verify --help`.
-_HOMES = {"examine": "examination", "confirms": "counterexamples", "reused": "counterexamples"}
+_HOMES = {
+    "examine": "search.examination",
+    "confirms": "search.counterexamples",
+    "reused": "search.counterexamples",
+}
 
 
 def __getattr__(name: str) -> Any:

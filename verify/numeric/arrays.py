@@ -10,12 +10,20 @@ from numpy.typing import ArrayLike
 
 from derive import language as L
 from derive.language.notation import as_name
-from verify.numeric.dependence import inputs_under
 from verify.numeric.errors import NoAnswer
-from verify.numeric.floats import FLOATS
-from verify.numeric.sampling import BATCHES, Array, DrawnLaw, Noise, Sampler, batches, standard_error
-from verify.numeric.scope import Scope, Space
-from verify.numeric.sizes import names_in
+from verify.numeric.evaluation.dependence import inputs_under
+from verify.numeric.evaluation.sampling import (
+    BATCHES,
+    Array,
+    DrawnLaw,
+    Noise,
+    Sampler,
+    batches,
+    standard_error,
+)
+from verify.numeric.evaluation.scope import Scope, Space
+from verify.numeric.generation.sizes import names_in
+from verify.numeric.numbers.floats import FLOATS
 
 _NESTED_SAMPLES = 8
 

@@ -12,8 +12,8 @@ from numpy.random import Generator
 from derive import library
 from derive.language import Derivation
 from verify.judge import Verdict, judge
+from verify.numeric.evaluation.sampling import Array
 from verify.numeric.evidence import Settings
-from verify.numeric.sampling import Array
 from verify.walk.pictures import measurements
 from verify.walk.pictures.drawing import Frame, Panel, Picture, Plot
 from verify.walk.pictures.measurements import DATA_SETS, Pair

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from derive.language import Symbol
 from derive.library import ols
 from verify.numeric.arrays import evaluate
-from verify.numeric.sampling import Array
+from verify.numeric.evaluation.sampling import Array
 
 DATA_SETS = 400
 

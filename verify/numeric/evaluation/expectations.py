@@ -1,0 +1,183 @@
+"""Expectations as finite sums, conditioning, and the exact distribution of a term."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, reduce
+from itertools import product
+from math import prod
+from operator import or_
+from typing import TYPE_CHECKING
+
+from derive import language as L
+from verify.numeric.errors import Inexact, NeedsSampling, Undefined
+from verify.numeric.evaluation.cubature import cubature_size
+from verify.numeric.evaluation.dependence import has_condition, inputs_under
+from verify.numeric.evaluation.laws import Law, Outcome, Part, Rule, merged, normal, require_few
+from verify.numeric.numbers.arithmetic import Matrix, Value
+from verify.numeric.numbers.exact import (
+    EXACT,
+    Rational,
+    diagonal_matrix,
+    eye,
+    matrix,
+    rational,
+    require_exact,
+)
+
+if TYPE_CHECKING:
+    from verify.numeric.evaluation.scope import Scope, Space
+
+_MAX_KEPT_BRANCHES = 64
+
+
+def expectation(scope: Scope, term: L.Expectation) -> Value:
+    space, arithmetic = scope.space, scope.arithmetic
+    laws = _averaged_laws(scope, term)
+    if len(laws) > 1 and all(law.parts for law in laws) and space.inputs.is_quadratic(term.of, space.sizes):
+        laws = _fewer_points(tuple(laws))
+    degrees = [_degree(space, term.of, law) for law in laws]
+    key = (*laws, *degrees)
+    branches = scope.branches.get(key)
+    if branches is None:
+        try:
+            rules = [law.rule(degree) for law, degree in zip(laws, degrees, strict=True)]
+        except NeedsSampling:
+            if space.sampler is None:
+                raise
+            return space.sampler(scope, term, laws)
+        require_few(count := prod(map(len, rules)))
+        rule = reduce(_independent, rules) if rules else [(eye(1), {})]
+        branches = ((arithmetic.constant(weight), _at_outcome(scope, outcome)) for weight, outcome in rule)
+        if scope.parent is None and count <= _MAX_KEPT_BRANCHES:
+            branches = scope.branches[key] = list(branches)
+    total = None
+    for weight, inner in branches:
+        share = arithmetic.multiply(inner[term.of], weight)
+        total = share if total is None else arithmetic.add(total, share)
+    return total
+
+
+def _independent(left: Rule, right: Rule) -> Rule:
+    return [(v * w, first | second) for v, first in left for w, second in right]
+
+
+@lru_cache(maxsize=256)
+def _fewer_points(laws: tuple[Law, ...]) -> list[Law]:
+    """For a quadratic, a normal law with the same moments. Its points add up where those of laws multiply."""
+    points = prod(sum(cubature_size(len(part.directions), 1) for part in law.parts) for law in laws)
+    if points <= 3 * sum(law.mean.nrows() for law in laws):
+        return list(laws)
+    return [Law.joint([Law(law.shapes, [normal(rational(1), law.mean, law.covariance)]) for law in laws])]
+
+
+def outcomes(scope: Scope, node: L.Node) -> Iterable[Scope]:
+    """Scopes that together stand for "almost surely"."""
+    symbols = scope.inputs.random_in(node)
+    if not symbols:
+        return (scope,)
+    if symbols not in scope.branches:
+        supports = [law.marginal(symbols).support for law in scope.space.laws_of(symbols)]
+        require_few(prod(map(len, supports)))
+        scope.branches[symbols] = [_at_outcome(scope, reduce(or_, picks)) for picks in product(*supports)]
+    found: list[Scope] = scope.branches[symbols]
+    return found
+
+
+def distribution(scope: Scope, terms: Sequence[L.Term]) -> list[Part]:
+    """Of the terms stacked, which must be affine in whatever is normal."""
+    symbols = scope.inputs.random_in(*terms)
+    if not symbols:
+        return [Part(rational(1), _stacked(scope, terms))]
+    law = Law.joint([law.marginal(symbols) for law in scope.space.laws_of(symbols)])
+    if tuple(terms) == tuple(law.shapes):
+        return merged(law.parts)
+    return merged(image for _, image, _ in _images(scope, terms, law))
+
+
+def _at_outcome(scope: Scope, outcome: Outcome) -> Scope:
+    if scope.arithmetic is not EXACT:
+        outcome = {symbol: scope.arithmetic.constant(value) for symbol, value in outcome.items()}
+    return scope.bind(outcome)
+
+
+def _degree(space: Space, term: L.Term, law: Law) -> float:
+    if not law.continuous:
+        return 0
+    return _degree_in(term, law.continuous, space.inputs.random, tuple(space.sizes.items()))
+
+
+@lru_cache(maxsize=4096)
+def _degree_in(
+    term: L.Term,
+    symbols: tuple[L.Symbol, ...],
+    random: tuple[L.Symbol, ...],
+    sizes: tuple[tuple[str, int], ...],
+) -> float:
+    inputs = inputs_under(random)
+    if has_condition(term):
+        # A conditional mean varies with its condition through any symbol that is correlated with it.
+        hidden = (symbol for symbol in random if symbol not in inputs[term])
+        symbols = (*symbols, *hidden)
+    return inputs.degree(term, symbols, dict(sizes))
+
+
+def _averaged_laws(scope: Scope, term: L.Expectation) -> list[Law]:
+    """The independent laws of what the expectation averages, given its conditions."""
+    symbols = scope.inputs.random_in(term.of, *term.given)
+    laws = [law.marginal(symbols) for law in scope.space.laws_of(symbols)]
+    if not term.given:
+        return laws
+    laws = [law for law in laws if not all(symbol in term.given for symbol in law.shapes)]
+    touched = [law for law in laws if any(_touches(scope, known, law) for known in term.given)]
+    if not touched:
+        return laws
+    joint = Law.joint(touched)
+    evidence = [known for known in term.given if _touches(scope, known, joint)]
+    return [_conditioned(scope, joint, evidence), *(law for law in laws if law not in touched)]
+
+
+def _touches(scope: Scope, term: L.Term, law: Law) -> bool:
+    return not scope.inputs[term].isdisjoint(law.shapes)
+
+
+def _conditioned(scope: Scope, law: Law, evidence: Sequence[L.Term]) -> Law:
+    observed, images = _stacked(scope, evidence), list(_images(scope, evidence, law))
+    if all(image.covariance is None for _, image, _ in images):
+        fitting = [part for part, image, _ in images if image.mean == observed]
+        if not (total := sum(part.weight for part in fitting)):
+            raise Undefined("a condition has probability zero")
+        return Law(law.shapes, [part.weighted(part.weight / total) for part in fitting])
+    if len({image.key for _, image, _ in images}) > 1:
+        raise Inexact("a condition mixes normal variables with others")
+    precision = EXACT.pseudo_inverse(images[0][1].covariance)
+    parts = []
+    for part, image, cross in images:
+        gain = cross * precision
+        mean = part.mean + gain * (observed - image.mean)
+        parts.append(normal(part.weight, mean, part.spread - gain * cross.transpose()))
+    return Law(law.shapes, parts)
+
+
+def _images(scope: Scope, terms: Sequence[L.Term], law: Law) -> Iterator[tuple[Part, Part, Matrix]]:
+    """For each part of the law: itself, the law of the terms under it, and the covariance of the two."""
+    if any(_degree(scope.space, term, law) > 1 for term in terms):
+        raise Inexact("a law or condition is not affine in its normal variables")
+    for part in law.parts:
+        centre = _stacked(scope.bind(law.outcome(part.mean)), terms)
+        if not part.directions:
+            yield part, Part(part.weight, centre), matrix(part.mean.nrows(), centre.nrows())
+            continue
+        variances: tuple[Rational, ...]
+        variances, columns = zip(*part.directions, strict=True)
+        moved = [_stacked(scope.bind(law.outcome(part.mean + c)), terms) - centre for c in columns]
+        slopes = EXACT.block([moved])
+        weighted = diagonal_matrix(variances, len(moved), len(moved)) * slopes.transpose()
+        yield part, normal(part.weight, centre, slopes * weighted), EXACT.block([columns]) * weighted
+
+
+def _stacked(scope: Scope, terms: Sequence[L.Term]) -> Matrix:
+    if scope.arithmetic is not EXACT:
+        raise Inexact("conditioning needs exact values")
+    columns = [[EXACT.vec(require_exact(scope[term]))] for term in terms]
+    return columns[0][0] if len(columns) == 1 else EXACT.block(columns)

@@ -1,0 +1,139 @@
+"""Whether an unfolded statement holds in an example: at every position, and almost surely."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from math import prod
+
+from derive import language as L
+from derive.language.node import per_node
+from verify.numeric.errors import Divergent, Undefined
+from verify.numeric.evaluation.expectations import distribution, outcomes
+from verify.numeric.evaluation.laws import Part, independent, merged, normal
+from verify.numeric.evaluation.scope import Scope
+from verify.numeric.numbers.exact import (
+    EXACT,
+    Truth,
+    are_equal,
+    eye,
+    is_positive,
+    matrix,
+    rational,
+    require_exact,
+)
+
+
+@per_node
+def as_relation(statement: L.Statement) -> L.Relation | None:
+    """A property as the relation that defines it. A statement about laws is none."""
+    if not isinstance(statement, L.Property):
+        return statement if isinstance(statement, L.Relation) else None
+    of = statement.of
+    match statement.quality:
+        case "symmetric":
+            return L.relation(of.T, "=", of)
+        case "positive definite":
+            return L.relation(of, "≻", 0)
+        case "positive semidefinite":
+            return L.relation(of, "⪰", 0)
+        case "invertible":
+            return L.relation(L.Rank(of), "=", L.size_term(of.shape.rows))
+        case "orthogonal":
+            return L.relation(L.Product((of.T, of)), "=", L.identity(of.shape.rows))
+        case "idempotent":
+            return L.relation(L.Product((of, of)), "=", of)
+    return L.relation(of, "=", L.Diag(L.Diagonal(of)))
+
+
+indices_of = per_node(L.free_indices)
+
+
+def holds(scope: Scope, statement: L.Statement) -> Truth:
+    """An undefined side makes a statement false. Indices that the scope binds keep their positions."""
+    while scope.parent is not None and scope.inputs[statement].isdisjoint(scope.bound):
+        scope = scope.parent
+    truth: Truth | None = scope.values.get(statement)
+    if truth is None:
+        try:
+            truth, _ = worst_case(scope, statement)
+        except Undefined:
+            truth = Truth.FALSE
+        scope.values[statement] = truth
+    return truth
+
+
+def all_hold(scope: Scope, statements: Iterable[L.Statement]) -> Truth:
+    least = Truth.TRUE
+    for statement in statements:
+        if (truth := holds(scope, statement)) < least and (least := truth) is Truth.FALSE:
+            break
+    return least
+
+
+def worst_case(scope: Scope, statement: L.Statement) -> tuple[Truth, Scope]:
+    """The least truth over the positions and outcomes that the scope leaves open, and where it is."""
+    relation, indices = as_relation(statement), indices_of(statement)
+    least, where = Truth.TRUE, None
+    for position in scope.at_each(indices and [i for i in indices if i not in scope.positions]):
+        for case in (position,) if relation is None else outcomes(position, relation):
+            truth = Truth.of(_law_holds(case, statement)) if relation is None else _compare(case, relation)
+            if where is None or truth < least:
+                least, where = truth, case
+                if truth is Truth.FALSE:
+                    return least, where
+    return least, where or scope
+
+
+def _compare(scope: Scope, relation: L.Relation) -> Truth:
+    try:
+        if relation.is_order:
+            larger, smaller = relation.descending
+            return is_positive(scope[larger] - scope[smaller], strictly=relation.is_strict)
+        equal = are_equal(scope[relation.lhs], scope[relation.rhs])
+    except Divergent as error:
+        return _compare_with_infinity(scope, relation, error)
+    return equal if relation.sign == "=" else equal.negated
+
+
+def _compare_with_infinity(scope: Scope, relation: L.Relation, error: Divergent) -> Truth:
+    larger, smaller = relation.descending
+    if error.limit not in (larger, smaller):
+        raise error
+    scope[smaller if error.limit is larger else larger]  # which must be finite
+    return Truth.of(
+        (error.limit is larger) == error.is_positive if relation.is_order else relation.sign == "≠"
+    )
+
+
+def _law_holds(scope: Scope, statement: L.Statement) -> bool:
+    match statement:
+        case L.Gaussian(of, mean, covariance) | L.GaussianRows(of, mean, covariance):
+            if scope.inputs.random_in(mean, covariance):
+                return False
+            centre, spread = require_exact(scope[mean]), require_exact(scope[covariance])
+            if isinstance(statement, L.GaussianRows):
+                rows, _ = scope.space.shape(of)
+                centre = EXACT.kronecker(centre, matrix(rows, 1, [1] * rows))
+                spread = EXACT.kronecker(spread, eye(rows))
+            return _same(distribution(scope, [of]), [normal(rational(1), centre, spread)])
+        case L.IID(of):
+            joint = distribution(scope, [of])
+            first = merged(part.select([0]) for part in joint)
+            return _is_product(joint, [first] * prod(scope.space.shape(of)))
+        case L.Independent(terms):
+            laws = [law for term in terms for law in scope.space.laws_of(scope.inputs.random_in(term))]
+            if len(set(laws)) == len(laws):
+                return True
+            joint, lengths = distribution(scope, terms), [prod(scope.space.shape(term)) for term in terms]
+            places = (range(end - n, end) for n, end in zip(lengths, accumulate(lengths), strict=True))
+            return _is_product(joint, [merged(part.select(place) for part in joint) for place in places])
+    return True
+
+
+def _is_product(joint: Sequence[Part], factors: Sequence[Sequence[Part]]) -> bool:
+    return len(joint) == prod(map(len, factors)) and _same(joint, independent(factors))
+
+
+def _same(left: Sequence[Part], right: Sequence[Part]) -> bool:
+    return {part.key: part.weight for part in left} == {part.key: part.weight for part in right}

@@ -1,0 +1,288 @@
+"""Values for symbols that meet unfolded statements, found one symbol at a time.
+
+A statement belongs to the last of its symbols. That symbol is drawn from a family with its stated qualities,
+projected on the equations that are linear in it, and stretched until the inequalities hold. Equations that
+are not linear are left to a search through the families. Every statement is checked on the value chosen.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from math import prod
+
+from derive import language as L
+from verify.numeric.errors import Inexact, Stuck, Undefined
+from verify.numeric.evaluation.dependence import Inputs, Sizes, Uniform
+from verify.numeric.evaluation.scope import Scope, Space
+from verify.numeric.evaluation.truth import all_hold, as_relation
+from verify.numeric.generation import families
+from verify.numeric.generation.choices import Choices
+from verify.numeric.generation.drawing import Wish, draw, plain_family
+from verify.numeric.generation.equations import (
+    by_blocks,
+    coordinates,
+    crossings,
+    difference,
+    isolate,
+    projector,
+)
+from verify.numeric.numbers.arithmetic import Matrix
+from verify.numeric.numbers.exact import EXACT, Truth, eye, is_exact, is_zero, matrix, require_exact
+
+_DRAWS = 4
+_SEARCHES = 30
+_STRETCHES = (2, 4, 16, 256, 2**20, 2**60)
+_PLAIN: frozenset[str] = frozenset()
+
+
+class Solver:
+    def __init__(
+        self, symbols: Sequence[L.Symbol], statements: Sequence[L.Statement], inputs: Inputs
+    ) -> None:
+        self.symbols, self.inputs = tuple(symbols), inputs
+        statements = [part for statement in statements for part in by_blocks(statement)]
+        self.statements = [s for s in statements if not inputs[s].isdisjoint(symbols)]
+        self.settled = [s for s in statements if s not in self.statements]
+        self._is_coupled = any(len(inputs[s].intersection(symbols)) > 1 for s in self.statements)
+        self._options = lru_cache(maxsize=256)(self._last_of)
+
+    def solve(
+        self, space: Space, known: Mapping[L.Symbol, Matrix], choices: Choices
+    ) -> dict[L.Symbol, Matrix]:
+        """The known values and the new ones."""
+        scope, values = Scope(Space(space.sizes, self.inputs, space.laws), EXACT, known), dict(known)
+        if all_hold(scope, self.settled) < Truth.NEARLY_TRUE:
+            raise Stuck
+        plan = self.plan(space.sizes, choices)
+        for unknown in plan:
+            values[unknown.symbol] = scope.values[unknown.symbol] = unknown.find(scope, values, choices)
+        curved = [term for unknown in plan for term in unknown.nonlinear]
+        return self._wandered(scope, values, curved, choices) if curved and choices.below(3) else values
+
+    def _wandered(
+        self, scope: Scope, values: dict[L.Symbol, Matrix], curved: Sequence[L.Term], choices: Choices
+    ) -> dict[L.Symbol, Matrix]:
+        """A search finds only special solutions of an equation such as a² + b² = 1. Chords lead to others."""
+        moving = [s for s in L.free_symbols(*curved) if s in self.symbols]
+        for _ in range(_DRAWS if all(is_exact(values[s]) for s in moving) else 0):
+            step = {}
+            for symbol in moving:
+                rows, cols = scope.space.shape(symbol)
+                step[symbol] = families.dense(choices, rows, cols, min(rows, cols)) * choices.below(3)
+                if rows == cols and values[symbol] == values[symbol].transpose():
+                    step[symbol] += step[symbol].transpose()
+            with suppress(Undefined, Inexact):
+                for point in crossings(scope, values, step, curved):
+                    if all_hold(scope.bind(point), self.statements) >= Truth.NEARLY_TRUE:
+                        return values | point
+        return values
+
+    def plan(self, sizes: Sizes, choices: Choices | None = None) -> list[Unknown]:
+        """Backwards: the last symbol is the one that most easily meets all the statements about it."""
+        if not self._is_coupled:
+            return self._in_written_order
+        symbols, plan = self.symbols, []
+        is_varied = choices is not None and choices.one_in(2)
+        while symbols:
+            options = self._options(symbols)
+            costs = [option.difficulty(sizes) for option in options]
+            if choices is not None and is_varied:
+                costs = [cost + k for cost, k in zip(costs, choices.several(len(costs), 8), strict=True)]
+            plan.append(last := options[costs.index(min(costs))])
+            symbols = tuple([symbol for symbol in symbols if symbol is not last.symbol])
+        return plan[::-1]
+
+    @cached_property
+    def _in_written_order(self) -> list[Unknown]:
+        return self._options(self.symbols)[::-1]
+
+    def _last_of(self, symbols: tuple[L.Symbol, ...]) -> list[Unknown]:
+        """Each of the symbols, from the end, with what it must meet if the others come before it."""
+        inputs, later = self.inputs, [symbol for symbol in self.symbols if symbol not in symbols]
+        statements = [s for s in self.statements if inputs[s].isdisjoint(later)]
+        return [
+            _unknown(symbol, tuple(s for s in statements if symbol in inputs[s]), inputs)
+            for symbol in reversed(symbols)
+        ]
+
+
+class Unknown:
+    """One symbol with the statements that it must meet, sorted by how they can be met."""
+
+    def __init__(self, symbol: L.Symbol, statements: tuple[L.Statement, ...], inputs: Inputs) -> None:
+        self.symbol, self.statements = symbol, statements
+        self.qualities = _PLAIN
+        self.rank: L.Term | None = None
+        self.formula: L.Term | None = None
+        self.linear: list[L.Term] = []  # these must vanish
+        self.nonlinear: list[L.Term] = []
+        self.bounds: list[L.Relation] = []  # the inequalities that no family guarantees
+        self.slack: list[tuple[L.Symbol, L.Term]] = []  # a linear bound is met where its term vanishes
+        for relation in map(as_relation, statements):
+            if relation is not None and not self._is_built_in(relation):
+                self._sort(relation, inputs)
+        self._rigid = self.qualities & {"orthogonal", "idempotent"}  # a linear solve would spoil these
+        self.is_searched = bool(self.nonlinear or (self.linear and self._rigid))
+        self.is_shared = any(len(inputs[s]) > 1 for s in statements)
+
+    def _is_built_in(self, relation: L.Relation) -> bool:
+        symbol, (larger, smaller) = self.symbol, relation.descending
+        rows, cols = symbol.shape
+        sides, qualities = (larger, smaller), ""
+        if relation.is_order and L.zeros(smaller.shape) is smaller:
+            if larger is symbol:
+                qualities = "symmetric semidefinite"
+                self.rank = L.size_term(rows) if relation.is_strict else self.rank
+            elif isinstance(larger, L.Entry) and larger.of is symbol and _is_every_entry(larger):
+                self.qualities |= {"positive"}
+        elif relation.sign == "=":
+            if L.Rank(symbol) in sides and L.is_whole(other := sides[sides[0] is L.Rank(symbol)]):
+                self.rank = other
+                return True
+            for quality, definition in _definitions(symbol) if rows != L.ONE or cols != L.ONE else ():
+                qualities = quality if {*definition} == {*sides} else qualities
+        self.qualities |= frozenset(qualities.split())
+        return bool(qualities)
+
+    def _sort(self, relation: L.Relation, inputs: Inputs) -> None:
+        term = difference(relation)
+        is_linear = inputs.degree(term, [self.symbol], Uniform(2)) <= 1 and not inputs.random_in(term)
+        if relation.sign == "=":
+            if formula := isolate(self.symbol, relation.lhs, relation.rhs):
+                self.formula = formula
+            elif is_linear:
+                self.linear.append(term)
+            else:
+                self.nonlinear.append(term)
+        elif relation.is_order:
+            self.bounds.append(relation)
+            if is_linear:
+                slack = L.Symbol("slack", *map(L.size_term, term.shape), "hidden")
+                self.slack.append((slack, term - slack))
+
+    @property
+    def unisolated_bounds(self) -> list[L.Term]:
+        return [term for _, term in self.slack if _isolated(self.symbol, term) is None]
+
+    def difficulty(self, sizes: Sizes) -> float:
+        if not self.is_shared:
+            return 0
+        rigid = len(self._rigid) + len(self.nonlinear)
+        limits = len(self.bounds) + ("semidefinite" in self.qualities) + (self.rank is not None)
+        if self.formula is not None:
+            return 1 + 20 * rigid + 3 * limits + 6 * len(self.linear)
+        if not self.linear:
+            return 20 * len(self.nonlinear) + 6 * rigid + 2 + len(self.bounds) - min(len(self.slack), 1)
+        room = _entries(self.symbol, sizes) - sum(_entries(term, sizes) for term in self.linear)
+        return 2 + 20 * rigid + 2 * limits + (room <= 0) + 4 * (room < 0)
+
+    def find(self, scope: Scope, earlier: Mapping[L.Symbol, Matrix], choices: Choices) -> Matrix:
+        if not self.statements:
+            return self._draw(scope, earlier, choices, 0)
+        for candidate in self._candidates(scope, earlier, choices):
+            if all_hold(scope.bind({self.symbol: candidate}), self.statements) >= Truth.NEARLY_TRUE:
+                # Zero solves every homogeneous equation, and tests little.
+                if self.linear and self.is_shared and is_zero(candidate) and choices.below(3):
+                    break
+                return candidate
+        raise Stuck
+
+    def _candidates(
+        self, scope: Scope, earlier: Mapping[L.Symbol, Matrix], choices: Choices
+    ) -> Iterator[Matrix]:
+        if self.formula is not None:
+            yield scope[self.formula]
+            return
+        project: Callable[[Matrix], Matrix] = lambda candidate: candidate  # noqa: E731
+        if self.linear:
+            project = projector(scope, self.symbol, self.qualities, self.linear)
+        is_pushed = bool(self.bounds) or (bool(self.linear) and "semidefinite" in self.qualities)
+        patience = choices.pick((_SEARCHES // 2, 0)) if self.nonlinear else 0
+        for attempt in range(_SEARCHES if self.is_searched else _DRAWS):
+            drawn = self._draw(scope, earlier, choices, attempt)
+            if self.slack and (attempt > 1 or choices.one_in(2)):
+                with suppress(Stuck, Undefined, Inexact):
+                    yield self._with_slack(scope, drawn, choices, attempt)
+            yield (projected := project(drawn))
+            if self.nonlinear and attempt >= patience and attempt % 3 == 2:
+                yield from self._along_a_line(
+                    scope, projected, project, choices, is_last=attempt > _SEARCHES - 5
+                )
+            if is_pushed and attempt < 2:
+                yield from map(project, _stretched(drawn))
+
+    def _along_a_line(
+        self,
+        scope: Scope,
+        start: Matrix,
+        project: Callable[[Matrix], Matrix],
+        choices: Choices,
+        *,
+        is_last: bool,
+    ) -> Iterator[Matrix]:
+        """An irrational solution can support a claim but never refute one, so it is the last resort."""
+        rows, cols = EXACT.shape(start)
+        step = matrix(rows, cols)
+        for position in choices.pick(coordinates(rows, cols, self.qualities)):
+            step[position] = 1
+        line = {self.symbol: start}, {self.symbol: project(start + step) - start}
+        with suppress(Undefined, Inexact):
+            found = [point[self.symbol] for point in crossings(scope, *line, self.nonlinear)]
+            yield from choices.shuffled([value for value in found if is_last or is_exact(value)])
+
+    def _with_slack(self, scope: Scope, drawn: Matrix, choices: Choices, attempt: int) -> Matrix:
+        """Meets one inequality as an equation, so that its boundary is reached too."""
+        slack, term = choices.pick(self.slack)
+        size, _ = scope.space.shape(slack)
+        build = plain_family(choices, frozenset(["semidefinite"]), is_square=True)
+        gap = build(choices, size, size, size - choices.below(size + 1))
+        inner = scope.bind({slack: gap / (4 ** min(attempt, 3) ** 2 * choices.rarity())})
+        if not self.linear and (formula := _isolated(self.symbol, term)):
+            return require_exact(inner[formula])
+        return projector(inner, self.symbol, self.qualities, [*self.linear, term])(drawn)
+
+    def _draw(
+        self, scope: Scope, earlier: Mapping[L.Symbol, Matrix], choices: Choices, attempt: int
+    ) -> Matrix:
+        rank = None if self.rank is None else scope.whole(self.rank)
+        wish = Wish(*scope.space.shape(self.symbol), self.qualities, rank, self.is_searched)
+        return draw(choices, wish, earlier, is_first=attempt == 0)
+
+
+_unknown = lru_cache(maxsize=4096)(Unknown)
+
+
+@lru_cache(maxsize=256)
+def _isolated(symbol: L.Symbol, vanishing: L.Term) -> L.Term | None:
+    return isolate(symbol, vanishing, L.zeros(vanishing.shape))
+
+
+def _is_every_entry(entry: L.Entry) -> bool:
+    return len(L.free_indices(entry)) == sum(size != L.ONE for size in entry.of.shape)
+
+
+def _definitions(symbol: L.Symbol) -> Iterator[tuple[str, tuple[L.Term, L.Term]]]:
+    rows, cols = symbol.shape
+    yield "orthogonal", (symbol.T * symbol, L.identity(cols))
+    yield "orthogonal", (symbol * symbol.T, L.identity(rows))
+    if rows == cols:
+        yield "symmetric", (symbol.T, symbol)
+        yield "idempotent", (symbol * symbol, symbol)
+        yield "idempotent", (symbol**2, symbol)
+        yield "diagonal symmetric", (symbol, L.Diag(L.Diagonal(symbol)))
+
+
+def _stretched(value: Matrix) -> Iterator[Matrix]:
+    rows, cols = EXACT.shape(value)
+    yield -value
+    for factor in _STRETCHES:
+        yield from (value / factor, value * factor)
+        if rows == cols:
+            yield value + eye(rows) * factor
+    yield matrix(rows, cols)
+
+
+def _entries(term: L.Term, sizes: Sizes) -> int:
+    return prod(size.at(sizes) for size in term.shape)

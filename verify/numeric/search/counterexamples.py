@@ -1,0 +1,144 @@
+"""Counterexamples as JSON data, and back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from derive import language as L
+from verify.numeric.errors import Divergent, NoAnswer
+from verify.numeric.evaluation.laws import Law, Part, normal
+from verify.numeric.evaluation.scope import Scope
+from verify.numeric.evaluation.truth import indices_of
+from verify.numeric.evidence import Counterexample, Shown
+from verify.numeric.generation.components import Solution
+from verify.numeric.generation.examples import Topic
+from verify.numeric.generation.sizes import names_in
+from verify.numeric.numbers.arithmetic import Matrix, Value
+from verify.numeric.numbers.exact import EXACT, Rational, matrix, precisely, rational, spell
+from verify.numeric.search.trials import Trial
+
+_AND = ", "
+
+
+def show(trial: Trial, where: Scope) -> Counterexample:
+    """`where` is the position and outcome at which the claim fails."""
+    relation = trial.relation
+    values = describe(trial.shared, where, where.inputs.random_in(relation) if relation is not None else ())
+    values |= {index.name: where.positions[index] for index in indices_of(trial.statement)}
+    if relation is None:
+        return Counterexample(values, "", "")
+    return Counterexample(values, _side(where, relation.lhs), _side(where, relation.rhs))
+
+
+def describe(topic: Topic, where: Scope, drawn: Sequence[L.Symbol]) -> dict[str, Shown]:
+    """Dimensions, values and laws, and the outcome of the random symbols that are `drawn`."""
+    names, sizes = _names(topic), where.space.sizes
+    symbols = sorted(names, key=lambda symbol: (symbol.shape.is_scalar, symbol.shape.is_column))
+    written = (name for symbol in symbols for name in names_in(symbol))
+    values: dict[str, Shown] = {name: sizes[name] for name in (*written, *topic.shown)}
+    values |= {names[symbol]: _shown(where[symbol], symbol) for symbol in symbols if symbol in topic.fixed}
+    for law in where.space.laws_of(topic.random):
+        values[_AND.join(names[symbol] for symbol in law.shapes)] = _shown_law(law, names)
+    if drawn:
+        values["outcome"] = {names[symbol]: _shown(where[symbol], symbol) for symbol in drawn}
+    return values
+
+
+def confirms(claim: L.Claim, values: Mapping[str, Any]) -> bool:
+    """Whether the values of a counterexample, as read from JSON, meet every statement and break the claim."""
+    return reused(claim, values) is not None
+
+
+def reused(claim: L.Claim, values: Mapping[str, Any]) -> Counterexample | None:
+    """The values as a counterexample to this claim, if they are one. Other keys are ignored."""
+    trial = Trial(claim)
+    with precisely():
+        try:
+            sizes, solution = _read(trial.shared, values)
+        except (KeyError, TypeError, ValueError, ZeroDivisionError, NoAnswer):
+            return None
+        where = trial.refuted_by(trial.shared, sizes, [solution])
+        return None if where is None else show(trial, where)
+
+
+def _names(topic: Topic) -> dict[L.Symbol, str]:
+    """A name that is bound more than once gets primes."""
+    names: dict[L.Symbol, str] = {}
+    for symbol in sorted((*topic.fixed, *topic.random), key=lambda s: (s.name, s.tag, str(s.shape))):
+        name = symbol.name
+        while name in names.values() or name in topic.names:
+            name += "'"
+        names[symbol] = name
+    return names
+
+
+def _side(where: Scope, side: L.Term) -> Shown:
+    try:
+        return _shown(where[side], side)
+    except Divergent as error:
+        return "∞" if error.is_positive else "-∞"
+
+
+def _shown(value: Value, term: L.Term | None = None) -> Shown:
+    if term is not None and term.shape.is_scalar:
+        return spell(value[0, 0])
+    return [[spell(x) for x in row] for row in value.tolist()]
+
+
+def _shown_law(law: Law, names: Mapping[L.Symbol, str]) -> Shown:
+    parts: list[Shown] = []
+    for part in law.parts:
+        shown: dict[str, Shown] = {"probability": spell(part.weight)}
+        if part.covariance is None:
+            shown |= {names[symbol]: _shown(x, symbol) for symbol, x in law.outcome(part.mean).items()}
+        else:
+            shown["normal"] = {"mean": _shown(part.mean), "covariance": _shown(part.covariance)}
+        parts.append(shown)
+    return parts
+
+
+def _read(topic: Topic, values: Mapping[str, Any]) -> tuple[dict[str, int], Solution]:
+    shown = {name: values[name] for name in topic.shown}
+    if not all(isinstance(size, int) and size > 0 for size in shown.values()):
+        raise ValueError("a dimension is a positive integer")
+    sizes = dict(topic.sizes_near(shown) or ()) | shown  # the others only occur in conditions
+    names, space = _names(topic), topic.assemble(sizes, []).space
+    fixed = {symbol: _matrix(values[names[symbol]], *space.shape(symbol)) for symbol in topic.fixed}
+    laws: dict[L.Symbol, Law] = {}
+    for key, parts in values.items():
+        places = {s: f"{_AND}{key}{_AND}".find(f"{_AND}{names[s]}{_AND}") for s in topic.random}
+        if symbols := sorted((s for s in places if places[s] >= 0), key=places.__getitem__):
+            shapes = {symbol: space.shape(symbol) for symbol in symbols}
+            laws |= dict.fromkeys(symbols, _law(shapes, names, parts))
+    return sizes, Solution(fixed, {symbol: laws[symbol] for symbol in topic.random})
+
+
+def _law(
+    shapes: Mapping[L.Symbol, tuple[int, int]], names: Mapping[L.Symbol, str], shown: Iterable[Any]
+) -> Law:
+    length, parts = sum(rows * cols for rows, cols in shapes.values()), []
+    for part in shown:
+        weight = _number(part["probability"])
+        if "normal" in part:
+            mean, covariance = part["normal"]["mean"], part["normal"]["covariance"]
+            parts.append(normal(weight, _matrix(mean, length, 1), _matrix(covariance, length, length)))
+        else:
+            columns = [[EXACT.vec(_matrix(part[names[s]], *shape))] for s, shape in shapes.items()]
+            parts.append(Part(weight, EXACT.block(columns)))
+    if sum(part.weight for part in parts) != 1 or not all(part.weight > 0 and part.key for part in parts):
+        raise ValueError("probabilities are positive, and add up to 1")
+    return Law(shapes, parts)
+
+
+def _matrix(shown: Any, rows: int, cols: int) -> Matrix:
+    value = matrix([list(map(_number, row)) for row in (shown if isinstance(shown, list) else [[shown]])])
+    if EXACT.shape(value) != (rows, cols):
+        raise ValueError("a value has the wrong shape")
+    return value
+
+
+def _number(text: str) -> Rational:
+    value = Fraction(text)
+    return rational(value.numerator, value.denominator)

@@ -1,0 +1,109 @@
+"""What the examples in which a claim held have left out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations
+
+from derive import language as L
+from verify.numeric.evaluation.dependence import Uniform
+from verify.numeric.evaluation.scope import Scope
+from verify.numeric.evidence import Settings
+from verify.numeric.generation.components import Component
+from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Draw, Topic, world
+from verify.numeric.generation.sizes import names_in
+from verify.numeric.search import schedule
+from verify.numeric.search.trials import Trial
+
+FEW = 5
+_SMALL = 3
+
+
+def weakness_of(trial: Trial, examples: Sequence[Scope], settings: Settings, *, was_limited: bool) -> str:
+    """Why the examples cannot vouch for the claim alone, if they cannot. The budget may have been a limit."""
+    if len(examples) < min(FEW, settings.examples):
+        return f"only {len(examples)} example{'s' * (len(examples) > 1)} could be checked"
+    symbols = L.free_symbols(trial.statement)
+    for symbol in symbols:
+        if symbol in trial.claim.random:
+            laws = (example.space.laws[symbol].marginal([symbol]) for example in examples)
+            if not any(law.continuous or len(law.parts) > 1 for law in laws):
+                return f"{symbol.name} was constant in every example"
+        elif not any(any(example[symbol].entries()) for example in examples):
+            return f"{symbol.name} was zero in every example"
+    largest = {
+        name: max(example.space.sizes[name] for example in examples) for name in names_in(trial.statement)
+    }
+    for name, size in largest.items():
+        if size == 1:
+            return f"{name} was 1 in every example"
+    if was_limited and largest:
+        reached, needed = max(largest.values()), schedule.size_to_reach(trial.statement)
+        if reached < _SMALL or (needed > schedule.LARGEST and reached <= needed):
+            return f"the budget allowed only sizes up to {reached}"
+    return next((spot for part in trial.shared.parts for spot in _blind_spots(part, symbols)), "")
+
+
+def _blind_spots(part: Component, used: Sequence[L.Symbol]) -> Iterator[str]:
+    """What the statements allow and we know that we cannot build."""
+    for unknown in part.solver.plan(Uniform(2)):
+        if unknown.nonlinear and unknown.is_shared and not unknown.symbol.shape.is_scalar:
+            yield "an equation that is linear in no symbol was met only by special values"
+    if not part.random and any(map(_has_coinciding_solutions, part.unfolded)):
+        yield "an equation such as X = AXAᵀ + Q was not tried where it has many solutions"
+    if random := [symbol for symbol in used if symbol in part.random]:
+        yield from _untried_laws(part, random)
+
+
+def _untried_laws(part: Component, symbols: Sequence[L.Symbol]) -> Iterator[str]:
+    roles = part.roles
+    for statement in part.statements:
+        if isinstance(statement, L.Gaussian | L.GaussianRows) and not _is_plain(statement.of):
+            yield "a normal law was stated for a part of a symbol, and tried only for the whole"
+        if isinstance(statement, L.Independent) and not all(map(_is_plain, statement.terms)):
+            yield "independence was stated for an expression, and tried only for its symbols"
+    for x, z in permutations(symbols, 2):
+        if roles.is_loosely_coupled(x, z):
+            yield f"{x.name} and {z.name} may depend on each other in ways that were not tried"
+    reach = 2 if any(x in roles.normal for x in symbols) else 3  # how many laws the examples entangle
+    if roles.separated and len(symbols) > reach and not roles.are_mutual(symbols):
+        yield "symbols that are independent in part may depend on each other in ways that were not tried"
+    for statement in part.recipe(roles.shaped).searched:
+        if shared := [symbol for symbol in L.free_symbols(statement) if symbol in symbols]:
+            yield f"a stated moment of {shared[0].name} was met only by special laws"
+
+
+def _has_coinciding_solutions(statement: L.Statement) -> bool:
+    """A matrix in several terms, beside one without it: random coefficients leave just one solution."""
+    if not isinstance(statement, L.Relation) or statement.sign != "=":
+        return False
+    sides = (statement.lhs, statement.rhs)
+    terms = [term for side in sides for term in (side.terms if isinstance(side, L.Sum) else (side,))]
+    held = [symbols for symbols in map(L.free_symbols, terms) if symbols]
+    matrices = (symbol for symbol in L.free_symbols(statement) if not symbol.shape.is_column)
+    return any(1 < sum(matrix in symbols for symbols in held) < len(held) for matrix in matrices)
+
+
+def _is_plain(term: L.Node) -> bool:
+    return isinstance(term, L.Symbol) or (isinstance(term, L.Block) and all(map(_is_plain, term.children)))
+
+
+def tied(trial: Trial, examples: Sequence[Scope]) -> tuple[tuple[str, str], ...]:
+    """Pairs of dimensions that the statements let differ, and that were equal wherever the provisos held."""
+    names = dict.fromkeys(name for proviso in trial.provisos for name in names_in(proviso))
+    sizes = [example.space.sizes for example in examples]
+    equal = [(a, b) for a, b in combinations(names, 2) if all(at[a] == at[b] for at in sizes)]
+    if not equal or len(sizes) < 2 * FEW:
+        return ()
+    stated = world(trial.claim.given, trial.claim.random).topic(trial.nodes)
+    return tuple(pair for pair in equal if _can_differ(stated, *pair))
+
+
+def _can_differ(topic: Topic, left: str, right: str) -> bool:
+    for slot in map(schedule.general, range(Settings.examples)):
+        sizes = topic.sizes(min(slot.bound, _SMALL), slot.name)
+        if sizes is None or (at := dict(sizes))[left] == at[right] or topic.cost(at) > MAX_EXAMPLE_WORK:
+            continue
+        if isinstance(topic.example(sizes, Draw(slot.name, slot.style)), Scope) and topic.others_can_hold(at):
+            return True
+    return False

@@ -1,0 +1,256 @@
+"""The search for a counterexample, and what it has shown when it finds none."""
+
+from __future__ import annotations
+
+from collections import Counter
+from contextlib import suppress
+
+from derive import language as L
+from verify.numeric.errors import Divergent, NeedsSampling, NoAnswer, OverBudget, Stuck, Undefined
+from verify.numeric.evaluation.dependence import Uniform
+from verify.numeric.evaluation.scope import Scope
+from verify.numeric.evidence import Evidence, Settings
+from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Draw, SizeList, Topic
+from verify.numeric.numbers.exact import Truth, is_exact, precisely
+from verify.numeric.search import schedule
+from verify.numeric.search.counterexamples import show
+from verify.numeric.search.coverage import FEW, tied, weakness_of
+from verify.numeric.search.descent import descend
+from verify.numeric.search.estimates import sample
+from verify.numeric.search.rounding import TOLERANCE, Measurement, measurements
+from verify.numeric.search.schedule import Slot
+from verify.numeric.search.shrinking import shrink, tidy
+from verify.numeric.search.trials import Trial
+
+_USUAL_WORK = 5_000  # for one example, except that sizes up to _LEAST_REACH may take MAX_EXAMPLE_WORK
+_TOTAL_WORK = 40_000  # for each example that is asked for
+_SETTLING_WORK = 200_000
+_REACHES = (schedule.LARGEST, 9, 7, 6, 5, 4)
+_LEAST_REACH = 3
+_USUAL_BITS = 4
+_ATTEMPTS = 6
+_SHARED_ATTEMPTS = 2
+_MORE_FOR_CORNERS = 2
+_DESCENT_STEPS, _DESCENT_WORK = 8, 1_200  # for each example that is asked for
+_TOO_LARGE = "an example would take more work than the budget allows"
+
+
+class _Refuted(Exception):
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence = evidence
+
+
+def examine(claim: L.Claim, settings: Settings = Settings()) -> Evidence:  # noqa: B008
+    """Try to break the claim on examples that meet its statements. The same input gives the same evidence."""
+    try:
+        with precisely():
+            return _Examination(Trial(claim), settings).evidence()
+    except _Refuted as found:
+        return found.evidence
+    except Divergent as error:
+        return Evidence("suspect", str(error))
+    except L.Unsupported as error:
+        return Evidence("unsupported", str(error))
+    except RecursionError:
+        return Evidence("unsupported", "the claim is nested too deep to evaluate")
+
+
+def _is_extreme(example: Scope) -> bool:
+    values = (
+        value for term, value in example.values.items() if isinstance(term, L.Symbol) and is_exact(value)
+    )
+    return any(x.height_bits() > _USUAL_BITS for value in values for x in value.entries())
+
+
+class _Examination:
+    def __init__(self, trial: Trial, settings: Settings) -> None:
+        self.trial, self.settings = trial, settings
+        self.held: list[tuple[Topic, Scope]] = []
+        self.obstacles: Counter[tuple[type, str]] = Counter()
+        self.unmet: list[L.Statement] = []
+        self.suspicion = ""
+        self.work = 0.0
+        self._reaches: dict[Topic, int] = {}
+
+    def evidence(self) -> Evidence:
+        self._search()
+        topic = self._main_topic()
+        if self._needs_sampling:
+            return self._sampled(topic)
+        if self.suspicion:
+            return Evidence("suspect", self.suspicion, len(self.held))
+        if not self.held:
+            return self._nothing()
+        smallest_first = dict.fromkeys((t, tuple(example.space.sizes.items())) for t, example in self.held)
+        if not any(t.others_can_hold(dict(sizes)) for t, sizes in smallest_first):
+            return Evidence(
+                "no example", "nothing was found that meets the statements about the other symbols"
+            )
+        measured = self._in_floats(topic)
+        if self.suspicion:
+            return Evidence("suspect", self.suspicion, len(self.held))
+        examples = [example for _, example in self.held]
+        weakness = weakness_of(
+            self.trial, examples, self.settings, was_limited=(OverBudget, _TOO_LARGE) in self.obstacles
+        )
+        return Evidence(
+            "held",
+            weakness,
+            len(self.held),
+            measured.residual if measured else None,
+            tied=tied(self.trial, examples),
+            unmet=tuple(self.unmet),
+            thin=bool(weakness),
+            largest=measured.sizes if measured else (),
+        )
+
+    def _search(self) -> None:
+        relation = self.trial.relation
+        wanted = max(1, self.settings.examples)
+        patience = max(wanted, Settings.examples)
+        budget = _TOTAL_WORK * patience
+        if schedule.has_corners(self.trial.statement):
+            wanted *= _MORE_FOR_CORNERS
+        for serial in range(max(2 * wanted, patience)):
+            if len(self.held) >= wanted or self.work > budget or self._needs_sampling:
+                break
+            if not self.held and serial >= (patience if self.obstacles else FEW):  # or else no sizes fit
+                break
+            self._fill(schedule.general(serial))
+        if self.held:
+            for slot in schedule.aimed(self.trial.statement):
+                if self.work < 2 * budget:
+                    self._fill(slot)
+            self._probe()
+        if self.held and relation is not None and relation.is_order:
+            self._descend()
+
+    def _probe(self) -> None:
+        for further in schedule.probes(self.trial.statement, self.trial.claim.random):
+            topic = self.trial.under(further)
+            for slot in map(schedule.general, range(1, 1 + self.settings.examples // 6)):
+                seed = f"{self.settings.seed} probe {slot.name}"
+                sizes = topic.sizes(min(slot.bound, _LEAST_REACH), seed)
+                if sizes is not None and self._cost(topic, dict(sizes)) <= 4 * _USUAL_WORK:
+                    with suppress(NoAnswer):
+                        self._try(topic, sizes, Draw(seed, slot.style))
+
+    def _descend(self) -> None:
+        trial, settings = self.trial, self.settings
+        step = self._cost(self._main_topic(), Uniform(_LEAST_REACH))
+        steps = int(settings.examples * min(_DESCENT_STEPS, _DESCENT_WORK / step))
+        if found := descend(trial, self.held, steps, f"{settings.seed} descent"):
+            raise _Refuted(self._refutation(tidy(trial, *found)))
+
+    def _refutation(self, where: Scope) -> Evidence:
+        return Evidence("refuted", "", len(self.held) + 1, None, show(self.trial, where))
+
+    def _fill(self, slot: Slot) -> None:
+        trial = self.trial
+        for attempt in range(_SHARED_ATTEMPTS + 1 if slot.work else _ATTEMPTS):
+            topic = trial.own if attempt >= _SHARED_ATTEMPTS and trial.provisos else trial.shared
+            seed = f"{self.settings.seed} {slot.name} {attempt}"
+            if slot.work:
+                sizes = topic.sizes_near(Uniform(slot.bound), seed)
+            else:  # later attempts are larger, for statements that small sizes cannot meet
+                reach = self._reach(topic) if self.held else min(self._reach(topic), _LEAST_REACH + 1)
+                sizes = topic.sizes(min(slot.bound + attempt // 3, reach), seed)
+            if sizes is None:
+                continue
+            try:
+                if self._try(topic, sizes, Draw(seed, slot.style), slot.work):
+                    return
+            except NoAnswer as error:
+                self.obstacles[type(error), str(error)] += 1
+                if isinstance(error, NeedsSampling):
+                    return
+
+    def _cost(self, topic: Topic, sizes: dict[str, int]) -> float:
+        return self.trial.cost(sizes) + topic.cost(sizes)
+
+    def _reach(self, topic: Topic) -> int:
+        """The largest size that the usual work allows."""
+        if topic not in self._reaches:
+            affordable = (size for size in _REACHES if self._cost(topic, Uniform(size)) <= _USUAL_WORK)
+            self._reaches[topic] = next(affordable, _LEAST_REACH)
+        return self._reaches[topic]
+
+    def _try(self, topic: Topic, sizes: SizeList, draw: Draw, limit: float = 0) -> bool:
+        """Whether the example exists and tests the claim. Raises _Refuted."""
+        reach = self._reach(topic)
+        if reach == _LEAST_REACH or any(size > reach for _, size in sizes):
+            if (cost := self._cost(topic, dict(sizes))) > (limit or MAX_EXAMPLE_WORK):
+                raise OverBudget(_TOO_LARGE)
+            self.work += cost
+        else:
+            self.work += _USUAL_WORK / 2
+        example = topic.example(sizes, draw)
+        if isinstance(example, NoAnswer):
+            self.obstacles[(type(example), str(example)) if type(example) is OverBudget else (Stuck, "")] += 1
+            return False
+        result = self.trial.run(example)
+        if result is None:
+            self.obstacles[Stuck, ""] += 1
+            self._note_unmet(topic, example)
+            return False
+        if result.truth >= Truth.NEARLY_TRUE:
+            self.held.append((topic, example))
+            return True
+        # At an extreme scale, the sides of a true strict inequality can be too close to tell apart.
+        if result.truth is Truth.UNKNOWN or (result.truth is Truth.NEARLY_FALSE and _is_extreme(example)):
+            raise NoAnswer("the values are too large or too irrational to compare")
+        if result.truth is Truth.FALSE and not topic.others_can_hold(example.space.sizes):
+            return False
+        if where := shrink(self.trial, topic, dict(sizes), draw):
+            raise _Refuted(self._refutation(where))
+        self.suspicion = "it seems to fail in an example whose irrational values cannot be compared exactly"
+        return True
+
+    def _note_unmet(self, topic: Topic, example: Scope) -> None:
+        proviso = self.trial.unmet(example)
+        if proviso is not None and proviso not in self.unmet and topic.others_can_hold(example.space.sizes):
+            self.unmet.append(proviso)
+
+    @property
+    def _needs_sampling(self) -> bool:
+        count = sum(count for (kind, _), count in self.obstacles.items() if kind is NeedsSampling)
+        return count >= FEW and 2 * count > len(self.held)
+
+    def _main_topic(self) -> Topic:
+        used = Counter(topic for topic, _ in self.held)
+        return used.most_common(1)[0][0] if used else self.trial.own
+
+    def _nothing(self) -> Evidence:
+        if any(kind is NeedsSampling for kind, _ in self.obstacles):
+            return self._sampled(self.trial.own)
+        for (kind, message), _ in self.obstacles.most_common():
+            if kind not in (Stuck, Undefined):
+                return Evidence("unsupported", message)
+        what = "every statement and proviso" if self.trial.provisos else "every statement"
+        reasons = [f" ({message})" for kind, message in self.obstacles if kind is Undefined]
+        return Evidence("no example", f"nothing was found that meets {what}{''.join(reasons[:1])}")
+
+    def _sampled(self, topic: Topic) -> Evidence:
+        count, disagrees = sample(self.trial, topic, self.settings.seed)
+        if disagrees:
+            return Evidence("suspect", "Monte Carlo estimates of the two sides disagree", count, sampled=True)
+        if count == 0:
+            return Evidence(
+                "unsupported", "an expectation is no finite sum, and its samples are not reliable"
+            )
+        smallest = (topic.sizes_near(Uniform(size)) for size in (1, 2, 3))
+        if not any(sizes is not None and topic.others_can_hold(dict(sizes)) for sizes in smallest):
+            return Evidence(
+                "no example", "nothing was found that meets the statements about the other symbols"
+            )
+        message = "it held only within the error of Monte Carlo, in a few examples"
+        return Evidence("held", message, count, thin=True, sampled=True)
+
+    def _in_floats(self, topic: Topic) -> Measurement | None:
+        """A mismatch is settled exactly: it is a counterexample, or the example is ill-conditioned."""
+        for measured in measurements(self.trial, topic, self.settings.seed):
+            if measured.residual <= TOLERANCE:
+                return measured
+            with suppress(NoAnswer):
+                self._try(measured.topic, measured.sizes, measured.draw, _SETTLING_WORK)
+        return None

@@ -1,0 +1,111 @@
+"""Which examples to try, and in what order: small ones first, generic and special in turn."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import islice, product
+from typing import NamedTuple
+
+from derive import language as L
+from derive.language.node import per_node
+from verify.numeric.evaluation.cost import word_length
+from verify.numeric.evaluation.truth import as_relation
+from verify.numeric.generation.choices import Kind, Style
+
+LARGEST = 12
+_BOUNDS = (1, 2, 2, 2, 2, 1, 3, 3, 2, 3, 3, 2, 3, 4, 4, 3, 4, 4, 5, 5, 6, 7, 8, 9, LARGEST)
+_LATER_BOUNDS = (2, 3, 2, 4, 3, 2, 3, 1, 2, 3, 5)
+_SCALES: dict[int, Fraction | int] = {8: Fraction(1, 16), 10: 16, 11: Fraction(1, 3)}
+_AIMED_WORK = 60_000
+_MAX_PROBES = 3
+_MAX_CONSTANTS = 3
+_MAX_SIZE_FOR_DEGREE = 40
+
+
+class Slot(NamedTuple):
+    name: str
+    bound: int  # on the sizes
+    style: Style
+    work: int = 0  # that it may take, if it is aimed at one claim; every size is then the bound
+
+
+@lru_cache(maxsize=2048)
+def general(serial: int) -> Slot:
+    """The same for every claim."""
+    bound = _BOUNDS[serial] if serial < len(_BOUNDS) else _LATER_BOUNDS[serial % len(_LATER_BOUNDS)]
+    kind: Kind = "special" if serial % 2 else "generic"
+    if serial in (17, 21):
+        kind = "ones" if serial == 17 else "identity"
+    scale = _SCALES.get(serial % 13, 1)
+    theme = 7 * serial // 4 if serial % 4 == 3 and serial > len(_BOUNDS) else None
+    return Slot(str(serial), bound, Style(kind, 3 if serial % 3 else 5, scale, theme))
+
+
+def aimed(statement: L.Statement) -> Iterator[Slot]:
+    """With a large constant or a high degree, a claim may fail only beyond the usual sizes and values."""
+    if (size := word_length(statement) // 2 + 1) > LARGEST:
+        yield Slot("degree", min(size, _MAX_SIZE_FOR_DEGREE), Style(width=1), _AIMED_WORK)
+    if not has_corners(statement):
+        return
+    if any(isinstance(part, L.Log) for part in statement.parts):  # which makes little of any usual magnitude
+        for k, scale in enumerate([Fraction(2**100), Fraction(1, 2**100)] * 3):
+            yield Slot(f"extreme {k}", 1, Style("generic" if k > 1 else "identity", scale=scale))
+    if word_length(statement):
+        yield from (Slot(f"shift {size}", size, Style("shift"), _AIMED_WORK) for size in (5, LARGEST))
+        for size, scale in product((7, 16, 32), (Fraction(-1), Fraction(2))):
+            yield Slot(f"{scale} I {size}", size, Style("identity", scale=scale), _AIMED_WORK)
+    for constant in _constants(statement):
+        for k, scale in enumerate([constant, -constant] * 2):
+            yield Slot(f"at {constant} {k}", 1 + k // 2, Style("identity", scale=scale))
+        if (size := int(max(constant, 1 / constant))) < 3:
+            continue
+        for kind in ("identity", "ones", "special"):
+            work = _AIMED_WORK if kind == "special" else 10 * _AIMED_WORK  # plain entries are cheap
+            yield Slot(f"size {size} {kind}", size + 1, Style(kind), work)
+            yield Slot(f"square {size} {kind}", size**2 + 1, Style(kind), _AIMED_WORK)
+        for k, scale in enumerate([Fraction(4 * size), Fraction(1, 4 * size)] * 4):
+            yield Slot(
+                f"scale {size} {k}", 2, Style("special" if k > 3 else "generic", 3, scale ** (1 + k // 2 % 2))
+            )
+
+
+def probes(statement: L.Statement, random: Sequence[L.Symbol]) -> Iterator[tuple[L.Statement, ...]]:
+    """Further statements that lead to where chance seldom does: a boundary, or a loss of rank in a sum."""
+    relation = as_relation(statement)
+    if relation is None or not {*L.free_symbols(relation)}.isdisjoint(random):
+        return
+    relation = L.substitute(relation, dict.fromkeys(L.free_indices(relation), L.number(1)))
+    if relation.sign == "≠" or (relation.is_strict and relation.lhs.shape.is_scalar):
+        yield (L.Relation(relation.lhs, "=", relation.rhs),)
+    jumping = dict.fromkeys(p.of for p in relation.parts if isinstance(p, L.PseudoInverse | L.Rank))
+    for term in islice((t for t in jumping if isinstance(t, L.Sum | L.Product | L.Block)), _MAX_PROBES):
+        if not L.free_indices(term) and {*L.free_symbols(term)} <= {*L.free_symbols(relation)}:
+            null = L.Symbol("null", L.size_term(term.shape.cols), L.number(1), "hidden")
+            yield L.relation(L.Product((term, null)), "=", 0), L.relation(null, "≠", 0)
+
+
+def size_to_reach(statement: L.Statement) -> int:
+    """Up to which size a constant could make a false inequality hold."""
+    if not isinstance(statement, L.Relation) or not statement.is_order:
+        return 0
+    return max((int(max(constant, 1 / constant)) for constant in _constants(statement)), default=0)
+
+
+@per_node
+def has_corners(statement: L.Statement) -> bool:
+    """Whether the claim may fail only in places. Otherwise a false one fails at almost every example."""
+    relation = as_relation(statement)
+    if relation is None or relation.sign != "=":
+        return True
+    return any(isinstance(part, L.Root | L.Norm | L.Rank | L.PseudoInverse) for part in relation.parts)
+
+
+@per_node
+def _constants(statement: L.Statement) -> list[Fraction]:
+    """The most extreme ones, without their signs."""
+    values = (L.constant_value(part) for part in statement.parts if isinstance(part, L.Term))
+    sizes = {abs(value): max(abs(value), 1 / abs(value)) for value in values if value}
+    found = (value for value, size in sizes.items() if 2 < size < 10**30)
+    return sorted(found, key=sizes.__getitem__, reverse=True)[:_MAX_CONSTANTS]
