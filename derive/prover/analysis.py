@@ -23,12 +23,11 @@ MAX_MULTIPLE = 12
 def congruent(search: Search, part: Letter) -> Iterator[Lemma]:
     """A function of a polynomial is that function of its normal form."""
     (argument,) = part.arguments
-    rest, lemma = search.normal(argument)
-    if rest is not argument:
+    if (step := search.rewritten(argument)).uses:
         if part.kind == "power":
-            yield infer("power_congruence", argument, lemma, part.label)
+            yield infer("power_congruence", argument, step.lemma, part.label)
         else:
-            yield infer("congruence", part.kind, argument, lemma)
+            yield infer("congruence", part.kind, argument, step.lemma)
 
 
 def of_power(search: Search, part: Letter) -> Iterator[Lemma | None]:

@@ -37,9 +37,9 @@ def by_cancelling(search: Search, goal: Polynomial, effort: int) -> Lemma | None
 
 
 def _cancelled_further(search: Search, goal: Polynomial) -> Lemma | None:
-    rest, lemma = search.normal(goal)
-    found = by_cancelling(search, rest, 0) if search.first_time("cancelled", rest) else None
-    return found and lemma + found
+    step = search.rewritten(goal)
+    found = by_cancelling(search, step.rest, 0) if search.first_time("cancelled", step.rest) else None
+    return found and step.lemma + found
 
 
 def by_bounds(search: Search, goal: Polynomial, effort: int) -> Lemma | None:

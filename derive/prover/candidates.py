@@ -37,7 +37,7 @@ def guessed(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
         ):
             merged = flattened(matrix)
             candidates = [
-                *_of_kronecker(search.settled(merged)[0]),
+                *_of_kronecker(search.settled(merged)),
                 *_of_kronecker(merged),
                 *_of_diagonal(matrix),
             ]
@@ -63,11 +63,11 @@ def _of_blocks(matrix: Polynomial) -> Iterator[Polynomial]:
 
 
 def _in_other_bases(search: Search, matrix: Polynomial) -> Iterator[Polynomial]:
-    word = leading(search.normal(matrix)[0] or matrix)[1]
+    word = leading(search.normal(matrix) or matrix)[1]
     if len(word) > 2:
         left, right = single(word[0]), single(word[-1].T)
         if all(search.reduces(basis.T * basis - eye(basis.shape.cols)) for basis in (left, right)):
-            yield right * pseudo_inverse(search.normal(left.T * matrix * right)[0]) * left.T
+            yield right * pseudo_inverse(search.normal(left.T * matrix * right)) * left.T
 
 
 def _of_diagonal(matrix: Polynomial) -> Iterator[Polynomial]:

@@ -31,7 +31,7 @@ def combination(
     search: Search, goal: Polynomial, strictly: bool, effort: int, extra: Iterable[Lemma] = ()
 ) -> Lemma | None:
     """Gather nonnegative polynomials that share monomials with the goal, and solve for their weights."""
-    rest = search.settled(goal)[0]
+    rest = search.settled(goal)
     known = [*search.orders, *extra]
     for source in (source for level in search.tactics.inequalities[:effort] for source in level):
         for lemma in filter(None, source(search, goal)):
@@ -40,14 +40,14 @@ def combination(
     cone = _Cone(search, known, strictly, effort)
     candidates = {lemma.value: lemma for lemma in extra if lemma.value.shape == goal.shape}
     monomials = dict.fromkeys([((), ()), *goal.terms, *rest.terms])
-    monomials |= dict.fromkeys(m for value in candidates for m in search.normal(value)[0].terms)
+    monomials |= dict.fromkeys(m for value in candidates for m in search.normal(value).terms)
     done, weak = 0, None
     for _ in range(2 if effort < 2 else 3):
         waiting, done = list(monomials)[done:], len(monomials)
         for lemma in (lemma for monomial in waiting for lemma in cone.holding(monomial, goal.shape.rows)):
             if len(candidates) < MAX_CANDIDATES and (lemma.value not in candidates or lemma.is_strict):
                 candidates[lemma.value] = lemma
-                monomials |= dict.fromkeys(search.settled(lemma.value)[0].terms)
+                monomials |= dict.fromkeys(search.settled(lemma.value).terms)
         lemmas = list(candidates.values())
         if strictly and (found := solved(search, goal, lemmas, True)):
             return found
@@ -57,9 +57,9 @@ def combination(
 
 
 def solved(search: Search, goal: Polynomial, lemmas: Sequence[Lemma], strictly: bool) -> Lemma | None:
-    (target, same), forms = search.normal(goal), [search.normal(lemma.value) for lemma in lemmas]
-    columns: list[dict[Hashable, Rational]] = [dict(form.terms.items()) for form, _ in forms]
-    wanted: dict[Hashable, Rational] = dict(target.terms.items())
+    target, forms = search.rewritten(goal), [search.rewritten(lemma.value) for lemma in lemmas]
+    columns: list[dict[Hashable, Rational]] = [dict(form.rest.terms.items()) for form in forms]
+    wanted: dict[Hashable, Rational] = dict(target.rest.terms.items())
     if strictly:
         # The strict candidates get a total weight of 1, and the goal whatever multiple then fits.
         for column, lemma in zip(columns, lemmas, strict=True):
@@ -67,12 +67,14 @@ def solved(search: Search, goal: Polynomial, lemmas: Sequence[Lemma], strictly: 
         columns.append({key: -value for key, value in wanted.items()})
         wanted = {"strict": 1}
     weights = cone_weights(columns, wanted, search.budget)
-    multiple = weights.pop(len(lemmas), 0) if weights is not None and strictly and target else 1
+    multiple = weights.pop(len(lemmas), 0) if weights is not None and strictly and target.rest else 1
     if weights is None or not multiple:
         return None
     shares = {k: Fraction(weight) / multiple for k, weight in weights.items()}
     parts = [infer("scaled", infer("positive_number", share, ONE), lemmas[k]) for k, share in shares.items()]
-    gap = combined(goal.shape, [same, *(forms[k][1].scaled(-share) for k, share in shares.items())])
+    gap = combined(
+        goal.shape, [target.lemma, *(forms[k].lemma.scaled(-share) for k, share in shares.items())]
+    )
     return infer("added", gap, *parts)
 
 
@@ -84,7 +86,7 @@ class _Cone:
         self.known = [(lemma, self._monomials(lemma)) for lemma in known]
 
     def _monomials(self, lemma: Lemma) -> list[Monomial]:
-        return list(dict.fromkeys([*lemma.value.terms, *self.search.normal(lemma.value)[0].terms]))
+        return list(dict.fromkeys([*lemma.value.terms, *self.search.normal(lemma.value).terms]))
 
     def holding(self, monomial: Monomial, size: Size) -> Iterator[Lemma]:
         atoms, word = monomial

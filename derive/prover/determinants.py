@@ -145,7 +145,7 @@ def _by_blocks(search: Search, matrix: Polynomial, selectors: list[Polynomial]) 
         return selector, selector.T * (matrix - identity)
 
     for order in (selectors, selectors[::-1]):
-        if all(not search.normal(later.T * matrix * first)[0] for first, later in combinations(order, 2)):
+        if all(not search.normal(later.T * matrix * first) for first, later in combinations(order, 2)):
             yield from factorisation(*map(row, order[::-1]))
             return
     for p, q in permutations(selectors) if len(selectors) == 2 else ():

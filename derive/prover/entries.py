@@ -25,7 +25,9 @@ def blocks_add_up(search: Search, block: Letter) -> Iterator[Lemma]:
 
 def rewritten_inside(search: Search, sum_letter: Letter) -> Iterator[Lemma]:
     body, indices = opened(sum_letter, ())
-    yield infer("summed", search.normal(body)[1], *indices)
+    if (step := search.rewritten(body)).uses:
+        search.budget.spend(len(step.rest.terms) * len(indices) ** 2)
+        yield infer("summed", step.lemma, *indices)
     if any(part.kind == "sum" for part in surface(body)):
         yield infer("summed", infer("merged", body), *indices)
 

@@ -142,9 +142,7 @@ def commuting_products(search: Search, goal: Polynomial) -> Iterator[Lemma]:
         if part.shape.is_square and not part.shape.is_scalar
     ]
     gaps = [a - b for a, b in permutations(squares[:3], 2) if a.shape == b.shape]
-    ordered = (
-        lemma for lemma in of_statements(search, goal) if lemma and search.normal(lemma.value)[0] in gaps
-    )
+    ordered = (lemma for lemma in of_statements(search, goal) if lemma and search.normal(lemma.value) in gaps)
     known = [
         *search.orders[:MAX_FACTORS],
         *filter(None, (signs.nonnegative(search, p) for p in squares)),
@@ -208,7 +206,7 @@ def differences(search: Search, goal: Polynomial, longest: int) -> Iterator[Lemm
 
     def squares(weight: Lemma) -> Iterator[Lemma]:
         size = weight.value.shape.rows
-        forms = dict.fromkeys(search.normal(spelt(word, size))[0] for word in words)
+        forms = dict.fromkeys(search.normal(spelt(word, size)) for word in words)
         factors = [form for form in forms if form and form.shape.rows == size]
         pairs = (pair for pair in combinations(factors, 2) if pair[0].shape == pair[1].shape)
         mixed = (u.scaled(a) + v.scaled(b) for u, v in pairs for a, b in multiples)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice
 
 from derive.kernel.functions import pseudo_inverse
@@ -17,12 +18,14 @@ from derive.prover.rewriting import Rule
 from derive.prover.search import Search
 
 
+@lru_cache(maxsize=1 << 10)
 def invertibility(matrix: Polynomial) -> Polynomial:
+    """What is zero just if the matrix is invertible."""
     return matrix * pseudo_inverse(matrix) - eye(matrix.shape.rows)
 
 
 def is_invertible(search: Search, matrix: Polynomial) -> bool:
-    return matrix.shape.is_square and search.reduces(invertibility(matrix)) is not None
+    return matrix.shape.is_square and not search.normal(invertibility(matrix))
 
 
 def both_sides(matrix: Polynomial, lemma: Lemma) -> Iterator[Lemma]:
@@ -47,9 +50,9 @@ def congruent(search: Search, inverse: Letter) -> Iterator[Lemma]:
     (matrix,) = inverse.arguments
     if inverse.T is not inverse and matrix.shape.is_square and (lemma := search.reduces(matrix.T - matrix)):
         yield infer("congruence", "pinv", matrix.T, lemma)
-    rest, lemma = search.normal(matrix)
-    if rest is not matrix and (len(rest.terms) <= len(matrix.terms) or not is_invertible(search, matrix)):
-        yield infer("congruence", "pinv", matrix, lemma)
+    step = search.rewritten(matrix)
+    if step.uses and (len(step.rest.terms) <= len(matrix.terms) or not is_invertible(search, matrix)):
+        yield infer("congruence", "pinv", matrix, step.lemma)
 
 
 def shown_invertible(search: Search, goal: Polynomial) -> Lemma | None:

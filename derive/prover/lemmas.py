@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import Any, cast
 
 from derive.kernel import Inference
@@ -48,11 +49,15 @@ class Lemma:
     # The arithmetic of equations.
 
     def times(self, left: Polynomial = ONE, right: Polynomial = ONE) -> Lemma:
-        value = left * self.value * right
+        value = self.value if left is ONE else left * self.value
+        value = value if right is ONE else value * right
         return Lemma("combination", (*value.shape, (left, self, right)), equation(value))
 
     def scaled(self, factor: Rational) -> Lemma:
-        return self if factor == 1 else self.times(constant(factor))
+        if factor == 1:
+            return self
+        value = self.value.scaled(factor)
+        return Lemma("combination", lambda: (*value.shape, (constant(factor), self, ONE)), equation(value))
 
     def __add__(self, other: Lemma) -> Lemma:
         return combined(self.value.shape, (self, other))
@@ -65,7 +70,7 @@ class Lemma:
 
     @property
     def T(self) -> Lemma:
-        return infer("transposed", self)
+        return Lemma("transposed", (self,), equation(self.value.T))
 
     def certificate(self) -> Inference:
         pending = [self]
@@ -88,6 +93,7 @@ def premised(premise: Premise) -> list[Lemma]:
     return [Lemma("premise", (premise, which), fact) for which, fact in enumerate(meaning(*premise))]
 
 
+@lru_cache(maxsize=256)
 def nothing(shape: Shape) -> Lemma:
     """The lemma that 0 = 0."""
     return infer("combination", *shape)

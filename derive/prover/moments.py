@@ -42,7 +42,8 @@ def averaged(lemma: Lemma) -> Iterator[Lemma]:
 
 def rewritten_inside(search: Search, moment: Letter) -> Iterator[Lemma]:
     core, *given = moment.arguments
-    yield infer("expected", search.normal(core)[1], tuple(given))
+    if (step := search.rewritten(core)).uses:
+        yield infer("expected", step.lemma, tuple(given))
 
 
 def by_law(search: Search, moment: Letter) -> Iterator[Lemma | None]:
@@ -182,7 +183,7 @@ def _regressed(
     def covariance(part: Polynomial) -> Polynomial:
         return expectation((part - expectation(part)) * known.T)
 
-    cross, own = (search.settled(covariance(part), widely=True)[0] for part in (vector, known))
+    cross, own = (search.settled(covariance(part), widely=True) for part in (vector, known))
     gain = cross * pseudo_inverse(own)
     residual = vector - gain * known
     uncorrelated = search.vanishes(covariance(residual))

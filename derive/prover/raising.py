@@ -33,10 +33,10 @@ def closed_form(term: L.Term, given: tuple[L.Statement, ...], work: int = WORK) 
     value = lower(claim.unfold(term), claim.random)
     with suppress(Exhausted), search.budget.side_trip(work // 2):
         search.vanishes(value, 1)
-        if search.laws and search.within(search.normal(value)[0], "E"):
+        if search.laws and search.within(search.normal(value), "E"):
             search.vanishes(value, 2)
     try:
-        return raised(search.settled(value, widely=True)[0], search)
+        return raised(search.settled(value, widely=True), search)
     except Exhausted:
         raise L.TooLarge("the search for a closed form ran out of budget") from None
 

@@ -9,7 +9,7 @@ from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
 from heapq import heappop, heappush
-from typing import Any
+from typing import NamedTuple
 
 from derive.kernel.facts import equation
 from derive.kernel.polynomials import (
@@ -25,7 +25,7 @@ from derive.kernel.polynomials import (
 from derive.language import Shape
 from derive.prover.budget import Budget
 from derive.prover.forms import occurrences, without
-from derive.prover.lemmas import ONE, Lemma, infer
+from derive.prover.lemmas import ONE, Lemma, infer, nothing
 from derive.prover.ordering import leading, rank, weight, word_weight
 
 
@@ -39,10 +39,55 @@ class Rule:
     lemma: Lemma
 
 
-# The rule is used at coefficient · atoms · left · (rule) · right.
-_Use = tuple[Rational, Word, Word, Rule, Word]
-# Two rules, and where the second one's word starts in the first one's.
-_Pair = tuple[int, int, Rule, Rule, int]
+class Use(NamedTuple):
+    """The term coefficient · atoms · left · (rule) · right."""
+
+    coefficient: Rational
+    atoms: Word
+    left: Word
+    rule: Rule
+    right: Word
+
+
+class Rewriting(NamedTuple):
+    """How a polynomial was brought to normal form."""
+
+    start: Polynomial
+    rest: Polynomial
+    uses: list[Use]
+
+    @property
+    def lemma(self) -> Lemma:
+        """That start − rest is zero."""
+        shape = self.start.shape
+        if not self.uses:
+            return nothing(shape)
+        return Lemma("combination", lambda: (*shape, *self.multiples(1)), equation(self.start, self.rest))
+
+    def applied_to(self, equal: Lemma) -> Lemma:
+        """From the lemma that the start is zero, the lemma that the rest is."""
+        if not self.uses:
+            return equal
+        shape = self.start.shape
+        return Lemma(
+            "combination", lambda: (*shape, (ONE, equal, ONE), *self.multiples(-1)), equation(self.rest)
+        )
+
+    def multiples(self, sign: int) -> Iterator[tuple[Polynomial, Lemma, Polynomial]]:
+        rows, cols = self.start.shape
+        for c, atoms, left, rule, right in self.uses:
+            shape = Shape(rows, rule.lemma.value.shape.rows if rule.word else cols)
+            yield Polynomial(shape, {(atoms, left): sign * c}), rule.lemma, spelt(right)
+
+
+class _Overlap(NamedTuple):
+    """Two rules that apply to one monomial. The lightest is resolved first, and then the oldest."""
+
+    size: int
+    serial: int
+    first: Rule
+    second: Rule
+    offset: int  # where the second rule's word starts in the first one's
 
 
 class System:
@@ -54,7 +99,7 @@ class System:
         self._index: dict[Letter | None, tuple[Rule, ...]] = {}
         self._reciprocals: dict[Letter, Letter] = {}
         self._waiting: list[Lemma] = []
-        self._pairs: list[_Pair] = []
+        self._pairs: list[_Overlap] = []
         self._paired = 0
         self._pairs_made = 0
 
@@ -66,13 +111,13 @@ class System:
     def starting_with(self, part: Letter) -> tuple[Rule, ...]:
         return self._index.get(part, ())
 
-    def normal(self, polynomial: Polynomial) -> tuple[Polynomial, Lemma]:
-        """What is left after rewriting, and the lemma that the polynomial minus it is zero."""
+    def rewritten(self, polynomial: Polynomial) -> Rewriting:
+        """Rewrite the heaviest monomial that a rule applies to, until there is none."""
         self.budget.spend(2)
         todo = dict(polynomial.terms)
         queue = sorted(todo, key=rank)
         done: dict[Monomial, Rational] = {}
-        uses: list[_Use] = []
+        uses: list[Use] = []
         while queue:
             monomial = queue.pop()
             if not (c := todo.pop(monomial, 0)):
@@ -82,7 +127,7 @@ class System:
             if found is None:
                 done[monomial] = done.get(monomial, 0) + c
                 continue
-            uses.append((c, *found))
+            uses.append(Use(c, *found))
             atoms, left, rule, right = found
             for (own, word), d in rule.tail:
                 for (first, start), e in joined(left, word):
@@ -91,14 +136,10 @@ class System:
                         if new not in todo:
                             insort(queue, new, key=rank)
                         todo[new] = todo.get(new, 0) + c * d * e * f
-        shape = polynomial.shape
-        rest = Polynomial(shape, {m: tidy(c) for m, c in done.items() if c}) if uses else polynomial
-        lemma = Lemma(
-            "combination",
-            lambda: (*shape, *(_multiple(shape, *use) for use in uses)),
-            equation(polynomial, rest),
+        rest = (
+            Polynomial(polynomial.shape, {m: tidy(c) for m, c in done.items() if c}) if uses else polynomial
         )
-        return rest, lemma
+        return Rewriting(polynomial, rest, uses)
 
     def _match(self, monomial: Monomial) -> tuple[Word, Word, Rule, Word] | None:
         atoms, word = monomial
@@ -127,10 +168,7 @@ class System:
                 self._install(lemma)
 
     def _reduced(self, lemma: Lemma) -> Lemma:
-        rest, difference = self.normal(lemma.value)
-        if rest is lemma.value:
-            return lemma
-        return Lemma("combination", (*rest.shape, (ONE, lemma, ONE), (-ONE, difference, ONE)), equation(rest))
+        return self.rewritten(lemma.value).applied_to(lemma)
 
     def _divided(self, lemma: Lemma) -> Lemma:
         """Free the leading monomial of scalars that are known not to be zero."""
@@ -146,7 +184,8 @@ class System:
         if not word and not lemma.value.shape.is_scalar:
             self._waiting.append(infer("traced", lemma))
             return
-        lemma = lemma.scaled(tidy(1 / Fraction(lemma.value.terms[lead])))
+        c = lemma.value.terms[lead]
+        lemma = lemma.scaled(c if c in (1, -1) else 1 / Fraction(c))
         rule = Rule(atoms, word, tuple((m, -c) for m, c in lemma.value.terms.items() if m != lead), lemma)
         is_reciprocal = not word and len(set(atoms)) == len(atoms) == 2 and rule.tail == ((((), ()), 1),)
         if is_reciprocal:
@@ -191,7 +230,7 @@ class System:
                         size = len(word) + len(first.atoms) + len(second.atoms)
                         size = 8 * size + len(first.tail) + len(second.tail) + word_weight(word).bit_length()
                         self._pairs_made += 1
-                        heappush(self._pairs, (size, self._pairs_made, first, second, offset))
+                        heappush(self._pairs, _Overlap(size, self._pairs_made, first, second, offset))
                 if other is rule:
                     break
 
@@ -229,8 +268,3 @@ def _s_polynomial(first: Rule, second: Rule, offset: int) -> Lemma:
     one = first.lemma.times(missing(first, second), spelt(beyond))
     before, after = first.word[:offset], first.word[offset + len(second.word) :]
     return one - second.lemma.times(missing(second, first) * spelt(before), spelt(after))
-
-
-def _multiple(shape: Shape, c: Rational, atoms: Word, left: Word, rule: Rule, right: Word) -> tuple[Any, ...]:
-    inner = rule.lemma.value.shape.rows if rule.word else shape.cols
-    return Polynomial(Shape(shape.rows, inner), {(atoms, left): c}), rule.lemma, spelt(right)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
-from itertools import product
+from functools import lru_cache
+from itertools import chain, product
 from typing import TypeAlias
 
 from derive.kernel.facts import Fact
@@ -13,8 +14,8 @@ from derive.kernel.polynomials import Letter, Polynomial
 from derive.kernel.selectors import is_unit
 from derive.kernel.sums import opened
 from derive.prover.budget import Budget
-from derive.prover.lemmas import Lemma, infer
-from derive.prover.rewriting import Rule, System
+from derive.prover.lemmas import Lemma, combined, infer
+from derive.prover.rewriting import Rewriting, Rule, System
 
 MAX_ROUNDS = 12
 MOST_EFFORT = 3
@@ -94,18 +95,18 @@ class Search:
         self.orders.append(lemma)
         self.system.add(infer("symmetric", lemma))
 
-    def normal(self, polynomial: Polynomial) -> tuple[Polynomial, Lemma]:
-        return self.system.normal(polynomial)
+    def rewritten(self, polynomial: Polynomial) -> Rewriting:
+        return self.system.rewritten(polynomial)
 
-    def settled(self, polynomial: Polynomial, *, widely: bool = False) -> tuple[Polynomial, Lemma]:
+    def normal(self, polynomial: Polynomial) -> Polynomial:
+        """The normal form under the rules known so far."""
+        return self.system.rewritten(polynomial).rest
+
+    def settled(self, polynomial: Polynomial, *, widely: bool = False) -> Polynomial:
         """Like `normal`, once all is learnt about the letters that remain, or `widely` about all letters."""
-        rest, lemma = self.normal(polynomial)
-        for _ in range(MAX_ROUNDS):
-            if not rest or not (self.explore(rest.letters()) or (widely and self.explore(self.letters))):
-                break
-            rest, more = self.normal(rest)
-            lemma += more
-        return rest, lemma
+        goal = _Goal(self, polynomial)
+        goal.settle(widely=widely)
+        return goal.rest
 
     def explore(self, letters: Iterable[Letter]) -> bool:
         """Learn what is easy to learn about the letters, and say whether any of it was new."""
@@ -155,51 +156,15 @@ class Search:
 
     def vanishes(self, goal: Polynomial, effort: int = 0) -> Lemma | None:
         """A lemma that the goal is zero. Effort 0 only rewrites and explores; 3 is everything."""
-        rest, lemma = self.settled(goal, widely=True)
-
-        def is_done() -> bool:
-            nonlocal rest, lemma
-            rest, more = self.settled(rest, widely=True)
-            lemma += more
-            return not rest
-
-        def complete(pairs: int) -> bool:
-            for _ in range(0, pairs, PAIRS_AT_A_TIME):
-                if not self.system.complete(PAIRS_AT_A_TIME):
-                    break
-                if is_done():
-                    return True
-            return False
-
-        def guess(level: int) -> bool:
-            for source in (source for sources in self.tactics.guesses[:level] for source in sources):
-                before = len(self.system.history)
-                with self.budget.side_trip(self.budget.left // 3):
-                    for found in source(self, rest):
-                        self.learn(found)
-                if len(self.system.history) > before and is_done():
-                    return True
-            return False
-
-        for level in range(1, effort + 1):
-            if not rest or (level == 1 and complete(PAIRS_AT_A_TIME)) or guess(level):
-                return lemma
-            with self.budget.side_trip(self.budget.left // (1 if level == MOST_EFFORT else 3)):
-                if complete(PAIRS_BY_EFFORT[level]) or guess(level):
-                    return lemma
-            for detour in self.tactics.detours:
-                with self.budget.side_trip(self.budget.left // 3):
-                    if found := detour(self, rest, level - 1):
-                        return lemma + found
-        return None if rest else lemma
+        return _Goal(self, goal).shown(effort)
 
     def equal(self, left: Polynomial, right: Polynomial, effort: int = 0) -> Lemma | None:
         return self.vanishes(left - right, effort)
 
     def reduces(self, goal: Polynomial) -> Lemma | None:
         """A lemma that the goal is zero, by rewriting alone."""
-        rest, lemma = self.normal(goal)
-        return None if rest else lemma
+        step = self.rewritten(goal)
+        return None if step.rest else step.lemma
 
     def within(self, polynomial: Polynomial, kind: str) -> list[Letter]:
         """The letters of one kind in the polynomial, at any depth, outer ones first."""
@@ -212,6 +177,66 @@ class Search:
         return [part for part in self.letters if part.kind == kind]
 
 
-def inside(part: Letter) -> list[Letter]:
+class _Goal:
+    """A polynomial to be shown zero, and how far it has been rewritten. Each move says if it has vanished."""
+
+    def __init__(self, search: Search, value: Polynomial) -> None:
+        self.search, self.rest = search, value
+        self.steps: list[Rewriting] = []
+
+    def shown(self, effort: int) -> Lemma | None:
+        budget = self.search.budget
+        if self.settle():
+            return self.lemma()
+        for level in range(1, effort + 1):
+            if not self.rest or (level == 1 and self.complete(PAIRS_AT_A_TIME)) or self.guess(level):
+                return self.lemma()
+            with budget.side_trip(budget.left // (1 if level == MOST_EFFORT else 3)):
+                if self.complete(PAIRS_BY_EFFORT[level]) or self.guess(level):
+                    return self.lemma()
+            for detour in self.search.tactics.detours:
+                with budget.side_trip(budget.left // 3):
+                    if found := detour(self.search, self.rest, level - 1):
+                        return self.lemma() + found
+        return None if self.rest else self.lemma()
+
+    def lemma(self) -> Lemma:
+        """That the goal less the rest is zero."""
+        return combined(self.rest.shape, (step.lemma for step in self.steps if step.uses))
+
+    def settle(self, *, widely: bool = True) -> bool:
+        search = self.search
+        for _ in range(MAX_ROUNDS):
+            self.steps.append(search.rewritten(self.rest))
+            self.rest = self.steps[-1].rest
+            if not self.rest:
+                return True
+            if not (search.explore(self.rest.letters()) or (widely and search.explore(search.letters))):
+                break
+        return False
+
+    def complete(self, pairs: int) -> bool:
+        for _ in range(0, pairs, PAIRS_AT_A_TIME):
+            if not self.search.system.complete(PAIRS_AT_A_TIME):
+                break
+            if self.settle():
+                return True
+        return False
+
+    def guess(self, level: int) -> bool:
+        search = self.search
+        for source in chain.from_iterable(search.tactics.guesses[:level]):
+            before = len(search.system.history)
+            with search.budget.side_trip(search.budget.left // 3):
+                for found in source(search, self.rest):
+                    search.learn(found)
+            if len(search.system.history) > before and self.settle():
+                return True
+        return False
+
+
+@lru_cache(maxsize=1 << 12)
+def inside(part: Letter) -> tuple[Letter, ...]:
+    """The letters that this one is made of."""
     arguments = opened(part.base, ())[:1] if part.kind == "sum" else part.arguments
-    return [*part.word, *(inner for argument in arguments for inner in argument.letters())]
+    return (*part.word, *(inner for argument in arguments for inner in argument.letters()))

@@ -38,9 +38,9 @@ def by_completing_a_square(search: Search, goal: Polynomial, strictly: bool, eff
             continue
         square = infer("sandwich", sign, single(z) + pseudo_inverse(quadratic) * linear)
         square = infer("traced", square) if goal.shape.is_scalar else square
-        rest = search.settled(form - square.value, widely=True)[0]
+        rest = search.settled(form - square.value, widely=True)
         search.learn(search.vanishes(rest, 1))
-        rest = search.normal(rest)[0]
+        rest = search.normal(rest)
         if not _quadratic(rest, z) and (
             others := signs.nonnegative(search, rest, strictly=strictly, effort=effort)
         ):
@@ -52,7 +52,7 @@ def _pivots(search: Search, goal: Polynomial) -> list[tuple[Polynomial, Letter, 
     """The best is a symbol that no equation is about, since the goal must then hold for its every value."""
     tied = frozenset().union(*(rule.lemma.value.leaves() for rule in search.system.rules if rule.word))
     found = []
-    for form in dict.fromkeys([search.settled(goal)[0], goal]):
+    for form in dict.fromkeys([search.settled(goal), goal]):
         parts = [*surface(form), *(atom for atoms, _ in form.terms for atom in atoms)]
         for z in dict.fromkeys(side for part in parts for side in (part, part.T)):
             if coefficients := _quadratic(form, z):
@@ -103,7 +103,7 @@ def by_clearing(search: Search, goal: Polynomial, strictly: bool, effort: int) -
     reciprocals = [part for part in goal.letters() if part.kind == "pinv" and part.shape.is_scalar]
     for atom in sorted(reciprocals, key=weight, reverse=True):
         if sign := signs.positive(search, single(atom)):
-            cleared = search.settled(atom.arguments[0] * goal)[0]
+            cleared = search.settled(atom.arguments[0] * goal)
             lemma = signs.nonnegative(search, cleared, strictly=strictly, effort=effort)
             return signs.restated(search, lemma and infer("scaled", sign, lemma), goal)
     return None
@@ -120,7 +120,7 @@ def by_squaring(search: Search, goal: Polynomial, strictly: bool, effort: int) -
         if not larger or not (sign := signs.nonnegative(search, larger, effort=1)):
             continue
         gap = larger**2 - smaller**2
-        squares = signs.nonnegative(search, search.settled(gap)[0], strictly=strictly, effort=effort)
+        squares = signs.nonnegative(search, search.settled(gap), strictly=strictly, effort=effort)
         if squares := signs.restated(search, squares, gap):
             ordered = infer("root_monotone", signs.square(smaller), squares)
             return infer("added", ordered, infer("root_bound", smaller), -infer("root_of_square", sign))
@@ -144,7 +144,7 @@ def before_summing(search: Search, goal: Polynomial, strictly: bool, effort: int
         return None
     _, indices = exposed(single(sums[0]), sums, [])
     inner = goal.linear(goal.shape, lambda term: _summand(term, single(indices[0])))
-    lemma = signs.nonnegative(search, search.settled(inner)[0], strictly=strictly, effort=effort)
+    lemma = signs.nonnegative(search, search.settled(inner), strictly=strictly, effort=effort)
     return signs.restated(search, lemma and infer("summed", lemma, *indices), goal)
 
 
@@ -164,7 +164,7 @@ def _summand(term: Polynomial, position: Polynomial) -> Polynomial:
 def by_differences(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
     if effort < 3:
         return None
-    rest = search.settled(goal)[0]
+    rest = search.settled(goal)
     for longest in (1, 2):
         extra = list(differences(search, rest, longest))
         lemma = cone.solved(search, rest, extra, strictly) or cone.combination(

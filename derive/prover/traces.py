@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from derive.kernel.polynomials import Letter, Polynomial, Word, flipped, junctions, spelt
@@ -14,10 +15,11 @@ from derive.prover.search import Search
 MAX_WIDENINGS = 60
 
 
-def spellings(atom: Letter) -> list[Word]:
+@lru_cache(maxsize=1 << 12)
+def spellings(atom: Letter) -> tuple[Word, ...]:
     """The words of which the atom is the trace."""
     turns = [0] if junctions(atom.word) else range(len(atom.word))
-    return list(dict.fromkeys(w[k:] + w[:k] for w in (atom.word, flipped(atom.word)) for k in turns))
+    return tuple(dict.fromkeys(w[k:] + w[:k] for w in (atom.word, flipped(atom.word)) for k in turns))
 
 
 def rewritten(search: Search, atom: Letter) -> Iterator[Lemma]:
@@ -32,7 +34,7 @@ def rewritten(search: Search, atom: Letter) -> Iterator[Lemma]:
             if word[start : start + len(rule.word)] == rule.word
         ]
         if any(not rule.atoms for _, rule in rules):
-            yield infer("traced", search.normal(spelt(rest))[1].times(spelt(head)))
+            yield infer("traced", search.rewritten(spelt(rest)).lemma.times(spelt(head)))
         yield from (
             _used(rule, word[:start], word[start + len(rule.word) :]) for start, rule in rules if rule.atoms
         )

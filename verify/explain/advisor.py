@@ -61,7 +61,7 @@ class Advisor:
             search.note_conditions(value)
             with search.budget.side_trip(allowed // 2):
                 search.vanishes(value, effort)
-            return search.settled(value, widely=True)[0]
+            return search.settled(value, widely=True)
         finally:
             self._left -= allowed - search.budget.left
 
