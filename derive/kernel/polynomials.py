@@ -9,7 +9,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from operator import mul
 from typing import TypeAlias
 
@@ -21,7 +21,10 @@ MAX_LENGTH = 400
 
 Rational: TypeAlias = int | Fraction
 Word: TypeAlias = "tuple[Letter, ...]"
-Monomial: TypeAlias = "tuple[Word, Word]"
+Monomial: TypeAlias = "tuple[Word, Word]"  # the atoms, sorted, and the word
+Terms: TypeAlias = "dict[Monomial, Rational]"
+
+_IDENTITY: Terms = {((), ()): 1}
 
 
 class Letter(int):
@@ -94,7 +97,9 @@ def letter(
     return new
 
 
+@lru_cache(maxsize=1 << 10)
 def demands(*sizes: Size) -> frozenset[Size]:
+    """The sizes, such as n − d, that are not positive by their form."""
     return frozenset(size for size in sizes if not size.is_positive)
 
 
@@ -103,7 +108,7 @@ class Polynomial:
 
     __slots__ = ("_hash", "shape", "terms")
 
-    def __init__(self, shape: Shape, terms: dict[Monomial, Rational]) -> None:
+    def __init__(self, shape: Shape, terms: Terms) -> None:
         self.shape, self.terms = shape, terms
         self._hash: int | None = None
 
@@ -123,28 +128,38 @@ class Polynomial:
         return " + ".join(parts) or "0"
 
     def __add__(self, other: Polynomial) -> Polynomial:
-        return total(self.shape, (self, other))
+        return Polynomial(self.shape, _added(self.terms.copy(), self.shape, other, 1))
 
     def __sub__(self, other: Polynomial) -> Polynomial:
-        return self + -other
+        return Polynomial(self.shape, _added(self.terms.copy(), self.shape, other, -1))
 
     def __neg__(self) -> Polynomial:
-        return self.scaled(-1)
+        return Polynomial(self.shape, {m: -c for m, c in self.terms.items()})
 
     def scaled(self, factor: Rational) -> Polynomial:
+        if factor == 1:
+            return self
         return Polynomial(self.shape, {m: tidy(c * factor) for m, c in self.terms.items()} if factor else {})
 
     def __mul__(self, other: Polynomial) -> Polynomial:
         shape = product_shape(self.shape, other.shape)
+        if self.terms == _IDENTITY:
+            return Polynomial(shape, other.terms)
+        if other.terms == _IDENTITY:
+            return Polynomial(shape, self.terms)
         if len(self.terms) * len(other.terms) > MAX_TERMS:
             raise TooLarge(f"multiplying out takes more than {MAX_TERMS} terms")
-        terms: dict[Monomial, Rational] = {}
+        terms: Terms = {}
         for (a, u), c in self.terms.items():
             for (b, v), d in other.terms.items():
                 for (extra, word), e in joined(u, v):
-                    monomial = tuple(sorted(a + b + extra)), word
-                    terms[monomial] = terms.get(monomial, 0) + c * d * e
-        return Polynomial(shape, {m: tidy(c) for m, c in terms.items() if c})
+                    atoms = a + b + extra
+                    monomial = tuple(sorted(atoms)) if len(atoms) > 1 else atoms, word
+                    if value := terms.get(monomial, 0) + c * d * e:
+                        terms[monomial] = value if type(value) is int else tidy(value)
+                    else:
+                        del terms[monomial]
+        return Polynomial(shape, terms)
 
     def __pow__(self, exponent: int) -> Polynomial:
         if not 0 <= exponent <= MAX_LENGTH:
@@ -163,18 +178,20 @@ class Polynomial:
             yield from word
 
     def leaves(self) -> frozenset[Letter]:
-        return frozenset().union(*(part.leaves for part in self.letters()))
+        return frozenset().union(*[part.leaves for part in self.letters()])
 
     def random(self) -> frozenset[Letter]:
-        return frozenset().union(*(part.random for part in self.letters()))
+        return frozenset().union(*[part.random for part in self.letters()])
 
     def demands(self) -> frozenset[Size]:
-        return demands(*self.shape).union(*(part.demands for part in self.letters()))
+        return demands(*self.shape).union(*[part.demands for part in self.letters()])
 
     def linear(self, shape: Shape, image: Callable[[Polynomial], Polynomial]) -> Polynomial:
         """The linear map that takes each monomial to its `image`."""
-        images = (image(Polynomial(self.shape, {m: 1})).scaled(c) for m, c in self.terms.items())
-        return total(shape, images)
+        terms: Terms = {}
+        for monomial, c in self.terms.items():
+            _added(terms, shape, image(Polynomial(self.shape, {monomial: 1})), c)
+        return Polynomial(shape, terms)
 
     @property
     def monomial(self) -> Monomial:
@@ -182,14 +199,19 @@ class Polynomial:
         return only
 
     def is_well_typed(self) -> bool:
-        def fits(word: Word) -> bool:
-            rows, cols = (part.shape.rows for part in word), (part.shape.cols for part in word)
-            return [self.shape.rows, *cols] == [*rows, self.shape.cols] and len(junctions(word)) < 2
-
+        """Whether the terms are as this module makes them, and each has the shape."""
         return all(
-            isinstance(c, int | Fraction) and c and fits(word) and all(a.shape.is_scalar for a in atoms)
-            for (atoms, word), c in self.terms.items()
+            isinstance(c, int | Fraction) and c and _fits(monomial, self.shape)
+            for monomial, c in self.terms.items()
         )
+
+
+@lru_cache(maxsize=1 << 14)
+def _fits(monomial: Monomial, shape: Shape) -> bool:
+    atoms, word = monomial
+    rows, cols = [part.shape.rows for part in word], [part.shape.cols for part in word]
+    is_chained = [shape.rows, *cols] == [*rows, shape.cols]
+    return is_chained and len(junctions(word)) < 2 and all(atom.shape.is_scalar for atom in atoms)
 
 
 def tidy(number: Rational) -> Rational:
@@ -201,14 +223,23 @@ def flipped(word: Word) -> Word:
     return tuple([part.T for part in reversed(word)])
 
 
+def _added(terms: Terms, shape: Shape, part: Polynomial, factor: Rational) -> Terms:
+    """Add a multiple of `part`, in place, to terms of this shape."""
+    if part.shape != shape:
+        raise ShapeError(f"cannot add {shape} and {part.shape}")
+    for monomial, c in part.terms.items():
+        if value := terms.get(monomial, 0) + c * factor:
+            terms[monomial] = value if type(value) is int else tidy(value)
+        else:
+            del terms[monomial]
+    return terms
+
+
 def total(shape: Shape, parts: Iterable[Polynomial]) -> Polynomial:
-    terms: dict[Monomial, Rational] = {}
+    terms: Terms = {}
     for part in parts:
-        if part.shape != shape:
-            raise ShapeError(f"cannot add {shape} and {part.shape}")
-        for monomial, c in part.terms.items():
-            terms[monomial] = terms.get(monomial, 0) + c
-    return Polynomial(shape, {m: tidy(c) for m, c in terms.items() if c})
+        _added(terms, shape, part, 1)
+    return Polynomial(shape, terms)
 
 
 def product(*factors: Polynomial) -> Polynomial:
@@ -216,26 +247,29 @@ def product(*factors: Polynomial) -> Polynomial:
 
 
 def eye(size: Size) -> Polynomial:
-    return Polynomial(Shape(size, size), {((), ()): 1})
+    return Polynomial(Shape(size, size), _IDENTITY)
 
 
 def constant(value: Rational) -> Polynomial:
-    return eye(ONE).scaled(value)
+    return Polynomial(SCALAR, _IDENTITY).scaled(value)
 
 
 def zero(shape: Shape) -> Polynomial:
     return Polynomial(shape, {})
 
 
+@cache
 def single(part: Letter) -> Polynomial:
     return Polynomial(part.shape, {((part,), ()) if part.shape.is_scalar else ((), (part,)): 1})
 
 
+@lru_cache(maxsize=1 << 14)
 def spelt(word: Word, size: Size = ONE) -> Polynomial:
     """The product of the letters; with none, the identity of this size."""
     return product(*map(single, word)) if word else eye(size)
 
 
+@lru_cache(maxsize=1 << 10)
 def counted(size: Size) -> Polynomial:
     """A size as a scalar."""
     monomials = ((tuple(sorted(letter("dimension", name, SCALAR) for name in names)), k) for names, k in size)
@@ -287,9 +321,7 @@ def trace(matrix: Polynomial) -> Polynomial:
 
     def of_monomial(term: Polynomial) -> Polynomial:
         atoms, word = term.monomial
-        return Polynomial(SCALAR, {(atoms, ()): 1}) * (
-            _word_trace(word) if word else counted(matrix.shape.rows)
-        )
+        return spelt(atoms) * (_word_trace(word) if word else counted(matrix.shape.rows))
 
     return matrix if matrix.shape.is_scalar else matrix.linear(SCALAR, of_monomial)
 
@@ -309,7 +341,7 @@ def mapped(polynomial: Polynomial, image: Callable[[Letter], Polynomial | None])
     def of_letter(part: Letter) -> Polynomial:
         if part.word:
             images = [of_letter(inner) for inner in part.word]
-            return trace(product(*images))
+            return single(part) if images == [*map(single, part.word)] else trace(product(*images))
         value = image(part.base)
         if value is None:
             return single(part)
