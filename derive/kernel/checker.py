@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from inspect import signature
 from types import UnionType
-from typing import Any, NamedTuple, get_args, get_origin
+from typing import Any, NamedTuple, cast, get_args, get_origin
 from weakref import WeakKeyDictionary
 
 from derive.kernel.facts import Fact, Knowledge, Rejected, require
@@ -36,7 +36,7 @@ class Premise(NamedTuple):
 
     statement: Statement
     random: Random
-    pinned: tuple[Index, ...] = ()
+    pinned: tuple[Index, ...] = ()  # indices that stand for the claim's position, and not for every one
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +52,8 @@ class Inference:
 
 class _Replayed(NamedTuple):
     knowledge: Knowledge
-    premises: frozenset[Premise]
-    demands: frozenset[Size]
+    premises: frozenset[Premise]  # at the leaves
+    demands: frozenset[Size]  # the sizes, such as n − d, that were taken to be positive
 
 
 _replayed: WeakKeyDictionary[Inference, _Replayed] = WeakKeyDictionary()
@@ -68,18 +68,17 @@ def check(claim: Claim, certificate: Inference) -> tuple[Statement, ...]:
     require(wanted.sign in (shown.sign, "≥"), f"the certificate shows {shown.sign} 0, not {wanted.sign} 0")
     stated, provided = stated_premises(claim.given), provided_premises(claim)
     require(used <= {*stated, *provided}, "the certificate cites something that nobody stated")
-    require(
-        not sizes or sizes <= set(_positive_sizes(claim)), "the certificate uses a size that may not exist"
-    )
+    require(sizes <= _positive_sizes([*stated, *provided]), "the certificate uses a size that may not exist")
     sources = {stated[premise] for premise in used if premise in stated}
     return tuple(statement for statement in claim.given if statement in sources)
 
 
 def goal(claim: Claim) -> Fact:
+    """What a certificate must show."""
     if not isinstance(claim.statement, Relation | Property):
         raise Unsupported("only a relation or a property can be proved")
     (fact,) = meaning(claim.unfold(claim.statement), claim.random, free_indices(claim.statement))
-    return fact  # type: ignore[return-value]
+    return cast(Fact, fact)
 
 
 @lru_cache(maxsize=256)
@@ -103,14 +102,18 @@ def provided_premises(claim: Claim) -> dict[Premise, Statement]:
     }
 
 
-def _positive_sizes(claim: Claim) -> Iterator[Size]:
-    for premise in (*stated_premises(claim.given), *provided_premises(claim)):
+def _positive_sizes(premises: Iterable[Premise]) -> set[Size]:
+    """a − b + 1, for each premise a ≥ b between whole numbers."""
+    sizes = set()
+    for premise in premises:
         match premise.statement:
             case Relation(lhs, "≥", rhs) if is_whole(lhs) and is_whole(rhs):
-                yield as_size(lhs - rhs + 1)
+                sizes.add(as_size(lhs - rhs + 1))
+    return sizes
 
 
 def _replay(certificate: Inference) -> _Replayed:
+    """Apply each inference once, after those that it takes. A loop, as a certificate may be very deep."""
     require(isinstance(certificate, Inference), "a certificate is an inference")
     pending = [certificate]
     while pending:
@@ -128,13 +131,14 @@ def _replay(certificate: Inference) -> _Replayed:
 
 
 def _apply(inference: Inference, parts: list[Any]) -> _Replayed:
+    """`parts` are the arguments, taken out of their tuples."""
     if inference.rule == "premise":
         premise, which = inference.arguments
         return _Replayed(meaning(*premise)[which], frozenset([premise]), frozenset())
     require(inference.rule in RULES, f"there is no rule {inference.rule}")
     require(not any(isinstance(part, Knowledge) for part in parts), "a fact must be inferred")
     rule, arguments = RULES[inference.rule], _resolved(inference.arguments)
-    require(_has_type(arguments, _parameters(rule)), f"an argument of {inference.rule} is not well formed")
+    require(_have_types(arguments, _parameters(rule)), f"an argument of {inference.rule} is not well formed")
     earlier = [_replayed[part] for part in parts if isinstance(part, Inference)]
     sizes = demands(*(part for part in parts if isinstance(part, Size))).union(
         *(part.demands() for part in parts if isinstance(part, Polynomial)),
@@ -151,16 +155,22 @@ def _parameters(rule: Callable[..., Fact]) -> tuple[Any, ...]:
     return (*(parameter.annotation for parameter in parameters), *repeats)
 
 
+def _have_types(values: tuple[Any, ...], kinds: tuple[Any, ...]) -> bool:
+    if kinds[-1:] == (...,):
+        *first, repeated, _ = kinds
+        kinds = (*first, *[repeated] * (len(values) - len(first)))
+    return len(values) == len(kinds) and all(map(_has_type, values, kinds))
+
+
 def _has_type(value: Any, kind: Any) -> bool:
+    """Exactly, as a letter is an int and a size is a tuple."""
     if type(value) is tuple:
-        kinds = kind if type(kind) is tuple else get_args(kind) if get_origin(kind) is tuple else [None]
-        if kinds and kinds[-1] is ...:
-            kinds = [*kinds[:-2], *[kinds[-2]] * (len(value) - len(kinds) + 2)]
-        return None not in kinds and len(value) == len(kinds) and all(map(_has_type, value, kinds))
+        return get_origin(kind) is tuple and _have_types(value, get_args(kind))
+    if type(value) not in (get_args(kind) if isinstance(kind, UnionType) else (kind,)):
+        return False
     if isinstance(value, Size):
-        return kind is Size and all(type(multiple) is int for _, multiple in value)
-    is_of_kind = type(value) is kind or (isinstance(kind, UnionType) and type(value) in get_args(kind))
-    return is_of_kind and (kind is not Polynomial or value.is_well_typed())
+        return all(type(multiple) is int for _, multiple in value)
+    return not isinstance(value, Polynomial) or value.is_well_typed()
 
 
 def _flat(arguments: tuple[Any, ...]) -> Iterator[Any]:
@@ -169,6 +179,7 @@ def _flat(arguments: tuple[Any, ...]) -> Iterator[Any]:
 
 
 def _resolved(argument: Any) -> Any:
+    """With what each inference shows in its place."""
     if type(argument) is tuple:
         return tuple(map(_resolved, argument))
     return _replayed[argument].knowledge if isinstance(argument, Inference) else argument

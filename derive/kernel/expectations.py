@@ -28,7 +28,8 @@ from derive.language import Unsupported
 Given = tuple[Polynomial, ...]
 
 
-def conditions(given: Iterable[Polynomial]) -> Given:
+def _conditions(given: Iterable[Polynomial]) -> Given:
+    """Those that are random, each once and in a fixed order."""
     return tuple(sorted(dict.fromkeys(part for part in given if part.random()), key=hash))
 
 
@@ -39,7 +40,7 @@ def is_affine(value: Polynomial) -> bool:
 
 
 def expectation(body: Polynomial, given: Iterable[Polynomial] = ()) -> Polynomial:
-    known = conditions(given)
+    known = _conditions(given)
     return body.linear(body.shape, lambda term: _expectation(term, known, ()))
 
 
@@ -47,18 +48,22 @@ def expectation(body: Polynomial, given: Iterable[Polynomial] = ()) -> Polynomia
 def _expectation(term: Polynomial, given: Given, indices: tuple[Letter, ...]) -> Polynomial:
     """The sum over `indices` of the expectation of one monomial."""
     known = {part for value in given for part in value.letters() if value == single(part)}
-    means = [part for part in surface(term) if part.kind == "E" and set(part.arguments[1:]) <= set(given)]
-    varying = [part for part in surface(term) if not part.random <= known and part not in means]
+
+    def varies(part: Letter) -> bool:
+        is_known_mean = part.kind == "E" and set(part.arguments[1:]) <= set(given)
+        return not part.random <= known and not is_known_mean
+
+    varying = list(filter(varies, surface(term)))
     taken = [*indices, *term.leaves(), *(leaf for value in given for leaf in value.leaves())]
     inside, new = exposed(term, varying, taken)
-    if new:
+    if new:  # sums come out first
         return inside.linear(term.shape, lambda part: _expectation(part, given, indices + new))
     if not varying:
         return summed(term, indices)
-    fixed, core, legs = _separated(term, lambda part: part.base in varying, taken)
+    fixed, core, legs = _separated(term, varies, taken)
     if len(legs) > 2:
         return summed(fixed * _moment(core, given), (*indices, *legs))
-    # With at most two loose ends the moment is a matrix, which words can multiply.
+    # With at most two legs the moment is a matrix, which words can multiply.
     row, col = [*map(single, legs), product(), product()][:2]
     matrix = _moment(summed(core * (row * col.T), legs), given)
     return summed(fixed * (row.T * matrix * col), (*indices, *legs))
@@ -67,7 +72,10 @@ def _expectation(term: Polynomial, given: Given, indices: tuple[Letter, ...]) ->
 def _separated(
     term: Polynomial, varies: Callable[[Letter], bool], taken: list[Letter]
 ) -> tuple[Polynomial, Polynomial, tuple[Letter, ...]]:
-    """The monomial as Σ fixed · core over new indices, where the core is a scalar with all that varies."""
+    """The monomial as Σ fixed · core over new indices, its *legs*. The core is a scalar with all that varies.
+
+    Each run W of varying letters is cut out of its word, as W = Σ (eᵢᵀWeⱼ) eᵢeⱼᵀ.
+    """
     core: list[Polynomial] = []
     legs: list[Letter] = []
 
@@ -98,6 +106,8 @@ def _separated(
 
 
 def _moment(core: Polynomial, given: Given) -> Polynomial:
+    """A letter for the mean of each monomial. It varies only with what is given."""
+
     def finish(new: Letter) -> None:
         new.random = frozenset().union(*(value.random() for value in given))
 
@@ -105,7 +115,7 @@ def _moment(core: Polynomial, given: Given) -> Polynomial:
         if any(value.random() for leaf, value in values.items() if leaf in old.leaves):
             raise Unsupported("a random argument cannot be taken out of this expectation")
         inside, *known = (substituted(argument, values) for argument in old.arguments)
-        return _moment(inside, conditions(known))
+        return _moment(inside, _conditions(known))
 
     def make(term: Polynomial, same: bool) -> Polynomial:
         return single(letter("E", "", term.shape, (term, *given), build, symmetric=same, finish=finish))

@@ -31,15 +31,17 @@ from derive.language import SCALAR, Shape, ShapeError, Size
 Function = Callable[[Polynomial], Polynomial]
 
 
-def applied(
+def _applied(
     kind: str,
     function: Function,
     argument: Polynomial,
-    shape: Shape,
-    label: Hashable = "",
+    shape: Shape = SCALAR,
     *,
-    symmetric: bool,
+    label: Hashable = "",
+    symmetric: bool = False,
 ) -> Polynomial:
+    """The letter for `function` of the argument. A substitution calls `function` again, to simplify."""
+
     def build(old: Letter, values: Mapping[Letter, Polynomial]) -> Polynomial:
         return function(substituted(old.arguments[0], values))
 
@@ -55,7 +57,7 @@ def upright(argument: Polynomial, make: Callable[[Polynomial, bool], Polynomial]
 
 
 def content(polynomial: Polynomial) -> tuple[Rational, Word, Polynomial]:
-    """The number and the atoms that factor out, and what is left."""
+    """The number and the atoms that factor out, and what is left, whose leading coefficient is 1."""
     common = reduce(and_, (Counter(atoms) for atoms, _ in polynomial.terms))
     rest = {
         (tuple(sorted((Counter(atoms) - common).elements())), word): c
@@ -72,11 +74,11 @@ def pseudo_inverse(matrix: Polynomial) -> Polynomial:
 
     def of_factor(factor: Polynomial) -> Polynomial:
         first = next(factor.letters(), None)
-        if first is None:
+        if first is None:  # the identity
             return factor
-        if first.kind == "pinv" and factor == single(first):
+        if first.kind == "pinv" and factor == single(first):  # A⁺⁺ = A
             return first.arguments[0] if first.base is first else first.arguments[0].T
-        return upright(factor, lambda m, same: applied("pinv", pseudo_inverse, m, m.shape.T, symmetric=same))
+        return upright(factor, lambda m, same: _applied("pinv", pseudo_inverse, m, m.shape.T, symmetric=same))
 
     number, atoms, rest = content(matrix)
     return product(*map(of_factor, (*map(single, atoms), rest))).scaled(1 / Fraction(number))
@@ -85,7 +87,7 @@ def pseudo_inverse(matrix: Polynomial) -> Polynomial:
 def root(matrix: Polynomial) -> Polynomial:
     if not _square(matrix) or matrix == eye(matrix.shape.rows):
         return matrix
-    return applied("root", root, matrix, matrix.shape, symmetric=True)
+    return _applied("root", root, matrix, matrix.shape, symmetric=True)
 
 
 def determinant(matrix: Polynomial) -> Polynomial:
@@ -93,23 +95,21 @@ def determinant(matrix: Polynomial) -> Polynomial:
         return matrix
     if not matrix or matrix == eye(matrix.shape.rows):
         return constant(1 if matrix else 0)
-    return upright(matrix, lambda m, _: applied("det", determinant, m, SCALAR, symmetric=True))
+    return upright(matrix, lambda m, _: _applied("det", determinant, m))
 
 
 def adjugate(matrix: Polynomial) -> Polynomial:
     if _square(matrix).shape.is_scalar:
         return constant(1)
-    return upright(matrix, lambda m, same: applied("adj", adjugate, m, m.shape, symmetric=same))
+    return upright(matrix, lambda m, same: _applied("adj", adjugate, m, m.shape, symmetric=same))
 
 
 def log(scalar: Polynomial) -> Polynomial:
-    return (
-        constant(0) if _scalar(scalar) == constant(1) else applied("log", log, scalar, SCALAR, symmetric=True)
-    )
+    return constant(0) if _scalar(scalar) == constant(1) else _applied("log", log, scalar)
 
 
 def exp(scalar: Polynomial) -> Polynomial:
-    return applied("exp", exp, scalar, SCALAR, symmetric=True) if _scalar(scalar) else constant(1)
+    return _applied("exp", exp, scalar) if _scalar(scalar) else constant(1)
 
 
 def pi() -> Polynomial:
@@ -121,6 +121,7 @@ def whole_power(base: Polynomial, exponent: Size) -> Polynomial:
 
     For a product of dimensions m, the letter is base^(m − 1), whose exponent is never negative.
     """
+    # For example, A^(2n − 3) = (Aⁿ⁻¹)² A⁻¹.
     parts = [(power_below(base, Size([(names, 1)])), multiple) for names, multiple in exponent if names]
     parts.append((_square(base), sum(multiple for _, multiple in exponent)))
     return product(*((part if k >= 0 else pseudo_inverse(part)) ** abs(k) for part, k in parts))
@@ -133,8 +134,9 @@ def power_below(base: Polynomial, size: Size) -> Polynomial:
         return power_below(other, size)
 
     def make(part: Polynomial, symmetric: bool) -> Polynomial:
-        is_identity = part == eye(part.shape.rows)
-        return part if is_identity else applied("power", again, part, part.shape, size, symmetric=symmetric)
+        if part == eye(part.shape.rows):
+            return part
+        return _applied("power", again, part, part.shape, label=size, symmetric=symmetric)
 
     if not _square(base):
         return make(base, True)

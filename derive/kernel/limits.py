@@ -37,6 +37,7 @@ def _leading_of(atom: Letter, growing: Letter) -> tuple[int, Polynomial]:
 
 
 def _holds(part: Letter, growing: Letter) -> bool:
+    """Whether the letter may depend on the dimension, as a number, a size or an exponent."""
     inside = [*part.word, *(inner for argument in part.arguments for inner in argument.letters())]
     sizes = [*part.shape, *(size for argument in part.arguments for size in argument.shape)]
     is_sized_by_it = part.kind == "power" or any(growing.label in size.names for size in sizes)

@@ -25,7 +25,7 @@ from derive.kernel.polynomials import (
     zero,
 )
 
-Random = tuple[L.Symbol, ...]
+Random = tuple[L.Symbol, ...]  # the symbols that are random
 
 _FUNCTIONS: dict[type, functions.Function] = {
     L.Negative: lambda of: -of,
@@ -117,6 +117,7 @@ def lower(term: L.Term, random: Random) -> Polynomial:
 
 
 def _position(term: L.Term, size: L.Size) -> Polynomial:
+    """The unit vector at an index, a number, or the last position."""
     if isinstance(term, L.Index) and size != L.ONE:
         return single(selectors.index(term.name, size))
     if isinstance(term, L.Number):
@@ -157,9 +158,9 @@ def meaning(
         case L.IID(of):
             return (IndependentEntries(letter_of(of, random)),)
         case L.Independent(terms):
-            return (
-                IndependentSymbols(frozenset(letter_of(t, random) for t in terms if isinstance(t, L.Symbol))),
-            )
+            # That f(x) is independent of z says nothing of x.
+            symbols = (term for term in terms if isinstance(term, L.Symbol))
+            return (IndependentSymbols(frozenset(letter_of(term, random) for term in symbols)),)
     return ()
 
 
@@ -184,6 +185,7 @@ def _property(matrix: Polynomial, quality: str) -> Fact:
 
 
 def _normal(value: Polynomial, mean: Polynomial, rows: Polynomial, cols: Polynomial) -> tuple[Knowledge, ...]:
+    """The first two moments of any normal value, and the law itself of a plain symbol."""
     if mean.random() or rows.random() or cols.random():
         return ()
     centred = value - mean
@@ -193,8 +195,5 @@ def _normal(value: Polynomial, mean: Polynomial, rows: Polynomial, cols: Polynom
         equation(expectation(centred)),
         equation(expectation(centred * centred.T), trace(cols) * rows),
     )
-    first = next(value.letters(), None)
-    is_symbol = (
-        first is not None and first.kind == "symbol" and first.base is first and value == single(first)
-    )
-    return (*facts, Normal(first, mean, rows, cols)) if first is not None and is_symbol else facts
+    symbols = (part for part in value.random() if value == single(part))
+    return (*facts, *(Normal(part, mean, rows, cols) for part in symbols))

@@ -37,12 +37,12 @@ class Letter(int):
     kind: str
     label: Hashable
     arguments: tuple[Polynomial, ...]
-    build: Callable[..., Polynomial] | None  # makes the same function of other arguments
+    build: Callable[..., Polynomial] | None  # build(self, values) is its value after a substitution
     word: Word  # of a trace atom
     shape: Shape
     base: Letter  # itself, or the letter whose transpose it is
     T: Letter
-    height: int
+    height: int  # how deep other letters are nested in it
     leaves: frozenset[Letter]  # the symbols and free indices that it depends on
     random: frozenset[Letter]  # the random symbols among them that its value varies with
     demands: frozenset[Size]  # the sizes that must be positive for it to exist
@@ -78,6 +78,7 @@ def letter(
     inside = [*word, *(part for argument in arguments for part in argument.letters())]
     height = max((part.height + 1 for part in inside), default=0)
     digest = hash((zlib.crc32(repr((kind, label, shape)).encode()), arguments, word))
+    # An even number, so that the next one is free for the transpose.
     value = (height << 50) + 2 * (digest % (1 << 48))
     while value in _values:
         value += 2
@@ -220,6 +221,7 @@ def tidy(number: Rational) -> Rational:
 
 
 def flipped(word: Word) -> Word:
+    """The transposed word."""
     return tuple([part.T for part in reversed(word)])
 
 
@@ -291,8 +293,10 @@ def junctions(word: Word) -> list[int]:
 
 
 def _contraction(left: Letter, right: Letter) -> Polynomial | None:
-    is_inner = left.meets and right.meets and left.base is not left and right.base is right
-    return right.meets(left.base, right) if is_inner and right.meets else None
+    """The value of aᵀb, if the letters are a transposed selector and a selector that have a plain one."""
+    if left.meets and right.meets and left.base is not left and right.base is right:
+        return right.meets(left.base, right)
+    return None
 
 
 @lru_cache(maxsize=1 << 16)
@@ -306,12 +310,13 @@ def joined(u: Word, v: Word) -> tuple[tuple[Monomial, Rational], ...]:
         return tuple(((a + b, w), c * d) for (a, _), c in value.terms.items() for (b, w), d in rest)
     if len(places := junctions(word)) < 2:
         return ((((), word), 1),)
-    start, end = places[:2]
+    start, end = places[:2]  # the stretch between them is 1×1
     closed = word[start:end]
     return ((((_trace_atom([closed, flipped(closed)]),), word[:start] + word[end:]), 1),)
 
 
 def _trace_atom(spellings: Iterable[Word]) -> Letter:
+    """One letter for words that have the same trace."""
     return letter("tr", "", SCALAR, word=min(spellings))
 
 
@@ -328,7 +333,7 @@ def trace(matrix: Polynomial) -> Polynomial:
 
 @lru_cache(maxsize=1 << 14)
 def _word_trace(word: Word) -> Polynomial:
-    if places := junctions(word):
+    if places := junctions(word):  # tr xyᵀ = yᵀx
         return spelt(word[places[0] :]) * spelt(word[: places[0]])
     if _contraction(word[-1], word[0]) is not None:
         return trace(single(word[-1]) * spelt(word[:-1]))

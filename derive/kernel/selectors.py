@@ -30,7 +30,7 @@ def _selector(kind: str, label: object, shape: Shape, *arguments: Polynomial) ->
         new.meets = _meeting
         if kind in ("index", "pinned"):
             new.leaves = frozenset([new])
-        if kind == "unit" and isinstance(label, int):
+        if kind == "unit" and isinstance(label, int):  # position k needs a size of at least k
             new.demands |= demands(shape.rows.plus(Size.of(1 - label)))
         if kind == "block":
             new.demands |= demands(*cast(tuple[tuple[Size, ...], int], label)[0])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import pairwise
 from math import prod
 from typing import cast
 
@@ -27,8 +28,8 @@ from derive.kernel.polynomials import (
 )
 from derive.kernel.selectors import fresh_indices, fresh_units, is_small, is_unit, ones, stack, units
 
-MAX_UNROLLED = 300
-MAX_TIES = 2
+MAX_UNROLLED = 300  # terms, when sums over literal sizes are written out
+MAX_TIES = 2  # orders of indices that `_named` follows at once
 
 
 def summed(body: Polynomial, indices: Sequence[Letter]) -> Polynomial:
@@ -37,6 +38,7 @@ def summed(body: Polynomial, indices: Sequence[Letter]) -> Polynomial:
 
 @lru_cache(maxsize=1 << 14)
 def _summed(term: Polynomial, indices: tuple[Letter, ...]) -> Polynomial:
+    """Remove an index if possible, else write a small one out, else make letters."""
     for i in indices:
         if (simpler := _without(term, i)) is not None:
             return summed(simpler, [other for other in indices if other is not i])
@@ -51,30 +53,26 @@ def _without(term: Polynomial, i: Letter) -> Polynomial | None:
     """The sum of one monomial over i, if that can be written with no sum."""
     atoms, word = term.monomial
     holders = [part for part in surface(term) if i in part.leaves]
-    is_linear = all(part is i for part in holders)
     if not holders:
         return counted(i.shape.rows) * term
-    if is_linear and len(holders) == 1:
+    if holders == [i]:  # Σ eᵢ = 1
         return substituted(term, {i: ones(i.shape.rows)})
     for place, atom in enumerate(atoms):
         spelling = atom.word if atom.word[:1] == (i.T,) else flipped(atom.word)
         if spelling[:1] != (i.T,):
             continue
+        # The term is eᵢᵀ·column times the rest.
         rest, column = Polynomial(term.shape, {(atoms[:place] + atoms[place + 1 :], word): 1}), spelling[1:]
-        if is_linear and len(holders) == 2 and column[-1] is i:
+        if holders == [i, i] and column[-1] is i:  # Σ eᵢᵀAeᵢ = tr A
             return rest * trace(spelt(column[:-1], i.shape.rows))
-        if (is_linear and len(holders) == 2) or (
-            len(column) == 1 and is_unit(column[0]) and column[0] is not i
-        ):
+        # Σ (eᵢᵀx) f(eᵢ) = f(x), if f is linear or x is another unit vector.
+        if holders == [i, i] or (len(column) == 1 and is_unit(column[0])):
             return substituted(rest, {i: spelt(column)})
-    for place, part in enumerate(word[:-1]):
-        is_position = part is i or (part.kind == "stack" and part.base is part and i in part.leaves)
-        if is_position and word[place + 1] is part.T and len(holders) == 2:
-            return (
-                spelt(atoms)
-                * spelt(word[:place], term.shape.rows)
-                * spelt(word[place + 2 :], part.shape.rows)
-            )
+    for place, (part, following) in enumerate(pairwise(word)):
+        is_position = part is i or (part.kind == "stack" and part.base is part)
+        if is_position and following is part.T and holders == [part, part]:  # Σ eᵢeᵢᵀ = I, and so for eᵢ ⊗ I
+            before, after = spelt(word[:place], term.shape.rows), spelt(word[place + 2 :], term.shape.cols)
+            return spelt(atoms) * before * after
     return None
 
 
@@ -93,6 +91,7 @@ def _components(term: Polynomial, indices: tuple[Letter, ...]) -> list[tuple[Pol
 
 
 def _bound(term: Polynomial, indices: list[Letter]) -> Polynomial:
+    """The sum as a letter. The ends of the word that hold no index stay outside."""
     if not indices:
         return term
     atoms, word = term.monomial
@@ -101,7 +100,7 @@ def _bound(term: Polynomial, indices: list[Letter]) -> Polynomial:
     core = spelt(atoms) * spelt(word[start:end])
     body, names = _named(core, indices)
     other, other_names = (body, names) if core.shape.is_scalar else _named(core.T, indices)
-    if hash(other) < hash(body):
+    if hash(other) < hash(body):  # a sum and its transpose share a letter
         middle = _sum_letter(other, other_names, False).T
     else:
         middle = _sum_letter(body, names, (body, names) == (other, other_names))
@@ -119,6 +118,7 @@ def _named(body: Polynomial, indices: list[Letter]) -> tuple[Polynomial, tuple[L
         renaming = anonymous | dict(zip(order, names, strict=True))
         return substituted(body, {old: single(new) for old, new in renaming.items()}), names
 
+    # Name one more index a round: that which gives the least hash while the unnamed ones all look alike.
     orders: list[tuple[Letter, ...]] = [()]
     for _ in indices:
         looks = {
@@ -177,7 +177,7 @@ def flattened(polynomial: Polynomial) -> Polynomial:
 
 
 def multiplied(body: Polynomial, i: Letter) -> Polynomial:
-    """The product of a scalar over an index."""
+    """The product of a scalar over an index, which is the determinant of a diagonal matrix."""
     if is_small(i.shape.rows):
         return product(*(substituted(body, {i: position}) for position in units(i.shape.rows)))
     return determinant(summed(body * single(i) * single(i).T, [i]))
@@ -206,4 +206,5 @@ def diagonal_matrix(vector: Polynomial) -> Polynomial:
 
 
 def diagonal_part(matrix: Polynomial) -> Polynomial:
+    """With zeros off the diagonal."""
     return hadamard(matrix, eye(matrix.shape.rows))

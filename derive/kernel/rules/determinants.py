@@ -40,15 +40,14 @@ def det_swap(scalar: Polynomial, left: Polynomial, right: Polynomial) -> Fact:
 
 def det_kronecker(left: Polynomial, right: Polynomial) -> Fact:
     """det(A ⊗ B) = (det A)ᵐ (det B)ⁿ, for A n×n and B m×m."""
-    powers = whole_power(determinant(left), right.shape.rows) * whole_power(
-        determinant(right), left.shape.rows
-    )
+    n, m = left.shape.rows, right.shape.rows
+    powers = whole_power(determinant(left), m) * whole_power(determinant(right), n)
     return equation(determinant(sums.kronecker(left, right)), powers)
 
 
 def det_expanded(matrix: Polynomial) -> Fact:
     """The determinant of a small matrix, by its entries."""
-    size: Size = matrix.shape.rows
+    size = matrix.shape.rows
     require(size.literal and size.literal <= MAX_EXPANDED, "only a small matrix is expanded")
     basis = selectors.units(size)
 

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from derive.kernel.facts import Fact, equation, require
 from derive.kernel.functions import pseudo_inverse
 from derive.kernel.polynomials import Polynomial, eye
 
 
-def _conditions(a: Polynomial, b: Polynomial) -> list[Polynomial]:
+@lru_cache(maxsize=1 << 8)
+def _conditions(a: Polynomial, b: Polynomial) -> tuple[Polynomial, ...]:
     require(a.shape == b.shape.T, "a pseudo-inverse has the transposed shape")
-    return [a * b * a - a, b * a * b - b, (a * b).T - a * b, (b * a).T - b * a]
+    ab, ba = a * b, b * a
+    return ab * a - a, ba * b - b, ab.T - ab, ba.T - ba
 
 
 def penrose(matrix: Polynomial, which: int) -> Fact:
@@ -19,7 +23,8 @@ def penrose(matrix: Polynomial, which: int) -> Fact:
 
 def unique_pseudo_inverse(matrix: Polynomial, candidate: Polynomial, *conditions: Fact) -> Fact:
     """What meets the four conditions is A⁺."""
-    require([fact.zero for fact in conditions] == _conditions(matrix, candidate), "a condition is not met")
+    shown = tuple(fact.zero for fact in conditions)
+    require(shown == _conditions(matrix, candidate), "a condition is not met")
     return equation(pseudo_inverse(matrix), candidate)
 
 

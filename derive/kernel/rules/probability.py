@@ -170,6 +170,7 @@ def _row_covariance(law: Normal, design: Letter) -> Polynomial:
 
 
 def _spare_rows(law: Normal, design: Letter, covariance: Fact, spare: Fact, at_least: int) -> Polynomial:
+    """n − d, once it is shown to be `at_least` this and the rows to have a definite covariance."""
     excess = counted(design.shape.rows) - counted(design.shape.cols)
     require(_row_covariance(law, design) == covariance.positive, "the covariance is not shown definite")
     require(spare.nonnegative == excess - constant(at_least), "there are not shown to be enough rows")
