@@ -23,7 +23,9 @@ from derive.language import Claim
 from derive.library import ols, select
 from verify.explain import explain, fill, needs
 from verify.explain.api import result_of
+from verify.explain.filling import outline
 from verify.judge import Verdict, judge
+from verify.numeric.evidence import Settings
 
 m, k = dimensions("m k")
 A, B, U, V = matrix("A", m, m), matrix("B", m, m), matrix("U", m, k), matrix("V", k, m)
@@ -100,9 +102,14 @@ def test_what_both_sides_share_is_left_alone():
 def test_the_results_of_a_course(derivation):
     claim = result_of(derivation)
     assert_is_a_proof(fill(claim), claim)
-    brief = fill(claim, brief=True)
-    assert_is_a_proof(brief, claim)
-    assert len(brief.steps) <= 5
+
+
+def test_an_outline_has_a_few_lines_or_is_none():
+    short, long = result_of(ols.projection), result_of(ols.excess_risk)
+    assert len(fill(long).steps) > 5 and outline(long, Settings()) is None
+    chain = outline(short, Settings())
+    assert_is_a_proof(chain, short)
+    assert 1 < len(chain.steps) <= 5
 
 
 def test_the_excess_risk_does_not_need_normal_noise():

@@ -31,28 +31,45 @@ class _Line(NamedTuple):
     reason: str
 
 
-def fill(claim: Claim, settings: Settings = Settings(), *, brief: bool = False) -> Chain | None:  # noqa: B008
+def fill(claim: Claim, settings: Settings = Settings()) -> Chain | None:  # noqa: B008
     """A chain from one side of a proved claim to the other, each step proved. None if it is not proved.
 
-    The claim's open provisos are among the chain's statements. A `brief` chain has a few lines, or else just
-    the claim, and is quick to find: its steps rest on the kernel, and on the examples of the claim.
+    The claim's open provisos are among the chain's statements.
     """
+    if not (proved := _as_proved(claim, settings)):
+        return None
+    step, advisor = proved
+
+    def holds(link: Claim) -> bool:
+        judgement = judge(link, settings)
+        return judgement.verdict is Verdict.PROVED and not judgement.provided
+
+    if chain := _checked(step.lhs, _merged(_route(step, advisor)), advisor.claim.given, holds):
+        return chain
+    return Chain(step.lhs, claim.given, (Step(replace(claim, statement=step), _reason(step, advisor)),))
+
+
+def outline(claim: Claim, settings: Settings) -> Chain | None:
+    """As `fill`, but quick, and None unless a few lines will do.
+
+    The kernel checks each step, and the examples of the whole claim stand in for those of the steps.
+    """
+    if not (proved := _as_proved(claim, settings)):
+        return None
+    step, advisor = proved
+
+    def holds(link: Claim) -> bool:
+        return all(certify(Claim(part, link.given)).is_proved for part in (link.statement, *link.provisos))
+
+    route = _merged(_brief_route(step, advisor))
+    return _checked(step.lhs, route, advisor.claim.given, holds) if 1 < len(route) <= BRIEF else None
+
+
+def _as_proved(claim: Claim, settings: Settings) -> tuple[Relation, Advisor] | None:
     judgement, step = judge(claim, settings), as_relation(claim.statement)
     if judgement.verdict is not Verdict.PROVED or step is None:
         return None
-    given = (*claim.given, *judgement.provided)
-    advisor = Advisor(Claim(step, given))
-
-    def holds(link: Claim) -> bool:
-        if brief:
-            return all(certify(Claim(part, given)).is_proved for part in (link.statement, *link.provisos))
-        verdict = judge(link, settings)
-        return verdict.verdict is Verdict.PROVED and not verdict.provided
-
-    route = _brief_route(step, advisor) if brief else _route(step, advisor)
-    if steps := _checked(step.lhs, _merged(route), given, holds):
-        return Chain(step.lhs, given, steps)
-    return Chain(step.lhs, claim.given, (Step(replace(claim, statement=step), _reason(step, advisor)),))
+    return step, Advisor(Claim(step, (*claim.given, *judgement.provided)))
 
 
 def _route(step: Relation, advisor: Advisor) -> list[_Line]:
@@ -69,7 +86,7 @@ def _brief_route(step: Relation, advisor: Advisor) -> list[_Line]:
         return []
     core, put = _core(step, advisor)
     route = _meeting(core, lambda side: islice(lines(side, advisor, OPENINGS[-1], proving=False), BRIEF - 1))
-    return _within(route, put) if len(_merged(route)) <= BRIEF else []
+    return _within(route, put)
 
 
 def _core(step: Relation, advisor: Advisor) -> tuple[Relation, Callable[[Term], Term]]:
@@ -182,14 +199,15 @@ def _merged(route: Sequence[_Line]) -> list[_Line]:
 
 def _checked(
     start: Term, route: Sequence[_Line], given: tuple[L.Statement, ...], holds: Callable[[Claim], bool]
-) -> tuple[Step, ...]:
-    """A line that is not proved is passed over. There are no steps if the last one is."""
+) -> Chain | None:
+    """A line that is not proved is passed over. There is no chain if that is the last one."""
     steps: list[Step] = []
     pending: list[_Line] = []
+    reached = start
     for line in route:
         pending.append(line)
         sign = next((earlier.sign for earlier in pending if earlier.sign != "="), "=")
-        if holds(claim := Claim(Relation(start, sign, line.term), given)):
+        if holds(claim := Claim(Relation(reached, sign, line.term), given)):
             steps.append(Step(claim, "; ".join(dict.fromkeys(earlier.reason for earlier in pending))))
-            start, pending = line.term, []
-    return () if pending else tuple(steps)
+            reached, pending = line.term, []
+    return Chain(start, given, tuple(steps)) if steps and not pending else None

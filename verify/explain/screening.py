@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations, islice
 
 from derive import language as L
@@ -17,20 +17,34 @@ from verify.numeric.search import schedule
 
 # Slots of the numeric judge's own schedule, whose examples it has already built: generic ones first.
 _SLOTS = (6, 12, 2, 4, 3, 7, 1, 9, 11, 13, 14, 17, 18, 21)
+_SMALLEST_FIRST = (5, 1, 2, 3, 4, 11, 6, 7)
 _WITNESSES = 4
 _MOST_WORK = 60_000
+
+
+@lru_cache(maxsize=1024)
+def first_look(claim: Claim) -> Truth:
+    """How a claim fares in a few examples, the smallest first. It is no verdict, and only saves work."""
+    screen, found = Screen(claim, slots=_SMALLEST_FIRST), Truth.UNKNOWN
+    for example in screen.examples():
+        truth = screen.truth(claim.statement, example)
+        if truth is Truth.FALSE and screen.is_defined(claim.statement, example):
+            return truth
+        if truth is Truth.TRUE:
+            found = truth
+    return found
 
 
 class Screen:
     """`others` are terms that a candidate may mention, beside those of the claim."""
 
-    def __init__(self, claim: Claim, others: Sequence[Term] = ()) -> None:
-        self.claim = claim
+    def __init__(self, claim: Claim, others: Sequence[Term] = (), slots: Sequence[int] = _SLOTS) -> None:
+        self.claim, self._slots = claim, slots
         nodes = [claim.unfold(node) for node in (claim.statement, *others)]
         self._topic = world(claim.given, claim.random).topic(nodes)
 
     def examples(self) -> Iterator[Scope]:
-        for slot in map(schedule.general, _SLOTS):
+        for slot in map(schedule.general, self._slots):
             seed = f"0 {slot.name} 0"
             sizes = self._topic.sizes(slot.bound, seed)
             if sizes is not None and self._topic.cost(dict(sizes)) <= _MOST_WORK:
@@ -50,7 +64,7 @@ class Screen:
         """The examples in which the claim is false; without `defined`, also those where it has no value."""
         for example in self.examples():
             is_false = self.truth(self.claim.statement, example) is Truth.FALSE
-            if is_false and (not defined or self._is_defined(self.claim.statement, example)):
+            if is_false and (not defined or self.is_defined(self.claim.statement, example)):
                 yield example
 
     @cached_property
@@ -65,11 +79,11 @@ class Screen:
         for example in self.witnesses:
             if self.truth(statement, example) >= Truth.NEARLY_TRUE:
                 held = True
-            elif self._is_defined(statement, example):
+            elif self.is_defined(statement, example):
                 return False
         return held
 
-    def _is_defined(self, statement: Statement, example: Scope) -> bool:
+    def is_defined(self, statement: Statement, example: Scope) -> bool:
         return all(self.truth(proviso, example) is Truth.TRUE for proviso in L.provisos(statement))
 
     def fails_under(self, statements: Sequence[Statement]) -> bool:

@@ -10,7 +10,7 @@ from itertools import count
 from derive.language import Chain, Derivation, Statement
 from derive.language.printing import named_parts
 from derive.language.printing.declaring import Named
-from verify.explain import fill
+from verify.explain.filling import fill, outline
 from verify.findings import Finding
 from verify.judge import Verdict, judge
 from verify.numeric.evidence import Settings
@@ -91,10 +91,9 @@ class Lesson:
     @cached_property
     def finer(self) -> dict[int, Chain]:
         """A few lines for each step that can be split. One that cites a result unfolds to that instead."""
+        split = fill if self.is_thorough else outline
         claims = {row.number: row.finding.claim for row in self.rows if self.is_thorough or _is_small(row)}
-        chains = {
-            k: fill(claim, self.settings, brief=not self.is_thorough) for k, claim in claims.items() if claim
-        }
+        chains = {number: split(claim, self.settings) for number, claim in claims.items() if claim}
         return {number: chain for number, chain in chains.items() if chain and len(chain.steps) > 1}
 
     @cached_property

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from derive.language import Claim, Derivation, LanguageError, Random, Statement
 from derive.prover import QUICK_WORK, WORK
-from verify.judge import GLANCE, Verdict, certify, judge
-from verify.numeric import examine, reused
+from verify.explain.screening import first_look
+from verify.judge import Verdict, certify, discharge, judge
 from verify.numeric.evidence import Counterexample, Settings
+from verify.numeric.numbers.exact import Truth
 from verify.sections import Section, given_in
-
-_REMEMBERED = 6  # counterexamples for each hypothesis
+from verify.walk.counterexamples import Stock
 
 
 class Fate(StrEnum):
@@ -77,13 +76,13 @@ class Experiment:
 
 
 class Laboratory:
-    """Runs the experiments of one page. A counterexample is dear to find, and cheap to try again."""
+    """Runs the experiments of one page."""
 
     def __init__(self, derivations: Iterable[Derivation], settings: Settings) -> None:
         self._settings = settings
         trades = (switch for derivation in _with_cited(derivations) for switch in _trades(derivation))
         self._weakenings = tuple(dict.fromkeys(trades))
-        self._found: dict[Statement, deque[Counterexample]] = defaultdict(lambda: deque(maxlen=_REMEMBERED))
+        self._stock = Stock(settings)
 
     def experiments(self, section: Section) -> Iterator[Experiment]:
         for hypothesis in given_in(section.steps):
@@ -95,7 +94,7 @@ class Laboratory:
     def _run(self, section: Section, switch: Switch) -> Experiment:
         claims = {k: s.claim for k, s in enumerate(section.steps, 1) if s.claim and s.verdict.is_pass}
         effects = {
-            number: _by_certificate(claim, switch, self._settings) or self._afresh(claim, switch, WORK)
+            number: self._by_certificate(claim, switch) or self._afresh(claim, switch, WORK // 4)
             for number, claim in claims.items()
         }
         changed = {number: effect for number, effect in effects.items() if effect.fate is not Fate.STANDS}
@@ -108,34 +107,33 @@ class Laboratory:
 
     def _afresh(self, claim: Claim, switch: Switch, work: int) -> Effect:
         """The cheapest test first. It had an example under more statements, so a certificate is enough."""
-        weaker, known = switch.applied(claim), self._found[switch.off]
-        for earlier in known:
-            if example := reused(weaker, earlier.values):
-                return Effect(weaker, Fate.FALLS, (), example)
-        if not certify(weaker, GLANCE).is_proved:
-            evidence = examine(weaker, replace(self._settings, examples=max(self._settings.examples // 2, 1)))
-            if evidence.counterexample:
-                known.appendleft(evidence.counterexample)
-                return Effect(weaker, Fate.FALLS, (), evidence.counterexample)
-            if evidence.outcome != "held" or not certify(weaker, work).is_proved:
-                return Effect(weaker, Fate.OPEN)
-        return _where_defined(weaker, ())
+        weaker = switch.applied(claim)
+        look = first_look(weaker)
+        if look is not Truth.FALSE and certify(weaker, work).is_proved:
+            return self._where_defined(claim, switch)
+        example = None if look is Truth.UNKNOWN else self._stock.against(weaker, switch.off)
+        return Effect(weaker, Fate.FALLS if example else Fate.OPEN, (), example)
+
+    def _by_certificate(self, claim: Claim, switch: Switch) -> Effect | None:
+        """A certificate that never cited the hypothesis is as good without it. None for any other step."""
+        before = judge(claim, self._settings)
+        if switch.off not in (before.uses if before.verdict is Verdict.PROVED else claim.given):
+            return Effect(claim, Fate.STANDS)
+        if before.verdict is not Verdict.PROVED or switch.off in certify(claim).uses:
+            return None
+        return self._where_defined(claim, switch)
+
+    def _where_defined(self, claim: Claim, switch: Switch) -> Effect:
+        """The effect on a claim that is still proved: a proviso may have rested on the hypothesis."""
+        weaker = switch.applied(claim)
+        proofs = {p: discharge(Claim(p, claim.given), self._settings) for p in claim.provisos}
+        shaken = (proviso for proviso, proof in proofs.items() if switch.off in proof.uses)
+        opened = tuple(p for p in shaken if not _is_routine(Claim(p, weaker.given)))
+        return Effect(weaker, Fate.PROVISO if opened else Fate.STANDS, opened)
 
 
-def _by_certificate(claim: Claim, switch: Switch, settings: Settings) -> Effect | None:
-    """A certificate that never cited the hypothesis is as good without it. None for any other step."""
-    before = judge(claim, settings)
-    if switch.off not in (before.uses if before.verdict is Verdict.PROVED else claim.given):
-        return Effect(claim, Fate.STANDS)
-    if before.verdict is not Verdict.PROVED or switch.off in certify(claim).uses:
-        return None
-    return _where_defined(switch.applied(claim), before.provided)
-
-
-def _where_defined(claim: Claim, already_open: Sequence[Statement]) -> Effect:
-    provisos = (proviso for proviso in claim.provisos if proviso not in already_open)
-    opened = tuple(p for p in provisos if not certify(Claim(p, claim.given), QUICK_WORK).is_proved)
-    return Effect(claim, Fate.PROVISO if opened else Fate.STANDS, opened)
+def _is_routine(proviso: Claim) -> bool:
+    return first_look(proviso) is not Truth.FALSE and certify(proviso, QUICK_WORK).is_proved
 
 
 def _with_cited(derivations: Iterable[Derivation]) -> list[Derivation]:
