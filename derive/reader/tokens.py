@@ -99,15 +99,16 @@ def scan(span: Span) -> Iterator[Token]:
     """The tokens of part of a source. A comment is one token, from its %, and an empty line is `\\par`."""
     source = span.source
     for match in _TOKEN.finditer(source.text, span.start, span.end):
-        text, kind, place = match.group(), match.lastgroup, Span(source, *match.span())
-        if kind == "space":
+        # Every character of a document passes here, and the constructors of named tuples are slow.
+        text, kind, place = match[0], match.lastgroup, tuple.__new__(Span, (source, *match.span()))
+        if kind is None:
+            yield tuple.__new__(Token, (text, place))
+        elif kind == "space":
             yield Token(PARAGRAPH if text.count("\n") > 1 else " ", place)
         elif kind == "escaped_space":
             yield Token("\\ ", place)
-        elif kind == "wide":
-            yield from (Token(part.group(), place) for part in _TOKEN.finditer(to_latex(text)))
         else:
-            yield Token(text, place)
+            yield from (Token(part.group(), place) for part in _TOKEN.finditer(to_latex(text)))
 
 
 def without_comments(tokens: Iterable[Token]) -> list[Token]:

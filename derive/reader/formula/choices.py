@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from derive.reader.formula.errors import FormulaError, ShapeClash
 
@@ -58,8 +58,7 @@ class Chooser:
         return any(ambiguity.standing is not Standing.FALLBACK for ambiguity in self.made)
 
 
-@dataclass(frozen=True)
-class Explored(Generic[T]):
+class Explored(NamedTuple, Generic[T]):
     """The readings that have a meaning, the likeliest first; or, if there is none, the likeliest clash."""
 
     readings: list[tuple[Chooser, T]]
@@ -89,6 +88,8 @@ def explore(attempt: Callable[[Chooser], T]) -> Explored[T]:
             if ambiguity not in settled and (has_failed or ambiguity.standing is not Standing.FALLBACK):
                 plans += ({**settled, ambiguity: other} for other in range(1, len(ambiguity.options)))
                 settled[ambiguity] = 0
+    if len(found) == 1 and not errors and not plans:
+        return Explored(found, None, [])
     unread = [error for error in errors if not isinstance(error, ShapeClash)]
     doubts = [f"the notation has more than {MAX_READINGS} readings"] if plans else []
     if not found:

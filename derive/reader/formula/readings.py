@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from derive import language as L
-from derive.reader.formula.choices import Chooser, Explored, Inapplicable, Standing, explore
+from derive.reader.formula.choices import Chooser, Explored, Standing, explore
 from derive.reader.formula.drafting import facts, symbols
-from derive.reader.formula.drafting.drafts import Draft, Finished, Session, located, node, present
-from derive.reader.formula.errors import FormulaError, ShapeClash, Unreadable
+from derive.reader.formula.drafting.drafts import Draft, Session, node, present, refusal
+from derive.reader.formula.errors import ShapeClash, Unreadable
+from derive.reader.formula.hypotheses import Bearing, bearing_on
 from derive.reader.formula.parsing.items import Items
-from derive.reader.formula.parsing.syntax import symbol
 from derive.reader.formula.results import Origin, Reading, Stated
-from derive.reader.formula.table import Fact, Meaning, Pinned, Table
+from derive.reader.formula.table import Meaning, Table
 
-MAX_HYPOTHESES = 200
+MAX_HYPOTHESES = 1_000  # that bear on one step
 
 _Assumed = list[tuple[Draft, Origin]]
 
@@ -28,58 +27,10 @@ class Sides(NamedTuple):
     rhs: Items
 
 
-class Viable(NamedTuple):
-    """The likeliest reading of a statement or a term, and the options on which all its readings agree."""
-
-    session: Session
-    draft: Draft
-    pinned: Pinned
-
-
-def viable(table: Table, formulas: Sequence[Items], read: Callable[[Session], Draft]) -> Viable:
-    """Raises `FormulaError` if no reading has a meaning."""
-
-    def attempt(chooser: Chooser) -> tuple[Session, Draft, L.Node]:
-        session = Session(table, chooser, formulas, is_stating=True)
-        draft = read(session)
-        session.solve(draft.span)
-        return session, draft, draft.term
-
-    explored = explore(attempt)
-    if explored.clash:
-        raise explored.clash
-    (first, (session, draft, _)), *others = explored.readings
-    agreed = {
-        a: option for a, option in first.made.items() if all(c.made.get(a) == option for c, _ in others)
-    }
-    return Viable(session, draft, agreed)
-
-
-def first_reading(table: Table, items: Items) -> L.Term:
-    term: L.Term = viable(table, [items], lambda session: session.context(table.now).read(items)).draft.term
-    return term
-
-
 def closed_statements(table: Table) -> tuple[Stated, ...]:
-    random = _randomness(present(table).session, (meaning for meaning in table.all if meaning.is_declared))
-    closed = [(draft, fact.origin) for fact in table.facts if (draft := _alone(table, fact).draft)]
+    random = _randomness(present(table).session, (meaning for meaning in table.all() if meaning.is_declared))
+    closed = [(alone.draft, fact.origin) for fact, alone in table.hypotheses().items() if alone.draft]
     return tuple(Stated(draft.term, origin) for draft, origin in random + closed)
-
-
-def closed_definitions(table: Table) -> tuple[L.Defined | L.Function, ...]:
-    found = []
-    for *_, meaning in table.meanings.values():
-        if meaning.definition and not meaning.definition.index:
-            context = present(table)
-            with suppress(FormulaError, Inapplicable):
-                draft = context.draft(symbol(meaning.name))
-                if context.session.closes(draft):
-                    found.append(draft.term.function if isinstance(draft.term, L.Call) else draft.term)
-    return tuple(dict.fromkeys(term for term in found if isinstance(term, L.Defined | L.Function)))
-
-
-def _alone(table: Table, fact: Fact) -> Finished:
-    return present(table).session.finished(fact, lambda session: facts.statement(session, fact))
 
 
 def _randomness(session: Session, meanings: Iterable[Meaning]) -> _Assumed:
@@ -92,16 +43,10 @@ def _randomness(session: Session, meanings: Iterable[Meaning]) -> _Assumed:
 
 
 def readings(table: Table, step: Sides, premises: Sequence[Sides]) -> tuple[Reading, ...]:
-    if len(table.facts) > MAX_HYPOTHESES:
-        # A new declaration can change what any of them means, so each step pays for them all.
-        raise Unreadable(
-            f"over {MAX_HYPOTHESES} hypotheses are in force", help="forget them with `verify: reset`"
-        )
     clashes: dict[ShapeClash, Reading] = {}
-    hypotheses = {fact: _alone(table, fact) for fact in table.facts}
 
     def attempt(chooser: Chooser) -> Reading:
-        reading = _read(Session(table, chooser), step, premises, hypotheses)
+        reading = _read(Session(table, chooser), step, premises)
         if reading.clash:
             clashes[reading.clash] = reading
             raise reading.clash
@@ -109,26 +54,29 @@ def readings(table: Table, step: Sides, premises: Sequence[Sides]) -> tuple[Read
 
     explored = explore(attempt)
     found = [clashes[explored.clash]] if explored.clash else _named(explored)
-    return tuple(replace(reading, doubts=(*reading.doubts, *explored.doubts)) for reading in found)
+    if explored.doubts:
+        found = [replace(reading, doubts=(*reading.doubts, *explored.doubts)) for reading in found]
+    return tuple(found)
 
 
-def _read(
-    session: Session, step: Sides, premises: Sequence[Sides], hypotheses: dict[Fact, Finished]
-) -> Reading:
+def _read(session: Session, step: Sides, premises: Sequence[Sides]) -> Reading:
     table = session.table
     session.formulas = [side for link in (step, *premises) for side in (link.lhs, link.rhs)]
     claimed = facts.relation(replace(session.context(table.now), free_indices=session.free_indices), *step)
     supposed = [facts.relation(session.context(table.now), *premise) for premise in premises]
     used = [meaning for draft in (claimed, *supposed) for meaning in draft.meanings]
-    related, assumed = _assumed(session, hypotheses, used)
-    random = _randomness(session, (*(meaning for meaning in table.all if meaning.is_declared), *related))
+    bearing = bearing_on(table, used)
+    if len(bearing.all) > MAX_HYPOTHESES:
+        message = f"over {MAX_HYPOTHESES:,} hypotheses bear on this step"
+        raise Unreadable(message, help="forget them with `verify: reset`")
+    assumed, related = _assumed(session, bearing), bearing.related
+    random = _randomness(session, (*bearing.symbols, *related))
     claim, clash, stated = None, None, list[Stated]()
     try:
         session.solve(claimed.span)
         stated = [Stated(draft.term, origin) for draft, origin in random + assumed]
         given = (*(each.statement for each in stated), *(draft.term for draft in supposed))
-        with located(claimed.span):
-            claim = L.Claim(claimed.term, given)
+        claim = _claim(claimed, given)
     except ShapeClash as error:
         clash = error
     inferred = session.inferred
@@ -146,20 +94,21 @@ def _read(
     )
 
 
-def _assumed(
-    session: Session, hypotheses: dict[Fact, Finished], used: Sequence[Meaning]
-) -> tuple[list[Meaning], _Assumed]:
-    """The symbols that hypotheses tie to the step; and the hypotheses that are tied to it, or closed."""
-    related, loose = dict.fromkeys(used), dict(hypotheses)
-    while tied := [fact for fact, alone in loose.items() if _concerns(alone, related)]:
-        for fact in tied:
-            related.update(dict.fromkeys(loose.pop(fact).uses))
+def _claim(claimed: Draft, given: tuple[L.Statement, ...]) -> L.Claim:
+    try:
+        return L.Claim(claimed.term, given)
+    except L.LanguageError as error:
+        raise refusal(error, claimed.span) from None
+
+
+def _assumed(session: Session, bearing: Bearing) -> _Assumed:
+    """The closed hypotheses; and the open ones that are tied to the step, read along with it."""
     session.is_stating = True
     assumed = []
-    for fact, alone in hypotheses.items():
+    for fact, alone in bearing.all.items():
         if alone.draft:
             assumed.append((alone.draft, fact.origin))
-        if fact in loose:
+        if fact not in bearing.tied:
             continue
         session.doubts += alone.doubts
         session.caveats += alone.caveats
@@ -167,17 +116,13 @@ def _assumed(
             session.doubts.append(f"`{fact.origin.text}` no longer fits: {alone.error.message}")
         elif not alone.draft:
             assumed.append((facts.statement(session, fact), fact.origin))
-    return list(related), assumed
-
-
-def _concerns(hypothesis: Finished, related: dict[Meaning, None]) -> bool:
-    """Dimensions tie nothing together, unless a hypothesis is about them alone."""
-    subjects = [meaning for meaning in hypothesis.uses if not meaning.is_dimension] or hypothesis.uses
-    return not subjects or any(meaning in related for meaning in subjects)
+    return assumed
 
 
 def _named(explored: Explored[Reading]) -> list[Reading]:
     """The readings with their choices. Choices that lead to the same claim are no choices."""
+    if len(explored.readings) == 1 and not explored.readings[0][0].made:
+        return [explored.readings[0][1]]
     has_usual = any(not chooser.departures(Standing.DEFENCE) for chooser, _ in explored.readings)
     found: dict[L.Claim | None, Reading] = {}
     for chooser, reading in explored.readings:

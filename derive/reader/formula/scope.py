@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from derive.language import Defined, Function, Term
-from derive.reader.formula import readings
+from derive.reader.formula import alone, readings
 from derive.reader.formula.drafting.drafts import present
 from derive.reader.formula.errors import FormulaError, Unreadable
 from derive.reader.formula.parsing.cleaning import items_of, salvaged
 from derive.reader.formula.parsing.items import Items, Kind, texts, unbraced
 from derive.reader.formula.parsing.vocabulary import SIGNS, SYNONYMS
 from derive.reader.formula.results import Link, Origin, Reading, Stated, Target
-from derive.reader.formula.stating import forms, heads, sentences, supposing
+from derive.reader.formula.stating import forms, heads, sentences, supposing, updating
 from derive.reader.formula.table import Table
 from derive.reader.tokens import Token, span_of
 
@@ -23,24 +23,38 @@ from derive.reader.tokens import Token, span_of
 class Scope:
     """Declarations, definitions and statements in force. `Scope()` knows nothing. A scope never changes."""
 
-    table: Table = field(default_factory=Table)
+    _table: Table = field(default_factory=Table)
 
     def state(self, tokens: Sequence[Token], origin: Origin) -> Scope:
         """Add a statement in any of its forms. Raises `FormulaError`; then call `doubt`."""
-        return Scope(sentences.stated(self.table.later(), tokens, origin))
+        return self._after(lambda table: sentences.stated(table, tokens, origin))
 
     def doubt(self, tokens: Sequence[Token], origin: Origin) -> Scope:
         """Note a statement that was refused, so that steps about its symbols raise no alarm."""
-        return Scope(supposing.cast_doubt(self.table.later(), sentences.formulas_of(tokens), origin))
+        return self._after(lambda table: supposing.cast_doubt(table, sentences.formulas_of(tokens), origin))
 
     def define(self, lhs: Sequence[Token], rhs: Sequence[Token], origin: Origin) -> Scope:
         """Add or replace the definition of a symbol or of `f(x)`. Raises `FormulaError`."""
-        return Scope(forms.defined(self.table.later(), _side(lhs), _side(rhs), origin, is_explicit=False))
+        return self._after(
+            lambda table: forms.defined(table, _side(lhs), _side(rhs), origin, is_explicit=False)
+        )
 
     def assume(self, link: Link, origin: Origin) -> Scope:
         """Add a relation as a hypothesis. Raises `FormulaError`; then call `doubt`."""
         lhs, sign, rhs = _sides(link)
-        return Scope(supposing.suppose(self.table.later(), sign, (lhs, rhs), origin))
+        return self._after(lambda table: supposing.suppose(table, sign, (lhs, rhs), origin))
+
+    def _after(self, statement: Callable[[Table], None]) -> Scope:
+        table = self._table.copy()
+        table.now += 1
+        statement(table)
+        if table.stale:
+            updating.update(table)
+        return Scope(table)
+
+    @property
+    def table(self) -> Table:
+        return self._table.view()
 
     def read(self, link: Link, premises: Sequence[Link] = ()) -> tuple[Reading, ...]:
         """Every reading of a step under its premises, the likeliest first. Raises `Unreadable`."""
@@ -48,7 +62,7 @@ class Scope:
 
     def term(self, side: Sequence[Token]) -> Term:
         """The likeliest reading of an expression. Raises `FormulaError`."""
-        return readings.first_reading(self.table, _side(side))
+        return alone.first_reading(self.table, _side(side))
 
     @cached_property
     def statements(self) -> tuple[Stated, ...]:
@@ -58,7 +72,7 @@ class Scope:
     @cached_property
     def definitions(self) -> tuple[Defined | Function, ...]:
         """Those in force whose symbols are all declared."""
-        return readings.closed_definitions(self.table)
+        return alone.closed_definitions(self.table)
 
     def target(self, side: Sequence[Token]) -> Target | None:
         """What the side names, if it is a lone symbol or `f(x)`."""
@@ -69,7 +83,7 @@ class Scope:
         if head is None:
             return None
         name, parameters, _ = head
-        table, now = self.table, self.table.now
+        table, now = self.table, self._table.now
         meaning = table.function(name, now)
         if not parameters:
             meaning = table.declared(name, now) or meaning or table.first(name)
@@ -90,8 +104,10 @@ class Scope:
 
     def is_size(self, side: Sequence[Token]) -> bool:
         """Whether the side is made of dimensions and numbers alone."""
-        names = heads.names_in(self.table, salvaged(side))
-        return all(self.table.meaning(name, self.table.now).is_dimension for name in names)
+        table = self.table
+        return all(
+            table.meaning(name, table.now).is_dimension for name in heads.names_in(table, salvaged(side))
+        )
 
     def is_zero(self, side: Sequence[Token]) -> bool:
         """Whether the side is a zero, in any font and of any size."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache, reduce
 
 from derive.language import Claim, Term
 from derive.reader.formula import readings
@@ -19,18 +20,24 @@ from derive.reader.tokens import Token, span_of, tokenize
 
 def _tokens(latex: str) -> list[Token]:
     try:
-        return list(expand(tokenize(latex)))
+        return expand(tokenize(latex))
     except MacroError as error:
         raise Unreadable(str(error)) from None
 
 
+_EMPTY = Scope()
+
+
+@lru_cache(maxsize=1024)
+def _after(scope: Scope, statement: str) -> Scope:
+    """Remembered, as callers check one step after another under the same statements, or a few more."""
+    tokens = _tokens(statement)
+    return scope.state(tokens, Origin(statement, span_of(tokens) if tokens else None))
+
+
 def read_scope(given: Iterable[str]) -> Scope:
     """The scope after these statements. Raises `Unreadable` or `ShapeClash`."""
-    scope = Scope()
-    for text in [given] if isinstance(given, str) else given:
-        tokens = _tokens(text)
-        scope = scope.state(tokens, Origin(text, span_of(tokens) if tokens else None))
-    return scope
+    return reduce(_after, [given] if isinstance(given, str) else given, _EMPTY)
 
 
 def read_readings(latex: str, given: Iterable[str] = ()) -> tuple[Reading, ...]:

@@ -1,25 +1,27 @@
 """What each name has meant, from the first statement on.
 
 Definitions and hypotheses are kept as they were written, with the time at which they were stated, and are
-read again when a step needs them. So a later shape, a first definition or `n = d` reaches the statements
-before it, while a re-binding does not.
+read again when more becomes known of their symbols. So a later shape, a first definition or `n = d` reaches
+the statements before it, while a re-binding does not.
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from derive.reader.formula.choices import Ambiguity
+from derive.reader.formula.layered import Layered
 from derive.reader.formula.parsing.items import Items, Kind
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.results import Origin
 
 if TYPE_CHECKING:
-    from derive.reader.formula.drafting.drafts import Finished
+    from derive.reader.formula.drafting.drafts import Draft
+    from derive.reader.formula.errors import FormulaError
+    from derive.reader.formula.hypotheses import Cluster
 
 Pinned = Mapping[Ambiguity, int]  # the options of a statement that has only one reading
 
@@ -42,9 +44,12 @@ class Definition:
     slices: Slices | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Meaning:
-    """One binding of a name. With no shape, no definition and no dimension, the name is undeclared."""
+    """One binding of a name. With no shape, no definition and no dimension, the name is undeclared.
+
+    Once it is in a table it never changes: `Table.amend` replaces it.
+    """
 
     name: Name
     since: int = -1
@@ -91,84 +96,141 @@ class Fact:
     pinned: Pinned = field(default_factory=dict)
 
 
-@dataclass(frozen=True, eq=False)
+class Finished(NamedTuple):
+    """A symbol, definition or fact, read on its own. It has no draft if it depends on the step, or fails."""
+
+    draft: Draft | None
+    uses: tuple[Meaning, ...] = ()
+    doubts: tuple[str, ...] = ()
+    caveats: tuple[str, ...] = ()
+    error: FormulaError | None = None
+
+
+@dataclass(eq=False, slots=True)
 class Table:
-    meanings: Mapping[str, tuple[Meaning, ...]] = field(default_factory=dict)
-    facts: tuple[Fact, ...] = ()
+    """A statement changes a `copy` of the table before it. Whatever only reads works on a `view`."""
+
     now: int = 0
+    meanings: Layered[str, tuple[Meaning, ...]] = field(default_factory=lambda: Layered(()))
+    # How each symbol, definition and hypothesis reads on its own. None stands for an entry that has gone.
+    values: Layered[Meaning, Finished | None] = field(default_factory=lambda: Layered(None))
+    facts: Layered[Fact, Finished | None] = field(default_factory=lambda: Layered(None))
+    clusters: Layered[Meaning | Fact | None, Cluster | None] = field(default_factory=lambda: Layered(None))
+    # By letter, the readings that may change when a name with that letter is declared.
+    awaiting: Layered[str, tuple[Meaning | Fact, ...]] = field(default_factory=lambda: Layered(()))
+    undeclared: dict[str, Meaning] = field(default_factory=dict)
     words: frozenset[str] = frozenset()  # the names of several letters
-    # Symbols, definitions and facts that read the same in every step. It only grows, and only saves time.
-    finished: dict[Meaning | Fact, Finished] = field(default_factory=dict)
-    _undeclared: dict[str, Meaning] = field(default_factory=dict)
+    initials: frozenset[str] = frozenset()  # of those words
+    index_letters: frozenset[str] = frozenset()  # the i of r_i := ...
+    stale: dict[Meaning | Fact, None] = field(default_factory=dict)  # to read again as the statement ends
+
+    def copy(self) -> Table:
+        twin = self.view()
+        twin.meanings, twin.values, twin.facts = self.meanings.copy(), self.values.copy(), self.facts.copy()
+        twin.clusters, twin.awaiting = self.clusters.copy(), self.awaiting.copy()
+        return twin
+
+    def view(self) -> Table:
+        """The same table, except that it keeps to itself the undeclared names that it is asked about."""
+        layers = self.meanings, self.values, self.facts, self.clusters, self.awaiting
+        return Table(self.now, *layers, dict(self.undeclared), self.words, self.initials, self.index_letters)
 
     def declared(self, name: Name, when: int, *, suffix: str = "") -> Meaning | None:
         """The binding in force. A twin in another font serves, unless this font has its own."""
-        earlier = [m for m in self.meanings.get(name.key + suffix, ()) if m.is_declared and m.since <= when]
-        return _nearest(earlier[::-1], name)
+        twins = []
+        for meaning in reversed(self.meanings[name.key + suffix]):
+            if meaning.since <= when and meaning.is_declared:
+                if meaning.name.font == name.font:
+                    return meaning
+                twins.append(meaning)
+        return _nearest(twins, name) if twins else None
 
     def function(self, name: Name, when: int) -> Meaning | None:
         return self.declared(name, when, suffix="()")
 
     def first(self, name: Name) -> Meaning:
         """What the name meant before any declaration: its first one, or nothing."""
-        if bindings := self.meanings.get(name.key):
-            return (
-                bindings[0] if not bindings[0].is_declared else _nearest(list(bindings), name) or bindings[0]
-            )
-        return self._undeclared.setdefault(name.key, Meaning(name))
+        if bindings := self.meanings[name.key]:
+            return _nearest(bindings, name) if bindings[0].is_declared else bindings[0]
+        if name.key not in self.undeclared:
+            self.undeclared[name.key] = Meaning(name)
+        return self.undeclared[name.key]
 
     def meaning(self, name: Name, when: int) -> Meaning:
         return self.declared(name, when) or self.first(name)
 
     def dimension(self, name: Name, when: int) -> Meaning:
         """What the name means in a size, where a vector of the same name does not hide a dimension."""
-        meaning = self.meaning(name, when)
-        earlier = [m for m in self.meanings.get(name.key, ()) if m.is_dimension and m.since <= when]
-        return earlier[-1] if earlier else meaning
+        for meaning in reversed(self.meanings[name.key]):
+            if meaning.is_dimension and meaning.since <= when:
+                return meaning
+        return self.meaning(name, when)
 
-    @cached_property
-    def all(self) -> tuple[Meaning, ...]:
-        return tuple(meaning for bindings in self.meanings.values() for meaning in bindings)
+    def all(self) -> list[Meaning]:
+        return [meaning for bindings in self.meanings.whole().values() for meaning in bindings]
 
-    @cached_property
-    def index_letters(self) -> frozenset[str]:
-        return frozenset(m.definition.index for m in self.all if m.definition and m.definition.index)
+    def hypotheses(self) -> dict[Fact, Finished]:
+        return {fact: alone for fact, alone in self.facts.whole().items() if alone}
 
-    def bound(self, meaning: Meaning) -> Table:
-        """With a new binding of the name. Earlier statements keep the old one."""
-        bindings = self.meanings.get(meaning.slot, ())
+    def bind(self, meaning: Meaning) -> Meaning:
+        """Add a new binding of the name. Earlier statements keep the old one."""
+        bindings = self.meanings[meaning.slot]
         serial = 1 + sum(m.name.latex == meaning.name.latex or not m.is_declared for m in bindings)
-        meaning = replace(meaning, since=self.now, tag=str(serial) if serial > 1 else "")
-        table = self._with(meaning, (*bindings, meaning))
-        table.finished.update(self.finished)
-        return table
+        meaning.since, meaning.tag = self.now, str(serial) if serial > 1 else ""
+        return self._enter(meaning, (*bindings, meaning))
 
-    def amended(self, old: Meaning, new: Meaning) -> Table:
-        """With more known about a binding. Earlier statements learn it too."""
+    def amend(self, old: Meaning, new: Meaning) -> Meaning:
+        """Put a binding of which more is known in the place of the old. Earlier statements learn it too."""
+        for entries in (self.values, self.facts):
+            self.stale |= {key: None for key, alone in entries.whole().items() if alone and old in alone.uses}
+        for source in self.stale:
+            if isinstance(source, Meaning):
+                self.values[source] = None
+        self.stale.pop(old, None)
+        bindings = self.meanings[old.slot]
         if new.is_declared and not old.is_declared:
-            if old not in self.meanings.get(old.slot, ()):
-                return self.bound(new)
-            new = replace(new, since=self.now)
-        bindings = self.meanings.get(old.slot) or (old,)
-        return self._with(new, tuple(new if meaning is old else meaning for meaning in bindings))
+            if old not in bindings:
+                return self.bind(new)
+            new.since = self.now
+        return self._enter(new, tuple(new if meaning is old else meaning for meaning in bindings or (old,)))
 
-    def with_fact(self, fact: Fact) -> Table:
-        return replace(self, facts=(*self.facts, fact), finished=dict(self.finished))
+    def add(self, fact: Fact) -> None:
+        """Add a hypothesis that is still to be read."""
+        self.facts[fact], self.stale[fact] = Finished(None), None
 
-    def without_fact(self, fact: Fact) -> Table:
-        return replace(self, facts=tuple(other for other in self.facts if other is not fact))
+    def keep(self, source: Meaning | Fact, alone: Finished) -> None:
+        """Remember how a symbol, a definition or a hypothesis reads on its own."""
+        self.stale.pop(source, None)
+        if isinstance(source, Fact):
+            self.facts[source] = alone
+        else:
+            self.values[source] = alone
+        if alone.draft is None:
+            for letter in dict.fromkeys(_folded(m.name) for m in alone.uses if not m.is_declared):
+                self.awaiting[letter] += (source,)
 
-    def later(self) -> Table:
-        return replace(self, now=self.now + 1)
+    def _enter(self, meaning: Meaning, bindings: tuple[Meaning, ...]) -> Meaning:
+        self.meanings[meaning.slot] = bindings
+        head, definition = meaning.name.head, meaning.definition
+        if head.kind is Kind.WORD:
+            self.words, self.initials = self.words | {head.text}, self.initials | {head.text[0]}
+        if definition and definition.index:
+            self.index_letters |= {definition.index}
+        if meaning.is_declared:
+            self.stale[meaning] = None
+            if waiting := self.awaiting[letter := _folded(meaning.name)]:
+                self.stale |= dict.fromkeys(waiting)
+                self.awaiting[letter] = ()
+        return meaning
 
-    def _with(self, meaning: Meaning, bindings: tuple[Meaning, ...]) -> Table:
-        head = meaning.name.head
-        words = self.words | {head.text} if head.kind is Kind.WORD else self.words
-        return replace(self, meanings={**self.meanings, meaning.slot: bindings}, words=words, finished={})
+
+def _folded(name: Name) -> str:
+    """A declaration of X can give a meaning to X_1, x_{ij} or X(t)."""
+    return name.letter.lower()
 
 
-def _nearest(meanings: list[Meaning], name: Name) -> Meaning | None:
+def _nearest(meanings: Sequence[Meaning], name: Name) -> Meaning:
     def distance(meaning: Meaning) -> tuple[bool, bool]:
         return meaning.name.font != name.font, meaning.name.is_bold != name.is_bold
 
-    return min(meanings, key=distance, default=None)
+    return min(meanings, key=distance)

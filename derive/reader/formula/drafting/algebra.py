@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
@@ -23,7 +22,7 @@ from derive.reader.tokens import Span
 
 @rule("number")
 def _number(context: Context, syntax: Syntax) -> Draft:
-    return node(lambda: L.number(Fraction(syntax.text)), SCALAR, syntax.span)
+    return node(lambda: L.number(syntax.whole_number or Fraction(syntax.text)), SCALAR, syntax.span)
 
 
 @rule("pi")
@@ -33,7 +32,8 @@ def _pi(context: Context, syntax: Syntax) -> Draft:
 
 @rule("bracket")
 def _bracket(context: Context, syntax: Syntax) -> Draft:
-    return replace(context.draft(syntax.parts[0]), span=syntax.span)
+    (inside,) = context.drafts(syntax)
+    return inside.placed(syntax.span, inside.role)
 
 
 @rule("identity", "zeros", "ones")
@@ -96,6 +96,8 @@ def _factors(context: Context, syntax: Syntax) -> list[Draft]:
     parts = syntax.parts if syntax.kind == "product" else (syntax,)
     factors = [context.draft(part) for part in parts]
     for (left, factor), (right, following) in pairwise(zip(parts, factors, strict=True)):
+        if right.kind not in ("identity", "bracket"):
+            continue
         name = left.parts[0].name if left.kind == "power" else left.name if left.kind == "symbol" else None
         is_small = name is not None and not (name.is_capital or name.is_bold or context.is_array(factor))
         if right.kind == "identity" and is_small and factor.undeclared:

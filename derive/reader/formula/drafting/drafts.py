@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from operator import attrgetter
 from typing import Any, TypeAlias
 
 from derive import language as L
@@ -19,11 +18,12 @@ from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.parser import Parser
 from derive.reader.formula.parsing.syntax import Syntax
-from derive.reader.formula.table import Fact, Meaning, Pinned, Table
+from derive.reader.formula.table import Finished, Meaning, Pinned, Table
 from derive.reader.tokens import Span
 
 MAX_DEPTH = 100  # of the syntax tree, definitions included
 MAX_NODES = 20_000
+_TERM = attrgetter("term")
 _MOST_GUESSES = 4
 _NEW_DIMENSIONS = "nmpqrsdkabc"
 
@@ -42,16 +42,12 @@ def rule(*kinds: str) -> Callable[[Rule], Rule]:
     return register
 
 
-@contextmanager
-def located(span: Span) -> Iterator[None]:
-    """Give a place to whatever the language refuses."""
-    try:
-        yield
-    except L.LanguageError as error:
-        raise (ShapeClash if isinstance(error, L.ShapeError) else Unreadable)(str(error), span) from None
+def refusal(error: L.LanguageError, span: Span) -> FormulaError:
+    """What the language refuses, with a place."""
+    return (ShapeClash if isinstance(error, L.ShapeError) else Unreadable)(str(error), span)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Draft:
     shape: Shape
     build: Callable[[], Any]
@@ -60,11 +56,20 @@ class Draft:
     role: str = ""  # "symbol", "entry" of a vector, or "matrix entry"
     letter: str = ""  # of an index
     last: Size | None = None  # of an index that is no number
+    _built: Any = None
 
-    @cached_property
+    @property
     def term(self) -> Any:
-        with located(self.span):
-            return self.build()
+        if self._built is None:
+            try:
+                self._built = self.build()
+            except L.LanguageError as error:
+                raise refusal(error, self.span) from None
+        return self._built
+
+    def placed(self, span: Span, role: str) -> Draft:
+        """The same value, as it stands at another place."""
+        return Draft(self.shape, self.build, span, self.uses, role, self.letter, self.last)
 
     @property
     def meanings(self) -> list[Meaning]:
@@ -72,20 +77,25 @@ class Draft:
 
     @property
     def is_random(self) -> bool:
-        return any(meaning.is_random for meaning in self.meanings)
+        for use in self.uses:  # noqa: SIM110 - asked of every symbol, and a generator costs twice as much
+            if isinstance(use, Meaning) and use.randomised:
+                return True
+        return False
 
     @property
     def undeclared(self) -> list[Meaning]:
         return [meaning for meaning in self.meanings if not meaning.is_declared]
 
 
-def uses_of(drafts: Iterable[Draft]) -> tuple[Use, ...]:
-    return tuple(dict.fromkeys(use for draft in drafts for use in draft.uses))
+def uses_of(drafts: Sequence[Draft]) -> tuple[Use, ...]:
+    if len(drafts) == 1:
+        return drafts[0].uses
+    return tuple({use: None for draft in drafts for use in draft.uses})
 
 
 def node(make: Callable[..., Any], shape: Shape, span: Span, *parts: Draft) -> Draft:
     """The draft of `make` applied to the terms of the parts."""
-    return Draft(shape, lambda: make(*(part.term for part in parts)), span, uses_of(parts))
+    return Draft(shape, lambda: make(*map(_TERM, parts)), span, uses_of(parts))
 
 
 def transposed(draft: Draft) -> Draft:
@@ -101,17 +111,6 @@ class Varying:
     is_fresh: bool = False  # whether the bound symbol must differ from the free one
     holds: bool = False  # whether a definition that depends on it is held fixed
     is_own: bool = False  # a parameter whose shape is its argument's, and needs no declaration
-
-
-@dataclass(frozen=True)
-class Finished:
-    """A definition or a fact, read on its own. It has no draft if it depends on the step, or fails."""
-
-    draft: Draft | None
-    uses: tuple[Meaning, ...] = ()
-    doubts: tuple[str, ...] = ()
-    caveats: tuple[str, ...] = ()
-    error: FormulaError | None = None
 
 
 @dataclass
@@ -140,13 +139,13 @@ class Session:
     lexicons: dict[int, Lexicon] = field(default_factory=dict)
     nodes: int = 0
     is_stating: bool = False  # a statement may make its symbols random
-    is_probing: bool = False  # it reads one definition on its own, and those inside it in place
+    has_derivative: bool = False  # whose reading may change with later hypotheses
     has_random: bool = False
     has_guess: bool = False
     has_determinant_bars: bool = False
 
     def context(self, when: int, pinned: Pinned | None = None) -> Context:
-        return Context(self, when, pinned or {})
+        return Context(self, when, pinned or {}, {}, (), {})
 
     def distrust(self, reason: str) -> None:
         """Neither a proof nor a failure would be about what the author means."""
@@ -185,12 +184,19 @@ class Session:
         solver.settle()
         if solver.clash:
             raise solver.clash
+        if solver.has_unknowns:
+            self._settle_unknowns(span)
+        for check in self.checks:
+            check()
+
+    def _settle_unknowns(self, span: Span) -> None:
+        solver = self.solver
         if not self.undeclared:
             self._guess_sizes()
         solver.require_solved(span)
-        taken = {*self.table.meanings, *(meaning.name.key for meaning in self.undeclared)}
+        taken = {meaning.name.key for meaning in self.undeclared}
         names = (letter + "'" * primes for primes in range(MAX_NODES) for letter in _NEW_DIMENSIONS)
-        unused = (name for name in names if name not in taken)
+        unused = (name for name in names if name not in taken and not self.table.meanings[name])
         for unknown in dict.fromkeys(
             solver.unknowns(*(s for shape in self.undeclared.values() for s in shape))
         ):
@@ -204,8 +210,7 @@ class Session:
                 self.doubts.append(f"the size of {place.text} is not known")
         for unknown in solver.unknowns(*self.free_sizes):
             solver.assign(unknown, ONE)
-        for check in (self._check_generality, *self.checks):
-            check()
+        self._check_generality()
 
     def _guess_sizes(self) -> None:
         """In tr(I) nothing shows the size. It is one that the step has elsewhere, or less usually another."""
@@ -215,7 +220,7 @@ class Session:
             return
         seen = map(solver.size, (*(size for size, _ in self.open_sizes), *self.seen_sizes))
         near = [size for size in dict.fromkeys(seen) if size != ONE and not solver.unknowns(size)]
-        dimensions = (Size.of(m.name.latex) for m in self.table.all if m.is_dimension and not m.definition)
+        dimensions = (Size.of(m.name.latex) for m in self.table.all() if m.is_dimension and not m.definition)
         far = [size for size in dimensions if size not in near]
         options = far if not near or (far and self.chooser.choose(choices.FAR_SIZE)) else near
         if 0 < len(options) <= _MOST_GUESSES:
@@ -235,47 +240,28 @@ class Session:
     def inferred(self) -> dict[str, str]:
         return {meaning.name.latex: self.solver.describe(shape) for meaning, shape in self.undeclared.items()}
 
-    def closes(self, draft: Draft) -> bool:
-        """Solve the session, if the draft would come out the same in any step."""
+    def is_settled(self, draft: Draft) -> bool:
+        """Whether no step can have a say in the draft's shapes or options. To be asked before `solve`."""
         self.solver.settle()
-        if self.undeclared or self.free_indices or self.chooser.is_open or self.solver.unknowns(*draft.shape):
-            return False
-        self.solve(draft.span)
-        return not self.has_guess
+        return not (
+            self.undeclared or self.free_indices or self.chooser.is_open or self.solver.unknowns(*draft.shape)
+        )
 
-    def finished(self, source: Meaning | Fact, read: Callable[[Session], Draft]) -> Finished:
-        """What `read` gives in a session of its own. The table remembers it."""
-        if source in self.table.finished:
-            return self.table.finished[source]
-        is_definition = isinstance(source, Meaning)
-        own = Session(self.table, Chooser(), depth=self.depth, is_stating=True, is_probing=is_definition)
-        found = Finished(None)
-        try:
-            draft = read(own)
-            found = Finished(None, tuple(draft.meanings))
-            if own.closes(draft):
-                term = draft.term
-                closed = Draft(own.solver.shape(draft.shape), lambda: term, draft.span, draft.uses)
-                found = Finished(closed, found.uses, tuple(own.doubts), tuple(own.caveats))
-        except FormulaError as error:
-            found = replace(found, error=error)
-        except choices.Inapplicable:
-            pass
-        if found.draft or is_definition:  # what an open fact is about may change with each declaration
-            self.table.finished[source] = found
-        return found
+    def finished(self, draft: Draft) -> Finished:
+        """A settled draft of this solved session, in a form that other sessions can use."""
+        term, uses = draft.term, tuple(draft.meanings)
+        if self.has_guess or self.chooser.is_open:
+            return Finished(None, uses)
+        closed = Draft(self.solver.shape(draft.shape), lambda: term, draft.span, draft.uses)
+        return Finished(closed, uses, tuple(self.doubts), tuple(self.caveats))
 
-    @contextmanager
-    def deeper(self, span: Span) -> Iterator[None]:
+    def descend(self, span: Span) -> None:
+        """Go one level down, within the limits. The caller comes back up by lowering `depth`."""
         self.nodes += 1
         if self.depth >= MAX_DEPTH or self.nodes > MAX_NODES:
             limit = f"{MAX_NODES:,} parts" if self.nodes > MAX_NODES else f"{MAX_DEPTH} levels"
             raise Unreadable(f"with its definitions, the formula has more than {limit}", span)
         self.depth += 1
-        try:
-            yield
-        finally:
-            self.depth -= 1
 
 
 def present(table: Table) -> Context:
@@ -283,24 +269,21 @@ def present(table: Table) -> Context:
     return Session(table, Chooser(), is_stating=True).context(table.now)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, slots=True)
 class Context:
     """Where in a session a piece of syntax stands: in which statement, and under which binders."""
 
     session: Session
     when: int
     pinned: Pinned
-    indices: Mapping[str, Draft] = field(default_factory=dict)
-    varying: tuple[Varying, ...] = ()
-    free_indices: dict[str, Draft] | None = field(default_factory=dict)  # None where there may be none
+    indices: Mapping[str, Draft]
+    varying: tuple[Varying, ...]
+    free_indices: dict[str, Draft] | None  # None where there may be none
+    solver: Solver = field(init=False)
+    table: Table = field(init=False)
 
-    @property
-    def solver(self) -> Solver:
-        return self.session.solver
-
-    @property
-    def table(self) -> Table:
-        return self.session.table
+    def __post_init__(self) -> None:
+        self.solver, self.table = self.session.solver, self.session.table
 
     def choose(self, ambiguity: Ambiguity) -> int:
         return self.pinned[ambiguity] if ambiguity in self.pinned else self.session.chooser.choose(ambiguity)
@@ -316,21 +299,22 @@ class Context:
         return Parser(self.lexicon, self.choose)
 
     def parse(self, items: Items) -> Syntax:
-        is_foreign = not any(items is formula for formula in self.session.formulas)
-        lexicon = (
-            replace(self.lexicon, context=(items, *self.session.formulas)) if is_foreign else self.lexicon
-        )
+        formulas = self.session.formulas
+        lexicon = self.lexicon if items in formulas else Lexicon(self.table, self.when, (items, *formulas))
         return Parser(lexicon, self.choose).parse(items, extent(items))
 
     def read(self, items: Items) -> Draft:
         return self.draft(self.parse(items))
 
     def draft(self, syntax: Syntax) -> Draft:
-        with self.session.deeper(syntax.span):
+        self.session.descend(syntax.span)
+        try:
             return _RULES[syntax.kind](self, syntax)
+        finally:
+            self.session.depth -= 1
 
     def drafts(self, syntax: Syntax) -> list[Draft]:
-        return [self.draft(part) for part in syntax.parts]
+        return list(map(self.draft, syntax.parts))
 
     def binding(self, *varying: Varying) -> Context:
         return replace(self, varying=(*self.varying, *varying))
@@ -356,7 +340,8 @@ class Context:
 
     def require(self, draft: Draft, shape: Shape, message: str, span: Span) -> None:
         """`message` has a {} for the shape that was found, and may have a second for the one wanted."""
-        self.solver.equate(draft.shape, shape, self.solver.complain(message, span, draft.shape, shape))
+        if draft.shape != shape:
+            self.solver.equate(draft.shape, shape, self.solver.complain(message, span, draft.shape, shape))
 
     def require_square(self, draft: Draft, what: str, span: Span) -> None:
         complaint = self.solver.complain(f"{what} needs a square matrix, not {{}}", span, draft.shape)

@@ -22,17 +22,20 @@ from derive.reader.tokens import Span
 @rule("symbol")
 def _symbol(context: Context, syntax: Syntax) -> Draft:
     name, span = syntax.named, syntax.span
-    if name.is_bare and name.letter in context.indices and not name.is_bold:
-        return context.indices[name.letter]
-    if call := implicit_call(context, syntax):
+    if name.is_bare and name.key in context.indices and not name.is_bold:
+        return context.indices[name.key]
+    if name.is_bare and (meaning := context.table.declared(name, context.when)):
+        found = symbols.value(context, meaning, span).placed(span, "symbol")
+    elif call := implicit_call(context, syntax):
         return context.draft(call)
-    found = (
-        _declared(context, name, span, context.when)
-        or _declared(context, name, span, context.table.now)  # declared after the statement that uses it
-        or _undeclared(context, name, span)
-    )
+    else:
+        found = (
+            _declared(context, name, span, context.when)
+            or _declared(context, name, span, context.table.now)  # declared after the statement that uses it
+            or _undeclared(context, name, span)
+        )
     context.session.seen_sizes += found.shape
-    context.session.has_random |= found.is_random
+    context.session.has_random = context.session.has_random or found.is_random
     return found
 
 
@@ -49,14 +52,14 @@ def implicit_call(context: Context, syntax: Syntax) -> Syntax | None:
 
 def _declared(context: Context, name: Name, span: Span, when: int) -> Draft | None:
     whole = context.table.declared(name, when) and context.table.meaning(name, context.when)
-    if member := _member(context, name, whole, span, when):
+    if context.table.index_letters and (member := _member(context, name, whole, span, when)):
         return member
     if whole is None:
         sibling = _sibling(context, name, "ijn", span, when)
         return sibling or _entry(context, name, span, when) or _sibling(context, name, "k", span, when)
-    bound = {letter: context.indices[letter] for letter in name.script_letters if letter in context.indices}
+    bound = {letter: index for letter, index in context.indices.items() if letter in name.script_letters}
     if not bound:
-        return replace(symbols.value(context, whole, span), span=span, role="symbol")
+        return symbols.value(context, whole, span).placed(span, "symbol")
     if whole.definition and not whole.is_dimension:
         return symbols.unfolded(context, whole, whole.definition, bound, span)
     return _varying_with_index(context, name, whole, span)
@@ -171,7 +174,7 @@ def _wholes(context: Context, stem: Name, span: Span, when: int, *, has_two: boo
 
 def _undeclared(context: Context, name: Name, span: Span) -> Draft:
     if not any(letter in context.indices for letter in name.script_letters):
-        return replace(symbols.value(context, context.table.first(name), span), role="symbol")
+        return symbols.value(context, context.table.first(name), span).placed(span, "symbol")
     stem = name.stem
     is_plain = len(name.below) == 1 and not (name.is_capital or name.is_bold or stem.script_letters)
     if is_plain and stem.key in context.lexicon.values and not context.table.first(stem).is_declared:

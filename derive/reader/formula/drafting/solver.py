@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from itertools import count
 
 from derive.language import ONE, SCALAR, Shape, Size
 from derive.reader.formula.errors import ShapeClash, Unreadable
@@ -27,12 +26,18 @@ class Solver:
     def __init__(self) -> None:
         self.clash: ShapeClash | None = None
         self._values: dict[str, Size] = {}
-        self._serials = count()
+        self._unknowns = 0
         self._equations: list[tuple[Size, Size, Complaint]] = []
         self._products: list[tuple[Sequence[Shape], Shape, Span]] = []
 
     def unknown(self) -> Size:
-        return Size.of(f"{_UNKNOWN}{next(self._serials)}")
+        self._unknowns += 1
+        return Size.of(f"{_UNKNOWN}{self._unknowns - 1}")
+
+    @property
+    def has_unknowns(self) -> bool:
+        """Whether there ever were any. Most formulas have none, and need no solving."""
+        return self._unknowns > 0
 
     def unknown_shape(self) -> Shape:
         return Shape(self.unknown(), self.unknown())
@@ -40,6 +45,8 @@ class Solver:
     def size(self, size: Size) -> Size:
         if not self._values or not any(name in self._values for names, _ in size for name in names):
             return size
+        if unknown := _lone_unknown(size):
+            return self._value(unknown)
         parts = (reduce(Size.times, map(self._value, names), Size.of(multiple)) for names, multiple in size)
         return reduce(Size.plus, parts)
 
@@ -52,9 +59,11 @@ class Solver:
         return value
 
     def shape(self, shape: Shape) -> Shape:
-        return Shape(self.size(shape.rows), self.size(shape.cols))
+        return Shape(self.size(shape.rows), self.size(shape.cols)) if self._values else shape
 
     def unknowns(self, *sizes: Size) -> list[str]:
+        if not self._unknowns:
+            return []
         return [name for size in sizes for name in self.size(size).names if name[0] == _UNKNOWN]
 
     def assign(self, unknown: str, size: Size) -> None:
@@ -72,6 +81,8 @@ class Solver:
         self.clash = self.clash or complaint()
 
     def equate(self, left: Sequence[Size], right: Sequence[Size], complaint: Complaint) -> None:
+        if left == right:
+            return
         pairs = [(self.size(a), self.size(b)) for a, b in zip(left, right, strict=True)]
         is_hopeless = any(a != b and not self.unknowns(a, b) for a, b in pairs)
         if is_hopeless or not all(self._unify(a, b, complaint) for a, b in pairs):
@@ -85,6 +96,8 @@ class Solver:
             return False
         if (unknown := _lone_unknown(left)) and unknown not in right.names:
             self.assign(unknown, right)
+        elif (unknown := _lone_unknown(right)) and not self.unknowns(left):
+            self.assign(unknown, left)
         elif solution := _solution(left, right) or _solution(right, left):
             self.assign(*solution)
         else:
@@ -92,7 +105,7 @@ class Solver:
         return True
 
     def product(self, factors: Sequence[Shape], span: Span) -> Shape:
-        if self._is_decided(factors):
+        if not self._unknowns or self._is_decided(factors):
             return self._multiplied(factors, span)
         self._products.append((factors, result := self.unknown_shape(), span))
         return result
@@ -107,20 +120,23 @@ class Solver:
     def _multiplied(self, factors: Sequence[Shape], span: Span) -> Shape:
         """A factor that is not known to be a scalar is a matrix, so that nothing commutes by accident."""
         result = SCALAR
-        shapes = [self.shape(factor) for factor in factors]
+        shapes = list(map(self.shape, factors))
         for start, end in runs(shapes):
+            if end > start + 1:
+                continue
             result, factor = self.shape(result), self.shape(shapes[start])
-            if result.is_scalar and end == start + 1:
+            if result == SCALAR:
                 result = factor
-            elif not factor.is_scalar and end == start + 1:
-                complaint = self.complain("cannot multiply {} by {}", span, result, factor)
-                self.equate([result.cols], [factor.rows], complaint)
+            elif factor != SCALAR:
+                if result.cols != factor.rows:
+                    complaint = self.complain("cannot multiply {} by {}", span, result, factor)
+                    self.equate([result.cols], [factor.rows], complaint)
                 result = Shape(result.rows, factor.cols)
         return result
 
     def settle(self) -> None:
         """Decide the products that are still open, those first that are no longer in doubt."""
-        for is_last in (False, False, True):
+        for is_last in (False, False, True) if self._products else ():
             waiting, self._products = self._products, []
             for factors, result, span in waiting:
                 if is_last or self._is_decided(factors):
@@ -153,10 +169,10 @@ def runs(shapes: Sequence[Shape]) -> list[tuple[int, int]]:
     so_far, start = SCALAR, 0
     while start < len(shapes):
         shape, end = shapes[start], start + 1
-        if shape.rows == ONE and not shape.is_scalar and so_far.cols != ONE:
+        if shape.rows == ONE and shape != SCALAR and so_far.cols != ONE:
             end = _scalar_end(shapes, start)
-        if end == start + 1 and not shape.is_scalar:
-            so_far = shape if so_far.is_scalar else Shape(so_far.rows, shape.cols)
+        if end == start + 1 and shape != SCALAR:
+            so_far = shape if so_far == SCALAR else Shape(so_far.rows, shape.cols)
         found.append((start, end))
         start = end
     return found

@@ -62,7 +62,9 @@ def _is_exponent(context: Context, syntax: Syntax, base: Draft) -> bool:
 def _pseudo_inverse(context: Context, syntax: Syntax) -> Draft:
     """x^+ and P^+ are also the values after an update, above all beside x^- and P^-."""
     if syntax.name and syntax.text == "+":
-        is_update = any(key.endswith("^-") for key in (*context.lexicon.values, *context.table.meanings))
+        is_update = any(
+            key.endswith("^-") for key in (*context.lexicon.values, *context.table.meanings.whole())
+        )
         if is_update or (not syntax.name.is_capital and context.choose(choices.SEPARATE)):
             return _whole_name(context, syntax)
     (of,) = context.drafts(syntax)

@@ -8,9 +8,9 @@ from dataclasses import replace
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Size, Term
 from derive.reader.formula import choices
-from derive.reader.formula.drafting.drafts import Context, Draft, Finished, Session, Varying, located, node
+from derive.reader.formula.drafting.drafts import Context, Draft, Session, Varying
 from derive.reader.formula.drafting.solver import bounded
-from derive.reader.formula.errors import ShapeClash, Unreadable
+from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import split
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
@@ -18,6 +18,7 @@ from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
 from derive.reader.formula.table import Definition, Meaning
 from derive.reader.tokens import Span
 
+MISFIT = "the definition is {}, but the symbol is declared {}"
 _MOST_PARTS_OF_A_SIZE = 24
 
 
@@ -29,15 +30,11 @@ def value(context: Context, meaning: Meaning, span: Span) -> Draft:
         return Draft(SCALAR, lambda: L.size_term(found), span, uses)
     if meaning.definition:
         return _defined(context, meaning, meaning.definition, span)
-    if (known := context.table.finished.get(meaning)) and known.draft:
-        return replace(known.draft, span=span)
+    if (known := context.table.values[meaning]) and known.draft:
+        return known.draft.placed(span, "")
     shape, uses = declared_shape(context, meaning)
     if meaning.is_declared:
-        with located(span):
-            symbol = context.symbol(meaning.name, shape, meaning.tag)
-        draft = Draft(shape, lambda: symbol, span, (meaning, *uses))
-        context.table.finished[meaning] = Finished(draft)
-        return draft
+        return Draft(shape, lambda: context.symbol(meaning.name, shape, meaning.tag), span, (meaning, *uses))
 
     def build() -> Term:
         if meaning in context.session.sizes:
@@ -91,13 +88,15 @@ def size(context: Context, syntax: Syntax) -> tuple[Size, tuple[Meaning, ...]]:
         help = "a size is made of dimensions and whole numbers"
         raise Unreadable(f"{part.span.text} is not a size", part.span, help)
 
-    if sum(1 for _ in syntax.walk()) > _MOST_PARTS_OF_A_SIZE:
+    if syntax.parts and sum(1 for _ in syntax.walk()) > _MOST_PARTS_OF_A_SIZE:
         raise Unreadable("this size is too involved", syntax.span)
+    context.session.descend(syntax.span)
     try:
-        with located(syntax.span), context.session.deeper(syntax.span):
-            return L.size_of(term(syntax)), tuple(dict.fromkeys(uses))
-    except ShapeClash as clash:
-        raise Unreadable(clash.message, clash.span) from None
+        return L.size_of(term(syntax)), tuple(dict.fromkeys(uses))
+    except L.LanguageError as error:
+        raise Unreadable(str(error), syntax.span) from None
+    finally:
+        context.session.depth -= 1
 
 
 def _dimension(context: Context, meaning: Meaning, span: Span) -> tuple[Size, tuple[Meaning, ...]]:
@@ -111,7 +110,7 @@ def _dimension(context: Context, meaning: Meaning, span: Span) -> tuple[Size, tu
     if not meaning.is_declared:
         session.sizes[meaning] = None
         context.require_scalar(value(context, meaning, span), "a size", span)
-    earlier = context.table.meanings.get(meaning.slot, ())
+    earlier = context.table.meanings[meaning.slot]
     rebindings = sum(other.since < meaning.since and not other.sizes for other in earlier)
     return Size.of(meaning.name.latex + "'" * rebindings), (meaning,)
 
@@ -133,12 +132,9 @@ def _defined(context: Context, meaning: Meaning, definition: Definition, span: S
 
 
 def _outside(session: Session, meaning: Meaning, definition: Definition, span: Span) -> Draft:
-    def read(within: Session) -> Draft:
-        return unfolded(within.context(definition.when), meaning, definition, {}, span)
-
-    known = session.table.finished.get(meaning) if session.is_probing else session.finished(meaning, read)
+    known = session.table.values[meaning]
     if known is None or known.draft is None:
-        return read(session)
+        return unfolded(session.context(definition.when), meaning, definition, {}, span)
     session.doubts += known.doubts
     session.caveats += known.caveats
     return known.draft
@@ -154,22 +150,29 @@ def inside(context: Context, definition: Definition, name: Name | None = None) -
 def unfolded(
     context: Context, meaning: Meaning, definition: Definition, indices: Mapping[str, Draft], span: Span
 ) -> Draft:
-    session, name = context.session, meaning.name.latex
+    session = context.session
     key = (meaning, context.varying, *indices.items())
     if key in session.memo:
         return session.memo[key]
     had_clash = context.solver.clash
     body = replace(inside(context, definition, meaning.name), indices=indices).read(definition.body)
-    shape, dimensions = declared_shape(context, meaning) if meaning.sizes is not None else (body.shape, ())
-    context.require(body, shape, "the definition is {}, but the symbol is declared {}", body.span)
+    session.memo[key] = defined_as(context, meaning, body, span, is_member=bool(indices))
     if context.solver.clash is not had_clash:
-        session.doubts.append(f"the definition of {name} does not fit the shapes")
+        session.doubts.append(f"the definition of {meaning.name.latex} does not fit the shapes")
+    return session.memo[key]
+
+
+def defined_as(context: Context, meaning: Meaning, body: Draft, span: Span, *, is_member: bool) -> Draft:
+    """The body under its name. It has none where it differs from the definition: by an index, or a binder."""
+    name = meaning.name.latex
+    shape, dimensions = declared_shape(context, meaning) if meaning.sizes is not None else (body.shape, ())
+    context.require(body, shape, MISFIT, body.span)
     if meaning.is_random and not body.is_random:
-        session.distrust(f"{name} is random, but nothing in its definition is")
+        context.session.distrust(f"{name} is random, but nothing in its definition is")
 
-    def named(term: Term) -> Term:
-        is_changed = indices or any(varying.is_fresh for varying in context.varying if varying in body.uses)
-        return term if is_changed else L.Defined(name, term)
+    def build() -> Term:
+        is_changed = is_member or any(varying.is_fresh for varying in context.varying if varying in body.uses)
+        term: Term = body.term if is_changed else L.Defined(name, body.term)
+        return term
 
-    uses = tuple(dict.fromkeys((meaning, *dimensions, *body.uses)))
-    return session.memo.setdefault(key, replace(node(named, shape, span, body), uses=uses))
+    return Draft(shape, build, span, tuple(dict.fromkeys((meaning, *dimensions, *body.uses))))

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
+from string import ascii_letters
 from typing import NamedTuple
 
 from derive.reader.formula.errors import Unreadable
@@ -20,10 +20,15 @@ from derive.reader.formula.parsing.items import (
     Kind,
     join,
     split,
+    texts,
 )
 from derive.reader.tokens import Span, Token, span_of
 
 _DIGITS = frozenset("0123456789")
+_LETTERS = frozenset(ascii_letters) | words.GREEK
+_LAYOUT = frozenset({*words.LAYOUT, "{", r"\aftergroup"})
+_PAIRS = {":=": ":=", "<=": r"\le", ">=": r"\ge", r"\not=": r"\neq", "||": "||", "..": r"\dots"}
+_RANGE = re.compile(r" ?_ ?\{ ?[a-z] ?=")
 _LENGTH = re.compile(r" ?[-+]?[\d.]+ ?(pt|mu|em|ex|mm|cm)")
 
 
@@ -33,8 +38,11 @@ class _Style(NamedTuple):
 
     def under(self, command: str) -> _Style:
         if command in words.ALPHABETS:
-            return self._replace(alphabet=words.ALPHABETS[command])
-        return self._replace(font=words.FONTS[command])
+            return _Style(self.font, words.ALPHABETS[command])
+        return _Style(words.FONTS[command], self.alphabet)
+
+
+_PLAIN = _Style()
 
 
 def require_short(tokens: Sequence[Token]) -> None:
@@ -49,7 +57,7 @@ def items_of(tokens: Sequence[Token]) -> Items:
 
 @lru_cache(maxsize=64)  # a side is asked about many times, and belongs to two steps
 def _items_of(tokens: tuple[Token, ...]) -> Items:
-    return grouped(_Cleaner(tokens).sequence(_Style(), None))
+    return grouped(_Cleaner(tokens).sequence(_PLAIN, None))
 
 
 def salvaged(tokens: Sequence[Token]) -> Items:
@@ -71,17 +79,20 @@ def salvaged(tokens: Sequence[Token]) -> Items:
 class _Cleaner:
     def __init__(self, tokens: Sequence[Token]) -> None:
         self.tokens = tokens
+        self.texts = [token.text for token in tokens] + ["", ""]  # one may peek past the end
         self.at = 0
         self.depth = 0
 
     def peek(self, ahead: int = 0) -> str:
-        at = self.at + ahead
-        return self.tokens[at].text if at < len(self.tokens) else ""
+        return self.texts[self.at + ahead]
+
+    def upcoming(self, count: int) -> str:
+        return "".join(self.texts[self.at : self.at + count])
 
     def next_visible(self) -> str:
-        while self.peek() == " ":
+        while (text := self.texts[self.at]) == " ":
             self.at += 1
-        return self.peek()
+        return text
 
     def take(self) -> Token:
         if not self.next_visible():
@@ -90,7 +101,8 @@ class _Cleaner:
         return self.tokens[self.at - 1]
 
     def since(self, start: Span) -> Span:
-        return join(start, self.tokens[self.at - 1].span)
+        last = self.tokens[self.at - 1].span
+        return start if last is start else join(start, last)
 
     def sequence(self, style: _Style, opener: Token | None, closer: str = "}") -> list[Item]:
         found: list[Item] = []
@@ -104,16 +116,16 @@ class _Cleaner:
             elif text in words.GAPS:
                 gap = max(gap, words.GAPS[self.take().text])
             elif new := self.unit(style):
-                found += [replace(new[0], gap=gap), *new[1:]] if gap else new
-                gap = 0
+                new[0].gap, gap = gap or new[0].gap, 0
+                found += new
         if opener:
             raise Unreadable(f"this {opener.text} is never closed", opener.span)
         return _over(found)
 
     def argument(self, style: _Style) -> list[Item]:
-        if self.next_visible() == "{":
+        if (text := self.next_visible()) == "{":
             return self.sequence(style, self.take())
-        if self.peek() in words.SWITCHES:
+        if text in words.SWITCHES:
             return self.unit(style.under(self.take().text), is_argument=True)
         return self.unit(style, is_argument=True)
 
@@ -144,13 +156,13 @@ class _Cleaner:
         if self.depth > 2 * MAX_NESTING:
             raise too_deep(token.span)
         text = words.SYNONYMS.get(token.text, token.text)
-        if text in words.SERIES_LETTERS and re.match(r" ?_ ?\{ ?[a-z] ?=", "".join(map(self.peek, range(8)))):
+        if text in words.SERIES_LETTERS and _RANGE.match(self.upcoming(8)):
             text = words.SERIES_LETTERS[text]
-        if text in _DIGITS or (text == "." and self.peek() in _DIGITS and not is_argument):
-            found = [self.numeral(token, style, is_argument)]
-        elif (text.isascii() and text.isalpha()) or text in words.GREEK:
+        if text in _LETTERS:
             found = [self.letter(token, style, is_argument)]
-        elif (shown := self.layout(text, token, style)) is not None:
+        elif text in _DIGITS or (text == "." and self.peek() in _DIGITS and not is_argument):
+            found = [self.numeral(token, style, is_argument)]
+        elif text in _LAYOUT and (shown := self.layout(text, token, style)) is not None:
             found = shown
         else:
             found = self.structure(text, token, style)
@@ -170,6 +182,8 @@ class _Cleaner:
 
     def letter(self, token: Token, style: _Style, is_argument: bool) -> Item:
         text = token.text
+        if style is _PLAIN:
+            return Item(Kind.LETTER, text, token.span)
         if style.alphabet and text.isalpha():
             return Item(Kind.LETTER, f"{style.alphabet}{{{text}}}", token.span, font=style.font)
         while (
@@ -183,7 +197,7 @@ class _Cleaner:
         """What is left of a command that only changes the look. None for any other command."""
         if text in words.IGNORED or text in words.GAPS:
             return []
-        if text in words.KERNS and (length := _LENGTH.match("".join(map(self.peek, range(12))))):
+        if text in words.KERNS and (length := _LENGTH.match(self.upcoming(12))):
             self.at += length.end()
             return []
         if text == r"\aftergroup":
@@ -231,7 +245,7 @@ class _Cleaner:
         if text == r"\begin":
             return [self.matrix(token, style)]
         if text in (r"\overset", r"\stackrel", r"\underset"):
-            mark, base = self.group(_Style()), self.argument(style)
+            mark, base = self.group(_PLAIN), self.argument(style)
             place = "_" if text == r"\underset" else "^"
             if len(base) != 1 or base[0].text not in (
                 *words.OPERATORS,
@@ -253,9 +267,8 @@ class _Cleaner:
     def sign(self, text: str, token: Token) -> Item:
         if text in ("}", r"\end"):
             raise Unreadable(f"this {token.text} closes nothing", token.span)
-        pairs = {":=": ":=", "<=": r"\le", ">=": r"\ge", r"\not=": r"\neq", "||": "||", "..": r"\dots"}
-        if text + self.peek() in pairs:
-            text = pairs[text + self.take().text]
+        if text + self.peek() in _PAIRS:
+            text = _PAIRS[text + self.take().text]
         if text == r"\\" and self.peek() == "[":
             self.skip_options()
         kind = Kind.SCRIPT if text == "'" else Kind.SIGN
@@ -275,13 +288,13 @@ class _Cleaner:
     def script(self, token: Token, style: _Style) -> list[Item]:
         is_bare = self.next_visible() != "{"
         inside = self.argument(style)
-        if is_bare and self.peek() in _DIGITS and re.fullmatch(r"[-\d]", self.tokens[self.at - 1].text):
+        if is_bare and self.peek() in _DIGITS and self.peek(-1) in (*_DIGITS, "-"):
             raise Unreadable(
                 "only the first character of this number is in the script",
                 join(token.span, self.tokens[self.at].span),
                 "put braces around the script",
             )
-        if inside and all(item.text in ("'", token.text) for item in inside):  # ^\prime, or ^{^T}
+        if inside and {"'", token.text}.issuperset(texts(inside)):  # ^\prime, or ^{^T}
             return inside
         return [Item(Kind.SCRIPT, token.text, self.since(token.span), grouped(inside))] if inside else []
 
@@ -308,8 +321,8 @@ class _Cleaner:
     def spanning(self, inside: list[Item], token: Token) -> list[Item]:
         """The items, with the command around them counted into their spans."""
         if inside:
-            inside[0] = replace(inside[0], span=join(token.span, inside[0].span))
-            inside[-1] = replace(inside[-1], span=self.since(inside[-1].span))
+            inside[0].span = join(token.span, inside[0].span)
+            inside[-1].span = self.since(inside[-1].span)
         return inside
 
     def braced(self, inside: list[Item], token: Token) -> list[Item]:
@@ -345,8 +358,8 @@ def _accented(accent: str, inside: Items, span: Span) -> list[Item]:
 
 def _over(items: list[Item]) -> list[Item]:
     r"""Turn `a \over b` into `\frac{a}{b}`."""
-    parts = split(tuple(items), r"\over")
-    if len(parts) != 2:
+    if texts(items).count(r"\over") != 1:
         return items
+    parts = split(tuple(items), r"\over")
     span = join(items[0].span, items[-1].span)
     return [Item(Kind.COMMAND, r"\frac", span, tuple(Item(Kind.GROUP, "{", span, grouped(p)) for p in parts))]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -11,13 +10,14 @@ from derive.reader.formula import choices
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing import operands, scripts
 from derive.reader.formula.parsing.items import Item, Items, Kind, extent, split, texts, unbraced
-from derive.reader.formula.parsing.names import HEADS, Name, transposes
+from derive.reader.formula.parsing.names import HEADS, Name, take_subscript, transposes
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import EVALUATION, UPRIGHT
 
 if TYPE_CHECKING:
     from derive.reader.formula.parsing.parser import Parser
 
+STARTS = (r"\nabla", r"\partial", "d", r"\frac")
 _LONGEST_NUMERATOR = 8  # items before the slash of ∂f/∂x
 
 
@@ -44,7 +44,7 @@ def _nabla(parser: Parser) -> Syntax:
     is_doubled = parser.sees(r"\nabla")
     parser.at += is_doubled
     marks = parser.take_scripts()
-    below = scripts.take_subscript(marks)
+    below = take_subscript(marks)
     order = _order(marks, is_doubled=is_doubled)
     variables = [parser.parse(part, sign.span) for part in split(below, ",") if below]
     if len(variables) == 1 and variables[0].kind == "product":
@@ -71,7 +71,7 @@ def _slashed(parser: Parser) -> Item | None:
     if mark not in (r"\partial", "d") or "/" not in following or following[0] == "_":
         return None
     slash = start + 1 + following.index("/")
-    ahead = replace(parser, at=slash + 1)
+    ahead = parser.fork(slash + 1)
     while ahead.sees(mark) and ahead.at + 1 < len(items) and items[ahead.at + 1].kind in HEADS:
         ahead.at += 2
         ahead.take_scripts()
@@ -110,7 +110,7 @@ def _derived(parser: Parser, first: Item, signs: str, variables: list[Syntax], b
 def _operand(parser: Parser, *, has_variable: bool) -> Syntax:
     """The product that follows; or just a call, whose scripts then apply to the derivative, as in ∇f(x)ᵀ."""
     items, start = parser.items, parser.at
-    ahead = replace(parser)
+    ahead = parser.fork(start)
     operands.pass_factor(ahead)
     term_end = parser.term_end(start)
     stops = (at for at in range(ahead.at, term_end) if _is_stop(items[at]))
@@ -148,7 +148,7 @@ def evaluation(parser: Parser, body: Syntax) -> Syntax:
     """`body |_{x = v}`."""
     bar = parser.take()
     marks = parser.take_scripts()
-    parts = split(scripts.take_subscript(marks), "=")
+    parts = split(take_subscript(marks), "=")
     if len(parts) != 2 or marks:
         raise Unreadable("this bar has no partner", bar.span, r"write \lvert x \rvert, or \big|_{x = a}")
     return Syntax("at", parser.since(body.span), (body, *(parser.parse(part, bar.span) for part in parts)))

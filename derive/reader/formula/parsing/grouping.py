@@ -11,6 +11,7 @@ from derive.reader.formula.parsing.vocabulary import BRACKETS, EVALUATION, OPERA
 from derive.reader.tokens import Span
 
 _BARS = ("|", r"\|")
+_DELIMITERS = frozenset({*BRACKETS, *BRACKETS.values(), *_BARS, "||", r"\mid", "."})
 _OPERAND_ENDS = (r"\dots", r"\infty", "!")
 
 
@@ -26,9 +27,10 @@ class _Open:
 
 def grouped(items: Sequence[Item]) -> Items:
     r"""Nest what stands between brackets. A bar without a partner becomes `\mid`."""
-    if not items:
-        return ()
-    joined = _doubled(items)
+    written = texts(items)
+    if _DELIMITERS.isdisjoint(written):
+        return tuple(items)
+    joined = _doubled(items) if "|" in written or "." in written else list(items)
     try:
         return _nested(joined, items[0].span)
     except Unreadable:
@@ -48,7 +50,9 @@ def _nested(items: list[Item], start: Span) -> Items:
     waiting = items[::-1]
     while waiting:
         item, top = waiting.pop(), stack[-1]
-        text = item.text if item.kind is Kind.SIGN else ""
+        if (text := item.text) not in _DELIMITERS or item.kind is not Kind.SIGN:
+            top.items.append(item)
+            continue
         if text == r"\mid" and (top.opener.side == "mid" or not _ends_operand(top.items)):
             item, text = replace(item, text="|", side="mid"), "|"  # it stands where only a bracket can
         if text == "||":
@@ -135,4 +139,4 @@ def _release(stack: list[_Open]) -> None:
 
 
 def _depth(items: Sequence[Item]) -> int:
-    return max((1 + _depth(item.items) for item in items if item.items), default=0)
+    return max([1 + _depth(item.items) for item in items if item.items], default=0)

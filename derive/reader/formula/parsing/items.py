@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from operator import attrgetter
 
 from derive.reader.formula.parsing.vocabulary import BRACKETS
 from derive.reader.tokens import Span
@@ -12,6 +13,8 @@ from derive.reader.tokens import Span
 MAX_TOKENS = 5_000
 MAX_NESTING = 40
 MAX_DIGITS = 100
+
+_TEXT = attrgetter("text")
 
 
 class Kind(Enum):
@@ -26,8 +29,10 @@ class Kind(Enum):
     OPERATOR = auto()  # a name such as tr, once the declarations have shown that it is no symbol
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Item:
+    """Only the cleaner, which makes items, may change one. A frozen instance costs five times as much."""
+
     kind: Kind
     text: str
     span: Span
@@ -45,9 +50,11 @@ def numeral(text: str, span: Span) -> Items:
 
 
 def join(first: Span, last: Span) -> Span:
-    if first.source is not last.source:
+    source, start, end = first
+    other, last_start, last_end = last
+    if source is not other or (start <= last_start and last_end <= end):
         return first
-    return Span(first.source, min(first.start, last.start), max(first.end, last.end))
+    return Span(source, start if start < last_start else last_start, end if end > last_end else last_end)
 
 
 def extent(items: Sequence[Item]) -> Span:
@@ -55,17 +62,17 @@ def extent(items: Sequence[Item]) -> Span:
 
 
 def texts(items: Sequence[Item]) -> tuple[str, ...]:
-    return tuple(item.text for item in items)
+    return tuple(map(_TEXT, items))
 
 
 def split(items: Items, *separators: str) -> list[Items]:
-    parts: list[list[Item]] = [[]]
-    for item in items:
-        if item.kind is Kind.SIGN and item.text in separators:
-            parts.append([])
-        else:
-            parts[-1].append(item)
-    return [tuple(part) for part in parts]
+    parts, start = [], 0
+    for at, item in enumerate(items):
+        if item.text in separators and item.kind is Kind.SIGN:
+            parts.append(items[start:at])
+            start = at + 1
+    parts.append(items[start:])
+    return parts
 
 
 def leaves(items: Sequence[Item]) -> Iterator[Item]:
@@ -88,13 +95,13 @@ def written(items: Sequence[Item], *, plain: bool = False) -> str:
     result = ""
     for item in items:
         part = _written(item, plain)
-        follows_command = result.rpartition("\\")[2].isalpha() and "\\" in result
+        follows_command = "\\" in result and result.rpartition("\\")[2].isalpha()
         result += " " + part if follows_command and part[:1].isalpha() else part
     return result
 
 
 def _written(item: Item, plain: bool) -> str:
-    inside = written(item.items, plain=plain)
+    inside = written(item.items, plain=plain) if item.items else ""
     match item.kind:
         case Kind.WORD if not plain:
             return rf"\mathrm{{{item.text}}}"

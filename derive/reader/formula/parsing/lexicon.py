@@ -23,10 +23,11 @@ from derive.reader.formula.table import Meaning, Table
 _BARE_WORDS = frozenset(word for word in (*OPERATORS, *UNSUPPORTED) if word.isalpha()) - {"rk"}
 _INITIALS = frozenset(word[0] for word in (*_BARE_WORDS, *ABBREVIATIONS)) | {r"\mathbb{V}", r"\mathbb{C}"}
 _LETTER_OPERATORS = {"E": "expectation", "V": "variance"}
+_NOTABLE = _INITIALS.union(OPERATORS, _LETTER_OPERATORS)  # where a word or an operator may start
 _LONGEST_WORD = 12
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Lexicon:
     table: Table
     when: int
@@ -39,13 +40,15 @@ class Lexicon:
         return self.table.function(name, self.when) is not None
 
     def is_known(self, name: Name) -> bool:
-        return self.is_declared(name) or self.is_function(name)
+        return bool(self.table.declared(name, self.when) or self.table.function(name, self.when))
 
     def is_scalar(self, name: Name) -> bool:
         return self.table.meaning(name, self.when).is_scalar
 
     def has_value(self, name: Name) -> bool:
         """Whether the name is declared, now or later, or is a row or an entry of something that is."""
+        if self.is_declared(name):
+            return True
         wholes = [name, *(family for family, _ in name.families())]
         if any(self.table.meaning(whole, self.when).is_declared for whole in wholes):
             return True
@@ -75,14 +78,19 @@ class Lexicon:
     def resolved(self, items: Items) -> Items:
         """With bare letters joined into the words that are known, and with the operators marked."""
         found: list[Item] = []
-        at = 0
+        at, initials = 0, self.table.initials
         while at < len(items):
+            item = items[at]
+            if item.text not in _NOTABLE and item.text[0] not in initials and item.kind is not Kind.WORD:
+                found.append(item)
+                at += 1
+                continue
             item, length = self._word_at(items, at)
             at += length
             if self._is_operator(item, items[at : at + 2]):
                 text = OPERATORS.get(item.text) or _LETTER_OPERATORS[item.text]
                 font = item.font if item.text in _LETTER_OPERATORS else UPRIGHT
-                found.append(replace(item, kind=Kind.OPERATOR, text=text, font=font))
+                found.append(Item(Kind.OPERATOR, text, item.span, font=font, gap=item.gap))
             elif item.kind is Kind.WORD and (spread := self._spread(item)):
                 found += spread
             else:
@@ -91,10 +99,6 @@ class Lexicon:
 
     def _word_at(self, items: Items, start: int) -> tuple[Item, int]:
         end = start
-        if items[start].text not in _INITIALS and not any(
-            word.startswith(items[start].text) for word in self.table.words
-        ):
-            return items[start], 1
         while end < min(len(items), start + _LONGEST_WORD) and items[end].kind is Kind.LETTER:
             end += 1
         for stop in range(end, start + 1, -1):

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 
 from derive.reader.formula.parsing.items import (
     Item,
     Items,
     Kind,
-    leaves,
     letters,
     texts,
     unbraced,
@@ -23,32 +21,44 @@ _HOLE = "?"
 _MARKS = ("*", r"\star", r"\circ", r"\perp", r"\sharp", r"\#", r"\flat", r"\bullet", r"\infty")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Name:
     head: Item
     below: Items = ()
     above: Items = ()
     primes: int = 0
     applied: Items = ()  # the brackets of a function that nobody has defined: its value is a symbol
+    is_bare: bool = field(init=False)  # one letter, without accents or scripts
+    key: str = field(init=False)  # the same for all spellings and fonts of the name
 
-    @cached_property
-    def key(self) -> str:
-        """The same for all spellings and fonts of the name."""
+    def __post_init__(self) -> None:
+        head = self.head
+        self.is_bare = head.kind is Kind.LETTER and not (
+            self.below or self.above or self.primes or self.applied
+        )
         if self.is_bare:
-            return self.head.text
-        head = written([self.head], plain=self.head.kind is not Kind.WORD)
-        return head + written(self._decorations, plain=True)
+            self.key = head.text
+        else:
+            self.key = written([head], plain=head.kind is not Kind.WORD) + written(
+                self._decorations, plain=True
+            )
 
-    @cached_property
+    @property
     def latex(self) -> str:
+        if self.is_bare and not self.head.font:
+            return self.key
         return _in_font(self.head) + written(self._decorations)
 
     @property
     def _decorations(self) -> Items:
-        span = self.head.span
-        scripts = [Item(Kind.SCRIPT, at, span, items) for at, items in (("_", self.below), ("^", self.above))]
-        primes = [Item(Kind.SCRIPT, "'", span)] * self.primes
-        return (*(script for script in scripts if script.items), *primes, *self.applied)
+        span, scripts = self.head.span, []
+        if self.below:
+            scripts.append(Item(Kind.SCRIPT, "_", span, self.below))
+        if self.above:
+            scripts.append(Item(Kind.SCRIPT, "^", span, self.above))
+        if self.primes:
+            scripts += [Item(Kind.SCRIPT, "'", span)] * self.primes
+        return (*scripts, *self.applied)
 
     @property
     def font(self) -> str:
@@ -61,15 +71,14 @@ class Name:
     @property
     def letter(self) -> str:
         """The letter or word under the accents."""
-        return next(leaves([self.head])).text
+        item = self.head
+        while item.items:
+            item = item.items[0]
+        return item.text
 
     @property
     def is_capital(self) -> bool:
         return self.head.kind is not Kind.WORD and self.letter.lstrip("\\")[:1].isupper()
-
-    @property
-    def is_bare(self) -> bool:
-        return self.head.kind is Kind.LETTER and not (self.below or self.above or self.primes or self.applied)
 
     @property
     def is_opaque(self) -> bool:
@@ -78,17 +87,19 @@ class Name:
 
     @property
     def script_letters(self) -> tuple[str, ...]:
-        return letters(self._decorations) + letters([self.head])[1:]
+        return () if self.is_bare else letters(self._decorations) + letters([self.head])[1:]
 
     @property
     def stem(self) -> Name:
-        return replace(self, below=())
+        return Name(self.head, (), self.above, self.primes, self.applied) if self.below else self
 
     def families(self) -> Iterator[tuple[Name, Item]]:
         """The name with a hole where an index could stand, as in x_i, x^{(i)} or φ(x_i), and that index."""
+        if not (self.below or self.above or self.applied):
+            return
         hole = (Item(Kind.SIGN, _HOLE, self.head.span),)
         if len(self.below) == 1:
-            yield replace(self, below=hole), self.below[0]
+            yield Name(self.head, hole, self.above, self.primes, self.applied), self.below[0]
         if texts(self.above) == ("(",) and len(self.above[0].items) == 1:
             yield replace(self, above=(replace(self.above[0], items=hole),)), self.above[0].items[0]
         match self.applied:
@@ -116,8 +127,8 @@ class Name:
 
     def with_script(self, script: Item) -> Name:
         if script.text == "'":
-            return replace(self, primes=self.primes + 1)
-        return replace(self, above=(*self.above, *script.items))
+            return Name(self.head, self.below, self.above, self.primes + 1, self.applied)
+        return Name(self.head, self.below, self.above + script.items, self.primes, self.applied)
 
 
 def _in_font(head: Item) -> str:
@@ -140,10 +151,7 @@ def name_at(
     while end < len(items) and items[end].kind is Kind.SCRIPT:
         end += 1
     scripts = list(items[start + 1 : end])
-    name = Name(items[start])
-    if below := next((script for script in scripts if script.text == "_"), None):
-        scripts.remove(below)
-        name = replace(name, below=unbraced(below.items))
+    name = Name(items[start], take_subscript(scripts))
     while scripts and scripts[0].text != "_":
         script = scripts[0]
         whole = name.with_script(script)
@@ -163,6 +171,14 @@ def name_at(
         rest = rest[0].items if texts(rest) == ("^",) else rest[texts(rest[:1]) == (",",) :]
         scripts[:1] = [replace(script, items=rest)] if rest else []
     return name, scripts, end
+
+
+def take_subscript(scripts: list[Item]) -> Items:
+    """Remove the first subscript from the list, and give what is in it."""
+    for at, script in enumerate(scripts):
+        if script.text == "_":
+            return unbraced(scripts.pop(at).items)
+    return ()
 
 
 def is_transpose_mark(item: Item) -> bool:

@@ -84,10 +84,12 @@ def _goes_on(parser: Parser, operator: Item) -> bool:
 
 
 def _reaches_past_bracket(parser: Parser, operator: Item) -> bool:
-    bracket, ahead = parser.items[parser.at], replace(parser, at=parser.at + 1)
+    bracket, ahead = parser.items[parser.at], parser.fork(parser.at + 1)
     if bracket.text == "{" or len(split(bracket.items, ",", r"\mid")) > 1:
         return False
     powers = [mark for mark in ahead.take_scripts() if mark.text == "^" and not transposes(mark)]
+    if not powers and not ahead.sees_factor:
+        return False
     is_compound = parser.lexicon.lone_name(bracket.items) is None
     if operator.text == "expectation":
         is_sum = len(split(bracket.items, "+", "-")) > 1

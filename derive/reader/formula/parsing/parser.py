@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from derive.reader.formula import choices
 from derive.reader.formula.errors import Unreadable
@@ -22,67 +22,78 @@ from derive.reader.formula.parsing.items import (
     unbraced,
 )
 from derive.reader.formula.parsing.lexicon import Lexicon
-from derive.reader.formula.parsing.names import HEADS
+from derive.reader.formula.parsing.names import HEADS, take_subscript
 from derive.reader.formula.parsing.syntax import Syntax, combined
 from derive.reader.formula.parsing.vocabulary import EVALUATION, PREFIXES, SIGNS, UNSUPPORTED
 from derive.reader.tokens import Span
 
 _ADDITIVE = ("+", "-")
 _TIMES = (r"\cdot", r"\times", "*")
+_PRODUCT_SIGNS = (*_TIMES, "/", EVALUATION)
 _TENSORS = {r"\otimes": "kronecker", r"\circ": "hadamard"}
 _INFIXES = (*_TIMES, "/", *_TENSORS)
 _OTHER_SIGNS = (r"\top", r"\dagger", r"\star", r"\perp", r"\to", r"\in", r"\sim", r"\partial", r"\over")
 
 
-@dataclass
 class Parser:
     """A position in a list of items. What stands in a group gets a parser of its own."""
 
-    lexicon: Lexicon
-    choose: Callable[[choices.Ambiguity], int]
-    items: Items = ()
-    at: int = 0
-    depth: int = 0
+    def __init__(
+        self, lexicon: Lexicon, choose: Callable[[choices.Ambiguity], int], items: Items = (), depth: int = 0
+    ) -> None:
+        self.lexicon, self.choose, self.items, self.depth = lexicon, choose, items, depth
+        self.texts = (*texts(items), "")  # the last stands for the end
+        self.at = 0
 
     def parse(self, items: Items, around: Span) -> Syntax:
         """All of the items as one expression."""
-        items = self._without_braces(self.lexicon.resolved(unbraced(items)))
+        items = self.lexicon.resolved(unbraced(items))
+        if "{" in texts(items):
+            items = self._without_braces(items)
         if not items:
             raise Unreadable("a term is missing here", around)
-        inner = Parser(self.lexicon, self.choose, items, depth=self.depth)
-        syntax = inner.sum()
+        inner = Parser(self.lexicon, self.choose, items, self.depth)
+        syntax = inner.sum() if items[1:] or items[0].kind is Kind.SIGN else inner.factor()
         if inner.next:
             raise unexpected(inner.next)
         return syntax
+
+    def fork(self, at: int) -> Parser:
+        """A second position in the same items, from which to look ahead."""
+        ahead = Parser(self.lexicon, self.choose, self.items, self.depth)
+        ahead.at = at
+        return ahead
 
     @property
     def next(self) -> Item | None:
         return self.items[self.at] if self.at < len(self.items) else None
 
     def sees(self, *signs: str) -> bool:
-        return self.at < len(self.items) and self.items[self.at].text in signs
+        return self.texts[self.at] in signs
 
     def ahead(self, count: int) -> tuple[str, ...]:
         return texts(self.items[self.at : self.at + count])
 
     def take(self) -> Item:
-        if self.next is None:
+        if self.at == len(self.items):
             raise Unreadable(f"something is missing after {self.items[-1].span.text}", self.items[-1].span)
         self.at += 1
         return self.items[self.at - 1]
 
     def take_scripts(self) -> list[Item]:
         found = []
-        while self.next and self.next.kind is Kind.SCRIPT:
+        while self.texts[self.at] in ("^", "_", "'") and self.items[self.at].kind is Kind.SCRIPT:
             found.append(self.take())
         return found
 
     def since(self, start: Span) -> Span:
-        return join(start, self.items[self.at - 1].span)
+        last = self.items[self.at - 1].span
+        return start if last is start else join(start, last)
 
     @property
     def sees_factor(self) -> bool:
-        return self.next is not None and (self.next.kind is not Kind.SIGN or self.sees(*PREFIXES))
+        text = self.texts[self.at]
+        return text != "" and (self.items[self.at].kind is not Kind.SIGN or text in PREFIXES)
 
     def term_end(self, start: int) -> int:
         """Where the term that starts here meets its + or −."""
@@ -97,13 +108,13 @@ class Parser:
 
     def sum(self) -> Syntax:
         terms = [self._signed(self._tensor)]
-        while self.sees(*_ADDITIVE):
+        while self.texts[self.at] in _ADDITIVE:
             terms.append(self._signed(self._tensor))
         return combined("sum", terms)
 
     def _signed(self, operand: Callable[[], Syntax]) -> Syntax:
         signs = []
-        while self.sees(*_ADDITIVE):
+        while self.texts[self.at] in _ADDITIVE:
             signs.append(self.take())
         syntax = operand()
         for sign in reversed(signs):
@@ -112,17 +123,17 @@ class Parser:
         return syntax
 
     def _tensor(self) -> Syntax:
-        syntax, first = self._product(), self.next
-        while self.sees(*_TENSORS):
-            sign = self.take()
-            if (first and sign.text != first.text) or (sign is not first and syntax.parts[1].kind == "dots"):
+        syntax, first = self._product(), self.at
+        while self.texts[self.at] in _TENSORS:
+            is_first, sign = self.at == first, self.take()
+            if sign.text != self.texts[first] or (not is_first and syntax.parts[1].kind == "dots"):
                 raise Unreadable("it is not clear which product comes first", sign.span, "add brackets")
             syntax = _paired(_TENSORS[sign.text], syntax, self._signed(self._product), self.choose)
         return syntax
 
     def _product(self) -> Syntax:
         runs, signs = [combined("product", self.run())], ""
-        while self.sees(*_TIMES, "/", EVALUATION):
+        while self.texts[self.at] in _PRODUCT_SIGNS:
             if self.sees(EVALUATION):
                 runs = [derivatives.evaluation(self, combined("dots", runs, signs))]
                 if self.sees_factor:
@@ -152,16 +163,16 @@ class Parser:
 
     def factor(self) -> Syntax:
         self.depth += 1
-        if self.next and self.depth > MAX_NESTING + 1:
+        if self.depth > MAX_NESTING + 1 and self.next:
             raise too_deep(self.next.span)
         syntax = prefixes.prefixed(self) or self._plain_factor()
         self.depth -= 1
         return syntax
 
     def _plain_factor(self) -> Syntax:
-        if self.next and self.next.text in UNSUPPORTED:
-            raise unexpected(self.next)
-        if self.next and self.next.kind in HEADS:
+        if (first := self.next) and first.text in UNSUPPORTED:
+            raise unexpected(first)
+        if first and first.kind in HEADS:
             return scripts.named(self)
         item = self.take()
         marks = self.take_scripts()
@@ -184,17 +195,17 @@ class Parser:
         return tuple(self.parse(part, around) for part in split(items, ",", *separators))
 
     def bracket(self, item: Item) -> Syntax:
-        rows = [split(row, ",") for row in split(item.items, ";")]
-        if len(rows) == len(rows[0]) == 1 and item.text == "[":
+        is_list = len(split(item.items, ",", ";")) > 1
+        if not is_list and item.text == "[":
             spaced = _cut_at_gaps(item.items)
             is_wide = all(cell[0].gap > 1 for cell in spaced[1:])
             if len(spaced) > 1 and (is_wide or self.choose(choices.SPACED_ROW)):
                 return self._block([spaced], item.span)
-        if len(rows) == len(rows[0]) == 1:
+        if not is_list:
             return Syntax("bracket", item.span, (self.parse(item.items, item.span),))
         if item.text not in "([":
             raise Unreadable("sets and lists are not checked", item.span)
-        return self._block(rows, item.span, "listed")
+        return self._block([split(row, ",") for row in split(item.items, ";")], item.span, "listed")
 
     def _block(self, rows: Sequence[Sequence[Items]], span: Span, text: str = "") -> Syntax:
         grid = tuple(Syntax("row", span, tuple(self.parse(cell, span) for cell in row)) for row in rows)
@@ -206,7 +217,7 @@ class Parser:
         if "|" in texts(item.items[1:-1]) or texts(item.items).count(r"\mid") > 1:
             raise Unreadable("bras and kets are not read", item.span, r"write x^\top A y")
         parts = self.listed(item.items, item.span, r"\mid")
-        below = scripts.take_subscript(marks)
+        below = take_subscript(marks)
         if len(parts) == 1:
             return prefixes.moment(self, replace(item, text="expectation"), item.items, below)
         if len(parts) != 2:

@@ -21,7 +21,7 @@ from derive.reader.formula.parsing.items import (
     texts,
     written,
 )
-from derive.reader.formula.parsing.names import Name, is_transpose_mark
+from derive.reader.formula.parsing.names import Name, is_transpose_mark, take_subscript
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS, MOMENTS, SERIES, UPRIGHT
 
@@ -36,13 +36,15 @@ def prefixed(parser: Parser) -> Syntax | None:
         return _named(parser)
     if item.text in SERIES:
         return _series(parser)
-    return _limit(parser) if item.text == r"\lim" else derivatives.derivative(parser)
+    if item.text in derivatives.STARTS:
+        return derivatives.derivative(parser)
+    return _limit(parser) if item.text == r"\lim" else None
 
 
 def _named(parser: Parser) -> Syntax:
     operator = parser.take()
     marks = parser.take_scripts()
-    below = scripts.take_subscript(marks)
+    below = take_subscript(marks)
     if not all(item.kind is Kind.NUMERAL or is_transpose_mark(item) for mark in marks for item in mark.items):
         raise Unreadable("this script on an operator is not read", extent(marks))
     inside, after = operands.take_operand(parser, operator)
@@ -94,7 +96,7 @@ def moment(parser: Parser, operator: Item, inside: Items, below: Items) -> Synta
 def _series(parser: Parser) -> Syntax:
     sign = parser.take()
     marks = parser.take_scripts()
-    below = scripts.take_subscript(marks)
+    below = take_subscript(marks)
     term = parser.items[parser.at : parser.term_end(parser.at)]
     indices, limits = _range(sign, below, marks[0].items if marks else (), term)
     bounds = tuple(parser.parse(limit, sign.span) for limit in limits)
@@ -171,7 +173,7 @@ def _last_use(items: Items, indices: Sequence[str]) -> int | None:
 
 def _limit(parser: Parser) -> Syntax:
     sign = parser.take()
-    parts = split(scripts.take_subscript(parser.take_scripts()), r"\to")
+    parts = split(take_subscript(parser.take_scripts()), r"\to")
     if len(parts) != 2 or texts(parts[1]) not in ((r"\infty",), ("+", r"\infty")):
         raise Unreadable("only limits as a dimension grows are checked", parser.since(sign.span))
     dimension = parser.parse(parts[0], sign.span)

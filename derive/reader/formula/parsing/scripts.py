@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from derive.reader.formula import choices
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import Item, Items, Kind, join, numeral, split, texts, unbraced
-from derive.reader.formula.parsing.names import Name, is_transpose_mark, transposes
+from derive.reader.formula.parsing.names import Name, is_transpose_mark, take_subscript, transposes
 from derive.reader.formula.parsing.syntax import Syntax, symbol
 from derive.reader.formula.parsing.vocabulary import FUNCTION_LETTERS, PROSE, UPRIGHT
 
@@ -25,11 +25,12 @@ def named(parser: Parser) -> Syntax:
     """The symbol, call or constant that starts with a letter, with its scripts."""
     lexicon = parser.lexicon
     name, marks, parser.at = lexicon.name_at(parser.items, parser.at)
-    name, marks = _with_minus(parser, name, marks)
+    if marks:
+        name, marks = _with_minus(parser, name, marks)
     span, is_known = parser.since(name.head.span), lexicon.is_known(name)
     if name.head.kind is Kind.WORD and name.letter.lower() in PROSE and not is_known:
         raise Unreadable("words inside a formula are not read", name.head.span)
-    if (name.key, name.font) == ("d", UPRIGHT) and parser.sees_factor:
+    if name.key == "d" and name.font == UPRIGHT and parser.sees_factor:
         raise Unreadable(
             "differentials are not checked", span, r"write a derivative: \frac{\partial f}{\partial x}"
         )
@@ -38,9 +39,7 @@ def named(parser: Parser) -> Syntax:
     if not is_known and (constant := _constant(parser, name, marks)):
         return applied(parser, constant, marks)
     is_subscript_last = len(marks) == 1 and parser.items[parser.at - 1].text == "_"
-    return applied(
-        parser, Syntax("symbol", span, text="subscript last" * is_subscript_last, name=name), marks
-    )
+    return applied(parser, Syntax("symbol", span, (), "subscript last" * is_subscript_last, name), marks)
 
 
 def _with_minus(parser: Parser, name: Name, marks: list[Item]) -> tuple[Name, list[Item]]:
@@ -154,13 +153,6 @@ def sizes(parser: Parser, below: Items) -> tuple[Syntax, ...]:
     return tuple(parser.parse(part, below[0].span) for part in parts)
 
 
-def take_subscript(marks: list[Item]) -> Items:
-    below = next((mark for mark in marks if mark.text == "_"), None)
-    if below:
-        marks.remove(below)
-    return unbraced(below.items) if below else ()
-
-
 def number(parser: Parser, item: Item, marks: list[Item]) -> Syntax:
     is_transposed = any(mark.text == "'" or texts(mark.items) in ((r"\top",), ("T",)) for mark in marks)
     is_array = item.font not in ("", UPRIGHT) or "_" in texts(marks) or is_transposed
@@ -200,7 +192,8 @@ def applied(parser: Parser, base: Syntax, marks: Sequence[Item]) -> Syntax:
             base = Syntax("entry", span, (base,), script=unbraced(mark.items))
             continue
         whole = base.named.with_script(mark) if base.kind == "symbol" else None
-        base = replace(_raised(parser, base, unbraced(mark.items) or (mark,)), span=span, name=whole)
+        raised = _raised(parser, base, unbraced(mark.items) or (mark,))
+        base = Syntax(raised.kind, span, raised.parts, raised.text, whole, raised.script)
     return base
 
 

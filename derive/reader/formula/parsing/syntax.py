@@ -10,7 +10,7 @@ from derive.reader.formula.parsing.names import Name
 from derive.reader.tokens import Span
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Syntax:
     """`kind` names the rule that gives the node its shape and its term."""
 

@@ -74,6 +74,7 @@ ACCENTS = _spellings(
         r"\check": r"\check \widecheck",
     }
 ) | {accent: accent for accent in _commands("dot ddot breve acute grave mathring underline")}
+LAYOUT = IGNORED.union(GAPS, KERNS, INVISIBLE, SIZED, WRAPPERS, BRACED, FONTS, ALPHABETS)
 
 SYNONYMS = _spellings(
     {

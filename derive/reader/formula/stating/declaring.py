@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from derive.reader.formula.alone import Viable, first_reading, viable
 from derive.reader.formula.drafting import functions, symbols
 from derive.reader.formula.drafting.drafts import Draft, Session, present
 from derive.reader.formula.errors import FormulaError, Unreadable
 from derive.reader.formula.parsing.items import Items, Kind
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
-from derive.reader.formula.readings import Viable, first_reading, viable
 from derive.reader.formula.results import Origin
-from derive.reader.formula.stating.heads import Head, head_of
+from derive.reader.formula.stating.heads import Head
 from derive.reader.formula.table import Definition, Fact, Meaning, Slices, Table
 
 
@@ -27,41 +27,47 @@ def _successor(old: Meaning | None, name: Name, origin: Origin) -> Meaning:
     return Meaning(name, origins=(origin,), doubt=f"{name.latex} is also a dimension" * was_dimension)
 
 
-def declare(table: Table, name: Name, sizes: tuple[Syntax, ...], origin: Origin) -> Table:
+def declare(table: Table, name: Name, sizes: tuple[Syntax, ...], origin: Origin) -> None:
     """Give the name a shape. A second one re-binds it."""
     for size in sizes:
-        table = _with_dimensions(table, size)
-        symbols.size(present(table), size)
+        _declare_dimensions(table, size)
     old = _own(table, name)
     if old and (not old.is_declared or (old.is_implied and (old.definition or not sizes))):
         origins = (*old.origins, origin)
-        table = table.amended(old, replace(old, name=name, sizes=sizes, is_implied=False, origins=origins))
+        new = table.amend(old, replace(old, name=name, sizes=sizes, is_implied=False, origins=origins))
     else:
-        table = table.bound(replace(_successor(None if sizes else old, name, origin), sizes=sizes))
-    return _with_aliases(table)
+        new = table.bind(replace(_successor(None if sizes else old, name, origin), sizes=sizes))
+    context = present(table)
+    if new.definition:
+        symbols.declared_shape(context, new)  # refuses what is no size
+    else:
+        table.keep(new, context.session.finished(symbols.value(context, new, name.head.span)))
 
 
-def _with_dimensions(table: Table, size: Syntax) -> Table:
+def _declare_dimensions(table: Table, size: Syntax) -> None:
     for part in size.walk():
-        table = as_dimension(table, part.named) if part.kind == "symbol" else table
-    return table
+        if part.kind == "symbol":
+            declare_dimension(table, part.named)
 
 
-def as_dimension(table: Table, name: Name) -> Table:
+def declare_dimension(table: Table, name: Name) -> None:
     """A scalar that appears in a size was a dimension all along."""
     old = table.dimension(name, table.now)
     if old.is_dimension:
-        return table
+        return
     new = replace(old, sizes=None, is_dimension=True, is_implied=False)
-    if old.definition is None:
-        return table.bound(Meaning(name, is_dimension=True)) if old.sizes else table.amended(old, new)
-    body = old.definition.body
-    if not first_reading(table, body).shape.is_scalar or not name.is_bare:
-        return table.bound(Meaning(name, is_dimension=True))
-    if _dimensions_in(table, body) is not None:
-        return _with_dimensions(table.amended(old, new), present(table).parse(body))
-    fact = Fact("=", ((name.head,), body), table.now, old.origins[-1])  # as in r := rank(X)
-    return table.amended(old, replace(new, definition=None)).with_fact(fact)
+    body = old.definition.body if old.definition else ()
+    is_array = not first_reading(table, body).shape.is_scalar if body else bool(old.sizes)
+    if is_array or (body and not name.is_bare):
+        table.bind(Meaning(name, is_dimension=True))
+    elif not body:
+        table.amend(old, new)
+    elif _dimensions_in(table, body) is not None:
+        table.amend(old, new)
+        _declare_dimensions(table, present(table).parse(body))
+    else:  # as in r := rank(X)
+        table.amend(old, replace(new, definition=None))
+        table.add(Fact("=", ((name.head,), body), table.now, old.origins[-1]))
 
 
 def _dimensions_in(table: Table, items: Items) -> tuple[Meaning, ...] | None:
@@ -78,27 +84,15 @@ def is_alias(table: Table, dimension: Meaning, size: Items) -> bool:
     return letters is not None and dimension not in letters and all(m.is_dimension for m in letters)
 
 
-def _with_aliases(table: Table) -> Table:
-    """A hypothesis whose letters have since become dimensions now makes shapes fit."""
-    for fact in table.facts:
-        for side, other in (fact.parts, fact.parts[::-1]) if fact.form == "=" else ():
-            head = head_of(table, side) if len(side) == 1 else None
-            old = head and table.meaning(head.name, fact.when)
-            if old and not old.definition and is_alias(table, old, other):
-                new = replace(old, definition=Definition(other, fact.when), origins=(fact.origin,))
-                table = table.amended(old, new).without_fact(fact)
-                break
-    return table
-
-
 def define(
     table: Table, head: Head, body: Items, origin: Origin, *, is_explicit: bool, is_implied: bool = False
-) -> Table:
+) -> None:
     """A first definition reaches the earlier statements. A second one, or a circular one, re-binds."""
     name = head.name
     definition = Definition(body, table.now - 1, parameters=head.parameters, squared=head.squared)
     if head.parameters:
-        return _define_function(table, Meaning(name, origins=(origin,)), definition)
+        _define_function(table, Meaning(name, origins=(origin,)), definition)
+        return
     old = _own(table, name) if is_explicit else table.meaning(name, table.now)
 
     def read(session: Session) -> Draft:
@@ -106,29 +100,32 @@ def define(
         draft = context.read(body)
         if old and old.sizes is not None and not old.definition and old not in draft.uses:
             shape, _ = symbols.declared_shape(context, old)
-            context.require(draft, shape, "the definition is {}, but the symbol is declared {}", draft.span)
+            context.require(draft, shape, symbols.MISFIT, draft.span)
         return draft
 
     found = viable(table, [body], read)
     definition = replace(definition, pinned=found.pinned)
-    table = with_stated_moments(table, found, origin, only_lone=True)
     is_size = old is not None and is_alias(table, old, body)
     if old and not (old.definition or old in found.draft.uses or old.is_dimension != is_size):
         new = replace(old, definition=definition, origins=(*old.origins, origin), is_implied=is_implied)
-        table = table.amended(old, new if old.is_declared else replace(new, name=name))
+        new = table.amend(old, new if old.is_declared else replace(new, name=name))
     else:
         if old and not old.is_declared:
-            table = table.amended(old, old)  # it stays undeclared for the statements before
+            table.amend(old, old)  # it stays undeclared for the statements before
         new = _successor(None if is_size else old, name, origin)
-        table = table.bound(replace(new, definition=definition, is_dimension=is_size))
+        new = table.bind(replace(new, definition=definition, is_dimension=is_size))
+    if found.is_settled and not (is_size or found.session.has_derivative):
+        context = found.session.context(table.now)
+        value = symbols.defined_as(context, new, found.draft, name.head.span, is_member=False)
+        table.keep(new, found.session.finished(value))
+    with_stated_moments(table, found, origin, only_lone=True)
     for family, item in name.families():
         if item.text in found.session.free_indices:
             member = replace(definition, index=item.text)
-            table = table.bound(Meaning(family, definition=member, origins=(origin,)))
-    return table
+            table.bind(Meaning(family, definition=member, origins=(origin,)))
 
 
-def _define_function(table: Table, function: Meaning, definition: Definition) -> Table:
+def _define_function(table: Table, function: Meaning, definition: Definition) -> None:
     def read(session: Session) -> Draft:
         context, span = session.context(definition.when), function.name.head.span
         meanings = (table.meaning(parameter, definition.when) for parameter in definition.parameters)
@@ -136,11 +133,11 @@ def _define_function(table: Table, function: Meaning, definition: Definition) ->
         return functions.call(context, function, definition, arguments, span)
 
     found = viable(table, [definition.body], read)
-    table = with_stated_moments(table, found, function.origins[0], only_lone=True)
-    return table.bound(replace(function, definition=replace(definition, pinned=found.pinned)))
+    with_stated_moments(table, found, function.origins[0], only_lone=True)
+    table.bind(replace(function, definition=replace(definition, pinned=found.pinned)))
 
 
-def name_slices(table: Table, subject: Items, matrix: Items, origin: Origin, *, are_rows: bool) -> Table:
+def name_slices(table: Table, subject: Items, matrix: Items, origin: Origin, *, are_rows: bool) -> None:
     r"""`x_i^\top are the rows of X`. Without the transpose or a shape, x_i may be a row or a column."""
     syntax = present(table).parse(subject)
     is_transposed = syntax.kind == "transpose"
@@ -153,19 +150,17 @@ def name_slices(table: Table, subject: Items, matrix: Items, origin: Origin, *, 
             )
             slices = Slices(are_rows, is_column)
             definition = Definition(matrix, table.now - 1, found.pinned, index=item.text, slices=slices)
-            return table.bound(Meaning(family, definition=definition, origins=(origin,)))
+            table.bind(Meaning(family, definition=definition, origins=(origin,)))
+            return
     raise Unreadable("rows and columns need a name with an index", syntax.span, r"write x_i^\top")
 
 
-def make_random(table: Table, old: Meaning, origin: Origin, doubt: str = "") -> Table:
-    return (
-        table
-        if old.is_random
-        else table.amended(old, replace(old, randomised=origin, doubt=old.doubt or doubt))
-    )
+def make_random(table: Table, old: Meaning, origin: Origin, doubt: str = "") -> None:
+    if not old.is_random:
+        table.amend(old, replace(old, randomised=origin, doubt=old.doubt or doubt))
 
 
-def with_stated_moments(table: Table, found: Viable, origin: Origin, *, only_lone: bool = False) -> Table:
+def with_stated_moments(table: Table, found: Viable, origin: Origin, *, only_lone: bool = False) -> None:
     """A symbol with a stated law or moment is random."""
     subjects = [
         [meaning for meaning in draft.meanings if not meaning.definition and not meaning.is_dimension]
@@ -178,5 +173,4 @@ def with_stated_moments(table: Table, found: Viable, origin: Origin, *, only_lon
             doubt = f"`{origin.text}` does not say which of its symbols are random" if meanings[1:] else ""
             random.update(dict.fromkeys(meanings, doubt))
     for meaning, doubt in random.items():
-        table = make_random(table, meaning, origin, doubt)
-    return table
+        make_random(table, meaning, origin, doubt)

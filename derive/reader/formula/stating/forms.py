@@ -6,13 +6,14 @@ from dataclasses import replace
 from itertools import pairwise, product
 from typing import NamedTuple
 
+from derive.reader.formula.alone import first_reading
 from derive.reader.formula.drafting.drafts import present
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing import scripts
 from derive.reader.formula.parsing.items import Items, Kind, extent, numeral, split, texts, unbraced, written
+from derive.reader.formula.parsing.names import Name, take_subscript
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import SIGNS
-from derive.reader.formula.readings import first_reading
 from derive.reader.formula.results import Origin
 from derive.reader.formula.stating import declaring
 from derive.reader.formula.stating.heads import head_of, is_part, is_squared
@@ -24,30 +25,38 @@ _NORMAL = (r"\mathcal{N}", "N", r"\mathscr{N}", "Normal", "MVN")
 _ORDERS = {"": "", "+": "≥", r"\ge0": "≥", "++": ">", ">0": ">"}
 
 
-def stated(table: Table, items: Items, origin: Origin) -> Table:
+def stated(table: Table, items: Items, origin: Origin) -> None:
     verbs = tuple(item.text for item in items if item.kind is Kind.SIGN and item.text in _VERBS)
     match verbs, split(items, *verbs):
         case (r"\perp", r"\perp"), [left, (), right] if left and right:
-            return suppose(table, "independent", (left, right), origin)
+            suppose(table, "independent", (left, right), origin)
         case _, parts if not verbs or not all(parts):
             help = r"write, say, `X \in \mathbb{R}^{n \times d}` or `A is symmetric`"
             raise Unreadable("this is no statement", extent(items) if items else origin.span, help)
         case (":=",), [lhs, rhs]:
-            return defined(table, lhs, rhs, origin, is_explicit=True)
+            defined(table, lhs, rhs, origin, is_explicit=True)
         case (":=", r"\in"), [lhs, rhs, space]:
-            return defined(_membership(table, lhs, space, origin).later(), lhs, rhs, origin, is_explicit=True)
+            _membership(table, lhs, space, origin)
+            table.now += 1
+            defined(table, lhs, rhs, origin, is_explicit=True)
         case (r"\in",), [subjects, space]:
-            return _membership(table, subjects, space, origin)
+            _membership(table, subjects, space, origin)
         case (r"\sim",), [subjects, law]:
-            return _distributed(table, _listed(subjects), law, origin)
-        case _, parts if all(verb in SIGNS for verb in verbs):
-            lists = [_listed(part) for part in parts]
-            if sum(len(each) > 1 for each in lists) <= 1 and all(len(each) == 1 for each in lists[1:-1]):
-                for verb, sides in zip(verbs, pairwise(lists), strict=True):
-                    for pair in product(*sides):
-                        table = suppose(table.later(), SIGNS[verb], pair, origin)
-                return table
-    raise Unreadable("this statement is not read", extent(items), "state one thing at a time")
+            _distributed(table, _listed(subjects), law, origin)
+        case _, parts if all(verb in SIGNS for verb in verbs) and _is_chain(
+            lists := list(map(_listed, parts))
+        ):
+            for verb, sides in zip(verbs, pairwise(lists), strict=True):
+                for pair in product(*sides):
+                    table.now += 1
+                    suppose(table, SIGNS[verb], pair, origin)
+        case _:
+            raise Unreadable("this statement is not read", extent(items), "state one thing at a time")
+
+
+def _is_chain(sides: list[list[Items]]) -> bool:
+    """One end of a chain may be a list, as in `a, b > 0`."""
+    return sum(len(side) > 1 for side in sides) <= 1 and all(len(side) == 1 for side in sides[1:-1])
 
 
 def _listed(items: Items) -> list[Items]:
@@ -56,38 +65,44 @@ def _listed(items: Items) -> list[Items]:
     return parts
 
 
-def defined(table: Table, lhs: Items, rhs: Items, origin: Origin, *, is_explicit: bool) -> Table:
+def defined(table: Table, lhs: Items, rhs: Items, origin: Origin, *, is_explicit: bool) -> None:
     """A left side that is no name, such as `A^{-1}` or an entry `y_i`, makes the definition a hypothesis."""
     head = head_of(table, lhs, is_explicit=is_explicit)
     is_indexed = head and not head.parameters and texts(head.name.below[:1]) in (("i",), ("j",))
     if head is None or (is_indexed and is_part(table, head.name)):
-        return suppose(table, "=", (lhs, rhs), origin)
-    if is_indexed and head.name.is_bold and table.declared(head.name.stem, table.now):
-        entry = (replace(lhs[0], font=""), *lhs[1:])  # a bold x_i is a vector, unless it is made a scalar
-        if first_reading(table, rhs).shape.is_scalar:
-            return suppose(table, "=", (entry, rhs), origin)
-    return declaring.define(table, head, rhs, origin, is_explicit=is_explicit)
+        suppose(table, "=", (lhs, rhs), origin)
+    elif is_indexed and _is_bold_entry(table, head.name, rhs):
+        suppose(table, "=", ((replace(lhs[0], font=""), *lhs[1:]), rhs), origin)
+    else:
+        declaring.define(table, head, rhs, origin, is_explicit=is_explicit)
 
 
-def _distributed(table: Table, subjects: list[Items], law: Items, origin: Origin) -> Table:
+def _is_bold_entry(table: Table, name: Name, value: Items) -> bool:
+    """A bold x_i is a vector of its own, unless it is made a scalar."""
+    has_whole = name.is_bold and table.declared(name.stem, table.now) is not None
+    return has_whole and first_reading(table, value).shape.is_scalar
+
+
+def _distributed(table: Table, subjects: list[Items], law: Items, origin: Origin) -> None:
     if law[0].kind is Kind.SCRIPT and "iid" in written(law[0].items, plain=True).replace(".", "").lower():
-        return identically_distributed(table, subjects, "each", law[1:] or law, origin)
+        identically_distributed(table, subjects, "each", law[1:] or law, origin)
+        return
     for subject in subjects:
-        table = suppose(table, "normal", (subject, *_normal_moments(law)), origin)
-    return table
+        suppose(table, "normal", (subject, *_normal_moments(law)), origin)
 
 
 def identically_distributed(
     table: Table, subjects: list[Items], which: str, law: Items, origin: Origin
-) -> Table:
+) -> None:
     """`which` is "rows", "columns" or "entries" of each subject, or "each" for the subjects themselves."""
     is_joint = which == "each" and len(subjects) > 1
     if not law and (is_joint or which in ("rows", "columns")):
         raise Unreadable("only the entries of a symbol can be i.i.d. without a normal law", origin.span)
     for subject in subjects:
         form, moments = (which, _normal_moments(law)) if law else ("i.i.d.", ())
-        table = suppose(table, form, (subject, *moments), origin)
-    return suppose(table, "independent", subjects, origin) if is_joint else table
+        suppose(table, form, (subject, *moments), origin)
+    if is_joint:
+        suppose(table, "independent", subjects, origin)
 
 
 def _normal_moments(law: Items) -> list[Items]:
@@ -103,7 +118,7 @@ class _Space(NamedTuple):
     facts: tuple[tuple[str, tuple[Items, ...]], ...] = ()  # each a form, and its parts after the subject
 
 
-def _membership(table: Table, subjects: Items, written_space: Items, origin: Origin) -> Table:
+def _membership(table: Table, subjects: Items, written_space: Items, origin: Origin) -> None:
     space = _space(table, written_space)
     for subject in _listed(subjects):
         head = head_of(
@@ -113,12 +128,11 @@ def _membership(table: Table, subjects: Items, written_space: Items, origin: Ori
             raise Unreadable("only a symbol can be given a shape", extent(subject))
         name = replace(head.name, applied=subject[-1:]) if head.parameters else head.name
         if space.sizes is None:
-            table = declaring.as_dimension(table, name)
+            declaring.declare_dimension(table, name)
         else:
-            table = declaring.declare(table, name, space.sizes, origin)
+            declaring.declare(table, name, space.sizes, origin)
         for form, parts in space.facts:
-            table = suppose(table, form, (subject, *parts), origin)
-    return table
+            suppose(table, form, (subject, *parts), origin)
 
 
 def _space(table: Table, written_space: Items) -> _Space:
@@ -132,7 +146,7 @@ def _space(table: Table, written_space: Items) -> _Space:
         bounds = zip("≥≤" if first.text == "[" else "><", ends, strict=True)
         return _Space((), tuple((sign, (end,)) for sign, end in bounds if r"\infty" not in texts(end)))
     letter = first.text.removeprefix(r"\mathbb{").removesuffix("}").replace(r"\Re", "R")
-    below = "".join(texts(scripts.take_subscript(marks)))
+    below = "".join(texts(take_subscript(marks)))
     above = unbraced(marks[0].items) if marks else ()
     if texts(above) == ("+",):
         below, above = "+", ()

@@ -10,22 +10,25 @@ from derive.language.statements import PROPERTIES
 from derive.reader.formula.drafting import facts
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.cleaning import items_of, require_short, salvaged
-from derive.reader.formula.parsing.items import MAX_TOKENS, Items, numeral, split, texts
+from derive.reader.formula.parsing.items import MAX_TOKENS, Items, numeral, split
 from derive.reader.formula.parsing.vocabulary import FONTS, GAPS, UPRIGHT
 from derive.reader.formula.results import Origin
 from derive.reader.formula.stating import declaring, forms, supposing
 from derive.reader.formula.table import Table
-from derive.reader.tokens import Token, span_of
+from derive.reader.tokens import Span, Token, span_of
 
 _IID = r"i\.? ?i\.? ?d\.?"
 _PARTS_OF = r" ?(?:the )?(?P<which>rows|columns|entries) of "
 _IDENTICAL = re.compile(rf"(?:{_PARTS_OF})?(?P<subject>.+?) are {_IID},?(?: ?\\sim)?(?P<law>.*)")
 _UNCORRELATED = re.compile(r" ?(?:the )?entries of (?P<subject>.+?) are uncorrelated\.?")
-_SLICES = re.compile(r"(?P<subject>.+?) (?:is|are) the (?P<which>row|column)s? of (?P<matrix>.+)")
+_SLICES = re.compile(r"(?P<subject>.+?) (?:is|are) the (?P<which>row|column)s? of (?P<other>.+)")
 _INDEPENDENT_OF = re.compile(r"(?P<subject>.+?) is independent (?:of|from) (?P<other>.+)")
 _QUALITIES = re.compile(r"(?P<subject>.+?) (?:is|are|has|have) (?P<words>[a-zA-Z][a-zA-Z ,.-]*)")
 _FOR_EVERY_INDEX = re.compile(r",? ?(?:\\forall|for (?:all|every|each)) ?[ijkl](?:, ?[ijkl])*\.?$")
 _PROSE = re.compile(rf"(?<![^ ])(?:[a-z-]{{3,}}|is|of|an|to|in|{_IID})(?![^ ,.])|(?<=is )a ")
+_AND = re.compile(",? and ")
+_PUNCTUATION = re.compile("[-,.]")
+_MAY_HAVE_WORDS = re.compile(r"is|are|has|have|of|and|for|\$")
 _KEYWORD = re.compile(r"\b(is|are|has|have|of|and|for)\b")
 
 _SYNONYMS = {
@@ -69,8 +72,7 @@ class _Sentence:
         return [token for token, at in zip(self._tokens, self._starts, strict=False) if start <= at < end]
 
     def items(self, start: int, end: int) -> Items:
-        found = items_of(self.tokens(start, end))
-        return found[:-1] if texts(found[-1:]) in ((".",), (",",), (";",)) else found
+        return _unpunctuated(items_of(self.tokens(start, end)))
 
     def around(self, words: re.Pattern[str], start: int, end: int) -> list[tuple[int, int]]:
         """The stretches of text that these words leave."""
@@ -78,11 +80,24 @@ class _Sentence:
         return list(zip(cuts[::2], cuts[1::2], strict=True))
 
     def listed(self, match: re.Match[str], group: str = "subject") -> list[Items]:
-        stretches = self.around(re.compile(",? and "), *match.span(group))
+        stretches = self.around(_AND, *match.span(group))
         found = [part for stretch in stretches for part in split(self.items(*stretch), ",")]
         if not all(found):
-            raise Unreadable("a symbol is missing in this list", span_of(self._tokens))
+            raise Unreadable("a symbol is missing in this list", self.span)
         return found
+
+    def pair(self, match: re.Match[str]) -> tuple[Items, Items] | None:
+        """The subject and the other party, unless either is a list."""
+        (subject, *more), (other, *others) = self.listed(match), self.listed(match, "other")
+        return None if more or others else (subject, other)
+
+    @property
+    def span(self) -> Span:
+        return span_of(self._tokens)
+
+
+def _unpunctuated(items: Items) -> Items:
+    return items[:-1] if items and items[-1].text in (".", ",", ";") else items
 
 
 def _with_bare_words(tokens: Sequence[Token]) -> list[Token]:
@@ -108,46 +123,49 @@ def formulas_of(tokens: Sequence[Token]) -> Items:
     return tuple(item for stretch in stretches for item in salvaged(sentence.tokens(*stretch)))
 
 
-def stated(table: Table, tokens: Sequence[Token], origin: Origin) -> Table:
+def stated(table: Table, tokens: Sequence[Token], origin: Origin) -> None:
+    """Enter a statement in any of its forms."""
     require_short(tokens)
-    sentence = _Sentence(tokens)
-    if match := _IDENTICAL.fullmatch(sentence.text):
-        law = sentence.items(*match.span("law"))
-        return forms.identically_distributed(
-            table, sentence.listed(match), match["which"] or "each", law, origin
-        )
-    if match := _UNCORRELATED.fullmatch(sentence.text):
-        return _qualified(table, sentence.listed(match), "uncorrelated entries", origin)
-    if match := _SLICES.fullmatch(sentence.text):
-        (subject, *more), (matrix, *others) = sentence.listed(match), sentence.listed(match, "matrix")
-        if not more and not others:
-            return declaring.name_slices(table, subject, matrix, origin, are_rows=match["which"] == "row")
-    if match := _INDEPENDENT_OF.fullmatch(sentence.text):
-        pair = sentence.listed(match) + sentence.listed(match, "other")
-        if len(pair) == 2:
-            return _qualified(table, pair, "independent", origin)
-    if match := _QUALITIES.fullmatch(sentence.text):
-        words = " ".join(re.sub("[-,.]", " ", match["words"].lower()).split())
-        qualities = [_SYNONYMS.get(word, word) for word in _WORD.findall(words) if word not in _FILLERS]
-        if _WORD.sub("", words) or not qualities:
-            known = ", ".join((*PROPERTIES, "random", "independent"))
-            raise Unreadable(f"the property `{words}` is not known", span_of(tokens), f"known are: {known}")
-        for quality in qualities:
-            table = _qualified(table, sentence.listed(match), quality, origin)
-        return table
-    return forms.stated(table, sentence.items(0, len(sentence.text)), origin)
+    if not _MAY_HAVE_WORDS.search("".join([token.text for token in tokens])):
+        forms.stated(table, _unpunctuated(items_of(tokens)), origin)
+    elif not _stated_in_words(table, sentence := _Sentence(tokens), origin):
+        forms.stated(table, sentence.items(0, len(sentence.text)), origin)
 
 
-def _qualified(table: Table, subjects: list[Items], quality: str, origin: Origin) -> Table:
+def _stated_in_words(table: Table, sentence: _Sentence, origin: Origin) -> bool:
+    """Whether it is one of the known sentences, which has then been entered."""
+    text = sentence.text
+    if match := _IDENTICAL.fullmatch(text):
+        law, which = sentence.items(*match.span("law")), match["which"] or "each"
+        forms.identically_distributed(table, sentence.listed(match), which, law, origin)
+    elif match := _UNCORRELATED.fullmatch(text):
+        _qualified(table, sentence.listed(match), "uncorrelated entries", origin)
+    elif (match := _SLICES.fullmatch(text)) and (pair := sentence.pair(match)):
+        declaring.name_slices(table, *pair, origin, are_rows=match["which"] == "row")
+    elif (match := _INDEPENDENT_OF.fullmatch(text)) and (pair := sentence.pair(match)):
+        _qualified(table, list(pair), "independent", origin)
+    elif match := _QUALITIES.fullmatch(text):
+        for quality in _qualities(match["words"], sentence.span):
+            _qualified(table, sentence.listed(match), quality, origin)
+    return match is not None
+
+
+def _qualities(written: str, span: Span) -> list[str]:
+    words = " ".join(_PUNCTUATION.sub(" ", written.lower()).split())
+    qualities = [_SYNONYMS.get(word, word) for word in _WORD.findall(words) if word not in _FILLERS]
+    if _WORD.sub("", words) or not qualities:
+        known = ", ".join((*PROPERTIES, "random", "independent"))
+        raise Unreadable(f"the property `{words}` is not known", span, f"known are: {known}")
+    return qualities
+
+
+def _qualified(table: Table, subjects: list[Items], quality: str, origin: Origin) -> None:
     if quality in _JOINT and len(subjects) < 2:
         raise Unreadable(f"`{quality}` is said of two or more symbols", origin.span)
     for parts in combinations(subjects, {"independent": len(subjects), "uncorrelated": 2}.get(quality, 1)):
         if quality == "random":
-            table = supposing.declare_random(table, parts[0], origin)
+            supposing.declare_random(table, parts[0], origin)
         elif quality in _SIGNED:
-            table = supposing.suppose(
-                table, _SIGNED[quality], (*parts, numeral("0", parts[0][0].span)), origin
-            )
+            supposing.suppose(table, _SIGNED[quality], (*parts, numeral("0", parts[0][0].span)), origin)
         else:
-            table = supposing.suppose(table, quality, parts, origin)
-    return table
+            supposing.suppose(table, quality, parts, origin)

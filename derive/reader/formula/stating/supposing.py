@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derive.language.statements import SCALAR_ORDERS
+from derive.reader.formula import hypotheses
+from derive.reader.formula.alone import viable
 from derive.reader.formula.drafting import facts
 from derive.reader.formula.drafting.drafts import present
 from derive.reader.formula.errors import FormulaError, Unreadable
-from derive.reader.formula.parsing.items import Items, split, texts
+from derive.reader.formula.parsing.items import Items, split, texts, unbraced
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import symbol
-from derive.reader.formula.readings import viable
 from derive.reader.formula.results import Origin
 from derive.reader.formula.stating import declaring
 from derive.reader.formula.stating.heads import Head, head_of, is_part, mentions, names_in
@@ -24,23 +25,27 @@ _ARITHMETIC = frozenset(
 )
 
 
-def suppose(table: Table, form: str, parts: Sequence[Items], origin: Origin) -> Table:
+def suppose(table: Table, form: str, parts: Sequence[Items], origin: Origin) -> None:
     """Add a hypothesis. An equation that only says what a symbol is becomes its definition."""
     orders = [(parts[0], parts[1]), (parts[1], parts[0])] if form == "=" else []
     heads = [(head, other) for side, other in orders if (head := head_of(table, side))]
     for head, other in heads:
         if _defines(table, head, other, is_on_the_left=other is parts[1]):
             is_implied = not table.meaning(head.name, table.now).is_declared
-            return declaring.define(table, head, other, origin, is_explicit=False, is_implied=is_implied)
-    table = _with_implied_scalars(table, form, parts, origin)
-    fact = Fact(form, tuple(parts), table.now, origin)
-    found = viable(table, parts, lambda session: facts.statement(session, fact))
-    table = declaring.with_stated_moments(table, found, origin)
+            declaring.define(table, head, other, origin, is_explicit=False, is_implied=is_implied)
+            return
+    _with_implied_scalars(table, form, parts, origin)
     for head, _ in heads:
-        if not head.parameters:
-            old = table.meaning(head.name, table.now)
-            table = table.amended(old, replace(old, is_fixed=True))
-    return table.with_fact(replace(fact, pinned=found.pinned))
+        if not head.parameters and not (old := table.meaning(head.name, table.now)).is_fixed:
+            table.amend(old, replace(old, is_fixed=True))
+    unpinned = Fact(form, tuple(parts), table.now, origin)
+    found = viable(table, parts, lambda session: facts.statement(session, unpinned))
+    fact = replace(unpinned, pinned=found.pinned) if found.pinned else unpinned
+    if found.is_settled:
+        hypotheses.record(table, fact, found.session.finished(found.draft))
+    else:
+        table.add(fact)
+    declaring.with_stated_moments(table, found, origin)
 
 
 def _defines(table: Table, head: Head, other: Items, *, is_on_the_left: bool) -> bool:
@@ -60,42 +65,45 @@ def _defines(table: Table, head: Head, other: Items, *, is_on_the_left: bool) ->
     return is_model or not (old.is_declared or draft.undeclared)
 
 
-def _with_implied_scalars(table: Table, form: str, parts: Sequence[Items], origin: Origin) -> Table:
+def _with_implied_scalars(table: Table, form: str, parts: Sequence[Items], origin: Origin) -> None:
     """`λ > 0` and `rank(X) = r` declare a scalar."""
-    if form not in (*SCALAR_ORDERS, "≠", "="):
-        return table
     context = present(table)
+    is_rank = form == "=" and texts(context.lexicon.resolved(unbraced(parts[0]))[:1]) == ("rank",)
+    if not is_rank and form not in (*SCALAR_ORDERS, "≠"):
+        return
+    if all(context.lexicon.is_declared(name) for part in parts for name in names_in(table, part)):
+        return
     sides = [context.parse(part) for part in parts]
-    if (form == "=" and sides[0].kind != "rank") or any(context.is_array(context.draft(s)) for s in sides):
-        return table
+    if (is_rank and sides[0].kind != "rank") or any(map(context.is_array, map(context.draft, sides))):
+        return
     for side in sides:
         kinds = {part.kind for part in side.walk()}
         for name in (part.named for part in side.walk() if part.kind == "symbol" and kinds <= _ARITHMETIC):
             old = table.meaning(name, table.now)
             may_be_array = name.is_bold or (name.is_capital and "bars" in kinds)
             if not (old.is_declared or may_be_array or is_part(table, name)):
-                table = table.amended(old, replace(old, sizes=(), is_implied=True, origins=(origin,)))
-    return table
+                table.amend(old, replace(old, sizes=(), is_implied=True, origins=(origin,)))
 
 
-def declare_random(table: Table, subject: Items, origin: Origin) -> Table:
+def declare_random(table: Table, subject: Items, origin: Origin) -> None:
     draft = present(table).read(subject)
     if not draft.role or draft.meanings[0].is_dimension:
         raise Unreadable("only a scalar, vector or matrix symbol can be declared random", draft.span)
-    return table if draft.is_random else declaring.make_random(table, draft.meanings[0], origin)
+    if not draft.is_random:
+        declaring.make_random(table, draft.meanings[0], origin)
 
 
-def cast_doubt(table: Table, formulas: Items, origin: Origin) -> Table:
+def cast_doubt(table: Table, formulas: Items, origin: Origin) -> None:
     """On the symbols of a refused statement and their parts; on dimensions if it names nothing else."""
     doubt = f"`{origin.text}` was not read"
     subjects, *law = split(formulas, r"\sim")
     for name in names_in(table, subjects) if law else ():
         if len(behind := _behind(table, name)) == 1 and not behind[0].is_dimension:
-            table = declaring.make_random(table, behind[0], origin, doubt)
+            declaring.make_random(table, behind[0], origin, doubt)
     meanings = dict.fromkeys(old for name in names_in(table, formulas) for old in _behind(table, name))
     for old in [meaning for meaning in meanings if not meaning.is_dimension] or meanings:
-        table = table.amended(old, replace(old, doubt=old.doubt or doubt))
-    return table
+        if not old.doubt:
+            table.amend(old, replace(old, doubt=doubt))
 
 
 def _behind(table: Table, name: Name) -> list[Meaning]:
