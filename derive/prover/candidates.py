@@ -15,15 +15,27 @@ from derive.prover.ordering import leading, weight
 from derive.prover.search import Search
 
 
+def beside_its_factor(search: Search, inverse: Letter) -> Iterator[Lemma | None]:
+    """(uᵀu)⁺ = u⁺u⁺ᵀ, as soon as u⁺ is in sight too."""
+    (matrix,) = inverse.arguments
+    for half in _inverse_halves(search, matrix):
+        if all(part.base in search.letters for part in half.letters()) and search.first_time("half", inverse):
+            yield verified(search, matrix, half * half.T, 0)
+
+
 def of_gram_matrices(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
-    """Try (uᵀu)⁺ = u⁺u⁺ᵀ, which ties a Gram matrix to the range of its factor."""
+    """(uᵀu)⁺ = u⁺u⁺ᵀ, which ties a Gram matrix to the range of its factor."""
     for inverse in search.known("pinv"):
         (matrix,) = inverse.arguments
-        halves = (right for left, right in left_factors(matrix) if left == right.T)
-        for half in (
-            halves if not is_invertible(search, matrix) and search.first_time("gram", inverse) else ()
-        ):
-            yield verified(search, matrix, pseudo_inverse(half) * pseudo_inverse(half).T, 1)
+        for half in _inverse_halves(search, matrix):
+            if search.first_time("gram", inverse):
+                yield verified(search, matrix, half * half.T, 1)
+
+
+def _inverse_halves(search: Search, matrix: Polynomial) -> Iterator[Polynomial]:
+    """u⁺, if the matrix is uᵀu and may be singular."""
+    if len(matrix.terms) == 1 and not is_invertible(search, matrix):
+        yield from (pseudo_inverse(right) for left, right in left_factors(matrix) if left == right.T)
 
 
 def guessed(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:

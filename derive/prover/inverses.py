@@ -36,13 +36,11 @@ def both_sides(matrix: Polynomial, lemma: Lemma) -> Iterator[Lemma]:
 
 def defining_equations(search: Search, inverse: Letter) -> Iterator[Lemma]:
     (matrix,) = inverse.arguments
-    if matrix.shape.is_square:
-        if lemma := search.reduces(invertibility(matrix)):
-            yield from both_sides(matrix, lemma)
-        elif lemma := signs.nonzero(search, matrix):
-            yield from both_sides(matrix, lemma)
-            return
-    yield from (infer("penrose", matrix, which) for which in range(4))
+    is_square = matrix.shape.is_square
+    if is_square and (lemma := search.reduces(invertibility(matrix)) or signs.nonzero(search, matrix)):
+        yield from both_sides(matrix, lemma)
+    else:
+        yield from (infer("penrose", matrix, which) for which in range(4))
 
 
 def congruent(search: Search, inverse: Letter) -> Iterator[Lemma]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from math import comb, prod
+from typing import cast
 
 from derive.kernel import Rejected
 from derive.kernel.expectations import expectation, is_affine
@@ -16,11 +18,13 @@ from derive.kernel.polynomials import (
     counted,
     eye,
     junctions,
+    mapped,
     single,
     spelt,
     surface,
 )
-from derive.kernel.sums import opened
+from derive.kernel.rules.probability import MAX_ORDER
+from derive.kernel.sums import opened, summed
 from derive.language import ONE
 from derive.prover import signs
 from derive.prover.forms import is_letter, without
@@ -52,7 +56,7 @@ def by_law(search: Search, moment: Letter) -> Iterator[Lemma | None]:
     for lemma in search.laws if not given else ():
         match lemma.knowledge:
             case Normal(symbol) if factors == {symbol}:
-                yield infer("isserlis", lemma, core)
+                yield _by_pairings(search, lemma, core)
             case Normal(symbol) if core.random() == {symbol} and is_letter(core, "exp"):
                 (exponent,) = core.monomial[0][0].arguments
                 yield infer("normal_exponential", lemma, exponent) if is_affine(exponent) else None
@@ -62,6 +66,32 @@ def by_law(search: Search, moment: Letter) -> Iterator[Lemma | None]:
                 yield infer("expected", merged, ())
             case IndependentEntries(symbol) if factors == {symbol}:
                 yield infer("iid_moment", lemma, core)
+
+
+def _by_pairings(search: Search, law: Lemma, term: Polynomial) -> Lemma:
+    """Isserlis's rule, paid for in advance: the ways to pair off the factors grow like a factorial."""
+    normal, order = cast(Normal, law.knowledge), sum(bool(part.random) for part in surface(term))
+    if order <= MAX_ORDER:  # past it, the rule refuses at once
+        # A factor that is left unpaired takes the mean.
+        pairs = range(order // 2 + 1) if normal.mean else [order // 2]
+        ways = sum(comb(order, 2 * k) * prod(range(1, 2 * k, 2)) for k in pairs)
+        search.budget.spend(ways * (order if normal.symbol.shape.is_scalar else 6 * order))
+    return infer("isserlis", law, term)
+
+
+def of_normal_forms(search: Search, sum_letter: Letter) -> Iterator[Lemma]:
+    """A high moment with its coefficients, such as E (xᵀAx)², is expanded whole and not entry by entry."""
+    inside = surface(sum_letter.arguments[0])
+    moments = [part for part in inside if part.kind == "E"]
+    if len(moments) != 1 or len(moments[0].arguments) > 1 or sum_letter.random:
+        return
+    factors = {part for part in surface(moments[0].arguments[0]) if part.random}
+    for law in search.laws:
+        if isinstance(law.knowledge, Normal) and factors == {law.knowledge.symbol}:
+            body, indices = opened(sum_letter, ())
+            term = summed(mapped(body, lambda part: part.arguments[0] if part.kind == "E" else None), indices)
+            if expectation(term) == single(sum_letter):
+                yield _by_pairings(search, law, term)
 
 
 def regular_designs(search: Search) -> Iterator[Lemma | None]:

@@ -211,10 +211,15 @@ class System:
                 if not self._pairs:
                     return done > 0
                 *_, first, second, offset = heappop(self._pairs)
-                if first in self.rules and second in self.rules:
+                if first in self.rules and second in self.rules and self._is_prime(first, second, offset):
                     break
             self.add(_s_polynomial(first, second, offset))
         return True
+
+    def _is_prime(self, first: Rule, second: Rule, offset: int) -> bool:
+        """If a third rule applies inside the overlap, its smaller overlaps with the two settle this one."""
+        word = first.word + second.word[len(first.word) - offset :]
+        return len(word) < 4 or self._match(((), word[1:-1])) is None
 
     def _make_pairs(self) -> None:
         while self._paired < len(self.history):

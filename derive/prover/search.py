@@ -21,6 +21,7 @@ MAX_ROUNDS = 12
 MOST_EFFORT = 3
 PAIRS_BY_EFFORT = (0, 24, 120, 600)
 PAIRS_AT_A_TIME = 8
+_CLOSED = -1  # in the place of a version: the letter is being explored, or needs no more of it
 
 Source: TypeAlias = "Callable[[Search, Letter], Iterable[Lemma | None]]"
 
@@ -29,6 +30,9 @@ Source: TypeAlias = "Callable[[Search, Letter], Iterable[Lemma | None]]"
 class Tactics:
     """Where new equations come from. The sources are listed by the kind of letter that they are about."""
 
+    outright: Mapping[
+        str, Sequence[Source]
+    ]  # these give a letter's value, so that its inside does not matter
     at_first_sight: Mapping[str, Sequence[Source]]
     after_changes: Mapping[str, Sequence[Source]]
     of_rules: Sequence[Callable[[Search, Rule], Iterable[Lemma]]]
@@ -122,12 +126,16 @@ class Search:
         return len(self.system.history) > before
 
     def _explore(self, part: Letter) -> None:
-        version = self.system.word_rules if part.word else len(self.system.history)
+        """Ask the sources about the letter, inner letters first, unless no rule has come since last time."""
         last = self._explored.get(part)
-        if last == version or last == -1:
+        if last in (_CLOSED, self._version(part)):
             return
-        self._explored[part] = -1
         self.letters[part] = None
+        if last is None and (value := self._outright(part)):
+            self._explored[part] = _CLOSED
+            self.learn(value)
+            return
+        self._explored[part] = _CLOSED
         try:
             for inner in inside(part):
                 self._explore(inner.base)
@@ -142,7 +150,15 @@ class Search:
                 for found in source(self, part):
                     self.learn(found)
         finally:
-            self._explored[part] = self.system.word_rules if part.word else len(self.system.history)
+            self._explored[part] = self._version(part)
+
+    def _version(self, part: Letter) -> int:
+        """How many rules there have been that could change what is inside the letter."""
+        return self.system.word_rules if part.word else len(self.system.history)
+
+    def _outright(self, part: Letter) -> Lemma | None:
+        sources = self.tactics.outright.get(part.kind, ())
+        return next(chain.from_iterable(source(self, part) for source in sources), None)
 
     def _instantiate(self, lemma: Lemma, indices: tuple[Letter, ...], new: Letter | None) -> None:
         """The fact at the known positions; with `new`, only where that one is among them."""

@@ -18,6 +18,7 @@ from derive.prover import (
 from derive.prover.search import Tactics
 
 TACTICS = Tactics(
+    outright={"sum": [moments.of_normal_forms]},
     at_first_sight={
         "pinv": [inverses.defining_equations],
         "tr": [entries.merged_atom],
@@ -32,7 +33,7 @@ TACTICS = Tactics(
     },
     after_changes={
         "tr": [traces.rewritten],
-        "pinv": [inverses.congruent, inverses.full_rank],
+        "pinv": [inverses.congruent, inverses.full_rank, candidates.beside_its_factor],
         "sum": [entries.rewritten_inside],
         "E": [moments.rewritten_inside],
         "adj": [determinants.of_adjugate],
