@@ -6,8 +6,8 @@ import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
-from verify.documents import check_document
-from verify.suggest import suggest
+from verify.checking.documents import check_document
+from verify.checking.suggest import suggest
 
 
 def main() -> None:

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from verify.documents import read_document
-from verify.suggest import suggest
+from verify.checking.documents import read_document
+from verify.checking.suggest import suggest
 
 PIECES = [
     *r"""{ } { } [ ] ( ) & && \\ = = := < > \le , . : ^ _ a b X 0 + - # #1 \left \right \quad \Rightarrow \to

@@ -2,7 +2,7 @@
 
 import pytest
 
-from verify.documents import check_document
+from verify.checking.documents import check_document
 from verify.findings import LOOKS_WRONG
 
 GIVEN = (

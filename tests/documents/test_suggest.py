@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from verify.documents import check_document
-from verify.suggest import suggest
+from verify.checking.documents import check_document
+from verify.checking.suggest import suggest
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

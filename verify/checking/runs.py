@@ -62,7 +62,7 @@ def _in_processes(
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import active_children
 
-    import verify.documents  # noqa: F401  (once, for the forked workers to inherit)
+    import verify.checking.documents  # noqa: F401  (once, for the forked workers to inherit)
 
     others = active_children()
     with ProcessPoolExecutor(workers, initializer=_start_worker) as pool:

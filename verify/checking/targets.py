@@ -22,14 +22,14 @@ class Document:
     text: str | None = None  # stands in for the file
 
     def read(self) -> Agenda:
-        from verify.documents import read_document
+        from verify.checking.documents import read_document
 
         return read_document(self.name, text=self.text, given=self.given, macros=self.macros)
 
     def draft(self) -> str:
         """The statements that the document seems to need."""
         from derive.reader.formats.files import DocumentError
-        from verify.suggest import suggest
+        from verify.checking.suggest import suggest
 
         try:
             return suggest(self.name, text=self.text, given=self.given, macros=self.macros)
@@ -86,7 +86,7 @@ def find_targets(paths: Sequence[str], config: Config) -> list[Target]:
 
 def _named_by(path: str, config: Config) -> Sequence[Target]:
     if os.path.isdir(path):
-        from verify.documents import find_documents
+        from verify.checking.documents import find_documents
 
         supporting = {os.path.realpath(file) for file in (*config.given, *config.macros)}
         files = (file for file in find_documents(path) if os.path.realpath(file) not in supporting)

@@ -17,7 +17,7 @@ from verify.numeric.evidence import Settings
 
 if TYPE_CHECKING:
     from derive.reader.roles.steps import Step
-    from verify.checking.outcomes import Outcome
+    from verify.checking.documents.outcomes import Outcome
 
 NO_ANSWER = "no simpler form was found"
 
@@ -40,7 +40,7 @@ def repaired(finding: Finding, step: Step, outcome: Outcome, settings: Settings)
 def answered(step: Step, settings: Settings) -> Finding:
     """The finding on `... = ?`."""
     from derive.reader.formula import Link
-    from verify.checking.outcomes import best, outcomes
+    from verify.checking.documents.outcomes import best, outcomes
 
     itself = best(outcomes(step.scope, Link(step.link.lhs, "=", step.link.lhs), (), settings))
     if not (itself.verdict.is_pass and itself.reading and itself.reading.claim):

@@ -15,7 +15,7 @@ from derive.reader.roles.steps import Role, Step, written
 from derive.reader.roles.walk import Walk
 from derive.reader.suggesting.shapes import with_columns
 from derive.reader.tokens import spell, tokenize
-from verify.checking.outcomes import Outcome, best, outcomes
+from verify.checking.documents.outcomes import Outcome, best, outcomes
 from verify.findings import LOOKS_WRONG, Agenda, Finding, Pending, Place, Problem, Report
 from verify.judge import Verdict
 from verify.numeric.evidence import Settings
