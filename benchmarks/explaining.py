@@ -14,7 +14,8 @@ from derive import language as L
 from derive.reader.formula import FormulaError, read_claim, read_scope
 from verify import check
 from verify.explain import NoClosedForm, repairs, simplify
-from verify.explain.monomials import form, size, tidy
+from verify.explain.terms.monomials import form, tidy
+from verify.explain.terms.written import size
 from verify.judge import judge
 from verify.numeric import Settings
 

@@ -7,8 +7,8 @@ import pytest
 from derive import dimensions, equal, inv, matrix, norm, scalar, tr, vector
 from derive.language import Claim
 from verify.explain.advisor import Advisor
-from verify.explain.monomials import form, tidy, transposed
 from verify.explain.shortening import cost, shortened
+from verify.explain.terms.monomials import form, tidy, transposed
 from verify.judge import certify
 
 n, d = dimensions("n d")

@@ -6,7 +6,7 @@ Nothing here is trusted. It proposes, and what it shows has been judged.
 from verify.explain.api import Explanation, NoClosedForm, explain, simplify
 from verify.explain.filling import fill
 from verify.explain.hypotheses import Need, Needs, needs
-from verify.explain.repairing import Repair, repairs
+from verify.explain.repairing.workshop import Repair, repairs
 
 __all__ = [
     "Explanation",

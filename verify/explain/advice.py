@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from derive import language as L
 from derive.language.printing import latex
 from verify.explain.closed_forms import closed_form
-from verify.explain.repairing import Repair, repairs
+from verify.explain.repairing.workshop import Repair, repairs
 from verify.findings import Finding
 from verify.judge import FAULT, Verdict
 from verify.numeric.evidence import Settings
@@ -31,7 +31,7 @@ def repaired(finding: Finding, step: Step, outcome: Outcome, settings: Settings)
     """The finding on a step of a document, with its repairs."""
     if finding.claim or step.error:
         return with_repairs(finding, settings, step.scope.definitions)
-    from verify.explain.typos import retypings
+    from verify.explain.repairing.typos import retypings
 
     premises = [premise.link for premise in outcome.premises]
     return _offering(finding, partial(retypings, step.scope, step.link, premises, outcome.culprit, settings))

@@ -19,7 +19,8 @@ from derive.prover.ordering import leading
 from derive.prover.proving import search_for
 from derive.prover.raising import raised
 from derive.prover.search import Search
-from verify.explain.monomials import tidy, written
+from verify.explain.terms.monomials import tidy
+from verify.explain.terms.written import written
 from verify.judge import certify
 
 _PLAIN_SCALARS = ("symbol", "dimension", "pi", "pinv", "root")

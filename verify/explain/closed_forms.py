@@ -10,9 +10,10 @@ from derive import language as L
 from derive.language import Claim, Statement, Term
 from derive.prover import QUICK_WORK
 from verify.explain.advisor import Advisor
-from verify.explain.monomials import form, tidy, written
+from verify.explain.moves.working import EVALUATING, OPENINGS, ending, lines
 from verify.explain.shortening import cost, shortened
-from verify.explain.working import EVALUATING, OPENINGS, ending, lines
+from verify.explain.terms.monomials import form, tidy
+from verify.explain.terms.written import written
 from verify.judge import Judgement, Verdict, certify, judge
 from verify.numeric.evidence import Settings
 

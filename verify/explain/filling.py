@@ -11,18 +11,19 @@ from typing import NamedTuple
 from derive import language as L
 from derive.language import Chain, Claim, Relation, Step, Term
 from derive.language.printing import text
-from verify.explain import moves
 from verify.explain.advisor import Advisor
-from verify.explain.monomials import NAMES, flattened, form, monomial, size, tidy, times
-from verify.explain.moves import Move
-from verify.explain.working import EVALUATING, OPENINGS, lines
+from verify.explain.moves import algebra
+from verify.explain.moves.rules import MULTIPLY_OUT, Move
+from verify.explain.moves.working import EVALUATING, OPENINGS, lines
+from verify.explain.terms.monomials import flattened, form, monomial, tidy, times
+from verify.explain.terms.written import NAMES, size
 from verify.judge import Verdict, certify, judge
 from verify.mutations import Site, sites
 from verify.numeric.evaluation.truth import as_relation
 from verify.numeric.evidence import Settings
 
 BRIEF = 5
-_BACKWARDS = {moves.MULTIPLY_OUT: "take out the common factor", "expand the square": "complete the square"}
+_BACKWARDS = {MULTIPLY_OUT: "take out the common factor", "expand the square": "complete the square"}
 
 
 class _Line(NamedTuple):
@@ -152,7 +153,7 @@ def _meeting(step: Relation, work: Callable[[Term], Iterator[Move]]) -> list[_Li
 def _rearranging(before: Term, after: Term) -> str:
     """What takes one to the other, if they differ only in brackets, order or names."""
     advisor = Advisor(Claim(L.relation(before, "=", after)))
-    for rule in (moves.multiply_out, moves.align, moves.definition):
+    for rule in (algebra.multiply_out, algebra.align, algebra.definition):
         down, up = (rule(tidy(term), advisor) for term in (before, after))
         if form(down.term if down else tidy(before)) == form(up.term if up else tidy(after)):
             return down.reason if down else _BACKWARDS.get(up.reason, up.reason) if up else "collect terms"
@@ -179,7 +180,7 @@ def _bridged(step: Relation, advisor: Advisor) -> list[_Line]:
 
 
 def _reason(gap: Relation, advisor: Advisor) -> str:
-    return advisor.since(gap, "the difference is never negative" if gap.is_order else moves.rules_for(gap))
+    return advisor.since(gap, "the difference is never negative" if gap.is_order else algebra.rules_for(gap))
 
 
 def _forwards(side: Sequence[Move]) -> list[_Line]:

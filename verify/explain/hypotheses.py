@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from derive import language as L
 from derive.language import Claim, Statement
-from verify.explain.assumptions import IMPLIED
+from verify.explain.repairing.assumptions import IMPLIED
 from verify.judge import Judgement, Verdict, judge
 from verify.numeric.evidence import Counterexample, Settings
 

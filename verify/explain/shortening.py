@@ -7,22 +7,11 @@ from collections.abc import Iterator
 from derive import language as L
 from derive.language import Term
 from verify.explain.advisor import Advisor
-from verify.explain.factoring import cancellations, factorings, squares
-from verify.explain.monomials import (
-    NAMES,
-    UNIT,
-    chained,
-    form,
-    inside,
-    size,
-    summands,
-    tidy,
-    times,
-    total,
-    transposed,
-    written,
-)
-from verify.explain.moves import Stretch, distributed, norm_as_product, rotations, stretches
+from verify.explain.moves.algebra import norm_as_product
+from verify.explain.terms.factoring import cancellations, factorings, squares
+from verify.explain.terms.monomials import UNIT, chained, form, summands, tidy, times, total, transposed
+from verify.explain.terms.products import Stretch, distributed, rotations, stretches
+from verify.explain.terms.written import NAMES, inside, size, written
 
 _MOST_ROUNDS = 30
 _MOST_TO_FACTOR = 12

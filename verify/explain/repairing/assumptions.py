@@ -9,7 +9,7 @@ from itertools import combinations, islice
 from derive import language as L
 from derive.language import Claim, Statement, Term
 from derive.language.printing import latex, text
-from verify.explain.monomials import tidy
+from verify.explain.terms.monomials import tidy
 
 _MOST_PAIRS = 10
 # Each quality, and the weaker ones that it implies.

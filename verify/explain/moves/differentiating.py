@@ -7,18 +7,10 @@ from dataclasses import replace
 from derive import language as L
 from derive.language import Term
 from verify.explain.advisor import Advisor
-from verify.explain.monomials import (
-    Monomial,
-    chained,
-    letter,
-    summands,
-    tidy,
-    times,
-    total,
-    transposed,
-    written,
-)
-from verify.explain.moves import Move, defining, everywhere, inner_product
+from verify.explain.moves.rules import Move, defining, everywhere
+from verify.explain.terms.monomials import Monomial, chained, letter, summands, tidy, times, total, transposed
+from verify.explain.terms.products import inner_product
+from verify.explain.terms.written import written
 
 
 def varying_definition(term: Term, advisor: Advisor) -> Move | None:

@@ -14,7 +14,7 @@ import sympy
 
 from derive import language as L
 from derive.language import Term
-from verify.explain.monomials import (
+from verify.explain.terms.monomials import (
     UNIT,
     Monomial,
     added,
@@ -22,12 +22,12 @@ from verify.explain.monomials import (
     form,
     letter,
     monomial,
-    size,
     summands,
     times,
     total,
     transposed,
 )
+from verify.explain.terms.written import size
 
 _LARGEST_SCALAR = 120
 

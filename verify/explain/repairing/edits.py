@@ -9,7 +9,8 @@ from typing import NamedTuple, TypeAlias
 
 from derive import language as L
 from derive.language import Relation, Term
-from verify.explain.monomials import NAMES, flattened, inside, monomial, tidy, times, written
+from verify.explain.terms.monomials import flattened, monomial, tidy, times
+from verify.explain.terms.written import NAMES, inside, written
 from verify.mutations import Site, sites
 
 # Weights: the lower, the likelier. A slip on the right side is likelier than one on the left.

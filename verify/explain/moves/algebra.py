@@ -1,47 +1,32 @@
-"""Moves: small rewrites of a written term, each with the reason that a lecturer would give."""
+"""Moves of plain matrix algebra."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple, TypeAlias
 
 from derive import language as L
 from derive.language import Term
 from derive.language.printing import text
 from verify.explain.advisor import Advisor
-from verify.explain.monomials import (
-    NAMES,
-    Word,
+from verify.explain.moves.rules import MULTIPLY_OUT, Move, defining, everywhere
+from verify.explain.terms.monomials import (
     added,
     chained,
     form,
-    inside,
     letter,
     monomial,
-    size,
     summands,
     tidy,
     times,
     total,
     transposed,
-    written,
 )
+from verify.explain.terms.products import Stretch, distributed, inner_product, rotations, stretches, terms_of
+from verify.explain.terms.written import size, written
 
-MULTIPLY_OUT = "multiply out"
 CYCLIC = "the trace is cyclic"
-_LONGEST_STRETCH = 6
-_MOST_SUMMANDS = 24
 
-
-class Move(NamedTuple):
-    term: Term
-    reason: str
-
-
-Rule: TypeAlias = Callable[[Term, Advisor], Move | None]
-Bracket: TypeAlias = Callable[[Term], list[Term]]
 
 _RULES_OF: dict[type, str] = {
     L.Inverse: "the rules for inverses",
@@ -60,80 +45,10 @@ _RULES_OF: dict[type, str] = {
 }
 
 
-def everywhere(rule: Rule) -> Rule:
-    """The rule at its first place, innermost first, and at every other where the reason is the same."""
-
-    def applied(term: Term, advisor: Advisor) -> Move | None:
-        reasons: list[str] = []
-
-        def visit(part: Term) -> Term:
-            if (rule, part) in advisor.idle:
-                return part
-            if (changed := inside(part, visit)) is not part:
-                return (
-                    distributed(changed) if _is_scaled_sum(changed) and not _is_scaled_sum(part) else changed
-                )
-            move = rule(part, advisor)
-            if move is None or form(tidy(move.term)) == form(part) or reasons[:1] not in ([], [move.reason]):
-                if not reasons:
-                    advisor.idle.add((rule, part))
-                return part
-            reasons.append(move.reason)
-            return move.term
-
-        changed = visit(term)
-        return Move(tidy(changed), reasons[0]) if reasons else None
-
-    return applied
-
-
-def _is_scaled_sum(term: Term) -> bool:
-    """Such as (1/n)(a + b). A move that would make one multiplies it out at once."""
-    whole = monomial(term)
-    factors = [*whole.word, *(s for s, k in whole.scalars if k > 0 and not isinstance(s, NAMES))]
-    return len(factors) == 1 and isinstance(factors[0], L.Sum) and not isinstance(term, L.Sum | L.Power)
-
-
 def rules_for(*terms: L.Node) -> str:
     """A reason for a step that cites no statement, from the operations in it."""
     kinds = {type(part) for term in terms for part in written(term)}
     return next((reason for kind, reason in _RULES_OF.items() if kind in kinds), "rearrange")
-
-
-class Stretch(NamedTuple):
-    """Part of a term, and how to put something in its place."""
-
-    term: Term
-    put: Callable[[Term], Term]
-
-
-def stretches(term: Term) -> Iterator[Stretch]:
-    """Each run of two or more matrices in a product, shortest first."""
-    if not isinstance(term, L.Product | L.Power | L.Quotient):
-        return
-    whole = monomial(term)
-    closed = (scalar for scalar, power in whole.scalars if power == 1 and isinstance(scalar, L.Product))
-    words = [(whole.word, whole.scale), *((chained(s), whole * letter(s) ** -1) for s in closed)]
-    for length in range(2, _LONGEST_STRETCH + 1):
-        for word, rest in words:
-            for start in range(len(word) - length + 1):
-                put = partial(_between, rest.term, word[:start], word[start + length :])
-                yield Stretch(times(*word[start : start + length]), put)
-
-
-def _between(rest: Term, before: Word, after: Word, new: Term) -> Term:
-    return times(rest, times(*before, new, *after))
-
-
-def defining(term: Term, advisor: Advisor, among: Iterable[Term]) -> Move | None:
-    """Write out the one of these names that rests on the most others, so that each is written out once."""
-    name = max(
-        (part for part in among if isinstance(part, L.Defined)), key=lambda name: name.depth, default=None
-    )
-    if name is None:
-        return None
-    move = Move(name.body, f"definition of {text(name)}")
-    return everywhere(lambda part, _: move if part is name else None)(term, advisor)
 
 
 def definition(term: Term, advisor: Advisor) -> Move | None:
@@ -216,14 +131,6 @@ def trace(term: Term, advisor: Advisor) -> Move | None:
     return None
 
 
-def rotations(term: Term) -> Iterator[Term]:
-    if isinstance(term, L.Trace):
-        whole = monomial(term.of)
-        for k in range(1, len(whole.word)):
-            word = whole.word[-k:] + whole.word[:-k]
-            yield times(whole.scale.term, L.Trace(times(*word)))
-
-
 @everywhere
 def rotate(term: Term, advisor: Advisor) -> Move | None:
     """Turn a trace so that something in it cancels, or so that it is a number."""
@@ -262,28 +169,6 @@ def _shrinks(term: Term, advisor: Advisor) -> bool:
     return bool(cancel(term, advisor) or stated(term, advisor))
 
 
-def _terms_of(bracket: Term) -> list[Term]:
-    if isinstance(bracket, L.Transpose) and isinstance(bracket.of, L.Sum):
-        bracket = transposed(bracket.of)
-    return [part.term for part in summands(bracket)] if isinstance(bracket, L.Sum) else [bracket]
-
-
-def distributed(term: Term, split: Bracket = _terms_of) -> Term:
-    """One product, multiplied over the parts that `split` finds in each of its factors."""
-    whole = monomial(term)
-    below = replace(whole.scale, scalars=tuple((s, k) for s, k in whole.scalars if k < 0))
-    words = [chained(s) for s, k in whole.scalars for _ in range(k)] + [whole.word] * bool(whole.word)
-    products = [times(below.term, L.identity(term.shape.rows)) if not whole.word else below.term]
-    for word in words:
-        parts: list[Word] = [()]
-        for factor in word:
-            parts = [(*start, part) for start in parts for part in split(factor)]
-            if len(parts) * len(products) > _MOST_SUMMANDS:
-                return term
-        products = [times(start, times(*part)) for start in products for part in parts]
-    return total(products, term.shape)
-
-
 @everywhere
 def multiply_out(term: Term, advisor: Advisor) -> Move | None:
     is_product = isinstance(term, L.Product | L.Power | L.Quotient)
@@ -298,7 +183,7 @@ def multiply_to_cancel(term: Term, advisor: Advisor) -> Move | None:
     whole = monomial(term)
     factors = (*whole.word, *(part for scalar, _ in whole.scalars for part in chained(scalar)))
     for bracket in dict.fromkeys(factors) if isinstance(term, L.Product) else ():
-        if len(_terms_of(bracket)) > 1 and not bracket.shape.is_scalar:
+        if len(terms_of(bracket)) > 1 and not bracket.shape.is_scalar:
             opened = distributed(term, partial(_terms_if, bracket))
             if _shrinks(opened, advisor):
                 return Move(opened, MULTIPLY_OUT)
@@ -306,12 +191,7 @@ def multiply_to_cancel(term: Term, advisor: Advisor) -> Move | None:
 
 
 def _terms_if(bracket: Term, factor: Term) -> list[Term]:
-    return _terms_of(factor) if factor is bracket else [factor]
-
-
-def inner_product(left: Term, right: Term, weight: Term | None = None) -> Term:
-    product = times(transposed(left), *([weight] if weight else []), right)
-    return tidy(L.Trace(product))
+    return terms_of(factor) if factor is bracket else [factor]
 
 
 def norm_as_product(term: Term, advisor: Advisor) -> Move | None:

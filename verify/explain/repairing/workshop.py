@@ -12,14 +12,15 @@ from operator import itemgetter
 from derive import language as L
 from derive.language import Claim, Relation, Statement, Term
 from derive.language.printing import latex, text
-from verify.explain import edits
 from verify.explain.advisor import Advisor
-from verify.explain.assumptions import Assumption, assumptions
 from verify.explain.closed_forms import candidates
-from verify.explain.edits import Edit, Proposal
-from verify.explain.monomials import NAMES, form, size, summands, tidy, times, total, written
+from verify.explain.repairing import edits
+from verify.explain.repairing.assumptions import Assumption, assumptions
+from verify.explain.repairing.edits import Edit, Proposal
 from verify.explain.screening import Screen
 from verify.explain.shortening import shortened
+from verify.explain.terms.monomials import form, summands, tidy, times, total
+from verify.explain.terms.written import NAMES, size, written
 from verify.judge import GLANCE, Verdict, certify, judge
 from verify.numeric.evidence import Settings
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -15,11 +15,10 @@ from derive import language as L
 from derive.language import Term
 from derive.language.node import per_node
 from derive.language.terms import product_shape
+from verify.explain.terms.written import NAMES, inside, size
 
 Word: TypeAlias = tuple[Term, ...]
 
-# What is inside these is not written where they stand.
-NAMES = (L.Symbol, L.Dimension, L.Defined, L.Function, L.Column, L.Index, L.Identity, L.Zeros, L.Ones)
 _LONGEST_POWER = 4
 _LONGEST_NUMERATOR = 7
 
@@ -179,20 +178,6 @@ def times(*factors: Term) -> Term:
     return reduce(mul, map(monomial, factors), UNIT).term
 
 
-def inside(term: Term, change: Callable[[Term], Term]) -> Term:
-    """The term with each written operand changed. Positions, variables and conditions are left alone."""
-    match term:
-        case _ if isinstance(term, NAMES):
-            return term
-        case L.Entry(of, row, col):
-            return L.Entry(change(of), row, col)
-        case L.Expectation(of, given, over) | L.Variance(of, given, over):
-            return type(term)(change(of), given, over)
-        case L.Covariance(left, right, given, over):
-            return L.Covariance(change(left), change(right), given, over)
-    return term.map(lambda child: change(child) if isinstance(child, Term) else child)
-
-
 @per_node
 def tidy(term: Term) -> Term:
     """What nobody gives a line to: numbers are multiplied, scalars gathered, like terms collected."""
@@ -286,23 +271,3 @@ def flattened(term: Term) -> Term:
     with suppress(L.ShapeError):
         return type(term)(tuple(part for run in runs for part in run))
     return term
-
-
-def written(node: L.Node) -> Iterator[Term]:
-    """Every occurrence of a subterm that is written out, outermost first."""
-    if isinstance(node, Term):
-        yield node
-    for child in () if isinstance(node, NAMES) else node.children:
-        yield from written(child)
-
-
-@per_node
-def size(node: L.Node) -> int:
-    """The number of names, numbers and operations that are written. Juxtaposition is not written."""
-    if isinstance(node, NAMES):
-        return 1
-    if isinstance(node, L.Sum):
-        return sum(map(size, node.terms)) + sum(not isinstance(t, L.Negative) for t in node.terms[1:])
-    if isinstance(node, L.Number):
-        return 1 + (node.value < 0)
-    return sum(map(size, node.children)) + (not isinstance(node, L.Product))

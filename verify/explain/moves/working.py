@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from derive import language as L
 from derive.language import Term
 from derive.language.printing import text
-from verify.explain import averaging, differentiating, moves
 from verify.explain.advisor import Advisor
-from verify.explain.monomials import form, size, tidy
-from verify.explain.moves import Move, Rule, everywhere
+from verify.explain.moves import algebra, averaging, differentiating
+from verify.explain.moves.rules import Move, Rule, everywhere
 from verify.explain.shortening import shortened
+from verify.explain.terms.monomials import form, tidy
+from verify.explain.terms.written import size
 
 MOST_LINES = 40
 LARGEST_LINE = 250
@@ -34,30 +35,30 @@ def call(term: Term, advisor: Advisor) -> Move | None:
 # These remove functions, moments and derivatives, and open only what they must. Earlier ones go first.
 EVALUATING: tuple[Rule, ...] = (
     call,
-    moves.cancel,
-    moves.transpose,
+    algebra.cancel,
+    algebra.transpose,
     averaging.known_moment,
-    moves.stated,
-    moves.trace,
+    algebra.stated,
+    algebra.trace,
     averaging.linearity,
     averaging.bilinearity,
     differentiating.varying_definition,
     differentiating.term_by_term,
     differentiating.chain_rule,
     averaging.random_definition,
-    moves.multiply_to_cancel,
+    algebra.multiply_to_cancel,
     averaging.separate,
     averaging.expand_square,
     averaging.trace_trick,
     averaging.any_moment,
-    moves.rotate,
+    algebra.rotate,
 )
 # These open all the rest, so that equal terms come to look the same.
 # Names may be written out before the brackets are opened, or after.
-_EXPANDING = (moves.indexed_sum, moves.norm, averaging.variance, moves.multiply_out, moves.align)
+_EXPANDING = (algebra.indexed_sum, algebra.norm, averaging.variance, algebra.multiply_out, algebra.align)
 OPENINGS: tuple[tuple[Rule, ...], ...] = (
-    (*EVALUATING, moves.definition, *_EXPANDING, moves.absorb, moves.reduce_by_prover),
-    (*EVALUATING, *_EXPANDING, moves.definition, moves.absorb, moves.reduce_by_prover),
+    (*EVALUATING, algebra.definition, *_EXPANDING, algebra.absorb, algebra.reduce_by_prover),
+    (*EVALUATING, *_EXPANDING, algebra.definition, algebra.absorb, algebra.reduce_by_prover),
 )
 
 

@@ -9,30 +9,22 @@ from functools import partial
 from derive import language as L
 from derive.language import Term
 from verify.explain.advisor import Advisor, since
-from verify.explain.monomials import (
+from verify.explain.moves.algebra import norm_as_product
+from verify.explain.moves.rules import MULTIPLY_OUT, Move, Rule, defining, everywhere
+from verify.explain.shortening import shortened
+from verify.explain.terms.monomials import (
     Monomial,
     added,
     chained,
     letter,
     monomial,
-    size,
     summands,
     times,
     total,
     transposed,
-    written,
 )
-from verify.explain.moves import (
-    MULTIPLY_OUT,
-    Move,
-    Rule,
-    defining,
-    distributed,
-    everywhere,
-    inner_product,
-    norm_as_product,
-)
-from verify.explain.shortening import shortened
+from verify.explain.terms.products import distributed, inner_product
+from verify.explain.terms.written import size, written
 
 _SHORT = 6
 

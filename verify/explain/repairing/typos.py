@@ -13,9 +13,9 @@ from derive.language import Claim
 from derive.language.printing import latex, text
 from derive.reader.formula import FormulaError, Link, Reading, Scope
 from derive.reader.tokens import Span, Token, spell, tokenize
-from verify.explain.monomials import flattened
-from verify.explain.repairing import MOST_REPAIRS, Repair, Workshop, checked
+from verify.explain.repairing.workshop import MOST_REPAIRS, Repair, Workshop, checked
 from verify.explain.screening import Screen
+from verify.explain.terms.monomials import flattened
 from verify.numeric.evidence import Settings
 
 LONGEST_STEP = 300  # tokens

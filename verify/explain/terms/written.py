@@ -1,0 +1,46 @@
+"""A term as it stands on the page, where a name is one symbol and its definition is out of sight."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from derive import language as L
+from derive.language import Term
+from derive.language.node import per_node
+
+# What is inside these is not written where they stand.
+NAMES = (L.Symbol, L.Dimension, L.Defined, L.Function, L.Column, L.Index, L.Identity, L.Zeros, L.Ones)
+
+
+def written(node: L.Node) -> Iterator[Term]:
+    """Every occurrence of a subterm that is written out, outermost first."""
+    if isinstance(node, Term):
+        yield node
+    for child in () if isinstance(node, NAMES) else node.children:
+        yield from written(child)
+
+
+def inside(term: Term, change: Callable[[Term], Term]) -> Term:
+    """The term with each written operand changed. Positions, variables and conditions are left alone."""
+    match term:
+        case _ if isinstance(term, NAMES):
+            return term
+        case L.Entry(of, row, col):
+            return L.Entry(change(of), row, col)
+        case L.Expectation(of, given, over) | L.Variance(of, given, over):
+            return type(term)(change(of), given, over)
+        case L.Covariance(left, right, given, over):
+            return L.Covariance(change(left), change(right), given, over)
+    return term.map(lambda child: change(child) if isinstance(child, Term) else child)
+
+
+@per_node
+def size(node: L.Node) -> int:
+    """The number of names, numbers and operations that are written. Juxtaposition is not written."""
+    if isinstance(node, NAMES):
+        return 1
+    if isinstance(node, L.Sum):
+        return sum(map(size, node.terms)) + sum(not isinstance(t, L.Negative) for t in node.terms[1:])
+    if isinstance(node, L.Number):
+        return 1 + (node.value < 0)
+    return sum(map(size, node.children)) + (not isinstance(node, L.Product))
