@@ -8,7 +8,7 @@ from functools import reduce
 from derive import language as L
 from verify.numeric.errors import Stuck
 from verify.numeric.evaluation.scope import Scope
-from verify.numeric.evaluation.truth import indices_of
+from verify.numeric.evaluation.truth import as_relation, indices_of
 from verify.numeric.numbers.arithmetic import Matrix, Value
 from verify.numeric.numbers.exact import (
     EXACT,
@@ -43,23 +43,52 @@ def isolate(symbol: L.Symbol, lhs: L.Term, rhs: L.Term) -> L.Term | None:
 
 
 def by_blocks(statement: L.Statement) -> Iterator[L.Statement]:
-    """An equation for each block of a side, so that different symbols can meet different blocks."""
-    if not isinstance(statement, L.Relation) or statement.sign != "=":
+    """The same in statements about single blocks, so that different symbols can meet different ones."""
+    relation = as_relation(statement)
+    if relation is None or not any(isinstance(side, L.Block) for side in relation.descending):
         yield statement
+    elif relation.sign == "=":
+        yield from _equal_blocks(relation)
+    else:
+        larger, smaller = relation.descending
+        if relation.is_order and isinstance(larger, L.Block) and isinstance(smaller, L.Zeros):
+            yield from _definite_blocks(larger, "≻" if relation.is_strict else "⪰")
+        yield statement
+
+
+def _definite_blocks(whole: L.Block, sign: str) -> Iterator[L.Statement]:
+    """What Schur's complement asks of [[A, B], [C, D]], where D is the last block."""
+    if whole.heights != whole.widths or len(whole.grid) < 2:
         return
-    side, other = sorted(statement.descending, key=lambda term: not isinstance(term, L.Block))
+    *upper, (*lower, D) = whole.grid
+    A, B, C = (_joined(grid) for grid in ([row[:-1] for row in upper], [row[-1:] for row in upper], [lower]))
+    if C is not L.Transpose(B) and B is not L.Transpose(C):
+        yield from by_blocks(L.relation(C, "=", B.T))
+    yield from by_blocks(L.relation(A, sign, 0))
+    solved = L.Product((L.PseudoInverse(A), B))
+    if sign == "⪰":
+        yield L.relation(L.Product((A, solved)), "=", B)
+    yield L.relation(D, sign, 0)
+    yield L.relation(D, sign, L.Product((C, solved)))
+
+
+def _joined(grid: Sequence[Sequence[L.Term]]) -> L.Term:
+    return grid[0][0] if len(grid) == len(grid[0]) == 1 else L.Block(tuple(map(tuple, grid)))
+
+
+def _equal_blocks(equation: L.Relation) -> Iterator[L.Statement]:
+    side, other = equation.lhs, equation.rhs
     if not isinstance(side, L.Block):
-        yield statement
+        yield from _equal_blocks(L.Relation(other, "=", side))
         return
     is_alike = isinstance(other, L.Block) and (other.heights, other.widths) == (side.heights, side.widths)
     for i, band in enumerate(side.grid):
         for j, part in enumerate(band):
             if isinstance(other, L.Block) and is_alike:
-                yield L.Relation(part, "=", other.grid[i][j])
+                counterpart = other.grid[i][j]
             else:
-                yield L.Relation(
-                    part, "=", L.Product((_band(side.heights, i), other, _band(side.widths, j).T))
-                )
+                counterpart = L.Product((_band(side.heights, i), other, _band(side.widths, j).T))
+            yield L.Relation(part, "=", counterpart)
 
 
 def _band(sizes: Sequence[L.Size], k: int) -> L.Term:

@@ -158,7 +158,7 @@ class Unknown:
                 self.nonlinear.append(term)
         elif relation.is_order:
             self.bounds.append(relation)
-            if is_linear:
+            if is_linear and not isinstance(relation.descending[0], L.Block):  # no one block can fill it
                 slack = L.Symbol("slack", *map(L.size_term, term.shape), "hidden")
                 self.slack.append((slack, term - slack))
 
