@@ -3,53 +3,91 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from derive.language import (
-    Claim,
-    Derivative,
-    Dimension,
-    Expectation,
-    Index,
-    Limit,
-    Node,
-    Relation,
-    Symbol,
-    free_symbols,
-    may_jump,
-)
+from derive import language as L
 from derive.language.printing import text
+from derive.language.provisos import moments_in
 from derive.language.terms import Sized
+from verify.numeric.generation.sizes import size_conditions
+
+_JUMP = "a derivative cannot be taken inside an expectation across a jump, such as that of x/|x|"
 
 
-def doubt_about(claim: Claim) -> str:
+class OtherReading(NamedTuple):
+    claim: L.Claim
+    doubt: str
+
+
+def doubt_about(claim: L.Claim) -> str:
     """Why the claim must stay unchecked, if it must."""
+    return next(_doubts(claim), "")
+
+
+def with_moving_symbols(claim: L.Claim) -> OtherReading | None:
+    """A derivative in a holds b fixed. Given b = a², the author may mean that b moves with a."""
+    statement = claim.unfold(claim.statement)
+    derivatives = [part for part in statement.parts if isinstance(part, L.Derivative)]
+    equations = (s for s in claim.given if derivatives and isinstance(s, L.Relation) and s.sign == "=")
+    formulas: dict[L.Symbol, L.Term] = {}
+    for equation in equations:
+        for symbol, formula in (equation.descending, equation.descending[::-1]):
+            inside = L.free_symbols(formula)
+            if isinstance(symbol, L.Symbol) and symbol not in inside:
+                holders = (d for d in derivatives if symbol in L.free_symbols(d.body))
+                if any(derivative.variable in inside for derivative in holders):
+                    formulas.setdefault(symbol, claim.unfold(formula))
+    if not formulas:
+        return None
+    moved = {
+        d: type(d)(L.substitute(d.body, formulas | {d.variable: d.variable}), d.variable) for d in derivatives
+    }
+    names = " and ".join(map(text, formulas))
+    doubt = f"the step fails with {names} held fixed under the derivative; define what should move"
+    return OtherReading(L.Claim(L.replace(statement, moved), claim.given), doubt)
+
+
+def _doubts(claim: L.Claim) -> Iterator[str]:
+    for variable, value, body in _bindings(claim.statement):
+        if value is not variable and variable not in claim.random:
+            yield from _of_law(variable, body, claim)
     for part in claim.unfold(claim.statement).parts:
-        if isinstance(part, Derivative | Limit):
-            doubts = _of_derivative(part, claim) if isinstance(part, Derivative) else _of_limit(part, claim)
-            if doubt := next(doubts, ""):
-                return doubt
-    return ""
+        if isinstance(part, L.Derivative):
+            yield from _of_law(part.variable, part.body, claim)
+            if L.may_jump(part, claim.random):
+                yield _JUMP
+        elif isinstance(part, L.Limit):
+            yield from _of_limit(part, claim)
 
 
-def _of_derivative(derivative: Derivative, claim: Claim) -> Iterator[str]:
-    def ties_variable_to_chance(node: Node) -> bool:
-        symbols = free_symbols(node)
-        return derivative.variable in symbols and any(symbol in claim.random for symbol in symbols)
-
-    means = [part for part in derivative.body.parts if isinstance(part, Expectation)]
-    for statement in filter(ties_variable_to_chance, claim.given if means else ()):
-        yield (
-            f"the derivative of an expectation in {text(derivative.variable)} may or may not vary the law "
-            f"'{text(statement)}'; define the random symbol from centred noise instead"
-        )
-    if may_jump(derivative, claim.random):
-        yield "a derivative cannot be taken inside an expectation across a jump, such as that of x/|x|"
+def _bindings(statement: L.Statement) -> Iterator[tuple[L.Symbol, L.Term, L.Term]]:
+    """Each variable that is given a value, with the value and the term that it is put in."""
+    for part in statement.parts:
+        if isinstance(part, L.At):
+            yield part.variable, part.value, part.body
+        elif isinstance(part, L.Call):
+            for parameter, argument in zip(part.function.parameters, part.arguments, strict=True):
+                yield parameter, argument, part.function.body
 
 
-def _of_limit(limit: Limit, claim: Claim) -> Iterator[str]:
-    """A limit holds all else fixed, which an equation or a law in the growing dimension does not allow."""
-    tied: set[Node] = {limit.dimension}
-    binding = [s for s in claim.given if not isinstance(s, Relation) or s.sign == "="]
+def _of_law(variable: L.Symbol, body: L.Term, claim: L.Claim) -> Iterator[str]:
+    """The judges hold every law fixed when a variable moves, though a law may be stated in it."""
+    if not moments_in(body):
+        return
+    for statement in claim.given:
+        symbols = L.free_symbols(statement)
+        if variable in symbols and any(symbol in claim.random for symbol in symbols):
+            yield (
+                f"a change of {text(variable)} in an expectation may or may not vary the law "
+                f"'{text(statement)}'; define the random symbol from centred noise instead"
+            )
+
+
+def _of_limit(limit: L.Limit, claim: L.Claim) -> Iterator[str]:
+    """A limit holds all else fixed, which an equation, a law or a bound on the dimension does not allow."""
+    implied = (condition for s in claim.given for condition in size_conditions(claim.unfold(s)))
+    binding = [s for s in (*claim.given, *implied) if not _lets_grow(s, limit.dimension)]
+    tied: set[L.Node] = {limit.dimension}
     for _ in binding:
         for statement in binding:
             values = set(_values(statement))
@@ -58,9 +96,33 @@ def _of_limit(limit: Limit, claim: Claim) -> Iterator[str]:
         yield f"the statements tie {text(moving)} to {text(limit.dimension)}; write it out inside the limit"
 
 
-def _values(node: Node) -> Iterator[Symbol | Dimension]:
+def _lets_grow(statement: L.Statement, dimension: L.Dimension) -> bool:
+    """Whether it is an inequality that stays true as the dimension grows and all else stays."""
+    if not isinstance(statement, L.Relation) or statement.sign == "=":
+        return False
+    larger, smaller = statement.descending
+    return not statement.is_order or _trends(larger - smaller, dimension) <= {1}
+
+
+def _trends(term: L.Term, dimension: L.Dimension) -> set[int]:
+    """The ways in which the term may go as the dimension grows: 1 for up, and −1 for down."""
+    match term:
+        case _ if dimension not in _values(term):
+            return set()
+        case L.Dimension():
+            return {1}
+        case L.Negative(of):
+            return {-trend for trend in _trends(of, dimension)}
+        case L.Sum(terms):
+            return {trend for summand in terms for trend in _trends(summand, dimension)}
+        case L.Product((L.Number(), of)) | L.Quotient(of, L.Number()):
+            return _trends(of, dimension)
+    return {1, -1}
+
+
+def _values(node: L.Node) -> Iterator[L.Symbol | L.Dimension]:
     """The symbols, and the dimensions that stand as numbers and not as sizes."""
-    if isinstance(node, Symbol | Dimension):
+    if isinstance(node, L.Symbol | L.Dimension):
         yield node
-    elif not isinstance(node, Sized | Index):
+    elif not isinstance(node, Sized | L.Index):
         yield from dict.fromkeys(value for child in node.children for value in _values(child))

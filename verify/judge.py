@@ -20,7 +20,7 @@ from derive.language import (
 )
 from derive.language.printing import text
 from derive.prover import WORK, GaveUp, closed_form, prove
-from verify.doubts import doubt_about
+from verify.doubts import doubt_about, with_moving_symbols
 from verify.numeric import examine
 from verify.numeric.evidence import Counterexample, Evidence, Settings
 
@@ -75,35 +75,49 @@ def judge(claim: Claim, settings: Settings = Settings()) -> Judgement:  # noqa: 
 def _weigh(claim: Claim, evidence: Evidence, settings: Settings) -> Judgement:
     if meaningless := _meaningless(claim, evidence):
         return meaningless
-    is_unproved = evidence.outcome == "held" and not certify(claim).is_proved
-    if evidence.outcome == "suspect" or (is_unproved and evidence.sampled):
-        evidence = _by_closed_form(claim, settings) or evidence
-    elif is_unproved:
-        # With no proof the examples are all the evidence there is, so take many more.
-        longer = examine(claim, replace(settings, examples=settings.examples * MORE_EXAMPLES))
-        evidence = evidence if longer.outcome == "unsupported" else longer
-    judgement = Judgement(
+    evidence = _firmer(claim, evidence, settings)
+    unchecked = Judgement(
         Verdict.UNCHECKED, evidence.message, examples=evidence.examples, residual=evidence.residual
     )
     if evidence.outcome == "refuted":
-        if certify(claim, GLANCE).is_proved:
-            return replace(judgement, message=f"{FAULT}: the step has both a proof and a counterexample")
-        return replace(judgement, verdict=Verdict.REFUTED, counterexample=evidence.counterexample)
+        if objection := _objection(claim, settings):
+            return replace(unchecked, message=objection)
+        return replace(unchecked, verdict=Verdict.REFUTED, counterexample=evidence.counterexample)
     if evidence.outcome != "held":
-        return judgement
+        return unchecked
     proof = certify(claim)
-    provisos = {
+    if not proof.is_proved and evidence.thin:
+        return replace(unchecked, message=f"{proof.failure}, and {evidence.message}")
+    attempts = {
         p: discharge(Claim(p, claim.given), settings) for p in claim.provisos if p not in evidence.unmet
     }
-    provided = tuple(p for p in claim.provisos if p not in provisos or not provisos[p].is_proved)
-    if not proof.is_proved and evidence.thin:
-        return replace(judgement, message=f"{proof.failure}, and {evidence.message}")
+    shown = {proviso: attempt for proviso, attempt in attempts.items() if attempt.is_proved}
+    passed = replace(unchecked, provided=tuple(p for p in claim.provisos if p not in shown))
     if not proof.is_proved:
-        message = f"{proof.failure}; it held in every example"
-        return replace(judgement, verdict=Verdict.TESTED, message=message, provided=provided)
-    needed = {statement for shown in (proof, *provisos.values()) for statement in shown.uses}
+        return replace(passed, verdict=Verdict.TESTED, message=f"{proof.failure}; it held in every example")
+    needed = {statement for each in (proof, *shown.values()) for statement in each.uses}
     uses = tuple(statement for statement in claim.given if statement in needed)
-    return replace(judgement, verdict=Verdict.PROVED, message="", uses=uses, provided=provided)
+    return replace(passed, verdict=Verdict.PROVED, message="", uses=uses)
+
+
+def _firmer(claim: Claim, evidence: Evidence, settings: Settings) -> Evidence:
+    """A second look, where the first one leaves a suspicion or has no proof behind it."""
+    is_unproved = evidence.outcome == "held" and not certify(claim).is_proved
+    if evidence.outcome == "suspect" or (is_unproved and evidence.sampled):
+        return _by_closed_form(claim, settings) or evidence
+    if not is_unproved:
+        return evidence
+    longer = examine(claim, replace(settings, examples=settings.examples * MORE_EXAMPLES))
+    return evidence if longer.outcome == "unsupported" else longer
+
+
+def _objection(claim: Claim, settings: Settings) -> str:
+    """Why a counterexample raises no alarm, if it does not."""
+    if certify(claim, GLANCE).is_proved:
+        return f"{FAULT}: the step has both a proof and a counterexample"
+    if (other := with_moving_symbols(claim)) and examine(other.claim, settings).outcome != "refuted":
+        return other.doubt
+    return ""
 
 
 @dataclass(frozen=True)

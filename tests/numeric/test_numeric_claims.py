@@ -213,3 +213,18 @@ def test_evidence_does_not_depend_on_what_was_examined_before():
     before = examine(first)
     examine(second, Settings(examples=60))
     assert examine(first) == before
+
+
+@pytest.mark.parametrize("sign", [r"\succ", r"\succeq"])
+@pytest.mark.parametrize("corner", ["B'", "C"])
+def test_a_definite_block_matrix_is_met_in_every_slot_and_up_to_its_boundary(sign, corner):
+    given = rf"A:n,n; B:n,m; C:m,n; D:m,m; \begin{{pmatrix}} A & B \\ {corner} & D \end{{pmatrix}} {sign} 0"
+    assert examine(claim(given, rf"D {sign} B' A^+ B")).examples >= 2 * Settings.examples
+    assert examine(claim(given, rf"D {sign} 1.01 B' A^+ B")).outcome == "refuted"
+
+
+def test_a_proviso_that_an_example_breaks_is_reported_as_unmet():
+    step = r"(A^{-1})^{-1} = A"
+    loose = claim("A:n,n", step)
+    assert examine(loose).unmet == loose.provisos[:1]
+    assert examine(claim("A:n,n; A is orthogonal", step)).unmet == ()

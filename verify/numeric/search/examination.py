@@ -24,15 +24,16 @@ from verify.numeric.search.trials import Trial
 
 _USUAL_WORK = 5_000  # for one example, except that sizes up to _LEAST_REACH may take MAX_EXAMPLE_WORK
 _TOTAL_WORK = 40_000  # for each example that is asked for
-_SETTLING_WORK = 200_000
+_SETTLING_WORK = 200_000  # for the exact value of a large example that failed in floats
 _REACHES = (schedule.LARGEST, 9, 7, 6, 5, 4)
 _LEAST_REACH = 3
 _USUAL_BITS = 4
-_ATTEMPTS = 6
-_SHARED_ATTEMPTS = 2
+_ATTEMPTS = 6  # to fill one slot
+_SHARED_ATTEMPTS = 2  # after these, the provisos are built into the example
 _MORE_FOR_CORNERS = 2
 _DESCENT_STEPS, _DESCENT_WORK = 8, 1_200  # for each example that is asked for
 _TOO_LARGE = "an example would take more work than the budget allows"
+_OTHERS_FAIL = Evidence("no example", "nothing was found that meets the statements about the other symbols")
 
 
 class _Refuted(Exception):
@@ -63,10 +64,12 @@ def _is_extreme(example: Scope) -> bool:
 
 
 class _Examination:
+    """Exact examples first, then samples if an expectation needs them, and last a large one in floats."""
+
     def __init__(self, trial: Trial, settings: Settings) -> None:
         self.trial, self.settings = trial, settings
         self.held: list[tuple[Topic, Scope]] = []
-        self.obstacles: Counter[tuple[type, str]] = Counter()
+        self.obstacles: Counter[tuple[type[NoAnswer], str]] = Counter()  # why other examples gave no answer
         self.unmet: list[L.Statement] = []
         self.suspicion = ""
         self.work = 0.0
@@ -74,29 +77,27 @@ class _Examination:
 
     def evidence(self) -> Evidence:
         self._search()
-        topic = self._main_topic()
         if self._needs_sampling:
-            return self._sampled(topic)
-        if self.suspicion:
-            return Evidence("suspect", self.suspicion, len(self.held))
+            return self._sampled(self._main_topic())
         if not self.held:
             return self._nothing()
-        smallest_first = dict.fromkeys((t, tuple(example.space.sizes.items())) for t, example in self.held)
-        if not any(t.others_can_hold(dict(sizes)) for t, sizes in smallest_first):
-            return Evidence(
-                "no example", "nothing was found that meets the statements about the other symbols"
-            )
-        measured = self._in_floats(topic)
+        measured = None
+        if not self.suspicion:
+            if not any(topic.others_can_hold(example.space.sizes) for topic, example in self.held):
+                return _OTHERS_FAIL
+            measured = self._in_floats(self._main_topic())
         if self.suspicion:
             return Evidence("suspect", self.suspicion, len(self.held))
+        return self._support(measured)
+
+    def _support(self, measured: Measurement | None) -> Evidence:
         examples = [example for _, example in self.held]
-        weakness = weakness_of(
-            self.trial, examples, self.settings, was_limited=(OverBudget, _TOO_LARGE) in self.obstacles
-        )
+        was_limited = (OverBudget, _TOO_LARGE) in self.obstacles
+        weakness = weakness_of(self.trial, examples, self.settings, was_limited=was_limited)
         return Evidence(
             "held",
             weakness,
-            len(self.held),
+            len(examples),
             measured.residual if measured else None,
             tied=tied(self.trial, examples),
             unmet=tuple(self.unmet),
@@ -105,24 +106,25 @@ class _Examination:
         )
 
     def _search(self) -> None:
-        relation = self.trial.relation
+        statement, relation = self.trial.statement, self.trial.relation
         wanted = max(1, self.settings.examples)
         patience = max(wanted, Settings.examples)
         budget = _TOTAL_WORK * patience
-        if schedule.has_corners(self.trial.statement):
+        if schedule.has_corners(statement):
             wanted *= _MORE_FOR_CORNERS
         for serial in range(max(2 * wanted, patience)):
-            if len(self.held) >= wanted or self.work > budget or self._needs_sampling:
-                break
-            if not self.held and serial >= (patience if self.obstacles else FEW):  # or else no sizes fit
+            # With no example and no obstacle either, no sizes fit the statements.
+            is_hopeless = not self.held and serial >= (patience if self.obstacles else FEW)
+            if is_hopeless or len(self.held) >= wanted or self.work > budget or self._needs_sampling:
                 break
             self._fill(schedule.general(serial))
-        if self.held:
-            for slot in schedule.aimed(self.trial.statement):
-                if self.work < 2 * budget:
-                    self._fill(slot)
-            self._probe()
-        if self.held and relation is not None and relation.is_order:
+        if not self.held:
+            return
+        for slot in schedule.aimed(statement):
+            if self.work < 2 * budget:
+                self._fill(slot)
+        self._probe()
+        if relation is not None and relation.is_order:
             self._descend()
 
     def _probe(self) -> None:
@@ -158,10 +160,10 @@ class _Examination:
             if sizes is None:
                 continue
             try:
-                if self._try(topic, sizes, Draw(seed, slot.style), slot.work):
+                if self._try(topic, sizes, Draw(seed, slot.style), slot.work or MAX_EXAMPLE_WORK):
                     return
             except NoAnswer as error:
-                self.obstacles[type(error), str(error)] += 1
+                self._note(error)
                 if isinstance(error, NeedsSampling):
                     return
 
@@ -175,22 +177,25 @@ class _Examination:
             self._reaches[topic] = next(affordable, _LEAST_REACH)
         return self._reaches[topic]
 
-    def _try(self, topic: Topic, sizes: SizeList, draw: Draw, limit: float = 0) -> bool:
-        """Whether the example exists and tests the claim. Raises _Refuted."""
+    def _charge(self, topic: Topic, sizes: SizeList, limit: float) -> None:
         reach = self._reach(topic)
-        if reach == _LEAST_REACH or any(size > reach for _, size in sizes):
-            if (cost := self._cost(topic, dict(sizes))) > (limit or MAX_EXAMPLE_WORK):
-                raise OverBudget(_TOO_LARGE)
+        if reach > _LEAST_REACH and all(size <= reach for _, size in sizes):
+            self.work += _USUAL_WORK / 2  # on average; an estimate would take longer than the example
+        elif (cost := self._cost(topic, dict(sizes))) <= limit:
             self.work += cost
         else:
-            self.work += _USUAL_WORK / 2
+            raise OverBudget(_TOO_LARGE)
+
+    def _try(self, topic: Topic, sizes: SizeList, draw: Draw, limit: float = MAX_EXAMPLE_WORK) -> bool:
+        """Whether the example exists and tests the claim. Raises _Refuted."""
+        self._charge(topic, sizes, limit)
         example = topic.example(sizes, draw)
         if isinstance(example, NoAnswer):
-            self.obstacles[(type(example), str(example)) if type(example) is OverBudget else (Stuck, "")] += 1
+            self._note(example if isinstance(example, OverBudget) else Stuck())
             return False
         result = self.trial.run(example)
         if result is None:
-            self.obstacles[Stuck, ""] += 1
+            self._note(Stuck())
             self._note_unmet(topic, example)
             return False
         if result.truth >= Truth.NEARLY_TRUE:
@@ -205,6 +210,9 @@ class _Examination:
             raise _Refuted(self._refutation(where))
         self.suspicion = "it seems to fail in an example whose irrational values cannot be compared exactly"
         return True
+
+    def _note(self, obstacle: NoAnswer) -> None:
+        self.obstacles[type(obstacle), str(obstacle)] += 1
 
     def _note_unmet(self, topic: Topic, example: Scope) -> None:
         proviso = self.trial.unmet(example)
@@ -221,6 +229,8 @@ class _Examination:
         return used.most_common(1)[0][0] if used else self.trial.own
 
     def _nothing(self) -> Evidence:
+        if self.suspicion:
+            return Evidence("suspect", self.suspicion)
         if any(kind is NeedsSampling for kind, _ in self.obstacles):
             return self._sampled(self.trial.own)
         for (kind, message), _ in self.obstacles.most_common():
@@ -240,9 +250,7 @@ class _Examination:
             )
         smallest = (topic.sizes_near(Uniform(size)) for size in (1, 2, 3))
         if not any(sizes is not None and topic.others_can_hold(dict(sizes)) for sizes in smallest):
-            return Evidence(
-                "no example", "nothing was found that meets the statements about the other symbols"
-            )
+            return _OTHERS_FAIL
         message = "it held only within the error of Monte Carlo, in a few examples"
         return Evidence("held", message, count, thin=True, sampled=True)
 

@@ -17,7 +17,10 @@ from verify.numeric.generation.choices import Kind, Style
 LARGEST = 12
 _BOUNDS = (1, 2, 2, 2, 2, 1, 3, 3, 2, 3, 3, 2, 3, 4, 4, 3, 4, 4, 5, 5, 6, 7, 8, 9, LARGEST)
 _LATER_BOUNDS = (2, 3, 2, 4, 3, 2, 3, 1, 2, 3, 5)
+_PLAIN_SLOTS: dict[int, Kind] = {17: "ones", 21: "identity"}
+# The periods of kinds, bounds, widths and scales are 2, 11, 3 and 13, so that every combination comes up.
 _SCALES: dict[int, Fraction | int] = {8: Fraction(1, 16), 10: 16, 11: Fraction(1, 3)}
+_RANDOM_KINDS: tuple[Kind, ...] = ("generic", "special")
 _AIMED_WORK = 60_000
 _MAX_PROBES = 3
 _MAX_CONSTANTS = 3
@@ -35,10 +38,9 @@ class Slot(NamedTuple):
 def general(serial: int) -> Slot:
     """The same for every claim."""
     bound = _BOUNDS[serial] if serial < len(_BOUNDS) else _LATER_BOUNDS[serial % len(_LATER_BOUNDS)]
-    kind: Kind = "special" if serial % 2 else "generic"
-    if serial in (17, 21):
-        kind = "ones" if serial == 17 else "identity"
+    kind = _PLAIN_SLOTS.get(serial, "special" if serial % 2 else "generic")
     scale = _SCALES.get(serial % 13, 1)
+    # In a long run, every other special example takes all its matrices from about one family.
     theme = 7 * serial // 4 if serial % 4 == 3 and serial > len(_BOUNDS) else None
     return Slot(str(serial), bound, Style(kind, 3 if serial % 3 else 5, scale, theme))
 
@@ -54,21 +56,25 @@ def aimed(statement: L.Statement) -> Iterator[Slot]:
             yield Slot(f"extreme {k}", 1, Style("generic" if k > 1 else "identity", scale=scale))
     if word_length(statement):
         yield from (Slot(f"shift {size}", size, Style("shift"), _AIMED_WORK) for size in (5, LARGEST))
-        for size, scale in product((7, 16, 32), (Fraction(-1), Fraction(2))):
-            yield Slot(f"{scale} I {size}", size, Style("identity", scale=scale), _AIMED_WORK)
+        for size, multiple in product((7, 16, 32), (-1, 2)):
+            yield Slot(f"{multiple} I {size}", size, Style("identity", scale=multiple), _AIMED_WORK)
     for constant in _constants(statement):
-        for k, scale in enumerate([constant, -constant] * 2):
-            yield Slot(f"at {constant} {k}", 1 + k // 2, Style("identity", scale=scale))
-        if (size := int(max(constant, 1 / constant))) < 3:
-            continue
-        for kind in ("identity", "ones", "special"):
-            work = _AIMED_WORK if kind == "special" else 10 * _AIMED_WORK  # plain entries are cheap
-            yield Slot(f"size {size} {kind}", size + 1, Style(kind), work)
-            yield Slot(f"square {size} {kind}", size**2 + 1, Style(kind), _AIMED_WORK)
-        for k, scale in enumerate([Fraction(4 * size), Fraction(1, 4 * size)] * 4):
-            yield Slot(
-                f"scale {size} {k}", 2, Style("special" if k > 3 else "generic", 3, scale ** (1 + k // 2 % 2))
-            )
+        yield from _around(constant)
+
+
+def _around(constant: Fraction) -> Iterator[Slot]:
+    """Values equal to the constant, sizes just past it and its square, and magnitudes well past it."""
+    for k, scale in enumerate([constant, -constant] * 2):
+        yield Slot(f"at {constant} {k}", 1 + k // 2, Style("identity", scale=scale))
+    if (size := int(max(constant, 1 / constant))) < 3:
+        return
+    for kind in ("identity", "ones", "special"):
+        work = _AIMED_WORK if kind == "special" else 10 * _AIMED_WORK  # plain entries are cheap
+        yield Slot(f"size {size} {kind}", size + 1, Style(kind), work)
+        yield Slot(f"square {size} {kind}", size**2 + 1, Style(kind), _AIMED_WORK)
+    magnitudes = [Fraction(4 * size) ** power for power in (1, -1, 2, -2)]
+    for k, (kind, scale) in enumerate(product(_RANDOM_KINDS, magnitudes)):
+        yield Slot(f"scale {size} {k}", 2, Style(kind, 3, scale))
 
 
 def probes(statement: L.Statement, random: Sequence[L.Symbol]) -> Iterator[tuple[L.Statement, ...]]:
