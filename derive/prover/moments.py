@@ -81,17 +81,15 @@ def _by_pairings(search: Search, law: Lemma, term: Polynomial) -> Lemma:
 
 def of_normal_forms(search: Search, sum_letter: Letter) -> Iterator[Lemma]:
     """A high moment with its coefficients, such as E (xᵀAx)², is expanded whole and not entry by entry."""
-    inside = surface(sum_letter.arguments[0])
-    moments = [part for part in inside if part.kind == "E"]
-    if len(moments) != 1 or len(moments[0].arguments) > 1 or sum_letter.random:
+    moments = [part for part in surface(sum_letter.arguments[0]) if part.kind == "E"]
+    if len(moments) != 1 or not (laws := [law for law in search.laws if isinstance(law.knowledge, Normal)]):
         return
-    factors = {part for part in surface(moments[0].arguments[0]) if part.random}
-    for law in search.laws:
-        if isinstance(law.knowledge, Normal) and factors == {law.knowledge.symbol}:
-            body, indices = opened(sum_letter, ())
-            term = summed(mapped(body, lambda part: part.arguments[0] if part.kind == "E" else None), indices)
-            if expectation(term) == single(sum_letter):
-                yield _by_pairings(search, law, term)
+    body, indices = opened(sum_letter, ())
+    term = summed(mapped(body, lambda part: part.arguments[0] if part.kind == "E" else None), indices)
+    factors = {part for part in surface(term) if part.random}
+    for law in laws:
+        if factors == {cast(Normal, law.knowledge).symbol} and expectation(term) == single(sum_letter):
+            yield _by_pairings(search, law, term)
 
 
 def regular_designs(search: Search) -> Iterator[Lemma | None]:
