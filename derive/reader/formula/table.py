@@ -96,6 +96,9 @@ class Fact:
     pinned: Pinned = field(default_factory=dict)
 
 
+Source = Meaning | Fact
+
+
 class Finished(NamedTuple):
     """A symbol, definition or fact, read on its own. It has no draft if it depends on the step, or fails."""
 
@@ -116,23 +119,23 @@ class Table:
     values: Layered[Meaning, Finished | None] = field(default_factory=lambda: Layered(None))
     facts: Layered[Fact, Finished | None] = field(default_factory=lambda: Layered(None))
     clusters: Layered[Meaning | Fact | None, Cluster | None] = field(default_factory=lambda: Layered(None))
-    # By letter, the readings that may change when a name with that letter is declared.
-    awaiting: Layered[str, tuple[Meaning | Fact, ...]] = field(default_factory=lambda: Layered(()))
+    # What to read again when a binding is amended; and, by letter, when a name is declared.
+    readers: Layered[Meaning | str, tuple[Source, ...]] = field(default_factory=lambda: Layered(()))
     undeclared: dict[str, Meaning] = field(default_factory=dict)
     words: frozenset[str] = frozenset()  # the names of several letters
     initials: frozenset[str] = frozenset()  # of those words
     index_letters: frozenset[str] = frozenset()  # the i of r_i := ...
-    stale: dict[Meaning | Fact, None] = field(default_factory=dict)  # to read again as the statement ends
+    stale: dict[Source, None] = field(default_factory=dict)  # to read again as the statement ends
 
     def copy(self) -> Table:
         twin = self.view()
         twin.meanings, twin.values, twin.facts = self.meanings.copy(), self.values.copy(), self.facts.copy()
-        twin.clusters, twin.awaiting = self.clusters.copy(), self.awaiting.copy()
+        twin.clusters, twin.readers = self.clusters.copy(), self.readers.copy()
         return twin
 
     def view(self) -> Table:
         """The same table, except that it keeps to itself the undeclared names that it is asked about."""
-        layers = self.meanings, self.values, self.facts, self.clusters, self.awaiting
+        layers = self.meanings, self.values, self.facts, self.clusters, self.readers
         return Table(self.now, *layers, dict(self.undeclared), self.words, self.initials, self.index_letters)
 
     def declared(self, name: Name, when: int, *, suffix: str = "") -> Meaning | None:
@@ -175,17 +178,19 @@ class Table:
     def bind(self, meaning: Meaning) -> Meaning:
         """Add a new binding of the name. Earlier statements keep the old one."""
         bindings = self.meanings[meaning.slot]
-        serial = 1 + sum(m.name.latex == meaning.name.latex or not m.is_declared for m in bindings)
-        meaning.since, meaning.tag = self.now, str(serial) if serial > 1 else ""
+        namesakes = (m for m in reversed(bindings) if m.name.latex == meaning.name.latex or not m.is_declared)
+        last = next(namesakes, None)
+        meaning.since, meaning.tag = self.now, str(int(last.tag or 1) + 1) if last else ""
         return self._enter(meaning, (*bindings, meaning))
 
     def amend(self, old: Meaning, new: Meaning) -> Meaning:
         """Put a binding of which more is known in the place of the old. Earlier statements learn it too."""
-        for entries in (self.values, self.facts):
-            self.stale |= {key: None for key, alone in entries.whole().items() if alone and old in alone.uses}
-        for source in self.stale:
-            if isinstance(source, Meaning):
-                self.values[source] = None
+        for source in [*self.values.whole(), *self.facts.whole()] if old.is_dimension else self.readers[old]:
+            alone = self.facts[source] if isinstance(source, Fact) else self.values[source]
+            if alone and old in alone.uses:
+                self.stale[source] = None
+                if isinstance(source, Meaning):
+                    self.values[source] = None
         self.stale.pop(old, None)
         bindings = self.meanings[old.slot]
         if new.is_declared and not old.is_declared:
@@ -198,16 +203,18 @@ class Table:
         """Add a hypothesis that is still to be read."""
         self.facts[fact], self.stale[fact] = Finished(None), None
 
-    def keep(self, source: Meaning | Fact, alone: Finished) -> None:
+    def keep(self, source: Source, alone: Finished) -> None:
         """Remember how a symbol, a definition or a hypothesis reads on its own."""
         self.stale.pop(source, None)
         if isinstance(source, Fact):
             self.facts[source] = alone
         else:
             self.values[source] = alone
-        if alone.draft is None:
-            for letter in dict.fromkeys(_folded(m.name) for m in alone.uses if not m.is_declared):
-                self.awaiting[letter] += (source,)
+        for meaning in alone.uses:
+            if not meaning.is_dimension:  # which nearly everything uses
+                self.readers[meaning] += (source,)
+            if not meaning.is_declared:
+                self.readers[_folded(meaning.name)] += (source,)
 
     def _enter(self, meaning: Meaning, bindings: tuple[Meaning, ...]) -> Meaning:
         self.meanings[meaning.slot] = bindings
@@ -217,10 +224,11 @@ class Table:
         if definition and definition.index:
             self.index_letters |= {definition.index}
         if meaning.is_declared:
-            self.stale[meaning] = None
-            if waiting := self.awaiting[letter := _folded(meaning.name)]:
+            if not meaning.is_dimension:
+                self.stale[meaning] = None
+            if waiting := self.readers[letter := _folded(meaning.name)]:
                 self.stale |= dict.fromkeys(waiting)
-                self.awaiting[letter] = ()
+                self.readers[letter] = ()
         return meaning
 
 

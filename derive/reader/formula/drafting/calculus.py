@@ -74,10 +74,8 @@ def _check_hidden_ties(context: Context, varying: Varying, point: Draft, body: D
 def _hypotheses_about(context: Context, meanings: Sequence[Meaning]) -> Iterator[tuple[Fact, Meaning, Items]]:
     """Each hypothesis in which one of these symbols stands alone, with that symbol and the other side."""
     context.session.has_derivative = True
-    table, wanted = context.table, set(meanings)
-    for fact, alone in table.hypotheses().items():
-        if wanted.isdisjoint(alone.uses) and fact not in table.stale:
-            continue
+    clusters = filter(None, (context.table.clusters[meaning] for meaning in meanings))
+    for fact in dict.fromkeys(fact for cluster in clusters for fact in cluster.facts):
         for side, other in zip(fact.parts, reversed(fact.parts), strict=True):
             name = context.lexicon.lone_name(side)
             if name and (subject := context.table.meaning(name, fact.when)) in meanings:
