@@ -6,6 +6,8 @@ import pytest
 
 from derive.language.printing import text
 from derive.reader.formula import ShapeClash, Unreadable, read_scope
+from derive.reader.formula.parsing.vocabulary import NO_MACROS
+from derive.reader.macros.expander import expand
 from derive.reader.tokens import tokenize
 
 SCOPE = read_scope(
@@ -89,3 +91,8 @@ def test_a_clash_names_both_shapes(written, message, place):
     with pytest.raises(ShapeClash) as clash:
         SCOPE.term(tokenize(written))
     assert (clash.value.message, clash.value.span.text) == (message, place)
+
+
+def test_the_commands_that_skip_expansion_are_no_macros():
+    tokens = tokenize(" ".join(sorted(NO_MACROS)))
+    assert expand(tokens) == tokens

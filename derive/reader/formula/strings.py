@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache, reduce
 
@@ -10,29 +11,32 @@ from derive.reader.formula import readings
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.cleaning import items_of
 from derive.reader.formula.parsing.items import Kind, split
-from derive.reader.formula.parsing.vocabulary import SIGNS
+from derive.reader.formula.parsing.vocabulary import NO_MACROS, SIGNS
 from derive.reader.formula.results import Origin, Reading
 from derive.reader.formula.scope import Scope
 from derive.reader.macros.expander import expand
 from derive.reader.macros.stream import MacroError
-from derive.reader.tokens import Token, span_of, tokenize
+from derive.reader.tokens import Source, Token, scan, without_comments
+
+_COMMAND = re.compile(r"\\[a-zA-Z@]+")
+_EMPTY = Scope()
 
 
-def _tokens(latex: str) -> list[Token]:
+def _tokens(source: Source) -> list[Token]:
+    tokens = without_comments(scan(source.whole))
+    if NO_MACROS.issuperset(_COMMAND.findall(source.text)) and source.text.isascii():
+        return tokens
     try:
-        return expand(tokenize(latex))
+        return expand(tokens)
     except MacroError as error:
         raise Unreadable(str(error)) from None
-
-
-_EMPTY = Scope()
 
 
 @lru_cache(maxsize=1024)
 def _after(scope: Scope, statement: str) -> Scope:
     """Remembered, as callers check one step after another under the same statements, or a few more."""
-    tokens = _tokens(statement)
-    return scope.state(tokens, Origin(statement, span_of(tokens) if tokens else None))
+    source = Source(statement)
+    return scope.state(_tokens(source), Origin(statement, source.whole))
 
 
 def read_scope(given: Iterable[str]) -> Scope:
@@ -42,7 +46,7 @@ def read_scope(given: Iterable[str]) -> Scope:
 
 def read_readings(latex: str, given: Iterable[str] = ()) -> tuple[Reading, ...]:
     """Every reading of one relation, the likeliest first. Raises `Unreadable`."""
-    items = items_of(_tokens(latex))
+    items = items_of(_tokens(Source(latex)))
     signs = [item.text for item in items if item.kind is Kind.SIGN and item.text in SIGNS]
     sides = split(items, *signs)
     if len(signs) != 1 or not all(sides):
@@ -60,4 +64,4 @@ def read_claim(latex: str, given: Iterable[str] = ()) -> Claim:
 
 def read_term(latex: str, given: Iterable[str] = ()) -> Term:
     """The likeliest reading of one expression. Raises `Unreadable` or `ShapeClash`."""
-    return read_scope(given).term(_tokens(latex))
+    return read_scope(given).term(_tokens(Source(latex)))

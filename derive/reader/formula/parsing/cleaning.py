@@ -95,7 +95,7 @@ class _Cleaner:
         return text
 
     def take(self) -> Token:
-        if not self.next_visible():
+        if self.texts[self.at] in (" ", "") and not self.next_visible():
             raise Unreadable("the formula ends where an argument should follow", self.tokens[-1].span)
         self.at += 1
         return self.tokens[self.at - 1]
@@ -107,11 +107,13 @@ class _Cleaner:
     def sequence(self, style: _Style, opener: Token | None, closer: str = "}") -> list[Item]:
         found: list[Item] = []
         gap = 0
-        while text := self.next_visible():
-            if opener and words.SYNONYMS.get(text, text) == closer:
+        while text := self.texts[self.at]:
+            if text == " ":
+                self.at += 1
+            elif opener and words.SYNONYMS.get(text, text) == closer:
                 self.at += 1
                 return _over(found)
-            if text in words.SWITCHES:
+            elif text in words.SWITCHES:
                 style = style.under(self.take().text)
             elif text in words.GAPS:
                 gap = max(gap, words.GAPS[self.take().text])
@@ -267,7 +269,7 @@ class _Cleaner:
     def sign(self, text: str, token: Token) -> Item:
         if text in ("}", r"\end"):
             raise Unreadable(f"this {token.text} closes nothing", token.span)
-        if text + self.peek() in _PAIRS:
+        if text + self.texts[self.at] in _PAIRS:
             text = _PAIRS[text + self.take().text]
         if text == r"\\" and self.peek() == "[":
             self.skip_options()

@@ -94,10 +94,16 @@ def written(items: Sequence[Item], *, plain: bool = False) -> str:
     """LaTeX for the items. The plain spelling is the same for all ways to write one name."""
     result = ""
     for item in items:
-        part = _written(item, plain)
+        part = item.text if item.kind is Kind.LETTER else _written(item, plain)
         follows_command = "\\" in result and result.rpartition("\\")[2].isalpha()
         result += " " + part if follows_command and part[:1].isalpha() else part
     return result
+
+
+def scripted(sign: str, inside: str) -> str:
+    """LaTeX for a script, with braces only where they are needed."""
+    is_single = len(inside) == 1 or (inside[0] == "\\" and inside[1:].isalpha())
+    return sign + inside if is_single else f"{sign}{{{inside}}}"
 
 
 def _written(item: Item, plain: bool) -> str:
@@ -114,8 +120,7 @@ def _written(item: Item, plain: bool) -> str:
         case Kind.GROUP:
             return f"{item.text}{' ' * item.text[1:].isalpha()}{inside}{BRACKETS.get(item.text, item.text)}"
         case Kind.SCRIPT if item.items:
-            is_single = len(inside) == 1 or (inside[0] == "\\" and inside[1:].isalpha())
-            return item.text + (inside if is_single else f"{{{inside}}}")
+            return scripted(item.text, inside)
         case Kind.ACCENT:
             return f"{item.text}{{{inside}}}"
     return item.text + inside

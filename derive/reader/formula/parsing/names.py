@@ -10,6 +10,7 @@ from derive.reader.formula.parsing.items import (
     Items,
     Kind,
     letters,
+    scripted,
     texts,
     unbraced,
     written,
@@ -30,39 +31,34 @@ class Name:
     applied: Items = ()  # the brackets of a function that nobody has defined: its value is a symbol
     is_bare: bool = field(init=False)  # one letter, without accents or scripts
     key: str = field(init=False)  # the same for all spellings and fonts of the name
+    font: str = field(init=False)
 
     def __post_init__(self) -> None:
         head = self.head
-        self.is_bare = head.kind is Kind.LETTER and not (
-            self.below or self.above or self.primes or self.applied
+        is_word, is_decorated = (
+            head.kind is Kind.WORD,
+            self.below or self.above or self.primes or self.applied,
         )
-        if self.is_bare:
-            self.key = head.text
-        else:
-            self.key = written([head], plain=head.kind is not Kind.WORD) + written(
-                self._decorations, plain=True
-            )
+        self.is_bare = head.kind is Kind.LETTER and not is_decorated
+        self.font = "" if is_word else head.font
+        self.key = head.text if head.kind is Kind.LETTER else written([head], plain=not is_word)
+        if is_decorated:
+            self.key += self._decorations(plain=True)
 
     @property
     def latex(self) -> str:
-        if self.is_bare and not self.head.font:
-            return self.key
-        return _in_font(self.head) + written(self._decorations)
+        return (
+            self.key
+            if self.is_bare and not self.font
+            else _in_font(self.head) + self._decorations(plain=False)
+        )
 
-    @property
-    def _decorations(self) -> Items:
-        span, scripts = self.head.span, []
-        if self.below:
-            scripts.append(Item(Kind.SCRIPT, "_", span, self.below))
-        if self.above:
-            scripts.append(Item(Kind.SCRIPT, "^", span, self.above))
-        if self.primes:
-            scripts += [Item(Kind.SCRIPT, "'", span)] * self.primes
-        return (*scripts, *self.applied)
-
-    @property
-    def font(self) -> str:
-        return self.head.font if self.head.kind is not Kind.WORD else ""
+    def _decorations(self, *, plain: bool) -> str:
+        below = scripted("_", written(self.below, plain=plain)) if self.below else ""
+        above = scripted("^", written(self.above, plain=plain)) if self.above else ""
+        return (
+            below + above + "'" * self.primes + (written(self.applied, plain=plain) if self.applied else "")
+        )
 
     @property
     def is_bold(self) -> bool:
@@ -87,7 +83,9 @@ class Name:
 
     @property
     def script_letters(self) -> tuple[str, ...]:
-        return () if self.is_bare else letters(self._decorations) + letters([self.head])[1:]
+        if self.is_bare:
+            return ()
+        return letters(self.below + self.above + self.applied) + letters([self.head])[1:]
 
     @property
     def stem(self) -> Name:
@@ -150,6 +148,8 @@ def name_at(
     end = start + 1
     while end < len(items) and items[end].kind is Kind.SCRIPT:
         end += 1
+    if end == start + 1:
+        return Name(items[start]), [], end
     scripts = list(items[start + 1 : end])
     name = Name(items[start], take_subscript(scripts))
     while scripts and scripts[0].text != "_":

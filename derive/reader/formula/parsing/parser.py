@@ -32,6 +32,7 @@ _TIMES = (r"\cdot", r"\times", "*")
 _PRODUCT_SIGNS = (*_TIMES, "/", EVALUATION)
 _TENSORS = {r"\otimes": "kronecker", r"\circ": "hadamard"}
 _INFIXES = (*_TIMES, "/", *_TENSORS)
+_BINARY = frozenset({*_ADDITIVE, *_INFIXES, EVALUATION})
 _OTHER_SIGNS = (r"\top", r"\dagger", r"\star", r"\perp", r"\to", r"\in", r"\sim", r"\partial", r"\over")
 
 
@@ -47,15 +48,14 @@ class Parser:
 
     def parse(self, items: Items, around: Span) -> Syntax:
         """All of the items as one expression."""
-        items = self.lexicon.resolved(unbraced(items))
-        if "{" in texts(items):
-            items = self._without_braces(items)
-        if not items:
+        inner = Parser(self.lexicon, self.choose, self.lexicon.resolved(unbraced(items)), self.depth)
+        if "{" in inner.texts:
+            inner = Parser(self.lexicon, self.choose, self._without_braces(inner.items), self.depth)
+        if not inner.items:
             raise Unreadable("a term is missing here", around)
-        inner = Parser(self.lexicon, self.choose, items, self.depth)
-        syntax = inner.sum() if items[1:] or items[0].kind is Kind.SIGN else inner.factor()
-        if inner.next:
-            raise unexpected(inner.next)
+        syntax = combined("product", inner.run()) if _BINARY.isdisjoint(inner.texts) else inner.sum()
+        if inner.at < len(inner.items):
+            raise unexpected(inner.items[inner.at])
         return syntax
 
     def fork(self, at: int) -> Parser:
@@ -165,7 +165,8 @@ class Parser:
         self.depth += 1
         if self.depth > MAX_NESTING + 1 and self.next:
             raise too_deep(self.next.span)
-        syntax = prefixes.prefixed(self) or self._plain_factor()
+        may_be_prefix = self.texts[self.at] in prefixes.STARTS
+        syntax = (may_be_prefix and prefixes.prefixed(self)) or self._plain_factor()
         self.depth -= 1
         return syntax
 

@@ -23,15 +23,25 @@ from derive.reader.formula.parsing.items import (
 )
 from derive.reader.formula.parsing.names import Name, is_transpose_mark, take_subscript
 from derive.reader.formula.parsing.syntax import Syntax
-from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS, MOMENTS, SERIES, UPRIGHT
+from derive.reader.formula.parsing.vocabulary import (
+    INDEX_LETTERS,
+    MOMENTS,
+    OPERATORS,
+    PREFIXES,
+    SERIES,
+    UPRIGHT,
+)
 
 if TYPE_CHECKING:
     from derive.reader.formula.parsing.parser import Parser
 
 
+STARTS = frozenset({*OPERATORS.values(), *PREFIXES, *derivatives.STARTS})
+
+
 def prefixed(parser: Parser) -> Syntax | None:
-    if (item := parser.next) is None:
-        return None
+    """The operator that starts here, with its operand; if one does."""
+    item = parser.items[parser.at]
     if item.kind is Kind.OPERATOR:
         return _named(parser)
     if item.text in SERIES:

@@ -160,5 +160,10 @@ PROSE = _words(
 )
 ABBREVIATIONS = _words("RSS TSS ESS SSE SSR SST MSE MSR MAE")
 
+# Common commands that no macro stands behind unless a document defines one.
+NO_MACROS = GREEK.union(FONTS, ALPHABETS, ACCENTS, SIZED, SIGNS, PREFIXES) | _commands(
+    "frac sqrt top times cdot circ otimes dagger in sim mid geq leq langle rangle det log exp"
+)
+
 FUNCTION_LETTERS = frozenset("fgh") | _commands("phi varphi psi ell")
 INDEX_LETTERS = frozenset("ijkl") | {r"\ell"}

@@ -22,9 +22,8 @@ def _own(table: Table, name: Name) -> Meaning | None:
     return meaning if meaning.name.font == name.font or not meaning.is_declared else None
 
 
-def _successor(old: Meaning | None, name: Name, origin: Origin) -> Meaning:
-    was_dimension = old is not None and old.is_dimension
-    return Meaning(name, origins=(origin,), doubt=f"{name.latex} is also a dimension" * was_dimension)
+def _doubt_on_hiding(old: Meaning | None, name: Name) -> str:
+    return f"{name.latex} is also a dimension" if old and old.is_dimension else ""
 
 
 def declare(table: Table, name: Name, sizes: tuple[Syntax, ...], origin: Origin) -> None:
@@ -36,7 +35,8 @@ def declare(table: Table, name: Name, sizes: tuple[Syntax, ...], origin: Origin)
         origins = (*old.origins, origin)
         new = table.amend(old, replace(old, name=name, sizes=sizes, is_implied=False, origins=origins))
     else:
-        new = table.bind(replace(_successor(None if sizes else old, name, origin), sizes=sizes))
+        doubt = "" if sizes else _doubt_on_hiding(old, name)
+        new = table.bind(Meaning(name, sizes=sizes, doubt=doubt, origins=(origin,)))
     context = present(table)
     if new.definition:
         symbols.declared_shape(context, new)  # refuses what is no size
@@ -104,7 +104,7 @@ def define(
         return draft
 
     found = viable(table, [body], read)
-    definition = replace(definition, pinned=found.pinned)
+    definition = replace(definition, pinned=found.pinned) if found.pinned else definition
     is_size = old is not None and is_alias(table, old, body)
     if old and not (old.definition or old in found.draft.uses or old.is_dimension != is_size):
         new = replace(old, definition=definition, origins=(*old.origins, origin), is_implied=is_implied)
@@ -112,8 +112,9 @@ def define(
     else:
         if old and not old.is_declared:
             table.amend(old, old)  # it stays undeclared for the statements before
-        new = _successor(None if is_size else old, name, origin)
-        new = table.bind(replace(new, definition=definition, is_dimension=is_size))
+        doubt = "" if is_size else _doubt_on_hiding(old, name)
+        new = Meaning(name, definition=definition, is_dimension=is_size, doubt=doubt, origins=(origin,))
+        table.bind(new)
     if found.is_settled and not (is_size or found.session.has_derivative):
         context = found.session.context(table.now)
         value = symbols.defined_as(context, new, found.draft, name.head.span, is_member=False)

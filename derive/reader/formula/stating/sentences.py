@@ -28,7 +28,7 @@ _FOR_EVERY_INDEX = re.compile(r",? ?(?:\\forall|for (?:all|every|each)) ?[ijkl](
 _PROSE = re.compile(rf"(?<![^ ])(?:[a-z-]{{3,}}|is|of|an|to|in|{_IID})(?![^ ,.])|(?<=is )a ")
 _AND = re.compile(",? and ")
 _PUNCTUATION = re.compile("[-,.]")
-_MAY_HAVE_WORDS = re.compile(r"is|are|has|have|of|and|for|\$")
+_MAY_HAVE_WORDS = re.compile(r"(is|are|has|have|of|and|for)\b|\\forall|\$")
 _KEYWORD = re.compile(r"\b(is|are|has|have|of|and|for)\b")
 
 _SYNONYMS = {
