@@ -89,6 +89,53 @@ def test_nothing_is_offered_that_empties_the_step():
     assert not any("if" in words for words in advice("F = I", "F is orthogonal"))
 
 
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("u = w", []),
+        ("F G = G F", []),
+        (r"u^\top w = s", []),
+        (r"F u + w = G u", []),
+        (r"F (u + w) = 0", []),
+        (r"\det(F) = \operatorname{tr}(G) + s", []),
+        (r"\|u\|^2 = s + \|w\|^2", []),
+        (r"\det(Z Z^\top) = \det(Z^\top Z)", []),
+        (r"r = \|u\|", [r"r \in \mathbb{R}"]),
+        (r"\|u\| w = s w", []),
+        (r"\|u\| = 1", []),
+        ("r u = t u", [r"r, q \in \mathbb{R}", "t := s q"]),
+        ("r s = q s^3 r", [r"r, q \in \mathbb{R}"]),
+        (r"(F G - G F)^2 H = H (F G - G F)^2", []),
+        (r"P = 2 I", [r"P := Z (Z^\top Z)^{-1} Z^\top"]),
+    ],
+)
+def test_no_repair_only_restates_a_side(claim, given):
+    assert [words for words in advice(claim, *given) if " as " in words and " = " in words] == []
+
+
+@pytest.mark.parametrize(
+    ("claim", "repaired"),
+    [
+        (r"(F + G)^2 = F^2 + F G + G^2", "(F + G)² = F² + FG + G² + GF"),
+        (r"s u + s u = 3 s u", "su + su = 2su"),
+        (r"F (u + w) = F u", "F(u + w) = Fu + Fw"),
+    ],
+)
+def test_a_repair_that_keeps_what_was_written_is_not_hollow(claim, repaired):
+    assert f"it holds as {repaired}" in advice(claim)
+
+
+def test_a_matrix_may_have_been_taken_for_square():
+    assert advice(r"\det(Z Z^\top) = \det(Z^\top Z)") == ["it holds if k = m"]
+    assert advice(r"P^\top = P", r"P := Z (Z^\top F Z)^{-1} Z^\top F", "F is positive definite") == []
+
+
+def test_a_repair_of_two_slips_keeps_its_proviso():
+    finding = check(r"F F Z^\top b = Z b", SHAPES).gravest
+    assert finding.verdict is Verdict.ILL_FORMED
+    assert finding.advice and all("provided F is invertible" in words for words in finding.advice)
+
+
 def test_the_variance_needs_uncorrelated_noise():
     variance = equal(Var(ols.theta_hat), frac(ols.sigma**2, ols.n) * inv(ols.Sigma_hat))
     (repair,) = repairs(Claim(variance, ols.LECTURE_5))

@@ -1,6 +1,10 @@
 """Beyond the verdict: repairs, needed hypotheses, closed forms, and the steps of a jump.
 
 Nothing here is trusted. It proposes, and what it shows has been judged.
+
+`repairing`, `hypotheses`, `closed_forms` and `filling` answer the four questions, `api` offers them to
+Python, and `advice` puts the answers into findings. They work on written `terms`, by `moves` and
+`shortening`, with the prover as `advisor` and a few examples for `screening`.
 """
 
 from verify.explain.api import Explanation, NoClosedForm, explain, simplify

@@ -31,7 +31,7 @@ def since(grounds: Sequence[L.Statement]) -> str:
 
 
 class Advisor:
-    """Knows the statements of a claim and its provisos."""
+    """Answers questions on terms under the statements and provisos of one claim, within one budget."""
 
     def __init__(self, claim: Claim, names: tuple[L.Defined, ...] = ()) -> None:
         self.claim = claim

@@ -59,7 +59,7 @@ def candidates(term: Term, advisor: Advisor) -> list[Term]:
     # What is asked for is no answer: neither θ̂ for θ̂, nor a name for the very expectation.
     usable = (name for name in advisor.names if term not in (name, name.body))
     advisor.names = tuple(name for name in usable if _unworked(name, _OPERATORS) <= 1)
-    found: dict[Term, tuple[int, float]] = {}
+    found: dict[Term, tuple[int, float]] = {}  # how much of each is left unworked, and its cost
     for start, handicap in _starts(term, advisor):
         short = shortened(start, advisor)
         way = start if form(short) == form(tidy(term)) else short
@@ -71,6 +71,7 @@ def candidates(term: Term, advisor: Advisor) -> list[Term]:
 
 
 def _starts(term: Term, advisor: Advisor) -> Iterator[tuple[Term, float]]:
+    """Forms to shorten, each with its handicap: worked out, in normal form, and opened further."""
     worked = ending(term.body if isinstance(term, L.Defined) else term, advisor, EVALUATING)
     yield worked, 1
     if (reduced := advisor.reduced(term, effort=1)) is not None:

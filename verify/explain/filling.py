@@ -135,19 +135,27 @@ def _meeting(step: Relation, work: Callable[[Term], Iterator[Move]]) -> list[_Li
             side.append(move)
             if form(move.term) == goal:
                 break
-        places = {form(tidy(move.term)): k for k, move in reversed(list(enumerate(left)))}
-        forms = enumerate(form(tidy(move.term)) for move in right)
-        if meetings := [(places[key], k) for k, key in forms if key in places]:
-            i, j = min(meetings, key=sum)
-            route = [*_forwards(left[: i + 1]), *_backwards(right[: j + 1])]
-            if (
-                i and j and left[i].reason == right[j].reason
-            ):  # the move is undone at once, so it is no reason
-                route[i - 1 : i + 1] = [
-                    route[i]._replace(reason=_rearranging(left[i - 1].term, route[i].term))
-                ]
-            return [*route[:-1], _Line("=", step.rhs, route[-1].reason if route else "collect terms")]
+        if meeting := _first_meeting(left, right):
+            return _joined_at(left[: meeting[0] + 1], right[: meeting[1] + 1])
     return []
+
+
+def _first_meeting(left: Sequence[Move], right: Sequence[Move]) -> tuple[int, int] | None:
+    """The lines of the two sides that look the same, after the fewest moves in all."""
+    places = {form(tidy(move.term)): i for i, move in reversed(list(enumerate(left)))}
+    forms = enumerate(form(tidy(move.term)) for move in right)
+    return min(((places[key], j) for j, key in forms if key in places), key=sum, default=None)
+
+
+def _joined_at(left: Sequence[Move], right: Sequence[Move]) -> list[_Line]:
+    """Down one side and up the other, whose last lines look the same."""
+    down, up = _forwards(left), _backwards(right)
+    if down and up and left[-1].reason == right[-1].reason:
+        # The move is undone at once, so it is no reason.
+        down.pop()
+        up[0] = up[0]._replace(reason=_rearranging(left[-2].term, up[0].term))
+    route = [*down, *up]
+    return [*route[:-1], _Line("=", right[0].term, route[-1].reason if route else "collect terms")]
 
 
 def _rearranging(before: Term, after: Term) -> str:
@@ -156,7 +164,9 @@ def _rearranging(before: Term, after: Term) -> str:
     for rule in (algebra.multiply_out, algebra.align, algebra.definition):
         down, up = (rule(tidy(term), advisor) for term in (before, after))
         if form(down.term if down else tidy(before)) == form(up.term if up else tidy(after)):
-            return down.reason if down else _BACKWARDS.get(up.reason, up.reason) if up else "collect terms"
+            if down:
+                return down.reason
+            return _BACKWARDS.get(up.reason, up.reason) if up else "collect terms"
     return "rearrange"
 
 

@@ -100,21 +100,23 @@ class Screen:
         return any(self.examples()) and (not self._special or self._special <= other._special)
 
     @cached_property
-    def _special(self) -> set[object]:
+    def _special(self) -> set[Statement]:
         """What every example has: a name or bracket that is 0 or I, a size that is 1 or equals another."""
-        claim = self.claim
-        parts = (part for part in claim.statement.parts if isinstance(part, L.Symbol | L.Defined | L.Sum))
+        step = self.claim.statement
+        parts = (part for part in step.parts if isinstance(part, L.Symbol | L.Defined | L.Sum))
         terms = [part for part in parts if {*L.free_variables(part)} <= {*self._topic.fixed}]
-        terms = [term for term in terms if term not in claim.statement.children or isinstance(term, L.Symbol)]
-        found: set[object] = set()
-        for k, example in enumerate(self.examples()):
-            sizes = example.space.sizes
-            own: set[object] = {name for name, size in sizes.items() if size == 1}
-            own |= {(a, b) for a, b in combinations(sorted(sizes), 2) if sizes[a] == sizes[b]}
-            for term in terms:
-                values = [L.zeros(term.shape), *[L.identity(term.shape.rows)] * term.shape.is_square]
-                if any(self.truth(L.Relation(term, "=", value), example) is Truth.TRUE for value in values):
-                    own.add(term)
-            if not (found := found & own if k else own):
+        if not all(map(L.free_symbols, step.children)):  # that a side is 0 or I is then the very claim
+            terms = [term for term in terms if term not in step.children or isinstance(term, L.Symbol)]
+        sizes = [*map(L.Dimension, sorted(self._topic.names))]
+        common = [
+            *(L.relation(size, "=", 1) for size in sizes),
+            *(L.relation(one, "=", other) for one, other in combinations(sizes, 2)),
+            *(L.relation(term, "=", 0) for term in terms),
+            *(L.relation(term, "=", L.identity(term.shape.rows)) for term in terms if term.shape.is_square),
+        ]
+        for example in self.examples():
+            if self.is_defined(step, example):
+                common = [each for each in common if self.truth(each, example) is Truth.TRUE]
+            if not common:
                 break
-        return found
+        return set(common)

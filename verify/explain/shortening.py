@@ -11,7 +11,7 @@ from verify.explain.moves.algebra import norm_as_product
 from verify.explain.terms.factoring import cancellations, factorings, squares
 from verify.explain.terms.monomials import UNIT, chained, form, summands, tidy, times, total, transposed
 from verify.explain.terms.products import Stretch, distributed, rotations, stretches
-from verify.explain.terms.written import NAMES, inside, size, written
+from verify.explain.terms.written import NAMES, contains, inside, size, written
 
 _MOST_ROUNDS = 30
 _MOST_TO_FACTOR = 12
@@ -31,11 +31,13 @@ def shortened(term: Term, advisor: Advisor) -> Term:
 
 
 class _Shortener:
+    """A greedy search within a budget. `vocabulary` holds what may stand in for a longer run."""
+
     def __init__(self, advisor: Advisor) -> None:
         self.advisor = advisor
         self._known: dict[Term, Term] = {}
         self._left = _MOST_REWRITINGS
-        names = [name for name in advisor.names if not any(isinstance(p, L.Derivative) for p in name.parts)]
+        names = [name for name in advisor.names if not contains(name, L.Derivative)]
         sources = (advisor.claim.statement, *(name.body for name in names))
         parts = dict.fromkeys(part for source in sources for part in written(source))
         ranks = (L.Rank(part.of) for part in parts if isinstance(part, L.PseudoInverse))
@@ -59,8 +61,9 @@ class _Shortener:
                 options = [best, self._within(best), *map(tidy, self._named(best))]
                 options += map(tidy, self._rearranged(best)) if self._left > 0 else ()
                 self._left -= len(options)
-                if best is (best := min(options, key=cost)):
+                if (cheapest := min(options, key=cost)) is best:
                     break
+                best = cheapest
             self._known[term] = best
         return self._known.get(term, term)
 
@@ -102,7 +105,7 @@ class _Shortener:
 
 
 def _is_bracket(term: Term) -> bool:
-    is_worked = not any(isinstance(part, L.Moment | L.Derivative | L.Call) for part in term.parts)
+    is_worked = not contains(term, L.Moment | L.Derivative | L.Call)
     return is_worked and isinstance(term, L.Inverse | L.Sum | L.Column)
 
 

@@ -14,7 +14,7 @@ from verify.explain.terms.monomials import (
     added,
     chained,
     form,
-    letter,
+    is_letter,
     monomial,
     summands,
     tidy,
@@ -23,7 +23,7 @@ from verify.explain.terms.monomials import (
     transposed,
 )
 from verify.explain.terms.products import Stretch, distributed, inner_product, rotations, stretches, terms_of
-from verify.explain.terms.written import size, written
+from verify.explain.terms.written import contains, shows, size, written
 
 CYCLIC = "the trace is cyclic"
 
@@ -116,7 +116,7 @@ def absorb(term: Term, advisor: Advisor) -> Move | None:
 def transpose(term: Term, advisor: Advisor) -> Move | None:
     if not isinstance(term, L.Transpose) or isinstance(term.of, L.Sum):
         return None
-    is_product = summands(term.of) != [letter(term.of)]
+    is_product = not is_letter(term.of)
     reason = "a transpose reverses a product" if is_product else f"{text(term.of)} is symmetric"
     return Move(transposed(term.of), reason)
 
@@ -136,7 +136,7 @@ def rotate(term: Term, advisor: Advisor) -> Move | None:
     """Turn a trace so that something in it cancels, or so that it is a number."""
     for turned in rotations(term):
         turned = tidy(turned)
-        if not any(isinstance(part, L.Trace) for part in written(turned)) or _shrinks(turned, advisor):
+        if not shows(turned, L.Trace) or _shrinks(turned, advisor):
             return Move(turned, CYCLIC)
     return None
 
@@ -149,19 +149,19 @@ def align(term: Term, advisor: Advisor) -> Move | None:
         ways = [Move(way, CYCLIC) for way in (term, *rotations(term))]
         ways += [Move(way, "a transpose has the same trace") for way in (mirrored, *rotations(mirrored))]
     elif isinstance(term, L.Product) and len(scalars := monomial(term).scalars) > 0:
-        turned = ((min(s, _mirrored(s), key=_spelling), k) for s, k in scalars)
+        turned = ((min(s, _mirrored(s), key=_alphabetically), k) for s, k in scalars)
         whole = replace(monomial(term), scalars=tuple(turned))
         return Move(whole.term, "a number is its own transpose")
     else:
         return None
-    return min(ways, key=lambda way: _spelling(way.term))
+    return min(ways, key=lambda way: _alphabetically(way.term))
 
 
 def _mirrored(scalar: Term) -> Term:
     return times(*map(transposed, reversed(chained(scalar))))
 
 
-def _spelling(term: Term) -> tuple[int, str]:
+def _alphabetically(term: Term) -> tuple[int, str]:
     return sum(isinstance(part, L.Transpose) for part in written(term)), text(term)
 
 
@@ -210,7 +210,7 @@ norm = everywhere(norm_as_product)
 @everywhere
 def indexed_sum(term: Term, advisor: Advisor) -> Move | None:
     reduced = advisor.reduced(term) if isinstance(term, L.IndexedSum) else None
-    if reduced is None or any(isinstance(part, L.IndexedSum) for part in reduced.parts):
+    if reduced is None or contains(reduced, L.IndexedSum):
         return None
     return Move(reduced, _RULES_OF[L.IndexedSum])
 
@@ -218,29 +218,26 @@ def indexed_sum(term: Term, advisor: Advisor) -> Move | None:
 @everywhere
 def reduce_by_prover(term: Term, advisor: Advisor) -> Move | None:
     """The last resort: a letter or a short run of matrices is replaced by its normal form."""
-    is_letter = summands(term) == [letter(term)] and not isinstance(term, L.Product)
-    for stretch, put in [Stretch(term, tidy)] if is_letter else stretches(term):
+    is_single = is_letter(term) and not isinstance(term, L.Product)
+    for stretch, put in [Stretch(term, tidy)] if is_single else stretches(term):
         reduced = advisor.reduced(stretch)
-        if reduced is None or form(reduced) in (
-            form(stretch),
-            form(_mirrored(stretch)) if stretch.shape.is_scalar else 0,
-        ):
+        if reduced is None or form(reduced) in map(form, _spellings(stretch)):
             continue
-        if any(isinstance(part, L.Column | L.IndexedSum) for part in (*written(reduced), *written(stretch))):
-            continue
-        if isinstance(stretch, L.Trace) and form(reduced) in _ways(stretch):
+        if any(shows(each, L.Column | L.IndexedSum) for each in (reduced, stretch)):
             continue
         inverses = [part for part in monomial(stretch).word if isinstance(part, L.Inverse)]
-        if not is_letter and len(inverses) == 1:
+        if not is_single and len(inverses) == 1:
             reason = f"{text(inverses[0].of)} times its inverse is the identity"
         else:
-            reason = advisor.since(
-                L.relation(stretch, "=", reduced), _RULES_OF.get(type(stretch)) or rules_for(stretch)
-            )
+            rules = _RULES_OF.get(type(stretch)) or rules_for(stretch)
+            reason = advisor.since(L.relation(stretch, "=", reduced), rules)
         return Move(put(reduced), reason)
     return None
 
 
-def _ways(term: L.Trace) -> list[object]:
-    mirrored = L.Trace(transposed(term.of))
-    return [form(tidy(way)) for way in (mirrored, *rotations(term), *rotations(mirrored))]
+def _spellings(term: Term) -> list[Term]:
+    """The term, and those that differ from it only as `align` would make them."""
+    if isinstance(term, L.Trace):
+        mirrored = L.Trace(transposed(term.of))
+        return [term, *map(tidy, (mirrored, *rotations(term), *rotations(mirrored)))]
+    return [term, _mirrored(term)] if term.shape.is_scalar else [term]

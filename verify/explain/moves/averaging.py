@@ -16,7 +16,7 @@ from verify.explain.terms.monomials import (
     Monomial,
     added,
     chained,
-    letter,
+    is_letter,
     monomial,
     summands,
     times,
@@ -24,7 +24,7 @@ from verify.explain.terms.monomials import (
     transposed,
 )
 from verify.explain.terms.products import distributed, inner_product
-from verify.explain.terms.written import size, written
+from verify.explain.terms.written import contains, size, written
 
 _SHORT = 6
 
@@ -129,7 +129,7 @@ def any_moment(term: Term, advisor: Advisor) -> Move | None:
 
 def _evaluated(moment: Term, advisor: Advisor, effort: int) -> Move | None:
     value = advisor.reduced(moment, effort)
-    if value is None or any(isinstance(part, L.Moment) for part in value.parts):
+    if value is None or contains(value, L.Moment):
         return None
     value = shortened(value, advisor) if size(value) > _SHORT else value
     grounds = advisor.grounds(L.relation(moment, "=", value))
@@ -151,7 +151,7 @@ def variance(term: Term, advisor: Advisor) -> Move | None:
 @everywhere
 def trace_trick(term: Term, advisor: Advisor) -> Move | None:
     """E[xᵀAx] = E[tr(Axxᵀ)]."""
-    if not isinstance(term, L.Expectation) or summands(term.of) != [letter(term.of)]:
+    if not isinstance(term, L.Expectation) or not is_letter(term.of):
         return None
     word = chained(term.of)
     if len(word) < 2 or any(advisor.varies(factor, term) for factor in word[1:-1]):

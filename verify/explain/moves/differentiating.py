@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
 from derive import language as L
 from derive.language import Term
 from verify.explain.advisor import Advisor
 from verify.explain.moves.rules import Move, defining, everywhere
-from verify.explain.terms.monomials import Monomial, chained, letter, summands, tidy, times, total, transposed
+from verify.explain.terms.monomials import (
+    Monomial,
+    chained,
+    is_letter,
+    letter,
+    summands,
+    tidy,
+    times,
+    total,
+    transposed,
+)
 from verify.explain.terms.products import inner_product
-from verify.explain.terms.written import written
+from verify.explain.terms.written import contains, written
 
 
 def varying_definition(term: Term, advisor: Advisor) -> Move | None:
@@ -40,17 +51,13 @@ def chain_rule(term: Term, advisor: Advisor) -> Move | None:
         return Move(
             L.Jacobian(L.Gradient(term.body, term.variable), term.variable), "definition of the Hessian"
         )
-    if isinstance(term, L.At) and not any(
-        isinstance(part, L.Derivative | L.Moment) for part in term.body.parts
-    ):
+    if isinstance(term, L.At) and not contains(term.body, L.Derivative | L.Moment):
         return Move(L.substitute(term.body, {term.variable: term.value}), "put in the value")
     if not isinstance(term, L.Derivative):
         return None
-    try:
-        if term.body.shape.is_scalar and isinstance(term, L.Gradient):
+    if term.body.shape.is_scalar and isinstance(term, L.Gradient):
+        with suppress(L.Unsupported):
             return Move(_pulled(term.body, L.number(1), term.variable), "the product and chain rules")
-    except L.Unsupported:
-        pass
     value = advisor.reduced(term)
     return None if value is None else Move(value, "differentiate")
 
@@ -67,9 +74,8 @@ def _pulled(term: Term, weight: Term, variable: L.Symbol) -> Term:
 
 def _operands(term: Term, weight: Term) -> list[tuple[Term, Term]]:
     """Each operand, with the weight that it inherits."""
-    parts = summands(term)
-    if parts != [letter(term)] or isinstance(term, L.Product):
-        return [pair for part in parts for pair in _factors(part, weight)]
+    if not is_letter(term) or isinstance(term, L.Product):
+        return [pair for part in summands(term) for pair in _factors(part, weight)]
     match term:
         case L.Transpose(of):
             return [(of, transposed(weight))]
@@ -95,6 +101,7 @@ def _operands(term: Term, weight: Term) -> list[tuple[Term, Term]]:
 
 
 def _factors(part: Monomial, weight: Term) -> list[tuple[Term, Term]]:
+    """The product rule: each factor inherits the weight times all the others, transposed."""
     pairs: list[tuple[Term, Term]] = []
     words = [(part.word, times(part.scale.term, weight))]
     for scalar, power in part.scalars:

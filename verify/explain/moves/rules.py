@@ -34,16 +34,15 @@ def everywhere(rule: Rule) -> Rule:
             if (rule, part) in advisor.idle:
                 return part
             if (changed := inside(part, visit)) is not part:
-                return (
-                    distributed(changed) if _is_scaled_sum(changed) and not _is_scaled_sum(part) else changed
-                )
+                has_new_bracket = _is_scaled_sum(changed) and not _is_scaled_sum(part)
+                return distributed(changed) if has_new_bracket else changed
             move = rule(part, advisor)
-            if move is None or form(tidy(move.term)) == form(part) or reasons[:1] not in ([], [move.reason]):
-                if not reasons:
-                    advisor.idle.add((rule, part))
-                return part
-            reasons.append(move.reason)
-            return move.term
+            if move and form(tidy(move.term)) != form(part) and (not reasons or move.reason == reasons[0]):
+                reasons.append(move.reason)
+                return move.term
+            if not reasons:
+                advisor.idle.add((rule, part))
+            return part
 
         changed = visit(term)
         return Move(tidy(changed), reasons[0]) if reasons else None

@@ -12,7 +12,7 @@ from verify.explain.moves import algebra, averaging, differentiating
 from verify.explain.moves.rules import Move, Rule, everywhere
 from verify.explain.shortening import shortened
 from verify.explain.terms.monomials import form, tidy
-from verify.explain.terms.written import size
+from verify.explain.terms.written import contains, size
 
 MOST_LINES = 40
 LARGEST_LINE = 250
@@ -25,7 +25,7 @@ def call(term: Term, advisor: Advisor) -> Move | None:
         return None
     function = term.function
     is_random = any(symbol in advisor.claim.random for symbol in L.free_symbols(*term.arguments))
-    if not is_random or not any(isinstance(part, L.Moment) for part in function.body.parts):
+    if not is_random or not contains(function.body, L.Moment):
         return Move(L.instantiate(term), f"definition of {text(function)}")
     body = shortened(ending(function.body, advisor), advisor)
     value = L.substitute(body, dict(zip(function.parameters, term.arguments, strict=True)))

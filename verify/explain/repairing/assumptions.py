@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, islice
 
 from derive import language as L
 from derive.language import Claim, Statement, Term
 from derive.language.printing import latex, text
 from verify.explain.terms.monomials import tidy
+from verify.explain.terms.written import contains
 
 _MOST_PAIRS = 10
 # Each quality, and the weaker ones that it implies.
@@ -21,6 +22,16 @@ IMPLIED = {
     "diagonal": ("symmetric",),
     "orthogonal": ("invertible",),
     "positive definite": ("symmetric", "invertible", "positive semidefinite"),
+}
+# On the scale of the edits, where a wrong sign is 10.
+_WEIGHTS = {
+    "symmetric": 9,
+    "invertible": 9,
+    "positive semidefinite": 14,
+    "idempotent": 21,
+    "positive definite": 24,
+    "diagonal": 26,
+    "orthogonal": 26,
 }
 
 
@@ -37,6 +48,18 @@ class Assumption:
     @classmethod
     def of(cls, weight: int, statement: Statement, *weaker: Statement) -> Assumption:
         return cls(weight, (statement,), latex(statement, comment=True), text(statement), weaker)
+
+    def added_to(self, claim: Claim) -> Claim:
+        return replace(claim, given=(*claim.given, *self.statements))
+
+
+class SameSize(Assumption):
+    """That a matrix is square. Its two dimensions become one, as they do when a document states this."""
+
+    def added_to(self, claim: Claim) -> Claim:
+        one, _, other = self.statements[0].fields
+        step, *given = (L.replace(node, {one: other}) for node in (claim.statement, *claim.given))
+        return Claim(step, tuple(given))
 
 
 def assumptions(claim: Claim, letters: Sequence[Term]) -> list[Assumption]:
@@ -56,7 +79,7 @@ def _of_matrices(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:
     squares = [matrix for matrix in matrices if matrix.shape.is_square]
     groups = [[matrix] for matrix in squares] + [squares] * (len(squares) > 1)
     for quality, implied in IMPLIED.items():
-        weight = 9 + 5 * len(implied) + 12 * (quality in ("idempotent", "diagonal", "orthogonal"))
+        weight = _WEIGHTS[quality]
         for group in groups:
             stated = tuple(L.Property(matrix, quality) for matrix in group)
             weaker = tuple(L.Property(matrix, other) for matrix in group for other in implied)
@@ -67,9 +90,16 @@ def _of_matrices(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:
                 yield Assumption(weight + 4, stated, source, words, (*stated, *weaker))
     for a, b in islice(((a, b) for a, b in combinations(squares, 2) if a.shape == b.shape), _MOST_PAIRS):
         yield Assumption.of(13, L.relation(a * b, "=", b * a))
-    for matrix in matrices:
-        for size in () if matrix in squares else matrix.shape:
+    rectangles = [matrix for matrix in matrices if matrix not in squares]
+    for matrix in rectangles:
+        for size in matrix.shape:
             yield Assumption.of(11, L.relation(L.Rank(matrix), "=", L.size_term(size)))
+    shapes = {matrix.shape for matrix in rectangles}
+    for one, other in combinations(sorted(L.dimensions_of(*rectangles), key=lambda size: size.name), 2):
+        shape = L.Shape(L.as_size(one), L.as_size(other))
+        if shape in shapes or shape.T in shapes:
+            square = L.relation(one, "=", other)
+            yield SameSize(21, (square,), latex(square), text(square))
 
 
 def _of_scalars(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:
@@ -95,7 +125,7 @@ def _of_laws(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:
             yield Assumption(9, (uncorrelated,), source, words)
             yield Assumption.of(18, L.IID(symbol), uncorrelated)
         law = L.Gaussian(symbol, _stated(mean, claim), _stated(variance, claim))
-        if not any(isinstance(part, L.Moment) for part in law.parts):
+        if not contains(law, L.Moment):
             yield Assumption.of(20, law, centred, uncorrelated, L.IID(symbol))
     for x, z in islice(combinations(symbols, 2), _MOST_PAIRS):
         weaker = [L.relation(L.Covariance(x, z), "=", 0)] if x in columns and z in columns else []

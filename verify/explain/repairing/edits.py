@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from derive import language as L
 from derive.language import Relation, Term
 from verify.explain.terms.monomials import flattened, monomial, tidy, times
-from verify.explain.terms.written import NAMES, inside, written
+from verify.explain.terms.written import NAMES, inside
 from verify.mutations import Site, sites
 
 # Weights: the lower, the likelier. A slip on the right side is likelier than one on the left.
@@ -48,8 +48,9 @@ def proposals(step: Relation, letters: Sequence[Term]) -> Iterator[Proposal]:
     """Each change at each place. A letter that is written more than once is also changed everywhere."""
     yield from _relations(step)
     for side, extra in ((step.rhs, 0), (step.lhs, ON_THE_LEFT)):
-        subterms = list(written(side))
-        for k, site in enumerate(places(step, side)):
+        spots = places(step, side)
+        subterms = [site.term for site in spots]
+        for k, site in enumerate(spots):
             kinds = [_signs_and_factors, _letters, _reorderings]
             kinds += [] if step.is_order else [_scripts, _spares, _omissions]
             is_repeated = isinstance(site.term, NAMES) and site.term in subterms[k + 1 :]
@@ -60,7 +61,7 @@ def proposals(step: Relation, letters: Sequence[Term]) -> Iterator[Proposal]:
                     yield Proposal(weight + extra + REPEATED, partial(edit_at, step, side, everywhere, build))
         for a, b in combinations((d for d in letters if isinstance(d, L.Dimension) and d in subterms), 2):
             exchanged = partial(_renamed, side, {a: b, b: a})
-            yield Proposal(MISSING + extra, partial(edit_at, step, side, places(step, side)[0], exchanged))
+            yield Proposal(MISSING + extra, partial(edit_at, step, side, spots[0], exchanged))
 
 
 def places(step: Relation, side: Term) -> list[Site]:
@@ -83,9 +84,13 @@ def _renamed_one(term: Term, old: Term, new: Term) -> Term:
 
 
 def _relations(step: Relation) -> Iterator[Proposal]:
-    orders = "≤≥" if step.lhs.shape.is_scalar else "⪯⪰" * step.lhs.shape.is_square
-    for sign in orders if step.sign == "=" else _WEAKER.get(step.sign, "") + _OPPOSITE.get(step.sign, ""):
-        weight = RELATION if step.sign == "=" else SIGN
+    if step.sign != "=":
+        weight, signs = SIGN, _WEAKER.get(step.sign, "") + _OPPOSITE.get(step.sign, "")
+    elif step.lhs.shape.is_square:
+        weight, signs = RELATION, "≤≥" if step.lhs.shape.is_scalar else "⪯⪰"
+    else:
+        return
+    for sign in signs:
         yield Proposal(weight, partial(Edit, Relation(step.lhs, sign, step.rhs), step.sign, sign))
 
 
@@ -148,6 +153,7 @@ def _scripts(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
 
 
 def _spares(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
+    """A factor, a summand or a denominator too many."""
     if isinstance(term := site.term, L.Product | L.Sum):
         yield from ((SPARE, partial(_without, term, k)) for k in range(len(term.children)))
     if isinstance(term, L.Quotient):
@@ -155,6 +161,7 @@ def _spares(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
 
 
 def _omissions(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
+    """A scalar, an absolute value or a matrix that was left out, or a dimension that is a little off."""
     term, parent = site.term, site.parent
     if isinstance(parent, L.Sum | L.Relation) and not isinstance(term, L.Sum | L.Zeros):
         for scalar in (letter for letter in letters if letter.shape.is_scalar):

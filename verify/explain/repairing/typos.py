@@ -13,6 +13,7 @@ from derive.language import Claim
 from derive.language.printing import latex, text
 from derive.reader.formula import FormulaError, Link, Reading, Scope
 from derive.reader.tokens import Span, Token, spell, tokenize
+from verify.explain.repairing.hollow import restates
 from verify.explain.repairing.workshop import MOST_REPAIRS, Repair, Workshop, checked
 from verify.explain.screening import Screen
 from verify.explain.terms.monomials import flattened
@@ -34,6 +35,14 @@ class _Typo(NamedTuple):
     instead: Sequence[Token]
 
 
+class _Operand(NamedTuple):
+    """A name or a round bracket: where it starts, where its superscripts start, and where it ends."""
+
+    start: int
+    scripts: int
+    end: int
+
+
 def retypings(
     scope: Scope, link: Link, premises: Sequence[Link], clash: Span | None, settings: Settings
 ) -> tuple[Repair, ...]:
@@ -44,7 +53,7 @@ def retypings(
         for claim in group:
             if any(Screen(claim).failures()):
                 false.append(claim)
-            elif claim.statement.fields[0] is not claim.statement.fields[-1]:
+            elif not restates(claim.statement):
                 advice = f"it holds as {text(claim.statement)}"
                 if repair := checked(claim, latex(claim.statement), advice, (), settings):
                     found[claim] = repair
@@ -53,8 +62,8 @@ def retypings(
         if found:
             return tuple(found.values())
     for claim in false[:_MOST_FOLLOWED]:
-        for repair in Workshop(claim, settings).repairs(with_assumptions=False):
-            found.setdefault(repair.claim, replace(repair, advice=repair.advice.partition("   (")[0]))
+        for repair in Workshop(claim, settings, is_retyped=True).repairs():
+            found.setdefault(repair.claim, repair)
         if found:
             break
     return tuple(found.values())[:MOST_REPAIRS]
@@ -83,15 +92,10 @@ def _meanings(
 
     operands = list(_operands(tokens, scope))
     turns = [_turned(tokens, *operand) for operand in operands]
-    signs = [_Typo(k, k + 1, tokenize(s)) for k, t in enumerate(tokens) if t.text == r"\cdot" for s in "+-"]
-    swaps = list(_swaps(tokens, operands))
-    spares = (_Typo(start, end, ()) for start, _, end in operands)
-    powers = (
-        _Typo(k, end, tokenize(r"^\top "))
-        for _, k, end in operands
-        if spell(tokens[k:end]).strip("^{} ").isdigit()
-    )
-    singles = [*reversed(turns), *powers, *signs, *swaps, *spares, *_letters(tokens, operands, scope)]
+    signs, swaps = list(_signs(tokens)), list(_swaps(tokens, operands))
+    spares = (_Typo(operand.start, operand.end, ()) for operand in operands)
+    powers, letters = _powers(tokens, operands), _letters(tokens, operands, scope)
+    singles = [*reversed(turns), *powers, *signs, *swaps, *spares, *letters]
 
     def distance(typos: Sequence[_Typo]) -> int:
         """How many of them are away from the clash."""
@@ -123,8 +127,7 @@ def _after_group(tokens: Sequence[Token], start: int) -> int:
     return len(tokens)
 
 
-def _operands(tokens: Sequence[Token], scope: Scope) -> Iterator[tuple[int, int, int]]:
-    """Each name or round bracket: where it starts, where its superscripts start, and where it ends."""
+def _operands(tokens: Sequence[Token], scope: Scope) -> Iterator[_Operand]:
     skip_to = 0
     for start, token in enumerate(tokens):
         if start < skip_to or token.text in (" ", *_CLOSING):
@@ -141,7 +144,7 @@ def _operands(tokens: Sequence[Token], scope: Scope) -> Iterator[tuple[int, int,
         scripts = end
         while end < len(tokens) and tokens[end].text in "^'":
             end = end + 1 if tokens[end].text == "'" else _after_group(tokens, end + 1)
-        yield start, scripts, end
+        yield _Operand(start, scripts, end)
 
 
 def _turned(tokens: Sequence[Token], start: int, scripts: int, end: int) -> _Typo:
@@ -154,15 +157,27 @@ def _turned(tokens: Sequence[Token], start: int, scripts: int, end: int) -> _Typ
     return _Typo(end, end, tokenize(r"^\top "))
 
 
-def _swaps(tokens: Sequence[Token], operands: Sequence[tuple[int, int, int]]) -> Iterator[_Typo]:
+def _signs(tokens: Sequence[Token]) -> Iterator[_Typo]:
+    """A dot where a plus or a minus was meant."""
+    for k, token in enumerate(tokens):
+        if token.text == r"\cdot":
+            yield from (_Typo(k, k + 1, tokenize(sign)) for sign in "+-")
+
+
+def _powers(tokens: Sequence[Token], operands: Sequence[_Operand]) -> Iterator[_Typo]:
+    """A power where a transpose was meant."""
+    for _, scripts, end in operands:
+        if spell(tokens[scripts:end]).strip("^{} ").isdigit():
+            yield _Typo(scripts, end, tokenize(r"^\top "))
+
+
+def _swaps(tokens: Sequence[Token], operands: Sequence[_Operand]) -> Iterator[_Typo]:
     for (start, _, middle), (after, _, end) in combinations(operands, 2):
         if middle <= after and not spell(tokens[middle:after]).strip():
             yield _Typo(start, end, [*tokens[after:end], *tokenize(" "), *tokens[start:middle]])
 
 
-def _letters(
-    tokens: Sequence[Token], operands: Sequence[tuple[int, int, int]], scope: Scope
-) -> Iterator[_Typo]:
+def _letters(tokens: Sequence[Token], operands: Sequence[_Operand], scope: Scope) -> Iterator[_Typo]:
     names = scope.mentions(tokens)
     for start, scripts, _ in operands:
         if target := scope.target(tokens[start:scripts]):

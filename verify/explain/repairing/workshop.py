@@ -1,4 +1,4 @@
-"""The smallest changes that make a false step true. Candidates are screened on examples, and then judged."""
+"""The search for repairs: candidates are taken the likeliest first, screened on examples, and judged."""
 
 from __future__ import annotations
 
@@ -17,10 +17,11 @@ from verify.explain.closed_forms import candidates
 from verify.explain.repairing import edits
 from verify.explain.repairing.assumptions import Assumption, assumptions
 from verify.explain.repairing.edits import Edit, Proposal
+from verify.explain.repairing.hollow import cancels, is_hollow, keeps_a_factor
 from verify.explain.screening import Screen
 from verify.explain.shortening import shortened
 from verify.explain.terms.monomials import form, summands, tidy, times, total
-from verify.explain.terms.written import NAMES, size, written
+from verify.explain.terms.written import shows, size, written
 from verify.judge import GLANCE, Verdict, certify, judge
 from verify.numeric.evidence import Settings
 
@@ -31,7 +32,6 @@ _MOST_JUDGED = 8
 _MOST_LETTERS = 12
 _FEW_EXAMPLES = 5
 _QUICK_WORK = 2_000
-_SYMMETRIC = ("symmetric", "diagonal", "positive definite", "positive semidefinite")
 _SPREAD = 3  # of the weights among the repairs that are offered
 
 
@@ -70,7 +70,8 @@ def checked(
     if not judgement.verdict.is_pass:
         return None
     notes = [f"provided {text(proviso)}" for proviso in judgement.provided if proviso not in known]
-    notes += ["tested, not proved"] * (judgement.verdict is Verdict.TESTED)
+    if judgement.verdict is Verdict.TESTED:
+        notes.append("tested, not proved")
     return Repair(formula, "; ".join([advice, *notes]), claim, judgement.verdict)
 
 
@@ -79,10 +80,12 @@ def _is_quickly_proved(claim: Claim) -> bool:
 
 
 class Workshop:
-    """The search for the repairs of one claim."""
+    """The search for the repairs of one claim. One that `is_retyped` already differs from the author's."""
 
-    def __init__(self, claim: Claim, settings: Settings, names: tuple[L.Defined, ...] = ()) -> None:
-        self.claim, self.settings = claim, settings
+    def __init__(
+        self, claim: Claim, settings: Settings, names: tuple[L.Defined, ...] = (), *, is_retyped: bool = False
+    ) -> None:
+        self.claim, self.settings, self.is_retyped = claim, settings, is_retyped
         own = L.free_symbols(claim.statement)
         self.names = tuple(name for name in names if set(L.free_symbols(name)) <= set(own))
         related = (statement for statement in claim.given if set(L.free_symbols(statement)) & set(own))
@@ -102,9 +105,9 @@ class Workshop:
     def advisor(self) -> Advisor:
         return Advisor(self.claim, self.names)
 
-    def repairs(self, *, with_assumptions: bool = True) -> tuple[Repair, ...]:
+    def repairs(self) -> tuple[Repair, ...]:
         """Once there is one, only those that are about as likely are sought."""
-        for weight, attempt in sorted(self._attempts(with_assumptions), key=itemgetter(0)):
+        for weight, attempt in sorted(self._attempts(), key=itemgetter(0)):
             if len(self._found) >= MOST_REPAIRS or (self._found and weight > self._found[0][0] + _SPREAD):
                 break
             with suppress(L.LanguageError):
@@ -112,13 +115,11 @@ class Workshop:
                     self._found.append((weight, repair))
         return tuple(repair for _, repair in self._found)
 
-    def _attempts(
-        self, with_assumptions: bool
-    ) -> Iterator[tuple[int, Callable[[], Iterable[Repair | None]]]]:
+    def _attempts(self) -> Iterator[tuple[int, Callable[[], Iterable[Repair | None]]]]:
         step = self.claim.statement
         if size(step) > LARGEST_STEP:
             return
-        for assumption in assumptions(self.claim, self.letters) if with_assumptions else ():
+        for assumption in () if self.is_retyped else assumptions(self.claim, self.letters):
             yield assumption.weight, partial(self._assuming, assumption)
         if isinstance(step, Relation):
             proposals = sorted(edits.proposals(step, self.letters), key=itemgetter(0))[:_MOST_PROPOSALS]
@@ -132,8 +133,8 @@ class Workshop:
         passed = []
         for proposal in proposals:
             with suppress(L.LanguageError):
-                edit = proposal.make()
-                passed += [edit] * self.screen.passes(edit.statement)
+                if self.screen.passes((edit := proposal.make()).statement):
+                    passed.append(edit)
         return sorted(passed, key=lambda edit: size(edit.statement))
 
     def _solutions(self, step: Relation) -> Iterator[Edit]:
@@ -146,42 +147,44 @@ class Workshop:
         for side, other in ((step.rhs, step.lhs), (step.lhs, step.rhs)):
             whole, *parts = edits.places(step, side)
             for site in (*(s for s in parts if s.parent is side and isinstance(side, L.Sum)), whole):
-                if (factor := self.advisor.ratio(other - side + site.term, site.term)) is not None:
-                    yield edits.edit_at(step, side, site, partial(times, factor, site.term))
+                wanted = other - side + site.term
+                if (factor := self.advisor.ratio(wanted, site.term)) is not None:
+                    # The shorter form, so that a = (a/b) S with S := b is seen to say a = a.
+                    scaled = times(factor, site.term)
+                    scaled = min(scaled, self.advisor.reduced(wanted) or scaled, key=size)
+                    if keeps_a_factor(site.term, scaled):
+                        yield edits.edit_at(step, side, site, partial(tidy, scaled))
                     return
 
     def _missing_terms(self, step: Relation) -> Iterator[Edit]:
         gap = self.advisor.reduced(step.lhs - step.rhs, effort=1)
-        if gap is not None and len(summands(gap)) <= 2:
-            right = total([step.rhs, shortened(gap, self.advisor)], gap.shape)
-            if size(step.rhs) < size(right) <= 2 * size(step.rhs) + 8 and step.lhs not in right.parts:
-                yield Edit(Relation(step.lhs, "=", right), step.rhs, right)
+        if gap is not None and len(summands(gap)) <= 2 and not cancels(gap, step.rhs, self.advisor):
+            yield from _with_right_side(step, total([step.rhs, shortened(gap, self.advisor)], gap.shape))
 
     def _closed_forms(self, step: Relation) -> Iterator[Edit]:
         """The left side, worked out afresh."""
-        if any(isinstance(part, L.Moment | L.Derivative | L.Trace | L.Call) for part in written(step.lhs)):
+        if shows(step.lhs, L.Moment | L.Derivative | L.Trace | L.Call):
             for right in candidates(step.lhs, self.advisor)[:1]:
-                if size(right) <= 2 * size(step.rhs) + 8:
-                    yield Edit(Relation(step.lhs, "=", right), step.rhs, right)
+                yield from _with_right_side(step, right)
 
     def _editing(self, step: Relation, find: Callable[[], Iterable[Edit]]) -> Iterator[Repair | None]:
         for edit in find():
             key = edit.statement.sign, form(tidy(edit.statement.lhs)), form(tidy(edit.statement.rhs))
-            if key not in self._seen and not _is_hollow(edit, step, self.claim):
-                self._seen.add(key)
-                new, old = (part if isinstance(part, str) else text(part) for part in (edit.new, edit.old))
-                change = "" if edit.old in (step.lhs, step.rhs) else f"   ({new} for {old})"
-                claim = replace(self.claim, statement=edit.statement)
-                if edit.statement.sign == step.sign or _is_quickly_proved(claim):
-                    yield self._checked(
-                        claim, latex(edit.statement), f"it holds as {text(edit.statement)}{change}"
-                    )
+            if key in self._seen or is_hollow(edit, step, self.claim):
+                continue
+            self._seen.add(key)
+            claim = replace(self.claim, statement=edit.statement)
+            if edit.statement.sign == step.sign or _is_quickly_proved(claim):
+                is_local = not self.is_retyped and edit.old not in (step.lhs, step.rhs)
+                change = f"   ({edit.new} for {edit.old})" if is_local else ""
+                advice = f"it holds as {text(edit.statement)}{change}"
+                yield self._checked(claim, latex(edit.statement), advice)
 
     def _assuming(self, assumption: Assumption) -> Iterator[Repair | None]:
         if not self._enough.isdisjoint(assumption.weaker) or self.screen.fails_under(assumption.statements):
             return
-        claim = replace(self.claim, given=(*self.claim.given, *assumption.statements))
-        screen = Screen(claim, self.letters)
+        claim = assumption.added_to(self.claim)
+        screen = Screen(claim, self.letters if claim.statement is self.claim.statement else ())
         is_plausible = not any(screen.failures()) if self.screen.witnesses else _is_quickly_proved(claim)
         if is_plausible and screen.is_as_general_as(self.screen):
             repair = self._checked(claim, assumption.latex, f"it holds if {assumption.words}")
@@ -196,32 +199,7 @@ class Workshop:
         return checked(claim, formula, advice, self.claim.provisos, self.settings)
 
 
-def _is_hollow(edit: Edit, step: Relation, claim: Claim) -> bool:
-    """Whether the step loses its point: its sides are the same, a bracket cancels, or the randomness goes."""
-    lhs, rhs = edit.statement.lhs, edit.statement.rhs
-    if lhs is rhs or (form(tidy(lhs)) == form(tidy(rhs)) and size(edit.statement) >= size(step)):
-        return True
-    if isinstance(edit.old, str) or isinstance(edit.new, str):
-        return False
-    symmetric = [s.of.T for s in claim.given if isinstance(s, L.Property) and s.quality in _SYMMETRIC]
-    if any(part in edit.new.parts and part not in edit.old.parts for part in symmetric):
-        return True  # the same edit without the transpose is offered
-    is_algebra = not any(isinstance(part, L.Moment | L.Derivative) for part in lhs.parts)
-    if is_algebra and _names(lhs) == _names(rhs) == [step.rhs]:
-        return True  # Pᵀ = P is not mended by P² = P
-    if {*L.free_symbols(step.lhs)} & {*claim.random} - {*L.free_symbols(lhs)}:
-        return True
-    was_random, is_random = (not {*L.free_symbols(t)}.isdisjoint(claim.random) for t in (edit.old, edit.new))
-    is_letter = isinstance(edit.old, L.Symbol | L.Defined) and isinstance(edit.new, NAMES)
-    return is_letter and (
-        step.is_order or was_random != is_random or _cancelling(edit.statement) > _cancelling(step)
-    )
-
-
-def _names(term: Term) -> list[Term]:
-    return list(dict.fromkeys(part for part in written(term) if isinstance(part, L.Symbol | L.Defined)))
-
-
-def _cancelling(step: Relation) -> int:
-    sums = (part for part in written(step) if isinstance(part, L.Sum))
-    return sum(len(summands(tidy(part))) < len(part.terms) - 1 for part in sums)
+def _with_right_side(step: Relation, right: Term) -> Iterator[Edit]:
+    """Unless it is so much longer than the author's that it is another result."""
+    if size(right) <= 2 * size(step.rhs) + 8:
+        yield Edit(Relation(step.lhs, "=", right), step.rhs, right)

@@ -17,9 +17,11 @@ from derive.language import Term
 from verify.explain.terms.monomials import (
     UNIT,
     Monomial,
+    Word,
     added,
     chained,
     form,
+    is_letter,
     letter,
     monomial,
     summands,
@@ -34,29 +36,31 @@ _LARGEST_SCALAR = 120
 
 def squares(parts: Sequence[Monomial]) -> Iterator[Term]:
     """uᵀMu ± 2uᵀMv + vᵀMv as one product. That is wrong unless M is symmetric, so the caller must check."""
-    for one, cross in permutations(parts, 2):
-        word, mixed = _word(one), _word(cross)
-        for length in range(1, len(word) // 2 + 1) if _closed(one) and _closed(cross) else ():
-            u, middle = times(*word[-length:]), word[length:-length]
-            for way in (mixed, tuple(map(transposed, reversed(mixed)))):
-                start = length + len(middle)
-                if (
-                    form(transposed(u)) == form(times(*word[:length]))
-                    and way[:start] == word[:start]
-                    and way[start:]
-                ):
-                    scale = _scale(one)
-                    v = times((_scale(cross) * scale**-1).term, L.number(1) / 2, *way[start:])
-                    last = monomial(times(scale.term, times(transposed(v), *middle, v)))
-                    if last.kind in [part.kind for part in parts]:
-                        both = total([u, v], u.shape)
-                        square = monomial(times(scale.term, times(both.T, *middle, both)))
-                        yield added([square, *(p for p in parts if p not in (one, cross)), -last], L.SCALAR)
+    kinds = [part.kind for part in parts]
+    for first, cross in permutations(filter(_closed, parts), 2):
+        scale = _scale(first)
+        for u, middle, rest in _square_and_cross(_word(first), _word(cross)):
+            v = times((_scale(cross) * scale**-1).term, L.number(1) / 2, *rest)
+            last = monomial(times(scale.term, times(transposed(v), *middle, v)))
+            if last.kind in kinds:
+                both = total([u, v], u.shape)
+                square = monomial(times(scale.term, times(both.T, *middle, both)))
+                yield added([square, *(p for p in parts if p not in (first, cross)), -last], L.SCALAR)
+
+
+def _square_and_cross(square: Word, cross: Word) -> Iterator[tuple[Term, Word, Word]]:
+    """Each u, M and w such that the first word is uᵀMu, and the second or its transpose is uᵀMw."""
+    for length in range(1, len(square) // 2 + 1):
+        u, start = times(*square[-length:]), len(square) - length
+        if form(transposed(u)) == form(times(*square[:length])):
+            for way in (cross, tuple(map(transposed, reversed(cross)))):
+                if way[:start] == square[:start] and way[start:]:
+                    yield u, square[length:start], way[start:]
 
 
 def factorings(parts: Sequence[Monomial], shape: L.Shape) -> Iterator[Term]:
     """Ways to put some of the summands under one bracket."""
-    parts = _with_like_brackets(parts)
+    parts = with_like_brackets(parts)
     groups: dict[Hashable, list[Monomial]] = {"all": list(parts)}
     for part in parts:
         ends = [(side, form(end)) for side in (0, -1) for end in _word(part)[side:][:1]]
@@ -70,7 +74,7 @@ def factorings(parts: Sequence[Monomial], shape: L.Shape) -> Iterator[Term]:
             yield total([joint, *others] if parts[0] in group else [*others, joint], shape)
 
 
-def _with_like_brackets(parts: Sequence[Monomial]) -> list[Monomial]:
+def with_like_brackets(parts: Sequence[Monomial]) -> list[Monomial]:
     """b − a is written as −(a − b) once a − b has been seen."""
     seen: set[Hashable] = set()
 
@@ -102,6 +106,7 @@ def _scale(part: Monomial) -> Monomial:
 
 
 def _bracketed(group: Sequence[Monomial], shape: L.Shape) -> Iterator[Term]:
+    """The sum of the group as one product: what its words start and end with goes outside a bracket."""
     words, scales = [_word(part) for part in group], [_scale(part) for part in group]
     start = _shared(words)
     end = _shared([word[start:][::-1] for word in words])
@@ -133,6 +138,7 @@ def _shared(words: Sequence[Sequence[Term]]) -> int:
 
 
 def _common(scales: Sequence[Monomial]) -> Monomial:
+    """Their greatest common factor."""
     powers = [Counter(dict(scale.scalars)) for scale in scales]
     shared = []
     for scalar in powers[0]:
@@ -145,6 +151,7 @@ def _common(scales: Sequence[Monomial]) -> Monomial:
 
 
 def cancellations(term: Term) -> Iterator[Term]:
+    """A product with its scalar brackets cancelled, or with its minus sign taken into a bracket."""
     whole = monomial(term)
     if any(isinstance(scalar, L.Sum) for scalar, _ in whole.scalars):
         yield times(_factored(whole.scale.term), replace(whole, coefficient=Fraction(1), scalars=()).term)
@@ -160,7 +167,7 @@ def _factored(scalar: Term) -> Term:
 
     def plain(term: Term) -> sympy.Expr:
         parts = summands(term)
-        if parts == [letter(term)] and not isinstance(term, L.Sum):
+        if is_letter(term):
             return letters.setdefault(form(term), (sympy.Symbol(f"x{len(letters):03}"), term))[0]
         products = (
             sympy.Mul(sympy.Rational(p.coefficient), *(plain(s) ** k for s, k in p.scalars)) for p in parts

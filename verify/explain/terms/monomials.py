@@ -1,4 +1,8 @@
-"""A written term as a sum of monomials. Brackets and names stay closed, unlike the prover's."""
+"""A written term as a sum of monomials.
+
+A *letter* is a factor that stays closed: a symbol, a name, a bracket, or an operator with its operands. A
+product of matrices that comes out 1×1, such as xᵀAx, is one scalar letter.
+"""
 
 from __future__ import annotations
 
@@ -35,7 +39,7 @@ class Monomial:
     def __mul__(self, other: Monomial) -> Monomial:
         shape, word = product_shape(self.shape, other.shape), self.word + other.word
         powers = dict(self.scalars)
-        closed = [(joined(_with_powers(word)), 1)] if word and shape.is_scalar else []
+        closed = [(joined(_with_powers(word)), 1)] if word and shape.is_scalar else []  # xᵀ times Ax
         for scalar, power in (*other.scalars, *closed):
             powers[scalar] = powers.get(scalar, 0) + power
         scalars = tuple(item for item in powers.items() if item[1])
@@ -59,39 +63,54 @@ class Monomial:
         return Monomial(self.shape, word=self.word).term
 
     @property
+    def sole_letter(self) -> Term | None:
+        """The letter of which it is a numerical multiple, if there is one."""
+        match self.word, self.scalars:
+            case ((only,), ()) | ((), ((only, 1),)) if only.shape == self.shape:
+                return only
+        return None
+
+    @cached_property
     def kind(self) -> Hashable:
         """The same for like terms."""
         return frozenset((form(s), power) for s, power in self.scalars), tuple(map(form, self.word))
 
     @cached_property
     def term(self) -> Term:
+        """As an author would write it: the sign, the scalars, then the matrices."""
         if not self.coefficient:
             return L.zeros(self.shape)
-        top, bottom = abs(self.coefficient).as_integer_ratio()
-        scalars = sorted(self.scalars, key=lambda item: _place(item[0]))
-        above: list[Term] = [L.number(top)] * (top != 1) + [_raised(s, k) for s, k in scalars if k > 0]
-        below: list[Term] = [L.number(bottom)] * (bottom != 1) + [_raised(s, -k) for s, k in scalars if k < 0]
-        if below:
-            is_whole = any(_place(f) == _LONG for f in below) or (len(above) == 1 and self.shape.is_scalar)
-            short = [f for f in above if _place(f) < _LONG or (is_whole and size(f) <= _LONGEST_NUMERATOR)]
-            above = [L.Quotient(joined(short), joined(below)), *(f for f in above if f not in short)]
-        matrices = _with_powers(self.word)
-        factors = [*above, *(matrices or [L.identity(self.shape.rows)] * (not self.shape.is_scalar))]
-        if factors and isinstance(factors[-1], L.Product) and sum(_place(f) >= _LONG for f in factors) == 1:
-            factors[-1:] = factors[-1].factors
+        factors = self._scalar_factors()
+        if not self.shape.is_scalar:
+            factors += _with_powers(self.word) or [L.identity(self.shape.rows)]
+        if factors and isinstance(factors[-1], L.Product) and sum(_place(f) == _LONG for f in factors) == 1:
+            factors[-1:] = factors[-1].factors  # 2xᵀy needs no brackets
         return L.Negative(joined(factors)) if self.coefficient < 0 else joined(factors)
+
+    def _scalar_factors(self) -> list[Term]:
+        """A fraction comes first. Long factors stand beside it, as in (σ²/n) tr(A)."""
+        top, bottom = abs(self.coefficient).as_integer_ratio()
+        above: list[Term] = [] if top == 1 else [L.number(top)]
+        below: list[Term] = [] if bottom == 1 else [L.number(bottom)]
+        for scalar, power in sorted(self.scalars, key=lambda item: _place(item[0])):
+            (above if power > 0 else below).append(_raised(scalar, abs(power)))
+        if not below:
+            return above
+        has_room = any(_place(f) == _LONG for f in below) or (len(above) == 1 and self.shape.is_scalar)
+        numerator = [f for f in above if _place(f) < _LONG or (has_room and size(f) <= _LONGEST_NUMERATOR)]
+        return [L.Quotient(joined(numerator), joined(below)), *(f for f in above if f not in numerator)]
 
 
 UNIT = Monomial(L.SCALAR)
-_LONG = 2
+_SYMBOL, _WHOLE_NUMBER, _LONG = range(3)
 
 
 def _place(scalar: Term) -> int:
     """The order in which scalars are written: σ² d tr(A)."""
     base = scalar.base if isinstance(scalar, L.Power) else scalar
     if isinstance(base, L.Symbol | L.Defined | L.Number | L.Pi | L.Quotient):
-        return 0
-    return 1 if L.is_whole(base) else _LONG
+        return _SYMBOL
+    return _WHOLE_NUMBER if L.is_whole(base) else _LONG
 
 
 def _with_powers(word: Word) -> list[Term]:
@@ -101,12 +120,12 @@ def _with_powers(word: Word) -> list[Term]:
     ]
 
 
-def _raised(base: Term, times: int) -> Term:
-    if times == 1:
+def _raised(base: Term, power: int) -> Term:
+    if power == 1:
         return base
     if isinstance(base, L.Inverse):
-        return L.Power(base.of, L.number(-times))
-    return L.Power(base, L.number(times))
+        return L.Power(base.of, L.number(-power))
+    return L.Power(base, L.number(power))
 
 
 def joined(factors: Sequence[Term]) -> Term:
@@ -148,13 +167,17 @@ def monomial(term: Term) -> Monomial:
 
 
 def summands(term: Term) -> list[Monomial]:
+    """Those of a sum, also behind a minus sign. A zero has none."""
     whole = monomial(term)
-    factors = [*whole.word, *(scalar for scalar, power in whole.scalars for _ in range(1 + (power != 1)))]
-    match factors:
-        case [L.Sum(terms) as bracket] if abs(whole.coefficient) == 1 and bracket.shape == term.shape:
-            parts = [part for inner in terms for part in summands(inner)]
-            return parts if whole.coefficient > 0 else [-part for part in parts]
+    if isinstance(bracket := whole.sole_letter, L.Sum) and abs(whole.coefficient) == 1:
+        parts = [part for inner in bracket.terms for part in summands(inner)]
+        return parts if whole.coefficient > 0 else [-part for part in parts]
     return [whole] if whole.coefficient else []
+
+
+@per_node
+def is_letter(term: Term) -> bool:
+    return summands(term) == [letter(term)]
 
 
 def added(parts: Iterable[Monomial], shape: L.Shape) -> Term:
@@ -207,20 +230,12 @@ def form(node: L.Node) -> Hashable:
     """The same for tidy terms that differ only in the order of summands and of scalars."""
     if isinstance(node, NAMES) or not isinstance(node, Term):
         return node
-    parts = summands(node)
-    if isinstance(node, L.Product) and parts == [letter(node)]:
-        return tuple(map(form, node.factors))
-    if parts != [letter(node)]:
-        if len(parts) == 1 and parts[0].coefficient == 1 and (only := _only_factor(parts[0])) is not None:
+    if is_letter(node):
+        return type(node).__name__, tuple(map(form, node.children))
+    match parts := summands(node):
+        case [Monomial(coefficient=1, sole_letter=Term() as only)]:
             return form(only)
-        return frozenset((part.coefficient, part.kind) for part in parts)
-    return type(node).__name__, tuple(map(form, node.children))
-
-
-def _only_factor(part: Monomial) -> Term | None:
-    return (
-        part.scalars[0][0] if part.shape.is_scalar and [power for _, power in part.scalars] == [1] else None
-    )
+    return frozenset((part.coefficient, part.kind) for part in parts)
 
 
 def chained(term: Term) -> Word:

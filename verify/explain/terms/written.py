@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from types import UnionType
 
 from derive import language as L
 from derive.language import Term
@@ -44,3 +45,13 @@ def size(node: L.Node) -> int:
     if isinstance(node, L.Number):
         return 1 + (node.value < 0)
     return sum(map(size, node.children)) + (not isinstance(node, L.Product))
+
+
+def shows(node: L.Node, kinds: type | UnionType) -> bool:
+    """Whether a term of such a kind is written out in it."""
+    return any(isinstance(part, kinds) for part in written(node))
+
+
+def contains(node: L.Node, kinds: type | UnionType) -> bool:
+    """Whether there is one, also inside a definition."""
+    return any(isinstance(part, kinds) for part in node.parts)

@@ -1,0 +1,89 @@
+"""Edits that make a step true and leave it without a point. They are not offered."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from derive import language as L
+from derive.language import Claim, Relation, Statement, Term
+from verify.explain.advisor import Advisor
+from verify.explain.repairing.edits import Edit
+from verify.explain.terms.factoring import with_like_brackets
+from verify.explain.terms.monomials import added, monomial, summands, tidy
+from verify.explain.terms.written import NAMES, contains, written
+
+_SYMMETRIC = ("symmetric", "diagonal", "positive definite", "positive semidefinite")
+
+
+def is_hollow(edit: Edit, step: Relation, claim: Claim) -> bool:
+    """`step` is what the claim said before the edit."""
+    if restates(edit.statement):
+        return True
+    if isinstance(edit.old, str) or isinstance(edit.new, str):
+        return False
+    return (
+        _transposes_in_vain(edit.old, edit.new, claim)
+        or _changes_the_property(edit.statement, step)
+        or bool(_random_in(step.lhs, claim) - _random_in(edit.statement.lhs, claim))
+        or _changes_the_subject(edit, step, claim)
+    )
+
+
+def restates(step: Statement) -> bool:
+    """Whether one side is the other written again, up to the order of terms and the signs of brackets."""
+    if not isinstance(step, Relation) or _leaves(step.lhs) != _leaves(step.rhs):
+        return False
+    difference = with_like_brackets([*summands(tidy(step.lhs)), *summands(tidy(-step.rhs))])
+    return added(difference, step.lhs.shape) is L.zeros(step.lhs.shape)
+
+
+def cancels(addition: Term, side: Term, advisor: Advisor) -> bool:
+    """Whether adding it takes away one of the author's summands, as a − b does to b. Anything does to 0."""
+    whole = advisor.normal(side + addition)
+    parts = [advisor.normal(part.term) for part in summands(side)]
+    if whole is None or not any(parts):
+        return True
+    return any(part and part.terms.keys().isdisjoint(whole.terms) for part in parts)
+
+
+def keeps_a_factor(old: Term, new: Term) -> bool:
+    """Whether a term was scaled and not replaced, as b would be by (a/b) b. A constant may always come."""
+    before, after = (set(L.free_symbols(monomial(term).scale.term)) for term in (old, new))
+    return not after or bool(before & after) or (not before and bool(L.free_symbols(old)))
+
+
+def _leaves(term: Term) -> Counter[Term]:
+    return Counter(part for part in written(term) if isinstance(part, (*NAMES, L.Number)))
+
+
+def _transposes_in_vain(old: Term, new: Term, claim: Claim) -> bool:
+    """The same edit without the transpose of a symmetric matrix is offered in its place."""
+    symmetric = (s.of for s in claim.given if isinstance(s, L.Property) and s.quality in _SYMMETRIC)
+    return any(matrix.T in new.parts and matrix.T not in old.parts for matrix in symmetric)
+
+
+def _changes_the_property(edited: Relation, step: Relation) -> bool:
+    """Pᵀ = P is not mended by P² = P."""
+    names = {part for part in written(edited) if isinstance(part, L.Symbol | L.Defined)}
+    is_on_both_sides = all(step.rhs in written(side) for side in (edited.lhs, edited.rhs))
+    return names == {step.rhs} and is_on_both_sides and not contains(edited.lhs, L.Moment | L.Derivative)
+
+
+def _changes_the_subject(edit: Edit, step: Relation, claim: Claim) -> bool:
+    """Another letter mends a typo, but not in a bound, for what is random, or by emptying a bracket."""
+    if not (isinstance(edit.old, L.Symbol | L.Defined) and isinstance(edit.new, NAMES)):
+        return False
+    return (
+        step.is_order
+        or bool(_random_in(edit.old, claim)) != bool(_random_in(edit.new, claim))
+        or _cancelling_sums(edit.statement) > _cancelling_sums(step)
+    )
+
+
+def _random_in(term: Term, claim: Claim) -> set[L.Symbol]:
+    return set(L.free_symbols(term)).intersection(claim.random)
+
+
+def _cancelling_sums(step: Relation) -> int:
+    sums = (part for part in written(step) if isinstance(part, L.Sum))
+    return sum(len(summands(tidy(part))) < len(part.terms) - 1 for part in sums)
