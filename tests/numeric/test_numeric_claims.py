@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 
 import pytest
 
@@ -228,3 +229,11 @@ def test_a_proviso_that_an_example_breaks_is_reported_as_unmet():
     loose = claim("A:n,n", step)
     assert examine(loose).unmet == loose.provisos[:1]
     assert examine(claim("A:n,n; A is orthogonal", step)).unmet == ()
+
+
+def test_a_long_chain_of_strict_bounds_is_met():
+    names = [f"s_{{{k}}}" for k in range(30)]
+    given = ";".join(f"{larger} > {smaller}" for larger, smaller in pairwise(names))
+    shapes = ", ".join(names) + r" \in \mathbb{R};"
+    assert examine(claim(shapes + given, "s_{0} > s_{29}")).examples >= 2 * Settings.examples
+    assert examine(claim(shapes + given, "s_{0} > s_{29} + 29")).outcome == "refuted"

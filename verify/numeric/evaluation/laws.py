@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from itertools import accumulate
+from itertools import accumulate, islice, product
 from math import inf, prod
 from operator import add
 from random import Random
@@ -77,7 +77,9 @@ def merged(parts: Iterable[Part]) -> list[Part]:
 
 def independent(mixtures: Sequence[Sequence[Part]]) -> list[Part]:
     require_few(prod(map(len, mixtures)))
-    return list(reduce(lambda left, right: [a.beside(b) for a in left for b in right], mixtures))
+    if (half := len(mixtures) // 2) == 0:
+        return list(mixtures[0])
+    return [a.beside(b) for a, b in product(independent(mixtures[:half]), independent(mixtures[half:]))]
 
 
 def require_few(points: int) -> None:
@@ -121,7 +123,11 @@ class Law:
     def outcome(self, column: Matrix) -> Outcome:
         if self._is_one_column:
             return dict.fromkeys(self.shapes, column)
-        return {s: EXACT.unvec(column, *shape, self.places[s].start) for s, shape in self.shapes.items()}
+        entries = iter(column.entries())
+        return {
+            symbol: matrix(cols, rows, list(islice(entries, rows * cols))).transpose()
+            for symbol, (rows, cols) in self.shapes.items()
+        }
 
     def marginal(self, symbols: Iterable[Symbol]) -> Law:
         kept = tuple(symbol for symbol in self.shapes if symbol in symbols)

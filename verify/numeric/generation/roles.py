@@ -52,10 +52,11 @@ class Roles:
         return [s for s in self.statements if isinstance(s, L.Relation | L.Property)]
 
     @cached_property
-    def separated(self) -> list[tuple[L.Symbol, L.Symbol]]:
+    def separated(self) -> set[tuple[L.Symbol, L.Symbol]]:
+        """The pairs that are independent, in both orders."""
         groups = (s.terms for s in self.statements if isinstance(s, L.Independent))
         pairs = (pair for terms in groups for pair in permutations(terms, 2))
-        return [(x, z) for left, right in pairs for x in self._in(left) for z in self._in(right)]
+        return {(x, z) for left, right in pairs for x in self._in(left) for z in self._in(right)}
 
     def are_mutual(self, symbols: Sequence[L.Symbol]) -> bool:
         """Whether one statement makes them all independent."""
@@ -65,8 +66,8 @@ class Roles:
     def is_loosely_coupled(self, x: L.Symbol, z: L.Symbol) -> bool:
         """Whether the statements let x depend on z in more ways than the examples do."""
         laws = (s.of for s in self.statements if isinstance(s, L.Gaussian | L.GaussianRows))
-        ties = [*self.separated, *map(L.free_symbols, laws)]
-        if x in self.normal and not any(x in tie and z in tie for tie in ties):
+        is_tied = (x, z) in self.separated or any({x, z} <= {*L.free_symbols(law)} for law in laws)
+        if x in self.normal and not is_tied:
             return True
         # A moment that is stated given some symbols is built to hold given all of them.
         conditions = (mean.given for symbol, mean in self._averaged if symbol is x and mean.given)

@@ -11,8 +11,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from math import prod
+from typing import NamedTuple
 
 from derive import language as L
+from derive.language.node import per_node
 from verify.numeric.errors import Inexact, Stuck, Undefined
 from verify.numeric.evaluation.dependence import Inputs, Sizes, Uniform
 from verify.numeric.evaluation.scope import Scope, Space
@@ -44,7 +46,8 @@ class Solver:
         self.symbols, self.inputs = tuple(symbols), inputs
         statements = [part for statement in statements for part in by_blocks(statement)]
         self.statements = [s for s in statements if not inputs[s].isdisjoint(symbols)]
-        self.settled = [s for s in statements if s not in self.statements]
+        self.settled = [s for s in statements if inputs[s].isdisjoint(symbols)]
+        self._about = {symbol: [s for s in self.statements if symbol in inputs[s]] for symbol in symbols}
         self._is_coupled = any(len(inputs[s].intersection(symbols)) > 1 for s in self.statements)
         self._options = lru_cache(maxsize=256)(self._last_of)
 
@@ -100,12 +103,19 @@ class Solver:
 
     def _last_of(self, symbols: tuple[L.Symbol, ...]) -> list[Unknown]:
         """Each of the symbols, from the end, with what it must meet if the others come before it."""
-        inputs, later = self.inputs, [symbol for symbol in self.symbols if symbol not in symbols]
-        statements = [s for s in self.statements if inputs[s].isdisjoint(later)]
+        inputs, later = self.inputs, frozenset(self.symbols).difference(symbols)
         return [
-            _unknown(symbol, tuple(s for s in statements if symbol in inputs[s]), inputs)
+            _unknown(symbol, tuple([s for s in self._about[symbol] if later.isdisjoint(inputs[s])]), inputs)
             for symbol in reversed(symbols)
         ]
+
+
+class _Slack(NamedTuple):
+    """A linear bound as an equation: it is met where `term` vanishes, for a semidefinite `gap`."""
+
+    gap: L.Symbol
+    term: L.Term
+    is_strict: bool
 
 
 class Unknown:
@@ -119,7 +129,7 @@ class Unknown:
         self.linear: list[L.Term] = []  # these must vanish
         self.nonlinear: list[L.Term] = []
         self.bounds: list[L.Relation] = []  # the inequalities that no family guarantees
-        self.slack: list[tuple[L.Symbol, L.Term]] = []  # a linear bound is met where its term vanishes
+        self.slack: list[_Slack] = []
         for relation in map(as_relation, statements):
             if relation is not None and not self._is_built_in(relation):
                 self._sort(relation, inputs)
@@ -129,20 +139,18 @@ class Unknown:
 
     def _is_built_in(self, relation: L.Relation) -> bool:
         symbol, (larger, smaller) = self.symbol, relation.descending
-        rows, cols = symbol.shape
         sides, qualities = (larger, smaller), ""
         if relation.is_order and L.zeros(smaller.shape) is smaller:
             if larger is symbol:
                 qualities = "symmetric semidefinite"
-                self.rank = L.size_term(rows) if relation.is_strict else self.rank
+                self.rank = L.size_term(symbol.shape.rows) if relation.is_strict else self.rank
             elif isinstance(larger, L.Entry) and larger.of is symbol and _is_every_entry(larger):
                 self.qualities |= {"positive"}
         elif relation.sign == "=":
             if L.Rank(symbol) in sides and L.is_whole(other := sides[sides[0] is L.Rank(symbol)]):
                 self.rank = other
                 return True
-            for quality, definition in _definitions(symbol) if rows != L.ONE or cols != L.ONE else ():
-                qualities = quality if {*definition} == {*sides} else qualities
+            qualities = _definitions(symbol).get(frozenset(sides), "")
         self.qualities |= frozenset(qualities.split())
         return bool(qualities)
 
@@ -159,12 +167,12 @@ class Unknown:
         elif relation.is_order:
             self.bounds.append(relation)
             if is_linear and not isinstance(relation.descending[0], L.Block):  # no one block can fill it
-                slack = L.Symbol("slack", *map(L.size_term, term.shape), "hidden")
-                self.slack.append((slack, term - slack))
+                gap = L.Symbol("slack", *map(L.size_term, term.shape), "hidden")
+                self.slack.append(_Slack(gap, term - gap, relation.is_strict))
 
     @property
     def unisolated_bounds(self) -> list[L.Term]:
-        return [term for _, term in self.slack if _isolated(self.symbol, term) is None]
+        return [slack.term for slack in self.slack if _isolated(self.symbol, slack.term) is None]
 
     def difficulty(self, sizes: Sizes) -> float:
         if not self.is_shared:
@@ -234,11 +242,11 @@ class Unknown:
 
     def _with_slack(self, scope: Scope, drawn: Matrix, choices: Choices, attempt: int) -> Matrix:
         """Meets one inequality as an equation, so that its boundary is reached too."""
-        slack, term = choices.pick(self.slack)
-        size, _ = scope.space.shape(slack)
+        gap, term, is_strict = choices.pick(self.slack)
+        size, _ = scope.space.shape(gap)
         build = plain_family(choices, frozenset(["semidefinite"]), is_square=True)
-        gap = build(choices, size, size, size - choices.below(size + 1))
-        inner = scope.bind({slack: gap / (4 ** min(attempt, 3) ** 2 * choices.rarity())})
+        value = build(choices, size, size, size if is_strict else size - choices.below(size + 1))
+        inner = scope.bind({gap: value / (4 ** min(attempt, 3) ** 2 * choices.rarity())})
         if not self.linear and (formula := _isolated(self.symbol, term)):
             return require_exact(inner[formula])
         return projector(inner, self.symbol, self.qualities, [*self.linear, term])(drawn)
@@ -263,15 +271,24 @@ def _is_every_entry(entry: L.Entry) -> bool:
     return len(L.free_indices(entry)) == sum(size != L.ONE for size in entry.of.shape)
 
 
-def _definitions(symbol: L.Symbol) -> Iterator[tuple[str, tuple[L.Term, L.Term]]]:
+@per_node
+def _definitions(symbol: L.Symbol) -> dict[frozenset[L.Term], str]:
+    """The two sides of each equation that a family guarantees, and the qualities that it stands for."""
     rows, cols = symbol.shape
-    yield "orthogonal", (symbol.T * symbol, L.identity(cols))
-    yield "orthogonal", (symbol * symbol.T, L.identity(rows))
+    if symbol.shape.is_scalar:
+        return {}
+    found = {
+        (symbol.T * symbol, L.identity(cols)): "orthogonal",
+        (symbol * symbol.T, L.identity(rows)): "orthogonal",
+    }
     if rows == cols:
-        yield "symmetric", (symbol.T, symbol)
-        yield "idempotent", (symbol * symbol, symbol)
-        yield "idempotent", (symbol**2, symbol)
-        yield "diagonal symmetric", (symbol, L.Diag(L.Diagonal(symbol)))
+        found |= {
+            (symbol.T, symbol): "symmetric",
+            (symbol * symbol, symbol): "idempotent",
+            (symbol**2, symbol): "idempotent",
+            (symbol, L.Diag(L.Diagonal(symbol))): "diagonal symmetric",
+        }
+    return {frozenset(sides): qualities for sides, qualities in found.items()}
 
 
 def _stretched(value: Matrix) -> Iterator[Matrix]:

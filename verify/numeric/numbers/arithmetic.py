@@ -83,9 +83,8 @@ class Arithmetic(ABC):
             return a
         return self.gather(a, rows * cols, 1, [i * cols + j for j in range(cols) for i in range(rows)])
 
-    def unvec(self, a: Value, rows: int, cols: int, start: int = 0) -> Value:
-        """The matrix whose stacked columns stand in the column `a` from `start` on."""
-        return self.gather(a, rows, cols, [start + j * rows + i for i in range(rows) for j in range(cols)])
+    def unvec(self, a: Value, rows: int, cols: int) -> Value:
+        return self.gather(a, rows, cols, [j * rows + i for i in range(rows) for j in range(cols)])
 
     def diag(self, a: Value) -> Value:
         size, _ = self.shape(a)
