@@ -51,7 +51,7 @@ update = (
     Derivation("kalman.update", "The covariance after the update", MODEL)
     .start(Cov(best_error, z))
     .equals(P * H.T - K * S, "the covariance is linear in each side")
-    .equals(0, "so the measurement has nothing more to tell")
+    .equals(0, "so no linear function of the measurement has more to tell")
     .start(Var(best_error))
     .equals(P - K * S * K.T, "the least covariance over all gains", gain)
     .equals(P - K * H * P, "write out the last factor")

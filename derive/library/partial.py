@@ -51,7 +51,7 @@ omitted_variables = (
     .equals(inv(X.T * X) * X.T * (X * theta_star + Z * gamma), "the noise is centred")
     .equals(theta_star + inv(X.T * X) * X.T * Z * gamma, "the Gram matrix cancels its inverse")
     .pitfall(
-        "Leaving inputs out is harmless only if they are orthogonal to the others.",
+        "Inputs that are left out bias the others, unless they are orthogonal to them.",
         equal(E(inv(X.T * X) * X.T * w), theta_star),
     )
 )

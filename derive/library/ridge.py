@@ -106,7 +106,7 @@ degrees_of_freedom = (
     .start(X * theta_lam)
     .equals(H * y, "the fitted values are linear in the labels")
     .start(d - lam * tr(inv(Sigma_lam)))
-    .at_most(d, "the inverse of a positive definite matrix has a positive trace")
+    .below(d, "the inverse of a positive definite matrix has a positive trace")
     .start(tr(H))
     .equals(tr(inv(Sigma_lam) * Sigma_hat), "the trace is cyclic")
     .equals(tr(eye(d) - lam * inv(Sigma_lam)), "add and subtract the penalty")
