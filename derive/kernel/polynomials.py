@@ -46,7 +46,7 @@ class Letter(int):
     leaves: frozenset[Letter]  # the symbols and free indices that it depends on
     random: frozenset[Letter]  # the random symbols among them that its value varies with
     demands: frozenset[Size]  # the sizes that must be positive for it to exist
-    meets: Callable[[Letter, Letter], Polynomial | None] | None  # the value of aᵀb, for selectors
+    meets: Callable[[Letter, Letter], Polynomial | None] | None  # for selectors: c, if aᵀb = cI
 
     def __repr__(self) -> str:
         inside = " ".join(map(repr, self.word)) or ", ".join(map(repr, self.arguments))
@@ -293,7 +293,7 @@ def junctions(word: Word) -> list[int]:
 
 
 def _contraction(left: Letter, right: Letter) -> Polynomial | None:
-    """The value of aᵀb, if the letters are a transposed selector and a selector that have a plain one."""
+    """The scalar c, if the letters are a transposed selector and a selector whose product is cI."""
     if left.meets and right.meets and left.base is not left and right.base is right:
         return right.meets(left.base, right)
     return None
@@ -310,7 +310,7 @@ def joined(u: Word, v: Word) -> tuple[tuple[Monomial, Rational], ...]:
         return tuple(((a + b, w), c * d) for (a, _), c in value.terms.items() for (b, w), d in rest)
     if len(places := junctions(word)) < 2:
         return ((((), word), 1),)
-    start, end = places[:2]  # the stretch between them is 1×1
+    start, end = places  # the stretch between them is 1×1
     closed = word[start:end]
     return ((((_trace_atom([closed, flipped(closed)]),), word[:start] + word[end:]), 1),)
 

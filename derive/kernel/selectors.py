@@ -18,7 +18,6 @@ from derive.kernel.polynomials import (
     single,
     substituted,
     total,
-    zero,
 )
 from derive.language import ONE, Shape, ShapeError, Size
 
@@ -121,17 +120,17 @@ def is_unit(part: Letter) -> bool:
 
 
 def _meeting(a: Letter, b: Letter) -> Polynomial | None:
-    """aᵀb where it is a multiple of the identity, or zero."""
+    """The scalar c, if aᵀb is plainly cI."""
     if a.kind == b.kind == "ones":
         return counted(a.shape.rows)
     if a is b:
-        return eye(a.shape.cols)
+        return constant(1)
     if "ones" in (a.kind, b.kind) and (is_unit(a) or is_unit(b)):
         return constant(1)
     if a.kind == b.kind == "unit" and "last" not in (a.label, b.label):
         return constant(0)
     if a.kind == b.kind == "block" and cast(tuple[object], a.label)[0] == cast(tuple[object], b.label)[0]:
-        return zero(Shape(a.shape.cols, b.shape.cols))
+        return constant(0)
     if a.kind == b.kind == "stack" and a.shape == b.shape:
-        return a.arguments[0].T * b.arguments[0] * eye(a.shape.cols)
+        return a.arguments[0].T * b.arguments[0]
     return None

@@ -64,12 +64,12 @@ def _without(term: Polynomial, i: Letter) -> Polynomial | None:
         # The term is eᵢᵀ·column times the rest.
         rest, column = Polynomial(term.shape, {(atoms[:place] + atoms[place + 1 :], word): 1}), spelling[1:]
         if holders == [i, i] and column[-1] is i:  # Σ eᵢᵀAeᵢ = tr A
-            return rest * trace(spelt(column[:-1], i.shape.rows))
+            return rest * trace(spelt(column[:-1]))
         # Σ (eᵢᵀx) f(eᵢ) = f(x), if f is linear or x is another unit vector.
-        if holders == [i, i] or (len(column) == 1 and is_unit(column[0])):
+        if holders == [i, i] or is_unit(column[0]):
             return substituted(rest, {i: spelt(column)})
     for place, (part, following) in enumerate(pairwise(word)):
-        is_position = part is i or (part.kind == "stack" and part.base is part)
+        is_position = part is i or part.kind == "stack"
         if is_position and following is part.T and holders == [part, part]:  # Σ eᵢeᵢᵀ = I, and so for eᵢ ⊗ I
             before, after = spelt(word[:place], term.shape.rows), spelt(word[place + 2 :], term.shape.cols)
             return spelt(atoms) * before * after

@@ -202,6 +202,11 @@ def test_what_has_no_exact_polynomial_is_refused(term):
         lower(L.unfold(term, (w,)), (w,))
 
 
+def test_a_refused_derivative_names_its_obstacle():
+    with pytest.raises(L.Unsupported, match=r"cannot differentiate rank\(A\)"):
+        lower(grad(2 * D.rank(A), A), ())
+
+
 B, y, k = D.matrix("B", n, n), D.vector("y", n), D.index("k", n)
 
 
@@ -235,6 +240,12 @@ B, y, k = D.matrix("B", n, n), D.vector("y", n), D.index("k", n)
         (D.block([[A, B]]) * D.block([[x], [y]]), A * x + B * y),
         (E(t * w * A + w**2 * B, t), t * E(w) * A + E(w * w) * B),
         (E(w**3, w), w**3),
+        (E(E(w, w**2) * w, w**2), E(w, w**2) ** 2),
+        (pinv(t + 2 * w), pinv(2 * w + t)),
+        (((A - A) ** n + (A - A) ** (n - 1)).T, (A - A) ** (n - 1)),
+        ((t - t) ** D.frac(1, 3), t - t),
+        (Σ(i, D.column(eye(n), i) * D.row(D.matrix("M", n, d), i).T), D.matrix("M", n, d)),
+        (Σ(i, x[i] * D.column(eye(n), i) * D.row(A, i).T), diag(x) * A),
         (grad(E(abs(w - t)), t), E((t - w) / abs(w - t))),
     ],
     ids=str,

@@ -53,12 +53,12 @@ def strict_sandwich(fact: Fact, factor: Polynomial, inverse: Polynomial, injecti
 
 def symmetric(fact: Fact) -> Fact:
     """From P ≥ 0: Pᵀ = P."""
-    return equation(fact.nonnegative.T, fact.nonnegative)
+    return equation(fact.nonnegative.T, fact.value)
 
 
 def invertible(fact: Fact) -> Fact:
     """From P > 0: PP⁺ = I."""
-    return equation(fact.positive * pseudo_inverse(fact.positive), eye(fact.value.shape.rows))
+    return equation(fact.positive * pseudo_inverse(fact.value), eye(fact.value.shape.rows))
 
 
 def definite(fact: Fact, inverse: Fact) -> Fact:
