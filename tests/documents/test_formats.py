@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from derive.reader.formats.files import DocumentError, find_documents
+from derive.reader.formats.files import DocumentError
+from derive.reader.formats.project import find_documents
 from derive.reader.tokens import spell, tokenize
 
 STEP = ["a|=|b"]
@@ -23,6 +24,8 @@ STEP = ["a|=|b"]
         r"\verb|\[ x = y \]| \url{a%b$}",
         r"\newcommand{\hide}[1]{} \hide{\[ x = y \]}",
         r"\newcommand{\unused}{\[ x = y \]}",
+        r"\includegraphics[width=0.5\textwidth]{a_b} $x^2$ = two, \ensuremath{x^2 = y}",
+        r"\begin{tikzpicture} \addplot[domain=0:1]{x^2}; \end{tikzpicture}",
         r"a stray { brace, a line break \\[3pt] and a stray $ sign",
         r"\newcommand{\one}[1]{#1} \one{never closed",
     ],
@@ -48,6 +51,12 @@ def test_latex_that_is_no_display(links, noise):
         "\\\\[ a = b \\\\]",
         "\\begin{align*}\na &= b\n\\end{align*}",
         "It costs $5.\n$$a = b$$",
+        "It costs $5.\n\\[ a = b \\]\nOr $6.",
+        "We get $$a = b$$",
+        "$$a = b$$ as we hoped",
+        "$\\begin{aligned} a &= b \\end{aligned}$",
+        "```{tab-item} One\n$$a = b$$\n```",
+        "<code-note>\n\n$$a = b$$",
     ],
 )
 def test_markdown_displays(links, text):
@@ -58,6 +67,7 @@ def test_markdown_displays(links, text):
     "noise",
     [
         "Here $$x = y$$ is inline, like $x = y$.",
+        "With $$x$$ as above we get $$x = y$$",
         "`$$x = y$$` and ``$$ ` ``",
         "```{r}\nd$x = d$$y\n```",
         "~~~latex\n$$x = y$$\n~~~",
@@ -78,6 +88,30 @@ def test_an_unclosed_display_is_reported_and_hides_no_other(steps_of, path):
     assert (kept.span.line, kept.rhs) == (5, "b")
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "cause"),
+    [
+        ("a.tex", r"\beq A^T = B \eeq", "no known display"),
+        ("a.tex", r"\begin{myalign} a &= b \end{myalign}", "no known display"),
+        ("a.md", "\\[ x = y", "never closed"),
+        ("a.md", "<!-- a note\n\n$$x = y$$", "hides the rest"),
+        ("a.md", "<pre>\n\n$$x = y$$", "hides the rest"),
+        ("a.md", "```\n\n$$x = y$$", "never closed"),
+    ],
+)
+def test_no_display_is_lost_in_silence(links, path, text, cause):
+    step, lost = links("$$a = b$$\n\n" + text, path)
+    assert step == "a|=|b" and cause in lost
+
+
+def test_rows_between_single_dollars_are_a_display(links):
+    assert links(r"$\begin{aligned} a &= b \end{aligned}$ and $x = y$") == STEP
+
+
+def test_escapes_of_markdown_are_undone(links):
+    assert links(r"$$a\_1\^\* = b$$", "a.md") == ["a_1^*|=|b"]
+
+
 def test_a_notebook_counts_cells_and_lines(steps_of):
     cells = [
         {"cell_type": "markdown", "source": r"$\newcommand{\b}{b}$"},
@@ -88,7 +122,17 @@ def test_a_notebook_counts_cells_and_lines(steps_of):
     assert (step.span.cell, step.span.line, spell(step.link.rhs)) == (3, 2, "b")
 
 
-@pytest.mark.parametrize("text", ["{", "[]", '{"cells": [1]}', '{"cells": [{}]}', "[" * 100_000])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{",
+        "[]",
+        '{"cells": [1]}',
+        '{"cells": [{}]}',
+        '{"cells": [{"cell_type": "Markdown", "source": ""}]}',
+        "[" * 100_000,
+    ],
+)
 def test_a_broken_notebook_is_refused(steps_of, text):
     with pytest.raises(DocumentError, match="notebook"):
         steps_of(text, "n.ipynb")

@@ -9,6 +9,7 @@ from derive.reader.formats import files
 from derive.reader.formats.latex import read_latex, read_macros
 from derive.reader.formats.markdown import MarkdownReader
 from derive.reader.formats.outline import Block, Note, Outline, note_in
+from derive.reader.formats.project import Project
 from derive.reader.tokens import Source, Span
 
 _COMMENT = re.compile(r"<!--.*?-->|%[^\n]*", re.DOTALL)
@@ -28,10 +29,10 @@ def load(
     """Read a document, or a `text` that `path` only names. Raises `DocumentError`."""
     content = files.read_text(Path(path)) if text is None else text
     suffix = _format(path, content)
-    outline, project = Outline(path), files.Project(Path(path))
+    outline, project = Outline(path), Project(Path(path))
     inputs = [path] if text is None else []
     for name in (*macros, *given):
-        source, own_project = files.text_source(files.read_text(Path(name)), name), files.Project(Path(name))
+        source, own_project = files.read_source(name), Project(Path(name))
         read_macros(source, outline, own_project)
         if name in given:
             outline.give(_notes(source), has_cells=suffix == files.NOTEBOOK_SUFFIX)
@@ -52,7 +53,7 @@ def _format(path: str, content: str) -> str:
     """The suffix that names the format. Standard input has none, so its text decides."""
     if (suffix := Path(path).suffix.lower()) in files.DOCUMENT_SUFFIXES:
         return suffix
-    if re.match(r'\W{0,20}\{\s*"', content):
+    if re.match(r'\s*\{\s*"', content):
         return files.NOTEBOOK_SUFFIX
     return ".md" if _LOOKS_LIKE_MARKDOWN.search(content) else ".tex"
 

@@ -1,7 +1,6 @@
-"""Opening the files of a document, and no others."""
+"""From a file to its text, or to the cells of a notebook, within the limits of size."""
 
 import json
-import os
 import re
 from pathlib import Path
 
@@ -12,9 +11,7 @@ LATEX_SUFFIXES = (".tex", ".ltx", ".latex")
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".rmd", ".qmd", ".myst")
 NOTEBOOK_SUFFIX = ".ipynb"
 DOCUMENT_SUFFIXES = (*LATEX_SUFFIXES, *MARKDOWN_SUFFIXES, NOTEBOOK_SUFFIX)
-_INCLUDED_SUFFIXES = (*LATEX_SUFFIXES, *MARKDOWN_SUFFIXES, ".sty", ".cls", ".def")
-_SKIPPED_FOLDERS = ("node_modules", "site-packages", "_build", "__pycache__")
-_INPUT = re.compile(r"^[^%\n]*?\\(?:input|include|subfile)\s*\{([^{}]{1,200})\}", re.MULTILINE)
+_HOLDS_PROSE = {"markdown": True, "code": False, "raw": False}  # by the type of a cell
 
 
 class DocumentError(ValueError):
@@ -26,23 +23,27 @@ class DocumentError(ValueError):
 
 
 def read_text(path: Path) -> str:
-    limit = limits.NOTEBOOK_BYTES if path.suffix == NOTEBOOK_SUFFIX else limits.FILE_BYTES
+    limit = limits.NOTEBOOK_BYTES if path.suffix.lower() == NOTEBOOK_SUFFIX else limits.FILE_BYTES
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
             text = file.read(limit + 1)
     except OSError as error:
         raise DocumentError(path, f"{error.strerror}") from error
     if len(text) > limit:
-        raise DocumentError(path, f"it is larger than the limit of {limit // 1_000_000} MB")
+        raise _too_large(path, "it", limit)
     return text
+
+
+def read_source(file: str) -> Source:
+    return text_source(read_text(Path(file)), file)
 
 
 def text_source(text: str, file: str, cell: int | None = None) -> Source:
     if "\0" in text:
         raise DocumentError(file, "it is not UTF-8 text")
     if len(text) > limits.FILE_BYTES:
-        raise DocumentError(file, f"it is larger than the limit of {limits.FILE_BYTES // 1_000_000} MB")
-    return Source(re.sub("\r\n?", "\n", text.removeprefix("\ufeff")), file, cell)
+        raise _too_large(file, "it", limits.FILE_BYTES)
+    return Source(re.sub("\r\n?", "\n", text), file, cell)
 
 
 def markdown_cells(text: str, file: str) -> list[Source]:
@@ -51,102 +52,16 @@ def markdown_cells(text: str, file: str) -> list[Source]:
         cells = [
             (number, "".join(cell["source"]))
             for number, cell in enumerate(json.loads(text)["cells"], 1)
-            if cell["cell_type"] == "markdown"
+            if _HOLDS_PROSE[cell["cell_type"]]
         ]
     except (ValueError, RecursionError) as error:
         raise DocumentError(file, f"the notebook is not valid JSON: {error}") from error
     except (KeyError, TypeError) as error:
         raise DocumentError(file, "it is not a Jupyter notebook of format 4") from error
     if sum(len(source) for _, source in cells) > limits.FILE_BYTES:
-        raise DocumentError(
-            file, f"its prose is larger than the limit of {limits.FILE_BYTES // 1_000_000} MB"
-        )
+        raise _too_large(file, "its prose", limits.FILE_BYTES)
     return [text_source(source, file, number) for number, source in cells]
 
 
-def real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
-
-
-class Project:
-    """The folder that a document may read files from, and the files that it has asked for."""
-
-    def __init__(self, document: Path) -> None:
-        folder = real(document).parent
-        marked = (
-            parent
-            for parent in (folder, *folder.parents)
-            if parent != Path.home() and any(os.path.exists(parent / m) for m in (".git", "pyproject.toml"))
-        )
-        self.folder = next(marked, folder)
-        self.search = [document.parent]  # TeX looks beside the main file, not beside the one that asks
-        self.files: dict[Path, None] = {}  # with those that are missing, since making one changes the result
-        self.open = [real(document)]
-        self._count = 0
-
-    def find(self, name: str, suffix: str, beside: Path) -> Path | None:
-        """The file that a name stands for. Raises `DocumentError` if it lies outside the project."""
-        names = [name] if name.lower().endswith(_INCLUDED_SUFFIXES) else [name + suffix]
-        paths = [Path(os.path.normpath(f / n)) for f in (*self.search, beside.parent) for n in names]
-        inside = [path for path in paths if real(path).is_relative_to(self.folder)]
-        if not inside:
-            raise DocumentError(name, "it lies outside the project's folder")
-        found = next((path for path in inside if os.path.isfile(path)), None)
-        self.files[found or inside[0]] = None
-        return found
-
-    def load(self, path: Path) -> Source:
-        """An included file, unless it is one too many."""
-        self._count += 1
-        if real(path) in self.open:
-            raise DocumentError(path, "it includes itself")
-        if len(self.open) > limits.INCLUDE_DEPTH or self._count > limits.INCLUDED_FILES:
-            raise DocumentError(
-                path, f"the limit is {limits.INCLUDED_FILES} included files, {limits.INCLUDE_DEPTH} deep"
-            )
-        return text_source(read_text(path), str(path))
-
-    def adopt_root(self, name: str, chapter: Path) -> Path | None:
-        """The main file that a chapter names. Its folder is the project's if it names the chapter in turn."""
-        path = Path(os.path.normpath(chapter.parent / (name if name.endswith(".tex") else f"{name}.tex")))
-        if not os.path.isfile(path) or real(path) == real(chapter):
-            return None
-        if not real(path).is_relative_to(self.folder):
-            if not (self.folder.is_relative_to(real(path).parent) and real(chapter) in inputs_of(path)):
-                raise DocumentError(
-                    name, "it lies outside the project's folder, and does not input this file"
-                )
-            self.folder = real(path).parent
-        self.search.insert(0, path.parent)
-        self.files[path] = None
-        return path
-
-
-def inputs_of(main: Path) -> set[Path]:
-    """The files in and below its folder that a LaTeX file inputs, directly or not, as a glance shows them."""
-    found: set[Path] = set()
-    waiting = [main]
-    while waiting:
-        try:
-            names = _INPUT.findall(read_text(waiting.pop()))
-        except DocumentError:
-            continue
-        for name in filter(str.isprintable, names):
-            path = real(main.parent / (name.strip().removesuffix(".tex") + ".tex"))
-            if path not in found and path.is_relative_to(real(main).parent) and os.path.isfile(path):
-                found.add(path)
-                waiting.append(path)
-    return found
-
-
-def find_documents(folder: Path) -> list[Path]:
-    """The documents in and below a folder, in order. A chapter is left to the file that inputs it."""
-    paths: list[Path] = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith(".") and name not in _SKIPPED_FOLDERS]
-        paths += [Path(parent, name) for name in names if name.lower().endswith(DOCUMENT_SUFFIXES)]
-    paths = sorted(path for path in paths if path.is_file() and real(path).is_relative_to(real(folder)))
-    inputs = {real(path): inputs_of(path) for path in paths if path.suffix.lower() in LATEX_SUFFIXES}
-    # Files that input each other in a circle have no main file, so each of them stays.
-    chapters = {chapter for main, found in inputs.items() if main not in found for chapter in found}
-    return [path for path in paths if real(path) not in chapters]
+def _too_large(file: str | Path, what: str, limit: int) -> DocumentError:
+    return DocumentError(file, f"{what} is larger than the limit of {limit // 1_000_000} MB")

@@ -3,27 +3,30 @@
 import re
 from contextlib import suppress
 
-from derive.reader.formats.files import LATEX_SUFFIXES, Project
-from derive.reader.formats.latex import DISPLAY_ENVIRONMENTS, LatexReader, include
+from derive.reader.formats.files import LATEX_SUFFIXES
+from derive.reader.formats.latex import DISPLAY_ENVIRONMENTS, ROWS_IN_LINE, LatexReader, include
 from derive.reader.formats.outline import Display, Heading, Omission, Outline
+from derive.reader.formats.project import Project
 from derive.reader.macros.definitions import DEFINERS
 from derive.reader.macros.expander import Expander, ExpansionError, expand
 from derive.reader.tokens import Source, Span, Token, scan, spell
 
 _DEFINER = "|".join(map(re.escape, (*DEFINERS, r"\input", r"\usepackage")))
 _WITHIN_PARAGRAPH = r"(?:(?!\n[ \t]*\n).){0,5000}?"
+# All that is not plain prose. The first alternative that matches wins, and its name says what starts here.
 _MARK = re.compile(
     r"(?P<fence>^[ \t>]*(?:[-*+] +|\d+\. +)?(?P<bar>`{3,}|~{3,}|:{3,}(?=\{math\}))(?P<info>[^`\n]*)$)"
-    r"|(?P<heading>^#{1,6} )"
+    r"|(?P<heading>^#{1,6} |<h[1-6]\b[^<>]*>)"
     r"|(?P<indented>(?<=\n\n)(?: {4}|\t))"
-    r"|(?P<comment><!--.*?(?:-->|\Z)|^%[^\n]*)"
-    r"|(?P<html><(?P<tag>pre|code|script|style)\b.*?(?:</(?P=tag)>|\Z))"
+    r"|(?P<comment><!--.*?(?:-->|(?P<open_comment>\Z))|^%[^\n]*)"
+    r"|(?P<html><(?P<tag>pre|code|script|style)(?=[\s>]).*?(?:</(?P=tag)>|(?P<open_tag>\Z)))"
     rf"|(?P<code>(?<!`)(?P<ticks>`+)(?!`){_WITHIN_PARAGRAPH}(?<!`)(?P=ticks)(?!`))"
     r"|(?P<dollars>\$\$)"
-    r"|(?P<inline>\$`?(?P<formula>(?:\\.|(?!\n[ \t]*\n)[^$\\`]){1,5000})`?(?:\$(?!\$)|(?<=\S)\$))"
+    r"|(?P<inline>\$`?(?P<formula>(?:\\[^\[]|(?!\n[ \t]*\n)[^$\\`]){1,5000})`?(?:\$(?!\$)|(?<=\S)\$))"
     rf"|(?P<round>\\\((?P<formula_in_round>{_WITHIN_PARAGRAPH})\\\))"
     r"|(?P<square>(?P<slash>\\\\?)\["
     r"(?P<body>(?:(?!\n[ \t]*\n\s*[A-Z][a-z]+ |(?<!\\)\\\[).){0,20000}?)(?P=slash)\])"
+    r"|(?P<open_square>\\\[(?=[ \t]*$|[^\]\n]{0,200}=))"
     rf"|(?P<environment>\\begin\{{(?P<name>{DISPLAY_ENVIRONMENTS}|aligned|gathered|split)\}})"
     rf"|(?P<definition>(?:{_DEFINER})(?![a-zA-Z])"
     r"(?:(?!\n[ \t]*\n|\n[ \t]*[A-Za-z]{2,} |\$\$|<!--|\n---).)*)"
@@ -31,28 +34,34 @@ _MARK = re.compile(
     r"|\\.",
     re.MULTILINE | re.DOTALL,
 )
-# Directives of MyST and raw blocks of Quarto hold more of the document. Other fences hold code.
-_OPEN_FENCE = re.compile(
-    r"\{(?:=latex|=tex|prf:\w+|admonition|note|tip|hint|important|warning|caution|attention|seealso|dropdown"
-    r"|toggle|margin|sidebar|exercise|solution|theorem|lemma|proof|definition|example|proposition|corollary)\b"
+# A fence with a name in braces is a directive that holds more of the document, unless it names code.
+_DIRECTIVE = re.compile(
+    r"\{(?!(?:r|python|julia|bash|sh|sql|js|ojs|css|stan|rcpp|mermaid|dot|tikz|code|sourcecode|raw|eval|math)\b)"
+    r"(?:[a-z]|=(?:la)?tex)",
+    re.IGNORECASE,
 )
 _OPTIONS = re.compile(r"(?:\s*:[\w-]+:[^\n]*|\s*---\n.*?\n---)*", re.DOTALL)
 _LABEL = re.compile(r"[ \t]*(?:\{ *#([^\s}]+)[^}\n]*\}|\(([^\s()]+)\)[ \t]*$)", re.MULTILINE)
 _CONTAINER = re.compile(r"\s|[-*+] |\d+[.)] |!!!|\?\?\?|:::|<|\[\^|\$\$|```\{")
 _SENTENCE = re.compile(r"(?<![\\\w])[A-Za-z]{2,} [a-z]{2,} [a-z]{2,} |^#+ |^```", re.MULTILINE)
 _TEXT = re.compile(r"\\(?:\w*text\w*|mbox|mathrm|tag)\s*\{[^{}]*\}|%.*")
+_DOUBLE_DOLLARS_IN_SENTENCE = re.compile(r"\w,? \$\$[^$\n]+\$\$(?:[,.]| \w)")
+_ESCAPED = (r"\_", r"\^", r"\*")  # to keep Markdown from taking them as emphasis
 _WORD = re.compile(r"[^\W\d_]{2,}|\$")
 _HTML_TAG = re.compile(r"</?\w+[^<>]*>|&\w+;")
 
 
 class MarkdownReader:
+    """Adds what a file or a cell holds to the outline."""
+
     def __init__(self, source: Source, outline: Outline, project: Project) -> None:
         self._source, self._text = source, source.text
         self._outline, self._project = outline, project
         self._prose: list[str] = []
         self._prose_start = 0
         self._open_fences: list[str] = []
-        self._has_single_dollars = False
+        # Some sites write inline mathematics between double dollars too.
+        self._doubles_dollars = bool(_DOUBLE_DOLLARS_IN_SENTENCE.search(source.text))
 
     def read(self) -> None:
         position = 0
@@ -81,13 +90,19 @@ class MarkdownReader:
                 return whole.end
             case "square":
                 self._display(span, Span(self._source, *mark.span("body")))
+            case "open_square":
+                return self._unclosed(span)
+            case "comment" | "html" if mark["open_comment"] is not None or mark["open_tag"] is not None:
+                self._outline.add(Omission(span, "this is never closed, and hides the rest of the text"))
             case "heading":
                 self._end_prose(mark.start())
                 self._outline.add(Heading())
             case "comment":
                 self._outline.comment(span)
+            case "inline" if ROWS_IN_LINE.match(mark["formula"]):
+                self._display(span, Span(self._source, *mark.span("formula")))
             case "inline":
-                self._has_single_dollars = True
+                self._doubles_dollars = False
                 self._inline(Span(self._source, *mark.span("formula")))
             case "round":
                 self._inline(Span(self._source, *mark.span("formula_in_round")))
@@ -113,7 +128,7 @@ class MarkdownReader:
         if not info and self._open_fences and self._open_fences[-1] == bar:
             self._open_fences.pop()
             return mark.end()
-        if _OPEN_FENCE.match(info):
+        if _DIRECTIVE.match(info):
             self._open_fences.append(bar)
             return mark.end()
         closing = re.compile(rf"^[ \t>]*{bar}{bar[0]}*[ \t]*$", re.MULTILINE).search(self._text, mark.end())
@@ -150,13 +165,13 @@ class MarkdownReader:
         return stop
 
     def _is_in_sentence(self, start: int, end: int) -> bool:
-        """Some sites write inline mathematics between double dollars too."""
+        """Whether a formula between double dollars is inline. With words on one side, the style decides."""
         before = _HTML_TAG.sub("", self._text[max(0, start - 200) : start].rpartition("\n")[2]).strip(" *_")
         after = _HTML_TAG.sub("", self._text[end : end + 200].partition("\n")[0])
         words_before, words_after = bool(_WORD.search(before)), bool(_WORD.search(after))
         if words_before == words_after:
             return words_before
-        return not (self._has_single_dollars or before.endswith(":"))
+        return self._doubles_dollars and not before.endswith(":")
 
     def _unclosed(self, opening: Span) -> int:
         self._outline.add(Omission(opening, "this display is never closed"))
@@ -168,7 +183,7 @@ class MarkdownReader:
 
     def _display(self, whole: Span, inside: Span, labels: tuple[str, ...] = ()) -> None:
         self._end_prose(whole.start)
-        tokens = [Token("_", t.span) if t.text == r"\_" else t for t in scan(inside)]
+        tokens = [Token(t.text[1], t.span) if t.text in _ESCAPED else t for t in scan(inside)]
         if self._source.line_text(whole.line)[:80].lstrip().startswith(">"):
             tokens = [token for token in tokens if not self._is_quote_mark(token)]
         problem = ""
@@ -180,6 +195,7 @@ class MarkdownReader:
         self._prose_start = whole.end
 
     def _is_quote_mark(self, token: Token) -> bool:
-        return token.text == ">" and not self._source.line_text(token.span.line)[: token.span.column].strip(
+        start = token.span.start
+        return token.text == ">" and not self._text[max(0, start - 80) : start].rpartition("\n")[2].strip(
             "> "
         )

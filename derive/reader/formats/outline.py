@@ -15,7 +15,7 @@ def place_of(span: Span) -> Place:
     return span.cell or 0, span.line
 
 
-TOPIC = r"\newtopic"  # in prose: a slide or an example starts here
+TOPIC = r"\newtopic"  # in prose: a slide, an example or a theorem starts here
 
 
 @dataclass(frozen=True)

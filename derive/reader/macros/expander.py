@@ -7,9 +7,9 @@ from functools import cache
 
 from derive.reader import limits
 from derive.reader.macros.definitions import DEFINERS, NO_VALUE, TRUE, Macro, texts
-from derive.reader.macros.predefined import FALLBACKS
+from derive.reader.macros.predefined import PREDEFINED
 from derive.reader.macros.stream import MacroError, Stream, word
-from derive.reader.tokens import Span, Token, tokenize, without_comments
+from derive.reader.tokens import Span, Token, scan, tokenize, without_comments
 
 # Style files redefine these for their looks. The reader needs their standard meaning.
 _RESERVED = re.compile(
@@ -22,14 +22,15 @@ _CONDITIONAL = re.compile(
 _CHOICE = re.compile(r"\\If(Value|NoValue|Boolean|Blank)(TF|T|F)")
 _MARGIN_NOTE = re.compile("margin(tag|note|par|comment)|sidenote|footnote|todo", re.IGNORECASE)
 _BRACES = {r"\bgroup": "{", r"\egroup": "}"}
+_PRIMITIVES = {*_BRACES, r"\begin", r"\end", r"\csname", r"\expandafter"}
 
 
 class Macros:
     """The macros of one document, and the work that they have caused."""
 
-    def __init__(self, fallbacks: dict[str, Macro] | None = None) -> None:
+    def __init__(self, predefined: dict[str, Macro] | None = None) -> None:
         self.own: dict[str, Macro] = {}
-        self.table = ChainMap(self.own, _fallbacks() if fallbacks is None else fallbacks)
+        self.table = ChainMap(self.own, _predefined() if predefined is None else predefined)
         self.runaways: set[str] = set()
         self.work = 0
 
@@ -229,12 +230,21 @@ def _covers(span: Span, call: Span) -> bool:
 
 
 @cache
-def _fallbacks() -> dict[str, Macro]:
+def _predefined() -> dict[str, Macro]:
     macros = Macros({})
-    list(Expander(tokenize(FALLBACKS), macros))
+    list(Expander(tokenize(PREDEFINED), macros))
     return macros.own
 
 
 def expand(text: Span | Sequence[Token], macros: Macros | None = None) -> list[Token]:
     """A formula with its macros expanded. Raises `ExpansionError`."""
-    return without_comments(Expander(text, macros or Macros(), in_math=True))
+    tokens = list(scan(text)) if isinstance(text, Span) else text
+    table = macros.table if macros else _predefined()
+    if any(name in table or _is_primitive(name) for name in {t.text for t in tokens if t.text[0] == "\\"}):
+        return without_comments(Expander(text, macros or Macros(), in_math=True))
+    return without_comments(tokens)
+
+
+def _is_primitive(name: str) -> bool:
+    """Whether the expander itself may act on this command."""
+    return name in DEFINERS or name in _PRIMITIVES or name.startswith((r"\if", r"\If"))

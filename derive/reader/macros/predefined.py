@@ -1,12 +1,13 @@
 """What some commands mean unless the document defines them."""
 
-FALLBACKS = r"""
+PREDEFINED = r"""
 % TeX and LaTeX
 \def\relax{} \def\empty{} \def\@empty{}
 \def\protect{} \def\xspace{} \def\global{} \def\long{} \def\noexpand{} \def\allowbreak{}
 \def\makeatletter{} \def\makeatother{} \def\ignorespaces{} \def\ignorespacesafterend{} \def\begingroup{}
 \def\endgroup{} \def\displaystyle{} \def\textstyle{} \def\delimsize{} \def\aftergroup#1{}
-\def\ensuremath#1{#1} \def\mathopen#1{#1} \def\mathchoice#1#2#3#4{#1} \def\texorpdfstring#1#2{#1}
+\def\ensuremath#1{\ifmmode#1\else$#1$\fi}
+\def\mathopen#1{#1} \def\mathchoice#1#2#3#4{#1} \def\texorpdfstring#1#2{#1}
 \NewDocumentCommand\mathclose{t\bgroup}{} \let\cr\\ \let\newline\\ \let\lt< \let\gt>
 \def\coloneqq{:=} \def\coloneq{:=} \def\colonequals{:=} \def\eqqcolon{=:} \def\vcentcolon{:}
 \NewDocumentCommand\xlongequal{o m}{\overset{#2}{=}} \NewDocumentCommand\scalebox{m o m}{#3}

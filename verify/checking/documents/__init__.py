@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from derive.reader.formats import files
+from derive.reader.formats import files, project
 from derive.reader.formats.document import load
 from derive.reader.formula import FormulaError, Link, Origin, Scope, ShapeClash
 from derive.reader.roles.conditions import Premise, is_fixed
@@ -27,7 +27,7 @@ _MOST_GROUNDS = 4
 
 def find_documents(folder: str | Path) -> list[str]:
     """The documents in and below a folder. Python files are never among them."""
-    return [str(path) for path in files.find_documents(Path(folder))]
+    return [str(path) for path in project.find_documents(Path(folder))]
 
 
 def read_document(
