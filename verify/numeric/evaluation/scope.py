@@ -17,7 +17,7 @@ from verify.numeric.evaluation.laws import Law
 from verify.numeric.evaluation.limits import limit
 from verify.numeric.numbers.arithmetic import Arithmetic, Matrix, Value
 from verify.numeric.numbers.duals import Duals
-from verify.numeric.numbers.exact import EXACT, eye, is_zero, matrix, require_exact, scalar, unit
+from verify.numeric.numbers.exact import EXACT, as_rational, eye, is_zero, matrix, require_exact, scalar, unit
 
 _MAX_SHARED_FACTORS = 8
 
@@ -96,7 +96,7 @@ _is_whole = per_node(L.is_whole)
 
 @per_node
 def _as_matrix(number: L.Number) -> Matrix:
-    return scalar(number.value)
+    return scalar(as_rational(number.value))
 
 
 def _positive(size: int) -> int:

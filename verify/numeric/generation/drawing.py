@@ -10,7 +10,7 @@ from verify.numeric.errors import Stuck
 from verify.numeric.generation import families
 from verify.numeric.generation.choices import Choices
 from verify.numeric.numbers.arithmetic import Matrix
-from verify.numeric.numbers.exact import EXACT, eye, is_exact, rational
+from verify.numeric.numbers.exact import EXACT, as_rational, eye, is_exact
 
 _NAMED = {"identity": families.identity, "ones": families.ones, "shift": families.shift}
 _MAX_COMPLETED = 20  # rows, for a basis to be completed
@@ -43,7 +43,7 @@ def draw(choices: Choices, wish: Wish, earlier: Mapping[Symbol, Matrix], *, is_f
     if is_varied and earlier and choices.one_in(3 if is_searched else 5):
         return _akin(choices.pick(list(earlier.values())), value, choices)
     if style.scale != 1 and is_first and (style.kind in _NAMED or choices.below(3)):
-        value *= rational(style.scale.numerator, style.scale.denominator)
+        value *= as_rational(style.scale)
     return value
 
 

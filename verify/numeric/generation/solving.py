@@ -31,7 +31,16 @@ from verify.numeric.generation.equations import (
     projector,
 )
 from verify.numeric.numbers.arithmetic import Matrix
-from verify.numeric.numbers.exact import EXACT, Truth, eye, is_exact, is_zero, matrix, require_exact
+from verify.numeric.numbers.exact import (
+    EXACT,
+    Truth,
+    as_rational,
+    eye,
+    is_exact,
+    is_zero,
+    matrix,
+    require_exact,
+)
 
 _DRAWS = 4
 _SEARCHES = 30
@@ -210,7 +219,8 @@ class Unknown:
         patience = choices.pick((_SEARCHES // 2, 0)) if self.nonlinear else 0
         for attempt in range(_SEARCHES if self.is_searched else _DRAWS):
             drawn = self._draw(scope, earlier, choices, attempt)
-            if self.slack and (attempt > 1 or choices.one_in(2)):
+            # Stretching loses the scale of an example, so a scaled one starts with a gap of that scale.
+            if self.slack and (attempt > 1 or choices.style.scale != 1 or choices.one_in(2)):
                 with suppress(Stuck, Undefined, Inexact):
                     yield self._with_slack(scope, drawn, choices, attempt)
             yield (projected := project(drawn))
@@ -246,7 +256,8 @@ class Unknown:
         size, _ = scope.space.shape(gap)
         build = plain_family(choices, frozenset(["semidefinite"]), is_square=True)
         value = build(choices, size, size, size if is_strict else size - choices.below(size + 1))
-        inner = scope.bind({gap: value / (4 ** min(attempt, 3) ** 2 * choices.rarity())})
+        narrowing = 4 ** min(attempt, 3) ** 2 * choices.rarity()
+        inner = scope.bind({gap: value * abs(as_rational(choices.style.scale)) / narrowing})
         if not self.linear and (formula := _isolated(self.symbol, term)):
             return require_exact(inner[formula])
         return projector(inner, self.symbol, self.qualities, [*self.linear, term])(drawn)

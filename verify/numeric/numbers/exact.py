@@ -56,8 +56,12 @@ def precisely() -> Iterator[None]:
         yield
 
 
-def scalar(value: Rational | int | Fraction) -> Matrix:
-    return _ONE * (rational(value.numerator, value.denominator) if type(value) is Fraction else value)
+def as_rational(value: int | Fraction) -> Rational:
+    return rational(value.numerator, value.denominator)
+
+
+def scalar(value: Rational | int) -> Matrix:
+    return _ONE * value
 
 
 @lru_cache(maxsize=64)

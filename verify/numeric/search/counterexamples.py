@@ -16,7 +16,7 @@ from verify.numeric.generation.components import Solution
 from verify.numeric.generation.examples import Topic
 from verify.numeric.generation.sizes import names_in
 from verify.numeric.numbers.arithmetic import Matrix, Value
-from verify.numeric.numbers.exact import EXACT, Rational, matrix, precisely, rational, spell
+from verify.numeric.numbers.exact import EXACT, Rational, as_rational, matrix, precisely, spell
 from verify.numeric.search.trials import Trial
 
 _AND = ", "
@@ -140,5 +140,4 @@ def _matrix(shown: Any, rows: int, cols: int) -> Matrix:
 
 
 def _number(text: str) -> Rational:
-    value = Fraction(text)
-    return rational(value.numerator, value.denominator)
+    return as_rational(Fraction(text))

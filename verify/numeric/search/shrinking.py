@@ -15,7 +15,7 @@ from verify.numeric.generation.components import Solution
 from verify.numeric.generation.examples import Draw, Topic
 from verify.numeric.generation.sizes import is_allowed
 from verify.numeric.numbers.arithmetic import Matrix
-from verify.numeric.numbers.exact import EXACT, Rational, eye, matrix, require_exact, scalar
+from verify.numeric.numbers.exact import EXACT, Rational, as_rational, eye, matrix, require_exact
 from verify.numeric.search.trials import Trial
 
 _WORK = 100_000
@@ -71,7 +71,7 @@ def _rounder(value: Matrix, position: tuple[int, ...] | None) -> Iterator[Matrix
     entry = Fraction(int(value[position].p), int(value[position].q))
     for simple in dict.fromkeys([0, 1, -1, 2, *(entry.limit_denominator(q) for q in (1, 2, 4, 10, 100))]):
         rounded = matrix(value)
-        rounded[position] = scalar(simple)[0, 0]
+        rounded[position] = as_rational(simple)
         if value == value.transpose():
             rounded[position[::-1]] = rounded[position]
         if _ink([rounded[position]]) < _ink([value[position]]):
