@@ -1,4 +1,4 @@
-"""A few shared examples that throw out most candidates for a repair, each at the cost of one evaluation."""
+"""A few shared examples that throw out most false candidates, each at the cost of one evaluation."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from itertools import combinations, islice
 
 from derive import language as L
 from derive.language import Claim, Statement, Term
-from verify.numeric.errors import Divergent, NoAnswer
+from verify.numeric.errors import Divergent, NoAnswer, Undefined
 from verify.numeric.evaluation.scope import Scope
-from verify.numeric.evaluation.truth import holds
+from verify.numeric.evaluation.truth import worst_case
 from verify.numeric.generation.examples import Draw, world
 from verify.numeric.numbers.exact import Truth, precisely
 from verify.numeric.search import schedule
@@ -18,6 +18,7 @@ from verify.numeric.search import schedule
 # Slots of the numeric judge's own schedule, whose examples it has already built: generic ones first.
 _SLOTS = (6, 12, 2, 4, 3, 7, 1, 9, 11, 13, 14, 17, 18, 21)
 _SMALLEST_FIRST = (5, 1, 2, 3, 4, 11, 6, 7)
+_HOLDING = (Truth.TRUE, Truth.NEARLY_TRUE)
 _WITNESSES = 4
 _MOST_WORK = 60_000
 
@@ -27,11 +28,10 @@ def first_look(claim: Claim) -> Truth:
     """How a claim fares in a few examples, the smallest first. It is no verdict, and only saves work."""
     screen, found = Screen(claim, slots=_SMALLEST_FIRST), Truth.UNKNOWN
     for example in screen.examples():
-        truth = screen.truth(claim.statement, example)
-        if truth is Truth.FALSE and screen.is_defined(claim.statement, example):
-            return truth
-        if truth is Truth.TRUE:
-            found = truth
+        if screen.fails_in(example):
+            return Truth.FALSE
+        if screen.truth(claim.statement, example) in _HOLDING:
+            found = Truth.TRUE
     return found
 
 
@@ -53,47 +53,43 @@ class Screen:
                 if isinstance(example, Scope):
                     yield example
 
-    def truth(self, statement: Statement, example: Scope) -> Truth:
+    def truth(self, statement: Statement, example: Scope) -> Truth | None:
+        """None where a side has no value."""
         try:
             with precisely():
-                return holds(example, self.claim.unfold(statement))
+                return worst_case(example, self.claim.unfold(statement))[0]
+        except Undefined:
+            return None
         except (NoAnswer, Divergent, L.Unsupported):
             return Truth.UNKNOWN
 
-    def failures(self, *, defined: bool = True) -> Iterator[Scope]:
-        """The examples in which the claim is false; without `defined`, also those where it has no value."""
-        for example in self.examples():
-            is_false = self.truth(self.claim.statement, example) is Truth.FALSE
-            if is_false and (not defined or self.is_defined(self.claim.statement, example)):
-                yield example
+    def fails_in(self, example: Scope) -> bool:
+        step = self.claim.statement
+        return self.truth(step, example) is Truth.FALSE and self._meets(L.provisos(step), example)
+
+    def failures(self) -> Iterator[Scope]:
+        return filter(self.fails_in, self.examples())
 
     @cached_property
     def witnesses(self) -> list[Scope]:
-        return list(islice(self.failures(), _WITNESSES)) or list(
-            islice(self.failures(defined=False), _WITNESSES)
-        )
+        """Examples in which the claim is false; or, for an ill-formed one, in which it has no value."""
+        undefined = (each for each in self.examples() if self.truth(self.claim.statement, each) is None)
+        return list(islice(self.failures(), _WITNESSES)) or list(islice(undefined, _WITNESSES))
 
     def passes(self, statement: Statement) -> bool:
-        """Whether the statement holds in some of the witnesses, and has no value in the others."""
-        held = False
-        for example in self.witnesses:
-            if self.truth(statement, example) >= Truth.NEARLY_TRUE:
-                held = True
-            elif self.is_defined(statement, example):
-                return False
-        return held
-
-    def is_defined(self, statement: Statement, example: Scope) -> bool:
-        return all(self.truth(proviso, example) is Truth.TRUE for proviso in L.provisos(statement))
+        """Whether the statement holds in a witness, and fails in no example."""
+        truths = (self.truth(statement, example) for example in self.witnesses)
+        if next((truth for truth in truths if truth is not None), None) not in _HOLDING:
+            return False
+        return all(self.truth(statement, each) is not Truth.FALSE for each in self.examples())
 
     def fails_under(self, statements: Sequence[Statement]) -> bool:
         """Whether a witness is known that meets these statements too."""
-        if not all(isinstance(statement, L.Relation | L.Property) for statement in statements):
-            return False
-        truths = (
-            min(self.truth(statement, example) for statement in statements) for example in self.witnesses
-        )
-        return any(truth >= Truth.NEARLY_TRUE for truth in truths)
+        is_plain = all(isinstance(statement, L.Relation | L.Property) for statement in statements)
+        return is_plain and any(self._meets(statements, example) for example in self.witnesses)
+
+    def _meets(self, statements: Sequence[Statement], example: Scope) -> bool:
+        return all(self.truth(each, example) in _HOLDING for each in statements)
 
     def is_as_general_as(self, other: Screen) -> bool:
         """Whether there are examples, with nothing special in common that those of the other lack."""
@@ -115,7 +111,7 @@ class Screen:
             *(L.relation(term, "=", L.identity(term.shape.rows)) for term in terms if term.shape.is_square),
         ]
         for example in self.examples():
-            if self.is_defined(step, example):
+            if self._meets(L.provisos(step), example):
                 common = [each for each in common if self.truth(each, example) is Truth.TRUE]
             if not common:
                 break

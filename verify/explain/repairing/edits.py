@@ -33,6 +33,11 @@ class Edit(NamedTuple):
     old: Term | str
     new: Term | str
 
+    def flattened(self, step: Relation) -> Edit:
+        """Without the brackets that it left in the changed side. Few edits get so far."""
+        statement = self.statement.map(lambda side: side if side in step.children else flattened(side))
+        return self._replace(statement=statement)
+
 
 class Proposal(NamedTuple):
     """Most are never needed, so an edit is made on demand. That raises a LanguageError if shapes clash."""
@@ -70,7 +75,7 @@ def places(step: Relation, side: Term) -> list[Site]:
 
 
 def edit_at(step: Relation, side: Term, site: Site, build: Callable[[], Term]) -> Edit:
-    changed = flattened(site.put(new := build()))
+    changed = site.put(new := build())
     lhs, rhs = (step.lhs, changed) if side is step.rhs else (changed, step.rhs)
     return Edit(Relation(lhs, step.sign, rhs), site.term, new)
 

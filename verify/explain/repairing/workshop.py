@@ -22,7 +22,7 @@ from verify.explain.screening import Screen
 from verify.explain.shortening import shortened
 from verify.explain.terms.monomials import form, summands, tidy, times, total
 from verify.explain.terms.written import shows, size, written
-from verify.judge import GLANCE, Verdict, certify, judge
+from verify.judge import Verdict, certify, judge
 from verify.numeric.evidence import Settings
 
 MOST_REPAIRS = 3
@@ -30,7 +30,7 @@ LARGEST_STEP = 200
 _MOST_PROPOSALS = 1_200
 _MOST_JUDGED = 8
 _MOST_LETTERS = 12
-_FEW_EXAMPLES = 5
+_FEW_EXAMPLES = 4
 _QUICK_WORK = 2_000
 _SPREAD = 3  # of the weights among the repairs that are offered
 
@@ -63,10 +63,11 @@ def checked(
     claim: Claim, formula: str, advice: str, known: Sequence[Statement], settings: Settings
 ) -> Repair | None:
     """The repair, if it passes. The advice names any open proviso that is not `known` already."""
-    # With a proof and no open proviso, a few examples are witness enough.
-    provisos = (Claim(proviso, claim.given) for proviso in claim.provisos)
-    is_plain = all(certify(proviso, GLANCE).is_proved for proviso in provisos) and _is_quickly_proved(claim)
-    judgement = judge(claim, replace(settings, examples=_FEW_EXAMPLES) if is_plain else settings)
+    # Beside a proof, a few examples are witness enough.
+    is_proved = _is_quickly_proved(claim)
+    judgement = judge(claim, replace(settings, examples=_FEW_EXAMPLES)) if is_proved else None
+    if not (judgement and judgement.verdict.is_pass):
+        judgement = judge(claim, settings)
     if not judgement.verdict.is_pass:
         return None
     notes = [f"provided {text(proviso)}" for proviso in judgement.provided if proviso not in known]
@@ -95,7 +96,7 @@ class Workshop:
         self._found: list[tuple[int, Repair]] = []
         self._seen: set[Hashable] = set()
         self._enough: set[Statement] = set()  # each of these alone is a repair
-        self._judged = 0
+        self._judged = self._guessed = 0
 
     @cached_property
     def screen(self) -> Screen:
@@ -168,7 +169,7 @@ class Workshop:
                 yield from _with_right_side(step, right)
 
     def _editing(self, step: Relation, find: Callable[[], Iterable[Edit]]) -> Iterator[Repair | None]:
-        for edit in find():
+        for edit in (each.flattened(step) for each in find()):
             key = edit.statement.sign, form(tidy(edit.statement.lhs)), form(tidy(edit.statement.rhs))
             if key in self._seen or is_hollow(edit, step, self.claim):
                 continue
@@ -185,11 +186,17 @@ class Workshop:
             return
         claim = assumption.added_to(self.claim)
         screen = Screen(claim, self.letters if claim.statement is self.claim.statement else ())
-        is_plausible = not any(screen.failures()) if self.screen.witnesses else _is_quickly_proved(claim)
-        if is_plausible and screen.is_as_general_as(self.screen):
+        if self._is_plausible(screen) and screen.is_as_general_as(self.screen):
             repair = self._checked(claim, assumption.latex, f"it holds if {assumption.words}")
             self._enough.update(assumption.statements if repair else ())
             yield repair
+
+    def _is_plausible(self, screen: Screen) -> bool:
+        """Where the screen missed the fault itself, it takes a proof, and only so many are tried."""
+        if self.screen.witnesses:
+            return not any(screen.failures())
+        self._guessed += 1
+        return self._guessed <= _MOST_JUDGED and _is_quickly_proved(screen.claim)
 
     def _checked(self, claim: Claim, formula: str, advice: str) -> Repair | None:
         """A long search for a proof is worth its time only while there is nothing to offer."""
