@@ -1,9 +1,9 @@
 """Write a derivation in Python: symbols, operators, statements, and a line a step."""
 
 from derive.language.claims import Claim
-from derive.language.conversion import to_sympy
 from derive.language.derivations import Derivation
 from derive.language.errors import LanguageError, ShapeError
+from derive.language.exporting import to_sympy
 from derive.language.notation import (
     Cov,
     E,

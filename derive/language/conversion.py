@@ -1,9 +1,7 @@
-"""To and from plain SymPy. Input is taken as SymPy left it: what it cancelled on the way cannot be seen."""
+"""Terms from plain SymPy, which is taken as SymPy left it: what it cancelled on the way cannot be seen."""
 
 from __future__ import annotations
 
-import keyword
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from typing import Any
@@ -18,7 +16,7 @@ from derive.language.notation import as_name
 from derive.language.terms import beside
 
 # Our node and SymPy's, where they take the same arguments.
-_ALIKE: dict[Any, Any] = {
+ALIKE: dict[Any, Any] = {
     L.Transpose: sympy.Transpose,
     L.Trace: sympy.Trace,
     L.Determinant: sympy.Determinant,
@@ -33,7 +31,7 @@ _ALIKE: dict[Any, Any] = {
     L.Log: sympy.log,
     L.Exp: sympy.exp,
 }
-_OURS: dict[Any, Callable[..., Term]] = {theirs: ours for ours, theirs in _ALIKE.items()} | {
+_OURS: dict[Any, Callable[..., Term]] = {theirs: ours for ours, theirs in ALIKE.items()} | {
     sympy.Adjoint: L.Transpose,
     sympy.Abs: L.Norm,
     sympy.DotProduct: L.Inner,
@@ -42,7 +40,7 @@ _OURS: dict[Any, Callable[..., Term]] = {theirs: ours for ours, theirs in _ALIKE
     type(sympy.pi): L.Pi,
     type(sympy.E): lambda: L.Exp(L.number(1)),
 }
-_SIGNS = {"==": "=", "!=": "≠", "<=": "≤", "<": "<", ">=": "≥", ">": ">"}
+SIGNS = {"==": "=", "!=": "≠", "<=": "≤", "<": "<", ">=": "≥", ">": ">"}
 # Strongest first.
 _SIGNS_OF = {
     "zero": "=",
@@ -75,7 +73,7 @@ def as_statement(value: Any) -> Statement:
         return value
     if isinstance(value, sympy.Rel):
         lhs, rhs = map(_Import([value]).term, value.args)
-        return L.relation(lhs, _SIGNS[value.rel_op], rhs)
+        return L.relation(lhs, SIGNS[value.rel_op], rhs)
     if isinstance(value, sympy.AppliedPredicate) and len(value.arguments) == 1:
         name, of = str(value.function.name), from_sympy(value.arguments[0])
         if name in _PREDICATES:
@@ -171,7 +169,9 @@ class _Import:
                 return reduce(
                     lambda body, span: self._over(value, body, *span), value.limits, self.term(value.function)
                 )
-            case sympy.Derivative():
+            case sympy.log(args=(of, base)):
+                return L.Log(self.term(of)) / L.Log(self.term(base))
+            case sympy.Derivative() if all(count.is_Integer for _, count in value.variable_count):
                 return reduce(L.Gradient, map(self.term, (value.expr, *value.variables)))
             case _ if ours := next(filter(None, map(_OURS.get, type(value).__mro__)), None):
                 return ours(*map(self.term, value.args))
@@ -246,119 +246,3 @@ def _plain_parts(value: Any) -> Iterator[sympy.Basic]:
         yield from level
         level = list({id(argument): argument for part in level for argument in part.args}.values())
     raise L.TooLarge(f"the expression is nested more than {MAX_DEPTH} deep")
-
-
-def to_sympy(term: L.Operand | L.Relation) -> sympy.Basic:
-    """Plain SymPy, with definitions unfolded, for `lambdify`. A vector is a matrix of one column.
-
-    Names become identifiers: θ⋆ is `theta_star`, and λ is `lamda`.
-    """
-    node = term if isinstance(term, L.Relation) else L.as_term(term)
-    owners: dict[str, L.Node] = {}
-    for part in (*L.free_variables(node), *L.dimensions_of(node)):
-        if (other := owners.setdefault(_identifier(part.name), part)) is not part:
-            raise Unsupported(f"{other} and {part} would be one symbol in plain SymPy; rename one")
-    node = L.unfold(node, ())
-    if not isinstance(node, L.Relation):
-        return _plain(node)
-    operator = next((theirs for theirs, ours in _SIGNS.items() if ours == node.sign), None)
-    if operator is None:
-        raise Unsupported(f"plain SymPy has no order {node.sign}; convert each side")
-    return sympy.Rel(_plain(node.lhs), _plain(node.rhs), operator, evaluate=False)
-
-
-class _ThroughNumpy:
-    """SymPy's own class of this name has no code for `lambdify`, at least for a symbolic size."""
-
-    args: tuple[sympy.Basic, ...]
-    function: str
-
-    def _numpycode(self, printer: Any) -> str:
-        return f"{printer._module_format(self.function)}({printer._print(self.args[0])})"
-
-
-class Trace(_ThroughNumpy, sympy.Trace):  # type: ignore[misc]
-    function = "numpy.trace"
-
-
-class Determinant(_ThroughNumpy, sympy.Determinant):  # type: ignore[misc]
-    function = "numpy.linalg.det"
-
-
-class Identity(_ThroughNumpy, sympy.Identity):  # type: ignore[misc]
-    function = "numpy.eye"
-
-
-_THEIRS: dict[Any, Any] = {**_ALIKE, L.Trace: Trace, L.Determinant: Determinant, L.Identity: Identity}
-
-
-def _identifier(name: str) -> str:
-    name = re.sub(r"\\(?:math[a-z]+|text[a-z]*|boldsymbol|operatorname)", "", name).replace("*", "star")
-    name = re.sub(r"\\(hat|bar|tilde|dot)\s*\{?(\\?[A-Za-z]+)\}?", r"\2\1", name).replace("'", "prime")
-    name = re.sub(r"\W", "_", re.sub(r"[\\{}\s]", "", name)).replace("lambda", "lamda")
-    return name if name.isidentifier() and not keyword.iskeyword(name) else f"_{name}"
-
-
-def _plain(term: Term) -> sympy.Basic:
-    """A scalar is always a SymPy scalar, never a 1×1 matrix."""
-    match term:
-        case L.Number(value):
-            return sympy.Rational(value)
-        case L.Pi():
-            return sympy.pi
-        case L.Dimension(name) | L.Index(name):
-            return sympy.Symbol(_identifier(name), integer=True, positive=True)
-        case L.Symbol(name) if term.shape.is_scalar:
-            return sympy.Symbol(_identifier(name), real=True)
-        case L.Symbol(name, rows, cols):
-            return sympy.MatrixSymbol(_identifier(name), _plain(rows), _plain(cols))
-        case L.Sum(terms):
-            return (sympy.Add if term.shape.is_scalar else sympy.MatAdd)(*map(_plain, terms))
-        case L.Negative(of):
-            return _times(sympy.S.NegativeOne, _plain(of))
-        case L.Product(factors):
-            return reduce(_times, map(_plain, factors))
-        case L.Power(base, exponent):
-            return (sympy.Pow if term.shape.is_scalar else sympy.MatPow)(_plain(base), _plain(exponent))
-        case L.Root(of) if term.shape.is_scalar:
-            return sympy.sqrt(_plain(of))
-        case L.Inverse(of) if term.shape.is_scalar:
-            return 1 / _plain(of)
-        case L.Norm(of):
-            return abs(_plain(of)) if of.shape.is_scalar else sympy.sqrt(_plain(L.Inner(of, of)))
-        case L.Inner(left, right):
-            return _plain(L.Trace(L.Product((left.T, right))))
-        case L.Block(grid):
-            blocks = sympy.BlockMatrix([[_as_matrix(block) for block in row] for row in grid])
-            is_explicit = all(block.shape.is_scalar for row in grid for block in row)
-            return _scalar_if_one(blocks.as_explicit() if is_explicit else blocks)
-        case L.Entry(of, row, col):
-            return matrices.matexpr.MatrixElement(_as_matrix(of), _plain(row) - 1, _plain(col) - 1)
-        case L.At(body, variable, value) if not any(isinstance(part, L.Moment) for part in body.parts):
-            return _plain(L.substitute(body, {variable: value}))
-        case L.IndexedSum(body, index) | L.IndexedProduct(body, index) if term.shape.is_scalar:
-            over = sympy.Sum if isinstance(term, L.IndexedSum) else sympy.Product
-            return over(_plain(body), (_plain(index), 1, _plain(index.size)))
-        case L.Limit(body, dimension):
-            return sympy.Limit(_plain(body), _plain(dimension), sympy.oo)
-        case L.Log() | L.Exp() | L.Identity() | L.Zeros() | L.Ones():
-            return _scalar_if_one(_THEIRS[type(term)](*map(_plain, term.fields)))
-        case _ if type(term) in _THEIRS:
-            if all(of.shape.is_scalar for of in term.fields):
-                return sympy.Mul(*map(_plain, term.fields))
-            return _THEIRS[type(term)](*map(_as_matrix, term.fields))
-    raise Unsupported(f"plain SymPy has nothing that computes {term}")
-
-
-def _times(left: sympy.Basic, right: sympy.Basic) -> sympy.Basic:
-    if not left.is_Matrix and not right.is_Matrix:
-        return left * right
-    return _scalar_if_one(sympy.MatMul(left, right))
-
-
-def _as_matrix(term: Term) -> sympy.Basic:
-    return sympy.ImmutableMatrix([[_plain(term)]]) if term.shape.is_scalar else _plain(term)
-
-
-def _scalar_if_one(value: sympy.Basic) -> sympy.Basic:
-    return Trace(value) if value.is_Matrix and value.shape == (1, 1) else value

@@ -81,6 +81,10 @@ class Derivation:
     chains: tuple[Chain, ...] = field(default=(), kw_only=True, repr=False)
     pitfalls: tuple[Pitfall, ...] = field(default=(), kw_only=True, repr=False)
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.title, str):
+            raise LanguageError(f"the title of {self.name} is text; pass its statements as given=[...]")
+
     def start(self, term: Operand, *, given: Iterable[Statement] | None = None) -> Derivation:
         """Begin a chain. `given` stands in for the derivation's statements in this chain."""
         chain = Chain(as_term(term), tuple(self.given if given is None else given))
@@ -140,8 +144,8 @@ class Derivation:
     ) -> Derivation:
         if not self.chains:
             raise LanguageError(f"{self.name} must call start() before its first step")
-        if not all(isinstance(cited, Derivation) for cited in cites):
-            raise LanguageError("after its reason, a step takes only the derivations that it cites")
+        if not isinstance(reason, str) or not all(isinstance(cited, Derivation) for cited in cites):
+            raise LanguageError("a step takes its reason as text, then only the derivations that it cites")
         *earlier, chain = self.chains
         link = relation(chain.end, "=", term)
         link = Relation(link.lhs, scalar_sign if link.lhs.shape.is_scalar else matrix_sign, link.rhs)

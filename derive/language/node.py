@@ -52,7 +52,7 @@ class Node(sympy.Basic):  # type: ignore[misc]
             if depth > MAX_DEPTH:
                 raise TooLarge(f"the expression is nested more than {MAX_DEPTH} deep")
             own = zip(cls.__match_args__, fields, strict=True)
-            vars(node).update(own, fields=fields, children=children, depth=depth)
+            node.__dict__.update(own, fields=fields, children=children, depth=depth)
             object.__setattr__(node, "_assumptions", cls.default_assumptions)
             node._check()
             _interned[cls, fields] = node

@@ -9,7 +9,7 @@ import sympy
 
 from derive.language import calculus, indexed, moments, operators, statements, terms
 from derive.language.definitions import At, Defined, Function
-from derive.language.errors import Unsupported
+from derive.language.errors import LanguageError, Unsupported
 from derive.language.indexed import Index
 from derive.language.node import as_term
 from derive.language.shapes import ONE
@@ -21,6 +21,8 @@ Operands: TypeAlias = "Operand | Sequence[Operand]"
 
 def as_name(name: str) -> str:
     """A name in LaTeX. Plain words are spelt as SymPy spells them: `theta_0` is θ₀ and `betahat` is β̂."""
+    if not isinstance(name, str) or not name.strip():
+        raise LanguageError(f"a name is a letter, a word or LaTeX, unlike {name!r}")
     is_latex = len(name) == 1 or "\\" in name or "{" in name
     spelt: str = name if is_latex else sympy.latex(sympy.Symbol(name))
     return f"\\mathrm{{{spelt}}}" if spelt.isalpha() and len(spelt) > 1 else spelt

@@ -102,9 +102,11 @@ class Term(Node):
         """An entry, counted from 1 as on the blackboard: `y[i]`, `A[1, 2]`."""
         from derive.language.indexed import Entry
 
-        row, col = at if isinstance(at, tuple) else (at, 1) if self.shape.is_column else (1, at)
-        if not isinstance(at, tuple) and ONE not in self.shape:
+        if not isinstance(at, tuple) and ONE in self.shape:
+            at = (at, 1) if self.shape.is_column else (1, at)
+        if not isinstance(at, tuple) or len(at) != 2:
             raise ShapeError(f"an entry of a {self.shape} matrix needs two indices")
+        row, col = at
         return Entry(self, as_term(row), as_term(col))
 
     def __iter__(self) -> NoReturn:
@@ -143,10 +145,12 @@ class Number(Term):
         (value,) = fields
         if isinstance(value, numbers.Rational):
             value = Fraction(int(value.numerator), int(value.denominator))
-        elif not sympy.Float(value).is_finite:
+        elif not (digits := Decimal(str(value))).is_finite():
             raise Unsupported(f"{value} is not a real number")
+        elif digits and abs(digits.adjusted()) > MAX_NUMBER_BITS:  # before 1e999999999 is multiplied out
+            raise TooLarge(f"a number has more than {MAX_NUMBER_BITS} digits")
         else:
-            value = Fraction(str(value))
+            value = Fraction(digits)
         if max(abs(value.numerator), value.denominator).bit_length() > MAX_NUMBER_BITS:
             raise TooLarge(f"a number has more than {MAX_NUMBER_BITS} bits")
         return (value,)

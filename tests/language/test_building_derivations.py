@@ -53,6 +53,8 @@ def test_an_ill_formed_pitfall_is_built_only_when_asked():
         (lambda start: start.start(a).at_most(b).at_least(c), "up and down"),
         (lambda start: start.start(a).equals(A), "1×1 with 2×2"),
         (lambda start: start.start(a).equals(b, "why", "lemma"), "cites"),
+        (lambda start: start.start(a).equals(b, start), "reason as text"),
+        (lambda start: Derivation("mine", [a > 0]), "given="),
         (lambda start: start.start(a, given=[a == b]).equals(b), r"equal\(a, b\)"),
     ],
 )

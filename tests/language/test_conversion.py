@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 import numpy as np
 import pytest
 import sympy as sp
@@ -32,6 +34,7 @@ i = sp.Symbol("i", integer=True)
         (sp.KroneckerProduct(A, B, X), "(A ⊗ B) ⊗ X"),
         (sp.HadamardProduct(A, B), "A ∘ B"),
         (sp.log(abs(a)) + sp.E, "exp(1) + log(|a|)"),
+        (sp.log(a, 2, evaluate=False), "log(a)/log(2)"),
         (A[0, n - 1], "A₁ₙ"),
         (sp.Sum(A[i, i], (i, 0, n - 1)), "∑ᵢ Aᵢᵢ"),
         (sp.Sum(i * y[i, 0], (i, 0, n - 1)), "∑ᵢ (i − 1)yᵢ"),
@@ -62,6 +65,10 @@ def test_shapes_that_sympy_lets_pass_are_refused(ill_formed):
         (True, "bool"),
         (np.eye(2), "ndarray"),
         (sp.sin(a), "sin"),
+        (sp.Derivative(a**3, (a, n)), "Derivative"),
+        (float("nan"), "not a real number"),
+        (Decimal("1e999999999"), "digits"),
+        (Decimal("1e-999999999"), "digits"),
         (sp.oo, "Infinity"),
         (sp.I * a, "ImaginaryUnit"),
         (sp.Symbol("P", commutative=False), "MatrixSymbol"),

@@ -35,6 +35,8 @@ a = dv.scalar("a")
         (lambda: tr(X), ("n×d",)),
         (lambda: inv(X), ("n×d",)),
         (lambda: dv.Var(X), ("n×d",)),
+        (lambda: A[1], ("n×n",)),
+        (lambda: A[1, 2, 3], ("n×n",)),
         (lambda: theta[i], ("d×1",)),
     ],
 )
@@ -81,6 +83,12 @@ def test_every_library_result_survives_sympy_and_pickling():
     for result in (result for derivation in select() for result in derivation.results):
         assert result.doit() is result
         assert pickle.loads(pickle.dumps(result)) is result
+
+
+@pytest.mark.parametrize("name", ["", " ", 3])
+def test_a_symbol_needs_a_name(name):
+    with pytest.raises(LanguageError, match="a name is"):
+        dv.scalar(name)
 
 
 def test_subs_replaces_and_does_not_simplify():
