@@ -85,6 +85,17 @@ def test_the_readings_of_a_notation(written, expected):
         (["t > 0"], "a^t a = a^{t + 1}", "a^t = a"),
         ([r"\Sigma(u) := Var(u)"], r"\Sigma(2u) = 4 Var(u)", r"\Sigma(2u) = 2 Var(u)"),
         ([r"E \in \mathbb{R}^{n \times n}"], "E(x + y) = Ex + Ey", "E(x) = x"),
+        (["T > 0"], "(AB)^T = B^T A^T", "(AB)^T = A^T B^T"),
+        (["A^T A = I", r"T \in \mathbb{N}", "A is invertible"], r"A^\top A = I", "A A = I"),
+        (["t > 0"], "e^t e^{-t} = 1", "e^t e^t = 1"),
+        ([], r"\det(A + B)(A - B) = \det(A + B) \det(A - B)", r"\det(A + B)(A - B) = \det(A^2 - B^2)"),
+        ([], r"tr A \otimes B = tr(A) tr(B)", r"tr A \otimes B = tr(AB)"),
+        ([], r"\vec(AX) = (I \otimes A) \vec(X)", r"\vec(AX) = (A \otimes I) \vec(X)"),
+        ([], "E[r^2] - E^2(r) = Var(r)", "E[r^2] + E^2(r) = Var(r)"),
+        ([r"c \in (0, 1]"], r"c \le 1", "c < 1"),
+        ([r"c \in \left[0, \infty\right)"], r"c \ge 0", "c > 0"),
+        ([r"c \in \mathbb{R}^+"], r"c \ge 0", r"c \ge 1"),
+        ([r"x^\bot, x^\parallel \in \mathbb{R}^n", r"x^\perp = 0"], r"x^\bot = 0", r"x^{\parallel} = 0"),
         ([r"\mathbf{a} \in \mathbb{R}^n"], r"\|a \mathbf{a}\|^2 = a^2 \sum_i a_i^2", r"\|\mathbf{a}\| = |a|"),
     ],
 )
@@ -121,6 +132,9 @@ def test_a_step_is_refuted_only_if_every_reading_fails(more, true, false):
         "x(a) = Ax(b)",
         "V(u) = A",
         "tr(I) A = d A",
+        r"\sum_i \sum_{j \neq i} \frac{1}{x_i - x_j} = 0",
+        r"\sum_{j \neq i} X_{ij} = a",
+        r"\sum_{j \neq i}^d x_i = (d - 1) x_i",
     ],
 )
 def test_what_may_be_meant_otherwise_gets_no_verdict(claim):
@@ -172,6 +186,63 @@ def test_undeclared_symbols_take_their_most_general_shapes(claim, shapes):
 )
 def test_a_false_step_about_undeclared_symbols_neither_passes_nor_alarms(claim):
     assert verdict(claim, []) == "unchecked"
+
+
+@pytest.mark.parametrize(
+    ("more", "loose", "false"),
+    [
+        ([], "(AB)_{ij} = A_{ik} B_{kj}", "(AB)_{ij} = A_{ik} B_{jk}"),
+        ([], "x^T A y - a = -a + x_i A_{ij} y_j", "x^T A y = x_i A_{ji} y_j"),
+        ([], "tr(A) = A_{ii}", "A_{ii} = 0"),
+        ([], "E[u - E[u]][u - E[u]]^T = Var(u)", "E[u - E[u]][u - E[u]]^T = 2 Var(u)"),
+        (["a, b > 0"], r"\log(1 + a)(1 + b) = \log(1 + a) + \log(1 + b)", r"\log(1 + a)(1 + b) = a"),
+        ([], r"A B \circ I = A (I \circ B)", r"A B \circ I = B (I \circ A)"),
+        ([], r"(a \quad b)(a \quad b)^T = a^2 + b^2", r"(tr\quad A) = a"),
+        ([], r"[a \quad -b][a \quad -b]^T = a^2 + b^2", r"[a \quad -b][a \quad -b]^T = a^2 - b^2"),
+        (["T > 0"], "(x^T y)^T = y^T x", "x^T y = y^T y"),
+        ([r"t \in \mathbb{N}"], "(AB)^t = B^t A^t", "(AB)^t = A^t B^t"),
+        ([r"c \in \mathbb{R}^+"], "c > 0", "c > 1"),
+        ([r"\sigma > 0"], r"\sigma(-a) = 1 / (1 + e^a)", r"b(-a) = 1 / (1 + e^a)"),
+    ],
+)
+def test_loose_notation_is_neither_passed_nor_blamed(more, loose, false):
+    assert verdict(loose, GIVEN + more) == "unchecked"
+    assert verdict(false, GIVEN + more) == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("claim", "hint"),
+    [
+        ("A(1 - A) = A - A^2", "if 1 stands for the identity, write I"),
+        ("A^{-1} A = 1", "if 1 stands for the identity, write I"),
+        ("A + a = a + A", "if a stands for that multiple of the identity"),
+        ("x - a = y", "if a stands for that multiple of a column of ones"),
+        ("X + a = X", None),
+        (r"\det(A) = A", None),
+        (r"\exp(x + w) = a", None),
+    ],
+)
+def test_a_scalar_beside_an_array_is_a_clash_that_names_the_likely_meaning(claim, hint):
+    finding = check(claim, GIVEN)
+    assert finding.verdict == "ill-formed"
+    assert hint in finding.message if hint else "stands for" not in finding.message
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        (r"\sum_{j \neq i} x_j = 1^T x - x_i", r"\sum_{j \neq i} x_j = 1^T x"),
+        (r"(Ax)_j = \sum_{i \ne j}^n A_{ji} x_i + A_{jj} x_j", r"(Ax)_j = \sum_{i \ne j} A_{ji} x_i"),
+        (r"(1^T x)^2 = x^T x + \sum_{i \neq j} x_i x_j", r"(1^T x)^2 = x^T x + 2 \sum_{i \neq j} x_i x_j"),
+        (r"\sum_{i=1}^n \sum_{i \neq j} 1 = n(n - 1)", r"\sum_{i=1}^n \sum_{j \neq i} 1 = n^2"),
+        (r"\sum_{i,j: i \neq j} x_i = (n - 1) 1^T x", r"\sum_{i,j=1, i \neq j}^n x_i = 1^T x"),
+        (r"\sum_{\substack{j=1 \\ j \neq i}}^n x_i = (n - 1) x_i", r"\sum_{j=1, j \neq i}^n x_i = n x_i"),
+        (r"\sum_j q_j = (n - 1) 1^T x", r"q_j = 1^T x"),
+    ],
+)
+def test_a_sum_that_leaves_out_one_term(true, false):
+    given = [*GIVEN, r"q_j := \sum_{i \neq j} x_i"]
+    assert (verdict(true, given), verdict(false, given)) == ("proved", "refuted")
 
 
 def test_a_definition_with_undeclared_symbols_takes_its_shapes_from_the_step():

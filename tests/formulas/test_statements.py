@@ -72,6 +72,12 @@ def test_a_statement(statement, expected):
         ("X has full rank", Unreadable),
         (r"A \in \mathbb{C}^{n \times n}", Unreadable),
         (r"x \sim \mathrm{Unif}(0, 1)", Unreadable),
+        ("x, z are independent of A", Unreadable),
+        ("columns of X are orthogonal", Unreadable),
+        ("entries of x are positive", Unreadable),
+        ("a > 0 and b > 0", Unreadable),
+        (r"A = B \text{ if } n = 1", Unreadable),
+        ("let C := A", Unreadable),
         ("A > 0", Unreadable),
         ("a > 0, b > 0", Unreadable),
         ("s := x_i", Unreadable),
@@ -85,6 +91,15 @@ def test_a_statement(statement, expected):
 def test_a_refused_statement(statement, error):
     with pytest.raises(error):
         read_scope([*SHAPES, statement])
+
+
+@pytest.mark.parametrize(
+    ("more", "value", "is_function"),
+    [([], "x^T A x", True), ([], "Ax", False), ([], "z^T z", False), (["x is random"], "x^T A x", False)],
+)
+def test_an_error_function_is_told_from_an_expectation(more, value, is_function):
+    target = read_scope([*SHAPES, *more]).target(tokenize("E(x)"), tokenize(value))
+    assert target == (Target("E", True, False, False) if is_function else None)
 
 
 def test_a_second_shape_re_binds_and_earlier_statements_keep_the_old_symbol():

@@ -126,6 +126,7 @@ OPERAND_BRACKET = _either("E(a) b", _DEFENCE, *reversed(_MULTIPLIED))
 TRACED_PRODUCT = _either(
     "tr(A + B) C", _FALLBACK, "the operator on its bracket", "the operator on the whole product"
 )
+NEXT_BRACKET = _either("log(a + b)(c + d)", _DEFENCE, *TRACED_PRODUCT.options)
 OPERAND_RUN = _either(
     "log a b", _DEFENCE, "the operator on the whole product", "the operator on the first factor"
 )
@@ -134,6 +135,10 @@ OPERAND_QUOTIENT = _either(
     "log a / b", _DEFENCE, "the operator ends at the sign", "the operator goes past the sign"
 )
 SUMMED_SUM = _either("Σ a + b", _DEFENCE, "Σ over the terms with its index", "Σ over all that follows")
+UNEQUAL = _either("Σ_{i ≠ j}", _DEFENCE, "i ≠ j under Σ as all pairs", "i ≠ j under Σ with j fixed")
+UNEQUAL_REVERSED = _either("Σ_{j ≠ i}", _DEFENCE, "j ≠ i under Σ with i fixed", "j ≠ i under Σ as all pairs")
+EINSTEIN = _either("A_{ik} B_{kj}", _DEFENCE, "a repeated index as free", "a repeated index as summed over")
+HALF_LINE = _either("ℝ⁺", _DEFENCE, "ℝ⁺ with 0", "ℝ⁺ without 0")
 PRODUCT_TAIL = _either("Π a · b", _EQUAL, "Π over the whole product", "Π over the factors with its index")
 DERIVED_SUM = _either(
     "∇ a + b", _DEFENCE, "the derivative of the first term", "the derivative of the whole sum"
@@ -154,6 +159,7 @@ JACOBIAN = _either(
 DIAGONAL = _either("diag(A)", _EQUAL, "diag(A) as a vector", "diag(A) as a diagonal matrix")
 CALL = _either("Σ(x)", _DEFENCE, "a bracket as the function's argument", "a bracket as a factor")
 POWER_T = _either("A^T", _EQUAL, "^T as a transpose", "^T as a power")
+SCALAR_T = _either("a^T", _DEFENCE, *reversed(POWER_T.options))
 PRIOR = _either("P^{-T}", _EQUAL, "P^{-T} as the transpose of P^-", "P^{-T} as the transposed inverse")
 ENTRY_FIRST = _either(
     "A_{ij}^{-1}",
@@ -161,7 +167,7 @@ ENTRY_FIRST = _either(
     "the scripts of an entry in their usual order",
     "the scripts of an entry in the other order",
 )
-ENTRYWISE = _either("A b ∘ c", _FALLBACK, "∘ between whole products", "∘ between its neighbours")
+ENTRYWISE = _either("A b ∘ c", _DEFENCE, "∘ between whole products", "∘ between its neighbours")
 SEPARATE = _either(
     "x_k", _FALLBACK, "a script as an entry or an operation", "a decorated letter as a symbol of its own"
 )

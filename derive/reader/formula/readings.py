@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from derive import language as L
 from derive.reader.formula.choices import Chooser, Explored, Standing, explore
-from derive.reader.formula.drafting import facts, symbols
+from derive.reader.formula.drafting import facts, series, symbols
 from derive.reader.formula.drafting.drafts import Draft, Session, node, present, refusal
 from derive.reader.formula.errors import ShapeClash, Unreadable
 from derive.reader.formula.hypotheses import Bearing, bearing_on
@@ -62,7 +62,15 @@ def readings(table: Table, step: Sides, premises: Sequence[Sides]) -> tuple[Read
 def _read(session: Session, step: Sides, premises: Sequence[Sides]) -> Reading:
     table = session.table
     session.formulas = [side for link in (step, *premises) for side in (link.lhs, link.rhs)]
-    claimed = facts.relation(replace(session.context(table.now), free_indices=session.free_indices), *step)
+    context = session.context(table.now)
+    context.free_indices = session.free_indices
+    claimed = facts.relation(context, *step)
+    if (
+        session.free_indices
+        and step.sign == "="
+        and (summed := series.by_einstein(context, step.lhs, step.rhs))
+    ):
+        claimed = facts.relation(context, summed[0], "=", summed[1])
     supposed = [facts.relation(session.context(table.now), *premise) for premise in premises]
     used = [meaning for draft in (claimed, *supposed) for meaning in draft.meanings]
     bearing = bearing_on(table, used)

@@ -74,10 +74,10 @@ class Scope:
         """Those in force whose symbols are all declared."""
         return alone.closed_definitions(self.table)
 
-    def target(self, side: Sequence[Token]) -> Target | None:
-        """What the side names, if it is a lone symbol or `f(x)`."""
+    def target(self, side: Sequence[Token], value: Sequence[Token] = ()) -> Target | None:
+        """What the side names, if it is a lone symbol or `f(x)`. What it is set equal to may help to tell."""
         try:
-            head = heads.head_of(self.table, _side(side))
+            head = heads.head_of(self.table, _side(side), salvaged(value))
         except FormulaError:
             return None
         if head is None:

@@ -197,7 +197,7 @@ class Walk:
     def _lone_left_side(self, step: Step, passage: Passage, *, is_posed: bool) -> bool:
         """Handle `x = ...`, which defines `x` or solves for it. False if the step is neither."""
         lhs, sign, rhs = step.link
-        target = self._scope.target(lhs) if sign == "=" and step.before is None else None
+        target = self._scope.target(lhs, rhs) if sign == "=" and step.before is None else None
         if target is None or (
             is_posed and _NUMBER.fullmatch(spell(rhs))
         ):  # a case such as λ = 0 need not last

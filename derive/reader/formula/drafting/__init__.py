@@ -7,8 +7,9 @@ from derive.reader.formula.drafting import (
     functions,
     moments,
     references,
+    series,
     superscripts,
 )
 
 # Importing these modules registers their rules.
-__all__ = ["algebra", "calculus", "entries", "functions", "moments", "references", "superscripts"]
+__all__ = ["algebra", "calculus", "entries", "functions", "moments", "references", "series", "superscripts"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
@@ -13,11 +14,14 @@ from derive.reader.formula import choices
 from derive.reader.formula.drafting import symbols
 from derive.reader.formula.drafting.drafts import Context, Draft, node, rule, transposed
 from derive.reader.formula.drafting.solver import bounded, runs
-from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.errors import ShapeClash, Unreadable
 from derive.reader.formula.parsing.items import join
+from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import FUNCTION_LETTERS
 from derive.reader.tokens import Span
+
+_SHORTHAND = re.compile(r"[^()\[\]|+]{1,24}")  # a scalar plain enough to stand for an array
 
 
 @rule("number")
@@ -77,8 +81,32 @@ def _sum(context: Context, syntax: Syntax) -> Draft:
 def total(context: Context, terms: Sequence[Draft], span: Span) -> Draft:
     first = terms[0]
     for term in terms[1:]:
-        context.require(first, term.shape, "cannot add {} and {}", join(first.span, term.span))
+        require_alike(context, first, term, "cannot add {} and {}")
     return node(lambda *all: L.Sum(all), first.shape, span, *terms) if terms[1:] else first
+
+
+def require_alike(context: Context, left: Draft, right: Draft, message: str) -> None:
+    """Of terms that are added or compared. A scalar beside an array is a common shorthand, but a clash."""
+
+    def complaint() -> ShapeClash:
+        shapes = [context.solver.shape(side.shape) for side in (left, right)]
+        text = message.format(*map(context.solver.describe, shapes))
+        if SCALAR in shapes and not context.solver.unknowns(*shapes[0], *shapes[1]):
+            scalar, shape = (left, shapes[1]) if shapes[0] == SCALAR else (right, shapes[0])
+            text += _likely_meaning(scalar.span.text.removeprefix("-").lstrip(), shape)
+        return ShapeClash(text, join(left.span, right.span))
+
+    if left.shape != right.shape:
+        context.solver.equate(left.shape, right.shape, complaint)
+
+
+def _likely_meaning(scalar: str, shape: Shape) -> str:
+    if not _SHORTHAND.fullmatch(scalar) or not (shape.is_square or shape.is_column):
+        return ""
+    unit, name = ("I", "the identity") if shape.is_square else (r"\mathbf{1}", "a column of ones")
+    if scalar == "1":
+        return f"; if 1 stands for {name}, write {unit}"
+    return f"; if {scalar} stands for that multiple of {name}, put {unit} after it"
 
 
 @rule("negative")
@@ -103,11 +131,22 @@ def _factors(context: Context, syntax: Syntax) -> list[Draft]:
         if right.kind == "identity" and is_small and factor.undeclared:
             # Nobody multiplies a matrix by I for show, so the λ of λI is a scalar.
             context.require_scalar(factor, "a multiple of I", factor.span)
-        looks_like_call = left.kind == "symbol" and right.kind == "bracket" and right.inner.kind == "symbol"
-        if looks_like_call and not (context.is_array(factor) and context.is_array(following)):
+        if (
+            left.kind == "symbol"
+            and right.kind == "bracket"
+            and _may_be_call(context, left.named, right, factor, following)
+        ):
             place = join(left.span, right.span).text
             context.session.doubts.append(f"{place} is read as a product, but may be a function's value")
     return factors
+
+
+def _may_be_call(context: Context, name: Name, bracket: Syntax, factor: Draft, argument: Draft) -> bool:
+    """Nobody needs the brackets of λ(A). And σ(a + b) is a sigmoid as often as a product."""
+    are_arrays = context.is_array(factor), context.is_array(argument)
+    if bracket.inner.kind == "symbol":
+        return not all(are_arrays)
+    return name.is_bare and name.letter in (*FUNCTION_LETTERS, r"\sigma") and not any(are_arrays)
 
 
 def product(context: Context, factors: Sequence[Draft], span: Span) -> Draft:
@@ -207,8 +246,10 @@ def _invariant(context: Context, syntax: Syntax) -> Draft:
 
 @rule("log", "exp")
 def _transcendental(context: Context, syntax: Syntax) -> Draft:
+    had_clash = context.solver.clash
     (of,) = context.drafts(syntax)
-    context.prefer_scalar(of, "a logarithm" if syntax.kind == "log" else "an exponential", syntax.span)
+    if context.solver.clash is had_clash:  # or the argument has no meaning, whatever is done with it
+        context.prefer_scalar(of, "a logarithm" if syntax.kind == "log" else "an exponential", syntax.span)
     return node(L.Log if syntax.kind == "log" else L.Exp, SCALAR, syntax.span, of)
 
 

@@ -279,6 +279,7 @@ class Context:
     indices: Mapping[str, Draft]
     varying: tuple[Varying, ...]
     free_indices: dict[str, Draft] | None  # None where there may be none
+    named_indices: tuple[str, ...] = ()  # the i of r_i, in its definition
     solver: Solver = field(init=False)
     table: Table = field(init=False)
 

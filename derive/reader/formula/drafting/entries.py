@@ -1,4 +1,4 @@
-"""Indices, the entries and slices that they pick, and sums and products over them."""
+"""Indices, and the entries and slices that they pick."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import replace
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Size
 from derive.reader.formula import choices
-from derive.reader.formula.drafting import algebra, symbols
+from derive.reader.formula.drafting import symbols
 from derive.reader.formula.drafting.drafts import Context, Draft, node, rule, transposed
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import Item, Items, Kind, extent, split, texts
@@ -17,7 +17,6 @@ from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
 from derive.reader.tokens import Span
 
-MAX_WRITTEN_OUT = 12
 _EVERY = (":", "*", r"\cdot", r"\bullet", ".")  # as in X_{i,:}
 
 
@@ -63,22 +62,22 @@ def index(context: Context, item: Item) -> Draft:
     if context.free_indices is None:
         raise Unreadable(f"the index {item.text} is free in a definition", item.span)
     if item.text not in context.free_indices:
-        context.free_indices[item.text] = _new_index(context, item.text, context.solver.unknown(), item.span)
+        context.free_indices[item.text] = new_index(context, item.text, context.solver.unknown(), item.span)
     return context.free_indices[item.text]
 
 
-def _new_index(context: Context, letter: str, last: Size, span: Span) -> Draft:
+def new_index(context: Context, letter: str, last: Size, span: Span) -> Draft:
     context.session.ranges.append((last, span))
     return Draft(SCALAR, lambda: L.Index(letter, context.size_term(last)), span, letter=letter, last=last)
 
 
-def _number(value: int, span: Span) -> Draft:
+def numbered(value: int, span: Span) -> Draft:
     return node(lambda: L.number(value), SCALAR, span)
 
 
-def _position(context: Context, item: Item, last: Size) -> Draft:
+def position(context: Context, item: Item, last: Size) -> Draft:
     if item.kind is Kind.NUMERAL:
-        return _number(int(item.text), item.span)
+        return numbered(int(item.text), item.span)
     found, solver = index(context, item), context.solver
     if found.last is not None:
         runs_to, available = solver.size(found.last), solver.size(last)
@@ -90,7 +89,7 @@ def _position(context: Context, item: Item, last: Size) -> Draft:
 
 
 def column(context: Context, name: Name, matrix: Draft, item: Item, span: Span) -> Draft:
-    at = _position(context, item, matrix.shape.cols)
+    at = position(context, item, matrix.shape.cols)
     return node(
         lambda of, col: L.Column(name.latex, of, col), Shape(matrix.shape.rows, ONE), span, matrix, at
     )
@@ -99,7 +98,7 @@ def column(context: Context, name: Name, matrix: Draft, item: Item, span: Span) 
 def pick(context: Context, whole: Draft, at: Sequence[Items], span: Span, name: Name | None = None) -> Draft:
     """The entry at these positions; or a row or column, if one of them says "every"."""
     shape = context.solver.shape(whole.shape)
-    items = [position[0] for position in at]
+    items = [each[0] for each in at]
     if any(item.text in _EVERY for item in items):
         if name is None:
             raise Unreadable("a row or column of a formula is not read", span, "give the matrix a name")
@@ -107,12 +106,12 @@ def pick(context: Context, whole: Draft, at: Sequence[Items], span: Span, name: 
             return column(context, name, whole, items[1], span)
         return transposed(column(context, name, transposed(whole), items[0], span))
     if items[1:]:
-        row, col = (_position(context, item, last) for item, last in zip(items, shape, strict=True))
+        row, col = (position(context, item, last) for item, last in zip(items, shape, strict=True))
     elif shape.rows == ONE:
-        row, col = _number(1, span), _position(context, items[0], shape.cols)
+        row, col = numbered(1, span), position(context, items[0], shape.cols)
     else:
         context.require_column(whole, "one index", span)
-        row, col = _position(context, items[0], shape.rows), _number(1, span)
+        row, col = position(context, items[0], shape.rows), numbered(1, span)
     return replace(
         node(L.Entry, SCALAR, span, whole, row, col), role="matrix entry" if items[1:] else "entry"
     )
@@ -163,27 +162,3 @@ def of_operation(context: Context, syntax: Syntax) -> Draft | None:
     if is_usual == bool(context.choose(choices.ENTRY_FIRST)):
         return None
     return context.draft(entry)
-
-
-@rule("series")
-def _series(context: Context, syntax: Syntax) -> Draft:
-    body_syntax, *bounds = syntax.parts
-    letter, span, is_sum = syntax.named.letter, syntax.span, syntax.text == r"\sum"
-    first, last = (bound.whole_number for bound in bounds) if bounds else (1, None)
-    is_short = first is not None and last is not None and 0 <= last - first < MAX_WRITTEN_OUT
-    if is_short and (first != 1 or context.choose(choices.WRITTEN_OUT)):
-        values = (_number(value, span) for value in range(first or 0, (last or 0) + 1))
-        parts = [replace(context, indices={**context.indices, letter: v}).draft(body_syntax) for v in values]
-        return (algebra.total if is_sum else algebra.product)(context, parts, span)
-    if first != 1:
-        raise Unreadable("only sums from 1 are checked", span)
-    size, dimensions = symbols.size(context, bounds[1]) if bounds else (context.solver.unknown(), ())
-    name = letter
-    while any(outer.letter == name for outer in context.indices.values()):
-        name += "'"  # a definition may be handed the very index that it sums over
-    bound = _new_index(context, name, size, span)
-    body = replace(context, indices={**context.indices, letter: bound}).draft(body_syntax)
-    if not is_sum:
-        context.prefer_scalar(body, "a product over an index", span)
-    draft = node(L.IndexedSum if is_sum else L.IndexedProduct, body.shape, span, body, bound)
-    return replace(draft, uses=(*draft.uses, *dimensions))

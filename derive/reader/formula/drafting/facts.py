@@ -5,18 +5,21 @@ from __future__ import annotations
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Statement, Term
 from derive.language.statements import LOEWNER_ORDERS, PROPERTIES, SCALAR_ORDERS, SIGNS
+from derive.reader.formula import choices
+from derive.reader.formula.drafting.algebra import require_alike
 from derive.reader.formula.drafting.drafts import Context, Draft, Session, node
 from derive.reader.formula.parsing.items import Items, Kind, join, texts
 from derive.reader.formula.table import Fact
 from derive.reader.tokens import Span
 
+IN_HALF_LINE = "in ℝ⁺"  # which holds 0 for some authors
 RANKS = ("full rank", "full row rank", "full column rank")
 
 
 def relation(context: Context, lhs: Items, sign: str, rhs: Items) -> Draft:
     left, right = context.read(lhs), context.read(rhs)
     span = join(left.span, right.span)
-    context.require(left, right.shape, "the left side is {}, and the right side is {}", span)
+    require_alike(context, left, right, "the left side is {}, and the right side is {}")
     if sign in LOEWNER_ORDERS:
         context.require_square(left, f"the order {sign}", span)
     if sign in SCALAR_ORDERS and not context.solver.clash:
@@ -32,6 +35,8 @@ def statement(session: Session, fact: Fact) -> Draft:
     context = session.context(fact.when, fact.pinned)
     if fact.form in SIGNS:
         return relation(context, fact.parts[0], fact.form, fact.parts[1])
+    if fact.form == IN_HALF_LINE:
+        return relation(context, fact.parts[0], "≥>"[context.choose(choices.HALF_LINE)], fact.parts[1])
     parts = [context.read(part) for part in fact.parts]
     subject, span = parts[0], join(parts[0].span, parts[-1].span)
     if fact.form in PROPERTIES:

@@ -8,6 +8,7 @@ from derive.reader.formula.drafting import algebra, entries
 from derive.reader.formula.drafting.drafts import Context, Draft, node, rule
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.names import Name
+from derive.reader.formula.parsing.scripts import takes_as_exponent
 from derive.reader.formula.parsing.syntax import Syntax, symbol
 from derive.reader.tokens import Span
 
@@ -47,14 +48,16 @@ def _is_second_point(context: Context, syntax: Syntax) -> bool:
 def _is_exponent(context: Context, syntax: Syntax, base: Draft) -> bool:
     """^T and ^t transpose, unless the letter is a scalar or an index."""
     letter, shape = syntax.script[0], context.solver.shape(base.shape)
-    meaning = context.table.meaning(Name(letter), context.when)
+    meaning = context.table.declared(Name(letter), context.when)
     if letter.text in context.indices:
         return True
+    if meaning and meaning.is_scalar and shape.is_square:
+        may_be_power = shape.is_scalar or meaning.is_dimension or letter.text == "t"
+        return may_be_power and takes_as_exponent(context.choose, meaning)
     if letter.text == "T":
-        is_either = meaning.is_dimension and shape.is_square
-        return bool(context.choose(choices.POWER_T)) if is_either else meaning.is_scalar and shape.is_square
-    if meaning.is_declared:
-        return meaning.is_scalar and (shape.is_square or syntax.name is not None)
+        return False
+    if meaning:
+        return meaning.is_scalar and syntax.name is not None
     return context.lexicon.uses_t or (base.role == "symbol" and shape.is_scalar)
 
 

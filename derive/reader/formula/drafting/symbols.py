@@ -142,9 +142,9 @@ def _outside(session: Session, meaning: Meaning, definition: Definition, span: S
 
 def inside(context: Context, definition: Definition, name: Name | None = None) -> Context:
     """Where the body of a definition is read. It may have a free index only if its name has one."""
-    is_indexed = name is not None and any(letter in INDEX_LETTERS for letter in name.script_letters)
-    free_indices = context.session.free_indices if is_indexed else None
-    return Context(context.session, definition.when, definition.pinned, {}, context.varying, free_indices)
+    named = name.script_letters if name else ()
+    free = context.session.free_indices if INDEX_LETTERS.intersection(named) else None
+    return Context(context.session, definition.when, definition.pinned, {}, context.varying, free, named)
 
 
 def unfolded(

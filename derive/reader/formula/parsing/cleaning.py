@@ -209,6 +209,8 @@ class _Cleaner:
             self.skip_options()
             self.skip_argument()
             return []
+        if text == r"\vec" and self.next_visible() in ("(", r"\left"):  # an operator, by a macro elsewhere
+            return [Item(Kind.WORD, "vec", token.span)]
         if text in words.FONTS or text in words.ALPHABETS:
             self.at += self.peek() == "*"
             return self.spanning(self.argument(style.under(text)), token)
@@ -296,6 +298,8 @@ class _Cleaner:
                 join(token.span, self.tokens[self.at].span),
                 "put braces around the script",
             )
+        if texts(inside) == (r"\|",):
+            inside[0].text = r"\parallel"
         if inside and {"'", token.text}.issuperset(texts(inside)):  # ^\prime, or ^{^T}
             return inside
         return [Item(Kind.SCRIPT, token.text, self.since(token.span), grouped(inside))] if inside else []

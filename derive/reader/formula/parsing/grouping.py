@@ -10,6 +10,7 @@ from derive.reader.formula.parsing.items import MAX_NESTING, Item, Items, Kind, 
 from derive.reader.formula.parsing.vocabulary import BRACKETS, EVALUATION, OPERATORS
 from derive.reader.tokens import Span
 
+HALF_OPEN = ("(]", "[)")  # the texts of such intervals, which are read only after ∈
 _BARS = ("|", r"\|")
 _DELIMITERS = frozenset({*BRACKETS, *BRACKETS.values(), *_BARS, "||", r"\mid", "."})
 _OPERAND_ENDS = (r"\dots", r"\infty", "!")
@@ -73,7 +74,9 @@ def _nested(items: list[Item], start: Span) -> Items:
                 raise too_deep(item.span)
         elif text in BRACKETS.values():
             _release(stack)
-            if BRACKETS.get(stack[-1].opener.text) != text:
+            if stack[-1].opener.text + text in HALF_OPEN and texts(stack[-2].items[-1:]) == (r"\in",):
+                stack[-1].opener = replace(stack[-1].opener, text=stack[-1].opener.text + text)
+            elif BRACKETS.get(stack[-1].opener.text) != text:
                 raise Unreadable(f"this {text} has no partner", item.span, "pair the brackets")
             _close(stack, item)
         elif not (text == "." and item.side):

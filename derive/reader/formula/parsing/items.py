@@ -65,6 +65,10 @@ def texts(items: Sequence[Item]) -> tuple[str, ...]:
     return tuple(map(_TEXT, items))
 
 
+def is_squared(items: Items) -> bool:
+    return texts(items[-1:]) == ("^",) and texts(items[-1].items) == ("2",)
+
+
 def split(items: Items, *separators: str) -> list[Items]:
     parts, start = [], 0
     for at, item in enumerate(items):

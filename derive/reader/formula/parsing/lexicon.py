@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from derive.reader.formula.parsing.items import Item, Items, Kind, extent, split, texts, written
+from derive.reader.formula.parsing.items import Item, Items, Kind, extent, is_squared, split, texts, written
 from derive.reader.formula.parsing.names import HEADS, Name, name_at
 from derive.reader.formula.parsing.vocabulary import (
     ABBREVIATIONS,
@@ -128,6 +128,8 @@ class Lexicon:
             if self.is_known(Name(item, following[0].items)):
                 return False
             return len(following) > 1 and following[1].kind is Kind.GROUP
+        if is_squared(following[:1]):
+            return texts(following[1:]) in (("(",), ("[",))
         return bool(following) and (
             following[0].kind not in (Kind.SIGN, Kind.SCRIPT) or following[0].text == r"\sum"
         )

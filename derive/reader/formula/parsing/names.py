@@ -19,7 +19,7 @@ from derive.reader.formula.parsing.vocabulary import ARROW, BOLD, UPRIGHT
 
 HEADS = (Kind.LETTER, Kind.WORD, Kind.ACCENT)
 _HOLE = "?"
-_MARKS = ("*", r"\star", r"\circ", r"\perp", r"\sharp", r"\#", r"\flat", r"\bullet", r"\infty")
+_MARKS = ("*", r"\star", r"\circ", r"\perp", r"\parallel", r"\sharp", r"\#", r"\flat", r"\bullet", r"\infty")
 
 
 @dataclass(slots=True, eq=False)

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from derive.reader.formula.parsing.parser import Parser
 
 OPENERS = ("(", "[", r"\{", "{")
-_SCALAR_VALUED = ("trace", "determinant", "logdet", "rank", "log", "exp")
+_OF_PRODUCTS = ("trace", "determinant", "logdet", "rank", "log")  # as in log(1 + a)(1 + b)
+_SCALAR_VALUED = (*_OF_PRODUCTS, "exp")
 
 
 def is_operator(item: Item) -> bool:
@@ -65,7 +66,9 @@ def take_operand(parser: Parser, operator: Item) -> tuple[Items, list[Item]]:
         while _goes_on(parser, operator):
             pass_factor(parser)
     following = parser.items[parser.at + 1 : parser.at + 2]
-    is_open = parser.sees("/") or (parser.sees(r"\cdot") and not any(map(is_operator, following)))
+    is_open = parser.sees("/", r"\otimes", r"\circ") or (
+        parser.sees(r"\cdot") and not any(map(is_operator, following))
+    )
     if is_open and parser.choose(choices.OPERAND_QUOTIENT):
         parser.at = parser.term_end(parser.at)
     return parser.items[start : parser.at], []
@@ -91,6 +94,9 @@ def _reaches_past_bracket(parser: Parser, operator: Item) -> bool:
     if not powers and not ahead.sees_factor:
         return False
     is_compound = parser.lexicon.lone_name(bracket.items) is None
+    takes_products = operator.text in _OF_PRODUCTS or (operator.text == "expectation" and bracket.text != "(")
+    if takes_products and is_compound and ahead.sees(bracket.text) and parser.choose(choices.NEXT_BRACKET):
+        return True
     if operator.text == "expectation":
         is_sum = len(split(bracket.items, "+", "-")) > 1
         if bracket.text == "(" and powers and is_compound:

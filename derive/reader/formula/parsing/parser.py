@@ -8,7 +8,7 @@ from dataclasses import replace
 from derive.reader.formula import choices
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing import derivatives, operands, prefixes, scripts
-from derive.reader.formula.parsing.grouping import too_deep
+from derive.reader.formula.parsing.grouping import HALF_OPEN, too_deep
 from derive.reader.formula.parsing.items import (
     MAX_NESTING,
     Item,
@@ -184,7 +184,7 @@ class Parser:
                 syntax = scripts.norm(self, item, marks)
             case Kind.GROUP, r"\langle":
                 syntax = self._angled(item, marks)
-            case Kind.GROUP, _:
+            case Kind.GROUP, _ if item.text not in HALF_OPEN:
                 syntax = self.bracket(item)
             case Kind.COMMAND, _:
                 syntax = self._command(item)
@@ -197,11 +197,15 @@ class Parser:
 
     def bracket(self, item: Item) -> Syntax:
         is_list = len(split(item.items, ",", ";")) > 1
-        if not is_list and item.text == "[":
-            spaced = _cut_at_gaps(item.items)
-            is_wide = all(cell[0].gap > 1 for cell in spaced[1:])
-            if len(spaced) > 1 and (is_wide or self.choose(choices.SPACED_ROW)):
+        if not is_list and item.text in ("[", "(") and (spaced := _cut_at_gaps(item.items))[1:]:
+            is_wide = item.text == "[" and all(cell[0].gap > 1 and cell[0].text != "-" for cell in spaced[1:])
+            if is_wide:
                 return self._block([spaced], item.span)
+            if self.choose(choices.SPACED_ROW):
+                try:
+                    return self._block([spaced], item.span)
+                except Unreadable:  # the space follows an operator, as in (tr\; A)
+                    raise choices.Inapplicable from None
         if not is_list:
             return Syntax("bracket", item.span, (self.parse(item.items, item.span),))
         if item.text not in "([":
@@ -274,7 +278,9 @@ def _cut_at_gaps(items: Items) -> list[Items]:
     cuts = [
         at
         for at in range(1, len(items))
-        if items[at].gap and items[at].kind is not Kind.SIGN and items[at - 1].kind is not Kind.SIGN
+        if items[at].gap
+        and items[at - 1].kind is not Kind.SIGN
+        and (items[at].kind is not Kind.SIGN or (items[at].text == "-" and items[at].gap > 1))
     ]
     return [items[start:end] for start, end in zip([0, *cuts], [*cuts, len(items)], strict=True)]
 

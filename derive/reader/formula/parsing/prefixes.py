@@ -19,6 +19,7 @@ from derive.reader.formula.parsing.items import (
     numeral,
     split,
     texts,
+    unbraced,
     written,
 )
 from derive.reader.formula.parsing.names import Name, is_transpose_mark, take_subscript
@@ -107,13 +108,31 @@ def _series(parser: Parser) -> Syntax:
     sign = parser.take()
     marks = parser.take_scripts()
     below = take_subscript(marks)
+    below, unequal = _without_inequality(below) if sign.text == r"\sum" else (below, ())
     term = parser.items[parser.at : parser.term_end(parser.at)]
-    indices, limits = _range(sign, below, marks[0].items if marks else (), term)
+    indices, limits = _range(sign, below or unequal[:1], marks[0].items if marks else (), term)
     bounds = tuple(parser.parse(limit, sign.span) for limit in limits)
+    if unequal:
+        if not set(texts(indices)) <= set(texts(unequal)):
+            raise Unreadable("the range of this index is not read", extent(below), r"write \sum_{j \neq i}")
+        body = parser.parse_up_to(_series_end(parser, sign, texts(indices) if below else ()))
+        unequal = unequal if unequal[0].text == indices[0].text else unequal[::-1]
+        summed = ("one", "both")[len(indices) > 1] if below else ""
+        return Syntax("unequal series", parser.since(sign.span), (body, *bounds), summed, script=unequal)
     syntax = parser.parse_up_to(_series_end(parser, sign, texts(indices)))
     for index in reversed(indices):
         syntax = Syntax("series", parser.since(sign.span), (syntax, *bounds), sign.text, Name(index))
     return syntax
+
+
+def _without_inequality(below: Items) -> tuple[Items, Items]:
+    """What stands under a Σ apart from a final `j ≠ i`, and those two letters."""
+    kinds = [item.kind for item in below[-3:]]
+    if texts(below[-2:-1]) != (r"\neq",) or kinds != [Kind.LETTER, Kind.SIGN, Kind.LETTER]:
+        return below, ()
+    if below[-3].text == below[-1].text or texts(below[-4:-3]) not in ((), (",",), (":",), (";",), (r"\\",)):
+        return below, ()
+    return below[:-4], below[-3::2]
 
 
 def _range(sign: Item, below: Items, above: Items, term: Items) -> tuple[list[Item], list[Items]]:
@@ -174,11 +193,19 @@ def _last_use(items: Items, indices: Sequence[str]) -> int | None:
     for at, item in enumerate(items):
         if item.text in SERIES:
             below = next((mark.items for mark in items[at + 1 : at + 3] if mark.text == "_"), None)
-            if below is None or any(letter in indices for letter in letters(split(below, "=")[0])):
+            if below is None or any(letter in indices for letter in _bound_by(below)):
                 break
         if item.text in indices or _last_use(item.items, indices) is not None:
             last = at
     return last
+
+
+def _bound_by(below: Items) -> tuple[str, ...]:
+    """The letters that a Σ binds. By custom, `j ≠ i` leaves i alone and `i ≠ j` does not."""
+    rest, unequal = _without_inequality(unbraced(below))
+    if rest or not unequal:
+        return letters(split(rest, "=")[0])
+    return texts(unequal if unequal[0].text < unequal[1].text else unequal[:1])
 
 
 def _limit(parser: Parser) -> Syntax:

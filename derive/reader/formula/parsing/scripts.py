@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -12,10 +12,11 @@ from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import Item, Items, Kind, join, numeral, split, texts, unbraced
 from derive.reader.formula.parsing.names import Name, is_transpose_mark, take_subscript, transposes
 from derive.reader.formula.parsing.syntax import Syntax, symbol
-from derive.reader.formula.parsing.vocabulary import FUNCTION_LETTERS, PROSE, UPRIGHT
+from derive.reader.formula.parsing.vocabulary import FUNCTION_LETTERS, LAWS, PROSE, UPRIGHT
 
 if TYPE_CHECKING:
     from derive.reader.formula.parsing.parser import Parser
+    from derive.reader.formula.table import Meaning
 
 _IDENTITIES = ("I", r"\mathbb{I}", "Id")
 _PSEUDO = (("+",), (r"\dagger",))
@@ -60,6 +61,8 @@ def _call(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:
     if function := next(filter(lexicon.is_function, (name, replace(name, primes=0))), None):
         is_factor = lexicon.is_declared(name) and not is_list and parser.choose(choices.CALL)
         return None if is_factor else _known_call(parser, function, name.primes - function.primes, marks)
+    if is_list and name.letter in LAWS and not lexicon.has_value(replace(name, applied=(bracket,))):
+        raise Unreadable("densities are not checked", join(name.head.span, bracket.span))
     if lexicon.has_value(replace(name, applied=(bracket,))) and not name.below and names:
         return _value_of_function(parser, name, marks, is_surely_call=True)
     if lexicon.has_value(name):
@@ -133,7 +136,8 @@ def _constant(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:
         return None if parser.choose(choices.SEPARATE) else Syntax("pi", span)
     if name.letter != "e":
         return None
-    if power and texts(power) not in (("2",), ("t",), *_PSEUDO):
+    is_time = texts(power) == ("t",) and parser.lexicon.is_scalar(Name(power[0]))
+    if is_time or (power and texts(power) not in (("2",), ("t",), *_PSEUDO)):
         return Syntax("exp", span, (parser.parse(marks.pop(0).items, span),))
     is_euler = name.font == UPRIGHT or re.search(r"\\(pi|log|ln) e(?![_'])", parser.lexicon.spelling)
     return (
@@ -205,6 +209,9 @@ def _raised(parser: Parser, base: Syntax, above: Items) -> Syntax:
         is_letter = above[0].kind is Kind.LETTER and above[0].font != UPRIGHT
         text = above[0].text if is_letter or written == ("'",) else ""
         return Syntax("transpose", span, (base,), text, script=above)
+    if is_transpose_mark(above[0]) and (written[1:] in (("-", "1"), ("^",))) and written[0] != "t":
+        transpose = _raised(parser, base, above[:1])  # A^{T -1}, or A^{T^{-1}}
+        return _raised(parser, transpose, above[1].items or above[1:])
     last, rest = above[-1], above[:-1]
     follows_number = rest and all(item.kind is Kind.NUMERAL or item.text in "-/+" for item in rest)
     is_marked = last.text in (r"\top", "'") or last.font == UPRIGHT
@@ -222,5 +229,12 @@ def _raised(parser: Parser, base: Syntax, above: Items) -> Syntax:
 
 def _transposes(parser: Parser, letter: Item) -> bool:
     """Whether the T of A^{-T} is a transpose."""
-    meaning = parser.lexicon.table.meaning(Name(letter), parser.lexicon.when)
-    return not parser.choose(choices.POWER_T) if meaning.is_dimension else not meaning.is_scalar
+    meaning = parser.lexicon.table.declared(Name(letter), parser.lexicon.when)
+    return not (meaning and meaning.is_scalar and takes_as_exponent(parser.choose, meaning))
+
+
+def takes_as_exponent(choose: Callable[[choices.Ambiguity], int], scalar: Meaning) -> bool:
+    """Whether ^T or ^t is a power, where that letter is also a scalar. T is often a number of periods."""
+    if scalar.name.letter == "T":
+        return bool(choose(choices.POWER_T)) if scalar.is_dimension else not choose(choices.SCALAR_T)
+    return not (scalar.is_dimension and choose(choices.SCALAR_T))

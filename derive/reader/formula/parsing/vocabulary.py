@@ -41,7 +41,7 @@ SIZED = (
 WRAPPERS = dict.fromkeys(
     _commands(
         "boxed bbox fbox smash mathop mathord mathinner mathbin mathrel mathopen mathclose mathpunct "
-        "mathclap mathllap mathrlap cancel bcancel xcancel ensuremath lefteqn mathnormal"
+        "mathclap mathllap mathrlap cancel bcancel xcancel ensuremath lefteqn mathnormal substack"
     ),
     0,
 ) | dict.fromkeys(_commands("textcolor mathcolor colorbox cancelto"), 1)
@@ -83,6 +83,7 @@ SYNONYMS = _spellings(
         r"\circ": r"\odot",
         r"\top": r"\intercal",
         r"\dagger": r"\dag",
+        r"\perp": r"\bot",
         r"\nabla": r"\triangledown \bigtriangledown",
         r"\to": r"\rightarrow \longrightarrow",
         r"\le": r"\leq \leqslant \leqq",
@@ -153,6 +154,9 @@ UNSUPPORTED = _spellings(
         "± is": r"\pm \mp",
         "factorials and binomials are": r"! \binom",
     }
+)
+LAWS = frozenset(rf"\mathcal{{{letter}}}" for letter in "NUW") | _words(
+    r"\mathscr{N} Normal MVN MN Gam Gamma Beta Dir Wishart IW Bern Bernoulli Bin Poisson Mult Cat Unif"
 )
 PROSE = _words(
     "all and any are as at by each else for if iff in is of on or otherwise since so st subject such that "

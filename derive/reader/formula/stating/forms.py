@@ -8,20 +8,32 @@ from typing import NamedTuple
 
 from derive.reader.formula.alone import first_reading
 from derive.reader.formula.drafting.drafts import present
+from derive.reader.formula.drafting.facts import IN_HALF_LINE
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing import scripts
-from derive.reader.formula.parsing.items import Items, Kind, extent, numeral, split, texts, unbraced, written
+from derive.reader.formula.parsing.items import (
+    Items,
+    Kind,
+    extent,
+    is_squared,
+    numeral,
+    split,
+    texts,
+    unbraced,
+    written,
+)
 from derive.reader.formula.parsing.names import Name, take_subscript
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import SIGNS
 from derive.reader.formula.results import Origin
 from derive.reader.formula.stating import declaring
-from derive.reader.formula.stating.heads import head_of, is_part, is_squared
+from derive.reader.formula.stating.heads import head_of, is_part
 from derive.reader.formula.stating.supposing import suppose
 from derive.reader.formula.table import Table
 
 _VERBS = (*SIGNS, ":=", r"\in", r"\sim", r"\perp")
 _NORMAL = (r"\mathcal{N}", "N", r"\mathscr{N}", "Normal", "MVN")
+_INTERVALS = {"(": "><", "[": "≥≤", "(]": ">≤", "[)": "≥<"}
 _ORDERS = {"": "", "+": "≥", r"\ge0": "≥", "++": ">", ">0": ">"}
 
 
@@ -67,7 +79,7 @@ def _listed(items: Items) -> list[Items]:
 
 def defined(table: Table, lhs: Items, rhs: Items, origin: Origin, *, is_explicit: bool) -> None:
     """A left side that is no name, such as `A^{-1}` or an entry `y_i`, makes the definition a hypothesis."""
-    head = head_of(table, lhs, is_explicit=is_explicit)
+    head = head_of(table, lhs, rhs, is_explicit=is_explicit)
     is_indexed = head and not head.parameters and texts(head.name.below[:1]) in (("i",), ("j",))
     if head is None or (is_indexed and is_part(table, head.name)):
         suppose(table, "=", (lhs, rhs), origin)
@@ -137,18 +149,16 @@ def _membership(table: Table, subjects: Items, written_space: Items, origin: Ori
 
 def _space(table: Table, written_space: Items) -> _Space:
     first, *marks = written_space
-    if (
-        first.kind is Kind.GROUP
-        and first.text in "(["
-        and not marks
-        and len(ends := _listed(first.items or written_space)) == 2
-    ):
-        bounds = zip("≥≤" if first.text == "[" else "><", ends, strict=True)
+    is_interval = first.kind is Kind.GROUP and first.text in _INTERVALS and not marks
+    if is_interval and len(ends := _listed(first.items or written_space)) == 2:
+        bounds = zip(_INTERVALS[first.text], ends, strict=True)
         return _Space((), tuple((sign, (end,)) for sign, end in bounds if r"\infty" not in texts(end)))
     letter = first.text.removeprefix(r"\mathbb{").removesuffix("}").replace(r"\Re", "R")
     below = "".join(texts(take_subscript(marks)))
     above = unbraced(marks[0].items) if marks else ()
     if texts(above) == ("+",):
+        if letter == "R" and not below:
+            return _Space((), ((IN_HALF_LINE, (numeral("0", first.span),)),))
         below, above = "+", ()
     if texts(marks) in ((), ("^",)) and below in _ORDERS:
         sizes = scripts.sizes(present(table).parser(), above)

@@ -8,7 +8,17 @@ from typing import NamedTuple
 
 from derive.reader.formula.drafting.drafts import present
 from derive.reader.formula.errors import FormulaError
-from derive.reader.formula.parsing.items import Item, Items, Kind, extent, split, texts, unbraced, written
+from derive.reader.formula.parsing.items import (
+    Item,
+    Items,
+    Kind,
+    extent,
+    is_squared,
+    split,
+    texts,
+    unbraced,
+    written,
+)
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import HEADS, Name, is_transpose_mark
 from derive.reader.formula.parsing.syntax import Syntax, symbol
@@ -23,10 +33,12 @@ class Head(NamedTuple):
     squared: tuple[int, ...] = ()
 
 
-def head_of(table: Table, side: Items, *, is_explicit: bool = False) -> Head | None:
+def head_of(table: Table, side: Items, value: Items = (), *, is_explicit: bool = False) -> Head | None:
     """The side as a lone name or f(x). Before := or ∈, any run of letters and most scripts make a name."""
     lexicon = Lexicon(table, table.now)
-    items = _with_word(lexicon, unbraced(side), is_explicit)
+    items = (
+        side if _is_error_function(lexicon, side, value) else _with_word(lexicon, unbraced(side), is_explicit)
+    )
     if not items or items[0].kind not in HEADS:
         return None
     name, scripts, end = lexicon.name_at(items, 0)
@@ -49,6 +61,20 @@ def head_of(table: Table, side: Items, *, is_explicit: bool = False) -> Head | N
     return Head(name) if present(table).parse(items).kind == "symbol" else None  # θ̂(X, y)
 
 
+def _is_error_function(lexicon: Lexicon, side: Items, value: Items) -> bool:
+    """Whether this is E(w) = a scalar that depends on the fixed array w, which no expectation could be."""
+    if not value or texts(side) != ("E", "(") or side[0].font or not (names := lexicon.lone_names(side[1])):
+        return False
+    argument = lexicon.table.meaning(names[0], lexicon.when)
+    if not argument.sizes or argument.is_random or names[0].key not in mentions(lexicon.table, value):
+        return False
+    context = present(lexicon.table)
+    try:
+        return context.shape(context.read(value)).is_scalar
+    except FormulaError:
+        return False
+
+
 def _parameters(lexicon: Lexicon, bracket: Item) -> tuple[tuple[Name, ...], tuple[int, ...]]:
     """The names in the bracket, and which of them are a squared σ. None at all unless each is a name."""
     names, squared = [], []
@@ -60,10 +86,6 @@ def _parameters(lexicon: Lexicon, bracket: Item) -> tuple[tuple[Name, ...], tupl
             return (), ()
         names.append(name)
     return tuple(names), tuple(squared)
-
-
-def is_squared(items: Items) -> bool:
-    return texts(items[-1:]) == ("^",) and texts(items[-1].items) == ("2",)
 
 
 def _with_word(lexicon: Lexicon, items: Items, is_explicit: bool) -> Items:

@@ -28,7 +28,13 @@ _FOR_EVERY_INDEX = re.compile(r",? ?(?:\\forall|for (?:all|every|each)) ?[ijkl](
 _PROSE = re.compile(rf"(?<![^ ])(?:[a-z-]{{3,}}|is|of|an|to|in|{_IID})(?![^ ,.])|(?<=is )a ")
 _AND = re.compile(",? and ")
 _PUNCTUATION = re.compile("[-,.]")
-_MAY_HAVE_WORDS = re.compile(r"(is|are|has|have|of|and|for)\b|\\forall|\$")
+# Read as a product of letters, each of these would make a statement that its author never made.
+_LINKS = (
+    "is|are|has|have|of|and|for|or|if|iff|not|the|all|any|each|every|some|then|when|where|with|such|given|"
+    "unless|let|assume|suppose|Let|Assume|Suppose|The"
+)
+_LINK = re.compile(rf"(?<![^ ])(?:{_LINKS})(?![^ ,.])")
+_MAY_HAVE_WORDS = re.compile(rf"(?:{_LINKS})\b|\\forall|\$")
 _KEYWORD = re.compile(r"\b(is|are|has|have|of|and|for)\b")
 
 _SYNONYMS = {
@@ -53,7 +59,8 @@ _SIGNED = {
     "negative semidefinite": "⪯",
 }
 _JOINT = ("independent", "uncorrelated")
-_FILLERS = ("a", "an", "and", "of", "matrix", "matrices", "vector", "vectors", "variable", "variables")
+_ARTICLES = ("a", "an", "and", "of")
+_FILLERS = (*_ARTICLES, "matrix", "matrices", "vector", "vectors", "variable", "variables")
 _WORDS = (*PROPERTIES, *facts.RANKS, "skew symmetric", "random", *_JOINT, *_SYNONYMS, *_SIGNED, *_FILLERS)
 _WORD = re.compile(" ?({})(?![a-z])".format("|".join(sorted(_WORDS, key=len, reverse=True))))
 
@@ -72,6 +79,11 @@ class _Sentence:
         return [token for token, at in zip(self._tokens, self._starts, strict=False) if start <= at < end]
 
     def items(self, start: int, end: int) -> Items:
+        if word := _LINK.search(self.text, start, end):
+            help = "state one thing at a time, of symbols or formulas"
+            raise Unreadable(
+                f"the word `{word[0]}` is not read here", span_of(self.tokens(*word.span())), help
+            )
         return _unpunctuated(items_of(self.tokens(start, end)))
 
     def around(self, words: re.Pattern[str], start: int, end: int) -> list[tuple[int, int]]:
@@ -153,7 +165,7 @@ def _stated_in_words(table: Table, sentence: _Sentence, origin: Origin) -> bool:
 def _qualities(written: str, span: Span) -> list[str]:
     words = " ".join(_PUNCTUATION.sub(" ", written.lower()).split())
     qualities = [_SYNONYMS.get(word, word) for word in _WORD.findall(words) if word not in _FILLERS]
-    if _WORD.sub("", words) or not qualities:
+    if _WORD.sub("", words) or not qualities or words.rpartition(" ")[2] in _ARTICLES:  # "independent of A"
         known = ", ".join((*PROPERTIES, "random", "independent"))
         raise Unreadable(f"the property `{words}` is not known", span, f"known are: {known}")
     return qualities

@@ -1,0 +1,148 @@
+"""Sums and products over an index: whole ranges, all but one term, and Einstein's unwritten sums."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from derive import language as L
+from derive.language import Term
+from derive.reader.formula import choices
+from derive.reader.formula.drafting import algebra, entries, symbols
+from derive.reader.formula.drafting.drafts import Context, Draft, node, rule
+from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.parsing.items import Item, Items, Kind, extent, leaves, texts
+from derive.reader.formula.parsing.names import Name
+from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS, SERIES
+
+MAX_WRITTEN_OUT = 12
+
+
+def _with_index(context: Context, letter: str, value: Draft) -> Context:
+    return replace(context, indices={**context.indices, letter: value})
+
+
+@rule("series")
+def _series(context: Context, syntax: Syntax) -> Draft:
+    """The parts are the body and then, if they are written, the first and the last value of the index."""
+    body, *bounds = syntax.parts
+    first, last = (bound.whole_number for bound in bounds) if bounds else (1, None)
+    is_short = first is not None and last is not None and 0 <= last - first < MAX_WRITTEN_OUT
+    if is_short and (first != 1 or context.choose(choices.WRITTEN_OUT)):
+        values = (entries.numbered(value, syntax.span) for value in range(first or 0, (last or 0) + 1))
+        parts = [_with_index(context, syntax.named.letter, value).draft(body) for value in values]
+        return (algebra.total if syntax.text == r"\sum" else algebra.product)(context, parts, syntax.span)
+    return _over_range(context, syntax)[0]
+
+
+def _over_range(context: Context, syntax: Syntax) -> tuple[Draft, Draft]:
+    """The sum or product from 1, and its index."""
+    body_syntax, *bounds = syntax.parts
+    letter, span, is_sum = syntax.named.letter, syntax.span, syntax.text == r"\sum"
+    if bounds and bounds[0].whole_number != 1:
+        raise Unreadable("only sums from 1 are checked", span)
+    size, dimensions = symbols.size(context, bounds[1]) if bounds else (context.solver.unknown(), ())
+    name = letter
+    while any(outer.letter == name for outer in context.indices.values()):
+        name += "'"  # a definition may be handed the very index that it sums over
+    bound = entries.new_index(context, name, size, span)
+    body = _with_index(context, letter, bound).draft(body_syntax)
+    if not is_sum:
+        context.prefer_scalar(body, "a product over an index", span)
+    draft = node(L.IndexedSum if is_sum else L.IndexedProduct, body.shape, span, body, bound)
+    return replace(draft, uses=(*draft.uses, *dimensions)), bound
+
+
+@rule("unequal series")
+def _unequal(context: Context, syntax: Syntax) -> Draft:
+    """The script holds the letters of `j ≠ i`. If the range says which are summed, so does the text."""
+    first, second = syntax.script
+    if not syntax.text and _is_fixed(context, first) and not _is_fixed(context, second):
+        first, second = second, first
+    if syntax.text != "both" and (
+        syntax.text or _is_fixed(context, second) or not _is_pairs(context, syntax)
+    ):
+        return _all_but_one(context, syntax, first, second)
+    inner = replace(syntax, text="one", script=(second, first))
+    return context.draft(Syntax("series", syntax.span, (inner, *syntax.parts[1:]), r"\sum", Name(first)))
+
+
+def _is_fixed(context: Context, index: Item) -> bool:
+    """Whether the letter has a value from outside: from a sum, from the name being defined, or as free."""
+    if index.text in context.indices or index.text in context.named_indices:
+        return True
+    terms = (term for formula in context.session.formulas for term in _terms(formula))
+    return any(index.text in texts(_unsummed_indices(term)) for term in terms)
+
+
+def _is_pairs(context: Context, syntax: Syntax) -> bool:
+    """With neither letter fixed, `i ≠ j` is by custom all pairs, and `j ≠ i` is not."""
+    first, second = texts(syntax.script)
+    if first < second:
+        return not context.choose(choices.UNEQUAL)
+    return bool(context.choose(choices.UNEQUAL_REVERSED))
+
+
+def _all_but_one(context: Context, syntax: Syntax, summed: Item, omitted: Item) -> Draft:
+    """The whole sum, less the term that is left out. That term must have a value."""
+    span = syntax.span
+    if not entries.is_index(context, omitted):
+        raise Unreadable(f"{omitted.text} is no index", omitted.span)
+    whole, bound = _over_range(context, Syntax("series", span, syntax.parts, r"\sum", Name(summed)))
+    other = entries.position(context, omitted, bound.last or L.ONE)
+    term = _with_index(context, summed.text, other).draft(syntax.parts[0])
+
+    def less(total: L.IndexedSum, left_out: Term) -> Term:
+        if any(total.index in L.free_indices(proviso) for proviso in L.provisos(total.body)):
+            raise Unreadable("a sum with ≠ is checked only if the terms left out surely exist", span)
+        if other.last is None or context.solver.size(other.last) != context.solver.size(bound.last or L.ONE):
+            raise Unreadable("a sum with ≠ is checked only for two indices with the same range", span)
+        return L.Sum((total, L.Negative(left_out)))
+
+    return node(less, whole.shape, span, whole, term)
+
+
+def by_einstein(context: Context, lhs: Items, rhs: Items) -> tuple[Items, Items] | None:
+    """The sides with Σ put in, if that is the reading at hand: A_{ik} B_{kj} as a sum over k.
+
+    It is a possible reading where a free index is repeated in each term that has it, and one side lacks it.
+    """
+    counts = [[Counter(texts(_unsummed_indices(term))) for term in _terms(side)] for side in (lhs, rhs)]
+    left, right = ({letter for count in side for letter in count} for side in counts)
+    once = {letter for side in counts for count in side for letter in count if count[letter] == 1}
+    repeated = ((left ^ right) - once).intersection(context.session.free_indices)
+    if not repeated or ("0",) in (texts(lhs), texts(rhs)) or not context.choose(choices.EINSTEIN):
+        return None
+
+    def with_sums(side: Items) -> Iterator[Item]:
+        for term in _terms(side):
+            indices = {i.text: i for i in _unsummed_indices(term) if i.text in repeated}
+            if not indices:
+                yield from term
+                continue
+            sign, span = term[: term[0].text in ("+", "-")], extent(term)
+            sigma = Item(Kind.SIGN, r"\sum", span), Item(Kind.SCRIPT, "_", span, tuple(indices.values()))
+            yield from (*sign, Item(Kind.GROUP, "(", span, (*sigma, *term[len(sign) :])))
+
+    return tuple(with_sums(lhs)), tuple(with_sums(rhs))
+
+
+def _terms(items: Items) -> list[Items]:
+    """The terms of a sum, each with its sign."""
+    starts = [at for at, item in enumerate(items) if at and item.text in ("+", "-")]
+    return [items[start:end] for start, end in zip([0, *starts], [*starts, len(items)], strict=True)]
+
+
+def _unsummed_indices(items: Items) -> list[Item]:
+    """Each index letter in a subscript, up to the first Σ or Π."""
+    found: list[Item] = []
+    for item in items:
+        if item.text in SERIES:
+            break
+        if item.text == "_":
+            found += [leaf for leaf in leaves(item.items) if leaf.text in INDEX_LETTERS]
+        elif item.items:
+            found += _unsummed_indices(item.items)
+    return found
