@@ -19,7 +19,7 @@ ORDER = INVERSE = POWER = LETTER = 12
 SPARE = MISSING = 16
 TERM = 20
 RELATION = 24
-ON_THE_LEFT = 3
+ON_THE_LEFT = 4  # so that the mirror image of a repair on the right is not offered beside it
 REPEATED = 2
 
 _OPPOSITE = dict(zip("≤<≥>⪯≺⪰≻", "≥>≤<⪰≻⪯≺", strict=True))
