@@ -12,10 +12,10 @@ from derive.language import Claim, Derivation, LanguageError, Statement
 from derive.language.conversion import as_statement
 from verify.checking.derivations import agenda_of_claim
 from verify.checking.modules import Gatherer
-from verify.checking.runs import check_targets, settings_of
+from verify.checking.runs import check_targets
 from verify.checking.targets import Document, find_targets
 from verify.config import Config
-from verify.findings import Agenda, Finding, Report
+from verify.findings import GRAVEST_FIRST, Agenda, Finding, Report
 from verify.judge import Verdict
 from verify.numeric.evidence import Shown
 from verify.reports import notebook, text
@@ -23,15 +23,6 @@ from verify.reports.terminal import Style
 
 Said: TypeAlias = "str | Statement | sympy.Basic"
 PathName: TypeAlias = "str | os.PathLike[str]"
-
-_GRAVEST_FIRST = (
-    Verdict.ILL_FORMED,
-    Verdict.REFUTED,
-    Verdict.UNCHECKED,
-    Verdict.TESTED,
-    Verdict.PROVED,
-    Verdict.ASSUMED,
-)
 
 
 class Result(Report):
@@ -44,7 +35,7 @@ class Result(Report):
         trouble += [f"a pitfall is {pitfall.verdict}: {pitfall.reason}" for pitfall in self.missed_pitfalls]
         trouble += [] if self.steps else ["no step was found"]
         findings = (*self.steps, *(Finding(Verdict.UNCHECKED, "", "", "", words) for words in trouble))
-        return min(findings, key=lambda finding: _GRAVEST_FIRST.index(finding.verdict))
+        return min(findings, key=lambda finding: GRAVEST_FIRST.index(finding.verdict))
 
     @property
     def verdict(self) -> Verdict:
@@ -97,7 +88,7 @@ def check(
 
     A claim and its statements are either all LaTeX strings, or all ours and plain SymPy.
     """
-    settings = settings_of(Config().overridden({"seed": seed, "examples": examples}))
+    settings = Config().overridden({"seed": seed, "examples": examples}).settings
     return Result.joined([_agenda(subject, listed(given)).judged(settings)])
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from verify.errors import UsageError
+from verify.numeric.evidence import Settings
 
 # The least and the greatest value of each setting that is a number.
 RANGES = {"seed": (0, 2**32 - 1), "examples": (1, 100_000), "jobs": (1, 1024)}
@@ -22,9 +23,14 @@ class Config:
     macros: tuple[str, ...] = ()
     documents: tuple[str, ...] = ()  # those that pytest collects
     strict: bool = False
-    seed: int | None = None
-    examples: int | None = None
-    jobs: int | None = None
+    seed: int = Settings.seed
+    examples: int = Settings.examples
+    jobs: int | None = None  # one a core
+
+    @property
+    def settings(self) -> Settings:
+        """All that a verdict depends on."""
+        return Settings(seed=self.seed, examples=self.examples)
 
     def overridden(self, options: Mapping[str, Any]) -> Self:
         """Each setting replaced by the option of the same name, unless that is None."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Generic, Self, TypeAlias, TypeVar
 
 from verify.judge import Verdict
 
@@ -15,9 +15,18 @@ if TYPE_CHECKING:
     from verify.numeric.evidence import Counterexample, Settings
 
 Item = TypeVar("Item")
+Advance: TypeAlias = Callable[[float], object]  # is told of each share of the work as it is done
 
 # The cause of an unchecked step whose alarm was withheld.
 LOOKS_WRONG = "it looks wrong unless a hypothesis is added"
+GRAVEST_FIRST = (
+    Verdict.ILL_FORMED,
+    Verdict.REFUTED,
+    Verdict.UNCHECKED,
+    Verdict.TESTED,
+    Verdict.PROVED,
+    Verdict.ASSUMED,
+)
 
 
 @dataclass(frozen=True)
@@ -66,9 +75,7 @@ class Finding:
     message: str = ""
 
     place: Place | None = None  # of the relation sign
-    culprit: Place | None = (
-        None  # the part at fault, if it is known: a product that clashes, an unknown macro
-    )
+    culprit: Place | None = None  # the part at fault: a product that clashes, an unknown macro
     derivation: str | None = None
     reason: str = ""  # the author's justification
 
@@ -111,6 +118,8 @@ class Problem:
 
 @dataclass(frozen=True)
 class _Collection(Generic[Item]):
+    """What an agenda and a report have in common."""
+
     steps: tuple[Item, ...] = ()
     pitfalls: tuple[Item, ...] = ()  # false variants, each of which must raise an alarm
     problems: tuple[Problem, ...] = ()
@@ -160,8 +169,7 @@ class Pending:
 class Agenda(_Collection[Pending]):
     """What has been read and not yet judged."""
 
-    def judged(self, settings: Settings, advance: Callable[[float], object] = float) -> Report:
-        """`advance` is told of each share of the work as it is done."""
+    def judged(self, settings: Settings, advance: Advance = lambda share: None) -> Report:
         findings = []
         for pending in (*self.steps, *self.pitfalls):
             findings.append(pending.judge(settings))

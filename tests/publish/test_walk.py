@@ -13,11 +13,11 @@ import pytest
 from derive import Derivation, E, Var, dimension, equal, eye, inv, invertible, matrix, scalar, symmetric
 from derive.language import Claim, relation
 from derive.library import ols, ridge
+from verify.checking.sections import sections_of, targets_for
 from verify.config import Config
 from verify.judge import Judgement, Verdict, judge
 from verify.numeric import Settings, confirms
 from verify.reports.terminal import Style
-from verify.sections import sections_of, targets_for
 from verify.walk import graph, mathml, walk
 from verify.walk.lessons import lessons_of
 from verify.walk.pictures import measurements, picture_for

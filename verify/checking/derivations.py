@@ -2,7 +2,7 @@
 
 import linecache
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -16,6 +16,7 @@ from derive.language import (
     Pitfall,
     Relation,
     ShapeError,
+    Statement,
     Step,
 )
 from derive.language.derivations import Origin
@@ -28,12 +29,12 @@ _LIBRARY = os.path.dirname(library.__file__) + os.sep
 
 
 def agenda_of(
-    name: str, steps: Sequence[Step], pitfalls: Sequence[Pitfall], names: Mapping[str, str] = {}
+    name: str, steps: Sequence[Step], pitfalls: Sequence[Pitfall], module: str | None = None
 ) -> Agenda:
-    """`names` says how to show the path of a module that wrote a step, if not from the working folder."""
+    """`module` is the path that the user gave, which is how that file is then named."""
 
     def pending(find: Callable[[Settings], Finding], reason: str, origin: Origin | None) -> Pending:
-        place = origin and place_of(origin, names.get(origin.file) or _file_name(origin.file))
+        place = origin and place_of(origin, _file_name(origin.file, module))
         return Pending(
             place,
             lambda settings: replace(find(settings), place=place, derivation=name, reason=reason),
@@ -56,14 +57,9 @@ def finding_of(claim: Claim, settings: Settings) -> Finding:
     judgement, step = judge(claim, settings), claim.statement
     definitions = claim.definitions if judgement.verdict is Verdict.PROVED else ()
     involved = (*claim.given, *claim.definitions) if judgement.verdict.is_alarm else ()
-    is_relation = isinstance(step, Relation)
     return Finding(
         judgement.verdict,
-        *(
-            (latex(step.lhs), LATEX_SIGNS[step.sign], latex(step.rhs))
-            if is_relation
-            else (latex(step), "", "")
-        ),
+        *_sides(step),
         message=judgement.message,
         claim=claim,
         declarations=tuple(Declaration(spelled(node)) for node in involved),
@@ -73,6 +69,12 @@ def finding_of(claim: Claim, settings: Settings) -> Finding:
         examples=judgement.examples,
         residual=judgement.residual,
     )
+
+
+def _sides(step: Statement) -> tuple[str, str, str]:
+    if isinstance(step, Relation):
+        return latex(step.lhs), LATEX_SIGNS[step.sign], latex(step.rhs)
+    return latex(step), "", ""
 
 
 def refusal(error: LanguageError) -> Finding:
@@ -97,8 +99,10 @@ def is_built_in(origin: Origin | None) -> bool:
     return origin is not None and origin.file.startswith(_LIBRARY)
 
 
-def _file_name(file: str) -> str:
+def _file_name(file: str, module: str | None) -> str:
     """A module of the library has the same name wherever it is installed."""
+    if module and os.path.abspath(module) == file:
+        return module
     if file.startswith(_LIBRARY):
         return f"derive/library/{file.removeprefix(_LIBRARY)}"
     return os.path.relpath(file) if os.path.isabs(file) else file

@@ -46,11 +46,11 @@ class Gatherer:
 
     def __init__(self, path: str | None = None) -> None:
         self.derivations: dict[str, Derivation] = {}  # the last of each name
-        self._names = {os.path.abspath(path): path} if path else {}
+        self._path = path
         self._seen: dict[int, object] = {}
 
     def gather(self, name: str, value: object, *, built_in: bool = False) -> Agenda:
-        """A claim, a derivation or a list of them. Built-in derivations are mostly there to be cited."""
+        """A claim, a derivation or a list of them. The library's count only if `built_in` says so."""
         agendas = []
         for item in value if isinstance(value, list | tuple) else [value]:
             if isinstance(item, Claim) and self._unseen([item]):
@@ -60,16 +60,19 @@ class Gatherer:
             ):
                 self.derivations[item.name] = item
                 steps, pitfalls = self._unseen(item.steps), self._unseen(item.pitfalls)
-                agendas.append(agenda_of(item.name, steps, pitfalls, self._names))
+                agendas.append(agenda_of(item.name, steps, pitfalls, self._path))
         return Agenda.joined(agendas)
 
     def _assignment(self, name: str) -> Place | None:
         """Where the module last gives the name a value. A claim, unlike a step, does not know its line."""
-        for file, path in self._names.items():
-            assigns = re.compile(rf"\s*{re.escape(name)}\s*(:.*)?\+?=(?!=)").match
-            lines = [number for number, line in enumerate(linecache.getlines(file), 1) if assigns(line)]
-            return place_of(Origin(file, lines[-1]), path) if lines else Place(path, 1)
-        return None
+        if self._path is None:
+            return None
+        file, assigns = (
+            os.path.abspath(self._path),
+            re.compile(rf"\s*{re.escape(name)}\s*(:.*)?\+?=(?!=)").match,
+        )
+        lines = [number for number, line in enumerate(linecache.getlines(file), 1) if assigns(line)]
+        return place_of(Origin(file, lines[-1]), self._path) if lines else Place(self._path, 1)
 
     def _unseen(self, parts: Sequence[T]) -> tuple[T, ...]:
         """A derivation that was extended under another name shares its first steps with that one."""

@@ -4,26 +4,20 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, fields
 from functools import partial
 
 from verify.checking.targets import Document, Target
 from verify.config import Config
 from verify.errors import UsageError
-from verify.findings import Problem, Report
+from verify.findings import Advance, Problem, Report
 from verify.numeric.evidence import Settings
 
 PROGRESS_DELAY = 1.0  # seconds before the bar appears
 
 
-def settings_of(config: Config) -> Settings:
-    chosen = {field.name: asdict(config).get(field.name) for field in fields(Settings)}
-    return Settings(**{name: value for name, value in chosen.items() if value is not None})
-
-
-def check_target(target: Target, settings: Settings, advance: Callable[[float], object] = float) -> Report:
+def check_target(target: Target, settings: Settings, advance: Advance = lambda share: None) -> Report:
     try:
         return target.read().judged(settings, advance)
     except Exception as error:
@@ -34,7 +28,7 @@ def check_target(target: Target, settings: Settings, advance: Callable[[float], 
 
 def check_targets(targets: Sequence[Target], config: Config) -> list[Report]:
     """A report for each target. Documents are shared among processes; the reports do not depend on how."""
-    settings = settings_of(config)
+    settings = config.settings
     documents = [target for target in targets if isinstance(target, Document)]
     workers = min(config.jobs or _cores(), len(documents))
     with _in_processes(documents, settings, workers) as finished, _progress(len(targets)) as advance:
@@ -90,9 +84,9 @@ def _start_worker() -> None:
 
 
 @contextmanager
-def _progress(total: int) -> Iterator[Callable[[float], object]]:
+def _progress(total: int) -> Iterator[Advance]:
     if not sys.stderr.isatty():
-        yield float
+        yield lambda share: None
         return
     from tqdm import tqdm
 

@@ -44,17 +44,11 @@ class Module:
     def read(self) -> Agenda:
         return load_module(self.name).agenda
 
-    def derivations(self) -> tuple[Derivation, ...]:
-        """Raises `UsageError` if the module fails, or has none."""
-        agenda, derivations = load_module(self.name)
-        if not derivations:
-            trouble = next((f"{p.place or p.file}: {p.message}" for p in agenda.problems), None)
-            raise UsageError(trouble or f"{self.name}: it gave no derivation; see `verify check {self.name}`")
-        return derivations
-
 
 @dataclass(frozen=True)
-class BuiltIn:
+class InMemory:
+    """A derivation that is already built: one of the library, or one that was handed to us."""
+
     derivation: Derivation
 
     @property
@@ -67,6 +61,8 @@ class BuiltIn:
 
 @dataclass(frozen=True)
 class Missing:
+    """A name that stands for nothing. It is reported in its turn, so that it stops no other target."""
+
     name: str
     message: str = "there is no such file"
 
@@ -74,13 +70,13 @@ class Missing:
         return Agenda(problems=(Problem(self.name, self.message),))
 
 
-Target: TypeAlias = Document | Module | BuiltIn | Missing
+Target: TypeAlias = Document | Module | InMemory | Missing
 
 
 def find_targets(paths: Sequence[str], config: Config) -> list[Target]:
     """Each path is a file, a folder of documents, or else a name in the library. No path is all of that."""
     if not paths:
-        return list(map(BuiltIn, library.select()))
+        return list(map(InMemory, library.select()))
     return list(dict.fromkeys(target for path in paths for target in _named_by(path, config)))
 
 
@@ -96,6 +92,6 @@ def _named_by(path: str, config: Config) -> Sequence[Target]:
     if not (path.isidentifier() or library.is_name(path)):
         return [Missing(path)]
     try:
-        return list(map(BuiltIn, library.select(path)))
+        return list(map(InMemory, library.select(path)))
     except library.UnknownDerivation as error:
         return [Missing(path, f"there is no such file, and {error}")]

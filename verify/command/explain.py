@@ -43,24 +43,23 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from verify.checking.runs import settings_of
     from verify.explain import Explanation
     from verify.findings import Agenda
     from verify.judge import Verdict
     from verify.reports import data, diagnostics
 
     config, style = config_of(options), Style.of(sys.stdout)
-    agenda, settings = _agenda(options, config), settings_of(config)
+    agenda, settings = _agenda(options, config), config.settings
     chosen = [s for s in agenda.steps if options.line is None or (s.place and s.place.line == options.line)]
     report = Agenda(tuple(chosen), problems=agenda.problems).judged(settings)
     if not report.steps and not report.problems:
         raise UsageError("no step was found" + ("" if options.line is None else f" on line {options.line}"))
     explained = [Explanation.of(step, settings) for step in report.steps]
     if options.format == "json":
-        whole = json.loads(data.render(report))
+        whole = data.as_object(report, strict=config.strict)
         whole["steps"] = [step | each.data() for step, each in zip(whole["steps"], explained, strict=True)]
         print(json.dumps(whole, indent=2))
-        return report.status()
+        return report.status(strict=config.strict)
     paragraphs = ["\n".join(diagnostics.problem_diagnostic(problem, style)) for problem in report.problems]
     for each in explained:
         if len(explained) == 1:
@@ -68,13 +67,13 @@ def run(options: Namespace) -> int:
         elif each.finding.verdict is not Verdict.ASSUMED:
             paragraphs.append(f"{style(diagnostics.where(each.finding), 'bold')}: {each.text(style)}")
     print("\n\n".join(paragraphs))
-    return report.status()
+    return report.status(strict=config.strict)
 
 
 def _agenda(options: Namespace, config: Config) -> Agenda:
     from verify.api import as_document
     from verify.checking.derivations import agenda_of_claim
-    from verify.checking.targets import BuiltIn
+    from verify.checking.targets import InMemory
     from verify.explain.api import result_of
     from verify.findings import Agenda
 
@@ -87,7 +86,7 @@ def _agenda(options: Namespace, config: Config) -> Agenda:
         )
     return Agenda.joined(
         agenda_of_claim(result_of(target.derivation), target.name)
-        if isinstance(target, BuiltIn)
+        if isinstance(target, InMemory)
         else target.read()
         for target in targets_of([subject], options, config)
     )

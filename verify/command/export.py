@@ -48,13 +48,12 @@ def run(options: Namespace) -> int:
         files.require_writable(path, "export", force=options.force)
 
     from derive.language.printing import Notation
-    from verify.checking.runs import settings_of
+    from verify.checking.sections import sections_of
     from verify.export import WIDTH, NotCertified, format_of, rendered
     from verify.export.results import certified
-    from verify.sections import sections_of
 
     sections = sections_of(targets_of(options.paths, options, config), config)
-    results, unproved = certified(sections, settings_of(config))
+    results, unproved = certified(sections, config.settings)
     for line in str(NotCertified(unproved)).splitlines():
         print(printable(line), file=sys.stderr)
     if not results or (unproved and not options.skip_unproved):

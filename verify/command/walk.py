@@ -33,17 +33,16 @@ def run(options: Namespace) -> int:
     if options.output and not is_printed:
         files.require_writable(options.output, "walk", force=options.force)
 
-    from verify.checking.runs import settings_of
+    from verify.checking.sections import sections_of
     from verify.findings import Report
     from verify.reports.text import total
-    from verify.sections import sections_of
     from verify.walk import page_of
 
     sections, style = sections_of(targets_of(options.paths, options, config), config), Style.of(sys.stdout)
     if not options.output:
         from verify.walk.terminal import step_through
 
-        step_through(sections, settings_of(config), style, pauses=sys.stdin.isatty() and sys.stdout.isatty())
+        step_through(sections, config.settings, style, pauses=sys.stdin.isatty() and sys.stdout.isatty())
     elif is_printed:
         print(page_of(sections, config, options.title, finer=options.finer))
     else:

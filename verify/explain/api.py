@@ -39,9 +39,9 @@ def simplify(
     """
     if isinstance(expression, str):
         finding = check(question(expression), given).gravest
-        if not (finding.answer and finding.claim):
+        if not (finding.answer and finding.claim and isinstance(finding.claim.statement, L.Relation)):
             raise NoClosedForm(finding.message)
-        return finding.claim.statement.fields[-1]  # type: ignore[no-any-return]
+        return finding.claim.statement.rhs
     answer = closed_form(L.as_term(expression), map(as_statement, listed(given)), names)
     if answer is None:
         raise NoClosedForm(NO_ANSWER)

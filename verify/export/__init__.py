@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from derive.language import LanguageError
 from derive.language.printing import Notation
-from verify.checking.runs import settings_of
+from verify.checking.sections import Subject, sections_of, targets_for
 from verify.config import Config
 from verify.errors import UsageError
 from verify.export import markdown, tex
 from verify.export.results import NotCertified, Result, certified
 from verify.export.wording import Author
 from verify.reports import files
-from verify.sections import Subject, sections_of, targets_for
 
 if TYPE_CHECKING:
     from verify.numeric.evaluation.sampling import Array
@@ -81,7 +80,7 @@ def rendered(results: Sequence[Result], format: Format, notation: Notation | Non
 
 
 def _results(subjects: Sequence[Subject], config: Config) -> list[Result]:
-    results, unproved = certified(sections_of(targets_for(subjects, config), config), settings_of(config))
+    results, unproved = certified(sections_of(targets_for(subjects, config), config), config.settings)
     if unproved:
         raise NotCertified(unproved)
     if not results:

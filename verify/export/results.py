@@ -9,12 +9,12 @@ from itertools import groupby
 from derive.language import Chain, Claim, LanguageError, Random, Statement, Step, free_symbols, random_symbols
 from derive.language.printing import declarations, named_parts
 from derive.language.printing.declaring import Named
+from verify.checking.sections import Run, Section, as_key, given_in, relation_of
 from verify.errors import UsageError
 from verify.findings import Finding
 from verify.judge import Judgement, Verdict, judge
 from verify.numeric.evidence import Settings
 from verify.reports.diagnostics import step_in_text, where
-from verify.sections import Run, Section, as_key, given_in, relation_of
 
 
 class NotCertified(ValueError):

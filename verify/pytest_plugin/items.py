@@ -10,7 +10,6 @@ from typing import Any
 import pytest
 
 from verify.checking.modules import Gatherer
-from verify.checking.runs import settings_of
 from verify.checking.targets import Document
 from verify.findings import Agenda, Pending
 from verify.judge import Verdict
@@ -30,7 +29,7 @@ class StepItem(pytest.Item):
 
     def runtest(self) -> None:
         config = self.config.stash[CONFIG]
-        finding = self.pending.judge(settings_of(config))
+        finding = self.pending.judge(config.settings)
         # Any real paper has signs that are beyond us, such as ≈. A derivation in Python should have none.
         is_excused = isinstance(self.parent, DocumentFile) and not config.strict
         if finding.verdict is Verdict.ASSUMED or (finding.verdict is Verdict.UNCHECKED and is_excused):
@@ -48,7 +47,7 @@ class PitfallItem(StepItem):
     """Passes if the false variant raises an alarm."""
 
     def runtest(self) -> None:
-        finding = self.pending.judge(settings_of(self.config.stash[CONFIG]))
+        finding = self.pending.judge(self.config.stash[CONFIG].settings)
         if not finding.verdict.is_alarm:
             pytest.fail("\n".join(diagnostics.missed_pitfall(finding, Style())), pytrace=False)
 

@@ -11,18 +11,19 @@ from verify.judge import Verdict
 
 
 def render(report: Report, *, strict: bool = False) -> str:
+    return json.dumps(as_object(report, strict=strict), indent=2)
+
+
+def as_object(report: Report, *, strict: bool = False) -> dict[str, Any]:
     counts = report.counts
-    return json.dumps(
-        {
-            "version": verify.__version__,
-            "status": report.status(strict=strict),
-            "summary": {verdict: counts[verdict] for verdict in Verdict},
-            "steps": [_finding(step) for step in report.steps],
-            "pitfalls": [_finding(pitfall) for pitfall in report.pitfalls],
-            "problems": [_problem(problem) for problem in report.problems],
-        },
-        indent=2,
-    )
+    return {
+        "version": verify.__version__,
+        "status": report.status(strict=strict),
+        "summary": {verdict: counts[verdict] for verdict in Verdict},
+        "steps": [_finding(step) for step in report.steps],
+        "pitfalls": [_finding(pitfall) for pitfall in report.pitfalls],
+        "problems": [_problem(problem) for problem in report.problems],
+    }
 
 
 def _finding(finding: Finding) -> dict[str, Any]:

@@ -10,10 +10,9 @@ from importlib import import_module
 from pathlib import Path
 
 from derive import library
-from verify.checking.runs import settings_of
+from verify.checking.sections import Section, Subject, sections_of, targets_for
 from verify.config import Config
 from verify.reports import files
-from verify.sections import Section, Subject, sections_of, targets_for
 
 __all__ = ["Page", "walk"]
 
@@ -55,7 +54,7 @@ def page_of(sections: Sequence[Section], config: Config, title: str | None, *, f
     from verify.walk.lessons import lessons_of
     from verify.walk.page import render
 
-    return Page(render(lessons_of(sections, settings_of(config), thorough=finer), title or _title(sections)))
+    return Page(render(lessons_of(sections, config.settings, thorough=finer), title or _title(sections)))
 
 
 def _title(sections: Sequence[Section]) -> str:

@@ -10,11 +10,11 @@ from itertools import count
 from derive.language import Chain, Derivation, Statement
 from derive.language.printing import named_parts
 from derive.language.printing.declaring import Named
+from verify.checking.sections import Section, as_key, given_in
 from verify.explain.filling import fill, outline
-from verify.findings import Finding
+from verify.findings import GRAVEST_FIRST, Finding
 from verify.judge import Verdict, judge
 from verify.numeric.evidence import Settings
-from verify.sections import Section, as_key, given_in
 from verify.walk.exercises import Hunt, Prediction, exercises
 from verify.walk.pictures import picture_for
 from verify.walk.pictures.drawing import Picture
@@ -22,7 +22,6 @@ from verify.walk.switches import Experiment, Laboratory
 
 _FEW = 3
 _MOST_PARTS = 40  # of a step that a few lines are likely to split
-_GRAVEST_FIRST = (Verdict.REFUTED, Verdict.ILL_FORMED, Verdict.UNCHECKED, Verdict.TESTED, Verdict.PROVED)
 
 
 @dataclass(frozen=True)
@@ -51,8 +50,7 @@ class Lesson:
 
     @property
     def verdict(self) -> Verdict:
-        found = {step.verdict for step in self.section.steps}
-        return next((verdict for verdict in _GRAVEST_FIRST if verdict in found), Verdict.ASSUMED)
+        return min((step.verdict for step in self.section.steps), key=GRAVEST_FIRST.index)
 
     @cached_property
     def runs(self) -> list[list[Row]]:

@@ -16,6 +16,7 @@ from markupsafe import Markup
 from derive.language import Chain, Derivation, Node, Random
 from derive.language.printing import LATEX_SIGNS, definition, latex
 from derive.language.printing.tex import LatexPrinter
+from verify.checking.sections import relation_of
 from verify.findings import Finding
 from verify.judge import Verdict
 from verify.numeric.evidence import Counterexample
@@ -23,7 +24,6 @@ from verify.reports.diagnostics import shapes_in_text
 from verify.reports.files import mark
 from verify.reports.matrices import typeset
 from verify.reports.terminal import counted, printable
-from verify.sections import relation_of
 from verify.walk import graph, mathml
 from verify.walk.font import font_address
 from verify.walk.lessons import Lesson

@@ -10,13 +10,13 @@ from itertools import groupby
 from derive.language import Claim
 from derive.language.printing import definition, text
 from derive.language.printing.plain import TextPrinter
+from verify.checking.sections import Section, relation_of
 from verify.explain import fill
 from verify.findings import Finding
 from verify.judge import Verdict
 from verify.numeric.evidence import Settings
 from verify.reports.diagnostics import COLOURS, details, labelled
 from verify.reports.terminal import Style, printable, width
-from verify.sections import Section, relation_of
 from verify.walk.changes import changes
 from verify.walk.lessons import Lesson, Row, lessons_of
 

@@ -12,8 +12,8 @@ from typing import TypeAlias
 
 from derive.language import Derivation, Relation, Statement
 from verify.checking.modules import load_module
-from verify.checking.runs import check_targets, settings_of
-from verify.checking.targets import BuiltIn, Missing, Module, Target, find_targets
+from verify.checking.runs import check_targets
+from verify.checking.targets import InMemory, Missing, Module, Target, find_targets
 from verify.config import Config
 from verify.errors import UsageError
 from verify.findings import Finding, Problem, Report
@@ -50,7 +50,7 @@ def targets_for(subjects: Iterable[Subject], config: Config) -> list[Target]:
         target
         for subject in subjects
         for target in (
-            [BuiltIn(subject)]
+            [InMemory(subject)]
             if isinstance(subject, Derivation)
             else find_targets([os.fspath(subject)], config)
         )
@@ -66,9 +66,9 @@ def sections_of(targets: Sequence[Target], config: Config) -> list[Section]:
         if isinstance(target, Module):
             agenda, derivations = load_module(target.name)
             _require_readable(agenda.problems)
-            opened += map(BuiltIn, derivations)
+            opened += map(InMemory, derivations)
             names = {derivation.name for derivation in derivations}
-            lone = (step for step in agenda.judged(settings_of(config)).steps if step.derivation not in names)
+            lone = (step for step in agenda.judged(config.settings).steps if step.derivation not in names)
             claims += _lone_claims(target, list(lone))
         else:
             opened.append(target)
@@ -94,7 +94,7 @@ def as_key(words: str) -> str:
 
 def _section(target: Target, report: Report) -> Section:
     _require_readable(report.problems)
-    if not isinstance(target, BuiltIn):
+    if not isinstance(target, InMemory):
         runs = tuple(_runs(report.steps))
         file = Path(target.name)
         return Section(file.stem, file.name, runs, problems=report.problems, is_document=True)
