@@ -3,8 +3,7 @@ import sys
 
 import pytest
 
-from verify.checking.targets import Module
-from verify.errors import UsageError
+from verify.checking.modules import load_module
 
 HEAD = 'from derive import *\nn, d = dimensions("n d")\nA, B = matrix("A", n, n), matrix("B", n, n)\n'
 JSON = ("--format", "json")
@@ -31,7 +30,7 @@ if __name__ == "__main__":
         ("swap", "./notes.py", 12, "proved"),
     ]
     assert (run.status, run.err) == (1, "noise\n")
-    assert [len(derivation.steps) for derivation in Module("notes.py").derivations()] == [2]
+    assert [len(derivation.steps) for derivation in load_module("notes.py").derivations] == [2]
 
 
 @pytest.mark.parametrize(
@@ -62,8 +61,8 @@ def test_an_error_in_a_module_is_a_diagnostic(verify, write, line, status, words
     assert run.out.startswith(f"notes.py:4:1: {words}")
     assert f"4 | {line}" in run.out
     assert " proved" in run.out
-    with pytest.raises(UsageError, match=r"notes\.py"):
-        Module("notes.py").derivations()
+    exported = verify("export", "notes.py")
+    assert exported.status == status and "notes.py:4:1" in exported.err
 
 
 def test_neighbours_are_imported_afresh_and_leave_nothing(verify, write, monkeypatch):

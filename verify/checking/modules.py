@@ -67,10 +67,8 @@ class Gatherer:
         """Where the module last gives the name a value. A claim, unlike a step, does not know its line."""
         if self._path is None:
             return None
-        file, assigns = (
-            os.path.abspath(self._path),
-            re.compile(rf"\s*{re.escape(name)}\s*(:.*)?\+?=(?!=)").match,
-        )
+        file = os.path.abspath(self._path)
+        assigns = re.compile(rf"\s*{re.escape(name)}\s*(:.*)?\+?=(?!=)").match
         lines = [number for number, line in enumerate(linecache.getlines(file), 1) if assigns(line)]
         return place_of(Origin(file, lines[-1]), self._path) if lines else Place(self._path, 1)
 
