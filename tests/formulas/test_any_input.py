@@ -52,7 +52,7 @@ def use_in_every_way(scope, left, right):
         with suppress(FormulaError):
             later.append(scope.state(tokens, origin))
     for each in later:
-        assert isinstance(each.statements + each.definitions, tuple)
+        assert isinstance(each.definitions, tuple)
         try:
             readings = each.read(Link(lhs, "=", rhs))
         except Unreadable as refusal:

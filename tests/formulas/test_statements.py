@@ -49,6 +49,8 @@ def read(scope, lhs, rhs):
         (r"\mathbb{E}[x_i^2] = 1 \quad \forall i", "x is random; E[xᵢ²] = 1"),
         (r"x \sim \mathcal{N}(0, A)", "x is random; x ~ N(0, A)"),
         (r"x_i \overset{\text{iid}}{\sim} N(0, 2)", "x is random; x ~ N(0, 2Iₙ)"),
+        (r"x \sim N_n(0, A)", "x is random; x ~ N(0, A)"),
+        (r"A = B \; = \; A^T", "A = B; B = Aᵀ"),
         ("entries of x are i.i.d.", "x is random; entries of x are i.i.d."),
         ("entries of x are uncorrelated", "x is random; Var[x] is diagonal"),
         ("x, z are independent", "x is random; z is random; x, z are independent"),
@@ -58,7 +60,7 @@ def read(scope, lhs, rhs):
     ],
 )
 def test_a_statement(statement, expected):
-    stated = read_scope([*SHAPES, statement]).statements
+    stated = read_readings("0 = 0", [*SHAPES, statement])[0].stated
     assert "; ".join(text(each.statement) for each in stated) == expected
     assert {each.origin.text for each in stated} == {statement}
 
@@ -78,6 +80,13 @@ def test_a_statement(statement, expected):
         ("a > 0 and b > 0", Unreadable),
         (r"A = B \text{ if } n = 1", Unreadable),
         ("let C := A", Unreadable),
+        (r"A = A^T \quad B = B^T", Unreadable),
+        (r"A_{ij} = 0 \; i \neq j", Unreadable),
+        (r"x \sim \mathcal{N}_+(0, I)", Unreadable),
+        (r"x_i \overset{\text{not iid}}{\sim} N(0, 1)", Unreadable),
+        (r"k \in \mathbb{N}_{\geq 0}", Unreadable),
+        (r"v \in \mathbb{S}^{n-1}", Unreadable),
+        ("x^T x, z^T z are orthogonal", Unreadable),
         ("A > 0", Unreadable),
         ("a > 0, b > 0", Unreadable),
         ("s := x_i", Unreadable),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from derive import language as L
 from derive.reader.formula.choices import Chooser, Explored, Standing, explore
 from derive.reader.formula.drafting import facts, series, symbols
-from derive.reader.formula.drafting.drafts import Draft, Session, node, present, refusal
+from derive.reader.formula.drafting.drafts import Draft, Session, node, refusal
 from derive.reader.formula.errors import ShapeClash, Unreadable
 from derive.reader.formula.hypotheses import Bearing, bearing_on
 from derive.reader.formula.parsing.items import Items
@@ -25,12 +25,6 @@ class Sides(NamedTuple):
     lhs: Items
     sign: str
     rhs: Items
-
-
-def closed_statements(table: Table) -> tuple[Stated, ...]:
-    random = _randomness(present(table).session, (meaning for meaning in table.all() if meaning.is_declared))
-    closed = [(alone.draft, fact.origin) for fact, alone in table.hypotheses().items() if alone.draft]
-    return tuple(Stated(draft.term, origin) for draft, origin in random + closed)
 
 
 def _randomness(session: Session, meanings: Iterable[Meaning]) -> _Assumed:

@@ -13,7 +13,7 @@ from derive.reader.formula.errors import FormulaError, Unreadable
 from derive.reader.formula.parsing.cleaning import items_of, salvaged
 from derive.reader.formula.parsing.items import Items, Kind, texts, unbraced
 from derive.reader.formula.parsing.vocabulary import SIGNS, SYNONYMS
-from derive.reader.formula.results import Link, Origin, Reading, Stated, Target
+from derive.reader.formula.results import Link, Origin, Reading, Target
 from derive.reader.formula.stating import forms, heads, sentences, supposing, updating
 from derive.reader.formula.table import Table
 from derive.reader.tokens import Token, span_of
@@ -63,11 +63,6 @@ class Scope:
     def term(self, side: Sequence[Token]) -> Term:
         """The likeliest reading of an expression. Raises `FormulaError`."""
         return alone.first_reading(self.table, _side(side))
-
-    @cached_property
-    def statements(self) -> tuple[Stated, ...]:
-        """The hypotheses whose symbols are all declared. A reading lists the others that it needs."""
-        return readings.closed_statements(self.table)
 
     @cached_property
     def definitions(self) -> tuple[Defined | Function, ...]:

@@ -8,6 +8,7 @@ from derive.language.statements import LOEWNER_ORDERS, PROPERTIES, SCALAR_ORDERS
 from derive.reader.formula import choices
 from derive.reader.formula.drafting.algebra import require_alike
 from derive.reader.formula.drafting.drafts import Context, Draft, Session, node
+from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import Items, Kind, join, texts
 from derive.reader.formula.table import Fact
 from derive.reader.tokens import Span
@@ -39,6 +40,8 @@ def statement(session: Session, fact: Fact) -> Draft:
         return relation(context, fact.parts[0], "≥>"[context.choose(choices.HALF_LINE)], fact.parts[1])
     parts = [context.read(part) for part in fact.parts]
     subject, span = parts[0], join(parts[0].span, parts[-1].span)
+    if fact.form == "orthogonal" and context.solver.shape(subject.shape).is_scalar:
+        raise Unreadable("only a matrix can be orthogonal", span, r"write, say, \mathbb{E}[ab] = 0")
     if fact.form in PROPERTIES:
         context.require_square(subject, f"being {fact.form}", span)
         return node(lambda of: L.Property(of, fact.form), SCALAR, span, subject)

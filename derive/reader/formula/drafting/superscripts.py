@@ -31,6 +31,8 @@ def _transpose(context: Context, syntax: Syntax) -> Draft:
         if not syntax.name and syntax.parts[0].kind == "power":
             raise Unreadable(f"{syntax.text} may be an exponent or a transpose here", syntax.span)
         return _raised(context, of, context.read(syntax.script), syntax.span)
+    if syntax.text == "'" and of.meanings and all(meaning.is_scalar for meaning in of.meanings):
+        context.session.distrust(f"{syntax.span.text} is read as a transpose, but may be a derivative")
     context.note_array(of)
     return node(L.Transpose, of.shape.T, syntax.span, of)
 

@@ -79,6 +79,18 @@ def split(items: Items, *separators: str) -> list[Items]:
     return parts
 
 
+def cut_at_gaps(items: Items) -> list[Items]:
+    r"""Cut where space was put between two operands, as in `A \; B` or `a \quad -b`."""
+    cuts = [
+        at
+        for at in range(1, len(items))
+        if items[at].gap
+        and items[at - 1].kind is not Kind.SIGN
+        and (items[at].kind is not Kind.SIGN or (items[at].text == "-" and items[at].gap > 1))
+    ]
+    return [items[start:end] for start, end in zip([0, *cuts], [*cuts, len(items)], strict=True)]
+
+
 def leaves(items: Sequence[Item]) -> Iterator[Item]:
     for item in items:
         yield from leaves(item.items) if item.items else (item,)

@@ -14,6 +14,7 @@ from derive.reader.formula.parsing.items import (
     Item,
     Items,
     Kind,
+    cut_at_gaps,
     extent,
     join,
     numeral,
@@ -197,7 +198,7 @@ class Parser:
 
     def bracket(self, item: Item) -> Syntax:
         is_list = len(split(item.items, ",", ";")) > 1
-        if not is_list and item.text in ("[", "(") and (spaced := _cut_at_gaps(item.items))[1:]:
+        if not is_list and item.text in ("[", "(") and (spaced := cut_at_gaps(item.items))[1:]:
             is_wide = item.text == "[" and all(cell[0].gap > 1 and cell[0].text != "-" for cell in spaced[1:])
             if is_wide:
                 return self._block([spaced], item.span)
@@ -272,17 +273,6 @@ def _paired(kind: str, left: Syntax, right: Syntax, choose: Callable[[choices.Am
         right, *after = right.parts if right.kind == "product" else (right,)
         return combined("product", [*before, combined(kind, [left, right]), *after])
     return combined(kind, [left, right])
-
-
-def _cut_at_gaps(items: Items) -> list[Items]:
-    cuts = [
-        at
-        for at in range(1, len(items))
-        if items[at].gap
-        and items[at - 1].kind is not Kind.SIGN
-        and (items[at].kind is not Kind.SIGN or (items[at].text == "-" and items[at].gap > 1))
-    ]
-    return [items[start:end] for start, end in zip([0, *cuts], [*cuts, len(items)], strict=True)]
 
 
 def unexpected(item: Item) -> Unreadable:

@@ -108,6 +108,8 @@ def _series(parser: Parser) -> Syntax:
     sign = parser.take()
     marks = parser.take_scripts()
     below = take_subscript(marks)
+    if texts(marks) not in ((), ("^",)):
+        raise Unreadable("this mark on a sum or product is not read", extent(marks))
     below, unequal = _without_inequality(below) if sign.text == r"\sum" else (below, ())
     term = parser.items[parser.at : parser.term_end(parser.at)]
     indices, limits = _range(sign, below or unequal[:1], marks[0].items if marks else (), term)

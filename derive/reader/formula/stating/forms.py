@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from itertools import pairwise, product
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from derive.reader.formula.parsing import scripts
 from derive.reader.formula.parsing.items import (
     Items,
     Kind,
+    cut_at_gaps,
     extent,
     is_squared,
     numeral,
@@ -24,7 +26,7 @@ from derive.reader.formula.parsing.items import (
 )
 from derive.reader.formula.parsing.names import Name, take_subscript
 from derive.reader.formula.parsing.syntax import Syntax
-from derive.reader.formula.parsing.vocabulary import SIGNS
+from derive.reader.formula.parsing.vocabulary import BRACKETS, SIGNS
 from derive.reader.formula.results import Origin
 from derive.reader.formula.stating import declaring
 from derive.reader.formula.stating.heads import head_of, is_part
@@ -33,6 +35,7 @@ from derive.reader.formula.table import Table
 
 _VERBS = (*SIGNS, ":=", r"\in", r"\sim", r"\perp")
 _NORMAL = (r"\mathcal{N}", "N", r"\mathscr{N}", "Normal", "MVN")
+_IID = re.compile(r"[{.]*i[. ]*i[. ]*d[.}]*", re.IGNORECASE)
 _INTERVALS = {"(": "><", "[": "≥≤", "(]": ">≤", "[)": "≥<"}
 _ORDERS = {"": "", "+": "≥", r"\ge0": "≥", "++": ">", ">0": ">"}
 
@@ -67,8 +70,10 @@ def stated(table: Table, items: Items, origin: Origin) -> None:
 
 
 def _is_chain(sides: list[list[Items]]) -> bool:
-    """One end of a chain may be a list, as in `a, b > 0`."""
-    return sum(len(side) > 1 for side in sides) <= 1 and all(len(side) == 1 for side in sides[1:-1])
+    r"""One end may be a list, as in `a, b > 0`. But `a = b \quad c = d` is two statements."""
+    if not all(len(side) == 1 and len(cut_at_gaps(side[0])) == 1 for side in sides[1:-1]):
+        return False
+    return len(sides[0]) == 1 or len(sides[-1]) == 1
 
 
 def _listed(items: Items) -> list[Items]:
@@ -96,7 +101,7 @@ def _is_bold_entry(table: Table, name: Name, value: Items) -> bool:
 
 
 def _distributed(table: Table, subjects: list[Items], law: Items, origin: Origin) -> None:
-    if law[0].kind is Kind.SCRIPT and "iid" in written(law[0].items, plain=True).replace(".", "").lower():
+    if law[0].kind is Kind.SCRIPT and _IID.fullmatch(written(law[0].items, plain=True)):
         identically_distributed(table, subjects, "each", law[1:] or law, origin)
         return
     for subject in subjects:
@@ -118,11 +123,16 @@ def identically_distributed(
 
 
 def _normal_moments(law: Items) -> list[Items]:
-    *name, bracket = (law[0], *(item for item in law[1:] if item.text != "_"))
-    moments = split(bracket.items, ",", ";")
+    """The mean and the covariance. A subscript may give the size, but in N_+ it truncates the law."""
+    *name, bracket = (law[0], *(item for item in law[1:] if item.text != "_" or not _is_size(item.items)))
+    moments = split(bracket.items, ",", ";") if bracket.text in BRACKETS else []
     if "".join(texts(name)) not in _NORMAL or len(moments) != 2 or not all(moments):
         raise Unreadable("only normal laws are read", extent(law), "state the moments that the steps need")
     return moments
+
+
+def _is_size(subscript: Items) -> bool:
+    return subscript[0].kind in (Kind.LETTER, Kind.NUMERAL)
 
 
 class _Space(NamedTuple):
@@ -165,9 +175,9 @@ def _space(table: Table, written_space: Items) -> _Space:
         order, zero = _ORDERS[below], (numeral("0", first.span),)
         if letter == "R" and not (order and sizes):
             return _Space(sizes, ((order, zero),) if order else ())
-        if letter == "S" and len(sizes) == 1:
+        if letter == "S" and len(sizes) == 1 and (order or texts(above[-2:]) != ("-", "1")):  # or a sphere
             return _Space(sizes * 2, (({"≥": "⪰", ">": "≻"}[order], zero) if order else ("symmetric", ()),))
-        if not sizes and (letter == "N" or (letter == "Z" and below in ("+", ">0", "++"))):
+        if not sizes and below != r"\ge0" and (letter == "N" or (letter == "Z" and below)):
             return _Space(None)
     help = r"write \mathbb{R}, \mathbb{R}^n or \mathbb{R}^{n \times d}"
     raise Unreadable("this set is not read", extent(written_space), help)
