@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from derive import language as L
 from derive.reader.formula.choices import Chooser, Inapplicable, explore
-from derive.reader.formula.drafting.drafts import Draft, Session, present
+from derive.reader.formula.drafting.drafts import Draft
+from derive.reader.formula.drafting.session import Session, present
 from derive.reader.formula.errors import FormulaError
 from derive.reader.formula.parsing.items import Items
 from derive.reader.formula.parsing.syntax import symbol

@@ -13,7 +13,7 @@ _FEW = 32
 class Layered(dict[K, V]):
     """The recent entries, over older ones that copies share. A missing key gives the default.
 
-    Only `[]`, `copy` and `whole` see both layers. A copy costs about the root of the number of entries.
+    Only `[]`, `copy` and `whole` see both layers. A copy of n entries costs about √n.
     """
 
     __slots__ = ("_default", "_older")

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from derive import language as L
 from derive.reader.formula.choices import Chooser, Explored, Standing, explore
 from derive.reader.formula.drafting import facts, series, symbols
-from derive.reader.formula.drafting.drafts import Draft, Session, node, refusal
+from derive.reader.formula.drafting.drafts import Draft, node, refusal
+from derive.reader.formula.drafting.session import Session
 from derive.reader.formula.errors import ShapeClash, Unreadable
 from derive.reader.formula.hypotheses import Bearing, bearing_on
 from derive.reader.formula.parsing.items import Items

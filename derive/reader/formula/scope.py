@@ -8,7 +8,7 @@ from functools import cached_property
 
 from derive.language import Defined, Function, Term
 from derive.reader.formula import alone, readings
-from derive.reader.formula.drafting.drafts import present
+from derive.reader.formula.drafting.session import present
 from derive.reader.formula.errors import FormulaError, Unreadable
 from derive.reader.formula.parsing.cleaning import items_of, salvaged
 from derive.reader.formula.parsing.items import Items, Kind, texts, unbraced

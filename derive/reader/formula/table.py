@@ -185,7 +185,10 @@ class Table:
 
     def amend(self, old: Meaning, new: Meaning) -> Meaning:
         """Put a binding of which more is known in the place of the old. Earlier statements learn it too."""
-        for source in [*self.values.whole(), *self.facts.whole()] if old.is_dimension else self.readers[old]:
+        sources: Sequence[Source] = (
+            [*self.values.whole(), *self.facts.whole()] if old.is_dimension else self.readers[old]
+        )
+        for source in sources:
             alone = self.facts[source] if isinstance(source, Fact) else self.values[source]
             if alone and old in alone.uses:
                 self.stale[source] = None
@@ -211,7 +214,7 @@ class Table:
         else:
             self.values[source] = alone
         for meaning in alone.uses:
-            if not meaning.is_dimension:  # which nearly everything uses
+            if not meaning.is_dimension:  # nearly all use a dimension, so `amend` searches for those
                 self.readers[meaning] += (source,)
             if not meaning.is_declared:
                 self.readers[_folded(meaning.name)] += (source,)

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Term
-from derive.reader.formula import choices
+from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting import functions, symbols
-from derive.reader.formula.drafting.drafts import Context, Draft, Varying, node, rule, transposed
+from derive.reader.formula.drafting.drafts import Draft, Varying, node, transposed
 from derive.reader.formula.drafting.references import implicit_call
+from derive.reader.formula.drafting.session import Context, rule
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import Items
 from derive.reader.formula.parsing.names import transposes
@@ -91,7 +92,7 @@ def _is_structured(context: Context, varying: Varying) -> bool:
 
 def _within_structure(context: Context, gradient: Draft) -> Draft:
     """Some authors let a symmetric or diagonal variable vary only as such."""
-    if not context.shape(gradient).is_square or not (choice := context.choose(choices.SYMMETRIC)):
+    if not context.shape(gradient).is_square or not (choice := context.choose(ambiguities.SYMMETRIC)):
         return gradient
 
     def projected(free: Term) -> Term:
@@ -171,10 +172,10 @@ def _at_argument(context: Context, call: Syntax, variable: Syntax | None) -> _Se
         return None
     arguments = context.drafts(call)
     point, meaning = arguments[slot], context.table.meaning(definition.parameters[slot], definition.when)
-    if variable and mentions and not context.choose(choices.DERIVED_AT):
+    if variable and mentions and not context.choose(ambiguities.DERIVED_AT):
         return None
     may_compose = variable and not mentions and meaning in point.uses and not point.is_random
-    if may_compose and context.choose(choices.DERIVED_THROUGH):
+    if may_compose and context.choose(ambiguities.DERIVED_THROUGH):
         return None
     varying = Varying(meaning, point.shape, is_fresh=True, is_own=True)
     inner = context.binding(varying)
@@ -193,7 +194,7 @@ def _first(
     if context.shape(body).is_scalar:
         gradient = node(L.Gradient, variable.shape, span, body, variable)
         is_row = is_row or (
-            may_be_row and context.shape(variable).is_column and bool(context.choose(choices.LAYOUT))
+            may_be_row and context.shape(variable).is_column and bool(context.choose(ambiguities.LAYOUT))
         )
         return transposed(gradient) if is_row else gradient
     for draft in (variable, body):
@@ -208,7 +209,7 @@ def _first(
     jacobian = node(L.Jacobian, Shape(column.shape.rows, by.rows), span, column, variable)
     return (
         jacobian
-        if (is_row and of.is_column) or not context.choose(choices.JACOBIAN)
+        if (is_row and of.is_column) or not context.choose(ambiguities.JACOBIAN)
         else transposed(jacobian)
     )
 

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Size
-from derive.reader.formula import choices
+from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting import symbols
-from derive.reader.formula.drafting.drafts import Context, Draft, node, rule, transposed
+from derive.reader.formula.drafting.drafts import Draft, node, transposed
+from derive.reader.formula.drafting.session import Context, rule
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import Item, Items, Kind, extent, split, texts
 from derive.reader.formula.parsing.names import Name
@@ -159,6 +160,6 @@ def of_operation(context: Context, syntax: Syntax) -> Draft | None:
     ):
         context.session.distrust(f"{base.span.text} is read as an entry, but may be a block")
     is_usual = syntax.kind == "transpose" or (is_inverse and base.text == "subscript last")
-    if is_usual == bool(context.choose(choices.ENTRY_FIRST)):
+    if is_usual == bool(context.choose(ambiguities.ENTRY_FIRST)):
         return None
     return context.draft(entry)

@@ -5,9 +5,10 @@ from __future__ import annotations
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Statement, Term
 from derive.language.statements import LOEWNER_ORDERS, PROPERTIES, SCALAR_ORDERS, SIGNS
-from derive.reader.formula import choices
-from derive.reader.formula.drafting.algebra import require_alike
-from derive.reader.formula.drafting.drafts import Context, Draft, Session, node
+from derive.reader.formula import ambiguities
+from derive.reader.formula.drafting.arithmetic import require_alike
+from derive.reader.formula.drafting.drafts import Draft, node
+from derive.reader.formula.drafting.session import Context, Session
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import Items, Kind, join, texts
 from derive.reader.formula.table import Fact
@@ -37,7 +38,7 @@ def statement(session: Session, fact: Fact) -> Draft:
     if fact.form in SIGNS:
         return relation(context, fact.parts[0], fact.form, fact.parts[1])
     if fact.form == IN_HALF_LINE:
-        return relation(context, fact.parts[0], "≥>"[context.choose(choices.HALF_LINE)], fact.parts[1])
+        return relation(context, fact.parts[0], "≥>"[context.choose(ambiguities.HALF_LINE)], fact.parts[1])
     parts = [context.read(part) for part in fact.parts]
     subject, span = parts[0], join(parts[0].span, parts[-1].span)
     if fact.form == "orthogonal" and context.solver.shape(subject.shape).is_scalar:

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from derive import language as L
 from derive.language import SCALAR, Term
-from derive.reader.formula import choices
+from derive.reader.formula.choices import Inapplicable
 from derive.reader.formula.drafting import symbols
-from derive.reader.formula.drafting.drafts import Context, Draft, Varying, node, rule, uses_of
+from derive.reader.formula.drafting.drafts import Draft, Varying, node, uses_of
+from derive.reader.formula.drafting.session import Context, rule
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.table import Definition, Meaning
@@ -84,7 +85,7 @@ def _parameter(context: Context, meaning: Meaning, argument: Draft) -> Varying:
 def check_dependence(context: Context, varying: Varying, body: Draft, binder: str) -> None:
     """All that depends on the bound symbol must be in sight."""
     if varying.holds and varying not in body.uses:
-        raise choices.Inapplicable
+        raise Inapplicable
     name = varying.meaning.name
     for other in body.meanings:
         is_relative = other.name.letter == name.letter and not other.is_declared

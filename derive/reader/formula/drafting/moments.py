@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from derive import language as L
 from derive.language import Shape, Term
-from derive.reader.formula import choices
-from derive.reader.formula.drafting.drafts import Context, Draft, rule, uses_of
+from derive.reader.formula import ambiguities
+from derive.reader.formula.drafting.drafts import Draft, uses_of
+from derive.reader.formula.drafting.session import Context, rule
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
@@ -26,7 +27,7 @@ def _moment(context: Context, syntax: Syntax) -> Draft:
     if over and any(part.kind in _NODES for operand in written for part in operand.walk()):
         # In E_y[E_x[x | y]] the outer one has no x left to condition on.
         is_tower = all(operand.inner.kind in _NODES for operand in written)
-        over = [] if context.choose(choices.TOWER if is_tower else choices.NESTED) else over
+        over = [] if context.choose(ambiguities.TOWER if is_tower else ambiguities.NESTED) else over
     uses = uses_of([*operands, *given, *over])
     for meaning in (use for use in uses if isinstance(use, Meaning)):
         if not meaning.is_declared and meaning not in session.sizes:

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from derive import language as L
 from derive.language import ONE, Shape, Term
-from derive.reader.formula import choices
+from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting import entries, symbols
-from derive.reader.formula.drafting.drafts import Context, Draft, node, rule, transposed
+from derive.reader.formula.drafting.drafts import Draft, node, transposed
+from derive.reader.formula.drafting.session import Context, rule
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import Item, Items, texts
 from derive.reader.formula.parsing.names import Name
@@ -91,7 +92,7 @@ def _slice(context: Context, family: Meaning, definition: Definition, item: Item
         context, family.name.unindexed, transposed(matrix) if are_rows else matrix, item, span
     )
     column = replace(column, uses=(family, *column.uses))
-    return column if is_column or (are_rows and context.choose(choices.ROW)) else transposed(column)
+    return column if is_column or (are_rows and context.choose(ambiguities.ROW)) else transposed(column)
 
 
 def _sibling(context: Context, name: Name, letters: str, span: Span, when: int) -> Draft | None:
@@ -141,7 +142,7 @@ def _entry(context: Context, name: Name, span: Span, when: int) -> Draft | None:
                     continue
                 is_fixed_size = all(size.literal for size in shape)
                 is_sure = is_bound or is_fixed_size or all(p[0].text in ("i", "j") for p in positions)
-                if not is_sure and context.choose(choices.SEPARATE):
+                if not is_sure and context.choose(ambiguities.SEPARATE):
                     return None
                 found = entries.pick(context, whole, positions, span, stem)
                 if name.is_bold and not name.is_capital and found.role:

@@ -8,9 +8,10 @@ from dataclasses import replace
 
 from derive import language as L
 from derive.language import Term
-from derive.reader.formula import choices
-from derive.reader.formula.drafting import algebra, entries, symbols
-from derive.reader.formula.drafting.drafts import Context, Draft, node, rule
+from derive.reader.formula import ambiguities
+from derive.reader.formula.drafting import arithmetic, entries, symbols
+from derive.reader.formula.drafting.drafts import Draft, node
+from derive.reader.formula.drafting.session import Context, rule
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import Item, Items, Kind, extent, leaves, texts
 from derive.reader.formula.parsing.names import Name
@@ -30,10 +31,12 @@ def _series(context: Context, syntax: Syntax) -> Draft:
     body, *bounds = syntax.parts
     first, last = (bound.whole_number for bound in bounds) if bounds else (1, None)
     is_short = first is not None and last is not None and 0 <= last - first < MAX_WRITTEN_OUT
-    if is_short and (first != 1 or context.choose(choices.WRITTEN_OUT)):
+    if is_short and (first != 1 or context.choose(ambiguities.WRITTEN_OUT)):
         values = (entries.numbered(value, syntax.span) for value in range(first or 0, (last or 0) + 1))
         parts = [_with_index(context, syntax.named.letter, value).draft(body) for value in values]
-        return (algebra.total if syntax.text == r"\sum" else algebra.product)(context, parts, syntax.span)
+        return (arithmetic.total if syntax.text == r"\sum" else arithmetic.product)(
+            context, parts, syntax.span
+        )
     return _over_range(context, syntax)[0]
 
 
@@ -81,8 +84,8 @@ def _is_pairs(context: Context, syntax: Syntax) -> bool:
     """With neither letter fixed, `i ≠ j` is by custom all pairs, and `j ≠ i` is not."""
     first, second = texts(syntax.script)
     if first < second:
-        return not context.choose(choices.UNEQUAL)
-    return bool(context.choose(choices.UNEQUAL_REVERSED))
+        return not context.choose(ambiguities.UNEQUAL)
+    return bool(context.choose(ambiguities.UNEQUAL_REVERSED))
 
 
 def _all_but_one(context: Context, syntax: Syntax, summed: Item, omitted: Item) -> Draft:
@@ -113,7 +116,7 @@ def by_einstein(context: Context, lhs: Items, rhs: Items) -> tuple[Items, Items]
     left, right = ({letter for count in side for letter in count} for side in counts)
     once = {letter for side in counts for count in side for letter in count if count[letter] == 1}
     repeated = ((left ^ right) - once).intersection(context.session.free_indices)
-    if not repeated or ("0",) in (texts(lhs), texts(rhs)) or not context.choose(choices.EINSTEIN):
+    if not repeated or ("0",) in (texts(lhs), texts(rhs)) or not context.choose(ambiguities.EINSTEIN):
         return None
 
     def with_sums(side: Items) -> Iterator[Item]:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from derive import language as L
-from derive.reader.formula import choices
-from derive.reader.formula.drafting import algebra, entries
-from derive.reader.formula.drafting.drafts import Context, Draft, node, rule
+from derive.reader.formula import ambiguities
+from derive.reader.formula.drafting import arithmetic, entries
+from derive.reader.formula.drafting.drafts import Draft, node
+from derive.reader.formula.drafting.session import Context, rule
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.scripts import takes_as_exponent
@@ -44,7 +45,7 @@ def _is_second_point(context: Context, syntax: Syntax) -> bool:
         return True
     pairs = (f"{name.key}{a}{sign}{name.key}{b}" for sign in "-+," for a, b in (("'", ""), ("", "'")))
     is_possible = any(sign in spelling for sign in (*pairs, r"^\top", "^T"))
-    return is_possible and bool(context.choose(choices.SEPARATE))
+    return is_possible and bool(context.choose(ambiguities.SEPARATE))
 
 
 def _is_exponent(context: Context, syntax: Syntax, base: Draft) -> bool:
@@ -70,7 +71,7 @@ def _pseudo_inverse(context: Context, syntax: Syntax) -> Draft:
         is_update = any(
             key.endswith("^-") for key in (*context.lexicon.values, *context.table.meanings.whole())
         )
-        if is_update or (not syntax.name.is_capital and context.choose(choices.SEPARATE)):
+        if is_update or (not syntax.name.is_capital and context.choose(ambiguities.SEPARATE)):
             return _whole_name(context, syntax)
     (of,) = context.drafts(syntax)
     if syntax.text == "+" and context.solver.shape(of.shape).is_scalar:
@@ -95,7 +96,7 @@ def _power(context: Context, syntax: Syntax) -> Draft:
         if syntax.name and names:
             return _whole_name(context, syntax)
         if shape.is_column and exponent.whole_number == 2:
-            return algebra.inner(context, base, base, syntax.span)
+            return arithmetic.inner(context, base, base, syntax.span)
         if shape.is_column and exponent.whole_number is not None:
             raise Unreadable(
                 "the power of a vector is not read", syntax.span, r"write x \circ x for its entries"

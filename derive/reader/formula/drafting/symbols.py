@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Size, Term
-from derive.reader.formula import choices
-from derive.reader.formula.drafting.drafts import Context, Draft, Session, Varying
+from derive.reader.formula import ambiguities
+from derive.reader.formula.drafting.drafts import Draft, Varying
+from derive.reader.formula.drafting.session import Context, Session
 from derive.reader.formula.drafting.solver import bounded
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import split
@@ -123,7 +124,7 @@ def _defined(context: Context, meaning: Meaning, definition: Definition, span: S
         return outside
     *signal, noise = split(definition.body, "+")
     is_model = outside.is_random or bool(signal and context.lexicon.lone_name(noise))
-    ambiguity, fixed = choices.held_fixed(meaning.name.latex, is_model=is_model)
+    ambiguity, fixed = ambiguities.held_fixed(meaning.name.latex, is_model=is_model)
     if context.session.chooser.choose(ambiguity) != fixed:
         return unfolded(context, meaning, definition, {}, span)
     for varying in moved:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from derive.reader.formula import choices
+from derive.reader.formula import ambiguities
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing import operands, scripts
 from derive.reader.formula.parsing.items import Item, Items, Kind, extent, split, texts, unbraced
@@ -61,7 +61,7 @@ def _is_factor(parser: Parser, d: Item, rest_below: Items) -> bool:
         return False
     variable = lexicon.lone_name(tuple(item for item in rest_below if item.text != "^"))
     is_size = variable is None or lexicon.table.meaning(variable, lexicon.when).is_dimension
-    return is_size or bool(parser.choose(choices.PLAIN_D))
+    return is_size or bool(parser.choose(ambiguities.PLAIN_D))
 
 
 def _slashed(parser: Parser) -> Item | None:
@@ -119,13 +119,13 @@ def _operand(parser: Parser, *, has_variable: bool) -> Syntax:
     goes_on = ahead.at < end
     call_end = _call_end(parser, ahead.at)
     if call_end and (not has_variable or all(map(transposes, items[call_end : ahead.at]))):
-        if not (goes_on and has_variable and parser.choose(choices.DERIVED_CALL)):
+        if not (goes_on and has_variable and parser.choose(ambiguities.DERIVED_CALL)):
             return parser.parse_up_to(call_end)
     elif goes_on and ahead.at == start + 1 and parser.sees(*operands.OPENERS):
-        end = ahead.at if parser.choose(choices.DERIVED_PRODUCT) else end
+        end = ahead.at if parser.choose(ambiguities.DERIVED_PRODUCT) else end
     is_bracketed = parser.sees(*operands.OPENERS) and end == start + 1
     may_go_on = texts(items[end : end + 1]) in (("+",), ("-",)) and not is_bracketed
-    if may_go_on and not any(map(_is_stop, items[end:])) and parser.choose(choices.DERIVED_SUM):
+    if may_go_on and not any(map(_is_stop, items[end:])) and parser.choose(ambiguities.DERIVED_SUM):
         end = len(items)
     return parser.parse_up_to(end)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from derive.reader.formula import choices
+from derive.reader.formula import ambiguities
 from derive.reader.formula.parsing.items import Item, Items, Kind, split, texts, unbraced
 from derive.reader.formula.parsing.names import HEADS, transposes
 from derive.reader.formula.parsing.vocabulary import MOMENTS, PREFIXES
@@ -69,7 +69,7 @@ def take_operand(parser: Parser, operator: Item) -> tuple[Items, list[Item]]:
     is_open = parser.sees("/", r"\otimes", r"\circ") or (
         parser.sees(r"\cdot") and not any(map(is_operator, following))
     )
-    if is_open and parser.choose(choices.OPERAND_QUOTIENT):
+    if is_open and parser.choose(ambiguities.OPERAND_QUOTIENT):
         parser.at = parser.term_end(parser.at)
     return parser.items[start : parser.at], []
 
@@ -95,22 +95,29 @@ def _reaches_past_bracket(parser: Parser, operator: Item) -> bool:
         return False
     is_compound = parser.lexicon.lone_name(bracket.items) is None
     takes_products = operator.text in _OF_PRODUCTS or (operator.text == "expectation" and bracket.text != "(")
-    if takes_products and is_compound and ahead.sees(bracket.text) and parser.choose(choices.NEXT_BRACKET):
+    if (
+        takes_products
+        and is_compound
+        and ahead.sees(bracket.text)
+        and parser.choose(ambiguities.NEXT_BRACKET)
+    ):
         return True
     if operator.text == "expectation":
         is_sum = len(split(bracket.items, "+", "-")) > 1
         if bracket.text == "(" and powers and is_compound:
-            return not parser.choose(choices.EXPECTED_POWER)
+            return not parser.choose(ambiguities.EXPECTED_POWER)
         if bracket.text == "(" and _goes_on(ahead, operator):
-            ambiguity, whole = (choices.EXPECTED_PRODUCT, 0) if is_sum else (choices.OPERAND_BRACKET, 1)
+            ambiguity, whole = (
+                (ambiguities.EXPECTED_PRODUCT, 0) if is_sum else (ambiguities.OPERAND_BRACKET, 1)
+            )
             return parser.choose(ambiguity) == whole
-        return bool(powers and is_sum and parser.choose(choices.POWER_OF_RESULT))
+        return bool(powers and is_sum and parser.choose(ambiguities.POWER_OF_RESULT))
     if operator.text != "log" and not (operator.text == "trace" and is_compound):
         return False
     is_plain_power = operator.text == "trace" and all(power.items[0].kind is Kind.NUMERAL for power in powers)
-    if powers and not is_plain_power and parser.choose(choices.POWER_OF_RESULT):
+    if powers and not is_plain_power and parser.choose(ambiguities.POWER_OF_RESULT):
         return True
-    return is_compound and _goes_on(ahead, operator) and bool(parser.choose(choices.TRACED_PRODUCT))
+    return is_compound and _goes_on(ahead, operator) and bool(parser.choose(ambiguities.TRACED_PRODUCT))
 
 
 def _takes_whole_product(parser: Parser, operator: Item, first: Item) -> bool:
@@ -118,8 +125,8 @@ def _takes_whole_product(parser: Parser, operator: Item, first: Item) -> bool:
         return True
     is_closed = is_operator(first) or first.text in ("|", r"\|", r"\matrix")
     if is_closed and operator.text not in MOMENTS:
-        return bool(parser.choose(choices.OPERAND_FIRST))
-    return not parser.choose(choices.OPERAND_RUN)
+        return bool(parser.choose(ambiguities.OPERAND_FIRST))
+    return not parser.choose(ambiguities.OPERAND_RUN)
 
 
 def pass_factor(parser: Parser) -> None:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from derive.reader.formula import choices
+from derive.reader.formula import ambiguities
+from derive.reader.formula.choices import Ambiguity, Inapplicable
 from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.parsing import derivatives, operands, prefixes, scripts
+from derive.reader.formula.parsing import derivatives, operands, prefixes, primaries, scripts
 from derive.reader.formula.parsing.grouping import HALF_OPEN, too_deep
 from derive.reader.formula.parsing.items import (
     MAX_NESTING,
@@ -41,7 +42,7 @@ class Parser:
     """A position in a list of items. What stands in a group gets a parser of its own."""
 
     def __init__(
-        self, lexicon: Lexicon, choose: Callable[[choices.Ambiguity], int], items: Items = (), depth: int = 0
+        self, lexicon: Lexicon, choose: Callable[[Ambiguity], int], items: Items = (), depth: int = 0
     ) -> None:
         self.lexicon, self.choose, self.items, self.depth = lexicon, choose, items, depth
         self.texts = (*texts(items), "")  # the last stands for the end
@@ -175,14 +176,14 @@ class Parser:
         if (first := self.next) and first.text in UNSUPPORTED:
             raise unexpected(first)
         if first and first.kind in HEADS:
-            return scripts.named(self)
+            return primaries.named(self)
         item = self.take()
         marks = self.take_scripts()
         match item.kind, item.text:
             case Kind.NUMERAL, _:
-                syntax = scripts.number(self, item, marks)
+                syntax = primaries.number(self, item, marks)
             case Kind.GROUP, r"\|" | "|":
-                syntax = scripts.norm(self, item, marks)
+                syntax = primaries.norm(self, item, marks)
             case Kind.GROUP, r"\langle":
                 syntax = self._angled(item, marks)
             case Kind.GROUP, _ if item.text not in HALF_OPEN:
@@ -202,11 +203,11 @@ class Parser:
             is_wide = item.text == "[" and all(cell[0].gap > 1 and cell[0].text != "-" for cell in spaced[1:])
             if is_wide:
                 return self._block([spaced], item.span)
-            if self.choose(choices.SPACED_ROW):
+            if self.choose(ambiguities.SPACED_ROW):
                 try:
                     return self._block([spaced], item.span)
                 except Unreadable:  # the space follows an operator, as in (tr\; A)
-                    raise choices.Inapplicable from None
+                    raise Inapplicable from None
         if not is_list:
             return Syntax("bracket", item.span, (self.parse(item.items, item.span),))
         if item.text not in "([":
@@ -259,7 +260,7 @@ class Parser:
             if (
                 is_fragment
                 or (follows_operand and inside[0] in _ADDITIVE)
-                or (matters and self.choose(choices.BRACES))
+                or (matters and self.choose(ambiguities.BRACES))
             ):
                 found += self._without_braces(self.lexicon.resolved(item.items))
             else:
@@ -267,8 +268,8 @@ class Parser:
         return tuple(found)
 
 
-def _paired(kind: str, left: Syntax, right: Syntax, choose: Callable[[choices.Ambiguity], int]) -> Syntax:
-    if kind == "hadamard" and "product" in (left.kind, right.kind) and choose(choices.ENTRYWISE):
+def _paired(kind: str, left: Syntax, right: Syntax, choose: Callable[[Ambiguity], int]) -> Syntax:
+    if kind == "hadamard" and "product" in (left.kind, right.kind) and choose(ambiguities.ENTRYWISE):
         *before, left = left.parts if left.kind == "product" else (left,)
         right, *after = right.parts if right.kind == "product" else (right,)
         return combined("product", [*before, combined(kind, [left, right]), *after])

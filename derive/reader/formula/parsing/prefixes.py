@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from derive.reader.formula import choices
+from derive.reader.formula import ambiguities
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing import derivatives, operands, scripts
 from derive.reader.formula.parsing.items import (
@@ -176,7 +176,7 @@ def _series_end(parser: Parser, sign: Item, indices: Sequence[str]) -> int:
     # A tail without the index changes no sum by being inside it, but it does change a product.
     if sign.text == r"\prod" and (last := _last_use(items[start:end], indices)) is not None:
         tail = next((at for at in range(start + last + 1, end) if items[at].kind is not Kind.SCRIPT), None)
-        if tail and parser.choose(choices.PRODUCT_TAIL):
+        if tail and parser.choose(ambiguities.PRODUCT_TAIL):
             return tail
     if (last := _last_use(items[end:], indices)) is not None:
         end = parser.term_end(end + last)
@@ -186,7 +186,7 @@ def _series_end(parser: Parser, sign: Item, indices: Sequence[str]) -> int:
     may_go_on = (
         end < len(items) and not is_bracketed and not any(i.text in SERIES for i in leaves(items[end:]))
     )
-    return len(items) if may_go_on and parser.choose(choices.SUMMED_SUM) else end
+    return len(items) if may_go_on and parser.choose(ambiguities.SUMMED_SUM) else end
 
 
 def _last_use(items: Items, indices: Sequence[str]) -> int | None:

@@ -1,191 +1,23 @@
-"""Symbols, calls and constants, and the scripts that follow a factor."""
+"""The scripts that follow a factor: transposes, inverses, powers and entries."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from derive.reader.formula import choices
+from derive.reader.formula import ambiguities
+from derive.reader.formula.choices import Ambiguity
 from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.parsing.items import Item, Items, Kind, join, numeral, split, texts, unbraced
-from derive.reader.formula.parsing.names import Name, is_transpose_mark, take_subscript, transposes
-from derive.reader.formula.parsing.syntax import Syntax, symbol
-from derive.reader.formula.parsing.vocabulary import FUNCTION_LETTERS, LAWS, PROSE, UPRIGHT
+from derive.reader.formula.parsing.items import Item, Items, Kind, join, numeral, texts, unbraced
+from derive.reader.formula.parsing.names import Name, is_transpose_mark
+from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.formula.parsing.vocabulary import UPRIGHT
 
 if TYPE_CHECKING:
     from derive.reader.formula.parsing.parser import Parser
     from derive.reader.formula.table import Meaning
 
-_IDENTITIES = ("I", r"\mathbb{I}", "Id")
-_PSEUDO = (("+",), (r"\dagger",))
-
-
-def named(parser: Parser) -> Syntax:
-    """The symbol, call or constant that starts with a letter, with its scripts."""
-    lexicon = parser.lexicon
-    name, marks, parser.at = lexicon.name_at(parser.items, parser.at)
-    if marks:
-        name, marks = _with_minus(parser, name, marks)
-    span, is_known = parser.since(name.head.span), lexicon.is_known(name)
-    if name.head.kind is Kind.WORD and name.letter.lower() in PROSE and not is_known:
-        raise Unreadable("words inside a formula are not read", name.head.span)
-    if name.key == "d" and name.font == UPRIGHT and parser.sees_factor:
-        raise Unreadable(
-            "differentials are not checked", span, r"write a derivative: \frac{\partial f}{\partial x}"
-        )
-    if parser.sees("(", "[") and (call := _call(parser, name, marks)):
-        return call
-    if not is_known and (constant := _constant(parser, name, marks)):
-        return applied(parser, constant, marks)
-    is_subscript_last = len(marks) == 1 and parser.items[parser.at - 1].text == "_"
-    return applied(parser, Syntax("symbol", span, (), "subscript last" * is_subscript_last, name), marks)
-
-
-def _with_minus(parser: Parser, name: Name, marks: list[Item]) -> tuple[Name, list[Item]]:
-    """Where P and P^- are both known, P^{-T} may transpose the second or invert the first."""
-    above = unbraced(marks[0].items) if marks and not name.above else ()
-    if len(above) == 2 and above[0].text == "-" and is_transpose_mark(above[1]):
-        prior = replace(name, above=above[:1])
-        if parser.lexicon.is_known(prior) and not parser.choose(choices.PRIOR):
-            return prior, [replace(marks[0], items=above[1:]), *marks[1:]]
-    return name, marks
-
-
-def _call(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:
-    """The call, unless the bracket after the name is a factor."""
-    lexicon, bracket = parser.lexicon, parser.items[parser.at]
-    names = lexicon.lone_names(bracket)
-    is_list = len(split(bracket.items, ",", ";", r"\mid")) > 1
-    if function := next(filter(lexicon.is_function, (name, replace(name, primes=0))), None):
-        is_factor = lexicon.is_declared(name) and not is_list and parser.choose(choices.CALL)
-        return None if is_factor else _known_call(parser, function, name.primes - function.primes, marks)
-    if is_list and name.letter in LAWS and not lexicon.has_value(replace(name, applied=(bracket,))):
-        raise Unreadable("densities are not checked", join(name.head.span, bracket.span))
-    if lexicon.has_value(replace(name, applied=(bracket,))) and not name.below and names:
-        return _value_of_function(parser, name, marks, is_surely_call=True)
-    if lexicon.has_value(name):
-        if names and bracket.text == "(" and _is_defined_from(parser, name, names):
-            parser.take()
-            return applied(parser, symbol(name, parser.since(name.head.span)), marks + parser.take_scripts())
-        is_factor = not is_list and not (names and parser.choose(choices.SEPARATE))
-    elif names or is_list:
-        is_factor = [each.key for each in names] == [name.key]
-    else:
-        may_be_factor = marks or name.key in lexicon.values or name.letter in (*_IDENTITIES, r"\pi")
-        is_factor = (
-            bool(may_be_factor) and name.letter not in FUNCTION_LETTERS and name.head.kind is not Kind.WORD
-        )
-    return (
-        None if is_factor else _value_of_function(parser, name, marks, is_surely_call=bool(names) or is_list)
-    )
-
-
-def _known_call(parser: Parser, function: Name, primes: int, marks: list[Item]) -> Syntax:
-    bracket = parser.take()
-    span = parser.since(function.head.span)
-    if any(
-        mark.text == "^" and mark.items[0].text == "-" for mark in marks
-    ) and not parser.lexicon.is_declared(function):
-        raise Unreadable("an inverse function is not read", span)
-    known = parser.lexicon.table.function(function, parser.lexicon.when)
-    squared = known.definition.squared if known and known.definition else ()
-    arguments = enumerate(parser.listed(bracket.items, bracket.span, ";"))
-    call = Syntax("call", span, tuple(_root(a) if at in squared else a for at, a in arguments), name=function)
-    if (order := primes + texts(marks).count("'")) > 2:
-        raise Unreadable("only first and second derivatives are read", span)
-    call = Syntax("derivative", span, (call,), "∂" * order) if order else call
-    return applied(parser, call, [mark for mark in marks if mark.text != "'"] + parser.take_scripts())
-
-
-def _root(square: Syntax) -> Syntax:
-    is_written_so = square.kind == "power" and square.parts[1].whole_number == 2 and square.name
-    return square.parts[0] if is_written_so else Syntax("root", square.span, (square,))
-
-
-def _value_of_function(parser: Parser, name: Name, marks: list[Item], *, is_surely_call: bool) -> Syntax:
-    """The value of a function that nobody defined is a symbol. If it may be a product, so are its scripts."""
-    bracket, after = parser.take(), parser.take_scripts()
-    hidden, shown = (*marks, bracket, *after), list[Item]()
-    if is_surely_call:
-        is_movable = all(mark.text == "^" and transposes(mark) for mark in marks)
-        hidden, shown = ((bracket,), marks + after) if is_movable else ((*marks, bracket), after)
-    return applied(parser, symbol(replace(name, applied=hidden), parser.since(name.head.span)), shown)
-
-
-def _is_defined_from(parser: Parser, name: Name, arguments: Sequence[Name]) -> bool:
-    """Whether θ̂(X, y) only recalls what θ̂ is made of."""
-    definition = parser.lexicon.table.meaning(name, parser.lexicon.when).definition
-    sources = replace(parser.lexicon, when=definition.when).sources(definition.body) if definition else {}
-    return all(argument.key in sources for argument in arguments)
-
-
-def _constant(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:
-    span = parser.since(name.head.span)
-    if name.head.kind is Kind.ACCENT or name.above or name.primes:
-        return None
-    if name.letter in _IDENTITIES:
-        is_label = any(item.kind is Kind.WORD for item in name.below)
-        return None if is_label else Syntax("identity", span, sizes(parser, name.below))
-    power = marks[0].items if marks else ()
-    is_transposed = bool(marks) and all(map(is_transpose_mark, power or marks[:1]))
-    if name.below or name.is_bold or (is_transposed and texts(power) != ("t",)):
-        return None
-    if name.letter == r"\pi":
-        return None if parser.choose(choices.SEPARATE) else Syntax("pi", span)
-    if name.letter != "e":
-        return None
-    is_time = texts(power) == ("t",) and parser.lexicon.is_scalar(Name(power[0]))
-    if is_time or (power and texts(power) not in (("2",), ("t",), *_PSEUDO)):
-        return Syntax("exp", span, (parser.parse(marks.pop(0).items, span),))
-    is_euler = name.font == UPRIGHT or re.search(r"\\(pi|log|ln) e(?![_'])", parser.lexicon.spelling)
-    return (
-        Syntax("exp", span, (Syntax("number", span, text="1"),)) if is_euler and not is_transposed else None
-    )
-
-
-def sizes(parser: Parser, below: Items) -> tuple[Syntax, ...]:
-    r"""The sizes in `n`, `n \times d` or `(n, d)`."""
-    below = unbraced(below)
-    below = below[0].items if texts(below) == ("(",) else below
-    if texts(below)[1::2] == ("x",) and len(below) == 3:
-        below = (below[0], replace(below[1], kind=Kind.SIGN, text=","), below[2])
-    parts = split(below, r"\times", ",") if below else []
-    if len(parts) > 2:
-        raise Unreadable("arrays with more than two sizes are not read", below[0].span)
-    return tuple(parser.parse(part, below[0].span) for part in parts)
-
-
-def number(parser: Parser, item: Item, marks: list[Item]) -> Syntax:
-    is_transposed = any(mark.text == "'" or texts(mark.items) in ((r"\top",), ("T",)) for mark in marks)
-    is_array = item.font not in ("", UPRIGHT) or "_" in texts(marks) or is_transposed
-    if item.text == "0" or (item.text == "1" and is_array):
-        if item.text == "1" and item.font and parser.sees(r"\{"):
-            raise Unreadable("indicator functions are not checked", item.span)
-        shape = sizes(parser, take_subscript(marks))
-        if item.text == "1" and item.font == r"\mathbb" and parser.choose(choices.DOUBLE_ONE):
-            return Syntax("identity", parser.since(item.span), shape)
-        return Syntax("zeros" if item.text == "0" else "ones", parser.since(item.span), shape)
-    return Syntax("number", item.span, text=item.text)
-
-
-def norm(parser: Parser, item: Item, marks: list[Item]) -> Syntax:
-    inside, below = parser.parse(item.items, item.span), take_subscript(marks)
-    span, label = parser.since(item.span), "".join(texts(below))
-    is_weight = label == "F" and parser.lexicon.is_declared(Name(below[0])) and below[0].font != UPRIGHT
-    if label in ("F", "Fro", "fro", "HS", r"\mathcal{F}"):
-        weight = (parser.parse(below, span),) if is_weight else ()
-        return Syntax("norm", span, (inside, *weight), "F")
-    if label in ("2", r"\ell_") and (label == "2" or texts(below[1].items) == ("2",)):
-        return Syntax("norm", span, (inside,), "2")
-    if not below:
-        return Syntax("bars" if item.text == "|" else "norm", span, (inside,))
-    name = parser.lexicon.lone_name(below)
-    is_order = name and not name.is_capital and not parser.lexicon.is_declared(name)
-    if item.text == "|" or is_order or all(part.kind in (Kind.NUMERAL, Kind.SIGN) for part in below):
-        raise Unreadable("only the Euclidean, Frobenius and weighted norms are read", span)
-    return Syntax("weighted norm", span, (inside, parser.parse(below, span)))
+PSEUDO_INVERSES = (("+",), (r"\dagger",))
 
 
 def applied(parser: Parser, base: Syntax, marks: Sequence[Item]) -> Syntax:
@@ -203,7 +35,7 @@ def applied(parser: Parser, base: Syntax, marks: Sequence[Item]) -> Syntax:
 
 def _raised(parser: Parser, base: Syntax, above: Items) -> Syntax:
     span, written = base.span, texts(above)
-    if written in _PSEUDO:
+    if written in PSEUDO_INVERSES:
         return Syntax("pseudo-inverse", span, (base,), written[0])
     if len(above) == 1 and is_transpose_mark(above[0]):
         is_letter = above[0].kind is Kind.LETTER and above[0].font != UPRIGHT
@@ -233,8 +65,8 @@ def _transposes(parser: Parser, letter: Item) -> bool:
     return not (meaning and meaning.is_scalar and takes_as_exponent(parser.choose, meaning))
 
 
-def takes_as_exponent(choose: Callable[[choices.Ambiguity], int], scalar: Meaning) -> bool:
+def takes_as_exponent(choose: Callable[[Ambiguity], int], scalar: Meaning) -> bool:
     """Whether ^T or ^t is a power, where that letter is also a scalar. T is often a number of periods."""
     if scalar.name.letter == "T":
-        return bool(choose(choices.POWER_T)) if scalar.is_dimension else not choose(choices.SCALAR_T)
-    return not (scalar.is_dimension and choose(choices.SCALAR_T))
+        return bool(choose(ambiguities.POWER_T)) if scalar.is_dimension else not choose(ambiguities.SCALAR_T)
+    return not (scalar.is_dimension and choose(ambiguities.SCALAR_T))

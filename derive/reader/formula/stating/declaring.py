@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from derive.reader.formula.alone import Viable, first_reading, viable
 from derive.reader.formula.drafting import functions, symbols
-from derive.reader.formula.drafting.drafts import Draft, Session, present
+from derive.reader.formula.drafting.drafts import Draft
+from derive.reader.formula.drafting.session import Session, present
 from derive.reader.formula.errors import FormulaError, Unreadable
 from derive.reader.formula.parsing.items import Items, Kind
 from derive.reader.formula.parsing.names import Name

@@ -8,10 +8,10 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from derive.reader.formula.alone import first_reading
-from derive.reader.formula.drafting.drafts import present
 from derive.reader.formula.drafting.facts import IN_HALF_LINE
+from derive.reader.formula.drafting.session import present
 from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.parsing import scripts
+from derive.reader.formula.parsing import primaries
 from derive.reader.formula.parsing.items import (
     Items,
     Kind,
@@ -171,7 +171,7 @@ def _space(table: Table, written_space: Items) -> _Space:
             return _Space((), ((IN_HALF_LINE, (numeral("0", first.span),)),))
         below, above = "+", ()
     if texts(marks) in ((), ("^",)) and below in _ORDERS:
-        sizes = scripts.sizes(present(table).parser(), above)
+        sizes = primaries.sizes(present(table).parser(), above)
         order, zero = _ORDERS[below], (numeral("0", first.span),)
         if letter == "R" and not (order and sizes):
             return _Space(sizes, ((order, zero),) if order else ())

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from derive.reader.formula.drafting.drafts import present
+from derive.reader.formula.drafting.session import present
 from derive.reader.formula.errors import FormulaError
 from derive.reader.formula.parsing.items import (
     Item,

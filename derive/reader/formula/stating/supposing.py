@@ -9,7 +9,7 @@ from derive.language.statements import SCALAR_ORDERS
 from derive.reader.formula import hypotheses
 from derive.reader.formula.alone import viable
 from derive.reader.formula.drafting import facts
-from derive.reader.formula.drafting.drafts import present
+from derive.reader.formula.drafting.session import present
 from derive.reader.formula.errors import FormulaError, Unreadable
 from derive.reader.formula.parsing.items import Items, split, texts, unbraced
 from derive.reader.formula.parsing.names import Name

@@ -8,7 +8,7 @@ from derive.reader.formula import hypotheses
 from derive.reader.formula.alone import finished
 from derive.reader.formula.choices import Chooser
 from derive.reader.formula.drafting import facts, symbols
-from derive.reader.formula.drafting.drafts import Session
+from derive.reader.formula.drafting.session import Session
 from derive.reader.formula.stating.declaring import is_alias
 from derive.reader.formula.stating.heads import head_of
 from derive.reader.formula.table import Definition, Fact, Finished, Meaning, Table

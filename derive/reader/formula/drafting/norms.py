@@ -1,0 +1,89 @@
+"""Norms, single bars and angle brackets."""
+
+from __future__ import annotations
+
+from derive import language as L
+from derive.language import ONE, SCALAR, Term
+from derive.reader.formula import ambiguities
+from derive.reader.formula.drafting.arithmetic import inner, is_vector, product
+from derive.reader.formula.drafting.drafts import Draft, node
+from derive.reader.formula.drafting.session import Context, rule
+from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.tokens import Span
+
+
+@rule("norm")
+def _norm(context: Context, syntax: Syntax) -> Draft:
+    of, *weight = context.drafts(syntax)
+    if (
+        weight
+        and is_vector(context, [of])
+        and context.solver.shape(weight[0].shape).rows == context.shape(of).rows
+    ):
+        return _weighted(context, of, weight[0], syntax.span)
+
+    def prefer() -> None:
+        shape = context.solver.shape(of.shape)
+        if ONE not in shape and not context.solver.unknowns(*shape):
+            raise Unreadable(
+                "this norm of a matrix is not checked", syntax.span, "write _F for the Frobenius norm"
+            )
+        if ONE not in shape:
+            side = shape.cols if context.solver.unknowns(shape.cols) else shape.rows
+            context.session.prefer([side], [ONE], "a norm", syntax.span)
+
+    if of.role == "entry":
+        context.note_array(of)
+    if syntax.text != "F":
+        context.session.preferences.append(prefer)
+    return node(L.Norm, SCALAR, syntax.span, of)
+
+
+@rule("bars")
+def _bars(context: Context, syntax: Syntax) -> Draft:
+    """A determinant or an absolute value. Beside a determinant, bars around a 1×1 term may be one too."""
+    (of,) = context.drafts(syntax)
+    session = context.session
+
+    def prefer() -> None:
+        if ONE in (shape := context.solver.shape(of.shape)):
+            return
+        if context.solver.unknowns(*shape) and not any(m.name.is_capital for m in of.undeclared):
+            session.distrust(f"{syntax.span.text} may be an absolute value, a norm or a determinant")
+        context.require_square(of, "a determinant", syntax.span)
+        session.has_determinant_bars = True
+
+    def build(term: Term) -> Term:
+        is_like_the_others = (
+            term.shape.is_scalar and session.has_determinant_bars and context.choose(ambiguities.BARS)
+        )
+        return L.Determinant(term) if is_like_the_others or ONE not in term.shape else L.Norm(term)
+
+    session.preferences.append(prefer)
+    return node(build, SCALAR, syntax.span, of)
+
+
+@rule("weighted norm")
+def _weighted_norm(context: Context, syntax: Syntax) -> Draft:
+    of, weight = context.drafts(syntax)
+    if context.solver.shape(weight.shape).is_scalar and not context.solver.shape(of.shape).is_scalar:
+        raise Unreadable("only the Euclidean, Frobenius and weighted norms are read", syntax.span)
+    return _weighted(context, of, weight, syntax.span)
+
+
+def _weighted(context: Context, of: Draft, weight: Draft, span: Span) -> Draft:
+    if ONE not in context.solver.shape(of.shape) and not context.solver.unknowns(*of.shape):
+        raise Unreadable("a weighted norm of a matrix is not checked", span)
+    size = of.shape.rows
+    complaint = context.solver.complain("cannot weigh the norm of {} by {}", span, of.shape, weight.shape)
+    context.solver.equate([of.shape.cols, *weight.shape], [ONE, size, size], complaint)
+    return node(L.WeightedNorm, SCALAR, span, of, weight)
+
+
+@rule("inner")
+def _angled(context: Context, syntax: Syntax) -> Draft:
+    left, right, *weight = context.drafts(syntax)
+    if weight and context.solver.shape(weight[0].shape).is_scalar:
+        raise Unreadable("the subscript of this inner product is no matrix", syntax.span)
+    return inner(context, left, product(context, [*weight, right], syntax.span), syntax.span)

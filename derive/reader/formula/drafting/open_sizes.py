@@ -1,0 +1,69 @@
+"""The sizes that no equation has fixed once a formula is drafted: of undeclared symbols, I, 𝟏 and 0."""
+
+from __future__ import annotations
+
+from itertools import count
+from typing import TYPE_CHECKING
+
+from derive.language import ONE, Size
+from derive.reader.formula import ambiguities
+from derive.reader.formula.errors import Unreadable
+from derive.reader.tokens import Span
+
+if TYPE_CHECKING:
+    from derive.reader.formula.drafting.session import Session
+
+_MOST_GUESSES = 4
+_NEW_DIMENSIONS = "nmpqrsdkabc"
+
+
+def settle_unknowns(session: Session, span: Span) -> None:
+    """Undeclared symbols get new dimensions, and a 0 whose size is still free becomes a scalar."""
+    solver = session.solver
+    if not session.undeclared:
+        _guess(session)
+    solver.require_solved(span)
+    taken = {meaning.name.key for meaning in session.undeclared}
+    names = (letter + "'" * primes for primes in count() for letter in _NEW_DIMENSIONS)
+    unused = (name for name in names if name not in taken and not session.table.meanings[name])
+    for unknown in dict.fromkeys(
+        solver.unknowns(*(s for shape in session.undeclared.values() for s in shape))
+    ):
+        solver.assign(unknown, Size.of(next(unused)))
+    for size, place in session.ranges:
+        if solver.unknowns(size):
+            raise Unreadable("the range of this index is not known", place, r"write \sum_{i=1}^n")
+    for size, place in session.open_sizes:
+        for unknown in dict.fromkeys(solver.unknowns(size)):
+            solver.assign(unknown, Size.of(next(unused)))
+            session.doubts.append(f"the size of {place.text} is not known")
+    for unknown in solver.unknowns(*session.free_sizes):
+        solver.assign(unknown, ONE)
+    _check_generality(session)
+
+
+def _guess(session: Session) -> None:
+    """In tr(I) nothing shows the size. It is one that the step has elsewhere, or less usually another."""
+    solver = session.solver
+    unknowns = dict.fromkeys(solver.unknowns(*(size for size, _ in session.open_sizes)))
+    if not unknowns:
+        return
+    seen = map(solver.size, (*(size for size, _ in session.open_sizes), *session.seen_sizes))
+    near = [size for size in dict.fromkeys(seen) if size != ONE and not solver.unknowns(size)]
+    dimensions = (Size.of(m.name.latex) for m in session.table.all() if m.is_dimension and not m.definition)
+    far = [size for size in dimensions if size not in near]
+    options = far if not near or (far and session.chooser.choose(ambiguities.FAR_SIZE)) else near
+    if 0 < len(options) <= _MOST_GUESSES:
+        session.has_guess = True
+        choice = session.chooser.choose(ambiguities.open_size(tuple(map(str, options))))
+        for unknown in unknowns:
+            solver.assign(unknown, options[choice])
+
+
+def _check_generality(session: Session) -> None:
+    """What is written like a matrix must not have been forced to be a scalar."""
+    scalars = [m for m, shape in session.undeclared.items() if session.solver.shape(shape).is_scalar]
+    capitals = [m for m in scalars if m.name.is_capital and m not in session.sizes and not m.name.is_opaque]
+    collapsed = [m for m in scalars if m in session.arrays or m.name.is_bold] + capitals[1:]
+    if collapsed:
+        session.caveats.append(f"the shapes fit only if {collapsed[0].name.latex} is a scalar")

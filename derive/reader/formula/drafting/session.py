@@ -1,0 +1,254 @@
+"""One reading of some formulas: what it has gathered so far, and where in it a piece of syntax stands."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+from derive import language as L
+from derive.language import ONE, SCALAR, Shape, Size, Term
+from derive.reader.formula.choices import Ambiguity, Chooser
+from derive.reader.formula.drafting.drafts import Draft, Varying
+from derive.reader.formula.drafting.open_sizes import settle_unknowns
+from derive.reader.formula.drafting.solver import Solver
+from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.parsing.items import Items, extent
+from derive.reader.formula.parsing.lexicon import Lexicon
+from derive.reader.formula.parsing.names import Name
+from derive.reader.formula.parsing.parser import Parser
+from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.formula.table import Finished, Meaning, Pinned, Table
+from derive.reader.tokens import Span
+
+MAX_DEPTH = 100  # of the syntax tree, definitions included
+
+MAX_NODES = 20_000
+
+
+Rule: TypeAlias = "Callable[[Context, Syntax], Draft]"
+
+_RULES: dict[str, Rule] = {}
+
+
+def rule(*kinds: str) -> Callable[[Rule], Rule]:
+    """Register the function that drafts these kinds of syntax."""
+
+    def register(function: Rule) -> Rule:
+        _RULES.update(dict.fromkeys(kinds, function))
+        return function
+
+    return register
+
+
+@dataclass
+class Session:
+    """One reading of formulas that share their undeclared symbols."""
+
+    table: Table
+    chooser: Chooser
+    formulas: Sequence[Items] = ()
+    depth: int = 0
+    solver: Solver = field(default_factory=Solver)
+    doubts: list[str] = field(default_factory=list)
+    caveats: list[str] = field(default_factory=list)
+    undeclared: dict[Meaning, Shape] = field(default_factory=dict)
+    sizes: dict[Meaning, None] = field(default_factory=dict)  # the undeclared letters that are dimensions
+    arrays: dict[Meaning, None] = field(default_factory=dict)  # those written as only a matrix would be
+    open_sizes: list[tuple[Size, Span]] = field(default_factory=list)  # of I and 𝟏
+    seen_sizes: list[Size] = field(default_factory=list)  # of the symbols
+    free_sizes: list[Size] = field(default_factory=list)  # of 0, where any value serves
+    ranges: list[tuple[Size, Span]] = field(default_factory=list)  # of indices
+    preferences: list[Callable[[], None]] = field(default_factory=list)  # once all has been drafted
+    checks: list[Callable[[], None]] = field(default_factory=list)  # once the sizes are solved
+    memo: dict[object, Draft] = field(default_factory=dict)
+    moments: list[Draft] = field(default_factory=list)  # what stands under an expectation or has a law
+    free_indices: dict[str, Draft] = field(default_factory=dict)
+    lexicons: dict[int, Lexicon] = field(default_factory=dict)
+    nodes: int = 0
+    is_stating: bool = False  # a statement may make its symbols random
+    has_derivative: bool = False  # whose reading may change with later hypotheses
+    has_random: bool = False
+    has_guess: bool = False
+    has_determinant_bars: bool = False
+
+    def context(self, when: int, pinned: Pinned | None = None) -> Context:
+        return Context(self, when, pinned or {}, {}, (), {})
+
+    def distrust(self, reason: str) -> None:
+        """Neither a proof nor a failure would be about what the author means."""
+        self.doubts.append(reason)
+        self.caveats.append(reason)
+
+    def shape_of(self, meaning: Meaning) -> Shape:
+        if meaning not in self.undeclared:
+            self.undeclared[meaning] = self.solver.unknown_shape()
+        return self.undeclared[meaning]
+
+    def prefer(self, found: Sequence[Size], wanted: Sequence[Size], what: str, span: Span) -> None:
+        """Fix sizes that the notation suggests. If that shrinks only capitals, it may have meant more."""
+        solver = self.solver
+        if list(map(solver.size, found)) == list(wanted):
+            return
+        before = [solver.shape(shape).count(ONE) for shape in self.undeclared.values()]
+        solver.equate(found, wanted, solver.complain(f"{what} does not fit here", span))
+        solver.settle()
+        shrunk = [
+            meaning.name
+            for (meaning, shape), ones in zip(self.undeclared.items(), before, strict=True)
+            if solver.shape(shape).count(ONE) > ones
+        ]
+        if shrunk and all(name.is_capital for name in shrunk):
+            self.caveats.append(
+                f"{shrunk[0].latex} is not declared, and {what} of a matrix means something else"
+            )
+
+    def solve(self, span: Span) -> None:
+        """Give every size a value, after which the terms can be built."""
+        solver = self.solver
+        solver.settle()
+        for preference in self.preferences:
+            preference()
+        solver.settle()
+        if solver.clash:
+            raise solver.clash
+        if solver.has_unknowns:
+            settle_unknowns(self, span)
+        for check in self.checks:
+            check()
+
+    @property
+    def inferred(self) -> dict[str, str]:
+        return {meaning.name.latex: self.solver.describe(shape) for meaning, shape in self.undeclared.items()}
+
+    def is_settled(self, draft: Draft) -> bool:
+        """Whether no step can have a say in the draft's shapes or options. To be asked before `solve`."""
+        self.solver.settle()
+        return not (
+            self.undeclared or self.free_indices or self.chooser.is_open or self.solver.unknowns(*draft.shape)
+        )
+
+    def finished(self, draft: Draft) -> Finished:
+        """A settled draft of this solved session, in a form that other sessions can use."""
+        term, uses = draft.term, tuple(draft.meanings)
+        if self.has_guess or self.chooser.is_open:
+            return Finished(None, uses)
+        closed = Draft(self.solver.shape(draft.shape), lambda: term, draft.span, draft.uses)
+        return Finished(closed, uses, tuple(self.doubts), tuple(self.caveats))
+
+    def descend(self, span: Span) -> None:
+        """Go one level down, within the limits. The caller comes back up by lowering `depth`."""
+        self.nodes += 1
+        if self.depth >= MAX_DEPTH or self.nodes > MAX_NODES:
+            limit = f"{MAX_NODES:,} parts" if self.nodes > MAX_NODES else f"{MAX_DEPTH} levels"
+            raise Unreadable(f"with its definitions, the formula has more than {limit}", span)
+        self.depth += 1
+
+
+def present(table: Table) -> Context:
+    """The place after the last statement, in a session that takes the first option of every choice."""
+    return Session(table, Chooser(), is_stating=True).context(table.now)
+
+
+@dataclass(eq=False, slots=True)
+class Context:
+    """Where in a session a piece of syntax stands: in which statement, and under which binders."""
+
+    session: Session
+    when: int
+    pinned: Pinned
+    indices: Mapping[str, Draft]
+    varying: tuple[Varying, ...]
+    free_indices: dict[str, Draft] | None  # None where there may be none
+    named_indices: tuple[str, ...] = ()  # the i of r_i, in its definition
+    solver: Solver = field(init=False)
+    table: Table = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.solver, self.table = self.session.solver, self.session.table
+
+    def choose(self, ambiguity: Ambiguity) -> int:
+        return self.pinned[ambiguity] if ambiguity in self.pinned else self.session.chooser.choose(ambiguity)
+
+    @property
+    def lexicon(self) -> Lexicon:
+        known = self.session.lexicons
+        if self.when not in known:
+            known[self.when] = Lexicon(self.table, self.when, self.session.formulas)
+        return known[self.when]
+
+    def parser(self) -> Parser:
+        return Parser(self.lexicon, self.choose)
+
+    def parse(self, items: Items) -> Syntax:
+        formulas = self.session.formulas
+        lexicon = self.lexicon if items in formulas else Lexicon(self.table, self.when, (items, *formulas))
+        return Parser(lexicon, self.choose).parse(items, extent(items))
+
+    def read(self, items: Items) -> Draft:
+        return self.draft(self.parse(items))
+
+    def draft(self, syntax: Syntax) -> Draft:
+        self.session.descend(syntax.span)
+        try:
+            return _RULES[syntax.kind](self, syntax)
+        finally:
+            self.session.depth -= 1
+
+    def drafts(self, syntax: Syntax) -> list[Draft]:
+        return list(map(self.draft, syntax.parts))
+
+    def binding(self, *varying: Varying) -> Context:
+        return replace(self, varying=(*self.varying, *varying))
+
+    def innermost(self, meaning: Meaning) -> Varying | None:
+        return next((varying for varying in reversed(self.varying) if varying.meaning is meaning), None)
+
+    def symbol(self, name: Name, shape: Shape, tag: str) -> L.Symbol:
+        return L.Symbol(name.latex, self.size_term(shape.rows), self.size_term(shape.cols), tag)
+
+    def shape(self, draft: Draft) -> Shape:
+        """The shape as far as it can be known now."""
+        if self.solver.unknowns(*draft.shape):
+            self.solver.settle()
+        return self.solver.shape(draft.shape)
+
+    def is_array(self, draft: Draft) -> bool:
+        """Whether it is known to be no scalar."""
+        return any(size != ONE and not self.solver.unknowns(size) for size in self.solver.shape(draft.shape))
+
+    def size_term(self, size: Size) -> Term:
+        return L.size_term(self.solver.size(size))
+
+    def require(self, draft: Draft, shape: Shape, message: str, span: Span) -> None:
+        """`message` has a {} for the shape that was found, and may have a second for the one wanted."""
+        if draft.shape != shape:
+            self.solver.equate(draft.shape, shape, self.solver.complain(message, span, draft.shape, shape))
+
+    def require_square(self, draft: Draft, what: str, span: Span) -> None:
+        complaint = self.solver.complain(f"{what} needs a square matrix, not {{}}", span, draft.shape)
+        self.solver.equate([draft.shape.rows], [draft.shape.cols], complaint)
+
+    def require_column(self, draft: Draft, what: str, span: Span) -> None:
+        complaint = self.solver.complain(f"{what} needs a scalar or a column, not {{}}", span, draft.shape)
+        self.solver.equate([draft.shape.cols], [ONE], complaint)
+
+    def require_scalar(self, draft: Draft, what: str, span: Span) -> None:
+        self.require(draft, SCALAR, f"{what} needs a scalar (1×1), not {{}}", span)
+
+    def prefer_scalar(self, draft: Draft, what: str, span: Span, help: str = "") -> None:
+        """Of a vector or a matrix it would have some meaning, but not one that is checked."""
+
+        def decide() -> None:
+            if self.is_array(draft):
+                raise Unreadable(f"{what} is not checked for {self.solver.describe(draft.shape)}", span, help)
+            self.session.prefer(draft.shape, SCALAR, what, span)
+
+        self.session.preferences.append(decide)
+
+    def note_array(self, draft: Draft) -> None:
+        """The draft is transposed, traced or the like, which nobody does to a lone scalar."""
+        if draft.role == "symbol":
+            self.session.arrays.update(dict.fromkeys(m for m in draft.meanings[:1] if not m.is_declared))
+        elif draft.role == "entry":
+            self.session.distrust(f"{draft.span.text} is read as an entry, but is written like a vector")
