@@ -49,6 +49,7 @@ def test_a_chain_is_the_same_in_every_layout(links, text):
         r"a = b, c = d",
         r"a = b; \quad c = d",
         r"a = b \qquad c = d",
+        r"a = b \hskip 1.5cm c = d",
         r"a = b \;\;\; c = d",
         r"a = b \quad\text{and}\quad c = d",
         r"a = b \quad and \quad c = d",
@@ -106,7 +107,7 @@ def test_a_sum_may_break_anywhere(links):
         r"a = b \quad \text{if } c = 0",
         r"a = b, \quad i \neq j",
         r"a &= (b) \\ & (c + d)",
-        r"a \overset{?}{=} b",
+        r"a \overset{n \to \infty}{=} b",
     ],
 )
 def test_a_qualified_or_broken_claim_is_in_doubt(steps_of, body):
@@ -115,7 +116,9 @@ def test_a_qualified_or_broken_claim_is_in_doubt(steps_of, body):
 
 
 def test_an_equation_inside_an_unknown_command_is_reported(links):
-    assert links(r"\[ \mybox{a = b} \]") == ["an equation stands inside something that was not read"]
+    lost = "an equation stands inside something that was not read"
+    assert links(r"\[ \mybox{a = b} \]") == [lost]
+    assert links(r"\begin{gather} c = d, \\ \mybox{a = b} \end{gather}") == [lost, "c|=|d"]
 
 
 def test_a_step_has_the_place_of_its_sign_and_the_authors_text(steps_of):

@@ -76,16 +76,20 @@ def test_a_consequence_is_checked_under_its_condition(condition):
         (r"If $AB = BA$, then \[ (AB)^2 = A^2 B^2 \] In general, \[ (AB)^2 = A^2 B^2 \]", "+x"),
         (r"Consider \[ Xw = y \] Hence \[ w = X^+ y \]", "a+"),
         (r"If the matrices are square, \[ AB = BA \] It needs no assumption: \[ AB = BA \]", "xx"),
-        (r"\begin{align} (AB)^T &= A^T B^T \\ &= B^T \quad \text{if } A = I \\ &= A B^T \end{align}", "x??"),
+        (r"\begin{align} (AB)^T &= A^T B^T \\ &= B^T \quad \text{if } A = I \\ &= A B^T \end{align}", "x++"),
         (r"Let us expand: \[ (A + B)^2 = A^2 + 2AB + B^2 \]", "x"),
         (r"To find the stationary point, we first expand \[ \|y - Xw\|^2 = y^T y \]", "x"),
-        (r"It is not true that \[ AB = BA \] In general, \[ AB \neq BA \]", "??"),
-        (r"\[ w = w - X^T (Xw - y) \] \[ y_i = (Xw)_i \]", "??"),
         (r"\[ (AB)^T = C^T \] where $C = AB$.", "+"),
         ("% verify: skip\n\\[ AB = BA \\] \\[ \\Rightarrow A^2 B = B A^2 \\]", "a+"),
         (r"\[ \nabla_w \|Xw - y\|^2 = 0 \Rightarrow \] \[ X^T X w = y^T y w \]", "ax"),
-        (r"\[ AB = BA \quad \text{if } A = I \]", "?"),
-        (r"\[ \nabla_w \|Xw\|^2 = 0 \] \section{Next} \[ Xw = 0 \]", "ax"),
+        (r"\[ AB = BA \quad \text{if } A = I \] \[ AB = BA \]", "+x"),
+        (r"\[ AB = BA \quad \text{if } A \text{ is a multiple of } I \]", "?"),
+        (r"Let $w \neq 0$. Then \[ w^T w > 0 \] In general, \[ w^T w > 0 \]", "+x"),
+        (r"\[ A^2 = B^2 \Leftarrow A = B \] \[ AB = BA \]", "+ax"),
+        (r"\[ 2A = 2B \Leftarrow A^2 = B^2 \]", "xa"),
+        (r"We consider the following equation: \[ Xw = y \] It gives \[ X^T X w = X^T y \]", "a+"),
+        (r"Given a symmetric matrix $A$: \[ A = A^T \] we get \[ (AB)^T = B^T A = A B^T \]", "a+x"),
+        (rf"\[ G = X^T X \] \[ G w = X^T y \] \[ w = {OLS} \]", "aa+"),
     ],
 )
 def test_conditions(text, expected):
@@ -113,7 +117,7 @@ def test_conditions(text, expected):
         (r"Taking the gradient, we find \[ 2 X^T (Xw - y) = 2 X^T X w - X^T y \]", "x"),
         (r"The minimum lies where \[ X^T X w = X^T y \]", "a"),
         (r"It is orthogonal, i.e. \[ A^T A = A A^T = I \]", "aa"),
-        (r"\[ f(w) = w^T w \] \section{Next} \[ f(w) = c w^T w \] \[ \nabla f(w) = 2cw \]", "aa+"),
+        (r"\[ f(w) = w^T w \] \section{Next} \[ f(w) = c w^T w \] \[ \nabla f(w) = 2cw \]", "a?+"),
         (r"\[ f(w) = w^T w \] \section{Next} \[ f(w) = 2 w^T w \]", "ax"),
         (r"\[ f(w) = w^T w \] \[ f(w) = c w^T w \]", "ax"),
         (r"We factorize it as \[ X X^T = AB \] Then \[ AB = B^T A^T = BA \]", "a+x"),
@@ -127,6 +131,85 @@ def test_conditions(text, expected):
 def test_what_the_text_says_beside_a_step(text, expected):
     given = (*GIVEN, r"c \in \mathbb{R}", *["r := y - Xw"] * ("X^T r" in text))
     assert verdicts(text, given) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"It is not true that \[ AB = BA \]", "x"),
+        (r"\[ AB \overset{?}{=} BA \]", "x"),
+        (r"\[ AB \neq BA \] \[ (AB)^T \neq B^T A^T \]", "?x"),
+        (r"\[ w = w - X^T (Xw - y) \]", "x"),
+        (rf"\[ \|y - Xw\|^2 = y^T y + \|Xw\|^2 \] It is least at \[ w = {OLS} \]", "xa"),
+        (rf"\[ X^T (y - Xw) = X^T y + w \] Set it to zero: \[ X^T (y - Xw) = 0 \] \[ w = {OLS} \]", "xa+"),
+        (r"\[ (AB)^T = B^T A^T = (AB)^T = A^T B^T \Rightarrow 2 AB = AB + AB \]", "++x+"),
+        (r"\[ (AB)^T = B^T A^T = (AB)^T = I \Rightarrow BA = I \]", "++a+"),
+        (r"The update is \[ w = w - X^T (Xw - y) \]", "?"),
+        (r"\[ \hat w = \arg\min_w \|Xw - y\| \] \[ \nabla_w \|Xw - y\|^2 = 0 \] \[ \hat w = X^T y \]", "?ax"),
+        (r"Assume \[ y \sim P \] \[ y^T y = 2 y^T y \] \[ \E[y] = 0 \]", "?x?"),
+        (r"\[ \nabla_w \|Xw - y\|^2 = 0 \] \[ X^T X w = 2 X^T y \Rightarrow 2 X^T X w = 4 X^T y \]", "ax+"),
+        (r"\[ \nabla_w \|Xw - y\|^2 = 0 \] \[ X^T X w = X^T y \Rightarrow X^T X w = 2 X^T y \]", "a+x"),
+        (r"\[ Ay = 2y \] \[ Ay = w_1 y \]", "xx"),
+        (r"\[ Ay = By \Rightarrow A = B \]", "ax"),
+        (r"\[ (AB)^T = A^T B^T \therefore AB = BA \]", "xx"),
+        (r"\[ A^{-1} = B \] \[ AB = I \] \[ AB = 2I \]", "??x"),
+        (r"\[ C = AB \] \[ C := \int A \] \[ C = AB \] \[ C = BA \]", "a?+x"),
+        (r"\[ w = \arg\min_v \|y - Xv\| \] \[ X w = w \]", "?!"),
+        (r"\[ \int w \, dw = 0 \Rightarrow X w = w \]", "?!"),
+        (r"Dropping the constant terms, \[ w^T w = X w \]", "!"),
+        (r"Under these assumptions: \[ (AB)^T = A^T B^T \]", "x"),
+        (r"Under the assumption that \[ AB = BA \]", "a"),
+        (r"\[ \nabla_w \|Xw - y\|^2 = 0 \] Assuming $X$ has full rank: \[ w = X^T y \]", "ax"),
+        (r"Assuming that $A$ is symmetric, that is \[ A^T = A \]", "a"),
+    ],
+)
+def test_only_what_the_text_says_withholds_an_alarm(text, expected):
+    assert verdicts(text) == expected
+
+
+def test_an_eigenproblem_needs_its_name():
+    assert verdicts(r"\[ Ay = \lambda y \]", (*GIVEN, r"\lambda \in \R")) == "x"
+
+
+@pytest.mark.parametrize(
+    ("section", "expected"),
+    [
+        (rf"\[ X^T X w = X^T y \] \section{{Last}} \[ w = {OLS} \]", "++"),
+        (r"\[ \hat w = X^T y \]", "x"),
+        (r"\[ \nabla_w \|Xw - y\|^2 = X^T (Xw - y) \]", "x"),
+        (r"\[ A^T X w = A^T y \] \[ X^T X w = X^T y \]", "xx"),
+    ],
+)
+def test_a_run_outlasts_a_heading_only_if_it_goes_on(section, expected):
+    assert verdicts(r"\[ \nabla_w \|Xw - y\|^2 = 0 \] \section{Next} " + section) == "a" + expected
+
+
+@pytest.mark.parametrize(
+    ("then", "expected"),
+    [("X^T X w = X^T y", "?"), ("X^T X w = 2 X^T y", "x"), ("2 X^T (Xw - y) = X^T X w - X^T y", "x")],
+)
+def test_a_derivative_may_be_set_to_zero_without_a_word(then, expected):
+    assert verdicts(rf"\[ \nabla_w \|Xw - y\|^2 = 2 X^T (Xw - y) \] Also \[ {then} \]") == "+" + expected
+
+
+@pytest.mark.parametrize(
+    ("between", "expected"),
+    [
+        ("", "+"),
+        ("\n% verify: A \\in \\R^{n \\times n}\n", "?"),
+        ("\n% verify: C \\in \\R^{n \\times n}\n", "?"),
+    ],
+)
+def test_an_abbreviation_lasts_until_its_symbols_are_bound_anew(between, expected):
+    text = r"Let $C = AB$ and $D = 2C$. \[ 2C = 2AB \] Much later, %s \[ 2D = 4AB \] \[ 2D = 4BA \]"
+    assert verdicts(text % between) == f"+{expected}?"
+
+
+def test_a_defined_matrix_can_be_cut_into_new_blocks():
+    given = (r"S \in \R^{2 \times 2}", r"a, b, c \in \R", "L := S^{-1}", "e := b")
+    blocks = r"\[ L = \begin{pmatrix} a & b \\ e & c \end{pmatrix} \]"
+    assert verdicts(f"We rewrite it as {blocks}", given) == "a"
+    assert verdicts(f"We get {blocks}", given) == "x"
 
 
 def test_a_minus_before_a_transpose_may_belong_to_the_name():
@@ -244,16 +327,17 @@ def test_an_equation_offered_in_passing_excuses_a_step_and_proves_nothing(frame)
         (r"Omitting the constant term, \[ \|Xw - y\|^2 = \|Xw\|^2 - 2 y^T X w \]", "?"),
         (r"\[ \|Xw - y\|^2 = \|Xw\|^2 - 2 y^T X w \] up to an additive constant.", "?"),
         (r"Collecting the terms, \[ \|Xw - y\|^2 = \|Xw\|^2 - 2 y^T X w \]", "x"),
-        (r"\[ Ay = \lambda y \] \[ A^2 y = \lambda^2 y \] \[ A^2 y = \lambda y \]", "a+x"),
-        (r"\[ Ay = By \Rightarrow A = B \]", "a?"),
-        (r"\[ Ay = By \Rightarrow A = 2B \]", "ax"),
+        (r"An eigenvector has \[ Ay = \lambda y \] \[ A^2 y = \lambda^2 y \] \[ A^2 y = \lambda y \]", "a+x"),
+        (r"For every $y$, \[ Ay = By \Rightarrow A = B \]", "a?"),
+        (r"For every $y$, \[ Ay = By \Rightarrow A = 2B \]", "ax"),
         (r"\[ AX = BX \Rightarrow A = B \]", "ax"),
         (r"We call $A$ orthogonal if \[ A^T A = A A^T = I \]", "aa"),
         (r"By unbiasedness, \[ X^T X w = w \] \[ \Rightarrow X^T X w = 2 w \]", "ax"),
         (r"\[ A * B := AB - BA \] \[ A * B = -B * A \] \[ A * B = AB \] \[ AB = BA \]", "a??x"),
         (r"\[ \langle w, w \rangle := w^T w \] \[ \langle y, y \rangle = 2 y^T y \]", "+x"),
-        (r"\[ v = X^T y \] \begin{frame} \[ v = \lambda X^T y \] \end{frame}", "aa"),
-        (r"\[ v = X^T y \] \[ \min_w \|w - \lambda X^T y\| \] \[ v = \lambda X^T y \]", "aa"),
+        (r"\[ v = X^T y \] \begin{frame} \[ v = \lambda X^T y \] \end{frame}", "a?"),
+        (r"\[ v = X^T y \] \begin{lemma} \[ v = \lambda X^T y \] \end{lemma}", "a?"),
+        (r"\[ v = X^T y \] \[ \min_w \|w - \lambda X^T y\| \] \[ v = \lambda X^T y \]", "a?"),
         (r"\[ v = X^T y \] \begin{frame} \[ v = 2 X^T y \] \end{frame}", "ax"),
         (r"\[ v = X^T y \] \[ v = \lambda X^T y \]", "ax"),
         (r"\[ \sum_i \E[y_i] = 0 \] \[ \E[y] = 0 \]", "?x"),

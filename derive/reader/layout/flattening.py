@@ -9,6 +9,7 @@ from derive.reader.formats.latex import DISPLAY_ENVIRONMENTS
 from derive.reader.layout.items import (
     OPENINGS,
     OPERATORS,
+    TEXTS,
     Break,
     Gap,
     Item,
@@ -20,7 +21,7 @@ from derive.reader.layout.items import (
     hide_bracketed,
     units,
 )
-from derive.reader.layout.signs import ARROWS, LIMIT_ARROWS, Sign, is_sign, marked, sign_of
+from derive.reader.layout.signs import ARROWS, Sign, is_sign, marked, sign_of
 from derive.reader.tokens import Token, spell, without_comments
 
 _DROPPED = commands(
@@ -36,8 +37,8 @@ _LAYOUT_WRAPPERS = commands("mathrel mathbin displaylines eqalign shoveleft shov
 _FONTS = commands("mathbf boldsymbol bm pmb")
 _OVER = commands("overset stackrel underset")
 _THIN = commands(", ; : ! enspace thinspace space") | {"\\ ", "~"}
-_WIDE = commands("quad qquad hfill hspace eqno")
-TEXTS = commands("text textrm textit textbf textsf texttt textnormal textup emph mbox hbox")
+_SKIPS = commands("hskip")
+_WIDE = commands("quad qquad hfill hspace eqno") | _SKIPS
 _SIZES = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)")
 _ROWS = re.compile(rf"{DISPLAY_ENVIRONMENTS}|aligned|alignedat|gathered|split|multlined|subequations")
 _TABLES = re.compile(r"d?array|matrix|[dr]?cases")
@@ -48,6 +49,7 @@ _CONNECTIVES = (
 )
 _CONNECTIVE = re.compile(rf"[,;.]? ?({_CONNECTIVES})(?![\w.])", re.IGNORECASE)
 _BARE_WORD = re.compile(r"(and|where|with|since|for|if|s\.t\.)(?![a-zA-Z(_^])")
+_BARE_LENGTH = re.compile(r" ?-?[\d.]+ ?(pt|e[mx]|[cm]m|in|mu)")
 _LENGTH = re.compile(r"\[(-?[\d.]+ ?(pt|e[mx]|[cm]m|in|\\\w*(skip|width))[^\]]*)\]")
 _ENVIRONMENT_OPTIONS = re.compile(r"\[([tbc]\](?![_^])|(left|box|label)=[^\]]*\])")
 _NUMBER_TAG = re.compile(r"\d+(\.\d+)*[a-z]?\)[ .,]*($|\\\\)")
@@ -66,15 +68,15 @@ def _plain(tokens: Unit) -> str:
     return " ".join(spell(Token(" ", t.span) if t.text in _THIN else t for t in tokens).split())
 
 
-class Pieces:
-    """`items` holds the result. `hides_sign` tells whether an equation was left inside something unknown."""
+class Flattened:
+    """`items` holds the result, and `hidden_signs` each = that was left inside something unknown."""
 
     def __init__(self, tokens: Sequence[Token]) -> None:
         if len(tokens) > limits.DISPLAY_TOKENS:
             raise LayoutError(f"the display is longer than {limits.DISPLAY_TOKENS:,} characters")
         self.items: list[Item] = []
         self.labels: list[str] = []
-        self.hides_sign = False
+        self.hidden_signs: list[Token] = []
         self._rest = units(without_comments(tokens))[::-1]
         self._thin_spaces = 0
         self._takes_argument = False
@@ -111,6 +113,7 @@ class Pieces:
         return next((item for count, item in enumerate(solid, 1) if count == back), None)
 
     def _take(self, unit: Unit) -> None:
+        """Each of `_mark`, `_container`, `_break` and `_sign` says whether it took the unit."""
         text = unit[0].text
         if text == " " or text in _THIN:
             self._thin_spaces += text not in (" ", r"\!", r"\,")
@@ -130,10 +133,14 @@ class Pieces:
                 text = text if text in ("^", "_", r"\left", r"\right") else unit[-1].text
             else:
                 self._takes_argument = text[0] == "\\" or (is_argument and text == "{")
-                self.hides_sign |= text == "{" and any(part[0].text == "=" for part in units(_inside(unit)))
+                self._note_hidden(_inside(unit) if text == "{" else [])
             self.items.append(Operand(unit, text))
 
+    def _note_hidden(self, tokens: Unit) -> None:
+        self.hidden_signs += (part[0] for part in units(tokens) if part[0].text == "=")
+
     def _mark(self, unit: Unit) -> bool:
+        """Drop what is no mathematics: labels, colours, sizes and empty groups."""
         text = unit[0].text
         if text in _DROPPED_WITH_ARGUMENT:
             self._skip_options()
@@ -178,6 +185,7 @@ class Pieces:
         return True
 
     def _environment(self, unit: Unit) -> bool:
+        """Open rows of equations. A matrix, or cases on the right of a sign, stay one operand."""
         is_closed = len(unit) > 1
         last = max((i for i, token in enumerate(unit) if token.text == r"\end"), default=0)
         parts = units(unit[1:last]) if is_closed else self._rest[-1:]
@@ -190,7 +198,7 @@ class Pieces:
         is_system = has_sign and starts_row and (in_brackets or name.endswith("cases"))
         is_table = bool(_TABLES.fullmatch(name)) and has_sign and starts_row
         if not (is_system or is_table or (_ROWS.fullmatch(name) and not in_brackets)):
-            self.hides_sign |= has_sign and starts_row
+            self._note_hidden(body if starts_row else [])
             return False
         if is_system:
             self._open_system(unit, in_brackets)
@@ -218,6 +226,8 @@ class Pieces:
             self._skip_options()
             if text == r"\hspace":
                 self._argument()
+            elif length := _BARE_LENGTH.match(self._ahead()) if text in _SKIPS else None:
+                del self._rest[-len(length.group()) :]
             self.items.append(Break(Gap.ROW if text == "\\\\" else Gap.SPACE, unit))
         elif text == "&":
             self.items.append(Break(Gap.COLUMN, unit))
@@ -228,7 +238,7 @@ class Pieces:
         elif text in (r"\intertext", r"\shortintertext"):
             row = Break(Gap.ROW, unit)
             self.items += [row, Break(Gap.WORDS, unit, _plain(self._argument())[1:-1]), row]
-        elif text in ARROWS or text in LIMIT_ARROWS:
+        elif text in ARROWS:
             self.items.append(Break(Gap.ARROW, unit, text))
         elif text in (r"\forall", r"\because"):
             self.items.append(Break(Gap.WORDS, unit, "for all" if text == r"\forall" else "because"))
@@ -307,7 +317,7 @@ class Pieces:
         text = unit[0].text
         if text in _OVER:
             mark, base = self._argument(), self._argument()
-            inner = Pieces(_inside(base)).items if base else []
+            inner = Flattened(_inside(base)).items if base else []
             if len(inner) == 1 and isinstance(inner[0], Sign):
                 self.items.append(marked(inner[0], unit + mark + base, _plain(mark)))
             elif len(inner) == 1 and isinstance(inner[0], Break):

@@ -45,6 +45,7 @@ def commands(names: str) -> frozenset[str]:
 
 
 OPERATORS = commands("times cdot pm mp otimes circ odot") | set("+-*/")
+TEXTS = commands("text textrm textit textbf textsf texttt textnormal textup emph mbox hbox")
 OPENINGS = commands("{ langle lbrace lbrack") | set("([")
 _CLOSINGS = commands("} rangle rbrace rbrack") | set(")]")
 

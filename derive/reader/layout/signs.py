@@ -21,8 +21,20 @@ class Sign:
     text: str  # in a standard spelling
     force: Force
     tokens: list[Token]
-    doubt: str = ""
-    reason: str = ""
+    doubt: str = ""  # why it may claim less than it seems to
+    reason: str = ""  # the author's justification
+
+    @property
+    def may_define(self) -> bool:
+        return self.force in (Force.DEFINES, Force.DEFINES_RIGHT) or self.text == r"\equiv"
+
+
+class Arrow(Enum):
+    """How an arrow ties the chain after it to the one before."""
+
+    IMPLIES = auto()  # the one before is a condition
+    THEREFORE = auto()  # the one before is asserted
+    BACKWARD = auto()  # the one after is a condition
 
 
 _SPELLINGS = {
@@ -44,6 +56,7 @@ _SPELLINGS = {
 }
 _UNSUPPORTED = (
     r"\approx \propto \sim \simeq \cong \asymp \ll \gg \lesssim \gtrsim \approxeq \thickapprox \varpropto"
+    r" \lessapprox \gtrapprox \nsim \nleq \ngeq \nless \ngtr \nsucceq \lneq \gneq"
 )
 _SILENT = (
     r"\in \notin \subset \subseteq \supset \supseteq \mapsto \leftarrow \gets \longleftarrow \xrightarrow"
@@ -59,13 +72,15 @@ _SIGNS = (
     | {text: (text, Force.SILENT) for text in _SILENT.split()}
 )
 
-BACKWARD_ARROWS = (r"\Leftarrow", r"\Longleftarrow", r"\impliedby")
-ARROWS = (
-    *(r"\Rightarrow", r"\Longrightarrow", r"\implies", r"\therefore", r"\leadsto", r"\rightsquigarrow"),
-    *(r"\Leftrightarrow", r"\Longleftrightarrow", r"\iff", r"\leftrightarrow", r"\longleftrightarrow"),
-    *BACKWARD_ARROWS,
-)
 LIMIT_ARROWS = (r"\to", r"\rightarrow", r"\longrightarrow")  # "implies" only between two relations
+_ARROWS = {
+    Arrow.IMPLIES: r"\Rightarrow \Longrightarrow \implies \leadsto \rightsquigarrow"
+    r" \Leftrightarrow \Longleftrightarrow \iff \leftrightarrow \longleftrightarrow "
+    + " ".join(LIMIT_ARROWS),
+    Arrow.THEREFORE: r"\therefore",
+    Arrow.BACKWARD: r"\Leftarrow \Longleftarrow \impliedby",
+}
+ARROWS = {spelling: arrow for arrow, spellings in _ARROWS.items() for spelling in spellings.split()}
 
 
 def is_sign(text: str) -> bool:
@@ -89,6 +104,6 @@ def marked(sign: Sign, tokens: list[Token], mark: str) -> Sign:
         return replace(sign, text=":=", force=Force.DEFINES)
     if bare in ("d", "D", "law", "dist", "c", "+", "+c", "const", r"\cdot"):
         return replace(sign, text=rf"\overset{{{bare}}}{{{sign.text}}}", force=Force.UNSUPPORTED)
-    if bare == "?" or re.search(r"=|\\to\b|arrow|^H_", re.sub(r"\\\w*ref\{[^}]*\}", "", mark).strip("{")):
+    if re.search(r"=|\\to\b|arrow|^H_", re.sub(r"\\\w*ref\{[^}]*\}", "", mark).strip("{")):
         return replace(sign, doubt=f"the sign is marked with {mark.removeprefix('{').removesuffix('}')}")
     return sign

@@ -1,13 +1,18 @@
-"""What the symbols stand for as a document goes on, and of which of them it says more than was read."""
+"""What the symbols stand for as a document goes on: the scope, and what the text says beyond it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from derive.reader.formats.outline import Note
-from derive.reader.formula import FormulaError, Origin, Scope, Target, Unreadable
-from derive.reader.roles.steps import Role, Step, written
+from derive.reader.formula import FormulaError, Link, Origin, Scope, Target, Unreadable
+from derive.reader.roles.conditions import Premise
+from derive.reader.roles.quoting import origin_of, written
+from derive.reader.roles.steps import Role, Step
+from derive.reader.roles.symbols import mentions
 from derive.reader.tokens import Token, spell, tokenize
 
+Entry = TypeVar("Entry")
 _SCRIPTED_SIGN = re.compile(r"[_^]\{?(\*|\\[a-z]+)")
 _OPERAND = r"[^-+*(),]+"
 _OPERATION = re.compile(
@@ -19,9 +24,13 @@ _OPERATION = re.compile(
 class Bindings:
     def __init__(self) -> None:
         self.scope = Scope()
-        self._doubts: dict[str, str] = {}  # by name: why a step with this symbol must raise no alarm
-        self._displayed: dict[str, Step] = {}  # the names that a display defined, and not a statement
-        self._recent: set[str] = set()  # those of them that this section defined
+        # Each of these is by name, and holds until a statement or a display binds that name.
+        self._gaps: dict[str, str] = {}  # what was said of its value and not read
+        self._laws: dict[str, str] = {}  # the same, of its distribution
+        self._possible: dict[str, Link] = {}  # an equation such as Σ⁻¹ = ..., which may be meant to define it
+        self._abbreviations: dict[str, Link] = {}  # what the prose says that an undeclared name stands for
+        self._displayed: dict[str, Step] = {}  # the step that defined it, where no statement did
+        self._recent: set[str] = set()  # the names that a display of this section defined
         self._notations: dict[str, Step] = {}  # by operator
 
     def note_operator(self, step: Step) -> None:
@@ -29,11 +38,11 @@ class Bindings:
         if match := _OPERATION.fullmatch(spell(step.link.lhs)):
             self._notations[match[1] or match[2]] = step
 
-    def notations_in(self, *sides: Sequence[Token]) -> tuple[Step, ...]:
-        """The definitions of the operators in these sides. A star in a script is none."""
+    def notations_in(self, link: Link) -> tuple[Step, ...]:
+        """The definitions of the operators in a link. A star in a script is none."""
         if not self._notations:
             return ()
-        text = _SCRIPTED_SIGN.sub("", " ".join(map(spell, sides)))
+        text = _SCRIPTED_SIGN.sub("", f"{spell(link.lhs)} {spell(link.rhs)}")
         return tuple(
             step
             for sign, step in self._notations.items()
@@ -49,21 +58,56 @@ class Bindings:
     def is_displayed(self, target: Target) -> bool:
         return target.name in self._displayed
 
-    def chains_behind(self, *sides: Sequence[Token]) -> tuple[Step, ...]:
+    def chains_behind(self, names: Iterable[str]) -> tuple[Step, ...]:
         """The definitions of these symbols that start a longer chain."""
-        starts = {name: step for name, step in self._displayed.items() if step.after}
-        names = [name for side in sides for name in self.scope.mentions(side)] if starts else []
-        return tuple(starts[name] for name in dict.fromkeys(names) if name in starts)
+        return tuple(step for step in _about(names, self._displayed) if step.after)
 
-    def doubts_about(self, *sides: Sequence[Token]) -> list[str]:
-        names = [name for side in sides for name in self.scope.mentions(side)] if self._doubts else []
-        return [self._doubts[name] for name in names if name in self._doubts]
+    def note_gap(self, name: str, why: str) -> None:
+        self._gaps[name] = why
 
-    def cast_doubt(self, name: str, why: str) -> None:
-        """Until the symbol is defined or declared."""
-        self._doubts[name] = why
+    def gaps_about(self, names: Iterable[str]) -> tuple[str, ...]:
+        return _about(names, self._gaps)
 
-    def state(self, note: Note) -> tuple[str, ...]:
+    def note_unread_law(self, name: str, why: str) -> None:
+        self._laws[name] = why
+
+    def unread_laws(self, names: Iterable[str]) -> tuple[str, ...]:
+        return _about(names, self._laws)
+
+    def note_possible_definition(self, name: str, step: Step) -> None:
+        if Premise.of(step.link, step.scope).is_clear:
+            self._possible[name] = step.link
+        else:
+            self.note_gap(name, f"line {step.span.line} may define {name}")
+
+    def possible_definitions(self, names: Iterable[str]) -> tuple[Link, ...]:
+        return _about(names, self._possible)
+
+    def note_abbreviations(self, links: Iterable[Link]) -> None:
+        for link in links:
+            name = self.scope.target(link.lhs) if link.sign == "=" else None
+            if name and not (name.declared or name.fixed):
+                self._abbreviations[name.name] = link
+
+    def abbreviations(self, names: Iterable[str]) -> list[Link]:
+        """Those of these names, each after the abbreviations that it is made of."""
+        reached = list(dict.fromkeys(names))
+        for name in reached:  # which grows meanwhile
+            if link := self._abbreviations.get(name):
+                reached += dict.fromkeys(
+                    each for each in mentions(self.scope, link.rhs) if each not in reached
+                )
+        return list(_about(reversed(reached), self._abbreviations))
+
+    def _bind(self, name: str, *, is_anew: bool) -> None:
+        """Forget what the text has said of a name, and what it has made from the name's old meaning."""
+        for table in (self._gaps, self._laws, self._possible, self._abbreviations, self._displayed):
+            table.pop(name, None)
+        for links in (self._possible, self._abbreviations) if is_anew else ():
+            for stale in [key for key, link in links.items() if name in mentions(self.scope, link.rhs)]:
+                del links[stale]
+
+    def state(self, note: Note) -> list[str]:
         """Add a statement, and give the names that it binds anew. Raises `FormulaError`."""
         origin, before = Origin(note.span.text, note.span), self.scope
         try:
@@ -74,33 +118,38 @@ class Bindings:
             self.scope = before.doubt(note.tokens, origin)
             raise
         binder = next((index for index, token in enumerate(note.tokens) if token.text in (":", r"\in")), 0)
-        defines = bool(binder) and note.tokens[binder].text == ":"
+        if not binder:
+            return []
+        names, defines = self.scope.mentions(note.tokens[:binder]), note.tokens[binder].text == ":"
         rebound = []
-        for name in self.scope.mentions(note.tokens[:binder])[: 1 if defines else None] if binder else ():
-            self._doubts.pop(name, None)
-            self._displayed.pop(name, None)
-            if (target := before.target(tokenize(name))) and (target.fixed if defines else target.declared):
-                rebound.append(name)
-        return tuple(rebound)
+        for name in names[:1] if defines else names:  # the others in f(x) := ... are parameters
+            target = before.target(tokenize(name))
+            is_anew = bool(target and (target.fixed if defines else target.declared))
+            self._bind(name, is_anew=is_anew)
+            rebound += [name] if is_anew else []
+        return rebound
 
-    def define(self, step: Step, target: Target, name: Sequence[Token], body: Sequence[Token]) -> None:
-        """Carry out the definition that a step makes. Doubts about the step pass to the symbol."""
+    def define(self, step: Step, target: Target, name: Sequence[Token], body: Sequence[Token]) -> bool:
+        """Carry out the definition that a step makes, if it can be read. Its doubts pass to the symbol."""
         try:
-            self.scope = self.scope.define(
-                name, body, Origin(f"{written(name)} := {written(body)}", step.span)
-            )
+            self.scope = self.scope.define(name, body, origin_of(Link(name, ":=", body), step.span))
         except FormulaError as error:
             step.refuse(error)
-            self.cast_doubt(
-                target.name, f"the definition of {target.name} on line {step.span.line} was not read"
-            )
-            return
-        step.role, step.message = Role.ASSUMED, f"the definition of {written(name)}"
+            if not target.fixed:
+                self.note_gap(
+                    target.name, f"the definition of {target.name} on line {step.span.line} was not read"
+                )
+            return False
+        step.cast(Role.ASSUMED, f"the definition of {written(name)}")
+        lifted = self._gaps.get(target.name)
+        self._bind(target.name, is_anew=target.fixed)
         self._displayed[target.name] = step
         self._recent.add(target.name)
-        lifted = self._doubts.pop(target.name, None)
-        if doubt := next((doubt for doubt in step.doubts if doubt != lifted), None):
-            self.cast_doubt(target.name, doubt)
+        for law in step.unread_laws[:1]:
+            self.note_unread_law(target.name, law)
+        if doubt := next((each for each in (*step.doubts, *step.gaps) if each != lifted), None):
+            self.note_gap(target.name, doubt)
+        return True
 
     def assume(self, step: Step) -> None:
         link = step.link
@@ -114,4 +163,8 @@ class Bindings:
             step.refuse(error)
             self.scope = self.scope.doubt(tokens, step.origin)
         else:
-            step.role, step.message = Role.ASSUMED, "a hypothesis, at the author's word"
+            step.cast(Role.ASSUMED, "a hypothesis, at the author's word")
+
+
+def _about(names: Iterable[str], table: dict[str, Entry]) -> tuple[Entry, ...]:
+    return tuple(table[name] for name in dict.fromkeys(names) if name in table)

@@ -1,11 +1,14 @@
 """The open conditions of a document: what the equations after them may rely on."""
 
 import re
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
 
-from derive.language import LanguageError, Random, free_symbols
+from derive.language import LanguageError, free_symbols
 from derive.reader.formula import FormulaError, Link, Origin, Scope
-from derive.reader.tokens import tokenize
+from derive.reader.roles.quoting import origin_of
+from derive.reader.roles.symbols import mentions, unfolded_names
+from derive.reader.tokens import Span
 
 _MOST_OPEN = 12
 _RECENT = 2  # displays
@@ -19,57 +22,49 @@ _QUALIFIER = re.compile(r"_([A-Zn]|\\lambda)$")  # as in β̂_R; without the hat
 
 
 def stem(name: str) -> str:
+    """What an unknown and its solution have in common."""
     return _DECORATION.sub("", name)
-
-
-def is_fixed(name: str, scope: Scope) -> bool:
-    target = scope.target(tokenize(name))
-    return target is None or target.fixed
 
 
 @dataclass(frozen=True)
 class Premise:
+    """A relation that a step is checked under, though no statement holds it."""
+
     link: Link
     origin: Origin
-    display: int
-    names: tuple[str, ...]  # its symbols, and those of the definitions in it
+    names: tuple[str, ...] = ()  # its symbols, and those of the definitions in it
+    doubt: str = ""  # how it may have been misread
+    is_unread: bool = False
+    is_clear: bool = False  # it was read beyond doubt, and all its symbols are declared
+    has_random: bool = False
+
+    # Its place in a run.
+    display: int = 0
+    is_recent: bool = False  # one of the last few displays holds it
     is_lasting: bool = False  # a supposition, which no solution ends
     is_definition: bool = False  # it says what a symbol is, so nothing solves it
     is_stationary: bool = False  # it sets a derivative to zero
     variable: str | None = None  # of that derivative
-    doubt: str = ""
-    is_unread: bool = False
-    is_clear: bool = False  # it was read, and all its symbols are declared
-    is_recent: bool = True
-    has_random: bool = False
 
     @classmethod
-    def of(cls, link: Link, origin: Origin, display: int, scope: Scope, *, doubt: str = "") -> "Premise":
-        names = [*scope.mentions(link.lhs), *scope.mentions(link.rhs)]
-        has_random = False
+    def of(cls, link: Link, scope: Scope, span: Span | None = None, *, doubt: str = "") -> "Premise":
+        names = mentions(scope, link.lhs, link.rhs)
+        premise = cls(link, origin_of(link, span), tuple(names), doubt)
         try:
             readings = scope.read(link)
-            for claim in filter(None, (reading.claim for reading in readings)):
-                symbols = free_symbols(claim.unfold(claim.statement))
-                names += [name for symbol in symbols for name in scope.mentions(tokenize(symbol.name))]
-                random = free_symbols(*(given for given in claim.given if isinstance(given, Random)))
-                has_random |= any(symbol in random for symbol in symbols)
+            claims = [reading.claim for reading in readings if reading.claim]
+            names += [name for claim in claims for name in unfolded_names(scope, claim)]
+            has_random = any(each in c.random for c in claims for each in free_symbols(c.unfold(c.statement)))
         except (FormulaError, LanguageError):
-            return cls(link, origin, display, tuple(names), doubt=doubt, is_unread=True)
+            return replace(premise, is_unread=True)
         is_clear = not doubt and not any(reading.doubts for reading in readings)
-        return cls(
-            link,
-            origin,
-            display,
-            tuple(dict.fromkeys(names)),
-            doubt=doubt,
-            is_clear=is_clear,
-            has_random=has_random,
-        )
+        return replace(premise, names=tuple(dict.fromkeys(names)), is_clear=is_clear, has_random=has_random)
 
 
 @dataclass
 class Run:
+    """Equations that are supposed or being solved, from the first until its unknown stands alone."""
+
     conditions: list[Premise] = field(default_factory=list)
     latest: Premise | None = None  # the last equation that followed from them
 
@@ -85,26 +80,32 @@ class Run:
     def has_unread(self) -> bool:
         return any(condition.is_unread and not condition.is_lasting for condition in self.conditions)
 
+    @property
+    def _all(self) -> list[Premise]:
+        return [*self.conditions, self.latest] if self.latest else self.conditions
+
     def open(self, condition: Premise) -> None:
         self.conditions = [*self.conditions[1 - _MOST_OPEN :], condition]
         self.latest = None
 
     def is_recent(self, display: int) -> bool:
-        return any(display - premise.display <= _RECENT for premise in self.premises(display))
+        return any(display - premise.display <= _RECENT for premise in self._all)
 
     def premises(self, display: int) -> tuple[Premise, ...]:
         """The conditions, then the latest equation."""
-        found = (*self.conditions, self.latest) if self.latest else self.conditions
-        return tuple(p if display - p.display <= _RECENT else replace(p, is_recent=False) for p in found)
+        return tuple(p if display - p.display <= _RECENT else replace(p, is_recent=False) for p in self._all)
 
-    def is_foreign(self, names: tuple[str, ...]) -> bool:
+    def is_foreign(self, names: Set[str]) -> bool:
         """Whether a value made of these symbols has nothing to do with the conditions, and so solves none."""
-        own, premises = set(names) - {"I"}, self.premises(0)
-        return len(own) > 1 and all(each.is_clear and own.isdisjoint(each.names) for each in premises)
+        return len(names) > 1 and all(each.is_clear and names.isdisjoint(each.names) for each in self._all)
+
+    def covers(self, names: Set[str]) -> bool:
+        """Whether an equation in these symbols could be one more step towards the solution."""
+        return self.is_solving and all(map(self.unknown_behind, names))
 
     def unknown_behind(self, name: str) -> str | None:
         """The symbol of the conditions that a result with this name gives the value of."""
-        names = [each for premise in self.premises(0) if not premise.is_definition for each in premise.names]
+        names = [each for premise in self._all if not premise.is_definition for each in premise.names]
         if name in names:
             return name
         # The best step α from x_k along p_k is called α_k.
@@ -132,12 +133,13 @@ class Run:
         self.latest = None
 
     def end_section(self) -> None:
+        """Only what the text supposes, and was read beyond doubt, goes on into the next section."""
         self.conditions = [
             condition for condition in self.conditions if condition.is_lasting and condition.is_clear
         ]
         self.latest = None
 
-    def forget(self, names: tuple[str, ...]) -> None:
+    def forget(self, names: Sequence[str]) -> None:
         """Drop what speaks of symbols that have been bound anew."""
         self.conditions = [c for c in self.conditions if not any(name in c.names for name in names)]
         if not self.conditions or (self.latest and any(name in self.latest.names for name in names)):

@@ -1,10 +1,14 @@
 """What the words around a display say about it."""
 
 import re
-from enum import Enum, auto
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, Flag, auto
 
 
 class Cue(Enum):
+    """What the sentence that leads to a display announces."""
+
     NONE = auto()
     ZERO = auto()  # something is set to zero
     ZEROS = auto()  # several things are
@@ -14,17 +18,39 @@ class Cue(Enum):
     DEFINE = auto()
 
 
+class Hint(Flag):
+    """What else the text speaks of. Each allows a reading that the formula alone would not."""
+
+    NONE = 0
+    PARTS = auto()  # a partition or a factorisation, which gives names to its parts
+    OMISSION = auto()  # terms that are left out
+    ARBITRARY = auto()  # an equation that holds for every vector
+    UPDATES = auto()  # an algorithm, in which `w = w - g` is an assignment
+    EIGEN = auto()  # eigenvectors, for which `Av = λv` is a condition
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What the prose says about one display. The formulas are inline ones, sorted as `asides.Use` does."""
+
+    cue: Cue
+    hints: Hint
+    supposed: Sequence[str]
+    naming: Sequence[str]
+    offered: Sequence[str]
+
+
 def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE | re.VERBOSE)
 
 
 _ZERO = _pattern(
     r"""\b(set|sets|setting|put|putting|equat(e|es|ing)|mak(e|ing)|let|letting|forc(e|ing))\b
-        [^.]{0,160}? (\b(to|equal|equals|be)\ (the\ )?(zero|null|\$?(\\\w+\{)?0)|=\ ?(\\\w+\{)?0\}?\$)
+        [^.]{0,160}? (\b(to|equal|equals|be)\ (the\ )?(zero|null|\$?(\\\w+\{)?0)|=\}?\ ?(\\\w+\{)?0\}?\$)
       | \b(gradient|derivative|score|partial)s?\b [^.]{0,80}?
         (\bvanish|\b(is|are|be|equals?|to)\ (equal\ to\ )?(zero|\$?(\\\w+\{)?0))
       | \b(first.order|optimality|stationarity|KKT|necessary)\ (optimality\ )?conditions?
-      | \$[^$]{0,80}(\\nabla|\\partial)[^$]{0,120}=\ ?(\\\w+\{)?0\}?\$
+      | \$[^$]{0,80}(\\nabla|\\partial)[^$]{0,120}=\}?\ ?(\\\w+\{)?0\}?\$
       | \b(stationary|critical)\ points? | \bFOCs?\b | \bat\ (the|a|an)\ (optimum|minimum|maximum|extremum)"""
 )
 _OPTIMISE = _pattern(
@@ -35,6 +61,7 @@ _PLURAL = _pattern(r"\b(derivatives|partials|gradients|conditions|both|each|them
 _SOLVE = _pattern(
     r"""\b(normal|estimating|likelihood|score|Riccati|Lyapunov|Sylvester|characteristic|eigenvalue|fixed.point)
         \ (equations?|problem)
+      | \bconsider(ing)?\ (the|an?)\ (\w+\ ){0,2}(equations?|system)\b
       | \bsystem(\ of\ (linear\ )?equations)?\W*$
       | \b(to|must|we|and|that|which|it)\ solves?\b(?!\ for|\ this|\ it) | \bsolves\b | \bsolving\W*$
       | \b(solutions?|roots?)\ (of|to)(\ the\ (following\ )?equations?)?\W*$
@@ -51,11 +78,18 @@ _SUPPOSE = _pattern(
     r"""\b(?<!no\ )(assum(e|es|ed|ing|ptions?)|suppos(e|ing)|hypothes[ie]s|impos(e|ing)|constraints?
         |subject\ to|s\.t\.)(?![a-z])
       | \b(provided|if|whenever|when|let(?!\ us|'s|\ me)|given\ that|(?<!of\ the\ )model
-        |(?<!,\ )such\ that)(\ (?!is\ \w|are\ \w|has\b|have\b)[\w-]+){0,5}[^\w,]*$"""
+        |(?<!,\ )such\ that)(\ (?!is\ \w|are\ \w|has\b|have\b)[\w-]+){0,5}[^\w,]*$
+      | ^\W*given\ (an?|the)\ [^,]{0,60}\b(matri(x|ces)|vectors?)\ X\W*$"""
+)
+# "Assuming that X is invertible:" and "Under these assumptions:" are complete, and the display is a result.
+_COMPLETE_SUPPOSITION = _pattern(
+    r"""(\bassuming\b.*\b(is|are|has|have|exists?|holds?|invertibility|independence|normality|rank)\b
+      | \b(under|using|from|with|to|by\ (the|our))\ ([\w-]+\ ){0,3}(assumptions?|hypothes[ie]s))
+      (?!.*\b(i\.e\.|that\ is|that|namely|meaning|and|with)\W*$)"""
 )
 _DEFINE = _pattern(r"\b((re)?defin(e|ed|ing)|denot(e|ed|ing)|introduc(e|ing))\b | \b(where|with|writing)\W*$")
-_NAMING = _pattern(
-    r"\b(writ(e|ing|ten)|partition\w*|decompos\w+|factori[sz]\w+|split\w*|SVD|Cholesky|eigendecomposition)\b"
+_PARTS = _pattern(
+    r"\b((re)?writ(e|ing|ten)|partition\w*|decompos\w+|factori[sz]\w+|split\w*|SVD|Cholesky|eigendecomposition)\b"
 )
 # After one of these, the display is what follows from a supposition and not the supposition itself.
 _CONCLUSION = _pattern(
@@ -68,15 +102,16 @@ _NAMED_AFTER = _pattern(
         \b(normal|Riccati|Lyapunov|estimating)\ equation
       | ^\W*(for\ some|to\ be\ solved|and\ solv(e|ing)|must\ hold)"""
 )
-_DENIAL = _pattern(
-    r"\b(not\ (true|correct|the\ case|always|generally)"
-    r"|(does|do|need)\ not\ hold|wrong(ly)?|incorrect(ly)?|tempt\w+)\b"
-)
 _OMISSION = _pattern(
     r"""\b(drop(ping)?|ignor(e|ing)|omit(ting)?|neglect(ing)?|discard(ing)?)\ ([\w-]+\ ){0,3}
         (terms?|constants?|factors?)\b
       | \bup\ to\ ([\w-]+\ ){0,3}(terms?|constants?|factors?)\b"""
 )
+_ARBITRARY = _pattern(r"\b(for\ (all|any|every|each)|arbitrary|whatever|unbiased\w*)\b | \\forall")
+_SUBJECTS = {
+    Hint.UPDATES: _pattern(r"\b(updat|iterat|repeat|descent|ascent|learning\ rate|step\ size|algorithm)"),
+    Hint.EIGEN: _pattern("eigen"),
+}
 _RUNS_ON = re.compile(r"\W*((?i:where|here)|but|which|is|does|up|since|because|as|using|by|with)\b")
 _GLOSS = _pattern(r"\W*(where|with|here)\b")
 _LET = _pattern(r"\b(let(ting)?|defin(e|ing)|writ(e|ing)|set(ting)?|denot(e|ing))\b")
@@ -112,57 +147,49 @@ def cue_before(prose: str) -> Cue:
     for pattern, cue in ((_SOLVE, Cue.SOLVE), (_SUPPOSE, Cue.SUPPOSE), (_DEFINE, Cue.DEFINE)):
         found = list(pattern.finditer(sentence))
         rest = sentence[found[-1].end() :] if found else ""
-        if found and not _CONCLUSION.search(rest):
+        is_complete = cue is Cue.SUPPOSE and _COMPLETE_SUPPOSITION.search(sentence)
+        if found and not is_complete and not _CONCLUSION.search(rest):
             return cue
     optimised = _OPTIMISE.search(sentence)
     return Cue.OPTIMISE if optimised and not _PREPARATION.search(sentence, optimised.end()) else Cue.NONE
 
 
-def cue_after(prose: str) -> Cue:
-    return Cue.SOLVE if _NAMED_AFTER.search(" ".join(_MARKUP.sub("", prose[:200]).split())) else Cue.NONE
+def wording(before: str, after: str) -> Wording:
+    """From the prose on the two sides of a display."""
+    sentences = _last_sentences(before)
+    ending = sentences_of(after[:600])[0]  # of the display's own sentence, if that runs on
+    sentence = f"{sentences[-1]} {ending if _RUNS_ON.match(after) else ''}"
+    cue = cue_before(before)
+    if cue is Cue.NONE and _NAMED_AFTER.search(ending):
+        cue = Cue.SOLVE
+    hints = Hint.NONE
+    for hint, pattern, text in (
+        (Hint.PARTS, _PARTS, sentences[-1]),
+        (Hint.OMISSION, _OMISSION, sentence),
+        (Hint.ARBITRARY, _ARBITRARY, f"{before} {ending}"),
+    ):
+        hints |= hint if pattern.search(text) else Hint.NONE
+    naming = [*filter(_LET.search, sentences[-3:]), ending if is_gloss(after) else ""]
+    offered = [*sentences[-2:-1], sentence]
+    return Wording(cue, hints, _supposed(sentences), inline_formulas(*naming), inline_formulas(*offered))
 
 
-def local_suppositions(prose: str) -> list[str]:
-    """The inline equations in a sentence such as "if $X^T X = I$, then", which runs into the display."""
-    sentences = _last_sentences(prose)
+def subjects(prose: str) -> Hint:
+    """The hints that hold for the rest of a document, once it has spoken of them."""
+    return Hint(sum(hint.value for hint, pattern in _SUBJECTS.items() if pattern.search(prose)))
+
+
+def _supposed(sentences: Sequence[str]) -> list[str]:
+    """The formulas in a sentence such as "if $X^T X = I$, then", which runs into the display."""
     sentence = ". ".join(sentences[-2:] if _SAME_CASE.search(sentences[-1]) else sentences[-1:])
     start = _LOCAL.search(_INLINE.sub(lambda formula: "X" * len(formula.group()), sentence))
-    return [formula for formula in _INLINE.findall(sentence, start.end()) if "=" in formula] if start else []
-
-
-def glosses(before: str, after: str) -> list[str]:
-    """The inline equations of "Let $C = AB$." just before the display, and "where $C = AB$" after it."""
-    sentences = [sentence for sentence in _last_sentences(before)[-3:] if _LET.search(sentence)]
-    sentences += sentences_of(after[:600])[:1] if is_gloss(after) else []
-    return [formula for sentence in sentences for formula in _INLINE.findall(sentence) if "=" in formula]
-
-
-def names_parts(prose: str) -> bool:
-    """Whether the sentence may give names to the blocks or the factors of something."""
-    return bool(_NAMING.search(_last_sentences(prose)[-1]))
+    return _INLINE.findall(sentence, start.end()) if start else []
 
 
 def is_gloss(words: str) -> bool:
+    """Whether the words go on to say what the symbols before them are."""
     return bool(_GLOSS.match(words))
 
 
-def inline_formulas(words: str) -> list[str]:
-    return _INLINE.findall(words)
-
-
-def sentence_around(before: str, after: str) -> str:
-    """The sentence that holds the display."""
-    rest = sentences_of(after[:300])[0] if _RUNS_ON.match(after) else ""
-    return f"{_last_sentences(before)[-1]} {rest}"
-
-
-def sentence_before(prose: str) -> str:
-    """The last whole sentence of the paragraph that leads to the display."""
-    return "".join(_last_sentences(prose)[-2:-1])
-
-
-def disclaimer(sentence: str) -> str:
-    """Why the display in this sentence may not be meant as an exact truth."""
-    if _DENIAL.search(sentence):
-        return "the text seems to say that it is false"
-    return "the text seems to say that terms are left out" if _OMISSION.search(sentence) else ""
+def inline_formulas(*texts: str) -> list[str]:
+    return [formula for text in texts for formula in _INLINE.findall(text)]

@@ -1,112 +1,206 @@
 """Which links of a chain the text offers as conditions, and not as identities."""
 
 import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from derive.reader.formula import Scope
-from derive.reader.layout.signs import Force
-from derive.reader.roles.conditions import Run, is_fixed, stem
-from derive.reader.roles.cues import Cue
+from derive.reader.layout.signs import Arrow, Force
+from derive.reader.roles.conditions import Run, stem
+from derive.reader.roles.cues import Cue, Hint
 from derive.reader.roles.passages import Passage
-from derive.reader.tokens import spell
+from derive.reader.roles.symbols import free_names, is_fixed, is_identity, is_scalar, mentions
+from derive.reader.tokens import Token, spell
 
-IDENTITY = re.compile(r"(\\(math\w+|bm|boldsymbol)\{I\}|I)(_\w|_\{[^{}]*\})?")
-_EIGENPAIR = re.compile(r"(\\lambda(?:_\w|_\{\w+\})?)([^-+(]+)")
+_EIGENPAIR = re.compile(r"(?P<value>\\lambda(?:_\w|_\{\w+\})?)(?P<vector>[^-+(]+)")
 _LOOKAHEAD = 8  # chains
 
+Links = list[int]  # by the index of their sign
 
-def posed_links(passage: Passage, scope: Scope, run: Run) -> list[int]:
-    chain, previous, cue = passage.chain, passage.previous, passage.cue
-    last = len(chain.signs) - 1
+
+def posed_links(passage: Passage, scope: Scope, run: Run) -> Links:
     if passage.directive:
         return []
-    if demanded := [index for index, sign in enumerate(chain.signs) if sign.force is Force.DEMANDS]:
-        return demanded
-    ends = [(last, chain.sides[-1])] + ([] if passage.continues else [(0, chain.sides[0])])
-    at_zero = [index for index, side in ends if chain.signs[index].text == "=" and scope.is_zero(side)][:1]
-    if at_zero and passage.has_derivative:
-        return at_zero
-    is_continued = run.is_solving and run.is_recent(passage.display)
-    is_lone = scope.target(chain.sides[0]) is not None
-    whole = at_zero or ([0] if last == 0 and not passage.continues else [])
-    if is_continued and not is_lone and _renames_unknown(passage, scope, run):
-        return whole
-    is_rearranged = chain.follows_arrow and not is_lone and not passage.has_derivative
-    follows_derivative = previous and previous.has_derivative and previous.display >= passage.display - 1
-    if follows_derivative and not is_continued and (at_zero or is_rearranged):
-        return whole  # the derivative that has just been worked out is set to zero
-    if chain.follows_arrow:
-        return []
-    is_answered = any(condition.display == passage.display for condition in run.conditions)
-    is_normalised = IDENTITY.fullmatch(spell(chain.sides[-1])) and not is_lone
-    if cue is Cue.SUPPOSE:
-        return list(range(last + 1)) if is_normalised else at_zero or [0]
-    if cue is Cue.SOLVE and not (is_continued and (is_lone or run.is_stationary)):
-        return list(range(last + 1)) if is_normalised else whole
-    if cue is Cue.OPTIMISE and last == 0 and not (is_lone or is_continued or passage.has_derivative):
-        left, right = ({name for name in scope.mentions(side) if name != "I"} for side in chain.sides)
-        if at_zero or (left != right and not any(is_fixed(name, scope) for name in left ^ right)):
-            return whole  # a rewriting would keep its symbols, or trade them for defined ones
-    if cue in (Cue.ZERO, Cue.ZEROS) and not is_lone and not passage.has_derivative:
-        is_another = bool(at_zero) and (cue is Cue.ZEROS or chain.is_aside)
-        if not is_answered or is_another:
-            return whole
-    if (following := passage.following) and following.chain.follows_arrow:
-        starts_display = previous is None or previous.display != passage.display == following.display
-        if starts_display or not is_continued or (previous and previous.chain.follows_arrow):
-            return at_zero or sorted({0, last})
-    is_first = not is_lone and not run.is_recent(passage.display)
-    return (
-        whole if is_first and (_is_eigenproblem(passage, scope) or _is_solved_below(passage, scope)) else []
-    )
+    chain = _Candidate(passage, scope, run)
+    for rule in (
+        chain.marked_on_the_sign,
+        chain.derivative_at_zero,
+        chain.unknown_renamed,
+        chain.derivative_above_at_zero,
+        chain.right_of_an_arrow,
+        chain.announced_by_the_text,
+        chain.left_of_an_arrow,
+        chain.eigenproblem,
+        chain.solved_below,
+    ):
+        if (links := rule()) is not None:
+            return links
+    return []
 
 
-def _is_eigenproblem(passage: Passage, scope: Scope) -> bool:
-    """Whether it is `Av = λv` with a free λ, which no author offers as an identity."""
-    left, right = (spell(side).replace(" ", "") for side in passage.chain.sides[:2])
-    match = _EIGENPAIR.fullmatch(right)
-    return bool(match and left.endswith(match[2]) and match[1] not in left and not is_fixed(match[1], scope))
+@dataclass
+class _Candidate:
+    """A chain in its place. Each rule gives the links that are posed, or None if it has nothing to say."""
 
+    passage: Passage
+    scope: Scope
+    run: Run
 
-def _names(passage: Passage, scope: Scope) -> list[str]:
-    return [name for side in passage.chain.sides for name in scope.mentions(side)]
+    def __post_init__(self) -> None:
+        self._chain = self.passage.chain
+        self._last = len(self._chain.signs) - 1
+        self._starts_with_name = self.scope.target(self._chain.sides[0]) is not None
+        self._is_in_run = self.run.is_solving and self.run.is_recent(self.passage.display)
 
+    @cached_property
+    def _at_zero(self) -> Links:
+        """The link that sets an end of the chain to zero."""
+        signs, sides = self._chain.signs, self._chain.sides
+        ends = [(self._last, sides[-1])] + ([] if self.passage.continues else [(0, sides[0])])
+        return [index for index, side in ends if signs[index].text == "=" and self.scope.is_zero(side)][:1]
 
-def _renames_unknown(passage: Passage, scope: Scope, run: Run) -> bool:
-    """Whether it says of β̂ what the conditions say of β. Then it poses them anew."""
-    names = _names(passage, scope)
-    return any(run.unknown_behind(name) not in (None, *names) and not is_fixed(name, scope) for name in names)
+    @property
+    def _equation(self) -> Links:
+        """The link that can be a condition while the others stay identities."""
+        return self._at_zero or ([0] if self.passage.is_lone_relation else [])
 
+    def marked_on_the_sign(self) -> Links | None:
+        return [index for index, sign in enumerate(self._chain.signs) if sign.force is Force.DEMANDS] or None
 
-def _is_solved_below(passage: Passage, scope: Scope) -> bool:
-    """Whether it is rearranged below, perhaps after rows that work out its left side and keep it zero."""
-    current = passage
-    for _ in range(_LOOKAHEAD):
-        if _is_rearranged_below(current, scope):
-            return True
-        later = current.following
-        if later is None or later.display != passage.display:
-            break
-        if not (_is_nil(current, scope) and _is_nil(later, scope)):
-            break
-        current = later
-    return False
+    def derivative_at_zero(self) -> Links | None:
+        return self._at_zero if self.passage.has_derivative and self._at_zero else None
 
+    def unknown_renamed(self) -> Links | None:
+        """It says of β̂ what the conditions say of β, and so poses them anew."""
+        if not self._is_in_run or self._starts_with_name:
+            return None
+        names = mentions(self.scope, *self._chain.sides)
+        renamed = (name for name in names if self.run.unknown_behind(name) not in (None, *names))
+        return self._equation if any(not is_fixed(self.scope, name) for name in renamed) else None
 
-def _is_nil(passage: Passage, scope: Scope) -> bool:
-    return len(passage.chain.signs) == 1 and scope.is_zero(passage.chain.sides[1])
+    def derivative_above_at_zero(self) -> Links | None:
+        """The derivative that has just been worked out is set to zero."""
+        if self._is_in_run or not self.passage.derivative_above:
+            return None
+        is_rearranged = self._chain.is_consequence and not (
+            self._starts_with_name or self.passage.has_derivative
+        )
+        return self._equation if self._at_zero or is_rearranged else None
 
+    def right_of_an_arrow(self) -> Links | None:
+        if self._chain.arrow is Arrow.BACKWARD:
+            return self._equation
+        return [] if self._chain.is_consequence else None
 
-def _is_rearranged_below(passage: Passage, scope: Scope) -> bool:
-    """Whether the next equations rearrange this one until one of its symbols stands alone."""
-    later = passage.following
-    for _ in range(_LOOKAHEAD):
-        if later is None or later.display > passage.display + 2 or later.cue in (Cue.DEFINE, Cue.SUPPOSE):
-            return False
-        if target := scope.target(later.chain.sides[0]):
-            if target.fixed or target.is_function or later.chain.is_aside or later.chain.signs[0].text != "=":
-                return False
-            unknown, own = stem(target.name), {stem(name) for name in _names(passage, scope)}
-            solution = {stem(name) for name in scope.mentions(later.chain.sides[1])}
-            return unknown not in solution and own - {"I"} == (solution - {"I"}) | {unknown}
-        later = later.following
-    return False
+    def announced_by_the_text(self) -> Links | None:
+        passage, is_named = self.passage, self._starts_with_name
+        # In "such that UᵀU = UUᵀ = I" no link is an identity.
+        every = list(range(self._last + 1)) if is_identity(self._chain.sides[-1]) and not is_named else []
+        match passage.cue:
+            case Cue.SUPPOSE:
+                return every or self._at_zero or [0]
+            case Cue.SOLVE if not (self._is_in_run and (is_named or self.run.is_stationary)):
+                return every or self._equation
+            case _ if is_named or passage.has_derivative:
+                return None
+            case Cue.OPTIMISE if self._last == 0 and not self._is_in_run:
+                return self._equation if self._at_zero or self._trades_free_symbols() else None
+            case Cue.ZERO | Cue.ZEROS:
+                is_first = all(condition.display != passage.display for condition in self.run.conditions)
+                is_another = self._at_zero and (passage.cue is Cue.ZEROS or self._chain.is_beside)
+                return self._equation if is_first or is_another else None
+        return None
+
+    def _trades_free_symbols(self) -> bool:
+        """A rewriting keeps its symbols, or trades them for defined ones."""
+        left, right = (set(mentions(self.scope, side)) - {"I"} for side in self._chain.sides)
+        return left != right and not any(is_fixed(self.scope, name) for name in left ^ right)
+
+    def left_of_an_arrow(self) -> Links | None:
+        passage, previous, following = self.passage, self.passage.previous, self.passage.following
+        if not (following and following.chain.arrow is Arrow.IMPLIES):
+            return None
+        # Within a run, a row follows from the rows above it, and so does a rearranged equation.
+        is_inner_row = previous and previous.display == passage.display == following.display
+        if self._is_in_run and previous and is_inner_row and not previous.chain.is_consequence:
+            return None
+        if (
+            self._is_in_run
+            and not self._at_zero
+            and self.run.covers(free_names(self.scope, *self._chain.sides))
+        ):
+            return None
+        if self._at_zero or self._last < 2:
+            return self._at_zero or sorted({0, self._last})
+        # A long chain works something out, and can pose only that this equals a name or a constant.
+        ends = ((0, self._chain.sides[0]), (self._last, self._chain.sides[-1]))
+        return [
+            index
+            for index, side in ends
+            if self.scope.target(side) or len(set(mentions(self.scope, side))) < 2
+        ]
+
+    @property
+    def _may_open_run(self) -> bool:
+        return not self._starts_with_name and not self.run.is_recent(self.passage.display)
+
+    def eigenproblem(self) -> Links | None:
+        """`Av = λv` with a free λ, where the text speaks of eigenvectors or has taken a derivative."""
+        is_expected = Hint.EIGEN in self.passage.hints or self.passage.derivative_above
+        left, right = (spell(side).replace(" ", "") for side in self._chain.sides[:2])
+        if not (is_expected and self._may_open_run and (pair := _EIGENPAIR.fullmatch(right))):
+            return None
+        is_free = pair["value"] not in left and not is_fixed(self.scope, pair["value"])
+        return self._equation if is_free and left.endswith(pair["vector"]) else None
+
+    def solved_below(self) -> Links | None:
+        """The next equations rearrange it until one of its symbols stands alone."""
+        solution = self._first_solution() if self._may_open_run and self._equation else None
+        if solution is None or (unknown := self.scope.target(solution.chain.sides[0])) is None:
+            return None
+        value = self._stems(solution.chain.sides[1])
+        is_too_small = is_scalar(self.scope, self._chain.sides[0]) and not is_scalar(
+            self.scope, solution.chain.sides[1]
+        )
+        if stem(unknown.name) in value or is_too_small:
+            return None
+        wanted = value | {stem(unknown.name)}
+        return (
+            self._equation if any(self._stems(*row.chain.sides) == wanted for row in self._forms()) else None
+        )
+
+    def _stems(self, *sides: Sequence[Token]) -> set[str]:
+        return {stem(name) for name in free_names(self.scope, *sides)}
+
+    def _forms(self) -> Iterator[Passage]:
+        """The chain, and the rows below it that work out its left side and keep it zero."""
+        row = self.passage
+        yield row
+        for _ in range(_LOOKAHEAD):
+            below = row.following
+            if not (below and below.display == row.display):
+                return
+            if not all(
+                each.is_lone_relation and self.scope.is_zero(each.chain.sides[1]) for each in (row, below)
+            ):
+                return
+            yield (row := below)
+
+    def _first_solution(self) -> Passage | None:
+        """The next chain with a name on its left, if it is near and gives a free symbol its value."""
+        later = self.passage.following
+        for _ in range(_LOOKAHEAD):
+            if (
+                not later
+                or later.display > self.passage.display + 2
+                or later.cue in (Cue.DEFINE, Cue.SUPPOSE)
+            ):
+                return None
+            if name := self.scope.target(later.chain.sides[0]):
+                is_value = later.chain.signs[0].text == "=" and not later.chain.is_beside
+                return later if is_value and not (name.fixed or name.is_function) else None
+            if later.has_derivative or later.cue in (Cue.ZERO, Cue.ZEROS):  # the solution is that one's
+                return None
+            later = later.following
+        return None

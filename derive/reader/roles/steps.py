@@ -1,13 +1,16 @@
 """A step: one relation sign, with all that is needed to judge it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from derive.reader.formula import FormulaError, Link, Origin, Scope
 from derive.reader.roles.conditions import Premise
-from derive.reader.tokens import Span, Token, span_of, spell
+from derive.reader.roles.cues import Hint
+from derive.reader.roles.quoting import origin_of, written
+from derive.reader.tokens import Span, Token
+
+CONDITION, DEFINITION = "a condition", "a definition"
 
 
 class Role(Enum):
@@ -20,9 +23,14 @@ class Role(Enum):
     UNREAD = auto()
 
     @property
+    def is_condition(self) -> bool:
+        """Whether the steps after it may rely on it."""
+        return self in (Role.CONDITION, Role.SUPPOSITION)
+
+    @property
     def is_tentative(self) -> bool:
         """Whether the step is proved if it is an identity, and otherwise assumed."""
-        return self in (Role.CONDITION, Role.SUPPOSITION, Role.REDEFINITION)
+        return self.is_condition or self is Role.REDEFINITION
 
 
 @dataclass(eq=False)
@@ -32,15 +40,23 @@ class Step:
     scope: Scope
     role: Role = Role.IDENTITY
     message: str = ""  # why it is assumed
-    error: FormulaError | None = None
-    reason: str = ""
-    doubts: tuple[str, ...] = ()  # why a failure must raise no alarm
+    error: FormulaError | None = None  # why it is unread
+    reason: str = ""  # the author's justification
     premises: tuple[Premise, ...] = ()
-    grounds: tuple[Link, ...] = ()  # equations offered in passing: they excuse, but prove nothing
-    notations: "tuple[Step, ...]" = field(default=(), repr=False)  # the steps that defined its operators
     unknown: Sequence[Token] = ()  # stands in for the left side: β, where the step names its solution β̂
+
+    # What may keep a failure from raising an alarm.
+    is_literal: bool = False  # a directive says what it is, so the words around it count for nothing
+    doubts: tuple[str, ...] = ()  # how it may have been misread
+    gaps: tuple[str, ...] = ()  # what may be known of its symbols' values; this mends no shapes
+    unread_laws: tuple[str, ...] = ()  # gaps that only an expectation can feel
+    hints: Hint = Hint.NONE
+    grounds: tuple[Link, ...] = ()  # relations offered in passing
+    notations: "tuple[Step, ...]" = field(default=(), repr=False)  # the steps that defined its operators
     definitions: "tuple[Step, ...]" = field(default=(), repr=False)  # the steps that defined its symbols
-    before: "Step | None" = field(default=None, repr=False)  # its neighbours in the chain
+
+    # Its neighbours in the chain.
+    before: "Step | None" = field(default=None, repr=False)
     after: "Step | None" = field(default=None, repr=False)
 
     @property
@@ -53,16 +69,10 @@ class Step:
 
     @property
     def origin(self) -> Origin:
-        return Origin(f"{self.lhs} {self.link.sign} {self.rhs}", self.span)
+        return origin_of(self.link, self.span)
+
+    def cast(self, role: Role, message: str) -> None:
+        self.role, self.message = role, message
 
     def refuse(self, error: FormulaError) -> None:
         self.role, self.error = Role.UNREAD, error
-
-
-def written(side: Sequence[Token]) -> str:
-    """A side in the author's words, unless layout or a macro's brace lies within them."""
-    if not side:
-        return ""
-    text = span_of(side).text
-    is_spread = re.search(r"&|\\\\|%|\\label|\$", text) and not any(t.text == r"\begin" for t in side)
-    return spell(side) if is_spread or text.count("{") != text.count("}") else text

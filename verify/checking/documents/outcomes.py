@@ -132,6 +132,11 @@ def outcomes(scope: Scope, link: Link, premises: Sequence[Premise], settings: Se
     return [replace(_judged(reading, settings), premises=premises) for reading in readings]
 
 
+def holds(scope: Scope, link: Link, premises: Sequence[Premise], settings: Settings) -> bool:
+    """Whether it passes in some reading."""
+    return best(outcomes(scope, link, premises, settings)).verdict.is_pass
+
+
 def _judged(reading: Reading, settings: Settings) -> Outcome:
     if reading.claim is None:
         clash = reading.clash or FormulaError("the shapes do not fit")

@@ -1,0 +1,217 @@
+"""Putting the parts of a display together: each goes on with a chain, opens one, or is a side remark."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from derive.reader.layout.chains import BROKEN, NO_PREMISE, Chain, Remark
+from derive.reader.layout.items import OPERATORS, Break, Gap, Item
+from derive.reader.layout.parts import REMARK, Part, parts_of
+from derive.reader.layout.signs import ARROWS, LIMIT_ARROWS, Arrow, Force, Sign
+from derive.reader.tokens import spell
+
+_REASON = re.compile(r"\W*(since|because|as|by|using|from|due|recall|note|use)\b", re.IGNORECASE)
+_QUALIFIER = re.compile(
+    r"\W*(?:only )?(if|iff|when|whenever|provided|assuming|otherwise|at|under"
+    r"|for some|for(?! (all|any|each|every)))\b",
+    re.IGNORECASE,
+)
+_RANGE = re.compile(
+    r"[a-z](,[a-z])*(=|\\in)(\\?[{\[])?[01]?,?.*(dots|\.\.|,[23]|\[\w\]).*|"
+    r"[01]\\leq?[ijk](\\leq?\w)?|[ijk]\\leq?[mnpdN]"
+)
+_ANY_REAL = re.compile(r"[^=<>]*\\in\\math(bb|bf)\{?[RNZ]\}?(\^.*)?")
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self.chains: list[Chain] = []
+        self._main: Chain | None = None  # what a row that starts with a sign goes on with
+        self._current: Chain | None = None  # None after a remark
+        self._columns: list[Chain] = []  # the chains that stand side by side
+        self._column = self._row_signs = 0
+        self._is_row_start = self._is_punctuated = True
+        self._is_aligned = False  # whether the rows so far have a & beside their sign
+        self._carried: list[Break] = []  # words and arrows that wait for their formula
+
+    @property
+    def final_arrow(self) -> Arrow | None:
+        return next((ARROWS[each.words] for each in self._carried if each.gap is Gap.ARROW), None)
+
+    def add(self, part: Part) -> None:
+        if part.has(Gap.ROW):
+            self._is_row_start, self._column, self._row_signs = True, 0, 0
+        if not part.items:
+            self._trailing(part)
+            return
+        part.breaks = self._carried + part.breaks
+        arrow = next((each for each in part.breaks if each.gap is Gap.ARROW), None)
+        if arrow:
+            self._after_arrow(part, arrow)
+        elif self._is_row_start:
+            self._start_row(part)
+        else:
+            self._within_row(part)
+        self._is_row_start, self._is_punctuated, self._carried = False, False, []
+        self._row_signs += len(part.signs)
+        self._is_aligned |= part.is_aligned or (part.starts_with_sign and part.has(Gap.COLUMN))
+
+    def _trailing(self, part: Part) -> None:
+        self._is_punctuated |= part.has(Gap.COMMA)
+        self._carried += [
+            each
+            for each in part.breaks
+            if each.gap is Gap.ARROW
+            or (each.gap is Gap.WORDS and (self._is_row_start or each.words.endswith((":", " to", "that"))))
+        ]
+        if not self._is_row_start:
+            self._remark(part)
+
+    def _open(self, part: Part, *, is_beside: bool = False, arrow: Arrow | None = None) -> Chain:
+        chain = Chain(arrow=arrow, words=part.words, is_beside=is_beside)
+        chain.extend(part.items)
+        self.chains.append(chain)
+        self._current = chain
+        if is_beside:
+            self._columns.append(chain)
+        else:
+            self._main, self._columns = chain, [chain]
+        return chain
+
+    def _go_on(self, chain: Chain | None, part: Part) -> None:
+        if chain is None:
+            self._open(part)
+        else:
+            chain.remarks.append(Remark(len(chain.signs), part.words))
+            chain.extend(part.items)
+            self._current = chain
+
+    def _after_arrow(self, part: Part, arrow: Break) -> None:
+        before = self._current
+        is_plain = arrow.words in LIMIT_ARROWS and not self._is_row_start
+        if part.starts_with_sign:
+            self._go_on(self._main, part)
+        elif is_plain and not (part.signs and before and before.signs):
+            if before:  # a limit, or the arrow of a map
+                before.extend(
+                    [Sign(r"\to", Force.UNSUPPORTED if before.signs else Force.SILENT, arrow.tokens)]
+                )
+                before.extend(part.items)
+        else:
+            is_in_words = self._main is not None and not self._main.signs  # as in "A is definite ⇔ ..."
+            chain = self._open(part, arrow=ARROWS[arrow.words])
+            chain.doubts += [NO_PREMISE] * is_in_words
+            if is_plain and not part.has(Gap.SPACE, Gap.COLUMN):
+                chain.doubts.append("the arrow before it may be a limit")
+
+    def _start_row(self, part: Part) -> None:
+        main = self._main
+        is_indented = part.has(Gap.COLUMN, Gap.SPACE)
+        if part.starts_with_sign or (main and main.is_unfinished) or part.text.startswith(r"\left."):
+            is_apart = part.text.startswith(r"\left.") and main and spell(main.sides[-1][-2:]) != r"\right."
+            self._go_on(None if is_apart else main, part)
+        elif main is None or part.has(Gap.WORDS) or self._is_punctuated:
+            if main and part.first in OPERATORS and not part.signs:
+                self._go_on(main, part)
+            elif not (main and (part.is_remark or (_REASON.match(part.words) and is_indented))):
+                self._open(part)
+        elif part.is_remark:
+            self._remark(part)
+        elif part.first in OPERATORS and (part.first != "-" or not part.signs or not main.signs):
+            self._go_on(main, part)
+        elif part.first == "-" and not part.is_aligned:
+            self._negative_row(part, main)
+        else:
+            chain = self._open(part)
+            if not part.signs and main.signs and (is_indented or part.first in ("(", "[", r"\left")):
+                main.doubts.append(BROKEN)
+                chain.doubts.append(BROKEN)
+            elif not main.signs and not part.is_aligned:
+                chain.doubts.append(BROKEN)
+
+    def _negative_row(self, part: Part, main: Chain) -> None:
+        """A row such as `-b = c` may be a new equation, or the rest of a sum."""
+        if part.has(Gap.SPACE) or (part.has(Gap.COLUMN) and self._is_aligned):
+            self._go_on(main, part)
+            return
+        chain = self._open(part)
+        if spell(main.sides[-1]).strip() != "0":
+            main.doubts.append(BROKEN)
+            chain.doubts.append(BROKEN)
+
+    def _within_row(self, part: Part) -> None:
+        current = self._current
+        is_parted = part.has(Gap.COMMA, Gap.WORDS)
+        is_operator = part.first in OPERATORS and (part.first != "-" or not part.signs)
+        if part.starts_with_sign:
+            self._column += sum(each.gap is Gap.COLUMN for each in part.breaks) > 1 and len(self._columns) > 1
+            beside = self._columns[self._column] if 0 < self._column < len(self._columns) else None
+            self._go_on(beside or current or self._main, part)
+        elif current and not is_parted and (current.is_unfinished or is_operator):
+            self._go_on(current, part)
+        elif not part.signs:
+            if current and not is_parted and not part.has(Gap.COLUMN) and not part.is_remark:
+                self._go_on(current, part)
+                current.doubts.append(BROKEN)
+            else:
+                self._remark(part)
+        elif not (self._main and self._main.signs):
+            # What came first was a caption, a quantifier or a function to be minimised.
+            caption = spell(self._main.sides[0]).strip() if self._main else ""
+            chain = self._open(part)
+            if not is_parted and not REMARK.fullmatch(caption) and not caption.startswith(r"\text"):
+                chain.doubts.append(BROKEN)
+        elif self._is_side_remark(part):
+            self._remark(part)
+        else:
+            self._open(part, is_beside=True)
+
+    def _is_side_remark(self, part: Part) -> bool:
+        if _REASON.match(part.words) or _QUALIFIER.match(part.words) or part.words.startswith("for a"):
+            return True
+        if part.has(Gap.COLUMN) and not part.is_aligned and not part.has(Gap.COMMA, Gap.WORDS):
+            return True
+        sign = part.signs[0]
+        left = part.items[: part.items.index(sign)]
+        is_bound = sign.text not in ("=", ":=", r"\sim") and not any(item.text in OPERATORS for item in left)
+        return bool(_RANGE.fullmatch(part.text)) or (is_bound and sum(item.text != " " for item in left) <= 4)
+
+    def _remark(self, part: Part) -> None:
+        """A remark is no step. One that restricts the claim keeps the claim from being refuted."""
+        chain = self._current or self._main
+        self._current = None
+        if chain is None or not chain.signs:
+            return
+        shown = spell(token for item in part.items for token in item.tokens)
+        remark = f"{part.words} {shown}".strip()
+        formula = shown[1:-1] if shown[:1] + shown[-1:] in ("()", "[]") else shown
+        formula = shown if "$" in shown or not shown else f"${formula}$"
+        is_free = bool(_RANGE.fullmatch(part.text) or _ANY_REAL.fullmatch(part.text))
+        is_reason = bool(_REASON.match(part.words)) or (part.has(Gap.COLUMN) and not part.words)
+        is_index = part.words == "for" and not part.signs
+        restricts = bool(_QUALIFIER.match(part.words) or (part.signs and not is_reason))
+        start = len(chain.signs) - max(1, self._row_signs)
+        chain.remarks.append(Remark(start, f"{part.words} {formula}", restricts and not is_free))
+        is_set_off = part.has(Gap.SPACE, Gap.COLUMN, Gap.COMMA, Gap.ROW) or _REASON.match(part.words)
+        if shown and not is_set_off and not restricts and not part.words.startswith("for"):
+            chain.doubts.append(BROKEN)
+        elif restricts and not is_free and not is_index:
+            chain.restrict(f'it is claimed only with the remark "{remark}"', self._row_signs)
+        elif remark and not is_free:
+            chain.signs[-1] = replace(chain.signs[-1], reason=remark)
+
+
+def chains_of(items: Sequence[Item]) -> list[Chain]:
+    """The chains in order. One with no sign is a bare formula, which the next display may go on from."""
+    builder = _Builder()
+    for part in parts_of(items):
+        builder.add(part)
+    if builder.final_arrow:
+        builder.chains.append(Chain(arrow=builder.final_arrow))
+    for chain in builder.chains:
+        for side in chain.sides:
+            while side and side[-1].text == " ":
+                side.pop()
+            while side and side[0].text == " ":
+                del side[0]
+    return builder.chains
