@@ -77,6 +77,7 @@ def test_separate_equations_stay_apart(links, body):
         (r"a &= \left( b \right. \\ & \left. + c \right)", [r"a|=|\left(b+c\right)"]),
         (r"a &= b \\ & - c = d", ["a|=|b-c", "b-c|=|d"]),
         (r"a = 2 \text{ tr } A", [r"a|=|2\text{tr}A"]),
+        (r"a \; b = [c \; d]", [r"ab|=|[c\;d]"]),
         (r"a = 2 (3)", ["a|=|2(3)"]),
         (r"a = 0 \\ -b + c = 0", ["a|=|0", "-b+c|=|0"]),
         (r"a &= b & c &= d \\ &= e & &= f", ["a|=|b", "b|=|e", "c|=|d", "d|=|f"]),

@@ -116,11 +116,12 @@ class Flattened:
         """Each of `_mark`, `_container`, `_break` and `_sign` says whether it took the unit."""
         text = unit[0].text
         if text == " " or text in _THIN:
-            self._thin_spaces += text not in (" ", r"\!", r"\,")
+            is_visible = text not in (" ", r"\!", r"\,")
+            self._thin_spaces += is_visible
             if self._thin_spaces == 2 and text != " ":
                 self.items.append(Break(Gap.SPACE, unit))
             elif self.items and isinstance(self.items[-1], Operand):
-                self.items.append(Operand([Token(" ", unit[0].span)], " "))
+                self.items.append(Operand(unit if is_visible else [Token(" ", unit[0].span)], " "))
             return
         if self._opens_remark(text):
             self.items.append(Break(Gap.SPACE, unit))

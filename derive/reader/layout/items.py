@@ -117,7 +117,11 @@ def hide_bracketed(items: list[Item]) -> list[Item]:
     depth = 0
     for item, step in zip(items, change, strict=False):
         depth += step
-        if depth == 0 or isinstance(item, Operand):
+        if depth == 0 and isinstance(item, Operand) and item.text == " ":
+            shown.append(
+                Operand([Token(" ", item.tokens[0].span)], " ")
+            )  # only in [A \; B] may it part items
+        elif depth == 0 or isinstance(item, Operand):
             shown.append(item)
         elif isinstance(item, Sign) or item.gap not in (Gap.ROW, Gap.COLUMN):
             is_space = isinstance(item, Break) and item.gap is Gap.SPACE
