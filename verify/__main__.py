@@ -14,7 +14,8 @@ def launch() -> int:
     # Most objects here are imported or cached, and live to the end. Searching them for garbage is waste.
     gc.set_threshold(50_000)
     # A stream that was closed before the start is None.
-    sys.stdout, sys.stderr = (stream or io.StringIO() for stream in (sys.stdout, sys.stderr))
+    streams = (sys.stdin, sys.stdout, sys.stderr)
+    sys.stdin, sys.stdout, sys.stderr = (stream or io.StringIO() for stream in streams)
     status = main()
     gc.freeze()
     return status

@@ -32,6 +32,11 @@ class Config:
         """All that a verdict depends on."""
         return Settings(seed=self.seed, examples=self.examples)
 
+    @property
+    def supporting(self) -> tuple[str, ...]:
+        """The files that are read before each document."""
+        return (*self.given, *self.macros)
+
     def overridden(self, options: Mapping[str, Any]) -> Self:
         """Each setting replaced by the option of the same name, unless that is None."""
         chosen: dict[str, Any] = {}

@@ -38,7 +38,6 @@ def test_exit_status(verify, paper, claims, extra, status):
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
-        ([], "required"),
         (["chek"], "invalid choice"),
         (["check", "--format", "xml"], "invalid choice"),
         (["check", "--examples", "0"], "examples must be a whole number from 1"),

@@ -54,6 +54,43 @@ def test_an_unwritable_output_is_one_line(python, write):
     assert run.err.count("\n") == 1
 
 
+def test_an_unwritable_error_stream_is_no_alarm(python, write):
+    with open(write("errors", "")) as read_only:
+        assert python(*VERIFY, "list", "nothing", stderr=read_only).status not in (0, 1)
+
+
+def test_a_printed_page_is_utf8_in_any_locale(python):
+    run = python(*VERIFY, "walk", "ols.unbiased", "-o", "-", env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert "θ" in run.out and r"\u03b8" not in run.out
+
+
+def test_a_walk_needs_no_standard_input(python):
+    run = python(*VERIFY, "walk", "ols.unbiased", preexec_fn=lambda: os.close(0))
+    assert (run.status, run.err) == (0, "")
+
+
+@pytest.mark.parametrize("command", ["export", "walk"])
+def test_an_input_is_never_overwritten(verify, paper, write, command):
+    notes, given = paper("notes.tex", "A + B = B + A"), write("given.tex", "% nothing")
+    os.symlink(notes, "link.tex")
+    for output in (notes, "link.tex", given):
+        run = verify(command, notes, "--given", given, "-o", output, "--force")
+        assert (run.status, run.err) == (2, f"verify: {output}: it is an input, and would be lost\n")
+    assert verify(command, notes, "-o", given, "--force").status == 0
+
+
+def test_no_command_gives_the_help(verify):
+    run = verify()
+    assert run.status == 2 and all(name in run.err for name in COMMANDS)
+
+
+def test_simplify_and_explain_point_to_each_other(verify):
+    shape = r"a \in \mathbb{R}"
+    assert "explain takes a relation" in verify("simplify", "a + a = 2a", shape).err
+    assert "`verify simplify` takes an expression" in verify("explain", "a + a", shape).err
+    assert verify("simplify", " -(a-2a)", shape, "--format", "latex") == (0, "a\n", "")
+
+
 def test_closed_streams(python):
     assert python(*VERIFY, "list", "ols", preexec_fn=lambda: os.close(1)) == (0, "", "")
     run = python(*VERIFY, "check", "-", preexec_fn=lambda: os.close(0))

@@ -50,6 +50,7 @@ def test_a_pitfall_must_fail_and_is_no_step(verify, write, variant, status):
         ("1 / 0", 2, "error: ZeroDivisionError: division by zero"),
         ("x = (", 2, "error: SyntaxError: '(' was never closed"),
         ("raise SystemExit(0)", 2, "error: SystemExit: 0"),
+        ("import pytest; pytest.skip('later')", 2, "error: Skipped: later"),
         ("import no_such_module", 2, "error: ModuleNotFoundError"),
         ("Derivation('x').equals(A)", 2, "error: x must call start()"),
         ("A + matrix('X', n, d)", 1, "ill-formed: "),
@@ -63,6 +64,26 @@ def test_an_error_in_a_module_is_a_diagnostic(verify, write, line, status, words
     assert " proved" in run.out
     exported = verify("export", "notes.py")
     assert exported.status == status and "notes.py:4:1" in exported.err
+
+
+def test_an_error_in_a_pitfall_is_the_users_and_costs_no_step(verify, write):
+    write("notes.py", HEAD + "x = Derivation('x').start(A + B).equals(B + A).pitfall('slip', lambda: 1 / 0)")
+    run = verify("check", "notes.py", *JSON)
+    assert (run.status, run.verdicts) == (1, ["proved"])
+    assert "ZeroDivisionError" in run.json["pitfalls"][0]["message"]
+    assert verify("walk", "notes.py", "-o", "page.html").status == 0
+
+
+def test_a_module_that_changes_the_folder_loses_no_other_file(verify, write, paper):
+    write("elsewhere/moving.py", "import os; os.chdir('elsewhere')")
+    run = verify("check", "elsewhere/moving.py", paper("notes.tex", "A + B = B + A"), *JSON)
+    assert (run.status, run.verdicts) == (0, ["proved"])
+
+
+def test_a_claimed_property_is_walked_and_not_exported(verify, write):
+    write("notes.py", HEAD + "claim = Claim(symmetric(A + A.T))")
+    assert "A + Aᵀ is symmetric" in verify("walk", "notes.py").out
+    assert "only a relation" in verify("export", "notes.py").err
 
 
 def test_neighbours_are_imported_afresh_and_leave_nothing(verify, write, monkeypatch):

@@ -76,3 +76,10 @@ def test_the_commands(capsys):
     assert [need["statement"] for need in step["needed"]] == [HAT[0]]
     assert main(["explain", r"\operatorname{tr}(Q) = m", *SHAPES, *HAT]) == 1
     assert main(["explain", "ols.unbiased", "n > d"]) == 2
+
+
+def test_collecting_terms_is_an_answer_and_respelling_is_none():
+    shapes = [r"a, b \in \mathbb{R}"]
+    assert [str(simplify(each, shapes)) for each in ("a + b + a", "a - a", "2 + 3")] == ["2a + b", "0", "5"]
+    with pytest.raises(NoClosedForm):
+        simplify(r"\frac{1}{2} a", shapes)

@@ -125,6 +125,11 @@ def test_a_repair_that_keeps_what_was_written_is_not_hollow(claim, repaired):
     assert f"it holds as {repaired}" in advice(claim)
 
 
+def test_a_transposed_inverse_is_offered_in_one_spelling():
+    assert advice(r"((F G)^{-1})^\top u = (F G)^{-1} u")[0] == "it holds as ((FG)⁻¹)ᵀu = (GᵀFᵀ)⁻¹u"
+    assert advice(r"\nabla_F \log\det F = F^{-1}")[1:] == ["it holds as ∇_F log(det(F)) = (F⁻¹)ᵀ"]
+
+
 def test_a_matrix_may_have_been_taken_for_square():
     assert advice(r"\det(Z Z^\top) = \det(Z^\top Z)") == ["it holds if k = m"]
     assert advice(r"P^\top = P", r"P := Z (Z^\top F Z)^{-1} Z^\top F", "F is positive definite") == []

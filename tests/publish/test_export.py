@@ -34,7 +34,8 @@ def entry(exported, kind, name):
     pattern = (
         rf"\\verifiedtext\{{((?:(?!\\verifiedtext).)*)\}}\\verifiedas\{{{kind}\}}\{{{re.escape(name)}\}}"
     )
-    return re.search(pattern, exported, re.DOTALL)[1]
+    body = re.search(pattern, exported, re.DOTALL)[1]
+    return re.fullmatch(r"\\ensuremath\{(.*)\}", body)[1] if kind == "result" else body
 
 
 def test_a_result_is_written_as_an_author_would():

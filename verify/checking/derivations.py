@@ -122,4 +122,6 @@ def _pitfall(pitfall: Pitfall, settings: Settings) -> Finding:
         claim = pitfall.build()
     except LanguageError as error:
         return refusal(error)
+    except Exception as error:  # it runs the user's code
+        return Finding(Verdict.UNCHECKED, "", "", "", f"building it raised {type(error).__name__}: {error}")
     return finding_of(claim, settings)

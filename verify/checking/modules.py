@@ -7,7 +7,7 @@ import runpy
 import sys
 import traceback
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import chdir, contextmanager, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -36,7 +36,9 @@ def load_module(path: str) -> Loaded:
         try:
             namespace = runpy.run_path(file, run_name="__verify__")
             agenda = Agenda.joined(gatherer.gather(name, value) for name, value in namespace.items())
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # sys.exit and pytest.skip raise no Exception
             agenda = _failure(error, file, path)
     return Loaded(replace(agenda, inputs=(path, *neighbours)), tuple(gatherer.derivations.values()))
 
@@ -87,7 +89,7 @@ def _as_script(folder: Path) -> Iterator[list[str]]:
     sys.path.insert(0, str(folder))
     sys.dont_write_bytecode = True
     try:
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr), chdir(os.curdir):
             yield neighbours
     finally:
         for name in [name for name in sys.modules if name.partition(".")[0] not in loaded]:

@@ -84,7 +84,7 @@ def _named_by(path: str, config: Config) -> Sequence[Target]:
     if os.path.isdir(path):
         from verify.checking.documents import find_documents
 
-        supporting = {os.path.realpath(file) for file in (*config.given, *config.macros)}
+        supporting = {os.path.realpath(file) for file in config.supporting}
         files = (file for file in find_documents(path) if os.path.realpath(file) not in supporting)
         return [Document(file, config.given, config.macros) for file in files]
     if os.path.lexists(path):

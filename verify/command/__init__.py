@@ -70,6 +70,9 @@ def _run(arguments: Sequence[str]) -> int:
             command.add_arguments(subparser)
             status: int = command.run(subparser.parse_intermixed_args(arguments[1:]))
             return status
+    if not arguments:
+        parser.print_help(sys.stderr)
+        return USAGE_ERROR
     parser.parse_args(arguments)  # gives the help, the version or an error, and exits
     raise UsageError("the command must come first")
 

@@ -80,10 +80,10 @@ def _agenda(options: Namespace, config: Config) -> Agenda:
     subject = options.subject
     if subject != STANDARD_INPUT and not os.path.lexists(subject) and _FORMULA.search(subject):
         return as_document(subject, options.statements, config).read()
+    if options.statements and not os.path.lexists(subject):
+        raise UsageError(f"{subject!r} has no relation sign; `verify simplify` takes an expression")
     if options.statements:
-        raise UsageError(
-            "statements follow a formula; for a file, put them in another and pass it as --given"
-        )
+        raise UsageError("statements follow a formula; those of a file go in another, passed as --given")
     return Agenda.joined(
         agenda_of_claim(result_of(target.derivation), target.name)
         if isinstance(target, InMemory)

@@ -45,7 +45,7 @@ def run(options: Namespace) -> int:
     if options.check and not path:
         raise UsageError("--check needs the file to check: -o FILE")
     if path and not options.check:
-        files.require_writable(path, "export", force=options.force)
+        files.require_writable(path, "export", (*options.paths, *config.supporting), force=options.force)
 
     from derive.language.printing import Notation
     from verify.checking.sections import sections_of
@@ -67,7 +67,7 @@ def run(options: Namespace) -> int:
     width = WIDTH if options.width is None else options.width
     content = rendered(results, options.format or format_of(path), notation, width)
     if not path:
-        print(content, end="")
+        files.to_standard_output(content)
     elif not options.check:
         files.write(path, content)
         print(printable(f"{path}: {counted(len(results), 'result')}"))

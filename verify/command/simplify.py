@@ -4,12 +4,15 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from verify.command.options import add_judging_options, add_reading_options, add_statements, config_of
+from verify.errors import UsageError
 from verify.reports.terminal import Style
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Exit status: 0 with a closed form; else as for `verify check`."
-    parser.add_argument("expression", metavar="EXPRESSION", help="in LaTeX")
+    parser.add_argument(
+        "expression", metavar="EXPRESSION", help="in LaTeX; put a space before a leading minus"
+    )
     add_statements(parser)
     parser.add_argument("--format", choices=("text", "latex", "json"), default="text", help="default: text")
     add_reading_options(parser)
@@ -19,17 +22,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     from verify.api import Result, as_document
     from verify.checking.runs import check_targets
-    from verify.explain.api import question
+    from verify.explain.api import NOT_AN_EXPRESSION, question
     from verify.reports import data, text
 
     config, style = config_of(options), Style.of(sys.stdout)
     document = as_document(question(options.expression), options.statements, config)
     result = Result.joined(check_targets([document], config))
+    if len(result.steps) > 1:
+        raise UsageError(NOT_AN_EXPRESSION)
     if options.format == "json":
         print(data.render(result))
     elif options.format == "latex" and result.gravest.answer:
         print(style(result.gravest.answer))
     else:
-        render = text.render_one if len(result.steps) == 1 else text.render
+        render = text.render_one if result.steps else text.render
         print(render(result, style), file=sys.stderr if options.format == "latex" else sys.stdout)
     return result.status()

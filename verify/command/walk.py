@@ -31,7 +31,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     config, is_printed = config_of(options), options.output == Path("-")
     if options.output and not is_printed:
-        files.require_writable(options.output, "walk", force=options.force)
+        files.require_writable(
+            options.output, "walk", (*options.paths, *config.supporting), force=options.force
+        )
 
     from verify.checking.sections import sections_of
     from verify.findings import Report
@@ -44,7 +46,7 @@ def run(options: Namespace) -> int:
 
         step_through(sections, config.settings, style, pauses=sys.stdin.isatty() and sys.stdout.isatty())
     elif is_printed:
-        print(page_of(sections, config, options.title, finer=options.finer))
+        files.to_standard_output(page_of(sections, config, options.title, finer=options.finer))
     else:
         files.write(options.output, page_of(sections, config, options.title, finer=options.finer))
         steps = tuple(step for section in sections for step in section.steps)

@@ -23,6 +23,7 @@ from verify.reports.matrices import laid_out
 from verify.reports.terminal import Style, padded, width
 from verify.reports.text import render_one
 
+NOT_AN_EXPRESSION = "simplify takes an expression, not a relation; explain takes a relation"
 _REASON_COLUMN = 60
 
 
@@ -38,7 +39,10 @@ def simplify(
     `names` are definitions in which to write it. With LaTeX they are those among the statements.
     """
     if isinstance(expression, str):
-        finding = check(question(expression), given).gravest
+        result = check(question(expression), given)
+        if len(result.steps) > 1:
+            raise NoClosedForm(NOT_AN_EXPRESSION)
+        finding = result.gravest
         if not (finding.answer and finding.claim and isinstance(finding.claim.statement, L.Relation)):
             raise NoClosedForm(finding.message)
         return finding.claim.statement.rhs
@@ -135,6 +139,8 @@ def _need_lines(need: Need) -> Iterator[str]:
     if need.counterexample:
         yield f"{statement}; without it the step fails when"
         yield from (f"    {line}" for line in laid_out(need.counterexample))
+    elif need.provided == (need.statement,):
+        yield f"{statement}, only so that both sides are defined"
     elif need.verdict is Verdict.PROVED:
         yield f"{statement}, only so that {' and '.join(map(text, need.provided))}"
     elif need.verdict is Verdict.ILL_FORMED:

@@ -13,7 +13,7 @@ from verify.explain.advisor import Advisor
 from verify.explain.moves.working import EVALUATING, OPENINGS, ending, lines
 from verify.explain.shortening import cost, shortened
 from verify.explain.terms.monomials import form, tidy
-from verify.explain.terms.written import written
+from verify.explain.terms.written import NAMES, written
 from verify.judge import Judgement, Verdict, certify, judge
 from verify.numeric.evidence import Settings
 
@@ -65,9 +65,14 @@ def candidates(term: Term, advisor: Advisor) -> list[Term]:
         way = start if form(short) == form(tidy(term)) else short
         found.setdefault(way, (min(_unworked(way, kinds), _unworked(start, kinds)), handicap * cost(way)))
     limit = _unworked(term, kinds), inf if isinstance(term, L.Defined) else cost(term)
-    return sorted(
-        (way for way in found if found[way] < limit and form(way) != form(tidy(term))), key=found.__getitem__
-    )
+    simpler = (way for way in found if found[way] < limit and not _is_respelling(way, term))
+    return sorted(simpler, key=found.__getitem__)
+
+
+def _is_respelling(way: Term, term: Term) -> bool:
+    """As x/n is of (1/n) x. Collecting a + a, or working out a number, is more than that."""
+    names, own = (sum(isinstance(part, NAMES) for part in written(each)) for each in (way, term))
+    return form(way) == form(tidy(term)) and 0 < own <= names
 
 
 def _starts(term: Term, advisor: Advisor) -> Iterator[tuple[Term, float]]:

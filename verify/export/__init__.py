@@ -41,10 +41,10 @@ def export(
 
     A subject is a derivation, the name or prefix of built-in ones, or the path of a module or a document.
     """
-    path = None if to is None else Path(to)
+    path, config = None if to is None else Path(to), config or Config()
     if path:
-        files.require_writable(path, "export", force=force)
-    content = rendered(_results(subjects, config or Config()), format or format_of(path), notation, width)
+        files.require_writable(path, "export", (*subjects, *config.supporting), force=force)
+    content = rendered(_results(subjects, config), format or format_of(path), notation, width)
     if path:
         files.write(path, content)
     return content

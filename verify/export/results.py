@@ -78,6 +78,10 @@ def certified(sections: Sequence[Section], settings: Settings) -> tuple[list[Res
         if failing := [step for step in steps if step.verdict is not Verdict.PROVED]:
             unproved += failing
             continue
+        if others := [step for step in steps if relation_of(step) is None]:
+            message = "only a relation between two sides can be exported"
+            unproved += (replace(step, verdict=Verdict.UNCHECKED, message=message) for step in others)
+            continue
         try:
             parts = tuple(_part(run, settings, pare=section.is_document) for run in runs)
         except LanguageError as error:

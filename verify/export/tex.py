@@ -25,7 +25,7 @@ _MACROS = r"""\ifdefined\verifieduse\else
     \csname verified/#1/\detokenize{#2}\expandafter\endcsname
     \else\PackageError{derive-verify}{No result is named `\detokenize{#2}'}
       {Check the name, or run verify export again.}\fi}
-  \newcommand\result[1]{\ensuremath{\verifieduse{result}{#1}}}
+  \newcommand\result[1]{\verifieduse{result}{#1}}
   \newcommand\derivation[1]{\begingroup\allowdisplaybreaks[1]\verifieduse{derivation}{#1}\endgroup\ignorespaces}
   \newcommand\hypotheses[1]{\verifieduse{hypotheses}{#1}}
   \newcommand\definitions[1]{\verifieduse{definitions}{#1}}
@@ -55,7 +55,8 @@ def _result(result: Result, author: Author) -> Iterator[str]:
         calls = (rf"\derivation{{{each.name}}}{_further(each, result, author)}" for each in result.numbered)
         yield _set("derivation", result, "%\n" + "\nNext,\n".join(calls))
     for each in (*result.numbered, result):
-        yield _set("result", each, author.formula(each).replace(r",\ ", r",\allowbreak\ "))
+        formula = author.formula(each).replace(r",\ ", r",\allowbreak\ ")
+        yield _set("result", each, rf"\ensuremath{{{formula}}}")
         yield _set("hypotheses", each, author.hypotheses(each.parts[-1]))
         yield _set("definitions", each, author.definitions(each))
     title = f"{_prose(result.title)}: " if result.title else ""

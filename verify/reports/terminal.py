@@ -3,6 +3,7 @@
 import os
 import sys
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TextIO
 
@@ -47,4 +48,5 @@ class Style:
 
 
 def complain(message: str) -> None:
-    print(f"verify: {printable(message)}", file=sys.stderr)
+    with suppress(OSError):  # there is nowhere else to say so, and the exit status must still be right
+        print(f"verify: {printable(message)}", file=sys.stderr)

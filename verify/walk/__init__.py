@@ -43,7 +43,7 @@ def walk(
     """
     config = config or Config()
     if to is not None:
-        files.require_writable(Path(to), "walk", force=force)
+        files.require_writable(Path(to), "walk", (*subjects, *config.supporting), force=force)
     page = page_of(sections_of(targets_for(subjects, config), config), config, title, finer=finer)
     if to is not None:
         files.write(Path(to), page)

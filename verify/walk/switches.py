@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from derive.language import Claim, Derivation, LanguageError, Random, Statement
+from derive.language import Claim, Derivation, Random, Statement
 from derive.prover import QUICK_WORK, WORK
 from verify.checking.sections import Section, given_in
 from verify.explain.screening import first_look
@@ -147,7 +147,7 @@ def _trades(derivation: Derivation) -> Iterator[Switch]:
     """A pitfall that trades one statement for others shows a weakening that its author thought tempting."""
     given = derivation.steps[-1].claim.given if derivation.steps else ()
     for pitfall in derivation.pitfalls:
-        with suppress(LanguageError):
+        with suppress(Exception):  # one that cannot be built has a finding that says so
             theirs = pitfall.build().given
             gone = [statement for statement in given if statement not in theirs]
             come = tuple(statement for statement in theirs if statement not in given)

@@ -13,7 +13,6 @@ from derive.language.printing.plain import TextPrinter
 from verify.checking.sections import Section, relation_of
 from verify.explain import fill
 from verify.findings import Finding
-from verify.judge import Verdict
 from verify.numeric.evidence import Settings
 from verify.reports.diagnostics import COLOURS, details, labelled
 from verify.reports.terminal import Style, printable, width
@@ -71,7 +70,7 @@ def _opening(lesson: Lesson, style: Style) -> Iterator[str]:
 def _step(row: Row, style: Style, *, is_first: bool) -> Iterator[str]:
     step = row.finding
     before, sign, after = _sides(step)
-    if is_first:
+    if is_first and before:
         yield f"\n{_MARGIN[2:]}{style(before)}"
     yield f"{style(f'{row.number:4}', 'dim')} {style(sign)} {_highlighted(before, after, style)}"
     place = step.place.line_name if step.place and not step.derivation else ""
@@ -79,12 +78,10 @@ def _step(row: Row, style: Style, *, is_first: bool) -> Iterator[str]:
     yield f"{_MARGIN}  {style(step.verdict, COLOURS[step.verdict])}" + (
         style(f": {words}", "dim") if words else ""
     )
-    if step.verdict is not Verdict.PROVED or step.provided:
-        yield from (
-            details(step, style)
-            if step.verdict.is_alarm
-            else labelled({"provided": list(map(text, row.provided)), "help": [step.help]}, style, _MARGIN)
-        )
+    if not step.verdict.is_alarm:
+        yield from labelled({"provided": list(map(text, row.provided)), "help": [step.help]}, style, _MARGIN)
+    elif not step.echo:
+        yield from details(step, style)
 
 
 def _unfolded(row: Row, settings: Settings, style: Style) -> Iterator[str]:
@@ -106,7 +103,7 @@ def _finer(claim: Claim, settings: Settings) -> Iterator[str]:
 def _sides(step: Finding) -> tuple[str, str, str]:
     link, side = relation_of(step), TextPrinter().side
     if link is None:
-        return step.lhs, step.relation, step.rhs
+        return ("", "", text(step.claim.statement)) if step.claim else (step.lhs, step.relation, step.rhs)
     return side(link.lhs, link.rhs), link.sign, side(link.rhs, link.lhs)
 
 

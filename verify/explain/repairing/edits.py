@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from derive import language as L
 from derive.language import Relation, Term
-from verify.explain.terms.monomials import flattened, monomial, tidy, times
+from verify.explain.terms.monomials import flattened, monomial, tidy, times, transposed
 from verify.explain.terms.written import NAMES, inside
 from verify.mutations import Site, sites
 
@@ -146,7 +146,9 @@ def _scripts(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
             yield weight, partial(flattened, term.of)
         elif kind is L.Inverse and term.shape.is_scalar:
             yield weight, partial(L.Quotient, L.number(1), term)
-        elif not isinstance(parent, kind) and not (kind is L.Transpose and term.shape.is_scalar):
+        elif kind is L.Transpose:
+            yield from _transposing(site)
+        elif not isinstance(parent, kind):
             yield weight, partial(kind, term)
     if isinstance(term, L.Power):
         yield POWER, partial(flattened, term.base)
@@ -155,6 +157,17 @@ def _scripts(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
         yield POWER + (not term.shape.is_scalar), partial(L.Power, term, L.number(2))
     if isinstance(term, L.Quotient):
         yield INVERSE, partial(L.Quotient, term.denominator, term.numerator)
+
+
+def _transposing(site: Site) -> Iterator[_Change]:
+    """In one spelling only: (A⁻¹)ᵀ for a name, and (BᵀAᵀ)⁻¹ for a product."""
+    term, parent = site.term, site.parent
+    if term.shape.is_scalar or isinstance(parent, L.Transpose):
+        return
+    if isinstance(parent, L.Inverse):
+        yield from [] if isinstance(term, NAMES) else [(TRANSPOSE, partial(transposed, term))]
+    elif not isinstance(term, L.Inverse) or isinstance(term.of, NAMES):
+        yield TRANSPOSE, partial(L.Transpose, term)
 
 
 def _spares(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
