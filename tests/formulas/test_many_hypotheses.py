@@ -2,8 +2,9 @@
 
 import pytest
 
-from derive.reader.formula import Unreadable, read_claim, read_readings, read_scope, readings
+from derive.reader.formula import Origin, Scope, Unreadable, read_claim, read_readings, read_scope, readings
 from derive.reader.formula.layered import Layered
+from derive.reader.tokens import Source, Span, scan
 from verify.judge import judge
 
 SQUARES = [
@@ -78,3 +79,19 @@ def test_copies_of_a_layered_dictionary_are_independent():
         expected = {number % 200: number for number in range(count)}
         assert list(layered.whole().items()) == list(expected.items())
         assert [layered[key] for key in range(201)] == [expected.get(key) for key in range(201)]
+
+
+def test_a_statement_in_a_new_text_is_read_again_only_if_it_has_changed_or_moved():
+    def stated(text, start=0, end=5, file="notes.tex"):
+        span = Span(Source(text, file), start, end)
+        return Scope().state(list(scan(span)), Origin(span.text, span))
+
+    first = stated("a > 0\nthis step")
+    assert stated("a > 0\nanother step") is first
+    changed = [
+        stated("a > 1\n"),
+        stated("a > 0 %\n"),
+        stated("\na > 0\n", 1, 6),
+        stated("a > 0\n", file="b.tex"),
+    ]
+    assert first not in changed

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from derive.language import Defined, Function, Term
 from derive.reader.formula import alone, readings
@@ -16,17 +16,44 @@ from derive.reader.formula.parsing.vocabulary import SIGNS, SYNONYMS
 from derive.reader.formula.results import Link, Origin, Reading, Target
 from derive.reader.formula.stating import forms, heads, sentences, supposing, updating
 from derive.reader.formula.table import Table
-from derive.reader.tokens import Token, span_of
+from derive.reader.tokens import Token, span_of, spell
+
+_EMPTY = Table()
+_SHORT_SOURCE = 20_000  # characters. What is remembered keeps its source alive.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
+class _Statement:
+    """Equal to one with the same tokens at the same place of a like text, which no report can tell apart."""
+
+    tokens: Sequence[Token] = field(compare=False)
+    origin: Origin = field(compare=False)
+    key: tuple[object, ...]
+
+
+@lru_cache(maxsize=1024)
+def _remembered(scope: Scope, statement: _Statement) -> Scope:
+    """For callers who check step after step, each in a new text that starts with the same statements."""
+    return scope.state_anew(statement.tokens, statement.origin)
+
+
+@dataclass(frozen=True)
 class Scope:
     """Declarations, definitions and statements in force. `Scope()` knows nothing. A scope never changes."""
 
-    _table: Table = field(default_factory=Table)
+    _table: Table = _EMPTY
 
     def state(self, tokens: Sequence[Token], origin: Origin) -> Scope:
         """Add a statement in any of its forms. Raises `FormulaError`; then call `doubt`."""
+        if origin.span is None or len(origin.span.source.text) > _SHORT_SOURCE:
+            return self.state_anew(tokens, origin)
+        source, start, end = origin.span
+        lines = source.text[source.text.rfind("\n", 0, start) + 1 : source.text.find("\n", end) + 1 or None]
+        place = source.file, source.cell, origin.span.line, start, end, lines
+        return _remembered(self, _Statement(tokens, origin, (spell(tokens), origin.text, place)))
+
+    def state_anew(self, tokens: Sequence[Token], origin: Origin) -> Scope:
+        """As `state`, without looking whether this scope has met the statement before."""
         return self._after(lambda table: sentences.stated(table, tokens, origin))
 
     def doubt(self, tokens: Sequence[Token], origin: Origin) -> Scope:

@@ -19,7 +19,6 @@ from derive.reader.macros.stream import MacroError
 from derive.reader.tokens import Source, Token, scan, without_comments
 
 _COMMAND = re.compile(r"\\[a-zA-Z@]+")
-_EMPTY = Scope()
 
 
 def _tokens(source: Source) -> list[Token]:
@@ -36,12 +35,12 @@ def _tokens(source: Source) -> list[Token]:
 def _after(scope: Scope, statement: str) -> Scope:
     """Remembered, as callers check one step after another under the same statements, or a few more."""
     source = Source(statement)
-    return scope.state(_tokens(source), Origin(statement, source.whole))
+    return scope.state_anew(_tokens(source), Origin(statement, source.whole))
 
 
 def read_scope(given: Iterable[str]) -> Scope:
     """The scope after these statements. Raises `Unreadable` or `ShapeClash`."""
-    return reduce(_after, [given] if isinstance(given, str) else given, _EMPTY)
+    return reduce(_after, [given] if isinstance(given, str) else given, Scope())
 
 
 def read_readings(latex: str, given: Iterable[str] = ()) -> tuple[Reading, ...]:
