@@ -9,6 +9,7 @@ import derive as D
 from derive import language as L
 from derive.kernel import polynomials, selectors, sums
 from derive.kernel.expectations import _expectation, expectation
+from derive.kernel.functions import content
 from derive.kernel.limits import limit
 from derive.kernel.lowering import lower
 from derive.kernel.polynomials import constant, counted, eye, single, substituted, surface, symbol, total
@@ -53,6 +54,10 @@ def test_a_polynomial_equals_only_polynomials():
 def test_whole_coefficients_stay_integers():
     for value in (low(t / 2) + low(t / 2), low(t / 2) * low(2 * s)):
         assert [*map(type, value.terms.values())] == [int]
+
+
+def test_what_factors_out_does_not_depend_on_the_order_of_the_terms():
+    assert content(low(s + 2 * t)) == content(low(2 * t + s))
 
 
 def test_a_product_is_refused_just_past_the_limit_of_terms():
