@@ -62,6 +62,6 @@ def by_its_square(search: Search, goal: Polynomial, effort: int) -> Lemma | None
             return found if side is goal else found.T
         for left, rest in islice(left_factors(side), 1):
             sign = signs.nonnegative(search, left) if left.shape.is_square else None
-            if null := sign and projections.null_space(search, sign, nothing(left.shape), rest):
+            if null := sign and projections.null_space(search, sign, rest, nothing((rest.T * rest).shape)):
                 return null if side is goal else null.T
     return None

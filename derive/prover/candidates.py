@@ -8,7 +8,7 @@ from derive.kernel.functions import pseudo_inverse
 from derive.kernel.polynomials import Letter, Polynomial, eye, single, spelt, total
 from derive.kernel.selectors import fresh_units
 from derive.kernel.sums import flattened, kronecker, opened, summed
-from derive.prover.forms import left_factors, terms_of, without
+from derive.prover.forms import gram_factor, terms_of, without
 from derive.prover.inverses import is_invertible
 from derive.prover.lemmas import Lemma, infer
 from derive.prover.ordering import leading, weight
@@ -17,25 +17,23 @@ from derive.prover.search import Search
 
 def beside_its_factor(search: Search, inverse: Letter) -> Iterator[Lemma | None]:
     """(uᵀu)⁺ = u⁺u⁺ᵀ, as soon as u⁺ is in sight too."""
-    (matrix,) = inverse.arguments
-    for half in _inverse_halves(search, matrix):
-        if all(part.base in search.letters for part in half.letters()) and search.first_time("half", inverse):
-            yield verified(search, matrix, half * half.T, 0)
+    half = _inverse_half(search, inverse)
+    if half and all(p.base in search.letters for p in half.letters()) and search.first_time("half", inverse):
+        yield verified(search, inverse.arguments[0], half * half.T, 0)
 
 
 def of_gram_matrices(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
     """(uᵀu)⁺ = u⁺u⁺ᵀ, which ties a Gram matrix to the range of its factor."""
     for inverse in search.known("pinv"):
-        (matrix,) = inverse.arguments
-        for half in _inverse_halves(search, matrix):
-            if search.first_time("gram", inverse):
-                yield verified(search, matrix, half * half.T, 1)
+        if (half := _inverse_half(search, inverse)) and search.first_time("gram", inverse):
+            yield verified(search, inverse.arguments[0], half * half.T, 1)
 
 
-def _inverse_halves(search: Search, matrix: Polynomial) -> Iterator[Polynomial]:
-    """u⁺, if the matrix is uᵀu and may be singular."""
-    if len(matrix.terms) == 1 and not is_invertible(search, matrix):
-        yield from (pseudo_inverse(right) for left, right in left_factors(matrix) if left == right.T)
+def _inverse_half(search: Search, inverse: Letter) -> Polynomial | None:
+    """u⁺, if the letter is (uᵀu)⁺ and uᵀu may be singular."""
+    (matrix,) = inverse.arguments
+    factor = gram_factor(matrix)
+    return pseudo_inverse(factor) if factor and not is_invertible(search, matrix) else None
 
 
 def guessed(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 
-from derive.kernel.functions import pseudo_inverse, root
+from derive.kernel.functions import pseudo_inverse
 from derive.kernel.polynomials import (
     Letter,
     Monomial,
@@ -20,7 +20,15 @@ from derive.kernel.polynomials import (
 from derive.language import ONE, Size
 from derive.prover.lemmas import Lemma, combined, infer
 from derive.prover.search import Search
-from derive.prover.signs import nonnegative, of_product, one, plain, sandwiched
+from derive.prover.signs import (
+    are_mirrored,
+    nonnegative,
+    of_product,
+    one,
+    plain,
+    sandwiched,
+    trace_of_product,
+)
 from derive.prover.simplex import cone_weights
 from derive.prover.traces import spellings
 
@@ -134,20 +142,16 @@ class _Cone:
         for word in spellings(atom) if atom.word else ():
             size = word[0].shape.rows
             yield from ((infer("traced", lemma), own) for lemma, own in self._sandwiches(word, size))
-            if self.effort >= 2 and not junctions(word) and word[0].shape.is_square and len(word) > 1:
-                # tr AB = tr √A B √A.
-                halves = list(self._sandwiches(word[1:], size))
-                if halves and nonnegative(self.search, single(word[0])):
-                    half = root(single(word[0]))
-                    yield from (
-                        (infer("traced", infer("sandwich", lemma, half)), own) for lemma, own in halves
-                    )
+            if self.effort >= 2 and not junctions(word) and word[0].shape.is_square:
+                rests = list(self._sandwiches(word[1:], size))
+                if rests and (first := nonnegative(self.search, single(word[0]))):
+                    yield from ((trace_of_product(first, lemma), own) for lemma, own in rests)
 
     def _sandwiches(self, word: Word, size: Size) -> Iterator[tuple[Lemma, Word]]:
         """Each way to read the word as uᵀ·w·u, with w in something nonnegative, and the atoms beside w."""
         for depth in range(len(word) // 2 + 1):
             middle, outer = word[depth : len(word) - depth], word[len(word) - depth :]
-            if depth and not self._mirrors(word[depth - 1], outer[0]):
+            if depth and not are_mirrored(self.search, word[depth - 1], outer[0]):
                 return
             inner = outer[0].shape.rows if depth else size
             weights = [
@@ -165,8 +169,3 @@ class _Cone:
                 weights.append((sign, ()))
             for lemma, own in weights:
                 yield sandwiched(self.search, lemma, outer, strictly=self.strictly, effort=self.effort), own
-
-    def _mirrors(self, left: Letter, right: Letter) -> bool:
-        if left.T is right or left.shape != right.shape.T:
-            return left.T is right
-        return self.search.reduces(single(left.T) - single(right)) is not None

@@ -15,7 +15,7 @@ from derive.prover import signs
 from derive.prover.candidates import kronecker_factors
 from derive.prover.forms import is_letter, left_factors, partition_of
 from derive.prover.inverses import invertibility, is_invertible
-from derive.prover.lemmas import Lemma, infer
+from derive.prover.lemmas import Lemma, infer, nothing
 from derive.prover.search import Search
 
 MAX_DETERMINANTS = 40
@@ -46,8 +46,7 @@ def of_inverses(search: Search, det: Letter) -> Iterator[Lemma | None]:
 
 def _reciprocal(search: Search, matrix: Polynomial) -> Iterator[Lemma]:
     if lemma := search.reduces(invertibility(matrix)):
-        inverse = pseudo_inverse(matrix)
-        yield infer("congruence", "det", matrix * inverse, lemma) - infer("det_product", matrix, inverse)
+        yield reciprocal_rule(matrix, lemma)
 
 
 def of_adjugate(search: Search, adjugate: Letter) -> Iterator[Lemma]:
@@ -163,10 +162,19 @@ def _by_blocks(search: Search, matrix: Polynomial, selectors: list[Polynomial]) 
 
 def _as_product(search: Search, matrix: Polynomial, factors: Sequence[Polynomial]) -> Lemma | None:
     same = search.equal(matrix, product(*factors))
-    if same is None:
-        return None
-    lemma, done = infer("congruence", "det", matrix, same), product()
+    return same and infer("congruence", "det", matrix, same) + product_rule(*factors)
+
+
+def product_rule(*factors: Polynomial) -> Lemma:
+    """The determinant of the product is the product of the determinants."""
+    lemma, done = nothing(SCALAR), product()
     for place, factor in enumerate(factors[:-1]):
         lemma += infer("det_product", factor, product(*factors[place + 1 :])).times(done)
         done *= determinant(factor)
     return lemma
+
+
+def reciprocal_rule(matrix: Polynomial, regular: Lemma) -> Lemma:
+    """From AA⁺ = I: det A · det A⁺ = 1."""
+    inverse = pseudo_inverse(matrix)
+    return infer("congruence", "det", matrix * inverse, regular) - product_rule(matrix, inverse)

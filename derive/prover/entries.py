@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import permutations, product
 from math import prod
 from typing import cast
 
+from derive.kernel.functions import pseudo_inverse
 from derive.kernel.polynomials import Letter, Polynomial, Word, eye, single, spelt, surface
 from derive.kernel.selectors import fresh_units, is_small, is_unit, units
 from derive.kernel.sums import opened
 from derive.language import ONE, Size
-from derive.prover.lemmas import Lemma, combined, infer
+from derive.prover.forms import partition_of
+from derive.prover.lemmas import Lemma, combined, infer, nothing
 from derive.prover.rewriting import Rule
 from derive.prover.search import Search
 
@@ -21,6 +23,28 @@ MAX_UNASKED_LENGTH = 5
 
 def blocks_add_up(search: Search, block: Letter) -> Iterator[Lemma]:
     yield infer("partition", *cast(tuple[tuple[Size, ...], int], block.label)[0])
+
+
+def of_definite_blocks(lemma: Lemma) -> Iterator[Lemma]:
+    """The diagonal blocks of a nonnegative block matrix keep its sign, and so do their Schur complements."""
+    matrix = lemma.value
+    selectors = partition_of(matrix) if lemma.sign != "=" else []
+    factors = [(q, q) for q in selectors]
+    for p, q in permutations(selectors, 2):
+        factors.append((q, q - p * pseudo_inverse(p.T * matrix * p) * (p.T * matrix * q)))
+    for q, factor in factors:
+        if lemma.is_strict:
+            yield infer("strict_sandwich", lemma, factor, q.T, nothing((q.T * q).shape))
+        else:
+            yield infer("sandwich", lemma, factor)
+
+
+def blocks_of_rules(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+    """Each block row of a rule about block matrices. Completion misses these: selectors meet with no rule."""
+    for rule in list(search.system.rules):
+        if rule.word and rule.word[0].kind == "block" and search.first_time("blocks", rule):
+            value = rule.lemma.value
+            yield from (rule.lemma.times(selector.T) for selector in partition_of(value))
 
 
 def rewritten_inside(search: Search, sum_letter: Letter) -> Iterator[Lemma]:

@@ -41,6 +41,22 @@ def left_factors(matrix: Polynomial) -> Iterator[tuple[Polynomial, Polynomial]]:
         yield spelt(start), Polynomial(shape, {(a, w[length:]): c for (a, w), c in matrix.terms.items()})
 
 
+def as_sandwich(term: Polynomial) -> tuple[Polynomial, Polynomial]:
+    """W and the longest word u such that a square term is uᵀWu."""
+    atoms, word = term.monomial
+    depth = 0
+    while depth < len(word) // 2 and word[depth].T is word[-1 - depth]:
+        depth += 1
+    u = spelt(word[len(word) - depth :], term.shape.rows)
+    middle = spelt(atoms) * spelt(word[depth : len(word) - depth], u.shape.rows)
+    return middle.scaled(term.terms[term.monomial]), u
+
+
+def gram_factor(matrix: Polynomial) -> Polynomial | None:
+    """u, if the matrix is written as uᵀu."""
+    return next((right for left, right in left_factors(matrix) if left == right.T), None)
+
+
 def partition_of(matrix: Polynomial) -> list[Polynomial]:
     """The blocks of the identity in which the rows of a block matrix are written; none for any other."""
     for part in matrix.letters():

@@ -11,7 +11,7 @@ from derive.kernel.functions import pseudo_inverse
 from derive.kernel.polynomials import Letter, Polynomial, Word, eye, single, surface, trace
 from derive.language import SCALAR
 from derive.prover import projections, signs
-from derive.prover.forms import left_factors, terms_of, without
+from derive.prover.forms import as_sandwich, left_factors, terms_of, without
 from derive.prover.lemmas import Lemma, infer
 from derive.prover.ordering import weight
 from derive.prover.rewriting import Rule
@@ -120,9 +120,10 @@ def definite_arguments(search: Search, goal: Polynomial) -> Iterator[Lemma | Non
         elif lemma:
             null = eye(matrix.shape.rows) - single(inverse) * matrix
             for term in terms_of(matrix):
-                part, others = signs.nonnegative(search, term), signs.nonnegative(search, matrix - term)
+                middle, u = as_sandwich(term)
+                part, others = signs.nonnegative(search, middle), signs.nonnegative(search, matrix - term)
                 if part and others:
-                    yield projections.null_space(search, part, others, null)
+                    yield projections.null_space(search, part, u * null, infer("sandwich", others, null))
 
 
 def of_symbols(search: Search, goal: Polynomial) -> Iterator[Lemma]:

@@ -89,6 +89,11 @@ def infer(rule: str, *arguments: Any) -> Lemma:
     return Lemma(rule, arguments, RULES[rule](*_mapped(arguments, lambda lemma: lemma.knowledge)))
 
 
+def with_mean(lemma: Lemma) -> list[Lemma]:
+    """The lemma, and its expectation if it is about something random."""
+    return [lemma, infer("expected", lemma, ())] if lemma.value.random() else [lemma]
+
+
 def premised(premise: Premise) -> list[Lemma]:
     return [Lemma("premise", (premise, which), fact) for which, fact in enumerate(meaning(*premise))]
 

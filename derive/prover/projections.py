@@ -6,8 +6,10 @@ from derive.kernel.functions import pseudo_inverse, root
 from derive.kernel.polynomials import (
     Polynomial,
     eye,
+    single,
     trace,
 )
+from derive.language import ONE
 from derive.prover.lemmas import Lemma, infer
 from derive.prover.search import Search
 from derive.prover.signs import restated, square
@@ -17,6 +19,13 @@ def made_by(matrix: Polynomial) -> list[Polynomial]:
     """Those on the two null spaces of the matrix, then those on its two ranges."""
     onto = [matrix * pseudo_inverse(matrix), pseudo_inverse(matrix) * matrix]
     return [*(eye(p.shape.rows) - p for p in onto), *onto]
+
+
+def orthonormal(search: Search) -> list[Polynomial]:
+    """The symbols in sight that are not square, and whose columns are known to be orthonormal."""
+    symbols = [part for part in search.known("symbol") if not part.shape.is_square]
+    bases = (single(side) for part in symbols for side in (part, part.T) if side.shape.rows != ONE)
+    return [basis for basis in bases if not search.normal(basis.T * basis - eye(basis.shape.cols))]
 
 
 def projection_sign(search: Search, projection: Polynomial) -> Lemma | None:
@@ -38,9 +47,9 @@ def zero_by_square(side: Polynomial, traced: Lemma) -> Lemma:
     )
 
 
-def null_space(search: Search, part: Lemma, others: Lemma, null: Polynomial) -> Lemma | None:
-    """From P, Q ≥ 0 and (P + Q)N = 0: PN = 0."""
-    own, rest = (infer("sandwich", lemma, null) for lemma in (part, others))
+def null_space(search: Search, part: Lemma, null: Polynomial, rest: Lemma) -> Lemma | None:
+    """From P ≥ 0, R ≥ 0 and NᵀPN + R = 0: PN = 0."""
+    own = infer("sandwich", part, null)
     if not (whole := search.vanishes(own.value + rest.value)):
         return None
     vanished = infer("vanishing", own, infer("traced", infer("added", rest, -whole)))

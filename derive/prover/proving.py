@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import permutations
 
 from derive.kernel import Inference, Rejected
 from derive.kernel.checker import Premise, goal, provided_premises, stated_premises
 from derive.kernel.facts import Fact
-from derive.kernel.polynomials import Polynomial, constant
+from derive.kernel.polynomials import Letter, Polynomial, constant
 from derive.language import Claim, Relation, ShapeError, TooLarge, Unsupported, free_symbols
-from derive.prover import cone, inequalities, signs
+from derive.prover import cone, inequalities, ranks, signs
 from derive.prover.budget import Budget, Exhausted
-from derive.prover.entries import gathered
+from derive.prover.entries import gathered, of_definite_blocks
+from derive.prover.forms import sole_letter, terms_of
 from derive.prover.inverses import shown_invertible
 from derive.prover.lemmas import Lemma, infer, nothing, premised
 from derive.prover.moments import averaged, regular_designs
@@ -119,7 +121,7 @@ def _absurdity(search: Search) -> Lemma | None:
         scalars = [rule.lemma for rule in search.system.rules if not rule.word]
         known = [
             *search.orders,
-            *inequalities.of_projections(search, minus_one),
+            *ranks.of_projections(search, minus_one),
             *inequalities.variances(search, minus_one),
         ]
         extra = [infer("traced", lemma) for lemma in known]
@@ -150,6 +152,8 @@ def _knowing(premises: tuple[Premise, ...]) -> Search:
     lemmas = list(_lowered(premises))
     facts = [lemma for lemma in lemmas if isinstance(lemma.knowledge, Fact)]
     with suppress(Exhausted, TooLarge):
+        for symbol, lemma in _factorisations(facts):
+            search.system.eliminate(symbol, lemma)
         for lemma in lemmas:
             search.assume(lemma)
         for premise in premises if any(search.within(lemma.value, "root") for lemma in facts) else ():
@@ -162,6 +166,20 @@ def _knowing(premises: tuple[Premise, ...]) -> Search:
     return search
 
 
+def _factorisations(facts: Iterable[Lemma]) -> Iterator[tuple[Letter, Lemma]]:
+    """Statements such as X = UDVᵀ, which the author means as a value for X. None leads back to its symbol."""
+    taken: set[Letter] = set()
+    for lemma in facts:
+        if lemma.sign == "=" and len(terms := terms_of(lemma.value)) == 2:
+            for left, right in permutations(terms):
+                symbol = sole_letter(left) or sole_letter(-left)
+                if symbol is None or symbol.kind != "symbol" or len(right.monomial[1]) < 2:
+                    continue
+                if symbol.base not in taken | right.leaves():
+                    taken |= lemma.value.leaves()
+                    yield symbol.base, lemma
+
+
 def _lowered(premises: Iterable[Premise]) -> Iterator[Lemma]:
     for premise in premises:
         # A statement that the kernel cannot use is only knowledge lost.
@@ -170,6 +188,7 @@ def _lowered(premises: Iterable[Premise]) -> Iterator[Lemma]:
                 yield lemma
                 if isinstance(lemma.knowledge, Fact):
                     yield from gathered(lemma)
+                    yield from of_definite_blocks(lemma)
                     yield from averaged(lemma)
                     with suppress(Rejected):
                         yield from [infer("whole", lemma)] if lemma.value.shape.is_scalar else []

@@ -98,6 +98,7 @@ class System:
         self.word_rules = 0
         self._index: dict[Letter | None, tuple[Rule, ...]] = {}
         self._reciprocals: dict[Letter, Letter] = {}
+        self._eliminated: set[Letter] = set()
         self._waiting: list[Lemma] = []
         self._pairs: list[_Overlap] = []
         self._paired = 0
@@ -167,6 +168,11 @@ class System:
             if lemma.value:
                 self._install(lemma)
 
+    def eliminate(self, symbol: Letter, lemma: Lemma) -> None:
+        """Rewrite the symbol to its value, against the order. That ends, as no rule can bring it back."""
+        self._eliminated.add(symbol)
+        self.add(lemma)
+
     def _reduced(self, lemma: Lemma) -> Lemma:
         return self.rewritten(lemma.value).applied_to(lemma)
 
@@ -180,7 +186,8 @@ class System:
         return lemma.times(spelt(reciprocals)) if reciprocals else lemma
 
     def _install(self, lemma: Lemma) -> None:
-        lead = atoms, word = leading(lemma.value)
+        forced = (m for m in lemma.value.terms if len(m[1]) == 1 and m[1][0].base in self._eliminated)
+        lead = atoms, word = next(forced, None) or leading(lemma.value)
         if not word and not lemma.value.shape.is_scalar:
             self._waiting.append(infer("traced", lemma))
             return

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from derive.kernel.functions import pseudo_inverse
+from derive.kernel.functions import pseudo_inverse, root
 from derive.kernel.polynomials import (
     Letter,
     Polynomial,
@@ -29,23 +29,15 @@ def nonnegative(search: Search, goal: Polynomial, *, strictly: bool = False, eff
     """A lemma that the goal is nonnegative. `strictly` works harder for a strict one, but may not get it."""
     known = search.signs.get(goal)
     attempt = ("sign", goal, strictly, effort, len(search.system.history), len(search.orders))
-    if (
-        (known and (known.is_strict or not strictly))
-        or goal in search.open_signs
-        or not search.first_time(*attempt)
-    ):
+    if _will_do(known, strictly) or goal in search.open_signs or not search.first_time(*attempt):
         return known
     search.open_signs.append(goal)
     try:
         lemma = plain(search, goal)
-        if not lemma or (strictly and not lemma.is_strict):
+        if not _will_do(lemma, strictly):
             lemma = search.tactics.combination(search, goal, strictly, effort) or lemma
-        for detour in (
-            search.tactics.sign_detours if effort >= 2 and len(search.open_signs) <= MAX_NESTING else ()
-        ):
-            if not lemma or (strictly and not lemma.is_strict):
-                with search.budget.side_trip(search.budget.left // 2):
-                    lemma = detour(search, goal, strictly, effort) or lemma
+        if effort >= 2 and not _will_do(lemma, strictly):
+            lemma = _by_detours(search, goal, strictly, effort) or lemma
         if lemma and strictly and not lemma.is_strict:
             regular = goal * pseudo_inverse(goal) - eye(goal.shape.rows)
             inverse = search.vanishes(regular, effort - 1) if effort >= 2 else search.reduces(regular)
@@ -57,9 +49,33 @@ def nonnegative(search: Search, goal: Polynomial, *, strictly: bool = False, eff
     return lemma or known
 
 
+def _will_do(lemma: Lemma | None, strictly: bool) -> bool:
+    return lemma is not None and (lemma.is_strict or not strictly)
+
+
+def _by_detours(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
+    # What plainly has the other sign could only be zero, which is not for a detour to find.
+    if len(search.open_signs) > MAX_NESTING or nonnegative(search, -goal):
+        return None
+    lemma = None
+    for detour in search.tactics.sign_detours:
+        with search.budget.side_trip(search.budget.left // 2):
+            lemma = detour(search, goal, strictly, effort) or lemma
+        if _will_do(lemma, strictly):
+            break
+    return lemma
+
+
 def positive(search: Search, goal: Polynomial, effort: int = 0) -> Lemma | None:
     lemma = nonnegative(search, goal, strictly=True, effort=effort)
     return lemma if lemma and lemma.is_strict else None
+
+
+def aside(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
+    """The sign of something that may not matter, and so gets only a share of the budget."""
+    with search.budget.side_trip(search.budget.left // 6):
+        return nonnegative(search, goal, effort=effort)
+    return None
 
 
 def nonzero(search: Search, matrix: Polynomial, effort: int = 0) -> Lemma | None:
@@ -86,6 +102,12 @@ def restated(search: Search, lemma: Lemma | None, value: Polynomial, effort: int
 
 def root_sign(sign: Lemma) -> Lemma:
     return infer("root_monotone", nothing(sign.value.shape), sign)
+
+
+def trace_of_product(first: Lemma, second: Lemma) -> Lemma:
+    """From P, Q ≥ 0: tr PQ = tr √P Q √P ≥ 0."""
+    traced = infer("traced", infer("sandwich", second, root(first.value)))
+    return infer("added", traced, -infer("traced", infer("root_squared", first).times(second.value)))
 
 
 def plain(search: Search, goal: Polynomial) -> Lemma | None:
@@ -159,12 +181,26 @@ def sandwiched(search: Search, lemma: Lemma, outer: Word, *, strictly: bool, eff
     return lemma
 
 
+def are_mirrored(search: Search, left: Letter, right: Letter) -> bool:
+    """Whether one letter is the transpose of the other, as a symmetric matrix is of itself."""
+    if left.T is right or left.shape != right.shape.T:
+        return left.T is right
+    return not search.normal(single(left.T) - single(right))
+
+
 def _through(search: Search, function: Letter, inner: Lemma) -> Lemma:
     if function.kind == "det":
         return infer("det_sign", inner)
     if function.kind == "E":
         return infer("expected", inner, function.arguments[1:])
-    inverse = single(function)
-    if inner.is_strict:
-        return infer("strict_sandwich", inner, inverse, inner.value, infer("invertible", inner))
-    return infer("sandwich", inner, inverse)
+    return of_inverse(inner)
+
+
+def of_inverse(sign: Lemma) -> Lemma:
+    """From P ≥ 0: P⁺ ≥ 0, which is P⁺ᵀPP⁺. It is strict if P > 0."""
+    matrix, inverse = sign.value, pseudo_inverse(sign.value)
+    mirrored = infer("congruence", "pinv", matrix.T, infer("symmetric", sign))
+    gap = -mirrored.times(right=matrix * inverse) - infer("penrose", matrix, 1)
+    if sign.is_strict:
+        return infer("added", infer("strict_sandwich", sign, inverse, matrix, infer("invertible", sign)), gap)
+    return infer("added", infer("sandwich", sign, inverse), gap)

@@ -1,33 +1,30 @@
-"""Ways to turn an inequality into an easier one."""
+"""Inequalities as sums of squares: completed one letter at a time, or sought among short differences."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from fractions import Fraction
+from itertools import chain, combinations, islice
 
 from derive.kernel.functions import pseudo_inverse
 from derive.kernel.polynomials import (
     Letter,
     Polynomial,
     Word,
-    counted,
-    mapped,
     single,
     spelt,
     surface,
     total,
-    trace,
 )
-from derive.kernel.sums import exposed
-from derive.language import Shape
+from derive.language import ONE, Shape
 from derive.prover import cone, signs
-from derive.prover.forms import sides
-from derive.prover.inequalities import differences
 from derive.prover.lemmas import Lemma, infer
-from derive.prover.ordering import leading, rank, weight
+from derive.prover.ordering import leading, rank
 from derive.prover.search import Search
 from derive.prover.traces import spellings
 
 MAX_PIVOTS = 4
+MAX_DIFFERENCES = 300
 HALF = Fraction(1, 2)
 
 
@@ -98,78 +95,47 @@ def _starting_with(atom: Letter, z: Letter) -> list[Word]:
     return [word[1:] for word in words if word[0] is z.T]
 
 
-def by_clearing(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
-    """Multiply by a positive denominator."""
-    reciprocals = [part for part in goal.letters() if part.kind == "pinv" and part.shape.is_scalar]
-    for atom in sorted(reciprocals, key=weight, reverse=True):
-        if sign := signs.positive(search, single(atom)):
-            cleared = search.settled(atom.arguments[0] * goal)
-            lemma = signs.nonnegative(search, cleared, strictly=strictly, effort=effort)
-            return signs.restated(search, lemma and infer("scaled", sign, lemma), goal)
-    return None
-
-
-def by_squaring(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
-    """From a ≥ 0 and a² ≥ b²: a = √(a²) ≥ √(b²) ≥ b."""
-    if not goal.shape.is_scalar:
-        return None
-    roots = [part for part in goal.letters() if part.kind == "root"]
-    rooted = Polynomial(goal.shape, {m: c for m, c in goal.terms.items() if c > 0 and set(m[0]) & set(roots)})
-    for larger in dict.fromkeys([rooted, sides(goal)[0]]) if roots else ():
-        smaller = larger - goal
-        if not larger or not (sign := signs.nonnegative(search, larger, effort=1)):
-            continue
-        gap = larger**2 - smaller**2
-        squares = signs.nonnegative(search, search.settled(gap), strictly=strictly, effort=effort)
-        if squares := signs.restated(search, squares, gap):
-            ordered = infer("root_monotone", signs.square(smaller), squares)
-            return infer("added", ordered, infer("root_bound", smaller), -infer("root_of_square", sign))
-    return None
-
-
-def before_averaging(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
-    """An inequality between expectations that holds outcome by outcome."""
-    moments = [part for part in surface(goal) if part.kind == "E"]
-    if len({part.arguments[1:] for part in moments}) != 1:
-        return None
-    inner = mapped(goal, lambda part: part.arguments[0] if part in moments else None)
-    lemma = signs.nonnegative(search, inner, strictly=strictly, effort=effort)
-    return signs.restated(search, lemma and infer("expected", lemma, moments[0].arguments[1:]), goal)
-
-
-def before_summing(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
-    """An inequality between sums that holds term by term."""
-    sums = [part for part in goal.letters() if part.kind == "sum" and part.shape.is_scalar]
-    if not sums or not goal.shape.is_scalar:
-        return None
-    _, indices = exposed(single(sums[0]), sums, [])
-    inner = goal.linear(goal.shape, lambda term: _summand(term, single(indices[0])))
-    lemma = signs.nonnegative(search, search.settled(inner), strictly=strictly, effort=effort)
-    return signs.restated(search, lemma and infer("summed", lemma, *indices), goal)
-
-
-def _summand(term: Polynomial, position: Polynomial) -> Polynomial:
-    """Something whose sum over the position is the monomial."""
-    atoms, size = term.monomial[0], position.shape.rows
-    if any(atom.kind == "sum" for atom in atoms):
-        return exposed(term, atoms, [])[0]
-    for place, atom in enumerate(atoms):
-        for cut, part in enumerate(atom.word):
-            if part.shape.rows == size:
-                entry = spelt(atom.word[:cut]) * position * position.T * spelt(atom.word[cut:])
-                return spelt(atoms[:place] + atoms[place + 1 :]) * trace(entry)
-    return term * pseudo_inverse(counted(size))
-
-
 def by_differences(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
     if effort < 3:
         return None
     rest = search.settled(goal)
     for longest in (1, 2):
-        extra = list(differences(search, rest, longest))
+        extra = list(_differences(search, rest, longest))
         lemma = cone.solved(search, rest, extra, strictly) or cone.combination(
             search, rest, strictly, 1, extra
         )
-        if lemma:
+        if lemma and (lemma.is_strict or not strictly):
             return signs.restated(search, lemma, goal)
     return None
+
+
+def _differences(search: Search, goal: Polynomial, longest: int) -> Iterator[Lemma]:
+    """(au + bv)ᵀW(au + bv) for short words u and v in the goal's letters, and each weight W in sight."""
+    stated = (part for rule in search.system.rules for part in rule.word if part.kind == "symbol")
+    letters = [*surface(goal), *(stated if longest > 1 else ())]
+    parts = list(dict.fromkeys(side for part in letters for side in (part, part.T)))
+    words: list[Word] = [(), *((part,) for part in parts)]
+    if longest > 1:
+        words += [(a, b) for a in parts for b in parts if a.shape.cols == b.shape.rows != ONE]
+    weights = [*map(signs.one, dict.fromkeys(part.shape.rows for part in parts)), *search.orders]
+    weights += filter(None, (signs.nonnegative(search, single(p)) for p in parts if p.shape.is_square))
+    multiples = ((1, -1), (1, 1), (1, -2), (2, -1)) if longest == 1 else ((1, -1),)
+
+    def squares(weight: Lemma) -> Iterator[Lemma]:
+        size = weight.value.shape.rows
+        forms = dict.fromkeys(search.normal(spelt(word, size)) for word in words)
+        factors = [form for form in forms if form and form.shape.rows == size]
+        pairs = (pair for pair in combinations(factors, 2) if pair[0].shape == pair[1].shape)
+        mixed = (u.scaled(a) + v.scaled(b) for u, v in pairs for a, b in multiples)
+        plain = (
+            signs.sandwiched(search, weight, w, strictly=True)
+            for w in words
+            if spelt(w, size).shape.rows == size
+        )
+        return chain(plain, (infer("sandwich", weight, factor) for factor in mixed))
+
+    for lemma in islice(chain.from_iterable(map(squares, weights)), MAX_DIFFERENCES):
+        lemma = infer("traced", lemma) if goal.shape.is_scalar else lemma
+        if lemma.value.shape == goal.shape:
+            search.settled(lemma.value)
+            yield lemma
