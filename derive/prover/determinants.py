@@ -16,6 +16,7 @@ from derive.prover.candidates import kronecker_factors
 from derive.prover.forms import is_letter, left_factors, partition_of
 from derive.prover.inverses import invertibility, is_invertible
 from derive.prover.lemmas import Lemma, infer, nothing
+from derive.prover.ordering import rank
 from derive.prover.search import Search
 
 MAX_DETERMINANTS = 40
@@ -24,6 +25,8 @@ MAX_DETERMINANTS = 40
 def factored(search: Search, det: Letter) -> Iterator[Lemma]:
     (matrix,) = det.arguments
     number, atoms, rest = content(matrix)
+    if rest.terms[min(rest.terms, key=rank)] < 0:  # D − CA⁻¹B stays as it is, and so keeps its sign
+        number, rest = -number, -rest
     if rest != matrix:
         yield infer("det_scaled", Polynomial(SCALAR, {(tuple(sorted(atoms)), ()): number}), rest)
     elif (matrix.shape.rows.literal or MAX_EXPANDED + 1) <= MAX_EXPANDED:

@@ -42,8 +42,12 @@ def left_factors(matrix: Polynomial) -> Iterator[tuple[Polynomial, Polynomial]]:
 
 
 def as_sandwich(term: Polynomial) -> tuple[Polynomial, Polynomial]:
-    """W and the longest word u such that a square term is uᵀWu."""
+    """W and the longest word u such that a square term is uᵀWu. In a scalar, u is a vector if possible."""
     atoms, word = term.monomial
+    for atom in atoms if term.shape.is_scalar else ():
+        if atom.word and atom.word[0].T is atom.word[-1] and atom.word[-1].shape.is_column:
+            atoms, word = without(atoms, (atom,)) or (), atom.word
+            break
     depth = 0
     while depth < len(word) // 2 and word[depth].T is word[-1 - depth]:
         depth += 1

@@ -14,7 +14,6 @@ from derive.kernel.polynomials import (
     spelt,
     surface,
 )
-from derive.language import ONE
 from derive.prover import projections, signs
 from derive.prover.forms import as_sandwich, sides, terms_of
 from derive.prover.lemmas import Lemma, infer, with_mean
@@ -89,9 +88,9 @@ def weighted_projections(search: Search, goal: Polynomial) -> Iterator[Lemma | N
     """Bounds on each inverse G = (uᵀWu + R)⁺ in the goal, where W ≥ 0 and R ≥ 0."""
     for inverse in search.within(goal, "pinv"):
         (matrix,) = inverse.arguments
-        for term in terms_of(matrix) if matrix.shape.rows == matrix.shape.cols != ONE else ():
+        for term in terms_of(matrix) if matrix.shape.is_square else ():
             middle, u = as_sandwich(term)
-            weight = signs.nonnegative(search, middle, strictly=True)
+            weight = None if u.shape.is_scalar else signs.nonnegative(search, middle, strictly=True)
             if weight and (rest := signs.nonnegative(search, matrix - term, strictly=True)):
                 yield from _hat_bounds(search, u, weight, rest, single(inverse))
 

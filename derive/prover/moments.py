@@ -46,8 +46,9 @@ def averaged(lemma: Lemma) -> Iterator[Lemma]:
 
 def rewritten_inside(search: Search, moment: Letter) -> Iterator[Lemma]:
     core, *given = moment.arguments
-    if (step := search.rewritten(core)).uses:
-        yield infer("expected", step.lemma, tuple(given))
+    for side in dict.fromkeys((core, core.T)):  # only one of the two has a letter
+        if (step := search.rewritten(side)).uses:
+            yield infer("expected", step.lemma, tuple(given))
 
 
 def by_law(search: Search, moment: Letter) -> Iterator[Lemma | None]:

@@ -2,19 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
+from itertools import chain
+from typing import Any
 
 from derive.kernel.polynomials import Letter, Monomial, Polynomial, Word
 
 PLAIN = 4
 
 Rank = tuple[int, Word, tuple[tuple[int, Letter], ...]]
+Order = Callable[[Monomial], Any]
 
 
 @lru_cache(maxsize=1 << 17)
 def rank(monomial: Monomial) -> Rank:
     atoms, word = monomial
     return word_weight(word), word, tuple(sorted([(weight(atom), atom) for atom in atoms], reverse=True))
+
+
+def eliminating(symbols: frozenset[Letter]) -> Order:
+    """The order in which any monomial that depends on the symbols is above all that do not."""
+
+    @lru_cache(maxsize=1 << 12)
+    def order(monomial: Monomial) -> tuple[int, Rank]:
+        return sum(not symbols.isdisjoint(part.leaves) for part in chain(*monomial)), rank(monomial)
+
+    return order if symbols else rank
 
 
 def leading(polynomial: Polynomial) -> Monomial:

@@ -19,6 +19,7 @@ from derive.prover.forms import sole_letter, terms_of
 from derive.prover.inverses import shown_invertible
 from derive.prover.lemmas import Lemma, infer, nothing, premised
 from derive.prover.moments import averaged, regular_designs
+from derive.prover.ordering import eliminating
 from derive.prover.search import MOST_EFFORT, PAIRS_BY_EFFORT, Search
 from derive.prover.tactics import TACTICS
 from derive.prover.written import note_squares
@@ -148,12 +149,10 @@ def _bearing_on(claim: Claim, premises: list[Premise]) -> tuple[Premise, ...]:
 
 @lru_cache(maxsize=64)
 def _knowing(premises: tuple[Premise, ...]) -> Search:
-    search = Search(TACTICS, Budget(SHARED_WORK))
     lemmas = list(_lowered(premises))
     facts = [lemma for lemma in lemmas if isinstance(lemma.knowledge, Fact)]
+    search = Search(TACTICS, Budget(SHARED_WORK), eliminating(frozenset(_factorised(facts))))
     with suppress(Exhausted, TooLarge):
-        for symbol, lemma in _factorisations(facts):
-            search.system.eliminate(symbol, lemma)
         for lemma in lemmas:
             search.assume(lemma)
         for premise in premises if any(search.within(lemma.value, "root") for lemma in facts) else ():
@@ -166,18 +165,15 @@ def _knowing(premises: tuple[Premise, ...]) -> Search:
     return search
 
 
-def _factorisations(facts: Iterable[Lemma]) -> Iterator[tuple[Letter, Lemma]]:
-    """Statements such as X = UDVᵀ, which the author means as a value for X. None leads back to its symbol."""
-    taken: set[Letter] = set()
+def _factorised(facts: Iterable[Lemma]) -> Iterator[Letter]:
+    """The symbols of statements such as X = UDVᵀ, which the author means as a value for X."""
     for lemma in facts:
         if lemma.sign == "=" and len(terms := terms_of(lemma.value)) == 2:
             for left, right in permutations(terms):
                 symbol = sole_letter(left) or sole_letter(-left)
-                if symbol is None or symbol.kind != "symbol" or len(right.monomial[1]) < 2:
-                    continue
-                if symbol.base not in taken | right.leaves():
-                    taken |= lemma.value.leaves()
-                    yield symbol.base, lemma
+                is_product = len(right.monomial[1]) > 1
+                if symbol and symbol.kind == "symbol" and is_product and symbol.base not in right.leaves():
+                    yield symbol.base
 
 
 def _lowered(premises: Iterable[Premise]) -> Iterator[Lemma]:

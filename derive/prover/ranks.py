@@ -57,9 +57,12 @@ def nested_ranges(search: Search, goal: Polynomial) -> Iterator[Lemma]:
 def of_parts(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     """The rank of a product against those of its factors, and of a sum against those of its terms."""
     matrices = _ranked(goal)
-    for left, right in permutations([side for m in matrices for side in (m, m.T)], 2):
-        if left.shape.cols == right.shape.rows and search.normal(left * right) != left * right:
-            yield _sylvester(left, right)
+    ranked = [side for matrix in matrices for side in (matrix, matrix.T)]
+    for a, b in permutations(ranked, 2):
+        if a.shape.cols == b.shape.rows and search.normal(a * b) != a * b:
+            yield _sylvester(a, b)
+        if a.shape == b.shape and (a - b in ranked or b - a in ranked):
+            yield _of_terms(b, a - b)
     for matrix in matrices:  # which grows, by the parts of each
         parts: list[Polynomial] = []
         splits = [*left_factors(matrix), *((b.T, a.T) for a, b in left_factors(matrix.T))]

@@ -112,6 +112,8 @@ def by_congruence(search: Search, goal: Polynomial, strictly: bool, effort: int)
 
 def before_tracing(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
     """An inequality between traces that holds between the matrices."""
+    if not goal.shape.is_scalar:
+        return None
     cycles = [atom for atom in goal.letters() if atom.word and not junctions(atom.word)]
     for size in dict.fromkeys(part.shape.rows for atom in cycles[:1] for part in atom.word):
         matrix = goal.linear(Shape(size, size), partial(_with_trace, size=size))

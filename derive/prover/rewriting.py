@@ -26,7 +26,7 @@ from derive.language import Shape
 from derive.prover.budget import Budget
 from derive.prover.forms import occurrences, without
 from derive.prover.lemmas import ONE, Lemma, infer, nothing
-from derive.prover.ordering import leading, rank, weight, word_weight
+from derive.prover.ordering import Order, weight, word_weight
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -91,14 +91,13 @@ class _Overlap(NamedTuple):
 
 
 class System:
-    def __init__(self, budget: Budget) -> None:
-        self.budget = budget
+    def __init__(self, budget: Budget, order: Order) -> None:
+        self.budget, self._order = budget, order
         self.rules: dict[Rule, None] = {}
         self.history: list[Rule] = []
         self.word_rules = 0
         self._index: dict[Letter | None, tuple[Rule, ...]] = {}
         self._reciprocals: dict[Letter, Letter] = {}
-        self._eliminated: set[Letter] = set()
         self._waiting: list[Lemma] = []
         self._pairs: list[_Overlap] = []
         self._paired = 0
@@ -116,7 +115,7 @@ class System:
         """Rewrite the heaviest monomial that a rule applies to, until there is none."""
         self.budget.spend(2)
         todo = dict(polynomial.terms)
-        queue = sorted(todo, key=rank)
+        queue = sorted(todo, key=self._order)
         done: dict[Monomial, Rational] = {}
         uses: list[Use] = []
         while queue:
@@ -135,7 +134,7 @@ class System:
                     for (second, whole), f in joined(start, right):
                         new = tuple(sorted(atoms + own + first + second)), whole
                         if new not in todo:
-                            insort(queue, new, key=rank)
+                            insort(queue, new, key=self._order)
                         todo[new] = todo.get(new, 0) + c * d * e * f
         rest = (
             Polynomial(polynomial.shape, {m: tidy(c) for m, c in done.items() if c}) if uses else polynomial
@@ -162,23 +161,23 @@ class System:
             lemma = self._reduced(self._waiting[-1])
             if lemma.value and (divided := self._divided(lemma)) is not lemma:
                 divided = self._reduced(divided)
-                is_simpler = divided.value and rank(leading(divided.value)) < rank(leading(lemma.value))
+                is_simpler = divided.value and self._order(self._lead(divided)) < self._order(
+                    self._lead(lemma)
+                )
                 lemma = divided if is_simpler else lemma
             self._waiting.pop()
             if lemma.value:
                 self._install(lemma)
 
-    def eliminate(self, symbol: Letter, lemma: Lemma) -> None:
-        """Rewrite the symbol to its value, against the order. That ends, as no rule can bring it back."""
-        self._eliminated.add(symbol)
-        self.add(lemma)
+    def _lead(self, lemma: Lemma) -> Monomial:
+        return max(lemma.value.terms, key=self._order)
 
     def _reduced(self, lemma: Lemma) -> Lemma:
         return self.rewritten(lemma.value).applied_to(lemma)
 
     def _divided(self, lemma: Lemma) -> Lemma:
         """Free the leading monomial of scalars that are known not to be zero."""
-        atoms, word = leading(lemma.value)
+        atoms, word = self._lead(lemma)
         if not word and atoms:
             main = max(atoms, key=lambda atom: (atom not in self._reciprocals, weight(atom), atom))
             atoms = tuple(atom for atom in atoms if atom is not main)
@@ -186,8 +185,7 @@ class System:
         return lemma.times(spelt(reciprocals)) if reciprocals else lemma
 
     def _install(self, lemma: Lemma) -> None:
-        forced = (m for m in lemma.value.terms if len(m[1]) == 1 and m[1][0].base in self._eliminated)
-        lead = atoms, word = next(forced, None) or leading(lemma.value)
+        lead = atoms, word = self._lead(lemma)
         if not word and not lemma.value.shape.is_scalar:
             self._waiting.append(infer("traced", lemma))
             return

@@ -15,6 +15,7 @@ from derive.kernel.selectors import is_unit
 from derive.kernel.sums import opened
 from derive.prover.budget import Budget
 from derive.prover.lemmas import Lemma, combined, infer
+from derive.prover.ordering import Order
 from derive.prover.rewriting import Rewriting, Rule, System
 
 MAX_ROUNDS = 12
@@ -46,9 +47,9 @@ class Tactics:
 
 
 class Search:
-    def __init__(self, tactics: Tactics, budget: Budget) -> None:
+    def __init__(self, tactics: Tactics, budget: Budget, order: Order) -> None:
         self.tactics, self.budget = tactics, budget
-        self.system = System(budget)
+        self.system = System(budget, order)
         self.orders: list[Lemma] = []  # the inequalities that are known
         self.laws: list[Lemma] = []
         self.conditions: list[tuple[Polynomial, ...]] = []  # what the claim's moments are conditioned on

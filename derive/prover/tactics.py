@@ -82,7 +82,7 @@ TACTICS = Tactics(
     ],
     combination=cone.combination,
     inequalities=[
-        [ranks.of_projections],
+        [ranks.of_projections, ranks.of_parts],
         [
             inequalities.of_statements,
             inequalities.variances,
@@ -94,7 +94,6 @@ TACTICS = Tactics(
             inequalities.weighted_projections,
             inequalities.compressions,
             ranks.nested_ranges,
-            ranks.of_parts,
             inequalities.of_roots,
             inequalities.commuting_products,
         ],

@@ -9,6 +9,7 @@ from derive.kernel.functions import determinant, pseudo_inverse, root
 from derive.kernel.polynomials import Polynomial, single, spelt
 from derive.prover import signs
 from derive.prover.determinants import product_rule, reciprocal_rule
+from derive.prover.forms import terms_of
 from derive.prover.lemmas import Lemma, infer, with_mean
 from derive.prover.search import Search
 
@@ -20,9 +21,7 @@ def of_logarithms(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     """Tangents at the arguments of logarithms, at exponentials, and at their ratios and reciprocals."""
     scalars = [part.arguments[0] for part in search.within(goal, "log")]
     scalars += [single(part) for part in search.within(goal, "exp")]
-    determinants = search.within(goal, "det")
-    scalars += map(single, determinants) if len(determinants) > 1 else []
-    matrices = [part.arguments[0] for part in determinants] if scalars else []
+    matrices = [part.arguments[0] for part in search.within(goal, "det")] if scalars else []
     points = [*scalars, *matrices]
     points += map(pseudo_inverse, [*scalars, *matrices])
     points += [a * pseudo_inverse(b) for a, b in islice(permutations(scalars, 2), MAX_RATIOS)]
@@ -57,9 +56,12 @@ def _at_product(outer: Lemma, inner: Lemma) -> Lemma:
 
 
 def of_ordered_matrices(search: Search, goal: Polynomial) -> Iterator[Lemma]:
-    """From A ≥ B > 0: det A ≥ det B."""
-    matrices = [part.arguments[0] for part in search.within(search.normal(goal), "det")]
-    for larger, smaller in islice(permutations(matrices, 2), MAX_RATIOS):
+    """From A ≥ B > 0: det A ≥ det B. B is another matrix in the goal, or a term cI of A."""
+    forms = goal, search.normal(goal)
+    matrices = list(dict.fromkeys(part.arguments[0] for form in forms for part in search.within(form, "det")))
+    pairs = [*permutations(matrices, 2)]
+    pairs += [(m, term) for m in matrices for term in terms_of(m) if term != m and not term.monomial[1]]
+    for larger, smaller in pairs[:MAX_RATIOS]:
         sign = signs.positive(search, smaller, 1) if larger.shape == smaller.shape else None
         if sign and (gap := signs.aside(search, larger - smaller, 2)):
             yield from _determinant_grows(sign, gap)

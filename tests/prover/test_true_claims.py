@@ -23,4 +23,26 @@ def test_proved_and_its_twin_is_not(line):
     assert judge(claim).verdict == "proved"
     slips = (mutant.claim for mutant in islice(mutants(claim), 200) if mutant.claim)
     twin = next(slip for slip in slips if judge(slip).verdict == "refuted")
-    assert not certify(twin, 6_000).is_proved
+    failure = certify(twin, 6_000).failure
+    assert failure and "fault" not in failure
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        r"A \in \mathbb{R}^{m \times n}; B \in \mathbb{R}^{n \times p} |- "
+        r"\operatorname{rank}(AB) \le n - \operatorname{rank}(A) - \operatorname{rank}(B)",
+        r"X \in \mathbb{R}^{n \times d}; e \in \mathbb{R}^n; e \sim \mathcal{N}(0, I); c > 0 |- "
+        r"\mathbb{E}[\|(X^\top X + c I)^{-1} X^\top e\|^2] \le \frac{d}{5 c}",
+    ],
+    ids=["traces inside a matrix inequality", "a moment summed entry by entry"],
+)
+def test_a_whole_search_on_a_false_claim_misuses_no_rule(line):
+    failure = certify(claim_on(line)).failure
+    assert failure and "fault" not in failure
+
+
+def test_the_pairings_of_a_normal_moment_count_as_work():
+    given = r"x, m \in \mathbb{R}^n; x \sim \mathcal{N}(m, I)"
+    assert "budget" in certify(claim_on(rf"{given} |- \mathbb{{E}}[\|x\|^{{10}}] = n")).failure
+    assert "budget" not in certify(claim_on(rf"{given} |- \mathbb{{E}}[\|x\|^2] = n")).failure
