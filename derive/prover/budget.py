@@ -21,6 +21,10 @@ class Budget:
         if self.left < 0:
             raise Exhausted
 
+    def charge(self, work: int) -> None:
+        """Count work that must not stop halfway. The next `spend` ends the search, if need be."""
+        self.left -= work
+
     @contextmanager
     def side_trip(self, work: int) -> Iterator[None]:
         """Allow the block this much. If it needs more it is abandoned, and the search goes on."""

@@ -33,6 +33,7 @@ from derive.prover.simplex import cone_weights
 from derive.prover.traces import spellings
 
 MAX_CANDIDATES = 600
+MIN_CHAIN = 5
 
 
 def combination(
@@ -61,7 +62,11 @@ def combination(
             return found
         if (weak := weak or solved(search, goal, lemmas, False)) and not strictly:
             break
-    return weak
+    if weak or len(search.orders) < MIN_CHAIN:
+        return weak
+    # The rounds above go only so far along a chain a ≥ b ≥ c ≥ … of statements.
+    stated = [lemma for lemma in search.orders if lemma.value.shape == goal.shape]
+    return (solved(search, goal, stated, True) if strictly else None) or solved(search, goal, stated, False)
 
 
 def solved(search: Search, goal: Polynomial, lemmas: Sequence[Lemma], strictly: bool) -> Lemma | None:

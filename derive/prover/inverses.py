@@ -11,8 +11,8 @@ from derive.kernel.functions import pseudo_inverse
 from derive.kernel.polynomials import Letter, Polynomial, Word, eye, single, surface, trace
 from derive.language import SCALAR
 from derive.prover import projections, signs
-from derive.prover.forms import as_sandwich, left_factors, terms_of, without
-from derive.prover.lemmas import Lemma, infer
+from derive.prover.forms import as_sandwich, left_factors, partition_of, terms_of, without
+from derive.prover.lemmas import Lemma, infer, nothing
 from derive.prover.ordering import weight
 from derive.prover.rewriting import Rule
 from derive.prover.search import Search
@@ -74,8 +74,8 @@ def full_rank(search: Search, inverse: Letter) -> Iterator[Lemma | None]:
     if matrix.shape.is_scalar or is_settled:
         return
     for side in projections.made_by(matrix):
-        if search.reduces(trace(side)) and not search.reduces(side):
-            yield projections.zero_by_trace(search, projections.projection_sign(search, side))
+        if (traced := search.reduces(trace(side.value))) and search.normal(side.value):
+            yield infer("vanishing", side.sign, -traced)
     if matrix.shape.is_square and (lemma := search.reduces(invertibility(matrix))):
         yield from both_sides(matrix, lemma)
 
@@ -124,6 +124,16 @@ def definite_arguments(search: Search, goal: Polynomial) -> Iterator[Lemma | Non
                 part, others = signs.nonnegative(search, middle), signs.nonnegative(search, matrix - term)
                 if part and others:
                     yield projections.null_space(search, part, u * null, infer("sandwich", others, null))
+
+
+def null_spaces_of_blocks(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
+    """In a nonnegative block matrix, what a diagonal block sends to zero, its whole block column does."""
+    for lemma in search.orders[:]:
+        for selector in partition_of(lemma.value) if not lemma.is_strict else ():
+            block = selector.T * lemma.value * selector
+            if search.first_time("null space", lemma, selector):
+                null = selector * (eye(block.shape.rows) - pseudo_inverse(block) * block)
+                yield projections.null_space(search, lemma, null, nothing(block.shape))
 
 
 def of_symbols(search: Search, goal: Polynomial) -> Iterator[Lemma]:

@@ -2,23 +2,67 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+from typing import NamedTuple
+
 from derive.kernel.functions import pseudo_inverse, root
 from derive.kernel.polynomials import (
     Polynomial,
     eye,
     single,
-    trace,
 )
 from derive.language import ONE
 from derive.prover.lemmas import Lemma, infer
 from derive.prover.search import Search
-from derive.prover.signs import restated, square
+from derive.prover.signs import square
 
 
-def made_by(matrix: Polynomial) -> list[Polynomial]:
+class Projection(NamedTuple):
+    """An orthogonal projection P, with the lemma that PᵀP = P."""
+
+    value: Polynomial
+    squared: Lemma
+
+    @staticmethod
+    def onto(matrix: Polynomial) -> Projection:
+        inverse = pseudo_inverse(matrix)
+        return Projection(matrix * inverse, keeps_its_matrix(matrix).times(right=inverse))
+
+    @property
+    def complement(self) -> Projection:
+        return Projection(eye(self.value.shape.rows) - self.value, self.squared.T)
+
+    @property
+    def sign(self) -> Lemma:
+        return infer("added", square(self.value), -self.squared)
+
+    def bound(self, matrix: Polynomial, kept: Lemma) -> Lemma:
+        """From PᵀC = C: tr P − rank C = ‖P − CC⁺‖² ≥ 0."""
+        own = Projection.onto(matrix)
+        crossed = kept.times(right=pseudo_inverse(matrix)).scaled(2)
+        gap = square(self.value - own.value)
+        return infer("added", infer("traced", gap), infer("traced", crossed - self.squared - own.squared))
+
+    def widened(self, matrix: Polynomial) -> tuple[Projection, Lemma, Lemma]:
+        """T, onto the range of P and that of (I − P)C, with the lemmas that TᵀP = P and TᵀC = C."""
+        outside = self.complement.value * matrix
+        more, apart = Projection.onto(outside), -self.squared.T.times(right=matrix)
+        crossed = apart.times(right=pseudo_inverse(outside))
+        own = self.squared + crossed.T
+        both = Projection(self.value + more.value, own + crossed + more.squared)
+        return both, own, own.times(right=matrix) + apart + keeps_its_matrix(outside)
+
+
+def keeps_its_matrix(matrix: Polynomial) -> Lemma:
+    """(AA⁺)ᵀA = A."""
+    return infer("penrose", matrix, 2).times(right=matrix) + infer("penrose", matrix, 0)
+
+
+@lru_cache(maxsize=1 << 8)
+def made_by(matrix: Polynomial) -> tuple[Projection, ...]:
     """Those on the two null spaces of the matrix, then those on its two ranges."""
-    onto = [matrix * pseudo_inverse(matrix), pseudo_inverse(matrix) * matrix]
-    return [*(eye(p.shape.rows) - p for p in onto), *onto]
+    onto = Projection.onto(matrix), Projection.onto(pseudo_inverse(matrix))
+    return *(projection.complement for projection in onto), *onto
 
 
 def orthonormal(search: Search) -> list[Polynomial]:
@@ -26,15 +70,6 @@ def orthonormal(search: Search) -> list[Polynomial]:
     symbols = [part for part in search.known("symbol") if not part.shape.is_square]
     bases = (single(side) for part in symbols for side in (part, part.T) if side.shape.rows != ONE)
     return [basis for basis in bases if not search.normal(basis.T * basis - eye(basis.shape.cols))]
-
-
-def projection_sign(search: Search, projection: Polynomial) -> Lemma | None:
-    return restated(search, square(projection), projection, 1)
-
-
-def zero_by_trace(search: Search, sign: Lemma | None, traced: Lemma | None = None) -> Lemma | None:
-    traced = traced or (sign and search.vanishes(trace(sign.value)))
-    return sign and traced and infer("vanishing", sign, -traced)
 
 
 def zero_by_square(side: Polynomial, traced: Lemma) -> Lemma:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations, permutations
-from typing import NamedTuple
 
 from derive.kernel.functions import pseudo_inverse
 from derive.kernel.polynomials import Polynomial, eye, single, surface, trace
@@ -12,6 +11,7 @@ from derive.prover import projections, signs
 from derive.prover.forms import gram_factor, left_factors, terms_of
 from derive.prover.inverses import is_invertible
 from derive.prover.lemmas import Lemma, infer
+from derive.prover.projections import Projection, keeps_its_matrix
 from derive.prover.search import PAIRS_BY_EFFORT, Search
 
 MAX_MATRICES = 10
@@ -26,28 +26,30 @@ def of_projections(search: Search, goal: Polynomial) -> Iterator[Lemma]:
                 search.explore(pseudo_inverse(single(part)).letters())
                 search.system.complete(PAIRS_BY_EFFORT[1])
     for projection in _in_sight(search):
-        is_new = projection not in search.signs and search.first_time("projection", projection)
-        if is_new and (lemma := projections.projection_sign(search, projection)):
-            search.signs[projection] = lemma
-        if lemma := search.signs.get(projection):
-            yield from (lemma, infer("traced", lemma))
+        if projection.value not in search.signs:
+            search.signs[projection.value] = projection.sign
+        lemma = search.signs[projection.value]
+        yield from (lemma, infer("traced", lemma))
 
 
-def _in_sight(search: Search) -> Iterator[Polynomial]:
+def _in_sight(search: Search) -> Iterator[Projection]:
+    """Those of pseudo-inverses, the residual makers of regressions, and those of orthonormal columns."""
+    hats = [basis * basis.T for basis in projections.orthonormal(search)]
     for inverse in search.known("pinv"):
         (matrix,) = inverse.arguments
         if not matrix.shape.is_scalar and not is_invertible(search, matrix):
             yield from projections.made_by(matrix)
         elif not matrix.shape.is_scalar and (u := gram_factor(matrix)):
-            yield eye(u.shape.rows) - u * single(inverse) * u.T
-    for basis in projections.orthonormal(search):
-        yield eye(basis.shape.rows) - basis * basis.T
+            hats.append(u * single(inverse) * u.T)
+    for hat in hats:
+        if squared := search.reduces(hat.T * hat - hat):
+            yield Projection(hat, squared).complement
 
 
 def nested_ranges(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     """The squared difference of two projections, whose trace compares two ranks."""
     inverses = [part.arguments[0] for part in search.within(goal, "pinv") if not part.shape.is_scalar]
-    onto = [p for m in inverses[:4] if not is_invertible(search, m) for p in projections.made_by(m)[2:]]
+    onto = [p.value for m in inverses[:4] if not is_invertible(search, m) for p in projections.made_by(m)[2:]]
     for first, second in combinations(onto, 2):
         if first.shape == second.shape:
             lemma = signs.square(first - second)
@@ -87,51 +89,14 @@ def _ranked(goal: Polynomial) -> list[Polynomial]:
     return [matrix for matrix in ranked if not matrix.shape.is_scalar][:MAX_MATRICES]
 
 
-class _Projection(NamedTuple):
-    """An orthogonal projection P, with the lemma that PᵀP = P."""
-
-    value: Polynomial
-    squared: Lemma
-
-    @staticmethod
-    def onto(matrix: Polynomial) -> _Projection:
-        inverse = pseudo_inverse(matrix)
-        return _Projection(matrix * inverse, _kept(matrix).times(right=inverse))
-
-    @property
-    def complement(self) -> _Projection:
-        return _Projection(eye(self.value.shape.rows) - self.value, self.squared.T)
-
-    def bound(self, matrix: Polynomial, kept: Lemma) -> Lemma:
-        """From PᵀC = C: tr P − rank C = ‖P − CC⁺‖² ≥ 0."""
-        own = _Projection.onto(matrix)
-        crossed = kept.times(right=pseudo_inverse(matrix)).scaled(2)
-        gap = signs.square(self.value - own.value)
-        return infer("added", infer("traced", gap), infer("traced", crossed - self.squared - own.squared))
-
-    def widened(self, matrix: Polynomial) -> tuple[_Projection, Lemma, Lemma]:
-        """T, onto the range of P and that of (I − P)C, with the lemmas that TᵀP = P and TᵀC = C."""
-        outside = self.complement.value * matrix
-        more, apart = _Projection.onto(outside), -self.squared.T.times(right=matrix)
-        crossed = apart.times(right=pseudo_inverse(outside))
-        own = self.squared + crossed.T
-        both = _Projection(self.value + more.value, own + crossed + more.squared)
-        return both, own, own.times(right=matrix) + apart + _kept(outside)
-
-
-def _kept(matrix: Polynomial) -> Lemma:
-    """(AA⁺)ᵀA = A."""
-    return infer("penrose", matrix, 2).times(right=matrix) + infer("penrose", matrix, 0)
-
-
 def _of_factor(left: Polynomial, right: Polynomial) -> Lemma:
     """rank AB ≤ rank A."""
-    return _Projection.onto(left).bound(left * right, _kept(left).times(right=right))
+    return Projection.onto(left).bound(left * right, keeps_its_matrix(left).times(right=right))
 
 
 def _of_terms(first: Polynomial, second: Polynomial) -> Lemma:
     """rank(A + B) ≤ rank A + rank (I − AA⁺)B ≤ rank A + rank B."""
-    own = _Projection.onto(first)
+    own = Projection.onto(first)
     both, keeps_own, keeps_second = own.widened(second)
     keeps_first = keeps_own.times(right=first) + infer("penrose", first, 0).times(both.complement.value.T)
     bound = both.bound(first + second, keeps_first + keeps_second)
@@ -141,5 +106,5 @@ def _of_terms(first: Polynomial, second: Polynomial) -> Lemma:
 def _sylvester(left: Polynomial, right: Polynomial) -> Lemma:
     """rank B ≤ (n − rank A) + rank A⁺AB ≤ n − rank A + rank AB."""
     inverse = pseudo_inverse(left)
-    both, _, keeps_right = _Projection.onto(inverse).complement.widened(right)
+    both, _, keeps_right = Projection.onto(inverse).complement.widened(right)
     return infer("added", both.bound(right, keeps_right), _of_factor((left * right).T, inverse.T))

@@ -100,7 +100,8 @@ def by_congruence(search: Search, goal: Polynomial, strictly: bool, effort: int)
         matrix, undo = pseudo_inverse(single(inverse)), single(inverse)
         product = matrix.T * rest * matrix
         cleared = search.settled(product)
-        if inverse.base in surface(cleared) or search.normal(rest * (matrix * undo) - rest):
+        is_cleared = inverse.base not in surface(cleared) or not matrix.shape.is_square
+        if not is_cleared or search.normal(rest * (matrix * undo) - rest):
             continue
         lemma = signs.restated(
             search, signs.nonnegative(search, cleared, strictly=strictly, effort=effort), product

@@ -96,7 +96,8 @@ class System:
         self.rules: dict[Rule, None] = {}
         self.history: list[Rule] = []
         self.word_rules = 0
-        self._index: dict[Letter | None, tuple[Rule, ...]] = {}
+        self._index: dict[Letter | None, tuple[Rule, ...]] = {}  # by the letter that a match starts at
+        self._holders: dict[Letter, tuple[Rule, ...]] = {}  # by each letter of the left side, even once gone
         self._reciprocals: dict[Letter, Letter] = {}
         self._waiting: list[Lemma] = []
         self._pairs: list[_Overlap] = []
@@ -195,18 +196,25 @@ class System:
         is_reciprocal = not word and len(set(atoms)) == len(atoms) == 2 and rule.tail == ((((), ()), 1),)
         if is_reciprocal:
             self._reciprocals |= {atoms[0]: atoms[1], atoms[1]: atoms[0]}
-        self.budget.left -= len(self.rules) // 16
-        for other in list(self.rules):
-            if _divides(rule, other) or (is_reciprocal and other.word and set(atoms) & set(other.atoms)):
+        for other in self._holding(atoms if is_reciprocal else (*word, *atoms)[:1]):
+            if _divides(rule, other) or (is_reciprocal and other.word):
                 del self.rules[other]
                 self._index[_head(other)] = tuple(r for r in self._index[_head(other)] if r is not other)
                 self._waiting.append(other.lemma)
+        for part in dict.fromkeys(atoms + word):
+            self._holders[part] = (*self._holders.get(part, ()), rule)
         self.rules[rule] = None
         self.history.append(rule)
         self._index[_head(rule)] = (*self._index.get(_head(rule), ()), rule)
         if word:
             self.word_rules += 1
             self._waiting.append(lemma.T)
+
+    def _holding(self, letters: Word) -> list[Rule]:
+        """The rules with one of the letters on their left side. With no letter, all."""
+        found = [rule for part in letters for rule in self._holders.get(part, ())] if letters else self.rules
+        self.budget.charge(len(found) // 8)
+        return [rule for rule in dict.fromkeys(found) if rule in self.rules]
 
     def complete(self, most: int) -> bool:
         """Resolve up to `most` overlaps of rules, lightest first. Say whether any was left to resolve."""
@@ -232,7 +240,7 @@ class System:
             self._paired += 1
             if rule not in self.rules:
                 continue
-            self.budget.left -= len(self.rules) // 8
+            self.budget.charge(len(self.rules) // 8)
             for other in self.rules:
                 for first, second in dict.fromkeys([(rule, other), (other, rule)]):
                     for offset in _overlaps(first, second):

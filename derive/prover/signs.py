@@ -22,7 +22,8 @@ from derive.prover.forms import sole_letter
 from derive.prover.lemmas import Lemma, infer, nothing
 from derive.prover.search import Search
 
-MAX_NESTING = 7
+MAX_DETOURS = 7  # inside one another
+MAX_NESTING = 10  # of any searches for a sign: each may ask for that of a longer trace, without end
 
 
 def nonnegative(search: Search, goal: Polynomial, *, strictly: bool = False, effort: int = 0) -> Lemma | None:
@@ -34,9 +35,12 @@ def nonnegative(search: Search, goal: Polynomial, *, strictly: bool = False, eff
     search.open_signs.append(goal)
     try:
         lemma = plain(search, goal)
-        if not _will_do(lemma, strictly):
+        # What plainly has the other sign could only be zero, which is not worth a long search.
+        if effort >= 2 and search.normal(goal) and nonnegative(search, -goal):
+            effort = 1
+        if not _will_do(lemma, strictly) and len(search.open_signs) <= MAX_NESTING:
             lemma = search.tactics.combination(search, goal, strictly, effort) or lemma
-        if effort >= 2 and not _will_do(lemma, strictly):
+        if effort >= 2 and not _will_do(lemma, strictly) and len(search.open_signs) <= MAX_DETOURS:
             lemma = _by_detours(search, goal, strictly, effort) or lemma
         if lemma and strictly and not lemma.is_strict:
             regular = goal * pseudo_inverse(goal) - eye(goal.shape.rows)
@@ -54,9 +58,6 @@ def _will_do(lemma: Lemma | None, strictly: bool) -> bool:
 
 
 def _by_detours(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
-    # What plainly has the other sign could only be zero, which is not for a detour to find.
-    if len(search.open_signs) > MAX_NESTING or nonnegative(search, -goal):
-        return None
     lemma = None
     for detour in search.tactics.sign_detours:
         with search.budget.side_trip(search.budget.left // 2):

@@ -47,6 +47,7 @@ TACTICS = Tactics(
         [
             entries.merged_words,
             entries.diagonal_sums,
+            inverses.null_spaces_of_blocks,
             entries.blocks_of_rules,
             candidates.by_structure,
             candidates.guessed,

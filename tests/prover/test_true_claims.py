@@ -34,8 +34,9 @@ def test_proved_and_its_twin_is_not(line):
         r"\operatorname{rank}(AB) \le n - \operatorname{rank}(A) - \operatorname{rank}(B)",
         r"X \in \mathbb{R}^{n \times d}; e \in \mathbb{R}^n; e \sim \mathcal{N}(0, I); c > 0 |- "
         r"\mathbb{E}[\|(X^\top X + c I)^{-1} X^\top e\|^2] \le \frac{d}{5 c}",
+        r"A \in \mathbb{R}^{n \times n}; A^\top A \preceq 1.01 I |- \|A^2\|_F \le \|A\|_F",
     ],
-    ids=["traces inside a matrix inequality", "a moment summed entry by entry"],
+    ids=["traces inside a matrix inequality", "a moment summed entry by entry", "ever longer traces"],
 )
 def test_a_whole_search_on_a_false_claim_misuses_no_rule(line):
     failure = certify(claim_on(line)).failure
