@@ -96,6 +96,15 @@ def test_the_readings_of_a_notation(written, expected):
         ([r"c \in \left[0, \infty\right)"], r"c \ge 0", "c > 0"),
         ([r"c \in \mathbb{R}^+"], r"c \ge 0", r"c \ge 1"),
         ([r"x^\bot, x^\parallel \in \mathbb{R}^n", r"x^\perp = 0"], r"x^\bot = 0", r"x^{\parallel} = 0"),
+        ([], r"a (X - X) = a \cdot 0_{nd}", r"X = 0_{nd}"),
+        ([], r"1_{nn} x = 1_n 1_n^T x", r"1_{nn} x = x"),
+        (
+            [r"q \in \mathbb{R}^{1 \times n}"],
+            r"\frac{\partial (qx)}{\partial q} = x",
+            r"\frac{\partial (qx)}{\partial q} = y",
+        ),
+        ([], r"\delta_{ij} (AB)_{ij} = (I \circ (AB))_{ij}", r"\delta_{ij} (AB)_{ij} = (AB)_{ij}"),
+        (["x, y are orthogonal"], "|x + y|^2 = |x|^2 + |y|^2", "x^T x = 1"),
         ([r"\mathbf{a} \in \mathbb{R}^n"], r"\|a \mathbf{a}\|^2 = a^2 \sum_i a_i^2", r"\|\mathbf{a}\| = |a|"),
     ],
 )
@@ -246,6 +255,20 @@ def test_a_scalar_beside_an_array_is_a_clash_that_names_the_likely_meaning(claim
 def test_a_sum_that_leaves_out_one_term(true, false):
     given = [*GIVEN, r"q_j := \sum_{i \neq j} x_i"]
     assert (verdict(true, given), verdict(false, given)) == ("proved", "refuted")
+
+
+@pytest.mark.parametrize(
+    ("more", "claim"),
+    [
+        (["A_{ij} = 0", r"i \neq j"], "A = 0"),
+        ([r"i \neq j", "A_{ij} = 0"], "A = 0"),
+        (["A is diagonal", "i < j"], "A_{ij} = 0"),
+        (["Var(u_i) = 1", "Cov(u_i, u_j) = 0", r"i \neq j"], "Var(u) = I"),
+    ],
+)
+def test_a_restriction_on_indices_puts_in_doubt_only_what_has_them(more, claim):
+    assert verdict(claim, GIVEN + more) == "unchecked"
+    assert verdict("x_i = y_i", GIVEN + [each for each in more if "u_i" not in each]) == "refuted"
 
 
 def test_a_definition_with_undeclared_symbols_takes_its_shapes_from_the_step():

@@ -52,6 +52,9 @@ DERIVED_AT = _either(
 DERIVED_THROUGH = _either("∇_x f(z)", _EQUAL, *reversed(DERIVED_AT.options))
 PLAIN_D = _either("d/dx", _DEFENCE, "d as a differential", "d as a factor")
 LAYOUT = _either("∂f/∂x", _EQUAL, "∂f/∂x as a column", "∂f/∂x as a row")
+ROW_LAYOUT = _either(
+    "∂f/∂λ", _EQUAL, "the derivative in a row as a row", "the derivative in a row as a column"
+)
 JACOBIAN = _either(
     "∂y/∂x", _EQUAL, "the Jacobian with a row for each output", "the Jacobian with a column for each output"
 )
@@ -71,6 +74,7 @@ SEPARATE = _either(
     "x_k", _FALLBACK, "a script as an entry or an operation", "a decorated letter as a symbol of its own"
 )
 ONES = _either("𝟏", _FALLBACK, "𝟏 as a column", "𝟏 as a matrix of ones")
+SIZE_PAIR = _either("0_{nd}", _FALLBACK, "a subscript nd as one size", "a subscript nd as n×d")
 DOUBLE_ONE = _either("𝟙", _EQUAL, "𝟙 as ones", "𝟙 as the identity")
 FAR_SIZE = _either(
     "tr(I)", _DEFENCE, "I or 𝟏 of a size in the step", "I or 𝟏 of a size that the step does not have"

@@ -125,6 +125,7 @@ class Table:
     words: frozenset[str] = frozenset()  # the names of several letters
     initials: frozenset[str] = frozenset()  # of those words
     index_letters: frozenset[str] = frozenset()  # the i of r_i := ...
+    restrictions: tuple[tuple[frozenset[str], Origin], ...] = ()  # such as i ≠ j, with their index letters
     stale: dict[Source, None] = field(default_factory=dict)  # to read again as the statement ends
 
     def copy(self) -> Table:
@@ -136,7 +137,8 @@ class Table:
     def view(self) -> Table:
         """The same table, except that it keeps to itself the undeclared names that it is asked about."""
         layers = self.meanings, self.values, self.facts, self.clusters, self.readers
-        return Table(self.now, *layers, dict(self.undeclared), self.words, self.initials, self.index_letters)
+        rest = self.words, self.initials, self.index_letters, self.restrictions
+        return Table(self.now, *layers, dict(self.undeclared), *rest)
 
     def declared(self, name: Name, when: int, *, suffix: str = "") -> Meaning | None:
         """The binding in force. A twin in another font serves, unless this font has its own."""

@@ -193,10 +193,10 @@ def _first(
         context.session.prefer(body.shape, SCALAR, "a derivative", span)
     if context.shape(body).is_scalar:
         gradient = node(L.Gradient, variable.shape, span, body, variable)
-        is_row = is_row or (
-            may_be_row and context.shape(variable).is_column and bool(context.choose(ambiguities.LAYOUT))
-        )
-        return transposed(gradient) if is_row else gradient
+        shape = context.shape(variable)
+        layout = ambiguities.LAYOUT if shape.is_column else ambiguities.ROW_LAYOUT
+        is_turned = is_row or (may_be_row and ONE in shape and context.choose(layout))
+        return transposed(gradient) if is_turned else gradient
     for draft in (variable, body):
         if ONE not in context.shape(draft) and solver.unknowns(draft.shape.cols):
             context.require_column(draft, "a Jacobian", span)

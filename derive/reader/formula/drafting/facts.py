@@ -6,7 +6,7 @@ from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Statement, Term
 from derive.language.statements import LOEWNER_ORDERS, PROPERTIES, SCALAR_ORDERS, SIGNS
 from derive.reader.formula import ambiguities
-from derive.reader.formula.drafting.arithmetic import require_alike
+from derive.reader.formula.drafting.arithmetic import inner, require_alike
 from derive.reader.formula.drafting.drafts import Draft, node
 from derive.reader.formula.drafting.session import Context, Session
 from derive.reader.formula.errors import Unreadable
@@ -30,6 +30,9 @@ def relation(context: Context, lhs: Items, sign: str, rhs: Items) -> Draft:
         )
     if texts(lhs[:1]) == ("d",) and lhs[1:] and lhs[1].kind not in (Kind.SIGN, Kind.SCRIPT):
         context.session.doubts.append("the d at the start may be a differential")
+    for letters, origin in context.table.restrictions:
+        if letters.issubset(context.free_indices or ()):
+            context.session.distrust(f"a free index takes every value, in spite of `{origin.text}`")
     return node(lambda a, b: L.Relation(a, sign, b), SCALAR, span, left, right)
 
 
@@ -43,6 +46,11 @@ def statement(session: Session, fact: Fact) -> Draft:
     subject, span = parts[0], join(parts[0].span, parts[-1].span)
     if fact.form == "orthogonal" and context.solver.shape(subject.shape).is_scalar:
         raise Unreadable("only a matrix can be orthogonal", span, r"write, say, \mathbb{E}[ab] = 0")
+    if fact.form == "perpendicular":
+        if any(part.is_random for part in parts):
+            raise Unreadable("orthogonal has several meanings for random vectors", span, "write an equation")
+        product = inner(context, subject, parts[1], span)
+        return node(lambda value: L.relation(value, "=", 0), SCALAR, span, product)
     if fact.form in PROPERTIES:
         context.require_square(subject, f"being {fact.form}", span)
         return node(lambda of: L.Property(of, fact.form), SCALAR, span, subject)

@@ -22,7 +22,11 @@ from derive.reader.tokens import Span
 @rule("identity", "zeros", "ones")
 def _constant(context: Context, syntax: Syntax) -> Draft:
     solver, session = context.solver, context.session
-    stated = [symbols.size(context, part) for part in syntax.parts]
+    written = syntax.parts
+    is_juxtaposed = len(written) == 1 and written[0].kind == "product" and len(written[0].parts) == 2
+    if is_juxtaposed and context.choose(ambiguities.SIZE_PAIR):
+        written = written[0].parts
+    stated = [symbols.size(context, part) for part in written]
     sizes = [size for size, _ in stated]
     rows = sizes[0] if sizes else solver.unknown()
     if len(sizes) == 2:

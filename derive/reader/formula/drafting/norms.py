@@ -49,7 +49,8 @@ def _bars(context: Context, syntax: Syntax) -> Draft:
     def prefer() -> None:
         if ONE in (shape := context.solver.shape(of.shape)):
             return
-        if context.solver.unknowns(*shape) and not any(m.name.is_capital for m in of.undeclared):
+        is_matrix = any(m.name.is_capital for m in of.undeclared) if of.undeclared else shape.is_square
+        if context.solver.unknowns(*shape) and not is_matrix:
             session.distrust(f"{syntax.span.text} may be an absolute value, a norm or a determinant")
         context.require_square(of, "a determinant", syntax.span)
         session.has_determinant_bars = True

@@ -12,6 +12,7 @@ from derive.reader.formula.parsing.vocabulary import (
     ABBREVIATIONS,
     BRACKETS,
     FUNCTION_LETTERS,
+    INDEX_LETTERS,
     OPERATORS,
     PROSE,
     SERIES,
@@ -54,6 +55,8 @@ class Lexicon:
             return True
         if name.applied or (name.letter in FUNCTION_LETTERS and not self.is_declared(name.stem)):
             return False
+        if name.letter == r"\delta" and len(name.below) == 2 and INDEX_LETTERS.issuperset(texts(name.below)):
+            return True
         if name.below:
             is_summed = len(name.below) == 1 and any(sign in self.spelling for sign in SERIES)
             is_indexed = is_summed or all(text in "ijkl,:" or text.isdigit() for text in texts(name.below))

@@ -7,13 +7,16 @@ from collections.abc import Sequence
 from itertools import accumulate, combinations, pairwise
 
 from derive.language.statements import PROPERTIES
+from derive.reader.formula.alone import first_reading
 from derive.reader.formula.drafting import facts
+from derive.reader.formula.drafting.session import present
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.cleaning import items_of, require_short, salvaged
-from derive.reader.formula.parsing.items import MAX_TOKENS, Items, numeral, split
-from derive.reader.formula.parsing.vocabulary import FONTS, GAPS, UPRIGHT
+from derive.reader.formula.parsing.items import MAX_TOKENS, Items, leaves, numeral, split, texts
+from derive.reader.formula.parsing.vocabulary import FONTS, GAPS, INDEX_LETTERS, OPERATORS, UPRIGHT
 from derive.reader.formula.results import Origin
 from derive.reader.formula.stating import declaring, forms, supposing
+from derive.reader.formula.stating.heads import is_part, names_in
 from derive.reader.formula.table import Table
 from derive.reader.tokens import Span, Token, span_of
 
@@ -24,7 +27,11 @@ _UNCORRELATED = re.compile(r" ?(?:the )?entries of (?P<subject>.+?) are uncorrel
 _SLICES = re.compile(r"(?P<subject>.+?) (?:is|are) the (?P<which>row|column)s? of (?P<other>.+)")
 _INDEPENDENT_OF = re.compile(r"(?P<subject>.+?) is independent (?:of|from) (?P<other>.+)")
 _QUALITIES = re.compile(r"(?P<subject>.+?) (?:is|are|has|have) (?P<words>[a-zA-Z][a-zA-Z ,.-]*)")
-_FOR_EVERY_INDEX = re.compile(r",? ?(?:\\forall|for (?:all|every|each)) ?[ijkl](?:, ?[ijkl])*\.?$")
+# Every hypothesis holds for each value of its indices, and almost surely.
+_NEEDLESS = re.compile(
+    r",? ?(?:(?:\\forall|for (?:all|every|each)) ?[ijkl](?:, ?[ijkl])*| almost surely| a\. ?s)\.?$"
+)
+_TRAILING_WORD = re.compile(r"(?<=[\w})\]|] )[a-z]{3,}(?![^ ,.])")
 _PROSE = re.compile(rf"(?<![^ ])(?:[a-z-]{{3,}}|is|of|an|to|in|{_IID})(?![^ ,.])|(?<=is )a ")
 _AND = re.compile(",? and ")
 _PUNCTUATION = re.compile("[-,.]")
@@ -34,8 +41,8 @@ _LINKS = (
     "unless|let|assume|suppose|Let|Assume|Suppose|The"
 )
 _LINK = re.compile(rf"(?<![^ ])(?:{_LINKS})(?![^ ,.])")
-_MAY_HAVE_WORDS = re.compile(rf"(?:{_LINKS})\b|\\forall|\$")
-_KEYWORD = re.compile(r"\b(is|are|has|have|of|and|for)\b")
+_MAY_HAVE_WORDS = re.compile(rf"(?:{_LINKS}| [a-z]{{3,}}|a\. ?s)\b|\\forall|\$")
+_KEYWORD = re.compile(r"\b(is|are|has|have|of|and|for|surely|a\. ?s)\b")
 
 _SYNONYMS = {
     "positive semi definite": "positive semidefinite",
@@ -73,18 +80,19 @@ class _Sentence:
         parts = [" " if token.text in GAPS else token.text for token in self._tokens]
         parts = ["" if part == before == " " else part for before, part in pairwise(["", *parts])]
         self._starts = [0, *accumulate(map(len, parts))]
-        self.text = _FOR_EVERY_INDEX.sub("", "".join(parts).rstrip())
+        self.text = _NEEDLESS.sub("", "".join(parts).rstrip())
 
     def tokens(self, start: int, end: int) -> list[Token]:
         return [token for token, at in zip(self._tokens, self._starts, strict=False) if start <= at < end]
 
     def items(self, start: int, end: int) -> Items:
         if word := _LINK.search(self.text, start, end):
-            help = "state one thing at a time, of symbols or formulas"
-            raise Unreadable(
-                f"the word `{word[0]}` is not read here", span_of(self.tokens(*word.span())), help
-            )
+            raise self.unread(word)
         return _unpunctuated(items_of(self.tokens(start, end)))
+
+    def unread(self, word: re.Match[str]) -> Unreadable:
+        place, help = span_of(self.tokens(*word.span())), "state one thing at a time, of symbols or formulas"
+        return Unreadable(f"the word `{word[0]}` is not read here", place, help)
 
     def around(self, words: re.Pattern[str], start: int, end: int) -> list[tuple[int, int]]:
         """The stretches of text that these words leave."""
@@ -141,7 +149,15 @@ def stated(table: Table, tokens: Sequence[Token], origin: Origin) -> None:
     if not _MAY_HAVE_WORDS.search("".join([token.text for token in tokens])):
         forms.stated(table, _unpunctuated(items_of(tokens)), origin)
     elif not _stated_in_words(table, sentence := _Sentence(tokens), origin):
+        for word in _TRAILING_WORD.finditer(sentence.text):
+            if not _is_formula(table, word[0]):
+                raise sentence.unread(word)
         forms.stated(table, sentence.items(0, len(sentence.text)), origin)
+
+
+def _is_formula(table: Table, letters: str) -> bool:
+    """Whether a run of letters is a name, an operator or a product of declared symbols."""
+    return letters in table.words or letters in OPERATORS or all(table.meanings[letter] for letter in letters)
 
 
 def _stated_in_words(table: Table, sentence: _Sentence, origin: Origin) -> bool:
@@ -171,10 +187,33 @@ def _qualities(written: str, span: Span) -> list[str]:
     return qualities
 
 
+def _differ_by_index(table: Table, subjects: list[Items]) -> bool:
+    """Whether two are like x_i and x_j. The author leaves out i = j, and a free index would not."""
+    patterns = [
+        tuple("?" if leaf.text in INDEX_LETTERS else leaf.text for leaf in leaves(subject))
+        for subject in subjects
+        if any(is_part(table, name) for name in names_in(table, subject))
+    ]
+    return any("?" in pattern and patterns.count(pattern) > 1 for pattern in patterns)
+
+
+def _is_vector(table: Table, subject: Items) -> bool:
+    shape = first_reading(table, subject).shape
+    return shape.is_column and not shape.is_scalar
+
+
 def _qualified(table: Table, subjects: list[Items], quality: str, origin: Origin) -> None:
     if quality in _JOINT and len(subjects) < 2:
         raise Unreadable(f"`{quality}` is said of two or more symbols", origin.span)
-    for parts in combinations(subjects, {"independent": len(subjects), "uncorrelated": 2}.get(quality, 1)):
+    if quality in _JOINT and _differ_by_index(table, subjects):
+        is_entry = texts(subjects[0][1:]) == ("_",) and present(table).read(subjects[0]).role == "entry"
+        if quality != "uncorrelated" or len(subjects) > 2 or not is_entry:
+            raise Unreadable("a statement about pairs of different entries is not read", origin.span)
+        subjects, quality = [subjects[0][:-1]], "uncorrelated entries"
+    if quality == "orthogonal" and subjects[1:] and all(_is_vector(table, each) for each in subjects):
+        quality = "perpendicular"
+    at_a_time = {"independent": len(subjects), "uncorrelated": 2, "perpendicular": 2}.get(quality, 1)
+    for parts in combinations(subjects, at_a_time):
         if quality == "random":
             supposing.declare_random(table, parts[0], origin)
         elif quality in _SIGNED:

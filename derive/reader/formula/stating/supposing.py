@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from derive.language.statements import SCALAR_ORDERS
+from derive.language.statements import SCALAR_ORDERS, SIGNS
 from derive.reader.formula import hypotheses
 from derive.reader.formula.alone import viable
 from derive.reader.formula.drafting import facts
 from derive.reader.formula.drafting.session import present
 from derive.reader.formula.errors import FormulaError, Unreadable
-from derive.reader.formula.parsing.items import Items, split, texts, unbraced
+from derive.reader.formula.parsing.items import Items, Kind, split, texts, unbraced
+from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import symbol
+from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
 from derive.reader.formula.results import Origin
 from derive.reader.formula.stating import declaring
 from derive.reader.formula.stating.heads import Head, head_of, is_part, mentions, names_in
@@ -27,6 +29,8 @@ _ARITHMETIC = frozenset(
 
 def suppose(table: Table, form: str, parts: Sequence[Items], origin: Origin) -> None:
     """Add a hypothesis. An equation that only says what a symbol is becomes its definition."""
+    if form in SIGNS and _restricts_indices(table, parts, origin):
+        return
     orders = [(parts[0], parts[1]), (parts[1], parts[0])] if form == "=" else []
     heads = [(head, other) for side, other in orders if (head := head_of(table, side))]
     for head, other in heads:
@@ -34,7 +38,8 @@ def suppose(table: Table, form: str, parts: Sequence[Items], origin: Origin) -> 
             is_implied = not table.meaning(head.name, table.now).is_declared
             declaring.define(table, head, other, origin, is_explicit=False, is_implied=is_implied)
             return
-    _with_implied_scalars(table, form, parts, origin)
+    _require_no_words(table, parts)
+    _declare_implied_scalars(table, form, parts, origin)
     for head, _ in heads:
         if not head.parameters and not (old := table.meaning(head.name, table.now)).is_fixed:
             table.amend(old, replace(old, is_fixed=True))
@@ -46,6 +51,31 @@ def suppose(table: Table, form: str, parts: Sequence[Items], origin: Origin) -> 
     else:
         table.add(fact)
     declaring.with_stated_moments(table, found, origin)
+
+
+def _restricts_indices(table: Table, sides: Sequence[Items], origin: Origin) -> bool:
+    """Note a relation such as `i ≠ j`. It cannot be used, so all that has those free indices is in doubt."""
+    if not any(item.text in ("i", "j") for side in sides for item in side):
+        return False
+    meanings = [table.meaning(name, table.now) for side in sides for name in names_in(table, side)]
+    indices = {m.name.key for m in meanings if m.name.key in INDEX_LETTERS and not m.is_declared}
+    if not indices or not all(m.is_dimension or m.name.key in indices for m in meanings):
+        return False
+    table.restrictions += ((frozenset(indices), origin),)
+    table.stale |= dict.fromkeys(table.hypotheses())
+    return True
+
+
+def _require_no_words(table: Table, parts: Sequence[Items]) -> None:
+    r"""In `a \le 1 \text{ always}` the word is no factor."""
+    for part in parts:
+        if len(part) > 1 and any(item.kind is Kind.WORD for item in part[1:]):
+            lexicon = Lexicon(table, table.now)
+            for name, is_applied in lexicon.occurrences(part):
+                is_word = name.head.kind is Kind.WORD and name.head.text[1:].islower()
+                if is_word and not is_applied and not lexicon.is_known(name):
+                    help = "if it is a symbol, state its shape first"
+                    raise Unreadable(f"the word `{name.letter}` is not read here", name.head.span, help)
 
 
 def _defines(table: Table, head: Head, other: Items, *, is_on_the_left: bool) -> bool:
@@ -65,7 +95,7 @@ def _defines(table: Table, head: Head, other: Items, *, is_on_the_left: bool) ->
     return is_model or not (old.is_declared or draft.undeclared)
 
 
-def _with_implied_scalars(table: Table, form: str, parts: Sequence[Items], origin: Origin) -> None:
+def _declare_implied_scalars(table: Table, form: str, parts: Sequence[Items], origin: Origin) -> None:
     """`λ > 0` and `rank(X) = r` declare a scalar."""
     context = present(table)
     is_rank = form == "=" and texts(context.lexicon.resolved(unbraced(parts[0]))[:1]) == ("rank",)
