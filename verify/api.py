@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
@@ -130,6 +131,5 @@ def _agenda(subject: Said | Claim | Derivation, given: list[Said]) -> Agenda:
 def as_document(formula: str, given: list[str], config: Config = Config()) -> Document:  # noqa: B008
     """The file that says the same, so that the verdict is the same. Line k holds the k-th statement."""
     comments = "".join(f"% verify: {' '.join(statement.split())}\n" for statement in (*given, "claim"))
-    return Document(
-        "<claim>", config.given, config.macros, text=f"{comments}\\[ {formula.strip().strip('$')}\n\\]\n"
-    )
+    bare = re.sub(r"^(\$+|\\[(\[])|(\$+|\\[)\]])$", "", formula.strip())
+    return Document("<claim>", config.given, config.macros, text=f"{comments}\\[ {bare}\n\\]\n")

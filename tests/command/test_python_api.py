@@ -94,3 +94,9 @@ def test_a_result_prints_and_typesets():
     assert "left side = ⎡" in str(result)
     assert r"\begin{bmatrix}" in result._repr_markdown_()
     assert "held in: " in check(equal(A + B, B + A)).text(verbose=True)
+
+
+@pytest.mark.parametrize("around", ["{}", "${}$", "$${}$$", r"\[ {} \]", r"\({}\)"])
+def test_a_formula_may_keep_its_delimiters(around):
+    results = [check(around.format(f"a + a = {k}a"), [r"a \in \mathbb{R}"]) for k in (2, 3)]
+    assert [[step.verdict for step in result.steps] for result in results] == [["proved"], ["refuted"]]

@@ -13,6 +13,7 @@ from derive import (
     inv,
     matrix,
     norm,
+    pinv,
     positive_definite,
     random,
     symmetric,
@@ -22,8 +23,11 @@ from derive import (
 from derive.language import Claim
 from derive.library import ols, select
 from verify.explain import explain, fill, needs
+from verify.explain.advisor import Advisor
 from verify.explain.api import result_of
 from verify.explain.filling import outline
+from verify.explain.moves.working import OPENINGS, lines
+from verify.explain.terms.written import size
 from verify.judge import Verdict, judge
 from verify.numeric.evidence import Settings
 
@@ -141,3 +145,9 @@ def test_of_two_statements_that_each_suffice_one_is_needed():
 def test_a_property_is_weakened_as_far_as_it_will_go():
     found = needs(Claim(equal(gradient(u.T * A * u, u), 2 * A * u), (positive_definite(A),)))
     assert (found.idle, found.weakened) == ((positive_definite(A),), (symmetric(A),))
+
+
+def test_working_out_never_rewrites_a_term_in_terms_of_itself():
+    start = pinv(u.T).T * 2
+    moves = list(lines(start, Advisor(Claim(equal(start, 0))), OPENINGS[0]))
+    assert all(size(move.term) <= size(start) for move in moves)

@@ -130,6 +130,15 @@ def test_a_transposed_inverse_is_offered_in_one_spelling():
     assert advice(r"\nabla_F \log\det F = F^{-1}")[1:] == ["it holds as ∇_F log(det(F)) = (F⁻¹)ᵀ"]
 
 
+def test_unequal_sides_are_not_mended_by_making_them_differ():
+    assert advice(r"\operatorname{tr}(F G) \neq \operatorname{tr}(G F)") == ["it holds as tr(FG) = tr(GF)"]
+
+
+def test_a_repair_leaves_no_unit_factor_or_double_sign():
+    assert advice(r"\operatorname{tr}(F G) = \operatorname{tr}(2 G F)")[0] == "it holds as tr(FG) = tr(GF)"
+    assert advice(r"\operatorname{tr}(F G) = \operatorname{tr}(-G F)")[0] == "it holds as tr(FG) = tr(GF)"
+
+
 def test_a_matrix_may_have_been_taken_for_square():
     assert advice(r"\det(Z Z^\top) = \det(Z^\top Z)") == ["it holds if k = m"]
     assert advice(r"P^\top = P", r"P := Z (Z^\top F Z)^{-1} Z^\top F", "F is positive definite") == []

@@ -139,7 +139,7 @@ def _need_lines(need: Need) -> Iterator[str]:
     if need.counterexample:
         yield f"{statement}; without it the step fails when"
         yield from (f"    {line}" for line in laid_out(need.counterexample))
-    elif need.provided == (need.statement,):
+    elif need.statement in need.provided:
         yield f"{statement}, only so that both sides are defined"
     elif need.verdict is Verdict.PROVED:
         yield f"{statement}, only so that {' and '.join(map(text, need.provided))}"

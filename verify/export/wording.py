@@ -70,7 +70,7 @@ class Author:
         provisos = list(dict.fromkeys(proviso for part in result.parts for proviso in part.provided))
         examples = counted(min(judgement.examples for judgement in judgements), "example")
         sentences = [
-            f"{counted(len(judgements), 'step')} proved, each also tested on at least {examples}.",
+            f"Proved in {counted(len(judgements), 'step')}, each also tested on at least {examples}.",
             f"The proofs use that {self._listed(used)}." if used else "The proofs use no hypothesis.",
             f"They hold provided that {self._listed(provisos)}." if provisos else "",
         ]

@@ -223,6 +223,8 @@ def reduce_by_prover(term: Term, advisor: Advisor) -> Move | None:
         reduced = advisor.reduced(stretch)
         if reduced is None or form(reduced) in map(form, _spellings(stretch)):
             continue
+        if stretch in reduced.parts:
+            continue  # v⁺ is (v⁺ᵀv⁺)vᵀ, and so on without end
         if any(shows(each, L.Column | L.IndexedSum) for each in (reduced, stretch)):
             continue
         inverses = [part for part in monomial(stretch).word if isinstance(part, L.Inverse)]

@@ -52,6 +52,8 @@ _Change: TypeAlias = tuple[int, Callable[[], Term]]
 def proposals(step: Relation, letters: Sequence[Term]) -> Iterator[Proposal]:
     """Each change at each place. A letter that is written more than once is also changed everywhere."""
     yield from _relations(step)
+    if step.sign == "≠":
+        return  # almost any change would make the sides differ
     for side, extra in ((step.rhs, 0), (step.lhs, ON_THE_LEFT)):
         spots = places(step, side)
         subterms = [site.term for site in spots]
@@ -89,7 +91,9 @@ def _renamed_one(term: Term, old: Term, new: Term) -> Term:
 
 
 def _relations(step: Relation) -> Iterator[Proposal]:
-    if step.sign != "=":
+    if step.sign == "≠":
+        weight, signs = SIGN, "="
+    elif step.sign != "=":
         weight, signs = SIGN, _WEAKER.get(step.sign, "") + _OPPOSITE.get(step.sign, "")
     elif step.lhs.shape.is_square:
         weight, signs = RELATION, "≤≥" if step.lhs.shape.is_scalar else "⪯⪰"
@@ -106,8 +110,12 @@ def _signs_and_factors(site: Site, letters: Sequence[Term]) -> Iterator[_Change]
             yield SIGN, partial(_negated, term)
         if not isinstance(term, L.Sum):
             yield from ((FACTOR, partial(times, k, term)) for k in (L.number(2), L.number(1) / 2))
+    elif isinstance(term, L.Negative):
+        yield SIGN, partial(_negated, term)
     if isinstance(term, L.Number) and term.value.denominator == 1 and not isinstance(parent, L.Power):
-        yield from ((FACTOR, partial(L.number, term.value + k)) for k in (1, -1) if term.value + k)
+        idle = (0, 1) if isinstance(parent, L.Product | L.Quotient) else (0,)
+        near = (value for value in (term.value + 1, term.value - 1) if value not in idle)
+        yield from ((FACTOR, partial(L.number, value)) for value in near)
 
 
 def _letters(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
@@ -173,9 +181,11 @@ def _transposing(site: Site) -> Iterator[_Change]:
 def _spares(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
     """A factor, a summand or a denominator too many."""
     if isinstance(term := site.term, L.Product | L.Sum):
-        yield from ((SPARE, partial(_without, term, k)) for k in range(len(term.children)))
+        for k, part in enumerate(term.children):
+            is_coefficient = isinstance(term, L.Product) and isinstance(part, L.Number)
+            yield FACTOR if is_coefficient else SPARE, partial(_without, term, k)
     if isinstance(term, L.Quotient):
-        yield SPARE, partial(flattened, term.numerator)
+        yield FACTOR if isinstance(term.denominator, L.Number) else SPARE, partial(flattened, term.numerator)
 
 
 def _omissions(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:

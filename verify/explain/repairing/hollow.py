@@ -38,12 +38,9 @@ def restates(step: Statement) -> bool:
 
 
 def cancels(addition: Term, side: Term, advisor: Advisor) -> bool:
-    """Whether adding it takes away one of the author's summands, as a − b does to b. Anything does to 0."""
-    whole = advisor.normal(side + addition)
-    parts = [advisor.normal(part.term) for part in summands(side)]
-    if whole is None or not any(parts):
-        return True
-    return any(part and part.terms.keys().isdisjoint(whole.terms) for part in parts)
+    """Whether adding it takes away part of what the author wrote, as a − b does to b. Anything does to 0."""
+    before, after = advisor.normal(side), advisor.normal(side + addition)
+    return not (before and after and before.terms.keys() <= after.terms.keys())
 
 
 def keeps_a_factor(old: Term, new: Term) -> bool:
