@@ -77,6 +77,9 @@ def test_a_consequence_is_checked_under_its_condition(condition):
         (r"Consider \[ Xw = y \] Hence \[ w = X^+ y \]", "a+"),
         (r"If the matrices are square, \[ AB = BA \] It needs no assumption: \[ AB = BA \]", "xx"),
         (r"\begin{align} (AB)^T &= A^T B^T \\ &= B^T \quad \text{if } A = I \\ &= A B^T \end{align}", "x++"),
+        (r"Consider \[ Xw = y \] Now consider \[ (AB)^T = A^T B^T \]", "ax"),
+        (r"\begin{align} \min_w \; & w^T w \\ & Xw - y = 0 \end{align}", "a"),
+        (r"Given $AB = BA$, we have \[ A^2 B = B A^2 = B^2 A \]", "+x"),
         (r"Let us expand: \[ (A + B)^2 = A^2 + 2AB + B^2 \]", "x"),
         (r"To find the stationary point, we first expand \[ \|y - Xw\|^2 = y^T y \]", "x"),
         (r"\[ (AB)^T = C^T \] where $C = AB$.", "+"),
@@ -205,6 +208,20 @@ def test_an_abbreviation_lasts_until_its_symbols_are_bound_anew(between, expecte
     assert verdicts(text % between) == f"+{expected}?"
 
 
+@pytest.mark.parametrize(
+    "frame",
+    [
+        r"\[ %s \] Setting this to zero gives \[ \hat w = %s \]",
+        r"We set the gradient to zero. It is worked out as follows: \[ %s \] \[ \therefore w = %s \]",
+        r"\[ %s \Rightarrow w = %s \]",
+    ],
+)
+def test_a_solution_is_checked_though_its_condition_is_not_displayed(frame):
+    gradient = r"\frac{d}{dw} \|Xw - y\|^2 = 2 X^T (Xw - y)"
+    assert verdicts(frame % (gradient, OLS)) == "++"
+    assert verdicts(frame % (gradient, "X^T y")) == "+x"
+
+
 def test_a_defined_matrix_can_be_cut_into_new_blocks():
     given = (r"S \in \R^{2 \times 2}", r"a, b, c \in \R", "L := S^{-1}", "e := b")
     blocks = r"\[ L = \begin{pmatrix} a & b \\ e & c \end{pmatrix} \]"
@@ -313,6 +330,7 @@ def test_a_chain_keeps_to_one_reading():
         r"\[ A^2 B = %s \quad \text{since } AB = BA \]",
         r"\begin{align} A^2 B &= %s && (AB = BA) \end{align}",
         r"\begin{align} A^2 B \intertext{and as $AB = BA$} &= %s \end{align}",
+        r"\def\sidenote#1{\marginpar{#1}} \[ A^2 B = %s. \sidenote{Recall $AB = BA$.} \]",
         r"\[ A \underbrace{AB}_{= BA} = %s \]",
     ],
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from derive.reader.layout.chains import BROKEN, NO_PREMISE, Chain, Remark
+from derive.reader.layout.chains import BROKEN, NO_PREMISE, Chain, Remark, may_be_one
 from derive.reader.layout.items import OPERATORS, Break, Gap, Item
 from derive.reader.layout.parts import REMARK, Part, parts_of
 from derive.reader.layout.signs import ARROWS, LIMIT_ARROWS, Arrow, Force, Sign
@@ -16,6 +16,7 @@ _QUALIFIER = re.compile(
     r"|for some|for(?! (all|any|each|every)))\b",
     re.IGNORECASE,
 )
+# Remarks that restrict nothing: `i = 1, ..., n` and `x ∈ ℝ`.
 _RANGE = re.compile(
     r"[a-z](,[a-z])*(=|\\in)(\\?[{\[])?[01]?,?.*(dots|\.\.|,[23]|\[\w\]).*|"
     r"[01]\\leq?[ijk](\\leq?\w)?|[ijk]\\leq?[mnpdN]"
@@ -24,6 +25,8 @@ _ANY_REAL = re.compile(r"[^=<>]*\\in\\math(bb|bf)\{?[RNZ]\}?(\^.*)?")
 
 
 class _Builder:
+    """Takes the parts in order. Where the layout leaves a choice, the chains get a doubt."""
+
     def __init__(self) -> None:
         self.chains: list[Chain] = []
         self._main: Chain | None = None  # what a row that starts with a sign goes on with
@@ -57,6 +60,7 @@ class _Builder:
         self._is_aligned |= part.is_aligned or (part.starts_with_sign and part.has(Gap.COLUMN))
 
     def _trailing(self, part: Part) -> None:
+        """Breaks with no formula after them: a closing remark, or words that lead to the next row."""
         self._is_punctuated |= part.has(Gap.COMMA)
         self._carried += [
             each
@@ -105,6 +109,7 @@ class _Builder:
                 chain.doubts.append("the arrow before it may be a limit")
 
     def _start_row(self, part: Part) -> None:
+        """A row goes on with the chain above if it starts with a sign or an operator, or that ends in one."""
         main = self._main
         is_indented = part.has(Gap.COLUMN, Gap.SPACE)
         if part.starts_with_sign or (main and main.is_unfinished) or part.text.startswith(r"\left."):
@@ -124,8 +129,7 @@ class _Builder:
         else:
             chain = self._open(part)
             if not part.signs and main.signs and (is_indented or part.first in ("(", "[", r"\left")):
-                main.doubts.append(BROKEN)
-                chain.doubts.append(BROKEN)
+                may_be_one(main, chain)
             elif not main.signs and not part.is_aligned:
                 chain.doubts.append(BROKEN)
 
@@ -136,10 +140,10 @@ class _Builder:
             return
         chain = self._open(part)
         if spell(main.sides[-1]).strip() != "0":
-            main.doubts.append(BROKEN)
-            chain.doubts.append(BROKEN)
+            may_be_one(main, chain)
 
     def _within_row(self, part: Part) -> None:
+        """A later part of a row is more of its chain, a remark, or another equation beside it."""
         current = self._current
         is_parted = part.has(Gap.COMMA, Gap.WORDS)
         is_operator = part.first in OPERATORS and (part.first != "-" or not part.signs)

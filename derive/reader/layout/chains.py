@@ -70,3 +70,9 @@ class Chain:
             return bool(self.signs)
         is_script = len(side) > 1 and side[-2].text in "^_"
         return side[-1].text in OPERATORS and not is_script
+
+
+def may_be_one(first: Chain, second: Chain) -> None:
+    """Note that the second chain may only be the rest of the first one's last side."""
+    first.doubts.append(BROKEN)
+    second.doubts.append(BROKEN)

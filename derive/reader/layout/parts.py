@@ -93,6 +93,7 @@ def _without_caption_signs(items: Sequence[Item]) -> list[Item]:
 
 
 def _mark(item: Item) -> str:
+    """One character for each kind of item, so that a pattern can find a layout."""
     if isinstance(item, Break):
         return {Gap.COLUMN: "&", Gap.ROW: "/", Gap.WORDS: "t"}.get(item.gap, " ")
     return "=" if isinstance(item, Sign) else "t" if item.text in TEXTS else "o"

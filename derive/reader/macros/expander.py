@@ -99,7 +99,8 @@ class Expander:
             if not macro.is_alias:
                 self._spend(0)
                 expansion = macro.call(token, stream)
-                self._emit([] if self.in_math and _MARGIN_NOTE.search(name) else expansion)
+                is_note = self.in_math and _MARGIN_NOTE.search(name)
+                self._emit(_as_remark(token, stream.taken[1:]) if is_note else expansion)
                 return None
             name = macro.body[0]
             token = Token(name, token.span)
@@ -223,6 +224,14 @@ class Expander:
                 return token.text
             depth += bool(_CONDITIONAL.fullmatch(token.text)) - (token.text == r"\fi")
         raise MacroError(r"its \fi is missing")
+
+
+def _as_remark(call: Token, arguments: Sequence[Token]) -> list[Token]:
+    """A note in the margin gives the reason for its row, however the macro places it on the page."""
+    opening, closing = (
+        [Token(t.text, call.span) for t in tokenize(text)] for text in (r"\quad\text{(", ")}")
+    )
+    return [*opening, *arguments, *closing]
 
 
 def _covers(span: Span, call: Span) -> bool:

@@ -14,6 +14,9 @@ PREDEFINED = r"""
 \NewDocumentCommand\resizebox{s m m m}{#4}
 \def\underaccent#1{\underline} \let\utilde\underline \let\undertilde\underline \let\ubar\underline
 
+% KaTeX
+\let\lang\langle \let\rang\rangle
+
 % The overlays of beamer
 \NewDocumentCommand\onslide{d<>}{} \let\uncover\onslide \let\visible\onslide \let\alert\onslide
 

@@ -1,6 +1,7 @@
 """What the symbols stand for as a document goes on: the scope, and what the text says beyond it."""
 
 import re
+from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
@@ -9,10 +10,10 @@ from derive.reader.formula import FormulaError, Link, Origin, Scope, Target, Unr
 from derive.reader.roles.conditions import Premise
 from derive.reader.roles.quoting import origin_of, written
 from derive.reader.roles.steps import Role, Step
-from derive.reader.roles.symbols import mentions
 from derive.reader.tokens import Token, spell, tokenize
 
 Entry = TypeVar("Entry")
+_MOST_ABBREVIATIONS = 8  # that one step is checked under
 _SCRIPTED_SIGN = re.compile(r"[_^]\{?(\*|\\[a-z]+)")
 _OPERAND = r"[^-+*(),]+"
 _OPERATION = re.compile(
@@ -91,20 +92,19 @@ class Bindings:
 
     def abbreviations(self, names: Iterable[str]) -> list[Link]:
         """Those of these names, each after the abbreviations that it is made of."""
-        reached = list(dict.fromkeys(names))
-        for name in reached:  # which grows meanwhile
-            if link := self._abbreviations.get(name):
-                reached += dict.fromkeys(
-                    each for each in mentions(self.scope, link.rhs) if each not in reached
-                )
-        return list(_about(reversed(reached), self._abbreviations))
+        waiting, found = deque(names), dict[str, Link]()
+        while waiting and len(found) < _MOST_ABBREVIATIONS:
+            if (name := waiting.popleft()) in self._abbreviations and name not in found:
+                found[name] = self._abbreviations[name]
+                waiting += self.scope.mentions(found[name].rhs)
+        return list(reversed(found.values()))
 
     def _bind(self, name: str, *, is_anew: bool) -> None:
         """Forget what the text has said of a name, and what it has made from the name's old meaning."""
         for table in (self._gaps, self._laws, self._possible, self._abbreviations, self._displayed):
             table.pop(name, None)
         for links in (self._possible, self._abbreviations) if is_anew else ():
-            for stale in [key for key, link in links.items() if name in mentions(self.scope, link.rhs)]:
+            for stale in [key for key, link in links.items() if name in self.scope.mentions(link.rhs)]:
                 del links[stale]
 
     def state(self, note: Note) -> list[str]:

@@ -12,7 +12,7 @@ class Cue(Enum):
     NONE = auto()
     ZERO = auto()  # something is set to zero
     ZEROS = auto()  # several things are
-    OPTIMISE = auto()  # something is differentiated or minimised, and a zero may go unsaid
+    PERHAPS = auto()  # "minimising gives" and "consider" lead to conditions and to identities alike
     SOLVE = auto()  # an equation that an unknown must meet
     SUPPOSE = auto()  # taken as true from here on
     DEFINE = auto()
@@ -44,6 +44,7 @@ def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE | re.VERBOSE)
 
 
+# The cues, each as the ways in which an English sentence gives it. Inline formulas read as X, except here.
 _ZERO = _pattern(
     r"""\b(set|sets|setting|put|putting|equat(e|es|ing)|mak(e|ing)|let|letting|forc(e|ing))\b
         [^.]{0,160}? (\b(to|equal|equals|be)\ (the\ )?(zero|null|\$?(\\\w+\{)?0)|=\}?\ ?(\\\w+\{)?0\}?\$)
@@ -53,8 +54,9 @@ _ZERO = _pattern(
       | \$[^$]{0,80}(\\nabla|\\partial)[^$]{0,120}=\}?\ ?(\\\w+\{)?0\}?\$
       | \b(stationary|critical)\ points? | \bFOCs?\b | \bat\ (the|a|an)\ (optimum|minimum|maximum|extremum)"""
 )
-_OPTIMISE = _pattern(
-    r"""\b(differentiating|(mini|maxi|opti)mi[sz]ing|tak(e|ing)\ (the\ )?(\w+\ )?(gradient|derivative)s?)\b"""
+_PERHAPS = _pattern(
+    r"""\b(differentiating|(mini|maxi|opti)mi[sz]ing|tak(e|ing)\ (the\ )?(\w+\ )?(gradient|derivative)s?)\b
+      | \bconsider\W*$"""
 )
 _PREPARATION = _pattern(r"\b(first|expand|compute|rewrite|note|recall|start|begin)\b")
 _PLURAL = _pattern(r"\b(derivatives|partials|gradients|conditions|both|each|them|these|all)\b")
@@ -116,7 +118,8 @@ _RUNS_ON = re.compile(r"\W*((?i:where|here)|but|which|is|does|up|since|because|a
 _GLOSS = _pattern(r"\W*(where|with|here)\b")
 _LET = _pattern(r"\b(let(ting)?|defin(e|ing)|writ(e|ing)|set(ting)?|denot(e|ing))\b")
 _LOCAL = _pattern(
-    r"\b(if|when|whenever|assum(e|ing)|suppos(e|ing)|case|provided|for|with|at|let(ting)?|setting|taking|choosing)\b"
+    r"\b(if|when|whenever|assum(e|ing)|suppos(e|ing)|case|provided|given|for|with|at"
+    r"|let(ting)?|setting|taking|choosing)\b"
 )
 _SAME_CASE = _pattern(r"\b(this|that|such\ a)\ (special\ )?(case|situation|setting)\b | ^\W*then\b")
 _MARKUP = re.compile(r"\]\([^)\s]*\)|[*`\[\]]|\\(?:emph|textit|textbf)\b|\\(?:label|cite\w*|\w*ref)\{[^}]*\}")
@@ -125,7 +128,7 @@ _INLINE = re.compile(r"\$([^$]+)\$")
 
 
 def sentences_of(paragraph: str) -> list[str]:
-    """Without markup. The last is empty if the paragraph ends in a full stop."""
+    """The sentences, without markup. The last is empty if the paragraph ends in a full stop."""
     parts = _INLINE.split(" ".join(paragraph.split()))
     plain = "".join(f"${part}$" if odd % 2 else _MARKUP.sub("", part) for odd, part in enumerate(parts))
     return _SENTENCE_END.split(plain)
@@ -150,8 +153,8 @@ def cue_before(prose: str) -> Cue:
         is_complete = cue is Cue.SUPPOSE and _COMPLETE_SUPPOSITION.search(sentence)
         if found and not is_complete and not _CONCLUSION.search(rest):
             return cue
-    optimised = _OPTIMISE.search(sentence)
-    return Cue.OPTIMISE if optimised and not _PREPARATION.search(sentence, optimised.end()) else Cue.NONE
+    perhaps = _PERHAPS.search(sentence)
+    return Cue.PERHAPS if perhaps and not _PREPARATION.search(sentence, perhaps.end()) else Cue.NONE
 
 
 def wording(before: str, after: str) -> Wording:

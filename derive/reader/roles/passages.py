@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from derive.reader.formats.outline import TOPIC, Block, Display, Heading, Note, Omission, Prose
 from derive.reader.formula import Link
 from derive.reader.layout.chaining import chains_of
-from derive.reader.layout.chains import BROKEN, Chain
+from derive.reader.layout.chains import Chain, may_be_one
 from derive.reader.layout.flattening import Flattened
 from derive.reader.layout.items import OPERATORS, LayoutError
 from derive.reader.layout.signs import Arrow
@@ -17,7 +17,7 @@ from derive.reader.roles.cues import Cue, Hint
 from derive.reader.roles.directives import Directive, Directives
 from derive.reader.tokens import Token, spell
 
-_DERIVATIVE = re.compile(r"\\nabla|\\partial|frac\{(\\\w+\{)?d(\b|[A-Z])[^=]*\}\s*\{(\\\w+\{)?d|^\w'\(")
+_DERIVATIVE = re.compile(r"\\nabla|\\partial|frac\{(\\\w+\{)?d(?!_)[^=]*\}\s*\{(\\\w+\{)?d(?![_^])|^\w'\(")
 _PROSE_KEPT = 2000  # characters before a display
 _ROWS_BELOW = 6
 
@@ -120,6 +120,8 @@ class _Collector:
         for chain in chains:
             if chain.words.strip() not in ("", "and"):
                 cue, glossed = cues.cue_before(chain.words), self._glossed_by(chain.words)
+            if _is_objective(chains[0]) and not chain.arrow:
+                cue = Cue.SUPPOSE  # its constraints, in whatever words
             passage = Passage(chain, self._count, display.problem, directive, cue)
             passage.hints = wording.hints | self._subjects | cues.subjects(after)
             passage.asides = [*in_prose, *asides.in_chain(chain)]
@@ -177,8 +179,7 @@ def _join(before: Passage, passage: Passage, *, is_adjacent: bool) -> None:
     last = earlier.sides[-1][-1].text if earlier.sides[-1] else ""
     if first == "-" and is_adjacent and not earlier.is_unfinished and chain.signs:
         if last not in ("", "0"):  # `-b = c` may be a new equation, or the rest of a sum
-            earlier.doubts.append(BROKEN)
-            chain.doubts.append(BROKEN)
+            may_be_one(earlier, chain)
     elif not first or (is_adjacent and (earlier.is_unfinished or first in OPERATORS)):
         if not first and not last and earlier.signs:  # the sign is written at the end and again at the start
             del earlier.signs[-1], earlier.sides[-1]

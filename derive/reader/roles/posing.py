@@ -104,7 +104,7 @@ class _Candidate:
                 return every or self._equation
             case _ if is_named or passage.has_derivative:
                 return None
-            case Cue.OPTIMISE if self._last == 0 and not self._is_in_run:
+            case Cue.PERHAPS if self._last == 0 and not self._is_in_run:
                 return self._equation if self._at_zero or self._trades_free_symbols() else None
             case Cue.ZERO | Cue.ZEROS:
                 is_first = all(condition.display != passage.display for condition in self.run.conditions)

@@ -10,7 +10,7 @@ from derive.reader.layout.signs import Arrow, Force
 from derive.reader.roles.asides import Use
 from derive.reader.roles.assigning import Assignment
 from derive.reader.roles.bindings import Bindings
-from derive.reader.roles.conditions import Premise, Run
+from derive.reader.roles.conditions import Premise, Run, stem
 from derive.reader.roles.cues import Cue
 from derive.reader.roles.directives import Directive
 from derive.reader.roles.intercepts import with_intercept
@@ -75,6 +75,8 @@ class Walk:
         self._is_new_section = False
         if chain.is_consequence and not (passage.previous or passage.directive or self._run.is_solving):
             chain.doubts.append(NO_PREMISE)
+        if condition := self._unwritten_condition(passage):
+            self._run.open(condition)
         if steps := list(self._steps_of(passage)):
             self.steps += steps
             self._last_steps[passage] = steps[-1]
@@ -87,6 +89,21 @@ class Walk:
         if is_posed or not passage.is_lone_relation or passage.has_derivative:
             return False
         return run.is_solving and run.covers(free_names(self._scope, *passage.chain.sides))
+
+    def _unwritten_condition(self, passage: Passage) -> Premise | None:
+        """The derivative above as zero, where the text goes from it straight to the value of its variable."""
+        above, scope, (name, value, *_) = passage.derivative_above, self._scope, passage.chain.sides
+        if not (above and (step := self._last_steps.get(above)) and (target := scope.target(name))):
+            return None
+        is_announced = passage.chain.is_consequence or {above.cue, passage.cue} & {Cue.ZERO, Cue.ZEROS}
+        is_written = any(map(scope.is_zero, (above.head, step.link.rhs))) or passage.has_derivative
+        if is_written or not is_announced or passage.directive or step.link.sign != "=":
+            return None
+        condition = _premise(step, Link(step.link.rhs, "=", tokenize("0")), above)
+        is_solution = condition.variable and stem(condition.variable) == stem(target.name)
+        # A value in other symbols draws on more than this one condition.
+        others = {*condition.names, "I"} - {condition.variable}
+        return condition if is_solution and others.issuperset(scope.mentions(value)) else None
 
     def _steps_of(self, passage: Passage) -> Iterator[Step]:
         posed = posed_links(passage, self._scope, self._run)

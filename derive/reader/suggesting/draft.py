@@ -7,9 +7,10 @@ from derive.reader.formats.outline import Block, Heading, Note, Prose
 from derive.reader.formula import FormulaError, Link, Origin, Scope
 from derive.reader.roles.passages import Event, Passage
 from derive.reader.roles.steps import Role, Step
+from derive.reader.roles.symbols import mentions
 from derive.reader.roles.walk import Walk
 from derive.reader.suggesting.phrases import Remark, factor_remarks, formula_remarks, remarks
-from derive.reader.suggesting.shapes import Shape, declaration, fit, name_of, needs_of
+from derive.reader.suggesting.shapes import Needs, Shape, declaration, fit, name_of, needs_of
 from derive.reader.tokens import spell, tokenize
 
 _WRITTEN = "Shapes that the text gives."
@@ -39,6 +40,18 @@ def _names(formula: str) -> list[str]:
 
 def _subject(statement: str) -> str:
     return _RELATION.split(statement)[0].strip()
+
+
+def _needs_and_gives(statement: str) -> tuple[list[str], list[str]]:
+    """The names that must be known before a statement, and those that are known after it."""
+    subject, *rest = (_names(part) for part in _RELATION.split(statement, maxsplit=1))
+    value = rest[0] if rest and re.search(r"=|\\sim", statement) else []
+    if ":=" in statement:
+        return [name for name in value if name not in subject[1:]], subject[:1]
+    if re.search(r"\\in\b", statement):
+        return [], subject[:1]
+    is_bound = re.search(r">|\\[gn]eq?\b", statement)  # which declares a scalar
+    return value if is_bound else [*subject, *value], subject
 
 
 class Draft:
@@ -76,25 +89,14 @@ class Draft:
 
     def _add(self, title: str, statement: str) -> bool:
         """Add the statement if it can be read, and speaks only of known symbols."""
-        subject, *rest = _RELATION.split(statement, maxsplit=1)
-        binds = bool(re.search(r"\\in\b|:=", statement))
-        spoken = (
-            []
-            if binds and ":=" not in statement
-            else _names(rest[-1])
-            if "=" in statement or r"\sim" in statement
-            else []
-        )
-        parameters = _names(subject)[1:] if binds else []
-        if not binds and not re.search(r"[>]|\\[gn]eq?\b", statement):
-            spoken += _names(subject)
-        if any(name not in (*self._known, *parameters, "N") for name in spoken):
+        needed, introduced = _needs_and_gives(statement)
+        if not self._known.issuperset(set(needed) - {"N"}):  # as in N(0, I)
             return False
         try:
             self._scope = self._scope.state(tokenize(statement), Origin(statement, None))
         except FormulaError:
             return False
-        self._known.update(_names(subject)[: 1 if binds else None])
+        self._known.update(introduced)
         self.sections.setdefault(title, []).append(statement)
         return True
 
@@ -134,27 +136,15 @@ class Draft:
     def _declare(
         self, said: Sequence[Remark], inline: Sequence[str], definitions: dict[str, str]
     ) -> dict[str, Shape]:
-        spellings = self._spellings
+        """Add the shapes that the text gives, and then those that the formulas need."""
         written: dict[str, Shape] = {}
         for symbol, shape in _written_shapes(said):
             if (name := name_of(symbol)) and name in self._used and name not in self._settled:
-                spellings.setdefault(name, symbol)
+                self._spellings.setdefault(name, symbol)
                 written.setdefault(name, shape)
-        links = [(step.scope, step.link) for step in self._steps]
-        links += [
-            (Scope(), Link(tokenize(a), "=", tokenize(b))) for a, _, b in (d.partition(":=") for d in inline)
-        ]
-        needs = needs_of(links, spellings)
-        for number, remark in enumerate(said):
-            name = name_of(remark.subject or _subject(remark.text)) if _SQUARE.search(remark.text) else None
-            if name and name in spellings:
-                needs.append({name: ((~number, "side"), (~number, "side"))})
-        columns = set()
-        for symbol, size in self._summed_entries():
-            if (name := name_of(symbol)) and name not in self._settled:
-                columns.add(name)
-                spellings.setdefault(name, symbol)
-                needs.append({name: (size, "1")})
+        columns = self._summed_columns()
+        needs = [*self._needs(said, inline), *({name: (size, "1")} for name, size in columns)]
+        spellings, summed = self._spellings, {name for name, _ in columns}
         shapes = fit(written, needs, self._used)
         self._known.update(size for shape in shapes.values() for size in shape)
         for name, shape in shapes.items():
@@ -163,7 +153,7 @@ class Draft:
         for name, shape in shapes.items():
             if written.get(name) == shape or name in definitions:
                 continue
-            if _DERIVED.search(name) and name not in columns:
+            if _DERIVED.search(name) and name not in summed:
                 self.undefined.append(spellings[name])
             else:
                 self._add(_INFERRED, declaration(spellings[name], shape))
@@ -171,7 +161,19 @@ class Draft:
             self._add(_INFERRED, r"\sigma > 0")
         return shapes
 
-    def _summed_entries(self) -> Iterator[tuple[str, str]]:
+    def _needs(self, said: Sequence[Remark], inline: Sequence[str]) -> list[Needs]:
+        """What each step and inline definition needs, and that a symmetric matrix and its kin are square."""
+        links = [(step.scope, step.link) for step in self._steps]
+        for name, _, body in (definition.partition(":=") for definition in inline):
+            links.append((Scope(), Link(tokenize(name), "=", tokenize(body))))
+        needs = needs_of(links, self._spellings)
+        for number, remark in enumerate(said, len(links)):
+            square = name_of(remark.subject or _subject(remark.text)) if _SQUARE.search(remark.text) else None
+            if square and square in self._spellings:
+                needs.append({square: ((number, "side"), (number, "side"))})
+        return needs
+
+    def _summed_columns(self) -> list[tuple[str, str]]:
         """A `y_i` under a sum from 1 to n is an entry of a column, unless it is transposed somewhere."""
         entries = [
             (entry[1], size, bool(entry[2]) or bool(re.match(r"\\(math|bold|bm)", entry[1])))
@@ -180,9 +182,15 @@ class Draft:
             for entry in re.finditer(_ENTRY % index, side)
         ]
         vectors = {symbol for symbol, _, is_vector in entries if is_vector or symbol.upper() in self._used}
-        yield from dict.fromkeys((symbol, size) for symbol, size, _ in entries if symbol not in vectors)
+        columns = []
+        for symbol, size in dict.fromkeys(entry[:2] for entry in entries if entry[0] not in vectors):
+            if (name := name_of(symbol)) and name not in self._settled:
+                self._spellings.setdefault(name, symbol)
+                columns.append((name, size))
+        return columns
 
     def _fact(self, remark: Remark, shapes: dict[str, Shape]) -> str | None:
+        """The statement for a remark, if it says something new of a symbol that the displays use."""
         symbol, text = remark.subject, remark.text
         if not symbol:
             names = _names(_subject(text))
@@ -220,8 +228,8 @@ class Draft:
             self._add(_DEFINED, definition)
 
 
-def _mentions(step: Step) -> tuple[str, ...]:
-    return (*step.scope.mentions(step.link.lhs), *step.scope.mentions(step.link.rhs))
+def _mentions(step: Step) -> list[str]:
+    return mentions(step.scope, step.link.lhs, step.link.rhs)
 
 
 def _displayed_remarks(events: Sequence[Event]) -> Iterator[Remark]:
