@@ -7,6 +7,9 @@ from contextlib import contextmanager
 
 from derive.language import TooLarge
 
+WORK = 120_000  # for one claim
+QUICK_WORK = 12_000  # for a question on the side
+
 
 class Exhausted(Exception):
     """The search has done all the work that it was allowed."""

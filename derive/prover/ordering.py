@@ -9,7 +9,7 @@ from typing import Any
 
 from derive.kernel.polynomials import Letter, Monomial, Polynomial, Word
 
-PLAIN = 4
+PLAIN = 4  # the weight of a symbol
 
 Rank = tuple[int, Word, tuple[tuple[int, Letter], ...]]
 Order = Callable[[Monomial], Any]

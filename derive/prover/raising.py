@@ -11,10 +11,10 @@ from derive import language as L
 from derive.kernel.lowering import lower
 from derive.kernel.polynomials import Letter, Monomial, Polynomial, Rational, Word, flipped, junctions
 from derive.kernel.sums import opened
-from derive.prover.budget import Exhausted
-from derive.prover.inverses import is_invertible
+from derive.prover.budget import WORK, Exhausted
+from derive.prover.equations.inverses import is_invertible
 from derive.prover.ordering import rank
-from derive.prover.proving import WORK, search_for
+from derive.prover.premises import search_for
 from derive.prover.search import Search
 
 _FUNCTIONS: dict[str, Callable[[L.Term], L.Term]] = {

@@ -94,8 +94,8 @@ class System:
     def __init__(self, budget: Budget, order: Order) -> None:
         self.budget, self._order = budget, order
         self.rules: dict[Rule, None] = {}
-        self.history: list[Rule] = []
-        self.word_rules = 0
+        self.history: list[Rule] = []  # also those that later rules have replaced
+        self.word_rules = 0  # how many in the history have a word
         self._index: dict[Letter | None, tuple[Rule, ...]] = {}  # by the letter that a match starts at
         self._holders: dict[Letter, tuple[Rule, ...]] = {}  # by each letter of the left side, even once gone
         self._reciprocals: dict[Letter, Letter] = {}
@@ -143,6 +143,7 @@ class System:
         return Rewriting(polynomial, rest, uses)
 
     def _match(self, monomial: Monomial) -> tuple[Word, Word, Rule, Word] | None:
+        """The first rule that applies, as (other atoms, word before, rule, word after)."""
         atoms, word = monomial
         index = self._index
         for part in (None, *atoms):
@@ -157,6 +158,7 @@ class System:
         return None
 
     def add(self, lemma: Lemma) -> None:
+        """Make a rule of the equation and of its transpose. Rules that these simplify are added anew."""
         self._waiting.append(lemma)
         while self._waiting:
             lemma = self._reduced(self._waiting[-1])
@@ -188,7 +190,7 @@ class System:
     def _install(self, lemma: Lemma) -> None:
         lead = atoms, word = self._lead(lemma)
         if not word and not lemma.value.shape.is_scalar:
-            self._waiting.append(infer("traced", lemma))
+            self._waiting.append(infer("traced", lemma))  # cI = 0 is a fact about the scalar c
             return
         c = lemma.value.terms[lead]
         lemma = lemma.scaled(c if c in (1, -1) else 1 / Fraction(c))
@@ -266,6 +268,7 @@ def _divides(rule: Rule, other: Rule) -> bool:
 
 
 def _overlaps(first: Rule, second: Rule) -> Iterator[int]:
+    """Each place in the first rule's word where the second can start. Scalar rules overlap in an atom."""
     if not second.word:
         is_listed_once = bool(first.word) or first.atoms < second.atoms
         if is_listed_once and any(atom in first.atoms for atom in second.atoms):
@@ -279,6 +282,8 @@ def _overlaps(first: Rule, second: Rule) -> Iterator[int]:
 
 
 def _s_polynomial(first: Rule, second: Rule, offset: int) -> Lemma:
+    """The difference between the two ways to rewrite the monomial in which the rules overlap."""
+
     def missing(rule: Rule, other: Rule) -> Polynomial:
         return spelt(tuple((Counter(other.atoms) - Counter(rule.atoms)).elements()))
 

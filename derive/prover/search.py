@@ -25,25 +25,28 @@ PAIRS_AT_A_TIME = 8
 _CLOSED = -1  # in the place of a version: the letter is being explored, or needs no more of it
 
 Source: TypeAlias = "Callable[[Search, Letter], Iterable[Lemma | None]]"
+GoalSource: TypeAlias = "Callable[[Search, Polynomial], Iterable[Lemma | None]]"
+SignSearch: TypeAlias = "Callable[[Search, Polynomial, bool, int], Lemma | None]"  # strictly, and effort
 
 
 @dataclass(frozen=True)
 class Tactics:
-    """Where new equations come from. The sources are listed by the kind of letter that they are about."""
+    """Where new lemmas come from. Lists are in the order of use, and lists of lists are by effort, from 1."""
 
-    outright: Mapping[
-        str, Sequence[Source]
-    ]  # these give a letter's value, so that its inside does not matter
+    # Equations about a letter, by its kind: its whole value, so that its inside does not matter; what is
+    # asked once; and what is asked again whenever there are new rules.
+    outright: Mapping[str, Sequence[Source]]
     at_first_sight: Mapping[str, Sequence[Source]]
     after_changes: Mapping[str, Sequence[Source]]
+    # Consequences of a new rule that completion would not find.
     of_rules: Sequence[Callable[[Search, Rule], Iterable[Lemma]]]
-    # By effort, from 1: equations that might help with a remainder, and other ways to show that it is zero.
-    guesses: Sequence[Sequence[Callable[[Search, Polynomial], Iterable[Lemma | None]]]]
+    # Equations that might help with what is left of a goal, and other ways to show that it is zero.
+    guesses: Sequence[Sequence[GoalSource]]
     detours: Sequence[Callable[[Search, Polynomial, int], Lemma | None]]
-    # The same for inequalities.
-    combination: Callable[[Search, Polynomial, bool, int], Lemma | None]
-    inequalities: Sequence[Sequence[Callable[[Search, Polynomial], Iterable[Lemma | None]]]]
-    sign_detours: Sequence[Callable[[Search, Polynomial, bool, int], Lemma | None]]
+    # Nonnegative polynomials that might add up to a goal, how to add them up, and other ways to its sign.
+    inequalities: Sequence[Sequence[GoalSource]]
+    combination: SignSearch
+    sign_detours: Sequence[SignSearch]
 
 
 class Search:
@@ -51,15 +54,15 @@ class Search:
         self.tactics, self.budget = tactics, budget
         self.system = System(budget, order)
         self.orders: list[Lemma] = []  # the inequalities that are known
-        self.laws: list[Lemma] = []
+        self.laws: list[Lemma] = []  # normality and independence, which are not polynomials
         self.conditions: list[tuple[Polynomial, ...]] = []  # what the claim's moments are conditioned on
         self.signs: dict[Polynomial, Lemma] = {}  # those that have been derived
         self.open_signs: list[Polynomial] = []  # and those that are being sought
-        self.tried: set[object] = set()
+        self._tried: set[object] = set()
         self.letters: dict[Letter, None] = {}  # all that the equations have mentioned
         self._general: list[tuple[Lemma, tuple[Letter, ...]]] = []  # facts about every position
-        self._positions: list[Letter] = []
-        self._explored: dict[Letter, int] = {}
+        self._positions: list[Letter] = []  # the unit vectors in sight
+        self._explored: dict[Letter, int] = {}  # with the version at that time
         self._rules_seen = 0
 
     def fork(self, work: int) -> Search:
@@ -70,11 +73,13 @@ class Search:
         return other
 
     def first_time(self, *key: object) -> bool:
-        is_new = key not in self.tried
-        self.tried.add(key)
+        """True just once for each key, so that nothing is tried twice."""
+        is_new = key not in self._tried
+        self._tried.add(key)
         return is_new
 
     def assume(self, lemma: Lemma) -> None:
+        """Learn a statement: also the conditions of its moments, and its instances at each position."""
         if not isinstance(lemma.knowledge, Fact):
             self.laws.append(lemma)
             return
@@ -121,8 +126,8 @@ class Search:
         while self._rules_seen < len(self.system.history):
             rule = self.system.history[self._rules_seen]
             self._rules_seen += 1
-            for source in self.tactics.of_rules if rule in self.system.rules else ():
-                for lemma in source(self, rule):
+            if rule in self.system.rules:
+                for lemma in chain.from_iterable(source(self, rule) for source in self.tactics.of_rules):
                     self.system.add(lemma)
         return len(self.system.history) > before
 
@@ -191,6 +196,7 @@ class Search:
         return [part for part in dict.fromkeys(found) if part.kind == kind]
 
     def known(self, kind: str) -> list[Letter]:
+        """The letters of one kind that the search has met."""
         return [part for part in self.letters if part.kind == kind]
 
 

@@ -1,27 +1,21 @@
 """Which source of lemmas is used when. A new idea for the search is one function, and one line here."""
 
-from derive.prover import (
+from derive.prover.equations import (
     analysis,
     cancelling,
     candidates,
-    cone,
     determinants,
     entries,
-    gram,
-    inequalities,
     inverses,
     moments,
-    ranks,
-    reductions,
     roots,
-    squares,
-    tangents,
     traces,
 )
+from derive.prover.inequalities import classical, cone, gram, ranks, reductions, squares, tangents
 from derive.prover.search import Tactics
 
 TACTICS = Tactics(
-    outright={"sum": [moments.of_normal_forms]},
+    outright={"sum": [moments.of_quadratic_forms]},
     at_first_sight={
         "pinv": [inverses.defining_equations],
         "tr": [entries.merged_atom],
@@ -50,7 +44,7 @@ TACTICS = Tactics(
             inverses.null_spaces_of_blocks,
             entries.blocks_of_rules,
             candidates.by_structure,
-            candidates.guessed,
+            candidates.of_sums,
             inverses.definite_arguments,
             moments.by_regression,
             moments.what_is_known,
@@ -81,24 +75,24 @@ TACTICS = Tactics(
         cancelling.by_its_square,
         entries.by_entries,
     ],
-    combination=cone.combination,
     inequalities=[
         [ranks.of_projections, ranks.of_parts],
         [
-            inequalities.of_statements,
-            inequalities.variances,
+            classical.of_statements,
+            classical.variances,
             gram.eigenvalues,
             gram.cauchy_schwarz,
             tangents.of_logarithms,
             tangents.of_ordered_matrices,
-            inequalities.of_inverses,
-            inequalities.weighted_projections,
-            inequalities.compressions,
+            classical.of_inverses,
+            classical.weighted_projections,
+            classical.compressions,
             ranks.nested_ranges,
-            inequalities.of_roots,
-            inequalities.commuting_products,
+            classical.of_roots,
+            classical.commuting_products,
         ],
     ],
+    combination=cone.combination,
     sign_detours=[
         reductions.by_squaring,
         squares.by_completing_a_square,

@@ -16,7 +16,7 @@ from derive.language.printing import text
 from derive.prover import QUICK_WORK, WORK
 from derive.prover.budget import Exhausted
 from derive.prover.ordering import leading
-from derive.prover.proving import search_for
+from derive.prover.premises import search_for
 from derive.prover.raising import raised
 from derive.prover.search import Search
 from verify.explain.terms.monomials import tidy

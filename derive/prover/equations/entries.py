@@ -62,6 +62,7 @@ def merged_atom(search: Search, atom: Letter) -> Iterator[Lemma]:
 
 
 def merged_words(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+    """A product with a sum over an index in it, as one sum."""
     arguments = (part.arguments[0] for kind in ("pinv", "det", "root") for part in search.within(goal, kind))
     for polynomial in (goal, *arguments):
         for _, word in polynomial.terms:
@@ -104,6 +105,7 @@ def contracted(search: Search, rule: Rule) -> Iterator[Lemma]:
 
 
 def by_merging(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
+    """Merge the sums in each term of the goal, so that their indices can meet."""
     if not any(part.kind == "sum" for part in surface(goal)):
         return None
     lemma = infer("merged", goal)
@@ -138,6 +140,7 @@ def by_entries(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
 
 
 def _resolution(size: Size) -> Lemma:
+    """Σ eₖeₖᵀ = I, in a small size."""
     return infer("partition", *[ONE] * (size.literal or 0))
 
 

@@ -12,8 +12,8 @@ from derive.kernel.lowering import Random, lower
 from derive.kernel.polynomials import Polynomial, product
 from derive.kernel.selectors import fresh_units, index
 from derive.kernel.sums import diagonal_matrix, kronecker
-from derive.prover import signs
-from derive.prover.gram import gram_matrix, nonnegative_minor
+from derive.prover.inequalities import signs
+from derive.prover.inequalities.gram import gram_matrix, nonnegative_minor
 from derive.prover.lemmas import Lemma, infer
 from derive.prover.search import Search
 

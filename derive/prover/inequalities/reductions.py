@@ -19,12 +19,12 @@ from derive.kernel.polynomials import (
 )
 from derive.kernel.sums import exposed
 from derive.language import Shape, Size
-from derive.prover import signs
+from derive.prover.equations.traces import spellings
 from derive.prover.forms import sides
+from derive.prover.inequalities import signs
 from derive.prover.lemmas import Lemma, infer
 from derive.prover.ordering import weight
 from derive.prover.search import Search
-from derive.prover.traces import spellings
 
 
 def by_clearing(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:

@@ -7,9 +7,9 @@ from itertools import islice, permutations
 
 from derive.kernel.functions import determinant, pseudo_inverse, root
 from derive.kernel.polynomials import Polynomial, single, spelt
-from derive.prover import signs
-from derive.prover.determinants import product_rule, reciprocal_rule
+from derive.prover.equations.determinants import product_rule, reciprocal_rule
 from derive.prover.forms import terms_of
+from derive.prover.inequalities import signs
 from derive.prover.lemmas import Lemma, infer, with_mean
 from derive.prover.search import Search
 

@@ -7,14 +7,14 @@ from itertools import combinations, permutations
 
 from derive.kernel import sums
 from derive.kernel.functions import content, determinant, pseudo_inverse
-from derive.kernel.polynomials import Letter, Polynomial, eye, product, single
+from derive.kernel.polynomials import Letter, Polynomial, constant, eye, product, single
 from derive.kernel.rules.determinants import MAX_EXPANDED
 from derive.kernel.selectors import fresh_units
 from derive.language import SCALAR
-from derive.prover import signs
-from derive.prover.candidates import kronecker_factors
-from derive.prover.forms import is_letter, left_factors, partition_of
-from derive.prover.inverses import invertibility, is_invertible
+from derive.prover.equations.candidates import kronecker_factors
+from derive.prover.equations.inverses import invertibility, is_invertible
+from derive.prover.forms import is_letter, left_factors, partition_of, terms_of
+from derive.prover.inequalities import signs
 from derive.prover.lemmas import Lemma, infer, nothing
 from derive.prover.ordering import rank
 from derive.prover.search import Search
@@ -23,6 +23,7 @@ MAX_DETERMINANTS = 40
 
 
 def factored(search: Search, det: Letter) -> Iterator[Lemma]:
+    """Take out a scalar and a square factor, expand a small matrix, and split a Kronecker product."""
     (matrix,) = det.arguments
     number, atoms, rest = content(matrix)
     if rest.terms[min(rest.terms, key=rank)] < 0:  # D − CA⁻¹B stays as it is, and so keeps its sign
@@ -73,6 +74,7 @@ def of_diagonal(search: Search, det: Letter) -> Iterator[Lemma]:
 
 
 def regular_or_zero(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+    """det A · (AA⁺ − I) = 0, which ties a determinant to an inverse."""
     wanted = {part.base for part in goal.letters()}
     for det in search.known("det")[:MAX_DETERMINANTS]:
         (matrix,) = det.arguments
@@ -82,7 +84,8 @@ def regular_or_zero(search: Search, goal: Polynomial) -> Iterator[Lemma]:
         ):
             singular = infer("det_singular", matrix)
             yield from (singular, infer("traced", singular))
-        yield from _reciprocal(search, matrix) if det in search.within(goal, "det") else ()
+        if det in search.within(goal, "det"):
+            yield from _reciprocal(search, matrix)
 
 
 def of_rules(search: Search, goal: Polynomial) -> Iterator[Lemma]:
@@ -97,6 +100,7 @@ def of_rules(search: Search, goal: Polynomial) -> Iterator[Lemma]:
 
 
 def multiplied(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+    """det A · det B = det AB, where multiplying out a sum may simplify it."""
     for atoms, _ in goal.terms:
         for first, second in combinations([atom.arguments[0] for atom in atoms if atom.kind == "det"], 2):
             if first.shape == second.shape and max(len(first.terms), len(second.terms)) > 1:
@@ -108,24 +112,35 @@ def updated(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
     """det(A + UV) = det A · det(I + VA⁻¹U), for each term A that is invertible."""
     for det in search.within(goal, "det") + search.known("det")[:MAX_DETERMINANTS]:
         (matrix,) = det.arguments
-        identity = eye(matrix.shape.rows)
         if len(matrix.terms) == 1 or not search.first_time("updated", det):
             continue
         if selectors := partition_of(matrix):
             yield from _by_blocks(search, matrix, selectors)
-            continue
-        scalar = Polynomial(SCALAR, {m: c for m, c in matrix.terms.items() if not m[1]})
-        for side in (matrix, matrix.T) if scalar else ():
-            yield from (_swapped(scalar, *pair) for pair in left_factors(side - scalar * identity))
-        for monomial, c in matrix.terms.items() if ((), ()) not in matrix.terms else ():
-            pivot = Polynomial(matrix.shape, {monomial: c})
-            letters = [single(part) for part in pivot.letters()]
-            search.explore(part for factor in letters for part in pseudo_inverse(factor).letters())
-            if all(is_invertible(search, factor) for factor in letters):
-                inverse = product(*map(pseudo_inverse, letters[::-1]), identity) * pseudo_inverse(
-                    Polynomial(SCALAR, {((), ()): c})
-                )
-                yield _as_product(search, matrix, [pivot, identity + inverse * (matrix - pivot)])
+        else:
+            yield from _by_swapping(matrix)
+            yield from _by_pivots(search, matrix)
+
+
+def _by_swapping(matrix: Polynomial) -> Iterator[Lemma | None]:
+    """From cI + UV to cI + VU."""
+    if scalar := Polynomial(SCALAR, {m: c for m, c in matrix.terms.items() if not m[1]}):
+        for side in (matrix, matrix.T):
+            update = side - scalar * eye(matrix.shape.rows)
+            yield from (_swapped(scalar, left, right) for left, right in left_factors(update))
+
+
+def _by_pivots(search: Search, matrix: Polynomial) -> Iterator[Lemma | None]:
+    """From A + B to A(I + A⁻¹B), unless a term is the identity already."""
+    if ((), ()) in matrix.terms:
+        return
+    identity = eye(matrix.shape.rows)
+    for pivot in terms_of(matrix):
+        letters = [single(part) for part in pivot.letters()]
+        search.explore(part for factor in letters for part in pseudo_inverse(factor).letters())
+        if all(is_invertible(search, factor) for factor in letters):
+            factors = [constant(pivot.terms[pivot.monomial]), *letters[::-1], identity]
+            inverse = product(*map(pseudo_inverse, factors))
+            yield _as_product(search, matrix, [pivot, identity + inverse * (matrix - pivot)])
 
 
 def _swapped(scalar: Polynomial, left: Polynomial, right: Polynomial) -> Lemma | None:

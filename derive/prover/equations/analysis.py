@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import cast
@@ -10,11 +9,11 @@ from typing import cast
 from derive.kernel.functions import content, pseudo_inverse
 from derive.kernel.polynomials import Letter, Polynomial, Word, constant, single, spelt
 from derive.language import SCALAR, Size
-from derive.prover import signs
-from derive.prover.forms import is_letter
-from derive.prover.inverses import invertibility
+from derive.prover.equations.inverses import invertibility
+from derive.prover.equations.roots import prime_factors
+from derive.prover.forms import is_letter, without
+from derive.prover.inequalities import signs
 from derive.prover.lemmas import Lemma, infer, nothing
-from derive.prover.roots import prime_factors
 from derive.prover.search import Search
 
 MAX_MULTIPLE = 12
@@ -94,11 +93,8 @@ def of_log(search: Search, part: Letter) -> Iterator[Lemma | None]:
 
 
 def _cofactor(argument: Polynomial, factor: Polynomial) -> Polynomial:
-    (taken, _), number = next(iter(factor.terms.items()))
-    terms = {
-        (tuple(sorted((Counter(a) - Counter(taken)).elements())), w): c
-        for (a, w), c in argument.terms.items()
-    }
+    ((taken, _), number), *_ = factor.terms.items()
+    terms = {(without(atoms, taken) or (), word): c for (atoms, word), c in argument.terms.items()}
     return Polynomial(SCALAR, terms).scaled(1 / Fraction(number))
 
 
@@ -109,8 +105,10 @@ def _log_of_product(search: Search, left: Polynomial, right: Polynomial) -> Lemm
 
 def logs_of_rules(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     """The logarithm of both sides of each scalar rule about what stands under a logarithm."""
+    if not search.within(goal, "log"):
+        return
     wanted = {part for outer in search.known("log") for part in outer.arguments[0].letters()}
-    for rule in list(search.system.rules) if search.within(goal, "log") else ():
+    for rule in list(search.system.rules):
         mentioned: Word = (*rule.atoms, *(atom for (atoms, _), _ in rule.tail for atom in atoms))
         is_binomial = not rule.word and len(rule.tail) == 1
         if is_binomial and wanted.intersection(mentioned) and search.first_time("log", rule):

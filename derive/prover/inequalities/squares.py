@@ -17,11 +17,11 @@ from derive.kernel.polynomials import (
     total,
 )
 from derive.language import ONE, Shape
-from derive.prover import cone, signs
+from derive.prover.equations.traces import spellings
+from derive.prover.inequalities import cone, signs
 from derive.prover.lemmas import Lemma, infer
 from derive.prover.ordering import leading, rank
-from derive.prover.search import Search
-from derive.prover.traces import spellings
+from derive.prover.search import MOST_EFFORT, Search
 
 MAX_PIVOTS = 4
 MAX_DIFFERENCES = 300
@@ -96,7 +96,8 @@ def _starting_with(atom: Letter, z: Letter) -> list[Word]:
 
 
 def by_differences(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
-    if effort < 3:
+    """The last resort: a linear program over the squares of all short differences."""
+    if effort < MOST_EFFORT:
         return None
     rest = search.settled(goal)
     for longest in (1, 2):

@@ -7,19 +7,20 @@ from itertools import combinations, permutations
 
 from derive.kernel.functions import pseudo_inverse
 from derive.kernel.polynomials import Polynomial, eye, single, surface, trace
-from derive.prover import projections, signs
+from derive.prover.equations.inverses import is_invertible
 from derive.prover.forms import gram_factor, left_factors, terms_of
-from derive.prover.inverses import is_invertible
+from derive.prover.inequalities import projections, signs
+from derive.prover.inequalities.projections import Projection, keeps_its_matrix
 from derive.prover.lemmas import Lemma, infer
-from derive.prover.projections import Projection, keeps_its_matrix
 from derive.prover.search import PAIRS_BY_EFFORT, Search
 
 MAX_MATRICES = 10
+MAX_RANGES = 4
 
 
 def of_projections(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     """The projections that pseudo-inverses make, and their traces, which bound ranks."""
-    if all(part.kind == "dimension" for part in goal.letters()) and not search.open_signs[1:]:
+    if all(part.kind == "dimension" for part in goal.letters()) and len(search.open_signs) <= 1:
         # Sizes are compared through the ranks of the rectangular symbols that the equations are about.
         for part in [part for rule in search.system.rules for part in rule.word if part.kind == "symbol"]:
             if not part.shape.is_square and search.first_time("rank", part.base):
@@ -49,7 +50,12 @@ def _in_sight(search: Search) -> Iterator[Projection]:
 def nested_ranges(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     """The squared difference of two projections, whose trace compares two ranks."""
     inverses = [part.arguments[0] for part in search.within(goal, "pinv") if not part.shape.is_scalar]
-    onto = [p.value for m in inverses[:4] if not is_invertible(search, m) for p in projections.made_by(m)[2:]]
+    onto = [
+        p.value
+        for m in inverses[:MAX_RANGES]
+        if not is_invertible(search, m)
+        for p in projections.made_by(m)[2:]
+    ]
     for first, second in combinations(onto, 2):
         if first.shape == second.shape:
             lemma = signs.square(first - second)

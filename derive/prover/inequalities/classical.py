@@ -14,8 +14,8 @@ from derive.kernel.polynomials import (
     spelt,
     surface,
 )
-from derive.prover import projections, signs
 from derive.prover.forms import as_sandwich, sides, terms_of
+from derive.prover.inequalities import projections, signs
 from derive.prover.lemmas import Lemma, infer, with_mean
 from derive.prover.search import Search
 
@@ -92,32 +92,45 @@ def weighted_projections(search: Search, goal: Polynomial) -> Iterator[Lemma | N
             middle, u = as_sandwich(term)
             weight = None if u.shape.is_scalar else signs.nonnegative(search, middle, strictly=True)
             if weight and (rest := signs.nonnegative(search, matrix - term, strictly=True)):
-                yield from _hat_bounds(search, u, weight, rest, single(inverse))
+                parts = u, weight, rest, single(inverse)
+                yield from (
+                    _regular_hat(search, *parts) if weight.is_strict else [_singular_hat(search, *parts)]
+                )
 
 
-def _hat_bounds(
+def _regular_hat(
     search: Search, u: Polynomial, weight: Lemma, rest: Lemma, inverse: Polynomial
 ) -> Iterator[Lemma | None]:
-    """For H = uGuᵀ: H ≤ W⁻¹, or WHW ≤ W if W may be singular; and 4uGRGuᵀ ≤ W⁻¹."""
+    """With W > 0: N = W⁻¹ − uGuᵀ is NWN + uGRGuᵀ, and W⁻¹ − 4uGRGuᵀ is a square too."""
     w, hat = weight.value, u * inverse * u.T
-    scale = eye(w.shape.rows) if weight.is_strict else w
-    gap = pseudo_inverse(w) - hat if weight.is_strict else eye(w.shape.rows) - hat * w
-    parts = infer("sandwich", weight, gap), infer("sandwich", rest, inverse * u.T * scale)
-    bound = signs.restated(search, infer("added", *parts), scale * gap, 1)
-    if weight.is_strict and rest.value:
+    gap = pseudo_inverse(w) - hat
+    squares = infer("added", infer("sandwich", weight, gap), infer("sandwich", rest, inverse * u.T))
+    bound = signs.restated(search, squares, gap, 1)
+    if rest.value:
         yield infer("sandwich", weight, gap - hat)
-    if bound and weight.is_strict and rest.is_strict:
-        # By Woodbury's identity the gap has an inverse, so it is definite.
-        undo = w + w * u * pseudo_inverse(rest.value) * u.T * w
-        if unit := search.vanishes(undo * gap - eye(w.shape.rows), 1):
-            definite = infer("added", weight, infer("sandwich", signs.of_inverse(rest), u.T * w))
-            bound = signs.restated(search, infer("strict_sandwich", definite, gap, undo, unit), gap) or bound
+    if bound and rest.is_strict:
+        # By Woodbury's identity N has an inverse, so it is definite.
+        undo = infer("added", weight, infer("sandwich", signs.of_inverse(rest), u.T * w))
+        if unit := search.vanishes(undo.value * gap - eye(w.shape.rows), 1):
+            bound = (
+                signs.restated(search, infer("strict_sandwich", undo, gap, undo.value, unit), gap) or bound
+            )
     yield bound
+
+
+def _singular_hat(
+    search: Search, u: Polynomial, weight: Lemma, rest: Lemma, inverse: Polynomial
+) -> Lemma | None:
+    """With K = GuᵀW: W − WuK = (I − uK)ᵀW(I − uK) + KᵀRK, which is Joseph's form."""
+    gain = inverse * u.T * weight.value
+    kept = eye(u.shape.rows) - u * gain
+    squares = infer("added", infer("sandwich", weight, kept), infer("sandwich", rest, gain))
+    return signs.restated(search, squares, weight.value * kept, 1)
 
 
 def of_roots(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     """Roots keep the order."""
-    for larger, smaller in islice(permutations(search.within(goal, "root"), 2), 6):
+    for larger, smaller in islice(permutations(search.within(goal, "root"), 2), MAX_PAIRS // 2):
         (p,), (q,) = larger.arguments, smaller.arguments
         if (
             p.shape == q.shape

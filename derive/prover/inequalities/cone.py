@@ -18,9 +18,8 @@ from derive.kernel.polynomials import (
     spelt,
 )
 from derive.language import ONE, Size
-from derive.prover.lemmas import Lemma, combined, infer
-from derive.prover.search import Search
-from derive.prover.signs import (
+from derive.prover.equations.traces import spellings
+from derive.prover.inequalities.signs import (
     are_mirrored,
     nonnegative,
     of_product,
@@ -29,8 +28,9 @@ from derive.prover.signs import (
     sandwiched,
     trace_of_product,
 )
-from derive.prover.simplex import cone_weights
-from derive.prover.traces import spellings
+from derive.prover.inequalities.simplex import cone_weights
+from derive.prover.lemmas import Lemma, combined, infer
+from derive.prover.search import Search
 
 MAX_CANDIDATES = 600
 MIN_CHAIN = 5
@@ -70,6 +70,7 @@ def combination(
 
 
 def solved(search: Search, goal: Polynomial, lemmas: Sequence[Lemma], strictly: bool) -> Lemma | None:
+    """The goal as a nonnegative combination of just these lemmas, compared in normal form."""
     target, forms = search.rewritten(goal), [search.rewritten(lemma.value) for lemma in lemmas]
     columns: list[dict[Hashable, Rational]] = [dict(form.rest.terms.items()) for form in forms]
     wanted: dict[Hashable, Rational] = dict(target.rest.terms.items())
@@ -112,8 +113,9 @@ class _Cone:
                 yield from (infer("scaled", scalar, lemma) for scalar in self._scalars(quotient))
 
     def _scalars(self, atoms: Word) -> Iterator[Lemma]:
-        if plain := self._product(atoms):
-            yield plain
+        """Nonnegative scalars with this product of atoms as a term."""
+        if whole := self._product(atoms):
+            yield whole
         sources = [
             (lemma, own) for lemma, held in self.known if lemma.value.shape.is_scalar for own, _ in held
         ]

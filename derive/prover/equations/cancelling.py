@@ -6,9 +6,9 @@ from itertools import islice
 
 from derive.kernel.functions import pseudo_inverse
 from derive.kernel.polynomials import Polynomial, eye, single, trace
-from derive.prover import projections, signs
+from derive.prover.equations.inverses import is_invertible
 from derive.prover.forms import left_factors
-from derive.prover.inverses import is_invertible
+from derive.prover.inequalities import projections, signs
 from derive.prover.lemmas import Lemma, infer, nothing
 from derive.prover.ordering import leading, weight
 from derive.prover.search import Search

@@ -12,9 +12,9 @@ from derive.kernel.polynomials import (
     single,
 )
 from derive.language import ONE
+from derive.prover.inequalities.signs import square
 from derive.prover.lemmas import Lemma, infer
 from derive.prover.search import Search
-from derive.prover.signs import square
 
 
 class Projection(NamedTuple):

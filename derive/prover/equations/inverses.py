@@ -10,8 +10,8 @@ from itertools import islice
 from derive.kernel.functions import pseudo_inverse
 from derive.kernel.polynomials import Letter, Polynomial, Word, eye, single, surface, trace
 from derive.language import SCALAR
-from derive.prover import projections, signs
 from derive.prover.forms import as_sandwich, left_factors, partition_of, terms_of, without
+from derive.prover.inequalities import projections, signs
 from derive.prover.lemmas import Lemma, infer, nothing
 from derive.prover.ordering import weight
 from derive.prover.rewriting import Rule

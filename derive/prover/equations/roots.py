@@ -12,10 +12,10 @@ from sympy import factorint
 
 from derive.kernel.functions import content, pseudo_inverse, root
 from derive.kernel.polynomials import Letter, Polynomial, constant, product, single, spelt
-from derive.prover import signs
-from derive.prover.candidates import solved_for
+from derive.prover.equations.candidates import solved_for
+from derive.prover.equations.inverses import both_sides
 from derive.prover.forms import is_letter, sides
-from derive.prover.inverses import both_sides
+from derive.prover.inequalities import signs
 from derive.prover.lemmas import Lemma, infer
 from derive.prover.search import Search
 

@@ -17,10 +17,10 @@ from derive.kernel.polynomials import (
 from derive.kernel.selectors import fresh_units, ones, units
 from derive.kernel.sums import flattened, opened, summed
 from derive.language import Size
-from derive.prover import signs
+from derive.prover.equations.traces import spellings
+from derive.prover.inequalities import signs
 from derive.prover.lemmas import Lemma, infer
 from derive.prover.search import Search
-from derive.prover.traces import spellings
 
 
 def eigenvalues(search: Search, goal: Polynomial) -> Iterator[Lemma]:
@@ -55,6 +55,7 @@ def cauchy_schwarz(search: Search, goal: Polynomial) -> Iterator[Lemma]:
 
 
 def gram_matrix(weight: Lemma, u: Polynomial, v: Polynomial) -> Lemma:
+    """The 2×2 matrix of the weighted inner products of u and v is nonnegative."""
     (col,), indices = fresh_units([u.shape.cols], u.leaves() | v.leaves() | weight.value.leaves())
     first, second = units(Size.of(2))
     return infer("summed", infer("sandwich", weight, u * col * first.T + v * col * second.T), *indices)

@@ -26,11 +26,11 @@ from derive.kernel.polynomials import (
 from derive.kernel.rules.probability import MAX_ORDER
 from derive.kernel.sums import opened, summed
 from derive.language import ONE
-from derive.prover import signs
+from derive.prover.equations.traces import spellings
 from derive.prover.forms import is_letter, without
+from derive.prover.inequalities import signs
 from derive.prover.lemmas import Lemma, infer
 from derive.prover.search import Search
-from derive.prover.traces import spellings
 
 MAX_TOWER_HEIGHT = 4
 
@@ -40,8 +40,9 @@ def averaged(lemma: Lemma) -> Iterator[Lemma]:
     value = lemma.value
     if value.random() and not any(part.kind in ("E", "pinv") for part in surface(value)):
         yield infer("expected", lemma, ())
-        for atom in dict.fromkeys(value.letters()) if lemma.sign == "=" and value.shape.is_scalar else ():
-            yield from (infer("expected", lemma.times(single(atom) ** k), ()) for k in (1, 2) if atom.random)
+        if lemma.sign == "=" and value.shape.is_scalar:
+            atoms = [single(atom) for atom in dict.fromkeys(value.letters()) if atom.random]
+            yield from (infer("expected", lemma.times(atom**k), ()) for atom in atoms for k in (1, 2))
 
 
 def rewritten_inside(search: Search, moment: Letter) -> Iterator[Lemma]:
@@ -52,9 +53,12 @@ def rewritten_inside(search: Search, moment: Letter) -> Iterator[Lemma]:
 
 
 def by_law(search: Search, moment: Letter) -> Iterator[Lemma | None]:
+    """A moment of one symbol that is normal or has i.i.d. entries."""
     core, *given = moment.arguments
+    if given:
+        return
     factors = {part for part in surface(core) if part.random}
-    for lemma in search.laws if not given else ():
+    for lemma in search.laws:
         match lemma.knowledge:
             case Normal(symbol) if factors == {symbol}:
                 yield _by_pairings(search, lemma, core)
@@ -80,7 +84,7 @@ def _by_pairings(search: Search, law: Lemma, term: Polynomial) -> Lemma:
     return infer("isserlis", law, term)
 
 
-def of_normal_forms(search: Search, sum_letter: Letter) -> Iterator[Lemma]:
+def of_quadratic_forms(search: Search, sum_letter: Letter) -> Iterator[Lemma]:
     """A high moment with its coefficients, such as E (xᵀAx)², is expanded whole and not entry by entry."""
     moments = [part for part in surface(sum_letter.arguments[0]) if part.kind == "E"]
     if len(moments) != 1 or not (laws := [law for law in search.laws if isinstance(law.knowledge, Normal)]):
@@ -149,8 +153,8 @@ def by_independence(search: Search, moment: Letter) -> Iterator[Lemma]:
 def by_conditioning(search: Search, moment: Letter) -> Iterator[Lemma]:
     """Condition on whatever another moment in sight is conditioned on."""
     core, *given = moment.arguments
-    for more in search.conditions if moment.height <= MAX_TOWER_HEIGHT else ():
-        if not set(more) <= set(given):
+    for more in search.conditions:
+        if moment.height <= MAX_TOWER_HEIGHT and not set(more) <= set(given):
             yield infer("tower", core, tuple(given), more)
 
 

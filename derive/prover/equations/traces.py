@@ -23,6 +23,7 @@ def spellings(atom: Letter) -> tuple[Word, ...]:
 
 
 def rewritten(search: Search, atom: Letter) -> Iterator[Lemma]:
+    """The rules that apply inside the atom, in any of its spellings."""
     is_inner = bool(junctions(atom.word))
     for word in spellings(atom):
         # An inner product is rewritten as a column, and a trace from each place where a rule starts.
@@ -61,8 +62,9 @@ def widened(search: Search, goal: Polynomial) -> Iterator[Lemma]:
 
 def closed_up(search: Search, rule: Rule) -> Iterator[Lemma]:
     """A rule about p qᵀ, multiplied by the start of q: this is how an update of rank one gets solved."""
-    places = [place for place in junctions(rule.word) if 0 < place < len(rule.word)]
-    for place in places if not rule.word[:1] or not rule.word[0].meets else ():
+    if not rule.word or rule.word[0].meets:
+        return
+    for place in [place for place in junctions(rule.word) if 0 < place < len(rule.word)]:
         for end in range(place + 1, len(rule.word) + 1):
             row = spelt(rule.word[place:end])
             if row.shape.cols == rule.lemma.value.shape.rows:

@@ -8,8 +8,8 @@ from derive.kernel.functions import pseudo_inverse
 from derive.kernel.polynomials import Letter, Polynomial, eye, single, spelt, total
 from derive.kernel.selectors import fresh_units
 from derive.kernel.sums import flattened, kronecker, opened, summed
+from derive.prover.equations.inverses import is_invertible
 from derive.prover.forms import gram_factor, terms_of, without
-from derive.prover.inverses import is_invertible
 from derive.prover.lemmas import Lemma, infer
 from derive.prover.ordering import leading, weight
 from derive.prover.search import Search
@@ -36,15 +36,11 @@ def _inverse_half(search: Search, inverse: Letter) -> Polynomial | None:
     return pseudo_inverse(factor) if factor and not is_invertible(search, matrix) else None
 
 
-def guessed(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
+def of_sums(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
     """The inverse of a diagonal matrix or a Kronecker product is guessed from its form, and then checked."""
     for inverse in search.within(goal, "pinv"):
         (matrix,) = inverse.arguments
-        if (
-            not matrix.shape.is_scalar
-            and search.within(matrix, "sum")
-            and search.first_time("guessed", inverse)
-        ):
+        if not matrix.shape.is_scalar and search.within(matrix, "sum") and search.first_time("sums", inverse):
             merged = flattened(matrix)
             candidates = [
                 *_of_kronecker(search.settled(merged)),

@@ -1,0 +1,99 @@
+"""The start of a search: what the statements say. It is worked out once, and shared between claims."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import permutations
+
+from derive.kernel import Rejected
+from derive.kernel.checker import Premise, goal, provided_premises, stated_premises
+from derive.kernel.facts import Fact
+from derive.kernel.polynomials import Letter
+from derive.language import Claim, Relation, TooLarge, Unsupported, free_symbols
+from derive.prover.budget import WORK, Budget, Exhausted
+from derive.prover.equations.entries import gathered, of_definite_blocks
+from derive.prover.equations.moments import averaged, regular_designs
+from derive.prover.forms import sole_letter, terms_of
+from derive.prover.inequalities.written import note_squares
+from derive.prover.lemmas import Lemma, infer, premised
+from derive.prover.ordering import eliminating
+from derive.prover.search import Search
+from derive.prover.tactics import TACTICS
+
+SHARED_WORK = 20_000
+SHARED_ROUNDS = 3
+
+
+def search_for(claim: Claim, work: int = WORK) -> Search:
+    """A search that knows the statements that bear on the claim, and its provisos."""
+    premises = [*stated_premises(claim.given), *provided_premises(claim)]
+    search = _knowing(_bearing_on(claim, premises)).fork(work)
+    value = goal(claim).value
+    search.note_conditions(value)
+    is_identity = isinstance(claim.statement, Relation) and claim.statement.sign == "="
+    if not is_identity or search.within(value, "root"):
+        with search.budget.side_trip(work // 8):
+            note_squares(search, claim.unfold(claim.statement), claim.random)
+    return search
+
+
+def _bearing_on(claim: Claim, premises: list[Premise]) -> tuple[Premise, ...]:
+    """Those linked to the claim by shared symbols. A claim about dimensions alone gets them all."""
+    symbols = set(free_symbols(claim.statement))
+    if not symbols:
+        return tuple(premises)
+    own = [(premise, set(free_symbols(premise.statement))) for premise in premises]
+    while any(held & symbols and not held <= symbols for _, held in own):
+        symbols = symbols.union(*(held for _, held in own if held & symbols))
+    return tuple(dict.fromkeys(premise for premise, held in own if held <= symbols))
+
+
+@lru_cache(maxsize=64)
+def _knowing(premises: tuple[Premise, ...]) -> Search:
+    lemmas = list(_lowered(premises))
+    facts = [lemma for lemma in lemmas if isinstance(lemma.knowledge, Fact)]
+    search = Search(TACTICS, Budget(SHARED_WORK), eliminating(frozenset(_factorised(facts))))
+    with suppress(Exhausted, TooLarge):
+        for lemma in lemmas:
+            search.assume(lemma)
+        if any(search.within(lemma.value, "root") for lemma in facts):  # a root needs the sign of its inside
+            for premise in premises:
+                with suppress(Unsupported):
+                    note_squares(search, premise.statement, premise.random)
+        for regular in regular_designs(search):
+            search.learn(regular)
+        for _ in range(SHARED_ROUNDS):
+            search.explore(search.letters)
+    return search
+
+
+def _factorised(facts: Iterable[Lemma]) -> Iterator[Letter]:
+    """The symbols of statements such as X = UDVᵀ, which the author means as a value for X."""
+    for lemma in facts:
+        if lemma.sign == "=" and len(terms := terms_of(lemma.value)) == 2:
+            for left, right in permutations(terms):
+                symbol = sole_letter(left) or sole_letter(-left)
+                is_product = len(right.monomial[1]) > 1
+                if symbol and symbol.kind == "symbol" and is_product and symbol.base not in right.leaves():
+                    yield symbol.base
+
+
+def _lowered(premises: Iterable[Premise]) -> Iterator[Lemma]:
+    for premise in premises:
+        # A statement that the kernel cannot use is only knowledge lost.
+        with suppress(Unsupported):
+            for lemma in premised(premise):
+                yield lemma
+                if isinstance(lemma.knowledge, Fact):
+                    yield from _consequences(lemma)
+
+
+def _consequences(lemma: Lemma) -> Iterator[Lemma]:
+    yield from gathered(lemma)
+    yield from of_definite_blocks(lemma)
+    yield from averaged(lemma)
+    if lemma.is_strict and lemma.value.shape.is_scalar:
+        with suppress(Rejected):  # unless it compares whole numbers, as n > d does
+            yield infer("whole", lemma)
