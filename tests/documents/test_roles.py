@@ -79,6 +79,7 @@ def test_a_consequence_is_checked_under_its_condition(condition):
         (r"\begin{align} (AB)^T &= A^T B^T \\ &= B^T \quad \text{if } A = I \\ &= A B^T \end{align}", "x++"),
         (r"Consider \[ Xw = y \] Now consider \[ (AB)^T = A^T B^T \]", "ax"),
         (r"\begin{align} \min_w \; & w^T w \\ & Xw - y = 0 \end{align}", "a"),
+        (r"We need \[ A B A^T = I \] As $A$ is symmetric, \[ ABA = I \Rightarrow BA^2 = I \]", "aa+"),
         (r"Given $AB = BA$, we have \[ A^2 B = B A^2 = B^2 A \]", "+x"),
         (r"Let us expand: \[ (A + B)^2 = A^2 + 2AB + B^2 \]", "x"),
         (r"To find the stationary point, we first expand \[ \|y - Xw\|^2 = y^T y \]", "x"),

@@ -121,15 +121,10 @@ class _Candidate:
         passage, previous, following = self.passage, self.passage.previous, self.passage.following
         if not (following and following.chain.arrow is Arrow.IMPLIES):
             return None
-        # Within a run, a row follows from the rows above it, and so does a rearranged equation.
+        # Within a run, a row follows from the rows above it, and so does a rearranged derivative.
         is_inner_row = previous and previous.display == passage.display == following.display
-        if self._is_in_run and previous and is_inner_row and not previous.chain.is_consequence:
-            return None
-        if (
-            self._is_in_run
-            and not self._at_zero
-            and self.run.covers(free_names(self.scope, *self._chain.sides))
-        ):
+        is_next_row = previous and is_inner_row and not previous.chain.is_consequence
+        if self._is_in_run and (is_next_row or self._rearranges_derivative()):
             return None
         if self._at_zero or self._last < 2:
             return self._at_zero or sorted({0, self._last})
@@ -140,6 +135,10 @@ class _Candidate:
             for index, side in ends
             if self.scope.target(side) or len(set(mentions(self.scope, side))) < 2
         ]
+
+    def _rearranges_derivative(self) -> bool:
+        names = free_names(self.scope, *self._chain.sides)
+        return self.run.is_stationary and not self._at_zero and self.run.covers(names)
 
     @property
     def _may_open_run(self) -> bool:

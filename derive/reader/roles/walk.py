@@ -149,9 +149,11 @@ class Walk:
         step.doubts += (sign.doubt,) if sign.doubt else ()
         step.hints = passage.hints
         step.grounds = (*bindings.possible_definitions(names), *self._grounds(passage, index))
-        step.premises = self._run.premises(passage.display) + tuple(
-            self._local(each, passage)
-            for each in (*self._supposed(passage, index), *bindings.abbreviations(names))
+        local = list(self._supposed(passage, index))
+        local += [link for link in bindings.abbreviations(names) if link not in local]
+        step.premises = (
+            *self._run.premises(passage.display),
+            *(self._local(each, passage) for each in local),
         )
         return step
 
@@ -159,10 +161,10 @@ class Walk:
         return replace(Premise.of(link, self._scope), display=passage.display)
 
     def _supposed(self, passage: Passage, index: int) -> Iterator[Link]:
-        """What the sentences and remarks suppose, and the values that they give to declared symbols."""
+        """What the sentences and remarks suppose, and the values that they give to free symbols."""
         for link, use, start in passage.asides:
             name = self._scope.target(link.lhs) if use is Use.NAMING and link.sign == "=" else None
-            if start <= index and (use is Use.SUPPOSED or (name and name.declared and not name.fixed)):
+            if start <= index and (use is Use.SUPPOSED or (name and not name.fixed)):
                 yield link
 
     def _grounds(self, passage: Passage, index: int) -> Iterator[Link]:
