@@ -44,6 +44,7 @@ def main() -> None:
                 from benchmarks import comparison
 
                 _table(comparison.HEADINGS, comparison.rows(cases))
+                _table(comparison.RESOLUTION_HEADINGS, comparison.resolution_rows(cases))
             else:
                 rows = product.claims(cases) if name == "claims" else getattr(product, name)()
                 _table((name, "measured", "at most"), rows)
