@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
@@ -63,13 +65,25 @@ def judge(claim: Claim, settings: Settings = Settings()) -> Judgement:  # noqa: 
     try:
         if doubt := doubt_about(claim):
             return Judgement(Verdict.UNCHECKED, doubt)
-        return _weigh(claim, examine(claim, settings), settings)
+        with _seldom_collecting():
+            return _weigh(claim, examine(claim, settings), settings)
     except Unsupported as error:
         return Judgement(Verdict.UNCHECKED, str(error))
     except (RecursionError, MemoryError):
         return Judgement(Verdict.UNCHECKED, "the step is too large to check; split it")
     except Exception as error:  # one step must not take the rest of a run with it
         return Judgement(Verdict.UNCHECKED, f"{FAULT}: {type(error).__name__}: {error}")
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Most of what the judges build is kept for the next claim, so searching it for garbage is waste."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(thresholds[0] and max(thresholds[0], 50_000))
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _weigh(claim: Claim, evidence: Evidence, settings: Settings) -> Judgement:

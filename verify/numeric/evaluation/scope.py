@@ -17,7 +17,7 @@ from verify.numeric.evaluation.laws import Law
 from verify.numeric.evaluation.limits import limit
 from verify.numeric.numbers.arithmetic import Arithmetic, Matrix, Value
 from verify.numeric.numbers.duals import Duals
-from verify.numeric.numbers.exact import EXACT, as_rational, eye, is_zero, matrix, require_exact, scalar, unit
+from verify.numeric.numbers.exact import EXACT, as_rational, is_zero, matrix, require_exact, scalar, unit
 
 _MAX_SHARED_FACTORS = 8
 
@@ -135,7 +135,7 @@ def _power(scope: Scope, term: L.Power) -> Value:
         return arithmetic.real_power(base, scope[term.exponent])
     exponent = scope.whole(term.exponent)
     if exponent == 0:
-        return arithmetic.constant(eye(arithmetic.shape(base)[0]))
+        return arithmetic.identity(arithmetic.shape(base)[0])
     return arithmetic.power(base if exponent > 0 else arithmetic.inverse(base), abs(exponent))
 
 
@@ -166,7 +166,7 @@ def _slopes(scope: Scope, term: L.Derivative) -> list[list[Value]]:
     duals, (rows, cols) = Duals(arithmetic), arithmetic.shape(point)
 
     def slope(row: int, col: int) -> Value:
-        moving = {term.variable: (point, arithmetic.constant(unit(rows, cols, row, col)))}
+        moving = {term.variable: (point, arithmetic.unit(rows, cols, row, col))}
         return duals.slope(Scope(scope.space, duals, moving, scope)[term.body])
 
     return [[slope(row, col) for col in range(cols)] for row in range(rows)]
@@ -201,7 +201,7 @@ _RULES: dict[type, Callable[[Scope, Any], Value]] = {
     L.Index: lambda s, t: s.constant(s.positions[t]),
     L.Zeros: lambda s, t: _filled(s, t, 0),
     L.Ones: lambda s, t: _filled(s, t, 1),
-    L.Identity: lambda s, t: s.arithmetic.constant(eye(_positive(s.whole(t.size)))),
+    L.Identity: lambda s, t: s.arithmetic.identity(_positive(s.whole(t.size))),
     L.Sum: _sum,
     L.Negative: lambda s, t: s.arithmetic.negate(s[t.of]),
     L.Product: _product,

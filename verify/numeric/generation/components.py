@@ -41,6 +41,8 @@ class Component:
         self.dimensions = tuple(dimension.name for dimension in L.dimensions_of(*symbols, *statements))
         self.name = " ".join(symbol.name + symbol.tag for symbol in symbols)
         self.roles = Roles(statements, random)
+        # By their sizes, the solutions that left nothing to choose, as for x ~ N(0, I).
+        self.forced: dict[tuple[tuple[str, int], ...], Solution] = {}
         self._recipes: dict[tuple[L.Symbol, ...], Recipe] = {}
         self._costs: dict[tuple[int, ...], float] = {}
 

@@ -107,7 +107,7 @@ class Topic:
             scope.branches.clear()
         for part in self.parts:
             if part not in scope.branches:
-                found = _solution(part, tuple(size for size in sizes if size[0] in part.dimensions), draw)
+                found = _solution(part, _among(sizes, part.dimensions), draw)
                 if isinstance(found, NoAnswer):
                     return found
                 scope.values.update(found.values)
@@ -192,6 +192,11 @@ def _repaired_sizes(
     return None if found is None else tuple(found.items())
 
 
+@lru_cache(maxsize=4096)
+def _among(sizes: SizeList, names: tuple[str, ...]) -> SizeList:
+    return tuple((name, size) for name, size in sizes if name in names)
+
+
 @lru_cache(maxsize=512)
 def _scope(world: World, noisy: Component | None, sizes: SizeList, draw: Draw) -> Scope:
     return Scope(Space(dict(sizes), inputs_under(noisy.random if noisy else ())), EXACT, {})
@@ -199,10 +204,16 @@ def _scope(world: World, noisy: Component | None, sizes: SizeList, draw: Draw) -
 
 @lru_cache(maxsize=4096)
 def _solution(part: Component, sizes: SizeList, draw: Draw) -> Solution | NoAnswer:
+    if sizes in part.forced:
+        return part.forced[sizes]
+    choices = draw.choices(part)
     try:
-        return part.build(dict(sizes), draw.choices(part))
+        solution = part.build(dict(sizes), choices)
     except NoAnswer as error:
         return error.with_traceback(None)
+    if not choices.record and all(unknown.formula for unknown in part.solver.plan(dict(sizes))):
+        part.forced[sizes] = solution
+    return solution
 
 
 @lru_cache(maxsize=4096)

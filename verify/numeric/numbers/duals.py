@@ -12,7 +12,7 @@ from typing import Any
 
 from verify.numeric.errors import Undefined
 from verify.numeric.numbers.arithmetic import Arithmetic, Matrix, Value
-from verify.numeric.numbers.exact import eye, matrix, unit
+from verify.numeric.numbers.exact import matrix
 
 
 class Duals(Arithmetic):
@@ -35,6 +35,12 @@ class Duals(Arithmetic):
 
     def constant(self, matrix: Matrix) -> Value:
         return self.base.constant(matrix), None
+
+    def identity(self, size: int) -> Value:
+        return self.base.identity(size), None
+
+    def unit(self, rows: int, cols: int, row: int, col: int) -> Value:
+        return self.base.unit(rows, cols, row, col), None
 
     def pi(self) -> Value:
         return self.base.pi(), None
@@ -94,7 +100,7 @@ class Duals(Arithmetic):
             return value, base.multiply(value, base.trace(base.multiply(base.inverse(a[0]), a[1])))
         # At a singular matrix: the sum of the determinants with one row replaced by its slope.
         size, change = self.shape(a)[0], base.add(a[1], base.negate(a[0]))
-        rows = (base.multiply(base.constant(unit(size, size, k, k)), change) for k in range(size))
+        rows = (base.multiply(base.unit(size, size, k, k), change) for k in range(size))
         return value, reduce(base.add, (base.determinant(base.add(a[0], row)) for row in rows))
 
     def rank(self, a: Value) -> int:
@@ -109,7 +115,7 @@ class Duals(Arithmetic):
         value = base.root(a[0])
         if a[1] is None:
             return value, None
-        one = base.constant(eye(size))
+        one = base.identity(size)
         sylvester = base.add(base.kronecker(one, value), base.kronecker(value, one))
         return value, base.unvec(base.multiply(base.inverse(sylvester), base.vec(a[1])), size, size)
 

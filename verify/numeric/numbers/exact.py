@@ -165,6 +165,9 @@ class Exact(Arithmetic):
     def constant(self, matrix: Matrix) -> Value:
         return matrix
 
+    identity = staticmethod(eye)
+    unit = staticmethod(unit)
+
     def pi(self) -> Value:
         return _balls(1, 1, [_ball.pi()])
 

@@ -22,6 +22,14 @@ class Floats(Arithmetic):
         entries = [int(x) / scale for x in numerators.entries()]
         return np.array(entries).reshape(matrix.nrows(), matrix.ncols())
 
+    def identity(self, size: int) -> Value:
+        return np.eye(size)
+
+    def unit(self, rows: int, cols: int, row: int, col: int) -> Value:
+        result = np.zeros((rows, cols))
+        result[row, col] = 1
+        return result
+
     def pi(self) -> Value:
         return np.array([[np.pi]])
 
