@@ -31,9 +31,13 @@ class Part:
     mean: Matrix
     covariance: Matrix | None = None
 
-    @cached_property
+    @property
     def directions(self) -> list[tuple[Rational, Matrix]]:
-        return [] if self.covariance is None else directions(self.covariance)
+        return [] if self.covariance is None else self._directions
+
+    @cached_property
+    def _directions(self) -> list[tuple[Rational, Matrix]]:
+        return directions(self.covariance)
 
     @property
     def spread(self) -> Matrix:

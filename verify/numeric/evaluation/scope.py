@@ -37,7 +37,7 @@ class Space:
         return rows.at(self.sizes), cols.at(self.sizes)
 
     def laws_of(self, symbols: Sequence[L.Symbol]) -> list[Law]:
-        return list(dict.fromkeys(self.laws[symbol] for symbol in symbols))
+        return list(dict.fromkeys(map(self.laws.__getitem__, symbols)))
 
 
 class Scope:

@@ -89,7 +89,8 @@ class Topic:
 
     def sizes(self, bound: int, seed: str) -> SizeList | None:
         """Sizes of about `bound` at most, which tend to differ."""
-        return self.sizes_near(_drawn_sizes(self.shown, bound, seed), seed)
+        wanted = tuple(zip(self.shown, _drawn_sizes(len(self.shown), bound, seed), strict=True))
+        return _repaired_sizes(wanted, self.names, self.conditions, seed) if self.conditions else wanted
 
     def sizes_near(self, wanted: Mapping[str, int], seed: str = "") -> SizeList | None:
         return _repaired_sizes(
@@ -171,12 +172,12 @@ _topic = lru_cache(maxsize=256)(Topic)
 
 
 @lru_cache(maxsize=4096)
-def _drawn_sizes(names: tuple[str, ...], bound: int, seed: str) -> Sizes:
+def _drawn_sizes(count: int, bound: int, seed: str) -> list[int]:
     choices = Seeded(seed)
-    drawn = [bound - k for k in choices.several(len(names), bound)]
-    if names:
-        drawn[choices.below(len(names))] = bound
-    return dict.fromkeys(names, bound) if choices.one_in(8) else dict(zip(names, drawn, strict=True))
+    drawn = [bound - k for k in choices.several(count, bound)]
+    if count:
+        drawn[choices.below(count)] = bound
+    return [bound] * count if choices.one_in(8) else drawn
 
 
 @lru_cache(maxsize=4096)

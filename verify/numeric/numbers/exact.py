@@ -43,11 +43,14 @@ class Truth(IntEnum):
 
     @staticmethod
     def of(holds: bool) -> Truth:
-        return Truth.TRUE if holds else Truth.FALSE
+        return _CERTAIN[holds]
 
     @property
     def negated(self) -> Truth:
         return Truth(Truth.TRUE - self)
+
+
+_CERTAIN = (Truth.FALSE, Truth.TRUE)
 
 
 @contextmanager

@@ -70,6 +70,7 @@ class _Examination:
         self.trial, self.settings = trial, settings
         self.held: list[tuple[Topic, Scope]] = []
         self.obstacles: Counter[tuple[type[NoAnswer], str]] = Counter()  # why other examples gave no answer
+        self.unsummed = 0  # examples with an expectation that only samples can give
         self.unmet: list[L.Statement] = []
         self.suspicion = ""
         self.work = 0.0
@@ -165,6 +166,7 @@ class _Examination:
             except NoAnswer as error:
                 self._note(error)
                 if isinstance(error, NeedsSampling):
+                    self.unsummed += 1
                     return
 
     def _cost(self, topic: Topic, sizes: dict[str, int]) -> float:
@@ -221,8 +223,7 @@ class _Examination:
 
     @property
     def _needs_sampling(self) -> bool:
-        count = sum(count for (kind, _), count in self.obstacles.items() if kind is NeedsSampling)
-        return count >= FEW and 2 * count > len(self.held)
+        return self.unsummed >= FEW and 2 * self.unsummed > len(self.held)
 
     def _main_topic(self) -> Topic:
         used = Counter(topic for topic, _ in self.held)
@@ -231,7 +232,7 @@ class _Examination:
     def _nothing(self) -> Evidence:
         if self.suspicion:
             return Evidence("suspect", self.suspicion)
-        if any(kind is NeedsSampling for kind, _ in self.obstacles):
+        if self.unsummed:
             return self._sampled(self.trial.own)
         for (kind, message), _ in self.obstacles.most_common():
             if kind not in (Stuck, Undefined):
