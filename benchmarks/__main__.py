@@ -41,10 +41,10 @@ def main() -> None:
         )
         for name in options.sections or possible:
             if name == "alternatives":
-                from benchmarks import comparison
+                from benchmarks import comparison, resolution
 
                 _table(comparison.HEADINGS, comparison.rows(cases))
-                _table(comparison.RESOLUTION_HEADINGS, comparison.resolution_rows(cases))
+                _table(resolution.HEADINGS, resolution.rows(cases))
             else:
                 rows = product.claims(cases) if name == "claims" else getattr(product, name)()
                 _table((name, "measured", "at most"), rows)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import resource
 import subprocess
@@ -56,6 +57,17 @@ def afresh(work: Callable[..., T], *arguments: Any) -> T:
     """Do the work in a new interpreter, so that it gains nothing from what was measured before it."""
     with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
         return pool.submit(work, *arguments).result()
+
+
+def finish_imports() -> None:
+    """Each library imports more on its first use."""
+    import sympy
+
+    from verify import check
+
+    check("a + a = 2a", [r"a \in \mathbb{R}"])
+    sympy.simplify(sympy.Symbol("a") + 1)
+    gc.freeze()  # or whoever triggers a full collection pays for walking through the imported modules
 
 
 def _processor_time() -> float:

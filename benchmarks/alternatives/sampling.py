@@ -121,9 +121,9 @@ def property_test(name: str) -> str:
     return "true"
 
 
-def monte_carlo_resolution(samples: int = 1_000_000) -> float:
-    """The least relative error in σ²d/n that sampling shows at three standard errors, for n = 20, d = 3."""
-    setting = Floats(20, 3, 3, "normal", seed=0, samples=samples)
+def monte_carlo_resolution(n: int, d: int, seed: int, samples: int = 1_000_000) -> float:
+    """The least relative error in σ²d/n that sampling shows at three standard errors."""
+    setting = Floats(n, d, d, "normal", seed, samples)
     setting.gram_inverse = np.linalg.inv(setting.X.T @ setting.X)  # `inv` works only inside a test
     estimate = setting.E(setting.excess)
     return float(3 * estimate.error.item() / estimate.value.item())
