@@ -28,7 +28,6 @@ from verify.numeric.evidence import Counterexample, Evidence, Settings
 
 FAULT = "a fault in the verifier, please report it"
 GLANCE = 500  # work enough for any routine proof
-MORE_EXAMPLES = 8
 
 
 class Verdict(StrEnum):
@@ -121,7 +120,7 @@ def _firmer(claim: Claim, evidence: Evidence, settings: Settings) -> Evidence:
         return _by_closed_form(claim, settings) or evidence
     if not is_unproved:
         return evidence
-    longer = examine(claim, replace(settings, examples=settings.examples * MORE_EXAMPLES))
+    longer = examine(claim, settings, thoroughly=True)
     return evidence if longer.outcome == "unsupported" else longer
 
 

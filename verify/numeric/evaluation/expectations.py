@@ -132,17 +132,23 @@ def _averaged_laws(scope: Scope, term: L.Expectation) -> list[Law]:
     touched = [law for law in laws if any(_touches(scope, known, law) for known in term.given)]
     if not touched:
         return laws
-    joint = Law.joint(touched)
-    evidence = [known for known in term.given if _touches(scope, known, joint)]
-    return [_conditioned(scope, joint, evidence), *(law for law in laws if law not in touched)]
+    evidence = tuple(known for known in term.given if any(_touches(scope, known, law) for law in touched))
+    return [_conditioned(scope, tuple(touched), evidence), *(law for law in laws if law not in touched)]
 
 
 def _touches(scope: Scope, term: L.Term, law: Law) -> bool:
     return not scope.inputs[term].isdisjoint(law.shapes)
 
 
-def _conditioned(scope: Scope, law: Law, evidence: Sequence[L.Term]) -> Law:
-    observed, images = _stacked(scope, evidence), list(_images(scope, evidence, law))
+def _conditioned(scope: Scope, laws: tuple[Law, ...], evidence: tuple[L.Term, ...]) -> Law:
+    observed = _stacked(scope, evidence)
+    # What the evidence is under each part of the laws does not depend on the outcome that was observed.
+    others = {variable for known in evidence for variable in scope.inputs[known]}
+    outer = scope.outermost(others.difference(*(law.shapes for law in laws)))
+    if (laws, evidence) not in outer.branches:
+        joint = Law.joint(laws)
+        outer.branches[laws, evidence] = joint, list(_images(outer, evidence, joint))
+    law, images = outer.branches[laws, evidence]
     if all(image.covariance is None for _, image, _ in images):
         fitting = [part for part, image, _ in images if image.mean == observed]
         if not (total := sum(part.weight for part in fitting)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import product
@@ -52,7 +52,7 @@ class Scope:
         self.values: dict[L.Node, Value] = dict(values)
         self.bound = tuple(values)
         self.positions: Mapping[L.Term, int] = parent.positions if parent else {}
-        self.branches: dict[object, Any] = {}  # inner scopes that are worth keeping
+        self.branches: dict[object, Any] = {}  # inner scopes, and whatever else is worth keeping
 
     def __getitem__(self, term: L.Term) -> Value:
         value = self.values.get(term)
@@ -66,6 +66,13 @@ class Scope:
                 value = parent[term], None
             self.values[term] = value
         return value
+
+    def outermost(self, variables: Set[L.Variable]) -> Scope:
+        """The outermost scope in which the variables have the values that they have here."""
+        parent = self.parent
+        return (
+            parent.outermost(variables) if parent is not None and variables.isdisjoint(self.bound) else self
+        )
 
     def bind(self, values: Mapping[Any, Value]) -> Scope:
         return Scope(self.space, self.arithmetic, values, self)

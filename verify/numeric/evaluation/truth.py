@@ -51,8 +51,8 @@ indices_of = per_node(L.free_indices)
 
 def holds(scope: Scope, statement: L.Statement) -> Truth:
     """An undefined side makes a statement false. Indices that the scope binds keep their positions."""
-    while scope.parent is not None and scope.inputs[statement].isdisjoint(scope.bound):
-        scope = scope.parent
+    if scope.parent is not None:
+        scope = scope.outermost(scope.inputs[statement])
     truth: Truth | None = scope.values.get(statement)
     if truth is None:
         try:

@@ -9,7 +9,7 @@ from random import Random
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 T = TypeVar("T")
-Kind: TypeAlias = Literal["generic", "special", "identity", "ones", "shift"]
+Kind: TypeAlias = Literal["generic", "special", "identity", "ones", "shift", "extreme", "ill-conditioned"]
 
 
 class Style(NamedTuple):

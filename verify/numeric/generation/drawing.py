@@ -13,6 +13,7 @@ from verify.numeric.numbers.arithmetic import Matrix
 from verify.numeric.numbers.exact import EXACT, as_rational, eye, is_exact
 
 _NAMED = {"identity": families.identity, "ones": families.ones, "shift": families.shift}
+_LITTLE = 1024
 _MAX_COMPLETED = 20  # rows, for a basis to be completed
 
 
@@ -32,6 +33,8 @@ def draw(choices: Choices, wish: Wish, earlier: Mapping[Symbol, Matrix], *, is_f
     style = choices.style
     is_varied = is_searched or (style.kind == "special" and choices.below(3) > 0)
     rank = _rank(choices, wish, is_varied=is_varied)
+    if style.kind == "extreme" and is_first:
+        return _extreme(choices, wish, rank)
     if is_first and style.kind in _NAMED:
         build = _NAMED[style.kind]
     elif is_varied:
@@ -45,6 +48,16 @@ def draw(choices: Choices, wish: Wish, earlier: Mapping[Symbol, Matrix], *, is_f
     if style.scale != 1 and is_first and (style.kind in _NAMED or choices.below(3)):
         value *= as_rational(style.scale)
     return value
+
+
+def _extreme(choices: Choices, wish: Wish, rank: int) -> Matrix:
+    """A little of a plain value is mixed in, where the statements need a rank or entries above zero."""
+    value = families.extreme(choices, wish.rows, wish.cols, rank)
+    if wish.qualities & {"semidefinite", "positive"} and value[0, 0] < 0:
+        value = -value
+    if "positive" in wish.qualities:
+        value += families.ones(choices, wish.rows, wish.cols, rank) / _LITTLE
+    return value + families.identity(choices, wish.rows, wish.cols, rank) / _LITTLE if wish.rank else value
 
 
 def _rank(choices: Choices, wish: Wish, *, is_varied: bool) -> int:
@@ -63,6 +76,8 @@ def _rank(choices: Choices, wish: Wish, *, is_varied: bool) -> int:
 
 def plain_family(choices: Choices, qualities: frozenset[str], *, is_square: bool) -> families.Builder:
     """The most general one, or at times one whose roots are rational."""
+    if choices.style.kind == "ill-conditioned" and qualities - {"symmetric"} == {"semidefinite"}:
+        return families.ill_conditioned
     options = families.families(qualities, is_square)
     has_root = "semidefinite" in qualities and families.square in options and choices.one_in(3)
     return families.square if has_root else options[0]

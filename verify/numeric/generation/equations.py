@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import reduce
+from itertools import pairwise
 
 from derive import language as L
 from verify.numeric.errors import Stuck
@@ -16,11 +17,13 @@ from verify.numeric.numbers.exact import (
     matrix,
     nonzero_roots,
     polynomial,
+    rational,
     require_exact,
     scalar,
 )
 
 _MAX_DEGREE = 16
+_HALVINGS = 9
 
 
 def isolate(symbol: L.Symbol, lhs: L.Term, rhs: L.Term) -> L.Term | None:
@@ -171,6 +174,18 @@ def crossings(
     coefficients = matrix([[t**k for k in nodes] for t in nodes]).solve(samples).transpose()
     common = reduce(polynomial.gcd, map(polynomial, coefficients.tolist()))
     yield from map(point, nonzero_roots(common))
+
+
+def edges(fits: Callable[[Rational], bool]) -> Iterator[Rational]:
+    """Positive factors that fit, and would not if they were a little larger or smaller."""
+    coarse = ((factor, fits(factor)) for factor in (rational(16) ** k for k in range(3, -4, -1)))
+    for (first, first_fits), (second, second_fits) in pairwise(coarse):
+        if first_fits != second_fits:
+            inside, outside = (first, second) if first_fits else (second, first)
+            for _ in range(_HALVINGS):
+                middle = (inside + outside) / 2
+                inside, outside = (middle, outside) if fits(middle) else (inside, middle)
+            yield inside
 
 
 def _residual(scope: Scope, vanishing: Sequence[L.Term]) -> list[Rational]:

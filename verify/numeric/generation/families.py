@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from verify.numeric.generation.choices import Choices
 from verify.numeric.numbers.arithmetic import Matrix
-from verify.numeric.numbers.exact import EXACT, diagonal_matrix, eye, matrix, rational
+from verify.numeric.numbers.exact import EXACT, diagonal_matrix, eye, matrix, rational, unit
 
 # From the choices, the rows, the columns and the rank wanted. The rank is a wish: the caller checks it.
 Builder: TypeAlias = Callable[[Choices, int, int, int], Matrix]
@@ -291,3 +291,20 @@ def ones(_: Choices, rows: int, cols: int, __: int) -> Matrix:
 @_family("diagonal idempotent orthogonal symmetric semidefinite")
 def identity(_: Choices, rows: int, cols: int, rank: int) -> Matrix:
     return diagonal_matrix([1] * rank, rows, cols)
+
+
+def extreme(choices: Choices, rows: int, cols: int, _: int) -> Matrix:
+    """Flat, or with all its weight in a few places: where a bound that forgets the sizes tends to fail."""
+    flat, corner = ones(choices, rows, cols, 0), unit(rows, cols, 0, 0)
+    stripe = flat * unit(cols, cols, 0, 0) if cols > 1 else corner
+    patterns = (flat, eye(rows, cols), matrix(rows, cols), stripe, corner, eye(rows, cols) * 2 - flat)
+    if choices.style.theme is not None:
+        return patterns[choices.style.theme]
+    return choices.pick(patterns) * choices.pick((1, 1, -1))
+
+
+def ill_conditioned(choices: Choices, size: int, _: int, rank: int) -> Matrix:
+    """Semidefinite, with eigenvalues that lie orders of magnitude apart, along directions of any kind."""
+    basis = _entries(choices, size, size, choices.pick((1, 3, 10)))
+    weights = [rational(10) ** (k - 3) for k in choices.several(rank, 6)]
+    return basis * diagonal_matrix(weights, size, size) * basis.transpose()

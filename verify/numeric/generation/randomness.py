@@ -7,6 +7,7 @@ a law, which may depend on the earlier ones. Last come the symbols that are fixe
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from math import prod
 
 from derive import language as L
@@ -30,7 +31,7 @@ from verify.numeric.generation.moments import Moments
 from verify.numeric.generation.roles import Roles, has_moment
 from verify.numeric.generation.solving import Solver
 from verify.numeric.numbers.arithmetic import Matrix
-from verify.numeric.numbers.exact import EXACT, rational, require_exact
+from verify.numeric.numbers.exact import EXACT, is_zero, rational, require_exact
 
 _Values = Mapping[L.Symbol, Matrix]
 _NONE = inputs_under(())
@@ -89,7 +90,7 @@ class Recipe:
             )
 
         for symbol in sorted(choices.shuffled(roles.random), key=rank):
-            parents, shape = self._parents(symbol, space.laws, choices), space.shape(symbol)
+            parents, shape = self._parents(symbol, space.laws, values, choices), space.shape(symbol)
             parent = Law.joint(parents) if parents else None
             make = self._from_moments if symbol in self.shaped else self._from_points
             kernel = make(symbol, parent, space, values, choices)
@@ -105,19 +106,24 @@ class Recipe:
         """Laws that came out independent need not be, unless the statements say so of them all."""
         roles = self.roles
         laws = [law for law in space.laws_of(roles.random) if not law.continuous and len(law.parts) > 1]
-        is_open = (roles.iid or roles.separated) and not roles.are_mutual(roles.random)
+        is_open = (roles.iid or roles.separated or len(laws) > 2) and not roles.are_mutual(roles.random)
         if len(laws) < 2 or not is_open or choices.below(2) == 0:
             return
         first, second, *rest = choices.shuffled(laws)
-        is_separated = any((x, z) in roles.separated for x in first.shapes for z in second.shapes)
-        chosen = [first, second, *rest[:is_separated]]
-        if len(chosen) == 2 + is_separated and prod(len(law.parts) for law in chosen) <= MAX_PARENT_PARTS**2:
+        # A third law keeps the first two independent, and so keeps whatever is stated of the pair.
+        pairs = list(product(first.shapes, second.shapes))
+        is_stated = any(pair in roles.separated or roles.share_a_moment(*pair) for pair in pairs)
+        chosen = [first, second, *rest[:is_stated]]
+        if len(chosen) == 2 + is_stated and prod(len(law.parts) for law in chosen) <= MAX_PARENT_PARTS**2:
             law = entangled(chosen)
             space.laws.update(dict.fromkeys(law.shapes, law))
 
-    def _parents(self, symbol: L.Symbol, laws: Mapping[L.Symbol, Law], choices: Choices) -> list[Law]:
+    def _parents(
+        self, symbol: L.Symbol, laws: Mapping[L.Symbol, Law], values: _Values, choices: Choices
+    ) -> list[Law]:
         roles = self.roles
-        ties = [*self.moments.crosses, *(self.inputs.random_in(s) for s in self.pointwise)]
+        correlated = (pair for pair, cross in self.moments.crosses.items() if not is_zero(values[cross]))
+        ties = [*correlated, *(self.inputs.random_in(s) for s in self.pointwise)]
         linked = [other for tie in ties if symbol in tie for other in tie]
         linked += [other for statement in self._varying(symbol) for other in self.inputs.random_in(statement)]
         parents: list[Law] = []

@@ -63,6 +63,9 @@ class Roles:
         groups = (s.terms for s in self.statements if isinstance(s, L.Independent))
         return any({*symbols} <= {*terms} for terms in groups)
 
+    def share_a_moment(self, x: L.Symbol, z: L.Symbol) -> bool:
+        return any({x, z} <= {*self._in(statement)} for statement in self.moment_statements)
+
     def is_loosely_coupled(self, x: L.Symbol, z: L.Symbol) -> bool:
         """Whether the statements let x depend on z in more ways than the examples do."""
         laws = (s.of for s in self.statements if isinstance(s, L.Gaussian | L.GaussianRows))

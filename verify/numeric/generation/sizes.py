@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
@@ -105,6 +106,30 @@ def repaired(
         else:
             sizes[name] += 1
     return None
+
+
+def corner(
+    names: Sequence[str], conditions: Sequence[L.Statement], large: Sequence[str], size: int, choices: Choices
+) -> dict[str, int] | None:
+    """The `large` dimensions as near to the size as the conditions allow, and the others as small."""
+    start = dict.fromkeys(names, size)
+    sizes = repaired(start, conditions, choices, large) or repaired(start, conditions, choices)
+    if sizes is None:
+        return None
+
+    def furthest(name: str, way: range) -> int:
+        """Along a way from an allowed value. An answer that skips a forbidden one is still allowed."""
+
+        def is_forbidden(value: int) -> bool:
+            return not all(is_allowed({**sizes, name: value}, condition) for condition in conditions)
+
+        return way[bisect_left(way, True, lo=1, key=is_forbidden) - 1]
+
+    for name in large:
+        sizes[name] = furthest(name, range(sizes[name], max(sizes[name], size) + 1))
+    for name in (name for name in names if name not in large):
+        sizes[name] = furthest(name, range(sizes[name], 0, -1))
+    return sizes
 
 
 def _around(size: int, condition: L.Statement) -> Iterator[int]:

@@ -27,6 +27,7 @@ from verify.numeric.generation.equations import (
     coordinates,
     crossings,
     difference,
+    edges,
     isolate,
     projector,
 )
@@ -199,12 +200,15 @@ class Unknown:
         if not self.statements:
             return self._draw(scope, earlier, choices, 0)
         for candidate in self._candidates(scope, earlier, choices):
-            if all_hold(scope.bind({self.symbol: candidate}), self.statements) >= Truth.NEARLY_TRUE:
+            if self._fits(scope, candidate):
                 # Zero solves every homogeneous equation, and tests little.
                 if self.linear and self.is_shared and is_zero(candidate) and choices.below(3):
                     break
                 return candidate
         raise Stuck
+
+    def _fits(self, scope: Scope, value: Matrix) -> bool:
+        return all_hold(scope.bind({self.symbol: value}), self.statements) >= Truth.NEARLY_TRUE
 
     def _candidates(
         self, scope: Scope, earlier: Mapping[L.Symbol, Matrix], choices: Choices
@@ -219,6 +223,9 @@ class Unknown:
         patience = choices.pick((_SEARCHES // 2, 0)) if self.nonlinear else 0
         for attempt in range(_SEARCHES if self.is_searched else _DRAWS):
             drawn = self._draw(scope, earlier, choices, attempt)
+            if attempt == 0 and choices.style.kind == "extreme":
+                yield from self._multiples(scope, drawn)
+                yield project(drawn)
             # Stretching loses the scale of an example, so a scaled one starts with a gap of that scale.
             if self.slack and (attempt > 1 or choices.style.scale != 1 or choices.one_in(2)):
                 with suppress(Stuck, Undefined, Inexact):
@@ -230,6 +237,15 @@ class Unknown:
                 )
             if is_pushed and attempt < 2:
                 yield from map(project, _stretched(drawn))
+
+    def _multiples(self, scope: Scope, drawn: Matrix) -> Iterator[Matrix]:
+        """The multiples of a value that solve the equations, or else that just meet the bounds."""
+        if equations := self.linear + self.nonlinear:
+            with suppress(Undefined, Inexact):
+                points = crossings(scope, {self.symbol: drawn * 0}, {self.symbol: drawn}, equations)
+                yield from (point[self.symbol] for point in points if is_exact(point[self.symbol]))
+        elif self.bounds:
+            yield from (drawn * edge for edge in edges(lambda factor: self._fits(scope, drawn * factor)))
 
     def _along_a_line(
         self,

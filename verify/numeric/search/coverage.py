@@ -39,7 +39,7 @@ def weakness_of(trial: Trial, examples: Sequence[Scope], settings: Settings, *, 
             return f"{name} was 1 in every example"
     if was_limited and largest:
         reached, needed = max(largest.values()), schedule.size_to_reach(trial.statement)
-        if reached < _SMALL or (needed > schedule.LARGEST and reached <= needed):
+        if reached < _SMALL or reached <= needed:
             return f"the budget allowed only sizes up to {reached}"
     return next((spot for part in trial.shared.parts for spot in _blind_spots(part, symbols)), "")
 
@@ -68,9 +68,15 @@ def _untried_laws(part: Component, symbols: Sequence[L.Symbol]) -> Iterator[str]
     reach = 2 if any(x in roles.normal for x in symbols) else 3  # how many laws the examples entangle
     if roles.separated and len(symbols) > reach and not roles.are_mutual(symbols):
         yield "symbols that are independent in part may depend on each other in ways that were not tried"
-    for statement in part.recipe(roles.shaped).searched:
+    # A symbol that is drawn point by point can be moved to a stated mean, but not to any other moment.
+    pointwise = part.recipe(tuple(x for x in roles.shaped if x not in roles.either)).searched
+    for statement in (*part.recipe(roles.shaped).searched, *filter(_is_beyond_a_mean, pointwise)):
         if shared := [symbol for symbol in L.free_symbols(statement) if symbol in symbols]:
             yield f"a stated moment of {shared[0].name} was met only by special laws"
+
+
+def _is_beyond_a_mean(statement: L.Statement) -> bool:
+    return any(isinstance(p, L.Expectation) and not isinstance(p.of, L.Symbol) for p in statement.parts)
 
 
 def _has_coinciding_solutions(statement: L.Statement) -> bool:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 
 from derive import language as L
 from verify.numeric.errors import Divergent, NeedsSampling, NoAnswer, OverBudget, Stuck, Undefined
 from verify.numeric.evaluation.dependence import Uniform
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.evidence import Evidence, Settings
+from verify.numeric.generation.choices import Seeded, Style
 from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Draw, SizeList, Topic
+from verify.numeric.generation.sizes import corner
 from verify.numeric.numbers.exact import Truth, is_exact, precisely
 from verify.numeric.search import schedule
 from verify.numeric.search.counterexamples import show
@@ -24,6 +27,7 @@ from verify.numeric.search.trials import Trial
 
 _USUAL_WORK = 5_000  # for one example, except that sizes up to _LEAST_REACH may take MAX_EXAMPLE_WORK
 _TOTAL_WORK = 40_000  # for each example that is asked for
+_FAILED_WORK = 20_000  # a search for values that has tried everything
 _SETTLING_WORK = 200_000  # for the exact value of a large example that failed in floats
 _REACHES = (schedule.LARGEST, 9, 7, 6, 5, 4)
 _LEAST_REACH = 3
@@ -31,7 +35,10 @@ _USUAL_BITS = 4
 _ATTEMPTS = 6  # to fill one slot
 _SHARED_ATTEMPTS = 2  # after these, the provisos are built into the example
 _MORE_FOR_CORNERS = 2
+_MORE_WITHOUT_PROOF = 8
+_FAR_WORK, _FAR_TRIES = 150_000, 24  # at each size
 _DESCENT_STEPS, _DESCENT_WORK = 8, 1_200  # for each example that is asked for
+_SHARED_PATTERNS = 4  # the first tries give every symbol the same one
 _TOO_LARGE = "an example would take more work than the budget allows"
 _OTHERS_FAIL = Evidence("no example", "nothing was found that meets the statements about the other symbols")
 
@@ -41,11 +48,16 @@ class _Refuted(Exception):
         self.evidence = evidence
 
 
-def examine(claim: L.Claim, settings: Settings = Settings()) -> Evidence:  # noqa: B008
-    """Try to break the claim on examples that meet its statements. The same input gives the same evidence."""
+def examine(claim: L.Claim, settings: Settings = Settings(), *, thoroughly: bool = False) -> Evidence:  # noqa: B008
+    """Try to break the claim on examples that meet its statements. The same input gives the same evidence.
+
+    `thoroughly` is for a claim with no proof, where the examples are all the evidence that there is.
+    """
+    if thoroughly:
+        settings = replace(settings, examples=settings.examples * _MORE_WITHOUT_PROOF)
     try:
         with precisely():
-            return _Examination(Trial(claim), settings).evidence()
+            return _Examination(Trial(claim), settings, thoroughly).evidence()
     except _Refuted as found:
         return found.evidence
     except Divergent as error:
@@ -66,8 +78,8 @@ def _is_extreme(example: Scope) -> bool:
 class _Examination:
     """Exact examples first, then samples if an expectation needs them, and last a large one in floats."""
 
-    def __init__(self, trial: Trial, settings: Settings) -> None:
-        self.trial, self.settings = trial, settings
+    def __init__(self, trial: Trial, settings: Settings, is_thorough: bool) -> None:
+        self.trial, self.settings, self.is_thorough = trial, settings, is_thorough
         self.held: list[tuple[Topic, Scope]] = []
         self.obstacles: Counter[tuple[type[NoAnswer], str]] = Counter()  # why other examples gave no answer
         self.unsummed = 0  # examples with an expectation that only samples can give
@@ -126,7 +138,27 @@ class _Examination:
                 self._fill(slot)
         self._probe()
         if relation is not None and relation.is_order:
+            if self.is_thorough:
+                self._push(budget)
             self._descend()
+
+    def _push(self, budget: float) -> None:
+        """Inequalities fail at the ends: with eigenvalues far apart, or at extreme values of large sizes."""
+        topic, seed = self._main_topic(), self.settings.seed
+        if any(symbol.shape.is_square and not symbol.shape.is_scalar for symbol in topic.fixed):
+            for slot in schedule.ill_conditioned(self.settings.examples):
+                if self.work < 3 * budget:
+                    self._fill(slot)
+        for large, size in schedule.far(topic.shown):
+            sizes = corner(topic.names, topic.conditions, large, size, Seeded(f"{seed} far"))
+            if sizes is None or (cost := self._cost(topic, sizes)) > 4 * _FAR_WORK:
+                self._note(OverBudget(_TOO_LARGE))
+                continue
+            tries = min(_FAR_TRIES if topic.parts else 1, _SHARED_PATTERNS + int(_FAR_WORK / 4 / cost))
+            for k in range(tries):
+                style = Style("extreme", theme=k if k < _SHARED_PATTERNS else None)
+                with suppress(NoAnswer):
+                    self._try(topic, tuple(sizes.items()), Draw(f"{seed} far {size} {k}", style), cost)
 
     def _probe(self) -> None:
         for further in schedule.probes(self.trial.statement, self.trial.claim.random):
@@ -194,6 +226,7 @@ class _Examination:
         example = topic.example(sizes, draw)
         if isinstance(example, NoAnswer):
             self._note(example if isinstance(example, OverBudget) else Stuck())
+            self.work += _FAILED_WORK * self.is_thorough
             return False
         result = self.trial.run(example)
         if result is None:

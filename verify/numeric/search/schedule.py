@@ -21,6 +21,8 @@ _PLAIN_SLOTS: dict[int, Kind] = {17: "ones", 21: "identity"}
 # The periods of kinds, bounds, widths and scales are 2, 11, 3 and 13, so that every combination comes up.
 _SCALES: dict[int, Fraction | int] = {8: Fraction(1, 16), 10: 16, 11: Fraction(1, 3)}
 _RANDOM_KINDS: tuple[Kind, ...] = ("generic", "special")
+_FAR_SIZES = (2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256, 1024, 2**15, 2**30)
+_SIZE_FOR_A_LOGARITHM = 30
 _AIMED_WORK = 60_000
 _MAX_PROBES = 3
 _MAX_CONSTANTS = 3
@@ -77,6 +79,16 @@ def _around(constant: Fraction) -> Iterator[Slot]:
         yield Slot(f"scale {size} {k}", 2, Style(kind, 3, scale))
 
 
+def ill_conditioned(count: int) -> Iterator[Slot]:
+    return (Slot(f"ill-conditioned {k}", 2 + (k % 4 == 3), Style("ill-conditioned")) for k in range(count))
+
+
+def far(names: Sequence[str]) -> Iterator[tuple[Sequence[str], int]]:
+    """Which dimensions to make large, and how large: all of them, and then each alone."""
+    groups = [names, *([name] for name in names[:_MAX_PROBES] if len(names) > 1)] if names else []
+    return ((group, size) for size in _FAR_SIZES for group in groups)
+
+
 def probes(statement: L.Statement, random: Sequence[L.Symbol]) -> Iterator[tuple[L.Statement, ...]]:
     """Further statements that lead to where chance seldom does: a boundary, or a loss of rank in a sum."""
     relation = as_relation(statement)
@@ -93,10 +105,14 @@ def probes(statement: L.Statement, random: Sequence[L.Symbol]) -> Iterator[tuple
 
 
 def size_to_reach(statement: L.Statement) -> int:
-    """Up to which size a constant could make a false inequality hold."""
+    """Up to which size a constant could make a false inequality hold: 50, and also 1.02, can hide in 50."""
     if not isinstance(statement, L.Relation) or not statement.is_order:
         return 0
-    return max((int(max(constant, 1 / constant)) for constant in _constants(statement)), default=0)
+    values = (L.constant_value(part) for part in statement.parts if isinstance(part, L.Term))
+    needed = [max(int(abs(value)), value.denominator) for value in values if value]
+    if any(isinstance(part, L.Log) and not L.free_symbols(part) for part in statement.parts):
+        needed.append(_SIZE_FOR_A_LOGARITHM)
+    return max(needed, default=0)
 
 
 @per_node

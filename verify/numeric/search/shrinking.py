@@ -69,7 +69,8 @@ def _rounder(value: Matrix, position: tuple[int, ...] | None) -> Iterator[Matrix
         yield from (whole for whole in wholes if _ink(whole.entries()) < _ink(value.entries()))
         return
     entry = Fraction(int(value[position].p), int(value[position].q))
-    for simple in dict.fromkeys([0, 1, -1, 2, *(entry.limit_denominator(q) for q in (1, 2, 4, 10, 100))]):
+    nearby = (entry.limit_denominator(q) for q in (1, 2, 4, 10, 100))
+    for simple in dict.fromkeys([*map(Fraction, (0, 1, -1, 2)), *nearby]):
         rounded = matrix(value)
         rounded[position] = as_rational(simple)
         if value == value.transpose():
