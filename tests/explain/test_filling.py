@@ -26,8 +26,7 @@ from verify.explain import explain, fill, needs
 from verify.explain.advisor import Advisor
 from verify.explain.api import result_of
 from verify.explain.filling import outline
-from verify.explain.moves.working import OPENINGS, lines
-from verify.explain.terms.written import size
+from verify.explain.moves.algebra import reduce_by_prover
 from verify.judge import Verdict, judge
 from verify.numeric.evidence import Settings
 
@@ -147,7 +146,9 @@ def test_a_property_is_weakened_as_far_as_it_will_go():
     assert (found.idle, found.weakened) == ((positive_definite(A),), (symmetric(A),))
 
 
-def test_working_out_never_rewrites_a_term_in_terms_of_itself():
-    start = pinv(u.T).T * 2
-    moves = list(lines(start, Advisor(Claim(equal(start, 0))), OPENINGS[0]))
-    assert all(size(move.term) <= size(start) for move in moves)
+def test_working_out_never_rewrites_a_term_in_terms_of_itself(monkeypatch):
+    start = pinv(u)
+    advisor = Advisor(Claim(equal(start, 0)))
+    for normal_form, is_taken in (pinv(u.T * u) * u.T, True), (start * start.T * u.T, False):
+        monkeypatch.setattr(advisor, "reduced", {start: normal_form}.get)
+        assert bool(reduce_by_prover(start, advisor)) == is_taken

@@ -94,6 +94,7 @@ def test_nothing_is_offered_that_empties_the_step():
     [
         ("u = w", []),
         ("F G = G F", []),
+        ("F G + G F + H = 2 F G + H", []),
         (r"u^\top w = s", []),
         (r"F u + w = G u", []),
         (r"F (u + w) = 0", []),

@@ -49,7 +49,9 @@ class Advisor:
 
     def normal(self, term: Term, effort: int = 0) -> Polynomial | None:
         """None if the prover has no rule for the term, or the work is used up."""
-        if term not in self._normal or effort:
+        if effort:
+            self._normal.clear()  # the search is about to learn more, and forms must stay comparable
+        if term not in self._normal:
             self._normal[term] = None
             with suppress(Exhausted, L.Unsupported):
                 self._normal[term] = self._reduced(lower(self.claim.unfold(term), self.claim.random), effort)

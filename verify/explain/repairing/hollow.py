@@ -17,24 +17,30 @@ _SYMMETRIC = ("symmetric", "diagonal", "positive definite", "positive semidefini
 
 def is_hollow(edit: Edit, step: Relation, claim: Claim) -> bool:
     """`step` is what the claim said before the edit."""
-    if restates(edit.statement):
-        return True
+    edited = edit.statement
+    if restates(edited) or (edited.lhs is not step.lhs and _are_alike(edited.lhs, edited.rhs)):
+        return True  # collecting terms may be the point of a step, but not of a left side made to match
     if isinstance(edit.old, str) or isinstance(edit.new, str):
         return False
     return (
         _transposes_in_vain(edit.old, edit.new, claim)
-        or _changes_the_property(edit.statement, step)
-        or bool(_random_in(step.lhs, claim) - _random_in(edit.statement.lhs, claim))
+        or _changes_the_property(edited, step)
+        or bool(_random_in(step.lhs, claim) - _random_in(edited.lhs, claim))
         or _changes_the_subject(edit, step, claim)
     )
 
 
 def restates(step: Statement) -> bool:
     """Whether one side is the other written again, up to the order of terms and the signs of brackets."""
-    if not isinstance(step, Relation) or _leaves(step.lhs) != _leaves(step.rhs):
+    if not isinstance(step, Relation):
         return False
-    difference = with_like_brackets([*summands(tidy(step.lhs)), *summands(tidy(-step.rhs))])
-    return added(difference, step.lhs.shape) is L.zeros(step.lhs.shape)
+    return _leaves(step.lhs) == _leaves(step.rhs) and _are_alike(step.lhs, step.rhs)
+
+
+def _are_alike(one: Term, other: Term) -> bool:
+    """Once like terms are collected."""
+    difference = with_like_brackets([*summands(tidy(one)), *summands(tidy(-other))])
+    return added(difference, one.shape) is L.zeros(one.shape)
 
 
 def cancels(addition: Term, side: Term, advisor: Advisor) -> bool:
