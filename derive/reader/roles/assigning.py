@@ -120,12 +120,14 @@ class Assignment:
             return True
         if passage.directive or not self.bindings.is_displayed(target):
             return False
-        is_wider = bool(free_names(step.scope, rhs) - free_names(step.scope, lhs))
-        if is_announced or (is_wider and Hint.PARTS in passage.hints and self.bindings.is_old(target)):
+        is_old = self.bindings.is_old(target)
+        is_wider = is_old and bool(free_names(step.scope, rhs) - free_names(step.scope, lhs))
+        is_recalled = is_old and self.bindings.was_defined_as(target, rhs)
+        if is_announced or is_recalled or (is_wider and Hint.PARTS in passage.hints):
             if self.bindings.define(step, target, lhs, rhs):
                 step.role = Role.REDEFINITION
             return True
-        if is_wider and self.bindings.is_old(target):
+        if is_wider:
             # A later section uses the name for something that depends on more. No word says so.
             self.bindings.define(replace(step), target, lhs, rhs)
             step.doubts += (f"it reads like a new definition of {target.name}",)
@@ -169,6 +171,9 @@ class Assignment:
             step.cast(Role.SUPPOSITION, CONDITION)
         elif (is_announced or Hint.PARTS in self.passage.hints) and self._has_unrelated_sides():
             step.cast(Role.SUPPOSITION, DEFINITION)  # a partition or a factorisation
+        elif density := self._density():
+            step.cast(Role.ASSUMED, DEFINITION)
+            self.bindings.note_abbreviations([density])
         elif name := self._symbol_of_part():
             if is_announced:
                 step.cast(Role.SUPPOSITION, DEFINITION)
@@ -184,6 +189,16 @@ class Assignment:
             if target and not target.fixed and target.name not in mentions(scope, absent_from)
             else None
         )
+
+    def _density(self) -> Link | None:
+        """`log p(x) = a` as `p(x) = exp(a)`, if nothing else has been said of `p`."""
+        lhs, _, rhs = self.step.link
+        if self.step.gaps or lhs[0].text not in (r"\log", r"\ln") or not lhs[1:]:
+            return None
+        name = self._free_target(lhs[1:], absent_from=rhs)
+        if not (name and name.is_function) or self.bindings.abbreviations([name.name]):
+            return None
+        return Link(lhs[1:], "=", tokenize(rf"\exp\left({spell(rhs)}\right)"))
 
     def _symbol_of_part(self) -> Target | None:
         """The free symbol of `Σ^{-1} = ...` or `y_i = ...`. A defined x_k is a symbol of its own."""

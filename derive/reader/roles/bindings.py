@@ -31,6 +31,7 @@ class Bindings:
         self._possible: dict[str, Link] = {}  # an equation such as Σ⁻¹ = ..., which may be meant to define it
         self._abbreviations: dict[str, Link] = {}  # what the prose says that an undeclared name stands for
         self._displayed: dict[str, Step] = {}  # the step that defined it, where no statement did
+        self._bodies: set[tuple[str, str]] = set()  # each name that a display has defined, and as what
         self._recent: set[str] = set()  # the names that a display of this section defined
         self._notations: dict[str, Step] = {}  # by operator
 
@@ -55,6 +56,9 @@ class Bindings:
 
     def is_old(self, target: Target) -> bool:
         return target.name not in self._recent
+
+    def was_defined_as(self, target: Target, body: Sequence[Token]) -> bool:
+        return (target.name, spell(body)) in self._bodies
 
     def is_displayed(self, target: Target) -> bool:
         return target.name in self._displayed
@@ -145,6 +149,7 @@ class Bindings:
         self._bind(target.name, is_anew=target.fixed)
         self._displayed[target.name] = step
         self._recent.add(target.name)
+        self._bodies.add((target.name, spell(body)))
         for law in step.unread_laws[:1]:
             self.note_unread_law(target.name, law)
         if doubt := next((each for each in (*step.doubts, *step.gaps) if each != lifted), None):

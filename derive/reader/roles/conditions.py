@@ -97,7 +97,7 @@ class Run:
 
     def is_foreign(self, names: Set[str]) -> bool:
         """Whether a value made of these symbols has nothing to do with the conditions, and so solves none."""
-        return len(names) > 1 and all(each.is_clear and names.isdisjoint(each.names) for each in self._all)
+        return bool(names) and all(each.is_clear and names.isdisjoint(each.names) for each in self._all)
 
     def covers(self, names: Set[str]) -> bool:
         """Whether an equation in these symbols could be one more step towards the solution."""

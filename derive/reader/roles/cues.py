@@ -78,7 +78,7 @@ _SOLVE = _pattern(
 )
 _SUPPOSE = _pattern(
     r"""\b(?<!no\ )(assum(e|es|ed|ing|ptions?)|suppos(e|ing)|hypothes[ie]s|impos(e|ing)|constraints?
-        |subject\ to|s\.t\.)(?![a-z])
+        |subject\ to|s\.t\.|defining\ (property|relation|equation))(?![a-z])
       | \b(provided|if|whenever|when|let(?!\ us|'s|\ me)|given\ that|(?<!of\ the\ )model
         |(?<!,\ )such\ that)(\ (?!is\ \w|are\ \w|has\b|have\b)[\w-]+){0,5}[^\w,]*$
       | ^\W*given\ (an?|the)\ [^,]{0,60}\b(matri(x|ces)|vectors?)\ X\W*$"""
