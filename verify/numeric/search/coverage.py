@@ -13,9 +13,9 @@ from verify.numeric.generation.components import Component
 from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Draw, Topic, world
 from verify.numeric.generation.sizes import names_in
 from verify.numeric.search import schedule
+from verify.numeric.search.schedule import FEW
 from verify.numeric.search.trials import Trial
 
-FEW = 5
 _SMALL = 3
 
 

@@ -15,6 +15,7 @@ from verify.numeric.evaluation.truth import as_relation
 from verify.numeric.generation.choices import Kind, Style
 
 LARGEST = 12
+FEW = 5  # examples
 _BOUNDS = (1, 2, 2, 2, 2, 1, 3, 3, 2, 3, 3, 2, 3, 4, 4, 3, 4, 4, 5, 5, 6, 7, 8, 9, LARGEST)
 _LATER_BOUNDS = (2, 3, 2, 4, 3, 2, 3, 1, 2, 3, 5)
 _PLAIN_SLOTS: dict[int, Kind] = {17: "ones", 21: "identity"}

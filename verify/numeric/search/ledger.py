@@ -1,0 +1,109 @@
+"""Trying a claim on one example after another, and the account of what came of each."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from derive import language as L
+from verify.numeric.errors import NeedsSampling, NoAnswer, OverBudget, Stuck
+from verify.numeric.evaluation.dependence import Sizes, Uniform
+from verify.numeric.evaluation.scope import Scope
+from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Draw, SizeList, Topic
+from verify.numeric.numbers.exact import Truth, is_exact
+from verify.numeric.search.schedule import FEW, LARGEST
+from verify.numeric.search.shrinking import shrink
+from verify.numeric.search.trials import Trial
+
+USUAL_WORK = 5_000  # for one example, except that sizes up to LEAST_REACH may take MAX_EXAMPLE_WORK
+LEAST_REACH = 3
+TOO_LARGE = "an example would take more work than the budget allows"
+_REACHES = (LARGEST, 9, 7, 6, 5, 4)
+_USUAL_BITS = 4
+
+
+class Refuted(Exception):
+    """This ends the search. `where` is the example, position and outcome at which the claim fails."""
+
+    def __init__(self, where: Scope) -> None:
+        self.where = where
+
+
+class Ledger:
+    def __init__(self, trial: Trial) -> None:
+        self.trial = trial
+        self.held: list[tuple[Topic, Scope]] = []
+        self.obstacles: Counter[tuple[type[NoAnswer], str]] = Counter()  # why other examples gave no answer
+        self.unbuilt = 0  # examples for which no values were found
+        self.unsummed = 0  # examples with an expectation that only samples can give
+        self.unmet: list[L.Statement] = []  # provisos
+        self.suspicion = ""
+        self.work = 0.0
+        self._reaches: dict[Topic, int] = {}
+
+    @property
+    def needs_sampling(self) -> bool:
+        return self.unsummed >= FEW and 2 * self.unsummed > len(self.held)
+
+    @property
+    def main_topic(self) -> Topic:
+        used = Counter(topic for topic, _ in self.held)
+        return used.most_common(1)[0][0] if used else self.trial.own
+
+    def cost(self, topic: Topic, sizes: Sizes) -> float:
+        return self.trial.cost(sizes) + topic.cost(sizes)
+
+    def reach(self, topic: Topic) -> int:
+        """The largest size that the usual work allows."""
+        if topic not in self._reaches:
+            affordable = (size for size in _REACHES if self.cost(topic, Uniform(size)) <= USUAL_WORK)
+            self._reaches[topic] = next(affordable, LEAST_REACH)
+        return self._reaches[topic]
+
+    def note(self, obstacle: NoAnswer) -> None:
+        self.obstacles[type(obstacle), str(obstacle)] += 1
+        self.unsummed += isinstance(obstacle, NeedsSampling)
+
+    def attempt(self, topic: Topic, sizes: SizeList, draw: Draw, limit: float = MAX_EXAMPLE_WORK) -> bool:
+        """Whether the example exists and tests the claim. Raises Refuted, or NoAnswer."""
+        self._charge(topic, sizes, limit)
+        example = topic.example(sizes, draw)
+        if isinstance(example, NoAnswer):
+            self.note(example if isinstance(example, OverBudget) else Stuck())
+            self.unbuilt += 1
+            return False
+        result = self.trial.run(example)
+        if result is None:
+            self.note(Stuck())
+            self._note_unmet(topic, example)
+            return False
+        if result.truth >= Truth.NEARLY_TRUE:
+            self.held.append((topic, example))
+            return True
+        # At an extreme scale, the sides of a true strict inequality can be too close to tell apart.
+        if result.truth is Truth.UNKNOWN or (result.truth is Truth.NEARLY_FALSE and _is_extreme(example)):
+            raise NoAnswer("the values are too large or too irrational to compare")
+        if result.truth is Truth.FALSE and not topic.others_can_hold(example.space.sizes):
+            return False
+        if where := shrink(self.trial, topic, dict(sizes), draw):
+            raise Refuted(where)
+        self.suspicion = "it seems to fail in an example whose irrational values cannot be compared exactly"
+        return True
+
+    def _charge(self, topic: Topic, sizes: SizeList, limit: float) -> None:
+        reach = self.reach(topic)
+        if reach > LEAST_REACH and all(size <= reach for _, size in sizes):
+            self.work += USUAL_WORK / 2  # on average; an estimate would take longer than the example
+        elif (cost := self.cost(topic, dict(sizes))) <= limit:
+            self.work += cost
+        else:
+            raise OverBudget(TOO_LARGE)
+
+    def _note_unmet(self, topic: Topic, example: Scope) -> None:
+        proviso = self.trial.unmet(example)
+        if proviso is not None and proviso not in self.unmet and topic.others_can_hold(example.space.sizes):
+            self.unmet.append(proviso)
+
+
+def _is_extreme(example: Scope) -> bool:
+    values = (value for term, value in example.values.items() if isinstance(term, L.Symbol))
+    return any(x.height_bits() > _USUAL_BITS for value in filter(is_exact, values) for x in value.entries())
