@@ -87,7 +87,7 @@ def test_no_command_gives_the_help(verify):
 def test_simplify_and_explain_point_to_each_other(verify):
     shape = r"a \in \mathbb{R}"
     assert "explain takes a relation" in verify("simplify", "a + a = 2a", shape).err
-    assert "`verify simplify` takes an expression" in verify("explain", "a + a", shape).err
+    assert "`verify simplify` takes an expression" in verify("explain", "a + a").err
     assert verify("simplify", " -(a-2a)", shape, "--format", "latex") == (0, "a\n", "")
 
 

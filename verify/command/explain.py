@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from verify.findings import Agenda
 
 _FORMULA = re.compile(r"[=<>≤≥⪯⪰≺≻\\]")
+_EXPRESSION = re.compile(r"[+^(]")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -80,8 +81,8 @@ def _agenda(options: Namespace, config: Config) -> Agenda:
     subject = options.subject
     if subject != STANDARD_INPUT and not os.path.lexists(subject) and _FORMULA.search(subject):
         return as_document(subject, options.statements, config).read()
-    if options.statements and not os.path.lexists(subject):
-        raise UsageError(f"{subject!r} has no relation sign; `verify simplify` takes an expression")
+    if not os.path.lexists(subject) and (options.statements or _EXPRESSION.search(subject)):
+        raise UsageError(f"{subject!r} is no file and no relation; `verify simplify` takes an expression")
     if options.statements:
         raise UsageError("statements follow a formula; those of a file go in another, passed as --given")
     return Agenda.joined(

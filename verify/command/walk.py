@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="write a page, or with - print it (default: step through here)",
     )
     parser.add_argument("--title", metavar="WORDS", help="the heading of the page")
-    parser.add_argument("--finer", action="store_true", help="split every step as finely as can be; slower")
+    parser.add_argument("--finer", action="store_true", help="split every step of the page finely; slower")
     parser.add_argument("--force", action="store_true", help="overwrite a file that walk did not write")
     add_reading_options(parser)
     add_judging_options(parser)

@@ -49,12 +49,13 @@ class Advisor:
 
     def normal(self, term: Term, effort: int = 0) -> Polynomial | None:
         """None if the prover has no rule for the term, or the work is used up."""
-        if effort:
-            self._normal.clear()  # the search is about to learn more, and forms must stay comparable
-        if term not in self._normal:
+        if term not in self._normal or effort:
             self._normal[term] = None
             with suppress(Exhausted, L.Unsupported):
                 self._normal[term] = self._reduced(lower(self.claim.unfold(term), self.claim.random), effort)
+        elif known := self._normal[term]:
+            with suppress(Exhausted):  # the search may have learnt more since
+                self._normal[term] = self._search.normal(known)
         return self._normal[term]
 
     def _reduced(self, value: Polynomial, effort: int) -> Polynomial:
