@@ -82,6 +82,11 @@ def test_a_consequence_is_checked_under_its_condition(condition):
         (r"We need \[ A B A^T = I \] As $A$ is symmetric, \[ ABA = I \Rightarrow BA^2 = I \]", "aa+"),
         (r"Its defining property is this: \[ A^2 = A \] Hence \[ A^3 = A = A^T \]", "a+x"),
         (r"Assume \[ A^2 = A \] One is \[ A = X (X^T X)^{-1} X^T \] \[ AX = X = 2X \]", "aa+x"),
+        (r"\[ A(B + I) = AB + A \] Aside, \[ 2y = y + y \] Back: \[ = A + AB \]", "++?"),
+        (r"\[ A(B + I) = AB + A \] Aside, \[ 2y = y + y \] Back: \[ = A + BA \]", "++!"),
+        (r"\[ A(B + I) = AB \] and \[ = AB + A \]", "xx"),
+        (r"\[ \|2w\|^2 + \text{const.} = 4 w^T w + const = w^T w + \mathrm{const} \]", "+?"),
+        (r"Let $C \triangleq AB \in \R^{n \times n}$. \[ 2C = 2AB = 2 C^T \]", "+?"),
         (r"Given $AB = BA$, we have \[ A^2 B = B A^2 = B^2 A \]", "+x"),
         (r"Let us expand: \[ (A + B)^2 = A^2 + 2AB + B^2 \]", "x"),
         (r"To find the stationary point, we first expand \[ \|y - Xw\|^2 = y^T y \]", "x"),
@@ -223,6 +228,13 @@ def test_a_solution_is_checked_though_its_condition_is_not_displayed(frame):
     gradient = r"\frac{d}{dw} \|Xw - y\|^2 = 2 X^T (Xw - y)"
     assert verdicts(frame % (gradient, OLS)) == "++"
     assert verdicts(frame % (gradient, "X^T y")) == "+x"
+
+
+@pytest.mark.parametrize("frame", ["{}\n\n> $$\n> {}\n> $$", "<p>{}</p>\n\n<p>$${}$$</p>", "{}\n\n- $${}$$"])
+@pytest.mark.parametrize(("words", "expected"), [("Assume that", "assumed"), ("We get", "refuted")])
+def test_markup_does_not_part_a_display_from_its_sentence(frame, words, expected):
+    text = "<!-- verify: A \\in \\R^{n \\times n} -->\n" + frame.format(words, "A^T = A")
+    assert [step.verdict for step in check_document("notes.md", text=text).steps] == [expected]
 
 
 def test_a_defined_matrix_can_be_cut_into_new_blocks():

@@ -31,7 +31,7 @@ _MARK = re.compile(
     rf"|(?P<definition>(?:{_DEFINER})(?![a-zA-Z])"
     r"(?:(?!\n[ \t]*\n|\n[ \t]*[A-Za-z]{2,} |\$\$|<!--|\n---).)*)"
     r"|(?P<include>\{\{< *include +(?P<file>[^\s>]+) *>\}\})"
-    r"|\\.",
+    r"|</?[a-z][^<>$\n]{0,200}>|^ *(?:> ?)+|\\.",  # a tag, a quote mark or an escape: no part of the prose
     re.MULTILINE | re.DOTALL,
 )
 # A fence with a name in braces is a directive that holds more of the document, unless it names code.

@@ -30,10 +30,10 @@ class Aside(NamedTuple):
 
 
 def lone_relation(chain: Chain) -> list[Link]:
-    """The one link of a chain that has no other."""
-    if len(chain.signs) != 1 or not all(chain.sides):
+    """The one link of a chain that has no other, unless that only gives a shape."""
+    if not (chain.signs and all(chain.sides)) or any(s.force is not Force.SILENT for s in chain.signs[1:]):
         return []
-    (sign,), (lhs, rhs) = chain.signs, chain.sides
+    sign, lhs, rhs = chain.signs[0], chain.sides[0], chain.sides[1]
     text = {Force.CLAIMS: sign.text, Force.DEMANDS: sign.text, Force.DEFINES: "="}.get(sign.force)
     return [Link(lhs, text, rhs)] if text else []
 

@@ -135,7 +135,7 @@ def sentences_of(paragraph: str) -> list[str]:
 
 
 def _last_sentences(prose: str) -> list[str]:
-    return sentences_of(re.split(r"\n\s*\n", prose[-1200:].rstrip())[-1])
+    return sentences_of(re.split(r"\n\s*\n", prose[-1200:].rstrip(" \t\n-*+"))[-1])
 
 
 def cue_before(prose: str) -> Cue:

@@ -54,6 +54,7 @@ class Step:
     grounds: tuple[Link, ...] = ()  # relations offered in passing
     notations: "tuple[Step, ...]" = field(default=(), repr=False)  # the steps that defined its operators
     definitions: "tuple[Step, ...]" = field(default=(), repr=False)  # the steps that defined its symbols
+    interrupted: "tuple[Step, ...]" = field(default=(), repr=False)  # ends of chains that it may go on from
 
     # Its neighbours in the chain.
     before: "Step | None" = field(default=None, repr=False)

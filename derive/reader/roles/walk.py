@@ -13,12 +13,14 @@ from derive.reader.roles.bindings import Bindings
 from derive.reader.roles.conditions import Premise, Run, stem
 from derive.reader.roles.cues import Cue
 from derive.reader.roles.directives import Directive
-from derive.reader.roles.intercepts import with_intercept
 from derive.reader.roles.passages import Event, Passage
 from derive.reader.roles.posing import posed_links
+from derive.reader.roles.shorthand import with_intercept, without_constants
 from derive.reader.roles.steps import DEFINITION, Role, Step
 from derive.reader.roles.symbols import free_names, mentions
 from derive.reader.tokens import Span, span_of, spell, tokenize
+
+_CHAINS_ABOVE = 4
 
 
 class Walk:
@@ -118,12 +120,7 @@ class Walk:
             step = self._new_step(passage, index, before)
             step.premises += opening
             Assignment(step, sign, passage, index in posed, self._bindings, self._run).carry_out()
-            if step.role is Role.IDENTITY and not passage.directive:
-                step.premises += tuple(self._defined_below(step, passage))
-            if step.role.is_tentative and passage.has_derivative:  # it is posed anew, whatever came before
-                step.premises = tuple(
-                    p for p in step.premises if p.is_lasting or p.display == passage.display
-                )
+            self._complete(step, passage)
             if index == 0 and step.role.is_condition:  # once a side is zero, the chain may drop factors
                 opening = (Premise(step.link, step.origin, display=passage.display),)
             yield (before := step)
@@ -148,6 +145,8 @@ class Walk:
             return step
         step.doubts += (sign.doubt,) if sign.doubt else ()
         step.hints = passage.hints
+        if index == 0 and passage.continues:
+            step.interrupted = tuple(self._interrupted(passage))
         step.grounds = (*bindings.possible_definitions(names), *self._grounds(passage, index))
         local = list(self._supposed(passage, index))
         local += [link for link in bindings.abbreviations(names) if link not in local]
@@ -156,6 +155,28 @@ class Walk:
             *(self._local(each, passage) for each in local),
         )
         return step
+
+    def _complete(self, step: Step, passage: Passage) -> None:
+        """Add what depends on the step's role."""
+        if step.role.is_tentative and passage.has_derivative:  # it is posed anew, whatever came before
+            step.premises = tuple(p for p in step.premises if p.is_lasting or p.display == passage.display)
+        if step.role is not Role.IDENTITY:
+            return
+        if not passage.directive:
+            step.premises += tuple(self._defined_below(step, passage))
+        if step.link.sign == "=" and (exact := without_constants(step.link)) != step.link:
+            step.link, step.gaps = exact, (*step.gaps, "its constant may stand for other terms")
+
+    def _interrupted(self, passage: Passage) -> Iterator[Step]:
+        """The last steps of the few other chains above, one of which a display may be taking up again."""
+        above = passage.previous
+        for _ in range(_CHAINS_ABOVE):
+            if above is None:
+                return
+            is_end = not (above.following and above.following.continues is above)
+            if is_end and above.head is not passage.head and above in self._last_steps:
+                yield self._last_steps[above]
+            above = above.previous
 
     def _local(self, link: Link, passage: Passage) -> Premise:
         return replace(Premise.of(link, self._scope), display=passage.display)

@@ -34,10 +34,6 @@ class Checker:
             from verify.explain.advice import repaired
 
             finding = repaired(finding, step, outcome, settings)
-        if step.after and self._share_a_mistake(step, step.after, settings):
-            return replace(
-                finding, message=_joined(finding.message, "its right side spoils the next sign too")
-            )
         return finding
 
     def _outcome(self, step: Step, settings: Settings) -> Outcome:

@@ -27,7 +27,13 @@ def excuses(step: Step, outcome: Outcome, settings: Settings) -> Iterator[str]:
             yield from step.unread_laws
         if Hint.OMISSION in step.hints:
             yield "the text seems to say that terms are left out"
-    for excuse in (_not_always_equal, _slip_in_a_definition, _offered_in_passing, _arbitrary_vector):
+    for excuse in (
+        _not_always_equal,
+        _chain_taken_up,
+        _slip_in_a_definition,
+        _offered_in_passing,
+        _arbitrary_vector,
+    ):
         yield from excuse(step, outcome, settings)
 
 
@@ -36,6 +42,13 @@ def _not_always_equal(step: Step, outcome: Outcome, settings: Settings) -> Itera
     is_warning = step.link.sign == r"\neq" and not step.is_literal
     if is_warning and not holds(step.scope, step.link._replace(sign="="), outcome.premises, settings):
         yield "≠ may mean that the sides are not always equal"
+
+
+def _chain_taken_up(step: Step, outcome: Outcome, settings: Settings) -> Iterator[str]:
+    """After a calculation on the side, a display that starts with a sign may return to the main one."""
+    for end in step.interrupted:
+        if holds(step.scope, step.link._replace(lhs=end.link.rhs), outcome.premises, settings):
+            yield f"it holds if it goes on from line {end.span.line}"
 
 
 def _slip_in_a_definition(step: Step, outcome: Outcome, settings: Settings) -> Iterator[str]:

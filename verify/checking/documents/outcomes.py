@@ -64,7 +64,7 @@ class Outcome:
             f"{failure}; no alarm is raised, because {'; '.join(dict.fromkeys(doubts))}",
             "declare its symbols and what is assumed of them; `verify suggest` drafts the statements"
             if is_undeclared
-            else f"no alarm is raised, because {doubts[0]}; a `verify:` comment can say what is meant",
+            else "a `verify:` comment can say what is meant",
         )
 
     def finding(self, step: Step) -> Finding:

@@ -1,15 +1,19 @@
-"""A supposed model such as `y = a + bx + ε`, in which the scalar `a` is added to each entry."""
+"""Sums that mean more than they say: a model's scalar intercept, and a closing `+ const`."""
 
+import re
 from collections.abc import Sequence
 
 from derive.reader.formula import FormulaError, Link, Scope
-from derive.reader.tokens import Token, tokenize
+from derive.reader.tokens import Token, spell, tokenize
 
 _DEPTHS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
+_CONSTANT = re.compile(
+    r"\+ ?(\\(text\w*|mathrm|mbox|operatorname) ?\{ ?)?const(ants?)?\.? ?\}?", re.IGNORECASE
+)
 
 
 def with_intercept(link: Link, scope: Scope) -> Link:
-    """With 𝟏 after the first term, if that is the only scalar in a sum that gives a column its value."""
+    """`y = a + bx + ε` with 𝟏 after `a`, if that is the only scalar in a sum that gives a column."""
     first, rest = _first_term(link.rhs)
     target = scope.target(link.lhs) if link.sign == "=" and first and rest else None
     if not (target and target.declared):
@@ -31,3 +35,13 @@ def _first_term(side: Sequence[Token]) -> tuple[Sequence[Token], Sequence[Token]
         if token.text == "+" and not depth:
             return side[:at], side[at:]
     return side, ()
+
+
+def without_constants(link: Link) -> Link:
+    """If the sides are equal without `+ const`, they are equal up to a constant too."""
+    return Link(_without_constant(link.lhs), link.sign, _without_constant(link.rhs))
+
+
+def _without_constant(side: Sequence[Token]) -> Sequence[Token]:
+    plus = max((at for at, token in enumerate(side) if token.text == "+"), default=0)
+    return side[:plus] if plus and _CONSTANT.fullmatch(spell(side[plus:])) else side
