@@ -12,7 +12,7 @@ import pytest
 
 from derive import Derivation, E, Var, dimension, equal, eye, inv, invertible, matrix, scalar, symmetric
 from derive.language import Claim, relation
-from derive.library import ols, ridge
+from derive.library import ols, ridge, select
 from verify.checking.sections import sections_of, targets_for
 from verify.config import Config
 from verify.judge import Judgement, Verdict, judge
@@ -92,6 +92,15 @@ def test_each_switch_agrees_with_judging_every_step_afresh():
                     experiment.switch,
                     number,
                 )
+
+
+def test_a_page_is_whole_where_examples_are_hard_to_draw():
+    derivation = select("bayes.gaussian_process")[0]
+    (lesson,) = lessons_of(sections_of(targets_for([derivation], Config()), Config()), Settings())
+    assert any(lesson.exercises)
+    uncorrelated = next(each for each in lesson.experiments if str(each.switch.off) == "Var[ε] = σ²Iₙ")
+    assert uncorrelated.fate == "falls"
+    assert not any(each.steps("open") for each in lesson.experiments)
 
 
 def test_a_switch_tells_a_false_step_from_one_that_may_be_undefined():

@@ -19,20 +19,23 @@ from verify.numeric.search import schedule
 _SLOTS = (6, 12, 2, 4, 3, 7, 1, 9, 11, 13, 14, 17, 18, 21)
 _SMALLEST_FIRST = (5, 1, 2, 3, 4, 11, 6, 7)
 _HOLDING = (Truth.TRUE, Truth.NEARLY_TRUE)
+_ATTEMPTS = 2  # for a slot, since drawing can get stuck
 _WITNESSES = 4
 _MOST_WORK = 60_000
 
 
 @lru_cache(maxsize=1024)
 def first_look(claim: Claim) -> Truth:
-    """How a claim fares in a few examples, the smallest first. It is no verdict, and only saves work."""
-    screen, found = Screen(claim, slots=_SMALLEST_FIRST), Truth.UNKNOWN
+    """FALSE if it fails in one of a few small examples, UNKNOWN if they are beyond exact arithmetic.
+
+    This only says which search is worth its time. It is no verdict, least of all when it is TRUE.
+    """
+    screen, truths = Screen(claim, slots=_SMALLEST_FIRST), set()
     for example in screen.examples():
         if screen.fails_in(example):
             return Truth.FALSE
-        if screen.truth(claim.statement, example) in _HOLDING:
-            found = Truth.TRUE
-    return found
+        truths.add(screen.truth(claim.statement, example))
+    return Truth.UNKNOWN if truths == {Truth.UNKNOWN} else Truth.TRUE
 
 
 class Screen:
@@ -44,14 +47,20 @@ class Screen:
         self._topic = world(claim.given, claim.random).topic(nodes)
 
     def examples(self) -> Iterator[Scope]:
-        for slot in map(schedule.general, self._slots):
-            seed = f"0 {slot.name} 0"
+        return filter(None, map(self._example, self._slots))
+
+    def _example(self, serial: int) -> Scope | None:
+        slot = schedule.general(serial)
+        for attempt in range(_ATTEMPTS):
+            seed = f"0 {slot.name} {attempt}"
             sizes = self._topic.sizes(slot.bound, seed)
-            if sizes is not None and self._topic.cost(dict(sizes)) <= _MOST_WORK:
-                with precisely():
-                    example = self._topic.example(sizes, Draw(seed, slot.style))
-                if isinstance(example, Scope):
-                    yield example
+            if sizes is None or self._topic.cost(dict(sizes)) > _MOST_WORK:
+                break
+            with precisely():
+                example = self._topic.example(sizes, Draw(seed, slot.style))
+            if isinstance(example, Scope):
+                return example
+        return None
 
     def truth(self, statement: Statement, example: Scope) -> Truth | None:
         """None where a side has no value."""

@@ -8,7 +8,9 @@ from itertools import islice, zip_longest
 from random import Random
 
 from derive.language import Chain, Claim, Derivation, Step, Term
+from derive.prover import QUICK_WORK
 from verify.explain.screening import first_look
+from verify.judge import certify
 from verify.mutations import Slip, mutants
 from verify.numeric.evidence import Counterexample, Settings
 from verify.numeric.numbers.exact import Truth
@@ -91,5 +93,11 @@ class _Setter:
         shuffled = (self.chance.sample(claims, len(claims)) for claims in by_slip.values())
         in_turn = (claim for claims in zip_longest(*shuffled) for claim in claims if claim)
         for claim in islice(in_turn, _MOST_TRIES):
-            if first_look(claim) is Truth.FALSE and (example := self.stock.against(claim, claim.given)):
+            if _may_be_refuted(claim) and (example := self.stock.against(claim, claim.given)):
                 yield Line(step, claim.statement.fields[-1], example)
+
+
+def _may_be_refuted(claim: Claim) -> bool:
+    """A few examples or a short proof tell sooner than the whole search for a counterexample."""
+    look = first_look(claim)
+    return look is Truth.FALSE or (look is Truth.TRUE and not certify(claim, QUICK_WORK).is_proved)

@@ -16,6 +16,8 @@ from verify.numeric.evidence import Counterexample, Settings
 from verify.numeric.numbers.exact import Truth
 from verify.walk.counterexamples import Stock
 
+_SHORT_WORK = WORK // 4
+
 
 class Fate(StrEnum):
     """From the gravest."""
@@ -94,7 +96,7 @@ class Laboratory:
     def _run(self, section: Section, switch: Switch) -> Experiment:
         claims = {k: s.claim for k, s in enumerate(section.steps, 1) if s.claim and s.verdict.is_pass}
         effects = {
-            number: self._by_certificate(claim, switch) or self._afresh(claim, switch, WORK // 4)
+            number: self._by_certificate(claim, switch) or self._afresh(claim, switch, _SHORT_WORK)
             for number, claim in claims.items()
         }
         changed = {number: effect for number, effect in effects.items() if effect.fate is not Fate.STANDS}
@@ -133,7 +135,7 @@ class Laboratory:
 
 
 def _is_routine(proviso: Claim) -> bool:
-    return first_look(proviso) is not Truth.FALSE and certify(proviso, QUICK_WORK).is_proved
+    return first_look(proviso) is not Truth.FALSE and certify(proviso, _SHORT_WORK).is_proved
 
 
 def _with_cited(derivations: Iterable[Derivation]) -> list[Derivation]:
