@@ -118,7 +118,8 @@ def test_a_qualified_or_broken_claim_is_in_doubt(steps_of, body):
 
 def test_an_equation_inside_an_unknown_command_is_reported(links):
     lost = "an equation stands inside something that was not read"
-    assert links(r"\[ \mybox{a = b} \]") == [lost]
+    assert links(r"\[ \mybox{a = b} \]") == links(r"\[ \left( a = b \right) \]") == [lost]
+    assert links(r"\[ P(a = b) \]") == []
     assert links(r"\begin{gather} c = d, \\ \mybox{a = b} \end{gather}") == [lost, "c|=|d"]
 
 

@@ -83,6 +83,9 @@ class Flattened:
         while self._rest:
             self._take(self._rest.pop())
         self.items = hide_bracketed(angle_brackets(self.items))
+        operands = [item for item in self.items if isinstance(item, Operand)]
+        if operands and operands[0].text in (r"\left", *OPENINGS):  # unlike P(x = 1), this may be an equation
+            self.hidden_signs += (item.tokens[0] for item in operands if item.text == "=")
 
     def _peek(self) -> str:
         return next((unit[0].text for unit in reversed(self._rest) if unit[0].text != " "), "")
