@@ -83,9 +83,8 @@ class _Candidate:
         """The derivative that has just been worked out is set to zero."""
         if self._is_in_run or not self.passage.derivative_above:
             return None
-        is_rearranged = self._chain.is_consequence and not (
-            self._starts_with_name or self.passage.has_derivative
-        )
+        is_plain = not (self._starts_with_name or self.passage.has_derivative)
+        is_rearranged = self._chain.is_consequence and is_plain
         return self._equation if self._at_zero or is_rearranged else None
 
     def right_of_an_arrow(self) -> Links | None:
@@ -130,11 +129,10 @@ class _Candidate:
             return self._at_zero or sorted({0, self._last})
         # A long chain works something out, and can pose only that this equals a name or a constant.
         ends = ((0, self._chain.sides[0]), (self._last, self._chain.sides[-1]))
-        return [
-            index
-            for index, side in ends
-            if self.scope.target(side) or len(set(mentions(self.scope, side))) < 2
-        ]
+        return [index for index, side in ends if self._is_simple(side)]
+
+    def _is_simple(self, side: Sequence[Token]) -> bool:
+        return self.scope.target(side) is not None or len(set(self.scope.mentions(side))) < 2
 
     def _rearranges_derivative(self) -> bool:
         names = free_names(self.scope, *self._chain.sides)
@@ -158,16 +156,12 @@ class _Candidate:
         solution = self._first_solution() if self._may_open_run and self._equation else None
         if solution is None or (unknown := self.scope.target(solution.chain.sides[0])) is None:
             return None
-        value = self._stems(solution.chain.sides[1])
-        is_too_small = is_scalar(self.scope, self._chain.sides[0]) and not is_scalar(
-            self.scope, solution.chain.sides[1]
-        )
-        if stem(unknown.name) in value or is_too_small:
-            return None
-        wanted = value | {stem(unknown.name)}
-        return (
-            self._equation if any(self._stems(*row.chain.sides) == wanted for row in self._forms()) else None
-        )
+        value = solution.chain.sides[1]
+        if is_scalar(self.scope, self._chain.sides[0]) and not is_scalar(self.scope, value):
+            return None  # one number cannot determine a vector
+        known, name = self._stems(value), stem(unknown.name)
+        forms = [self._stems(*row.chain.sides) for row in self._forms()]
+        return self._equation if name not in known and {*known, name} in forms else None
 
     def _stems(self, *sides: Sequence[Token]) -> set[str]:
         return {stem(name) for name in free_names(self.scope, *sides)}
@@ -178,23 +172,18 @@ class _Candidate:
         yield row
         for _ in range(_LOOKAHEAD):
             below = row.following
-            if not (below and below.display == row.display):
-                return
-            if not all(
-                each.is_lone_relation and self.scope.is_zero(each.chain.sides[1]) for each in (row, below)
-            ):
+            if not (below and below.display == row.display and self._is_nil(row) and self._is_nil(below)):
                 return
             yield (row := below)
 
+    def _is_nil(self, row: Passage) -> bool:
+        return row.is_lone_relation and self.scope.is_zero(row.chain.sides[1])
+
     def _first_solution(self) -> Passage | None:
         """The next chain with a name on its left, if it is near and gives a free symbol its value."""
-        later = self.passage.following
+        later, last_display = self.passage.following, self.passage.display + 2
         for _ in range(_LOOKAHEAD):
-            if (
-                not later
-                or later.display > self.passage.display + 2
-                or later.cue in (Cue.DEFINE, Cue.SUPPOSE)
-            ):
+            if not later or later.display > last_display or later.cue in (Cue.DEFINE, Cue.SUPPOSE):
                 return None
             if name := self.scope.target(later.chain.sides[0]):
                 is_value = later.chain.signs[0].text == "=" and not later.chain.is_beside
