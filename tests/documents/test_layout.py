@@ -105,7 +105,7 @@ def test_a_sum_may_break_anywhere(links):
 @pytest.mark.parametrize(
     "body",
     [
-        r"a = b \quad \text{if } c = 0",
+        r"a = b \quad \text{if } c \text{ is small}",
         r"a = b, \quad i \neq j",
         r"a &= (b) \\ & (c + d)",
         r"a \overset{n \to \infty}{=} b",

@@ -87,6 +87,7 @@ def test_a_consequence_is_checked_under_its_condition(condition):
         (r"\[ A(B + I) = AB \] and \[ = AB + A \]", "xx"),
         (r"\[ \|2w\|^2 + \text{const.} = 4 w^T w + const = w^T w + \mathrm{const} \]", "+?"),
         (r"Let $C \triangleq AB \in \R^{n \times n}$. \[ 2C = 2AB = 2 C^T \]", "+?"),
+        (r"If $A = I$ or $B = I$, then \[ AB = I \]", "?"),
         (r"Given $AB = BA$, we have \[ A^2 B = B A^2 = B^2 A \]", "+x"),
         (r"Let us expand: \[ (A + B)^2 = A^2 + 2AB + B^2 \]", "x"),
         (r"To find the stationary point, we first expand \[ \|y - Xw\|^2 = y^T y \]", "x"),
@@ -235,6 +236,31 @@ def test_a_solution_is_checked_though_its_condition_is_not_displayed(frame):
 def test_markup_does_not_part_a_display_from_its_sentence(frame, words, expected):
     text = "<!-- verify: A \\in \\R^{n \\times n} -->\n" + frame.format(words, "A^T = A")
     assert [step.verdict for step in check_document("notes.md", text=text).steps] == [expected]
+
+
+@pytest.mark.parametrize("directive", ["", "% verify: claim\n"])
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        (r"y^T y > 0 \quad \forall y \neq 0", "+"),
+        (r"y^T y > 1 \text{ for all } y \neq 0", "x"),
+        (r"\sqrt{c^2} = c \text{ if } c > 0", "+"),
+        (r"\sqrt{c^2} = c \text{ if } c < 0", "x"),
+        (r"A^2 = I \text{ if } A = A^T \text{ and } A^T A = I", "+"),
+        (r"A^2 = I \text{ if } A = A^T, A^T A = I", "+"),
+        (r"AB = I \text{ if } A = I \text{ or } B = I", "?"),
+        (r"c^2 \le c, \quad 0 \le c \le 1", "+"),
+        (r"c^2 \le c \quad \text{for } c \in [0, 1]", "?"),
+        (r"c^2 \le c \quad \text{if } \int c = 1", "?"),
+        (r"\nabla_y y^T A y = 2Ay \quad \text{if } A = A^T", "+"),
+        (r"\nabla_y y^T A y = Ay \quad \text{if } A = A^T", "x"),
+        (r"\nabla_y y^T A y = 2Ay \quad \text{for symmetric } A", "+"),
+        (r"\nabla_y y^T A y = 2Ay \quad \text{($A$ symmetric)}", "?"),
+        (r"\nabla_y y^T A y = Ay \quad \text{($A$ symmetric)}", "x"),
+    ],
+)
+def test_a_side_condition_is_part_of_the_claim(directive, step, expected):
+    assert verdicts(rf"{directive}\[ {step} \]", (*GIVEN, r"c \in \R")) == expected
 
 
 def test_a_defined_matrix_can_be_cut_into_new_blocks():

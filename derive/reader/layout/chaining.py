@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derive.reader.layout.chains import BROKEN, NO_PREMISE, Chain, Remark, may_be_one
-from derive.reader.layout.items import OPERATORS, Break, Gap, Item
+from derive.reader.layout.items import OPERATORS, TEXTS, Break, Gap, Item, Operand
 from derive.reader.layout.parts import REMARK, Part, parts_of
 from derive.reader.layout.signs import ARROWS, LIMIT_ARROWS, Arrow, Force, Sign
 from derive.reader.tokens import spell
@@ -16,6 +16,7 @@ _QUALIFIER = re.compile(
     r"|for some|for(?! (all|any|each|every)))\b",
     re.IGNORECASE,
 )
+_IF = re.compile(r"\W*(if|when|whenever|provided|assuming|for( all| any| each| every)?)( that)?\W*")
 # Remarks that restrict nothing: `i = 1, ..., n` and `x ∈ ℝ`.
 _RANGE = re.compile(
     r"[a-z](,[a-z])*(=|\\in)(\\?[{\[])?[01]?,?.*(dots|\.\.|,[23]|\[\w\]).*|"
@@ -171,6 +172,11 @@ class _Builder:
             self._open(part, is_beside=True)
 
     def _is_side_remark(self, part: Part) -> bool:
+        follows_condition = (
+            self._current is None and self._main and any(r.restricts for r in self._main.remarks[-1:])
+        )
+        if follows_condition and (part.words.strip() in ("and", "or") or not part.has(Gap.SPACE, Gap.COLUMN)):
+            return True
         if _REASON.match(part.words) or _QUALIFIER.match(part.words) or part.words.startswith("for a"):
             return True
         if part.has(Gap.COLUMN) and not part.is_aligned and not part.has(Gap.COMMA, Gap.WORDS):
@@ -181,7 +187,7 @@ class _Builder:
         return bool(_RANGE.fullmatch(part.text)) or (is_bound and sum(item.text != " " for item in left) <= 4)
 
     def _remark(self, part: Part) -> None:
-        """A remark is no step. One that restricts the claim keeps the claim from being refuted."""
+        """A remark is no step. One that restricts the claim in words keeps the claim from being refuted."""
         chain = self._current or self._main
         self._current = None
         if chain is None or not chain.signs:
@@ -200,9 +206,17 @@ class _Builder:
         if shown and not is_set_off and not restricts and not part.words.startswith("for"):
             chain.doubts.append(BROKEN)
         elif restricts and not is_free and not is_index:
-            chain.restrict(f'it is claimed only with the remark "{remark}"', self._row_signs)
+            if not _is_plain_condition(part):
+                chain.restrict(f'it is claimed only with the remark "{remark}"', self._row_signs)
         elif remark and not is_free:
             chain.signs[-1] = replace(chain.signs[-1], reason=remark)
+
+
+def _is_plain_condition(part: Part) -> bool:
+    """Whether it is "if" and one equation or inequality, so that the step can be checked under all of it."""
+    has_words = any(isinstance(item, Operand) and item.text in (*TEXTS, ",") for item in part.items)
+    is_relation = bool(part.signs) and all(sign.force is Force.CLAIMS for sign in part.signs)
+    return bool(_IF.fullmatch(part.words)) and is_relation and not (has_words or part.starts_with_sign)
 
 
 def chains_of(items: Sequence[Item]) -> list[Chain]:

@@ -186,7 +186,12 @@ def _supposed(sentences: Sequence[str]) -> list[str]:
     """The formulas in a sentence such as "if $X^T X = I$, then", which runs into the display."""
     sentence = ". ".join(sentences[-2:] if _SAME_CASE.search(sentences[-1]) else sentences[-1:])
     start = _LOCAL.search(_INLINE.sub(lambda formula: "X" * len(formula.group()), sentence))
-    return _INLINE.findall(sentence, start.end()) if start else []
+    return _INLINE.findall(sentence, start.end()) if start and not offers_choice(sentence) else []
+
+
+def offers_choice(words: str) -> bool:
+    """In "if $A = I$ or $B = I$" neither equation may be supposed, let alone both."""
+    return bool(re.search(r"(^|\$,?) *or +\$[^$]*[=<>]", words))
 
 
 def is_gloss(words: str) -> bool:

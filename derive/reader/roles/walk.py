@@ -7,7 +7,7 @@ from derive.reader.formats.outline import Heading, Note, Omission, place_of
 from derive.reader.formula import FormulaError, Link, Scope, Unreadable
 from derive.reader.layout.chains import NO_PREMISE
 from derive.reader.layout.signs import Arrow, Force
-from derive.reader.roles.asides import Use
+from derive.reader.roles.asides import Aside, Use
 from derive.reader.roles.assigning import Assignment
 from derive.reader.roles.bindings import Bindings
 from derive.reader.roles.conditions import Premise, Run, stem
@@ -140,21 +140,31 @@ class Walk:
         step.gaps = bindings.gaps_about(name for name in names if not self._run.covers({name}))
         step.doubts, step.unread_laws = tuple(chain.doubts), bindings.unread_laws(names)
         step.definitions, step.notations = bindings.chains_behind(names), bindings.notations_in(link)
-        if passage.directive:
-            step.is_literal = True
-            return step
         step.doubts += (sign.doubt,) if sign.doubt else ()
-        step.hints = passage.hints
-        if index == 0 and passage.continues:
-            step.interrupted = tuple(self._interrupted(passage))
-        step.grounds = (*bindings.possible_definitions(names), *self._grounds(passage, index))
-        local = list(self._supposed(passage, index))
-        local += [link for link in bindings.abbreviations(names) if link not in local]
-        step.premises = (
-            *self._run.premises(passage.display),
-            *(self._local(each, passage) for each in local),
-        )
+        asides = [aside for aside in passage.asides if aside.start <= index]
+        displayed = [aside for aside in asides if aside.is_displayed]
+        # A side condition is part of the claim, so it counts whatever its symbols are.
+        step.premises = tuple(replace(each, is_recent=True) for each in self._supposed(displayed, passage))
+        heeded = displayed if passage.directive else asides
+        step.grounds = tuple(aside.link for aside in heeded if aside.use is Use.OFFERED)
+        step.is_literal = passage.directive is not None
+        if not step.is_literal:
+            self._add_context(step, passage, [aside for aside in asides if not aside.is_displayed])
         return step
+
+    def _add_context(self, step: Step, passage: Passage, in_prose: Sequence[Aside]) -> None:
+        """What the prose and the displays above say, all of which a directive overrules."""
+        names = mentions(self._scope, step.link.lhs, step.link.rhs)
+        step.hints = passage.hints
+        if passage.continues and step.link.lhs is passage.chain.sides[0]:
+            step.interrupted = tuple(self._interrupted(passage))
+        step.grounds = (*self._bindings.possible_definitions(names), *step.grounds, *_zero_above(passage))
+        local = list(self._supposed(in_prose, passage))
+        known = [premise.link for premise in local]
+        local += [
+            self._local(link, passage) for link in self._bindings.abbreviations(names) if link not in known
+        ]
+        step.premises = (*self._run.premises(passage.display), *local, *step.premises)
 
     def _complete(self, step: Step, passage: Passage) -> None:
         """Add what depends on the step's role."""
@@ -181,20 +191,13 @@ class Walk:
     def _local(self, link: Link, passage: Passage) -> Premise:
         return replace(Premise.of(link, self._scope), display=passage.display)
 
-    def _supposed(self, passage: Passage, index: int) -> Iterator[Link]:
-        """What the sentences and remarks suppose, and the values that they give to free symbols."""
-        for link, use, start in passage.asides:
-            name = self._scope.target(link.lhs) if use is Use.NAMING and link.sign == "=" else None
-            if start <= index and (use is Use.SUPPOSED or (name and not name.fixed)):
-                yield link
-
-    def _grounds(self, passage: Passage, index: int) -> Iterator[Link]:
-        """What is offered in passing. An author may also set the derivative above to zero without a word."""
-        yield from (link for link, use, start in passage.asides if use is Use.OFFERED and start <= index)
-        if (above := passage.derivative_above) and passage.is_lone_relation and not passage.has_derivative:
-            derivative = above.chain.sides[-1]
-            if spell(derivative) != spell(passage.head):  # else it goes on working the derivative out
-                yield Link(derivative, "=", tokenize("0"))
+    def _supposed(self, asides: Sequence[Aside], passage: Passage) -> Iterator[Premise]:
+        """What they suppose, and the values that they give to free symbols."""
+        for aside in asides:
+            link = aside.link
+            name = self._scope.target(link.lhs) if aside.use is Use.NAMING and link.sign == "=" else None
+            if aside.use is Use.SUPPOSED or (name and not name.fixed):
+                yield self._local(link, passage)
 
     def _defined_below(self, step: Step, passage: Passage) -> Iterator[Premise]:
         """An abbreviation may be used first and explained after. An equation to be solved is no such use."""
@@ -227,6 +230,15 @@ class Walk:
         if self._run.is_solving and not passage.directive and all(s.role is Role.IDENTITY for s in steps):
             link = last.link._replace(lhs=passage.head) if is_equation else last.link
             self._run.latest = _premise(last, link, passage)
+
+
+def _zero_above(passage: Passage) -> Iterator[Link]:
+    """An author may set the derivative above to zero without a word, unless this goes on working it out."""
+    above = passage.derivative_above
+    if above and passage.is_lone_relation and not passage.has_derivative:
+        derivative = above.chain.sides[-1]
+        if spell(derivative) != spell(passage.head):
+            yield Link(derivative, "=", tokenize("0"))
 
 
 def _premise(step: Step, link: Link, passage: Passage) -> Premise:
