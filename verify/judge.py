@@ -115,13 +115,17 @@ def _weigh(claim: Claim, evidence: Evidence, settings: Settings) -> Judgement:
 
 def _firmer(claim: Claim, evidence: Evidence, settings: Settings) -> Evidence:
     """A second look, where the first one leaves a suspicion or has no proof behind it."""
-    is_unproved = evidence.outcome == "held" and not certify(claim).is_proved
-    if evidence.outcome == "suspect" or (is_unproved and evidence.sampled):
-        return _by_closed_form(claim, settings) or evidence
-    if not is_unproved:
+    is_suspect = evidence.outcome == "suspect"
+    if not is_suspect and (evidence.outcome != "held" or certify(claim).is_proved):
+        return evidence
+    if (is_suspect or evidence.sampled) and (refutation := _by_closed_form(claim, settings)):
+        return refutation
+    if evidence.sampled:
         return evidence
     longer = examine(claim, settings, thoroughly=True)
-    return evidence if longer.outcome == "unsupported" else longer
+    # More examples can confirm a suspicion, and never lift one.
+    is_firmer = longer.outcome == "refuted" if is_suspect else longer.outcome != "unsupported"
+    return longer if is_firmer else evidence
 
 
 def _objection(claim: Claim, settings: Settings) -> str:

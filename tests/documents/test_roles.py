@@ -123,7 +123,7 @@ def test_conditions(text, expected):
         (r"\[ \nabla_w \|Xw - y\|^2 = 0 \] \[ w_L = X^T y \]", "aa"),
         (r"Assume the model \[ y = c + Xw \] Then \[ y - Xw = c \mathbf{1} = \mathbf{1} \]", "a+x"),
         (r"We get \[ y = c + Xw \]", "!"),
-        (r"Take a Cholesky factor \[ B B^T = X X^T + I \] \[ B B^T X = X X^T X + X = X \]", "a+x"),
+        (r"Take a Cholesky factor \[ B B^T = X X^T + A \] \[ B B^T X = X X^T X + A X = X \]", "a+x"),
         (r"Minimising over $w$ gives \[ X^T (y - Xw) = 0 \] or \[ X^T y = X^T X w = X^T y + w \]", "a+x"),
         (r"Taking the gradient, we find \[ X^T X w = X^T y \]", "a"),
         (r"Taking the gradient, we find \[ 2 X^T (Xw - y) = 2 X^T X w - X^T y \]", "x"),

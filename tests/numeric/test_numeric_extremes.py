@@ -28,7 +28,7 @@ TWINS = [
         r"\|A x\|^2 \le n \|x\|^2",
     ),
     (DEFINITE + r"; A \succeq B", r"tr(C A^{-2}) \le tr(C B^{-2})", None, r"tr(C A^{-1}) \le tr(C B^{-1})"),
-    (THREE + "E[z] = 0; E[xy] = 0", "E[xyz] = 0", THREE + "E[z] = 0; x, y, z are independent", None),
+    (THREE + "E[z] = 0; Cov(x, y) = 0", "E[xyz] = 0", THREE + "E[z] = 0; x, y, z are independent", None),
 ]
 
 

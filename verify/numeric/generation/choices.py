@@ -5,7 +5,8 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from fractions import Fraction
-from random import Random
+from hashlib import shake_128
+from struct import unpack
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -67,14 +68,20 @@ class Recorded(Choices):
 
 
 class Seeded(Recorded):
+    """Read off a hash of the seed, as seeding a `Random` takes longer than drawing most examples."""
+
     def __init__(self, seed: str, style: Style = Style()) -> None:  # noqa: B008
-        self.style, self.record, self._seed = style, [], seed
+        self.style, self.record = style, []
+        self._seed, self._used = seed, 0
+        self._numbers: tuple[int, ...] = ()
 
     def several(self, count: int, bound: int) -> list[int]:
-        if not self.record:  # seeding costs more than most examples, and some choose nothing
-            self._random = Random(self._seed).random
-        random = self._random
-        self.record.append(drawn := [int(random() * bound) for _ in range(count)])
+        start, end = self._used, self._used + count
+        if end > len(self._numbers):  # a longer digest starts like a shorter one
+            length = 2 * end + 16
+            self._numbers = unpack(f"<{length}H", shake_128(self._seed.encode()).digest(2 * length))
+        self._used = end
+        self.record.append(drawn := [number % bound for number in self._numbers[start:end]])
         return drawn
 
 

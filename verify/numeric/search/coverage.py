@@ -65,7 +65,9 @@ def _untried_laws(part: Component, symbols: Sequence[L.Symbol]) -> Iterator[str]
     for x, z in permutations(symbols, 2):
         if roles.is_loosely_coupled(x, z):
             yield f"{x.name} and {z.name} may depend on each other in ways that were not tried"
-    reach = 2 if any(x in roles.normal for x in symbols) else 3  # how many laws the examples entangle
+    # The examples entangle up to three laws, if they are finite and come out independent in pairs.
+    is_tied = any(roles.share_a_moment(x, z) for x, z in combinations(symbols, 2))
+    reach = 2 if is_tied or any(x in roles.normal for x in symbols) else 3
     if roles.separated and len(symbols) > reach and not roles.are_mutual(symbols):
         yield "symbols that are independent in part may depend on each other in ways that were not tried"
     # A symbol that is drawn point by point can be moved to a stated mean, but not to any other moment.

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from math import inf
+from operator import itemgetter
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -15,75 +17,105 @@ from verify.numeric.generation.choices import Choices, Seeded
 from verify.numeric.generation.components import Solution
 from verify.numeric.generation.examples import Topic
 from verify.numeric.numbers.arithmetic import Matrix, Value
-from verify.numeric.numbers.exact import EXACT, Truth, eye, matrix, rational, unit
+from verify.numeric.numbers.exact import EXACT, Truth, eye, is_exact, rational, unit
 from verify.numeric.numbers.floats import FLOATS
 from verify.numeric.search.trials import Trial
 
 _LARGEST = 3
 _TIGHT = 1e-12  # an example with equality shows no way down
 _STEPS_FROM_ONE_START = 60
+_ONE_IN = 4  # of the walks goes on
 _MAX_BITS = 200
 _SCALES = (0, 0, 1, 1, 2, 2, 3, 4, 6, -1, -3)  # a step has about the size 2^-scale
+
+_Move: TypeAlias = Callable[[Matrix], Matrix]
+
+
+class _Walker(NamedTuple):
+    margin: float
+    topic: Topic
+    example: Scope
+
+    @property
+    def has_arrived(self) -> bool:
+        return self.margin == -inf
 
 
 def descend(
     trial: Trial, starts: Sequence[tuple[Topic, Scope]], steps: int, seed: str
 ) -> tuple[Topic, Scope] | None:
-    """Where the claim fails, if a walk of so many steps finds such a place."""
-    choices = Seeded(seed)
-    small = [(t, s) for t, s in starts if t.fixed and max(s.space.sizes.values(), default=1) <= _LARGEST]
-    by_size: dict[tuple[int, ...], list[tuple[float, Topic, Scope]]] = {}
-    for topic, scope in small:
-        if _TIGHT < (margin := _margin(trial, scope)) < inf:
-            by_size.setdefault(tuple(scope.space.sizes.values()), []).append((margin, topic, scope))
-    # The closest of each size first: an inequality is often tight, yet true, at size 1.
-    ranked = [
-        (k, *start) for group in by_size.values() for k, start in enumerate(sorted(group, key=lambda s: s[0]))
-    ]
-    for _, margin, topic, scope in sorted(ranked, key=lambda s: s[:2])[: steps // _STEPS_FROM_ONE_START]:
-        if (where := _walk(trial, topic, scope, margin, choices)) is not None:
-            return topic, where
+    """Where the claim fails, if so many steps find it. The walks that fell furthest get as many again."""
+    choices, length = Seeded(seed), _STEPS_FROM_ONE_START
+    walkers = _closest(trial, starts)[: steps // length]
+    for _ in range(2):
+        ends = []
+        for walker in walkers:
+            if (end := _walk(trial, walker, length, choices)).has_arrived:
+                return end.topic, end.example
+            ends.append((end.margin / walker.margin, end))
+        walkers = [end for _, end in sorted(ends, key=itemgetter(0))[: len(ends) // _ONE_IN]]
+        length *= _ONE_IN
     return None
 
 
-def _walk(trial: Trial, topic: Topic, scope: Scope, margin: float, choices: Choices) -> Scope | None:
-    sizes, laws = scope.space.sizes, scope.space.laws
-    values = {symbol: scope[symbol] for symbol in topic.fixed}
-    steps = 0
-    while steps < _STEPS_FROM_ONE_START:
-        symbol = choices.pick(topic.fixed)
-        for value in _moves(values[symbol], choices):
-            steps += 1
-            moved = Solution({**values, symbol: value}, laws)
-            example = topic.assemble(sizes, [moved])
-            try:
-                if all_hold(example, topic.statements) is not Truth.TRUE:
-                    continue
-            except NoAnswer:
-                continue
-            closer = _margin(trial, example)
-            if closer <= _TIGHT and (where := trial.refuted_by(topic, sizes, [moved])):
-                return where
-            if _TIGHT < closer < margin:
-                values[symbol], margin = value, closer
+def _closest(trial: Trial, starts: Sequence[tuple[Topic, Scope]]) -> list[_Walker]:
+    """The closest of each size first: an inequality is often tight, yet true, at size 1."""
+    by_size: dict[tuple[int, ...], list[_Walker]] = {}
+    for topic, example in starts:
+        sizes = tuple(example.space.sizes.values())
+        if (
+            topic.fixed
+            and max(sizes, default=1) <= _LARGEST
+            and _TIGHT < (margin := _margin(trial, example)) < inf
+        ):
+            by_size.setdefault(sizes, []).append(_Walker(margin, topic, example))
+    ranked = (pair for group in by_size.values() for pair in enumerate(sorted(group, key=itemgetter(0))))
+    return [walker for _, walker in sorted(ranked, key=lambda pair: (pair[0], pair[1].margin))]
+
+
+def _walk(trial: Trial, walker: _Walker, steps: int, choices: Choices) -> _Walker:
+    """A move is repeated for as long as it leads down."""
+    while steps > 0:
+        symbol = choices.pick(walker.topic.fixed)
+        for move in _moves(walker.example[symbol], choices):
+            start = walker
+            while (steps := steps - 1) >= 0 and (lower := _moved(trial, walker, symbol, move)):
+                if (walker := lower).has_arrived:
+                    return walker
+            if walker is not start:
                 break
-    return None
+    return walker
 
 
-def _moves(value: Value, choices: Choices) -> Iterator[Matrix]:
-    """One step, and its opposite. A congruence keeps symmetry, definiteness and rank."""
+def _moved(trial: Trial, walker: _Walker, symbol: L.Symbol, move: _Move) -> _Walker | None:
+    """The walker after the move, if the statements still hold and the inequality is closer to failing."""
+    topic, space, value = walker.topic, walker.example.space, walker.example[symbol]
+    if not is_exact(value) or max(x.height_bits() for x in value.entries()) > _MAX_BITS:
+        return None
+    moved = Solution({s: walker.example[s] for s in topic.fixed} | {symbol: move(value)}, space.laws)
+    example = topic.assemble(space.sizes, [moved])
+    try:
+        if all_hold(example, topic.statements) is not Truth.TRUE:
+            return None
+    except NoAnswer:
+        return None
+    margin = _margin(trial, example)
+    if margin <= _TIGHT and (where := trial.refuted_by(topic, space.sizes, [moved])):
+        return _Walker(-inf, topic, where)
+    return _Walker(margin, topic, example) if _TIGHT < margin < walker.margin else None
+
+
+def _moves(value: Value, choices: Choices) -> tuple[_Move, _Move]:
+    """One move, and its opposite. A congruence keeps symmetry, definiteness and rank."""
     rows, cols = EXACT.shape(value)
-    if type(value) is not matrix or max(x.height_bits() for x in value.entries()) > _MAX_BITS:
-        yield value
-        return
-    step = unit(rows, cols, choices.below(rows), choices.below(cols)) * rational(2) ** -choices.pick(_SCALES)
+    length = rational(2) ** -choices.pick(_SCALES)
+    step = unit(rows, cols, choices.below(rows), choices.below(cols)) * length
     if choices.one_in(4):
-        factor = 1 + sum(step.entries())
-        yield from (value * factor, value / factor)
-    elif rows == cols > 1 and value == value.transpose() and choices.below(4):
-        yield from (change * value * change.transpose() for change in (eye(rows) + step, eye(rows) - step))
-    else:
-        yield from (value + step, value - step)
+        return lambda a: a * (1 + length), lambda a: a / (1 + length)
+    if rows == cols > 1 and is_exact(value) and value == value.transpose() and choices.below(4):
+        up, down = eye(rows) + step, eye(rows) - step
+        return lambda a: up * a * up.transpose(), lambda a: down * a * down.transpose()
+    return lambda a: a + step, lambda a: a - step
 
 
 def _margin(trial: Trial, example: Scope) -> float:

@@ -84,7 +84,7 @@ class Hunt:
 
     def _ill_conditioned(self) -> None:
         if any(s.shape.is_square and not s.shape.is_scalar for s in self.ledger.main_topic.fixed):
-            for slot in schedule.ill_conditioned(self.examples):
+            for slot in schedule.ill_conditioned(3 * self.examples):
                 if self._spent < 3:
                     self._fill(slot)
 

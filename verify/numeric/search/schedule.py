@@ -86,7 +86,7 @@ def ill_conditioned(count: int) -> Iterator[Slot]:
 
 def far(names: Sequence[str]) -> Iterator[tuple[Sequence[str], int]]:
     """Which dimensions to make large, and how large: all of them, and then each alone."""
-    groups = [names, *([name] for name in names[:_MAX_PROBES] if len(names) > 1)] if names else []
+    groups = [names, *([name] for name in names[:_MAX_PROBES] if len(names) > 1)]
     return ((group, size) for size in _FAR_SIZES for group in groups)
 
 
