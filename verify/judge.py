@@ -59,13 +59,13 @@ class Judgement:
 
 
 @lru_cache(maxsize=8192)
-def judge(claim: Claim, settings: Settings = Settings()) -> Judgement:  # noqa: B008
+def judge(claim: Claim, settings: Settings = Settings(), work: int = WORK) -> Judgement:  # noqa: B008
     """The numeric layer goes first: it is quick on a false step, where the prover would spend its budget."""
     try:
         if doubt := doubt_about(claim):
             return Judgement(Verdict.UNCHECKED, doubt)
-        with _seldom_collecting():
-            return _weigh(claim, examine(claim, settings), settings)
+        with seldom_collecting():
+            return _weigh(claim, examine(claim, settings), settings, work)
     except Unsupported as error:
         return Judgement(Verdict.UNCHECKED, str(error))
     except (RecursionError, MemoryError):
@@ -75,7 +75,7 @@ def judge(claim: Claim, settings: Settings = Settings()) -> Judgement:  # noqa: 
 
 
 @contextmanager
-def _seldom_collecting() -> Iterator[None]:
+def seldom_collecting() -> Iterator[None]:
     """Most of what the judges build is kept for the next claim, so searching it for garbage is waste."""
     thresholds = gc.get_threshold()
     gc.set_threshold(thresholds[0] and max(thresholds[0], 50_000))
@@ -85,10 +85,10 @@ def _seldom_collecting() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
-def _weigh(claim: Claim, evidence: Evidence, settings: Settings) -> Judgement:
+def _weigh(claim: Claim, evidence: Evidence, settings: Settings, work: int) -> Judgement:
     if meaningless := _meaningless(claim, evidence):
         return meaningless
-    evidence = _firmer(claim, evidence, settings)
+    evidence = _firmer(claim, evidence, settings, work)
     unchecked = Judgement(
         Verdict.UNCHECKED, evidence.message, examples=evidence.examples, residual=evidence.residual
     )
@@ -98,7 +98,7 @@ def _weigh(claim: Claim, evidence: Evidence, settings: Settings) -> Judgement:
         return replace(unchecked, verdict=Verdict.REFUTED, counterexample=evidence.counterexample)
     if evidence.outcome != "held":
         return unchecked
-    proof = certify(claim)
+    proof = certify(claim, work)
     if not proof.is_proved and evidence.thin:
         return replace(unchecked, message=f"{proof.failure}, and {evidence.message}")
     attempts = {
@@ -113,10 +113,10 @@ def _weigh(claim: Claim, evidence: Evidence, settings: Settings) -> Judgement:
     return replace(passed, verdict=Verdict.PROVED, message="", uses=uses)
 
 
-def _firmer(claim: Claim, evidence: Evidence, settings: Settings) -> Evidence:
+def _firmer(claim: Claim, evidence: Evidence, settings: Settings, work: int) -> Evidence:
     """A second look, where the first one leaves a suspicion or has no proof behind it."""
     is_suspect = evidence.outcome == "suspect"
-    if not is_suspect and (evidence.outcome != "held" or certify(claim).is_proved):
+    if not is_suspect and (evidence.outcome != "held" or certify(claim, work).is_proved):
         return evidence
     if (is_suspect or evidence.sampled) and (refutation := _by_closed_form(claim, settings)):
         return refutation
@@ -149,8 +149,12 @@ class Proof:
         return not self.failure
 
 
-@lru_cache(maxsize=8192)
 def certify(claim: Claim, work: int = WORK) -> Proof:
+    return _certified(claim, work)
+
+
+@lru_cache(maxsize=8192)
+def _certified(claim: Claim, work: int) -> Proof:
     try:
         return Proof(check(claim, prove(claim, work)))
     except GaveUp as error:

@@ -12,6 +12,7 @@ from operator import itemgetter
 from derive import language as L
 from derive.language import Claim, Relation, Statement, Term
 from derive.language.printing import latex, text
+from derive.prover import WORK
 from verify.explain.advisor import Advisor
 from verify.explain.closed_forms import candidates
 from verify.explain.repairing import edits
@@ -22,7 +23,7 @@ from verify.explain.screening import Screen
 from verify.explain.shortening import shortened
 from verify.explain.terms.monomials import form, summands, tidy, times, total
 from verify.explain.terms.written import shows, size, written
-from verify.judge import Verdict, certify, judge
+from verify.judge import Verdict, certify, judge, seldom_collecting
 from verify.numeric.evidence import Settings
 
 MOST_REPAIRS = 3
@@ -56,7 +57,8 @@ def repairs(
     """The likeliest first. There are none unless the claim is refuted or ill-formed."""
     if not judge(claim, settings).verdict.is_alarm:
         return ()
-    return Workshop(claim, settings, tuple(names)).repairs()
+    with seldom_collecting():
+        return Workshop(claim, settings, tuple(names)).repairs()
 
 
 def checked(
@@ -65,9 +67,9 @@ def checked(
     """The repair, if it passes. The advice names any open proviso that is not `known` already."""
     # Beside a proof, a few examples are witness enough.
     is_proved = _is_quickly_proved(claim)
-    judgement = judge(claim, replace(settings, examples=_FEW_EXAMPLES)) if is_proved else None
+    judgement = judge(claim, replace(settings, examples=_FEW_EXAMPLES), _QUICK_WORK) if is_proved else None
     if not (judgement and judgement.verdict.is_pass):
-        judgement = judge(claim, settings)
+        judgement = judge(claim, settings, WORK // 2)
     if not judgement.verdict.is_pass:
         return None
     notes = [f"provided {text(proviso)}" for proviso in judgement.provided if proviso not in known]
