@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from statistics import median
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from benchmarks.alternatives import letterplace, sampling, symbolic
 from benchmarks.inputs import Case, read_cases
-from benchmarks.measuring import REPEATS, afresh, finish_imports, timed
+from benchmarks.measuring import afresh, finish_imports, timed
 from derive.reader.formula import read_claim
 from verify.judge import certify, judge
 from verify.numeric import Settings
@@ -22,6 +22,7 @@ Answers: TypeAlias = dict[str, tuple[str, float]]
 
 # The seconds that a contender gets for one claim, by the wall: a timer on the processor coarsens its clock.
 PATIENCE = 20
+ROUNDS = 5
 HEADINGS = ("contender", "true claims passed", "false ones caught", "wrong", "time", "our speed-up", "target")
 
 
@@ -42,27 +43,30 @@ def rows(folder: Path) -> Iterator[tuple[str, ...]]:
         time = f"{_total(answers):.2f} s" + (f", {late:.0f} s of it on claims given up" if late else "")
         return title, *right, str(wrong), time, f"{ratio:.1f}x" if ratio else "", target
 
-    ours = _best(_answers, partial(_verdict, cases), list(cases))
-    proofs = _best(_proofs, {name: case for name, case in cases.items() if case["truth"] == "true"})
+    true_cases = {name: case for name, case in cases.items() if case["truth"] == "true"}
+    ours, tests, proofs, coached = _best(
+        partial(_answers, partial(_verdict, cases), list(cases)),
+        partial(_answers, sampling.property_test, list(cases)),
+        partial(_proofs, true_cases),
+        partial(_answers, symbolic.coached, list(cases)),
+    )
     yield row(f"derive-verify from LaTeX, {sampling.EXAMPLES} examples a claim", ours)
     yield row("our prover and kernel alone", proofs)
-
-    tests = _best(_answers, sampling.property_test, list(cases))
     yield row("Hypothesis and NumPy", tests, _total(tests) / _total(ours), "5x")
-    coached = _best(_answers, symbolic.coached, list(cases))
     ratio = _total(coached, proofs) / _total(proofs)
     yield row("SymPy matrix expressions, coached", coached, ratio, "10x, prover and kernel")
     explicit = afresh(_answers, symbolic.explicit, list(cases))
     yield row("SymPy on explicit 3×2 matrices", explicit, _total(explicit) / _total(ours), "30x")
     if shutil.which("Singular"):
-        singular = _best(_answers, letterplace.letterplace, list(letterplace.ENCODINGS))
+        (singular,) = _best(partial(_answers, letterplace.letterplace, list(letterplace.ENCODINGS)))
         ratio = median(seconds / proofs[name][1] for name, (_, seconds) in singular.items() if name in proofs)
         yield row("Singular's Letterplace", singular, ratio, "2x at the median, prover and kernel")
 
 
-def _best(contend: Callable[..., Answers], *arguments: Any) -> Answers:
-    """The quickest of some runs, each in a new interpreter."""
-    return min((afresh(contend, *arguments) for _ in range(REPEATS)), key=_total)
+def _best(*contenders: Callable[[], Answers]) -> list[Answers]:
+    """The quickest run of each. They take turns, so that a slow spell of the computer favours none."""
+    rounds = [[afresh(contender) for contender in contenders] for _ in range(ROUNDS)]
+    return [min(runs, key=_total) for runs in zip(*rounds, strict=True)]
 
 
 def _total(answers: Answers, names: Iterable[str] = ()) -> float:

@@ -214,6 +214,8 @@ def test_a_proviso_that_an_example_breaks_is_reported_as_unmet():
     loose = claim("A:n,n", step)
     assert examine(loose).unmet == loose.provisos[:1]
     assert examine(claim("A:n,n; A is orthogonal", step)).unmet == ()
+    both = claim("A:n,n", "(2 A)^{-1} = A^{-1} / 2")
+    assert examine(both).unmet == both.provisos
 
 
 def test_a_long_chain_of_strict_bounds_is_met():

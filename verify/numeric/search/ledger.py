@@ -74,7 +74,9 @@ class Ledger:
         result = self.trial.run(example)
         if result is None:
             self.note(Stuck())
-            self._note_unmet(topic, example)
+            unmet = list(self.trial.unmet(example, self.unmet))
+            if unmet and topic.others_can_hold(example.space.sizes):
+                self.unmet += unmet
             return False
         if result.truth >= Truth.NEARLY_TRUE:
             self.held.append((topic, example))
@@ -97,11 +99,6 @@ class Ledger:
             self.work += cost
         else:
             raise OverBudget(TOO_LARGE)
-
-    def _note_unmet(self, topic: Topic, example: Scope) -> None:
-        proviso = self.trial.unmet(example)
-        if proviso is not None and proviso not in self.unmet and topic.others_can_hold(example.space.sizes):
-            self.unmet.append(proviso)
 
 
 def _is_extreme(example: Scope) -> bool:

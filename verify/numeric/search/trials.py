@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from verify.numeric.errors import Divergent, NoAnswer
 from verify.numeric.evaluation.cost import Cost
 from verify.numeric.evaluation.dependence import Sizes, inputs_under
 from verify.numeric.evaluation.scope import Scope
-from verify.numeric.evaluation.truth import all_hold, as_relation, holds, indices_of, worst_case
+from verify.numeric.evaluation.truth import all_hold, as_relation, indices_of, worst_case
 from verify.numeric.generation.components import Solution
 from verify.numeric.generation.examples import Topic, world
 from verify.numeric.numbers.exact import Truth
@@ -70,12 +71,12 @@ class Trial:
                 worst = Result(max(truth, Truth.NEARLY_FALSE), where)
         return worst
 
-    def unmet(self, example: Scope) -> L.Statement | None:
-        """The proviso, as written, that rules the example out. Inner ones come first, so it is defined."""
+    def unmet(self, example: Scope, known: Container[L.Statement]) -> Iterator[L.Statement]:
+        """The other provisos, as written, that have a value in the example and are false."""
         for proviso, written in self._written.items():
-            if (truth := holds(example, proviso)) is not Truth.TRUE:
-                return written if truth is Truth.FALSE else None
-        return None
+            with suppress(NoAnswer, Divergent):
+                if written not in known and worst_case(example, proviso)[0] is Truth.FALSE:
+                    yield written
 
     def refuted_by(self, topic: Topic, sizes: Sizes, solutions: Iterable[Solution]) -> Scope | None:
         """Where the claim fails. Every statement is checked afresh, and none may hold only nearly."""
