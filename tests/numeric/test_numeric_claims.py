@@ -1,12 +1,16 @@
 """Each true claim beside a false twin. Every counterexample is read back from JSON and checked again."""
 
 import json
+from contextlib import suppress
 from itertools import pairwise
 
 import pytest
 
 from tests.numeric.shorthand import claim
 from verify.numeric import Settings, confirms, examine
+from verify.numeric.errors import Stuck
+from verify.numeric.generation.choices import Seeded
+from verify.numeric.search.trials import Trial
 
 SQUARE = "A,B:n,n; "
 PAIR = "x,z:n; x is random; z is random"
@@ -224,3 +228,13 @@ def test_a_long_chain_of_strict_bounds_is_met():
     shapes = ", ".join(names) + r" \in \mathbb{R};"
     assert examine(claim(shapes + given, "s_{0} > s_{29}")).examples >= 2 * Settings.examples
     assert examine(claim(shapes + given, "s_{0} > s_{29} + 29")).outcome == "refuted"
+
+
+def test_a_stated_zero_covariance_is_met_at_almost_every_draw():
+    given = "f,g,e:n; f, g, e are random; Cov(f, e) = 0; Cov(g, e) = 0"
+    noisy = Trial(claim(given, "Cov(f + g, e) = 0")).shared.noisy
+    built = 0
+    for seed in range(20):
+        with suppress(Stuck):
+            built += bool(noisy.build({"n": 2}, Seeded(str(seed))))
+    assert built >= 15

@@ -202,7 +202,8 @@ class Unknown:
         for candidate in self._candidates(scope, earlier, choices):
             if self._fits(scope, candidate):
                 # Zero solves every homogeneous equation, and tests little.
-                if self.linear and self.is_shared and is_zero(candidate) and choices.below(3):
+                is_solved = self.linear and self.is_shared and self.formula is None
+                if is_solved and is_zero(candidate) and choices.below(3):
                     break
                 return candidate
         raise Stuck
