@@ -37,6 +37,11 @@ def test_a_printed_term_reads_as_itself(term, transpose):
     assert as_printed(SCOPE.term(tokenize(printed))) is as_printed(term), printed
 
 
+def test_a_transposed_entry_is_no_entry_of_the_transpose():
+    term = SCOPE.term(tokenize(r"(A_{12})^\top"))
+    assert latex(term) == r"(A_{12})^\top"
+
+
 def test_the_comparison_tells_terms_apart():
     a, b = SYMBOLS[L.Shape(L.Size.of("n"), L.Size.of("n"))]
     assert as_printed(SCOPE.term(tokenize(latex(a * b)))) is not as_printed(b * a)
