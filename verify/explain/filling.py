@@ -12,6 +12,7 @@ from derive import language as L
 from derive.language import Chain, Claim, Relation, Step, Term
 from derive.language.printing import text
 from verify.explain.advisor import Advisor
+from verify.explain.arguments import require_claim
 from verify.explain.moves import algebra
 from verify.explain.moves.rules import MULTIPLY_OUT, Move
 from verify.explain.moves.working import EVALUATING, OPENINGS, lines
@@ -37,6 +38,7 @@ def fill(claim: Claim, settings: Settings = Settings()) -> Chain | None:  # noqa
 
     The claim's open provisos are among the chain's statements.
     """
+    require_claim(claim)
     if not (proved := _as_proved(claim, settings)):
         return None
     step, advisor = proved

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from derive import language as L
 from derive.language import Claim, Statement
+from verify.explain.arguments import require_claim
 from verify.explain.repairing.assumptions import IMPLIED
 from verify.judge import Judgement, Verdict, judge
 from verify.numeric.evidence import Counterexample, Settings
@@ -38,6 +39,7 @@ class Needs:
 
 def needs(claim: Claim, settings: Settings = Settings()) -> Needs | None:  # noqa: B008
     """None unless the claim is proved."""
+    require_claim(claim)
     full = judge(claim, settings)
     if full.verdict is not Verdict.PROVED:
         return None

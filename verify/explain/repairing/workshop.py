@@ -14,6 +14,7 @@ from derive.language import Claim, Relation, Statement, Term
 from derive.language.printing import latex, text
 from derive.prover import WORK
 from verify.explain.advisor import Advisor
+from verify.explain.arguments import require_claim
 from verify.explain.closed_forms import candidates
 from verify.explain.repairing import edits
 from verify.explain.repairing.assumptions import Assumption, assumptions
@@ -55,6 +56,7 @@ def repairs(
     names: Iterable[L.Defined] = (),
 ) -> tuple[Repair, ...]:
     """The likeliest first. There are none unless the claim is refuted or ill-formed."""
+    require_claim(claim)
     if not judge(claim, settings).verdict.is_alarm:
         return ()
     with seldom_collecting():
