@@ -57,6 +57,13 @@ def test_the_notation_is_the_papers(verify):
     assert r"\theta" not in out and r"\top" not in out
 
 
+def test_a_renaming_without_effect_is_told(verify):
+    status, _, err = verify(
+        "export", "ols.signal_noise", "--rename=thta=beta", "--rename=d=p", "--rename=theta=w"
+    )
+    assert status == 0 and err.count("warning") == 1 and "no effect on thta" in err
+
+
 @pytest.mark.parametrize("renaming", ["d=n", "theta=sigma"])
 def test_a_notation_may_not_merge_two_symbols(verify, renaming):
     status, out, err = verify("export", "ols.excess_risk", "--rename", renaming)

@@ -47,9 +47,9 @@ def run(options: Namespace) -> int:
     if path and not options.check:
         files.require_writable(path, "export", (*options.paths, *config.supporting), force=options.force)
 
-    from derive.language.printing import Notation
+    from derive.language.printing import Notation, text_name
     from verify.checking.sections import sections_of
-    from verify.export import WIDTH, NotCertified, format_of, rendered
+    from verify.export import WIDTH, NotCertified, absent, format_of, rendered
     from verify.export.results import certified
 
     sections = sections_of(targets_of(options.paths, options, config), config)
@@ -64,6 +64,8 @@ def run(options: Namespace) -> int:
 
     transpose = _TRANSPOSES.get(options.transpose, options.transpose)
     notation = Notation(dict(options.rename or ()), options.bold, transpose)
+    for old in absent(notation, results):
+        complain(f"warning: --rename has no effect on {text_name(old)}, which is not in what is exported")
     width = WIDTH if options.width is None else options.width
     content = rendered(results, options.format or format_of(path), notation, width)
     if not path:

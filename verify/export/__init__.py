@@ -67,6 +67,16 @@ def format_of(path: Path | None) -> Format:
     return "markdown" if path and path.suffix.lower() in (".md", ".markdown", ".qmd", ".rmd") else "latex"
 
 
+def absent(notation: Notation, results: Sequence[Result]) -> list[str]:
+    """The letters that the notation renames, and that no result has."""
+    nodes = (
+        node for result in results for claim in result.claims for node in (claim.statement, *claim.given)
+    )
+    names = {name for node in nodes for part in node.parts if (name := vars(part).get("name"))}
+    alone = {old: Notation({old: new}) for old, new in notation.rename.items() if old != new}
+    return [old for old, renaming in alone.items() if all(renaming.spell(name) == name for name in names)]
+
+
 def rendered(results: Sequence[Result], format: Format, notation: Notation | None, width: float) -> str:
     if not _WIDTHS[0] <= width <= _WIDTHS[1]:
         raise UsageError(f"the width must be from {_WIDTHS[0]} to {_WIDTHS[1]} ems, not {width:g}")
