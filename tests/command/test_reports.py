@@ -61,8 +61,14 @@ def test_large_values_are_cut_short():
     lines = matrices.laid_out(
         Counterexample({"A": [["1"] * 50] * 50, "z": [{"probability": "1/50"}] * 50}, "", "")
     )
-    assert len(lines) == 13 + 13
-    assert "38 more outcomes" in lines[-1]
+    assert len(lines) == 13 + 13 + 1
+    assert "38 more outcomes" in lines[-2] and "some entries are left out" in lines[-1]
+
+
+def test_a_rounded_side_has_one_sign():
+    example = Counterexample({}, "≈ 5.5", "5")
+    assert matrices.laid_out(example) == ["left side ≈ 5.5   right side = 5"]
+    assert "side} ≈ 5.5" in next(matrices.typeset(example))
 
 
 def test_unchecked_steps_are_grouped_with_the_most_useful_fix_first():

@@ -27,7 +27,8 @@ def laid_out(example: Counterexample) -> list[str]:
     lines = []
     for words, values, is_flat in _groups(example):
         boxes = [
-            _beside([[f"{text_name(name)} = "], _box(value, is_flat)], "") for name, value in values.items()
+            _beside([[text_name(name) + _sign(value)], _box(value, is_flat)], "")
+            for name, value in values.items()
         ]
         lines += _flowed([[printable(words)], *boxes] if words else boxes)
     return lines
@@ -37,10 +38,19 @@ def typeset(example: Counterexample) -> Iterator[str]:
     """A formula for each group of values."""
     for words, values, _ in _groups(example):
         lead = [rf"\text{{{latex_prose(words)}}}"] if words else []
-        yield r" \quad ".join([*lead, *(f"{name} = {_latex(value)}" for name, value in values.items())])
+        yield r" \quad ".join(
+            [*lead, *(name + _sign(value) + _latex(value) for name, value in values.items())]
+        )
 
 
-def _groups(example: Counterexample) -> Iterator[_Group]:
+def _groups(example: Counterexample) -> list[_Group]:
+    groups = list(_values(example))
+    if any(_is_cut(value) for group in groups for value in group.values.values()):
+        groups.append(_Group("some entries are left out here; --format json gives them all", {}))
+    return groups
+
+
+def _values(example: Counterexample) -> Iterator[_Group]:
     """The fixed values, then each law, then the outcome at which the step fails, then its two sides."""
     laws = {name: parts for name, value in example.values.items() if (parts := _parts(value))}
     outcomes = {name: value for name, value in example.values.items() if isinstance(value, dict)}
@@ -72,6 +82,15 @@ def _law(name: str, parts: list[dict[str, Shown]]) -> Iterator[_Group]:
             yield _Group(words or "always:", values, is_flat=True)
     if len(shown) < len(parts):
         yield _Group(f"and {len(parts) - len(shown)} more outcomes, which --format json gives", {})
+
+
+def _sign(value: Shown) -> str:
+    """A rounded number brings its own."""
+    return " " if isinstance(value, str) and value.startswith("≈") else " = "
+
+
+def _is_cut(value: Shown) -> bool:
+    return any("…" in row for row in _grid(value))
 
 
 def _grid(value: Shown) -> list[list[str]]:
