@@ -1,7 +1,8 @@
 """Check derivations: prove each step for all dimensions, or refute it with a small exact counterexample."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+
+TYPE_CHECKING = False  # not from `typing`: the command cannot catch Ctrl-C until this module has loaded
 
 if TYPE_CHECKING:
     from verify.api import Result, check, check_path

@@ -5,10 +5,17 @@ import io
 import os
 import sys
 
-from verify.command import main
-
 
 def launch() -> int:
+    try:
+        return _launch()
+    except KeyboardInterrupt:  # before the command was loaded, or while it was ending
+        return 130
+
+
+def _launch() -> int:
+    from verify.command import main
+
     # Threads only slow matrices this small, and the cores are wanted for --jobs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Most objects here are imported or cached, and live to the end. Searching them for garbage is waste.

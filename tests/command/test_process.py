@@ -145,3 +145,17 @@ def test_watch_on_a_terminal_is_coloured_and_ends_with_the_last_status(paper, mo
             process.send_signal(signal.SIGINT)
     os.close(screen)
     assert process.returncode == 1
+
+
+def test_ctrl_c_while_the_command_loads(python):
+    script = """
+import sys
+class Interrupting:
+    def find_spec(self, name, *_):
+        if name == "verify.command":
+            raise KeyboardInterrupt
+sys.meta_path.insert(0, Interrupting())
+from verify.__main__ import launch
+sys.exit(launch())
+"""
+    assert python("-c", script) == (130, "", "")
