@@ -65,7 +65,7 @@ def test_the_readings_of_a_notation(written, expected):
         (
             [],
             r"\frac{\partial\, x^T A^{-1} y}{\partial A^{-1}} = x y^T",
-            r"\frac{\partial\, x^T A^{-1} y}{\partial A^{-1}} = y x^T",
+            r"\frac{\partial\, x^T A^{-1} y}{\partial A^{-1}} = x x^T",
         ),
         ([], r"E[u^T A u] = tr A E(uu^T)", r"E[u^T A u] = tr B E(uu^T)"),
         (
@@ -289,3 +289,42 @@ def test_a_definition_with_undeclared_symbols_takes_its_shapes_from_the_step():
 def test_a_derivative_that_may_respect_a_hypothesis_raises_no_alarm(statement, claim):
     assert verdict(claim, [*GIVEN, statement]) == "unchecked"
     assert verdict(claim, GIVEN) == "refuted"
+
+
+@pytest.mark.parametrize(
+    "label",
+    [r"\hat{w}", r"\hat w", r"\hat\mathbf{w}", r"\mathcal{X}", r"\text{(a}", r"\frac{w}{2}", r"\sqrt w", "w"],
+)
+def test_a_label_without_braces_ends_with_its_arguments(label):
+    assert verdict(rf"\underbrace{{A}}_{label} x = Ax", GIVEN) == "proved"
+    assert verdict(rf"\underbrace{{A}}_{label} x = Ay", GIVEN) == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        (r"\partial tr(AB) / \partial A = B^T", "proved"),
+        (r"\partial tr(AB) / \partial A = B", "unchecked"),
+        (r"\partial tr(AB) / \partial A = 2B", "refuted"),
+        (r"\nabla_A tr(AB) = B", "refuted"),
+        (r"\partial (x^TXw) / \partial X = wx^T", "proved"),
+        (r"\partial (x^TXw) / \partial X = wy^T", "refuted"),
+        (r"\nabla_X (x^TXw) = wx^T", "ill-formed"),
+        (r"\frac{\partial \log\det A}{\partial A^{-1}} = -A", "unchecked"),
+        (r"\frac{\partial \log\det A}{\partial A^{-1}} = A", "refuted"),
+    ],
+)
+def test_a_partial_derivative_in_a_matrix_may_be_transposed(claim, expected):
+    assert verdict(claim, GIVEN) == expected
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        (r"\nabla_y \log p(x | y) = 2(x - y)", "proved"),
+        (r"\nabla_y \log p(x \mid y) = 2(y - x)", "refuted"),
+        (r"\log p(y \mid x) = -\|x - y\|^2", "unchecked"),
+    ],
+)
+def test_a_conditional_is_defined_under_its_whole_name(claim, expected):
+    assert verdict(claim, [*GIVEN, r"p(x \mid y) := \exp(-\|x - y\|^2)"]) == expected

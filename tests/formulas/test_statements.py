@@ -16,6 +16,7 @@ from derive.reader.formula import (
     read_scope,
     read_term,
 )
+from derive.reader.formula.stating import updating
 from derive.reader.tokens import tokenize
 
 SHAPES = [r"A, B \in \mathbb{R}^{n \times n}", r"X \in \mathbb{R}^{n \times d}", r"x, z \in \mathbb{R}^n"]
@@ -238,3 +239,27 @@ def test_the_unknown_of_a_derivative(side, unknown):
 def test_a_zero_in_any_font():
     sides = ("0", r"\mathbf{0}_{n}^\top", "0.5", "0 + x")
     assert [SCOPE.is_zero(tokenize(side)) for side in sides] == [True, True, False, False]
+
+
+@pytest.mark.parametrize(("which", "whole"), [("entries", "x"), ("rows", "X"), ("columns", "X")])
+def test_independent_parts_need_one_law(which, whole):
+    with pytest.raises(Unreadable) as refusal:
+        read_scope([*SHAPES, f"{which} of {whole} are independent"])
+    assert f"`{which} of {whole} are i.i.d.`" in refusal.value.help
+
+
+def test_iid_may_be_written_out():
+    spellings = ("i.i.d.", "independent and identically distributed")
+    short, long = (read_claim("E[x] = z", [*SHAPES, f"entries of x are {words}"]) for words in spellings)
+    assert short.given and short.given == long.given
+
+
+def test_a_numbered_name_makes_only_its_own_users_be_read_again(monkeypatch):
+    read_again = []
+    update = updating._update_value
+    monkeypatch.setattr(updating, "_update_value", lambda *both: (read_again.append(both), update(*both)))
+    chain = [f"Z_{{{k + 1}}} := Z_{{{k}}} + A" for k in range(20)]
+    read_scope([*SHAPES, *chain])
+    assert 20 <= len(read_again) < 40
+    late = read_claim("Z_{20} = A", [*SHAPES, *chain, r"Z_0 \in \mathbb{R}^{n \times n}"])
+    assert late.statement.lhs.shape == late.statement.rhs.shape

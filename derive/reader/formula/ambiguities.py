@@ -55,6 +55,7 @@ LAYOUT = _either("∂f/∂x", _EQUAL, "∂f/∂x as a column", "∂f/∂x as a r
 ROW_LAYOUT = _either(
     "∂f/∂λ", _EQUAL, "the derivative in a row as a row", "the derivative in a row as a column"
 )
+MATRIX_LAYOUT = _either("∂f/∂A", _DEFENCE, "∂f/∂A in the shape of A", "∂f/∂A in the shape of Aᵀ")
 JACOBIAN = _either(
     "∂y/∂x", _EQUAL, "the Jacobian with a row for each output", "the Jacobian with a column for each output"
 )

@@ -9,11 +9,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from derive.reader.formula.choices import Ambiguity
 from derive.reader.formula.layered import Layered
-from derive.reader.formula.parsing.items import Items, Kind
+from derive.reader.formula.parsing.items import Items, Kind, leaves
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.results import Origin
@@ -219,7 +220,8 @@ class Table:
             if not meaning.is_dimension:  # nearly all use a dimension, so `amend` searches for those
                 self.readers[meaning] += (source,)
             if not meaning.is_declared:
-                self.readers[_folded(meaning.name)] += (source,)
+                for key in _awaited(meaning.name):
+                    self.readers[key] += (source,)
 
     def _enter(self, meaning: Meaning, bindings: tuple[Meaning, ...]) -> Meaning:
         self.meanings[meaning.slot] = bindings
@@ -231,15 +233,22 @@ class Table:
         if meaning.is_declared:
             if not meaning.is_dimension:
                 self.stale[meaning] = None
-            if waiting := self.readers[letter := _folded(meaning.name)]:
+            if waiting := self.readers[key := _announced(meaning.name)]:
                 self.stale |= dict.fromkeys(waiting)
-                self.readers[letter] = ()
+                self.readers[key] = ()
         return meaning
 
 
-def _folded(name: Name) -> str:
-    """A declaration of X can give a meaning to X_1, x_{ij} or X(t)."""
-    return name.letter.lower()
+def _announced(name: Name) -> str:
+    """A declaration of X can give a meaning to X_1, x_{ij} or X(t); one of X_2 to X_{2i}, but not to X_1."""
+    below = "".join(item.text for item in name.below)
+    return name.letter.lower() + (below if below.isdigit() else "")
+
+
+def _awaited(name: Name) -> list[str]:
+    """What `_announced` gives for each declaration that may give this name a meaning."""
+    digits = "".join(takewhile(str.isdigit, "".join(item.text for item in leaves(name.below))))
+    return [name.letter.lower() + digits[:length] for length in range(len(digits) + 1)]
 
 
 def _nearest(meanings: Sequence[Meaning], name: Name) -> Meaning:

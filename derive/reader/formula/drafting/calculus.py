@@ -31,7 +31,7 @@ class _Setting(NamedTuple):
 
 @rule("derivative")
 def _derivative(context: Context, syntax: Syntax) -> Draft:
-    """The text of the node has a sign for each order: ∇, or ∂ where a row is a possible layout."""
+    """The text of the node has a sign for each order: ∇, or ∂ where the transpose is a possible layout."""
     body_syntax, *written = syntax.parts
     span = syntax.span
     variables = [(part.parts[0] if part.kind == "transpose" else part).inner for part in written]
@@ -131,7 +131,8 @@ def _in_power(context: Context, syntax: Syntax, variable: Syntax) -> Draft | Non
     def chained(slope: Term, at: Term) -> Term:
         return slope / (2 * at) if is_square else -(at.T * slope * at.T)
 
-    return node(chained, gradient.shape, span, gradient, point)
+    derivative = node(chained, gradient.shape, span, gradient, point)
+    return _in_either_layout(context, derivative) if syntax.text == "∂" and not is_square else derivative
 
 
 def _setting(context: Context, body: Syntax, variable: Syntax | None) -> _Setting:
@@ -193,10 +194,9 @@ def _first(
         context.session.prefer(body.shape, SCALAR, "a derivative", span)
     if context.shape(body).is_scalar:
         gradient = node(L.Gradient, variable.shape, span, body, variable)
-        shape = context.shape(variable)
-        layout = ambiguities.LAYOUT if shape.is_column else ambiguities.ROW_LAYOUT
-        is_turned = is_row or (may_be_row and ONE in shape and context.choose(layout))
-        return transposed(gradient) if is_turned else gradient
+        if is_row:
+            return transposed(gradient)
+        return _in_either_layout(context, gradient) if may_be_row else gradient
     for draft in (variable, body):
         if ONE not in context.shape(draft) and solver.unknowns(draft.shape.cols):
             context.require_column(draft, "a Jacobian", span)
@@ -212,6 +212,17 @@ def _first(
         if (is_row and of.is_column) or not context.choose(ambiguities.JACOBIAN)
         else transposed(jacobian)
     )
+
+
+def _in_either_layout(context: Context, gradient: Draft) -> Draft:
+    """With ∂, some authors mean the gradient and some its transpose."""
+    shape = context.shape(gradient)
+    if ONE in shape:
+        layout = ambiguities.LAYOUT if shape.is_column else ambiguities.ROW_LAYOUT
+    else:
+        layout = ambiguities.MATRIX_LAYOUT
+    is_open = not shape.is_scalar and (ONE in shape or not context.solver.unknowns(*shape))
+    return transposed(gradient) if is_open and context.choose(layout) else gradient
 
 
 def _second(context: Context, body: Draft, variable: Draft, span: Span) -> Draft:

@@ -15,6 +15,7 @@ from derive.reader.formula.drafting.session import Context, rule
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import Item, Items, Kind, extent, leaves, texts
 from derive.reader.formula.parsing.names import Name
+from derive.reader.formula.parsing.prefixes import triangular
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS, SERIES
 
@@ -44,6 +45,8 @@ def _over_range(context: Context, syntax: Syntax) -> tuple[Draft, Draft]:
     """The sum or product from 1, and its index."""
     body_syntax, *bounds = syntax.parts
     letter, span, is_sum = syntax.named.letter, syntax.span, syntax.text == r"\sum"
+    if any(part.name and part.name.key in context.indices for bound in bounds for part in bound.walk()):
+        raise triangular(span)
     if bounds and bounds[0].whole_number != 1:
         raise Unreadable("only sums from 1 are checked", span)
     size, dimensions = symbols.size(context, bounds[1]) if bounds else (context.solver.unknown(), ())

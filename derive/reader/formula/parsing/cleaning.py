@@ -27,6 +27,7 @@ from derive.reader.tokens import Span, Token, span_of
 _DIGITS = frozenset("0123456789")
 _LETTERS = frozenset(ascii_letters) | words.GREEK
 _LAYOUT = frozenset({*words.LAYOUT, "{", r"\aftergroup"})
+_ARGUMENTS = dict.fromkeys((*words.FONTS, *words.ALPHABETS, *words.ACCENTS, r"\sqrt"), 1) | {r"\frac": 2}
 _PAIRS = {":=": ":=", "<=": r"\le", ">=": r"\ge", r"\not=": r"\neq", "||": "||", "..": r"\dots"}
 _RANGE = re.compile(r" ?_ ?\{ ?[a-z] ?=")
 _LENGTH = re.compile(r" ?[-+]?[\d.]+ ?(pt|mu|em|ex|mm|cm)")
@@ -145,6 +146,17 @@ class _Cleaner:
             if depth <= 0:
                 return "".join(skipped).strip("{}")
 
+    def skip_label(self) -> None:
+        r"""Without braces a label is one command with its arguments, as in `_\hat{w}`."""
+        pending = 1
+        while pending:
+            text = words.SYNONYMS.get(self.next_visible(), self.peek())
+            self.skip_argument()
+            pending += _ARGUMENTS.get(text, 0) - 1
+        if text.startswith("\\") and text not in _LETTERS and self.peek() == "{":
+            span = self.tokens[self.at - 1].span
+            raise Unreadable("it is not clear where this label ends", span, "put braces around the label")
+
     def skip_options(self) -> None:
         self.at += self.next_visible() == "*"
         if self.next_visible() == "[":
@@ -235,8 +247,7 @@ class _Cleaner:
             inside = self.argument(style)
             if self.next_visible() == ("_" if "under" in text else "^"):
                 self.take()
-                while self.skip_argument() in words.FONTS:
-                    pass
+                self.skip_label()
             return self.braced(inside, token)
         return None
 

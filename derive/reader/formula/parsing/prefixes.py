@@ -32,6 +32,7 @@ from derive.reader.formula.parsing.vocabulary import (
     SERIES,
     UPRIGHT,
 )
+from derive.reader.tokens import Span
 
 if TYPE_CHECKING:
     from derive.reader.formula.parsing.parser import Parser
@@ -157,8 +158,16 @@ def _range(sign: Item, below: Items, above: Items, term: Items) -> tuple[list[It
         indices = _implied_index(term)
     is_open = not last and texts(first) != ("1",)
     if is_open or not indices or any(index.kind is not Kind.LETTER for index in indices):
-        raise Unreadable("the range of this index is not read", extent([sign, *below]), r"write \sum_{i=1}^n")
+        span, is_ordered = extent([sign, *below]), len(split(below, "<", ">", r"\le", r"\ge")) > 1
+        if is_ordered and len(INDEX_LETTERS.intersection(texts(below))) > 1:
+            raise triangular(span)
+        raise Unreadable("the range of this index is not read", span, r"write \sum_{i=1}^n")
     return indices, [first, last] if last else []
+
+
+def triangular(span: Span) -> Unreadable:
+    help = r"if the term is symmetric in i and j, write \sum_{i < j} as \frac{1}{2} \sum_{i \neq j}"
+    return Unreadable("a range that depends on another index is not checked", span, help)
 
 
 def _implied_index(term: Items) -> list[Item]:

@@ -51,6 +51,8 @@ def head_of(table: Table, side: Items, value: Items = (), *, is_explicit: bool =
         return Head(name) if is_explicit or not (is_identity or is_part(table, name)) else None
     if texts(items[end:]) not in (("(",), ("[",)):
         return None
+    if r"\mid" in texts(items[end].items):
+        return _conditional(table, items)
     parameters, squared = _parameters(lexicon, items[end])
     if not parameters or len({parameter.key for parameter in parameters}) < len(parameters):
         return None
@@ -59,6 +61,18 @@ def head_of(table: Table, side: Items, value: Items = (), *, is_explicit: bool =
     if is_explicit or lexicon.is_function(name) or not lexicon.has_value(name):
         return Head(name, parameters, squared)
     return Head(name) if present(table).parse(items).kind == "symbol" else None  # θ̂(X, y)
+
+
+def _conditional(table: Table, items: Items) -> Head | None:
+    """p(x | w) is one name and no call, since p(w | x) is another function and not p at other arguments."""
+    try:
+        syntax = present(table).parse(items)
+    except FormulaError:
+        return None
+    is_plain = all(
+        Lexicon(table, table.now).lone_name(part) for part in split(items[-1].items, ",", ";", r"\mid")
+    )
+    return Head(syntax.named) if is_plain and syntax.kind == "symbol" else None
 
 
 def _is_error_function(lexicon: Lexicon, side: Items, value: Items) -> bool:

@@ -21,9 +21,11 @@ from derive.reader.formula.table import Table
 from derive.reader.tokens import Span, Token, span_of
 
 _IID = r"i\.? ?i\.? ?d\.?"
+_ALIKE = rf"(?:{_IID}|independent(?:,| and)? identically distributed\.?)"
 _PARTS_OF = r" ?(?:the )?(?P<which>rows|columns|entries) of "
-_IDENTICAL = re.compile(rf"(?:{_PARTS_OF})?(?P<subject>.+?) are {_IID},?(?: ?\\sim)?(?P<law>.*)")
+_IDENTICAL = re.compile(rf"(?:{_PARTS_OF})?(?P<subject>.+?) are {_ALIKE},?(?: ?\\sim)?(?P<law>.*)")
 _UNCORRELATED = re.compile(r" ?(?:the )?entries of (?P<subject>.+?) are uncorrelated\.?")
+_ABOUT_PARTS = re.compile(rf"{_PARTS_OF}(?P<subject>.+?) are .+")
 _SLICES = re.compile(r"(?P<subject>.+?) (?:is|are) the (?P<which>row|column)s? of (?P<other>.+)")
 _INDEPENDENT_OF = re.compile(r"(?P<subject>.+?) is independent (?:of|from) (?P<other>.+)")
 _QUALITIES = re.compile(r"(?P<subject>.+?) (?:is|are|has|have) (?P<words>[a-zA-Z][a-zA-Z ,.-]*)")
@@ -168,6 +170,8 @@ def _stated_in_words(table: Table, sentence: _Sentence, origin: Origin) -> bool:
         forms.identically_distributed(table, sentence.listed(match), which, law, origin)
     elif match := _UNCORRELATED.fullmatch(text):
         _qualified(table, sentence.listed(match), "uncorrelated entries", origin)
+    elif match := _ABOUT_PARTS.fullmatch(text):
+        raise _unread_about_parts(match["which"], match["subject"], sentence.span)
     elif (match := _SLICES.fullmatch(text)) and (pair := sentence.pair(match)):
         declaring.name_slices(table, *pair, origin, are_rows=match["which"] == "row")
     elif (match := _INDEPENDENT_OF.fullmatch(text)) and (pair := sentence.pair(match)):
@@ -176,6 +180,14 @@ def _stated_in_words(table: Table, sentence: _Sentence, origin: Origin) -> bool:
         for quality in _qualities(match["words"], sentence.span):
             _qualified(table, sentence.listed(match), quality, origin)
     return match is not None
+
+
+def _unread_about_parts(which: str, whole: str, span: Span) -> Unreadable:
+    """Independent parts with different laws are beyond the language."""
+    help = f"if they are independent and share one law, write `{which} of {whole} are i.i.d.`"
+    if which == "entries":
+        help += f"; if their laws differ, `entries of {whole} are uncorrelated` may be enough"
+    return Unreadable(f"this statement about {which} is not read", span, help)
 
 
 def _qualities(written: str, span: Span) -> list[str]:
