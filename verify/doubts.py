@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from derive import language as L
@@ -28,23 +28,36 @@ def with_moving_symbols(claim: L.Claim) -> OtherReading | None:
     """A derivative in a holds b fixed. Given b = a², the author may mean that b moves with a."""
     statement = claim.unfold(claim.statement)
     derivatives = [part for part in statement.parts if isinstance(part, L.Derivative)]
-    equations = (s for s in claim.given if derivatives and isinstance(s, L.Relation) and s.sign == "=")
-    formulas: dict[L.Symbol, L.Term] = {}
-    for equation in equations:
-        for symbol, formula in (equation.descending, equation.descending[::-1]):
-            inside = L.free_symbols(formula)
-            if isinstance(symbol, L.Symbol) and symbol not in inside:
-                holders = (d for d in derivatives if symbol in L.free_symbols(d.body))
-                if any(derivative.variable in inside for derivative in holders):
-                    formulas.setdefault(symbol, claim.unfold(formula))
-    if not formulas:
+    equations = [s for s in claim.given if derivatives and isinstance(s, L.Relation) and s.sign == "="]
+    moved = {}
+    for derivative in derivatives:
+        formulas = _formulas_in(derivative.variable, equations, claim)
+        if (body := L.substitute(derivative.body, formulas)) is not derivative.body:
+            moved[derivative] = type(derivative)(body, derivative.variable)
+    if not moved:
         return None
-    moved = {
-        d: type(d)(L.substitute(d.body, formulas | {d.variable: d.variable}), d.variable) for d in derivatives
-    }
-    names = " and ".join(map(text, formulas))
+    held = (s for old, new in moved.items() for s in L.free_symbols(old) if s not in L.free_symbols(new))
+    names = " and ".join(map(text, dict.fromkeys(held)))
     doubt = f"the step fails with {names} held fixed under the derivative; define what should move"
     return OtherReading(L.Claim(L.replace(statement, moved), claim.given), doubt)
+
+
+def _formulas_in(
+    variable: L.Symbol, equations: Sequence[L.Relation], claim: L.Claim
+) -> dict[L.Symbol, L.Term]:
+    """Each symbol that the equations give in terms of the variable, directly or through one another."""
+    formulas: dict[L.Symbol, L.Term] = {}
+    sides = [pair for equation in equations for pair in (equation.descending, equation.descending[::-1])]
+    for _ in equations:
+        known = len(formulas)
+        for symbol, formula in sides:
+            if isinstance(symbol, L.Symbol) and symbol is not variable and symbol not in formulas:
+                inside = L.free_symbols(written_out := L.substitute(claim.unfold(formula), formulas))
+                if variable in inside and symbol not in inside:
+                    formulas[symbol] = written_out
+        if len(formulas) == known:
+            break
+    return formulas
 
 
 def _doubts(claim: L.Claim) -> Iterator[str]:

@@ -1,9 +1,12 @@
 """Claims that hold in ordinary examples, and fail only at large sizes, on a bound or under a special law."""
 
+from math import inf
+
 import pytest
 
 from tests.numeric.shorthand import claim
 from verify.numeric import confirms, examine
+from verify.numeric.search.trials import Trial
 
 DEFINITE = r"A,B,C:n,n; A \succ 0; B \succ 0; C \succ 0"
 SIGNS = "x:n; x is random; x_i^2 = 1; E[x] = 0; "
@@ -38,6 +41,13 @@ def test_a_thorough_search_tells_the_twins_apart(given, false, stronger, true):
     assert refuted.outcome == "refuted"
     assert confirms(claim(given, false), refuted.counterexample.values)
     assert examine(claim(stronger or given, true or false), thoroughly=True).outcome == "held"
+
+
+@pytest.mark.parametrize("latex", [r"X_{ij}^2 \le \|X\|_F^2", r"(X X^+)_{ij}^2 \le 1"])
+def test_no_side_of_a_matrix_grows_beyond_what_its_square_could_hold(latex):
+    trial = Trial(claim("X:n,d", latex))
+    assert trial.cost({"n": 1, "d": 1024}) < trial.cost({"n": 1, "d": 2**15}) == inf
+    assert examine(trial.claim, thoroughly=True).outcome == "held"
 
 
 @pytest.mark.parametrize(

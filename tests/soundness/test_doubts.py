@@ -51,3 +51,8 @@ def test_a_step_with_two_meanings_is_unchecked(statement, given, cause):
 )
 def test_a_step_with_one_meaning_gets_its_verdict(statement, given, verdict):
     assert judge(Claim(statement, (given,))).verdict == verdict
+
+
+@pytest.mark.parametrize(("slope", "verdict"), [(3 * a**2, "unchecked"), (4 * a**2, "refuted")])
+def test_a_symbol_may_move_through_a_chain_of_equations(slope, verdict):
+    assert judge(Claim(eq(gradient(a * b, a), slope), (eq(b, t), eq(t, a**2)))).verdict == verdict

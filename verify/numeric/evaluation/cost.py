@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from math import prod
+from math import inf, prod
 from typing import NamedTuple, TypeAlias
 
 from derive import language as L
@@ -25,6 +25,7 @@ _WEIGHTS: dict[type, float] = {
     L.Root: 60,
 }
 _TYPICAL_SIZE = 6
+_MAX_SIDE = 4096  # of any matrix, so that a square of that side, made on the way, still fits in memory
 
 
 class _Loop(NamedTuple):
@@ -37,6 +38,7 @@ class Cost:
     def __init__(self, nodes: Iterable[L.Node], inputs: Inputs, points: Points) -> None:
         self._points = points
         self._nodes: Counter[tuple[_Loop, ...]] = Counter()
+        self._sides: set[L.Size] = set()
         self._entries: dict[tuple[tuple[_Loop, ...], L.Shape], float] = defaultdict(float)
         seen = set()
 
@@ -47,6 +49,7 @@ class Cost:
                 return
             seen.add((node, loops))
             self._nodes[loops] += max(1, len(node.children) - 1) * (3 if isinstance(node, L.Root) else 1)
+            self._sides.update(node.shape if isinstance(node, L.Term) else ())
             if isinstance(node, L.Term) and not isinstance(node, L.Symbol):
                 weight = _WEIGHTS.get(type(node), 1)
                 shape = node.of.shape if isinstance(node, L.Determinant | L.Rank) else node.shape
@@ -73,6 +76,8 @@ class Cost:
                 return 2
             return self._points(symbols, loop.averaged, sizes)
 
+        if any(side.at(sizes) > _MAX_SIDE for side in self._sides):
+            return inf
         repeats = {loops: prod(map(count, loops)) for loops in self._nodes}
         total = _PER_NODE * sum(nodes * repeats[loops] for loops, nodes in self._nodes.items())
         for (loops, (height, width)), weight in self._entries.items():

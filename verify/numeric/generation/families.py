@@ -296,7 +296,7 @@ def identity(_: Choices, rows: int, cols: int, rank: int) -> Matrix:
 def extreme(choices: Choices, rows: int, cols: int, _: int) -> Matrix:
     """Flat, or with all its weight in a few places: where a bound that forgets the sizes tends to fail."""
     flat, corner = ones(choices, rows, cols, 0), unit(rows, cols, 0, 0)
-    stripe = flat * unit(cols, cols, 0, 0) if cols > 1 else corner
+    stripe = ones(choices, rows, 1, 0) * unit(1, cols, 0, 0) if cols > 1 else corner
     patterns = (flat, eye(rows, cols), matrix(rows, cols), stripe, corner, eye(rows, cols) * 2 - flat)
     if choices.style.theme is not None:
         return patterns[choices.style.theme]

@@ -65,8 +65,11 @@ class Arithmetic(ABC):
         return -a
 
     def inner(self, a: Value, b: Value) -> Value:
+        rows, cols = self.shape(a)
+        if rows < cols:  # the smaller of two products that have the same trace
+            return self.trace(self.multiply(a, self.transpose(b)))
         product = self.multiply(self.transpose(a), b)
-        return product if self.shape(a)[1] == 1 else self.trace(product)
+        return product if cols == 1 else self.trace(product)
 
     def power(self, a: Value, exponent: int) -> Value:
         """By repeated squaring, for an exponent of at least 1."""
