@@ -37,9 +37,9 @@ def test_a_printed_term_reads_as_itself(term, transpose):
     assert as_printed(SCOPE.term(tokenize(printed))) is as_printed(term), printed
 
 
-def test_a_transposed_entry_is_no_entry_of_the_transpose():
-    term = SCOPE.term(tokenize(r"(A_{12})^\top"))
-    assert latex(term) == r"(A_{12})^\top"
+@pytest.mark.parametrize("written", [r"(A_{12})^\top", r"(\pi)^\top"])
+def test_a_transposed_scalar_keeps_the_brackets_that_make_it_one(written):
+    assert latex(SCOPE.term(tokenize(written))) == written
 
 
 def test_the_comparison_tells_terms_apart():

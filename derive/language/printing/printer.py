@@ -161,7 +161,7 @@ class Printer(ABC):
                 return self._raised(base, self.exponent(exponent))
             case L.Inverse(of):
                 return self._raised(of, self.sign("−") + "1")
-            case L.Transpose(L.Entry() as of):  # A₁₂ᵀ would be read as an entry of Aᵀ
+            case L.Transpose(L.Entry() | L.Pi() as of):  # A₁₂ᵀ reads as an entry of Aᵀ, and πᵀ as a row
                 return self.above(self.fenced("(", self.term(of), ")"), self.sign("T"))
             case L.Transpose(of):
                 return self._raised(of, self.sign("T"))
