@@ -4,9 +4,11 @@ import pytest
 
 from derive import E, Var, gradient
 from derive.library import ols, ridge
+from derive.reader.formula import read_claim
 from verify import check
 from verify.command import main
 from verify.explain import NoClosedForm, simplify
+from verify.explain.advisor import Advisor
 
 SHAPES = [
     r"F, C \in \mathbb{R}^{m \times m}",
@@ -83,3 +85,12 @@ def test_collecting_terms_is_an_answer_and_respelling_is_none():
     assert [str(simplify(each, shapes)) for each in ("a + b + a", "a - a", "2 + 3")] == ["2a + b", "0", "5"]
     with pytest.raises(NoClosedForm):
         simplify(r"\frac{1}{2} a", shapes)
+
+
+def test_a_long_normal_form_is_not_written_out():
+    def reduced(power):
+        claim = read_claim(f"(A + B + C)^{power} = A", [r"A, B, C \in \mathbb{R}^{n \times n}"])
+        return Advisor(claim).reduced(claim.statement.lhs)
+
+    assert len(reduced(2).terms) == 9
+    assert reduced(6) is None

@@ -23,6 +23,7 @@ from verify.explain.terms.monomials import tidy
 from verify.explain.terms.written import written
 from verify.judge import certify
 
+_MOST_TERMS = 500  # a longer normal form is no help, and shortening it takes seconds
 _PLAIN_SCALARS = ("symbol", "dimension", "pi", "pinv", "root")
 
 
@@ -75,6 +76,8 @@ class Advisor:
         return None if value is None else self._written(value)
 
     def _written(self, value: Polynomial) -> Term | None:
+        if len(value.terms) > _MOST_TERMS:
+            return None
         self._search.budget.left = QUICK_WORK
         with suppress(Exhausted, L.LanguageError):
             return tidy(raised(value, self._search))
