@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from derive.reader import limits
 from verify.checking.documents import read_document
 from verify.checking.suggest import suggest
 
@@ -48,3 +49,20 @@ def test_a_damaged_display_hides_no_later_one(path):
 def test_a_display_past_a_limit_is_refused(links, display, cause):
     refusal, step = links(rf"\[ {display} = a \] \[ a = b \]")
     assert cause in refusal and step == "a|=|b"
+
+
+@pytest.mark.parametrize(
+    ("path", "piece", "kind"),
+    [
+        ("a.tex", "\\[ a = b \\]\n", "displays"),
+        ("a.tex", "a^2 = b\n\n", "displays"),
+        ("a.md", "$$ a = b $$\n\n", "displays"),
+        ("a.tex", "% verify: a > 0\n", "statements"),
+        ("a.tex", "\\[a\\]\n", "displayed tokens"),
+    ],
+)
+def test_a_document_past_a_limit_is_refused(monkeypatch, path, piece, kind):
+    monkeypatch.setattr(limits, kind.upper().replace(" ", "_"), 5)
+    assert not read_document(path, text=piece * 5).problems
+    (problem,) = read_document(path, text=piece * 6).problems
+    assert problem.message == f"it has more than the limit of 5 {kind}"

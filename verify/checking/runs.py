@@ -20,10 +20,12 @@ PROGRESS_DELAY = 1.0  # seconds before the bar appears
 def check_target(target: Target, settings: Settings, advance: Advance = lambda share: None) -> Report:
     try:
         return target.read().judged(settings, advance)
+    except MemoryError:
+        message = "there is not enough memory for this input; split it"
     except Exception as error:
         # Even a fault of ours in one file must not cost the verdicts on the others.
         message = f"the verifier failed on this input, which is a bug in it ({type(error).__name__}: {error})"
-        return Report(problems=(Problem(target.name, message),), inputs=(target.name,))
+    return Report(problems=(Problem(target.name, message),), inputs=(target.name,))
 
 
 def check_targets(targets: Sequence[Target], config: Config) -> list[Report]:

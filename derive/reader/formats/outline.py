@@ -1,8 +1,11 @@
 """What a document holds, whatever its format: prose, headings, statements and displays."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 
+from derive.reader import limits
+from derive.reader.formats.files import DocumentError
 from derive.reader.macros.expander import ExpansionError, Macros, expand
 from derive.reader.tokens import Span, Token
 
@@ -85,6 +88,7 @@ class Outline:
         self._place: Place = (0, 0)  # how far the main file has been read
         self._notes: list[Note] = []
         self._given: list[Note] = []  # the next one to start is the last
+        self._counts: Counter[str] = Counter()
 
     def give(self, notes: list[Note], *, has_cells: bool) -> None:
         """Take the statements of a given file. Each starts where the last `from line N` before it says."""
@@ -108,6 +112,8 @@ class Outline:
                 self._notes.append(replace(self._given.pop(), start=None))
 
     def add(self, block: Heading | Omission) -> None:
+        if isinstance(block, Omission):
+            self._count("displays", limits.DISPLAYS)
         if not self.is_muted or isinstance(block, Omission):
             self.blocks.append(block)
 
@@ -124,6 +130,8 @@ class Outline:
     def display(self, display: Display) -> None:
         if self.is_muted:
             return
+        self._count("displays", limits.DISPLAYS)
+        self._count("displayed tokens", limits.DISPLAYED_TOKENS, len(display.tokens))
         span = display.span
         self.reach(span)
         inside = [note_in(token.span) for token in display.tokens if token.text[0] == "%"]
@@ -136,8 +144,14 @@ class Outline:
 
     def flush(self) -> None:
         for note in self._notes:
+            self._count("statements", limits.STATEMENTS)
             try:
                 self.blocks.append(replace(note, tokens=tuple(expand(note.span, self.macros))))
             except ExpansionError as error:
                 self.blocks.append(replace(note, problem=str(error)))
         self._notes.clear()
+
+    def _count(self, kind: str, limit: int, more: int = 1) -> None:
+        self._counts[kind] += more
+        if self._counts[kind] > limit:
+            raise DocumentError(self.file, f"it has more than the limit of {limit:,} {kind}")
