@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
-from derive.reader.layout.chains import BROKEN, NO_PREMISE, Chain, Remark, may_be_one
+from derive.reader.layout.chains import BROKEN, NO_PREMISE, ONE_OF_TWO, Chain, Remark, may_be_one
 from derive.reader.layout.items import OPERATORS, TEXTS, Break, Gap, Item, Operand
 from derive.reader.layout.parts import REMARK, Part, parts_of
 from derive.reader.layout.signs import ARROWS, LIMIT_ARROWS, Arrow, Force, Sign
 from derive.reader.tokens import spell
 
+_NAME_TOKENS = 4  # at most, in a name such as x_1 or a short value
 _REASON = re.compile(r"\W*(since|because|as|by|using|from|due|recall|note|use)\b", re.IGNORECASE)
 _QUALIFIER = re.compile(
     r"\W*(?:only )?(if|iff|when|whenever|provided|assuming|otherwise|at|under"
@@ -17,11 +19,12 @@ _QUALIFIER = re.compile(
     re.IGNORECASE,
 )
 _IF = re.compile(r"\W*(if|when|whenever|provided|assuming|for( all| any| each| every)?)( that)?\W*")
-# Remarks that restrict nothing: `i = 1, ..., n` and `x ∈ ℝ`.
 _RANGE = re.compile(
     r"[a-z](,[a-z])*(=|\\in)(\\?[{\[])?[01]?,?.*(dots|\.\.|,[23]|\[\w\]).*|"
     r"[01]\\leq?[ijk](\\leq?\w)?|[ijk]\\leq?[mnpdN]"
 )
+# Ranges restrict nothing, unless they start late like `n = 2, 3, ...`. Nor does `x ∈ ℝ`.
+_LATE_START = re.compile(r"[a-z,]+(=|\\in\\\{)(?![01],|[01]\\\w?dots|[01]\.\.).*")
 _ANY_REAL = re.compile(r"[^=<>]*\\in\\math(bb|bf)\{?[RNZ]\}?(\^.*)?")
 
 
@@ -36,6 +39,7 @@ class _Builder:
         self._column = self._row_signs = 0
         self._is_row_start = self._is_punctuated = True
         self._is_aligned = False  # whether the rows so far have a & beside their sign
+        self._has_condition = False  # in this row, after its last chain
         self._carried: list[Break] = []  # words and arrows that wait for their formula
 
     @property
@@ -45,6 +49,7 @@ class _Builder:
     def add(self, part: Part) -> None:
         if part.has(Gap.ROW):
             self._is_row_start, self._column, self._row_signs = True, 0, 0
+            self._has_condition = False
         if not part.items:
             self._trailing(part)
             return
@@ -76,7 +81,7 @@ class _Builder:
         chain = Chain(arrow=arrow, words=part.words, is_beside=is_beside)
         chain.extend(part.items)
         self.chains.append(chain)
-        self._current = chain
+        self._current, self._has_condition = chain, False
         if is_beside:
             self._columns.append(chain)
         else:
@@ -196,17 +201,21 @@ class _Builder:
         remark = f"{part.words} {shown}".strip()
         formula = shown[1:-1] if shown[:1] + shown[-1:] in ("()", "[]") else shown
         formula = shown if "$" in shown or not shown else f"${formula}$"
-        is_free = bool(_RANGE.fullmatch(part.text) or _ANY_REAL.fullmatch(part.text))
+        is_whole_range = _RANGE.fullmatch(part.text) and not _LATE_START.fullmatch(part.text)
+        is_free = bool(is_whole_range or _ANY_REAL.fullmatch(part.text))
         is_reason = bool(_REASON.match(part.words)) or (part.has(Gap.COLUMN) and not part.words)
         is_index = part.words == "for" and not part.signs
         restricts = bool(_QUALIFIER.match(part.words) or (part.signs and not is_reason))
         start = len(chain.signs) - max(1, self._row_signs)
-        chain.remarks.append(Remark(start, f"{part.words} {formula}", restricts and not is_free))
+        # What follows a condition in its row, such as "for all x", may be more of that condition.
+        is_more = bool(remark) and self._has_condition and not is_reason
+        self._has_condition |= restricts and not is_free and bool(part.words)
+        chain.remarks.append(Remark(start, f"{part.words} {formula}", is_more or (restricts and not is_free)))
         is_set_off = part.has(Gap.SPACE, Gap.COLUMN, Gap.COMMA, Gap.ROW) or _REASON.match(part.words)
         if shown and not is_set_off and not restricts and not part.words.startswith("for"):
             chain.doubts.append(BROKEN)
-        elif restricts and not is_free and not is_index:
-            if not _is_plain_condition(part):
+        elif is_more or (restricts and not is_free and not is_index):
+            if is_more or not _is_plain_condition(part):
                 chain.restrict(f'it is claimed only with the remark "{remark}"', self._row_signs)
         elif remark and not is_free:
             chain.signs[-1] = replace(chain.signs[-1], reason=remark)
@@ -232,4 +241,19 @@ def chains_of(items: Sequence[Item]) -> list[Chain]:
                 side.pop()
             while side and side[0].text == " ":
                 del side[0]
+    for first, second in pairwise(builder.chains):
+        if _are_alternatives(first, second):
+            first.doubts.append(ONE_OF_TWO)
+            second.doubts.append(ONE_OF_TWO)
     return builder.chains
+
+
+def _are_alternatives(first: Chain, second: Chain) -> bool:
+    """`a = 0 or b = 0` and `a = 1 or a = -1`. Between other equations "or" means "in other words"."""
+    if second.words.strip(" ,") != "or" or not len(first.signs) == len(second.signs) == 1:
+        return False
+    left, right = ([spell(chain.sides[k]) for chain in (first, second)] for k in (0, 1))
+    is_plain = all(len(chain.sides[0]) <= _NAME_TOKENS for chain in (first, second))
+    return is_plain and (
+        right[0] == right[1] or (left[0] == left[1] and min(map(len, right)) <= _NAME_TOKENS)
+    )

@@ -10,6 +10,7 @@ from derive.reader.tokens import Token, spell
 
 BROKEN = "a part of the formula may stand elsewhere in the display"
 NO_PREMISE = "what it follows from was not read"
+ONE_OF_TWO = "it is one of two alternatives"
 
 
 class Remark(NamedTuple):

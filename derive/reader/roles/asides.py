@@ -12,7 +12,7 @@ from derive.reader.layout.chains import Chain
 from derive.reader.layout.flattening import Flattened
 from derive.reader.layout.items import LayoutError, units
 from derive.reader.layout.signs import Force
-from derive.reader.roles.cues import Wording, inline_formulas, offers_choice
+from derive.reader.roles.cues import Wording, inline_formulas, is_hedged
 from derive.reader.tokens import Token, spell, tokenize
 
 _BRACES = (r"\underbrace", r"\overbrace")
@@ -26,7 +26,7 @@ _PROPERTIES = {
 _PROPERTY = "|".join(_PROPERTIES)
 _SAID_OF = (  # "$A$ is symmetric", and "for symmetric $A$"
     re.compile(rf"\$(?P<subject>[^$]+)\$ (?:is )?(?P<property>{_PROPERTY})"),
-    re.compile(rf"(?<![\w-])(?<!not )(?P<property>{_PROPERTY}) \$(?P<subject>[^$]+)\$"),
+    re.compile(rf"(?<![\w-])(?P<property>{_PROPERTY}) \$(?P<subject>[^$]+)\$"),
 )
 
 
@@ -62,9 +62,9 @@ def in_wording(wording: Wording) -> list[Aside]:
 
 
 def in_chain(chain: Chain) -> Iterator[Aside]:
-    has_choice = any(offers_choice(remark.text) for remark in chain.remarks)
+    is_unsure = any(is_hedged(remark.text) for remark in chain.remarks if remark.restricts)
     for remark in chain.remarks:
-        use = Use.SUPPOSED if remark.restricts and not has_choice else Use.OFFERED
+        use = Use.SUPPOSED if remark.restricts and not is_unsure else Use.OFFERED
         for link in _links([*inline_formulas(remark.text), *_properties(remark.text)], _relations):
             yield Aside(link, use, remark.start, is_displayed=True)
     for index, side in enumerate(chain.sides):

@@ -172,7 +172,9 @@ class Assignment:
         elif (is_announced or Hint.PARTS in self.passage.hints) and self._has_unrelated_sides():
             step.cast(Role.SUPPOSITION, DEFINITION)  # a partition or a factorisation
         elif density := self._density():
-            step.cast(Role.ASSUMED, DEFINITION)
+            # A second formula for it is a claim, and is what later steps go by.
+            if not self.bindings.abbreviations(mentions(scope, density.lhs)[:1]):
+                step.cast(Role.ASSUMED, DEFINITION)
             self.bindings.note_abbreviations([density])
         elif name := self._symbol_of_part():
             if is_announced:
@@ -191,12 +193,12 @@ class Assignment:
         )
 
     def _density(self) -> Link | None:
-        """`log p(x) = a` as `p(x) = exp(a)`, if nothing else has been said of `p`."""
+        """`log p(x) = a` as `p(x) = exp(a)`, if `p` is a free name."""
         lhs, _, rhs = self.step.link
         if self.step.gaps or lhs[0].text not in (r"\log", r"\ln") or not lhs[1:]:
             return None
         name = self._free_target(lhs[1:], absent_from=rhs)
-        if not (name and name.is_function) or self.bindings.abbreviations([name.name]):
+        if not (name and name.is_function):
             return None
         return Link(lhs[1:], "=", tokenize(rf"\exp\left({spell(rhs)}\right)"))
 

@@ -136,6 +136,7 @@ class Bindings:
     def define(self, step: Step, target: Target, name: Sequence[Token], body: Sequence[Token]) -> bool:
         """Carry out the definition that a step makes, if it can be read. Its doubts pass to the symbol."""
         try:
+            _require_whole(step)
             self.scope = self.scope.define(name, body, origin_of(Link(name, ":=", body), step.span))
         except FormulaError as error:
             step.refuse(error)
@@ -160,6 +161,7 @@ class Bindings:
         link = step.link
         tokens = [*link.lhs, Token(link.sign, step.span), *link.rhs]
         try:
+            _require_whole(step)
             is_law = link.sign == r"\sim"
             self.scope = (
                 self.scope.state(tokens, step.origin) if is_law else self.scope.assume(link, step.origin)
@@ -169,6 +171,11 @@ class Bindings:
             self.scope = self.scope.doubt(tokens, step.origin)
         else:
             step.cast(Role.ASSUMED, "a hypothesis, at the author's word")
+
+
+def _require_whole(step: Step) -> None:
+    if step.caveat:
+        raise Unreadable(step.caveat, step.span)
 
 
 def _about(names: Iterable[str], table: dict[str, Entry]) -> tuple[Entry, ...]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
 
-from derive.language import LanguageError, free_symbols
+from derive.language import LanguageError, free_indices, free_symbols
 from derive.reader.formula import FormulaError, Link, Origin, Scope
 from derive.reader.roles.quoting import origin_of
 from derive.reader.roles.symbols import mentions, unfolded_names
@@ -37,6 +37,7 @@ class Premise:
     is_unread: bool = False
     is_clear: bool = False  # it was read beyond doubt, and all its symbols are declared
     has_random: bool = False
+    has_index: bool = False
 
     # Its place in a run.
     display: int = 0
@@ -58,7 +59,11 @@ class Premise:
         except (FormulaError, LanguageError):
             return replace(premise, is_unread=True)
         is_clear = not doubt and not any(reading.doubts for reading in readings)
-        return replace(premise, names=tuple(dict.fromkeys(names)), is_clear=is_clear, has_random=has_random)
+        has_index = any(free_indices(claim.statement) for claim in claims)
+        names = list(dict.fromkeys(names))
+        return replace(
+            premise, names=tuple(names), is_clear=is_clear, has_random=has_random, has_index=has_index
+        )
 
 
 @dataclass

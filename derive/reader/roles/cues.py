@@ -26,6 +26,9 @@ class Hint(Flag):
     OMISSION = auto()  # terms that are left out
     ARBITRARY = auto()  # an equation that holds for every vector
     UPDATES = auto()  # an algorithm, in which `w = w - g` is an assignment
+    QUANTIFIED = auto()  # "if Ax = Bx for all x", which supposes more than its formula
+    SOME_POSITIONS = auto()  # "for i ≠ j" or "for some i", where a free index would mean every position
+    DENIAL = auto()  # "we do not assume"
     EIGEN = auto()  # eigenvectors, for which `Av = λv` is a condition
 
 
@@ -121,6 +124,17 @@ _LOCAL = _pattern(
     r"\b(if|when|whenever|assum(e|ing)|suppos(e|ing)|case|provided|given|for|with|at"
     r"|let(ting)?|setting|taking|choosing)\b"
 )
+_HEDGE = _pattern(
+    r"""\b(not|no|non|never|neither|nor|without|except|unless|fails?|false|violated|other(wise)?|else|even
+        |instead|rather|anti|skew|or(?!,?\ (equivalently|in\ other\ words|simply)))\b(?!\ words|\ hand)
+      | n['’]t\b"""
+)
+_QUANTIFIED = _pattern(r"\$,?\ for\ (all|any|every|each)\b | \\forall")
+_SOME_POSITIONS = _pattern(
+    r"""\b[ijkl]\ ?(\\neq?|\\not\ ?=|<|>|\\[lg]eq?)\ ?[ijkl]\b | \bfor\ some\ \$[ijkl]\b
+      | \boff.(the\ )?diagonal | \bdistinct\ \$[ijkl]\b"""
+)
+_DENIAL = _pattern(r"(\b(not|never|without)|n['’]t)\ (\w+\ ){0,2}(assum|suppos|requir|impos)")
 _SAME_CASE = _pattern(r"\b(this|that|such\ a)\ (special\ )?(case|situation|setting)\b | ^\W*then\b")
 _MARKUP = re.compile(r"\]\([^)\s]*\)|[*`\[\]]|\\(?:emph|textit|textbf)\b|\\(?:label|cite\w*|\w*ref)\{[^}]*\}")
 _SENTENCE_END = re.compile(r"(?<!i\.e)(?<!e\.g)(?<!s\.t)(?<!r\.t)(?<![Ee]q)(?<!i\.d)[.!?](?:\s+|$)")
@@ -165,10 +179,14 @@ def wording(before: str, after: str) -> Wording:
     cue = cue_before(before)
     if cue is Cue.NONE and _NAMED_AFTER.search(ending):
         cue = Cue.SOLVE
+    whole = f"{sentences[-1]} {ending if after.lstrip()[:1].islower() else ''}"
     hints = Hint.NONE
     for hint, pattern, text in (
         (Hint.PARTS, _PARTS, sentences[-1]),
         (Hint.OMISSION, _OMISSION, sentence),
+        (Hint.QUANTIFIED, _QUANTIFIED, sentences[-1]),
+        (Hint.SOME_POSITIONS, _SOME_POSITIONS, whole),
+        (Hint.DENIAL, _DENIAL, sentences[-1]),
         (Hint.ARBITRARY, _ARBITRARY, f"{before} {ending}"),
     ):
         hints |= hint if pattern.search(text) else Hint.NONE
@@ -186,12 +204,12 @@ def _supposed(sentences: Sequence[str]) -> list[str]:
     """The formulas in a sentence such as "if $X^T X = I$, then", which runs into the display."""
     sentence = ". ".join(sentences[-2:] if _SAME_CASE.search(sentences[-1]) else sentences[-1:])
     start = _LOCAL.search(_INLINE.sub(lambda formula: "X" * len(formula.group()), sentence))
-    return _INLINE.findall(sentence, start.end()) if start and not offers_choice(sentence) else []
+    return _INLINE.findall(sentence, start.end()) if start and not is_hedged(sentence) else []
 
 
-def offers_choice(words: str) -> bool:
-    """In "if $A = I$ or $B = I$" neither equation may be supposed, let alone both."""
-    return bool(re.search(r"(^|\$,?) *or +\$[^$]*[=<>]", words))
+def is_hedged(words: str) -> bool:
+    """Whether the words may deny their formulas, or offer a choice of them. Then none may be supposed."""
+    return bool(_HEDGE.search(_INLINE.sub("X", words)))
 
 
 def is_gloss(words: str) -> bool:

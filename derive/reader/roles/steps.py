@@ -43,6 +43,7 @@ class Step:
     error: FormulaError | None = None  # why it is unread
     reason: str = ""  # the author's justification
     premises: tuple[Premise, ...] = ()
+    caveat: str = ""  # why it does not hold as it stands, so that nothing may rely on it
     unknown: Sequence[Token] = ()  # stands in for the left side: β, where the step names its solution β̂
 
     # What may keep a failure from raising an alarm.

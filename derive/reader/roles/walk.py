@@ -10,8 +10,9 @@ from derive.reader.layout.signs import Arrow, Force
 from derive.reader.roles.asides import Aside, Use
 from derive.reader.roles.assigning import Assignment
 from derive.reader.roles.bindings import Bindings
+from derive.reader.roles.caveats import SOME_POSITIONS, caveat_of
 from derive.reader.roles.conditions import Premise, Run, stem
-from derive.reader.roles.cues import Cue
+from derive.reader.roles.cues import Cue, Hint
 from derive.reader.roles.directives import Directive
 from derive.reader.roles.passages import Event, Passage
 from derive.reader.roles.posing import posed_links
@@ -141,7 +142,8 @@ class Walk:
         step.doubts, step.unread_laws = tuple(chain.doubts), bindings.unread_laws(names)
         step.definitions, step.notations = bindings.chains_behind(names), bindings.notations_in(link)
         step.doubts += (sign.doubt,) if sign.doubt else ()
-        asides = [aside for aside in passage.asides if aside.start <= index]
+        step.caveat = caveat_of(link, passage, index, self._scope)
+        asides = [self._trusted(aside) for aside in passage.asides if aside.start <= index]
         displayed = [aside for aside in asides if aside.is_displayed]
         # A side condition is part of the claim, so it counts whatever its symbols are.
         step.premises = tuple(replace(each, is_recent=True) for each in self._supposed(displayed, passage))
@@ -160,6 +162,10 @@ class Walk:
             step.interrupted = tuple(self._interrupted(passage))
         step.grounds = (*self._bindings.possible_definitions(names), *step.grounds, *_zero_above(passage))
         local = list(self._supposed(in_prose, passage))
+        if step.caveat == SOME_POSITIONS:
+            step.gaps += (SOME_POSITIONS,)
+        if local and Hint.QUANTIFIED in passage.hints:
+            step.gaps += ("its condition is supposed for all values of a symbol",)
         known = [premise.link for premise in local]
         local += [
             self._local(link, passage) for link in self._bindings.abbreviations(names) if link not in known
@@ -190,6 +196,12 @@ class Walk:
 
     def _local(self, link: Link, passage: Passage) -> Premise:
         return replace(Premise.of(link, self._scope), display=passage.display)
+
+    def _trusted(self, aside: Aside) -> Aside:
+        """A free index means every position, where the text may mean some, this one, or those with i ≠ j."""
+        if aside.use is Use.SUPPOSED and Premise.of(aside.link, self._scope).has_index:
+            return aside._replace(use=Use.OFFERED)
+        return aside
 
     def _supposed(self, asides: Sequence[Aside], passage: Passage) -> Iterator[Premise]:
         """What they suppose, and the values that they give to free symbols."""
@@ -244,7 +256,7 @@ def _zero_above(passage: Passage) -> Iterator[Link]:
 def _premise(step: Step, link: Link, passage: Passage) -> Premise:
     doubts = [step.error.message] if step.error else passage.chain.doubts
     return replace(
-        Premise.of(link, step.scope, step.span, doubt=doubts[0] if doubts else ""),
+        Premise.of(link, step.scope, step.span, doubt=doubts[0] if doubts else step.caveat),
         display=passage.display,
         is_recent=True,
         is_lasting=step.role is Role.SUPPOSITION,

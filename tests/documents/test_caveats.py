@@ -1,0 +1,52 @@
+"""What the text qualifies proves nothing. Each row has a twin without the qualification, which does prove."""
+
+import pytest
+
+from tests.documents.test_roles import verdicts
+
+GIVEN = (r"A, B \in \mathbb{R}^{n \times n}", r"x \in \mathbb{R}^n", r"a, b \in \mathbb{R}")
+SQUARE = r"\[ (A + B)^2 = A^2 + 2AB + B^2 \]"
+VANISHES = r"\[ AB = 0 \]"
+
+
+@pytest.mark.parametrize(
+    ("template", "qualified", "plain"),
+    [
+        (r"If $a \ge 0$ # $b \ge 0$, then \[ ab \ge 0 \]", "or", "and"),
+        (r"\[ ab \ge 0 \quad \text{if } a \ge 0 \text{ # } b \ge 0 \]", "and/or", "and"),
+        (r"\[ AB = BA \quad \text{if } A = I # \]", r"\text{ or } B \text{ is symmetric}", ""),
+        (r"\[ A^T B = AB \quad \text{for # symmetric } A \]", "skew", ""),
+        (r"\[ |a| = a \quad \text{#} a \ge 0 \]", "except when ", "when "),
+        ("If we # have $AB = BA$, then " + SQUARE, "do not", ""),
+        ("# $AB = BA$, we get " + SQUARE, "Without assuming", "Assuming"),
+        (r"We # assume \[ AB = BA \] and get " + SQUARE, "do not", ""),
+        ("If #, then " + VANISHES, r"$A_{ij} = 0$ off the diagonal", "$A = 0$"),
+        (r"If #, then \[ Ax = 0 \]", "$x_i = 0$ for some $i$", "$x = 0$"),
+        (r"Assume \[ A_{ij} = 0 # \] Then " + VANISHES, r"\quad \text{for } i \neq j", ""),
+        (r"Assume \[ A_{ij} = 0, \quad # \] Then " + VANISHES, r"i = 2, \dots, n", r"i = 1, \dots, n"),
+        (r"Suppose that \[ A_{ij} = 0 \] #. Then " + VANISHES, "whenever $i > j$", "everywhere"),
+        (r"Let \[ B_{ij} = A_{ij} # \] so \[ Bx = Ax \]", r"\quad \text{for } i \le j", ""),
+        (r"Define \[ f(a) = a # \] Then \[ f(-1) = -1 \]", r"\quad \text{if } a \ge 0", ""),
+        (r"Assume \[ ab = a # \] Then \[ ab^2 = a \]", r"\quad \text{if } b > 5", ""),
+        (r"Assume \[ a = 0 \quad \text{#} \quad b = 0 \] Then \[ a + b = 0 \]", "or", "and"),
+        (r"\[ \log p(x) = -x^T x / 2 \] # so \[ \nabla_x \log p(x) = -x \]", r"\[ \log p(x) = -x^T x \]", ""),
+    ],
+)
+def test_a_false_step_is_not_proved_from_what_the_text_qualifies(template, qualified, plain):
+    assert verdicts(template.replace("#", qualified), GIVEN)[-1] == "?"
+    assert verdicts(template.replace("#", plain), GIVEN)[-1] == "+"
+
+
+@pytest.mark.parametrize(
+    ("template", "qualified", "plain"),
+    [
+        (r"\[ A + A^T = 0 \quad \text{if } x^T A x = 0 # \]", r"\text{ for all } x", ""),
+        (r"If $x^T A x = 0$ #, then \[ A + A^T = 0 \]", "for every $x$", ""),
+        (r"\[ n^2 \ge 2n, \quad n = #, \dots \]", "2, 3", "1, 2"),
+        (r"\[ ab = 0 \Rightarrow a = 0 # \]", r"\text{ or } b = 0", ""),
+        (r"\[ (2I)_{ij} x_j = 0 \] #.", r"whenever $i \neq j$", "always"),
+    ],
+)
+def test_a_true_step_is_not_refuted_for_want_of_its_qualification(template, qualified, plain):
+    assert "x" not in verdicts(template.replace("#", qualified), GIVEN)
+    assert verdicts(template.replace("#", plain), GIVEN)[-1] == "x"
