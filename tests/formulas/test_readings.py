@@ -247,6 +247,7 @@ def test_a_scalar_beside_an_array_is_a_clash_that_names_the_likely_meaning(claim
         (r"(Ax)_j = \sum_{i \ne j}^n A_{ji} x_i + A_{jj} x_j", r"(Ax)_j = \sum_{i \ne j} A_{ji} x_i"),
         (r"(1^T x)^2 = x^T x + \sum_{i \neq j} x_i x_j", r"(1^T x)^2 = x^T x + 2 \sum_{i \neq j} x_i x_j"),
         (r"\sum_{i=1}^n \sum_{i \neq j} 1 = n(n - 1)", r"\sum_{i=1}^n \sum_{j \neq i} 1 = n^2"),
+        (r"\sum_{i, j \neq i} x_i = (n - 1) 1^T x", r"\sum_{i, j \neq i} x_i = (n - 1) x_j"),
         (r"\sum_{i,j: i \neq j} x_i = (n - 1) 1^T x", r"\sum_{i,j=1, i \neq j}^n x_i = 1^T x"),
         (r"\sum_{\substack{j=1 \\ j \neq i}}^n x_i = (n - 1) x_i", r"\sum_{j=1, j \neq i}^n x_i = n x_i"),
         (r"\sum_j q_j = (n - 1) 1^T x", r"q_j = 1^T x"),
@@ -262,6 +263,7 @@ def test_a_sum_that_leaves_out_one_term(true, false):
     [
         (["A_{ij} = 0", r"i \neq j"], "A = 0"),
         ([r"i \neq j", "A_{ij} = 0"], "A = 0"),
+        (["A_{kl} = 0", r"k \neq l"], "A = 0"),
         (["A is diagonal", "i < j"], "A_{ij} = 0"),
         (["Var(u_i) = 1", "Cov(u_i, u_j) = 0", r"i \neq j"], "Var(u) = I"),
     ],

@@ -135,7 +135,8 @@ def _without_inequality(below: Items) -> tuple[Items, Items]:
         return below, ()
     if below[-3].text == below[-1].text or texts(below[-4:-3]) not in ((), (",",), (":",), (";",), (r"\\",)):
         return below, ()
-    return below[:-4], below[-3::2]
+    is_list = texts(below[:-3]) == (below[-1].text, ",")  # in `i, j ≠ i` both letters are summed
+    return below[:-2] if is_list else below[:-4], below[-3::2]
 
 
 def _range(sign: Item, below: Items, above: Items, term: Items) -> tuple[list[Item], list[Items]]:

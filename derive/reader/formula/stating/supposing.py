@@ -29,7 +29,7 @@ _ARITHMETIC = frozenset(
 
 def suppose(table: Table, form: str, parts: Sequence[Items], origin: Origin) -> None:
     """Add a hypothesis. An equation that only says what a symbol is becomes its definition."""
-    if form in SIGNS and _restricts_indices(table, parts, origin):
+    if form in SIGNS and _restricts_indices(table, form, parts, origin):
         return
     orders = [(parts[0], parts[1]), (parts[1], parts[0])] if form == "=" else []
     heads = [(head, other) for side, other in orders if (head := head_of(table, side))]
@@ -53,9 +53,11 @@ def suppose(table: Table, form: str, parts: Sequence[Items], origin: Origin) -> 
     declaring.with_stated_moments(table, found, origin)
 
 
-def _restricts_indices(table: Table, sides: Sequence[Items], origin: Origin) -> bool:
+def _restricts_indices(table: Table, sign: str, sides: Sequence[Items], origin: Origin) -> bool:
     """Note a relation such as `i ≠ j`. It cannot be used, so all that has those free indices is in doubt."""
-    if not any(item.text in ("i", "j") for side in sides for item in side):
+    letters = {item.text for side in sides for item in side}
+    # k and l are as often numbers, but then seldom only said to differ.
+    if letters.isdisjoint("ij") and not (sign == r"\neq" and letters == {"k", "l"}):
         return False
     meanings = [table.meaning(name, table.now) for side in sides for name in names_in(table, side)]
     indices = {m.name.key for m in meanings if m.name.key in INDEX_LETTERS and not m.is_declared}
