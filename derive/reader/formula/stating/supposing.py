@@ -57,7 +57,7 @@ def _restricts_indices(table: Table, sign: str, sides: Sequence[Items], origin: 
     """Note a relation such as `i ≠ j`. It cannot be used, so all that has those free indices is in doubt."""
     letters = {item.text for side in sides for item in side}
     # k and l are as often numbers, but then seldom only said to differ.
-    if letters.isdisjoint("ij") and not (sign == r"\neq" and letters == {"k", "l"}):
+    if letters.isdisjoint("ij") and not (sign == "≠" and letters == {"k", "l"}):
         return False
     meanings = [table.meaning(name, table.now) for side in sides for name in names_in(table, side)]
     indices = {m.name.key for m in meanings if m.name.key in INDEX_LETTERS and not m.is_declared}
