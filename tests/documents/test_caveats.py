@@ -29,6 +29,15 @@ VANISHES = r"\[ AB = 0 \]"
         (r"Define \[ f(a) = a # \] Then \[ f(-1) = -1 \]", r"\quad \text{if } a \ge 0", ""),
         (r"Assume \[ ab = a # \] Then \[ ab^2 = a \]", r"\quad \text{if } b > 5", ""),
         (r"Assume \[ a = 0 \quad \text{#} \quad b = 0 \] Then \[ a + b = 0 \]", "or", "and"),
+        (r"\[ ab = 0 \quad \text{# } a = 0 \]", "only if", "if"),
+        (r"# $A = I$, then \[ AB = B \]", "Only if", "If"),
+        (r"# $AB = BA$ we get " + SQUARE, "For the proof that", "For"),
+        (r"For $b = 0$ # \[ (a + b)^2 = a^2 + b^2 \]", "this is trivial, and for the rest", ""),
+        (r"\[ (a + b)^2 \le a^2 \] # $b = 0$.", "with equality if", "where"),
+        (r"# assume \[ AB = BA \] and get " + SQUARE, "It is tempting to", "We"),
+        (r"Suppose \[ a = 0 \] # \[ b = 0 \] Then \[ a + b = b \]", "or", "and suppose"),
+        (r"\begin{align} u &= a # \end{align} \[ 2u = 2a \]", r"& a > 0 \\ u &= 0 & a \le 0", ""),
+        (r"Define \[ f(a) = a \] #. Then \[ f(-1) = -1 \]", "if $a > 0$ and zero otherwise", "for all $a$"),
         (r"\[ \log p(x) = -x^T x / 2 \] # so \[ \nabla_x \log p(x) = -x \]", r"\[ \log p(x) = -x^T x \]", ""),
     ],
 )
@@ -50,3 +59,16 @@ def test_a_false_step_is_not_proved_from_what_the_text_qualifies(template, quali
 def test_a_true_step_is_not_refuted_for_want_of_its_qualification(template, qualified, plain):
     assert "x" not in verdicts(template.replace("#", qualified), GIVEN)
     assert verdicts(template.replace("#", plain), GIVEN)[-1] == "x"
+
+
+@pytest.mark.parametrize("word", ["if", "for"])
+def test_each_equation_of_a_row_has_its_own_condition(word):
+    row = rf"\[ |a| = a \text{{ {word} }} a \ge 0 \text{{ and }} |a| = # \text{{ {word} }} a \le 0 \]"
+    assert verdicts(row.replace("#", "a"), GIVEN) == "+x"
+    assert verdicts(row.replace("#", "-a"), GIVEN) == "++"
+
+
+@pytest.mark.parametrize(("value", "expected"), [("a", "a+x"), ("-a", "a++")])
+def test_the_cases_of_a_defined_name_are_claims(value, expected):
+    rows = rf"u &= a && \text{{if }} a \ge 0 \\ u &= {value} && \text{{if }} a \le 0"
+    assert verdicts(rf"\[ u := |a| \] \begin{{align}} {rows} \end{{align}}", GIVEN) == expected

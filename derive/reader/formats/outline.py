@@ -19,6 +19,12 @@ def place_of(span: Span) -> Place:
 
 
 TOPIC = r"\newtopic"  # in prose: a slide, an example or a theorem starts here
+# The environments with suppositions of their own. Their `\begin` and `\end` stay in the prose.
+CLAIMS = (
+    "theorem|thm|lemma|lem|proposition|prop|corollary|cor|claim|fact|example|ex|exercise|problem|question"
+)
+PROOFS = "proof|solution|answer"
+ASIDES = "counterexample|remark|rem|definition|defn"
 
 
 @dataclass(frozen=True)

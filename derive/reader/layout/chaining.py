@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from derive.reader.layout.chains import BROKEN, NO_PREMISE, ONE_OF_TWO, Chain, Remark, may_be_one
 from derive.reader.layout.items import OPERATORS, TEXTS, Break, Gap, Item, Operand
@@ -12,6 +12,8 @@ from derive.reader.layout.signs import ARROWS, LIMIT_ARROWS, Arrow, Force, Sign
 from derive.reader.tokens import spell
 
 _NAME_TOKENS = 4  # at most, in a name such as x_1 or a short value
+_NAME = re.compile(r"\\?[A-Za-z]+(\{\\?\w+\})?(_\w|_\{\w+\})?(\([^()]*\))?")
+_BOUND = re.compile(r"[<>]|\\[lg]eq?(?![a-z])")
 _REASON = re.compile(r"\W*(since|because|as|by|using|from|due|recall|note|use)\b", re.IGNORECASE)
 _QUALIFIER = re.compile(
     r"\W*(?:only )?(if|iff|when|whenever|provided|assuming|otherwise|at|under"
@@ -46,7 +48,7 @@ class _Builder:
     def final_arrow(self) -> Arrow | None:
         return next((ARROWS[each.words] for each in self._carried if each.gap is Gap.ARROW), None)
 
-    def add(self, part: Part) -> None:
+    def add(self, part: Part, following: Part | None) -> None:
         if part.has(Gap.ROW):
             self._is_row_start, self._column, self._row_signs = True, 0, 0
             self._has_condition = False
@@ -60,7 +62,7 @@ class _Builder:
         elif self._is_row_start:
             self._start_row(part)
         else:
-            self._within_row(part)
+            self._within_row(part, following)
         self._is_row_start, self._is_punctuated, self._carried = False, False, []
         self._row_signs += len(part.signs)
         self._is_aligned |= part.is_aligned or (part.starts_with_sign and part.has(Gap.COLUMN))
@@ -148,7 +150,7 @@ class _Builder:
         if spell(main.sides[-1]).strip() != "0":
             may_be_one(main, chain)
 
-    def _within_row(self, part: Part) -> None:
+    def _within_row(self, part: Part, following: Part | None) -> None:
         """A later part of a row is more of its chain, a remark, or another equation beside it."""
         current = self._current
         is_parted = part.has(Gap.COMMA, Gap.WORDS)
@@ -171,17 +173,18 @@ class _Builder:
             chain = self._open(part)
             if not is_parted and not REMARK.fullmatch(caption) and not caption.startswith(r"\text"):
                 chain.doubts.append(BROKEN)
-        elif self._is_side_remark(part):
+        elif self._is_side_remark(part, following):
             self._remark(part)
         else:
             self._open(part, is_beside=True)
 
-    def _is_side_remark(self, part: Part) -> bool:
+    def _is_side_remark(self, part: Part, following: Part | None) -> bool:
+        """After a condition comes more of it, or else an equation with a condition of its own."""
         follows_condition = (
             self._current is None and self._main and any(r.restricts for r in self._main.remarks[-1:])
         )
         if follows_condition and (part.words.strip() in ("and", "or") or not part.has(Gap.SPACE, Gap.COLUMN)):
-            return True
+            return not (following and _is_condition_beside(following))
         if _REASON.match(part.words) or _QUALIFIER.match(part.words) or part.words.startswith("for a"):
             return True
         if part.has(Gap.COLUMN) and not part.is_aligned and not part.has(Gap.COMMA, Gap.WORDS):
@@ -221,6 +224,11 @@ class _Builder:
             chain.signs[-1] = replace(chain.signs[-1], reason=remark)
 
 
+def _is_condition_beside(part: Part) -> bool:
+    is_range = bool(_RANGE.fullmatch(part.text)) or (part.words.strip() == "for" and not part.signs)
+    return bool(_QUALIFIER.match(part.words)) and not (is_range or part.has(Gap.ROW))
+
+
 def _is_plain_condition(part: Part) -> bool:
     """Whether it is "if" and one equation or inequality, so that the step can be checked under all of it."""
     has_words = any(isinstance(item, Operand) and item.text in (*TEXTS, ",") for item in part.items)
@@ -231,8 +239,9 @@ def _is_plain_condition(part: Part) -> bool:
 def chains_of(items: Sequence[Item]) -> list[Chain]:
     """The chains in order. One with no sign is a bare formula, which the next display may go on from."""
     builder = _Builder()
-    for part in parts_of(items):
-        builder.add(part)
+    parts = parts_of(items)
+    for part, following in zip_longest(parts, parts[1:]):
+        builder.add(part, following)
     if builder.final_arrow:
         builder.chains.append(Chain(arrow=builder.final_arrow))
     for chain in builder.chains:
@@ -242,15 +251,31 @@ def chains_of(items: Sequence[Item]) -> list[Chain]:
             while side and side[0].text == " ":
                 del side[0]
     for first, second in pairwise(builder.chains):
-        if _are_alternatives(first, second):
-            first.doubts.append(ONE_OF_TWO)
-            second.doubts.append(ONE_OF_TWO)
+        note_alternatives(first, second, second.words)
     return builder.chains
+
+
+def note_alternatives(first: Chain, second: Chain, between: str) -> None:
+    """Mark two neighbours of which only one need hold."""
+    if _are_pieces(first, second):
+        first.is_piece = second.is_piece = True
+    if between.strip(" ,\n") == "or" and _are_alternatives(first, second):
+        first.doubts.append(ONE_OF_TWO)
+        second.doubts.append(ONE_OF_TWO)
+
+
+def _are_pieces(first: Chain, second: Chain) -> bool:
+    """`u = a if c > 0` and `u = b otherwise`: one name or value of a function, case by case."""
+    name = spell(first.sides[0])
+    has_cases = all(
+        any(r.restricts or _BOUND.search(r.text) for r in chain.remarks) for chain in (first, second)
+    )
+    return has_cases and name == spell(second.sides[0]) and bool(_NAME.fullmatch(name))
 
 
 def _are_alternatives(first: Chain, second: Chain) -> bool:
     """`a = 0 or b = 0` and `a = 1 or a = -1`. Between other equations "or" means "in other words"."""
-    if second.words.strip(" ,") != "or" or not len(first.signs) == len(second.signs) == 1:
+    if not len(first.signs) == len(second.signs) == 1:
         return False
     left, right = ([spell(chain.sides[k]) for chain in (first, second)] for k in (0, 1))
     is_plain = all(len(chain.sides[0]) <= _NAME_TOKENS for chain in (first, second))

@@ -30,6 +30,7 @@ class Chain:
     arrow: Arrow | None = None  # that leads to it
     words: str = ""  # what the display says just before it
     is_beside: bool = False  # it shares its row with a chain that came first
+    is_piece: bool = False  # its neighbour gives the same name a value in another case
     doubts: list[str] = field(default_factory=list)  # why a failure may be a fault of our reading
     remarks: list[Remark] = field(default_factory=list)
     restriction: str = ""  # the doubt about each sign from here on

@@ -115,8 +115,11 @@ class Assignment:
             return True
         if not target.fixed:
             is_circular = target.declared and target.name in free_names(step.scope, rhs)
-            if self.bindings.define(step, target, lhs, rhs) and is_circular and not passage.directive:
-                step.role = Role.REDEFINITION  # after e := y - Xb, the line y = Xb + e is an identity
+            if self.bindings.define(step, target, lhs, rhs) and not passage.directive:
+                if is_circular:
+                    step.role = Role.REDEFINITION  # after e := y - Xb, the line y = Xb + e is an identity
+                elif self._is_special_case(target):
+                    self.bindings.note_case(target.name, step, passage.contexts[-1])
             return True
         if passage.directive or not self.bindings.is_displayed(target):
             return False
@@ -133,6 +136,14 @@ class Assignment:
             step.doubts += (f"it reads like a new definition of {target.name}",)
             return True
         return False
+
+    def _is_special_case(self, target: Target) -> bool:
+        """Whether it narrows a declared symbol down, as `A = I` and "if A = B" do."""
+        passage, scope, value = self.passage, self.step.scope, self.step.link.rhs
+        if not target.declared or passage.cue is Cue.DEFINE or passage.contexts[-1].kind.startswith("def"):
+            return False
+        is_supposed = self.is_posed and (passage.cue is not Cue.SUPPOSE or Hint.PASSING in passage.hints)
+        return is_supposed or scope.target(value) is not None or set(scope.mentions(value)) <= {"I"}
 
     def _solves(self, target: Target) -> bool:
         """Whether the step solves the open conditions. Then the symbol has that value from here on."""
@@ -154,6 +165,8 @@ class Assignment:
             return False
         if unknown and unknown != target.name:
             step.unknown = tokenize(unknown)
+        if all(each.has_lapsed for each in run.conditions if not each.is_lasting):  # it takes them up again
+            step.premises = tuple(p if p.is_lasting else replace(p, has_lapsed=False) for p in step.premises)
         run.solve(unknown or target.name, step.scope)
         if not target.fixed or (step.unknown and self.bindings.is_displayed(target)):
             self.bindings.define(replace(step), target, lhs, rhs)

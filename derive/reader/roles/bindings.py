@@ -8,6 +8,7 @@ from typing import TypeVar
 from derive.reader.formats.outline import Note
 from derive.reader.formula import FormulaError, Link, Origin, Scope, Target, Unreadable
 from derive.reader.roles.conditions import Premise
+from derive.reader.roles.contexts import Context
 from derive.reader.roles.quoting import origin_of, written
 from derive.reader.roles.steps import Role, Step
 from derive.reader.tokens import Token, spell, tokenize
@@ -31,6 +32,7 @@ class Bindings:
         self._possible: dict[str, Link] = {}  # an equation such as Σ⁻¹ = ..., which may be meant to define it
         self._abbreviations: dict[str, Link] = {}  # what the prose says that an undeclared name stands for
         self._displayed: dict[str, Step] = {}  # the step that defined it, where no statement did
+        self._cases: dict[str, tuple[Step, Context]] = {}  # the same, if its value is only a special case
         self._bodies: set[tuple[str, str]] = set()  # each name that a display has defined, and as what
         self._recent: set[str] = set()  # the names that a display of this section defined
         self._notations: dict[str, Step] = {}  # by operator
@@ -67,6 +69,12 @@ class Bindings:
         """The definitions of these symbols that start a longer chain."""
         return tuple(step for step in _about(names, self._displayed) if step.after)
 
+    def note_case(self, name: str, step: Step, context: Context) -> None:
+        self._cases[name] = step, context
+
+    def past_cases(self, names: Iterable[str], contexts: Sequence[Context]) -> tuple[Step, ...]:
+        return tuple(step for step, context in _about(names, self._cases) if context not in contexts)
+
     def note_gap(self, name: str, why: str) -> None:
         self._gaps[name] = why
 
@@ -94,6 +102,10 @@ class Bindings:
             if name and not (name.declared or name.fixed):
                 self._abbreviations[name.name] = link
 
+    def drop_abbreviations(self, symbols: Iterable[Sequence[Token]]) -> None:
+        for name in filter(None, map(self.scope.target, symbols)):
+            self._abbreviations.pop(name.name, None)
+
     def abbreviations(self, names: Iterable[str]) -> list[Link]:
         """Those of these names, each after the abbreviations that it is made of."""
         waiting, found = deque(names), dict[str, Link]()
@@ -105,7 +117,14 @@ class Bindings:
 
     def _bind(self, name: str, *, is_anew: bool) -> None:
         """Forget what the text has said of a name, and what it has made from the name's old meaning."""
-        for table in (self._gaps, self._laws, self._possible, self._abbreviations, self._displayed):
+        for table in (
+            self._gaps,
+            self._laws,
+            self._possible,
+            self._abbreviations,
+            self._displayed,
+            self._cases,
+        ):
             table.pop(name, None)
         for links in (self._possible, self._abbreviations) if is_anew else ():
             for stale in [key for key, link in links.items() if name in self.scope.mentions(link.rhs)]:

@@ -22,7 +22,10 @@ def caveat_of(link: Link, passage: Passage, index: int, scope: Scope) -> str:
     if (remarks or Hint.SOME_POSITIONS in passage.hints) and _has_index(link, scope):
         return SOME_POSITIONS
     # A name may be given in a special case. A function or an equation would be taken beyond it.
-    if any(map(_CASE.match, remarks)) and ((target := scope.target(link.lhs)) is None or target.is_function):
+    is_case = Hint.ONE_CASE in passage.hints or any(map(_CASE.match, remarks))
+    if passage.chain.is_piece or (
+        is_case and ((target := scope.target(link.lhs)) is None or target.is_function)
+    ):
         return "it is said of one case only"
     return ""
 

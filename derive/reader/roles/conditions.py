@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from derive.language import LanguageError, free_indices, free_symbols
 from derive.reader.formula import FormulaError, Link, Origin, Scope
+from derive.reader.roles.contexts import Context
 from derive.reader.roles.quoting import origin_of
 from derive.reader.roles.symbols import mentions, unfolded_names
 from derive.reader.tokens import Span
@@ -43,6 +44,9 @@ class Premise:
     display: int = 0
     is_recent: bool = False  # one of the last few displays holds it
     is_lasting: bool = False  # a supposition, which no solution ends
+    is_passing: bool = False  # a supposition after a mere "if"
+    context: Context | None = None  # the theorem, example or case that it was made in
+    has_lapsed: bool = False  # the text seems to have left it behind, so it proves nothing
     is_definition: bool = False  # it says what a symbol is, so nothing solves it
     is_stationary: bool = False  # it sets a derivative to zero
     variable: str | None = None  # of that derivative
@@ -90,6 +94,8 @@ class Run:
         return [*self.conditions, self.latest] if self.latest else self.conditions
 
     def open(self, condition: Premise) -> None:
+        if condition.is_passing and all(each.display < condition.display for each in self.conditions):
+            self.end_passing()
         self.conditions = [*self.conditions[1 - _MOST_OPEN :], condition]
         self.latest = None
 
@@ -143,6 +149,17 @@ class Run:
             condition for condition in self.conditions if condition.is_lasting and condition.is_clear
         ]
         self.latest = None
+        self.end_passing()
+
+    def end_passing(self) -> None:
+        """An "if" lasts until the next one, or to the end of its section or slide."""
+        self.conditions = [replace(c, context=None) if c.is_passing else c for c in self.conditions]
+
+    def move_to(self, contexts: Sequence[Context]) -> None:
+        """What was made in another context lapses. A proof brings its theorem's hypotheses back."""
+        self.conditions = [replace(c, has_lapsed=c.context not in contexts) for c in self.conditions]
+        if self.latest and self.latest.context not in contexts:
+            self.latest = replace(self.latest, has_lapsed=True)
 
     def forget(self, names: Sequence[str]) -> None:
         """Drop what speaks of symbols that have been bound anew."""

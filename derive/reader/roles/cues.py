@@ -29,6 +29,8 @@ class Hint(Flag):
     QUANTIFIED = auto()  # "if Ax = Bx for all x", which supposes more than its formula
     SOME_POSITIONS = auto()  # "for i ≠ j" or "for some i", where a free index would mean every position
     DENIAL = auto()  # "we do not assume"
+    ONE_CASE = auto()  # "... if x > 0, and zero otherwise"
+    PASSING = auto()  # "if" or "for example", where "assume" would be meant to last
     EIGEN = auto()  # eigenvectors, for which `Av = λv` is a condition
 
 
@@ -41,6 +43,7 @@ class Wording:
     supposed: Sequence[str]
     naming: Sequence[str]
     offered: Sequence[str]
+    renamed: Sequence[str]  # the symbols of "let $M$ be a ..." and "put $M = ...$", however far above
 
 
 def _pattern(text: str) -> re.Pattern[str]:
@@ -118,7 +121,27 @@ _SUBJECTS = {
     Hint.EIGEN: _pattern("eigen"),
 }
 _RUNS_ON = re.compile(r"\W*((?i:where|here)|but|which|is|does|up|since|because|as|using|by|with)\b")
-_GLOSS = _pattern(r"\W*(where|with|here)\b")
+_GLOSS = _pattern(r"\W*(where|here|with(?!\ equality|\s\$[^$]*\$,?\s(this|it|we)\b))\b")
+_END_OF_GLOSS = _pattern(r"\b(if|when|case|example|e\.g|say)\b | \$[^$]*\$\ or\ \$")
+_RENAMED = _pattern(
+    r"""\b(?:let|put|set|take|choose|(?:re)?define)\s\$([^$=:]{1,40})
+        (?: :?= | \$\s(?:denote|be\s(?:an?|any|the))\b)"""
+)
+# The text leaves its suppositions behind: those of earlier displays, and those of its own sentence.
+_TURN = _pattern(
+    r"""(^\W*|\b(and|but|then|while|whereas)\ |[;,]\ )(in\ general|more\ generally|otherwise|conversely)\b
+      | \bthe\ (converse|(general|other|remaining|opposite)\ (case|direction))\b | \bunder\ the\ alternative
+      | \bfor\ (an?\ )?general\b
+      | \bif\ (not\b|(\$[^$]*\$|this|it)\ (fails|(is|does)\ not)\b)
+      | \b(suppose|assume)\ instead | \b(instead,?(\ we)?|no\ longer)\ (suppose|assume)
+      | \b(drop|relax|remov|without)\w*\ (this|that|the|these)\ (assumption|hypothes|condition|restriction)"""
+)
+# The end of a clause that disposes of a case, as in "if b = 0 this is trivial, and ...".
+_DISPOSED = _pattern(
+    r"\b(is|are)\ (trivial|obvious|immediate|done|clear)\b(?!\ that|\ to|:) | ,\ (while|whereas)\b"
+)
+_PASSING = _pattern(r"(?<!and\ )\b(if|when|whenever|for\ (example|instance)|special\ case)\b")
+_ONE_CASE = _pattern(r"^\W*(if|when|for)\b.*\b(otherwise|else(where)?)\b")
 _LET = _pattern(r"\b(let(ting)?|defin(e|ing)|writ(e|ing)|set(ting)?|denot(e|ing))\b")
 _LOCAL = _pattern(
     r"\b(if|when|whenever|assum(e|ing)|suppos(e|ing)|case|provided|given|for|with|at"
@@ -127,14 +150,17 @@ _LOCAL = _pattern(
 _HEDGE = _pattern(
     r"""\b(not|no|non|never|neither|nor|without|except|unless|fails?|false|violated|other(wise)?|else|even
         |instead|rather|anti|skew|or(?!,?\ (equivalently|in\ other\ words|simply)))\b(?!\ words|\ hand)
-      | n['’]t\b"""
+      | n['’]t\b | \bwhether\b | \be\.g\. | \b(show|prove|proof)\ that\ X
+      | \b(only\ (if|when|for)|iff)\b(?!.*\.\ )  # after a full stop, "then" takes the condition up"""
 )
 _QUANTIFIED = _pattern(r"\$,?\ for\ (all|any|every|each)\b | \\forall")
 _SOME_POSITIONS = _pattern(
     r"""\b[ijkl]\ ?(\\neq?|\\not\ ?=|<|>|\\[lg]eq?)\ ?[ijkl]\b | \bfor\ some\ \$[ijkl]\b
       | \boff.(the\ )?diagonal | \bdistinct\ \$[ijkl]\b"""
 )
-_DENIAL = _pattern(r"(\b(not|never|without)|n['’]t)\ (\w+\ ){0,2}(assum|suppos|requir|impos)")
+_DENIAL = _pattern(
+    r"(\b(not|never|without|mistake|wrong|tempt\w+)|n['’]t)\ (\w+\ ){0,2}(assum|suppos|requir|impos)"
+)
 _SAME_CASE = _pattern(r"\b(this|that|such\ a)\ (special\ )?(case|situation|setting)\b | ^\W*then\b")
 _MARKUP = re.compile(r"\]\([^)\s]*\)|[*`\[\]]|\\(?:emph|textit|textbf)\b|\\(?:label|cite\w*|\w*ref)\{[^}]*\}")
 _SENTENCE_END = re.compile(r"(?<!i\.e)(?<!e\.g)(?<!s\.t)(?<!r\.t)(?<![Ee]q)(?<!i\.d)[.!?](?:\s+|$)")
@@ -179,20 +205,40 @@ def wording(before: str, after: str) -> Wording:
     cue = cue_before(before)
     if cue is Cue.NONE and _NAMED_AFTER.search(ending):
         cue = Cue.SOLVE
-    whole = f"{sentences[-1]} {ending if after.lstrip()[:1].islower() else ''}"
+    tail = ending if after.lstrip()[:1].islower() else ""
     hints = Hint.NONE
     for hint, pattern, text in (
         (Hint.PARTS, _PARTS, sentences[-1]),
         (Hint.OMISSION, _OMISSION, sentence),
         (Hint.QUANTIFIED, _QUANTIFIED, sentences[-1]),
-        (Hint.SOME_POSITIONS, _SOME_POSITIONS, whole),
+        (Hint.SOME_POSITIONS, _SOME_POSITIONS, f"{sentences[-1]} {tail}"),
         (Hint.DENIAL, _DENIAL, sentences[-1]),
+        (Hint.ONE_CASE, _ONE_CASE, tail),
+        (Hint.PASSING, _PASSING, sentences[-1]),
         (Hint.ARBITRARY, _ARBITRARY, f"{before} {ending}"),
     ):
         hints |= hint if pattern.search(text) else Hint.NONE
-    naming = [*filter(_LET.search, sentences[-3:]), ending if is_gloss(after) else ""]
+    gloss = _END_OF_GLOSS.split(ending)[0] if is_gloss(after) else ""
+    naming = [*filter(_LET.search, map(_since_turn, sentences[-3:])), gloss]
     offered = [*sentences[-2:-1], sentence]
-    return Wording(cue, hints, _supposed(sentences), inline_formulas(*naming), inline_formulas(*offered))
+    return Wording(
+        cue,
+        hints,
+        _supposed(sentences),
+        inline_formulas(*naming),
+        inline_formulas(*offered),
+        _RENAMED.findall(before),
+    )
+
+
+def turns_away(prose: str) -> bool:
+    """Whether the last sentences leave the case at hand, as "conversely" and "in general" do."""
+    return any(map(_TURN.search, _last_sentences(prose)[-2:]))
+
+
+def _since_turn(words: str) -> str:
+    ends = [turn.end() for pattern in (_TURN, _DISPOSED) for turn in pattern.finditer(words)]
+    return words[max(ends, default=0) :]
 
 
 def subjects(prose: str) -> Hint:
@@ -202,7 +248,7 @@ def subjects(prose: str) -> Hint:
 
 def _supposed(sentences: Sequence[str]) -> list[str]:
     """The formulas in a sentence such as "if $X^T X = I$, then", which runs into the display."""
-    sentence = ". ".join(sentences[-2:] if _SAME_CASE.search(sentences[-1]) else sentences[-1:])
+    sentence = _since_turn(". ".join(sentences[-2:] if _SAME_CASE.search(sentences[-1]) else sentences[-1:]))
     start = _LOCAL.search(_INLINE.sub(lambda formula: "X" * len(formula.group()), sentence))
     return _INLINE.findall(sentence, start.end()) if start and not is_hedged(sentence) else []
 

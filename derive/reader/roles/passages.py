@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 
 from derive.reader.formats.outline import TOPIC, Block, Display, Heading, Note, Omission, Prose
 from derive.reader.formula import Link
-from derive.reader.layout.chaining import chains_of
+from derive.reader.layout.chaining import chains_of, note_alternatives
 from derive.reader.layout.chains import Chain, may_be_one
 from derive.reader.layout.flattening import Flattened
 from derive.reader.layout.items import OPERATORS, LayoutError
 from derive.reader.layout.signs import Arrow
 from derive.reader.roles import asides, cues
 from derive.reader.roles.asides import Aside, Use, lone_relation
+from derive.reader.roles.contexts import Context, Contexts
 from derive.reader.roles.cues import Cue, Hint
 from derive.reader.roles.directives import Directive, Directives
 from derive.reader.tokens import Token, spell
@@ -33,6 +34,8 @@ class Passage:
     cue: Cue = Cue.NONE
     hints: Hint = Hint.NONE
     asides: list[Aside] = field(default_factory=list)
+    contexts: tuple[Context, ...] = ()  # those that it stands in, the innermost last
+    renamed: Sequence[str] = ()  # the symbols that the prose before it introduces anew
     opens_topic: bool = False  # a slide, an example, a theorem or a problem of optimisation starts here
     continues: "Passage | None" = None  # the same chain, in the display before
     previous: "Passage | None" = None  # its neighbours among those with a sign
@@ -78,6 +81,7 @@ class _Collector:
         self._directives = directives
         self._prose = ""  # since the last display
         self._subjects = Hint.NONE  # what the document has spoken of so far
+        self._contexts = Contexts()
         self._count = 0  # of the displays
         self._last: Passage | None = None  # the latest with a sign
         self._main: Passage | None = None  # what a display that starts with a sign goes on from
@@ -87,6 +91,7 @@ class _Collector:
             case Prose(text):
                 self._prose = (self._prose + text)[-_PROSE_KEPT:]
                 self._subjects |= cues.subjects(text)
+                self._contexts.read(text)
             case Display():
                 self._count += 1
                 self._display(block, after)
@@ -94,6 +99,7 @@ class _Collector:
             case Heading():
                 self.events.append(block)
                 self._prose, self._last = "", None
+                self._contexts.end_section()
             case Note() if self._directives.passes(block):
                 pass
             case _:
@@ -117,6 +123,10 @@ class _Collector:
         wording = cues.wording(self._prose, after)
         in_prose, cue = asides.in_wording(wording), wording.cue
         glossed = self._glossed_by(self._prose)
+        if cues.turns_away(self._prose):
+            self._contexts.turn()
+        if self._last and self._last.display == self._count - 1 and chains:
+            note_alternatives(self._last.chain, chains[0], self._prose)
         for chain in chains:
             if chain.words.strip() not in ("", "and"):
                 cue, glossed = cues.cue_before(chain.words), self._glossed_by(chain.words)
@@ -125,6 +135,8 @@ class _Collector:
             passage = Passage(chain, self._count, display.problem, directive, cue)
             passage.hints = wording.hints | self._subjects | cues.subjects(after)
             passage.asides = [*in_prose, *asides.in_chain(chain)]
+            passage.contexts = self._contexts.open
+            passage.renamed = wording.renamed if chain is chains[0] else ()
             passage.opens_topic = chain is chains[0] and (TOPIC in self._prose or _is_objective(chain))
             if glossed:
                 glossed.asides += (Aside(link, Use.NAMING) for link in lone_relation(chain))

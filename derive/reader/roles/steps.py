@@ -57,6 +57,12 @@ class Step:
     definitions: "tuple[Step, ...]" = field(default=(), repr=False)  # the steps that defined its symbols
     interrupted: "tuple[Step, ...]" = field(default=(), repr=False)  # ends of chains that it may go on from
 
+    # What may keep it from passing.
+    past_cases: "tuple[Step, ...]" = field(
+        default=(), repr=False
+    )  # such as A = I, in an example that is over
+    glosses: tuple[Link, ...] = ()  # what its own sentence says that its defined symbols are
+
     # Its neighbours in the chain.
     before: "Step | None" = field(default=None, repr=False)
     after: "Step | None" = field(default=None, repr=False)

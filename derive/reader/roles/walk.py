@@ -70,12 +70,15 @@ class Walk:
         chain = passage.chain
         if passage.opens_topic:
             self._bindings.end_section()
+            self._run.end_passing()
+        self._bindings.drop_abbreviations(map(tokenize, passage.renamed))
         if not chain.signs:
             return
         self._state_up_to(chain.signs[0].tokens[0].span)
         if self._is_new_section and not self._goes_on_solving(passage):
             self._run.end_section()
         self._is_new_section = False
+        self._run.move_to(passage.contexts)
         if chain.is_consequence and not (passage.previous or passage.directive or self._run.is_solving):
             chain.doubts.append(NO_PREMISE)
         if condition := self._unwritten_condition(passage):
@@ -158,6 +161,12 @@ class Walk:
         """What the prose and the displays above say, all of which a directive overrules."""
         names = mentions(self._scope, step.link.lhs, step.link.rhs)
         step.hints = passage.hints
+        step.past_cases = self._bindings.past_cases(names, passage.contexts)
+        step.glosses = tuple(
+            aside.link
+            for aside in in_prose
+            if aside.use is Use.NAMING and self._is_redefined(aside.link, names)
+        )
         if passage.continues and step.link.lhs is passage.chain.sides[0]:
             step.interrupted = tuple(self._interrupted(passage))
         step.grounds = (*self._bindings.possible_definitions(names), *step.grounds, *_zero_above(passage))
@@ -166,11 +175,17 @@ class Walk:
             step.gaps += (SOME_POSITIONS,)
         if local and Hint.QUANTIFIED in passage.hints:
             step.gaps += ("its condition is supposed for all values of a symbol",)
-        known = [premise.link for premise in local]
+        known = {spell(premise.link.lhs) for premise in local if premise.link.sign == "="}
         local += [
-            self._local(link, passage) for link in self._bindings.abbreviations(names) if link not in known
+            self._local(link, passage)
+            for link in self._bindings.abbreviations(names)
+            if spell(link.lhs) not in known
         ]
         step.premises = (*self._run.premises(passage.display), *local, *step.premises)
+
+    def _is_redefined(self, link: Link, names: Sequence[str]) -> bool:
+        name = self._scope.target(link.lhs) if link.sign == "=" else None
+        return bool(name and name.name in names and self._bindings.is_displayed(name))
 
     def _complete(self, step: Step, passage: Passage) -> None:
         """Add what depends on the step's role."""
@@ -260,6 +275,8 @@ def _premise(step: Step, link: Link, passage: Passage) -> Premise:
         display=passage.display,
         is_recent=True,
         is_lasting=step.role is Role.SUPPOSITION,
+        is_passing=step.role is Role.SUPPOSITION and Hint.PASSING in passage.hints,
+        context=passage.contexts[-1],
         is_stationary=passage.has_derivative,
         variable=step.scope.derivative_variable(passage.head) if passage.has_derivative else None,
         is_definition=step.message == DEFINITION,

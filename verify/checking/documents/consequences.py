@@ -18,11 +18,18 @@ def as_consequence(step: Step, alone: Sequence[Outcome], settings: Settings) -> 
     link = step.link._replace(lhs=step.unknown) if step.unknown else step.link
     usable, unread = _sorted_premises(step, settings)
     found = alone
-    for premises in _selections(usable):
+    standing = [premise for premise in usable if not premise.has_lapsed]
+    for premises in _selections(standing):
         found = outcomes(step.scope, link, premises, settings)
         if best(found).verdict.is_pass:
             return found
-    if (scope := _with_abbreviations(step.scope, usable)) is not step.scope:
+    if lapsed := [premise.origin.text for premise in usable if premise.has_lapsed]:
+        found = outcomes(step.scope, link, usable, settings)
+        if best(found).verdict.is_pass:
+            message = f"it holds if {' and '.join(lapsed)}, which the text seems to have left behind"
+            help = "if that still holds, mark its display with `verify: assume`"
+            return [best(found).unchecked("it needs a supposition that may have ended", message, help)]
+    if (scope := _with_abbreviations(step.scope, standing)) is not step.scope:
         abbreviated = outcomes(scope, link, (), settings)
         if best(abbreviated).verdict.is_pass:
             return abbreviated
@@ -60,7 +67,9 @@ def _selections(premises: Sequence[Premise]) -> Iterator[Sequence[Premise]]:
     """Fewer premises make a shorter proof, and one wrong equation among them does no harm."""
     if len(premises) > 1:
         yield premises[-1:]
-        yield premises[:-1]
+        # A new supposition, or a case such as "if a < 0", may contradict the earlier ones.
+        if premises[-1].link.sign == "=" and not premises[-1].is_lasting:
+            yield premises[:-1]
     if premises:
         yield premises
 

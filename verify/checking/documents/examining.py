@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from derive.reader.formula import FormulaError, Link, Scope, ShapeClash
+from derive.reader.roles.quoting import origin_of
 from derive.reader.roles.steps import Role, Step
 from derive.reader.suggesting.shapes import with_columns
 from verify.checking.documents.consequences import as_consequence
@@ -20,7 +21,22 @@ def examine(step: Step, settings: Settings) -> Sequence[Outcome]:
     found = _as_stated(step, settings)
     if best(found).verdict is Verdict.ILL_FORMED and (scope := _with_sizes(step)) is not step.scope:
         return _in_special_case(replace(step, scope=scope), settings) or found
+    if best(found).verdict.is_pass and (message := _outdated_definition(step, settings)):
+        if step.role.is_tentative:
+            return [Outcome(Verdict.ASSUMED, step.message, best(found).reading)]
+        return [best(found).unchecked("it goes by a definition that may have ended", message)]
     return found
+
+
+def _outdated_definition(step: Step, settings: Settings) -> str:
+    """Why a symbol of the step may no longer have the value that a display gave it."""
+    for case in step.past_cases:
+        if not holds(case.scope, step.link, (), settings):
+            return f"it holds if {case.origin.text}, but the case of line {case.span.line} seems to be over"
+    for gloss in step.glosses:
+        if best(outcomes(step.scope, gloss, (), settings)).verdict is Verdict.REFUTED:
+            return f"it holds by an earlier definition, but the text now says {origin_of(gloss).text}"
+    return ""
 
 
 def _as_stated(step: Step, settings: Settings) -> Sequence[Outcome]:
