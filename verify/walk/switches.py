@@ -11,7 +11,7 @@ from derive.language import Claim, Derivation, Random, Statement
 from derive.prover import QUICK_WORK, WORK
 from verify.checking.sections import Section, given_in
 from verify.explain.screening import first_look
-from verify.judge import Verdict, certify, discharge, judge
+from verify.judge import GLANCE, Verdict, certify, discharge, judge
 from verify.numeric.evidence import Counterexample, Settings
 from verify.numeric.numbers.exact import Truth
 from verify.walk.counterexamples import Stock
@@ -111,10 +111,12 @@ class Laboratory:
         """The cheapest test first. It had an example under more statements, so a certificate is enough."""
         weaker = switch.applied(claim)
         look = first_look(weaker)
-        if look is not Truth.FALSE and certify(weaker, work).is_proved:
-            return self._where_defined(claim, switch)
-        example = None if look is Truth.UNKNOWN else self._stock.against(weaker, switch.off)
-        return Effect(weaker, Fate.FALLS if example else Fate.OPEN, (), example)
+        if look is Truth.FALSE or not certify(weaker, GLANCE).is_proved:
+            if look is not Truth.UNKNOWN and (example := self._stock.against(weaker, switch.off)):
+                return Effect(weaker, Fate.FALLS, (), example)
+            if look is Truth.FALSE or not certify(weaker, work).is_proved:
+                return Effect(weaker, Fate.OPEN)
+        return self._where_defined(claim, switch)
 
     def _by_certificate(self, claim: Claim, switch: Switch) -> Effect | None:
         """A certificate that never cited the hypothesis is as good without it. None for any other step."""
