@@ -69,10 +69,9 @@ class Scope:
 
     def outermost(self, variables: Set[L.Variable]) -> Scope:
         """The outermost scope in which the variables have the values that they have here."""
-        parent = self.parent
-        return (
-            parent.outermost(variables) if parent is not None and variables.isdisjoint(self.bound) else self
-        )
+        if self.parent is None or not variables.isdisjoint(self.bound):
+            return self
+        return self.parent.outermost(variables)
 
     def bind(self, values: Mapping[Any, Value]) -> Scope:
         return Scope(self.space, self.arithmetic, values, self)
