@@ -164,12 +164,12 @@ _DENIAL = _pattern(
 _SAME_CASE = _pattern(r"\b(this|that|such\ a)\ (special\ )?(case|situation|setting)\b | ^\W*then\b")
 _MARKUP = re.compile(r"\]\([^)\s]*\)|[*`\[\]]|\\(?:emph|textit|textbf)\b|\\(?:label|cite\w*|\w*ref)\{[^}]*\}")
 _SENTENCE_END = re.compile(r"(?<!i\.e)(?<!e\.g)(?<!s\.t)(?<!r\.t)(?<![Ee]q)(?<!i\.d)[.!?](?:\s+|$)")
-_INLINE = re.compile(r"\$([^$]+)\$")
+INLINE = re.compile(r"\$([^$]+)\$")
 
 
 def sentences_of(paragraph: str) -> list[str]:
     """The sentences, without markup. The last is empty if the paragraph ends in a full stop."""
-    parts = _INLINE.split(" ".join(paragraph.split()))
+    parts = INLINE.split(" ".join(paragraph.split()))
     plain = "".join(f"${part}$" if odd % 2 else _MARKUP.sub("", part) for odd, part in enumerate(parts))
     return _SENTENCE_END.split(plain)
 
@@ -186,7 +186,7 @@ def cue_before(prose: str) -> Cue:
     if zero and not _PREPARATION.search(text, zero.end()):
         return Cue.ZEROS if _PLURAL.search(zero.group()) else Cue.ZERO
     announcement = next((sentence for sentence in sentences[-2:] if "following" in sentence), "")
-    sentence = _INLINE.sub("X", sentences[-1] or announcement).replace("}", "")
+    sentence = INLINE.sub("X", sentences[-1] or announcement).replace("}", "")
     for pattern, cue in ((_SOLVE, Cue.SOLVE), (_SUPPOSE, Cue.SUPPOSE), (_DEFINE, Cue.DEFINE)):
         found = list(pattern.finditer(sentence))
         rest = sentence[found[-1].end() :] if found else ""
@@ -249,13 +249,13 @@ def subjects(prose: str) -> Hint:
 def _supposed(sentences: Sequence[str]) -> list[str]:
     """The formulas in a sentence such as "if $X^T X = I$, then", which runs into the display."""
     sentence = _since_turn(". ".join(sentences[-2:] if _SAME_CASE.search(sentences[-1]) else sentences[-1:]))
-    start = _LOCAL.search(_INLINE.sub(lambda formula: "X" * len(formula.group()), sentence))
-    return _INLINE.findall(sentence, start.end()) if start and not is_hedged(sentence) else []
+    start = _LOCAL.search(INLINE.sub(lambda formula: "X" * len(formula.group()), sentence))
+    return INLINE.findall(sentence, start.end()) if start and not is_hedged(sentence) else []
 
 
 def is_hedged(words: str) -> bool:
     """Whether the words may deny their formulas, or offer a choice of them. Then none may be supposed."""
-    return bool(_HEDGE.search(_INLINE.sub("X", words)))
+    return bool(_HEDGE.search(INLINE.sub("X", words)))
 
 
 def is_gloss(words: str) -> bool:
@@ -264,4 +264,4 @@ def is_gloss(words: str) -> bool:
 
 
 def inline_formulas(*texts: str) -> list[str]:
-    return [formula for text in texts for formula in _INLINE.findall(text)]
+    return [formula for text in texts for formula in INLINE.findall(text)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from derive.reader.roles.cues import sentences_of
+from derive.reader.roles.cues import INLINE, sentences_of
 
 _NAME = r"(?:\\[a-zA-Z]+\s*|[A-Za-z{}]|[_^]\{[^$=]{1,20}?\}|[_^][\w*])+"
 _NAMES = rf"\$(?P<names>{_NAME}(?:(?:, ?|\$,? (?:and )?\$){_NAME})*)(?: ?\\in[^$]*)?\$"
@@ -42,7 +42,6 @@ _DESCRIPTIONS = [
     )
 ]
 _THREE_FACTORS = re.compile(r"([A-Z])([A-Z]|\\Sigma|\\Lambda)([A-Z])\^(?:T|\\top|\\math\w\wT)")
-_FORMULA = re.compile(r"\$([^$]+)\$")
 _SHAPE = re.compile(r"([^=]+?)(?:=.*)? ?\\in ?(\\math(?:bb|bf) ?\{?R\}?(?:\^(?:\w|\{.*?\}+))?)[ ,.]*")
 _BOUND = re.compile(r"[^=<>]+(?:>|\\geq?|\\neq?|\\succ|\\succeq) ?(?:0|\\mathbf\{0\}|[a-z])")
 _MOMENT = re.compile(r"(?:\\\w+ ?\{)?(?:E|[Vv]ar|[Cc]ov|rank)\}? ?(?:\\left)?[(\[][^=]*=[^=<]*")
@@ -68,12 +67,12 @@ def remarks(prose: str) -> Iterator[Remark]:
         for sentence in sentences_of(paragraph):
             if len(sentence) < 2000 and "$" in sentence:
                 yield from _described(sentence)
-                for formula in _FORMULA.finditer(sentence):
+                for formula in INLINE.finditer(sentence):
                     yield from formula_remarks(formula[1].strip(" ,."), sentence[: formula.start()])
 
 
 def formula_remarks(formula: str, words_before: str = "") -> Iterator[Remark]:
-    words_before = _FORMULA.sub("", words_before)
+    words_before = INLINE.sub("", words_before)
     if shape := _SHAPE.fullmatch(formula):
         yield from (Remark(rf"{name} \in {shape[2]}", name) for name in _split(shape[1]))
         formula = formula.rpartition(r"\in")[0].strip()

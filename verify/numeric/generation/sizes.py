@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
 
@@ -25,6 +26,13 @@ _MAX_WORK = 4_000
 @per_node
 def names_in(node: L.Node) -> tuple[str, ...]:
     return tuple(dimension.name for dimension in L.dimensions_of(node))
+
+
+@per_node
+def constants_in(node: L.Node) -> tuple[Fraction, ...]:
+    """The values of its constant parts, without their signs."""
+    values = (L.constant_value(part) for part in node.parts if isinstance(part, L.Term))
+    return tuple(abs(value) for value in values if value is not None)
 
 
 @per_node
@@ -135,8 +143,7 @@ def corner(
 def _around(size: int, condition: L.Statement) -> Iterator[int]:
     """Nearby sizes first, then those that the numbers in the condition suggest."""
     yield from (k for step in range(1, _NEAR) for k in (size - step, size + step) if k > 0)
-    constants = (L.constant_value(part) for part in condition.parts if isinstance(part, L.Term))
-    marks = sorted({int(abs(c)) for c in constants if c is not None and abs(c) < 10**12} | {1})
+    marks = sorted({int(constant) for constant in constants_in(condition) if constant < 10**12} | {1})
     yield from (k for mark in marks for k in range(max(1, mark - 1), mark + _NEAR))
     yield from (mark * k for mark in marks for k in range(2, _NEAR))
     yield from (size * 2**k for k in range(1, 9))

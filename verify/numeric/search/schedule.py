@@ -13,6 +13,7 @@ from derive.language.node import per_node
 from verify.numeric.evaluation.cost import word_length
 from verify.numeric.evaluation.truth import as_relation
 from verify.numeric.generation.choices import Kind, Style
+from verify.numeric.generation.sizes import constants_in
 
 LARGEST = 12
 FEW = 5  # examples
@@ -109,8 +110,7 @@ def size_to_reach(statement: L.Statement) -> int:
     """Up to which size a constant could make a false inequality hold: 50, and also 1.02, can hide in 50."""
     if not isinstance(statement, L.Relation) or not statement.is_order:
         return 0
-    values = (L.constant_value(part) for part in statement.parts if isinstance(part, L.Term))
-    needed = [max(int(abs(value)), value.denominator) for value in values if value]
+    needed = [max(int(value), value.denominator) for value in constants_in(statement) if value]
     if any(isinstance(part, L.Log) and not L.free_symbols(part) for part in statement.parts):
         needed.append(_SIZE_FOR_A_LOGARITHM)
     return max(needed, default=0)
@@ -128,7 +128,6 @@ def has_corners(statement: L.Statement) -> bool:
 @per_node
 def _constants(statement: L.Statement) -> list[Fraction]:
     """The most extreme ones, without their signs."""
-    values = (L.constant_value(part) for part in statement.parts if isinstance(part, L.Term))
-    sizes = {abs(value): max(abs(value), 1 / abs(value)) for value in values if value}
+    sizes = {value: max(value, 1 / value) for value in constants_in(statement) if value}
     found = (value for value, size in sizes.items() if 2 < size < 10**30)
     return sorted(found, key=sizes.__getitem__, reverse=True)[:_MAX_CONSTANTS]
