@@ -17,6 +17,8 @@ VANISHES = r"\[ AB = 0 \]"
         (r"\[ AB = BA \quad \text{if } A = I # \]", r"\text{ or } B \text{ is symmetric}", ""),
         (r"\[ A^T B = AB \quad \text{for # symmetric } A \]", "skew", ""),
         (r"\[ |a| = a \quad \text{#} a \ge 0 \]", "except when ", "when "),
+        (r"Let $a = 1$ # $b = 1$. Then \[ ab = 1 \]", "or", "and"),
+        (r"We # set $a = 1$. Here, \[ ab = b \]", "cannot", "can"),
         ("If we # have $AB = BA$, then " + SQUARE, "do not", ""),
         ("# $AB = BA$, we get " + SQUARE, "Without assuming", "Assuming"),
         (r"We # assume \[ AB = BA \] and get " + SQUARE, "do not", ""),

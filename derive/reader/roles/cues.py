@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, Flag, auto
+from itertools import filterfalse
 
 
 class Cue(Enum):
@@ -148,7 +149,7 @@ _LOCAL = _pattern(
     r"|let(ting)?|setting|taking|choosing)\b"
 )
 _HEDGE = _pattern(
-    r"""\b(not|no|non|never|neither|nor|without|except|unless|fails?|false|violated|other(wise)?|else|even
+    r"""\b((can)?not|no|non|never|neither|nor|without|except|unless|fails?|false|violated|other(wise)?|else|even
         |instead|rather|anti|skew|or(?!,?\ (equivalently|in\ other\ words|simply)))\b(?!\ words|\ hand)
       | n['’]t\b | \bwhether\b | \be\.g\. | \b(show|prove|proof)\ that\ X
       | \b(only\ (if|when|for)|iff)\b(?!.*\.\ )  # after a full stop, "then" takes the condition up"""
@@ -219,7 +220,8 @@ def wording(before: str, after: str) -> Wording:
     ):
         hints |= hint if pattern.search(text) else Hint.NONE
     gloss = _END_OF_GLOSS.split(ending)[0] if is_gloss(after) else ""
-    naming = [*filter(_LET.search, map(_since_turn, sentences[-3:])), gloss]
+    lets = filter(_LET.search, map(_since_turn, sentences[-3:]))
+    naming = [*filterfalse(is_hedged, lets), gloss]
     offered = [*sentences[-2:-1], sentence]
     return Wording(
         cue,
