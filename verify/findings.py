@@ -22,7 +22,9 @@ LOOKS_WRONG = "it looks wrong unless a hypothesis is added"
 GRAVEST_FIRST = (
     Verdict.ILL_FORMED,
     Verdict.REFUTED,
+    Verdict.SUSPECT,
     Verdict.UNCHECKED,
+    Verdict.FOLLOWS,
     Verdict.TESTED,
     Verdict.PROVED,
     Verdict.ASSUMED,
@@ -87,6 +89,9 @@ class Finding:
 
     uses: tuple[str, ...] = ()  # the statements that the proof needed, and the definitions in the step
     provided: tuple[str, ...] = ()  # the open provisos
+    guesses: tuple[Declaration, ...] = ()  # the unproved lines and other guesses that the verdict rests on
+    wanted: tuple[str, ...] = ()  # `verify:` statements that together would decide the step
+    labels: tuple[str, ...] = ()  # of its row, or else of its display
     counterexample: Counterexample | None = None
     examples: int = 0
     residual: float | None = None
@@ -100,7 +105,7 @@ class Finding:
 
     def is_open(self, *, strict: bool = False) -> bool:
         """Whether the check is incomplete. Strictly, it is until there is a proof with no open proviso."""
-        if strict and self.verdict.is_pass:
+        if strict and self.verdict.holds:
             return self.verdict is Verdict.TESTED or bool(self.provided)
         return self.verdict is Verdict.UNCHECKED
 

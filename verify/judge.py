@@ -33,18 +33,25 @@ GLANCE = 500  # work enough for any routine proof
 class Verdict(StrEnum):
     PROVED = "proved"
     TESTED = "tested"
+    FOLLOWS = "follows"
+    SUSPECT = "suspect"
     REFUTED = "refuted"
     ILL_FORMED = "ill-formed"
     UNCHECKED = "unchecked"
     ASSUMED = "assumed"
 
     @property
-    def is_pass(self) -> bool:
-        return self in (Verdict.PROVED, Verdict.TESTED)
+    def holds(self) -> bool:
+        return self in (Verdict.PROVED, Verdict.TESTED, Verdict.FOLLOWS)
 
     @property
     def is_alarm(self) -> bool:
         return self in (Verdict.REFUTED, Verdict.ILL_FORMED)
+
+    @property
+    def is_flag(self) -> bool:
+        """Whether the author should look at the step."""
+        return self.is_alarm or self is Verdict.SUSPECT
 
 
 @dataclass(frozen=True)

@@ -334,7 +334,7 @@ def test_a_given_file_speaks_from_its_line_and_with_the_documents_macros(tmp_pat
 
 def test_undeclared_symbols_raise_no_alarm():
     true, false, random = report(r"\[ (AB)^T = B^T A^T \] \[ AB = BA \] \[ \E[Ax] = Ax \]", given=()).steps
-    assert true.verdict.is_pass and set(true.inferred) == {"A", "B"}
+    assert true.verdict.holds and set(true.inferred) == {"A", "B"}
     assert (false.verdict, false.cause, false.counterexample) == ("unchecked", LOOKS_WRONG, None)
     assert random.verdict == "unchecked"
 
@@ -358,7 +358,7 @@ def test_a_wrong_line_is_reported_once():
 def test_a_chain_keeps_to_one_reading():
     gradient = r"\frac{\partial y^T X w}{\partial w}"
     column, row = report(rf"\[ {gradient} = X^T y \] \[ {gradient} = y^T X \]").steps
-    assert column.verdict.is_pass and row.verdict.is_pass and column.reading != row.reading
+    assert column.verdict.holds and row.verdict.holds and column.reading != row.reading
     assert verdicts(rf"\[ X^T y = {gradient} = y^T X \]") == "+?"
     assert verdicts(rf"\[ {gradient} = 2 y^T X \]") == "x"
 

@@ -47,7 +47,7 @@ def test_a_long_one_gives_it_one_of_each_form():
 )
 def test_what_was_stated_long_ago_still_counts(early, claim, is_true):
     verdict = judge(read_claim(claim, [*early, *SQUARES])).verdict
-    assert verdict.is_pass if is_true else verdict.is_alarm
+    assert verdict.holds if is_true else verdict.is_alarm
 
 
 def test_hypotheses_about_earlier_bindings_are_left_behind():

@@ -91,7 +91,7 @@ def _verdict(case, serial, seen, is_false):
     for judgement in (plain, other):
         if FAULT in judgement.message:
             yield Event.CRASH, judgement.message
-        if judgement.verdict.is_pass and is_false:
+        if judgement.verdict.holds and is_false:
             yield Event.WRONG, f"{judgement.verdict}, and false"
         if judgement.verdict is Verdict.REFUTED and case.is_true:
             yield Event.WRONG, f"true by construction, and refuted by {judgement.counterexample}"
@@ -100,7 +100,7 @@ def _verdict(case, serial, seen, is_false):
         if judgement.verdict is Verdict.ILL_FORMED and defined:
             yield Event.WRONG, f"it has a value, and is called ill-formed: {judgement.message}"
     verdicts = (plain.verdict, other.verdict)
-    if any(verdict.is_pass for verdict in verdicts) and any(verdict.is_alarm for verdict in verdicts):
+    if any(verdict.holds for verdict in verdicts) and any(verdict.is_alarm for verdict in verdicts):
         yield Event.WRONG, f"{plain.verdict}, and {other.verdict} in disguise"
 
 

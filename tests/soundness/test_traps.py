@@ -202,7 +202,7 @@ def test_an_operator_erases_nothing():
 )
 def test_limits_do_not_commute_for_free(false):
     judgement = judge(false)
-    assert not judgement.verdict.is_pass
+    assert not judgement.verdict.holds
     assert FAULT not in judgement.message
 
 

@@ -43,7 +43,7 @@ def answered(step: Step, settings: Settings) -> Finding:
     from verify.checking.documents.outcomes import best, outcomes
 
     itself = best(outcomes(step.scope, Link(step.link.lhs, "=", step.link.lhs), (), settings))
-    if not (itself.verdict.is_pass and itself.reading and itself.reading.claim):
+    if not (itself.verdict.holds and itself.reading and itself.reading.claim):
         return itself.finding(step)
     asked = itself.reading.claim
     answer = closed_form(asked.statement.fields[0], asked.given, step.scope.definitions, settings)

@@ -54,7 +54,7 @@ def _closing(report: Report, style: Style, strict: bool) -> Iterator[str]:
     if report.pitfalls:
         caught = len(report.pitfalls) - len(report.missed_pitfalls)
         yield f"{style(counted(len(report.pitfalls), 'pitfall'), 'bold')}: {caught} caught."
-    if strict and (weak := sum(step.is_open(strict=True) and step.verdict.is_pass for step in report.steps)):
+    if strict and (weak := sum(step.is_open(strict=True) and step.verdict.holds for step in report.steps)):
         yield style(f"Strict: {counted(weak, 'step')} only tested, or with an open proviso.", "yellow")
 
 
@@ -130,7 +130,7 @@ def _help(advice: str, style: Style) -> list[str]:
 
 def _notes(steps: Sequence[Finding], style: Style, verbose: bool) -> Iterator[list[str]]:
     """What keeps steps from a plain proof, each thing once, and first what bears on the most steps."""
-    passed = [step for step in steps if step.verdict.is_pass]
+    passed = [step for step in steps if step.verdict.holds]
     unchecked = (step for step in steps if step.verdict is Verdict.UNCHECKED and step.cause != LOOKS_WRONG)
     tested = (step for step in passed if step.verdict is Verdict.TESTED)
     sections = {
@@ -194,5 +194,5 @@ def _support(step: Finding) -> dict[str, list[str]]:
     residual = "" if step.residual is None else f", residual {step.residual:.1e}"
     return {
         "uses": ["; ".join(in_text(step.uses, step))],
-        "held in": [counted(step.examples, "example") + residual] if step.verdict.is_pass else [],
+        "held in": [counted(step.examples, "example") + residual] if step.verdict.holds else [],
     }

@@ -101,7 +101,7 @@ class Lesson:
     def _row(self, number: int, finding: Finding) -> Row:
         derivation = self.section.derivation
         cites = derivation.steps[number - 1].cites if derivation else ()
-        if not (finding.claim and finding.verdict.is_pass):
+        if not (finding.claim and finding.verdict.holds):
             return Row(number, finding, (), (), cites)
         judgement = judge(finding.claim, self.settings)
         return Row(number, finding, judgement.uses, judgement.provided, cites)

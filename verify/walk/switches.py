@@ -94,7 +94,7 @@ class Laboratory:
                 yield from (self._run(section, Switch(hypothesis)), *weaker)
 
     def _run(self, section: Section, switch: Switch) -> Experiment:
-        claims = {k: s.claim for k, s in enumerate(section.steps, 1) if s.claim and s.verdict.is_pass}
+        claims = {k: s.claim for k, s in enumerate(section.steps, 1) if s.claim and s.verdict.holds}
         effects = {
             number: self._by_certificate(claim, switch) or self._afresh(claim, switch, _SHORT_WORK)
             for number, claim in claims.items()

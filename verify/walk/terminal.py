@@ -87,7 +87,7 @@ def _step(row: Row, style: Style, *, is_first: bool) -> Iterator[str]:
 def _unfolded(row: Row, settings: Settings, style: Style) -> Iterator[str]:
     rows = {
         "uses": list(map(text, row.uses))
-        or ["no hypothesis" if row.finding.verdict.is_pass else "nothing: it is not proved"],
+        or ["no hypothesis" if row.finding.verdict.holds else "nothing: it is not proved"],
         "cites": [f"{cited.name}: {cited.title}" for cited in row.cites],
         "finer": list(_finer(row.finding.claim, settings)) if row.finding.claim else [],
     }

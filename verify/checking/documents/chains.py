@@ -58,7 +58,7 @@ class Checker:
         if len(signs - {"="}) > 1:
             return False
         bridge = Link(first.link.lhs, min(signs, key=lambda sign: sign == "="), second.link.rhs)
-        return best(examine(replace(second, link=bridge), settings)).verdict.is_pass
+        return best(examine(replace(second, link=bridge), settings)).verdict.holds
 
 
 def _joined(*messages: str) -> str:
@@ -69,7 +69,7 @@ def _keep_to_reading(
     found: Sequence[Outcome], so_far: Sequence[Choices]
 ) -> tuple[Outcome, Sequence[Choices]]:
     """The outcome under a reading that the chain has kept to, and the readings that are still possible."""
-    passing = [outcome for outcome in found if outcome.verdict.is_pass]
+    passing = [outcome for outcome in found if outcome.verdict.holds]
     fitting = [
         (outcome, {**choices, **outcome.choices})
         for outcome in passing

@@ -21,17 +21,17 @@ def as_consequence(step: Step, alone: Sequence[Outcome], settings: Settings) -> 
     standing = [premise for premise in usable if not premise.has_lapsed]
     for premises in _selections(standing):
         found = outcomes(step.scope, link, premises, settings)
-        if best(found).verdict.is_pass:
+        if best(found).verdict.holds:
             return found
     if lapsed := [premise.origin.text for premise in usable if premise.has_lapsed]:
         found = outcomes(step.scope, link, usable, settings)
-        if best(found).verdict.is_pass:
+        if best(found).verdict.holds:
             message = f"it holds if {' and '.join(lapsed)}, which the text seems to have left behind"
             help = "if that still holds, mark its display with `verify: assume`"
             return [best(found).unchecked("it needs a supposition that may have ended", message, help)]
     if (scope := _with_abbreviations(step.scope, standing)) is not step.scope:
         abbreviated = outcomes(scope, link, (), settings)
-        if best(abbreviated).verdict.is_pass:
+        if best(abbreviated).verdict.holds:
             return abbreviated
     outcome = best(found)
     if best(alone).verdict is Verdict.ILL_FORMED:  # no premise mends shapes
@@ -58,7 +58,7 @@ def _sorted_premises(step: Step, settings: Settings) -> tuple[list[Premise], lis
         outcome = best(outcomes(step.scope, premise.link, (), settings))
         if outcome.reading is None or outcome.reading.claim is None or premise.doubt:
             unread += [premise] if is_related else []
-        elif not outcome.verdict.is_pass and (is_related or not outcome.reading.doubts):
+        elif not outcome.verdict.holds and (is_related or not outcome.reading.doubts):
             usable.append(premise)
     return usable, unread
 

@@ -21,7 +21,7 @@ def examine(step: Step, settings: Settings) -> Sequence[Outcome]:
     found = _as_stated(step, settings)
     if best(found).verdict is Verdict.ILL_FORMED and (scope := _with_sizes(step)) is not step.scope:
         return _in_special_case(replace(step, scope=scope), settings) or found
-    if best(found).verdict.is_pass and (message := _outdated_definition(step, settings)):
+    if best(found).verdict.holds and (message := _outdated_definition(step, settings)):
         if step.role.is_tentative:
             return [Outcome(Verdict.ASSUMED, step.message, best(found).reading)]
         return [best(found).unchecked("it goes by a definition that may have ended", message)]
@@ -50,12 +50,12 @@ def _as_stated(step: Step, settings: Settings) -> Sequence[Outcome]:
         return [Outcome(Verdict.UNCHECKED, f"{cause} on line {notation.span.line}", cause=cause)]
     found: Sequence[Outcome] = outcomes(step.scope, step.link, (), settings)
     alone = best(found)
-    if alone.verdict.is_pass or (alone.reading is None and not step.unknown):
+    if alone.verdict.holds or (alone.reading is None and not step.unknown):
         return found
     if step.premises:
         found = as_consequence(step, found, settings)
     outcome = best(found)
-    if step.role.is_tentative and not outcome.verdict.is_pass and alone.verdict is not Verdict.ILL_FORMED:
+    if step.role.is_tentative and not outcome.verdict.holds and alone.verdict is not Verdict.ILL_FORMED:
         return [Outcome(Verdict.ASSUMED, step.message, alone.reading)]
     if outcome.cause == LOOKS_WRONG and (declarations := _holds_for_columns(step, outcome, settings)):
         cause = "it holds for columns and scalars, but not for the most general shapes"

@@ -112,7 +112,7 @@ class Outcome:
 
     def _uses(self, used: Sequence[Statement]) -> tuple[str, ...]:
         """In the author's words: the statements that the proof needed, and the definitions in the step."""
-        if not (self.verdict.is_pass and self.reading):
+        if not (self.verdict.holds and self.reading):
             return ()
         words = {stated.statement: stated.origin.text for stated in self.reading.stated}
         definitions = [origin.text for origin in self.reading.declarations if ":=" in origin.text]
@@ -134,7 +134,7 @@ def outcomes(scope: Scope, link: Link, premises: Sequence[Premise], settings: Se
 
 def holds(scope: Scope, link: Link, premises: Sequence[Premise], settings: Settings) -> bool:
     """Whether it passes in some reading."""
-    return best(outcomes(scope, link, premises, settings)).verdict.is_pass
+    return best(outcomes(scope, link, premises, settings)).verdict.holds
 
 
 def _judged(reading: Reading, settings: Settings) -> Outcome:
@@ -143,7 +143,7 @@ def _judged(reading: Reading, settings: Settings) -> Outcome:
         return Outcome.of_error(clash, Verdict.ILL_FORMED, reading).doubted(reading.doubts)
     judgement = judge(reading.claim, settings)
     outcome = Outcome(judgement.verdict, judgement.message, reading, judgement)
-    if reading.caveats and judgement.verdict.is_pass:
+    if reading.caveats and judgement.verdict.holds:
         return outcome.unchecked(
             "it holds only in a sense that the author may not mean",
             f"it holds as it was read, but {'; '.join(reading.caveats)}",

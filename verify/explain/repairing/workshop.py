@@ -70,9 +70,9 @@ def checked(
     # Beside a proof, a few examples are witness enough.
     is_proved = _is_quickly_proved(claim)
     judgement = judge(claim, replace(settings, examples=_FEW_EXAMPLES), _QUICK_WORK) if is_proved else None
-    if not (judgement and judgement.verdict.is_pass):
+    if not (judgement and judgement.verdict.holds):
         judgement = judge(claim, settings, WORK // 2)
-    if not judgement.verdict.is_pass:
+    if not judgement.verdict.holds:
         return None
     notes = [f"provided {text(proviso)}" for proviso in judgement.provided if proviso not in known]
     if judgement.verdict is Verdict.TESTED:
