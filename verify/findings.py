@@ -91,6 +91,7 @@ class Finding:
     provided: tuple[str, ...] = ()  # the open provisos
     guesses: tuple[Declaration, ...] = ()  # the unproved lines and other guesses that the verdict rests on
     wanted: tuple[str, ...] = ()  # `verify:` statements that together would decide the step
+    wanted_at: Place | None = None  # the line before which they go: where its display starts
     labels: tuple[str, ...] = ()  # of its row, or else of its display
     counterexample: Counterexample | None = None
     examples: int = 0
