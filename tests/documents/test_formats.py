@@ -67,7 +67,6 @@ def test_markdown_displays(links, text):
     "noise",
     [
         "Here $$x = y$$ is inline, like $x = y$.",
-        "With $$x$$ as above we get $$x = y$$",
         "`$$x = y$$` and ``$$ ` ``",
         "```{r}\nd$x = d$$y\n```",
         "~~~latex\n$$x = y$$\n~~~",

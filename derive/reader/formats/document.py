@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from derive.reader.formats import files
+from derive.reader.formats.builder import Builder, note_in
 from derive.reader.formats.latex import read_latex, read_macros
 from derive.reader.formats.markdown import MarkdownReader
-from derive.reader.formats.outline import Block, Note, Outline, note_in
+from derive.reader.formats.outline import Block, Note
 from derive.reader.formats.project import Project
 from derive.reader.tokens import Source, Span
 
@@ -21,6 +22,7 @@ class Document:
     blocks: tuple[Block, ...]
     files: tuple[str, ...]  # all that it depends on
     is_markdown: bool
+    reported: frozenset[str]  # the files whose steps were asked for; the others are their context
 
 
 def load(
@@ -29,7 +31,7 @@ def load(
     """Read a document, or a `text` that `path` only names. Raises `DocumentError`."""
     content = files.read_text(Path(path)) if text is None else text
     suffix = _format(path, content)
-    outline, project = Outline(path), Project(Path(path))
+    outline, project = Builder(path), Project(Path(path))
     inputs = [path] if text is None else []
     for name in (*macros, *given):
         source, own_project = files.read_source(name), Project(Path(name))
@@ -40,13 +42,14 @@ def load(
     if suffix == files.NOTEBOOK_SUFFIX:
         for cell in files.markdown_cells(content, path):
             MarkdownReader(cell, outline, project).read()
+            outline.paragraph(cell.whole._replace(start=len(cell.text)))
     elif suffix in files.MARKDOWN_SUFFIXES:
         MarkdownReader(files.text_source(content, path), outline, project).read()
     else:
         read_latex(files.text_source(content, path), outline, project)
-    outline.flush()
     inputs += map(str, project.files)
-    return Document(tuple(outline.blocks), tuple(dict.fromkeys(inputs)), suffix not in files.LATEX_SUFFIXES)
+    is_markdown = suffix not in files.LATEX_SUFFIXES
+    return Document(outline.finish(), tuple(dict.fromkeys(inputs)), is_markdown, frozenset([path, *inputs]))
 
 
 def _format(path: str, content: str) -> str:

@@ -3,20 +3,24 @@
 import re
 from contextlib import suppress
 
+from derive.reader.formats.builder import ITEM, Builder
 from derive.reader.formats.files import LATEX_SUFFIXES
 from derive.reader.formats.latex import DISPLAY_ENVIRONMENTS, ROWS_IN_LINE, LatexReader, include
-from derive.reader.formats.outline import Display, Heading, Omission, Outline
+from derive.reader.formats.outline import Display, Inline
 from derive.reader.formats.project import Project
 from derive.reader.macros.definitions import DEFINERS
 from derive.reader.macros.expander import Expander, ExpansionError, expand
-from derive.reader.tokens import Source, Span, Token, scan, spell
+from derive.reader.tokens import Source, Span, Token, scan
 
 _DEFINER = "|".join(map(re.escape, (*DEFINERS, r"\input", r"\usepackage")))
 _WITHIN_PARAGRAPH = r"(?:(?!\n[ \t]*\n).){0,5000}?"
 # All that is not plain prose. The first alternative that matches wins, and its name says what starts here.
 _MARK = re.compile(
     r"(?P<fence>^[ \t>]*(?:[-*+] +|\d+\. +)?(?P<bar>`{3,}|~{3,}|:{3,}(?=\{math\}))(?P<info>[^`\n]*)$)"
-    r"|(?P<heading>^#{1,6} |<h[1-6]\b[^<>]*>)"
+    r"|(?P<heading>^(?P<hashes>#{1,6}) (?P<title>[^\n]*))"
+    r"|(?P<item>^ *(?:[-*+]|\d+[.)]) +)"
+    r"|(?P<div>^:{3,}(?P<attributes>[^\n]*))"
+    r"|(?P<reference>(?:\\@ref\(|\\(?:eq)?ref\{|\{eq(?:ref)?\}`|@(?=(?:eq|thm|lem)-))(?P<label>[\w:-]+)[)}`]?)"
     r"|(?P<indented>(?<=\n\n)(?: {4}|\t))"
     r"|(?P<comment><!--.*?(?:-->|(?P<open_comment>\Z))|^%[^\n]*)"
     r"|(?P<html><(?P<tag>pre|code|script|style)(?=[\s>]).*?(?:</(?P=tag)>|(?P<open_tag>\Z)))"
@@ -45,7 +49,6 @@ _LABEL = re.compile(r"[ \t]*(?:\{ *#([^\s}]+)[^}\n]*\}|\(([^\s()]+)\)[ \t]*$)", 
 _CONTAINER = re.compile(r"\s|[-*+] |\d+[.)] |!!!|\?\?\?|:::|<|\[\^|\$\$|```\{")
 _SENTENCE = re.compile(r"(?<![\\\w])[A-Za-z]{2,} [a-z]{2,} [a-z]{2,} |^#+ |^```", re.MULTILINE)
 _TEXT = re.compile(r"\\(?:\w*text\w*|mbox|mathrm|tag)\s*\{[^{}]*\}|%.*")
-_DOUBLE_DOLLARS_IN_SENTENCE = re.compile(r"\w,? \$\$[^$\n]+\$\$(?:[,.]| \w)")
 _ESCAPED = (r"\_", r"\^", r"\*")  # to keep Markdown from taking them as emphasis
 _WORD = re.compile(r"[^\W\d_]{2,}|\$")
 _HTML_TAG = re.compile(r"</?\w+[^<>]*>|&\w+;")
@@ -54,22 +57,28 @@ _HTML_TAG = re.compile(r"</?\w+[^<>]*>|&\w+;")
 class MarkdownReader:
     """Adds what a file or a cell holds to the outline."""
 
-    def __init__(self, source: Source, outline: Outline, project: Project) -> None:
+    def __init__(self, source: Source, outline: Builder, project: Project) -> None:
         self._source, self._text = source, source.text
         self._outline, self._project = outline, project
-        self._prose: list[str] = []
-        self._prose_start = 0
         self._open_fences: list[str] = []
-        # Some sites write inline mathematics between double dollars too.
-        self._doubles_dollars = bool(_DOUBLE_DOLLARS_IN_SENTENCE.search(source.text))
 
     def read(self) -> None:
         position = 0
         while mark := _MARK.search(self._text, position):
-            self._prose.append(self._text[position : mark.start()])
+            self._words(position, mark.start())
             position = self._act_on(mark)
-        self._prose.append(self._text[position:])
-        self._end_prose(position)
+        self._words(position, len(self._text))
+        self._outline.close_to(0)
+
+    def _words(self, start: int, end: int) -> None:
+        for piece in re.compile(r"(\n[ \t]*\n(?=\S))|(\n\s*\n)|[^\n]+|\n").finditer(self._text, start, end):
+            span = Span(self._source, *piece.span())
+            if piece.lastindex == 1:
+                self._outline.close(ITEM)
+            if piece.lastindex:
+                self._outline.paragraph(span)
+            else:
+                self._outline.text(re.sub(r"\*|\b_+|_+\b|\]\([^)]*\)|\[", "", piece[0]), span)
 
     def _act_on(self, mark: re.Match[str]) -> int:
         """Handle what starts here, and say where it ends."""
@@ -93,23 +102,31 @@ class MarkdownReader:
             case "open_square":
                 return self._unclosed(span)
             case "comment" | "html" if mark["open_comment"] is not None or mark["open_tag"] is not None:
-                self._outline.add(Omission(span, "this is never closed, and hides the rest of the text"))
+                self._outline.omit(span, "this is never closed, and hides the rest of the text")
             case "heading":
-                self._end_prose(mark.start())
-                self._outline.add(Heading())
+                self._outline.close(ITEM)
+                self._outline.start_heading(span)
+                self._words(*mark.span("title"))
+                self._outline.end_heading(len(mark["hashes"]))
+            case "item":
+                self._outline.item(span)
+            case "div" if name := re.search("[a-z]+", mark["attributes"].replace("thm-", "theorem ")):
+                self._outline.open("div", span, name[0])
+            case "div":
+                self._outline.close("div")
+            case "reference":
+                self._outline.references(mark["label"], span)
             case "comment":
                 self._outline.comment(span)
             case "inline" if ROWS_IN_LINE.match(mark["formula"]):
                 self._display(span, Span(self._source, *mark.span("formula")))
             case "inline":
-                self._doubles_dollars = False
                 self._inline(Span(self._source, *mark.span("formula")))
             case "round":
                 self._inline(Span(self._source, *mark.span("formula_in_round")))
             case "definition":
                 LatexReader(span, self._outline, self._project).read()
             case "include":
-                self._end_prose(mark.start())
                 include(mark["file"], ".md", span, self._outline, self._project, self._read_included)
         return mark.end()
 
@@ -119,21 +136,19 @@ class MarkdownReader:
         else:
             MarkdownReader(source, self._outline, self._project).read()
 
-    def _end_prose(self, position: int) -> None:
-        self._outline.prose("".join(self._prose), Span(self._source, self._prose_start, self._prose_start))
-        self._prose, self._prose_start = [], position
-
     def _fence(self, mark: re.Match[str]) -> int:
         bar, info = mark["bar"], mark["info"].strip()
         if not info and self._open_fences and self._open_fences[-1] == bar:
-            self._open_fences.pop()
+            self._outline.close(self._open_fences.pop())
             return mark.end()
         if _DIRECTIVE.match(info):
             self._open_fences.append(bar)
+            kind = info[1:].partition("}")[0].removeprefix("prf:")
+            self._outline.open(bar, Span(self._source, *mark.span()), kind)
             return mark.end()
         closing = re.compile(rf"^[ \t>]*{bar}{bar[0]}*[ \t]*$", re.MULTILINE).search(self._text, mark.end())
         if closing is None:
-            self._outline.add(Omission(Span(self._source, *mark.span()), "this fence is never closed"))
+            self._outline.omit(Span(self._source, *mark.span()), "this fence is never closed")
             return len(self._text)
         if re.fullmatch(r"math|katex|\{math\}.*|\{?\.math\}?", info):
             options = _OPTIONS.match(self._text, mark.end(), closing.start()) or mark
@@ -169,20 +184,17 @@ class MarkdownReader:
         before = _HTML_TAG.sub("", self._text[max(0, start - 200) : start].rpartition("\n")[2]).strip(" *_")
         after = _HTML_TAG.sub("", self._text[end : end + 200].partition("\n")[0])
         words_before, words_after = bool(_WORD.search(before)), bool(_WORD.search(after))
-        if words_before == words_after:
-            return words_before
-        return self._doubles_dollars and not before.endswith(":")
+        return words_before and words_after
 
     def _unclosed(self, opening: Span) -> int:
-        self._outline.add(Omission(opening, "this display is never closed"))
+        self._outline.omit(opening, "this display is never closed")
         return opening.end
 
     def _inline(self, formula: Span) -> None:
         with suppress(ExpansionError):
-            self._prose.append(f"${spell(expand(formula, self._outline.macros)).strip()}$")
+            self._outline.inline(Inline(formula, tuple(expand(formula, self._outline.macros))))
 
     def _display(self, whole: Span, inside: Span, labels: tuple[str, ...] = ()) -> None:
-        self._end_prose(whole.start)
         tokens = [Token(t.text[1], t.span) if t.text in _ESCAPED else t for t in scan(inside)]
         if self._source.line_text(whole.line)[:80].lstrip().startswith(">"):
             tokens = [token for token in tokens if not self._is_quote_mark(token)]
@@ -192,7 +204,6 @@ class MarkdownReader:
         except ExpansionError as error:
             problem = str(error)
         self._outline.display(Display(whole, tuple(tokens), problem, labels))
-        self._prose_start = whole.end
 
     def _is_quote_mark(self, token: Token) -> bool:
         start = token.span.start

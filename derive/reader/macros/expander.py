@@ -21,6 +21,7 @@ _CONDITIONAL = re.compile(
 )
 _CHOICE = re.compile(r"\\If(Value|NoValue|Boolean|Blank)(TF|T|F)")
 _MARGIN_NOTE = re.compile("margin(tag|note|par|comment)|sidenote|footnote|todo", re.IGNORECASE)
+OPENED, CLOSED = r"\opened ", r"\closed "  # with its name, these mark an environment that was expanded
 _BRACES = {r"\bgroup": "{", r"\egroup": "}"}
 _PRIMITIVES = {*_BRACES, r"\begin", r"\end", r"\csname", r"\expandafter"}
 
@@ -31,6 +32,7 @@ class Macros:
     def __init__(self, predefined: dict[str, Macro] | None = None) -> None:
         self.own: dict[str, Macro] = {}
         self.table = ChainMap(self.own, _predefined() if predefined is None else predefined)
+        self.theorems: dict[str, list[Token]] = {}  # the title that each environment prints
         self.runaways: set[str] = set()
         self.work = 0
 
@@ -99,6 +101,10 @@ class Expander:
             if not macro.is_alias:
                 self._spend(0)
                 expansion = macro.call(token, stream)
+                if name.startswith(r"\begin{") and not self.in_math:
+                    expansion.insert(0, Token(OPENED + name[7:-1], token.span))
+                elif name.startswith(r"\end{") and not self.in_math:
+                    expansion.append(Token(CLOSED + name[5:-1], token.span))
                 is_note = self.in_math and _MARGIN_NOTE.search(name)
                 self._emit(_as_remark(token, stream.taken[1:]) if is_note else expansion)
                 return None

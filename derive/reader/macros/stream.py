@@ -52,16 +52,16 @@ class Stream:
         self.push(self.taken[count:])
         del self.taken[count:]
 
-    def characters(self, pattern: re.Pattern[str]) -> str:
+    def characters(self, pattern: re.Pattern[str]) -> Span | None:
         """Take the characters that match here, without making tokens of them."""
         if self.pending or self._span is None:
-            return ""
+            return None
         match = pattern.match(self._span.source.text, self._position, self._span.end)
         if match is None:
-            return ""
+            return None
         self._position = match.end()
         self._fresh = scan(self._span._replace(start=self._position))
-        return match.group()
+        return Span(self._span.source, *match.span())
 
     def accept(self, text: str, *, after_blanks: bool = True) -> bool:
         """Take this token if it comes next."""

@@ -88,7 +88,7 @@ class _Collector:
 
     def add(self, block: Block, after: str) -> None:
         match block:
-            case Prose(text):
+            case Prose(text=text):
                 self._prose = (self._prose + text)[-_PROSE_KEPT:]
                 self._subjects |= cues.subjects(text)
                 self._contexts.read(text)
@@ -102,7 +102,7 @@ class _Collector:
                 self._contexts.end_section()
             case Note() if self._directives.passes(block):
                 pass
-            case _:
+            case Note() | Omission():
                 self.events.append(block)
 
     def _display(self, display: Display, after: str) -> None:

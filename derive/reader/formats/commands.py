@@ -1,0 +1,85 @@
+"""What LaTeX's commands and environments do to running text. An unknown command leaves its arguments."""
+
+import re
+
+from derive.reader.macros.stream import Stream
+from derive.reader.tokens import Token
+
+
+def _table(rows: dict[str, str], prefix: str = "\\") -> dict[str, str]:
+    return {prefix + name: value for value, names in rows.items() for name in names.split()}
+
+
+def take(signature: str, stream: Stream) -> list[Token]:
+    """Take arguments, and give the last. `s` is a star, `<` an overlay, `o` optional and `m` mandatory."""
+    last: list[Token] = []
+    for letter in signature:
+        if letter == "s":
+            stream.accept("*")
+        else:
+            last = stream.argument() if letter == "m" else stream.optional(*_BRACKETS[letter]) or []
+    return last
+
+
+_BRACKETS = {"o": "[]", "<": "<>"}
+
+HEADINGS = {
+    rf"\{name}": level
+    for level, name in enumerate(
+        ("part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph"), -1
+    )
+}
+REFERENCES = (r"\eqref", r"\ref", r"\cref", r"\Cref", r"\autoref", r"\vref", r"\labelcref", r"\refeq")
+ASIDES = (
+    r"\footnote", r"\footnotetext", r"\caption", r"\subcaption", r"\marginpar", r"\marginnote", r"\sidenote",
+    r"\thanks", r"\todo", r"\endnote", r"\tablecaption", r"\tablecomments",
+)  # fmt: skip
+TITLES = (r"\frametitle", r"\framesubtitle")
+
+# The arguments that print no words. Any that follow are ordinary text.
+SILENT = _table({
+    "soom": "cite citep citet citealp citealt citeauthor citeyear citeyearpar Citet Citep parencite textcite "
+    "autocite footcite nocite includegraphics includepdf lstinputlisting",
+    "som": "index vspace hspace pageref nameref bibliography bibliographystyle addbibresource pagestyle "
+    "thispagestyle pagenumbering color textcolor colorbox pagecolor bibitem usetheme usecolortheme "
+    "hypersetup geometry graphicspath lstset tikzset pgfplotsset usetikzlibrary captionsetup setlist "
+    "theoremstyle stepcounter refstepcounter phantom hphantom vphantom linespread cline cmidrule markright "
+    "rotatebox raisebox parbox hyperlink hypertarget selectlanguage foreignlanguage enlargethispage "
+    "institute affiliation email SweaveOpts Sexpr addvspace newlength setstretch author date usefonttheme",
+    "omm": "setlength addtolength addtocounter rule fontsize multicolumn multirow fcolorbox markboth "
+    "numberwithin setbeamercolor setbeamerfont crefformat",
+    "ommm": "definecolor addcontentsline crefname Crefname",
+    "so": "\\ linebreak pagebreak nopagebreak footnotemark hyperref toprule midrule bottomrule "
+    "tableofcontents pause allowdisplaybreaks printbibliography",
+    "oo": "makebox framebox",
+})  # fmt: skip
+WORDS = {
+    **{f"\\{sign}": sign for sign in "%&$#_{}"},
+    **_table({
+        " ": "\\ , ; : quad qquad enspace space hfill and", "…": "ldots dots textellipsis", "§": "S",
+        "–": "textendash", "—": "textemdash", "ß": "ss", "ø": "o", "ł": "l", "i": "i", "TeX": "TeX",
+        "LaTeX": "LaTeX", "•": "textbullet",
+    }),
+    "\\ ": " ", "~": " ", "&": " ",
+}  # fmt: skip
+ACCENTS = {
+    "\\'": "\u0301", "\\`": "\u0300", "\\^": "\u0302", '\\"': "\u0308", "\\~": "\u0303", "\\=": "\u0304",
+    r"\c": "\u0327", r"\v": "\u030c", r"\H": "\u030b",
+}  # fmt: skip
+# The commands that take a length with no braces, as in `\vskip 2pt plus 1fil`.
+SKIPS = (r"\vskip", r"\hskip", r"\kern", r"\itemsep", r"\parskip", r"\parindent", r"\baselineskip")
+LENGTH = re.compile(r"(?:[ =]*(?:plus|minus)? *[-+]?[\d.]+ *(?:pt|em|ex|cm|mm|in|fil+)?){1,3}")
+
+# The arguments of an environment that are no title.
+LAYOUT = _table({
+    "o": "figure table algorithm algorithmic itemize enumerate description compactitem compactenum "
+    "columns tcolorbox mdframed sidewaystable sidewaysfigure marginfigure center inparaenum",
+    "om": "tabular longtable array column subfigure subtable thebibliography multicols spacing deluxetable "
+    "otherlanguage adjustbox",
+    "ooom": "minipage",
+    "mom": "tabularx tabulary",
+    "omom": "wrapfigure wraptable",
+    "mm": "list adjustwidth",
+}, prefix="")  # fmt: skip
+# These have their title in braces.
+TITLED = ("frame", "block", "alertblock", "exampleblock")
