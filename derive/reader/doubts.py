@@ -21,6 +21,9 @@ class Kind(Enum):
     MISREADING = auto()
 
 
+GAP, GUESS, UNUSUAL, AMBIGUITY, MISREADING = Kind
+
+
 class Doubt(NamedTuple):
     kind: Kind
     text: str  # a clause that names its symbol: "A is not declared"

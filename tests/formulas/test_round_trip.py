@@ -52,7 +52,7 @@ def test_a_library_step_reads_back_under_its_printed_statements(derivation):
     """Names may be spelled differently, so the two are compared once both have been printed and read."""
     claim = derivation.steps[-1].claim
     reading = read_readings(latex(claim.statement), declarations(claim))[0]
-    assert (reading.doubts, reading.caveats) == ((), ())
+    assert not reading.doubts
     assert len(reading.claim.random) == len(claim.random)
     assert spelled(reading.claim.statement) == spelled(claim.statement)
 

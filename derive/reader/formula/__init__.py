@@ -7,7 +7,8 @@ Ambiguous notation is read once for each option, by `choices`. `Scope` is the fr
 """
 
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unreadable
-from derive.reader.formula.results import Link, Origin, Reading, Stated, Target
+from derive.reader.formula.parsing.usage import usage_in
+from derive.reader.formula.results import Link, Origin, Reading, Stated, Target, Usage
 from derive.reader.formula.scope import Scope
 from derive.reader.formula.strings import read_claim, read_readings, read_scope, read_term
 
@@ -21,8 +22,10 @@ __all__ = [
     "Stated",
     "Target",
     "Unreadable",
+    "Usage",
     "read_claim",
     "read_readings",
     "read_scope",
     "read_term",
+    "usage_in",
 ]

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from derive import language as L
+from derive.language.printing import latex
+from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, UNUSUAL, Doubt
+from derive.reader.formula import randomness
 from derive.reader.formula.choices import Chooser, Explored, Standing, explore
 from derive.reader.formula.drafting import facts, series, symbols
+from derive.reader.formula.drafting.conventions import Conventions, usage_around
 from derive.reader.formula.drafting.drafts import Draft, node, refusal
 from derive.reader.formula.drafting.session import Session
-from derive.reader.formula.errors import ShapeClash, Unreadable
+from derive.reader.formula.errors import FormulaError, ShapeClash, Unreadable
 from derive.reader.formula.hypotheses import Bearing, bearing_on
-from derive.reader.formula.parsing.items import Items
-from derive.reader.formula.results import Origin, Reading, Stated
+from derive.reader.formula.parsing.items import Items, scripted
+from derive.reader.formula.results import Origin, Reading, Stated, Usage
 from derive.reader.formula.table import Meaning, Table
 
 MAX_HYPOTHESES = 1_000  # that bear on one step
@@ -37,11 +41,14 @@ def _randomness(session: Session, meanings: Iterable[Meaning]) -> _Assumed:
     return found
 
 
-def readings(table: Table, step: Sides, premises: Sequence[Sides]) -> tuple[Reading, ...]:
+def readings(
+    table: Table, step: Sides, premises: Sequence[Sides], *, by_convention: bool
+) -> tuple[Reading, ...]:
     clashes: dict[ShapeClash, Reading] = {}
 
     def attempt(chooser: Chooser) -> Reading:
-        reading = _read(Session(table, chooser), step, premises)
+        likeliest = _by_convention(table, chooser, step, premises) if by_convention else None
+        reading = likeliest or _read(Session(table, chooser), step, premises)
         if reading.clash:
             clashes[reading.clash] = reading
             raise reading.clash
@@ -50,8 +57,29 @@ def readings(table: Table, step: Sides, premises: Sequence[Sides]) -> tuple[Read
     explored = explore(attempt)
     found = [clashes[explored.clash]] if explored.clash else _named(explored)
     if explored.doubts:
-        found = [replace(reading, doubts=(*reading.doubts, *explored.doubts)) for reading in found]
+        doubts = [Doubt(AMBIGUITY, text) for text in explored.doubts]
+        found = [replace(reading, doubts=(*reading.doubts, *doubts)) for reading in found]
     return tuple(found)
+
+
+def _by_convention(table: Table, chooser: Chooser, step: Sides, premises: Sequence[Sides]) -> Reading | None:
+    """With the likeliest shapes, less those that must go for the rest to fit."""
+    usage = usage_around(table, (side for link in (step, *premises) for side in (link.lhs, link.rhs)))
+
+    def attempt(conventions: Conventions) -> Reading | None:
+        trial = Chooser(chooser.plan)
+        try:
+            reading = _read(Session(table, trial, conventions=conventions), step, premises)
+        except FormulaError:
+            return None
+        if reading.claim:
+            chooser.made |= trial.made
+        return reading if reading.claim else None
+
+    first = Conventions(usage)
+    return attempt(first) or next(
+        filter(None, (attempt(Conventions(usage, d)) for d in first.retreats())), None
+    )
 
 
 def _read(session: Session, step: Sides, premises: Sequence[Sides]) -> Reading:
@@ -79,22 +107,53 @@ def _read(session: Session, step: Sides, premises: Sequence[Sides]) -> Reading:
         session.solve(claimed.span)
         stated = [Stated(draft.term, origin) for draft, origin in random + assumed]
         given = (*(each.statement for each in stated), *(draft.term for draft in supposed))
-        claim = _claim(claimed, given)
+        meanings = dict.fromkeys((*used, *related, *(m for draft, _ in assumed for m in draft.meanings)))
+        guessed, guesses = randomness.guessed(claimed.term, given, meanings, _marked_random(session))
+        session.doubts += guesses
+        claim = _claim(claimed, (*guessed, *given))
     except ShapeClash as error:
         clash = error
-    inferred = session.inferred
-    doubts = [f"{', '.join(inferred)} {'are' if len(inferred) > 1 else 'is'} not declared"] * bool(inferred)
-    doubts += [*session.doubts, *(meaning.doubt for meaning in related if meaning.doubt)]
+    doubts = [*_of_symbols(session, related), *session.doubts]
     return Reading(
         claim=claim,
         clash=clash,
         choices={},
-        inferred=inferred,
+        inferred=session.inferred,
         declarations=tuple(dict.fromkeys(origin for meaning in used for origin in meaning.origins)),
         doubts=tuple(dict.fromkeys(doubts)),
-        caveats=tuple(dict.fromkeys(session.caveats)),
         stated=tuple(stated),
     )
+
+
+def _marked_random(session: Session) -> list[str] | None:
+    """By convention, the names that the step itself shows to be random."""
+    if session.conventions is None:
+        return None
+    shown = [key for key, usage in session.conventions.usage.items() if Usage.RANDOM in usage]
+    return [*shown, *(meaning.name.key for meaning in session.averaged)]
+
+
+def _of_symbols(session: Session, related: Iterable[Meaning]) -> Iterator[Doubt]:
+    """What is not known of the symbols, and what is guessed."""
+    for meaning, shape in session.undeclared.items():
+        name, span = meaning.name.latex, meaning.name.head.span
+        rows, cols = shape = session.solver.shape(shape)
+        remedy = "" if session.solver.unknowns(rows, cols) else rf"{name} \in {_space(shape)}"
+        yield Doubt(GAP, f"{name} is not declared", span, remedy)
+        if session.conventions and meaning in session.conventions.made and cols == L.ONE:
+            yield Doubt(
+                GUESS, f"{name} is taken to be a {'scalar' if rows == L.ONE else 'column'}", span, remedy
+            )
+    for meaning in related:
+        if meaning.doubt:
+            yield meaning.doubt
+        if Usage.COMPLEX in meaning.usage:
+            yield Doubt(MISREADING, f"{meaning.name.latex} is complex, and only real numbers are checked")
+
+
+def _space(shape: L.Shape) -> str:
+    sizes = [latex(L.size_term(size)) for size in (shape[:1] if shape.is_column else shape)]
+    return r"\mathbb{R}" + ("" if shape.is_scalar else scripted("^", r" \times ".join(sizes)))
 
 
 def _claim(claimed: Draft, given: tuple[L.Statement, ...]) -> L.Claim:
@@ -114,9 +173,8 @@ def _assumed(session: Session, bearing: Bearing) -> _Assumed:
         if fact not in bearing.tied:
             continue
         session.doubts += alone.doubts
-        session.caveats += alone.caveats
         if alone.error:
-            session.doubts.append(f"`{fact.origin.text}` no longer fits: {alone.error.message}")
+            session.doubt(AMBIGUITY, f"`{fact.origin.text}` no longer fits: {alone.error.message}")
         elif not alone.draft:
             assumed.append((facts.statement(session, fact), fact.origin))
     return assumed
@@ -134,9 +192,6 @@ def _named(explored: Explored[Reading]) -> list[Reading]:
             found[reading.claim] = replace(same, choices=shared)
         else:
             unusual = chooser.departures(Standing.DEFENCE) if has_usual else []
-            caveats = (
-                *reading.caveats,
-                *(f"it holds only in a less usual reading: {how}" for how in unusual),
-            )
-            found[reading.claim] = replace(reading, choices=chooser.named, caveats=caveats)
+            doubts = [Doubt(UNUSUAL, f"it is read in a less usual way: {how}") for how in unusual]
+            found[reading.claim] = replace(reading, choices=chooser.named, doubts=(*reading.doubts, *doubts))
     return list(found.values())

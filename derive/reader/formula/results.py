@@ -4,11 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from enum import Flag, auto
 from typing import NamedTuple
 
 from derive.language import Claim, Statement
+from derive.reader.doubts import AMBIGUITY, GAP, Doubt
 from derive.reader.formula.errors import ShapeClash
 from derive.reader.tokens import Span, Token
+
+
+class Usage(Flag):
+    """What the notation, or the text around it, shows of a symbol. Of a function, it speaks of the value."""
+
+    SCALAR = auto()  # below a fraction, in an exponent, added to a number
+    ARRAY = auto()  # transposed, traced, under a norm, bold
+    COLUMN = auto()
+    MATRIX = auto()
+    RANDOM = auto()  # alone under a moment, left of ∼, in the subscript of E
+    FIXED = auto()
+    FUNCTION = auto()  # surely applied, as in f(x) or k(x, y)
+    VALUE = auto()  # it stands without a bracket after it
+    COMPLEX = auto()
 
 
 class Link(NamedTuple):
@@ -52,15 +68,16 @@ class Reading:
     claim: Claim | None
     clash: ShapeClash | None
     choices: Mapping[str, str]  # an ambiguous notation, and the way it was taken
-    inferred: Mapping[str, str]  # an undeclared symbol, and its most general shape, such as "n×d"
+    inferred: Mapping[str, str]  # an undeclared symbol, and its shape, such as "n×d"
     declarations: tuple[Origin, ...]  # of the symbols in the step
-    doubts: tuple[str, ...]  # why a failure of this reading must raise no alarm
-    caveats: tuple[str, ...]  # why a proof of the claim would not be a proof of the step
+    doubts: tuple[Doubt, ...]
     stated: tuple[Stated, ...] = ()  # where the claim's hypotheses come from
+    is_shorthand: bool = False  # it mends a clash, as in `A + λ`, so it is not what is literally written
 
     @property
     def provable(self) -> bool:
-        return not self.caveats
+        """Whether a proof of the claim is a proof of the step."""
+        return all(doubt.kind in (GAP, AMBIGUITY) for doubt in self.doubts)
 
     @property
     def name(self) -> str:

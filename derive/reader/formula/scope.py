@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
@@ -13,7 +13,7 @@ from derive.reader.formula.errors import FormulaError, Unreadable
 from derive.reader.formula.parsing.cleaning import items_of, salvaged
 from derive.reader.formula.parsing.items import Items, Kind, texts, unbraced
 from derive.reader.formula.parsing.vocabulary import SIGNS, SYNONYMS
-from derive.reader.formula.results import Link, Origin, Reading, Target
+from derive.reader.formula.results import Link, Origin, Reading, Target, Usage
 from derive.reader.formula.stating import forms, heads, sentences, supposing, updating
 from derive.reader.formula.table import Table
 from derive.reader.tokens import Token, span_of, spell
@@ -42,6 +42,12 @@ class Scope:
     """Declarations, definitions and statements in force. `Scope()` knows nothing. A scope never changes."""
 
     _table: Table = _EMPTY
+
+    def using(self, usage: Mapping[str, Usage]) -> Scope:
+        """With what the document shows of its symbols, by the names of `usage_in`. It precedes statements."""
+        table = self._table.copy()
+        table.usage = {**table.usage, **usage}
+        return Scope(table)
 
     def state(self, tokens: Sequence[Token], origin: Origin) -> Scope:
         """Add a statement in any of its forms. Raises `FormulaError`; then call `doubt`."""
@@ -83,9 +89,15 @@ class Scope:
     def table(self) -> Table:
         return self._table.view()
 
-    def read(self, link: Link, premises: Sequence[Link] = ()) -> tuple[Reading, ...]:
-        """Every reading of a step under its premises, the likeliest first. Raises `Unreadable`."""
-        return readings.readings(self.table, _sides(link), [_sides(premise) for premise in premises])
+    def read(
+        self, link: Link, premises: Sequence[Link] = (), *, by_convention: bool = False
+    ) -> tuple[Reading, ...]:
+        """Every reading of a step under its premises, the likeliest first. Raises `Unreadable`.
+
+        Undeclared symbols take their most general shapes or, by convention, their likeliest ones.
+        """
+        supposed = [_sides(premise) for premise in premises]
+        return readings.readings(self.table, _sides(link), supposed, by_convention=by_convention)
 
     def term(self, side: Sequence[Token]) -> Term:
         """The likeliest reading of an expression. Raises `FormulaError`."""

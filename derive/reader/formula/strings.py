@@ -43,14 +43,17 @@ def read_scope(given: Iterable[str]) -> Scope:
     return reduce(_after, [given] if isinstance(given, str) else given, Scope())
 
 
-def read_readings(latex: str, given: Iterable[str] = ()) -> tuple[Reading, ...]:
+def read_readings(
+    latex: str, given: Iterable[str] = (), *, by_convention: bool = False
+) -> tuple[Reading, ...]:
     """Every reading of one relation, the likeliest first. Raises `Unreadable`."""
     items = items_of(_tokens(Source(latex)))
     signs = [item.text for item in items if item.kind is Kind.SIGN and item.text in SIGNS]
     sides = split(items, *signs)
     if len(signs) != 1 or not all(sides):
         raise Unreadable("a claim is two sides with one relation sign between them")
-    return readings.readings(read_scope(given).table, readings.Sides(sides[0], SIGNS[signs[0]], sides[1]), ())
+    step = readings.Sides(sides[0], SIGNS[signs[0]], sides[1])
+    return readings.readings(read_scope(given).table, step, (), by_convention=by_convention)
 
 
 def read_claim(latex: str, given: Iterable[str] = ()) -> Claim:

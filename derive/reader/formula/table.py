@@ -12,17 +12,20 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
+from derive.reader.doubts import Doubt
 from derive.reader.formula.choices import Ambiguity
 from derive.reader.formula.layered import Layered
 from derive.reader.formula.parsing.items import Items, Kind, leaves
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
-from derive.reader.formula.results import Origin
+from derive.reader.formula.results import Origin, Usage
 
 if TYPE_CHECKING:
     from derive.reader.formula.drafting.drafts import Draft
     from derive.reader.formula.errors import FormulaError
     from derive.reader.formula.hypotheses import Cluster
+
+NO_USAGE = Usage(0)
 
 Pinned = Mapping[Ambiguity, int]  # the options of a statement that has only one reading
 
@@ -61,8 +64,10 @@ class Meaning:
     is_implied: bool = False  # declared in passing, so that a stated shape is still its first
     randomised: Origin | None = None  # the statement that makes it random
     is_fixed: bool = False  # it is one side of a hypothesis
-    doubt: str = ""  # something was said of it that was not read
+    doubt: Doubt | None = None  # such as that something was said of it that was not read
     origins: tuple[Origin, ...] = ()
+    usage: Usage = NO_USAGE
+    is_listed: bool = False  # it has a usage, so its shape may come from prose that is silent on randomness
 
     @property
     def is_declared(self) -> bool:
@@ -71,6 +76,17 @@ class Meaning:
     @property
     def is_random(self) -> bool:
         return self.randomised is not None
+
+    @property
+    def may_be_random(self) -> bool:
+        """Whether that is left open."""
+        is_open = self.is_listed or self.doubt is not None or not self.is_declared
+        is_settled = self.is_random or self.definition or self.is_dimension or Usage.FIXED in self.usage
+        return is_open and not is_settled
+
+    @property
+    def seems_random(self) -> bool:
+        return Usage.RANDOM in self.usage and self.may_be_random
 
     @property
     def is_function(self) -> bool:
@@ -105,8 +121,7 @@ class Finished(NamedTuple):
 
     draft: Draft | None
     uses: tuple[Meaning, ...] = ()
-    doubts: tuple[str, ...] = ()
-    caveats: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     error: FormulaError | None = None
 
 
@@ -127,6 +142,7 @@ class Table:
     initials: frozenset[str] = frozenset()  # of those words
     index_letters: frozenset[str] = frozenset()  # the i of r_i := ...
     restrictions: tuple[tuple[frozenset[str], Origin], ...] = ()  # such as i ≠ j, with their index letters
+    usage: Mapping[str, Usage] = field(default_factory=dict)
     stale: dict[Source, None] = field(default_factory=dict)  # to read again as the statement ends
 
     def copy(self) -> Table:
@@ -138,7 +154,7 @@ class Table:
     def view(self) -> Table:
         """The same table, except that it keeps to itself the undeclared names that it is asked about."""
         layers = self.meanings, self.values, self.facts, self.clusters, self.readers
-        rest = self.words, self.initials, self.index_letters, self.restrictions
+        rest = self.words, self.initials, self.index_letters, self.restrictions, self.usage
         return Table(self.now, *layers, dict(self.undeclared), *rest)
 
     def declared(self, name: Name, when: int, *, suffix: str = "") -> Meaning | None:
@@ -159,7 +175,7 @@ class Table:
         if bindings := self.meanings[name.key]:
             return _nearest(bindings, name) if bindings[0].is_declared else bindings[0]
         if name.key not in self.undeclared:
-            self.undeclared[name.key] = Meaning(name)
+            self.undeclared[name.key] = self._with_usage(Meaning(name))
         return self.undeclared[name.key]
 
     def meaning(self, name: Name, when: int) -> Meaning:
@@ -223,8 +239,15 @@ class Table:
                 for key in _awaited(meaning.name):
                     self.readers[key] += (source,)
 
+    def _with_usage(self, meaning: Meaning) -> Meaning:
+        if self.usage:
+            meaning.usage |= usage_for(self.usage, meaning.name)
+            meaning.is_listed = meaning.name.unapplied.key in self.usage
+        return meaning
+
     def _enter(self, meaning: Meaning, bindings: tuple[Meaning, ...]) -> Meaning:
         self.meanings[meaning.slot] = bindings
+        self._with_usage(meaning)
         head, definition = meaning.name.head, meaning.definition
         if head.kind is Kind.WORD:
             self.words, self.initials = self.words | {head.text}, self.initials | {head.text[0]}
@@ -237,6 +260,12 @@ class Table:
                 self.stale |= dict.fromkeys(waiting)
                 self.readers[key] = ()
         return meaning
+
+
+def usage_for(usage: Mapping[str, Usage], name: Name) -> Usage:
+    """f(x) has the usage of f. x_i is complex if x is."""
+    own = usage.get(name.unapplied.key, NO_USAGE)
+    return own | usage.get(name.stem.key, NO_USAGE) & Usage.COMPLEX if name.below else own
 
 
 def _announced(name: Name) -> str:

@@ -138,15 +138,16 @@ def holds(scope: Scope, link: Link, premises: Sequence[Premise], settings: Setti
 
 
 def _judged(reading: Reading, settings: Settings) -> Outcome:
+    doubts = [doubt.text for doubt in reading.doubts if doubt.kind.name != "UNUSUAL"]
     if reading.claim is None:
         clash = reading.clash or FormulaError("the shapes do not fit")
-        return Outcome.of_error(clash, Verdict.ILL_FORMED, reading).doubted(reading.doubts)
+        return Outcome.of_error(clash, Verdict.ILL_FORMED, reading).doubted(doubts)
     judgement = judge(reading.claim, settings)
     outcome = Outcome(judgement.verdict, judgement.message, reading, judgement)
-    if reading.caveats and judgement.verdict.holds:
+    if not reading.provable and judgement.verdict.holds:
         return outcome.unchecked(
             "it holds only in a sense that the author may not mean",
-            f"it holds as it was read, but {'; '.join(reading.caveats)}",
+            f"it holds as it was read, but {'; '.join(doubt.text for doubt in reading.doubts)}",
             "declare its symbols and which of them are random, and bracket what is ambiguous",
         )
-    return outcome.doubted(reading.doubts)
+    return outcome.doubted(doubts)

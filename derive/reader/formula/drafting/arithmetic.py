@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from derive import language as L
 from derive.language import SCALAR, Shape, Term
+from derive.reader.doubts import AMBIGUITY, MISREADING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting.drafts import Draft, node
 from derive.reader.formula.drafting.session import Context, rule
@@ -103,7 +104,9 @@ def _factors(context: Context, syntax: Syntax) -> list[Draft]:
             and _may_be_call(context, left.named, right, factor, following)
         ):
             place = join(left.span, right.span).text
-            context.session.doubts.append(f"{place} is read as a product, but may be a function's value")
+            context.session.doubt(
+                AMBIGUITY, f"{place} is read as a product, but may be a function's value", right.span
+            )
     return factors
 
 
@@ -159,7 +162,9 @@ def is_vector(context: Context, factors: Sequence[Draft]) -> bool:
 def _beware_dot(context: Context, left: Draft, right: Draft) -> None:
     def check() -> None:
         if not any(context.solver.shape(side.shape).is_scalar for side in (left, right)):
-            context.session.caveats.append(f"the dot after {left.span.text} may be an inner product")
+            context.session.doubt(
+                MISREADING, f"the dot after {left.span.text} may be an inner product", left.span
+            )
 
     if any(not meaning.name.is_capital for meaning in left.undeclared):
         context.session.checks.append(check)

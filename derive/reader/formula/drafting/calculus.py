@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Term
+from derive.reader.doubts import AMBIGUITY, MISREADING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting import functions, symbols
 from derive.reader.formula.drafting.drafts import Draft, Varying, node, transposed
@@ -66,10 +67,14 @@ def _check_hidden_ties(context: Context, varying: Varying, point: Draft, body: D
     sources = [other for other in point.meanings[1:] if not (other.definition or other.is_dimension)]
     is_implicit = len(sources) == 1 and sources[0] in body.uses
     if is_implicit or (varying not in body.uses and (body.role == "symbol" or body.undeclared or sources)):
-        context.session.distrust(f"nothing says how {body.span.text} depends on {meaning.name.latex}")
+        context.session.doubt(
+            MISREADING, f"nothing says how {body.span.text} depends on {meaning.name.latex}", body.span
+        )
     for fact, subject, other in _hypotheses_about(context, body.meanings):
         if fact.form == "=" and subject is not meaning and meaning in context.lexicon.sources(other).values():
-            context.session.doubts.append(f"by `{fact.origin.text}`, {subject.name.latex} may vary too")
+            context.session.doubt(
+                AMBIGUITY, f"by `{fact.origin.text}`, {subject.name.latex} may vary too", body.span
+            )
 
 
 def _hypotheses_about(context: Context, meanings: Sequence[Meaning]) -> Iterator[tuple[Fact, Meaning, Items]]:
@@ -151,8 +156,8 @@ def _usual_variable(context: Context, body: Syntax) -> Syntax:
     for letters in _USUAL_VARIABLES:
         names = [name for name in free if name.is_bare and name.letter in letters]
         if len(names) == 1:
-            context.session.doubts.append(
-                f"the derivative names no variable, and {names[0].latex} is a guess"
+            context.session.doubt(
+                AMBIGUITY, f"the derivative names no variable, and {names[0].latex} is a guess", body.span
             )
             return symbol(names[0], body.span)
         if names:

@@ -53,10 +53,14 @@ class Draft:
 
     @property
     def is_random(self) -> bool:
-        for use in self.uses:  # noqa: SIM110 - asked of every symbol, and a generator costs twice as much
-            if isinstance(use, Meaning) and use.randomised:
+        for use in self.uses:  # asked of every symbol, and a generator costs twice as much
+            if isinstance(use, Meaning) and (use.randomised or (use.is_listed and use.seems_random)):
                 return True
         return False
+
+    @property
+    def may_be_random(self) -> bool:
+        return any(meaning.is_random or meaning.may_be_random for meaning in self.meanings)
 
     @property
     def undeclared(self) -> list[Meaning]:

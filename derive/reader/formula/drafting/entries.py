@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Size
+from derive.reader.doubts import MISREADING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting import symbols
 from derive.reader.formula.drafting.drafts import Draft, node, transposed
@@ -158,7 +159,9 @@ def of_operation(context: Context, syntax: Syntax) -> Draft | None:
         and not is_plain_power
         and context.shape(symbols.value(context, matrix, base.span)).rows.literal is None
     ):
-        context.session.distrust(f"{base.span.text} is read as an entry, but may be a block")
+        context.session.doubt(
+            MISREADING, f"{base.span.text} is read as an entry, but may be a block", base.span
+        )
     is_usual = syntax.kind == "transpose" or (is_inverse and base.text == "subscript last")
     if is_usual == bool(context.choose(ambiguities.ENTRY_FIRST)):
         return None

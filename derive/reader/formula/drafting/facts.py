@@ -5,6 +5,7 @@ from __future__ import annotations
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Statement, Term
 from derive.language.statements import LOEWNER_ORDERS, PROPERTIES, SCALAR_ORDERS, SIGNS
+from derive.reader.doubts import AMBIGUITY, MISREADING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting.arithmetic import inner, require_alike
 from derive.reader.formula.drafting.drafts import Draft, node
@@ -29,10 +30,12 @@ def relation(context: Context, lhs: Items, sign: str, rhs: Items) -> Draft:
             left, f"the order {sign}", span, r"write \preceq or \succeq, or compare entries"
         )
     if texts(lhs[:1]) == ("d",) and lhs[1:] and lhs[1].kind not in (Kind.SIGN, Kind.SCRIPT):
-        context.session.doubts.append("the d at the start may be a differential")
+        context.session.doubt(AMBIGUITY, "the d at the start may be a differential", lhs[0].span)
     for letters, origin in context.table.restrictions:
         if letters.issubset(context.free_indices or ()):
-            context.session.distrust(f"a free index takes every value, in spite of `{origin.text}`")
+            context.session.doubt(
+                MISREADING, f"a free index takes every value, in spite of `{origin.text}`", span
+            )
     return node(lambda a, b: L.Relation(a, sign, b), SCALAR, span, left, right)
 
 

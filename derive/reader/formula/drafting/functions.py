@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from derive import language as L
 from derive.language import SCALAR, Term
+from derive.reader.doubts import AMBIGUITY, MISREADING
 from derive.reader.formula.choices import Inapplicable
 from derive.reader.formula.drafting import symbols
 from derive.reader.formula.drafting.drafts import Draft, Varying, node, uses_of
@@ -56,7 +57,9 @@ def call(
     for each in varying:
         check_dependence(context, each, body, name)
         if each not in body.uses and not is_as_defined:
-            context.session.doubts.append(f"the definition of {name} does not show {each.meaning.name.latex}")
+            context.session.doubt(
+                AMBIGUITY, f"the definition of {name} does not show {each.meaning.name.latex}", span
+            )
 
     def build() -> Term:
         made = L.Function(name, tuple(parameter.term for parameter in parameters), body.term)
@@ -77,7 +80,7 @@ def _parameter(context: Context, meaning: Meaning, argument: Draft) -> Varying:
             return Varying(meaning, shape, is_fresh=bool(meaning.definition or meaning.is_dimension))
         doubt = f"the function was defined for an argument that is {shape}"
         context.session.checks.append(
-            lambda: context.session.doubts.append(doubt)
+            lambda: context.session.doubt(AMBIGUITY, doubt, argument.span)
         )  # a clash is still a clash
     return Varying(meaning, argument.shape, is_fresh=True, is_own=True)
 
@@ -91,7 +94,9 @@ def check_dependence(context: Context, varying: Varying, body: Draft, binder: st
         is_relative = other.name.letter == name.letter and not other.is_declared
         is_hidden = other.name.is_opaque and not other.definition
         if other is not varying.meaning and (is_hidden or other.doubt or is_relative):
-            context.session.distrust(f"{other.name.latex} may depend on {name.latex}, which {binder} varies")
+            context.session.doubt(
+                MISREADING, f"{other.name.latex} may depend on {name.latex}, which {binder} varies", body.span
+            )
 
 
 def varied(context: Context, syntax: Syntax) -> tuple[Varying, Draft]:

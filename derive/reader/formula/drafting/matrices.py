@@ -7,6 +7,7 @@ from functools import reduce
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Size, Term
+from derive.reader.doubts import AMBIGUITY
 from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting import symbols
 from derive.reader.formula.drafting.arithmetic import is_vector, product
@@ -41,7 +42,9 @@ def _constant(context: Context, syntax: Syntax) -> Draft:
     if syntax.kind == "identity" and rows != cols:
         raise Unreadable("an identity that is not square is not read", syntax.span)
     if syntax.kind == "ones" and len(sizes) < 2 and cols != ONE:
-        session.doubts.append(f"{syntax.span.text} is read as a matrix of ones, but may be the identity")
+        session.doubt(
+            AMBIGUITY, f"{syntax.span.text} is read as a matrix of ones, but may be the identity", syntax.span
+        )
     session.free_sizes += shape
     if syntax.kind != "zeros":
         session.open_sizes.append((rows, syntax.span))
@@ -118,8 +121,10 @@ def _diag(context: Context, syntax: Syntax) -> Draft:
 @rule("block")
 def _written_block(context: Context, syntax: Syntax) -> Draft:
     if syntax.text == "listed":
-        context.session.doubts.append(
-            f"{syntax.span.text} is read as a matrix, but may be a pair or a commutator"
+        context.session.doubt(
+            AMBIGUITY,
+            f"{syntax.span.text} is read as a matrix, but may be a pair or a commutator",
+            syntax.span,
         )
     return _block(context, [context.drafts(row) for row in syntax.parts], syntax.span)
 

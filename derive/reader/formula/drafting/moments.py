@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from derive import language as L
 from derive.language import Shape, Term
+from derive.reader.doubts import AMBIGUITY, MISREADING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting.drafts import Draft, uses_of
 from derive.reader.formula.drafting.session import Context, rule
@@ -13,7 +14,6 @@ from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import GREEK
-from derive.reader.formula.table import Meaning
 
 _NODES = {"expectation": L.Expectation, "variance": L.Variance, "covariance": L.Covariance}
 
@@ -29,15 +29,10 @@ def _moment(context: Context, syntax: Syntax) -> Draft:
         is_tower = all(operand.inner.kind in _NODES for operand in written)
         over = [] if context.choose(ambiguities.TOWER if is_tower else ambiguities.NESTED) else over
     uses = uses_of([*operands, *given, *over])
-    for meaning in (use for use in uses if isinstance(use, Meaning)):
-        if not meaning.is_declared and meaning not in session.sizes:
-            session.caveats.append(f"{meaning.name.latex} is not declared, and may be random")
-        elif meaning.doubt and not meaning.is_random:
-            session.caveats.append(f"{meaning.name.latex} may be random, as {meaning.doubt}")
     if syntax.text == "unmarked" and syntax.kind != "expectation":
-        session.doubts.append(f"{span.text} is read as a variance, but may be a function's value")
+        session.doubt(AMBIGUITY, f"{span.text} is read as a variance, but may be a function's value", span)
     session.moments += operands
-    if not (session.is_stating or any(operand.is_random or operand.undeclared for operand in operands)):
+    if not (session.is_stating or any(operand.may_be_random for operand in operands)):
         session.preferences.append(lambda: _check_constant(context, syntax, operands))
     shape = (
         operands[0].shape if syntax.kind == "expectation" else _covariance_shape(context, syntax, operands)
@@ -53,13 +48,30 @@ def _moment(context: Context, syntax: Syntax) -> Draft:
 def _averaged(context: Context, subscripts: Syntax) -> list[Draft]:
     """The random symbols in a subscript. A Greek letter that is not random is a parameter of the law."""
     drafts = context.drafts(subscripts)
+    random = [
+        d for d in drafts if d.is_random or (d.role == "symbol" and d.may_be_random and _is_variable(d))
+    ]
+    context.session.averaged += [meaning for draft in random for meaning in draft.meanings]
     for draft, part in zip(drafts, subscripts.parts, strict=True):
         is_parameter = part.name is not None and part.name.letter in GREEK and not part.name.is_capital
-        if not draft.is_random and not (is_parameter and not draft.undeclared):
-            context.session.distrust(f"{draft.span.text} is averaged over, but is not stated to be random")
+        if draft not in random and not (is_parameter and not draft.undeclared):
+            context.session.doubt(
+                MISREADING,
+                f"{draft.span.text} is averaged over, but is not stated to be random",
+                draft.span,
+                f"{draft.span.text} is random",
+            )
     if subscripts.text:
-        context.session.distrust(f"the law {subscripts.text} in a subscript is not read")
-    return [draft for draft in drafts if draft.is_random]
+        context.session.doubt(
+            MISREADING, f"the law {subscripts.text} in a subscript is not read", subscripts.span
+        )
+    return random
+
+
+def _is_variable(subscript: Draft) -> bool:
+    """E_x averages over x, but the subscript of E_θ or E_q names a law."""
+    letter = subscript.meanings[0].name.letter
+    return not letter.startswith("\\") and letter not in "pqPQ"
 
 
 def _covariance_shape(context: Context, syntax: Syntax, operands: Sequence[Draft]) -> Shape:
@@ -79,9 +91,9 @@ def _check_constant(context: Context, syntax: Syntax, operands: Sequence[Draft])
     if syntax.kind != "expectation":
         raise Unreadable(message, syntax.span, f"if it is, state: {names[0].latex} is random")
     if syntax.text == "unmarked":
-        context.session.distrust(message)
+        context.session.doubt(MISREADING, message, syntax.span)
     elif any(part.name and _is_indexed(context, part.name) for part in syntax.walk()):
-        context.session.distrust(f"{message}, so it may be a mean over the sample")
+        context.session.doubt(MISREADING, f"{message}, so it may be a mean over the sample", syntax.span)
 
 
 def _is_indexed(context: Context, name: Name) -> bool:

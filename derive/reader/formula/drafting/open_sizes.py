@@ -6,8 +6,10 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from derive.language import ONE, Size
+from derive.reader.doubts import AMBIGUITY, MISREADING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.results import Usage
 from derive.reader.tokens import Span
 
 if TYPE_CHECKING:
@@ -36,7 +38,7 @@ def settle_unknowns(session: Session, span: Span) -> None:
     for size, place in session.open_sizes:
         for unknown in dict.fromkeys(solver.unknowns(size)):
             solver.assign(unknown, Size.of(next(unused)))
-            session.doubts.append(f"the size of {place.text} is not known")
+            session.doubt(AMBIGUITY, f"the size of {place.text} is not known", place)
     for unknown in solver.unknowns(*session.free_sizes):
         solver.assign(unknown, ONE)
     _check_generality(session)
@@ -60,10 +62,19 @@ def _guess(session: Session) -> None:
             solver.assign(unknown, options[choice])
 
 
+def _is_marked(usage: Usage) -> bool:
+    return bool(usage & (Usage.ARRAY | Usage.COLUMN | Usage.MATRIX)) and Usage.SCALAR not in usage
+
+
 def _check_generality(session: Session) -> None:
     """What is written like a matrix must not have been forced to be a scalar."""
     scalars = [m for m, shape in session.undeclared.items() if session.solver.shape(shape).is_scalar]
     capitals = [m for m in scalars if m.name.is_capital and m not in session.sizes and not m.name.is_opaque]
-    collapsed = [m for m in scalars if m in session.arrays or m.name.is_bold] + capitals[1:]
+    collapsed = [m for m in scalars if m in session.arrays or m.name.is_bold or _is_marked(m.usage)]
+    collapsed += [] if session.conventions else capitals[1:]
     if collapsed:
-        session.caveats.append(f"the shapes fit only if {collapsed[0].name.latex} is a scalar")
+        session.doubt(
+            MISREADING,
+            f"the shapes fit only if {collapsed[0].name.latex} is a scalar",
+            collapsed[0].name.head.span,
+        )

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from derive import language as L
 from derive.language import ONE, Shape, Term
+from derive.reader.doubts import AMBIGUITY, GAP
 from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting import entries, symbols
 from derive.reader.formula.drafting.drafts import Draft, node, transposed
@@ -116,7 +117,7 @@ def _varying_with_index(context: Context, name: Name, meaning: Meaning, span: Sp
     if not len(families) == len(bound) == 1 or cols != ONE or meaning.is_random or context.innermost(meaning):
         raise refusal
     ((pattern, item),) = families
-    context.session.doubts.append(f"nothing says how {name.latex} is related to the other symbols")
+    context.session.doubt(GAP, f"nothing says how {name.latex} is related to the other symbols", span)
 
     def column(position: Term) -> Term:
         if not isinstance(position, L.Index):
@@ -146,7 +147,7 @@ def _entry(context: Context, name: Name, span: Span, when: int) -> Draft | None:
                     return None
                 found = entries.pick(context, whole, positions, span, stem)
                 if name.is_bold and not name.is_capital and found.role:
-                    context.session.doubts.append(f"{name.latex} is read as an entry, but is bold")
+                    context.session.doubt(AMBIGUITY, f"{name.latex} is read as an entry, but is bold", span)
                 return found
     return None
 

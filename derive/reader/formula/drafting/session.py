@@ -8,7 +8,9 @@ from typing import TypeAlias
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Size, Term
+from derive.reader.doubts import GUESS, MISREADING, Doubt, Kind
 from derive.reader.formula.choices import Ambiguity, Chooser
+from derive.reader.formula.drafting.conventions import Conventions
 from derive.reader.formula.drafting.drafts import Draft, Varying
 from derive.reader.formula.drafting.open_sizes import settle_unknowns
 from derive.reader.formula.drafting.solver import Solver
@@ -50,8 +52,8 @@ class Session:
     formulas: Sequence[Items] = ()
     depth: int = 0
     solver: Solver = field(default_factory=Solver)
-    doubts: list[str] = field(default_factory=list)
-    caveats: list[str] = field(default_factory=list)
+    conventions: Conventions | None = None
+    doubts: list[Doubt] = field(default_factory=list)
     undeclared: dict[Meaning, Shape] = field(default_factory=dict)
     sizes: dict[Meaning, None] = field(default_factory=dict)  # the undeclared letters that are dimensions
     arrays: dict[Meaning, None] = field(default_factory=dict)  # those written as only a matrix would be
@@ -63,6 +65,7 @@ class Session:
     checks: list[Callable[[], None]] = field(default_factory=list)  # once the sizes are solved
     memo: dict[object, Draft] = field(default_factory=dict)
     moments: list[Draft] = field(default_factory=list)  # what stands under an expectation or has a law
+    averaged: list[Meaning] = field(default_factory=list)  # what stands in the subscript of one
     free_indices: dict[str, Draft] = field(default_factory=dict)
     lexicons: dict[int, Lexicon] = field(default_factory=dict)
     nodes: int = 0
@@ -72,17 +75,20 @@ class Session:
     has_guess: bool = False
     has_determinant_bars: bool = False
 
+    def __post_init__(self) -> None:
+        if self.conventions:
+            self.solver.decide = self.conventions.decide
+
     def context(self, when: int, pinned: Pinned | None = None) -> Context:
         return Context(self, when, pinned or {}, {}, (), {})
 
-    def distrust(self, reason: str) -> None:
-        """Neither a proof nor a failure would be about what the author means."""
-        self.doubts.append(reason)
-        self.caveats.append(reason)
+    def doubt(self, kind: Kind, text: str, span: Span | None = None, remedy: str = "") -> None:
+        self.doubts.append(Doubt(kind, text, span, remedy))
 
     def shape_of(self, meaning: Meaning) -> Shape:
         if meaning not in self.undeclared:
-            self.undeclared[meaning] = self.solver.unknown_shape()
+            guessed = self.conventions and self.conventions.shape(self.solver, meaning)
+            self.undeclared[meaning] = guessed or self.solver.unknown_shape()
         return self.undeclared[meaning]
 
     def prefer(self, found: Sequence[Size], wanted: Sequence[Size], what: str, span: Span) -> None:
@@ -99,9 +105,8 @@ class Session:
             if solver.shape(shape).count(ONE) > ones
         ]
         if shrunk and all(name.is_capital for name in shrunk):
-            self.caveats.append(
-                f"{shrunk[0].latex} is not declared, and {what} of a matrix means something else"
-            )
+            text = f"{shrunk[0].latex} is not declared, and {what} of a matrix means something else"
+            self.doubt(GUESS, text, span)
 
     def solve(self, span: Span) -> None:
         """Give every size a value, after which the terms can be built."""
@@ -110,6 +115,8 @@ class Session:
         for preference in self.preferences:
             preference()
         solver.settle()
+        if self.conventions:
+            self.conventions.finish(solver)
         if solver.clash:
             raise solver.clash
         if solver.has_unknowns:
@@ -134,7 +141,7 @@ class Session:
         if self.has_guess or self.chooser.is_open:
             return Finished(None, uses)
         closed = Draft(self.solver.shape(draft.shape), lambda: term, draft.span, draft.uses)
-        return Finished(closed, uses, tuple(self.doubts), tuple(self.caveats))
+        return Finished(closed, uses, tuple(self.doubts))
 
     def descend(self, span: Span) -> None:
         """Go one level down, within the limits. The caller comes back up by lowering `depth`."""
@@ -215,7 +222,7 @@ class Context:
 
     def is_array(self, draft: Draft) -> bool:
         """Whether it is known to be no scalar."""
-        return any(size != ONE and not self.solver.unknowns(size) for size in self.solver.shape(draft.shape))
+        return self.solver.is_array(draft.shape)
 
     def size_term(self, size: Size) -> Term:
         return L.size_term(self.solver.size(size))
@@ -251,4 +258,6 @@ class Context:
         if draft.role == "symbol":
             self.session.arrays.update(dict.fromkeys(m for m in draft.meanings[:1] if not m.is_declared))
         elif draft.role == "entry":
-            self.session.distrust(f"{draft.span.text} is read as an entry, but is written like a vector")
+            self.session.doubt(
+                MISREADING, f"{draft.span.text} is read as an entry, but is written like a vector", draft.span
+            )

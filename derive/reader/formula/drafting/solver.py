@@ -27,12 +27,35 @@ class Solver:
         self.clash: ShapeClash | None = None
         self._values: dict[str, Size] = {}
         self._unknowns = 0
+        self._wide: set[str] = set()  # the unknowns that are not 1
+        # Says which factors of a product are scalars. Without it, none is that could be a matrix.
+        self.decide: Callable[[Solver, Sequence[Shape], Shape], None] | None = None
         self._equations: list[tuple[Size, Size, Complaint]] = []
         self._products: list[tuple[Sequence[Shape], Shape, Span]] = []
 
-    def unknown(self) -> Size:
+    def unknown(self, *, is_wide: bool = False) -> Size:
+        name = f"{_UNKNOWN}{self._unknowns}"
         self._unknowns += 1
-        return Size.of(f"{_UNKNOWN}{self._unknowns - 1}")
+        if is_wide:
+            self._wide.add(name)
+        return Size.of(name)
+
+    def is_wide(self, size: Size) -> bool:
+        """Whether it is known not to be 1."""
+        size = self.size(size)
+        return size != ONE and (not (unknowns := self.unknowns(size)) or not self._wide.isdisjoint(unknowns))
+
+    def is_array(self, shape: Shape) -> bool:
+        return self.is_wide(shape.rows) or self.is_wide(shape.cols)
+
+    def widen(self, size: Size) -> None:
+        self._wide.update(self.unknowns(size))
+
+    def narrow(self, sizes: Sequence[Size]) -> None:
+        """Make each size 1 that still can be."""
+        for size in sizes:
+            if (unknown := _lone_unknown(self.size(size))) and unknown not in self._wide:
+                self.assign(unknown, ONE)
 
     @property
     def has_unknowns(self) -> bool:
@@ -68,6 +91,8 @@ class Solver:
 
     def assign(self, unknown: str, size: Size) -> None:
         self._values[unknown] = size
+        if unknown in self._wide and (alias := _lone_unknown(size)):
+            self._wide.add(alias)
 
     def describe(self, shape: Shape) -> str:
         sizes = (Size.of(_UNKNOWN) if self.unknowns(size) else size for size in self.shape(shape))
@@ -92,7 +117,7 @@ class Solver:
         left, right = self.size(left), self.size(right)
         if left == right:
             return True
-        if not self.unknowns(left, right):
+        if not self.unknowns(left, right) or (ONE in (left, right) and self.is_array(Shape(left, right))):
             return False
         if (unknown := _lone_unknown(left)) and unknown not in right.names:
             self.assign(unknown, right)
@@ -113,9 +138,7 @@ class Solver:
     def _is_decided(self, factors: Sequence[Shape]) -> bool:
         """Whether it is known which factors are scalars, or makes no difference."""
         arrays = [shape for shape in map(self.shape, factors) if not shape.is_scalar]
-        return len(arrays) < 2 or all(
-            any(size != ONE and not self.unknowns(size) for size in shape) for shape in arrays
-        )
+        return len(arrays) < 2 or all(map(self.is_array, arrays))
 
     def _multiplied(self, factors: Sequence[Shape], span: Span) -> Shape:
         """A factor that is not known to be a scalar is a matrix, so that nothing commutes by accident."""
@@ -138,7 +161,11 @@ class Solver:
         """Decide the products that are still open, those first that are no longer in doubt."""
         for is_last in (False, False, True) if self._products else ():
             waiting, self._products = self._products, []
+            if is_last and self.decide:  # those with an array say the most about the others
+                waiting.sort(key=lambda product: not any(map(self.is_array, product[0])))
             for factors, result, span in waiting:
+                if is_last and self.decide:
+                    self.decide(self, factors, result)
                 if is_last or self._is_decided(factors):
                     found = self._multiplied(factors, span)
                     self.equate(

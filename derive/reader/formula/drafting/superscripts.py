@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from derive import language as L
+from derive.reader.doubts import AMBIGUITY, MISREADING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting import arithmetic, entries
 from derive.reader.formula.drafting.drafts import Draft, node
@@ -33,7 +34,9 @@ def _transpose(context: Context, syntax: Syntax) -> Draft:
             raise Unreadable(f"{syntax.text} may be an exponent or a transpose here", syntax.span)
         return _raised(context, of, context.read(syntax.script), syntax.span)
     if syntax.text == "'" and of.meanings and all(meaning.is_scalar for meaning in of.meanings):
-        context.session.distrust(f"{syntax.span.text} is read as a transpose, but may be a derivative")
+        context.session.doubt(
+            MISREADING, f"{syntax.span.text} is read as a transpose, but may be a derivative", syntax.span
+        )
     context.note_array(of)
     return node(L.Transpose, of.shape.T, syntax.span, of)
 
@@ -75,8 +78,10 @@ def _pseudo_inverse(context: Context, syntax: Syntax) -> Draft:
             return _whole_name(context, syntax)
     (of,) = context.drafts(syntax)
     if syntax.text == "+" and context.solver.shape(of.shape).is_scalar:
-        context.session.doubts.append(
-            f"{syntax.span.text} is read as a pseudo-inverse, but may be a positive part"
+        context.session.doubt(
+            AMBIGUITY,
+            f"{syntax.span.text} is read as a pseudo-inverse, but may be a positive part",
+            syntax.span,
         )
     return node(L.PseudoInverse, of.shape.T, syntax.span, of)
 

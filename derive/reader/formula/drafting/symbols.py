@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Size, Term
+from derive.reader.doubts import AMBIGUITY, MISREADING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting.drafts import Draft, Varying
 from derive.reader.formula.drafting.session import Context, Session
@@ -137,7 +138,6 @@ def _outside(session: Session, meaning: Meaning, definition: Definition, span: S
     if known is None or known.draft is None:
         return unfolded(session.context(definition.when), meaning, definition, {}, span)
     session.doubts += known.doubts
-    session.caveats += known.caveats
     return known.draft
 
 
@@ -159,7 +159,7 @@ def unfolded(
     body = replace(inside(context, definition, meaning.name), indices=indices).read(definition.body)
     session.memo[key] = defined_as(context, meaning, body, span, is_member=bool(indices))
     if context.solver.clash is not had_clash:
-        session.doubts.append(f"the definition of {meaning.name.latex} does not fit the shapes")
+        session.doubt(AMBIGUITY, f"the definition of {meaning.name.latex} does not fit the shapes", span)
     return session.memo[key]
 
 
@@ -169,7 +169,7 @@ def defined_as(context: Context, meaning: Meaning, body: Draft, span: Span, *, i
     shape, dimensions = declared_shape(context, meaning) if meaning.sizes is not None else (body.shape, ())
     context.require(body, shape, MISFIT, body.span)
     if meaning.is_random and not body.is_random:
-        context.session.distrust(f"{name} is random, but nothing in its definition is")
+        context.session.doubt(MISREADING, f"{name} is random, but nothing in its definition is", span)
 
     def build() -> Term:
         is_changed = is_member or any(varying.is_fresh for varying in context.varying if varying in body.uses)

@@ -91,6 +91,10 @@ class Name:
     def stem(self) -> Name:
         return Name(self.head, (), self.above, self.primes, self.applied) if self.below else self
 
+    @property
+    def unapplied(self) -> Name:
+        return Name(self.head, self.below, self.above, self.primes) if self.applied else self
+
     def families(self) -> Iterator[tuple[Name, Item]]:
         """The name with a hole where an index could stand, as in x_i, x^{(i)} or φ(x_i), and that index."""
         if not (self.below or self.above or self.applied):

@@ -14,10 +14,13 @@ from derive.reader.formula.parsing.names import Name, is_transpose_mark, take_su
 from derive.reader.formula.parsing.scripts import PSEUDO_INVERSES, applied
 from derive.reader.formula.parsing.syntax import Syntax, symbol
 from derive.reader.formula.parsing.vocabulary import FUNCTION_LETTERS, LAWS, PROSE, UPRIGHT
+from derive.reader.formula.results import Usage
+from derive.reader.formula.table import NO_USAGE
 
 if TYPE_CHECKING:
     from derive.reader.formula.parsing.parser import Parser
 
+_APPLIED = Usage.VALUE | Usage.FUNCTION
 _IDENTITIES = ("I", r"\mathbb{I}", "Id")
 
 
@@ -64,6 +67,7 @@ def _call(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:
         raise Unreadable("densities are not checked", join(name.head.span, bracket.span))
     if lexicon.has_value(replace(name, applied=(bracket,))) and not name.below and names:
         return _value_of_function(parser, name, marks, is_surely_call=True)
+    is_call = bool(names) or is_list
     if lexicon.has_value(name):
         if names and bracket.text == "(" and _is_defined_from(parser, name, names):
             parser.take()
@@ -71,14 +75,15 @@ def _call(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:
         is_factor = not is_list and not (names and parser.choose(ambiguities.SEPARATE))
     elif names or is_list:
         is_factor = [each.key for each in names] == [name.key]
+    elif (usage := lexicon.table.usage.get(name.key, NO_USAGE) & _APPLIED) in (Usage.VALUE, Usage.FUNCTION):
+        is_factor = usage is Usage.VALUE and name.letter not in FUNCTION_LETTERS
+        is_call = usage is Usage.FUNCTION
     else:
         may_be_factor = marks or name.key in lexicon.values or name.letter in (*_IDENTITIES, r"\pi")
         is_factor = (
             bool(may_be_factor) and name.letter not in FUNCTION_LETTERS and name.head.kind is not Kind.WORD
         )
-    return (
-        None if is_factor else _value_of_function(parser, name, marks, is_surely_call=bool(names) or is_list)
-    )
+    return None if is_factor else _value_of_function(parser, name, marks, is_surely_call=is_call)
 
 
 def _known_call(parser: Parser, function: Name, primes: int, marks: list[Item]) -> Syntax:

@@ -171,3 +171,5 @@ NO_MACROS = GREEK.union(FONTS, ALPHABETS, ACCENTS, SIZED, SIGNS, PREFIXES) | _co
 
 FUNCTION_LETTERS = frozenset("fgh") | _commands("phi varphi psi ell")
 INDEX_LETTERS = frozenset("ijkl") | {r"\ell"}
+SCALAR_LETTERS = frozenset("cdhkmnt") | _commands("alpha gamma eta kappa lambda nu pi rho sigma tau")
+SCALAR_CAPITALS = frozenset("JNTZ") | {r"\mathcal{L}"}  # unless something marks them as arrays

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from derive.reader.doubts import AMBIGUITY, GAP, Doubt
 from derive.reader.formula.alone import Viable, first_reading, viable
 from derive.reader.formula.drafting import functions, symbols
 from derive.reader.formula.drafting.drafts import Draft
@@ -12,7 +13,7 @@ from derive.reader.formula.errors import FormulaError, Unreadable
 from derive.reader.formula.parsing.items import Items, Kind
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
-from derive.reader.formula.results import Origin
+from derive.reader.formula.results import Origin, Usage
 from derive.reader.formula.stating.heads import Head
 from derive.reader.formula.table import Definition, Fact, Meaning, Slices, Table
 
@@ -23,8 +24,8 @@ def _own(table: Table, name: Name) -> Meaning | None:
     return meaning if meaning.name.font == name.font or not meaning.is_declared else None
 
 
-def _doubt_on_hiding(old: Meaning | None, name: Name) -> str:
-    return f"{name.latex} is also a dimension" if old and old.is_dimension else ""
+def _doubt_on_hiding(old: Meaning | None, name: Name) -> Doubt | None:
+    return Doubt(AMBIGUITY, f"{name.latex} is also a dimension") if old and old.is_dimension else None
 
 
 def declare(table: Table, name: Name, sizes: tuple[Syntax, ...], origin: Origin) -> None:
@@ -36,7 +37,7 @@ def declare(table: Table, name: Name, sizes: tuple[Syntax, ...], origin: Origin)
         origins = (*old.origins, origin)
         new = table.amend(old, replace(old, name=name, sizes=sizes, is_implied=False, origins=origins))
     else:
-        doubt = "" if sizes else _doubt_on_hiding(old, name)
+        doubt = None if sizes else _doubt_on_hiding(old, name)
         new = table.bind(Meaning(name, sizes=sizes, doubt=doubt, origins=(origin,)))
     context = present(table)
     if new.definition:
@@ -113,7 +114,7 @@ def define(
     else:
         if old and not old.is_declared:
             table.amend(old, old)  # it stays undeclared for the statements before
-        doubt = "" if is_size else _doubt_on_hiding(old, name)
+        doubt = None if is_size else _doubt_on_hiding(old, name)
         new = Meaning(name, definition=definition, is_dimension=is_size, doubt=doubt, origins=(origin,))
         table.bind(new)
     if found.is_settled and not (is_size or found.session.has_derivative):
@@ -157,7 +158,7 @@ def name_slices(table: Table, subject: Items, matrix: Items, origin: Origin, *, 
     raise Unreadable("rows and columns need a name with an index", syntax.span, r"write x_i^\top")
 
 
-def make_random(table: Table, old: Meaning, origin: Origin, doubt: str = "") -> None:
+def make_random(table: Table, old: Meaning, origin: Origin, doubt: Doubt | None = None) -> None:
     if not old.is_random:
         table.amend(old, replace(old, randomised=origin, doubt=old.doubt or doubt))
 
@@ -165,14 +166,21 @@ def make_random(table: Table, old: Meaning, origin: Origin, doubt: str = "") -> 
 def with_stated_moments(table: Table, found: Viable, origin: Origin, *, only_lone: bool = False) -> None:
     """A symbol with a stated law or moment is random."""
     subjects = [
-        [meaning for meaning in draft.meanings if not meaning.definition and not meaning.is_dimension]
-        for draft in found.session.moments
-        if not draft.is_random
+        _candidates(draft) for draft in found.session.moments if not any(m.is_random for m in draft.meanings)
     ]
-    random: dict[Meaning, str] = {}
+    random: dict[Meaning, Doubt | None] = {}
     for meanings in sorted(subjects, key=len):
         if not any(meaning in random for meaning in meanings) and not (only_lone and meanings[1:]):
-            doubt = f"`{origin.text}` does not say which of its symbols are random" if meanings[1:] else ""
-            random.update(dict.fromkeys(meanings, doubt))
-    for meaning, doubt in random.items():
-        make_random(table, meaning, origin, doubt)
+            doubt = Doubt(GAP, f"`{origin.text}` does not say which of its symbols are random", origin.span)
+            if not meanings[1:] or not any(meaning.may_be_random for meaning in meanings):
+                random.update(dict.fromkeys(meanings, doubt if meanings[1:] else None))
+    for meaning, guess in random.items():
+        make_random(table, meaning, origin, guess)
+
+
+def _candidates(subject: Draft) -> list[Meaning]:
+    """The symbols that could make it random. Among several open ones, each step makes its own guess."""
+    meanings = [
+        meaning for meaning in subject.meanings if not meaning.definition and not meaning.is_dimension
+    ]
+    return [meaning for meaning in meanings if Usage.FIXED not in meaning.usage] or meanings

@@ -27,7 +27,7 @@ from derive.reader.formula.parsing.items import (
 from derive.reader.formula.parsing.names import Name, take_subscript
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import BRACKETS, SIGNS
-from derive.reader.formula.results import Origin
+from derive.reader.formula.results import Origin, Usage
 from derive.reader.formula.stating import declaring
 from derive.reader.formula.stating.heads import head_of, is_part
 from derive.reader.formula.stating.supposing import suppose
@@ -138,6 +138,7 @@ def _is_size(subscript: Items) -> bool:
 class _Space(NamedTuple):
     sizes: tuple[Syntax, ...] | None  # None for the whole numbers
     facts: tuple[tuple[str, tuple[Items, ...]], ...] = ()  # each a form, and its parts after the subject
+    is_complex: bool = False
 
 
 def _membership(table: Table, subjects: Items, written_space: Items, origin: Origin) -> None:
@@ -153,6 +154,9 @@ def _membership(table: Table, subjects: Items, written_space: Items, origin: Ori
             declaring.declare_dimension(table, name)
         else:
             declaring.declare(table, name, space.sizes, origin)
+        if space.is_complex:
+            old = table.meaning(name, table.now)
+            table.amend(old, replace(old, usage=old.usage | Usage.COMPLEX))
         for form, parts in space.facts:
             suppose(table, form, (subject, *parts), origin)
 
@@ -175,6 +179,8 @@ def _space(table: Table, written_space: Items) -> _Space:
         order, zero = _ORDERS[below], (numeral("0", first.span),)
         if letter == "R" and not (order and sizes):
             return _Space(sizes, ((order, zero),) if order else ())
+        if first.text == r"\mathbb{C}" and not order:
+            return _Space(sizes, is_complex=True)
         if letter == "S" and len(sizes) == 1 and (order or texts(above[-2:]) != ("-", "1")):  # or a sphere
             return _Space(sizes * 2, (({"≥": "⪰", ">": "≻"}[order], zero) if order else ("symmetric", ()),))
         if not sizes and below != r"\ge0" and (letter == "N" or (letter == "Z" and below)):

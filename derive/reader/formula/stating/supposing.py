@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derive.language.statements import SCALAR_ORDERS, SIGNS
+from derive.reader.doubts import GAP, Doubt
 from derive.reader.formula import hypotheses
 from derive.reader.formula.alone import viable
 from derive.reader.formula.drafting import facts
@@ -15,11 +16,12 @@ from derive.reader.formula.parsing.items import Items, Kind, split, texts, unbra
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import symbol
+from derive.reader.formula.parsing.usage import usage_of
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
-from derive.reader.formula.results import Origin
+from derive.reader.formula.results import Origin, Usage
 from derive.reader.formula.stating import declaring
 from derive.reader.formula.stating.heads import Head, head_of, is_part, mentions, names_in
-from derive.reader.formula.table import Fact, Meaning, Table
+from derive.reader.formula.table import Fact, Meaning, Table, usage_for
 
 _ARITHMETIC = frozenset(
     {"symbol", "number", "zeros", "pi", "sum", "negative", "product", "dots", "quotient", "slash"}
@@ -127,15 +129,16 @@ def declare_random(table: Table, subject: Items, origin: Origin) -> None:
 
 def cast_doubt(table: Table, formulas: Items, origin: Origin) -> None:
     """On the symbols of a refused statement and their parts; on dimensions if it names nothing else."""
-    doubt = f"`{origin.text}` was not read"
+    doubt = Doubt(GAP, f"`{origin.text}` was not read", origin.span)
     subjects, *law = split(formulas, r"\sim")
     for name in names_in(table, subjects) if law else ():
         if len(behind := _behind(table, name)) == 1 and not behind[0].is_dimension:
             declaring.make_random(table, behind[0], origin, doubt)
     meanings = dict.fromkeys(old for name in names_in(table, formulas) for old in _behind(table, name))
     for old in [meaning for meaning in meanings if not meaning.is_dimension] or meanings:
-        if not old.doubt:
-            table.amend(old, replace(old, doubt=doubt))
+        usage = old.usage | usage_for(usage_of(formulas), old.name) & Usage.COMPLEX
+        if not old.doubt or usage != old.usage:
+            table.amend(old, replace(old, doubt=old.doubt or doubt, usage=usage))
 
 
 def _behind(table: Table, name: Name) -> list[Meaning]:
