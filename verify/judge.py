@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import lru_cache
 
 from derive.kernel import Rejected, check
 from derive.language import (
@@ -22,12 +21,15 @@ from derive.language import (
 )
 from derive.language.printing import text
 from derive.prover import WORK, GaveUp, closed_form, prove
+from verify.budget import OUT_OF_BUDGET, Budget, OutOfBudget, budgeted_cache, spend
 from verify.doubts import doubt_about, with_moving_symbols
 from verify.numeric import examine
 from verify.numeric.evidence import Counterexample, Evidence, Settings
 
 FAULT = "a fault in the verifier, please report it"
 GLANCE = 500  # work enough for any routine proof
+_PROVER_UNIT = 10  # of the budget, for one operation on a term
+_LOWERING_WORK = 20  # for each part of a claim
 
 
 class Verdict(StrEnum):
@@ -65,14 +67,24 @@ class Judgement:
     residual: float | None = None
 
 
-@lru_cache(maxsize=8192)
 def judge(claim: Claim, settings: Settings = Settings(), work: int = WORK) -> Judgement:  # noqa: B008
     """The numeric layer goes first: it is quick on a false step, where the prover would spend its budget."""
+    try:
+        with Budget.of_step(settings):
+            return _judged(claim, settings, work)
+    except OutOfBudget:
+        return Judgement(Verdict.UNCHECKED, OUT_OF_BUDGET)
+
+
+@budgeted_cache(8192)
+def _judged(claim: Claim, settings: Settings, work: int) -> Judgement:
     try:
         if doubt := doubt_about(claim):
             return Judgement(Verdict.UNCHECKED, doubt)
         with seldom_collecting():
             return _weigh(claim, examine(claim, settings), settings, work)
+    except OutOfBudget:
+        raise
     except Unsupported as error:
         return Judgement(Verdict.UNCHECKED, str(error))
     except (RecursionError, MemoryError):
@@ -95,7 +107,9 @@ def seldom_collecting() -> Iterator[None]:
 def _weigh(claim: Claim, evidence: Evidence, settings: Settings, work: int) -> Judgement:
     if meaningless := _meaningless(claim, evidence):
         return meaningless
-    evidence = _firmer(claim, evidence, settings, work)
+    proof = certify(claim, work) if evidence.outcome == "held" else Proof(failure="no proof was sought")
+    if not proof.is_proved:
+        evidence = _firmer(claim, evidence, settings)
     unchecked = Judgement(
         Verdict.UNCHECKED, evidence.message, examples=evidence.examples, residual=evidence.residual
     )
@@ -105,7 +119,6 @@ def _weigh(claim: Claim, evidence: Evidence, settings: Settings, work: int) -> J
         return replace(unchecked, verdict=Verdict.REFUTED, counterexample=evidence.counterexample)
     if evidence.outcome != "held":
         return unchecked
-    proof = certify(claim, work)
     if not proof.is_proved and evidence.thin:
         return replace(unchecked, message=f"{proof.failure}, and {evidence.message}")
     attempts = {
@@ -120,10 +133,10 @@ def _weigh(claim: Claim, evidence: Evidence, settings: Settings, work: int) -> J
     return replace(passed, verdict=Verdict.PROVED, message="", uses=uses)
 
 
-def _firmer(claim: Claim, evidence: Evidence, settings: Settings, work: int) -> Evidence:
+def _firmer(claim: Claim, evidence: Evidence, settings: Settings) -> Evidence:
     """A second look, where the first one leaves a suspicion or has no proof behind it."""
     is_suspect = evidence.outcome == "suspect"
-    if not is_suspect and (evidence.outcome != "held" or certify(claim, work).is_proved):
+    if not is_suspect and evidence.outcome != "held":
         return evidence
     if (is_suspect or evidence.sampled) and (refutation := _by_closed_form(claim, settings)):
         return refutation
@@ -157,20 +170,29 @@ class Proof:
 
 
 def certify(claim: Claim, work: int = WORK) -> Proof:
-    return _certified(claim, work)
-
-
-@lru_cache(maxsize=8192)
-def _certified(claim: Claim, work: int) -> Proof:
     try:
-        return Proof(check(claim, prove(claim, work)))
+        return _certified(claim, work)
+    except OutOfBudget:
+        return Proof(failure=OUT_OF_BUDGET)
+
+
+def meter(operations: int) -> None:
+    """Charges the prover's work to the open budget."""
+    spend(_PROVER_UNIT * operations)
+
+
+@budgeted_cache(8192)
+def _certified(claim: Claim, work: int) -> Proof:
+    spend(_LOWERING_WORK * len(claim.statement.parts))
+    try:
+        return Proof(check(claim, prove(claim, work, meter)))
     except GaveUp as error:
         return Proof(failure=str(error))
     except Rejected as error:
         return Proof(failure=f"{FAULT}: the kernel refused the proof ({error})")
 
 
-@lru_cache(maxsize=8192)
+@budgeted_cache(8192)
 def discharge(proviso: Claim, settings: Settings) -> Proof:
     """Most provisos are routine or really open, and an example shows the second sooner than a search."""
     proof = certify(proviso, GLANCE)
@@ -211,7 +233,7 @@ def _by_closed_form(claim: Claim, settings: Settings) -> Evidence | None:
         form = side
         if any(symbol in claim.random for symbol in free_symbols(side)):
             with suppress(Unsupported):
-                form = closed_form(side, given)
+                form = closed_form(side, given, WORK, meter)
         if not certify(Claim(relation(side, "=", form), given)).is_proved:
             return None
         sides.append(form)

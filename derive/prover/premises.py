@@ -12,7 +12,7 @@ from derive.kernel.checker import Premise, goal, provided_premises, stated_premi
 from derive.kernel.facts import Fact
 from derive.kernel.polynomials import Letter
 from derive.language import Claim, Relation, TooLarge, Unsupported, free_symbols
-from derive.prover.budget import WORK, Budget, Exhausted
+from derive.prover.budget import WORK, Exhausted, Meter, SearchBudget
 from derive.prover.equations.entries import gathered, of_definite_blocks
 from derive.prover.equations.moments import averaged, regular_designs
 from derive.prover.forms import sole_letter, terms_of
@@ -26,10 +26,10 @@ SHARED_WORK = 20_000
 SHARED_ROUNDS = 3
 
 
-def search_for(claim: Claim, work: int = WORK) -> Search:
+def search_for(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Search:
     """A search that knows the statements that bear on the claim, and its provisos."""
     premises = [*stated_premises(claim.given), *provided_premises(claim)]
-    search = _knowing(_bearing_on(claim, premises)).fork(work)
+    search = _knowing(_bearing_on(claim, premises)).fork(work, meter)
     value = goal(claim).value
     search.note_conditions(value)
     is_identity = isinstance(claim.statement, Relation) and claim.statement.sign == "="
@@ -54,7 +54,7 @@ def _bearing_on(claim: Claim, premises: list[Premise]) -> tuple[Premise, ...]:
 def _knowing(premises: tuple[Premise, ...]) -> Search:
     lemmas = list(_lowered(premises))
     facts = [lemma for lemma in lemmas if isinstance(lemma.knowledge, Fact)]
-    search = Search(TACTICS, Budget(SHARED_WORK), eliminating(frozenset(_factorised(facts))))
+    search = Search(TACTICS, SearchBudget(SHARED_WORK), eliminating(frozenset(_factorised(facts))))
     with suppress(Exhausted, TooLarge):
         for lemma in lemmas:
             search.assume(lemma)

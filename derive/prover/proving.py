@@ -9,7 +9,7 @@ from derive.kernel.checker import goal
 from derive.kernel.facts import Fact
 from derive.kernel.polynomials import Polynomial, constant
 from derive.language import Claim, ShapeError, Unsupported
-from derive.prover.budget import WORK, Exhausted
+from derive.prover.budget import WORK, Exhausted, Meter
 from derive.prover.equations.inverses import shown_invertible
 from derive.prover.inequalities import classical, cone, ranks, signs
 from derive.prover.lemmas import Lemma, infer, nothing
@@ -21,13 +21,16 @@ class GaveUp(Exception):
     """No proof was found. The message says why the search ended."""
 
 
-def prove(claim: Claim, work: int = WORK) -> Inference:
+def prove(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Inference:
     try:
         wanted = goal(claim)
         if wanted.sign == "=" and not wanted.value:
             return nothing(wanted.value.shape).certificate()
-        search = search_for(claim, work)
-        lemma = _shown(search, claim, wanted)
+        search = search_for(claim, work, meter)
+        try:
+            lemma = _shown(search, claim, wanted)
+        finally:
+            search.budget.report()
     except Exhausted:
         raise GaveUp("the search for a proof ran out of budget") from None
     except Unsupported as error:

@@ -11,7 +11,7 @@ from derive import language as L
 from derive.kernel.lowering import lower
 from derive.kernel.polynomials import Letter, Monomial, Polynomial, Rational, Word, flipped, junctions
 from derive.kernel.sums import opened
-from derive.prover.budget import WORK, Exhausted
+from derive.prover.budget import WORK, Exhausted, Meter
 from derive.prover.equations.inverses import is_invertible
 from derive.prover.ordering import rank
 from derive.prover.premises import search_for
@@ -26,10 +26,12 @@ _FUNCTIONS: dict[str, Callable[[L.Term], L.Term]] = {
 _UNITS = ("index", "pinned", "unit")
 
 
-def closed_form(term: L.Term, given: tuple[L.Statement, ...], work: int = WORK) -> L.Term:
+def closed_form(
+    term: L.Term, given: tuple[L.Statement, ...], work: int = WORK, meter: Meter | None = None
+) -> L.Term:
     """The term's normal form under the statements, in their base symbols, or else Unsupported."""
     claim = L.Claim(L.relation(term, "=", 0), given)
-    search = search_for(claim, work)
+    search = search_for(claim, work, meter)
     value = lower(claim.unfold(term), claim.random)
     with suppress(Exhausted), search.budget.side_trip(work // 2):
         search.vanishes(value, 1)

@@ -23,7 +23,7 @@ from derive.kernel.polynomials import (
     tidy,
 )
 from derive.language import Shape
-from derive.prover.budget import Budget
+from derive.prover.budget import SearchBudget
 from derive.prover.forms import occurrences, without
 from derive.prover.lemmas import ONE, Lemma, infer, nothing
 from derive.prover.ordering import Order, weight, word_weight
@@ -91,7 +91,7 @@ class _Overlap(NamedTuple):
 
 
 class System:
-    def __init__(self, budget: Budget, order: Order) -> None:
+    def __init__(self, budget: SearchBudget, order: Order) -> None:
         self.budget, self._order = budget, order
         self.rules: dict[Rule, None] = {}
         self.history: list[Rule] = []  # also those that later rules have replaced
@@ -104,7 +104,7 @@ class System:
         self._paired = 0
         self._pairs_made = 0
 
-    def fork(self, budget: Budget) -> System:
+    def fork(self, budget: SearchBudget) -> System:
         other = copy(self)
         vars(other).update({name: copy(value) for name, value in vars(self).items()}, budget=budget)
         return other

@@ -13,7 +13,7 @@ from derive.kernel.facts import Fact
 from derive.kernel.polynomials import Letter, Polynomial
 from derive.kernel.selectors import is_unit
 from derive.kernel.sums import opened
-from derive.prover.budget import Budget
+from derive.prover.budget import Meter, SearchBudget
 from derive.prover.lemmas import Lemma, combined, infer
 from derive.prover.ordering import Order
 from derive.prover.rewriting import Rewriting, Rule, System
@@ -50,7 +50,7 @@ class Tactics:
 
 
 class Search:
-    def __init__(self, tactics: Tactics, budget: Budget, order: Order) -> None:
+    def __init__(self, tactics: Tactics, budget: SearchBudget, order: Order) -> None:
         self.tactics, self.budget = tactics, budget
         self.system = System(budget, order)
         self.orders: list[Lemma] = []  # the inequalities that are known
@@ -65,9 +65,10 @@ class Search:
         self._explored: dict[Letter, int] = {}  # with the version at that time
         self._rules_seen = 0
 
-    def fork(self, work: int) -> Search:
+    def fork(self, work: int, meter: Meter | None = None) -> Search:
         """A copy that can learn without changing this search, so that verdicts do not depend on order."""
-        other, budget = copy(self), Budget(work)
+        other, budget = copy(self), SearchBudget(work, meter)
+        budget.spent = self.budget.spent  # the meter is told of it as if nothing were shared
         vars(other).update({name: copy(value) for name, value in vars(self).items() if name != "system"})
         other.budget, other.system = budget, self.system.fork(budget)
         return other

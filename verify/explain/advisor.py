@@ -21,7 +21,7 @@ from derive.prover.raising import raised
 from derive.prover.search import Search
 from verify.explain.terms.monomials import tidy
 from verify.explain.terms.written import written
-from verify.judge import certify
+from verify.judge import certify, meter
 
 _MOST_TERMS = 500  # a longer normal form is no help, and shortening it takes seconds
 _PLAIN_SCALARS = ("symbol", "dimension", "pi", "pinv", "root")
@@ -46,7 +46,7 @@ class Advisor:
 
     @cached_property
     def _search(self) -> Search:
-        return search_for(self.claim)
+        return search_for(self.claim, WORK, meter)
 
     def normal(self, term: Term, effort: int = 0) -> Polynomial | None:
         """None if the prover has no rule for the term, or the work is used up."""

@@ -9,11 +9,11 @@ from random import Random
 
 from derive.language import Chain, Claim, Derivation, Step, Term
 from derive.prover import QUICK_WORK
-from verify.explain.screening import first_look
 from verify.judge import certify
 from verify.mutations import Slip, mutants
 from verify.numeric.evidence import Counterexample, Settings
 from verify.numeric.numbers.exact import Truth
+from verify.screening import first_look
 from verify.walk.counterexamples import Stock
 
 _MOST_TRIES = 5  # mutants tried for one step, since some slips leave it true

@@ -10,10 +10,10 @@ from enum import StrEnum
 from derive.language import Claim, Derivation, Random, Statement
 from derive.prover import QUICK_WORK, WORK
 from verify.checking.sections import Section, given_in
-from verify.explain.screening import first_look
 from verify.judge import GLANCE, Verdict, certify, discharge, judge
 from verify.numeric.evidence import Counterexample, Settings
 from verify.numeric.numbers.exact import Truth
+from verify.screening import first_look
 from verify.walk.counterexamples import Stock
 
 _SHORT_WORK = WORK // 4

@@ -8,13 +8,15 @@ from fractions import Fraction
 from itertools import count
 
 from derive.kernel.polynomials import Rational, tidy
-from derive.prover.budget import Budget
+from derive.prover.budget import SearchBudget
 
 Vector = Mapping[Hashable, Rational]
 _TARGET = -1
 
 
-def cone_weights(columns: Sequence[Vector], target: Vector, budget: Budget) -> dict[int, Rational] | None:
+def cone_weights(
+    columns: Sequence[Vector], target: Vector, budget: SearchBudget
+) -> dict[int, Rational] | None:
     """Positive weights, by the number of the column, that add the columns up to the target."""
     rows: dict[Hashable, dict[int, Rational]] = {key: {_TARGET: value} for key, value in target.items()}
     for number in _usable(columns, target):

@@ -13,6 +13,7 @@ from verify.explain.terms.monomials import tidy
 from verify.explain.terms.written import contains
 
 _MOST_PAIRS = 10
+_ORDINARY = 20  # the greatest weight
 # Each quality, and the weaker ones that it implies.
 IMPLIED = {
     "symmetric": (),
@@ -29,7 +30,7 @@ _WEIGHTS = {
     "invertible": 9,
     "positive semidefinite": 14,
     "idempotent": 21,
-    "positive definite": 24,
+    "positive definite": 20,
     "diagonal": 26,
     "orthogonal": 26,
 }
@@ -48,6 +49,11 @@ class Assumption:
     @classmethod
     def of(cls, weight: int, statement: Statement, *weaker: Statement) -> Assumption:
         return cls(weight, (statement,), latex(statement, comment=True), text(statement), weaker)
+
+    @property
+    def is_ordinary(self) -> bool:
+        """Whether authors often leave it unsaid, as they do symmetry and do not orthogonality."""
+        return self.weight <= _ORDINARY
 
     def added_to(self, claim: Claim) -> Claim:
         return replace(claim, given=(*claim.given, *self.statements))
@@ -68,6 +74,7 @@ def assumptions(claim: Claim, letters: Sequence[Term]) -> list[Assumption]:
     fixed = [symbol for symbol in symbols if symbol not in claim.random]
     found = [*_of_matrices(fixed, claim), *_of_scalars(fixed, claim)]
     found += _of_laws([symbol for symbol in symbols if symbol in claim.random], claim)
+    found += _of_variances(symbols, claim)
     new = (
         each for each in found if not any(s in claim.given or s is claim.statement for s in each.statements)
     )
@@ -131,6 +138,17 @@ def _of_laws(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:
         weaker = [L.relation(L.Covariance(x, z), "=", 0)] if x in columns and z in columns else []
         yield from (Assumption.of(10, statement) for statement in weaker)
         yield Assumption.of(15, L.Independent((x, z)), *weaker)
+
+
+def _of_variances(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:
+    """That the noise has variance σ²I, for each square of a scalar that the step holds."""
+    parts = claim.statement.parts
+    scales = [s**2 for s in symbols if s.shape.is_scalar and s not in claim.random and s**2 in parts]
+    for symbol in (s for s in symbols if s in claim.random and s.shape.is_column):
+        variance = L.Variance(symbol)
+        for scale in scales if _stated(variance, claim) is variance else ():
+            value = scale if symbol.shape.is_scalar else scale * L.identity(symbol.shape.rows)
+            yield Assumption.of(16, L.relation(variance, "=", value), L.Property(variance, "diagonal"))
 
 
 def _stated(moment: Term, claim: Claim) -> Term:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from enum import StrEnum
 from functools import partial
 from itertools import combinations, pairwise
 from typing import NamedTuple, TypeAlias
@@ -10,17 +11,42 @@ from typing import NamedTuple, TypeAlias
 from derive import language as L
 from derive.language import Relation, Term
 from verify.explain.terms.monomials import flattened, monomial, tidy, times, transposed
-from verify.explain.terms.written import NAMES, inside
+from verify.explain.terms.written import NAMES, inside, size
 from verify.mutations import Site, sites
 
-# Weights: the lower, the likelier. A slip on the right side is likelier than one on the left.
-SIGN = TRANSPOSE = FACTOR = 10
-ORDER = INVERSE = POWER = LETTER = 12
-SPARE = MISSING = 16
-TERM = 20
-RELATION = 24
+
+class Kind(StrEnum):
+    """What a repair changes."""
+
+    SIGN = "sign"
+    TRANSPOSE = "transpose"
+    FACTOR = "numeric factor"
+    ORDER = "order"
+    INVERSE = "inverse"
+    POWER = "power"
+    SCALAR = "scalar factor"
+    LETTER = "letter"
+    SPARE = "spare term"
+    MISSING = "missing term"
+    SIDE = "side"
+    RELATION = "relation"
+    TYPO = "typo"  # in a step whose shapes clash
+    HYPOTHESIS = "hypothesis"
+
+
+SIGN, TRANSPOSE, FACTOR, ORDER, INVERSE, POWER, SCALAR, LETTER, SPARE, MISSING, SIDE, RELATION, *_ = Kind
+SLIPS = frozenset([SIGN, TRANSPOSE, FACTOR, ORDER, INVERSE, POWER, SCALAR])
+# The lower, the likelier. A slip on the right side is likelier than one on the left.
+WEIGHTS = {
+    **dict.fromkeys((SIGN, TRANSPOSE, FACTOR), 10),
+    **dict.fromkeys((ORDER, INVERSE, POWER, LETTER), 12),
+    **dict.fromkeys((SCALAR, SPARE, MISSING), 16),
+    SIDE: 20,
+    RELATION: 24,
+}
 ON_THE_LEFT = 4  # so that the mirror image of a repair on the right is not offered beside it
 REPEATED = 2
+_SMALL_FACTOR = 5  # written symbols, as in 1/(n − 1)
 
 _OPPOSITE = dict(zip("≤<≥>⪯≺⪰≻", "≥>≤<⪰≻⪯≺", strict=True))
 _WEAKER = dict(zip("<>≺≻", "≤≥⪯⪰", strict=True))
@@ -32,6 +58,7 @@ class Edit(NamedTuple):
     statement: Relation
     old: Term | str
     new: Term | str
+    kind: Kind
 
     def flattened(self, step: Relation) -> Edit:
         """Without the brackets that it left in the changed side. Few edits get so far."""
@@ -46,29 +73,37 @@ class Proposal(NamedTuple):
     make: Callable[[], Edit]
 
 
-_Change: TypeAlias = tuple[int, Callable[[], Term]]
+# Its kind, how to make the new term, and by how much it is less likely than others of its kind.
+_Change: TypeAlias = tuple[Kind, Callable[[], Term]] | tuple[Kind, Callable[[], Term], int]
 
 
-def proposals(step: Relation, letters: Sequence[Term]) -> Iterator[Proposal]:
+def proposals(step: Relation, letters: Sequence[Term], *, only_slips: bool = False) -> Iterator[Proposal]:
     """Each change at each place. A letter that is written more than once is also changed everywhere."""
-    yield from _relations(step)
+    yield from () if only_slips else _relations(step)
     if step.sign == "≠":
         return  # almost any change would make the sides differ
+    sources = [_signs_and_factors, _reorderings, *([] if only_slips else [_letters])]
+    if not step.is_order:
+        sources += [_scripts, _spares, _missing_scalars, *([] if only_slips else [_omissions])]
     for side, extra in ((step.rhs, 0), (step.lhs, ON_THE_LEFT)):
         spots = places(step, side)
         subterms = [site.term for site in spots]
         for k, site in enumerate(spots):
-            kinds = [_signs_and_factors, _letters, _reorderings]
-            kinds += [] if step.is_order else [_scripts, _spares, _omissions]
             is_repeated = isinstance(site.term, NAMES) and site.term in subterms[k + 1 :]
-            for weight, build in (change for kind in kinds for change in kind(site, letters)):
-                yield Proposal(weight + extra, partial(edit_at, step, side, site, build))
-                if is_repeated and site.term not in subterms[:k]:
+            for kind, build, *rarity in (change for source in sources for change in source(site, letters)):
+                if only_slips and kind not in SLIPS:
+                    continue
+                weight = WEIGHTS[kind] + extra + sum(rarity)
+                yield Proposal(weight, partial(edit_at, step, side, site, build, kind))
+                if is_repeated and site.term not in subterms[:k] and not only_slips:
                     everywhere = Site(site.term, site.parent, partial(_renamed_one, side, site.term))
-                    yield Proposal(weight + extra + REPEATED, partial(edit_at, step, side, everywhere, build))
-        for a, b in combinations((d for d in letters if isinstance(d, L.Dimension) and d in subterms), 2):
+                    yield Proposal(weight + REPEATED, partial(edit_at, step, side, everywhere, build, kind))
+        sizes = [d for d in letters if isinstance(d, L.Dimension) and d in subterms and not only_slips]
+        for a, b in combinations(sizes, 2):
             exchanged = partial(_renamed, side, {a: b, b: a})
-            yield Proposal(MISSING + extra, partial(edit_at, step, side, spots[0], exchanged))
+            yield Proposal(
+                WEIGHTS[MISSING] + extra, partial(edit_at, step, side, spots[0], exchanged, LETTER)
+            )
 
 
 def places(step: Relation, side: Term) -> list[Site]:
@@ -76,10 +111,10 @@ def places(step: Relation, side: Term) -> list[Site]:
     return [Site(side, step, flattened), *sites(side)]
 
 
-def edit_at(step: Relation, side: Term, site: Site, build: Callable[[], Term]) -> Edit:
+def edit_at(step: Relation, side: Term, site: Site, build: Callable[[], Term], kind: Kind) -> Edit:
     changed = site.put(new := build())
     lhs, rhs = (step.lhs, changed) if side is step.rhs else (changed, step.rhs)
-    return Edit(Relation(lhs, step.sign, rhs), site.term, new)
+    return Edit(Relation(lhs, step.sign, rhs), site.term, new, kind)
 
 
 def _renamed(term: Term, letters: Mapping[Term, Term]) -> Term:
@@ -92,15 +127,15 @@ def _renamed_one(term: Term, old: Term, new: Term) -> Term:
 
 def _relations(step: Relation) -> Iterator[Proposal]:
     if step.sign == "≠":
-        weight, signs = SIGN, "="
+        weight, signs = WEIGHTS[SIGN], "="
     elif step.sign != "=":
-        weight, signs = SIGN, _WEAKER.get(step.sign, "") + _OPPOSITE.get(step.sign, "")
+        weight, signs = WEIGHTS[SIGN], _WEAKER.get(step.sign, "") + _OPPOSITE.get(step.sign, "")
     elif step.lhs.shape.is_square:
-        weight, signs = RELATION, "≤≥" if step.lhs.shape.is_scalar else "⪯⪰"
+        weight, signs = WEIGHTS[RELATION], "≤≥" if step.lhs.shape.is_scalar else "⪯⪰"
     else:
         return
     for sign in signs:
-        yield Proposal(weight, partial(Edit, Relation(step.lhs, sign, step.rhs), step.sign, sign))
+        yield Proposal(weight, partial(Edit, Relation(step.lhs, sign, step.rhs), step.sign, sign, RELATION))
 
 
 def _signs_and_factors(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
@@ -122,7 +157,7 @@ def _letters(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
     term = site.term
     for other in (other for other in letters if other is not term and other.shape == term.shape):
         if isinstance(term, L.Symbol | L.Defined | L.Dimension):
-            yield LETTER if type(other) is type(term) else RELATION, partial(tidy, other)
+            yield LETTER, partial(tidy, other), 0 if type(other) is type(term) else WEIGHTS[LETTER]
         elif isinstance(term, L.Number) and isinstance(other, L.Dimension):
             yield MISSING, partial(tidy, other)
 
@@ -135,6 +170,9 @@ def _reorderings(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
                 yield ORDER, partial(_swapped, term, i, j)
             if len(matrices) > 1:
                 yield ORDER, partial(_reversed, term)
+            for i, j in pairwise(matrices):
+                if isinstance(factors[i], L.Transpose) != isinstance(factors[j], L.Transpose):
+                    yield TRANSPOSE, partial(_transpose_moved, term, i, j), REPEATED
         case L.Kronecker(left, right) | L.Covariance(left, right):
             yield ORDER, partial(type(term), right, left, *term.fields[2:])
         case L.Entry(of, row, col) if of.shape.is_square:
@@ -149,20 +187,20 @@ def _scripts(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
     is_factor = not isinstance(term, L.Product)
     if not is_factor and isinstance(parent, L.Sum | L.Negative):
         return
-    for kind, weight in ((L.Transpose, TRANSPOSE), (L.Inverse, INVERSE), (L.Root, POWER + REPEATED)):
-        if isinstance(term, kind):
-            yield weight, partial(flattened, term.of)
-        elif kind is L.Inverse and term.shape.is_scalar:
-            yield weight, partial(L.Quotient, L.number(1), term)
-        elif kind is L.Transpose:
+    for script, kind, rarity in ((L.Transpose, TRANSPOSE, 0), (L.Inverse, INVERSE, 0), (L.Root, POWER, 2)):
+        if isinstance(term, script):
+            yield kind, partial(flattened, term.of), rarity
+        elif script is L.Inverse and term.shape.is_scalar:
+            yield kind, partial(L.Quotient, L.number(1), term)
+        elif script is L.Transpose:
             yield from _transposing(site)
-        elif not isinstance(parent, kind):
-            yield weight, partial(kind, term)
+        elif not isinstance(parent, script):
+            yield kind, partial(script, term), rarity
     if isinstance(term, L.Power):
         yield POWER, partial(flattened, term.base)
         yield from ((POWER, partial(L.power, term.base, tidy(term.exponent + k))) for k in (1, -1))
     elif is_factor and not isinstance(parent, L.Power):
-        yield POWER + (not term.shape.is_scalar), partial(L.Power, term, L.number(2))
+        yield POWER, partial(L.Power, term, L.number(2)), int(not term.shape.is_scalar)
     if isinstance(term, L.Quotient):
         yield INVERSE, partial(L.Quotient, term.denominator, term.numerator)
 
@@ -182,21 +220,40 @@ def _spares(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
     """A factor, a summand or a denominator too many."""
     if isinstance(term := site.term, L.Product | L.Sum):
         for k, part in enumerate(term.children):
-            is_coefficient = isinstance(term, L.Product) and isinstance(part, L.Number)
-            yield FACTOR if is_coefficient else SPARE, partial(_without, term, k)
+            kind = _as_factor(part) if isinstance(term, L.Product) else SPARE
+            yield kind, partial(_without, term, k)
     if isinstance(term, L.Quotient):
-        yield FACTOR if isinstance(term.denominator, L.Number) else SPARE, partial(flattened, term.numerator)
+        yield _as_factor(term.denominator), partial(flattened, term.numerator)
 
 
-def _omissions(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
-    """A scalar, an absolute value or a matrix that was left out, or a dimension that is a little off."""
+def _as_factor(term: Term) -> Kind:
+    """The kind of slip that it is to have this factor too many. A long bracket is no small slip."""
+    if L.constant_value(term) is not None:
+        return FACTOR
+    return SCALAR if term.shape.is_scalar and size(term) <= _SMALL_FACTOR else SPARE
+
+
+def _missing_scalars(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
     term, parent = site.term, site.parent
     if isinstance(parent, L.Sum | L.Relation) and not isinstance(term, L.Sum | L.Zeros):
         for scalar in (letter for letter in letters if letter.shape.is_scalar):
             for power in (1, -1) if isinstance(scalar, L.Dimension) else (1, -1, 2, -2):
-                yield MISSING, partial(times, (monomial(scalar) ** power).term, term)
-        if term.shape.is_scalar:
-            yield MISSING, partial(L.Norm, term)
+                yield SCALAR, partial(_scaled, term, scalar, power)
+
+
+def _scaled(term: Term, scalar: Term, power: int) -> Term:
+    return times((monomial(scalar) ** power).term, term)
+
+
+def _omissions(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
+    """An absolute value or a matrix that was left out, or a dimension that is a little off."""
+    term, parent = site.term, site.parent
+    if (
+        isinstance(parent, L.Sum | L.Relation)
+        and term.shape.is_scalar
+        and not isinstance(term, L.Sum | L.Zeros)
+    ):
+        yield MISSING, partial(L.Norm, term)
     is_letter = isinstance(term, L.Symbol | L.Defined | L.Transpose | L.Inverse) and not term.shape.is_scalar
     if is_letter and not isinstance(parent, L.Transpose):
         squares = (letter for letter in letters if letter.shape.is_square and not letter.shape.is_scalar)
@@ -207,7 +264,7 @@ def _omissions(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
     if isinstance(term, L.Dimension):
         for other in (L.number(1), *(d for d in letters if isinstance(d, L.Dimension) and d is not term)):
             yield from ((MISSING, partial(L.Sum, (term, way))) for way in (-other, other))
-        yield from ((TERM, partial(L.Rank, letter)) for letter in letters if L.ONE not in letter.shape)
+        yield from ((SIDE, partial(L.Rank, letter)) for letter in letters if L.ONE not in letter.shape)
 
 
 def _negated(term: Term) -> Term:
@@ -228,6 +285,14 @@ def _without(term: L.Product | L.Sum, k: int) -> Term:
 def _swapped(term: L.Product, i: int, j: int) -> Term:
     factors = list(term.factors)
     factors[i], factors[j] = factors[j], factors[i]
+    return L.Product(tuple(factors))
+
+
+def _transpose_moved(term: L.Product, i: int, j: int) -> Term:
+    """uvᵀ for uᵀv. Where the factors are not square, a transpose cannot come or go alone."""
+    factors = list(term.factors)
+    for k in (i, j):
+        factors[k] = factor.of if isinstance(factor := factors[k], L.Transpose) else L.Transpose(factor)
     return L.Product(tuple(factors))
 
 

@@ -6,11 +6,13 @@ from collections import Counter
 
 from derive import language as L
 from derive.language import Claim, Relation, Statement, Term
+from verify.degeneracy import in_every_example, special_cases
 from verify.explain.advisor import Advisor
-from verify.explain.repairing.edits import Edit
+from verify.explain.repairing.edits import Edit, Kind
 from verify.explain.terms.factoring import with_like_brackets
 from verify.explain.terms.monomials import added, monomial, summands, tidy
-from verify.explain.terms.written import NAMES, contains, written
+from verify.explain.terms.written import NAMES, contains, size, written
+from verify.screening import Screen
 
 _SYMMETRIC = ("symmetric", "diagonal", "positive definite", "positive semidefinite")
 
@@ -28,6 +30,43 @@ def is_hollow(edit: Edit, step: Relation, claim: Claim) -> bool:
         or bool(_random_in(step.lhs, claim) - _random_in(edited.lhs, claim))
         or _changes_the_subject(edit, step, claim)
     )
+
+
+def is_hollow_slip(edit: Edit, step: Relation) -> bool:
+    """Milder, as a step that only rearranges its terms can hold a slip: `a − b = b + a` is `−b + a`."""
+    edited = edit.statement
+    if edited.lhs is edited.rhs or not any(summands(tidy(side)) for side in edited.descending):
+        return True
+    # To swap the factors of FG = GF, or to drop the transpose of Fᵀ = F, denies what the step is about.
+    is_denied = edit.kind in (Kind.ORDER, Kind.TRANSPOSE, Kind.SCALAR) or 2 * size(edited) <= size(step)
+    return (is_denied and restates(edited)) or (
+        edit.kind != Kind.SCALAR and _changes_the_property(edited, step)
+    )
+
+
+def says_zero_is_zero(edited: Relation, screen: Screen) -> bool:
+    """Whether both sides vanish in every example, though neither is written as 0."""
+    if any(side is L.zeros(side.shape) for side in edited.descending):
+        return False
+    return len(in_every_example([L.relation(side, "=", 0) for side in edited.descending], screen) or ()) == 2
+
+
+def is_as_general(narrowed: Screen, screen: Screen) -> bool:
+    """Whether there are examples, with nothing special in common that those of `screen` lack."""
+    special = _special(narrowed)
+    return any(narrowed.examples()) and (not special or special <= _special(screen))
+
+
+def _special(screen: Screen) -> set[Statement]:
+    """What every example has: a name or bracket that is 0 or I, a size that is 1 or equals another."""
+    step = screen.claim.statement
+    parts = (part for part in step.parts if isinstance(part, L.Symbol | L.Defined | L.Sum))
+    terms = [part for part in parts if {*L.free_variables(part)} <= {*screen.topic.fixed}]
+    if not all(map(L.free_symbols, step.children)):  # that a side is 0 or I is then the very claim
+        terms = [term for term in terms if term not in step.children or isinstance(term, L.Symbol)]
+    cases = list(special_cases(terms, [*map(L.Dimension, sorted(screen.topic.names))]))
+    common = in_every_example(cases, screen)
+    return set(cases if common is None else common)
 
 
 def restates(step: Statement) -> bool:

@@ -13,15 +13,18 @@ from derive.language import Claim
 from derive.language.printing import latex, text
 from derive.reader.formula import FormulaError, Link, Reading, Scope
 from derive.reader.tokens import Span, Token, spell, tokenize
+from verify.budget import Budget, OutOfBudget, spend
+from verify.explain.repairing.edits import Kind
 from verify.explain.repairing.hollow import restates
 from verify.explain.repairing.workshop import MOST_REPAIRS, Repair, Workshop, checked
-from verify.explain.screening import Screen
 from verify.explain.terms.monomials import flattened
 from verify.numeric.evidence import Settings
+from verify.screening import Screen
 
 LONGEST_STEP = 300  # tokens
 _MOST_READ = 6_000  # tokens, for single typos and again for pairs
 _MOST_FOLLOWED = 2
+_READING_WORK = 30  # for a token
 _TRANSPOSE = re.compile(r"(.*?)(\^(\{?(\\top|\\intercal|T|(\\\w+ ?)?\{?T\}?)\}?)|')")
 _OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
 _ACCENTS = re.compile(r"\\((wide)?(hat|tilde)|bar|overline|vec|math(bf|it|sf|cal)|bm|boldsymbol)")
@@ -47,15 +50,21 @@ def retypings(
     scope: Scope, link: Link, premises: Sequence[Link], clash: Span | None, settings: Settings
 ) -> tuple[Repair, ...]:
     """If no retyping is true, the first that have a meaning are repaired in their turn."""
+    with Budget.of_step(settings), suppress(OutOfBudget):
+        return _retypings(_meanings(scope, link, premises, clash), settings)
+    return ()
+
+
+def _retypings(meanings: Iterator[Iterator[Claim]], settings: Settings) -> tuple[Repair, ...]:
     found: dict[Claim, Repair] = {}
     false: list[Claim] = []
-    for group in _meanings(scope, link, premises, clash):
+    for group in meanings:
         for claim in group:
             if any(Screen(claim).failures()):
                 false.append(claim)
             elif not restates(claim.statement):
                 advice = f"it holds as {text(claim.statement)}"
-                if repair := checked(claim, latex(claim.statement), advice, (), settings):
+                if repair := checked(Repair(latex(claim.statement), advice, claim, Kind.TYPO), (), settings):
                     found[claim] = repair
             if len(found) == MOST_REPAIRS:
                 break
@@ -80,6 +89,7 @@ def _meanings(
 
     def read(choices: Sequence[Sequence[_Typo]]) -> Iterator[Claim]:
         for typos in islice(choices, _MOST_READ // len(tokens)):
+            spend(_READING_WORK * len(tokens))
             edited = list(tokens)
             for start, end, instead in sorted(typos, key=lambda typo: -typo.start):
                 edited[start:end] = instead

@@ -6,26 +6,36 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from operator import itemgetter
+from typing import TypeAlias
 
 from derive import language as L
 from derive.language import Claim, Relation, Statement, Term
 from derive.language.printing import latex, text
-from derive.prover import WORK
+from derive.prover import QUICK_WORK, WORK
+from verify.budget import Budget, OutOfBudget, spend
+from verify.degeneracy import forced
 from verify.explain.advisor import Advisor
 from verify.explain.arguments import require_claim
 from verify.explain.closed_forms import candidates
 from verify.explain.repairing import edits
 from verify.explain.repairing.assumptions import Assumption, assumptions
-from verify.explain.repairing.edits import Edit, Proposal
-from verify.explain.repairing.hollow import cancels, is_hollow, keeps_a_factor
-from verify.explain.screening import Screen
+from verify.explain.repairing.edits import Edit, Kind, Proposal
+from verify.explain.repairing.hollow import (
+    cancels,
+    is_as_general,
+    is_hollow,
+    is_hollow_slip,
+    keeps_a_factor,
+    says_zero_is_zero,
+)
 from verify.explain.shortening import shortened
 from verify.explain.terms.monomials import form, summands, tidy, times, total
 from verify.explain.terms.written import shows, size, written
 from verify.judge import Verdict, certify, judge, seldom_collecting
 from verify.numeric.evidence import Settings
+from verify.screening import Screen
 
 MOST_REPAIRS = 3
 LARGEST_STEP = 200
@@ -35,16 +45,19 @@ _MOST_LETTERS = 12
 _FEW_EXAMPLES = 4
 _QUICK_WORK = 2_000
 _SPREAD = 3  # of the weights among the repairs that are offered
+_EDITING_WORK = 150
+
+_Attempt: TypeAlias = "tuple[int, Callable[[], Iterable[Repair | None]]]"  # with its weight
 
 
 @dataclass(frozen=True)
 class Repair:
-    """`latex` is a statement to add, or the whole step as it should read. `claim` has passed both judges."""
+    """`latex` is a statement to add, or the whole step as it should read. `claim` is proved."""
 
     latex: str
     advice: str
     claim: Claim
-    verdict: Verdict
+    kind: Kind
 
     def __repr__(self) -> str:
         return self.advice
@@ -59,25 +72,34 @@ def repairs(
     require_claim(claim)
     if not judge(claim, settings).verdict.is_alarm:
         return ()
-    with seldom_collecting():
-        return Workshop(claim, settings, tuple(names)).repairs()
+    return Workshop(claim, settings, tuple(names)).repairs()
+
+
+def slips(claim: Claim, settings: Settings = Settings()) -> tuple[Repair, ...]:  # noqa: B008
+    """For a claim that fails: the repairs that are one small edit of a term, the likeliest first."""
+    return Workshop(claim, settings).slips()
+
+
+def missing(claim: Claim, settings: Settings = Settings()) -> tuple[Repair, ...]:  # noqa: B008
+    """For a claim that fails: the repairs that add one ordinary hypothesis, the likeliest first."""
+    return Workshop(claim, settings).missing()
 
 
 def checked(
-    claim: Claim, formula: str, advice: str, known: Sequence[Statement], settings: Settings
+    repair: Repair, known: Sequence[Statement], settings: Settings, work: int = WORK // 2
 ) -> Repair | None:
-    """The repair, if it passes. The advice names any open proviso that is not `known` already."""
+    """The repair, if it is proved. The advice names any open proviso that is not `known` already."""
+    work = _QUICK_WORK if _is_quickly_proved(repair.claim) else work
+    if not certify(repair.claim, work).is_proved:
+        return None
     # Beside a proof, a few examples are witness enough.
-    is_proved = _is_quickly_proved(claim)
-    judgement = judge(claim, replace(settings, examples=_FEW_EXAMPLES), _QUICK_WORK) if is_proved else None
-    if not (judgement and judgement.verdict.holds):
-        judgement = judge(claim, settings, WORK // 2)
-    if not judgement.verdict.holds:
+    judgement = judge(repair.claim, replace(settings, examples=_FEW_EXAMPLES), work)
+    if judgement.verdict is not Verdict.PROVED:
+        judgement = judge(repair.claim, settings, work)
+    if judgement.verdict is not Verdict.PROVED:
         return None
     notes = [f"provided {text(proviso)}" for proviso in judgement.provided if proviso not in known]
-    if judgement.verdict is Verdict.TESTED:
-        notes.append("tested, not proved")
-    return Repair(formula, "; ".join([advice, *notes]), claim, judgement.verdict)
+    return replace(repair, advice="; ".join([repair.advice, *notes]))
 
 
 def _is_quickly_proved(claim: Claim) -> bool:
@@ -100,7 +122,8 @@ class Workshop:
         self._found: list[tuple[int, Repair]] = []
         self._seen: set[Hashable] = set()
         self._enough: set[Statement] = set()  # each of these alone is a repair
-        self._judged = self._guessed = 0
+        self._judged = self._guessed = self._work = 0
+        self._only_slips = False
 
     @cached_property
     def screen(self) -> Screen:
@@ -111,32 +134,50 @@ class Workshop:
         return Advisor(self.claim, self.names)
 
     def repairs(self) -> tuple[Repair, ...]:
-        """Once there is one, only those that are about as likely are sought."""
-        for weight, attempt in sorted(self._attempts(), key=itemgetter(0)):
-            if len(self._found) >= MOST_REPAIRS or (self._found and weight > self._found[0][0] + _SPREAD):
-                break
-            with suppress(L.LanguageError):
-                for repair in islice(filter(None, attempt()), MOST_REPAIRS - len(self._found)):
-                    self._found.append((weight, repair))
+        hypotheses = () if self.is_retyped else self._hypotheses(assumptions(self.claim, self.letters))
+        return self._best(chain(hypotheses, self._edits()), WORK // 2)
+
+    def slips(self) -> tuple[Repair, ...]:
+        self._only_slips = True
+        return self._best(self._edits(), QUICK_WORK)
+
+    def missing(self) -> tuple[Repair, ...]:
+        ordinary = (each for each in assumptions(self.claim, self.letters) if each.is_ordinary)
+        return self._best(self._hypotheses(ordinary), QUICK_WORK)
+
+    def _best(self, attempts: Iterator[_Attempt], work: int) -> tuple[Repair, ...]:
+        """Once there is a repair, only those that are about as likely are sought. `work` is for a proof."""
+        if size(self.claim.statement) > LARGEST_STEP:
+            return ()
+        self._work = work
+        with Budget.of_step(self.settings), seldom_collecting(), suppress(OutOfBudget):
+            for weight, attempt in sorted(attempts, key=itemgetter(0)):
+                if len(self._found) >= MOST_REPAIRS or (self._found and weight > self._found[0][0] + _SPREAD):
+                    break
+                with suppress(L.LanguageError):
+                    for repair in islice(filter(None, attempt()), MOST_REPAIRS - len(self._found)):
+                        self._found.append((weight, repair))
         return tuple(repair for _, repair in self._found)
 
-    def _attempts(self) -> Iterator[tuple[int, Callable[[], Iterable[Repair | None]]]]:
-        step = self.claim.statement
-        if size(step) > LARGEST_STEP:
+    def _hypotheses(self, candidates: Iterable[Assumption]) -> Iterator[_Attempt]:
+        return ((each.weight, partial(self._assuming, each)) for each in candidates)
+
+    def _edits(self) -> Iterator[_Attempt]:
+        if not isinstance(step := self.claim.statement, Relation):
             return
-        for assumption in () if self.is_retyped else assumptions(self.claim, self.letters):
-            yield assumption.weight, partial(self._assuming, assumption)
-        if isinstance(step, Relation):
-            proposals = sorted(edits.proposals(step, self.letters), key=itemgetter(0))[:_MOST_PROPOSALS]
-            for weight, alike in groupby(proposals, key=itemgetter(0)):
-                yield weight, partial(self._editing, step, partial(self._screened, list(alike)))
-        if isinstance(step, Relation) and step.sign == "=":
-            yield edits.TERM, partial(self._editing, step, partial(self._solutions, step))
+        proposals = sorted(
+            edits.proposals(step, self.letters, only_slips=self._only_slips), key=itemgetter(0)
+        )
+        for weight, alike in groupby(proposals[:_MOST_PROPOSALS], key=itemgetter(0)):
+            yield weight, partial(self._editing, step, partial(self._screened, list(alike)))
+        if step.sign == "=" and not self._only_slips:
+            yield edits.WEIGHTS[Kind.SIDE], partial(self._editing, step, partial(self._solutions, step))
 
     def _screened(self, proposals: Sequence[Proposal]) -> list[Edit]:
         """Of equally likely edits, the one that leaves the shorter step goes first."""
         passed = []
-        for proposal in proposals:
+        for proposal in proposals if self.screen.witness else ():
+            spend(_EDITING_WORK)
             with suppress(L.LanguageError):
                 if self.screen.passes((edit := proposal.make()).statement):
                     passed.append(edit)
@@ -158,7 +199,7 @@ class Workshop:
                     scaled = times(factor, site.term)
                     scaled = min(scaled, self.advisor.reduced(wanted) or scaled, key=size)
                     if keeps_a_factor(site.term, scaled):
-                        yield edits.edit_at(step, side, site, partial(tidy, scaled))
+                        yield edits.edit_at(step, side, site, partial(tidy, scaled), Kind.SIDE)
                     return
 
     def _missing_terms(self, step: Relation) -> Iterator[Edit]:
@@ -175,42 +216,52 @@ class Workshop:
     def _editing(self, step: Relation, find: Callable[[], Iterable[Edit]]) -> Iterator[Repair | None]:
         for edit in (each.flattened(step) for each in find()):
             key = edit.statement.sign, form(tidy(edit.statement.lhs)), form(tidy(edit.statement.rhs))
-            if key in self._seen or is_hollow(edit, step, self.claim):
+            claim = replace(self.claim, statement=edit.statement)
+            if key in self._seen or self._is_hollow(edit, step, claim):
                 continue
             self._seen.add(key)
-            claim = replace(self.claim, statement=edit.statement)
             if edit.statement.sign == step.sign or _is_quickly_proved(claim):
                 is_local = not self.is_retyped and edit.old not in (step.lhs, step.rhs)
                 change = f"   ({edit.new} for {edit.old})" if is_local else ""
                 advice = f"it holds as {text(edit.statement)}{change}"
-                yield self._checked(claim, latex(edit.statement), advice)
+                yield self._checked(Repair(latex(edit.statement), advice, claim, edit.kind))
+
+    def _is_hollow(self, edit: Edit, step: Relation, edited: Claim) -> bool:
+        if is_hollow_slip(edit, step) if self._only_slips else is_hollow(edit, step, self.claim):
+            return True
+        # A new inverse can leave only the case A = I.
+        is_narrowed = not set(edited.provisos) <= set(self.claim.provisos)
+        if is_narrowed and not set(forced(edited)) <= set(forced(self.claim)):
+            return True
+        return says_zero_is_zero(edit.statement, self.screen)
 
     def _assuming(self, assumption: Assumption) -> Iterator[Repair | None]:
         if not self._enough.isdisjoint(assumption.weaker) or self.screen.fails_under(assumption.statements):
             return
         claim = assumption.added_to(self.claim)
         screen = Screen(claim, self.letters if claim.statement is self.claim.statement else ())
-        if self._is_plausible(screen) and screen.is_as_general_as(self.screen):
-            repair = self._checked(claim, assumption.latex, f"it holds if {assumption.words}")
+        if self._is_plausible(screen) and is_as_general(screen, self.screen):
+            advice = f"it holds if {assumption.words}"
+            repair = self._checked(Repair(assumption.latex, advice, claim, Kind.HYPOTHESIS))
             self._enough.update(assumption.statements if repair else ())
             yield repair
 
     def _is_plausible(self, screen: Screen) -> bool:
         """Where the screen missed the fault itself, it takes a proof, and only so many are tried."""
-        if self.screen.witnesses:
+        if self.screen.witness:
             return not any(screen.failures())
         self._guessed += 1
         return self._guessed <= _MOST_JUDGED and _is_quickly_proved(screen.claim)
 
-    def _checked(self, claim: Claim, formula: str, advice: str) -> Repair | None:
+    def _checked(self, repair: Repair) -> Repair | None:
         """A long search for a proof is worth its time only while there is nothing to offer."""
         self._judged += 1
-        if self._judged > _MOST_JUDGED or (self._found and not _is_quickly_proved(claim)):
+        if self._judged > _MOST_JUDGED:
             return None
-        return checked(claim, formula, advice, self.claim.provisos, self.settings)
+        return checked(repair, self.claim.provisos, self.settings, _QUICK_WORK if self._found else self._work)
 
 
 def _with_right_side(step: Relation, right: Term) -> Iterator[Edit]:
     """Unless it is so much longer than the author's that it is another result."""
     if size(right) <= 2 * size(step.rhs) + 8:
-        yield Edit(Relation(step.lhs, "=", right), step.rhs, right)
+        yield Edit(Relation(step.lhs, "=", right), step.rhs, right, Kind.SIDE)

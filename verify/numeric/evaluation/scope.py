@@ -10,6 +10,7 @@ from typing import Any
 
 from derive import language as L
 from derive.language.node import per_node
+from verify.budget import spend
 from verify.numeric.errors import Undefined
 from verify.numeric.evaluation.dependence import Curvature, Inputs, Sizes
 from verify.numeric.evaluation.expectations import expectation
@@ -19,6 +20,7 @@ from verify.numeric.numbers.arithmetic import Arithmetic, Matrix, Value
 from verify.numeric.numbers.duals import Duals
 from verify.numeric.numbers.exact import EXACT, as_rational, is_zero, matrix, require_exact, scalar, unit
 
+NODE_WORK = 8  # for the value of one term, with small matrices and short numbers
 _MAX_SHARED_FACTORS = 8
 
 
@@ -31,6 +33,8 @@ class Space:
     laws: dict[L.Symbol, Law] = field(default_factory=dict)
     # Estimates an expectation that no finite sum gives.
     sampler: Callable[[Scope, L.Expectation, Sequence[Law]], Value] | None = None
+    # Whether each value is charged to the budget. Values that claims share are charged by estimate instead.
+    is_metered: bool = False
 
     def shape(self, term: L.Term) -> tuple[int, int]:
         rows, cols = term.shape
@@ -60,6 +64,8 @@ class Scope:
             parent = self.parent
             if parent is None or not self.inputs[term].isdisjoint(self.bound):
                 value = _RULES[type(term)](self, term)
+                if self.space.is_metered:
+                    spend(NODE_WORK)
             elif parent.arithmetic is self.arithmetic:
                 value = parent[term]
             else:  # a dual number that does not move

@@ -8,6 +8,7 @@ from math import inf, prod
 from typing import NamedTuple, TypeVar
 
 from derive import language as L
+from verify.budget import Priced, spend
 from verify.numeric.errors import Stuck
 from verify.numeric.evaluation.cost import Cost
 from verify.numeric.evaluation.cubature import cubature_size
@@ -42,7 +43,7 @@ class Component:
         self.name = " ".join(symbol.name + symbol.tag for symbol in symbols)
         self.roles = Roles(statements, random)
         # By their sizes, the solutions that left nothing to choose, as for x ~ N(0, I).
-        self.forced: dict[tuple[tuple[str, int], ...], Solution] = {}
+        self.forced: dict[tuple[tuple[str, int], ...], Priced[Solution]] = {}
         self._recipes: dict[tuple[L.Symbol, ...], Recipe] = {}
         self._costs: dict[tuple[int, ...], float] = {}
 
@@ -50,13 +51,14 @@ class Component:
         """Raises NoAnswer unless the result meets every statement."""
         solution = self.propose(sizes, choices)
         if self.random:
-            space = Space(sizes, inputs_under(self.random), solution.laws)
+            space = Space(sizes, inputs_under(self.random), solution.laws, is_metered=True)
             if all_hold(Scope(space, EXACT, solution.values), self.unfolded) < Truth.NEARLY_TRUE:
                 raise Stuck
         return solution
 
     def propose(self, sizes: Sizes, choices: Choices) -> Solution:
         """The same, with the laws not yet checked against the statements."""
+        spend(self.cost(sizes))
         space = Space(sizes, inputs_under(self.random))
         if not self.random:
             return Solution(self.solver.solve(space, {}, choices), {})

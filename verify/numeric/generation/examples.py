@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeAlias
 
 from derive import language as L
+from verify.budget import Priced, budgeted_cache, priced
 from verify.numeric.errors import NoAnswer
 from verify.numeric.evaluation.dependence import Sizes, inputs_under
 from verify.numeric.evaluation.scope import Scope, Space
@@ -79,7 +80,7 @@ class Topic:
         others: tuple[Component, ...],
     ) -> None:
         self.world, self.parts, self.shown, self.others = world, parts, shown, others
-        self._others_hold: dict[SizeList, bool] = {}
+        self._others_hold: dict[SizeList, Priced[bool]] = {}
         self.noisy = next((part for part in parts if part.random), None)
         self.random = self.noisy.random if self.noisy else ()
         groups = clusters(dict.fromkeys([*world.conditions, *extra]), names_in)
@@ -107,14 +108,19 @@ class Topic:
             scope.values.clear()
             scope.branches.clear()
         for part in self.parts:
+            solved = scope.branches.get(part) or _solution(part, _among(sizes, part.dimensions), draw)
+            if isinstance(found := solved.bought(), NoAnswer):
+                return found
             if part not in scope.branches:
-                found = _solution(part, _among(sizes, part.dimensions), draw)
-                if isinstance(found, NoAnswer):
-                    return found
                 scope.values.update(found.values)
                 scope.space.laws.update(found.laws)
-                scope.branches[part] = found
+                scope.branches[part] = solved
         return scope
+
+    def private(self, example: Scope) -> Scope:
+        """A copy of a shared example. No other claim has values in it, so its work can be counted."""
+        solution = Solution({symbol: example[symbol] for symbol in self.fixed}, example.space.laws)
+        return self.assemble(example.space.sizes, [solution])
 
     def in_floats(self, exact: Scope) -> Scope:
         """The same example in float64."""
@@ -129,7 +135,7 @@ class Topic:
 
     def assemble(self, sizes: Sizes, solutions: Iterable[Solution]) -> Scope:
         """A scope that nobody shares."""
-        scope = Scope(Space(sizes, inputs_under(self.random)), EXACT, {})
+        scope = Scope(Space(sizes, inputs_under(self.random), is_metered=True), EXACT, {})
         for solution in solutions:
             scope.values.update(solution.values)
             scope.space.laws.update(solution.laws)
@@ -147,8 +153,8 @@ class Topic:
         """Whether the statements about other symbols can be met too, at these sizes."""
         key = tuple(sizes.items())
         if key not in self._others_hold:
-            self._others_hold[key] = self._search_others(sizes)
-        return self._others_hold[key]
+            self._others_hold[key] = priced(lambda: self._search_others(sizes))
+        return self._others_hold[key].bought()
 
     def _search_others(self, sizes: Sizes) -> bool:
         conditions = self.world.conditions
@@ -204,21 +210,26 @@ def _scope(world: World, noisy: Component | None, sizes: SizeList, draw: Draw) -
 
 
 @lru_cache(maxsize=4096)
-def _solution(part: Component, sizes: SizeList, draw: Draw) -> Solution | NoAnswer:
+def _solution(part: Component, sizes: SizeList, draw: Draw) -> Priced[Solution | NoAnswer]:
     if sizes in part.forced:
-        return part.forced[sizes]
+        return Priced(*part.forced[sizes])
     choices = draw.choices(part)
-    try:
-        solution = part.build(dict(sizes), choices)
-    except NoAnswer as error:
-        return error.with_traceback(None)
-    if not choices.record and all(unknown.formula for unknown in part.solver.plan(dict(sizes))):
-        part.forced[sizes] = solution
-    return solution
+
+    def built() -> Solution | NoAnswer:
+        try:
+            return part.build(dict(sizes), choices)
+        except NoAnswer as error:
+            return error.with_traceback(None)
+
+    found, work = result = priced(built)
+    is_forced = not choices.record and all(unknown.formula for unknown in part.solver.plan(dict(sizes)))
+    if is_forced and isinstance(found, Solution):
+        part.forced[sizes] = Priced(found, work)
+    return result
 
 
-@lru_cache(maxsize=4096)
+@budgeted_cache(4096)
 def _can_hold(part: Component, sizes: SizeList) -> bool:
     tries = min(_TRIES_FOR_UNRELATED, int(MAX_EXAMPLE_WORK / part.cost(dict(sizes))))
     draws = (Draw(f"other {k}", Style("special" if k % 2 else "generic", 2)) for k in range(tries))
-    return any(isinstance(_solution(part, sizes, draw), Solution) for draw in draws)
+    return any(isinstance(_solution(part, sizes, draw).bought(), Solution) for draw in draws)

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from derive import language as L
 from derive.language.node import per_node
+from verify.budget import spend
 from verify.numeric.errors import Inexact, Stuck, Undefined
 from verify.numeric.evaluation.dependence import Inputs, Sizes, Uniform
 from verify.numeric.evaluation.scope import Scope, Space
@@ -44,6 +45,7 @@ from verify.numeric.numbers.exact import (
 )
 
 _DRAWS = 4
+_DRAWING_WORK = 40
 _SEARCHES = 30
 _STRETCHES = (2, 4, 16, 256, 2**20, 2**60)
 _PLAIN: frozenset[str] = frozenset()
@@ -65,7 +67,8 @@ class Solver:
         self, space: Space, known: Mapping[L.Symbol, Matrix], choices: Choices
     ) -> dict[L.Symbol, Matrix]:
         """The known values and the new ones."""
-        scope, values = Scope(Space(space.sizes, self.inputs, space.laws), EXACT, known), dict(known)
+        own = Space(space.sizes, self.inputs, space.laws, is_metered=True)
+        scope, values = Scope(own, EXACT, known), dict(known)
         if all_hold(scope, self.settled) < Truth.NEARLY_TRUE:
             raise Stuck
         plan = self.plan(space.sizes, choices)
@@ -282,6 +285,7 @@ class Unknown:
     def _draw(
         self, scope: Scope, earlier: Mapping[L.Symbol, Matrix], choices: Choices, attempt: int
     ) -> Matrix:
+        spend(_DRAWING_WORK)
         rank = None if self.rank is None else scope.whole(self.rank)
         wish = Wish(*scope.space.shape(self.symbol), self.qualities, rank, self.is_searched)
         return draw(choices, wish, earlier, is_first=attempt == 0)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from derive import language as L
+from verify.budget import spend
 from verify.numeric.errors import NeedsSampling, NoAnswer, OverBudget, Stuck
 from verify.numeric.evaluation.dependence import Sizes, Uniform
 from verify.numeric.evaluation.scope import Scope
@@ -95,8 +96,10 @@ class Ledger:
         reach = self.reach(topic)
         if reach > LEAST_REACH and all(size <= reach for _, size in sizes):
             self.work += USUAL_WORK / 2  # on average; an estimate would take longer than the example
+            spend(USUAL_WORK / 10)
         elif (cost := self.cost(topic, dict(sizes))) <= limit:
             self.work += cost
+            spend(self.trial.cost(dict(sizes)))
         else:
             raise OverBudget(TOO_LARGE)
 

@@ -1,0 +1,114 @@
+"""One allowance of work for a step. Work is counted, not timed, so that verdicts repeat on any computer.
+
+A unit is about a microsecond. A cached result costs what it cost to compute, so that the verdict on a step
+does not depend on which steps came before.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from contextvars import ContextVar
+from functools import lru_cache, wraps
+from math import inf
+from typing import Any, Generic, NamedTuple, Self, TypeVar, cast
+
+from verify.numeric.evidence import Settings
+
+STEP_WORK = 8_000_000
+OUT_OF_BUDGET = "the step takes more work than its budget allows; split it, or state less about its symbols"
+
+R = TypeVar("R")
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class OutOfBudget(Exception):
+    """The open budget is spent."""
+
+
+class Budget:
+    """All that runs inside `with Budget():` draws on it, and on any budget that was open before."""
+
+    def __init__(self, work: float = STEP_WORK) -> None:
+        self.work, self.spent = work, 0
+
+    @classmethod
+    def of_step(cls, settings: Settings) -> Self:
+        """Asking for more examples than usual buys the work for them."""
+        return cls(STEP_WORK * max(1, settings.examples / Settings.examples))
+
+    def __enter__(self) -> Self:
+        self._outer = _open.get()
+        if self._outer is not None:
+            self.work = min(self.work, max(0, self._outer.work - self._outer.spent))
+        self._token = _open.set(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _open.reset(self._token)
+        if self._outer is not None:
+            # How far the last charge overshot depends on what was cached.
+            self._outer.spend(self.work + 1 if self.is_spent else self.spent)
+
+    def spend(self, work: float) -> None:
+        """Never raises: ask `is_spent`."""
+        self.spent += int(work)
+
+    @property
+    def is_spent(self) -> bool:
+        return self.spent >= self.work
+
+
+_open: ContextVar[Budget | None] = ContextVar("budget", default=None)
+
+
+def spend(work: float) -> None:
+    """Charge the open budget, if there is one. Raises OutOfBudget."""
+    if (budget := _open.get()) is not None:
+        budget.spent += int(work)
+        if budget.spent >= budget.work:
+            raise OutOfBudget(OUT_OF_BUDGET)
+
+
+class Priced(NamedTuple, Generic[R]):
+    value: R
+    work: int
+
+    def bought(self) -> R:
+        spend(self.work)
+        return self.value
+
+
+def priced(compute: Callable[[], R]) -> Priced[R]:
+    """The result with its cost, which is charged only when it is `bought`. Raises OutOfBudget."""
+    outer = _open.get()
+    budget = Budget(inf if outer is None else outer.work - outer.spent)
+    token = _open.set(budget)
+    try:
+        spend(0)
+        value = compute()
+        spend(0)  # what was cut short must not be kept
+        return Priced(value, budget.spent)
+    except Exception:
+        if outer is not None:
+            outer.spend(budget.spent)
+        raise
+    finally:
+        _open.reset(token)
+
+
+def budgeted_cache(maxsize: int) -> Callable[[F], F]:
+    """Like `lru_cache`, but each call is charged as if it were the first. It may raise OutOfBudget."""
+
+    def decorate(compute: F) -> F:
+        @lru_cache(maxsize)
+        def remembered(*arguments: Hashable) -> Priced[Any]:
+            return priced(lambda: compute(*arguments))
+
+        @wraps(compute)
+        def charged(*arguments: Hashable) -> Any:
+            return remembered(*arguments).bought()
+
+        charged.cache_clear = remembered.cache_clear  # type: ignore[attr-defined]
+        return cast(F, charged)
+
+    return decorate
