@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import TypeAlias
 
 import sympy
@@ -24,6 +25,8 @@ from verify.reports.terminal import Style
 
 Said: TypeAlias = "str | Statement | sympy.Basic"
 PathName: TypeAlias = "str | os.PathLike[str]"
+
+CLAIM_FILE = "<claim>"  # the name of the document that a claim in LaTeX is made into
 
 
 class Result(Report):
@@ -61,10 +64,15 @@ class Result(Report):
 
     @property
     def provided(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(proviso for step in self.steps for proviso in step.provided))
+        """The open provisos, and the guesses with their places."""
+        return tuple(dict.fromkeys(each for s in self.steps for each in (*s.provided, *s.placed_guesses)))
+
+    def status(self, *, strict: bool = False) -> int:
+        return Report.status(self.under(replace(self.criteria, strict=True)) if strict else self)
 
     def text(self, *, verbose: bool = False) -> str:
-        if len(self.steps) == 1 and not self.pitfalls:
+        is_one_claim = bool(self.steps) and all(step.home == CLAIM_FILE for step in self.steps)
+        if (is_one_claim or len(self.steps) == 1) and not self.pitfalls:
             return text.render_one(self, Style(), verbose=verbose)
         return text.render(self, Style(), verbose=verbose)
 
@@ -84,13 +92,15 @@ def check(
     *,
     seed: int | None = None,
     examples: int | None = None,
+    accept_tested: bool = False,
 ) -> Result:
     """Judge a claim under some statements, or each step of a derivation.
 
     A claim and its statements are either all LaTeX strings, or all ours and plain SymPy.
+    With `accept_tested`, a step that has no proof and held in every example passes too.
     """
-    settings = Config().overridden({"seed": seed, "examples": examples}).settings
-    return Result.joined([_agenda(subject, listed(given)).judged(settings)])
+    config = Config(accept_tested=accept_tested).overridden({"seed": seed, "examples": examples})
+    return Result.joined([_agenda(subject, listed(given)).judged(config.settings)]).under(config.criteria)
 
 
 def check_path(
@@ -100,11 +110,12 @@ def check_path(
     seed: int | None = None,
     examples: int | None = None,
     jobs: int = 1,
+    accept_tested: bool = False,
 ) -> Result:
     """As `verify check`: documents, folders, modules, and names of built-in derivations."""
     options = {"given": _names(given), "macros": _names(macros), "seed": seed, "examples": examples}
-    config = Config().overridden(options | {"jobs": jobs})
-    return Result.joined(check_targets(find_targets(_names(paths), config), config))
+    config = Config(accept_tested=accept_tested).overridden(options | {"jobs": jobs})
+    return Result.joined(check_targets(find_targets(_names(paths), config), config)).under(config.criteria)
 
 
 def listed(given: Said | Iterable[Said]) -> list[Said]:
@@ -132,4 +143,4 @@ def as_document(formula: str, given: list[str], config: Config = Config()) -> Do
     """The file that says the same, so that the verdict is the same. Line k holds the k-th statement."""
     comments = "".join(f"% verify: {' '.join(statement.split())}\n" for statement in (*given, "claim"))
     bare = re.sub(r"^(\$+|\\[(\[])|(\$+|\\[)\]])$", "", formula.strip())
-    return Document("<claim>", config.given, config.macros, text=f"{comments}\\[ {bare}\n\\]\n")
+    return Document(CLAIM_FILE, config.given, config.macros, text=f"{comments}\\[ {bare}\n\\]\n")

@@ -16,13 +16,22 @@ RANGES = {"seed": (0, 2**32 - 1), "examples": (1, 100_000), "jobs": (1, 1024)}
 
 
 @dataclass(frozen=True)
+class Criteria:
+    """What passes. By default that is a proof, with or without provisos."""
+
+    strict: bool = False  # an open proviso does not
+    accept_tested: bool = False  # a step that held in every example does
+
+
+@dataclass(frozen=True)
 class Config:
     """Paths are written relative to pyproject.toml, and held relative to the working folder."""
 
     given: tuple[str, ...] = ()
     macros: tuple[str, ...] = ()
-    documents: tuple[str, ...] = ()  # those that pytest collects
+    documents: tuple[str, ...] = ()  # those that pytest and a bare `verify check` take
     strict: bool = False
+    accept_tested: bool = False
     seed: int = Settings.seed
     examples: int = Settings.examples
     jobs: int | None = None  # one a core
@@ -31,6 +40,10 @@ class Config:
     def settings(self) -> Settings:
         """All that a verdict depends on."""
         return Settings(seed=self.seed, examples=self.examples)
+
+    @property
+    def criteria(self) -> Criteria:
+        return Criteria(self.strict, self.accept_tested)
 
     @property
     def supporting(self) -> tuple[str, ...]:
@@ -55,7 +68,8 @@ def read_config(folder: Path) -> Config:
     try:
         match tomllib.loads(file.read_text(encoding="utf-8")):
             case {"tool": {"verify": dict(table)}}:
-                return Config(**{key: _setting(key, value, file.parent) for key, value in table.items()})
+                settings = {key.replace("-", "_"): _setting(key, table[key], file.parent) for key in table}
+                return Config(**settings)
             case {"tool": {"verify": _}}:
                 raise UsageError("tool.verify must be a table")
     except (OSError, ValueError) as error:
@@ -71,18 +85,23 @@ def _in_range(name: str, value: object) -> int:
 
 
 def _setting(key: str, value: object, home: Path) -> Any:
-    known = [field.name for field in fields(Config)]
-    if key not in known:
+    known = [field.name.replace("_", "-") for field in fields(Config)]
+    if key.replace("_", "-") not in known:
         raise UsageError(f"[tool.verify] has no setting {key!r}; it has {', '.join(known)}")
     if key in RANGES:
         return _in_range(key, value)
-    if key == "strict":
+    if key.replace("-", "_") in (field.name for field in fields(Criteria)):
         if not isinstance(value, bool):
-            raise UsageError(f"strict must be true or false, not {value!r}")
+            raise UsageError(f"{key} must be true or false, not {value!r}")
         return value
     paths: list[Any] = value if isinstance(value, list) else [value]
     if not all(isinstance(path, str) and path for path in paths):
         raise UsageError(f"{key} must be a path or a list of paths, not {value!r}")
-    # A pattern that matches nothing stays, so that it is reported as a missing file.
-    found = (sorted(glob.glob(path, root_dir=home, recursive=True)) or [path] for path in paths)
-    return tuple(os.path.relpath(home / path) for matches in found for path in matches)
+    return tuple(os.path.relpath(home / match) for path in paths for match in _matches(path, home))
+
+
+def _matches(pattern: str, home: Path) -> list[str]:
+    """`b [draft].tex` is that file if there is one. What matches nothing stays, to be reported as missing."""
+    if os.path.lexists(home / pattern):
+        return [pattern]
+    return sorted(glob.glob(pattern, root_dir=home, recursive=True)) or [pattern]

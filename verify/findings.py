@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Generic, Self, TypeAlias, TypeVar
 
+from verify.config import Criteria
 from verify.judge import Verdict
 
 if TYPE_CHECKING:
@@ -52,6 +53,10 @@ class Place:
     @property
     def line_name(self) -> str:
         return f"line {self.line}" if self.cell is None else f"cell {self.cell}, line {self.line}"
+
+    def named_from(self, other: Place | None) -> str:
+        """The line, and the file too unless it is that of `other`."""
+        return self.line_name if other and other.file == self.file else f"{self.file}, {self.line_name}"
 
     def __str__(self) -> str:
         cell = "" if self.cell is None else f":cell {self.cell}"
@@ -104,11 +109,29 @@ class Finding:
     answer: str = ""  # the closed form that `= ?` asked for
     echo: bool = False  # it fails only through the mistake that the finding before it reports
 
-    def is_open(self, *, strict: bool = False) -> bool:
-        """Whether the check is incomplete. Strictly, it is until there is a proof with no open proviso."""
-        if strict and self.verdict.holds:
-            return self.verdict is Verdict.TESTED or bool(self.provided)
-        return self.verdict is Verdict.UNCHECKED
+    @property
+    def home(self) -> str:
+        """The derivation that it belongs to, or else the file."""
+        return self.derivation or (self.place.file if self.place else "")
+
+    @property
+    def given(self) -> tuple[Declaration, ...]:
+        """The declarations that are no guess."""
+        return tuple(item for item in self.declarations if item not in self.guesses)
+
+    @property
+    def placed_guesses(self) -> tuple[str, ...]:
+        """Each guess with its place, as in `AB = BA (line 3)`."""
+        return tuple(
+            f"{guess.text} ({guess.place.named_from(self.place)})" if guess.place else guess.text
+            for guess in self.guesses
+        )
+
+    def is_open(self, criteria: Criteria) -> bool:
+        """Whether it neither passes nor raises an alarm."""
+        if self.verdict is Verdict.PROVED or (self.verdict is Verdict.TESTED and criteria.accept_tested):
+            return criteria.strict and bool(self.provided)
+        return not (self.verdict.is_alarm or self.verdict is Verdict.ASSUMED)
 
 
 @dataclass(frozen=True)
@@ -142,8 +165,18 @@ class _Collection(Generic[Item]):
         )
 
 
+@dataclass(frozen=True)
 class Report(_Collection[Finding]):
     """All that was found in some files or derivations, in their order."""
+
+    criteria: Criteria = field(default_factory=Criteria)
+
+    def under(self, criteria: Criteria) -> Self:
+        return replace(self, criteria=criteria)
+
+    @property
+    def open_steps(self) -> tuple[Finding, ...]:
+        return tuple(step for step in self.steps if step.is_open(self.criteria))
 
     @property
     def counts(self) -> Counter[Verdict]:
@@ -153,13 +186,13 @@ class Report(_Collection[Finding]):
     def missed_pitfalls(self) -> tuple[Finding, ...]:
         return tuple(pitfall for pitfall in self.pitfalls if not pitfall.verdict.is_alarm)
 
-    def status(self, *, strict: bool = False) -> int:
+    def status(self) -> int:
         """The exit status: 1 for an alarm, else 2 for unreadable input, else 3 for an incomplete check."""
         if self.missed_pitfalls or any(step.verdict.is_alarm for step in self.steps):
             return 1
         if any(problem.is_error for problem in self.problems):
             return 2
-        if not self.steps or any(step.is_open(strict=strict) for step in self.steps):
+        if not self.steps or self.open_steps:
             return 3
         return 0
 

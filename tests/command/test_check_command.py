@@ -1,16 +1,25 @@
 import json
 import os
+import re
+import shlex
+from pathlib import Path
 
 import pytest
 
 import verify.checking.targets as targets
 from derive import library
+from derive.reader.formats.files import DOCUMENT_SUFFIXES
+from verify import Finding, Verdict, check_path
+from verify.findings import Agenda, Pending
 
 TRUE = r"(AB)^\top = B^\top A^\top"
 FALSE = "AB = BA"
 PROVISO = "A^{-1} A B = B"
 UNREAD = r"\int A \, dx = B"
 JSON = ("--format", "json")
+HOOK = dict(
+    re.findall(r"(\w+): (.*)", (Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text("utf-8"))
+)
 
 
 @pytest.mark.parametrize(
@@ -33,6 +42,37 @@ JSON = ("--format", "json")
 )
 def test_exit_status(verify, paper, claims, extra, status):
     assert verify("check", paper("a.tex", *claims), *extra).status == status
+
+
+@pytest.mark.parametrize(
+    ("verdict", "provided", "statuses"),
+    [  # by default, with --accept-tested, with --strict, and with both
+        ("proved", (), [0, 0, 0, 0]),
+        ("proved", ("c > 0",), [0, 0, 3, 3]),
+        ("assumed", (), [0, 0, 0, 0]),
+        ("tested", (), [3, 0, 3, 0]),
+        ("tested", ("c > 0",), [3, 0, 3, 3]),
+        ("follows", (), [3, 3, 3, 3]),
+        ("unchecked", (), [3, 3, 3, 3]),
+        ("suspect", (), [3, 3, 3, 3]),
+        ("refuted", (), [1, 1, 1, 1]),
+        ("ill-formed", (), [1, 1, 1, 1]),
+    ],
+)
+def test_the_status_of_each_verdict(verify, write, monkeypatch, verdict, provided, statuses):
+    step = Finding(Verdict(verdict), "a", "=", "b", provided=provided)
+    monkeypatch.setattr(targets.Document, "read", lambda self: Agenda((Pending(None, lambda _: step),)))
+    path = write("a.tex", "")
+    options = [[], ["--accept-tested"], ["--strict"], ["--strict", "--accept-tested"]]
+    for extra, status in zip(options, statuses, strict=True):
+        run = verify("check", path, *extra, *JSON)
+        assert run.status == run.json["status"] == status
+        assert verify("check", path, *extra, "--allow-unchecked").status == (0 if status == 3 else status)
+    results = [check_path(path), check_path(path, accept_tested=True)]
+    assert [result.status(strict=strict) for strict in (False, True) for result in results] == statuses
+    assert list(map(bool, results)) == [status == 0 for status in statuses[:2]]
+    write("pyproject.toml", "[tool.verify]\naccept-tested = true")
+    assert verify("check", path).status == statuses[1]
 
 
 @pytest.mark.parametrize(
@@ -140,6 +180,40 @@ def test_no_path_means_the_whole_library():
     assert names == [derivation.name for derivation in library.select()]
 
 
+def test_no_path_means_the_documents_of_the_settings(verify, paper, write, monkeypatch):
+    write("pyproject.toml", "[tool.verify]\ndocuments = ['b [draft].tex', 'notes']")
+    for name, claim in ("b [draft].tex", FALSE), ("b d.tex", TRUE), ("notes/a.tex", TRUE):
+        paper(name, claim)
+    monkeypatch.chdir("notes")
+    run = verify("check", *JSON)
+    assert (run.status, [step["file"] for step in run.json["steps"]]) == (1, ["../b [draft].tex", "a.tex"])
+    assert verify("check", "a.tex").status == 0
+
+
+def test_a_missing_document_is_not_taken_for_a_built_in_derivation(verify, write):
+    write("pyproject.toml", "[tool.verify]\ndocuments = ['ridge']")
+    run = verify("check", *JSON)
+    assert (run.status, run.verdicts) == (2, [])
+
+
+def test_the_hook_takes_every_kind_of_document_and_nothing_else():
+    assert all(re.search(HOOK["files"], f"a/b{s}") for s in (*DOCUMENT_SUFFIXES, ".Rmd"))
+    assert not any(re.search(HOOK["files"], name) for name in ("a.py", "a.tex.bak", "latex"))
+
+
+@pytest.mark.parametrize(("claim", "status"), [(r"\A B = B \A", 1), (r"\A + B = B + \A", 0)])
+def test_the_hook_checks_a_chapter_with_the_statements_of_its_root(verify, write, claim, status):
+    write(".git/HEAD", "")
+    write(
+        "main.tex",
+        "\\documentclass{book}\n\\newcommand{\\A}{A}\n\\begin{document}\n"
+        "% verify: A, B \\in \\mathbb{R}^{n \\times n}\n\\input{chapters/one}\n\\end{document}\n",
+    )
+    chapter = write("chapters/one.tex", f"Multiplying out,\n\\[ {claim} \\]\n")
+    run = verify(*shlex.split(HOOK["entry"])[1:], chapter, *JSON)
+    assert (run.status, run.verdicts) == (status, ["refuted" if status else "proved"])
+
+
 def test_list(verify):
     names = [line.split()[0] for line in verify("list", "ols").out.splitlines()]
     assert len(names) == 14
@@ -171,6 +245,7 @@ def test_settings_come_from_the_nearest_pyproject_and_options_outrank_them(verif
         ("[tool.verify]\nsed = 1", "no setting 'sed'"),
         ("[tool.verify]\nseed = true", "whole number"),
         ("[tool.verify]\nstrict = 'no'", "true or false"),
+        ("[tool.verify]\naccept-tested = 1", "accept-tested must be true or false"),
         ("[tool.verify]\ngiven = [1]", "list of paths"),
         ("[tool]\nverify = 1", "must be a table"),
         ("[tool.verify", "pyproject.toml: "),

@@ -65,6 +65,18 @@ def test_a_result_has_the_gravest_verdict_of_its_steps():
     assert check_path("ols.unbiased").verdict == "proved"
 
 
+def test_only_the_statements_that_bear_on_a_false_step_are_shown():
+    C, D = matrix("C", n, n), matrix("D", n, n)
+    result = check(equal(A * B, B * A), [symmetric(D), symmetric(C), equal(A, 2 * C)])
+    assert [item.text.count("C") for item in result.gravest.declarations] == [1, 1]
+
+
+def test_each_step_of_a_claim_shows_its_cause():
+    result = check(r"A + B = B + A \propto \mystery{A}", SQUARE)
+    assert [step.verdict for step in result.steps] == ["proved", "unchecked"]
+    assert result.message and result.message in repr(result)
+
+
 def test_a_derivation():
     derivation = Derivation("cycle").start(tr(A * B * inv(A))).equals(tr(B), "cycle and cancel")
     assert check(derivation)

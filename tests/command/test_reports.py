@@ -1,3 +1,4 @@
+import html
 from dataclasses import replace
 
 import pytest
@@ -5,19 +6,26 @@ import pytest
 from verify.findings import Declaration, Finding, Place, Problem, Report
 from verify.judge import Verdict
 from verify.numeric.evidence import Counterexample
-from verify.reports import diagnostics, github, matrices, notebook, text
+from verify.reports import data, diagnostics, github, matrices, notebook, text, triage
 from verify.reports.terminal import Style, width
 
 PLAIN = Style()
 PLACE = Place("notes.tex", 12, 8, 9, text="\t\\[ AB = BA \\]")
 EXAMPLE = Counterexample({"n": 2, "A": [["0", "-1/2"], ["10", "0"]], "\\lambda": "3"}, "1", "-1")
 REFUTED = Finding(Verdict.REFUTED, "AB", "=", "BA", "the sides differ", PLACE, counterexample=EXAMPLE)
+GUESS = Declaration("C = AB", replace(PLACE, line=2))
+SUSPECT = replace(REFUTED, verdict=Verdict.SUSPECT, place=replace(PLACE, line=5), guesses=(GUESS,))
+FOLLOWS = Finding(Verdict.FOLLOWS, "2C", "=", "2AB", place=PLACE, guesses=(GUESS,))
 
 
 def unchecked(line, cause, advice=""):
     return Finding(
         Verdict.UNCHECKED, "a", "=", "b", "why", replace(PLACE, line=line), cause=cause, help=advice
     )
+
+
+def wanting(line, *statements):
+    return replace(unchecked(line, ""), wanted=statements, wanted_at=replace(PLACE, line=line - 1))
 
 
 def test_a_diagnostic():
@@ -71,50 +79,130 @@ def test_a_rounded_side_has_one_sign():
     assert "side} ≈ 5.5" in next(matrices.typeset(example))
 
 
-def test_unchecked_steps_are_grouped_with_the_most_useful_fix_first():
-    steps = [unchecked(k, "integrals") for k in (1, 2, 3)] + [unchecked(4, "B", "declare B")]
-    steps += [unchecked(k, "A", "declare A") for k in (5, 6)]
-    assert text.render(Report(tuple(steps)), PLAIN).splitlines() == [
-        "Not checked:",
-        "  A (2 steps)",
-        "      at notes.tex:5:8, 6:8",
-        "      help: declare A",
-        "  B (1 step)",
-        "      at notes.tex:4:8",
-        "      help: declare B",
-        "  integrals (3 steps)",
-        "      at notes.tex:1:8, 2:8, 3:8",
-        "",
-        "6 steps: 6 signs not checked.",
+def test_the_first_screen_has_errors_then_slips_then_counts_then_comments():
+    proved = Finding(Verdict.PROVED, "a", "=", "a", place=PLACE, provided=("n \\neq 0",))
+    steps = (SUSPECT, FOLLOWS, proved, wanting(7, "A is symmetric"), REFUTED)
+    shown = text.render(Report(steps), PLAIN)
+    assert shown.split("\n\n") == [
+        "\n".join(diagnostics.diagnostic(REFUTED, PLAIN)),
+        "\n".join(diagnostics.diagnostic(SUSPECT, PLAIN)),
+        "5 steps: 1 proved, 1 follows, 1 suspect, 1 refuted; 1 sign not checked.\n"
+        "-v shows what 2 unproved steps would need, and the conditions on 1 proof.",
+        "If this comment is true, 1 more step can be decided:\n"
+        "  in notes.tex, before line 6:\n"
+        "% verify: A is symmetric",
     ]
 
 
-def test_only_a_verbose_report_lists_every_cause():
-    report = Report(tuple(unchecked(k, f"cause {k}") for k in range(1, 11)))
-    assert "and 2 more" in text.render(report, PLAIN)
-    assert "cause 10" not in text.render(report, PLAIN)
-    assert "cause 10" in text.render(report, PLAIN, verbose=True)
+def test_a_slip_shows_its_guesses_and_no_trivia():
+    trivial = {"provided": ("n \\neq 0",), "inferred": {"n": "1×1", "C": "1×1", "x": "k×1"}}
+    lines = diagnostics.diagnostic(replace(SUSPECT, declarations=SUSPECT.guesses, **trivial), PLAIN)
+    assert lines[0] == "notes.tex:5:8: suspect: the sides differ"
+    assert lines[3:5] == ["    inferred: C is a scalar, x is k×1", "     guessed: C = AB   (line 2)"]
+    assert lines[5].startswith("  fails when: ")
+
+
+def test_the_line_of_the_sign_is_shown_beside_the_part_at_fault():
+    clash = Place("notes.tex", 13, 3, 5, text="+ Xy")
+    lines = diagnostics.diagnostic(replace(REFUTED, culprit=clash), PLAIN)
+    assert [line.split()[0] for line in lines[1:5:2]] == ["12", "13"]
+    assert diagnostics.diagnostic(replace(REFUTED, culprit=replace(PLACE, column=5)), PLAIN)[2].endswith(
+        "^^^^"
+    )
+
+
+def test_comments_are_ranked_by_the_steps_that_they_complete():
+    wishes = ["z", "abcdef", "abcdef", "abcdef", "pq", "pq", "pq", "q", "y", "y"]
+    steps = [wanting(line, *wanted) for line, wanted in enumerate(wishes, 2)]
+    comments, decided = triage.best_comments(steps, 3)
+    assert ([(c.statement, c.place.line) for c in comments], decided) == ([("p", 5), ("q", 5), ("y", 9)], 6)
+    assert triage.best_comments(steps, 10)[1] == len(steps)
+
+
+@pytest.mark.parametrize(
+    ("file", "cell", "comment"),
+    [
+        ("a.ltx", None, "% verify: p"),
+        ("a.Rmd", None, "<!-- verify: p -->"),
+        ("a.ipynb", 2, "<!-- verify: p -->"),
+    ],
+)
+def test_a_comment_is_in_the_syntax_of_its_file(file, cell, comment):
+    step = replace(wanting(3, "p"), wanted_at=Place(file, 2, cell=cell))
+    assert text.render(Report((step, wanting(9, "p"))), PLAIN).splitlines()[-3::2] == [comment, "% verify: p"]
+
+
+def test_only_a_verbose_report_groups_the_open_steps_with_the_most_useful_fix_first():
+    steps = [unchecked(k, "integrals") for k in (1, 2, 3)] + [unchecked(4, "B", "declare B")]
+    report = Report((*steps, *(unchecked(k, "A", "declare A") for k in (5, 6)), FOLLOWS))
+    assert len(text.render(report, PLAIN).splitlines()) == 2
+    assert text.render(report, PLAIN, verbose=True).split("\n\n")[1:3] == [
+        "Not checked:\n"
+        "  A (2 steps)\n      at notes.tex:5:8, 6:8\n      help: declare A\n"
+        "  B (1 step)\n      at notes.tex:4:8\n      help: declare B\n"
+        "  integrals (3 steps)\n      at notes.tex:1:8, 2:8, 3:8",
+        "Following from:\n  C = AB (line 2) (1 step)\n      at notes.tex:12:8",
+    ]
+
+
+def test_warnings_do_not_crowd_the_first_screen():
+    report = Report((REFUTED,), problems=tuple(Problem("a", f"w{k}", is_error=False) for k in range(9)))
+    assert text.render(report, PLAIN).count(": warning: ") == 3
+    assert "6 more warnings" in text.render(report, PLAIN)
+    assert text.render(report, PLAIN, verbose=True).count(": warning: ") == 9
 
 
 def test_one_mistake_is_told_once():
-    report = Report((REFUTED, replace(REFUTED, echo=True, place=replace(PLACE, line=13))))
+    again = [replace(REFUTED, lhs="A B", place=replace(PLACE, line=line)) for line in (20, 30)]
+    report = Report((REFUTED, replace(REFUTED, rhs="C", echo=True, place=replace(PLACE, line=13)), *again))
     shown = text.render(report, PLAIN)
     assert shown.count("fails when") == github.render(report).count("::error") == 1
-    assert "notes.tex:13:8" in shown
-    assert shown.endswith("2 steps: 2 refuted; 0 signs not checked.")
+    assert "also at: notes.tex:20:8, 30:8\n      spoils: notes.tex:13:8\n" in shown
+    assert shown.endswith("4 steps: 4 refuted; 0 signs not checked.")
 
 
-def test_a_repeated_step_and_shared_provisos_are_told_once(verify, paper):
-    shown = verify("check", paper("a.tex", "AB = BA", "A = B", "AB = BA", "A^{-1} B^{-1} BA = I")).out
-    assert shown.count("fails when") == 2
-    assert shown.index("note: the same step is at a.tex:7:7") < shown.index("a.tex:5:6: refuted")
-    assert "A is invertible; B is invertible (1 step)" in shown
+@pytest.mark.parametrize(
+    "other", [replace(SUSPECT, rhs="B"), replace(SUSPECT, repairs=("p",)), replace(REFUTED, echo=True)]
+)
+def test_another_mistake_is_told_too(other):
+    assert len(triage.mistakes([SUSPECT, replace(other, place=replace(PLACE, line=40))])) == 2
 
 
-def test_steps_that_look_wrong_are_named_one_by_one(verify, paper):
-    run = verify("check", paper("a.tex", "CD = DC", "(CD)^2 = C^2 D^2"))
-    assert run.status == 3
-    assert "a.tex:3:7  CD = DC\n  a.tex:5:11  (CD)² = C²D²\n" in run.out
+def test_every_format_names_the_guesses():
+    elsewhere = Declaration("D = C", Place("main.tex", 4))
+    report = Report((replace(FOLLOWS, provided=("c > 0",), guesses=(GUESS, elsewhere)), SUSPECT))
+    follows, suspect = data.as_object(report)["steps"]
+    assert follows["provided"] == ["c > 0", "C = AB (line 2)", "D = C (main.tex, line 4)"]
+    assert (follows["counterexample"], suspect["counterexample"]["n"]) == (None, 2)
+    assert [guess["line"] for guess in follows["guesses"]] == [2, 4]
+    slip, link, _ = github.render(report).splitlines()
+    assert "title=suspect" in slip and "guessed: C = AB" in slip
+    assert "title=follows" in link and "from: D = C" in link
+    shown = html.unescape(notebook.render(report))
+    assert "from: C = AB (line 2)" in shown and "guessed: C = AB (line 2)" in shown
+
+
+def test_github_gets_the_worst_first_and_is_told_of_the_rest():
+    errors = [replace(REFUTED, rhs=f"{k}", place=replace(PLACE, line=k)) for k in range(1, 13)]
+    steps = (FOLLOWS, *(unchecked(k, "") for k in range(1, 12)), SUSPECT, *errors)
+    lines = github.render(Report(steps, problems=(Problem("gone.tex", "no such file"),))).splitlines()
+    levels = [line.split()[0] for line in lines[:-1]]
+    assert levels == [*["::error"] * 10, "::notice", *["::warning"] * 10, "::notice"]
+    assert "gone.tex" in lines[0] and "title=suspect" in lines[11]
+    assert "3 more errors" in lines[10] and "notes.tex:10:8, 11:8, 12:8" in lines[10]
+    assert "3 more warnings" in lines[21]
+    assert "::notice" not in github.render(Report(tuple(errors[:10])))
+
+
+@pytest.mark.parametrize("has_git", [True, False])
+def test_github_gets_paths_from_the_root_of_the_repository(write, folder, monkeypatch, has_git):
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(folder if has_git else folder / "clone"))
+    write("clone/.git/HEAD" if has_git else "clone/README", "")
+    write("clone/paper/notes.tex", "")
+    monkeypatch.chdir("clone/paper")
+    for file in "notes.tex", "../paper/notes.tex", str(folder / "clone/paper/notes.tex"):
+        report = Report((replace(REFUTED, place=replace(PLACE, file=file)),))
+        assert github.render(report).startswith("::error file=paper/notes.tex,")
 
 
 def test_verbose_shows_reason_uses_and_residual(verify):
@@ -143,9 +231,10 @@ def test_the_users_text_cannot_act_on_a_terminal_or_a_notebook(verdict):
         place=place,
         inferred={evil: evil},
         declarations=(Declaration(evil, place),),
+        guesses=(Declaration(evil + "?", place),),
         **dict.fromkeys(["lhs", "relation", "rhs", "message", "derivation", "reason", "reading"], evil),
         **dict.fromkeys(["cause", "help", "answer"], evil),
-        **dict.fromkeys(["uses", "provided", "repairs", "advice"], (evil,)),
+        **dict.fromkeys(["uses", "provided", "repairs", "advice", "wanted"], (evil,)),
     )
     report = Report((step, REFUTED), (step,), (Problem(evil, evil, place, evil),))
     for shown in text.render(report, PLAIN, verbose=True), github.render(report), notebook.render(report):

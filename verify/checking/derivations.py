@@ -18,6 +18,7 @@ from derive.language import (
     ShapeError,
     Statement,
     Step,
+    free_symbols,
 )
 from derive.language.derivations import Origin
 from derive.language.printing import LATEX_SIGNS, definition, latex, text
@@ -56,7 +57,7 @@ def agenda_of_claim(claim: Claim, name: str | None = None, place: Place | None =
 def finding_of(claim: Claim, settings: Settings) -> Finding:
     judgement, step = judge(claim, settings), claim.statement
     definitions = claim.definitions if judgement.verdict is Verdict.PROVED else ()
-    involved = (*claim.given, *claim.definitions) if judgement.verdict.is_alarm else ()
+    involved = (*_bearing_on(claim), *claim.definitions) if judgement.verdict.is_alarm else ()
     return Finding(
         judgement.verdict,
         *_sides(step),
@@ -69,6 +70,16 @@ def finding_of(claim: Claim, settings: Settings) -> Finding:
         examples=judgement.examples,
         residual=judgement.residual,
     )
+
+
+def _bearing_on(claim: Claim) -> list[Statement]:
+    """The statements that share a symbol with the step, directly or through each other."""
+    symbols = {statement: set(free_symbols(claim.unfold(statement))) for statement in claim.given}
+    reached = set(free_symbols(claim.unfold(claim.statement)))
+    while more := {s for own in symbols.values() if own & reached for s in own} - reached:
+        reached |= more
+    # One that has no symbol is about the dimensions.
+    return [statement for statement, own in symbols.items() if own <= reached]
 
 
 def _sides(step: Statement) -> tuple[str, str, str]:

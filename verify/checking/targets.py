@@ -74,7 +74,14 @@ Target: TypeAlias = Document | Module | InMemory | Missing
 
 
 def find_targets(paths: Sequence[str], config: Config) -> list[Target]:
-    """Each path is a file, a folder of documents, or else a name in the library. No path is all of that."""
+    """Each path is a file, a folder of documents, or else a name in the library.
+
+    No path means the `documents` of the settings, and without those the whole library.
+    """
+    if not paths and config.documents:
+        # A folder `ridge` that has gone must not be taken for the derivations of that name.
+        found = (_named_by(p, config) if os.path.lexists(p) else [Missing(p)] for p in config.documents)
+        return list(dict.fromkeys(target for targets in found for target in targets))
     if not paths:
         return list(map(InMemory, library.select()))
     return list(dict.fromkeys(target for path in paths for target in _named_by(path, config)))

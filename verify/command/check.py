@@ -24,22 +24,30 @@ if TYPE_CHECKING:
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = (
         "Exit status: 1 if a step is refuted or ill-formed; else 2 for a wrong call or an unreadable file; "
-        "else 3 if a step is unchecked or none was found; else 0."
+        "else 3 if a step is suspect, unchecked, only tested or only follows, or none was found; else 0."
     )
     parser.add_argument(
         "paths",
         nargs="*",
         metavar="PATH",
         help="a document, a folder of them, a .py module, - for standard input, or the name or prefix of "
-        "built-in derivations (default: all of those)",
+        "built-in derivations (default: the `documents` of [tool.verify], or else all built-in derivations)",
     )
     parser.add_argument("--format", choices=("text", "json", "github"), default="text", help="default: text")
-    parser.add_argument("-v", "--verbose", action="store_true", help="show each step and what it used")
+    parser.add_argument(
+        "-v", "--verbose", action="store_true", help="show each step, and why any is not proved"
+    )
     parser.add_argument(
         "--strict",
         action="store_true",
         default=None,
-        help="also exit with 3 for a step that is only tested, or has an open proviso",
+        help="also exit with 3 for a step that has an open proviso",
+    )
+    parser.add_argument(
+        "--accept-tested",
+        action="store_true",
+        default=None,
+        help="pass a step that has no proof and held in every example",
     )
     parser.add_argument(
         "--allow-unchecked", action="store_true", help="exit with 0 in place of 3, as a hook needs"
@@ -64,7 +72,7 @@ def run(options: Namespace) -> int:
 
 def _watch(options: Namespace, config: Config) -> int:
     """The status is that of the last check."""
-    if not options.paths or STANDARD_INPUT in options.paths:
+    if not (options.paths or config.documents) or STANDARD_INPUT in options.paths:
         raise UsageError("--watch needs files or folders to watch")
     from verify.checking.watch import Watcher
 
@@ -81,14 +89,14 @@ def _watch(options: Namespace, config: Config) -> int:
 
 
 def _status(report: Report, options: Namespace, config: Config) -> int:
-    status = report.status(strict=config.strict)
+    status = report.under(config.criteria).status()
     return 0 if status == 3 and options.allow_unchecked else status
 
 
 def _rendered(report: Report, options: Namespace, config: Config) -> str:
     from verify.reports import data, github, text
 
+    report = report.under(config.criteria)
     if options.format == "text":
-        return text.render(report, Style.of(sys.stdout), verbose=options.verbose, strict=config.strict)
-    render = data.render if options.format == "json" else github.render
-    return render(report, strict=config.strict)
+        return text.render(report, Style.of(sys.stdout), verbose=options.verbose)
+    return data.render(report) if options.format == "json" else github.render(report)

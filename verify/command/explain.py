@@ -52,15 +52,15 @@ def run(options: Namespace) -> int:
     config, style = config_of(options), Style.of(sys.stdout)
     agenda, settings = _agenda(options, config), config.settings
     chosen = [s for s in agenda.steps if options.line is None or (s.place and s.place.line == options.line)]
-    report = Agenda(tuple(chosen), problems=agenda.problems).judged(settings)
+    report = Agenda(tuple(chosen), problems=agenda.problems).judged(settings).under(config.criteria)
     if not report.steps and not report.problems:
         raise UsageError("no step was found" + ("" if options.line is None else f" on line {options.line}"))
     explained = [Explanation.of(step, settings) for step in report.steps]
     if options.format == "json":
-        whole = data.as_object(report, strict=config.strict)
+        whole = data.as_object(report)
         whole["steps"] = [step | each.data() for step, each in zip(whole["steps"], explained, strict=True)]
         print(json.dumps(whole, indent=2))
-        return report.status(strict=config.strict)
+        return report.status()
     paragraphs = ["\n".join(diagnostics.problem_diagnostic(problem, style)) for problem in report.problems]
     for each in explained:
         if len(explained) == 1:
@@ -68,7 +68,7 @@ def run(options: Namespace) -> int:
         elif each.finding.verdict is not Verdict.ASSUMED:
             paragraphs.append(f"{style(diagnostics.where(each.finding), 'bold')}: {each.text(style)}")
     print("\n\n".join(paragraphs))
-    return report.status(strict=config.strict)
+    return report.status()
 
 
 def _agenda(options: Namespace, config: Config) -> Agenda:

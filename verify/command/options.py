@@ -48,7 +48,7 @@ def config_of(options: Namespace) -> Config:
 
 
 def targets_of(paths: Sequence[str], options: Namespace, config: Config) -> list[Target]:
-    """What the paths of a command line name. With none, that is the whole library."""
+    """What the paths of a command line name."""
     from verify.checking.targets import Document, find_targets
 
     targets = find_targets(paths, config)

@@ -10,18 +10,19 @@ from typing import Any
 import pytest
 
 from verify.checking.modules import Gatherer
-from verify.checking.targets import Document
+from verify.checking.targets import Target
+from verify.config import Config
 from verify.findings import Agenda, Pending
 from verify.judge import Verdict
-from verify.pytest_plugin import CONFIG
 from verify.reports import diagnostics
 from verify.reports.terminal import Style
 
+CONFIG = pytest.StashKey[Config]()
 _GATHERER = pytest.StashKey[Gatherer]()
 
 
 class StepItem(pytest.Item):
-    """Passes if the step is proved or, unless the run is strict, tested."""
+    """Passes if the step alone would give the command the status 0."""
 
     def __init__(self, *, pending: Pending, **details: Any) -> None:
         super().__init__(**details)
@@ -32,9 +33,10 @@ class StepItem(pytest.Item):
         finding = self.pending.judge(config.settings)
         # Any real paper has signs that are beyond us, such as ≈. A derivation in Python should have none.
         is_excused = isinstance(self.parent, DocumentFile) and not config.strict
-        if finding.verdict is Verdict.ASSUMED or (finding.verdict is Verdict.UNCHECKED and is_excused):
-            pytest.skip(Style()(f"{finding.verdict}: {finding.message}"))
-        if finding.verdict.is_alarm or finding.is_open(strict=config.strict):
+        is_open = finding.is_open(config.criteria)
+        if finding.verdict is Verdict.ASSUMED or (is_open and is_excused and not finding.verdict.is_flag):
+            pytest.skip(Style()(f"{finding.verdict}: {finding.message or '; '.join(finding.placed_guesses)}"))
+        if is_open or finding.verdict.is_alarm:
             pytest.fail("\n".join(diagnostics.diagnostic(finding, Style())), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
@@ -53,9 +55,12 @@ class PitfallItem(StepItem):
 
 
 class DocumentFile(pytest.File):
+    def __init__(self, *, target: Target, **details: Any) -> None:
+        super().__init__(**details)
+        self.target = target
+
     def collect(self) -> Iterator[pytest.Item]:
-        config = self.config.stash[CONFIG]
-        agenda = Document(os.path.relpath(self.path), config.given, config.macros).read()
+        agenda = self.target.read()
         for problem in agenda.problems:
             words = "\n".join(diagnostics.problem_diagnostic(problem, Style()))
             if problem.is_error:

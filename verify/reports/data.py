@@ -6,19 +6,19 @@ from typing import Any
 
 import verify
 from derive.language.printing import latex
-from verify.findings import Finding, Place, Problem, Report
+from verify.findings import Declaration, Finding, Place, Problem, Report
 from verify.judge import Verdict
 
 
-def render(report: Report, *, strict: bool = False) -> str:
-    return json.dumps(as_object(report, strict=strict), indent=2)
+def render(report: Report) -> str:
+    return json.dumps(as_object(report), indent=2)
 
 
-def as_object(report: Report, *, strict: bool = False) -> dict[str, Any]:
+def as_object(report: Report) -> dict[str, Any]:
     counts = report.counts
     return {
         "version": verify.__version__,
-        "status": report.status(strict=strict),
+        "status": report.status(),
         "summary": {verdict: counts[verdict] for verdict in Verdict},
         "steps": [_finding(step) for step in report.steps],
         "pitfalls": [_finding(pitfall) for pitfall in report.pitfalls],
@@ -27,7 +27,7 @@ def as_object(report: Report, *, strict: bool = False) -> dict[str, Any]:
 
 
 def _finding(finding: Finding) -> dict[str, Any]:
-    example = finding.counterexample
+    example = finding.counterexample if finding.verdict.is_flag else None
     return {
         **_place(finding.place),
         "derivation": finding.derivation,
@@ -37,7 +37,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "verdict": finding.verdict,
         "message": finding.message,
         "uses": finding.uses,
-        "provided": finding.provided,
+        "provided": [*finding.provided, *finding.placed_guesses],
         "repairs": finding.repairs,
         "counterexample": example and dict(example.values),
         "sides": example and {"lhs": example.lhs, "rhs": example.rhs},
@@ -45,7 +45,11 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "read_as": finding.claim and latex(finding.claim.statement),
         "reading": finding.reading,
         "inferred": dict(finding.inferred),
-        "declarations": [{"text": item.text, **_place(item.place)} for item in finding.declarations],
+        "declarations": [_declaration(item) for item in finding.declarations],
+        "guesses": [_declaration(guess) for guess in finding.guesses],
+        "wanted": finding.wanted,
+        "wanted_at": finding.wanted_at and _place(finding.wanted_at),
+        "labels": finding.labels,
         "culprit": finding.culprit and _place(finding.culprit),
         "cause": finding.cause,
         "help": finding.help,
@@ -55,6 +59,10 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "examples": finding.examples,
         "residual": finding.residual,
     }
+
+
+def _declaration(declaration: Declaration) -> dict[str, Any]:
+    return {"text": declaration.text, **_place(declaration.place)}
 
 
 def _problem(problem: Problem) -> dict[str, Any]:

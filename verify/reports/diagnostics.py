@@ -1,24 +1,27 @@
 """One finding or problem, laid out as a compiler would: its place, the line of source, then the details."""
 
-import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from derive.language.printing import text, text_name
 from verify.checking.derivations import spelled
-from verify.findings import Finding, Place, Problem
+from verify.findings import Declaration, Finding, Place, Problem
 from verify.judge import Verdict
 from verify.reports.matrices import laid_out
 from verify.reports.terminal import Style, padded, printable, width
+from verify.reports.triage import Mistake
 
 COLOURS = {
     Verdict.PROVED: "green",
     Verdict.TESTED: "yellow",
+    Verdict.FOLLOWS: "blue",
+    Verdict.SUSPECT: "magenta",
     Verdict.REFUTED: "red",
     Verdict.ILL_FORMED: "red",
     Verdict.UNCHECKED: "yellow",
     Verdict.ASSUMED: "dim",
 }
 EXCERPT_WIDTH = 100
+SHOWN_PLACES = 6  # beyond these, a list says how many more there are
 _ALIGNED_WIDTH = 50
 _LABEL_WIDTH = len("fails when:")
 
@@ -26,7 +29,24 @@ _LABEL_WIDTH = len("fails when:")
 def diagnostic(finding: Finding, style: Style) -> list[str]:
     colour = COLOURS[finding.verdict]
     heading = _heading(where(finding), finding.verdict, colour, finding.message, style)
-    return [heading, *_excerpt(finding.culprit or finding.place, colour, style), *explanation(finding, style)]
+    # The part at fault is marked in place of the sign, or as well if it is on another line.
+    marked = {(place.file, place.line_name): place for place in (finding.place, finding.culprit) if place}
+    excerpts = (_excerpt(place, colour, style) for place in sorted(marked.values(), key=lambda p: p.line))
+    return [heading, *(line for lines in excerpts for line in lines), *explanation(finding, style)]
+
+
+def other_places(mistake: Mistake, style: Style) -> list[str]:
+    rows = {"also at": mistake.repeats, "spoils": mistake.spoiled}
+    return list(labelled({label: [listed(places, None)] for label, places in rows.items()}, style))
+
+
+def listed(places: Iterable[Place], limit: int | None = SHOWN_PLACES) -> str:
+    """A file is named once for a run of places in it: `a.tex:3:7, 9:7`."""
+    distinct = list(dict.fromkeys(places))
+    shown = distinct[:limit]
+    files = ["", *(f"{place.file}:" for place in shown)]
+    brief = ", ".join(str(place).removeprefix(file) for place, file in zip(shown, files, strict=False))
+    return brief + (f" and {len(distinct) - len(shown)} more" if len(shown) < len(distinct) else "")
 
 
 def explanation(finding: Finding, style: Style) -> list[str]:
@@ -46,11 +66,17 @@ def details(finding: Finding, style: Style) -> list[str]:
         "reading": [finding.reading],
         "reason": [finding.reason],
         "inferred": [shapes_in_text(finding)],
-        "given": list(_declarations(finding)),
-        "provided": in_text(finding.provided, finding),
+        "given": list(_declarations(finding.given, finding)),
+        guess_label(finding): list(_declarations(finding.guesses, finding)),
+        # A counterexample meets the provisos, so they say nothing of why the step fails.
+        "provided": [] if finding.verdict.is_flag else in_text(finding.provided, finding),
         "fails when": laid_out(finding.counterexample) if finding.counterexample else [],
     }
     return [*labelled(rows, style), *_help([finding.help, *finding.advice], style)]
+
+
+def guess_label(finding: Finding) -> str:
+    return "from" if finding.verdict is Verdict.FOLLOWS else "guessed"
 
 
 def labelled(rows: dict[str, list[str]], style: Style, indent: str = "  ") -> Iterator[str]:
@@ -80,7 +106,13 @@ def step_in_text(finding: Finding) -> str:
 
 
 def shapes_in_text(finding: Finding) -> str:
-    return ", ".join(f"{text_name(name)} is {shape}" for name, shape in finding.inferred.items())
+    """The inferred shapes. That a small letter is a scalar surprises nobody, and is left out."""
+    shapes = ((text_name(name), shape) for name, shape in finding.inferred.items())
+    return ", ".join(
+        f"{name} is {'a scalar' if shape == '1×1' else shape}"
+        for name, shape in shapes
+        if shape != "1×1" or name[:1].isupper()
+    )
 
 
 def in_text(statements: Iterable[str], finding: Finding) -> list[str]:
@@ -96,17 +128,13 @@ def _heading(place: str, kind: str, colour: str, message: str, style: Style) -> 
     return ": ".join(style(words, shade) for words, shade in parts if words)
 
 
-def _declarations(finding: Finding) -> Iterator[str]:
-    """Those of a document in its author's words and order. Another file is named in full only once."""
-    yield from in_text([item.text for item in finding.declarations if item.place is None], finding)
-    placed = [(item.place, printable(item.text)) for item in finding.declarations if item.place]
+def _declarations(items: Sequence[Declaration], finding: Finding) -> Iterator[str]:
+    """Those of a document in its author's words and order, each with its place."""
+    yield from in_text([item.text for item in items if item.place is None], finding)
+    placed = [(item.place, printable(item.text)) for item in items if item.place]
     columns = max((width(words) for _, words in placed if width(words) <= _ALIGNED_WIDTH), default=0)
-    named = set()
     for place, words in sorted(placed, key=lambda pair: (pair[0].file, pair[0].cell or 0, pair[0].line)):
-        file = os.path.basename(place.file) if place.file in named else place.file
-        named.add(place.file)
-        is_near = finding.place is not None and finding.place.file == place.file
-        yield f"{padded(words, columns)}   ({place.line_name if is_near else f'{file}:{place.line}'})"
+        yield f"{padded(words, columns)}   ({place.named_from(finding.place)})"
 
 
 def _help(advice: Iterable[str], style: Style) -> list[str]:

@@ -1,35 +1,70 @@
 """A report as GitHub Actions annotations."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
-from verify.findings import Place, Report
-from verify.reports import diagnostics, text
-from verify.reports.terminal import Style, printable
+from verify.findings import GRAVEST_FIRST, Finding, Place, Problem, Report
+from verify.judge import Verdict
+from verify.reports import diagnostics, text, triage
+from verify.reports.terminal import Style, counted, printable
+
+KEPT = 10  # of each level; GitHub drops the rest without a word
 
 
-def render(report: Report, *, strict: bool = False) -> str:
-    return "\n".join([*_annotations(report, strict), text.total(report, Style())])
+class _Annotation(NamedTuple):
+    title: str
+    lines: Sequence[str]
+    place: Place | None = None
+    file: str = ""  # where there is no place
 
 
-def _annotations(report: Report, strict: bool) -> Iterator[str]:
-    for problem in report.problems:
-        level = "error" if problem.is_error else "warning"
-        lines = [problem.message, *([f"help: {problem.help}"] if problem.help else [])]
-        yield _annotation(level, "verify", problem.file, problem.place, lines)
-    for step in report.steps:
-        if not step.echo and (step.verdict.is_alarm or step.is_open(strict=strict)):
-            level = "error" if step.verdict.is_alarm else "warning"
-            lines = [step.message or step.verdict, *diagnostics.explanation(step, Style())]
-            yield _annotation(level, step.verdict, step.place.file if step.place else "", step.place, lines)
+def render(report: Report) -> str:
+    lines = []
+    for level, found in ("error", list(_errors(report))), ("warning", list(_warnings(report))):
+        lines += [_command(level, annotation) for annotation in found[:KEPT]]
+        if rest := found[KEPT:]:
+            words = f"{counted(len(rest), f'more {level}')} than GitHub shows; `verify check -v` gives all"
+            places = diagnostics.listed(annotation.place for annotation in rest if annotation.place)
+            lines.append(
+                _command("notice", _Annotation("verify", [words, f"at {places}"] if places else [words]))
+            )
+    return "\n".join([*lines, text.total(report, Style())])
+
+
+def _errors(report: Report) -> Iterator[_Annotation]:
+    yield from (_of_problem(problem) for problem in report.problems if problem.is_error)
+    yield from (_of_mistake(m) for m in triage.mistakes(report.steps) if m.finding.verdict.is_alarm)
     for pitfall in report.missed_pitfalls:
-        file = pitfall.place.file if pitfall.place else ""
-        yield _annotation(
-            "error", "pitfall", file, pitfall.place, diagnostics.missed_pitfall(pitfall, Style())
-        )
+        yield _Annotation("pitfall", diagnostics.missed_pitfall(pitfall, Style()), pitfall.place)
 
 
-def _annotation(level: str, title: str, file: str, place: Place | None, lines: list[str]) -> str:
-    properties: dict[str, object] = {"file": file} if file else {}
+def _warnings(report: Report) -> Iterator[_Annotation]:
+    yield from (_of_mistake(m) for m in triage.mistakes(report.steps) if not m.finding.verdict.is_alarm)
+    yield from (_of_problem(problem) for problem in report.problems if not problem.is_error)
+    others = (step for step in report.open_steps if step.verdict is not Verdict.SUSPECT and not step.echo)
+    yield from map(_of_step, sorted(others, key=lambda step: GRAVEST_FIRST.index(step.verdict)))
+
+
+def _of_problem(problem: Problem) -> _Annotation:
+    lines = [problem.message, *([f"help: {problem.help}"] if problem.help else [])]
+    return _Annotation("verify", lines, problem.place, problem.file)
+
+
+def _of_mistake(mistake: triage.Mistake) -> _Annotation:
+    return _of_step(mistake.finding, diagnostics.other_places(mistake, Style()))
+
+
+def _of_step(step: Finding, notes: Sequence[str] = ()) -> _Annotation:
+    lines = [step.message or step.verdict, *diagnostics.explanation(step, Style()), *notes]
+    return _Annotation(step.verdict, lines, step.place)
+
+
+def _command(level: str, annotation: _Annotation) -> str:
+    title, lines, place, file = annotation
+    file = place.file if place else file
+    properties: dict[str, object] = {"file": _from_root(file)} if file else {}
     if place and place.cell is not None:
         # GitHub counts the lines of a notebook's JSON, which are not those of a cell.
         title = f"{title} in {place.line_name}"
@@ -39,6 +74,15 @@ def _annotation(level: str, title: str, file: str, place: Place | None, lines: l
         f"{key}={_property(str(value))}" for key, value in (properties | {"title": title}).items()
     )
     return f"::{level} {listed}::{'%0A'.join(map(_data, lines))}"
+
+
+def _from_root(file: str) -> str:
+    """The path from the root of its repository. A checkout that was made without git has no .git."""
+    path = Path(os.path.realpath(file))
+    roots = [folder for folder in path.parents if os.path.exists(folder / ".git")]
+    if workspace := os.environ.get("GITHUB_WORKSPACE"):
+        roots.append(Path(os.path.realpath(workspace)))
+    return next((path.relative_to(root).as_posix() for root in roots if path.is_relative_to(root)), file)
 
 
 def _data(line: str) -> str:

@@ -8,7 +8,16 @@ from dataclasses import dataclass
 from typing import TextIO
 
 CLEAR_SCREEN = "\x1b[2J\x1b[H"
-_CODES = {"bold": "1", "dim": "2", "red": "1;31", "green": "32", "yellow": "33", "blue": "34", "cyan": "1;36"}
+_CODES = {
+    "bold": "1",
+    "dim": "2",
+    "red": "1;31",
+    "green": "32",
+    "yellow": "33",
+    "blue": "34",
+    "magenta": "1;35",
+    "cyan": "1;36",
+}
 
 
 def printable(text: str) -> str:

@@ -33,6 +33,8 @@ from verify.walk.switches import Switch
 MARKS = {
     Verdict.PROVED: "✓",
     Verdict.TESTED: "∼",
+    Verdict.FOLLOWS: "⇒",
+    Verdict.SUSPECT: "!",
     Verdict.REFUTED: "×",
     Verdict.ILL_FORMED: "×",
     Verdict.UNCHECKED: "?",

@@ -14,7 +14,7 @@ from verify.checking.sections import Section, relation_of
 from verify.explain import fill
 from verify.findings import Finding
 from verify.numeric.evidence import Settings
-from verify.reports.diagnostics import COLOURS, details, labelled
+from verify.reports.diagnostics import COLOURS, details, guess_label, labelled
 from verify.reports.terminal import Style, printable, width
 from verify.walk.changes import changes
 from verify.walk.lessons import Lesson, Row, lessons_of
@@ -78,8 +78,13 @@ def _step(row: Row, style: Style, *, is_first: bool) -> Iterator[str]:
     yield f"{_MARGIN}  {style(step.verdict, COLOURS[step.verdict])}" + (
         style(f": {words}", "dim") if words else ""
     )
-    if not step.verdict.is_alarm:
-        yield from labelled({"provided": list(map(text, row.provided)), "help": [step.help]}, style, _MARGIN)
+    if not step.verdict.is_flag:
+        rows = {
+            guess_label(step): list(step.placed_guesses),
+            "provided": list(map(text, row.provided)),
+            "help": [step.help],
+        }
+        yield from labelled(rows, style, _MARGIN)
     elif not step.echo:
         yield from details(step, style)
 
