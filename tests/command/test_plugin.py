@@ -73,6 +73,14 @@ def test_each_step_is_a_test(python, write, paper, options):
     assert sorted(os.listdir()) == ["pyproject.toml", "tests", "tex"]
 
 
+def test_failed_steps_are_run_again(python, write, paper):
+    write("pyproject.toml", f"[tool.verify]\ndocuments = ['{paper('a.tex', 'A + B = B + A', 'AB = BA')}']")
+    write("test_notes.py", MODULE + "def test_own(): assert 0")
+    first, again = (outcomes(python("-m", "pytest", "-rA", "--lf")) for _ in range(2))
+    assert sorted(again) == ["square[pitfall2]", "square[step2]", "step2[line5]", "test_own"]
+    assert again == {name: outcome for name, outcome in first.items() if outcome == "FAILED"}
+
+
 def test_a_missing_document_is_an_error(python, write):
     write("pyproject.toml", "[tool.verify]\ndocuments = ['gone.tex']")
     run = python(*PYTEST)

@@ -24,8 +24,9 @@ _GATHERER = pytest.StashKey[Gatherer]()
 class StepItem(pytest.Item):
     """Passes if the step alone would give the command the status 0."""
 
-    def __init__(self, *, pending: Pending, **details: Any) -> None:
-        super().__init__(**details)
+    def __init__(self, *, name: str, parent: pytest.Collector, pending: Pending, **details: Any) -> None:
+        # Left to make the id from a name with brackets, pytest 9.2 does not find the step again with --lf.
+        super().__init__(name, parent, nodeid=f"{parent.nodeid}::{name}", **details)
         self.pending = pending
 
     def runtest(self) -> None:
