@@ -1,18 +1,18 @@
 import pytest
 
+from derive.reader.document import read
 from derive.reader.formats.document import load
-from derive.reader.roles.passages import events
-from derive.reader.roles.walk import Walk
 from derive.reader.tokens import spell
 
 
 @pytest.fixture
 def steps_of():
-    def read(text=None, path="notes.tex", **options):
+    def steps(text=None, path="notes.tex", **options):
         document = load(str(path), text=text, **options)
-        return Walk(events(document.blocks, str(path), options.get("given", ()))).steps
+        found = read(document.blocks, str(path), options.get("given", ())).steps
+        return [step for step in found if step.span.file in document.reported]
 
-    return read
+    return steps
 
 
 @pytest.fixture

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from derive.reader.document import Fact, read
+from derive.reader.document.draft import draft
 from derive.reader.formats.document import load
-from derive.reader.roles.passages import events
-from derive.reader.suggesting.draft import Draft
+from verify.findings import Place
 
 
 def suggest(
@@ -12,13 +13,18 @@ def suggest(
 ) -> str:
     """Comments to paste into the document or to pass as `--given`. Raises `DocumentError`."""
     document = load(path, given=given, macros=macros, text=text)
-    lines = []
-    draft = Draft(document.blocks, events(document.blocks, path, given))
-    for title, statements in draft.sections.items():
-        lines += [title, *(f"verify: {statement}" for statement in statements)]
-    if draft.undefined:
+    sure, guessed = draft(read(document.blocks, path, given))
+    lines = [f"verify: {fact.statement}" for fact in sure]
+    if guessed:
         lines.append(
-            f"No definition was found for {', '.join(draft.undefined)}. Add each with :=, or give its shape."
+            "The rest may hold in places only. To state one, put it there, after the word verify and a colon."
         )
+        lines += map(_offered, guessed)
     comment = "<!-- {} -->\n" if document.is_markdown else "% {}\n"
-    return "".join(map(comment.format, lines or ["There is nothing to add."]))
+    return "".join(
+        comment.format(line.replace("-->", "-- >")) for line in lines or ["There is nothing to add."]
+    )
+
+
+def _offered(fact: Fact) -> str:
+    return f"{Place.of(fact.origin.span).line_name}: {fact.statement}" if fact.origin.span else fact.statement

@@ -12,12 +12,12 @@ from derive.language.printing import latex
 from verify.explain.closed_forms import closed_form
 from verify.explain.repairing.workshop import Repair, repairs
 from verify.findings import Finding
-from verify.judge import FAULT, Verdict
+from verify.judge import FAULT, Judgement, Verdict
 from verify.numeric.evidence import Settings
 
 if TYPE_CHECKING:
-    from derive.reader.roles.steps import Step
-    from verify.checking.documents.outcomes import Outcome
+    from derive.reader.document import Context
+    from verify.checking.documents.outcomes import Examiner, Outcome
 
 NO_ANSWER = "no simpler form was found"
 
@@ -27,31 +27,29 @@ def with_repairs(finding: Finding, settings: Settings, names: Sequence[L.Defined
     return _offering(finding, partial(repairs, claim, settings, names)) if claim else finding
 
 
-def repaired(finding: Finding, step: Step, outcome: Outcome, settings: Settings) -> Finding:
-    """The finding on a step of a document, with its repairs."""
-    if finding.claim or step.error:
-        return with_repairs(finding, settings, step.scope.definitions)
+def repaired(finding: Finding, outcome: Outcome, context: Context, settings: Settings) -> Finding:
+    """The alarm on a step of a document, with its repairs."""
+    if finding.claim:
+        return with_repairs(finding, settings, context.definitions)
     from verify.explain.repairing.typos import retypings
 
-    premises = [premise.link for premise in outcome.premises]
-    return _offering(finding, partial(retypings, step.scope, step.link, premises, outcome.culprit, settings))
+    return _offering(finding, partial(retypings, context.retyped(outcome.work, outcome.error), settings))
 
 
-def answered(step: Step, settings: Settings) -> Finding:
-    """The finding on `... = ?`."""
-    from derive.reader.formula import Link
-    from verify.checking.documents.outcomes import best, outcomes
+def answered(examiner: Examiner) -> tuple[Outcome, str]:
+    """The outcome of `... = ?`, and the closed form."""
+    from derive.reader.document import Guesswork
+    from verify.checking.documents.outcomes import best
 
-    itself = best(outcomes(step.scope, Link(step.link.lhs, "=", step.link.lhs), (), settings))
-    if not (itself.verdict.holds and itself.reading and itself.reading.claim):
-        return itself.finding(step)
-    asked = itself.reading.claim
-    answer = closed_form(asked.statement.fields[0], asked.given, step.scope.definitions, settings)
+    context = examiner.context.of_question()
+    itself = best(replace(examiner, context=context).attempt(Guesswork(), is_thorough=True))
+    if not (itself.verdict.holds and itself.reading and (asked := itself.claim)):
+        return itself, ""
+    answer = closed_form(asked.statement.fields[0], asked.given, context.definitions, examiner.settings)
     if answer is None:
-        return replace(itself.unchecked(NO_ANSWER).finding(step), claim=None)
+        return replace(itself, judgement=Judgement(Verdict.UNCHECKED, NO_ANSWER), reading=None), ""
     reading = replace(itself.reading, claim=answer.claim)
-    outcome = replace(itself, verdict=Verdict.PROVED, message="", reading=reading, judgement=answer.judgement)
-    return replace(outcome.finding(step), answer=latex(answer.term))
+    return replace(itself, judgement=answer.judgement, reading=reading), latex(answer.term)
 
 
 def _offering(finding: Finding, find: Callable[[], Sequence[Repair]]) -> Finding:

@@ -14,8 +14,9 @@ from derive.reader.formula.parsing.cleaning import items_of, salvaged
 from derive.reader.formula.parsing.items import Items, Kind, texts, unbraced
 from derive.reader.formula.parsing.vocabulary import SIGNS, SYNONYMS
 from derive.reader.formula.results import Link, Origin, Reading, Target, Usage
-from derive.reader.formula.stating import forms, heads, sentences, supposing, updating
+from derive.reader.formula.stating import entering, forms, heads, supposing, updating
 from derive.reader.formula.table import Table
+from derive.reader.prose.hypotheses import Hypothesis
 from derive.reader.tokens import Token, span_of, spell
 
 _EMPTY = Table()
@@ -60,11 +61,15 @@ class Scope:
 
     def state_anew(self, tokens: Sequence[Token], origin: Origin) -> Scope:
         """As `state`, without looking whether this scope has met the statement before."""
-        return self._after(lambda table: sentences.stated(table, tokens, origin))
+        return self._after(lambda table: entering.stated(table, tokens, origin))
+
+    def enter(self, hypothesis: Hypothesis, origin: Origin) -> Scope:
+        """Add what the prose says. Raises `FormulaError`."""
+        return self._after(lambda table: entering.enter(table, hypothesis, origin))
 
     def doubt(self, tokens: Sequence[Token], origin: Origin) -> Scope:
         """Note a statement that was refused, so that steps about its symbols raise no alarm."""
-        return self._after(lambda table: supposing.cast_doubt(table, sentences.formulas_of(tokens), origin))
+        return self._after(lambda table: supposing.cast_doubt(table, entering.formulas_of(tokens), origin))
 
     def define(self, lhs: Sequence[Token], rhs: Sequence[Token], origin: Origin) -> Scope:
         """Add or replace the definition of a symbol or of `f(x)`. Raises `FormulaError`."""

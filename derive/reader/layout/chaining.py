@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise, zip_longest
 
 from derive.reader.layout.chains import BROKEN, NO_PREMISE, ONE_OF_TWO, Chain, Remark, may_be_one
-from derive.reader.layout.items import OPERATORS, TEXTS, Break, Gap, Item, Operand
+from derive.reader.layout.items import OPERATORS, TEXTS, Break, Gap, Item
 from derive.reader.layout.parts import REMARK, Part, parts_of
 from derive.reader.layout.signs import ARROWS, LIMIT_ARROWS, Arrow, Force, Sign
 from derive.reader.tokens import spell
@@ -20,7 +20,6 @@ _QUALIFIER = re.compile(
     r"|for some|for(?! (all|any|each|every)))\b",
     re.IGNORECASE,
 )
-_IF = re.compile(r"\W*(if|when|whenever|provided|assuming|for( all| any| each| every)?)( that)?\W*")
 _RANGE = re.compile(
     r"[a-z](,[a-z])*(=|\\in)(\\?[{\[])?[01]?,?.*(dots|\.\.|,[23]|\[\w\]).*|"
     r"[01]\\leq?[ijk](\\leq?\w)?|[ijk]\\leq?[mnpdN]"
@@ -162,7 +161,7 @@ class _Builder:
         elif current and not is_parted and (current.is_unfinished or is_operator):
             self._go_on(current, part)
         elif not part.signs:
-            if current and not is_parted and not part.has(Gap.COLUMN) and not part.is_remark:
+            if current and not is_parted and not _is_set_apart(part) and not part.is_remark:
                 self._go_on(current, part)
                 current.doubts.append(BROKEN)
             else:
@@ -195,7 +194,7 @@ class _Builder:
         return bool(_RANGE.fullmatch(part.text)) or (is_bound and sum(item.text != " " for item in left) <= 4)
 
     def _remark(self, part: Part) -> None:
-        """A remark is no step. One that restricts the claim in words keeps the claim from being refuted."""
+        """A remark is no step: it gives a reason, or restricts the claim."""
         chain = self._current or self._main
         self._current = None
         if chain is None or not chain.signs:
@@ -207,7 +206,6 @@ class _Builder:
         is_whole_range = _RANGE.fullmatch(part.text) and not _LATE_START.fullmatch(part.text)
         is_free = bool(is_whole_range or _ANY_REAL.fullmatch(part.text))
         is_reason = bool(_REASON.match(part.words)) or (part.has(Gap.COLUMN) and not part.words)
-        is_index = part.words == "for" and not part.signs
         restricts = bool(_QUALIFIER.match(part.words) or (part.signs and not is_reason))
         start = len(chain.signs) - max(1, self._row_signs)
         # What follows a condition in its row, such as "for all x", may be more of that condition.
@@ -217,23 +215,19 @@ class _Builder:
         is_set_off = part.has(Gap.SPACE, Gap.COLUMN, Gap.COMMA, Gap.ROW) or _REASON.match(part.words)
         if shown and not is_set_off and not restricts and not part.words.startswith("for"):
             chain.doubts.append(BROKEN)
-        elif is_more or (restricts and not is_free and not is_index):
-            if is_more or not _is_plain_condition(part):
-                chain.restrict(f'it is claimed only with the remark "{remark}"', self._row_signs)
-        elif remark and not is_free:
+        elif remark and not (is_free or is_more or restricts):
             chain.signs[-1] = replace(chain.signs[-1], reason=remark)
+
+
+def _is_set_apart(part: Part) -> bool:
+    """One & may only align a factor with the row above. Two, or words, put it in a column of remarks."""
+    columns = sum(each.gap is Gap.COLUMN for each in part.breaks)
+    return columns > 1 or (columns == 1 and any(item.text in TEXTS for item in part.items))
 
 
 def _is_condition_beside(part: Part) -> bool:
     is_range = bool(_RANGE.fullmatch(part.text)) or (part.words.strip() == "for" and not part.signs)
     return bool(_QUALIFIER.match(part.words)) and not (is_range or part.has(Gap.ROW))
-
-
-def _is_plain_condition(part: Part) -> bool:
-    """Whether it is "if" and one equation or inequality, so that the step can be checked under all of it."""
-    has_words = any(isinstance(item, Operand) and item.text in (*TEXTS, ",") for item in part.items)
-    is_relation = bool(part.signs) and all(sign.force is Force.CLAIMS for sign in part.signs)
-    return bool(_IF.fullmatch(part.words)) and is_relation and not (has_words or part.starts_with_sign)
 
 
 def chains_of(items: Sequence[Item]) -> list[Chain]:

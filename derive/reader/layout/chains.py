@@ -33,23 +33,16 @@ class Chain:
     is_piece: bool = False  # its neighbour gives the same name a value in another case
     doubts: list[str] = field(default_factory=list)  # why a failure may be a fault of our reading
     remarks: list[Remark] = field(default_factory=list)
-    restriction: str = ""  # the doubt about each sign from here on
-
-    def restrict(self, doubt: str, count: int) -> None:
-        """Cast doubt on the last few signs, and on those to come."""
-        start = -max(1, count)
-        self.signs[start:] = [replace(sign, doubt=doubt) for sign in self.signs[start:]]
-        self.restriction = doubt
 
     def extend(self, items: Sequence[Operand | Sign]) -> None:
         for position, item in enumerate(items):
             side = self.sides[-1]
             if isinstance(item, Sign):
                 if side or position > 0 or not self.signs:  # a row may repeat the sign that ended the last
-                    self.signs.append(replace(item, doubt=item.doubt or self.restriction))
+                    self.signs.append(item)
                     self.sides.append([])
                 elif item.text == self.signs[-1].text:
-                    self.signs[-1] = replace(self.signs[-1], tokens=item.tokens)
+                    self.signs[-1] = replace(self.signs[-1], tokens=item.tokens, labels=item.labels)
             elif position == 0 and side and side[-1].text == item.text and item.text in OPERATORS:
                 self.doubts += [BROKEN] if item.text == "-" else []
             elif position == 0 and spell(side[-2:] + item.tokens) == r"\right.\left.":
@@ -63,7 +56,7 @@ class Chain:
 
     @property
     def is_consequence(self) -> bool:
-        return self.arrow in (Arrow.IMPLIES, Arrow.THEREFORE)
+        return self.arrow in (Arrow.IMPLIES, Arrow.IFF, Arrow.THEREFORE)
 
     @property
     def is_unfinished(self) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 
 from derive.reader import limits
@@ -52,6 +53,7 @@ _BARE_WORD = re.compile(r"(and|where|with|since|for|if|s\.t\.)(?![a-zA-Z(_^])")
 _BARE_LENGTH = re.compile(r" ?-?[\d.]+ ?(pt|e[mx]|[cm]m|in|mu)")
 _LENGTH = re.compile(r"\[(-?[\d.]+ ?(pt|e[mx]|[cm]m|in|\\\w*(skip|width))[^\]]*)\]")
 _ENVIRONMENT_OPTIONS = re.compile(r"\[([tbc]\](?![_^])|(left|box|label)=[^\]]*\])")
+_ANY_OPTION = re.compile(r"\[[^\]]*\]")
 _NUMBER_TAG = re.compile(r"\d+(\.\d+)*[a-z]?\)[ .,]*($|\\\\)")
 _CAPTION = 40  # how many items a caption or an option may have
 
@@ -62,6 +64,13 @@ def _inside(unit: Unit) -> Unit:
 
 def _has_sign(tokens: Unit) -> bool:
     return any(is_sign(unit[len(unit) == 3].text) for unit in units(tokens))  # also the {=} of \overset
+
+
+def _lone_formula(box: Unit) -> Unit:
+    r"""The relation in `\mbox{\small $a = b$}`, if the box holds no words beside it."""
+    solid = [token for token in _inside(box) if token.text == "$" or token.text not in (" ", *_DROPPED)]
+    is_lone = len(solid) > 2 and [at for at, t in enumerate(solid) if t.text == "$"] == [0, len(solid) - 1]
+    return _inside(box) if is_lone and _has_sign(solid[1:-1]) else []
 
 
 def _plain(tokens: Unit) -> str:
@@ -78,14 +87,24 @@ class Flattened:
         self.labels: list[str] = []
         self.hidden_signs: list[Token] = []
         self._rest = units(without_comments(tokens))[::-1]
+        self._row_start = self._row_labels = 0  # in the items and in the labels
         self._thin_spaces = 0
         self._takes_argument = False
         while self._rest:
             self._take(self._rest.pop())
+        self._label_row()
         self.items = hide_bracketed(angle_brackets(self.items))
         operands = [item for item in self.items if isinstance(item, Operand)]
         if operands and operands[0].text in (r"\left", *OPENINGS):  # unlike P(x = 1), this may be an equation
             self.hidden_signs += (item.tokens[0] for item in operands if item.text == "=")
+
+    def _label_row(self) -> None:
+        """The labels since the last row end belong to the signs since then."""
+        labels = tuple(self.labels[self._row_labels :])
+        for at, item in enumerate(self.items[self._row_start :] if labels else (), self._row_start):
+            if isinstance(item, Sign):
+                self.items[at] = replace(item, labels=labels)
+        self._row_start, self._row_labels = len(self.items), len(self.labels)
 
     def _peek(self) -> str:
         return next((unit[0].text for unit in reversed(self._rest) if unit[0].text != " "), "")
@@ -166,6 +185,13 @@ class Flattened:
             return self._environment(unit)
         if text == r"\end":  # of an environment that began in another display
             return bool(self._argument())
+        if text in TEXTS and self._rest and (formula := _lone_formula(self._rest[-1])):
+            self._rest.pop()
+            self._unwrap(formula)
+            return True
+        if text == "(" and (side := self._side_in_brackets()):
+            self._unwrap(side)
+            return True
         if text == "{" and len(unit) > 1:
             if opens := (_has_sign(unit[1:-1]) and (not is_argument or len(unit) == 3)):
                 self._unwrap(unit[1:-1])
@@ -187,6 +213,18 @@ class Flattened:
         else:
             self.items.append(Operand([unit[0], *(token for part in taken for token in part)], text))
         return True
+
+    def _side_in_brackets(self) -> Unit:
+        """Take the rest of `(= b)`, which is one more link of the chain."""
+        if self._peek() != "=" or not isinstance(self._last(), Operand | Break):
+            return []
+        depth = 1
+        for at in reversed(range(len(self._rest))):
+            depth += (self._rest[at][0].text == "(") - (self._rest[at][0].text == ")")
+            if not depth:
+                inside, self._rest[at:] = self._rest[:at:-1], []
+                return [*chain(*inside)]
+        return []
 
     def _environment(self, unit: Unit) -> bool:
         """Open rows of equations. A matrix, or cases on the right of a sign, stay one operand."""
@@ -233,6 +271,8 @@ class Flattened:
             elif length := _BARE_LENGTH.match(self._ahead()) if text in _SKIPS else None:
                 del self._rest[-len(length.group()) :]
             self.items.append(Break(Gap.ROW if text == "\\\\" else Gap.SPACE, unit))
+            if text == "\\\\":
+                self._label_row()
         elif text == "&":
             self.items.append(Break(Gap.COLUMN, unit))
         elif text == "?" and isinstance(self._last(), Sign):
@@ -340,6 +380,11 @@ class Flattened:
             self.items.append(Break(Gap.ARROW, unit + self._argument(), r"\Rightarrow"))
         elif pair != text and is_sign(pair):
             self.items.append(sign_of(pair, unit + self._argument()))
+        elif text == r"\perp" and not isinstance(self._last(), Operand):
+            return isinstance(self._last(), Sign)  # the second half of ⊥⊥
+        elif text == r"\xrightarrow":
+            self._skip_options(_ANY_OPTION)
+            self.items.append(sign_of(text, unit + self._argument()))
         elif is_sign(text):
             self.items.append(sign_of(text, unit))
         else:

@@ -13,7 +13,7 @@ class Force(Enum):
     DEFINES_RIGHT = auto()  # a =: b
     DEMANDS = auto()  # a condition to be solved
     UNSUPPORTED = auto()
-    SILENT = auto()  # it ends a side and is no step, as in `a = b \in \mathbb{R}^n`
+    SILENT = auto()  # it ends a side and claims nothing, as in `x \mapsto Ax`
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,8 @@ class Sign:
     text: str  # in a standard spelling
     force: Force
     tokens: list[Token]
-    doubt: str = ""  # why it may claim less than it seems to
+    mark: str = ""  # what stands over or under it, such as "(1)" or "n → ∞"
+    labels: tuple[str, ...] = ()  # of its row
     reason: str = ""  # the author's justification
 
     @property
@@ -33,6 +34,7 @@ class Arrow(Enum):
     """How an arrow ties the chain after it to the one before."""
 
     IMPLIES = auto()  # the one before is a condition
+    IFF = auto()  # each is a condition for the other
     THEREFORE = auto()  # the one before is asserted
     BACKWARD = auto()  # the one after is a condition
 
@@ -57,10 +59,9 @@ _SPELLINGS = {
 _UNSUPPORTED = (
     r"\approx \propto \sim \simeq \cong \asymp \ll \gg \lesssim \gtrsim \approxeq \thickapprox \varpropto"
     r" \lessapprox \gtrapprox \nsim \nleq \ngeq \nless \ngtr \nsucceq \lneq \gneq"
+    r" \in \notin \ni \subset \subseteq \subsetneq \supset \supseteq \perp \xrightarrow"
 )
-_SILENT = (
-    r"\in \notin \subset \subseteq \supset \supseteq \mapsto \leftarrow \gets \longleftarrow \xrightarrow"
-)
+_SILENT = r"\mapsto \leftarrow \gets \longleftarrow"
 _SIGNS = (
     {
         spelling: (text, force)
@@ -74,9 +75,9 @@ _SIGNS = (
 
 LIMIT_ARROWS = (r"\to", r"\rightarrow", r"\longrightarrow")  # "implies" only between two relations
 _ARROWS = {
-    Arrow.IMPLIES: r"\Rightarrow \Longrightarrow \implies \leadsto \rightsquigarrow"
-    r" \Leftrightarrow \Longleftrightarrow \iff \leftrightarrow \longleftrightarrow "
+    Arrow.IMPLIES: r"\Rightarrow \Longrightarrow \implies \leadsto \rightsquigarrow "
     + " ".join(LIMIT_ARROWS),
+    Arrow.IFF: r"\Leftrightarrow \Longleftrightarrow \iff \leftrightarrow \longleftrightarrow",
     Arrow.THEREFORE: r"\therefore",
     Arrow.BACKWARD: r"\Leftarrow \Longleftarrow \impliedby",
 }
@@ -104,6 +105,4 @@ def marked(sign: Sign, tokens: list[Token], mark: str) -> Sign:
         return replace(sign, text=":=", force=Force.DEFINES)
     if bare in ("d", "D", "law", "dist", "c", "+", "+c", "const", r"\cdot"):
         return replace(sign, text=rf"\overset{{{bare}}}{{{sign.text}}}", force=Force.UNSUPPORTED)
-    if re.search(r"=|\\to\b|arrow|^H_", re.sub(r"\\\w*ref\{[^}]*\}", "", mark).strip("{")):
-        return replace(sign, doubt=f"the sign is marked with {mark.removeprefix('{').removesuffix('}')}")
-    return sign
+    return replace(sign, mark=mark.removeprefix("{").removesuffix("}"))

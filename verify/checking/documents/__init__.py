@@ -1,18 +1,17 @@
 """Checking documents: each relation sign becomes a finding.
 
-`outcomes` judges each reading of a relation. `examining` applies that to a step by its role, with
-`consequences` for its premises and `excuses` for a failure. `chains` weighs the steps of a chain together.
+`outcomes` makes one attempt at a step. `search` makes them under more and more guesses, and `suspects` looks
+for a slip in what still fails. `checker` weighs the steps of a chain together, and `wording` reports them.
 """
 
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from derive.reader.document import read
 from derive.reader.formats import files, project
 from derive.reader.formats.document import load
-from derive.reader.roles.passages import events
-from derive.reader.roles.walk import Walk
-from verify.checking.documents.chains import Checker
+from verify.checking.documents.checker import Checker
 from verify.findings import Agenda, Pending, Place, Problem, Report
 from verify.numeric.evidence import Settings
 
@@ -31,17 +30,19 @@ def read_document(
     except files.DocumentError as error:
         problem = Problem(error.file, error.cause)
         return Agenda(problems=(problem,), inputs=(path, *given, *macros))
-    walk, checker = Walk(events(document.blocks, path, given)), Checker()
-    steps = tuple(Pending(Place.of(step.span), partial(checker.finding, step)) for step in walk.steps)
+    whole = read(document.blocks, path, given)
+    reported = [step for step in whole.steps if step.span.file in document.reported]
+    checker = Checker(whole, reported)
+    steps = tuple(Pending(Place.of(step.span), partial(checker.finding, step)) for step in reported)
     problems = tuple(
         Problem(
-            note.span.file,
+            span.file,
             f"this statement is not used: {error.message}",
-            Place.of(error.span or note.span),
+            Place.of(error.span if error.span and error.span.file == span.file else span),
             error.help,
             is_error=False,
         )
-        for note, error in walk.refused
+        for span, error in whole.refusals
     )
     return Agenda(steps, problems=problems, inputs=document.files)
 

@@ -1,153 +1,133 @@
-"""The verdict on one reading of a step, and the finding that reports it."""
+"""One attempt at a step: what the judges say of each reading, under some guesses."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from derive.language import Statement, free_symbols
-from derive.language.printing import latex
-from derive.reader.formula import FormulaError, Link, Origin, Reading, Scope
-from derive.reader.roles.conditions import Premise
-from derive.reader.roles.steps import Step
-from derive.reader.tokens import Span, spell
-from verify.findings import LOOKS_WRONG, Declaration, Finding, Place
-from verify.judge import Judgement, Verdict, judge
+from derive.language import Claim
+from derive.reader.document import Context, Fact, Form, Guesswork, Role
+from derive.reader.document.elaboration import origin_in_scope
+from derive.reader.doubts import Doubt, Kind
+from derive.reader.formula import FormulaError, Reading
+from verify import policy
+from verify.budget import Budget
+from verify.explain.repairing import Repair
+from verify.judge import GLANCE, Judgement, Verdict, certify, judge
 from verify.numeric.evidence import Settings
+from verify.screening import glance
 
 # A step gets the best verdict among its readings, so it is refuted only if all of them fail.
 _ORDER = (
     Verdict.PROVED,
     Verdict.TESTED,
+    Verdict.FOLLOWS,
     Verdict.ASSUMED,
     Verdict.UNCHECKED,
+    Verdict.SUSPECT,
     Verdict.REFUTED,
     Verdict.ILL_FORMED,
 )
+_READING_WORK = 4_000
+_UNFIT = Doubt(Kind.GUESS, "the shapes that the text states do not fit here, and are set aside")
 
 
 @dataclass(frozen=True)
 class Outcome:
-    verdict: Verdict
-    message: str = ""
+    """A failure that was only glanced at has no counterexample in its judgement."""
+
+    judgement: Judgement
+    doubts: tuple[Doubt, ...] = ()
     reading: Reading | None = None
-    judgement: Judgement | None = None
-    premises: Sequence[Premise] = ()
-    culprit: Span | None = None
-    cause: str = ""
-    help: str = ""
+    work: Guesswork = Guesswork()  # noqa: RUF009 - it is frozen
+    error: FormulaError | None = None
+    repairs: tuple[Repair, ...] = ()  # those that make it a probable slip
+    remedies: tuple[Repair, ...] = ()  # hypotheses under which it would hold
 
     @classmethod
-    def of_error(cls, error: FormulaError, verdict: Verdict, reading: Reading | None = None) -> "Outcome":
-        return cls(verdict, error.message, reading, culprit=error.span, help=error.help)
+    def of_error(cls, error: FormulaError) -> "Outcome":
+        return cls(Judgement(Verdict.UNCHECKED, error.message), error=error)
 
     @property
-    def choices(self) -> Mapping[str, str]:
-        return self.reading.choices if self.reading else {}
+    def found(self) -> Verdict:
+        return self.judgement.verdict
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return policy.verdict(self.found, self.doubts, has_repair=bool(self.repairs))
 
     @property
-    def reading_name(self) -> str:
-        return self.reading.name if self.reading else ""
+    def claim(self) -> Claim | None:
+        return self.reading.claim if self.reading else None
 
-    def unchecked(self, cause: str, message: str = "", help: str = "") -> "Outcome":
-        return replace(
-            self, verdict=Verdict.UNCHECKED, message=message or cause, cause=cause, help=help, judgement=None
-        )
-
-    def doubted(self, doubts: Sequence[str]) -> "Outcome":
-        """An alarm is withheld where the document may say more than was read."""
-        if not (doubts and self.verdict.is_alarm):
-            return self
-        is_clash = self.verdict is Verdict.ILL_FORMED
-        failure = f"it looks ill-formed ({self.message})" if is_clash else LOOKS_WRONG
-        is_undeclared = bool(self.reading and self.reading.inferred)
-        return self.unchecked(
-            "it looks ill-formed as it was read" if is_clash else LOOKS_WRONG,
-            f"{failure}; no alarm is raised, because {'; '.join(dict.fromkeys(doubts))}",
-            "declare its symbols and what is assumed of them; `verify suggest` drafts the statements"
-            if is_undeclared
-            else "a `verify:` comment can say what is meant",
-        )
-
-    def finding(self, step: Step) -> Finding:
-        reading, judgement = self.reading, self.judgement or Judgement(self.verdict)
-        origins = [*self._declarations(), *(premise.origin for premise in self.premises)]
-        message = self.message
-        if self.premises and self.verdict is Verdict.REFUTED:
-            message = f"it does not follow from {' and '.join(p.origin.text for p in self.premises)}"
-        return Finding(
-            self.verdict,
-            step.lhs,
-            step.link.sign,
-            step.rhs,
-            message,
-            place=Place.of(step.span),
-            culprit=Place.of(self.culprit) if self.culprit and self.culprit.file != "<text>" else None,
-            reason=step.reason,
-            claim=reading.claim if reading else None,
-            expanded=None if reading and reading.claim else (spell(step.link.lhs), spell(step.link.rhs)),
-            reading=self.reading_name,
-            inferred=reading.inferred if reading else {},
-            declarations=tuple(
-                Declaration(origin.text, Place.of(origin.span) if origin.span else None)
-                for origin in dict.fromkeys(origins)
-            ),
-            uses=self._uses(judgement.uses),
-            provided=tuple(map(latex, judgement.provided)),
-            counterexample=judgement.counterexample,
-            examples=judgement.examples,
-            residual=judgement.residual,
-            cause=self.cause,
-            help=self.help,
-        )
-
-    def _declarations(self) -> list[Origin]:
-        """Those of the step's symbols, and for a refuted step also what was assumed of them."""
-        if self.reading is None:
-            return []
-        origins = list(self.reading.declarations)
-        if self.verdict is Verdict.REFUTED and (claim := self.reading.claim):
-            symbols = set(free_symbols(claim.unfold(claim.statement)))
-            stated = self.reading.stated
-            origins += [each.origin for each in stated if symbols.intersection(free_symbols(each.statement))]
-        return origins
-
-    def _uses(self, used: Sequence[Statement]) -> tuple[str, ...]:
-        """In the author's words: the statements that the proof needed, and the definitions in the step."""
-        if not (self.verdict.holds and self.reading):
-            return ()
-        words = {stated.statement: stated.origin.text for stated in self.reading.stated}
-        definitions = [origin.text for origin in self.reading.declarations if ":=" in origin.text]
-        return tuple(dict.fromkeys([*(words.get(each) or latex(each) for each in used), *definitions]))
+    def doubted(self, *doubts: Doubt) -> "Outcome":
+        return replace(self, doubts=(*self.doubts, *doubts))
 
 
 def best(found: Sequence[Outcome]) -> Outcome:
-    return min(found, key=lambda outcome: _ORDER.index(outcome.verdict))
+    """Among failures it is the first that has a meaning, with what keeps any of them from being an alarm."""
+    if not all(outcome.found.is_alarm for outcome in found):
+        undecided = (outcome for outcome in found if not outcome.found.is_alarm)
+        return min(undecided, key=lambda outcome: _ORDER.index(outcome.verdict))
+    meaningful = [outcome for outcome in found if outcome.claim] or list(found)
+    others = (doubt for each in meaningful[1:] for doubt in each.doubts if doubt.kind is Kind.MISREADING)
+    return meaningful[0].doubted(*others)
 
 
-def outcomes(scope: Scope, link: Link, premises: Sequence[Premise], settings: Settings) -> list[Outcome]:
-    """One for each reading, or else the reason why there is none."""
-    try:
-        readings = scope.read(link, [premise.link for premise in premises])
-    except FormulaError as error:
-        return [Outcome.of_error(error, Verdict.UNCHECKED)]
-    return [replace(_judged(reading, settings), premises=premises) for reading in readings]
+@dataclass
+class Examiner:
+    """Makes the attempts at one step, within its budget."""
+
+    context: Context
+    settings: Settings
+    budget: Budget
+
+    def attempt(self, work: Guesswork, *, is_thorough: bool = False) -> list[Outcome]:
+        """An outcome for each reading. A claim that no example settles quickly is judged only if thorough."""
+        self.budget.spend(_READING_WORK * (1 + len(work.premises)))
+        try:
+            readings = self.context.read(work)
+        except FormulaError as error:
+            return [Outcome.of_error(error)]
+        return [self._judged(reading, work, is_thorough=is_thorough) for reading in readings]
+
+    def _judged(self, reading: Reading, work: Guesswork, *, is_thorough: bool) -> Outcome:
+        claim = reading.claim
+        if claim is None:
+            judgement = Judgement(Verdict.ILL_FORMED, reading.clash.message if reading.clash else "")
+        elif is_thorough and not reading.doubts:
+            judgement = judge(claim, self.settings)
+        elif (holds := glance(claim)) is False:
+            judgement = Judgement(Verdict.REFUTED)
+        elif holds or is_thorough or certify(claim, GLANCE).is_proved:
+            judgement = judge(claim, self.settings)
+        else:
+            judgement = Judgement(Verdict.UNCHECKED, "no example of its premises was found")
+        guesses = map(_as_doubt, self._used(reading, judgement, work))
+        doubts = (*reading.doubts, *guesses, *[_UNFIT] * work.without_shapes)
+        return Outcome(judgement, doubts, reading, work, reading.clash)
+
+    def _used(self, reading: Reading, judgement: Judgement, work: Guesswork) -> Iterator[Fact]:
+        """The guesses that the verdict rests on. A proof tells which hypotheses it needed."""
+        stated = [
+            s
+            for s in reading.stated
+            if s.statement in judgement.uses or judgement.verdict is not Verdict.PROVED
+        ]
+        origins = {*reading.declarations, *(each.origin for each in stated)}
+        for fact in self.context.guesses(work):
+            is_dropped = work.without_shapes and fact.form is Form.SHAPE
+            if fact in work.premises or (origin_in_scope(fact) in origins and not is_dropped):
+                yield fact
+
+    def confirmed(self, failure: Outcome) -> Outcome:
+        """With an exact counterexample, or else unchecked."""
+        if failure.claim is None or failure.judgement.counterexample:
+            return failure
+        return replace(failure, judgement=judge(failure.claim, self.settings))
 
 
-def holds(scope: Scope, link: Link, premises: Sequence[Premise], settings: Settings) -> bool:
-    """Whether it passes in some reading."""
-    return best(outcomes(scope, link, premises, settings)).verdict.holds
-
-
-def _judged(reading: Reading, settings: Settings) -> Outcome:
-    doubts = [doubt.text for doubt in reading.doubts if doubt.kind.name != "UNUSUAL"]
-    if reading.claim is None:
-        clash = reading.clash or FormulaError("the shapes do not fit")
-        return Outcome.of_error(clash, Verdict.ILL_FORMED, reading).doubted(doubts)
-    judgement = judge(reading.claim, settings)
-    outcome = Outcome(judgement.verdict, judgement.message, reading, judgement)
-    if not reading.provable and judgement.verdict.holds:
-        return outcome.unchecked(
-            "it holds only in a sense that the author may not mean",
-            f"it holds as it was read, but {'; '.join(doubt.text for doubt in reading.doubts)}",
-            "declare its symbols and which of them are random, and bracket what is ambiguous",
-        )
-    return outcome.doubted(doubts)
+def _as_doubt(guess: Fact) -> Doubt:
+    """A comment can settle what the text supposes, but not what it claims."""
+    is_claimed = guess.step is not None and guess.step.role is Role.CLAIM and guess.step.is_checked
+    remedy = "" if is_claimed or guess.is_posed else guess.statement
+    return Doubt(Kind.GUESS, guess.origin.text, guess.origin.span, remedy)

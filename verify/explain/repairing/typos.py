@@ -1,18 +1,14 @@
-"""Repairs for a formula whose shapes clash. It has no term, so its tokens are edited and it is read again."""
+"""Repairs for a step whose shapes clash. It has no term to edit, so the reader offers retypings of it."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, combinations, islice
-from typing import NamedTuple
 
 from derive.language import Claim
 from derive.language.printing import latex, text
-from derive.reader.formula import FormulaError, Link, Reading, Scope
-from derive.reader.tokens import Span, Token, spell, tokenize
+from derive.reader.formula import Reading
 from verify.budget import Budget, OutOfBudget, spend
 from verify.explain.repairing.edits import Kind
 from verify.explain.repairing.hollow import restates
@@ -21,37 +17,14 @@ from verify.explain.terms.monomials import flattened
 from verify.numeric.evidence import Settings
 from verify.screening import Screen
 
-LONGEST_STEP = 300  # tokens
-_MOST_READ = 6_000  # tokens, for single typos and again for pairs
 _MOST_FOLLOWED = 2
-_READING_WORK = 30  # for a token
-_TRANSPOSE = re.compile(r"(.*?)(\^(\{?(\\top|\\intercal|T|(\\\w+ ?)?\{?T\}?)\}?)|')")
-_OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
-_ACCENTS = re.compile(r"\\((wide)?(hat|tilde)|bar|overline|vec|math(bf|it|sf|cal)|bm|boldsymbol)")
+_READING_WORK = 5_000
 
 
-class _Typo(NamedTuple):
-    """The tokens from `start` to `end` should have been `instead`."""
-
-    start: int
-    end: int
-    instead: Sequence[Token]
-
-
-class _Operand(NamedTuple):
-    """A name or a round bracket: where it starts, where its superscripts start, and where it ends."""
-
-    start: int
-    scripts: int
-    end: int
-
-
-def retypings(
-    scope: Scope, link: Link, premises: Sequence[Link], clash: Span | None, settings: Settings
-) -> tuple[Repair, ...]:
+def retypings(groups: Iterator[Iterator[Reading]], settings: Settings) -> tuple[Repair, ...]:
     """If no retyping is true, the first that have a meaning are repaired in their turn."""
     with Budget.of_step(settings), suppress(OutOfBudget):
-        return _retypings(_meanings(scope, link, premises, clash), settings)
+        return _retypings(map(_claims, groups), settings)
     return ()
 
 
@@ -78,117 +51,8 @@ def _retypings(meanings: Iterator[Iterator[Claim]], settings: Settings) -> tuple
     return tuple(found.values())[:MOST_REPAIRS]
 
 
-def _meanings(
-    scope: Scope, link: Link, premises: Sequence[Link], clash: Span | None
-) -> Iterator[Iterator[Claim]]:
-    """The claims that one typo would explain, and then those of two. Typos at the clash go first."""
-    tokens = [*link.lhs, Token(link.sign, link.lhs[-1].span), *link.rhs]
-    if len(tokens) > LONGEST_STEP:
-        return
-    sign, seen = tokens[len(link.lhs)], set()
-
-    def read(choices: Sequence[Sequence[_Typo]]) -> Iterator[Claim]:
-        for typos in islice(choices, _MOST_READ // len(tokens)):
-            spend(_READING_WORK * len(tokens))
-            edited = list(tokens)
-            for start, end, instead in sorted(typos, key=lambda typo: -typo.start):
-                edited[start:end] = instead
-            at = next(k for k, token in enumerate(edited) if token is sign)
-            with suppress(FormulaError):
-                for claim in _claims(scope.read(Link(edited[:at], link.sign, edited[at + 1 :]), premises)):
-                    if claim not in seen:
-                        seen.add(claim)
-                        yield claim
-
-    operands = list(_operands(tokens, scope))
-    turns = [_turned(tokens, *operand) for operand in operands]
-    signs, swaps = list(_signs(tokens)), list(_swaps(tokens, operands))
-    spares = (_Typo(operand.start, operand.end, ()) for operand in operands)
-    powers, letters = _powers(tokens, operands), _letters(tokens, operands, scope)
-    singles = [*reversed(turns), *powers, *signs, *swaps, *spares, *letters]
-
-    def distance(typos: Sequence[_Typo]) -> int:
-        """How many of them are away from the clash."""
-        spans = ([token.span for token in tokens[max(start - 1, 0) : end]] for start, end, _ in typos)
-        return sum(not any(clash and clash.start <= s.start < clash.end for s in near) for near in spans)
-
-    yield read(sorted(([typo] for typo in singles), key=distance))
-    pairs = chain(combinations([*signs, *turns], 2), combinations(swaps, 2))
-    yield read(sorted((pair for pair in pairs if _are_apart(*pair)), key=distance))
-
-
-def _claims(readings: Sequence[Reading]) -> Iterator[Claim]:
+def _claims(readings: Iterator[Reading]) -> Iterator[Claim]:
     for reading in readings:
-        if reading.claim and not reading.doubts:
+        spend(_READING_WORK)
+        if reading.claim:
             yield replace(reading.claim, statement=reading.claim.statement.map(flattened))
-
-
-def _are_apart(one: _Typo, other: _Typo) -> bool:
-    return one.end <= other.start or other.end <= one.start
-
-
-def _after_group(tokens: Sequence[Token], start: int) -> int:
-    """The end of one token, or of the brackets that open there."""
-    depth = 0
-    for k in range(start, len(tokens)):
-        depth += (tokens[k].text in _OPENING) - (tokens[k].text in _CLOSING)
-        if depth <= 0 and tokens[k].text not in (" ", r"\left") and not _ACCENTS.fullmatch(tokens[k].text):
-            return k + 1
-    return len(tokens)
-
-
-def _operands(tokens: Sequence[Token], scope: Scope) -> Iterator[_Operand]:
-    skip_to = 0
-    for start, token in enumerate(tokens):
-        if start < skip_to or token.text in (" ", *_CLOSING):
-            continue
-        end = _after_group(tokens, start + (token.text in "^_"))
-        is_bracket = token.text == "(" or (token.text == r"\left" and tokens[start + 1].text == "(")
-        if token.text in "^_":
-            skip_to = end
-        if token.text in "^_" or not (is_bracket or (token.text != "{" and scope.target(tokens[start:end]))):
-            continue
-        skip_to = start + 1 + (token.text == r"\left") if is_bracket else end
-        while end + 1 < len(tokens) and tokens[end].text == "_":
-            end = _after_group(tokens, end + 1)
-        scripts = end
-        while end < len(tokens) and tokens[end].text in "^'":
-            end = end + 1 if tokens[end].text == "'" else _after_group(tokens, end + 1)
-        yield _Operand(start, scripts, end)
-
-
-def _turned(tokens: Sequence[Token], start: int, scripts: int, end: int) -> _Typo:
-    """With a transpose more, or one less."""
-    written = spell(tokens[scripts:end])
-    if (match := _TRANSPOSE.fullmatch(written)) and not match[1]:
-        return _Typo(scripts, end, ())
-    if written:
-        return _Typo(start, end, [*tokenize("("), *tokens[start:end], *tokenize(r")^\top ")])
-    return _Typo(end, end, tokenize(r"^\top "))
-
-
-def _signs(tokens: Sequence[Token]) -> Iterator[_Typo]:
-    """A dot where a plus or a minus was meant."""
-    for k, token in enumerate(tokens):
-        if token.text == r"\cdot":
-            yield from (_Typo(k, k + 1, tokenize(sign)) for sign in "+-")
-
-
-def _powers(tokens: Sequence[Token], operands: Sequence[_Operand]) -> Iterator[_Typo]:
-    """A power where a transpose was meant."""
-    for _, scripts, end in operands:
-        if spell(tokens[scripts:end]).strip("^{} ").isdigit():
-            yield _Typo(scripts, end, tokenize(r"^\top "))
-
-
-def _swaps(tokens: Sequence[Token], operands: Sequence[_Operand]) -> Iterator[_Typo]:
-    for (start, _, middle), (after, _, end) in combinations(operands, 2):
-        if middle <= after and not spell(tokens[middle:after]).strip():
-            yield _Typo(start, end, [*tokens[after:end], *tokenize(" "), *tokens[start:middle]])
-
-
-def _letters(tokens: Sequence[Token], operands: Sequence[_Operand], scope: Scope) -> Iterator[_Typo]:
-    names = scope.mentions(tokens)
-    for start, scripts, _ in operands:
-        if target := scope.target(tokens[start:scripts]):
-            yield from (_Typo(start, scripts, tokenize(f"{name} ")) for name in names if name != target.name)

@@ -1,0 +1,219 @@
+"""One pass through a document, which makes its steps and its facts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from derive.reader.document import regions
+from derive.reader.document.chains import Source, Steps, chains_in
+from derive.reader.document.directives import Directive, Directives
+from derive.reader.document.facts import Facts, Reach
+from derive.reader.document.model import Refusal, Role, Step, Text
+from derive.reader.document.names import Names, has_derivative, is_zero
+from derive.reader.document.roles import Setting
+from derive.reader.document.text import Passage, Shown, passages
+from derive.reader.doubts import Doubt, Kind
+from derive.reader.formats.outline import Block, Close, Heading, Note, Omission, Open, place_of
+from derive.reader.formula import Link, Unreadable
+from derive.reader.layout.chains import Chain
+from derive.reader.layout.signs import Force
+from derive.reader.prose.lexicon import Mood, Signal
+from derive.reader.prose.pieces import Formula, pieces_in
+from derive.reader.prose.sentences import Sentence, Stance
+from derive.reader.tokens import Span
+
+_OPTIMA = (r"\min", r"\max", r"\inf", r"\sup")
+_SHORT = 5  # words in a sentence such as "We get", which leaves the work to the one before
+
+
+def read(blocks: Sequence[Block], file: str, given: Sequence[str] = ()) -> Text:
+    walk = _Walk(Directives(blocks, file, given))
+    for each in passages(blocks):
+        walk.take(each)
+    return walk.finish()
+
+
+class _Walk:
+    def __init__(self, directives: Directives) -> None:
+        self._directives = directives
+        self._facts = Facts()
+        self._steps = Steps(self._facts)
+        self._qualities: set[str] = set()
+        self._waiting: list[Note] = []  # comments that start further down in a display
+        self._previous = Sentence([])
+        self._rows: list[Step] = []  # the first steps of the chains since the last words
+        self._ends: dict[int, Step] = {}  # the last step of each chain, by its id
+
+    def finish(self) -> Text:
+        self._state(up_to=None)
+        unused = (
+            Refusal(note.span, Unreadable(note.problem, note.span)) for note in self._directives.unused()
+        )
+        facts = self._facts
+        return Text(self._steps.all, facts.all, facts.symbols, [*facts.refusals, *unused], self._qualities)
+
+    def take(self, block: Passage | Block) -> None:
+        facts, tree = self._facts, self._facts.regions
+        facts.tick()
+        before = tree.here
+        match block:
+            case Passage():
+                tree.label(block.opening, starts_paragraph=block.starts_paragraph)
+            case Heading(level, title):
+                tree.heading(level, title)
+                self._previous = Sentence([])
+            case Open(kind, _, labels):
+                tree.open(kind, labels)
+            case Close():
+                tree.close()
+            case Note():
+                self._note(block)
+            case Omission():
+                self._omit(block)
+        facts.symbols.move(before, tree.here)
+        if isinstance(block, Passage):
+            self._sentence(block)
+
+    def _omit(self, omission: Omission) -> None:
+        error = Unreadable(omission.message, omission.span)
+        self._steps.all.append(Step(omission.span, Link((), "", ()), role=Role.UNREAD, error=error))
+
+    def _note(self, note: Note) -> None:
+        if not self._directives.passes(note):
+            self._waiting.append(note)
+            self._state(up_to=note.span, only_due=True)
+
+    def _state(self, up_to: Span | None, *, only_due: bool = False) -> None:
+        waiting, self._waiting = self._waiting, []
+        for note in waiting:
+            if up_to and note.start and (only_due or note.start > place_of(up_to)):
+                self._waiting.append(note)
+            elif note.span.text == "reset":
+                self._facts.reset()
+            else:
+                self._facts.comment(note)
+
+    def _sentence(self, passage: Passage) -> None:
+        facts, sentence = self._facts, Sentence(passage.pieces)
+        facts.sentence_start = facts.time
+        self._qualities |= sentence.qualities
+        subjects = (subject for formula in sentence.generalised for subject in formula.subjects)
+        universal = Names.of(facts.scope, *subjects).symbols
+        self._leave_behind(sentence, universal, starts_paragraph=passage.starts_paragraph)
+        described = {found.formulas[0]: (found, stance) for found, stance in sentence.descriptions()}
+        stances = dict(sentence.relations())
+        source = Source(None, references=(*self._previous.references, *sentence.references))
+        source.qualities = frozenset(sentence.qualities | self._previous.qualities)
+        source.universal = None if sentence.is_universal else universal
+        for piece in sentence.pieces:
+            if not isinstance(piece, Formula):
+                self._rows = self._rows if getattr(piece, "text", "") in ("and", ",") else []
+                continue
+            facts.tick()
+            if piece in described:
+                facts.describe(*described[piece], piece.span)
+            if piece.is_display:
+                self._display(passage.displays[piece], self._setting(sentence, piece, stances[piece]), source)
+            elif piece in stances:
+                self._inline(piece, self._setting(sentence, piece, stances[piece]), source)
+            else:
+                facts.symbols.note(Names.of(facts.scope, piece.tokens), facts.regions.here)
+        if len(sentence.pieces) > len(passage.displays):
+            self._previous = sentence
+
+    def _leave_behind(self, sentence: Sentence, universal: frozenset[str], *, starts_paragraph: bool) -> None:
+        """End the suppositions that this sentence is no longer under."""
+        facts, signals = self._facts, sentence.signals
+        if not (sentence.first_mood is Mood.CONCLUDING or Signal.ANAPHORA in signals):
+            facts.end(Reach.SENTENCE)
+        if starts_paragraph:
+            facts.end(Reach.PARAGRAPH)
+        if Signal.WITHDRAWAL in signals:
+            facts.withdraw()
+        if signals & (Signal.TURN | Signal.WITHDRAWAL) or sentence.changes_the_case:
+            facts.turn()
+        for name in universal:
+            facts.release(name, keeps_values=True)
+
+    def _setting(self, sentence: Sentence, formula: Formula, stance: Stance) -> Setting:
+        signals, before = sentence.signals_before(formula), sentence.words_before(formula)
+        previous = self._previous
+        if formula.is_display and len(before) <= _SHORT:
+            # "Set the gradient to zero. We get", and "It is defined as follows."
+            signals |= previous.signals & (Signal.ZERO | Signal.SETTING | Signal.STATIONARY | Signal.LOOSE)
+            if not before and not self._rows and not any(map(_is_display, previous.pieces)):
+                signals |= previous.signals
+                if Signal.ANNOUNCEMENT in previous.signals:
+                    ((_, stance),) = [*Sentence([*previous.pieces, formula]).relations()][-1:]
+        signals |= sentence.signals & Signal.LOOSE
+        return Setting(stance, signals, sentence.is_plain_before(formula), is_inline=not formula.is_display)
+
+    def _inline(self, formula: Formula, setting: Setting, words: Source) -> None:
+        """A chain or a theorem's conclusion is checked. Any other relation is only a fact."""
+        source = replace(words, span=formula.span, doubt=formula.doubt)
+        mood = setting.stance.mood
+        is_conclusion = regions.is_statement_of_theorem(self._facts.regions.here) and not mood.supposes
+        for chain in chains_in(formula):
+            claiming = [sign for sign in chain.signs if sign.force is Force.CLAIMS]
+            is_chain = sum(sign.text == "=" for sign in claiming) > 1 and not mood.supposes
+            steps = list(self._steps.of(chain, setting, source))
+            for step in steps:
+                step.is_checked = (is_chain or (is_conclusion and bool(claiming))) and all(chain.sides)
+                step.doubts += [] if is_conclusion else [Doubt(Kind.GAP, "it may be said of a special case")]
+            self._steps.all += (step for step in steps if step.is_checked)
+
+    def _display(self, shown: Shown, setting: Setting, words: Source) -> None:
+        display, chains = shown.display, shown.chains
+        for note in shown.notes:
+            self._note(note)
+        self._facts.display += 1
+        setting.directive = (
+            self._directives.take(display, shown.labels) if chains or display.problem else None
+        )
+        for omission in shown.lost if setting.directive is not Directive.SKIP else ():
+            self._omit(omission)
+        labels = shown.labels if len(shown.labels) == 1 else display.labels
+        source = replace(
+            words, span=display.span, labels=labels, problem=display.problem, doubt=display.doubt
+        )
+        for at, chain in enumerate(chains):
+            self._reword(setting, chain)
+            setting.is_constraint |= at > 0 and _is_objective(chains[at - 1])
+            setting.arrow_after = chains[at + 1].arrow if at + 1 < len(chains) else None
+            setting.rows_above, setting.gradient_above = tuple(self._rows), self._gradient_above()
+            before = self._ends.get(id(shown.continues)) if at == 0 and shown.continues else None
+            for step in self._steps.of(chain, setting, source, before):
+                self._state(up_to=step.span)
+                step.time = self._facts.time + 1
+                self._facts.tick()
+                self._steps.all.append(step)
+                before = step
+            if before:
+                self._ends[id(chain)] = before
+                self._rows += [before.first] if chain.signs else []
+
+    def _reword(self, setting: Setting, chain: Chain) -> None:
+        """Words within the display, such as "where" or "subject to", lead to the chain after them."""
+        if chain.words.strip(" ,") not in ("", "and", "system"):
+            formula = Formula((), is_display=True)
+            sentence = Sentence([*pieces_in(chain.words), formula])
+            ((_, stance),) = [*sentence.relations()][-1:]
+            setting.stance = stance if stance.mood is not Mood.PLAIN else setting.stance
+            setting.signals |= sentence.signals
+            setting.is_plain &= sentence.is_plain_before(formula)
+            self._rows = []
+
+    def _gradient_above(self) -> Step | None:
+        """The end of a chain just above that works out a derivative."""
+        last = self._steps.last
+        if not last or last.display < self._facts.display - 2 or last.link.sign != "=" or not last.link.rhs:
+            return None
+        head = last.first.link.lhs
+        return last if has_derivative(head) and not is_zero(last.link.rhs) else None
+
+
+def _is_display(piece: object) -> bool:
+    return isinstance(piece, Formula) and piece.is_display
+
+
+def _is_objective(chain: Chain) -> bool:
+    return not chain.signs and any(token.text in _OPTIMA for token in chain.sides[0])

@@ -1,0 +1,257 @@
+"""The facts that bear on a step, and its readings under them."""
+
+from bisect import bisect_right
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from derive.language import Defined, Function
+from derive.reader.document.elaboration import Elaborator
+from derive.reader.document.model import Binding, Fact, Form, Step, Text
+from derive.reader.document.names import Names, is_family, stem
+from derive.reader.document.premises import Premises
+from derive.reader.document.typos import retyped
+from derive.reader.doubts import Doubt
+from derive.reader.formula import FormulaError, Link, Reading, Scope, Usage
+from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
+
+
+@dataclass(frozen=True)
+class Guesswork:
+    """What is taken for granted in one attempt at a step."""
+
+    premises: tuple[Fact, ...] = ()
+    by_convention: bool = False  # with the likeliest shapes, and what the text says of the symbols in passing
+    without_shapes: bool = False  # that the prose states; the letters may have been reused
+    only_latest: bool = False  # suppositions of earlier sentences contradict its own
+    overrules: bool = False  # a premise takes the place of a sure definition
+
+
+class Context:
+    def __init__(self, step: Step, text: Text, elaborator: Elaborator, proved: Container[Step]) -> None:
+        """`proved` are the steps above that have been."""
+        self.step, self._text, self._elaborator, self._proved = step, text, elaborator, proved
+
+    def about(self, link: Link) -> "Context":
+        """The same place, with another relation in it."""
+        step = replace(self.step, link=link, names=Names.of(Scope(), link.lhs, link.rhs))
+        return Context(step, self._text, self._elaborator, self._proved)
+
+    def of_question(self) -> "Context":
+        return self.about(self.step.link._replace(rhs=self.step.link.lhs))
+
+    def of_definition(self) -> "Context":
+        """Its shapes must fit, though its name may change its own."""
+        link, binding = self.step.link, self.binding(self.step.subject)
+        is_first = self._has_shape(binding) and not any(
+            f.subject and f.time < self.step.time for f in binding.facts
+        )
+        return self if is_first else self.about(Link(link.rhs, "=", link.rhs))
+
+    def from_start_of(self, before: Step) -> "Context | None":
+        """`a = c` for the second sign of `a = b = c`."""
+        signs = {before.link.sign, self.step.link.sign}
+        sign = min(signs, key=lambda sign: sign == "=")
+        return self.about(Link(before.link.lhs, sign, self.step.link.rhs)) if len(signs - {"="}) < 2 else None
+
+    @property
+    def qualities(self) -> set[str]:
+        """Those that the whole document names."""
+        return self._text.qualities
+
+    def binding(self, name: str) -> Binding:
+        return self._text.symbols.at(name, self.step.time)
+
+    def is_sure(self, fact: Fact) -> bool:
+        step = self.step
+        if fact.is_solution and fact.step not in self._proved:
+            return False
+        # Once ∇f = 0 is posed, any multiple of ∇f would equal it.
+        is_set_aside = step.is_converse or (step.has_derivative and not self._is_in_chain(fact))
+        return fact.is_sure_at(step) and not (fact.is_posed and is_set_aside and fact not in step.local)
+
+    def is_defined(self, name: str) -> bool:
+        return any(fact.subject == name and self.is_sure(fact) for fact in self.binding(name).facts)
+
+    def _is_in_chain(self, fact: Fact) -> bool:
+        return fact.step is not None and fact.step.first is self.step.first
+
+    @cached_property
+    def sure(self) -> tuple[Fact, ...]:
+        return self._sure_with(())
+
+    def _sure_with(self, guesses: Sequence[Fact]) -> tuple[Fact, ...]:
+        """The sure facts that shared symbols tie to the step and the guesses."""
+        step = self.step
+        found = dict.fromkeys(fact for fact in step.local if self.is_sure(fact))
+        if step.is_literal:
+            found |= dict.fromkeys(f for f in self._text.facts if f.is_comment and f.is_sure_at(step))
+        names = [*_names_in(step, *found, *guesses)]
+        capitals = [stem(name).upper() for name in names if len(stem(name)) == 1 < len(name)]  # x_{ij} of X
+        waiting = [self.binding(name) for name in dict.fromkeys(names + capitals)]
+        seen = set(waiting)
+        while waiting:
+            binding = waiting.pop()
+            for fact in self._needed_by(binding):
+                if fact not in found:
+                    found[fact] = None
+                    more = {b for b in fact.bindings if fact.form is not Form.SHAPE or b.is_dimension} - seen
+                    seen |= more
+                    waiting += more
+        return tuple(sorted(found, key=lambda fact: (fact.time, fact.origin.text)))
+
+    def _needed_by(self, binding: Binding) -> Iterator[Fact]:
+        name, is_declared = binding.name, False
+        is_written = name in self.step.names.symbols
+        for fact in filter(self.is_sure, binding.facts):
+            if fact.form is Form.VALUE:
+                is_needed = fact.subject == name or is_family(fact.subject) or self._has_shape(binding)
+                is_needed &= fact.step is not self.step
+            elif fact.form is Form.SHAPE and not {name}.isdisjoint(
+                {*fact.names.sides[0], *map(stem, fact.names.sides[0])}
+            ):
+                is_needed = True
+            elif fact.form is Form.SHAPE:
+                is_needed, is_declared = is_written and not is_declared, True  # one shape makes n a dimension
+            else:
+                is_needed = (
+                    not binding.is_dimension or is_written or all(b.is_dimension for b in fact.bindings)
+                )
+            if is_needed:
+                yield fact
+
+    def _has_shape(self, binding: Binding) -> bool:
+        return any(fact.form is Form.SHAPE and binding.name in fact.names.sides[0] for fact in binding.facts)
+
+    def _in_passing(self, names: Iterable[str]) -> list[Fact]:
+        """The guessed shapes and properties of these symbols: the latest of each kind, or else the next."""
+        latest: dict[object, Fact] = {}
+        for name in names:
+            binding = self.binding(name)
+            about = [
+                f for f in binding.facts if f.form in (Form.SHAPE, Form.PROPERTY) and name in _subjects(f)
+            ]
+            cut = bisect_right(about, self.step.time, key=lambda fact: fact.time)
+            later = [fact for fact in about[cut : cut + 6] if fact.form is Form.SHAPE or self._is_next(fact)]
+            for fact in (*reversed(later), *about[max(0, cut - 12) : cut]):
+                is_barred = fact.is_waived_at(self.step) or self.premises.is_being_proved(fact)
+                if not (fact.is_refused or is_barred or self._is_in_chain(fact)):
+                    latest[_kind(fact)] = fact
+        local = [fact for fact in self.step.local if fact.form in (Form.SHAPE, Form.PROPERTY)]
+        sure = {_kind(fact) for name in names for fact in self.binding(name).facts if self.is_sure(fact)}
+        return [
+            fact for fact in (*latest.values(), *local) if _kind(fact) not in sure and not self.is_sure(fact)
+        ]
+
+    def _is_next(self, fact: Fact) -> bool:
+        return fact.display == self.step.display and fact.step is None
+
+    @cached_property
+    def premises(self) -> Premises:
+        return Premises(self.step, self._text, self.is_sure, self._proved)
+
+    def guesses(self, work: Guesswork) -> list[Fact]:
+        facts = (*self._sure_with(work.premises), *work.premises)
+        names = _names_in(self.step, *facts)
+        return [*(self._in_passing(names) if work.by_convention else ()), *work.premises]
+
+    @property
+    def has_earlier_suppositions(self) -> bool:
+        return not all(map(self._is_latest, self.sure))
+
+    def _is_latest(self, fact: Fact) -> bool:
+        is_supposed = not fact.is_comment and fact.form not in (Form.SHAPE, Form.VALUE)
+        return not is_supposed or fact.time >= self.step.sentence_start
+
+    def has_prose_shapes(self, work: Guesswork) -> bool:
+        return not all(map(_is_no_shape_from_prose, (*self._sure_with(work.premises), *self.guesses(work))))
+
+    def rival_values(self) -> Iterator[tuple[Fact, bool]]:
+        """The latest guess at the value of each of its symbols, and whether that has a sure value too."""
+        step = self.step
+        for name in sorted(_names_in(step, *self.sure)):
+            values = [f for f in self.binding(name).facts if f.subject == name and f.time < step.time]
+            if values and not self.is_sure(latest := values[-1]) and not self._is_in_chain(latest):
+                yield latest, any(map(self.is_sure, values))
+
+    def scope(self, work: Guesswork = Guesswork()) -> tuple[Scope, list[Link], list[Doubt]]:
+        """The scope, the premises that it does not hold, and what could not be entered."""
+        guesses = self.guesses(work)
+        sure = self._sure_with(guesses) if guesses else self.sure
+        if work.only_latest:
+            sure = tuple(filter(self._is_latest, sure))
+        if work.overrules:
+            subjects = {fact.subject for fact in work.premises}
+            sure = tuple(fact for fact in sure if not (fact.subject and fact.subject in subjects))
+        if work.without_shapes:
+            sure, guesses = (
+                tuple(filter(_is_no_shape_from_prose, sure)),
+                [*filter(_is_no_shape_from_prose, guesses)],
+            )
+        names = {*_names_in(self.step, *sure, *guesses)}
+        usage = {} if self.step.is_literal else {name: _usage(self.binding(name)) for name in sorted(names)}
+        return self._elaborator.scope(usage, sure, guesses, self.step.local)
+
+    def read(self, work: Guesswork = Guesswork()) -> tuple[Reading, ...]:
+        """Every reading, the likeliest first, with the doubts about the place. Raises `FormulaError`."""
+        scope, premises, doubts = self.scope(work)
+        readings = scope.read(self.step.link, premises, by_convention=work.by_convention)
+        if self.step.is_literal:
+            readings = tuple(reading for reading in readings if not reading.is_shorthand)
+        more = (*doubts, *self.step.doubts, *self.gaps)
+        return tuple(replace(reading, doubts=(*reading.doubts, *more)) for reading in readings)
+
+    def retyped(self, work: Guesswork, clash: FormulaError | None) -> Iterator[Iterator[Reading]]:
+        """The readings that one typo would explain, and then those of two."""
+        scope, premises, _ = self.scope(work)
+        return retyped(scope, self.step.link, premises, clash.span if clash else None)
+
+    @cached_property
+    def gaps(self) -> tuple[Doubt, ...]:
+        """The words about its symbols that were not read."""
+        if self.step.is_literal:
+            return ()
+        bindings = set(map(self.binding, _names_in(self.step, *self.sure)))
+        found = []
+        for binding in sorted(bindings, key=lambda binding: binding.name):
+            gaps = [gap for gap in binding.gaps if not (gap.is_apposition and binding.is_stated)]
+            horizon = self.step.time + (0 if binding.is_stated else len(self._text.facts) + self.step.time)
+            found += [gap.doubt for gap in gaps if gap.time <= horizon + 3 and not binding.is_dimension][-1:]
+        return tuple(found)
+
+    @property
+    def definitions(self) -> tuple[Defined | Function, ...]:
+        return self.scope()[0].definitions
+
+
+def _names_in(*holders: Step | Fact) -> dict[str, None]:
+    return {name: None for holder in holders for name in holder.names.usage}
+
+
+def _subjects(fact: Fact) -> set[str]:
+    first = fact.names.sides[0]
+    subjects = first if fact.form is Form.SHAPE or len(first) < 3 else frozenset()
+    return {*subjects, *map(stem, subjects)}
+
+
+def _kind(fact: Fact) -> object:
+    """Two facts of one kind may contradict each other, as `a > 0` and `a < 0` do."""
+    content = fact.content
+    if fact.form is Form.SHAPE:
+        return fact.form, fact.names.sides[0]
+    if isinstance(content, Hypothesis) and content.form == IN_SIGNS:
+        signs = [at for at, token in enumerate(content.subjects[0]) if token.text in ("=", r"\sim")]
+        return "".join(t.text for t in content.subjects[0][: signs[0] + 1]) if signs else fact.names.symbols
+    return fact.origin.text
+
+
+def _is_no_shape_from_prose(fact: Fact) -> bool:
+    return fact.form is not Form.SHAPE or fact.is_comment
+
+
+def _usage(binding: Binding) -> Usage:
+    """A symbol that a comment declares is fixed, unless words call it random."""
+    usage = binding.usage | binding.described
+    if Usage.RANDOM not in binding.described and (binding.is_stated or Usage.FIXED in binding.described):
+        return usage & ~Usage.RANDOM | Usage.FIXED
+    return usage & ~Usage.FIXED

@@ -1,0 +1,271 @@
+"""Recording what comments and descriptions say, and for how long each fact stays sure."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum, auto
+
+from derive.reader.document import regions
+from derive.reader.document.model import Binding, Fact, Form, Gap, Refusal, Region
+from derive.reader.document.names import Names, as_printed, stem
+from derive.reader.document.symbols import Symbols
+from derive.reader.doubts import Doubt, Kind
+from derive.reader.formats.outline import Note
+from derive.reader.formula import FormulaError, Origin, Scope, Unreadable, Usage
+from derive.reader.prose.comments import formulas_in
+from derive.reader.prose.descriptions import Description
+from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
+from derive.reader.prose.lexicon import Mood
+from derive.reader.prose.pieces import Formula, listed, outside_brackets
+from derive.reader.prose.sentences import Stance
+from derive.reader.tokens import Span, Token, spell
+
+_SPACE = re.compile(r"(\\mathbb\{?[RS]\}?|\\Re|\\mathbf\{R\})(?![a-z])")
+_USAGES = {
+    "matrix": Usage.ARRAY | Usage.MATRIX,
+    "covariance matrix": Usage.ARRAY | Usage.MATRIX,
+    "vector": Usage.ARRAY | Usage.COLUMN,
+    "scalar": Usage.SCALAR,
+    "integer": Usage.SCALAR,
+    "random": Usage.RANDOM,
+    "normal": Usage.RANDOM,
+    "noise": Usage.RANDOM,
+    "fixed": Usage.FIXED,
+    "complex": Usage.COMPLEX,
+}
+_INTRODUCING = (Mood.SUPPOSING, Mood.DEFINING, Mood.TRYING)
+
+
+class Reach(Enum):
+    """How long a fact is sure."""
+
+    NONE = auto()  # it is a guess from the start
+    SENTENCE = auto()
+    PARAGRAPH = auto()
+    REGION = auto()  # or until the text turns away
+    LASTING = auto()  # a new name keeps its value past headings and turns
+
+
+def reach_of(stance: Stance) -> Reach:
+    if not (stance.is_sure and stance.mood.supposes):
+        return Reach.NONE
+    return {Mood.CONDITIONAL: Reach.SENTENCE, Mood.TRYING: Reach.PARAGRAPH}.get(stance.mood, Reach.REGION)
+
+
+def space_of(tokens: Sequence[Token]) -> Sequence[Token]:
+    r"""The `\mathbb{R}^n` of `x \in \mathbb{R}^n`. Any other set is no space."""
+    at = next((at for at in outside_brackets(tokens) if tokens[at].text == r"\in"), None)
+    return tokens[at + 1 :] if at and _SPACE.match(spell(tokens[at + 1 :]).strip()) else ()
+
+
+class Facts:
+    """`scope` holds the comments alone. It tells which letters make one name."""
+
+    def __init__(self) -> None:
+        self.all: list[Fact] = []
+        self.refusals: list[Refusal] = []
+        self.symbols, self.regions = Symbols(), regions.Regions()
+        self.display = 0  # how many have begun
+        self.sentence_start = 0
+        self._scopes: dict[Region, Scope] = {self.regions.root: Scope()}
+        self._supposed: list[Fact] = []  # that a turn of the text would end
+        self._ending: dict[Reach, list[Fact]] = {Reach.SENTENCE: [], Reach.PARAGRAPH: []}
+        self._conditions_of: dict[Region, list[Fact]] = {}  # of each theorem
+
+    @property
+    def time(self) -> int:
+        return self.symbols.time
+
+    def tick(self) -> None:
+        self.symbols.time += 1
+
+    @property
+    def scope(self) -> Scope:
+        return next(self._scopes[r] for r in self.regions.here.lineage if r in self._scopes)
+
+    def add(self, fact: Fact, reach: Reach, *, reaches_back: bool = False) -> Fact:
+        """A trailing "where" or "if" reaches back to the start of its sentence."""
+        here = self.regions.here
+        fact.time, fact.display = self.time, self.display
+        fact.start = self.sentence_start if reaches_back else self.time + 1
+        fact.region = (regions.home_of_definition if reach is Reach.LASTING else regions.home_of_supposition)(
+            here
+        )
+        if reach is Reach.NONE:
+            fact.lapse(0)
+        elif reach is Reach.SENTENCE and regions.is_theorem(here) and self._is_only_condition(fact, here):
+            pass
+        elif reach in self._ending:
+            self._ending[reach].append(fact)
+        if reach not in (Reach.NONE, Reach.LASTING) and fact.form is not Form.SHAPE:
+            self._supposed.append(fact)
+        self.symbols.add(fact)
+        self.all.append(fact)
+        return fact
+
+    def _is_only_condition(self, fact: Fact, theorem: Region) -> bool:
+        """The "if" of a theorem holds in its proof. With two of them, neither holds in all of it."""
+        conditions = self._conditions_of.setdefault(theorem, [])
+        earlier = [each for each in conditions if each.time < self.sentence_start]
+        self._lapse(earlier)
+        conditions.append(fact)
+        return not earlier
+
+    def _lapse(self, facts: Iterable[Fact]) -> None:
+        for fact in facts:
+            if fact.time < self.sentence_start:
+                fact.lapse(self.sentence_start)
+
+    def end(self, reach: Reach) -> None:
+        self._lapse(self._ending[reach])
+        self._ending[reach] = []
+
+    def turn(self) -> None:
+        """The text gives up what it has supposed here. A proof keeps the hypotheses of its theorem."""
+        lineage = self.regions.here.lineage
+        stated = next((at for at, region in enumerate(lineage) if at and regions.is_theorem(region)), None)
+        kept = lineage[stated:] if stated else ()
+        self._lapse(fact for fact in self._supposed if fact.region in lineage and fact.region not in kept)
+        self._supposed = [fact for fact in self._supposed if fact.end > self.time]
+
+    def withdraw(self) -> None:
+        """ "Without this assumption" ends the latest one, even if a comment states it."""
+        assumed = (
+            f for f in reversed(self.all) if f.form in (Form.PROPERTY, Form.RELATION) and f.end > self.time
+        )
+        self._lapse(filter(None, [next(assumed, None)]))
+
+    def release(self, name: str, *, keeps_values: bool = False) -> None:
+        """What the text has said of the name, or has made from it, is a guess from this sentence on."""
+        kept = (Form.SHAPE, Form.VALUE) if keeps_values else (Form.SHAPE,)
+        recent = self.symbols.by_name[name][-200:]
+        self._lapse(f for f in recent if not f.is_comment and (f.form not in kept or f in self._supposed))
+
+    def reset(self) -> None:
+        for fact in self.all:
+            fact.lapse(self.time)
+        self.symbols.reset()
+        self.symbols.horizons.append(self.time)
+        self._scopes = {self.regions.root: Scope()}
+
+    def comment(self, note: Note) -> None:
+        home = self.regions.root if note.is_given else regions.home_of_comment(self.regions.here)
+        origin, before, formulas = Origin(note.span.text, note.span), self.scope, formulas_in(note.tokens)
+        try:
+            if note.problem:
+                raise Unreadable(note.problem, note.span)
+            scope, is_refused = before.state(note.tokens, origin), False
+        except FormulaError as error:
+            scope, is_refused = before.doubt(note.tokens, origin), True
+            self.refusals.append(Refusal(note.span, error))
+        self._scopes[home] = scope
+        self._scopes.update(
+            {r: scope for r in self.regions.here.lineage if r in self._scopes and note.is_given}
+        )
+        formula = Formula(formulas)
+        names = Names.of(
+            scope, [token for each in formula.subjects for token in (*each, *_comma(each))], formulas
+        )
+        fact = Fact(Form.PROPERTY, origin, note.tokens, names, is_refused=is_refused)
+        if not is_refused:
+            self._bind(fact, formula, scope, home)
+        self.add(fact, Reach.NONE if note.doubt else Reach.LASTING, reaches_back=False)
+        fact.region = home
+
+    def _bind(self, fact: Fact, formula: Formula, scope: Scope, home: Region) -> None:
+        """A second shape or a second definition binds a name anew. A first one joins what is known."""
+        targets = [target.name for subject in formula.subjects if (target := scope.target(subject))]
+        if formula.sign in (":", r"\coloneqq", r"\triangleq", r"\equiv", r"\doteq") and len(targets) == 1:
+            fact.form, fact.subject = Form.VALUE, targets[0]
+        elif space_of(formula.tokens):
+            fact.form = Form.SHAPE
+        for name in targets if fact.form is not Form.PROPERTY else ():
+            value, shape = self.symbols.value_of(name), self.symbols.shape_of(name)
+            if (value and value.end > self.time) or (fact.form is Form.SHAPE and shape and shape.is_comment):
+                self.release(name, keeps_values=True)
+                self.symbols.rebind(name, home if home.parent else None)
+        for name in fact.names.usage:
+            binding = self.symbols[name]
+            binding.is_dimension |= fact.form is Form.SHAPE and name not in (*targets, *map(stem, targets))
+            binding.is_stated |= name in targets or fact.form is Form.PROPERTY
+
+    def describe(self, description: Description, stance: Stance, span: Span | None) -> None:
+        targets = [target.name for subject in description.subjects if (target := self.scope.target(subject))]
+        for name in targets:
+            self._introduce(name, description, stance.mood)
+        is_new = all(self.symbols[name].region is None for name in targets) and bool(targets)
+        is_defined = any(map(self.symbols.value_of, targets)) or any(
+            f.sign == "=" for f in description.formulas
+        )
+        reach = reach_of(stance)
+        if stance.mood is Mood.PLAIN and stance.is_sure and is_new:
+            reach = Reach.REGION
+        if is_defined and stance.mood not in (Mood.SUPPOSING, Mood.CONDITIONAL):
+            reach = Reach.NONE  # "the symmetric matrix S = AB" claims more than it supposes
+        for hypotheses, how_long in ((description.sure, reach), (description.guessed, Reach.NONE)):
+            for hypothesis in hypotheses:
+                self.suppose(hypothesis, how_long, span, stance)
+        is_predicated = description.unread_predicate and not description.formulas[0].is_display
+        for name in targets or (Names.of(self.scope, *description.subjects).symbols if is_predicated else ()):
+            _remember(self.symbols[name], description, span, self.time, is_lone=bool(targets))
+
+    def _introduce(self, name: str, description: Description, mood: Mood) -> None:
+        binding = self.symbols[name]
+        is_far = binding.region is not None and binding.region not in self.regions.here.lineage
+        if description.introduces and (mood in _INTRODUCING or is_far):
+            self.release(name)
+            if mood in _INTRODUCING and binding.region and not binding.is_stated:
+                self.symbols.rebind(name, since=self.sentence_start)
+
+    def suppose(self, hypothesis: Hypothesis, reach: Reach, span: Span | None, stance: Stance) -> None:
+        reaches_back = stance.mood in (Mood.GLOSSING, Mood.CONDITIONAL)
+        for fact in self.facts_of(hypothesis, span):
+            if fact.form is Form.SHAPE:
+                self._declare(fact, is_sure=stance.is_sure)
+            else:
+                self.add(fact, reach, reaches_back=reaches_back)
+
+    def facts_of(self, hypothesis: Hypothesis, span: Span | None) -> Iterator[Fact]:
+        """A shape is a fact of its own for each of its subjects."""
+        tokens = hypothesis.subjects[0]
+        if hypothesis.form == IN_SIGNS and (space := space_of(tokens)):
+            member = tokens[-len(space) - 1]
+            for subject in listed(tokens[: -len(space) - 1]):
+                one = Hypothesis(IN_SIGNS, ((*subject, member, *space),))
+                if subject and self.scope.target(subject):
+                    yield Fact(Form.SHAPE, Origin(one.text, span), one, Names.of(self.scope, subject, space))
+        else:
+            names = Names.of(self.scope, *hypothesis.subjects, hypothesis.other)
+            yield Fact(Form.PROPERTY, Origin(hypothesis.text, span), hypothesis, names)
+
+    def _declare(self, shape: Fact, *, is_sure: bool) -> None:
+        """Another shape makes another symbol, unless a comment has settled it."""
+        for name in shape.names.sides[1]:
+            self.symbols[name].is_dimension = True
+        for name in shape.names.sides[0]:
+            old = self.symbols.shape_of(name)
+            if old and old.is_comment:
+                return
+            if old and _printed_space(old) != _printed_space(shape):
+                self.release(name)
+                self.symbols.rebind(name, since=self.sentence_start)
+        self.add(shape, Reach.REGION if is_sure else Reach.NONE, reaches_back=True)
+
+
+def _comma(subject: Sequence[Token]) -> list[Token]:
+    return [Token(",", subject[-1].span)]
+
+
+def _printed_space(shape: Fact) -> str:
+    return as_printed(space_of(shape.content.subjects[0])) if isinstance(shape.content, Hypothesis) else ""
+
+
+def _remember(
+    binding: Binding, description: Description, span: Span | None, time: int, *, is_lone: bool
+) -> None:
+    for kind in description.kinds if is_lone else ():
+        binding.described |= _USAGES.get(kind, Usage(0))
+    for words, is_apposition in ((description.unread, True), (description.unread_predicate, False)):
+        if words:
+            said = " ".join(word for word in words[-4:] if word != "...") or "something"
+            text = f'the text says "{said}" of {binding.name}, which was not read'
+            binding.gaps.append(Gap(Doubt(Kind.GAP, text, span), time, is_apposition))

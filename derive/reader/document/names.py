@@ -1,0 +1,94 @@
+"""The names in a formula, which are known even if the formula cannot be read."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from derive.reader.formula import Link, Origin, Scope, Usage, usage_in
+from derive.reader.tokens import Span, Token, span_of, spell
+
+_CONSTANT = re.compile(r"(I|\\mathbb\{[IRE1]\}|\\mathcal\{N\}|\\pi|[ijd])(_.*)?|e")
+_SCRIPT = re.compile(r"_|\^\{?\(")
+_FAMILY = re.compile(r".*(_\{?[ijkln,]{1,3}\}?|\^\{\([ijn]\)\})$")
+# What turns the name of an unknown into that of its solution: a hat, a star, or a word such as "ridge".
+_DECORATION = re.compile(r"\\(hat|tilde)|[_^]\{?\*\}?|[_^]\{(\\\w+\{)?[A-Za-z]{2,}\}|[{} ]")
+
+_DERIVATIVE = re.compile(r"\\nabla|\\partial|frac\{(\\\w+\{)?d(?!_)[^=]*\}\s*\{(\\\w+\{)?d(?![_^])|^\w'\(")
+_LOOKS = re.compile(
+    r"\\(math(bf|rm|it|sf)|boldsymbol|bm|pmb|left|right|[bB]igg?[lr]?)(?![a-zA-Z])|\\[,;:!]|[{} ]"
+)
+
+
+def stem(name: str) -> str:
+    """x of x_i."""
+    return _SCRIPT.split(name)[0]
+
+
+def is_family(name: str) -> bool:
+    return bool(_FAMILY.match(name))
+
+
+def undecorated(name: str) -> str:
+    plain = _DECORATION.sub("", name)
+    return stem(plain) if re.search(r"hat|\*", name) and re.search(r"_([A-Z]|\\lambda)$", plain) else plain
+
+
+@dataclass(frozen=True)
+class Names:
+    """`usage` also has the stem of each indexed name, and the letters in scripts. `sides` have neither."""
+
+    usage: Mapping[str, Usage] = field(default_factory=dict)
+    sides: tuple[frozenset[str], ...] = ()
+
+    @classmethod
+    def of(cls, scope: Scope, *sides: Sequence[Token]) -> "Names":
+        usage: dict[str, Usage] = {}
+        symbols = []
+        for side in sides:
+            mentioned = scope.mentions(side)
+            for name, how in (dict.fromkeys(mentioned, Usage(0)) | usage_in(side)).items():
+                usage[name] = usage.get(name, how) | how
+            symbols.append(frozenset(name for name in mentioned if not _CONSTANT.fullmatch(name)))
+        return cls(usage, tuple(symbols))
+
+    @cached_property
+    def symbols(self) -> frozenset[str]:
+        return frozenset().union(*self.sides)
+
+    @cached_property
+    def own(self) -> frozenset[str]:
+        """Without the stems that do not stand by themselves."""
+        stems = {stem(name) for name in self.usage if stem(name) != name}
+        return self.symbols.union(name for name in self.usage if name not in stems and name != "I")
+
+
+def written(side: Sequence[Token]) -> str:
+    """A side as it stands in the source, unless layout or a macro's brace lies within it."""
+    if not side:
+        return ""
+    text = span_of(side).text
+    is_spread = re.search(r"&|\\\\|%|\\label|\$", text) and not any(t.text == r"\begin" for t in side)
+    is_mixed = any(token.span.source is not side[0].span.source for token in side)
+    return spell(side) if is_spread or is_mixed or text.count("{") != text.count("}") else text
+
+
+def origin_of(link: Link, span: Span | None) -> Origin:
+    return Origin(f"{written(link.lhs)} {link.sign} {written(link.rhs)}", span)
+
+
+def is_zero(side: Sequence[Token]) -> bool:
+    return Scope().is_zero(side)
+
+
+def has_derivative(*sides: Sequence[Token]) -> bool:
+    return any(_DERIVATIVE.search(spell(side)) for side in sides)
+
+
+def as_printed(side: Sequence[Token]) -> str:
+    """The same for two spellings that differ only in fonts, sizes and spaces."""
+    return _LOOKS.sub("", spell(side))
+
+
+def printed(link: Link) -> str:
+    return f"{as_printed(link.lhs)} {link.sign} {as_printed(link.rhs)}"

@@ -1,0 +1,176 @@
+"""Which earlier lines a step may follow from, the likeliest first.
+
+A symbol that stands on only one side of a step must cancel, or come from a premise. So must one that stands
+in only one premise. The best choice of premises leaves the fewest such symbols.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+from derive.reader.document import regions
+from derive.reader.document.model import Fact, Form, Role, Step, Text
+from derive.reader.document.names import as_printed, printed
+from derive.reader.document.roles import NEAR
+from derive.reader.formula import Link
+
+_LOOKBACK = 16  # facts about each symbol
+_MOST_CANDIDATES = 12
+_MOST_TOGETHER = 3
+
+
+class Selection(NamedTuple):
+    premises: tuple[Fact, ...]
+    loose_ends: int  # symbols that stand in only one place
+
+
+class Premises:
+    def __init__(
+        self, step: Step, text: Text, is_sure: Callable[[Fact], bool], proved: Container[Step]
+    ) -> None:
+        self._step, self._text, self._is_sure, self._proved = step, text, is_sure, proved
+        self._unfolded: dict[str, frozenset[str]] = {}
+        self._sides = [self._symbols(side) for side in step.names.sides]
+        self._own = step.names.symbols.union(*self._sides)
+
+    def _symbols(self, names: Iterable[str]) -> frozenset[str]:
+        """With each surely defined name replaced by what it is made of."""
+        return frozenset().union(*map(self._unfold, names))
+
+    def _unfold(self, name: str) -> frozenset[str]:
+        if name not in self._unfolded:
+            self._unfolded[name] = frozenset([name])
+            values = (f for f in self._text.symbols.at(name, self._step.time).facts if f.subject == name)
+            value = next((f for f in values if f.form is Form.VALUE and self._is_sure(f)), None)
+            if value and len(self._unfolded) < 200:
+                self._unfolded[name] = self._symbols(value.names.sides[1] - {name})
+        return self._unfolded[name]
+
+    def is_being_proved(self, fact: Fact) -> bool:
+        """Whether the step stands in the proof of the theorem that claims this."""
+        claim = fact.step
+        if claim is None or claim.role is not Role.CLAIM or not regions.is_statement_of_theorem(claim.region):
+            return False
+        theorem = next(filter(regions.is_theorem, claim.region.lineage))
+        return theorem in self._step.region.lineage and not regions.is_statement_of_theorem(self._step.region)
+
+    def _is_usable(self, fact: Fact) -> bool:
+        step, source = self._step, fact.step
+        if not isinstance(fact.content, Link) or self._is_sure(fact) or self.is_being_proved(fact):
+            return False
+        if fact.is_waived_at(step) or self._is_idle(fact):
+            return False
+        if step.is_converse and (fact.is_posed or step.display - fact.display <= 1):
+            return False
+        is_own = source is not None and (source.first is step.first or source is step)
+        return not is_own or (fact.time < step.time and source is not None and source.role is not Role.CLAIM)
+
+    def _is_idle(self, fact: Fact) -> bool:
+        """A relation that is proved says no more than what it was proved from."""
+        source = fact.step
+        is_link = (
+            source is not None and isinstance(fact.content, Link) and fact.content.lhs is source.link.lhs
+        )
+        while source in self._proved and source and source.before and not is_link:
+            source = source.before
+        return fact.form is Form.RELATION and source in self._proved
+
+    def _is_cited(self, fact: Fact) -> bool:
+        source = fact.step
+        labels = (
+            *fact.labels,
+            *(label for r in (source.region.lineage[:3] if source else ()) for label in r.labels),
+        )
+        return not set(self._step.references).isdisjoint(labels)
+
+    def _about(self, name: str) -> Iterator[Fact]:
+        """The last few facts with this symbol, and a definition that comes just after the step."""
+        step, symbols = self._step, self._text.symbols
+        facts = symbols.by_name.get(name, [])
+        horizon = symbols.horizons[bisect_right(symbols.horizons, step.time) - 1]
+        start, cut = (bisect_left(facts, time, key=lambda fact: fact.time) for time in (horizon, step.time))
+        earlier = facts[start:cut]
+        values = [fact for fact in earlier[-20 * _LOOKBACK :] if fact.subject == name]
+        yield from (*earlier[-_LOOKBACK:], *values[:1], *values[-2:])
+        for fact in (
+            facts[cut : cut + _LOOKBACK] if not any(f.display >= step.display - NEAR for f in values) else ()
+        ):
+            is_explained = fact.step is None or fact.step.role is Role.DEFINITION or fact.step.display == 0
+            is_close = fact.display - step.display <= NEAR and name != step.first.subject
+            if fact.subject == name and is_close and (is_explained or name not in step.first.names.sides[0]):
+                yield fact
+                return
+
+    def _distance(self, fact: Fact) -> float:
+        """Small for a line that is near, cited or much like the step."""
+        step, symbols = self._step, self._symbols(fact.names.symbols)
+        own = self._sides[0] | self._sides[1]
+        unlike = 1 - len(symbols & own) / max(1, len(symbols | own))
+        lines = abs(step.display - fact.display) + min(abs(step.time - fact.time), 20) / 20
+        far = 0.0 if fact in step.local or self._is_cited(fact) else min(lines, 8) / 8
+        if isinstance(fact.content, Link) and as_printed(fact.content.lhs) == self._printed_head:
+            return far / 2 + unlike / 4 - 0.3
+        return far + unlike / (2 if fact.subject in self._own else 1)
+
+    @cached_property
+    def _printed_head(self) -> str:
+        return as_printed(self._step.link.lhs)
+
+    def _is_offered(self, fact: Fact, names: frozenset[str]) -> bool:
+        """From further than a few displays, only what is cited, or says what one of the symbols is."""
+        is_near = abs(self._step.display - fact.display) <= NEAR
+        is_about = fact.subject in names or (fact.names.symbols <= names and bool(fact.names.symbols))
+        is_same = isinstance(fact.content, Link) and as_printed(fact.content.lhs) == self._printed_head
+        return is_near or is_about or is_same or self._is_cited(fact)
+
+    @cached_property
+    def candidates(self) -> list[Fact]:
+        step = self._step
+        if step.is_literal:
+            return []
+        cited = [fact for fact in self._text.facts if self._is_cited(fact)] if step.references else []
+        offered = (
+            f for name in sorted(self._own) for f in self._about(name) if self._is_offered(f, self._own)
+        )
+        first = self._best([*step.local, *cited, *offered], _MOST_CANDIDATES - 3)
+        others = frozenset().union(*(fact.names.symbols for fact in first[:4])) - self._own
+        further = (fact for name in sorted(others) for fact in self._about(name) if fact.subject == name)
+        return first + [fact for fact in self._best(further, _MOST_CANDIDATES) if fact not in first][:3]
+
+    def _best(self, facts: Iterable[Fact], count: int) -> list[Fact]:
+        """A line that is repeated counts once."""
+        distinct: dict[str, Fact] = {}
+        for fact in sorted(filter(self._is_usable, dict.fromkeys(facts)), key=self._distance):
+            distinct.setdefault(fact.printed, fact)
+        return list(distinct.values())[:count]
+
+    @cached_property
+    def repeated(self) -> Fact | None:
+        """An earlier line that says the very same."""
+        same = printed(self._step.link)
+        about = (fact for name in self._step.names.symbols for fact in self._about(name))
+        return next((f for f in about if f.time < self._step.time and f.printed == same), None)
+
+    @cached_property
+    def selections(self) -> list[Selection]:
+        """The first has no premise."""
+        symbols = {fact: self._symbols(fact.names.symbols) for fact in self.candidates}
+        distance = {fact: self._distance(fact) for fact in self.candidates}
+
+        def loose_ends(premises: Sequence[Fact]) -> int:
+            counts = Counter(
+                name for group in (*self._sides, *map(symbols.get, premises)) for name in group or ()
+            )
+            return sum(count == 1 for count in counts.values())
+
+        def cost(selection: Selection) -> float:
+            return selection.loose_ends + sum(0.3 + 0.6 * distance[fact] for fact in selection.premises)
+
+        groups = [g for size in range(1, _MOST_TOGETHER + 1) for g in combinations(self.candidates, size)]
+        ranked = sorted((Selection(group, loose_ends(group)) for group in groups), key=cost)
+        # Symbols may well cancel, so the nearest lines get their turn in any case.
+        nearest = [Selection((fact,), loose_ends([fact])) for fact in self.candidates[:3]]
+        return list(dict.fromkeys([Selection((), loose_ends(())), *ranked[:3], *nearest, *ranked[3:]]))

@@ -1,0 +1,103 @@
+"""The tree of regions, from a document's structure."""
+
+import re
+
+from derive.reader.document.model import Region
+
+_THEOREM = re.compile(r"theorem|thm|lemma|lem|proposition|prop|corollary|cor|claim|fact")
+_TASK = re.compile(r"example|ex|eg|exercise|problem|question")
+_PROOF = re.compile(r"proof|pf|solution|sol|answer")
+_ASSUMPTION = re.compile(r"assumption|assum|asm|hypothesis|condition|axiom")
+# What these introduce is meant for the text around them.
+_OPEN = re.compile(
+    rf"{_ASSUMPTION.pattern}|definition|defn?|notation|subequations|linenomath|center|minipage"
+)
+_LABEL = re.compile(
+    rf"\W*(?=[A-Z])(?P<kind>(?i:{_THEOREM.pattern}|{_TASK.pattern}|{_PROOF.pattern}|remark|definition|assumption))"
+    r"( [A-Z]?[\d.]*\d)? ?([.:(]|$)"
+    r"|\W*(?P<case>Case \(?(\d|[IVX]+\b|[ivxa-dA-D]+[.:)])|In the (first|second|third) case)"
+    r"|(?P<item>\(?([a-h]|[iv]{1,3})\) )"
+)
+_DEEPEST = 60
+
+
+def is_theorem(region: Region) -> bool:
+    return bool(_THEOREM.fullmatch(region.kind))
+
+
+def is_assumption(region: Region) -> bool:
+    return any(_ASSUMPTION.fullmatch(each.kind) for each in region.lineage[:3])
+
+
+def is_statement_of_theorem(region: Region) -> bool:
+    named = (each for each in region.lineage if is_theorem(each) or _PROOF.fullmatch(each.kind))
+    return is_theorem(next(named, Region()))
+
+
+def home_of_supposition(region: Region) -> Region:
+    """The region that a supposition ends with. The items of an assumption are part of it."""
+    lineage = region.lineage
+    assumptions = (at + 1 for at, each in enumerate(lineage[:3]) if _ASSUMPTION.fullmatch(each.kind))
+    return lineage[next(assumptions, 0)]
+
+
+def home_of_definition(region: Region) -> Region:
+    """A new name outlasts its section and its slide."""
+    closed = (
+        r for r in region.lineage if r.level is None and r.kind != "frame" and not _OPEN.fullmatch(r.kind)
+    )
+    return next(closed)
+
+
+def home_of_comment(region: Region) -> Region:
+    return next(r for r in region.lineage if r.level is None and r.has_end and not _OPEN.fullmatch(r.kind))
+
+
+class Regions:
+    """Follows the text. `here` is the innermost region at this point."""
+
+    def __init__(self) -> None:
+        self.root = Region()
+        self._open = [self.root]
+        self._stated: Region | None = None  # the theorem or exercise that a proof would take up again
+
+    @property
+    def here(self) -> Region:
+        return self._open[-1]
+
+    def open(self, kind: str, labels: tuple[str, ...] = (), *, has_end: bool = True) -> None:
+        parent = self.here
+        if _PROOF.fullmatch(kind) and self._stated and self._stated not in parent.lineage:
+            parent, self._stated = self._stated, None
+        region = Region(kind, parent.lineage[-_DEEPEST:][0], labels, has_end=has_end)
+        self._open.append(region)
+        if is_theorem(region) or _TASK.fullmatch(kind):
+            self._stated = region
+
+    def close(self) -> None:
+        while len(self._open) > 1 and not self._open.pop().has_end:
+            pass
+
+    def heading(self, level: int, title: str) -> None:
+        while not self.here.has_end and (self.here.level is None or self.here.level >= level):
+            self._open.pop()
+        label = _LABEL.match(title)
+        stated = self._stated if label and _PROOF.match((label["kind"] or "").lower()) else None
+        self._open.append(Region("section", stated or self.here, level=level, has_end=False))
+
+    def label(self, words: str, *, starts_paragraph: bool) -> None:
+        """Where no environment does it, words such as "**Theorem 2.**", "(b)" and "Case 1" open a region."""
+        label = _LABEL.match(words)
+        if not label or not (starts_paragraph or label["case"]):
+            return
+        kind = "case" if label["case"] else "item" if label["item"] else label["kind"].lower()
+        soft = [r for r in self._open if not r.has_end and r.level is None and r in self._trailing()]
+        ended = next((r for r in soft if r.kind == kind or label["kind"]), None)
+        if ended:
+            del self._open[self._open.index(ended) :]
+        self.open(kind, has_end=False)
+
+    def _trailing(self) -> list[Region]:
+        """Those inside the innermost environment or section."""
+        last = max(at for at, region in enumerate(self._open) if region.has_end or region.level is not None)
+        return self._open[last + 1 :]

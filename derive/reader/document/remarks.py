@@ -1,0 +1,72 @@
+"""What a display says beside its steps: in remarks, over a sign, and under a brace."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from derive.reader.formula import Link
+from derive.reader.layout.chains import Chain
+from derive.reader.layout.items import TEXTS, units
+from derive.reader.prose.lexicon import Mood, Signal
+from derive.reader.prose.pieces import Formula, pieces_in, trimmed
+from derive.reader.prose.sentences import Sentence
+from derive.reader.tokens import Span, Token
+
+_BRACES = (r"\underbrace", r"\overbrace")
+_CONDITIONAL_MARK = re.compile(r"=|\\to\b|arrow|^H_")
+
+
+class Aside(NamedTuple):
+    sentence: Sentence
+    start: int  # the first sign that it bears on
+    text: str
+    restricts: bool
+
+    @property
+    def is_understood(self) -> bool:
+        """ "If xᵀAx = 0 for all x" supposes more than its formula."""
+        relations = [p for p in self.sentence.pieces if isinstance(p, Formula) and p.is_relation]
+        is_quantified = Signal.GENERAL in self.sentence.signals and not relations
+        return self.sentence.is_read_in_full and not is_quantified
+
+
+def asides_of(chain: Chain) -> list[Aside]:
+    found = [(remark.start, remark.text, remark.restricts) for remark in chain.remarks if remark.text.strip()]
+    for at, sign in enumerate(chain.signs):
+        is_conditional = bool(_CONDITIONAL_MARK.search(re.sub(r"\\\w*ref\{[^}]*\}", "", sign.mark)))
+        found += [(at, f"supposedly ${sign.mark}$" if is_conditional else sign.mark, is_conditional)] * bool(
+            sign.mark
+        )
+    return [
+        Aside(
+            Sentence(pieces_in(text), Mood.CONDITIONAL if restricts else Mood.CITING), start, text, restricts
+        )
+        for start, text, restricts in found
+    ]
+
+
+class Brace(NamedTuple):
+    r"""`\underbrace{a}_{= b}` claims that a = b. Without the sign, b may only be a caption."""
+
+    link: Link
+    sign: Span | None
+
+
+def braces_in(side: Sequence[Token]) -> Iterator[Brace]:
+    if not any(token.text in _BRACES for token in side):
+        return
+    parts = [unit for unit in units(side) if unit[0].text != " "]
+    for brace, term, _, label in zip(parts, parts[1:], parts[2:], parts[3:], strict=False):
+        value = trimmed(_unbraced(label))
+        if brace[0].text not in _BRACES or not value or any(token.text in TEXTS for token in value):
+            continue
+        sign = "".join(token.text for token in value[:2] if token.text in ":=")
+        if value[0].text == r"\equiv" or sign in ("=", ":=", "=:"):
+            rest = trimmed(value[len(sign) or 1 :])
+            yield Brace(Link(_unbraced(term), "=" if sign == "=" else "=:", rest), value[0].span)
+        else:
+            yield Brace(Link(value, "=", _unbraced(term)), None)
+
+
+def _unbraced(unit: Sequence[Token]) -> Sequence[Token]:
+    return unit[1:-1] if unit[0].text == "{" else unit

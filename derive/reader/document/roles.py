@@ -1,0 +1,288 @@
+"""What a sign is there for: to claim, to define or to pose a condition. In doubt, it claims."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from derive.reader.document import regions
+from derive.reader.document.directives import Directive
+from derive.reader.document.facts import Facts, Reach, reach_of, space_of
+from derive.reader.document.model import Fact, Form, Role, Step
+from derive.reader.document.names import as_printed, has_derivative, is_zero, printed, stem, undecorated
+from derive.reader.doubts import Doubt, Kind
+from derive.reader.layout.chains import Chain
+from derive.reader.layout.signs import Arrow, Force, Sign
+from derive.reader.prose.lexicon import Mood, Signal
+from derive.reader.prose.pieces import outside_brackets
+from derive.reader.prose.sentences import Stance
+from derive.reader.tokens import Token, spell
+
+NEAR = 3  # displays
+_OPERATOR = re.compile(
+    r"\\(sum|prod|int|frac|nabla|partial|log|det)|(E|V|d|Var|var|Cov|cov|tr|Tr)\b|\\[dD]elta\b|\\mathbb"
+)
+_POWER = re.compile(r"\^\d")
+_CONSTANT = re.compile(r"[01]|I(_.*)?")
+_NAMING = (Mood.DEFINING, Mood.GLOSSING, Mood.SUPPOSING, Mood.TRYING, Mood.CONDITIONAL, Mood.POSING)
+
+
+@dataclass
+class Setting:
+    """What surrounds a chain."""
+
+    stance: Stance
+    signals: Signal = Signal.NONE
+    is_plain: bool = True  # every word that leads to it is known
+    is_inline: bool = False
+    directive: Directive | None = None
+    rows_above: Sequence[Step] = ()  # the first steps of the chains that the same words lead to
+    arrow_after: Arrow | None = None
+    is_constraint: bool = False  # it stands under a min or a max
+    gradient_above: Step | None = None
+
+    @property
+    def sets_to_zero(self) -> bool:
+        is_set = Signal.ZERO in self.signals and bool(self.signals & (Signal.SETTING | Signal.RESULT))
+        return is_set or Signal.STATIONARY in self.signals
+
+
+class Ruling(NamedTuple):
+    role: Role
+    reach: Reach = Reach.NONE  # of the fact that the sign leaves behind
+    message: str = ""
+    is_posed: bool = False
+    is_reversed: bool = False  # the name stands on the right
+
+
+_CLAIM = Ruling(Role.CLAIM)
+_POSED = Ruling(Role.CONDITION, Reach.REGION, "a condition", is_posed=True)
+
+
+@dataclass
+class Casting:
+    """One sign in its place."""
+
+    step: Step
+    sign: Sign
+    chain: Chain
+    setting: Setting
+    facts: Facts
+
+    @property
+    def _mood(self) -> Mood:
+        return Mood.CONCLUDING if self.chain.is_consequence else self.setting.stance.mood
+
+    @property
+    def _is_last(self) -> bool:
+        return self.sign is self.chain.signs[-1]
+
+    @property
+    def _is_lone(self) -> bool:
+        return self.step.before is None and self._is_last
+
+    def ruling(self) -> Ruling:
+        directive, sign = self.setting.directive, self.sign
+        if directive is Directive.SKIP:
+            return Ruling(Role.SKIPPED, message="skipped at the author's word")
+        if sign.text == "=" and spell(self.step.link.rhs).strip(" {}") == "?":
+            return Ruling(Role.QUESTION)
+        if directive is Directive.ASSUME:
+            return Ruling(Role.DEFINITION, Reach.LASTING, "a hypothesis, at the author's word")
+        if sign.force is Force.UNSUPPORTED:
+            return self._unsupported()
+        if directive is Directive.CLAIM:
+            return _CLAIM
+        if sign.force is Force.DEMANDS:
+            return _POSED
+        return self._explicit_definition() or self._definition() or self._condition() or _CLAIM
+
+    def _name(self, side: Sequence[Token]) -> str:
+        target = self.facts.scope.target(side)
+        return target.name if target else ""
+
+    def _unsupported(self) -> Ruling:
+        stance, head = self.setting.stance, self._name(self.step.first.link.lhs)
+        is_shape = self.sign.text == r"\in" and space_of(
+            [*self.step.link.lhs, *self.sign.tokens, *self.step.link.rhs]
+        )
+        stated = self.facts.symbols.shape_of(head) if head else None
+        if is_shape and head and not (stated and stated.is_comment and self._mood is Mood.CONCLUDING):
+            return Ruling(Role.DEFINITION, Reach.REGION, "a declaration")
+        is_model = (
+            self.sign.text == r"\sim" and head and self._mood is Mood.PLAIN and not self._is_result(head)
+        )
+        if self.step.before is None and (is_model or self._is_supposed):
+            return Ruling(
+                Role.DEFINITION, reach_of(stance) if self._is_supposed else Reach.NONE, "a hypothesis"
+            )
+        return Ruling(Role.UNREAD)
+
+    def _explicit_definition(self) -> Ruling | None:
+        """`:=`, `=:` or `≡`. The name may stand on either side, and `≡` binds no name anew."""
+        if not self.sign.may_define:
+            return None
+        lhs, _, rhs = self.step.link
+        left, right = self._name(lhs), self._name(rhs)
+        is_new = {name: bool(name) and not self.facts.symbols.value_of(name) for name in (left, right)}
+        if self.sign.force is Force.CLAIMS and not any(is_new.values()):
+            return None
+        is_reversed = bool(right) and (self.sign.force is Force.DEFINES_RIGHT or not left)
+        is_reversed |= bool(self.step.before) and is_new[right]
+        return Ruling(Role.DEFINITION, Reach.LASTING, "a definition", is_reversed=is_reversed)
+
+    @cached_property
+    def _head(self) -> str:
+        """The name on the left, also under a script or before any arguments: Σ⁻¹, p(x | z = k)."""
+        lhs = self.step.link.lhs
+        if self.step.subject or _OPERATOR.match(as_printed(lhs)):
+            return self.step.subject
+        outside = [at for at in outside_brackets(lhs) if lhs[at].text not in (" ", r"\right", r"\left")]
+        cut = next((at for at in outside if lhs[at].text in ("(", "[", "^")), 0)
+        is_all = sum(at >= cut for at in outside) <= 3 and not any(lhs[at].text in "+-" for at in outside)
+        return self._name([token for token in lhs[:cut] if token.text != r"\left"]) if cut and is_all else ""
+
+    def _definition(self) -> Ruling | None:
+        step, setting, mood = self.step, self.setting, self._mood
+        name = self._head
+        if step.before or self.sign.text != "=" or not name or name in step.names.sides[1]:
+            return None
+        if setting.arrow_after is Arrow.IFF:
+            return None
+        if any(row.subject == name for row in setting.rows_above) and not self.chain.is_piece:
+            return None
+        symbols = self.facts.symbols
+        value = symbols.value_of(name)
+        if not step.subject and (value or _POWER.search(as_printed(step.link.lhs))):
+            return None
+        if mood in _NAMING and not (setting.sets_to_zero and self._is_constrained(name)):
+            if value and (value.is_comment or value.printed == printed(step.link)):  # it is only recalled
+                reach = Reach.NONE if value.is_sure_at(step) else Reach.REGION
+                return Ruling(Role.CONDITION, reach, "a definition")
+            is_case = mood not in (Mood.DEFINING, Mood.GLOSSING) and self._is_special_case(name)
+            reach = reach_of(setting.stance)
+            is_lasting = reach is not Reach.NONE and not is_case and mood is not Mood.CONDITIONAL
+            return Ruling(Role.DEFINITION, Reach.LASTING if is_lasting else reach, "a definition")
+        if mood is not Mood.PLAIN or setting.is_inline or self._is_result(name):
+            return None
+        if not setting.stance.is_sure:
+            return Ruling(Role.DEFINITION, Reach.NONE, "a definition")
+        return Ruling(
+            Role.DEFINITION, Reach.REGION if self._is_special_case(name) else Reach.LASTING, "a definition"
+        )
+
+    def _is_special_case(self, name: str) -> bool:
+        """`A = I`, or a value for a symbol that has stood for any until now."""
+        binding = self.facts.symbols[name]
+        is_numeric = not self.step.names.sides[1]
+        is_example = Signal.EXAMPLE in self.setting.signals or self._mood in (Mood.TRYING, Mood.CONDITIONAL)
+        is_free = binding.is_stated or binding.region is not None
+        return is_numeric or (is_free and (is_example or self._mood is Mood.SUPPOSING))
+
+    def _is_result(self, name: str) -> bool:
+        """Whether the text presents the value as worked out, or something says what it must be."""
+        is_theorem = regions.is_statement_of_theorem(self.step.region)
+        is_worked_out = Signal.RESULT in self.setting.signals or self.setting.sets_to_zero or is_theorem
+        return is_worked_out or self._is_constrained(name)
+
+    def _is_constrained(self, name: str) -> bool:
+        symbols = self.facts.symbols
+        if (value := symbols.value_of(name)) and (value.is_comment or self._is_close(value)):
+            return True
+        for each in {name, undecorated(name), stem(name)}:
+            for fact in symbols.by_name[each][-20:]:
+                is_equation = fact.form is Form.RELATION or (fact.is_comment and "=" in fact.origin.text)
+                if (
+                    is_equation
+                    and fact.form is not Form.VALUE
+                    and (each == name or fact.is_posed or fact.step)
+                ):
+                    is_near = (
+                        self.step.display - fact.display <= NEAR and each != stem(name)
+                    ) or each == name
+                    if is_near and (fact.is_sure_at(self.step) or self.step.display - fact.display <= NEAR):
+                        return True
+        return False
+
+    def _is_close(self, value: Fact) -> bool:
+        """A value from another section or example may be that of another symbol."""
+        return value.is_sure_at(self.step) or self.step.display - value.display <= 2 * NEAR
+
+    @cached_property
+    def _is_supposed(self) -> bool:
+        """Whether the text surely poses or supposes the chain. A later row may work on an earlier one."""
+        setting, mood = self.setting, self._mood
+        if (
+            setting.is_constraint or regions.is_assumption(self.step.region)
+        ) and not self.chain.is_consequence:
+            return mood is not Mood.CONCLUDING or setting.is_constraint
+        known = frozenset().union(*(row.names.symbols for row in setting.rows_above))
+        is_rework = bool(known) and self.step.names.symbols <= known and self.sign.text == "="
+        if not setting.stance.is_sure or (is_rework and not self.chain.is_beside and not self.chain.words):
+            return False
+        if mood in (Mood.DEFINING, Mood.TRYING, Mood.GLOSSING) and not setting.is_inline:
+            is_unit = mood is Mood.GLOSSING and bool(_CONSTANT.fullmatch(as_printed(self.chain.sides[-1])))
+            is_named = Signal.EQUATION in setting.signals or self._has_new_symbol
+            return (self.sign.text != "=" or is_unit or is_named) and not self.step.has_derivative
+        return mood.supposes
+
+    @property
+    def _has_new_symbol(self) -> bool:
+        left, right = self.step.names.sides
+        return any(not self.facts.symbols.by_name[name] for name in left ^ right)
+
+    def _condition(self) -> Ruling | None:
+        step, setting = self.step, self.setting
+        lhs, _, rhs = step.link
+        is_at_zero = self.sign.text == "=" and (
+            (self._is_last and is_zero(rhs)) or (not step.before and is_zero(lhs))
+        )
+        if self.chain.arrow is Arrow.BACKWARD:
+            return _POSED._replace(reach=Reach.SENTENCE) if self._is_lone or is_at_zero else None
+        if setting.sets_to_zero and is_at_zero and not self.chain.is_consequence:
+            is_first = not (setting.rows_above or setting.gradient_above)
+            return _POSED if step.has_derivative or is_first else None
+        if setting.arrow_after is Arrow.IFF and self._is_lone and self._mood is Mood.PLAIN:
+            return _POSED._replace(reach=Reach.SENTENCE)
+        is_unit = not self._name(self.chain.sides[0]) and _CONSTANT.fullmatch(
+            as_printed(self.chain.sides[-1])
+        )
+        if self._is_supposed and (not step.before or is_at_zero or is_unit or self.sign.text != "="):
+            if step.has_derivative and not self._is_lone and not is_at_zero:
+                return None
+            is_posed = self._mood is Mood.POSING or setting.is_constraint
+            reach = reach_of(setting.stance) if self._mood.supposes else Reach.REGION
+            return Ruling(Role.CONDITION, reach, "a condition" if is_posed else "a hypothesis", is_posed)
+        return None
+
+    def doubts(self) -> Iterator[Doubt]:
+        """Why a sign that is checked as a claim may be none."""
+        step, setting, mood = self.step, self.setting, self._mood
+        lhs, _, rhs = step.link
+        name = step.subject if not step.before else ""
+        if Signal.LOOSE in setting.signals:
+            yield Doubt(Kind.AMBIGUITY, "the text seems to say that it does not hold exactly")
+        if name and re.match(rf"{re.escape(as_printed(lhs))}[-+]", as_printed(rhs)):
+            yield Doubt(Kind.AMBIGUITY, f"it reads like an update of {name}")
+        may_be_zero = (
+            step.has_derivative and any(map(is_zero, (lhs, rhs))) and has_derivative(step.first.link.lhs, rhs)
+        )
+        is_claimed = mood is Mood.CONCLUDING or setting.signals & (Signal.GENERAL | Signal.RESULT)
+        help = f"assume line {step.span.line}"
+        if (may_be_zero and (setting.sets_to_zero or mood is not Mood.CONCLUDING)) or (
+            self._is_lone and mood.supposes and mood is not Mood.DEFINING
+        ):
+            yield Doubt(Kind.AMBIGUITY, "it may be a condition", remedy=help)
+        elif name and (value := self.facts.symbols.value_of(name)) and self._may_redefine(value):
+            yield Doubt(Kind.GAP, f"it may define {name} anew", remedy=help)
+        elif (
+            self._is_lone
+            and not self.chain.is_consequence
+            and (setting.arrow_after or not (setting.is_plain or is_claimed))
+        ):
+            yield Doubt(Kind.GAP, "it may be a condition", remedy=help)
+
+    def _may_redefine(self, value: Fact) -> bool:
+        is_wider = not self.step.names.sides[1] <= value.names.symbols
+        return not value.is_comment and (is_wider or self.step.display - value.display > 1)

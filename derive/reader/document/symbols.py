@@ -1,0 +1,94 @@
+"""Which binding each name has at each time, and the facts about each binding."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from operator import itemgetter
+
+from derive.reader.document.model import Binding, Fact, Form, Region
+from derive.reader.document.names import Names, is_family, stem
+
+
+class Symbols:
+    def __init__(self) -> None:
+        self.time = 0
+        self.by_name: dict[str, list[Fact]] = defaultdict(list)  # across all bindings
+        self.horizons = [0]  # the times of `reset`, behind which nothing is even a guess
+        self._history: dict[str, list[tuple[int, Binding]]] = {}
+        self._hidden: dict[Region, dict[str, tuple[Binding, Binding]]] = defaultdict(dict)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._history
+
+    def __getitem__(self, name: str) -> Binding:
+        if name not in self._history:
+            self._history[name] = [(0, Binding(name))]
+        return self._history[name][-1][1]
+
+    def at(self, name: str, time: int) -> Binding:
+        if name not in self._history:
+            return Binding(name)
+        history = self._history[name]
+        return history[bisect_right(history, time, key=itemgetter(0)) - 1][1]
+
+    def is_bound_once(self, name: str) -> bool:
+        return len(self._history.get(name, ())) < 2
+
+    def rebind(self, name: str, until_end_of: Region | None = None, since: int | None = None) -> Binding:
+        old, new = self[name], Binding(name)
+        if until_end_of:
+            self._hidden[until_end_of][name] = self._hidden[until_end_of].get(name, (old,))[0], new
+        self._set(name, new, since)
+        return new
+
+    def _set(self, name: str, binding: Binding, since: int | None = None) -> None:
+        history = self._history[name]
+        history.append((max(history[-1][0], self.time if since is None else since), binding))
+
+    def move(self, old: Region, new: Region) -> None:
+        """What a comment binds in an environment ends with it, and is back in its proof."""
+        for region in (each for each in old.lineage if each not in new.lineage):
+            for name, (outer, _) in self._hidden.get(region, {}).items():
+                self._set(name, outer)
+        for region in (each for each in reversed(new.lineage) if each not in old.lineage):
+            for name, (_, inner) in self._hidden.get(region, {}).items():
+                self._set(name, inner)
+
+    def reset(self) -> None:
+        self._hidden.clear()
+        for name in self._history:
+            self.rebind(name)
+
+    def note(self, names: Names, region: Region) -> None:
+        for name, usage in names.usage.items():
+            binding = self[name]
+            binding.usage |= usage
+            binding.region = region
+
+    def add(self, fact: Fact) -> None:
+        """File the fact under each name that could need it. A fact about ε_i is one about ε too."""
+        fact.bindings = tuple(self[name] for name in fact.names.usage)
+        keys = set(fact.names.own)
+        keys |= {stem(name) for name in keys if is_family(name) or self.shape_of(stem(name))}
+        if fact.form is not Form.VALUE and fact.form is not Form.SHAPE:
+            keys |= self._sources(keys)
+        for name in keys | {fact.subject} - {""}:
+            self.by_name[name].append(fact)
+            if fact.form is not Form.VALUE or name in (fact.subject, stem(fact.subject)):
+                self[name].facts.append(fact)
+
+    def _sources(self, names: set[str]) -> set[str]:
+        """What the names are defined from. `H is diagonal` restricts the X of H := XX⁺."""
+        found: set[str] = set()
+        waiting = list(names)
+        while waiting:
+            if (value := self.value_of(waiting.pop())) and value.end > self.time:
+                waiting += value.names.own - found - names
+                found |= value.names.own
+        return found
+
+    def shape_of(self, name: str) -> Fact | None:
+        facts = reversed(self[name].facts)
+        return next((f for f in facts if f.form is Form.SHAPE and name in f.names.sides[0]), None)
+
+    def value_of(self, name: str) -> Fact | None:
+        return next((fact for fact in reversed(self[name].facts) if fact.subject == name), None)

@@ -1,0 +1,172 @@
+"""The blocks of a document as sentences. A display is part of its sentence, with its chains."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from derive.reader.formats.outline import Block, Display, Inline, Note, Omission, Prose, Reference
+from derive.reader.layout.chaining import chains_of, note_alternatives
+from derive.reader.layout.chains import Chain, may_be_one
+from derive.reader.layout.flattening import Flattened
+from derive.reader.layout.items import OPERATORS, LayoutError
+from derive.reader.prose.lexicon import Word, words_in
+from derive.reader.prose.pieces import Formula, Piece, trimmed
+from derive.reader.tokens import Token, spell
+
+_ABBREVIATIONS = r"(?<!\b[a-z]\.[a-z])(?<!\b[Ee]q)(?<!\bEqs)(?<!\bcf)(?<!\bFig)(?<!\bresp)(?<!\bal)"
+_END = re.compile(rf"{_ABBREVIATIONS}[.!?](?=\s|$)|\n\n")
+_FULL_STOP = re.compile(r"(?<!right)(?<!\.)\.(\W|\\(end|label|tag)\{[^}]*\}|\\(nonumber|notag|q?quad))*$")
+_LONGEST = 400  # pieces in a sentence
+
+
+@dataclass(eq=False)
+class Shown:
+    """A display with its layout read."""
+
+    display: Display
+    chains: list[Chain]
+    labels: tuple[str, ...]
+    lost: list[Omission]  # what may hide a step
+    continues: Chain | None = None  # the chain above, if its first chain is more of that
+    notes: list[Note] = field(default_factory=list)  # comments between its sentence's start and itself
+
+
+@dataclass(eq=False)
+class Passage:
+    """One sentence."""
+
+    pieces: list[Piece] = field(default_factory=list)
+    displays: dict[Formula, Shown] = field(default_factory=dict)
+    opening: str = ""  # its first words, as they are written
+    starts_paragraph: bool = False
+
+
+def passages(blocks: Sequence[Block]) -> Iterator[Passage | Block]:
+    """The sentences, and between them the blocks that are neither prose nor displays."""
+    cutter = _Cutter()
+    for block in blocks:
+        yield from cutter.take(block)
+    yield from cutter.end()
+
+
+class _Cutter:
+    def __init__(self) -> None:
+        self._passage = Passage(starts_paragraph=True)
+        self._notes: list[Note] = []
+        self._above: Chain | None = None  # what a display that starts with a sign goes on from
+        self._may_end = False  # after a display or an empty line, the next word shows if the sentence has
+        self._is_parted = False  # by an empty line
+
+    def end(self, *, of_paragraph: bool = False) -> Iterator[Passage | Block]:
+        if self._passage.pieces:
+            yield self._passage
+            self._passage = Passage()
+        self._passage.starts_paragraph |= of_paragraph
+        self._may_end = self._is_parted = False
+        yield from self._notes
+        self._notes = []
+
+    def take(self, block: Block) -> Iterator[Passage | Block]:
+        match block:
+            case Prose():
+                for part in block.parts:
+                    yield from self._part(part)
+            case Display():
+                yield from self._display(block)
+            case Note() if self._passage.pieces:
+                self._notes.append(block)
+            case _:
+                yield from self.end(of_paragraph=not isinstance(block, Note))
+                self._above = None if isinstance(block, Omission) else self._above
+                yield block
+
+    def _part(self, part: str | Inline | Reference) -> Iterator[Passage | Block]:
+        if isinstance(part, str):
+            start = 0
+            for stop in _END.finditer(part):
+                yield from self._words(part[start : stop.start()])
+                if stop[0] == "\n\n" and self._passage.pieces:
+                    self._may_end = self._is_parted = True
+                else:
+                    yield from self.end(of_paragraph=stop[0] == "\n\n")
+                start = stop.end()
+            yield from self._words(part[start:])
+            return
+        if self._is_parted or len(self._passage.pieces) > _LONGEST:
+            yield from self.end(of_paragraph=self._is_parted)
+        self._may_end = False
+        if isinstance(part, Reference):
+            self._passage.pieces.append(part)
+        elif tokens := trimmed(part.tokens):
+            self._passage.pieces.append(Formula(tokens, part.span, doubt=part.doubt))
+            if _ends_sentence(part.tokens):
+                yield from self.end()
+
+    def _words(self, text: str) -> Iterator[Passage | Block]:
+        if not (words := words_in(text)):
+            return
+        goes_on = text.lstrip(" ,;")[:1].islower() or words[0].text == "where"
+        if (self._may_end and not goes_on) or len(self._passage.pieces) > _LONGEST:
+            yield from self.end(of_paragraph=self._is_parted)
+        self._may_end = self._is_parted = False
+        self._passage.opening += "" if self._passage.pieces else text.strip()[:40]
+        self._passage.pieces += words
+
+    def _display(self, display: Display) -> Iterator[Passage | Block]:
+        try:
+            flattened = Flattened(display.tokens)
+        except LayoutError as error:
+            yield from self.take(Omission(display.span, str(error)))
+            return
+        chains = chains_of(flattened.items)
+        shown = Shown(
+            display, chains, (*display.labels, *flattened.labels), _lost(display, flattened, chains)
+        )
+        shown.notes, self._notes = self._notes, []
+        pieces = self._passage.pieces
+        if self._above and chains:
+            between = pieces[-1].text if pieces and isinstance(pieces[-1], Word) else ""
+            note_alternatives(self._above, chains[0], between)
+            is_adjacent = not pieces or (isinstance(pieces[-1], Formula) and pieces[-1].is_display)
+            shown.continues = self._above if _join(self._above, chains[0], is_adjacent=is_adjacent) else None
+        self._above = None if shown.lost else next((c for c in chains[::-1] if not c.is_beside), self._above)
+        head = trimmed(chains[0].sides[0]) if chains and chains[0].signs and not shown.continues else ()
+        pieces.append(formula := Formula(head, display.span, is_display=True))
+        self._passage.displays[formula] = shown
+        self._may_end, self._is_parted = True, False
+        if _ends_sentence(display.tokens) or len(pieces) > _LONGEST:
+            yield from self.end()
+
+
+def _ends_sentence(tokens: Sequence[Token]) -> bool:
+    return bool(_FULL_STOP.search(spell(token for token in tokens[-60:] if token.text[0] != "%")))
+
+
+def _lost(display: Display, flattened: Flattened, chains: Sequence[Chain]) -> list[Omission]:
+    """A hidden sign in a side of a step is not among these: it makes that step unreadable."""
+    if display.problem and not any(chain.signs for chain in chains):
+        return [Omission(display.span, display.problem)]
+    bare = {id(token) for chain in chains if not chain.signs for token in chain.sides[0]}
+    message = "an equation stands inside something that was not read"
+    return [Omission(sign.span, message) for sign in flattened.hidden_signs if id(sign) in bare]
+
+
+def _join(above: Chain, chain: Chain, *, is_adjacent: bool) -> bool:
+    """Let a display go on from the one before, if it starts with a sign or one of them breaks off a sum."""
+    if above.arrow and above.is_empty:
+        chain.arrow = above.arrow  # the display before ended in the arrow
+    if chain.is_empty or above.is_empty:
+        return False
+    first = chain.sides[0][0].text if chain.sides[0] else ""
+    last = above.sides[-1][-1].text if above.sides[-1] else ""
+    if first == "-" and is_adjacent and not above.is_unfinished and chain.signs:
+        if last not in ("", "0"):  # `-b = c` may be a new equation, or the rest of a sum
+            may_be_one(above, chain)
+        return False
+    if first and not (is_adjacent and (above.is_unfinished or first in OPERATORS)):
+        return False
+    if not first and not last and above.signs:  # the sign is written at the end and again at the start
+        del above.signs[-1], above.sides[-1]
+    above.sides[-1] += chain.sides[0][1:] if first == last == "+" else chain.sides[0]
+    chain.sides[0] = above.sides[-1]
+    return True

@@ -1,0 +1,288 @@
+"""Phrases that describe symbols: "a symmetric n×n matrix A", "x and z are independent with mean 0"."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from derive.reader.prose.hypotheses import JOINT, Hypothesis
+from derive.reader.prose.lexicon import Part, Word
+from derive.reader.prose.pieces import Formula, Piece, Tokens
+from derive.reader.tokens import spell, tokenize
+
+_ATTRIBUTES = (Part.ARTICLE, Part.FILLER, Part.QUALITY, Part.NOUN, Part.MEASURE, Part.SLICES, Part.UNKNOWN)
+_IN_SIGNS = {
+    "centred": r"\mathbb{{E}}[{0}] = 0",
+    "standard normal": r"{0} \sim \mathcal{{N}}(0, I)",
+    "orthonormal": r"({0})^\top ({0}) = I",
+    "mean": r"\mathbb{{E}}[{0}] = {1}",
+    "variance": r"\operatorname{{Var}}[{0}] = {1}",
+    "rank": r"\operatorname{{rank}}({0}) = {1}",
+    "size": r"{0} \in \mathbb{{R}}^{{{1}}}",
+}
+_IMPLIED = {"orthogonal projection": ("symmetric", "idempotent"), "normal": ("random",)}
+_KINDS = ("fixed", "complex", "square")  # qualities that no statement expresses
+_OF_SCALARS = ("positive", "negative", "nonnegative")
+_INDEXED = re.compile(r"(.+)_\{?[ijnt]\}?")
+
+
+@dataclass
+class Description:
+    """What one phrase says of some symbols."""
+
+    subjects: list[Tokens]
+    formulas: list[Formula]  # in which the subjects stand
+    sure: list[Hypothesis] = field(default_factory=list)  # all words around these are known
+    guessed: list[Hypothesis] = field(default_factory=list)
+    kinds: list[str] = field(default_factory=list)  # "matrix", "random", "fixed"
+    unread: list[str] = field(default_factory=list)  # unknown words before the subject: "the design X"
+    unread_predicate: list[str] = field(default_factory=list)  # and after it: "X is sparse"
+    introduces: bool = False  # "A is the ...", where "A is symmetric" speaks of a known A
+
+
+@dataclass
+class _Trait:
+    meaning: str
+    is_sure: bool
+    value: str = ""  # of a measure
+    which: str = ""
+
+
+def _is(piece: Piece | None, *parts: Part) -> bool:
+    return isinstance(piece, Word) and piece.part in parts
+
+
+def _says(piece: Piece | None, *texts: str) -> bool:
+    return isinstance(piece, Word) and piece.text in texts
+
+
+class Phrases:
+    """Reads one clause. `skipped` are the pieces that belong to no description."""
+
+    def __init__(self, pieces: Sequence[Piece]) -> None:
+        self.descriptions: list[Description] = []
+        self.skipped: list[Piece] = []
+        self._pieces, self._at = pieces, 0
+        while self._at < len(pieces):
+            start = self._at
+            if not self._phrase():
+                self._at = max(self._at, start + 1)
+                self.skipped += pieces[start : self._at]
+
+    def _peek(self, ahead: int = 0) -> Piece | None:
+        at = self._at + ahead
+        return self._pieces[at] if 0 <= at < len(self._pieces) else None
+
+    def _size_here(self) -> tuple[str, int]:
+        """The size in "n×d", "n-by-d" or "n-dimensional", and the number of its pieces."""
+        first, second, third = self._peek(), self._peek(1), self._peek(2)
+        if not isinstance(first, Formula) or first.is_relation:
+            return "", 0
+        if first.size:
+            return first.size, 1
+        if _says(second, "by") and isinstance(third, Formula) and len(first.tokens) + len(third.tokens) < 8:
+            return rf"{spell(first.tokens)} \times {spell(third.tokens)}", 3
+        is_length = _says(second, "dimensional") or (_says(second, "vector") and len(first.tokens) == 1)
+        return (spell(first.tokens), 1) if is_length else ("", 0)
+
+    def _is_subject(self) -> bool:
+        piece = self._peek()
+        return isinstance(piece, Formula) and bool(piece.subjects) and not self._size_here()[0]
+
+    def _phrase(self) -> bool:
+        """attributes, subjects, and then any number of predicates"""
+        before, which = self._peek(-1), ""
+        is_object = _is(before, Part.PREPOSITION, Part.OPENER)  # "the inverse of A is symmetric"
+        if _says(before, "of") and isinstance(slices := self._peek(-2), Word) and slices.part is Part.SLICES:
+            is_object, which = False, slices.meaning
+        attributes, traits = self._attributes(takes_values=False)
+        if not self._is_subject():
+            return False
+        is_singular = any(_says(word, "a", "an", "matrix", "vector", "scalar") for word in attributes)
+        formulas = self._subjects(is_singular=is_singular)
+        found = Description([subject for formula in formulas for subject in formula.subjects], formulas)
+        found.unread = [word.text for word in attributes if word.part is Part.UNKNOWN]
+        self.descriptions.append(found)
+        while more := self._predicate(found, which):
+            for trait in more:
+                trait.is_sure &= not is_object
+            traits += more
+        _apply(traits, found)
+        return True
+
+    def _subjects(self, *, is_singular: bool) -> list[Formula]:
+        found: list[Formula] = []
+        while isinstance(formula := self._peek(), Formula):
+            found.append(formula)
+            self._at += 1
+            gap = _says(self._peek(), ",") + _is(self._peek(_says(self._peek(), ",")), Part.AND)
+            following = self._peek(gap)
+            is_list = isinstance(following, Formula) and not (following.is_display or following.size)
+            # In "AB = BA and C is symmetric" the predicate is not about AB.
+            if not (gap and is_list) or is_singular or formula.sign not in ("", r"\in") or formula.is_display:
+                break
+            self._at += gap
+        return found
+
+    def _attributes(self, *, takes_values: bool) -> tuple[list[Word], list[_Trait]]:
+        """A run of articles, adjectives, sizes and nouns. After a subject, "mean μ" is one too."""
+        words: list[Word] = []
+        traits: list[_Trait] = []
+        while True:
+            piece, following = self._peek(), self._peek(1)
+            size, length = self._size_here()
+            if size:
+                traits.append(_Trait("size", True, size))
+                self._at += length
+                continue
+            if _is(piece, Part.AND) or _says(piece, ","):
+                if not (_is(self._peek(-1), Part.QUALITY) and _is(following, Part.QUALITY, Part.AND)):
+                    return words, traits
+            elif not (isinstance(piece, Word) and piece.part in _ATTRIBUTES):
+                return words, traits
+            elif (
+                takes_values
+                and all(word.part is Part.ARTICLE for word in words)
+                and _is_measure(piece)
+                and isinstance(following, Formula)
+            ):
+                value = "" if following.is_relation else following.size or spell(following.tokens)
+                meaning = "variance" if piece.part is Part.NOUN else piece.meaning
+                traits += [_Trait(meaning, self._is_plain(2), value)] if value else []
+                self._at += 2 if value else 1
+                return words, traits
+            else:
+                words.append(piece)
+                traits += self._traits_of(piece)
+            self._at += 1
+
+    def _is_plain(self, length: int = 1) -> bool:
+        """An unknown neighbour may change a word: "block diagonal", "diagonal entries", "positive part"."""
+        before, after = self._peek(-1), self._peek(length)
+        goes_on = _says(after, "of", "in") and _is(self._peek(length + 1), Part.MEASURE, Part.QUALITY)
+        is_changed = _is(after, Part.UNKNOWN, Part.SLICES, Part.PREPOSITION) and not goes_on
+        return not (_is(before, Part.UNKNOWN) or is_changed)
+
+    def _traits_of(self, word: Word) -> list[_Trait]:
+        if word.part is Part.QUALITY:
+            after = self._peek(1)
+            if isinstance(after, Word) and after.part is Part.SLICES:  # "orthonormal columns"
+                return [_Trait(word.meaning, not _is(self._peek(-1), Part.UNKNOWN), which=after.meaning)]
+            return [_Trait(word.meaning, self._is_plain())]
+        return [_Trait(word.meaning, not _is(self._peek(1), Part.UNKNOWN))] if word.part is Part.NOUN else []
+
+    def _predicate(self, found: Description, which: str) -> list[_Trait]:
+        """What "is ...", "with ..." or "and ..." adds to the description. The list is empty at its end."""
+        start = self._at
+        while _says(self._peek(), ",", "which", "that", "and", "also", "both", "to"):
+            self._at += 1
+        is_joined = self._at > start
+        verb = self._peek()
+        has_copula = _is(verb, Part.COPULA) or _says(verb, "denote")
+        is_linked = has_copula or _says(verb, "with", "having", "of")
+        self._at += is_linked
+        if has_copula and (special := self._special_predicate(found, which)):
+            return special
+        first = self._peek()
+        words, traits = self._attributes(takes_values=not _says(verb, "is", "are", "be"))
+        is_apposition = self._is_subject() and not any(trait.value for trait in traits)
+        is_vague = _is(first, Part.UNKNOWN) or not traits or (is_joined and _is(first, Part.ARTICLE))
+        if not has_copula and (is_apposition or is_vague):
+            self._at = start
+            return []
+        found.unread_predicate += [w.text for w in words if w.part in (Part.UNKNOWN, Part.MEASURE)]
+        if _says(verb, "is", "are", "be", "denote", "denotes", "represents"):
+            found.introduces |= _is(first, Part.ARTICLE)
+            self._value(found)
+        if has_copula and _is(self._peek(), Part.PREPOSITION, Part.OPENER) and not traits:
+            found.unread_predicate.append("...")
+        for trait in traits:
+            trait.which = trait.which or which
+        return traits or [_Trait("", False)]
+
+    def _value(self, found: Description) -> None:
+        """ "H is the matrix XX⁺" offers an equation."""
+        value = self._peek()
+        if isinstance(value, Formula) and not value.is_relation and len(found.subjects) == 1:
+            found.guessed.append(Hypothesis.of(f"{spell(found.subjects[0])} = {spell(value.tokens)}"))
+            found.unread_predicate.append("...")
+            self._at += 1
+
+    def _special_predicate(self, found: Description, which: str) -> list[_Trait]:
+        """Those with an object: "are the rows of X", "is independent of z", "are i.i.d. N(0, 1)"."""
+        skip = int(_says(self._peek(), "the"))
+        head, second, third = (self._peek(skip + ahead) for ahead in range(3))
+        if not isinstance(head, Word):
+            return []
+        subjects = tuple(found.subjects)
+        if head.meaning == "i.i.d." and isinstance(law := self._peek(skip + 1 + _says(second, ",")), Formula):
+            tokens = law.tokens[law.tokens[0].text == r"\sim" :]
+            found.sure.append(Hypothesis("i.i.d.", subjects, which, tokens))
+            self._at += skip + 2 + _says(second, ",")
+        elif not (_says(second, "of", "from") and isinstance(third, Formula)) or third.is_relation or which:
+            return []
+        elif head.meaning in ("rows", "columns") and len(subjects) == 1:
+            found.sure.append(Hypothesis(head.meaning, subjects, other=third.tokens))
+            self._at += skip + 3
+        elif head.meaning == "independent" and len(subjects) == len(third.subjects) == 1:
+            found.guessed.append(Hypothesis("independent", (*subjects, third.tokens)))  # or "constant in"
+            self._at += skip + 3
+        else:
+            return []
+        return [_Trait("", False)]
+
+
+def _is_measure(word: Word) -> bool:
+    return word.part is Part.MEASURE or word.meaning == "covariance matrix"
+
+
+def _apply(traits: Sequence[_Trait], found: Description) -> None:
+    meanings = {trait.meaning: trait for trait in traits}
+    is_array = not meanings.keys().isdisjoint(("matrix", "vector", "covariance matrix", "size"))
+    for trait in traits:
+        if trait.meaning in ("matrix", "vector", "noise", "random", "normal", *_KINDS) or (
+            trait.meaning in ("scalar", "integer", "covariance matrix") and trait.is_sure
+        ):
+            found.kinds.append(trait.meaning)
+        hypotheses = list(_hypotheses(trait, found.subjects))
+        if is_array and trait.meaning in _OF_SCALARS:
+            found.unread.append(trait.meaning)
+        elif trait.is_sure and trait.meaning != "covariance matrix":
+            found.sure += hypotheses
+        else:
+            found.guessed += hypotheses
+            found.unread += [trait.meaning] if hypotheses else []
+    mean, variance = meanings.get("mean") or meanings.get("centred"), meanings.get("variance")
+    if (law := meanings.get("normal")) and mean and variance:
+        normal = rf"\sim \mathcal{{N}}({mean.value or 0}, {variance.value})"
+        is_sure = law.is_sure and mean.is_sure and variance.is_sure and not law.which
+        (found.sure if is_sure else found.guessed).extend(
+            Hypothesis.of(f"{spell(subject)} {normal}") for subject in found.subjects
+        )
+    elif law:
+        found.unread_predicate.append("normal")
+
+
+def _hypotheses(trait: _Trait, subjects: Sequence[Tokens]) -> Iterator[Hypothesis]:
+    meaning, which = trait.meaning, trait.which
+    spelled = list(map(spell, subjects))
+    if which and meaning == "orthonormal":
+        product = r"{0}^\top {0} = I" if which == "columns" else r"{0} {0}^\top = I"
+        yield from (Hypothesis.of(product.format(each)) for each in spelled)
+    elif which or meaning == "i.i.d.":
+        yield from [Hypothesis(meaning, tuple(subjects), which)] if meaning else []
+    elif meaning in _IN_SIGNS:
+        yield from (Hypothesis.of(_IN_SIGNS[meaning].format(each, trait.value)) for each in spelled)
+    elif meaning == "commuting":
+        yield from (Hypothesis.of(f"{a} {b} = {b} {a}") for a, b in combinations(spelled, 2))
+    elif meaning == "scalar":
+        yield from (Hypothesis.of(rf"{each} \in \mathbb{{R}}") for each in spelled)
+    elif meaning == "covariance matrix":
+        yield from (Hypothesis("positive semidefinite", (subject,)) for subject in subjects)
+    elif meaning in JOINT[:2] and len(spelled) == 1 and (entry := _INDEXED.fullmatch(spelled[0])):
+        yield Hypothesis(meaning, (tuple(tokenize(entry[1])),), "entries")  # "the ε_i are uncorrelated"
+    elif meaning in JOINT:
+        yield Hypothesis(meaning, tuple(subjects))
+    elif meaning not in ("", "matrix", "vector", "integer", "variable", "noise", *_KINDS):
+        for quality in _IMPLIED.get(meaning, (meaning,)):
+            yield from (Hypothesis(quality, (subject,)) for subject in subjects)

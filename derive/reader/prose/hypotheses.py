@@ -1,0 +1,35 @@
+"""What the grammar finds, and what the table of symbols takes in."""
+
+from typing import NamedTuple
+
+from derive.reader.prose.pieces import Tokens
+from derive.reader.tokens import spell, tokenize
+
+IN_SIGNS = "in signs"
+JOINT = ("independent", "uncorrelated", "orthogonal")  # these can be said of several subjects together
+
+
+class Hypothesis(NamedTuple):
+    """`form` is `IN_SIGNS` with one formula, a quality, or "rows" or "columns" for the names of slices."""
+
+    form: str
+    subjects: tuple[Tokens, ...]
+    which: str = ""  # it is said of the "rows", "columns" or "entries" of the subjects
+    other: Tokens = ()  # the law of what is i.i.d., or the matrix that is sliced
+
+    @classmethod
+    def of(cls, formula: str) -> "Hypothesis":
+        return cls(IN_SIGNS, (tuple(tokenize(formula)),))
+
+    @property
+    def text(self) -> str:
+        """As a `verify:` comment would say it."""
+        subjects = ", ".join(map(spell, self.subjects))
+        if self.form == IN_SIGNS:
+            return subjects
+        if self.form in ("rows", "columns"):
+            return f"{subjects} are the {self.form} of {spell(self.other)}"
+        is_plural = self.which or self.subjects[1:] or self.form == "i.i.d."
+        verb = "has" if self.form.startswith("full") else "are" if is_plural else "is"
+        whose = f"{self.which} of " if self.which else ""
+        return f"{whose}{subjects} {verb} {self.form} {spell(self.other)}".strip()

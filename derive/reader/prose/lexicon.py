@@ -1,0 +1,231 @@
+"""The English words that the grammar knows."""
+
+import re
+from collections.abc import Iterator, Mapping
+from enum import Enum, Flag, auto
+from typing import NamedTuple
+
+
+class Mood(Enum):
+    """What a clause does with its formulas."""
+
+    PLAIN = auto()
+    SUPPOSING = auto()  # "assume": to the end of the theorem, item or section
+    TRYING = auto()  # "take": to the end of the paragraph
+    CONDITIONAL = auto()  # "if", "for": in this sentence
+    GLOSSING = auto()  # "where": from the start of this sentence
+    DEFINING = auto()
+    POSING = auto()  # "subject to": an equation for an unknown
+    CITING = auto()  # "since"
+    CONCLUDING = auto()
+
+    @property
+    def supposes(self) -> bool:
+        return self not in (Mood.PLAIN, Mood.CITING, Mood.CONCLUDING)
+
+
+class Part(Enum):
+    """The part of speech."""
+
+    UNKNOWN = auto()
+    CONNECTIVE = auto()  # it opens a clause
+    OPENER = auto()  # a connective after punctuation, and a preposition elsewhere: "by", "as"
+    ARTICLE = auto()
+    FILLER = auto()
+    QUALITY = auto()
+    NOUN = auto()
+    MEASURE = auto()  # it takes a formula: "mean", "rank"
+    SLICES = auto()  # "rows", "entries"
+    COPULA = auto()
+    LINK = auto()  # it adds to a description: "with", "satisfying"
+    PREPOSITION = auto()
+    AND = auto()
+    PUNCTUATION = auto()
+
+
+class Signal(Flag):
+    """What a word tells about its whole sentence. Each of these only withholds something."""
+
+    NONE = 0
+    HEDGE = auto()  # the formulas may be denied, or be alternatives
+    GENERAL = auto()  # "for any", "in general": earlier suppositions may be over
+    TURN = auto()  # "conversely": the latest ones are
+    WITHDRAWAL = auto()  # "without this assumption": even a comment's may be
+    EXAMPLE = auto()
+    RESULT = auto()  # what is displayed was worked out, so it is no definition
+    LOOSE = auto()  # terms are left out, or the equation is approximate or wrong on purpose
+    ZERO = auto()
+    SETTING = auto()  # with ZERO: something is set to zero
+    STATIONARY = auto()
+    EQUATION = auto()  # a noun for what is displayed: "the normal equations", "the model"
+    ANNOUNCEMENT = auto()  # "as follows"
+    ANAPHORA = auto()  # "in this case"
+
+
+class Word(NamedTuple):
+    text: str
+    part: Part = Part.UNKNOWN
+    meaning: str = ""  # the standard spelling of a quality, noun or measure
+    mood: Mood = Mood.PLAIN
+    signals: Signal = Signal.NONE
+
+
+_MOODS = {
+    Mood.SUPPOSING: "let|suppose|supposing|assume|assumes|assumed|fix|impose|we are given|throughout"
+    "|the assumption that|the hypothesis that|null hypothesis|the constraint that|the condition that",
+    Mood.TRYING: "take|choose|pick|consider|substitute",
+    Mood.CONDITIONAL: "if|when|whenever|provided|assuming|given|for|in the case|in case|as long as|so long as",
+    Mood.GLOSSING: "where|in which|wherein",
+    Mood.DEFINING: "define|defines|defining|defined|redefine|denote|denoting|denoted|introduce|introducing"
+    "|letting|put|set|setting|call|called|abbreviate|from now on|henceforth|notation|by convention",
+    Mood.POSING: "subject to|s.t.|such that|solves|to solve|must solve|must satisfy|should satisfy|to satisfy"
+    "|we require|we need that|we want|we seek|we demand|we look for",
+    Mood.CITING: "since|because|using|recall|recalling|note|noting|notice|observe|we used|we use|we have used"
+    "|due to|thanks to|by definition|by assumption",
+    Mood.CONCLUDING: "then|so|thus|hence|therefore|consequently|whence|gives|give|giving|yields|yield|yielding"
+    "|implies|imply|implying|shows|showing|show that|prove that|check that|verify that|follows that|becomes"
+    "|become|leads to|leading to|results in|resulting in|reduces to|simplifies to|get|gets|got|obtain|obtains"
+    "|obtained|we have|one has|we find|one finds|find that|we see|see that|arrive at|conclude|deduce|derive"
+    "|derived|we know|we claim|must have|finally|be shown|turns out|holds|rewrite|rewritten|equivalently"
+    "|equivalent to",
+    Mood.PLAIN: "let us|let's|let me|but|while|whereas|although|though|however",
+}
+_OPENERS = {Mood.CITING: "by|as|from", Mood.CONDITIONAL: "at|under", Mood.GLOSSING: "here"}
+
+# Each quality as a statement spells it, with its other names.
+_QUALITIES = {
+    "symmetric": "symmetry|self adjoint",
+    "skew symmetric": "antisymmetric|anti symmetric",
+    "positive definite": "spd|pd|p.d.|positive definiteness",
+    "positive semidefinite": "positive semi definite|psd|p.s.d.|nonnegative definite|non negative definite",
+    "negative definite": "",
+    "negative semidefinite": "negative semi definite",
+    "invertible": "nonsingular|non singular|invertibility",
+    "orthogonal": "orthogonality",
+    "orthonormal": "orthonormality",
+    "idempotent": "idempotence|idempotency",
+    "orthogonal projection": "orthogonal projector",
+    "diagonal": "",
+    "square": "",
+    "full rank": "",
+    "full column rank": "linearly independent columns",
+    "full row rank": "linearly independent rows",
+    "commuting": "commute|commutes",
+    "positive": "strictly positive",
+    "negative": "strictly negative",
+    "nonnegative": "non negative",
+    "nonzero": "non zero",
+    "random": "stochastic",
+    "fixed": "deterministic|constant|constants|nonrandom|non random",
+    "complex": "hermitian|unitary|conjugate transpose",
+    "independent": "mutually independent|independence|independently",
+    "uncorrelated": "",
+    "i.i.d.": "iid|i.i.d|independent and identically distributed|independent identically distributed"
+    "|independent , identically distributed",
+    "normal": "gaussian|normally distributed",
+    "standard normal": "standard gaussian",
+    "centred": "centered|zero mean|mean zero|zero expectation",
+}
+_NOUNS = {
+    "matrix": "matrices",
+    "vector": "vectors|column vector|column vectors",
+    "scalar": "scalars|number|numbers|reals",
+    "integer": "integers",
+    "variable": "variables",
+    "noise": "disturbance|disturbances",
+    "covariance matrix": "covariance matrices|variance matrix|precision matrix|correlation matrix|gram matrix"
+    "|kernel matrix|hessian|hessian matrix|variance covariance matrix",
+}
+_MEASURES = {
+    "mean": "mean vector|expectation|expected value",
+    "variance": "covariance",
+    "rank": "",
+    "size": "dimension|dimensions|length|shape",
+}
+_SLICES = {"rows": "row", "columns": "column", "entries": "components|elements|coordinates"}
+_PARTS = {
+    Part.ARTICLE: "a|an|the|any|some|every|each|all|our|two|three|arbitrary",
+    Part.FILLER: "real|real valued|both|also|that|which|we|now|first|next|further|furthermore|moreover|again"
+    "|dimensional|following|respectively|simply|additionally|in addition|for simplicity|it|there|almost surely"
+    "|a.s.|known|unknown",
+    Part.COPULA: "is|are|be|being|has|have|denotes|represents|stands for",
+    Part.LINK: "with|having|satisfy|satisfies|satisfying|i.e.|that is|namely|meaning|so that",
+    Part.PREPOSITION: "of|in|on|to|into|over|about|between|than|via|with respect to|w.r.t.|according to"
+    "|given by|set of|holds for",
+    Part.AND: "and",
+    Part.PUNCTUATION: ",|;|:|(|)|•",
+}
+_SIGNALS = {
+    Signal.HEDGE: "not|no|non|never|neither|nor|cannot|can't|don't|doesn't|isn't|aren't|won't|without|except"
+    "|unless|fail|fails|false|violated|otherwise|else|even|instead|rather|or|either|whether|only|iff|for some"
+    "|tempting|mistake|wrong|might|would|were|approximately|roughly|almost|nearly|trivial|equality"
+    "|the proof that|off",
+    Signal.GENERAL: "any|every|all|arbitrary|whatsoever|general|generally|always",
+    Signal.TURN: "conversely|converse|otherwise|instead|contradiction|contradicts|absurd|in general"
+    "|more generally|general case|other case|alternative|alternatively|now suppose|now assume|this time",
+    Signal.WITHDRAWAL: "no longer|without this|without that|without the assumption|without these|drop this"
+    "|drop that|drop the assumption|relax this|relax the|remove this",
+    Signal.EXAMPLE: "example|instance|illustration|illustrate|e.g.|special case|say|first suppose|first assume",
+    Signal.RESULT: "estimate|estimates|estimator|estimators|solution|solutions|solved|minimiser|minimizer"
+    "|maximiser|maximizer|minimum|maximum|optimum|optimal|minimised|minimized|maximised|maximized|smallest"
+    "|largest|posterior|predictive|marginal|likelihood|gradient|gradients|derivative|derivatives|hessian"
+    "|jacobian|inverse|determinant|result|results|rule|theorem|identity|formula|lemma|expand|simplify|solve"
+    "|substitute|compute|computed|calculate|variance|covariance|mean|expectation|bias|closed form|equals",
+    Signal.LOOSE: "up to|drop|dropping|dropped|ignore|ignoring|omit|omitting|omitted|neglect|neglecting"
+    "|discard|discarding|approximately|approximation|approximate|roughly|proportional|tempting|mistake|wrong"
+    "|incorrect|not true|informally",
+    Signal.ZERO: "zero|null|vanish|vanishes",
+    Signal.SETTING: "set|sets|setting|put|putting|equate|equating|make|making|force|forcing|must",
+    Signal.STATIONARY: "first order condition|first order conditions|optimality condition|optimality conditions"
+    "|stationarity|kkt|stationary point|critical point|necessary condition|necessary conditions|foc"
+    "|normal equation|normal equations",
+    Signal.EQUATION: "model|models|system|equation|equations|problem|constraint|constraints|decomposition"
+    "|factorisation|factorization|partition|form|relation|recursion|dynamics|process|function|distribution"
+    "|prior|update",
+    Signal.ANNOUNCEMENT: "following|follows|below",
+    Signal.ANAPHORA: "this case|that case|such a case|this setting|this situation",
+}
+
+
+def _standard(names: Mapping[str, str], part: Part) -> Iterator[Word]:
+    for meaning, others in names.items():
+        yield from (Word(text, part, meaning) for text in (meaning, *filter(None, others.split("|"))))
+
+
+def _words() -> dict[str, Word]:
+    listed = [
+        *(Word(text, part) for part, texts in _PARTS.items() for text in texts.split("|")),
+        *(Word(t, Part.CONNECTIVE, mood=mood) for mood, texts in _MOODS.items() for t in texts.split("|")),
+        *(Word(t, Part.OPENER, mood=mood) for mood, texts in _OPENERS.items() for t in texts.split("|")),
+        *_standard(_QUALITIES, Part.QUALITY),
+        *_standard(_NOUNS, Part.NOUN),
+        *_standard(_MEASURES, Part.MEASURE),
+        *_standard(_SLICES, Part.SLICES),
+    ]
+    return {word.text: word for word in listed}
+
+
+WORDS = _words()
+_SIGNALLING: dict[str, Signal] = {}
+for _signal, _texts in _SIGNALS.items():
+    for _text in _texts.split("|"):
+        _SIGNALLING[_text] = _SIGNALLING.get(_text, Signal.NONE) | _signal
+_STARTS = {text.partition(" ")[0] for text in (*WORDS, *_SIGNALLING) if " " in text}
+_LONGEST = 4
+_ATOM = re.compile(r"(?:[a-z]\.){2,}(?:[a-z]\b)?|[^\W_]+(?:'[a-z]+)?|[,;:()•]")
+
+
+def words_in(text: str) -> list[Word]:
+    """The longest known phrase is one word: "positive semi-definite"."""
+    atoms = _ATOM.findall(text.lower().replace("’", "'"))
+    found, at = [], 0
+    while at < len(atoms):
+        lengths = range(min(_LONGEST, len(atoms) - at), 0, -1) if atoms[at] in _STARTS else (1,)
+        phrases = [" ".join(atoms[at : at + length]) for length in lengths]
+        word = next((WORDS[phrase] for phrase in phrases if phrase in WORDS), None) or Word(atoms[at])
+        for phrase in phrases:
+            if phrase in _SIGNALLING and len(phrase) >= len(word.text):
+                word = word._replace(signals=word.signals | _SIGNALLING[phrase])
+        found.append(word)
+        at += word.text.count(" ") + 1
+    return found

@@ -1,0 +1,110 @@
+"""Text as the grammar sees it: words, formulas and references."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+from derive.reader.formats.outline import Reference
+from derive.reader.layout.signs import is_sign
+from derive.reader.prose.lexicon import Word, words_in
+from derive.reader.tokens import Span, Token, spell, tokenize
+
+Tokens: TypeAlias = tuple[Token, ...]
+
+_OPENING = frozenset({"(", "[", "{", r"\{", r"\langle", r"\begin"})
+_CLOSING = frozenset({")", "]", "}", r"\}", r"\rangle", r"\end"})
+_BLANK = frozenset({" ", ".", ",", ";", "~", r"\,", r"\;", "\\ ", r"\quad", r"\displaystyle"})
+_SIZE = re.compile(r"\(?((?:\\?\w|[-+{} ]){1,15}?) ?\\times ?((?:\\?\w|[-+{} ]){1,15}?)\)?")
+_FIRST_OF_MANY = re.compile(r"(.+)_\{?[01]\}?")
+_RANGE = re.compile(r"[a-z](,[a-z])*(=|\\in\\\{)[01],.*(dots|\.\.).*|1\\leq?[a-z](,[a-z])*\\leq?\w")
+
+
+def trimmed(tokens: Sequence[Token]) -> Tokens:
+    """Without the spaces and punctuation at its ends."""
+    solid = [at for at, token in enumerate(tokens) if token.text not in _BLANK]
+    if not solid:
+        return ()
+    end = solid[-1] + 1 + (tokens[solid[-1]].text == r"\right")
+    return tuple(tokens[solid[0] : end])
+
+
+def outside_brackets(tokens: Sequence[Token]) -> Iterator[int]:
+    depth = 0
+    for at, token in enumerate(tokens):
+        depth -= token.text in _CLOSING
+        if depth <= 0:
+            yield at
+        depth += token.text in _OPENING
+
+
+def listed(tokens: Sequence[Token]) -> list[Tokens]:
+    r"""The members of `A, B`. Those of `x_1, \dots, x_n` are all `x_i`."""
+    cuts = [-1, *(at for at in outside_brackets(tokens) if tokens[at].text == ","), len(tokens)]
+    members = [trimmed(tokens[cuts[k] + 1 : cuts[k + 1]]) for k in range(len(cuts) - 1)]
+    if any(re.fullmatch(r"\\\w?dots\w?|", spell(member)) for member in members[1:]):
+        first = _FIRST_OF_MANY.fullmatch(spell(members[0]))
+        return [tuple(tokenize(f"{first[1]}_i"))] if first else members
+    return members
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    """Of a display, the tokens are only those of its first side."""
+
+    tokens: Tokens
+    span: Span | None = None
+    is_display: bool = False
+    doubt: str = ""  # a conditional that it depends on, and that was not decided
+
+    @cached_property
+    def _first_sign(self) -> int | None:
+        tokens = self.tokens
+        for at in outside_brackets(tokens):
+            is_script = at > 0 and tokens[at - 1].text in ("^", "_")
+            if (is_sign(tokens[at].text) or tokens[at].text == ":") and not is_script:
+                return at
+        return None
+
+    @property
+    def is_relation(self) -> bool:
+        return self.is_display or self._first_sign is not None
+
+    @property
+    def sign(self) -> str:
+        return "" if self._first_sign is None else self.tokens[self._first_sign].text
+
+    @property
+    def subjects(self) -> list[Tokens]:
+        """What stands before the first sign."""
+        return [member for member in listed(self.tokens[: self._first_sign]) if member]
+
+    @cached_property
+    def size(self) -> str:
+        r"""`n \times d`, if that is all of it."""
+        is_possible = not self.is_relation and any(token.text == r"\times" for token in self.tokens)
+        match = _SIZE.fullmatch(spell(self.tokens)) if is_possible else None
+        return rf"{match[1].strip()} \times {match[2].strip()}" if match else ""
+
+    @property
+    def is_range(self) -> bool:
+        r"""`i = 1, \dots, n`, which restricts nothing."""
+        return bool(_RANGE.fullmatch(spell(self.tokens).replace(" ", "")))
+
+
+Piece: TypeAlias = Word | Formula | Reference
+
+
+def pieces_in(remark: str) -> list[Piece]:
+    """Of text that has its formulas between dollar signs."""
+    found: list[Piece] = []
+    for at, part in enumerate(remark.split("$")):
+        for odd, text in enumerate(re.split(r"\\\w*ref ?\{([^}]*)\}", part)):
+            if odd % 2:
+                found.append(Reference(text))
+            elif at % 2 == 0:
+                found += words_in(re.sub(r"\\[a-zA-Z]+", " ", text))
+            elif tokens := trimmed(tokenize(text)):
+                found.append(Formula(tokens))
+    return found

@@ -1,0 +1,251 @@
+"""Sentences: their clauses, and whether each supposes, cites or concludes what it holds."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, reduce
+from operator import or_
+from typing import NamedTuple
+
+from derive.reader.formats.outline import Reference
+from derive.reader.prose.descriptions import Description, Phrases
+from derive.reader.prose.lexicon import Mood, Part, Signal, Word
+from derive.reader.prose.pieces import Formula, Piece
+from derive.reader.tokens import spell
+
+_ZERO = re.compile(r"^(\\\w+\{)?0\}?$|(nabla|partial).*= ?(\\\w+\{)?0\}?$")
+_ASIDES = (Mood.CONDITIONAL, Mood.CITING, Mood.GLOSSING)  # clauses that interrupt the main one
+_OPEN = (Part.COPULA, Part.PREPOSITION, Part.OPENER, Part.LINK)  # words that await their object
+_SILENT = (Part.ARTICLE, Part.FILLER, Part.PUNCTUATION)
+
+
+class Stance(NamedTuple):
+    """How a sentence puts a formula or a description."""
+
+    mood: Mood
+    is_sure: bool  # the mood applies to all of it, without reserve
+
+
+@dataclass(eq=False)
+class _Clause:
+    mood: Mood
+    pieces: list[Piece] = field(default_factory=list)
+    is_hedged: bool = False
+    is_in_conclusion: bool = False  # "hence, for small x, ...", and also "by induction, ..."
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        return Phrases(self.pieces)
+
+    @property
+    def formulas(self) -> list[Formula]:
+        return [piece for piece in self.pieces if isinstance(piece, Formula)]
+
+    @property
+    def restricts(self) -> bool:
+        """Whether it narrows what came before, as "for i ≠ j" does and "for i = 1, ..., n" does not."""
+        narrowing = (f for f in self.formulas if f.sign not in ("", r"\in") and not f.is_range)
+        return self.mood is Mood.CONDITIONAL and any(narrowing)
+
+
+def signals_of(pieces: Sequence[Piece]) -> Signal:
+    return reduce(or_, (p.signals for p in pieces if isinstance(p, Word) and p.signals), Signal.NONE)
+
+
+class Sentence:
+    """Displays are pieces of their sentence. `mood` is that of the words before the first connective."""
+
+    def __init__(self, pieces: Sequence[Piece], mood: Mood = Mood.PLAIN) -> None:
+        self.pieces = pieces
+        self.signals = signals_of(pieces)
+        self.references = [piece.label for piece in pieces if isinstance(piece, Reference)]
+        self.qualities = {p.meaning for p in pieces if isinstance(p, Word) and p.part is Part.QUALITY}
+        self._clauses = _clauses(pieces, mood)
+
+    @property
+    def first_mood(self) -> Mood:
+        return self._clauses[0].mood if self._clauses else Mood.PLAIN
+
+    @property
+    def is_read_in_full(self) -> bool:
+        unknown = (p for p in self.pieces if isinstance(p, Word) and p.part is Part.UNKNOWN)
+        return not any(unknown) and Signal.HEDGE not in self.signals
+
+    def descriptions(self) -> Iterator[tuple[Description, Stance]]:
+        for clause in self._clauses:
+            for description in clause.phrases.descriptions if clause.formulas else ():
+                yield description, Stance(clause.mood, not clause.is_hedged)
+
+    def relations(self) -> Iterator[tuple[Formula, Stance]]:
+        for number, clause in enumerate(self._clauses):
+            for at, piece in enumerate(clause.pieces):
+                if isinstance(piece, Formula) and piece.is_relation and not piece.is_range:
+                    yield piece, (self._display if piece.is_display else self._inline)(number, at)
+
+    def signals_before(self, formula: Formula) -> Signal:
+        """Of the words that lead to it. A sentence that starts like "Expanding ..." works something out."""
+        before = self.pieces[: self.pieces.index(formula)]
+        is_working = any(isinstance(p, Word) and _is_gerund(p) for p in before[:2])
+        has_zero = any(isinstance(p, Formula) and _ZERO.search(spell(p.tokens)) for p in before)
+        signals = signals_of(before) | (Signal.ZERO if has_zero else Signal.NONE)
+        return signals | (Signal.RESULT if is_working else Signal.NONE)
+
+    def words_before(self, formula: Formula) -> list[Word]:
+        """Those since the last display."""
+        words: list[Word] = []
+        for piece in self.pieces[: self.pieces.index(formula)]:
+            if isinstance(piece, Word):
+                words.append(piece)
+            elif isinstance(piece, Formula) and piece.is_display:
+                words = []
+        return words
+
+    def is_plain_before(self, formula: Formula) -> bool:
+        return not any(word.part is Part.UNKNOWN for word in self.words_before(formula))
+
+    @property
+    def generalised(self) -> list[Formula]:
+        """The x of "for every vector x"."""
+        return [formula for clause in self._clauses for formula in _after_general_word(clause) or ()]
+
+    @property
+    def is_universal(self) -> bool:
+        """Whether it says "for any" or "for every" of things that it does not name."""
+        openings = (
+            (clause, clause.pieces[:1]) for clause in self._clauses if clause.mood is Mood.CONDITIONAL
+        )
+        return any(
+            Signal.GENERAL in signals_of(first) and _after_general_word(c) == [] for c, first in openings
+        )
+
+    @property
+    def changes_the_case(self) -> bool:
+        """Whether it opens with a case that names no symbol: "for any two matrices", "when this fails"."""
+        first = self._clauses[0] if self._clauses else _Clause(Mood.PLAIN)
+        is_vague = first.mood is Mood.CONDITIONAL and all(formula.is_display for formula in first.formulas)
+        has_reserve = first.is_hedged or any(
+            isinstance(p, Word) and p.part is Part.UNKNOWN for p in first.pieces
+        )
+        return (is_vague and has_reserve) or any(_after_general_word(each) == [] for each in self._clauses)
+
+    def _is_whole(self, number: int, at: int) -> bool:
+        """Whether nothing after the formula takes some of it back."""
+        clause, later = self._clauses[number], self._clauses[number + 1 : number + 2]
+        rest = clause.pieces[at + 1 :]
+        if rest and isinstance(rest[0], Word) and rest[0].part in (Part.UNKNOWN, Part.PREPOSITION):
+            return False
+        is_next = later and all(isinstance(piece, Word) for piece in rest) and len(rest) < 2
+        is_narrowed = is_next and (later[0].restricts or (later[0].is_hedged and later[0].mood in _ASIDES))
+        return not (clause.is_hedged or is_narrowed)
+
+    def _inline(self, number: int, at: int) -> Stance:
+        clause = self._clauses[number]
+        formula, before = clause.pieces[at], clause.pieces[at - 1] if at else None
+        is_bound = isinstance(formula, Formula) and formula.sign != "=" and len(formula.tokens) < 12
+        is_governed = not isinstance(before, Word) or before.part not in (Part.UNKNOWN, Part.PREPOSITION)
+        is_named = isinstance(before, Word) and (is_bound or Signal.EQUATION in before.signals)
+        return Stance(clause.mood, (is_governed or is_named) and self._is_whole(number, at))
+
+    def _display(self, number: int, at: int) -> Stance:
+        clause, is_whole = self._clauses[number], self._is_whole(number, at)
+        lead = clause.pieces[:at]
+        if clause.mood is Mood.CONCLUDING or _leads_on(lead, clause):
+            return Stance(clause.mood, is_whole)
+        while number and clause.mood in _ASIDES:
+            number -= 1
+            clause = self._clauses[number]
+            lead = [*clause.pieces, *lead]
+        is_governed = clause.mood not in _ASIDES and (not clause.mood.supposes or _governs(clause, lead))
+        return Stance(clause.mood if is_governed else Mood.PLAIN, is_whole)
+
+
+def _governs(clause: _Clause, lead: Sequence[Piece]) -> bool:
+    """ "Assume that the data come from the model ...", but not "Assume that X has full rank: ..."."""
+    has_object = any(isinstance(p, Formula) and p.is_relation and not p.is_display for p in lead)
+    last = next((piece for piece in reversed(lead) if not _is_silent(piece)), None)
+    is_open = isinstance(last, Word) and last.part in _OPEN
+    if clause.mood is Mood.DEFINING:
+        return is_open or not has_object
+    is_named = bool(signals_of(lead) & (Signal.EQUATION | Signal.ANNOUNCEMENT))
+    return not any(map(_is_comma, lead[-8:])) and (is_open or (is_named and not has_object))
+
+
+def _is_silent(piece: Piece) -> bool:
+    return isinstance(piece, Word) and piece.part in _SILENT
+
+
+def _after_general_word(clause: _Clause) -> list[Formula] | None:
+    """The inline formulas after "any" or "all". None if the clause has no such word."""
+    pieces = clause.pieces
+    at = next((k for k, p in enumerate(pieces) if isinstance(p, Word) and Signal.GENERAL in p.signals), None)
+    return None if at is None else [p for p in pieces[at:] if isinstance(p, Formula) and not p.is_display]
+
+
+def _is_gerund(word: Word) -> bool:
+    return word.text.endswith("ing") and word.part is Part.UNKNOWN
+
+
+def _is_comma(piece: Piece) -> bool:
+    return isinstance(piece, Word) and piece.text == ","
+
+
+def _leads_on(lead: Sequence[Piece], clause: _Clause) -> bool:
+    """Whether the display is the very object of the connective, or is joined to one by "and" or "i.e."."""
+    solid = [piece for piece in lead if not _is_silent(piece)]
+    if not solid:
+        return not any(map(_is_comma, lead)) or clause.mood is Mood.GLOSSING
+    last = solid[-1]
+    if isinstance(last, Formula):
+        return last.is_display and _leads_on(lead[: lead.index(last)], clause)
+    return isinstance(last, Word) and last.part in (Part.AND, Part.LINK) and clause.mood.supposes
+
+
+def _clauses(pieces: Sequence[Piece], mood: Mood) -> list[_Clause]:
+    found = [_Clause(mood)]
+    is_hedged = False
+    for at, piece in enumerate(pieces):
+        clause = found[-1]
+        if (opened := _opens(pieces, at, clause)) is not None:
+            is_in_conclusion = opened is Mood.CITING or clause.mood is Mood.CONCLUDING
+            found.append(_Clause(opened, is_in_conclusion=is_in_conclusion))
+        else:
+            clause.pieces.append(piece)
+        is_hedged |= isinstance(piece, Word) and Signal.HEDGE in piece.signals
+        found[-1].is_hedged = is_hedged
+    return found if found[0].pieces else found[1:]
+
+
+def _opens(pieces: Sequence[Piece], at: int, clause: _Clause) -> Mood | None:
+    """The mood of the clause that this word opens, if it does."""
+    word, before = pieces[at], pieces[at - 1] if at else None
+    following = pieces[at + 1] if at + 1 < len(pieces) else None
+    if not isinstance(word, Word):
+        return None
+    is_fresh = not clause.pieces or (isinstance(before, Word) and before.part is Part.PUNCTUATION)
+    follows_display = isinstance(before, Formula) and before.is_display
+    if word.text == "with" and (is_fresh or follows_display or not clause.mood.supposes):
+        is_gloss = isinstance(following, Formula) and following.is_relation
+        return Mood.GLOSSING if is_gloss or follows_display else Mood.CONDITIONAL if not at else None
+    if word.text in ("denote", "set", "defined") and isinstance(before, Formula) and clause.mood.supposes:
+        return None  # "let A denote"
+    if word.text == "set" and isinstance(before, Word) and before.part in (Part.ARTICLE, Part.UNKNOWN):
+        return None  # "the training set"
+    if word.text == "such that" and clause.mood.supposes and clause.mood is not Mood.DEFINING:
+        return clause.mood
+    if word.part is Part.CONNECTIVE or (word.part is Part.OPENER and is_fresh):
+        return word.mood
+    if word.text in (",", ";") and clause.mood in (Mood.CONDITIONAL, Mood.CITING) and clause.pieces:
+        return None if _is_list(pieces, at) else Mood.CONCLUDING if clause.is_in_conclusion else Mood.PLAIN
+    return Mood.PLAIN if word.text == ";" else None
+
+
+def _is_list(pieces: Sequence[Piece], comma: int) -> bool:
+    """Whether "if a > 0, b > 0 ..." goes on after the comma. In "if a > 0, a² > 0" it has ended."""
+    for piece in pieces[comma + 1 : comma + 12]:
+        if isinstance(piece, Formula) and piece.is_display:
+            return False
+        if isinstance(piece, Word) and (piece.part is Part.AND or piece.text in ("then", "i.e.", "that is")):
+            return True
+        if isinstance(piece, Word) and piece.part in (Part.CONNECTIVE, Part.COPULA, Part.UNKNOWN):
+            return False
+    return False

@@ -1,0 +1,107 @@
+"""The findings of one document. A chain keeps to one reading, and one wrong line is reported once."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from derive.reader.document import Context, Elaborator, Role, Step, Text
+from derive.reader.doubts import Doubt, Kind
+from verify.budget import Budget
+from verify.checking.documents.outcomes import Examiner, Outcome, best
+from verify.checking.documents.search import Search
+from verify.checking.documents.wording import finding_of
+from verify.explain.advice import answered, repaired
+from verify.findings import Finding
+from verify.judge import FAULT, Judgement, Verdict, seldom_collecting
+from verify.numeric.evidence import Settings
+
+Choices = Mapping[str, str]  # each ambiguous notation, and the way it is taken
+
+_MOST_CHOICES = 32
+
+
+class Checker:
+    """`steps` are those that are reported. Each is judged after those above it, whichever is asked for."""
+
+    def __init__(self, text: Text, steps: Sequence[Step]) -> None:
+        self._text, self._elaborator = text, Elaborator()
+        self._numbers = {step: number for number, step in enumerate(steps)}
+        self._steps = steps
+        self._proved: dict[Settings, set[Step]] = defaultdict(set)
+        self._settled: dict[Settings, dict[Step, tuple[Outcome, Sequence[Choices]]]] = {}
+
+    def _context(self, step: Step, settings: Settings) -> Context:
+        return Context(step, self._text, self._elaborator, self._proved[settings])
+
+    def finding(self, step: Step, settings: Settings) -> Finding:
+        outcome = self._outcome(step, settings)
+        with Budget.of_step(settings) as budget:
+            examiner = Examiner(self._context(step, settings), settings, budget)
+            if step.role is Role.QUESTION:
+                outcome, answer = answered(examiner)
+                return replace(finding_of(step, outcome), answer=answer)
+            finding = finding_of(step, outcome)
+            if step.before in self._numbers and step.before and self._share_a_mistake(step.before, examiner):
+                message = "; ".join(
+                    filter(None, [f"the same mistake as on line {step.before.span.line}", finding.message])
+                )
+                return replace(finding, echo=True, message=message)
+            return (
+                repaired(finding, outcome, examiner.context, settings)
+                if outcome.verdict.is_alarm
+                else finding
+            )
+
+    def _outcome(self, step: Step, settings: Settings) -> Outcome:
+        settled = self._settled.setdefault(settings, {})
+        for each in self._steps[len(settled) : self._numbers[step] + 1]:
+            so_far = settled[each.before][1] if each.before and each.before in settled else [{}]
+            settled[each] = _keep_to_reading(self._search(each, settings), so_far)
+            if settled[each][0].verdict is Verdict.PROVED:
+                self._proved[settings].add(each)
+        return settled[step][0]
+
+    def _search(self, step: Step, settings: Settings) -> Sequence[Outcome]:
+        try:
+            with Budget.of_step(settings) as budget, seldom_collecting():
+                examiner = Examiner(self._context(step, settings), settings, budget)
+                return Search(examiner, partial(self._verdict, settings=settings)).outcomes()
+        except Exception as error:  # one step must not take the rest of the document with it
+            return [Outcome(Judgement(Verdict.UNCHECKED, f"{FAULT}: {type(error).__name__}: {error}"))]
+
+    def _verdict(self, step: Step, settings: Settings) -> Verdict:
+        settled = self._settled[settings]
+        return settled[step][0].verdict if step in settled else Verdict.UNCHECKED
+
+    def _share_a_mistake(self, first: Step, examiner: Examiner) -> bool:
+        """Whether both signs fail only because of the side between them."""
+        one, other = (self._outcome(step, examiner.settings) for step in (first, examiner.context.step))
+        if not (one.verdict.is_flag and other.verdict.is_flag):
+            return False
+        if one.error and other.error and one.error.span == other.error.span:
+            return True
+        bridge = examiner.context.from_start_of(first)
+        return bool(bridge and best(replace(examiner, context=bridge).attempt(other.work)).verdict.holds)
+
+
+def _keep_to_reading(
+    found: Sequence[Outcome], so_far: Sequence[Choices]
+) -> tuple[Outcome, Sequence[Choices]]:
+    """The outcome under a reading that the chain has kept to, and the readings that are still possible."""
+    holding = [(each, each.reading.choices) for each in found if each.verdict.holds and each.reading]
+    fitting = [
+        (outcome, {**kept, **choices})
+        for outcome, choices in holding
+        for kept in so_far
+        if all(kept.get(key, option) == option for key, option in choices.items())
+    ]
+    if fitting:
+        distinct = {tuple(sorted(choices.items())): choices for _, choices in fitting}
+        return best([outcome for outcome, _ in fitting]), list(distinct.values())[:_MOST_CHOICES]
+    if holding:
+        outcome, choices = holding[0]
+        needed = "; ".join(option for key, option in so_far[0].items() if key in choices)
+        doubt = f"only with {'; '.join(choices.values())}, while the steps before it need {needed}"
+        return outcome.doubted(Doubt(Kind.MISREADING, doubt)), so_far
+    return best(found), so_far

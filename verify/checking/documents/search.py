@@ -1,0 +1,181 @@
+"""The search for what a step rests on: the sure facts first, then guesses, and last a probable slip."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from derive import language as L
+from derive.language.printing import latex, text
+from derive.reader.document import Fact, Form, Guesswork, Role, Step
+from derive.reader.document.premises import Selection
+from derive.reader.doubts import Doubt, Kind
+from verify.checking.documents.outcomes import Examiner, Outcome, best
+from verify.checking.documents.suspects import diagnosed
+from verify.degeneracy import forced
+from verify.judge import Judgement, Verdict
+
+_MOST_ATTEMPTS = 10
+_MOST_UNREAD = 3  # attempts at a step that cannot be read, as a definition may be all that it lacks
+_MOST_OPEN = 6
+_CONTRADICTED = Doubt(Kind.GAP, "earlier suppositions were set aside, as no example meets them all")
+_BINDERS = (L.Moment, L.Derivative, L.Limit)
+
+
+def _has_binder(claim: L.Claim) -> bool:
+    """Under one, a symbol that nothing is known of is held fixed, so fewer facts can prove more."""
+    return any(isinstance(part, _BINDERS) for part in claim.statement.parts)
+
+
+@dataclass
+class Search:
+    examiner: Examiner
+    verdict_on: Callable[[Step], Verdict]  # of an earlier step
+    _base: Guesswork = field(default_factory=Guesswork)
+    _failures: list[tuple[Selection, Outcome]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._context, self._step = self.examiner.context, self.examiner.context.step
+
+    def outcomes(self) -> Sequence[Outcome]:
+        """One for each reading if the step holds, and otherwise just one."""
+        step = self._step
+        if step.error:
+            return [Outcome.of_error(step.error)]
+        if step.role is Role.SKIPPED:
+            return [self._assumed()]
+        if step.role is Role.DEFINITION:
+            return [self._clash_in_definition() or self._assumed()]
+        found = self._from_sure_facts()
+        plain = best(found)
+        if step.role is Role.CONDITION:
+            is_decided = plain.verdict in (Verdict.PROVED, Verdict.ILL_FORMED) and not self._reserves(plain)
+            return found if is_decided else [self._assumed(plain)]
+        if step.is_literal:
+            return found if plain.verdict.holds else [self.examiner.confirmed(plain)]
+        if plain.verdict.holds:
+            reserves = self._reserves(plain)
+            return [outcome.doubted(*reserves) for outcome in found]
+        return self._with_guesses(plain) or [self._failure(plain)]
+
+    def _from_sure_facts(self) -> list[Outcome]:
+        """Where the suppositions in force leave no example, some of them have probably ended."""
+        is_claim = self._step.role is Role.CLAIM
+        if is_claim and not self._step.is_literal and self._context.has_earlier_suppositions:
+            outcome = best(found := self.examiner.attempt(Guesswork()))
+            if not outcome.claim or outcome.found.holds or outcome.found is Verdict.REFUTED:
+                return found
+            latest = self.examiner.attempt(Guesswork(only_latest=True))
+            if best(latest).found.holds or best(latest).found is Verdict.REFUTED:
+                self._base = Guesswork(only_latest=True)
+                doubt = (
+                    _CONTRADICTED._replace(kind=Kind.GUESS) if _has_binder(outcome.claim) else _CONTRADICTED
+                )
+                return [each.doubted(doubt) for each in latest]
+        return self.examiner.attempt(Guesswork(), is_thorough=is_claim)
+
+    def _assumed(self, plain: Outcome | None = None) -> Outcome:
+        return Outcome(
+            Judgement(Verdict.ASSUMED, self._step.message), reading=plain.reading if plain else None
+        )
+
+    def _clash_in_definition(self) -> Outcome | None:
+        """Only comments declare shapes firmly enough to call a definition meaningless."""
+        if not any(fact.is_comment for fact in self._context.sure):
+            return None
+        examiner = replace(self.examiner, context=self._context.of_definition())
+        outcome = best(examiner.attempt(Guesswork()))
+        return outcome if outcome.verdict is Verdict.ILL_FORMED else None
+
+    def _reserves(self, holding: Outcome) -> list[Doubt]:
+        """What a proof from the sure facts has still taken for granted."""
+        if (claim := holding.claim) is None:
+            return []
+        found = [
+            Doubt(Kind.GUESS, f"its statements and provisos leave only {text(c)}", remedy=latex(c))
+            for c in forced(claim)
+        ]
+        for fact, is_second in self._context.rival_values():
+            source = self.verdict_on(fact.step) if fact.step else Verdict.UNCHECKED
+            if (is_second or _has_binder(claim)) and not (
+                source.is_alarm or source in (Verdict.PROVED, Verdict.TESTED)
+            ):
+                rival = best(self.examiner.attempt(Guesswork((fact,), overrules=True)))
+                if not rival.found.holds:
+                    found.append(
+                        Doubt(Kind.GUESS, f"`{fact.origin.text}` does not apply here", fact.origin.span)
+                    )
+        return found
+
+    def _is_flagged(self, fact: Fact) -> bool:
+        return fact.step is not None and fact.step.is_checked and self.verdict_on(fact.step).is_flag
+
+    def _selections(self, plain: Outcome) -> Iterator[Selection]:
+        """A wrong line does not excuse a step that is surely wrong, unless an arrow leads from it."""
+        premises = self._context.premises
+        is_repeated = premises.repeated is not None and self._is_flagged(premises.repeated)
+        for selection in premises.selections:
+            excuses = (f for f in selection.premises if f not in self._step.local and self._is_flagged(f))
+            if not ((plain.verdict.is_alarm or is_repeated) and any(excuses)):
+                yield selection
+
+    def _with_guesses(self, plain: Outcome) -> Sequence[Outcome]:
+        for selection in islice(self._selections(plain), _MOST_ATTEMPTS if plain.reading else _MOST_UNREAD):
+            if self.examiner.budget.is_spent:
+                break
+            work = replace(self._base, premises=selection.premises, by_convention=True)
+            found = self.examiner.attempt(work)
+            if (
+                best(found).claim is None
+                and not plain.verdict.is_alarm
+                and self._context.has_prose_shapes(work)
+            ):
+                found = self.examiner.attempt(replace(work, without_shapes=True))
+            outcome = best(found)
+            if outcome.verdict.holds and outcome.claim and not forced(outcome.claim):
+                return self._with_fewer_guesses(outcome) or found
+            self._failures.append((selection, outcome))
+        return ()
+
+    def _with_fewer_guesses(self, outcome: Outcome) -> Sequence[Outcome]:
+        work = outcome.work
+        if (
+            sum(doubt.kind is Kind.GUESS for doubt in outcome.doubts) == len(work.premises)
+            or not work.premises
+        ):
+            return ()
+        found = self.examiner.attempt(replace(work, by_convention=False))
+        return found if best(found).verdict.holds else ()
+
+    def _failure(self, plain: Outcome) -> Outcome:
+        if plain.verdict.is_alarm:
+            plain = self.examiner.confirmed(plain.doubted(*self._open_guesses(plain)))
+        if plain.verdict.is_alarm:
+            return diagnosed(self.examiner, plain, ())
+        return diagnosed(self.examiner, plain, self._failures)
+
+    def _open_guesses(self, alarm: Outcome) -> Iterator[Doubt]:
+        """An alarm must also stand under all that the text offers, each part of it read without doubt."""
+        if self.examiner.budget.is_spent:
+            yield Doubt(Kind.GAP, "not all that it may follow from was tried")
+        is_prose = any(not fact.is_comment and fact.form is not Form.SHAPE for fact in self._context.sure)
+        if alarm.claim and alarm.found is Verdict.ILL_FORMED and is_prose and alarm.judgement.uses:
+            yield Doubt(Kind.AMBIGUITY, "what the text supposes may have ended")
+        offered = [fact for fact in self._context.premises.candidates if self._is_open(fact)][:_MOST_OPEN]
+        work = Guesswork(tuple(offered), by_convention=True)
+        if alarm.claim is None or not (guesses := self._context.guesses(work)):
+            return
+        outcome = best(self.examiner.attempt(work))
+        if outcome.found is not Verdict.REFUTED or (outcome.reading and outcome.reading.doubts):
+            origin = (offered or guesses)[0].origin
+            yield Doubt(Kind.GAP, f"it may follow from `{origin.text}`", origin.span)
+
+    def _is_open(self, fact: Fact) -> bool:
+        """Whether it may say more than the sure facts do, and has not been found wrong."""
+        if fact.step is None or not fact.step.is_checked or fact.time > self._step.time:
+            return not (fact.subject and self._context.is_defined(fact.subject))
+        verdict = self.verdict_on(fact.step)
+        if verdict.is_flag or verdict in (Verdict.PROVED, Verdict.TESTED):
+            return False
+        # A link within a chain rewrites one side, which a far claim about other things hardly bears on.
+        is_needed = fact.subject and not self._context.is_defined(fact.subject)
+        return not self._step.before or fact.step.role is not Role.CLAIM or bool(is_needed)

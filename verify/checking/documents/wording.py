@@ -1,0 +1,116 @@
+"""From the outcome of a step to the finding that reports it."""
+
+from collections.abc import Iterable, Sequence
+
+from derive.language import free_symbols
+from derive.language.printing import latex
+from derive.reader.document import Step
+from derive.reader.doubts import Doubt, Kind
+from derive.reader.formula import Origin
+from derive.reader.tokens import Span
+from verify.checking.documents.outcomes import Outcome
+from verify.findings import Declaration, Finding, Place
+from verify.judge import Verdict
+
+_GUESSES = (Kind.GUESS, Kind.UNUSUAL)
+_GRAVEST_FIRST = (Kind.MISREADING, Kind.AMBIGUITY, Kind.GAP, Kind.GUESS, Kind.UNUSUAL)
+_FAILS = "it does not hold as it was read"
+
+
+def finding_of(step: Step, outcome: Outcome) -> Finding:
+    verdict, reading, judgement = outcome.verdict, outcome.reading, outcome.judgement
+    guesses = [doubt for doubt in dict.fromkeys(outcome.doubts) if doubt.kind in _GUESSES]
+    message, cause, help = _words(step, outcome)
+    return Finding(
+        verdict,
+        step.lhs,
+        step.relation,
+        step.rhs,
+        message,
+        place=Place.of(step.span),
+        culprit=_place(outcome.error.span) if outcome.error else None,
+        reason=step.reason,
+        claim=outcome.claim,
+        expanded=None if outcome.claim else step.expanded,
+        reading=reading.name if reading else "",
+        inferred=reading.inferred if reading else {},
+        declarations=tuple(Declaration(each.text, _place(each.span)) for each in _declarations(outcome)),
+        uses=_uses(outcome),
+        provided=tuple(map(latex, judgement.provided)) if verdict.holds else (),
+        guesses=tuple(
+            Declaration(d.text, _place(d.span)) for d in guesses if verdict.holds or verdict.is_flag
+        ),
+        wanted=_wanted(outcome, guesses),
+        wanted_at=_place(step.start),
+        labels=step.labels,
+        counterexample=judgement.counterexample if verdict.is_flag else None,
+        examples=judgement.examples,
+        residual=judgement.residual,
+        cause=cause,
+        help=help,
+        repairs=tuple(repair.latex for repair in outcome.repairs),
+        advice=tuple(repair.advice for repair in outcome.repairs),
+    )
+
+
+def _place(span: Span | None) -> Place | None:
+    """A formula that was put together from words has no place."""
+    return Place.of(span) if span and span.file != "<text>" else None
+
+
+def _words(step: Step, outcome: Outcome) -> tuple[str, str, str]:
+    """The message, the cause that like steps share, and the help."""
+    verdict, message = outcome.verdict, outcome.judgement.message
+    if verdict is Verdict.FOLLOWS or (verdict is Verdict.SUSPECT and not step.is_converse):
+        return "", "", ""
+    if step.is_converse and verdict.is_flag:
+        return "the equivalence does not hold backwards", "", ""
+    if verdict is not Verdict.UNCHECKED or outcome.found is Verdict.UNCHECKED:
+        return message, "", outcome.error.help if outcome.error else ""
+    doubts = sorted(dict.fromkeys(outcome.doubts), key=lambda doubt: _GRAVEST_FIRST.index(doubt.kind))
+    reasons = "; ".join(map(_placed, [doubt for doubt in doubts if doubt.kind is doubts[0].kind][:2]))
+    if outcome.found.holds:
+        return f"it holds as it was read, but {reasons}", "it may have been misread", ""
+    if outcome.remedies:
+        return outcome.remedies[0].advice, "it needs a hypothesis that was not found in the text", ""
+    failure = f"its shapes do not fit ({message})" if outcome.found is Verdict.ILL_FORMED else _FAILS
+    because = "it rests on" if doubts[0].kind is Kind.GUESS else "no alarm is raised, as"
+    remedy = next((doubt.remedy for doubt in doubts if doubt.remedy.startswith("assume")), "")
+    help = f"if it is a condition or a definition, say `verify: {remedy}`" if remedy else ""
+    return f"{failure}; {because} {reasons}", f"{_FAILS}, and the text may say more than was read", help
+
+
+def _placed(doubt: Doubt) -> str:
+    is_elsewhere = _place(doubt.span) and doubt.span and not doubt.remedy.count(r"\in")
+    return f"{doubt.text} (line {doubt.span.line})" if doubt.span and is_elsewhere else doubt.text
+
+
+def _wanted(outcome: Outcome, guesses: Sequence[Doubt]) -> tuple[str, ...]:
+    """The statements that would make it proved, if statements can."""
+    is_near = outcome.verdict is Verdict.FOLLOWS or (outcome.remedies and not outcome.verdict.is_flag)
+    if not is_near or not all(doubt.remedy for doubt in guesses):
+        return ()
+    return tuple(dict.fromkeys([*(d.remedy for d in guesses), *(r.latex for r in outcome.remedies[:1])]))
+
+
+def _declarations(outcome: Outcome) -> Iterable[Origin]:
+    """Those of the step's symbols, and for a step that fails also what was assumed of them."""
+    if outcome.reading is None:
+        return []
+    origins = list(outcome.reading.declarations)
+    if outcome.verdict.is_flag and (claim := outcome.claim):
+        symbols = set(free_symbols(claim.unfold(claim.statement)))
+        origins += [
+            s.origin for s in outcome.reading.stated if symbols.intersection(free_symbols(s.statement))
+        ]
+    return dict.fromkeys(origins)
+
+
+def _uses(outcome: Outcome) -> tuple[str, ...]:
+    """In the author's words: the statements that the proof needed, and the definitions in the step."""
+    if not (outcome.verdict.holds and outcome.reading):
+        return ()
+    words = {stated.statement: stated.origin.text for stated in outcome.reading.stated}
+    used = [words.get(each) or latex(each) for each in outcome.judgement.uses]
+    definitions = [origin.text for origin in outcome.reading.declarations if ":=" in origin.text]
+    return tuple(dict.fromkeys([*used, *definitions]))

@@ -1,0 +1,25 @@
+"""The one place where what is uncertain about a step decides its verdict."""
+
+from collections.abc import Iterable
+
+from derive.reader.doubts import Doubt, Kind
+from verify.judge import Verdict
+
+
+def verdict(found: Verdict, doubts: Iterable[Doubt], *, has_repair: bool = False) -> Verdict:
+    """`found` is what the judges say of the step as it was read.
+
+    |                  | it holds       | it fails                                 |
+    | from sure facts  | proved, tested | refuted, ill-formed                      |
+    | with a guess     | follows        | suspect with a repair, or else unchecked |
+    """
+    kinds = {doubt.kind for doubt in doubts}
+    if Kind.MISREADING in kinds and found is not Verdict.ASSUMED:
+        return Verdict.UNCHECKED
+    if found.holds and kinds & {Kind.GUESS, Kind.UNUSUAL}:
+        return Verdict.FOLLOWS
+    if found.is_alarm and Kind.AMBIGUITY in kinds:
+        return Verdict.UNCHECKED
+    if found.is_alarm and kinds & {Kind.GAP, Kind.GUESS}:
+        return Verdict.SUSPECT if has_repair else Verdict.UNCHECKED
+    return found
