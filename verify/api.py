@@ -11,7 +11,7 @@ from typing import TypeAlias
 import sympy
 
 from derive.language import Claim, Derivation, LanguageError, Statement
-from derive.language.conversion import as_statement
+from derive.language.conversion import as_hypotheses, as_statement
 from verify.checking.derivations import agenda_of_claim
 from verify.checking.modules import Gatherer
 from verify.checking.runs import check_targets
@@ -135,8 +135,10 @@ def _agenda(subject: Said | Claim | Derivation, given: list[Said]) -> Agenda:
         raise LanguageError("write a claim and its statements all in LaTeX, or all in Python")
     if isinstance(subject, str):
         return as_document(subject, [str(statement) for statement in given]).read()
-    claim = subject if isinstance(subject, Claim) else Claim(as_statement(subject))
-    return agenda_of_claim(Claim(claim.statement, (*claim.given, *map(as_statement, given)), claim.hints))
+    if not isinstance(subject, Claim):
+        return agenda_of_claim(Claim(as_statement(subject), as_hypotheses(given, subject)))
+    stated = as_hypotheses((*subject.given, *given), subject.statement)
+    return agenda_of_claim(Claim(subject.statement, stated, subject.hints))
 
 
 def as_document(formula: str, given: list[str], config: Config = Config()) -> Document:  # noqa: B008

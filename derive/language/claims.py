@@ -24,10 +24,12 @@ class Claim:
     hints: tuple[Statement, ...] = ()
 
     def __post_init__(self) -> None:
-        from derive.language.conversion import as_statement, settle
+        from derive.language.assumptions import settle
+        from derive.language.conversion import as_hypotheses, as_statement
 
-        nodes = tuple(map(as_statement, (self.statement, *self.given, *self.hints)))
-        end = 1 + len(self.given)
+        given = as_hypotheses(self.given, self.statement)
+        nodes = (as_statement(self.statement), *given, *map(as_statement, self.hints))
+        end = 1 + len(given)
         plain, assumed = settle(nodes)
         if plain:
             nodes = tuple(replace(node, plain) for node in (*nodes[:end], *assumed, *nodes[end:]))

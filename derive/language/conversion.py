@@ -10,7 +10,7 @@ import sympy
 from sympy.matrices import expressions as matrices
 
 from derive import language as L
-from derive.language import Statement, Term, Unsupported
+from derive.language import Statement, Term, Unsupported, assumptions
 from derive.language.node import MAX_DEPTH
 from derive.language.notation import as_name
 from derive.language.terms import beside
@@ -41,25 +41,6 @@ _OURS: dict[Any, Callable[..., Term]] = {theirs: ours for ours, theirs in ALIKE.
     type(sympy.E): lambda: L.Exp(L.number(1)),
 }
 SIGNS = {"==": "=", "!=": "≠", "<=": "≤", "<": "<", ">=": "≥", ">": ">"}
-# Strongest first.
-_SIGNS_OF = {
-    "zero": "=",
-    "positive": ">",
-    "negative": "<",
-    "nonnegative": "≥",
-    "nonpositive": "≤",
-    "nonzero": "≠",
-}
-_UNSTATABLE = ("odd", "even", "prime", "composite", "irrational")
-# A symbol carries SymPy's assumptions in its tag, so that they reach the claim through any expression.
-_ASSUMED = "assumed:"
-_PREDICATES = {
-    "symmetric": "symmetric",
-    "positive_definite": "positive definite",
-    "invertible": "invertible",
-    "orthogonal": "orthogonal",
-    "diagonal": "diagonal",
-}
 
 
 def from_sympy(value: Any) -> Term:
@@ -75,32 +56,33 @@ def as_statement(value: Any) -> Statement:
         lhs, rhs = map(_Import([value]).term, value.args)
         return L.relation(lhs, SIGNS[value.rel_op], rhs)
     if isinstance(value, sympy.AppliedPredicate) and len(value.arguments) == 1:
-        name, of = str(value.function.name), from_sympy(value.arguments[0])
-        if name in _PREDICATES:
-            return L.Property(of, _PREDICATES[name])
-        if sign := _SIGNS_OF.get(name):
-            return L.relation(of, sign, 0)
+        return assumptions.predicate(str(value.function.name), from_sympy(value.arguments[0]))
     if isinstance(value, bool | sympy.logic.boolalg.BooleanAtom):
         raise Unsupported(
             f"this was decided to be {value} before it could be checked; write an equation as equal(a, b),"
             " and give SymPy's relations evaluate=False"
         )
+    if isinstance(value, sympy.logic.boolalg.BooleanFunction | sympy.AppliedPredicate):
+        raise Unsupported(f"{value} cannot be stated; write one relation or one predicate at a time")
     raise Unsupported(f"a {type(value).__name__} is not a statement; write an equation as equal(a, b)")
 
 
-def settle(nodes: Sequence[Statement]) -> tuple[dict[L.Symbol, Term], tuple[Statement, ...]]:
-    """The plain symbol for each that came from SymPy with assumptions, and the statements that those make."""
-    dimensions = {dimension.name for dimension in L.dimensions_of(*nodes)}
-    plain: dict[L.Symbol, Term] = {}
-    stated: list[Statement] = []
-    for symbol in (part for node in nodes for part in node.parts if isinstance(part, L.Symbol)):
-        if symbol.tag.startswith(_ASSUMED):
-            tag, *qualities = symbol.tag.removeprefix(_ASSUMED).split(" ")
-            plain[symbol] = L.Symbol(symbol.name, symbol.rows, symbol.cols, tag)
-            if "integer" in qualities and symbol.name not in dimensions:
-                raise Unsupported(f"the integer {symbol} must be a dimension: make it positive too")
-            stated += [L.relation(plain[symbol], _SIGNS_OF[q], 0) for q in qualities if q in _SIGNS_OF]
-    return plain, tuple(dict.fromkeys(stated))
+def as_hypotheses(given: Iterable[Any], claimed: Any) -> tuple[Statement, ...]:
+    """The statements under which a claim is made. `p & q` is two."""
+    values = [part for each in given for part in (each.args if isinstance(each, sympy.And) else [each])]
+    if all(isinstance(value, Statement) for value in values):
+        return tuple(values)
+    positions = _Import([claimed, *values]).extents
+    stated = [as_statement(value) for value in values]
+    found: list[Statement] = []
+    for value, statement in zip(values, stated, strict=True):
+        if loose := (positions.keys() & set(_plain_parts(value))) - _Import([value]).extents.keys():
+            raise Unsupported(f"{value} cannot be stated: {loose.pop()} stands for every position")
+        is_definite = (
+            isinstance(value, sympy.AppliedPredicate) and value.function == sympy.Q.positive_definite
+        )
+        found += assumptions.definite(from_sympy(value.arguments[0]), stated) if is_definite else [statement]
+    return tuple(found)
 
 
 def substituted(node: L.Node, values: Mapping[Any, Any]) -> L.Node:
@@ -137,6 +119,8 @@ class _Import:
             for position, size in zip(entry.indices, entry.parent.shape, strict=True):
                 if position.is_Symbol:
                     self.extents.setdefault(position, size)
+        series = (part for part in parts if isinstance(part, sympy.Sum | sympy.Product))
+        self.summed = {index for each in series for index in each.variables}
         owners: dict[str, sympy.Basic] = {}
         for symbol in (symbol for symbol in symbols if not isinstance(symbol, sympy.Dummy)):
             if owners.setdefault(as_name(symbol.name), symbol) != symbol:
@@ -183,25 +167,25 @@ class _Import:
         raise Unsupported(f"{what} cannot stand in a term")
 
     def _symbol(self, symbol: sympy.Symbol) -> Term:
-        if not symbol.is_commutative or symbol.is_real is False:
-            raise Unsupported(f"{symbol} is not a real number; for a matrix, use a MatrixSymbol")
-        if not symbol.is_zero and (quality := next(filter(symbol.assumptions0.get, _UNSTATABLE), None)):
-            raise Unsupported(f"that {symbol} is {quality} cannot be stated; a scalar is any real number")
+        qualities = assumptions.qualities_of(symbol)
         if symbol in self.extents:
             return self._position(symbol) - 1
         name = as_name(symbol.name)
         tag = str(symbol.dummy_index) if isinstance(symbol, sympy.Dummy) else ""
-        if symbol in self.dimensions or (symbol.is_integer and symbol.is_positive):
+        if symbol in self.dimensions and symbol.is_positive is False:
+            raise Unsupported(f"{symbol} is a dimension, so it cannot be {qualities[0]}")
+        if symbol in self.dimensions or qualities == ("positive", "integer"):
             return L.Dimension(f"{{{name}}}_{{{tag}}}" if tag else name)
-        qualities = [quality for quality in _SIGNS_OF if symbol.assumptions0.get(quality)][:1]
-        qualities += ["integer"] if symbol.is_integer and not symbol.is_zero else []
-        return L.Symbol(
-            name, L.number(1), L.number(1), _ASSUMED + " ".join([tag, *qualities]) if qualities else tag
-        )
+        return assumptions.scalar_with(name, tag, qualities)
 
     def _position(self, position: sympy.Expr) -> Term:
         """SymPy counts from 0."""
         if position in self.extents:
+            signs = set(assumptions.qualities_of(position)) - {"integer", "nonnegative"}
+            if signs and position not in self.summed:
+                raise Unsupported(
+                    f"{position} stands for every position from 0, so it cannot be {signs.pop()}"
+                )
             return L.Index(as_name(str(position)), self.term(self.extents[position]))
         return self.term(position + 1)
 

@@ -25,6 +25,7 @@ def to_sympy(term: L.Operand | L.Relation) -> sympy.Basic:
     for part in (*L.free_variables(node), *L.dimensions_of(node)):
         if (other := owners.setdefault(_identifier(part.name), part)) is not part:
             raise Unsupported(f"{other} and {part} would be one symbol in plain SymPy; rename one")
+    sympy.core.cache.clear_cache()  # it could hand back an equal expression of SymPy's own classes
     node = L.unfold(node, ())
     if not isinstance(node, L.Relation):
         return _plain(node)
@@ -35,13 +36,22 @@ def to_sympy(term: L.Operand | L.Relation) -> sympy.Basic:
 
 
 class _ThroughNumpy:
-    """SymPy's own class of this name has no code for `lambdify`, at least for a symbolic size."""
+    """SymPy's own class of this name has no code for `lambdify`. In all else the two are equal."""
 
     args: tuple[sympy.Basic, ...]
     function: str
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self).__bases__[-1]) and self.args == getattr(other, "args", None)
+
+    def __hash__(self) -> int:
+        return super().__hash__()
+
     def _numpycode(self, printer: Any) -> str:
-        return f"{printer._module_format(self.function)}({printer._print(self.args[0])})"
+        return f"{printer._module_format(self.function)}({self._argument(printer)})"
+
+    def _argument(self, printer: Any) -> str:
+        return str(printer._print(self.args[0]))
 
 
 class Trace(_ThroughNumpy, sympy.Trace):  # type: ignore[misc]
@@ -54,6 +64,15 @@ class Determinant(_ThroughNumpy, sympy.Determinant):  # type: ignore[misc]
 
 class Identity(_ThroughNumpy, sympy.Identity):  # type: ignore[misc]
     function = "numpy.eye"
+
+
+class Product(_ThroughNumpy, sympy.Product):  # type: ignore[misc]
+    function = "numpy.prod"
+
+    def _argument(self, printer: Any) -> str:
+        ranges = (map(printer._print, limit) for limit in reversed(self.args[1:]))
+        loops = "".join(f" for {index} in range({first}, {last} + 1)" for index, first, last in ranges)
+        return f"[{printer._print(self.args[0])}{loops}]"
 
 
 _THEIRS: dict[Any, Any] = {**ALIKE, L.Trace: Trace, L.Determinant: Determinant, L.Identity: Identity}
@@ -104,7 +123,7 @@ def _plain(term: Term) -> sympy.Basic:
         case L.At(body, variable, value) if not any(isinstance(part, L.Moment) for part in body.parts):
             return _plain(L.substitute(body, {variable: value}))
         case L.IndexedSum(body, index) | L.IndexedProduct(body, index) if term.shape.is_scalar:
-            over = sympy.Sum if isinstance(term, L.IndexedSum) else sympy.Product
+            over = sympy.Sum if isinstance(term, L.IndexedSum) else Product
             return over(_plain(body), (_plain(index), 1, _plain(index.size)))
         case L.Limit(body, dimension):
             return sympy.Limit(_plain(body), _plain(dimension), sympy.oo)

@@ -8,7 +8,7 @@ from typing import Any
 
 from derive import language as L
 from derive.language import Chain, Claim, Derivation, Operand, Term
-from derive.language.conversion import as_statement
+from derive.language.conversion import as_hypotheses
 from derive.language.printing import LATEX_SIGNS, latex, text
 from verify.api import Said, check, listed
 from verify.explain.advice import NO_ANSWER
@@ -46,7 +46,7 @@ def simplify(
         if not (finding.answer and finding.claim and isinstance(finding.claim.statement, L.Relation)):
             raise NoClosedForm(finding.message)
         return finding.claim.statement.rhs
-    answer = closed_form(L.as_term(expression), map(as_statement, listed(given)), names)
+    answer = closed_form(L.as_term(expression), as_hypotheses(listed(given), expression), names)
     if answer is None:
         raise NoClosedForm(NO_ANSWER)
     return answer.term
