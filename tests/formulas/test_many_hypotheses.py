@@ -2,7 +2,7 @@
 
 import pytest
 
-from derive.reader.formula import Origin, Scope, Unreadable, read_claim, read_readings, read_scope, readings
+from derive.reader.formula import Origin, Scope, Unreadable, claims, read_claim, read_readings, read_scope
 from derive.reader.formula.layered import Layered
 from derive.reader.tokens import Source, Span, scan
 from verify.judge import judge
@@ -56,7 +56,7 @@ def test_hypotheses_about_earlier_bindings_are_left_behind():
 
 
 def test_a_step_is_refused_only_past_the_limit(monkeypatch):
-    monkeypatch.setattr(readings, "MAX_HYPOTHESES", 20)
+    monkeypatch.setattr(claims, "MAX_HYPOTHESES", 20)
     bounds = [f"a > {k}" for k in range(20)]
     assert len(given("a > 0", [*SQUARES, *bounds])) == 20
     with pytest.raises(Unreadable, match="hypotheses bear on this step"):

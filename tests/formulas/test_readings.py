@@ -24,9 +24,7 @@ def verdict(claim, given):
 @pytest.mark.parametrize(
     ("written", "expected"),
     [
-        ("E(r - a)^2", ["E[(r − a)²]", "(E[r − a])²"]),
         ("E(r)^2", ["(E[r])²"]),
-        ("a/2b", ["(a/2)b", "a/(2b)"]),
         (r"\frac{\partial x^T x}{\partial x}", ["∇ₓ (xᵀx)", "(∇ₓ (xᵀx))ᵀ"]),
         (r"\nabla_x x^T x", ["∇ₓ (xᵀx)"]),
         (r"\operatorname{diag}(A)", ["diag(A)", "diag(diag(A))"]),

@@ -197,7 +197,7 @@ def test_a_law_that_is_not_read_still_makes_its_subject_random():
 def test_a_refused_definition_changes_nothing():
     scope = read_scope([*SHAPES, "C := 2A"])
     with pytest.raises(FormulaError):
-        scope.define(tokenize("C"), tokenize(r"\arg\min A"), Origin("", None))
+        scope.define(tokenize("C"), tokenize(r"A \pm B"), Origin("", None))
     assert [text(each.body) for each in scope.definitions] == ["2A"]
 
 

@@ -27,7 +27,8 @@ _CHARACTERS = _GREEK | {
     r"\prime": "′", "'": "′", r"\dagger": "†", r"\perp": "⊥", r"\top": "T", r"\mid": "|", r"\infty": "∞",
     r"\times": "×", r"\cdot": "·", r"\circ": "∘", r"\setminus": "∖", r"\parallel": "∥", "-": "−", " ": "",
     r"\,": "", r"\;": "", r"\!": "", "\\ ": " ", r"\left": "", r"\right": "", r"\_": "_", r"\bf": "",
-    r"\rm": "",
+    r"\rm": "", r"\int": "∫", r"\sum": "∑", r"\prod": "∏", r"\partial": "∂", r"\nabla": "∇", r"\|": "‖",
+    r"\dots": "…", r"\in": "∈", r"\sim": "∼", r"\to": "→", r"\le": "≤", r"\ge": "≥", r"\neq": "≠",
 }  # fmt: skip
 _ACCENTS = {
     r"\hat": "\u0302", r"\widehat": "\u0302", r"\tilde": "\u0303", r"\widetilde": "\u0303",
@@ -100,6 +101,8 @@ def text_name(name: str) -> str:
 def _text_item(token: str, rest: Iterator[str]) -> str:
     if token == "{":
         return "".join(_text_item(inner, rest) for inner in iter(lambda: next(rest, "}"), "}"))
+    if token == r"\frac":
+        return "({}/{})".format(*(_text_item(next(rest, ""), rest) for _ in range(2)))
     if token not in ("_", "^", *_ACCENTS) and not _FONT.fullmatch(token):
         return _CHARACTERS.get(token, token.removeprefix("\\"))
     argument = _text_item(next((following for following in rest if following != " "), ""), rest)

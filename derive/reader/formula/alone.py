@@ -7,10 +7,11 @@ from functools import partial
 from typing import NamedTuple
 
 from derive import language as L
-from derive.reader.formula.choices import Chooser, Inapplicable, explore
+from derive.reader.formula.choices import Chooser, Inapplicable
 from derive.reader.formula.drafting.drafts import Draft
+from derive.reader.formula.drafting.hindsight import Hindsight, explore_keeping
 from derive.reader.formula.drafting.session import Session, present
-from derive.reader.formula.errors import FormulaError
+from derive.reader.formula.errors import FormulaError, Unmodelled, Unreadable
 from derive.reader.formula.parsing.items import Items
 from derive.reader.formula.parsing.syntax import symbol
 from derive.reader.formula.table import Finished, Meaning, Pinned, Table
@@ -25,17 +26,21 @@ class Viable(NamedTuple):
     pinned: Pinned
 
 
-def viable(table: Table, formulas: Sequence[Items], read: Callable[[Session], Draft]) -> Viable:
+def viable(
+    table: Table, formulas: Sequence[Items], read: Callable[[Session], Draft], *, is_lenient: bool = False
+) -> Viable:
     """Raises `FormulaError` if no reading has a meaning."""
 
-    def attempt(chooser: Chooser) -> tuple[Session, Draft, bool, L.Node]:
-        session = Session(table, chooser, formulas, is_stating=True)
+    def attempt(chooser: Chooser, hindsight: Hindsight) -> tuple[Session, Draft, bool, L.Node]:
+        session = Session(
+            table, chooser, formulas, hindsight=hindsight, is_stating=True, is_lenient=is_lenient
+        )
         draft = read(session)
         is_settled = session.is_settled(draft)
         session.solve(draft.span)
         return session, draft, is_settled, draft.term
 
-    explored = explore(attempt)
+    explored = explore_keeping(lambda chooser, hindsight: hindsight.run(partial(attempt, chooser, hindsight)))
     if explored.clash:
         raise explored.clash
     (first, (session, draft, is_settled, _)), *others = explored.readings
@@ -54,15 +59,24 @@ def finished(session: Session, read: Callable[[], Draft]) -> Finished:
         if session.is_settled(draft):
             session.solve(draft.span)
             return session.finished(draft)
+    except (Inapplicable, Unmodelled):
+        pass
     except FormulaError as error:
         return Finished(None, uses, error=error)
-    except Inapplicable:
-        pass
     return Finished(None, uses)
 
 
 def first_reading(table: Table, items: Items) -> L.Term:
     term: L.Term = viable(table, [items], lambda session: session.context(table.now).read(items)).draft.term
+    return term
+
+
+def interpreted(table: Table, items: Items) -> L.Term:
+    """As `first_reading`, for a caller who gets no doubts, and so must get no part that stays whole."""
+    found = viable(table, [items], lambda session: session.context(table.now).read(items))
+    for doubt in found.session.wholes:
+        raise Unreadable(doubt.text, doubt.span)
+    term: L.Term = found.draft.term
     return term
 
 

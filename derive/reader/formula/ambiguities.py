@@ -15,8 +15,9 @@ BRACES = _either("braces", _EQUAL, "braces as brackets", "braces as invisible")
 SPACED_ROW = _either(
     "[A B]", _DEFENCE, "a spaced bracket as a product", "a spaced bracket as a row of blocks"
 )
-SLASH = _either("a/2b", _EQUAL, "only the first factor below a slash", "all scalars below a slash")
-EXPECTED_POWER = _either("E(a - b)^2", _EQUAL, *_POWERED)
+SLASH = _either("a/2b", _DEFENCE, "all scalars below a slash", "only the first factor below a slash")
+NUMERIC_SLASH = _either("1/2 b", _DEFENCE, *reversed(SLASH.options))
+EXPECTED_POWER = _either("E(a - b)^2", _DEFENCE, *_POWERED)
 EXPECTED_PRODUCT = _either("E(a + b) c", _EQUAL, *_MULTIPLIED)
 POWER_OF_RESULT = _either(
     "tr(AB)^{-1}", _DEFENCE, "the power of the operator's result", "the power inside the operator"
@@ -94,6 +95,14 @@ TOWER = _either("E_y E_x", _EQUAL, *_NESTED)
 NESTED = _either("E_y (x E x)", _DEFENCE, *_NESTED)
 BARS = _either("|a|", _EQUAL, "bars around a scalar as its absolute value", "all bars as determinants")
 OUTER = _either("u ⊗ v", _FALLBACK, "u ⊗ v as a Kronecker product", "u ⊗ v as an outer product")
+UNTIED = _either("x_i", _FALLBACK, "x_i as a part of x", "x_i as a symbol of its own")
+SAMPLES = _either("x_i of X", _EQUAL, "the x_i as the rows of X", "the x_i as the columns of X")
+CONSTANTS = _either(
+    "d(AX)", _DEFENCE, "all symbols varying", "the symbols without a differential as constants"
+)
+ROW_GRADIENT = _either("∇f", _FALLBACK, "a gradient as a column", "a gradient as a row")
+DOT = _either("u · v", _EQUAL, "u · v as an inner product", "u · v as a product of entries")
+STAR = _either("A^*", _DEFENCE, "a star as part of a name", "a star as a transpose")
 WRITTEN_OUT = _either("Σ", _FALLBACK, "a sum over an index", "a sum written out")
 
 

@@ -24,3 +24,11 @@ class Unreadable(FormulaError):
 
 class ShapeClash(FormulaError):
     """The notation was understood, and its shapes do not fit."""
+
+
+class Unmodelled(Unreadable):
+    """The notation has a value, but none that the language can express. That part may stay whole."""
+
+    def __init__(self, message: str, span: Span | None = None, help: str = "") -> None:
+        super().__init__(message, span, help)
+        self.parts: dict[str, str] = {}  # the spelling of each part to keep whole, and the cause

@@ -76,11 +76,22 @@ def bearing_on(table: Table, used: Iterable[Meaning]) -> Bearing:
     related = dict.fromkeys(used)
     clusters: dict[Cluster, None] = {}
     waiting = [*related, None]
+    namesakes = defaultdict(
+        list
+    )  # an undeclared x_i may turn out to be a part of x, or of one family with x_j
+    for subject in table.clusters.whole() if table.now <= SHORT else ():
+        if isinstance(subject, Meaning) and (subject.name.script_letters or not subject.is_declared):
+            namesakes[subject.name.letter].append(subject)
     while waiting:
-        if (cluster := table.clusters[waiting.pop()]) and cluster not in clusters:
+        meaning = waiting.pop()
+        if meaning and namesakes and not meaning.is_dimension:
+            waiting += [
+                m for m in namesakes.pop(meaning.name.letter, ()) if m.name.below or meaning.name.below
+            ]
+        if (cluster := table.clusters[meaning]) and cluster not in clusters:
             clusters[cluster] = None
             related |= dict.fromkeys(cluster.uses)
-            waiting += cluster.dimensions
+            waiting += cluster.uses if namesakes else cluster.dimensions
     tied = {fact: alone for cluster in clusters for fact, alone in cluster.facts.items()}
     if table.now <= SHORT:
         return Bearing(tied, list(related), table.hypotheses(), [m for m in table.all() if m.is_declared])

@@ -8,55 +8,90 @@ from derive import language as L
 from derive.language.claims import random_symbols
 from derive.language.moments import Moment
 from derive.language.provisos import moments_in
-from derive.reader.doubts import Doubt, Kind
+from derive.reader.doubts import GUESS
+from derive.reader.formula.drafting.session import Session
 from derive.reader.formula.results import Usage
-from derive.reader.formula.table import Meaning
+from derive.reader.formula.table import Meaning, usage_for
 
 
 def guessed(
-    statement: L.Statement,
-    given: Sequence[L.Statement],
-    meanings: Iterable[Meaning],
-    marked: Iterable[str] | None,
-) -> tuple[list[L.Statement], list[Doubt]]:
-    """The symbols to take as random, and the doubts. A fixed symbol is a special case of a random one.
+    session: Session, statement: L.Statement, given: Sequence[L.Statement], meanings: Iterable[Meaning]
+) -> list[L.Statement]:
+    """The further symbols to take as random. Each guess is noted as a doubt.
 
-    So all open symbols are random, unless the convention applies. Then `marked` are the names that the step
-    itself shows to be random, and any other is fixed if it is a matrix or also stands outside every moment.
+    A fixed symbol is a special case of a random one, so in general all open symbols are random. By
+    convention, an unmarked one is fixed if it is a matrix, or also stands outside every moment.
     """
+    if not (moments := moments_in(statement, *given)):
+        return []
+    owners = _owners(session, L.free_symbols(statement, *given), meanings)
+    stated = set(random_symbols(tuple(each for each in given if not isinstance(each, L.Relation))))
+    members = [symbol for symbol, meaning in owners.items() if meaning.is_random and symbol not in stated]
+    sure = stated.union(members)
+    unsure = {s: m for s, m in owners.items() if s not in sure and (m.may_be_random or m in session.averaged)}
+    inside = dict.fromkeys(symbol for symbol in L.free_symbols(*moments) if symbol in unsure)
     nodes = [node for node in (statement, *given) if moments_in(node) or isinstance(node, L.Gaussian)]
-    if not moments_in(*nodes):
-        return [], []
-    by_name = {meaning.name.latex: meaning for meaning in meanings}
-    sure = set(random_symbols(tuple(each for each in given if not isinstance(each, L.Relation))))
-    everywhere = L.free_symbols(statement, *given)
-    owners = {s: m for s in everywhere if s not in sure and (m := by_name.get(s.name)) and m.may_be_random}
-    groups = [[s for s in L.free_symbols(moment) if s in owners] for moment in moments_in(*nodes)]
-    inside = dict.fromkeys(symbol for group in groups for symbol in group)
     outside = {symbol for node in nodes for symbol in _outside(node, set())}
-    keys = set(marked or ())
+    shown = session.conventions.usage if session.conventions else {}
 
-    def is_coefficient(symbol: L.Symbol) -> bool:
-        return symbol in outside or L.ONE not in symbol.shape
+    def is_random(symbol: L.Symbol, meaning: Meaning) -> bool:
+        if meaning in session.averaged or Usage.RANDOM in meaning.usage | usage_for(shown, meaning.name):
+            return not (
+                meaning.name.is_opaque and session.conventions and symbol in outside and symbol not in inside
+            )
+        is_coefficient = symbol in outside or L.ONE not in symbol.shape
+        return symbol in inside and not (session.conventions and is_coefficient)
 
-    random = {
-        symbol: None
-        for symbol, meaning in owners.items()
-        if Usage.RANDOM in meaning.usage
-        or (symbol in inside and (marked is None or meaning.name.key in keys or not is_coefficient(symbol)))
-    }
-    letters = {by_name[s.name].name.letter for s in (*sure, *random) if s.name in by_name}
-    random |= {s: None for s in inside if letters.intersection(owners[s].name.script_letters)}
-    for moment, group in zip(moments_in(*nodes), groups, strict=True):
-        if not any(symbol in sure or symbol in random for symbol in L.free_symbols(moment)):
-            random |= dict.fromkeys(group)
-    doubts = [
-        Doubt(Kind.GUESS, f"{symbol.name} is taken to be random", remedy=f"{symbol.name} is random")
-        if symbol in random
-        else Doubt(Kind.GUESS, f"{symbol.name} is taken not to be random")
-        for symbol in {**random, **inside}
-    ]
-    return list(map(L.Random, random)), doubts
+    random = dict.fromkeys(
+        [*sure, *(symbol for symbol, meaning in unsure.items() if is_random(symbol, meaning))]
+    )
+    _spread(session, random, owners, unsure, given)
+    for moment in moments if not any(m in session.averaged for m in owners.values()) else ():
+        if random.keys().isdisjoint(symbols := L.free_symbols(moment)):
+            random |= dict.fromkeys(symbol for symbol in symbols if symbol in unsure)
+    _spread(session, random, owners, unsure, given)
+    guesses = [symbol for symbol in random if symbol not in sure]
+    for symbol in dict.fromkeys([*guesses, *inside]):
+        name = owners[symbol].name
+        if symbol in random:
+            remedy = "" if name.is_opaque else f"{name.latex} is random"
+            session.doubt(GUESS, f"{name.latex} is taken to be random", name.head.span, remedy)
+        else:
+            session.doubt(GUESS, f"{name.latex} is taken not to be random", name.head.span)
+    return [L.Random(symbol) for symbol in (*members, *guesses)]
+
+
+def _owners(
+    session: Session, symbols: Iterable[L.Symbol], meanings: Iterable[Meaning]
+) -> dict[L.Symbol, Meaning]:
+    known = {(meaning.name.latex, meaning.tag): meaning for meaning in meanings}
+    known |= {(f.pattern.latex, f.tag): f.meaning for each in session.families.values() for f in each}
+    return {symbol: meaning for symbol in symbols if (meaning := known.get((symbol.name, symbol.tag)))}
+
+
+def _spread(
+    session: Session,
+    random: dict[L.Symbol, None],
+    owners: dict[L.Symbol, Meaning],
+    unsure: dict[L.Symbol, Meaning],
+    given: Sequence[L.Statement],
+) -> None:
+    """f(x) is random if x is. And in y = Xθ + ε, one side is random if the other is."""
+    lexicon = session.context(session.table.now).lexicon
+    hidden = {s: lexicon.hidden_in(m.name) for s, m in owners.items() if s in unsure or m.name.is_opaque}
+    equations = [e for e in given if isinstance(e, L.Relation) and e.sign == "=" and not moments_in(e)]
+    count = -1
+    while count < (count := len(random)):
+        names = {m.name.key for m in (*session.averaged, *(owners[s] for s in random if s in owners))}
+        for symbol, sources in hidden.items():
+            if any(
+                key in names or source.is_random or source.seems_random for key, source in sources.items()
+            ):
+                random[symbol] = None
+        for side, other in (pair for e in equations for pair in (e.descending, e.descending[::-1])):
+            symbols = L.free_symbols(side)
+            if random.keys().isdisjoint(symbols) and not random.keys().isdisjoint(L.free_symbols(other)):
+                random |= dict.fromkeys([symbol for symbol in symbols if symbol in unsure][-1:])
 
 
 def _outside(node: L.Node, seen: set[L.Node]) -> Iterator[L.Symbol]:

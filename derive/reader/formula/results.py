@@ -73,6 +73,8 @@ class Reading:
     doubts: tuple[Doubt, ...]
     stated: tuple[Stated, ...] = ()  # where the claim's hypotheses come from
     is_shorthand: bool = False  # it mends a clash, as in `A + λ`, so it is not what is literally written
+    wholes: tuple[Doubt, ...] = ()  # those of its doubts that name a part which is not interpreted
+    is_collapsed: bool = False  # the shapes fit only as something written like an array is made a scalar
 
     @property
     def provable(self) -> bool:

@@ -8,6 +8,8 @@ from functools import cached_property, lru_cache
 
 from derive.language import Defined, Function, Term
 from derive.reader.formula import alone, readings
+from derive.reader.formula.claims import Sides
+from derive.reader.formula.decimals import ABOUT
 from derive.reader.formula.drafting.session import present
 from derive.reader.formula.errors import FormulaError, Unreadable
 from derive.reader.formula.parsing.cleaning import items_of, salvaged
@@ -102,11 +104,11 @@ class Scope:
         Undeclared symbols take their most general shapes or, by convention, their likeliest ones.
         """
         supposed = [_sides(premise) for premise in premises]
-        return readings.readings(self.table, _sides(link), supposed, by_convention=by_convention)
+        return readings.readings(self.table, _sides(link, ABOUT), supposed, by_convention=by_convention)
 
     def term(self, side: Sequence[Token]) -> Term:
         """The likeliest reading of an expression. Raises `FormulaError`."""
-        return alone.first_reading(self.table, _side(side))
+        return alone.interpreted(self.table, _side(side))
 
     @cached_property
     def definitions(self) -> tuple[Defined | Function, ...]:
@@ -160,8 +162,8 @@ def _side(tokens: Sequence[Token]) -> Items:
     return items
 
 
-def _sides(link: Link) -> readings.Sides:
+def _sides(link: Link, *more: str) -> Sides:
     sign = SYNONYMS.get(link.sign, link.sign)
-    if sign not in (*SIGNS, ":="):
+    if sign not in (*SIGNS, ":=", *more):
         raise Unreadable(f"the relation {link.sign} is not checked")
-    return readings.Sides(_side(link.lhs), SIGNS.get(sign, "="), _side(link.rhs))
+    return Sides(_side(link.lhs), sign if sign in more else SIGNS.get(sign, "="), _side(link.rhs))

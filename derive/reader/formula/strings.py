@@ -8,6 +8,7 @@ from functools import lru_cache, reduce
 
 from derive.language import Claim, Term
 from derive.reader.formula import readings
+from derive.reader.formula.claims import Sides
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.cleaning import items_of
 from derive.reader.formula.parsing.items import Kind, split
@@ -52,7 +53,7 @@ def read_readings(
     sides = split(items, *signs)
     if len(signs) != 1 or not all(sides):
         raise Unreadable("a claim is two sides with one relation sign between them")
-    step = readings.Sides(sides[0], SIGNS[signs[0]], sides[1])
+    step = Sides(sides[0], SIGNS[signs[0]], sides[1])
     return readings.readings(read_scope(given).table, step, (), by_convention=by_convention)
 
 
@@ -61,6 +62,8 @@ def read_claim(latex: str, given: Iterable[str] = ()) -> Claim:
     reading = read_readings(latex, given)[0]
     if reading.claim is None:
         raise reading.clash or Unreadable("the claim has no reading")
+    for doubt in reading.wholes:
+        raise Unreadable(doubt.text, doubt.span)
     return reading.claim
 
 

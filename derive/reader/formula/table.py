@@ -8,7 +8,7 @@ the statements before it, while a re-binding does not.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -116,6 +116,17 @@ class Fact:
 Source = Meaning | Fact
 
 
+class Gap(NamedTuple):
+    """A statement says more of some symbols than its claim does."""
+
+    letters: frozenset[str]
+    covered: frozenset[str]  # the names with those letters of which it says no more
+    doubt: Doubt
+
+    def bears_on(self, name: Name) -> bool:
+        return name.letter in self.letters and name.key not in self.covered
+
+
 class Finished(NamedTuple):
     """A symbol, definition or fact, read on its own. It has no draft if it depends on the step, or fails."""
 
@@ -142,6 +153,7 @@ class Table:
     initials: frozenset[str] = frozenset()  # of those words
     index_letters: frozenset[str] = frozenset()  # the i of r_i := ...
     restrictions: tuple[tuple[frozenset[str], Origin], ...] = ()  # such as i ≠ j, with their index letters
+    gaps: tuple[Gap, ...] = ()
     usage: Mapping[str, Usage] = field(default_factory=dict)
     stale: dict[Source, None] = field(default_factory=dict)  # to read again as the statement ends
 
@@ -153,9 +165,7 @@ class Table:
 
     def view(self) -> Table:
         """The same table, except that it keeps to itself the undeclared names that it is asked about."""
-        layers = self.meanings, self.values, self.facts, self.clusters, self.readers
-        rest = self.words, self.initials, self.index_letters, self.restrictions, self.usage
-        return Table(self.now, *layers, dict(self.undeclared), *rest)
+        return replace(self, undeclared=dict(self.undeclared), stale={})
 
     def declared(self, name: Name, when: int, *, suffix: str = "") -> Meaning | None:
         """The binding in force. A twin in another font serves, unless this font has its own."""

@@ -3,6 +3,7 @@
 from derive.reader.formula.drafting import (
     arithmetic,
     calculus,
+    differentials,
     entries,
     functions,
     matrices,
@@ -17,6 +18,7 @@ from derive.reader.formula.drafting import (
 __all__ = [
     "arithmetic",
     "calculus",
+    "differentials",
     "entries",
     "functions",
     "matrices",

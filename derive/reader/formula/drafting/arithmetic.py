@@ -8,17 +8,19 @@ from fractions import Fraction
 from itertools import pairwise
 
 from derive import language as L
-from derive.language import SCALAR, Shape, Term
-from derive.reader.doubts import AMBIGUITY, MISREADING
+from derive.language import ONE, SCALAR, Shape, Term
+from derive.reader.doubts import AMBIGUITY, MISREADING, UNUSUAL
 from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting.drafts import Draft, node
 from derive.reader.formula.drafting.session import Context, rule
 from derive.reader.formula.drafting.solver import runs
-from derive.reader.formula.errors import ShapeClash, Unreadable
-from derive.reader.formula.parsing.items import join
+from derive.reader.formula.errors import ShapeClash, Unmodelled, Unreadable
+from derive.reader.formula.parsing.items import Item, Kind, join
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import FUNCTION_LETTERS
+from derive.reader.formula.parsing.wholes import whole
+from derive.reader.formula.results import Usage
 from derive.reader.tokens import Span
 
 _SHORTHAND = re.compile(r"[^()\[\]|+]{1,24}")  # a scalar plain enough to stand for an array
@@ -46,10 +48,35 @@ def _sum(context: Context, syntax: Syntax) -> Draft:
 
 
 def total(context: Context, terms: Sequence[Draft], span: Span) -> Draft:
-    first = terms[0]
+    first, *_ = terms = broadcast(context, terms)
     for term in terms[1:]:
         require_alike(context, first, term, "cannot add {} and {}")
     return node(lambda *all: L.Sum(all), first.shape, span, *terms) if terms[1:] else first
+
+
+def broadcast(context: Context, terms: Sequence[Draft]) -> Sequence[Draft]:
+    """In shorthand, a scalar beside a square matrix is a multiple of I, and beside another array one of 𝟏."""
+    if not context.session.is_lenient:
+        return terms
+    array = next((term for term in terms if context.solver.is_array(context.shape(term))), None)
+    if array is None:
+        return terms
+    shape = context.solver.shape(array.shape)
+    if ONE not in shape and context.solver.unknowns(shape.cols):
+        context.require_square(array, "a sum with a scalar", array.span)
+
+    def spread(scalar: Draft) -> Draft:
+        def make(value: Term) -> Term:
+            rows, cols = context.solver.shape(shape)
+            return value * (
+                L.identity(rows) if rows == cols else L.Ones(L.size_term(rows), L.size_term(cols))
+            )
+
+        text = f"the scalar {scalar.span.text} is read as a multiple of I or of 𝟏"
+        context.session.doubt(UNUSUAL, text, scalar.span)
+        return node(make, shape, scalar.span, scalar)
+
+    return [spread(term) if context.shape(term).is_scalar else term for term in terms]
 
 
 def require_alike(context: Context, left: Draft, right: Draft, message: str) -> None:
@@ -137,6 +164,9 @@ def _dots(context: Context, syntax: Syntax) -> Draft:
     factors = list(groups[0])
     for left, right in zip(syntax.parts, groups[1:], strict=False):
         span = join(factors[0].span, right[-1].span)
+        if context.session.is_lenient and (entrywise := _entrywise(context, factors, right, span)):
+            factors = [entrywise]
+            continue
         if is_vector(context, right) and is_vector(context, factors):
             if r"\times" in syntax.text or "*" in syntax.text:
                 raise Unreadable(
@@ -144,10 +174,25 @@ def _dots(context: Context, syntax: Syntax) -> Draft:
                 )
             factors = [inner(context, product(context, factors, span), product(context, right, span), span)]
             continue
-        if (left.parts[-1] if left.kind == "product" else left).kind in ("symbol", "bracket"):
+        is_dot = r"\cdot" in syntax.text
+        if is_dot and (left.parts[-1] if left.kind == "product" else left).kind in ("symbol", "bracket"):
             _beware_dot(context, factors[-1], right[0])
         factors += right
     return product(context, factors, syntax.span)
+
+
+def _entrywise(context: Context, left: Sequence[Draft], right: Sequence[Draft], span: Span) -> Draft | None:
+    """In shorthand, a dot between two arrays of one shape that is not square."""
+    a, b = product(context, left, span), product(context, right, span)
+    shape = context.shape(a)
+    if (
+        shape != context.shape(b)
+        or shape.is_square
+        or (shape.is_column and not context.choose(ambiguities.DOT))
+    ):
+        return None
+    context.session.doubt(UNUSUAL, f"the dot in {span.text} is read as a product of entries", span)
+    return node(L.Hadamard, shape, span, a, b)
 
 
 def is_vector(context: Context, factors: Sequence[Draft]) -> bool:
@@ -156,7 +201,11 @@ def is_vector(context: Context, factors: Sequence[Draft]) -> bool:
     for start, end in runs(shapes):
         if end == start + 1 and not shapes[start].is_scalar:
             so_far = shapes[start] if so_far.is_scalar else Shape(so_far.rows, shapes[start].cols)
-    return so_far.is_column and not so_far.is_scalar
+    return (
+        so_far.is_column
+        and not so_far.is_scalar
+        and (not context.session.conventions or context.solver.is_wide(so_far.rows))
+    )
 
 
 def _beware_dot(context: Context, left: Draft, right: Draft) -> None:
@@ -185,22 +234,32 @@ def quotient(context: Context, top: Draft, bottom: Draft, span: Span) -> Draft:
 @rule("slash")
 def _slash(context: Context, syntax: Syntax) -> Draft:
     """In a/2b the scalars after the first may be below the slash too. A matrix never is."""
+    names = [part.named for part in syntax.parts if part.kind == "symbol" and part.named.is_capital]
+    if len(names) == len(syntax.parts) == 2 and Usage.ARRAY in context.table.first(names[1]).usage:
+        slash = Item(Kind.SIGN, "/", syntax.span)
+        return context.draft(whole((*names[0].items, slash, *names[1].items), "it may be a Schur complement"))
     top, *rest = context.drafts(syntax)
     shapes = [context.solver.shape(factor.shape) for factor in rest]
     if context.is_array(rest[0]):
         below = next((at + 1 for at, shape in enumerate(shapes) if shape.is_column), len(rest))
     else:
         scalars = next((at for at, shape in enumerate(shapes) if at and not shape.is_scalar), len(rest))
-        below = scalars if scalars > 1 and context.choose(ambiguities.SLASH) else 1
+        is_ratio = syntax.parts[0].kind == syntax.parts[1].kind == "number" and not _is_pi(syntax.parts[2:3])
+        ambiguity = ambiguities.NUMERIC_SLASH if is_ratio else ambiguities.SLASH
+        below = scalars if scalars > 1 and bool(context.choose(ambiguity)) == is_ratio else 1
     fraction = quotient(context, top, product(context, rest[:below], syntax.span), syntax.span)
     return product(context, [fraction, *rest[below:]], syntax.span)
+
+
+def _is_pi(parts: Sequence[Syntax]) -> bool:
+    return any(part.kind == "pi" for part in parts)
 
 
 @rule("root")
 def _root(context: Context, syntax: Syntax) -> Draft:
     (of,) = context.drafts(syntax)
     if is_vector(context, [of]):
-        raise Unreadable("the root of each entry is not read", syntax.span)
+        raise Unmodelled("the root of each entry is not read", syntax.span)
     context.require_square(of, "a square root", syntax.span)
     return node(L.Root, of.shape, syntax.span, of)
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Term
-from derive.reader.doubts import AMBIGUITY, MISREADING
+from derive.reader.doubts import AMBIGUITY, UNUSUAL
 from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting import functions, symbols
 from derive.reader.formula.drafting.drafts import Draft, Varying, node, transposed
 from derive.reader.formula.drafting.references import implicit_call
 from derive.reader.formula.drafting.session import Context, rule
-from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.errors import Unmodelled
 from derive.reader.formula.parsing.items import Items
 from derive.reader.formula.parsing.names import transposes
 from derive.reader.formula.parsing.syntax import Syntax, symbol
@@ -54,6 +54,15 @@ def _derivative(context: Context, syntax: Syntax) -> Draft:
     else:
         is_row = any(part.kind == "transpose" for part in written)
         derivative = _first(context, body, variable, span, is_row=is_row, may_be_row=syntax.text == "∂")
+        if (
+            syntax.text == "∇"
+            and context.session.is_lenient
+            and context.is_array(derivative)
+            and context.shape(body).is_scalar
+            and context.choose(ambiguities.ROW_GRADIENT)
+        ):
+            context.session.doubt(UNUSUAL, f"{span.text} is read as a row", span)
+            derivative = transposed(derivative)
         if context.shape(body).is_scalar and context.is_array(variable) and _is_structured(context, varying):
             derivative = _within_structure(context, derivative)
     return functions.evaluated(context, derivative, varying, point, span)
@@ -67,9 +76,7 @@ def _check_hidden_ties(context: Context, varying: Varying, point: Draft, body: D
     sources = [other for other in point.meanings[1:] if not (other.definition or other.is_dimension)]
     is_implicit = len(sources) == 1 and sources[0] in body.uses
     if is_implicit or (varying not in body.uses and (body.role == "symbol" or body.undeclared or sources)):
-        context.session.doubt(
-            MISREADING, f"nothing says how {body.span.text} depends on {meaning.name.latex}", body.span
-        )
+        raise Unmodelled(f"nothing says how {body.span.text} depends on {meaning.name.latex}", body.span)
     for fact, subject, other in _hypotheses_about(context, body.meanings):
         if fact.form == "=" and subject is not meaning and meaning in context.lexicon.sources(other).values():
             context.session.doubt(
@@ -115,8 +122,13 @@ def _in_entry(context: Context, syntax: Syntax, variable: Syntax) -> Draft | Non
     if len(syntax.text) == 2:
         body = Syntax("derivative", syntax.span, (body, variable), "∇")
     if context.is_array(context.draft(body)) or not variable.named.below:
-        raise Unreadable("only a scalar is differentiated in one entry", syntax.span)
-    whole = symbol(stem if context.table.declared(stem, context.when) else stem.capital(), variable.span)
+        raise Unmodelled("only a scalar is differentiated in one entry", syntax.span)
+    whole = symbol(
+        stem
+        if context.table.declared(stem, context.when) or stem.key in context.session.hindsight.present
+        else stem.capital(),
+        variable.span,
+    )
     gradient = Syntax("derivative", syntax.span, (body, whole), "∇")
     return context.draft(Syntax("entry", syntax.span, (gradient,), script=variable.named.below))
 
@@ -153,7 +165,8 @@ def _setting(context: Context, body: Syntax, variable: Syntax | None) -> _Settin
 
 def _usual_variable(context: Context, body: Syntax) -> Syntax:
     free = [m.name for m in context.draft(body).meanings if not m.definition and not m.name.script_letters]
-    for letters in _USUAL_VARIABLES:
+    only = [name.letter for name in free if not context.table.meaning(name, context.when).is_dimension]
+    for letters in (*_USUAL_VARIABLES, only):
         names = [name for name in free if name.is_bare and name.letter in letters]
         if len(names) == 1:
             context.session.doubt(
@@ -162,7 +175,7 @@ def _usual_variable(context: Context, body: Syntax) -> Syntax:
             return symbol(names[0], body.span)
         if names:
             break
-    raise Unreadable("the variable of this derivative is not named", body.span, r"write \nabla_x")
+    raise Unmodelled("the variable of this derivative is not named", body.span, r"write \nabla_x")
 
 
 def _at_argument(context: Context, call: Syntax, variable: Syntax | None) -> _Setting | None:
@@ -207,7 +220,7 @@ def _first(
             context.require_column(draft, "a Jacobian", span)
     of, by = context.shape(body), context.shape(variable)
     if ONE not in of or not by.is_column:
-        raise Unreadable(
+        raise Unmodelled(
             f"the derivative of {solver.describe(of)} in {solver.describe(by)} is not checked", span
         )
     column = body if of.is_column else transposed(body)
@@ -235,6 +248,6 @@ def _second(context: Context, body: Draft, variable: Draft, span: Span) -> Draft
     if shape.is_scalar:
         return node(lambda of, by: L.Gradient(L.Gradient(of, by), by), body.shape, span, body, variable)
     if context.is_array(body) or not (cols == ONE or context.solver.unknowns(cols)):
-        raise Unreadable("only the Hessian of a scalar in a vector is checked", span)
+        raise Unmodelled("only the Hessian of a scalar in a vector is checked", span)
     context.session.prefer([*body.shape, cols], [ONE] * 3, "a Hessian", span)
     return node(L.Hessian, Shape(rows, rows), span, body, variable)

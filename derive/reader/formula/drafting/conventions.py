@@ -15,6 +15,8 @@ from derive.reader.formula.parsing.vocabulary import SCALAR_CAPITALS, SCALAR_LET
 from derive.reader.formula.results import Usage
 from derive.reader.formula.table import Meaning, Table, usage_for
 
+_MOST_RETREATS = 12
+
 
 class Guess(IntEnum):
     """In the order in which they are given up."""
@@ -33,6 +35,8 @@ class Conventions:
 
     usage: dict[str, Usage]
     dropped: frozenset[str] = frozenset()
+    may_tie: bool = True  # whether x_i may be a part of x or of X
+    has_tied: bool = False
     made: dict[Meaning, tuple[Guess, Shape]] = field(default_factory=dict)
 
     def shape(self, solver: Solver, meaning: Meaning) -> Shape:
@@ -93,15 +97,23 @@ class Conventions:
 
     def finish(self, solver: Solver) -> None:
         """What nothing has made an array is a scalar."""
-        for guess, shape in self.made.values():
+        for meaning, (guess, shape) in self.made.items():
             if guess <= Guess.NARROW and not solver.is_array(shape):
                 solver.narrow(shape)
+            elif guess is Guess.OPEN and not any(Name(item).is_capital for item in meaning.name.leaves):
+                solver.narrow([shape.cols])
 
-    def retreats(self) -> Iterator[frozenset[str]]:
-        """The names to drop after a clash: one at a time, the least sure first, and then more and more."""
+    def with_retreats(self) -> Iterator[Conventions]:
+        """These guesses, and after a clash fewer: one name less, the least sure first, then more and more."""
+        yield self
         keys = [meaning.name.key for meaning in sorted(self.made, key=lambda meaning: self.made[meaning][0])]
-        yield from (frozenset({key}) for key in keys)
-        yield from (frozenset(keys[:count]) for count in range(2, len(keys) + 1))
+        if self.has_tied:
+            yield Conventions(self.usage, may_tie=False)
+        for dropped in (
+            *([key] for key in keys[:_MOST_RETREATS]),
+            *(keys[: 2**k] for k in range(1, len(keys).bit_length() + 1)),
+        ):
+            yield Conventions(self.usage, frozenset(dropped))
 
 
 def _is_array(

@@ -29,7 +29,9 @@ class Draft:
     build: Callable[[], Any]
     span: Span
     uses: tuple[Use, ...] = ()  # all that the value depends on, definitions unfolded
-    role: str = ""  # "symbol", "entry" of a vector, or "matrix entry"
+    role: str = (
+        ""  # "symbol", "entry" of a vector, "matrix entry", "member" of a family, or "variable" of a sum
+    )
     letter: str = ""  # of an index
     last: Size | None = None  # of an index that is no number
     _built: Any = None

@@ -12,13 +12,14 @@ from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting import symbols
 from derive.reader.formula.drafting.drafts import Draft, node, transposed
 from derive.reader.formula.drafting.session import Context, rule
-from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing.items import Item, Items, Kind, extent, split, texts
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
 from derive.reader.tokens import Span
 
+_COUNT = r"\#"
 _EVERY = (":", "*", r"\cdot", r"\bullet", ".")  # as in X_{i,:}
 
 
@@ -68,8 +69,17 @@ def index(context: Context, item: Item) -> Draft:
     return context.free_indices[item.text]
 
 
+def abstract(spelling: str) -> Size:
+    """The length of a range that is not interpreted."""
+    return Size.of(rf"{_COUNT}({spelling})")
+
+
+def is_abstract(size: Size) -> bool:
+    return any(name.startswith(_COUNT) for name in size.names)
+
+
 def new_index(context: Context, letter: str, last: Size, span: Span) -> Draft:
-    context.session.ranges.append((last, span))
+    context.session.ranges.append((letter, last))
     return Draft(SCALAR, lambda: L.Index(letter, context.size_term(last)), span, letter=letter, last=last)
 
 
@@ -83,9 +93,9 @@ def position(context: Context, item: Item, last: Size) -> Draft:
     found, solver = index(context, item), context.solver
     if found.last is not None:
         runs_to, available = solver.size(found.last), solver.size(last)
-        if runs_to != available and not solver.unknowns(runs_to, available):
+        if runs_to != available and (is_abstract(runs_to) or not solver.unknowns(runs_to, available)):
             message = f"{item.text} runs to {runs_to}, but there are {available} positions here"
-            raise Unreadable(message, item.span, "only whole ranges are checked")
+            raise Unmodelled(message, item.span, "only whole ranges are checked")
         solver.equate([runs_to], [available], solver.complain("this index does not fit", item.span))
     return found
 
@@ -103,7 +113,7 @@ def pick(context: Context, whole: Draft, at: Sequence[Items], span: Span, name: 
     items = [each[0] for each in at]
     if any(item.text in _EVERY for item in items):
         if name is None:
-            raise Unreadable("a row or column of a formula is not read", span, "give the matrix a name")
+            raise Unmodelled("a row or column of a formula is not read", span, "give the matrix a name")
         if items[0].text in _EVERY:
             return column(context, name, whole, items[1], span)
         return transposed(column(context, name, transposed(whole), items[0], span))
@@ -123,11 +133,13 @@ def pick(context: Context, whole: Draft, at: Sequence[Items], span: Span, name: 
 def _entry(context: Context, syntax: Syntax) -> Draft:
     (whole,) = context.drafts(syntax)
     shape = context.shape(whole)
+    if len(syntax.script) == 1 and any(m.name.is_capital for m in whole.undeclared) and ONE not in shape:
+        raise Unmodelled("this subscript may pick an entry, a row or a block", syntax.span)
     for at in positions(context, syntax.script):
         if fits(context, shape, at, may_be_column=True) or (at[1:] and not shape.is_scalar):
             return replace(pick(context, whole, at, syntax.span), role="")
     place = extent(syntax.script) if syntax.script else syntax.span
-    raise Unreadable(f"this subscript does not pick an entry of {context.solver.describe(shape)}", place)
+    raise Unmodelled(f"this subscript does not pick an entry of {context.solver.describe(shape)}", place)
 
 
 def of_operation(context: Context, syntax: Syntax) -> Draft | None:

@@ -7,7 +7,7 @@ from derive.language import ONE, SCALAR, Shape, Statement, Term
 from derive.language.statements import LOEWNER_ORDERS, PROPERTIES, SCALAR_ORDERS, SIGNS
 from derive.reader.doubts import AMBIGUITY, MISREADING
 from derive.reader.formula import ambiguities
-from derive.reader.formula.drafting.arithmetic import inner, require_alike
+from derive.reader.formula.drafting.arithmetic import broadcast, inner, require_alike
 from derive.reader.formula.drafting.drafts import Draft, node
 from derive.reader.formula.drafting.session import Context, Session
 from derive.reader.formula.errors import Unreadable
@@ -22,6 +22,8 @@ RANKS = ("full rank", "full row rank", "full column rank")
 def relation(context: Context, lhs: Items, sign: str, rhs: Items) -> Draft:
     left, right = context.read(lhs), context.read(rhs)
     span = join(left.span, right.span)
+    if ("1",) in (texts(lhs), texts(rhs)):
+        left, right = broadcast(context, [left, right])
     require_alike(context, left, right, "the left side is {}, and the right side is {}")
     if sign in LOEWNER_ORDERS:
         context.require_square(left, f"the order {sign}", span)
@@ -29,8 +31,13 @@ def relation(context: Context, lhs: Items, sign: str, rhs: Items) -> Draft:
         context.prefer_scalar(
             left, f"the order {sign}", span, r"write \preceq or \succeq, or compare entries"
         )
-    if texts(lhs[:1]) == ("d",) and lhs[1:] and lhs[1].kind not in (Kind.SIGN, Kind.SCRIPT):
-        context.session.doubt(AMBIGUITY, "the d at the start may be a differential", lhs[0].span)
+    is_factor = texts(lhs[:1]) == ("d",) and not (lhs[0].font or context.lexicon.is_mark("d"))
+    if is_factor and lhs[1:] and lhs[1].kind not in (Kind.SIGN, Kind.SCRIPT):
+        is_likely = all(following for mark, following in context.lexicon.marks if mark == "d")
+        kind = (
+            MISREADING if is_likely and lhs[1].text == "(" and "+" not in texts(lhs[1].items) else AMBIGUITY
+        )
+        context.session.doubt(kind, "the d at the start may be a differential", lhs[0].span)
     for letters, origin in context.table.restrictions:
         if letters.issubset(context.free_indices or ()):
             context.session.doubt(
@@ -92,7 +99,7 @@ def _whole(term: Term) -> Term:
         indices = [position for position, size in zip(at, sizes, strict=True) if size != ONE]
         if len(set(indices)) < len(indices) or not all(isinstance(index, L.Index) for index in indices):
             raise L.Unsupported("i.i.d. is said of all entries or of all rows")
-        if isinstance(term, L.Entry):
+        if isinstance(term, L.Entry) or term.shape.is_scalar:
             return term.of
         raise L.Unsupported("rows can only be i.i.d. with a normal law")
     return term

@@ -7,13 +7,14 @@ from dataclasses import replace
 
 from derive import language as L
 from derive.language import SCALAR, Term
-from derive.reader.doubts import AMBIGUITY, MISREADING
+from derive.reader.doubts import AMBIGUITY, GUESS, MISREADING
 from derive.reader.formula.choices import Inapplicable
 from derive.reader.formula.drafting import symbols
 from derive.reader.formula.drafting.drafts import Draft, Varying, node, uses_of
 from derive.reader.formula.drafting.session import Context, rule
-from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
 from derive.reader.formula.table import Definition, Meaning
 from derive.reader.tokens import Span
 
@@ -24,7 +25,7 @@ def function_of(context: Context, syntax: Syntax) -> tuple[Meaning, Definition]:
         raise Unreadable(f"{syntax.named.latex} is not a function", syntax.span)
     if len(syntax.parts) != (wanted := len(function.definition.parameters)):
         message = f"{function.name.latex} is defined with {wanted} argument{'s' * (wanted > 1)}"
-        raise Unreadable(message, syntax.span)
+        raise Unmodelled(message, syntax.span)
     return function, function.definition
 
 
@@ -55,7 +56,7 @@ def call(
     parameters = [symbols.variable(inner, each, span) for each in varying] or arguments
     body = inner.read(definition.body)
     for each in varying:
-        check_dependence(context, each, body, name)
+        check_dependence(context, each, body, name, is_moved=not is_as_defined)
         if each not in body.uses and not is_as_defined:
             context.session.doubt(
                 AMBIGUITY, f"the definition of {name} does not show {each.meaning.name.latex}", span
@@ -85,17 +86,31 @@ def _parameter(context: Context, meaning: Meaning, argument: Draft) -> Varying:
     return Varying(meaning, argument.shape, is_fresh=True, is_own=True)
 
 
-def check_dependence(context: Context, varying: Varying, body: Draft, binder: str) -> None:
+def check_dependence(
+    context: Context, varying: Varying, body: Draft, binder: str, *, is_moved: bool = True
+) -> None:
     """All that depends on the bound symbol must be in sight."""
     if varying.holds and varying not in body.uses:
         raise Inapplicable
     name = varying.meaning.name
-    for other in body.meanings:
+    for other in body.meanings if is_moved else ():
+        if other is varying.meaning or other.definition:
+            continue
+        text = f"{other.name.latex} may depend on {name.latex}, which {binder} varies"
         is_relative = other.name.letter == name.letter and not other.is_declared
-        is_hidden = other.name.is_opaque and not other.definition
-        if other is not varying.meaning and (is_hidden or other.doubt or is_relative):
+        is_part = is_relative and any(
+            INDEX_LETTERS.intersection(n.script_letters) for n in (name, other.name)
+        )
+        is_shown = name.key in context.lexicon.hidden_in(other.name) and (
+            other.name.is_opaque or name.is_bare
+        )
+        if is_shown or is_part:
+            raise Unmodelled(text, body.span)
+        if other.doubt:
+            context.session.doubt(MISREADING, text, body.span)
+        elif other.name.is_opaque or (is_relative and not (name.below and other.name.below)):
             context.session.doubt(
-                MISREADING, f"{other.name.latex} may depend on {name.latex}, which {binder} varies", body.span
+                GUESS, f"{other.name.latex} is taken not to depend on {name.latex}", body.span
             )
 
 
@@ -106,7 +121,7 @@ def varied(context: Context, syntax: Syntax) -> tuple[Varying, Draft]:
     meaning = context.table.meaning(syntax.inner.named, context.when) if is_symbol else None
     if meaning is None or meaning.is_dimension:
         message = f"{syntax.span.text} is no symbol that can vary"
-        raise Unreadable(message, syntax.span, "name it, and state its shape")
+        raise Unmodelled(message, syntax.span, "name it, and state its shape")
     outer = context.innermost(meaning)
     is_own = bool(outer and outer.is_own)
     return Varying(meaning, point.shape, is_fresh=bool(meaning.definition) or is_own, is_own=is_own), point
@@ -138,9 +153,12 @@ def _at(context: Context, syntax: Syntax) -> Draft:
 @rule("limit")
 def _limit(context: Context, syntax: Syntax) -> Draft:
     body, growing = context.drafts(syntax)
+    letters = {meaning.name.key for meaning in growing.meanings}
+    if any(letters.intersection(m.name.script_letters) for m in body.meanings if not m.definition):
+        raise Unmodelled("the limit of a sequence that is not defined is not checked", syntax.span)
     if context.is_array(body) or body.undeclared:
-        raise Unreadable("only limits of declared scalars are checked", syntax.span)
+        raise Unmodelled("only limits of declared scalars are checked", syntax.span)
     if syntax.parts[1].kind != "symbol" or not all(meaning.is_dimension for meaning in growing.meanings):
         help = rf"state: {growing.span.text} \in \mathbb{{N}}"
-        raise Unreadable("only limits as a dimension grows are checked", syntax.span, help)
+        raise Unmodelled("only limits as a dimension grows are checked", syntax.span, help)
     return node(L.Limit, SCALAR, syntax.span, body, growing)

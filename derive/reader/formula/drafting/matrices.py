@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
 
 from derive import language as L
-from derive.language import ONE, SCALAR, Shape, Size, Term
+from derive.language import ONE, SCALAR, Shape, Term
 from derive.reader.doubts import AMBIGUITY
 from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting import symbols
@@ -14,7 +13,7 @@ from derive.reader.formula.drafting.arithmetic import is_vector, product
 from derive.reader.formula.drafting.drafts import Draft, node, transposed
 from derive.reader.formula.drafting.session import Context, rule
 from derive.reader.formula.drafting.solver import bounded
-from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import FUNCTION_LETTERS
 from derive.reader.tokens import Span
@@ -100,7 +99,7 @@ def _diag(context: Context, syntax: Syntax) -> Draft:
     had_clash, span = context.solver.clash, syntax.span
     of, *more = blocks = context.drafts(syntax)
     if context.solver.clash is not had_clash and syntax.parts[0].kind in ("power", "quotient", "slash"):
-        raise Unreadable("an operation on each entry is not read", span, r"write \operatorname{diag}(v)^{-1}")
+        raise Unmodelled("an operation on each entry is not read", span, r"write \operatorname{diag}(v)^{-1}")
     if more:
         zero = Syntax("zeros", span)
         return _block(context, [[b if b is c else context.draft(zero) for c in blocks] for b in blocks], span)
@@ -114,7 +113,7 @@ def _diag(context: Context, syntax: Syntax) -> Draft:
             return of
     context.require_column(of, "a diagonal matrix", span)
     if of.role == "entry" or (shape.is_scalar and syntax.parts[0].inner.kind != "number"):
-        raise Unreadable("diag of a single entry is not read", span, "write diag of the whole vector")
+        raise Unmodelled("diag of a single entry is not read", span, "write diag of the whole vector")
     return node(L.Diag, Shape(of.shape.rows, of.shape.rows), span, of)
 
 
@@ -134,7 +133,7 @@ def _block(context: Context, grid: Sequence[Sequence[Draft]], span: Span) -> Dra
     for height, row in zip(heights, grid, strict=True):
         for width, cell in zip(widths, row, strict=True):
             context.require(cell, Shape(height, width), "a block is {} where {} is needed", cell.span)
-    shape = bounded(Shape(reduce(Size.plus, heights), reduce(Size.plus, widths)), span)
+    shape = bounded(Shape(context.solver.partition(heights), context.solver.partition(widths)), span)
     cells = [cell for row in grid for cell in row]
     return node(
         lambda *_: L.Block(tuple(tuple(cell.term for cell in row) for row in grid)), shape, span, *cells

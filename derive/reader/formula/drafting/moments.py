@@ -6,14 +6,15 @@ from collections.abc import Sequence
 
 from derive import language as L
 from derive.language import Shape, Term
-from derive.reader.doubts import AMBIGUITY, MISREADING
+from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting.drafts import Draft, uses_of
 from derive.reader.formula.drafting.session import Context, rule
-from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import GREEK
+from derive.reader.formula.table import Meaning
 
 _NODES = {"expectation": L.Expectation, "variance": L.Variance, "covariance": L.Covariance}
 
@@ -22,18 +23,18 @@ _NODES = {"expectation": L.Expectation, "variance": L.Variance, "covariance": L.
 def _moment(context: Context, syntax: Syntax) -> Draft:
     *written, conditions, subscripts = syntax.parts
     session, span = context.session, syntax.span
-    operands = [context.draft(part) for part in written]
-    given, over = context.drafts(conditions), _averaged(context, subscripts)
-    if over and any(part.kind in _NODES for operand in written for part in operand.walk()):
+    operands, given = [context.draft(part) for part in written], context.drafts(conditions)
+    is_outer = any(part.kind in _NODES for operand in written for part in operand.walk())
+    over = _averaged(context, subscripts, operands, is_outer=is_outer)
+    if over and is_outer:
         # In E_y[E_x[x | y]] the outer one has no x left to condition on.
         is_tower = all(operand.inner.kind in _NODES for operand in written)
         over = [] if context.choose(ambiguities.TOWER if is_tower else ambiguities.NESTED) else over
-    uses = uses_of([*operands, *given, *over])
     if syntax.text == "unmarked" and syntax.kind != "expectation":
         session.doubt(AMBIGUITY, f"{span.text} is read as a variance, but may be a function's value", span)
     session.moments += operands
     if not (session.is_stating or any(operand.may_be_random for operand in operands)):
-        session.preferences.append(lambda: _check_constant(context, syntax, operands))
+        session.defer(lambda: _check_constant(context, syntax, operands))
     shape = (
         operands[0].shape if syntax.kind == "expectation" else _covariance_shape(context, syntax, operands)
     )
@@ -42,42 +43,86 @@ def _moment(context: Context, syntax: Syntax) -> Draft:
         lists = (tuple(draft.term for draft in drafts) for drafts in (given, over))
         return _NODES[syntax.kind](*(operand.term for operand in operands), *lists)
 
-    return Draft(shape, build, span, uses)
+    return Draft(shape, build, span, uses_of([*operands, *given, *over]))
 
 
-def _averaged(context: Context, subscripts: Syntax) -> list[Draft]:
+def _averaged(
+    context: Context, subscripts: Syntax, operands: Sequence[Draft], *, is_outer: bool
+) -> list[Draft]:
     """The random symbols in a subscript. A Greek letter that is not random is a parameter of the law."""
+    session = context.session
+    named = [context.table.meaning(part.named, context.when) for part in subscripts.parts]
+    inside = [meaning for operand in operands for meaning in operand.meanings]
+    is_known = all(m.is_declared and not (m.name.is_opaque or m.may_be_random) for m in (*named, *inside))
+    if subscripts.text or (named and not is_known and is_outer):
+        session.averaged += [
+            meaning for meaning in named if subscripts.text or not _is_parameter(meaning.name)
+        ]
+        _under_unread_law(context, subscripts.text or subscripts.span.text, subscripts, inside)
+        return []
+    session.laws.add("")
+    if not is_known and named:
+        _over_everything(context, subscripts, named, inside)
+        return []
     drafts = context.drafts(subscripts)
-    random = [
-        d for d in drafts if d.is_random or (d.role == "symbol" and d.may_be_random and _is_variable(d))
+    for draft, meaning in zip(drafts, named, strict=True):
+        if not draft.is_random and not _is_parameter(meaning.name):
+            text = f"{draft.span.text} is averaged over, but is not stated to be random"
+            session.doubt(MISREADING, text, draft.span, f"{draft.span.text} is random")
+    return [draft for draft in drafts if draft.is_random]
+
+
+def _is_parameter(name: Name) -> bool:
+    return name.letter in GREEK and not name.is_capital
+
+
+def _over_everything(
+    context: Context, subscripts: Syntax, named: list[Meaning], inside: list[Meaning]
+) -> None:
+    """It is not known what else is random, so the subscript only shows that its own symbols are.
+
+    That will not do for E_x[xy] beside E_y[xy], or for E_p beside E_q.
+    """
+    session, span = context.session, subscripts.span
+    session.averaged += [
+        meaning for meaning in named if meaning in inside and not _is_parameter(meaning.name)
     ]
-    context.session.averaged += [meaning for draft in random for meaning in draft.meanings]
-    for draft, part in zip(drafts, subscripts.parts, strict=True):
-        is_parameter = part.name is not None and part.name.letter in GREEK and not part.name.is_capital
-        if draft not in random and not (is_parameter and not draft.undeclared):
-            context.session.doubt(
-                MISREADING,
-                f"{draft.span.text} is averaged over, but is not stated to be random",
-                draft.span,
-                f"{draft.span.text} is random",
+    session.subscripts.append(named)
+    session.doubt(GUESS, f"{span.text} is taken to average over all that is random", span)
+
+    def check() -> None:
+        for others in session.subscripts:
+            differing = set(named).symmetric_difference(others)
+            are_variables = all(
+                meaning.is_random or meaning.definition or meaning in session.averaged
+                for meaning in differing
             )
-    if subscripts.text:
-        context.session.doubt(
-            MISREADING, f"the law {subscripts.text} in a subscript is not read", subscripts.span
-        )
-    return random
+            are_in_sight = differing.issubset(inside) and not any(meaning.definition for meaning in differing)
+            if differing and (are_in_sight or not are_variables):
+                raise Unmodelled("it is not known what this subscript averages over", span)
+
+    session.defer(check)
 
 
-def _is_variable(subscript: Draft) -> bool:
-    """E_x averages over x, but the subscript of E_θ or E_q names a law."""
-    letter = subscript.meanings[0].name.letter
-    return not letter.startswith("\\") and letter not in "pqPQ"
+def _under_unread_law(context: Context, law: str, subscripts: Syntax, inside: list[Meaning]) -> None:
+    """Any law gives an expectation, so one that is not read serves as long as the step has no other."""
+    session, span = context.session, subscripts.span
+    session.laws.add(law)
+    session.has_guess = True
+    session.uninterpreted(GAP, f"the law or condition of {span.text} is not read", span)
+
+    def check() -> None:
+        has_variable = any(m.is_random or m.may_be_random or m in session.averaged for m in inside)
+        if len(session.laws) > 1 or not has_variable:
+            raise Unmodelled("this law or condition is not read", span, r"state it: x \sim \mathcal{N}(0, I)")
+
+    session.defer(check)
 
 
 def _covariance_shape(context: Context, syntax: Syntax, operands: Sequence[Draft]) -> Shape:
     for operand in operands:
         if not context.solver.unknowns(*(shape := context.shape(operand))) and not shape.is_column:
-            raise Unreadable(f"the {syntax.kind} of a matrix or a row is not read", syntax.span)
+            raise Unmodelled(f"the {syntax.kind} of a matrix or a row is not read", syntax.span)
         context.require_column(operand, f"a {syntax.kind}", syntax.span)
     return Shape(operands[0].shape.rows, operands[-1].shape.rows)
 
@@ -85,13 +130,14 @@ def _covariance_shape(context: Context, syntax: Syntax, operands: Sequence[Draft
 def _check_constant(context: Context, syntax: Syntax, operands: Sequence[Draft]) -> None:
     """Nothing in the step is random. A plain E may then be a matrix, and Var a sample variance."""
     names = [m.name for operand in operands for m in operand.meanings if not m.is_dimension]
-    if context.session.has_random or not names:
+    if context.session.has_random or context.session.averaged or not names:
         return
     message = f"nothing in {syntax.span.text} is random"
+    remedy = f"{names[0].latex} is random"
     if syntax.kind != "expectation":
-        raise Unreadable(message, syntax.span, f"if it is, state: {names[0].latex} is random")
+        raise Unreadable(message, syntax.span, f"if it is, state: {remedy}")
     if syntax.text == "unmarked":
-        context.session.doubt(MISREADING, message, syntax.span)
+        context.session.doubt(MISREADING, message, syntax.span, remedy)
     elif any(part.name and _is_indexed(context, part.name) for part in syntax.walk()):
         context.session.doubt(MISREADING, f"{message}, so it may be a mean over the sample", syntax.span)
 

@@ -9,7 +9,7 @@ from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting.arithmetic import inner, is_vector, product
 from derive.reader.formula.drafting.drafts import Draft, node
 from derive.reader.formula.drafting.session import Context, rule
-from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.errors import Unmodelled
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.tokens import Span
 
@@ -27,7 +27,7 @@ def _norm(context: Context, syntax: Syntax) -> Draft:
     def prefer() -> None:
         shape = context.solver.shape(of.shape)
         if ONE not in shape and not context.solver.unknowns(*shape):
-            raise Unreadable(
+            raise Unmodelled(
                 "this norm of a matrix is not checked", syntax.span, "write _F for the Frobenius norm"
             )
         if ONE not in shape:
@@ -37,7 +37,7 @@ def _norm(context: Context, syntax: Syntax) -> Draft:
     if of.role == "entry":
         context.note_array(of)
     if syntax.text != "F":
-        context.session.preferences.append(prefer)
+        context.session.defer(prefer)
     return node(L.Norm, SCALAR, syntax.span, of)
 
 
@@ -51,6 +51,7 @@ def _bars(context: Context, syntax: Syntax) -> Draft:
         if ONE in (shape := context.solver.shape(of.shape)):
             return
         is_matrix = any(m.name.is_capital for m in of.undeclared) if of.undeclared else shape.is_square
+        is_matrix |= context.solver.is_array(shape) or any(part.kind == "identity" for part in syntax.walk())
         if context.solver.unknowns(*shape) and not is_matrix:
             session.doubt(
                 MISREADING,
@@ -66,7 +67,7 @@ def _bars(context: Context, syntax: Syntax) -> Draft:
         )
         return L.Determinant(term) if is_like_the_others or ONE not in term.shape else L.Norm(term)
 
-    session.preferences.append(prefer)
+    session.defer(prefer)
     return node(build, SCALAR, syntax.span, of)
 
 
@@ -74,13 +75,13 @@ def _bars(context: Context, syntax: Syntax) -> Draft:
 def _weighted_norm(context: Context, syntax: Syntax) -> Draft:
     of, weight = context.drafts(syntax)
     if context.solver.shape(weight.shape).is_scalar and not context.solver.shape(of.shape).is_scalar:
-        raise Unreadable("only the Euclidean, Frobenius and weighted norms are read", syntax.span)
+        raise Unmodelled("only the Euclidean, Frobenius and weighted norms are read", syntax.span)
     return _weighted(context, of, weight, syntax.span)
 
 
 def _weighted(context: Context, of: Draft, weight: Draft, span: Span) -> Draft:
     if ONE not in context.solver.shape(of.shape) and not context.solver.unknowns(*of.shape):
-        raise Unreadable("a weighted norm of a matrix is not checked", span)
+        raise Unmodelled("a weighted norm of a matrix is not checked", span)
     size = of.shape.rows
     complaint = context.solver.complain("cannot weigh the norm of {} by {}", span, of.shape, weight.shape)
     context.solver.equate([of.shape.cols, *weight.shape], [ONE, size, size], complaint)
@@ -91,5 +92,5 @@ def _weighted(context: Context, of: Draft, weight: Draft, span: Span) -> Draft:
 def _angled(context: Context, syntax: Syntax) -> Draft:
     left, right, *weight = context.drafts(syntax)
     if weight and context.solver.shape(weight[0].shape).is_scalar:
-        raise Unreadable("the subscript of this inner product is no matrix", syntax.span)
+        raise Unmodelled("the subscript of this inner product is no matrix", syntax.span)
     return inner(context, left, product(context, [*weight, right], syntax.span), syntax.span)

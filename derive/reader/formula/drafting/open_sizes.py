@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from derive.language import ONE, Size
 from derive.reader.doubts import AMBIGUITY, MISREADING
 from derive.reader.formula import ambiguities
-from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.errors import ShapeClash
 from derive.reader.formula.results import Usage
 from derive.reader.tokens import Span
 
@@ -24,17 +24,18 @@ def settle_unknowns(session: Session, span: Span) -> None:
     solver = session.solver
     if not session.undeclared:
         _guess(session)
+    _share_ranges(session)
     solver.require_solved(span)
-    taken = {meaning.name.key for meaning in session.undeclared}
+    taken = {meaning.name.key for meaning in session.undeclared} | {letter for letter, _ in session.ranges}
     names = (letter + "'" * primes for primes in count() for letter in _NEW_DIMENSIONS)
     unused = (name for name in names if name not in taken and not session.table.meanings[name])
     for unknown in dict.fromkeys(
         solver.unknowns(*(s for shape in session.undeclared.values() for s in shape))
     ):
         solver.assign(unknown, Size.of(next(unused)))
-    for size, place in session.ranges:
-        if solver.unknowns(size):
-            raise Unreadable("the range of this index is not known", place, r"write \sum_{i=1}^n")
+    for _, size in session.ranges:
+        for unknown in dict.fromkeys(solver.unknowns(size)):
+            solver.assign(unknown, Size.of(next(unused)))
     for size, place in session.open_sizes:
         for unknown in dict.fromkeys(solver.unknowns(size)):
             solver.assign(unknown, Size.of(next(unused)))
@@ -42,6 +43,15 @@ def settle_unknowns(session: Session, span: Span) -> None:
     for unknown in solver.unknowns(*session.free_sizes):
         solver.assign(unknown, ONE)
     _check_generality(session)
+
+
+def _share_ranges(session: Session) -> None:
+    """A sum with no bounds runs as far as another with its letter, unless something else says how far."""
+    solver, first = session.solver, dict[str, Size]()
+    for letter, size in session.ranges:
+        other = first.setdefault(letter, size)
+        if solver.unknowns(size, other) and ONE not in map(solver.size, (size, other)):
+            solver.equate([size], [other], lambda: ShapeClash("the ranges of this index do not fit"))
 
 
 def _guess(session: Session) -> None:
@@ -73,6 +83,7 @@ def _check_generality(session: Session) -> None:
     collapsed = [m for m in scalars if m in session.arrays or m.name.is_bold or _is_marked(m.usage)]
     collapsed += [] if session.conventions else capitals[1:]
     if collapsed:
+        session.is_collapsed = True
         session.doubt(
             MISREADING,
             f"the shapes fit only if {collapsed[0].name.latex} is a scalar",

@@ -5,18 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from derive import language as L
-from derive.language import ONE, Shape, Term
-from derive.reader.doubts import AMBIGUITY, GAP
+from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING
 from derive.reader.formula import ambiguities
-from derive.reader.formula.drafting import entries, symbols
-from derive.reader.formula.drafting.drafts import Draft, node, transposed
+from derive.reader.formula.drafting import entries, families, symbols
+from derive.reader.formula.drafting.drafts import Draft, transposed
 from derive.reader.formula.drafting.session import Context, rule
-from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import Item, Items, texts
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax, symbol
-from derive.reader.formula.parsing.vocabulary import BOLD
+from derive.reader.formula.parsing.vocabulary import BOLD, LAWS
+from derive.reader.formula.results import Usage
 from derive.reader.formula.table import Definition, Meaning
 from derive.reader.tokens import Span
 
@@ -24,9 +22,12 @@ from derive.reader.tokens import Span
 @rule("symbol")
 def _symbol(context: Context, syntax: Syntax) -> Draft:
     name, span = syntax.named, syntax.span
-    if name.is_bare and name.key in context.indices and not name.is_bold:
-        return context.indices[name.key]
-    if name.is_bare and (meaning := context.table.declared(name, context.when)):
+    index = context.indices.get(name.key) if name.is_bare else None
+    if index and not (name.is_bold or index.role):
+        return index
+    if index and index.role:
+        found = families.member(context, name, context.table.meaning(name, context.when), span)
+    elif name.is_bare and (meaning := context.table.declared(name, context.when)):
         found = symbols.value(context, meaning, span).placed(span, "symbol")
     elif call := implicit_call(context, syntax):
         return context.draft(call)
@@ -36,8 +37,27 @@ def _symbol(context: Context, syntax: Syntax) -> Draft:
             or _declared(context, name, span, context.table.now)  # declared after the statement that uses it
             or _undeclared(context, name, span)
         )
+    if found.role == "symbol" or name.is_bare:
+        context.session.hindsight.note_name(name.key)
     context.session.seen_sizes += found.shape
     context.session.has_random = context.session.has_random or found.is_random
+    return found
+
+
+@rule("whole")
+def _whole(context: Context, syntax: Syntax) -> Draft:
+    """After a symbol in it is re-bound, the same spelling is another unknown."""
+    name, span = syntax.named, syntax.span
+    hidden = context.lexicon.hidden_in(name).values()
+    found = _symbol(context, symbol(replace(name, primes=sum(int(m.tag or 1) - 1 for m in hidden)), span))
+    context.session.uninterpreted(
+        GAP, f"{span.text} is kept as an unknown" + f", as {syntax.text}" * bool(syntax.text), span
+    )
+    if any(Usage.COMPLEX in meaning.usage for meaning in hidden):
+        context.session.doubt(MISREADING, f"{span.text} may be complex", span)
+    first = name.head.items[0].text
+    if first in (r"\|", "|", r"\binom", "trace", "determinant") and name.head.items[-1].text != "^":
+        context.require_scalar(found, "this", span)
     return found
 
 
@@ -60,11 +80,11 @@ def _declared(context: Context, name: Name, span: Span, when: int) -> Draft | No
         sibling = _sibling(context, name, "ijn", span, when)
         return sibling or _entry(context, name, span, when) or _sibling(context, name, "k", span, when)
     bound = {letter: index for letter, index in context.indices.items() if letter in name.script_letters}
-    if not bound:
+    if not bound and (whole.definition or not families.indices_in(context, name)):
         return symbols.value(context, whole, span).placed(span, "symbol")
     if whole.definition and not whole.is_dimension:
         return symbols.unfolded(context, whole, whole.definition, bound, span)
-    return _varying_with_index(context, name, whole, span)
+    return families.member(context, name, whole, span)
 
 
 def _member(context: Context, name: Name, whole: Meaning | None, span: Span, when: int) -> Draft | None:
@@ -98,34 +118,14 @@ def _slice(context: Context, family: Meaning, definition: Definition, item: Item
 
 def _sibling(context: Context, name: Name, letters: str, span: Span, when: int) -> Draft | None:
     """x_j under a sum, where x_i has a shape."""
-    if len(name.below) == 1 and name.below[0].text in context.indices:
+    if len(name.below) == 1 and families.indices_in(context, name):
         for letter in letters:
             sibling = context.table.declared(
                 replace(name, below=(replace(name.below[0], text=letter),)), when
             )
             if sibling and sibling.sizes is not None and not sibling.definition:
-                return _varying_with_index(context, name, sibling, span)
+                return families.member(context, name, sibling, span)
     return None
-
-
-def _varying_with_index(context: Context, name: Name, meaning: Meaning, span: Span) -> Draft:
-    """A declared x_i changes under a sum over i. It is a column of a matrix of which nothing is known."""
-    refusal = Unreadable(f"{name.latex} changes with the index", span, r"state: x_i^\top are the rows of X")
-    (rows, cols), _ = symbols.declared_shape(context, meaning)
-    families = [(pattern, item) for pattern, item in name.families() if item.text in context.indices]
-    bound = [letter for letter in name.script_letters if letter in context.indices]
-    if not len(families) == len(bound) == 1 or cols != ONE or meaning.is_random or context.innermost(meaning):
-        raise refusal
-    ((pattern, item),) = families
-    context.session.doubt(GAP, f"nothing says how {name.latex} is related to the other symbols", span)
-
-    def column(position: Term) -> Term:
-        if not isinstance(position, L.Index):
-            raise refusal
-        shape, tag = Shape(rows, position.extent), f"all of {meaning.name.latex} {meaning.tag}"
-        return L.Column(pattern.unindexed.latex, context.symbol(pattern.unindexed, shape, tag), position)
-
-    return replace(node(column, Shape(rows, ONE), span, context.indices[item.text]), uses=(meaning,))
 
 
 def _entry(context: Context, name: Name, span: Span, when: int) -> Draft | None:
@@ -175,13 +175,31 @@ def _wholes(context: Context, stem: Name, span: Span, when: int, *, has_two: boo
 
 
 def _undeclared(context: Context, name: Name, span: Span) -> Draft:
-    if not any(letter in context.indices for letter in name.script_letters):
-        return symbols.value(context, context.table.first(name), span).placed(span, "symbol")
-    stem = name.stem
-    is_plain = len(name.below) == 1 and not (name.is_capital or name.is_bold or stem.script_letters)
-    if is_plain and stem.key in context.lexicon.values and not context.table.first(stem).is_declared:
-        return entries.pick(
-            context, symbols.value(context, context.table.first(stem), span), [name.below], span
-        )
-    help = f"state the shape of {stem.latex}, or whose rows the {name.latex} are"
-    raise Unreadable(f"{name.latex} changes with the index, and is not declared", span, help)
+    meaning, session = context.table.first(name), context.session
+    if found := families.tied(context, name, span) if name.below or name.above else None:
+        return found
+    if families.indices_in(context, name):
+        found = families.member(context, name, meaning, span)
+    elif (
+        context.table.index_letters
+        and session.conventions
+        and (column := families.gathered(context, name, span))
+    ):
+        return column
+    else:
+        found = symbols.value(context, meaning, span).placed(span, "symbol")
+    if _is_probability(name):
+        context.require_scalar(found, "a probability or a density", span)
+    if name.is_macro:
+        text = f"the command {name.letter} is not known, and is taken for a symbol; --macros can define it"
+        session.uninterpreted(GUESS, text, meaning.name.head.span)
+        if not any(f"{name.letter}{script}" in context.lexicon.spelling for script in "^_"):
+            session.doubt(AMBIGUITY, text, meaning.name.head.span)
+    if name.key == "i" and "_i" not in context.lexicon.spelling and not name.is_bold:
+        session.doubt(MISREADING, "i may be the imaginary unit", span, r"i \in \mathbb{R}")
+    return found
+
+
+def _is_probability(name: Name) -> bool:
+    is_conditional = any(r"\mid" in texts(bracket.items) for bracket in name.applied) and name.letter in "pq"
+    return bool(name.applied) and (is_conditional or name.letter in (*LAWS, "Pr", r"\mathbb{P}", "KL"))

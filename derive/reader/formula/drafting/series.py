@@ -4,22 +4,24 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from derive import language as L
-from derive.language import Term
+from derive.language import Size, Term
+from derive.reader.doubts import GAP
 from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting import arithmetic, entries, symbols
 from derive.reader.formula.drafting.drafts import Draft, node
+from derive.reader.formula.drafting.families import MAX_WRITTEN_OUT
 from derive.reader.formula.drafting.session import Context, rule
-from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.parsing.items import Item, Items, Kind, extent, leaves, texts
+from derive.reader.formula.errors import Unmodelled, Unreadable
+from derive.reader.formula.parsing.items import Item, Items, Kind, extent, leaves, letters, texts, written
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.prefixes import triangular
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS, SERIES
-
-MAX_WRITTEN_OUT = 12
+from derive.reader.formula.table import Meaning
 
 
 def _with_index(context: Context, letter: str, value: Draft) -> Context:
@@ -45,20 +47,50 @@ def _over_range(context: Context, syntax: Syntax) -> tuple[Draft, Draft]:
     """The sum or product from 1, and its index."""
     body_syntax, *bounds = syntax.parts
     letter, span, is_sum = syntax.named.letter, syntax.span, syntax.text == r"\sum"
-    if any(part.name and part.name.key in context.indices for bound in bounds for part in bound.walk()):
-        raise triangular(span)
-    if bounds and bounds[0].whole_number != 1:
-        raise Unreadable("only sums from 1 are checked", span)
-    size, dimensions = symbols.size(context, bounds[1]) if bounds else (context.solver.unknown(), ())
+    size, dimensions = _range(context, syntax)
     name = letter
     while any(outer.letter == name for outer in context.indices.values()):
         name += "'"  # a definition may be handed the very index that it sums over
     bound = entries.new_index(context, name, size, span)
+    if entries.is_abstract(size) or not (bounds or letter in INDEX_LETTERS):
+        bound.role = "variable"  # its values are not known to be 1, 2, …
     body = _with_index(context, letter, bound).draft(body_syntax)
+
+    def check() -> None:
+        for name in (meaning.name for meaning in body.meanings if meaning in context.session.plain):
+            if letter in name.script_letters or (bound.role and name.letter == letter):
+                raise Unmodelled(f"{name.latex} changes with the index, but a definition hides it", span)
+
+    context.session.defer(check)
     if not is_sum:
         context.prefer_scalar(body, "a product over an index", span)
     draft = node(L.IndexedSum if is_sum else L.IndexedProduct, body.shape, span, body, bound)
     return replace(draft, uses=(*draft.uses, *dimensions)), bound
+
+
+def _range(context: Context, syntax: Syntax) -> tuple[Size, tuple[Meaning, ...]]:
+    """How many terms there are. A range other than 1, …, n has a length of its own, named by its spelling."""
+    _, *bounds = syntax.parts
+    outer = {*context.indices, *context.session.hindsight.indices} - {syntax.named.letter}
+    inside = [
+        *letters(syntax.script),
+        *(part.named.key for bound in bounds for part in bound.walk() if part.name),
+    ]
+    if not outer.isdisjoint(inside) and (
+        not bounds
+        or not context.indices.keys().isdisjoint(inside)
+        or any(bound.name and bound.name.below for bound in bounds)
+    ):
+        raise triangular(syntax.span)
+    if not (bounds or syntax.script):
+        return context.solver.unknown(), ()
+    if bounds and bounds[0].whole_number == 1:
+        with suppress(Unreadable):
+            return symbols.size(context, bounds[1])
+    if not syntax.script:
+        raise Unmodelled("the range of this index is not read", syntax.span)
+    context.session.uninterpreted(GAP, f"the range of {syntax.span.text} is not interpreted", syntax.span)
+    return entries.abstract(written(syntax.script, plain=True)), ()
 
 
 @rule("unequal series")
@@ -102,9 +134,9 @@ def _all_but_one(context: Context, syntax: Syntax, summed: Item, omitted: Item) 
 
     def less(total: L.IndexedSum, left_out: Term) -> Term:
         if any(total.index in L.free_indices(proviso) for proviso in L.provisos(total.body)):
-            raise Unreadable("a sum with ≠ is checked only if the terms left out surely exist", span)
+            raise Unmodelled("a sum with ≠ is checked only if the terms left out surely exist", span)
         if other.last is None or context.solver.size(other.last) != context.solver.size(bound.last or L.ONE):
-            raise Unreadable("a sum with ≠ is checked only for two indices with the same range", span)
+            raise Unmodelled("a sum with ≠ is checked only for two indices with the same range", span)
         return L.Sum((total, L.Negative(left_out)))
 
     return node(less, whole.shape, span, whole, term)

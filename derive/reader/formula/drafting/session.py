@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Size, Term
@@ -12,16 +12,21 @@ from derive.reader.doubts import GUESS, MISREADING, Doubt, Kind
 from derive.reader.formula.choices import Ambiguity, Chooser
 from derive.reader.formula.drafting.conventions import Conventions
 from derive.reader.formula.drafting.drafts import Draft, Varying
+from derive.reader.formula.drafting.hindsight import Hindsight
 from derive.reader.formula.drafting.open_sizes import settle_unknowns
 from derive.reader.formula.drafting.solver import Solver
-from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.parsing.items import Items, extent
+from derive.reader.formula.errors import Unmodelled, Unreadable
+from derive.reader.formula.parsing.items import Items, extent, written
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.parser import Parser
 from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.formula.parsing.wholes import whole
 from derive.reader.formula.table import Finished, Meaning, Pinned, Table
 from derive.reader.tokens import Span
+
+if TYPE_CHECKING:
+    from derive.reader.formula.drafting.families import Family
 
 MAX_DEPTH = 100  # of the syntax tree, definitions included
 
@@ -53,24 +58,34 @@ class Session:
     depth: int = 0
     solver: Solver = field(default_factory=Solver)
     conventions: Conventions | None = None
+    hindsight: Hindsight = field(default_factory=Hindsight)
     doubts: list[Doubt] = field(default_factory=list)
+    wholes: list[Doubt] = field(default_factory=list)
     undeclared: dict[Meaning, Shape] = field(default_factory=dict)
     sizes: dict[Meaning, None] = field(default_factory=dict)  # the undeclared letters that are dimensions
     arrays: dict[Meaning, None] = field(default_factory=dict)  # those written as only a matrix would be
     open_sizes: list[tuple[Size, Span]] = field(default_factory=list)  # of I and 𝟏
     seen_sizes: list[Size] = field(default_factory=list)  # of the symbols
     free_sizes: list[Size] = field(default_factory=list)  # of 0, where any value serves
-    ranges: list[tuple[Size, Span]] = field(default_factory=list)  # of indices
-    preferences: list[Callable[[], None]] = field(default_factory=list)  # once all has been drafted
+    ranges: list[tuple[str, Size]] = field(default_factory=list)  # of indices, with their letters
+    families: dict[str, list[Family]] = field(default_factory=dict)
+    plain: set[Meaning] = field(default_factory=set)  # the symbols that were drafted as no member of a family
+    preferences: list[tuple[Callable[[], None], Items]] = field(default_factory=list)  # see `defer`
+    factor: Items = ()  # the innermost one that is being drafted
     checks: list[Callable[[], None]] = field(default_factory=list)  # once the sizes are solved
     memo: dict[object, Draft] = field(default_factory=dict)
     moments: list[Draft] = field(default_factory=list)  # what stands under an expectation or has a law
     averaged: list[Meaning] = field(default_factory=list)  # what stands in the subscript of one
+    subscripts: list[list[Meaning]] = field(default_factory=list)  # of moments of undeclared symbols
+    laws: set[str] = field(default_factory=set)  # those that are not read, and "" for the stated one
     free_indices: dict[str, Draft] = field(default_factory=dict)
     lexicons: dict[int, Lexicon] = field(default_factory=dict)
     nodes: int = 0
     is_stating: bool = False  # a statement may make its symbols random
+    is_lenient: bool = False  # shorthand such as `A + λ` mends a clash
+    is_rough: bool = False  # it is only asked what a formula is like, so a part can stay whole at once
     has_derivative: bool = False  # whose reading may change with later hypotheses
+    is_collapsed: bool = False
     has_random: bool = False
     has_guess: bool = False
     has_determinant_bars: bool = False
@@ -84,6 +99,19 @@ class Session:
 
     def doubt(self, kind: Kind, text: str, span: Span | None = None, remedy: str = "") -> None:
         self.doubts.append(Doubt(kind, text, span, remedy))
+
+    def uninterpreted(self, kind: Kind, text: str, span: Span) -> None:
+        self.doubt(kind, text, span)
+        self.wholes.append(self.doubts[-1])
+
+    def defer(self, decide: Callable[[], None]) -> None:
+        """Call it once all has been drafted. What it finds not modelled is the present factor."""
+        self.preferences.append((decide, self.factor))
+
+    def is_reindexed(self, alone: Finished) -> bool:
+        """Whether a statement must be read again, as its x_i has turned out to be one of a family."""
+        indices = self.hindsight.indices | self.hindsight.variables
+        return bool(indices) and any(m.name.script_letters for m in alone.uses if not m.is_dimension)
 
     def shape_of(self, meaning: Meaning) -> Shape:
         if meaning not in self.undeclared:
@@ -112,8 +140,7 @@ class Session:
         """Give every size a value, after which the terms can be built."""
         solver = self.solver
         solver.settle()
-        for preference in self.preferences:
-            preference()
+        self._decide()
         solver.settle()
         if self.conventions:
             self.conventions.finish(solver)
@@ -124,6 +151,22 @@ class Session:
         for check in self.checks:
             check()
 
+    def _decide(self) -> None:
+        errors = []
+        for preference, factor in self.preferences:
+            try:
+                preference()
+            except Unmodelled as error:
+                errors.append(_blamed(error, factor))
+        for other in errors[1:]:
+            errors[0].parts |= other.parts
+        if errors:
+            raise errors[0]
+
+    @property
+    def members(self) -> set[Meaning]:
+        return {family.meaning for known in self.families.values() for family in known}
+
     @property
     def inferred(self) -> dict[str, str]:
         return {meaning.name.latex: self.solver.describe(shape) for meaning, shape in self.undeclared.items()}
@@ -132,7 +175,11 @@ class Session:
         """Whether no step can have a say in the draft's shapes or options. To be asked before `solve`."""
         self.solver.settle()
         return not (
-            self.undeclared or self.free_indices or self.chooser.is_open or self.solver.unknowns(*draft.shape)
+            self.undeclared
+            or self.families
+            or self.free_indices
+            or self.chooser.is_open
+            or self.solver.unknowns(*draft.shape)
         )
 
     def finished(self, draft: Draft) -> Finished:
@@ -152,9 +199,15 @@ class Session:
         self.depth += 1
 
 
+def _blamed(error: Unmodelled, factor: Items) -> Unmodelled:
+    if factor and not error.parts:
+        error.parts[written(factor, plain=True)] = error.message + (f" ({error.help})" if error.help else "")
+    return error
+
+
 def present(table: Table) -> Context:
     """The place after the last statement, in a session that takes the first option of every choice."""
-    return Session(table, Chooser(), is_stating=True).context(table.now)
+    return Session(table, Chooser(), is_stating=True, is_rough=True).context(table.now)
 
 
 @dataclass(eq=False, slots=True)
@@ -196,11 +249,21 @@ class Context:
         return self.draft(self.parse(items))
 
     def draft(self, syntax: Syntax) -> Draft:
-        self.session.descend(syntax.span)
+        session, outer = self.session, self.session.factor
+        kept = session.hindsight.kept
+        if kept and syntax.kind != "whole" and (cause := kept.get(written(syntax.source, plain=True))):
+            syntax = whole(syntax.source, cause)
+        session.descend(syntax.span)
+        session.factor = syntax.source or outer
         try:
             return _RULES[syntax.kind](self, syntax)
+        except Unmodelled as error:
+            if session.is_rough and syntax.source and syntax.kind != "whole":
+                return self.draft(whole(syntax.source, error.message))
+            _blamed(error, () if syntax.kind == "whole" else syntax.source)
+            raise
         finally:
-            self.session.depth -= 1
+            session.depth, session.factor = session.depth - 1, outer
 
     def drafts(self, syntax: Syntax) -> list[Draft]:
         return list(map(self.draft, syntax.parts))
@@ -248,14 +311,20 @@ class Context:
 
         def decide() -> None:
             if self.is_array(draft):
-                raise Unreadable(f"{what} is not checked for {self.solver.describe(draft.shape)}", span, help)
+                raise Unmodelled(f"{what} is not checked for {self.solver.describe(draft.shape)}", span, help)
             self.session.prefer(draft.shape, SCALAR, what, span)
 
-        self.session.preferences.append(decide)
+        self.session.defer(decide)
 
     def note_array(self, draft: Draft) -> None:
         """The draft is transposed, traced or the like, which nobody does to a lone scalar."""
-        if draft.role == "symbol":
+        if (
+            self.session.conventions
+            and draft.role in ("symbol", "member")
+            and draft.meanings[0].name.is_opaque
+        ):
+            self.solver.widen(draft.shape.rows)
+        if draft.role in ("symbol", "member"):
             self.session.arrays.update(dict.fromkeys(m for m in draft.meanings[:1] if not m.is_declared))
         elif draft.role == "entry":
             self.session.doubt(

@@ -30,6 +30,7 @@ class Solver:
         self._wide: set[str] = set()  # the unknowns that are not 1
         # Says which factors of a product are scalars. Without it, none is that could be a matrix.
         self.decide: Callable[[Solver, Sequence[Shape], Shape], None] | None = None
+        self._partitions: list[Sequence[Size]] = []
         self._equations: list[tuple[Size, Size, Complaint]] = []
         self._products: list[tuple[Sequence[Shape], Shape, Span]] = []
 
@@ -43,7 +44,9 @@ class Solver:
     def is_wide(self, size: Size) -> bool:
         """Whether it is known not to be 1."""
         size = self.size(size)
-        return size != ONE and (not (unknowns := self.unknowns(size)) or not self._wide.isdisjoint(unknowns))
+        if not (unknowns := self.unknowns(size)):
+            return size != ONE
+        return not self._wide.isdisjoint(unknowns) or (len(size) > 1 and size.is_positive)
 
     def is_array(self, shape: Shape) -> bool:
         return self.is_wide(shape.rows) or self.is_wide(shape.cols)
@@ -119,6 +122,8 @@ class Solver:
             return True
         if not self.unknowns(left, right) or (ONE in (left, right) and self.is_array(Shape(left, right))):
             return False
+        if pairs := self._conformal(left, right):
+            return all(self._unify(a, b, complaint) for a, b in pairs)
         if (unknown := _lone_unknown(left)) and unknown not in right.names:
             self.assign(unknown, right)
         elif (unknown := _lone_unknown(right)) and not self.unknowns(left):
@@ -128,6 +133,25 @@ class Solver:
         else:
             self._equations.append((left, right, complaint))
         return True
+
+    def partition(self, parts: Sequence[Size]) -> Size:
+        """The height or the width of a matrix of blocks."""
+        if parts[1:]:
+            self._partitions.append(parts)
+        return reduce(Size.plus, parts)
+
+    def _conformal(self, left: Size, right: Size) -> list[tuple[Size, Size]]:
+        """Where two rows of blocks meet, block meets block."""
+        if not self._partitions or _lone_unknown(left) or _lone_unknown(right):
+            return []
+        known = [list(map(self.size, parts)) for parts in self._partitions]
+        ours, theirs = (
+            [parts for parts in known if reduce(Size.plus, parts) == size] for size in (left, right)
+        )
+        for a, b in ((a, b) for a in reversed(ours) for b in reversed(theirs) if len(a) == len(b)):
+            if all(x == y or self.unknowns(x, y) for x, y in zip(a, b, strict=True)):
+                return list(zip(a, b, strict=True))
+        return []
 
     def product(self, factors: Sequence[Shape], span: Span) -> Shape:
         if not self._unknowns or self._is_decided(factors):

@@ -8,7 +8,7 @@ from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting import arithmetic, entries
 from derive.reader.formula.drafting.drafts import Draft, node
 from derive.reader.formula.drafting.session import Context, rule
-from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.scripts import takes_as_exponent
 from derive.reader.formula.parsing.syntax import Syntax, symbol
@@ -60,8 +60,8 @@ def _is_exponent(context: Context, syntax: Syntax, base: Draft) -> bool:
     if meaning and meaning.is_scalar and shape.is_square:
         may_be_power = shape.is_scalar or meaning.is_dimension or letter.text == "t"
         return may_be_power and takes_as_exponent(context.choose, meaning)
-    if letter.text == "T":
-        return False
+    if letter.text == "T":  # nobody transposes a lone symbol that is stated to be a scalar, as the γ of γ^T
+        return meaning is None and base.role == "symbol" and base.meanings[0].is_scalar and letter.font == ""
     if meaning:
         return meaning.is_scalar and syntax.name is not None
     return context.lexicon.uses_t or (base.role == "symbol" and shape.is_scalar)
@@ -103,7 +103,7 @@ def _power(context: Context, syntax: Syntax) -> Draft:
         if shape.is_column and exponent.whole_number == 2:
             return arithmetic.inner(context, base, base, syntax.span)
         if shape.is_column and exponent.whole_number is not None:
-            raise Unreadable(
+            raise Unmodelled(
                 "the power of a vector is not read", syntax.span, r"write x \circ x for its entries"
             )
     return _raised(context, base, context.draft(exponent), syntax.span)
@@ -112,6 +112,6 @@ def _power(context: Context, syntax: Syntax) -> Draft:
 def _raised(context: Context, base: Draft, exponent: Draft, span: Span) -> Draft:
     context.require_square(base, "an inverse" if exponent.span.text == "-1" else "a power", span)
     if context.is_array(exponent):
-        raise Unreadable("a matrix in an exponent is not read", exponent.span)
+        raise Unmodelled("a matrix in an exponent is not read", exponent.span)
     context.require_scalar(exponent, "an exponent", exponent.span)
     return node(L.power, base.shape, span, base, exponent)

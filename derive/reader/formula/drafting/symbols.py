@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Size, Term
+from derive.language.provisos import moments_in
 from derive.reader.doubts import AMBIGUITY, MISREADING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting.drafts import Draft, Varying
@@ -32,6 +33,7 @@ def value(context: Context, meaning: Meaning, span: Span) -> Draft:
         return Draft(SCALAR, lambda: L.size_term(found), span, uses)
     if meaning.definition:
         return _defined(context, meaning, meaning.definition, span)
+    context.session.plain.add(meaning)
     if (known := context.table.values[meaning]) and known.draft:
         return known.draft.placed(span, "")
     shape, uses = declared_shape(context, meaning)
@@ -135,16 +137,22 @@ def _defined(context: Context, meaning: Meaning, definition: Definition, span: S
 
 def _outside(session: Session, meaning: Meaning, definition: Definition, span: Span) -> Draft:
     known = session.table.values[meaning]
-    if known is None or known.draft is None:
+    if known is None or known.draft is None or session.is_reindexed(known):
         return unfolded(session.context(definition.when), meaning, definition, {}, span)
     session.doubts += known.doubts
+    session.plain.update(
+        meaning for meaning in known.uses if not (meaning.definition or meaning.is_dimension)
+    )
+    if moments_in(known.draft.term):
+        session.laws.add("")
     return known.draft
 
 
 def inside(context: Context, definition: Definition, name: Name | None = None) -> Context:
     """Where the body of a definition is read. It may have a free index only if its name has one."""
     named = name.script_letters if name else ()
-    free = context.session.free_indices if INDEX_LETTERS.intersection(named) else None
+    is_indexed = not (INDEX_LETTERS | context.session.hindsight.indices).isdisjoint(named)
+    free = context.session.free_indices if is_indexed else None
     return Context(context.session, definition.when, definition.pinned, {}, context.varying, free, named)
 
 

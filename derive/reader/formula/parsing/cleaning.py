@@ -27,8 +27,13 @@ from derive.reader.tokens import Span, Token, span_of
 _DIGITS = frozenset("0123456789")
 _LETTERS = frozenset(ascii_letters) | words.GREEK
 _LAYOUT = frozenset({*words.LAYOUT, "{", r"\aftergroup"})
-_ARGUMENTS = dict.fromkeys((*words.FONTS, *words.ALPHABETS, *words.ACCENTS, r"\sqrt"), 1) | {r"\frac": 2}
+_ARGUMENTS = dict.fromkeys((*words.FONTS, *words.ALPHABETS, *words.ACCENTS, r"\sqrt"), 1) | {
+    r"\frac": 2,
+    r"\binom": 2,
+}
 _PAIRS = {":=": ":=", "<=": r"\le", ">=": r"\ge", r"\not=": r"\neq", "||": "||", "..": r"\dots"}
+_CASES = ("cases", "dcases")
+_CONSTANT = re.compile(r"\\(bf?|v|vec)?((?P<zero>zero)|one)s?(bf|vec)?")  # macros whose names say it all
 _RANGE = re.compile(r" ?_ ?\{ ?[a-z] ?=")
 _LENGTH = re.compile(r" ?[-+]?[\d.]+ ?(pt|mu|em|ex|mm|cm)")
 
@@ -262,15 +267,22 @@ class _Cleaner:
         if text in (r"\overset", r"\stackrel", r"\underset"):
             mark, base = self.group(_PLAIN), self.argument(style)
             place = "_" if text == r"\underset" else "^"
-            if len(base) != 1 or base[0].text not in (
+            if not base or base[-1].text not in (
                 *words.OPERATORS,
+                *words.OPTIMA,
                 *words.UNSUPPORTED,
                 *words.PREFIXES,
                 r"\sim",
             ):
                 raise Unreadable(f"{text} on a term is not read", self.since(token.span))
-            return [base[0], Item(Kind.SCRIPT, place, mark.span, mark.items)]
-        if text == r"\frac":
+            return [*base, Item(Kind.SCRIPT, place, mark.span, mark.items)]
+        if constant := _CONSTANT.fullmatch(text):
+            return [Item(Kind.NUMERAL, "0" if constant["zero"] else "1", token.span, font=words.BOLD)]
+        if text == r"\Pr":
+            return [Item(Kind.WORD, "Pr", token.span)]
+        if text[1:].isalpha() and text not in words.NO_SYMBOLS and text not in _ARGUMENTS:
+            return [Item(Kind.LETTER, text, token.span, font=style.font)]
+        if text in (r"\frac", r"\binom"):
             parts = (self.group(style), self.group(style))
         elif text == r"\sqrt":
             degree = self.sequence(style, self.take(), "]") if self.next_visible() == "[" else []
@@ -317,7 +329,7 @@ class _Cleaner:
 
     def matrix(self, token: Token, style: _Style) -> Item:
         name = self.skip_argument()
-        if name.rstrip("*") not in words.MATRICES:
+        if name.rstrip("*") not in (*words.MATRICES, *_CASES):
             raise Unreadable(f"the environment {name} is not read inside a formula", self.since(token.span))
         if name == "array" or name.endswith("*"):
             self.skip_options()
@@ -332,6 +344,8 @@ class _Cleaner:
             if row
         )
         matrix = Item(Kind.COMMAND, r"\matrix", span, grid)
+        if name.rstrip("*") in _CASES:
+            return Item(Kind.COMMAND, r"\left\{", span, (matrix, Item(Kind.SIGN, r"\right.", span)))
         bars = words.MATRICES[name.rstrip("*")]
         return Item(Kind.GROUP, bars, span, (matrix,)) if bars else matrix
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from derive.reader.formula import ambiguities
-from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing import operands, scripts
 from derive.reader.formula.parsing.items import Item, Items, Kind, extent, split, texts, unbraced
 from derive.reader.formula.parsing.names import HEADS, Name, take_subscript, transposes
@@ -49,15 +49,16 @@ def _nabla(parser: Parser) -> Syntax:
     variables = [parser.parse(part, sign.span) for part in split(below, ",") if below]
     if len(variables) == 1 and variables[0].kind == "product":
         variables = list(variables[0].parts)
+    syntax = _derived(parser, sign, "∇" * order, variables, None)
     if len(variables) > order:
-        raise Unreadable("a gradient in several variables is not read", extent(below))
-    return _derived(parser, sign, "∇" * order, variables, None)
+        raise Unmodelled("a gradient in several variables is not read", extent(below))
+    return syntax
 
 
 def _is_factor(parser: Parser, d: Item, rest_below: Items) -> bool:
     """Whether the d of this fraction is the declared symbol, as in dσ²/(dn)."""
     lexicon = parser.lexicon
-    if d.text != "d" or d.font == UPRIGHT or not lexicon.is_declared(Name(d)):
+    if d.text == r"\partial" or d.font == UPRIGHT or not lexicon.is_declared(Name(d)):
         return False
     variable = lexicon.lone_name(tuple(item for item in rest_below if item.text != "^"))
     is_size = variable is None or lexicon.table.meaning(variable, lexicon.when).is_dimension

@@ -73,7 +73,7 @@ def _nested(items: list[Item], start: Span) -> Items:
             if len(stack) > MAX_NESTING:
                 raise too_deep(item.span)
         elif text in BRACKETS.values():
-            _release(stack)
+            _release(stack, r"\|")
             if stack[-1].opener.text + text in HALF_OPEN and texts(stack[-2].items[-1:]) == (r"\in",):
                 stack[-1].opener = replace(stack[-1].opener, text=stack[-1].opener.text + text)
             elif BRACKETS.get(stack[-1].opener.text) != text:
@@ -134,9 +134,9 @@ def _close(stack: list[_Open], closer: Item) -> None:
         stack[-1].items.append(Item(Kind.GROUP, top.opener.text, span, tuple(top.items), gap=top.opener.gap))
 
 
-def _release(stack: list[_Open]) -> None:
-    """Single bars that are still open were no brackets."""
-    while stack[-1].opener.text == "|":
+def _release(stack: list[_Open], *more: str) -> None:
+    r"""Single bars that are still open were no brackets. Nor, inside a bracket, was that of KL(q \| p)."""
+    while stack[-1].opener.text == "|" or (stack[-1].opener.text in more and _ends_operand(stack[-2].items)):
         top = stack.pop()
         stack[-1].items += [replace(top.opener, text=r"\mid"), *top.items]
 

@@ -14,6 +14,10 @@ MAX_TOKENS = 5_000
 MAX_NESTING = 40
 MAX_DIGITS = 100
 
+_OPERATORS = {"expectation": r"\mathbb{E}", "determinant": r"\det", "log": r"\log", "exp": r"\exp"} | {
+    name: rf"\operatorname{{{word}}}"
+    for name, word in (("trace", "tr"), ("variance", "Var"), ("covariance", "Cov"))
+}
 _TEXT = attrgetter("text")
 
 
@@ -26,6 +30,7 @@ class Kind(Enum):
     SCRIPT = auto()  # ^, _ or a prime
     ACCENT = auto()
     COMMAND = auto()  # \frac, \sqrt or a matrix, with a group for each argument or row
+    WHOLE = auto()  # a formula that is not interpreted, as the name of an unknown
     OPERATOR = auto()  # a name such as tr, once the declarations have shown that it is no symbol
 
 
@@ -137,6 +142,13 @@ def _written(item: Item, plain: bool) -> str:
             return f"{item.text}{' ' * item.text[1:].isalpha()}{inside}{BRACKETS.get(item.text, item.text)}"
         case Kind.SCRIPT if item.items:
             return scripted(item.text, inside)
+        case Kind.OPERATOR:
+            return _OPERATORS.get(item.text) or rf"\operatorname{{{item.text}}}"
+        case Kind.COMMAND if item.text == r"\matrix":
+            rows = (" & ".join(written(cell.items, plain=plain) for cell in row.items) for row in item.items)
+            return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"
+        case Kind.COMMAND if item.text == r"\sqrt" and item.items[1:]:
+            return rf"\sqrt[{written(item.items[1:], plain=plain)}]{written(item.items[:1], plain=plain)}"
         case Kind.ACCENT:
             return f"{item.text}{{{inside}}}"
     return item.text + inside

@@ -2,30 +2,38 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from derive.reader.formula.parsing.items import Item, Items, Kind, extent, is_squared, split, texts, written
 from derive.reader.formula.parsing.names import HEADS, Name, name_at
+from derive.reader.formula.parsing.operands import is_derivative_fraction
 from derive.reader.formula.parsing.vocabulary import (
     ABBREVIATIONS,
     BRACKETS,
     FUNCTION_LETTERS,
     INDEX_LETTERS,
+    MARKS,
     OPERATORS,
+    OPTIMA,
     PROSE,
     SERIES,
+    TRIGONOMETRIC,
     UNSUPPORTED,
     UPRIGHT,
 )
 from derive.reader.formula.table import Meaning, Table
 
-_BARE_WORDS = frozenset(word for word in (*OPERATORS, *UNSUPPORTED) if word.isalpha()) - {"rk"}
+_BARE_WORDS = frozenset(
+    word for word in (*OPERATORS, *UNSUPPORTED, *OPTIMA, *TRIGONOMETRIC) if word.isalpha()
+) - {"rk"}
 _INITIALS = frozenset(word[0] for word in (*_BARE_WORDS, *ABBREVIATIONS)) | {r"\mathbb{V}", r"\mathbb{C}"}
 _LETTER_OPERATORS = {"E": "expectation", "V": "variance"}
 _NOTABLE = _INITIALS.union(OPERATORS, _LETTER_OPERATORS)  # where a word or an operator may start
 _LONGEST_WORD = 12
+_NAMED = re.compile("[A-Za-z](?=[a-z]*[aeiou])[a-z]{3,}")  # Bias(…) and softmax(…) are no products
 
 
 @dataclass(eq=False)
@@ -84,7 +92,14 @@ class Lexicon:
         at, initials = 0, self.table.initials
         while at < len(items):
             item = items[at]
-            if item.text not in _NOTABLE and item.text[0] not in initials and item.kind is not Kind.WORD:
+            may_be_word = (
+                item.kind is Kind.LETTER
+                and at + 4 < len(items)
+                and items[at + 1].kind is items[at + 2].kind is items[at + 3].kind is Kind.LETTER
+            )
+            if not (
+                item.text in _NOTABLE or item.text[:1] in initials or item.kind is Kind.WORD or may_be_word
+            ):
                 found.append(item)
                 at += 1
                 continue
@@ -107,9 +122,16 @@ class Lexicon:
         for stop in range(end, start + 1, -1):
             run = items[start:stop]
             word = written(run).replace(r"\mathbb{V}ar", "Var").replace(r"\mathbb{C}ov", "Cov")
-            is_applied = stop < len(items) and items[stop].kind is Kind.GROUP and items[stop].text in BRACKETS
+            after = items[stop + (texts(items[stop : stop + 1]) == ("_",)) :][:1]
+            is_applied = bool(after) and after[0].kind is Kind.GROUP and after[0].text in BRACKETS
             is_unused = (word in ABBREVIATIONS or word in _BARE_WORDS) and not all(
                 self.is_declared(Name(letter)) for letter in run
+            )
+            is_unused |= (
+                stop == end
+                and is_applied
+                and bool(_NAMED.fullmatch(word))
+                and not any(self.is_declared(Name(letter)) for letter in run[1:3])
             )
             if word in self.table.words or is_unused or (word in _BARE_WORDS and is_applied):
                 return Item(Kind.WORD, word, extent(run), gap=run[0].gap), stop - start
@@ -143,7 +165,7 @@ class Lexicon:
         is_differential = len(letters) == 2 and word.text[0] == "d"
         is_product = all(self.is_known(Name(letter)) for letter in letters[is_differential:])
         is_name = word.text in self.table.words or word.text in PROSE or word.text in ABBREVIATIONS
-        return letters if is_product and not is_name and word.text not in UNSUPPORTED else []
+        return letters if is_product and not is_name and word.text not in _BARE_WORDS else []
 
     def occurrences(self, items: Items) -> Iterator[tuple[Name, bool]]:
         """Each name outside scripts, and whether a round or square bracket follows it directly."""
@@ -170,6 +192,38 @@ class Lexicon:
                         waiting += [(definition.body, definition.when)] if definition else []
         return found
 
+    def hidden_in(self, name: Name) -> dict[str, Meaning]:
+        """What is written inside the name, as the x of f(x) or the θ of Λ_θ, and its own sources."""
+        return self.sources(
+            (
+                *name.head.items[name.head.kind is Kind.ACCENT and not name.is_opaque :],
+                *name.below,
+                *name.above,
+                *name.applied,
+            )
+        )
+
+    def is_mark(self, letter: str) -> bool:
+        """Whether an undeclared d, δ or Δ always has an operand after it, and so may be no factor."""
+        name = (
+            Name(Item(Kind.LETTER, letter, extent(self.context[0])))
+            if self.context and self.context[0]
+            else None
+        )
+        is_open = letter in MARKS and name is not None and not self.is_known(name)
+        return is_open and all(following for mark, following in self.marks if mark == letter)
+
+    @cached_property
+    def marks(self) -> list[tuple[str, Items]]:
+        """Each d, δ and Δ outside scripts and derivatives, with the factors after it."""
+        return [found for items in self.context for found in _marks(self.resolved(items))]
+
+    @cached_property
+    def differentiated(self) -> frozenset[str]:
+        """The X of each dX."""
+        operands = (following for mark, following in self.marks if mark == "d" and following)
+        return frozenset(self.name_at(items, 0)[0].key for items in operands if items[0].kind in HEADS)
+
     @cached_property
     def values(self) -> frozenset[str]:
         """The names that stand somewhere without a bracket after them, and so are no functions."""
@@ -190,8 +244,22 @@ def _heads(items: Items) -> Iterator[tuple[Items, int]]:
     for at, item in enumerate(items):
         if item.kind in HEADS:
             yield items, at
-        elif item.kind is not Kind.SCRIPT:
-            yield from _heads(item.items)
+        yield from _heads(item.items) if item.kind is not Kind.ACCENT or item.items[1:] else ()
+
+
+def _marks(items: Items) -> Iterator[tuple[str, Items]]:
+    for at, item in enumerate(items):
+        if item.kind is Kind.LETTER and item.text in MARKS:
+            following = items[at + 1 : at + 5]
+            has_operand = (
+                following
+                and following[0].kind not in (Kind.SCRIPT, Kind.NUMERAL)
+                and (following[0].kind is not Kind.SIGN or following[0].text in OPERATORS)
+            )
+            if texts(following[:1]) != ("_",):
+                yield item.text, following if has_operand else ()
+        elif item.kind not in (Kind.SCRIPT, Kind.ACCENT) and not is_derivative_fraction(item):
+            yield from _marks(item.items)
 
 
 def _has_t(items: Items) -> bool:

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from derive.reader.formula.parsing.items import (
     Item,
     Items,
     Kind,
-    letters,
+    leaves,
     scripted,
     texts,
     unbraced,
     written,
 )
-from derive.reader.formula.parsing.vocabulary import ARROW, BOLD, UPRIGHT
+from derive.reader.formula.parsing.vocabulary import ARROW, BOLD, GREEK, UPRIGHT
 
-HEADS = (Kind.LETTER, Kind.WORD, Kind.ACCENT)
+HEADS = (Kind.LETTER, Kind.WORD, Kind.ACCENT, Kind.WHOLE)
 _HOLE = "?"
 _MARKS = ("*", r"\star", r"\circ", r"\perp", r"\parallel", r"\sharp", r"\#", r"\flat", r"\bullet", r"\infty")
 
@@ -66,26 +66,68 @@ class Name:
 
     @property
     def letter(self) -> str:
-        """The letter or word under the accents."""
+        """The letter or word under the accents. A whole has none."""
+        return self.core.text
+
+    @property
+    def core(self) -> Item:
         item = self.head
-        while item.items:
+        while item.items and item.kind is not Kind.WHOLE:
             item = item.items[0]
-        return item.text
+        return item
+
+    @property
+    def items(self) -> Items:
+        """A spelling of the name."""
+        span = self.head.span
+        scripts = (
+            Item(Kind.SCRIPT, sign, span, inside)
+            for sign, inside in (("_", self.below), ("^", self.above))
+            if inside
+        )
+        return (self.head, *scripts, *[Item(Kind.SCRIPT, "'", span)] * self.primes, *self.applied)
+
+    @property
+    def leaves(self) -> list[Item]:
+        """All its letters, in the order in which they are written."""
+        every = leaves((self.head, *self.below, *self.above, *self.applied))
+        return [item for item in every if item.kind is Kind.LETTER]
+
+    @property
+    def scripted(self) -> list[Item]:
+        """The letters in its scripts, at any depth."""
+        return list(_in_scripts(self.items))
+
+    def respelled(self, new: Mapping[Item, str], kind: Kind = Kind.SIGN) -> Name:
+        """With other texts in the place of some of its letters."""
+
+        def changed(item: Item) -> Item:
+            if item in new:
+                return replace(item, kind=kind, text=new[item], font="")
+            return replace(item, items=tuple(map(changed, item.items))) if item.items else item
+
+        below, above, applied = (tuple(map(changed, part)) for part in (self.below, self.above, self.applied))
+        return Name(changed(self.head), below, above, self.primes, applied)
 
     @property
     def is_capital(self) -> bool:
         return self.head.kind is not Kind.WORD and self.letter.lstrip("\\")[:1].isupper()
 
     @property
+    def is_macro(self) -> bool:
+        """Whether its letter is a command that is not known."""
+        return self.core.kind is Kind.LETTER and self.letter[1:].isalpha() and self.letter not in GREEK
+
+    @property
     def is_opaque(self) -> bool:
         """Whether it hides a formula, and so may depend on anything."""
-        return bool(self.applied) or len(self.head.items) > 1
+        return bool(self.applied) or len(self.head.items) > 1 or self.head.kind is Kind.WHOLE
 
     @property
     def script_letters(self) -> tuple[str, ...]:
         if self.is_bare:
             return ()
-        return letters(self.below + self.above + self.applied) + letters([self.head])[1:]
+        return tuple(item.text for item in self.leaves if item is not self.core)
 
     @property
     def stem(self) -> Name:
@@ -133,7 +175,15 @@ class Name:
         return Name(self.head, self.below, self.above + script.items, self.primes, self.applied)
 
 
+def _in_scripts(items: Items) -> Iterator[Item]:
+    for item in items:
+        yield from leaves(item.items) if item.kind is Kind.SCRIPT else _in_scripts(item.items)
+
+
 def _in_font(head: Item) -> str:
+    if head.kind is Kind.WHOLE:
+        is_closed = len(head.items) == 1 or (len(head.items) == 2 and head.items[0].kind is Kind.LETTER)
+        return written(head.items) if is_closed else f"[{written(head.items)}]"
     if head.kind is Kind.ACCENT and len(head.items) == 1:
         return f"{head.text}{{{_in_font(head.items[0])}}}"
     commands = {

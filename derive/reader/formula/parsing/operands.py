@@ -9,18 +9,19 @@ from typing import TYPE_CHECKING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.parsing.items import Item, Items, Kind, split, texts, unbraced
 from derive.reader.formula.parsing.names import HEADS, transposes
-from derive.reader.formula.parsing.vocabulary import MOMENTS, PREFIXES
+from derive.reader.formula.parsing.vocabulary import INTEGRALS, MOMENTS, OPTIMA, PREFIXES, TRIGONOMETRIC
 
 if TYPE_CHECKING:
     from derive.reader.formula.parsing.parser import Parser
 
+_PREFIXES = frozenset({*PREFIXES, *INTEGRALS, *OPTIMA, *TRIGONOMETRIC})
 OPENERS = ("(", "[", r"\{", "{")
 _OF_PRODUCTS = ("trace", "determinant", "logdet", "rank", "log")  # as in log(1 + a)(1 + b)
 _SCALAR_VALUED = (*_OF_PRODUCTS, "exp")
 
 
 def is_operator(item: Item) -> bool:
-    return item.kind is Kind.OPERATOR or item.text in PREFIXES or is_derivative_fraction(item)
+    return item.kind is Kind.OPERATOR or item.text in _PREFIXES or is_derivative_fraction(item)
 
 
 def takes_argument(before: Sequence[Item]) -> bool:
@@ -49,7 +50,8 @@ def is_derivative_fraction(item: Item) -> bool:
         return False
     top, bottom = halves(item)
     if not all(
-        texts(part[:1]) in ((r"\partial",), ("d",)) and texts(part[1:2]) != ("_",) for part in (top, bottom)
+        texts(part[:1]) in ((r"\partial",), ("d",), (r"\delta",)) and texts(part[1:2]) != ("_",)
+        for part in (top, bottom)
     ):
         return False
     kinds = {part.kind for part in bottom[1:] if part.text != r"\partial"}
@@ -140,7 +142,9 @@ def pass_factor(parser: Parser) -> None:
             return
         start, item = parser.at, parser.take()
         parser.take_scripts()
-    if item.kind in HEADS and parser.sees("("):
+    if item.kind is Kind.LETTER and parser.lexicon.is_mark(item.text) and parser.sees_factor:
+        pass_factor(parser)
+    elif item.kind in HEADS and parser.sees("("):
         name, _, _ = parser.lexicon.name_at(parser.items, start)
         if parser.lexicon.is_function(name) or not parser.lexicon.has_value(name):
             parser.take()

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from derive.reader.formula import ambiguities
 from derive.reader.formula.choices import Ambiguity, Inapplicable
-from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.parsing import derivatives, operands, prefixes, primaries, scripts
+from derive.reader.formula.errors import Unmodelled, Unreadable
+from derive.reader.formula.parsing import derivatives, operands, prefixes, primaries, scripts, wholes
 from derive.reader.formula.parsing.grouping import HALF_OPEN, too_deep
 from derive.reader.formula.parsing.items import (
     MAX_NESTING,
@@ -26,7 +26,7 @@ from derive.reader.formula.parsing.items import (
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import HEADS, take_subscript
 from derive.reader.formula.parsing.syntax import Syntax, combined
-from derive.reader.formula.parsing.vocabulary import EVALUATION, PREFIXES, SIGNS, UNSUPPORTED
+from derive.reader.formula.parsing.vocabulary import EVALUATION, PREFIXES, UNSUPPORTED
 from derive.reader.tokens import Span
 
 _ADDITIVE = ("+", "-")
@@ -35,7 +35,6 @@ _PRODUCT_SIGNS = (*_TIMES, "/", EVALUATION)
 _TENSORS = {r"\otimes": "kronecker", r"\circ": "hadamard"}
 _INFIXES = (*_TIMES, "/", *_TENSORS)
 _BINARY = frozenset({*_ADDITIVE, *_INFIXES, EVALUATION})
-_OTHER_SIGNS = (r"\top", r"\dagger", r"\star", r"\perp", r"\to", r"\in", r"\sim", r"\partial", r"\over")
 
 
 class Parser:
@@ -47,14 +46,24 @@ class Parser:
         self.lexicon, self.choose, self.items, self.depth = lexicon, choose, items, depth
         self.texts = (*texts(items), "")  # the last stands for the end
         self.at = 0
+        self.start = 0  # of the factor that is being parsed
 
     def parse(self, items: Items, around: Span) -> Syntax:
         """All of the items as one expression."""
         inner = Parser(self.lexicon, self.choose, self.lexicon.resolved(unbraced(items)), self.depth)
+        if inner.texts[-2:] == (".", "") and inner.items[1:]:  # the sentence ends inside a brace
+            inner = Parser(self.lexicon, self.choose, inner.items[:-1], self.depth)
+        if "^" in inner.texts and (starred := scripts.with_adjoints(inner)):
+            inner = Parser(self.lexicon, self.choose, starred, self.depth)
         if "{" in inner.texts:
             inner = Parser(self.lexicon, self.choose, self._without_braces(inner.items), self.depth)
         if not inner.items:
             raise Unreadable("a term is missing here", around)
+        if r"\dots" in inner.texts and "," not in inner.texts:
+            if r"\dots" in inner.texts[1:-2]:
+                return wholes.whole(inner.items, "dots are not checked")
+            if len(inner.items) == 1:
+                raise Unmodelled("dots are not checked", inner.items[0].span)
         syntax = combined("product", inner.run()) if _BINARY.isdisjoint(inner.texts) else inner.sum()
         if inner.at < len(inner.items):
             raise unexpected(inner.items[inner.at])
@@ -95,7 +104,9 @@ class Parser:
     @property
     def sees_factor(self) -> bool:
         text = self.texts[self.at]
-        return text != "" and (self.items[self.at].kind is not Kind.SIGN or text in PREFIXES)
+        return text != "" and (
+            self.items[self.at].kind is not Kind.SIGN or text in PREFIXES or text in wholes.STARTS
+        )
 
     def term_end(self, start: int) -> int:
         """Where the term that starts here meets its + or −."""
@@ -167,10 +178,29 @@ class Parser:
         self.depth += 1
         if self.depth > MAX_NESTING + 1 and self.next:
             raise too_deep(self.next.span)
-        may_be_prefix = self.texts[self.at] in prefixes.STARTS
-        syntax = (may_be_prefix and prefixes.prefixed(self)) or self._plain_factor()
-        self.depth -= 1
+        may_be_prefix, outer, self.start = self.texts[self.at] in prefixes.STARTS, self.start, self.at
+        try:
+            syntax = (may_be_prefix and prefixes.prefixed(self)) or self._plain_factor()
+        except Unmodelled as error:
+            syntax = self._kept_whole(error)
+        if self.sees("!"):
+            self.take()
+            syntax = wholes.whole(self.items[self.start : self.at], "factorials are not checked")
+        syntax.source = syntax.source or self.items[self.start : self.at]
+        self.depth, self.start = self.depth - 1, outer
         return syntax
+
+    def _kept_whole(self, error: Unmodelled) -> Syntax:
+        """The factor so far. Of a bracket or a norm, the powers and transposes stay outside."""
+        items = self.items[self.start : self.at]
+        is_closed = items[0].kind in (Kind.GROUP, Kind.COMMAND) and all(
+            i.kind is Kind.SCRIPT for i in items[1:]
+        )
+        outside = [
+            item for item in items[1:] if is_closed and item.text != "_" and "*" not in texts(item.items)
+        ]
+        inside = tuple(item for item in items if item not in outside)
+        return scripts.applied(self, wholes.whole(inside, error.message), outside)
 
     def _plain_factor(self) -> Syntax:
         if (first := self.next) and first.text in UNSUPPORTED:
@@ -236,15 +266,17 @@ class Parser:
         if item.text == r"\matrix":
             blank = numeral("0", item.span)
             return self._block([[cell.items or blank for cell in row.items] for row in item.items], item.span)
+        if item.text not in (r"\frac", r"\sqrt"):
+            raise Unmodelled("binomials and cases are not checked", item.span)
         first = self.parse(item.items[0].items, item.span)
         if item.text == r"\frac":
             return Syntax("quotient", item.span, (first, self.parse(item.items[1].items, item.span)))
         if texts(item.items[1:]) not in ((), ("2",)):
-            raise Unreadable("only square roots are read", item.span, "write a power")
+            raise Unmodelled("only square roots are read", item.span, "write a power")
         return Syntax("root", item.span, (first,))
 
     def _without_braces(self, items: Items) -> Items:
-        """Braces do not print, so where they would change the meaning they are read both ways."""
+        """Braces do not print, so they bracket no sum. Before a script they are read both ways."""
         found: list[Item] = []
         for at, item in enumerate(items):
             before, after = found[-1] if found else None, texts(items[at + 1 : at + 2])
@@ -256,9 +288,10 @@ class Parser:
             is_fragment = inside[-1] in (*_ADDITIVE, *_INFIXES) or inside[0] in _INFIXES
             stands_alone = (before is None or before.text == "+") and after in ((), ("+",), ("-",))
             is_loose = any(text in _ADDITIVE for text in inside[1:]) and not stands_alone
-            matters = is_loose or after in (("^",), ("_",), ("'",))
+            matters = after in (("^",), ("_",), ("'",))
             if (
                 is_fragment
+                or (is_loose and not matters)
                 or (follows_operand and inside[0] in _ADDITIVE)
                 or (matters and self.choose(ambiguities.BRACES))
             ):
@@ -283,10 +316,4 @@ def unexpected(item: Item) -> Unreadable:
         return Unreadable("this script belongs to nothing", item.span)
     if item.text == r"\mid":
         return Unreadable("this bar has no partner", item.span, r"write \lvert and \rvert")
-    if item.text in (*SIGNS, *_ADDITIVE, *_INFIXES, *_OTHER_SIGNS) or not item.text[1:].isalpha():
-        return Unreadable(f"{item.text} is not expected here", item.span)
-    return Unreadable(
-        f"the command {item.text} is not known",
-        item.span,
-        "if it is a macro, pass its definition with --macros",
-    )
+    return Unreadable(f"{item.text} is not expected here", item.span)

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from derive.reader.formula import ambiguities
-from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.parsing import derivatives, operands, scripts
+from derive.reader.formula.errors import Unmodelled, Unreadable
+from derive.reader.formula.parsing import derivatives, operands, scripts, wholes
 from derive.reader.formula.parsing.items import (
     Item,
     Items,
@@ -22,14 +21,16 @@ from derive.reader.formula.parsing.items import (
     unbraced,
     written,
 )
-from derive.reader.formula.parsing.names import Name, is_transpose_mark, take_subscript
-from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.formula.parsing.names import HEADS, Name, is_transpose_mark, take_subscript
+from derive.reader.formula.parsing.syntax import Syntax, symbol
 from derive.reader.formula.parsing.vocabulary import (
     INDEX_LETTERS,
+    MARKS,
     MOMENTS,
     OPERATORS,
     PREFIXES,
     SERIES,
+    SIGNS,
     UPRIGHT,
 )
 from derive.reader.tokens import Span
@@ -38,7 +39,15 @@ if TYPE_CHECKING:
     from derive.reader.formula.parsing.parser import Parser
 
 
-STARTS = frozenset({*OPERATORS.values(), *PREFIXES, *derivatives.STARTS})
+_THE_LAW = (
+    "p",
+    "P",
+    "D",
+    r"\mathcal{D}",
+    r"\mathcal{P}",
+    r"\mathbb{P}",
+)  # as in x ∼ D: the one that was stated
+STARTS = frozenset({*OPERATORS.values(), *PREFIXES, *derivatives.STARTS, *wholes.STARTS, *MARKS})
 
 
 def prefixed(parser: Parser) -> Syntax | None:
@@ -48,8 +57,12 @@ def prefixed(parser: Parser) -> Syntax | None:
         return _named(parser)
     if item.text in SERIES:
         return _series(parser)
-    if item.text in derivatives.STARTS:
-        return derivatives.derivative(parser)
+    if item.text in wholes.STARTS:
+        return wholes.operated(parser)
+    if item.text in derivatives.STARTS and (syntax := derivatives.derivative(parser)):
+        return syntax
+    if item.text in MARKS:
+        return wholes.marked(parser)
     return _limit(parser) if item.text == r"\lim" else None
 
 
@@ -68,7 +81,7 @@ def _application(parser: Parser, operator: Item, inside: Items, below: Items) ->
     span = parser.since(operator.span)
     arguments = parser.listed(inside, span)
     if len(arguments) > 1 and operator.text != "diag":
-        raise Unreadable(f"{operator.span.text} takes one argument", span)
+        raise Unmodelled(f"{operator.span.text} takes one argument", span)
     if operator.text == "logdet":
         syntax = Syntax("log", span, (Syntax("determinant", span, arguments),))
     else:
@@ -76,33 +89,45 @@ def _application(parser: Parser, operator: Item, inside: Items, below: Items) ->
     if not below or (operator.text == "log" and texts(below) == ("e",)):
         return syntax
     if operator.text != "log":
-        raise Unreadable("this subscript on an operator is not read", extent(below))
+        raise Unmodelled("this subscript on an operator is not read", extent(below))
     return Syntax("quotient", span, (syntax, Syntax("log", span, (parser.parse(below, span),))))
 
 
 def moment(parser: Parser, operator: Item, inside: Items, below: Items) -> Syntax:
-    """Its parts are the operands, the list of conditions and the list of subscripts."""
+    """Its parts are the operands, the list of conditions and the list of subscripts.
+
+    The text of the last spells a law or a condition that is not read.
+    """
     span = parser.since(operator.span)
     subject, *conditions = split(inside, r"\mid")
-    if len(conditions) > 1 or any("=" in texts(part) for part in conditions):
-        raise Unreadable("only conditioning on symbols is read", span, r"write \mathbb{E}[y \mid X]")
-    averaged, *law = split(below, r"\sim")
-    if texts(averaged) == ("p", "(") and not law:  # p(x) is the law that was stated for x
-        averaged = averaged[1].items
-    if any(item.text in (r"\mid", "(") for item in averaged) or law[1:]:
-        raise Unreadable(
-            "a law in a subscript is not read", extent(below), r"state it: x \sim \mathcal{N}(0, I)"
-        )
+    is_event = len(conditions) > 1 or any(
+        i.text in (*SIGNS, r"\in", r"\dots", ";") for part in conditions for i in part
+    )
     arguments = parser.listed(subject, span)
     if len(arguments) > (1 if operator.text == "expectation" else 2):
         raise Unreadable(f"{operator.span.text} has too many arguments", span)
-    given = Syntax("list", span, parser.listed(conditions[0], span) if conditions else ())
-    over = Syntax("list", span, parser.listed(averaged, span) if below else ())
-    if law and "(" in texts(law[0]):  # a mere name, as in x ~ D, stands for the law that was stated
-        over = replace(over, text=written(law[0]))
+    given = Syntax("list", span, parser.listed(conditions[0], span) if conditions and not is_event else ())
+    averaged, is_read = _averaged(parser, below)
+    unread = (
+        written((*below, *inside[len(subject) :] * is_event), plain=True) if is_event or not is_read else ""
+    )
+    over = Syntax("list", span, tuple(map(symbol, averaged)), unread)
     kind = operator.text if operator.text == "expectation" else "covariance" if arguments[1:] else "variance"
     is_unmarked = operator.font != UPRIGHT  # a plain E or V, which may be a symbol that nobody declared
     return Syntax(kind, span, (*arguments, given, over), "unmarked" * is_unmarked)
+
+
+def _averaged(parser: Parser, below: Items) -> tuple[list[Name], bool]:
+    """The symbols that a subscript averages over, and whether it says no more than that."""
+    head, *law = split(below, r"\sim")
+    is_read = not law or (len(law[0]) == 1 and law[0][0].text in _THE_LAW)
+    if not law and head[1:] and head[0].kind in HEADS and head[-1].text == "(":
+        head, is_read = head[-1].items, texts(head) == ("p", "(")
+    head, *conditions = split(head, r"\mid", ";")
+    names = [parser.lexicon.lone_name(part) for part in split(head, ",") if part]
+    if all(names):
+        return [name for name in names if name], is_read and not conditions
+    return [name for name, _ in parser.lexicon.occurrences(head)], False
 
 
 def _series(parser: Parser) -> Syntax:
@@ -113,7 +138,21 @@ def _series(parser: Parser) -> Syntax:
         raise Unreadable("this mark on a sum or product is not read", extent(marks))
     below, unequal = _without_inequality(below) if sign.text == r"\sum" else (below, ())
     term = parser.items[parser.at : parser.term_end(parser.at)]
-    indices, limits = _range(sign, below or unequal[:1], marks[0].items if marks else (), term)
+    above = marks[0].items if marks else ()
+    try:
+        indices, limits = _range(sign, below or unequal[:1], above, term)
+    except Unmodelled:
+        parser.at = _series_end(
+            parser, sign, [text for text in letters(below) if text in INDEX_LETTERS] or letters(below[:1])
+        )
+        raise
+    if limits is None:
+        body = parser.parse_up_to(_series_end(parser, sign, texts(indices)))
+        if unequal:
+            raise Unmodelled("the range of this index is not read", extent(below))
+        return Syntax(
+            "series", parser.since(sign.span), (body,), sign.text, Name(indices[0]), (*below[1:], *marks)
+        )
     bounds = tuple(parser.parse(limit, sign.span) for limit in limits)
     if unequal:
         if not set(texts(indices)) <= set(texts(unequal)):
@@ -124,7 +163,10 @@ def _series(parser: Parser) -> Syntax:
         return Syntax("unequal series", parser.since(sign.span), (body, *bounds), summed, script=unequal)
     syntax = parser.parse_up_to(_series_end(parser, sign, texts(indices)))
     for index in reversed(indices):
-        syntax = Syntax("series", parser.since(sign.span), (syntax, *bounds), sign.text, Name(index))
+        written_range = tuple(Item(Kind.GROUP, "{", sign.span, limit) for limit in limits)
+        syntax = Syntax(
+            "series", parser.since(sign.span), (syntax, *bounds), sign.text, Name(index), written_range
+        )
     return syntax
 
 
@@ -139,8 +181,10 @@ def _without_inequality(below: Items) -> tuple[Items, Items]:
     return below[:-2] if is_list else below[:-4], below[-3::2]
 
 
-def _range(sign: Item, below: Items, above: Items, term: Items) -> tuple[list[Item], list[Items]]:
-    """The indices, and their first and last values if those are written."""
+def _range(sign: Item, below: Items, above: Items, term: Items) -> tuple[list[Item], list[Items] | None]:
+    """The indices, and their first and last values if those are written. None for a set, as in i ∈ S."""
+    if r"\infty" in texts(list(leaves((*below, *above)))):
+        raise Unmodelled("infinite sums and products are not checked", sign.span)
     one = numeral("1", sign.span)
     match (
         texts([item for item in below if item.text in ("=", r"\le", r"\in")]),
@@ -157,18 +201,20 @@ def _range(sign: Item, below: Items, above: Items, term: Items) -> tuple[list[It
     indices = [item for item in head if item.text != ","]
     if not below:
         indices = _implied_index(term)
-    is_open = not last and texts(first) != ("1",)
-    if is_open or not indices or any(index.kind is not Kind.LETTER for index in indices):
-        span, is_ordered = extent([sign, *below]), len(split(below, "<", ">", r"\le", r"\ge")) > 1
-        if is_ordered and len(INDEX_LETTERS.intersection(texts(below))) > 1:
-            raise triangular(span)
-        raise Unreadable("the range of this index is not read", span, r"write \sum_{i=1}^n")
-    return indices, [first, last] if last else []
+    is_plain = not (last or texts(first) != ("1",)) or (bool(last) and "," not in texts((*first, *last)))
+    if is_plain and indices and all(index.kind is Kind.LETTER for index in indices):
+        return indices, [first, last] if last else []
+    if texts(below[1:2]) in ((r"\in",), ("=",), (":",)) and below[0].kind is Kind.LETTER:
+        return [below[0]], None
+    span, is_ordered = extent([sign, *below]), len(split(below, "<", ">", r"\le", r"\ge")) > 1
+    if is_ordered and len(INDEX_LETTERS.intersection(texts(below))) > 1:
+        raise triangular(span)
+    raise Unmodelled("the range of this index is not read", span, r"write \sum_{i=1}^n")
 
 
-def triangular(span: Span) -> Unreadable:
+def triangular(span: Span) -> Unmodelled:
     help = r"if the term is symmetric in i and j, write \sum_{i < j} as \frac{1}{2} \sum_{i \neq j}"
-    return Unreadable("a range that depends on another index is not checked", span, help)
+    return Unmodelled("a range that depends on another index is not checked", span, help)
 
 
 def _implied_index(term: Items) -> list[Item]:
@@ -224,7 +270,8 @@ def _limit(parser: Parser) -> Syntax:
     sign = parser.take()
     parts = split(take_subscript(parser.take_scripts()), r"\to")
     if len(parts) != 2 or texts(parts[1]) not in ((r"\infty",), ("+", r"\infty")):
-        raise Unreadable("only limits as a dimension grows are checked", parser.since(sign.span))
+        parser.at = len(parser.items)
+        raise Unmodelled("only limits as a dimension grows are checked", parser.since(sign.span))
     dimension = parser.parse(parts[0], sign.span)
     body = parser.parse_up_to(len(parser.items))
     return Syntax("limit", parser.since(sign.span), (body, dimension))

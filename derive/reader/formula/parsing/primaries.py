@@ -8,18 +8,21 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from derive.reader.formula import ambiguities
-from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.parsing.items import Item, Items, Kind, join, split, texts, unbraced
+from derive.reader.formula.errors import Unmodelled, Unreadable
+from derive.reader.formula.parsing.items import Item, Items, Kind, split, texts, unbraced
 from derive.reader.formula.parsing.names import Name, is_transpose_mark, take_subscript, transposes
 from derive.reader.formula.parsing.scripts import PSEUDO_INVERSES, applied
 from derive.reader.formula.parsing.syntax import Syntax, symbol
-from derive.reader.formula.parsing.vocabulary import FUNCTION_LETTERS, LAWS, PROSE, UPRIGHT
+from derive.reader.formula.parsing.vocabulary import FUNCTION_LETTERS, PROSE, SIGNS, UPRIGHT
+from derive.reader.formula.parsing.wholes import whole
 from derive.reader.formula.results import Usage
 from derive.reader.formula.table import NO_USAGE
 
 if TYPE_CHECKING:
     from derive.reader.formula.parsing.parser import Parser
 
+_ORDERS = ("O", "o", r"\mathcal{O}")
+_OPERATOR_SIGNS = (r"\nabla", r"\partial")  # under an accent
 _APPLIED = Usage.VALUE | Usage.FUNCTION
 _IDENTITIES = ("I", r"\mathbb{I}", "Id")
 
@@ -33,16 +36,33 @@ def named(parser: Parser) -> Syntax:
     span, is_known = parser.since(name.head.span), lexicon.is_known(name)
     if name.head.kind is Kind.WORD and name.letter.lower() in PROSE and not is_known:
         raise Unreadable("words inside a formula are not read", name.head.span)
-    if name.key == "d" and name.font == UPRIGHT and parser.sees_factor:
-        raise Unreadable(
-            "differentials are not checked", span, r"write a derivative: \frac{\partial f}{\partial x}"
-        )
+    if name.key == "d" and name.font == UPRIGHT and marks and parser.sees_factor:
+        raise Unreadable("differentials of a higher order are not checked", span)
+    if (
+        name.letter in _ORDERS
+        and name.is_bare
+        and not is_known
+        and parser.sees("(")
+        and name.key not in lexicon.values
+    ):
+        raise Unreadable("orders of growth are not checked", span)
+    if (parser.sees("{") and name.is_macro and not marks) or name.letter in _OPERATOR_SIGNS:
+        return _with_operands(parser, name)
     if parser.sees("(", "[") and (call := _call(parser, name, marks)):
         return call
     if not is_known and (constant := _constant(parser, name, marks)):
         return applied(parser, constant, marks)
     is_subscript_last = len(marks) == 1 and parser.items[parser.at - 1].text == "_"
     return applied(parser, Syntax("symbol", span, (), "subscript last" * is_subscript_last, name), marks)
+
+
+def _with_operands(parser: Parser, name: Name) -> Syntax:
+    """An unknown macro with its braces, or an accented ∇ with all that it may act on."""
+    if name.letter in _OPERATOR_SIGNS:
+        parser.at = parser.term_end(parser.at) if parser.sees_factor else parser.at
+    while parser.sees("{"):
+        parser.take()
+    return applied(parser, whole(parser.items[parser.start : parser.at]), parser.take_scripts())
 
 
 def _with_minus(parser: Parser, name: Name, marks: list[Item]) -> tuple[Name, list[Item]]:
@@ -59,15 +79,13 @@ def _call(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:
     """The call, unless the bracket after the name is a factor."""
     lexicon, bracket = parser.lexicon, parser.items[parser.at]
     names = lexicon.lone_names(bracket)
-    is_list = len(split(bracket.items, ",", ";", r"\mid")) > 1
+    is_list = len(split(bracket.items, ",", ";", r"\mid", *SIGNS, r"\in")) > 1
     if function := next(filter(lexicon.is_function, (name, replace(name, primes=0))), None):
         is_factor = lexicon.is_declared(name) and not is_list and parser.choose(ambiguities.CALL)
         return None if is_factor else _known_call(parser, function, name.primes - function.primes, marks)
-    if is_list and name.letter in LAWS and not lexicon.has_value(replace(name, applied=(bracket,))):
-        raise Unreadable("densities are not checked", join(name.head.span, bracket.span))
     if lexicon.has_value(replace(name, applied=(bracket,))) and not name.below and names:
         return _value_of_function(parser, name, marks, is_surely_call=True)
-    is_call = bool(names) or is_list
+    is_call = bool(names) or is_list or name.head.kind is Kind.WORD or name.letter in FUNCTION_LETTERS
     if lexicon.has_value(name):
         if names and bracket.text == "(" and _is_defined_from(parser, name, names):
             parser.take()
@@ -76,10 +94,13 @@ def _call(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:
     elif names or is_list:
         is_factor = [each.key for each in names] == [name.key]
     elif (usage := lexicon.table.usage.get(name.key, NO_USAGE) & _APPLIED) in (Usage.VALUE, Usage.FUNCTION):
-        is_factor = usage is Usage.VALUE and name.letter not in FUNCTION_LETTERS
-        is_call = usage is Usage.FUNCTION
+        is_factor = usage is Usage.VALUE and not is_call
+        is_call |= usage is Usage.FUNCTION
     else:
-        may_be_factor = marks or name.key in lexicon.values or name.letter in (*_IDENTITIES, r"\pi")
+        follows_row = name.is_capital and parser.start > 0 and transposes(parser.items[parser.start - 1])
+        may_be_factor = (
+            marks or follows_row or name.key in lexicon.values or name.letter in (*_IDENTITIES, r"\pi")
+        )
         is_factor = (
             bool(may_be_factor) and name.letter not in FUNCTION_LETTERS and name.head.kind is not Kind.WORD
         )
@@ -92,7 +113,7 @@ def _known_call(parser: Parser, function: Name, primes: int, marks: list[Item]) 
     if any(
         mark.text == "^" and mark.items[0].text == "-" for mark in marks
     ) and not parser.lexicon.is_declared(function):
-        raise Unreadable("an inverse function is not read", span)
+        raise Unmodelled("an inverse function is not read", span)
     known = parser.lexicon.table.function(function, parser.lexicon.when)
     squared = known.definition.squared if known and known.definition else ()
     arguments = enumerate(parser.listed(bracket.items, bracket.span, ";"))
@@ -165,8 +186,12 @@ def number(parser: Parser, item: Item, marks: list[Item]) -> Syntax:
     is_transposed = any(mark.text == "'" or texts(mark.items) in ((r"\top",), ("T",)) for mark in marks)
     is_array = item.font not in ("", UPRIGHT) or "_" in texts(marks) or is_transposed
     if item.text == "0" or (item.text == "1" and is_array):
-        if item.text == "1" and item.font and parser.sees(r"\{"):
-            raise Unreadable("indicator functions are not checked", item.span)
+        conditions = (*marks, *parser.items[parser.at : parser.at + 1])
+        if item.text == "1" and any(
+            part.text in SIGNS or part.text == r"\in" for each in conditions for part in unbraced(each.items)
+        ):
+            parser.at += parser.sees("(", "[", r"\{")
+            raise Unmodelled("indicator functions are not checked", item.span)
         shape = sizes(parser, take_subscript(marks))
         if item.text == "1" and item.font == r"\mathbb" and parser.choose(ambiguities.DOUBLE_ONE):
             return Syntax("identity", parser.since(item.span), shape)
@@ -188,5 +213,5 @@ def norm(parser: Parser, item: Item, marks: list[Item]) -> Syntax:
     name = parser.lexicon.lone_name(below)
     is_order = name and not name.is_capital and not parser.lexicon.is_declared(name)
     if item.text == "|" or is_order or all(part.kind in (Kind.NUMERAL, Kind.SIGN) for part in below):
-        raise Unreadable("only the Euclidean, Frobenius and weighted norms are read", span)
+        raise Unmodelled("only the Euclidean, Frobenius and weighted norms are read", span)
     return Syntax("weighted norm", span, (inside, parser.parse(below, span)))

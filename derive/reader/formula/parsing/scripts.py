@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from derive.reader.formula import ambiguities
 from derive.reader.formula.choices import Ambiguity
-from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import Item, Items, Kind, join, numeral, texts, unbraced
 from derive.reader.formula.parsing.names import Name, is_transpose_mark
 from derive.reader.formula.parsing.syntax import Syntax
@@ -17,20 +17,59 @@ if TYPE_CHECKING:
     from derive.reader.formula.parsing.parser import Parser
     from derive.reader.formula.table import Meaning
 
+_ADJOINTS = frozenset({"*", r"\star"})
 PSEUDO_INVERSES = (("+",), (r"\dagger",))
 
 
 def applied(parser: Parser, base: Syntax, marks: Sequence[Item]) -> Syntax:
     """`base` with its transposes, powers and entries."""
+    if marks and not base.source:
+        taken = parser.items[parser.start : parser.at]
+        base.source = base.named.items if base.kind == "symbol" else tuple(i for i in taken if i not in marks)
     for mark in marks:
-        span = join(base.span, mark.span)
+        span, source = join(base.span, mark.span), (*base.source, mark)
         if mark.text == "_":
-            base = Syntax("entry", span, (base,), script=unbraced(mark.items))
+            base = Syntax("entry", span, (base,), script=unbraced(mark.items), source=source)
             continue
         whole = base.named.with_script(mark) if base.kind == "symbol" else None
+        if _is_adjoint(unbraced(mark.items)):
+            base = Syntax(
+                "whole",
+                span,
+                text="a star is not read",
+                name=Name(Item(Kind.WHOLE, "", span, source)),
+                source=source,
+            )
+            continue
         raised = _raised(parser, base, unbraced(mark.items) or (mark,))
-        base = Syntax(raised.kind, span, raised.parts, raised.text, whole, raised.script)
+        base = Syntax(raised.kind, span, raised.parts, raised.text, whole, raised.script, source)
     return base
+
+
+def with_adjoints(parser: Parser) -> Items:
+    """With A^* and (AB)^* as transposes, if that is the reading at hand."""
+    found: list[Item] = []
+    lexicon, is_changed = parser.lexicon, False
+    for item in parser.items:
+        above = unbraced(item.items)
+        if item.text == "^" and found and texts(above) in (("*",), (r"\dagger", "*"), ("-", "*")):
+            name = Name(found[-1])
+            is_matrix = (
+                found[-1].kind is Kind.LETTER
+                and name.is_capital
+                and not lexicon.is_known(name.with_script(item))
+            )
+            is_shown = name.key in lexicon.values or above[1:] or ")^*" in lexicon.spelling
+            if (found[-1].kind is Kind.GROUP or (is_matrix and is_shown)) and parser.choose(ambiguities.STAR):
+                found.append(replace(item, items=(*above[:-1], replace(above[-1], text=r"\top"))))
+                is_changed = True
+                continue
+        found.append(item)
+    return tuple(found) if is_changed else ()
+
+
+def _is_adjoint(above: Items) -> bool:
+    return bool(above) and not _ADJOINTS.isdisjoint((above[0].text, above[-1].text))
 
 
 def _raised(parser: Parser, base: Syntax, above: Items) -> Syntax:
@@ -54,8 +93,6 @@ def _raised(parser: Parser, base: Syntax, above: Items) -> Syntax:
         return Syntax(
             "transpose", span, (power,), "t" if last.text == "t" and not is_marked else "", script=(last,)
         )
-    if any(item.text in ("*", r"\star") for item in above[:1]):
-        raise Unreadable("a star on a bracket is not read", above[0].span, r"for a transpose, write ^\top")
     return Syntax("power", span, (base, parser.parse(above, above[0].span)))
 
 

@@ -118,7 +118,10 @@ class _Survey:
                 own = Usage.ARRAY if is_capital and factor is not operands[0] else _NONE
             else:
                 own = Usage.ARRAY if Usage.ARRAY in role and at == len(factors) - 1 else _NONE
-            self.factor(factor, own, is_followed=after in ("(", "["))
+            is_matrix = is_capital and (
+                factors[at - 1].is_transposed if at else False
+            )  # the Q of x^T Q (a + b)
+            self.factor(factor, own, is_followed=after in ("(", "[") and not is_matrix)
 
     def factor(self, factor: _Factor, role: Usage, *, is_followed: bool) -> None:
         item, name = factor.item, factor.name

@@ -91,7 +91,7 @@ SYNONYMS = _spellings(
         r"\neq": r"\ne",
         r"\succeq": r"\succcurlyeq",
         r"\preceq": r"\preccurlyeq",
-        r"\dots": r"\ldots \cdots \vdots \ddots \dotsb \dotsc \dotsm",
+        r"\dots": r"\ldots \hdots \cdots \vdots \ddots \dotsb \dotsc \dotsm",
         ":=": r"\coloneqq \coloneq \triangleq \doteq \equiv",
         "'": r"\prime",
         "*": r"\ast",
@@ -143,16 +143,16 @@ OPERATORS = _spellings(
         "covariance": "Cov cov",
     }
 )
+INTEGRALS = _commands("int iint iiint oint")
+OPTIMA = _commands("min max sup inf arg limsup liminf") | _words("min max sup inf arg argmin argmax")
+_ANGULAR = "sin cos tan cot sinh cosh tanh arcsin arccos arctan"
+TRIGONOMETRIC = _commands(_ANGULAR) | _words(_ANGULAR)
 UNSUPPORTED = _spellings(
     {
         "dots are": r"\dots",
-        "integrals are": r"\int \iint \iiint \oint",
-        "optima are": r"\min \max \sup \inf \arg min max sup inf arg argmin argmax minimize maximize",
-        "trigonometric functions are": r"\sin \cos \tan \cot \sinh \cosh \tanh \arcsin \arccos \arctan",
-        "probabilities are": r"\Pr \mathbb{P}",
+        "problems of optimisation are": "minimize maximize minimise maximise",
         "infinity is": r"\infty",
         "± is": r"\pm \mp",
-        "factorials and binomials are": r"! \binom",
     }
 )
 LAWS = frozenset(rf"\mathcal{{{letter}}}" for letter in "NUW") | _words(
@@ -162,14 +162,31 @@ PROSE = _words(
     "all and any are as at by each else for if iff in is of on or otherwise since so st subject such that "
     "the then to when where with const constant"
 )
-ABBREVIATIONS = _words("RSS TSS ESS SSE SSR SST MSE MSR MAE")
+ABBREVIATIONS = _words("KL ELBO RSS TSS ESS SSE SSR SST MSE MSR MAE")
 
 # Common commands that no macro stands behind unless a document defines one.
 NO_MACROS = GREEK.union(FONTS, ALPHABETS, ACCENTS, SIZED, SIGNS, PREFIXES) | _commands(
     "frac sqrt top times cdot circ otimes dagger in sim mid geq leq langle rangle det log exp"
 )
 
+# Commands that stand between terms or before them. Any other unknown command is taken for a symbol.
+NO_SYMBOLS = frozenset(
+    {*SIGNS, *PREFIXES, *OPERATORS, *INTEGRALS, *OPTIMA, *TRIGONOMETRIC, *UNSUPPORTED}
+) | _commands(
+    "top dagger ddagger star perp to in notin ni sim simeq cong approx asymp propto mid nmid over atop "
+    "choose cdot times circ otimes oplus ominus oslash bullet diamond cup cap setminus backslash subset "
+    "subseteq supset supseteq subsetneq wedge vee land lor neg lnot not forall exists nexists mapsto gets "
+    "leftarrow Leftarrow Rightarrow Longrightarrow Leftrightarrow Longleftrightarrow leftrightarrow "
+    "implies iff therefore because ll gg lesssim gtrsim nless ngtr nleq ngeq nsim langle rangle lfloor "
+    "rfloor lceil rceil bigcup bigcap bigoplus bigotimes coprod mod bmod pmod colon sharp flat uparrow "
+    "downarrow nearrow searrow xrightarrow xleftarrow emptyset varnothing Re Im ker dim deg gcd square "
+    "Box blacksquare checkmark qed ref eqref cite footnote if ifx else fi def let par item rule hfill "
+    "multicolumn triangle Join indep independent upmodels "
+)
+
 FUNCTION_LETTERS = frozenset("fgh") | _commands("phi varphi psi ell")
 INDEX_LETTERS = frozenset("ijkl") | {r"\ell"}
 SCALAR_LETTERS = frozenset("cdhkmnt") | _commands("alpha gamma eta kappa lambda nu pi rho sigma tau")
 SCALAR_CAPITALS = frozenset("JNTZ") | {r"\mathcal{L}"}  # unless something marks them as arrays
+DENSITY_LETTERS = frozenset("pqP")
+MARKS = ("d", r"\delta", r"\Delta")  # of a differential or a small change

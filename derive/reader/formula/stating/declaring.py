@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from derive.reader.doubts import AMBIGUITY, GAP, Doubt
@@ -9,13 +10,13 @@ from derive.reader.formula.alone import Viable, first_reading, viable
 from derive.reader.formula.drafting import functions, symbols
 from derive.reader.formula.drafting.drafts import Draft
 from derive.reader.formula.drafting.session import Session, present
-from derive.reader.formula.errors import FormulaError, Unreadable
-from derive.reader.formula.parsing.items import Items, Kind
+from derive.reader.formula.errors import FormulaError, ShapeClash, Unreadable
+from derive.reader.formula.parsing.items import Items, Kind, texts
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.results import Origin, Usage
-from derive.reader.formula.stating.heads import Head
-from derive.reader.formula.table import Definition, Fact, Meaning, Slices, Table
+from derive.reader.formula.stating.heads import Head, names_in
+from derive.reader.formula.table import Definition, Fact, Gap, Meaning, Slices, Table
 
 
 def _own(table: Table, name: Name) -> Meaning | None:
@@ -105,7 +106,13 @@ def define(
             context.require(draft, shape, symbols.MISFIT, draft.span)
         return draft
 
-    found = viable(table, [body], read)
+    try:
+        found = viable(table, [body], read)
+    except ShapeClash:
+        if is_explicit:
+            raise
+        found = viable(table, [body], read, is_lenient=True)._replace(is_settled=False)
+    note_recursion(table, (name.items, body), origin)
     definition = replace(definition, pinned=found.pinned) if found.pinned else definition
     is_size = old is not None and is_alias(table, old, body)
     if old and not (old.definition or old in found.draft.uses or old.is_dimension != is_size):
@@ -123,9 +130,30 @@ def define(
         table.keep(new, found.session.finished(value))
     with_stated_moments(table, found, origin, only_lone=True)
     for family, item in name.families():
-        if item.text in found.session.free_indices:
+        if item.text in found.session.free_indices or (
+            item.text in ("i", "j") and _has_unknown_with(found, item.text)
+        ):
             member = replace(definition, index=item.text)
             table.bind(Meaning(family, definition=member, origins=(origin,)))
+
+
+def _has_unknown_with(found: Viable, index: str) -> bool:
+    return any(index in meaning.name.script_letters for meaning in found.draft.meanings)
+
+
+def note_recursion(table: Table, sides: Sequence[Items], origin: Origin) -> None:
+    """An equation in θ_{t+1} and θ_t holds at every t, so it bears on θ_0 and θ_{t-1} too."""
+    names = [name for side in sides for name in names_in(table, side) if name.below]
+    for shifted in names:
+        index, *shift = texts(shifted.below)
+        is_step = len(shift) == 2 and shift[0] in "+-" and shift[1].isdigit()
+        if is_step and any(n.stem.key == shifted.stem.key and texts(n.below) == (index,) for n in names):
+            doubt = Doubt(
+                GAP, f"`{origin.text}` is used only for this {index}, and not by induction", origin.span
+            )
+            alike = frozenset({shifted.letter})
+            table.gaps += (Gap(alike, frozenset({shifted.letter, *(name.key for name in names)}), doubt),)
+            return
 
 
 def _define_function(table: Table, function: Meaning, definition: Definition) -> None:

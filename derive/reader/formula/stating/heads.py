@@ -58,6 +58,8 @@ def head_of(table: Table, side: Items, value: Items = (), *, is_explicit: bool =
         return None
     if lexicon.is_declared(whole := replace(name, applied=items[end:])) and not is_explicit:
         return Head(whole)
+    if name.letter in ("p", "q") and name.is_bare and not (is_explicit or lexicon.is_known(name)):
+        return Head(whole)  # p(z) is another density, and not p(x) at z
     if is_explicit or lexicon.is_function(name) or not lexicon.has_value(name):
         return Head(name, parameters, squared)
     return Head(name) if present(table).parse(items).kind == "symbol" else None  # θ̂(X, y)

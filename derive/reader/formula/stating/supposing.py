@@ -21,7 +21,7 @@ from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
 from derive.reader.formula.results import Origin, Usage
 from derive.reader.formula.stating import declaring
 from derive.reader.formula.stating.heads import Head, head_of, is_part, mentions, names_in
-from derive.reader.formula.table import Fact, Meaning, Table, usage_for
+from derive.reader.formula.table import Fact, Gap, Meaning, Table, usage_for
 
 _ARITHMETIC = frozenset(
     {"symbol", "number", "zeros", "pi", "sum", "negative", "product", "dots", "quotient", "slash"}
@@ -31,6 +31,8 @@ _ARITHMETIC = frozenset(
 
 def suppose(table: Table, form: str, parts: Sequence[Items], origin: Origin) -> None:
     """Add a hypothesis. An equation that only says what a symbol is becomes its definition."""
+    if form in SCALAR_ORDERS and any(texts(part)[-1:] == (r"\infty",) and len(part) < 3 for part in parts):
+        return  # every number is finite
     if form in SIGNS and _restricts_indices(table, form, parts, origin):
         return
     orders = [(parts[0], parts[1]), (parts[1], parts[0])] if form == "=" else []
@@ -53,6 +55,15 @@ def suppose(table: Table, form: str, parts: Sequence[Items], origin: Origin) -> 
     else:
         table.add(fact)
     declaring.with_stated_moments(table, found, origin)
+    declaring.note_recursion(table, parts, origin)
+    for name in (
+        meaning.name for meaning in found.draft.meanings if meaning.name.is_opaque and not meaning.definition
+    ):
+        doubt = Doubt(GAP, f"`{origin.text}` is not fully interpreted", origin.span)
+        hidden = Lexicon(table, table.now).hidden_in(name).values()
+        table.gaps += (
+            Gap(frozenset(m.name.letter for m in hidden if not m.is_dimension), frozenset(), doubt),
+        )
 
 
 def _restricts_indices(table: Table, sign: str, sides: Sequence[Items], origin: Origin) -> bool:

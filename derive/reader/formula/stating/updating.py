@@ -45,12 +45,14 @@ def _update_value(table: Table, meaning: Meaning) -> None:
     if meaning.is_dimension or (definition and (definition.parameters or definition.index)):
         return
     table.values[meaning] = None
-    session = Session(table, Chooser(), [definition.body] if definition else (), is_stating=True)
+    session = Session(
+        table, Chooser(), [definition.body] if definition else (), is_stating=True, is_rough=True
+    )
     span = meaning.name.head.span
     alone = finished(session, lambda: symbols.value(session.context(meaning.since), meaning, span))
     table.keep(meaning, Finished(None, alone.uses) if session.has_derivative else alone)
 
 
 def _update_fact(table: Table, fact: Fact) -> None:
-    session = Session(table, Chooser(), fact.parts, is_stating=True)
+    session = Session(table, Chooser(), fact.parts, is_stating=True, is_rough=True)
     hypotheses.record(table, fact, finished(session, lambda: facts.statement(session, fact)))
