@@ -45,7 +45,10 @@ def read(session: Session, step: Sides, premises: Sequence[Sides]) -> Reading:
         claimed = facts.relation(context, summed[0], "=", summed[1])
     supposed = [facts.relation(session.context(table.now), *premise) for premise in premises]
     used = [meaning for draft in (claimed, *supposed) for meaning in draft.meanings]
-    bearing = bearing_on(table, used)
+    wholes = [meaning.name for meaning in used if meaning.name.head.kind is Kind.WHOLE]
+    bearing = bearing_on(
+        table, [*used, *(m for name in wholes for m in context.lexicon.hidden_in(name).values())]
+    )
     if len(bearing.all) > MAX_HYPOTHESES:
         message = f"over {MAX_HYPOTHESES:,} hypotheses bear on this step"
         raise Unreadable(message, help="forget them with `verify: reset`")

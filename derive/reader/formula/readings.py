@@ -31,7 +31,7 @@ def readings(
             raise Unreadable(r"the relation \approx is checked only beside a decimal")
         return tuple(decimals.rounded(step, reader.literal(step._replace(sign="="))))
     found = reader.literal(step)
-    return (*found, *reader.in_shorthand(step, found), *reader.of_arguments(found, _MOST_CONGRUENCES))
+    return (*reader.of_arguments(found, _MOST_CONGRUENCES), *found, *reader.in_shorthand(step, found))
 
 
 @dataclass
@@ -104,18 +104,21 @@ class _Reader:
                         yield replace(reading, is_shorthand=True)
 
     def of_arguments(self, found: list[Reading], depth: int) -> Iterator[Reading]:
-        """The readings of `a = b`, where the step says f(a) = f(b) of an operator that is not interpreted."""
+        """The readings of `a = b`, where the step says f(a) = f(b) of an operator that is not interpreted.
+
+        They come first, as their failure shows more than that two unknowns can differ.
+        """
         outer = found[0]
         if not (depth and outer.claim and (equation := congruence(outer.claim, self.unknowns))):
             return
         with suppress(Unreadable):
             inner = self.literal(Sides(equation.lhs, "=", equation.rhs))
             kept = [doubt for doubt in outer.doubts if doubt.kind in (UNUSUAL, MISREADING)]
-            for reading in (*inner, *self.of_arguments(inner, depth - 1)):
+            for reading in (*self.of_arguments(inner, depth - 1), *inner):
                 if reading.claim:
                     doubts = (*reading.doubts, *kept, *equation.doubts(reading.claim))
                     choices = {**reading.choices, "f(a) = f(b)": "the arguments on both sides compared"}
-                    yield replace(reading, doubts=doubts, choices=choices)
+                    yield replace(reading, doubts=doubts, choices=choices, wholes=outer.wholes)
 
 
 def _named(explored: Explored[Reading]) -> list[Reading]:

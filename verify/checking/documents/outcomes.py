@@ -88,7 +88,8 @@ class Examiner:
             readings = self.context.read(work)
         except FormulaError as error:
             return [Outcome.of_error(error)]
-        return [self._judged(reading, work, is_thorough=is_thorough) for reading in readings]
+        meant = [each for each in readings if not (each.is_shorthand and self.context.step.is_literal)]
+        return [self._judged(reading, work, is_thorough=is_thorough) for reading in meant]
 
     def _judged(self, reading: Reading, work: Guesswork, *, is_thorough: bool) -> Outcome:
         claim = reading.claim

@@ -62,7 +62,7 @@ class Draft:
 
     @property
     def may_be_random(self) -> bool:
-        return any(meaning.is_random or meaning.may_be_random for meaning in self.meanings)
+        return any(m.is_random or m.may_be_random or m.name.is_opaque for m in self.meanings)
 
     @property
     def undeclared(self) -> list[Meaning]:
