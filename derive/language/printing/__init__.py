@@ -1,9 +1,10 @@
 """Terms and statements as LaTeX, and as Unicode text for the terminal."""
 
 from derive.language.printing.declaring import declarations, definition, named_parts
-from derive.language.printing.names import Notation, text_name
+from derive.language.printing.names import text_name
 from derive.language.printing.plain import text
 from derive.language.printing.printer import Wrap
+from derive.language.printing.renaming import Notation
 from derive.language.printing.tex import LATEX_SIGNS, aligned, latex, latex_prose
 
 __all__ = [

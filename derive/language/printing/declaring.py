@@ -6,9 +6,9 @@ from typing import TypeAlias
 
 from derive import language as L
 from derive.language import Node
-from derive.language.printing.names import Notation
 from derive.language.printing.plain import TextPrinter
 from derive.language.printing.printer import Printer
+from derive.language.printing.renaming import Notation
 from derive.language.printing.tex import LatexPrinter
 
 Named: TypeAlias = L.Symbol | L.Dimension | L.Defined | L.Function | L.Column
@@ -37,7 +37,7 @@ def declarations(*claims: L.Claim, notation: Notation | None = None) -> tuple[st
     given = tuple(dict.fromkeys(statement for claim in claims for statement in claim.given))
     nodes = (*given, *(claim.statement for claim in claims))
     printer = LatexPrinter(notation, comment=True)
-    printer.notation.require_distinct(*nodes)
+    printer.notation.require_faithful(*nodes)
     named = named_parts(*nodes)
     meanings: dict[tuple[str, bool], Named] = {}
     for part in named:

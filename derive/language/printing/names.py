@@ -1,16 +1,14 @@
-"""The names of symbols, which are LaTeX: respelt in a paper's notation, or shown in Unicode."""
+"""The names of symbols, which are LaTeX: how they look on the page, in bold, and in Unicode."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import lru_cache
-
-from derive.language.errors import LanguageError
-from derive.language.node import Node
-from derive.language.notation import as_name
+from itertools import accumulate
+from string import ascii_letters
+from typing import NamedTuple
 
 _GREEK_WORDS = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon"
@@ -41,46 +39,62 @@ _LOWERED = dict(zip("0123456789+−()aehijklmnoprstuvx⋆", "₀₁₂₃₄₅�
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
 # An upright word, such as the label in \hat\theta_{\mathrm{ridge}}, holds no symbol to rename.
-_PIECE = re.compile(r"\\(?:mathrm|text[a-z]*|operatorname)\s*\{[^{}]*\}|" + _TOKEN.pattern, re.DOTALL)
+PIECE = re.compile(r"\\(?:mathrm|text[a-z]*|operatorname)\s*\{[^{}]*\}|" + _TOKEN.pattern, re.DOTALL)
+_WORD = re.compile(r"\\mathrm\{[A-Za-z]+\}")
+_LABEL = re.compile(r"\\mathrm\{(?![Tt]r?\})[A-Za-z]+\}")
+_BROKEN = re.compile(r"[%$#&]|\\\\|^[{\s]*[_^']|[_^]\s*([_^}]|$)")
+_MARKS = ("*", "'", r"\star", r"\circ", r"\perp", r"\parallel", r"\sharp", r"\flat", r"\bullet")
+_ALIKE = {
+    r"\widehat": r"\hat", r"\widetilde": r"\tilde", r"\overline": r"\bar", r"\ast": "*", r"\prime": "'",
+    **dict.fromkeys((r"\boldsymbol", r"\bm", r"\pmb", r"\bf"), r"\mathbf"),
+    **dict.fromkeys((r"\mathit", r"\mathnormal", " ", r"\,", r"\!", r"\;"), ""),
+}  # fmt: skip
+LETTERS = frozenset((*ascii_letters, *_GREEK, r"\ell", r"\hbar", r"\imath", r"\jmath"))
 
 
-@dataclass(frozen=True)
-class Notation:
-    """How a paper writes. Renaming `theta` to `beta` also renames θ̂ and θ⋆, unless they have an entry."""
+class Look(NamedTuple):
+    r"""A name as the reader of the page sees it: `\widehat{x}^{*}_0` and `\hat x_0^\ast` look the same."""
 
-    rename: Mapping[str, str] = field(default_factory=dict, hash=False)
-    bold: bool = False  # vectors and matrices
-    transpose: str = r"\top"
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "rename", {as_name(old): as_name(new) for old, new in self.rename.items()})
-
-    def spell(self, name: str, *, is_array: bool = False) -> str:
-        if name in self.rename:
-            name = self.rename[name]
-        elif self.rename:
-            name = _PIECE.sub(self._renamed_piece, name)
-        return _bold(name) if self.bold and is_array else name
-
-    def require_distinct(self, *nodes: Node) -> None:
-        """Refuse a renaming that gives two symbols one name, since it would change what is claimed."""
-        owners: dict[str, str] = {}
-        for name in (vars(part).get("name") for node in nodes for part in node.parts if self.rename):
-            if name and (other := owners.setdefault(re.sub(r"[{}\s]", "", self.spell(name)), name)) != name:
-                both = f"{text_name(other)} and {text_name(name)}"
-                raise LanguageError(f"this notation writes both {both} as {text_name(self.spell(name))}")
-
-    def _renamed_piece(self, piece: re.Match[str]) -> str:
-        new = self.rename.get(piece[0])
-        if new is None:
-            return piece[0]
-        stands_alone = piece.string[: piece.start()][-1:] in "{" and piece.string[piece.end() :][:1] in "}_^"
-        return new if stands_alone and _TOKEN.fullmatch(new) else f"{{{new}}}"
+    head: tuple[str, ...]
+    below: tuple[str, ...] = ()
+    above: tuple[str, ...] = ()
 
 
-def _bold(name: str) -> str:
+@lru_cache(maxsize=1024)
+def look(name: str) -> Look:
+    parts: dict[str, list[str]] = {"": [], "_": [], "^": []}
+    script, depth = "", 0
+    for written in PIECE.findall(name):
+        piece = _ALIKE.get(written, re.sub(r"^\\(text[a-z]*|operatorname)\b", r"\\mathrm", written))
+        if piece in ("_", "^") and not script:
+            script = piece
+        elif piece:
+            depth += bool(script) * ((piece == "{") - (piece == "}"))
+            if piece not in "{}":
+                parts[script or "^" * (piece == "'")].append(piece.replace(" ", ""))
+            script = script if depth > 0 or _takes_argument(piece) else ""
+    return Look(*map(tuple, parts.values()))
+
+
+def is_name(name: str) -> bool:
+    r"""Whether it can only be read as one symbol: `\hat{\beta}_0^*` can, and `d+1`, `2` and `B^T` cannot."""
+    head, _, above = look(name)
+    depths = list(accumulate((token == "{") - (token == "}") for token in _TOKEN.findall(name)))
+    if not head or min(depths) < 0 or depths[-1] or _BROKEN.search(name):
+        return False
+    is_letter = head[-1] in LETTERS or bool(_WORD.fullmatch(head[-1]))
+    is_bracketed = above[:1] + above[-1:] == ("(", ")") and above.count(")") == 1
+    is_label = is_bracketed or all(piece in _MARKS or _LABEL.fullmatch(piece) for piece in above)
+    return is_letter and is_label and all(map(_takes_argument, head[:-1]))
+
+
+def _takes_argument(piece: str) -> bool:
+    return piece in _ACCENTS or bool(_FONT.fullmatch(piece))
+
+
+def in_bold(name: str) -> str:
     """The name with its first letter in bold, so that accents and subscripts stay light."""
-    for piece in _PIECE.finditer(name):
+    for piece in PIECE.finditer(name):
         if piece[0] in (r"\mathbf", r"\boldsymbol", r"\bm", r"\mathcal", r"\mathbb"):
             break
         if piece[0] in _GREEK or piece[0].isalpha():

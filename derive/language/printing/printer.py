@@ -127,8 +127,8 @@ class Printer(ABC):
                 if self.level(factors[0]) == Level.SIGNED:
                     return Level.SIGNED
                 return Level.OPEN if self.level(factors[-1]) == Level.OPEN else Level.PRODUCT
-            case L.Symbol(name) | L.Defined(name) | L.Column(name) if set("^'") & set(self.name(name)):
-                return Level.FACTOR
+            case L.Symbol(name) | L.Defined(name) | L.Column(name) | L.Dimension(name) | L.Index(name):
+                return Level.FACTOR if set("^'") & set(self.name(name)) else Level.ATOM
         return _LEVELS.get(type(term), Level.ATOM)
 
     def _wrapped(self, term: Term, printed: str) -> str:
@@ -145,7 +145,7 @@ class Printer(ABC):
             case L.Pi():
                 return self.sign("π")
             case L.Identity(size):
-                return self.below(self.name("I", is_array=True), self.term(size))
+                return self.below(self._subscriptable(self.name("I", is_array=True)), self.term(size))
             case L.Zeros() | L.Ones():
                 digit = self.sign("𝟏") if isinstance(term, L.Ones) else "0"
                 return digit if term.shape.is_scalar else self.below(digit, self.size(term.shape))
@@ -248,7 +248,7 @@ class Printer(ABC):
         return self.fenced("(", name, ")") if "_" in name else name
 
     def _entry(self, of: Term, row: Term, col: Term) -> str:
-        if isinstance(of, L.Symbol | L.Defined) and not set("_^'") & set(of.name):
+        if isinstance(of, L.Symbol | L.Defined) and not set("_^'") & set(of.name + self.name(of.name)):
             base = self._wrapped(of, self.name(of.name))
         else:
             base = self.fenced("(", self.term(of), ")")

@@ -10,8 +10,8 @@ import sympy
 
 from derive import language as L
 from derive.language import Node, Term
-from derive.language.printing.names import Notation
 from derive.language.printing.printer import Level, Printer, Wrap
+from derive.language.printing.renaming import Notation
 
 LATEX_SIGNS = {
     "=": "=", "≠": r"\neq", "≤": r"\leq", "<": "<", "≥": r"\geq", ">": ">",
@@ -108,7 +108,7 @@ def latex(
     """
     node = node if isinstance(node, Node) else L.as_term(node)
     printer = LatexPrinter(notation, wrap, comment=comment)
-    printer.notation.require_distinct(node)
+    printer.notation.require_faithful(node)
     return printer.node(node)
 
 
@@ -120,7 +120,7 @@ def latex_prose(prose: str) -> str:
 def aligned(chain: L.Chain, notation: Notation | None = None, *, reasons: bool = True) -> str:
     """The chain as an `aligned` environment, a row a step."""
     printer = LatexPrinter(notation)
-    printer.notation.require_distinct(*(step.relation for step in chain.steps))
+    printer.notation.require_faithful(*(step.relation for step in chain.steps))
     rows = []
     for step in chain.steps:
         link = step.relation
