@@ -6,7 +6,8 @@ does not depend on which steps came before.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache, wraps
 from math import inf
@@ -67,6 +68,16 @@ def spend(work: float) -> None:
         budget.spent += int(work)
         if budget.spent >= budget.work:
             raise OutOfBudget(OUT_OF_BUDGET)
+
+
+@contextmanager
+def apart(work: float) -> Iterator[Budget]:
+    """A budget that does not draw on the open one."""
+    token = _open.set(budget := Budget(work))
+    try:
+        yield budget
+    finally:
+        _open.reset(token)
 
 
 class Priced(NamedTuple, Generic[R]):

@@ -11,7 +11,8 @@ from derive.language import Claim, Statement, Term
 from verify.budget import OutOfBudget, budgeted_cache
 from verify.numeric import Settings, examine
 from verify.numeric.numbers.exact import Truth
-from verify.screening import Screen
+from verify.numeric.search.screen import Screen
+from verify.relevance import without_idle
 
 
 def forced(claim: Claim) -> tuple[Statement, ...]:
@@ -22,7 +23,7 @@ def forced(claim: Claim) -> tuple[Statement, ...]:
     """
     if claim.given or claim.provisos:
         with suppress(OutOfBudget, L.Unsupported, RecursionError):
-            return _forced(claim)
+            return _forced(without_idle(claim))
     return ()
 
 

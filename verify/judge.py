@@ -20,11 +20,13 @@ from derive.language import (
     relation,
 )
 from derive.language.printing import text
-from derive.prover import WORK, GaveUp, closed_form, prove
+from derive.prover import QUICK_WORK, WORK, GaveUp, closed_form, prove
 from verify.budget import OUT_OF_BUDGET, Budget, OutOfBudget, budgeted_cache, spend
-from verify.doubts import doubt_about, with_moving_symbols
+from verify.integrability import mean_provisos
 from verify.numeric import examine
 from verify.numeric.evidence import Counterexample, Evidence, Settings
+from verify.relevance import linked, without_idle
+from verify.ties import Reading, Ties, ties
 
 FAULT = "a fault in the verifier, please report it"
 GLANCE = 500  # work enough for any routine proof
@@ -79,10 +81,10 @@ def judge(claim: Claim, settings: Settings = Settings(), work: int = WORK) -> Ju
 @budgeted_cache(8192)
 def _judged(claim: Claim, settings: Settings, work: int) -> Judgement:
     try:
-        if doubt := doubt_about(claim):
-            return Judgement(Verdict.UNCHECKED, doubt)
+        if (found := ties(claim)).doubt:
+            return Judgement(Verdict.UNCHECKED, found.doubt)
         with seldom_collecting():
-            return _weigh(claim, examine(claim, settings), settings, work)
+            return _in_each_reading(claim, found, settings, work)
     except OutOfBudget:
         raise
     except Unsupported as error:
@@ -104,9 +106,42 @@ def seldom_collecting() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
-def _weigh(claim: Claim, evidence: Evidence, settings: Settings, work: int) -> Judgement:
+def _in_each_reading(claim: Claim, found: Ties, settings: Settings, work: int) -> Judgement:
+    """With the symbols that are tied to a variable held fixed, or moving, or both."""
+    judged: dict[Reading, Judgement] = {}
+
+    def holds(reading: Reading) -> bool | None:
+        read = found.read(claim, reading)
+        judged[reading] = judgement = _weigh(without_idle(read), settings, work)
+        if read is not claim:
+            uses = (
+                s
+                for s in claim.given
+                if found.written_in(s, reading) in judgement.uses or s in found.equations
+            )
+            judged[reading] = replace(judgement, uses=tuple(uses) if judgement.verdict.holds else ())
+        return judgement.verdict.holds if judgement.verdict is not Verdict.UNCHECKED else None
+
+    answer = found.decide(holds)
+    if answer is not None:
+        agreeing = [each for each in judged.values() if each.verdict.holds is answer]
+        return max(agreeing, key=lambda each: each.verdict is Verdict.TESTED)
+    if unchecked := [each for each in judged.values() if each.verdict is Verdict.UNCHECKED]:
+        return unchecked[0]
+    fixed = "fails" if judged[Reading.MOVING].verdict.holds else "holds only"
+    message = f"the step {fixed} with {found.names} held fixed under the derivative; define what should move"
+    return Judgement(Verdict.UNCHECKED, message)
+
+
+@budgeted_cache(8192)
+def _weigh(claim: Claim, settings: Settings, work: int) -> Judgement:
+    evidence = examine(claim, settings)
     if meaningless := _meaningless(claim, evidence):
         return meaningless
+    # Statements about other symbols may be neither met nor shown to contradict. A proof needs none of them.
+    own = linked(claim) if evidence.outcome == "no example" else claim
+    if own.given != claim.given and (alone := _weigh(own, settings, work)).verdict is Verdict.PROVED:
+        return alone
     proof = certify(claim, work) if evidence.outcome == "held" else Proof(failure="no proof was sought")
     if not proof.is_proved:
         evidence = _firmer(claim, evidence, settings)
@@ -114,18 +149,27 @@ def _weigh(claim: Claim, evidence: Evidence, settings: Settings, work: int) -> J
         Verdict.UNCHECKED, evidence.message, examples=evidence.examples, residual=evidence.residual
     )
     if evidence.outcome == "refuted":
-        if objection := _objection(claim, settings):
-            return replace(unchecked, message=objection)
+        if certify(claim, GLANCE).is_proved:
+            return replace(unchecked, message=f"{FAULT}: the step has both a proof and a counterexample")
         return replace(unchecked, verdict=Verdict.REFUTED, counterexample=evidence.counterexample)
     if evidence.outcome != "held":
         return unchecked
     if not proof.is_proved and evidence.thin:
         return replace(unchecked, message=f"{proof.failure}, and {evidence.message}")
+    if not proof.is_proved and (special := _unexplained(claim, evidence)):
+        return replace(unchecked, message=f"{proof.failure}, and {text(special)} in every example")
     attempts = {
         p: discharge(Claim(p, claim.given), settings) for p in claim.provisos if p not in evidence.unmet
     }
     shown = {proviso: attempt for proviso, attempt in attempts.items() if attempt.is_proved}
-    passed = replace(unchecked, provided=tuple(p for p in claim.provisos if p not in shown))
+
+    def is_shown(statement: Statement) -> bool:
+        if (attempt := certify(Claim(statement, claim.given), QUICK_WORK)).is_proved:
+            shown[statement] = attempt
+        return attempt.is_proved
+
+    means = mean_provisos(claim, is_shown)
+    passed = replace(unchecked, provided=(*(p for p in claim.provisos if p not in shown), *means))
     if not proof.is_proved:
         return replace(passed, verdict=Verdict.TESTED, message=f"{proof.failure}; it held in every example")
     needed = {statement for each in (proof, *shown.values()) for statement in each.uses}
@@ -148,13 +192,10 @@ def _firmer(claim: Claim, evidence: Evidence, settings: Settings) -> Evidence:
     return longer if is_firmer else evidence
 
 
-def _objection(claim: Claim, settings: Settings) -> str:
-    """Why a counterexample raises no alarm, if it does not."""
-    if certify(claim, GLANCE).is_proved:
-        return f"{FAULT}: the step has both a proof and a counterexample"
-    if (other := with_moving_symbols(claim)) and examine(other.claim, settings).outcome != "refuted":
-        return other.doubt
-    return ""
+def _unexplained(claim: Claim, evidence: Evidence) -> Statement | None:
+    """Something special that all the examples share, and that the statements were not shown to imply."""
+    given = (*claim.given, *(proviso for proviso in claim.provisos if not free_indices(proviso)))
+    return next((s for s in evidence.special if not certify(Claim(s, given), QUICK_WORK).is_proved), None)
 
 
 @dataclass(frozen=True)
@@ -208,7 +249,7 @@ def _meaningless(claim: Claim, evidence: Evidence) -> Judgement | None:
     if evidence.outcome == "no example":
         suspicions = [(relation(0, "≥", 1), "for no value of the symbols")]
     for statement, when in suspicions:
-        proof = certify(Claim(statement, claim.given + general))
+        proof = certify(Claim(statement, claim.given + general), WORK // 4)
         stated = tuple(used for used in proof.uses if used in claim.given)
         if needs := [text(used) for used in proof.uses if used not in stated]:
             message = f"the step needs that {' and '.join(needs)}, which holds {when}"

@@ -116,6 +116,12 @@ class Independent(Statement):
             raise LanguageError("independence is stated of two or more different symbols")
 
 
+class Integrable(Statement):
+    """The term has a mean. This is only ever a proviso, and tells the judges nothing."""
+
+    of: Term
+
+
 def relation(lhs: Operand, sign: str, rhs: Operand) -> Relation:
     """A relation in which a side that is the number 0 takes the shape of the other."""
     left = beside(as_term(rhs), lhs)

@@ -40,7 +40,7 @@ def test_judges_that_disagree_give_no_verdict(monkeypatch):
     false = read_claim("X^+ X = I", [X])
     assert judge(false).verdict == "refuted"
     monkeypatch.setattr(judging, "certify", lambda claim, work=0: Proof())
-    judgement = judge.__wrapped__(false, Settings())
+    judgement = judge(false, Settings(seed=1729))  # a verdict that no other test shares
     assert judgement.verdict == "unchecked"
     assert FAULT in judgement.message
 

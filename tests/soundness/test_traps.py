@@ -13,6 +13,7 @@ from derive import language as L
 from tests.soundness.hearing import breaks
 from verify import judge as judging
 from verify.judge import FAULT, Proof, Verdict, certify, judge
+from verify.numeric import Settings
 
 n, d = D.dimensions("n d")
 A, B, X = D.matrix("A", n, n), D.matrix("B", n, n), D.matrix("X", n, d)
@@ -212,6 +213,6 @@ def test_a_limit_raises_no_alarm_by_freezing_what_is_stated_to_move():
 
 def test_a_proof_beside_a_counterexample_is_reported_as_a_fault(monkeypatch):
     monkeypatch.setattr(judging, "certify", lambda *_: Proof())
-    judgement = judge.__wrapped__(claim(eq(A * B, B * A)))
+    judgement = judge(claim(eq(A * B, B * A)), Settings(seed=1729))  # a verdict that no other test shares
     assert judgement.verdict is Verdict.UNCHECKED
     assert FAULT in judgement.message

@@ -72,7 +72,7 @@ def _as_proved(claim: Claim, settings: Settings) -> tuple[Relation, Advisor] | N
     judgement, step = judge(claim, settings), as_relation(claim.statement)
     if judgement.verdict is not Verdict.PROVED or step is None:
         return None
-    return step, Advisor(Claim(step, (*claim.given, *judgement.provided)))
+    return step, Advisor(Claim(step, (*claim.given, *(p for p in judgement.provided if p in claim.provisos))))
 
 
 def _route(step: Relation, advisor: Advisor) -> list[_Line]:

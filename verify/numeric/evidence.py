@@ -51,5 +51,7 @@ class Evidence:
     unmet: tuple[Statement, ...] = ()  # provisos that failed in some example of the statements
     # It held, but in examples too few, small or degenerate to count without a proof. The message says which.
     thin: bool = False
+    # What held in every example and need not, such as that a solved matrix commutes with its transpose.
+    special: tuple[Statement, ...] = ()
     sampled: bool = False  # it held only within the error of Monte Carlo
     largest: tuple[tuple[str, int], ...] = ()  # the dimensions of the float64 example

@@ -101,6 +101,8 @@ class Printer(ABC):
             case L.GaussianRows(of, mean, covariance):
                 rows = self.words("rows of ") + self.term(of)
                 return rows + self.words(" are i.i.d. ") + self._normal(mean, covariance)
+            case L.Integrable(of):
+                return self.term(of) + self.words(" has a mean")
             case L.Independent(terms):
                 return self._listed(terms) + self.words(" are independent")
         raise L.Unsupported(f"a {type(node).__name__} cannot be printed")

@@ -12,7 +12,7 @@ from verify.explain.repairing.edits import Edit, Kind
 from verify.explain.terms.factoring import with_like_brackets
 from verify.explain.terms.monomials import added, monomial, summands, tidy
 from verify.explain.terms.written import NAMES, contains, size, written
-from verify.screening import Screen
+from verify.numeric.search.screen import Screen
 
 _SYMMETRIC = ("symmetric", "diagonal", "positive definite", "positive semidefinite")
 
@@ -49,6 +49,21 @@ def says_zero_is_zero(edited: Relation, screen: Screen) -> bool:
     if any(side is L.zeros(side.shape) for side in edited.descending):
         return False
     return len(in_every_example([L.relation(side, "=", 0) for side in edited.descending], screen) or ()) == 2
+
+
+def only_loosens(edit: Edit, step: Relation, screen: Screen) -> bool:
+    """Whether a flipped sign mends a bound by giving it up: `a ≤ b − c²` is not mended by `a ≤ b + c²`.
+
+    It does if the new bound is weaker in every example, and is never attained where the old one fails.
+    """
+    edited = edit.statement
+    if not step.is_order or edit.kind is not Kind.SIGN:
+        return False
+    old, new = (larger - smaller for larger, smaller in (step.descending, edited.descending))
+    weaker = L.relation(new, "≥" if new.shape.is_scalar else "⪰", old)
+    attained = Relation(edited.lhs, "=", edited.rhs)
+    is_attained = any(screen.meets([attained], example) for example in screen.failures())
+    return not is_attained and bool(in_every_example([weaker], screen))
 
 
 def is_as_general(narrowed: Screen, screen: Screen) -> bool:

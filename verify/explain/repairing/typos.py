@@ -15,7 +15,7 @@ from verify.explain.repairing.hollow import restates
 from verify.explain.repairing.workshop import MOST_REPAIRS, Repair, Workshop, checked
 from verify.explain.terms.monomials import flattened
 from verify.numeric.evidence import Settings
-from verify.screening import Screen
+from verify.numeric.search.screen import Screen
 
 _MOST_FOLLOWED = 2
 _READING_WORK = 5_000

@@ -28,6 +28,7 @@ from verify.explain.repairing.hollow import (
     is_hollow,
     is_hollow_slip,
     keeps_a_factor,
+    only_loosens,
     says_zero_is_zero,
 )
 from verify.explain.shortening import shortened
@@ -35,7 +36,9 @@ from verify.explain.terms.monomials import form, summands, tidy, times, total
 from verify.explain.terms.written import shows, size, written
 from verify.judge import Verdict, certify, judge, seldom_collecting
 from verify.numeric.evidence import Settings
-from verify.screening import Screen
+from verify.numeric.search.screen import Screen
+from verify.relevance import without_idle
+from verify.ties import Ties, ties
 
 MOST_REPAIRS = 3
 LARGEST_STEP = 200
@@ -90,7 +93,7 @@ def checked(
 ) -> Repair | None:
     """The repair, if it is proved. The advice names any open proviso that is not `known` already."""
     work = _QUICK_WORK if _is_quickly_proved(repair.claim) else work
-    if not certify(repair.claim, work).is_proved:
+    if not _has_proof(repair.claim, work):
         return None
     # Beside a proof, a few examples are witness enough.
     judgement = judge(repair.claim, replace(settings, examples=_FEW_EXAMPLES), work)
@@ -103,7 +106,12 @@ def checked(
 
 
 def _is_quickly_proved(claim: Claim) -> bool:
-    return certify(claim, _QUICK_WORK).is_proved
+    return _has_proof(claim, _QUICK_WORK)
+
+
+def _has_proof(claim: Claim, work: int) -> bool:
+    found = ties(claim)
+    return certify(without_idle(found.read(claim, found.readings[0])), work).is_proved
 
 
 class Workshop:
@@ -112,6 +120,8 @@ class Workshop:
     def __init__(
         self, claim: Claim, settings: Settings, names: tuple[L.Defined, ...] = (), *, is_retyped: bool = False
     ) -> None:
+        with suppress(OutOfBudget):
+            claim = without_idle(claim)
         self.claim, self.settings, self.is_retyped = claim, settings, is_retyped
         own = L.free_symbols(claim.statement)
         self.names = tuple(name for name in names if set(L.free_symbols(name)) <= set(own))
@@ -127,7 +137,15 @@ class Workshop:
 
     @cached_property
     def screen(self) -> Screen:
-        return Screen(self.claim, self.letters)
+        return self._screen(self.claim)
+
+    def _screen(self, claim: Claim, *, has_letters: bool = True) -> Screen:
+        read = self._ties.read(claim, self._ties.readings[0])
+        return Screen(read, self.letters if has_letters else ())
+
+    @cached_property
+    def _ties(self) -> Ties:
+        return ties(self.claim)
 
     @cached_property
     def advisor(self) -> Advisor:
@@ -179,7 +197,8 @@ class Workshop:
         for proposal in proposals if self.screen.witness else ():
             spend(_EDITING_WORK)
             with suppress(L.LanguageError):
-                if self.screen.passes((edit := proposal.make()).statement):
+                edit = proposal.make()
+                if self.screen.passes(self._ties.written_in(edit.statement, self._ties.readings[0])):
                     passed.append(edit)
         return sorted(passed, key=lambda edit: size(edit.statement))
 
@@ -233,13 +252,13 @@ class Workshop:
         is_narrowed = not set(edited.provisos) <= set(self.claim.provisos)
         if is_narrowed and not set(forced(edited)) <= set(forced(self.claim)):
             return True
-        return says_zero_is_zero(edit.statement, self.screen)
+        return says_zero_is_zero(edit.statement, self.screen) or only_loosens(edit, step, self.screen)
 
     def _assuming(self, assumption: Assumption) -> Iterator[Repair | None]:
         if not self._enough.isdisjoint(assumption.weaker) or self.screen.fails_under(assumption.statements):
             return
         claim = assumption.added_to(self.claim)
-        screen = Screen(claim, self.letters if claim.statement is self.claim.statement else ())
+        screen = self._screen(claim, has_letters=claim.statement is self.claim.statement)
         if self._is_plausible(screen) and is_as_general(screen, self.screen):
             advice = f"it holds if {assumption.words}"
             repair = self._checked(Repair(assumption.latex, advice, claim, Kind.HYPOTHESIS))

@@ -15,7 +15,7 @@ from derive.language import Symbol
 from verify.numeric.errors import NeedsSampling, OverBudget
 from verify.numeric.evaluation.cubature import cubature, cubature_size
 from verify.numeric.numbers.arithmetic import Matrix
-from verify.numeric.numbers.exact import EXACT, Rational, directions, is_zero, matrix, rational
+from verify.numeric.numbers.exact import EXACT, Rational, directions, is_zero, length, matrix, rational
 
 MAX_POINTS = 30_000
 
@@ -116,13 +116,22 @@ class Law:
         return tuple(s for s, place in self.places.items() if any(c[k, k] for c in spreads for k in place))
 
     @cached_property
+    def length(self) -> int:
+        """About how many bits its moments have. Each part can bring a denominator of its own."""
+        values = (value for part in self.parts for value in (part.mean, part.covariance) if value is not None)
+        return sum(bits for bits in set(map(length, values)) if bits > 64)
+
+    @cached_property
     def mean(self) -> Matrix:
         return reduce(add, (part.mean * part.weight for part in self.parts))
 
     @cached_property
     def covariance(self) -> Matrix:
-        second = ((part.spread + part.mean * part.mean.transpose()) * part.weight for part in self.parts)
-        return reduce(add, second) - self.mean * self.mean.transpose()
+        # One product of matrices, as a sum over the parts would reduce long fractions again and again.
+        points = matrix([part.mean.entries() for part in self.parts])
+        weighted = matrix([(part.mean * part.weight).entries() for part in self.parts])
+        spreads = (part.covariance * part.weight for part in self.parts if part.covariance is not None)
+        return reduce(add, spreads, points.transpose() * weighted - self.mean * self.mean.transpose())
 
     def outcome(self, column: Matrix) -> Outcome:
         if self._is_one_column:

@@ -18,9 +18,19 @@ from verify.numeric.evaluation.laws import Law
 from verify.numeric.evaluation.limits import limit
 from verify.numeric.numbers.arithmetic import Arithmetic, Matrix, Value
 from verify.numeric.numbers.duals import Duals
-from verify.numeric.numbers.exact import EXACT, as_rational, is_zero, matrix, require_exact, scalar, unit
+from verify.numeric.numbers.exact import (
+    EXACT,
+    as_rational,
+    is_zero,
+    length,
+    matrix,
+    require_exact,
+    scalar,
+    slowdown,
+    unit,
+)
 
-NODE_WORK = 8  # for the value of one term, with small matrices and short numbers
+_NODE_WORK = 8  # for the value of one term, with small matrices and short numbers
 _MAX_SHARED_FACTORS = 8
 
 
@@ -65,7 +75,7 @@ class Scope:
             if parent is None or not self.inputs[term].isdisjoint(self.bound):
                 value = _RULES[type(term)](self, term)
                 if self.space.is_metered:
-                    spend(NODE_WORK)
+                    spend(_work(value))
             elif parent.arithmetic is self.arithmetic:
                 value = parent[term]
             else:  # a dual number that does not move
@@ -100,6 +110,14 @@ class Scope:
 
     def constant(self, value: Any) -> Value:
         return self.arithmetic.constant(scalar(value))
+
+
+def _work(value: Value) -> float:
+    if (bits := length(value)) < 64:
+        return _NODE_WORK
+    while type(value) is tuple:
+        value = value[0]
+    return float(_NODE_WORK + value.nrows() * value.ncols() * slowdown(bits))
 
 
 _as_size = per_node(L.as_size)

@@ -23,7 +23,7 @@ from verify.numeric.generation.randomness import Recipe
 from verify.numeric.generation.roles import Roles
 from verify.numeric.generation.solving import Solver
 from verify.numeric.numbers.arithmetic import Matrix
-from verify.numeric.numbers.exact import EXACT, Truth
+from verify.numeric.numbers.exact import EXACT, Truth, length
 
 T = TypeVar("T")
 
@@ -31,6 +31,13 @@ T = TypeVar("T")
 class Solution(NamedTuple):
     values: Mapping[L.Symbol, Matrix]
     laws: dict[L.Symbol, Law]
+
+    @property
+    def length(self) -> int:
+        """Of the longest numbers in it, in bits."""
+        return max(
+            [*map(length, self.values.values()), *(law.length for law in self.laws.values())], default=0
+        )
 
 
 class Component:
@@ -58,7 +65,7 @@ class Component:
 
     def propose(self, sizes: Sizes, choices: Choices) -> Solution:
         """The same, with the laws not yet checked against the statements."""
-        spend(self.cost(sizes))
+        spend(self.cost(sizes) / 4)  # an estimate, beside what the solver counts
         space = Space(sizes, inputs_under(self.random))
         if not self.random:
             return Solution(self.solver.solve(space, {}, choices), {})

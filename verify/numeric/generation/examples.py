@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeAlias
 
 from derive import language as L
-from verify.budget import Priced, budgeted_cache, priced
+from verify.budget import OutOfBudget, Priced, apart, priced
 from verify.numeric.errors import NoAnswer
 from verify.numeric.evaluation.dependence import Sizes, inputs_under
 from verify.numeric.evaluation.scope import Scope, Space
@@ -21,6 +22,7 @@ MAX_EXAMPLE_WORK = 500_000
 _MAX_SHARED_VALUES = 3_000
 _MAX_SHARED_FLOATS = 200  # these are large
 _TRIES_FOR_UNRELATED = 24
+_UNRELATED_WORK = 100_000  # for one component at one choice of sizes
 
 SizeList: TypeAlias = tuple[tuple[str, int], ...]
 
@@ -80,7 +82,7 @@ class Topic:
         others: tuple[Component, ...],
     ) -> None:
         self.world, self.parts, self.shown, self.others = world, parts, shown, others
-        self._others_hold: dict[SizeList, Priced[bool]] = {}
+        self._others_hold: dict[SizeList, bool] = {}
         self.noisy = next((part for part in parts if part.random), None)
         self.random = self.noisy.random if self.noisy else ()
         groups = clusters(dict.fromkeys([*world.conditions, *extra]), names_in)
@@ -116,6 +118,10 @@ class Topic:
                 scope.space.laws.update(found.laws)
                 scope.branches[part] = solved
         return scope
+
+    def length(self, example: Scope) -> int:
+        """Of the longest numbers in a shared example, in bits."""
+        return max((example.branches[part].value.length for part in self.parts), default=0)
 
     def private(self, example: Scope) -> Scope:
         """A copy of a shared example. No other claim has values in it, so its work can be counted."""
@@ -153,8 +159,8 @@ class Topic:
         """Whether the statements about other symbols can be met too, at these sizes."""
         key = tuple(sizes.items())
         if key not in self._others_hold:
-            self._others_hold[key] = priced(lambda: self._search_others(sizes))
-        return self._others_hold[key].bought()
+            self._others_hold[key] = self._search_others(sizes)
+        return self._others_hold[key]
 
     def _search_others(self, sizes: Sizes) -> bool:
         conditions = self.world.conditions
@@ -228,8 +234,12 @@ def _solution(part: Component, sizes: SizeList, draw: Draw) -> Priced[Solution |
     return result
 
 
-@budgeted_cache(4096)
+@lru_cache(maxsize=4096)
 def _can_hold(part: Component, sizes: SizeList) -> bool:
-    tries = min(_TRIES_FOR_UNRELATED, int(MAX_EXAMPLE_WORK / part.cost(dict(sizes))))
+    """This is found once, and not at the cost of a step that has nothing to do with these statements."""
+    cost = part.cost(dict(sizes))
+    tries = min(_TRIES_FOR_UNRELATED, int(MAX_EXAMPLE_WORK / cost))
     draws = (Draw(f"other {k}", Style("special" if k % 2 else "generic", 2)) for k in range(tries))
-    return any(isinstance(_solution(part, sizes, draw).bought(), Solution) for draw in draws)
+    with suppress(OutOfBudget), apart(_UNRELATED_WORK + tries * cost):
+        return any(isinstance(_solution(part, sizes, draw).bought(), Solution) for draw in draws)
+    return False

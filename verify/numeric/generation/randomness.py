@@ -11,6 +11,7 @@ from itertools import product
 from math import prod
 
 from derive import language as L
+from verify.budget import spend
 from verify.numeric.evaluation.dependence import Inputs, inputs_under
 from verify.numeric.evaluation.laws import Law, Part, merged, normal
 from verify.numeric.evaluation.scope import Scope, Space
@@ -31,7 +32,7 @@ from verify.numeric.generation.moments import Moments
 from verify.numeric.generation.roles import Roles, has_moment
 from verify.numeric.generation.solving import Solver
 from verify.numeric.numbers.arithmetic import Matrix
-from verify.numeric.numbers.exact import EXACT, is_zero, rational, require_exact
+from verify.numeric.numbers.exact import EXACT, is_zero, rational, require_exact, require_short, slowdown
 
 _Values = Mapping[L.Symbol, Matrix]
 _NONE = inputs_under(())
@@ -98,6 +99,7 @@ class Recipe:
                 law = Law({symbol: shape}, kernel(None, choices))
             else:
                 law = extended(choices, parent, symbol, shape, kernel)
+            spend(len(law.parts) * law.parts[0].mean.nrows() ** 2 * slowdown(require_short(law.length)) / 4)
             space.laws.update(dict.fromkeys(law.shapes, law))
         self._entangle(space, choices)
         return self.last.solve(space, values, choices)

@@ -40,8 +40,10 @@ from verify.numeric.numbers.exact import (
     eye,
     is_exact,
     is_zero,
+    length,
     matrix,
     require_exact,
+    require_short,
 )
 
 _DRAWS = 4
@@ -74,6 +76,7 @@ class Solver:
         plan = self.plan(space.sizes, choices)
         for unknown in plan:
             values[unknown.symbol] = scope.values[unknown.symbol] = unknown.find(scope, values, choices)
+            require_short(length(values[unknown.symbol]))
         curved = [term for unknown in plan for term in unknown.nonlinear]
         return self._wandered(scope, values, curved, choices) if curved and choices.below(3) else values
 

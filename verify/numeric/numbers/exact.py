@@ -20,6 +20,8 @@ from verify.numeric.numbers.arithmetic import Arithmetic, Matrix, Value
 
 PRECISION_BITS = 448
 MAX_BITS = 2_000_000  # of all the entries of one power together
+MAX_VALUE_BITS = 8_000  # of an entry of a symbol, or of the moments of a law
+_SHORT_BITS = 256
 _NARROW = 1e-20  # a ball around zero that is narrower than this counts as nearly zero
 _GRID = 2**170  # the midpoints of balls are rounded to this before a matrix root is taken
 
@@ -93,6 +95,26 @@ def require_exact(a: Value) -> Matrix:
     if type(a) is not matrix:
         raise Inexact("a value is needed exactly, and it is irrational")
     return a
+
+
+def length(a: Value) -> int:
+    """About how many bits an entry has. Two entries stand for all, as this is asked of every value."""
+    while type(a) is tuple:  # a dual number
+        a = a[0]
+    if type(a) is not matrix:
+        return 0
+    return int(max(a[0, 0].height_bits(), a[a.nrows() - 1, a.ncols() - 1].height_bits()))
+
+
+def slowdown(bits: int) -> float:
+    """How many times as long arithmetic takes on numbers of this length as on short ones."""
+    return float(1 + (bits / _SHORT_BITS) ** 1.5)
+
+
+def require_short(bits: int) -> int:
+    if bits > MAX_VALUE_BITS:
+        raise OverBudget("the numbers in an example grow too long")
+    return bits
 
 
 def is_zero(a: Matrix) -> bool:

@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import combinations, permutations
 
 from derive import language as L
+from verify.budget import spend
+from verify.numeric.errors import NoAnswer
 from verify.numeric.evaluation.dependence import Uniform
 from verify.numeric.evaluation.scope import Scope
+from verify.numeric.evaluation.truth import holds
 from verify.numeric.evidence import Settings
 from verify.numeric.generation.components import Component
 from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Draw, Topic, world
 from verify.numeric.generation.sizes import names_in
+from verify.numeric.numbers.exact import Truth
 from verify.numeric.search import schedule
 from verify.numeric.search.schedule import FEW
 from verify.numeric.search.trials import Trial
 
 _SMALL = 3
+_CASE_WORK = 10  # in one example
 
 
 def weakness_of(trial: Trial, examples: Sequence[Scope], settings: Settings, *, was_limited: bool) -> str:
@@ -42,6 +48,34 @@ def weakness_of(trial: Trial, examples: Sequence[Scope], settings: Settings, *, 
         if reached < _SMALL or reached <= needed:
             return f"the budget allowed only sizes up to {reached}"
     return next((spot for part in trial.shared.parts for spot in _blind_spots(part, symbols)), "")
+
+
+def special_in(trial: Trial, examples: Sequence[Scope]) -> tuple[L.Statement, ...]:
+    """What no example broke, of the things that are false of generic values.
+
+    A symbol that must meet equations with others is solved for, and often only special solutions are found.
+    """
+    statements = (s for part in trial.shared.parts for s in part.unfolded)
+    equations = (s for s in statements if isinstance(s, L.Relation) and s.sign == "=")
+    coupled = {x for s in equations if len(L.free_symbols(s)) > 1 for x in L.free_symbols(s)}
+    solved = [x for x in L.free_symbols(trial.statement) if x in coupled and x not in trial.claim.random]
+    found = []
+    for case in _special_cases(solved):
+        spend(_CASE_WORK * len(examples))
+        with suppress(NoAnswer):
+            if all(holds(example, case) >= Truth.NEARLY_TRUE for example in examples):
+                found.append(case)
+    return tuple(found)
+
+
+def _special_cases(symbols: Sequence[L.Symbol]) -> Iterator[L.Statement]:
+    squares = [x for x in symbols if x.shape.is_square and not x.shape.is_scalar]
+    yield from (L.relation(x * x.T, "=", x.T * x) for x in squares)
+    yield from (L.relation(x * z, "=", z * x) for x, z in combinations(squares, 2) if x.shape == z.shape)
+    for x in (x for x in symbols if L.ONE not in x.shape):
+        yield L.relation(L.Rank(x), "≤", 1)
+    for x, z in combinations((x for x in symbols if x.shape.is_column and not x.shape.is_scalar), 2):
+        yield from [L.relation(x * z.T, "=", z * x.T)] if x.shape == z.shape else []
 
 
 def _blind_spots(part: Component, used: Sequence[L.Symbol]) -> Iterator[str]:

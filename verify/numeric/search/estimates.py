@@ -7,6 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from derive import language as L
+from verify.budget import spend
 from verify.numeric.errors import Inexact, NoAnswer
 from verify.numeric.evaluation.expectations import outcomes
 from verify.numeric.evaluation.sampling import Array, Sampler, batches, standard_error
@@ -20,6 +21,7 @@ from verify.numeric.search.rounding import TOLERANCE, lopsided
 from verify.numeric.search.trials import Trial
 
 _SAMPLES = 600  # in a batch
+_SAMPLE_WORK = 100  # for one in each batch
 # An inverse has light tails only far from square.
 _SHAPES = ((12, 2), (3, 2), (16, 3), (2, 12), (12, 1), (3, 16))
 _EXAMPLES = 3
@@ -67,6 +69,7 @@ def _deviations(
     space: Space, values: Mapping[L.Symbol, Array], relation: L.Relation, sampler: Sampler
 ) -> Array:
     """How far the relation is from holding, in standard errors."""
+    spend(_SAMPLE_WORK * sampler.counts[0])
     larger, smaller = relation.descending
     sides = []
     with np.errstate(all="ignore"):

@@ -11,7 +11,7 @@ from verify.numeric.evidence import Evidence, Settings
 from verify.numeric.generation.examples import Topic
 from verify.numeric.numbers.exact import precisely
 from verify.numeric.search.counterexamples import show
-from verify.numeric.search.coverage import tied, weakness_of
+from verify.numeric.search.coverage import special_in, tied, weakness_of
 from verify.numeric.search.estimates import sample
 from verify.numeric.search.hunt import Hunt
 from verify.numeric.search.ledger import TOO_LARGE, Ledger, Refuted
@@ -32,7 +32,7 @@ def examine(claim: L.Claim, settings: Settings = Settings(), *, thoroughly: bool
             ledger = Ledger(Trial(claim))
             try:
                 Hunt(ledger, settings, is_thorough=thoroughly).run()
-                return _evidence(ledger, settings)
+                return _evidence(ledger, settings, is_thorough=thoroughly)
             except Refuted as found:
                 return Evidence("refuted", "", len(ledger.held) + 1, None, show(ledger.trial, found.where))
     except Divergent as error:
@@ -43,7 +43,7 @@ def examine(claim: L.Claim, settings: Settings = Settings(), *, thoroughly: bool
         return Evidence("unsupported", "the claim is nested too deep to evaluate")
 
 
-def _evidence(ledger: Ledger, settings: Settings) -> Evidence:
+def _evidence(ledger: Ledger, settings: Settings, *, is_thorough: bool) -> Evidence:
     if ledger.needs_sampling or (ledger.unsummed and not ledger.held and not ledger.suspicion):
         return _sampled(ledger.trial, ledger.main_topic, settings.seed)
     measured = None
@@ -66,6 +66,7 @@ def _evidence(ledger: Ledger, settings: Settings) -> Evidence:
         tied=tied(ledger.trial, examples),
         unmet=tuple(ledger.unmet),
         thin=bool(weakness),
+        special=special_in(ledger.trial, examples) if is_thorough else (),
         largest=measured.sizes if measured else (),
     )
 

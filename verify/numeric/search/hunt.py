@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from math import inf
 
+from verify.budget import Budget
 from verify.numeric.errors import NeedsSampling, NoAnswer, OverBudget
 from verify.numeric.evaluation.dependence import Uniform
 from verify.numeric.evidence import Settings
@@ -25,6 +27,7 @@ _FAR_WORK, _FAR_TRIES = 150_000, 24  # at each size
 _SHARED_PATTERNS = 4  # the first of those tries give every symbol the same pattern
 # For each example that is asked for:
 _TOTAL_WORK = 40_000
+_FIRST_EXAMPLE_WORK = 20_000
 _DESCENT_STEPS, _DESCENT_WORK = 8, 1_200
 
 
@@ -65,12 +68,15 @@ class Hunt:
         ledger, wanted = self.ledger, max(1, self.examples)
         if schedule.has_corners(self.trial.statement):
             wanted *= _MORE_FOR_CORNERS
-        for serial in range(max(2 * wanted, self.patience)):
-            # With no example and no obstacle either, no sizes fit the statements.
-            is_hopeless = not ledger.held and serial >= (self.patience if ledger.obstacles else FEW)
-            if is_hopeless or len(ledger.held) >= wanted or self._spent > 1 or ledger.needs_sampling:
-                return
-            self._fill(schedule.general(serial))
+        with Budget(inf) as survey:
+            for serial in range(max(2 * wanted, self.patience)):
+                # With no example and no obstacle either, no sizes fit the statements.
+                is_late = serial >= (self.patience if ledger.obstacles else FEW)
+                if not ledger.held and (is_late or survey.spent > _FIRST_EXAMPLE_WORK * self.patience):
+                    return
+                if len(ledger.held) >= wanted or self._spent > 1 or ledger.needs_sampling:
+                    return
+                self._fill(schedule.general(serial))
 
     def _probe(self) -> None:
         for further in schedule.probes(self.trial.statement, self.trial.claim.random):

@@ -10,7 +10,7 @@ from verify.numeric.errors import NeedsSampling, NoAnswer, OverBudget, Stuck
 from verify.numeric.evaluation.dependence import Sizes, Uniform
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Draw, SizeList, Topic
-from verify.numeric.numbers.exact import Truth, is_exact
+from verify.numeric.numbers.exact import Truth, is_exact, slowdown
 from verify.numeric.search.schedule import FEW, LARGEST
 from verify.numeric.search.shrinking import shrink
 from verify.numeric.search.trials import Trial
@@ -66,12 +66,13 @@ class Ledger:
 
     def attempt(self, topic: Topic, sizes: SizeList, draw: Draw, limit: float = MAX_EXAMPLE_WORK) -> bool:
         """Whether the example exists and tests the claim. Raises Refuted, or NoAnswer."""
-        self._charge(topic, sizes, limit)
+        work = self._estimate(topic, sizes, limit)
         example = topic.example(sizes, draw)
         if isinstance(example, NoAnswer):
             self.note(example if isinstance(example, OverBudget) else Stuck())
             self.unbuilt += 1
             return False
+        spend(work * slowdown(topic.length(example)))
         result = self.trial.run(example)
         if result is None:
             self.note(Stuck())
@@ -92,16 +93,16 @@ class Ledger:
         self.suspicion = "it seems to fail in an example whose irrational values cannot be compared exactly"
         return True
 
-    def _charge(self, topic: Topic, sizes: SizeList, limit: float) -> None:
+    def _estimate(self, topic: Topic, sizes: SizeList, limit: float) -> float:
+        """The work of evaluating the claim. The estimate is a bound, and most examples take far less."""
         reach = self.reach(topic)
         if reach > LEAST_REACH and all(size <= reach for _, size in sizes):
             self.work += USUAL_WORK / 2  # on average; an estimate would take longer than the example
-            spend(USUAL_WORK / 10)
-        elif (cost := self.cost(topic, dict(sizes))) <= limit:
-            self.work += cost
-            spend(self.trial.cost(dict(sizes)))
-        else:
+            return USUAL_WORK / 16
+        if (cost := self.cost(topic, dict(sizes))) > limit:
             raise OverBudget(TOO_LARGE)
+        self.work += cost
+        return self.trial.cost(dict(sizes)) / 2
 
 
 def _is_extreme(example: Scope) -> bool:

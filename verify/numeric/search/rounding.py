@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from derive import language as L
+from verify.budget import spend
 from verify.numeric.errors import NoAnswer
 from verify.numeric.evaluation.expectations import outcomes
 from verify.numeric.evaluation.scope import Scope
@@ -67,6 +68,7 @@ def _measured(trial: Trial, topic: Topic, seed: int) -> Iterator[Measurement]:
             continue
         if trial.cost(dict(sizes), in_floats=True) > _EVALUATING_WORK * allowance:
             continue
+        spend(trial.cost(dict(sizes), in_floats=True))
         draw = Draw(f"{seed} floats {tried}", Style())
         if isinstance(exact := topic.example(sizes, draw), Scope):
             try:

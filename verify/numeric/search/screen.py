@@ -1,0 +1,123 @@
+"""A few shared examples that throw out most false claims, each at the cost of one evaluation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import islice
+
+from derive import language as L
+from derive.language import Claim, Statement, Term
+from verify.budget import Budget, OutOfBudget, budgeted_cache, spend
+from verify.numeric.errors import Divergent, NoAnswer, Undefined
+from verify.numeric.evaluation.scope import Scope
+from verify.numeric.evaluation.truth import worst_case
+from verify.numeric.generation.examples import Draw, world
+from verify.numeric.numbers.exact import Truth, precisely
+from verify.numeric.search import schedule
+
+# Slots of the numeric judge's own schedule, so that it finds these examples built. Generic ones come first.
+SLOTS = (6, 12, 2, 4, 3, 7, 1, 9, 11, 13, 14, 17, 18, 21)
+HOLDING = (Truth.TRUE, Truth.NEARLY_TRUE)
+_GLANCE_SLOTS = (2, 6, 14, 4, 12)
+_GLANCE_EXAMPLES = 3
+_GLANCE_WORK = 30_000
+_ATTEMPTS = 2  # for a slot, since drawing can get stuck
+_WITNESSES = 4
+_COMPARING_WORK = 30
+_MOST_WORK = 60_000
+
+
+@budgeted_cache(4096)
+def seems_to_hold(claim: Claim) -> bool | None:
+    """In a few small generic examples. None if they are not found or checked quickly."""
+    held = 0
+    with Budget(_GLANCE_WORK), suppress(OutOfBudget, L.Unsupported, RecursionError):
+        screen = Screen(claim, slots=_GLANCE_SLOTS)
+        for example in screen.examples():
+            if screen.fails_in(example):
+                return False
+            held += screen.truth(screen.claim.statement, example) in HOLDING
+            if held == _GLANCE_EXAMPLES:
+                break
+    return True if held else None
+
+
+class Screen:
+    """`others` are terms that a candidate may mention, beside those of the claim. May raise OutOfBudget."""
+
+    def __init__(self, claim: Claim, others: Sequence[Term] = (), slots: Sequence[int] = SLOTS) -> None:
+        self.claim, self._slots = claim, slots
+        nodes = [claim.unfold(node) for node in (claim.statement, *others)]
+        stated = world(claim.given, claim.random)
+        self.topic = stated.topic(nodes, map(claim.unfold, claim.provisos))
+        if self.topic.sizes(2, "") is None:  # an ill-formed claim has provisos that no sizes meet
+            self.topic = stated.topic(nodes)
+        self._built: dict[int, Scope | None] = {}
+
+    def examples(self) -> Iterator[Scope]:
+        for serial in self._slots:
+            if serial not in self._built:
+                self._built[serial] = self._example(serial)
+            if example := self._built[serial]:
+                yield example
+
+    def _example(self, serial: int) -> Scope | None:
+        slot = schedule.general(serial)
+        for attempt in range(_ATTEMPTS):
+            seed = f"0 {slot.name} {attempt}"
+            sizes = self.topic.sizes(slot.bound, seed)
+            if sizes is None or self.topic.cost(dict(sizes)) > _MOST_WORK:
+                break
+            with precisely():
+                example = self.topic.example(sizes, Draw(seed, slot.style))
+            if isinstance(example, Scope):
+                return self.topic.private(example)
+        return None
+
+    def truth(self, statement: Statement, example: Scope) -> Truth | None:
+        """None where a side has no value."""
+        spend(_COMPARING_WORK)
+        try:
+            with precisely():
+                return worst_case(example, self.claim.unfold(statement))[0]
+        except Undefined:
+            return None
+        except (NoAnswer, Divergent, L.Unsupported):
+            return Truth.UNKNOWN
+
+    def meets(self, statements: Sequence[Statement], example: Scope) -> bool:
+        return all(self.truth(each, example) in HOLDING for each in statements)
+
+    def fails_in(self, example: Scope) -> bool:
+        step = self.claim.statement
+        return self.truth(step, example) is Truth.FALSE and self.meets(L.provisos(step), example)
+
+    def failures(self) -> Iterator[Scope]:
+        return filter(self.fails_in, self.examples())
+
+    @cached_property
+    def witness(self) -> Scope | None:
+        """An example in which the claim is false; or, for an ill-formed one, in which it has no value."""
+        return next(self._witnesses(), None)
+
+    def _witnesses(self) -> Iterator[Scope]:
+        if any(self.failures()):
+            return islice(self.failures(), _WITNESSES)
+        undefined = (each for each in self.examples() if self.truth(self.claim.statement, each) is None)
+        return islice(undefined, _WITNESSES)
+
+    def passes(self, statement: Statement) -> bool:
+        """Whether the statement holds where the claim does not, and fails in no example."""
+        if self.witness is None:
+            return False
+        if (truth := self.truth(statement, self.witness)) is None:
+            truths = (self.truth(statement, example) for example in self._witnesses())
+            truth = next((each for each in truths if each is not None), None)
+        return truth in HOLDING and all(self.truth(statement, e) is not Truth.FALSE for e in self.examples())
+
+    def fails_under(self, statements: Sequence[Statement]) -> bool:
+        """Whether an example of the claim's failure is known that meets these statements too."""
+        is_plain = all(isinstance(statement, L.Relation | L.Property) for statement in statements)
+        return is_plain and any(self.meets(statements, example) for example in self._witnesses())
