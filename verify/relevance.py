@@ -29,7 +29,7 @@ def linked(claim: Claim) -> Claim:
 
 
 def without_idle(claim: Claim) -> Claim:
-    """Without the statements about each further symbol that 0 or I would meet. May raise OutOfBudget."""
+    """Without the statements about each further symbol that I would meet. May raise OutOfBudget."""
     spend(_WORK * len(claim.given))
     about: dict[Symbol, dict[Statement, None]] = defaultdict(dict)
     for statement in clusters((claim.statement, *claim.given), L.free_symbols)[0][1:]:
@@ -41,7 +41,7 @@ def without_idle(claim: Claim) -> Claim:
         symbol, _ = waiting.popitem()
         statements = [statement for statement in about[symbol] if statement not in idle]
         neighbours = L.free_symbols(*statements)
-        if {*neighbours}.isdisjoint(claim.random) and _can_be_met(symbol, statements):
+        if {*neighbours}.isdisjoint(claim.random) and _identity_meets(symbol, statements):
             idle.update(statements)
             waiting.update(dict.fromkeys(s for s in neighbours if s not in needed and s is not symbol))
     if not idle:
@@ -49,19 +49,17 @@ def without_idle(claim: Claim) -> Claim:
     return Claim(claim.statement, tuple(s for s in claim.given if s not in idle), claim.hints)
 
 
-def _can_be_met(symbol: Symbol, statements: list[Statement]) -> bool:
-    shape = symbol.shape
-    if not all(size.is_positive for size in shape):  # n − d rows say that n > d
-        return False
-    values = [*([L.identity(shape.rows)] if shape.is_square else []), L.zeros(shape)]
-    return any(all(_is_met(statement, symbol, value) for statement in statements) for value in values)
+def _identity_meets(symbol: Symbol, statements: list[Statement]) -> bool:
+    """Not 0: that Fu = Fw holds for F = 0 is the very thing that its counterexample should show."""
+    is_plain = symbol.shape.is_square and symbol.shape.rows.is_positive  # n − d rows say that n > d
+    return is_plain and all(_is_met(statement, symbol) for statement in statements)
 
 
 @lru_cache(maxsize=4096)
-def _is_met(statement: Statement, symbol: Symbol, value: L.Term) -> bool:
-    """Whether the kernel shows it for this value of the symbol, and any values of the others."""
+def _is_met(statement: Statement, symbol: Symbol) -> bool:
+    """Whether the kernel shows it with I for the symbol, and any values of the others."""
     with suppress(GaveUp, Rejected, L.LanguageError):
-        met = Claim(L.substitute(statement, {symbol: value}))
+        met = Claim(L.substitute(statement, {symbol: L.identity(symbol.shape.rows)}))
         for claim in (met, *map(Claim, met.provisos)):
             check(claim, prove(claim, _PROOF_WORK))
         return True

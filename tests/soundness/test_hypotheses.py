@@ -37,7 +37,7 @@ def test_a_pile_of_suppositions_costs_next_to_nothing():
 
 @pytest.mark.parametrize(
     "given",
-    [(eq(A, B * B.T),), (D.positive_definite(B), eq(B * A, A.T * B)), (D.invertible(B), eq(A * B, 0))],
+    [(eq(A, B * B.T),), (D.positive_definite(B), eq(B * A, A.T * B)), (eq(A * B, 0),)],
 )
 def test_a_further_symbol_that_says_something_is_kept(given):
     claim = Claim(eq(A.T, A), given)
