@@ -283,7 +283,6 @@ def test_a_definition_with_undeclared_symbols_takes_its_shapes_from_the_step():
         ("B is symmetric", r"\nabla_B tr(AB) = A + A^T - A \circ I"),
         ("B is positive definite", r"\nabla_B tr(AB) = (A + A^T)/2"),
         ("B is diagonal", r"\nabla_B tr(AB) = A \circ I"),
-        ("x = y - Xw", r"\nabla_w x^T x = -2 X^T x"),
     ],
 )
 def test_a_derivative_that_may_respect_a_hypothesis_raises_no_alarm(statement, claim):

@@ -69,7 +69,7 @@ def _derivative(context: Context, syntax: Syntax) -> Draft:
 
 
 def _check_hidden_ties(context: Context, varying: Varying, point: Draft, body: Draft) -> None:
-    """The body may depend on the variable through a definition read backwards, or through a hypothesis."""
+    """The body may depend on the variable through a definition read backwards."""
     meaning = varying.meaning
     if point.meanings[:1] != [meaning]:
         return
@@ -77,11 +77,6 @@ def _check_hidden_ties(context: Context, varying: Varying, point: Draft, body: D
     is_implicit = len(sources) == 1 and sources[0] in body.uses
     if is_implicit or (varying not in body.uses and (body.role == "symbol" or body.undeclared or sources)):
         raise Unmodelled(f"nothing says how {body.span.text} depends on {meaning.name.latex}", body.span)
-    for fact, subject, other in _hypotheses_about(context, body.meanings):
-        if fact.form == "=" and subject is not meaning and meaning in context.lexicon.sources(other).values():
-            context.session.doubt(
-                AMBIGUITY, f"by `{fact.origin.text}`, {subject.name.latex} may vary too", body.span
-            )
 
 
 def _hypotheses_about(context: Context, meanings: Sequence[Meaning]) -> Iterator[tuple[Fact, Meaning, Items]]:
