@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Advance: TypeAlias = Callable[[float], object]  # is told of each share of the work as it is done
 
-# The cause of an unchecked step whose alarm was withheld.
-LOOKS_WRONG = "it looks wrong unless a hypothesis is added"
 GRAVEST_FIRST = (
     Verdict.ILL_FORMED,
     Verdict.REFUTED,

@@ -80,14 +80,14 @@ def test_a_rounded_side_has_one_sign():
 
 
 def test_the_first_screen_has_errors_then_slips_then_counts_then_comments():
-    proved = Finding(Verdict.PROVED, "a", "=", "a", place=PLACE, provided=("n \\neq 0",))
+    proved = Finding(Verdict.PROVED, "a", "=", "a", place=PLACE, provided=("c > 0",))
     steps = (SUSPECT, FOLLOWS, proved, wanting(7, "A is symmetric"), REFUTED)
     shown = text.render(Report(steps), PLAIN)
     assert shown.split("\n\n") == [
         "\n".join(diagnostics.diagnostic(REFUTED, PLAIN)),
         "\n".join(diagnostics.diagnostic(SUSPECT, PLAIN)),
         "5 steps: 1 proved, 1 follows, 1 suspect, 1 refuted; 1 sign not checked.\n"
-        "-v shows what 2 unproved steps would need, and the conditions on 1 proof.",
+        "-v shows the reasons for 2 unproved steps, and the conditions on 1 proof.",
         "If this comment is true, 1 more step can be decided:\n"
         "  in notes.tex, before line 6:\n"
         "% verify: A is symmetric",
@@ -134,15 +134,23 @@ def test_a_comment_is_in_the_syntax_of_its_file(file, cell, comment):
 
 def test_only_a_verbose_report_groups_the_open_steps_with_the_most_useful_fix_first():
     steps = [unchecked(k, "integrals") for k in (1, 2, 3)] + [unchecked(4, "B", "declare B")]
-    report = Report((*steps, *(unchecked(k, "A", "declare A") for k in (5, 6)), FOLLOWS))
+    again = replace(FOLLOWS, place=replace(PLACE, line=14), guesses=(Declaration("its own"), GUESS))
+    report = Report((*steps, *(unchecked(k, "A", "declare A") for k in (5, 6)), FOLLOWS, again))
     assert len(text.render(report, PLAIN).splitlines()) == 2
     assert text.render(report, PLAIN, verbose=True).split("\n\n")[1:3] == [
         "Not checked:\n"
         "  A (2 steps)\n      at notes.tex:5:8, 6:8\n      help: declare A\n"
         "  B (1 step)\n      at notes.tex:4:8\n      help: declare B\n"
         "  integrals (3 steps)\n      at notes.tex:1:8, 2:8, 3:8",
-        "Following from:\n  C = AB (line 2) (1 step)\n      at notes.tex:12:8",
+        "Guesses that several steps rest on:\n  C = AB (line 2) (2 steps)\n      at notes.tex:12:8, 14:8",
     ]
+
+
+def test_a_nonzero_count_is_named_only_where_it_fails_the_run(verify, paper):
+    path = paper("a.tex", r"\frac{m}{m} \frac{c}{c} A = A", given=[r"m, c \in \mathbb{R}"])
+    shown = verify("check", path, "-v").out
+    assert "c ≠ 0" in shown and "m ≠ 0" not in shown
+    assert "m ≠ 0" in verify("check", path, "--strict").out
 
 
 def test_warnings_do_not_crowd_the_first_screen():

@@ -23,6 +23,7 @@ COLOURS = {
 EXCERPT_WIDTH = 100
 SHOWN_PLACES = 6  # beyond these, a list says how many more there are
 _ALIGNED_WIDTH = 50
+_NONZERO_COUNTS = frozenset(f"{count} ≠ 0" for count in "dmnN")  # as 1/n needs where n is not declared
 _LABEL_WIDTH = len("fails when:")
 
 
@@ -68,8 +69,7 @@ def details(finding: Finding, style: Style) -> list[str]:
         "inferred": [shapes_in_text(finding)],
         "given": list(_declarations(finding.given, finding)),
         guess_label(finding): list(_declarations(finding.guesses, finding)),
-        # A counterexample meets the provisos, so they say nothing of why the step fails.
-        "provided": [] if finding.verdict.is_flag else in_text(finding.provided, finding),
+        "provided": provisos_in_text(finding),
         "fails when": laid_out(finding.counterexample) if finding.counterexample else [],
     }
     return [*labelled(rows, style), *_help([finding.help, *finding.advice], style)]
@@ -113,6 +113,12 @@ def shapes_in_text(finding: Finding) -> str:
         for name, shape in shapes
         if shape != "1×1" or name[:1].isupper()
     )
+
+
+def provisos_in_text(finding: Finding) -> list[str]:
+    """Those worth a reader's time. A counterexample meets them all, so none says why a step fails."""
+    provisos = [] if finding.verdict.is_flag else in_text(finding.provided, finding)
+    return [proviso for proviso in provisos if proviso not in _NONZERO_COUNTS]
 
 
 def in_text(statements: Iterable[str], finding: Finding) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from verify.findings import Finding, Report
 from verify.judge import Verdict
 from verify.reports import diagnostics
-from verify.reports.diagnostics import COLOURS, in_text, shapes_in_text, step_in_text
+from verify.reports.diagnostics import COLOURS, in_text, provisos_in_text, shapes_in_text, step_in_text
 from verify.reports.terminal import Style, counted, padded, printable, width
 
 _VERDICT_WIDTH = max(map(len, Verdict))
@@ -55,7 +55,8 @@ def _step_lines(step: Finding, style: Style) -> Iterator[str]:
         "reason": [step.reason],
         "note": [step.message],
         diagnostics.guess_label(step): list(step.placed_guesses),
-        "provided": in_text(step.provided, step),
+        "provided": provisos_in_text(step),
+        "inferred": [shapes_in_text(step) if step.verdict.holds else ""],
         "needs": list(step.wanted),
     }
     yield from diagnostics.labelled(rows | support(step), style, indent=" " * 16)
@@ -68,12 +69,12 @@ def _by_cause(steps: Sequence[Finding], style: Style) -> Iterator[list[str]]:
         by_verdict.get(verdict, []) for verdict in (Verdict.UNCHECKED, Verdict.TESTED, Verdict.FOLLOWS)
     )
     holding = [step for step in steps if step.verdict.holds]
+    guesses = _merged(_grouped(following, lambda step: step.placed_guesses))
     sections = {
         "Not checked": _grouped(unchecked, lambda step: [step.cause or step.message]),
-        "Following from": _merged(_grouped(following, lambda step: step.placed_guesses or [step.message])),
+        "Guesses that several steps rest on": {words: on for words, on in guesses.items() if len(on) > 1},
         "Tested, not proved": _grouped(tested, lambda step: [step.message or "it held in every example"]),
-        "Holding provided that": _merged(_grouped(holding, lambda step: in_text(step.provided, step))),
-        "Holding with inferred shapes": _grouped(holding, lambda step: filter(None, [shapes_in_text(step)])),
+        "Holding provided that": _merged(_grouped(holding, provisos_in_text)),
         "Holding in this reading": _grouped(holding, lambda step: filter(None, [step.reading])),
     }
     for title, groups in sections.items():

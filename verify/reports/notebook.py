@@ -6,7 +6,7 @@ from string import punctuation
 from derive.language.printing import latex
 from verify.findings import Finding, Report
 from verify.reports import text
-from verify.reports.diagnostics import guess_label, in_text, shapes_in_text, step_in_text
+from verify.reports.diagnostics import guess_label, provisos_in_text, shapes_in_text, step_in_text
 from verify.reports.matrices import typeset
 from verify.reports.terminal import Style, printable
 
@@ -27,7 +27,7 @@ def render(report: Report) -> str:
 def _step(step: Finding) -> Iterator[str]:
     formula = f"$\\displaystyle {latex(step.claim.statement)}$" if step.claim else _prose(step_in_text(step))
     yield f"**{step.verdict}** &ensp; {formula}" + (f" &ensp; ({_prose(step.reason)})" if step.reason else "")
-    grounds = [f"provided {each}" for each in in_text(step.provided, step) if not step.verdict.is_flag]
+    grounds = [f"provided {each}" for each in provisos_in_text(step)]
     grounds += (f"{guess_label(step)}: {guess}" for guess in step.placed_guesses)
     grounds += (f"needs: {statement}" for statement in step.wanted)
     advice = (f"help: {words}" for words in (step.help, *step.advice) if words)

@@ -1,5 +1,6 @@
 """A report for a person. The first screen is what to act on; the verbose one also has every step."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -11,6 +12,7 @@ from verify.reports.diagnostics import COLOURS, step_in_text
 from verify.reports.terminal import Style, counted
 
 SHOWN_COMMENTS = 5
+SHOWN_PROVISOS = 3
 SHOWN_WARNINGS = 3
 
 
@@ -64,16 +66,23 @@ def _closing(report: Report, style: Style) -> Iterator[str]:
     if report.pitfalls:
         caught = len(report.pitfalls) - len(report.missed_pitfalls)
         yield f"{style(counted(len(report.pitfalls), 'pitfall'), 'bold')}: {caught} caught."
-    if report.criteria.strict and (weak := sum(bool(s.provided) and s.verdict.holds for s in report.steps)):
-        yield style(f"Strict: {counted(weak, 'step')} with an open proviso.", "yellow")
+    if report.criteria.strict and (weak := [s for s in report.steps if s.provided and s.verdict.holds]):
+        provisos = Counter(each for step in weak for each in diagnostics.in_text(step.provided, step))
+        named = [proviso for proviso, _ in provisos.most_common(SHOWN_PROVISOS)]
+        named += ["…"] * (len(provisos) > len(named))
+        yield style(
+            f"Strict: {counted(len(weak), 'step')} with an open proviso: {'; '.join(named)}", "yellow"
+        )
 
 
 def _left_out(report: Report, warnings: int, style: Style) -> Iterator[str]:
     proved = [step for step in report.steps if step.verdict is Verdict.PROVED]
     unproved = [step for step in report.open_steps if step.verdict not in (Verdict.PROVED, Verdict.SUSPECT)]
-    conditional = [s for s in proved if s.provided or s.reading or diagnostics.shapes_in_text(s)]
+    conditional = [
+        s for s in proved if diagnostics.provisos_in_text(s) or s.reading or diagnostics.shapes_in_text(s)
+    ]
     parts = [
-        f"what {counted(len(unproved), 'unproved step')} would need" if unproved else "",
+        f"the reasons for {counted(len(unproved), 'unproved step')}" if unproved else "",
         f"the conditions on {counted(len(conditional), 'proof')}" if conditional else "",
         counted(warnings, "more warning") if warnings else "",
     ]
@@ -93,9 +102,9 @@ def _comments(report: Report, style: Style) -> Iterator[str]:
     if comments:
         subject = "this comment is" if len(comments) == 1 else "these comments are"
         yield style(f"If {subject} true, {counted(decided, 'more step')} can be decided:", "bold")
-    for place, here in groupby(comments, lambda comment: comment.place):
-        yield style(f"  in {place.file}, before {place.line_name}:", "dim")
-        yield from (style(_as_comment(comment.statement, place)) for comment in here)
+    for line, here in groupby(comments, lambda each: f"{each.place.file}, before {each.place.line_name}"):
+        yield style(f"  in {line}:", "dim")
+        yield from (style(_as_comment(*comment)) for comment in here)
 
 
 def _as_comment(statement: str, place: Place) -> str:
