@@ -1,14 +1,15 @@
 """The facts that bear on a step, and its readings under them."""
 
 from bisect import bisect_right
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import compress
 
 from derive.language import Defined, Function
 from derive.reader.document.elaboration import Elaborator
 from derive.reader.document.model import Binding, Fact, Form, Step, Text
-from derive.reader.document.names import Names, is_family, stem
+from derive.reader.document.names import Names, has_moment, is_family, printed, stem
 from derive.reader.document.premises import Premises
 from derive.reader.document.typos import retyped
 from derive.reader.doubts import Doubt
@@ -23,6 +24,7 @@ class Guesswork:
     premises: tuple[Fact, ...] = ()
     by_convention: bool = False  # with the likeliest shapes, and what the text says of the symbols in passing
     without_shapes: bool = False  # that the prose states; the letters may have been reused
+    without_properties: bool = False  # that the text offers in passing
     only_latest: bool = False  # suppositions of earlier sentences contradict its own
     overrules: bool = False  # a premise takes the place of a sure definition
 
@@ -31,6 +33,7 @@ class Context:
     def __init__(self, step: Step, text: Text, elaborator: Elaborator, proved: Container[Step]) -> None:
         """`proved` are the steps above that have been."""
         self.step, self._text, self._elaborator, self._proved = step, text, elaborator, proved
+        self._sure_with, self.guesses = cache(self._find_sure), cache(self._find_guesses)
 
     def about(self, link: Link) -> "Context":
         """The same place, with another relation in it."""
@@ -70,6 +73,11 @@ class Context:
         is_set_aside = step.is_converse or (step.has_derivative and not self._is_in_chain(fact))
         return fact.is_sure_at(step) and not (fact.is_posed and is_set_aside and fact not in step.local)
 
+    @cached_property
+    def is_declared(self) -> bool:
+        """Whether comments speak of it, so that the author awaits a firm verdict."""
+        return any(fact.is_comment for fact in self.sure)
+
     def is_defined(self, name: str) -> bool:
         return any(fact.subject == name and self.is_sure(fact) for fact in self.binding(name).facts)
 
@@ -80,7 +88,7 @@ class Context:
     def sure(self) -> tuple[Fact, ...]:
         return self._sure_with(())
 
-    def _sure_with(self, guesses: Sequence[Fact]) -> tuple[Fact, ...]:
+    def _find_sure(self, guesses: tuple[Fact, ...]) -> tuple[Fact, ...]:
         """The sure facts that shared symbols tie to the step and the guesses."""
         step = self.step
         found = dict.fromkeys(fact for fact in step.local if self.is_sure(fact))
@@ -150,10 +158,19 @@ class Context:
     def premises(self) -> Premises:
         return Premises(self.step, self._text, self.is_sure, self._proved)
 
-    def guesses(self, work: Guesswork) -> list[Fact]:
+    def _find_guesses(self, work: Guesswork) -> list[Fact]:
         facts = (*self._sure_with(work.premises), *work.premises)
         names = _names_in(self.step, *facts)
-        return [*(self._in_passing(names) if work.by_convention else ()), *work.premises]
+        passing = self._in_passing(names) if work.by_convention else []
+        has_moments = has_moment(printed(self.step.link)) or any(
+            has_moment(f.printed) for f in facts if f.subject
+        )
+        is_wanted = (
+            fact.form is Form.SHAPE
+            or not (work.without_properties or (fact.is_of_chance and not has_moments))
+            for fact in passing
+        )
+        return [*compress(passing, is_wanted), *work.premises]
 
     @property
     def has_earlier_suppositions(self) -> bool:
@@ -177,7 +194,7 @@ class Context:
     def scope(self, work: Guesswork = Guesswork()) -> tuple[Scope, list[Link], list[Doubt]]:
         """The scope, the premises that it does not hold, and what could not be entered."""
         guesses = self.guesses(work)
-        sure = self._sure_with(guesses) if guesses else self.sure
+        sure = self._sure_with(tuple(guesses))
         if work.only_latest:
             sure = tuple(filter(self._is_latest, sure))
         if work.overrules:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -9,7 +10,7 @@ from functools import cached_property
 from sys import maxsize
 from typing import TYPE_CHECKING, NamedTuple
 
-from derive.reader.document.names import Names, printed, written
+from derive.reader.document.names import Names, has_moment, printed, written
 from derive.reader.doubts import Doubt
 from derive.reader.formula import FormulaError, Link, Origin, Usage
 from derive.reader.prose.hypotheses import Hypothesis
@@ -80,6 +81,12 @@ class Fact:
     def printed(self) -> str:
         """The same for a line that is repeated."""
         return printed(self.content) if isinstance(self.content, Link) else self.origin.text
+
+    @cached_property
+    def is_of_chance(self) -> bool:
+        return has_moment(self.printed) or bool(
+            re.search(r"\\sim|random|independent|correlated|i\.i\.d", self.printed)
+        )
 
     def is_sure_at(self, step: Step) -> bool:
         return self.start <= step.time < self.end and self.region in step.region.lineage

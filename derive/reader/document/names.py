@@ -15,6 +15,7 @@ _FAMILY = re.compile(r".*(_\{?[ijkln,]{1,3}\}?|\^\{\([ijn]\)\})$")
 _DECORATION = re.compile(r"\\(hat|tilde)|[_^]\{?\*\}?|[_^]\{(\\\w+\{)?[A-Za-z]{2,}\}|[{} ]")
 
 _DERIVATIVE = re.compile(r"\\nabla|\\partial|frac\{(\\\w+\{)?d(?!_)[^=]*\}\s*\{(\\\w+\{)?d(?![_^])|^\w'\(")
+_MOMENT = re.compile(r"E[}_(\[]|\\mathbb ?\{?[EV]|[Vv]ar(?![a-z])|[Cc]ov|V[(\[]|\\langle")
 _LOOKS = re.compile(
     r"\\(math(bf|rm|it|sf)|boldsymbol|bm|pmb|left|right|[bB]igg?[lr]?)(?![a-zA-Z])|\\[,;:!]|[{} ]"
 )
@@ -83,6 +84,10 @@ def is_zero(side: Sequence[Token]) -> bool:
 
 def has_derivative(*sides: Sequence[Token]) -> bool:
     return any(_DERIVATIVE.search(spell(side)) for side in sides)
+
+
+def has_moment(formula: str) -> bool:
+    return bool(_MOMENT.search(formula))
 
 
 def as_printed(side: Sequence[Token]) -> str:

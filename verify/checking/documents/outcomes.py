@@ -1,16 +1,18 @@
 """One attempt at a step: what the judges say of each reading, under some guesses."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from derive.language import Claim
+from derive.prover import QUICK_WORK, WORK
 from derive.reader.document import Context, Fact, Form, Guesswork, Role
 from derive.reader.document.elaboration import origin_in_scope
 from derive.reader.doubts import Doubt, Kind
 from derive.reader.formula import FormulaError, Reading
 from verify import policy
-from verify.budget import Budget
+from verify.budget import Budget, OutOfBudget, spend
 from verify.explain.repairing import Repair
 from verify.judge import GLANCE, Judgement, Verdict, certify, judge
 from verify.numeric.evidence import Settings
@@ -27,7 +29,11 @@ _ORDER = (
     Verdict.REFUTED,
     Verdict.ILL_FORMED,
 )
+_MOST_READINGS = 8
 _READING_WORK = 4_000
+_GUESS_WORK = 150_000
+_GENERAL_WORK = 1_500_000  # for a step whose symbols are undeclared
+_UNDECIDED = "neither a proof nor an example was found quickly; declare its symbols for a longer search"
 _UNFIT = Doubt(Kind.GUESS, "the shapes that the text states do not fit here, and are set aside")
 
 
@@ -83,26 +89,48 @@ class Examiner:
 
     def attempt(self, work: Guesswork, *, is_thorough: bool = False) -> list[Outcome]:
         """An outcome for each reading. A claim that no example settles quickly is judged only if thorough."""
-        self.budget.spend(_READING_WORK * (1 + len(work.premises)))
+        with suppress(OutOfBudget):
+            spend(_READING_WORK * (1 + len(work.premises)))
         try:
             readings = self.context.read(work)
         except FormulaError as error:
             return [Outcome.of_error(error)]
         meant = [each for each in readings if not (each.is_shorthand and self.context.step.is_literal)]
-        return [self._judged(reading, work, is_thorough=is_thorough) for reading in meant]
+        found: list[Outcome] = []
+        for reading in meant[: None if is_thorough else _MOST_READINGS]:
+            if reading.provable or not any(outcome.found.holds for outcome in found):
+                found.append(self._judged(reading, work, is_thorough=is_thorough))
+        if is_thorough or len(meant) <= _MOST_READINGS:
+            return found
+        return [each.doubted(Doubt(Kind.AMBIGUITY, "not all of its readings were tried")) for each in found]
+
+    def _judgement(self, reading: Reading, *, is_thorough: bool) -> Judgement:
+        """Only a step that could be proved or refuted gets the whole budget. Guesses are many, and mostly wrong."""
+        claim, kinds = reading.claim, {doubt.kind for doubt in reading.doubts}
+        if claim is None:
+            return Judgement(Verdict.ILL_FORMED, reading.clash.message if reading.clash else "")
+        if Kind.MISREADING in kinds:
+            return Judgement(
+                Verdict.UNCHECKED, next(d.text for d in reading.doubts if d.kind is Kind.MISREADING)
+            )
+        if is_thorough and not reading.inferred:
+            is_plain = not kinds or glance(claim) is not False
+            return judge(claim, self.settings) if is_plain else Judgement(Verdict.REFUTED)
+        if (holds := glance(claim)) is False:
+            return Judgement(Verdict.REFUTED)
+        may_be_proved = is_thorough and reading.provable
+        with Budget(_GENERAL_WORK if may_be_proved and holds else _GUESS_WORK), suppress(OutOfBudget):
+            if certify(claim, QUICK_WORK if holds else GLANCE).is_proved:
+                # Beside a proof from guesses, a few examples are witness enough.
+                return judge(
+                    claim, self.settings if may_be_proved else replace(self.settings, examples=3), QUICK_WORK
+                )
+            if holds:
+                return judge(claim, self.settings, WORK if may_be_proved else QUICK_WORK)
+        return Judgement(Verdict.UNCHECKED, _UNDECIDED)
 
     def _judged(self, reading: Reading, work: Guesswork, *, is_thorough: bool) -> Outcome:
-        claim = reading.claim
-        if claim is None:
-            judgement = Judgement(Verdict.ILL_FORMED, reading.clash.message if reading.clash else "")
-        elif is_thorough and not reading.doubts:
-            judgement = judge(claim, self.settings)
-        elif (holds := glance(claim)) is False:
-            judgement = Judgement(Verdict.REFUTED)
-        elif holds or is_thorough or certify(claim, GLANCE).is_proved:
-            judgement = judge(claim, self.settings)
-        else:
-            judgement = Judgement(Verdict.UNCHECKED, "no example of its premises was found")
+        judgement = self._judgement(reading, is_thorough=is_thorough)
         guesses = map(_as_doubt, self._used(reading, judgement, work))
         doubts = (*reading.doubts, *guesses, *[_UNFIT] * work.without_shapes)
         return Outcome(judgement, doubts, reading, work, reading.clash)

@@ -1,6 +1,7 @@
 """The search for what a step rests on: the sure facts first, then guesses, and last a probable slip."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -9,11 +10,13 @@ from derive.language.printing import latex, text
 from derive.reader.document import Fact, Form, Guesswork, Role, Step
 from derive.reader.document.premises import Selection
 from derive.reader.doubts import Doubt, Kind
+from verify.budget import Budget, OutOfBudget
 from verify.checking.documents.outcomes import Examiner, Outcome, best
 from verify.checking.documents.suspects import diagnosed
 from verify.degeneracy import forced
 from verify.judge import Judgement, Verdict
 
+_SEARCH_WORK = 400_000
 _MOST_ATTEMPTS = 10
 _MOST_UNREAD = 3  # attempts at a step that cannot be read, as a definition may be all that it lacks
 _MOST_OPEN = 6
@@ -31,6 +34,7 @@ class Search:
     examiner: Examiner
     verdict_on: Callable[[Step], Verdict]  # of an earlier step
     _base: Guesswork = field(default_factory=Guesswork)
+    _is_cut_short: bool = False
     _failures: list[tuple[Selection, Outcome]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -45,7 +49,7 @@ class Search:
             return [self._assumed()]
         if step.role is Role.DEFINITION:
             return [self._clash_in_definition() or self._assumed()]
-        found = self._from_sure_facts()
+        found: Sequence[Outcome] = self._from_sure_facts()
         plain = best(found)
         if step.role is Role.CONDITION:
             is_decided = plain.verdict in (Verdict.PROVED, Verdict.ILL_FORMED) and not self._reserves(plain)
@@ -55,7 +59,9 @@ class Search:
         if plain.verdict.holds:
             reserves = self._reserves(plain)
             return [outcome.doubted(*reserves) for outcome in found]
-        return self._with_guesses(plain) or [self._failure(plain)]
+        with Budget(_SEARCH_WORK * (1 + 4 * self._context.is_declared)) as budget:
+            found = self._with_guesses(plain, budget)
+        return found or [self._failure(plain)]
 
     def _from_sure_facts(self) -> list[Outcome]:
         """Where the suppositions in force leave no example, some of them have probably ended."""
@@ -80,7 +86,7 @@ class Search:
 
     def _clash_in_definition(self) -> Outcome | None:
         """Only comments declare shapes firmly enough to call a definition meaningless."""
-        if not any(fact.is_comment for fact in self._context.sure):
+        if not self._context.is_declared or self._step.relation != "=":
             return None
         examiner = replace(self.examiner, context=self._context.of_definition())
         outcome = best(examiner.attempt(Guesswork()))
@@ -118,9 +124,10 @@ class Search:
             if not ((plain.verdict.is_alarm or is_repeated) and any(excuses)):
                 yield selection
 
-    def _with_guesses(self, plain: Outcome) -> Sequence[Outcome]:
+    def _with_guesses(self, plain: Outcome, budget: Budget) -> Sequence[Outcome]:
         for selection in islice(self._selections(plain), _MOST_ATTEMPTS if plain.reading else _MOST_UNREAD):
-            if self.examiner.budget.is_spent:
+            if budget.is_spent:
+                self._is_cut_short = True
                 break
             work = replace(self._base, premises=selection.premises, by_convention=True)
             found = self.examiner.attempt(work)
@@ -133,6 +140,8 @@ class Search:
             outcome = best(found)
             if outcome.verdict.holds and outcome.claim and not forced(outcome.claim):
                 return self._with_fewer_guesses(outcome) or found
+            if not selection.premises and outcome.claim and outcome.found is Verdict.UNCHECKED:
+                self._base = replace(self._base, without_properties=True)  # they leave no example
             self._failures.append((selection, outcome))
         return ()
 
@@ -149,13 +158,15 @@ class Search:
     def _failure(self, plain: Outcome) -> Outcome:
         if plain.verdict.is_alarm:
             plain = self.examiner.confirmed(plain.doubted(*self._open_guesses(plain)))
-        if plain.verdict.is_alarm:
-            return diagnosed(self.examiner, plain, ())
-        return diagnosed(self.examiner, plain, self._failures)
+        with Budget(_SEARCH_WORK * (1 + 4 * self._context.is_declared)) as budget, suppress(OutOfBudget):
+            return diagnosed(
+                replace(self.examiner, budget=budget), plain, () if plain.verdict.is_alarm else self._failures
+            )
+        return plain
 
     def _open_guesses(self, alarm: Outcome) -> Iterator[Doubt]:
         """An alarm must also stand under all that the text offers, each part of it read without doubt."""
-        if self.examiner.budget.is_spent:
+        if self._is_cut_short:
             yield Doubt(Kind.GAP, "not all that it may follow from was tried")
         is_prose = any(not fact.is_comment and fact.form is not Form.SHAPE for fact in self._context.sure)
         if alarm.claim and alarm.found is Verdict.ILL_FORMED and is_prose and alarm.judgement.uses:

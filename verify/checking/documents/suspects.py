@@ -1,21 +1,26 @@
 """What to say of a step that fails under every guess: a probable slip, a missing hypothesis, or nothing."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from derive import language as L
 from derive.language.printing import latex, text
+from derive.prover import QUICK_WORK
 from derive.reader.document.premises import Selection
 from derive.reader.doubts import Doubt, Kind
 from verify import policy
 from verify.checking.documents.outcomes import Examiner, Outcome
 from verify.explain.repairing import Kind as RepairKind
 from verify.explain.repairing import Repair, missing, slips
-from verify.judge import Judgement, Verdict, judge
+from verify.explain.repairing import repairs as all_repairs
+from verify.explain.repairing.workshop import checked
+from verify.judge import Judgement, Verdict
 from verify.screening import glance
 
 _MOST_SUSPECTED = 2  # choices of premises
 # A word in the text, and words in the repairs that it may be meant for.
+_DEPENDENCE = frozenset({"independent", "i.i.d.", "uncorrelated"})
 _VOUCHES = {
     "symmetric": ("symmetric",),
     "positive definite": ("symmetric", "definite"),
@@ -33,51 +38,84 @@ _VOUCHES = {
 def diagnosed(examiner: Examiner, plain: Outcome, failures: Sequence[tuple[Selection, Outcome]]) -> Outcome:
     """`plain` is the failure under the sure facts, and `failures` those under each choice of premises."""
     closed = [outcome for selection, outcome in failures if not selection.loose_ends]
-    candidates = [each for each in closed or [plain] if each.found is Verdict.REFUTED][:_MOST_SUSPECTED]
-    hypotheses = [(each, missing(each.claim, examiner.settings)) for each in candidates if each.claim]
-    for outcome, remedies in hypotheses:
-        if vouched := _vouched(outcome, remedies, examiner.context.step.qualities):
-            return vouched
-    if plain.verdict.is_alarm:
-        return plain
-    for outcome, remedies in hypotheses:
-        if remedies and outcome.claim and _is_fully_described(outcome, examiner) and _may_be_suspect(outcome):
-            return _confirmed(examiner, outcome, slips(outcome.claim, examiner.settings) or remedies)
-        if remedies:
-            repairs = remedies if _is_left_out(outcome, remedies[0], examiner) else ()
-            return _confirmed(examiner, replace(outcome, remedies=remedies), repairs)
-    for outcome in candidates:
-        if remedy := _independence(outcome, examiner):
-            return _vouched(outcome, [remedy], examiner.context.qualities) or replace(
-                outcome, remedies=(remedy,)
-            )
-    for outcome in candidates if closed or _is_fully_described(plain, examiner) else ():
-        if (
-            outcome.claim
-            and _may_be_suspect(outcome)
-            and (repairs := slips(outcome.claim, examiner.settings))
-        ):
-            return _confirmed(examiner, outcome, repairs)
+    is_described = _is_fully_described(plain, examiner)
+    candidates = [*closed, *[plain] * is_described] or [plain] * bool(examiner.context.step.qualities)
+    for outcome in [each for each in candidates if each.found is Verdict.REFUTED][:_MOST_SUSPECTED]:
+        if outcome.claim and (found := _Diagnosis(examiner, outcome, outcome.claim, plain).result()):
+            return found
     return plain if plain.claim or not failures else next((o for _, o in failures if o.claim), plain)
+
+
+@dataclass
+class _Diagnosis:
+    examiner: Examiner
+    failure: Outcome
+    claim: L.Claim
+    plain: Outcome
+
+    @cached_property
+    def _remedies(self) -> tuple[Repair, ...]:
+        """Ordinary hypotheses under which it would hold."""
+        return self._independence() or missing(self.claim, self.examiner.settings)
+
+    def _independence(self) -> tuple[Repair, ...]:
+        """Where it is a guess what is random, so is how those symbols depend on each other."""
+        claim = self.claim
+        random = [
+            symbol for symbol in L.free_symbols(claim.unfold(claim.statement)) if symbol in claim.random
+        ]
+        if len(random) < 2 or _is_fully_described(self.failure, self.examiner):
+            return ()
+        statement = L.Independent(tuple(random))
+        independent = replace(claim, given=(*claim.given, statement))
+        repair = Repair(
+            latex(statement), f"it holds if {text(statement)}", independent, RepairKind.HYPOTHESIS
+        )
+        proved = checked(repair, (), self.examiner.settings, QUICK_WORK) if glance(independent) else None
+        return (proved,) if proved else ()
+
+    def result(self) -> Outcome | None:
+        examiner, failure = self.examiner, self.failure
+        if (vouched := self._vouched()) or self.plain.verdict.is_alarm:
+            return vouched
+        repairs = slips(self.claim, examiner.settings) if _may_be_suspect(failure) else ()
+        if _is_fully_described(failure, examiner) and _may_be_suspect(failure):
+            repairs = repairs or self._remedies
+            is_link = examiner.context.step.before and not failure.work.premises
+            return self._suspected(repairs or (all_repairs(self.claim, examiner.settings) if is_link else ()))
+        if self._is_noise_left_open():
+            return self._suspected(self._remedies)
+        # Authors leave out that a matrix is symmetric far more often than they lose a transpose.
+        if (repairs or not self.claim.random) and self._remedies:
+            return replace(failure, remedies=self._remedies)
+        return None if examiner.budget.is_spent else self._suspected(repairs)
+
+    def _suspected(self, repairs: tuple[Repair, ...]) -> Outcome | None:
+        return replace(self.examiner.confirmed(self.failure), repairs=repairs) if repairs else None
+
+    def _vouched(self) -> Outcome | None:
+        """ "By symmetry" does not say which matrix is symmetric, and the repair does."""
+        failure, context = self.failure, self.examiner.context
+        said = context.step.qualities | (context.qualities & _DEPENDENCE if self.claim.random[1:] else set())
+        words = [word for quality in said for word in _VOUCHES.get(quality, ())]
+        for repair in self._remedies if words else ():
+            if failure.reading and any(word in repair.advice for word in words):
+                doubts = (*failure.doubts, Doubt(Kind.GUESS, repair.latex, remedy=repair.latex))
+                reading = replace(failure.reading, claim=repair.claim)
+                return replace(failure, judgement=Judgement(Verdict.PROVED), doubts=doubts, reading=reading)
+        return None
+
+    def _is_noise_left_open(self) -> bool:
+        """The text lists the moments of its noise, and nowhere says how the entries depend on each other."""
+        stated = [s for s in self.claim.given if isinstance(s, L.Relation) and isinstance(s.lhs, L.Moment)]
+        is_silent = self.examiner.context.qualities.isdisjoint({*_DEPENDENCE, "normal"})
+        return len(stated) > 1 and is_silent and any("uncorrelated" in r.advice for r in self._remedies[:1])
 
 
 def _is_fully_described(outcome: Outcome, examiner: Examiner) -> bool:
     """Authors leave out that a matrix is symmetric. Where they declare every symbol, they less often do."""
     is_declared = outcome.reading is not None and not outcome.reading.inferred
-    return is_declared and not examiner.context.gaps and any(f.is_comment for f in examiner.context.sure)
-
-
-def _independence(outcome: Outcome, examiner: Examiner) -> Repair | None:
-    """Where it is a guess what is random, so is how those symbols depend on each other."""
-    claim = outcome.claim
-    random = [symbol for symbol in L.free_symbols(claim.statement) if symbol in claim.random] if claim else []
-    if not claim or len(random) < 2 or _is_fully_described(outcome, examiner):
-        return None
-    statement = L.Independent(tuple(random))
-    independent = replace(claim, given=(*claim.given, statement))
-    if not (glance(independent) and judge(independent, examiner.settings).verdict is Verdict.PROVED):
-        return None
-    return Repair(latex(statement), f"it holds if {text(statement)}", independent, RepairKind.HYPOTHESIS)
+    return is_declared and not examiner.context.gaps and examiner.context.is_declared
 
 
 def _may_be_suspect(outcome: Outcome) -> bool:
@@ -85,27 +123,3 @@ def _may_be_suspect(outcome: Outcome) -> bool:
     step = outcome.claim and outcome.claim.statement
     is_equation = isinstance(step, L.Relation) and step.sign == "="
     return is_equation and policy.verdict(outcome.found, outcome.doubts, has_repair=True).is_flag
-
-
-def _confirmed(examiner: Examiner, outcome: Outcome, repairs: tuple[Repair, ...]) -> Outcome:
-    return replace(examiner.confirmed(outcome), repairs=repairs) if repairs else outcome
-
-
-def _vouched(outcome: Outcome, remedies: Sequence[Repair], qualities: Iterable[str]) -> Outcome | None:
-    """ "By symmetry" does not say which matrix is symmetric, and the repair does."""
-    words = [word for quality in qualities for word in _VOUCHES.get(quality, ())]
-    for repair in remedies:
-        if outcome.reading and any(word in repair.advice for word in words):
-            doubts = (*outcome.doubts, Doubt(Kind.GUESS, repair.latex, remedy=repair.latex))
-            reading = replace(outcome.reading, claim=repair.claim)
-            return replace(outcome, judgement=Judgement(Verdict.PROVED), doubts=doubts, reading=reading)
-    return None
-
-
-def _is_left_out(outcome: Outcome, remedy: Repair, examiner: Examiner) -> bool:
-    """Whether the text lists the moments of its noise, and nowhere says how the entries depend on each other."""
-    if "uncorrelated" not in remedy.advice or not outcome.claim:
-        return False
-    stated = [s for s in outcome.claim.given if isinstance(s, L.Relation) and isinstance(s.lhs, L.Moment)]
-    said = [word for quality in examiner.context.qualities for word in _VOUCHES.get(quality, ())]
-    return len(stated) > 1 and "uncorrelated" not in said and "normal" not in examiner.context.qualities
