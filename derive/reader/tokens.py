@@ -34,10 +34,14 @@ class Source:
         line = bisect_right(self._line_starts, offset)
         return line, offset - self._line_starts[line - 1] + 1
 
-    def line_text(self, line: int) -> str:
+    def line_span(self, line: int) -> "Span":
         start = self._line_starts[line - 1]
         end = self.text.find("\n", start)
-        return self.text[start:] if end < 0 else self.text[start:end]
+        return Span(self, start, len(self.text) if end < 0 else end)
+
+    def line_text(self, line: int) -> str:
+        _, start, end = self.line_span(line)
+        return self.text[start:end]
 
 
 class Span(NamedTuple):

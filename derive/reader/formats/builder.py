@@ -20,7 +20,8 @@ from derive.reader.formats.outline import (
     Reference,
     place_of,
 )
-from derive.reader.macros.expander import ExpansionError, Macros, expand
+from derive.reader.macros.expander import ExpansionError, expand_with_doubt, predefined
+from derive.reader.macros.table import Macros
 from derive.reader.tokens import Span, spell
 
 ASIDE, ITEM, BREAK = "aside", "item", "\n\n"
@@ -72,13 +73,14 @@ class Builder:
     A statement is expanded when the next display comes, so that it can use the macros defined in between.
     """
 
-    def __init__(self, file: str) -> None:
+    def __init__(self, file: str, *, has_groups: bool) -> None:
         self.file = file
-        self.macros = Macros()
+        self.macros = Macros(predefined(), has_groups=has_groups)
         self.is_muted = False  # while a file is read only for its macros
         self._blocks: list[Block | None] = []
         self._run: _Run | None = None
         self._scopes: list[_Scope] = []
+        self._preamble: int | None = None  # where it starts, until it ends
         self._unexpanded: dict[int, Note] = {}
         self._given: list[Note] = []  # the next one to start is the last
         self._counts: Counter[str] = Counter()
@@ -88,6 +90,24 @@ class Builder:
         self._end_prose()
         self._expand_notes()
         return tuple(block for block in self._blocks if block)
+
+    @property
+    def in_preamble(self) -> bool:
+        return self._preamble is not None
+
+    def start_preamble(self) -> None:
+        self._end_prose()
+        self._preamble = None if self.is_muted else len(self._blocks)
+
+    def end_preamble(self) -> None:
+        """What looked like words there were settings."""
+        if self._preamble is not None and not self.is_muted:
+            self.close_to(0)
+            self._end_prose()
+            for index in range(self._preamble, len(self._blocks)):
+                if isinstance(self._blocks[index], Prose | Heading):
+                    self._blocks[index] = None
+            self._preamble = None
 
     def text(self, text: str, span: Span) -> None:
         """Add words. Only `paragraph` makes a break."""
@@ -100,9 +120,9 @@ class Builder:
             self._end_prose()
 
     def inline(self, formula: Inline) -> None:
-        if reference := _REFERENCE.fullmatch(spell(formula.tokens)):
+        if reference := _REFERENCE.fullmatch(spell(formula.tokens).strip()):
             self.references(reference[1], formula.span)
-        elif formula.tokens:
+        elif any(token.text != " " for token in formula.tokens):
             self._add_part(formula, formula.span)
 
     def references(self, labels: str, span: Span) -> None:
@@ -152,6 +172,9 @@ class Builder:
     def depth(self) -> int:
         return len(self._scopes)
 
+    def is_in(self, name: str) -> bool:
+        return any(scope.name == name for scope in self._scopes)
+
     def open(self, name: str, span: Span, kind: str = "", labels: tuple[str, ...] = ()) -> None:
         """Start a scope, which `close` knows by its name."""
         if self.is_muted:
@@ -188,6 +211,8 @@ class Builder:
                 self._blocks[index] = replace(block, labels=(*block.labels, label))
 
     def omit(self, span: Span, message: str) -> None:
+        if self.macros.in_style:
+            return  # nothing in a style file is a step
         self._count("displays", limits.DISPLAYS)
         self._add(Omission(span, message))
 
@@ -207,10 +232,10 @@ class Builder:
         self._expand_notes()
         self._add(display)
 
-    def comment(self, span: Span) -> None:
+    def comment(self, span: Span, doubt: str = "") -> None:
         if not self.is_muted and (note := note_in(span)):
             self.reach(span)
-            self._note(note)
+            self._note(replace(note, doubt=doubt))
 
     def give(self, notes: list[Note], *, has_cells: bool) -> None:
         """Take the statements of a given file. Each starts where the last `from line N` before it says."""
@@ -241,7 +266,8 @@ class Builder:
     def _expand_notes(self) -> None:
         for index, note in self._unexpanded.items():
             try:
-                self._blocks[index] = replace(note, tokens=tuple(expand(note.span, self.macros)))
+                tokens, doubt = expand_with_doubt(note.span, self.macros)
+                self._blocks[index] = replace(note, tokens=tuple(tokens), doubt=note.doubt or doubt)
             except ExpansionError as error:
                 self._blocks[index] = replace(note, problem=str(error))
         self._unexpanded.clear()

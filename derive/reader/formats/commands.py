@@ -2,26 +2,10 @@
 
 import re
 
-from derive.reader.macros.stream import Stream
-from derive.reader.tokens import Token
-
 
 def _table(rows: dict[str, str], prefix: str = "\\") -> dict[str, str]:
     return {prefix + name: value for value, names in rows.items() for name in names.split()}
 
-
-def take(signature: str, stream: Stream) -> list[Token]:
-    """Take arguments, and give the last. `s` is a star, `<` an overlay, `o` optional and `m` mandatory."""
-    last: list[Token] = []
-    for letter in signature:
-        if letter == "s":
-            stream.accept("*")
-        else:
-            last = stream.argument() if letter == "m" else stream.optional(*_BRACKETS[letter]) or []
-    return last
-
-
-_BRACKETS = {"o": "[]", "<": "<>"}
 
 HEADINGS = {
     rf"\{name}": level
@@ -34,6 +18,43 @@ ASIDES = (
     r"\footnote", r"\footnotetext", r"\caption", r"\subcaption", r"\marginpar", r"\marginnote", r"\sidenote",
     r"\thanks", r"\todo", r"\endnote", r"\tablecaption", r"\tablecomments",
 )  # fmt: skip
+ITEMS = {
+    r"\item": "",
+    r"\question": "questions",
+    r"\part": "parts",
+    r"\subpart": "subparts",
+}  # and their lists
+THEOREMS = (r"\newtheorem", r"\spnewtheorem", r"\newmdtheoremenv", r"\declaretheorem", r"\newtcbtheorem")
+PACKAGES = {
+    r"\usepackage": ".sty",
+    r"\RequirePackage": ".sty",
+    r"\documentclass": ".cls",
+    r"\LoadClass": ".cls",
+}
+INPUTS = (
+    r"\input", r"\include", r"\subfile", r"\subfileinclude", r"\SweaveInput", r"\import", r"\subimport",
+    r"\inputfrom", r"\subinputfrom", r"\includefrom", r"\subincludefrom", r"\InputIfFileExists",
+    r"\IfFileExists",
+)  # fmt: skip
+OVERLAY = re.compile(r"<(?:[-+.,|:@() \d]|beamer|handout|article|presentation|all|alert){1,50}>")
+OPTIONS = re.compile(r"[a-z][\w ]*=")  # in place of a title
+
+# Arguments and environments in which `%` and `$` are plain characters.
+_CODE = r"(?:\{(?:[^{}\n]|\{[^{}\n]{0,200}\}){0,2000}\}|([^\s{])[^\n]{0,2000}?\1)"
+_OPTION = r"\*?(?:\[[^\]\n]{0,500}\])?"
+VERBATIM = {
+    r"\verb": re.compile(r"\*?(.)[^\n]{0,2000}?\1"),
+    **dict.fromkeys(
+        (r"\Verb", r"\lstinline", r"\url", r"\path", r"\nolinkurl", r"\href", r"\code"),
+        re.compile(_OPTION + _CODE),
+    ),
+    **dict.fromkeys((r"\mintinline", r"\mint"), re.compile(_OPTION + r"\{[^{}\n]{0,50}\}" + _CODE)),
+}
+NOT_TEX = re.compile(
+    r"(?:[BL]?[vV]erbatim|semiverbatim|spverbatim|lstlisting|minted|comment|filecontents|alltt|pycode|luacode"
+    r"|S(?:input|output|code)|Code(?:Input|Output)?|sage(?:silent|block)|asy|gnuplot|CCSXML)\*?"
+)
+PICTURES = ("tikzpicture", "tikzcd", "pspicture", "picture", "pgfpicture")
 TITLES = (r"\frametitle", r"\framesubtitle")
 
 # The arguments that print no words. Any that follow are ordinary text.

@@ -5,20 +5,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from derive.reader.formats import files
+from derive.reader.formats import files, project
 from derive.reader.formats.builder import Builder, note_in
-from derive.reader.formats.latex import read_latex, read_macros
-from derive.reader.formats.markdown import MarkdownReader
+from derive.reader.formats.including import ChapterEnded
+from derive.reader.formats.inputs import Inputs
+from derive.reader.formats.latex import LatexReader
+from derive.reader.formats.markdown import read_markdown
 from derive.reader.formats.outline import Block, Note
-from derive.reader.formats.project import Project
 from derive.reader.tokens import Source, Span
 
-_COMMENT = re.compile(r"<!--.*?-->|%[^\n]*", re.DOTALL)
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|%[^\n]*", re.DOTALL)
 _LOOKS_LIKE_MARKDOWN = re.compile(r"<!--|^```|^#{1,6} ", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Document:
+    """For a chapter, the blocks are those of its main file up to the chapter's end."""
+
     blocks: tuple[Block, ...]
     files: tuple[str, ...]  # all that it depends on
     is_markdown: bool
@@ -31,25 +34,80 @@ def load(
     """Read a document, or a `text` that `path` only names. Raises `DocumentError`."""
     content = files.read_text(Path(path)) if text is None else text
     suffix = _format(path, content)
-    outline, project = Builder(path), Project(Path(path))
-    inputs = [path] if text is None else []
-    for name in (*macros, *given):
-        source, own_project = files.read_source(name), Project(Path(name))
-        read_macros(source, outline, own_project)
-        if name in given:
-            outline.give(_notes(source), has_cells=suffix == files.NOTEBOOK_SUFFIX)
-        inputs += [name, *map(str, own_project.files)]
-    if suffix == files.NOTEBOOK_SUFFIX:
-        for cell in files.markdown_cells(content, path):
-            MarkdownReader(cell, outline, project).read()
-            outline.paragraph(cell.whole._replace(start=len(cell.text)))
-    elif suffix in files.MARKDOWN_SUFFIXES:
-        MarkdownReader(files.text_source(content, path), outline, project).read()
-    else:
-        read_latex(files.text_source(content, path), outline, project)
-    inputs += map(str, project.files)
-    is_markdown = suffix not in files.LATEX_SUFFIXES
-    return Document(outline.finish(), tuple(dict.fromkeys(inputs)), is_markdown, frozenset([path, *inputs]))
+
+    def start() -> _Reading:
+        return _Reading(path, suffix, given, macros, is_saved=text is None)
+
+    if suffix in files.LATEX_SUFFIXES:
+        chapter = files.text_source(content, path)
+        named, where = project.named_root(chapter) or (None, chapter.whole)
+        is_allowed = named is not None and project.may_read_root(named, Path(path))
+        for root in [named] if named and is_allowed else project.possible_roots(chapter):
+            if document := start().read_root(root, chapter):
+                return document
+        reading = start()
+        if named and is_allowed:
+            reading.read_macros(str(named))
+            reading.inputs.search.insert(0, named.parent)
+        elif named:
+            cause = f"{named}: it lies outside the project's folder, and does not input this file"
+            reading.builder.omit(where, f"the main file was not read: {cause}")
+        LatexReader(chapter.whole, reading.builder, reading.inputs).read()
+        return reading.document(reading.inputs.loaded)
+    reading = start()
+    is_notebook = suffix == files.NOTEBOOK_SUFFIX
+    for source, is_latex in (
+        files.cells(content, path) if is_notebook else [(files.text_source(content, path), False)]
+    ):
+        if is_latex:
+            LatexReader(source.whole, reading.builder, reading.inputs).read()
+        else:
+            read_markdown(source, reading.builder, reading.inputs, suffix)
+        reading.builder.close_to(0)
+        reading.builder.paragraph(source.whole._replace(start=len(source.text)))
+    return reading.document(reading.inputs.loaded)
+
+
+class _Reading:
+    """One pass over a document, which starts with the files that the user gave."""
+
+    def __init__(
+        self, path: str, suffix: str, given: Sequence[str], macros: Sequence[str], *, is_saved: bool
+    ) -> None:
+        self._path, self._is_markdown = path, suffix not in files.LATEX_SUFFIXES
+        self.builder, self.inputs = Builder(path, has_groups=not self._is_markdown), Inputs(Path(path))
+        self._files = [path] if is_saved else []
+        self._supporting: list[str] = []
+        for name in (*macros, *given):
+            source = self.read_macros(name)
+            if name in given:
+                self.builder.give(_notes(source), has_cells=suffix == files.NOTEBOOK_SUFFIX)
+
+    def read_macros(self, file: str) -> Source:
+        """Learn a file's macros, and nothing else of it."""
+        source, inputs, builder = files.read_source(file), Inputs(Path(file)), self.builder
+        builder.is_muted = True
+        LatexReader(source.whole, builder, inputs).read()
+        builder.macros.dissolve_groups(1)
+        builder.is_muted = False
+        self._files += [file, *map(str, inputs.files)]
+        self._supporting += [file, *inputs.loaded]
+        return source
+
+    def read_root(self, root: Path, chapter: Source) -> Document | None:
+        """The main file up to the end of the chapter, if it comes to that."""
+        self.inputs = Inputs(root, chapter)
+        self._files.append(str(root))
+        try:
+            LatexReader(files.read_source(str(root)).whole, self.builder, self.inputs).read()
+        except ChapterEnded as end:
+            return self.document(end.files)
+        return None
+
+    def document(self, included: Sequence[str]) -> Document:
+        depends_on = dict.fromkeys([*self._files, *map(str, self.inputs.files)])
+        reported = frozenset([self._path, *self._supporting, *included])
+        return Document(self.builder.finish(), tuple(depends_on), self._is_markdown, reported)
 
 
 def _format(path: str, content: str) -> str:

@@ -3,15 +3,19 @@
 import json
 import re
 from pathlib import Path
+from typing import Any
 
 from derive.reader import limits
 from derive.reader.tokens import Source
 
-LATEX_SUFFIXES = (".tex", ".ltx", ".latex")
-MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".rmd", ".qmd", ".myst")
+LATEX_SUFFIXES = (".tex", ".ltx", ".latex", ".rnw")
+PANDOC_SUFFIXES = (".rmd", ".qmd")
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".myst", *PANDOC_SUFFIXES)
 NOTEBOOK_SUFFIX = ".ipynb"
 DOCUMENT_SUFFIXES = (*LATEX_SUFFIXES, *MARKDOWN_SUFFIXES, NOTEBOOK_SUFFIX)
-_HOLDS_PROSE = {"markdown": True, "code": False, "raw": False}  # by the type of a cell
+_MAGIC = re.compile(r"\s*%%(latex|markdown)\b")
+_CHUNK = re.compile(r"^[ \t]*<<(.*)>>=.*(?:\n(?![ \t]*(?:@|<<.*>>=)).*)*(?:\n[ \t]*@.*)?", re.MULTILINE)
+_CHILD = re.compile(r"""\bchild *= *["']([^"']+)["']""")
 
 
 class DocumentError(ValueError):
@@ -25,7 +29,7 @@ class DocumentError(ValueError):
 def read_text(path: Path) -> str:
     limit = limits.NOTEBOOK_BYTES if path.suffix.lower() == NOTEBOOK_SUFFIX else limits.FILE_BYTES
     try:
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
+        with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
             text = file.read(limit + 1)
     except OSError as error:
         raise DocumentError(path, f"{error.strerror}") from error
@@ -43,24 +47,43 @@ def text_source(text: str, file: str, cell: int | None = None) -> Source:
         raise DocumentError(file, "it is not UTF-8 text")
     if len(text) > limits.FILE_BYTES:
         raise _too_large(file, "it", limits.FILE_BYTES)
-    return Source(re.sub("\r\n?", "\n", text), file, cell)
+    text = re.sub("\r\n?", "\n", text)
+    return Source(_CHUNK.sub(_blank, text) if file.lower().endswith(".rnw") else text, file, cell)
 
 
-def markdown_cells(text: str, file: str) -> list[Source]:
-    """The cells of a notebook that hold prose. Code and its output are not read."""
+def _blank(chunk: re.Match[str]) -> str:
+    """As many spaces and lines as a chunk of R code has, or the `\\input` that it stands for."""
+    child = _CHILD.search(chunk[1])
+    command = rf"\input{{{child[1]}}}" if child else ""
+    return command + re.sub(".", " ", chunk[0][len(command) :])
+
+
+def cells(text: str, file: str) -> list[tuple[Source, bool]]:
+    """The cells of a notebook that are typeset, each with whether it is LaTeX. Output is not read."""
     try:
-        cells = [
-            (number, "".join(cell["source"]))
+        typeset = [
+            (number, "".join(cell.get("source", "")), language == "latex")
             for number, cell in enumerate(json.loads(text)["cells"], 1)
-            if _HOLDS_PROSE[cell["cell_type"]]
+            if (language := _language(cell))
         ]
     except (ValueError, RecursionError) as error:
         raise DocumentError(file, f"the notebook is not valid JSON: {error}") from error
-    except (KeyError, TypeError) as error:
+    except (KeyError, TypeError, AttributeError) as error:
         raise DocumentError(file, "it is not a Jupyter notebook of format 4") from error
-    if sum(len(source) for _, source in cells) > limits.FILE_BYTES:
+    if sum(len(source) for _, source, _ in typeset) > limits.FILE_BYTES:
         raise _too_large(file, "its prose", limits.FILE_BYTES)
-    return [text_source(source, file, number) for number, source in cells]
+    return [(text_source(source, file, number), is_latex) for number, source, is_latex in typeset]
+
+
+def _language(cell: dict[str, Any]) -> str | None:
+    """A cell of an unknown type is read as Markdown, so that no display is lost."""
+    if cell["cell_type"] == "code":
+        magic = _MAGIC.match("".join(cell.get("source", "")))
+        return magic[1] if magic else None
+    if cell["cell_type"] == "raw":
+        metadata = cell.get("metadata", {})
+        return "latex" if "text/latex" in (metadata.get("raw_mimetype"), metadata.get("format")) else None
+    return "markdown"
 
 
 def _too_large(file: str | Path, what: str, limit: int) -> DocumentError:

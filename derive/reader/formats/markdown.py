@@ -1,212 +1,334 @@
-"""Finding the displays, statements and prose of Markdown: also Rmd, Quarto, MyST and notebook cells."""
+"""Reading Markdown: also R Markdown, Quarto, MyST, Jekyll and the cells of a notebook."""
 
+import html
+import os
 import re
+from collections.abc import Sequence
 from contextlib import suppress
+from itertools import pairwise, takewhile
+from pathlib import Path
 
-from derive.reader.formats.builder import ITEM, Builder
-from derive.reader.formats.files import LATEX_SUFFIXES
-from derive.reader.formats.latex import DISPLAY_ENVIRONMENTS, ROWS_IN_LINE, LatexReader, include
+from markdown_it.token import Token as Node
+
+from derive.reader.formats.builder import ASIDE, ITEM, Builder
+from derive.reader.formats.files import LATEX_SUFFIXES, MARKDOWN_SUFFIXES, PANDOC_SUFFIXES
+from derive.reader.formats.including import include
+from derive.reader.formats.inputs import Inputs
+from derive.reader.formats.latex import OPENS_DISPLAY, LatexReader
+from derive.reader.formats.markdown_blocks import HTML_SCOPES, parse
+from derive.reader.formats.markdown_marks import Mark, Scanner
 from derive.reader.formats.outline import Display, Inline
-from derive.reader.formats.project import Project
-from derive.reader.macros.definitions import DEFINERS
-from derive.reader.macros.expander import Expander, ExpansionError, expand
-from derive.reader.tokens import Source, Span, Token, scan
+from derive.reader.macros.expander import Expander, ExpansionError, expand_with_doubt
+from derive.reader.tokens import PARAGRAPH, Source, Span, Token, scan
 
-_DEFINER = "|".join(map(re.escape, (*DEFINERS, r"\input", r"\usepackage")))
-_WITHIN_PARAGRAPH = r"(?:(?!\n[ \t]*\n).){0,5000}?"
-# All that is not plain prose. The first alternative that matches wins, and its name says what starts here.
-_MARK = re.compile(
-    r"(?P<fence>^[ \t>]*(?:[-*+] +|\d+\. +)?(?P<bar>`{3,}|~{3,}|:{3,}(?=\{math\}))(?P<info>[^`\n]*)$)"
-    r"|(?P<heading>^(?P<hashes>#{1,6}) (?P<title>[^\n]*))"
-    r"|(?P<item>^ *(?:[-*+]|\d+[.)]) +)"
-    r"|(?P<div>^:{3,}(?P<attributes>[^\n]*))"
-    r"|(?P<reference>(?:\\@ref\(|\\(?:eq)?ref\{|\{eq(?:ref)?\}`|@(?=(?:eq|thm|lem)-))(?P<label>[\w:-]+)[)}`]?)"
-    r"|(?P<indented>(?<=\n\n)(?: {4}|\t))"
-    r"|(?P<comment><!--.*?(?:-->|(?P<open_comment>\Z))|^%[^\n]*)"
-    r"|(?P<html><(?P<tag>pre|code|script|style)(?=[\s>]).*?(?:</(?P=tag)>|(?P<open_tag>\Z)))"
-    rf"|(?P<code>(?<!`)(?P<ticks>`+)(?!`){_WITHIN_PARAGRAPH}(?<!`)(?P=ticks)(?!`))"
-    r"|(?P<dollars>\$\$)"
-    r"|(?P<inline>\$`?(?P<formula>(?:\\[^\[]|(?!\n[ \t]*\n)[^$\\`]){1,5000})`?(?:\$(?!\$)|(?<=\S)\$))"
-    rf"|(?P<round>\\\((?P<formula_in_round>{_WITHIN_PARAGRAPH})\\\))"
-    r"|(?P<square>(?P<slash>\\\\?)\["
-    r"(?P<body>(?:(?!\n[ \t]*\n\s*[A-Z][a-z]+ |(?<!\\)\\\[).){0,20000}?)(?P=slash)\])"
-    r"|(?P<open_square>\\\[(?=[ \t]*$|[^\]\n]{0,200}=))"
-    rf"|(?P<environment>\\begin\{{(?P<name>{DISPLAY_ENVIRONMENTS}|aligned|gathered|split)\}})"
-    rf"|(?P<definition>(?:{_DEFINER})(?![a-zA-Z])"
-    r"(?:(?!\n[ \t]*\n|\n[ \t]*[A-Za-z]{2,} |\$\$|<!--|\n---).)*)"
-    r"|(?P<include>\{\{< *include +(?P<file>[^\s>]+) *>\}\})"
-    r"|</?[a-z][^<>$\n]{0,200}>|^ *(?:> ?)+|\\.",  # a tag, a quote mark or an escape: no part of the prose
-    re.MULTILINE | re.DOTALL,
-)
-# A fence with a name in braces is a directive that holds more of the document, unless it names code.
-_DIRECTIVE = re.compile(
-    r"\{(?!(?:r|python|julia|bash|sh|sql|js|ojs|css|stan|rcpp|mermaid|dot|tikz|code|sourcecode|raw|eval|math)\b)"
-    r"(?:[a-z]|=(?:la)?tex)",
-    re.IGNORECASE,
-)
-_OPTIONS = re.compile(r"(?:\s*:[\w-]+:[^\n]*|\s*---\n.*?\n---)*", re.DOTALL)
-_LABEL = re.compile(r"[ \t]*(?:\{ *#([^\s}]+)[^}\n]*\}|\(([^\s()]+)\)[ \t]*$)", re.MULTILINE)
-_CONTAINER = re.compile(r"\s|[-*+] |\d+[.)] |!!!|\?\?\?|:::|<|\[\^|\$\$|```\{")
-_SENTENCE = re.compile(r"(?<![\\\w])[A-Za-z]{2,} [a-z]{2,} [a-z]{2,} |^#+ |^```", re.MULTILINE)
-_TEXT = re.compile(r"\\(?:\w*text\w*|mbox|mathrm|tag)\s*\{[^{}]*\}|%.*")
 _ESCAPED = (r"\_", r"\^", r"\*")  # to keep Markdown from taking them as emphasis
-_WORD = re.compile(r"[^\W\d_]{2,}|\$")
-_HTML_TAG = re.compile(r"</?\w+[^<>]*>|&\w+;")
+_EMPHASIS = re.compile(r"\*+(?! )|(?<! )\*+|^\*+|(?<![^\W_])_+|_+(?![^\W_])|~~")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_ROWS = re.compile(r"\n|\\begin|\\\\|\\tag|\\label")
+_SIGN = re.compile(r"[=<>≤≥]|\\(?:[lg]eq?|approx|propto|succeq|preceq)(?![a-zA-Z])")
+_BOOKDOWN_LABEL = re.compile(r"\(\\#([^\s()]{1,200})\)")
+_OPTION = re.compile(r":[\w-]+:|---$")
+_LABEL_OPTION = re.compile(r"^:?(?:label|name): *(\S+)", re.MULTILINE)
+_MATH_FENCE = re.compile(r"(?:math|katex|\{?\.math\}?)$|\{math\}")
+_INCLUDING_FENCE = re.compile(r"\{include\} +(\S+)|\{r\b.*\bchild *= *(?:c\()?[\"']([^\"']+)")
+_HEADER_FILE = re.compile(
+    r"(?:in.header: *|^[ \t]*- +(?:file: *)?)[\"']?([\w./-]+\.(?:tex|sty))", re.MULTILINE
+)
+# The prefixes of the labels of Quarto and bookdown.
+_THEOREMS = {
+    "thm": "theorem", "lem": "lemma", "cor": "corollary", "prp": "proposition", "cnj": "conjecture",
+    "def": "definition", "exm": "example", "exr": "exercise", "sol": "solution", "rem": "remark",
+    "alg": "algorithm",
+}  # fmt: skip
+_CONTAINERS = {"list_item": ITEM, "blockquote": "quote"}
+_BREAKING_TAGS = ("p", "hr", "tr", "summary", "ul", "ol", "figcaption", *HTML_SCOPES)
 
 
-class MarkdownReader:
-    """Adds what a file or a cell holds to the outline."""
+def read_markdown(source: Source, builder: Builder, inputs: Inputs, suffix: str) -> None:
+    """`suffix` is that of the main file, and says which dialect this is."""
+    depth = builder.depth
+    _Reader(source, builder, inputs, suffix).read()
+    builder.close_to(depth)
 
-    def __init__(self, source: Source, outline: Builder, project: Project) -> None:
-        self._source, self._text = source, source.text
-        self._outline, self._project = outline, project
-        self._open_fences: list[str] = []
+
+class _Reader:
+    def __init__(self, source: Source, builder: Builder, inputs: Inputs, suffix: str) -> None:
+        self._source, self._builder, self._inputs, self._suffix = source, builder, inputs, suffix
+        self._nodes = parse(source, is_pandoc=suffix in PANDOC_SUFFIXES)
+        self._scanner = Scanner(source)
+        self._margins: dict[int, int] = {}  # where a line's own text starts, by where the line does
+        self._containers: list[str] = []
+        paragraphs = [node.meta["marks"] for node in self._nodes if node.type == "text"]
+        singles = sum(mark.kind == "inline" for marks in paragraphs for mark in marks)
+        doubles = sum(
+            mark.kind == "dollars" and self._words_beside(marks, index) == 2
+            for marks in paragraphs
+            for index, mark in enumerate(marks)
+        )
+        # Jekyll's kramdown writes inline formulas between double dollars too.
+        self._is_kramdown = suffix in (".md", ".markdown") and doubles > singles
 
     def read(self) -> None:
-        position = 0
-        while mark := _MARK.search(self._text, position):
-            self._words(position, mark.start())
-            position = self._act_on(mark)
-        self._words(position, len(self._text))
-        self._outline.close_to(0)
+        builder, before = self._builder, ""
+        for node in self._nodes:
+            lines: list[Span] = node.meta.get("lines") or [self._line(node)]
+            name, _, side = node.type.rpartition("_")
+            if node.type == "text":
+                self._margins = {above.end + 1: below.start for above, below in pairwise(lines)}
+                self._paragraph(node.meta["marks"], node.meta["level"], lines)
+            elif node.type == "heading_open":
+                self._heading(int(node.tag[1]), lines[0], is_title=before == "div_open")
+            elif node.type in ("fence", "code_block", "hr"):
+                builder.paragraph(lines[0])
+                if node.type == "fence":
+                    self._fence(node, lines)
+            elif node.type == "front_matter":
+                self._front_matter(lines[0]._replace(end=lines[-1].end))
+            elif name in ("div", "directive") and side == "open":
+                self._directive(node, lines[0])
+            elif node.type == "div_close":
+                builder.close("div")
+            elif name in (*_CONTAINERS, "hanging") and side == "open":
+                self._container(_CONTAINERS.get(name, node.info), node, lines[0])
+            elif name in (*_CONTAINERS, "hanging", "directive") and side == "close":
+                builder.close(self._containers.pop())
+            before = node.type
 
-    def _words(self, start: int, end: int) -> None:
-        for piece in re.compile(r"(\n[ \t]*\n(?=\S))|(\n\s*\n)|[^\n]+|\n").finditer(self._text, start, end):
-            span = Span(self._source, *piece.span())
-            if piece.lastindex == 1:
-                self._outline.close(ITEM)
-            if piece.lastindex:
-                self._outline.paragraph(span)
-            else:
-                self._outline.text(re.sub(r"\*|\b_+|_+\b|\]\([^)]*\)|\[", "", piece[0]), span)
+    def _line(self, node: Node) -> Span:
+        return self._source.line_span(node.map[0] + 1) if node.map else self._source.whole
 
-    def _act_on(self, mark: re.Match[str]) -> int:
-        """Handle what starts here, and say where it ends."""
-        span = Span(self._source, *mark.span())
-        match mark.lastgroup:
-            case "fence":
-                return self._fence(mark)
-            case "indented":
-                return self._indented(mark)
-            case "dollars":
-                return self._dollars(mark)
-            case "environment":
-                closing = rf"\end{{{mark['name']}}}"
-                if (end := self._text.find(closing, mark.end())) < 0:
-                    return self._unclosed(span)
-                whole = span._replace(end=end + len(closing))
-                self._display(whole, whole)
-                return whole.end
-            case "square":
-                self._display(span, Span(self._source, *mark.span("body")))
-            case "open_square":
-                return self._unclosed(span)
-            case "comment" | "html" if mark["open_comment"] is not None or mark["open_tag"] is not None:
-                self._outline.omit(span, "this is never closed, and hides the rest of the text")
-            case "heading":
-                self._outline.close(ITEM)
-                self._outline.start_heading(span)
-                self._words(*mark.span("title"))
-                self._outline.end_heading(len(mark["hashes"]))
-            case "item":
-                self._outline.item(span)
-            case "div" if name := re.search("[a-z]+", mark["attributes"].replace("thm-", "theorem ")):
-                self._outline.open("div", span, name[0])
-            case "div":
-                self._outline.close("div")
-            case "reference":
-                self._outline.references(mark["label"], span)
-            case "comment":
-                self._outline.comment(span)
-            case "inline" if ROWS_IN_LINE.match(mark["formula"]):
-                self._display(span, Span(self._source, *mark.span("formula")))
-            case "inline":
-                self._inline(Span(self._source, *mark.span("formula")))
-            case "round":
-                self._inline(Span(self._source, *mark.span("formula_in_round")))
-            case "definition":
-                LatexReader(span, self._outline, self._project).read()
-            case "include":
-                include(mark["file"], ".md", span, self._outline, self._project, self._read_included)
-        return mark.end()
-
-    def _read_included(self, source: Source) -> None:
-        if source.file.endswith(LATEX_SUFFIXES):
-            LatexReader(source.whole, self._outline, self._project).read()
+    def _container(self, kind: str, node: Node, span: Span) -> None:
+        self._containers.append(f"container {len(self._containers)} of {self._source.file}")
+        if node.type == "hanging_open" and kind == ITEM and self._suffix not in PANDOC_SUFFIXES:
+            self._builder.text(node.markup, span)  # only Pandoc makes a list of "(a)"
         else:
-            MarkdownReader(source, self._outline, self._project).read()
+            self._builder.open(self._containers[-1], span, ITEM if kind == "definition" else kind)
 
-    def _fence(self, mark: re.Match[str]) -> int:
-        bar, info = mark["bar"], mark["info"].strip()
-        if not info and self._open_fences and self._open_fences[-1] == bar:
-            self._outline.close(self._open_fences.pop())
-            return mark.end()
-        if _DIRECTIVE.match(info):
-            self._open_fences.append(bar)
-            kind = info[1:].partition("}")[0].removeprefix("prf:")
-            self._outline.open(bar, Span(self._source, *mark.span()), kind)
-            return mark.end()
-        closing = re.compile(rf"^[ \t>]*{bar}{bar[0]}*[ \t]*$", re.MULTILINE).search(self._text, mark.end())
-        if closing is None:
-            self._outline.omit(Span(self._source, *mark.span()), "this fence is never closed")
-            return len(self._text)
-        if re.fullmatch(r"math|katex|\{math\}.*|\{?\.math\}?", info):
-            options = _OPTIONS.match(self._text, mark.end(), closing.start()) or mark
-            labels = re.findall(r"(?:label|name): *(\S+)", options.group())
-            whole = Span(self._source, mark.start(), closing.end())
-            self._display(whole, Span(self._source, options.end(), closing.start()), tuple(labels))
-        return closing.end()
+    def _directive(self, node: Node, span: Span) -> None:
+        """`{#thm-a}`, `{.theorem #a name="Title"}`, `{theorem, a}`, `{prf:theorem} Title` or a bare word."""
+        info, labels = node.info, _LABEL_OPTION.findall(node.meta.get("options", ""))
+        bare = re.sub(r'"[^"]*"', "", info.partition("}")[0])
+        names = re.findall(r"(?:^|[{.])([a-zA-Z][\w:-]*)(?![\w:=-])", bare)
+        kind = names[0].removeprefix("prf:").removeprefix("callout-") if names else "div"
+        for label in re.findall(r"(?:#|^\{\w+[, ] *)([\w:-]+)(?![\w=-])", bare):
+            kind = _THEOREMS.get(label.partition("-")[0], kind) if "-" in label else kind
+            labels += [label, *(f"{short}:{label}" for short, name in _THEOREMS.items() if name in names[:1])]
+        if node.type == "directive_open":
+            self._containers.append(f"directive {len(self._containers)} of {self._source.file}")
+        self._builder.open(
+            "div" if node.type == "div_open" else self._containers[-1], span, kind, tuple(labels)
+        )
+        title = re.compile(r'\b(?:name|title)="([^"]+)"|\} +(\S.*)').search(
+            self._source.text, span.start, span.end
+        )
+        if title and kind not in ("figure", "image", "only") and title[0].strip("}: "):
+            self._title(Span(self._source, *title.span(title.lastindex or 0)))
 
-    def _indented(self, mark: re.Match[str]) -> int:
-        """Indented lines are code, unless they go on with a list item or the like."""
-        above = self._text[max(0, mark.start() - 2000) : mark.start()].rstrip().rpartition("\n\n")[2]
-        if any(_CONTAINER.match(line) for line in above.split("\n")):
-            return mark.end()
-        code = re.compile(r"(?:(?: {4}|\t)[^\n]*|\n)*").match(self._text, mark.start())
-        return (code or mark).end()
+    def _title(self, span: Span) -> None:
+        self._read_span(span)
+        self._builder.text(" " if span.text.endswith((".", ":", "?", "!")) else ". ", span)
 
-    def _dollars(self, mark: re.Match[str]) -> int:
-        end = self._text.find("$$", mark.end())
-        body = self._text[mark.end() : end]
-        if end < 0 or (re.search(r"\n\s*\n", body) and _SENTENCE.search(_TEXT.sub("", body))):
-            return self._unclosed(Span(self._source, *mark.span()))
-        whole, inside = Span(self._source, mark.start(), end + 2), Span(self._source, mark.end(), end)
-        label = _LABEL.match(self._text, whole.end)
-        stop = label.end() if label else whole.end
-        if not re.search(r"\n|\\begin|\\\\|\\tag|\\label", body) and self._is_in_sentence(whole.start, stop):
-            self._inline(inside)
-            return whole.end
-        self._display(whole, inside, (label[1] or label[2],) if label else ())
-        return stop
+    def _heading(self, level: int, line: Span, *, is_title: bool) -> None:
+        """In Quarto, a heading at the start of a div is its title."""
+        text = self._source.text[line.start : line.end]
+        title = Span(
+            self._source, line.start + text.index("#") + level, line.start + len(text.rstrip("# \t"))
+        )
+        if is_title:
+            self._title(title._replace(end=max(title.start, title.end)))
+        else:
+            self._builder.start_heading(line)
+            self._read_span(title)
+            self._builder.end_heading(level)
 
-    def _is_in_sentence(self, start: int, end: int) -> bool:
-        """Whether a formula between double dollars is inline. With words on one side, the style decides."""
-        before = _HTML_TAG.sub("", self._text[max(0, start - 200) : start].rpartition("\n")[2]).strip(" *_")
-        after = _HTML_TAG.sub("", self._text[end : end + 200].partition("\n")[0])
-        words_before, words_after = bool(_WORD.search(before)), bool(_WORD.search(after))
-        return words_before and words_after
+    def _paragraph(self, marks: Sequence[Mark], level: int, lines: Sequence[Span]) -> None:
+        if level:
+            self._builder.start_heading(lines[0])
+        self._read_marks(marks)
+        if level:
+            self._builder.end_heading(level)
+        elif marks:
+            self._builder.paragraph(marks[-1].whole._replace(start=marks[-1].whole.end))
 
-    def _unclosed(self, opening: Span) -> int:
-        self._outline.omit(opening, "this display is never closed")
-        return opening.end
+    def _front_matter(self, span: Span) -> None:
+        """Its words are settings, but it may define macros, and an abstract may have displays."""
+        for name in _HEADER_FILE.findall(self._source.text, span.start, span.end):
+            if os.path.isfile(Path(span.file).parent / name):
+                self._include(name, span)
+        self._read_span(span, only=("definition", "display", "dollars"))
 
-    def _inline(self, formula: Span) -> None:
-        with suppress(ExpansionError):
-            self._outline.inline(Inline(formula, tuple(expand(formula, self._outline.macros))))
+    def _fence(self, node: Node, lines: list[Span]) -> None:
+        whole, body = lines[0]._replace(end=lines[-1].end), lines[1:]
+        inside = whole._replace(start=lines[0].end)
+        self._margins = {above.end + 1: below.start for above, below in pairwise(lines)}
+        if math := _MATH_FENCE.match(node.info):
+            argument = len(node.info[math.end() :].strip())
+            end = lines[0].start + len(self._source.text[lines[0].start : lines[0].end].rstrip(": \t"))
+            self._math_fence(whole, Span(self._source, end - argument, end), body)
+        elif included := _INCLUDING_FENCE.match(node.info):
+            if not re.search(":(?:literal|code):", inside.text):
+                self._include(included[1] or included[2], lines[0])
+        elif node.info in ("{=latex}", "{=tex}", "{raw} latex"):
+            LatexReader(inside, self._builder, self._inputs).read()
+        elif node.info in ("{=html}", "{raw} html"):
+            self._read_span(inside)
+        elif node.info == "{eval-rst}" and "math::" in inside.text:
+            self._builder.omit(lines[0], "reStructuredText is not read; write this display as {math}")
+        elif not node.meta["is_closed"] and OPENS_DISPLAY.search(inside.text):
+            self._builder.omit(lines[0], "this fence is never closed")
 
-    def _display(self, whole: Span, inside: Span, labels: tuple[str, ...] = ()) -> None:
-        tokens = [Token(t.text[1], t.span) if t.text in _ESCAPED else t for t in scan(inside)]
-        if self._source.line_text(whole.line)[:80].lstrip().startswith(">"):
-            tokens = [token for token in tokens if not self._is_quote_mark(token)]
-        problem = ""
+    def _math_fence(self, whole: Span, argument: Span, lines: list[Span]) -> None:
+        """An empty line separates two equations, unless it lies within an environment."""
+        is_yaml = bool(lines) and lines[0].text == "---"
+        count = next(
+            (
+                n + is_yaml
+                for n, line in enumerate(lines)
+                if (n and line.text == "---" if is_yaml else not _OPTION.match(line.text))
+            ),
+            len(lines),
+        )
+        labels = _LABEL_OPTION.findall("\n".join(line.text for line in lines[:count]))
+        tokens = self._tokens(argument)
+        if count < len(lines):
+            tokens += [Token(PARAGRAPH, argument), *self._tokens(lines[count]._replace(end=lines[-1].end))]
+        equations: list[list[Token]] = [[]]
+        depth = 0
+        for token in tokens:
+            depth += (token.text in (r"\begin", "{")) - (token.text in (r"\end", "}"))
+            if token.text == PARAGRAPH and depth <= 0:
+                equations.append([])
+            else:
+                equations[-1].append(token)
+        equations = [equation for equation in equations if any(token.text != " " for token in equation)]
+        for index, equation in enumerate(equations):
+            start = equation[0].span.start if index else whole.start
+            end = whole.end if index == len(equations) - 1 else equation[-1].span.end
+            self._display(Span(self._source, start, end), equation, labels)
+
+    def _read_span(self, span: Span, only: Sequence[str] = ()) -> None:
+        position = span.start
+        while position < span.end:
+            marks = [mark for mark in self._scanner.line(position, span.end) if mark.whole.end <= span.end]
+            self._read_marks([mark for mark in marks if not only or mark.kind in only])
+            position = (marks[-1].whole.end if marks else position) + 1
+            self._builder.text(" " * (position < span.end), span)
+
+    def _read_marks(self, marks: Sequence[Mark]) -> None:
+        builder = self._builder
+        for index, (kind, whole, inside, label) in enumerate(marks):
+            match kind:
+                case "words":
+                    builder.text(
+                        html.unescape(_EMPHASIS.sub("", self._source.text[whole.start : whole.end])), whole
+                    )
+                case "code" | "escape":
+                    builder.text(inside.text or " ", whole)
+                case "comment" | "percent":
+                    builder.comment(whole)
+                case "reference":
+                    builder.references(inside.text.rpartition("<")[2].rstrip(">"), whole)
+                case "dollars" if self._is_inline(marks, index):
+                    self._inline(whole, inside)
+                case "inline":
+                    self._inline(whole, inside)
+                case "dollars" | "display":
+                    self._display(whole, self._tokens(inside), [label] if label else [])
+                case "definition" | "latex":
+                    LatexReader(whole, builder, self._inputs).read()
+                case "include":
+                    self._include(inside.text, whole)
+                case "aside":
+                    self._aside(whole, inside)
+                case "tag":
+                    self._tag(inside.text, whole)
+                case "unclosed":
+                    builder.omit(inside, "this is never closed, and hides the rest of the text")
+                case "unclosed display":
+                    builder.omit(whole, "this display is never closed")
+
+    def _aside(self, whole: Span, inside: Span) -> None:
+        self._builder.open(ASIDE, whole)
+        self._read_span(inside)
+        self._builder.close(ASIDE)
+
+    def _tag(self, name: str, span: Span) -> None:
+        builder, is_end = self._builder, span.text.startswith("</")
+        if re.fullmatch("h[1-6]", name):
+            builder.end_heading(int(name[1])) if is_end else builder.start_heading(span)
+        elif name in ("details", "div", "blockquote", "li") and not span.text.endswith("/>"):
+            named = re.search(r"class=[\"']([\w-]+)", span.text)
+            kind = (
+                named[1] if named and name == "div" else {"li": ITEM, "blockquote": "quote"}.get(name, name)
+            )
+            builder.close(f"<{name}>") if is_end else builder.open(f"<{name}>", span, kind)
+        elif name in _BREAKING_TAGS:
+            builder.paragraph(span)
+        elif name in ("br", "td", "th"):
+            builder.text(" ", span)
+
+    def _include(self, name: str, span: Span) -> None:
+        def read(source: Source) -> None:
+            if source.file.lower().endswith((*LATEX_SUFFIXES, ".sty")):
+                LatexReader(source.whole, self._builder, self._inputs).read()
+            elif Path(source.file).suffix.lower() in (*MARKDOWN_SUFFIXES, ".txt", ".html", ""):
+                read_markdown(source, self._builder, self._inputs, self._suffix)
+
+        search = self._inputs.search
+        # A name is relative to the file that holds it, or after a slash to a folder above the main file.
+        folders = [Path(span.file).parent]
+        if name.startswith("/"):
+            folders = [search[-1].joinpath(*[".."] * up) for up in range(len(search[-1].absolute().parts))]
+        search[:0] = folders
         try:
-            tokens = list(Expander(tokens, self._outline.macros, in_math=True))
+            include(name.lstrip("/"), "", span, self._builder, self._inputs, read)
+        finally:
+            del search[: len(folders)]
+
+    def _words_beside(self, marks: Sequence[Mark], index: int) -> int:
+        """On how many sides a formula has words in its line."""
+        sides = marks[max(0, index - 5) : index][::-1], marks[index + 1 : index + 6]
+        lines = (takewhile(lambda mark: self._source.text[mark.whole.start] != "\n", side) for side in sides)
+        return sum(
+            any(mark.kind == "words" and _WORD.search(mark.whole.text) for mark in line) for line in lines
+        )
+
+    def _is_inline(self, marks: Sequence[Mark], index: int) -> bool:
+        """Authors who use kramdown also end a line with an equation that they mean as a display."""
+        inside = marks[index].inside
+        if not self._is_kramdown or _ROWS.search(self._source.text, inside.start, inside.end):
+            return False
+        return self._words_beside(marks, index) == 2 or not _SIGN.search(inside.text)
+
+    def _tokens(self, span: Span) -> list[Token]:
+        """The tokens of a formula, without the marks of a quotation at the start of its lines."""
+        text, tokens = self._source.text, []
+        for token in scan(span):
+            start = token.span.start
+            if token.text == ">" and start < self._margins.get(
+                text.rfind("\n", max(0, start - 400), start) + 1, 0
+            ):
+                if len(tokens) and text[token.span.end : token.span.end + 1] == "\n":
+                    tokens.append(Token(PARAGRAPH, token.span))
+                continue
+            tokens.append(Token(token.text[1], token.span) if token.text in _ESCAPED else token)
+        return tokens
+
+    def _inline(self, whole: Span, inside: Span) -> None:
+        with suppress(ExpansionError):
+            tokens, doubt = expand_with_doubt(self._tokens(inside), self._builder.macros)
+            self._builder.inline(Inline(whole, tuple(tokens), doubt))
+
+    def _display(self, whole: Span, tokens: list[Token], labels: Sequence[str]) -> None:
+        anchors = list(_BOOKDOWN_LABEL.finditer(self._source.text, whole.start, whole.end))
+        hidden = {position for anchor in anchors for position in range(*anchor.span())}
+        tokens = [token for token in tokens if token.span.start not in hidden]
+        expander, problem = Expander(tokens, self._builder.macros, in_math=True), ""
+        try:
+            tokens = list(expander)
         except ExpansionError as error:
             problem = str(error)
-        self._outline.display(Display(whole, tuple(tokens), problem, labels))
-
-    def _is_quote_mark(self, token: Token) -> bool:
-        start = token.span.start
-        return token.text == ">" and not self._text[max(0, start - 80) : start].rpartition("\n")[2].strip(
-            "> "
+        doubt = expander.met.reason if expander.met else ""
+        self._builder.display(
+            Display(whole, tuple(tokens), problem, (*labels, *(a[1] for a in anchors)), doubt)
         )

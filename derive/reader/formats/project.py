@@ -1,107 +1,136 @@
-"""Which files make up a project: those that a document may include, and the documents in a folder."""
+"""Main files and their chapters, as a glance at their text shows them."""
 
 import os
 import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from derive.reader import limits
-from derive.reader.formats.files import (
-    DOCUMENT_SUFFIXES,
-    LATEX_SUFFIXES,
-    MARKDOWN_SUFFIXES,
-    DocumentError,
-    read_source,
-    read_text,
+from derive.reader.formats.files import DOCUMENT_SUFFIXES, LATEX_SUFFIXES, DocumentError, read_source
+from derive.reader.formats.inputs import marked_folder, normal, real
+from derive.reader.tokens import Source, Span
+
+_SKIPPED_FOLDERS = ("node_modules", "site-packages", "_build", "__pycache__", "__MACOSX")
+_FOLDERS_UP = 2  # how far above a chapter its main file is sought, if nothing marks the project's folder
+_COMMENT = re.compile(r"(?<!\\)%.*")
+_CLASS = re.compile(r"\\documentclass\s*(?:\[[^\]]{0,1000}\]\s*)?\{(?!subfiles|standalone)")
+_INPUT = re.compile(
+    r"\\(?:input|include|subfile|subfileinclude|InputIfFileExists|SweaveInput)\s*\{(?P<name>[^{}]{1,200})\}"
+    r"|\\(?:sub)?(?:import|inputfrom|includefrom)\*?\{(?P<folder>[^{}]{0,200})\}\{(?P<file>[^{}]{1,200})\}"
+    r"|\\input +(?P<bare>[^\s{}\\]{1,200})"
 )
-from derive.reader.tokens import Source
-
-_INCLUDED_SUFFIXES = (*LATEX_SUFFIXES, *MARKDOWN_SUFFIXES, ".sty", ".cls", ".def")
-_SKIPPED_FOLDERS = ("node_modules", "site-packages", "_build", "__pycache__")
-_INPUT = re.compile(r"^[^%\n]*?\\(?:input|include|subfile)\s*\{([^{}]{1,200})\}", re.MULTILINE)
-
-
-def real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
+_NAMED_ROOT = re.compile(
+    r'^%+ ?! ?(?:TEX|Rnw) root ?= ?(.*\S)|^%+ TeX-master: "(.+)"|^\\documentclass\[(.+)\]\{subfiles\}',
+    re.MULTILINE | re.IGNORECASE,
+)
 
 
-class Project:
-    """The folder that a document may read files from, and the files that it has asked for."""
+class _Glance(NamedTuple):
+    is_main: bool = False
+    names: tuple[str, ...] = ()  # of the files that it inputs
 
-    def __init__(self, document: Path) -> None:
-        folder = real(document).parent
-        marked = (
-            parent
-            for parent in (folder, *folder.parents)
-            if parent != Path.home() and any(os.path.exists(parent / m) for m in (".git", "pyproject.toml"))
-        )
-        self.folder = next(marked, folder)
-        self.search = [document.parent]  # TeX looks beside the main file, not beside the one that asks
-        self.files: dict[Path, None] = {}  # with those that are missing, since making one changes the result
-        self.open = [real(document)]
-        self._count = 0
 
-    def find(self, name: str, suffix: str, beside: Path) -> Path | None:
-        """The file that a name stands for. Raises `DocumentError` if it lies outside the project."""
-        names = [name] if name.lower().endswith(_INCLUDED_SUFFIXES) else [name + suffix]
-        paths = [Path(os.path.normpath(f / n)) for f in (*self.search, beside.parent) for n in names]
-        inside = [path for path in paths if real(path).is_relative_to(self.folder)]
-        if not inside:
-            raise DocumentError(name, "it lies outside the project's folder")
-        found = next((path for path in inside if os.path.isfile(path)), None)
-        self.files[found or inside[0]] = None
-        return found
+@lru_cache(maxsize=4096)  # each chapter of a folder asks about the same files
+def _glance_at_version(path: Path, version: tuple[int, int]) -> _Glance:
+    text = _COMMENT.sub("", read_source(str(path)).text)
+    names = (
+        (match["name"] or match["bare"] or os.path.join(match["folder"], match["file"])).strip(' "')
+        for match in _INPUT.finditer(text)
+    )
+    return _Glance(bool(_CLASS.search(text)), tuple(dict.fromkeys(filter(str.isprintable, names))))
 
-    def load(self, path: Path) -> Source:
-        """An included file, unless it is one too many."""
-        self._count += 1
-        if real(path) in self.open:
-            raise DocumentError(path, "it includes itself")
-        if len(self.open) > limits.INCLUDE_DEPTH or self._count > limits.INCLUDED_FILES:
-            raise DocumentError(
-                path, f"the limit is {limits.INCLUDED_FILES} included files, {limits.INCLUDE_DEPTH} deep"
-            )
-        return read_source(str(path))
 
-    def adopt_root(self, name: str, chapter: Path) -> Path | None:
-        """The main file that a chapter names. Its folder is the project's if it names the chapter in turn."""
-        path = Path(os.path.normpath(chapter.parent / (name if name.endswith(".tex") else f"{name}.tex")))
-        if not os.path.isfile(path) or real(path) == real(chapter):
-            return None
-        if not real(path).is_relative_to(self.folder):
-            if not (self.folder.is_relative_to(real(path).parent) and real(chapter) in inputs_of(path)):
-                raise DocumentError(
-                    name, "it lies outside the project's folder, and does not input this file"
-                )
-            self.folder = real(path).parent
-        self.search.insert(0, path.parent)
-        self.files[path] = None
-        return path
+def _glance(path: Path) -> _Glance:
+    try:
+        status = path.stat()
+        return _glance_at_version(path.absolute(), (status.st_mtime_ns, status.st_size))
+    except (OSError, DocumentError):
+        return _Glance()
 
 
 def inputs_of(main: Path) -> set[Path]:
-    """The files in and below its folder that a LaTeX file inputs, directly or not, as a glance shows them."""
+    """The files of its project that a LaTeX file inputs, directly or not."""
+    folder = marked_folder(main.parent) or real(main.parent)
     found: set[Path] = set()
     waiting = [main]
-    while waiting:
-        try:
-            names = _INPUT.findall(read_text(waiting.pop()))
-        except DocumentError:
-            continue
-        for name in filter(str.isprintable, names):
-            path = real(main.parent / (name.strip().removesuffix(".tex") + ".tex"))
-            if path not in found and path.is_relative_to(real(main).parent) and os.path.isfile(path):
+    while waiting and len(found) < limits.INCLUDED_FILES:
+        file = waiting.pop()
+        for name in _glance(file).names:
+            paths = (base / (name + end) for base in (main.parent, file.parent) for end in (".tex", ""))
+            path = next((real(path) for path in paths if os.path.isfile(path)), None)
+            if path and path not in found and path.is_relative_to(folder):
                 found.add(path)
                 waiting.append(path)
     return found
+
+
+def named_root(chapter: Source) -> tuple[Path, Span] | None:
+    """The main file that a chapter names in a comment or in its class, and where it does."""
+    if not (match := _NAMED_ROOT.search(chapter.text)):
+        return None
+    name, file = match[match.lastindex or 0], Path(chapter.file)
+    path = normal(file.parent / (name if name.lower().endswith(LATEX_SUFFIXES) else f"{name}.tex"))
+    if not os.path.isfile(path) or real(path) == real(file):
+        return None
+    return path, Span(chapter, *match.span())
+
+
+def may_read_root(root: Path, chapter: Path) -> bool:
+    """A main file outside the chapter's project must input the chapter."""
+    folder = marked_folder(chapter.parent) or real(chapter.parent)
+    return real(root).is_relative_to(folder) or real(chapter) in inputs_of(root)
+
+
+def possible_roots(chapter: Source) -> Iterator[Path]:
+    """The main files that seem to input this one, the nearest first."""
+    file = Path(chapter.file)
+    if not os.path.isfile(file) or _CLASS.search(_COMMENT.sub("", chapter.text)):
+        return
+    for path in islice(_neighbours(file), limits.INCLUDED_FILES):
+        is_main, names = _glance(path)
+        if is_main and (any("#" in name or "\\" in name for name in names) or real(file) in inputs_of(path)):
+            yield path
+
+
+def _neighbours(file: Path) -> Iterator[Path]:
+    """The LaTeX files in the folders above a file, and then in the other folders that those hold."""
+    top = marked_folder(file.parent)
+    height = len(real(file.parent).relative_to(top).parts) if top else _FOLDERS_UP
+    above = list(dict.fromkeys(normal(file.parent.joinpath(*[os.pardir] * up)) for up in range(height + 1)))
+    beside = (path for folder in above if top for path in _listed(folder) if os.path.isdir(path))
+    for folders in (above, (folder for folder in beside if folder not in above)):
+        for folder in folders:
+            yield from (path for path in _listed(folder) if path.suffix.lower() in LATEX_SUFFIXES)
+
+
+def _listed(folder: Path) -> list[Path]:
+    try:
+        names = sorted(os.listdir(folder), key=lambda name: (name != "main.tex", name))
+    except OSError:
+        return []
+    return [folder / name for name in names if _is_searched(name) and not os.path.islink(folder / name)]
+
+
+def _is_searched(name: str) -> bool:
+    return not name.startswith(".") and name not in _SKIPPED_FOLDERS
 
 
 def find_documents(folder: Path) -> list[Path]:
     """The documents in and below a folder, in order. A chapter is left to the file that inputs it."""
     paths: list[Path] = []
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith(".") and name not in _SKIPPED_FOLDERS]
-        paths += [Path(parent, name) for name in names if name.lower().endswith(DOCUMENT_SUFFIXES)]
-    paths = sorted(path for path in paths if path.is_file() and real(path).is_relative_to(real(folder)))
+        folders[:] = filter(_is_searched, folders)
+        documents = (name for name in names if name.lower().endswith(DOCUMENT_SUFFIXES))
+        paths += [Path(parent, name) for name in documents if _is_searched(name)]
+    project = marked_folder(folder) or real(folder)
+    # Of a file and a link to it, the file is kept.
+    targets = {real(path): path for path in sorted(paths, key=lambda path: (path.is_symlink(), path))[::-1]}
+    paths = sorted(
+        path for target, path in targets.items() if path.is_file() and target.is_relative_to(project)
+    )
     inputs = {real(path): inputs_of(path) for path in paths if path.suffix.lower() in LATEX_SUFFIXES}
     # Files that input each other in a circle have no main file, so each of them stays.
     chapters = {chapter for main, found in inputs.items() if main not in found for chapter in found}

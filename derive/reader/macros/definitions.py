@@ -1,17 +1,26 @@
 """Macros, and the commands that define them."""
 
 import re
-from collections.abc import Callable, MutableMapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
 
 from derive.reader import limits
 from derive.reader.macros.stream import MacroError, Stream, word
-from derive.reader.tokens import Span, Token, span_of, tokenize, without_comments
+from derive.reader.tokens import Span, Token, span_of, without_comments
 
 NO_VALUE, TRUE, FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
+HIDE = r"\@hide"  # skips the rest of the environment
 
 Texts = tuple[str, ...]
 Parameter = Callable[[Stream, Span], list[Token]]
+
+
+@dataclass(frozen=True, eq=False)
+class Doubt:
+    """One branch of a conditional that could not be decided."""
+
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -20,6 +29,9 @@ class Macro:
     parameters: tuple[Parameter, ...] = ()
     prefix: Texts = ()  # what must follow the name, before the first argument
     is_alias: bool = False  # of a command that is no macro, and stays so whatever is redefined later
+    condition: Doubt | None = field(default=None, compare=False)  # whether it is defined at all
+    doubt: Doubt | None = field(default=None, compare=False)  # whether this is its meaning
+    is_from_style: bool = field(default=False, compare=False)
 
     def call(self, name: Token, stream: Stream) -> list[Token]:
         """Take the arguments from the stream, and give the tokens that replace the call."""
@@ -42,7 +54,7 @@ class Macro:
         return tokens
 
 
-Table = MutableMapping[str, Macro]
+Table = Callable[[str], Macro | None]
 
 
 def texts(tokens: Sequence[Token]) -> Texts:
@@ -53,10 +65,12 @@ def _mandatory(stream: Stream, span: Span) -> list[Token]:
     return stream.argument()
 
 
+@cache  # so that equal definitions are equal
 def _delimited(ending: Texts) -> Parameter:
     return lambda stream, span: stream.until(*ending)
 
 
+@cache
 def _optional(default: Texts = (NO_VALUE,), opening: str = "[", closing: str = "]") -> Parameter:
     def read(stream: Stream, span: Span) -> list[Token]:
         given = stream.optional(opening, closing)
@@ -65,8 +79,13 @@ def _optional(default: Texts = (NO_VALUE,), opening: str = "[", closing: str = "
     return read
 
 
+@cache
 def _flag(text: str) -> Parameter:
     return lambda stream, span: [Token(TRUE if stream.accept(text) else FALSE, span)]
+
+
+def _body(environment: str) -> Parameter:
+    return lambda stream, span: stream.body(environment)
 
 
 def _embellishment(mark: str) -> Parameter:
@@ -78,7 +97,7 @@ def _name(stream: Stream) -> str:
     return word(stream.argument())
 
 
-def _counted_parameters(stream: Stream) -> tuple[Parameter, ...]:
+def _counted_parameters(stream: Stream, name: str) -> tuple[Parameter, ...]:
     """`[2][default]`, as after the name in `\\newcommand`."""
     count = word(stream.optional() or []) or "0"
     if not re.fullmatch("[0-9]", count):
@@ -88,14 +107,16 @@ def _counted_parameters(stream: Stream) -> tuple[Parameter, ...]:
     return (_optional(texts(default)), *(_mandatory,) * (int(count) - 1))
 
 
-def _specified_parameters(stream: Stream) -> tuple[Parameter, ...]:
+def _specified_parameters(stream: Stream, name: str) -> tuple[Parameter, ...]:
     """`{s O{1} m}`, as after the name in `\\NewDocumentCommand`."""
-    letters = Stream([token for token in without_comments(stream.argument()) if token.text not in " +!"])
+    letters = Stream([token for token in without_comments(stream.argument()) if token.text != " "])
     parameters: list[Parameter] = []
     while letter := letters.pop():
         kind = letter.text
         if kind == "m":
             parameters.append(_mandatory)
+        elif kind == "b":
+            parameters.append(_body(name))
         elif kind in "st":
             parameters.append(_flag("*" if kind == "s" else letters.token().text))
         elif kind == "e":
@@ -104,26 +125,36 @@ def _specified_parameters(stream: Stream) -> tuple[Parameter, ...]:
             pair = {"o": "[]", "g": "{}"}.get(kind.lower()) or texts([letters.token(), letters.token()])
             default = texts(letters.argument()) if kind.isupper() else (NO_VALUE,)
             parameters.append(_optional(default, pair[0], pair[-1]))
-        else:
+        elif kind not in "+!":
             raise MacroError(f"arguments of type {kind} are not supported")
     return tuple(parameters)
 
 
-def _command(read_parameters: Callable[[Stream], tuple[Parameter, ...]]) -> "Definer":
+def _command(read_parameters: Callable[[Stream, str], tuple[Parameter, ...]]) -> "Definer":
     def define(stream: Stream, table: Table) -> dict[str, Macro]:
-        name, parameters = _name(stream), read_parameters(stream)
+        parameters = read_parameters(stream, name := _name(stream))
         return {name: Macro(texts(stream.argument()), parameters)}
 
     return define
 
 
-def _environment(read_parameters: Callable[[Stream], tuple[Parameter, ...]]) -> "Definer":
+def _environment(read_parameters: Callable[[Stream, str], tuple[Parameter, ...]]) -> "Definer":
     def define(stream: Stream, table: Table) -> dict[str, Macro]:
-        name, parameters = _name(stream), read_parameters(stream)
+        parameters = read_parameters(stream, name := _name(stream))
         opening, closing = texts(stream.argument()), texts(stream.argument())
         return {rf"\begin{{{name}}}": Macro(opening, parameters), rf"\end{{{name}}}": Macro(closing)}
 
     return define
+
+
+def _collecting_environment(stream: Stream, table: Table) -> dict[str, Macro]:
+    """`\\NewEnviron`, whose text stands where its definition says `\\BODY`."""
+    parameters = (*_counted_parameters(stream, name := _name(stream)), _body(name))
+    parts = (
+        ("#", str(len(parameters))) if text == r"\BODY" else (text,) for text in texts(stream.argument())
+    )
+    opening = tuple(text for part in parts for text in part)
+    return {rf"\begin{{{name}}}": Macro(opening, parameters), rf"\end{{{name}}}": Macro(())}
 
 
 def _def(stream: Stream, table: Table) -> dict[str, Macro]:
@@ -142,8 +173,8 @@ def _def(stream: Stream, table: Table) -> dict[str, Macro]:
 def _let(stream: Stream, table: Table) -> dict[str, Macro]:
     name = word(stream.argument())
     stream.accept("=")
-    other = word(stream.argument()) or r"\relax"
-    return {name: table.get(other) or Macro((other,), is_alias=True)}
+    other = (word(stream.argument()) if stream.is_next("{") else stream.token().text) or r"\relax"
+    return {name: table(other) or Macro((other,), is_alias=True)}
 
 
 def _operator(stream: Stream, table: Table) -> dict[str, Macro]:
@@ -153,7 +184,7 @@ def _operator(stream: Stream, table: Table) -> dict[str, Macro]:
 def _paired_delimiter(has_body: bool) -> "Definer":
     def define(stream: Stream, table: Table) -> dict[str, Macro]:
         name = _name(stream)
-        parameters = _counted_parameters(stream) if has_body else (_mandatory,)
+        parameters = _counted_parameters(stream, name) if has_body else (_mandatory,)
         opening, closing = texts(stream.argument()), texts(stream.argument())
         body = texts(stream.argument()) if has_body else ("#", "1")
         # The star and the size come first, and only say how tall the brackets are.
@@ -168,10 +199,7 @@ def _paired_delimiter(has_body: bool) -> "Definer":
 
 def _conditional(stream: Stream, table: Table) -> dict[str, Macro]:
     name = stream.token().text
-    setters = {
-        f"\\{name[3:]}{value}": Macro(texts(tokenize(rf"\let{name}\if{value}")))
-        for value in ("true", "false")
-    }
+    setters = {f"\\{name[3:]}{value}": Macro((r"\let", name, rf"\if{value}")) for value in ("true", "false")}
     return {name: Macro((r"\iffalse",), is_alias=True), **setters}
 
 
@@ -179,12 +207,15 @@ _SIZE = (_flag("*"), _optional())
 
 Definer = Callable[[Stream, Table], dict[str, Macro]]
 _DEFINERS: dict[str, Definer] = {
-    "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd": _command(_counted_parameters),
+    "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd renewrobustcmd": _command(
+        _counted_parameters
+    ),
     "NewDocumentCommand RenewDocumentCommand ProvideDocumentCommand DeclareDocumentCommand": _command(
         _specified_parameters
     ),
     "newenvironment renewenvironment": _environment(_counted_parameters),
     "NewDocumentEnvironment RenewDocumentEnvironment": _environment(_specified_parameters),
+    "NewEnviron RenewEnviron": _collecting_environment,
     "def gdef edef xdef": _def,
     "let NewCommandCopy LetLtxMacro": _let,
     "DeclareMathOperator": _operator,

@@ -1,235 +1,394 @@
 """Expanding macros and conditionals, within a budget."""
 
 import re
-from collections import ChainMap
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
+from pathlib import PurePath
+from typing import NamedTuple
 
 from derive.reader import limits
-from derive.reader.macros.definitions import DEFINERS, NO_VALUE, TRUE, Macro, texts
+from derive.reader.macros import conditionals
+from derive.reader.macros.conditionals import PRIMITIVE_TEST, RELAX
+from derive.reader.macros.definitions import DEFINERS, NO_VALUE, TRUE, Doubt, Macro, texts
 from derive.reader.macros.predefined import PREDEFINED
-from derive.reader.macros.stream import MacroError, Stream, word
-from derive.reader.tokens import Span, Token, scan, tokenize, without_comments
+from derive.reader.macros.stream import MacroError, Stream, is_blank, word
+from derive.reader.macros.table import Macros
+from derive.reader.tokens import Source, Span, Token, scan, tokenize, without_comments
 
-# Style files redefine these for their looks. The reader needs their standard meaning.
-_RESERVED = re.compile(
-    r"\\(begin|end|\[|\]|\(|\)|\\|left|right|label|tag|text|frac|input|include|par|quad|qquad|item|(eq)?ref"
-    r"|(sub)*section|chapter|(begin|end)\{(equation|align|gather|multline|eqnarray|[pb]?matrix|document)\*?\})"
-)
-_CONDITIONAL = re.compile(
-    r"\\if(?!f$|thenelse$|(str|def)?empty$|blank$|(n?str)equal$|toggle$|bool$)[a-zA-Z@]*"
-)
-_CHOICE = re.compile(r"\\If(Value|NoValue|Boolean|Blank)(TF|T|F)")
-_MARGIN_NOTE = re.compile("margin(tag|note|par|comment)|sidenote|footnote|todo", re.IGNORECASE)
 OPENED, CLOSED = r"\opened ", r"\closed "  # with its name, these mark an environment that was expanded
+_KEPT = "kept "  # before a token that `\edef` is not to expand
+_CHOICE = re.compile(r"\\If(Value|NoValue|Boolean|Blank)(TF|T|F)")
+_EXPANDABLE = re.compile(r"\\@?(?:if|empty|value|detokenize|firstof|secondof|nameuse)")  # of those predefined
+_MARGIN_NOTE = re.compile("margin(tag|note|par|comment)|sidenote|footnote|todo", re.IGNORECASE)
 _BRACES = {r"\bgroup": "{", r"\egroup": "}"}
-_PRIMITIVES = {*_BRACES, r"\begin", r"\end", r"\csname", r"\expandafter"}
-
-
-class Macros:
-    """The macros of one document, and the work that they have caused."""
-
-    def __init__(self, predefined: dict[str, Macro] | None = None) -> None:
-        self.own: dict[str, Macro] = {}
-        self.table = ChainMap(self.own, _predefined() if predefined is None else predefined)
-        self.theorems: dict[str, list[Token]] = {}  # the title that each environment prints
-        self.runaways: set[str] = set()
-        self.work = 0
+_PRIMITIVES = {
+    *_BRACES, r"\begin", r"\end", r"\begingroup", r"\endgroup", r"\global", r"\csname", r"\expandafter",
+    r"\noexpand", r"\unexpanded", r"\unless", r"\@test", r"\@ifnextchar", r"\@ifpackageloaded",
+}  # fmt: skip
 
 
 class ExpansionError(MacroError):
     def __init__(self, name: Token, cause: str) -> None:
         super().__init__(f"{name.text} was not expanded: {cause}")
-        self.span = name.span
+        self.name, self.span = name.text, name.span
 
 
 class Runaway(ExpansionError):
     """A macro went past a limit."""
 
 
-class Expander:
-    """Gives the tokens of a text with its macros expanded, and learns the definitions that it meets."""
+class _Branch(NamedTuple):
+    """An open conditional."""
 
-    def __init__(self, text: Span | Sequence[Token], macros: Macros, *, in_math: bool = False) -> None:
+    doubt: Doubt | None  # its own, or that of one around it
+    reads_all: bool  # whether the branches after this one are read too
+
+
+def doubt_about(token: Token) -> Doubt:
+    place = f"{PurePath(token.span.file).name}:{token.span.line}"
+    return Doubt(f"it depends on {token.text} at {place}, which could not be decided")
+
+
+class Expander:
+    """Gives the tokens of a text with its macros expanded, and learns the definitions that it meets.
+
+    Of a conditional that cannot be decided, prose has every branch and a formula has the first.
+    """
+
+    def __init__(
+        self,
+        text: Span | Sequence[Token],
+        macros: Macros,
+        *,
+        in_math: bool = False,
+        doubt: Doubt | None = None,
+    ) -> None:
         self.stream = Stream(text)
         self.macros = macros
         self.in_math = in_math
-        self._decided: list[bool] = []  # for each open conditional, whether we know which branch holds
+        self.outer_doubt = doubt  # on all the rest of this text
+        self.met: Doubt | None = None  # any doubt on the tokens given so far; the caller may clear it
+        self.constructed: Token | None = None  # by the latest `\csname`
+        self._branches: list[_Branch] = []
+        self._doubted: list[tuple[int, Doubt]] = []  # each covers the pending tokens above that height
+        self._unknown: Doubt | None = None  # about a command that the next braces may be an argument of
+        self._is_global = False
+        self._only_expands = False  # as in `\edef`, where nothing is carried out
         self._origin: Token | None = None  # the call in the text that the pending tokens came from
-        self._work_before = self._fresh_before = self._depth = 0
+        self._work_before = self._branches_before = self._depth = 0
 
     def __iter__(self) -> Iterator[Token]:
-        return iter(self.next, None)
+        depth = len(self.macros.groups)
+        try:
+            yield from iter(self.next, None)
+        finally:
+            self.macros.end_groups(depth)
+
+    @property
+    def doubt(self) -> Doubt | None:
+        """Why the latest token may not be typeset."""
+        if self._doubted:
+            return self._doubted[-1][1]
+        branch = self._branches[-1].doubt if self._branches else None
+        return branch or self.macros.groups[-1].doubt or self.outer_doubt
+
+    def characters(self, pattern: re.Pattern[str]) -> Span | None:
+        if span := self.stream.characters(pattern):
+            self._unknown = None
+        return span
 
     def next(self) -> Token | None:
         """The next token that is no macro. After an `ExpansionError`, reading can go on."""
         stream = self.stream
         while True:
             stream.taken.clear()
+            while self._doubted and len(stream.pending) <= self._doubted[-1][0]:
+                self._doubted.pop()
             from_text = not stream.pending
             token = stream.pop()
-            if token is None or token.text[0] != "\\":
-                return token
-            if from_text or self._origin is None or token.span.start >= self._origin.span.end:
-                self._origin = token
-                self._work_before, self._fresh_before = self.macros.work, stream.fresh_count
-            try:
-                kept = self._step(token)
-            except Runaway:
-                origin = self._origin.span
-                if self.macros.work > self._work_before:
-                    stream.pending = [t for t in stream.pending if not _covers(t.span, origin)]
-                raise
-            except MacroError as error:
-                self.macros.work += len(stream.taken)
-                self._work_before += len(stream.taken)
-                stream.rewind(1)
-                raise ExpansionError(token, str(error)) from error
-            if kept:
+            if token is None:
+                return None
+            if kept := self._call(token, from_text) if token.text[0] == "\\" else token:
+                if not self._only_expands:
+                    self._follow_braces(kept)
                 return kept
+
+    def _call(self, token: Token, from_text: bool) -> Token | None:
+        stream, work = self.stream, self.macros.work
+        if from_text or self._origin is None or token.span.start >= self._origin.span.end:
+            self._origin, self._work_before = token, sum(work)
+            self._branches_before = len(self._branches)
+            stream.mark()
+        try:
+            return self._step(token)
+        except Runaway:
+            stream.restore()
+            del self._branches[self._branches_before :]
+            self._origin = None
+            raise
+        except MacroError as error:
+            stream.rewind(1)
+            raise ExpansionError(token, str(error)) from error
+
+    def _follow_braces(self, token: Token) -> None:
+        macros, text = self.macros, token.text
+        if text == "{":
+            macros.begin_group("{", leak=self._unknown)
+            self._unknown = None
+        elif text == "}":
+            self._unknown = macros.groups[-1].leak
+            macros.end_group("{")
+        elif not self.in_math and not is_blank(token):
+            is_unknown = text[1:].replace("@", "a").isalpha() and not macros.is_defined(text)
+            self._unknown = doubt_about(token) if is_unknown else None
 
     def _step(self, token: Token) -> Token | None:
         """Carry out one command, or else return it."""
-        stream, table, name = self.stream, self.macros.table, token.text
-        if name in (r"\begin", r"\end"):
-            count = len(stream.taken)
-            if (key := f"{name}{{{word(stream.argument())}}}") in table:
-                name = key
-            else:
-                stream.rewind(count)
-        if macro := table.get(name):
+        name = token.text
+        if name in (r"\begin", r"\end") and not self._only_expands:
+            return self._environment(token)
+        if macro := self.macros.get(name):
+            self.met = self.met or macro.doubt
             if not macro.is_alias:
+                if not self._expands(name, macro):
+                    return token
                 self._spend(0)
-                expansion = macro.call(token, stream)
-                if name.startswith(r"\begin{") and not self.in_math:
-                    expansion.insert(0, Token(OPENED + name[7:-1], token.span))
-                elif name.startswith(r"\end{") and not self.in_math:
-                    expansion.append(Token(CLOSED + name[5:-1], token.span))
+                expansion = macro.call(token, self.stream)
                 is_note = self.in_math and _MARGIN_NOTE.search(name)
-                self._emit(_as_remark(token, stream.taken[1:]) if is_note else expansion)
+                self._emit(_as_remark(token, self.stream.taken[1:]) if is_note else expansion, macro.doubt)
+                return None
+            if macro.doubt and macro.body[0] in (r"\iftrue", r"\iffalse"):
+                self._enter(None, token)
                 return None
             name = macro.body[0]
             token = Token(name, token.span)
-        if name in DEFINERS:
-            self._spend(0)
-            self._define(name)
-        elif name in _BRACES:
-            return Token(_BRACES[name], token.span)
-        elif name == r"\csname":
-            self._emit([Token("\\" + (word(stream.until(r"\endcsname")) or "relax"), token.span)])
-        elif name == r"\expandafter":
-            self._expand_after()
-        elif (branch := self._choose(name)) is not None:
-            self._emit(branch)
-        elif not self._branch(name):
+        if self._rearrange(token) or self._choose(token) or self._branch(token, is_alias=bool(macro)):
+            return None
+        return token if self._only_expands else self._carry_out(token)
+
+    def _expands(self, name: str, macro: Macro) -> bool:
+        if self._only_expands:
+            return name in self.macros.own or bool(_EXPANDABLE.match(name))
+        # In prose, what a class builds from LaTeX's internals is layout. Its arguments are read as text.
+        is_layout = macro.is_from_style and not self.in_math and not self.macros.in_style
+        return not (is_layout and any("@" in text[1:] and not self._knows(text) for text in macro.body))
+
+    def _knows(self, name: str) -> bool:
+        return name in _PRIMITIVES or self.macros.get(name) is not None
+
+    def _environment(self, token: Token) -> Token | None:
+        macros, name, is_start = self.macros, self.stream.peek_argument(), token.text == r"\begin"
+        opening, closing = macros.get(rf"\begin{{{name}}}"), macros.get(rf"\end{{{name}}}")
+        if not opening and not macros.is_reserved(rf"\begin{{{name}}}") and rf"\end{name}" in macros.own:
+            opening, closing = macros.own.get(f"\\{name}"), macros.own[rf"\end{name}"]
+        if is_start and name != "document":
+            macros.begin_group(name, opening.doubt if opening else None)
+        if not (opening and closing and self._expands(name, opening)):
+            if not is_start:
+                macros.end_group(name)
             return token
+        self._spend(0)
+        self.stream.argument()
+        self.met = self.met or opening.doubt
+        body = (opening if is_start else closing).call(token, self.stream)
+        mark = Token((OPENED if is_start else CLOSED) + name, token.span)
+        self._emit([mark, *body] if is_start else [*body, mark])
         return None
 
-    def _emit(self, tokens: Sequence[Token]) -> None:
+    def _carry_out(self, token: Token) -> Token | None:
+        name, macros = token.text, self.macros
+        if name in DEFINERS:
+            self._define(name)
+        elif name == r"\global":
+            self._is_global = True
+        elif name == r"\begingroup":
+            macros.begin_group(name)
+        elif name == r"\endgroup":
+            macros.end_group(r"\begingroup")
+        elif name.startswith((OPENED, CLOSED)):
+            if name.startswith(CLOSED):
+                macros.end_group(name.removeprefix(CLOSED))
+            return None if self.in_math else token
+        else:
+            self._is_global = False
+            return Token(_BRACES[name], token.span) if name in _BRACES else token
+        return None
+
+    def _define(self, command: str) -> None:
+        macros, is_global = self.macros, self._is_global or command in (r"\gdef", r"\xdef")
+        self._is_global = False
+        for name, macro in DEFINERS[command](self.stream, macros.get).items():
+            doubt = self.doubt
+            if command.lower().startswith(r"\provide") and macros.own.get(name) != macros.get(RELAX):
+                if macros.is_defined(name):
+                    continue
+                if name in macros.own and (condition := macros.own[name].condition):
+                    doubt = Doubt(condition.reason)  # this is the other branch of that conditional
+            if command in (r"\edef", r"\xdef"):
+                body, met = self.expanded([Token(text, self.stream.taken[0].span) for text in macro.body])
+                macro = replace(macro, body=texts(body), doubt=met)
+            macros.define(name, macro, doubt, is_global=is_global)
+
+    def _emit(self, tokens: Sequence[Token], doubt: Doubt | None = None) -> None:
         self._spend(len(tokens) + 1)
+        if doubt:
+            self.met = self.met or doubt
+            self._doubted.append((len(self.stream.pending), doubt))
         self.stream.push(tokens)
 
     def _spend(self, work: int) -> None:
         macros, origin = self.macros, self._origin
         if origin is None:
             return
-        macros.work += work
-        allowed = limits.TOKENS_PER_CALL + 20 * (self.stream.fresh_count - self._fresh_before)
-        if macros.work > limits.TOKENS_PER_DOCUMENT:
+        macros.work[macros.in_style] += work
+        if macros.is_spent:
             raise Runaway(
                 origin, f"the macros of this document made over {limits.TOKENS_PER_DOCUMENT:,} tokens"
             )
-        if origin.text in macros.runaways or macros.work - self._work_before > allowed:
+        allowed = limits.TOKENS_PER_CALL + 20 * self.stream.read_since_mark
+        if origin.text in macros.runaways or sum(macros.work) - self._work_before > allowed:
             if origin.text in macros.own:
                 macros.runaways.add(origin.text)
             raise Runaway(
                 origin, f"it calls itself without end, or makes over {limits.TOKENS_PER_CALL:,} tokens"
             )
 
-    def _define(self, command: str) -> None:
-        for name, macro in DEFINERS[command](self.stream, self.macros.table).items():
-            is_kept = command.lower().startswith(r"\provide") and name in self.macros.own
-            if not is_kept and not _RESERVED.fullmatch(name):
-                self.macros.own[name] = macro
-                self.macros.runaways.discard(name)
-
-    def _expand_after(self) -> None:
-        first, second = self.stream.token(), self.stream.token()
-        if self._depth >= limits.NESTING:
+    def _deeper(self) -> int:
+        if self._depth >= limits.EXPANSION_DEPTH:
             raise MacroError("it is nested too deeply")
-        self._depth += 1
+        return self._depth + 1
+
+    def expanded(self, tokens: Sequence[Token]) -> tuple[list[Token], Doubt | None]:
+        inner = Expander(tokens, self.macros, in_math=self.in_math)
+        inner._depth, inner._only_expands = self._deeper(), True
+        self._spend(len(tokens))
+        return [Token(token.text.removeprefix(_KEPT), token.span) for token in inner], inner.met
+
+    def value(self, tokens: Sequence[Token]) -> str | None:
+        """What these tokens expand to, if that is sure."""
+        expanded, doubt = self.expanded(tokens)
+        return None if doubt else word(expanded)
+
+    def expanded_token(self) -> Token | None:
+        """Take the next token that is no macro, if it is sure."""
+        met, self.met = self.met, None
+        while (token := self.stream.token()).text != RELAX and not self._step_within(token):
+            pass
+        is_sure, self.met = self.met is None, met or self.met
+        return token if is_sure else None
+
+    def _step_within(self, token: Token) -> Token | None:
+        """Expand a token once, for a command that is still being read."""
+        if token.text[0] != "\\" or token.text in (*DEFINERS, r"\begin", r"\end", *_BRACES):
+            return token
+        self._depth = self._deeper()
         try:
-            kept = second if second.text in DEFINERS else self._step(second)
+            return self._step(token)
         finally:
             self._depth -= 1
-        self._emit([first, kept] if kept else [first])
 
-    def _choose(self, name: str) -> list[Token] | None:
-        """The branch that a command such as `\\IfValueTF{test}{yes}{no}` selects."""
+    def _rearrange(self, token: Token) -> bool:
+        """Carry out a command that builds a name, or changes the order of expansion."""
         stream = self.stream
+        match token.text:
+            case r"\csname":
+                tokens, doubt = self.expanded(stream.until(r"\endcsname"))
+                self.constructed = Token("\\" + (word(tokens) or "relax"), token.span)
+                self._emit([self.constructed], doubt)
+            case r"\expandafter":
+                first, kept = stream.token(), self._step_within(stream.token())
+                self._emit([first, kept] if kept else [first])
+            case r"\noexpand" | r"\unexpanded":
+                tokens = [stream.token()] if token.text == r"\noexpand" else stream.argument()
+                self._emit(
+                    [Token(f"{_KEPT}{t.text}", t.span) for t in tokens] if self._only_expands else tokens
+                )
+            case _:
+                return False
+        return True
+
+    def _choose(self, token: Token) -> bool:
+        """Follow a test that has its branches as arguments, such as `\\IfValueTF{test}{yes}{no}`."""
+        stream, name, letters = self.stream, token.text, "TF"
+        holds: bool | None
         if choice := _CHOICE.fullmatch(name):
             test = word(stream.argument())
             outcomes = {"Value": test != NO_VALUE, "NoValue": test == NO_VALUE, "Boolean": test == TRUE}
             holds, letters = outcomes.get(choice[1], not test), choice[2]
-        elif name in (r"\ifstrempty", r"\ifblank"):
-            holds, letters = not word(stream.argument()), "TF"
         elif name == r"\ifthenelse":
-            count = len(stream.taken)
-            test = word(stream.argument())
-            sides = re.fullmatch(r"\\equal\s*\{(.*)\}\s*\{([^{}]*)\}|\\isempty\s*\{(.*)\}", test)
-            if sides is None:
-                stream.rewind(count)
-                return None
-            holds, letters = (sides[1] or sides[3] or "") == (sides[2] or ""), "TF"
-        else:
-            return None
-        branches = {letter: stream.argument() for letter in letters}
-        return branches.get("T" if holds else "F", [])
-
-    def _branch(self, name: str) -> bool:
-        """Follow `\\if`, `\\else` and `\\fi`. After an unknown test they stay, with both branches."""
-        if name in (r"\else", r"\fi"):
-            if not self._decided or not self._decided[-1]:
-                del self._decided[len(self._decided) - (name == r"\fi") :]
-                return False
-            if name == r"\else":
-                self._skip_branch()
-            self._decided.pop()
+            holds = conditionals.decide_ifthen(stream.argument(), self)
+        elif name == r"\@test":
+            branches = [Token(text, token.span) for text in ("T", r"\else", "F", r"\fi")]
+            holds = {"T": True, "F": False}.get(self.value([*stream.argument(), *branches]) or "")
+        elif name == r"\@ifpackageloaded":
+            holds = word(stream.argument()) in self.macros.packages or None
+        elif name == r"\@ifnextchar":
+            wanted, yes, no = word(stream.argument()), stream.argument(), stream.argument()
+            self._emit(yes if stream.is_next(_BRACES.get(wanted, wanted)) else no)
             return True
-        if not _CONDITIONAL.fullmatch(name):
+        else:
             return False
-        holds = self._test(name)
-        if holds is not False or self._skip_branch() == r"\else":
-            self._decided.append(holds is not None)
-        return holds is not None
+        given = {letter: stream.argument() for letter in letters}
+        yes, no = given.get("T", []), given.get("F", [])
+        if holds is not None or texts(yes) == texts(no):
+            self._emit(yes if holds else no)
+        else:
+            token = self._origin or token
+            self._emit([] if self.in_math and yes else no, doubt_about(token))
+            self._emit(yes, doubt_about(token))
+        return True
 
-    def _test(self, name: str) -> bool | None:
-        stream, table = self.stream, self.macros.table
-        if name == r"\ifx":
-            first, second = stream.token().text, stream.token().text
-            if {first, second} & {r"\undefined", r"\@undefined"}:
-                return first not in self.macros.own and second not in self.macros.own
-            return (table.get(first) or first) == (table.get(second) or second)
-        if name == r"\ifdefined":
-            return stream.token().text in self.macros.own
-        if name == r"\if":
-            count = len(stream.taken)
-            pair = texts([stream.token(), stream.token()])
-            if all(len(text) == 1 or text == r"\relax" for text in pair):
-                return len(set(pair)) == 1
-            stream.rewind(count)
-            return False if pair[:1] == ("0",) else None
-        return {r"\iftrue": True, r"\iffalse": False, r"\ifmmode": self.in_math}.get(name)
+    def _branch(self, token: Token, *, is_alias: bool) -> bool:
+        """Follow `\\if`, `\\else` and `\\fi`."""
+        stream, name = self.stream, token.text
+        if name in (r"\else", r"\or", r"\fi"):
+            if not self._branches:
+                return name != r"\or"
+            self._leave(token)
+            return True
+        if is_negated := name == r"\unless":
+            token = stream.token()
+            if (switch := self.macros.get(token.text)) and switch.is_alias and not switch.doubt:
+                token = Token(switch.body[0], token.span)
+        elif not (is_alias and PRIMITIVE_TEST.fullmatch(name)) and not conditionals.is_conditional(
+            name, stream, self.macros
+        ):
+            return False
+        if token.text == r"\ifcase":
+            self._enter_case(conditionals.number(self), token)
+        else:
+            holds = conditionals.decide(token, self)
+            self._enter(None if holds is None else holds != is_negated, token)
+        return True
 
-    def _skip_branch(self) -> str:
-        """Skip to this conditional's `\\else` or `\\fi`, and say which it was."""
-        self._spend(0)
-        depth = 0
-        for token in self.stream.search():
-            if depth == 0 and token.text in (r"\else", r"\fi"):
-                return token.text
-            depth += bool(_CONDITIONAL.fullmatch(token.text)) - (token.text == r"\fi")
-        raise MacroError(r"its \fi is missing")
+    def _enter(self, holds: bool | None, test: Token) -> None:
+        self._spend(1)
+        doubt = self._branches[-1].doubt if self._branches else None
+        if holds is None:
+            count = len(self.stream.taken)
+            conditionals.skip_branch(self.stream, self.macros)  # without a `\fi`, the doubt would never end
+            self._spend((len(self.stream.taken) - count) // 20)
+            self.stream.rewind(count)
+            self.met = doubt = doubt_about(test)
+        if holds is not False or conditionals.skip_branch(self.stream, self.macros, r"\else") == r"\else":
+            self._branches.append(_Branch(doubt, reads_all=holds is None and not self.in_math))
+
+    def _enter_case(self, case: int | None, test: Token) -> None:
+        ending = r"\or"
+        while case and ending == r"\or":
+            ending, case = conditionals.skip_branch(self.stream, self.macros, r"\or", r"\else"), case - 1
+        if ending != r"\fi":
+            self._enter(None if case is None else True, test)
+
+    def _leave(self, token: Token) -> None:
+        doubt, reads_all = self._branches.pop()
+        if token.text == r"\fi":
+            return
+        if doubt and reads_all and not self.in_math:
+            self._branches.append(_Branch(Doubt(doubt.reason), reads_all))
+        else:
+            conditionals.skip_branch(self.stream, self.macros)
 
 
 def _as_remark(call: Token, arguments: Sequence[Token]) -> list[Token]:
@@ -240,24 +399,26 @@ def _as_remark(call: Token, arguments: Sequence[Token]) -> list[Token]:
     return [*opening, *arguments, *closing]
 
 
-def _covers(span: Span, call: Span) -> bool:
-    return span.source is call.source and span.start <= call.start < span.end
-
-
 @cache
-def _predefined() -> dict[str, Macro]:
+def predefined() -> dict[str, Macro]:
     macros = Macros({})
-    list(Expander(tokenize(PREDEFINED), macros))
-    return macros.own
+    list(Expander(Source(PREDEFINED).whole, macros))
+    return {**macros.own, RELAX: Macro((r"\empty",))}  # it gives nothing, but differs from an empty macro
 
 
 def expand(text: Span | Sequence[Token], macros: Macros | None = None) -> list[Token]:
     """A formula with its macros expanded. Raises `ExpansionError`."""
+    return expand_with_doubt(text, macros or Macros(predefined()))[0]
+
+
+def expand_with_doubt(text: Span | Sequence[Token], macros: Macros) -> tuple[list[Token], str]:
     tokens = list(scan(text)) if isinstance(text, Span) else text
-    table = macros.table if macros else _predefined()
-    if any(name in table or _is_primitive(name) for name in {t.text for t in tokens if t.text[0] == "\\"}):
-        return without_comments(Expander(text, macros or Macros(), in_math=True))
-    return without_comments(tokens)
+    if not any(
+        macros.get(name) or _is_primitive(name) for name in {t.text for t in tokens if t.text[0] == "\\"}
+    ):
+        return without_comments(tokens), ""
+    expander = Expander(text, macros, in_math=True)
+    return without_comments(expander), expander.met.reason if expander.met else ""
 
 
 def _is_primitive(name: str) -> bool:

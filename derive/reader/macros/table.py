@@ -1,0 +1,107 @@
+"""The macros of a document as they stand, within TeX's groups."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from derive.reader import limits
+from derive.reader.macros.definitions import HIDE, Doubt, Macro
+from derive.reader.macros.standard import RESERVED, TEXT, is_standard
+from derive.reader.tokens import Token
+
+
+@dataclass
+class Group:
+    name: str  # "{", or that of an environment
+    doubt: Doubt | None  # whether its text is typeset
+    leak: Doubt | None  # set if the braces may only hold an argument, which definitions outlast
+    replaced: dict[str, Macro | None] = field(default_factory=dict)
+
+
+class Macros:
+    """The macros of one document, and the work that they have caused."""
+
+    def __init__(self, predefined: Mapping[str, Macro], *, has_groups: bool = True) -> None:
+        self.own: dict[str, Macro] = {}
+        self.predefined = predefined
+        self.has_groups = has_groups  # in MathJax, every definition is global
+        self.groups = [Group("", None, None)]
+        self.packages: set[str] = set()  # with the class
+        self.theorems: dict[str, list[Token]] = {}  # the title that each environment prints
+        self.boxed_theorems: dict[str, str] = {}  # the prefix of the labels of each `\newtcbtheorem`
+        self.in_style = False  # while a class or a package is read
+        self.runaways: set[str] = set()
+        self.work = [0, 0]  # of the document, and of its style files
+
+    @property
+    def is_spent(self) -> bool:
+        return self.work[self.in_style] > limits.TOKENS_PER_DOCUMENT
+
+    def get(self, name: str) -> Macro | None:
+        return self.own.get(name) or self.predefined.get(name)
+
+    def is_defined(self, name: str) -> bool | None:
+        if (macro := self.own.get(name)) is None:
+            return is_standard(name, self.packages)
+        if macro.is_alias and is_standard(macro.body[0], self.packages) is False:
+            return None if macro.condition else False
+        return None if macro.condition else True
+
+    @staticmethod
+    def is_reserved(name: str) -> bool:
+        return name in TEXT or bool(RESERVED.fullmatch(name))
+
+    def define(self, name: str, macro: Macro, doubt: Doubt | None = None, *, is_global: bool = False) -> None:
+        if RESERVED.fullmatch(name) or (self.in_style and name in TEXT):
+            return
+        if doubt:
+            macro = self._either(name, macro, doubt)
+        if is_global or not self.has_groups:
+            for group in self.groups[-limits.NESTING :]:
+                group.replaced.pop(name, None)
+        else:
+            self.groups[-1].replaced.setdefault(name, self.own.get(name))
+        self.own[name] = replace(macro, is_from_style=True) if self.in_style else macro
+        self.runaways.discard(name)
+
+    def _either(self, name: str, new: Macro, doubt: Doubt) -> Macro:
+        """What a name means after a definition that may not have been made.
+
+        With no rival the meaning is sure, since the document could not use the name otherwise.
+        """
+        old = self.own.get(name)
+        if old is None:
+            has_rival = bool(is_standard(name, self.packages))
+            return replace(new, condition=doubt, doubt=doubt if has_rival else new.doubt)
+        if old == new or old.condition is doubt:
+            return replace(new, condition=old.condition, doubt=old.doubt or new.doubt)
+        return replace(max(new, old, key=_shown), condition=doubt, doubt=doubt)
+
+    def begin_group(self, name: str, doubt: Doubt | None = None, leak: Doubt | None = None) -> None:
+        self.groups.append(Group(name, doubt or self.groups[-1].doubt, leak))
+
+    def end_group(self, name: str) -> None:
+        """End the innermost group of this name. A stray brace ends no environment."""
+        reach = 1 if name == "{" else limits.NESTING
+        for depth in range(len(self.groups) - 1, max(0, len(self.groups) - 1 - reach), -1):
+            if self.groups[depth].name == name:
+                self.end_groups(depth)
+                return
+
+    def end_groups(self, depth: int) -> None:
+        while len(self.groups) > depth:
+            group = self.groups.pop()
+            for name, old in group.replaced.items():
+                new = self.own.pop(name, None)
+                if old:
+                    self.own[name] = old
+                if group.leak and new:
+                    self.define(name, new, group.leak)
+
+    def dissolve_groups(self, depth: int) -> None:
+        """Forget groups that a file of definitions only seems to leave open, and keep what it defined."""
+        del self.groups[depth:]
+
+
+def _shown(macro: Macro) -> tuple[bool, int]:
+    """How much of its text a macro typesets. Of two meanings, the one that hides less is read."""
+    return HIDE not in macro.body, min(macro.body.count("#"), len(macro.parameters))
