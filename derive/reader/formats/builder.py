@@ -22,7 +22,7 @@ from derive.reader.formats.outline import (
 )
 from derive.reader.macros.expander import ExpansionError, expand_with_doubt, predefined
 from derive.reader.macros.table import Macros
-from derive.reader.tokens import Span, spell
+from derive.reader.tokens import PARAGRAPH, Span, spell
 
 ASIDE, ITEM, BREAK = "aside", "item", "\n\n"
 _NOTE = re.compile(r"(?:%+|<!--+)\s*verify\s*:\s*", re.IGNORECASE)
@@ -217,7 +217,8 @@ class Builder:
         self._add(Omission(span, message))
 
     def display(self, display: Display) -> None:
-        if self.is_muted:
+        is_empty = not display.problem and all(token.text in (" ", PARAGRAPH) for token in display.tokens)
+        if self.is_muted or is_empty:
             return
         self._count("displays", limits.DISPLAYS)
         self._count("displayed tokens", limits.DISPLAYED_TOKENS, len(display.tokens))

@@ -10,7 +10,7 @@ from derive.reader.formats.builder import Builder, note_in
 from derive.reader.formats.including import ChapterEnded
 from derive.reader.formats.inputs import Inputs
 from derive.reader.formats.latex import LatexReader
-from derive.reader.formats.markdown import read_markdown
+from derive.reader.formats.markdown import read_markdown, read_project_headers
 from derive.reader.formats.outline import Block, Note
 from derive.reader.tokens import Source, Span
 
@@ -55,6 +55,8 @@ def load(
         LatexReader(chapter.whole, reading.builder, reading.inputs).read()
         return reading.document(reading.inputs.loaded)
     reading = start()
+    if suffix in files.PANDOC_SUFFIXES:
+        read_project_headers(Path(path), reading.builder, reading.inputs)
     is_notebook = suffix == files.NOTEBOOK_SUFFIX
     for source, is_latex in (
         files.cells(content, path) if is_notebook else [(files.text_source(content, path), False)]
@@ -88,7 +90,7 @@ class _Reading:
         source, inputs, builder = files.read_source(file), Inputs(Path(file)), self.builder
         builder.is_muted = True
         LatexReader(source.whole, builder, inputs).read()
-        builder.macros.dissolve_groups(1)
+        builder.macros.keep_definitions(1)
         builder.is_muted = False
         self._files += [file, *map(str, inputs.files)]
         self._supporting += [file, *inputs.loaded]

@@ -56,7 +56,7 @@ def include(
     finally:
         inputs.open.pop()
         if macros.in_style:
-            macros.dissolve_groups(depth)
+            macros.keep_definitions(depth)
         builder.is_muted, macros.in_style = before
     if inputs.is_chapter(path):
         raise ChapterEnded(inputs.loaded[start:])

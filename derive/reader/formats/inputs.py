@@ -40,11 +40,14 @@ class Inputs:
     def is_chapter(self, path: Path) -> bool:
         return self.chapter is not None and real(path) == real(Path(self.chapter.file))
 
+    def allows(self, path: Path) -> bool:
+        return any(map(real(path).is_relative_to, self._folders))
+
     def find(self, name: str, suffix: str, beside: Path) -> Path | None:
         """The file that a name stands for. Raises `DocumentError` if it lies outside the project."""
         names = [name] if name.lower().endswith(suffix) else [name + suffix, name]
         paths = [normal(folder / each) for folder in (*self.search, beside.parent) for each in names]
-        inside = [path for path in paths if any(map(real(path).is_relative_to, self._folders))]
+        inside = [path for path in paths if self.allows(path)]
         found = next((path for path in inside if os.path.isfile(path)), None)
         if not found and paths[0] not in inside:
             raise DocumentError(name, "it lies outside the project's folder")

@@ -234,7 +234,7 @@ class LatexReader:
                 self._builder.comment(token.span, self._doubt)
             depth += (text == "{") - (text == "}")
             tokens.append(token)
-        doubt = self._end_formula(groups)
+        doubt = self._end_formula(groups, tokens)
         formula = [token for token in without_comments(tokens) if token.text != "$"]
         span = span_of([opening, token or opening, *formula])
         if ROWS_IN_LINE.match(spell(formula)):
@@ -249,7 +249,10 @@ class LatexReader:
             self._macros.begin_group("$")
         return len(self._macros.groups) - 1
 
-    def _end_formula(self, depth: int) -> str:
+    def _end_formula(self, depth: int, tokens: list[Token]) -> str:
+        """Gives its doubt. One that holds only definitions was written for MathJax, which keeps them."""
+        if not word(without_comments(tokens)):
+            self._macros.keep_definitions(max(1, depth))
         self._macros.end_groups(max(1, depth))
         return self._expander.met.reason if self._expander.met else ""
 
@@ -298,7 +301,10 @@ class LatexReader:
                 break
             tokens.append(token)
         self._add_display(
-            span_of([opening, last]), tokens, problems[0] if problems else "", self._end_formula(groups)
+            span_of([opening, last]),
+            tokens,
+            problems[0] if problems else "",
+            self._end_formula(groups, tokens),
         )
 
     def _add_display(self, span: Span, tokens: list[Token], problem: str, doubt: str) -> None:

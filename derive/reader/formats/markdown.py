@@ -13,7 +13,7 @@ from markdown_it.token import Token as Node
 from derive.reader.formats.builder import ASIDE, ITEM, Builder
 from derive.reader.formats.files import LATEX_SUFFIXES, MARKDOWN_SUFFIXES, PANDOC_SUFFIXES
 from derive.reader.formats.including import include
-from derive.reader.formats.inputs import Inputs
+from derive.reader.formats.inputs import Inputs, normal
 from derive.reader.formats.latex import OPENS_DISPLAY, LatexReader
 from derive.reader.formats.markdown_blocks import HTML_SCOPES, parse
 from derive.reader.formats.markdown_marks import Mark, Scanner
@@ -25,7 +25,6 @@ _ESCAPED = (r"\_", r"\^", r"\*")  # to keep Markdown from taking them as emphasi
 _EMPHASIS = re.compile(r"\*+(?! )|(?<! )\*+|^\*+|(?<![^\W_])_+|_+(?![^\W_])|~~")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _ROWS = re.compile(r"\n|\\begin|\\\\|\\tag|\\label")
-_SIGN = re.compile(r"[=<>≤≥]|\\(?:[lg]eq?|approx|propto|succeq|preceq)(?![a-zA-Z])")
 _BOOKDOWN_LABEL = re.compile(r"\(\\#([^\s()]{1,200})\)")
 _OPTION = re.compile(r":[\w-]+:|---$")
 _LABEL_OPTION = re.compile(r"^:?(?:label|name): *(\S+)", re.MULTILINE)
@@ -40,6 +39,7 @@ _THEOREMS = {
     "def": "definition", "exm": "example", "exr": "exercise", "sol": "solution", "rem": "remark",
     "alg": "algorithm",
 }  # fmt: skip
+_FOLDERS_UP = 3
 _CONTAINERS = {"list_item": ITEM, "blockquote": "quote"}
 _BREAKING_TAGS = ("p", "hr", "tr", "summary", "ul", "ol", "figcaption", *HTML_SCOPES)
 
@@ -49,6 +49,30 @@ def read_markdown(source: Source, builder: Builder, inputs: Inputs, suffix: str)
     depth = builder.depth
     _Reader(source, builder, inputs, suffix).read()
     builder.close_to(depth)
+
+
+def read_project_headers(document: Path, builder: Builder, inputs: Inputs) -> None:
+    """Learn the macros that the settings of a Quarto or bookdown project put before each of its files."""
+    above = (document.parent.joinpath(*[os.pardir] * up) for up in range(_FOLDERS_UP + 1))
+    for path in (normal(folder / name) for folder in above for name in ("_quarto.yml", "_output.yml")):
+        if os.path.isfile(path) and inputs.allows(path):
+            inputs.files[path] = None
+            _read_headers(inputs.load(path).whole, builder, inputs)
+
+
+def _read_headers(settings: Span, builder: Builder, inputs: Inputs) -> None:
+    was_muted, builder.is_muted = builder.is_muted, True
+    for name in _HEADER_FILE.findall(settings.source.text, settings.start, settings.end):
+        if os.path.isfile(path := normal(Path(settings.file).parent / name)) and inputs.allows(path):
+            inputs.files[path] = None
+            LatexReader(inputs.load(path).whole, builder, inputs).read()
+    builder.is_muted = was_muted
+
+
+def _is_running_text(mark: Mark) -> bool:
+    return mark.kind in ("inline", "dollars") or (
+        mark.kind == "words" and bool(_WORD.search(mark.whole.text))
+    )
 
 
 class _Reader:
@@ -152,9 +176,7 @@ class _Reader:
 
     def _front_matter(self, span: Span) -> None:
         """Its words are settings, but it may define macros, and an abstract may have displays."""
-        for name in _HEADER_FILE.findall(self._source.text, span.start, span.end):
-            if os.path.isfile(Path(span.file).parent / name):
-                self._include(name, span)
+        _read_headers(span, self._builder, self._inputs)
         self._read_span(span, only=("definition", "display", "dollars"))
 
     def _fence(self, node: Node, lines: list[Span]) -> None:
@@ -289,20 +311,22 @@ class _Reader:
         """On how many sides a formula has words in its line."""
         sides = marks[max(0, index - 5) : index][::-1], marks[index + 1 : index + 6]
         lines = (takewhile(lambda mark: self._source.text[mark.whole.start] != "\n", side) for side in sides)
-        return sum(
-            any(mark.kind == "words" and _WORD.search(mark.whole.text) for mark in line) for line in lines
-        )
+        return sum(any(_is_running_text(mark) for mark in line) for line in lines)
 
     def _is_inline(self, marks: Sequence[Mark], index: int) -> bool:
-        """Authors who use kramdown also end a line with an equation that they mean as a display."""
+        """In kramdown, a formula is a display if it has a line to itself, or ends one after a colon."""
         inside = marks[index].inside
         if not self._is_kramdown or _ROWS.search(self._source.text, inside.start, inside.end):
             return False
-        return self._words_beside(marks, index) == 2 or not _SIGN.search(inside.text)
+        sides = self._words_beside(marks, index)
+        return sides == 2 or (
+            sides == 1 and not marks[max(0, index - 1)].whole.text.rstrip("*_").endswith(":")
+        )
 
     def _tokens(self, span: Span) -> list[Token]:
         """The tokens of a formula, without the marks of a quotation at the start of its lines."""
-        text, tokens = self._source.text, []
+        text = self._source.text
+        tokens: list[Token] = []
         for token in scan(span):
             start = token.span.start
             if token.text == ">" and start < self._margins.get(

@@ -30,7 +30,7 @@ _HANGING = re.compile(
 _DIRECTIVE = re.compile(r"\{([\w:=-]+)")
 _CODE_DIRECTIVE = re.compile(
     r"r|python|julia|bash|sh|sql|js|ojs|css|stan|rcpp|mermaid|dot|tikz|graphviz|markdown|md|latex|tex|raw|math"
-    r"|(?:literal)?include|toctree|bibliography|doctest|plot|(?:source|test)?code.*|(?:eval|jupyter|ipython).*",
+    r"|(?:literal)?include|toctree|index|bibliography|doctest|plot|(?:source|test)?code.*|(?:eval|jupyter|ipython).*",
     re.IGNORECASE,
 )
 # The chunks of R Markdown and Quarto that hold text. All others hold code.
@@ -165,15 +165,13 @@ def _hanging(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     kind = match.lastgroup or ""
     if silent:  # a line of a paragraph may well start with "(a)"
         return kind != "item" or state.sCount[line] < state.blkIndent
-    _push(
-        state, "hanging_open", line, line + 1, match[kind] if kind == "admonition" else kind
-    ).markup = match[0]
+    name = match[kind] if kind == "admonition" else kind
+    _push(state, "hanging_open", line, line + 1, name).markup = match[0]
     before = state.tShift[line], state.sCount[line], state.blkIndent
     width = len(match[0].expandtabs(4))
+    indent = width if kind in ("item", "definition") and 1 < width < 8 else 4
     state.tShift[line] += match.end()
-    state.sCount[line] = state.blkIndent = before[1] + (width if kind == "item" and width < 8 else 4)
-    if kind == "definition":
-        state.sCount[line] = state.blkIndent = before[1] + min(width, 4)
+    state.sCount[line] = state.blkIndent = before[1] + indent
     state.level += 2
     state.line = line + 1
     state.md.block.tokenize(state, line, end)

@@ -15,6 +15,7 @@ from derive.reader.tokens import Source, Span
 
 _SKIPPED_FOLDERS = ("node_modules", "site-packages", "_build", "__pycache__", "__MACOSX")
 _FOLDERS_UP = 2  # how far above a chapter its main file is sought, if nothing marks the project's folder
+_INDIRECT_ROOTS = 3
 _COMMENT = re.compile(r"(?<!\\)%.*")
 _CLASS = re.compile(r"\\documentclass\s*(?:\[[^\]]{0,1000}\]\s*)?\{(?!subfiles|standalone)")
 _INPUT = re.compile(
@@ -89,10 +90,14 @@ def possible_roots(chapter: Source) -> Iterator[Path]:
     file = Path(chapter.file)
     if not os.path.isfile(file) or _CLASS.search(_COMMENT.sub("", chapter.text)):
         return
+    indirect = []  # these input through a macro, so only reading them can tell
     for path in islice(_neighbours(file), limits.INCLUDED_FILES):
         is_main, names = _glance(path)
-        if is_main and (any("#" in name or "\\" in name for name in names) or real(file) in inputs_of(path)):
+        if is_main and real(file) in inputs_of(path):
             yield path
+        elif is_main and any("#" in name or "\\" in name for name in names):
+            indirect.append(path)
+    yield from indirect[:_INDIRECT_ROOTS]
 
 
 def _neighbours(file: Path) -> Iterator[Path]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Protocol
 
-from derive.reader.macros.definitions import DEFINERS, Macro
+from derive.reader.macros.definitions import DEFINERS, Doubt, Macro
 from derive.reader.macros.stream import MacroError, Stream, is_blank, word
 from derive.reader.macros.table import Macros
 from derive.reader.tokens import Source, Token
@@ -30,6 +30,9 @@ class Context(Protocol):
     macros: Macros
     in_math: bool
     constructed: Token | None
+    met: Doubt | None
+
+    def spend(self, work: int) -> None: ...
 
     def value(self, tokens: Sequence[Token]) -> str | None: ...
 
@@ -40,7 +43,9 @@ def is_conditional(name: str, stream: Stream, macros: Macros) -> bool:
     """Whether this command, just taken, is closed by `\\fi`. An unknown `\\ifsomething{...}` is not."""
     if macro := macros.get(name):
         return macro.is_alias and bool(PRIMITIVE_TEST.fullmatch(macro.body[0]))
-    return bool(PRIMITIVE_TEST.fullmatch(name) or (_NAME.fullmatch(name) and not stream.is_next("{")))
+    if not _NAME.fullmatch(name) or name in macros.no_conditionals:
+        return False
+    return bool(PRIMITIVE_TEST.fullmatch(name)) or not stream.is_next("{")
 
 
 def skip_branch(stream: Stream, macros: Macros, *endings: str) -> str:

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from pathlib import PurePath
-from typing import NamedTuple
 
 from derive.reader import limits
 from derive.reader.macros import conditionals
-from derive.reader.macros.conditionals import PRIMITIVE_TEST, RELAX
+from derive.reader.macros.branches import Branches, doubt_about
+from derive.reader.macros.conditionals import RELAX
 from derive.reader.macros.definitions import DEFINERS, NO_VALUE, TRUE, Doubt, Macro, texts
 from derive.reader.macros.predefined import PREDEFINED
 from derive.reader.macros.stream import MacroError, Stream, is_blank, word
@@ -38,23 +37,8 @@ class Runaway(ExpansionError):
     """A macro went past a limit."""
 
 
-class _Branch(NamedTuple):
-    """An open conditional."""
-
-    doubt: Doubt | None  # its own, or that of one around it
-    reads_all: bool  # whether the branches after this one are read too
-
-
-def doubt_about(token: Token) -> Doubt:
-    place = f"{PurePath(token.span.file).name}:{token.span.line}"
-    return Doubt(f"it depends on {token.text} at {place}, which could not be decided")
-
-
 class Expander:
-    """Gives the tokens of a text with its macros expanded, and learns the definitions that it meets.
-
-    Of a conditional that cannot be decided, prose has every branch and a formula has the first.
-    """
+    """Gives the tokens of a text with its macros expanded, and learns the definitions that it meets."""
 
     def __init__(
         self,
@@ -70,7 +54,7 @@ class Expander:
         self.outer_doubt = doubt  # on all the rest of this text
         self.met: Doubt | None = None  # any doubt on the tokens given so far; the caller may clear it
         self.constructed: Token | None = None  # by the latest `\csname`
-        self._branches: list[_Branch] = []
+        self._branches = Branches(self)
         self._doubted: list[tuple[int, Doubt]] = []  # each covers the pending tokens above that height
         self._unknown: Doubt | None = None  # about a command that the next braces may be an argument of
         self._is_global = False
@@ -90,8 +74,7 @@ class Expander:
         """Why the latest token may not be typeset."""
         if self._doubted:
             return self._doubted[-1][1]
-        branch = self._branches[-1].doubt if self._branches else None
-        return branch or self.macros.groups[-1].doubt or self.outer_doubt
+        return self._branches.doubt or self.macros.groups[-1].doubt or self.outer_doubt
 
     def characters(self, pattern: re.Pattern[str]) -> Span | None:
         if span := self.stream.characters(pattern):
@@ -118,13 +101,13 @@ class Expander:
         stream, work = self.stream, self.macros.work
         if from_text or self._origin is None or token.span.start >= self._origin.span.end:
             self._origin, self._work_before = token, sum(work)
-            self._branches_before = len(self._branches)
+            self._branches_before = len(self._branches.open)
             stream.mark()
         try:
             return self._step(token)
         except Runaway:
             stream.restore()
-            del self._branches[self._branches_before :]
+            del self._branches.open[self._branches_before :]
             self._origin = None
             raise
         except MacroError as error:
@@ -153,17 +136,17 @@ class Expander:
             if not macro.is_alias:
                 if not self._expands(name, macro):
                     return token
-                self._spend(0)
+                self.spend(0)
                 expansion = macro.call(token, self.stream)
                 is_note = self.in_math and _MARGIN_NOTE.search(name)
                 self._emit(_as_remark(token, self.stream.taken[1:]) if is_note else expansion, macro.doubt)
                 return None
             if macro.doubt and macro.body[0] in (r"\iftrue", r"\iffalse"):
-                self._enter(None, token)
+                self._branches.enter(None, token)
                 return None
             name = macro.body[0]
             token = Token(name, token.span)
-        if self._rearrange(token) or self._choose(token) or self._branch(token, is_alias=bool(macro)):
+        if self._rearrange(token) or self._choose(token) or self._branches.follow(token):
             return None
         return token if self._only_expands else self._carry_out(token)
 
@@ -188,7 +171,7 @@ class Expander:
             if not is_start:
                 macros.end_group(name)
             return token
-        self._spend(0)
+        self.spend(0)
         self.stream.argument()
         self.met = self.met or opening.doubt
         body = (opening if is_start else closing).call(token, self.stream)
@@ -231,13 +214,13 @@ class Expander:
             macros.define(name, macro, doubt, is_global=is_global)
 
     def _emit(self, tokens: Sequence[Token], doubt: Doubt | None = None) -> None:
-        self._spend(len(tokens) + 1)
+        self.spend(len(tokens) + 1)
         if doubt:
             self.met = self.met or doubt
             self._doubted.append((len(self.stream.pending), doubt))
         self.stream.push(tokens)
 
-    def _spend(self, work: int) -> None:
+    def spend(self, work: int) -> None:
         macros, origin = self.macros, self._origin
         if origin is None:
             return
@@ -262,7 +245,7 @@ class Expander:
     def expanded(self, tokens: Sequence[Token]) -> tuple[list[Token], Doubt | None]:
         inner = Expander(tokens, self.macros, in_math=self.in_math)
         inner._depth, inner._only_expands = self._deeper(), True
-        self._spend(len(tokens))
+        self.spend(len(tokens))
         return [Token(token.text.removeprefix(_KEPT), token.span) for token in inner], inner.met
 
     def value(self, tokens: Sequence[Token]) -> str | None:
@@ -338,57 +321,6 @@ class Expander:
             self._emit([] if self.in_math and yes else no, doubt_about(token))
             self._emit(yes, doubt_about(token))
         return True
-
-    def _branch(self, token: Token, *, is_alias: bool) -> bool:
-        """Follow `\\if`, `\\else` and `\\fi`."""
-        stream, name = self.stream, token.text
-        if name in (r"\else", r"\or", r"\fi"):
-            if not self._branches:
-                return name != r"\or"
-            self._leave(token)
-            return True
-        if is_negated := name == r"\unless":
-            token = stream.token()
-            if (switch := self.macros.get(token.text)) and switch.is_alias and not switch.doubt:
-                token = Token(switch.body[0], token.span)
-        elif not (is_alias and PRIMITIVE_TEST.fullmatch(name)) and not conditionals.is_conditional(
-            name, stream, self.macros
-        ):
-            return False
-        if token.text == r"\ifcase":
-            self._enter_case(conditionals.number(self), token)
-        else:
-            holds = conditionals.decide(token, self)
-            self._enter(None if holds is None else holds != is_negated, token)
-        return True
-
-    def _enter(self, holds: bool | None, test: Token) -> None:
-        self._spend(1)
-        doubt = self._branches[-1].doubt if self._branches else None
-        if holds is None:
-            count = len(self.stream.taken)
-            conditionals.skip_branch(self.stream, self.macros)  # without a `\fi`, the doubt would never end
-            self._spend((len(self.stream.taken) - count) // 20)
-            self.stream.rewind(count)
-            self.met = doubt = doubt_about(test)
-        if holds is not False or conditionals.skip_branch(self.stream, self.macros, r"\else") == r"\else":
-            self._branches.append(_Branch(doubt, reads_all=holds is None and not self.in_math))
-
-    def _enter_case(self, case: int | None, test: Token) -> None:
-        ending = r"\or"
-        while case and ending == r"\or":
-            ending, case = conditionals.skip_branch(self.stream, self.macros, r"\or", r"\else"), case - 1
-        if ending != r"\fi":
-            self._enter(None if case is None else True, test)
-
-    def _leave(self, token: Token) -> None:
-        doubt, reads_all = self._branches.pop()
-        if token.text == r"\fi":
-            return
-        if doubt and reads_all and not self.in_math:
-            self._branches.append(_Branch(Doubt(doubt.reason), reads_all))
-        else:
-            conditionals.skip_branch(self.stream, self.macros)
 
 
 def _as_remark(call: Token, arguments: Sequence[Token]) -> list[Token]:

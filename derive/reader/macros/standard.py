@@ -11,12 +11,12 @@ def _commands(names: str) -> frozenset[str]:
 # Style files redefine these for their looks. The reader needs their standard meaning.
 RESERVED = re.compile(
     r"\\(begin|end|\[|\]|\(|\)|\\|left|right|label|tag|text|frac|input|include|par|quad|qquad|item|(eq)?ref"
-    r"|(sub)*section|(sub)?paragraph|chapter|else|fi|relax|newtheorem"
+    r"|(sub)*section|(sub)?paragraph|chapter|else|fi|relax|newtheorem|footnote|caption|[{}]"
     r"|(begin|end)\{(equation|align|gather|multline|eqnarray|displaymath|[pb]?matrix|document)\*?\})"
 )
 # A document may give these another meaning. A class or a package only gives them another look.
 TEXT = _commands("""
-    part caption footnote footnotetext marginpar thanks cite title author date maketitle tableofcontents
+    part footnotetext marginpar thanks cite title author date maketitle tableofcontents
     appendix bibliography bibitem emph textbf textit textrm textsf texttt textsc textsl textup textnormal
     mbox fbox makebox parbox hbox vbox underline centering noindent newpage clearpage hspace vspace
     tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge bf it rm sf tt sc em

@@ -30,6 +30,7 @@ class Macros:
         self.boxed_theorems: dict[str, str] = {}  # the prefix of the labels of each `\newtcbtheorem`
         self.in_style = False  # while a class or a package is read
         self.runaways: set[str] = set()
+        self.no_conditionals: set[str] = set()  # unknown commands that only look like one, as `\ifft` does
         self.work = [0, 0]  # of the document, and of its style files
 
     @property
@@ -97,8 +98,11 @@ class Macros:
                 if group.leak and new:
                     self.define(name, new, group.leak)
 
-    def dissolve_groups(self, depth: int) -> None:
-        """Forget groups that a file of definitions only seems to leave open, and keep what it defined."""
+    def keep_definitions(self, depth: int) -> None:
+        """End groups that were not meant as such. What they defined now belongs to the one around them."""
+        for group in self.groups[depth:]:
+            for name, old in group.replaced.items():
+                self.groups[depth - 1].replaced.setdefault(name, old)
         del self.groups[depth:]
 
 
