@@ -142,7 +142,7 @@ def _nest(state: StateBlock, line: int, end: int, indent: int) -> None:
 
 
 def _colons(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """A fenced div or a directive. One that holds text ends at the next bare colons, whatever their number."""
+    """A fenced div or a directive. One that holds text ends at the next line of bare colons."""
     if state.is_code_block(line) or not (match := _COLONS.fullmatch(_text(state, line))):
         return False
     if silent:

@@ -82,9 +82,10 @@ class Markup:
             stream.arguments("<oo")
             self._title(stream.argument() if stream.is_next("{") else [], span)
         elif name in macros.boxed_theorems:
-            self._title(stream.arguments("om"), span)
+            title = stream.arguments("om")
             if label := word(stream.argument()) if stream.is_next("{") else "":
                 self._builder.label(f"{macros.boxed_theorems[name]}:{label}")
+            self._title(title, span)
         elif not commands.OPTIONS.match(word(title := stream.arguments("<o"))):
             self._title(title, span)
 

@@ -2,21 +2,13 @@
 
 from dataclasses import dataclass
 
-from derive.reader.tokens import Span, Token, spell
+from derive.reader.tokens import Span, Token
 
 Place = tuple[int, int]  # the cell, or 0, and the line
 
 
 def place_of(span: Span) -> Place:
     return span.cell or 0, span.line
-
-
-TOPIC = r"\newtopic"
-CLAIMS = (
-    "theorem|thm|lemma|lem|proposition|prop|corollary|cor|claim|fact|example|ex|exercise|problem|question"
-)
-PROOFS = "proof|solution|answer"
-ASIDES = "counterexample|remark|rem|definition|defn"
 
 
 @dataclass(frozen=True)
@@ -39,13 +31,6 @@ class Prose:
 
     parts: tuple[str | Inline | Reference, ...]
     span: Span
-
-    @property
-    def text(self) -> str:
-        return "".join(
-            part if isinstance(part, str) else f"${spell(part.tokens)}$" if isinstance(part, Inline) else ""
-            for part in self.parts
-        )
 
 
 @dataclass(frozen=True)
