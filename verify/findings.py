@@ -95,6 +95,7 @@ class Finding:
     guesses: tuple[Declaration, ...] = ()  # the unproved lines and other guesses that the verdict rests on
     wanted: tuple[str, ...] = ()  # `verify:` statements that together would decide the step
     wanted_at: Place | None = None  # the line before which they go: where its display starts
+    is_markdown: bool = False  # its document is, and so takes comments as in HTML
     labels: tuple[str, ...] = ()  # of its row, or else of its display
     counterexample: Counterexample | None = None
     examples: int = 0

@@ -109,7 +109,10 @@ def test_json_has_the_fields_of_the_contract(verify, paper):
 
 
 def test_a_notebook_counts_lines_within_cells(verify, write):
-    cells = [{"cell_type": "code", "source": []}, {"cell_type": "markdown", "source": "Hi\n\n$$1 + 1 = 3$$"}]
+    cells = [
+        {"cell_type": "code", "source": []},
+        {"cell_type": "markdown", "source": "<!-- verify: claim -->\n\n$$1 + 1 = 3$$"},
+    ]
     write("a.ipynb", json.dumps({"cells": cells}))
     (step,) = verify("check", "a.ipynb", *JSON).json["steps"]
     assert (step["cell"], step["line"], step["verdict"]) == (2, 3, "refuted")
@@ -221,11 +224,13 @@ def test_list(verify):
     assert "E[θ̂] = θ⋆" in verify("list", "ols.unbiased", "-v").out
 
 
-def test_a_draft_can_be_given_back(verify, write):
-    write("a.md", "Let $A$ be a symmetric $n \\times n$ matrix.\n\n$$A^\\top A = A A$$\n")
-    assert verify("check", "a.md").status == 3
-    write("draft.md", verify("suggest", "a.md").out)
-    assert verify("check", "a.md", "--given", "draft.md").status == 0
+@pytest.mark.parametrize(("kind", "status"), [("a symmetric", 0), ("any", 1)])
+def test_a_draft_can_be_given_back(verify, write, kind, status):
+    write("a.md", f"Let $A$ be {kind} $n \\times n$ matrix. Then\n\n$$A^\\top A = A A$$\n")
+    draft = verify("suggest", "a.md").out
+    assert ("verify: A is symmetric" in draft) == (status == 0)
+    assert verify("check", "a.md").status == status
+    assert verify("check", "a.md", "--given", write("draft.md", draft)).status == status
 
 
 def test_settings_come_from_the_nearest_pyproject_and_options_outrank_them(verify, paper, write, monkeypatch):

@@ -115,21 +115,27 @@ def test_comments_are_ranked_by_the_steps_that_they_complete():
     wishes = ["z", "abcdef", "abcdef", "abcdef", "pq", "pq", "pq", "q", "y", "y"]
     steps = [wanting(line, *wanted) for line, wanted in enumerate(wishes, 2)]
     comments, decided = triage.best_comments(steps, 3)
-    assert ([(c.statement, c.place.line) for c in comments], decided) == ([("p", 5), ("q", 5), ("y", 9)], 6)
+    assert ([(c.text[-1], c.place.line) for c in comments], decided) == ([("p", 5), ("q", 5), ("y", 9)], 6)
     assert triage.best_comments(steps, 10)[1] == len(steps)
 
 
 @pytest.mark.parametrize(
-    ("file", "cell", "comment"),
+    ("name", "comment", "display"),
     [
-        ("a.ltx", None, "% verify: p"),
-        ("a.Rmd", None, "<!-- verify: p -->"),
-        ("a.ipynb", 2, "<!-- verify: p -->"),
+        ("a.tex", "% verify: {}", "\\[\n{}\n\\]"),
+        ("a.md", "<!-- verify: {} -->", "$$\n{}\n$$"),
+        ("no-suffix", "<!-- verify: {} -->", "$$\n{}\n$$"),
     ],
 )
-def test_a_comment_is_in_the_syntax_of_its_file(file, cell, comment):
-    step = replace(wanting(3, "p"), wanted_at=Place(file, 2, cell=cell))
-    assert text.render(Report((step, wanting(9, "p"))), PLAIN).splitlines()[-3::2] == [comment, "% verify: p"]
+def test_the_comments_can_be_pasted_where_the_report_says(verify, write, name, comment, display):
+    shapes = [comment.format(shape) for shape in (r"Q \in \mathbb{R}^{n \times n}", r"w \in \mathbb{R}^n")]
+    step = display.format(r"\nabla_w (w^\top Q w) = 2 Q w")
+    lines = [*shapes, "", "Here $Q$ is as in the appendix, and so", "", *step.splitlines()]
+    before = verify("check", write(name, "\n".join(lines)))
+    assert before.status == 3
+    assert before.out.splitlines()[-2:] == [f"  in {name}, before line 6:", comment.format("Q is symmetric")]
+    lines.insert(6 - 1, before.out.splitlines()[-1])
+    assert verify("check", write(name, "\n".join(lines))).status == 0
 
 
 def test_only_a_verbose_report_groups_the_open_steps_with_the_most_useful_fix_first():

@@ -1,9 +1,9 @@
 import os
 
+from verify import judge
 from verify.checking.targets import Document, find_targets
 from verify.checking.watch import Watcher
 from verify.config import Config
-from verify.judge import judge
 
 
 def watching(*paths, **settings):
@@ -24,10 +24,11 @@ def test_only_the_changed_file_is_read_and_only_its_changed_step_judged(paper, m
 
     read, names = Document.read, []
     monkeypatch.setattr(Document, "read", lambda self: names.append(self.name) or read(self))
-    judged = judge.cache_info().misses
+    examine, examined = judge.examine, set()
+    monkeypatch.setattr(judge, "examine", lambda claim, *rest: examined.add(claim) or examine(claim, *rest))
     paper("a.tex", "3A + B = B + 3A", "55A + B = B + 55A")
     assert verdicts(watcher) == ["proved"] * 3
-    assert (names, judge.cache_info().misses - judged) == (["a.tex"], 1)
+    assert (names, len(examined)) == (["a.tex"], 1)
 
 
 def test_files_may_come_and_go(paper):

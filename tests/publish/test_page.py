@@ -5,7 +5,11 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 
 from derive import Derivation, dimension, matrix
-from verify.walk import walk
+from verify.checking.sections import Section
+from verify.config import Config
+from verify.findings import Declaration, Finding, Place
+from verify.judge import Verdict
+from verify.walk import page_of, walk
 
 NOTES = r"""
 % verify: A, B \in \mathbb{R}^{n \times n}
@@ -167,6 +171,27 @@ def test_a_document_is_coloured_by_verdict(tab, tmp_path):
     marks = tab.browser.find_elements(By.CSS_SELECTOR, ".mark")
     assert len({mark.value_of_css_property("color") for mark in marks}) == 4
     assert tab.find(".refuted .example").is_displayed() and tab.visible("img") == []
+
+
+def test_a_slip_is_unfolded_and_a_step_that_follows_names_its_guess(tab, tmp_path):
+    guess = Declaration("C = <img src=x>", Place("notes.tex", 2))
+    steps = tuple(
+        Finding(
+            verdict, "a", "=", "b", place=Place("notes.tex", 5), guesses=(guess,), wanted=("<img src=x>",)
+        )
+        for verdict in (Verdict.FOLLOWS, Verdict.SUSPECT, Verdict.UNCHECKED, Verdict.REFUTED)
+    )
+    tab.file = tmp_path / "notes.html"
+    page = page_of([Section("notes", "", (steps,), is_document=True)], Config(), None, finer=False)
+    tab.file.write_text(page, encoding="utf-8")
+    tab.open()
+    assert tab.visible(".step[open]", "classList[1]") == ["suspect", "refuted"]
+    assert tab.find(".note.suspect").text == "There is probably a slip in step 2."
+    marks = tab.browser.find_elements(By.CSS_SELECTOR, ".mark")
+    assert len({mark.value_of_css_property("color") for mark in marks}) == 4
+    tab.click(".step.follows .formula")
+    assert "FOLLOWS FROM\nC = <img src=x> (line 2)" in tab.find(".step.follows").text
+    assert tab.browser.find_elements(By.CSS_SELECTOR, "img") == []
 
 
 def test_words_stay_words(tab, tmp_path):

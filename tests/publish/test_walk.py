@@ -13,8 +13,9 @@ import pytest
 from derive import Derivation, E, Var, dimension, equal, eye, inv, invertible, matrix, scalar, symmetric
 from derive.language import Claim, relation
 from derive.library import ols, ridge, select
-from verify.checking.sections import sections_of, targets_for
+from verify.checking.sections import Section, sections_of, targets_for
 from verify.config import Config
+from verify.findings import Declaration, Finding, Place
 from verify.judge import Judgement, Verdict, judge
 from verify.numeric import Settings, confirms
 from verify.reports.terminal import Style
@@ -222,6 +223,18 @@ def test_the_terminal_waits_for_keys(monkeypatch, capsys, keys, steps, uses):
     step_through(sections(ols.unbiased, ols.variance), Settings(), Style(), pauses=True)
     out = capsys.readouterr().out
     assert (out.count("proved"), out.count("uses:")) == (steps, uses)
+
+
+def test_the_terminal_names_the_guesses(capsys):
+    guess = Declaration("C = AB", Place("a.tex", 2))
+    steps = tuple(
+        Finding(verdict, "a", "=", "b", place=Place("a.tex", 5), guesses=(guess,), advice=("it holds as c",))
+        for verdict in (Verdict.FOLLOWS, Verdict.SUSPECT)
+    )
+    step_through([Section("a", "", (steps,), is_document=True)], Settings(), Style(), pauses=False)
+    follows, suspect = capsys.readouterr().out.split("suspect: line 5")
+    assert "follows: line 5" in follows and "from: C = AB (line 2)" in follows
+    assert "guessed: C = AB" in suspect and "help: it holds as c" in suspect
 
 
 def test_words_cannot_act_on_the_terminal(capsys):

@@ -29,11 +29,15 @@ _LABEL_WIDTH = len("fails when:")
 
 def diagnostic(finding: Finding, style: Style) -> list[str]:
     colour = COLOURS[finding.verdict]
-    heading = _heading(where(finding), finding.verdict, colour, finding.message, style)
+    heading = _heading(where(finding), finding.verdict, colour, headline(finding), style)
     # The part at fault is marked in place of the sign, or as well if it is on another line.
     marked = {(place.file, place.line_name): place for place in (finding.place, finding.culprit) if place}
     excerpts = (_excerpt(place, colour, style) for place in sorted(marked.values(), key=lambda p: p.line))
     return [heading, *(line for lines in excerpts for line in lines), *explanation(finding, style)]
+
+
+def headline(finding: Finding) -> str:
+    return finding.message or ("probably a slip" if finding.verdict is Verdict.SUSPECT else "")
 
 
 def other_places(mistake: Mistake, style: Style) -> list[str]:

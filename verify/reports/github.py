@@ -57,7 +57,7 @@ def _of_mistake(mistake: triage.Mistake) -> _Annotation:
 
 
 def _of_step(step: Finding, notes: Sequence[str] = ()) -> _Annotation:
-    lines = [step.message or step.verdict, *diagnostics.explanation(step, Style()), *notes]
+    lines = [diagnostics.headline(step) or step.verdict, *diagnostics.explanation(step, Style()), *notes]
     return _Annotation(step.verdict, lines, step.place)
 
 

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from derive.reader.formats.files import MARKDOWN_SUFFIXES
-from verify.findings import Finding, Place, Report
+from verify.findings import Finding, Report
 from verify.judge import Verdict
 from verify.reports import diagnostics, listing, triage
 from verify.reports.diagnostics import COLOURS, step_in_text
@@ -104,9 +103,4 @@ def _comments(report: Report, style: Style) -> Iterator[str]:
         yield style(f"If {subject} true, {counted(decided, 'more step')} can be decided:", "bold")
     for line, here in groupby(comments, lambda each: f"{each.place.file}, before {each.place.line_name}"):
         yield style(f"  in {line}:", "dim")
-        yield from (style(_as_comment(*comment)) for comment in here)
-
-
-def _as_comment(statement: str, place: Place) -> str:
-    is_markdown = place.cell is not None or place.file.lower().endswith(MARKDOWN_SUFFIXES)
-    return f"<!-- verify: {statement} -->" if is_markdown else f"% verify: {statement}"
+        yield from (style(comment.text) for comment in here)

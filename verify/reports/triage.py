@@ -37,9 +37,9 @@ def _wording(step: Finding) -> object:
 
 
 class Comment(NamedTuple):
-    """A statement, and the line before which it goes."""
+    """A statement as a comment in its file, and the line before which it goes."""
 
-    statement: str
+    text: str
     place: Place
 
 
@@ -63,11 +63,12 @@ def best_comments(steps: Sequence[Finding], limit: int) -> tuple[list[Comment], 
 
 def _comments(step: Finding) -> list[Comment]:
     place = step.wanted_at or step.place
-    return [Comment(statement, place) for statement in step.wanted] if place else []
+    form = "<!-- verify: {} -->" if step.is_markdown else "% verify: {}"
+    return [Comment(form.format(statement), place) for statement in step.wanted] if place else []
 
 
 def _key(comment: Comment) -> tuple[str, str]:
-    return comment.place.file, comment.statement
+    return comment.place.file, comment.text
 
 
 def _best_addition(missing: Counter[frozenset[tuple[str, str]]], room: int) -> frozenset[tuple[str, str]]:

@@ -5,14 +5,15 @@ for a slip in what still fails. `checker` weighs the steps of a chain together, 
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from derive.reader.document import read
+from derive.reader.document import Step, read
 from derive.reader.formats import files, project
 from derive.reader.formats.document import load
 from verify.checking.documents.checker import Checker
-from verify.findings import Agenda, Pending, Place, Problem, Report
+from verify.findings import Agenda, Finding, Pending, Place, Problem, Report
 from verify.numeric.evidence import Settings
 
 
@@ -33,7 +34,11 @@ def read_document(
     whole = read(document.blocks, path, given)
     reported = [step for step in whole.steps if step.span.file in document.reported]
     checker = Checker(whole, reported)
-    steps = tuple(Pending(Place.of(step.span), partial(checker.finding, step)) for step in reported)
+
+    def finding(step: Step, settings: Settings) -> Finding:
+        return replace(checker.finding(step, settings), is_markdown=document.is_markdown)
+
+    steps = tuple(Pending(Place.of(step.span), partial(finding, step)) for step in reported)
     problems = tuple(
         Problem(
             span.file,
