@@ -11,8 +11,9 @@ from derive.reader.document import Context, Fact, Form, Guesswork, Role
 from derive.reader.document.elaboration import origin_in_scope
 from derive.reader.doubts import Doubt, Kind
 from derive.reader.formula import FormulaError, Reading
+from derive.reader.meter import metered
 from verify import policy
-from verify.budget import Budget, OutOfBudget, spend
+from verify.budget import OUT_OF_BUDGET, Budget, OutOfBudget, spend
 from verify.explain.repairing import Repair
 from verify.judge import GLANCE, Judgement, Verdict, certify, judge
 from verify.numeric.evidence import Settings
@@ -30,7 +31,7 @@ _ORDER = (
     Verdict.ILL_FORMED,
 )
 _MOST_READINGS = 8
-_READING_WORK = 4_000
+_READING_WORK = 60  # for each part of a formula
 _GUESS_WORK = 150_000
 _GENERAL_WORK = 1_500_000  # for a step whose symbols are undeclared
 _UNDECIDED = "neither a proof nor an example was found quickly; declare its symbols for a longer search"
@@ -89,10 +90,11 @@ class Examiner:
 
     def attempt(self, work: Guesswork, *, is_thorough: bool = False) -> list[Outcome]:
         """An outcome for each reading. A claim that no example settles quickly is judged only if thorough."""
-        with suppress(OutOfBudget):
-            spend(_READING_WORK * (1 + len(work.premises)))
         try:
-            readings = self.context.read(work)
+            with Budget(_GENERAL_WORK if is_thorough else _GUESS_WORK), metered(_spend_on_reading):
+                readings = self.context.read(work)
+        except OutOfBudget:
+            return [Outcome(Judgement(Verdict.UNCHECKED, OUT_OF_BUDGET))]
         except FormulaError as error:
             return [Outcome.of_error(error)]
         meant = [each for each in readings if not (each.is_shorthand and self.context.step.is_literal)]
@@ -153,6 +155,10 @@ class Examiner:
         if failure.claim is None or failure.judgement.counterexample:
             return failure
         return replace(failure, judgement=judge(failure.claim, self.settings))
+
+
+def _spend_on_reading(parts: int) -> None:
+    spend(_READING_WORK * parts)
 
 
 def _as_doubt(guess: Fact) -> Doubt:

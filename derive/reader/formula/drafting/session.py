@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Size, Term
+from derive.reader import meter
 from derive.reader.doubts import GUESS, MISREADING, Doubt, Kind
 from derive.reader.formula.choices import Ambiguity, Chooser
 from derive.reader.formula.drafting.conventions import Conventions
@@ -193,6 +194,7 @@ class Session:
     def descend(self, span: Span) -> None:
         """Go one level down, within the limits. The caller comes back up by lowering `depth`."""
         self.nodes += 1
+        meter.count(1)
         if self.depth >= MAX_DEPTH or self.nodes > MAX_NODES:
             limit = f"{MAX_NODES:,} parts" if self.nodes > MAX_NODES else f"{MAX_DEPTH} levels"
             raise Unreadable(f"with its definitions, the formula has more than {limit}", span)
