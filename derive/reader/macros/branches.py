@@ -60,9 +60,9 @@ class Branches:
         return True
 
     def _has_end(self, name: str) -> bool:
-        """An unknown command is a conditional only if a `\\fi` closes it."""
+        """An unknown command is a conditional only if a `\\fi` closes it. Under a doubt, a mistake is safe."""
         stream, count = self._context.stream, len(self._context.stream.taken)
-        if not PRIMITIVE_TEST.fullmatch(name):
+        if not PRIMITIVE_TEST.fullmatch(name) and not self.doubt:
             try:
                 self._skip()
             except MacroError:

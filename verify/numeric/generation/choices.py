@@ -79,7 +79,8 @@ class Seeded(Recorded):
         start, end = self._used, self._used + count
         if end > len(self._numbers):  # a longer digest starts like a shorter one
             length = 2 * end + 16
-            self._numbers = unpack(f"<{length}H", shake_128(self._seed.encode()).digest(2 * length))
+            seed = self._seed.encode(errors="surrogatepass")  # a name may hold bytes that are not UTF-8
+            self._numbers = unpack(f"<{length}H", shake_128(seed).digest(2 * length))
         self._used = end
         self.record.append(drawn := [number % bound for number in self._numbers[start:end]])
         return drawn
