@@ -71,10 +71,15 @@ def test_a_given_statement_stands_at_its_line(tmp_path, path):
     assert all(b.is_given for b in load(path, text="one\ntwo", given=given).blocks if isinstance(b, Note))
 
 
-PIECES = (
-    *[r"{", r"}", r"$", r"$$", r"[", r"]", r"<", r">", r"#", r"`", r"```", r":::", r"-", r"=", r"a", r"é²", r"%", r"<!--", r"-->", r"<div>", r"</div>", r"<h2>", r"</h2>", r"^[", r"(a)", r"---", r"```{note}", r"```{math}", r":::{#thm-a}", r":::{math}", r"\[", r"\]", r"\begin{proof}", r"\end{proof}", r"\begin{align}", r"\end{align}", r"\begin{document}", r"\begin{verbatim}", r"\begin{math}", r"\item", r"\footnote", r"\section", r"\label", r"\def\a", r"\a", r"\edef\a", r"\let", r"\ifpdf", r"\ifx", r"\if", r"\ifnum", r"\ifcase", r"\else", r"\fi", r"\ifthenelse", r"\csname", r"\endcsname", r"\expandafter", r"\only<2>", r"\alt", r"\input", r"\documentclass", r"\'", r"\newenvironment{proof}", r"\excludecomment{proof}", r"\newtheorem", r"\global", r"\unless"],
-    *("\n", "\n", "\n\n", "\t", " ", "    ", "- ", "> ", ": ", "# ", "!!! a", "[^a]: ", "% verify: "),
-)
+SOLID = r"""
+{ } $ $$ [ ] < > # ` ``` ::: - = a é² % <!-- --> <div> </div> <h2> </h2> ^[ (a) --- ```{note} ```{math}
+:::{#thm-a} :::{math} \[ \] \begin{proof} \end{proof} \begin{align} \end{align} \begin{document}
+\begin{verbatim} \begin{math} \item \footnote \section \label \def\a \a \edef\a \let \ifpdf \ifx \if
+\ifnum \ifcase \else \fi \ifthenelse \csname \endcsname \expandafter \only<2> \alt \input \documentclass
+\' \newenvironment{proof} \excludecomment{proof} \newtheorem \global \unless
+"""
+SPACED = ("\n", "\n", "\n\n", "\t", " ", "    ", "- ", "> ", ": ", "# ", "!!! a", "[^a]: ", "% verify: ")
+PIECES = (*SOLID.split(), *SPACED)
 
 
 @pytest.mark.parametrize("name", ["a.tex", "a.md", "a.qmd"])

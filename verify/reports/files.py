@@ -46,7 +46,7 @@ def write(path: Path, content: str) -> None:
     try:
         with tempfile.TemporaryDirectory(prefix=".verify-", dir=target.parent) as folder:
             draft = Path(folder, target.name)
-            draft.write_text(content, encoding="utf-8", errors="replace", newline="\n")
+            draft.write_text(content, encoding="utf-8", errors="backslashreplace", newline="\n")
             if target.exists():
                 shutil.copymode(target, draft)
             os.replace(draft, target)
@@ -57,7 +57,7 @@ def write(path: Path, content: str) -> None:
 def to_standard_output(content: str) -> None:
     """In UTF-8, as the file would be, whatever the locale."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     sys.stdout.write(content)
 
 

@@ -80,6 +80,7 @@ class Builder:
         self._blocks: list[Block | None] = []
         self._run: _Run | None = None
         self._scopes: list[_Scope] = []
+        self.in_body = False  # after `\begin{document}`
         self._preamble: int | None = None  # where it starts, until it ends
         self._unexpanded: dict[int, Note] = {}
         self._given: list[Note] = []  # the next one to start is the last
@@ -107,7 +108,7 @@ class Builder:
             for index in range(self._preamble, len(self._blocks)):
                 if isinstance(self._blocks[index], Prose | Heading):
                     self._blocks[index] = None
-            self._preamble = None
+            self._preamble, self.in_body = None, True
 
     def text(self, text: str, span: Span) -> None:
         """Add words. Only `paragraph` makes a break."""

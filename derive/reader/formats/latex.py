@@ -156,7 +156,7 @@ class LatexReader:
     def _load_packages(self, command: Token) -> None:
         names = self._name(self._stream.arguments("om"))
         if command.text == r"\documentclass":
-            if len(self._inputs.open) > 1 and not self._builder.in_preamble and self._macros.packages:
+            if self._builder.in_body:
                 self._stream.characters(_PREAMBLE)  # a subfile keeps the preamble of its main file
                 return
             self._builder.start_preamble()
@@ -220,8 +220,9 @@ class LatexReader:
     def _inline(self, opening: Token, closing: str) -> None:
         groups = self._start_formula(closing.endswith("end"))
         tokens: list[Token] = []
+        problems: list[str] = []
         depth = 0
-        while token := self._next_in_math([]):
+        while token := self._next_in_math(problems):
             text = token.text
             is_stray = text == "$" and bool(tokens) and tokens[-1].text == " " and self._is_doubled()
             if is_stray or text in (PARAGRAPH, r"\[") or self._opens_display(token):
@@ -238,9 +239,11 @@ class LatexReader:
         formula = [token for token in without_comments(tokens) if token.text != "$"]
         span = span_of([opening, token or opening, *formula])
         if ROWS_IN_LINE.match(spell(formula)):
-            self._add_display(span, formula, "", doubt)
+            self._add_display(span, formula, problems[0] if problems else "", doubt)
         else:
-            self._builder.inline(Inline(span, tuple(overlays.versions(formula)[-1]), doubt))
+            *earlier, last = overlays.versions(formula)
+            doubt = doubt or next(iter(problems), "it differs from slide to slide" if earlier else "")
+            self._builder.inline(Inline(span, tuple(last), doubt))
 
     def _start_formula(self, is_environment: bool) -> int:
         """A formula is a group. Gives the depth of the groups around it."""

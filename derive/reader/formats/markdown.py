@@ -4,7 +4,6 @@ import html
 import os
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import pairwise, takewhile
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from derive.reader.formats.markdown_blocks import HTML_SCOPES, parse
 from derive.reader.formats.markdown_marks import Mark, Scanner
 from derive.reader.formats.outline import Display, Inline
 from derive.reader.macros.expander import Expander, ExpansionError, expand_with_doubt
-from derive.reader.tokens import PARAGRAPH, Source, Span, Token, scan
+from derive.reader.tokens import PARAGRAPH, Source, Span, Token, scan, without_comments
 
 _ESCAPED = (r"\_", r"\^", r"\*")  # to keep Markdown from taking them as emphasis
 _EMPHASIS = re.compile(r"\*+(?! )|(?<! )\*+|^\*+|(?<![^\W_])_+|_+(?![^\W_])|~~")
@@ -177,7 +176,7 @@ class _Reader:
     def _front_matter(self, span: Span) -> None:
         """Its words are settings, but it may define macros, and an abstract may have displays."""
         _read_headers(span, self._builder, self._inputs)
-        self._read_span(span, only=("definition", "display", "dollars"))
+        self._read_span(span, only=("comment", "definition", "display", "dollars"))
 
     def _fence(self, node: Node, lines: list[Span]) -> None:
         whole, body = lines[0]._replace(end=lines[-1].end), lines[1:]
@@ -339,9 +338,12 @@ class _Reader:
         return tokens
 
     def _inline(self, whole: Span, inside: Span) -> None:
-        with suppress(ExpansionError):
-            tokens, doubt = expand_with_doubt(self._tokens(inside), self._builder.macros)
-            self._builder.inline(Inline(whole, tuple(tokens), doubt))
+        tokens = self._tokens(inside)
+        try:
+            tokens, doubt = expand_with_doubt(tokens, self._builder.macros)
+        except ExpansionError as error:
+            tokens, doubt = without_comments(tokens), str(error)
+        self._builder.inline(Inline(whole, tuple(tokens), doubt))
 
     def _display(self, whole: Span, tokens: list[Token], labels: Sequence[str]) -> None:
         anchors = list(_BOOKDOWN_LABEL.finditer(self._source.text, whole.start, whole.end))

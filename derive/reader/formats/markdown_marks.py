@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from derive.reader.formats.commands import NOT_TEX
 from derive.reader.formats.latex import DISPLAY_ENVIRONMENTS, ROWS_IN_LINE
 from derive.reader.macros.definitions import DEFINERS
 from derive.reader.tokens import Source, Span
@@ -20,7 +21,7 @@ _MARK = re.compile(
     r"|(?P<percent>^%[^\n]*)"
     r"|(?P<comment><!--)"
     r"|(?P<hidden><(pre|code|script|style)(?=[\s>])|\{%-? *(comment|highlight)\b"
-    r"|\\begin\{(verbatim|comment|lstlisting|tikzpicture)\})"
+    rf"|\\begin\{{({NOT_TEX.pattern}|tikzpicture)\}})"
     r"|(?P<reference>\\@ref\(([^\s()]{1,200})\)"
     r"|(?:\{(?:eq|eqref|numref|ref|prf:ref)\}|:(?:eq|num)?ref:)"
     r"`([^`\n]{1,200})`"

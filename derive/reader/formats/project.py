@@ -34,6 +34,11 @@ class _Glance(NamedTuple):
     names: tuple[str, ...] = ()  # of the files that it inputs
 
 
+def _is_main(text: str) -> bool:
+    """The class may also stand in a preamble that the file inputs."""
+    return bool(_CLASS.search(text)) if r"\documentclass" in text else r"\begin{document}" in text
+
+
 @lru_cache(maxsize=4096)  # each chapter of a folder asks about the same files
 def _glance_at_version(path: Path, version: tuple[int, int]) -> _Glance:
     text = _COMMENT.sub("", read_source(str(path)).text)
@@ -41,7 +46,7 @@ def _glance_at_version(path: Path, version: tuple[int, int]) -> _Glance:
         (match["name"] or match["bare"] or os.path.join(match["folder"], match["file"])).strip(' "')
         for match in _INPUT.finditer(text)
     )
-    return _Glance(bool(_CLASS.search(text)), tuple(dict.fromkeys(filter(str.isprintable, names))))
+    return _Glance(_is_main(text), tuple(dict.fromkeys(filter(str.isprintable, names))))
 
 
 def _glance(path: Path) -> _Glance:
@@ -88,7 +93,7 @@ def may_read_root(root: Path, chapter: Path) -> bool:
 def possible_roots(chapter: Source) -> Iterator[Path]:
     """The main files that seem to input this one, the nearest first."""
     file = Path(chapter.file)
-    if not os.path.isfile(file) or _CLASS.search(_COMMENT.sub("", chapter.text)):
+    if not os.path.isfile(file) or _is_main(_COMMENT.sub("", chapter.text)):
         return
     indirect = []  # these input through a macro, so only reading them can tell
     for path in islice(_neighbours(file), limits.INCLUDED_FILES):

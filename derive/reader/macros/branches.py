@@ -60,7 +60,7 @@ class Branches:
         return True
 
     def _has_end(self, name: str) -> bool:
-        """An unknown command is a conditional only if a `\\fi` closes it. Under a doubt, a mistake is safe."""
+        """An unknown command is a conditional if a `\\fi` closes it. Under a doubt, a guess is safe."""
         stream, count = self._context.stream, len(self._context.stream.taken)
         if not PRIMITIVE_TEST.fullmatch(name) and not self.doubt:
             try:
