@@ -97,6 +97,7 @@ class Finding:
     wanted_at: Place | None = None  # the line before which they go: where its display starts
     is_markdown: bool = False  # its document is, and so takes comments as in HTML
     labels: tuple[str, ...] = ()  # of its row, or else of its display
+    chain: Place | None = None  # of the first sign in its chain
     counterexample: Counterexample | None = None
     examples: int = 0
     residual: float | None = None

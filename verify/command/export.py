@@ -4,12 +4,18 @@ from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
 
 from verify.command.options import add_judging_options, add_reading_options, config_of, targets_of
 from verify.errors import UsageError
 from verify.reports import files
-from verify.reports.terminal import complain, counted, printable
+from verify.reports.terminal import Style, complain, counted, printable
+
+if TYPE_CHECKING:
+    from derive.language.printing import Notation
+    from verify.export.results import Result
 
 _TRANSPOSES = {"top": r"\top", "T": "T", "sans": r"\mathsf{T}", "prime": "'", "intercal": r"\intercal"}
 
@@ -47,36 +53,64 @@ def run(options: Namespace) -> int:
     if path and not options.check:
         files.require_writable(path, "export", (*options.paths, *config.supporting), force=options.force)
 
-    from derive.language.printing import Notation, text_name
+    from derive.language.printing import text_name
     from verify.checking.sections import sections_of
     from verify.export import WIDTH, NotCertified, absent, format_of, rendered
-    from verify.export.results import certified
+    from verify.export.results import NO_NAMES, certified
 
+    notation = _notation(options)
     sections = sections_of(targets_of(options.paths, options, config), config)
     results, unproved = certified(sections, config.settings)
     for line in str(NotCertified(unproved)).splitlines():
         print(printable(line), file=sys.stderr)
     if not results or (unproved and not options.skip_unproved):
         advice = f"; --skip-unproved exports the other {counted(len(results), 'result')}" if results else ""
-        reason = f"no proof of {counted(len(unproved), 'step')}" if unproved else "no step claims anything"
+        reason = f"no proof of {counted(len(unproved), 'step')}" if unproved else NO_NAMES
         complain(f"nothing was exported: {reason}{advice}")
         return 1 if any(step.verdict.is_alarm for step in unproved) else 3
 
-    transpose = _TRANSPOSES.get(options.transpose, options.transpose)
-    notation = Notation(dict(options.rename or ()), options.bold, transpose)
     for old in absent(notation, results):
         complain(f"warning: --rename has no effect on {text_name(old)}, which is not in what is exported")
     width = WIDTH if options.width is None else options.width
     content = rendered(results, options.format or format_of(path), notation, width)
     if not path:
         files.to_standard_output(content)
+        _list_names(results, sys.stderr)
     elif not options.check:
         files.write(path, content)
         print(printable(f"{path}: {counted(len(results), 'result')}"))
+        _list_names(results, sys.stdout)
     elif not files.is_current(path, content):
         complain(f"{path} is {'stale' if path.exists() else 'missing'}; export it again without --check")
         return 1
     return 0
+
+
+def _notation(options: Namespace) -> Notation:
+    from derive.language import LanguageError
+    from derive.language.printing import Notation
+    from derive.reader.tokens import spell, tokenize
+
+    rename: dict[str, str] = {}
+    for names in options.rename or ():
+        old, new = (name if name.isascii() else spell(tokenize(name)) for name in names)
+        if rename.setdefault(old, new) != new:
+            raise UsageError(f"{old} is renamed twice")
+    try:
+        return Notation(rename, options.bold, _TRANSPOSES.get(options.transpose, options.transpose))
+    except LanguageError as error:
+        raise UsageError(str(error)) from None
+
+
+def _list_names(results: Sequence[Result], stream: TextIO) -> None:
+    """Those from documents, each with its formula in the document's notation."""
+    from derive.language.printing import text
+
+    labelled = [result for result in results if result.is_labelled]
+    column = max((len(result.name) for result in labelled), default=0)
+    for result in labelled:
+        formula = ", ".join(text(part.chain.result) for part in result.shown)
+        print(Style.of(stream)(f"  {result.name:{column}}  {formula}"), file=stream)
 
 
 def _renaming(option: str) -> tuple[str, str]:

@@ -23,6 +23,8 @@ def run(options: Namespace) -> int:
     from verify.api import Result, as_document
     from verify.checking.runs import check_targets
     from verify.explain.api import NOT_AN_EXPRESSION, question
+    from verify.export.wording import with_provisos
+    from verify.judge import Verdict
     from verify.reports import data, text
 
     config, style = config_of(options), Style.of(sys.stdout)
@@ -32,8 +34,8 @@ def run(options: Namespace) -> int:
         raise UsageError(NOT_AN_EXPRESSION)
     if options.format == "json":
         print(data.render(result))
-    elif options.format == "latex" and result.gravest.answer:
-        print(style(result.gravest.answer))
+    elif options.format == "latex" and result.gravest.answer and result.verdict is Verdict.PROVED:
+        print(style(with_provisos(result.gravest.answer, result.provided)))
     else:
         render = text.render_one if result.steps else text.render
         print(render(result, style), file=sys.stderr if options.format == "latex" else sys.stdout)

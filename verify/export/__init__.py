@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from derive.language import LanguageError
 from derive.language.printing import Notation
+from derive.language.printing.renaming import names_in
 from verify.checking.sections import Subject, sections_of, targets_for
 from verify.config import Config
 from verify.errors import UsageError
 from verify.export import markdown, tex
-from verify.export.results import NotCertified, Result, certified
+from verify.export.results import NO_NAMES, NotCertified, Result, certified
 from verify.export.wording import Author
 from verify.reports import files
 
@@ -69,10 +70,8 @@ def format_of(path: Path | None) -> Format:
 
 def absent(notation: Notation, results: Sequence[Result]) -> list[str]:
     """The letters that the notation renames, and that no result has."""
-    nodes = (
-        node for result in results for claim in result.claims for node in (claim.statement, *claim.given)
-    )
-    names = {name for node in nodes for part in node.parts if (name := vars(part).get("name"))}
+    parts = [part for result in results for statement in result.statements for part in statement.parts]
+    names = {name for _, name in names_in(parts)}
     alone = {old: Notation({old: new}) for old, new in notation.rename.items() if old != new}
     return [old for old, renaming in alone.items() if all(renaming.spell(name) == name for name in names)]
 
@@ -83,9 +82,12 @@ def rendered(results: Sequence[Result], format: Format, notation: Notation | Non
     render = {"latex": tex.render, "markdown": markdown.render}.get(format)
     if render is None:
         raise UsageError(f"the format must be latex or markdown, not {format!r}")
+    author = Author(notation or Notation(), width)
     try:
-        return render(results, Author(notation or Notation(), width))
-    except LanguageError as error:  # the notation gives two symbols one name
+        for result in results:
+            author.notation.require_faithful(*result.statements)
+        return render(results, author)
+    except LanguageError as error:
         raise UsageError(str(error)) from None
 
 
@@ -94,5 +96,5 @@ def _results(subjects: Sequence[Subject], config: Config) -> list[Result]:
     if unproved:
         raise NotCertified(unproved)
     if not results:
-        raise UsageError("there is nothing to export: every step is a definition or a condition")
+        raise UsageError(f"there is nothing to export: {NO_NAMES}")
     return results

@@ -17,12 +17,12 @@ def function_of(result: Result) -> Callable[..., Array]:
     """It computes the right side, which is where a derivation leaves its closed form."""
     part = result.parts[-1]
     formula = part.chain.end
-    random = L.random_symbols(part.chain.given)
+    random = L.random_symbols(part.setting)
     moments = (each for each in L.unfold(formula, random).parts if isinstance(each, L.Moment))
     if any(symbol in random for symbol in L.free_symbols(*moments)):
         raise ValueError(f"{result.name} ends in {formula}, which depends on a law, and not on values alone")
     kinds = L.Symbol | L.Dimension | L.Index | L.Defined
-    known = (each for node in (part.chain.result, *part.chain.given) for each in node.parts)
+    known = (each for node in (part.chain.result, *part.setting) for each in node.parts)
     inputs = {_identifier(each.name): each for each in known if isinstance(each, kinds)}
 
     def function(**values: Any) -> Array:

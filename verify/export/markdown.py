@@ -26,18 +26,23 @@ def _result(result: Result, author: Author) -> Iterator[str]:
     yield f"**Result** (`{result.name}`)**.** ${author.formula(result)}$"
     if result.named:
         yield f"**Symbols.** {author.definitions(result)}."
-    yield f"**Rests on:** {author.hypotheses(result.parts[-1])}."
+    yield f"**Rests on:** {author.hypotheses(result)}."
+
+    def reason(words: str) -> str:
+        text = author.reason(words, result, _in_formula)
+        return text and rf"&& \text{{({text})}}"
+
     for part in result.parts:
         yield "\n".join(f"<!-- verify: {statement} -->" for statement in (*author.statements(part), "claim"))
-        yield f"$$\n\\begin{{aligned}}\n{author.rows(part.chain, _reason)}\n\\end{{aligned}}\n$$"
-        if needs := (*result.beyond_hypotheses(part), *part.provided):
-            yield author.caveat(needs)
+        yield f"$$\n\\begin{{aligned}}\n{author.rows(part.chain, reason)}\n\\end{{aligned}}\n$$"
+        if caveat := author.caveat(result.caveats(part)):
+            yield caveat
 
 
-def _reason(words: str) -> str:
+def _in_formula(words: str) -> str:
     # A dollar or a backtick would end the formula for Markdown, even behind a backslash.
     safe = latex_prose(printable(words)).replace(r"\$", "＄").replace("`", "'")
-    return rf"&& \text{{({safe})}}".replace(r"\(<\)", r"\(\lt\)")
+    return safe.replace(r"\(<\)", r"\(\lt\)")
 
 
 def _prose(words: str) -> str:

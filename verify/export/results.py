@@ -1,20 +1,28 @@
-"""What may go into a paper: chains of which every step is proved."""
+"""What may go into a paper: named chains of which every step is proved."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby
 
-from derive.language import Chain, Claim, LanguageError, Random, Statement, Step, free_symbols, random_symbols
-from derive.language.printing import declarations, named_parts
+from derive.language import Claim, LanguageError, Statement, Step
+from derive.language.printing import named_parts
 from derive.language.printing.declaring import Named
-from verify.checking.sections import Run, Section, as_key, given_in, relation_of
+from verify.checking.sections import Run, Section, as_key, relation_of
 from verify.errors import UsageError
-from verify.findings import Finding
-from verify.judge import Judgement, Verdict, judge
+from verify.export.parts import Part, distinct, part_of
+from verify.findings import Finding, Place
+from verify.judge import Verdict
 from verify.numeric.evidence import Settings
 from verify.reports.diagnostics import step_in_text, where
+
+NO_NAMES = (
+    "no step that claims anything has a name; give each display that you want a \\label{NAME}, or in Markdown"
+    " an anchor such as {#eq-NAME}, and write that name in \\result where a number such as STEM.2 stood"
+)
 
 
 class NotCertified(ValueError):
@@ -27,90 +35,111 @@ class NotCertified(ValueError):
 
 
 @dataclass(frozen=True)
-class Part:
-    """One chain, and the judgement on each of its steps."""
-
-    chain: Chain
-    judgements: tuple[Judgement, ...]
-
-    @property
-    def claims(self) -> tuple[Claim, ...]:
-        return tuple(step.claim for step in self.chain.steps)
-
-    @property
-    def provided(self) -> tuple[Statement, ...]:
-        return tuple(dict.fromkeys(proviso for each in self.judgements for proviso in each.provided))
-
-
-@dataclass(frozen=True)
 class Result:
-    """Its formula is what the last part shows."""
+    """What the last part of a derivation shows, or what all the parts under a document's label show."""
 
     name: str
     title: str
     parts: tuple[Part, ...]
+    is_labelled: bool = False
+
+    @property
+    def shown(self) -> tuple[Part, ...]:
+        return self.parts if self.is_labelled else self.parts[-1:]
+
+    @property
+    def given(self) -> tuple[Statement, ...]:
+        return tuple(dict.fromkeys(each for part in self.shown for each in part.chain.given))
+
+    @cached_property
+    def provided(self) -> tuple[Statement, ...]:
+        return distinct(each for part in self.shown for each in part.provided)
 
     @property
     def claims(self) -> tuple[Claim, ...]:
         return tuple(claim for part in self.parts for claim in part.claims)
 
     @property
+    def statements(self) -> tuple[Statement, ...]:
+        return tuple(each for claim in self.claims for each in (claim.statement, *claim.given))
+
+    @property
     def named(self) -> tuple[Named, ...]:
         """The symbols and definitions, each after those that it is made of."""
-        return named_parts(*(node for claim in self.claims for node in (claim.statement, *claim.given)))
+        return named_parts(*self.statements)
 
     @property
     def numbered(self) -> tuple[Result, ...]:
-        """Each of several parts, as a result of its own."""
-        parts = self.parts if len(self.parts) > 1 else ()
+        """Each of a derivation's several parts, as a result of its own."""
+        parts = self.parts if len(self.parts) > 1 and not self.is_labelled else ()
         return tuple(Result(f"{self.name}.{k}", self.title, (part,)) for k, part in enumerate(parts, 1))
 
-    def beyond_hypotheses(self, part: Part) -> tuple[Statement, ...]:
-        """What a part is given, and the last one is not."""
-        return tuple(each for each in part.chain.given if each not in self.parts[-1].chain.given)
+    def caveats(self, part: Part) -> tuple[Statement, ...]:
+        """What a part needs beyond the result's hypotheses and provisos."""
+        said = (*self.given, *self.provided)
+        return tuple(each for each in (*part.chain.given, *part.provided) if each not in said)
 
 
 def certified(sections: Sequence[Section], settings: Settings) -> tuple[list[Result], list[Finding]]:
-    """The results that are proved, and the steps that keep the others out."""
-    results, unproved = [], []
-    for section, name, runs in ((each, *entry) for each in sections for entry in _entries(each)):
-        steps = [step for run in runs for step in run]
-        if failing := [step for step in steps if step.verdict is not Verdict.PROVED]:
-            unproved += failing
-            continue
-        if others := [step for step in steps if relation_of(step) is None]:
-            message = "only a relation between two sides can be exported"
-            unproved += (replace(step, verdict=Verdict.UNCHECKED, message=message) for step in others)
-            continue
-        try:
-            parts = tuple(_part(run, settings, pare=section.is_document) for run in runs)
-        except LanguageError as error:
-            unproved.append(
-                replace(steps[0], verdict=Verdict.UNCHECKED, message=f"as it would be printed, {error}")
-            )
-        else:
-            results.append(Result(as_key(name), "" if section.is_document else section.title, parts))
+    """The results that are proved, and the steps that keep the others out or that are wrong."""
+    results: list[Result] = []
+    unproved: list[Finding] = []
+    for section in sections:
+        entries = _labelled(section) if section.is_document else [(as_key(section.name), section.runs)]
+        for name, runs in entries:
+            steps = [step for run in runs for step in run]
+            if obstacles := _obstacles(steps):
+                unproved += obstacles
+                continue
+            try:
+                parts = tuple(
+                    part_of([Step(s.claim, s.reason) for s in r if s.claim], settings) for r in runs
+                )
+            except LanguageError as error:
+                unproved.append(_unfit(steps[0], f"as it would be printed, {error}"))
+            else:
+                title = "" if section.is_document else section.title
+                results.append(Result(name, title, parts, section.is_document))
+        unproved += (step for step in section.steps if step.verdict.is_alarm)
     seen: set[str] = set()
     for result in (each for whole in results for each in (whole, *whole.numbered)):
         if result.name in seen:
             raise UsageError(f"two results are both named {result.name}")
         seen.add(result.name)
-    return results, unproved
+    return results, list({id(step): step for step in unproved}.values())
 
 
-def _entries(section: Section) -> Iterator[tuple[str, Sequence[Run]]]:
-    """A document gives a result for each chain, numbered whatever the verdicts. Its definitions give none."""
-    if not section.is_document:
-        yield section.name, section.runs
-        return
-    claimed = (
-        tuple(steps)
-        for run in section.runs
-        for is_assumed, steps in groupby(run, lambda step: step.verdict is Verdict.ASSUMED)
-        if not is_assumed
-    )
-    for number, run in enumerate(claimed, 1):
-        yield f"{section.name}.{number}", list(_with_a_result(run))
+def _obstacles(steps: Sequence[Finding]) -> list[Finding]:
+    return [step for step in steps if step.verdict is not Verdict.PROVED] or [
+        _unfit(step, "only a relation between two sides can be exported")
+        for step in steps
+        if relation_of(step) is None
+    ]
+
+
+def _unfit(step: Finding, message: str) -> Finding:
+    return replace(step, verdict=Verdict.UNCHECKED, message=message)
+
+
+def _labelled(document: Section) -> Iterator[tuple[str, Sequence[Run]]]:
+    """A label names each chain that it is on, from its start to that row. Definitions are left out."""
+    chains: dict[Place | None, list[Finding]] = {}
+    for step in document.steps:
+        chains.setdefault(step.chain, []).append(step)
+    named: dict[str, list[Run]] = {}
+    for chain in chains.values():
+        for is_assumed, group in groupby(chain, lambda step: step.verdict is Verdict.ASSUMED):
+            steps = () if is_assumed else tuple(group)
+            ends = {label: end for end, step in enumerate(steps, 1) for label in step.labels}
+            for label, end in ends.items():
+                named.setdefault(label, []).extend(_with_a_result(steps[:end]))
+    for label, runs in named.items():
+        name = re.sub(r"[^A-Za-z0-9 _.:+*/=(),'-]+", "-", label)  # TeX acts on the rest
+        if re.fullmatch(rf"{re.escape(as_key(document.name))}(\.\d+)+", name):
+            raise UsageError(
+                f"a paper may still use {name} for the result at that position; change the label"
+            )
+        yield name, runs
 
 
 def _with_a_result(run: Run) -> Iterator[Run]:
@@ -124,25 +153,3 @@ def _with_a_result(run: Run) -> Iterator[Run]:
             yield run[start:position]
             start = position
     yield run[start:]
-
-
-def _part(run: Run, settings: Settings, *, pare: bool) -> Part:
-    """Raises unless the chain can be printed so that it says what was proved."""
-    steps = tuple(Step(step.claim, step.reason) for step in run if step.claim)
-    judgements = tuple(judge(step.claim, settings) for step in steps)
-    part = Part(Chain(steps[0].relation.lhs, given_in(run), steps), judgements)
-    part = _pared(part, settings) if pare else part
-    declarations(*part.claims)
-    return part
-
-
-def _pared(part: Part, settings: Settings) -> Part:
-    """In a document, all that was stated so far is given. Keep what the proofs used, if that is enough."""
-    used = [statement for judgement in part.judgements for statement in judgement.uses]
-    symbols = free_symbols(*used, *(claim.statement for claim in part.claims))
-    random = [Random(symbol) for symbol in random_symbols(part.chain.given) if symbol in symbols]
-    given = tuple(dict.fromkeys([*random, *(each for each in part.chain.given if each in used)]))
-    steps = tuple(Step(Claim(step.relation, given), step.reason) for step in part.chain.steps)
-    pared = Part(Chain(part.chain.start, given, steps), tuple(judge(step.claim, settings) for step in steps))
-    is_proved = all(judgement.verdict is Verdict.PROVED for judgement in pared.judgements)
-    return pared if is_proved and pared.provided == part.provided else part

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from derive.language import Statement
 from derive.language.printing import latex_prose
 from derive.reader.unicode import CLUSTER, to_latex
-from verify.export.results import Part, Result
+from verify.export.parts import Part
+from verify.export.results import Result
 from verify.export.wording import METHOD, Author
 from verify.reports.files import mark
 from verify.reports.terminal import printable
@@ -18,24 +19,53 @@ _HEAD = rf"""% {mark("export")}. Do not edit it; export again.
 %   \result{{NAME}}       the formula            \hypotheses{{NAME}}   what it rests on
 %   \derivation{{NAME}}   its steps and reasons  \definitions{{NAME}}  its symbols
 %   \verifiedresults    a list of what was verified, and how
+% The first four also have long names, such as \verifiedresult, which work in the preamble too.
 """
-# Another exported file may have defined these already. Any other clash of names is LaTeX's usual error.
+# A paper may input several files in any order, also from version 0.1, whose guard is \verifieduse.
+# Two documents may give one label to different formulas, and then using it is an error.
+# The short names wait for \begin{document}, since \newtheorem{result} fails if \result is defined.
+# An environment of that name calls \result once, from \begin, and gets its own meaning back for that call.
 _MACROS = r"""\ifdefined\verifieduse\else
-  \DeclareRobustCommand\verifieduse[2]{\ifcsname verified/#1/\detokenize{#2}\endcsname
-    \csname verified/#1/\detokenize{#2}\expandafter\endcsname
-    \else\PackageError{derive-verify}{No result is named `\detokenize{#2}'}
-      {Check the name, or run verify export again.}\fi}
-  \newcommand\result[1]{\verifieduse{result}{#1}}
-  \newcommand\derivation[1]{\begingroup\allowdisplaybreaks[1]\verifieduse{derivation}{#1}\endgroup\ignorespaces}
-  \newcommand\hypotheses[1]{\verifieduse{hypotheses}{#1}}
-  \newcommand\definitions[1]{\verifieduse{definitions}{#1}}
   \newtoks\verifieditems
   \newcommand\verifiedresults{%
     METHOD
     \begin{description}\raggedright\the\verifieditems\end{description}}
   \newcommand\verifieditem[1]{\verifieditems\expandafter{\the\verifieditems#1}}
   \newtoks\verifiedtext
-  \newcommand\verifiedas[2]{\expandafter\edef\csname verified/#1/\detokenize{#2}\endcsname{\the\verifiedtext}}
+  \newcommand\verifiedshare[1]{\ifcsname#1\endcsname\ifcsname end#1\endcsname\ifdefined\AddToHook
+      \verifiedlet{verified/theirs/#1}{#1}\verifiedlet{#1}{verified#1}%
+      \AddToHook{env/#1/begin}{\expandafter\def\csname#1\endcsname{%
+        \verifiedlet{#1}{verified#1}\csname verified/theirs/#1\endcsname}}\fi\fi
+    \else\verifiedlet{#1}{verified#1}\fi
+    \expandafter\ifx\csname#1\expandafter\endcsname\csname verified#1\endcsname\else
+      \PackageWarningNoLine{derive-verify}{The command `#1' is taken; use `verified#1'}\fi}
+  \newcommand\verifiedlet[2]{\expandafter\let\csname#1\expandafter\endcsname\csname#2\endcsname}
+\fi
+\ifdefined\verifiedresult\else
+  \newcommand\verifiednames{}
+  \protected\def\verifieduse#1#2{\ifcsname verified/#1/\detokenize{#2}\endcsname
+    \csname verified/#1/\detokenize{#2}\expandafter\endcsname
+    \else\PackageError{derive-verify}{No result is named `\detokenize{#2}'.\MessageBreak
+      A document's results are named by their labels, not by numbers.\MessageBreak
+      The names are\verifiednames}{Use one of these, or add a label and run verify export again.}\fi}
+  \newcommand\verifiedresult[1]{\verifieduse{result}{#1}}
+  \newcommand\verifiedderivation[1]{%
+    \begingroup\allowdisplaybreaks[1]\verifieduse{derivation}{#1}\endgroup\ignorespaces}
+  \newcommand\verifiedhypotheses[1]{\verifieduse{hypotheses}{#1}}
+  \newcommand\verifieddefinitions[1]{\verifieduse{definitions}{#1}}
+  \newcommand\verifiedname[1]{\edef\verifiednames{%
+    \unexpanded\expandafter{\verifiednames\MessageBreak\space\space}\detokenize{#1}}}
+  \newcommand\verifiedlabel[1]{\verifiedname{#1}%
+    \expandafter\def\csname verified/label/\detokenize{#1}\endcsname{}}
+  \def\verifiedas#1#2{\edef\verifiednew{\the\verifiedtext}%
+    \ifcsname verified/label/\detokenize{#2}\endcsname\ifcsname verified/#1/\detokenize{#2}\endcsname
+      \expandafter\ifx\csname verified/#1/\detokenize{#2}\endcsname\verifiednew\else
+        \def\verifiednew{\PackageError{derive-verify}%
+          {Two results are named `\detokenize{#2}'}{Change a label.}}%
+    \fi\fi\fi
+    \expandafter\let\csname verified/#1/\detokenize{#2}\endcsname\verifiednew}
+  \ifdefined\verifiedshare\AtBeginDocument{\verifiedshare{result}\verifiedshare{derivation}%
+    \verifiedshare{hypotheses}\verifiedshare{definitions}}\fi
 \fi
 """.replace("METHOD", METHOD.replace(". ", ".\n    ").replace(": ", ":\n    "))
 
@@ -47,21 +77,21 @@ def render(results: Sequence[Result], author: Author) -> str:
 
 def _result(result: Result, author: Author) -> Iterator[str]:
     yield f"% {result.name}" + (f" ({printable(result.title)})" if result.title else "")
-    for each in result.numbered or (result,):
-        (part,) = each.parts
-        yield from (f"% verify: {statement}" for statement in author.statements(part))
-        yield _set("derivation", each, f"%\n{_display(part, author)}{_provided(author, part.provided)}")
-    if result.numbered:
-        calls = (rf"\derivation{{{each.name}}}{_further(each, result, author)}" for each in result.numbered)
-        yield _set("derivation", result, "%\n" + "\nNext,\n".join(calls))
+    yield rf"\verified{'label' if result.is_labelled else 'name'}{{{result.name}}}"
+    for each in result.numbered:
+        yield _set("chain", each, _displays(each, author))
+        yield _set("derivation", each, _chain(each) + _provided(author, each.provided))
+    chains = (_chain(each) + _provided(author, result.caveats(*each.parts)) for each in result.numbered)
+    steps = "\nNext,\n".join(chains) or _displays(result, author)
+    yield _set("derivation", result, steps + _provided(author, result.provided))
     for each in (*result.numbered, result):
         formula = author.formula(each).replace(r",\ ", r",\allowbreak\ ")
         yield _set("result", each, rf"\ensuremath{{{formula}}}")
-        yield _set("hypotheses", each, author.hypotheses(each.parts[-1]))
+        yield _set("hypotheses", each, author.hypotheses(each))
         yield _set("definitions", each, author.definitions(each))
     title = f"{_prose(result.title)}: " if result.title else ""
     label = rf"\item[\normalfont\ttfamily\detokenize{{{result.name}}}]"
-    yield rf"\verifieditem{{{label} {title}\result{{{result.name}}}. {author.account(result)}}}"
+    yield rf"\verifieditem{{{label} {title}\verifiedresult{{{result.name}}}. {author.account(result)}}}"
 
 
 def _set(kind: str, result: Result, body: str) -> str:
@@ -69,25 +99,30 @@ def _set(kind: str, result: Result, body: str) -> str:
     return rf"\verifiedtext{{{body}}}\verifiedas{{{kind}}}{{{result.name}}}"
 
 
-def _display(part: Part, author: Author) -> str:
+def _chain(result: Result) -> str:
+    return rf"\verifieduse{{chain}}{{{result.name}}}"
+
+
+def _displays(result: Result, author: Author) -> str:
     def reason(words: str) -> str:
         """A tag, since amsmath moves that to a line of its own if the formula leaves it no room."""
-        text = rf"\footnotesize({_prose(words)})"
+        if not (said := author.reason(words, result, _prose)):
+            return ""
+        text = rf"\footnotesize({said})"
         is_long = len(words) > _LETTERS_PER_EM * (author.width - 4)
         return (
             rf"\tag*{{\parbox[t]{{.8\linewidth}}{{\raggedleft{text}}}}}" if is_long else rf"\tag*{{{text}}}"
         )
 
-    claims = "% verify: claim\n"
-    return f"{claims}\\begin{{align*}}\n{author.rows(part.chain, reason)}\n\\end{{align*}}"
+    def display(part: Part) -> str:
+        comments = "".join(f"% verify: {statement}\n" for statement in (*author.statements(part), "claim"))
+        return f"%\n{comments}\\begin{{align*}}\n{author.rows(part.chain, reason)}\n\\end{{align*}}"
 
-
-def _further(each: Result, whole: Result, author: Author) -> str:
-    return _provided(author, whole.beyond_hypotheses(each.parts[0]))
+    return "\nand".join(map(display, result.parts))
 
 
 def _provided(author: Author, statements: Sequence[Statement]) -> str:
-    return f"\n{author.caveat(statements)}" if statements else ""
+    return f"\n{author.caveat(statements)}".rstrip()
 
 
 def _prose(words: str) -> str:

@@ -10,11 +10,20 @@ from derive import language as L
 from derive.language import Chain, Statement
 from derive.language.printing import LATEX_SIGNS, Notation, declarations, definition, latex
 from derive.language.printing.tex import LatexPrinter
+from derive.reader.formula.parsing.vocabulary import GREEK
 from verify.export import lines
-from verify.export.results import Part, Result
+from verify.export.parts import Part, distinct
+from verify.export.results import Result
 from verify.reports.terminal import counted
 
 _SIGN_WIDTH = 1.4
+_COMMANDS = (
+    "top intercal dagger star ast prime perp times cdot circ otimes odot pm le leq ge geq ne neq prec succ"
+    " preceq succeq sim approx equiv in to mid infty dots ldots cdots sum prod nabla partial frac tfrac sqrt"
+    " det log ln exp min max lim left right langle rangle lvert rvert lVert rVert vert Vert hat widehat tilde"
+    " widetilde bar overline vec dot mathbf boldsymbol mathrm mathsf mathbb mathcal operatorname text quad"
+)
+_PORTABLE = GREEK | {"\\" + name for name in _COMMANDS.split()}
 _WORDS = re.compile(r"\\text\{( [a-z. ]+|[a-z ]+ )\}")
 
 
@@ -27,14 +36,12 @@ class Author:
 
     def formula(self, result: Result) -> str:
         """An open proviso is part of the formula, so that it cannot be left behind."""
-        part = result.parts[-1]
-        formula = latex(part.chain.result, self.notation)
-        provisos = r",\ ".join(latex(proviso, self.notation) for proviso in part.provided)
-        return rf"{formula} \quad \text{{provided }} {provisos}" if provisos else formula
+        formula = r", \quad ".join(latex(part.chain.result, self.notation) for part in result.shown)
+        return with_provisos(formula, [latex(proviso, self.notation) for proviso in result.provided])
 
-    def hypotheses(self, part: Part) -> str:
-        given = self._listed(_worth_saying(part.chain.given))
-        provisos = part.provided and f"provided that {self._listed(part.provided)}"
+    def hypotheses(self, result: Result) -> str:
+        given = self._listed(_worth_saying(result.given))
+        provisos = result.provided and f"provided that {self._listed(result.provided)}"
         return ", ".join(words for words in (given, provisos) if words) or "the shapes fit"
 
     def definitions(self, result: Result) -> str:
@@ -45,7 +52,18 @@ class Author:
         return ("reset", *declarations(*part.claims, notation=self.notation))
 
     def caveat(self, statements: Sequence[Statement]) -> str:
-        return f"This holds provided that {self._listed(_worth_saying(statements))}."
+        said = self._listed(_worth_saying(statements))
+        return said and f"This holds provided that {said}."
+
+    def reason(self, words: str, result: Result, prose: Callable[[str], str]) -> str:
+        """A document's reason has formulas between dollars. It is left out if one may not compile."""
+        pieces = words.split("$") if result.is_labelled else [words]
+        if not all(map(_is_portable, pieces[1::2])):
+            return ""
+        return "".join(
+            rf"\({self.notation.spell(piece)}\)" if position % 2 else prose(piece)
+            for position, piece in enumerate(pieces)
+        )
 
     def rows(self, chain: Chain, reason: Callable[[str], str]) -> str:
         """The body of an alignment. A long first side stands on a line of its own."""
@@ -59,7 +77,7 @@ class Author:
         rows = [] if is_beside else [f"&{_continued(start, self.width)}"]
         for step, side in zip(chain.steps, sides, strict=True):
             lead = f"{start}\n  &" if not rows else "  &" if is_beside else r"  &\quad "
-            remark = f" {reason(step.reason)}" if step.reason else ""
+            remark = f" {reason(step.reason)}".rstrip()
             rows.append(f"{lead}{LATEX_SIGNS[step.relation.sign]} {_continued(side, room)}{remark}")
         return " \\\\\n".join(rows)
 
@@ -67,12 +85,12 @@ class Author:
         """How the result was verified."""
         judgements = [judgement for part in result.parts for judgement in part.judgements]
         used = _worth_saying(dict.fromkeys(each for judgement in judgements for each in judgement.uses))
-        provisos = list(dict.fromkeys(proviso for part in result.parts for proviso in part.provided))
+        provisos = distinct(p for part in result.parts for p in part.provided if p not in result.provided)
         examples = counted(min(judgement.examples for judgement in judgements), "example")
         sentences = [
             f"Proved in {counted(len(judgements), 'step')}, each also tested on at least {examples}.",
             f"The proofs use that {self._listed(used)}." if used else "The proofs use no hypothesis.",
-            f"They hold provided that {self._listed(provisos)}." if provisos else "",
+            f"Some steps also need that {self._listed(provisos)}." if provisos and result.numbered else "",
         ]
         return " ".join(filter(None, sentences))
 
@@ -85,6 +103,18 @@ METHOD = (
     " dimensions: a prover found a certificate, and a separate kernel checked it. Independently, each step"
     " was evaluated on generated examples that meet its hypotheses."
 )
+
+
+def with_provisos(formula: str, provisos: Sequence[str]) -> str:
+    return formula + (r" \quad \text{provided } " + r",\ ".join(provisos) if provisos else "")
+
+
+def _is_portable(formula: str) -> bool:
+    """Whether it needs no macro or package of the document that it comes from."""
+    tokens = re.findall(r"\\[A-Za-z]+|\\?.", formula)
+    pairs = (("{", "}"), (r"\left", r"\right"))
+    is_known = all(token in _PORTABLE or re.fullmatch(r"[^\\%#&]|\\[ ,;!|{}]", token) for token in tokens)
+    return is_known and formula.isascii() and all(tokens.count(a) == tokens.count(b) for a, b in pairs)
 
 
 def _worth_saying(statements: Iterable[Statement]) -> list[Statement]:

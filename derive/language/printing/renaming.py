@@ -12,7 +12,7 @@ from derive.language.notation import as_name
 from derive.language.printing.names import LETTERS, PIECE, Look, in_bold, is_name, look, text_name
 
 _OPERATORS = "tr trace det rank vec diag log ln exp lim min max var cov Tr Var Cov E"
-_TAKEN = {
+_TAKEN: dict[tuple[str, ...], str] = {
     ("I",): "the identity",
     (r"\mathbf", "I"): "the identity",
     (r"\mathcal", "N"): "the normal law",

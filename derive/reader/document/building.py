@@ -172,6 +172,8 @@ class _Walk:
         for omission in shown.lost if setting.directive is not Directive.SKIP else ():
             self._omit(omission)
         labels = shown.labels if len(shown.labels) == 1 else display.labels
+        named = tuple(label for label in shown.labels if label not in shown.tags)
+        anchors = named if len(named) == 1 else display.labels
         source = replace(
             words, span=display.span, labels=labels, problem=display.problem, doubt=display.doubt
         )
@@ -182,6 +184,7 @@ class _Walk:
             setting.rows_above, setting.gradient_above = tuple(self._rows), self._gradient_above()
             before = self._ends.get(id(shown.continues)) if at == 0 and shown.continues else None
             for step in self._steps.of(chain, setting, source, before):
+                step.anchors = tuple(label for label in step.labels if label not in shown.tags) or anchors
                 self._state(up_to=step.span)
                 step.time = self._facts.time + 1
                 self._facts.tick()

@@ -148,6 +148,7 @@ class Step:
     region: Region = field(default_factory=Region)
     start: Span | None = None  # of its display
     labels: tuple[str, ...] = ()
+    anchors: tuple[str, ...] = ()  # its labels without its tags
     reason: str = ""  # the author's justification
     subject: str = ""  # the name on its left, if that is one
     is_checked: bool = True  # an inline relation mostly only leaves a fact

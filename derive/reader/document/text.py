@@ -27,6 +27,7 @@ class Shown:
     chains: list[Chain]
     labels: tuple[str, ...]
     lost: list[Omission]  # what may hide a step
+    tags: frozenset[str] = frozenset()  # those of its labels that are only printed numbers
     continues: Chain | None = None  # the chain above, if its first chain is more of that
     notes: list[Note] = field(default_factory=list)  # comments between its sentence's start and itself
 
@@ -122,6 +123,7 @@ class _Cutter:
         shown = Shown(
             display, chains, (*display.labels, *flattened.labels), _lost(display, flattened, chains)
         )
+        shown.tags = frozenset(flattened.labels).difference(flattened.names, display.labels)
         shown.notes, self._notes = self._notes, []
         pieces = self._passage.pieces
         if self._above and chains:

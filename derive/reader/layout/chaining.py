@@ -8,6 +8,7 @@ from itertools import pairwise, zip_longest
 from derive.reader.layout.chains import BROKEN, NO_PREMISE, ONE_OF_TWO, Chain, Remark, may_be_one
 from derive.reader.layout.items import OPERATORS, TEXTS, Break, Gap, Item
 from derive.reader.layout.parts import REMARK, Part, parts_of
+from derive.reader.layout.reasons import reason_of
 from derive.reader.layout.signs import ARROWS, LIMIT_ARROWS, Arrow, Force, Sign
 from derive.reader.tokens import spell
 
@@ -216,7 +217,8 @@ class _Builder:
         if shown and not is_set_off and not restricts and not part.words.startswith("for"):
             chain.doubts.append(BROKEN)
         elif remark and not (is_free or is_more or restricts):
-            chain.signs[-1] = replace(chain.signs[-1], reason=remark)
+            reason = reason_of(part.words, [token for item in part.items for token in item.tokens])
+            chain.signs[-1] = replace(chain.signs[-1], reason=reason)
 
 
 def _is_set_apart(part: Part) -> bool:

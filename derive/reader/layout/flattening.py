@@ -84,7 +84,8 @@ class Flattened:
         if len(tokens) > limits.DISPLAY_TOKENS:
             raise LayoutError(f"the display is longer than {limits.DISPLAY_TOKENS:,} characters")
         self.items: list[Item] = []
-        self.labels: list[str] = []
+        self.labels: list[str] = []  # and tags
+        self.names: list[str] = []  # the labels alone
         self.hidden_signs: list[Token] = []
         self._rest = units(without_comments(tokens))[::-1]
         self._row_start = self._row_labels = 0  # in the items and in the labels
@@ -99,11 +100,11 @@ class Flattened:
             self.hidden_signs += (item.tokens[0] for item in operands if item.text == "=")
 
     def _label_row(self) -> None:
-        """The labels since the last row end belong to the signs since then."""
+        """The labels since the last row end belong to the signs since then, or else to the one before."""
         labels = tuple(self.labels[self._row_labels :])
-        for at, item in enumerate(self.items[self._row_start :] if labels else (), self._row_start):
-            if isinstance(item, Sign):
-                self.items[at] = replace(item, labels=labels)
+        signs = [(at, item) for at, item in enumerate(self.items if labels else ()) if isinstance(item, Sign)]
+        for at, sign in [(at, sign) for at, sign in signs if at >= self._row_start] or signs[-1:]:
+            self.items[at] = replace(sign, labels=sign.labels + labels)
         self._row_start, self._row_labels = len(self.items), len(self.labels)
 
     def _peek(self) -> str:
@@ -170,6 +171,7 @@ class Flattened:
             argument = self._argument()
             if text in (r"\label", r"\tag") and argument:
                 self.labels.append(_plain(_inside(argument)))
+                self.names += self.labels[-1:] if text == r"\label" else []
             return True
         is_empty = text == "{" and len(unit) == 2 and self._peek() not in ("^", "_", "'")
         return text in _DROPPED or (is_empty and not self._takes_group())

@@ -1,0 +1,77 @@
+"""A proved chain, under only the hypotheses and provisos that it needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from derive import language as L
+from derive.language import Chain, Claim, Statement, Step
+from derive.language.printing import declarations, text
+from verify.judge import GLANCE, Judgement, Verdict, certify, judge
+from verify.numeric.evidence import Settings
+
+
+@dataclass(frozen=True)
+class Part:
+    """One chain, and the judgement on each of its steps."""
+
+    chain: Chain
+    judgements: tuple[Judgement, ...]
+    provided: tuple[Statement, ...]  # the open provisos, of which none follows from the others
+    setting: tuple[Statement, ...]  # all that was stated; the chain is given only what it uses
+
+    @property
+    def claims(self) -> tuple[Claim, ...]:
+        return tuple(step.claim for step in self.chain.steps)
+
+
+def part_of(steps: Sequence[Step], settings: Settings) -> Part:
+    """Raises `LanguageError` unless the chain can be printed so that it says what was proved."""
+    setting = tuple(dict.fromkeys(statement for step in steps for statement in step.claim.given))
+    proofs = [judge(step.claim, settings) for step in steps]
+    used = [statement for statement in setting if any(statement in proof.uses for proof in proofs)]
+    random = _random_symbols_that_matter([*used, *(step.relation for step in steps)], setting)
+    allowed = {proviso for proof in proofs for proviso in proof.provided}
+
+    def under(given: Iterable[Statement]) -> Part | None:
+        given = tuple(dict.fromkeys([*random, *given]))
+        chain = tuple(replace(step, claim=replace(step.claim, given=given)) for step in steps)
+        judgements = tuple(judge(step.claim, settings) for step in chain)
+        provided = [proviso for each in judgements for proviso in each.provided]
+        if any(each.verdict is not Verdict.PROVED for each in judgements) or not allowed.issuperset(provided):
+            return None
+        return Part(Chain(steps[0].relation.lhs, given, chain), judgements, distinct(provided), setting)
+
+    part = under(used)
+    if part is None:  # a statement can guide a proof that does not cite it
+        part = under(setting)
+        for idle in (statement for statement in setting if statement not in used):
+            part = part and (under(each for each in part.chain.given if each is not idle) or part)
+    if part is None:
+        raise L.Unsupported("its steps are not proved under one list of hypotheses")
+    declarations(*part.claims)
+    return part
+
+
+def distinct(provisos: Iterable[Statement]) -> tuple[Statement, ...]:
+    """Each once, and none that the others imply: of A, B and AB, only A and B need be called invertible."""
+    kept = list({text(proviso): proviso for proviso in provisos}.values())
+    for proviso in sorted(kept, key=lambda proviso: -len(proviso.parts)):
+        # "A⁻¹ + B is invertible" takes for granted that A is, which still has to be said.
+        others = tuple(p for p in kept if p is not proviso and proviso not in Claim(p).provisos)
+        is_plain = not any(isinstance(part, L.Index | L.Moment) for p in kept for part in p.parts)
+        if others and is_plain and certify(Claim(proviso, others), GLANCE).is_proved:
+            kept.remove(proviso)
+    return tuple(kept)
+
+
+def _random_symbols_that_matter(
+    statements: Sequence[Statement], setting: tuple[Statement, ...]
+) -> list[Statement]:
+    """Without a moment or a law, it makes no difference what is random."""
+    kinds = L.Moment | L.Random | L.Gaussian | L.GaussianRows | L.Independent
+    if not any(isinstance(part, kinds) for statement in statements for part in statement.parts):
+        return []
+    symbols = L.free_symbols(*statements)
+    return [L.Random(symbol) for symbol in L.random_symbols(setting) if symbol in symbols]
