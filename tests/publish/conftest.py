@@ -37,9 +37,10 @@ def pdflatex(tmp_path):
     """Compiles a paper that inputs results.tex, and gives whether that worked, and the log."""
     program = _program("pdflatex")
 
-    def compile_paper(body, options="12pt", preamble=""):
+    def compile_paper(body, options="12pt", preamble="", before="", kind="article"):
         (tmp_path / "paper.tex").write_text(
-            rf"\documentclass[{options}]{{article}}\usepackage{{amsmath,amssymb}}\input{{results}}{preamble}"
+            rf"\documentclass[{options}]{{{kind}}}\usepackage{{amsmath,amssymb}}"
+            rf"{before}\input{{results}}{preamble}"
             f"\n\\begin{{document}}\n{body}\n\\end{{document}}\n",
             encoding="utf-8",
         )
@@ -54,6 +55,21 @@ def pdflatex(tmp_path):
         return run.returncode == 0, run.stdout
 
     return compile_paper
+
+
+@pytest.fixture
+def typeset(pdflatex, tmp_path):
+    """The text of a paper that must compile."""
+
+    def text_of(body, **settings):
+        compiled, log = pdflatex(body, **settings)
+        assert compiled, log[-2000:]
+        text = subprocess.check_output(
+            [_program("pdftotext"), "paper.pdf", "-"], cwd=tmp_path, encoding="utf-8"
+        )
+        return " ".join(text.split())
+
+    return text_of
 
 
 @pytest.fixture(scope="session")

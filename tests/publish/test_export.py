@@ -1,9 +1,9 @@
 import os
-import re
 from pathlib import Path
 
 import numpy as np
 import pytest
+from exported import entry
 
 from derive import Derivation, E, Notation, dimensions, equal, eye, inv, matrix, random, scalar, symmetric, tr
 from derive.library import TOPICS, ols, ridge, select
@@ -22,20 +22,6 @@ A, B = matrix("A", n, n), matrix("B", n, n)
 good = Derivation("mine.good").start(tr(A * B)).equals(tr(B * A), "cyclic")
 bad = Derivation("mine.bad").start(A * B).equals(B * A, "wishful")
 """
-NOTES = r"""
-% verify: A, B \in \mathbb{R}^{n \times n}
-\[ C := A + B \]
-\[ C^\top = (A + B)^\top = B^\top + A^\top \]
-\[ (AB)^{-1} = B^{-1} A^{-1} \]
-"""
-
-
-def entry(exported, kind, name):
-    pattern = (
-        rf"\\verifiedtext\{{((?:(?!\\verifiedtext).)*)\}}\\verifiedas\{{{kind}\}}\{{{re.escape(name)}\}}"
-    )
-    body = re.search(pattern, exported, re.DOTALL)[1]
-    return re.fullmatch(r"\\ensuremath\{(.*)\}", body)[1] if kind == "result" else body
 
 
 def test_a_result_is_written_as_an_author_would():
@@ -46,7 +32,7 @@ def test_a_result_is_written_as_an_author_would():
         r"$\operatorname{rank}(X) = d$, $\mathbb{E}[\varepsilon] = 0$"
         r" and $\operatorname{Var}[\varepsilon] = \sigma^2 I_n$"
     )
-    assert "(the trace is cyclic)" in entry(exported, "derivation", "ols.excess_risk.2")
+    assert "(the trace is cyclic)" in entry(exported, "chain", "ols.excess_risk.2")
 
 
 def test_the_notation_is_the_papers(verify):
@@ -106,19 +92,36 @@ def test_a_step_that_is_only_tested_is_not_exported(verify, monkeypatch):
     assert (status, out) == (3, "") and "tested" in err
 
 
-def test_a_document_gives_a_result_for_each_chain(verify):
-    Path("notes.tex").write_text(NOTES)
-    status, out, _ = verify("export", "notes.tex")
-    assert status == 0 and entry(out, "result", "notes.1") == r"C^\top = B^\top + A^\top"
-    assert "provided" in entry(out, "result", "notes.2") and "notes.3" not in out
+def test_a_result_lists_only_the_hypotheses_that_it_uses():
+    given = [symmetric(A), symmetric(B), random(B)]
+    exported = export(Derivation("p", given=given).start(A.T * B).equals(A * B))
+    assert entry(exported, "hypotheses", "p") == "$A$ is symmetric" and "random" not in exported
+    assert "varepsilon]" not in entry(export("ols.signal_noise"), "hypotheses", "ols.signal_noise")
 
 
-def test_a_documents_result_rests_only_on_what_its_proof_used(verify):
-    statements = (r"A, B \in \mathbb{R}^{n \times n}", "A is symmetric", "B is diagonal", "claim")
-    Path("notes.tex").write_text(
-        "".join(f"% verify: {each}\n" for each in statements) + r"\[ A^\top B = A B \]"
-    )
-    assert entry(verify("export", "notes.tex")[1], "hypotheses", "notes.1") == "$A$ is symmetric"
+def test_what_is_random_stays_random():
+    x, c = scalar("x"), scalar("c")
+    exported = export(Derivation("p", given=[random(x), c > 0]).start(E(c * x)).equals(c * E(x)))
+    assert entry(exported, "hypotheses", "p") == "$x$ is random"
+
+
+def test_a_proviso_is_said_once():
+    twice = Derivation("p").start(inv(A) * A).equals(eye(n)).start(inv(A * B)).equals(inv(B) * inv(A))
+    exported = export(twice)
+    for kind in ("result", "derivation", "hypotheses"):
+        assert entry(exported, kind, "p").count("is invertible") == 2
+    assert "A B\\text{ is" not in exported and "also need" not in exported
+
+
+def test_a_proviso_is_not_left_to_one_that_presupposes_it():
+    exported = export(Derivation("p").start(inv(inv(A) + B) * (inv(A) + B)).equals(eye(n)))
+    assert "$A$ is invertible" in entry(exported, "hypotheses", "p")
+
+
+def test_a_closed_form_keeps_its_provisos(verify):
+    call = ("simplify", "A^{-1} A B", r"A, B \in \mathbb{R}^{n \times n}")
+    assert verify(*call, "--format", "latex")[1] == "B \\quad \\text{provided } A\\text{ is invertible}\n"
+    assert verify(*call, "A is invertible", "--format", "latex")[1] == "B\n"
 
 
 def test_check_notices_a_stale_file(verify):
@@ -169,6 +172,10 @@ def test_a_write_keeps_links_and_permissions(tmp_path):
         (["ols", "-o", "nowhere/results.tex"], "no such folder"),
         (["ols", "-o", ".", "--force"], "not a regular file"),
         (["ols", "--check"], "--check needs"),
+        (["ols.excess_risk", "--rename", "n=d+1"], "n cannot be renamed to d+1"),
+        (["ols.excess_risk", "--rename", "n=m", "--rename", "n=k"], "renamed twice"),
+        (["ols.excess_risk", "--rename", "σ=θ"], "writes both"),
+        (["ols.excess_risk", "--transpose", "2"], "would not be read as a transpose"),
         (["ols.unbiased", "--width", "nan"], "width"),
     ],
 )

@@ -1,7 +1,9 @@
 """Exported files, compiled by pdflatex."""
 
+import shutil
 from functools import reduce
 from operator import add, mul
+from pathlib import Path
 
 import pytest
 
@@ -74,3 +76,56 @@ def test_a_paper_keeps_its_own_statements(tmp_path):
         "% verify: X \\in \\mathbb{R}^{n \\times n}\n\\input{results}\n\\[ X^\\top X = X X^\\top \\]"
     )
     assert [step.verdict for step in check_path(tmp_path / "paper.tex").steps] == ["refuted"]
+
+
+def export_label(folder, file, formula="A + A = 2A"):
+    (folder / "notes.tex").write_text(
+        f"% verify: A \\in \\mathbb{{R}}^{{n \\times n}}\n\\begin{{equation}} {formula} \\label{{eq:sum_1}} \\end{{equation}}"
+    )
+    export(folder / "notes.tex", to=folder / file)
+
+
+@pytest.mark.parametrize("place", ["before", "preamble"])
+@pytest.mark.parametrize("package", ["", r"\usepackage{amsthm}"])
+def test_a_theorem_may_be_called_result(typeset, tmp_path, package, place):
+    export_label(tmp_path, "results.tex")
+    body = r"\begin{result}[Sums] \result{eq:sum_1} \end{result} \result{eq:sum_1} \begin{result} Next \end{result}"
+    text = typeset(body, **{place: package + r"\newtheorem{result}{Finding}"})
+    assert text.count("Finding") == text.count("= 2A") == 2 and "Sums" in text and "eq:" not in text
+
+
+def test_results_work_in_beamer(typeset, tmp_path):
+    export_label(tmp_path, "results.tex")
+    body = r"""\begin{frame}{\result{eq:sum_1}} \begin{definitions} Let \definitions{eq:sum_1}. \end{definitions}
+        \derivation{eq:sum_1} \verifiedresults \end{frame}"""
+    text = typeset(body, kind="beamer")
+    assert text.count("Definitions") == 1 and text.count("= 2A") == 3 and "Let A" in text
+
+
+def test_a_papers_own_command_is_left_alone(typeset, tmp_path):
+    export_label(tmp_path, "results.tex")
+    text = typeset(r"\result, \verifiedresult{eq:sum_1}", before=r"\newcommand\result{mine}")
+    assert "mine" in text and "= 2A" in text
+
+
+@pytest.mark.parametrize("place", ["before", "preamble"])
+def test_a_file_of_version_0_1_works_beside_a_new_one(typeset, tmp_path, place):
+    shutil.copy(Path(__file__).with_name("exported_by_0_1.tex"), tmp_path / "old.tex")
+    export_label(tmp_path, "results.tex")
+    body = r"\result{notes.1} \derivation{notes.1} \result{eq:sum_1} \hypotheses{eq:sum_1} \verifiedresults"
+    text = typeset(body, **{place: r"\input{old}"})
+    assert text.count("(2A)") == 3 and text.count("A + A") == 2
+
+
+def test_a_position_is_an_error_that_lists_the_names(pdflatex, tmp_path):
+    export_label(tmp_path, "results.tex")
+    compiled, log = pdflatex(r"\result{notes.1}")
+    assert not compiled and "named by their labels" in log and " eq:sum_1" in log
+
+
+@pytest.mark.parametrize(("other", "is_clear"), [("A + A = 2A", True), ("A - A = 0", False)])
+def test_a_label_with_two_meanings_cannot_be_used(pdflatex, tmp_path, other, is_clear):
+    export_label(tmp_path, "results.tex")
+    export_label(tmp_path, "more.tex", other)
+    compiled, log = pdflatex(r"\result{eq:sum_1}", preamble=r"\input{more}")
+    assert compiled == is_clear == ("Two results are named" not in log)

@@ -91,10 +91,9 @@ def certified(sections: Sequence[Section], settings: Settings) -> tuple[list[Res
             if obstacles := _obstacles(steps):
                 unproved += obstacles
                 continue
+            chains = ([Step(step.claim, step.reason) for step in run if step.claim] for run in runs)
             try:
-                parts = tuple(
-                    part_of([Step(s.claim, s.reason) for s in r if s.claim], settings) for r in runs
-                )
+                parts = tuple(part_of(chain, settings) for chain in chains)
             except LanguageError as error:
                 unproved.append(_unfit(steps[0], f"as it would be printed, {error}"))
             else:
@@ -136,9 +135,7 @@ def _labelled(document: Section) -> Iterator[tuple[str, Sequence[Run]]]:
     for label, runs in named.items():
         name = re.sub(r"[^A-Za-z0-9 _.:+*/=(),'-]+", "-", label)  # TeX acts on the rest
         if re.fullmatch(rf"{re.escape(as_key(document.name))}(\.\d+)+", name):
-            raise UsageError(
-                f"a paper may still use {name} for the result at that position; change the label"
-            )
+            raise UsageError(f"in older papers {name} names a position; change that label")
         yield name, runs
 
 
