@@ -40,7 +40,8 @@ def test_a_display_above_changes_no_name(export, above):
         (r"A + A &= 2A \label{a} \\ &= 3A - A \label{b}", {"a": "A + A = 2 A", "b": "A + A = 3 A - A"}),
         (r"A + A &= 2A \label{a} \\ B + B &= 2B \label{b}", {"a": "A + A = 2 A", "b": "B + B = 2 B"}),
         (r"A + A &= 2A \notag \\ &= 3A - A \label{b} \tag{7}", {"b": "A + A = 3 A - A"}),
-        (r"A + A &= 2A \label{a} \\ &= 3A \notag \\ &\quad - A \label{b}", {"a": "A + A = 2 A", "b": "A + A = 3 A - A"}),
+        (r"A + A &= 2A \label{a} \\ &= 3A \notag \\ &\quad - A \label{b}",
+         {"a": "A + A = 2 A", "b": "A + A = 3 A - A"}),
         (r"A + A = 2A, \qquad B + B = 2B \label{1} \tag{1}", {"1": r"A + A = 2 A, \quad B + B = 2 B"}),
         (r"C &:= A + B \label{a} \\ &= B + A \label{b}", {"b": "A + B = B + A"}),
     ],
@@ -117,8 +118,8 @@ def test_a_result_rests_on_what_its_proof_used(export, said):
         (r"\text{(Cram\'er \& Rao, by \eqref{eq:a})}", r"Cramér \& Rao, by (eq:a)"),
         (r"\text{by H\"{o}lder, Erd\H{o}s and Mu\~noz~\cite[p.~2]{em}}", "by Hölder, Erdős and Muñoz [em]"),
         (r"\text{by Muñoz and \emph{L'H\^opital}}", "by Muñoz and L'Hôpital"),
-        (r"\text{since $(A^\top)^\top = A$}", r"since \(({C}^\top)^\top = C\)"),
-        (r"(\text{since } \lambda \ge 0)", r"since \(\lambda \ge 0\)"),
+        (r"\text{since $(A^\top)^\top = A$}", r"since \(({C}^\top)^\top = {C}\)"),
+        (r"(\text{since } \lambda \ge 0)", r"since \(\lambda \ge0\)"),
         (r"\text{by } \eqref{a}", "by (a)"),
         (r"\text{Gau\ss}", "Gauß"),
         (r"\text{by $\mathds{1}$}", None),
@@ -127,4 +128,4 @@ def test_a_result_rests_on_what_its_proof_used(export, said):
 def test_a_reason_says_what_the_document_says(export, written, printed):
     text = rf"{SHAPES}\begin{{align}} A + A &= 2A && {written} \label{{a}} \end{{align}}"
     tag = re.search(r"\\footnotesize\((.*)\)", export(text, "--rename", "A=C")[1])
-    assert (tag and tag[1].replace("{C}", "C")) == (printed and printed.replace("{C}", "C"))
+    assert (tag and tag[1]) == printed

@@ -80,7 +80,8 @@ def test_a_paper_keeps_its_own_statements(tmp_path):
 
 def export_label(folder, file, formula="A + A = 2A"):
     (folder / "notes.tex").write_text(
-        f"% verify: A \\in \\mathbb{{R}}^{{n \\times n}}\n\\begin{{equation}} {formula} \\label{{eq:sum_1}} \\end{{equation}}"
+        "% verify: A \\in \\mathbb{R}^{n \\times n}\n"
+        f"\\begin{{equation}} {formula} \\label{{eq:sum_1}} \\end{{equation}}"
     )
     export(folder / "notes.tex", to=folder / file)
 
@@ -89,14 +90,16 @@ def export_label(folder, file, formula="A + A = 2A"):
 @pytest.mark.parametrize("package", ["", r"\usepackage{amsthm}"])
 def test_a_theorem_may_be_called_result(typeset, tmp_path, package, place):
     export_label(tmp_path, "results.tex")
-    body = r"\begin{result}[Sums] \result{eq:sum_1} \end{result} \result{eq:sum_1} \begin{result} Next \end{result}"
+    body = r"""\begin{result}[Sums] \result{eq:sum_1} \end{result} \result{eq:sum_1}
+        \begin{result} Next \end{result}"""
     text = typeset(body, **{place: package + r"\newtheorem{result}{Finding}"})
     assert text.count("Finding") == text.count("= 2A") == 2 and "Sums" in text and "eq:" not in text
 
 
 def test_results_work_in_beamer(typeset, tmp_path):
     export_label(tmp_path, "results.tex")
-    body = r"""\begin{frame}{\result{eq:sum_1}} \begin{definitions} Let \definitions{eq:sum_1}. \end{definitions}
+    body = r"""\begin{frame}{\result{eq:sum_1}}
+        \begin{definitions} Let \definitions{eq:sum_1}. \end{definitions}
         \derivation{eq:sum_1} \verifiedresults \end{frame}"""
     text = typeset(body, kind="beamer")
     assert text.count("Definitions") == 1 and text.count("= 2A") == 3 and "Let A" in text

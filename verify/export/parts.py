@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from derive import language as L
 from derive.language import Chain, Claim, Statement, Step
 from derive.language.printing import declarations, text
-from verify.judge import GLANCE, Judgement, Verdict, certify, judge
+from derive.prover import QUICK_WORK
+from verify.judge import Judgement, Verdict, certify, judge
 from verify.numeric.evidence import Settings
 
 
@@ -57,11 +58,13 @@ def part_of(steps: Sequence[Step], settings: Settings) -> Part:
 def distinct(provisos: Iterable[Statement]) -> tuple[Statement, ...]:
     """Each once, and none that the others imply: of A, B and AB, only A and B need be called invertible."""
     kept = list({text(proviso): proviso for proviso in provisos}.values())
-    for proviso in sorted(kept, key=lambda proviso: -len(proviso.parts)):
+    plain = [p for p in kept if not any(isinstance(part, L.Index | L.Moment) for part in p.parts)]
+    for proviso in sorted(plain, key=lambda proviso: -len(proviso.parts)):
         # "A⁻¹ + B is invertible" takes for granted that A is, which still has to be said.
-        others = tuple(p for p in kept if p is not proviso and proviso not in Claim(p).provisos)
-        is_plain = not any(isinstance(part, L.Index | L.Moment) for p in kept for part in p.parts)
-        if others and is_plain and certify(Claim(proviso, others), GLANCE).is_proved:
+        others = tuple(
+            p for p in plain if p in kept and p is not proviso and proviso not in Claim(p).provisos
+        )
+        if others and certify(Claim(proviso, others), QUICK_WORK).is_proved:
             kept.remove(proviso)
     return tuple(kept)
 

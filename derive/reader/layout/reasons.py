@@ -32,8 +32,6 @@ def reason_of(words: str, formula: Sequence[Token]) -> str:
     """`words` were set as text, and the tokens after them as mathematics."""
     reason = " ".join(f"{_text(words)} {''.join(_pieces(formula))}".split())
     reason = re.sub(r"(?<=\() | (?=[),])", "", reason)
-    if reason.count(")") > reason.count("("):
-        reason = re.sub(r"\)(\$?)$", r"\1", reason)  # the layout took the opening bracket
     return enclosed[1] if (enclosed := re.fullmatch(r"\(((?:[^()]|\([^()]*\))*)\)", reason)) else reason
 
 
@@ -51,6 +49,8 @@ def _pieces(formula: Sequence[Token]) -> Iterator[str]:
 
 
 def _math(formula: str) -> str:
+    if formula.count(")") > formula.count("(") and (closed := re.fullmatch(r"(.*?)(\\right)?\) *", formula)):
+        return _math(closed[1]) + ")"  # it was opened before the words
     is_words = re.fullmatch(r"([\s\d(),.;:~\[\]]|\\[ ,;]|\\(left|right))*", formula)
     return _text(re.sub(r"\\(left|right)", "", formula)) if is_words else f" ${formula.strip()}$ "
 
