@@ -106,7 +106,7 @@ def test_a_step_that_only_follows_is_not_exported(export):
     ],
 )
 def test_a_result_rests_on_what_its_proof_used(export, said):
-    text = SHAPES + said + r"\begin{equation} A^\top B = A B \label{a} \end{equation}"
+    text = SHAPES + said + r"\begin{equation} (B^\top A B)^\top = B^\top A B \label{a} \end{equation}"
     assert export(text, "-o", "results.tex")[0] == 0
     assert entry(Path("results.tex").read_text(), "hypotheses", "a") == "$A$ is symmetric"
     assert check_path("results.tex").counts == {"proved": 1}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from derive import language as L
@@ -11,6 +11,7 @@ from derive.language.printing import declarations, text
 from derive.prover import QUICK_WORK
 from verify.judge import Judgement, Verdict, certify, judge
 from verify.numeric.evidence import Settings
+from verify.screening import glance
 
 
 @dataclass(frozen=True)
@@ -32,25 +33,31 @@ def part_of(steps: Sequence[Step], settings: Settings) -> Part:
     setting = tuple(dict.fromkeys(statement for step in steps for statement in step.claim.given))
     proofs = [judge(step.claim, settings) for step in steps]
     used = [statement for statement in setting if any(statement in proof.uses for proof in proofs)]
-    random = _random_symbols_that_matter([*used, *(step.relation for step in steps)], setting)
     allowed = {proviso for proof in proofs for proviso in proof.provided}
 
-    def under(given: Iterable[Statement]) -> Part | None:
+    def restated(given: Sequence[Statement]) -> Chain:
+        random = _random_symbols_that_matter([*given, *(step.relation for step in steps)], setting)
         given = tuple(dict.fromkeys([*random, *given]))
         chain = tuple(replace(step, claim=replace(step.claim, given=given)) for step in steps)
-        judgements = tuple(judge(step.claim, settings) for step in chain)
-        provided = [proviso for each in judgements for proviso in each.provided]
-        if any(each.verdict is not Verdict.PROVED for each in judgements) or not allowed.issuperset(provided):
-            return None
-        return Part(Chain(steps[0].relation.lhs, given, chain), judgements, distinct(provided), setting)
+        return Chain(steps[0].relation.lhs, given, chain)
 
-    part = under(used)
-    if part is None:  # a statement can guide a proof that does not cite it
-        part = under(setting)
-        for idle in (statement for statement in setting if statement not in used):
-            part = part and (under(each for each in part.chain.given if each is not idle) or part)
+    def proved(chain: Chain) -> Part | None:
+        judgements = []
+        for step in chain.steps:
+            judgements.append(judgement := judge(step.claim, settings))
+            if judgement.verdict is not Verdict.PROVED or not allowed.issuperset(judgement.provided):
+                return None
+        provided = distinct(proviso for each in judgements for proviso in each.provided)
+        return Part(chain, tuple(judgements), provided, setting)
+
+    # A statement can guide a proof that does not cite it, and a proof can cite one that it does not need.
+    part = proved(restated(used)) or proved(restated(setting))
     if part is None:
         raise L.Unsupported("its steps are not proved under one list of hypotheses")
+    for idle in reversed(part.chain.given):
+        chain = restated([each for each in part.chain.given if each is not idle])
+        if chain.given != part.chain.given and _may_hold(chain, allowed):
+            part = proved(chain) or part
     declarations(*part.claims)
     return part
 
@@ -67,6 +74,13 @@ def distinct(provisos: Iterable[Statement]) -> tuple[Statement, ...]:
         if others and certify(Claim(proviso, others), QUICK_WORK).is_proved:
             kept.remove(proviso)
     return tuple(kept)
+
+
+def _may_hold(chain: Chain, open_provisos: Container[Statement]) -> bool:
+    """A cheap look, since most hypotheses are needed."""
+    needed = dict.fromkeys(p for step in chain.steps for p in step.claim.provisos if p not in open_provisos)
+    claims = (*(Claim(proviso, chain.given) for proviso in needed), *(step.claim for step in chain.steps))
+    return not any(glance(claim) is False for claim in claims)
 
 
 def _random_symbols_that_matter(
