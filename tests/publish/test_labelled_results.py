@@ -129,3 +129,9 @@ def test_a_reason_says_what_the_document_says(export, written, printed):
     text = rf"{SHAPES}\begin{{align}} A + A &= 2A && {written} \label{{a}} \end{{align}}"
     tag = re.search(r"\\footnotesize\((.*)\)", export(text, "--rename", "A=C")[1])
     assert (tag and tag[1]) == printed
+
+
+def test_comments_within_a_sentence_are_read_in_their_order(export):
+    comments = SHAPES + "% verify: g(A) := A + A\n% verify: f(A) := g(A) + A\n% verify: claim\n"
+    text = f"We have\n{comments}\\begin{{equation}} f(B) = 3B \\label{{a}} \\end{{equation}}"
+    assert results(export(text)[1]) == {"a": "f(B) = 3 B"}
