@@ -106,7 +106,7 @@ class Context:
                     more = {b for b in fact.bindings if fact.form is not Form.SHAPE or b.is_dimension} - seen
                     seen |= more
                     waiting += more
-        return tuple(sorted(found, key=lambda fact: (fact.time, fact.origin.text)))
+        return tuple(sorted(found, key=lambda fact: (fact.time, fact.serial, fact.origin.text)))
 
     def _needed_by(self, binding: Binding) -> Iterator[Fact]:
         name, is_declared = binding.name, False

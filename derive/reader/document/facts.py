@@ -165,7 +165,7 @@ class Facts:
         names = Names.of(
             scope, [token for each in formula.subjects for token in (*each, *_comma(each))], formulas
         )
-        fact = Fact(Form.PROPERTY, origin, note.tokens, names, is_refused=is_refused)
+        fact = Fact(Form.PROPERTY, origin, note.tokens, names, serial=len(self.all), is_refused=is_refused)
         if not is_refused:
             self._bind(fact, formula, scope, home)
         self.add(fact, Reach.NONE if note.doubt else Reach.LASTING, reaches_back=False)

@@ -55,6 +55,7 @@ class Fact:
     names: Names
     subject: str = ""  # of a value
     time: int = 0  # at which it stands
+    serial: int = 0  # of a comment, since those within one sentence have one time
     start: int = 0
     end: int = NEVER
     region: Region = field(default_factory=Region)
