@@ -25,7 +25,7 @@ def unchecked(line, cause, advice=""):
 
 
 def wanting(line, *statements):
-    return replace(unchecked(line, ""), wanted=statements, wanted_at=replace(PLACE, line=line - 1))
+    return replace(unchecked(line, ""), wanted=statements, wanted_at=Place(PLACE.file, line - 1))
 
 
 def test_a_diagnostic():
@@ -124,13 +124,18 @@ def test_comments_are_ranked_by_the_steps_that_they_complete():
     [
         ("a.tex", "% verify: {}", "\\[\n{}\n\\]"),
         ("a.md", "<!-- verify: {} -->", "$$\n{}\n$$"),
+        ("quoted.md", "> <!-- verify: {} -->", "> $$\n> {}\n> $$"),
+        ("item.md", "  <!-- verify: {} -->", "  $$\n  {}\n  $$"),
         ("no-suffix", "<!-- verify: {} -->", "$$\n{}\n$$"),
     ],
 )
 def test_the_comments_can_be_pasted_where_the_report_says(verify, write, name, comment, display):
-    shapes = [comment.format(shape) for shape in (r"Q \in \mathbb{R}^{n \times n}", r"w \in \mathbb{R}^n")]
+    shapes = [
+        comment.lstrip("> ").format(shape)
+        for shape in (r"Q \in \mathbb{R}^{n \times n}", r"w \in \mathbb{R}^n")
+    ]
     step = display.format(r"\nabla_w (w^\top Q w) = 2 Q w")
-    lines = [*shapes, "", "Here $Q$ is as in the appendix, and so", "", *step.splitlines()]
+    lines = [*shapes, "", "- Here $Q$ is as in the appendix, and so", "", *step.splitlines()]
     before = verify("check", write(name, "\n".join(lines)))
     assert before.status == 3
     assert before.out.splitlines()[-2:] == [f"  in {name}, before line 6:", comment.format("Q is symmetric")]

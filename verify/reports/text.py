@@ -96,11 +96,11 @@ def _answers(steps: Sequence[Finding], style: Style) -> Iterator[str]:
 
 
 def _comments(report: Report, style: Style) -> Iterator[str]:
-    """Each is alone on its line and not indented, since Markdown would take an indented one for code."""
+    """Each is alone on its line, exactly as it is to be pasted."""
     comments, decided = triage.best_comments(report.open_steps, SHOWN_COMMENTS)
     if comments:
         subject = "this comment is" if len(comments) == 1 else "these comments are"
         yield style(f"If {subject} true, {counted(decided, 'more step')} can be decided:", "bold")
     for line, here in groupby(comments, lambda each: f"{each.place.file}, before {each.place.line_name}"):
         yield style(f"  in {line}:", "dim")
-        yield from (style(comment.text) for comment in here)
+        yield from (style(comment.line) for comment in here)

@@ -42,6 +42,12 @@ class Comment(NamedTuple):
     text: str
     place: Place
 
+    @property
+    def line(self) -> str:
+        """Indented and quoted as the next line is, or in Markdown it would end a list item or a quotation."""
+        after = self.place.text.expandtabs(4)
+        return after.removesuffix(after.lstrip(" >")) + self.text
+
 
 def best_comments(steps: Sequence[Finding], limit: int) -> tuple[list[Comment], int]:
     """At most `limit` comments, in the order of the text, and how many steps they would decide.
