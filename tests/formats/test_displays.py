@@ -38,6 +38,7 @@ STEP = ["a=b"]
         r"\def\keep#1{#1} \keep{\begin{comment} \[ x = y \] \end{comment}}",
         r"\begin{center} \comment{of an unknown class}",
         r"\begin{math} x = y \end{math}",
+        r"\ifpdf \let{}\a \fi",
     ],
 )
 def test_latex_that_is_no_display(noise):

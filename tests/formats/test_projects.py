@@ -61,6 +61,11 @@ def test_ways_to_include_a_file(folder, path, command):
     assert displays(command + "\n\n$$z$$", path) == ["y", "z"]
 
 
+def test_a_copy_of_a_standard_package_is_not_read(folder):
+    write(folder, {"bm.sty": r"\def\bm{\bm@general}"})
+    assert displays(r"\usepackage{bm} \[ \bm{x} \]", "main.tex") == [r"\bm{x}"]
+
+
 def test_local_packages_and_headers_give_only_macros(folder):
     settings = "format:\n  pdf:\n    include-in-header:\n      - own.sty"
     write(folder, {"own.sty": r"\def\a@b{a} \def\a{\a@b} \[ x = y \]", "_quarto.yml": settings})

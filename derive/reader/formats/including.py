@@ -12,6 +12,18 @@ from derive.reader.tokens import Source, Span
 
 STYLES = (".sty", ".cls")
 _PICTURES = (".pgf", ".tikz", ".bbl", ".pdf_tex", ".pdf_t", ".pstex_t", ".eps_tex", ".toc", ".aux", ".ind")
+# A copy of one of these would replace commands that we know by their inner workings.
+_KNOWN_PACKAGES = (
+    "amsmath",
+    "amsopn",
+    "amsbsy",
+    "amssymb",
+    "amsfonts",
+    "bm",
+    "mathtools",
+    "etoolbox",
+    "ifthen",
+)
 # What a TeX installation holds. None of it has a display.
 _INSTALLED = re.compile(
     r"(?:glyphtounicode[\w-]*|epsfx?|e?psfig|xy|xypic|amssym|mssymb|(?:pre|post)?pictex|random|insbox|binhex"
@@ -31,7 +43,7 @@ def include(
     name: str, suffix: str, span: Span, builder: Builder, inputs: Inputs, read: Callable[[Source], None]
 ) -> None:
     """Read the file, or note why not. `suffix` is tried first, if the name does not have it."""
-    if name.endswith(_PICTURES):
+    if name.endswith(_PICTURES) or (suffix == ".sty" and name in _KNOWN_PACKAGES):
         return
     builder.reach(span)
     start, macros = len(inputs.loaded), builder.macros

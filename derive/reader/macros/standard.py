@@ -57,6 +57,6 @@ def is_standard(name: str, packages: Set[str]) -> bool | None:
         if name == r"\chapter" and packages & {"article", "amsart", "scrartcl"}:
             return False
         return True if packages & _PROVIDERS[name] else None
-    if name in TEXT or name in _MATHEMATICS or RESERVED.fullmatch(name) or name[0] != "\\":
+    if name in TEXT or name in _MATHEMATICS or RESERVED.fullmatch(name) or name[:1] != "\\":
         return True
     return False if re.fullmatch(r"\\@?(?:undefined|UnDeFiNeD)\w*", name) else None
