@@ -71,7 +71,7 @@ def test_a_walk_needs_no_standard_input(python):
 
 @pytest.mark.parametrize("command", ["export", "walk"])
 def test_an_input_is_never_overwritten(verify, paper, write, command):
-    notes, given = paper("notes.tex", "A + B = B + A"), write("given.tex", "% nothing")
+    notes, given = paper("notes.tex", r"A + B = B + A \label{sum}"), write("given.tex", "% nothing")
     os.symlink(notes, "link.tex")
     for output in (notes, "link.tex", given):
         run = verify(command, notes, "--given", given, "-o", output, "--force")
