@@ -30,7 +30,8 @@ def as_document(given: list[str], *claims: str) -> str:
 def notes(steps: int) -> str:
     """True steps of five kinds in turn, no two of them the same."""
     formulas = (_filled(pattern, letters) for letters in permutations("ABCDFG", 4) for pattern in _PATTERNS)
-    return as_document(list(_STATEMENTS), *islice(formulas, steps))
+    labelled = (rf"{formula} \label{{eq:{k}}}" for k, formula in enumerate(formulas))
+    return as_document(list(_STATEMENTS), *islice(labelled, steps))
 
 
 def symbols(count: int) -> str:
