@@ -26,7 +26,10 @@ def _norm(context: Context, syntax: Syntax) -> Draft:
 
     def prefer() -> None:
         shape = context.solver.shape(of.shape)
-        if ONE not in shape and not context.solver.unknowns(*shape):
+        is_matrix = of.role == "symbol" and any(
+            m.name.is_capital and m.name.letter not in "XYZ" for m in of.undeclared
+        )
+        if ONE not in shape and (is_matrix or not context.solver.unknowns(*shape)):
             raise Unmodelled(
                 "this norm of a matrix is not checked", syntax.span, "write _F for the Frobenius norm"
             )

@@ -12,16 +12,24 @@ from derive.reader.formula.parsing.items import Item, Items, Kind, split, texts,
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import HEADS, Name, transposes
 from derive.reader.formula.parsing.operands import OPENERS, is_derivative_fraction
-from derive.reader.formula.parsing.vocabulary import FUNCTION_LETTERS, MOMENTS, PROSE, SERIES, SIGNS
+from derive.reader.formula.parsing.vocabulary import (
+    FUNCTION_LETTERS,
+    MOMENTS,
+    PROSE,
+    SCALAR_CAPITALS,
+    SERIES,
+    SIGNS,
+)
 from derive.reader.formula.results import Usage
 from derive.reader.formula.table import Table
 from derive.reader.tokens import Token
 
 _NONE = Usage(0)
 _MATRIX = Usage.ARRAY | Usage.MATRIX
+_SMALL = Usage.SCALAR | Usage.VALUE  # a scalar if it is no capital, as in e^a and 1 − p, but not e^A or 1 − P
 _OF_OPERAND = (
     dict.fromkeys(("trace", "determinant", "logdet", "rank", "vec"), _MATRIX)
-    | dict.fromkeys(("log", "exp", "root"), Usage.SCALAR)
+    | dict.fromkeys(("log", "exp", "root"), _SMALL)
     | dict.fromkeys(MOMENTS, Usage.RANDOM)
     | {"diag": Usage.ARRAY}
 )
@@ -90,7 +98,7 @@ class _Survey:
         if terms[1:]:
             role &= ~Usage.RANDOM
             is_number = (len(t) == 1 and t[0].kind is Kind.NUMERAL and not t[0].font for t in terms)
-            role = role or (Usage.SCALAR if any(is_number) else _NONE)
+            role = role or (_SMALL if any(is_number) else _NONE)
         for term in terms:
             self.product(list(_factors(term)), role)
 
@@ -112,7 +120,7 @@ class _Survey:
                 own = Usage.SCALAR if factor.item.text != "d" else _NONE
             elif after == "I" and factor.name and not (is_capital or factor.is_transposed):
                 own = Usage.SCALAR
-            elif len(operands) == 1 or (role is Usage.SCALAR and is_plain):
+            elif len(operands) == 1 or (Usage.SCALAR in role and is_plain):
                 own = role
             elif Usage.MATRIX in role:
                 own = Usage.ARRAY if is_capital and factor is not operands[0] else _NONE
@@ -142,6 +150,8 @@ class _Survey:
     def name(self, factor: _Factor, name: Name, role: Usage, *, is_followed: bool) -> None:
         if name.head.kind is Kind.WORD and name.letter in PROSE:
             return
+        if _SMALL in role:
+            role &= ~(_SMALL if name.is_capital and name.letter not in SCALAR_CAPITALS else Usage.VALUE)
         if name.head.items[1:]:
             self.formula(name.head.items, _NONE)
         if name.is_bold or (name.is_capital and factor.power == ("-", "1") and not factor.arguments):
@@ -176,7 +186,7 @@ class _Survey:
         inside, base = unbraced(mark.items), factor.item
         if mark.text == "^":
             if not factor.is_transposed and not base.text.startswith(r"\mathbb"):
-                self.formula(inside, Usage.SCALAR)
+                self.formula(inside, _SMALL if base.text == "e" else Usage.SCALAR)
         elif base.text in MOMENTS:
             subject, *law = split(inside, r"\sim")
             is_random = law or not any(item.text.startswith("\\") or item.text in "pqP(" for item in subject)
