@@ -40,9 +40,10 @@ class Conventions:
     made: dict[Meaning, tuple[Guess, Shape]] = field(default_factory=dict)
 
     def shape(self, solver: Solver, meaning: Meaning) -> Shape:
-        if meaning.name.key in self.dropped:
+        name, usage = meaning.name, meaning.usage | usage_for(self.usage, meaning.name)
+        if name.key in self.dropped or (name.is_macro and not usage & (Usage.ARRAY | Usage.SCALAR)):
             return solver.unknown_shape()
-        guess = self._guess(meaning.name, meaning.usage | usage_for(self.usage, meaning.name))
+        guess = self._guess(name, usage)
         rows = ONE if guess is Guess.SCALAR else solver.unknown(is_wide=guess >= Guess.TALL)
         is_narrow = guess in (Guess.NARROW, Guess.SCALAR, Guess.COLUMN)
         shape = Shape(rows, ONE if is_narrow else solver.unknown(is_wide=guess is Guess.MATRIX))

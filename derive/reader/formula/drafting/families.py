@@ -42,13 +42,11 @@ def indices_in(context: Context, name: Name) -> list[Item]:
     if not (context.indices or known.indices):
         return found
     for item in name.leaves:
-        is_head = item is name.core
         if bound := context.indices.get(item.text):
-            found += [item] * (not is_head or bound.role == "variable")
-        elif context.free_indices is not None and item.text in (
-            known.variables if is_head else known.indices
-        ):
-            found.append(item)
+            found += [item] * (item is not name.core or bound.role == "variable")
+        elif item.text in known.indices and context.free_indices is not None:
+            is_index = item is not name.core or name.is_bare or item.text in known.variables
+            found += [item] * (is_index and not context.table.declared(Name(item), context.when))
     usual = [i for i in name.leaves if i in found or (i.text in INDEX_LETTERS and i is not name.core)]
     if usual != found and context.free_indices is not None and _key(name, usual) in known.families:
         return usual
@@ -80,12 +78,11 @@ def member(context: Context, name: Name, meaning: Meaning, span: Span) -> Draft:
         raise Unmodelled(f"{name.latex} changes with the index", span)
     key = _key(name, items)
     session.hindsight.note_family(key, [item.text for item in items if item.text in context.indices])
-    if name.core in items:
+    if name.core in items and name.letter in context.indices:
         session.hindsight.note_variable(name.letter)
     family = _family(context, key, name.respelled(dict.fromkeys(items, _HOLE)), meaning, extents)
-    if any(item.text not in context.indices for item in items) and any(
-        map(entries.is_abstract, map(solver.size, extents))
-    ):
+    free = {item.text for item in items} - context.indices.keys()
+    if free - INDEX_LETTERS or (free and any(entries.is_abstract(solver.size(each)) for each in extents)):
         session.doubt(GUESS, f"{name.latex} is taken to be one of the terms of the sum", span)
     if meaning.is_declared:
         session.doubt(GAP, f"nothing says how {name.latex} is related to the other symbols", span)

@@ -76,11 +76,7 @@ def _range(context: Context, syntax: Syntax) -> tuple[Size, tuple[Meaning, ...]]
         *letters(syntax.script),
         *(part.named.key for bound in bounds for part in bound.walk() if part.name),
     ]
-    if not outer.isdisjoint(inside) and (
-        not bounds
-        or not context.indices.keys().isdisjoint(inside)
-        or any(bound.name and bound.name.below for bound in bounds)
-    ):
+    if not outer.isdisjoint(inside):
         raise triangular(syntax.span)
     if not (bounds or syntax.script):
         return context.solver.unknown(), ()
