@@ -120,6 +120,7 @@ def test_a_moment_of_entries_speaks_of_the_undeclared_vector():
             r"\sum_{i \in S} 2 x^{(i)} = 2 \sum_{j \in S} x^{(j)}",
             r"\sum_{i \in S} x_i = \sum_{i \in T} x_i",
         ),
+        ([], r"\sum_{k=0}^n a_k = a_0 + \sum_{k=1}^n a_k", r"\sum_{k=0}^n a_k = a_1 + \sum_{k=1}^n a_k"),
         ([], r"\sum_{i=1}^3 a_i = a_1 + a_2 + a_3", r"\sum_{i=1}^3 a_i = a_1 + a_2"),
         ([], r"\sum_x (p(x) + q(x)) = \sum_x p(x) + \sum_x q(x)", r"\sum_x p(x) = \sum_z p(z)"),
         ([], r"\sum_{x \in D} 2x = 2 \sum_{x \in D} x", r"\sum_{x \in D} x f(x) = x \sum_{x \in D} f(x)"),
@@ -153,3 +154,30 @@ def test_defined_entries_make_up_their_vector():
     given = [r"y \in \mathbb{R}^n", "r_i := 2 y_i"]
     assert holding("r = 2 y", given, by_convention=True)
     assert not holding("r = y", given, by_convention=True)
+
+
+@pytest.mark.parametrize(
+    ("premise", "true", "false"),
+    [
+        ("s_{t+1} = A s_t + u_t", "s_1 = A s_0 + u_0", "s_1 = A s_0 + u_1"),
+        ("v_t = b v_{t-1} + g_t", "b v_{t-1} = b^2 v_{t-2} + b g_{t-1}", "b v_{t-1} = b^2 v_{t-2} + b g_t"),
+        ("z^{(k)} = C z^{(k-1)}", "z^{(k+1)} = C z^{(k)}", "z^{(k+1)} = C z^{(k-1)}"),
+        ("w_t = a^t", "w_2 = a^2", "w_2 = a^t"),
+        ("w_t = t c_t", "w_t - t c_t = 0", "w_2 = t c_2"),
+    ],
+)
+def test_an_equation_holds_at_other_times(premise, true, false):
+    assert holding(true, premises=[premise], by_convention=True)
+    assert not holding(false, premises=[premise], by_convention=True)
+
+
+def test_a_free_index_changes_all_that_has_it():
+    assert holding(r"\sum_{k=1}^n w_k = n c", premises=["w_k = c"])
+    assert not holding(r"\sum_{k=1}^n w_k = n k", premises=["w_k = k"])
+    assert not holding(r"\sum_{k=1}^n s_k = n \sum_{i=1}^k a_i", premises=[r"s_k = \sum_{i=1}^k a_i"])
+
+
+def test_a_parameter_may_be_transposed():
+    given = ["f(v) := v^T v", "u := 2 w"]
+    assert holding(r"\nabla f(u) = 4 w", given, by_convention=True)
+    assert not holding(r"\nabla f(u) = 2 w", given, by_convention=True)

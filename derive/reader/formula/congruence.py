@@ -35,22 +35,23 @@ class Congruence(NamedTuple):
                 yield Doubt(GUESS, f"what is said of {letter} is taken to hold under {name} too", span)
 
 
-def congruence(claim: L.Claim, meanings: Iterable[Meaning]) -> Congruence | None:
+def congruences(claim: L.Claim, meanings: Iterable[Meaning]) -> Iterator[Congruence]:
+    """Those from the latest premises come first."""
     applied = {m.name.latex: found for m in meanings if m.name.is_opaque and (found := application(m.name))}
     statement = claim.statement
     if len(applied) < 2 or not isinstance(statement, L.Relation) or statement.sign != "=":
-        return None
-    for left, right in product(_equals(claim, statement.lhs), _equals(claim, statement.rhs)):
+        return
+    for left, right in product(
+        *(reversed([*_equals(claim, side)]) for side in (statement.lhs, statement.rhs))
+    ):
         ours, theirs = L.free_symbols(left), L.free_symbols(right)
         only = [s for s in ours if s not in theirs], [s for s in theirs if s not in ours]
         pairs = dict(zip(*only, strict=False))
-        if (
-            pairs
-            and all(_are_alike(applied, *pair) for pair in pairs.items())
-            and L.substitute(left, pairs) is right
-        ):
-            return _equation([(applied[a.name], applied[b.name]) for a, b in pairs.items()])
-    return None
+        are_alike = all(_are_alike(applied, *pair) for pair in pairs.items())
+        if pairs and are_alike and L.substitute(left, pairs) is right:
+            yield from filter(
+                None, [_equation([(applied[a.name], applied[b.name]) for a, b in pairs.items()])]
+            )
 
 
 def _equals(claim: L.Claim, side: L.Term) -> Iterator[L.Term]:

@@ -5,21 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from derive import language as L
-from derive.reader.doubts import AMBIGUITY, MISREADING, UNUSUAL, Doubt
-from derive.reader.formula import claims, decimals
+from derive.reader.doubts import AMBIGUITY, GUESS, MISREADING, UNUSUAL, Doubt
+from derive.reader.formula import claims, decimals, recursions
 from derive.reader.formula.choices import Chooser, Explored, Standing
 from derive.reader.formula.claims import Sides
-from derive.reader.formula.congruence import congruence
+from derive.reader.formula.congruence import congruences
 from derive.reader.formula.drafting.conventions import Conventions, usage_around
 from derive.reader.formula.drafting.hindsight import Hindsight, explore_keeping
 from derive.reader.formula.drafting.session import Session
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unmodelled, Unreadable
+from derive.reader.formula.parsing.items import written
 from derive.reader.formula.results import Reading
 from derive.reader.formula.table import Meaning, Table
 
-_MOST_CONGRUENCES = 2  # one inside another
+_MOST_CONGRUENCES = 2  # side by side, and one inside another
 
 
 def readings(
@@ -31,7 +33,12 @@ def readings(
             raise Unreadable(r"the relation \approx is checked only beside a decimal")
         return tuple(decimals.rounded(step, reader.literal(step._replace(sign="="))))
     found = reader.literal(step)
-    return (*reader.of_arguments(found, _MOST_CONGRUENCES), *found, *reader.in_shorthand(step, found))
+    return (
+        *reader.of_arguments(found, _MOST_CONGRUENCES),
+        *found,
+        *reader.at_other_times(step),
+        *reader.in_shorthand(step, found),
+    )
 
 
 @dataclass
@@ -109,16 +116,24 @@ class _Reader:
         They come first, as their failure shows more than that two unknowns can differ.
         """
         outer = found[0]
-        if not (depth and outer.claim and (equation := congruence(outer.claim, self.unknowns))):
-            return
-        with suppress(Unreadable):
-            inner = self.literal(Sides(equation.lhs, "=", equation.rhs))
-            kept = [doubt for doubt in outer.doubts if doubt.kind in (UNUSUAL, MISREADING)]
-            for reading in (*self.of_arguments(inner, depth - 1), *inner):
-                if reading.claim:
-                    doubts = (*reading.doubts, *kept, *equation.doubts(reading.claim))
-                    choices = {**reading.choices, "f(a) = f(b)": "the arguments on both sides compared"}
-                    yield replace(reading, doubts=doubts, choices=choices, wholes=outer.wholes)
+        equations = congruences(outer.claim, list(self.unknowns)) if depth and outer.claim else ()
+        kept = [doubt for doubt in outer.doubts if doubt.kind in (UNUSUAL, MISREADING)]
+        for equation in islice(equations, _MOST_CONGRUENCES):
+            with suppress(Unreadable):
+                inner = self.literal(Sides(equation.lhs, "=", equation.rhs))
+                for reading in (*self.of_arguments(inner, depth - 1), *inner):
+                    if reading.claim:
+                        doubts = (*reading.doubts, *kept, *equation.doubts(reading.claim))
+                        choices = {**reading.choices, "f(a) = f(b)": "the arguments on both sides compared"}
+                        yield replace(reading, doubts=doubts, choices=choices, wholes=outer.wholes)
+
+    def at_other_times(self, step: Sides) -> Iterator[Reading]:
+        if self.by_convention and (moved := recursions.instances(self.table, step, self.premises)):
+            doubts = [Doubt(GUESS, f"an equation is taken to give {written(each.lhs)} too") for each in moved]
+            with suppress(Unreadable):
+                for reading in replace(self, premises=[*self.premises, *moved]).literal(step):
+                    if reading.claim:
+                        yield replace(reading, doubts=(*reading.doubts, *doubts))
 
 
 def _named(explored: Explored[Reading]) -> list[Reading]:

@@ -26,7 +26,7 @@ def _differential(context: Context, syntax: Syntax) -> Draft:
     if (
         written.kind in ("symbol", "whole")
         and of.role in ("symbol", "member")
-        and not of.meanings[0].definition
+        and not any(meaning.definition for meaning in of.meanings[:1])
     ):
         return _of_symbol(context, written.named, of, span)
     moving = [meaning for meaning in of.meanings if not (meaning.definition or meaning.is_dimension)]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Term
-from derive.reader.doubts import MISREADING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting.arithmetic import inner, is_vector, product
 from derive.reader.formula.drafting.drafts import Draft, node
@@ -56,11 +55,7 @@ def _bars(context: Context, syntax: Syntax) -> Draft:
         is_matrix = any(m.name.is_capital for m in of.undeclared) if of.undeclared else shape.is_square
         is_matrix |= context.solver.is_array(shape) or any(part.kind == "identity" for part in syntax.walk())
         if context.solver.unknowns(*shape) and not is_matrix:
-            session.doubt(
-                MISREADING,
-                f"{syntax.span.text} may be an absolute value, a norm or a determinant",
-                syntax.span,
-            )
+            raise Unmodelled("it may be an absolute value, a norm or a determinant", syntax.span)
         context.require_square(of, "a determinant", syntax.span)
         session.has_determinant_bars = True
 

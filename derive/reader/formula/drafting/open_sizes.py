@@ -6,7 +6,7 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from derive.language import ONE, Size
-from derive.reader.doubts import AMBIGUITY, MISREADING
+from derive.reader.doubts import AMBIGUITY, GUESS, MISREADING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.errors import ShapeClash
 from derive.reader.formula.results import Usage
@@ -36,6 +36,11 @@ def settle_unknowns(session: Session, span: Span) -> None:
     for _, size in session.ranges:
         for unknown in dict.fromkeys(solver.unknowns(size)):
             solver.assign(unknown, Size.of(next(unused)))
+    if session.undeclared and (
+        unsized := [place for size, place in session.open_sizes if solver.unknowns(size)]
+    ):
+        _guess(session)
+        session.doubt(GUESS, f"the size of {unsized[0].text} is not known", unsized[0])
     for size, place in session.open_sizes:
         for unknown in dict.fromkeys(solver.unknowns(size)):
             solver.assign(unknown, Size.of(next(unused)))

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from derive import language as L
 from derive.language import Size, Term
-from derive.reader.doubts import GAP
+from derive.reader.doubts import GAP, GUESS
 from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting import arithmetic, entries, symbols
 from derive.reader.formula.drafting.drafts import Draft, node
@@ -40,7 +40,20 @@ def _series(context: Context, syntax: Syntax) -> Draft:
         return (arithmetic.total if syntax.text == r"\sum" else arithmetic.product)(
             context, parts, syntax.span
         )
+    if first == 0 and syntax.text == r"\sum" and f"{syntax.named.letter}=1" in context.lexicon.spelling:
+        return _from_zero(context, syntax)
     return _over_range(context, syntax)[0]
+
+
+def _from_zero(context: Context, syntax: Syntax) -> Draft:
+    """Beside a sum from 1, one from 0 is its first term and such a sum."""
+    (body, _, last), span = syntax.parts, syntax.span
+    later = _over_range(
+        context, replace(syntax, parts=(body, Syntax("number", span, text="1"), last), script=())
+    )[0]
+    context.session.doubt(GAP, f"the first term of {span.text} is taken apart", span)
+    first = _with_index(context, syntax.named.letter, entries.numbered(0, span)).draft(body)
+    return arithmetic.total(context, [first, later], span)
 
 
 def _over_range(context: Context, syntax: Syntax) -> tuple[Draft, Draft]:
@@ -130,7 +143,9 @@ def _all_but_one(context: Context, syntax: Syntax, summed: Item, omitted: Item) 
 
     def less(total: L.IndexedSum, left_out: Term) -> Term:
         if any(total.index in L.free_indices(proviso) for proviso in L.provisos(total.body)):
-            raise Unmodelled("a sum with ≠ is checked only if the terms left out surely exist", span)
+            if not term.undeclared:
+                raise Unmodelled("a sum with ≠ is checked only if the terms left out surely exist", span)
+            context.session.doubt(GUESS, f"the term that {span.text} leaves out is taken to exist", span)
         if other.last is None or context.solver.size(other.last) != context.solver.size(bound.last or L.ONE):
             raise Unmodelled("a sum with ≠ is checked only for two indices with the same range", span)
         return L.Sum((total, L.Negative(left_out)))

@@ -323,7 +323,7 @@ class Context:
         if (
             self.session.conventions
             and draft.role in ("symbol", "member")
-            and draft.meanings[0].name.is_opaque
+            and any(meaning.name.is_opaque for meaning in draft.meanings[:1])
         ):
             self.solver.widen(draft.shape.rows)
         if draft.role in ("symbol", "member"):

@@ -61,7 +61,8 @@ def _is_exponent(context: Context, syntax: Syntax, base: Draft) -> bool:
         may_be_power = shape.is_scalar or meaning.is_dimension or letter.text == "t"
         return may_be_power and takes_as_exponent(context.choose, meaning)
     if letter.text == "T":  # nobody transposes a lone symbol that is stated to be a scalar, as the γ of γ^T
-        return meaning is None and base.role == "symbol" and base.meanings[0].is_scalar and letter.font == ""
+        is_scalar = base.role == "symbol" and any(each.is_scalar for each in base.meanings[:1])
+        return is_scalar and meaning is None and not letter.font
     if meaning:
         return meaning.is_scalar and syntax.name is not None
     return context.lexicon.uses_t or (base.role == "symbol" and shape.is_scalar)
@@ -97,8 +98,11 @@ def _power(context: Context, syntax: Syntax) -> Draft:
         return _whole_name(context, syntax)
     base = context.draft(base_syntax)
     shape = context.solver.shape(base.shape)
-    if not context.solver.unknowns(*shape) and not shape.is_square:
-        if syntax.name and names:
+    is_guessed = (
+        shape.is_column and context.solver.is_wide(shape.rows) and bool(context.solver.unknowns(*shape))
+    )
+    if is_guessed or not (context.solver.unknowns(*shape) or shape.is_square):
+        if syntax.name and (names or (is_guessed and exponent.whole_number != 2)):
             return _whole_name(context, syntax)
         if shape.is_column and exponent.whole_number == 2:
             return arithmetic.inner(context, base, base, syntax.span)

@@ -85,7 +85,11 @@ def _call(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:
         return None if is_factor else _known_call(parser, function, name.primes - function.primes, marks)
     if lexicon.has_value(replace(name, applied=(bracket,))) and not name.below and names:
         return _value_of_function(parser, name, marks, is_surely_call=True)
-    is_call = bool(names) or is_list or name.head.kind is Kind.WORD or name.letter in FUNCTION_LETTERS
+    is_usual = name.letter in FUNCTION_LETTERS and not (
+        (name.below or name.is_bold) and name.key in lexicon.values
+    )
+    is_function = is_usual or name.head.kind is Kind.WORD
+    is_call = bool(names) or is_list or is_function
     if lexicon.has_value(name):
         if names and bracket.text == "(" and _is_defined_from(parser, name, names):
             parser.take()
@@ -101,9 +105,7 @@ def _call(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:
         may_be_factor = (
             marks or follows_row or name.key in lexicon.values or name.letter in (*_IDENTITIES, r"\pi")
         )
-        is_factor = (
-            bool(may_be_factor) and name.letter not in FUNCTION_LETTERS and name.head.kind is not Kind.WORD
-        )
+        is_factor = bool(may_be_factor) and not is_function
     return None if is_factor else _value_of_function(parser, name, marks, is_surely_call=is_call)
 
 
