@@ -38,6 +38,7 @@ from verify.judge import Verdict, certify, judge, seldom_collecting
 from verify.numeric.evidence import Settings
 from verify.numeric.search.screen import Screen
 from verify.relevance import without_idle
+from verify.screening import glance
 from verify.ties import Ties, ties
 
 MOST_REPAIRS = 3
@@ -132,7 +133,8 @@ class Workshop:
         self._found: list[tuple[int, Repair]] = []
         self._seen: set[Hashable] = set()
         self._enough: set[Statement] = set()  # each of these alone is a repair
-        self._judged = self._guessed = self._work = 0
+        self._guessed: set[Claim] = set()
+        self._judged = self._work = 0
         self._only_slips = False
 
     @cached_property
@@ -258,6 +260,9 @@ class Workshop:
         if not self._enough.isdisjoint(assumption.weaker) or self.screen.fails_under(assumption.statements):
             return
         claim = assumption.added_to(self.claim)
+        holds = glance(claim)
+        if holds is False or (holds is None and not self._is_proved_unseen(claim)):
+            return
         screen = self._screen(claim, has_letters=claim.statement is self.claim.statement)
         if self._is_plausible(screen) and is_as_general(screen, self.screen):
             advice = f"it holds if {assumption.words}"
@@ -266,11 +271,12 @@ class Workshop:
             yield repair
 
     def _is_plausible(self, screen: Screen) -> bool:
-        """Where the screen missed the fault itself, it takes a proof, and only so many are tried."""
-        if self.screen.witness:
-            return not any(screen.failures())
-        self._guessed += 1
-        return self._guessed <= _MOST_JUDGED and _is_quickly_proved(screen.claim)
+        return not any(screen.failures()) if self.screen.witness else self._is_proved_unseen(screen.claim)
+
+    def _is_proved_unseen(self, claim: Claim) -> bool:
+        """Where examples tell nothing it takes a proof, and only so many are tried."""
+        self._guessed.add(claim)
+        return len(self._guessed) <= _MOST_JUDGED and _is_quickly_proved(claim)
 
     def _checked(self, repair: Repair) -> Repair | None:
         """A long search for a proof is worth its time only while there is nothing to offer."""

@@ -7,6 +7,7 @@ from functools import reduce
 from itertools import pairwise
 
 from derive import language as L
+from verify.budget import spend
 from verify.numeric.errors import Stuck
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.evaluation.truth import as_relation, indices_of
@@ -133,8 +134,9 @@ def projector(
         return _residual(scope.bind({symbol: value}), vanishing)
 
     offset = matrix([residual(matrix(rows, cols))])
+    count, equations = len(unknowns), offset.ncols()
+    spend(count * equations * (1 + min(count, equations) / 20) / 2)
     images = matrix([residual(assemble([(positions, 1)])) for positions in unknowns])
-    count = len(unknowns)
     slopes = images - matrix(count, 1, [1] * count) * offset
     system, rank = matrix([*slopes.tolist(), offset.entries()]).transpose().rref()
     pivots = [next(k for k in range(row, count + 1) if system[row, k]) for row in range(rank)]

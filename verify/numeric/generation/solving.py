@@ -49,6 +49,7 @@ from verify.numeric.numbers.exact import (
 _DRAWS = 4
 _DRAWING_WORK = 40
 _SEARCHES = 30
+_LARGEST_VARIED = 12
 _STRETCHES = (2, 4, 16, 256, 2**20, 2**60)
 _PLAIN: frozenset[str] = frozenset()
 
@@ -103,7 +104,7 @@ class Solver:
         if not self._is_coupled:
             return self._in_written_order
         symbols, plan = self.symbols, []
-        is_varied = choices is not None and choices.one_in(2)
+        is_varied = choices is not None and choices.one_in(2) and _are_small(sizes)
         while symbols:
             options = self._options(symbols)
             costs = [option.difficulty(sizes) for option in options]
@@ -295,6 +296,11 @@ class Unknown:
 
 
 _unknown = lru_cache(maxsize=4096)(Unknown)
+
+
+def _are_small(sizes: Sizes) -> bool:
+    """Cost is estimated for the usual plan, and at large sizes another may cost far more."""
+    return max(sizes.values(), default=1) <= _LARGEST_VARIED
 
 
 @lru_cache(maxsize=256)

@@ -26,6 +26,7 @@ _GLANCE_WORK = 30_000
 _ATTEMPTS = 2  # for a slot, since drawing can get stuck
 _WITNESSES = 4
 _COMPARING_WORK = 30
+_PLANNING_WORK = 20  # for each part of a statement
 _MOST_WORK = 60_000
 
 
@@ -33,13 +34,15 @@ _MOST_WORK = 60_000
 def seems_to_hold(claim: Claim) -> bool | None:
     """In a few small generic examples. None if they are not found or checked quickly."""
     held = 0
-    with Budget(_GLANCE_WORK), suppress(OutOfBudget, L.Unsupported, RecursionError):
-        screen = Screen(claim, slots=_GLANCE_SLOTS)
-        for example in screen.examples():
-            if screen.fails_in(example):
+    with Budget(_GLANCE_WORK) as budget, suppress(OutOfBudget, L.Unsupported, RecursionError):
+        screen = Screen(claim)
+        for serial in _GLANCE_SLOTS:
+            if (example := screen.example(serial)) is None:
+                if not held and budget.spent > _GLANCE_WORK / 4:
+                    break  # the statements are hard to meet
+            elif screen.fails_in(example):
                 return False
-            held += screen.truth(screen.claim.statement, example) in HOLDING
-            if held == _GLANCE_EXAMPLES:
+            elif (held := held + screen.meets([claim.statement], example)) == _GLANCE_EXAMPLES:
                 break
     return True if held else None
 
@@ -54,14 +57,16 @@ class Screen:
         self.topic = stated.topic(nodes, map(claim.unfold, claim.provisos))
         if self.topic.sizes(2, "") is None:  # an ill-formed claim has provisos that no sizes meet
             self.topic = stated.topic(nodes)
+        spend(_PLANNING_WORK * sum(len(statement.parts) for statement in self.topic.statements))
         self._built: dict[int, Scope | None] = {}
 
     def examples(self) -> Iterator[Scope]:
-        for serial in self._slots:
-            if serial not in self._built:
-                self._built[serial] = self._example(serial)
-            if example := self._built[serial]:
-                yield example
+        return filter(None, map(self.example, self._slots))
+
+    def example(self, serial: int) -> Scope | None:
+        if serial not in self._built:
+            self._built[serial] = self._example(serial)
+        return self._built[serial]
 
     def _example(self, serial: int) -> Scope | None:
         slot = schedule.general(serial)
