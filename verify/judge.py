@@ -20,6 +20,7 @@ from derive.language import (
     relation,
 )
 from derive.language.printing import text
+from derive.language.provisos import without_repeats
 from derive.prover import QUICK_WORK, WORK, GaveUp, closed_form, prove
 from verify.budget import OUT_OF_BUDGET, Budget, OutOfBudget, budgeted_cache, spend
 from verify.integrability import mean_provisos
@@ -169,7 +170,9 @@ def _weigh(claim: Claim, settings: Settings, work: int) -> Judgement:
         return attempt.is_proved
 
     means = mean_provisos(claim, is_shown)
-    passed = replace(unchecked, provided=(*(p for p in claim.provisos if p not in shown), *means))
+    passed = replace(
+        unchecked, provided=without_repeats([*(p for p in claim.provisos if p not in shown), *means])
+    )
     if not proof.is_proved:
         return replace(passed, verdict=Verdict.TESTED, message=f"{proof.failure}; it held in every example")
     needed = {statement for each in (proof, *shown.values()) for statement in each.uses}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
 
 from derive.language.binding import free_indices, free_symbols, fresh, instantiate, substitute
@@ -13,7 +13,7 @@ from derive.language.moments import Moment
 from derive.language.node import Node, per_node
 from derive.language.operators import Inner, Log, Norm, WeightedNorm
 from derive.language.shapes import Size
-from derive.language.statements import Property, Statement, relation
+from derive.language.statements import Property, Relation, Statement, relation
 from derive.language.terms import (
     Dimension,
     Inverse,
@@ -41,6 +41,28 @@ def provisos(node: Node) -> tuple[Statement, ...]:
     An index that a proviso shares with the node is the same position. Any other means every position.
     """
     return tuple(dict.fromkeys([*_inherited(node), *_own(node)]))
+
+
+def without_repeats(found: Sequence[Statement]) -> tuple[Statement, ...]:
+    """Of those that say the same, as `ns² ≠ 0` and `s ≠ 0` do, only the shortest."""
+    shortest = {_essence(proviso): proviso for proviso in sorted(found, key=lambda p: -len(p.parts))}
+    return tuple(proviso for proviso in found if proviso in shortest.values())
+
+
+def _essence(proviso: Statement) -> Hashable:
+    """Without the factors that are plainly positive, nor a power that makes no difference."""
+    match proviso:
+        case Property(term, condition) | Relation(term, condition, Number(0)):
+            factors = term.factors if isinstance(term, Product) else (term,)
+            factors = tuple(factor for factor in factors if not _is_plainly_positive(factor))
+            if condition == "≠":
+                factors = tuple(_base_of(factor) for factor in factors)
+            return (condition, factors) if condition in ("≠", ">", "≥", "invertible") else proviso
+    return proviso
+
+
+def _base_of(term: Term) -> Term:
+    return term.base if isinstance(term, Power) and (constant_value(term.exponent) or 0) > 0 else term
 
 
 def _inherited(node: Node) -> Iterator[Statement]:

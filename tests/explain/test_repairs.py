@@ -126,6 +126,13 @@ def test_a_repair_that_keeps_what_was_written_is_not_hollow(claim, repaired):
     assert f"it holds as {repaired}" in advice(claim)
 
 
+def test_a_bound_is_not_mended_by_giving_it_up():
+    found = advice(r"u^\top w \le \frac{1}{4} \|u + w\|^2 - \frac{1}{2} \|u - w\|^2")
+    assert found and not any("+ (1/2)‖u − w‖²" in words for words in found)
+    tight = advice(r"\|u + w\|^2 \le 2 u^\top u + w^\top w - 2 u^\top w")
+    assert "it holds as ‖u + w‖² ≤ 2uᵀu + wᵀw + 2uᵀw" in tight
+
+
 def test_a_transposed_inverse_is_offered_in_one_spelling():
     assert advice(r"((F G)^{-1})^\top u = (F G)^{-1} u")[0] == "it holds as ((FG)⁻¹)ᵀu = (GᵀFᵀ)⁻¹u"
     assert advice(r"\nabla_F \log\det F = F^{-1}")[1:] == ["it holds as ∇_F log(det(F)) = (F⁻¹)ᵀ"]

@@ -97,3 +97,16 @@ def test_a_mean_that_may_not_exist_is_a_proviso(step, given, provided):
     judgement = judge(Claim(step, given))
     assert judgement.verdict == "proved"
     assert list(map(text, judgement.provided)) == provided
+
+
+@pytest.mark.parametrize(
+    ("step", "provided"),
+    [
+        (eq(n * s / (n * s**2), 1 / s), ["s ≠ 0"]),
+        (eq(a * s / (a * s**2), 1 / s), ["as² ≠ 0", "s ≠ 0"]),
+        (eq(inv(D.frac(1, n) * X.T * X), n * inv(X.T * X)), ["XᵀX is invertible"]),
+        (eq(s / n + s / n, 2 * s / n), []),
+    ],
+)
+def test_no_proviso_is_trivial_or_said_twice(step, provided):
+    assert list(map(text, judge(Claim(step)).provided)) == provided
