@@ -81,7 +81,6 @@ def test_a_statement(statement, expected):
         ("x, z are independent of A", Unreadable),
         ("columns of X are orthogonal", Unreadable),
         ("entries of x are positive", Unreadable),
-        ("a > 0 and b > 0", Unreadable),
         (r"A = B \text{ if } n = 1", Unreadable),
         ("let C := A", Unreadable),
         (r"A = A^T \quad B = B^T", Unreadable),

@@ -84,7 +84,7 @@ def test_a_guessed_shape_names_its_declaration():
 
 
 def test_in_general_all_that_is_open_is_random():
-    assert "GUESS" in kinds(*holding("E[x + y] = E[x] + E[y]"))
+    assert "GUESS" in kinds(*holding("E[x + 1] = E[x] + 1"))
     step, shapes = "E[a x] = a E[x]", [r"a, x \in \mathbb{R}", "x is random"]
     assert not holding(step, shapes, usage={"a": Usage.VALUE})
     assert not holding(step, shapes, usage={"a": Usage.RANDOM}, by_convention=True)

@@ -15,7 +15,7 @@ from derive.reader.formula.claims import Sides
 from derive.reader.formula.congruence import congruences
 from derive.reader.formula.drafting.conventions import Conventions, usage_around
 from derive.reader.formula.drafting.hindsight import Hindsight, explore_keeping
-from derive.reader.formula.drafting.session import Session
+from derive.reader.formula.drafting.session import Parses, Session
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unmodelled, Unreadable
 from derive.reader.formula.parsing.items import written
 from derive.reader.formula.results import Reading
@@ -48,13 +48,16 @@ class _Reader:
     by_convention: bool
     is_lenient: bool = False
     unknowns: dict[Meaning, None] = field(default_factory=dict)  # of all readings so far
+    parses: dict[tuple[Sides, ...], Parses] = field(default_factory=dict)
 
     def literal(self, step: Sides) -> list[Reading]:
         clashes: dict[ShapeClash, Reading] = {}
 
         def attempt(chooser: Chooser, hindsight: Hindsight) -> Reading:
-            likeliest = self._likeliest(step, chooser, hindsight) if self.by_convention else None
-            reading = likeliest or self._read(step, chooser, hindsight, None)
+            if self.by_convention:
+                reading = self._likeliest(step, chooser, hindsight)
+            else:
+                reading = self._read(step, chooser, hindsight, None)
             if reading.clash:
                 clashes[reading.clash] = reading
                 raise reading.clash
@@ -68,11 +71,18 @@ class _Reader:
     def _read(
         self, step: Sides, chooser: Chooser, hindsight: Hindsight, guesses: Conventions | None
     ) -> Reading:
+        parses = self.parses.setdefault((step, *self.premises), {})
+
         def attempt() -> Reading:
             if guesses:
                 guesses.made.clear()
             session = Session(
-                self.table, chooser, conventions=guesses, hindsight=hindsight, is_lenient=self.is_lenient
+                self.table,
+                chooser,
+                conventions=guesses,
+                hindsight=hindsight,
+                parses=parses,
+                is_lenient=self.is_lenient,
             )
             reading = claims.read(session, step, self.premises)
             self.unknowns |= dict.fromkeys(session.undeclared)
@@ -80,23 +90,30 @@ class _Reader:
 
         return hindsight.run(attempt)
 
-    def _likeliest(self, step: Sides, chooser: Chooser, hindsight: Hindsight) -> Reading | None:
+    def _likeliest(self, step: Sides, chooser: Chooser, hindsight: Hindsight) -> Reading:
         """With the shapes of convention, less those that must go for the rest to fit."""
-        sides = (side for link in (step, *self.premises) for side in (link.lhs, link.rhs))
-        first = Conventions(usage_around(self.table, sides))
-        for guesses in first.with_retreats():
+
+        def attempt(guesses: Conventions) -> Reading | None:
             trial = Chooser(chooser.plan)
             try:
-                reading = self._read(step, trial, replace(hindsight, kept={}), guesses)
+                reading = self._read(step, trial, hindsight, guesses)
             except FormulaError as error:
                 if isinstance(error, Unmodelled) and error.parts and guesses is first:
                     chooser.made |= trial.made
                     raise
-                continue
-            if reading.claim and (guesses is first or not reading.is_collapsed):
-                chooser.made |= trial.made
-                return reading
-        return None
+                return None
+            if not reading.claim or (reading.is_collapsed and guesses is not first):
+                return None
+            chooser.made |= trial.made
+            return reading
+
+        sides = (side for link in (step, *self.premises) for side in (link.lhs, link.rhs))
+        first = Conventions(usage_around(self.table, sides))
+        if found := attempt(first) or (first.has_tied and attempt(Conventions(first.usage, may_tie=False))):
+            return found
+        general = self._read(step, chooser, hindsight, None)
+        retreats = () if general.clash or self.is_lenient else first.retreats()
+        return next(filter(None, map(attempt, retreats)), general)
 
     def in_shorthand(self, step: Sides, literal: list[Reading]) -> Iterator[Reading]:
         """What is probably meant where the step has no literal meaning, or holds only to some digits."""

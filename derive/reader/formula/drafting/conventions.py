@@ -104,12 +104,9 @@ class Conventions:
             elif guess is Guess.OPEN and not any(Name(item).is_capital for item in meaning.name.leaves):
                 solver.narrow([shape.cols])
 
-    def with_retreats(self) -> Iterator[Conventions]:
-        """These guesses, and after a clash fewer: one name less, the least sure first, then more and more."""
-        yield self
+    def retreats(self) -> Iterator[Conventions]:
+        """Fewer guesses, for after a clash: one name less, the least sure first, and then more and more."""
         keys = [meaning.name.key for meaning in sorted(self.made, key=lambda meaning: self.made[meaning][0])]
-        if self.has_tied:
-            yield Conventions(self.usage, may_tie=False)
         for dropped in (
             *([key] for key in keys[:_MOST_RETREATS]),
             *(keys[: 2**k] for k in range(1, len(keys).bit_length() + 1)),

@@ -36,6 +36,8 @@ MAX_NODES = 20_000
 
 Rule: TypeAlias = "Callable[[Context, Syntax], Draft]"
 
+Parses = dict[tuple[Items, int], list[tuple[Pinned, Syntax]]]  # of a formula at a time, under some options
+
 _RULES: dict[str, Rule] = {}
 
 
@@ -81,6 +83,7 @@ class Session:
     laws: set[str] = field(default_factory=set)  # those that are not read, and "" for the stated one
     free_indices: dict[str, Draft] = field(default_factory=dict)
     lexicons: dict[int, Lexicon] = field(default_factory=dict)
+    parses: Parses = field(default_factory=dict)  # the passes over one step share them
     nodes: int = 0
     is_stating: bool = False  # a statement may make its symbols random
     is_lenient: bool = False  # shorthand such as `A + λ` mends a clash
@@ -243,9 +246,15 @@ class Context:
         return Parser(self.lexicon, self.choose)
 
     def parse(self, items: Items) -> Syntax:
-        formulas = self.session.formulas
+        formulas, known = self.session.formulas, self.session.parses.setdefault((items, self.when), [])
+        for options, syntax in known:
+            if all(self.choose(ambiguity) == option for ambiguity, option in options.items()):
+                return syntax
         lexicon = self.lexicon if items in formulas else Lexicon(self.table, self.when, (items, *formulas))
-        return Parser(lexicon, self.choose).parse(items, extent(items))
+        made: dict[Ambiguity, int] = {}
+        syntax = Parser(lexicon, lambda a: made.setdefault(a, self.choose(a))).parse(items, extent(items))
+        known.append((made, syntax))
+        return syntax
 
     def read(self, items: Items) -> Draft:
         return self.draft(self.parse(items))
