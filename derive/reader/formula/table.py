@@ -198,6 +198,11 @@ class Table:
                 return meaning
         return self.meaning(name, when)
 
+    def rank(self, meaning: Meaning) -> int:
+        """How many bindings of the name, in any font, came before this one."""
+        bindings = self.meanings[meaning.slot]
+        return bindings.index(meaning) if meaning in bindings else 0
+
     def all(self) -> list[Meaning]:
         return [meaning for bindings in self.meanings.whole().values() for meaning in bindings]
 

@@ -11,6 +11,7 @@ from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting.drafts import Draft, uses_of
 from derive.reader.formula.drafting.session import Context, rule
 from derive.reader.formula.errors import Unmodelled, Unreadable
+from derive.reader.formula.parsing.items import letters
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import GREEK
@@ -107,6 +108,9 @@ def _over_everything(
 def _under_unread_law(context: Context, law: str, subscripts: Syntax, inside: list[Meaning]) -> None:
     """Any law gives an expectation, so one that is not read serves as long as the step has no other."""
     session, span = context.session, subscripts.span
+    moving = {*context.indices, *(varying.meaning.name.letter for varying in context.varying)}
+    if moving.intersection(letters(subscripts.script)):
+        raise Unmodelled("its law or condition varies", span)
     session.laws.add(law)
     session.has_guess = True
     session.uninterpreted(GAP, f"the law or condition of {span.text} is not read", span)

@@ -49,7 +49,7 @@ def _whole(context: Context, syntax: Syntax) -> Draft:
     """After a symbol in it is re-bound, the same spelling is another unknown."""
     name, span = syntax.named, syntax.span
     hidden = context.lexicon.hidden_in(name).values()
-    found = _symbol(context, symbol(replace(name, primes=sum(int(m.tag or 1) - 1 for m in hidden)), span))
+    found = _symbol(context, symbol(replace(name, primes=sum(map(context.table.rank, hidden))), span))
     context.session.uninterpreted(
         GAP, f"{span.text} is kept as an unknown" + f", as {syntax.text}" * bool(syntax.text), span
     )

@@ -188,7 +188,7 @@ class Lexicon:
                 for each in (name, name.stem):
                     if each.key not in found:
                         found[each.key] = meaning = self.table.meaning(each, when)
-                        definition = meaning.definition
+                        definition = (self.table.function(each, when) or meaning).definition
                         waiting += [(definition.body, definition.when)] if definition else []
         return found
 

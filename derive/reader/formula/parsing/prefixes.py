@@ -96,7 +96,7 @@ def _application(parser: Parser, operator: Item, inside: Items, below: Items) ->
 def moment(parser: Parser, operator: Item, inside: Items, below: Items) -> Syntax:
     """Its parts are the operands, the list of conditions and the list of subscripts.
 
-    The text of the last spells a law or a condition that is not read.
+    The script of the last holds a law or a condition that is not read.
     """
     span = parser.since(operator.span)
     subject, *conditions = split(inside, r"\mid")
@@ -108,10 +108,8 @@ def moment(parser: Parser, operator: Item, inside: Items, below: Items) -> Synta
         raise Unreadable(f"{operator.span.text} has too many arguments", span)
     given = Syntax("list", span, parser.listed(conditions[0], span) if conditions and not is_event else ())
     averaged, is_read = _averaged(parser, below)
-    unread = (
-        written((*below, *inside[len(subject) :] * is_event), plain=True) if is_event or not is_read else ""
-    )
-    over = Syntax("list", span, tuple(map(symbol, averaged)), unread)
+    unread = (*below, *inside[len(subject) :] * is_event) if is_event or not is_read else ()
+    over = Syntax("list", span, tuple(map(symbol, averaged)), written(unread, plain=True), script=unread)
     kind = operator.text if operator.text == "expectation" else "covariance" if arguments[1:] else "variance"
     is_unmarked = operator.font != UPRIGHT  # a plain E or V, which may be a symbol that nobody declared
     return Syntax(kind, span, (*arguments, given, over), "unmarked" * is_unmarked)
@@ -123,6 +121,8 @@ def _averaged(parser: Parser, below: Items) -> tuple[list[Name], bool]:
     is_read = not law or (len(law[0]) == 1 and law[0][0].text in _THE_LAW)
     if not law and head[1:] and head[0].kind in HEADS and head[-1].text == "(":
         head, is_read = head[-1].items, texts(head) == ("p", "(")
+    elif not law and head and head[0].text in ("q", "Q"):
+        return [], False  # it names a law, and no symbol
     head, *conditions = split(head, r"\mid", ";")
     names = [parser.lexicon.lone_name(part) for part in split(head, ",") if part]
     if all(names):
