@@ -141,7 +141,7 @@ class _Walk:
             # "Set the gradient to zero. We get", and "It is defined as follows."
             signals |= previous.signals & (Signal.ZERO | Signal.SETTING | Signal.STATIONARY | Signal.LOOSE)
             if not before and not self._rows and not any(map(_is_display, previous.pieces)):
-                signals |= previous.signals
+                signals |= previous.signals & ~(Signal.RESULT | Signal.MODEL) | previous.presentation
                 if Signal.ANNOUNCEMENT in previous.signals:
                     ((_, stance),) = [*Sentence([*previous.pieces, formula]).relations()][-1:]
         signals |= sentence.signals & Signal.LOOSE
@@ -166,6 +166,8 @@ class _Walk:
         for note in shown.notes:
             self._note(note)
         self._facts.display += 1
+        claims = (s for s in self._steps.all[-8:] if s.role in (Role.CLAIM, Role.UNREAD))
+        setting.claim_above = next((s for s in claims if s.time > self._facts.sentence_start), None)
         setting.directive = (
             self._directives.take(display, shown.labels) if chains or display.problem else None
         )

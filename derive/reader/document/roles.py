@@ -6,25 +6,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from derive.reader.document import regions
+from derive.reader.document import forms, regions
 from derive.reader.document.directives import Directive
 from derive.reader.document.facts import Facts, Reach, reach_of, space_of
 from derive.reader.document.model import Fact, Form, Role, Step
-from derive.reader.document.names import as_printed, has_derivative, is_zero, printed, stem, undecorated
+from derive.reader.document.names import as_printed, has_derivative, has_moment, is_zero, printed, stem, undecorated
 from derive.reader.doubts import Doubt, Kind
 from derive.reader.layout.chains import Chain
 from derive.reader.layout.signs import Arrow, Force, Sign
 from derive.reader.prose.lexicon import Mood, Signal
-from derive.reader.prose.pieces import outside_brackets
 from derive.reader.prose.sentences import Stance
 from derive.reader.tokens import Token, spell
 
 NEAR = 3  # displays
-_OPERATOR = re.compile(
-    r"\\(sum|prod|int|frac|nabla|partial|log|det)|(E|V|d|Var|var|Cov|cov|tr|Tr)\b|\\[dD]elta\b|\\mathbb"
-)
 _POWER = re.compile(r"\^\d")
-_CONSTANT = re.compile(r"[01]|I(_.*)?")
 _NAMING = (Mood.DEFINING, Mood.GLOSSING, Mood.SUPPOSING, Mood.TRYING, Mood.CONDITIONAL, Mood.POSING)
 
 
@@ -41,6 +36,7 @@ class Setting:
     arrow_after: Arrow | None = None
     is_constraint: bool = False  # it stands under a min or a max
     gradient_above: Step | None = None
+    claim_above: Step | None = None  # in the same sentence
 
     @property
     def sets_to_zero(self) -> bool:
@@ -110,9 +106,9 @@ class Casting:
         stated = self.facts.symbols.shape_of(head) if head else None
         if is_shape and head and not (stated and stated.is_comment and self._mood is Mood.CONCLUDING):
             return Ruling(Role.DEFINITION, Reach.REGION, "a declaration")
-        is_model = (
-            self.sign.text == r"\sim" and head and self._mood is Mood.PLAIN and not self._is_result(head)
-        )
+        is_plain = self._mood is Mood.PLAIN and Signal.RESULT not in self.setting.signals
+        is_open = is_plain and not (self._is_result(head) if head else "|" not in spell(self.step.link.lhs))
+        is_model = self.sign.text == r"\sim" and (is_open or self._is_laid_down)
         if self.step.before is None and (is_model or self._is_supposed):
             return Ruling(
                 Role.DEFINITION, reach_of(stance) if self._is_supposed else Reach.NONE, "a hypothesis"
@@ -136,41 +132,70 @@ class Casting:
     def _head(self) -> str:
         """The name on the left, also under a script or before any arguments: Σ⁻¹, p(x | z = k)."""
         lhs = self.step.link.lhs
-        if self.step.subject or _OPERATOR.match(as_printed(lhs)):
+        if self.step.subject or forms.is_operator(lhs):
             return self.step.subject
-        outside = [at for at in outside_brackets(lhs) if lhs[at].text not in (" ", r"\right", r"\left")]
-        cut = next((at for at in outside if lhs[at].text in ("(", "[", "^")), 0)
-        is_all = sum(at >= cut for at in outside) <= 3 and not any(lhs[at].text in "+-" for at in outside)
-        return self._name([token for token in lhs[:cut] if token.text != r"\left"]) if cut and is_all else ""
+        return self._name(head) if (head := forms.before_scripts(lhs)) else ""
+
+    @property
+    def _is_laid_down(self) -> bool:
+        """ "Thus our model is" concludes nothing."""
+        signals = self.setting.signals
+        is_model = Signal.MODEL in signals and Signal.RESULT not in signals and not self.setting.sets_to_zero
+        return is_model and not self.chain.is_consequence and not self.setting.is_inline
 
     def _definition(self) -> Ruling | None:
-        step, setting, mood = self.step, self.setting, self._mood
-        name = self._head
-        if step.before or self.sign.text != "=" or not name or name in step.names.sides[1]:
+        step, setting, name = self.step, self.setting, self._head
+        if self.sign.text != "=" or setting.arrow_after is Arrow.IFF:
             return None
-        if setting.arrow_after is Arrow.IFF:
+        if step.before:
+            return self._abbreviation()
+        if not name or name in step.names.sides[1]:
             return None
         if any(row.subject == name for row in setting.rows_above) and not self.chain.is_piece:
             return None
-        symbols = self.facts.symbols
-        value = symbols.value_of(name)
+        value = self.facts.symbols.value_of(name)
         if not step.subject and (value or _POWER.search(as_printed(step.link.lhs))):
             return None
-        if mood in _NAMING and not (setting.sets_to_zero and self._is_constrained(name)):
-            if value and (value.is_comment or value.printed == printed(step.link)):  # it is only recalled
-                reach = Reach.NONE if value.is_sure_at(step) else Reach.REGION
-                return Ruling(Role.CONDITION, reach, "a definition")
-            is_case = mood not in (Mood.DEFINING, Mood.GLOSSING) and self._is_special_case(name)
-            reach = reach_of(setting.stance)
-            is_lasting = reach is not Reach.NONE and not is_case and mood is not Mood.CONDITIONAL
-            return Ruling(Role.DEFINITION, Reach.LASTING if is_lasting else reach, "a definition")
-        if mood is not Mood.PLAIN or setting.is_inline or self._is_result(name):
+        if self._mood in _NAMING:
+            return _CLAIM if self._is_answer(name) else self._naming(name, value)
+        if setting.is_inline or self._is_result(name):
             return None
-        if not setting.stance.is_sure:
+        if not setting.stance.is_sure or self._mood is not Mood.PLAIN:
             return Ruling(Role.DEFINITION, Reach.NONE, "a definition")
         return Ruling(
             Role.DEFINITION, Reach.REGION if self._is_special_case(name) else Reach.LASTING, "a definition"
         )
+
+    def _abbreviation(self) -> Ruling | None:
+        """A name within a chain, which has not been seen before."""
+        step, symbols = self.step, self.facts.symbols
+        if self._mood is Mood.DEFINING or self._is_laid_down:  # y = f(x) = ..., where f is new too
+            head = forms.before_scripts(step.link.lhs)
+            is_first = step.before is step.first and step.first.role is Role.DEFINITION
+            if is_first and head and (f := self._name(head)) and not symbols.value_of(f) and forms.is_call(step.link.lhs):
+                return Ruling(Role.DEFINITION, Reach.NONE, "a definition")
+        name = self._name(step.link.rhs) if self._is_last else ""
+        if not name or self.setting.is_inline or any(symbols[each].region for each in (name, stem(name))):
+            return None
+        return Ruling(Role.DEFINITION, Reach.NONE, "a definition", is_reversed=True)
+
+    def _naming(self, name: str, value: Fact | None) -> Ruling:
+        step, mood = self.step, self._mood
+        if value and (value.is_comment or value.printed == printed(step.link)):  # it is only recalled
+            return Ruling(Role.CONDITION, Reach.NONE if value.is_sure_at(step) else Reach.REGION, "a definition")
+        is_case = mood not in (Mood.DEFINING, Mood.GLOSSING) and self._is_special_case(name)
+        reach = reach_of(self.setting.stance)
+        is_lasting = reach is not Reach.NONE and not is_case and mood is not Mood.CONDITIONAL
+        return Ruling(Role.DEFINITION, Reach.LASTING if is_lasting else reach, "a definition")
+
+    def _is_answer(self, name: str) -> bool:
+        """ "The posterior is N(m, S), where m = ..." says what was found, and only seems to name it."""
+        setting, above = self.setting, self.setting.claim_above
+        if setting.sets_to_zero and (self._mood is Mood.DEFINING or self._is_constrained(name)):
+            return not setting.is_inline or self._is_constrained(name)
+        is_parameter = above is not None and name in above.names.sides[1] and forms.is_law(above.link)
+        is_sought = self._mood is Mood.POSING and Signal.RESULT in setting.signals
+        return not setting.is_inline and (is_sought or (is_parameter and self._mood is Mood.GLOSSING))
 
     def _is_special_case(self, name: str) -> bool:
         """`A = I`, or a value for a symbol that has stood for any until now."""
@@ -182,32 +207,48 @@ class Casting:
 
     def _is_result(self, name: str) -> bool:
         """Whether the text presents the value as worked out, or something says what it must be."""
-        is_theorem = regions.is_statement_of_theorem(self.step.region)
-        is_worked_out = Signal.RESULT in self.setting.signals or self.setting.sets_to_zero or is_theorem
-        return is_worked_out or self._is_constrained(name)
+        step, setting = self.step, self.setting
+        if self._is_lone and not self.chain.is_consequence and forms.says_what_it_is(name, step.link, step.names):
+            is_rewritten = self._has_close_value(name) and not self._is_recalled(name)
+            is_found = Signal.RESULT in setting.signals and self._mood is Mood.CONCLUDING
+            return is_rewritten or (is_found and self._is_constrained(name)) or self.facts.symbols[name].is_stated
+        if regions.is_statement_of_theorem(step.region):
+            return True
+        if self._is_laid_down:
+            return self._has_close_value(name) if self._mood is Mood.PLAIN else self._is_constrained(name)
+        is_worded = self._mood is not Mood.PLAIN or Signal.RESULT in setting.signals or setting.sets_to_zero
+        return is_worded or forms.is_calculus_of_chance(step.link) or self._is_constrained(name)
+
+    def _is_recalled(self, name: str) -> bool:
+        """Whether an earlier definition says the very same."""
+        same, earlier = printed(self.step.link), self.facts.symbols.by_name[name]
+        return any(f.step and f.step.role is Role.DEFINITION and f.printed == same for f in earlier[-200:])
 
     def _is_constrained(self, name: str) -> bool:
-        symbols = self.facts.symbols
-        if (value := symbols.value_of(name)) and (value.is_comment or self._is_close(value)):
-            return True
-        for each in {name, undecorated(name), stem(name)}:
-            for fact in symbols.by_name[each][-20:]:
-                is_equation = fact.form is Form.RELATION or (fact.is_comment and "=" in fact.origin.text)
-                if (
-                    is_equation
-                    and fact.form is not Form.VALUE
-                    and (each == name or fact.is_posed or fact.step)
-                ):
-                    is_near = (
-                        self.step.display - fact.display <= NEAR and each != stem(name)
-                    ) or each == name
-                    if is_near and (fact.is_sure_at(self.step) or self.step.display - fact.display <= NEAR):
-                        return True
-        return False
+        """Whether it has a value already, or an equation may determine it. One for w may determine ŵ."""
+        step, by_name = self.step, self.facts.symbols.by_name
 
-    def _is_close(self, value: Fact) -> bool:
-        """A value from another section or example may be that of another symbol."""
-        return value.is_sure_at(self.step) or self.step.display - value.display <= 2 * NEAR
+        def is_equation(fact: Fact) -> bool:
+            is_stated = fact.is_comment and fact.form is not Form.VALUE and "=" in fact.origin.text
+            return fact.form is Form.RELATION or is_stated
+
+        def is_near(fact: Fact) -> bool:
+            return step.display - fact.display <= NEAR
+
+        own = (f for f in by_name[name][-20:] if is_near(f) or f.is_sure_at(step))
+        plain = undecorated(name)
+        others = (f for f in by_name[plain][-20:] if is_near(f) and f.step and plain != stem(name))
+        return self._has_close_value(name) or any(map(is_equation, (*own, *others)))
+
+    def _has_close_value(self, name: str) -> bool:
+        """A value from another section, example or model may be that of another symbol."""
+        step, value = self.step, self.facts.symbols.value_of(name)
+        if value is None or value.is_comment:
+            return value is not None
+        if self._is_laid_down and self._mood is Mood.PLAIN:
+            is_alike = bool((value.names.sides[1] & step.names.sides[1]) - step.names.sides[0])
+            return is_alike and step.display - value.display <= 2 * NEAR
+        return value.is_sure_at(step) or step.display - value.display <= 2 * NEAR
 
     @cached_property
     def _is_supposed(self) -> bool:
@@ -221,8 +262,10 @@ class Casting:
         is_rework = bool(known) and self.step.names.symbols <= known and self.sign.text == "="
         if not setting.stance.is_sure or (is_rework and not self.chain.is_beside and not self.chain.words):
             return False
+        if self._is_laid_down and mood is Mood.PLAIN and has_moment(as_printed(self.step.link.lhs)):
+            return self._is_lone and not any(map(self.facts.symbols.value_of, self.step.names.sides[0]))
         if mood in (Mood.DEFINING, Mood.TRYING, Mood.GLOSSING) and not setting.is_inline:
-            is_unit = mood is Mood.GLOSSING and bool(_CONSTANT.fullmatch(as_printed(self.chain.sides[-1])))
+            is_unit = mood is Mood.GLOSSING and forms.is_unit(self.chain.sides[-1])
             is_named = Signal.EQUATION in setting.signals or self._has_new_symbol
             return (self.sign.text != "=" or is_unit or is_named) and not self.step.has_derivative
         return mood.supposes
@@ -230,7 +273,8 @@ class Casting:
     @property
     def _has_new_symbol(self) -> bool:
         left, right = self.step.names.sides
-        return any(not self.facts.symbols.by_name[name] for name in left ^ right)
+        start = self.step.sentence_start
+        return any(all(f.time > start for f in self.facts.symbols.by_name[name][:1]) for name in left ^ right)
 
     def _condition(self) -> Ruling | None:
         step, setting = self.step, self.setting
@@ -241,13 +285,12 @@ class Casting:
         if self.chain.arrow is Arrow.BACKWARD:
             return _POSED._replace(reach=Reach.SENTENCE) if self._is_lone or is_at_zero else None
         if setting.sets_to_zero and is_at_zero and not self.chain.is_consequence:
-            is_first = not (setting.rows_above or setting.gradient_above)
+            is_said = setting.signals & (Signal.SETTING | Signal.STATIONARY)
+            is_first = is_said and not (setting.rows_above or setting.gradient_above)
             return _POSED if step.has_derivative or is_first else None
         if setting.arrow_after is Arrow.IFF and self._is_lone and self._mood is Mood.PLAIN:
             return _POSED._replace(reach=Reach.SENTENCE)
-        is_unit = not self._name(self.chain.sides[0]) and _CONSTANT.fullmatch(
-            as_printed(self.chain.sides[-1])
-        )
+        is_unit = not self._name(self.chain.sides[0]) and forms.is_unit(self.chain.sides[-1])
         if self._is_supposed and (not step.before or is_at_zero or is_unit or self.sign.text != "="):
             if step.has_derivative and not self._is_lone and not is_at_zero:
                 return None

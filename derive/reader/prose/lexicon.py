@@ -53,6 +53,7 @@ class Signal(Flag):
     WITHDRAWAL = auto()  # "without this assumption": even a comment's may be
     EXAMPLE = auto()
     RESULT = auto()  # what is displayed was worked out, so it is no definition
+    MODEL = auto()  # what is displayed is laid down: "the model", "by definition"
     LOOSE = auto()  # terms are left out, or the equation is approximate or wrong on purpose
     ZERO = auto()
     SETTING = auto()  # with ZERO: something is set to zero
@@ -77,8 +78,8 @@ _MOODS = {
     Mood.CONDITIONAL: "if|when|whenever|provided|assuming|given|for|in the case|in case|as long as|so long as",
     Mood.GLOSSING: "where|in which|wherein",
     Mood.DEFINING: "define|defines|defining|defined|redefine|denote|denoting|denoted|introduce|introducing"
-    "|letting|put|set|setting|call|called|abbreviate|from now on|henceforth|notation|by convention",
-    Mood.POSING: "subject to|s.t.|such that|solves|to solve|must solve|must satisfy|should satisfy|to satisfy"
+    "|defined as|defined by|letting|put|set|setting|call|called|abbreviate|from now on|henceforth|notation|by convention",
+    Mood.POSING: "subject to|s.t.|such that|solves|to solve|solution to|solutions to|by solving|must solve|must satisfy|should satisfy|to satisfy"
     "|we require|we need that|we want|we seek|we demand|we look for",
     Mood.CITING: "since|because|using|recall|recalling|note|noting|notice|observe|we used|we use|we have used"
     "|due to|thanks to|by definition|by assumption",
@@ -86,7 +87,7 @@ _MOODS = {
     "|implies|imply|implying|shows|showing|show that|prove that|check that|verify that|follows that|becomes"
     "|become|leads to|leading to|results in|resulting in|reduces to|simplifies to|get|gets|got|obtain|obtains"
     "|obtained|we have|one has|we find|one finds|find that|we see|see that|arrive at|conclude|deduce|derive"
-    "|derived|we know|we claim|must have|finally|be shown|turns out|holds|rewrite|rewritten|equivalently"
+    "|derived|we know|we claim|must have|finally|be shown|can show|be seen|turns out|holds|rewrite|rewritten|equivalently"
     "|equivalent to",
     Mood.PLAIN: "let us|let's|let me|but|while|whereas|although|though|however",
 }
@@ -170,7 +171,10 @@ _SIGNALS = {
     "|maximiser|maximizer|minimum|maximum|optimum|optimal|minimised|minimized|maximised|maximized|smallest"
     "|largest|posterior|predictive|marginal|likelihood|gradient|gradients|derivative|derivatives|hessian"
     "|jacobian|inverse|determinant|result|results|rule|theorem|identity|formula|lemma|expand|simplify|solve"
-    "|substitute|compute|computed|calculate|variance|covariance|mean|expectation|bias|closed form|equals",
+    "|substitute|compute|computed|calculate|variance|covariance|mean|expectation|bias|closed form|equals"
+    "|minimises|minimizes|maximises|maximizes|conditional distribution|similarly",
+    Signal.MODEL: "model|models|system|problem|prior|dynamics|by definition|of the form|criterion"
+    "|update|dataset|drawn|sample data|approximated|assume|assuming|suppose",
     Signal.LOOSE: "up to|drop|dropping|dropped|ignore|ignoring|omit|omitting|omitted|neglect|neglecting"
     "|discard|discarding|approximately|approximation|approximate|roughly|proportional|tempting|mistake|wrong"
     "|incorrect|not true|informally",

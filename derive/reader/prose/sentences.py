@@ -16,6 +16,8 @@ from derive.reader.tokens import spell
 _ZERO = re.compile(r"^(\\\w+\{)?0\}?$|(nabla|partial).*= ?(\\\w+\{)?0\}?$")
 _ASIDES = (Mood.CONDITIONAL, Mood.CITING, Mood.GLOSSING)  # clauses that interrupt the main one
 _OPEN = (Part.COPULA, Part.PREPOSITION, Part.OPENER, Part.LINK)  # words that await their object
+_BARE = ("then", "so", "thus", "hence", "therefore", "we have", "finally")  # they do not say how it was found
+_MODIFYING = ("of", "for", "under", "in", "from")
 _SILENT = (Part.ARTICLE, Part.FILLER, Part.PUNCTUATION)
 
 
@@ -88,7 +90,12 @@ class Sentence:
         is_working = any(isinstance(p, Word) and _is_gerund(p) for p in before[:2])
         has_zero = any(isinstance(p, Formula) and _ZERO.search(spell(p.tokens)) for p in before)
         signals = signals_of(before) | (Signal.ZERO if has_zero else Signal.NONE)
-        return signals | (Signal.RESULT if is_working else Signal.NONE)
+        presented = Signal.RESULT if is_working else _presentation(before)
+        return signals & ~(Signal.RESULT | Signal.MODEL) | presented
+
+    @property
+    def presentation(self) -> Signal:
+        return _presentation(self.pieces)
 
     def words_before(self, formula: Formula) -> list[Word]:
         """Those since the last display."""
@@ -159,6 +166,19 @@ class Sentence:
         return Stance(clause.mood if is_governed else Mood.PLAIN, is_whole)
 
 
+def _presentation(pieces: Sequence[Piece]) -> Signal:
+    """RESULT or MODEL, by the last word that says which. "The likelihood of the model" is a likelihood."""
+    main = aside = Signal.NONE
+    is_aside = False
+    for word in (piece for piece in pieces if isinstance(piece, Word)):
+        is_found = word.mood is Mood.CONCLUDING and word.text not in _BARE
+        said = Signal.RESULT if is_found else word.signals & (Signal.RESULT | Signal.MODEL)
+        if word.part in (Part.COPULA, Part.PUNCTUATION, Part.CONNECTIVE, Part.PREPOSITION, Part.LINK):
+            is_aside = word.text in _MODIFYING
+        main, aside = (main, aside | said) if is_aside else (said or main, aside)
+    return main or aside & Signal.RESULT or aside
+
+
 def _governs(clause: _Clause, lead: Sequence[Piece]) -> bool:
     """ "Assume that the data come from the model ...", but not "Assume that X has full rank: ..."."""
     has_object = any(isinstance(p, Formula) and p.is_relation and not p.is_display for p in lead)
@@ -170,8 +190,12 @@ def _governs(clause: _Clause, lead: Sequence[Piece]) -> bool:
     return not any(map(_is_comma, lead[-8:])) and (is_open or (is_named and not has_object))
 
 
+def _is_part(piece: Piece | None, *parts: Part) -> bool:
+    return isinstance(piece, Word) and piece.part in parts
+
+
 def _is_silent(piece: Piece) -> bool:
-    return isinstance(piece, Word) and piece.part in _SILENT
+    return _is_part(piece, *_SILENT)
 
 
 def _after_general_word(clause: _Clause) -> list[Formula] | None:
@@ -203,9 +227,13 @@ def _leads_on(lead: Sequence[Piece], clause: _Clause) -> bool:
 def _clauses(pieces: Sequence[Piece], mood: Mood) -> list[_Clause]:
     found = [_Clause(mood)]
     is_hedged = False
+    around: list[_Clause] = []  # the clause in which each open bracket stands
     for at, piece in enumerate(pieces):
-        clause = found[-1]
-        if (opened := _opens(pieces, at, clause)) is not None:
+        clause, text = found[-1], getattr(piece, "text", "")
+        around += [clause] * (text == "(")
+        if text == ")" and around and (outer := around.pop()) is not clause:
+            found.append(_Clause(Mood.PLAIN if outer.mood.supposes else outer.mood, [piece]))
+        elif (opened := _opens(pieces, at, clause)) is not None:
             is_in_conclusion = opened is Mood.CITING or clause.mood is Mood.CONCLUDING
             found.append(_Clause(opened, is_in_conclusion=is_in_conclusion))
         else:
@@ -230,6 +258,12 @@ def _opens(pieces: Sequence[Piece], at: int, clause: _Clause) -> Mood | None:
         return None  # "let A denote"
     if word.text == "set" and isinstance(before, Word) and before.part in (Part.ARTICLE, Part.UNKNOWN):
         return None  # "the training set"
+    if word.text == "we have" and (clause.mood is Mood.SUPPOSING or _is_part(following, Part.ARTICLE)):
+        return None  # "assume we have", "we have a model"
+    if word.part is Part.COPULA and clause.mood is Mood.POSING and isinstance(before, Formula):
+        return Mood.PLAIN if before.is_relation else None  # "the minimiser subject to Ax = b is"
+    if word.text == "so that" and is_fresh and clause.mood in (Mood.DEFINING, Mood.GLOSSING):
+        return Mood.CONCLUDING
     if word.text == "such that" and clause.mood.supposes and clause.mood is not Mood.DEFINING:
         return clause.mood
     if word.part is Part.CONNECTIVE or (word.part is Part.OPENER and is_fresh):

@@ -1,0 +1,64 @@
+"""What the mere look of an equation says about its purpose."""
+
+import re
+from collections.abc import Sequence
+
+from derive.reader.document.names import Names, as_printed, has_moment, stem
+from derive.reader.formula import Link
+from derive.reader.prose.pieces import outside_brackets
+from derive.reader.tokens import Token
+
+_OPTIMUM = re.compile(r"(\\(underset.*?|operatorname\*?|mathop|text)?)*(arg\\?)?(min|max)(?!us)")
+_ENTRIES = re.compile(r"[(\[]?\\begin(.?matrix|array)((?!\\begin).)*\\end\w+[)\]]?(\^\\?\w+|')?|\([^()]*,[^()]*\)")
+_SHIFTED = re.compile(r"[a-z][-+]1")
+_OPERATOR = re.compile(
+    r"\\(sum|prod|int|frac|nabla|partial|log|det)|(V|d|Var|var|Cov|cov|tr|Tr)\b|E[_\[]|\\[dD]elta\b|\\mathbb"
+)
+_PROBABILITY = re.compile(r"(?<!\\ex)[pP]\(")
+_CONSTANT = re.compile(r"[01]|I(_.*)?")
+
+
+def is_operator(side: Sequence[Token]) -> bool:
+    return bool(_OPERATOR.match(as_printed(side)))
+
+
+def is_unit(side: Sequence[Token]) -> bool:
+    """0, 1 or I."""
+    return bool(_CONSTANT.fullmatch(as_printed(side)))
+
+
+def is_law(link: Link) -> bool:
+    return link.sign == r"\sim" or bool(re.match(r"(\\mathcal)?N\(", as_printed(link.rhs)))
+
+
+def is_call(side: Sequence[Token]) -> bool:
+    return bool(re.match(r"[^(^]+\(", as_printed(side)))
+
+
+def is_calculus_of_chance(link: Link) -> bool:
+    """A moment, or a probability in terms of others: p(z | x) = p(x, z) / p(x)."""
+    lhs = as_printed(link.lhs)
+    return has_moment(lhs[:5]) or all(map(_PROBABILITY.search, (lhs[:2], as_printed(link.rhs))))
+
+
+def before_scripts(side: Sequence[Token]) -> Sequence[Token]:
+    """The Σ of Σ⁻¹ and the p of p(x | z = k). It is empty if more follows, as in A⁻¹b."""
+    outside = [at for at in outside_brackets(side) if side[at].text not in (" ", r"\right", r"\left")]
+    cut = next((at for at in outside if side[at].text in ("(", "[", "^")), 0)
+    most = 5 if len(side) > 2 and side[-2].text == "_" else 3  # f(x)_i
+    is_all = sum(at >= cut for at in outside) <= most and not any(side[at].text in "+-" for at in outside)
+    return [token for token in side[:cut] if token.text != r"\left"] if is_all else ()
+
+
+def says_what_it_is(name: str, link: Link, names: Names) -> bool:
+    """An optimiser, a list of entries or a recurrence. Nothing is worked out in any of them."""
+    value = as_printed(link.rhs)
+    is_list = bool(_ENTRIES.fullmatch(value)) and ("dots" in value or not re.search(r"[-+]|frac|\^-", value))
+    return is_list or bool(_OPTIMUM.match(value)) or _is_recurrence(name, names)
+
+
+def _is_recurrence(name: str, names: Names) -> bool:
+    """x_{k+1} = A x_k. That of a matrix or an estimate, such as P_{k+1} or x̂_{k+1}, is mostly derived."""
+    siblings = [each for each in names.sides[1] if stem(each) == stem(name) and each != name]
+    is_shifted = any(_SHIFTED.search(each) for each in (name, *siblings))
+    return bool(siblings) and is_shifted and stem(name).islower() and not re.search("hat|tilde|bar", name)
