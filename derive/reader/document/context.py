@@ -57,6 +57,15 @@ class Context:
         sign = min(signs, key=lambda sign: sign == "=")
         return self.about(Link(before.link.lhs, sign, self.step.link.rhs)) if len(signs - {"="}) < 2 else None
 
+    def going_on_from(self, line: Fact) -> "Context":
+        """`a = b` for `J = b`, after the line `J = a`."""
+        assert isinstance(line.content, Link)
+        link = self.step.link._replace(lhs=line.content.rhs)
+        usage = Names.of(Scope(), link.lhs, link.rhs).usage
+        names = Names(usage, (line.names.sides[1], self.step.names.sides[1]))
+        step = replace(self.step, link=link, names=names, subject="", stands_for=self.step)
+        return Context(step, self._text, self._elaborator, self._proved)
+
     @property
     def qualities(self) -> set[str]:
         """Those that the whole document names."""

@@ -15,6 +15,7 @@ _OPERATOR = re.compile(
     r"\\(sum|prod|int|frac|nabla|partial|log|det)|(V|d|Var|var|Cov|cov|tr|Tr)\b|E[_\[]|\\[dD]elta\b|\\mathbb"
 )
 _PROBABILITY = re.compile(r"(?<!\\ex)[pP]\(")
+_SCRIPTS = re.compile(r"([_^](x|\{\})|\(\)|\[\])+")
 _CONSTANT = re.compile(r"[01]|I(_.*)?")
 
 
@@ -45,8 +46,8 @@ def before_scripts(side: Sequence[Token]) -> Sequence[Token]:
     """The Σ of Σ⁻¹ and the p of p(x | z = k). It is empty if more follows, as in A⁻¹b."""
     outside = [at for at in outside_brackets(side) if side[at].text not in (" ", r"\right", r"\left")]
     cut = next((at for at in outside if side[at].text in ("(", "[", "^")), 0)
-    most = 5 if len(side) > 2 and side[-2].text == "_" else 3  # f(x)_i
-    is_all = sum(at >= cut for at in outside) <= most and not any(side[at].text in "+-" for at in outside)
+    skeleton = "".join(side[at].text if side[at].text in "()[]{}^_" else "x" for at in outside if at >= cut)
+    is_all = _SCRIPTS.fullmatch(skeleton) and not any(side[at].text in "+-" for at in outside)
     return [token for token in side[:cut] if token.text != r"\left"] if is_all else ()
 
 

@@ -162,6 +162,7 @@ class Step:
     universal: frozenset[str] = frozenset()  # the names that its sentence says "for any" of
     doubts: list[Doubt] = field(default_factory=list)
     before: Step | None = None  # its neighbour in the chain
+    stands_for: Step | None = None  # the step as it is written, if this is another form of it
 
     @property
     def lhs(self) -> str:
@@ -182,7 +183,8 @@ class Step:
     @cached_property
     def first(self) -> Step:
         """Of its chain."""
-        return self.before.first if self.before else self
+        other = self.stands_for or self.before
+        return other.first if other else self
 
 
 class Refusal(NamedTuple):

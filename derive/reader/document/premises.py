@@ -111,20 +111,34 @@ class Premises:
         unlike = 1 - len(symbols & own) / max(1, len(symbols | own))
         lines = abs(step.display - fact.display) + min(abs(step.time - fact.time), 20) / 20
         far = 0.0 if fact in step.local or self._is_cited(fact) else min(lines, 8) / 8
-        if isinstance(fact.content, Link) and as_printed(fact.content.lhs) == self._printed_head:
-            return far / 2 + unlike / 4 - 0.3
         return far + unlike / (2 if fact.subject in self._own else 1)
 
     @cached_property
-    def _printed_head(self) -> str:
-        return as_printed(self._step.link.lhs)
+    def forerunners(self) -> list[Fact]:
+        """Earlier lines with the same left side, the likeliest first. `J = a` and then `J = b` claim a = b."""
+        step, head = self._step, as_printed(self._step.link.lhs)
+        if step.is_literal or step.before or step.stands_for or not step.names.sides[0]:
+            return []
+        about = (fact for name in sorted(step.names.sides[0]) for fact in self._about(name))
+        found = (
+            fact
+            for fact in dict.fromkeys(about)
+            if isinstance(link := fact.content, Link) and link.sign == "=" and as_printed(link.lhs) == head
+            if fact.time < step.time and not fact.is_posed and (self._is_sure(fact) or self._is_usable(fact))
+        )
+        latest = sorted(found, key=lambda fact: -fact.time)
+
+        def unlikeness(line: Fact) -> float:
+            others = len(line.names.sides[1] ^ step.names.sides[1])
+            return others + min(latest.index(line), 3) - 4 * self._is_cited(line)
+
+        return sorted(latest, key=unlikeness)
 
     def _is_offered(self, fact: Fact, names: frozenset[str]) -> bool:
         """From further than a few displays, only what is cited, or says what one of the symbols is."""
         is_near = abs(self._step.display - fact.display) <= NEAR
         is_about = fact.subject in names or (fact.names.symbols <= names and bool(fact.names.symbols))
-        is_same = isinstance(fact.content, Link) and as_printed(fact.content.lhs) == self._printed_head
-        return is_near or is_about or is_same or self._is_cited(fact)
+        return is_near or is_about or self._is_cited(fact)
 
     @cached_property
     def candidates(self) -> list[Fact]:

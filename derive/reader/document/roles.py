@@ -318,9 +318,13 @@ class Casting:
         ):
             yield Doubt(Kind.AMBIGUITY, "it may be a condition", remedy=help)
         elif name and (value := self.facts.symbols.value_of(name)) and self._may_redefine(value):
-            yield Doubt(Kind.GAP, f"it may define {name} anew", remedy=help)
+            is_own = self._is_lone and not (is_claimed or setting.is_plain or regions.is_statement_of_theorem(step.region))
+            is_closed = step.names.sides[1] <= step.names.sides[0] or not step.names.sides[1] & value.names.symbols
+            kind = Kind.AMBIGUITY if is_own and (is_closed or forms.is_call(lhs)) else Kind.GAP
+            yield Doubt(kind, f"it may define {name} anew", remedy=help)
         elif (
             self._is_lone
+            and step.names.symbols
             and not self.chain.is_consequence
             and (setting.arrow_after or not (setting.is_plain or is_claimed))
         ):

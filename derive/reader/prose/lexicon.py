@@ -86,7 +86,7 @@ _MOODS = {
     Mood.CONCLUDING: "then|so|thus|hence|therefore|consequently|whence|gives|give|giving|yields|yield|yielding"
     "|implies|imply|implying|shows|showing|show that|prove that|check that|verify that|follows that|becomes"
     "|become|leads to|leading to|results in|resulting in|reduces to|simplifies to|get|gets|got|obtain|obtains"
-    "|obtained|we have|one has|we find|one finds|find that|we see|see that|arrive at|conclude|deduce|derive"
+    "|obtained|we have|one has|we find|one finds|find that|found that|we found|showed|we see|see that|arrive at|conclude|deduce|derive"
     "|derived|we know|we claim|must have|finally|be shown|can show|be seen|turns out|holds|rewrite|rewritten|equivalently"
     "|equivalent to",
     Mood.PLAIN: "let us|let's|let me|but|while|whereas|although|though|however",

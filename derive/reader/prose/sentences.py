@@ -149,7 +149,10 @@ class Sentence:
         clause = self._clauses[number]
         formula, before = clause.pieces[at], clause.pieces[at - 1] if at else None
         is_bound = isinstance(formula, Formula) and formula.sign != "=" and len(formula.tokens) < 12
-        is_governed = not isinstance(before, Word) or before.part not in (Part.UNKNOWN, Part.PREPOSITION)
+        is_governed = not _is_part(before, Part.UNKNOWN, Part.PREPOSITION, Part.OPENER)
+        listed = clause.pieces[at - 2] if at > 1 and _is_part(before, Part.AND, Part.PUNCTUATION) else None
+        if isinstance(listed, Formula) and listed.is_relation and not listed.is_display:
+            is_governed = self._inline(number, at - 2).is_sure
         is_named = isinstance(before, Word) and (is_bound or Signal.EQUATION in before.signals)
         return Stance(clause.mood, (is_governed or is_named) and self._is_whole(number, at))
 

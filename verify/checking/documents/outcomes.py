@@ -13,7 +13,7 @@ from derive.reader.doubts import Doubt, Kind
 from derive.reader.formula import FormulaError, Reading
 from derive.reader.meter import metered
 from verify import policy
-from verify.budget import OUT_OF_BUDGET, Budget, OutOfBudget, spend
+from verify.budget import OUT_OF_BUDGET, Budget, OutOfBudget, apart, spend
 from verify.explain.repairing import Repair
 from verify.judge import GLANCE, Judgement, Verdict, certify, judge
 from verify.numeric.evidence import Settings
@@ -31,6 +31,7 @@ _ORDER = (
     Verdict.ILL_FORMED,
 )
 _MOST_READINGS = 8
+_FEW = 20  # examples, for a step that rests on guesses
 _READING_WORK = 60  # for each part of a formula
 _GUESS_WORK = 150_000
 _GENERAL_WORK = 1_500_000  # for a step whose symbols are undeclared
@@ -66,6 +67,11 @@ class Outcome:
     def claim(self) -> Claim | None:
         return self.reading.claim if self.reading else None
 
+    @property
+    def is_exhausted(self) -> bool:
+        """It was read, and judging it took all that one attempt may. More guesses would only cost more."""
+        return self.claim is not None and self.judgement.message == OUT_OF_BUDGET
+
     def doubted(self, *doubts: Doubt) -> "Outcome":
         return replace(self, doubts=(*self.doubts, *doubts))
 
@@ -87,6 +93,7 @@ class Examiner:
     context: Context
     settings: Settings
     budget: Budget
+    doubts: tuple[Doubt, ...] = ()  # that every attempt has
 
     def attempt(self, work: Guesswork, *, is_thorough: bool = False) -> list[Outcome]:
         """An outcome for each reading. A claim that no example settles quickly is judged only if thorough."""
@@ -121,20 +128,20 @@ class Examiner:
         if (holds := glance(claim)) is False:
             return Judgement(Verdict.REFUTED)
         may_be_proved = is_thorough and reading.provable
-        with Budget(_GENERAL_WORK if may_be_proved and holds else _GUESS_WORK), suppress(OutOfBudget):
+        with apart(_GENERAL_WORK) if holds else Budget(_GUESS_WORK), suppress(OutOfBudget):
             if certify(claim, QUICK_WORK if holds else GLANCE).is_proved:
                 # Beside a proof from guesses, a few examples are witness enough.
                 return judge(
                     claim, self.settings if may_be_proved else replace(self.settings, examples=3), QUICK_WORK
                 )
             if holds:
-                return judge(claim, self.settings, WORK if may_be_proved else QUICK_WORK)
-        return Judgement(Verdict.UNCHECKED, _UNDECIDED)
+                return judge(claim, self.settings if may_be_proved else replace(self.settings, examples=_FEW), WORK if may_be_proved else QUICK_WORK)
+        return Judgement(Verdict.UNCHECKED, OUT_OF_BUDGET if holds else _UNDECIDED)
 
     def _judged(self, reading: Reading, work: Guesswork, *, is_thorough: bool) -> Outcome:
         judgement = self._judgement(reading, is_thorough=is_thorough)
-        guesses = map(_as_doubt, self._used(reading, judgement, work))
-        doubts = (*reading.doubts, *guesses, *[_UNFIT] * work.without_shapes)
+        guesses = map(as_doubt, self._used(reading, judgement, work))
+        doubts = (*self.doubts, *reading.doubts, *guesses, *[_UNFIT] * work.without_shapes)
         return Outcome(judgement, doubts, reading, work, reading.clash)
 
     def _used(self, reading: Reading, judgement: Judgement, work: Guesswork) -> Iterator[Fact]:
@@ -161,7 +168,7 @@ def _spend_on_reading(parts: int) -> None:
     spend(_READING_WORK * parts)
 
 
-def _as_doubt(guess: Fact) -> Doubt:
+def as_doubt(guess: Fact) -> Doubt:
     """A comment can settle what the text supposes, but not what it claims."""
     is_claimed = guess.step is not None and guess.step.role is Role.CLAIM and guess.step.is_checked
     remedy = "" if is_claimed or guess.is_posed else guess.statement

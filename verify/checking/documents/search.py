@@ -10,8 +10,8 @@ from derive.language.printing import latex, text
 from derive.reader.document import Fact, Form, Guesswork, Role, Step
 from derive.reader.document.premises import Selection
 from derive.reader.doubts import Doubt, Kind
-from verify.budget import Budget, OutOfBudget
-from verify.checking.documents.outcomes import Examiner, Outcome, best
+from verify.budget import Budget, OutOfBudget, apart
+from verify.checking.documents.outcomes import Examiner, Outcome, as_doubt, best
 from verify.checking.documents.suspects import diagnosed
 from verify.degeneracy import forced
 from verify.judge import Judgement, Verdict
@@ -20,6 +20,7 @@ _SEARCH_WORK = 400_000
 _MOST_ATTEMPTS = 10
 _MOST_UNREAD = 3  # attempts at a step that cannot be read, as a definition may be all that it lacks
 _MOST_OPEN = 6
+_MOST_FORERUNNERS = 2
 _CONTRADICTED = Doubt(Kind.GAP, "earlier suppositions were set aside, as no example meets them all")
 _BINDERS = (L.Moment, L.Derivative, L.Limit)
 
@@ -27,6 +28,11 @@ _BINDERS = (L.Moment, L.Derivative, L.Limit)
 def _has_binder(claim: L.Claim) -> bool:
     """Under one, a symbol that nothing is known of is held fixed, so fewer facts can prove more."""
     return any(isinstance(part, _BINDERS) for part in claim.statement.parts)
+
+
+def _is_forced(claim: L.Claim) -> bool:
+    with apart(_SEARCH_WORK):
+        return bool(forced(claim))
 
 
 @dataclass
@@ -59,9 +65,30 @@ class Search:
         if plain.verdict.holds:
             reserves = self._reserves(plain)
             return [outcome.doubted(*reserves) for outcome in found]
-        with Budget(_SEARCH_WORK * (1 + 4 * self._context.is_declared)) as budget:
+        rewritten = () if plain.verdict.is_alarm else self._as_rewritten()
+        if rewritten and best(rewritten).verdict.holds:
+            return rewritten
+        with self._allowance() as budget:
             found = self._with_guesses(plain, budget)
-        return found or [self._failure(plain)]
+        if found or (rewritten and best(rewritten).verdict.is_flag):
+            return found or rewritten
+        return [self._failure(plain)]
+
+    def _allowance(self) -> Budget:
+        return Budget(_SEARCH_WORK * (1 + 4 * self._context.is_declared))
+
+    def _as_rewritten(self) -> Sequence[Outcome]:
+        """The right side against that of an earlier line with the same left side."""
+        lines = [line for line in self._context.premises.forerunners if not self._is_flagged(line)]
+        examiners = [
+            replace(self.examiner, context=self._context.going_on_from(line), doubts=(as_doubt(line),))
+            for line in lines[:_MOST_FORERUNNERS]
+        ]
+        for examiner in examiners if examiners[1:] else ():
+            if best(found := examiner.attempt(Guesswork())).verdict.holds:
+                return found
+        found = [outcome for each in examiners[:1] for outcome in Search(each, self.verdict_on).outcomes()]
+        return found if found and (best(found).verdict.holds or best(found).verdict.is_flag) else ()
 
     def _from_sure_facts(self) -> list[Outcome]:
         """Where the suppositions in force leave no example, some of them have probably ended."""
@@ -133,13 +160,17 @@ class Search:
             found = self.examiner.attempt(work)
             if (
                 best(found).claim is None
-                and not plain.verdict.is_alarm
+                and not (plain.verdict.is_alarm or work.without_shapes)
                 and self._context.has_prose_shapes(work)
             ):
                 found = self.examiner.attempt(replace(work, without_shapes=True))
+                if not selection.premises and best(found).claim:
+                    self._base = replace(self._base, without_shapes=True)
             outcome = best(found)
-            if outcome.verdict.holds and outcome.claim and not forced(outcome.claim):
+            if outcome.verdict.holds and outcome.claim and not _is_forced(outcome.claim):
                 return self._with_fewer_guesses(outcome) or found
+            if outcome.is_exhausted:
+                break
             if not selection.premises and outcome.claim and outcome.found is Verdict.UNCHECKED:
                 self._base = replace(self._base, without_properties=True)  # they leave no example
             self._failures.append((selection, outcome))
@@ -158,7 +189,7 @@ class Search:
     def _failure(self, plain: Outcome) -> Outcome:
         if plain.verdict.is_alarm:
             plain = self.examiner.confirmed(plain.doubted(*self._open_guesses(plain)))
-        with Budget(_SEARCH_WORK * (1 + 4 * self._context.is_declared)) as budget, suppress(OutOfBudget):
+        with self._allowance() as budget, suppress(OutOfBudget):
             return diagnosed(
                 replace(self.examiner, budget=budget), plain, () if plain.verdict.is_alarm else self._failures
             )

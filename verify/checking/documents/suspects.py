@@ -1,6 +1,6 @@
 """What to say of a step that fails under every guess: a probable slip, a missing hypothesis, or nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -18,7 +18,8 @@ from verify.explain.repairing.workshop import checked
 from verify.judge import Judgement, Verdict
 from verify.screening import glance
 
-_MOST_SUSPECTED = 2  # choices of premises
+_MOST_SUSPECTED = 3  # choices of premises
+_MOST_LOOSE_ENDS = 2  # as a wrong letter leaves
 # A word in the text, and words in the repairs that it may be meant for.
 _DEPENDENCE = frozenset({"independent", "i.i.d.", "uncorrelated"})
 _VOUCHES = {
@@ -37,7 +38,8 @@ _VOUCHES = {
 
 def diagnosed(examiner: Examiner, plain: Outcome, failures: Sequence[tuple[Selection, Outcome]]) -> Outcome:
     """`plain` is the failure under the sure facts, and `failures` those under each choice of premises."""
-    closed = [outcome for selection, outcome in failures if not selection.loose_ends]
+    ranked = sorted(failures, key=lambda failure: failure[0].loose_ends)
+    closed = [outcome for selection, outcome in ranked if selection.loose_ends <= _MOST_LOOSE_ENDS]
     is_described = _is_fully_described(plain, examiner)
     candidates = [*closed, *[plain] * is_described] or [plain] * bool(examiner.context.step.qualities)
     for outcome in [each for each in candidates if each.found is Verdict.REFUTED][:_MOST_SUSPECTED]:
@@ -79,6 +81,8 @@ class _Diagnosis:
         if (vouched := self._vouched()) or self.plain.verdict.is_alarm:
             return vouched
         repairs = slips(self.claim, examiner.settings) if _may_be_suspect(failure) else ()
+        if not _is_fully_described(failure, examiner):
+            repairs = tuple(repair for repair in repairs if self._ties_up(repair))
         if _is_fully_described(failure, examiner) and _may_be_suspect(failure):
             repairs = repairs or self._remedies
             is_link = examiner.context.step.before and not failure.work.premises
@@ -86,9 +90,22 @@ class _Diagnosis:
         if self._is_noise_left_open():
             return self._suspected(self._remedies)
         # Authors leave out that a matrix is symmetric far more often than they lose a transpose.
-        if (repairs or not self.claim.random) and self._remedies:
+        if (repairs or not (self.claim.random or _loose_ends(self.claim))) and any(map(self._goes_unsaid, self._remedies)):
             return replace(failure, remedies=self._remedies)
         return None if examiner.budget.is_spent else self._suspected(repairs)
+
+    def _ties_up(self, repair: Repair) -> bool:
+        """A symbol that stands in one place only may have a value in words: "if N is zero"."""
+        left = _loose_ends(repair.claim)
+        return not left or left < _loose_ends(self.claim)
+
+    def _goes_unsaid(self, remedy: Repair) -> bool:
+        """Not that two matrices commute, nor that the X of XᵀX is symmetric."""
+        added = [each for each in remedy.claim.given if each not in self.claim.given]
+        if any(map(_is_commutation, added)):
+            return not self.examiner.context.qualities.isdisjoint(("commuting", "diagonal"))
+        symbols = {symbol for each in added for symbol in L.free_symbols(each)}
+        return "symmetric" not in remedy.advice or symbols.isdisjoint(_beside_own_transpose(self.claim))
 
     def _suspected(self, repairs: tuple[Repair, ...]) -> Outcome | None:
         return replace(self.examiner.confirmed(self.failure), repairs=repairs) if repairs else None
@@ -110,6 +127,29 @@ class _Diagnosis:
         stated = [s for s in self.claim.given if isinstance(s, L.Relation) and isinstance(s.lhs, L.Moment)]
         is_silent = self.examiner.context.qualities.isdisjoint({*_DEPENDENCE, "normal"})
         return len(stated) > 1 and is_silent and any("uncorrelated" in r.advice for r in self._remedies[:1])
+
+
+def _loose_ends(claim: L.Claim) -> set[L.Term]:
+    step = claim.statement
+    if not isinstance(step, L.Relation):
+        return set()
+    equations = (each for each in claim.given if isinstance(each, L.Relation) and each.sign == "=")
+    sides = [set(L.free_symbols(claim.unfold(side))) for side in (step.lhs, step.rhs)]
+    tied = {symbol for each in equations for symbol in L.free_symbols(claim.unfold(each))}
+    return {*(sides[0] ^ sides[1]) - tied}
+
+
+def _is_commutation(statement: L.Statement) -> bool:
+    if not isinstance(statement, L.Relation):
+        return False
+    lhs, rhs = statement.lhs, statement.rhs
+    return isinstance(lhs, L.Product) and isinstance(rhs, L.Product) and lhs.factors == rhs.factors[::-1]
+
+
+def _beside_own_transpose(claim: L.Claim) -> Iterator[L.Term]:
+    for part in (part for each in (claim.statement, *claim.given) for part in claim.unfold(each).parts):
+        if isinstance(part, L.Product):
+            yield from (f.of for f in part.factors if isinstance(f, L.Transpose) and f.of in part.factors)
 
 
 def _is_fully_described(outcome: Outcome, examiner: Examiner) -> bool:
