@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from derive.reader.document.directives import Directive
 from derive.reader.document.facts import Facts, Reach
 from derive.reader.document.model import Fact, Form, Gap, Role, Step
-from derive.reader.document.names import Names, has_derivative, is_family, is_zero, origin_of, undecorated
+from derive.reader.document.names import Names, has_derivative, is_family, is_zero, origin_of, stem, undecorated
 from derive.reader.document.remarks import Aside, asides_of, braces_in
 from derive.reader.document.roles import NEAR, Casting, Ruling, Setting
 from derive.reader.doubts import Doubt, Kind
@@ -225,6 +225,10 @@ class Steps:
 
     def _redefine(self, name: str, reach: Reach, since: int) -> None:
         symbols = self.facts.symbols
+        for fact in symbols[stem(name)].facts:  # y = Xβ says the same as yᵢ = xᵢᵀβ, in other letters
+            is_other_form = fact.subject and is_family(name) != is_family(fact.subject)
+            if is_other_form and stem(name) in (name, fact.subject) and not fact.is_comment:
+                fact.lapse(since)
         if (old := symbols.value_of(name)) and old.end > since:
             self.facts.release(name)
             is_stated = symbols[name].is_stated

@@ -27,6 +27,13 @@ class Selection(NamedTuple):
     loose_ends: int  # symbols that stand in only one place
 
 
+def _is_special_case(fact: Fact) -> bool:
+    """ "At ω = ω₀" or "for β = 0", in passing."""
+    is_inline = fact.step is not None and not fact.step.is_checked
+    is_brief = isinstance(link := fact.content, Link) and link.sign == "=" and len(link.rhs) <= 4
+    return is_inline and is_brief and len(fact.names.sides[0]) == 1 and not fact.is_of_chance
+
+
 class Premises:
     def __init__(
         self, step: Step, text: Text, is_sure: Callable[[Fact], bool], proved: Container[Step]
@@ -138,6 +145,8 @@ class Premises:
         """From further than a few displays, only what is cited, or says what one of the symbols is."""
         is_near = abs(self._step.display - fact.display) <= NEAR
         is_about = fact.subject in names or (fact.names.symbols <= names and bool(fact.names.symbols))
+        if _is_special_case(fact):
+            return self._step.display - fact.display <= 1
         return is_near or is_about or self._is_cited(fact)
 
     @cached_property

@@ -259,12 +259,14 @@ def _opens(pieces: Sequence[Piece], at: int, clause: _Clause) -> Mood | None:
         return Mood.GLOSSING if is_gloss or follows_display else Mood.CONDITIONAL if not at else None
     if word.text in ("denote", "set", "defined") and isinstance(before, Formula) and clause.mood.supposes:
         return None  # "let A denote"
-    if word.text == "set" and isinstance(before, Word) and before.part in (Part.ARTICLE, Part.UNKNOWN):
+    if word.text in ("set", "setting") and _is_part(before, Part.ARTICLE, Part.UNKNOWN, Part.QUALITY):
         return None  # "the training set"
     if word.text == "we have" and (clause.mood is Mood.SUPPOSING or _is_part(following, Part.ARTICLE)):
         return None  # "assume we have", "we have a model"
     if word.part is Part.COPULA and clause.mood is Mood.POSING and isinstance(before, Formula):
         return Mood.PLAIN if before.is_relation else None  # "the minimiser subject to Ax = b is"
+    if word.mood is Mood.GLOSSING and any(getattr(p, "text", "") == "case" for p in clause.pieces):
+        return Mood.TRYING  # "the special case where B = u"
     if word.text == "so that" and is_fresh and clause.mood in (Mood.DEFINING, Mood.GLOSSING):
         return Mood.CONCLUDING
     if word.text == "such that" and clause.mood.supposes and clause.mood is not Mood.DEFINING:

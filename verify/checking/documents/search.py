@@ -84,7 +84,7 @@ class Search:
             replace(self.examiner, context=self._context.going_on_from(line), doubts=(as_doubt(line),))
             for line in lines[:_MOST_FORERUNNERS]
         ]
-        for examiner in examiners if examiners[1:] else ():
+        for examiner in examiners[1:]:
             if best(found := examiner.attempt(Guesswork())).verdict.holds:
                 return found
         found = [outcome for each in examiners[:1] for outcome in Search(each, self.verdict_on).outcomes()]

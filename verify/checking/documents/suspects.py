@@ -38,14 +38,21 @@ _VOUCHES = {
 
 def diagnosed(examiner: Examiner, plain: Outcome, failures: Sequence[tuple[Selection, Outcome]]) -> Outcome:
     """`plain` is the failure under the sure facts, and `failures` those under each choice of premises."""
-    ranked = sorted(failures, key=lambda failure: failure[0].loose_ends)
-    closed = [outcome for selection, outcome in ranked if selection.loose_ends <= _MOST_LOOSE_ENDS]
+    ranked = sorted(failures, key=_openness)
+    closed = [failure[1] for failure in ranked if _openness(failure) <= _MOST_LOOSE_ENDS]
     is_described = _is_fully_described(plain, examiner)
     candidates = [*closed, *[plain] * is_described] or [plain] * bool(examiner.context.step.qualities)
     for outcome in [each for each in candidates if each.found is Verdict.REFUTED][:_MOST_SUSPECTED]:
         if outcome.claim and (found := _Diagnosis(examiner, outcome, outcome.claim, plain).result()):
             return found
     return plain if plain.claim or not failures else next((o for _, o in failures if o.claim), plain)
+
+
+def _openness(failure: tuple[Selection, Outcome]) -> int:
+    selection, outcome = failure
+    if selection.premises or not outcome.claim:
+        return selection.loose_ends
+    return min(selection.loose_ends, len(_loose_ends(outcome.claim)))  # a moment may tie a symbol too
 
 
 @dataclass
@@ -103,7 +110,7 @@ class _Diagnosis:
         """Not that two matrices commute, nor that the X of XᵀX is symmetric."""
         added = [each for each in remedy.claim.given if each not in self.claim.given]
         if any(map(_is_commutation, added)):
-            return not self.examiner.context.qualities.isdisjoint(("commuting", "diagonal"))
+            return "commuting" in self.examiner.context.qualities or "diagonal" in self.examiner.context.step.qualities
         symbols = {symbol for each in added for symbol in L.free_symbols(each)}
         return "symmetric" not in remedy.advice or symbols.isdisjoint(_beside_own_transpose(self.claim))
 

@@ -39,6 +39,7 @@ def is_hollow_slip(edit: Edit, step: Relation) -> bool:
         return True
     # To swap the factors of FG = GF, or to drop the transpose of Fᵀ = F, denies what the step is about.
     is_denied = edit.kind in (Kind.ORDER, Kind.TRANSPOSE, Kind.SCALAR) or 2 * size(edited) <= size(step)
+    is_denied &= not any(isinstance(side, L.Sum) for side in step.descending)
     return (is_denied and restates(edited)) or (
         edit.kind != Kind.SCALAR and _changes_the_property(edited, step)
     )

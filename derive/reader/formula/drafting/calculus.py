@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Term
-from derive.reader.doubts import AMBIGUITY, UNUSUAL
+from derive.reader.doubts import AMBIGUITY, GAP, UNUSUAL
 from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting import functions, symbols
 from derive.reader.formula.drafting.drafts import Draft, Varying, node, transposed
@@ -165,7 +165,7 @@ def _usual_variable(context: Context, body: Syntax) -> Syntax:
         names = [name for name in free if name.is_bare and name.letter in letters]
         if len(names) == 1:
             context.session.doubt(
-                AMBIGUITY, f"the derivative names no variable, and {names[0].latex} is a guess", body.span
+                AMBIGUITY if free[1:] else GAP, f"the derivative names no variable, and {names[0].latex} is a guess", body.span
             )
             return symbol(names[0], body.span)
         if names:
