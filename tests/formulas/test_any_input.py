@@ -45,7 +45,7 @@ def damaged(draw):
 def use_in_every_way(scope, left, right):
     lhs, rhs = tokenize(left), tokenize(right)
     origin = Origin(left, None)
-    for helper in (scope.target, scope.mentions, scope.derivative_variable, scope.is_zero):
+    for helper in (scope.target, scope.mentions, scope.is_zero):
         helper(lhs)
     later = [scope.doubt(lhs, origin)]
     for tokens in (lhs, *(tokenize(f"{left} {verb} {right}") for verb in (":=", "=", r"\in", "is"))):

@@ -226,14 +226,6 @@ def test_the_names_in_a_side_are_found_even_if_it_is_not_read():
     assert SCOPE.mentions(tokenize(r"\int (\hat{\mathbf{y}} - \operatorname{tr} A_t")) == (r"\hat{y}", "A_t")
 
 
-@pytest.mark.parametrize(
-    ("side", "unknown"),
-    [(r"\nabla_x f", "x"), (r"\frac{d f(\hat{x})}{dx}", r"\hat{x}"), (r"\nabla g(w)", "w"), ("f(x)", None)],
-)
-def test_the_unknown_of_a_derivative(side, unknown):
-    assert SCOPE.derivative_variable(tokenize(side)) == unknown
-
-
 def test_a_zero_in_any_font():
     sides = ("0", r"\mathbf{0}_{n}^\top", "0.5", "0 + x")
     assert [SCOPE.is_zero(tokenize(side)) for side in sides] == [True, True, False, False]

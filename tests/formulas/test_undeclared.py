@@ -181,3 +181,9 @@ def test_a_parameter_may_be_transposed():
     given = ["f(v) := v^T v", "u := 2 w"]
     assert holding(r"\nabla f(u) = 4 w", given, by_convention=True)
     assert not holding(r"\nabla f(u) = 2 w", given, by_convention=True)
+
+
+def test_a_mean_over_the_response_is_one_over_its_noise():
+    given = [r"E[\xi_i] = 0", r"y := X w + \xi"]
+    assert holding(r"E_y[y^T y] = E_\xi \|X w + \xi\|^2", given, by_convention=True)
+    assert not holding(r"E_y[y^T y] = E_\xi \|X w\|^2", given, by_convention=True)

@@ -10,7 +10,6 @@ from derive.language import Defined, Function, Term
 from derive.reader.formula import alone, readings
 from derive.reader.formula.claims import Sides
 from derive.reader.formula.decimals import ABOUT
-from derive.reader.formula.drafting.session import present
 from derive.reader.formula.errors import FormulaError, Unreadable
 from derive.reader.formula.parsing.cleaning import items_of, salvaged
 from derive.reader.formula.parsing.items import Items, Kind, texts, unbraced
@@ -134,21 +133,6 @@ class Scope:
     def mentions(self, side: Sequence[Token]) -> tuple[str, ...]:
         """The names in a side as `Target.name` spells them, even if the side cannot be read."""
         return heads.mentions(self.table, salvaged(side))
-
-    def derivative_variable(self, side: Sequence[Token]) -> str | None:
-        """If the side is a derivative: the name of the unknown that setting it to zero solves for."""
-        try:
-            name = heads.unknown_of(self.table, present(self.table).parse(_side(side)))
-        except FormulaError:
-            return None
-        return name.key if name else None
-
-    def is_size(self, side: Sequence[Token]) -> bool:
-        """Whether the side is made of dimensions and numbers alone."""
-        table = self.table
-        return all(
-            table.meaning(name, table.now).is_dimension for name in heads.names_in(table, salvaged(side))
-        )
 
     def is_zero(self, side: Sequence[Token]) -> bool:
         """Whether the side is a zero, in any font and of any size."""

@@ -165,7 +165,9 @@ def _usual_variable(context: Context, body: Syntax) -> Syntax:
         names = [name for name in free if name.is_bare and name.letter in letters]
         if len(names) == 1:
             context.session.doubt(
-                AMBIGUITY if free[1:] else GAP, f"the derivative names no variable, and {names[0].latex} is a guess", body.span
+                AMBIGUITY if free[1:] else GAP,
+                f"the derivative names no variable, and {names[0].latex} is a guess",
+                body.span,
             )
             return symbol(names[0], body.span)
         if names:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from derive import language as L
 from derive.language import Term
+from derive.language.printing import latex
 from derive.language.provisos import moments_in
 from derive.reader.formula import ambiguities
 from derive.reader.formula.drafting import symbols
@@ -42,7 +43,8 @@ def _differential(context: Context, syntax: Syntax) -> Draft:
         if moments_in(body):
             raise Unreadable("the differential of a moment is not checked", span)
         moved = {x: x + _STEP * dx for x, dx in zip(terms[: len(values)], terms[len(values) :], strict=True)}
-        return L.At(L.Gradient(L.substitute(body, moved), _STEP), _STEP, L.number(0))
+        along = L.At(L.Gradient(L.substitute(body, moved), _STEP), _STEP, L.number(0))
+        return L.Defined(rf"\mathrm{{d}}({latex(body)})", along)
 
     return node(build, of.shape, span, of, *values, *changes)
 

@@ -65,12 +65,11 @@ def member(context: Context, name: Name, meaning: Meaning, span: Span) -> Draft:
     """`meaning` gives its shape."""
     session, solver = context.session, context.solver
     items = indices_in(context, name)
-    at = [entries.index(context, item) for item in {item.text: item for item in items}.values()]
+    indices = {item.text: entries.index(context, item) for item in items}
+    at = list(indices.values())
     extents = tuple(index.last for index in at if index.last is not None)
     if len(extents) < len(at):  # the sum is written out
-        numbers = {
-            item: str(index.term) for item in items if (index := entries.index(context, item)).last is None
-        }
+        numbers = {item: str(indices[item.text].term) for item in items if indices[item.text].last is None}
         return context.read(name.respelled(numbers, Kind.NUMERAL).items)
     if any((solver.size(extent).literal or MAX_WRITTEN_OUT) < MAX_WRITTEN_OUT for extent in extents):
         raise Unmodelled(f"{name.latex} changes with the index", span)
@@ -90,7 +89,10 @@ def member(context: Context, name: Name, meaning: Meaning, span: Span) -> Draft:
     label = name.stem.latex if items == list(name.below) else family.pattern.latex
 
     def build(*positions: Term) -> Term:
-        return _picked(label, family, solver.shape(shape), [solver.size(each) for each in extents], positions)
+        term = _picked(label, family, solver.shape(shape), [solver.size(each) for each in extents], positions)
+        spelled = {item: indices[item.text].letter for item in items}
+        is_plain = isinstance(term, L.Column) and items == list(name.below)
+        return term if is_plain else L.Defined(name.respelled(spelled).latex, term)
 
     uses = dict.fromkeys((family.meaning, meaning, *dimensions))
     return replace(node(build, shape, span, *at), uses=tuple(uses), role="member")

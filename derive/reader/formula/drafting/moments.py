@@ -88,18 +88,17 @@ def _over_everything(
     session.averaged += [
         meaning for meaning in named if meaning in inside and not _is_parameter(meaning.name)
     ]
-    session.subscripts.append(named)
+    session.subscripts.append(
+        {m: m in inside or m.is_random or m.seems_random or bool(m.definition) for m in named}
+    )
     session.doubt(GUESS, f"{span.text} is taken to average over all that is random", span)
 
     def check() -> None:
+        is_variable = {meaning: flag for each in session.subscripts for meaning, flag in each.items()}
         for others in session.subscripts:
             differing = set(named).symmetric_difference(others)
-            are_variables = all(
-                meaning.is_random or meaning.definition or meaning in session.averaged
-                for meaning in differing
-            )
             are_in_sight = differing.issubset(inside) and not any(meaning.definition for meaning in differing)
-            if differing and (are_in_sight or not are_variables):
+            if differing and (are_in_sight or not all(map(is_variable.get, differing))):
                 raise Unmodelled("it is not known what this subscript averages over", span)
 
     session.defer(check)

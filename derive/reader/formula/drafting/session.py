@@ -79,7 +79,7 @@ class Session:
     memo: dict[object, Draft] = field(default_factory=dict)
     moments: list[Draft] = field(default_factory=list)  # what stands under an expectation or has a law
     averaged: list[Meaning] = field(default_factory=list)  # what stands in the subscript of one
-    subscripts: list[list[Meaning]] = field(default_factory=list)  # of moments of undeclared symbols
+    subscripts: list[dict[Meaning, bool]] = field(default_factory=list)  # of moments; false for a law's name
     laws: set[str] = field(default_factory=set)  # those that are not read, and "" for the stated one
     free_indices: dict[str, Draft] = field(default_factory=dict)
     lexicons: dict[int, Lexicon] = field(default_factory=dict)

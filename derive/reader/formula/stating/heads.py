@@ -21,7 +21,7 @@ from derive.reader.formula.parsing.items import (
 )
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import HEADS, Name, is_transpose_mark
-from derive.reader.formula.parsing.syntax import Syntax, symbol
+from derive.reader.formula.parsing.syntax import symbol
 from derive.reader.formula.table import Table
 
 _SQUARED_BY_NAME = (r"\sigma", "s")
@@ -149,22 +149,3 @@ def mentions(table: Table, items: Items) -> tuple[str, ...]:
         if name.below and not lexicon.is_known(name) and lexicon.has_value(name):
             keys.append(name.stem.key)
     return tuple(dict.fromkeys(keys))
-
-
-def unknown_of(table: Table, syntax: Syntax) -> Name | None:
-    """What setting this derivative to zero solves for: its variable, or the point at which it is taken."""
-    syntax = syntax.inner
-    if syntax.kind == "at":
-        point = syntax.parts[2].inner
-        return point.name if point.kind == "symbol" and unknown_of(table, syntax.parts[0]) else None
-    if syntax.kind in ("product", "dots", "negative", "transpose"):
-        return unknown_of(table, syntax.parts[-1])
-    if syntax.kind != "derivative":
-        return None
-    body, *variables = (part.inner for part in syntax.parts)
-    names = [part.named for variable in variables[:1] for part in variable.walk() if part.kind == "symbol"]
-    points = [part.named for part in body.parts if body.kind == "call" and part.kind == "symbol"]
-    if body.kind == "symbol" and body.named.applied:
-        points = Lexicon(table, table.now).lone_names(body.named.applied[-1])
-    alike = [point for point in points if not names or point.letter == names[0].letter]
-    return next(iter(alike + names), None)
