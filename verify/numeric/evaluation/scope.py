@@ -31,6 +31,7 @@ from verify.numeric.numbers.exact import (
 )
 
 _NODE_WORK = 8  # for the value of one term, with small matrices and short numbers
+_GROWING = frozenset([L.Product, L.Power, L.Inverse, L.PseudoInverse, L.Determinant, L.Expectation])
 _MAX_SHARED_FACTORS = 8
 
 
@@ -75,7 +76,7 @@ class Scope:
             if parent is None or not self.inputs[term].isdisjoint(self.bound):
                 value = _RULES[type(term)](self, term)
                 if self.space.is_metered:
-                    spend(_work(value))
+                    spend(_work(value) if type(term) in _GROWING else _NODE_WORK)
             elif parent.arithmetic is self.arithmetic:
                 value = parent[term]
             else:  # a dual number that does not move

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import inf, prod
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from derive import language as L
 from verify.budget import Priced, spend
@@ -28,11 +29,12 @@ from verify.numeric.numbers.exact import EXACT, Truth, length
 T = TypeVar("T")
 
 
-class Solution(NamedTuple):
+@dataclass(frozen=True)
+class Solution:
     values: Mapping[L.Symbol, Matrix]
     laws: dict[L.Symbol, Law]
 
-    @property
+    @cached_property
     def length(self) -> int:
         """Of the longest numbers in it, in bits."""
         return max(
