@@ -81,6 +81,20 @@ def assumptions(claim: Claim, letters: Sequence[Term]) -> list[Assumption]:
     return sorted(new, key=lambda each: each.weight)
 
 
+def all_at_once(claim: Claim, letters: Sequence[Term]) -> Claim:
+    """The claim under most of the ordinary hypotheses together. One failure here rules them all out."""
+    added: list[Statement] = []
+    for symbol in (letter for letter in letters if isinstance(letter, L.Symbol)):
+        if symbol in claim.random:
+            added += [L.relation(L.Expectation(symbol), "=", 0)] if symbol.shape.is_column else []
+        elif symbol.shape.is_scalar:
+            added.append(L.relation(symbol, ">", 0))
+        elif symbol.shape.is_square:
+            added += [L.Property(symbol, "diagonal"), L.Property(symbol, "positive definite")]
+    random = tuple(symbol for symbol in letters if symbol in claim.random)
+    return replace(claim, given=(*claim.given, *added, *([L.Independent(random)] if random[1:] else [])))
+
+
 def _of_matrices(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:
     matrices = [symbol for symbol in symbols if L.ONE not in symbol.shape]
     squares = [matrix for matrix in matrices if matrix.shape.is_square]

@@ -20,7 +20,7 @@ from verify.explain.advisor import Advisor
 from verify.explain.arguments import require_claim
 from verify.explain.closed_forms import candidates
 from verify.explain.repairing import edits
-from verify.explain.repairing.assumptions import Assumption, assumptions
+from verify.explain.repairing.assumptions import Assumption, all_at_once, assumptions
 from verify.explain.repairing.edits import Edit, Kind, Proposal
 from verify.explain.repairing.hollow import (
     cancels,
@@ -36,7 +36,7 @@ from verify.explain.terms.monomials import form, summands, tidy, times, total
 from verify.explain.terms.written import shows, size, written
 from verify.judge import Verdict, certify, judge, seldom_collecting
 from verify.numeric.evidence import Settings
-from verify.numeric.search.screen import Screen
+from verify.numeric.search.screen import GENERIC_SLOTS, Screen
 from verify.relevance import without_idle
 from verify.screening import glance
 from verify.ties import Ties, ties
@@ -144,6 +144,11 @@ class Workshop:
     def _screen(self, claim: Claim, *, has_letters: bool = True) -> Screen:
         read = self._ties.read(claim, self._ties.readings[0])
         return Screen(read, self.letters if has_letters else ())
+
+    @cached_property
+    def _strongest(self) -> Screen:
+        claim = self._ties.read(all_at_once(self.claim, self.letters), self._ties.readings[0])
+        return Screen(claim, self.letters, GENERIC_SLOTS)
 
     @cached_property
     def _ties(self) -> Ties:
@@ -258,6 +263,8 @@ class Workshop:
 
     def _assuming(self, assumption: Assumption) -> Iterator[Repair | None]:
         if not self._enough.isdisjoint(assumption.weaker) or self.screen.fails_under(assumption.statements):
+            return
+        if self._strongest.fails_under(assumption.statements):
             return
         claim = assumption.added_to(self.claim)
         holds = glance(claim)

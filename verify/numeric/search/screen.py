@@ -19,6 +19,7 @@ from verify.numeric.search import schedule
 
 # Slots of the numeric judge's own schedule, so that it finds these examples built. Generic ones come first.
 SLOTS = (6, 12, 2, 4, 3, 7, 1, 9, 11, 13, 14, 17, 18, 21)
+GENERIC_SLOTS = (2, 6)
 HOLDING = (Truth.TRUE, Truth.NEARLY_TRUE)
 _GLANCE_SLOTS = (2, 6, 14, 4, 12)
 _GLANCE_EXAMPLES = 3
@@ -124,5 +125,5 @@ class Screen:
 
     def fails_under(self, statements: Sequence[Statement]) -> bool:
         """Whether an example of the claim's failure is known that meets these statements too."""
-        is_plain = all(isinstance(statement, L.Relation | L.Property) for statement in statements)
+        is_plain = all(isinstance(each, L.Relation | L.Property | L.Independent) for each in statements)
         return is_plain and any(self.meets(statements, example) for example in self._witnesses())
