@@ -48,7 +48,7 @@ def test_from_terms():
 
 def test_no_form_is_made_up():
     assert "σ²d/n" not in str(simplify(E(ols.R(ols.theta_hat)) - ols.sigma**2, ols.LECTURE_5))
-    for expression, words in (("F C", "no simpler form"), ("F + u", "cannot add"), (r"\foo", "not known")):
+    for expression, words in (("F C", "no simpler form"), ("F + u", "cannot add"), ("(F", "never closed")):
         with pytest.raises(NoClosedForm, match=words):
             simplify(expression, SHAPES)
 
