@@ -65,6 +65,7 @@ class _Walk:
                 tree.open(kind, labels)
             case Close():
                 tree.close()
+                self._previous = Sentence([])
             case Note():
                 self._note(block)
             case Omission():

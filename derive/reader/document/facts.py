@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
+from itertools import islice
 
 from derive.reader.document import regions
 from derive.reader.document.model import Binding, Fact, Form, Gap, Refusal, Region
@@ -132,7 +133,9 @@ class Facts:
         assumed = (
             f for f in reversed(self.all) if f.form in (Form.PROPERTY, Form.RELATION) and f.end > self.time
         )
-        self._lapse(filter(None, [next(assumed, None)]))
+        for fact in islice(assumed, 1):
+            self._lapse([fact])
+            fact.withdrawn = self.time
 
     def release(self, name: str, *, keeps_values: bool = False) -> None:
         """What the text has said of the name, or has made from it, is a guess from this sentence on."""
@@ -213,6 +216,9 @@ class Facts:
         is_far = binding.region is not None and binding.region not in self.regions.here.lineage
         if description.introduces and (mood in _INTRODUCING or is_far):
             self.release(name)
+            for fact in binding.facts if mood in _INTRODUCING and is_far else ():
+                if fact.subject == name and not fact.is_comment:
+                    fact.withdrawn = min(fact.withdrawn, self.time)
             if mood in _INTRODUCING and binding.region and not binding.is_stated:
                 self.symbols.rebind(name, since=self.sentence_start)
 

@@ -37,9 +37,9 @@ def is_call(side: Sequence[Token]) -> bool:
 
 
 def is_calculus_of_chance(link: Link) -> bool:
-    """A moment, or a probability in terms of others: p(z | x) = p(x, z) / p(x)."""
+    """A moment, a function of a law, or a probability in terms of others: p(z | x) = p(x, z) / p(x)."""
     lhs = as_printed(link.lhs)
-    return has_moment(lhs[:5]) or all(map(_PROBABILITY.search, (lhs[:2], as_printed(link.rhs))))
+    return has_moment(lhs[:5]) or "N(" in lhs[2:] or all(map(_PROBABILITY.search, (lhs[:2], as_printed(link.rhs))))
 
 
 def before_scripts(side: Sequence[Token]) -> Sequence[Token]:
@@ -55,10 +55,10 @@ def says_what_it_is(name: str, link: Link, names: Names) -> bool:
     """An optimiser, a list of entries or a recurrence. Nothing is worked out in any of them."""
     value = as_printed(link.rhs)
     is_list = bool(_ENTRIES.fullmatch(value)) and ("dots" in value or not re.search(r"[-+]|frac|\^-", value))
-    return is_list or bool(_OPTIMUM.match(value)) or _is_recurrence(name, names)
+    return is_list or bool(_OPTIMUM.match(value)) or is_recurrence(name, names)
 
 
-def _is_recurrence(name: str, names: Names) -> bool:
+def is_recurrence(name: str, names: Names) -> bool:
     """x_{k+1} = A x_k. That of a matrix or an estimate, such as P_{k+1} or x̂_{k+1}, is mostly derived."""
     siblings = [each for each in names.sides[1] if stem(each) == stem(name) and each != name]
     is_shifted = any(_SHIFTED.search(each) for each in (name, *siblings))

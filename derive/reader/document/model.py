@@ -66,6 +66,7 @@ class Fact:
     is_posed: bool = False  # an equation that is being solved
     is_solution: bool = False  # a value for a new name such as ŵ, which is sure once its step is proved
     is_refused: bool = False  # a comment that could not be read
+    withdrawn: int = NEVER  # from when the text has taken it back, so that it is not even a guess
 
     @property
     def is_comment(self) -> bool:
@@ -96,7 +97,7 @@ class Fact:
         """ "For any A" does not mean the A of an earlier supposition."""
         is_supposed = self.form is not Form.SHAPE and (self.step is None or self.step.role is not Role.CLAIM)
         is_over = self.time < step.sentence_start and not self.is_sure_at(step)
-        return is_supposed and is_over and self.names.symbols <= step.universal
+        return self.withdrawn <= step.time or (is_supposed and is_over and self.names.symbols <= step.universal)
 
     def lapse(self, time: int) -> None:
         self.end = min(self.end, time)

@@ -90,7 +90,7 @@ class Casting:
             return self._unsupported()
         if directive is Directive.CLAIM:
             return _CLAIM
-        if sign.force is Force.DEMANDS:
+        if sign.force is Force.DEMANDS or "s.t." in as_printed(self.step.link.lhs):
             return _POSED
         return self._explicit_definition() or self._definition() or self._condition() or _CLAIM
 
@@ -154,7 +154,7 @@ class Casting:
         if any(row.subject == name for row in setting.rows_above) and not self.chain.is_piece:
             return None
         value = self.facts.symbols.value_of(name)
-        if not step.subject and (value or _POWER.search(as_printed(step.link.lhs))):
+        if not step.subject and ((value and not self._is_laid_down) or _POWER.search(as_printed(step.link.lhs))):
             return None
         if self._mood in _NAMING:
             return _CLAIM if self._is_answer(name) else self._naming(name, value)
@@ -211,13 +211,20 @@ class Casting:
         if self._is_lone and not self.chain.is_consequence and forms.says_what_it_is(name, step.link, step.names):
             is_rewritten = self._has_close_value(name) and not self._is_recalled(name)
             is_found = Signal.RESULT in setting.signals and self._mood is Mood.CONCLUDING
-            return is_rewritten or (is_found and self._is_constrained(name)) or self.facts.symbols[name].is_stated
+            return is_rewritten or (is_found and self._is_constrained(name)) or self._is_settled(name)
         if regions.is_statement_of_theorem(step.region):
             return True
         if self._is_laid_down:
             return self._has_close_value(name) if self._mood is Mood.PLAIN else self._is_constrained(name)
         is_worded = self._mood is not Mood.PLAIN or Signal.RESULT in setting.signals or setting.sets_to_zero
         return is_worded or forms.is_calculus_of_chance(step.link) or self._is_constrained(name)
+
+    def _is_settled(self, name: str) -> bool:
+        """Whether a comment or a closed form says what it is, as that of mₙ does for mₙ₊₁."""
+        symbols = self.facts.symbols
+        siblings = (each for each in self.step.names.sides[1] if stem(each) == stem(name))
+        values = (value for each in siblings if (value := symbols.value_of(each)) and value.is_sure_at(self.step))
+        return symbols[name].is_stated or any(not forms.is_recurrence(v.subject, v.names) for v in values)
 
     def _is_recalled(self, name: str) -> bool:
         """Whether an earlier definition says the very same."""
@@ -259,7 +266,7 @@ class Casting:
         ) and not self.chain.is_consequence:
             return mood is not Mood.CONCLUDING or setting.is_constraint
         known = frozenset().union(*(row.names.symbols for row in setting.rows_above))
-        is_rework = bool(known) and self.step.names.symbols <= known and self.sign.text == "="
+        is_rework = bool(known) and self.step.names.symbols <= known and all(s.text == "=" for s in self.chain.signs)
         if not setting.stance.is_sure or (is_rework and not self.chain.is_beside and not self.chain.words):
             return False
         if self._is_laid_down and mood is Mood.PLAIN and has_moment(as_printed(self.step.link.lhs)):

@@ -172,8 +172,9 @@ _SIGNALS = {
     "|largest|posterior|predictive|marginal|likelihood|gradient|gradients|derivative|derivatives|hessian"
     "|jacobian|inverse|determinant|result|results|rule|theorem|identity|formula|lemma|expand|simplify|solve"
     "|substitute|compute|computed|calculate|variance|covariance|mean|expectation|bias|closed form|equals"
-    "|minimises|minimizes|maximises|maximizes|conditional distribution|similarly",
-    Signal.MODEL: "model|models|system|problem|prior|dynamics|by definition|of the form|criterion"
+    "|minimises|minimizes|maximises|maximizes|conditional distribution|similarly"
+    "|entropy|divergence|information|moment|moments|trace|integral|transform|eigenvalue|eigenvalues|limit",
+    Signal.MODEL: "model|models|system|problem|prior|dynamics|by definition|of the form|criterion|objective|according to"
     "|update|dataset|drawn|sample data|approximated|assume|assuming|suppose",
     Signal.LOOSE: "up to|drop|dropping|dropped|ignore|ignoring|omit|omitting|omitted|neglect|neglecting"
     "|discard|discarding|approximately|approximation|approximate|roughly|proportional|tempting|mistake|wrong"

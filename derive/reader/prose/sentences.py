@@ -17,7 +17,7 @@ _ZERO = re.compile(r"^(\\\w+\{)?0\}?$|(nabla|partial).*= ?(\\\w+\{)?0\}?$")
 _ASIDES = (Mood.CONDITIONAL, Mood.CITING, Mood.GLOSSING)  # clauses that interrupt the main one
 _OPEN = (Part.COPULA, Part.PREPOSITION, Part.OPENER, Part.LINK)  # words that await their object
 _BARE = ("then", "so", "thus", "hence", "therefore", "we have", "finally")  # they do not say how it was found
-_MODIFYING = ("of", "for", "under", "in", "from")
+_MODIFYING = ("of", "for", "under", "in", "from", "as")
 _SILENT = (Part.ARTICLE, Part.FILLER, Part.PUNCTUATION)
 
 
@@ -176,10 +176,10 @@ def _presentation(pieces: Sequence[Piece]) -> Signal:
     for word in (piece for piece in pieces if isinstance(piece, Word)):
         is_found = word.mood is Mood.CONCLUDING and word.text not in _BARE
         said = Signal.RESULT if is_found else word.signals & (Signal.RESULT | Signal.MODEL)
-        if word.part in (Part.COPULA, Part.PUNCTUATION, Part.CONNECTIVE, Part.PREPOSITION, Part.LINK):
+        if word.part in (Part.COPULA, Part.PUNCTUATION, Part.CONNECTIVE, Part.PREPOSITION, Part.LINK, Part.OPENER):
             is_aside = word.text in _MODIFYING
         main, aside = (main, aside | said) if is_aside else (said or main, aside)
-    return main or aside & Signal.RESULT or aside
+    return main or aside & Signal.RESULT
 
 
 def _governs(clause: _Clause, lead: Sequence[Piece]) -> bool:

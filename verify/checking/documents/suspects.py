@@ -120,7 +120,8 @@ class _Diagnosis:
     def _vouched(self) -> Outcome | None:
         """ "By symmetry" does not say which matrix is symmetric, and the repair does."""
         failure, context = self.failure, self.examiner.context
-        said = context.step.qualities | (context.qualities & _DEPENDENCE if self.claim.random[1:] else set())
+        is_open = bool(self.claim.random[1:]) and not context.is_declared
+        said = context.step.qualities | (context.qualities & _DEPENDENCE if is_open else set())
         words = [word for quality in said for word in _VOUCHES.get(quality, ())]
         for repair in self._remedies if words else ():
             if failure.reading and any(word in repair.advice for word in words):

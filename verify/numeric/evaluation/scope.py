@@ -11,7 +11,7 @@ from typing import Any
 from derive import language as L
 from derive.language.node import per_node
 from verify.budget import spend
-from verify.numeric.errors import Undefined
+from verify.numeric.errors import Inexact, Undefined
 from verify.numeric.evaluation.dependence import Curvature, Inputs, Sizes
 from verify.numeric.evaluation.expectations import expectation
 from verify.numeric.evaluation.laws import Law
@@ -225,7 +225,13 @@ def _filled(scope: Scope, term: L.Term, entry: int) -> Value:
     return scope.arithmetic.constant(filled)
 
 
+def _undrawn(scope: Scope, symbol: L.Symbol) -> Value:
+    """A condition can ask for the outcome of a symbol while its law is still being built."""
+    raise Inexact(f"{symbol.name} has no value yet")
+
+
 _RULES: dict[type, Callable[[Scope, Any], Value]] = {
+    L.Symbol: _undrawn,
     L.Number: lambda s, t: s.arithmetic.constant(_as_matrix(t)),
     L.Pi: lambda s, t: s.arithmetic.pi(),
     L.Dimension: lambda s, t: s.constant(s.space.sizes[t.name]),
