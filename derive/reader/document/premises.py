@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from derive.reader.document import regions
 from derive.reader.document.model import Fact, Form, Role, Step, Text
-from derive.reader.document.names import as_printed, printed
+from derive.reader.document.names import as_printed, printed, undecorated
 from derive.reader.document.roles import NEAR
 from derive.reader.formula import Link
 
@@ -62,7 +62,17 @@ class Premises:
         if claim is None or claim.role is not Role.CLAIM or not regions.is_statement_of_theorem(claim.region):
             return False
         theorem = next(filter(regions.is_theorem, claim.region.lineage))
-        return theorem in self._step.region.lineage and not regions.is_statement_of_theorem(self._step.region)
+        step = self._step
+        is_in_proof = theorem in step.region.lineage and not regions.is_statement_of_theorem(step.region)
+        return is_in_proof and not self._may_only_name(fact)
+
+    def _may_only_name(self, fact: Fact) -> bool:
+        """A theorem's value for a name that is new there may be its notation, unless the proof solves for it."""
+        if fact.form is not Form.VALUE or fact.printed == printed(self._step.link):
+            return False
+        by_name = self._text.symbols.by_name
+        is_solved_for = any(each.is_posed for each in by_name.get(undecorated(fact.subject), ()))
+        return by_name[fact.subject][0] is fact and not is_solved_for
 
     def _is_usable(self, fact: Fact) -> bool:
         step, source = self._step, fact.step
@@ -85,7 +95,7 @@ class Premises:
             source = source.before
         return fact.form is Form.RELATION and source in self._proved
 
-    def _is_cited(self, fact: Fact) -> bool:
+    def is_cited(self, fact: Fact) -> bool:
         source = fact.step
         labels = (
             *fact.labels,
@@ -117,7 +127,7 @@ class Premises:
         own = self._sides[0] | self._sides[1]
         unlike = 1 - len(symbols & own) / max(1, len(symbols | own))
         lines = abs(step.display - fact.display) + min(abs(step.time - fact.time), 20) / 20
-        far = 0.0 if fact in step.local or self._is_cited(fact) else min(lines, 8) / 8
+        far = 0.0 if fact in step.local or self.is_cited(fact) else min(lines, 8) / 8
         return far + unlike / (2 if fact.subject in self._own else 1)
 
     @cached_property
@@ -137,7 +147,7 @@ class Premises:
 
         def unlikeness(line: Fact) -> float:
             others = len(line.names.sides[1] ^ step.names.sides[1])
-            return others + min(latest.index(line), 3) - 4 * self._is_cited(line)
+            return others + min(latest.index(line), 3) - 4 * self.is_cited(line)
 
         return sorted(latest, key=unlikeness)
 
@@ -147,14 +157,14 @@ class Premises:
         is_about = fact.subject in names or (fact.names.symbols <= names and bool(fact.names.symbols))
         if _is_special_case(fact):
             return self._step.display - fact.display <= 1
-        return is_near or is_about or self._is_cited(fact)
+        return is_near or is_about or self.is_cited(fact)
 
     @cached_property
     def candidates(self) -> list[Fact]:
         step = self._step
         if step.is_literal:
             return []
-        cited = [fact for fact in self._text.facts if self._is_cited(fact)] if step.references else []
+        cited = [fact for fact in self._text.facts if self.is_cited(fact)] if step.references else []
         offered = (
             f for name in sorted(self._own) for f in self._about(name) if self._is_offered(f, self._own)
         )

@@ -189,6 +189,8 @@ def _governs(clause: _Clause, lead: Sequence[Piece]) -> bool:
     is_open = isinstance(last, Word) and last.part in _OPEN
     if clause.mood is Mood.DEFINING:
         return is_open or not has_object
+    if _presentation(lead) == Signal.RESULT and any(isinstance(p, Formula) and p.is_display for p in lead):
+        return False
     is_named = bool(signals_of(lead) & (Signal.EQUATION | Signal.ANNOUNCEMENT))
     return not any(map(_is_comma, lead[-8:])) and (is_open or (is_named and not has_object))
 
@@ -269,6 +271,10 @@ def _opens(pieces: Sequence[Piece], at: int, clause: _Clause) -> Mood | None:
         return Mood.TRYING  # "the special case where B = u"
     if word.text == "so that" and is_fresh and clause.mood in (Mood.DEFINING, Mood.GLOSSING):
         return Mood.CONCLUDING
+    if word.text in ("solution to", "solutions to") and any(_is_part(p, Part.COPULA) for p in pieces[at + 1 : at + 8]):
+        return Mood.CONCLUDING  # "the solution to this is"
+    if word.text == "such that" and not clause.mood.supposes and _follows_equation(pieces[:at]):
+        return Mood.CONCLUDING
     if word.text == "such that" and clause.mood.supposes and clause.mood is not Mood.DEFINING:
         return clause.mood
     if word.part is Part.CONNECTIVE or (word.part is Part.OPENER and is_fresh):
@@ -276,6 +282,12 @@ def _opens(pieces: Sequence[Piece], at: int, clause: _Clause) -> Mood | None:
     if word.text in (",", ";") and clause.mood in (Mood.CONDITIONAL, Mood.CITING) and clause.pieces:
         return None if _is_list(pieces, at) else Mood.CONCLUDING if clause.is_in_conclusion else Mood.PLAIN
     return Mood.PLAIN if word.text == ";" else None
+
+
+def _follows_equation(pieces: Sequence[Piece]) -> bool:
+    """A display without a sign, such as an objective, has no tokens."""
+    last = next((piece for piece in reversed(pieces) if not _is_comma(piece)), None)
+    return isinstance(last, Formula) and last.is_display and bool(last.tokens) and "min" not in spell(last.tokens)
 
 
 def _is_list(pieces: Sequence[Piece], comma: int) -> bool:

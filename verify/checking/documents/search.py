@@ -148,8 +148,17 @@ class Search:
         is_repeated = premises.repeated is not None and self._is_flagged(premises.repeated)
         for selection in premises.selections:
             excuses = (f for f in selection.premises if f not in self._step.local and self._is_flagged(f))
-            if not ((plain.verdict.is_alarm or is_repeated) and any(excuses)):
+            is_remote = plain.verdict.is_alarm and not all(map(self._bears_on_it, selection.premises))
+            if not (is_remote or ((plain.verdict.is_alarm or is_repeated) and any(excuses))):
                 yield selection
+
+    def _bears_on_it(self, fact: Fact) -> bool:
+        """A link within a chain rewrites one side, which a far claim about other things hardly bears on."""
+        step, source = self._step, fact.step
+        if not step.before or source is None or source.role is not Role.CLAIM or not source.is_checked:
+            return True
+        is_needed = fact.subject and not self._context.is_defined(fact.subject)
+        return bool(is_needed) or fact in step.local or self._context.premises.is_cited(fact)
 
     def _with_guesses(self, plain: Outcome, budget: Budget) -> Sequence[Outcome]:
         for selection in islice(self._selections(plain), _MOST_ATTEMPTS if plain.reading else _MOST_UNREAD):
@@ -216,8 +225,4 @@ class Search:
         if fact.step is None or not fact.step.is_checked or fact.time > self._step.time:
             return not (fact.subject and self._context.is_defined(fact.subject))
         verdict = self.verdict_on(fact.step)
-        if verdict.is_flag or verdict in (Verdict.PROVED, Verdict.TESTED):
-            return False
-        # A link within a chain rewrites one side, which a far claim about other things hardly bears on.
-        is_needed = fact.subject and not self._context.is_defined(fact.subject)
-        return not self._step.before or fact.step.role is not Role.CLAIM or bool(is_needed)
+        return not (verdict.is_flag or verdict in (Verdict.PROVED, Verdict.TESTED)) and self._bears_on_it(fact)
