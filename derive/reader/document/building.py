@@ -145,7 +145,6 @@ class _Walk:
                 signals |= previous.signals & ~(Signal.RESULT | Signal.MODEL) | previous.presentation
                 if Signal.ANNOUNCEMENT in previous.signals:
                     ((_, stance),) = [*Sentence([*previous.pieces, formula]).relations()][-1:]
-        signals |= sentence.signals & Signal.LOOSE
         return Setting(stance, signals, sentence.is_plain_before(formula), is_inline=not formula.is_display)
 
     def _inline(self, formula: Formula, setting: Setting, words: Source) -> None:

@@ -12,7 +12,7 @@ _CONSTANT = re.compile(r"(I|\\mathbb\{[IRE1]\}|\\mathcal\{N\}|\\pi|[ijd])(_.*)?|
 _SCRIPT = re.compile(r"_|\^\{?\(")
 _FAMILY = re.compile(r".*(_\{?[ijkln,]{1,3}\}?|\^\{\([ijn]\)\})$")
 # What turns the name of an unknown into that of its solution: a hat, a star, or a word such as "ridge".
-_DECORATION = re.compile(r"\\(hat|tilde)|[_^]\{?\*\}?|[_^]\{(\\\w+\{)?[A-Za-z]{2,}\}|[{} ]")
+_DECORATION = re.compile(r"\\(hat|tilde)|[_^]\{?\*\}?|[_^]\{(\\\w+\{)?([A-Za-z]{3,}|[A-Z]{2})\}|[{} ]")
 
 _DERIVATIVE = re.compile(r"\\nabla|\\partial|frac\{(\\\w+\{)?d(?!_)[^=]*\}\s*\{(\\\w+\{)?d(?![_^])|^\w'\(")
 _MOMENT = re.compile(r"E[}_(\[]|\\mathbb ?\{?[EV]|[Vv]ar(?![a-z])|[Cc]ov|V[(\[]|\\langle")

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from derive.reader.document import regions
 from derive.reader.document.model import Fact, Form, Role, Step, Text
-from derive.reader.document.names import as_printed, printed, undecorated
+from derive.reader.document.names import as_printed, is_zero, printed, undecorated
 from derive.reader.document.roles import NEAR
 from derive.reader.formula import Link
 
@@ -25,6 +25,10 @@ _MOST_TOGETHER = 3
 class Selection(NamedTuple):
     premises: tuple[Fact, ...]
     loose_ends: int  # symbols that stand in only one place
+
+
+def _is_at_zero(link: Link) -> bool:
+    return is_zero(link.lhs) or is_zero(link.rhs)
 
 
 def _is_special_case(fact: Fact) -> bool:
@@ -80,6 +84,8 @@ class Premises:
             return False
         if fact.is_waived_at(step) or self._is_idle(fact):
             return False
+        if step.has_derivative and _is_at_zero(fact.content) and not _is_at_zero(step.link):
+            return False  # where a gradient vanishes, it equals any multiple of itself
         if step.is_converse and (fact.is_posed or step.display - fact.display <= 1):
             return False
         is_own = source is not None and (source.first is step.first or source is step)

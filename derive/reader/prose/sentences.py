@@ -18,6 +18,7 @@ _ASIDES = (Mood.CONDITIONAL, Mood.CITING, Mood.GLOSSING)  # clauses that interru
 _OPEN = (Part.COPULA, Part.PREPOSITION, Part.OPENER, Part.LINK)  # words that await their object
 _BARE = ("then", "so", "thus", "hence", "therefore", "we have", "finally")  # they do not say how it was found
 _MODIFYING = ("of", "for", "under", "in", "from", "as")
+_CLOSE = 14  # words
 _SILENT = (Part.ARTICLE, Part.FILLER, Part.PUNCTUATION)
 
 
@@ -91,7 +92,9 @@ class Sentence:
         has_zero = any(isinstance(p, Formula) and _ZERO.search(spell(p.tokens)) for p in before)
         signals = signals_of(before) | (Signal.ZERO if has_zero else Signal.NONE)
         presented = Signal.RESULT if is_working else _presentation(before)
-        return signals & ~(Signal.RESULT | Signal.MODEL) | presented
+        at = len(before)
+        reserve = signals_of(self.pieces[max(0, at - _CLOSE) : at + _CLOSE]) & Signal.LOOSE
+        return signals & ~(Signal.RESULT | Signal.MODEL | Signal.LOOSE) | presented | reserve
 
     @property
     def presentation(self) -> Signal:

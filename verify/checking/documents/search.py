@@ -74,8 +74,8 @@ class Search:
             return found or rewritten
         return [self._failure(plain)]
 
-    def _allowance(self) -> Budget:
-        return Budget(_SEARCH_WORK * (1 + 4 * self._context.is_declared))
+    def _allowance(self, shares: int = 1) -> Budget:
+        return Budget(shares * _SEARCH_WORK * (1 + 4 * self._context.is_declared))
 
     def _as_rewritten(self) -> Sequence[Outcome]:
         """The right side against that of an earlier line with the same left side."""
@@ -198,7 +198,7 @@ class Search:
     def _failure(self, plain: Outcome) -> Outcome:
         if plain.verdict.is_alarm:
             plain = self.examiner.confirmed(plain.doubted(*self._open_guesses(plain)))
-        with self._allowance() as budget, suppress(OutOfBudget):
+        with self._allowance(2) as budget, suppress(OutOfBudget):
             return diagnosed(
                 replace(self.examiner, budget=budget), plain, () if plain.verdict.is_alarm else self._failures
             )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 from derive import language as L
 from derive.language.printing import latex, text
@@ -38,12 +39,14 @@ _VOUCHES = {
 
 def diagnosed(examiner: Examiner, plain: Outcome, failures: Sequence[tuple[Selection, Outcome]]) -> Outcome:
     """`plain` is the failure under the sure facts, and `failures` those under each choice of premises."""
-    ranked = sorted(failures, key=_openness)
-    closed = [failure[1] for failure in ranked if _openness(failure) <= _MOST_LOOSE_ENDS]
+    ranked = sorted((each for each in failures if each[1].found is Verdict.REFUTED), key=_openness)
+    most = min(_MOST_LOOSE_ENDS, 1 + min(map(_openness, ranked), default=0))
+    closed = [failure[1] for failure in ranked if _openness(failure) <= most]
     is_described = _is_fully_described(plain, examiner)
     candidates = [*closed, *[plain] * is_described] or [plain] * bool(examiner.context.step.qualities)
-    for outcome in [each for each in candidates if each.found is Verdict.REFUTED][:_MOST_SUSPECTED]:
-        if outcome.claim and (found := _Diagnosis(examiner, outcome, outcome.claim, plain).result()):
+    distinct = {each.claim: each for each in candidates if each.found is Verdict.REFUTED}
+    for claim, outcome in islice(distinct.items(), _MOST_SUSPECTED):
+        if claim and (found := _Diagnosis(examiner, outcome, claim, plain).result()):
             return found
     return plain if plain.claim or not failures else next((o for _, o in failures if o.claim), plain)
 
@@ -97,7 +100,8 @@ class _Diagnosis:
         if self._is_noise_left_open():
             return self._suspected(self._remedies)
         # Authors leave out that a matrix is symmetric far more often than they lose a transpose.
-        if (repairs or not (self.claim.random or _loose_ends(self.claim))) and any(map(self._goes_unsaid, self._remedies)):
+        is_whole = not (self.claim.random or failure.work.premises or _loose_ends(self.claim))
+        if (repairs or is_whole) and any(map(self._goes_unsaid, self._remedies)):
             return replace(failure, remedies=self._remedies)
         return None if examiner.budget.is_spent else self._suspected(repairs)
 
@@ -107,12 +111,18 @@ class _Diagnosis:
         return not left or left < _loose_ends(self.claim)
 
     def _goes_unsaid(self, remedy: Repair) -> bool:
-        """Not that two matrices commute, nor that the X of XᵀX is symmetric."""
+        """Not that two matrices commute, that a term of the result is 0, or that the X of XᵀX is symmetric."""
         added = [each for each in remedy.claim.given if each not in self.claim.given]
         if any(map(_is_commutation, added)):
             return "commuting" in self.examiner.context.qualities or "diagonal" in self.examiner.context.step.qualities
+        if any(self._is_written_though_zero(each) for each in added):
+            return False
         symbols = {symbol for each in added for symbol in L.free_symbols(each)}
         return "symmetric" not in remedy.advice or symbols.isdisjoint(_beside_own_transpose(self.claim))
+
+    def _is_written_though_zero(self, statement: L.Statement) -> bool:
+        is_zero = isinstance(statement, L.Relation) and isinstance(statement.rhs, L.Zeros | L.Number)
+        return is_zero and statement.children[0] in self.claim.statement.children[-1].parts
 
     def _suspected(self, repairs: tuple[Repair, ...]) -> Outcome | None:
         return replace(self.examiner.confirmed(self.failure), repairs=repairs) if repairs else None

@@ -35,7 +35,7 @@ class Kind(StrEnum):
 
 
 SIGN, TRANSPOSE, FACTOR, ORDER, INVERSE, POWER, SCALAR, LETTER, SPARE, MISSING, SIDE, RELATION, *_ = Kind
-SLIPS = frozenset([SIGN, TRANSPOSE, FACTOR, ORDER, INVERSE, POWER, SCALAR])
+SLIPS = frozenset([SIGN, TRANSPOSE, FACTOR, ORDER, INVERSE, POWER, SCALAR, LETTER])
 # The lower, the likelier. A slip on the right side is likelier than one on the left.
 WEIGHTS = {
     **dict.fromkeys((SIGN, TRANSPOSE, FACTOR), 10),
@@ -82,7 +82,7 @@ def proposals(step: Relation, letters: Sequence[Term], *, only_slips: bool = Fal
     yield from () if only_slips else _relations(step)
     if step.sign == "≠":
         return  # almost any change would make the sides differ
-    sources = [_signs_and_factors, _reorderings, *([] if only_slips else [_letters])]
+    sources = [_signs_and_factors, _reorderings, _indices if only_slips else _letters]
     if not step.is_order:
         sources += [_scripts, _spares, _missing_scalars, *([] if only_slips else [_omissions])]
     for side, extra in ((step.rhs, 0), (step.lhs, ON_THE_LEFT)):
@@ -162,6 +162,14 @@ def _letters(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
             yield MISSING, partial(tidy, other)
 
 
+def _indices(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
+    """The same letter with another index: v_{t-1} for v_t."""
+    if isinstance(term := site.term, L.Symbol) and "_" in term.name:
+        stem = term.name.partition("_")[:2]
+        siblings = [s for s in letters if isinstance(s, L.Symbol) and s.name.partition("_")[:2] == stem]
+        yield from _letters(site, siblings)
+
+
 def _reorderings(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
     match term := site.term:
         case L.Product(factors):
@@ -198,7 +206,8 @@ def _scripts(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
             yield kind, partial(script, term), rarity
     if isinstance(term, L.Power):
         yield POWER, partial(flattened, term.base)
-        yield from ((POWER, partial(L.power, term.base, tidy(term.exponent + k))) for k in (1, -1))
+        exponents = (term.exponent + 1, term.exponent - 1, 2 * term.exponent)
+        yield from ((POWER, partial(L.power, term.base, tidy(exponent))) for exponent in exponents)
     elif is_factor and not isinstance(parent, L.Power):
         yield POWER, partial(L.Power, term, L.number(2)), int(not term.shape.is_scalar)
     if isinstance(term, L.Quotient):

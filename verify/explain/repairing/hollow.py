@@ -17,6 +17,9 @@ from verify.numeric.search.screen import Screen
 _SYMMETRIC = ("symmetric", "diagonal", "positive definite", "positive semidefinite")
 
 
+_LONG_SIDE = 10  # written symbols. A side as long may be a copy of the other with a slip in it.
+
+
 def is_hollow(edit: Edit, step: Relation, claim: Claim) -> bool:
     """`step` is what the claim said before the edit."""
     edited = edit.statement
@@ -35,7 +38,8 @@ def is_hollow(edit: Edit, step: Relation, claim: Claim) -> bool:
 def is_hollow_slip(edit: Edit, step: Relation) -> bool:
     """Milder, as a step that only rearranges its terms can hold a slip: `a − b = b + a` is `−b + a`."""
     edited = edit.statement
-    if edited.lhs is edited.rhs or not any(summands(tidy(side)) for side in edited.descending):
+    is_copy = edited.lhs is edited.rhs and (size(step.lhs) < _LONG_SIDE or edit.kind is Kind.LETTER)
+    if is_copy or not any(summands(tidy(side)) for side in edited.descending):
         return True
     # To swap the factors of FG = GF, or to drop the transpose of Fᵀ = F, denies what the step is about.
     is_denied = edit.kind in (Kind.ORDER, Kind.TRANSPOSE, Kind.SCALAR) or 2 * size(edited) <= size(step)
