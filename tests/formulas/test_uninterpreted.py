@@ -5,6 +5,7 @@ import pytest
 from derive.reader.formula import Link, Unreadable
 from derive.reader.tokens import tokenize
 from tests.formulas.judged import holding, kinds, readings, scope_of
+from verify.explain.repairing import slips
 
 GIVEN = [
     r"A, B \in \mathbb{R}^{n \times n}",
@@ -192,3 +193,11 @@ def test_a_recursion_leaves_a_gap_at_other_times():
     given = [r"u_t, u_0, v \in \mathbb{R}", "u_{t+1} := 2 u_t"]
     assert kinds(*readings("u_t = 2 u_0", given)) == {"GAP"}
     assert not kinds(*readings("u_{t+1} = v", given))
+
+
+def test_one_whole_is_no_slip_for_another():
+    def repairs(step):
+        return slips(readings(step, GIVEN, by_convention=True)[0].claim)
+
+    assert repairs(r"a + \int_0^1 f(t) dt = a - \int_0^1 f(t) dt")
+    assert not repairs(r"a + \int_0^1 f(t) dt = a + \int_1^2 g(s) ds")

@@ -79,6 +79,8 @@ _Change: TypeAlias = tuple[Kind, Callable[[], Term]] | tuple[Kind, Callable[[], 
 
 def proposals(step: Relation, letters: Sequence[Term], *, only_slips: bool = False) -> Iterator[Proposal]:
     """Each change at each place. A letter that is written more than once is also changed everywhere."""
+    # Nobody writes one integral for another, or loses a factor f(x), by a slip of the pen.
+    letters = [s for s in letters if not (only_slips and isinstance(s, L.Symbol) and s.name[-1] in ")]")]
     yield from () if only_slips else _relations(step)
     if step.sign == "≠":
         return  # almost any change would make the sides differ
