@@ -1,6 +1,6 @@
 """One pass through a document, which makes its steps and its facts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derive.reader.document import regions
@@ -19,7 +19,7 @@ from derive.reader.layout.signs import Force
 from derive.reader.prose.lexicon import Mood, Signal
 from derive.reader.prose.pieces import Formula, pieces_in
 from derive.reader.prose.sentences import Sentence, Stance
-from derive.reader.tokens import Span
+from derive.reader.tokens import Span, spell
 
 _OPTIMA = (r"\min", r"\max", r"\inf", r"\sup")
 _SHORT = 5  # words in a sentence such as "We get", which leaves the work to the one before
@@ -70,6 +70,9 @@ class _Walk:
                 self._note(block)
             case Omission():
                 self._omit(block)
+        if isinstance(block, Heading):
+            facts.sentence_start = facts.time
+            facts.end(Reach.SENTENCE)
         facts.symbols.move(before, tree.here)
         if isinstance(block, Passage):
             self._sentence(block)
@@ -104,6 +107,7 @@ class _Walk:
         stances = dict(sentence.relations())
         source = Source(None, references=(*self._previous.references, *sentence.references))
         source.qualities = frozenset(sentence.qualities | self._previous.qualities)
+        source.reserves = [*_reserves(sentence)]
         source.universal = None if sentence.is_universal else universal
         for piece in sentence.pieces:
             if not isinstance(piece, Formula):
@@ -214,6 +218,13 @@ class _Walk:
             return None
         head = last.first.link.lhs
         return last if has_derivative(head) and not is_zero(last.link.rhs) else None
+
+
+def _reserves(sentence: Sentence) -> Iterator[Doubt]:
+    for formula in sentence.reserves:
+        yield Doubt(Kind.AMBIGUITY, f"it is claimed only if {spell(formula.tokens)}, in a sense that was not read")
+    for quality in sentence.loose_qualities:
+        yield Doubt(Kind.GAP, f'the text does not say what is "{quality}"')
 
 
 def _is_display(piece: object) -> bool:

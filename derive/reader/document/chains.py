@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from derive.reader.document import forms
 from derive.reader.document.directives import Directive
 from derive.reader.document.facts import Facts, Reach
 from derive.reader.document.model import Fact, Form, Gap, Role, Step
 from derive.reader.document.names import Names, has_derivative, is_family, is_zero, origin_of, stem, undecorated
 from derive.reader.document.remarks import Aside, asides_of, braces_in
-from derive.reader.document.roles import NEAR, Casting, Ruling, Setting
+from derive.reader.document.roles import NEAR, Casting, Ruling, Setting, may_be_condition
 from derive.reader.doubts import Doubt, Kind
 from derive.reader.formula import Link, Unreadable, Usage
 from derive.reader.layout.chaining import chains_of
@@ -44,6 +45,7 @@ class Source:
     doubt: str = ""
     references: Sequence[str] = ()
     qualities: frozenset[str] = frozenset()
+    reserves: Sequence[Doubt] = ()  # of its sentence
     universal: frozenset[str] | None = frozenset()  # None stands for all names
 
 
@@ -55,6 +57,7 @@ class Steps:
     all: list[Step] = field(default_factory=list)
     last: Step | None = None  # of the latest displayed chain
     _posed: list[Fact] = field(default_factory=list)
+    _operators: set[str] = field(default_factory=set)  # signs that `A * B := ...` gave a new meaning
 
     def of(
         self, chain: Chain, setting: Setting, source: Source, before: Step | None = None
@@ -89,7 +92,8 @@ class Steps:
 
     def _step(self, link: Link, span: Span, source: Source, before: Step | None) -> Step:
         facts = self.facts
-        target = facts.scope.target(link.lhs, link.rhs) if link.lhs and not before else None
+        lhs, _, rhs = forms.without_logarithm(link)
+        target = facts.scope.target(lhs, rhs) if lhs and not before else None
         names = Names.of(facts.scope, link.lhs, link.rhs)
         return Step(
             span,
@@ -148,6 +152,8 @@ class Steps:
         step.local.append(fact)
 
     def _facts_of(self, link: Link, span: Span | None) -> Iterator[Fact]:
+        if self.facts.scope.target((solved := forms.without_logarithm(link)).lhs or link.lhs, solved.rhs):
+            link = solved
         lhs, sign, rhs = link
         names = Names.of(self.facts.scope, lhs, rhs)
         left, right = names.sides
@@ -165,6 +171,8 @@ class Steps:
     def _cast(self, step: Step, casting: Casting, source: Source) -> None:
         setting, (lhs, sign, rhs) = casting.setting, step.link
         step.is_literal = setting.directive is Directive.CLAIM
+        for operator in self._operators.intersection(token.text for token in (*lhs, *rhs)):
+            step.doubts.append(Doubt(Kind.MISREADING, f"the text gives {operator} a meaning of its own"))
         if setting.directive is not Directive.SKIP and (source.problem or not (lhs and rhs)):
             step.role = Role.UNREAD
             step.error = Unreadable(source.problem or "one side of the sign is missing", step.span)
@@ -175,10 +183,25 @@ class Steps:
             step.error = Unreadable(f"the relation {sign} is not checked", step.span)
         elif step.role is Role.CLAIM and not step.is_literal:
             step.doubts += casting.doubts()
+            self._reconsider(step, casting)
+            step.doubts += source.reserves
             self._solve(step, setting)
         if lhs and rhs and step.role is not Role.QUESTION:
             self._record(step, ruling, casting)
         self.facts.symbols.note(step.names, step.region)
+
+    def _reconsider(self, step: Step, casting: Casting) -> None:
+        """What a step shows of the lines above: one that it solves may be a condition, one that it outdates is over."""
+        above, is_consequence = self.last, casting.chain.is_consequence
+        if above and not step.before and above.role is Role.CLAIM and above.display >= step.display - 1:
+            is_solved = undecorated(step.subject) in above.names.symbols and not above.first.subject
+            is_reworked = is_zero(above.link.rhs) and above.first in casting.setting.rows_above
+            if (is_solved or is_consequence or is_reworked) and (not above.before or forms.is_unit(above.link.rhs)):
+                above.doubts += [] if above.is_literal else [may_be_condition(above, Kind.GAP)]
+        if is_consequence and above and (cancelled := (above.universal & above.names.symbols) - step.names.symbols):
+            step.doubts.append(Doubt(Kind.AMBIGUITY, f"the line before it holds for every {min(cancelled)}"))
+        if casting.may_outdate and (old := self.facts.symbols.value_of(step.subject)):
+            old.lapse(step.time + 1)
 
     def _record(self, step: Step, ruling: Ruling, casting: Casting) -> None:
         lhs, sign, rhs = link = step.link
@@ -210,7 +233,11 @@ class Steps:
             if _may_mean_definite(link, step.names):
                 reach = Reach.NONE
             self.facts.add(fact, reach, reaches_back=reaches_back)
+            if chain.arrow is Arrow.BACKWARD:
+                fact.lapse(step.time + 1)
             self._posed += [fact] if ruling.is_posed else []
+        if ruling.role is Role.DEFINITION and not step.subject and (operator := forms.operator_in(lhs)):
+            self._operators |= {operator} if casting.sign.force is not Force.CLAIMS else set()
         if ruling.role is Role.DEFINITION and step.subject in step.names.sides[1]:
             self.facts.release(step.subject)
         if ruling.role in (Role.UNREAD, Role.SKIPPED) and sign not in ("=", r"\in"):

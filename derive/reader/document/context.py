@@ -9,10 +9,10 @@ from itertools import compress
 from derive.language import Defined, Function
 from derive.reader.document.elaboration import Elaborator
 from derive.reader.document.model import Binding, Fact, Form, Step, Text
-from derive.reader.document.names import Names, has_moment, is_family, printed, stem
+from derive.reader.document.names import Names, callee, has_moment, is_family, printed, stem
 from derive.reader.document.premises import Premises
 from derive.reader.document.typos import retyped
-from derive.reader.doubts import Doubt
+from derive.reader.doubts import Doubt, Kind
 from derive.reader.formula import FormulaError, Link, Reading, Scope, Usage
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 
@@ -37,7 +37,7 @@ class Context:
 
     def about(self, link: Link) -> "Context":
         """The same place, with another relation in it."""
-        step = replace(self.step, link=link, names=Names.of(Scope(), link.lhs, link.rhs))
+        step = replace(self.step, link=link, names=Names.of(Scope(), link.lhs, link.rhs), stands_for=self.step)
         return Context(step, self._text, self._elaborator, self._proved)
 
     def of_question(self) -> "Context":
@@ -76,6 +76,8 @@ class Context:
 
     def is_sure(self, fact: Fact) -> bool:
         step = self.step
+        if fact.step is (step.stands_for or step):
+            return False
         if fact.is_solution and fact.step not in self._proved:
             return False
         # Once ∇f = 0 is posed, any multiple of ∇f would equal it.
@@ -122,8 +124,7 @@ class Context:
         is_written = name in self.step.names.symbols
         for fact in filter(self.is_sure, binding.facts):
             if fact.form is Form.VALUE:
-                is_needed = fact.subject == name or is_family(fact.subject) or self._has_shape(binding)
-                is_needed &= fact.step is not self.step
+                is_needed = name in (fact.subject, callee(fact.subject)) or is_family(fact.subject) or self._has_shape(binding)
             elif fact.form is Form.SHAPE and not {name}.isdisjoint(
                 {*fact.names.sides[0], *map(stem, fact.names.sides[0])}
             ):
@@ -161,7 +162,7 @@ class Context:
         ]
 
     def _is_next(self, fact: Fact) -> bool:
-        return fact.display == self.step.display and fact.step is None
+        return fact.display == self.step.display and fact.step is None and not fact.is_comment
 
     @cached_property
     def premises(self) -> Premises:
@@ -225,6 +226,9 @@ class Context:
         if self.step.is_literal:
             readings = tuple(reading for reading in readings if not reading.is_shorthand)
         more = (*doubts, *self.step.doubts, *self.gaps)
+        if self.step.is_literal:
+            reasons = (fact for fact in self.step.local if fact.form is Form.PROPERTY and not self.is_sure(fact))
+            more += tuple(Doubt(Kind.AMBIGUITY, f"it may rest on `{fact.origin.text}`") for fact in reasons)
         return tuple(replace(reading, doubts=(*reading.doubts, *more)) for reading in readings)
 
     def retyped(self, work: Guesswork, clash: FormulaError | None) -> Iterator[Iterator[Reading]]:

@@ -58,6 +58,12 @@ def space_of(tokens: Sequence[Token]) -> Sequence[Token]:
     return tokens[at + 1 :] if at and _SPACE.match(spell(tokens[at + 1 :]).strip()) else ()
 
 
+def _sizes(space: Sequence[Token]) -> list[Token]:
+    r"""The `n, d` of `\mathbb{R}^{n \times d}`."""
+    at = next((at for at, token in enumerate(space) if token.text == "^"), len(space))
+    return [Token(",", token.span) if token.text == r"\times" else token for token in space[at + 1 :]]
+
+
 class Facts:
     """`scope` holds the comments alone. It tells which letters make one name."""
 
@@ -165,9 +171,8 @@ class Facts:
             {r: scope for r in self.regions.here.lineage if r in self._scopes and note.is_given}
         )
         formula = Formula(formulas)
-        names = Names.of(
-            scope, [token for each in formula.subjects for token in (*each, *_comma(each))], formulas
-        )
+        subjects = [token for each in formula.subjects for token in (*each, *_comma(each))]
+        names = Names.of(scope, subjects, _sizes(space) if (space := space_of(formulas)) else formulas)
         fact = Fact(Form.PROPERTY, origin, note.tokens, names, serial=len(self.all), is_refused=is_refused)
         if not is_refused:
             self._bind(fact, formula, scope, home)
@@ -238,14 +243,15 @@ class Facts:
             for subject in listed(tokens[: -len(space) - 1]):
                 one = Hypothesis(IN_SIGNS, ((*subject, member, *space),))
                 if subject and self.scope.target(subject):
-                    yield Fact(Form.SHAPE, Origin(one.text, span), one, Names.of(self.scope, subject, space))
+                    yield Fact(Form.SHAPE, Origin(one.text, span), one, Names.of(self.scope, subject, _sizes(space)))
         else:
             names = Names.of(self.scope, *hypothesis.subjects, hypothesis.other)
             yield Fact(Form.PROPERTY, Origin(hypothesis.text, span), hypothesis, names)
 
     def _declare(self, shape: Fact, *, is_sure: bool) -> None:
         """Another shape makes another symbol, unless a comment has settled it."""
-        for name in shape.names.sides[1]:
+        subjects = shape.names.sides[0]
+        for name in shape.names.usage.keys() - subjects - set(map(stem, subjects)):
             self.symbols[name].is_dimension = True
         for name in shape.names.sides[0]:
             old = self.symbols.shape_of(name)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from derive.reader.document.names import Names, as_printed, has_moment, stem
 from derive.reader.formula import Link
-from derive.reader.prose.pieces import outside_brackets
-from derive.reader.tokens import Token
+from derive.reader.prose.pieces import outside_brackets, trimmed
+from derive.reader.tokens import Token, tokenize
 
 _OPTIMUM = re.compile(r"(\\(underset.*?|operatorname\*?|mathop|text)?)*(arg\\?)?(min|max)(?!us)")
 _ENTRIES = re.compile(r"[(\[]?\\begin(.?matrix|array)((?!\\begin).)*\\end\w+[)\]]?(\^\\?\w+|')?|\([^()]*,[^()]*\)")
@@ -16,6 +16,7 @@ _OPERATOR = re.compile(
 )
 _PROBABILITY = re.compile(r"(?<!\\ex)[pP]\(")
 _SCRIPTS = re.compile(r"([_^](x|\{\})|\(\)|\[\])+")
+_PRODUCTS = ("*", r"\ast", r"\star", r"\circ", r"\odot", r"\otimes", r"\cdot", r"\times", r"\bullet")
 _CONSTANT = re.compile(r"[01]|I(_.*)?")
 
 
@@ -26,6 +27,21 @@ def is_operator(side: Sequence[Token]) -> bool:
 def is_unit(side: Sequence[Token]) -> bool:
     """0, 1 or I."""
     return bool(_CONSTANT.fullmatch(as_printed(side)))
+
+
+def operator_in(side: Sequence[Token]) -> str:
+    """The * of A * B."""
+    parts = [side[at].text for at in outside_brackets(side) if side[at].text != " "]
+    return parts[1] if len(parts) == 3 and parts[1] in _PRODUCTS else ""
+
+
+def without_logarithm(link: Link) -> Link:
+    """log p(x) = e says that p(x) = exp(e)."""
+    lhs, sign, rhs = link
+    if sign != "=" or not rhs or not lhs or lhs[0].text not in (r"\log", r"\ln") or not is_call(lhs[1:]):
+        return link
+    opening, closing = ([Token(t.text, rhs[0].span) for t in tokenize(text)] for text in (r"\exp(", ")"))
+    return Link(trimmed(lhs[1:]), sign, (*opening, *rhs, *closing))
 
 
 def is_law(link: Link) -> bool:

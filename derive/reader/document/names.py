@@ -26,6 +26,11 @@ def stem(name: str) -> str:
     return _SCRIPT.split(name)[0]
 
 
+def callee(name: str) -> str:
+    """p of p(x)."""
+    return name.partition("(")[0]
+
+
 def is_family(name: str) -> bool:
     return bool(_FAMILY.match(name))
 

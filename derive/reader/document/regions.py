@@ -29,6 +29,10 @@ def is_assumption(region: Region) -> bool:
     return any(_ASSUMPTION.fullmatch(each.kind) for each in region.lineage[:3])
 
 
+def is_proof(region: Region) -> bool:
+    return any(_PROOF.fullmatch(each.kind) for each in region.lineage)
+
+
 def is_statement_of_theorem(region: Region) -> bool:
     named = (each for each in region.lineage if is_theorem(each) or _PROOF.fullmatch(each.kind))
     return is_theorem(next(named, Region()))

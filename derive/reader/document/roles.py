@@ -154,7 +154,8 @@ class Casting:
         if any(row.subject == name for row in setting.rows_above) and not self.chain.is_piece:
             return None
         value = self.facts.symbols.value_of(name)
-        if not step.subject and ((value and not self._is_laid_down) or _POWER.search(as_printed(step.link.lhs))):
+        is_known = (value and not self._is_laid_down) or self.facts.symbols[name].is_stated
+        if not step.subject and (is_known or _POWER.search(as_printed(step.link.lhs))):
             return None
         if self._mood in _NAMING:
             return _CLAIM if self._is_answer(name) else self._naming(name, value)
@@ -215,7 +216,8 @@ class Casting:
         if regions.is_statement_of_theorem(step.region):
             return True
         if self._is_laid_down:
-            return self._has_close_value(name) if self._mood is Mood.PLAIN else self._is_constrained(name)
+            is_free = self._mood is Mood.PLAIN and not self.facts.symbols[name].is_stated
+            return self._has_close_value(name) if is_free else self._is_constrained(name)
         is_worded = self._mood is not Mood.PLAIN or Signal.RESULT in setting.signals or setting.sets_to_zero
         return is_worded or forms.is_calculus_of_chance(step.link) or self._is_constrained(name)
 
@@ -243,9 +245,11 @@ class Casting:
             return step.display - fact.display <= NEAR
 
         own = (f for f in by_name[name][-20:] if is_near(f) or f.is_sure_at(step))
-        plain = undecorated(name)
-        others = (f for f in by_name[plain][-20:] if is_near(f) and f.step and plain != stem(name))
-        return self._has_close_value(name) or any(map(is_equation, (*own, *others)))
+        unknowns = (f for each in {undecorated(name), stem(name)} for f in by_name[each][-20:] if is_near(f))
+        others = (f for f in unknowns if f.step and (f.is_posed or undecorated(name) != name or is_zero(f.step.link.rhs)))
+        values = filter(None, map(self.facts.symbols.value_of, step.names.sides[1]))
+        is_circular = any(name in value.names.sides[1] and value.is_sure_at(step) for value in values)
+        return is_circular or self._has_close_value(name) or any(map(is_equation, (*own, *others)))
 
     def _has_close_value(self, name: str) -> bool:
         """A value from another section, example or model may be that of another symbol."""
@@ -281,7 +285,8 @@ class Casting:
     def _has_new_symbol(self) -> bool:
         left, right = self.step.names.sides
         start = self.step.sentence_start
-        return any(all(f.time > start for f in self.facts.symbols.by_name[name][:1]) for name in left ^ right)
+        unknown = (name for name in left ^ right if not self.facts.symbols.value_of(name))
+        return any(all(f.time > start for f in self.facts.symbols.by_name[name][:1]) for name in unknown)
 
     def _condition(self) -> Ruling | None:
         step, setting = self.step, self.setting
@@ -306,37 +311,66 @@ class Casting:
             return Ruling(Role.CONDITION, reach, "a condition" if is_posed else "a hypothesis", is_posed)
         return None
 
+    @property
+    def may_outdate(self) -> bool:
+        """Whether it may give the name a new value: in another section, from further symbols."""
+        step, value = self.step, self.facts.symbols.value_of(self.step.subject)
+        if not (self._is_lone and value and value.step) or value.is_comment or self._is_claimed:
+            return False
+        is_wider = not step.names.sides[1] <= value.names.symbols or self._is_recalled(step.subject)
+        return is_wider and value.step.region is not step.region and not regions.is_proof(step.region)
+
+    @property
+    def _is_claimed(self) -> bool:
+        return self._mood is Mood.CONCLUDING or bool(self.setting.signals & (Signal.GENERAL | Signal.RESULT))
+
     def doubts(self) -> Iterator[Doubt]:
         """Why a sign that is checked as a claim may be none."""
-        step, setting, mood = self.step, self.setting, self._mood
-        lhs, _, rhs = step.link
+        step = self.step
         name = step.subject if not step.before else ""
-        if Signal.LOOSE in setting.signals:
+        if Signal.LOOSE in self.setting.signals:
             yield Doubt(Kind.AMBIGUITY, "the text seems to say that it does not hold exactly")
-        if name and re.match(rf"{re.escape(as_printed(lhs))}[-+]", as_printed(rhs)):
+        if name and re.match(rf"{re.escape(as_printed(step.link.lhs))}[-+]", as_printed(step.link.rhs)):
             yield Doubt(Kind.AMBIGUITY, f"it reads like an update of {name}")
-        may_be_zero = (
-            step.has_derivative and any(map(is_zero, (lhs, rhs))) and has_derivative(step.first.link.lhs, rhs)
-        )
-        is_claimed = mood is Mood.CONCLUDING or setting.signals & (Signal.GENERAL | Signal.RESULT)
-        help = f"assume line {step.span.line}"
-        if (may_be_zero and (setting.sets_to_zero or mood is not Mood.CONCLUDING)) or (
-            self._is_lone and mood.supposes and mood is not Mood.DEFINING
-        ):
-            yield Doubt(Kind.AMBIGUITY, "it may be a condition", remedy=help)
-        elif name and (value := self.facts.symbols.value_of(name)) and self._may_redefine(value):
-            is_own = self._is_lone and not (is_claimed or setting.is_plain or regions.is_statement_of_theorem(step.region))
-            is_closed = step.names.sides[1] <= step.names.sides[0] or not step.names.sides[1] & value.names.symbols
-            kind = Kind.AMBIGUITY if is_own and (is_closed or forms.is_call(lhs)) else Kind.GAP
-            yield Doubt(kind, f"it may define {name} anew", remedy=help)
-        elif (
-            self._is_lone
-            and step.names.symbols
-            and not self.chain.is_consequence
-            and (setting.arrow_after or not (setting.is_plain or is_claimed))
-        ):
-            yield Doubt(Kind.GAP, "it may be a condition", remedy=help)
+        value = self.facts.symbols.value_of(name) if name else None
+        if self._is_likely_condition():
+            yield may_be_condition(step, Kind.AMBIGUITY)
+        elif value and (kind := self._doubt_of_redefinition(value)):
+            yield Doubt(kind, f"it may define {name} anew", remedy=f"assume line {step.span.line}")
+        elif self._is_possible_condition():
+            yield may_be_condition(step, Kind.GAP)
 
-    def _may_redefine(self, value: Fact) -> bool:
-        is_wider = not self.step.names.sides[1] <= value.names.symbols
-        return not value.is_comment and (is_wider or self.step.display - value.display > 1)
+    def _is_likely_condition(self) -> bool:
+        step, mood = self.step, self._mood
+        lhs, _, rhs = step.link
+        is_at_zero = step.has_derivative and any(map(is_zero, (lhs, rhs))) and has_derivative(step.first.link.lhs, rhs)
+        if is_at_zero and (self.setting.sets_to_zero or mood is not Mood.CONCLUDING):
+            return True
+        return self._is_lone and mood.supposes and mood is not Mood.DEFINING
+
+    def _is_possible_condition(self) -> bool:
+        step, setting = self.step, self.setting
+        if step.before and step.has_derivative and is_zero(step.first.link.lhs):
+            return True  # after 0 = ∇f, a factor may be dropped
+        is_whole = self._is_lone or (self._is_last and forms.is_unit(step.link.rhs) and bool(setting.arrow_after))
+        if not (is_whole and step.names.symbols) or self.chain.is_consequence:
+            return False
+        is_at_optimum = Signal.OPTIMUM in setting.signals and not (step.has_derivative or step.subject)
+        return bool(setting.arrow_after) or is_at_optimum or not (setting.is_plain or self._is_claimed)
+
+    def _doubt_of_redefinition(self, value: Fact) -> Kind | None:
+        step, own = self.step, self.step.names.sides[1]
+        is_wider = not own <= value.names.symbols
+        if self.may_outdate:
+            return Kind.AMBIGUITY
+        if value.is_comment or not (is_wider or step.display - value.display > 1):
+            return None
+        is_introduced = self._is_lone and not (
+            self._is_claimed or self.setting.is_plain or regions.is_statement_of_theorem(step.region)
+        )
+        is_unrelated = own <= step.names.sides[0] or not own & value.names.symbols
+        return Kind.AMBIGUITY if is_introduced and (is_unrelated or forms.is_call(step.link.lhs)) else Kind.GAP
+
+
+def may_be_condition(step: Step, kind: Kind) -> Doubt:
+    return Doubt(kind, "it may be a condition", remedy=f"assume line {step.span.line}")

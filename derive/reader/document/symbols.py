@@ -5,7 +5,7 @@ from collections import defaultdict
 from operator import itemgetter
 
 from derive.reader.document.model import Binding, Fact, Form, Region
-from derive.reader.document.names import Names, is_family, stem
+from derive.reader.document.names import Names, callee, is_family, stem
 
 
 class Symbols:
@@ -73,7 +73,7 @@ class Symbols:
             keys |= self._sources(keys)
         for name in keys | {fact.subject} - {""}:
             self.by_name[name].append(fact)
-            if fact.form is not Form.VALUE or name in (fact.subject, stem(fact.subject)):
+            if fact.form is not Form.VALUE or name in (fact.subject, stem(fact.subject), callee(fact.subject)):
                 self[name].facts.append(fact)
 
     def _sources(self, names: set[str]) -> set[str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from derive.reader.formats.outline import Block, Display, Inline, Note, Omission, Prose, Reference
+from derive.reader.formats.outline import Block, Close, Display, Inline, Note, Omission, Open, Prose, Reference
 from derive.reader.layout.chaining import chains_of, note_alternatives
 from derive.reader.layout.chains import Chain, may_be_one
 from derive.reader.layout.flattening import Flattened
@@ -16,6 +16,8 @@ from derive.reader.tokens import Token, spell
 _ABBREVIATIONS = r"(?<!\b[a-z]\.[a-z])(?<!\b[Ee]q)(?<!\bEqs)(?<!\bcf)(?<!\bFig)(?<!\bresp)(?<!\bal)"
 _END = re.compile(rf"{_ABBREVIATIONS}[.!?](?=\s|$)|\n\n")
 _FULL_STOP = re.compile(r"(?<!right)(?<!\.)\.(\W|\\(end|label|tag)\{[^}]*\}|\\(nonumber|notag|q?quad))*$")
+_MARKUP = ("item", "itemize", "quote", "center")
+_MOST_WRAPPED = 12  # blocks
 _LONGEST = 400  # pieces in a sentence
 
 
@@ -45,9 +47,29 @@ class Passage:
 def passages(blocks: Sequence[Block]) -> Iterator[Passage | Block]:
     """The sentences, and between them the blocks that are neither prose nor displays."""
     cutter = _Cutter()
-    for block in blocks:
+    for block in _unwrapped(blocks):
         yield from cutter.take(block)
     yield from cutter.end()
+
+
+def _unwrapped(blocks: Sequence[Block]) -> list[Block]:
+    """A quotation or an item that holds only displays does not part them from their sentence."""
+    found: list[Block] = []
+    opened: list[int] = []
+    for block in blocks:
+        start = opened.pop() if isinstance(block, Close) and opened else None
+        if start is not None and _only_wraps(found[start], found[start + 1 : start + _MOST_WRAPPED]):
+            del found[start]
+            continue
+        opened += [len(found)] * isinstance(block, Open)
+        found.append(block)
+    return found
+
+
+def _only_wraps(opening: Block, inside: Sequence[Block]) -> bool:
+    is_markup = isinstance(opening, Open) and opening.kind in _MARKUP and not opening.labels
+    solid = [block for block in inside if not (isinstance(block, Prose) and not "".join(map(str, block.parts)).strip())]
+    return is_markup and len(inside) < _MOST_WRAPPED - 1 and all(isinstance(b, Display) for b in solid)
 
 
 class _Cutter:

@@ -55,6 +55,7 @@ class Signal(Flag):
     RESULT = auto()  # what is displayed was worked out, so it is no definition
     MODEL = auto()  # what is displayed is laid down: "the model", "by definition"
     LOOSE = auto()  # terms are left out, or the equation is approximate or wrong on purpose
+    OPTIMUM = auto()  # what is displayed may hold only at one
     ZERO = auto()
     SETTING = auto()  # with ZERO: something is set to zero
     STATIONARY = auto()
@@ -175,10 +176,12 @@ _SIGNALS = {
     "|minimises|minimizes|maximises|maximizes|conditional distribution|similarly"
     "|entropy|divergence|information|moment|moments|trace|integral|transform|eigenvalue|eigenvalues|limit",
     Signal.MODEL: "model|models|system|problem|prior|dynamics|by definition|of the form|criterion|objective|according to"
-    "|update|dataset|drawn|sample data|approximated|assume|assuming|suppose",
+    "|update|dataset|drawn|sample data|approximated",
     Signal.LOOSE: "up to|drop|dropping|dropped|ignore|ignoring|omit|omitting|omitted|neglect|neglecting"
     "|discard|discarding|approximately|approximation|approximate|roughly|proportional|tempting|mistake|wrong"
     "|incorrect|not true|informally",
+    Signal.OPTIMUM: "minimise|minimize|minimising|minimizing|maximise|maximize|maximising|maximizing|minimum"
+    "|maximum|optimum|differentiate|differentiating|gradient|derivative|derivatives",
     Signal.ZERO: "zero|null|vanish|vanishes",
     Signal.SETTING: "set|sets|setting|put|putting|equate|equating|make|making|force|forcing|must",
     Signal.STATIONARY: "first order condition|first order conditions|optimality condition|optimality conditions"

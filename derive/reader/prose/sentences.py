@@ -18,6 +18,8 @@ _ASIDES = (Mood.CONDITIONAL, Mood.CITING, Mood.GLOSSING)  # clauses that interru
 _OPEN = (Part.COPULA, Part.PREPOSITION, Part.OPENER, Part.LINK)  # words that await their object
 _BARE = ("then", "so", "thus", "hence", "therefore", "we have", "finally")  # they do not say how it was found
 _MODIFYING = ("of", "for", "under", "in", "from", "as")
+_INDICES = re.compile(r"[ijkl](=|<|>|\\[a-z]+)[ijkl]")
+_OF_MATRICES = {"symmetric", "orthogonal", "orthonormal", "idempotent", "commuting", "diagonal", "orthogonal projection"}
 _CLOSE = 14  # words
 _SILENT = (Part.ARTICLE, Part.FILLER, Part.PUNCTUATION)
 
@@ -112,6 +114,24 @@ class Sentence:
 
     def is_plain_before(self, formula: Formula) -> bool:
         return not any(word.part is Part.UNKNOWN for word in self.words_before(formula))
+
+    @property
+    def reserves(self) -> Iterator[Formula]:
+        """The relations after "if" that are not simply supposed: "if xᵀAx = 0 for all x", "if a or b"."""
+        for number, clause in enumerate(self._clauses):
+            following = self._clauses[number + 1 : number + 2]
+            is_quantified = any(each.mood is Mood.CONDITIONAL and _after_general_word(each) for each in following)
+            for at, piece in enumerate(clause.pieces if clause.mood is Mood.CONDITIONAL else ()):
+                is_inline = isinstance(piece, Formula) and piece.is_relation and not piece.is_display
+                if isinstance(piece, Formula) and is_inline and not piece.is_range:
+                    is_of_indices = bool(_INDICES.fullmatch(spell(piece.tokens).replace(" ", "")))
+                    yield from [piece] * (is_quantified or is_of_indices or not self._inline(number, at).is_sure)
+
+    @property
+    def loose_qualities(self) -> list[str]:
+        """Those that are said of no symbol: "it is orthogonal"."""
+        is_said = any(description.sure or description.guessed for description, _ in self.descriptions())
+        return [] if is_said else sorted(self.qualities & _OF_MATRICES)
 
     @property
     def generalised(self) -> list[Formula]:

@@ -60,6 +60,8 @@ class Search:
         if step.role is Role.CONDITION:
             is_decided = plain.verdict in (Verdict.PROVED, Verdict.ILL_FORMED) and not self._reserves(plain)
             return found if is_decided else [self._assumed(plain)]
+        if step.relation == r"\neq" and not step.is_literal and plain.found is Verdict.REFUTED and not self._is_identity():
+            return [plain.doubted(Doubt(Kind.AMBIGUITY, "its sides may be meant to differ only in general"))]
         if step.is_literal:
             return found if plain.verdict.holds else [self.examiner.confirmed(plain)]
         if plain.verdict.holds:
@@ -73,6 +75,11 @@ class Search:
         if found or (rewritten and best(rewritten).verdict.is_flag):
             return found or rewritten
         return [self._failure(plain)]
+
+    def _is_identity(self) -> bool:
+        """Whether the sides of AB ≠ BA are always equal."""
+        equation = self._context.about(self._step.link._replace(sign="="))
+        return best(replace(self.examiner, context=equation).attempt(Guesswork())).found.holds
 
     def _allowance(self, shares: int = 1) -> Budget:
         return Budget(shares * _SEARCH_WORK * (1 + 4 * self._context.is_declared))

@@ -173,7 +173,9 @@ def _beside_own_transpose(claim: L.Claim) -> Iterator[L.Term]:
 def _is_fully_described(outcome: Outcome, examiner: Examiner) -> bool:
     """Authors leave out that a matrix is symmetric. Where they declare every symbol, they less often do."""
     is_declared = outcome.reading is not None and not outcome.reading.inferred
-    return is_declared and not examiner.context.gaps and examiner.context.is_declared
+    context = examiner.context
+    is_vague = any(doubt.kind is Kind.GAP and not doubt.remedy for doubt in context.step.doubts)
+    return is_declared and context.is_declared and not (context.gaps or is_vague)
 
 
 def _may_be_suspect(outcome: Outcome) -> bool:
