@@ -24,6 +24,10 @@ def is_operator(side: Sequence[Token]) -> bool:
     return bool(_OPERATOR.match(as_printed(side)))
 
 
+def is_optimum(side: Sequence[Token]) -> bool:
+    return bool(_OPTIMUM.match(as_printed(side)))
+
+
 def is_unit(side: Sequence[Token]) -> bool:
     """0, 1 or I."""
     return bool(_CONSTANT.fullmatch(as_printed(side)))
@@ -71,7 +75,7 @@ def says_what_it_is(name: str, link: Link, names: Names) -> bool:
     """An optimiser, a list of entries or a recurrence. Nothing is worked out in any of them."""
     value = as_printed(link.rhs)
     is_list = bool(_ENTRIES.fullmatch(value)) and ("dots" in value or not re.search(r"[-+]|frac|\^-", value))
-    return is_list or bool(_OPTIMUM.match(value)) or is_recurrence(name, names)
+    return is_list or is_optimum(link.rhs) or is_recurrence(name, names)
 
 
 def is_recurrence(name: str, names: Names) -> bool:

@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
-from derive.reader.document import regions
+from derive.reader.document import forms, regions
 from derive.reader.document.model import Fact, Form, Role, Step, Text
 from derive.reader.document.names import as_printed, is_zero, printed, undecorated
 from derive.reader.document.roles import NEAR
@@ -20,6 +20,7 @@ from derive.reader.formula import Link
 _LOOKBACK = 16  # facts about each symbol
 _MOST_CANDIDATES = 12
 _MOST_TOGETHER = 3
+_MOST_OPEN = 2  # choices of premises with loose ends
 
 
 class Selection(NamedTuple):
@@ -149,6 +150,7 @@ class Premises:
             fact
             for fact in dict.fromkeys(about)
             if isinstance(link := fact.content, Link) and link.sign == "=" and as_printed(link.lhs) == head
+            if not forms.is_optimum(link.rhs)
             if fact.time < step.time and not fact.is_posed and (self._is_sure(fact) or self._is_usable(fact))
         )
         latest = sorted(found, key=lambda fact: -fact.time)
@@ -212,6 +214,8 @@ class Premises:
 
         groups = [g for size in range(1, _MOST_TOGETHER + 1) for g in combinations(self.candidates, size)]
         ranked = sorted((Selection(group, loose_ends(group)) for group in groups), key=cost)
-        # Symbols may well cancel, so the nearest lines get their turn in any case.
-        nearest = [Selection((fact,), loose_ends([fact])) for fact in self.candidates[:3]]
-        return list(dict.fromkeys([Selection((), loose_ends(())), *ranked[:3], *nearest, *ranked[3:]]))
+        # A choice that leaves a symbol loose seldom helps. But symbols may cancel, so a few get their turn.
+        closed = [selection for selection in ranked if not selection.loose_ends]
+        others = [*ranked[:_MOST_OPEN], *(Selection((f,), loose_ends([f])) for f in self.candidates[:1])]
+        tried = [*closed[:_MOST_OPEN], *others, *closed[_MOST_OPEN:]]
+        return list(dict.fromkeys([Selection((), loose_ends(())), *tried]))

@@ -18,7 +18,7 @@ from verify.judge import Judgement, Verdict
 
 _SEARCH_WORK = 400_000
 _MOST_ATTEMPTS = 10
-_MOST_UNREAD = 3  # attempts at a step that cannot be read, as a definition may be all that it lacks
+_MOST_UNDECIDED = 2  # attempts with no answer, as a definition may be all that the step lacks
 _MOST_OPEN = 6
 _MOST_FORERUNNERS = 2
 _CONTRADICTED = Doubt(Kind.GAP, "earlier suppositions were set aside, as no example meets them all")
@@ -168,7 +168,8 @@ class Search:
         return bool(is_needed) or fact in step.local or self._context.premises.is_cited(fact)
 
     def _with_guesses(self, plain: Outcome, budget: Budget) -> Sequence[Outcome]:
-        for selection in islice(self._selections(plain), _MOST_ATTEMPTS if plain.reading else _MOST_UNREAD):
+        undecided = 0
+        for selection in islice(self._selections(plain), _MOST_ATTEMPTS):
             if budget.is_spent:
                 self._is_cut_short = True
                 break
@@ -185,7 +186,8 @@ class Search:
             outcome = best(found)
             if outcome.verdict.holds and outcome.claim and not _is_forced(outcome.claim):
                 return self._with_fewer_guesses(outcome) or found
-            if outcome.is_exhausted:
+            undecided += outcome.found is Verdict.UNCHECKED
+            if outcome.is_exhausted or undecided > _MOST_UNDECIDED:
                 break
             if not selection.premises and outcome.claim and outcome.found is Verdict.UNCHECKED:
                 self._base = replace(self._base, without_properties=True)  # they leave no example

@@ -20,6 +20,7 @@ from verify.judge import Judgement, Verdict
 from verify.screening import glance
 
 _MOST_SUSPECTED = 3  # choices of premises
+_MOST_RANDOM = 4  # symbols whose dependence is guessed
 _MOST_LOOSE_ENDS = 2  # as a wrong letter leaves
 # A word in the text, and words in the repairs that it may be meant for.
 _DEPENDENCE = frozenset({"independent", "i.i.d.", "uncorrelated"})
@@ -125,12 +126,14 @@ class _Diagnosis:
         return is_zero and statement.children[0] in self.claim.statement.children[-1].parts
 
     def _suspected(self, repairs: tuple[Repair, ...]) -> Outcome | None:
-        return replace(self.examiner.confirmed(self.failure), repairs=repairs) if repairs else None
+        repairs = tuple(sorted(repairs, key=lambda repair: not {*repair.claim.provisos} <= {*self.claim.provisos}))
+        confirmed = self.examiner.confirmed(self.failure) if repairs else self.failure
+        return replace(confirmed, repairs=repairs) if repairs and confirmed.judgement.counterexample else None
 
     def _vouched(self) -> Outcome | None:
         """ "By symmetry" does not say which matrix is symmetric, and the repair does."""
         failure, context = self.failure, self.examiner.context
-        is_open = bool(self.claim.random[1:]) and not context.is_declared
+        is_open = 1 < len(self.claim.random) <= _MOST_RANDOM and not context.is_declared
         said = context.step.qualities | (context.qualities & _DEPENDENCE if is_open else set())
         words = [word for quality in said for word in _VOUCHES.get(quality, ())]
         for repair in self._remedies if words else ():
