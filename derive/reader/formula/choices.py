@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Generic, NamedTuple, TypeVar
 
-from derive.reader.formula.errors import FormulaError, ShapeClash
+from derive.reader.formula.errors import FormulaError, ShapeClash, Unreadable
 
 MAX_READINGS = 24
 
@@ -93,8 +93,8 @@ def explore(attempt: Callable[[Chooser], T]) -> Explored[T]:
     unread = [error for error in errors if not isinstance(error, ShapeClash)]
     doubts = [f"the notation has more than {MAX_READINGS} readings"] if plans else []
     if not found:
-        if unread:
-            raise unread[0]
+        if unread or not errors:
+            raise next(iter(unread), Unreadable("none of its readings has a meaning"))
         return Explored([], next(error for error in errors if isinstance(error, ShapeClash)), doubts)
     fewest = min(len(chooser.departures(Standing.FALLBACK)) for chooser, _ in found)
     if not fewest:
