@@ -222,7 +222,9 @@ class _Walk:
 
 def _reserves(sentence: Sentence) -> Iterator[Doubt]:
     for formula in sentence.reserves:
-        yield Doubt(Kind.AMBIGUITY, f"it is claimed only if {spell(formula.tokens)}, in a sense that was not read")
+        yield Doubt(
+            Kind.AMBIGUITY, f"it is claimed only if {spell(formula.tokens)}, in a sense that was not read"
+        )
     for quality in sentence.loose_qualities:
         yield Doubt(Kind.GAP, f'the text does not say what is "{quality}"')
 

@@ -9,7 +9,15 @@ from derive.reader.document import forms
 from derive.reader.document.directives import Directive
 from derive.reader.document.facts import Facts, Reach
 from derive.reader.document.model import Fact, Form, Gap, Role, Step
-from derive.reader.document.names import Names, has_derivative, is_family, is_zero, origin_of, stem, undecorated
+from derive.reader.document.names import (
+    Names,
+    has_derivative,
+    is_family,
+    is_zero,
+    origin_of,
+    stem,
+    undecorated,
+)
 from derive.reader.document.remarks import Aside, asides_of, braces_in
 from derive.reader.document.roles import NEAR, Casting, Ruling, Setting, may_be_condition
 from derive.reader.doubts import Doubt, Kind
@@ -196,9 +204,15 @@ class Steps:
         if above and not step.before and above.role is Role.CLAIM and above.display >= step.display - 1:
             is_solved = undecorated(step.subject) in above.names.symbols and not above.first.subject
             is_reworked = is_zero(above.link.rhs) and above.first in casting.setting.rows_above
-            if (is_solved or is_consequence or is_reworked) and (not above.before or forms.is_unit(above.link.rhs)):
+            if (is_solved or is_consequence or is_reworked) and (
+                not above.before or forms.is_unit(above.link.rhs)
+            ):
                 above.doubts += [] if above.is_literal else [may_be_condition(above, Kind.GAP)]
-        if is_consequence and above and (cancelled := (above.universal & above.names.symbols) - step.names.symbols):
+        if (
+            is_consequence
+            and above
+            and (cancelled := (above.universal & above.names.symbols) - step.names.symbols)
+        ):
             step.doubts.append(Doubt(Kind.AMBIGUITY, f"the line before it holds for every {min(cancelled)}"))
         if casting.may_outdate and (old := self.facts.symbols.value_of(step.subject)):
             old.lapse(step.time + 1)

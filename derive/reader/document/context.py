@@ -37,7 +37,9 @@ class Context:
 
     def about(self, link: Link) -> "Context":
         """The same place, with another relation in it."""
-        step = replace(self.step, link=link, names=Names.of(Scope(), link.lhs, link.rhs), stands_for=self.step)
+        step = replace(
+            self.step, link=link, names=Names.of(Scope(), link.lhs, link.rhs), stands_for=self.step
+        )
         return Context(step, self._text, self._elaborator, self._proved)
 
     def of_question(self) -> "Context":
@@ -124,7 +126,11 @@ class Context:
         is_written = name in self.step.names.symbols
         for fact in filter(self.is_sure, binding.facts):
             if fact.form is Form.VALUE:
-                is_needed = name in (fact.subject, callee(fact.subject)) or is_family(fact.subject) or self._has_shape(binding)
+                is_needed = (
+                    name in (fact.subject, callee(fact.subject))
+                    or is_family(fact.subject)
+                    or self._has_shape(binding)
+                )
             elif fact.form is Form.SHAPE and not {name}.isdisjoint(
                 {*fact.names.sides[0], *map(stem, fact.names.sides[0])}
             ):
@@ -227,7 +233,9 @@ class Context:
             readings = tuple(reading for reading in readings if not reading.is_shorthand)
         more = (*doubts, *self.step.doubts, *self.gaps)
         if self.step.is_literal:
-            reasons = (fact for fact in self.step.local if fact.form is Form.PROPERTY and not self.is_sure(fact))
+            reasons = (
+                fact for fact in self.step.local if fact.form is Form.PROPERTY and not self.is_sure(fact)
+            )
             more += tuple(Doubt(Kind.AMBIGUITY, f"it may rest on `{fact.origin.text}`") for fact in reasons)
         return tuple(replace(reading, doubts=(*reading.doubts, *more)) for reading in readings)
 

@@ -241,9 +241,11 @@ class Facts:
         if hypothesis.form == IN_SIGNS and (space := space_of(tokens)):
             member = tokens[-len(space) - 1]
             for subject in listed(tokens[: -len(space) - 1]):
-                one = Hypothesis(IN_SIGNS, ((*subject, member, *space),))
+                one = Hypothesis(IN_SIGNS, ((*subject, Token(" ", member.span), member, *space),))
                 if subject and self.scope.target(subject):
-                    yield Fact(Form.SHAPE, Origin(one.text, span), one, Names.of(self.scope, subject, _sizes(space)))
+                    yield Fact(
+                        Form.SHAPE, Origin(one.text, span), one, Names.of(self.scope, subject, _sizes(space))
+                    )
         else:
             names = Names.of(self.scope, *hypothesis.subjects, hypothesis.other)
             yield Fact(Form.PROPERTY, Origin(hypothesis.text, span), hypothesis, names)

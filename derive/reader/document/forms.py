@@ -9,7 +9,9 @@ from derive.reader.prose.pieces import outside_brackets, trimmed
 from derive.reader.tokens import Token, tokenize
 
 _OPTIMUM = re.compile(r"(\\(underset.*?|operatorname\*?|mathop|text)?)*(arg\\?)?(min|max)(?!us)")
-_ENTRIES = re.compile(r"[(\[]?\\begin(.?matrix|array)((?!\\begin).)*\\end\w+[)\]]?(\^\\?\w+|')?|\([^()]*,[^()]*\)")
+_ENTRIES = re.compile(
+    r"[(\[]?\\begin(.?matrix|array)((?!\\begin).)*\\end\w+[)\]]?(\^\\?\w+|')?|\([^()]*,[^()]*\)"
+)
 _SHIFTED = re.compile(r"[a-z][-+]1")
 _OPERATOR = re.compile(
     r"\\(sum|prod|int|frac|nabla|partial|log|det)|(V|d|Var|var|Cov|cov|tr|Tr)\b|E[_\[]|\\[dD]elta\b|\\mathbb"
@@ -59,7 +61,11 @@ def is_call(side: Sequence[Token]) -> bool:
 def is_calculus_of_chance(link: Link) -> bool:
     """A moment, a function of a law, or a probability in terms of others: p(z | x) = p(x, z) / p(x)."""
     lhs = as_printed(link.lhs)
-    return has_moment(lhs[:5]) or "N(" in lhs[2:] or all(map(_PROBABILITY.search, (lhs[:2], as_printed(link.rhs))))
+    return (
+        has_moment(lhs[:5])
+        or "N(" in lhs[2:]
+        or all(map(_PROBABILITY.search, (lhs[:2], as_printed(link.rhs))))
+    )
 
 
 def before_scripts(side: Sequence[Token]) -> Sequence[Token]:

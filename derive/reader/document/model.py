@@ -97,7 +97,9 @@ class Fact:
         """ "For any A" does not mean the A of an earlier supposition."""
         is_supposed = self.form is not Form.SHAPE and (self.step is None or self.step.role is not Role.CLAIM)
         is_over = self.time < step.sentence_start and not self.is_sure_at(step)
-        return self.withdrawn <= step.time or (is_supposed and is_over and self.names.symbols <= step.universal)
+        return self.withdrawn <= step.time or (
+            is_supposed and is_over and self.names.symbols <= step.universal
+        )
 
     def lapse(self, time: int) -> None:
         self.end = min(self.end, time)

@@ -83,7 +83,7 @@ class Premises:
         step, source = self._step, fact.step
         if not isinstance(fact.content, Link) or self._is_sure(fact) or self.is_being_proved(fact):
             return False
-        if fact.is_waived_at(step) or self._is_idle(fact):
+        if fact.is_waived_at(step) or self._is_idle(fact) or self._is_superseded(fact):
             return False
         if step.has_derivative and _is_at_zero(fact.content) and not _is_at_zero(step.link):
             return False  # where a gradient vanishes, it equals any multiple of itself
@@ -91,6 +91,12 @@ class Premises:
             return False
         is_own = source is not None and (source.first is step.first or source is step)
         return not is_own or (fact.time < step.time and source is not None and source.role is not Role.CLAIM)
+
+    def _is_superseded(self, fact: Fact) -> bool:
+        if not (fact.subject and fact.step and fact.step.role is Role.DEFINITION):
+            return False
+        facts = self._text.symbols.at(fact.subject, self._step.time).facts
+        return any(f.subject == fact.subject and f.time > fact.time and self._is_sure(f) for f in facts)
 
     def _is_idle(self, fact: Fact) -> bool:
         """A relation that is proved says no more than what it was proved from."""
@@ -120,7 +126,9 @@ class Premises:
         values = [fact for fact in earlier[-20 * _LOOKBACK :] if fact.subject == name]
         yield from (*earlier[-_LOOKBACK:], *values[:1], *values[-2:])
         later = (f for f in facts[cut : cut + _LOOKBACK] if f.step and not f.step.is_checked)
-        yield from (f for f in later if f.step and f.step.sentence_start == step.sentence_start)  # "because AB = BA"
+        yield from (
+            f for f in later if f.step and f.step.sentence_start == step.sentence_start
+        )  # "because AB = BA"
         for fact in (
             facts[cut : cut + _LOOKBACK] if not any(f.display >= step.display - NEAR for f in values) else ()
         ):

@@ -10,7 +10,15 @@ from derive.reader.document import forms, regions
 from derive.reader.document.directives import Directive
 from derive.reader.document.facts import Facts, Reach, reach_of, space_of
 from derive.reader.document.model import Fact, Form, Role, Step
-from derive.reader.document.names import as_printed, has_derivative, has_moment, is_zero, printed, stem, undecorated
+from derive.reader.document.names import (
+    as_printed,
+    has_derivative,
+    has_moment,
+    is_zero,
+    printed,
+    stem,
+    undecorated,
+)
 from derive.reader.doubts import Doubt, Kind
 from derive.reader.layout.chains import Chain
 from derive.reader.layout.signs import Arrow, Force, Sign
@@ -173,7 +181,13 @@ class Casting:
         if self._mood is Mood.DEFINING or self._is_laid_down:  # y = f(x) = ..., where f is new too
             head = forms.before_scripts(step.link.lhs)
             is_first = step.before is step.first and step.first.role is Role.DEFINITION
-            if is_first and head and (f := self._name(head)) and not symbols.value_of(f) and forms.is_call(step.link.lhs):
+            if (
+                is_first
+                and head
+                and (f := self._name(head))
+                and not symbols.value_of(f)
+                and forms.is_call(step.link.lhs)
+            ):
                 return Ruling(Role.DEFINITION, Reach.NONE, "a definition")
         name = self._name(step.link.rhs) if self._is_last else ""
         if not name or self.setting.is_inline or any(symbols[each].region for each in (name, stem(name))):
@@ -183,7 +197,9 @@ class Casting:
     def _naming(self, name: str, value: Fact | None) -> Ruling:
         step, mood = self.step, self._mood
         if value and (value.is_comment or value.printed == printed(step.link)):  # it is only recalled
-            return Ruling(Role.CONDITION, Reach.NONE if value.is_sure_at(step) else Reach.REGION, "a definition")
+            return Ruling(
+                Role.CONDITION, Reach.NONE if value.is_sure_at(step) else Reach.REGION, "a definition"
+            )
         is_case = mood not in (Mood.DEFINING, Mood.GLOSSING) and self._is_special_case(name)
         reach = reach_of(self.setting.stance)
         is_lasting = reach is not Reach.NONE and not is_case and mood is not Mood.CONDITIONAL
@@ -209,7 +225,11 @@ class Casting:
     def _is_result(self, name: str) -> bool:
         """Whether the text presents the value as worked out, or something says what it must be."""
         step, setting = self.step, self.setting
-        if self._is_lone and not self.chain.is_consequence and forms.says_what_it_is(name, step.link, step.names):
+        if (
+            self._is_lone
+            and not self.chain.is_consequence
+            and forms.says_what_it_is(name, step.link, step.names)
+        ):
             is_rewritten = self._has_close_value(name) and not self._is_recalled(name)
             is_found = Signal.RESULT in setting.signals and self._mood is Mood.CONCLUDING
             return is_rewritten or (is_found and self._is_constrained(name)) or self._is_settled(name)
@@ -225,7 +245,9 @@ class Casting:
         """Whether a comment or a closed form says what it is, as that of mₙ does for mₙ₊₁."""
         symbols = self.facts.symbols
         siblings = (each for each in self.step.names.sides[1] if stem(each) == stem(name))
-        values = (value for each in siblings if (value := symbols.value_of(each)) and value.is_sure_at(self.step))
+        values = (
+            value for each in siblings if (value := symbols.value_of(each)) and value.is_sure_at(self.step)
+        )
         return symbols[name].is_stated or any(not forms.is_recurrence(v.subject, v.names) for v in values)
 
     def _is_recalled(self, name: str) -> bool:
@@ -246,7 +268,11 @@ class Casting:
 
         own = (f for f in by_name[name][-20:] if is_near(f) or f.is_sure_at(step))
         unknowns = (f for each in {undecorated(name), stem(name)} for f in by_name[each][-20:] if is_near(f))
-        others = (f for f in unknowns if f.step and (f.is_posed or undecorated(name) != name or is_zero(f.step.link.rhs)))
+        others = (
+            f
+            for f in unknowns
+            if f.step and (f.is_posed or undecorated(name) != name or is_zero(f.step.link.rhs))
+        )
         values = filter(None, map(self.facts.symbols.value_of, step.names.sides[1]))
         is_circular = any(name in value.names.sides[1] and value.is_sure_at(step) for value in values)
         return is_circular or self._has_close_value(name) or any(map(is_equation, (*own, *others)))
@@ -270,7 +296,9 @@ class Casting:
         ) and not self.chain.is_consequence:
             return mood is not Mood.CONCLUDING or setting.is_constraint
         known = frozenset().union(*(row.names.symbols for row in setting.rows_above))
-        is_rework = bool(known) and self.step.names.symbols <= known and all(s.text == "=" for s in self.chain.signs)
+        is_rework = (
+            bool(known) and self.step.names.symbols <= known and all(s.text == "=" for s in self.chain.signs)
+        )
         if not setting.stance.is_sure or (is_rework and not self.chain.is_beside and not self.chain.words):
             return False
         if self._is_laid_down and mood is Mood.PLAIN and has_moment(as_printed(self.step.link.lhs)):
@@ -343,7 +371,9 @@ class Casting:
     def _is_likely_condition(self) -> bool:
         step, mood = self.step, self._mood
         lhs, _, rhs = step.link
-        is_at_zero = step.has_derivative and any(map(is_zero, (lhs, rhs))) and has_derivative(step.first.link.lhs, rhs)
+        is_at_zero = (
+            step.has_derivative and any(map(is_zero, (lhs, rhs))) and has_derivative(step.first.link.lhs, rhs)
+        )
         if is_at_zero and (self.setting.sets_to_zero or mood is not Mood.CONCLUDING):
             return True
         return self._is_lone and mood.supposes and mood is not Mood.DEFINING
@@ -352,7 +382,9 @@ class Casting:
         step, setting = self.step, self.setting
         if step.before and step.has_derivative and is_zero(step.first.link.lhs):
             return True  # after 0 = ∇f, a factor may be dropped
-        is_whole = self._is_lone or (self._is_last and forms.is_unit(step.link.rhs) and bool(setting.arrow_after))
+        is_whole = self._is_lone or (
+            self._is_last and forms.is_unit(step.link.rhs) and bool(setting.arrow_after)
+        )
         if not (is_whole and step.names.symbols) or self.chain.is_consequence:
             return False
         is_at_optimum = Signal.OPTIMUM in setting.signals and not (step.has_derivative or step.subject)
@@ -363,13 +395,15 @@ class Casting:
         is_wider = not own <= value.names.symbols
         if self.may_outdate:
             return Kind.AMBIGUITY
-        if value.is_comment or not (is_wider or step.display - value.display > 1):
+        if value.is_comment:
             return None
         is_introduced = self._is_lone and not (
             self._is_claimed or self.setting.is_plain or regions.is_statement_of_theorem(step.region)
         )
         is_unrelated = own <= step.names.sides[0] or not own & value.names.symbols
-        return Kind.AMBIGUITY if is_introduced and (is_unrelated or forms.is_call(step.link.lhs)) else Kind.GAP
+        if is_introduced and (is_unrelated or forms.is_call(step.link.lhs)):
+            return Kind.AMBIGUITY
+        return Kind.GAP if is_wider or step.display - value.display > 1 else None
 
 
 def may_be_condition(step: Step, kind: Kind) -> Doubt:

@@ -73,7 +73,11 @@ class Symbols:
             keys |= self._sources(keys)
         for name in keys | {fact.subject} - {""}:
             self.by_name[name].append(fact)
-            if fact.form is not Form.VALUE or name in (fact.subject, stem(fact.subject), callee(fact.subject)):
+            if fact.form is not Form.VALUE or name in (
+                fact.subject,
+                stem(fact.subject),
+                callee(fact.subject),
+            ):
                 self[name].facts.append(fact)
 
     def _sources(self, names: set[str]) -> set[str]:

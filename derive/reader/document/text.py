@@ -4,7 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from derive.reader.formats.outline import Block, Close, Display, Inline, Note, Omission, Open, Prose, Reference
+from derive.reader.formats.outline import (
+    Block,
+    Close,
+    Display,
+    Inline,
+    Note,
+    Omission,
+    Open,
+    Prose,
+    Reference,
+)
 from derive.reader.layout.chaining import chains_of, note_alternatives
 from derive.reader.layout.chains import Chain, may_be_one
 from derive.reader.layout.flattening import Flattened
@@ -68,7 +78,11 @@ def _unwrapped(blocks: Sequence[Block]) -> list[Block]:
 
 def _only_wraps(opening: Block, inside: Sequence[Block]) -> bool:
     is_markup = isinstance(opening, Open) and opening.kind in _MARKUP and not opening.labels
-    solid = [block for block in inside if not (isinstance(block, Prose) and not "".join(map(str, block.parts)).strip())]
+    solid = [
+        block
+        for block in inside
+        if not (isinstance(block, Prose) and not "".join(map(str, block.parts)).strip())
+    ]
     return is_markup and len(inside) < _MOST_WRAPPED - 1 and all(isinstance(b, Display) for b in solid)
 
 

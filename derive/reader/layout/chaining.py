@@ -105,9 +105,8 @@ class _Builder:
             self._go_on(self._main, part)
         elif is_plain and not (part.signs and before and before.signs):
             if before:  # a limit, or the arrow of a map
-                before.extend(
-                    [Sign(r"\to", Force.UNSUPPORTED if before.signs else Force.SILENT, arrow.tokens)]
-                )
+                is_map = not before.signs and any(t.text in (":", r"\colon") for t in before.sides[0])
+                before.extend([Sign(r"\to", Force.SILENT if is_map else Force.UNSUPPORTED, arrow.tokens)])
                 before.extend(part.items)
         else:
             is_in_words = self._main is not None and not self._main.signs  # as in "A is definite ⇔ ..."

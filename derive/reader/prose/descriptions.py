@@ -103,10 +103,11 @@ class Phrases:
         found = Description([subject for formula in formulas for subject in formula.subjects], formulas)
         found.unread = [word.text for word in attributes if word.part is Part.UNKNOWN]
         self.descriptions.append(found)
-        while more := self._predicate(found, which):
+        while "..." not in found.unread_predicate and (more := self._predicate(found, which)):
             for trait in more:
                 trait.is_sure &= not is_object
             traits += more
+            is_object |= bool(found.unread_predicate)  # what follows may be said of an unknown noun
         _apply(traits, found)
         return True
 
@@ -187,13 +188,17 @@ class Phrases:
         words, traits = self._attributes(takes_values=not _says(verb, "is", "are", "be"))
         is_apposition = self._is_subject() and not any(trait.value for trait in traits)
         is_vague = _is(first, Part.UNKNOWN) or not traits or (is_joined and _is(first, Part.ARTICLE))
-        if not has_copula and (is_apposition or is_vague):
+        is_other = _says(verb, "with", "having") and any(
+            w.part is Part.NOUN and not _is_measure(w) for w in words
+        )
+        if not has_copula and (is_apposition or is_vague or is_other):  # "H, with noise of variance R"
             self._at = start
             return []
         found.unread_predicate += [w.text for w in words if w.part in (Part.UNKNOWN, Part.MEASURE)]
         if _says(verb, "is", "are", "be", "denote", "denotes", "represents"):
             found.introduces |= _is(first, Part.ARTICLE)
-            self._value(found)
+            if _is(first, Part.ARTICLE) or not words:
+                self._value(found)
         if has_copula and _is(self._peek(), Part.PREPOSITION, Part.OPENER) and not traits:
             found.unread_predicate.append("...")
         for trait in traits:

@@ -219,6 +219,7 @@ for _signal, _texts in _SIGNALS.items():
     for _text in _texts.split("|"):
         _SIGNALLING[_text] = _SIGNALLING.get(_text, Signal.NONE) | _signal
 _STARTS = {text.partition(" ")[0] for text in (*WORDS, *_SIGNALLING) if " " in text}
+_DENYING = ("not", "non", "never", "neither", "nor", "isn't", "aren't")  # "not symmetric" names no quality
 _LONGEST = 4
 _ATOM = re.compile(r"(?:[a-z]\.){2,}(?:[a-z]\b)?|[^\W_]+(?:'[a-z]+)?|[,;:()•]")
 
@@ -234,6 +235,7 @@ def words_in(text: str) -> list[Word]:
         for phrase in phrases:
             if phrase in _SIGNALLING and len(phrase) >= len(word.text):
                 word = word._replace(signals=word.signals | _SIGNALLING[phrase])
-        found.append(word)
         at += word.text.count(" ") + 1
+        is_denied = word.part is Part.QUALITY and any(each.text in _DENYING for each in found[-2:])
+        found.append(Word(word.text) if is_denied else word)
     return found

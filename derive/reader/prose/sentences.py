@@ -19,7 +19,15 @@ _OPEN = (Part.COPULA, Part.PREPOSITION, Part.OPENER, Part.LINK)  # words that aw
 _BARE = ("then", "so", "thus", "hence", "therefore", "we have", "finally")  # they do not say how it was found
 _MODIFYING = ("of", "for", "under", "in", "from", "as")
 _INDICES = re.compile(r"[ijkl](=|<|>|\\[a-z]+)[ijkl]")
-_OF_MATRICES = {"symmetric", "orthogonal", "orthonormal", "idempotent", "commuting", "diagonal", "orthogonal projection"}
+_OF_MATRICES = {
+    "symmetric",
+    "orthogonal",
+    "orthonormal",
+    "idempotent",
+    "commuting",
+    "diagonal",
+    "orthogonal projection",
+}
 _CLOSE = 14  # words
 _SILENT = (Part.ARTICLE, Part.FILLER, Part.PUNCTUATION)
 
@@ -120,12 +128,16 @@ class Sentence:
         """The relations after "if" that are not simply supposed: "if xᵀAx = 0 for all x", "if a or b"."""
         for number, clause in enumerate(self._clauses):
             following = self._clauses[number + 1 : number + 2]
-            is_quantified = any(each.mood is Mood.CONDITIONAL and _after_general_word(each) for each in following)
+            is_quantified = any(
+                each.mood is Mood.CONDITIONAL and _after_general_word(each) for each in following
+            )
             for at, piece in enumerate(clause.pieces if clause.mood is Mood.CONDITIONAL else ()):
                 is_inline = isinstance(piece, Formula) and piece.is_relation and not piece.is_display
                 if isinstance(piece, Formula) and is_inline and not piece.is_range:
                     is_of_indices = bool(_INDICES.fullmatch(spell(piece.tokens).replace(" ", "")))
-                    yield from [piece] * (is_quantified or is_of_indices or not self._inline(number, at).is_sure)
+                    yield from [piece] * (
+                        is_quantified or is_of_indices or not self._inline(number, at).is_sure
+                    )
 
     @property
     def loose_qualities(self) -> list[str]:
@@ -199,7 +211,14 @@ def _presentation(pieces: Sequence[Piece]) -> Signal:
     for word in (piece for piece in pieces if isinstance(piece, Word)):
         is_found = word.mood is Mood.CONCLUDING and word.text not in _BARE
         said = Signal.RESULT if is_found else word.signals & (Signal.RESULT | Signal.MODEL)
-        if word.part in (Part.COPULA, Part.PUNCTUATION, Part.CONNECTIVE, Part.PREPOSITION, Part.LINK, Part.OPENER):
+        if word.part in (
+            Part.COPULA,
+            Part.PUNCTUATION,
+            Part.CONNECTIVE,
+            Part.PREPOSITION,
+            Part.LINK,
+            Part.OPENER,
+        ):
             is_aside = word.text in _MODIFYING
         main, aside = (main, aside | said) if is_aside else (said or main, aside)
     return main or aside & Signal.RESULT
@@ -294,7 +313,9 @@ def _opens(pieces: Sequence[Piece], at: int, clause: _Clause) -> Mood | None:
         return Mood.TRYING  # "the special case where B = u"
     if word.text == "so that" and is_fresh and clause.mood in (Mood.DEFINING, Mood.GLOSSING):
         return Mood.CONCLUDING
-    if word.text in ("solution to", "solutions to") and any(_is_part(p, Part.COPULA) for p in pieces[at + 1 : at + 8]):
+    if word.text in ("solution to", "solutions to") and any(
+        _is_part(p, Part.COPULA) for p in pieces[at + 1 : at + 8]
+    ):
         return Mood.CONCLUDING  # "the solution to this is"
     if word.text == "such that" and not clause.mood.supposes and _follows_equation(pieces[:at]):
         return Mood.CONCLUDING
@@ -310,7 +331,12 @@ def _opens(pieces: Sequence[Piece], at: int, clause: _Clause) -> Mood | None:
 def _follows_equation(pieces: Sequence[Piece]) -> bool:
     """A display without a sign, such as an objective, has no tokens."""
     last = next((piece for piece in reversed(pieces) if not _is_comma(piece)), None)
-    return isinstance(last, Formula) and last.is_display and bool(last.tokens) and "min" not in spell(last.tokens)
+    return (
+        isinstance(last, Formula)
+        and last.is_display
+        and bool(last.tokens)
+        and "min" not in spell(last.tokens)
+    )
 
 
 def _is_list(pieces: Sequence[Piece], comma: int) -> bool:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from derive.language import Claim
+from derive.language import Claim, Relation, Symbol, free_symbols
 from derive.prover import QUICK_WORK, WORK
 from derive.reader.document import Context, Fact, Form, Guesswork, Role
 from derive.reader.document.elaboration import origin_in_scope
@@ -66,6 +66,13 @@ class Outcome:
     @property
     def claim(self) -> Claim | None:
         return self.reading.claim if self.reading else None
+
+    @property
+    def is_undetermined(self) -> bool:
+        """Its left side is one symbol or call, of which nothing is known."""
+        if self.claim is None or not isinstance(step := self.claim.statement, Relation):
+            return False
+        return isinstance(step.lhs, Symbol) and step.lhs not in free_symbols(step.rhs, *self.claim.given)
 
     @property
     def is_exhausted(self) -> bool:
@@ -135,7 +142,11 @@ class Examiner:
                     claim, self.settings if may_be_proved else replace(self.settings, examples=3), QUICK_WORK
                 )
             if holds:
-                return judge(claim, self.settings if may_be_proved else replace(self.settings, examples=_FEW), WORK if may_be_proved else QUICK_WORK)
+                return judge(
+                    claim,
+                    self.settings if may_be_proved else replace(self.settings, examples=_FEW),
+                    WORK if may_be_proved else QUICK_WORK,
+                )
         return Judgement(Verdict.UNCHECKED, OUT_OF_BUDGET if holds else _UNDECIDED)
 
     def _judged(self, reading: Reading, work: Guesswork, *, is_thorough: bool) -> Outcome:

@@ -60,7 +60,12 @@ class Search:
         if step.role is Role.CONDITION:
             is_decided = plain.verdict in (Verdict.PROVED, Verdict.ILL_FORMED) and not self._reserves(plain)
             return found if is_decided else [self._assumed(plain)]
-        if step.relation == r"\neq" and not step.is_literal and plain.found is Verdict.REFUTED and not self._is_identity():
+        if (
+            step.relation == r"\neq"
+            and not step.is_literal
+            and plain.found is Verdict.REFUTED
+            and not self._is_identity()
+        ):
             return [plain.doubted(Doubt(Kind.AMBIGUITY, "its sides may be meant to differ only in general"))]
         if step.is_literal:
             return found if plain.verdict.holds else [self.examiner.confirmed(plain)]
@@ -231,7 +236,11 @@ class Search:
 
     def _is_open(self, fact: Fact) -> bool:
         """Whether it may say more than the sure facts do, and has not been found wrong."""
+        if fact.is_posed and self._step.display - fact.display > 1:
+            return False
         if fact.step is None or not fact.step.is_checked or fact.time > self._step.time:
             return not (fact.subject and self._context.is_defined(fact.subject))
         verdict = self.verdict_on(fact.step)
-        return not (verdict.is_flag or verdict in (Verdict.PROVED, Verdict.TESTED)) and self._bears_on_it(fact)
+        return not (verdict.is_flag or verdict in (Verdict.PROVED, Verdict.TESTED)) and self._bears_on_it(
+            fact
+        )

@@ -107,15 +107,21 @@ class _Diagnosis:
         return None if examiner.budget.is_spent else self._suspected(repairs)
 
     def _ties_up(self, repair: Repair) -> bool:
-        """A symbol that stands in one place only may have a value in words: "if N is zero"."""
-        left = _loose_ends(repair.claim)
-        return not left or left < _loose_ends(self.claim)
+        """A symbol on one side only may have a value in words: "if N is zero". No edit may just cancel it."""
+        edited = [
+            side for side in repair.claim.statement.children if side not in self.claim.statement.children
+        ]
+        symbols = L.free_symbols(*map(repair.claim.unfold, edited))
+        return (_loose_ends(self.claim) & _loose_ends(repair.claim)).isdisjoint(symbols)
 
     def _goes_unsaid(self, remedy: Repair) -> bool:
         """Not that two matrices commute, that a term of the result is 0, or that the X of XᵀX is symmetric."""
         added = [each for each in remedy.claim.given if each not in self.claim.given]
         if any(map(_is_commutation, added)):
-            return "commuting" in self.examiner.context.qualities or "diagonal" in self.examiner.context.step.qualities
+            return (
+                "commuting" in self.examiner.context.qualities
+                or "diagonal" in self.examiner.context.step.qualities
+            )
         if any(self._is_written_though_zero(each) for each in added):
             return False
         symbols = {symbol for each in added for symbol in L.free_symbols(each)}
@@ -126,7 +132,9 @@ class _Diagnosis:
         return is_zero and statement.children[0] in self.claim.statement.children[-1].parts
 
     def _suspected(self, repairs: tuple[Repair, ...]) -> Outcome | None:
-        repairs = tuple(sorted(repairs, key=lambda repair: not {*repair.claim.provisos} <= {*self.claim.provisos}))
+        repairs = tuple(
+            sorted(repairs, key=lambda repair: not {*repair.claim.provisos} <= {*self.claim.provisos})
+        )
         confirmed = self.examiner.confirmed(self.failure) if repairs else self.failure
         return replace(confirmed, repairs=repairs) if repairs and confirmed.judgement.counterexample else None
 

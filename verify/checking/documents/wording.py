@@ -14,6 +14,7 @@ from verify.judge import Verdict
 
 _GUESSES = (Kind.GUESS, Kind.UNUSUAL)
 _GRAVEST_FIRST = (Kind.MISREADING, Kind.AMBIGUITY, Kind.GAP, Kind.GUESS, Kind.UNUSUAL)
+_UNDERIVED = "a result that no formula above leads to"
 _FAILS = "it does not hold as it was read"
 
 
@@ -72,6 +73,9 @@ def _words(step: Step, outcome: Outcome) -> tuple[str, str, str]:
     reasons = "; ".join(map(_placed, [doubt for doubt in doubts if doubt.kind is doubts[0].kind][:2]))
     if outcome.found.holds:
         return f"it holds as it was read, but {reasons}", "it may have been misread", ""
+    if outcome.reading and step.subject and outcome.is_undetermined:
+        help = f"if this defines {step.subject}, write `:=`, or say `verify: assume line {step.span.line}`"
+        return f"it gives {step.subject} as a result, and no formula above leads to it", _UNDERIVED, help
     if outcome.remedies:
         return outcome.remedies[0].advice, "it needs a hypothesis that was not found in the text", ""
     failure = f"its shapes do not fit ({message})" if outcome.found is Verdict.ILL_FORMED else _FAILS
