@@ -35,14 +35,15 @@ def _forced(claim: Claim) -> tuple[Statement, ...]:
     known = _stated_outright((step, *claim.given))
     constrained = set(L.free_symbols(*given))
     symbols = [symbol for symbol in L.free_symbols(step) if symbol in constrained and symbol not in known]
-    left = list(special_cases(symbols, [size for size in L.dimensions_of(step) if size not in known]))
+    sizes = [size for size in L.dimensions_of(step) if size not in known]
+    left = list(special_cases(symbols, sizes))
     left = [case for case in left if not any(_says(statement, case) for statement in (step, *claim.given))]
     # The claim's own examples are shared with the judge, so they go first.
-    common = in_every_example(left, Screen(claim))
+    common = in_every_example(left, Screen(claim, sizes))
     if common is None and examine(claim, Settings()).outcome in ("no example", "unsupported"):
         return ()  # the judge will say so
     if common != [] and claim.provisos:
-        common = in_every_example(common or left, Screen(Claim(step, given)))
+        common = in_every_example(common or left, Screen(Claim(step, given), sizes))
     left = left if common is None else common
     found = [case for case in left if examine(Claim(case, given), Settings()).outcome == "held"]
     ones = {case.lhs for case in found if isinstance(case.lhs, L.Dimension) and case.rhs is L.number(1)}

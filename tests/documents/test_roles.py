@@ -16,8 +16,8 @@ from verify.checking.documents import check_document
         (r"\[ f(w) = w^T w \] \[ f(2w) = 4 f(w) = 2 f(w) \]", "a+x"),
         (r"\[ r = y - Xw \] \[ y = Xw + r \]", "a+"),
         (r"\[ r = y - Xw \] \[ y = Xw - r \]", "ax"),
-        (r"\[ \log p(x) = -x^T x / 2 \] so \[ \nabla_x \log p(x) = -x \]", "a+"),
-        (r"\[ \log p(x) = -x^T x / 2 \] so \[ \nabla_x \log p(x) = x \]", "ax"),
+        (r"Let \[ \log p(x) = -x^T x / 2 \] so \[ \nabla_x \log p(x) = -x \]", "a+"),
+        (r"Let \[ \log p(x) = -x^T x / 2 \] so \[ \nabla_x \log p(x) = x \]", "ax"),
         (r"\[ A * B := AB - BA \] \[ A * B = AB \]", "a?"),
         (r"\[ AB \neq BA \] \[ (AB)^T \neq B^T A^T \]", "?x"),
         (r"\[ A + A \approx B = B^T{}^T \propto A \]", "?+?"),
@@ -88,7 +88,7 @@ def test_words_that_suppose_nothing_hide_no_false_claim(words):
 )
 @pytest.mark.parametrize("unknown", ["w", r"\hat w"])
 def test_a_consequence_is_checked_under_its_condition(condition, unknown):
-    assert verdicts(rf"{condition} so \[ {unknown} = {OLS} \]") in ("a+", "af")
+    assert verdicts(rf"{condition} so \[ {unknown} = {OLS} \]") == "a+"
     assert verdicts(rf"{condition} so \[ {unknown} = X^T y \]") == "ax"
 
 

@@ -52,7 +52,8 @@ def test_a_label_in_markdown_starts_a_region(between, expected):
             "",
         ),
         (
-            "\\begin{lemma}\n% verify: A is symmetric\n\\[ A^T = A \\] # For every square $A$, \\[ A A^T = A^T A \\]",
+            "\\begin{lemma}\n% verify: A is symmetric\n\\[ A^T = A \\] "
+            "# For every square $A$, \\[ A A^T = A^T A \\]",
             r"\end{lemma} \begin{lemma}",
             "",
         ),

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derive.reader.document import regions
-from derive.reader.document.chains import Source, Steps, chains_in
+from derive.reader.document.chains import Source, Steps
 from derive.reader.document.directives import Directive, Directives
 from derive.reader.document.facts import Facts, Reach
 from derive.reader.document.model import Refusal, Role, Step, Text
 from derive.reader.document.names import Names, has_derivative, is_zero
-from derive.reader.document.roles import Setting
-from derive.reader.document.text import Passage, Shown, passages
+from derive.reader.document.roles.placing import Setting
+from derive.reader.document.text import Passage, Shown, chains_in, passages
 from derive.reader.doubts import Doubt, Kind
 from derive.reader.formats.outline import Block, Close, Heading, Note, Omission, Open, place_of
 from derive.reader.formula import Link, Unreadable
@@ -22,6 +22,7 @@ from derive.reader.prose.sentences import Sentence, Stance
 from derive.reader.tokens import Span, spell
 
 _OPTIMA = (r"\min", r"\max", r"\inf", r"\sup")
+_OF_MATRICES = {"symmetric", "orthogonal", "orthonormal", "idempotent", "commuting", "diagonal"}
 _SHORT = 5  # words in a sentence such as "We get", which leaves the work to the one before
 
 
@@ -106,7 +107,7 @@ class _Walk:
         described = {found.formulas[0]: (found, stance) for found, stance in sentence.descriptions()}
         stances = dict(sentence.relations())
         source = Source(None, references=(*self._previous.references, *sentence.references))
-        source.qualities = frozenset(sentence.qualities | self._previous.qualities)
+        source.qualities = frozenset(sentence.loose_qualities | self._previous.loose_qualities)
         source.reserves = [*_reserves(sentence)]
         source.universal = None if sentence.is_universal else universal
         for piece in sentence.pieces:
@@ -162,7 +163,11 @@ class _Walk:
             steps = list(self._steps.of(chain, setting, source))
             for step in steps:
                 step.is_checked = (is_chain or (is_conclusion and bool(claiming))) and all(chain.sides)
-                step.doubts += [] if is_conclusion else [Doubt(Kind.GAP, "it may be said of a special case")]
+                is_bare = (
+                    all(len(side) < 2 for side in step.names.sides) and len(step.link.rhs) < 3
+                )  # A = D = 1
+                doubt = Doubt(Kind.AMBIGUITY if is_bare else Kind.GAP, "it may be said of a special case")
+                step.doubts += [] if is_conclusion else [doubt]
             self._steps.all += (step for step in steps if step.is_checked)
 
     def _display(self, shown: Shown, setting: Setting, words: Source) -> None:
@@ -225,7 +230,7 @@ def _reserves(sentence: Sentence) -> Iterator[Doubt]:
         yield Doubt(
             Kind.AMBIGUITY, f"it is claimed only if {spell(formula.tokens)}, in a sense that was not read"
         )
-    for quality in sentence.loose_qualities:
+    for quality in sorted(sentence.loose_qualities & _OF_MATRICES):
         yield Doubt(Kind.GAP, f'the text does not say what is "{quality}"')
 
 

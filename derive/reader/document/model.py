@@ -10,7 +10,7 @@ from functools import cached_property
 from sys import maxsize
 from typing import TYPE_CHECKING, NamedTuple
 
-from derive.reader.document.names import Names, has_moment, printed, written
+from derive.reader.document.names import Names, has_moment, is_zero, printed, written
 from derive.reader.doubts import Doubt
 from derive.reader.formula import FormulaError, Link, Origin, Usage
 from derive.reader.prose.hypotheses import Hypothesis
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from derive.reader.document.symbols import Symbols
 
 NEVER = maxsize
+NEAR = 3  # displays
 
 
 @dataclass(eq=False)
@@ -47,7 +48,7 @@ class Form(Enum):
 
 @dataclass(eq=False, repr=False)
 class Fact:
-    """Something that the document offers. It is sure in its region from `start` to `end`, and else a guess."""
+    """What the document offers. It is sure in its region from `start` to `end`, and else a guess."""
 
     form: Form
     origin: Origin
@@ -182,6 +183,18 @@ class Step:
     @property
     def expanded(self) -> tuple[str, str]:
         return spell(self.link.lhs), spell(self.link.rhs)
+
+    def attach(self, fact: Fact, *, is_sure: bool) -> None:
+        """Make it a fact of this step alone."""
+        fact.time, fact.display, fact.region = self.time, self.display, self.region
+        if not is_sure:
+            fact.lapse(0)
+        self.local.append(fact)
+
+    @property
+    def equals_zero(self) -> bool:
+        """Whether it is a later link of a chain that starts with 0."""
+        return self.before is not None and is_zero(self.first.link.lhs)
 
     @cached_property
     def first(self) -> Step:

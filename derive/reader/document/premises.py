@@ -11,10 +11,10 @@ from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
-from derive.reader.document import forms, regions
-from derive.reader.document.model import Fact, Form, Role, Step, Text
+from derive.reader.document import regions
+from derive.reader.document.model import NEAR, Fact, Form, Role, Step, Text
 from derive.reader.document.names import as_printed, is_zero, printed, undecorated
-from derive.reader.document.roles import NEAR
+from derive.reader.document.roles import forms
 from derive.reader.formula import Link
 
 _LOOKBACK = 16  # facts about each symbol
@@ -72,7 +72,7 @@ class Premises:
         return is_in_proof and not self._may_only_name(fact)
 
     def _may_only_name(self, fact: Fact) -> bool:
-        """A theorem's value for a name that is new there may be its notation, unless the proof solves for it."""
+        """A theorem's value for a new name may be its notation, unless the proof solves for that name."""
         if fact.form is not Form.VALUE or fact.printed == printed(self._step.link):
             return False
         by_name = self._text.symbols.by_name
@@ -149,7 +149,7 @@ class Premises:
 
     @cached_property
     def forerunners(self) -> list[Fact]:
-        """Earlier lines with the same left side, the likeliest first. `J = a` and then `J = b` claim a = b."""
+        """Earlier lines with the same left side, the likeliest first. After `J = a`, `J = b` says a = b."""
         step, head = self._step, as_printed(self._step.link.lhs)
         if step.is_literal or step.before or step.stands_for or not step.names.sides[0]:
             return []

@@ -4,6 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from derive.reader.document.facts import Facts
+from derive.reader.document.model import Step
+from derive.reader.document.recording import facts_in
+from derive.reader.document.text import chains_in
+from derive.reader.doubts import Doubt, Kind
 from derive.reader.formula import Link
 from derive.reader.layout.chains import Chain
 from derive.reader.layout.items import TEXTS, units
@@ -12,6 +17,7 @@ from derive.reader.prose.pieces import Formula, pieces_in, trimmed
 from derive.reader.prose.sentences import Sentence
 from derive.reader.tokens import Span, Token
 
+_NUMBER = re.compile(r"\((\w{1,4})\)")  # of an equation
 _BRACES = (r"\underbrace", r"\overbrace")
 _CONDITIONAL_MARK = re.compile(r"=|\\to\b|arrow|^H_")
 
@@ -43,6 +49,33 @@ def asides_of(chain: Chain) -> list[Aside]:
         )
         for start, text, restricts in found
     ]
+
+
+def add_remarks(step: Step, asides: Sequence[Aside], facts: Facts) -> None:
+    """A restriction such as "if A = I" is sure if all of them are understood. A reason is a guess."""
+    is_clear = all(aside.sentence.is_read_in_full for aside in asides if aside.restricts)
+    for aside in asides:
+        sentence, is_sure = aside.sentence, aside.restricts and is_clear
+        step.references = (*step.references, *sentence.references, *_NUMBER.findall(aside.text))
+        step.qualities |= sentence.qualities
+        if aside.restricts and not aside.is_understood:
+            step.doubts.append(
+                Doubt(Kind.AMBIGUITY, f'it is claimed only with the remark "{aside.text.strip()}"')
+            )
+        for description, stance in sentence.descriptions():
+            for hypothesis in (*description.sure, *description.guessed):
+                for fact in facts.facts_of(hypothesis, step.span):
+                    step.attach(fact, is_sure=is_sure and stance.is_sure and hypothesis in description.sure)
+        for formula, stance in sentence.relations():
+            for fact in (fact for link in _links(formula) for fact in facts_in(link, step.span, facts)):
+                step.attach(fact, is_sure=is_sure and stance.is_sure and stance.mood.supposes)
+
+
+def _links(formula: Formula) -> Iterator[Link]:
+    for chain in chains_in(formula):
+        for lhs, sign, rhs in zip(chain.sides, chain.signs, chain.sides[1:], strict=False):
+            if lhs and rhs:
+                yield Link(lhs, "=" if sign.may_define else sign.text, rhs)
 
 
 class Brace(NamedTuple):

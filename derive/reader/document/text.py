@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from derive.reader.formats.outline import (
@@ -52,6 +53,12 @@ class Passage:
     displays: dict[Formula, Shown] = field(default_factory=dict)
     opening: str = ""  # its first words, as they are written
     starts_paragraph: bool = False
+
+
+def chains_in(inline: Formula) -> list[Chain]:
+    with suppress(LayoutError):
+        return [chain for chain in chains_of(Flattened(inline.tokens).items) if chain.signs]
+    return []
 
 
 def passages(blocks: Sequence[Block]) -> Iterator[Passage | Block]:

@@ -76,7 +76,7 @@ def decide(test: Token, context: Context) -> bool | None:
             name = context.value(stream.until(r"\endcsname"))
             return None if name is None else is_defined(f"\\{name}", test.span.source, context.macros)
         case r"\if":
-            pair = [token.text if (token := context.expanded_token()) else None for _ in range(2)]
+            pair = [each.text if (each := context.expanded_token()) else None for _ in range(2)]
             if None in pair or (RELAX not in pair and any(len(text or "") > 1 for text in pair)):
                 return None
             return pair[0] == pair[1]
@@ -183,7 +183,8 @@ def _ifthen_term(stream: Stream, context: Context) -> bool | None:
     elif token.text == r"\boolean":
         name = rf"\if{word(stream.argument())}"
         switch = context.macros.own.get(name, Macro((name,)))
-        holds = None if switch.doubt else {(r"\iftrue",): True, (r"\iffalse",): False}.get(switch.body)
+        is_plain = not switch.doubt and switch.body in ((r"\iftrue",), (r"\iffalse",))
+        holds = switch.body == (r"\iftrue",) if is_plain else None
     else:
         tokens = [token]
         while stream.pending and stream.pending[-1].text.lower() not in (r"\and", r"\or"):

@@ -76,20 +76,22 @@ _MOODS = {
     Mood.SUPPOSING: "let|suppose|supposing|assume|assumes|assumed|fix|impose|we are given|throughout"
     "|the assumption that|the hypothesis that|null hypothesis|the constraint that|the condition that",
     Mood.TRYING: "take|choose|pick|consider|substitute",
-    Mood.CONDITIONAL: "if|when|whenever|provided|assuming|given|for|in the case|in case|as long as|so long as",
+    Mood.CONDITIONAL: "if|when|whenever|provided|assuming|given|for|in the case|in case|as long as"
+    "|so long as",
     Mood.GLOSSING: "where|in which|wherein",
     Mood.DEFINING: "define|defines|defining|defined|redefine|denote|denoting|denoted|introduce|introducing"
-    "|defined as|defined by|letting|put|set|setting|call|called|abbreviate|from now on|henceforth|notation|by convention",
-    Mood.POSING: "subject to|s.t.|such that|solves|to solve|solution to|solutions to|by solving|must solve|must satisfy|should satisfy|to satisfy"
-    "|we require|we need that|we want|we seek|we demand|we look for",
-    Mood.CITING: "since|because|using|recall|recalling|note|noting|notice|observe|we used|we use|we have used"
-    "|due to|thanks to|by definition|by assumption",
-    Mood.CONCLUDING: "then|so|thus|hence|therefore|consequently|whence|gives|give|giving|yields|yield|yielding"
-    "|implies|imply|implying|shows|showing|show that|prove that|check that|verify that|follows that|becomes"
-    "|become|leads to|leading to|results in|resulting in|reduces to|simplifies to|get|gets|got|obtain|obtains"
-    "|obtained|we have|one has|we find|one finds|find that|found that|we found|showed|we see|see that|arrive at|conclude|deduce|derive"
-    "|derived|we know|we claim|must have|finally|be shown|can show|be seen|turns out|holds|rewrite|rewritten|equivalently"
-    "|equivalent to",
+    "|defined as|defined by|letting|put|set|setting|call|called|abbreviate|from now on|henceforth|notation"
+    "|by convention",
+    Mood.POSING: "subject to|s.t.|such that|solves|to solve|solution to|solutions to|by solving|must solve"
+    "|must satisfy|should satisfy|to satisfy|we require|we need that|we want|we seek|we demand|we look for",
+    Mood.CITING: "since|because|using|recall|recalling|note|noting|notice|observe|we used|we use"
+    "|we have used|due to|thanks to|by definition|by assumption",
+    Mood.CONCLUDING: "then|so|thus|hence|therefore|consequently|whence|gives|give|giving|yields|yield"
+    "|yielding|implies|imply|implying|shows|showing|show that|prove that|check that|verify that"
+    "|follows that|becomes|become|leads to|leading to|results in|resulting in|reduces to|simplifies to|get"
+    "|gets|got|obtain|obtains|obtained|we have|one has|we find|one finds|find that|found that|we found"
+    "|showed|we see|see that|arrive at|conclude|deduce|derive|derived|we know|we claim|must have|finally"
+    "|be shown|can show|be seen|turns out|holds|rewrite|rewritten|equivalently|equivalent to",
     Mood.PLAIN: "let us|let's|let me|but|while|whereas|although|though|however",
 }
 _OPENERS = {Mood.CITING: "by|as|from", Mood.CONDITIONAL: "at|under", Mood.GLOSSING: "here"}
@@ -135,8 +137,8 @@ _NOUNS = {
     "integer": "integers",
     "variable": "variables",
     "noise": "disturbance|disturbances",
-    "covariance matrix": "covariance matrices|variance matrix|precision matrix|correlation matrix|gram matrix"
-    "|kernel matrix|hessian|hessian matrix|variance covariance matrix",
+    "covariance matrix": "covariance matrices|variance matrix|precision matrix|correlation matrix"
+    "|gram matrix|kernel matrix|hessian|hessian matrix|variance covariance matrix",
 }
 _MEASURES = {
     "mean": "mean vector|expectation|expected value",
@@ -147,9 +149,9 @@ _MEASURES = {
 _SLICES = {"rows": "row", "columns": "column", "entries": "components|elements|coordinates"}
 _PARTS = {
     Part.ARTICLE: "a|an|the|any|some|every|each|all|our|two|three|arbitrary",
-    Part.FILLER: "real|real valued|both|also|that|which|we|now|first|next|further|furthermore|moreover|again"
-    "|dimensional|following|respectively|simply|additionally|in addition|for simplicity|it|there|almost surely"
-    "|a.s.|known|unknown",
+    Part.FILLER: "real|real valued|both|also|that|which|we|now|first|next|further|furthermore|moreover"
+    "|again|dimensional|following|respectively|simply|additionally|in addition|for simplicity|it|there"
+    "|almost surely|a.s.|known|unknown",
     Part.COPULA: "is|are|be|being|has|have|denotes|represents|stands for",
     Part.LINK: "with|having|satisfy|satisfies|satisfying|i.e.|that is|namely|meaning|so that",
     Part.PREPOSITION: "of|in|on|to|into|over|about|between|than|via|with respect to|w.r.t.|according to"
@@ -158,35 +160,36 @@ _PARTS = {
     Part.PUNCTUATION: ",|;|:|(|)|•",
 }
 _SIGNALS = {
-    Signal.HEDGE: "not|no|non|never|neither|nor|cannot|can't|don't|doesn't|isn't|aren't|won't|without|except"
-    "|unless|fail|fails|false|violated|otherwise|else|even|instead|rather|or|either|whether|only|iff|for some"
-    "|tempting|mistake|wrong|might|would|were|approximately|roughly|almost|nearly|trivial|equality"
+    Signal.HEDGE: "not|no|non|never|neither|nor|cannot|can't|don't|doesn't|isn't|aren't|won't|without"
+    "|except|unless|fail|fails|false|violated|otherwise|else|even|instead|rather|or|either|whether|only|iff"
+    "|for some|tempting|mistake|wrong|might|would|were|approximately|roughly|almost|nearly|trivial|equality"
     "|the proof that|off",
     Signal.GENERAL: "any|every|all|arbitrary|whatsoever|general|generally|always",
     Signal.TURN: "conversely|converse|otherwise|instead|contradiction|contradicts|absurd|in general"
     "|more generally|general case|other case|alternative|alternatively|now suppose|now assume|this time",
     Signal.WITHDRAWAL: "no longer|without this|without that|without the assumption|without these|drop this"
     "|drop that|drop the assumption|relax this|relax the|remove this",
-    Signal.EXAMPLE: "example|instance|illustration|illustrate|e.g.|special case|say|first suppose|first assume",
+    Signal.EXAMPLE: "example|instance|illustration|illustrate|e.g.|special case|say|first suppose"
+    "|first assume",
     Signal.RESULT: "estimate|estimates|estimator|estimators|solution|solutions|solved|minimiser|minimizer"
     "|maximiser|maximizer|minimum|maximum|optimum|optimal|minimised|minimized|maximised|maximized|smallest"
     "|largest|posterior|predictive|marginal|likelihood|gradient|gradients|derivative|derivatives|hessian"
     "|jacobian|inverse|determinant|result|results|rule|theorem|identity|formula|lemma|expand|simplify|solve"
     "|substitute|compute|computed|calculate|variance|covariance|mean|expectation|bias|closed form|equals"
-    "|minimises|minimizes|maximises|maximizes|conditional distribution|similarly"
-    "|entropy|divergence|information|moment|moments|trace|integral|transform|eigenvalue|eigenvalues|limit",
-    Signal.MODEL: "model|models|system|problem|prior|dynamics|by definition|of the form|criterion|objective|according to"
-    "|update|dataset|drawn|sample data|approximated",
+    "|minimises|minimizes|maximises|maximizes|conditional distribution|similarly|satisfies|entropy"
+    "|divergence|information|moment|moments|trace|integral|transform|eigenvalue|eigenvalues|limit",
+    Signal.MODEL: "model|models|system|problem|prior|dynamics|by definition|of the form|criterion|objective"
+    "|according to|update|dataset|drawn|sample data|approximated",
     Signal.LOOSE: "up to|drop|dropping|dropped|ignore|ignoring|omit|omitting|omitted|neglect|neglecting"
-    "|discard|discarding|approximately|approximation|approximate|roughly|proportional|tempting|mistake|wrong"
-    "|incorrect|not true|informally",
-    Signal.OPTIMUM: "minimise|minimize|minimising|minimizing|maximise|maximize|maximising|maximizing|minimum"
-    "|maximum|optimum|differentiate|differentiating|gradient|derivative|derivatives",
+    "|discard|discarding|approximately|approximation|approximate|roughly|proportional|tempting|mistake"
+    "|wrong|incorrect|not true|informally",
+    Signal.OPTIMUM: "minimise|minimize|minimising|minimizing|maximise|maximize|maximising|maximizing"
+    "|minimum|maximum|optimum|differentiate|differentiating|gradient|derivative|derivatives",
     Signal.ZERO: "zero|null|vanish|vanishes",
     Signal.SETTING: "set|sets|setting|put|putting|equate|equating|make|making|force|forcing|must",
-    Signal.STATIONARY: "first order condition|first order conditions|optimality condition|optimality conditions"
-    "|stationarity|kkt|stationary point|critical point|necessary condition|necessary conditions|foc"
-    "|normal equation|normal equations",
+    Signal.STATIONARY: "first order condition|first order conditions|optimality condition"
+    "|optimality conditions|stationarity|kkt|stationary point|critical point|necessary condition"
+    "|necessary conditions|foc|normal equation|normal equations",
     Signal.EQUATION: "model|models|system|equation|equations|problem|constraint|constraints|decomposition"
     "|factorisation|factorization|partition|form|relation|recursion|dynamics|process|function|distribution"
     "|prior|update",
@@ -227,7 +230,8 @@ _ATOM = re.compile(r"(?:[a-z]\.){2,}(?:[a-z]\b)?|[^\W_]+(?:'[a-z]+)?|[,;:()•]"
 def words_in(text: str) -> list[Word]:
     """The longest known phrase is one word: "positive semi-definite"."""
     atoms = _ATOM.findall(text.lower().replace("’", "'"))
-    found, at = [], 0
+    found: list[Word] = []
+    at = 0
     while at < len(atoms):
         lengths = range(min(_LONGEST, len(atoms) - at), 0, -1) if atoms[at] in _STARTS else (1,)
         phrases = [" ".join(atoms[at : at + length]) for length in lengths]

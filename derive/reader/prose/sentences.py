@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from derive.reader.formats.outline import Reference
 from derive.reader.prose.descriptions import Description, Phrases
+from derive.reader.prose.hypotheses import IN_SIGNS
 from derive.reader.prose.lexicon import Mood, Part, Signal, Word
 from derive.reader.prose.pieces import Formula, Piece
 from derive.reader.tokens import spell
@@ -19,15 +20,7 @@ _OPEN = (Part.COPULA, Part.PREPOSITION, Part.OPENER, Part.LINK)  # words that aw
 _BARE = ("then", "so", "thus", "hence", "therefore", "we have", "finally")  # they do not say how it was found
 _MODIFYING = ("of", "for", "under", "in", "from", "as")
 _INDICES = re.compile(r"[ijkl](=|<|>|\\[a-z]+)[ijkl]")
-_OF_MATRICES = {
-    "symmetric",
-    "orthogonal",
-    "orthonormal",
-    "idempotent",
-    "commuting",
-    "diagonal",
-    "orthogonal projection",
-}
+_IN_OTHER_WORDS = {"commuting", "orthonormal", "orthogonal projection", "centred"}
 _CLOSE = 14  # words
 _SILENT = (Part.ARTICLE, Part.FILLER, Part.PUNCTUATION)
 
@@ -140,10 +133,11 @@ class Sentence:
                     )
 
     @property
-    def loose_qualities(self) -> list[str]:
+    def loose_qualities(self) -> set[str]:
         """Those that are said of no symbol: "it is orthogonal"."""
-        is_said = any(description.sure or description.guessed for description, _ in self.descriptions())
-        return [] if is_said else sorted(self.qualities & _OF_MATRICES)
+        said = {each.form for found, _ in self.descriptions() for each in (*found.sure, *found.guessed)}
+        is_in_signs = bool(said & {IN_SIGNS, "idempotent"})  # as "commute" and "projection" become
+        return self.qualities - said - (_IN_OTHER_WORDS if is_in_signs else set())
 
     @property
     def generalised(self) -> list[Formula]:
@@ -211,6 +205,7 @@ def _presentation(pieces: Sequence[Piece]) -> Signal:
     for word in (piece for piece in pieces if isinstance(piece, Word)):
         is_found = word.mood is Mood.CONCLUDING and word.text not in _BARE
         said = Signal.RESULT if is_found else word.signals & (Signal.RESULT | Signal.MODEL)
+        said = Signal.MODEL if word.text in ("defined as", "defined by") else said
         if word.part in (
             Part.COPULA,
             Part.PUNCTUATION,

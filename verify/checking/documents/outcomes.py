@@ -107,7 +107,7 @@ class Examiner:
         try:
             with Budget(_GENERAL_WORK if is_thorough else _GUESS_WORK), metered(_spend_on_reading):
                 readings = self.context.read(work)
-        except OutOfBudget:
+        except (OutOfBudget, RecursionError):  # a recurrence may unfold without end
             return [Outcome(Judgement(Verdict.UNCHECKED, OUT_OF_BUDGET))]
         except FormulaError as error:
             return [Outcome.of_error(error)]
@@ -121,7 +121,7 @@ class Examiner:
         return [each.doubted(Doubt(Kind.AMBIGUITY, "not all of its readings were tried")) for each in found]
 
     def _judgement(self, reading: Reading, *, is_thorough: bool) -> Judgement:
-        """Only a step that could be proved or refuted gets the whole budget. Guesses are many, and mostly wrong."""
+        """Guesses are many and mostly wrong, so only what may be proved or refuted gets all the work."""
         claim, kinds = reading.claim, {doubt.kind for doubt in reading.doubts}
         if claim is None:
             return Judgement(Verdict.ILL_FORMED, reading.clash.message if reading.clash else "")

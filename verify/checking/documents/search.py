@@ -77,7 +77,7 @@ class Search:
             return rewritten
         with self._allowance() as budget:
             found = self._with_guesses(plain, budget)
-        if found or (rewritten and best(rewritten).verdict.is_flag):
+        if found or (rewritten and (best(rewritten).verdict.is_flag or plain.is_undetermined)):
             return found or rewritten
         return [self._failure(plain)]
 
@@ -99,8 +99,7 @@ class Search:
         for examiner in examiners[1:]:
             if best(found := examiner.attempt(Guesswork())).verdict.holds:
                 return found
-        found = [outcome for each in examiners[:1] for outcome in Search(each, self.verdict_on).outcomes()]
-        return found if found and (best(found).verdict.holds or best(found).verdict.is_flag) else ()
+        return [outcome for each in examiners[:1] for outcome in Search(each, self.verdict_on).outcomes()]
 
     def _from_sure_facts(self) -> list[Outcome]:
         """Where the suppositions in force leave no example, some of them have probably ended."""

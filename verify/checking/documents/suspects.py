@@ -94,6 +94,10 @@ class _Diagnosis:
         repairs = slips(self.claim, examiner.settings) if _may_be_suspect(failure) else ()
         if not _is_fully_described(failure, examiner):
             repairs = tuple(repair for repair in repairs if self._ties_up(repair))
+        if examiner.context.step.equals_zero:  # then a factor may be dropped
+            repairs = tuple(
+                each for each in repairs if each.kind not in (RepairKind.FACTOR, RepairKind.SCALAR)
+            )
         if _is_fully_described(failure, examiner) and _may_be_suspect(failure):
             repairs = repairs or self._remedies
             is_link = examiner.context.step.before and not failure.work.premises
@@ -115,7 +119,7 @@ class _Diagnosis:
         return (_loose_ends(self.claim) & _loose_ends(repair.claim)).isdisjoint(symbols)
 
     def _goes_unsaid(self, remedy: Repair) -> bool:
-        """Not that two matrices commute, that a term of the result is 0, or that the X of XᵀX is symmetric."""
+        """Not that two matrices commute, that a term of the result is 0, or that XᵀX has X symmetric."""
         added = [each for each in remedy.claim.given if each not in self.claim.given]
         if any(map(_is_commutation, added)):
             return (

@@ -78,7 +78,7 @@ _Change: TypeAlias = tuple[Kind, Callable[[], Term]] | tuple[Kind, Callable[[], 
 
 
 def proposals(step: Relation, letters: Sequence[Term], *, only_slips: bool = False) -> Iterator[Proposal]:
-    """Each change at each place. A letter that is written more than once is also changed everywhere."""
+    """Each change at each place. A letter or a sign that is repeated is also changed everywhere."""
     # Nobody writes one integral for another, or loses a factor f(x), by a slip of the pen.
     letters = [s for s in letters if not (only_slips and isinstance(s, L.Symbol) and s.name[-1] in ")]")]
     yield from () if only_slips else _relations(step)
@@ -91,13 +91,13 @@ def proposals(step: Relation, letters: Sequence[Term], *, only_slips: bool = Fal
         spots = places(step, side)
         subterms = [site.term for site in spots]
         for k, site in enumerate(spots):
-            is_repeated = isinstance(site.term, NAMES) and site.term in subterms[k + 1 :]
+            is_repeated = site.term in subterms[k + 1 :] and site.term not in subterms[:k]
             for kind, build, *rarity in (change for source in sources for change in source(site, letters)):
                 if only_slips and kind not in SLIPS:
                     continue
                 weight = WEIGHTS[kind] + extra + sum(rarity)
                 yield Proposal(weight, partial(edit_at, step, side, site, build, kind))
-                if is_repeated and site.term not in subterms[:k] and not only_slips:
+                if is_repeated and (kind is SIGN or (isinstance(site.term, NAMES) and not only_slips)):
                     everywhere = Site(site.term, site.parent, partial(_renamed_one, side, site.term))
                     yield Proposal(weight + REPEATED, partial(edit_at, step, side, everywhere, build, kind))
         sizes = [d for d in letters if isinstance(d, L.Dimension) and d in subterms and not only_slips]
@@ -166,7 +166,7 @@ def _letters(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
 
 def _indices(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
     """The same letter with another index: v_{t-1} for v_t."""
-    if isinstance(term := site.term, L.Symbol) and "_" in term.name:
+    if isinstance(term := site.term, L.Symbol) and "_" in term.name and r"\frac" not in term.name:
         stem = term.name.partition("_")[:2]
         siblings = [s for s in letters if isinstance(s, L.Symbol) and s.name.partition("_")[:2] == stem]
         yield from _letters(site, siblings)
@@ -208,7 +208,7 @@ def _scripts(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
             yield kind, partial(script, term), rarity
     if isinstance(term, L.Power):
         yield POWER, partial(flattened, term.base)
-        exponents = (term.exponent + 1, term.exponent - 1, 2 * term.exponent)
+        exponents = (term.exponent + 1, term.exponent - 1, L.number(2) * term.exponent)
         yield from ((POWER, partial(L.power, term.base, tidy(exponent))) for exponent in exponents)
     elif is_factor and not isinstance(parent, L.Power):
         yield POWER, partial(L.Power, term, L.number(2)), int(not term.shape.is_scalar)

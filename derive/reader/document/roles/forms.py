@@ -12,6 +12,7 @@ _OPTIMUM = re.compile(r"(\\(underset.*?|operatorname\*?|mathop|text)?)*(arg\\?)?
 _ENTRIES = re.compile(
     r"[(\[]?\\begin(.?matrix|array)((?!\\begin).)*\\end\w+[)\]]?(\^\\?\w+|')?|\([^()]*,[^()]*\)"
 )
+_UNEVALUATED = re.compile(r"\\int[^-+]*|\\(log|ln)p\([^()]*\)")
 _SHIFTED = re.compile(r"[a-z][-+]1")
 _OPERATOR = re.compile(
     r"\\(sum|prod|int|frac|nabla|partial|log|det)|(V|d|Var|var|Cov|cov|tr|Tr)\b|E[_\[]|\\[dD]elta\b|\\mathbb"
@@ -58,14 +59,16 @@ def is_call(side: Sequence[Token]) -> bool:
     return bool(re.match(r"[^(^]+\(", as_printed(side)))
 
 
-def is_calculus_of_chance(link: Link) -> bool:
-    """A moment, a function of a law, or a probability in terms of others: p(z | x) = p(x, z) / p(x)."""
+def is_of_chance(link: Link) -> bool:
+    """A moment, a log-likelihood, a function of a law, or a probability in terms of others."""
     lhs = as_printed(link.lhs)
-    return (
-        has_moment(lhs[:5])
-        or "N(" in lhs[2:]
-        or all(map(_PROBABILITY.search, (lhs[:2], as_printed(link.rhs))))
-    )
+    is_moment = has_moment(re.sub(r"(?<=[(\[]).*", "", lhs))
+    return is_moment or lhs.startswith((r"\logp(", r"\lnp(")) or "N(" in lhs[2:] or is_factorisation(link)
+
+
+def is_factorisation(link: Link) -> bool:
+    """p(x, z) = p(x | z) p(z)"""
+    return all(map(_PROBABILITY.search, (as_printed(link.lhs)[:2], as_printed(link.rhs))))
 
 
 def before_scripts(side: Sequence[Token]) -> Sequence[Token]:
@@ -78,10 +81,11 @@ def before_scripts(side: Sequence[Token]) -> Sequence[Token]:
 
 
 def says_what_it_is(name: str, link: Link, names: Names) -> bool:
-    """An optimiser, a list of entries or a recurrence. Nothing is worked out in any of them."""
+    """An optimiser, an integral, a log-density, a list of entries or a recurrence works nothing out."""
     value = as_printed(link.rhs)
     is_list = bool(_ENTRIES.fullmatch(value)) and ("dots" in value or not re.search(r"[-+]|frac|\^-", value))
-    return is_list or is_optimum(link.rhs) or is_recurrence(name, names)
+    is_unevaluated = bool(_UNEVALUATED.fullmatch(value)) and not is_of_chance(link)
+    return is_list or is_unevaluated or is_optimum(link.rhs) or is_recurrence(name, names)
 
 
 def is_recurrence(name: str, names: Names) -> bool:
