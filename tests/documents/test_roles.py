@@ -82,6 +82,7 @@ def test_words_that_suppose_nothing_hide_no_false_claim(words):
     [
         r"\[ X^T (y - Xw) \overset{!}{=} 0 \]",
         r"Setting the gradient to zero, \[ X^T X w - X^T y = 0 \]",
+        r"Setting the gradient to zero, \[ X^T (X w - y) = 0 \]",
         r"We must solve the normal equations \[ X^T X w = X^T y \]",
         r"Assume that \[ X^T X w = X^T y \]",
     ],

@@ -160,7 +160,7 @@ def test_every_kind_of_term_and_statement_is_generated():
 
     claims = [case(serial).claim for serial in range(4 * len(TRUTHS))]
     parts = [part for claim in claims for node in (claim.statement, *claim.given) for part in node.parts]
-    assert leaves(L.Node) - set(map(type, parts)) == set()
+    assert leaves(L.Node) - set(map(type, parts)) == {L.statements.Integrable}  # it is only ever a proviso
     assert {part.quality for part in parts if isinstance(part, L.Property)} == set(L.statements.PROPERTIES)
 
 

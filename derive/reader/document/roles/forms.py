@@ -13,6 +13,7 @@ _ENTRIES = re.compile(
     r"[(\[]?\\begin(.?matrix|array)((?!\\begin).)*\\end\w+[)\]]?(\^\\?\w+|')?|\([^()]*,[^()]*\)"
 )
 _UNEVALUATED = re.compile(r"\\int[^-+]*|\\(log|ln)p\([^()]*\)")
+_PRODUCT = re.compile(r"(\\top|\\intercal|T|-1)[(\[]|\([^_^|]*[-+]")  # Xᵀ(y) and A(x − y) are no calls
 _SHIFTED = re.compile(r"[a-z][-+]1")
 _OPERATOR = re.compile(
     r"\\(sum|prod|int|frac|nabla|partial|log|det)|(V|d|Var|var|Cov|cov|tr|Tr)\b|E[_\[]|\\[dD]elta\b|\\mathbb"
@@ -76,7 +77,8 @@ def before_scripts(side: Sequence[Token]) -> Sequence[Token]:
     outside = [at for at in outside_brackets(side) if side[at].text not in (" ", r"\right", r"\left")]
     cut = next((at for at in outside if side[at].text in ("(", "[", "^")), 0)
     skeleton = "".join(side[at].text if side[at].text in "()[]{}^_" else "x" for at in outside if at >= cut)
-    is_all = _SCRIPTS.fullmatch(skeleton) and not any(side[at].text in "+-" for at in outside)
+    is_sum = any(side[at].text in "+-" for at in outside)
+    is_all = _SCRIPTS.fullmatch(skeleton) and not (is_sum or _PRODUCT.search(as_printed(side)))
     return [token for token in side[:cut] if token.text != r"\left"] if is_all else ()
 
 
