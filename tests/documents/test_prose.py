@@ -56,6 +56,46 @@ def test_a_step_is_proved_from_the_words_alone(template, enough, too_little, ver
 
 
 @pytest.mark.parametrize(
+    ("template", "other", "own"),
+    [
+        (r"Let $Q$ and $R$ be orthogonal#. Then \[ R^T R = I \]", " and triangular, respectively", ""),
+        (r"Suppose $u$ and $v$ are independent#. Then \[ \Cov(u, v) = 0 \]", " given $z$", ""),
+        (r"Assume $u$ has variance $s^2$#. Then \[ \Var(u) = s^2 \]", " under $P$", ""),
+        (r"Assume that # symmetric. Then \[ F^T = F \]", "unlike $F$, $G$ is", "$F$, $G$ are"),
+        (r"# that $F$ is symmetric. Then \[ F^T = F \]", "Many books assume", "We will assume"),
+        (r"# that $F$ is symmetric. Then \[ F^T = F \]", "We assumed", "It is assumed"),
+        (r"In # we assume that $F$ is symmetric. Then \[ F^T = F \]", "Section 5", "this section"),
+        (r"Let $F$ be symmetric. We turn to the #case. Then \[ F^T = F \]", "non-symmetric ", "main "),
+        (r"Let $F$ be symmetric. We now # the symmetry. Then \[ F^T = F \]", "drop", "exploit"),
+        ("# $F$ be symmetric.\n\nMuch later, \\[ F^T = F \\]", "As an example, let", "Let"),
+        (
+            r"\begin{thm} \label{a} Let $F$ be square. \end{thm} \begin{lemma} \label{b} Let $F$ be symmetric."
+            r"\end{lemma} \begin{proof}[Proof of \ref{#}] \[ F^T = F \] \end{proof}",
+            "a",
+            "b",
+        ),
+    ],
+)
+def test_a_hypothesis_of_other_symbols_people_or_places_proves_nothing(template, other, own):
+    assert unannotated(template.replace("#", other)) in "f?sx"
+    assert unannotated(template.replace("#", own)) == "+"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (r"# \[ A^T = A \]", "Our graph is undirected, so"),
+        (r"# " + SQUARE, "By commutativity,"),
+        (r"\[ (AB)^T = BA. \] #", "This uses symmetry."),
+    ],
+)
+def test_unread_words_that_may_hold_a_hypothesis_prevent_a_refutation(text, words):
+    shapes = r"Let $A, B \in \R^{n \times n}$. "
+    assert unannotated(shapes + text.replace("#", words)) in "f?s"
+    assert unannotated(shapes + text.replace("#", "")) == "x"
+
+
+@pytest.mark.parametrize(
     ("template", "qualified", "plain"),
     [
         (r"If $a \ge 0$ # $b \ge 0$, then \[ ab \ge 0 \]", "or", "and"),

@@ -43,6 +43,8 @@ def test_identities_and_definitions(text, expected):
             "Let $u_k = F^k u_0$. It follows that",
         ),
         (r"The posterior is \[ p(u) = \mathcal{N}(m, S) \] where \[ # = F v \]", "c", "m"),
+        (r"# \[ w = X^T y \]", "We look at the case when", "The gradient vanishes when"),
+        (r"# \[ v = X^T y \]", "We denote it by", "Solving for it, we denote it by"),
         (r"The # is \[ h(u) = \log u \]", "link", "entropy"),
         (r"\begin{#} The gain is \[ K = P S^{-1} \] \end{#}", "definition", "theorem"),
     ],
@@ -69,6 +71,7 @@ def test_a_result_that_nothing_leads_to_says_how_to_make_it_a_definition():
         "Any two square matrices satisfy",
         "Let us expand:",
         "One has the rule",
+        "We rearrange such that",
     ],
 )
 def test_words_that_suppose_nothing_hide_no_false_claim(words):

@@ -12,7 +12,7 @@ from derive.reader.document.names import Names, has_derivative, is_zero
 from derive.reader.document.roles.placing import Setting
 from derive.reader.document.text import Passage, Shown, chains_in, passages
 from derive.reader.doubts import Doubt, Kind
-from derive.reader.formats.outline import Block, Close, Heading, Note, Omission, Open, place_of
+from derive.reader.formats.outline import Block, Close, Heading, Note, Omission, Open, Reference, place_of
 from derive.reader.formula import Link, Unreadable
 from derive.reader.layout.chains import Chain
 from derive.reader.layout.signs import Force
@@ -22,7 +22,7 @@ from derive.reader.prose.sentences import Sentence, Stance
 from derive.reader.tokens import Span, spell
 
 _OPTIMA = (r"\min", r"\max", r"\inf", r"\sup")
-_OF_MATRICES = {"symmetric", "orthogonal", "orthonormal", "idempotent", "commuting", "diagonal"}
+_OF_MATRICES = {"symmetric", "orthogonal", "orthonormal", "idempotent", "commuting", "diagonal", "square"}
 _SHORT = 5  # words in a sentence such as "We get", which leaves the work to the one before
 
 
@@ -42,6 +42,7 @@ class _Walk:
         self._waiting: list[Note] = []  # comments that start further down in a display
         self._previous = Sentence([])
         self._rows: list[Step] = []  # the first steps of the chains since the last words
+        self._latest: list[Step] = []  # those of the last sentence
         self._ends: dict[int, Step] = {}  # the last step of each chain, by its id
 
     def finish(self) -> Text:
@@ -58,6 +59,8 @@ class _Walk:
         before = tree.here
         match block:
             case Passage():
+                cited = [piece.label for piece in block.pieces[:6] if isinstance(piece, Reference)]
+                tree.title(block.opening, cited)
                 tree.label(block.opening, starts_paragraph=block.starts_paragraph)
             case Heading(level, title):
                 tree.heading(level, title)
@@ -104,6 +107,7 @@ class _Walk:
         subjects = (subject for formula in sentence.generalised for subject in formula.subjects)
         universal = Names.of(facts.scope, *subjects).symbols
         self._leave_behind(sentence, universal, starts_paragraph=passage.starts_paragraph)
+        first = len(self._steps.all)
         described = {found.formulas[0]: (found, stance) for found, stance in sentence.descriptions()}
         stances = dict(sentence.relations())
         source = Source(None, references=(*self._previous.references, *sentence.references))
@@ -123,8 +127,18 @@ class _Walk:
                 self._inline(piece, self._setting(sentence, piece, stances[piece]), source)
             else:
                 facts.symbols.note(Names.of(facts.scope, piece.tokens), facts.regions.here)
+        self._note_words(sentence, self._steps.all[first:])
         if len(sentence.pieces) > len(passage.displays):
             self._previous = sentence
+
+    def _note_words(self, sentence: Sentence, steps: list[Step]) -> None:
+        """Words that were not read may hold a hypothesis, also just after a step: "this uses symmetry"."""
+        for step in steps:
+            step.is_in_unread_words = not (sentence.is_read_in_full and self._previous.is_read_in_full)
+        for step in () if steps else self._latest:
+            step.qualities |= sentence.loose_qualities
+            step.is_in_unread_words |= bool(sentence.loose_qualities)
+        self._latest = steps
 
     def _leave_behind(self, sentence: Sentence, universal: frozenset[str], *, starts_paragraph: bool) -> None:
         """End the suppositions that this sentence is no longer under."""
@@ -137,6 +151,7 @@ class _Walk:
             facts.withdraw()
         if signals & (Signal.TURN | Signal.WITHDRAWAL) or sentence.changes_the_case:
             facts.turn()
+        facts.question(sentence.questioned)
         for name in universal:
             facts.release(name, keeps_values=True)
 

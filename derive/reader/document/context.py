@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from itertools import compress
 
 from derive.language import Defined, Function
+from derive.reader.document import regions
 from derive.reader.document.elaboration import Elaborator
 from derive.reader.document.model import Binding, Fact, Form, Step, Text
 from derive.reader.document.names import Names, callee, has_moment, is_family, printed, stem
@@ -66,6 +67,11 @@ class Context:
         usage = Names.of(Scope(), link.lhs, link.rhs).usage
         names = Names(usage, (line.names.sides[1], self.step.names.sides[1]))
         step = replace(self.step, link=link, names=names, subject="", stands_for=self.step)
+        if line.step and regions.is_case(line.step.region) and line.step.region not in step.region.lineage:
+            step.doubts = [
+                *step.doubts,
+                Doubt(Kind.AMBIGUITY, "the line above may be of another case", line.origin.span),
+            ]
         return Context(step, self._text, self._elaborator, self._proved)
 
     @property

@@ -134,6 +134,10 @@ class Facts:
         self._lapse(fact for fact in self._supposed if fact.region in lineage and fact.region not in kept)
         self._supposed = [fact for fact in self._supposed if fact.end > self.time]
 
+    def question(self, qualities: set[str]) -> None:
+        supposed = self._supposed if qualities else ()
+        self._lapse(f for f in supposed if isinstance(f.content, Hypothesis) and f.content.form in qualities)
+
     def withdraw(self) -> None:
         """ "Without this assumption" ends the latest one, even if a comment states it."""
         assumed = (

@@ -10,7 +10,7 @@ from functools import cached_property
 from sys import maxsize
 from typing import TYPE_CHECKING, NamedTuple
 
-from derive.reader.document.names import Names, has_moment, is_zero, printed, written
+from derive.reader.document.names import Names, has_moment, is_unit, is_zero, printed, written
 from derive.reader.doubts import Doubt
 from derive.reader.formula import FormulaError, Link, Origin, Usage
 from derive.reader.prose.hypotheses import Hypothesis
@@ -159,6 +159,7 @@ class Step:
     is_checked: bool = True  # an inline relation mostly only leaves a fact
     is_literal: bool = False  # under `claim`, nothing is guessed
     has_derivative: bool = False
+    is_in_unread_words: bool = False
     local: list[Fact] = field(default_factory=list)  # from its remarks and its own chain
     is_converse: bool = False  # of an equivalence, so it must not rest on the lines around it
     references: Sequence[str] = ()
@@ -190,6 +191,10 @@ class Step:
         if not is_sure:
             fact.lapse(0)
         self.local.append(fact)
+
+    @property
+    def ends_in_unit(self) -> bool:
+        return is_unit(self.link.rhs)
 
     @property
     def equals_zero(self) -> bool:

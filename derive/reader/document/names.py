@@ -87,6 +87,11 @@ def is_zero(side: Sequence[Token]) -> bool:
     return Scope().is_zero(side)
 
 
+def is_unit(side: Sequence[Token]) -> bool:
+    """0, 1 or I."""
+    return bool(re.fullmatch(r"[01]|I(_.*)?", as_printed(side)))
+
+
 def has_derivative(*sides: Sequence[Token]) -> bool:
     return any(_DERIVATIVE.search(spell(side)) for side in sides)
 

@@ -1,6 +1,7 @@
 """The tree of regions, from a document's structure."""
 
 import re
+from collections.abc import Sequence
 
 from derive.reader.document.model import Region
 
@@ -18,6 +19,7 @@ _LABEL = re.compile(
     r"|\W*(?P<case>Case \(?(\d|[IVX]+\b|[ivxa-dA-D]+[.:)])|In the (first|second|third) case)"
     r"|(?P<item>\(?([a-h]|[iv]{1,3})\) )"
 )
+_PROOF_OF = re.compile(r"\W*(?:Proof )?of (?:the )?(\w?\w?)")
 _DEEPEST = 60
 
 
@@ -27,6 +29,10 @@ def is_theorem(region: Region) -> bool:
 
 def is_assumption(region: Region) -> bool:
     return any(_ASSUMPTION.fullmatch(each.kind) for each in region.lineage[:3])
+
+
+def is_case(region: Region) -> bool:
+    return region.kind in ("item", "case") or bool(_TASK.fullmatch(region.kind))
 
 
 def is_proof(region: Region) -> bool:
@@ -64,6 +70,7 @@ class Regions:
         self.root = Region()
         self._open = [self.root]
         self._stated: Region | None = None  # the theorem or exercise that a proof would take up again
+        self._theorems: list[Region] = []
 
     @property
     def here(self) -> Region:
@@ -77,6 +84,18 @@ class Regions:
         self._open.append(region)
         if is_theorem(region) or _TASK.fullmatch(kind):
             self._stated = region
+            self._theorems.append(region)
+
+    def title(self, words: str, cited: Sequence[str]) -> None:
+        """ "Proof of Lemma 2" may skip the last theorem. Its own is cited, or the only lemma."""
+        if not (_PROOF.fullmatch(self.here.kind) and (named := _PROOF_OF.match(words))):
+            return
+        found = [region for region in self._theorems if not set(cited).isdisjoint(region.labels)] or [
+            region for region in self._theorems if region.kind[:2] == named[1].lower()
+        ]
+        proof = self._open.pop()
+        self._stated = found[0] if len(found) == 1 else None
+        self.open(proof.kind, proof.labels, has_end=proof.has_end)
 
     def close(self) -> None:
         while len(self._open) > 1 and not self._open.pop().has_end:

@@ -6,10 +6,16 @@ from derive.reader.document.names import undecorated
 from derive.reader.document.recording import facts_in
 from derive.reader.document.roles.placing import Setting
 from derive.reader.formula import Link
+from derive.reader.prose.lexicon import Signal
 from derive.reader.tokens import tokenize
 
 _ZERO = tuple(tokenize("0"))
 _RECENT = 12  # facts
+
+
+def _is_solving(setting: Setting) -> bool:
+    """ "The shrinkage estimator is" may bring another value than the solution."""
+    return setting.is_plain or setting.sets_to_zero or Signal.SOLVING in setting.signals
 
 
 class Conditions:
@@ -39,6 +45,7 @@ class Conditions:
             if answered := next(about, None):
                 is_set = answered in posed or (answered.step and answered.step.role is Role.CONDITION)
                 is_sure = bool(is_set) and answered.is_sure_at(step) and name == step.subject
+                is_sure &= answered.time > step.sentence_start or _is_solving(setting)
                 for fact in facts_in(Link(tokenize(name), "=", tokenize(unknown)), step.span, facts):
                     step.attach(fact, is_sure=is_sure)
 

@@ -22,6 +22,16 @@ _IN_SIGNS = {
 }
 _IMPLIED = {"orthogonal projection": ("symmetric", "idempotent"), "normal": ("random",)}
 _KINDS = ("fixed", "complex", "square")  # qualities that no statement expresses
+_OF_CHANCE = (
+    "independent",
+    "uncorrelated",
+    "i.i.d.",
+    "centred",
+    "mean",
+    "variance",
+    "normal",
+    "standard normal",
+)
 _OF_SCALARS = ("positive", "negative", "nonnegative")
 _INDEXED = re.compile(r"(.+)_\{?[ijnt]\}?")
 
@@ -38,6 +48,7 @@ class Description:
     unread: list[str] = field(default_factory=list)  # unknown words before the subject: "the design X"
     unread_predicate: list[str] = field(default_factory=list)  # and after it: "X is sparse"
     introduces: bool = False  # "A is the ...", where "A is symmetric" speaks of a known A
+    is_of_chance: bool = False  # "given Z" or "under P" would change what it says
 
 
 @dataclass
@@ -101,6 +112,8 @@ class Phrases:
         is_singular = any(_says(word, "a", "an", "matrix", "vector", "scalar") for word in attributes)
         formulas = self._subjects(is_singular=is_singular)
         found = Description([subject for formula in formulas for subject in formula.subjects], formulas)
+        if _says(self._peek(), "is", "has") and formulas[1:]:  # "unlike A, B is symmetric"
+            found = Description(formulas[-1].subjects, formulas[-1:])
         found.unread = [word.text for word in attributes if word.part is Part.UNKNOWN]
         self.descriptions.append(found)
         while "..." not in found.unread_predicate and (more := self._predicate(found, which)):
@@ -243,6 +256,7 @@ def _is_measure(word: Word) -> bool:
 
 def _apply(traits: Sequence[_Trait], found: Description) -> None:
     meanings = {trait.meaning: trait for trait in traits}
+    found.is_of_chance = not meanings.keys().isdisjoint(_OF_CHANCE)
     is_array = not meanings.keys().isdisjoint(("matrix", "vector", "covariance matrix", "size"))
     for trait in traits:
         if trait.meaning in ("matrix", "vector", "noise", "random", "normal", *_KINDS) or (

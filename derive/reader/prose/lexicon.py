@@ -56,6 +56,7 @@ class Signal(Flag):
     MODEL = auto()  # what is displayed is laid down: "the model", "by definition"
     LOOSE = auto()  # terms are left out, or the equation is approximate or wrong on purpose
     OPTIMUM = auto()  # what is displayed may hold only at one
+    SOLVING = auto()
     ZERO = auto()
     SETTING = auto()  # with ZERO: something is set to zero
     STATIONARY = auto()
@@ -82,8 +83,9 @@ _MOODS = {
     Mood.DEFINING: "define|defines|defining|defined|redefine|denote|denoting|denoted|introduce|introducing"
     "|defined as|defined by|letting|put|set|setting|call|called|abbreviate|from now on|henceforth|notation"
     "|by convention",
-    Mood.POSING: "subject to|s.t.|such that|solves|to solve|solution to|solutions to|by solving|must solve"
-    "|must satisfy|should satisfy|to satisfy|we require|we need that|we want|we seek|we demand|we look for",
+    Mood.POSING: "subject to|s.t.|such that|solves|to solve|solution to|solutions to|solution of|by solving"
+    "|must solve|must satisfy|should satisfy|to satisfy|we require|we need that|we want|we seek|we demand"
+    "|we look for",
     Mood.CITING: "since|because|using|recall|recalling|note|noting|notice|observe|we used|we use"
     "|we have used|due to|thanks to|by definition|by assumption",
     Mood.CONCLUDING: "then|so|thus|hence|therefore|consequently|whence|gives|give|giving|yields|yield"
@@ -91,7 +93,7 @@ _MOODS = {
     "|follows that|becomes|become|leads to|leading to|results in|resulting in|reduces to|simplifies to|get"
     "|gets|got|obtain|obtains|obtained|we have|one has|we find|one finds|find that|found that|we found"
     "|showed|we see|see that|arrive at|conclude|deduce|derive|derived|we know|we claim|must have|finally"
-    "|be shown|can show|be seen|turns out|holds|rewrite|rewritten|equivalently|equivalent to",
+    "|be shown|can write|can show|be seen|turns out|holds|rewrite|rewritten|equivalently|equivalent to",
     Mood.PLAIN: "let us|let's|let me|but|while|whereas|although|though|however",
 }
 _OPENERS = {Mood.CITING: "by|as|from", Mood.CONDITIONAL: "at|under", Mood.GLOSSING: "here"}
@@ -105,7 +107,7 @@ _QUALITIES = {
     "negative definite": "",
     "negative semidefinite": "negative semi definite",
     "invertible": "nonsingular|non singular|invertibility",
-    "orthogonal": "orthogonality",
+    "orthogonal": "orthogonality|perpendicular",
     "orthonormal": "orthonormality",
     "idempotent": "idempotence|idempotency",
     "orthogonal projection": "orthogonal projector",
@@ -114,7 +116,7 @@ _QUALITIES = {
     "full rank": "",
     "full column rank": "linearly independent columns",
     "full row rank": "linearly independent rows",
-    "commuting": "commute|commutes",
+    "commuting": "commute|commutes|commutativity",
     "positive": "strictly positive",
     "negative": "strictly negative",
     "nonnegative": "non negative",
@@ -163,21 +165,24 @@ _SIGNALS = {
     Signal.HEDGE: "not|no|non|never|neither|nor|cannot|can't|don't|doesn't|isn't|aren't|won't|without"
     "|except|unless|fail|fails|false|violated|otherwise|else|even|instead|rather|or|either|whether|only|iff"
     "|for some|tempting|mistake|wrong|might|would|were|approximately|roughly|almost|nearly|trivial|equality"
-    "|the proof that|off",
+    "|the proof that|off|respectively|later|earlier|previous|previously|unlike",
     Signal.GENERAL: "any|every|all|arbitrary|whatsoever|general|generally|always",
     Signal.TURN: "conversely|converse|otherwise|instead|contradiction|contradicts|absurd|in general"
-    "|more generally|general case|other case|alternative|alternatively|now suppose|now assume|this time",
+    "|more generally|general case|other case|alternative|alternatively|now suppose|now assume|this time"
+    "|next suppose|next assume|returning to|return to|back to|still denoted|again denoted",
     Signal.WITHDRAWAL: "no longer|without this|without that|without the assumption|without these|drop this"
-    "|drop that|drop the assumption|relax this|relax the|remove this",
+    "|drop that|drop the assumption|relax this|relax the|remove this|not needed|not necessary|not required"
+    "|unnecessary|no such assumption",
     Signal.EXAMPLE: "example|instance|illustration|illustrate|e.g.|special case|say|first suppose"
-    "|first assume",
+    "|first assume|intuition|warm up|for the moment|simplest",
     Signal.RESULT: "estimate|estimates|estimator|estimators|solution|solutions|solved|minimiser|minimizer"
     "|maximiser|maximizer|minimum|maximum|optimum|optimal|minimised|minimized|maximised|maximized|smallest"
     "|largest|posterior|predictive|marginal|likelihood|gradient|gradients|derivative|derivatives|hessian"
     "|jacobian|inverse|determinant|result|results|rule|theorem|identity|formula|lemma|expand|simplify|solve"
     "|substitute|compute|computed|calculate|variance|covariance|mean|expectation|bias|closed form|equals"
-    "|minimises|minimizes|maximises|maximizes|conditional distribution|similarly|satisfies|entropy"
-    "|divergence|information|moment|moments|trace|integral|transform|eigenvalue|eigenvalues|limit",
+    "|minimises|minimizes|maximises|maximizes|conditional distribution|similarly|satisfies|decomposed"
+    "|factored|equal to|assert|asserts|entropy|divergence|information|moment|moments|trace|integral"
+    "|transform|eigenvalue|eigenvalues|limit",
     Signal.MODEL: "model|models|system|problem|prior|dynamics|by definition|of the form|criterion|objective"
     "|according to|update|dataset|drawn|sample data|approximated",
     Signal.LOOSE: "up to|drop|dropping|dropped|ignore|ignoring|omit|omitting|omitted|neglect|neglecting"
@@ -185,6 +190,7 @@ _SIGNALS = {
     "|wrong|incorrect|not true|informally",
     Signal.OPTIMUM: "minimise|minimize|minimising|minimizing|maximise|maximize|maximising|maximizing"
     "|minimum|maximum|optimum|differentiate|differentiating|gradient|derivative|derivatives",
+    Signal.SOLVING: "solving|solved|solve for",
     Signal.ZERO: "zero|null|vanish|vanishes",
     Signal.SETTING: "set|sets|setting|put|putting|equate|equating|make|making|force|forcing|must",
     Signal.STATIONARY: "first order condition|first order conditions|optimality condition"
@@ -241,5 +247,5 @@ def words_in(text: str) -> list[Word]:
                 word = word._replace(signals=word.signals | _SIGNALLING[phrase])
         at += word.text.count(" ") + 1
         is_denied = word.part is Part.QUALITY and any(each.text in _DENYING for each in found[-2:])
-        found.append(Word(word.text) if is_denied else word)
+        found.append(Word(word.text, meaning=word.meaning) if is_denied else word)
     return found

@@ -21,6 +21,8 @@ _BARE = ("then", "so", "thus", "hence", "therefore", "we have", "finally")  # th
 _MODIFYING = ("of", "for", "under", "in", "from", "as")
 _INDICES = re.compile(r"[ijkl](=|<|>|\\[a-z]+)[ijkl]")
 _IN_OTHER_WORDS = {"commuting", "orthonormal", "orthogonal projection", "centred"}
+_CONDITIONING = ("given", "under", "conditional", "conditionally", "conditioned")
+_AUXILIARIES = ("will", "shall", "may", "can", "always", "us", "i")
 _CLOSE = 14  # words
 _SILENT = (Part.ARTICLE, Part.FILLER, Part.PUNCTUATION)
 
@@ -78,9 +80,19 @@ class Sentence:
         return not any(unknown) and Signal.HEDGE not in self.signals
 
     def descriptions(self) -> Iterator[tuple[Description, Stance]]:
+        is_conditioned = any(_says(piece, *_CONDITIONING) for piece in self.pieces)
         for clause in self._clauses:
             for description in clause.phrases.descriptions if clause.formulas else ():
-                yield description, Stance(clause.mood, not clause.is_hedged)
+                is_reserved = clause.is_hedged or (is_conditioned and description.is_of_chance)
+                yield description, Stance(clause.mood, not is_reserved)
+
+    @property
+    def questioned(self) -> set[str]:
+        """The qualities that it may give up: "the non-symmetric case", "we drop the symmetry"."""
+        named = {
+            p.meaning for p in self.pieces if _is_part(p, Part.QUALITY, Part.UNKNOWN) and isinstance(p, Word)
+        }
+        return named if self.signals & (Signal.HEDGE | Signal.LOOSE | Signal.WITHDRAWAL) else set()
 
     def relations(self) -> Iterator[tuple[Formula, Stance]]:
         for number, clause in enumerate(self._clauses):
@@ -232,6 +244,10 @@ def _governs(clause: _Clause, lead: Sequence[Piece]) -> bool:
     return not any(map(_is_comma, lead[-8:])) and (is_open or (is_named and not has_object))
 
 
+def _says(piece: Piece | None, *texts: str) -> bool:
+    return isinstance(piece, Word) and piece.text in texts
+
+
 def _is_part(piece: Piece | None, *parts: Part) -> bool:
     return isinstance(piece, Word) and piece.part in parts
 
@@ -277,12 +293,30 @@ def _clauses(pieces: Sequence[Piece], mood: Mood) -> list[_Clause]:
             found.append(_Clause(Mood.PLAIN if outer.mood.supposes else outer.mood, [piece]))
         elif (opened := _opens(pieces, at, clause)) is not None:
             is_in_conclusion = opened is Mood.CITING or clause.mood is Mood.CONCLUDING
+            if opened is Mood.SUPPOSING and Signal.EXAMPLE in signals_of(pieces[:at]):
+                opened = Mood.TRYING
+            is_hedged |= _is_reported(pieces, at)
             found.append(_Clause(opened, is_in_conclusion=is_in_conclusion))
         else:
             clause.pieces.append(piece)
         is_hedged |= isinstance(piece, Word) and Signal.HEDGE in piece.signals
         found[-1].is_hedged = is_hedged
     return found if found[0].pieces else found[1:]
+
+
+def _is_reported(pieces: Sequence[Piece], at: int) -> bool:
+    """Whether it is others who assume, or the author at another time: "textbooks assume", "we assumed"."""
+    if not _says(pieces[at], "assume", "assumes", "assumed", "suppose"):
+        return False
+    before = (p for p in reversed(pieces[:at]) if _says(p, "we", "which") or not _is_part(p, Part.FILLER))
+    subject = next((piece for piece in before if not _says(piece, *_AUXILIARIES)), None)
+    if any(_says(p, "section", "chapter") for p in pieces[:at]) and not any(
+        _says(p, "this") for p in pieces[:at]
+    ):
+        return True
+    if _says(pieces[at], "assumes", "assumed"):
+        return not _is_part(subject, Part.COPULA)
+    return _is_part(subject, Part.UNKNOWN) or _says(subject, "which") or isinstance(subject, Reference)
 
 
 def _opens(pieces: Sequence[Piece], at: int, clause: _Clause) -> Mood | None:
@@ -308,11 +342,11 @@ def _opens(pieces: Sequence[Piece], at: int, clause: _Clause) -> Mood | None:
         return Mood.TRYING  # "the special case where B = u"
     if word.text == "so that" and is_fresh and clause.mood in (Mood.DEFINING, Mood.GLOSSING):
         return Mood.CONCLUDING
-    if word.text in ("solution to", "solutions to") and any(
+    if word.text in ("solution to", "solutions to", "solution of") and any(
         _is_part(p, Part.COPULA) for p in pieces[at + 1 : at + 8]
     ):
         return Mood.CONCLUDING  # "the solution to this is"
-    if word.text == "such that" and not clause.mood.supposes and _follows_equation(pieces[:at]):
+    if word.text == "such that" and not clause.mood.supposes and not _has_unknown(pieces[:at]):
         return Mood.CONCLUDING
     if word.text == "such that" and clause.mood.supposes and clause.mood is not Mood.DEFINING:
         return clause.mood
@@ -323,15 +357,10 @@ def _opens(pieces: Sequence[Piece], at: int, clause: _Clause) -> Mood | None:
     return Mood.PLAIN if word.text == ";" else None
 
 
-def _follows_equation(pieces: Sequence[Piece]) -> bool:
-    """A display without a sign, such as an objective, has no tokens."""
-    last = next((piece for piece in reversed(pieces) if not _is_comma(piece)), None)
-    return (
-        isinstance(last, Formula)
-        and last.is_display
-        and bool(last.tokens)
-        and "min" not in spell(last.tokens)
-    )
+def _has_unknown(pieces: Sequence[Piece]) -> bool:
+    """Whether "such that" can constrain a symbol or an objective. After an equation it means "so that"."""
+    last = next((piece for piece in reversed(pieces) if isinstance(piece, Formula)), None)
+    return last is not None and not (last.is_display and last.tokens and "min" not in spell(last.tokens))
 
 
 def _is_list(pieces: Sequence[Piece], comma: int) -> bool:

@@ -14,6 +14,7 @@ from verify.budget import Budget, OutOfBudget, apart
 from verify.checking.documents.outcomes import Examiner, Outcome, as_doubt, best
 from verify.checking.documents.suspects import diagnosed
 from verify.degeneracy import forced
+from verify.explain.repairing import missing
 from verify.judge import Judgement, Verdict
 
 _SEARCH_WORK = 400_000
@@ -224,6 +225,12 @@ class Search:
         is_prose = any(not fact.is_comment and fact.form is not Form.SHAPE for fact in self._context.sure)
         if alarm.claim and alarm.found is Verdict.ILL_FORMED and is_prose and alarm.judgement.uses:
             yield Doubt(Kind.AMBIGUITY, "what the text supposes may have ended")
+        if (
+            self._step.is_in_unread_words
+            and not self._context.is_declared
+            and self._lacks_a_hypothesis(alarm)
+        ):
+            yield Doubt(Kind.GAP, "the words around it may hold a hypothesis")
         offered = [fact for fact in self._context.premises.candidates if self._is_open(fact)][:_MOST_OPEN]
         work = Guesswork(tuple(offered), by_convention=True)
         if alarm.claim is None or not (guesses := self._context.guesses(work)):
@@ -232,6 +239,15 @@ class Search:
         if outcome.found is not Verdict.REFUTED or (outcome.reading and outcome.reading.doubts):
             origin = (offered or guesses)[0].origin
             yield Doubt(Kind.GAP, f"it may follow from `{origin.text}`", origin.span)
+
+    def _lacks_a_hypothesis(self, alarm: Outcome) -> bool:
+        """Whether it reads like one itself, or an ordinary one would mend it."""
+        step = self._step
+        is_property = not step.before and (step.ends_in_unit or 0 < len(step.names.symbols) <= 2)
+        is_equation = alarm.claim is not None and step.relation == "="
+        return (is_property and is_equation) or bool(
+            alarm.claim and missing(alarm.claim, self.examiner.settings)
+        )
 
     def _is_open(self, fact: Fact) -> bool:
         """Whether it may say more than the sure facts do, and has not been found wrong."""

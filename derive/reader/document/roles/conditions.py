@@ -3,10 +3,9 @@
 from derive.reader.document import regions
 from derive.reader.document.facts import Reach, reach_of
 from derive.reader.document.model import Role
-from derive.reader.document.names import as_printed, has_moment, is_zero
-from derive.reader.document.roles import forms
+from derive.reader.document.names import as_printed, has_moment, is_unit, is_zero
 from derive.reader.document.roles.placing import Placed, Ruling
-from derive.reader.layout.signs import Arrow
+from derive.reader.layout.signs import Arrow, Force
 from derive.reader.prose.lexicon import Mood, Signal
 
 POSED = Ruling(Role.CONDITION, Reach.REGION, "a condition", is_posed=True)
@@ -27,8 +26,8 @@ def condition(placed: Placed) -> Ruling | None:
     if setting.arrow_after is Arrow.IFF and placed.is_lone and mood is Mood.PLAIN:
         return _POSED_HERE
     # In "assume a = b = c" the second sign mostly works something out, but not in AᵀA = AAᵀ = I.
-    is_unit = not placed.name(chain.sides[0]) and forms.is_unit(chain.sides[-1])
-    is_part = not step.before or is_unit or not is_equation
+    is_normalised = not placed.name(chain.sides[0]) and is_unit(chain.sides[-1])
+    is_part = not step.before or is_normalised or not is_equation
     is_worked_out = step.has_derivative and not placed.is_lone
     if not (is_supposed(placed) and (is_at_zero or (is_part and not is_worked_out))):
         return None
@@ -41,14 +40,15 @@ def is_supposed(placed: Placed) -> bool:
     step, setting, mood = placed.step, placed.setting, placed.mood
     if (setting.is_constraint or regions.is_assumption(step.region)) and not placed.chain.is_consequence:
         return mood is not Mood.CONCLUDING or setting.is_constraint
-    if not setting.stance.is_sure or _reworks_a_row(placed):
+    is_named_at_end = not placed.is_last and placed.chain.signs[-1].force is Force.DEFINES_RIGHT
+    if not setting.stance.is_sure or is_named_at_end or _reworks_a_row(placed):
         return False
     if placed.is_laid_down and mood is Mood.PLAIN and has_moment(as_printed(step.link.lhs)):
         return placed.is_lone and not any(map(placed.symbols.value_of, step.names.sides[0]))
     if mood in (Mood.DEFINING, Mood.TRYING, Mood.GLOSSING) and not setting.is_inline:
-        is_unit = mood is Mood.GLOSSING and forms.is_unit(placed.chain.sides[-1])
+        is_normalised = mood is Mood.GLOSSING and is_unit(placed.chain.sides[-1])
         is_named = Signal.EQUATION in setting.signals and Signal.RESULT not in setting.signals
-        is_hypothesis = placed.sign.text != "=" or is_unit or is_named or _has_new_symbol(placed)
+        is_hypothesis = placed.sign.text != "=" or is_normalised or is_named or _has_new_symbol(placed)
         return is_hypothesis and not step.has_derivative
     return mood.supposes
 

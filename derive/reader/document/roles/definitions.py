@@ -2,6 +2,7 @@
 
 import re
 
+from derive.reader.document import regions
 from derive.reader.document.facts import Reach, reach_of
 from derive.reader.document.model import Role
 from derive.reader.document.names import as_printed, printed, stem
@@ -78,6 +79,9 @@ def _by_its_words(placed: Placed, name: str) -> Ruling:
         return Ruling(Role.CONDITION, Reach.NONE if value.is_sure_at(step) else Reach.REGION, "a definition")
     reach = reach_of(placed.setting.stance)
     is_case = mood not in (Mood.DEFINING, Mood.GLOSSING) and _is_special_case(placed, name)
+    is_constant = not step.names.sides[1] and not any(map(regions.is_theorem, step.region.lineage))
+    if is_case and is_constant and reach is Reach.REGION:  # "let λ = 0" is seldom meant for a whole section
+        return _defined(Reach.PARAGRAPH)
     return _defined(reach if reach is Reach.NONE or is_case or mood is Mood.CONDITIONAL else Reach.LASTING)
 
 

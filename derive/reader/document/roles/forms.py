@@ -21,7 +21,6 @@ _OPERATOR = re.compile(
 _PROBABILITY = re.compile(r"(?<!\\ex)[pP]\(")
 _SCRIPTS = re.compile(r"([_^](x|\{\})|\(\)|\[\])+")
 _PRODUCTS = ("*", r"\ast", r"\star", r"\circ", r"\odot", r"\otimes", r"\cdot", r"\times", r"\bullet")
-_CONSTANT = re.compile(r"[01]|I(_.*)?")
 
 
 def is_operator(side: Sequence[Token]) -> bool:
@@ -30,11 +29,6 @@ def is_operator(side: Sequence[Token]) -> bool:
 
 def is_optimum(side: Sequence[Token]) -> bool:
     return bool(_OPTIMUM.match(as_printed(side)))
-
-
-def is_unit(side: Sequence[Token]) -> bool:
-    """0, 1 or I."""
-    return bool(_CONSTANT.fullmatch(as_printed(side)))
 
 
 def operator_in(side: Sequence[Token]) -> str:

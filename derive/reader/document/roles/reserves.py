@@ -40,7 +40,7 @@ def solves(placed: Placed, above: Step) -> bool:
     """Whether it goes on from the claim above as one does from a condition."""
     step = placed.step
     is_next = not step.before and above.display >= step.display - 1
-    is_whole = not above.before or forms.is_unit(above.link.rhs)
+    is_whole = not above.before or above.ends_in_unit
     is_solved = undecorated(step.subject) in above.names.symbols and not above.first.subject
     is_reworked = is_zero(above.link.rhs) and above.first in placed.setting.rows_above
     is_claim = above.role is Role.CLAIM and not above.is_literal
@@ -73,7 +73,7 @@ def _is_possible_condition(placed: Placed) -> bool:
     step, setting = placed.step, placed.setting
     if step.equals_zero and step.has_derivative:
         return True
-    ends_in_unit = placed.is_last and forms.is_unit(step.link.rhs)
+    ends_in_unit = placed.is_last and step.ends_in_unit
     is_whole = placed.is_lone or (ends_in_unit and setting.arrow_after)
     if not (is_whole and step.names.symbols) or placed.chain.is_consequence:
         return False

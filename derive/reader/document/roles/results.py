@@ -24,7 +24,7 @@ def is_result(placed: Placed, name: str) -> bool:
         is_free = mood is Mood.PLAIN and not placed.symbols[name].is_stated
         return _has_close_value(placed, name) if is_free else _is_constrained(placed, name)
     is_worded = mood is not Mood.PLAIN or Signal.RESULT in setting.signals or setting.sets_to_zero
-    return is_worded or _is_constrained(placed, name)
+    return is_worded or r"\hat" in name or _is_constrained(placed, name)
 
 
 def is_answer(placed: Placed, name: str) -> bool:
@@ -36,7 +36,8 @@ def is_answer(placed: Placed, name: str) -> bool:
     return not setting.is_inline and (
         (mood is Mood.GLOSSING and is_parameter)
         or (mood is Mood.POSING and Signal.RESULT in setting.signals)
-        or (mood is Mood.DEFINING and setting.sets_to_zero)
+        or (mood in (Mood.DEFINING, Mood.CONDITIONAL) and setting.sets_to_zero)
+        or (mood is Mood.DEFINING and Signal.SOLVING in setting.signals)
         or (mood is Mood.CONDITIONAL and forms.is_of_chance(placed.step.link))
     )
 
