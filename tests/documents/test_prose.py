@@ -69,7 +69,7 @@ def test_a_step_is_proved_from_the_words_alone(template, enough, too_little, ver
         (r"Let $F$ be symmetric. We now # the symmetry. Then \[ F^T = F \]", "drop", "exploit"),
         ("# $F$ be symmetric.\n\nMuch later, \\[ F^T = F \\]", "As an example, let", "Let"),
         (
-            r"\begin{thm} \label{a} Let $F$ be square. \end{thm} \begin{lemma} \label{b} Let $F$ be symmetric."
+            r"\begin{thm} \label{a} Take any $F$. \end{thm} \begin{lemma} \label{b} Let $F$ be symmetric."
             r"\end{lemma} \begin{proof}[Proof of \ref{#}] \[ F^T = F \] \end{proof}",
             "a",
             "b",
@@ -113,7 +113,7 @@ def test_unread_words_that_may_hold_a_hypothesis_prevent_a_refutation(text, word
         (r"# assume \[ AB = BA \] and get " + SQUARE, "It is tempting to", "We"),
         (r"\begin{align} u &= a # \end{align} \[ 2u = 2a \]", r"& a > 0 \\ u &= 0 & a \le 0", ""),
         (
-            r"# $B = I$ is simple." "\n\n" r"Later we get \[ AB = A \]",
+            r"# $AB = BA$ is simple." "\n\n" r"Next we get \[ A^2 B = B A^2 \]",
             "The special case where",
             "We assume that",
         ),

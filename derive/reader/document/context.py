@@ -243,7 +243,11 @@ class Context:
                 fact for fact in self.step.local if fact.form is Form.PROPERTY and not self.is_sure(fact)
             )
             more += tuple(Doubt(Kind.AMBIGUITY, f"it may rest on `{fact.origin.text}`") for fact in reasons)
-        return tuple(replace(reading, doubts=(*reading.doubts, *more)) for reading in readings)
+        # Shapes must fit in a condition too, so `assume` would not mend a clash.
+        of_shapes = tuple(doubt for doubt in more if not doubt.remedy.startswith("assume line"))
+        return tuple(
+            replace(each, doubts=(*each.doubts, *(of_shapes if each.clash else more))) for each in readings
+        )
 
     def retyped(self, work: Guesswork, clash: FormulaError | None) -> Iterator[Iterator[Reading]]:
         """The readings that one typo would explain, and then those of two."""

@@ -19,7 +19,7 @@ _LABEL = re.compile(
     r"|\W*(?P<case>Case \(?(\d|[IVX]+\b|[ivxa-dA-D]+[.:)])|In the (first|second|third) case)"
     r"|(?P<item>\(?([a-h]|[iv]{1,3})\) )"
 )
-_PROOF_OF = re.compile(r"\W*(?:Proof )?of (?:the )?(\w?\w?)")
+_PROOF_OF = re.compile(r"\W*(?:Proof )?of\b ?(?:the )?(\w?\w?)")
 _DEEPEST = 60
 
 

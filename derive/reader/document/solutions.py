@@ -2,7 +2,7 @@
 
 from derive.reader.document.facts import Facts
 from derive.reader.document.model import NEAR, Fact, Form, Role, Step
-from derive.reader.document.names import undecorated
+from derive.reader.document.names import stem, undecorated
 from derive.reader.document.recording import facts_in
 from derive.reader.document.roles.placing import Setting
 from derive.reader.formula import Link
@@ -38,7 +38,10 @@ class Conditions:
             if isinstance(f.content, Link) and step.display - f.display <= NEAR
         ]
         for name in sorted(step.names.symbols):
-            unknown, value = undecorated(name), facts.symbols.value_of(name)
+            unknown, value = (
+                undecorated(name),
+                facts.symbols.value_of(name) or facts.symbols.value_of(stem(name)),
+            )
             if unknown in step.names.symbols or (value and value.is_sure_at(step)):
                 continue
             about = (f for f in (*posed, *near) if unknown in f.names.usage and name not in f.names.usage)

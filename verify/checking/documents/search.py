@@ -210,11 +210,12 @@ class Search:
         return found if best(found).verdict.holds else ()
 
     def _failure(self, plain: Outcome) -> Outcome:
-        if plain.verdict.is_alarm:
-            plain = self.examiner.confirmed(plain.doubted(*self._open_guesses(plain)))
+        doubts = list(self._open_guesses(plain)) if plain.verdict.is_alarm else []
+        plain = self.examiner.confirmed(plain.doubted(*doubts)) if plain.verdict.is_alarm else plain
+        failures = [(selection, outcome.doubted(*doubts)) for selection, outcome in self._failures]
         with self._allowance(2) as budget, suppress(OutOfBudget):
             return diagnosed(
-                replace(self.examiner, budget=budget), plain, () if plain.verdict.is_alarm else self._failures
+                replace(self.examiner, budget=budget), plain, () if plain.verdict.is_alarm else failures
             )
         return plain
 

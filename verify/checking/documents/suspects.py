@@ -111,12 +111,15 @@ class _Diagnosis:
         return None if examiner.budget.is_spent else self._suspected(repairs)
 
     def _ties_up(self, repair: Repair) -> bool:
-        """A symbol on one side only may have a value in words: "if N is zero". No edit may just cancel it."""
+        """A symbol on one side only may have a value in words: "if N is zero". No edit may get rid of it."""
         edited = [
             side for side in repair.claim.statement.children if side not in self.claim.statement.children
         ]
         symbols = L.free_symbols(*map(repair.claim.unfold, edited))
-        return (_loose_ends(self.claim) & _loose_ends(repair.claim)).isdisjoint(symbols)
+        loose = _loose_ends(self.claim)
+        is_struck = not loose <= {*L.free_symbols(repair.claim.unfold(repair.claim.statement))}
+        is_kept = (loose & _loose_ends(repair.claim)).isdisjoint(symbols)
+        return is_kept and (repair.kind is RepairKind.LETTER or not is_struck)
 
     def _goes_unsaid(self, remedy: Repair) -> bool:
         """Not that two matrices commute, that a term of the result is 0, or that XᵀX has X symmetric."""

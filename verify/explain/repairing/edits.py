@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from functools import partial
@@ -46,6 +47,7 @@ WEIGHTS = {
 }
 ON_THE_LEFT = 4  # so that the mirror image of a repair on the right is not offered beside it
 REPEATED = 2
+_INDEX = re.compile(r"_(\{[^{}]*\}|\w)")
 _SMALL_FACTOR = 5  # written symbols, as in 1/(n − 1)
 
 _OPPOSITE = dict(zip("≤<≥>⪯≺⪰≻", "≥>≤<⪰≻⪯≺", strict=True))
@@ -167,8 +169,8 @@ def _letters(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
 def _indices(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
     """The same letter with another index: v_{t-1} for v_t."""
     if isinstance(term := site.term, L.Symbol) and "_" in term.name and r"\frac" not in term.name:
-        stem = term.name.partition("_")[:2]
-        siblings = [s for s in letters if isinstance(s, L.Symbol) and s.name.partition("_")[:2] == stem]
+        bare = _INDEX.sub("_", term.name)
+        siblings = [s for s in letters if isinstance(s, L.Symbol) and _INDEX.sub("_", s.name) == bare]
         yield from _letters(site, siblings)
 
 

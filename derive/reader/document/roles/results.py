@@ -56,8 +56,12 @@ def _sure_values(placed: Placed) -> list[Fact]:
 
 def _is_settled(placed: Placed, name: str) -> bool:
     """Whether a comment or a closed form says what it is, as that of mₙ does for mₙ₊₁."""
-    siblings = (value for value in _sure_values(placed) if stem(value.subject) == stem(name))
-    has_closed_form = any(not forms.is_recurrence(value.subject, value.names) for value in siblings)
+    names = (each for each in placed.step.names.sides[1] if stem(each) == stem(name))
+    siblings = filter(None, map(placed.symbols.value_of, names))
+    closed_forms = (value for value in siblings if not forms.is_recurrence(value.subject, value.names))
+    has_closed_form = any(
+        value.is_sure_at(placed.step) or placed.step.display - value.display <= NEAR for value in closed_forms
+    )
     return has_closed_form or placed.symbols[name].is_stated
 
 
