@@ -241,9 +241,9 @@ class _Walk:
 
 
 def _reserves(sentence: Sentence) -> Iterator[Doubt]:
-    for formula in sentence.reserves:
+    for formula, is_guess in sentence.reserves:
         yield Doubt(
-            Kind.AMBIGUITY, f"it is claimed only if {spell(formula.tokens)}, in a sense that was not read"
+            Kind.GAP if is_guess else Kind.AMBIGUITY, f"it may be claimed only if {spell(formula.tokens)}"
         )
     for quality in sorted(sentence.loose_qualities & _OF_MATRICES):
         yield Doubt(Kind.GAP, f'the text does not say what is "{quality}"')

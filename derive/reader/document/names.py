@@ -14,7 +14,9 @@ _FAMILY = re.compile(r".*(_\{?[ijkln,]{1,3}\}?|\^\{\([ijn]\)\})$")
 # What turns the name of an unknown into that of its solution: a hat, a star, or a word such as "ridge".
 _DECORATION = re.compile(r"\\(hat|tilde)|[_^]\{?\*\}?|[_^]\{(\\\w+\{)?([A-Za-z]{3,}|[A-Z]{2})\}|[{} ]")
 
-_DERIVATIVE = re.compile(r"\\nabla|\\partial|frac\{(\\\w+\{)?d(?!_)[^=]*\}\s*\{(\\\w+\{)?d(?![_^])|^\w'\(")
+_DERIVATIVE = re.compile(
+    r"\\nabla|\\partial|frac\{\\delta[^=]*\}\s*\{\\delta|frac\{(\\\w+\{)?d(?!_)[^=]*\}\s*\{(\\\w+\{)?d(?![_^])|^\w'\("
+)
 _MOMENT = re.compile(r"E[}_(\[]|\\mathbb ?\{?[EV]|[Vv]ar(?![a-z])|[Cc]ov|V[(\[]|\\langle")
 _LOOKS = re.compile(
     r"\\(math(bf|rm|it|sf)|boldsymbol|bm|pmb|left|right|[bB]igg?[lr]?)(?![a-zA-Z])|\\[,;:!]|[{} ]"

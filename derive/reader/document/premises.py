@@ -87,6 +87,8 @@ class Premises:
             return False
         if step.has_derivative and _is_at_zero(fact.content) and not _is_at_zero(step.link):
             return False  # where a gradient vanishes, it equals any multiple of itself
+        if step.stands_for and as_printed(fact.content.lhs) == as_printed(step.stands_for.link.lhs):
+            return False  # the step is already compared with such a line
         if step.is_converse and (fact.is_posed or step.display - fact.display <= 1):
             return False
         is_own = source is not None and (source.first is step.first or source is step)
@@ -174,7 +176,8 @@ class Premises:
         is_near = abs(self._step.display - fact.display) <= NEAR
         is_about = fact.subject in names or (fact.names.symbols <= names and bool(fact.names.symbols))
         if _is_special_case(fact):
-            return self._step.display - fact.display <= 1
+            is_later = fact.step is not None and fact.step.sentence_start > self._step.time
+            return not is_later and self._step.display - fact.display <= 1
         return is_near or is_about or self.is_cited(fact)
 
     @cached_property

@@ -129,20 +129,25 @@ class Sentence:
         return not any(word.part is Part.UNKNOWN for word in self.words_before(formula))
 
     @property
-    def reserves(self) -> Iterator[Formula]:
-        """The relations after "if" that are not simply supposed: "if xᵀAx = 0 for all x", "if a or b"."""
+    def reserves(self) -> Iterator[tuple[Formula, bool]]:
+        """The relations after "if" that are not simply supposed, and whether each is at least a guess.
+
+        "If a = 0 or b = 0" offers two guesses. "If xᵀAx = 0 for all x" says more than its formula.
+        """
         for number, clause in enumerate(self._clauses):
             following = self._clauses[number + 1 : number + 2]
             is_quantified = any(
                 each.mood is Mood.CONDITIONAL and _after_general_word(each) for each in following
             )
             for at, piece in enumerate(clause.pieces if clause.mood is Mood.CONDITIONAL else ()):
-                is_inline = isinstance(piece, Formula) and piece.is_relation and not piece.is_display
-                if isinstance(piece, Formula) and is_inline and not piece.is_range:
-                    is_of_indices = bool(_INDICES.fullmatch(spell(piece.tokens).replace(" ", "")))
-                    yield from [piece] * (
-                        is_quantified or is_of_indices or not self._inline(number, at).is_sure
-                    )
+                if (
+                    isinstance(piece, Formula)
+                    and piece.is_relation
+                    and not (piece.is_display or piece.is_range)
+                ):
+                    is_read = not (is_quantified or _INDICES.fullmatch(spell(piece.tokens).replace(" ", "")))
+                    if not (is_read and self._inline(number, at).is_sure):
+                        yield piece, is_read
 
     @property
     def loose_qualities(self) -> set[str]:

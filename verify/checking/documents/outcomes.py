@@ -75,6 +75,10 @@ class Outcome:
         return isinstance(step.lhs, Symbol) and step.lhs not in free_symbols(step.rhs, *self.claim.given)
 
     @property
+    def is_unclear(self) -> bool:
+        return self.found is Verdict.UNCHECKED or any(doubt.kind is Kind.AMBIGUITY for doubt in self.doubts)
+
+    @property
     def is_exhausted(self) -> bool:
         """It was read, and judging it took all that one attempt may. More guesses would only cost more."""
         return self.claim is not None and self.judgement.message == OUT_OF_BUDGET

@@ -178,26 +178,28 @@ class Search:
             if budget.is_spent:
                 self._is_cut_short = True
                 break
-            work = replace(self._base, premises=selection.premises, by_convention=True)
-            found = self.examiner.attempt(work)
-            if (
-                best(found).claim is None
-                and not (plain.verdict.is_alarm or work.without_shapes)
-                and self._context.has_prose_shapes(work)
-            ):
-                found = self.examiner.attempt(replace(work, without_shapes=True))
-                if not selection.premises and best(found).claim:
-                    self._base = replace(self._base, without_shapes=True)
-            outcome = best(found)
+            outcome = best(found := self._attempt(selection.premises, plain))
             if outcome.verdict.holds and outcome.claim and not _is_forced(outcome.claim):
                 return self._with_fewer_guesses(outcome) or found
             undecided += outcome.found is Verdict.UNCHECKED
             if outcome.is_exhausted or undecided > _MOST_UNDECIDED:
                 break
-            if not selection.premises and outcome.claim and outcome.found is Verdict.UNCHECKED:
-                self._base = replace(self._base, without_properties=True)  # they leave no example
             self._failures.append((selection, outcome))
         return ()
+
+    def _attempt(self, premises: tuple[Fact, ...], plain: Outcome) -> list[Outcome]:
+        """What the text says in passing may be of other symbols. It is set aside if it spoils the reading."""
+        work = replace(self._base, premises=premises, by_convention=True)
+        outcome = best(found := self.examiner.attempt(work))
+        if not (
+            outcome.claim or plain.verdict.is_alarm or work.without_shapes
+        ) and self._context.has_prose_shapes(work):
+            outcome = best(found := self.examiner.attempt(work := replace(work, without_shapes=True)))
+        if not premises and outcome.claim:
+            if not outcome.verdict.holds and outcome.is_unclear and not plain.is_unclear:
+                found = self.examiner.attempt(work := replace(work, without_properties=True))
+            self._base = replace(work, without_properties=work.without_properties or outcome.is_unclear)
+        return found
 
     def _with_fewer_guesses(self, outcome: Outcome) -> Sequence[Outcome]:
         work = outcome.work

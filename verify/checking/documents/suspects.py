@@ -16,6 +16,7 @@ from verify.explain.repairing import Kind as RepairKind
 from verify.explain.repairing import Repair, missing, slips
 from verify.explain.repairing import repairs as all_repairs
 from verify.explain.repairing.workshop import checked
+from verify.explain.terms.written import size, written
 from verify.judge import Judgement, Verdict
 from verify.screening import glance
 
@@ -106,7 +107,8 @@ class _Diagnosis:
             return self._suspected(self._remedies)
         # Authors leave out that a matrix is symmetric far more often than they lose a transpose.
         is_whole = not (self.claim.random or failure.work.premises or _loose_ends(self.claim))
-        if (repairs or is_whole) and any(map(self._goes_unsaid, self._remedies)):
+        is_spare = bool(repairs) and repairs[0].kind is RepairKind.TRANSPOSE and self._shortens(repairs[0])
+        if (repairs or is_whole) and not is_spare and any(map(self._goes_unsaid, self._remedies)):
             return replace(failure, remedies=self._remedies)
         return None if examiner.budget.is_spent else self._suspected(repairs)
 
@@ -120,6 +122,10 @@ class _Diagnosis:
         is_struck = not loose <= {*L.free_symbols(repair.claim.unfold(repair.claim.statement))}
         is_kept = (loose & _loose_ends(repair.claim)).isdisjoint(symbols)
         return is_kept and (repair.kind is RepairKind.LETTER or not is_struck)
+
+    def _shortens(self, repair: Repair) -> bool:
+        """Symmetry is used to drop a transpose, and seldom to add one."""
+        return size(repair.claim.statement) < size(self.claim.statement)
 
     def _goes_unsaid(self, remedy: Repair) -> bool:
         """Not that two matrices commute, that a term of the result is 0, or that XᵀX has X symmetric."""
@@ -149,6 +155,7 @@ class _Diagnosis:
         """ "By symmetry" does not say which matrix is symmetric, and the repair does."""
         failure, context = self.failure, self.examiner.context
         is_open = 1 < len(self.claim.random) <= _MOST_RANDOM and not context.is_declared
+        is_open &= not failure.work.premises and _loose_ends(self.claim) <= set(self.claim.random)
         said = context.step.qualities | (context.qualities & _DEPENDENCE if is_open else set())
         words = [word for quality in said for word in _VOUCHES.get(quality, ())]
         for repair in self._remedies if words else ():
@@ -172,6 +179,8 @@ def _loose_ends(claim: L.Claim) -> set[L.Term]:
     equations = (each for each in claim.given if isinstance(each, L.Relation) and each.sign == "=")
     sides = [set(L.free_symbols(claim.unfold(side))) for side in (step.lhs, step.rhs)]
     tied = {symbol for each in equations for symbol in L.free_symbols(claim.unfold(each))}
+    parts = set(written(step))
+    tied |= parts.intersection(L.free_symbols(*(claim.unfold(p) for p in parts if isinstance(p, L.Defined))))
     return {*(sides[0] ^ sides[1]) - tied}
 
 
