@@ -1,1 +1,1 @@
-"""Steps as pytest tests. `pytest_derive_verify` loads this only in a project that has some."""
+"""Steps as pytest tests. `entry` loads this only in a project that has some."""

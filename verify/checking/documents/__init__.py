@@ -48,6 +48,7 @@ def read_document(
             is_error=False,
         )
         for span, error in whole.refusals
+        if span.file in (*document.reported, *given)
     )
     return Agenda(steps, problems=problems, inputs=document.files)
 

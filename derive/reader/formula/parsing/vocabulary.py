@@ -188,5 +188,4 @@ FUNCTION_LETTERS = frozenset("fgh") | _commands("phi varphi psi ell")
 INDEX_LETTERS = frozenset("ijkl") | {r"\ell"}
 SCALAR_LETTERS = frozenset("cdhkmnt") | _commands("alpha gamma eta kappa lambda nu pi rho sigma tau")
 SCALAR_CAPITALS = frozenset("JNTZ") | {r"\mathcal{L}"}  # unless something marks them as arrays
-DENSITY_LETTERS = frozenset("pqP")
 MARKS = ("d", r"\delta", r"\Delta")  # of a differential or a small change

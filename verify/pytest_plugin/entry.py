@@ -1,7 +1,7 @@
 """The pytest plugin, which pytest loads in every project of an environment.
 
-It is outside the package `verify`, and imports that only for a project that has [tool.verify] or a
-derivation. Any other may have a verify.py of its own, or an old pytest.
+It is installed as `pytest_derive_verify`, outside the package `verify`, and imports that only for a project
+that has [tool.verify] or a derivation. Any other may have a verify.py of its own, or an old pytest.
 """
 
 from __future__ import annotations
