@@ -124,8 +124,8 @@ class _Diagnosis:
         return is_kept and (repair.kind is RepairKind.LETTER or not is_struck)
 
     def _shortens(self, repair: Repair) -> bool:
-        """Symmetry is used to drop a transpose, and seldom to add one."""
-        return size(repair.claim.statement) < size(self.claim.statement)
+        """Its right side. Symmetry is used to drop a transpose, and seldom to add one."""
+        return size(repair.claim.statement.children[-1]) < size(self.claim.statement.children[-1])
 
     def _goes_unsaid(self, remedy: Repair) -> bool:
         """Not that two matrices commute, that a term of the result is 0, or that XᵀX has X symmetric."""
