@@ -198,8 +198,8 @@ class Step:
 
     @property
     def equals_zero(self) -> bool:
-        """Whether it is a later link of a chain that starts with 0."""
-        return self.before is not None and is_zero(self.first.link.lhs)
+        """Whether its chain starts with 0."""
+        return is_zero(self.first.link.lhs)
 
     @cached_property
     def first(self) -> Step:

@@ -1,5 +1,7 @@
 """The conditions that are open, and the steps that solve them."""
 
+import re
+
 from derive.reader.document.facts import Facts
 from derive.reader.document.model import NEAR, Fact, Form, Role, Step
 from derive.reader.document.names import stem, undecorated
@@ -44,7 +46,8 @@ class Conditions:
             )
             if unknown in step.names.symbols or (value and value.is_sure_at(step)):
                 continue
-            about = (f for f in (*posed, *near) if unknown in f.names.usage and name not in f.names.usage)
+            sources = (*posed, *near) if re.search(r"hat|tilde|\*", name) else posed
+            about = (f for f in sources if unknown in f.names.usage and name not in f.names.usage)
             if answered := next(about, None):
                 is_set = answered in posed or (answered.step and answered.step.role is Role.CONDITION)
                 is_sure = bool(is_set) and answered.is_sure_at(step) and name == step.subject

@@ -15,7 +15,9 @@ from verify.checking.documents.outcomes import Examiner, Outcome, as_doubt, best
 from verify.checking.documents.suspects import diagnosed
 from verify.degeneracy import forced
 from verify.explain.repairing import missing
+from verify.explain.repairing.hollow import says_zero_is_zero
 from verify.judge import Judgement, Verdict
+from verify.numeric.search.screen import Screen
 
 _SEARCH_WORK = 400_000
 _MOST_ATTEMPTS = 10
@@ -31,9 +33,13 @@ def _has_binder(claim: L.Claim) -> bool:
     return any(isinstance(part, _BINDERS) for part in claim.statement.parts)
 
 
-def _is_forced(claim: L.Claim) -> bool:
-    with apart(_SEARCH_WORK):
-        return bool(forced(claim))
+def _is_forced(claim: L.Claim, premises: int) -> bool:
+    """Whether the guesses leave only a special case. Two lines that disagree by a factor leave only 0 = 0."""
+    with apart(_SEARCH_WORK), suppress(OutOfBudget, L.Unsupported):
+        step = claim.statement
+        is_void = premises > 1 and isinstance(step, L.Relation) and says_zero_is_zero(step, Screen(claim))
+        return is_void or bool(forced(claim))
+    return False
 
 
 @dataclass
@@ -179,7 +185,11 @@ class Search:
                 self._is_cut_short = True
                 break
             outcome = best(found := self._attempt(selection.premises, plain))
-            if outcome.verdict.holds and outcome.claim and not _is_forced(outcome.claim):
+            if (
+                outcome.verdict.holds
+                and outcome.claim
+                and not _is_forced(outcome.claim, len(selection.premises))
+            ):
                 return self._with_fewer_guesses(outcome) or found
             undecided += outcome.found is Verdict.UNCHECKED
             if outcome.is_exhausted or undecided > _MOST_UNDECIDED:

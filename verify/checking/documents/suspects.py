@@ -180,7 +180,9 @@ def _loose_ends(claim: L.Claim) -> set[L.Term]:
     sides = [set(L.free_symbols(claim.unfold(side))) for side in (step.lhs, step.rhs)]
     tied = {symbol for each in equations for symbol in L.free_symbols(claim.unfold(each))}
     parts = set(written(step))
-    tied |= parts.intersection(L.free_symbols(*(claim.unfold(p) for p in parts if isinstance(p, L.Defined))))
+    tied |= parts.intersection(
+        L.free_symbols(*(claim.unfold(p) for p in parts if isinstance(p, L.Defined | L.Call)))
+    )
     return {*(sides[0] ^ sides[1]) - tied}
 
 

@@ -168,9 +168,11 @@ def _letters(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
 
 def _indices(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
     """The same letter with another index: v_{t-1} for v_t."""
-    if isinstance(term := site.term, L.Symbol) and "_" in term.name and r"\frac" not in term.name:
+    if isinstance(term := site.term, L.Symbol | L.Defined) and "_" in term.name and r"\frac" not in term.name:
         bare = _INDEX.sub("_", term.name)
-        siblings = [s for s in letters if isinstance(s, L.Symbol) and _INDEX.sub("_", s.name) == bare]
+        siblings = [
+            s for s in letters if isinstance(s, L.Symbol | L.Defined) and _INDEX.sub("_", s.name) == bare
+        ]
         yield from _letters(site, siblings)
 
 

@@ -17,7 +17,7 @@ from verify.numeric.search.screen import Screen
 _SYMMETRIC = ("symmetric", "diagonal", "positive definite", "positive semidefinite")
 
 
-_LONG_SIDE = 10  # written symbols. A side as long may be a copy of the other with a slip in it.
+_LONG_SIDE = 5  # written symbols. A side as long may be a copy of the other with a slip in it.
 
 
 def is_hollow(edit: Edit, step: Relation, claim: Claim) -> bool:

@@ -55,5 +55,5 @@ def _hypothesis(placed: Placed) -> Ruling | None:
     is_plain = placed.mood is Mood.PLAIN and Signal.RESULT not in placed.setting.signals
     name = placed.name(step.link.lhs)
     is_open = is_plain and (not is_result(placed, name) if name else "|" in spell(step.link.lhs))
-    is_model = placed.sign.text == r"\sim" and (is_open or placed.is_laid_down)
+    is_model = placed.sign.text == r"\sim" and (is_open or placed.is_laid_down or placed.mood.supposes)
     return Ruling(Role.DEFINITION, Reach.NONE, "a hypothesis") if is_model else None

@@ -71,7 +71,7 @@ def _is_likely_condition(placed: Placed) -> bool:
 
 def _is_possible_condition(placed: Placed) -> bool:
     step, setting = placed.step, placed.setting
-    if step.equals_zero and step.has_derivative:
+    if step.before and step.equals_zero and step.has_derivative:
         return True
     ends_in_unit = placed.is_last and step.ends_in_unit
     is_whole = placed.is_lone or (ends_in_unit and setting.arrow_after)

@@ -13,8 +13,7 @@ _LOOKBACK = 20  # facts about a name
 def is_result(placed: Placed, name: str) -> bool:
     """Whether the text presents the value as worked out, or something says what it must be."""
     step, setting, mood = placed.step, placed.setting, placed.mood
-    is_own = placed.is_lone and not placed.chain.is_consequence
-    if is_own and forms.says_what_it_is(name, step.link, step.names):
+    if not placed.chain.is_consequence and forms.says_what_it_is(name, step.link, step.names):
         is_rewritten = _has_close_value(placed, name) and not is_recalled(placed, name)
         is_found = Signal.RESULT in setting.signals and mood is Mood.CONCLUDING
         return is_rewritten or (is_found and _is_constrained(placed, name)) or _is_settled(placed, name)

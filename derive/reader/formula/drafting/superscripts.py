@@ -92,7 +92,7 @@ def _power(context: Context, syntax: Syntax) -> Draft:
     base_syntax, exponent = syntax.parts
     if entry := entries.of_operation(context, syntax):
         return entry
-    if exponent.span.text.startswith("+"):
+    if syntax.script and syntax.script[0].text == "+":
         raise Unmodelled("a power with a plus, such as A^{+1/2}, may be one of a pseudo-inverse", syntax.span)
     names = [part.named for part in exponent.walk() if part.kind == "symbol"]
     is_unknown = any(not (n.letter in context.indices or context.lexicon.has_value(n)) for n in names)
