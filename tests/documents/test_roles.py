@@ -15,6 +15,7 @@ from verify.checking.documents import check_document
         (r"\[ C = AB \] Now we define \[ C = BA \] \[ C^T = A^T B^T \]", "aa+"),
         (r"\[ f(w) = w^T w \] \[ f(2w) = 4 f(w) = 2 f(w) \]", "a+x"),
         (r"\[ r = y - Xw \] \[ y = Xw + r \]", "a+"),
+        (r"Let \[ v_i = 2 y_i \] Let \[ v_i = 2 y_i \] In vectors, \[ v = 2y \]", "a+a"),
         (r"\[ r = y - Xw \] \[ y = Xw - r \]", "ax"),
         (r"Let \[ \log p(x) = -x^T x / 2 \] so \[ \nabla_x \log p(x) = -x \]", "a+"),
         (r"Let \[ \log p(x) = -x^T x / 2 \] so \[ \nabla_x \log p(x) = x \]", "ax"),

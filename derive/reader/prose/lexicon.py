@@ -184,7 +184,7 @@ _SIGNALS = {
     "|factored|equal to|assert|asserts|entropy|divergence|information|moment|moments|trace|integral"
     "|transform|eigenvalue|eigenvalues|limit",
     Signal.MODEL: "model|models|system|problem|prior|dynamics|by definition|of the form|criterion|objective"
-    "|according to|update|dataset|drawn|sample data|approximated",
+    "|according to|update|dataset|drawn|sampled|sample data|approximated",
     Signal.LOOSE: "up to|drop|dropping|dropped|ignore|ignoring|omit|omitting|omitted|neglect|neglecting"
     "|discard|discarding|approximately|approximation|approximate|roughly|proportional|tempting|mistake"
     "|wrong|incorrect|not true|informally",

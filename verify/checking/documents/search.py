@@ -33,12 +33,18 @@ def _has_binder(claim: L.Claim) -> bool:
     return any(isinstance(part, _BINDERS) for part in claim.statement.parts)
 
 
-def _is_forced(claim: L.Claim, premises: int) -> bool:
-    """Whether the guesses leave only a special case. Two lines that disagree by a factor leave only 0 = 0."""
+def _is_void(holding: Outcome) -> bool:
+    """Whether the guesses leave only a special case. Two lines that disagree may leave only 0 = 0."""
+    claim, are_many = holding.claim, len(holding.work.premises) > 1
+    if claim is None or (are_many and holding.found is not Verdict.PROVED):
+        return True
     with apart(_SEARCH_WORK), suppress(OutOfBudget, L.Unsupported):
-        step = claim.statement
-        is_void = premises > 1 and isinstance(step, L.Relation) and says_zero_is_zero(step, Screen(claim))
-        return is_void or bool(forced(claim))
+        is_zero = (
+            isinstance(step := claim.statement, L.Relation)
+            and are_many
+            and says_zero_is_zero(step, Screen(claim))
+        )
+        return is_zero or bool(forced(claim))
     return False
 
 
@@ -185,11 +191,7 @@ class Search:
                 self._is_cut_short = True
                 break
             outcome = best(found := self._attempt(selection.premises, plain))
-            if (
-                outcome.verdict.holds
-                and outcome.claim
-                and not _is_forced(outcome.claim, len(selection.premises))
-            ):
+            if outcome.verdict.holds and not _is_void(outcome):
                 return self._with_fewer_guesses(outcome) or found
             undecided += outcome.found is Verdict.UNCHECKED
             if outcome.is_exhausted or undecided > _MOST_UNDECIDED:

@@ -21,6 +21,8 @@ _FAILS = "it does not hold as it was read"
 def finding_of(step: Step, outcome: Outcome) -> Finding:
     verdict, reading, judgement = outcome.verdict, outcome.reading, outcome.judgement
     guesses = [doubt for doubt in dict.fromkeys(outcome.doubts) if doubt.kind in _GUESSES]
+    if verdict.is_flag and reading:  # the shapes are shown apart, and a slip hardly depends on them
+        guesses = [doubt for doubt in guesses if doubt.kind is Kind.UNUSUAL or doubt not in reading.doubts]
     message, cause, help = _words(step, outcome)
     return Finding(
         verdict,

@@ -80,7 +80,8 @@ def _is_constrained(placed: Placed, name: str) -> bool:
 
 def _is_equation(fact: Fact) -> bool:
     is_stated = fact.is_comment and fact.form is not Form.VALUE and "=" in fact.origin.text
-    return fact.form is Form.RELATION or is_stated
+    is_repeated = fact.subject and fact.step and fact.step.role is Role.CONDITION and not fact.is_posed
+    return (fact.form is Form.RELATION and not is_repeated) or is_stated
 
 
 def _has_close_value(placed: Placed, name: str) -> bool:
