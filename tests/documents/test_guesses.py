@@ -105,6 +105,7 @@ def test_a_suspect_comes_with_a_repair_that_holds(template, right, wrong):
     "text",
     [
         r"\[ u^T F v = v^T F u \]",
+        r"Some have \[ c = 1 \] Thus \[ \mu = c \]",
         r"When the cross term vanishes we get \[ u^T Q u + u^T N v + v^T N^T u = u^T Q u \]",
         r"Take \[ f(u) = u^2 + 2 u^4 \] We distort it further via \[ f(u) = 3 u^2 + 2 u^4 \]",
         r"\[ v = X^T y \] \section{Next} \[ v = \lambda X^T y \]",

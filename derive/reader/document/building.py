@@ -17,7 +17,7 @@ from derive.reader.formula import Link, Unreadable
 from derive.reader.layout.chains import Chain
 from derive.reader.layout.signs import Force
 from derive.reader.prose.lexicon import Mood, Signal
-from derive.reader.prose.pieces import Formula, pieces_in
+from derive.reader.prose.pieces import Formula, is_display, pieces_in
 from derive.reader.prose.sentences import Sentence, Stance
 from derive.reader.tokens import Span, spell
 
@@ -161,7 +161,7 @@ class _Walk:
         if formula.is_display and len(before) <= _SHORT:
             # "Set the gradient to zero. We get", and "It is defined as follows."
             signals |= previous.signals & (Signal.ZERO | Signal.SETTING | Signal.STATIONARY | Signal.LOOSE)
-            if not before and not self._rows and not any(map(_is_display, previous.pieces)):
+            if not before and not self._rows and not any(map(is_display, previous.pieces)):
                 signals |= previous.signals & ~(Signal.RESULT | Signal.MODEL) | previous.presentation
                 if Signal.ANNOUNCEMENT in previous.signals:
                     ((_, stance),) = [*Sentence([*previous.pieces, formula]).relations()][-1:]
@@ -247,10 +247,6 @@ def _reserves(sentence: Sentence) -> Iterator[Doubt]:
         )
     for quality in sorted(sentence.loose_qualities & _OF_MATRICES):
         yield Doubt(Kind.GAP, f'the text does not say what is "{quality}"')
-
-
-def _is_display(piece: object) -> bool:
-    return isinstance(piece, Formula) and piece.is_display
 
 
 def _is_objective(chain: Chain) -> bool:

@@ -130,7 +130,7 @@ class Context:
     def _needed_by(self, binding: Binding) -> Iterator[Fact]:
         name, is_declared = binding.name, False
         is_written = name in self.step.names.symbols
-        for fact in filter(self.is_sure, binding.facts):
+        for fact in filter(self.is_sure, binding.once_sure):
             if fact.form is Form.VALUE:
                 is_needed = (
                     name in (fact.subject, callee(fact.subject))

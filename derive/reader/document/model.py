@@ -122,6 +122,7 @@ class Binding:
     usage: Usage = Usage(0)  # noqa: RUF009 - a flag never changes
     described: Usage = Usage(0)  # noqa: RUF009 - the same, from words such as "random vector"
     facts: list[Fact] = field(default_factory=list)
+    once_sure: list[Fact] = field(default_factory=list)  # those of them that are more than guesses somewhere
     gaps: list[Gap] = field(default_factory=list)
     is_stated: bool = False  # a comment declares it
     is_dimension: bool = False

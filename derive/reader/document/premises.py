@@ -55,7 +55,7 @@ class Premises:
     def _unfold(self, name: str) -> frozenset[str]:
         if name not in self._unfolded:
             self._unfolded[name] = frozenset([name])
-            values = (f for f in self._text.symbols.at(name, self._step.time).facts if f.subject == name)
+            values = (f for f in self._text.symbols.at(name, self._step.time).once_sure if f.subject == name)
             value = next((f for f in values if f.form is Form.VALUE and self._is_sure(f)), None)
             if value and len(self._unfolded) < 200:
                 self._unfolded[name] = self._symbols(value.names.sides[1] - {name})
@@ -97,7 +97,7 @@ class Premises:
     def _is_superseded(self, fact: Fact) -> bool:
         if not (fact.subject and fact.step and fact.step.role is Role.DEFINITION):
             return False
-        facts = self._text.symbols.at(fact.subject, self._step.time).facts
+        facts = self._text.symbols.at(fact.subject, self._step.time).once_sure
         return any(f.subject == fact.subject and f.time > fact.time and self._is_sure(f) for f in facts)
 
     def _is_idle(self, fact: Fact) -> bool:

@@ -79,6 +79,7 @@ class Symbols:
                 callee(fact.subject),
             ):
                 self[name].facts.append(fact)
+                self[name].once_sure += [fact] * (fact.end > 0)
 
     def _sources(self, names: set[str]) -> set[str]:
         """What the names are defined from. `H is diagonal` restricts the X of H := XX⁺."""

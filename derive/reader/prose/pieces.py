@@ -17,6 +17,7 @@ _OPENING = frozenset({"(", "[", "{", r"\{", r"\langle", r"\begin"})
 _CLOSING = frozenset({")", "]", "}", r"\}", r"\rangle", r"\end"})
 _BLANK = frozenset({" ", ".", ",", ";", "~", r"\,", r"\;", "\\ ", r"\quad", r"\displaystyle"})
 _SIZE = re.compile(r"\(?((?:\\?\w|[-+{} ]){1,15}?) ?\\times ?((?:\\?\w|[-+{} ]){1,15}?)\)?")
+_ZERO = re.compile(r"^(\\\w+\{)?0\}?$|(nabla|partial).*= ?(\\\w+\{)?0\}?$")
 _FIRST_OF_MANY = re.compile(r"(.+)_\{?[01]\}?")
 _RANGE = re.compile(r"[a-z](,[a-z])*(=|\\in\\\{)[01],.*(dots|\.\.).*|1\\leq?[a-z](,[a-z])*\\leq?\w")
 
@@ -87,6 +88,11 @@ class Formula:
         match = _SIZE.fullmatch(spell(self.tokens)) if is_possible else None
         return rf"{match[1].strip()} \times {match[2].strip()}" if match else ""
 
+    @cached_property
+    def vanishes(self) -> bool:
+        """Whether it is 0, or a derivative that equals 0."""
+        return bool(_ZERO.search(spell(self.tokens)))
+
     @property
     def is_range(self) -> bool:
         r"""`i = 1, \dots, n`, which restricts nothing."""
@@ -94,6 +100,10 @@ class Formula:
 
 
 Piece: TypeAlias = Word | Formula | Reference
+
+
+def is_display(piece: Piece) -> bool:
+    return isinstance(piece, Formula) and piece.is_display
 
 
 def pieces_in(remark: str) -> list[Piece]:

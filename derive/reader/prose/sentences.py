@@ -11,10 +11,9 @@ from derive.reader.formats.outline import Reference
 from derive.reader.prose.descriptions import Description, Phrases
 from derive.reader.prose.hypotheses import IN_SIGNS
 from derive.reader.prose.lexicon import Mood, Part, Signal, Word
-from derive.reader.prose.pieces import Formula, Piece
+from derive.reader.prose.pieces import Formula, Piece, is_display
 from derive.reader.tokens import spell
 
-_ZERO = re.compile(r"^(\\\w+\{)?0\}?$|(nabla|partial).*= ?(\\\w+\{)?0\}?$")
 _ASIDES = (Mood.CONDITIONAL, Mood.CITING, Mood.GLOSSING)  # clauses that interrupt the main one
 _OPEN = (Part.COPULA, Part.PREPOSITION, Part.OPENER, Part.LINK)  # words that await their object
 _BARE = ("then", "so", "thus", "hence", "therefore", "we have", "finally")  # they do not say how it was found
@@ -104,7 +103,7 @@ class Sentence:
         """Of the words that lead to it. A sentence that starts like "Expanding ..." works something out."""
         before = self.pieces[: self.pieces.index(formula)]
         is_working = any(isinstance(p, Word) and _is_gerund(p) for p in before[:2])
-        has_zero = any(isinstance(p, Formula) and _ZERO.search(spell(p.tokens)) for p in before)
+        has_zero = any(isinstance(p, Formula) and p.vanishes for p in before)
         signals = signals_of(before) | (Signal.ZERO if has_zero else Signal.NONE)
         presented = Signal.RESULT if is_working else _presentation(before)
         at = len(before)
@@ -243,7 +242,7 @@ def _governs(clause: _Clause, lead: Sequence[Piece]) -> bool:
     is_open = isinstance(last, Word) and last.part in _OPEN
     if clause.mood is Mood.DEFINING:
         return is_open or not has_object
-    if _presentation(lead) == Signal.RESULT and any(isinstance(p, Formula) and p.is_display for p in lead):
+    if _presentation(lead) == Signal.RESULT and any(is_display(p) for p in lead):
         return False
     is_named = bool(signals_of(lead) & (Signal.EQUATION | Signal.ANNOUNCEMENT))
     return not any(map(_is_comma, lead[-8:])) and (is_open or (is_named and not has_object))
@@ -278,13 +277,11 @@ def _is_comma(piece: Piece) -> bool:
 
 def _leads_on(lead: Sequence[Piece], clause: _Clause) -> bool:
     """Whether the display is the very object of the connective, or is joined to one by "and" or "i.e."."""
-    solid = [piece for piece in lead if not _is_silent(piece)]
-    if not solid:
-        return not any(map(_is_comma, lead)) or clause.mood is Mood.GLOSSING
-    last = solid[-1]
-    if isinstance(last, Formula):
-        return last.is_display and _leads_on(lead[: lead.index(last)], clause)
-    return isinstance(last, Word) and last.part in (Part.AND, Part.LINK) and clause.mood.supposes
+    start = next((at for at, piece in enumerate(lead) if is_display(piece)), len(lead))
+    last = next((p for p in reversed(lead) if not (is_display(p) or _is_silent(p))), None)
+    if last is None:
+        return not any(map(_is_comma, lead[:start])) or clause.mood is Mood.GLOSSING
+    return _is_part(last, Part.AND, Part.LINK) and clause.mood.supposes
 
 
 def _clauses(pieces: Sequence[Piece], mood: Mood) -> list[_Clause]:

@@ -25,6 +25,7 @@ _MOST_RANDOM = 4  # symbols whose dependence is guessed
 _MOST_LOOSE_ENDS = 2  # as a wrong letter leaves
 # A word in the text, and words in the repairs that it may be meant for.
 _DEPENDENCE = frozenset({"independent", "i.i.d.", "uncorrelated"})
+_OF_SCALE = (RepairKind.FACTOR, RepairKind.SCALAR)
 _VOUCHES = {
     "symmetric": ("symmetric",),
     "positive definite": ("symmetric", "definite"),
@@ -94,11 +95,14 @@ class _Diagnosis:
             return vouched
         repairs = slips(self.claim, examiner.settings) if _may_be_suspect(failure) else ()
         if not _is_fully_described(failure, examiner):
-            repairs = tuple(repair for repair in repairs if self._ties_up(repair))
-        if examiner.context.step.equals_zero:  # then a factor may be dropped
             repairs = tuple(
-                each for each in repairs if each.kind not in (RepairKind.FACTOR, RepairKind.SCALAR)
+                repair for repair in repairs if self._ties_up(repair) and not _is_forced(repair, self.claim)
             )
+        step = examiner.context.step
+        if step.equals_zero and not (step.before or step.stands_for or failure.work.premises):
+            repairs = ()  # it may be the condition itself
+        elif step.equals_zero:  # then a factor may be dropped
+            repairs = tuple(each for each in repairs if each.kind not in _OF_SCALE)
         if _is_fully_described(failure, examiner) and _may_be_suspect(failure):
             repairs = repairs or self._remedies
             is_link = examiner.context.step.before and not failure.work.premises
@@ -113,15 +117,13 @@ class _Diagnosis:
         return None if examiner.budget.is_spent else self._suspected(repairs)
 
     def _ties_up(self, repair: Repair) -> bool:
-        """A symbol on one side only may have a value in words: "if N is zero". No edit may get rid of it."""
+        """A symbol on one side only may have a value in words: "if N is zero". No edit may just cancel it."""
         edited = [
             side for side in repair.claim.statement.children if side not in self.claim.statement.children
         ]
         symbols = L.free_symbols(*map(repair.claim.unfold, edited))
         loose = _loose_ends(self.claim)
-        is_struck = not loose <= {*L.free_symbols(repair.claim.unfold(repair.claim.statement))}
-        is_kept = (loose & _loose_ends(repair.claim)).isdisjoint(symbols)
-        return is_kept and (repair.kind is RepairKind.LETTER or not is_struck)
+        return (loose & _loose_ends(repair.claim)).isdisjoint(symbols)
 
     def _shortens(self, repair: Repair) -> bool:
         """Its right side. Symmetry is used to drop a transpose, and seldom to add one."""
@@ -184,6 +186,16 @@ def _loose_ends(claim: L.Claim) -> set[L.Term]:
         L.free_symbols(*(claim.unfold(p) for p in parts if isinstance(p, L.Defined | L.Call)))
     )
     return {*(sides[0] ^ sides[1]) - tied}
+
+
+def _is_forced(repair: Repair, claim: L.Claim) -> bool:
+    """Whether it strikes out a symbol (A = Q for A = QR), or copies in a side (μ = μp for μ = p)."""
+    old, new = claim.statement, repair.claim.statement
+    lhs, rhs = new.children
+    gone, loose = {*L.free_symbols(old)} - {*L.free_symbols(new)}, _loose_ends(claim)
+    is_struck = any(symbol in loose or symbol.name[0].isupper() for symbol in gone)
+    is_copied = (lhs in rhs.parts or rhs in lhs.parts) and repair.kind is RepairKind.SCALAR
+    return is_copied or (is_struck and repair.kind is not RepairKind.LETTER)
 
 
 def _is_commutation(statement: L.Statement) -> bool:
