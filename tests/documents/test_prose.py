@@ -101,6 +101,8 @@ def test_unread_words_that_may_hold_a_hypothesis_prevent_a_refutation(text, word
         (r"If $a \ge 0$ # $b \ge 0$, then \[ ab \ge 0 \]", "or", "and"),
         (r"\[ ab \ge 0 \quad \text{if } a \ge 0 \text{ # } b \ge 0 \]", "and/or", "and"),
         (r"\[ |a| = a \quad \text{#} a \ge 0 \]", "except when ", "when "),
+        (r"Suppose \[ A = 0 \] #. Then \[ AB = 0 \]", "excluding its diagonal", ""),
+        ("Assume $AB = BA$ #. Then " + SQUARE, "during training", ""),
         (r"Let $a = 1$ # $b = 1$. Then \[ ab = 1 \]", "or", "and"),
         ("# $AB = BA$, we get " + SQUARE, "Without assuming", "Assuming"),
         (r"We # assume \[ AB = BA \] and get " + SQUARE, "do not", ""),

@@ -184,8 +184,8 @@ class Sentence:
         """Whether nothing after the formula takes some of it back."""
         clause, later = self._clauses[number], self._clauses[number + 1 : number + 2]
         rest = clause.pieces[at + 1 :]
-        if rest and isinstance(rest[0], Word) and rest[0].part in (Part.UNKNOWN, Part.PREPOSITION):
-            return _is_gerund(rest[0]) and not clause.is_hedged  # "..., leaving us with" goes on
+        if rest and _is_part(rest[0], Part.UNKNOWN, Part.PREPOSITION):
+            return False
         is_next = later and all(isinstance(piece, Word) for piece in rest) and len(rest) < 2
         is_narrowed = is_next and (later[0].restricts or (later[0].is_hedged and later[0].mood in _ASIDES))
         return not (clause.is_hedged or is_narrowed)
