@@ -17,7 +17,7 @@ from derive.reader.formula import Link, Unreadable
 from derive.reader.layout.chains import Chain
 from derive.reader.layout.signs import Force
 from derive.reader.prose.lexicon import Mood, Signal
-from derive.reader.prose.pieces import Formula, is_display, pieces_in
+from derive.reader.prose.pieces import Formula, is_display, pieces_in, says
 from derive.reader.prose.sentences import Sentence, Stance
 from derive.reader.tokens import Span, spell
 
@@ -116,7 +116,7 @@ class _Walk:
         source.universal = None if sentence.is_universal else universal
         for piece in sentence.pieces:
             if not isinstance(piece, Formula):
-                self._rows = self._rows if getattr(piece, "text", "") in ("and", ",") else []
+                self._rows = self._rows if says(piece, "and", ",") else []
                 continue
             facts.tick()
             if piece in described:

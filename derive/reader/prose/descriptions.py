@@ -7,7 +7,7 @@ from itertools import combinations
 
 from derive.reader.prose.hypotheses import JOINT, Hypothesis
 from derive.reader.prose.lexicon import Part, Word
-from derive.reader.prose.pieces import Formula, Piece, Tokens
+from derive.reader.prose.pieces import Formula, Piece, Tokens, is_part, says
 from derive.reader.tokens import spell, tokenize
 
 _ATTRIBUTES = (Part.ARTICLE, Part.FILLER, Part.QUALITY, Part.NOUN, Part.MEASURE, Part.SLICES, Part.UNKNOWN)
@@ -59,14 +59,6 @@ class _Trait:
     which: str = ""
 
 
-def _is(piece: Piece | None, *parts: Part) -> bool:
-    return isinstance(piece, Word) and piece.part in parts
-
-
-def _says(piece: Piece | None, *texts: str) -> bool:
-    return isinstance(piece, Word) and piece.text in texts
-
-
 class Phrases:
     """Reads one clause. `skipped` are the pieces that belong to no description."""
 
@@ -91,9 +83,9 @@ class Phrases:
             return "", 0
         if first.size:
             return first.size, 1
-        if _says(second, "by") and isinstance(third, Formula) and len(first.tokens) + len(third.tokens) < 8:
+        if says(second, "by") and isinstance(third, Formula) and len(first.tokens) + len(third.tokens) < 8:
             return rf"{spell(first.tokens)} \times {spell(third.tokens)}", 3
-        is_length = _says(second, "dimensional") or (_says(second, "vector") and len(first.tokens) == 1)
+        is_length = says(second, "dimensional") or (says(second, "vector") and len(first.tokens) == 1)
         return (spell(first.tokens), 1) if is_length else ("", 0)
 
     def _is_subject(self) -> bool:
@@ -103,16 +95,16 @@ class Phrases:
     def _phrase(self) -> bool:
         """attributes, subjects, and then any number of predicates"""
         before, which = self._peek(-1), ""
-        is_object = _is(before, Part.PREPOSITION, Part.OPENER)  # "the inverse of A is symmetric"
-        if _says(before, "of") and isinstance(slices := self._peek(-2), Word) and slices.part is Part.SLICES:
+        is_object = is_part(before, Part.PREPOSITION, Part.OPENER)  # "the inverse of A is symmetric"
+        if says(before, "of") and isinstance(slices := self._peek(-2), Word) and slices.part is Part.SLICES:
             is_object, which = False, slices.meaning
         attributes, traits = self._attributes(takes_values=False)
         if not self._is_subject():
             return False
-        is_singular = any(_says(word, "a", "an", "matrix", "vector", "scalar") for word in attributes)
+        is_singular = any(says(word, "a", "an", "matrix", "vector", "scalar") for word in attributes)
         formulas = self._subjects(is_singular=is_singular)
         found = Description([subject for formula in formulas for subject in formula.subjects], formulas)
-        if _says(self._peek(), "is", "has") and formulas[1:]:  # "unlike A, B is symmetric"
+        if says(self._peek(), "is", "has") and formulas[1:]:  # "unlike A, B is symmetric"
             found = Description(formulas[-1].subjects, formulas[-1:])
         found.unread = [word.text for word in attributes if word.part is Part.UNKNOWN]
         self.descriptions.append(found)
@@ -129,7 +121,7 @@ class Phrases:
         while isinstance(formula := self._peek(), Formula):
             found.append(formula)
             self._at += 1
-            gap = _says(self._peek(), ",") + _is(self._peek(_says(self._peek(), ",")), Part.AND)
+            gap = says(self._peek(), ",") + is_part(self._peek(says(self._peek(), ",")), Part.AND)
             following = self._peek(gap)
             is_list = isinstance(following, Formula) and not (following.is_display or following.size)
             # In "AB = BA and C is symmetric" the predicate is not about AB.
@@ -149,8 +141,8 @@ class Phrases:
                 traits.append(_Trait("size", True, size))
                 self._at += length
                 continue
-            if _is(piece, Part.AND) or _says(piece, ","):
-                if not (_is(self._peek(-1), Part.QUALITY) and _is(following, Part.QUALITY, Part.AND)):
+            if is_part(piece, Part.AND) or says(piece, ","):
+                if not (is_part(self._peek(-1), Part.QUALITY) and is_part(following, Part.QUALITY, Part.AND)):
                     return words, traits
             elif not (isinstance(piece, Word) and piece.part in _ATTRIBUTES):
                 return words, traits
@@ -173,46 +165,48 @@ class Phrases:
     def _is_plain(self, length: int = 1) -> bool:
         """An unknown neighbour may change a word: "block diagonal", "diagonal entries", "positive part"."""
         before, after = self._peek(-1), self._peek(length)
-        goes_on = _says(after, "of", "in") and _is(self._peek(length + 1), Part.MEASURE, Part.QUALITY)
-        is_changed = _is(after, Part.UNKNOWN, Part.SLICES, Part.PREPOSITION) and not goes_on
-        return not (_is(before, Part.UNKNOWN) or is_changed)
+        goes_on = says(after, "of", "in") and is_part(self._peek(length + 1), Part.MEASURE, Part.QUALITY)
+        is_changed = is_part(after, Part.UNKNOWN, Part.SLICES, Part.PREPOSITION) and not goes_on
+        return not (is_part(before, Part.UNKNOWN) or is_changed)
 
     def _traits_of(self, word: Word) -> list[_Trait]:
         if word.part is Part.QUALITY:
             after = self._peek(1)
             if isinstance(after, Word) and after.part is Part.SLICES:  # "orthonormal columns"
-                return [_Trait(word.meaning, not _is(self._peek(-1), Part.UNKNOWN), which=after.meaning)]
+                return [_Trait(word.meaning, not is_part(self._peek(-1), Part.UNKNOWN), which=after.meaning)]
             return [_Trait(word.meaning, self._is_plain())]
-        return [_Trait(word.meaning, not _is(self._peek(1), Part.UNKNOWN))] if word.part is Part.NOUN else []
+        return (
+            [_Trait(word.meaning, not is_part(self._peek(1), Part.UNKNOWN))] if word.part is Part.NOUN else []
+        )
 
     def _predicate(self, found: Description, which: str) -> list[_Trait]:
         """What "is ...", "with ..." or "and ..." adds to the description. The list is empty at its end."""
         start = self._at
-        while _says(self._peek(), ",", "which", "that", "and", "also", "both", "to"):
+        while says(self._peek(), ",", "which", "that", "and", "also", "both", "to"):
             self._at += 1
         is_joined = self._at > start
         verb = self._peek()
-        has_copula = _is(verb, Part.COPULA) or _says(verb, "denote")
-        is_linked = has_copula or _says(verb, "with", "having", "of")
+        has_copula = is_part(verb, Part.COPULA) or says(verb, "denote")
+        is_linked = has_copula or says(verb, "with", "having", "of")
         self._at += is_linked
         if has_copula and (special := self._special_predicate(found, which)):
             return special
         first = self._peek()
-        words, traits = self._attributes(takes_values=not _says(verb, "is", "are", "be"))
+        words, traits = self._attributes(takes_values=not says(verb, "is", "are", "be"))
         is_apposition = self._is_subject() and not any(trait.value for trait in traits)
-        is_vague = _is(first, Part.UNKNOWN) or not traits or (is_joined and _is(first, Part.ARTICLE))
-        is_other = _says(verb, "with", "having") and any(
+        is_vague = is_part(first, Part.UNKNOWN) or not traits or (is_joined and is_part(first, Part.ARTICLE))
+        is_other = says(verb, "with", "having") and any(
             w.part is Part.NOUN and not _is_measure(w) for w in words
         )
         if not has_copula and (is_apposition or is_vague or is_other):  # "H, with noise of variance R"
             self._at = start
             return []
         found.unread_predicate += [w.text for w in words if w.part in (Part.UNKNOWN, Part.MEASURE)]
-        if _says(verb, "is", "are", "be", "denote", "denotes", "represents"):
-            found.introduces |= _is(first, Part.ARTICLE)
-            if _is(first, Part.ARTICLE) or not words:
+        if says(verb, "is", "are", "be", "denote", "denotes", "represents"):
+            found.introduces |= is_part(first, Part.ARTICLE)
+            if is_part(first, Part.ARTICLE) or not words:
                 self._value(found)
-        if has_copula and _is(self._peek(), Part.PREPOSITION, Part.OPENER) and not traits:
+        if has_copula and is_part(self._peek(), Part.PREPOSITION, Part.OPENER) and not traits:
             found.unread_predicate.append("...")
         for trait in traits:
             trait.which = trait.which or which
@@ -228,16 +222,16 @@ class Phrases:
 
     def _special_predicate(self, found: Description, which: str) -> list[_Trait]:
         """Those with an object: "are the rows of X", "is independent of z", "are i.i.d. N(0, 1)"."""
-        skip = int(_says(self._peek(), "the"))
+        skip = int(says(self._peek(), "the"))
         head, second, third = (self._peek(skip + ahead) for ahead in range(3))
         if not isinstance(head, Word):
             return []
         subjects = tuple(found.subjects)
-        if head.meaning == "i.i.d." and isinstance(law := self._peek(skip + 1 + _says(second, ",")), Formula):
+        if head.meaning == "i.i.d." and isinstance(law := self._peek(skip + 1 + says(second, ",")), Formula):
             tokens = law.tokens[law.tokens[0].text == r"\sim" :]
             found.sure.append(Hypothesis("i.i.d.", subjects, which, tokens))
-            self._at += skip + 2 + _says(second, ",")
-        elif not (_says(second, "of", "from") and isinstance(third, Formula)) or third.is_relation or which:
+            self._at += skip + 2 + says(second, ",")
+        elif not (says(second, "of", "from") and isinstance(third, Formula)) or third.is_relation or which:
             return []
         elif head.meaning in ("rows", "columns") and len(subjects) == 1:
             found.sure.append(Hypothesis(head.meaning, subjects, other=third.tokens))

@@ -11,7 +11,7 @@ from derive.reader.formats.outline import Reference
 from derive.reader.prose.descriptions import Description, Phrases
 from derive.reader.prose.hypotheses import IN_SIGNS
 from derive.reader.prose.lexicon import Mood, Part, Signal, Word
-from derive.reader.prose.pieces import Formula, Piece, is_display
+from derive.reader.prose.pieces import Formula, Piece, is_display, is_part, says
 from derive.reader.tokens import spell
 
 _ASIDES = (Mood.CONDITIONAL, Mood.CITING, Mood.GLOSSING)  # clauses that interrupt the main one
@@ -79,7 +79,7 @@ class Sentence:
         return not any(unknown) and Signal.HEDGE not in self.signals
 
     def descriptions(self) -> Iterator[tuple[Description, Stance]]:
-        is_conditioned = any(_says(piece, *_CONDITIONING) for piece in self.pieces)
+        is_conditioned = any(says(piece, *_CONDITIONING) for piece in self.pieces)
         for clause in self._clauses:
             for description in clause.phrases.descriptions if clause.formulas else ():
                 is_reserved = clause.is_hedged or (is_conditioned and description.is_of_chance)
@@ -89,7 +89,7 @@ class Sentence:
     def questioned(self) -> set[str]:
         """The qualities that it may give up: "the non-symmetric case", "we drop the symmetry"."""
         named = {
-            p.meaning for p in self.pieces if _is_part(p, Part.QUALITY, Part.UNKNOWN) and isinstance(p, Word)
+            p.meaning for p in self.pieces if is_part(p, Part.QUALITY, Part.UNKNOWN) and isinstance(p, Word)
         }
         return named if self.signals & (Signal.HEDGE | Signal.LOOSE | Signal.WITHDRAWAL) else set()
 
@@ -184,7 +184,7 @@ class Sentence:
         """Whether nothing after the formula takes some of it back."""
         clause, later = self._clauses[number], self._clauses[number + 1 : number + 2]
         rest = clause.pieces[at + 1 :]
-        if rest and _is_part(rest[0], Part.UNKNOWN, Part.PREPOSITION):
+        if rest and is_part(rest[0], Part.UNKNOWN, Part.PREPOSITION):
             return False
         is_next = later and all(isinstance(piece, Word) for piece in rest) and len(rest) < 2
         is_narrowed = is_next and (later[0].restricts or (later[0].is_hedged and later[0].mood in _ASIDES))
@@ -194,8 +194,8 @@ class Sentence:
         clause = self._clauses[number]
         formula, before = clause.pieces[at], clause.pieces[at - 1] if at else None
         is_bound = isinstance(formula, Formula) and formula.sign != "=" and len(formula.tokens) < 12
-        is_governed = not _is_part(before, Part.UNKNOWN, Part.PREPOSITION, Part.OPENER)
-        listed = clause.pieces[at - 2] if at > 1 and _is_part(before, Part.AND, Part.PUNCTUATION) else None
+        is_governed = not is_part(before, Part.UNKNOWN, Part.PREPOSITION, Part.OPENER)
+        listed = clause.pieces[at - 2] if at > 1 and is_part(before, Part.AND, Part.PUNCTUATION) else None
         if isinstance(listed, Formula) and listed.is_relation and not listed.is_display:
             is_governed = self._inline(number, at - 2).is_sure
         is_named = isinstance(before, Word) and (is_bound or Signal.EQUATION in before.signals)
@@ -248,16 +248,8 @@ def _governs(clause: _Clause, lead: Sequence[Piece]) -> bool:
     return not any(map(_is_comma, lead[-8:])) and (is_open or (is_named and not has_object))
 
 
-def _says(piece: Piece | None, *texts: str) -> bool:
-    return isinstance(piece, Word) and piece.text in texts
-
-
-def _is_part(piece: Piece | None, *parts: Part) -> bool:
-    return isinstance(piece, Word) and piece.part in parts
-
-
 def _is_silent(piece: Piece) -> bool:
-    return _is_part(piece, *_SILENT)
+    return is_part(piece, *_SILENT)
 
 
 def _after_general_word(clause: _Clause) -> list[Formula] | None:
@@ -272,7 +264,7 @@ def _is_gerund(word: Word) -> bool:
 
 
 def _is_comma(piece: Piece) -> bool:
-    return isinstance(piece, Word) and piece.text == ","
+    return says(piece, ",")
 
 
 def _leads_on(lead: Sequence[Piece], clause: _Clause) -> bool:
@@ -281,7 +273,7 @@ def _leads_on(lead: Sequence[Piece], clause: _Clause) -> bool:
     last = next((p for p in reversed(lead) if not (is_display(p) or _is_silent(p))), None)
     if last is None:
         return not any(map(_is_comma, lead[:start])) or clause.mood is Mood.GLOSSING
-    return _is_part(last, Part.AND, Part.LINK) and clause.mood.supposes
+    return is_part(last, Part.AND, Part.LINK) and clause.mood.supposes
 
 
 def _clauses(pieces: Sequence[Piece], mood: Mood) -> list[_Clause]:
@@ -289,9 +281,9 @@ def _clauses(pieces: Sequence[Piece], mood: Mood) -> list[_Clause]:
     is_hedged = False
     around: list[_Clause] = []  # the clause in which each open bracket stands
     for at, piece in enumerate(pieces):
-        clause, text = found[-1], getattr(piece, "text", "")
-        around += [clause] * (text == "(")
-        if text == ")" and around and (outer := around.pop()) is not clause:
+        clause = found[-1]
+        around += [clause] * says(piece, "(")
+        if says(piece, ")") and around and (outer := around.pop()) is not clause:
             found.append(_Clause(Mood.PLAIN if outer.mood.supposes else outer.mood, [piece]))
         elif (opened := _opens(pieces, at, clause)) is not None:
             is_in_conclusion = opened is Mood.CITING or clause.mood is Mood.CONCLUDING
@@ -308,17 +300,17 @@ def _clauses(pieces: Sequence[Piece], mood: Mood) -> list[_Clause]:
 
 def _is_reported(pieces: Sequence[Piece], at: int) -> bool:
     """Whether it is others who assume, or the author at another time: "textbooks assume", "we assumed"."""
-    if not _says(pieces[at], "assume", "assumes", "assumed", "suppose"):
+    if not says(pieces[at], "assume", "assumes", "assumed", "suppose"):
         return False
-    before = (p for p in reversed(pieces[:at]) if _says(p, "we", "which") or not _is_part(p, Part.FILLER))
-    subject = next((piece for piece in before if not _says(piece, *_AUXILIARIES)), None)
-    if any(_says(p, "section", "chapter") for p in pieces[:at]) and not any(
-        _says(p, "this") for p in pieces[:at]
+    before = (p for p in reversed(pieces[:at]) if says(p, "we", "which") or not is_part(p, Part.FILLER))
+    subject = next((piece for piece in before if not says(piece, *_AUXILIARIES)), None)
+    if any(says(p, "section", "chapter") for p in pieces[:at]) and not any(
+        says(p, "this") for p in pieces[:at]
     ):
         return True
-    if _says(pieces[at], "assumes", "assumed"):
-        return not _is_part(subject, Part.COPULA)
-    return _is_part(subject, Part.UNKNOWN) or _says(subject, "which") or isinstance(subject, Reference)
+    if says(pieces[at], "assumes", "assumed"):
+        return not is_part(subject, Part.COPULA)
+    return is_part(subject, Part.UNKNOWN) or says(subject, "which") or isinstance(subject, Reference)
 
 
 def _opens(pieces: Sequence[Piece], at: int, clause: _Clause) -> Mood | None:
@@ -334,18 +326,18 @@ def _opens(pieces: Sequence[Piece], at: int, clause: _Clause) -> Mood | None:
         return Mood.GLOSSING if is_gloss or follows_display else Mood.CONDITIONAL if not at else None
     if word.text in ("denote", "set", "defined") and isinstance(before, Formula) and clause.mood.supposes:
         return None  # "let A denote"
-    if word.text in ("set", "setting") and _is_part(before, Part.ARTICLE, Part.UNKNOWN, Part.QUALITY):
+    if word.text in ("set", "setting") and is_part(before, Part.ARTICLE, Part.UNKNOWN, Part.QUALITY):
         return None  # "the training set"
-    if word.text == "we have" and (clause.mood is Mood.SUPPOSING or _is_part(following, Part.ARTICLE)):
+    if word.text == "we have" and (clause.mood is Mood.SUPPOSING or is_part(following, Part.ARTICLE)):
         return None  # "assume we have", "we have a model"
     if word.part is Part.COPULA and clause.mood is Mood.POSING and isinstance(before, Formula):
         return Mood.PLAIN if before.is_relation else None  # "the minimiser subject to Ax = b is"
-    if word.mood is Mood.GLOSSING and any(getattr(p, "text", "") == "case" for p in clause.pieces):
+    if word.mood is Mood.GLOSSING and any(says(p, "case") for p in clause.pieces):
         return Mood.TRYING  # "the special case where B = u"
     if word.text == "so that" and is_fresh and clause.mood in (Mood.DEFINING, Mood.GLOSSING):
         return Mood.CONCLUDING
     if word.text in ("solution to", "solutions to", "solution of") and any(
-        _is_part(p, Part.COPULA) for p in pieces[at + 1 : at + 8]
+        is_part(p, Part.COPULA) for p in pieces[at + 1 : at + 8]
     ):
         return Mood.CONCLUDING  # "the solution to this is"
     if word.text == "such that" and not clause.mood.supposes and not _has_unknown(pieces[:at]):

@@ -23,9 +23,9 @@ from verify.screening import glance
 _MOST_SUSPECTED = 3  # choices of premises
 _MOST_RANDOM = 4  # symbols whose dependence is guessed
 _MOST_LOOSE_ENDS = 2  # as a wrong letter leaves
-# A word in the text, and words in the repairs that it may be meant for.
 _DEPENDENCE = frozenset({"independent", "i.i.d.", "uncorrelated"})
 _OF_SCALE = (RepairKind.FACTOR, RepairKind.SCALAR)
+# A word in the text, and words in the repairs that it may be meant for.
 _VOUCHES = {
     "symmetric": ("symmetric",),
     "positive definite": ("symmetric", "definite"),
@@ -94,18 +94,21 @@ class _Diagnosis:
         if (vouched := self._vouched()) or self.plain.verdict.is_alarm:
             return vouched
         repairs = slips(self.claim, examiner.settings) if _may_be_suspect(failure) else ()
-        if not _is_fully_described(failure, examiner):
+        is_described = _is_fully_described(failure, examiner)
+        if not is_described:
             repairs = tuple(
-                repair for repair in repairs if self._ties_up(repair) and not _is_forced(repair, self.claim)
+                repair
+                for repair in repairs
+                if self._ties_up(repair) and not _is_contrived(repair, self.claim)
             )
         step = examiner.context.step
         if step.equals_zero and not (step.before or step.stands_for or failure.work.premises):
             repairs = ()  # it may be the condition itself
         elif step.equals_zero:  # then a factor may be dropped
             repairs = tuple(each for each in repairs if each.kind not in _OF_SCALE)
-        if _is_fully_described(failure, examiner) and _may_be_suspect(failure):
+        if is_described and _may_be_suspect(failure):
             repairs = repairs or self._remedies
-            is_link = examiner.context.step.before and not failure.work.premises
+            is_link = step.before and not failure.work.premises
             return self._suspected(repairs or (all_repairs(self.claim, examiner.settings) if is_link else ()))
         if self._is_noise_left_open():
             return self._suspected(self._remedies)
@@ -188,7 +191,7 @@ def _loose_ends(claim: L.Claim) -> set[L.Term]:
     return {*(sides[0] ^ sides[1]) - tied}
 
 
-def _is_forced(repair: Repair, claim: L.Claim) -> bool:
+def _is_contrived(repair: Repair, claim: L.Claim) -> bool:
     """Whether it strikes out a symbol (A = Q for A = QR), or copies in a side (μ = μp for μ = p)."""
     old, new = claim.statement, repair.claim.statement
     lhs, rhs = new.children
