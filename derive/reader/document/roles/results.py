@@ -15,8 +15,9 @@ def is_result(placed: Placed, name: str) -> bool:
     step, setting, mood = placed.step, placed.setting, placed.mood
     if not placed.chain.is_consequence and forms.says_what_it_is(name, step.link, step.names):
         is_rewritten = _has_close_value(placed, name) and not is_recalled(placed, name)
-        is_found = Signal.RESULT in setting.signals and mood is Mood.CONCLUDING
-        return is_rewritten or (is_found and _is_constrained(placed, name)) or _is_settled(placed, name)
+        is_numeric = not step.names.sides[1]  # "the inverse is", and then its entries
+        is_found = Signal.RESULT in setting.signals and (mood is Mood.CONCLUDING or is_numeric)
+        return is_rewritten or is_found or _is_settled(placed, name)
     if regions.is_statement_of_theorem(step.region) or forms.is_of_chance(step.link):
         return not (placed.is_laid_down and forms.is_factorisation(step.link))
     if placed.is_laid_down:
