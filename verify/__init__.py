@@ -5,17 +5,20 @@ from importlib import import_module
 TYPE_CHECKING = False  # not from `typing`: the command cannot catch Ctrl-C until this module has loaded
 
 if TYPE_CHECKING:
+    from derive.session import Cancelled, Session
     from verify.api import Result, check, check_path
     from verify.findings import Finding
     from verify.judge import Verdict
 
 __version__ = "0.1.0"
-__all__ = ["Finding", "Result", "Verdict", "check", "check_path"]
+__all__ = ["Cancelled", "Finding", "Result", "Session", "Verdict", "check", "check_path"]
 
 # Each name is loaded on first use, so that `verify --help` and the pytest plugin do not import SymPy.
 _HOMES = {
+    "Cancelled": "derive.session",
     "Finding": "verify.findings",
     "Result": "verify.api",
+    "Session": "derive.session",
     "Verdict": "verify.judge",
     "check": "verify.api",
     "check_path": "verify.api",

@@ -9,10 +9,11 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import lru_cache, wraps
+from functools import wraps
 from math import inf
 from typing import Any, Generic, NamedTuple, Self, TypeVar, cast
 
+from derive.session import cached, stop_if_cancelled
 from verify.numeric.evidence import Settings
 
 STEP_WORK = 8_000_000
@@ -63,7 +64,8 @@ _open: ContextVar[Budget | None] = ContextVar("budget", default=None)
 
 
 def spend(work: float) -> None:
-    """Charge the open budget, if there is one. Raises OutOfBudget."""
+    """Charge the open budget, if there is one. Raises OutOfBudget, or Cancelled."""
+    stop_if_cancelled()
     if (budget := _open.get()) is not None:
         budget.spent += int(work)
         if budget.spent >= budget.work:
@@ -108,10 +110,10 @@ def priced(compute: Callable[[], R]) -> Priced[R]:
 
 
 def budgeted_cache(maxsize: int) -> Callable[[F], F]:
-    """Like `lru_cache`, but each call is charged as if it were the first. It may raise OutOfBudget."""
+    """Like `cached`, but each call is charged as if it were the first. It may raise OutOfBudget."""
 
     def decorate(compute: F) -> F:
-        @lru_cache(maxsize)
+        @cached(maxsize)
         def remembered(*arguments: Hashable) -> Priced[Any]:
             return priced(lambda: compute(*arguments))
 
@@ -119,7 +121,6 @@ def budgeted_cache(maxsize: int) -> Callable[[F], F]:
         def charged(*arguments: Hashable) -> Any:
             return remembered(*arguments).bought()
 
-        charged.cache_clear = remembered.cache_clear  # type: ignore[attr-defined]
         return cast(F, charged)
 
     return decorate

@@ -6,6 +6,7 @@ import derive as D
 from derive import Claim, inv
 from derive import equal as eq
 from derive.language import identity
+from verify import Session
 from verify.budget import OUT_OF_BUDGET, Budget
 from verify.degeneracy import forced
 from verify.explain.repairing import missing, repairs, slips
@@ -49,11 +50,9 @@ def test_a_claim_costs_the_same_after_others_that_share_its_examples():
     judge(Claim(eq(second.statement.lhs.T, second.statement.rhs), second.given))
     glance(second)
     warm = cost(judge, second)
-    for module in ("verify.judge", "verify.numeric.generation.examples", "derive.prover.premises"):
-        for value in vars(__import__(module, fromlist=[""])).values():
-            getattr(value, "cache_clear", int)()
-    judge(first)
-    assert cost(judge, second) == warm
+    with Session():
+        judge(first)
+        assert cost(judge, second) == warm
 
 
 @pytest.mark.parametrize(
