@@ -1,16 +1,62 @@
-"""What a proof is trusted for: the lowering of terms, the rules, and the checker that replays them.
+"""What a proof is trusted for. Other packages import the kernel only through this module."""
 
-`lowering` turns a term into a polynomial in *letters*. Each kind of letter is made in one place:
+from derive.kernel.axioms import AXIOMS
+from derive.kernel.axioms.determinants import MAX_EXPANDED
+from derive.kernel.axioms.probability import MAX_ORDER
+from derive.kernel.checker import Inference, Premise, check, goal, provided_premises, stated_premises
+from derive.kernel.core.polynomials import (
+    Letter,
+    Monomial,
+    Polynomial,
+    Rational,
+    Word,
+    constant,
+    eye,
+    flipped,
+    from_size,
+    from_terms,
+    from_word,
+    junctions,
+    mapped,
+    outer_letters,
+    product,
+    single,
+    substituted,
+    tidy,
+    total,
+    trace,
+    word_product,
+)
+from derive.kernel.core.propositions import (
+    IndependentEntries,
+    IndependentSymbols,
+    Knowledge,
+    Normal,
+    Proposition,
+    Rejected,
+    equation,
+)
+from derive.kernel.theories.expectations import expectation, is_affine
+from derive.kernel.theories.functions import content, determinant, exp, log, pseudo_inverse, root
+from derive.kernel.theories.lowering import Random, lower, lower_statement
+from derive.kernel.theories.selectors import fresh_units, index, injection, is_small, is_unit, ones, units
+from derive.kernel.theories.sums import (
+    diagonal_matrix,
+    flattened,
+    kronecker,
+    multiplied,
+    open_sum,
+    open_sums,
+    summed,
+)
 
-    polynomials   symbol, dimension, tr
-    functions     pinv, root, det, adj, log, exp, pi, power
-    selectors     index, pinned, unit, ones, block, stack
-    sums          sum
-    expectations  E
-    rules         cumulant
-"""
-
-from derive.kernel.checker import Inference, check
-from derive.kernel.facts import Rejected
-
-__all__ = ["Inference", "Rejected", "check"]
+__all__ = [
+    "AXIOMS", "MAX_EXPANDED", "MAX_ORDER", "IndependentEntries", "IndependentSymbols", "Inference",
+    "Knowledge", "Letter", "Monomial", "Normal", "Polynomial", "Premise", "Proposition", "Random",
+    "Rational", "Rejected", "Word", "check", "constant", "content", "determinant", "diagonal_matrix",
+    "equation", "exp", "expectation", "eye", "flattened", "flipped", "fresh_units", "from_size",
+    "from_terms", "from_word", "goal", "index", "injection", "is_affine", "is_small", "is_unit",
+    "junctions", "kronecker", "log", "lower", "lower_statement", "mapped", "multiplied", "ones", "open_sum",
+    "open_sums", "outer_letters", "product", "provided_premises", "pseudo_inverse", "root", "single",
+    "stated_premises", "substituted", "summed", "tidy", "total", "trace", "units", "word_product",
+]  # fmt: skip

@@ -10,10 +10,10 @@ from types import UnionType
 from typing import Any, NamedTuple, cast, get_args, get_origin
 from weakref import WeakKeyDictionary
 
-from derive.kernel.facts import Fact, Knowledge, Rejected, require
-from derive.kernel.lowering import Random, meaning
-from derive.kernel.polynomials import Letter, Polynomial, demands
-from derive.kernel.rules import RULES
+from derive.kernel.axioms import AXIOMS
+from derive.kernel.core.polynomials import Letter, Polynomial, demands
+from derive.kernel.core.propositions import Knowledge, Proposition, Rejected, require
+from derive.kernel.theories.lowering import Random, lower_statement
 from derive.language import (
     Claim,
     Index,
@@ -63,7 +63,7 @@ def check(claim: Claim, certificate: Inference) -> tuple[Statement, ...]:
     """The given statements that the proof uses. It may also use the claim's own provisos."""
     shown, used, sizes = _replay(certificate)
     wanted = goal(claim)
-    if not isinstance(shown, Fact) or shown.value != wanted.value:
+    if not isinstance(shown, Proposition) or shown.value != wanted.value:
         raise Rejected("the certificate proves something else")
     require(wanted.sign in (shown.sign, "≥"), f"the certificate shows {shown.sign} 0, not {wanted.sign} 0")
     stated, provided = stated_premises(claim.given), provided_premises(claim)
@@ -73,12 +73,12 @@ def check(claim: Claim, certificate: Inference) -> tuple[Statement, ...]:
     return tuple(statement for statement in claim.given if statement in sources)
 
 
-def goal(claim: Claim) -> Fact:
+def goal(claim: Claim) -> Proposition:
     """What a certificate must show."""
     if not isinstance(claim.statement, Relation | Property):
         raise Unsupported("only a relation or a property can be proved")
-    (fact,) = meaning(claim.unfold(claim.statement), claim.random, free_indices(claim.statement))
-    return cast(Fact, fact)
+    (fact,) = lower_statement(claim.unfold(claim.statement), claim.random, free_indices(claim.statement))
+    return cast(Proposition, fact)
 
 
 @lru_cache(maxsize=256)
@@ -134,10 +134,10 @@ def _apply(inference: Inference, parts: list[Any]) -> _Replayed:
     """`parts` are the arguments, taken out of their tuples."""
     if inference.rule == "premise":
         premise, which = inference.arguments
-        return _Replayed(meaning(*premise)[which], frozenset([premise]), frozenset())
-    require(inference.rule in RULES, f"there is no rule {inference.rule}")
+        return _Replayed(lower_statement(*premise)[which], frozenset([premise]), frozenset())
+    require(inference.rule in AXIOMS, f"there is no rule {inference.rule}")
     require(not any(isinstance(part, Knowledge) for part in parts), "a fact must be inferred")
-    rule, arguments = RULES[inference.rule], _resolved(inference.arguments)
+    rule, arguments = AXIOMS[inference.rule], _resolved(inference.arguments)
     require(_have_types(arguments, _parameters(rule)), f"an argument of {inference.rule} is not well formed")
     earlier = [_replayed[part] for part in parts if isinstance(part, Inference)]
     sizes = demands(*(part for part in parts if isinstance(part, Size))).union(
@@ -148,7 +148,7 @@ def _apply(inference: Inference, parts: list[Any]) -> _Replayed:
 
 
 @cache
-def _parameters(rule: Callable[..., Fact]) -> tuple[Any, ...]:
+def _parameters(rule: Callable[..., Proposition]) -> tuple[Any, ...]:
     """The types that the rule is annotated to take, ending in `...` if the last one may repeat."""
     parameters = signature(rule, eval_str=True).parameters.values()
     repeats = [...] if any(p.kind is p.VAR_POSITIONAL for p in parameters) else []

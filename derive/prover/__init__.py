@@ -4,8 +4,8 @@
 knows no mathematics: `tactics` lists what it asks for lemmas, in `equations` and `inequalities`.
 """
 
-from derive.prover.budget import QUICK_WORK, WORK
+from derive.prover.engine.budget import QUICK_WORK, WORK
 from derive.prover.proving import GaveUp, prove
-from derive.prover.raising import closed_form
+from derive.prover.reification import closed_form
 
 __all__ = ["QUICK_WORK", "WORK", "GaveUp", "closed_form", "prove"]

@@ -7,20 +7,17 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import permutations
 
-from derive.kernel import Rejected
-from derive.kernel.checker import Premise, goal, provided_premises, stated_premises
-from derive.kernel.facts import Fact
-from derive.kernel.polynomials import Letter
+from derive.kernel import Letter, Premise, Proposition, Rejected, goal, provided_premises, stated_premises
 from derive.language import Claim, Relation, TooLarge, Unsupported, free_symbols
-from derive.prover.budget import WORK, Exhausted, Meter, SearchBudget
-from derive.prover.equations.entries import gathered, of_definite_blocks
-from derive.prover.equations.moments import averaged, regular_designs
-from derive.prover.forms import sole_letter, terms_of
-from derive.prover.inequalities.written import note_squares
-from derive.prover.lemmas import Lemma, infer, premised
-from derive.prover.ordering import eliminating
-from derive.prover.search import Search
-from derive.prover.tactics import TACTICS
+from derive.prover.engine.budget import WORK, Exhausted, Meter, SearchBudget
+from derive.prover.engine.forms import sole_letter, terms_of
+from derive.prover.engine.lemmas import Lemma, infer, premised
+from derive.prover.engine.ordering import eliminating
+from derive.prover.engine.search import Search
+from derive.prover.tactics.equations.entries import gathered, of_definite_blocks
+from derive.prover.tactics.equations.moments import averaged, regular_designs
+from derive.prover.tactics.inequalities.written import note_squares
+from derive.prover.tactics.schedule import TACTICS
 
 SHARED_WORK = 20_000
 SHARED_ROUNDS = 3
@@ -29,12 +26,12 @@ SHARED_ROUNDS = 3
 def search_for(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Search:
     """A search that knows the statements that bear on the claim, and its provisos."""
     premises = [*stated_premises(claim.given), *provided_premises(claim)]
-    search = _knowing(_bearing_on(claim, premises)).fork(work, meter)
+    search = _initial_search(_bearing_on(claim, premises)).fork(work, meter)
     value = goal(claim).value
     search.note_conditions(value)
     is_identity = isinstance(claim.statement, Relation) and claim.statement.sign == "="
     if not is_identity or search.within(value, "root"):
-        with search.budget.side_trip(work // 8):
+        with search.budget.at_most(work // 8):
             note_squares(search, claim.unfold(claim.statement), claim.random)
     return search
 
@@ -51,9 +48,9 @@ def _bearing_on(claim: Claim, premises: list[Premise]) -> tuple[Premise, ...]:
 
 
 @lru_cache(maxsize=64)
-def _knowing(premises: tuple[Premise, ...]) -> Search:
+def _initial_search(premises: tuple[Premise, ...]) -> Search:
     lemmas = list(_lowered(premises))
-    facts = [lemma for lemma in lemmas if isinstance(lemma.knowledge, Fact)]
+    facts = [lemma for lemma in lemmas if isinstance(lemma.knowledge, Proposition)]
     search = Search(TACTICS, SearchBudget(SHARED_WORK), eliminating(frozenset(_factorised(facts))))
     with suppress(Exhausted, TooLarge):
         for lemma in lemmas:
@@ -86,7 +83,7 @@ def _lowered(premises: Iterable[Premise]) -> Iterator[Lemma]:
         with suppress(Unsupported):
             for lemma in premised(premise):
                 yield lemma
-                if isinstance(lemma.knowledge, Fact):
+                if isinstance(lemma.knowledge, Proposition):
                     yield from _consequences(lemma)
 
 

@@ -4,17 +4,14 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from derive.kernel import Inference, Rejected
-from derive.kernel.checker import goal
-from derive.kernel.facts import Fact
-from derive.kernel.polynomials import Polynomial, constant
+from derive.kernel import Inference, Polynomial, Proposition, Rejected, constant, from_terms, goal
 from derive.language import Claim, ShapeError, Unsupported
-from derive.prover.budget import WORK, Exhausted, Meter
-from derive.prover.equations.inverses import shown_invertible
-from derive.prover.inequalities import classical, cone, ranks, signs
-from derive.prover.lemmas import Lemma, infer, nothing
+from derive.prover.engine.budget import WORK, Exhausted, Meter
+from derive.prover.engine.lemmas import Lemma, infer, nothing
+from derive.prover.engine.search import MOST_EFFORT, PAIRS_BY_EFFORT, Search
 from derive.prover.premises import search_for
-from derive.prover.search import MOST_EFFORT, PAIRS_BY_EFFORT, Search
+from derive.prover.tactics.equations.inverses import shown_invertible
+from derive.prover.tactics.inequalities import classical, cone, ranks, signs
 
 
 class GaveUp(Exception):
@@ -42,7 +39,7 @@ def prove(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Inferen
     return lemma.certificate()
 
 
-def _shown(search: Search, claim: Claim, wanted: Fact) -> Lemma | None:
+def _shown(search: Search, claim: Claim, wanted: Proposition) -> Lemma | None:
     if wanted.sign == "=":
         return _equation(search, claim, wanted.value)
     if wanted.value == constant(-1):
@@ -54,7 +51,7 @@ def _equation(search: Search, claim: Claim, value: Polynomial) -> Lemma | None:
     if lemma := search.vanishes(value) or shown_invertible(search, value):
         return lemma
     if claim.hints:
-        with search.budget.side_trip(search.budget.left // 4):
+        with search.budget.at_most(search.budget.left // 4):
             if lemma := search.vanishes(value, 2):
                 return lemma
         _use_hints(search, claim)
@@ -63,18 +60,18 @@ def _equation(search: Search, claim: Claim, value: Polynomial) -> Lemma | None:
 
 def _inequality(search: Search, claim: Claim, value: Polynomial, *, strictly: bool) -> Lemma | None:
     for effort in range(MOST_EFFORT + 1):
-        with search.budget.side_trip(search.budget.left // (1 if effort == MOST_EFFORT else 2)):
+        with search.budget.at_most(search.budget.left // (1 if effort == MOST_EFFORT else 2)):
             if effort == 2:
                 _use_hints(search, claim)
             if effort >= 2:
                 # Squares are compared in normal form, which needs the equations completed.
-                with search.budget.side_trip(search.budget.left // 4):
+                with search.budget.at_most(search.budget.left // 4):
                     search.system.complete(PAIRS_BY_EFFORT[effort - 1])
                 search.settled(value, widely=True)
             lemma = signs.nonnegative(search, value, strictly=strictly, effort=effort)
             if effort == 2 and not lemma and not strictly:
                 # The sides may be equal. If not, the guesses still leave equations for the last effort.
-                with search.budget.side_trip(search.budget.left // 4):
+                with search.budget.at_most(search.budget.left // 4):
                     lemma = search.vanishes(value, 1)
             if lemma and (lemma.is_strict or not strictly):
                 return infer("added", lemma)
@@ -84,7 +81,7 @@ def _inequality(search: Search, claim: Claim, value: Polynomial, *, strictly: bo
 def _use_hints(search: Search, claim: Claim) -> None:
     for hint in claim.hints:
         cited = Claim(hint, claim.given)
-        with suppress(Unsupported), search.budget.side_trip(search.budget.left // 4):
+        with suppress(Unsupported), search.budget.at_most(search.budget.left // 4):
             # A hint's own provisos are not ours to assume, so it is proved in this search.
             search.learn(_shown(search, cited, goal(cited)))
 
@@ -105,7 +102,7 @@ def _absurdity(search: Search) -> Lemma | None:
             *classical.variances(search, minus_one),
         ]
         extra = [infer("traced", lemma) for lemma in known]
-        leads = (Polynomial(minus_one.shape, {m: 1}) for lemma in scalars for m in lemma.value.terms)
+        leads = (from_terms(minus_one.shape, {m: 1}) for lemma in scalars for m in lemma.value.terms)
         extra += filter(None, (signs.nonnegative(search, lead, strictly=True) for lead in leads))
         if lemma := cone.combination(search, minus_one, False, 1, extra):
             return lemma

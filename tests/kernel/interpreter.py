@@ -7,7 +7,7 @@ from math import comb
 import numpy as np
 
 from derive import language as L
-from derive.kernel.facts import Fact
+from derive.kernel.core.propositions import Proposition
 from tests.soundness import naive
 from tests.soundness.naive import Undefined, flip, number
 
@@ -90,7 +90,7 @@ class Interpreter:
             yield Interpreter(self.world, self.positions | dict(zip(indices, positions, strict=True)))
 
 
-def holds(fact: Fact, world):
+def holds(fact: Proposition, world):
     """At every position of its indices. None where floats cannot tell."""
     indices = sorted(leaf for leaf in fact.value.leaves() if leaf.kind != "symbol")
     world.scale[0] = 1.0

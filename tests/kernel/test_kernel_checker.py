@@ -13,12 +13,13 @@ import derive.kernel
 from derive import Claim
 from derive import equal as eq
 from derive import language as L
-from derive.kernel import Inference, Rejected, check, selectors
+from derive.kernel import Inference, Rejected, check
 from derive.kernel.checker import Premise, goal
-from derive.kernel.facts import Fact
-from derive.kernel.functions import pseudo_inverse
-from derive.kernel.lowering import lower
-from derive.kernel.polynomials import Polynomial, constant, eye, single
+from derive.kernel.core.polynomials import Polynomial, constant, eye, single
+from derive.kernel.core.propositions import Proposition
+from derive.kernel.theories import selectors
+from derive.kernel.theories.functions import pseudo_inverse
+from derive.kernel.theories.lowering import lower
 
 n, d = D.dimensions("n d")
 A, B, M, x, t = D.matrix("A", n, n), D.matrix("B", n, n), D.matrix("M", n, d), D.vector("x", n), D.scalar("t")
@@ -153,7 +154,7 @@ DAMAGED = {
     "an unknown rule": ("no rule", cube(rule="obviously")),
     "a helper of a rule": ("no rule", by("_conditions", I, I)),
     "an import of a rule": ("no rule", by("equation", goal(CUBE).value)),
-    "a raw fact": ("must be inferred", by("transposed", Fact("=", goal(CUBE).value.T))),
+    "a raw fact": ("must be inferred", by("transposed", Proposition("=", goal(CUBE).value.T))),
     "a raw fact in a tuple": ("must be inferred", by("combination", N, N, (I, goal(CUBE), I))),
     "a raw fact in a list": ("not well formed", by("combination", N, N, [I, goal(CUBE), I])),
     "a raw fact for a certificate": ("is an inference", goal(CUBE)),

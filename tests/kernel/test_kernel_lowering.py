@@ -10,10 +10,10 @@ from derive import E, det, diag, eye, hadamard, inv, kron, norm, ones, pinv, tr,
 from derive import gradient as grad
 from derive import language as L
 from derive import sum_over as Σ
-from derive.kernel import selectors
 from derive.kernel.checker import goal, stated_premises
-from derive.kernel.facts import Fact, IndependentSymbols, Normal
-from derive.kernel.lowering import lower, meaning
+from derive.kernel.core.propositions import IndependentSymbols, Normal, Proposition
+from derive.kernel.theories import selectors
+from derive.kernel.theories.lowering import lower, lower_statement
 from tests.kernel.interpreter import Interpreter, holds
 from tests.soundness.claims import case
 from tests.soundness.naive import Undefined
@@ -143,7 +143,9 @@ def test_a_statement_holds_where_its_fact_does(number):
             continue
         assert is_held in (truth, None) or world.scale[0] > 1e6  # multiplying out can lose every digit
         for premise in stated_premises(claim.given):
-            assert False not in [holds(fact, world) for fact in meaning(*premise) if isinstance(fact, Fact)]
+            assert False not in [
+                holds(fact, world) for fact in lower_statement(*premise) if isinstance(fact, Proposition)
+            ]
         if isinstance(claim.statement, L.Relation):
             compared += all(agree(side, claim, world) for side in claim.statement.children)
         else:
@@ -259,7 +261,7 @@ RANDOM = (w, X, z)
 
 
 def said(statement):
-    return meaning(L.unfold(statement, RANDOM), RANDOM)
+    return lower_statement(L.unfold(statement, RANDOM), RANDOM)
 
 
 def test_a_property_is_its_relation():

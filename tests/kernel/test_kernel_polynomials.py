@@ -7,12 +7,22 @@ import pytest
 
 import derive as D
 from derive import language as L
-from derive.kernel import polynomials, selectors, sums
-from derive.kernel.expectations import _expectation, expectation
-from derive.kernel.functions import content
-from derive.kernel.limits import limit
-from derive.kernel.lowering import lower
-from derive.kernel.polynomials import constant, counted, eye, single, substituted, surface, symbol, total
+from derive.kernel.core import polynomials
+from derive.kernel.core.polynomials import (
+    constant,
+    eye,
+    from_size,
+    outer_letters,
+    single,
+    substituted,
+    symbol,
+    total,
+)
+from derive.kernel.theories import selectors, sums
+from derive.kernel.theories.expectations import _expectation, expectation
+from derive.kernel.theories.functions import content
+from derive.kernel.theories.limits import limit
+from derive.kernel.theories.lowering import lower
 
 n, d = D.dimensions("n d")
 A, x, z, i = D.matrix("A", n, n), D.vector("x", n), D.vector("z", n), D.index("i", n)
@@ -106,12 +116,12 @@ def test_one_random_value_among_several_is_kept_out_of_an_expectation():
 
 def test_an_opened_sum_avoids_the_names_that_are_taken():
     value = low(D.sum_over(i, x[i] ** 3))
-    assert sums.exposed(value, surface(value), [])[1] == (OWN,)
-    assert OWN not in sums.exposed(value, surface(value), [OWN])[1]
+    assert sums.open_sums(value, outer_letters(value), [])[1] == (OWN,)
+    assert OWN not in sums.open_sums(value, outer_letters(value), [OWN])[1]
 
 
 def test_an_index_that_has_dropped_out_of_a_moment_is_still_summed_over():
-    assert _expectation(low(A * z), (), (OWN,)) == counted(N) * expectation(low(A * z))
+    assert _expectation(low(A * z), (), (OWN,)) == from_size(N) * expectation(low(A * z))
 
 
 def test_a_second_moment_is_one_matrix():

@@ -14,13 +14,14 @@ import derive as D
 from derive import Claim, E, det, exp, eye, kron, log, pinv, sqrt, tr
 from derive import equal as eq
 from derive import language as L
-from derive.kernel import Inference, Rejected, check, facts
+from derive.kernel import Inference, Rejected, check
+from derive.kernel.axioms import AXIOMS
 from derive.kernel.checker import Premise
-from derive.kernel.differentials import Adjugate
-from derive.kernel.facts import Fact
-from derive.kernel.lowering import lower, meaning
-from derive.kernel.polynomials import Polynomial
-from derive.kernel.rules import RULES
+from derive.kernel.core import propositions
+from derive.kernel.core.polynomials import Polynomial
+from derive.kernel.core.propositions import Proposition
+from derive.kernel.theories.differentials import Adjugate
+from derive.kernel.theories.lowering import lower, lower_statement
 from tests.kernel.interpreter import Interpreter, holds
 from tests.soundness.naive import World
 from tests.soundness.scenes import Scene, d, n, one, three, two
@@ -124,7 +125,7 @@ USES = {
     "below_trace": [lambda G, Ip: (G >= 0, tr(G) * Ip >= G)],
     "det_product": [lambda A, B: (A, B, eq(det(A * B), det(A) * det(B)))],
     "det_scaled": [lambda a, A, p: (a, A, eq(det(a * A), a**p * det(A)))],
-    "det_swap": [
+    "sylvester": [
         lambda M, N, Ip, Iq: (one, M, N.T, eq(det(Ip + M * N.T), det(Iq + N.T * M))),
         lambda t, M, N, p, q, Ip, Iq: (
             *(t, M, N.T),
@@ -147,7 +148,7 @@ USES = {
         lambda M: (M * M.T >= 0, M.T * M >= 0, M, eq(M, M), eq(sqrt(M * M.T) * M, M * sqrt(M.T * M))),
         lambda G: (G >= 0, G.T >= 0, G, eq(G * G, G * G.T), eq(sqrt(G) * G, G * sqrt(G.T))),
     ],
-    "root_monotone": [
+    "loewner_heinz": [
         lambda G, P: (G >= 0, P > 0, sqrt(G + P) > sqrt(G)),
         lambda G, P: (P > 0, G >= 0, sqrt(G + P) >= sqrt(P)),
     ],
@@ -198,9 +199,7 @@ USES = {
             eq(E(z * (Y * z + D.ones(p)).T, g), E(z * (Y * z + D.ones(p)).T)),
         )
     ],
-    "normal_exponential": [
-        lambda s, z: (law(s, z), u := z[1] / 30 + 1, eq(E(exp(u)), exp(E(u) + D.Var(u) / 2)))
-    ],
+    "normal_mgf": [lambda s, z: (law(s, z), u := z[1] / 30 + 1, eq(E(exp(u)), exp(E(u) + D.Var(u) / 2)))],
     "isserlis": [
         lambda s, z, μ, Ω: (law(s, z), z * z.T, eq(E(z * z.T), Ω.T + μ * μ.T)),
         lambda s, z, Y: (law(s, z), (z.T * Y * z) * (z * z.T), None),
@@ -225,7 +224,7 @@ def lowered(argument, claim, *, inferred=False):
     match argument:
         case Law(statement) | (L.Statement() as statement):
             cited = premise(statement, claim)
-            return Inference("premise", (cited, -1)) if inferred else meaning(*cited)[-1]
+            return Inference("premise", (cited, -1)) if inferred else lower_statement(*cited)[-1]
         case Position(vector):
             return next(lowered(vector, claim).letters())
         case L.Term():
@@ -266,14 +265,14 @@ def worlds(scene, claim, seed, count):
 
 def facts_in(arguments):
     for argument in arguments:
-        if isinstance(argument, Fact):
+        if isinstance(argument, Proposition):
             yield argument
         elif type(argument) is tuple:
             yield from facts_in(argument)
 
 
 def test_every_rule_is_tested():
-    assert {*USES, *SAMPLED} == set(RULES)
+    assert {*USES, *SAMPLED} == set(AXIOMS)
 
 
 @pytest.mark.parametrize(("name", "use"), [(name, use) for name, uses in USES.items() for use in uses])
@@ -281,9 +280,9 @@ def test_a_rule_gives_what_it_says_and_that_is_true(name, use):
     truths = []
     for seed in range(3):
         scene, arguments, claim, conclusion = set_up(use, seed)
-        fact = RULES[name](*lowered(arguments, claim))
+        fact = AXIOMS[name](*lowered(arguments, claim))
         if conclusion is not None and seed % 3 != 1:  # literal sizes are written out, in more than one way
-            assert fact == meaning(*premise(conclusion, claim))[0]
+            assert fact == lower_statement(*premise(conclusion, claim))[0]
             check(claim, Inference(name, lowered(arguments, claim, inferred=True)))
         truths += [holds(fact, world) for world in worlds(scene, claim, seed, 4)]
     assert False not in truths
@@ -294,10 +293,14 @@ def variants(argument, others):
     """Of the same type, and mostly wrong for the rule."""
     if isinstance(argument, Polynomial):
         return [argument.T, -argument, *(other for other in others if isinstance(other, Polynomial))]
-    if isinstance(argument, Fact):
+    if isinstance(argument, Proposition):
         value = argument.value
-        weaker = [Fact("≥", value), Fact("≥", value.scaled(0)), Fact("=", value.scaled(0))]
-        return [*weaker, *(other for other in others if isinstance(other, Fact))]
+        weaker = [
+            Proposition("≥", value),
+            Proposition("≥", value.scaled(0)),
+            Proposition("=", value.scaled(0)),
+        ]
+        return [*weaker, *(other for other in others if isinstance(other, Proposition))]
     return []
 
 
@@ -314,7 +317,7 @@ def test_no_other_argument_leads_from_truth_to_falsehood(name):
         for wrong in variants(argument, others):
             tried = (*right[:place], wrong, *right[place + 1 :])
             try:
-                fact = RULES[name](*tried)
+                fact = AXIOMS[name](*tried)
             except (Rejected, L.LanguageError):
                 continue
             for world in examples:
@@ -357,9 +360,9 @@ REFUSALS = [
     ("not linear in the random symbols", "uncorrelated_normals", w.T, *[(w, eq(t, t))] * 2, *NORMALS),
     ("not shown to be uncorrelated", "uncorrelated_normals", w, UNCORRELATED, (w, eq(A, 0)), *NORMALS, APART),
     ("not shown to be uncorrelated", "uncorrelated_normals", w, (w, eq(A, 0)), UNCORRELATED, *NORMALS, APART),
-    ("not linear in the normal symbol", "normal_exponential", NORMALS[0], w[1] + v[1]),
-    ("not linear in the normal symbol", "normal_exponential", NORMALS[0], w[1] + abs(w[1])),
-    ("not linear in the normal symbol", "normal_exponential", NORMALS[0], w.T * w),
+    ("not linear in the normal symbol", "normal_mgf", NORMALS[0], w[1] + v[1]),
+    ("not linear in the normal symbol", "normal_mgf", NORMALS[0], w[1] + abs(w[1])),
+    ("not linear in the normal symbol", "normal_mgf", NORMALS[0], w.T * w),
     ("an equation is needed", "transposed", A >= 0),
     ("an order needs a square matrix", "added", eq(M, 0)),
     ("a strict inequality is needed", "invertible", A >= 0),
@@ -385,8 +388,8 @@ REFUSALS = [
     ("the trace is not shown to be at most zero", "vanishing", A >= 0, tr(A) >= 0),
     ("the factors must have one shape", "det_product", t, A),
     ("the factor must be a scalar", "det_scaled", A, B),
-    ("a scalar and transposed shapes are needed", "det_swap", t, A, t),
-    ("a scalar and transposed shapes are needed", "det_swap", A, A, A),
+    ("a scalar and transposed shapes are needed", "sylvester", t, A, t),
+    ("a scalar and transposed shapes are needed", "sylvester", A, A, A),
     ("only a small matrix is expanded", "det_expanded", A),
     ("only a small matrix is expanded", "det_expanded", eye(7)),
     ("the matrices are not shown to commute", "root_commutes", A >= 0, A >= 0, B, eq(A * B, 0)),
@@ -411,7 +414,7 @@ REFUSALS = [
     ("an order needs a square matrix", "scaled", t > 0, eq(x, 0)),
     ("the condition depends on the index", "expected_sum", w[i], (u, v[i]), unit(n, i)),
     ("not shown definite", "full_rank", Law(D.gaussian(w, 0, A)), Position(w.T), one > 0, n <= 1),
-    ("a size may be zero", "det_swap", t, SHORT.T, SHORT),
+    ("a size may be zero", "sylvester", t, SHORT.T, SHORT),
     ("a product runs over a free index", "product_as_exp", x[1] > 0, unit(n, 1)),
     ("a product runs over a free index", "product_as_exp", x[i] > 0, Position(unit(n, i).vector.T)),
     ("a strict inequality is needed", "product_as_exp", x[i] >= 0, unit(n, i)),
@@ -430,7 +433,7 @@ REFUSALS = [
 def test_a_rule_refuses_what_it_does_not_apply_to(refusal):
     complaint, name, *arguments = refusal
     with pytest.raises(Rejected, match=complaint):
-        RULES[name](*lowered(tuple(arguments), _CONTEXT))
+        AXIOMS[name](*lowered(tuple(arguments), _CONTEXT))
 
 
 @pytest.mark.parametrize("place", ["mean", "rows", "cols"])
@@ -441,7 +444,7 @@ def test_a_normal_moment_does_not_sum_over_an_index_of_its_law(place):
         "rows": (D.gaussian(w, 0, entry * A), w * w.T, entry * A.T),
         "cols": (D.gaussian_rows(X, 0, entry * Σ), X * X.T, entry * tr(Σ) * eye(n)),
     }[place]
-    fact = RULES["isserlis"](*lowered((Law(given), moment), _CONTEXT))
+    fact = AXIOMS["isserlis"](*lowered((Law(given), moment), _CONTEXT))
     assert fact == lowered(eq(E(moment), value), _CONTEXT)
 
 
@@ -450,21 +453,21 @@ def weakened(arguments):
     for place, argument in enumerate(arguments):
         if type(argument) is tuple:
             yield from ((*arguments[:place], less, *arguments[place + 1 :]) for less in weakened(argument))
-        elif isinstance(argument, Fact) and argument.sign != "≥":
-            yield (*arguments[:place], Fact("≥", argument.value), *arguments[place + 1 :])
+        elif isinstance(argument, Proposition) and argument.sign != "≥":
+            yield (*arguments[:place], Proposition("≥", argument.value), *arguments[place + 1 :])
 
 
-@pytest.mark.parametrize("name", sorted(USES.keys() - {"added", "scaled", "sandwich", "root_monotone"}))
+@pytest.mark.parametrize("name", sorted(USES.keys() - {"added", "scaled", "sandwich", "loewner_heinz"}))
 def test_a_weaker_premise_gives_less_or_nothing(name):
     _, arguments, claim, _ = set_up(USES[name][0], 0)
     right = lowered(arguments, claim)
     for less in weakened(right):
         with suppress(Rejected):
-            assert RULES[name](*less).sign == "≥" != RULES[name](*right).sign
+            assert AXIOMS[name](*less).sign == "≥" != AXIOMS[name](*right).sign
 
 
 def test_every_requirement_of_a_rule_has_a_refusal():
-    modules = {facts, *map(inspect.getmodule, RULES.values())}
+    modules = {propositions, *map(inspect.getmodule, AXIOMS.values())}
     nodes = (node for module in modules for node in ast.walk(ast.parse(inspect.getsource(module))))
     calls = [node for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "require"]
     complaints = [ast.unparse(call.args[1]) for call in calls]
@@ -476,7 +479,7 @@ def test_every_requirement_of_a_rule_has_a_refusal():
 )
 def test_a_moment_of_too_high_an_order_is_not_expanded(name, given, order):
     with pytest.raises(L.TooLarge):
-        RULES[name](*lowered((given, X[1, 1] ** order), _CONTEXT))
+        AXIOMS[name](*lowered((given, X[1, 1] ** order), _CONTEXT))
 
 
 @pytest.mark.parametrize(
@@ -484,8 +487,8 @@ def test_a_moment_of_too_high_an_order_is_not_expanded(name, given, order):
 )
 def test_the_rules_of_a_normal_design_agree_with_samples(name, use, rows):
     *arguments, conclusion = use
-    fact = RULES[name](*lowered(tuple(arguments), _CONTEXT))
-    assert fact == meaning(*premise(conclusion, _CONTEXT))[0]
+    fact = AXIOMS[name](*lowered(tuple(arguments), _CONTEXT))
+    assert fact == lower_statement(*premise(conclusion, _CONTEXT))[0]
     factor, count = np.array([[2.0, 1], [0, 1]]), 4_000
     white = np.random.default_rng(0).normal(size=(count, rows, 2))
     values = {Σ: (factor.T @ factor)[None], X: white @ factor, Z: white}

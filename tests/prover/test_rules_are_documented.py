@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from derive.kernel.rules import RULES
+from derive.kernel import AXIOMS
 
 PAGE = Path(__file__).parents[2] / "docs" / "trust.md"
 
@@ -10,5 +10,5 @@ def test_the_page_lists_exactly_the_trusted_rules_in_their_own_words():
     tables = PAGE.read_text(encoding="utf-8").partition("## The rules")[2]
     listed = dict(re.findall(r"^\| `(\w+)` \| (.*) \|$", tables, re.MULTILINE))
     assert listed == {
-        name: " ".join(rule.__doc__.split()).replace("|", r"\|") for name, rule in RULES.items()
+        name: " ".join(rule.__doc__.split()).replace("|", r"\|") for name, rule in AXIOMS.items()
     }

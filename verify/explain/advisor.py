@@ -9,16 +9,15 @@ from fractions import Fraction
 from functools import cached_property
 
 from derive import language as L
-from derive.kernel.lowering import lower
-from derive.kernel.polynomials import Polynomial, spelt
+from derive.kernel import Polynomial, from_word, lower
 from derive.language import Claim, Term
 from derive.language.printing import text
 from derive.prover import QUICK_WORK, WORK
-from derive.prover.budget import Exhausted
-from derive.prover.ordering import leading
+from derive.prover.engine.budget import Exhausted
+from derive.prover.engine.ordering import leading
+from derive.prover.engine.search import Search
 from derive.prover.premises import search_for
-from derive.prover.raising import raised
-from derive.prover.search import Search
+from derive.prover.reification import reify
 from verify.explain.terms.monomials import tidy
 from verify.explain.terms.written import written
 from verify.judge import certify, meter
@@ -64,7 +63,7 @@ class Advisor:
         allowed = search.budget.left = min(self._left, WORK if effort else QUICK_WORK)
         try:
             search.note_conditions(value)
-            with search.budget.side_trip(allowed // 2):
+            with search.budget.at_most(allowed // 2):
                 search.vanishes(value, effort)
             return search.settled(value, widely=True)
         finally:
@@ -80,7 +79,7 @@ class Advisor:
             return None
         self._search.budget.left = QUICK_WORK
         with suppress(Exhausted, L.LanguageError):
-            return tidy(raised(value, self._search))
+            return tidy(reify(value, self._search))
         return None
 
     def ratio(self, term: Term, other: Term) -> Term | None:
@@ -91,10 +90,10 @@ class Advisor:
         up, down = (tuple((Counter(a) - Counter(b)).elements()) for a, b in ((above, below), (below, above)))
         if word != same or any(atom.random or atom.kind not in _PLAIN_SCALARS for atom in up + down):
             return None
-        factor = spelt(up).scaled(Fraction(top.terms[first]) / bottom.terms[second])
+        factor = from_word(up).scaled(Fraction(top.terms[first]) / bottom.terms[second])
         with suppress(Exhausted, L.Unsupported):
-            if not self._reduced(spelt(down) * top - factor * bottom, 0):
-                numerator, denominator = self._written(factor), self._written(spelt(down))
+            if not self._reduced(from_word(down) * top - factor * bottom, 0):
+                numerator, denominator = self._written(factor), self._written(from_word(down))
                 return tidy(numerator / denominator) if numerator and denominator else None
         return None
 

@@ -1,0 +1,1 @@
+"""The values of the kernel: letters, polynomials and propositions."""

@@ -1,0 +1,125 @@
+"""Expectations, by linearity alone: what does not vary comes out, and what is left is a moment letter."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from itertools import groupby
+
+from derive.kernel.core.polynomials import (
+    Letter,
+    Polynomial,
+    Word,
+    eye,
+    from_word,
+    junctions,
+    letter,
+    outer_letters,
+    product,
+    single,
+    substituted,
+    trace,
+)
+from derive.kernel.theories.functions import up_to_transpose
+from derive.kernel.theories.selectors import fresh_units
+from derive.kernel.theories.sums import open_sums, summed
+from derive.language import Unsupported
+
+Given = tuple[Polynomial, ...]
+
+
+def _conditions(given: Iterable[Polynomial]) -> Given:
+    """Those that are random, each once and in a fixed order."""
+    return tuple(sorted(dict.fromkeys(part for part in given if part.random()), key=hash))
+
+
+def is_affine(value: Polynomial) -> bool:
+    """Whether each monomial has at most one random factor, and that a plain symbol."""
+    factors = (
+        [p.kind for p in outer_letters(Polynomial(value.shape, {m: 1})) if p.random] for m in value.terms
+    )
+    return all(kinds in ([], ["symbol"]) for kinds in factors)
+
+
+def expectation(body: Polynomial, given: Iterable[Polynomial] = ()) -> Polynomial:
+    known = _conditions(given)
+    return body.linear(body.shape, lambda term: _expectation(term, known, ()))
+
+
+@lru_cache(maxsize=1 << 14)
+def _expectation(term: Polynomial, given: Given, indices: tuple[Letter, ...]) -> Polynomial:
+    """The sum over `indices` of the expectation of one monomial."""
+    known = {part for value in given for part in value.letters() if value == single(part)}
+
+    def varies(part: Letter) -> bool:
+        is_known_mean = part.kind == "E" and set(part.arguments[1:]) <= set(given)
+        return not part.random <= known and not is_known_mean
+
+    varying = list(filter(varies, outer_letters(term)))
+    taken = [*indices, *term.leaves(), *(leaf for value in given for leaf in value.leaves())]
+    inside, new = open_sums(term, varying, taken)
+    if new:  # sums come out first
+        return inside.linear(term.shape, lambda part: _expectation(part, given, indices + new))
+    if not varying:
+        return summed(term, indices)
+    fixed, core, legs = _separated(term, varies, taken)
+    if len(legs) > 2:
+        return summed(fixed * _moment(core, given), (*indices, *legs))
+    # With at most two legs the moment is a matrix, which words can multiply.
+    row, col = [*map(single, legs), product(), product()][:2]
+    matrix = _moment(summed(core * (row * col.T), legs), given)
+    return summed(fixed * (row.T * matrix * col), (*indices, *legs))
+
+
+def _separated(
+    term: Polynomial, varies: Callable[[Letter], bool], taken: list[Letter]
+) -> tuple[Polynomial, Polynomial, tuple[Letter, ...]]:
+    """The monomial as Σ fixed · core over new indices, its *legs*. The core is a scalar with all that varies.
+
+    Each run W of varying letters is cut out of its word, as W = Σ (eᵢᵀWeⱼ) eᵢeⱼᵀ.
+    """
+    core: list[Polynomial] = []
+    legs: list[Letter] = []
+
+    def cut(word: Word) -> Polynomial:
+        pieces = []
+        for is_varying, run in groupby(word, varies):
+            piece = from_word(tuple(run))
+            if is_varying:
+                (row, col), new = fresh_units(piece.shape, [*taken, *legs])
+                core.append(row.T * piece * col)
+                legs.extend(new)
+                piece = row * col.T
+            pieces.append(piece)
+        return product(*pieces)
+
+    def cut_atom(atom: Letter) -> Polynomial:
+        word = atom.word or (atom,)
+        if all(map(varies, word)):
+            core.append(single(atom))
+            return product()
+        # A cycle is opened where nothing varies, so that no run is cut in two.
+        start = 0 if junctions(word) else next(k for k, part in enumerate(word) if not varies(part))
+        return trace(cut(word[start:] + word[:start]))
+
+    atoms, word = term.monomial
+    fixed = product(*map(cut_atom, atoms), cut(word) if word else eye(term.shape.rows))
+    return fixed, product(*core), tuple(legs)
+
+
+def _moment(core: Polynomial, given: Given) -> Polynomial:
+    """A letter for the mean of each monomial. It varies only with what is given."""
+
+    def finish(new: Letter) -> None:
+        new.random = frozenset().union(*(value.random() for value in given))
+
+    def build(old: Letter, values: Mapping[Letter, Polynomial]) -> Polynomial:
+        if any(value.random() for leaf, value in values.items() if leaf in old.leaves):
+            raise Unsupported("a random argument cannot be taken out of this expectation")
+        inside, *known = (substituted(argument, values) for argument in old.arguments)
+        return _moment(inside, _conditions(known))
+
+    def make(term: Polynomial, same: bool) -> Polynomial:
+        return single(letter("E", "", term.shape, (term, *given), build, symmetric=same, finish=finish))
+
+    return core.linear(core.shape, lambda term: up_to_transpose(term, make) if term.random() else term)

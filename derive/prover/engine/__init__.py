@@ -1,0 +1,1 @@
+"""Lemmas, rewriting, completion and the search loop. The engine knows no identity by name."""

@@ -1,0 +1,57 @@
+"""Work is counted in operations on terms, so that a search ends at the same point on every computer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeAlias
+
+from derive.language import TooLarge
+
+WORK = 120_000  # for one claim
+QUICK_WORK = 12_000  # for a question on the side
+_REPORTING_STEP = 500
+
+# It is told of all work as it is done, and may end the search with an exception of its own.
+Meter: TypeAlias = Callable[[int], None]
+
+
+class Exhausted(Exception):
+    """The search has done all the work that it was allowed."""
+
+
+class SearchBudget:
+    def __init__(self, work: int, meter: Meter | None = None) -> None:
+        self.left, self.meter = work, meter
+        self.spent = self._reported = 0
+
+    def spend(self, work: int) -> None:
+        self.left -= work
+        self.spent += work
+        if self.spent - self._reported > _REPORTING_STEP:
+            self.report()
+        if self.left < 0:
+            raise Exhausted
+
+    def report(self) -> None:
+        work, self._reported = self.spent - self._reported, self.spent
+        if self.meter:
+            self.meter(work)
+
+    def charge(self, work: int) -> None:
+        """Count work that must not stop halfway. The next `spend` ends the search, if need be."""
+        self.left -= work
+        self.spent += work
+
+    @contextmanager
+    def at_most(self, work: int) -> Iterator[None]:
+        """Allow the block this much. If it needs more it is abandoned, and the search goes on."""
+        kept = max(0, self.left - work)
+        self.left -= kept
+        try:
+            yield
+        except (Exhausted, TooLarge):
+            if not kept and self.left < 0:
+                raise
+        finally:
+            self.left = max(0, self.left) + kept

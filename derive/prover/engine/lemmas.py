@@ -1,0 +1,133 @@
+"""Facts together with how they were derived, from which a certificate can be written out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from typing import Any, cast
+
+from derive.kernel import (
+    AXIOMS,
+    Inference,
+    Knowledge,
+    Polynomial,
+    Premise,
+    Proposition,
+    Rational,
+    constant,
+    equation,
+    lower_statement,
+    total,
+)
+from derive.language import Shape
+
+ONE = constant(1)
+
+
+class Lemma:
+    """Most lemmas lead nowhere, so the arguments may be a function that is called only for a certificate."""
+
+    __slots__ = ("_arguments", "_inference", "knowledge", "rule")
+
+    def __init__(
+        self, rule: str, arguments: tuple[Any, ...] | Callable[[], tuple[Any, ...]], knowledge: Knowledge
+    ) -> None:
+        self.rule, self._arguments, self.knowledge = rule, arguments, knowledge
+        self._inference: Inference | None = None
+
+    @property
+    def value(self) -> Polynomial:
+        return cast(Proposition, self.knowledge).value
+
+    @property
+    def sign(self) -> str:
+        return cast(Proposition, self.knowledge).sign
+
+    @property
+    def is_strict(self) -> bool:
+        return self.sign == ">"
+
+    @property
+    def arguments(self) -> tuple[Any, ...]:
+        if callable(self._arguments):
+            self._arguments = self._arguments()
+        return self._arguments
+
+    # The arithmetic of equations.
+
+    def times(self, left: Polynomial = ONE, right: Polynomial = ONE) -> Lemma:
+        value = self.value if left is ONE else left * self.value
+        value = value if right is ONE else value * right
+        return Lemma("combination", (*value.shape, (left, self, right)), equation(value))
+
+    def scaled(self, factor: Rational) -> Lemma:
+        if factor == 1:
+            return self
+        value = self.value.scaled(factor)
+        return Lemma("combination", lambda: (*value.shape, (constant(factor), self, ONE)), equation(value))
+
+    def __add__(self, other: Lemma) -> Lemma:
+        return combined(self.value.shape, (self, other))
+
+    def __neg__(self) -> Lemma:
+        return self.scaled(-1)
+
+    def __sub__(self, other: Lemma) -> Lemma:
+        return self + -other
+
+    @property
+    def T(self) -> Lemma:
+        return Lemma("transposed", (self,), equation(self.value.T))
+
+    def certificate(self) -> Inference:
+        pending = [self]
+        while pending:
+            lemma = pending[-1]
+            unwritten = [part for part in _lemmas_in(lemma.arguments) if part._inference is None]
+            pending += unwritten
+            if not unwritten and pending.pop()._inference is None:
+                lemma._inference = Inference(
+                    lemma.rule, _mapped(lemma.arguments, lambda part: part._inference)
+                )
+        return cast(Inference, self._inference)
+
+
+def infer(rule: str, *arguments: Any) -> Lemma:
+    return Lemma(rule, arguments, AXIOMS[rule](*_mapped(arguments, lambda lemma: lemma.knowledge)))
+
+
+def with_mean(lemma: Lemma) -> list[Lemma]:
+    """The lemma, and its expectation if it is about something random."""
+    return [lemma, infer("expected", lemma, ())] if lemma.value.random() else [lemma]
+
+
+def premised(premise: Premise) -> list[Lemma]:
+    return [Lemma("premise", (premise, which), fact) for which, fact in enumerate(lower_statement(*premise))]
+
+
+@lru_cache(maxsize=256)
+def nothing(shape: Shape) -> Lemma:
+    """The lemma that 0 = 0."""
+    return infer("combination", *shape)
+
+
+def combined(shape: Shape, equations: Iterable[Lemma]) -> Lemma:
+    parts = [lemma for lemma in equations if lemma.value]
+    if len(parts) == 1:
+        return parts[0]
+    value = total(shape, (lemma.value for lemma in parts))
+    return Lemma("combination", (*shape, *((ONE, lemma, ONE) for lemma in parts)), equation(value))
+
+
+def _lemmas_in(arguments: tuple[Any, ...]) -> Iterator[Lemma]:
+    for argument in arguments:
+        if isinstance(argument, Lemma):
+            yield argument
+        elif type(argument) is tuple:
+            yield from _lemmas_in(argument)
+
+
+def _mapped(argument: Any, change: Callable[[Lemma], Any]) -> Any:
+    if type(argument) is tuple:
+        return tuple([_mapped(part, change) for part in argument])
+    return change(argument) if isinstance(argument, Lemma) else argument

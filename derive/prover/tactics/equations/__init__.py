@@ -1,0 +1,1 @@
+"""Where equations come from: a file for each kind of letter, and the guesses and fallbacks."""

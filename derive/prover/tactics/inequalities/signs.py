@@ -1,0 +1,199 @@
+"""Inequalities: the sign of a polynomial, from the signs of its parts or by a search.
+
+Effort 0 uses the statements and plain squares, 1 adds projections, 2 completes squares and brings in the
+classical inequalities, and 3 tries the squares of all short differences.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from derive.kernel import Letter, Polynomial, Word, eye, open_sum, pseudo_inverse, root, single
+from derive.language import ONE, Size
+from derive.prover.engine.forms import sole_letter
+from derive.prover.engine.lemmas import Lemma, infer, nothing
+from derive.prover.engine.search import Search
+
+MAX_FALLBACKS = 7  # inside one another
+MAX_NESTING = 10  # of any searches for a sign: each may ask for that of a longer trace, without end
+
+
+def nonnegative(search: Search, goal: Polynomial, *, strictly: bool = False, effort: int = 0) -> Lemma | None:
+    """A lemma that the goal is nonnegative. `strictly` works harder for a strict one, but may not get it."""
+    known = search.signs.get(goal)
+    attempt = ("sign", goal, strictly, effort, len(search.system.history), len(search.orders))
+    if _will_do(known, strictly) or goal in search.open_signs or not search.first_time(*attempt):
+        return known
+    search.open_signs.append(goal)
+    try:
+        lemma = plain(search, goal)
+        # What plainly has the other sign could only be zero, which is not worth a long search.
+        if effort >= 2 and search.normal(goal) and nonnegative(search, -goal):
+            effort = 1
+        if not _will_do(lemma, strictly) and len(search.open_signs) <= MAX_NESTING:
+            lemma = search.tactics.combination(search, goal, strictly, effort) or lemma
+        if effort >= 2 and not _will_do(lemma, strictly) and len(search.open_signs) <= MAX_FALLBACKS:
+            lemma = _by_fallbacks(search, goal, strictly, effort) or lemma
+        if lemma and strictly and not lemma.is_strict:
+            regular = goal * pseudo_inverse(goal) - eye(goal.shape.rows)
+            inverse = search.vanishes(regular, effort - 1) if effort >= 2 else search.reduces(regular)
+            lemma = infer("definite", lemma, inverse) if inverse else lemma
+    finally:
+        search.open_signs.pop()
+    if lemma:
+        search.signs[goal] = lemma
+    return lemma or known
+
+
+def _will_do(lemma: Lemma | None, strictly: bool) -> bool:
+    return lemma is not None and (lemma.is_strict or not strictly)
+
+
+def _by_fallbacks(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
+    lemma = None
+    for fallback in search.tactics.sign_fallbacks:
+        with search.budget.at_most(search.budget.left // 2):
+            lemma = fallback(search, goal, strictly, effort) or lemma
+        if _will_do(lemma, strictly):
+            break
+    return lemma
+
+
+def positive(search: Search, goal: Polynomial, effort: int = 0) -> Lemma | None:
+    lemma = nonnegative(search, goal, strictly=True, effort=effort)
+    return lemma if lemma and lemma.is_strict else None
+
+
+def aside(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
+    """The sign of something that may not matter, and so gets only a share of the budget."""
+    with search.budget.at_most(search.budget.left // 6):
+        return nonnegative(search, goal, effort=effort)
+    return None
+
+
+def nonzero(search: Search, matrix: Polynomial, effort: int = 0) -> Lemma | None:
+    """The lemma that AA⁺ = I, for a matrix or scalar that is definite one way or the other."""
+    lemma = positive(search, matrix, effort) or positive(search, -matrix, effort)
+    return lemma and infer("invertible", lemma)
+
+
+def one(size: Size = ONE) -> Lemma:
+    return infer("positive_number", 1, size)
+
+
+def square(factor: Polynomial) -> Lemma:
+    return infer("sandwich", one(factor.shape.rows), factor)
+
+
+def restated(search: Search, lemma: Lemma | None, value: Polynomial, effort: int = 0) -> Lemma | None:
+    """The same inequality about an equal polynomial."""
+    if lemma is None or lemma.value == value:
+        return lemma
+    same = search.reduces(value - lemma.value) or search.equal(value, lemma.value, effort)
+    return same and infer("added", lemma, same)
+
+
+def root_sign(sign: Lemma) -> Lemma:
+    return infer("loewner_heinz", nothing(sign.value.shape), sign)
+
+
+def trace_of_product(first: Lemma, second: Lemma) -> Lemma:
+    """From P, Q ≥ 0: tr PQ = tr √P Q √P ≥ 0."""
+    traced = infer("traced", infer("sandwich", second, root(first.value)))
+    return infer("added", traced, -infer("traced", infer("root_squared", first).times(second.value)))
+
+
+def plain(search: Search, goal: Polynomial) -> Lemma | None:
+    """The sign of something stated, or of one letter by what it is."""
+    stated = [lemma for lemma in search.orders if lemma.value == goal]
+    if stated:
+        return max(stated, key=lambda lemma: lemma.is_strict)
+    if not goal:
+        return infer("added", nothing(goal.shape))
+    if (part := sole_letter(goal)) is None:
+        return _of_monomial(search, goal) if len(goal.terms) == 1 else None
+    if part.base is not part:
+        return restated(search, nonnegative(search, goal.T), goal)
+    match part.kind:
+        case "dimension":
+            return infer("added", infer("dimension", part.label), one())
+        case "pi":
+            return infer("added", infer("pi_bound"), infer("positive_number", 3, ONE))
+        case "exp":
+            return infer("exp_sign", *part.arguments)
+        case "root":
+            inner = positive(search, part.arguments[0])
+            return root_sign(inner) if inner else infer("root_sign", *part.arguments)
+        case "power" if part.shape.is_scalar and (inner := positive(search, part.arguments[0])):
+            as_exp = infer("power_as_exp", inner, part.label)
+            return infer("added", infer("exp_sign", *next((goal - as_exp.value).letters()).arguments), as_exp)
+        case "sum":
+            body, indices = open_sum(part, ())
+            inner = nonnegative(search, body) if body.shape.is_square else None
+            return restated(search, inner and infer("summed", inner, *indices), goal)
+        case "det" | "E" | "pinv" if part.arguments[0].shape.is_square:
+            inner = nonnegative(search, part.arguments[0], strictly=True, effort=1)
+            return restated(search, inner and _through(search, part, inner), goal)
+    return None
+
+
+def _of_monomial(search: Search, term: Polynomial) -> Lemma | None:
+    """A positive number times scalars that are nonnegative or squared, times the identity."""
+    (atoms, word), number = term.monomial, term.terms[term.monomial]
+    scalar = of_product(search, atoms, strictly=True) if number > 0 and not word else None
+    return scalar and infer("scaled", scalar, infer("positive_number", number, term.shape.rows))
+
+
+def of_product(search: Search, atoms: Word, *, strictly: bool) -> Lemma | None:
+    lemma = one()
+    for atom, times in Counter(atoms).items():
+        sign = nonnegative(search, single(atom), strictly=strictly)
+        if not sign and times % 2:
+            return None
+        if not sign or (strictly and not sign.is_strict and not times % 2):
+            sign, times = sandwiched(search, one(), (atom,), strictly=strictly), times // 2
+        for _ in range(times):
+            lemma = infer("scaled", lemma, sign)
+    return lemma
+
+
+def sandwiched(search: Search, lemma: Lemma, outer: Word, *, strictly: bool, effort: int = 0) -> Lemma:
+    """uᵀPu for the word u, which stays positive through each letter that has a left inverse."""
+    for factor in map(single, outer):
+        strict = None
+        for inverse in (pseudo_inverse(factor), factor.T) if strictly and lemma.is_strict else ():
+            gap = inverse * factor - eye(factor.shape.cols)
+            if (
+                unit := search.vanishes(gap, 1)
+                if effort >= 2 and inverse != factor.T
+                else search.reduces(gap)
+            ):
+                strict = infer("strict_sandwich", lemma, factor, inverse, unit)
+                break
+        lemma = strict or infer("sandwich", lemma, factor)
+    return lemma
+
+
+def are_mirrored(search: Search, left: Letter, right: Letter) -> bool:
+    """Whether one letter is the transpose of the other, as a symmetric matrix is of itself."""
+    if left.T is right or left.shape != right.shape.T:
+        return left.T is right
+    return not search.normal(single(left.T) - single(right))
+
+
+def _through(search: Search, function: Letter, inner: Lemma) -> Lemma:
+    if function.kind == "det":
+        return infer("det_sign", inner)
+    if function.kind == "E":
+        return infer("expected", inner, function.arguments[1:])
+    return of_inverse(inner)
+
+
+def of_inverse(sign: Lemma) -> Lemma:
+    """From P ≥ 0: P⁺ ≥ 0, which is P⁺ᵀPP⁺. It is strict if P > 0."""
+    matrix, inverse = sign.value, pseudo_inverse(sign.value)
+    mirrored = infer("congruence", "pinv", matrix.T, infer("symmetric", sign))
+    gap = -mirrored.times(right=matrix * inverse) - infer("penrose", matrix, 1)
+    if sign.is_strict:
+        return infer("added", infer("strict_sandwich", sign, inverse, matrix, infer("invertible", sign)), gap)
+    return infer("added", infer("sandwich", sign, inverse), gap)
