@@ -39,8 +39,10 @@ def _quickest(run: Callable[[int], tuple[float, float]]) -> tuple[float, float]:
 
 def _exact(trial: Trial, seed: int) -> bool:
     """As the sampler does: draw a design and the noise, and take the expectation. We also check the law."""
-    topic, sizes, choices = trial.shared, {"n": N, "d": D}, Seeded(str(seed))
-    return trial.refuted_by(topic, sizes, [part.propose(sizes, choices) for part in topic.parts]) is not None
+    system, sizes, choices = trial.shared, {"n": N, "d": D}, Seeded(str(seed))
+    return (
+        trial.refuted_by(system, sizes, [part.propose(sizes, choices) for part in system.parts]) is not None
+    )
 
 
 def _verdict(case: Case) -> tuple[bool, float]:

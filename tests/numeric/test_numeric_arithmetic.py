@@ -13,7 +13,7 @@ from verify.numeric.evaluation.dependence import inputs_under
 from verify.numeric.evaluation.laws import Law, Part
 from verify.numeric.evaluation.scope import Scope, Space
 from verify.numeric.generation import noise
-from verify.numeric.generation.choices import Seeded, Style
+from verify.numeric.generation.choices import Seeded, ValueStyle
 from verify.numeric.generation.families import families
 from verify.numeric.numbers.exact import (
     EXACT,
@@ -135,7 +135,7 @@ def test_a_finite_law_has_positive_weights_and_the_moments_asked_for(seed):
     ],
 )
 def test_families_have_their_qualities(quality, has_it):
-    choices = Seeded(quality, Style("special"))
+    choices = Seeded(quality, ValueStyle("special"))
     for build in families(frozenset([quality]), True):
         for size in (1, 2, 5):
             assert has_it(build(choices, size, size, size if quality == "orthogonal" else size - 1))

@@ -8,7 +8,7 @@ import pytest
 
 from tests.numeric.shorthand import claim
 from verify.numeric import Settings, confirms, examine
-from verify.numeric.errors import Stuck
+from verify.numeric.errors import NoSolution
 from verify.numeric.generation.choices import Seeded
 from verify.numeric.search.trials import Trial
 
@@ -235,6 +235,6 @@ def test_a_stated_zero_covariance_is_met_at_almost_every_draw():
     noisy = Trial(claim(given, "Cov(f + g, e) = 0")).shared.noisy
     built = 0
     for seed in range(20):
-        with suppress(Stuck):
+        with suppress(NoSolution):
             built += bool(noisy.build({"n": 2}, Seeded(str(seed))))
     assert built >= 15

@@ -17,7 +17,7 @@ class NeedsSampling(NoAnswer):
     """No finite sum gives this expectation."""
 
 
-class Stuck(NoAnswer):
+class NoSolution(NoAnswer):
     """The values drawn so far cannot be completed to an example."""
 
 

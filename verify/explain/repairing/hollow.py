@@ -81,10 +81,10 @@ def _special(screen: Screen) -> set[Statement]:
     """What every example has: a name or bracket that is 0 or I, a size that is 1 or equals another."""
     step = screen.claim.statement
     parts = (part for part in step.parts if isinstance(part, L.Symbol | L.Defined | L.Sum))
-    terms = [part for part in parts if {*L.free_variables(part)} <= {*screen.topic.fixed}]
+    terms = [part for part in parts if {*L.free_variables(part)} <= {*screen.system.fixed}]
     if not all(map(L.free_symbols, step.children)):  # that a side is 0 or I is then the very claim
         terms = [term for term in terms if term not in step.children or isinstance(term, L.Symbol)]
-    cases = list(special_cases(terms, [*map(L.Dimension, sorted(screen.topic.names))]))
+    cases = list(special_cases(terms, [*map(L.Dimension, sorted(screen.system.names))]))
     common = in_every_example(cases, screen)
     return set(cases if common is None else common)
 

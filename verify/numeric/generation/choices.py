@@ -3,27 +3,32 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from hashlib import shake_128
 from struct import unpack
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
+from verify.numeric.numbers.arithmetic import Matrix
+
 T = TypeVar("T")
 Kind: TypeAlias = Literal["generic", "special", "identity", "ones", "shift", "extreme", "ill-conditioned"]
 
 
-class Style(NamedTuple):
+class ValueStyle(NamedTuple):
     """`kind` says which values to prefer. Entries are whole numbers up to `width`, times `scale`."""
 
     kind: Kind = "generic"
     width: int = 3
     scale: Fraction | int = 1
     theme: int | None = None  # picks a family that special values tend to share
+    # Applied to each matrix that is drawn, to change its scale or conditioning. It is given the qualities and
+    # should keep them and the rank. If the result breaks a statement, a plain value is drawn in its place.
+    adjust: Callable[[Choices, Matrix, frozenset[str]], Matrix] | None = None
 
 
 class Choices(ABC):
-    style: Style
+    style: ValueStyle
 
     @abstractmethod
     def several(self, count: int, bound: int) -> list[int]:
@@ -70,7 +75,7 @@ class Recorded(Choices):
 class Seeded(Recorded):
     """Read off a hash of the seed, as seeding a `Random` takes longer than drawing most examples."""
 
-    def __init__(self, seed: str, style: Style = Style()) -> None:  # noqa: B008
+    def __init__(self, seed: str, style: ValueStyle = ValueStyle()) -> None:  # noqa: B008
         self.style, self.record = style, []
         self._seed, self._used = seed, 0
         self._numbers: tuple[int, ...] = ()
@@ -89,7 +94,7 @@ class Seeded(Recorded):
 class Replayed(Recorded):
     """Follows a record as far as it fits, and chooses 0 beyond."""
 
-    def __init__(self, record: Sequence[Sequence[int]], style: Style) -> None:
+    def __init__(self, record: Sequence[Sequence[int]], style: ValueStyle) -> None:
         self.style, self.record, self._rest = style, [], iter(record)
 
     def several(self, count: int, bound: int) -> list[int]:

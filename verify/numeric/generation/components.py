@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from derive import language as L
 from verify.budget import Priced, spend
-from verify.numeric.errors import Stuck
+from verify.numeric.errors import NoSolution
 from verify.numeric.evaluation.cost import Cost
 from verify.numeric.evaluation.cubature import cubature_size
 from verify.numeric.evaluation.dependence import Sizes, inputs_under
@@ -20,9 +20,9 @@ from verify.numeric.evaluation.truth import all_hold
 from verify.numeric.generation.choices import Choices
 from verify.numeric.generation.coupling import MAX_PARENT_ENTRIES, MAX_PARENT_PARTS
 from verify.numeric.generation.equations import coordinates
-from verify.numeric.generation.randomness import Recipe
+from verify.numeric.generation.randomness import LawBuilder
 from verify.numeric.generation.roles import Roles
-from verify.numeric.generation.solving import Solver
+from verify.numeric.generation.solving import ConstraintSolver
 from verify.numeric.numbers.arithmetic import Matrix
 from verify.numeric.numbers.exact import EXACT, Truth, length
 
@@ -53,7 +53,7 @@ class Component:
         self.roles = Roles(statements, random)
         # By their sizes, the solutions that left nothing to choose, as for x ~ N(0, I).
         self.forced: dict[tuple[tuple[str, int], ...], Priced[Solution]] = {}
-        self._recipes: dict[tuple[L.Symbol, ...], Recipe] = {}
+        self._law_builders: dict[tuple[L.Symbol, ...], LawBuilder] = {}
         self._costs: dict[tuple[int, ...], float] = {}
 
     def build(self, sizes: Sizes, choices: Choices) -> Solution:
@@ -62,7 +62,7 @@ class Component:
         if self.random:
             space = Space(sizes, inputs_under(self.random), solution.laws, is_metered=True)
             if all_hold(Scope(space, EXACT, solution.values), self.unfolded) < Truth.NEARLY_TRUE:
-                raise Stuck
+                raise NoSolution
         return solution
 
     def propose(self, sizes: Sizes, choices: Choices) -> Solution:
@@ -72,19 +72,19 @@ class Component:
         if not self.random:
             return Solution(self.solver.solve(space, {}, choices), {})
         drawn = [symbol for symbol in self.roles.either if choices.one_in(2)]
-        found = self.recipe(tuple(s for s in self.roles.shaped if s not in drawn)).build(space, choices)
+        found = self.law_builder(tuple(s for s in self.roles.shaped if s not in drawn)).build(space, choices)
         return Solution({s: found[s] for s in self.symbols if s not in self.random}, space.laws)
 
-    def recipe(self, shaped: tuple[L.Symbol, ...]) -> Recipe:
-        if shaped not in self._recipes:
-            self._recipes[shaped] = Recipe(self.roles, self.symbols, shaped)
-        return self._recipes[shaped]
+    def law_builder(self, shaped: tuple[L.Symbol, ...]) -> LawBuilder:
+        if shaped not in self._law_builders:
+            self._law_builders[shaped] = LawBuilder(self.roles, self.symbols, shaped)
+        return self._law_builders[shaped]
 
     @cached_property
-    def solver(self) -> Solver:
+    def solver(self) -> ConstraintSolver:
         if self.random:
-            return self.recipe(self.roles.shaped).first
-        return Solver(self.symbols, self.unfolded, inputs_under(()))
+            return self.law_builder(self.roles.shaped).first
+        return ConstraintSolver(self.symbols, self.unfolded, inputs_under(()))
 
     @cached_property
     def _checking(self) -> Cost:

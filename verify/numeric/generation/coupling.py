@@ -10,7 +10,7 @@ from operator import add
 from typing import TypeAlias
 
 from derive.language import Symbol
-from verify.numeric.errors import Stuck
+from verify.numeric.errors import NoSolution
 from verify.numeric.evaluation.laws import Law, Part, merged, normal, require_few
 from verify.numeric.generation.choices import Choices, Seeded
 from verify.numeric.numbers.arithmetic import Matrix
@@ -45,7 +45,7 @@ def extended(choices: Choices, parent: Law, symbol: Symbol, shape: tuple[int, in
             points = [part.mean, *(part.mean + column for _, column in part.directions)]
             results = [kernel(point, Seeded(seed, choices.style)) for point in points]
             if len(set(map(len, results))) > 1:
-                raise Stuck
+                raise NoSolution
             parts += (_following(part, *branch) for branch in zip(*results, strict=True))
         require_few(len(parts))
     return Law({**parent.shapes, symbol: shape}, merged(parts))
@@ -120,7 +120,7 @@ def _regression(
         pairs = [(c * precision, variance - c * precision * c.transpose()) for c in covariances]
         if all(is_positive(residual, strictly=False) for _, residual in pairs):
             return pairs
-    raise Stuck
+    raise NoSolution
 
 
 def _bends(choices: Choices, parent: Law, residual: Matrix) -> tuple[Matrix, Matrix]:

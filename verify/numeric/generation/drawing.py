@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from derive.language import Symbol
-from verify.numeric.errors import Stuck
+from verify.numeric.errors import NoSolution
 from verify.numeric.generation import families
 from verify.numeric.generation.choices import Choices
 from verify.numeric.numbers.arithmetic import Matrix
@@ -17,7 +17,7 @@ _LITTLE = 1024
 _MAX_COMPLETED = 20  # rows, for a basis to be completed
 
 
-class Wish(NamedTuple):
+class MatrixSpec(NamedTuple):
     """What the value should be like. The caller checks it against the statements."""
 
     rows: int
@@ -27,14 +27,14 @@ class Wish(NamedTuple):
     is_searched: bool  # for a solution that only a special family can offer
 
 
-def draw(choices: Choices, wish: Wish, earlier: Mapping[Symbol, Matrix], *, is_first: bool) -> Matrix:
+def draw(choices: Choices, spec: MatrixSpec, earlier: Mapping[Symbol, Matrix], *, is_first: bool) -> Matrix:
     """Only the first attempt follows the style in full, as that may be what the statements forbid."""
-    rows, cols, qualities, _, is_searched = wish
+    rows, cols, qualities, _, is_searched = spec
     style = choices.style
     is_varied = is_searched or (style.kind == "special" and choices.below(3) > 0)
-    rank = _rank(choices, wish, is_varied=is_varied)
+    rank = _rank(choices, spec, is_varied=is_varied)
     if style.kind == "extreme" and is_first:
-        return _extreme(choices, wish, rank)
+        return _extreme(choices, spec, rank)
     if is_first and style.kind in _NAMED:
         build = _NAMED[style.kind]
     elif is_varied:
@@ -44,29 +44,29 @@ def draw(choices: Choices, wish: Wish, earlier: Mapping[Symbol, Matrix], *, is_f
         build = plain_family(choices, qualities, is_square=rows == cols)
     value = build(choices, rows, cols, rank)
     if is_varied and earlier and choices.one_in(3 if is_searched else 5):
-        return _akin(choices.pick(list(earlier.values())), value, choices)
+        return _related(choices.pick(list(earlier.values())), value, choices)
     if style.scale != 1 and is_first and (style.kind in _NAMED or choices.below(3)):
         value *= as_rational(style.scale)
     return value
 
 
-def _extreme(choices: Choices, wish: Wish, rank: int) -> Matrix:
+def _extreme(choices: Choices, spec: MatrixSpec, rank: int) -> Matrix:
     """A little of a plain value is mixed in, where the statements need a rank or entries above zero."""
-    value = families.extreme(choices, wish.rows, wish.cols, rank)
-    if wish.qualities & {"semidefinite", "positive"} and value[0, 0] < 0:
+    value = families.extreme(choices, spec.rows, spec.cols, rank)
+    if spec.qualities & {"semidefinite", "positive"} and value[0, 0] < 0:
         value = -value
-    if "positive" in wish.qualities:
-        value += families.ones(choices, wish.rows, wish.cols, rank) / _LITTLE
-    return value + families.identity(choices, wish.rows, wish.cols, rank) / _LITTLE if wish.rank else value
+    if "positive" in spec.qualities:
+        value += families.ones(choices, spec.rows, spec.cols, rank) / _LITTLE
+    return value + families.identity(choices, spec.rows, spec.cols, rank) / _LITTLE if spec.rank else value
 
 
-def _rank(choices: Choices, wish: Wish, *, is_varied: bool) -> int:
-    full = min(wish.rows, wish.cols)
-    if full < 1 or not 0 <= (wish.rank or 0) <= full:
-        raise Stuck
-    if wish.rank is not None:
-        return wish.rank
-    if not is_varied and "idempotent" not in wish.qualities:
+def _rank(choices: Choices, spec: MatrixSpec, *, is_varied: bool) -> int:
+    full = min(spec.rows, spec.cols)
+    if full < 1 or not 0 <= (spec.rank or 0) <= full:
+        raise NoSolution
+    if spec.rank is not None:
+        return spec.rank
+    if not is_varied and "idempotent" not in spec.qualities:
         return full
     if full == 1:
         return 1 - choices.one_in(4)
@@ -92,14 +92,16 @@ def _varied_family(choices: Choices, qualities: frozenset[str], is_square: bool)
     return choices.pick(options) if choices.below(3) else options[0]
 
 
-def _akin(other: Matrix, drawn: Matrix, choices: Choices) -> Matrix:
+def _related(other: Matrix, drawn: Matrix, choices: Choices) -> Matrix:
     """A value of the shape drawn that is related to an earlier one, if there is such."""
     if not is_exact(other):
         return drawn
-    kin = [other, -other, other.transpose(), EXACT.pseudo_inverse(other)]
+    related = [other, -other, other.transpose(), EXACT.pseudo_inverse(other)]
     rows, cols = EXACT.shape(other)
-    kin += [other * drawn] * 4 if cols == drawn.nrows() else []
-    kin += [eye(rows) - other] if rows == cols else []
+    related += [other * drawn] * 4 if cols == drawn.nrows() else []
+    related += [eye(rows) - other] if rows == cols else []
     if cols + drawn.ncols() <= rows <= _MAX_COMPLETED and other.transpose() * other == eye(cols):
-        kin += [families.complement(other) * families.orthonormal(choices, rows - cols, drawn.ncols(), 0)] * 4
-    return choices.pick([value for value in kin if EXACT.shape(value) == EXACT.shape(drawn)] or [drawn])
+        related += [
+            families.complement(other) * families.orthonormal(choices, rows - cols, drawn.ncols(), 0)
+        ] * 4
+    return choices.pick([value for value in related if EXACT.shape(value) == EXACT.shape(drawn)] or [drawn])

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from derive import language as L
 from verify.budget import spend
-from verify.numeric.errors import Stuck
+from verify.numeric.errors import NoSolution
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.evaluation.truth import as_relation, indices_of
 from verify.numeric.numbers.arithmetic import Matrix, Value
@@ -141,7 +141,7 @@ def projector(
     system, rank = matrix([*slopes.tolist(), offset.entries()]).transpose().rref()
     pivots = [next(k for k in range(row, count + 1) if system[row, k]) for row in range(rank)]
     if count in pivots:
-        raise Stuck
+        raise NoSolution
 
     def project(candidate: Matrix) -> Matrix:
         values = [candidate[positions[0]] for positions in unknowns]

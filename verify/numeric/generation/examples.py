@@ -12,7 +12,7 @@ from verify.budget import OutOfBudget, Priced, apart, priced
 from verify.numeric.errors import NoAnswer
 from verify.numeric.evaluation.dependence import Sizes, inputs_under
 from verify.numeric.evaluation.scope import Scope, Space
-from verify.numeric.generation.choices import Seeded, Style
+from verify.numeric.generation.choices import Seeded, ValueStyle
 from verify.numeric.generation.components import Component, Solution, clusters, component
 from verify.numeric.generation.sizes import names_in, repaired, size_conditions
 from verify.numeric.numbers.exact import EXACT
@@ -31,13 +31,13 @@ class Draw(NamedTuple):
     """With the sizes, this fixes an example."""
 
     seed: str
-    style: Style
+    style: ValueStyle
 
     def choices(self, part: Component) -> Seeded:
         return Seeded(f"{self.seed} {part.name}", self.style)
 
 
-class World:
+class ConstraintSystem:
     """A list of statements, with those that say that their own sides are defined."""
 
     def __init__(self, given: tuple[L.Statement, ...], random: tuple[L.Symbol, ...]) -> None:
@@ -51,8 +51,8 @@ class World:
     def _component(self, statements: Sequence[L.Statement], symbols: tuple[L.Symbol, ...]) -> Component:
         return component(tuple(statements), symbols, tuple(s for s in self.random if s in symbols))
 
-    def topic(self, nodes: Sequence[L.Node], wishes: Iterable[L.Statement] = ()) -> Topic:
-        """All that bears on the nodes. Sizes are chosen so that the unfolded `wishes` can hold."""
+    def subsystem(self, nodes: Sequence[L.Node], provisos: Iterable[L.Statement] = ()) -> Subsystem:
+        """All that bears on the nodes. Sizes are chosen so that the unfolded `provisos` can hold."""
         symbols = L.free_symbols(*nodes)
         owners = list(dict.fromkeys(self._owner.get(s) or self._component((), (s,)) for s in symbols))
         parts = [part for part in owners if not part.random]
@@ -63,29 +63,29 @@ class World:
             parts.append(self._component(statements, tuple(s for part in noisy for s in part.symbols)))
         names = {name for node in nodes for name in names_in(node)}
         names.update(name for part in parts for name in part.dimensions)
-        extra = [condition for wish in wishes for condition in size_conditions(wish)]
+        extra = [condition for proviso in provisos for condition in size_conditions(proviso)]
         others = tuple(part for part in self.components if part not in owners)
         parts.sort(key=lambda part: part.name)
-        return _topic(self, tuple(parts), tuple(sorted(names)), tuple(dict.fromkeys(extra)), others)
+        return _subsystem(self, tuple(parts), tuple(sorted(names)), tuple(dict.fromkeys(extra)), others)
 
 
-world = lru_cache(maxsize=64)(World)
+constraint_system = lru_cache(maxsize=64)(ConstraintSystem)
 
 
-class Topic:
+class Subsystem:
     def __init__(
         self,
-        world: World,
+        whole: ConstraintSystem,
         parts: tuple[Component, ...],
         shown: tuple[str, ...],
         extra: tuple[L.Statement, ...],
         others: tuple[Component, ...],
     ) -> None:
-        self.world, self.parts, self.shown, self.others = world, parts, shown, others
+        self.whole, self.parts, self.shown, self.others = whole, parts, shown, others
         self._others_hold: dict[SizeList, bool] = {}
         self.noisy = next((part for part in parts if part.random), None)
         self.random = self.noisy.random if self.noisy else ()
-        groups = clusters(dict.fromkeys([*world.conditions, *extra]), names_in)
+        groups = clusters(dict.fromkeys([*whole.conditions, *extra]), names_in)
         related = (g for g in groups if any(not names_in(c) or {*names_in(c)} & {*shown} for c in g))
         self.conditions = tuple(condition for group in related for condition in group)
         self.names = tuple(sorted({*shown, *(name for c in self.conditions for name in names_in(c))}))
@@ -104,8 +104,8 @@ class Topic:
         return sum(part.cost(sizes) for part in self.parts)
 
     def example(self, sizes: SizeList, draw: Draw) -> Scope | NoAnswer:
-        """The scope is shared with every claim of this world that has the same sizes and random symbols."""
-        scope = _scope(self.world, self.noisy, sizes, draw)
+        """The scope is shared with every claim of this whole that has the same sizes and random symbols."""
+        scope = _scope(self.whole, self.noisy, sizes, draw)
         if len(scope.values) > _MAX_SHARED_VALUES:
             scope.values.clear()
             scope.branches.clear()
@@ -163,7 +163,7 @@ class Topic:
         return self._others_hold[key]
 
     def _search_others(self, sizes: Sizes) -> bool:
-        conditions = self.world.conditions
+        conditions = self.whole.conditions
         names = [name for part in self.others for name in part.dimensions]
         names += (name for condition in conditions for name in names_in(condition))
         wanted: dict[str, int] = {**dict.fromkeys(names, 1), **sizes}
@@ -180,7 +180,7 @@ class Topic:
         return False
 
 
-_topic = lru_cache(maxsize=256)(Topic)
+_subsystem = lru_cache(maxsize=256)(Subsystem)
 
 
 @lru_cache(maxsize=4096)
@@ -211,7 +211,7 @@ def _among(sizes: SizeList, names: tuple[str, ...]) -> SizeList:
 
 
 @lru_cache(maxsize=512)
-def _scope(world: World, noisy: Component | None, sizes: SizeList, draw: Draw) -> Scope:
+def _scope(whole: ConstraintSystem, noisy: Component | None, sizes: SizeList, draw: Draw) -> Scope:
     return Scope(Space(dict(sizes), inputs_under(noisy.random if noisy else ())), EXACT, {})
 
 
@@ -239,7 +239,7 @@ def _can_hold(part: Component, sizes: SizeList) -> bool:
     """This is found once, and not at the cost of a step that has nothing to do with these statements."""
     cost = part.cost(dict(sizes))
     tries = min(_TRIES_FOR_UNRELATED, int(MAX_EXAMPLE_WORK / cost))
-    draws = (Draw(f"other {k}", Style("special" if k % 2 else "generic", 2)) for k in range(tries))
+    draws = (Draw(f"other {k}", ValueStyle("special" if k % 2 else "generic", 2)) for k in range(tries))
     with suppress(OutOfBudget), apart(_UNRELATED_WORK + tries * cost):
         return any(isinstance(_solution(part, sizes, draw).bought(), Solution) for draw in draws)
     return False

@@ -10,22 +10,22 @@ from verify.numeric.generation.choices import Choices
 from verify.numeric.numbers.arithmetic import Matrix
 from verify.numeric.numbers.exact import EXACT, diagonal_matrix, eye, matrix, rational, unit
 
-# From the choices, the rows, the columns and the rank wanted. The rank is a wish: the caller checks it.
+# From the choices, the rows, the columns and the rank wanted. The caller checks the rank.
 Builder: TypeAlias = Callable[[Choices, int, int, int], Matrix]
 
 
-class Family(NamedTuple):
+class MatrixFamily(NamedTuple):
     build: Builder
     qualities: frozenset[str]
     is_square: bool
 
 
-_FAMILIES: list[Family] = []  # the more general ones first
+_FAMILIES: list[MatrixFamily] = []  # the more general ones first
 
 
 def _family(qualities: str = "", *, square: bool = False) -> Callable[[Builder], Builder]:
     def register(build: Builder) -> Builder:
-        _FAMILIES.append(Family(build, frozenset(qualities.split()), square))
+        _FAMILIES.append(MatrixFamily(build, frozenset(qualities.split()), square))
         return build
 
     return register

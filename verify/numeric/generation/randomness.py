@@ -30,7 +30,7 @@ from verify.numeric.generation.coupling import (
 from verify.numeric.generation.equations import difference
 from verify.numeric.generation.moments import Moments
 from verify.numeric.generation.roles import Roles, has_moment
-from verify.numeric.generation.solving import Solver
+from verify.numeric.generation.solving import ConstraintSolver
 from verify.numeric.numbers.arithmetic import Matrix
 from verify.numeric.numbers.exact import EXACT, is_zero, rational, require_exact, require_short, slowdown
 
@@ -38,7 +38,7 @@ _Values = Mapping[L.Symbol, Matrix]
 _NONE = inputs_under(())
 
 
-class Recipe:
+class LawBuilder:
     """One way to build an example, given which random symbols are `shaped` from their moments."""
 
     def __init__(self, roles: Roles, symbols: Sequence[L.Symbol], shaped: tuple[L.Symbol, ...]) -> None:
@@ -69,10 +69,12 @@ class Recipe:
         self.early_statements = early = [*early, *moments.conditions()]
         hidden = [*(h for x in shaped for h in moments.hidden(x)), *moments.crosses.values()]
         first = [symbol for symbol in symbols if symbol not in random and symbol not in last]
-        self.first = Solver([*first, *hidden], early, _NONE)
+        self.first = ConstraintSolver([*first, *hidden], early, _NONE)
         # No symbol can adapt to these, so they are met only by the special laws that happen to fit.
         self.searched = [s for s in late if has_moment(s) and self.inputs[s].isdisjoint(last)]
-        self.last = Solver(last, [s for s in late if not self.inputs[s].isdisjoint(last)], self.inputs)
+        self.last = ConstraintSolver(
+            last, [s for s in late if not self.inputs[s].isdisjoint(last)], self.inputs
+        )
 
     def build(self, space: Space, choices: Choices) -> dict[L.Symbol, Matrix]:
         """Fills in the laws of the space, and returns the other values."""
@@ -198,10 +200,12 @@ class Recipe:
 
     def _solver(
         self, symbols: Sequence[L.Symbol], about: Sequence[L.Statement], parent: Law | None
-    ) -> Solver:
+    ) -> ConstraintSolver:
         """For the statements whose other random symbols the parent supplies."""
         known = (*symbols, *(parent.shapes if parent else ()))
-        return Solver(symbols, [s for s in about if all(x in known for x in self.inputs.random_in(s))], _NONE)
+        return ConstraintSolver(
+            symbols, [s for s in about if all(x in known for x in self.inputs.random_in(s))], _NONE
+        )
 
     def _from_points(
         self, symbol: L.Symbol, parent: Law | None, space: Space, values: _Values, choices: Choices

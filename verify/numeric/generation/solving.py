@@ -16,13 +16,13 @@ from typing import NamedTuple
 from derive import language as L
 from derive.language.node import per_node
 from verify.budget import spend
-from verify.numeric.errors import Inexact, Stuck, Undefined
+from verify.numeric.errors import Inexact, NoSolution, Undefined
 from verify.numeric.evaluation.dependence import Inputs, Sizes, Uniform
 from verify.numeric.evaluation.scope import Scope, Space
 from verify.numeric.evaluation.truth import all_hold, as_relation
 from verify.numeric.generation import families
 from verify.numeric.generation.choices import Choices
-from verify.numeric.generation.drawing import Wish, draw, plain_family
+from verify.numeric.generation.drawing import MatrixSpec, draw, plain_family
 from verify.numeric.generation.equations import (
     by_blocks,
     coordinates,
@@ -46,7 +46,7 @@ from verify.numeric.numbers.exact import (
     require_short,
 )
 
-_DRAWS = 4
+_DRAWS, _ADJUSTED_DRAWS = 4, 2
 _DRAWING_WORK = 40
 _SEARCHES = 30
 _LARGEST_VARIED = 12
@@ -54,7 +54,7 @@ _STRETCHES = (2, 4, 16, 256, 2**20, 2**60)
 _PLAIN: frozenset[str] = frozenset()
 
 
-class Solver:
+class ConstraintSolver:
     def __init__(
         self, symbols: Sequence[L.Symbol], statements: Sequence[L.Statement], inputs: Inputs
     ) -> None:
@@ -73,15 +73,15 @@ class Solver:
         own = Space(space.sizes, self.inputs, space.laws, is_metered=True)
         scope, values = Scope(own, EXACT, known), dict(known)
         if all_hold(scope, self.settled) < Truth.NEARLY_TRUE:
-            raise Stuck
+            raise NoSolution
         plan = self.plan(space.sizes, choices)
         for unknown in plan:
             values[unknown.symbol] = scope.values[unknown.symbol] = unknown.find(scope, values, choices)
             require_short(length(values[unknown.symbol]))
         curved = [term for unknown in plan for term in unknown.nonlinear]
-        return self._wandered(scope, values, curved, choices) if curved and choices.below(3) else values
+        return self._along_chords(scope, values, curved, choices) if curved and choices.below(3) else values
 
-    def _wandered(
+    def _along_chords(
         self, scope: Scope, values: dict[L.Symbol, Matrix], curved: Sequence[L.Term], choices: Choices
     ) -> dict[L.Symbol, Matrix]:
         """A search finds only special solutions of an equation such as a² + b² = 1. Chords lead to others."""
@@ -213,7 +213,7 @@ class Unknown:
                 if is_solved and is_zero(candidate) and choices.below(3):
                     break
                 return candidate
-        raise Stuck
+        raise NoSolution
 
     def _fits(self, scope: Scope, value: Matrix) -> bool:
         return all_hold(scope.bind({self.symbol: value}), self.statements) >= Truth.NEARLY_TRUE
@@ -236,7 +236,7 @@ class Unknown:
                 yield project(drawn)
             # Stretching loses the scale of an example, so a scaled one starts with a gap of that scale.
             if self.slack and (attempt > 1 or choices.style.scale != 1 or choices.one_in(2)):
-                with suppress(Stuck, Undefined, Inexact):
+                with suppress(NoSolution, Undefined, Inexact):
                     yield self._with_slack(scope, drawn, choices, attempt)
             yield (projected := project(drawn))
             if self.nonlinear and attempt >= patience and attempt % 3 == 2:
@@ -280,6 +280,7 @@ class Unknown:
         size, _ = scope.space.shape(gap)
         build = plain_family(choices, frozenset(["semidefinite"]), is_square=True)
         value = build(choices, size, size, size if is_strict else size - choices.below(size + 1))
+        value = _adjusted(value, frozenset(["symmetric", "semidefinite"]), choices, attempt)
         narrowing = 4 ** min(attempt, 3) ** 2 * choices.rarity()
         inner = scope.bind({gap: value * abs(as_rational(choices.style.scale)) / narrowing})
         if not self.linear and (formula := _isolated(self.symbol, term)):
@@ -291,11 +292,18 @@ class Unknown:
     ) -> Matrix:
         spend(_DRAWING_WORK)
         rank = None if self.rank is None else scope.whole(self.rank)
-        wish = Wish(*scope.space.shape(self.symbol), self.qualities, rank, self.is_searched)
-        return draw(choices, wish, earlier, is_first=attempt == 0)
+        spec = MatrixSpec(*scope.space.shape(self.symbol), self.qualities, rank, self.is_searched)
+        return _adjusted(
+            draw(choices, spec, earlier, is_first=attempt == 0), self.qualities, choices, attempt
+        )
 
 
 _unknown = lru_cache(maxsize=4096)(Unknown)
+
+
+def _adjusted(value: Matrix, qualities: frozenset[str], choices: Choices, attempt: int) -> Matrix:
+    adjust = choices.style.adjust
+    return value if adjust is None or attempt >= _ADJUSTED_DRAWS else adjust(choices, value, qualities)
 
 
 def _are_small(sizes: Sizes) -> bool:

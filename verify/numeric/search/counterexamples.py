@@ -13,7 +13,7 @@ from verify.numeric.evaluation.scope import Scope
 from verify.numeric.evaluation.truth import indices_of
 from verify.numeric.evidence import Counterexample, Shown
 from verify.numeric.generation.components import Solution
-from verify.numeric.generation.examples import Topic
+from verify.numeric.generation.examples import Subsystem
 from verify.numeric.generation.sizes import names_in
 from verify.numeric.numbers.arithmetic import Matrix, Value
 from verify.numeric.numbers.exact import EXACT, Rational, as_rational, matrix, precisely, spell
@@ -32,14 +32,14 @@ def show(trial: Trial, where: Scope) -> Counterexample:
     return Counterexample(values, _side(where, relation.lhs), _side(where, relation.rhs))
 
 
-def describe(topic: Topic, where: Scope, drawn: Sequence[L.Symbol]) -> dict[str, Shown]:
+def describe(system: Subsystem, where: Scope, drawn: Sequence[L.Symbol]) -> dict[str, Shown]:
     """Dimensions, values and laws, and the outcome of the random symbols that are `drawn`."""
-    names, sizes = _names(topic), where.space.sizes
+    names, sizes = _names(system), where.space.sizes
     symbols = sorted(names, key=lambda symbol: (symbol.shape.is_scalar, symbol.shape.is_column))
     written = (name for symbol in symbols for name in names_in(symbol))
-    values: dict[str, Shown] = {name: sizes[name] for name in (*written, *topic.shown)}
-    values |= {names[symbol]: _shown(where[symbol], symbol) for symbol in symbols if symbol in topic.fixed}
-    for law in where.space.laws_of(topic.random):
+    values: dict[str, Shown] = {name: sizes[name] for name in (*written, *system.shown)}
+    values |= {names[symbol]: _shown(where[symbol], symbol) for symbol in symbols if symbol in system.fixed}
+    for law in where.space.laws_of(system.random):
         values[_AND.join(names[symbol] for symbol in law.shapes)] = _shown_law(law, names)
     if drawn:
         values["outcome"] = {names[symbol]: _shown(where[symbol], symbol) for symbol in drawn}
@@ -63,12 +63,12 @@ def reused(claim: L.Claim, values: Mapping[str, Any]) -> Counterexample | None:
         return None if where is None else show(trial, where)
 
 
-def _names(topic: Topic) -> dict[L.Symbol, str]:
+def _names(system: Subsystem) -> dict[L.Symbol, str]:
     """A name that is bound more than once gets primes."""
     names: dict[L.Symbol, str] = {}
-    for symbol in sorted((*topic.fixed, *topic.random), key=lambda s: (s.name, s.tag, str(s.shape))):
+    for symbol in sorted((*system.fixed, *system.random), key=lambda s: (s.name, s.tag, str(s.shape))):
         name = symbol.name
-        while name in names.values() or name in topic.names:
+        while name in names.values() or name in system.names:
             name += "'"
         names[symbol] = name
     return names
@@ -99,20 +99,20 @@ def _shown_law(law: Law, names: Mapping[L.Symbol, str]) -> Shown:
     return parts
 
 
-def _read(topic: Topic, values: Mapping[str, Any]) -> tuple[dict[str, int], Solution]:
-    shown = {name: values[name] for name in topic.shown}
+def _read(system: Subsystem, values: Mapping[str, Any]) -> tuple[dict[str, int], Solution]:
+    shown = {name: values[name] for name in system.shown}
     if not all(isinstance(size, int) and size > 0 for size in shown.values()):
         raise ValueError("a dimension is a positive integer")
-    sizes = dict(topic.sizes_near(shown) or ()) | shown  # the others only occur in conditions
-    names, space = _names(topic), topic.assemble(sizes, []).space
-    fixed = {symbol: _matrix(values[names[symbol]], *space.shape(symbol)) for symbol in topic.fixed}
+    sizes = dict(system.sizes_near(shown) or ()) | shown  # the others only occur in conditions
+    names, space = _names(system), system.assemble(sizes, []).space
+    fixed = {symbol: _matrix(values[names[symbol]], *space.shape(symbol)) for symbol in system.fixed}
     laws: dict[L.Symbol, Law] = {}
     for key, parts in values.items():
-        places = {s: f"{_AND}{key}{_AND}".find(f"{_AND}{names[s]}{_AND}") for s in topic.random}
+        places = {s: f"{_AND}{key}{_AND}".find(f"{_AND}{names[s]}{_AND}") for s in system.random}
         if symbols := sorted((s for s in places if places[s] >= 0), key=places.__getitem__):
             shapes = {symbol: space.shape(symbol) for symbol in symbols}
             laws |= dict.fromkeys(symbols, _law(shapes, names, parts))
-    return sizes, Solution(fixed, {symbol: laws[symbol] for symbol in topic.random})
+    return sizes, Solution(fixed, {symbol: laws[symbol] for symbol in system.random})
 
 
 def _law(

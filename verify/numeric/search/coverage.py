@@ -14,7 +14,7 @@ from verify.numeric.evaluation.scope import Scope
 from verify.numeric.evaluation.truth import holds
 from verify.numeric.evidence import Settings
 from verify.numeric.generation.components import Component
-from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Draw, Topic, world
+from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Draw, Subsystem, constraint_system
 from verify.numeric.generation.sizes import names_in
 from verify.numeric.numbers.exact import Truth
 from verify.numeric.search import schedule
@@ -47,7 +47,7 @@ def weakness_of(trial: Trial, examples: Sequence[Scope], settings: Settings, *, 
         reached, needed = max(largest.values()), schedule.size_to_reach(trial.statement)
         if reached < _SMALL or reached <= needed:
             return f"the budget allowed only sizes up to {reached}"
-    return next((spot for part in trial.shared.parts for spot in _blind_spots(part, symbols)), "")
+    return next((gap for part in trial.shared.parts for gap in _known_gaps(part, symbols)), "")
 
 
 def special_in(trial: Trial, examples: Sequence[Scope]) -> tuple[L.Statement, ...]:
@@ -78,7 +78,7 @@ def _special_cases(symbols: Sequence[L.Symbol]) -> Iterator[L.Statement]:
         yield from [L.relation(x * z.T, "=", z * x.T)] if x.shape == z.shape else []
 
 
-def _blind_spots(part: Component, used: Sequence[L.Symbol]) -> Iterator[str]:
+def _known_gaps(part: Component, used: Sequence[L.Symbol]) -> Iterator[str]:
     """What the statements allow and we know that we cannot build."""
     for unknown in part.solver.plan(Uniform(2)):
         if unknown.nonlinear and unknown.is_shared and not unknown.symbol.shape.is_scalar:
@@ -105,8 +105,8 @@ def _untried_laws(part: Component, symbols: Sequence[L.Symbol]) -> Iterator[str]
     if roles.separated and len(symbols) > reach and not roles.are_mutual(symbols):
         yield "symbols that are independent in part may depend on each other in ways that were not tried"
     # A symbol that is drawn point by point can be moved to a stated mean, but not to any other moment.
-    pointwise = part.recipe(tuple(x for x in roles.shaped if x not in roles.either)).searched
-    for statement in (*part.recipe(roles.shaped).searched, *filter(_is_beyond_a_mean, pointwise)):
+    pointwise = part.law_builder(tuple(x for x in roles.shaped if x not in roles.either)).searched
+    for statement in (*part.law_builder(roles.shaped).searched, *filter(_is_beyond_a_mean, pointwise)):
         if shared := [symbol for symbol in L.free_symbols(statement) if symbol in symbols]:
             yield f"a stated moment of {shared[0].name} was met only by special laws"
 
@@ -137,15 +137,17 @@ def tied(trial: Trial, examples: Sequence[Scope]) -> tuple[tuple[str, str], ...]
     equal = [(a, b) for a, b in combinations(names, 2) if all(at[a] == at[b] for at in sizes)]
     if not equal or len(sizes) < 2 * FEW:
         return ()
-    stated = world(trial.claim.given, trial.claim.random).topic(trial.nodes)
+    stated = constraint_system(trial.claim.given, trial.claim.random).subsystem(trial.nodes)
     return tuple(pair for pair in equal if _can_differ(stated, *pair))
 
 
-def _can_differ(topic: Topic, left: str, right: str) -> bool:
+def _can_differ(system: Subsystem, left: str, right: str) -> bool:
     for slot in map(schedule.general, range(Settings.examples)):
-        sizes = topic.sizes(min(slot.bound, _SMALL), slot.name)
-        if sizes is None or (at := dict(sizes))[left] == at[right] or topic.cost(at) > MAX_EXAMPLE_WORK:
+        sizes = system.sizes(min(slot.bound, _SMALL), slot.name)
+        if sizes is None or (at := dict(sizes))[left] == at[right] or system.cost(at) > MAX_EXAMPLE_WORK:
             continue
-        if isinstance(topic.example(sizes, Draw(slot.name, slot.style)), Scope) and topic.others_can_hold(at):
+        if isinstance(system.example(sizes, Draw(slot.name, slot.style)), Scope) and system.others_can_hold(
+            at
+        ):
             return True
     return False

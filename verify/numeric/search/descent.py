@@ -15,7 +15,7 @@ from verify.numeric.evaluation.scope import Scope
 from verify.numeric.evaluation.truth import all_hold
 from verify.numeric.generation.choices import Choices, Seeded
 from verify.numeric.generation.components import Solution
-from verify.numeric.generation.examples import Topic
+from verify.numeric.generation.examples import Subsystem
 from verify.numeric.numbers.arithmetic import Matrix, Value
 from verify.numeric.numbers.exact import EXACT, Truth, eye, is_exact, rational, unit
 from verify.numeric.numbers.floats import FLOATS
@@ -33,7 +33,7 @@ _Move: TypeAlias = Callable[[Matrix], Matrix]
 
 class _Walker(NamedTuple):
     margin: float
-    topic: Topic
+    system: Subsystem
     example: Scope
 
     @property
@@ -42,8 +42,8 @@ class _Walker(NamedTuple):
 
 
 def descend(
-    trial: Trial, starts: Sequence[tuple[Topic, Scope]], steps: int, seed: str
-) -> tuple[Topic, Scope] | None:
+    trial: Trial, starts: Sequence[tuple[Subsystem, Scope]], steps: int, seed: str
+) -> tuple[Subsystem, Scope] | None:
     """Where the claim fails, if so many steps find it. The walks that fell furthest get as many again."""
     choices, length = Seeded(seed), _STEPS_FROM_ONE_START
     walkers = _closest(trial, starts)[: steps // length]
@@ -51,24 +51,24 @@ def descend(
         ends = []
         for walker in walkers:
             if (end := _walk(trial, walker, length, choices)).has_arrived:
-                return end.topic, end.example
+                return end.system, end.example
             ends.append((end.margin / walker.margin, end))
         walkers = [end for _, end in sorted(ends, key=itemgetter(0))[: len(ends) // _ONE_IN]]
         length *= _ONE_IN
     return None
 
 
-def _closest(trial: Trial, starts: Sequence[tuple[Topic, Scope]]) -> list[_Walker]:
+def _closest(trial: Trial, starts: Sequence[tuple[Subsystem, Scope]]) -> list[_Walker]:
     """The closest of each size first: an inequality is often tight, yet true, at size 1."""
     by_size: dict[tuple[int, ...], list[_Walker]] = {}
-    for topic, example in starts:
+    for system, example in starts:
         sizes = tuple(example.space.sizes.values())
         if (
-            topic.fixed
+            system.fixed
             and max(sizes, default=1) <= _LARGEST
             and _TIGHT < (margin := _margin(trial, example)) < inf
         ):
-            by_size.setdefault(sizes, []).append(_Walker(margin, topic, example))
+            by_size.setdefault(sizes, []).append(_Walker(margin, system, example))
     ranked = (pair for group in by_size.values() for pair in enumerate(sorted(group, key=itemgetter(0))))
     return [walker for _, walker in sorted(ranked, key=lambda pair: (pair[0], pair[1].margin))]
 
@@ -76,7 +76,7 @@ def _closest(trial: Trial, starts: Sequence[tuple[Topic, Scope]]) -> list[_Walke
 def _walk(trial: Trial, walker: _Walker, steps: int, choices: Choices) -> _Walker:
     """A move is repeated for as long as it leads down."""
     while steps > 0:
-        symbol = choices.pick(walker.topic.fixed)
+        symbol = choices.pick(walker.system.fixed)
         for move in _moves(walker.example[symbol], choices):
             start = walker
             while (steps := steps - 1) >= 0 and (lower := _moved(trial, walker, symbol, move)):
@@ -89,20 +89,20 @@ def _walk(trial: Trial, walker: _Walker, steps: int, choices: Choices) -> _Walke
 
 def _moved(trial: Trial, walker: _Walker, symbol: L.Symbol, move: _Move) -> _Walker | None:
     """The walker after the move, if the statements still hold and the inequality is closer to failing."""
-    topic, space, value = walker.topic, walker.example.space, walker.example[symbol]
+    system, space, value = walker.system, walker.example.space, walker.example[symbol]
     if not is_exact(value) or max(x.height_bits() for x in value.entries()) > _MAX_BITS:
         return None
-    moved = Solution({s: walker.example[s] for s in topic.fixed} | {symbol: move(value)}, space.laws)
-    example = topic.assemble(space.sizes, [moved])
+    moved = Solution({s: walker.example[s] for s in system.fixed} | {symbol: move(value)}, space.laws)
+    example = system.assemble(space.sizes, [moved])
     try:
-        if all_hold(example, topic.statements) is not Truth.TRUE:
+        if all_hold(example, system.statements) is not Truth.TRUE:
             return None
     except NoAnswer:
         return None
     margin = _margin(trial, example)
-    if margin <= _TIGHT and (where := trial.refuted_by(topic, space.sizes, [moved])):
-        return _Walker(-inf, topic, where)
-    return _Walker(margin, topic, example) if _TIGHT < margin < walker.margin else None
+    if margin <= _TIGHT and (where := trial.refuted_by(system, space.sizes, [moved])):
+        return _Walker(-inf, system, where)
+    return _Walker(margin, system, example) if _TIGHT < margin < walker.margin else None
 
 
 def _moves(value: Value, choices: Choices) -> tuple[_Move, _Move]:

@@ -13,8 +13,8 @@ from verify.numeric.evaluation.expectations import outcomes
 from verify.numeric.evaluation.sampling import Array, Sampler, batches, standard_error
 from verify.numeric.evaluation.scope import Scope, Space
 from verify.numeric.evaluation.truth import all_hold, indices_of
-from verify.numeric.generation.choices import Style
-from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Draw, Topic
+from verify.numeric.generation.choices import ValueStyle
+from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Draw, Subsystem
 from verify.numeric.numbers.exact import Truth
 from verify.numeric.numbers.floats import FLOATS
 from verify.numeric.search.rounding import TOLERANCE, lopsided
@@ -30,24 +30,26 @@ _FIRST_ALARM, _SECOND_ALARM = 3.5, 6.0  # in standard errors; the second run is 
 _HEAVY_TAIL = 0.3  # the share of the variance that one sample may typically hold
 
 
-def sample(trial: Trial, topic: Topic, seed: int) -> tuple[int, bool]:
+def sample(trial: Trial, system: Subsystem, seed: int) -> tuple[int, bool]:
     """In how many examples the samples were trustworthy, and whether they disagree with the claim."""
     relation, count = trial.relation, 0
     if relation is None or relation.sign == "≠":
         return 0, False
     for k, (large, small) in enumerate(_SHAPES):
-        sizes = topic.sizes_near(lopsided(topic, large, small))
-        if sizes is None or topic.cost(dict(sizes)) + trial.cost(dict(sizes)) > MAX_EXAMPLE_WORK / 5:
+        sizes = system.sizes_near(lopsided(system, large, small))
+        if sizes is None or system.cost(dict(sizes)) + trial.cost(dict(sizes)) > MAX_EXAMPLE_WORK / 5:
             continue
-        examples = (topic.example(sizes, Draw(f"{seed} samples {k} {j}", Style(width=2))) for j in range(4))
+        examples = (
+            system.example(sizes, Draw(f"{seed} samples {k} {j}", ValueStyle(width=2))) for j in range(4)
+        )
         exact = next((example for example in examples if isinstance(example, Scope)), None)
-        if exact is None or sum(np.prod(exact.space.shape(s)) for s in topic.random) > _MAX_ENTRIES:
+        if exact is None or sum(np.prod(exact.space.shape(s)) for s in system.random) > _MAX_ENTRIES:
             continue
         generator = np.random.default_rng([abs(seed), k])
         try:
             if all_hold(exact, filter(_is_exact_condition, trial.provisos)) < Truth.NEARLY_TRUE:
                 continue
-            values = {symbol: FLOATS.constant(exact[symbol]) for symbol in topic.fixed}
+            values = {symbol: FLOATS.constant(exact[symbol]) for symbol in system.fixed}
             alarms = _deviations(exact.space, values, relation, Sampler(generator, [_SAMPLES])) > _FIRST_ALARM
             if alarms.any():
                 again = _deviations(exact.space, values, relation, Sampler(generator, [4 * _SAMPLES]))

@@ -5,17 +5,17 @@ from __future__ import annotations
 from contextlib import suppress
 
 from derive import language as L
-from verify.numeric.errors import Divergent, NoAnswer, OverBudget, Stuck, Undefined
+from verify.numeric.errors import Divergent, NoAnswer, NoSolution, OverBudget, Undefined
 from verify.numeric.evaluation.dependence import Uniform
 from verify.numeric.evidence import Evidence, Settings
-from verify.numeric.generation.examples import Topic
+from verify.numeric.generation.examples import Subsystem
 from verify.numeric.numbers.exact import precisely
 from verify.numeric.search.counterexamples import show
 from verify.numeric.search.coverage import special_in, tied, weakness_of
 from verify.numeric.search.estimates import sample
-from verify.numeric.search.hunt import Hunt
-from verify.numeric.search.ledger import TOO_LARGE, Ledger, Refuted
 from verify.numeric.search.rounding import TOLERANCE, Measurement, measurements
+from verify.numeric.search.stages import CounterexampleSearch
+from verify.numeric.search.state import TOO_LARGE, Refuted, SearchState
 from verify.numeric.search.trials import Trial
 
 _SETTLING_WORK = 200_000  # for the exact value of a large example that failed in floats
@@ -29,12 +29,12 @@ def examine(claim: L.Claim, settings: Settings = Settings(), *, thoroughly: bool
     """
     try:
         with precisely():
-            ledger = Ledger(Trial(claim))
+            state = SearchState(Trial(claim))
             try:
-                Hunt(ledger, settings, is_thorough=thoroughly).run()
-                return _evidence(ledger, settings, is_thorough=thoroughly)
+                CounterexampleSearch(state, settings, is_thorough=thoroughly).run()
+                return _evidence(state, settings, is_thorough=thoroughly)
             except Refuted as found:
-                return Evidence("refuted", "", len(ledger.held) + 1, None, show(ledger.trial, found.where))
+                return Evidence("refuted", "", len(state.held) + 1, None, show(state.trial, found.where))
     except Divergent as error:
         return Evidence("suspect", str(error))
     except L.Unsupported as error:
@@ -43,61 +43,61 @@ def examine(claim: L.Claim, settings: Settings = Settings(), *, thoroughly: bool
         return Evidence("unsupported", "the claim is nested too deep to evaluate")
 
 
-def _evidence(ledger: Ledger, settings: Settings, *, is_thorough: bool) -> Evidence:
-    if ledger.needs_sampling or (ledger.unsummed and not ledger.held and not ledger.suspicion):
-        return _sampled(ledger.trial, ledger.main_topic, settings.seed)
+def _evidence(state: SearchState, settings: Settings, *, is_thorough: bool) -> Evidence:
+    if state.needs_sampling or (state.unsummed and not state.held and not state.suspicion):
+        return _sampled(state.trial, state.main_system, settings.seed)
     measured = None
-    if not ledger.suspicion:
-        if not ledger.held:
-            return _nothing(ledger)
-        if not any(topic.others_can_hold(example.space.sizes) for topic, example in ledger.held):
+    if not state.suspicion:
+        if not state.held:
+            return _nothing(state)
+        if not any(system.others_can_hold(example.space.sizes) for system, example in state.held):
             return _OTHERS_FAIL
-        measured = _in_floats(ledger, settings.seed)
-    if ledger.suspicion:
-        return Evidence("suspect", ledger.suspicion, len(ledger.held))
-    examples = [example for _, example in ledger.held]
-    was_limited = (OverBudget, TOO_LARGE) in ledger.obstacles
-    weakness = weakness_of(ledger.trial, examples, settings, was_limited=was_limited)
+        measured = _in_floats(state, settings.seed)
+    if state.suspicion:
+        return Evidence("suspect", state.suspicion, len(state.held))
+    examples = [example for _, example in state.held]
+    was_limited = (OverBudget, TOO_LARGE) in state.obstacles
+    weakness = weakness_of(state.trial, examples, settings, was_limited=was_limited)
     return Evidence(
         "held",
         weakness,
         len(examples),
         measured.residual if measured else None,
-        tied=tied(ledger.trial, examples),
-        unmet=tuple(ledger.unmet),
+        tied=tied(state.trial, examples),
+        unmet=tuple(state.unmet),
         thin=bool(weakness),
-        special=special_in(ledger.trial, examples) if is_thorough else (),
+        special=special_in(state.trial, examples) if is_thorough else (),
         largest=measured.sizes if measured else (),
     )
 
 
-def _nothing(ledger: Ledger) -> Evidence:
-    for (kind, message), _ in ledger.obstacles.most_common():
-        if kind not in (Stuck, Undefined):
+def _nothing(state: SearchState) -> Evidence:
+    for (kind, message), _ in state.obstacles.most_common():
+        if kind not in (NoSolution, Undefined):
             return Evidence("unsupported", message)
-    what = "every statement and proviso" if ledger.trial.provisos else "every statement"
-    reasons = [f" ({message})" for kind, message in ledger.obstacles if kind is Undefined]
+    what = "every statement and proviso" if state.trial.provisos else "every statement"
+    reasons = [f" ({message})" for kind, message in state.obstacles if kind is Undefined]
     return Evidence("no example", f"nothing was found that meets {what}{''.join(reasons[:1])}")
 
 
-def _sampled(trial: Trial, topic: Topic, seed: int) -> Evidence:
-    count, disagrees = sample(trial, topic, seed)
+def _sampled(trial: Trial, system: Subsystem, seed: int) -> Evidence:
+    count, disagrees = sample(trial, system, seed)
     if disagrees:
         return Evidence("suspect", "Monte Carlo estimates of the two sides disagree", count, sampled=True)
     if count == 0:
         return Evidence("unsupported", "an expectation is no finite sum, and its samples are not reliable")
-    smallest = (topic.sizes_near(Uniform(size)) for size in (1, 2, 3))
-    if not any(sizes is not None and topic.others_can_hold(dict(sizes)) for sizes in smallest):
+    smallest = (system.sizes_near(Uniform(size)) for size in (1, 2, 3))
+    if not any(sizes is not None and system.others_can_hold(dict(sizes)) for sizes in smallest):
         return _OTHERS_FAIL
     message = "it held only within the error of Monte Carlo, in a few examples"
     return Evidence("held", message, count, thin=True, sampled=True)
 
 
-def _in_floats(ledger: Ledger, seed: int) -> Measurement | None:
+def _in_floats(state: SearchState, seed: int) -> Measurement | None:
     """A mismatch is settled exactly: it is a counterexample, or the example is ill-conditioned."""
-    for measured in measurements(ledger.trial, ledger.main_topic, seed):
+    for measured in measurements(state.trial, state.main_system, seed):
         if measured.residual <= TOLERANCE:
             return measured
         with suppress(NoAnswer):
-            ledger.attempt(measured.topic, measured.sizes, measured.draw, _SETTLING_WORK)
+            state.attempt(measured.system, measured.sizes, measured.draw, _SETTLING_WORK)
     return None

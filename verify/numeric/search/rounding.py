@@ -14,8 +14,8 @@ from verify.numeric.errors import NoAnswer
 from verify.numeric.evaluation.expectations import outcomes
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.evaluation.truth import indices_of
-from verify.numeric.generation.choices import Style
-from verify.numeric.generation.examples import Draw, SizeList, Topic, world
+from verify.numeric.generation.choices import ValueStyle
+from verify.numeric.generation.examples import Draw, SizeList, Subsystem, constraint_system
 from verify.numeric.generation.roles import has_moment
 from verify.numeric.numbers.arithmetic import Value
 from verify.numeric.search.trials import Trial
@@ -32,52 +32,52 @@ class Measurement(NamedTuple):
     residual: float
     sizes: SizeList
     draw: Draw
-    topic: Topic
+    system: Subsystem
 
 
-def measurements(trial: Trial, topic: Topic, seed: int) -> Iterator[Measurement]:
+def measurements(trial: Trial, system: Subsystem, seed: int) -> Iterator[Measurement]:
     """The first is of the largest example. Later ones are for when that is not convincing."""
     claim = trial.claim
     if claim.random and not has_moment(trial.statement):
         # Without an expectation no law is needed. But a failure may then lie outside every law allowed.
         pointwise = (s for s in claim.given if isinstance(s, L.Relation | L.Property) and not has_moment(s))
-        outcome = world(tuple(pointwise), ()).topic(trial.nodes, trial.provisos)
+        outcome = constraint_system(tuple(pointwise), ()).subsystem(trial.nodes, trial.provisos)
         yield from (
             found for found in islice(_measured(trial, outcome, seed), 1) if found.residual <= TOLERANCE
         )
-    yield from _measured(trial, topic, seed)
+    yield from _measured(trial, system, seed)
 
 
-def lopsided(topic: Topic, large: int, small: int) -> dict[str, int]:
+def lopsided(system: Subsystem, large: int, small: int) -> dict[str, int]:
     """One large dimension, which counts the rows of a design if there is one."""
-    shapes = (symbol.shape for part in topic.parts for symbol in part.symbols)
+    shapes = (symbol.shape for part in system.parts for symbol in part.symbols)
     rows = [n for shape in shapes if shape.cols.names and not shape.is_square for n in shape.rows.names]
-    order = dict.fromkeys([*rows, *topic.names])
+    order = dict.fromkeys([*rows, *system.names])
     return {name: max(small - k + 1, 2) if k else large for k, name in enumerate(order)}
 
 
-def _measured(trial: Trial, topic: Topic, seed: int) -> Iterator[Measurement]:
+def _measured(trial: Trial, system: Subsystem, seed: int) -> Iterator[Measurement]:
     relation = trial.relation
     if relation is None or relation.sign == "≠":
         return
     tried = 0
     for rung in _LADDER:
         allowance = 10 if rung is _LADDER[-1] else 1
-        sizes = topic.sizes_near(lopsided(topic, *rung))
-        if sizes is None or topic.cost(dict(sizes)) > _BUILDING_WORK * allowance:
+        sizes = system.sizes_near(lopsided(system, *rung))
+        if sizes is None or system.cost(dict(sizes)) > _BUILDING_WORK * allowance:
             continue
         if trial.cost(dict(sizes), in_floats=True) > _EVALUATING_WORK * allowance:
             continue
         spend(trial.cost(dict(sizes), in_floats=True))
-        draw = Draw(f"{seed} floats {tried}", Style())
-        if isinstance(exact := topic.example(sizes, draw), Scope):
+        draw = Draw(f"{seed} floats {tried}", ValueStyle())
+        if isinstance(exact := system.example(sizes, draw), Scope):
             try:
                 with np.errstate(all="ignore"):
-                    residual = _residual(topic.in_floats(exact), relation)
+                    residual = _residual(system.in_floats(exact), relation)
             except (NoAnswer, OverflowError, np.linalg.LinAlgError):
                 residual = np.nan
             if np.isfinite(residual):
-                yield Measurement(residual, sizes, draw, topic)
+                yield Measurement(residual, sizes, draw, system)
         if (tried := tried + 1) == _RUNGS_TRIED:
             return
 

@@ -12,7 +12,7 @@ from derive import language as L
 from derive.language.node import per_node
 from verify.numeric.evaluation.cost import word_length
 from verify.numeric.evaluation.truth import as_relation
-from verify.numeric.generation.choices import Kind, Style
+from verify.numeric.generation.choices import Kind, ValueStyle
 from verify.numeric.generation.sizes import constants_in
 
 LARGEST = 12
@@ -34,7 +34,7 @@ _MAX_SIZE_FOR_DEGREE = 40
 class Slot(NamedTuple):
     name: str
     bound: int  # on the sizes
-    style: Style
+    style: ValueStyle
     work: int = 0  # that it may take, if it is aimed at one claim; every size is then the bound
 
 
@@ -46,22 +46,22 @@ def general(serial: int) -> Slot:
     scale = _SCALES.get(serial % 13, 1)
     # In a long run, every other special example takes all its matrices from about one family.
     theme = 7 * serial // 4 if serial % 4 == 3 and serial > len(_BOUNDS) else None
-    return Slot(str(serial), bound, Style(kind, 3 if serial % 3 else 5, scale, theme))
+    return Slot(str(serial), bound, ValueStyle(kind, 3 if serial % 3 else 5, scale, theme))
 
 
 def aimed(statement: L.Statement) -> Iterator[Slot]:
     """With a large constant or a high degree, a claim may fail only beyond the usual sizes and values."""
     if (size := word_length(statement) // 2 + 1) > LARGEST:
-        yield Slot("degree", min(size, _MAX_SIZE_FOR_DEGREE), Style(width=1), _AIMED_WORK)
+        yield Slot("degree", min(size, _MAX_SIZE_FOR_DEGREE), ValueStyle(width=1), _AIMED_WORK)
     if not has_corners(statement):
         return
     if any(isinstance(part, L.Log) for part in statement.parts):  # which makes little of any usual magnitude
         for k, scale in enumerate([Fraction(2**100), Fraction(1, 2**100)] * 3):
-            yield Slot(f"extreme {k}", 1, Style("generic" if k > 1 else "identity", scale=scale))
+            yield Slot(f"extreme {k}", 1, ValueStyle("generic" if k > 1 else "identity", scale=scale))
     if word_length(statement):
-        yield from (Slot(f"shift {size}", size, Style("shift"), _AIMED_WORK) for size in (5, LARGEST))
+        yield from (Slot(f"shift {size}", size, ValueStyle("shift"), _AIMED_WORK) for size in (5, LARGEST))
         for size, multiple in product((7, 16, 32), (-1, 2)):
-            yield Slot(f"{multiple} I {size}", size, Style("identity", scale=multiple), _AIMED_WORK)
+            yield Slot(f"{multiple} I {size}", size, ValueStyle("identity", scale=multiple), _AIMED_WORK)
     for constant in _constants(statement):
         yield from _around(constant)
 
@@ -69,20 +69,22 @@ def aimed(statement: L.Statement) -> Iterator[Slot]:
 def _around(constant: Fraction) -> Iterator[Slot]:
     """Values equal to the constant, sizes just past it and its square, and magnitudes well past it."""
     for k, scale in enumerate([constant, -constant] * 2):
-        yield Slot(f"at {constant} {k}", 1 + k // 2, Style("identity", scale=scale))
+        yield Slot(f"at {constant} {k}", 1 + k // 2, ValueStyle("identity", scale=scale))
     if (size := int(max(constant, 1 / constant))) < 3:
         return
     for kind in ("identity", "ones", "special"):
         work = _AIMED_WORK if kind == "special" else 10 * _AIMED_WORK  # plain entries are cheap
-        yield Slot(f"size {size} {kind}", size + 1, Style(kind), work)
-        yield Slot(f"square {size} {kind}", size**2 + 1, Style(kind), _AIMED_WORK)
+        yield Slot(f"size {size} {kind}", size + 1, ValueStyle(kind), work)
+        yield Slot(f"square {size} {kind}", size**2 + 1, ValueStyle(kind), _AIMED_WORK)
     magnitudes = [Fraction(4 * size) ** power for power in (1, -1, 2, -2)]
     for k, (kind, scale) in enumerate(product(_RANDOM_KINDS, magnitudes)):
-        yield Slot(f"scale {size} {k}", 2, Style(kind, 3, scale))
+        yield Slot(f"scale {size} {k}", 2, ValueStyle(kind, 3, scale))
 
 
 def ill_conditioned(count: int) -> Iterator[Slot]:
-    return (Slot(f"ill-conditioned {k}", 2 + (k % 4 == 3), Style("ill-conditioned")) for k in range(count))
+    return (
+        Slot(f"ill-conditioned {k}", 2 + (k % 4 == 3), ValueStyle("ill-conditioned")) for k in range(count)
+    )
 
 
 def far(names: Sequence[str]) -> Iterator[tuple[Sequence[str], int]]:

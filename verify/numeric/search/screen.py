@@ -13,7 +13,7 @@ from verify.budget import Budget, OutOfBudget, budgeted_cache, spend
 from verify.numeric.errors import Divergent, NoAnswer, Undefined
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.evaluation.truth import worst_case
-from verify.numeric.generation.examples import Draw, world
+from verify.numeric.generation.examples import Draw, constraint_system
 from verify.numeric.numbers.exact import Truth, precisely
 from verify.numeric.search import schedule
 
@@ -54,11 +54,11 @@ class Screen:
     def __init__(self, claim: Claim, others: Sequence[Term] = (), slots: Sequence[int] = SLOTS) -> None:
         self.claim, self._slots = claim, slots
         nodes = [claim.unfold(node) for node in (claim.statement, *others)]
-        stated = world(claim.given, claim.random)
-        self.topic = stated.topic(nodes, map(claim.unfold, claim.provisos))
-        if self.topic.sizes(2, "") is None:  # an ill-formed claim has provisos that no sizes meet
-            self.topic = stated.topic(nodes)
-        spend(_PLANNING_WORK * sum(len(statement.parts) for statement in self.topic.statements))
+        stated = constraint_system(claim.given, claim.random)
+        self.system = stated.subsystem(nodes, map(claim.unfold, claim.provisos))
+        if self.system.sizes(2, "") is None:  # an ill-formed claim has provisos that no sizes meet
+            self.system = stated.subsystem(nodes)
+        spend(_PLANNING_WORK * sum(len(statement.parts) for statement in self.system.statements))
         self._built: dict[int, Scope | None] = {}
 
     def examples(self) -> Iterator[Scope]:
@@ -73,13 +73,13 @@ class Screen:
         slot = schedule.general(serial)
         for attempt in range(_ATTEMPTS):
             seed = f"0 {slot.name} {attempt}"
-            sizes = self.topic.sizes(slot.bound, seed)
-            if sizes is None or self.topic.cost(dict(sizes)) > _MOST_WORK:
+            sizes = self.system.sizes(slot.bound, seed)
+            if sizes is None or self.system.cost(dict(sizes)) > _MOST_WORK:
                 break
             with precisely():
-                example = self.topic.example(sizes, Draw(seed, slot.style))
+                example = self.system.example(sizes, Draw(seed, slot.style))
             if isinstance(example, Scope):
-                return self.topic.private(example)
+                return self.system.private(example)
         return None
 
     def truth(self, statement: Statement, example: Scope) -> Truth | None:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from verify.numeric.errors import Divergent, NoAnswer
 from verify.numeric.evaluation.dependence import Sizes
 from verify.numeric.evaluation.scope import Scope
-from verify.numeric.generation.choices import Choices, Recorded, Replayed, Seeded, Style
+from verify.numeric.generation.choices import Choices, Recorded, Replayed, Seeded, ValueStyle
 from verify.numeric.generation.components import Solution
-from verify.numeric.generation.examples import Draw, Topic
+from verify.numeric.generation.examples import Draw, Subsystem
 from verify.numeric.generation.sizes import is_allowed
 from verify.numeric.numbers.arithmetic import Matrix
 from verify.numeric.numbers.exact import EXACT, Rational, as_rational, eye, matrix, require_exact
@@ -21,7 +21,13 @@ from verify.numeric.search.trials import Trial
 _WORK = 100_000
 _REPLAYS = 30  # for each component
 _ROUNDINGS = 120
-_STYLES = (Style(width=1), Style("special", 1), Style(width=2), Style("identity"), Style("special", 2))
+_STYLES = (
+    ValueStyle(width=1),
+    ValueStyle("special", 1),
+    ValueStyle(width=2),
+    ValueStyle("identity"),
+    ValueStyle("special", 2),
+)
 _ROUNDS = 2
 
 
@@ -32,20 +38,20 @@ class _Failure(NamedTuple):
     complexity: int
 
 
-def shrink(trial: Trial, topic: Topic, sizes: Sizes, draw: Draw) -> Scope | None:
+def shrink(trial: Trial, system: Subsystem, sizes: Sizes, draw: Draw) -> Scope | None:
     """Where the simplest example that we can find fails. None unless the one given is a refutation."""
-    shrinker = _Shrinker(trial, topic)
-    best = shrinker.attempt(sizes, [draw.choices(part) for part in topic.parts])
+    shrinker = _Shrinker(trial, system)
+    best = shrinker.attempt(sizes, [draw.choices(part) for part in system.parts])
     if best is None:
         return None
-    return tidy(trial, topic, shrinker.simplest(shrinker.smallest(best, draw)).where)
+    return tidy(trial, system, shrinker.simplest(shrinker.smallest(best, draw)).where)
 
 
-def tidy(trial: Trial, topic: Topic, where: Scope) -> Scope:
+def tidy(trial: Trial, system: Subsystem, where: Scope) -> Scope:
     """Round the entries of a failing example one at a time, for as long as it stays a counterexample."""
-    sizes, values = where.space.sizes, {symbol: where[symbol] for symbol in topic.fixed}
+    sizes, values = where.space.sizes, {symbol: where[symbol] for symbol in system.fixed}
     tries = min(_ROUNDINGS, int(_WORK / trial.cost(sizes) / 4))
-    for symbol in topic.fixed:
+    for symbol in system.fixed:
         for position in [None, *product(*map(range, where.space.shape(symbol)))]:
             for value in [*_rounder(values[symbol], position), None]:
                 if (tries := tries - 1) < 0:
@@ -53,7 +59,7 @@ def tidy(trial: Trial, topic: Topic, where: Scope) -> Scope:
                 if value is None:
                     break
                 if found := trial.refuted_by(
-                    topic, sizes, [Solution(values | {symbol: value}, where.space.laws)]
+                    system, sizes, [Solution(values | {symbol: value}, where.space.laws)]
                 ):
                     where, values[symbol] = found, value
                     break
@@ -80,19 +86,19 @@ def _rounder(value: Matrix, position: tuple[int, ...] | None) -> Iterator[Matrix
 
 
 class _Shrinker:
-    def __init__(self, trial: Trial, topic: Topic) -> None:
-        self.trial, self.topic, self.work = trial, topic, 0.0
+    def __init__(self, trial: Trial, system: Subsystem) -> None:
+        self.trial, self.system, self.work = trial, system, 0.0
 
     def attempt(
         self, sizes: Sizes, sources: Sequence[Recorded], best: _Failure | None = None
     ) -> _Failure | None:
         """A failure that is simpler than `best`, whose solutions are kept where the source is the same."""
-        trial, topic = self.trial, self.topic
-        self.work += trial.cost(sizes) + topic.cost(sizes)
+        trial, system = self.trial, self.system
+        self.work += trial.cost(sizes) + system.cost(sizes)
 
         def solution(k: int, source: Choices) -> Solution:
             is_kept = best is not None and source is best.sources[k]
-            return best.solutions[k] if best and is_kept else topic.parts[k].propose(sizes, source)
+            return best.solutions[k] if best and is_kept else system.parts[k].propose(sizes, source)
 
         try:
             solutions = [solution(k, source) for k, source in enumerate(sources)]
@@ -101,20 +107,20 @@ class _Shrinker:
                 return None
         except (NoAnswer, Divergent):
             return None
-        where = trial.refuted_by(topic, sizes, solutions)
+        where = trial.refuted_by(system, sizes, solutions)
         return None if where is None else _Failure(where, sources, solutions, complexity)
 
-    def _fresh(self, seed: str, styles: Sequence[Style]) -> Iterator[list[Seeded]]:
+    def _fresh(self, seed: str, styles: Sequence[ValueStyle]) -> Iterator[list[Seeded]]:
         for k, style in enumerate(styles):
             if self.work < _WORK:
-                yield [Draw(f"{seed} {k}", style).choices(part) for part in self.topic.parts]
+                yield [Draw(f"{seed} {k}", style).choices(part) for part in self.system.parts]
 
     def smallest(self, best: _Failure, draw: Draw) -> _Failure:
         tried: list[Sizes] = []
         styles = (*_STYLES, draw.style) * _ROUNDS
         while smaller := next((s for s in _smaller(best.where.space.sizes) if s not in tried), None):
             tried.append(smaller)
-            if all(is_allowed(smaller, condition) for condition in self.topic.conditions):
+            if all(is_allowed(smaller, condition) for condition in self.system.conditions):
                 attempts = (self.attempt(smaller, sources) for sources in self._fresh(draw.seed, styles))
                 best = next(filter(None, attempts), best)
         return best

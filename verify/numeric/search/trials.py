@@ -14,11 +14,11 @@ from verify.numeric.evaluation.dependence import Sizes, inputs_under
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.evaluation.truth import all_hold, as_relation, indices_of, worst_case
 from verify.numeric.generation.components import Solution
-from verify.numeric.generation.examples import Topic, world
+from verify.numeric.generation.examples import Subsystem, constraint_system
 from verify.numeric.numbers.exact import Truth
 
 
-class Result(NamedTuple):
+class TrialResult(NamedTuple):
     truth: Truth
     where: Scope  # the position and outcome that came off worst
 
@@ -31,7 +31,7 @@ class Trial:
         self._written = {claim.unfold(p): p for p in claim.provisos if p not in claim.given}
         self.provisos = list(self._written)
         self.nodes = [self.statement, *self.provisos]
-        self.shared = world(claim.given, claim.random).topic(self.nodes, self.provisos)
+        self.shared = constraint_system(claim.given, claim.random).subsystem(self.nodes, self.provisos)
         noisy = self.shared.noisy
         self._cost = Cost(
             self.nodes, inputs_under(self.shared.random), noisy.points if noisy else lambda *_: 1
@@ -39,15 +39,17 @@ class Trial:
         self._costs: dict[tuple[int, ...], float] = {}
 
     @cached_property
-    def own(self) -> Topic:
+    def own(self) -> Subsystem:
         """Here the provisos are met by construction. That costs the sharing, so it is the second resort."""
         return self.under(())
 
-    def under(self, further: tuple[L.Statement, ...]) -> Topic:
+    def under(self, further: tuple[L.Statement, ...]) -> Subsystem:
         claim = self.claim
         # A proviso at a free position is not wanted everywhere.
         everywhere = (p for p in claim.provisos if not {*indices_of(p)} & {*indices_of(claim.statement)})
-        return world((*claim.given, *everywhere, *further), claim.random).topic(self.nodes, self.provisos)
+        return constraint_system((*claim.given, *everywhere, *further), claim.random).subsystem(
+            self.nodes, self.provisos
+        )
 
     def cost(self, sizes: Sizes, *, in_floats: bool = False) -> float:
         if in_floats:
@@ -57,7 +59,7 @@ class Trial:
             self._costs[key] = self._cost.at(sizes)
         return self._costs[key]
 
-    def run(self, example: Scope) -> Result | None:
+    def run(self, example: Scope) -> TrialResult | None:
         """None if the provisos hold nowhere. Raises NoAnswer."""
         worst = None
         for position in example.at_each(indices_of(self.statement)):
@@ -66,9 +68,9 @@ class Trial:
                 continue
             truth, where = worst_case(position, self.statement)
             if truth is Truth.FALSE and defined is Truth.TRUE:
-                return Result(truth, where)
+                return TrialResult(truth, where)
             if worst is None or truth < worst.truth:
-                worst = Result(max(truth, Truth.NEARLY_FALSE), where)
+                worst = TrialResult(max(truth, Truth.NEARLY_FALSE), where)
         return worst
 
     def unmet(self, example: Scope, known: Container[L.Statement]) -> Iterator[L.Statement]:
@@ -78,14 +80,14 @@ class Trial:
                 if written not in known and worst_case(example, proviso)[0] is Truth.FALSE:
                     yield written
 
-    def refuted_by(self, topic: Topic, sizes: Sizes, solutions: Iterable[Solution]) -> Scope | None:
+    def refuted_by(self, system: Subsystem, sizes: Sizes, solutions: Iterable[Solution]) -> Scope | None:
         """Where the claim fails. Every statement is checked afresh, and none may hold only nearly."""
-        example = topic.assemble(sizes, solutions)
+        example = system.assemble(sizes, solutions)
         try:
             result = self.run(example)
             if result is None or result.truth is not Truth.FALSE:
                 return None
-            is_valid = all_hold(example, topic.statements) is Truth.TRUE and topic.others_can_hold(sizes)
+            is_valid = all_hold(example, system.statements) is Truth.TRUE and system.others_can_hold(sizes)
         except (NoAnswer, Divergent):
             return None
         return result.where if is_valid else None

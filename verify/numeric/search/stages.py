@@ -9,14 +9,14 @@ from verify.budget import Budget
 from verify.numeric.errors import NeedsSampling, NoAnswer, OverBudget
 from verify.numeric.evaluation.dependence import Uniform
 from verify.numeric.evidence import Settings
-from verify.numeric.generation.choices import Seeded, Style
+from verify.numeric.generation.choices import Seeded, ValueStyle
 from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Draw
 from verify.numeric.generation.sizes import corner
 from verify.numeric.search import schedule
 from verify.numeric.search.descent import descend
-from verify.numeric.search.ledger import LEAST_REACH, TOO_LARGE, USUAL_WORK, Ledger, Refuted
 from verify.numeric.search.schedule import FEW, Slot
 from verify.numeric.search.shrinking import tidy
+from verify.numeric.search.state import LEAST_REACH, TOO_LARGE, USUAL_WORK, Refuted, SearchState
 
 _MORE_FOR_CORNERS = 2
 _MORE_IF_THOROUGH = 8
@@ -31,11 +31,11 @@ _FIRST_EXAMPLE_WORK = 20_000
 _DESCENT_STEPS, _DESCENT_WORK = 8, 1_200
 
 
-class Hunt:
-    def __init__(self, ledger: Ledger, settings: Settings, *, is_thorough: bool) -> None:
-        self.ledger, self.trial, self.seed, self.is_thorough = (
-            ledger,
-            ledger.trial,
+class CounterexampleSearch:
+    def __init__(self, state: SearchState, settings: Settings, *, is_thorough: bool) -> None:
+        self.state, self.trial, self.seed, self.is_thorough = (
+            state,
+            state.trial,
             settings.seed,
             is_thorough,
         )
@@ -43,9 +43,9 @@ class Hunt:
         self.patience = max(self.examples, Settings.examples)
 
     def run(self) -> None:
-        """Raises Refuted. All else that it finds is in the ledger."""
+        """Raises Refuted. All else that it finds is in the state."""
         self._survey()
-        if not self.ledger.held:
+        if not self.state.held:
             return
         for slot in schedule.aimed(self.trial.statement):
             if self._spent < 2:
@@ -60,78 +60,78 @@ class Hunt:
     @property
     def _spent(self) -> float:
         """In budgets: the survey gets one, and each later stage of slots one more."""
-        wasted = _FAILED_WORK * self.ledger.unbuilt if self.is_thorough else 0
-        return (self.ledger.work + wasted) / (_TOTAL_WORK * self.patience)
+        wasted = _FAILED_WORK * self.state.unbuilt if self.is_thorough else 0
+        return (self.state.work + wasted) / (_TOTAL_WORK * self.patience)
 
     def _survey(self) -> None:
         """The examples that every claim gets."""
-        ledger, wanted = self.ledger, max(1, self.examples)
+        state, wanted = self.state, max(1, self.examples)
         if schedule.has_corners(self.trial.statement):
             wanted *= _MORE_FOR_CORNERS
         with Budget(inf) as survey:
             for serial in range(max(2 * wanted, self.patience)):
                 # With no example and no obstacle either, no sizes fit the statements.
-                is_late = serial >= (self.patience if ledger.obstacles else FEW)
-                if not ledger.held and (is_late or survey.spent > _FIRST_EXAMPLE_WORK * self.patience):
+                is_late = serial >= (self.patience if state.obstacles else FEW)
+                if not state.held and (is_late or survey.spent > _FIRST_EXAMPLE_WORK * self.patience):
                     return
-                if len(ledger.held) >= wanted or self._spent > 1 or ledger.needs_sampling:
+                if len(state.held) >= wanted or self._spent > 1 or state.needs_sampling:
                     return
                 self._fill(schedule.general(serial))
 
     def _probe(self) -> None:
         for further in schedule.probes(self.trial.statement, self.trial.claim.random):
-            topic = self.trial.under(further)
+            system = self.trial.under(further)
             for slot in map(schedule.general, range(1, 1 + self.examples // 6)):
                 seed = f"{self.seed} probe {slot.name}"
-                sizes = topic.sizes(min(slot.bound, LEAST_REACH), seed)
-                if sizes is not None and self.ledger.cost(topic, dict(sizes)) <= 4 * USUAL_WORK:
+                sizes = system.sizes(min(slot.bound, LEAST_REACH), seed)
+                if sizes is not None and self.state.cost(system, dict(sizes)) <= 4 * USUAL_WORK:
                     with suppress(NoAnswer):
-                        self.ledger.attempt(topic, sizes, Draw(seed, slot.style))
+                        self.state.attempt(system, sizes, Draw(seed, slot.style))
 
     def _ill_conditioned(self) -> None:
-        if any(s.shape.is_square and not s.shape.is_scalar for s in self.ledger.main_topic.fixed):
+        if any(s.shape.is_square and not s.shape.is_scalar for s in self.state.main_system.fixed):
             for slot in schedule.ill_conditioned(3 * self.examples):
                 if self._spent < 3:
                     self._fill(slot)
 
     def _far(self) -> None:
         """Extreme values, at sizes as large as the work allows."""
-        ledger, topic = self.ledger, self.ledger.main_topic
-        for large, size in schedule.far(topic.shown):
-            sizes = corner(topic.names, topic.conditions, large, size, Seeded(f"{self.seed} far"))
-            if sizes is None or (cost := ledger.cost(topic, sizes)) > 4 * _FAR_WORK:
-                ledger.note(OverBudget(TOO_LARGE))
+        state, system = self.state, self.state.main_system
+        for large, size in schedule.far(system.shown):
+            sizes = corner(system.names, system.conditions, large, size, Seeded(f"{self.seed} far"))
+            if sizes is None or (cost := state.cost(system, sizes)) > 4 * _FAR_WORK:
+                state.note(OverBudget(TOO_LARGE))
                 continue
-            tries = min(_FAR_TRIES if topic.parts else 1, _SHARED_PATTERNS + int(_FAR_WORK / 4 / cost))
+            tries = min(_FAR_TRIES if system.parts else 1, _SHARED_PATTERNS + int(_FAR_WORK / 4 / cost))
             for k in range(tries):
-                style = Style("extreme", theme=k if k < _SHARED_PATTERNS else None)
+                style = ValueStyle("extreme", theme=k if k < _SHARED_PATTERNS else None)
                 with suppress(NoAnswer):
-                    ledger.attempt(
-                        topic, tuple(sizes.items()), Draw(f"{self.seed} far {size} {k}", style), cost
+                    state.attempt(
+                        system, tuple(sizes.items()), Draw(f"{self.seed} far {size} {k}", style), cost
                     )
 
     def _descend(self) -> None:
-        step = self.ledger.cost(self.ledger.main_topic, Uniform(LEAST_REACH))
+        step = self.state.cost(self.state.main_system, Uniform(LEAST_REACH))
         steps = int(self.examples * min(_DESCENT_STEPS, _DESCENT_WORK / step))
-        if found := descend(self.trial, self.ledger.held, steps, f"{self.seed} descent"):
+        if found := descend(self.trial, self.state.held, steps, f"{self.seed} descent"):
             raise Refuted(tidy(self.trial, *found))
 
     def _fill(self, slot: Slot) -> None:
-        ledger, trial = self.ledger, self.trial
+        state, trial = self.state, self.trial
         for attempt in range(_SHARED_ATTEMPTS + 1 if slot.work else _ATTEMPTS):
-            topic = trial.own if attempt >= _SHARED_ATTEMPTS and trial.provisos else trial.shared
+            system = trial.own if attempt >= _SHARED_ATTEMPTS and trial.provisos else trial.shared
             seed = f"{self.seed} {slot.name} {attempt}"
             if slot.work:
-                sizes = topic.sizes_near(Uniform(slot.bound), seed)
+                sizes = system.sizes_near(Uniform(slot.bound), seed)
             else:  # later attempts are larger, for statements that small sizes cannot meet
-                reach = ledger.reach(topic) if ledger.held else min(ledger.reach(topic), LEAST_REACH + 1)
-                sizes = topic.sizes(min(slot.bound + attempt // 3, reach), seed)
+                reach = state.reach(system) if state.held else min(state.reach(system), LEAST_REACH + 1)
+                sizes = system.sizes(min(slot.bound + attempt // 3, reach), seed)
             if sizes is None:
                 continue
             try:
-                if ledger.attempt(topic, sizes, Draw(seed, slot.style), slot.work or MAX_EXAMPLE_WORK):
+                if state.attempt(system, sizes, Draw(seed, slot.style), slot.work or MAX_EXAMPLE_WORK):
                     return
             except NoAnswer as error:
-                ledger.note(error)
+                state.note(error)
                 if isinstance(error, NeedsSampling):
                     return

@@ -6,10 +6,10 @@ from collections import Counter
 
 from derive import language as L
 from verify.budget import spend
-from verify.numeric.errors import NeedsSampling, NoAnswer, OverBudget, Stuck
+from verify.numeric.errors import NeedsSampling, NoAnswer, NoSolution, OverBudget
 from verify.numeric.evaluation.dependence import Sizes, Uniform
 from verify.numeric.evaluation.scope import Scope
-from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Draw, SizeList, Topic
+from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Draw, SizeList, Subsystem
 from verify.numeric.numbers.exact import Truth, is_exact, slowdown
 from verify.numeric.search.schedule import FEW, LARGEST
 from verify.numeric.search.shrinking import shrink
@@ -29,77 +29,79 @@ class Refuted(Exception):
         self.where = where
 
 
-class Ledger:
+class SearchState:
     def __init__(self, trial: Trial) -> None:
         self.trial = trial
-        self.held: list[tuple[Topic, Scope]] = []
+        self.held: list[tuple[Subsystem, Scope]] = []
         self.obstacles: Counter[tuple[type[NoAnswer], str]] = Counter()  # why other examples gave no answer
         self.unbuilt = 0  # examples for which no values were found
         self.unsummed = 0  # examples with an expectation that only samples can give
         self.unmet: list[L.Statement] = []  # provisos
         self.suspicion = ""
         self.work = 0.0
-        self._reaches: dict[Topic, int] = {}
+        self._reaches: dict[Subsystem, int] = {}
 
     @property
     def needs_sampling(self) -> bool:
         return self.unsummed >= FEW and 2 * self.unsummed > len(self.held)
 
     @property
-    def main_topic(self) -> Topic:
-        used = Counter(topic for topic, _ in self.held)
+    def main_system(self) -> Subsystem:
+        used = Counter(system for system, _ in self.held)
         return used.most_common(1)[0][0] if used else self.trial.own
 
-    def cost(self, topic: Topic, sizes: Sizes) -> float:
-        return self.trial.cost(sizes) + topic.cost(sizes)
+    def cost(self, system: Subsystem, sizes: Sizes) -> float:
+        return self.trial.cost(sizes) + system.cost(sizes)
 
-    def reach(self, topic: Topic) -> int:
+    def reach(self, system: Subsystem) -> int:
         """The largest size that the usual work allows."""
-        if topic not in self._reaches:
-            affordable = (size for size in _REACHES if self.cost(topic, Uniform(size)) <= USUAL_WORK)
-            self._reaches[topic] = next(affordable, LEAST_REACH)
-        return self._reaches[topic]
+        if system not in self._reaches:
+            affordable = (size for size in _REACHES if self.cost(system, Uniform(size)) <= USUAL_WORK)
+            self._reaches[system] = next(affordable, LEAST_REACH)
+        return self._reaches[system]
 
     def note(self, obstacle: NoAnswer) -> None:
         self.obstacles[type(obstacle), str(obstacle)] += 1
         self.unsummed += isinstance(obstacle, NeedsSampling)
 
-    def attempt(self, topic: Topic, sizes: SizeList, draw: Draw, limit: float = MAX_EXAMPLE_WORK) -> bool:
+    def attempt(
+        self, system: Subsystem, sizes: SizeList, draw: Draw, limit: float = MAX_EXAMPLE_WORK
+    ) -> bool:
         """Whether the example exists and tests the claim. Raises Refuted, or NoAnswer."""
-        work = self._estimate(topic, sizes, limit)
-        example = topic.example(sizes, draw)
+        work = self._estimate(system, sizes, limit)
+        example = system.example(sizes, draw)
         if isinstance(example, NoAnswer):
-            self.note(example if isinstance(example, OverBudget) else Stuck())
+            self.note(example if isinstance(example, OverBudget) else NoSolution())
             self.unbuilt += 1
             return False
-        spend(work * slowdown(topic.length(example)))
+        spend(work * slowdown(system.length(example)))
         result = self.trial.run(example)
         if result is None:
-            self.note(Stuck())
+            self.note(NoSolution())
             unmet = list(self.trial.unmet(example, self.unmet))
-            if unmet and topic.others_can_hold(example.space.sizes):
+            if unmet and system.others_can_hold(example.space.sizes):
                 self.unmet += unmet
             return False
         if result.truth >= Truth.NEARLY_TRUE:
-            self.held.append((topic, example))
+            self.held.append((system, example))
             return True
         # At an extreme scale, the sides of a true strict inequality can be too close to tell apart.
         if result.truth is Truth.UNKNOWN or (result.truth is Truth.NEARLY_FALSE and _is_extreme(example)):
             raise NoAnswer("the values are too large or too irrational to compare")
-        if result.truth is Truth.FALSE and not topic.others_can_hold(example.space.sizes):
+        if result.truth is Truth.FALSE and not system.others_can_hold(example.space.sizes):
             return False
-        if where := shrink(self.trial, topic, dict(sizes), draw):
+        if where := shrink(self.trial, system, dict(sizes), draw):
             raise Refuted(where)
         self.suspicion = "it seems to fail in an example whose irrational values cannot be compared exactly"
         return True
 
-    def _estimate(self, topic: Topic, sizes: SizeList, limit: float) -> float:
+    def _estimate(self, system: Subsystem, sizes: SizeList, limit: float) -> float:
         """The work of evaluating the claim. The estimate is a bound, and most examples take far less."""
-        reach = self.reach(topic)
+        reach = self.reach(system)
         if reach > LEAST_REACH and all(size <= reach for _, size in sizes):
             self.work += USUAL_WORK / 2  # on average; an estimate would take longer than the example
             return USUAL_WORK / 16
-        if (cost := self.cost(topic, dict(sizes))) > limit:
+        if (cost := self.cost(system, dict(sizes))) > limit:
             raise OverBudget(TOO_LARGE)
         self.work += cost
         return self.trial.cost(dict(sizes)) / 2
