@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import keyword
+import operator
 import re
+from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
@@ -19,63 +21,55 @@ def to_sympy(term: L.Operand | L.Relation) -> sympy.Basic:
     """Plain SymPy, with definitions unfolded, for `lambdify`. A vector is a matrix of one column.
 
     Names become identifiers: θ⋆ is `theta_star`, and λ is `lamda`.
+
+    >>> from derive import scalar
+    >>> a = scalar("a")
+    >>> to_sympy((a + 1) ** 2).diff(to_sympy(a))
+    2*a + 2
     """
     node = term if isinstance(term, L.Relation) else L.as_term(term)
     owners: dict[str, L.Node] = {}
     for part in (*L.free_variables(node), *L.dimensions_of(node)):
         if (other := owners.setdefault(_identifier(part.name), part)) is not part:
             raise Unsupported(f"{other} and {part} would be one symbol in plain SymPy; rename one")
-    sympy.core.cache.clear_cache()  # it could hand back an equal expression of SymPy's own classes
+    _complete_numpy_printer()
     node = L.unfold(node, ())
     if not isinstance(node, L.Relation):
         return _plain(node)
-    operator = next((theirs for theirs, ours in SIGNS.items() if ours == node.sign), None)
-    if operator is None:
+    sign = next((theirs for theirs, ours in SIGNS.items() if ours == node.sign), None)
+    if sign is None:
         raise Unsupported(f"plain SymPy has no order {node.sign}; convert each side")
-    return sympy.Rel(_plain(node.lhs), _plain(node.rhs), operator, evaluate=False)
+    return sympy.Rel(_plain(node.lhs), _plain(node.rhs), sign, evaluate=False)
 
 
-class _ThroughNumpy:
-    """SymPy's own class of this name has no code for `lambdify`. In all else the two are equal."""
+def _numpy_call(function: str) -> Callable[[Any, sympy.Basic], str]:
+    def code(printer: Any, of: sympy.Basic) -> str:
+        arguments = ", ".join(map(printer._print, of.args))
+        return f"{printer._module_format(f'{printer._module}.{function}')}({arguments})"
 
-    args: tuple[sympy.Basic, ...]
-    function: str
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, type(self).__bases__[-1]) and self.args == getattr(other, "args", None)
-
-    def __hash__(self) -> int:
-        return super().__hash__()
-
-    def _numpycode(self, printer: Any) -> str:
-        return f"{printer._module_format(self.function)}({self._argument(printer)})"
-
-    def _argument(self, printer: Any) -> str:
-        return str(printer._print(self.args[0]))
+    return code
 
 
-class Trace(_ThroughNumpy, sympy.Trace):  # type: ignore[misc]
-    function = "numpy.trace"
+def _numpy_product(printer: Any, product: sympy.Product) -> str:
+    ranges = (map(printer._print, limit) for limit in reversed(product.limits))
+    loops = "".join(f" for {index} in range({first}, {last} + 1)" for index, first, last in ranges)
+    return (
+        f"{printer._module_format(f'{printer._module}.prod')}([{printer._print(product.function)}{loops}], 0)"
+    )
 
 
-class Determinant(_ThroughNumpy, sympy.Determinant):  # type: ignore[misc]
-    function = "numpy.linalg.det"
+def _complete_numpy_printer() -> None:
+    """Give `lambdify` code for five of SymPy's own classes, on which it would raise an error.
 
+    Subclasses with code of their own would not do: they are unequal to SymPy's, and `doit` drops them.
+    """
+    from sympy.printing.numpy import NumPyPrinter
 
-class Identity(_ThroughNumpy, sympy.Identity):  # type: ignore[misc]
-    function = "numpy.eye"
-
-
-class Product(_ThroughNumpy, sympy.Product):  # type: ignore[misc]
-    function = "numpy.prod"
-
-    def _argument(self, printer: Any) -> str:
-        ranges = (map(printer._print, limit) for limit in reversed(self.args[1:]))
-        loops = "".join(f" for {index} in range({first}, {last} + 1)" for index, first, last in ranges)
-        return f"[{printer._print(self.args[0])}{loops}]"
-
-
-_THEIRS: dict[Any, Any] = {**ALIKE, L.Trace: Trace, L.Determinant: Determinant, L.Identity: Identity}
+    NumPyPrinter._print_Trace = _numpy_call("trace")
+    NumPyPrinter._print_Determinant = _numpy_call("linalg.det")
+    NumPyPrinter._print_Identity = _numpy_call("eye")
+    NumPyPrinter._print_HadamardPower = _numpy_call("power")
+    NumPyPrinter._print_Product = _numpy_product
 
 
 def _identifier(name: str) -> str:
@@ -99,17 +93,19 @@ def _plain(term: Term) -> sympy.Basic:
         case L.Symbol(name, rows, cols):
             return sympy.MatrixSymbol(_identifier(name), _plain(rows), _plain(cols))
         case L.Sum(terms):
-            return (sympy.Add if term.shape.is_scalar else sympy.MatAdd)(*map(_plain, terms))
+            return reduce(operator.add, map(_plain, terms))
         case L.Negative(of):
             return _times(sympy.S.NegativeOne, _plain(of))
         case L.Product(factors):
             return reduce(_times, map(_plain, factors))
-        case L.Power(base, exponent):
-            return (sympy.Pow if term.shape.is_scalar else sympy.MatPow)(_plain(base), _plain(exponent))
+        case L.Power(base, exponent) if term.shape.is_scalar or L.is_whole(exponent):
+            return _power(base, _plain(exponent))
+        case L.Transpose(of) if not term.shape.is_scalar:
+            return _plain(of).T
         case L.Root(of) if term.shape.is_scalar:
             return sympy.sqrt(_plain(of))
-        case L.Inverse(of) if term.shape.is_scalar:
-            return 1 / _plain(of)
+        case L.Inverse(of):
+            return _power(of, -1)
         case L.Norm(of):
             return abs(_plain(of)) if of.shape.is_scalar else sympy.sqrt(_plain(L.Inner(of, of)))
         case L.Inner(left, right):
@@ -120,26 +116,33 @@ def _plain(term: Term) -> sympy.Basic:
             return _scalar_if_one(blocks.as_explicit() if is_explicit else blocks)
         case L.Entry(of, row, col):
             return matrices.matexpr.MatrixElement(_as_matrix(of), _plain(row) - 1, _plain(col) - 1)
-        case L.At(body, variable, value) if not any(isinstance(part, L.Moment) for part in body.parts):
+        case L.At(body, variable, value) if not any(
+            isinstance(part, L.Moment | L.Derivative) for part in body.parts
+        ):
             return _plain(L.substitute(body, {variable: value}))
         case L.IndexedSum(body, index) | L.IndexedProduct(body, index) if term.shape.is_scalar:
-            over = sympy.Sum if isinstance(term, L.IndexedSum) else Product
+            over = sympy.Sum if isinstance(term, L.IndexedSum) else sympy.Product
             return over(_plain(body), (_plain(index), 1, _plain(index.size)))
         case L.Limit(body, dimension):
             return sympy.Limit(_plain(body), _plain(dimension), sympy.oo)
         case L.Log() | L.Exp() | L.Identity() | L.Zeros() | L.Ones():
-            return _scalar_if_one(_THEIRS[type(term)](*map(_plain, term.fields)))
-        case _ if type(term) in _THEIRS:
+            return _scalar_if_one(ALIKE[type(term)](*map(_plain, term.fields)))
+        case _ if type(term) in ALIKE:
             if all(of.shape.is_scalar for of in term.fields):
                 return sympy.Mul(*map(_plain, term.fields))
-            return _THEIRS[type(term)](*map(_as_matrix, term.fields))
+            return ALIKE[type(term)](*map(_as_matrix, term.fields))
     raise Unsupported(f"plain SymPy has nothing that computes {term}")
 
 
+def _power(base: Term, exponent: Any) -> sympy.Basic:
+    power = _plain(base) ** exponent
+    if any(part.rows != part.cols for part in power.atoms(sympy.MatPow)):
+        raise Unsupported(f"plain SymPy has nothing that inverts {base}: it would invert each oblong factor")
+    return power
+
+
 def _times(left: sympy.Basic, right: sympy.Basic) -> sympy.Basic:
-    if not left.is_Matrix and not right.is_Matrix:
-        return left * right
-    return _scalar_if_one(sympy.MatMul(left, right))
+    return _scalar_if_one(left * right)
 
 
 def _as_matrix(term: Term) -> sympy.Basic:
@@ -147,4 +150,4 @@ def _as_matrix(term: Term) -> sympy.Basic:
 
 
 def _scalar_if_one(value: sympy.Basic) -> sympy.Basic:
-    return Trace(value) if value.is_Matrix and value.shape == (1, 1) else value
+    return sympy.Trace(value) if value.is_Matrix and value.shape == (1, 1) else value

@@ -12,6 +12,7 @@ import sympy
 from sympy.core.symbol import Str
 
 from derive.language.errors import TooLarge
+from derive.language.sympy_protocol import SympyProtocol
 
 if TYPE_CHECKING:
     from derive.language.terms import Term
@@ -24,7 +25,7 @@ _interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)
-class Node(sympy.Basic):  # type: ignore[misc]
+class Node(SympyProtocol, sympy.Basic):  # type: ignore[misc]
     """A subclass lists its fields as annotations, and refuses bad values in `_check`.
 
     Nodes are interned: equal trees are one object, so that comparing and hashing cost nothing.

@@ -48,10 +48,6 @@ class Term(Node):
     def I(self) -> Term:  # noqa: E743
         return Inverse(self)
 
-    @property
-    def free_symbols(self) -> set[Node]:
-        return {part for part in self.parts if isinstance(part, Symbol | Dimension)}
-
     def __add__(self, other: Operand) -> Term:
         earlier = self.terms if isinstance(self, Sum) else (self,)
         return Sum((*earlier, beside(self, other)))
@@ -164,6 +160,7 @@ class Dimension(Term):
     """Any positive integer that the statements allow."""
 
     name: str
+    is_symbol = True
 
 
 class Sized(Term):
@@ -184,6 +181,7 @@ class Symbol(Sized):
     rows: Term
     cols: Term
     tag: str = ""
+    is_symbol = True
 
 
 class Zeros(Sized):

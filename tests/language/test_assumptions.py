@@ -108,7 +108,7 @@ def test_what_goes_to_sympy_equals_sympys_own():
     identity, plain = sp.Identity(to_sympy(size)), to_sympy(matrix)
     assert to_sympy(dv.eye(size)) == identity != to_sympy(dv.eye(size + 1))
     assert (to_sympy(dv.eye(size)) - identity).doit().is_ZeroMatrix
-    own = sp.log(sp.Trace(plain) + sp.Determinant(sp.MatAdd(plain, identity)))
+    own = sp.log(sp.Trace(plain) + sp.Determinant(plain + identity))
     ours = to_sympy(dv.log(dv.tr(matrix) + dv.det(matrix + dv.eye(size))))
     assert ours == own
     assert sp.lambdify([plain, to_sympy(size)], ours, "numpy")(np.eye(2), 2) == pytest.approx(np.log(6))

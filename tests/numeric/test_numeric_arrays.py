@@ -49,3 +49,10 @@ def test_monte_carlo_repeats_for_one_seed():
 def test_monte_carlo_refuses_a_random_value():
     with pytest.raises(ValueError, match="outside every expectation"):
         monte_carlo(noise, {n: 2}, NORMAL)
+
+
+def test_a_python_keyword_is_passed_with_an_underscore():
+    scaled = as_function(D.scalar("lambda") - D.scalar("in"))
+    assert scaled(lambda_=5, in_=2) == scaled(**{"lambda": 5, "in": 2}) == 3
+    with pytest.raises(ValueError, match="no value is given"):
+        scaled(lambda_=5, if_=2)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import keyword
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -95,7 +96,7 @@ def natural(value: Array, term: L.Term) -> Array:
 def _bind(
     term: L.Term, values: Mapping[Any, ArrayLike], random: tuple[L.Symbol, ...]
 ) -> tuple[Space, dict[L.Symbol, Array], dict[L.Term, int]]:
-    named = {as_name(key) if isinstance(key, str) else key: value for key, value in values.items()}
+    named = {_latex_name(key) if isinstance(key, str) else key: value for key, value in values.items()}
 
     def lookup(variable: L.Variable | L.Dimension) -> Any:
         if variable not in named and variable.name not in named:
@@ -119,6 +120,11 @@ def _bind(
         if not 1 <= positions[index] <= index.extent.at(sizes):
             raise ValueError(f"{index.name} runs from 1 to {index.extent.at(sizes)}")
     return space, arrays, positions
+
+
+def _latex_name(key: str) -> str:
+    """A Python keyword is passed with an underscore after it: `lambda_` is λ."""
+    return as_name(key[:-1] if key.endswith("_") and keyword.iskeyword(key[:-1]) else key)
 
 
 def _as_matrix(value: ArrayLike, symbol: L.Symbol) -> Array:
