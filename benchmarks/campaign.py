@@ -32,7 +32,7 @@ def main() -> int:
     from tqdm import tqdm
 
     from tests.soundness.claims import case
-    from tests.soundness.hearing import FAULTS, Event, hear
+    from tests.soundness.differential import FAULTS, Event, compare_judges
 
     (part, parts), start = options.shard, options.start
     serials = range(start + options.count * (part - 1) // parts, start + options.count * part // parts)
@@ -43,7 +43,7 @@ def main() -> int:
         made = case(serial)
         try:
             signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)
-            events = hear(made, serial, in_full=serial % IN_FULL_EVERY == 0)
+            events = compare_judges(made, serial, in_full=serial % IN_FULL_EVERY == 0)
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         except Hang:
             events = {Event.CRASH: f"no budget stopped it within {PATIENCE} s"}

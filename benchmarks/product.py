@@ -90,18 +90,18 @@ def growth() -> Iterator[Row]:
 
 
 def _recheck(file: str) -> float:
-    from verify.checking.targets import Document
+    from verify.checking.targets import DocumentTarget
     from verify.checking.watch import Watcher
     from verify.config import Config
     from verify.reports import text
-    from verify.reports.terminal import Style
+    from verify.reports.terminal import TerminalStyle
 
     def refresh() -> str:
         report = watcher.refresh()
-        return text.render(report, Style()) if report else ""
+        return text.render(report, TerminalStyle()) if report else ""
 
     original = Path(file).read_text(encoding="utf-8")
-    watcher = Watcher(lambda: [Document("watched.tex")], Config())
+    watcher = Watcher(lambda: [DocumentTarget("watched.tex")], Config())
     _written("watched.tex", original)
     refresh()
     _written("watched.tex", original.replace("AC - AD", "CA - AD", 1))

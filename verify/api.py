@@ -15,13 +15,13 @@ from derive.language.conversion import as_hypotheses, as_statement
 from verify.checking.derivations import agenda_of_claim
 from verify.checking.modules import Gatherer
 from verify.checking.runs import check_targets
-from verify.checking.targets import Document, find_targets
+from verify.checking.targets import DocumentTarget, find_targets
 from verify.config import Config
 from verify.findings import GRAVEST_FIRST, Agenda, Finding, Report
 from verify.judge import Verdict
 from verify.numeric.evidence import Shown
 from verify.reports import notebook, text
-from verify.reports.terminal import Style
+from verify.reports.terminal import TerminalStyle
 
 Said: TypeAlias = "str | Statement | sympy.Basic"
 PathName: TypeAlias = "str | os.PathLike[str]"
@@ -73,8 +73,8 @@ class Result(Report):
     def text(self, *, verbose: bool = False) -> str:
         is_one_claim = bool(self.steps) and all(step.home == CLAIM_FILE for step in self.steps)
         if (is_one_claim or len(self.steps) == 1) and not self.pitfalls:
-            return text.render_one(self, Style(), verbose=verbose)
-        return text.render(self, Style(), verbose=verbose)
+            return text.render_one(self, TerminalStyle(), verbose=verbose)
+        return text.render(self, TerminalStyle(), verbose=verbose)
 
     def __bool__(self) -> bool:
         return self.status() == 0
@@ -141,8 +141,8 @@ def _agenda(subject: Said | Claim | Derivation, given: list[Said]) -> Agenda:
     return agenda_of_claim(Claim(subject.statement, stated, subject.hints))
 
 
-def as_document(formula: str, given: list[str], config: Config = Config()) -> Document:  # noqa: B008
+def as_document(formula: str, given: list[str], config: Config = Config()) -> DocumentTarget:  # noqa: B008
     """The file that says the same, so that the verdict is the same. Line k holds the k-th statement."""
     comments = "".join(f"% verify: {' '.join(statement.split())}\n" for statement in (*given, "claim"))
     bare = re.sub(r"^(\$+|\\[(\[])|(\$+|\\[)\]])$", "", formula.strip())
-    return Document(CLAIM_FILE, config.given, config.macros, text=f"{comments}\\[ {bare}\n\\]\n")
+    return DocumentTarget(CLAIM_FILE, config.given, config.macros, text=f"{comments}\\[ {bare}\n\\]\n")

@@ -27,7 +27,7 @@ from verify.integrability import mean_provisos
 from verify.numeric import examine
 from verify.numeric.evidence import Counterexample, Evidence, Settings
 from verify.relevance import linked, without_idle
-from verify.ties import Reading, Ties, ties
+from verify.ties import TieReading, Ties, ties
 
 FAULT = "a fault in the verifier, please report it"
 GLANCE = 500  # work enough for any routine proof
@@ -109,9 +109,9 @@ def seldom_collecting() -> Iterator[None]:
 
 def _in_each_reading(claim: Claim, found: Ties, settings: Settings, work: int) -> Judgement:
     """With the symbols that are tied to a variable held fixed, or moving, or both."""
-    judged: dict[Reading, Judgement] = {}
+    judged: dict[TieReading, Judgement] = {}
 
-    def holds(reading: Reading) -> bool | None:
+    def holds(reading: TieReading) -> bool | None:
         read = found.read(claim, reading)
         judged[reading] = judgement = _weigh(without_idle(read), settings, work)
         if read is not claim:
@@ -129,7 +129,7 @@ def _in_each_reading(claim: Claim, found: Ties, settings: Settings, work: int) -
         return max(agreeing, key=lambda each: each.verdict is Verdict.TESTED)
     if unchecked := [each for each in judged.values() if each.verdict is Verdict.UNCHECKED]:
         return unchecked[0]
-    fixed = "fails" if judged[Reading.MOVING].verdict.holds else "holds only"
+    fixed = "fails" if judged[TieReading.MOVING].verdict.holds else "holds only"
     message = f"the step {fixed} with {found.names} held fixed under the derivative; define what should move"
     return Judgement(Verdict.UNCHECKED, message)
 

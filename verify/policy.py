@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from derive.reader.doubts import Doubt, Kind
+from derive.reader.doubts import Doubt, DoubtKind
 from verify.judge import Verdict
 
 
@@ -14,12 +14,12 @@ def verdict(found: Verdict, doubts: Iterable[Doubt], *, has_repair: bool = False
     | with a guess     | follows        | suspect with a repair, or else unchecked |
     """
     kinds = {doubt.kind for doubt in doubts}
-    if Kind.MISREADING in kinds and found is not Verdict.ASSUMED:
+    if DoubtKind.MISREADING in kinds and found is not Verdict.ASSUMED:
         return Verdict.UNCHECKED
-    if found.holds and kinds & {Kind.GUESS, Kind.UNUSUAL}:
+    if found.holds and kinds & {DoubtKind.GUESS, DoubtKind.UNUSUAL}:
         return Verdict.FOLLOWS
-    if found.is_alarm and Kind.AMBIGUITY in kinds:
+    if found.is_alarm and DoubtKind.AMBIGUITY in kinds:
         return Verdict.UNCHECKED
-    if found.is_alarm and kinds & {Kind.GAP, Kind.GUESS}:
+    if found.is_alarm and kinds & {DoubtKind.GAP, DoubtKind.GUESS}:
         return Verdict.SUSPECT if has_repair else Verdict.UNCHECKED
     return found

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from derive.reader.tokens import Span
 
 
-class Kind(Enum):
+class DoubtKind(Enum):
     """Each comment says what is left of a proof, and then of a counterexample."""
 
     # More may be known of a symbol than was read, as of an undeclared one. Proved; at most suspect.
@@ -21,11 +21,11 @@ class Kind(Enum):
     MISREADING = auto()
 
 
-GAP, GUESS, UNUSUAL, AMBIGUITY, MISREADING = Kind
+GAP, GUESS, UNUSUAL, AMBIGUITY, MISREADING = DoubtKind
 
 
 class Doubt(NamedTuple):
-    kind: Kind
+    kind: DoubtKind
     text: str  # a clause that names its symbol: "A is not declared"
     span: Span | None = None
     remedy: str = ""  # the `verify:` statement that would settle it

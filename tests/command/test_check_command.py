@@ -61,7 +61,7 @@ def test_exit_status(verify, paper, claims, extra, status):
 )
 def test_the_status_of_each_verdict(verify, write, monkeypatch, verdict, provided, statuses):
     step = Finding(Verdict(verdict), "a", "=", "b", provided=provided)
-    monkeypatch.setattr(targets.Document, "read", lambda self: Agenda((Pending(None, lambda _: step),)))
+    monkeypatch.setattr(targets.DocumentTarget, "read", lambda self: Agenda((Pending(None, lambda _: step),)))
     path = write("a.tex", "")
     options = [[], ["--accept-tested"], ["--strict"], ["--strict", "--accept-tested"]]
     for extra, status in zip(options, statuses, strict=True):
@@ -135,8 +135,10 @@ def test_a_bad_file_does_not_stop_the_rest(verify, paper, write):
 
 
 def test_a_fault_of_ours_costs_one_file(verify, paper, monkeypatch):
-    read = targets.Document.read
-    monkeypatch.setattr(targets.Document, "read", lambda self: 1 / 0 if self.name == "a.tex" else read(self))
+    read = targets.DocumentTarget.read
+    monkeypatch.setattr(
+        targets.DocumentTarget, "read", lambda self: 1 / 0 if self.name == "a.tex" else read(self)
+    )
     run = verify("check", paper("a.tex", TRUE), paper("b.tex", TRUE), "--jobs", "1", *JSON)
     assert (run.status, run.verdicts) == (2, ["proved"])
     assert "bug" in run.json["problems"][0]["message"]

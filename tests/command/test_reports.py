@@ -7,9 +7,9 @@ from verify.findings import Declaration, Finding, Place, Problem, Report
 from verify.judge import Verdict
 from verify.numeric.evidence import Counterexample
 from verify.reports import data, diagnostics, github, matrices, notebook, text, triage
-from verify.reports.terminal import Style, width
+from verify.reports.terminal import TerminalStyle, width
 
-PLAIN = Style()
+PLAIN = TerminalStyle()
 PLACE = Place("notes.tex", 12, 8, 9, text="\t\\[ AB = BA \\]")
 EXAMPLE = Counterexample({"n": 2, "A": [["0", "-1/2"], ["10", "0"]], "\\lambda": "3"}, "1", "-1")
 REFUTED = Finding(Verdict.REFUTED, "AB", "=", "BA", "the sides differ", PLACE, counterexample=EXAMPLE)

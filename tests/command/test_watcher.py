@@ -1,7 +1,7 @@
 import os
 
 from verify import judge
-from verify.checking.targets import Document, find_targets
+from verify.checking.targets import DocumentTarget, find_targets
 from verify.checking.watch import Watcher
 from verify.config import Config
 
@@ -22,8 +22,8 @@ def test_only_the_changed_file_is_read_and_only_its_changed_step_judged(paper, m
     assert verdicts(watcher) == ["proved"] * 3
     assert watcher.refresh() is None
 
-    read, names = Document.read, []
-    monkeypatch.setattr(Document, "read", lambda self: names.append(self.name) or read(self))
+    read, names = DocumentTarget.read, []
+    monkeypatch.setattr(DocumentTarget, "read", lambda self: names.append(self.name) or read(self))
     examine, examined = judge.examine, set()
     monkeypatch.setattr(judge, "examine", lambda claim, *rest: examined.add(claim) or examine(claim, *rest))
     paper("a.tex", "3A + B = B + 3A", "55A + B = B + 55A")

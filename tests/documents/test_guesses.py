@@ -2,7 +2,7 @@
 
 import pytest
 
-from derive.reader.doubts import Doubt, Kind
+from derive.reader.doubts import Doubt, DoubtKind
 from tests.documents.verdicts import report, unannotated, verdicts
 from verify import policy
 from verify.judge import Verdict
@@ -124,11 +124,11 @@ def test_a_word_that_names_no_symbol_still_vouches_for_the_hypothesis():
     ("kind", "holding", "failing", "with_repair"),
     [
         (None, "proved", "refuted", "refuted"),
-        (Kind.GAP, "proved", "unchecked", "suspect"),
-        (Kind.GUESS, "follows", "unchecked", "suspect"),
-        (Kind.UNUSUAL, "follows", "refuted", "refuted"),
-        (Kind.AMBIGUITY, "proved", "unchecked", "unchecked"),
-        (Kind.MISREADING, "unchecked", "unchecked", "unchecked"),
+        (DoubtKind.GAP, "proved", "unchecked", "suspect"),
+        (DoubtKind.GUESS, "follows", "unchecked", "suspect"),
+        (DoubtKind.UNUSUAL, "follows", "refuted", "refuted"),
+        (DoubtKind.AMBIGUITY, "proved", "unchecked", "unchecked"),
+        (DoubtKind.MISREADING, "unchecked", "unchecked", "unchecked"),
     ],
 )
 def test_the_verdict_under_each_kind_of_doubt(kind, holding, failing, with_repair):

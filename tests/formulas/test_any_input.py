@@ -8,7 +8,15 @@ from hypothesis import strategies as st
 from well_shaped import SYMBOLS, terms
 
 from derive.language.printing import definition, latex
-from derive.reader.formula import FormulaError, Link, Origin, Scope, Unreadable, read_scope, read_term
+from derive.reader.formula import (
+    FormulaError,
+    Link,
+    Scope,
+    StatementOrigin,
+    Unreadable,
+    read_scope,
+    read_term,
+)
 from derive.reader.tokens import tokenize
 
 SCOPE = read_scope(
@@ -44,7 +52,7 @@ def damaged(draw):
 
 def use_in_every_way(scope, left, right):
     lhs, rhs = tokenize(left), tokenize(right)
-    origin = Origin(left, None)
+    origin = StatementOrigin(left, None)
     for helper in (scope.target, scope.mentions, scope.is_zero):
         helper(lhs)
     later = [scope.doubt(lhs, origin)]

@@ -7,8 +7,8 @@ from derive.language.printing import text
 from derive.reader.formula import (
     FormulaError,
     Link,
-    Origin,
     ShapeClash,
+    StatementOrigin,
     Target,
     Unreadable,
     read_claim,
@@ -16,7 +16,7 @@ from derive.reader.formula import (
     read_scope,
     read_term,
 )
-from derive.reader.formula.stating import updating
+from derive.reader.formula.statements import invalidation
 from derive.reader.tokens import tokenize
 
 SHAPES = [r"A, B \in \mathbb{R}^{n \times n}", r"X \in \mathbb{R}^{n \times d}", r"x, z \in \mathbb{R}^n"]
@@ -180,15 +180,15 @@ def test_twins_are_one_symbol_unless_both_are_declared():
 
 def test_a_refused_statement_casts_doubt_on_its_symbols_and_on_those_tied_to_them():
     scope = read_scope([*SHAPES, "C := 2A", "Ax = z"])
-    doubted = scope.doubt(tokenize("A is nilpotent"), Origin("A is nilpotent", None))
+    doubted = scope.doubt(tokenize("A is nilpotent"), StatementOrigin("A is nilpotent", None))
     assert [bool(read(doubted, side, side).doubts) for side in "ACzBX"] == [True, True, True, False, False]
     assert not read(scope, "A", "A").doubts
-    assert not read(doubted.state(tokenize(SHAPES[0]), Origin("", None)), "A", "A").doubts
+    assert not read(doubted.state(tokenize(SHAPES[0]), StatementOrigin("", None)), "A", "A").doubts
     assert not read(doubted, "E[A]", "A").provable
 
 
 def test_a_law_that_is_not_read_still_makes_its_subject_random():
-    scope = read_scope(SHAPES).doubt(tokenize(r"x \sim t_3"), Origin("", None))
+    scope = read_scope(SHAPES).doubt(tokenize(r"x \sim t_3"), StatementOrigin("", None))
     reading = read(scope, "E[x]", "x")
     assert [text(symbol) for symbol in reading.claim.random] == ["x"] and reading.doubts
 
@@ -196,7 +196,7 @@ def test_a_law_that_is_not_read_still_makes_its_subject_random():
 def test_a_refused_definition_changes_nothing():
     scope = read_scope([*SHAPES, "C := 2A"])
     with pytest.raises(FormulaError):
-        scope.define(tokenize("C"), tokenize(r"A \pm B"), Origin("", None))
+        scope.define(tokenize("C"), tokenize(r"A \pm B"), StatementOrigin("", None))
     assert [text(each.body) for each in scope.definitions] == ["2A"]
 
 
@@ -246,8 +246,8 @@ def test_iid_may_be_written_out():
 
 def test_a_numbered_name_makes_only_its_own_users_be_read_again(monkeypatch):
     read_again = []
-    update = updating._update_value
-    monkeypatch.setattr(updating, "_update_value", lambda *both: (read_again.append(both), update(*both)))
+    update = invalidation._update_value
+    monkeypatch.setattr(invalidation, "_update_value", lambda *both: (read_again.append(both), update(*both)))
     chain = [f"Z_{{{k + 1}}} := Z_{{{k}}} + A" for k in range(20)]
     read_scope([*SHAPES, *chain])
     assert 20 <= len(read_again) < 40

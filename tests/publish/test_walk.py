@@ -18,7 +18,7 @@ from verify.config import Config
 from verify.findings import Declaration, Finding, Place
 from verify.judge import Judgement, Verdict, judge
 from verify.numeric import Settings, confirms
-from verify.reports.terminal import Style
+from verify.reports.terminal import TerminalStyle
 from verify.walk import graph, mathml, walk
 from verify.walk.lessons import lessons_of
 from verify.walk.pictures import measurements, picture_for
@@ -220,7 +220,7 @@ def test_the_terminal_waits_for_keys(monkeypatch, capsys, keys, steps, uses):
         return left.pop(0)
 
     monkeypatch.setattr("builtins.input", press)
-    step_through(sections(ols.unbiased, ols.variance), Settings(), Style(), pauses=True)
+    step_through(sections(ols.unbiased, ols.variance), Settings(), TerminalStyle(), pauses=True)
     out = capsys.readouterr().out
     assert (out.count("proved"), out.count("uses:")) == (steps, uses)
 
@@ -231,7 +231,7 @@ def test_the_terminal_names_the_guesses(capsys):
         Finding(verdict, "a", "=", "b", place=Place("a.tex", 5), guesses=(guess,), advice=("it holds as c",))
         for verdict in (Verdict.FOLLOWS, Verdict.SUSPECT)
     )
-    step_through([Section("a", "", (steps,), is_document=True)], Settings(), Style(), pauses=False)
+    step_through([Section("a", "", (steps,), is_document=True)], Settings(), TerminalStyle(), pauses=False)
     follows, suspect = capsys.readouterr().out.split("suspect: line 5")
     assert "follows: line 5" in follows and "from: C = AB (line 2)" in follows
     assert "guessed: C = AB" in suspect and "help: it holds as c" in suspect
@@ -240,7 +240,10 @@ def test_the_terminal_names_the_guesses(capsys):
 def test_words_cannot_act_on_the_terminal(capsys):
     words = "\x1b[2J\u202e"
     step_through(
-        sections(Derivation(words, words).start(A).equals(A, words)), Settings(), Style(), pauses=False
+        sections(Derivation(words, words).start(A).equals(A, words)),
+        Settings(),
+        TerminalStyle(),
+        pauses=False,
     )
     out = capsys.readouterr().out
     assert r"\x1b[2J" in out and "\x1b" not in out and "\u202e" not in out

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 import derive as D
-from tests.soundness import hearing
+from tests.soundness import differential
 from tests.soundness.claims import Case, case
-from tests.soundness.hearing import FAULTS, Event, breaks, hear
+from tests.soundness.differential import FAULTS, Event, breaks, compare_judges
 from tests.soundness.scenes import n
 from tests.soundness.truths import TRUTHS
 from verify.judge import Judgement, Proof, Verdict
@@ -26,7 +26,7 @@ ROOT = Path(__file__).parents[2]
 def test_each_fact_and_a_near_miss_of_it_get_no_wrong_verdict(part):
     serials, counts, faults = range(part, 2 * len(TRUTHS), PARTS), Counter(), []
     for serial in serials:
-        events = hear(case(serial), serial, in_full=serial % 17 == 0)
+        events = compare_judges(case(serial), serial, in_full=serial % 17 == 0)
         counts.update(list(events))
         faults += [(serial, events[fault]) for fault in FAULTS if fault in events]
     assert faults == []
@@ -82,14 +82,14 @@ COMMUTING = Case(D.Claim(D.equal(A * B, B * A), (D.symmetric(A),)), False, case(
 )
 def test_a_broken_judge_is_noticed(broken, fault, monkeypatch):
     false = replace(COMMUTING, claim=D.Claim(COMMUTING.claim.statement))
-    assert fault not in hear(false, 0)
+    assert fault not in compare_judges(false, 0)
     for name, stand_in in broken.items():
-        monkeypatch.setattr(hearing, name, stand_in)
-    assert fault in hear(false, 0)
+        monkeypatch.setattr(differential, name, stand_in)
+    assert fault in compare_judges(false, 0)
 
 
 def test_an_alarm_on_a_claim_that_is_true_by_construction_is_noticed():
-    assert Event.WRONG in hear(replace(COMMUTING, is_true=True), 0)
+    assert Event.WRONG in compare_judges(replace(COMMUTING, is_true=True), 0)
 
 
 def test_a_counterexample_must_meet_the_statements_and_break_the_step():

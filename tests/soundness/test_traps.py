@@ -10,7 +10,7 @@ from derive import Claim, Cov, E, Var, det, eye, frac, inv, log, norm, ones, pin
 from derive import equal as eq
 from derive import gradient as grad
 from derive import language as L
-from tests.soundness.hearing import breaks
+from tests.soundness.differential import breaks
 from verify import judge as judging
 from verify.judge import FAULT, Proof, Verdict, certify, judge
 from verify.numeric import Settings

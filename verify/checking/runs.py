@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
-from verify.checking.targets import Document, Target
+from verify.checking.targets import DocumentTarget, Target
 from verify.config import Config
 from verify.errors import UsageError
 from verify.findings import Advance, Problem, Report
@@ -31,12 +31,12 @@ def check_target(target: Target, settings: Settings, advance: Advance = lambda s
 def check_targets(targets: Sequence[Target], config: Config) -> list[Report]:
     """A report for each target. Documents are shared among processes; the reports do not depend on how."""
     settings = config.settings
-    documents = [target for target in targets if isinstance(target, Document)]
+    documents = [target for target in targets if isinstance(target, DocumentTarget)]
     workers = min(config.jobs or _cores(), len(documents))
     with _in_processes(documents, settings, workers) as finished, _progress(len(targets)) as advance:
         reports = []
         for target in targets:
-            if workers > 1 and isinstance(target, Document):
+            if workers > 1 and isinstance(target, DocumentTarget):
                 reports.append(next(finished))
                 advance(1)
             else:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from derive.reader.document import Fact, read
-from derive.reader.document.draft import draft
+from derive.reader.document import DocumentFact, read
+from derive.reader.document.suggestions import draft
 from derive.reader.formats.document import load
 from verify.findings import Place
 
@@ -26,5 +26,5 @@ def suggest(
     )
 
 
-def _offered(fact: Fact) -> str:
+def _offered(fact: DocumentFact) -> str:
     return f"{Place.of(fact.origin.span).line_name}: {fact.statement}" if fact.origin.span else fact.statement

@@ -15,7 +15,7 @@ from verify.findings import Agenda, Problem
 
 
 @dataclass(frozen=True)
-class Document:
+class DocumentTarget:
     name: str
     given: tuple[str, ...] = ()
     macros: tuple[str, ...] = ()
@@ -70,7 +70,7 @@ class Missing:
         return Agenda(problems=(Problem(self.name, self.message),))
 
 
-Target: TypeAlias = Document | Module | InMemory | Missing
+Target: TypeAlias = DocumentTarget | Module | InMemory | Missing
 
 
 def find_targets(paths: Sequence[str], config: Config) -> list[Target]:
@@ -93,9 +93,9 @@ def _named_by(path: str, config: Config) -> Sequence[Target]:
 
         supporting = {os.path.realpath(file) for file in config.supporting}
         files = (file for file in find_documents(path) if os.path.realpath(file) not in supporting)
-        return [Document(file, config.given, config.macros) for file in files]
+        return [DocumentTarget(file, config.given, config.macros) for file in files]
     if os.path.lexists(path):
-        return [Module(path) if path.endswith(".py") else Document(path, config.given, config.macros)]
+        return [Module(path) if path.endswith(".py") else DocumentTarget(path, config.given, config.macros)]
     if not (path.isidentifier() or library.is_name(path)):
         return [Missing(path)]
     try:

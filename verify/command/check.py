@@ -14,7 +14,7 @@ from verify.command.options import (
     targets_of,
 )
 from verify.errors import UsageError
-from verify.reports.terminal import CLEAR_SCREEN, Style
+from verify.reports.terminal import CLEAR_SCREEN, TerminalStyle
 
 if TYPE_CHECKING:
     from verify.config import Config
@@ -79,7 +79,7 @@ def _watch(options: Namespace, config: Config) -> int:
     reports, report = Watcher(lambda: targets_of(options.paths, options, config), config), None
     try:
         for report in reports:
-            clear = CLEAR_SCREEN if Style.of(sys.stdout).coloured else ""
+            clear = CLEAR_SCREEN if TerminalStyle.of(sys.stdout).coloured else ""
             print(clear + _rendered(report, options, config), flush=True)
             print("\nWatching for changes; Ctrl-C ends.", file=sys.stderr)
     except KeyboardInterrupt:
@@ -98,5 +98,5 @@ def _rendered(report: Report, options: Namespace, config: Config) -> str:
 
     report = report.under(config.criteria)
     if options.format == "text":
-        return text.render(report, Style.of(sys.stdout), verbose=options.verbose)
+        return text.render(report, TerminalStyle.of(sys.stdout), verbose=options.verbose)
     return data.render(report) if options.format == "json" else github.render(report)

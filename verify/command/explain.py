@@ -18,7 +18,7 @@ from verify.command.options import (
     targets_of,
 )
 from verify.errors import UsageError
-from verify.reports.terminal import Style
+from verify.reports.terminal import TerminalStyle
 
 if TYPE_CHECKING:
     from verify.config import Config
@@ -49,7 +49,7 @@ def run(options: Namespace) -> int:
     from verify.judge import Verdict
     from verify.reports import data, diagnostics
 
-    config, style = config_of(options), Style.of(sys.stdout)
+    config, style = config_of(options), TerminalStyle.of(sys.stdout)
     agenda, settings = _agenda(options, config), config.settings
     chosen = [s for s in agenda.steps if options.line is None or (s.place and s.place.line == options.line)]
     report = Agenda(tuple(chosen), problems=agenda.problems).judged(settings).under(config.criteria)

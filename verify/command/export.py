@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, TextIO
 from verify.command.options import add_judging_options, add_reading_options, config_of, targets_of
 from verify.errors import UsageError
 from verify.reports import files
-from verify.reports.terminal import Style, complain, counted, printable
+from verify.reports.terminal import TerminalStyle, complain, counted, printable
 
 if TYPE_CHECKING:
     from derive.language.printing import Notation
-    from verify.export.results import Result
+    from verify.export.results import ExportedResult
 
 _TRANSPOSES = {"top": r"\top", "T": "T", "sans": r"\mathsf{T}", "prime": "'", "intercal": r"\intercal"}
 
@@ -102,7 +102,7 @@ def _notation(options: Namespace) -> Notation:
         raise UsageError(str(error)) from None
 
 
-def _list_names(results: Sequence[Result], stream: TextIO) -> None:
+def _list_names(results: Sequence[ExportedResult], stream: TextIO) -> None:
     """Those from documents, each with its formula in the document's notation."""
     from derive.language.printing import text
 
@@ -110,7 +110,7 @@ def _list_names(results: Sequence[Result], stream: TextIO) -> None:
     column = max((len(result.name) for result in labelled), default=0)
     for result in labelled:
         formula = ", ".join(text(part.chain.result) for part in result.shown)
-        print(Style.of(stream)(f"  {result.name:{column}}  {formula}"), file=stream)
+        print(TerminalStyle.of(stream)(f"  {result.name:{column}}  {formula}"), file=stream)
 
 
 def _renaming(option: str) -> tuple[str, str]:

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from verify.errors import UsageError
-from verify.reports.terminal import Style
+from verify.reports.terminal import TerminalStyle
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,7 +17,7 @@ def run(options: Namespace) -> int:
     from derive.language.printing import text
 
     try:
-        derivations, style = library.select(options.prefix), Style.of(sys.stdout)
+        derivations, style = library.select(options.prefix), TerminalStyle.of(sys.stdout)
     except library.UnknownDerivation as error:
         raise UsageError(str(error)) from None
     columns = max(len(derivation.name) for derivation in derivations)

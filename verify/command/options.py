@@ -49,12 +49,12 @@ def config_of(options: Namespace) -> Config:
 
 def targets_of(paths: Sequence[str], options: Namespace, config: Config) -> list[Target]:
     """What the paths of a command line name."""
-    from verify.checking.targets import Document, find_targets
+    from verify.checking.targets import DocumentTarget, find_targets
 
     targets = find_targets(paths, config)
     if STANDARD_INPUT not in paths:
         return targets
-    piped = Document(options.stdin_name, config.given, config.macros, _standard_input())
+    piped = DocumentTarget(options.stdin_name, config.given, config.macros, _standard_input())
     return [piped if target.name == STANDARD_INPUT else target for target in targets]
 
 

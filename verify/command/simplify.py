@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from verify.command.options import add_judging_options, add_reading_options, add_statements, config_of
 from verify.errors import UsageError
-from verify.reports.terminal import Style
+from verify.reports.terminal import TerminalStyle
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,7 +27,7 @@ def run(options: Namespace) -> int:
     from verify.judge import Verdict
     from verify.reports import data, text
 
-    config, style = config_of(options), Style.of(sys.stdout)
+    config, style = config_of(options), TerminalStyle.of(sys.stdout)
     document = as_document(question(options.expression), options.statements, config)
     result = Result.joined(check_targets([document], config))
     if len(result.steps) > 1:

@@ -14,10 +14,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from verify.checking.targets import Document, Missing
+    from verify.checking.targets import DocumentTarget, Missing
 
     match targets_of([options.path], options, config_of(options)):
-        case [Document() as document]:
+        case [DocumentTarget() as document]:
             for line in document.draft().splitlines():
                 print(printable(line))
             return 0

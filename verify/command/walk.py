@@ -6,7 +6,7 @@ from pathlib import Path
 
 from verify.command.options import add_judging_options, add_reading_options, config_of, targets_of
 from verify.reports import files
-from verify.reports.terminal import Style
+from verify.reports.terminal import TerminalStyle
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,7 +40,10 @@ def run(options: Namespace) -> int:
     from verify.reports.text import total
     from verify.walk import page_of
 
-    sections, style = sections_of(targets_of(options.paths, options, config), config), Style.of(sys.stdout)
+    sections, style = (
+        sections_of(targets_of(options.paths, options, config), config),
+        TerminalStyle.of(sys.stdout),
+    )
     if not options.output:
         from verify.walk.terminal import step_through
 

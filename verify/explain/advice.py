@@ -16,7 +16,7 @@ from verify.judge import FAULT, Judgement, Verdict
 from verify.numeric.evidence import Settings
 
 if TYPE_CHECKING:
-    from derive.reader.document import Context
+    from derive.reader.document import StepContext
     from verify.checking.documents.outcomes import Examiner, Outcome
 
 NO_ANSWER = "no simpler form was found"
@@ -27,7 +27,7 @@ def with_repairs(finding: Finding, settings: Settings, names: Sequence[L.Defined
     return _offering(finding, partial(repairs, claim, settings, names)) if claim else finding
 
 
-def repaired(finding: Finding, outcome: Outcome, context: Context, settings: Settings) -> Finding:
+def repaired(finding: Finding, outcome: Outcome, context: StepContext, settings: Settings) -> Finding:
     """The alarm on a step of a document, with its repairs."""
     if finding.claim:
         return with_repairs(finding, settings, context.definitions)

@@ -20,7 +20,7 @@ from verify.judge import Verdict
 from verify.numeric.evidence import Settings
 from verify.reports import diagnostics
 from verify.reports.matrices import laid_out
-from verify.reports.terminal import Style, padded, width
+from verify.reports.terminal import TerminalStyle, padded, width
 from verify.reports.text import render_one
 
 NOT_AN_EXPRESSION = "simplify takes an expression, not a relation; explain takes a relation"
@@ -87,7 +87,7 @@ class Explanation:
             return cls(finding, None, None)
         return cls(finding, fill(finding.claim, settings), needs(finding.claim, settings))
 
-    def text(self, style: Style = Style()) -> str:  # noqa: B008
+    def text(self, style: TerminalStyle = TerminalStyle()) -> str:  # noqa: B008
         if self.needs is None:
             return render_one(Report((self.finding,)), style)
         heading = f"{style(self.finding.verdict, 'green')}: {style(diagnostics.step_in_text(self.finding))}"
@@ -126,7 +126,7 @@ class Explanation:
         return self.text()
 
 
-def _chain_lines(chain: Chain, style: Style) -> Iterator[str]:
+def _chain_lines(chain: Chain, style: TerminalStyle) -> Iterator[str]:
     rows = [f"  {step.relation.sign} {text(step.relation.rhs)}" for step in chain.steps]
     column = max((width(row) for row in rows if width(row) <= _REASON_COLUMN), default=0)
     yield style(f"    {text(chain.start)}")

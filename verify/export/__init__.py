@@ -14,7 +14,7 @@ from verify.checking.sections import Subject, sections_of, targets_for
 from verify.config import Config
 from verify.errors import UsageError
 from verify.export import markdown, tex
-from verify.export.results import NO_NAMES, NotCertified, Result, certified
+from verify.export.results import NO_NAMES, ExportedResult, NotCertified, certified
 from verify.export.wording import Author
 from verify.reports import files
 
@@ -68,7 +68,7 @@ def format_of(path: Path | None) -> Format:
     return "markdown" if path and path.suffix.lower() in (".md", ".markdown", ".qmd", ".rmd") else "latex"
 
 
-def absent(notation: Notation, results: Sequence[Result]) -> list[str]:
+def absent(notation: Notation, results: Sequence[ExportedResult]) -> list[str]:
     """The letters that the notation renames, and that no result has."""
     parts = [part for result in results for statement in result.statements for part in statement.parts]
     names = {name for _, name in names_in(parts)}
@@ -76,7 +76,9 @@ def absent(notation: Notation, results: Sequence[Result]) -> list[str]:
     return [old for old, renaming in alone.items() if all(renaming.spell(name) == name for name in names)]
 
 
-def rendered(results: Sequence[Result], format: Format, notation: Notation | None, width: float) -> str:
+def rendered(
+    results: Sequence[ExportedResult], format: Format, notation: Notation | None, width: float
+) -> str:
     if not _WIDTHS[0] <= width <= _WIDTHS[1]:
         raise UsageError(f"the width must be from {_WIDTHS[0]} to {_WIDTHS[1]} ems, not {width:g}")
     render = {"latex": tex.render, "markdown": markdown.render}.get(format)
@@ -91,7 +93,7 @@ def rendered(results: Sequence[Result], format: Format, notation: Notation | Non
         raise UsageError(str(error)) from None
 
 
-def _results(subjects: Sequence[Subject], config: Config) -> list[Result]:
+def _results(subjects: Sequence[Subject], config: Config) -> list[ExportedResult]:
     results, unproved = certified(sections_of(targets_for(subjects, config), config), config.settings)
     if unproved:
         raise NotCertified(unproved)

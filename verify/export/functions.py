@@ -8,12 +8,12 @@ from typing import Any
 from derive import language as L
 from derive.language import Term
 from derive.language.printing import text
-from verify.export.results import Result
+from verify.export.results import ExportedResult
 from verify.numeric.arrays import evaluate
 from verify.numeric.evaluation.sampling import Array
 
 
-def function_of(result: Result) -> Callable[..., Array]:
+def function_of(result: ExportedResult) -> Callable[..., Array]:
     """It computes the right side, which is where a derivation leaves its closed form."""
     part = result.parts[-1]
     formula = part.chain.end

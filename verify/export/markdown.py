@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from derive.language.printing import latex_prose
-from verify.export.results import Result
+from verify.export.results import ExportedResult
 from verify.export.wording import METHOD, Author
 from verify.reports.files import mark
 from verify.reports.terminal import printable
 
 
-def render(results: Sequence[Result], author: Author) -> str:
+def render(results: Sequence[ExportedResult], author: Author) -> str:
     blocks = [
         f"<!-- {mark('export')}. Do not edit it; export again. -->",
         *(block for result in results for block in _result(result, author)),
@@ -21,7 +21,7 @@ def render(results: Sequence[Result], author: Author) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _result(result: Result, author: Author) -> Iterator[str]:
+def _result(result: ExportedResult, author: Author) -> Iterator[str]:
     yield f"## {_prose(result.title or result.name)}"
     yield f"**Result** (`{result.name}`)**.** ${author.formula(result)}$"
     if result.named:

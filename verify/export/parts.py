@@ -15,7 +15,7 @@ from verify.screening import glance
 
 
 @dataclass(frozen=True)
-class Part:
+class JudgedChain:
     """One chain, and the judgement on each of its steps."""
 
     chain: Chain
@@ -28,7 +28,7 @@ class Part:
         return tuple(step.claim for step in self.chain.steps)
 
 
-def part_of(steps: Sequence[Step], settings: Settings) -> Part:
+def part_of(steps: Sequence[Step], settings: Settings) -> JudgedChain:
     """Raises `LanguageError` unless the chain can be printed so that it says what was proved."""
     setting = tuple(dict.fromkeys(statement for step in steps for statement in step.claim.given))
     proofs = [judge(step.claim, settings) for step in steps]
@@ -41,14 +41,14 @@ def part_of(steps: Sequence[Step], settings: Settings) -> Part:
         chain = tuple(replace(step, claim=replace(step.claim, given=given)) for step in steps)
         return Chain(steps[0].relation.lhs, given, chain)
 
-    def proved(chain: Chain) -> Part | None:
+    def proved(chain: Chain) -> JudgedChain | None:
         judgements = []
         for step in chain.steps:
             judgements.append(judgement := judge(step.claim, settings))
             if judgement.verdict is not Verdict.PROVED or not allowed.issuperset(judgement.provided):
                 return None
         provided = distinct(proviso for each in judgements for proviso in each.provided)
-        return Part(chain, tuple(judgements), provided, setting)
+        return JudgedChain(chain, tuple(judgements), provided, setting)
 
     # A statement can guide a proof that does not cite it, and a proof can cite one that it does not need.
     part = proved(restated(used)) or proved(restated(setting))

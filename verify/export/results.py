@@ -13,7 +13,7 @@ from derive.language.printing import named_parts
 from derive.language.printing.declaring import Named
 from verify.checking.sections import Run, Section, as_key, relation_of
 from verify.errors import UsageError
-from verify.export.parts import Part, distinct, part_of
+from verify.export.parts import JudgedChain, distinct, part_of
 from verify.findings import Finding, Place
 from verify.judge import Verdict
 from verify.numeric.evidence import Settings
@@ -35,16 +35,16 @@ class NotCertified(ValueError):
 
 
 @dataclass(frozen=True)
-class Result:
+class ExportedResult:
     """What the last part of a derivation shows, or what all the parts under a document's label show."""
 
     name: str
     title: str
-    parts: tuple[Part, ...]
+    parts: tuple[JudgedChain, ...]
     is_labelled: bool = False
 
     @property
-    def shown(self) -> tuple[Part, ...]:
+    def shown(self) -> tuple[JudgedChain, ...]:
         return self.parts if self.is_labelled else self.parts[-1:]
 
     @property
@@ -69,20 +69,22 @@ class Result:
         return named_parts(*self.statements)
 
     @property
-    def numbered(self) -> tuple[Result, ...]:
+    def numbered(self) -> tuple[ExportedResult, ...]:
         """Each of a derivation's several parts, as a result of its own."""
         parts = self.parts if len(self.parts) > 1 and not self.is_labelled else ()
-        return tuple(Result(f"{self.name}.{k}", self.title, (part,)) for k, part in enumerate(parts, 1))
+        return tuple(
+            ExportedResult(f"{self.name}.{k}", self.title, (part,)) for k, part in enumerate(parts, 1)
+        )
 
-    def caveats(self, part: Part) -> tuple[Statement, ...]:
+    def caveats(self, part: JudgedChain) -> tuple[Statement, ...]:
         """What a part needs beyond the result's hypotheses and provisos."""
         said = (*self.given, *self.provided)
         return tuple(each for each in (*part.chain.given, *part.provided) if each not in said)
 
 
-def certified(sections: Sequence[Section], settings: Settings) -> tuple[list[Result], list[Finding]]:
+def certified(sections: Sequence[Section], settings: Settings) -> tuple[list[ExportedResult], list[Finding]]:
     """The results that are proved, and the steps that keep the others out or that are wrong."""
-    results: list[Result] = []
+    results: list[ExportedResult] = []
     unproved: list[Finding] = []
     for section in sections:
         entries = _labelled(section) if section.is_document else [(as_key(section.name), section.runs)]
@@ -98,7 +100,7 @@ def certified(sections: Sequence[Section], settings: Settings) -> tuple[list[Res
                 unproved.append(_unfit(steps[0], f"as it would be printed, {error}"))
             else:
                 title = "" if section.is_document else section.title
-                results.append(Result(name, title, parts, section.is_document))
+                results.append(ExportedResult(name, title, parts, section.is_document))
         unproved += (step for step in section.steps if step.verdict.is_alarm)
     seen: set[str] = set()
     for result in (each for whole in results for each in (whole, *whole.numbered)):

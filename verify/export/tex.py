@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from derive.language import Statement
 from derive.language.printing import latex_prose
 from derive.reader.unicode import CLUSTER, to_latex
-from verify.export.parts import Part
-from verify.export.results import Result
+from verify.export.parts import JudgedChain
+from verify.export.results import ExportedResult
 from verify.export.wording import METHOD, Author
 from verify.reports.files import mark
 from verify.reports.terminal import printable
@@ -70,12 +70,12 @@ _MACROS = r"""\ifdefined\verifieduse\else
 """.replace("METHOD", METHOD.replace(". ", ".\n    ").replace(": ", ":\n    "))
 
 
-def render(results: Sequence[Result], author: Author) -> str:
+def render(results: Sequence[ExportedResult], author: Author) -> str:
     blocks = ("\n".join(_result(result, author)) + "\n" for result in results)
     return "\n".join([_HEAD + _MACROS, *blocks, "% verify: reset\n"])
 
 
-def _result(result: Result, author: Author) -> Iterator[str]:
+def _result(result: ExportedResult, author: Author) -> Iterator[str]:
     yield f"% {result.name}" + (f" ({printable(result.title)})" if result.title else "")
     yield rf"\verified{'label' if result.is_labelled else 'name'}{{{result.name}}}"
     for each in result.numbered:
@@ -94,16 +94,16 @@ def _result(result: Result, author: Author) -> Iterator[str]:
     yield rf"\verifieditem{{{label} {title}\verifiedresult{{{result.name}}}. {author.account(result)}}}"
 
 
-def _set(kind: str, result: Result, body: str) -> str:
+def _set(kind: str, result: ExportedResult, body: str) -> str:
     """Through a token register: `verify check` would pass over the body of a macro, and it reads this."""
     return rf"\verifiedtext{{{body}}}\verifiedas{{{kind}}}{{{result.name}}}"
 
 
-def _chain(result: Result) -> str:
+def _chain(result: ExportedResult) -> str:
     return rf"\verifieduse{{chain}}{{{result.name}}}"
 
 
-def _displays(result: Result, author: Author) -> str:
+def _displays(result: ExportedResult, author: Author) -> str:
     def reason(words: str) -> str:
         """A tag, since amsmath moves that to a line of its own if the formula leaves it no room."""
         if not (said := author.reason(words, result, _prose)):
@@ -114,7 +114,7 @@ def _displays(result: Result, author: Author) -> str:
             rf"\tag*{{\parbox[t]{{.8\linewidth}}{{\raggedleft{text}}}}}" if is_long else rf"\tag*{{{text}}}"
         )
 
-    def display(part: Part) -> str:
+    def display(part: JudgedChain) -> str:
         comments = "".join(f"% verify: {statement}\n" for statement in (*author.statements(part), "claim"))
         return f"%\n{comments}\\begin{{align*}}\n{author.rows(part.chain, reason)}\n\\end{{align*}}"
 

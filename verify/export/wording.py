@@ -12,8 +12,8 @@ from derive.language.printing import LATEX_SIGNS, Notation, declarations, defini
 from derive.language.printing.tex import LatexPrinter
 from derive.reader.formula.parsing.vocabulary import GREEK
 from verify.export import lines
-from verify.export.parts import Part, distinct
-from verify.export.results import Result
+from verify.export.parts import JudgedChain, distinct
+from verify.export.results import ExportedResult
 from verify.reports.terminal import counted
 
 _SIGN_WIDTH = 1.4
@@ -34,20 +34,20 @@ class Author:
     notation: Notation
     width: float
 
-    def formula(self, result: Result) -> str:
+    def formula(self, result: ExportedResult) -> str:
         """An open proviso is part of the formula, so that it cannot be left behind."""
         formula = r", \quad ".join(latex(part.chain.result, self.notation) for part in result.shown)
         return with_provisos(formula, [latex(proviso, self.notation) for proviso in result.provided])
 
-    def hypotheses(self, result: Result) -> str:
+    def hypotheses(self, result: ExportedResult) -> str:
         given = self._listed(_worth_saying(result.given))
         provisos = result.provided and f"provided that {self._listed(result.provided)}"
         return ", ".join(words for words in (given, provisos) if words) or "the shapes fit"
 
-    def definitions(self, result: Result) -> str:
+    def definitions(self, result: ExportedResult) -> str:
         return _joined([_in_prose(definition(part, self.notation)) for part in result.named])
 
-    def statements(self, part: Part) -> tuple[str, ...]:
+    def statements(self, part: JudgedChain) -> tuple[str, ...]:
         """Under these the chain reads back as it was proved."""
         return ("reset", *declarations(*part.claims, notation=self.notation))
 
@@ -55,7 +55,7 @@ class Author:
         said = self._listed(_worth_saying(statements))
         return said and f"This holds provided that {said}."
 
-    def reason(self, words: str, result: Result, prose: Callable[[str], str]) -> str:
+    def reason(self, words: str, result: ExportedResult, prose: Callable[[str], str]) -> str:
         """A document's reason has formulas between dollars. It is left out if one may not compile."""
         pieces = words.split("$") if result.is_labelled else [words]
         if not all(map(_is_portable, pieces[1::2])):
@@ -81,7 +81,7 @@ class Author:
             rows.append(f"{lead}{LATEX_SIGNS[step.relation.sign]} {_continued(side, room)}{remark}")
         return " \\\\\n".join(rows)
 
-    def account(self, result: Result) -> str:
+    def account(self, result: ExportedResult) -> str:
         """How the result was verified."""
         judgements = [judgement for part in result.parts for judgement in part.judgements]
         used = _worth_saying(dict.fromkeys(each for judgement in judgements for each in judgement.uses))

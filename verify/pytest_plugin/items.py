@@ -15,7 +15,7 @@ from verify.config import Config
 from verify.findings import Agenda, Pending
 from verify.judge import Verdict
 from verify.reports import diagnostics
-from verify.reports.terminal import Style
+from verify.reports.terminal import TerminalStyle
 
 CONFIG = pytest.StashKey[Config]()
 _GATHERER = pytest.StashKey[Gatherer]()
@@ -36,9 +36,11 @@ class StepItem(pytest.Item):
         is_excused = isinstance(self.parent, DocumentFile) and not config.strict
         is_open = finding.is_open(config.criteria)
         if finding.verdict is Verdict.ASSUMED or (is_open and is_excused and not finding.verdict.is_flag):
-            pytest.skip(Style()(f"{finding.verdict}: {finding.message or '; '.join(finding.placed_guesses)}"))
+            pytest.skip(
+                TerminalStyle()(f"{finding.verdict}: {finding.message or '; '.join(finding.placed_guesses)}")
+            )
         if is_open or finding.verdict.is_alarm:
-            pytest.fail("\n".join(diagnostics.diagnostic(finding, Style())), pytrace=False)
+            pytest.fail("\n".join(diagnostics.diagnostic(finding, TerminalStyle())), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         place = self.pending.place
@@ -52,7 +54,7 @@ class PitfallItem(StepItem):
     def runtest(self) -> None:
         finding = self.pending.judge(self.config.stash[CONFIG].settings)
         if not finding.verdict.is_alarm:
-            pytest.fail("\n".join(diagnostics.missed_pitfall(finding, Style())), pytrace=False)
+            pytest.fail("\n".join(diagnostics.missed_pitfall(finding, TerminalStyle())), pytrace=False)
 
 
 class DocumentFile(pytest.File):
@@ -63,7 +65,7 @@ class DocumentFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         agenda = self.target.read()
         for problem in agenda.problems:
-            words = "\n".join(diagnostics.problem_diagnostic(problem, Style()))
+            words = "\n".join(diagnostics.problem_diagnostic(problem, TerminalStyle()))
             if problem.is_error:
                 raise self.CollectError(words)
             self.warn(pytest.PytestCollectionWarning(words))

@@ -7,7 +7,7 @@ from verify.checking.derivations import spelled
 from verify.findings import Declaration, Finding, Place, Problem
 from verify.judge import Verdict
 from verify.reports.matrices import laid_out
-from verify.reports.terminal import Style, padded, printable, width
+from verify.reports.terminal import TerminalStyle, padded, printable, width
 from verify.reports.triage import Mistake
 
 COLOURS = {
@@ -27,7 +27,7 @@ _NONZERO_COUNTS = frozenset(f"{count} ≠ 0" for count in "dmnN")  # as 1/n need
 _LABEL_WIDTH = len("fails when:")
 
 
-def diagnostic(finding: Finding, style: Style) -> list[str]:
+def diagnostic(finding: Finding, style: TerminalStyle) -> list[str]:
     colour = COLOURS[finding.verdict]
     heading = _heading(where(finding), finding.verdict, colour, headline(finding), style)
     # The part at fault is marked in place of the sign, or as well if it is on another line.
@@ -40,7 +40,7 @@ def headline(finding: Finding) -> str:
     return finding.message or ("probably a slip" if finding.verdict is Verdict.SUSPECT else "")
 
 
-def other_places(mistake: Mistake, style: Style) -> list[str]:
+def other_places(mistake: Mistake, style: TerminalStyle) -> list[str]:
     rows = {"also at": mistake.repeats, "spoils": mistake.spoiled}
     return list(labelled({label: [listed(places, None)] for label, places in rows.items()}, style))
 
@@ -54,18 +54,18 @@ def listed(places: Iterable[Place], limit: int | None = SHOWN_PLACES) -> str:
     return brief + (f" and {len(distinct) - len(shown)} more" if len(shown) < len(distinct) else "")
 
 
-def explanation(finding: Finding, style: Style) -> list[str]:
+def explanation(finding: Finding, style: TerminalStyle) -> list[str]:
     read_as = [step_in_text(finding)] if finding.claim else []
     return [*labelled({"read as": read_as}, style), *details(finding, style)]
 
 
-def problem_diagnostic(problem: Problem, style: Style) -> list[str]:
+def problem_diagnostic(problem: Problem, style: TerminalStyle) -> list[str]:
     level, colour = ("error", "red") if problem.is_error else ("warning", "yellow")
     heading = _heading(str(problem.place or problem.file), level, colour, problem.message, style)
     return [heading, *_excerpt(problem.place, colour, style), *_help([problem.help], style)]
 
 
-def details(finding: Finding, style: Style) -> list[str]:
+def details(finding: Finding, style: TerminalStyle) -> list[str]:
     """What the step rests on, why it fails, and what would help."""
     rows = {
         "reading": [finding.reading],
@@ -83,14 +83,14 @@ def guess_label(finding: Finding) -> str:
     return "from" if finding.verdict is Verdict.FOLLOWS else "guessed"
 
 
-def labelled(rows: dict[str, list[str]], style: Style, indent: str = "  ") -> Iterator[str]:
+def labelled(rows: dict[str, list[str]], style: TerminalStyle, indent: str = "  ") -> Iterator[str]:
     for label, lines in rows.items():
         for number, line in enumerate(filter(None, lines)):
             margin = ("" if number else f"{label}:").rjust(_LABEL_WIDTH)
             yield f"{indent}{style(margin, 'blue')} {style(line)}"
 
 
-def missed_pitfall(pitfall: Finding, style: Style) -> list[str]:
+def missed_pitfall(pitfall: Finding, style: TerminalStyle) -> list[str]:
     heading = _heading(
         where(pitfall), "pitfall", "red", f"it should fail, but it is {pitfall.verdict}", style
     )
@@ -133,7 +133,7 @@ def in_text(statements: Iterable[str], finding: Finding) -> list[str]:
     return [spelled(ours[words], unicode=True) if words in ours else words for words in statements]
 
 
-def _heading(place: str, kind: str, colour: str, message: str, style: Style) -> str:
+def _heading(place: str, kind: str, colour: str, message: str, style: TerminalStyle) -> str:
     parts = [(place, "bold"), (kind, colour), (message, "bold")]
     return ": ".join(style(words, shade) for words, shade in parts if words)
 
@@ -147,11 +147,11 @@ def _declarations(items: Sequence[Declaration], finding: Finding) -> Iterator[st
         yield f"{padded(words, columns)}   ({place.named_from(finding.place)})"
 
 
-def _help(advice: Iterable[str], style: Style) -> list[str]:
+def _help(advice: Iterable[str], style: TerminalStyle) -> list[str]:
     return [f"  {style('help:'.rjust(_LABEL_WIDTH), 'cyan')} {style(line)}" for line in advice if line]
 
 
-def _excerpt(place: Place | None, colour: str, style: Style) -> list[str]:
+def _excerpt(place: Place | None, colour: str, style: TerminalStyle) -> list[str]:
     """The line of source with the place marked, cut down to what is around the mark if it is long."""
     if place is None or not place.text.strip():
         return []

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from verify.findings import GRAVEST_FIRST, Finding, Place, Problem, Report
 from verify.judge import Verdict
 from verify.reports import diagnostics, text, triage
-from verify.reports.terminal import Style, counted, printable
+from verify.reports.terminal import TerminalStyle, counted, printable
 
 KEPT = 10  # of each level; GitHub drops the rest without a word
 
@@ -30,14 +30,14 @@ def render(report: Report) -> str:
             lines.append(
                 _command("notice", _Annotation("verify", [words, f"at {places}"] if places else [words]))
             )
-    return "\n".join([*lines, text.total(report, Style())])
+    return "\n".join([*lines, text.total(report, TerminalStyle())])
 
 
 def _errors(report: Report) -> Iterator[_Annotation]:
     yield from (_of_problem(problem) for problem in report.problems if problem.is_error)
     yield from (_of_mistake(m) for m in triage.mistakes(report.steps) if m.finding.verdict.is_alarm)
     for pitfall in report.missed_pitfalls:
-        yield _Annotation("pitfall", diagnostics.missed_pitfall(pitfall, Style()), pitfall.place)
+        yield _Annotation("pitfall", diagnostics.missed_pitfall(pitfall, TerminalStyle()), pitfall.place)
 
 
 def _warnings(report: Report) -> Iterator[_Annotation]:
@@ -53,11 +53,15 @@ def _of_problem(problem: Problem) -> _Annotation:
 
 
 def _of_mistake(mistake: triage.Mistake) -> _Annotation:
-    return _of_step(mistake.finding, diagnostics.other_places(mistake, Style()))
+    return _of_step(mistake.finding, diagnostics.other_places(mistake, TerminalStyle()))
 
 
 def _of_step(step: Finding, notes: Sequence[str] = ()) -> _Annotation:
-    lines = [diagnostics.headline(step) or step.verdict, *diagnostics.explanation(step, Style()), *notes]
+    lines = [
+        diagnostics.headline(step) or step.verdict,
+        *diagnostics.explanation(step, TerminalStyle()),
+        *notes,
+    ]
     return _Annotation(step.verdict, lines, step.place)
 
 

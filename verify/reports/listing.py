@@ -7,16 +7,16 @@ from verify.findings import Finding, Report
 from verify.judge import Verdict
 from verify.reports import diagnostics
 from verify.reports.diagnostics import COLOURS, in_text, provisos_in_text, shapes_in_text, step_in_text
-from verify.reports.terminal import Style, counted, padded, printable, width
+from verify.reports.terminal import TerminalStyle, counted, padded, printable, width
 
 _VERDICT_WIDTH = max(map(len, Verdict))
 
 
-def paragraphs(report: Report, style: Style) -> list[list[str]]:
+def paragraphs(report: Report, style: TerminalStyle) -> list[list[str]]:
     return [*_every_step(report, style), *_by_cause(report.steps, style), _table(report.steps, style)]
 
 
-def tally(verdicts: Counter[Verdict], style: Style) -> str:
+def tally(verdicts: Counter[Verdict], style: TerminalStyle) -> str:
     return ", ".join(style(f"{verdicts[kind]} {kind}", COLOURS[kind]) for kind in Verdict if verdicts[kind])
 
 
@@ -40,13 +40,13 @@ def _grouped(
     return groups
 
 
-def _every_step(report: Report, style: Style) -> Iterator[list[str]]:
+def _every_step(report: Report, style: TerminalStyle) -> Iterator[list[str]]:
     pitfalls = _grouped(report.pitfalls, lambda pitfall: [f"Pitfalls of {pitfall.home}"])
     for home, findings in (_grouped(report.steps, lambda step: [step.home]) | pitfalls).items():
         yield [style(home, "bold"), *(line for finding in findings for line in _step_lines(finding, style))]
 
 
-def _step_lines(step: Finding, style: Style) -> Iterator[str]:
+def _step_lines(step: Finding, style: TerminalStyle) -> Iterator[str]:
     place = step.place
     line = "" if place is None else f"{place.line}" if place.cell is None else f"{place.cell}:{place.line}"
     verdict = style(step.verdict.ljust(_VERDICT_WIDTH), COLOURS[step.verdict])
@@ -62,7 +62,7 @@ def _step_lines(step: Finding, style: Style) -> Iterator[str]:
     yield from diagnostics.labelled(rows | support(step), style, indent=" " * 16)
 
 
-def _by_cause(steps: Sequence[Finding], style: Style) -> Iterator[list[str]]:
+def _by_cause(steps: Sequence[Finding], style: TerminalStyle) -> Iterator[list[str]]:
     """What keeps steps from a plain proof, each thing once, and first what bears on the most steps."""
     by_verdict = _grouped(steps, lambda step: [step.verdict])
     unchecked, tested, following = (
@@ -96,14 +96,14 @@ def _advice(findings: Sequence[Finding]) -> list[str]:
     return list(dict.fromkeys(s.help for s in findings if s.help and s.verdict is Verdict.UNCHECKED))
 
 
-def _group_lines(words: str, findings: Sequence[Finding], style: Style) -> Iterator[str]:
+def _group_lines(words: str, findings: Sequence[Finding], style: TerminalStyle) -> Iterator[str]:
     yield f"  {style(words)} {style('(' + counted(len(findings), 'step') + ')', 'dim')}"
     if places := diagnostics.listed((step.place for step in findings if step.place), None):
         yield style(f"      at {places}", "dim")
     yield from (f"      {style('help:', 'cyan')} {style(advice)}" for advice in _advice(findings))
 
 
-def _table(steps: Sequence[Finding], style: Style) -> list[str]:
+def _table(steps: Sequence[Finding], style: TerminalStyle) -> list[str]:
     """A row for each file or derivation, if there are several."""
     homes = _grouped(steps, lambda step: [printable(step.home)])
     if len(homes) < 2:

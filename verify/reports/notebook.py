@@ -8,7 +8,7 @@ from verify.findings import Finding, Report
 from verify.reports import text
 from verify.reports.diagnostics import guess_label, provisos_in_text, shapes_in_text, step_in_text
 from verify.reports.matrices import typeset
-from verify.reports.terminal import Style, printable
+from verify.reports.terminal import TerminalStyle, printable
 
 _ENTITIES = str.maketrans({mark: f"&#{ord(mark)};" for mark in punctuation if mark not in ",;"})
 
@@ -20,7 +20,7 @@ def render(report: Report) -> str:
         _prose(f"This pitfall is {missed.verdict}: {missed.reason}") for missed in report.missed_pitfalls
     ]
     if len(report.steps) != 1:
-        blocks.append(_prose(text.total(report, Style())))
+        blocks.append(_prose(text.total(report, TerminalStyle())))
     return "\n\n".join(blocks)
 
 

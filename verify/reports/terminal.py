@@ -42,13 +42,13 @@ def counted(number: int, noun: str) -> str:
 
 
 @dataclass(frozen=True)
-class Style:
+class TerminalStyle:
     """`style(text, "red")` is the text made printable, in that colour if colours are on."""
 
     coloured: bool = False
 
     @classmethod
-    def of(cls, stream: TextIO) -> "Style":
+    def of(cls, stream: TextIO) -> "TerminalStyle":
         return cls(stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb")
 
     def __call__(self, text: str, colour: str = "") -> str:

@@ -8,14 +8,14 @@ from verify.findings import Finding, Report
 from verify.judge import Verdict
 from verify.reports import diagnostics, listing, triage
 from verify.reports.diagnostics import COLOURS, step_in_text
-from verify.reports.terminal import Style, counted
+from verify.reports.terminal import TerminalStyle, counted
 
 SHOWN_COMMENTS = 5
 SHOWN_PROVISOS = 3
 SHOWN_WARNINGS = 3
 
 
-def render(report: Report, style: Style, *, verbose: bool = False) -> str:
+def render(report: Report, style: TerminalStyle, *, verbose: bool = False) -> str:
     errors = [problem for problem in report.problems if problem.is_error]
     warnings = [problem for problem in report.problems if not problem.is_error]
     shown = warnings if verbose else warnings[:SHOWN_WARNINGS]
@@ -39,7 +39,7 @@ def render(report: Report, style: Style, *, verbose: bool = False) -> str:
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 
 
-def render_one(report: Report, style: Style, *, verbose: bool = False) -> str:
+def render_one(report: Report, style: TerminalStyle, *, verbose: bool = False) -> str:
     """A report on a single claim needs no source and no totals, and says why each step has its verdict."""
     lines = [line for problem in report.problems for line in diagnostics.problem_diagnostic(problem, style)]
     for step in report.steps:
@@ -51,7 +51,7 @@ def render_one(report: Report, style: Style, *, verbose: bool = False) -> str:
     return "\n".join(lines)
 
 
-def total(report: Report, style: Style) -> str:
+def total(report: Report, style: TerminalStyle) -> str:
     if not report.steps:
         return "No step was found."
     verdicts = report.counts
@@ -61,7 +61,7 @@ def total(report: Report, style: Style) -> str:
     return f"{style(counted(len(report.steps), 'step'), 'bold')}: {'; '.join(filter(None, parts))}."
 
 
-def _closing(report: Report, style: Style) -> Iterator[str]:
+def _closing(report: Report, style: TerminalStyle) -> Iterator[str]:
     if report.pitfalls:
         caught = len(report.pitfalls) - len(report.missed_pitfalls)
         yield f"{style(counted(len(report.pitfalls), 'pitfall'), 'bold')}: {caught} caught."
@@ -74,7 +74,7 @@ def _closing(report: Report, style: Style) -> Iterator[str]:
         )
 
 
-def _left_out(report: Report, warnings: int, style: Style) -> Iterator[str]:
+def _left_out(report: Report, warnings: int, style: TerminalStyle) -> Iterator[str]:
     proved = [step for step in report.steps if step.verdict is Verdict.PROVED]
     unproved = [step for step in report.open_steps if step.verdict not in (Verdict.PROVED, Verdict.SUSPECT)]
     conditional = [
@@ -89,13 +89,13 @@ def _left_out(report: Report, warnings: int, style: Style) -> Iterator[str]:
         yield style(f"-v shows {', and '.join(filter(None, parts))}.", "dim")
 
 
-def _answers(steps: Sequence[Finding], style: Style) -> Iterator[str]:
+def _answers(steps: Sequence[Finding], style: TerminalStyle) -> Iterator[str]:
     if steps:
         yield style("Worked out:", "bold")
     yield from (f"  {style(str(step.place), 'dim')}  {style(step_in_text(step))}" for step in steps)
 
 
-def _comments(report: Report, style: Style) -> Iterator[str]:
+def _comments(report: Report, style: TerminalStyle) -> Iterator[str]:
     """Each is alone on its line, exactly as it is to be pasted."""
     comments, decided = triage.best_comments(report.open_steps, SHOWN_COMMENTS)
     if comments:

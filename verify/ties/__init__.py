@@ -18,9 +18,9 @@ from derive.language.printing import text
 from derive.language.provisos import moments_in
 from verify.budget import budgeted_cache
 from verify.ties import derivatives, limits
-from verify.ties.solving import Motion, Reading
+from verify.ties.solving import Motion, TieReading
 
-__all__ = ["Reading", "Ties", "ties"]
+__all__ = ["TieReading", "Ties", "ties"]
 
 N = TypeVar("N", bound=L.Node)
 _JUMP = "a derivative cannot be taken inside an expectation across a jump, such as that of x/|x|"
@@ -33,20 +33,24 @@ class Ties:
     moved: Mapping[L.Term, L.Term]
     equations: frozenset[L.Statement] = frozenset()  # by which they move
     names: str = ""  # of the tied symbols
-    possible: frozenset[Reading] = frozenset(Reading)  # the claim is false only if it fails in all of these
-    sufficient: frozenset[Reading] = frozenset(Reading)  # and true if it holds in one, or in all possible
+    possible: frozenset[TieReading] = frozenset(
+        TieReading
+    )  # the claim is false only if it fails in all of these
+    sufficient: frozenset[TieReading] = frozenset(
+        TieReading
+    )  # and true if it holds in one, or in all possible
     doubt: str = ""  # why it must stay unchecked
 
-    def read(self, claim: Claim, reading: Reading) -> Claim:
-        if reading is Reading.FIXED or not self.moved:
+    def read(self, claim: Claim, reading: TieReading) -> Claim:
+        if reading is TieReading.FIXED or not self.moved:
             return claim
         given = tuple(self.written_in(statement, reading) for statement in claim.given)
         return Claim(self.written_in(claim.statement, reading), given, claim.hints)
 
-    def written_in(self, statement: L.Statement, reading: Reading) -> L.Statement:
-        return L.replace(statement, self.moved) if reading is Reading.MOVING and self.moved else statement
+    def written_in(self, statement: L.Statement, reading: TieReading) -> L.Statement:
+        return L.replace(statement, self.moved) if reading is TieReading.MOVING and self.moved else statement
 
-    def decide(self, holds: Callable[[Reading], bool | None]) -> bool | None:
+    def decide(self, holds: Callable[[TieReading], bool | None]) -> bool | None:
         """Whether the claim holds, from whether it does in each reading. None if they leave it open."""
         answers = set()
         for reading in self.readings:
@@ -56,11 +60,13 @@ class Ties:
         return answers.pop() if len(answers) == 1 else None
 
     @property
-    def readings(self) -> list[Reading]:
+    def readings(self) -> list[TieReading]:
         """The possible ones, the likeliest first."""
         if not self.moved:
-            return [Reading.FIXED]
-        return sorted(self.possible, key=lambda each: (each not in self.sufficient, each is Reading.MOVING))
+            return [TieReading.FIXED]
+        return sorted(
+            self.possible, key=lambda each: (each not in self.sufficient, each is TieReading.MOVING)
+        )
 
 
 def ties(claim: Claim) -> Ties:
@@ -100,7 +106,7 @@ def _ties(claim: Claim) -> Ties:
         frozenset(equation for motion in tied for equation in motion.equations),
         " and ".join(dict.fromkeys(text(symbol) for motion in tied for symbol in motion.symbols)),
         frozenset().union(*(motion.possible for motion in tied)),
-        frozenset(Reading).intersection(*(motion.sufficient for motion in tied)),
+        frozenset(TieReading).intersection(*(motion.sufficient for motion in tied)),
         next(iter(doubts), ""),
     )
 

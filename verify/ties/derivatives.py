@@ -19,9 +19,9 @@ from derive.language import Claim, Relation, Symbol, Term
 from derive.language.printing import text
 from verify.budget import spend
 from verify.numeric.search.screen import seems_to_hold
-from verify.ties.solving import Motion, Reading, occurrences, solved
+from verify.ties.solving import Motion, TieReading, occurrences, solved
 
-_BOTH = frozenset(Reading)
+_BOTH = frozenset(TieReading)
 _WORK = 10  # for a look at one equation
 
 
@@ -55,9 +55,9 @@ def motion(derivative: L.Derivative, claim: Claim) -> Motion:
         return Motion(term, symbols, equations)
     sufficient = set()
     if all(tie.noise in claim.random or _is_data(tie, derivative, claim) for tie in tied):
-        sufficient.add(Reading.FIXED)
+        sufficient.add(TieReading.FIXED)
     if all(tie.is_function or tie.noise for tie in tied) or variable not in L.free_symbols(body):
-        sufficient.add(Reading.MOVING)
+        sufficient.add(TieReading.MOVING)
     return Motion(term, symbols, equations, _BOTH, frozenset(sufficient))
 
 

@@ -11,14 +11,14 @@ from derive import language as L
 from derive.language import Term
 
 
-class Reading(Enum):
+class TieReading(Enum):
     """Of the symbols that are tied to a variable."""
 
     FIXED = auto()
     MOVING = auto()
 
 
-ONLY_MOVING = frozenset([Reading.MOVING])
+ONLY_MOVING = frozenset([TieReading.MOVING])
 
 
 class Motion(NamedTuple):
@@ -27,8 +27,8 @@ class Motion(NamedTuple):
     term: Term
     symbols: tuple[Term, ...] = ()
     equations: tuple[L.Statement, ...] = ()
-    possible: frozenset[Reading] = ONLY_MOVING
-    sufficient: frozenset[Reading] = ONLY_MOVING
+    possible: frozenset[TieReading] = ONLY_MOVING
+    sufficient: frozenset[TieReading] = ONLY_MOVING
     doubt: str = ""
 
 

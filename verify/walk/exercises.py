@@ -40,7 +40,7 @@ class Prediction:
 
 
 @dataclass(frozen=True)
-class Hunt:
+class SpotTheError:
     """Which of the lines is wrong?"""
 
     start: Term
@@ -49,7 +49,7 @@ class Hunt:
 
 def exercises(
     derivation: Derivation, settings: Settings, *, both: bool
-) -> tuple[Prediction | None, Hunt | None]:
+) -> tuple[Prediction | None, SpotTheError | None]:
     """Unless both are wanted, a prediction is set only where the chain is too short to hide an error in."""
     setter = _Setter(Random(f"{settings.seed} {derivation.name}"), Stock(settings))
     hunt = setter.hunt(max(reversed(derivation.chains), key=lambda chain: len(chain.steps)))
@@ -73,7 +73,7 @@ class _Setter:
                 return Prediction(step, tuple(self.chance.sample(options, len(options))))
         return None
 
-    def hunt(self, chain: Chain) -> Hunt | None:
+    def hunt(self, chain: Chain) -> SpotTheError | None:
         """Among equalities, so that each other line is still equal to the first."""
         steps = chain.steps[-_LINES:]
         if len(steps) < _LINES or any(step.relation.sign != "=" for step in steps):
@@ -81,7 +81,7 @@ class _Setter:
         for spoilt in self.chance.sample(steps, _MOST_STEPS):
             for wrong in self._wrong_lines(spoilt):
                 lines = (wrong if step is spoilt else Line(step, step.relation.rhs) for step in steps)
-                return Hunt(steps[0].relation.lhs, tuple(lines))
+                return SpotTheError(steps[0].relation.lhs, tuple(lines))
         return None
 
     def _wrong_lines(self, step: Step) -> Iterator[Line]:

@@ -31,7 +31,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Arrow:
+class Edge:
     source: str
     target: str
     path: str
@@ -40,7 +40,7 @@ class Arrow:
 @dataclass(frozen=True)
 class Graph:
     boxes: tuple[Box, ...]
-    arrows: tuple[Arrow, ...]
+    arrows: tuple[Edge, ...]
     width: int
     height: int
 
@@ -71,7 +71,7 @@ def laid_out(rests_on: Mapping[str, Sequence[str]]) -> Graph:
             wishes = {b: fmean(n.y for n in b.neighbours) if b.neighbours else height for b in column}
             column.sort(key=wishes.__getitem__)
             _stack(column, wishes, height)
-    arrows = tuple(Arrow(route[0].name or "", route[-1].name or "", _path(route)) for route in routes)
+    arrows = tuple(Edge(route[0].name or "", route[-1].name or "", _path(route)) for route in routes)
     return Graph(tuple(boxes.values()), arrows, columns[-1][0].x + WIDTH, round(height))
 
 

@@ -15,7 +15,7 @@ from verify.explain.filling import fill, outline
 from verify.findings import GRAVEST_FIRST, Finding
 from verify.judge import Verdict, judge
 from verify.numeric.evidence import Settings
-from verify.walk.exercises import Hunt, Prediction, exercises
+from verify.walk.exercises import Prediction, SpotTheError, exercises
 from verify.walk.pictures import picture_for
 from verify.walk.pictures.drawing import Picture
 from verify.walk.switches import Experiment, Laboratory
@@ -80,7 +80,7 @@ class Lesson:
         return [] if self.section.is_document else list(self.laboratory.experiments(self.section))
 
     @cached_property
-    def exercises(self) -> tuple[Prediction | None, Hunt | None]:
+    def exercises(self) -> tuple[Prediction | None, SpotTheError | None]:
         derivation = self.section.derivation
         if not (derivation and self.section.is_proved):
             return None, None

@@ -15,7 +15,7 @@ from verify.explain import fill
 from verify.findings import Finding
 from verify.numeric.evidence import Settings
 from verify.reports.diagnostics import COLOURS, details, guess_label, labelled
-from verify.reports.terminal import Style, printable, width
+from verify.reports.terminal import TerminalStyle, printable, width
 from verify.walk.changes import changes
 from verify.walk.lessons import Lesson, Row, lessons_of
 
@@ -26,7 +26,9 @@ _ITEM = re.compile(r"(?:[a-z]{2,}|Var|Cov|\S)[\u0300-\u036f⁰¹²³⁴-ₜᵀ�
 _MARGIN = " " * 7
 
 
-def step_through(sections: Sequence[Section], settings: Settings, style: Style, *, pauses: bool) -> None:
+def step_through(
+    sections: Sequence[Section], settings: Settings, style: TerminalStyle, *, pauses: bool
+) -> None:
     """Without pauses, everything is printed at once."""
     for lesson in lessons_of(sections, settings):
         print(*_opening(lesson, style), sep="\n")
@@ -45,7 +47,7 @@ def step_through(sections: Sequence[Section], settings: Settings, style: Style, 
         print()
 
 
-def _ask(style: Style) -> str:
+def _ask(style: TerminalStyle) -> str:
     try:
         answer = input(PROMPT)
     except EOFError:
@@ -55,7 +57,7 @@ def _ask(style: Style) -> str:
     return answer.strip().lower()[:1]
 
 
-def _opening(lesson: Lesson, style: Style) -> Iterator[str]:
+def _opening(lesson: Lesson, style: TerminalStyle) -> Iterator[str]:
     section = lesson.section
     is_titled = section.title and not section.is_document
     yield style(lesson.title, "bold") + (f"  {style(section.name, 'dim')}" if is_titled else "")
@@ -67,7 +69,7 @@ def _opening(lesson: Lesson, style: Style) -> Iterator[str]:
     yield from labelled(rows, style, indent="")
 
 
-def _step(row: Row, style: Style, *, is_first: bool) -> Iterator[str]:
+def _step(row: Row, style: TerminalStyle, *, is_first: bool) -> Iterator[str]:
     step = row.finding
     before, sign, after = _sides(step)
     if is_first and before:
@@ -89,7 +91,7 @@ def _step(row: Row, style: Style, *, is_first: bool) -> Iterator[str]:
         yield from details(step, style)
 
 
-def _unfolded(row: Row, settings: Settings, style: Style) -> Iterator[str]:
+def _unfolded(row: Row, settings: Settings, style: TerminalStyle) -> Iterator[str]:
     rows = {
         "uses": list(map(text, row.uses))
         or ["no hypothesis" if row.finding.verdict.holds else "nothing: it is not proved"],
@@ -112,7 +114,7 @@ def _sides(step: Finding) -> tuple[str, str, str]:
     return side(link.lhs, link.rhs), link.sign, side(link.rhs, link.lhs)
 
 
-def _highlighted(before: str, after: str, style: Style) -> str:
+def _highlighted(before: str, after: str, style: TerminalStyle) -> str:
     old, new = _ITEM.findall(before), _ITEM.findall(after)
     _, comes = changes([item.strip() for item in old], [item.strip() for item in new])
     runs = groupby(zip(new, comes, strict=True), lambda pair: pair[1])

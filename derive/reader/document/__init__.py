@@ -6,8 +6,18 @@ is there for and `symbols` to keep the bindings. Afterwards `context` finds the 
 """
 
 from derive.reader.document.building import read
-from derive.reader.document.context import Context, Guesswork
-from derive.reader.document.elaboration import Elaborator
-from derive.reader.document.model import Fact, Form, Role, Step, Text
+from derive.reader.document.context import Guesswork, StepContext
+from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role, Text
+from derive.reader.document.readings import StepReader
 
-__all__ = ["Context", "Elaborator", "Fact", "Form", "Guesswork", "Role", "Step", "Text", "read"]
+__all__ = [
+    "DocumentFact",
+    "DocumentStep",
+    "Form",
+    "Guesswork",
+    "Role",
+    "StepContext",
+    "StepReader",
+    "Text",
+    "read",
+]

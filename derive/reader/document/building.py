@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derive.reader.document import regions
-from derive.reader.document.chains import Source, Steps
+from derive.reader.document.chains import ChainSource, Steps
 from derive.reader.document.directives import Directive, Directives
 from derive.reader.document.facts import Facts, Reach
-from derive.reader.document.model import Refusal, Role, Step, Text
+from derive.reader.document.model import DocumentStep, Refusal, Role, Text
 from derive.reader.document.names import Names, has_derivative, is_zero
 from derive.reader.document.roles.placing import Setting
 from derive.reader.document.text import Passage, Shown, chains_in, passages
-from derive.reader.doubts import Doubt, Kind
+from derive.reader.doubts import Doubt, DoubtKind
 from derive.reader.formats.outline import Block, Close, Heading, Note, Omission, Open, Reference, place_of
 from derive.reader.formula import Link, Unreadable
-from derive.reader.layout.chains import Chain
+from derive.reader.layout.chains import RelationChain
 from derive.reader.layout.signs import Force
 from derive.reader.prose.lexicon import Mood, Signal
 from derive.reader.prose.pieces import Formula, is_display, pieces_in, says
@@ -41,9 +41,9 @@ class _Walk:
         self._qualities: set[str] = set()
         self._waiting: list[Note] = []  # comments that start further down in a display
         self._previous = Sentence([])
-        self._rows: list[Step] = []  # the first steps of the chains since the last words
-        self._latest: list[Step] = []  # those of the last sentence
-        self._ends: dict[int, Step] = {}  # the last step of each chain, by its id
+        self._rows: list[DocumentStep] = []  # the first steps of the chains since the last words
+        self._latest: list[DocumentStep] = []  # those of the last sentence
+        self._ends: dict[int, DocumentStep] = {}  # the last step of each chain, by its id
 
     def finish(self) -> Text:
         self._state(up_to=None)
@@ -83,7 +83,7 @@ class _Walk:
 
     def _omit(self, omission: Omission) -> None:
         error = Unreadable(omission.message, omission.span)
-        self._steps.all.append(Step(omission.span, Link((), "", ()), role=Role.UNREAD, error=error))
+        self._steps.all.append(DocumentStep(omission.span, Link((), "", ()), role=Role.UNREAD, error=error))
 
     def _note(self, note: Note) -> None:
         if not self._directives.passes(note):
@@ -110,7 +110,7 @@ class _Walk:
         first = len(self._steps.all)
         described = {found.formulas[0]: (found, stance) for found, stance in sentence.descriptions()}
         stances = dict(sentence.relations())
-        source = Source(None, references=(*self._previous.references, *sentence.references))
+        source = ChainSource(None, references=(*self._previous.references, *sentence.references))
         source.qualities = frozenset(sentence.loose_qualities | self._previous.loose_qualities)
         source.reserves = [*_reserves(sentence)]
         source.universal = None if sentence.is_universal else universal
@@ -131,7 +131,7 @@ class _Walk:
         if len(sentence.pieces) > len(passage.displays):
             self._previous = sentence
 
-    def _note_words(self, sentence: Sentence, steps: list[Step]) -> None:
+    def _note_words(self, sentence: Sentence, steps: list[DocumentStep]) -> None:
         """Words that were not read may hold a hypothesis, also just after a step: "this uses symmetry"."""
         for step in steps:
             step.is_in_unread_words = not (sentence.is_read_in_full and self._previous.is_read_in_full)
@@ -167,7 +167,7 @@ class _Walk:
                     ((_, stance),) = [*Sentence([*previous.pieces, formula]).relations()][-1:]
         return Setting(stance, signals, sentence.is_plain_before(formula), is_inline=not formula.is_display)
 
-    def _inline(self, formula: Formula, setting: Setting, words: Source) -> None:
+    def _inline(self, formula: Formula, setting: Setting, words: ChainSource) -> None:
         """A chain or a theorem's conclusion is checked. Any other relation is only a fact."""
         source = replace(words, span=formula.span, doubt=formula.doubt)
         mood = setting.stance.mood
@@ -181,11 +181,13 @@ class _Walk:
                 is_bare = (
                     all(len(side) < 2 for side in step.names.sides) and len(step.link.rhs) < 3
                 )  # A = D = 1
-                doubt = Doubt(Kind.AMBIGUITY if is_bare else Kind.GAP, "it may be said of a special case")
+                doubt = Doubt(
+                    DoubtKind.AMBIGUITY if is_bare else DoubtKind.GAP, "it may be said of a special case"
+                )
                 step.doubts += [] if is_conclusion else [doubt]
             self._steps.all += (step for step in steps if step.is_checked)
 
-    def _display(self, shown: Shown, setting: Setting, words: Source) -> None:
+    def _display(self, shown: Shown, setting: Setting, words: ChainSource) -> None:
         display, chains = shown.display, shown.chains
         for note in shown.notes:
             self._note(note)
@@ -220,7 +222,7 @@ class _Walk:
                 self._ends[id(chain)] = before
                 self._rows += [before.first] if chain.signs else []
 
-    def _reword(self, setting: Setting, chain: Chain) -> None:
+    def _reword(self, setting: Setting, chain: RelationChain) -> None:
         """Words within the display, such as "where" or "subject to", lead to the chain after them."""
         if chain.words.strip(" ,") not in ("", "and", "system"):
             formula = Formula((), is_display=True)
@@ -231,7 +233,7 @@ class _Walk:
             setting.is_plain &= sentence.is_plain_before(formula)
             self._rows = []
 
-    def _gradient_above(self) -> Step | None:
+    def _gradient_above(self) -> DocumentStep | None:
         """The end of a chain just above that works out a derivative."""
         last = self._steps.last
         if not last or last.display < self._facts.display - 2 or last.link.sign != "=" or not last.link.rhs:
@@ -243,11 +245,12 @@ class _Walk:
 def _reserves(sentence: Sentence) -> Iterator[Doubt]:
     for formula, is_guess in sentence.reserves:
         yield Doubt(
-            Kind.GAP if is_guess else Kind.AMBIGUITY, f"it may be claimed only if {spell(formula.tokens)}"
+            DoubtKind.GAP if is_guess else DoubtKind.AMBIGUITY,
+            f"it may be claimed only if {spell(formula.tokens)}",
         )
     for quality in sorted(sentence.loose_qualities & _OF_MATRICES):
-        yield Doubt(Kind.GAP, f'the text does not say what is "{quality}"')
+        yield Doubt(DoubtKind.GAP, f'the text does not say what is "{quality}"')
 
 
-def _is_objective(chain: Chain) -> bool:
+def _is_objective(chain: RelationChain) -> bool:
     return not chain.signs and any(token.text in _OPTIMA for token in chain.sides[0])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from derive.reader.document.directives import Directive
 from derive.reader.document.facts import Facts
-from derive.reader.document.model import Fact, Form, Role, Step
+from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role
 from derive.reader.document.names import Names, has_derivative, is_zero, origin_of
 from derive.reader.document.recording import record, record_guess
 from derive.reader.document.remarks import add_remarks, asides_of, braces_in
@@ -13,9 +13,9 @@ from derive.reader.document.roles import forms, ruling_on
 from derive.reader.document.roles.placing import Placed, Setting
 from derive.reader.document.roles.reserves import may_be_condition, may_outdate, reserves, solves
 from derive.reader.document.solutions import Conditions
-from derive.reader.doubts import Doubt, Kind
+from derive.reader.doubts import Doubt, DoubtKind
 from derive.reader.formula import Link, Unreadable
-from derive.reader.layout.chains import Chain
+from derive.reader.layout.chains import RelationChain
 from derive.reader.layout.signs import Arrow, Force, Sign
 from derive.reader.tokens import Span, Token, span_of, spell
 
@@ -23,7 +23,7 @@ _UNJUDGED = (Role.UNREAD, Role.SKIPPED)
 
 
 @dataclass
-class Source:
+class ChainSource:
     """The display or inline formula that a chain stands in."""
 
     span: Span | None
@@ -40,14 +40,14 @@ class Steps:
     """Makes the steps of one chain after another."""
 
     def __init__(self, facts: Facts) -> None:
-        self.all: list[Step] = []
-        self.last: Step | None = None  # of the latest displayed chain
+        self.all: list[DocumentStep] = []
+        self.last: DocumentStep | None = None  # of the latest displayed chain
         self._facts, self._conditions = facts, Conditions(facts)
         self._operators: set[str] = set()  # signs that `A * B := ...` gave a new meaning
 
     def of(
-        self, chain: Chain, setting: Setting, source: Source, before: Step | None = None
-    ) -> Iterator[Step]:
+        self, chain: RelationChain, setting: Setting, source: ChainSource, before: DocumentStep | None = None
+    ) -> Iterator[DocumentStep]:
         """`before` is the step in the display above that the chain goes on from."""
         asides, above = asides_of(chain), self.last
         antecedents = self._left_by(above) if above and chain.is_consequence else []
@@ -64,7 +64,7 @@ class Steps:
             )
             step.labels, step.reason = sign.labels or source.labels, sign.reason
             yield step  # the comments that start within the display come in here
-            step.doubts += (Doubt(Kind.AMBIGUITY, doubt) for doubt in chain.doubts)
+            step.doubts += (Doubt(DoubtKind.AMBIGUITY, doubt) for doubt in chain.doubts)
             add_remarks(step, [aside for aside in asides if aside.start <= index], self._facts)
             step.local += antecedents
             self._cast(Placed(step, sign, chain, setting, self._facts), source)
@@ -74,17 +74,17 @@ class Steps:
             self.last = step
             self._close(step, above if chain.arrow is Arrow.IFF else None)
 
-    def _left_by(self, last: Step) -> list[Fact]:
+    def _left_by(self, last: DocumentStep) -> list[DocumentFact]:
         """The fact that a chain leaves as a whole."""
         recent = (fact for fact in reversed(self._facts.all[-30:]) if isinstance(fact.content, Link))
         return [fact for fact in recent if fact.step is last][:1]
 
-    def _step(self, link: Link, span: Span, source: Source, before: Step | None) -> Step:
+    def _step(self, link: Link, span: Span, source: ChainSource, before: DocumentStep | None) -> DocumentStep:
         facts = self._facts
         lhs, _, rhs = forms.without_logarithm(link)
         target = facts.scope.target(lhs, rhs) if lhs and not before else None
         names = Names.of(facts.scope, link.lhs, link.rhs)
-        return Step(
+        return DocumentStep(
             span,
             link,
             names,
@@ -98,7 +98,7 @@ class Steps:
             has_derivative=has_derivative(link.lhs, link.rhs) or bool(before and before.has_derivative),
             references=source.references,
             qualities=source.qualities,
-            doubts=[Doubt(Kind.GUESS, source.doubt)] if source.doubt else [],
+            doubts=[Doubt(DoubtKind.GUESS, source.doubt)] if source.doubt else [],
             before=before,
         )
 
@@ -112,12 +112,12 @@ class Steps:
         ):
             self._facts.release(target.name)
 
-    def _cast(self, placed: Placed, source: Source) -> None:
+    def _cast(self, placed: Placed, source: ChainSource) -> None:
         step, directive = placed.step, placed.setting.directive
         lhs, sign, rhs = step.link
         step.is_literal = directive is Directive.CLAIM
         for operator in self._operators.intersection(token.text for token in (*lhs, *rhs)):
-            step.doubts.append(Doubt(Kind.MISREADING, f"the text gives {operator} a meaning of its own"))
+            step.doubts.append(Doubt(DoubtKind.MISREADING, f"the text gives {operator} a meaning of its own"))
         if directive is not Directive.SKIP and (source.problem or not (lhs and rhs)):
             step.role = Role.UNREAD
             step.error = Unreadable(source.problem or "one side of the sign is missing", step.span)
@@ -140,11 +140,11 @@ class Steps:
         """A line that the step solves may be a condition, and a value that it outdates is no longer sure."""
         step, value = placed.step, placed.symbols.value_of(placed.step.subject)
         if self.last and solves(placed, self.last):
-            self.last.doubts.append(may_be_condition(self.last, Kind.GAP))
+            self.last.doubts.append(may_be_condition(self.last, DoubtKind.GAP))
         if value and may_outdate(placed, value):
             value.lapse(step.time + 1)
 
-    def _braces(self, step: Step, source: Source) -> None:
+    def _braces(self, step: DocumentStep, source: ChainSource) -> None:
         facts = self._facts
         sides = () if step.role is Role.SKIPPED else (() if step.before else step.link.lhs, step.link.rhs)
         for link, sign in (brace for side in sides for brace in braces_in(side)):
@@ -159,7 +159,7 @@ class Steps:
             self.all += [own] if own else []
             record_guess(link, sign or step.span, own, facts)
 
-    def _close(self, last: Step, equivalent: Step | None) -> None:
+    def _close(self, last: DocumentStep, equivalent: DocumentStep | None) -> None:
         """What the chain as a whole leaves behind."""
         if last.before and (whole := _whole(last)) and last.role is not Role.UNREAD:
             record_guess(whole, last.span, last, self._facts, *last.first.labels, *last.labels)
@@ -167,19 +167,21 @@ class Steps:
             self.all.append(self._converse(equivalent, last))
         self._conditions.close(last)
 
-    def _converse(self, left: Step, right: Step) -> Step:
+    def _converse(self, left: DocumentStep, right: DocumentStep) -> DocumentStep:
         claimed, supposed = _whole(left) or left.link, _whole(right) or right.link
         names = Names.of(self._facts.scope, claimed.lhs, claimed.rhs)
         step = replace(right, link=claimed, names=names, subject="", before=None, is_converse=True, local=[])
         step.role, step.doubts = Role.CLAIM, [*right.doubts]
-        premise = Fact(Form.RELATION, origin_of(supposed, right.span), supposed, right.names, is_posed=True)
+        premise = DocumentFact(
+            Form.RELATION, origin_of(supposed, right.span), supposed, right.names, is_posed=True
+        )
         step.attach(premise, is_sure=True)
         return step
 
 
-def _whole(last: Step) -> Link | None:
+def _whole(last: DocumentStep) -> Link | None:
     """From the first side of a chain to its last, if all its signs are equals signs."""
-    step: Step | None = last
+    step: DocumentStep | None = last
     while step and step.link.sign == "=":
         if step.before is None:
             first, final = step.link.lhs, last.link.rhs

@@ -8,12 +8,12 @@ from itertools import compress
 
 from derive.language import Defined, Function
 from derive.reader.document import regions
-from derive.reader.document.elaboration import Elaborator
-from derive.reader.document.model import Binding, Fact, Form, Step, Text
+from derive.reader.document.model import Binding, DocumentFact, DocumentStep, Form, Text
 from derive.reader.document.names import Names, callee, has_moment, is_family, printed, stem
 from derive.reader.document.premises import Premises
+from derive.reader.document.readings import StepReader
 from derive.reader.document.typos import retyped
-from derive.reader.doubts import Doubt, Kind
+from derive.reader.doubts import Doubt, DoubtKind
 from derive.reader.formula import FormulaError, Link, Reading, Scope, Usage
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 
@@ -22,7 +22,7 @@ from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 class Guesswork:
     """What is taken for granted in one attempt at a step."""
 
-    premises: tuple[Fact, ...] = ()
+    premises: tuple[DocumentFact, ...] = ()
     by_convention: bool = False  # with the likeliest shapes, and what the text says of the symbols in passing
     without_shapes: bool = False  # that the prose states; the letters may have been reused
     without_properties: bool = False  # that the text offers in passing
@@ -30,23 +30,25 @@ class Guesswork:
     overrules: bool = False  # a premise takes the place of a sure definition
 
 
-class Context:
-    def __init__(self, step: Step, text: Text, elaborator: Elaborator, proved: Container[Step]) -> None:
+class StepContext:
+    def __init__(
+        self, step: DocumentStep, text: Text, reader: StepReader, proved: Container[DocumentStep]
+    ) -> None:
         """`proved` are the steps above that have been."""
-        self.step, self._text, self._elaborator, self._proved = step, text, elaborator, proved
+        self.step, self._text, self._reader, self._proved = step, text, reader, proved
         self._sure_with, self.guesses = cache(self._find_sure), cache(self._find_guesses)
 
-    def about(self, link: Link) -> "Context":
+    def about(self, link: Link) -> "StepContext":
         """The same place, with another relation in it."""
         step = replace(
             self.step, link=link, names=Names.of(Scope(), link.lhs, link.rhs), stands_for=self.step
         )
-        return Context(step, self._text, self._elaborator, self._proved)
+        return StepContext(step, self._text, self._reader, self._proved)
 
-    def of_question(self) -> "Context":
+    def of_question(self) -> "StepContext":
         return self.about(self.step.link._replace(rhs=self.step.link.lhs))
 
-    def of_definition(self) -> "Context":
+    def of_definition(self) -> "StepContext":
         """Its shapes must fit, though its name may change its own."""
         link, binding = self.step.link, self.binding(self.step.subject)
         is_first = self._has_shape(binding) and not any(
@@ -54,13 +56,13 @@ class Context:
         )
         return self if is_first else self.about(Link(link.rhs, "=", link.rhs))
 
-    def from_start_of(self, before: Step) -> "Context | None":
+    def from_start_of(self, before: DocumentStep) -> "StepContext | None":
         """`a = c` for the second sign of `a = b = c`."""
         signs = {before.link.sign, self.step.link.sign}
         sign = min(signs, key=lambda sign: sign == "=")
         return self.about(Link(before.link.lhs, sign, self.step.link.rhs)) if len(signs - {"="}) < 2 else None
 
-    def going_on_from(self, line: Fact) -> "Context":
+    def going_on_from(self, line: DocumentFact) -> "StepContext":
         """`a = b` for `J = b`, after the line `J = a`."""
         assert isinstance(line.content, Link)
         link = self.step.link._replace(lhs=line.content.rhs)
@@ -70,9 +72,9 @@ class Context:
         if line.step and regions.is_case(line.step.region) and line.step.region not in step.region.lineage:
             step.doubts = [
                 *step.doubts,
-                Doubt(Kind.AMBIGUITY, "the line above may be of another case", line.origin.span),
+                Doubt(DoubtKind.AMBIGUITY, "the line above may be of another case", line.origin.span),
             ]
-        return Context(step, self._text, self._elaborator, self._proved)
+        return StepContext(step, self._text, self._reader, self._proved)
 
     @property
     def qualities(self) -> set[str]:
@@ -82,7 +84,7 @@ class Context:
     def binding(self, name: str) -> Binding:
         return self._text.symbols.at(name, self.step.time)
 
-    def is_sure(self, fact: Fact) -> bool:
+    def is_sure(self, fact: DocumentFact) -> bool:
         step = self.step
         if fact.step is (step.stands_for or step):
             return False
@@ -100,14 +102,14 @@ class Context:
     def is_defined(self, name: str) -> bool:
         return any(fact.subject == name and self.is_sure(fact) for fact in self.binding(name).facts)
 
-    def _is_in_chain(self, fact: Fact) -> bool:
+    def _is_in_chain(self, fact: DocumentFact) -> bool:
         return fact.step is not None and fact.step.first is self.step.first
 
     @cached_property
-    def sure(self) -> tuple[Fact, ...]:
+    def sure(self) -> tuple[DocumentFact, ...]:
         return self._sure_with(())
 
-    def _find_sure(self, guesses: tuple[Fact, ...]) -> tuple[Fact, ...]:
+    def _find_sure(self, guesses: tuple[DocumentFact, ...]) -> tuple[DocumentFact, ...]:
         """The sure facts that shared symbols tie to the step and the guesses."""
         step = self.step
         found = dict.fromkeys(fact for fact in step.local if self.is_sure(fact))
@@ -127,7 +129,7 @@ class Context:
                     waiting += more
         return tuple(sorted(found, key=lambda fact: (fact.time, fact.serial, fact.origin.text)))
 
-    def _needed_by(self, binding: Binding) -> Iterator[Fact]:
+    def _needed_by(self, binding: Binding) -> Iterator[DocumentFact]:
         name, is_declared = binding.name, False
         is_written = name in self.step.names.symbols
         for fact in filter(self.is_sure, binding.once_sure):
@@ -153,9 +155,9 @@ class Context:
     def _has_shape(self, binding: Binding) -> bool:
         return any(fact.form is Form.SHAPE and binding.name in fact.names.sides[0] for fact in binding.facts)
 
-    def _in_passing(self, names: Iterable[str]) -> list[Fact]:
+    def _in_passing(self, names: Iterable[str]) -> list[DocumentFact]:
         """The guessed shapes and properties of these symbols: the latest of each kind, or else the next."""
-        latest: dict[object, Fact] = {}
+        latest: dict[object, DocumentFact] = {}
         for name in names:
             binding = self.binding(name)
             about = [
@@ -173,14 +175,14 @@ class Context:
             fact for fact in (*latest.values(), *local) if _kind(fact) not in sure and not self.is_sure(fact)
         ]
 
-    def _is_next(self, fact: Fact) -> bool:
+    def _is_next(self, fact: DocumentFact) -> bool:
         return fact.display == self.step.display and fact.step is None and not fact.is_comment
 
     @cached_property
     def premises(self) -> Premises:
         return Premises(self.step, self._text, self.is_sure, self._proved)
 
-    def _find_guesses(self, work: Guesswork) -> list[Fact]:
+    def _find_guesses(self, work: Guesswork) -> list[DocumentFact]:
         facts = (*self._sure_with(work.premises), *work.premises)
         names = _names_in(self.step, *facts)
         passing = self._in_passing(names) if work.by_convention else []
@@ -198,14 +200,14 @@ class Context:
     def has_earlier_suppositions(self) -> bool:
         return not all(map(self._is_latest, self.sure))
 
-    def _is_latest(self, fact: Fact) -> bool:
+    def _is_latest(self, fact: DocumentFact) -> bool:
         is_supposed = not fact.is_comment and fact.form not in (Form.SHAPE, Form.VALUE)
         return not is_supposed or fact.time >= self.step.sentence_start
 
     def has_prose_shapes(self, work: Guesswork) -> bool:
         return not all(map(_is_no_shape_from_prose, (*self._sure_with(work.premises), *self.guesses(work))))
 
-    def rival_values(self) -> Iterator[tuple[Fact, bool]]:
+    def rival_values(self) -> Iterator[tuple[DocumentFact, bool]]:
         """The latest guess at the value of each of its symbols, and whether that has a sure value too."""
         step = self.step
         for name in sorted(_names_in(step, *self.sure)):
@@ -229,7 +231,7 @@ class Context:
             )
         names = {*_names_in(self.step, *sure, *guesses)}
         usage = {} if self.step.is_literal else {name: _usage(self.binding(name)) for name in sorted(names)}
-        return self._elaborator.scope(usage, sure, guesses, self.step.local)
+        return self._reader.scope(usage, sure, guesses, self.step.local)
 
     def read(self, work: Guesswork = Guesswork()) -> tuple[Reading, ...]:
         """Every reading, the likeliest first, with the doubts about the place. Raises `FormulaError`."""
@@ -242,7 +244,9 @@ class Context:
             reasons = (
                 fact for fact in self.step.local if fact.form is Form.PROPERTY and not self.is_sure(fact)
             )
-            more += tuple(Doubt(Kind.AMBIGUITY, f"it may rest on `{fact.origin.text}`") for fact in reasons)
+            more += tuple(
+                Doubt(DoubtKind.AMBIGUITY, f"it may rest on `{fact.origin.text}`") for fact in reasons
+            )
         # Shapes must fit in a condition too, so `assume` would not mend a clash.
         of_shapes = tuple(doubt for doubt in more if not doubt.remedy.startswith("assume line"))
         return tuple(
@@ -272,17 +276,17 @@ class Context:
         return self.scope()[0].definitions
 
 
-def _names_in(*holders: Step | Fact) -> dict[str, None]:
+def _names_in(*holders: DocumentStep | DocumentFact) -> dict[str, None]:
     return {name: None for holder in holders for name in holder.names.usage}
 
 
-def _subjects(fact: Fact) -> set[str]:
+def _subjects(fact: DocumentFact) -> set[str]:
     first = fact.names.sides[0]
     subjects = first if fact.form is Form.SHAPE or len(first) < 3 else frozenset()
     return {*subjects, *map(stem, subjects)}
 
 
-def _kind(fact: Fact) -> object:
+def _kind(fact: DocumentFact) -> object:
     """Two facts of one kind may contradict each other, as `a > 0` and `a < 0` do."""
     content = fact.content
     if fact.form is Form.SHAPE:
@@ -293,7 +297,7 @@ def _kind(fact: Fact) -> object:
     return fact.origin.text
 
 
-def _is_no_shape_from_prose(fact: Fact) -> bool:
+def _is_no_shape_from_prose(fact: DocumentFact) -> bool:
     return fact.form is not Form.SHAPE or fact.is_comment
 
 

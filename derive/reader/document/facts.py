@@ -6,12 +6,12 @@ from enum import Enum, auto
 from itertools import islice
 
 from derive.reader.document import regions
-from derive.reader.document.model import Binding, Fact, Form, Gap, Refusal, Region
+from derive.reader.document.model import Binding, DocumentFact, Form, Refusal, Region, UnreadDescription
 from derive.reader.document.names import Names, as_printed, stem
 from derive.reader.document.symbols import Symbols
-from derive.reader.doubts import Doubt, Kind
+from derive.reader.doubts import Doubt, DoubtKind
 from derive.reader.formats.outline import Note
-from derive.reader.formula import FormulaError, Origin, Scope, Unreadable, Usage
+from derive.reader.formula import FormulaError, Scope, StatementOrigin, Unreadable, Usage
 from derive.reader.prose.comments import formulas_in
 from derive.reader.prose.descriptions import Description
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
@@ -68,15 +68,15 @@ class Facts:
     """`scope` holds the comments alone. It tells which letters make one name."""
 
     def __init__(self) -> None:
-        self.all: list[Fact] = []
+        self.all: list[DocumentFact] = []
         self.refusals: list[Refusal] = []
         self.symbols, self.regions = Symbols(), regions.Regions()
         self.display = 0  # how many have begun
         self.sentence_start = 0
         self._scopes: dict[Region, Scope] = {self.regions.root: Scope()}
-        self._supposed: list[Fact] = []  # that a turn of the text would end
-        self._ending: dict[Reach, list[Fact]] = {Reach.SENTENCE: [], Reach.PARAGRAPH: []}
-        self._conditions_of: dict[Region, list[Fact]] = {}  # of each theorem
+        self._supposed: list[DocumentFact] = []  # that a turn of the text would end
+        self._ending: dict[Reach, list[DocumentFact]] = {Reach.SENTENCE: [], Reach.PARAGRAPH: []}
+        self._conditions_of: dict[Region, list[DocumentFact]] = {}  # of each theorem
 
     @property
     def time(self) -> int:
@@ -89,7 +89,7 @@ class Facts:
     def scope(self) -> Scope:
         return next(self._scopes[r] for r in self.regions.here.lineage if r in self._scopes)
 
-    def add(self, fact: Fact, reach: Reach, *, reaches_back: bool = False) -> Fact:
+    def add(self, fact: DocumentFact, reach: Reach, *, reaches_back: bool = False) -> DocumentFact:
         """A trailing "where" or "if" reaches back to the start of its sentence."""
         here = self.regions.here
         fact.time, fact.display = self.time, self.display
@@ -109,7 +109,7 @@ class Facts:
         self.all.append(fact)
         return fact
 
-    def _is_only_condition(self, fact: Fact, theorem: Region) -> bool:
+    def _is_only_condition(self, fact: DocumentFact, theorem: Region) -> bool:
         """The "if" of a theorem holds in its proof. With two of them, neither holds in all of it."""
         conditions = self._conditions_of.setdefault(theorem, [])
         earlier = [each for each in conditions if each.time < self.sentence_start]
@@ -117,7 +117,7 @@ class Facts:
         conditions.append(fact)
         return not earlier
 
-    def _lapse(self, facts: Iterable[Fact]) -> None:
+    def _lapse(self, facts: Iterable[DocumentFact]) -> None:
         for fact in facts:
             if fact.time < self.sentence_start:
                 fact.lapse(self.sentence_start)
@@ -162,7 +162,11 @@ class Facts:
 
     def comment(self, note: Note) -> None:
         home = self.regions.root if note.is_given else regions.home_of_comment(self.regions.here)
-        origin, before, formulas = Origin(note.span.text, note.span), self.scope, formulas_in(note.tokens)
+        origin, before, formulas = (
+            StatementOrigin(note.span.text, note.span),
+            self.scope,
+            formulas_in(note.tokens),
+        )
         try:
             if note.problem:
                 raise Unreadable(note.problem, note.span)
@@ -177,13 +181,15 @@ class Facts:
         formula = Formula(formulas)
         subjects = [token for each in formula.subjects for token in (*each, *_comma(each))]
         names = Names.of(scope, subjects, _sizes(space) if (space := space_of(formulas)) else formulas)
-        fact = Fact(Form.PROPERTY, origin, note.tokens, names, serial=len(self.all), is_refused=is_refused)
+        fact = DocumentFact(
+            Form.PROPERTY, origin, note.tokens, names, serial=len(self.all), is_refused=is_refused
+        )
         if not is_refused:
             self._bind(fact, formula, scope, home)
         self.add(fact, Reach.NONE if note.doubt else Reach.LASTING, reaches_back=False)
         fact.region = home
 
-    def _bind(self, fact: Fact, formula: Formula, scope: Scope, home: Region) -> None:
+    def _bind(self, fact: DocumentFact, formula: Formula, scope: Scope, home: Region) -> None:
         """A second shape or a second definition binds a name anew. A first one joins what is known."""
         targets = [target.name for subject in formula.subjects if (target := scope.target(subject))]
         if formula.sign in (":", r"\coloneqq", r"\triangleq", r"\equiv", r"\doteq") and len(targets) == 1:
@@ -239,7 +245,7 @@ class Facts:
             else:
                 self.add(fact, reach, reaches_back=reaches_back)
 
-    def facts_of(self, hypothesis: Hypothesis, span: Span | None) -> Iterator[Fact]:
+    def facts_of(self, hypothesis: Hypothesis, span: Span | None) -> Iterator[DocumentFact]:
         """A shape is a fact of its own for each of its subjects."""
         tokens = hypothesis.subjects[0]
         if hypothesis.form == IN_SIGNS and (space := space_of(tokens)):
@@ -247,14 +253,17 @@ class Facts:
             for subject in listed(tokens[: -len(space) - 1]):
                 one = Hypothesis(IN_SIGNS, ((*subject, Token(" ", member.span), member, *space),))
                 if subject and self.scope.target(subject):
-                    yield Fact(
-                        Form.SHAPE, Origin(one.text, span), one, Names.of(self.scope, subject, _sizes(space))
+                    yield DocumentFact(
+                        Form.SHAPE,
+                        StatementOrigin(one.text, span),
+                        one,
+                        Names.of(self.scope, subject, _sizes(space)),
                     )
         else:
             names = Names.of(self.scope, *hypothesis.subjects, hypothesis.other)
-            yield Fact(Form.PROPERTY, Origin(hypothesis.text, span), hypothesis, names)
+            yield DocumentFact(Form.PROPERTY, StatementOrigin(hypothesis.text, span), hypothesis, names)
 
-    def _declare(self, shape: Fact, *, is_sure: bool) -> None:
+    def _declare(self, shape: DocumentFact, *, is_sure: bool) -> None:
         """Another shape makes another symbol, unless a comment has settled it."""
         subjects = shape.names.sides[0]
         for name in shape.names.usage.keys() - subjects - set(map(stem, subjects)):
@@ -273,7 +282,7 @@ def _comma(subject: Sequence[Token]) -> list[Token]:
     return [Token(",", subject[-1].span)]
 
 
-def _printed_space(shape: Fact) -> str:
+def _printed_space(shape: DocumentFact) -> str:
     return as_printed(space_of(shape.content.subjects[0])) if isinstance(shape.content, Hypothesis) else ""
 
 
@@ -286,4 +295,4 @@ def _remember(
         if words:
             said = " ".join(word for word in words[-4:] if word != "...") or "something"
             text = f'the text says "{said}" of {binding.name}, which was not read'
-            binding.gaps.append(Gap(Doubt(Kind.GAP, text, span), time, is_apposition))
+            binding.gaps.append(UnreadDescription(Doubt(DoubtKind.GAP, text, span), time, is_apposition))

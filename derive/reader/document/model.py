@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from derive.reader.document.names import Names, has_moment, is_unit, is_zero, printed, written
 from derive.reader.doubts import Doubt
-from derive.reader.formula import FormulaError, Link, Origin, Usage
+from derive.reader.formula import FormulaError, Link, StatementOrigin, Usage
 from derive.reader.prose.hypotheses import Hypothesis
 from derive.reader.tokens import Span, Token, spell
 
@@ -47,11 +47,11 @@ class Form(Enum):
 
 
 @dataclass(eq=False, repr=False)
-class Fact:
+class DocumentFact:
     """What the document offers. It is sure in its region from `start` to `end`, and else a guess."""
 
     form: Form
-    origin: Origin
+    origin: StatementOrigin
     content: Link | Hypothesis | Sequence[Token]  # the tokens are those of a comment
     names: Names
     subject: str = ""  # of a value
@@ -63,7 +63,7 @@ class Fact:
     display: int = 0  # how many displays have begun before it
     labels: tuple[str, ...] = ()
     bindings: tuple[Binding, ...] = ()
-    step: Step | None = None  # the claim that it comes from
+    step: DocumentStep | None = None  # the claim that it comes from
     is_posed: bool = False  # an equation that is being solved
     is_solution: bool = False  # a value for a new name such as ŵ, which is sure once its step is proved
     is_refused: bool = False  # a comment that could not be read
@@ -91,10 +91,10 @@ class Fact:
             re.search(r"\\sim|random|independent|correlated|i\.i\.d", self.printed)
         )
 
-    def is_sure_at(self, step: Step) -> bool:
+    def is_sure_at(self, step: DocumentStep) -> bool:
         return self.start <= step.time < self.end and self.region in step.region.lineage
 
-    def is_waived_at(self, step: Step) -> bool:
+    def is_waived_at(self, step: DocumentStep) -> bool:
         """ "For any A" does not mean the A of an earlier supposition."""
         is_supposed = self.form is not Form.SHAPE and (self.step is None or self.step.role is not Role.CLAIM)
         is_over = self.time < step.sentence_start and not self.is_sure_at(step)
@@ -106,7 +106,7 @@ class Fact:
         self.end = min(self.end, time)
 
 
-class Gap(NamedTuple):
+class UnreadDescription(NamedTuple):
     """Words about a symbol that were not read."""
 
     doubt: Doubt
@@ -121,9 +121,11 @@ class Binding:
     name: str
     usage: Usage = Usage(0)  # noqa: RUF009 - a flag never changes
     described: Usage = Usage(0)  # noqa: RUF009 - the same, from words such as "random vector"
-    facts: list[Fact] = field(default_factory=list)
-    once_sure: list[Fact] = field(default_factory=list)  # those of them that are more than guesses somewhere
-    gaps: list[Gap] = field(default_factory=list)
+    facts: list[DocumentFact] = field(default_factory=list)
+    once_sure: list[DocumentFact] = field(
+        default_factory=list
+    )  # those of them that are more than guesses somewhere
+    gaps: list[UnreadDescription] = field(default_factory=list)
     is_stated: bool = False  # a comment declares it
     is_dimension: bool = False
     region: Region | None = None  # where it last occurred
@@ -139,7 +141,7 @@ class Role(Enum):
 
 
 @dataclass(eq=False, repr=False)
-class Step:
+class DocumentStep:
     """One relation sign, or one direction of an equivalence."""
 
     span: Span  # of the sign
@@ -161,14 +163,14 @@ class Step:
     is_literal: bool = False  # under `claim`, nothing is guessed
     has_derivative: bool = False
     is_in_unread_words: bool = False
-    local: list[Fact] = field(default_factory=list)  # from its remarks and its own chain
+    local: list[DocumentFact] = field(default_factory=list)  # from its remarks and its own chain
     is_converse: bool = False  # of an equivalence, so it must not rest on the lines around it
     references: Sequence[str] = ()
     qualities: frozenset[str] = frozenset()  # those that the words around it name: "by symmetry"
     universal: frozenset[str] = frozenset()  # the names that its sentence says "for any" of
     doubts: list[Doubt] = field(default_factory=list)
-    before: Step | None = None  # its neighbour in the chain
-    stands_for: Step | None = None  # the step as it is written, if this is another form of it
+    before: DocumentStep | None = None  # its neighbour in the chain
+    stands_for: DocumentStep | None = None  # the step as it is written, if this is another form of it
 
     @property
     def lhs(self) -> str:
@@ -186,7 +188,7 @@ class Step:
     def expanded(self) -> tuple[str, str]:
         return spell(self.link.lhs), spell(self.link.rhs)
 
-    def attach(self, fact: Fact, *, is_sure: bool) -> None:
+    def attach(self, fact: DocumentFact, *, is_sure: bool) -> None:
         """Make it a fact of this step alone."""
         fact.time, fact.display, fact.region = self.time, self.display, self.region
         if not is_sure:
@@ -203,7 +205,7 @@ class Step:
         return is_zero(self.first.link.lhs)
 
     @cached_property
-    def first(self) -> Step:
+    def first(self) -> DocumentStep:
         """Of its chain."""
         other = self.stands_for or self.before
         return other.first if other else self
@@ -218,8 +220,8 @@ class Refusal(NamedTuple):
 
 @dataclass
 class Text:
-    steps: list[Step]
-    facts: list[Fact]
+    steps: list[DocumentStep]
+    facts: list[DocumentFact]
     symbols: Symbols
     refusals: list[Refusal]
     qualities: set[str]  # all that its words name

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from derive.reader.formula import Link, Origin, Scope, Usage, usage_in
+from derive.reader.formula import Link, Scope, StatementOrigin, Usage, usage_in
 from derive.reader.tokens import Span, Token, span_of, spell
 
 _CONSTANT = re.compile(r"(I|\\mathbb\{[IRE1]\}|\\mathcal\{N\}|\\pi|[ijd])(_.*)?|e")
@@ -81,8 +81,8 @@ def written(side: Sequence[Token]) -> str:
     return spell(side) if is_spread or is_mixed or text.count("{") != text.count("}") else text
 
 
-def origin_of(link: Link, span: Span | None) -> Origin:
-    return Origin(f"{written(link.lhs)} {link.sign} {written(link.rhs)}", span)
+def origin_of(link: Link, span: Span | None) -> StatementOrigin:
+    return StatementOrigin(f"{written(link.lhs)} {link.sign} {written(link.rhs)}", span)
 
 
 def is_zero(side: Sequence[Token]) -> bool:

@@ -12,7 +12,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from derive.reader.document import regions
-from derive.reader.document.model import NEAR, Fact, Form, Role, Step, Text
+from derive.reader.document.model import NEAR, DocumentFact, DocumentStep, Form, Role, Text
 from derive.reader.document.names import as_printed, is_zero, printed, undecorated
 from derive.reader.document.roles import forms
 from derive.reader.formula import Link
@@ -24,7 +24,7 @@ _MOST_OPEN = 2  # choices of premises with loose ends
 
 
 class Selection(NamedTuple):
-    premises: tuple[Fact, ...]
+    premises: tuple[DocumentFact, ...]
     loose_ends: int  # symbols that stand in only one place
 
 
@@ -32,7 +32,7 @@ def _is_at_zero(link: Link) -> bool:
     return is_zero(link.lhs) or is_zero(link.rhs)
 
 
-def _is_special_case(fact: Fact) -> bool:
+def _is_special_case(fact: DocumentFact) -> bool:
     """ "At ω = ω₀" or "for β = 0", in passing."""
     is_inline = fact.step is not None and not fact.step.is_checked
     is_brief = isinstance(link := fact.content, Link) and link.sign == "=" and len(link.rhs) <= 4
@@ -41,7 +41,11 @@ def _is_special_case(fact: Fact) -> bool:
 
 class Premises:
     def __init__(
-        self, step: Step, text: Text, is_sure: Callable[[Fact], bool], proved: Container[Step]
+        self,
+        step: DocumentStep,
+        text: Text,
+        is_sure: Callable[[DocumentFact], bool],
+        proved: Container[DocumentStep],
     ) -> None:
         self._step, self._text, self._is_sure, self._proved = step, text, is_sure, proved
         self._unfolded: dict[str, frozenset[str]] = {}
@@ -61,7 +65,7 @@ class Premises:
                 self._unfolded[name] = self._symbols(value.names.sides[1] - {name})
         return self._unfolded[name]
 
-    def is_being_proved(self, fact: Fact) -> bool:
+    def is_being_proved(self, fact: DocumentFact) -> bool:
         """Whether the step stands in the proof of the theorem that claims this."""
         claim = fact.step
         if claim is None or claim.role is not Role.CLAIM or not regions.is_statement_of_theorem(claim.region):
@@ -71,7 +75,7 @@ class Premises:
         is_in_proof = theorem in step.region.lineage and not regions.is_statement_of_theorem(step.region)
         return is_in_proof and not self._may_only_name(fact)
 
-    def _may_only_name(self, fact: Fact) -> bool:
+    def _may_only_name(self, fact: DocumentFact) -> bool:
         """A theorem's value for a new name may be its notation, unless the proof solves for that name."""
         if fact.form is not Form.VALUE or fact.printed == printed(self._step.link):
             return False
@@ -79,7 +83,7 @@ class Premises:
         is_solved_for = any(each.is_posed for each in by_name.get(undecorated(fact.subject), ()))
         return by_name[fact.subject][0] is fact and not is_solved_for
 
-    def _is_usable(self, fact: Fact) -> bool:
+    def _is_usable(self, fact: DocumentFact) -> bool:
         step, source = self._step, fact.step
         if not isinstance(fact.content, Link) or self._is_sure(fact) or self.is_being_proved(fact):
             return False
@@ -94,13 +98,13 @@ class Premises:
         is_own = source is not None and (source.first is step.first or source is step)
         return not is_own or (fact.time < step.time and source is not None and source.role is not Role.CLAIM)
 
-    def _is_superseded(self, fact: Fact) -> bool:
+    def _is_superseded(self, fact: DocumentFact) -> bool:
         if not (fact.subject and fact.step and fact.step.role is Role.DEFINITION):
             return False
         facts = self._text.symbols.at(fact.subject, self._step.time).once_sure
         return any(f.subject == fact.subject and f.time > fact.time and self._is_sure(f) for f in facts)
 
-    def _is_idle(self, fact: Fact) -> bool:
+    def _is_idle(self, fact: DocumentFact) -> bool:
         """A relation that is proved says no more than what it was proved from."""
         source = fact.step
         is_link = (
@@ -110,7 +114,7 @@ class Premises:
             source = source.before
         return fact.form is Form.RELATION and source in self._proved
 
-    def is_cited(self, fact: Fact) -> bool:
+    def is_cited(self, fact: DocumentFact) -> bool:
         source = fact.step
         labels = (
             *fact.labels,
@@ -118,7 +122,7 @@ class Premises:
         )
         return not set(self._step.references).isdisjoint(labels)
 
-    def _about(self, name: str) -> Iterator[Fact]:
+    def _about(self, name: str) -> Iterator[DocumentFact]:
         """The last few facts with this symbol, and a definition that comes just after the step."""
         step, symbols = self._step, self._text.symbols
         facts = symbols.by_name.get(name, [])
@@ -140,7 +144,7 @@ class Premises:
                 yield fact
                 return
 
-    def _distance(self, fact: Fact) -> float:
+    def _distance(self, fact: DocumentFact) -> float:
         """Small for a line that is near, cited or much like the step."""
         step, symbols = self._step, self._symbols(fact.names.symbols)
         own = self._sides[0] | self._sides[1]
@@ -150,7 +154,7 @@ class Premises:
         return far + unlike / (2 if fact.subject in self._own else 1)
 
     @cached_property
-    def forerunners(self) -> list[Fact]:
+    def forerunners(self) -> list[DocumentFact]:
         """Earlier lines with the same left side, the likeliest first. After `J = a`, `J = b` says a = b."""
         step, head = self._step, as_printed(self._step.link.lhs)
         if step.is_literal or step.before or step.stands_for or not step.names.sides[0]:
@@ -165,13 +169,13 @@ class Premises:
         )
         latest = sorted(found, key=lambda fact: -fact.time)
 
-        def unlikeness(line: Fact) -> float:
+        def unlikeness(line: DocumentFact) -> float:
             others = len(line.names.sides[1] ^ step.names.sides[1])
             return others + min(latest.index(line), 3) - 4 * self.is_cited(line)
 
         return sorted(latest, key=unlikeness)
 
-    def _is_offered(self, fact: Fact, names: frozenset[str]) -> bool:
+    def _is_offered(self, fact: DocumentFact, names: frozenset[str]) -> bool:
         """From further than a few displays, only what is cited, or says what one of the symbols is."""
         is_near = abs(self._step.display - fact.display) <= NEAR
         is_about = fact.subject in names or (fact.names.symbols <= names and bool(fact.names.symbols))
@@ -181,7 +185,7 @@ class Premises:
         return is_near or is_about or self.is_cited(fact)
 
     @cached_property
-    def candidates(self) -> list[Fact]:
+    def candidates(self) -> list[DocumentFact]:
         step = self._step
         if step.is_literal:
             return []
@@ -194,15 +198,15 @@ class Premises:
         further = (fact for name in sorted(others) for fact in self._about(name) if fact.subject == name)
         return first + [fact for fact in self._best(further, _MOST_CANDIDATES) if fact not in first][:3]
 
-    def _best(self, facts: Iterable[Fact], count: int) -> list[Fact]:
+    def _best(self, facts: Iterable[DocumentFact], count: int) -> list[DocumentFact]:
         """A line that is repeated counts once."""
-        distinct: dict[str, Fact] = {}
+        distinct: dict[str, DocumentFact] = {}
         for fact in sorted(filter(self._is_usable, dict.fromkeys(facts)), key=self._distance):
             distinct.setdefault(fact.printed, fact)
         return list(distinct.values())[:count]
 
     @cached_property
-    def repeated(self) -> Fact | None:
+    def repeated(self) -> DocumentFact | None:
         """An earlier line that says the very same."""
         same = printed(self._step.link)
         about = (fact for name in self._step.names.symbols for fact in self._about(name))
@@ -214,7 +218,7 @@ class Premises:
         symbols = {fact: self._symbols(fact.names.symbols) for fact in self.candidates}
         distance = {fact: self._distance(fact) for fact in self.candidates}
 
-        def loose_ends(premises: Sequence[Fact]) -> int:
+        def loose_ends(premises: Sequence[DocumentFact]) -> int:
             counts = Counter(
                 name for group in (*self._sides, *map(symbols.get, premises)) for name in group or ()
             )

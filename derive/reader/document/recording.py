@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from derive.reader.document.facts import Facts, Reach
-from derive.reader.document.model import Fact, Form, Gap, Role, Step
+from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role, UnreadDescription
 from derive.reader.document.names import Names, is_family, is_zero, origin_of, stem
 from derive.reader.document.roles import forms
 from derive.reader.document.roles.placing import Placed, Ruling
-from derive.reader.doubts import Doubt, Kind
+from derive.reader.doubts import Doubt, DoubtKind
 from derive.reader.formula import Link, Usage
 from derive.reader.layout.chains import ONE_OF_TWO
 from derive.reader.layout.signs import Arrow
@@ -21,7 +21,7 @@ _BOUNDS = (*_ORDERS, r"\neq", r"\succ", r"\succeq")
 _MOMENT = re.compile(r"(\\\w+\{)?(E|V|[Vv]ar|[Cc]ov|rank)\b")
 
 
-def facts_in(link: Link, span: Span | None, facts: Facts) -> Iterator[Fact]:
+def facts_in(link: Link, span: Span | None, facts: Facts) -> Iterator[DocumentFact]:
     """They are not yet recorded. `x, y ∈ ℝⁿ` is two, and a relation that is not read is none."""
     solved = forms.without_logarithm(link)
     lhs, sign, rhs = link = solved if solved is not link and facts.scope.target(solved.lhs) else link
@@ -34,12 +34,12 @@ def facts_in(link: Link, span: Span | None, facts: Facts) -> Iterator[Fact]:
         tokens = (*lhs, *(Token(mark.text, lhs[-1].span) for mark in marks), *rhs)
         yield from facts.facts_of(Hypothesis(IN_SIGNS, (tokens,)), span)
     elif sign == "=" and (target := facts.scope.target(lhs, rhs)) and target.name not in right:
-        yield Fact(Form.VALUE, origin_of(link, span), link, names, target.name)
+        yield DocumentFact(Form.VALUE, origin_of(link, span), link, names, target.name)
     elif sign in ("=", *_BOUNDS, r"\prec", r"\preceq"):
-        yield Fact(Form.RELATION, origin_of(link, span), link, names)
+        yield DocumentFact(Form.RELATION, origin_of(link, span), link, names)
 
 
-def record(placed: Placed, ruling: Ruling) -> Iterator[Fact]:
+def record(placed: Placed, ruling: Ruling) -> Iterator[DocumentFact]:
     """Record what the sign says, and give the facts other than shapes."""
     step, facts, stance = placed.step, placed.facts, placed.setting.stance
     is_backward = placed.chain.arrow is Arrow.BACKWARD
@@ -70,13 +70,15 @@ def record(placed: Placed, ruling: Ruling) -> Iterator[Fact]:
         _note_gap(step, facts)
 
 
-def record_guess(link: Link, span: Span | None, step: Step | None, facts: Facts, *labels: str) -> None:
+def record_guess(
+    link: Link, span: Span | None, step: DocumentStep | None, facts: Facts, *labels: str
+) -> None:
     for fact in facts_in(link, span, facts):
         fact.step, fact.labels = step, labels
         facts.add(fact, Reach.NONE)
 
 
-def _link(step: Step, ruling: Ruling) -> Link:
+def _link(step: DocumentStep, ruling: Ruling) -> Link:
     lhs, sign, rhs = step.link
     if sign == r"\in":  # y = Xw ∈ ℝⁿ is said of y
         return Link(step.first.link.lhs, sign, rhs)
@@ -113,9 +115,9 @@ def _redefine(facts: Facts, name: str, reach: Reach, since: int) -> None:
             symbols.rebind(name, since=since).is_stated = is_stated
 
 
-def _note_gap(step: Step, facts: Facts) -> None:
+def _note_gap(step: DocumentStep, facts: Facts) -> None:
     for name in step.names.sides[0] if len(step.names.sides[0]) == 1 else ():
         doubt = Doubt(
-            Kind.GAP, f"line {step.span.line} says something of {name} that was not read", step.span
+            DoubtKind.GAP, f"line {step.span.line} says something of {name} that was not read", step.span
         )
-        facts.symbols[name].gaps.append(Gap(doubt, step.time, is_apposition=False))
+        facts.symbols[name].gaps.append(UnreadDescription(doubt, step.time, is_apposition=False))

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from derive.reader.document.facts import Facts
-from derive.reader.document.model import Step
+from derive.reader.document.model import DocumentStep
 from derive.reader.document.recording import facts_in
 from derive.reader.document.text import chains_in
-from derive.reader.doubts import Doubt, Kind
+from derive.reader.doubts import Doubt, DoubtKind
 from derive.reader.formula import Link
-from derive.reader.layout.chains import Chain
+from derive.reader.layout.chains import RelationChain
 from derive.reader.layout.items import TEXTS, units
 from derive.reader.prose.lexicon import Mood, Signal
 from derive.reader.prose.pieces import Formula, pieces_in, trimmed
@@ -36,7 +36,7 @@ class Aside(NamedTuple):
         return self.sentence.is_read_in_full and not is_quantified
 
 
-def asides_of(chain: Chain) -> list[Aside]:
+def asides_of(chain: RelationChain) -> list[Aside]:
     found = [(remark.start, remark.text, remark.restricts) for remark in chain.remarks if remark.text.strip()]
     for at, sign in enumerate(chain.signs):
         is_conditional = bool(_CONDITIONAL_MARK.search(re.sub(r"\\\w*ref\{[^}]*\}", "", sign.mark)))
@@ -51,7 +51,7 @@ def asides_of(chain: Chain) -> list[Aside]:
     ]
 
 
-def add_remarks(step: Step, asides: Sequence[Aside], facts: Facts) -> None:
+def add_remarks(step: DocumentStep, asides: Sequence[Aside], facts: Facts) -> None:
     """A restriction such as "if A = I" is sure if all of them are understood. A reason is a guess."""
     is_clear = all(aside.sentence.is_read_in_full for aside in asides if aside.restricts)
     for aside in asides:
@@ -60,7 +60,7 @@ def add_remarks(step: Step, asides: Sequence[Aside], facts: Facts) -> None:
         step.qualities |= sentence.qualities
         if aside.restricts and not aside.is_understood:
             step.doubts.append(
-                Doubt(Kind.AMBIGUITY, f'it is claimed only with the remark "{aside.text.strip()}"')
+                Doubt(DoubtKind.AMBIGUITY, f'it is claimed only with the remark "{aside.text.strip()}"')
             )
         for description, stance in sentence.descriptions():
             for hypothesis in (*description.sure, *description.guessed):

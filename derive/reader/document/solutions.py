@@ -3,7 +3,7 @@
 import re
 
 from derive.reader.document.facts import Facts
-from derive.reader.document.model import NEAR, Fact, Form, Role, Step
+from derive.reader.document.model import NEAR, DocumentFact, DocumentStep, Form, Role
 from derive.reader.document.names import stem, undecorated
 from derive.reader.document.recording import facts_in
 from derive.reader.document.roles.placing import Setting
@@ -22,10 +22,10 @@ def _is_solving(setting: Setting) -> bool:
 
 class Conditions:
     def __init__(self, facts: Facts) -> None:
-        self.open: list[Fact] = []
+        self.open: list[DocumentFact] = []
         self._facts = facts
 
-    def offer_to(self, step: Step, setting: Setting) -> None:
+    def offer_to(self, step: DocumentStep, setting: Setting) -> None:
         """The derivative above may be a condition that is not written, and ŵ may stand for its w."""
         facts = self._facts
         self.open = [fact for fact in self.open if fact.end > step.time]
@@ -55,7 +55,7 @@ class Conditions:
                 for fact in facts_in(Link(tokenize(name), "=", tokenize(unknown)), step.span, facts):
                     step.attach(fact, is_sure=is_sure)
 
-    def close(self, last: Step) -> None:
+    def close(self, last: DocumentStep) -> None:
         """Those that the chain has solved, and those that the text has left far behind."""
         first = last.first
         for fact in self.open:

@@ -4,14 +4,14 @@ from bisect import bisect_right
 from collections import defaultdict
 from operator import itemgetter
 
-from derive.reader.document.model import Binding, Fact, Form, Region
+from derive.reader.document.model import Binding, DocumentFact, Form, Region
 from derive.reader.document.names import Names, callee, is_family, stem
 
 
 class Symbols:
     def __init__(self) -> None:
         self.time = 0
-        self.by_name: dict[str, list[Fact]] = defaultdict(list)  # across all bindings
+        self.by_name: dict[str, list[DocumentFact]] = defaultdict(list)  # across all bindings
         self.horizons = [0]  # the times of `reset`, behind which nothing is even a guess
         self._history: dict[str, list[tuple[int, Binding]]] = {}
         self._hidden: dict[Region, dict[str, tuple[Binding, Binding]]] = defaultdict(dict)
@@ -64,7 +64,7 @@ class Symbols:
             binding.usage |= usage
             binding.region = region
 
-    def add(self, fact: Fact) -> None:
+    def add(self, fact: DocumentFact) -> None:
         """File the fact under each name that could need it. A fact about ε_i is one about ε too."""
         fact.bindings = tuple(self[name] for name in fact.names.usage)
         keys = set(fact.names.own)
@@ -91,9 +91,9 @@ class Symbols:
                 found |= value.names.own
         return found
 
-    def shape_of(self, name: str) -> Fact | None:
+    def shape_of(self, name: str) -> DocumentFact | None:
         facts = reversed(self[name].facts)
         return next((f for f in facts if f.form is Form.SHAPE and name in f.names.sides[0]), None)
 
-    def value_of(self, name: str) -> Fact | None:
+    def value_of(self, name: str) -> DocumentFact | None:
         return next((fact for fact in reversed(self[name].facts) if fact.subject == name), None)

@@ -17,7 +17,7 @@ from derive.reader.formats.outline import (
     Reference,
 )
 from derive.reader.layout.chaining import chains_of, note_alternatives
-from derive.reader.layout.chains import Chain, may_be_one
+from derive.reader.layout.chains import RelationChain, may_be_one
 from derive.reader.layout.flattening import Flattened
 from derive.reader.layout.items import OPERATORS, LayoutError
 from derive.reader.prose.lexicon import Word, words_in
@@ -37,11 +37,11 @@ class Shown:
     """A display with its layout read."""
 
     display: Display
-    chains: list[Chain]
+    chains: list[RelationChain]
     labels: tuple[str, ...]
     lost: list[Omission]  # what may hide a step
     tags: frozenset[str] = frozenset()  # those of its labels that are only printed numbers
-    continues: Chain | None = None  # the chain above, if its first chain is more of that
+    continues: RelationChain | None = None  # the chain above, if its first chain is more of that
     notes: list[Note] = field(default_factory=list)  # comments between its sentence's start and itself
 
 
@@ -55,7 +55,7 @@ class Passage:
     starts_paragraph: bool = False
 
 
-def chains_in(inline: Formula) -> list[Chain]:
+def chains_in(inline: Formula) -> list[RelationChain]:
     with suppress(LayoutError):
         return [chain for chain in chains_of(Flattened(inline.tokens).items) if chain.signs]
     return []
@@ -97,7 +97,7 @@ class _Cutter:
     def __init__(self) -> None:
         self._passage = Passage(starts_paragraph=True)
         self._notes: list[Note] = []
-        self._above: Chain | None = None  # what a display that starts with a sign goes on from
+        self._above: RelationChain | None = None  # what a display that starts with a sign goes on from
         self._may_end = False  # after a display or an empty line, the next word shows if the sentence has
         self._is_parted = False  # by an empty line
 
@@ -187,7 +187,7 @@ def _ends_sentence(tokens: Sequence[Token]) -> bool:
     return bool(_FULL_STOP.search(spell(token for token in tokens[-60:] if token.text[0] != "%")))
 
 
-def _lost(display: Display, flattened: Flattened, chains: Sequence[Chain]) -> list[Omission]:
+def _lost(display: Display, flattened: Flattened, chains: Sequence[RelationChain]) -> list[Omission]:
     """A hidden sign in a side of a step is not among these: it makes that step unreadable."""
     if display.problem and not any(chain.signs for chain in chains):
         return [Omission(display.span, display.problem)]
@@ -196,7 +196,7 @@ def _lost(display: Display, flattened: Flattened, chains: Sequence[Chain]) -> li
     return [Omission(sign.span, message) for sign in flattened.hidden_signs if id(sign) in bare]
 
 
-def _join(above: Chain, chain: Chain, *, is_adjacent: bool) -> bool:
+def _join(above: RelationChain, chain: RelationChain, *, is_adjacent: bool) -> bool:
     """Let a display go on from the one before, if it starts with a sign or one of them breaks off a sum."""
     if above.arrow and above.is_empty:
         chain.arrow = above.arrow  # the display before ended in the arrow

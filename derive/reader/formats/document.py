@@ -8,7 +8,7 @@ from pathlib import Path
 from derive.reader.formats import files, project
 from derive.reader.formats.builder import Builder, note_in
 from derive.reader.formats.including import ChapterEnded
-from derive.reader.formats.inputs import Inputs
+from derive.reader.formats.inputs import InputFiles
 from derive.reader.formats.latex import LatexReader
 from derive.reader.formats.markdown import read_markdown, read_project_headers
 from derive.reader.formats.outline import Block, Note
@@ -77,7 +77,7 @@ class _Reading:
         self, path: str, suffix: str, given: Sequence[str], macros: Sequence[str], *, is_saved: bool
     ) -> None:
         self._path, self._is_markdown = path, suffix not in files.LATEX_SUFFIXES
-        self.builder, self.inputs = Builder(path, has_groups=not self._is_markdown), Inputs(Path(path))
+        self.builder, self.inputs = Builder(path, has_groups=not self._is_markdown), InputFiles(Path(path))
         self._files = [path] if is_saved else []
         self._supporting: list[str] = []
         for name in (*macros, *given):
@@ -87,7 +87,7 @@ class _Reading:
 
     def read_macros(self, file: str) -> Source:
         """Learn a file's macros, and nothing else of it."""
-        source, inputs, builder = files.read_source(file), Inputs(Path(file)), self.builder
+        source, inputs, builder = files.read_source(file), InputFiles(Path(file)), self.builder
         builder.is_muted = True
         LatexReader(source.whole, builder, inputs).read()
         builder.macros.keep_definitions(1)
@@ -98,7 +98,7 @@ class _Reading:
 
     def read_root(self, root: Path, chapter: Source) -> Document | None:
         """The main file up to the end of the chapter, if it comes to that."""
-        self.inputs = Inputs(root, chapter)
+        self.inputs = InputFiles(root, chapter)
         self._files.append(str(root))
         try:
             LatexReader(files.read_source(str(root)).whole, self.builder, self.inputs).read()

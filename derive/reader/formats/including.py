@@ -6,7 +6,7 @@ from pathlib import Path
 
 from derive.reader.formats.builder import Builder
 from derive.reader.formats.files import DocumentError
-from derive.reader.formats.inputs import Inputs, real
+from derive.reader.formats.inputs import InputFiles, real
 from derive.reader.formats.project import is_exported
 from derive.reader.tokens import Source, Span
 
@@ -40,7 +40,7 @@ class ChapterEnded(Exception):
 
 
 def include(
-    name: str, suffix: str, span: Span, builder: Builder, inputs: Inputs, read: Callable[[Source], None]
+    name: str, suffix: str, span: Span, builder: Builder, inputs: InputFiles, read: Callable[[Source], None]
 ) -> None:
     """Read the file, or note why not. `suffix` is tried first, if the name does not have it."""
     if name.endswith(_PICTURES) or (suffix == ".sty" and name in _KNOWN_PACKAGES):

@@ -25,7 +25,7 @@ def marked_folder(folder: Path) -> Path | None:
     return None
 
 
-class Inputs:
+class InputFiles:
     """The files of one main file. If that is a link, they may lie beside the link or beside its target."""
 
     def __init__(self, main: Path, chapter: Source | None = None) -> None:

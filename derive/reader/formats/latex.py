@@ -7,10 +7,10 @@ from derive.reader.formats import commands, overlays
 from derive.reader.formats.builder import Builder
 from derive.reader.formats.files import DocumentError
 from derive.reader.formats.including import STYLES, include
-from derive.reader.formats.inputs import Inputs
+from derive.reader.formats.inputs import InputFiles
 from derive.reader.formats.markup import Markup
 from derive.reader.formats.outline import Display, Inline
-from derive.reader.macros.definitions import HIDE, Doubt
+from derive.reader.macros.definitions import HIDE, UndecidedBranch
 from derive.reader.macros.expander import CLOSED, OPENED, Expander, ExpansionError, Runaway
 from derive.reader.macros.stream import MacroError, is_blank, word
 from derive.reader.tokens import PARAGRAPH, Source, Span, Token, span_of, spell, without_comments
@@ -33,7 +33,9 @@ _ENDS_WORDS = ("$", r"\(", r"\[", r"\begin", r"\end", r"\item", PARAGRAPH)
 class LatexReader:
     """Adds what a text holds to the outline, as its macros are expanded."""
 
-    def __init__(self, span: Span, builder: Builder, inputs: Inputs, doubt: Doubt | None = None) -> None:
+    def __init__(
+        self, span: Span, builder: Builder, inputs: InputFiles, doubt: UndecidedBranch | None = None
+    ) -> None:
         self._builder, self._inputs, self._macros = builder, inputs, builder.macros
         self._expander = Expander(span, builder.macros, doubt=doubt)
         self._stream = self._expander.stream

@@ -8,18 +8,18 @@ Ambiguous notation is read once for each option, by `choices`. `Scope` is the fr
 
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unreadable
 from derive.reader.formula.parsing.usage import usage_in
-from derive.reader.formula.results import Link, Origin, Reading, Stated, Target, Usage
+from derive.reader.formula.results import Link, Reading, Stated, StatementOrigin, Target, Usage
 from derive.reader.formula.scope import Scope
 from derive.reader.formula.strings import read_claim, read_readings, read_scope, read_term
 
 __all__ = [
     "FormulaError",
     "Link",
-    "Origin",
     "Reading",
     "Scope",
     "ShapeClash",
     "Stated",
+    "StatementOrigin",
     "Target",
     "Unreadable",
     "Usage",

@@ -1,13 +1,13 @@
 """Each notation with more than one reading, and its options in the words of a report, the usual first."""
 
-from derive.reader.formula.choices import Ambiguity, Standing
+from derive.reader.formula.choices import Ambiguity, Priority
 
 
-def _either(notation: str, standing: Standing, *options: str) -> Ambiguity:
-    return Ambiguity(notation, standing, options)
+def _either(notation: str, priority: Priority, *options: str) -> Ambiguity:
+    return Ambiguity(notation, priority, options)
 
 
-_EQUAL, _DEFENCE, _FALLBACK = Standing
+_EQUAL, _DEFENCE, _FALLBACK = Priority
 _POWERED = "the power inside the expectation", "the power of the expectation"
 _MULTIPLIED = "the expectation of the whole product", "the expectation of the bracket alone"
 

@@ -15,7 +15,7 @@ MAX_READINGS = 24
 T = TypeVar("T")
 
 
-class Standing(Enum):
+class Priority(Enum):
     """What the options after the first are worth."""
 
     EQUAL = auto()  # as established as the first
@@ -26,7 +26,7 @@ class Standing(Enum):
 @dataclass(frozen=True)
 class Ambiguity:
     notation: str
-    standing: Standing
+    priority: Priority
     options: tuple[str, ...]
 
 
@@ -44,18 +44,18 @@ class Chooser:
     def choose(self, ambiguity: Ambiguity) -> int:
         return self.made.setdefault(ambiguity, self.plan.get(ambiguity, 0))
 
-    def departures(self, standing: Standing) -> list[str]:
-        return [a.options[option] for a, option in self.made.items() if option and a.standing is standing]
+    def departures(self, priority: Priority) -> list[str]:
+        return [a.options[option] for a, option in self.made.items() if option and a.priority is priority]
 
     @property
     def named(self) -> dict[str, str]:
         """The choices worth telling: those among equals, and those that are not the first option."""
-        told = ((a, option) for a, option in self.made.items() if option or a.standing is Standing.EQUAL)
+        told = ((a, option) for a, option in self.made.items() if option or a.priority is Priority.EQUAL)
         return {ambiguity.notation: ambiguity.options[option] for ambiguity, option in told}
 
     @property
     def is_open(self) -> bool:
-        return any(ambiguity.standing is not Standing.FALLBACK for ambiguity in self.made)
+        return any(ambiguity.priority is not Priority.FALLBACK for ambiguity in self.made)
 
 
 class Explored(NamedTuple, Generic[T]):
@@ -79,13 +79,13 @@ def explore(attempt: Callable[[Chooser], T]) -> Explored[T]:
             found.append((chooser, attempt(chooser)))
             has_failed = False
         except FormulaError as error:
-            if not chooser.departures(Standing.FALLBACK):
+            if not chooser.departures(Priority.FALLBACK):
                 errors.append(error)
         except Inapplicable:
             has_failed = False
         settled = dict(chooser.plan)
         for ambiguity in chooser.made:
-            if ambiguity not in settled and (has_failed or ambiguity.standing is not Standing.FALLBACK):
+            if ambiguity not in settled and (has_failed or ambiguity.priority is not Priority.FALLBACK):
                 plans += ({**settled, ambiguity: other} for other in range(1, len(ambiguity.options)))
                 settled[ambiguity] = 0
     if len(found) == 1 and not errors and not plans:
@@ -96,9 +96,9 @@ def explore(attempt: Callable[[Chooser], T]) -> Explored[T]:
         if unread or not errors:
             raise next(iter(unread), Unreadable("none of its readings has a meaning"))
         return Explored([], next(error for error in errors if isinstance(error, ShapeClash)), doubts)
-    fewest = min(len(chooser.departures(Standing.FALLBACK)) for chooser, _ in found)
+    fewest = min(len(chooser.departures(Priority.FALLBACK)) for chooser, _ in found)
     if not fewest:
         doubts += [f"another reading is possible, and in it {error.message}" for error in unread[:1]]
     return Explored(
-        [pair for pair in found if len(pair[0].departures(Standing.FALLBACK)) == fewest], None, doubts
+        [pair for pair in found if len(pair[0].departures(Priority.FALLBACK)) == fewest], None, doubts
     )

@@ -10,19 +10,19 @@ from derive.language.printing import latex
 from derive.language.provisos import moments_in
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, Doubt
 from derive.reader.formula import randomness
-from derive.reader.formula.drafting import facts, series, symbols
-from derive.reader.formula.drafting.drafts import Draft, node, refusal
-from derive.reader.formula.drafting.hindsight import Again
-from derive.reader.formula.drafting.session import Session
+from derive.reader.formula.elaboration import facts, series, symbols
+from derive.reader.formula.elaboration.context import ElaborationState
+from derive.reader.formula.elaboration.passes import Restart
 from derive.reader.formula.errors import ShapeClash, Unreadable
-from derive.reader.formula.hypotheses import Bearing, bearing_on
-from derive.reader.formula.parsing.items import Items, Kind, scripted
-from derive.reader.formula.results import Origin, Reading, Stated, Usage
+from derive.reader.formula.parsing.items import ItemKind, Items, scripted
+from derive.reader.formula.relevance import Bearing, bearing_on
+from derive.reader.formula.results import Reading, Stated, StatementOrigin, Usage
 from derive.reader.formula.table import Meaning
+from derive.reader.formula.typed import Typed, node, refusal
 
 MAX_HYPOTHESES = 1_000  # that bear on one step
 
-_Assumed = list[tuple[Draft, Origin]]
+_Assumed = list[tuple[Typed, StatementOrigin]]
 
 
 class Sides(NamedTuple):
@@ -31,102 +31,100 @@ class Sides(NamedTuple):
     rhs: Items
 
 
-def read(session: Session, step: Sides, premises: Sequence[Sides]) -> Reading:
-    table = session.table
-    session.formulas = [side for link in (step, *premises) for side in (link.lhs, link.rhs)]
-    context = session.context(table.now)
-    context.free_indices = session.free_indices
+def read(state: ElaborationState, step: Sides, premises: Sequence[Sides]) -> Reading:
+    table = state.table
+    state.formulas = [side for link in (step, *premises) for side in (link.lhs, link.rhs)]
+    context = state.context(table.now)
+    context.free_indices = state.free_indices
     claimed = facts.relation(context, *step)
     if (
-        session.free_indices
+        state.free_indices
         and step.sign == "="
         and (summed := series.by_einstein(context, step.lhs, step.rhs))
     ):
         claimed = facts.relation(context, summed[0], "=", summed[1])
-    supposed = [facts.relation(session.context(table.now), *premise) for premise in premises]
-    used = [meaning for draft in (claimed, *supposed) for meaning in draft.meanings]
-    wholes = [meaning.name for meaning in used if meaning.name.head.kind is Kind.WHOLE]
+    supposed = [facts.relation(state.context(table.now), *premise) for premise in premises]
+    used = [meaning for typed in (claimed, *supposed) for meaning in typed.meanings]
+    wholes = [meaning.name for meaning in used if meaning.name.head.kind is ItemKind.WHOLE]
     bearing = bearing_on(
         table, [*used, *(m for name in wholes for m in context.lexicon.hidden_in(name).values())]
     )
     if len(bearing.all) > MAX_HYPOTHESES:
         message = f"over {MAX_HYPOTHESES:,} hypotheses bear on this step"
         raise Unreadable(message, help="forget them with `verify: reset`")
-    assumed, related = _assumed(session, bearing), bearing.related
-    if session.hindsight.is_stale:
-        raise Again
-    random = _randomness(session, (*bearing.symbols, *related))
+    assumed, related = _assumed(state, bearing), bearing.related
+    if state.discoveries.is_stale:
+        raise Restart
+    random = _randomness(state, (*bearing.symbols, *related))
     claim, clash, stated = None, None, list[Stated]()
     try:
-        session.solve(claimed.span)
-        stated = [Stated(draft.term, origin) for draft, origin in random + assumed]
-        given = (*(each.statement for each in stated), *(draft.term for draft in supposed))
-        meanings = (*used, *related, *(meaning for draft, _ in assumed for meaning in draft.meanings))
-        claim = _claim(claimed, (*randomness.guessed(session, claimed.term, given, meanings), *given))
+        state.solve(claimed.span)
+        stated = [Stated(typed.term, origin) for typed, origin in random + assumed]
+        given = (*(each.statement for each in stated), *(typed.term for typed in supposed))
+        meanings = (*used, *related, *(meaning for typed, _ in assumed for meaning in typed.meanings))
+        claim = _claim(claimed, (*randomness.guessed(state, claimed.term, given, meanings), *given))
     except ShapeClash as error:
         clash = error
-    doubts = [*_of_shapes(session), *_of_symbols(session, related), *session.doubts]
+    doubts = [*_of_shapes(state), *_of_symbols(state, related), *state.doubts]
     return Reading(
         claim=claim,
         clash=clash,
         choices={},
-        inferred=session.inferred,
+        inferred=state.inferred,
         declarations=tuple(dict.fromkeys(origin for meaning in used for origin in meaning.origins)),
         doubts=tuple(dict.fromkeys(doubts)),
         stated=tuple(stated),
-        wholes=tuple(dict.fromkeys(session.wholes)),
-        is_collapsed=session.is_collapsed,
+        wholes=tuple(dict.fromkeys(state.wholes)),
+        is_collapsed=state.is_collapsed,
     )
 
 
-def _claim(claimed: Draft, given: tuple[L.Statement, ...]) -> L.Claim:
+def _claim(claimed: Typed, given: tuple[L.Statement, ...]) -> L.Claim:
     try:
         return L.Claim(claimed.term, given)
     except L.LanguageError as error:
         raise refusal(error, claimed.span) from None
 
 
-def _assumed(session: Session, bearing: Bearing) -> _Assumed:
+def _assumed(state: ElaborationState, bearing: Bearing) -> _Assumed:
     """The closed hypotheses; and the open ones that are tied to the step, read along with it."""
-    session.is_stating = True
+    state.is_stating = True
     assumed = []
-    for fact, alone in bearing.all.items():
-        draft = None if fact in bearing.tied and session.is_reindexed(alone) else alone.draft
-        if draft:
-            assumed.append((draft, fact.origin))
+    for fact, cached in bearing.all.items():
+        typed = None if fact in bearing.tied and state.is_reindexed(cached) else cached.typed
+        if typed:
+            assumed.append((typed, fact.origin))
         if fact not in bearing.tied:
             continue
-        session.doubts += alone.doubts
-        if alone.error:
-            session.doubt(AMBIGUITY, f"`{fact.origin.text}` no longer fits: {alone.error.message}")
-        elif not draft:
-            assumed.append((facts.statement(session, fact), fact.origin))
-        elif moments_in(draft.term) or not isinstance(draft.term, L.Relation | L.Property):
-            session.laws.add("")
+        state.doubts += cached.doubts
+        if cached.error:
+            state.doubt(AMBIGUITY, f"`{fact.origin.text}` no longer fits: {cached.error.message}")
+        elif not typed:
+            assumed.append((facts.statement(state, fact), fact.origin))
+        elif moments_in(typed.term) or not isinstance(typed.term, L.Relation | L.Property):
+            state.laws.add("")
     return assumed
 
 
-def _randomness(session: Session, meanings: Iterable[Meaning]) -> _Assumed:
+def _randomness(state: ElaborationState, meanings: Iterable[Meaning]) -> _Assumed:
     found = []
     for meaning in dict.fromkeys(meanings):
-        is_in_sight = meaning in session.plain or (meaning.is_declared and meaning not in session.members)
+        is_in_sight = meaning in state.plain or (meaning.is_declared and meaning not in state.members)
         if meaning.randomised and is_in_sight and not meaning.definition and not meaning.is_dimension:
-            draft = symbols.value(session.context(meaning.since), meaning, meaning.name.head.span)
-            found.append((node(L.Random, draft.shape, draft.span, draft), meaning.randomised))
+            typed = symbols.value(state.context(meaning.since), meaning, meaning.name.head.span)
+            found.append((node(L.Random, typed.shape, typed.span, typed), meaning.randomised))
     return found
 
 
-def _of_shapes(session: Session) -> Iterator[Doubt]:
+def _of_shapes(state: ElaborationState) -> Iterator[Doubt]:
     """What is not known of the undeclared symbols, and what is guessed."""
-    for meaning, unsolved in session.undeclared.items():
-        name, span, (rows, cols) = meaning.name.latex, meaning.name.head.span, session.solver.shape(unsolved)
-        is_whole = meaning.name.head.kind is Kind.WHOLE
-        remedy = (
-            "" if is_whole or session.solver.unknowns(rows, cols) else rf"{name} \in {_space(rows, cols)}"
-        )
+    for meaning, unsolved in state.undeclared.items():
+        name, span, (rows, cols) = meaning.name.latex, meaning.name.head.span, state.solver.shape(unsolved)
+        is_whole = meaning.name.head.kind is ItemKind.WHOLE
+        remedy = "" if is_whole or state.solver.unknowns(rows, cols) else rf"{name} \in {_space(rows, cols)}"
         if not is_whole:
             yield Doubt(GAP, f"{name} is not declared", span, remedy)
-        if session.conventions and meaning in session.conventions.made and cols == L.ONE:
+        if state.conventions and meaning in state.conventions.made and cols == L.ONE:
             yield Doubt(
                 GUESS, f"{name} is taken to be a {'scalar' if rows == L.ONE else 'column'}", span, remedy
             )
@@ -137,12 +135,12 @@ def _space(rows: L.Size, cols: L.Size) -> str:
     return r"\mathbb{R}" + ("" if rows == cols == L.ONE else scripted("^", r" \times ".join(sizes)))
 
 
-def _of_symbols(session: Session, related: Sequence[Meaning]) -> Iterator[Doubt]:
+def _of_symbols(state: ElaborationState, related: Sequence[Meaning]) -> Iterator[Doubt]:
     for meaning in related:
         if meaning.doubt:
             yield meaning.doubt
         if Usage.COMPLEX in meaning.usage:
             yield Doubt(MISREADING, f"{meaning.name.latex} is complex, and only real numbers are checked")
-    for gap in session.table.gaps:
-        if any(gap.bears_on(meaning.name) for meaning in related):
-            yield gap.doubt
+    for caveat in state.table.caveats:
+        if any(caveat.bears_on(meaning.name) for meaning in related):
+            yield caveat.doubt

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from derive import language as L
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, Doubt
-from derive.reader.formula.parsing.items import Item, Items, Kind, extent, numeral, written
+from derive.reader.formula.parsing.items import Item, ItemKind, Items, extent, numeral, written
 from derive.reader.formula.parsing.wholes import Application, application
 from derive.reader.formula.table import Meaning
 
@@ -83,15 +83,15 @@ def _equation(applications: list[tuple[Application, Application]]) -> Congruence
         return Congruence(*pairs[0], operators)
     span = extent(pairs[0][0])
     scripts = (
-        Item(Kind.SCRIPT, "_", span, (Item(Kind.WORD, "Fro", span),)),
-        Item(Kind.SCRIPT, "^", span, numeral("2", span)),
+        Item(ItemKind.SCRIPT, "_", span, (Item(ItemKind.WORD, "Fro", span),)),
+        Item(ItemKind.SCRIPT, "^", span, numeral("2", span)),
     )
     total: list[Item] = []
     for a, b in pairs:
         difference = (
-            Item(Kind.GROUP, "(", span, a),
-            Item(Kind.SIGN, "-", span),
-            Item(Kind.GROUP, "(", span, b),
+            Item(ItemKind.GROUP, "(", span, a),
+            Item(ItemKind.SIGN, "-", span),
+            Item(ItemKind.GROUP, "(", span, b),
         )
-        total += Item(Kind.SIGN, "+", span), Item(Kind.GROUP, r"\|", span, difference), *scripts
+        total += Item(ItemKind.SIGN, "+", span), Item(ItemKind.GROUP, r"\|", span, difference), *scripts
     return Congruence(tuple(total), numeral("0", span), operators)

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from derive import language as L
 from derive.reader.formula.claims import Sides
-from derive.reader.formula.parsing.items import Items, Kind, texts
+from derive.reader.formula.parsing.items import ItemKind, Items, texts
 from derive.reader.formula.results import Reading
 
 ABOUT = r"\approx"
@@ -17,7 +17,9 @@ ABOUT = r"\approx"
 def _places(side: Items) -> int:
     *sign, last = side
     return (
-        len(last.text.partition(".")[2]) if last.kind is Kind.NUMERAL and texts(sign) in ((), ("-",)) else 0
+        len(last.text.partition(".")[2])
+        if last.kind is ItemKind.NUMERAL and texts(sign) in ((), ("-",))
+        else 0
     )
 
 

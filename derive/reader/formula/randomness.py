@@ -9,13 +9,13 @@ from derive.language.claims import random_symbols
 from derive.language.moments import Moment
 from derive.language.provisos import moments_in
 from derive.reader.doubts import GUESS
-from derive.reader.formula.drafting.session import Session
+from derive.reader.formula.elaboration.context import ElaborationState
 from derive.reader.formula.results import Usage
 from derive.reader.formula.table import Meaning, usage_for
 
 
 def guessed(
-    session: Session, statement: L.Statement, given: Sequence[L.Statement], meanings: Iterable[Meaning]
+    state: ElaborationState, statement: L.Statement, given: Sequence[L.Statement], meanings: Iterable[Meaning]
 ) -> list[L.Statement]:
     """The further symbols to take as random. Each guess is noted as a doubt.
 
@@ -24,65 +24,65 @@ def guessed(
     """
     if not (moments := moments_in(statement, *given)):
         return []
-    owners = _owners(session, L.free_symbols(statement, *given), meanings)
+    owners = _owners(state, L.free_symbols(statement, *given), meanings)
     stated = set(random_symbols(tuple(each for each in given if not isinstance(each, L.Relation))))
     members = [symbol for symbol, meaning in owners.items() if meaning.is_random and symbol not in stated]
     sure = stated.union(members)
-    unsure = {s: m for s, m in owners.items() if s not in sure and (m.may_be_random or m in session.averaged)}
+    unsure = {s: m for s, m in owners.items() if s not in sure and (m.may_be_random or m in state.averaged)}
     inside = dict.fromkeys(symbol for symbol in L.free_symbols(*moments) if symbol in unsure)
     nodes = [node for node in (statement, *given) if moments_in(node) or isinstance(node, L.Gaussian)]
     outside = {symbol for node in nodes for symbol in _outside(node, set())}
-    shown = session.conventions.usage if session.conventions else {}
+    shown = state.conventions.usage if state.conventions else {}
 
     def is_random(symbol: L.Symbol, meaning: Meaning) -> bool:
-        if meaning in session.averaged or Usage.RANDOM in meaning.usage | usage_for(shown, meaning.name):
+        if meaning in state.averaged or Usage.RANDOM in meaning.usage | usage_for(shown, meaning.name):
             return not (
-                meaning.name.is_opaque and session.conventions and symbol in outside and symbol not in inside
+                meaning.name.is_opaque and state.conventions and symbol in outside and symbol not in inside
             )
         is_coefficient = symbol in outside or L.ONE not in symbol.shape
-        return symbol in inside and not (session.conventions and is_coefficient)
+        return symbol in inside and not (state.conventions and is_coefficient)
 
     random = dict.fromkeys(
         [*sure, *(symbol for symbol, meaning in unsure.items() if is_random(symbol, meaning))]
     )
-    _spread(session, random, owners, unsure, given)
-    for moment in moments if not any(m in session.averaged for m in owners.values()) else ():
+    _spread(state, random, owners, unsure, given)
+    for moment in moments if not any(m in state.averaged for m in owners.values()) else ():
         if random.keys().isdisjoint(symbols := L.free_symbols(moment)):
             random |= dict.fromkeys(symbol for symbol in symbols if symbol in unsure)
-    _spread(session, random, owners, unsure, given)
+    _spread(state, random, owners, unsure, given)
     guesses = [symbol for symbol in random if symbol not in sure]
     for symbol in dict.fromkeys([*guesses, *inside]):
         name = owners[symbol].name
         if symbol in random:
             remedy = "" if name.is_opaque else f"{name.latex} is random"
-            session.doubt(GUESS, f"{name.latex} is taken to be random", name.head.span, remedy)
+            state.doubt(GUESS, f"{name.latex} is taken to be random", name.head.span, remedy)
         else:
-            session.doubt(GUESS, f"{name.latex} is taken not to be random", name.head.span)
+            state.doubt(GUESS, f"{name.latex} is taken not to be random", name.head.span)
     return [L.Random(symbol) for symbol in (*members, *guesses)]
 
 
 def _owners(
-    session: Session, symbols: Iterable[L.Symbol], meanings: Iterable[Meaning]
+    state: ElaborationState, symbols: Iterable[L.Symbol], meanings: Iterable[Meaning]
 ) -> dict[L.Symbol, Meaning]:
     known = {(meaning.name.latex, meaning.tag): meaning for meaning in meanings}
-    known |= {(f.pattern.latex, f.tag): f.meaning for each in session.families.values() for f in each}
+    known |= {(f.pattern.latex, f.tag): f.meaning for each in state.families.values() for f in each}
     return {symbol: meaning for symbol in symbols if (meaning := known.get((symbol.name, symbol.tag)))}
 
 
 def _spread(
-    session: Session,
+    state: ElaborationState,
     random: dict[L.Symbol, None],
     owners: dict[L.Symbol, Meaning],
     unsure: dict[L.Symbol, Meaning],
     given: Sequence[L.Statement],
 ) -> None:
     """f(x) is random if x is. And in y = Xθ + ε, one side is random if the other is."""
-    lexicon = session.context(session.table.now).lexicon
+    lexicon = state.context(state.table.now).lexicon
     hidden = {s: lexicon.hidden_in(m.name) for s, m in owners.items() if s in unsure or m.name.is_opaque}
     equations = [e for e in given if isinstance(e, L.Relation) and e.sign == "=" and not moments_in(e)]
     count = -1
     while count < (count := len(random)):
-        names = {m.name.key for m in (*session.averaged, *(owners[s] for s in random if s in owners))}
+        names = {m.name.key for m in (*state.averaged, *(owners[s] for s in random if s in owners))}
         for symbol, sources in hidden.items():
             if any(
                 key in names or source.is_random or source.seems_random for key, source in sources.items()

@@ -10,12 +10,12 @@ from itertools import islice
 from derive import language as L
 from derive.reader.doubts import AMBIGUITY, GUESS, MISREADING, UNUSUAL, Doubt
 from derive.reader.formula import claims, decimals, recursions
-from derive.reader.formula.choices import Chooser, Explored, Standing
+from derive.reader.formula.choices import Chooser, Explored, Priority
 from derive.reader.formula.claims import Sides
 from derive.reader.formula.congruence import congruences
-from derive.reader.formula.drafting.conventions import Conventions, usage_around
-from derive.reader.formula.drafting.hindsight import Hindsight, explore_keeping
-from derive.reader.formula.drafting.session import Parses, Session
+from derive.reader.formula.elaboration.context import ElaborationState, Parses
+from derive.reader.formula.elaboration.conventions import Conventions, usage_around
+from derive.reader.formula.elaboration.passes import Discoveries, explore_with_fallback
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unmodelled, Unreadable
 from derive.reader.formula.parsing.items import written
 from derive.reader.formula.results import Reading
@@ -27,7 +27,7 @@ _MOST_CONGRUENCES = 2  # side by side, and one inside another
 def readings(
     table: Table, step: Sides, premises: Sequence[Sides], *, by_convention: bool
 ) -> tuple[Reading, ...]:
-    reader = _Reader(table, premises, by_convention)
+    reader = _LinkReader(table, premises, by_convention)
     if step.sign == decimals.ABOUT:
         if not decimals.has_decimal(step):
             raise Unreadable(r"the relation \approx is checked only beside a decimal")
@@ -42,7 +42,7 @@ def readings(
 
 
 @dataclass
-class _Reader:
+class _LinkReader:
     table: Table
     premises: Sequence[Sides]
     by_convention: bool
@@ -53,50 +53,50 @@ class _Reader:
     def literal(self, step: Sides) -> list[Reading]:
         clashes: dict[ShapeClash, Reading] = {}
 
-        def attempt(chooser: Chooser, hindsight: Hindsight) -> Reading:
+        def attempt(chooser: Chooser, discoveries: Discoveries) -> Reading:
             if self.by_convention:
-                reading = self._likeliest(step, chooser, hindsight)
+                reading = self._likeliest(step, chooser, discoveries)
             else:
-                reading = self._read(step, chooser, hindsight, None)
+                reading = self._read(step, chooser, discoveries, None)
             if reading.clash:
                 clashes[reading.clash] = reading
                 raise reading.clash
             return reading
 
-        explored = explore_keeping(attempt)
+        explored = explore_with_fallback(attempt)
         found = [clashes[explored.clash]] if explored.clash else _named(explored)
         doubts = [Doubt(AMBIGUITY, text) for text in explored.doubts]
         return [replace(reading, doubts=(*reading.doubts, *doubts)) for reading in found] if doubts else found
 
     def _read(
-        self, step: Sides, chooser: Chooser, hindsight: Hindsight, guesses: Conventions | None
+        self, step: Sides, chooser: Chooser, discoveries: Discoveries, guesses: Conventions | None
     ) -> Reading:
         parses = self.parses.setdefault((step, *self.premises), {})
 
         def attempt() -> Reading:
             if guesses:
                 guesses.made.clear()
-            session = Session(
+            state = ElaborationState(
                 self.table,
                 chooser,
                 conventions=guesses,
-                hindsight=hindsight,
+                discoveries=discoveries,
                 parses=parses,
                 is_lenient=self.is_lenient,
             )
-            reading = claims.read(session, step, self.premises)
-            self.unknowns |= dict.fromkeys(session.undeclared)
+            reading = claims.read(state, step, self.premises)
+            self.unknowns |= dict.fromkeys(state.undeclared)
             return reading
 
-        return hindsight.run(attempt)
+        return discoveries.run(attempt)
 
-    def _likeliest(self, step: Sides, chooser: Chooser, hindsight: Hindsight) -> Reading:
+    def _likeliest(self, step: Sides, chooser: Chooser, discoveries: Discoveries) -> Reading:
         """With the shapes of convention, less those that must go for the rest to fit."""
 
         def attempt(guesses: Conventions) -> Reading | None:
             trial = Chooser(chooser.plan)
             try:
-                reading = self._read(step, trial, hindsight, guesses)
+                reading = self._read(step, trial, discoveries, guesses)
             except FormulaError as error:
                 if isinstance(error, Unmodelled) and error.parts and guesses is first:
                     chooser.made |= trial.made
@@ -111,7 +111,7 @@ class _Reader:
         first = Conventions(usage_around(self.table, sides))
         if found := attempt(first) or (first.has_tied and attempt(Conventions(first.usage, may_tie=False))):
             return found
-        general = self._read(step, chooser, hindsight, None)
+        general = self._read(step, chooser, discoveries, None)
         retreats = () if general.clash or self.is_lenient else first.retreats()
         return next(filter(None, map(attempt, retreats)), general)
 
@@ -157,14 +157,14 @@ def _named(explored: Explored[Reading]) -> list[Reading]:
     """The readings with their choices. Choices that lead to the same claim are no choices."""
     if len(explored.readings) == 1 and not explored.readings[0][0].made:
         return [explored.readings[0][1]]
-    has_usual = any(not chooser.departures(Standing.DEFENCE) for chooser, _ in explored.readings)
+    has_usual = any(not chooser.departures(Priority.DEFENCE) for chooser, _ in explored.readings)
     found: dict[L.Claim | None, Reading] = {}
     for chooser, reading in explored.readings:
         if same := found.get(reading.claim):
             shared = {key: how for key, how in same.choices.items() if chooser.named.get(key) == how}
             found[reading.claim] = replace(same, choices=shared)
         else:
-            unusual = chooser.departures(Standing.DEFENCE) if has_usual else []
+            unusual = chooser.departures(Priority.DEFENCE) if has_usual else []
             doubts = [Doubt(UNUSUAL, f"it is read in a less usual way: {how}") for how in unusual]
             found[reading.claim] = replace(reading, choices=chooser.named, doubts=(*reading.doubts, *doubts))
     return list(found.values())

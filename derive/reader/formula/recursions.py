@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from derive.reader.formula.claims import Sides
-from derive.reader.formula.parsing.items import Item, Items, Kind, leaves, numeral, texts, written
+from derive.reader.formula.parsing.items import Item, ItemKind, Items, leaves, numeral, texts, written
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.table import Table
@@ -90,17 +90,17 @@ def _moved(items: Items, letter: str, time: _Time, *, is_script: bool = False) -
         if is_script and item.text == letter:
             own = _time_at(items, at)
             spelled = _spelled(item, _Time(time.letter, time.shift + (own[0].shift if own else 0)))
-            found += spelled if own else [Item(Kind.GROUP, "(", item.span, spelled)]
+            found += spelled if own else [Item(ItemKind.GROUP, "(", item.span, spelled)]
             at = own[1] if own else at + 1
         else:
-            inside = _moved(item.items, letter, time, is_script=is_script or item.kind is Kind.SCRIPT)
+            inside = _moved(item.items, letter, time, is_script=is_script or item.kind is ItemKind.SCRIPT)
             found.append(replace(item, items=inside) if inside else item)
             at += 1
     return tuple(found)
 
 
 def _spelled(letter: Item, time: _Time) -> Items:
-    sign = (Item(Kind.SIGN, "-" if time.shift < 0 else "+", letter.span),)
+    sign = (Item(ItemKind.SIGN, "-" if time.shift < 0 else "+", letter.span),)
     number = numeral(str(abs(time.shift)), letter.span)
     if time.letter:
         return (letter, *sign, *number) if time.shift else (letter,)
@@ -110,8 +110,8 @@ def _spelled(letter: Item, time: _Time) -> Items:
 def _outside_scripts(items: Items) -> Iterator[Item]:
     """Also all that is below a Σ or the like, as that may bind the letter."""
     for before, item in zip((None, *items), items, strict=False):
-        if item.kind is not Kind.SCRIPT:
+        if item.kind is not ItemKind.SCRIPT:
             yield item
             yield from _outside_scripts(item.items)
-        elif before and before.kind is Kind.SIGN:
+        elif before and before.kind is ItemKind.SIGN:
             yield from leaves(item.items)

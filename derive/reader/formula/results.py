@@ -36,7 +36,7 @@ class Link(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Origin:
+class StatementOrigin:
     """A statement as its author wrote it."""
 
     text: str
@@ -48,7 +48,7 @@ class Stated:
     """A statement in force, and the words that it came from."""
 
     statement: Statement
-    origin: Origin
+    origin: StatementOrigin
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Reading:
     clash: ShapeClash | None
     choices: Mapping[str, str]  # an ambiguous notation, and the way it was taken
     inferred: Mapping[str, str]  # an undeclared symbol, and its shape, such as "n×d"
-    declarations: tuple[Origin, ...]  # of the symbols in the step
+    declarations: tuple[StatementOrigin, ...]  # of the symbols in the step
     doubts: tuple[Doubt, ...]
     stated: tuple[Stated, ...] = ()  # where the claim's hypotheses come from
     is_shorthand: bool = False  # it mends a clash, as in `A + λ`, so it is not what is literally written

@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from derive.language import Defined, Function, Term
-from derive.reader.formula import alone, readings
+from derive.reader.formula import readings, standalone
 from derive.reader.formula.claims import Sides
 from derive.reader.formula.decimals import ABOUT
 from derive.reader.formula.errors import FormulaError, Unreadable
 from derive.reader.formula.parsing.cleaning import items_of, salvaged
-from derive.reader.formula.parsing.items import Items, Kind, texts, unbraced
+from derive.reader.formula.parsing.items import ItemKind, Items, texts, unbraced
 from derive.reader.formula.parsing.vocabulary import SIGNS, SYNONYMS
-from derive.reader.formula.results import Link, Origin, Reading, Target, Usage
-from derive.reader.formula.stating import entering, forms, heads, supposing, updating
+from derive.reader.formula.results import Link, Reading, StatementOrigin, Target, Usage
+from derive.reader.formula.statements import dispatch, forms, heads, hypotheses, invalidation
 from derive.reader.formula.table import Table
 from derive.reader.prose.hypotheses import Hypothesis
 from derive.reader.tokens import Token, span_of, spell
@@ -29,7 +29,7 @@ class _Statement:
     """Equal to one with the same tokens at the same place of a like text, which no report can tell apart."""
 
     tokens: Sequence[Token] = field(compare=False)
-    origin: Origin = field(compare=False)
+    origin: StatementOrigin = field(compare=False)
     key: tuple[object, ...]
 
 
@@ -51,7 +51,7 @@ class Scope:
         table.usage = {**table.usage, **usage}
         return Scope(table)
 
-    def state(self, tokens: Sequence[Token], origin: Origin) -> Scope:
+    def state(self, tokens: Sequence[Token], origin: StatementOrigin) -> Scope:
         """Add a statement in any of its forms. Raises `FormulaError`; then call `doubt`."""
         if origin.span is None or len(origin.span.source.text) > _SHORT_SOURCE:
             return self.state_anew(tokens, origin)
@@ -60,35 +60,35 @@ class Scope:
         place = source.file, source.cell, origin.span.line, start, end, lines
         return _remembered(self, _Statement(tokens, origin, (spell(tokens), origin.text, place)))
 
-    def state_anew(self, tokens: Sequence[Token], origin: Origin) -> Scope:
+    def state_anew(self, tokens: Sequence[Token], origin: StatementOrigin) -> Scope:
         """As `state`, without looking whether this scope has met the statement before."""
-        return self._after(lambda table: entering.stated(table, tokens, origin))
+        return self._after(lambda table: dispatch.stated(table, tokens, origin))
 
-    def enter(self, hypothesis: Hypothesis, origin: Origin) -> Scope:
+    def enter(self, hypothesis: Hypothesis, origin: StatementOrigin) -> Scope:
         """Add what the prose says. Raises `FormulaError`."""
-        return self._after(lambda table: entering.enter(table, hypothesis, origin))
+        return self._after(lambda table: dispatch.enter(table, hypothesis, origin))
 
-    def doubt(self, tokens: Sequence[Token], origin: Origin) -> Scope:
+    def doubt(self, tokens: Sequence[Token], origin: StatementOrigin) -> Scope:
         """Note a statement that was refused, so that steps about its symbols raise no alarm."""
-        return self._after(lambda table: supposing.cast_doubt(table, entering.formulas_of(tokens), origin))
+        return self._after(lambda table: hypotheses.cast_doubt(table, dispatch.formulas_of(tokens), origin))
 
-    def define(self, lhs: Sequence[Token], rhs: Sequence[Token], origin: Origin) -> Scope:
+    def define(self, lhs: Sequence[Token], rhs: Sequence[Token], origin: StatementOrigin) -> Scope:
         """Add or replace the definition of a symbol or of `f(x)`. Raises `FormulaError`."""
         return self._after(
             lambda table: forms.defined(table, _side(lhs), _side(rhs), origin, is_explicit=False)
         )
 
-    def assume(self, link: Link, origin: Origin) -> Scope:
+    def assume(self, link: Link, origin: StatementOrigin) -> Scope:
         """Add a relation as a hypothesis. Raises `FormulaError`; then call `doubt`."""
         lhs, sign, rhs = _sides(link)
-        return self._after(lambda table: supposing.suppose(table, sign, (lhs, rhs), origin))
+        return self._after(lambda table: hypotheses.suppose(table, sign, (lhs, rhs), origin))
 
     def _after(self, statement: Callable[[Table], None]) -> Scope:
         table = self._table.copy()
         table.now += 1
         statement(table)
         if table.stale:
-            updating.update(table)
+            invalidation.update(table)
         return Scope(table)
 
     @property
@@ -107,12 +107,12 @@ class Scope:
 
     def term(self, side: Sequence[Token]) -> Term:
         """The likeliest reading of an expression. Raises `FormulaError`."""
-        return alone.interpreted(self.table, _side(side))
+        return standalone.interpreted(self.table, _side(side))
 
     @cached_property
     def definitions(self) -> tuple[Defined | Function, ...]:
         """Those in force whose symbols are all declared."""
-        return alone.closed_definitions(self.table)
+        return standalone.closed_definitions(self.table)
 
     def target(self, side: Sequence[Token], value: Sequence[Token] = ()) -> Target | None:
         """What the side names, if it is a lone symbol or `f(x)`. What it is set equal to may help to tell."""
@@ -137,7 +137,7 @@ class Scope:
     def is_zero(self, side: Sequence[Token]) -> bool:
         """Whether the side is a zero, in any font and of any size."""
         items = unbraced(salvaged(side))
-        return texts(items[:1]) == ("0",) and all(item.kind is Kind.SCRIPT for item in items[1:])
+        return texts(items[:1]) == ("0",) and all(item.kind is ItemKind.SCRIPT for item in items[1:])
 
 
 def _side(tokens: Sequence[Token]) -> Items:

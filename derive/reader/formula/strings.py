@@ -11,9 +11,9 @@ from derive.reader.formula import readings
 from derive.reader.formula.claims import Sides
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.cleaning import items_of
-from derive.reader.formula.parsing.items import Kind, split
+from derive.reader.formula.parsing.items import ItemKind, split
 from derive.reader.formula.parsing.vocabulary import NO_MACROS, SIGNS
-from derive.reader.formula.results import Origin, Reading
+from derive.reader.formula.results import Reading, StatementOrigin
 from derive.reader.formula.scope import Scope
 from derive.reader.macros.expander import expand
 from derive.reader.macros.stream import MacroError
@@ -36,7 +36,7 @@ def _tokens(source: Source) -> list[Token]:
 def _after(scope: Scope, statement: str) -> Scope:
     """Remembered, as callers check one step after another under the same statements, or a few more."""
     source = Source(statement)
-    return scope.state_anew(_tokens(source), Origin(statement, source.whole))
+    return scope.state_anew(_tokens(source), StatementOrigin(statement, source.whole))
 
 
 def read_scope(given: Iterable[str]) -> Scope:
@@ -49,7 +49,7 @@ def read_readings(
 ) -> tuple[Reading, ...]:
     """Every reading of one relation, the likeliest first. Raises `Unreadable`."""
     items = items_of(_tokens(Source(latex)))
-    signs = [item.text for item in items if item.kind is Kind.SIGN and item.text in SIGNS]
+    signs = [item.text for item in items if item.kind is ItemKind.SIGN and item.text in SIGNS]
     sides = split(items, *signs)
     if len(signs) != 1 or not all(sides):
         raise Unreadable("a claim is two sides with one relation sign between them")

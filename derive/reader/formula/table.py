@@ -15,15 +15,15 @@ from typing import TYPE_CHECKING, NamedTuple
 from derive.reader.doubts import Doubt
 from derive.reader.formula.choices import Ambiguity
 from derive.reader.formula.layered import Layered
-from derive.reader.formula.parsing.items import Items, Kind, leaves
+from derive.reader.formula.parsing.items import ItemKind, Items, leaves
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
-from derive.reader.formula.results import Origin, Usage
+from derive.reader.formula.results import StatementOrigin, Usage
 
 if TYPE_CHECKING:
-    from derive.reader.formula.drafting.drafts import Draft
     from derive.reader.formula.errors import FormulaError
-    from derive.reader.formula.hypotheses import Cluster
+    from derive.reader.formula.relevance import Cluster
+    from derive.reader.formula.typed import Typed
 
 NO_USAGE = Usage(0)
 
@@ -62,10 +62,10 @@ class Meaning:
     definition: Definition | None = None
     is_dimension: bool = False
     is_implied: bool = False  # declared in passing, so that a stated shape is still its first
-    randomised: Origin | None = None  # the statement that makes it random
+    randomised: StatementOrigin | None = None  # the statement that makes it random
     is_fixed: bool = False  # it is one side of a hypothesis
     doubt: Doubt | None = None  # such as that something was said of it that was not read
-    origins: tuple[Origin, ...] = ()
+    origins: tuple[StatementOrigin, ...] = ()
     usage: Usage = NO_USAGE
     is_listed: bool = False  # it has a usage, so its shape may come from prose that is silent on randomness
 
@@ -103,20 +103,20 @@ class Meaning:
 
 
 @dataclass(frozen=True, eq=False)
-class Fact:
+class StoredHypothesis:
     """A hypothesis. `form` is a relation sign, a property, or a kind of law."""
 
     form: str
     parts: tuple[Items, ...]
     when: int
-    origin: Origin
+    origin: StatementOrigin
     pinned: Pinned = field(default_factory=dict)
 
 
-Source = Meaning | Fact
+Source = Meaning | StoredHypothesis
 
 
-class Gap(NamedTuple):
+class Caveat(NamedTuple):
     """A statement says more of some symbols than its claim does."""
 
     letters: frozenset[str]
@@ -127,10 +127,10 @@ class Gap(NamedTuple):
         return name.letter in self.letters and name.key not in self.covered
 
 
-class Finished(NamedTuple):
+class Standalone(NamedTuple):
     """A symbol, definition or fact, read on its own. It has no draft if it depends on the step, or fails."""
 
-    draft: Draft | None
+    typed: Typed | None
     uses: tuple[Meaning, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     error: FormulaError | None = None
@@ -143,17 +143,21 @@ class Table:
     now: int = 0
     meanings: Layered[str, tuple[Meaning, ...]] = field(default_factory=lambda: Layered(()))
     # How each symbol, definition and hypothesis reads on its own. None stands for an entry that has gone.
-    values: Layered[Meaning, Finished | None] = field(default_factory=lambda: Layered(None))
-    facts: Layered[Fact, Finished | None] = field(default_factory=lambda: Layered(None))
-    clusters: Layered[Meaning | Fact | None, Cluster | None] = field(default_factory=lambda: Layered(None))
+    values: Layered[Meaning, Standalone | None] = field(default_factory=lambda: Layered(None))
+    facts: Layered[StoredHypothesis, Standalone | None] = field(default_factory=lambda: Layered(None))
+    clusters: Layered[Meaning | StoredHypothesis | None, Cluster | None] = field(
+        default_factory=lambda: Layered(None)
+    )
     # What to read again when a binding is amended; and, by letter, when a name is declared.
     readers: Layered[Meaning | str, tuple[Source, ...]] = field(default_factory=lambda: Layered(()))
     undeclared: dict[str, Meaning] = field(default_factory=dict)
     words: frozenset[str] = frozenset()  # the names of several letters
     initials: frozenset[str] = frozenset()  # of those words
     index_letters: frozenset[str] = frozenset()  # the i of r_i := ...
-    restrictions: tuple[tuple[frozenset[str], Origin], ...] = ()  # such as i ≠ j, with their index letters
-    gaps: tuple[Gap, ...] = ()
+    restrictions: tuple[
+        tuple[frozenset[str], StatementOrigin], ...
+    ] = ()  # such as i ≠ j, with their index letters
+    caveats: tuple[Caveat, ...] = ()
     usage: Mapping[str, Usage] = field(default_factory=dict)
     stale: dict[Source, None] = field(default_factory=dict)  # to read again as the statement ends
 
@@ -206,8 +210,8 @@ class Table:
     def all(self) -> list[Meaning]:
         return [meaning for bindings in self.meanings.whole().values() for meaning in bindings]
 
-    def hypotheses(self) -> dict[Fact, Finished]:
-        return {fact: alone for fact, alone in self.facts.whole().items() if alone}
+    def hypotheses(self) -> dict[StoredHypothesis, Standalone]:
+        return {fact: cached for fact, cached in self.facts.whole().items() if cached}
 
     def bind(self, meaning: Meaning) -> Meaning:
         """Add a new binding of the name. Earlier statements keep the old one."""
@@ -223,8 +227,8 @@ class Table:
             [*self.values.whole(), *self.facts.whole()] if old.is_dimension else self.readers[old]
         )
         for source in sources:
-            alone = self.facts[source] if isinstance(source, Fact) else self.values[source]
-            if alone and old in alone.uses:
+            cached = self.facts[source] if isinstance(source, StoredHypothesis) else self.values[source]
+            if cached and old in cached.uses:
                 self.stale[source] = None
                 if isinstance(source, Meaning):
                     self.values[source] = None
@@ -236,18 +240,18 @@ class Table:
             new.since = self.now
         return self._enter(new, tuple(new if meaning is old else meaning for meaning in bindings or (old,)))
 
-    def add(self, fact: Fact) -> None:
+    def add(self, fact: StoredHypothesis) -> None:
         """Add a hypothesis that is still to be read."""
-        self.facts[fact], self.stale[fact] = Finished(None), None
+        self.facts[fact], self.stale[fact] = Standalone(None), None
 
-    def keep(self, source: Source, alone: Finished) -> None:
+    def keep(self, source: Source, cached: Standalone) -> None:
         """Remember how a symbol, a definition or a hypothesis reads on its own."""
         self.stale.pop(source, None)
-        if isinstance(source, Fact):
-            self.facts[source] = alone
+        if isinstance(source, StoredHypothesis):
+            self.facts[source] = cached
         else:
-            self.values[source] = alone
-        for meaning in alone.uses:
+            self.values[source] = cached
+        for meaning in cached.uses:
             if not meaning.is_dimension:  # nearly all use a dimension, so `amend` searches for those
                 self.readers[meaning] += (source,)
             if not meaning.is_declared:
@@ -264,7 +268,7 @@ class Table:
         self.meanings[meaning.slot] = bindings
         self._with_usage(meaning)
         head, definition = meaning.name.head, meaning.definition
-        if head.kind is Kind.WORD:
+        if head.kind is ItemKind.WORD:
             self.words, self.initials = self.words | {head.text}, self.initials | {head.text[0]}
         if definition and definition.index:
             self.index_letters |= {definition.index}

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, zip_longest
 
-from derive.reader.layout.chains import BROKEN, NO_PREMISE, ONE_OF_TWO, Chain, Remark, may_be_one
-from derive.reader.layout.items import OPERATORS, TEXTS, Break, Gap, Item
-from derive.reader.layout.parts import REMARK, Part, parts_of
+from derive.reader.layout.chains import BROKEN, NO_PREMISE, ONE_OF_TWO, RelationChain, Remark, may_be_one
+from derive.reader.layout.items import OPERATORS, TEXTS, Break, BreakKind, Item
+from derive.reader.layout.parts import REMARK, Segment, parts_of
 from derive.reader.layout.reasons import reason_of
 from derive.reader.layout.signs import ARROWS, LIMIT_ARROWS, Arrow, Force, Sign
 from derive.reader.tokens import spell
@@ -34,10 +34,10 @@ class _Builder:
     """Takes the parts in order. Where the layout leaves a choice, the chains get a doubt."""
 
     def __init__(self) -> None:
-        self.chains: list[Chain] = []
-        self._main: Chain | None = None  # what a row that starts with a sign goes on with
-        self._current: Chain | None = None  # None after a remark
-        self._columns: list[Chain] = []  # the chains that stand side by side
+        self.chains: list[RelationChain] = []
+        self._main: RelationChain | None = None  # what a row that starts with a sign goes on with
+        self._current: RelationChain | None = None  # None after a remark
+        self._columns: list[RelationChain] = []  # the chains that stand side by side
         self._column = self._row_signs = 0
         self._is_row_start = self._is_punctuated = True
         self._is_aligned = False  # whether the rows so far have a & beside their sign
@@ -46,17 +46,17 @@ class _Builder:
 
     @property
     def final_arrow(self) -> Arrow | None:
-        return next((ARROWS[each.words] for each in self._carried if each.gap is Gap.ARROW), None)
+        return next((ARROWS[each.words] for each in self._carried if each.gap is BreakKind.ARROW), None)
 
-    def add(self, part: Part, following: Part | None) -> None:
-        if part.has(Gap.ROW):
+    def add(self, part: Segment, following: Segment | None) -> None:
+        if part.has(BreakKind.ROW):
             self._is_row_start, self._column, self._row_signs = True, 0, 0
             self._has_condition = False
         if not part.items:
             self._trailing(part)
             return
         part.breaks = self._carried + part.breaks
-        arrow = next((each for each in part.breaks if each.gap is Gap.ARROW), None)
+        arrow = next((each for each in part.breaks if each.gap is BreakKind.ARROW), None)
         if arrow:
             self._after_arrow(part, arrow)
         elif self._is_row_start:
@@ -65,22 +65,25 @@ class _Builder:
             self._within_row(part, following)
         self._is_row_start, self._is_punctuated, self._carried = False, False, []
         self._row_signs += len(part.signs)
-        self._is_aligned |= part.is_aligned or (part.starts_with_sign and part.has(Gap.COLUMN))
+        self._is_aligned |= part.is_aligned or (part.starts_with_sign and part.has(BreakKind.COLUMN))
 
-    def _trailing(self, part: Part) -> None:
+    def _trailing(self, part: Segment) -> None:
         """Breaks with no formula after them: a closing remark, or words that lead to the next row."""
-        self._is_punctuated |= part.has(Gap.COMMA)
+        self._is_punctuated |= part.has(BreakKind.COMMA)
         self._carried += [
             each
             for each in part.breaks
-            if each.gap is Gap.ARROW
-            or (each.gap is Gap.WORDS and (self._is_row_start or each.words.endswith((":", " to", "that"))))
+            if each.gap is BreakKind.ARROW
+            or (
+                each.gap is BreakKind.WORDS
+                and (self._is_row_start or each.words.endswith((":", " to", "that")))
+            )
         ]
         if not self._is_row_start:
             self._remark(part)
 
-    def _open(self, part: Part, *, is_beside: bool = False, arrow: Arrow | None = None) -> Chain:
-        chain = Chain(arrow=arrow, words=part.words, is_beside=is_beside)
+    def _open(self, part: Segment, *, is_beside: bool = False, arrow: Arrow | None = None) -> RelationChain:
+        chain = RelationChain(arrow=arrow, words=part.words, is_beside=is_beside)
         chain.extend(part.items)
         self.chains.append(chain)
         self._current, self._has_condition = chain, False
@@ -90,7 +93,7 @@ class _Builder:
             self._main, self._columns = chain, [chain]
         return chain
 
-    def _go_on(self, chain: Chain | None, part: Part) -> None:
+    def _go_on(self, chain: RelationChain | None, part: Segment) -> None:
         if chain is None:
             self._open(part)
         else:
@@ -98,7 +101,7 @@ class _Builder:
             chain.extend(part.items)
             self._current = chain
 
-    def _after_arrow(self, part: Part, arrow: Break) -> None:
+    def _after_arrow(self, part: Segment, arrow: Break) -> None:
         before = self._current
         is_plain = arrow.words in LIMIT_ARROWS and not self._is_row_start
         if part.starts_with_sign:
@@ -112,17 +115,17 @@ class _Builder:
             is_in_words = self._main is not None and not self._main.signs  # as in "A is definite ⇔ ..."
             chain = self._open(part, arrow=ARROWS[arrow.words])
             chain.doubts += [NO_PREMISE] * is_in_words
-            if is_plain and not part.has(Gap.SPACE, Gap.COLUMN):
+            if is_plain and not part.has(BreakKind.SPACE, BreakKind.COLUMN):
                 chain.doubts.append("the arrow before it may be a limit")
 
-    def _start_row(self, part: Part) -> None:
+    def _start_row(self, part: Segment) -> None:
         """A row goes on with the chain above if it starts with a sign or an operator, or that ends in one."""
         main = self._main
-        is_indented = part.has(Gap.COLUMN, Gap.SPACE)
+        is_indented = part.has(BreakKind.COLUMN, BreakKind.SPACE)
         if part.starts_with_sign or (main and main.is_unfinished) or part.text.startswith(r"\left."):
             is_apart = part.text.startswith(r"\left.") and main and spell(main.sides[-1][-2:]) != r"\right."
             self._go_on(None if is_apart else main, part)
-        elif main is None or part.has(Gap.WORDS) or self._is_punctuated:
+        elif main is None or part.has(BreakKind.WORDS) or self._is_punctuated:
             if main and part.first in OPERATORS and not part.signs:
                 self._go_on(main, part)
             elif not (main and (part.is_remark or (_REASON.match(part.words) and is_indented))):
@@ -140,22 +143,24 @@ class _Builder:
             elif not main.signs and not part.is_aligned:
                 chain.doubts.append(BROKEN)
 
-    def _negative_row(self, part: Part, main: Chain) -> None:
+    def _negative_row(self, part: Segment, main: RelationChain) -> None:
         """A row such as `-b = c` may be a new equation, or the rest of a sum."""
-        if part.has(Gap.SPACE) or (part.has(Gap.COLUMN) and self._is_aligned):
+        if part.has(BreakKind.SPACE) or (part.has(BreakKind.COLUMN) and self._is_aligned):
             self._go_on(main, part)
             return
         chain = self._open(part)
         if spell(main.sides[-1]).strip() != "0":
             may_be_one(main, chain)
 
-    def _within_row(self, part: Part, following: Part | None) -> None:
+    def _within_row(self, part: Segment, following: Segment | None) -> None:
         """A later part of a row is more of its chain, a remark, or another equation beside it."""
         current = self._current
-        is_parted = part.has(Gap.COMMA, Gap.WORDS)
+        is_parted = part.has(BreakKind.COMMA, BreakKind.WORDS)
         is_operator = part.first in OPERATORS and (part.first != "-" or not part.signs)
         if part.starts_with_sign:
-            self._column += sum(each.gap is Gap.COLUMN for each in part.breaks) > 1 and len(self._columns) > 1
+            self._column += (
+                sum(each.gap is BreakKind.COLUMN for each in part.breaks) > 1 and len(self._columns) > 1
+            )
             beside = self._columns[self._column] if 0 < self._column < len(self._columns) else None
             self._go_on(beside or current or self._main, part)
         elif current and not is_parted and (current.is_unfinished or is_operator):
@@ -177,23 +182,29 @@ class _Builder:
         else:
             self._open(part, is_beside=True)
 
-    def _is_side_remark(self, part: Part, following: Part | None) -> bool:
+    def _is_side_remark(self, part: Segment, following: Segment | None) -> bool:
         """After a condition comes more of it, or else an equation with a condition of its own."""
         follows_condition = (
             self._current is None and self._main and any(r.restricts for r in self._main.remarks[-1:])
         )
-        if follows_condition and (part.words.strip() in ("and", "or") or not part.has(Gap.SPACE, Gap.COLUMN)):
+        if follows_condition and (
+            part.words.strip() in ("and", "or") or not part.has(BreakKind.SPACE, BreakKind.COLUMN)
+        ):
             return not (following and _is_condition_beside(following))
         if _REASON.match(part.words) or _QUALIFIER.match(part.words) or part.words.startswith("for a"):
             return True
-        if part.has(Gap.COLUMN) and not part.is_aligned and not part.has(Gap.COMMA, Gap.WORDS):
+        if (
+            part.has(BreakKind.COLUMN)
+            and not part.is_aligned
+            and not part.has(BreakKind.COMMA, BreakKind.WORDS)
+        ):
             return True
         sign = part.signs[0]
         left = part.items[: part.items.index(sign)]
         is_bound = sign.text not in ("=", ":=", r"\sim") and not any(item.text in OPERATORS for item in left)
         return bool(_RANGE.fullmatch(part.text)) or (is_bound and sum(item.text != " " for item in left) <= 4)
 
-    def _remark(self, part: Part) -> None:
+    def _remark(self, part: Segment) -> None:
         """A remark is no step: it gives a reason, or restricts the claim."""
         chain = self._current or self._main
         self._current = None
@@ -205,14 +216,16 @@ class _Builder:
         formula = shown if "$" in shown or not shown else f"${formula}$"
         is_whole_range = _RANGE.fullmatch(part.text) and not _LATE_START.fullmatch(part.text)
         is_free = bool(is_whole_range or _ANY_REAL.fullmatch(part.text))
-        is_reason = bool(_REASON.match(part.words)) or (part.has(Gap.COLUMN) and not part.words)
+        is_reason = bool(_REASON.match(part.words)) or (part.has(BreakKind.COLUMN) and not part.words)
         restricts = bool(_QUALIFIER.match(part.words) or (part.signs and not is_reason))
         start = len(chain.signs) - max(1, self._row_signs)
         # What follows a condition in its row, such as "for all x", may be more of that condition.
         is_more = bool(remark) and self._has_condition and not is_reason
         self._has_condition |= restricts and not is_free and bool(part.words)
         chain.remarks.append(Remark(start, f"{part.words} {formula}", is_more or (restricts and not is_free)))
-        is_set_off = part.has(Gap.SPACE, Gap.COLUMN, Gap.COMMA, Gap.ROW) or _REASON.match(part.words)
+        is_set_off = part.has(
+            BreakKind.SPACE, BreakKind.COLUMN, BreakKind.COMMA, BreakKind.ROW
+        ) or _REASON.match(part.words)
         if shown and not is_set_off and not restricts and not part.words.startswith("for"):
             chain.doubts.append(BROKEN)
         elif remark and not (is_free or is_more or restricts):
@@ -220,25 +233,25 @@ class _Builder:
             chain.signs[-1] = replace(chain.signs[-1], reason=reason)
 
 
-def _is_set_apart(part: Part) -> bool:
+def _is_set_apart(part: Segment) -> bool:
     """One & may only align a factor with the row above. Two, or words, put it in a column of remarks."""
-    columns = sum(each.gap is Gap.COLUMN for each in part.breaks)
+    columns = sum(each.gap is BreakKind.COLUMN for each in part.breaks)
     return columns > 1 or (columns == 1 and any(item.text in TEXTS for item in part.items))
 
 
-def _is_condition_beside(part: Part) -> bool:
+def _is_condition_beside(part: Segment) -> bool:
     is_range = bool(_RANGE.fullmatch(part.text)) or (part.words.strip() == "for" and not part.signs)
-    return bool(_QUALIFIER.match(part.words)) and not (is_range or part.has(Gap.ROW))
+    return bool(_QUALIFIER.match(part.words)) and not (is_range or part.has(BreakKind.ROW))
 
 
-def chains_of(items: Sequence[Item]) -> list[Chain]:
+def chains_of(items: Sequence[Item]) -> list[RelationChain]:
     """The chains in order. One with no sign is a bare formula, which the next display may go on from."""
     builder = _Builder()
     parts = parts_of(items)
     for part, following in zip_longest(parts, parts[1:]):
         builder.add(part, following)
     if builder.final_arrow:
-        builder.chains.append(Chain(arrow=builder.final_arrow))
+        builder.chains.append(RelationChain(arrow=builder.final_arrow))
     for chain in builder.chains:
         for side in chain.sides:
             while side and side[-1].text == " ":
@@ -250,7 +263,7 @@ def chains_of(items: Sequence[Item]) -> list[Chain]:
     return builder.chains
 
 
-def note_alternatives(first: Chain, second: Chain, between: str) -> None:
+def note_alternatives(first: RelationChain, second: RelationChain, between: str) -> None:
     """Mark two neighbours of which only one need hold."""
     if _are_pieces(first, second):
         first.is_piece = second.is_piece = True
@@ -259,7 +272,7 @@ def note_alternatives(first: Chain, second: Chain, between: str) -> None:
         second.doubts.append(ONE_OF_TWO)
 
 
-def _are_pieces(first: Chain, second: Chain) -> bool:
+def _are_pieces(first: RelationChain, second: RelationChain) -> bool:
     """`u = a if c > 0` and `u = b otherwise`: one name or value of a function, case by case."""
     name = spell(first.sides[0])
     has_cases = all(
@@ -268,7 +281,7 @@ def _are_pieces(first: Chain, second: Chain) -> bool:
     return has_cases and name == spell(second.sides[0]) and bool(_NAME.fullmatch(name))
 
 
-def _are_alternatives(first: Chain, second: Chain) -> bool:
+def _are_alternatives(first: RelationChain, second: RelationChain) -> bool:
     """`a = 0 or b = 0` and `a = 1 or a = -1`. Between other equations "or" means "in other words"."""
     if not len(first.signs) == len(second.signs) == 1:
         return False

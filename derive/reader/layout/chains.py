@@ -22,7 +22,7 @@ class Remark(NamedTuple):
 
 
 @dataclass
-class Chain:
+class RelationChain:
     """`sides[i] signs[i] sides[i + 1]`. An empty first side goes on from the display before."""
 
     sides: list[list[Token]] = field(default_factory=lambda: [[]])
@@ -67,7 +67,7 @@ class Chain:
         return side[-1].text in OPERATORS and not is_script
 
 
-def may_be_one(first: Chain, second: Chain) -> None:
+def may_be_one(first: RelationChain, second: RelationChain) -> None:
     """Note that the second chain may only be the rest of the first one's last side."""
     first.doubts.append(BROKEN)
     second.doubts.append(BROKEN)

@@ -12,7 +12,7 @@ from derive.reader.layout.items import (
     OPERATORS,
     TEXTS,
     Break,
-    Gap,
+    BreakKind,
     Item,
     LayoutError,
     Operand,
@@ -142,12 +142,12 @@ class Flattened:
             is_visible = text not in (" ", r"\!", r"\,")
             self._thin_spaces += is_visible
             if self._thin_spaces == 2 and text != " ":
-                self.items.append(Break(Gap.SPACE, unit))
+                self.items.append(Break(BreakKind.SPACE, unit))
             elif self.items and isinstance(self.items[-1], Operand):
                 self.items.append(Operand(unit if is_visible else [Token(" ", unit[0].span)], " "))
             return
         if self._opens_remark(text):
-            self.items.append(Break(Gap.SPACE, unit))
+            self.items.append(Break(BreakKind.SPACE, unit))
         is_argument, self._takes_argument, self._thin_spaces = self._takes_argument, False, 0
         if not (
             self._mark(unit) or self._container(unit, is_argument) or self._break(unit) or self._sign(unit)
@@ -262,7 +262,7 @@ class Flattened:
                 pass
             if self._peek() == r"\right":
                 self._argument(), self._argument()
-        self.items.append(Break(Gap.WORDS, unit[:1], "system"))
+        self.items.append(Break(BreakKind.WORDS, unit[:1], "system"))
 
     def _break(self, unit: Unit) -> bool:
         text = unit[0].text
@@ -272,24 +272,26 @@ class Flattened:
                 self._argument()
             elif length := _BARE_LENGTH.match(self._ahead()) if text in _SKIPS else None:
                 del self._rest[-len(length.group()) :]
-            self.items.append(Break(Gap.ROW if text == "\\\\" else Gap.SPACE, unit))
+            self.items.append(Break(BreakKind.ROW if text == "\\\\" else BreakKind.SPACE, unit))
             if text == "\\\\":
                 self._label_row()
         elif text == "&":
-            self.items.append(Break(Gap.COLUMN, unit))
+            self.items.append(Break(BreakKind.COLUMN, unit))
         elif text == "?" and isinstance(self._last(), Sign):
             return False  # it asks for the side that is missing
         elif text in ",;" or (text in ".:?" and self._ends_phrase(text)):
-            self.items.append(Break(Gap.COMMA, unit))
+            self.items.append(Break(BreakKind.COMMA, unit))
         elif text in (r"\intertext", r"\shortintertext"):
-            row = Break(Gap.ROW, unit)
-            self.items += [row, Break(Gap.WORDS, unit, _plain(self._argument())[1:-1]), row]
+            row = Break(BreakKind.ROW, unit)
+            self.items += [row, Break(BreakKind.WORDS, unit, _plain(self._argument())[1:-1]), row]
         elif text in ARROWS:
-            self.items.append(Break(Gap.ARROW, unit, text))
+            self.items.append(Break(BreakKind.ARROW, unit, text))
         elif text in (r"\forall", r"\because"):
-            self.items.append(Break(Gap.WORDS, unit, "for all" if text == r"\forall" else "because"))
+            self.items.append(Break(BreakKind.WORDS, unit, "for all" if text == r"\forall" else "because"))
         elif text == ":" and self._peek() != "=" and self._follows_caption():
-            self.items.append(Break(Gap.WORDS, unit, "hypothesis" if self._follows_hypothesis() else ""))
+            self.items.append(
+                Break(BreakKind.WORDS, unit, "hypothesis" if self._follows_hypothesis() else "")
+            )
         else:
             return self._words(unit)
         return True
@@ -324,7 +326,7 @@ class Flattened:
 
     def _follows_caption(self) -> bool:
         for item in self.items[:-_CAPTION:-1]:
-            if isinstance(item, Sign) or (isinstance(item, Break) and item.gap is Gap.ROW):
+            if isinstance(item, Sign) or (isinstance(item, Break) and item.gap is BreakKind.ROW):
                 break
             if isinstance(item, Break) or item.text in TEXTS:
                 return True
@@ -336,7 +338,7 @@ class Flattened:
         if text in "awsfi" and isinstance(last, Break):
             if bare := _BARE_WORD.match("".join(part[0].text for part in [unit, *self._rest[:-7:-1]])):
                 del self._rest[len(self._rest) - len(bare[1]) + 1 :]
-                self.items.append(Break(Gap.WORDS, unit, bare[1]))
+                self.items.append(Break(BreakKind.WORDS, unit, bare[1]))
             return bool(bare)
         if text not in TEXTS and text != r"\mathrm":
             return False
@@ -348,13 +350,13 @@ class Flattened:
         is_apart = bool(content) and content[0].text == " " and self._ends_phrase("")
         is_phrase = " " in words or (text != r"\mathrm" and is_apart)
         if words in (".", ",", ";"):
-            self.items.append(Break(Gap.COMMA, unit + argument))
+            self.items.append(Break(BreakKind.COMMA, unit + argument))
         elif not words:
-            self.items.append(Break(Gap.SPACE, unit + argument))
+            self.items.append(Break(BreakKind.SPACE, unit + argument))
         elif not is_due and (
             _CONNECTIVE.match(words) or words[0] in "([" or words[-1] == ":" or (is_phrase and not is_used)
         ):
-            self.items.append(Break(Gap.WORDS, unit + argument, words))
+            self.items.append(Break(BreakKind.WORDS, unit + argument, words))
         else:
             self.items.append(Operand(unit + argument, text))
         return True
@@ -379,7 +381,7 @@ class Flattened:
             self._peek() if text in (":", r"\not") else "".join(u[0].text for u in self._rest[-1:])
         )
         if pair == "=>":
-            self.items.append(Break(Gap.ARROW, unit + self._argument(), r"\Rightarrow"))
+            self.items.append(Break(BreakKind.ARROW, unit + self._argument(), r"\Rightarrow"))
         elif pair != text and is_sign(pair):
             self.items.append(sign_of(pair, unit + self._argument()))
         elif text == r"\perp" and not isinstance(self._last(), Operand):

@@ -16,7 +16,7 @@ class LayoutError(ValueError):
     """The display is past a limit."""
 
 
-class Gap(Enum):
+class BreakKind(Enum):
     ROW = auto()
     COLUMN = auto()
     SPACE = auto()
@@ -26,7 +26,7 @@ class Gap(Enum):
 
 
 class Break(NamedTuple):
-    gap: Gap
+    gap: BreakKind
     tokens: Unit
     words: str = ""
 
@@ -94,7 +94,7 @@ def angle_brackets(items: list[Item]) -> list[Item]:
         elif isinstance(item, Sign):
             opening, has_comma = position if item.text == "<" else None, False
         elif isinstance(item, Break):
-            opening, has_comma = opening if item.gap is Gap.COMMA else None, True
+            opening, has_comma = opening if item.gap is BreakKind.COMMA else None, True
     return items
 
 
@@ -111,7 +111,7 @@ def hide_bracketed(items: list[Item]) -> list[Item]:
                 change[index] -= 1
         elif isinstance(item, Sign):
             beside = [other for other in items[max(0, index - 1) : index + 2] if isinstance(other, Break)]
-            if any(other.gap in (Gap.ROW, Gap.COLUMN) for other in beside):
+            if any(other.gap in (BreakKind.ROW, BreakKind.COLUMN) for other in beside):
                 openings.clear()
     shown: list[Item] = []
     depth = 0
@@ -123,8 +123,8 @@ def hide_bracketed(items: list[Item]) -> list[Item]:
             )  # only in [A \; B] may it part items
         elif depth == 0 or isinstance(item, Operand):
             shown.append(item)
-        elif isinstance(item, Sign) or item.gap not in (Gap.ROW, Gap.COLUMN):
-            is_space = isinstance(item, Break) and item.gap is Gap.SPACE
+        elif isinstance(item, Sign) or item.gap not in (BreakKind.ROW, BreakKind.COLUMN):
+            is_space = isinstance(item, Break) and item.gap is BreakKind.SPACE
             tokens = [Token(r"\quad", item.tokens[0].span)] if is_space else item.tokens
             shown.append(Operand(tokens, tokens[0].text))
     return shown

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from derive.reader.layout.items import TEXTS, Break, Gap, Item, Operand
+from derive.reader.layout.items import TEXTS, Break, BreakKind, Item, Operand
 from derive.reader.layout.signs import Sign
 from derive.reader.tokens import spell
 
@@ -17,14 +17,14 @@ REMARK = re.compile(
 
 
 @dataclass
-class Part:
+class Segment:
     """What stands between two runs of breaks."""
 
     breaks: list[Break]
     items: list[Operand | Sign]
     is_aligned: bool = False  # it has a & beside its first sign
 
-    def has(self, *gaps: Gap) -> bool:
+    def has(self, *gaps: BreakKind) -> bool:
         return any(each.gap in gaps for each in self.breaks)
 
     @property
@@ -41,7 +41,7 @@ class Part:
 
     @property
     def words(self) -> str:
-        return " ".join(each.words for each in self.breaks if each.gap is Gap.WORDS)
+        return " ".join(each.words for each in self.breaks if each.gap is BreakKind.WORDS)
 
     @property
     def text(self) -> str:
@@ -53,8 +53,8 @@ class Part:
         return not self.signs and (is_text or bool(REMARK.fullmatch(self.text)))
 
 
-def _parts(items: Sequence[Item]) -> Iterator[Part]:
-    part = Part([], [])
+def _parts(items: Sequence[Item]) -> Iterator[Segment]:
+    part = Segment([], [])
     row_has_sign = False
     for index, item in enumerate(items):
         if not isinstance(item, Break):
@@ -64,19 +64,19 @@ def _parts(items: Sequence[Item]) -> Iterator[Part]:
             continue
         while part.items and part.items[-1].text == " ":
             part.items.pop()
-        if item.gap is Gap.COLUMN and part.items:
+        if item.gap is BreakKind.COLUMN and part.items:
             precedes_sign = any(isinstance(other, Sign) for other in items[index + 1 : index + 2])
             if precedes_sign or isinstance(part.items[-1], Sign) or not row_has_sign:
                 part.is_aligned |= len(part.signs) <= (not precedes_sign)
                 continue
         if part.items:
             yield part
-            part = Part([], [])
-        if item.gap is Gap.ROW:
+            part = Segment([], [])
+        if item.gap is BreakKind.ROW:
             # Breaks on either side of the end of a row belong to different rows.
             if part.breaks:
                 yield part
-            part, row_has_sign = Part([], []), False
+            part, row_has_sign = Segment([], []), False
         part.breaks.append(item)
     while part.items and part.items[-1].text == " ":
         part.items.pop()
@@ -95,15 +95,17 @@ def _without_caption_signs(items: Sequence[Item]) -> list[Item]:
 def _mark(item: Item) -> str:
     """One character for each kind of item, so that a pattern can find a layout."""
     if isinstance(item, Break):
-        return {Gap.COLUMN: "&", Gap.ROW: "/", Gap.WORDS: "t"}.get(item.gap, " ")
+        return {BreakKind.COLUMN: "&", BreakKind.ROW: "/", BreakKind.WORDS: "t"}.get(item.gap, " ")
     return "=" if isinstance(item, Sign) else "t" if item.text in TEXTS else "o"
 
 
-def _joined_lists(parts: Iterator[Part]) -> list[Part]:
+def _joined_lists(parts: Iterator[Segment]) -> list[Segment]:
     """Keep `i = 1, \\dots, n` and `A, B \\succ 0` in one piece: a comma parts only whole relations."""
-    joined: list[Part] = []
+    joined: list[Segment] = []
     for part in parts:
-        is_comma = [each.gap for each in part.breaks] == [Gap.COMMA] and part.breaks[0].tokens[0].text == ","
+        is_comma = [each.gap for each in part.breaks] == [BreakKind.COMMA] and part.breaks[0].tokens[
+            0
+        ].text == ","
         is_item = bool(joined and joined[-1].items and part.items) and not part.starts_with_sign
         if (
             is_comma
@@ -117,5 +119,5 @@ def _joined_lists(parts: Iterator[Part]) -> list[Part]:
     return joined
 
 
-def parts_of(items: Sequence[Item]) -> list[Part]:
+def parts_of(items: Sequence[Item]) -> list[Segment]:
     return _joined_lists(_parts(_without_caption_signs(items)))

@@ -5,36 +5,36 @@ from typing import NamedTuple
 
 from derive.reader.macros.conditionals import (
     PRIMITIVE_TEST,
-    Context,
+    ExpanderView,
     decide,
     is_conditional,
     number,
     skip_branch,
 )
-from derive.reader.macros.definitions import Doubt
+from derive.reader.macros.definitions import UndecidedBranch
 from derive.reader.macros.stream import MacroError
 from derive.reader.tokens import Token
 
 
 class _Branch(NamedTuple):
-    doubt: Doubt | None  # its own, or that of one around it
+    doubt: UndecidedBranch | None  # its own, or that of one around it
     reads_all: bool  # whether the branches after this one are read too
 
 
-def doubt_about(token: Token) -> Doubt:
+def doubt_about(token: Token) -> UndecidedBranch:
     place = f"{PurePath(token.span.file).name}:{token.span.line}"
-    return Doubt(f"it depends on {token.text} at {place}, which could not be decided")
+    return UndecidedBranch(f"it depends on {token.text} at {place}, which could not be decided")
 
 
 class Branches:
     """The open conditionals. Of an undecided one, prose has every branch and a formula the first."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: ExpanderView) -> None:
         self._context = context
         self.open: list[_Branch] = []
 
     @property
-    def doubt(self) -> Doubt | None:
+    def doubt(self) -> UndecidedBranch | None:
         return self.open[-1].doubt if self.open else None
 
     def follow(self, token: Token) -> bool:
@@ -90,7 +90,7 @@ class Branches:
         if command == r"\fi":
             return
         if doubt and reads_all and not self._context.in_math:
-            self.open.append(_Branch(Doubt(doubt.reason), reads_all))
+            self.open.append(_Branch(UndecidedBranch(doubt.reason), reads_all))
         else:
             self._skip()
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Protocol
 
-from derive.reader.macros.definitions import DEFINERS, Doubt, Macro
+from derive.reader.macros.definitions import DEFINERS, Macro, UndecidedBranch
 from derive.reader.macros.stream import MacroError, Stream, is_blank, word
 from derive.reader.macros.table import Macros
 from derive.reader.tokens import Source, Token
@@ -23,14 +23,14 @@ _DEFINITION = re.compile(
 _OPERAND_TOKENS = 50
 
 
-class Context(Protocol):
+class ExpanderView(Protocol):
     """What a test needs of the expander."""
 
     stream: Stream
     macros: Macros
     in_math: bool
     constructed: Token | None
-    met: Doubt | None
+    met: UndecidedBranch | None
 
     def spend(self, work: int) -> None: ...
 
@@ -63,7 +63,7 @@ def skip_branch(stream: Stream, macros: Macros, *endings: str) -> str:
     raise MacroError(r"its \fi is missing")
 
 
-def decide(test: Token, context: Context) -> bool | None:
+def decide(test: Token, context: ExpanderView) -> bool | None:
     """Take the operands of a test, and say whether it holds."""
     stream = context.stream
     match test.text:
@@ -103,7 +103,7 @@ def _names_defined_in(source: Source) -> frozenset[str]:
     return frozenset(_DEFINITION.findall(source.text))
 
 
-def _have_one_meaning(first: Token, second: Token, context: Context) -> bool | None:
+def _have_one_meaning(first: Token, second: Token, context: ExpanderView) -> bool | None:
     macros = context.macros
     if first.text == second.text:
         return True
@@ -131,7 +131,7 @@ def _before_sign(stream: Stream) -> tuple[list[Token], str]:
     return tokens, token.text
 
 
-def number(context: Context) -> int | None:
+def number(context: ExpanderView) -> int | None:
     """Take a number: digits, or a command that stands for them."""
     stream = context.stream
     tokens = [stream.token()]
@@ -153,7 +153,7 @@ def _integer(text: str | None) -> int | None:
     return int(digits) if re.fullmatch(r"[-+]?[0-9]{1,10}", digits) else None
 
 
-def decide_ifthen(test: Sequence[Token], context: Context) -> bool | None:
+def decide_ifthen(test: Sequence[Token], context: ExpanderView) -> bool | None:
     """The first argument of `\\ifthenelse`. Its `\\and` and `\\or` go from left to right."""
     stream = Stream(test)
     holds = _ifthen_term(stream, context)
@@ -166,7 +166,7 @@ def decide_ifthen(test: Sequence[Token], context: Context) -> bool | None:
     return holds
 
 
-def _ifthen_term(stream: Stream, context: Context) -> bool | None:
+def _ifthen_term(stream: Stream, context: ExpanderView) -> bool | None:
     is_negated = False
     while (token := stream.token()).text.lower() == r"\not":
         is_negated = not is_negated

@@ -17,7 +17,7 @@ Parameter = Callable[[Stream, Span], list[Token]]
 
 
 @dataclass(frozen=True, eq=False)
-class Doubt:
+class UndecidedBranch:
     """One branch of a conditional that could not be decided."""
 
     reason: str
@@ -29,8 +29,8 @@ class Macro:
     parameters: tuple[Parameter, ...] = ()
     prefix: Texts = ()  # what must follow the name, before the first argument
     is_alias: bool = False  # of a command that is no macro, and stays so whatever is redefined later
-    condition: Doubt | None = field(default=None, compare=False)  # whether it is defined at all
-    doubt: Doubt | None = field(default=None, compare=False)  # whether this is its meaning
+    condition: UndecidedBranch | None = field(default=None, compare=False)  # whether it is defined at all
+    doubt: UndecidedBranch | None = field(default=None, compare=False)  # whether this is its meaning
     is_from_style: bool = field(default=False, compare=False)
 
     def call(self, name: Token, stream: Stream) -> list[Token]:

@@ -9,7 +9,7 @@ from derive.reader import limits
 from derive.reader.macros import conditionals
 from derive.reader.macros.branches import Branches, doubt_about
 from derive.reader.macros.conditionals import RELAX
-from derive.reader.macros.definitions import DEFINERS, NO_VALUE, TRUE, Doubt, Macro, texts
+from derive.reader.macros.definitions import DEFINERS, NO_VALUE, TRUE, Macro, UndecidedBranch, texts
 from derive.reader.macros.predefined import PREDEFINED
 from derive.reader.macros.stream import MacroError, Stream, is_blank, word
 from derive.reader.macros.table import Macros
@@ -46,17 +46,23 @@ class Expander:
         macros: Macros,
         *,
         in_math: bool = False,
-        doubt: Doubt | None = None,
+        doubt: UndecidedBranch | None = None,
     ) -> None:
         self.stream = Stream(text)
         self.macros = macros
         self.in_math = in_math
         self.outer_doubt = doubt  # on all the rest of this text
-        self.met: Doubt | None = None  # any doubt on the tokens given so far; the caller may clear it
+        self.met: UndecidedBranch | None = (
+            None  # any doubt on the tokens given so far; the caller may clear it
+        )
         self.constructed: Token | None = None  # by the latest `\csname`
         self._branches = Branches(self)
-        self._doubted: list[tuple[int, Doubt]] = []  # each covers the pending tokens above that height
-        self._unknown: Doubt | None = None  # about a command that the next braces may be an argument of
+        self._doubted: list[
+            tuple[int, UndecidedBranch]
+        ] = []  # each covers the pending tokens above that height
+        self._unknown: UndecidedBranch | None = (
+            None  # about a command that the next braces may be an argument of
+        )
         self._is_global = False
         self._only_expands = False  # as in `\edef`, where nothing is carried out
         self._origin: Token | None = None  # the call in the text that the pending tokens came from
@@ -70,7 +76,7 @@ class Expander:
             self.macros.end_groups(depth)
 
     @property
-    def doubt(self) -> Doubt | None:
+    def doubt(self) -> UndecidedBranch | None:
         """Why the latest token may not be typeset."""
         if self._doubted:
             return self._doubted[-1][1]
@@ -207,13 +213,13 @@ class Expander:
                 if macros.is_defined(name):
                     continue
                 if name in macros.own and (condition := macros.own[name].condition):
-                    doubt = Doubt(condition.reason)  # this is the other branch of that conditional
+                    doubt = UndecidedBranch(condition.reason)  # this is the other branch of that conditional
             if command in (r"\edef", r"\xdef"):
                 body, met = self.expanded([Token(text, self.stream.taken[0].span) for text in macro.body])
                 macro = replace(macro, body=texts(body), doubt=met)
             macros.define(name, macro, doubt, is_global=is_global)
 
-    def _emit(self, tokens: Sequence[Token], doubt: Doubt | None = None) -> None:
+    def _emit(self, tokens: Sequence[Token], doubt: UndecidedBranch | None = None) -> None:
         self.spend(len(tokens) + 1)
         if doubt:
             self.met = self.met or doubt
@@ -242,7 +248,7 @@ class Expander:
             raise MacroError("it is nested too deeply")
         return self._depth + 1
 
-    def expanded(self, tokens: Sequence[Token]) -> tuple[list[Token], Doubt | None]:
+    def expanded(self, tokens: Sequence[Token]) -> tuple[list[Token], UndecidedBranch | None]:
         inner = Expander(tokens, self.macros, in_math=self.in_math)
         inner._depth, inner._only_expands = self._deeper(), True
         self.spend(len(tokens))

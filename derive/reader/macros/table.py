@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from derive.reader import limits
-from derive.reader.macros.definitions import HIDE, Doubt, Macro
+from derive.reader.macros.definitions import HIDE, Macro, UndecidedBranch
 from derive.reader.macros.standard import RESERVED, TEXT, is_standard
 from derive.reader.tokens import Token
 
@@ -12,8 +12,8 @@ from derive.reader.tokens import Token
 @dataclass
 class Group:
     name: str  # "{", or that of an environment
-    doubt: Doubt | None  # whether its text is typeset
-    leak: Doubt | None  # set if the braces may only hold an argument, which definitions outlast
+    doubt: UndecidedBranch | None  # whether its text is typeset
+    leak: UndecidedBranch | None  # set if the braces may only hold an argument, which definitions outlast
     replaced: dict[str, Macro | None] = field(default_factory=dict)
 
 
@@ -51,7 +51,9 @@ class Macros:
     def is_reserved(name: str) -> bool:
         return name in TEXT or bool(RESERVED.fullmatch(name))
 
-    def define(self, name: str, macro: Macro, doubt: Doubt | None = None, *, is_global: bool = False) -> None:
+    def define(
+        self, name: str, macro: Macro, doubt: UndecidedBranch | None = None, *, is_global: bool = False
+    ) -> None:
         if RESERVED.fullmatch(name) or (self.in_style and name in TEXT):
             return
         if doubt:
@@ -64,7 +66,7 @@ class Macros:
         self.own[name] = replace(macro, is_from_style=True) if self.in_style else macro
         self.runaways.discard(name)
 
-    def _either(self, name: str, new: Macro, doubt: Doubt) -> Macro:
+    def _either(self, name: str, new: Macro, doubt: UndecidedBranch) -> Macro:
         """What a name means after a definition that may not have been made.
 
         With no rival the meaning is sure, since the document could not use the name otherwise.
@@ -77,7 +79,9 @@ class Macros:
             return replace(new, condition=old.condition, doubt=old.doubt or new.doubt)
         return replace(max(new, old, key=_shown), condition=doubt, doubt=doubt)
 
-    def begin_group(self, name: str, doubt: Doubt | None = None, leak: Doubt | None = None) -> None:
+    def begin_group(
+        self, name: str, doubt: UndecidedBranch | None = None, leak: UndecidedBranch | None = None
+    ) -> None:
         self.groups.append(Group(name, doubt or self.groups[-1].doubt, leak))
 
     def end_group(self, name: str) -> None:

@@ -6,11 +6,19 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from derive.reader.prose.hypotheses import JOINT, Hypothesis
-from derive.reader.prose.lexicon import Part, Word
+from derive.reader.prose.lexicon import PartOfSpeech, Word
 from derive.reader.prose.pieces import Formula, Piece, Tokens, is_part, says
 from derive.reader.tokens import spell, tokenize
 
-_ATTRIBUTES = (Part.ARTICLE, Part.FILLER, Part.QUALITY, Part.NOUN, Part.MEASURE, Part.SLICES, Part.UNKNOWN)
+_ATTRIBUTES = (
+    PartOfSpeech.ARTICLE,
+    PartOfSpeech.FILLER,
+    PartOfSpeech.QUALITY,
+    PartOfSpeech.NOUN,
+    PartOfSpeech.MEASURE,
+    PartOfSpeech.SLICES,
+    PartOfSpeech.UNKNOWN,
+)
 _IN_SIGNS = {
     "centred": r"\mathbb{{E}}[{0}] = 0",
     "standard normal": r"{0} \sim \mathcal{{N}}(0, I)",
@@ -95,8 +103,14 @@ class Phrases:
     def _phrase(self) -> bool:
         """attributes, subjects, and then any number of predicates"""
         before, which = self._peek(-1), ""
-        is_object = is_part(before, Part.PREPOSITION, Part.OPENER)  # "the inverse of A is symmetric"
-        if says(before, "of") and isinstance(slices := self._peek(-2), Word) and slices.part is Part.SLICES:
+        is_object = is_part(
+            before, PartOfSpeech.PREPOSITION, PartOfSpeech.OPENER
+        )  # "the inverse of A is symmetric"
+        if (
+            says(before, "of")
+            and isinstance(slices := self._peek(-2), Word)
+            and slices.part is PartOfSpeech.SLICES
+        ):
             is_object, which = False, slices.meaning
         attributes, traits = self._attributes(takes_values=False)
         if not self._is_subject():
@@ -106,7 +120,7 @@ class Phrases:
         found = Description([subject for formula in formulas for subject in formula.subjects], formulas)
         if says(self._peek(), "is", "has") and formulas[1:]:  # "unlike A, B is symmetric"
             found = Description(formulas[-1].subjects, formulas[-1:])
-        found.unread = [word.text for word in attributes if word.part is Part.UNKNOWN]
+        found.unread = [word.text for word in attributes if word.part is PartOfSpeech.UNKNOWN]
         self.descriptions.append(found)
         while "..." not in found.unread_predicate and (more := self._predicate(found, which)):
             for trait in more:
@@ -121,7 +135,7 @@ class Phrases:
         while isinstance(formula := self._peek(), Formula):
             found.append(formula)
             self._at += 1
-            gap = says(self._peek(), ",") + is_part(self._peek(says(self._peek(), ",")), Part.AND)
+            gap = says(self._peek(), ",") + is_part(self._peek(says(self._peek(), ",")), PartOfSpeech.AND)
             following = self._peek(gap)
             is_list = isinstance(following, Formula) and not (following.is_display or following.size)
             # In "AB = BA and C is symmetric" the predicate is not about AB.
@@ -141,19 +155,22 @@ class Phrases:
                 traits.append(_Trait("size", True, size))
                 self._at += length
                 continue
-            if is_part(piece, Part.AND) or says(piece, ","):
-                if not (is_part(self._peek(-1), Part.QUALITY) and is_part(following, Part.QUALITY, Part.AND)):
+            if is_part(piece, PartOfSpeech.AND) or says(piece, ","):
+                if not (
+                    is_part(self._peek(-1), PartOfSpeech.QUALITY)
+                    and is_part(following, PartOfSpeech.QUALITY, PartOfSpeech.AND)
+                ):
                     return words, traits
             elif not (isinstance(piece, Word) and piece.part in _ATTRIBUTES):
                 return words, traits
             elif (
                 takes_values
-                and all(word.part is Part.ARTICLE for word in words)
+                and all(word.part is PartOfSpeech.ARTICLE for word in words)
                 and _is_measure(piece)
                 and isinstance(following, Formula)
             ):
                 value = "" if following.is_relation else following.size or spell(following.tokens)
-                meaning = "variance" if piece.part is Part.NOUN else piece.meaning
+                meaning = "variance" if piece.part is PartOfSpeech.NOUN else piece.meaning
                 traits += [_Trait(meaning, self._is_plain(2), value)] if value else []
                 self._at += 2 if value else 1
                 return words, traits
@@ -165,18 +182,29 @@ class Phrases:
     def _is_plain(self, length: int = 1) -> bool:
         """An unknown neighbour may change a word: "block diagonal", "diagonal entries", "positive part"."""
         before, after = self._peek(-1), self._peek(length)
-        goes_on = says(after, "of", "in") and is_part(self._peek(length + 1), Part.MEASURE, Part.QUALITY)
-        is_changed = is_part(after, Part.UNKNOWN, Part.SLICES, Part.PREPOSITION) and not goes_on
-        return not (is_part(before, Part.UNKNOWN) or is_changed)
+        goes_on = says(after, "of", "in") and is_part(
+            self._peek(length + 1), PartOfSpeech.MEASURE, PartOfSpeech.QUALITY
+        )
+        is_changed = (
+            is_part(after, PartOfSpeech.UNKNOWN, PartOfSpeech.SLICES, PartOfSpeech.PREPOSITION)
+            and not goes_on
+        )
+        return not (is_part(before, PartOfSpeech.UNKNOWN) or is_changed)
 
     def _traits_of(self, word: Word) -> list[_Trait]:
-        if word.part is Part.QUALITY:
+        if word.part is PartOfSpeech.QUALITY:
             after = self._peek(1)
-            if isinstance(after, Word) and after.part is Part.SLICES:  # "orthonormal columns"
-                return [_Trait(word.meaning, not is_part(self._peek(-1), Part.UNKNOWN), which=after.meaning)]
+            if isinstance(after, Word) and after.part is PartOfSpeech.SLICES:  # "orthonormal columns"
+                return [
+                    _Trait(
+                        word.meaning, not is_part(self._peek(-1), PartOfSpeech.UNKNOWN), which=after.meaning
+                    )
+                ]
             return [_Trait(word.meaning, self._is_plain())]
         return (
-            [_Trait(word.meaning, not is_part(self._peek(1), Part.UNKNOWN))] if word.part is Part.NOUN else []
+            [_Trait(word.meaning, not is_part(self._peek(1), PartOfSpeech.UNKNOWN))]
+            if word.part is PartOfSpeech.NOUN
+            else []
         )
 
     def _predicate(self, found: Description, which: str) -> list[_Trait]:
@@ -186,7 +214,7 @@ class Phrases:
             self._at += 1
         is_joined = self._at > start
         verb = self._peek()
-        has_copula = is_part(verb, Part.COPULA) or says(verb, "denote")
+        has_copula = is_part(verb, PartOfSpeech.COPULA) or says(verb, "denote")
         is_linked = has_copula or says(verb, "with", "having", "of")
         self._at += is_linked
         if has_copula and (special := self._special_predicate(found, which)):
@@ -194,19 +222,25 @@ class Phrases:
         first = self._peek()
         words, traits = self._attributes(takes_values=not says(verb, "is", "are", "be"))
         is_apposition = self._is_subject() and not any(trait.value for trait in traits)
-        is_vague = is_part(first, Part.UNKNOWN) or not traits or (is_joined and is_part(first, Part.ARTICLE))
+        is_vague = (
+            is_part(first, PartOfSpeech.UNKNOWN)
+            or not traits
+            or (is_joined and is_part(first, PartOfSpeech.ARTICLE))
+        )
         is_other = says(verb, "with", "having") and any(
-            w.part is Part.NOUN and not _is_measure(w) for w in words
+            w.part is PartOfSpeech.NOUN and not _is_measure(w) for w in words
         )
         if not has_copula and (is_apposition or is_vague or is_other):  # "H, with noise of variance R"
             self._at = start
             return []
-        found.unread_predicate += [w.text for w in words if w.part in (Part.UNKNOWN, Part.MEASURE)]
+        found.unread_predicate += [
+            w.text for w in words if w.part in (PartOfSpeech.UNKNOWN, PartOfSpeech.MEASURE)
+        ]
         if says(verb, "is", "are", "be", "denote", "denotes", "represents"):
-            found.introduces |= is_part(first, Part.ARTICLE)
-            if is_part(first, Part.ARTICLE) or not words:
+            found.introduces |= is_part(first, PartOfSpeech.ARTICLE)
+            if is_part(first, PartOfSpeech.ARTICLE) or not words:
                 self._value(found)
-        if has_copula and is_part(self._peek(), Part.PREPOSITION, Part.OPENER) and not traits:
+        if has_copula and is_part(self._peek(), PartOfSpeech.PREPOSITION, PartOfSpeech.OPENER) and not traits:
             found.unread_predicate.append("...")
         for trait in traits:
             trait.which = trait.which or which
@@ -245,7 +279,7 @@ class Phrases:
 
 
 def _is_measure(word: Word) -> bool:
-    return word.part is Part.MEASURE or word.meaning == "covariance matrix"
+    return word.part is PartOfSpeech.MEASURE or word.meaning == "covariance matrix"
 
 
 def _apply(traits: Sequence[_Trait], found: Description) -> None:

@@ -24,7 +24,7 @@ class Mood(Enum):
         return self not in (Mood.PLAIN, Mood.CITING, Mood.CONCLUDING)
 
 
-class Part(Enum):
+class PartOfSpeech(Enum):
     """The part of speech."""
 
     UNKNOWN = auto()
@@ -67,7 +67,7 @@ class Signal(Flag):
 
 class Word(NamedTuple):
     text: str
-    part: Part = Part.UNKNOWN
+    part: PartOfSpeech = PartOfSpeech.UNKNOWN
     meaning: str = ""  # the standard spelling of a quality, noun or measure
     mood: Mood = Mood.PLAIN
     signals: Signal = Signal.NONE
@@ -150,16 +150,16 @@ _MEASURES = {
 }
 _SLICES = {"rows": "row", "columns": "column", "entries": "components|elements|coordinates"}
 _PARTS = {
-    Part.ARTICLE: "a|an|the|any|some|every|each|all|our|two|three|arbitrary",
-    Part.FILLER: "real|real valued|both|also|that|which|we|now|first|next|further|furthermore|moreover"
-    "|again|dimensional|following|respectively|simply|additionally|in addition|for simplicity|it|there"
-    "|almost surely|a.s.|known|unknown",
-    Part.COPULA: "is|are|be|being|has|have|denotes|represents|stands for",
-    Part.LINK: "with|having|satisfy|satisfies|satisfying|i.e.|that is|namely|meaning|so that",
-    Part.PREPOSITION: "of|in|on|to|into|over|about|between|than|via|with respect to|w.r.t.|according to"
-    "|given by|set of|holds for",
-    Part.AND: "and",
-    Part.PUNCTUATION: ",|;|:|(|)|•",
+    PartOfSpeech.ARTICLE: "a|an|the|any|some|every|each|all|our|two|three|arbitrary",
+    PartOfSpeech.FILLER: "real|real valued|both|also|that|which|we|now|first|next|further|furthermore"
+    "|moreover|again|dimensional|following|respectively|simply|additionally|in addition|for simplicity"
+    "|it|there|almost surely|a.s.|known|unknown",
+    PartOfSpeech.COPULA: "is|are|be|being|has|have|denotes|represents|stands for",
+    PartOfSpeech.LINK: "with|having|satisfy|satisfies|satisfying|i.e.|that is|namely|meaning|so that",
+    PartOfSpeech.PREPOSITION: "of|in|on|to|into|over|about|between|than|via|with respect to|w.r.t."
+    "|according to|given by|set of|holds for",
+    PartOfSpeech.AND: "and",
+    PartOfSpeech.PUNCTUATION: ",|;|:|(|)|•",
 }
 _SIGNALS = {
     Signal.HEDGE: "not|no|non|never|neither|nor|cannot|can't|don't|doesn't|isn't|aren't|won't|without"
@@ -204,7 +204,7 @@ _SIGNALS = {
 }
 
 
-def _standard(names: Mapping[str, str], part: Part) -> Iterator[Word]:
+def _standard(names: Mapping[str, str], part: PartOfSpeech) -> Iterator[Word]:
     for meaning, others in names.items():
         yield from (Word(text, part, meaning) for text in (meaning, *filter(None, others.split("|"))))
 
@@ -212,12 +212,20 @@ def _standard(names: Mapping[str, str], part: Part) -> Iterator[Word]:
 def _words() -> dict[str, Word]:
     listed = [
         *(Word(text, part) for part, texts in _PARTS.items() for text in texts.split("|")),
-        *(Word(t, Part.CONNECTIVE, mood=mood) for mood, texts in _MOODS.items() for t in texts.split("|")),
-        *(Word(t, Part.OPENER, mood=mood) for mood, texts in _OPENERS.items() for t in texts.split("|")),
-        *_standard(_QUALITIES, Part.QUALITY),
-        *_standard(_NOUNS, Part.NOUN),
-        *_standard(_MEASURES, Part.MEASURE),
-        *_standard(_SLICES, Part.SLICES),
+        *(
+            Word(t, PartOfSpeech.CONNECTIVE, mood=mood)
+            for mood, texts in _MOODS.items()
+            for t in texts.split("|")
+        ),
+        *(
+            Word(t, PartOfSpeech.OPENER, mood=mood)
+            for mood, texts in _OPENERS.items()
+            for t in texts.split("|")
+        ),
+        *_standard(_QUALITIES, PartOfSpeech.QUALITY),
+        *_standard(_NOUNS, PartOfSpeech.NOUN),
+        *_standard(_MEASURES, PartOfSpeech.MEASURE),
+        *_standard(_SLICES, PartOfSpeech.SLICES),
     ]
     return {word.text: word for word in listed}
 
@@ -246,6 +254,6 @@ def words_in(text: str) -> list[Word]:
             if phrase in _SIGNALLING and len(phrase) >= len(word.text):
                 word = word._replace(signals=word.signals | _SIGNALLING[phrase])
         at += word.text.count(" ") + 1
-        is_denied = word.part is Part.QUALITY and any(each.text in _DENYING for each in found[-2:])
+        is_denied = word.part is PartOfSpeech.QUALITY and any(each.text in _DENYING for each in found[-2:])
         found.append(Word(word.text, meaning=word.meaning) if is_denied else word)
     return found

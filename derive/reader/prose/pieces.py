@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from derive.reader.formats.outline import Reference
 from derive.reader.layout.signs import is_sign
-from derive.reader.prose.lexicon import Part, Word, words_in
+from derive.reader.prose.lexicon import PartOfSpeech, Word, words_in
 from derive.reader.tokens import Span, Token, spell, tokenize
 
 Tokens: TypeAlias = tuple[Token, ...]
@@ -106,7 +106,7 @@ def says(piece: Piece | None, *texts: str) -> bool:
     return isinstance(piece, Word) and piece.text in texts
 
 
-def is_part(piece: Piece | None, *parts: Part) -> bool:
+def is_part(piece: Piece | None, *parts: PartOfSpeech) -> bool:
     return isinstance(piece, Word) and piece.part in parts
 
 

@@ -10,12 +10,17 @@ from typing import NamedTuple
 from derive.reader.formats.outline import Reference
 from derive.reader.prose.descriptions import Description, Phrases
 from derive.reader.prose.hypotheses import IN_SIGNS
-from derive.reader.prose.lexicon import Mood, Part, Signal, Word
+from derive.reader.prose.lexicon import Mood, PartOfSpeech, Signal, Word
 from derive.reader.prose.pieces import Formula, Piece, is_display, is_part, says
 from derive.reader.tokens import spell
 
 _ASIDES = (Mood.CONDITIONAL, Mood.CITING, Mood.GLOSSING)  # clauses that interrupt the main one
-_OPEN = (Part.COPULA, Part.PREPOSITION, Part.OPENER, Part.LINK)  # words that await their object
+_OPEN = (
+    PartOfSpeech.COPULA,
+    PartOfSpeech.PREPOSITION,
+    PartOfSpeech.OPENER,
+    PartOfSpeech.LINK,
+)  # words that await their object
 _BARE = ("then", "so", "thus", "hence", "therefore", "we have", "finally")  # they do not say how it was found
 _MODIFYING = ("of", "for", "under", "in", "from", "as")
 _INDICES = re.compile(r"[ijkl](=|<|>|\\[a-z]+)[ijkl]")
@@ -23,7 +28,7 @@ _IN_OTHER_WORDS = {"commuting", "orthonormal", "orthogonal projection", "centred
 _CONDITIONING = ("given", "under", "conditional", "conditionally", "conditioned")
 _AUXILIARIES = ("will", "shall", "may", "can", "always", "us", "i")
 _CLOSE = 14  # words
-_SILENT = (Part.ARTICLE, Part.FILLER, Part.PUNCTUATION)
+_SILENT = (PartOfSpeech.ARTICLE, PartOfSpeech.FILLER, PartOfSpeech.PUNCTUATION)
 
 
 class Stance(NamedTuple):
@@ -66,7 +71,7 @@ class Sentence:
         self.pieces = pieces
         self.signals = signals_of(pieces)
         self.references = [piece.label for piece in pieces if isinstance(piece, Reference)]
-        self.qualities = {p.meaning for p in pieces if isinstance(p, Word) and p.part is Part.QUALITY}
+        self.qualities = {p.meaning for p in pieces if isinstance(p, Word) and p.part is PartOfSpeech.QUALITY}
         self._clauses = _clauses(pieces, mood)
 
     @property
@@ -75,7 +80,7 @@ class Sentence:
 
     @property
     def is_read_in_full(self) -> bool:
-        unknown = (p for p in self.pieces if isinstance(p, Word) and p.part is Part.UNKNOWN)
+        unknown = (p for p in self.pieces if isinstance(p, Word) and p.part is PartOfSpeech.UNKNOWN)
         return not any(unknown) and Signal.HEDGE not in self.signals
 
     def descriptions(self) -> Iterator[tuple[Description, Stance]]:
@@ -89,7 +94,9 @@ class Sentence:
     def questioned(self) -> set[str]:
         """The qualities that it may give up: "the non-symmetric case", "we drop the symmetry"."""
         named = {
-            p.meaning for p in self.pieces if is_part(p, Part.QUALITY, Part.UNKNOWN) and isinstance(p, Word)
+            p.meaning
+            for p in self.pieces
+            if is_part(p, PartOfSpeech.QUALITY, PartOfSpeech.UNKNOWN) and isinstance(p, Word)
         }
         return named if self.signals & (Signal.HEDGE | Signal.LOOSE | Signal.WITHDRAWAL) else set()
 
@@ -125,7 +132,7 @@ class Sentence:
         return words
 
     def is_plain_before(self, formula: Formula) -> bool:
-        return not any(word.part is Part.UNKNOWN for word in self.words_before(formula))
+        return not any(word.part is PartOfSpeech.UNKNOWN for word in self.words_before(formula))
 
     @property
     def reserves(self) -> Iterator[tuple[Formula, bool]]:
@@ -176,7 +183,7 @@ class Sentence:
         first = self._clauses[0] if self._clauses else _Clause(Mood.PLAIN)
         is_vague = first.mood is Mood.CONDITIONAL and all(formula.is_display for formula in first.formulas)
         has_reserve = first.is_hedged or any(
-            isinstance(p, Word) and p.part is Part.UNKNOWN for p in first.pieces
+            isinstance(p, Word) and p.part is PartOfSpeech.UNKNOWN for p in first.pieces
         )
         return (is_vague and has_reserve) or any(_after_general_word(each) == [] for each in self._clauses)
 
@@ -184,7 +191,7 @@ class Sentence:
         """Whether nothing after the formula takes some of it back."""
         clause, later = self._clauses[number], self._clauses[number + 1 : number + 2]
         rest = clause.pieces[at + 1 :]
-        if rest and is_part(rest[0], Part.UNKNOWN, Part.PREPOSITION):
+        if rest and is_part(rest[0], PartOfSpeech.UNKNOWN, PartOfSpeech.PREPOSITION):
             return False
         is_next = later and all(isinstance(piece, Word) for piece in rest) and len(rest) < 2
         is_narrowed = is_next and (later[0].restricts or (later[0].is_hedged and later[0].mood in _ASIDES))
@@ -194,8 +201,12 @@ class Sentence:
         clause = self._clauses[number]
         formula, before = clause.pieces[at], clause.pieces[at - 1] if at else None
         is_bound = isinstance(formula, Formula) and formula.sign != "=" and len(formula.tokens) < 12
-        is_governed = not is_part(before, Part.UNKNOWN, Part.PREPOSITION, Part.OPENER)
-        listed = clause.pieces[at - 2] if at > 1 and is_part(before, Part.AND, Part.PUNCTUATION) else None
+        is_governed = not is_part(before, PartOfSpeech.UNKNOWN, PartOfSpeech.PREPOSITION, PartOfSpeech.OPENER)
+        listed = (
+            clause.pieces[at - 2]
+            if at > 1 and is_part(before, PartOfSpeech.AND, PartOfSpeech.PUNCTUATION)
+            else None
+        )
         if isinstance(listed, Formula) and listed.is_relation and not listed.is_display:
             is_governed = self._inline(number, at - 2).is_sure
         is_named = isinstance(before, Word) and (is_bound or Signal.EQUATION in before.signals)
@@ -223,12 +234,12 @@ def _presentation(pieces: Sequence[Piece]) -> Signal:
         said = Signal.RESULT if is_found else word.signals & (Signal.RESULT | Signal.MODEL)
         said = Signal.MODEL if word.text in ("defined as", "defined by") else said
         if word.part in (
-            Part.COPULA,
-            Part.PUNCTUATION,
-            Part.CONNECTIVE,
-            Part.PREPOSITION,
-            Part.LINK,
-            Part.OPENER,
+            PartOfSpeech.COPULA,
+            PartOfSpeech.PUNCTUATION,
+            PartOfSpeech.CONNECTIVE,
+            PartOfSpeech.PREPOSITION,
+            PartOfSpeech.LINK,
+            PartOfSpeech.OPENER,
         ):
             is_aside = word.text in _MODIFYING
         main, aside = (main, aside | said) if is_aside else (said or main, aside)
@@ -260,7 +271,7 @@ def _after_general_word(clause: _Clause) -> list[Formula] | None:
 
 
 def _is_gerund(word: Word) -> bool:
-    return word.text.endswith("ing") and word.part is Part.UNKNOWN
+    return word.text.endswith("ing") and word.part is PartOfSpeech.UNKNOWN
 
 
 def _is_comma(piece: Piece) -> bool:
@@ -273,7 +284,7 @@ def _leads_on(lead: Sequence[Piece], clause: _Clause) -> bool:
     last = next((p for p in reversed(lead) if not (is_display(p) or _is_silent(p))), None)
     if last is None:
         return not any(map(_is_comma, lead[:start])) or clause.mood is Mood.GLOSSING
-    return is_part(last, Part.AND, Part.LINK) and clause.mood.supposes
+    return is_part(last, PartOfSpeech.AND, PartOfSpeech.LINK) and clause.mood.supposes
 
 
 def _clauses(pieces: Sequence[Piece], mood: Mood) -> list[_Clause]:
@@ -302,15 +313,17 @@ def _is_reported(pieces: Sequence[Piece], at: int) -> bool:
     """Whether it is others who assume, or the author at another time: "textbooks assume", "we assumed"."""
     if not says(pieces[at], "assume", "assumes", "assumed", "suppose"):
         return False
-    before = (p for p in reversed(pieces[:at]) if says(p, "we", "which") or not is_part(p, Part.FILLER))
+    before = (
+        p for p in reversed(pieces[:at]) if says(p, "we", "which") or not is_part(p, PartOfSpeech.FILLER)
+    )
     subject = next((piece for piece in before if not says(piece, *_AUXILIARIES)), None)
     if any(says(p, "section", "chapter") for p in pieces[:at]) and not any(
         says(p, "this") for p in pieces[:at]
     ):
         return True
     if says(pieces[at], "assumes", "assumed"):
-        return not is_part(subject, Part.COPULA)
-    return is_part(subject, Part.UNKNOWN) or says(subject, "which") or isinstance(subject, Reference)
+        return not is_part(subject, PartOfSpeech.COPULA)
+    return is_part(subject, PartOfSpeech.UNKNOWN) or says(subject, "which") or isinstance(subject, Reference)
 
 
 def _opens(pieces: Sequence[Piece], at: int, clause: _Clause) -> Mood | None:
@@ -319,32 +332,34 @@ def _opens(pieces: Sequence[Piece], at: int, clause: _Clause) -> Mood | None:
     following = pieces[at + 1] if at + 1 < len(pieces) else None
     if not isinstance(word, Word):
         return None
-    is_fresh = not clause.pieces or (isinstance(before, Word) and before.part is Part.PUNCTUATION)
+    is_fresh = not clause.pieces or (isinstance(before, Word) and before.part is PartOfSpeech.PUNCTUATION)
     follows_display = isinstance(before, Formula) and before.is_display
     if word.text == "with" and (is_fresh or follows_display or not clause.mood.supposes):
         is_gloss = isinstance(following, Formula) and following.is_relation
         return Mood.GLOSSING if is_gloss or follows_display else Mood.CONDITIONAL if not at else None
     if word.text in ("denote", "set", "defined") and isinstance(before, Formula) and clause.mood.supposes:
         return None  # "let A denote"
-    if word.text in ("set", "setting") and is_part(before, Part.ARTICLE, Part.UNKNOWN, Part.QUALITY):
+    if word.text in ("set", "setting") and is_part(
+        before, PartOfSpeech.ARTICLE, PartOfSpeech.UNKNOWN, PartOfSpeech.QUALITY
+    ):
         return None  # "the training set"
-    if word.text == "we have" and (clause.mood is Mood.SUPPOSING or is_part(following, Part.ARTICLE)):
+    if word.text == "we have" and (clause.mood is Mood.SUPPOSING or is_part(following, PartOfSpeech.ARTICLE)):
         return None  # "assume we have", "we have a model"
-    if word.part is Part.COPULA and clause.mood is Mood.POSING and isinstance(before, Formula):
+    if word.part is PartOfSpeech.COPULA and clause.mood is Mood.POSING and isinstance(before, Formula):
         return Mood.PLAIN if before.is_relation else None  # "the minimiser subject to Ax = b is"
     if word.mood is Mood.GLOSSING and any(says(p, "case") for p in clause.pieces):
         return Mood.TRYING  # "the special case where B = u"
     if word.text == "so that" and is_fresh and clause.mood in (Mood.DEFINING, Mood.GLOSSING):
         return Mood.CONCLUDING
     if word.text in ("solution to", "solutions to", "solution of") and any(
-        is_part(p, Part.COPULA) for p in pieces[at + 1 : at + 8]
+        is_part(p, PartOfSpeech.COPULA) for p in pieces[at + 1 : at + 8]
     ):
         return Mood.CONCLUDING  # "the solution to this is"
     if word.text == "such that" and not clause.mood.supposes and not _has_unknown(pieces[:at]):
         return Mood.CONCLUDING
     if word.text == "such that" and clause.mood.supposes and clause.mood is not Mood.DEFINING:
         return clause.mood
-    if word.part is Part.CONNECTIVE or (word.part is Part.OPENER and is_fresh):
+    if word.part is PartOfSpeech.CONNECTIVE or (word.part is PartOfSpeech.OPENER and is_fresh):
         return word.mood
     if word.text in (",", ";") and clause.mood in (Mood.CONDITIONAL, Mood.CITING) and clause.pieces:
         return None if _is_list(pieces, at) else Mood.CONCLUDING if clause.is_in_conclusion else Mood.PLAIN
@@ -362,8 +377,14 @@ def _is_list(pieces: Sequence[Piece], comma: int) -> bool:
     for piece in pieces[comma + 1 : comma + 12]:
         if isinstance(piece, Formula) and piece.is_display:
             return False
-        if isinstance(piece, Word) and (piece.part is Part.AND or piece.text in ("then", "i.e.", "that is")):
+        if isinstance(piece, Word) and (
+            piece.part is PartOfSpeech.AND or piece.text in ("then", "i.e.", "that is")
+        ):
             return True
-        if isinstance(piece, Word) and piece.part in (Part.CONNECTIVE, Part.COPULA, Part.UNKNOWN):
+        if isinstance(piece, Word) and piece.part in (
+            PartOfSpeech.CONNECTIVE,
+            PartOfSpeech.COPULA,
+            PartOfSpeech.UNKNOWN,
+        ):
             return False
     return False

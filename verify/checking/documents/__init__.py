@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from derive.reader.document import Step, read
+from derive.reader.document import DocumentStep, read
 from derive.reader.formats import files, project
 from derive.reader.formats.document import load
 from verify.checking.documents.checker import Checker
@@ -35,7 +35,7 @@ def read_document(
     reported = [step for step in whole.steps if step.span.file in document.reported]
     checker = Checker(whole, reported)
 
-    def finding(step: Step, settings: Settings) -> Finding:
+    def finding(step: DocumentStep, settings: Settings) -> Finding:
         return replace(checker.finding(step, settings), is_markdown=document.is_markdown)
 
     steps = tuple(Pending(Place.of(step.span), partial(finding, step)) for step in reported)

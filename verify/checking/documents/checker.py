@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from derive.reader.document import Context, Elaborator, Role, Step, Text
-from derive.reader.doubts import Doubt, Kind
+from derive.reader.document import DocumentStep, Role, StepContext, StepReader, Text
+from derive.reader.doubts import Doubt, DoubtKind
 from verify.budget import Budget
 from verify.checking.documents.outcomes import Examiner, Outcome, best
-from verify.checking.documents.search import Search
+from verify.checking.documents.search import AssumptionSearch
 from verify.checking.documents.wording import finding_of
 from verify.explain.advice import answered, repaired
 from verify.findings import Finding
@@ -24,17 +24,17 @@ _MOST_CHOICES = 32
 class Checker:
     """`steps` are those that are reported. Each is judged after those above it, whichever is asked for."""
 
-    def __init__(self, text: Text, steps: Sequence[Step]) -> None:
-        self._text, self._elaborator = text, Elaborator()
+    def __init__(self, text: Text, steps: Sequence[DocumentStep]) -> None:
+        self._text, self._elaborator = text, StepReader()
         self._numbers = {step: number for number, step in enumerate(steps)}
         self._steps = steps
-        self._proved: dict[Settings, set[Step]] = defaultdict(set)
-        self._settled: dict[Settings, dict[Step, tuple[Outcome, Sequence[Choices]]]] = {}
+        self._proved: dict[Settings, set[DocumentStep]] = defaultdict(set)
+        self._settled: dict[Settings, dict[DocumentStep, tuple[Outcome, Sequence[Choices]]]] = {}
 
-    def _context(self, step: Step, settings: Settings) -> Context:
-        return Context(step, self._text, self._elaborator, self._proved[settings])
+    def _context(self, step: DocumentStep, settings: Settings) -> StepContext:
+        return StepContext(step, self._text, self._elaborator, self._proved[settings])
 
-    def finding(self, step: Step, settings: Settings) -> Finding:
+    def finding(self, step: DocumentStep, settings: Settings) -> Finding:
         outcome = self._outcome(step, settings)
         with Budget.of_step(settings) as budget:
             examiner = Examiner(self._context(step, settings), settings, budget)
@@ -53,7 +53,7 @@ class Checker:
                 else finding
             )
 
-    def _outcome(self, step: Step, settings: Settings) -> Outcome:
+    def _outcome(self, step: DocumentStep, settings: Settings) -> Outcome:
         settled = self._settled.setdefault(settings, {})
         for each in self._steps[len(settled) : self._numbers[step] + 1]:
             so_far = settled[each.before][1] if each.before and each.before in settled else [{}]
@@ -62,19 +62,19 @@ class Checker:
                 self._proved[settings].add(each)
         return settled[step][0]
 
-    def _search(self, step: Step, settings: Settings) -> Sequence[Outcome]:
+    def _search(self, step: DocumentStep, settings: Settings) -> Sequence[Outcome]:
         try:
             with Budget.of_step(settings) as budget, seldom_collecting():
                 examiner = Examiner(self._context(step, settings), settings, budget)
-                return Search(examiner, partial(self._verdict, settings=settings)).outcomes()
+                return AssumptionSearch(examiner, partial(self._verdict, settings=settings)).outcomes()
         except Exception as error:  # one step must not take the rest of the document with it
             return [Outcome(Judgement(Verdict.UNCHECKED, f"{FAULT}: {type(error).__name__}: {error}"))]
 
-    def _verdict(self, step: Step, settings: Settings) -> Verdict:
+    def _verdict(self, step: DocumentStep, settings: Settings) -> Verdict:
         settled = self._settled[settings]
         return settled[step][0].verdict if step in settled else Verdict.UNCHECKED
 
-    def _share_a_mistake(self, first: Step, examiner: Examiner) -> bool:
+    def _share_a_mistake(self, first: DocumentStep, examiner: Examiner) -> bool:
         """Whether both signs fail only because of the side between them."""
         one, other = (self._outcome(step, examiner.settings) for step in (first, examiner.context.step))
         if not (one.verdict.is_flag and other.verdict.is_flag):
@@ -103,5 +103,5 @@ def _keep_to_reading(
         outcome, choices = holding[0]
         needed = "; ".join(option for key, option in so_far[0].items() if key in choices)
         doubt = f"only with {'; '.join(choices.values())}, while the steps before it need {needed}"
-        return outcome.doubted(Doubt(Kind.MISREADING, doubt)), so_far
+        return outcome.doubted(Doubt(DoubtKind.MISREADING, doubt)), so_far
     return best(found), so_far

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from derive.language import Claim, Relation, Symbol, free_symbols
 from derive.prover import QUICK_WORK, WORK
-from derive.reader.document import Context, Fact, Form, Guesswork, Role
-from derive.reader.document.elaboration import origin_in_scope
-from derive.reader.doubts import Doubt, Kind
+from derive.reader.document import DocumentFact, Form, Guesswork, Role, StepContext
+from derive.reader.document.readings import origin_in_scope
+from derive.reader.doubts import Doubt, DoubtKind
 from derive.reader.formula import FormulaError, Reading
 from derive.reader.meter import metered
 from verify import policy
@@ -36,7 +36,7 @@ _READING_WORK = 60  # for each part of a formula
 _GUESS_WORK = 150_000
 _GENERAL_WORK = 1_500_000  # for a step whose symbols are undeclared
 _UNDECIDED = "neither a proof nor an example was found quickly; declare its symbols for a longer search"
-_UNFIT = Doubt(Kind.GUESS, "the shapes that the text states do not fit here, and are set aside")
+_UNFIT = Doubt(DoubtKind.GUESS, "the shapes that the text states do not fit here, and are set aside")
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,9 @@ class Outcome:
 
     @property
     def is_unclear(self) -> bool:
-        return self.found is Verdict.UNCHECKED or any(doubt.kind is Kind.AMBIGUITY for doubt in self.doubts)
+        return self.found is Verdict.UNCHECKED or any(
+            doubt.kind is DoubtKind.AMBIGUITY for doubt in self.doubts
+        )
 
     @property
     def is_exhausted(self) -> bool:
@@ -93,7 +95,7 @@ def best(found: Sequence[Outcome]) -> Outcome:
         undecided = (outcome for outcome in found if not outcome.found.is_alarm)
         return min(undecided, key=lambda outcome: _ORDER.index(outcome.verdict))
     meaningful = [outcome for outcome in found if outcome.claim] or list(found)
-    others = (doubt for each in meaningful[1:] for doubt in each.doubts if doubt.kind is Kind.MISREADING)
+    others = (doubt for each in meaningful[1:] for doubt in each.doubts if doubt.kind is DoubtKind.MISREADING)
     return meaningful[0].doubted(*others)
 
 
@@ -101,7 +103,7 @@ def best(found: Sequence[Outcome]) -> Outcome:
 class Examiner:
     """Makes the attempts at one step, within its budget."""
 
-    context: Context
+    context: StepContext
     settings: Settings
     budget: Budget
     doubts: tuple[Doubt, ...] = ()  # that every attempt has
@@ -122,16 +124,18 @@ class Examiner:
                 found.append(self._judged(reading, work, is_thorough=is_thorough))
         if is_thorough or len(meant) <= _MOST_READINGS:
             return found
-        return [each.doubted(Doubt(Kind.AMBIGUITY, "not all of its readings were tried")) for each in found]
+        return [
+            each.doubted(Doubt(DoubtKind.AMBIGUITY, "not all of its readings were tried")) for each in found
+        ]
 
     def _judgement(self, reading: Reading, *, is_thorough: bool) -> Judgement:
         """Guesses are many and mostly wrong, so only what may be proved or refuted gets all the work."""
         claim, kinds = reading.claim, {doubt.kind for doubt in reading.doubts}
         if claim is None:
             return Judgement(Verdict.ILL_FORMED, reading.clash.message if reading.clash else "")
-        if Kind.MISREADING in kinds:
+        if DoubtKind.MISREADING in kinds:
             return Judgement(
-                Verdict.UNCHECKED, next(d.text for d in reading.doubts if d.kind is Kind.MISREADING)
+                Verdict.UNCHECKED, next(d.text for d in reading.doubts if d.kind is DoubtKind.MISREADING)
             )
         if is_thorough and not reading.inferred:
             is_plain = not kinds or glance(claim) is not False
@@ -159,7 +163,7 @@ class Examiner:
         doubts = (*self.doubts, *reading.doubts, *guesses, *[_UNFIT] * work.without_shapes)
         return Outcome(judgement, doubts, reading, work, reading.clash)
 
-    def _used(self, reading: Reading, judgement: Judgement, work: Guesswork) -> Iterator[Fact]:
+    def _used(self, reading: Reading, judgement: Judgement, work: Guesswork) -> Iterator[DocumentFact]:
         """The guesses that the verdict rests on. A proof tells which hypotheses it needed."""
         stated = [
             s
@@ -183,8 +187,8 @@ def _spend_on_reading(parts: int) -> None:
     spend(_READING_WORK * parts)
 
 
-def as_doubt(guess: Fact) -> Doubt:
+def as_doubt(guess: DocumentFact) -> Doubt:
     """A comment can settle what the text supposes, but not what it claims."""
     is_claimed = guess.step is not None and guess.step.role is Role.CLAIM and guess.step.is_checked
     remedy = "" if is_claimed or guess.is_posed else guess.statement
-    return Doubt(Kind.GUESS, guess.origin.text, guess.origin.span, remedy)
+    return Doubt(DoubtKind.GUESS, guess.origin.text, guess.origin.span, remedy)

@@ -7,9 +7,9 @@ from itertools import islice
 
 from derive import language as L
 from derive.language.printing import latex, text
-from derive.reader.document import Fact, Form, Guesswork, Role, Step
+from derive.reader.document import DocumentFact, DocumentStep, Form, Guesswork, Role
 from derive.reader.document.premises import Selection
-from derive.reader.doubts import Doubt, Kind
+from derive.reader.doubts import Doubt, DoubtKind
 from verify.budget import Budget, OutOfBudget, apart
 from verify.checking.documents.outcomes import Examiner, Outcome, as_doubt, best
 from verify.checking.documents.suspects import diagnosed
@@ -24,7 +24,7 @@ _MOST_ATTEMPTS = 10
 _MOST_UNDECIDED = 2  # attempts with no answer, as a definition may be all that the step lacks
 _MOST_OPEN = 6
 _MOST_FORERUNNERS = 2
-_CONTRADICTED = Doubt(Kind.GAP, "earlier suppositions were set aside, as no example meets them all")
+_CONTRADICTED = Doubt(DoubtKind.GAP, "earlier suppositions were set aside, as no example meets them all")
 _BINDERS = (L.Moment, L.Derivative, L.Limit)
 
 
@@ -49,9 +49,9 @@ def _is_void(holding: Outcome) -> bool:
 
 
 @dataclass
-class Search:
+class AssumptionSearch:
     examiner: Examiner
-    verdict_on: Callable[[Step], Verdict]  # of an earlier step
+    verdict_on: Callable[[DocumentStep], Verdict]  # of an earlier step
     _base: Guesswork = field(default_factory=Guesswork)
     _is_cut_short: bool = False
     _failures: list[tuple[Selection, Outcome]] = field(default_factory=list)
@@ -79,7 +79,9 @@ class Search:
             and plain.found is Verdict.REFUTED
             and not self._is_identity()
         ):
-            return [plain.doubted(Doubt(Kind.AMBIGUITY, "its sides may be meant to differ only in general"))]
+            return [
+                plain.doubted(Doubt(DoubtKind.AMBIGUITY, "its sides may be meant to differ only in general"))
+            ]
         if step.is_literal:
             return found if plain.verdict.holds else [self.examiner.confirmed(plain)]
         if plain.verdict.holds:
@@ -112,7 +114,11 @@ class Search:
         for examiner in examiners[1:]:
             if best(found := examiner.attempt(Guesswork())).verdict.holds:
                 return found
-        return [outcome for each in examiners[:1] for outcome in Search(each, self.verdict_on).outcomes()]
+        return [
+            outcome
+            for each in examiners[:1]
+            for outcome in AssumptionSearch(each, self.verdict_on).outcomes()
+        ]
 
     def _from_sure_facts(self) -> list[Outcome]:
         """Where the suppositions in force leave no example, some of them have probably ended."""
@@ -125,7 +131,9 @@ class Search:
             if best(latest).found.holds or best(latest).found is Verdict.REFUTED:
                 self._base = Guesswork(only_latest=True)
                 doubt = (
-                    _CONTRADICTED._replace(kind=Kind.GUESS) if _has_binder(outcome.claim) else _CONTRADICTED
+                    _CONTRADICTED._replace(kind=DoubtKind.GUESS)
+                    if _has_binder(outcome.claim)
+                    else _CONTRADICTED
                 )
                 return [each.doubted(doubt) for each in latest]
         return self.examiner.attempt(Guesswork(), is_thorough=is_claim)
@@ -148,7 +156,7 @@ class Search:
         if (claim := holding.claim) is None:
             return []
         found = [
-            Doubt(Kind.GUESS, f"its statements and provisos leave only {text(c)}", remedy=latex(c))
+            Doubt(DoubtKind.GUESS, f"its statements and provisos leave only {text(c)}", remedy=latex(c))
             for c in forced(claim)
         ]
         for fact, is_second in self._context.rival_values():
@@ -159,11 +167,11 @@ class Search:
                 rival = best(self.examiner.attempt(Guesswork((fact,), overrules=True)))
                 if not rival.found.holds:
                     found.append(
-                        Doubt(Kind.GUESS, f"`{fact.origin.text}` does not apply here", fact.origin.span)
+                        Doubt(DoubtKind.GUESS, f"`{fact.origin.text}` does not apply here", fact.origin.span)
                     )
         return found
 
-    def _is_flagged(self, fact: Fact) -> bool:
+    def _is_flagged(self, fact: DocumentFact) -> bool:
         return fact.step is not None and fact.step.is_checked and self.verdict_on(fact.step).is_flag
 
     def _selections(self, plain: Outcome) -> Iterator[Selection]:
@@ -171,12 +179,14 @@ class Search:
         premises = self._context.premises
         is_repeated = premises.repeated is not None and self._is_flagged(premises.repeated)
         for selection in premises.selections:
-            excuses = (f for f in selection.premises if f not in self._step.local and self._is_flagged(f))
+            suppressions = (
+                f for f in selection.premises if f not in self._step.local and self._is_flagged(f)
+            )
             is_remote = plain.verdict.is_alarm and not all(map(self._bears_on_it, selection.premises))
-            if not (is_remote or ((plain.verdict.is_alarm or is_repeated) and any(excuses))):
+            if not (is_remote or ((plain.verdict.is_alarm or is_repeated) and any(suppressions))):
                 yield selection
 
-    def _bears_on_it(self, fact: Fact) -> bool:
+    def _bears_on_it(self, fact: DocumentFact) -> bool:
         """A link within a chain rewrites one side, which a far claim about other things hardly bears on."""
         step, source = self._step, fact.step
         if not step.before or source is None or source.role is not Role.CLAIM or not source.is_checked:
@@ -199,7 +209,7 @@ class Search:
             self._failures.append((selection, outcome))
         return ()
 
-    def _attempt(self, premises: tuple[Fact, ...], plain: Outcome) -> list[Outcome]:
+    def _attempt(self, premises: tuple[DocumentFact, ...], plain: Outcome) -> list[Outcome]:
         """What the text says in passing may be of other symbols. It is set aside if it spoils the reading."""
         work = replace(self._base, premises=premises, by_convention=True)
         outcome = best(found := self.examiner.attempt(work))
@@ -216,7 +226,7 @@ class Search:
     def _with_fewer_guesses(self, outcome: Outcome) -> Sequence[Outcome]:
         work = outcome.work
         if (
-            sum(doubt.kind is Kind.GUESS for doubt in outcome.doubts) == len(work.premises)
+            sum(doubt.kind is DoubtKind.GUESS for doubt in outcome.doubts) == len(work.premises)
             or not work.premises
         ):
             return ()
@@ -236,16 +246,16 @@ class Search:
     def _open_guesses(self, alarm: Outcome) -> Iterator[Doubt]:
         """An alarm must also stand under all that the text offers, each part of it read without doubt."""
         if self._is_cut_short:
-            yield Doubt(Kind.GAP, "not all that it may follow from was tried")
+            yield Doubt(DoubtKind.GAP, "not all that it may follow from was tried")
         is_prose = any(not fact.is_comment and fact.form is not Form.SHAPE for fact in self._context.sure)
         if alarm.claim and alarm.found is Verdict.ILL_FORMED and is_prose and alarm.judgement.uses:
-            yield Doubt(Kind.AMBIGUITY, "what the text supposes may have ended")
+            yield Doubt(DoubtKind.AMBIGUITY, "what the text supposes may have ended")
         if (
             self._step.is_in_unread_words
             and not self._context.is_declared
             and self._lacks_a_hypothesis(alarm)
         ):
-            yield Doubt(Kind.GAP, "the words around it may hold a hypothesis")
+            yield Doubt(DoubtKind.GAP, "the words around it may hold a hypothesis")
         offered = [fact for fact in self._context.premises.candidates if self._is_open(fact)][:_MOST_OPEN]
         work = Guesswork(tuple(offered), by_convention=True)
         if alarm.claim is None or not (guesses := self._context.guesses(work)):
@@ -253,7 +263,7 @@ class Search:
         outcome = best(self.examiner.attempt(work))
         if outcome.found is not Verdict.REFUTED or (outcome.reading and outcome.reading.doubts):
             origin = (offered or guesses)[0].origin
-            yield Doubt(Kind.GAP, f"it may follow from `{origin.text}`", origin.span)
+            yield Doubt(DoubtKind.GAP, f"it may follow from `{origin.text}`", origin.span)
 
     def _lacks_a_hypothesis(self, alarm: Outcome) -> bool:
         """Whether it reads like one itself, or an ordinary one would mend it."""
@@ -264,7 +274,7 @@ class Search:
             alarm.claim and missing(alarm.claim, self.examiner.settings)
         )
 
-    def _is_open(self, fact: Fact) -> bool:
+    def _is_open(self, fact: DocumentFact) -> bool:
         """Whether it may say more than the sure facts do, and has not been found wrong."""
         if fact.is_posed and self._step.display - fact.display > 1:
             return False

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from derive.reader.document.directives import Directive
 from derive.reader.document.facts import Facts, Reach
-from derive.reader.document.model import Role, Step
+from derive.reader.document.model import DocumentStep, Role
 from derive.reader.document.symbols import Symbols
-from derive.reader.layout.chains import Chain
+from derive.reader.layout.chains import RelationChain
 from derive.reader.layout.signs import Arrow, Sign
 from derive.reader.prose.lexicon import Mood, Signal
 from derive.reader.prose.sentences import Stance
@@ -24,11 +24,11 @@ class Setting:
     is_plain: bool = True  # every word that leads to it is known
     is_inline: bool = False
     directive: Directive | None = None
-    rows_above: Sequence[Step] = ()  # the first steps of the chains that the same words lead to
+    rows_above: Sequence[DocumentStep] = ()  # the first steps of the chains that the same words lead to
     arrow_after: Arrow | None = None
     is_constraint: bool = False  # it stands under a min or a max
-    gradient_above: Step | None = None
-    claim_above: Step | None = None  # in the same sentence
+    gradient_above: DocumentStep | None = None
+    claim_above: DocumentStep | None = None  # in the same sentence
 
     @property
     def sets_to_zero(self) -> bool:
@@ -38,9 +38,9 @@ class Setting:
 
 @dataclass
 class Placed:
-    step: Step
+    step: DocumentStep
     sign: Sign
-    chain: Chain
+    chain: RelationChain
     setting: Setting
     facts: Facts
 

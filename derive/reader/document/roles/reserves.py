@@ -4,39 +4,39 @@ import re
 from collections.abc import Iterator
 
 from derive.reader.document import regions
-from derive.reader.document.model import Fact, Role, Step
+from derive.reader.document.model import DocumentFact, DocumentStep, Role
 from derive.reader.document.names import as_printed, has_derivative, is_zero, undecorated
 from derive.reader.document.roles import forms
 from derive.reader.document.roles.placing import Placed
 from derive.reader.document.roles.results import is_recalled
-from derive.reader.doubts import Doubt, Kind
+from derive.reader.doubts import Doubt, DoubtKind
 from derive.reader.prose.lexicon import Mood, Signal
 
 
-def reserves(placed: Placed, above: Step | None) -> Iterator[Doubt]:
+def reserves(placed: Placed, above: DocumentStep | None) -> Iterator[Doubt]:
     """`above` is the last step of the chain before."""
     step, name = placed.step, placed.step.subject
     if Signal.LOOSE in placed.setting.signals:
-        yield Doubt(Kind.AMBIGUITY, "the text seems to say that it does not hold exactly")
+        yield Doubt(DoubtKind.AMBIGUITY, "the text seems to say that it does not hold exactly")
     if name and re.match(rf"{re.escape(as_printed(step.link.lhs))}[-+]", as_printed(step.link.rhs)):
-        yield Doubt(Kind.AMBIGUITY, f"it reads like an update of {name}")
+        yield Doubt(DoubtKind.AMBIGUITY, f"it reads like an update of {name}")
     if above and placed.chain.is_consequence:
         for cancelled in sorted((above.universal & above.names.symbols) - step.names.symbols):
-            yield Doubt(Kind.AMBIGUITY, f"the line before it holds for every {cancelled}")
+            yield Doubt(DoubtKind.AMBIGUITY, f"the line before it holds for every {cancelled}")
     value = placed.symbols.value_of(name) if name else None
     if _is_likely_condition(placed):
-        yield may_be_condition(step, Kind.AMBIGUITY)
+        yield may_be_condition(step, DoubtKind.AMBIGUITY)
     elif value and (kind := _doubt_of_redefinition(placed, value)):
         yield Doubt(kind, f"it may define {name} anew", remedy=f"assume line {step.span.line}")
     elif _is_possible_condition(placed):
-        yield may_be_condition(step, Kind.GAP)
+        yield may_be_condition(step, DoubtKind.GAP)
 
 
-def may_be_condition(step: Step, kind: Kind) -> Doubt:
+def may_be_condition(step: DocumentStep, kind: DoubtKind) -> Doubt:
     return Doubt(kind, "it may be a condition", remedy=f"assume line {step.span.line}")
 
 
-def solves(placed: Placed, above: Step) -> bool:
+def solves(placed: Placed, above: DocumentStep) -> bool:
     """Whether it goes on from the claim above as one does from a condition."""
     step = placed.step
     is_next = not step.before and above.display >= step.display - 1
@@ -47,7 +47,7 @@ def solves(placed: Placed, above: Step) -> bool:
     return is_claim and is_next and is_whole and (is_solved or is_reworked or placed.chain.is_consequence)
 
 
-def may_outdate(placed: Placed, value: Fact) -> bool:
+def may_outdate(placed: Placed, value: DocumentFact) -> bool:
     """Whether it may give the name a new value: in another section, from further symbols."""
     step = placed.step
     if not (placed.is_lone and value.step) or _is_claimed(placed):
@@ -81,7 +81,7 @@ def _is_possible_condition(placed: Placed) -> bool:
     return bool(setting.arrow_after) or is_at_optimum or not (setting.is_plain or _is_claimed(placed))
 
 
-def _doubt_of_redefinition(placed: Placed, value: Fact) -> Kind | None:
+def _doubt_of_redefinition(placed: Placed, value: DocumentFact) -> DoubtKind | None:
     step, own = placed.step, placed.step.names.sides[1]
     if value.is_comment:
         return None
@@ -89,5 +89,5 @@ def _doubt_of_redefinition(placed: Placed, value: Fact) -> Kind | None:
     is_introduced = placed.is_lone and not (is_claimed or placed.setting.is_plain)
     is_unrelated = own <= step.names.sides[0] or not own & value.names.symbols
     if may_outdate(placed, value) or (is_introduced and (is_unrelated or forms.is_call(step.link.lhs))):
-        return Kind.AMBIGUITY
-    return Kind.GAP if not own <= value.names.symbols or step.display - value.display > 1 else None
+        return DoubtKind.AMBIGUITY
+    return DoubtKind.GAP if not own <= value.names.symbols or step.display - value.display > 1 else None

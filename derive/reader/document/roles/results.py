@@ -1,7 +1,7 @@
 """Whether `name = value` is a result. To take one for a definition would let it pass unseen."""
 
 from derive.reader.document import regions
-from derive.reader.document.model import NEAR, Fact, Form, Role
+from derive.reader.document.model import NEAR, DocumentFact, Form, Role
 from derive.reader.document.names import is_zero, printed, stem, undecorated
 from derive.reader.document.roles import forms
 from derive.reader.document.roles.placing import Placed
@@ -48,7 +48,7 @@ def is_recalled(placed: Placed, name: str) -> bool:
     return any(f.step and f.step.role is Role.DEFINITION and f.printed == same for f in earlier)
 
 
-def _sure_values(placed: Placed) -> list[Fact]:
+def _sure_values(placed: Placed) -> list[DocumentFact]:
     """Of the names on the right."""
     values = map(placed.symbols.value_of, placed.step.names.sides[1])
     return [value for value in values if value and value.is_sure_at(placed.step)]
@@ -79,7 +79,7 @@ def _is_constrained(placed: Placed, name: str) -> bool:
     return False
 
 
-def _is_equation(fact: Fact) -> bool:
+def _is_equation(fact: DocumentFact) -> bool:
     is_stated = fact.is_comment and fact.form is not Form.VALUE and "=" in fact.origin.text
     is_repeated = fact.subject and fact.step and fact.step.role is Role.CONDITION and not fact.is_posed
     return (fact.form is Form.RELATION and not is_repeated) or is_stated

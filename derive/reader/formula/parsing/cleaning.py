@@ -16,8 +16,8 @@ from derive.reader.formula.parsing.items import (
     MAX_NESTING,
     MAX_TOKENS,
     Item,
+    ItemKind,
     Items,
-    Kind,
     join,
     split,
     texts,
@@ -112,7 +112,7 @@ class _Cleaner:
 
     def sequence(self, style: _Style, opener: Token | None, closer: str = "}") -> list[Item]:
         found: list[Item] = []
-        gap = 0
+        caveat = 0
         while text := self.texts[self.at]:
             if text == " ":
                 self.at += 1
@@ -122,9 +122,9 @@ class _Cleaner:
             elif text in words.SWITCHES:
                 style = style.under(self.take().text)
             elif text in words.GAPS:
-                gap = max(gap, words.GAPS[self.take().text])
+                caveat = max(caveat, words.GAPS[self.take().text])
             elif new := self.unit(style):
-                new[0].gap, gap = gap or new[0].gap, 0
+                new[0].caveat, caveat = caveat or new[0].caveat, 0
                 found += new
         if opener:
             raise Unreadable(f"this {opener.text} is never closed", opener.span)
@@ -141,7 +141,7 @@ class _Cleaner:
         self.next_visible()
         start = self.tokens[min(self.at, len(self.tokens) - 1)].span
         items = grouped(self.argument(style))
-        return Item(Kind.GROUP, "{", self.since(start), items)
+        return Item(ItemKind.GROUP, "{", self.since(start), items)
 
     def skip_argument(self) -> str:
         skipped, depth = [], 0
@@ -197,19 +197,19 @@ class _Cleaner:
         if len(text) > MAX_DIGITS:
             raise Unreadable(f"a number has more than {MAX_DIGITS} digits", self.since(token.span))
         font = style.alphabet or style.font
-        return Item(Kind.NUMERAL, text, self.since(token.span), font=font)
+        return Item(ItemKind.NUMERAL, text, self.since(token.span), font=font)
 
     def letter(self, token: Token, style: _Style, is_argument: bool) -> Item:
         text = token.text
         if style is _PLAIN:
-            return Item(Kind.LETTER, text, token.span)
+            return Item(ItemKind.LETTER, text, token.span)
         if style.alphabet and text.isalpha():
-            return Item(Kind.LETTER, f"{style.alphabet}{{{text}}}", token.span, font=style.font)
+            return Item(ItemKind.LETTER, f"{style.alphabet}{{{text}}}", token.span, font=style.font)
         while (
             style.font == words.UPRIGHT and not is_argument and (text + self.peek()).isalpha() and self.peek()
         ):
             text += self.take().text
-        kind = Kind.WORD if len(text) > 1 and text.isalpha() else Kind.LETTER
+        kind = ItemKind.WORD if len(text) > 1 and text.isalpha() else ItemKind.LETTER
         return Item(kind, text, self.since(token.span), font=style.font)
 
     def layout(self, text: str, token: Token, style: _Style) -> list[Item] | None:
@@ -227,7 +227,7 @@ class _Cleaner:
             self.skip_argument()
             return []
         if text == r"\vec" and self.next_visible() in ("(", r"\left"):  # an operator, by a macro elsewhere
-            return [Item(Kind.WORD, "vec", token.span)]
+            return [Item(ItemKind.WORD, "vec", token.span)]
         if text in words.FONTS or text in words.ALPHABETS:
             self.at += self.peek() == "*"
             return self.spanning(self.argument(style.under(text)), token)
@@ -275,13 +275,13 @@ class _Cleaner:
                 r"\sim",
             ):
                 raise Unreadable(f"{text} on a term is not read", self.since(token.span))
-            return [*base, Item(Kind.SCRIPT, place, mark.span, mark.items)]
+            return [*base, Item(ItemKind.SCRIPT, place, mark.span, mark.items)]
         if constant := _CONSTANT.fullmatch(text):
-            return [Item(Kind.NUMERAL, "0" if constant["zero"] else "1", token.span, font=words.BOLD)]
+            return [Item(ItemKind.NUMERAL, "0" if constant["zero"] else "1", token.span, font=words.BOLD)]
         if text == r"\Pr":
-            return [Item(Kind.WORD, "Pr", token.span)]
+            return [Item(ItemKind.WORD, "Pr", token.span)]
         if text[1:].isalpha() and text not in words.NO_SYMBOLS and text not in _ARGUMENTS:
-            return [Item(Kind.LETTER, text, token.span, font=style.font)]
+            return [Item(ItemKind.LETTER, text, token.span, font=style.font)]
         if text in (r"\frac", r"\binom"):
             parts = (self.group(style), self.group(style))
         elif text == r"\sqrt":
@@ -289,7 +289,7 @@ class _Cleaner:
             parts = (self.group(style), *degree)
         else:
             return [self.sign(text, token)]
-        return [Item(Kind.COMMAND, text, self.since(token.span), parts)]
+        return [Item(ItemKind.COMMAND, text, self.since(token.span), parts)]
 
     def sign(self, text: str, token: Token) -> Item:
         if text in ("}", r"\end"):
@@ -298,7 +298,7 @@ class _Cleaner:
             text = _PAIRS[text + self.take().text]
         if text == r"\\" and self.peek() == "[":
             self.skip_options()
-        kind = Kind.SCRIPT if text == "'" else Kind.SIGN
+        kind = ItemKind.SCRIPT if text == "'" else ItemKind.SIGN
         return Item(kind, text, self.since(token.span), side=words.HANDED.get(token.text, ""))
 
     def delimiter(self, size: Token) -> Item:
@@ -310,7 +310,7 @@ class _Cleaner:
             text = self.take().text
             self.take()
         side = words.SIZED[size.text] or words.HANDED.get(token.text, "")
-        return Item(Kind.SIGN, text, self.since(size.span), side=side)
+        return Item(ItemKind.SIGN, text, self.since(size.span), side=side)
 
     def script(self, token: Token, style: _Style) -> list[Item]:
         is_bare = self.next_visible() != "{"
@@ -325,7 +325,7 @@ class _Cleaner:
             inside[0].text = r"\parallel"
         if inside and {"'", token.text}.issuperset(texts(inside)):  # ^\prime, or ^{^T}
             return inside
-        return [Item(Kind.SCRIPT, token.text, self.since(token.span), grouped(inside))] if inside else []
+        return [Item(ItemKind.SCRIPT, token.text, self.since(token.span), grouped(inside))] if inside else []
 
     def matrix(self, token: Token, style: _Style) -> Item:
         name = self.skip_argument()
@@ -339,15 +339,15 @@ class _Cleaner:
         self.skip_argument()
         span = self.since(token.span)
         grid = tuple(
-            Item(Kind.GROUP, "{", span, tuple(_cell(cell, span) for cell in split(row, "&")))
+            Item(ItemKind.GROUP, "{", span, tuple(_cell(cell, span) for cell in split(row, "&")))
             for row in rows
             if row
         )
-        matrix = Item(Kind.COMMAND, r"\matrix", span, grid)
+        matrix = Item(ItemKind.COMMAND, r"\matrix", span, grid)
         if name.rstrip("*") in _CASES:
-            return Item(Kind.COMMAND, r"\left\{", span, (matrix, Item(Kind.SIGN, r"\right.", span)))
+            return Item(ItemKind.COMMAND, r"\left\{", span, (matrix, Item(ItemKind.SIGN, r"\right.", span)))
         bars = words.MATRICES[name.rstrip("*")]
-        return Item(Kind.GROUP, bars, span, (matrix,)) if bars else matrix
+        return Item(ItemKind.GROUP, bars, span, (matrix,)) if bars else matrix
 
     def spanning(self, inside: list[Item], token: Token) -> list[Item]:
         """The items, with the command around them counted into their spans."""
@@ -359,17 +359,17 @@ class _Cleaner:
     def braced(self, inside: list[Item], token: Token) -> list[Item]:
         """Braces stay only where they hold more than one thing with its scripts."""
         opened = sum((item.text in words.BRACKETS) - (item.text in words.BRACKETS.values()) for item in inside
-                     if item.kind is Kind.SIGN)  # fmt: skip
+                     if item.kind is ItemKind.SIGN)  # fmt: skip
         items = tuple(inside) if opened or len(inside) < 2 else grouped(inside)
-        if opened or all(item.kind is Kind.SCRIPT for item in items[1:]):
+        if opened or all(item.kind is ItemKind.SCRIPT for item in items[1:]):
             return self.spanning(list(items), token)
-        return [Item(Kind.GROUP, "{", self.since(token.span), items)]
+        return [Item(ItemKind.GROUP, "{", self.since(token.span), items)]
 
 
 def _cell(items: Items, span: Span) -> Item:
     """The punctuation that ends a sentence may stand inside the matrix."""
     is_punctuated = len(items) > 1 and items[-1].text in (".", ",")
-    return Item(Kind.GROUP, "{", span, grouped(items[:-1] if is_punctuated else items))
+    return Item(ItemKind.GROUP, "{", span, grouped(items[:-1] if is_punctuated else items))
 
 
 def _accented(accent: str, inside: Items, span: Span) -> list[Item]:
@@ -379,11 +379,11 @@ def _accented(accent: str, inside: Items, span: Span) -> list[Item]:
     if accent == r"\underline" and [item.text for item in inside] == ["0"]:
         return list(inside)
     if all(item.text == "_" for item in inside[1:]):
-        return [Item(Kind.ACCENT, accent, span, inside[:1], font=inside[0].font), *inside[1:]]
+        return [Item(ItemKind.ACCENT, accent, span, inside[:1], font=inside[0].font), *inside[1:]]
     return [
-        Item(Kind.GROUP, "{", span, inside)
+        Item(ItemKind.GROUP, "{", span, inside)
         if accent == r"\underline"
-        else Item(Kind.ACCENT, accent, span, inside)
+        else Item(ItemKind.ACCENT, accent, span, inside)
     ]
 
 
@@ -393,4 +393,11 @@ def _over(items: list[Item]) -> list[Item]:
         return items
     parts = split(tuple(items), r"\over")
     span = join(items[0].span, items[-1].span)
-    return [Item(Kind.COMMAND, r"\frac", span, tuple(Item(Kind.GROUP, "{", span, grouped(p)) for p in parts))]
+    return [
+        Item(
+            ItemKind.COMMAND,
+            r"\frac",
+            span,
+            tuple(Item(ItemKind.GROUP, "{", span, grouped(p)) for p in parts),
+        )
+    ]

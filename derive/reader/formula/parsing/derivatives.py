@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing import operands, scripts
-from derive.reader.formula.parsing.items import Item, Items, Kind, extent, split, texts, unbraced
+from derive.reader.formula.parsing.items import Item, ItemKind, Items, extent, split, texts, unbraced
 from derive.reader.formula.parsing.names import HEADS, Name, take_subscript, transposes
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import EVALUATION, UPRIGHT
@@ -33,7 +33,7 @@ def derivative(parser: Parser) -> Syntax | None:
     if _is_factor(parser, top[0], bottom[1:]):
         parser.at = start
         return None
-    marks = [part for part in top[1:2] if part.kind is Kind.SCRIPT]
+    marks = [part for part in top[1:2] if part.kind is ItemKind.SCRIPT]
     order, body = _order(marks), top[1 + len(marks) :]
     variables = [parser.parse(part, fraction.span) for part in _variables(bottom, order)]
     return _derived(parser, item, "∂" * order, variables, parser.parse(body, item.span) if body else None)
@@ -80,7 +80,9 @@ def _slashed(parser: Parser) -> Item | None:
         return None
     parser.at = ahead.at
     span, parts = extent(items[start : ahead.at]), (items[start:slash], items[slash + 1 : ahead.at])
-    return Item(Kind.COMMAND, r"\frac", span, tuple(Item(Kind.GROUP, "{", span, part) for part in parts))
+    return Item(
+        ItemKind.COMMAND, r"\frac", span, tuple(Item(ItemKind.GROUP, "{", span, part) for part in parts)
+    )
 
 
 def _order(marks: Sequence[Item], *, is_doubled: bool = False) -> int:

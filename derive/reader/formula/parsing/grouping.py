@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.parsing.items import MAX_NESTING, Item, Items, Kind, extent, join, texts
+from derive.reader.formula.parsing.items import MAX_NESTING, Item, ItemKind, Items, extent, join, texts
 from derive.reader.formula.parsing.vocabulary import BRACKETS, EVALUATION, OPERATORS
 from derive.reader.tokens import Span
 
@@ -47,11 +47,11 @@ def grouped(items: Sequence[Item]) -> Items:
 
 
 def _nested(items: list[Item], start: Span) -> Items:
-    stack = [_Open(Item(Kind.SIGN, "", start))]
+    stack = [_Open(Item(ItemKind.SIGN, "", start))]
     waiting = items[::-1]
     while waiting:
         item, top = waiting.pop(), stack[-1]
-        if (text := item.text) not in _DELIMITERS or item.kind is not Kind.SIGN:
+        if (text := item.text) not in _DELIMITERS or item.kind is not ItemKind.SIGN:
             top.items.append(item)
             continue
         if text == r"\mid" and (top.opener.side == "mid" or not _ends_operand(top.items)):
@@ -92,7 +92,7 @@ def _nested(items: list[Item], start: Span) -> Items:
 
 def _doubled(items: Sequence[Item]) -> list[Item]:
     r"""`\left|\left|` is one double bar. An empty `\left.` is kept only for the bar of an evaluation."""
-    sides = [item for item in items if item.kind is Kind.SIGN and item.side in ("left", "right")]
+    sides = [item for item in items if item.kind is ItemKind.SIGN and item.side in ("left", "right")]
     unmatched: list[Item] = []
     needed = set()
     for item in sides:
@@ -102,9 +102,9 @@ def _doubled(items: Sequence[Item]) -> list[Item]:
             needed.add(opener)
     found: list[Item] = []
     for item in items:
-        is_bar = item.kind is Kind.SIGN and item.text == "|"
+        is_bar = item.kind is ItemKind.SIGN and item.text == "|"
         last = found[-1] if found else None
-        if is_bar and last and (last.kind, last.text, last.side) == (Kind.SIGN, "|", item.side):
+        if is_bar and last and (last.kind, last.text, last.side) == (ItemKind.SIGN, "|", item.side):
             found[-1] = replace(last, text=r"\|" if item.side else "||", span=join(last.span, item.span))
         elif (item.text, item.side) != (".", "left") or item in needed:
             found.append(item)
@@ -122,16 +122,21 @@ def _closes(bar: Item, top: _Open) -> bool:
 def _ends_operand(items: list[Item]) -> bool:
     if not items or items[-1].text in OPERATORS:
         return False
-    return items[-1].kind is not Kind.SIGN or items[-1].text in _OPERAND_ENDS
+    return items[-1].kind is not ItemKind.SIGN or items[-1].text in _OPERAND_ENDS
 
 
 def _close(stack: list[_Open], closer: Item) -> None:
     top = stack.pop()
     span = join(top.opener.span, closer.span)
     if top.opener.text == ".":
-        stack[-1].items += [Item(Kind.GROUP, "(", span, tuple(top.items)), replace(closer, text=EVALUATION)]
+        stack[-1].items += [
+            Item(ItemKind.GROUP, "(", span, tuple(top.items)),
+            replace(closer, text=EVALUATION),
+        ]
     else:
-        stack[-1].items.append(Item(Kind.GROUP, top.opener.text, span, tuple(top.items), gap=top.opener.gap))
+        stack[-1].items.append(
+            Item(ItemKind.GROUP, top.opener.text, span, tuple(top.items), caveat=top.opener.caveat)
+        )
 
 
 def _release(stack: list[_Open], *more: str) -> None:

@@ -21,7 +21,7 @@ _OPERATORS = {"expectation": r"\mathbb{E}", "determinant": r"\det", "log": r"\lo
 _TEXT = attrgetter("text")
 
 
-class Kind(Enum):
+class ItemKind(Enum):
     LETTER = auto()
     NUMERAL = auto()
     WORD = auto()
@@ -38,20 +38,20 @@ class Kind(Enum):
 class Item:
     """Only the cleaner, which makes items, may change one. A frozen instance costs five times as much."""
 
-    kind: Kind
+    kind: ItemKind
     text: str
     span: Span
     items: Items = ()
     font: str = ""
     side: str = ""  # of a bracket, if the author said: left, right or middle
-    gap: int = 0  # the space before it: 1 for a word's, 2 for a quad
+    caveat: int = 0  # the space before it: 1 for a word's, 2 for a quad
 
 
 Items = tuple[Item, ...]
 
 
 def numeral(text: str, span: Span) -> Items:
-    return (Item(Kind.NUMERAL, text, span),)
+    return (Item(ItemKind.NUMERAL, text, span),)
 
 
 def join(first: Span, last: Span) -> Span:
@@ -77,7 +77,7 @@ def is_squared(items: Items) -> bool:
 def split(items: Items, *separators: str) -> list[Items]:
     parts, start = [], 0
     for at, item in enumerate(items):
-        if item.text in separators and item.kind is Kind.SIGN:
+        if item.text in separators and item.kind is ItemKind.SIGN:
             parts.append(items[start:at])
             start = at + 1
     parts.append(items[start:])
@@ -89,9 +89,9 @@ def cut_at_gaps(items: Items) -> list[Items]:
     cuts = [
         at
         for at in range(1, len(items))
-        if items[at].gap
-        and items[at - 1].kind is not Kind.SIGN
-        and (items[at].kind is not Kind.SIGN or (items[at].text == "-" and items[at].gap > 1))
+        if items[at].caveat
+        and items[at - 1].kind is not ItemKind.SIGN
+        and (items[at].kind is not ItemKind.SIGN or (items[at].text == "-" and items[at].caveat > 1))
     ]
     return [items[start:end] for start, end in zip([0, *cuts], [*cuts, len(items)], strict=True)]
 
@@ -102,7 +102,7 @@ def leaves(items: Sequence[Item]) -> Iterator[Item]:
 
 
 def letters(items: Sequence[Item]) -> tuple[str, ...]:
-    return tuple(item.text for item in leaves(items) if item.kind is Kind.LETTER)
+    return tuple(item.text for item in leaves(items) if item.kind is ItemKind.LETTER)
 
 
 def unbraced(items: Items) -> Items:
@@ -115,7 +115,7 @@ def written(items: Sequence[Item], *, plain: bool = False) -> str:
     """LaTeX for the items. The plain spelling is the same for all ways to write one name."""
     result = ""
     for item in items:
-        part = item.text if item.kind is Kind.LETTER else _written(item, plain)
+        part = item.text if item.kind is ItemKind.LETTER else _written(item, plain)
         follows_command = "\\" in result and result.rpartition("\\")[2].isalpha()
         result += " " + part if follows_command and part[:1].isalpha() else part
     return result
@@ -130,25 +130,25 @@ def scripted(sign: str, inside: str) -> str:
 def _written(item: Item, plain: bool) -> str:
     inside = written(item.items, plain=plain) if item.items else ""
     match item.kind:
-        case Kind.WORD if not plain:
+        case ItemKind.WORD if not plain:
             return rf"\mathrm{{{item.text}}}"
-        case Kind.SIGN if plain and item.text == r"\star":
+        case ItemKind.SIGN if plain and item.text == r"\star":
             return "*"
-        case Kind.SIGN if plain and item.text in (r"\max", r"\min"):
+        case ItemKind.SIGN if plain and item.text in (r"\max", r"\min"):
             return item.text[1:]
-        case Kind.GROUP if item.text == "{":
+        case ItemKind.GROUP if item.text == "{":
             return f"{{{inside}}}"
-        case Kind.GROUP:
+        case ItemKind.GROUP:
             return f"{item.text}{' ' * item.text[1:].isalpha()}{inside}{BRACKETS.get(item.text, item.text)}"
-        case Kind.SCRIPT if item.items:
+        case ItemKind.SCRIPT if item.items:
             return scripted(item.text, inside)
-        case Kind.OPERATOR:
+        case ItemKind.OPERATOR:
             return _OPERATORS.get(item.text) or rf"\operatorname{{{item.text}}}"
-        case Kind.COMMAND if item.text == r"\matrix":
+        case ItemKind.COMMAND if item.text == r"\matrix":
             rows = (" & ".join(written(cell.items, plain=plain) for cell in row.items) for row in item.items)
             return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"
-        case Kind.COMMAND if item.text == r"\sqrt" and item.items[1:]:
+        case ItemKind.COMMAND if item.text == r"\sqrt" and item.items[1:]:
             return rf"\sqrt[{written(item.items[1:], plain=plain)}]{written(item.items[:1], plain=plain)}"
-        case Kind.ACCENT:
+        case ItemKind.ACCENT:
             return f"{item.text}{{{inside}}}"
     return item.text + inside

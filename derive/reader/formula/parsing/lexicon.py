@@ -7,7 +7,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from derive.reader.formula.parsing.items import Item, Items, Kind, extent, is_squared, split, texts, written
+from derive.reader.formula.parsing.items import (
+    Item,
+    ItemKind,
+    Items,
+    extent,
+    is_squared,
+    split,
+    texts,
+    written,
+)
 from derive.reader.formula.parsing.names import HEADS, Name, name_at
 from derive.reader.formula.parsing.operands import is_derivative_fraction
 from derive.reader.formula.parsing.vocabulary import (
@@ -93,12 +102,15 @@ class Lexicon:
         while at < len(items):
             item = items[at]
             may_be_word = (
-                item.kind is Kind.LETTER
+                item.kind is ItemKind.LETTER
                 and at + 4 < len(items)
-                and items[at + 1].kind is items[at + 2].kind is items[at + 3].kind is Kind.LETTER
+                and items[at + 1].kind is items[at + 2].kind is items[at + 3].kind is ItemKind.LETTER
             )
             if not (
-                item.text in _NOTABLE or item.text[:1] in initials or item.kind is Kind.WORD or may_be_word
+                item.text in _NOTABLE
+                or item.text[:1] in initials
+                or item.kind is ItemKind.WORD
+                or may_be_word
             ):
                 found.append(item)
                 at += 1
@@ -108,8 +120,8 @@ class Lexicon:
             if self._is_operator(item, items[at : at + 2]):
                 text = OPERATORS.get(item.text) or _LETTER_OPERATORS[item.text]
                 font = item.font if item.text in _LETTER_OPERATORS else UPRIGHT
-                found.append(Item(Kind.OPERATOR, text, item.span, font=font, gap=item.gap))
-            elif item.kind is Kind.WORD and (spread := self._spread(item)):
+                found.append(Item(ItemKind.OPERATOR, text, item.span, font=font, caveat=item.caveat))
+            elif item.kind is ItemKind.WORD and (spread := self._spread(item)):
                 found += spread
             else:
                 found.append(item)
@@ -117,13 +129,13 @@ class Lexicon:
 
     def _word_at(self, items: Items, start: int) -> tuple[Item, int]:
         end = start
-        while end < min(len(items), start + _LONGEST_WORD) and items[end].kind is Kind.LETTER:
+        while end < min(len(items), start + _LONGEST_WORD) and items[end].kind is ItemKind.LETTER:
             end += 1
         for stop in range(end, start + 1, -1):
             run = items[start:stop]
             word = written(run).replace(r"\mathbb{V}ar", "Var").replace(r"\mathbb{C}ov", "Cov")
             after = items[stop + (texts(items[stop : stop + 1]) == ("_",)) :][:1]
-            is_applied = bool(after) and after[0].kind is Kind.GROUP and after[0].text in BRACKETS
+            is_applied = bool(after) and after[0].kind is ItemKind.GROUP and after[0].text in BRACKETS
             is_unused = (word in ABBREVIATIONS or word in _BARE_WORDS) and not all(
                 self.is_declared(Name(letter)) for letter in run
             )
@@ -134,16 +146,18 @@ class Lexicon:
                 and not any(self.is_declared(Name(letter)) for letter in run[1:3])
             )
             if word in self.table.words or is_unused or (word in _BARE_WORDS and is_applied):
-                return Item(Kind.WORD, word, extent(run), gap=run[0].gap), stop - start
+                return Item(ItemKind.WORD, word, extent(run), caveat=run[0].caveat), stop - start
         return items[start], 1
 
     def _is_operator(self, item: Item, following: Items) -> bool:
-        if item.kind not in (Kind.SIGN, Kind.WORD, Kind.LETTER):
+        if item.kind not in (ItemKind.SIGN, ItemKind.WORD, ItemKind.LETTER):
             return False
         if item.text == "V" and not self.is_known(Name(item)) and texts(following[:1]) in (("(",), ("[",)):
             return item.font == UPRIGHT or any(m.is_random for m in self.sources(following[0].items).values())
         if item.text != "E":
-            return item.text in OPERATORS and not (item.kind is not Kind.SIGN and self.is_known(Name(item)))
+            return item.text in OPERATORS and not (
+                item.kind is not ItemKind.SIGN and self.is_known(Name(item))
+            )
         declared = self.table.declared(Name(item), self.when)
         if self.is_function(Name(item)) or (
             declared and (item.font != UPRIGHT or declared.name.font == UPRIGHT)
@@ -152,16 +166,16 @@ class Lexicon:
         if following and following[0].text == "_":
             if self.is_known(Name(item, following[0].items)):
                 return False
-            return len(following) > 1 and following[1].kind is Kind.GROUP
+            return len(following) > 1 and following[1].kind is ItemKind.GROUP
         if is_squared(following[:1]):
             return texts(following[1:]) in (("(",), ("[",))
         return bool(following) and (
-            following[0].kind not in (Kind.SIGN, Kind.SCRIPT) or following[0].text == r"\sum"
+            following[0].kind not in (ItemKind.SIGN, ItemKind.SCRIPT) or following[0].text == r"\sum"
         )
 
     def _spread(self, word: Item) -> list[Item]:
         r"""The letters of `\mathrm{AB}` or `\mathrm{dx}`, if it is no name."""
-        letters = [replace(word, kind=Kind.LETTER, text=letter) for letter in word.text]
+        letters = [replace(word, kind=ItemKind.LETTER, text=letter) for letter in word.text]
         is_differential = len(letters) == 2 and word.text[0] == "d"
         is_product = all(self.is_known(Name(letter)) for letter in letters[is_differential:])
         is_name = word.text in self.table.words or word.text in PROSE or word.text in ABBREVIATIONS
@@ -174,7 +188,7 @@ class Lexicon:
             if item.kind in HEADS:
                 name, _, end = self.name_at(items, at)
                 yield name, texts(items[end : end + 1]) in (("(",), ("[",))
-            elif item.kind is not Kind.SCRIPT:
+            elif item.kind is not ItemKind.SCRIPT:
                 yield from self.occurrences(item.items)
 
     def sources(self, items: Items) -> dict[str, Meaning]:
@@ -196,7 +210,7 @@ class Lexicon:
         """What is written inside the name, as the x of f(x) or the θ of Λ_θ, and its own sources."""
         return self.sources(
             (
-                *name.head.items[name.head.kind is Kind.ACCENT and not name.is_opaque :],
+                *name.head.items[name.head.kind is ItemKind.ACCENT and not name.is_opaque :],
                 *name.below,
                 *name.above,
                 *name.applied,
@@ -206,7 +220,7 @@ class Lexicon:
     def is_mark(self, letter: str) -> bool:
         """Whether an undeclared d, δ or Δ always has an operand after it, and so may be no factor."""
         name = (
-            Name(Item(Kind.LETTER, letter, extent(self.context[0])))
+            Name(Item(ItemKind.LETTER, letter, extent(self.context[0])))
             if self.context and self.context[0]
             else None
         )
@@ -244,21 +258,21 @@ def _heads(items: Items) -> Iterator[tuple[Items, int]]:
     for at, item in enumerate(items):
         if item.kind in HEADS:
             yield items, at
-        yield from _heads(item.items) if item.kind is not Kind.ACCENT or item.items[1:] else ()
+        yield from _heads(item.items) if item.kind is not ItemKind.ACCENT or item.items[1:] else ()
 
 
 def _marks(items: Items) -> Iterator[tuple[str, Items]]:
     for at, item in enumerate(items):
-        if item.kind is Kind.LETTER and item.text in MARKS:
+        if item.kind is ItemKind.LETTER and item.text in MARKS:
             following = items[at + 1 : at + 5]
             has_operand = (
                 following
-                and following[0].kind not in (Kind.SCRIPT, Kind.NUMERAL)
-                and (following[0].kind is not Kind.SIGN or following[0].text in OPERATORS)
+                and following[0].kind not in (ItemKind.SCRIPT, ItemKind.NUMERAL)
+                and (following[0].kind is not ItemKind.SIGN or following[0].text in OPERATORS)
             )
             if texts(following[:1]) != ("_",):
                 yield item.text, following if has_operand else ()
-        elif item.kind not in (Kind.SCRIPT, Kind.ACCENT) and not is_derivative_fraction(item):
+        elif item.kind not in (ItemKind.SCRIPT, ItemKind.ACCENT) and not is_derivative_fraction(item):
             yield from _marks(item.items)
 
 

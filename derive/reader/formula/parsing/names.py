@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 
 from derive.reader.formula.parsing.items import (
     Item,
+    ItemKind,
     Items,
-    Kind,
     leaves,
     scripted,
     texts,
@@ -17,7 +17,7 @@ from derive.reader.formula.parsing.items import (
 )
 from derive.reader.formula.parsing.vocabulary import ARROW, BOLD, GREEK, UPRIGHT
 
-HEADS = (Kind.LETTER, Kind.WORD, Kind.ACCENT, Kind.WHOLE)
+HEADS = (ItemKind.LETTER, ItemKind.WORD, ItemKind.ACCENT, ItemKind.WHOLE)
 _HOLE = "?"
 _MARKS = ("*", r"\star", r"\circ", r"\perp", r"\parallel", r"\sharp", r"\#", r"\flat", r"\bullet", r"\infty")
 
@@ -36,12 +36,12 @@ class Name:
     def __post_init__(self) -> None:
         head = self.head
         is_word, is_decorated = (
-            head.kind is Kind.WORD,
+            head.kind is ItemKind.WORD,
             self.below or self.above or self.primes or self.applied,
         )
-        self.is_bare = head.kind is Kind.LETTER and not is_decorated
+        self.is_bare = head.kind is ItemKind.LETTER and not is_decorated
         self.font = "" if is_word else head.font
-        self.key = head.text if head.kind is Kind.LETTER else written([head], plain=not is_word)
+        self.key = head.text if head.kind is ItemKind.LETTER else written([head], plain=not is_word)
         if is_decorated:
             self.key += self._decorations(plain=True)
 
@@ -72,7 +72,7 @@ class Name:
     @property
     def core(self) -> Item:
         item = self.head
-        while item.items and item.kind is not Kind.WHOLE:
+        while item.items and item.kind is not ItemKind.WHOLE:
             item = item.items[0]
         return item
 
@@ -81,24 +81,24 @@ class Name:
         """A spelling of the name."""
         span = self.head.span
         scripts = (
-            Item(Kind.SCRIPT, sign, span, inside)
+            Item(ItemKind.SCRIPT, sign, span, inside)
             for sign, inside in (("_", self.below), ("^", self.above))
             if inside
         )
-        return (self.head, *scripts, *[Item(Kind.SCRIPT, "'", span)] * self.primes, *self.applied)
+        return (self.head, *scripts, *[Item(ItemKind.SCRIPT, "'", span)] * self.primes, *self.applied)
 
     @property
     def leaves(self) -> list[Item]:
         """All its letters, in the order in which they are written."""
         every = leaves((self.head, *self.below, *self.above, *self.applied))
-        return [item for item in every if item.kind is Kind.LETTER]
+        return [item for item in every if item.kind is ItemKind.LETTER]
 
     @property
     def scripted(self) -> list[Item]:
         """The letters in its scripts, at any depth."""
         return list(_in_scripts(self.items))
 
-    def respelled(self, new: Mapping[Item, str], kind: Kind = Kind.SIGN) -> Name:
+    def respelled(self, new: Mapping[Item, str], kind: ItemKind = ItemKind.SIGN) -> Name:
         """With other texts in the place of some of its letters."""
 
         def changed(item: Item) -> Item:
@@ -111,17 +111,17 @@ class Name:
 
     @property
     def is_capital(self) -> bool:
-        return self.head.kind is not Kind.WORD and self.letter.lstrip("\\")[:1].isupper()
+        return self.head.kind is not ItemKind.WORD and self.letter.lstrip("\\")[:1].isupper()
 
     @property
     def is_macro(self) -> bool:
         """Whether its letter is a command that is not known."""
-        return self.core.kind is Kind.LETTER and self.letter[1:].isalpha() and self.letter not in GREEK
+        return self.core.kind is ItemKind.LETTER and self.letter[1:].isalpha() and self.letter not in GREEK
 
     @property
     def is_opaque(self) -> bool:
         """Whether it hides a formula, and so may depend on anything."""
-        return bool(self.applied) or len(self.head.items) > 1 or self.head.kind is Kind.WHOLE
+        return bool(self.applied) or len(self.head.items) > 1 or self.head.kind is ItemKind.WHOLE
 
     @property
     def script_letters(self) -> tuple[str, ...]:
@@ -141,7 +141,7 @@ class Name:
         """The name with a hole where an index could stand, as in x_i, x^{(i)} or φ(x_i), and that index."""
         if not (self.below or self.above or self.applied):
             return
-        hole = (Item(Kind.SIGN, _HOLE, self.head.span),)
+        hole = (Item(ItemKind.SIGN, _HOLE, self.head.span),)
         if len(self.below) == 1:
             yield Name(self.head, hole, self.above, self.primes, self.applied), self.below[0]
         if texts(self.above) == ("(",) and len(self.above[0].items) == 1:
@@ -177,21 +177,21 @@ class Name:
 
 def _in_scripts(items: Items) -> Iterator[Item]:
     for item in items:
-        yield from leaves(item.items) if item.kind is Kind.SCRIPT else _in_scripts(item.items)
+        yield from leaves(item.items) if item.kind is ItemKind.SCRIPT else _in_scripts(item.items)
 
 
 def _in_font(head: Item) -> str:
-    if head.kind is Kind.WHOLE:
-        is_closed = len(head.items) == 1 or (len(head.items) == 2 and head.items[0].kind is Kind.LETTER)
+    if head.kind is ItemKind.WHOLE:
+        is_closed = len(head.items) == 1 or (len(head.items) == 2 and head.items[0].kind is ItemKind.LETTER)
         return written(head.items) if is_closed else f"[{written(head.items)}]"
-    if head.kind is Kind.ACCENT and len(head.items) == 1:
+    if head.kind is ItemKind.ACCENT and len(head.items) == 1:
         return f"{head.text}{{{_in_font(head.items[0])}}}"
     commands = {
         BOLD: r"\mathbf" if len(head.text) == 1 else r"\boldsymbol",
         ARROW: r"\vec",
         UPRIGHT: r"\mathrm",
     }
-    has_font = head.kind is Kind.LETTER and head.font
+    has_font = head.kind is ItemKind.LETTER and head.font
     return f"{commands[head.font]}{{{head.text}}}" if has_font else written([head])
 
 
@@ -200,7 +200,7 @@ def name_at(
 ) -> tuple[Name, list[Item], int]:
     """The name that starts here, the scripts that operate on it, and the position after them."""
     end = start + 1
-    while end < len(items) and items[end].kind is Kind.SCRIPT:
+    while end < len(items) and items[end].kind is ItemKind.SCRIPT:
         end += 1
     if end == start + 1:
         return Name(items[start]), [], end
@@ -236,7 +236,7 @@ def take_subscript(scripts: list[Item]) -> Items:
 
 
 def is_transpose_mark(item: Item) -> bool:
-    return item.text in (r"\top", "'", "T", "t") or (item.kind is Kind.WORD and item.text in ("tr", "Tr"))
+    return item.text in (r"\top", "'", "T", "t") or (item.kind is ItemKind.WORD and item.text in ("tr", "Tr"))
 
 
 def transposes(script: Item) -> bool:
@@ -255,11 +255,11 @@ def _label_length(above: Items, is_scalar: Callable[[Name], bool]) -> int:
     if first.text in _MARKS:
         return next((at for at, item in enumerate(above) if item.text not in _MARKS), len(above))
     is_operated = len(above) > 1 and all(is_transpose_mark(i) or i.text in ("2", "^") for i in above[1:])
-    if first.kind is Kind.GROUP and first.text in "([":
+    if first.kind is ItemKind.GROUP and first.text in "([":
         return int(len(above) == 1 or is_operated)
     length = len(above) - (above[-1].text == r"\top")
     label = above[:length]
-    if any(item.kind is Kind.WORD for item in label) or (length == 1 and first.font == UPRIGHT):
+    if any(item.kind is ItemKind.WORD for item in label) or (length == 1 and first.font == UPRIGHT):
         return length if first.kind in HEADS else 0
-    is_word = length > 1 and all(item.kind is Kind.LETTER and item.text.isalpha() for item in label)
+    is_word = length > 1 and all(item.kind is ItemKind.LETTER and item.text.isalpha() for item in label)
     return length if is_word and not all(is_scalar(Name(item)) for item in label) else 0

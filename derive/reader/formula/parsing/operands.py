@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from derive.reader.formula import ambiguities
-from derive.reader.formula.parsing.items import Item, Items, Kind, split, texts, unbraced
+from derive.reader.formula.parsing.items import Item, ItemKind, Items, split, texts, unbraced
 from derive.reader.formula.parsing.names import HEADS, transposes
 from derive.reader.formula.parsing.vocabulary import INTEGRALS, MOMENTS, OPTIMA, PREFIXES, TRIGONOMETRIC
 
@@ -21,20 +21,23 @@ _SCALAR_VALUED = (*_OF_PRODUCTS, "exp")
 
 
 def is_operator(item: Item) -> bool:
-    return item.kind is Kind.OPERATOR or item.text in _PREFIXES or is_derivative_fraction(item)
+    return item.kind is ItemKind.OPERATOR or item.text in _PREFIXES or is_derivative_fraction(item)
 
 
 def takes_argument(before: Sequence[Item]) -> bool:
     """Whether braces after these items hold an argument."""
-    last = next((item for item in reversed(before) if item.kind is not Kind.SCRIPT), before[-1])
+    last = next((item for item in reversed(before) if item.kind is not ItemKind.SCRIPT), before[-1])
     return is_operator(last) or last.text == "/"
 
 
 def spelled_out(items: Items) -> Items:
     r"""With the word of `\mathrm{dx}` as two letters."""
     items = unbraced(items)
-    if items and items[0].kind is Kind.WORD and items[0].text.startswith("d") and len(items[0].text) == 2:
-        return (*(replace(items[0], kind=Kind.LETTER, text=letter) for letter in items[0].text), *items[1:])
+    if items and items[0].kind is ItemKind.WORD and items[0].text.startswith("d") and len(items[0].text) == 2:
+        return (
+            *(replace(items[0], kind=ItemKind.LETTER, text=letter) for letter in items[0].text),
+            *items[1:],
+        )
     return items
 
 
@@ -46,7 +49,7 @@ def halves(fraction: Item) -> tuple[Items, Items]:
 
 
 def is_derivative_fraction(item: Item) -> bool:
-    if item.text != r"\frac" or item.kind is not Kind.COMMAND:
+    if item.text != r"\frac" or item.kind is not ItemKind.COMMAND:
         return False
     top, bottom = halves(item)
     if not all(
@@ -55,7 +58,7 @@ def is_derivative_fraction(item: Item) -> bool:
     ):
         return False
     kinds = {part.kind for part in bottom[1:] if part.text != r"\partial"}
-    return Kind.SIGN not in kinds and bool(kinds - {Kind.SCRIPT})
+    return ItemKind.SIGN not in kinds and bool(kinds - {ItemKind.SCRIPT})
 
 
 def take_operand(parser: Parser, operator: Item) -> tuple[Items, list[Item]]:
@@ -116,7 +119,9 @@ def _reaches_past_bracket(parser: Parser, operator: Item) -> bool:
         return bool(powers and is_sum and parser.choose(ambiguities.POWER_OF_RESULT))
     if operator.text != "log" and not (operator.text == "trace" and is_compound):
         return False
-    is_plain_power = operator.text == "trace" and all(power.items[0].kind is Kind.NUMERAL for power in powers)
+    is_plain_power = operator.text == "trace" and all(
+        power.items[0].kind is ItemKind.NUMERAL for power in powers
+    )
     if powers and not is_plain_power and parser.choose(ambiguities.POWER_OF_RESULT):
         return True
     return is_compound and _goes_on(ahead, operator) and bool(parser.choose(ambiguities.TRACED_PRODUCT))
@@ -137,12 +142,12 @@ def pass_factor(parser: Parser) -> None:
     item = parser.take()
     parser.take_scripts()
     while is_operator(item) and parser.next:
-        if item.kind is not Kind.OPERATOR:
+        if item.kind is not ItemKind.OPERATOR:
             parser.at = parser.term_end(parser.at - 1)
             return
         start, item = parser.at, parser.take()
         parser.take_scripts()
-    if item.kind is Kind.LETTER and parser.lexicon.is_mark(item.text) and parser.sees_factor:
+    if item.kind is ItemKind.LETTER and parser.lexicon.is_mark(item.text) and parser.sees_factor:
         pass_factor(parser)
     elif item.kind in HEADS and parser.sees("("):
         name, _, _ = parser.lexicon.name_at(parser.items, start)

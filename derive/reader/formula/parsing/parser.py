@@ -13,8 +13,8 @@ from derive.reader.formula.parsing.grouping import HALF_OPEN, too_deep
 from derive.reader.formula.parsing.items import (
     MAX_NESTING,
     Item,
+    ItemKind,
     Items,
-    Kind,
     cut_at_gaps,
     extent,
     join,
@@ -93,7 +93,7 @@ class Parser:
 
     def take_scripts(self) -> list[Item]:
         found = []
-        while self.texts[self.at] in ("^", "_", "'") and self.items[self.at].kind is Kind.SCRIPT:
+        while self.texts[self.at] in ("^", "_", "'") and self.items[self.at].kind is ItemKind.SCRIPT:
             found.append(self.take())
         return found
 
@@ -105,7 +105,7 @@ class Parser:
     def sees_factor(self) -> bool:
         text = self.texts[self.at]
         return text != "" and (
-            self.items[self.at].kind is not Kind.SIGN or text in PREFIXES or text in wholes.STARTS
+            self.items[self.at].kind is not ItemKind.SIGN or text in PREFIXES or text in wholes.STARTS
         )
 
     def term_end(self, start: int) -> int:
@@ -165,7 +165,7 @@ class Parser:
         """Factors that stand side by side."""
         factors = [self.factor()]
         while self.sees_factor:
-            if self.items[self.at].kind is self.items[self.at - 1].kind is Kind.NUMERAL:
+            if self.items[self.at].kind is self.items[self.at - 1].kind is ItemKind.NUMERAL:
                 pair = self.items[self.at - 1 : self.at + 1]
                 if not any(item.font for item in pair):
                     raise Unreadable(
@@ -193,8 +193,8 @@ class Parser:
     def _kept_whole(self, error: Unmodelled) -> Syntax:
         """The factor so far. Of a bracket or a norm, the powers and transposes stay outside."""
         items = self.items[self.start : self.at]
-        is_closed = items[0].kind in (Kind.GROUP, Kind.COMMAND) and all(
-            i.kind is Kind.SCRIPT for i in items[1:]
+        is_closed = items[0].kind in (ItemKind.GROUP, ItemKind.COMMAND) and all(
+            i.kind is ItemKind.SCRIPT for i in items[1:]
         )
         outside = [
             item for item in items[1:] if is_closed and item.text != "_" and "*" not in texts(item.items)
@@ -210,15 +210,15 @@ class Parser:
         item = self.take()
         marks = self.take_scripts()
         match item.kind, item.text:
-            case Kind.NUMERAL, _:
+            case ItemKind.NUMERAL, _:
                 syntax = primaries.number(self, item, marks)
-            case Kind.GROUP, r"\|" | "|":
+            case ItemKind.GROUP, r"\|" | "|":
                 syntax = primaries.norm(self, item, marks)
-            case Kind.GROUP, r"\langle":
+            case ItemKind.GROUP, r"\langle":
                 syntax = self._angled(item, marks)
-            case Kind.GROUP, _ if item.text not in HALF_OPEN:
+            case ItemKind.GROUP, _ if item.text not in HALF_OPEN:
                 syntax = self.bracket(item)
-            case Kind.COMMAND, _:
+            case ItemKind.COMMAND, _:
                 syntax = self._command(item)
             case _:
                 raise unexpected(item)
@@ -230,7 +230,9 @@ class Parser:
     def bracket(self, item: Item) -> Syntax:
         is_list = len(split(item.items, ",", ";")) > 1
         if not is_list and item.text in ("[", "(") and (spaced := cut_at_gaps(item.items))[1:]:
-            is_wide = item.text == "[" and all(cell[0].gap > 1 and cell[0].text != "-" for cell in spaced[1:])
+            is_wide = item.text == "[" and all(
+                cell[0].caveat > 1 and cell[0].text != "-" for cell in spaced[1:]
+            )
             if is_wide:
                 return self._block([spaced], item.span)
             if self.choose(ambiguities.SPACED_ROW):
@@ -284,7 +286,7 @@ class Parser:
                 found.append(item)
                 continue
             inside = texts(item.items)
-            follows_operand = before is not None and before.kind is not Kind.SIGN
+            follows_operand = before is not None and before.kind is not ItemKind.SIGN
             is_fragment = inside[-1] in (*_ADDITIVE, *_INFIXES) or inside[0] in _INFIXES
             stands_alone = (before is None or before.text == "+") and after in ((), ("+",), ("-",))
             is_loose = any(text in _ADDITIVE for text in inside[1:]) and not stands_alone
@@ -312,7 +314,7 @@ def _paired(kind: str, left: Syntax, right: Syntax, choose: Callable[[Ambiguity]
 def unexpected(item: Item) -> Unreadable:
     if item.text in UNSUPPORTED:
         return Unreadable(f"{UNSUPPORTED[item.text]} not checked", item.span)
-    if item.kind is Kind.SCRIPT:
+    if item.kind is ItemKind.SCRIPT:
         return Unreadable("this script belongs to nothing", item.span)
     if item.text == r"\mid":
         return Unreadable("this bar has no partner", item.span, r"write \lvert and \rvert")

@@ -10,8 +10,8 @@ from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing import derivatives, operands, scripts, wholes
 from derive.reader.formula.parsing.items import (
     Item,
+    ItemKind,
     Items,
-    Kind,
     extent,
     leaves,
     letters,
@@ -53,7 +53,7 @@ STARTS = frozenset({*OPERATORS.values(), *PREFIXES, *derivatives.STARTS, *wholes
 def prefixed(parser: Parser) -> Syntax | None:
     """The operator that starts here, with its operand; if one does."""
     item = parser.items[parser.at]
-    if item.kind is Kind.OPERATOR:
+    if item.kind is ItemKind.OPERATOR:
         return _named(parser)
     if item.text in SERIES:
         return _series(parser)
@@ -70,7 +70,9 @@ def _named(parser: Parser) -> Syntax:
     operator = parser.take()
     marks = parser.take_scripts()
     below = take_subscript(marks)
-    if not all(item.kind is Kind.NUMERAL or is_transpose_mark(item) for mark in marks for item in mark.items):
+    if not all(
+        item.kind is ItemKind.NUMERAL or is_transpose_mark(item) for mark in marks for item in mark.items
+    ):
         raise Unreadable("this script on an operator is not read", extent(marks))
     inside, after = operands.take_operand(parser, operator)
     application = moment if operator.text in MOMENTS else _application
@@ -163,7 +165,7 @@ def _series(parser: Parser) -> Syntax:
         return Syntax("unequal series", parser.since(sign.span), (body, *bounds), summed, script=unequal)
     syntax = parser.parse_up_to(_series_end(parser, sign, texts(indices)))
     for index in reversed(indices):
-        written_range = tuple(Item(Kind.GROUP, "{", sign.span, limit) for limit in limits)
+        written_range = tuple(Item(ItemKind.GROUP, "{", sign.span, limit) for limit in limits)
         syntax = Syntax(
             "series", parser.since(sign.span), (syntax, *bounds), sign.text, Name(index), written_range
         )
@@ -173,7 +175,7 @@ def _series(parser: Parser) -> Syntax:
 def _without_inequality(below: Items) -> tuple[Items, Items]:
     """What stands under a Σ apart from a final `j ≠ i`, and those two letters."""
     kinds = [item.kind for item in below[-3:]]
-    if texts(below[-2:-1]) != (r"\neq",) or kinds != [Kind.LETTER, Kind.SIGN, Kind.LETTER]:
+    if texts(below[-2:-1]) != (r"\neq",) or kinds != [ItemKind.LETTER, ItemKind.SIGN, ItemKind.LETTER]:
         return below, ()
     if below[-3].text == below[-1].text or texts(below[-4:-3]) not in ((), (",",), (":",), (";",), (r"\\",)):
         return below, ()
@@ -202,9 +204,9 @@ def _range(sign: Item, below: Items, above: Items, term: Items) -> tuple[list[It
     if not below:
         indices = _implied_index(term)
     is_plain = not (last or texts(first) != ("1",)) or (bool(last) and "," not in texts((*first, *last)))
-    if is_plain and indices and all(index.kind is Kind.LETTER for index in indices):
+    if is_plain and indices and all(index.kind is ItemKind.LETTER for index in indices):
         return indices, [first, last] if last else []
-    if texts(below[1:2]) in ((r"\in",), ("=",), (":",)) and below[0].kind is Kind.LETTER:
+    if texts(below[1:2]) in ((r"\in",), ("=",), (":",)) and below[0].kind is ItemKind.LETTER:
         return [below[0]], None
     span, is_ordered = extent([sign, *below]), len(split(below, "<", ">", r"\le", r"\ge")) > 1
     if is_ordered and len(INDEX_LETTERS.intersection(texts(below))) > 1:
@@ -231,13 +233,15 @@ def _series_end(parser: Parser, sign: Item, indices: Sequence[str]) -> int:
     end = parser.term_end(start)
     # A tail without the index changes no sum by being inside it, but it does change a product.
     if sign.text == r"\prod" and (last := _last_use(items[start:end], indices)) is not None:
-        tail = next((at for at in range(start + last + 1, end) if items[at].kind is not Kind.SCRIPT), None)
+        tail = next(
+            (at for at in range(start + last + 1, end) if items[at].kind is not ItemKind.SCRIPT), None
+        )
         if tail and parser.choose(ambiguities.PRODUCT_TAIL):
             return tail
     if (last := _last_use(items[end:], indices)) is not None:
         end = parser.term_end(end + last)
     is_bracketed = parser.sees(*operands.OPENERS) and all(
-        i.kind is Kind.SCRIPT for i in items[start + 1 : end]
+        i.kind is ItemKind.SCRIPT for i in items[start + 1 : end]
     )
     may_go_on = (
         end < len(items) and not is_bracketed and not any(i.text in SERIES for i in leaves(items[end:]))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from derive.reader.formula import ambiguities
 from derive.reader.formula.errors import Unmodelled, Unreadable
-from derive.reader.formula.parsing.items import Item, Items, Kind, split, texts, unbraced
+from derive.reader.formula.parsing.items import Item, ItemKind, Items, split, texts, unbraced
 from derive.reader.formula.parsing.names import Name, is_transpose_mark, take_subscript, transposes
 from derive.reader.formula.parsing.scripts import PSEUDO_INVERSES, applied
 from derive.reader.formula.parsing.syntax import Syntax, symbol
@@ -34,7 +34,7 @@ def named(parser: Parser) -> Syntax:
     if marks:
         name, marks = _with_minus(parser, name, marks)
     span, is_known = parser.since(name.head.span), lexicon.is_known(name)
-    if name.head.kind is Kind.WORD and name.letter.lower() in PROSE and not is_known:
+    if name.head.kind is ItemKind.WORD and name.letter.lower() in PROSE and not is_known:
         raise Unreadable("words inside a formula are not read", name.head.span)
     if name.key == "d" and name.font == UPRIGHT and marks and parser.sees_factor:
         raise Unreadable("differentials of a higher order are not checked", span)
@@ -88,7 +88,7 @@ def _call(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:
     is_usual = name.letter in FUNCTION_LETTERS and not (
         (name.below or name.is_bold) and name.key in lexicon.values
     )
-    is_function = is_usual or name.head.kind is Kind.WORD
+    is_function = is_usual or name.head.kind is ItemKind.WORD
     is_call = bool(names) or is_list or is_function
     if lexicon.has_value(name):
         if names and bracket.text == "(" and _is_defined_from(parser, name, names):
@@ -150,10 +150,10 @@ def _is_defined_from(parser: Parser, name: Name, arguments: Sequence[Name]) -> b
 
 def _constant(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:
     span = parser.since(name.head.span)
-    if name.head.kind is Kind.ACCENT or name.above or name.primes:
+    if name.head.kind is ItemKind.ACCENT or name.above or name.primes:
         return None
     if name.letter in _IDENTITIES:
-        is_label = any(item.kind is Kind.WORD for item in name.below)
+        is_label = any(item.kind is ItemKind.WORD for item in name.below)
         return None if is_label else Syntax("identity", span, sizes(parser, name.below))
     power = marks[0].items if marks else ()
     is_transposed = bool(marks) and all(map(is_transpose_mark, power or marks[:1]))
@@ -177,7 +177,7 @@ def sizes(parser: Parser, below: Items) -> tuple[Syntax, ...]:
     below = unbraced(below)
     below = below[0].items if texts(below) == ("(",) else below
     if texts(below)[1::2] == ("x",) and len(below) == 3:
-        below = (below[0], replace(below[1], kind=Kind.SIGN, text=","), below[2])
+        below = (below[0], replace(below[1], kind=ItemKind.SIGN, text=","), below[2])
     parts = split(below, r"\times", ",") if below else []
     if len(parts) > 2:
         raise Unreadable("arrays with more than two sizes are not read", below[0].span)
@@ -214,6 +214,6 @@ def norm(parser: Parser, item: Item, marks: list[Item]) -> Syntax:
         return Syntax("bars" if item.text == "|" else "norm", span, (inside,))
     name = parser.lexicon.lone_name(below)
     is_order = name and not name.is_capital and not parser.lexicon.is_declared(name)
-    if item.text == "|" or is_order or all(part.kind in (Kind.NUMERAL, Kind.SIGN) for part in below):
+    if item.text == "|" or is_order or all(part.kind in (ItemKind.NUMERAL, ItemKind.SIGN) for part in below):
         raise Unmodelled("only the Euclidean, Frobenius and weighted norms are read", span)
     return Syntax("weighted norm", span, (inside, parser.parse(below, span)))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from derive.reader.formula import ambiguities
 from derive.reader.formula.choices import Ambiguity
-from derive.reader.formula.parsing.items import Item, Items, Kind, join, numeral, texts, unbraced
+from derive.reader.formula.parsing.items import Item, ItemKind, Items, join, numeral, texts, unbraced
 from derive.reader.formula.parsing.names import Name, is_transpose_mark
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import UPRIGHT
@@ -37,7 +37,7 @@ def applied(parser: Parser, base: Syntax, marks: Sequence[Item]) -> Syntax:
                 "whole",
                 span,
                 text="a star is not read",
-                name=Name(Item(Kind.WHOLE, "", span, source)),
+                name=Name(Item(ItemKind.WHOLE, "", span, source)),
                 source=source,
             )
             continue
@@ -55,12 +55,14 @@ def with_adjoints(parser: Parser) -> Items:
         if item.text == "^" and found and texts(above) in (("*",), (r"\dagger", "*"), ("-", "*")):
             name = Name(found[-1])
             is_matrix = (
-                found[-1].kind is Kind.LETTER
+                found[-1].kind is ItemKind.LETTER
                 and name.is_capital
                 and not lexicon.is_known(name.with_script(item))
             )
             is_shown = name.key in lexicon.values or above[1:] or ")^*" in lexicon.spelling
-            if (found[-1].kind is Kind.GROUP or (is_matrix and is_shown)) and parser.choose(ambiguities.STAR):
+            if (found[-1].kind is ItemKind.GROUP or (is_matrix and is_shown)) and parser.choose(
+                ambiguities.STAR
+            ):
                 found.append(replace(item, items=(*above[:-1], replace(above[-1], text=r"\top"))))
                 is_changed = True
                 continue
@@ -77,14 +79,14 @@ def _raised(parser: Parser, base: Syntax, above: Items) -> Syntax:
     if written in PSEUDO_INVERSES:
         return Syntax("pseudo-inverse", span, (base,), written[0])
     if len(above) == 1 and is_transpose_mark(above[0]):
-        is_letter = above[0].kind is Kind.LETTER and above[0].font != UPRIGHT
+        is_letter = above[0].kind is ItemKind.LETTER and above[0].font != UPRIGHT
         text = above[0].text if is_letter or written == ("'",) else ""
         return Syntax("transpose", span, (base,), text, script=above)
     if is_transpose_mark(above[0]) and (written[1:] in (("-", "1"), ("^",))) and written[0] != "t":
         transpose = _raised(parser, base, above[:1])  # A^{T -1}, or A^{T^{-1}}
         return _raised(parser, transpose, above[1].items or above[1:])
     last, rest = above[-1], above[:-1]
-    follows_number = rest and all(item.kind is Kind.NUMERAL or item.text in "-/+" for item in rest)
+    follows_number = rest and all(item.kind is ItemKind.NUMERAL or item.text in "-/+" for item in rest)
     is_marked = last.text in (r"\top", "'") or last.font == UPRIGHT
     if is_transpose_mark(last) and (
         is_marked or (follows_number and written[0] in "-+" and _transposes(parser, last))

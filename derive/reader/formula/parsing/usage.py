@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.cleaning import items_of, salvaged
-from derive.reader.formula.parsing.items import Item, Items, Kind, split, texts, unbraced
+from derive.reader.formula.parsing.items import Item, ItemKind, Items, split, texts, unbraced
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import HEADS, Name, transposes
 from derive.reader.formula.parsing.operands import OPENERS, is_derivative_fraction
@@ -85,7 +85,7 @@ class _Survey:
     def formula(self, items: Items, role: Usage) -> None:
         """`role` is what the place shows of the whole, such as SCALAR below a fraction."""
         items = _LEXICON.resolved(items)
-        signs = [item.text for item in items if item.kind is Kind.SIGN and item.text in _RELATIONS]
+        signs = [item.text for item in items if item.kind is ItemKind.SIGN and item.text in _RELATIONS]
         sides = split(items, *signs)
         for at, side in enumerate(sides):
             ahead = next((k for k in range(at, min(len(signs), at + 8)) if signs[k] != ","), None)
@@ -97,21 +97,21 @@ class _Survey:
         terms = [term for term in split(items, "+", "-") if term]
         if terms[1:]:
             role &= ~Usage.RANDOM
-            is_number = (len(t) == 1 and t[0].kind is Kind.NUMERAL and not t[0].font for t in terms)
+            is_number = (len(t) == 1 and t[0].kind is ItemKind.NUMERAL and not t[0].font for t in terms)
             role = role or (_SMALL if any(is_number) else _NONE)
         for term in terms:
             self.product(list(_factors(term)), role)
 
     def product(self, factors: list[_Factor], role: Usage) -> None:
-        operands = [f for f in factors if f.item.kind not in (Kind.NUMERAL, Kind.SIGN)]
+        operands = [f for f in factors if f.item.kind not in (ItemKind.NUMERAL, ItemKind.SIGN)]
         is_plain = all(f.name and not (f.is_transposed or f.name.is_bold) for f in operands) and not any(
-            f.item.kind is Kind.SIGN or (f.name and f.name.is_capital and operands[1:]) for f in factors
+            f.item.kind is ItemKind.SIGN or (f.name and f.name.is_capital and operands[1:]) for f in factors
         )
         for at, factor in enumerate(factors):
             before = factors[at - 1].item if at else None
             after = factors[at + 1].item.text if at + 1 < len(factors) else ""
             is_capital = factor.name is not None and factor.name.is_capital
-            if before and before.kind is Kind.OPERATOR:
+            if before and before.kind is ItemKind.OPERATOR:
                 is_whole = (
                     not after or factor.item.text in OPENERS or factors[at + 1].item.kind is before.kind
                 )
@@ -138,7 +138,7 @@ class _Survey:
             role = role & ~Usage.SCALAR | Usage.ARRAY
         if name:
             self.name(factor, name, role, is_followed=is_followed)
-        elif item.kind is Kind.COMMAND:
+        elif item.kind is ItemKind.COMMAND:
             self.command(item, role)
         elif item.text in (r"\|", r"\langle"):
             self.formula(item.items, Usage.ARRAY if item.text == r"\|" or "," in texts(item.items) else _NONE)
@@ -148,7 +148,7 @@ class _Survey:
             self.script(factor, mark)
 
     def name(self, factor: _Factor, name: Name, role: Usage, *, is_followed: bool) -> None:
-        if name.head.kind is Kind.WORD and name.letter in PROSE:
+        if name.head.kind is ItemKind.WORD and name.letter in PROSE:
             return
         if _SMALL in role:
             role &= ~(_SMALL if name.is_capital and name.letter not in SCALAR_CAPITALS else Usage.VALUE)
@@ -194,7 +194,7 @@ class _Survey:
             self.formula(law[0] if law else (), _NONE)
         elif base.text in SERIES:
             self.formula(split(inside, "=", r"\in")[-1] if inside[1:] else (), _NONE)
-        elif base.kind is Kind.SIGN or (base.text == r"\|" and texts(inside) != ("F",)):
+        elif base.kind is ItemKind.SIGN or (base.text == r"\|" and texts(inside) != ("F",)):
             self.formula(inside, _NONE)
 
 
@@ -205,12 +205,12 @@ def _factors(term: Items) -> Iterator[_Factor]:
         if item.kind in HEADS and item.text not in (r"\mathbb{R}", r"\mathbb{C}"):
             name, scripts, at = _LEXICON.name_at(term, at)
             if item.text == "e" and texts(name.above[:1]) not in ((), ("*",)) and not name.below:
-                name, scripts = Name(item), [Item(Kind.SCRIPT, "^", item.span, name.above)]
+                name, scripts = Name(item), [Item(ItemKind.SCRIPT, "^", item.span, name.above)]
             if at < len(term) and _holds_arguments(name, term[at]):
                 arguments, at = term[at], at + 1
         else:
             scripts, at = [], at + 1
-        while at < len(term) and term[at].kind is Kind.SCRIPT:
+        while at < len(term) and term[at].kind is ItemKind.SCRIPT:
             scripts.append(term[at])
             at += 1
         yield _Factor(item, name, scripts, arguments)
@@ -229,7 +229,7 @@ def _of_subject(sign: str, other: Items) -> Usage:
     r"""What `\sim N(0, 1)`, `\in \mathbb{R}^n` or `> 0` shows of the term before it."""
     if sign == r"\sim":
         return Usage.RANDOM
-    if sign in _ORDERS and len(other) == 1 and other[0].kind is Kind.NUMERAL and not other[0].font:
+    if sign in _ORDERS and len(other) == 1 and other[0].kind is ItemKind.NUMERAL and not other[0].font:
         return Usage.SCALAR
     if sign != r"\in" or texts(other[:1]) not in ((r"\mathbb{R}",), (r"\mathbb{C}",)):
         return _NONE

@@ -8,8 +8,8 @@ from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing import operands, scripts
 from derive.reader.formula.parsing.items import (
     Item,
+    ItemKind,
     Items,
-    Kind,
     extent,
     letters,
     split,
@@ -30,7 +30,7 @@ _SEPARATORS = (",", ";", r"\mid", r"\parallel")
 
 def whole(items: Items, cause: str = "") -> Syntax:
     span = extent(items)
-    return Syntax("whole", span, text=cause, name=Name(Item(Kind.WHOLE, "", span, items)), source=items)
+    return Syntax("whole", span, text=cause, name=Name(Item(ItemKind.WHOLE, "", span, items)), source=items)
 
 
 def operated(parser: Parser) -> Syntax:
@@ -67,11 +67,11 @@ def operated(parser: Parser) -> Syntax:
 
 def _differential_length(items: Items) -> int:
     """How many of these items are the `dx` that they start with."""
-    if items and items[0].kind is Kind.WORD:
+    if items and items[0].kind is ItemKind.WORD:
         return int(len(operands.spelled_out(items[:1])) == 2)
-    if texts(items[:1]) != ("d",) or not items[1:] or items[1].kind not in (*HEADS, Kind.GROUP):
+    if texts(items[:1]) != ("d",) or not items[1:] or items[1].kind not in (*HEADS, ItemKind.GROUP):
         return 0
-    return next((at for at in range(2, len(items)) if items[at].kind is not Kind.SCRIPT), len(items))
+    return next((at for at in range(2, len(items)) if items[at].kind is not ItemKind.SCRIPT), len(items))
 
 
 def _integral_end(parser: Parser) -> int:
@@ -93,11 +93,21 @@ def marked(parser: Parser) -> Syntax | None:
     """A differential, as in dX and d(AB); or a small change such as δx, which is a name of its own."""
     mark, following = parser.items[parser.at], parser.items[parser.at + 1 : parser.at + 2]
     is_upright = mark.text == "d" and mark.font == UPRIGHT
-    if mark.kind is not Kind.LETTER or not following or not (is_upright or parser.lexicon.is_mark(mark.text)):
+    if (
+        mark.kind is not ItemKind.LETTER
+        or not following
+        or not (is_upright or parser.lexicon.is_mark(mark.text))
+    ):
         return None
     operand, start = following[0], parser.at
-    is_call = operand.kind is Kind.GROUP and (mark.text != "d" or len(split(operand.items, *_SEPARATORS)) > 1)
-    if is_call or operand.kind in (Kind.SCRIPT, Kind.NUMERAL) or not parser.fork(start + 1).sees_factor:
+    is_call = operand.kind is ItemKind.GROUP and (
+        mark.text != "d" or len(split(operand.items, *_SEPARATORS)) > 1
+    )
+    if (
+        is_call
+        or operand.kind in (ItemKind.SCRIPT, ItemKind.NUMERAL)
+        or not parser.fork(start + 1).sees_factor
+    ):
         return None
     parser.take()
     of = parser.factor()
@@ -130,19 +140,21 @@ class Application(NamedTuple):
 
 def application(name: Name) -> Application | None:
     """Two applications of one operator are equal if their arguments are."""
-    if name.applied and (brackets := [item for item in name.applied if item.kind is Kind.GROUP]):
+    if name.applied and (brackets := [item for item in name.applied if item.kind is ItemKind.GROUP]):
         rest = tuple(item for item in name.applied if item is not brackets[0])
         return _listed((*name.unapplied.items, *rest), brackets[0].items)
-    if name.head.kind is not Kind.WHOLE or name.below or name.above:
+    if name.head.kind is not ItemKind.WHOLE or name.below or name.above:
         return None
     first, *_ = items = name.head.items
     start = next(
-        (at for at, i in enumerate(items) if at and i.kind is not Kind.SCRIPT and i.text not in OPTIMA),
+        (at for at, i in enumerate(items) if at and i.kind is not ItemKind.SCRIPT and i.text not in OPTIMA),
         len(items),
     )
-    if first.kind is Kind.GROUP and start == len(items):
-        return _listed((Item(Kind.SIGN, first.text, first.span), *items[1:]), first.items)
-    if start == len(items) or not (first.text in (*STARTS, r"\sum", r"\prod") or first.kind is Kind.OPERATOR):
+    if first.kind is ItemKind.GROUP and start == len(items):
+        return _listed((Item(ItemKind.SIGN, first.text, first.span), *items[1:]), first.items)
+    if start == len(items) or not (
+        first.text in (*STARTS, r"\sum", r"\prod") or first.kind is ItemKind.OPERATOR
+    ):
         return None
     end = len(items)
     if first.text in INTEGRALS:
@@ -150,7 +162,7 @@ def application(name: Name) -> Application | None:
     operator, operand = (*items[:start], *items[end:]), items[start:end]
     if len(operand) == 1 and operand[0].text in operands.OPENERS:
         return _listed(operator, operand[0].items)
-    is_closed = first.kind is not Kind.OPERATOR or not any(map(transposes, operand[-1:]))
+    is_closed = first.kind is not ItemKind.OPERATOR or not any(map(transposes, operand[-1:]))
     return Application(operator, [operand]) if operand and is_closed else None
 
 

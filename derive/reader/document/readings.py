@@ -1,0 +1,85 @@
+"""From facts to a scope in which formulas can be read."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from derive.reader.document.model import DocumentFact, Form
+from derive.reader.doubts import Doubt, DoubtKind
+from derive.reader.formula import FormulaError, Link, Scope, StatementOrigin, Usage
+from derive.reader.prose.hypotheses import Hypothesis
+
+
+class _Entered(NamedTuple):
+    scope: Scope
+    error: FormulaError | None = None
+
+
+class StepReader:
+    """Remembers each scope that it has built, as most attempts start with the same facts."""
+
+    def __init__(self) -> None:
+        self._enter = lru_cache(maxsize=20_000)(_enter)
+        self._start = lru_cache(maxsize=2_000)(lambda usage: Scope().using(dict(usage)) if usage else Scope())
+
+    def scope(
+        self,
+        usage: Mapping[str, Usage],
+        sure: Sequence[DocumentFact],
+        guesses: Sequence[DocumentFact],
+        local: Sequence[DocumentFact],
+    ) -> tuple[Scope, list[Link], list[Doubt]]:
+        scope, premises, doubts = self._start(tuple(usage.items())), list[Link](), list[Doubt]()
+        shapes = [fact for fact in (*sure, *guesses) if fact.form is Form.SHAPE and not fact.is_comment]
+        declared: set[frozenset[str]] = set()
+        defined = {fact.subject: fact.names.sides[1] for fact in sure if fact.form is Form.VALUE}
+        for fact in dict.fromkeys((*shapes, *sure, *sorted(guesses, key=lambda fact: fact.time))):
+            is_guess = fact in guesses
+            if fact in shapes:
+                if fact.names.sides[0] in declared:
+                    continue
+                declared.add(fact.names.sides[0])
+            if is_guess and isinstance(fact.content, Link):
+                if fact.form is not Form.VALUE or fact.subject in defined or _is_circular(fact, defined):
+                    premises.append(fact.content)
+                    continue
+                defined[fact.subject] = fact.names.sides[1]
+            scope, error = self._enter(scope, fact)
+            if error and is_guess and isinstance(fact.content, Link):
+                premises.append(fact.content)
+            elif error and not fact.is_refused:
+                kind = DoubtKind.AMBIGUITY if fact in local and not is_guess else DoubtKind.GAP
+                doubts.append(
+                    Doubt(kind, f"`{fact.origin.text}` was not read: {error.message}", fact.origin.span)
+                )
+        return scope, premises, doubts
+
+
+def origin_in_scope(fact: DocumentFact) -> StatementOrigin:
+    """How a reading names the fact. A definition is shown with `:=`."""
+    if fact.form is not Form.VALUE or not isinstance(fact.content, Link):
+        return fact.origin
+    return StatementOrigin(fact.origin.text.replace(" = ", " := ", 1), fact.origin.span)
+
+
+def _enter(scope: Scope, fact: DocumentFact) -> _Entered:
+    content, origin = fact.content, origin_in_scope(fact)
+    try:
+        if isinstance(content, Hypothesis):
+            return _Entered(scope.enter(content, origin))
+        if not isinstance(content, Link):
+            return _Entered(scope.doubt(content, origin) if fact.is_refused else scope.state(content, origin))
+        if fact.form is Form.VALUE:
+            return _Entered(scope.define(content.lhs, content.rhs, origin))
+        return _Entered(scope.assume(content, origin))
+    except FormulaError as error:
+        return _Entered(scope, error)
+
+
+def _is_circular(value: DocumentFact, defined: Mapping[str, frozenset[str]]) -> bool:
+    waiting, seen = list(value.names.sides[1]), set(value.names.sides[1])
+    while waiting:
+        more = defined.get(waiting.pop(), frozenset()) - seen
+        seen |= more
+        waiting += more
+    return value.subject in seen

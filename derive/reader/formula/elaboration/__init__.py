@@ -1,0 +1,30 @@
+"""From a syntax tree to a term: a rule for each kind of node gives its shape, and later builds it."""
+
+from derive.reader.formula.elaboration import (
+    arithmetic,
+    calculus,
+    differentials,
+    entries,
+    functions,
+    matrices,
+    moments,
+    norms,
+    references,
+    series,
+    superscripts,
+)
+
+# Importing these modules registers their rules.
+__all__ = [
+    "arithmetic",
+    "calculus",
+    "differentials",
+    "entries",
+    "functions",
+    "matrices",
+    "moments",
+    "norms",
+    "references",
+    "series",
+    "superscripts",
+]

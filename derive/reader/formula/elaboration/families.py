@@ -1,0 +1,214 @@
+"""Symbols that change with the index of a sum, such as x_i and f(x_i), where nothing says how.
+
+All members of such a family are the columns, the entries or the blocks of one unknown matrix.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from derive import language as L
+from derive.language import ONE, SCALAR, Shape, Size, Term
+from derive.reader.doubts import GAP, GUESS
+from derive.reader.formula import ambiguities
+from derive.reader.formula.elaboration import entries, symbols
+from derive.reader.formula.elaboration.context import Context
+from derive.reader.formula.errors import ShapeClash, Unmodelled, Unreadable
+from derive.reader.formula.parsing.items import Item, ItemKind, texts
+from derive.reader.formula.parsing.names import Name
+from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
+from derive.reader.formula.results import Usage
+from derive.reader.formula.table import Meaning, usage_for
+from derive.reader.formula.typed import Typed, node, transposed
+from derive.reader.tokens import Span
+
+MAX_WRITTEN_OUT = 12
+_HOLE = r"\cdot"
+
+
+@dataclass(eq=False)
+class IndexedFamily:
+    meaning: Meaning  # of the member that was met first
+    pattern: Name  # with a dot for each index
+    extents: tuple[Size, ...]
+    tag: str
+
+
+def indices_in(context: Context, name: Name) -> list[Item]:
+    """The letters with which the name changes: those of the sums around it, and their free occurrences."""
+    known, found = context.state.discoveries, list[Item]()
+    if not (context.indices or known.indices):
+        return found
+    for item in name.leaves:
+        if bound := context.indices.get(item.text):
+            found += [item] * (item is not name.core or bound.role == "variable")
+        elif item.text in known.indices and context.free_indices is not None:
+            is_index = item is not name.core or name.is_bare or item.text in known.variables
+            found += [item] * (is_index and not context.table.declared(Name(item), context.when))
+    usual = [i for i in name.leaves if i in found or (i.text in INDEX_LETTERS and i is not name.core)]
+    if usual != found and context.free_indices is not None and _key(name, usual) in known.families:
+        return usual
+    return found
+
+
+def _key(name: Name, indices: Sequence[Item]) -> str:
+    """x_i and x_j are of one family. p(x) and p(z) are not, as their letters tell two densities apart."""
+    scripted = name.scripted
+    order = list(dict.fromkeys(texts(indices)))
+    holes = {item: f"?{order.index(item.text)}" for item in indices if item in scripted}
+    return name.respelled(holes).key
+
+
+def member(context: Context, name: Name, meaning: Meaning, span: Span) -> Typed:
+    """`meaning` gives its shape."""
+    state, solver = context.state, context.solver
+    items = indices_in(context, name)
+    indices = {item.text: entries.index(context, item) for item in items}
+    at = list(indices.values())
+    extents = tuple(index.last for index in at if index.last is not None)
+    if len(extents) < len(at):  # the sum is written out
+        numbers = {item: str(indices[item.text].term) for item in items if indices[item.text].last is None}
+        return context.read(name.respelled(numbers, ItemKind.NUMERAL).items)
+    if any((solver.size(extent).literal or MAX_WRITTEN_OUT) < MAX_WRITTEN_OUT for extent in extents):
+        raise Unmodelled(f"{name.latex} changes with the index", span)
+    if meaning.definition or meaning.is_dimension or context.innermost(meaning):
+        raise Unmodelled(f"{name.latex} changes with the index", span)
+    key = _key(name, items)
+    state.discoveries.note_family(key, [item.text for item in items if item.text in context.indices])
+    if name.core in items and name.letter in context.indices:
+        state.discoveries.note_variable(name.letter)
+    family = _family(context, key, name.respelled(dict.fromkeys(items, _HOLE)), meaning, extents)
+    free = {item.text for item in items} - context.indices.keys()
+    if free - INDEX_LETTERS or (free and any(entries.is_abstract(solver.size(each)) for each in extents)):
+        state.doubt(GUESS, f"{name.latex} is taken to be one of the terms of the sum", span)
+    if meaning.is_declared:
+        state.doubt(GAP, f"nothing says how {name.latex} is related to the other symbols", span)
+    shape, dimensions = symbols.declared_shape(context, family.meaning)
+    label = name.stem.latex if items == list(name.below) else family.pattern.latex
+
+    def build(*positions: Term) -> Term:
+        term = _picked(label, family, solver.shape(shape), [solver.size(each) for each in extents], positions)
+        spelled = {item: indices[item.text].letter for item in items}
+        is_plain = isinstance(term, L.Column) and items == list(name.below)
+        return term if is_plain else L.Defined(name.respelled(spelled).latex, term)
+
+    uses = dict.fromkeys((family.meaning, meaning, *dimensions))
+    return replace(node(build, shape, span, *at), uses=tuple(uses), role="member")
+
+
+def _family(
+    context: Context, key: str, pattern: Name, meaning: Meaning, extents: tuple[Size, ...]
+) -> IndexedFamily:
+    """Over another range, the members are unrelated."""
+    solver, known = context.solver, context.state.families.setdefault(key, [])
+    for family in known:
+        pairs = [(solver.size(a), solver.size(b)) for a, b in zip(family.extents, extents, strict=False)]
+        is_alike = len(family.extents) == len(extents) and family.meaning.tag == meaning.tag
+        if is_alike and all(a == b or solver.unknowns(a, b) for a, b in pairs):
+            solver.equate(
+                family.extents, extents, solver.lazy_clash("this index does not fit", pattern.head.span)
+            )
+            return family
+    known.append(IndexedFamily(meaning, pattern, extents, f"all of {key} {len(known)}"))
+    return known[-1]
+
+
+def _picked(
+    label: str, family: IndexedFamily, shape: Shape, extents: list[Size], positions: Sequence[Term]
+) -> Term:
+    def matrix(rows: Size, cols: Size) -> Term:
+        return L.Symbol(family.pattern.latex, L.size_term(rows), L.size_term(cols), family.tag)
+
+    if len(extents) == 1 and shape.is_column:
+        return L.Column(label, matrix(shape.rows, extents[0]), positions[0])
+    if len(extents) == 2 and shape.is_scalar:
+        return L.Entry(matrix(*extents), *positions)
+    units: list[Term] = [L.Column("e", L.identity(n), at) for n, at in zip(extents, positions, strict=True)]
+    selector = reduce(L.Kronecker, units if shape.is_column else [*units, L.identity(shape.cols)])
+    return L.Product((matrix(shape.rows, selector.shape.rows), selector))
+
+
+def tied(context: Context, name: Name, span: Span) -> Typed | None:
+    """An undeclared x_i as an entry of an x that the step also has, or by convention as a row of its X."""
+    state, conventions = context.state, context.state.conventions
+    stem, script = _indexed(name)
+    if not script or stem.script_letters or not all(_is_plain_index(context, item) for item in script):
+        return None
+    usage = context.table.first(name).usage | usage_for(conventions.usage if conventions else {}, name)
+    is_array = name.is_bold or Usage.ARRAY in usage
+    is_usual = not (name.is_capital or is_array or script[1:]) and script[0].text in context.indices
+    if not (conventions.may_tie if conventions else is_usual) or (
+        is_array and (name.is_capital or script[1:])
+    ):
+        return None
+    for candidate in [stem.capital()] if is_array else [stem, stem.capital()] if conventions else [stem]:
+        meaning = context.table.meaning(candidate, context.when)
+        if not state.discoveries.has(meaning.name.key) or context.choose(ambiguities.UNTIED):
+            continue
+        if conventions:
+            conventions.has_tied = True
+        whole = symbols.value(context, meaning, span)
+        try:
+            found = _part(context, whole, stem, script, span, is_row=is_array)
+        except Unmodelled as error:  # the index has another range
+            raise ShapeClash(error.message, span) from None
+        if found:
+            if not is_usual or candidate is not stem:
+                state.doubt(GUESS, f"{name.latex} is taken to be a part of {meaning.name.latex}")
+            return found
+    return None
+
+
+def _indexed(name: Name) -> tuple[Name, list[Item]]:
+    if name.is_opaque:
+        return name, []
+    if texts(name.above) == ("(",) and not name.below:
+        return replace(name, above=()), list(name.above[0].items[:2])
+    return name.stem, [item for item in name.below if item.text != ","]
+
+
+def _is_plain_index(context: Context, item: Item) -> bool:
+    if bound := context.indices.get(item.text):
+        return bound.last is not None and not entries.is_abstract(context.solver.size(bound.last))
+    return context.free_indices is not None and item.text in ("i", "j") and entries.is_index(context, item)
+
+
+def _part(
+    context: Context, whole: Typed, stem: Name, at: list[Item], span: Span, *, is_row: bool
+) -> Typed | None:
+    rows, cols = context.solver.shape(whole.shape)
+    is_matrix = is_row or len(at) == 2
+    if at[2:] or rows == ONE or (cols == ONE if is_matrix else context.solver.is_wide(cols)):
+        return None
+    context.solver.widen(rows)
+    if not is_row:
+        return entries.pick(context, whole, [(item,) for item in at], span)
+    context.solver.widen(cols)
+    matrix = whole if context.choose(ambiguities.SAMPLES) else transposed(whole)
+    return entries.column(context, stem, matrix, at[0], span)
+
+
+def gathered(context: Context, name: Name, span: Span) -> Typed | None:
+    """An undeclared p as the column of the scalars that `p_i := …` defines."""
+    if name.is_opaque or name.below:
+        return None
+    pattern = next(replace(name, below=(name.head,)).families())[0]
+    family = context.table.declared(pattern, context.when)
+    definition = family and family.definition
+    if not (family and definition) or definition.slices or context.choose(ambiguities.UNTIED):
+        return None
+    letter = definition.index + "'" * (len(context.indices) + 1)
+    index = entries.new_index(context, letter, size := context.solver.unknown(is_wide=True), span)
+    entry = symbols.unfolded(context, family, definition, {definition.index: index}, span)
+    if context.shape(entry) != SCALAR:
+        raise Unreadable(f"{name.latex} is not declared", span)
+    context.state.doubt(
+        GUESS, f"{name.latex} is taken to be the column of the {name.latex}_{definition.index}", span
+    )
+
+    def build(value: Term, at: Term) -> Term:
+        return L.IndexedSum(L.Product((value, L.Column("e", L.identity(context.solver.size(size)), at))), at)
+
+    return node(build, Shape(size, ONE), span, entry, index)

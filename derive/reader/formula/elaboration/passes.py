@@ -1,0 +1,71 @@
+"""What one pass over a step finds out, and the next pass knows from its start."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from derive.reader.formula.choices import Chooser, Explored, explore
+from derive.reader.formula.errors import Unmodelled
+
+MAX_PASSES = 24
+
+T = TypeVar("T")
+
+
+class Restart(Exception):
+    """The pass has found out something that changes how its earlier parts read."""
+
+
+@dataclass
+class Discoveries:
+    may_keep: bool = False  # whether what is not modelled stays whole, or is an error
+    kept: dict[str, str] = field(default_factory=dict)  # the spelling of each such part, and the cause
+    indices: set[str] = field(default_factory=set)  # the letters with which an unknown changes under a sum
+    variables: set[str] = field(default_factory=set)  # those that are values too, as in a sum over x ∈ D
+    families: set[str] = field(default_factory=set)
+    names_seen: set[str] = field(default_factory=set)  # the names that stand on their own
+    missed: set[str] = field(default_factory=set)  # those that were looked for in vain
+    is_stale: bool = False
+
+    def note_family(self, key: str, letters: Iterable[str]) -> None:
+        self.is_stale |= key not in self.families or not self.indices.issuperset(letters)
+        self.families.add(key)
+        self.indices.update(letters)
+
+    def note_variable(self, letter: str) -> None:
+        self.is_stale |= letter not in self.variables
+        self.variables.add(letter)
+
+    def note_name(self, key: str) -> None:
+        self.is_stale |= key in self.missed and key not in self.names_seen
+        self.names_seen.add(key)
+
+    def has(self, key: str) -> bool:
+        self.missed.add(key)
+        return key in self.names_seen
+
+    def run(self, attempt: Callable[[], T]) -> T:
+        """Call it until it has nothing more to learn."""
+        for _ in range(MAX_PASSES):
+            self.is_stale = False
+            try:
+                return attempt()
+            except Restart:
+                pass
+            except Unmodelled as error:
+                if not self.may_keep or error.parts.keys() <= self.kept.keys():
+                    raise
+                self.kept |= error.parts
+        raise Unmodelled(f"the formula has more than {MAX_PASSES} parts that are not checked")
+
+
+def explore_with_fallback(attempt: Callable[[Chooser, Discoveries], T]) -> Explored[T]:
+    """The readings that model all of a formula. Only if there is none do parts of it stay whole."""
+    try:
+        return explore(lambda chooser: attempt(chooser, Discoveries()))
+    except Unmodelled as error:
+        if not error.parts:
+            raise
+    return explore(lambda chooser: attempt(chooser, Discoveries(may_keep=True)))

@@ -1,0 +1,200 @@
+"""Sums and products over an index: whole ranges, all but one term, and Einstein's unwritten sums."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from derive import language as L
+from derive.language import Size, Term
+from derive.reader.doubts import GAP, GUESS
+from derive.reader.formula import ambiguities
+from derive.reader.formula.elaboration import arithmetic, entries, symbols
+from derive.reader.formula.elaboration.context import Context, rule
+from derive.reader.formula.elaboration.families import MAX_WRITTEN_OUT
+from derive.reader.formula.errors import Unmodelled, Unreadable
+from derive.reader.formula.parsing.items import Item, ItemKind, Items, extent, leaves, letters, texts, written
+from derive.reader.formula.parsing.names import Name
+from derive.reader.formula.parsing.prefixes import triangular
+from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS, SERIES
+from derive.reader.formula.table import Meaning
+from derive.reader.formula.typed import Typed, node
+
+
+def _with_index(context: Context, letter: str, value: Typed) -> Context:
+    return replace(context, indices={**context.indices, letter: value})
+
+
+@rule("series")
+def _series(context: Context, syntax: Syntax) -> Typed:
+    """The parts are the body and then, if they are written, the first and the last value of the index."""
+    body, *bounds = syntax.parts
+    first, last = (bound.whole_number for bound in bounds) if bounds else (1, None)
+    is_short = first is not None and last is not None and 0 <= last - first < MAX_WRITTEN_OUT
+    if is_short and (first != 1 or context.choose(ambiguities.WRITTEN_OUT)):
+        values = (entries.numbered(value, syntax.span) for value in range(first or 0, (last or 0) + 1))
+        parts = [_with_index(context, syntax.named.letter, value).elaborate(body) for value in values]
+        return (arithmetic.total if syntax.text == r"\sum" else arithmetic.product)(
+            context, parts, syntax.span
+        )
+    if first == 0 and syntax.text == r"\sum" and f"{syntax.named.letter}=1" in context.lexicon.spelling:
+        return _from_zero(context, syntax)
+    return _over_range(context, syntax)[0]
+
+
+def _from_zero(context: Context, syntax: Syntax) -> Typed:
+    """Beside a sum from 1, one from 0 is its first term and such a sum."""
+    (body, _, last), span = syntax.parts, syntax.span
+    later = _over_range(
+        context, replace(syntax, parts=(body, Syntax("number", span, text="1"), last), script=())
+    )[0]
+    context.state.doubt(GAP, f"the first term of {span.text} is taken apart", span)
+    first = _with_index(context, syntax.named.letter, entries.numbered(0, span)).elaborate(body)
+    return arithmetic.total(context, [first, later], span)
+
+
+def _over_range(context: Context, syntax: Syntax) -> tuple[Typed, Typed]:
+    """The sum or product from 1, and its index."""
+    body_syntax, *bounds = syntax.parts
+    letter, span, is_sum = syntax.named.letter, syntax.span, syntax.text == r"\sum"
+    size, dimensions = _range(context, syntax)
+    name = letter
+    while any(outer.letter == name for outer in context.indices.values()):
+        name += "'"  # a definition may be handed the very index that it sums over
+    bound = entries.new_index(context, name, size, span)
+    if entries.is_abstract(size) or not (bounds or letter in INDEX_LETTERS):
+        bound.role = "variable"  # its values are not known to be 1, 2, …
+    body = _with_index(context, letter, bound).elaborate(body_syntax)
+
+    def check() -> None:
+        for name in (meaning.name for meaning in body.meanings if meaning in context.state.plain):
+            if letter in name.script_letters or (bound.role and name.letter == letter):
+                raise Unmodelled(f"{name.latex} changes with the index, but a definition hides it", span)
+
+    context.state.defer(check)
+    if not is_sum:
+        context.prefer_scalar(body, "a product over an index", span)
+    typed = node(L.IndexedSum if is_sum else L.IndexedProduct, body.shape, span, body, bound)
+    return replace(typed, uses=(*typed.uses, *dimensions)), bound
+
+
+def _range(context: Context, syntax: Syntax) -> tuple[Size, tuple[Meaning, ...]]:
+    """How many terms there are. A range other than 1, …, n has a length of its own, named by its spelling."""
+    _, *bounds = syntax.parts
+    outer = {*context.indices, *context.state.discoveries.indices} - {syntax.named.letter}
+    inside = [
+        *letters(syntax.script),
+        *(part.named.key for bound in bounds for part in bound.walk() if part.name),
+    ]
+    if not outer.isdisjoint(inside):
+        raise triangular(syntax.span)
+    if not (bounds or syntax.script):
+        return context.solver.unknown(), ()
+    if bounds and bounds[0].whole_number == 1:
+        with suppress(Unreadable):
+            return symbols.size(context, bounds[1])
+    if not syntax.script:
+        raise Unmodelled("the range of this index is not read", syntax.span)
+    context.state.uninterpreted(GAP, f"the range of {syntax.span.text} is not interpreted", syntax.span)
+    return entries.abstract(written(syntax.script, plain=True)), ()
+
+
+@rule("unequal series")
+def _unequal(context: Context, syntax: Syntax) -> Typed:
+    """The script holds the letters of `j ≠ i`. If the range says which are summed, so does the text."""
+    first, second = syntax.script
+    if not syntax.text and _is_fixed(context, first) and not _is_fixed(context, second):
+        first, second = second, first
+    if syntax.text != "both" and (
+        syntax.text or _is_fixed(context, second) or not _is_pairs(context, syntax)
+    ):
+        return _all_but_one(context, syntax, first, second)
+    inner = replace(syntax, text="one", script=(second, first))
+    return context.elaborate(Syntax("series", syntax.span, (inner, *syntax.parts[1:]), r"\sum", Name(first)))
+
+
+def _is_fixed(context: Context, index: Item) -> bool:
+    """Whether the letter has a value from outside: from a sum, from the name being defined, or as free."""
+    if index.text in context.indices or index.text in context.named_indices:
+        return True
+    terms = (term for formula in context.state.formulas for term in _terms(formula))
+    return any(index.text in texts(_unsummed_indices(term)) for term in terms)
+
+
+def _is_pairs(context: Context, syntax: Syntax) -> bool:
+    """With neither letter fixed, `i ≠ j` is by custom all pairs, and `j ≠ i` is not."""
+    first, second = texts(syntax.script)
+    if first < second:
+        return not context.choose(ambiguities.UNEQUAL)
+    return bool(context.choose(ambiguities.UNEQUAL_REVERSED))
+
+
+def _all_but_one(context: Context, syntax: Syntax, summed: Item, omitted: Item) -> Typed:
+    """The whole sum, less the term that is left out. That term must have a value."""
+    span = syntax.span
+    if not entries.is_index(context, omitted):
+        raise Unreadable(f"{omitted.text} is no index", omitted.span)
+    whole, bound = _over_range(context, Syntax("series", span, syntax.parts, r"\sum", Name(summed)))
+    other = entries.position(context, omitted, bound.last or L.ONE)
+    term = _with_index(context, summed.text, other).elaborate(syntax.parts[0])
+
+    def less(total: L.IndexedSum, left_out: Term) -> Term:
+        if any(total.index in L.free_indices(proviso) for proviso in L.provisos(total.body)):
+            if not term.undeclared:
+                raise Unmodelled("a sum with ≠ is checked only if the terms left out surely exist", span)
+            context.state.doubt(GUESS, f"the term that {span.text} leaves out is taken to exist", span)
+        if other.last is None or context.solver.size(other.last) != context.solver.size(bound.last or L.ONE):
+            raise Unmodelled("a sum with ≠ is checked only for two indices with the same range", span)
+        return L.Sum((total, L.Negative(left_out)))
+
+    return node(less, whole.shape, span, whole, term)
+
+
+def by_einstein(context: Context, lhs: Items, rhs: Items) -> tuple[Items, Items] | None:
+    """The sides with Σ put in, if that is the reading at hand: A_{ik} B_{kj} as a sum over k.
+
+    It is a possible reading where a free index is repeated in each term that has it, and one side lacks it.
+    """
+    counts = [[Counter(texts(_unsummed_indices(term))) for term in _terms(side)] for side in (lhs, rhs)]
+    left, right = ({letter for count in side for letter in count} for side in counts)
+    once = {letter for side in counts for count in side for letter in count if count[letter] == 1}
+    repeated = ((left ^ right) - once).intersection(context.state.free_indices)
+    if not repeated or ("0",) in (texts(lhs), texts(rhs)) or not context.choose(ambiguities.EINSTEIN):
+        return None
+
+    def with_sums(side: Items) -> Iterator[Item]:
+        for term in _terms(side):
+            indices = {i.text: i for i in _unsummed_indices(term) if i.text in repeated}
+            if not indices:
+                yield from term
+                continue
+            sign, span = term[: term[0].text in ("+", "-")], extent(term)
+            sigma = (
+                Item(ItemKind.SIGN, r"\sum", span),
+                Item(ItemKind.SCRIPT, "_", span, tuple(indices.values())),
+            )
+            yield from (*sign, Item(ItemKind.GROUP, "(", span, (*sigma, *term[len(sign) :])))
+
+    return tuple(with_sums(lhs)), tuple(with_sums(rhs))
+
+
+def _terms(items: Items) -> list[Items]:
+    """The terms of a sum, each with its sign."""
+    starts = [at for at, item in enumerate(items) if at and item.text in ("+", "-")]
+    return [items[start:end] for start, end in zip([0, *starts], [*starts, len(items)], strict=True)]
+
+
+def _unsummed_indices(items: Items) -> list[Item]:
+    """Each index letter in a subscript, up to the first Σ or Π."""
+    found: list[Item] = []
+    for item in items:
+        if item.text in SERIES:
+            break
+        if item.text == "_":
+            found += [leaf for leaf in leaves(item.items) if leaf.text in INDEX_LETTERS]
+        elif item.items:
+            found += _unsummed_indices(item.items)
+    return found

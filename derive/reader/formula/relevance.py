@@ -1,0 +1,121 @@
+"""Which hypotheses bear on a step.
+
+Hypotheses that share a symbol form a cluster, and a step takes the clusters of its own symbols. Any other
+cluster can matter only by ruling out some values of the dimensions, as rank(X) = d rules out n < d.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from derive import language as L
+from derive.reader.formula.table import Meaning, Standalone, StoredHypothesis, Table
+
+SHORT = 100  # up to so many statements, a step takes all hypotheses, and so sees every contradiction
+
+
+@dataclass(frozen=True, eq=False)
+class Cluster:
+    """Dimensions tie nothing together, unless a hypothesis is about them alone."""
+
+    facts: dict[StoredHypothesis, Standalone]
+    subjects: tuple[Meaning | None, ...]  # None is the subject of a hypothesis without symbols
+
+    @cached_property
+    def uses(self) -> tuple[Meaning, ...]:
+        return tuple(dict.fromkeys(meaning for cached in self.facts.values() for meaning in cached.uses))
+
+    @cached_property
+    def dimensions(self) -> tuple[Meaning, ...]:
+        return tuple(meaning for meaning in self.uses if meaning.is_dimension)
+
+    @cached_property
+    def form(self) -> str:
+        """The same for clusters that differ only in their symbols' names. Those allow the same dimensions."""
+        statements = (cached.typed.term for cached in self.facts.values() if cached.typed)
+        parts = dict.fromkeys(part for statement in statements for part in statement.parts)
+        numbers = {part: number for number, part in enumerate(parts)}
+
+        def numbered(field: object) -> object:
+            return list(map(numbered, field)) if isinstance(field, tuple) else numbers.get(field, field)
+
+        def described(part: L.Node) -> object:
+            is_named = isinstance(part, L.Symbol | L.Defined | L.Function | L.Column)
+            fields = tuple(field for field in part.fields if not (is_named and isinstance(field, str)))
+            return type(part).__name__, numbered(fields)
+
+        return repr((list(map(described, parts)), [meaning.is_random for meaning in self.uses]))
+
+
+def record(table: Table, fact: StoredHypothesis, cached: Standalone) -> None:
+    """Keep the present reading of a hypothesis, and join the clusters that it ties together."""
+    table.keep(fact, cached)
+    own: Iterable[Meaning | None] = [m for m in cached.uses if not m.is_dimension] or cached.uses or [None]
+    facts: dict[StoredHypothesis, Standalone] = {}
+    subjects = dict.fromkeys(own)
+    earlier = (table.clusters[subject] for subject in (*own, fact))
+    for cluster in dict.fromkeys(filter(None, earlier)):
+        facts |= cluster.facts
+        subjects |= dict.fromkeys(cluster.subjects)
+    joined = Cluster({**facts, fact: cached}, tuple(subjects))
+    table.clusters.update(dict.fromkeys((*subjects, *joined.facts), joined))
+
+
+class Bearing(NamedTuple):
+    tied: dict[StoredHypothesis, Standalone]  # linked to the step by shared symbols
+    related: list[Meaning]  # the symbols of the step and of those
+    all: dict[
+        StoredHypothesis, Standalone
+    ]  # with the others that may matter, in the order in which they were stated
+    symbols: list[Meaning]  # all of which it may matter whether they are random
+
+
+def bearing_on(table: Table, used: Iterable[Meaning]) -> Bearing:
+    related = dict.fromkeys(used)
+    clusters: dict[Cluster, None] = {}
+    waiting = [*related, None]
+    namesakes = defaultdict(
+        list
+    )  # an undeclared x_i may turn out to be a part of x, or of one family with x_j
+    for subject in table.clusters.whole() if table.now <= SHORT else ():
+        if isinstance(subject, Meaning) and (subject.name.script_letters or not subject.is_declared):
+            namesakes[subject.name.letter].append(subject)
+    while waiting:
+        meaning = waiting.pop()
+        if meaning and namesakes and not meaning.is_dimension:
+            waiting += [
+                m for m in namesakes.pop(meaning.name.letter, ()) if m.name.below or meaning.name.below
+            ]
+        if (cluster := table.clusters[meaning]) and cluster not in clusters:
+            clusters[cluster] = None
+            related |= dict.fromkeys(cluster.uses)
+            waiting += cluster.uses if namesakes else cluster.dimensions
+    tied = {fact: cached for cluster in clusters for fact, cached in cluster.facts.items()}
+    if table.now <= SHORT:
+        return Bearing(tied, list(related), table.hypotheses(), [m for m in table.all() if m.is_declared])
+    others = _on_dimensions(table, related, clusters)
+    kept = {*tied, *(fact for cluster in others for fact in cluster.facts)}
+    ordered = {fact: cached for fact, cached in table.facts.whole().items() if fact in kept and cached}
+    return Bearing(tied, list(related), ordered, [m for cluster in others for m in cluster.uses])
+
+
+def _on_dimensions(table: Table, related: Iterable[Meaning], taken: Iterable[Cluster]) -> list[Cluster]:
+    """One cluster of each form, among those that shared dimensions link to these symbols."""
+    by_form = {cluster.form: cluster for cluster in table.clusters.whole().values() if cluster}
+    for cluster in taken:
+        by_form.pop(cluster.form, None)
+    by_dimension = defaultdict(list)
+    for cluster in by_form.values():
+        for dimension in cluster.dimensions:
+            by_dimension[dimension].append(cluster)
+    found: dict[Cluster, None] = {}
+    waiting = list(related)
+    while waiting:
+        for cluster in by_dimension.pop(waiting.pop(), ()):
+            found[cluster] = None
+            waiting += cluster.dimensions
+    return list(found)

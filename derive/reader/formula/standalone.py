@@ -1,0 +1,100 @@
+"""Reading a statement or a term on its own, apart from any step."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from derive import language as L
+from derive.reader.formula.choices import Chooser, Inapplicable
+from derive.reader.formula.elaboration.context import ElaborationState, current_context
+from derive.reader.formula.elaboration.passes import Discoveries, explore_with_fallback
+from derive.reader.formula.errors import FormulaError, Unmodelled, Unreadable
+from derive.reader.formula.parsing.items import Items
+from derive.reader.formula.parsing.syntax import symbol
+from derive.reader.formula.table import Meaning, Pinned, Standalone, Table
+from derive.reader.formula.typed import Typed
+
+
+class ValidReading(NamedTuple):
+    """The likeliest reading of a statement or a term, and the options on which all its readings agree."""
+
+    state: ElaborationState
+    typed: Typed
+    is_settled: bool
+    pinned: Pinned
+
+
+def valid_reading(
+    table: Table,
+    formulas: Sequence[Items],
+    read: Callable[[ElaborationState], Typed],
+    *,
+    is_lenient: bool = False,
+) -> ValidReading:
+    """Raises `FormulaError` if no reading has a meaning."""
+
+    def attempt(chooser: Chooser, discoveries: Discoveries) -> tuple[ElaborationState, Typed, bool, L.Node]:
+        state = ElaborationState(
+            table, chooser, formulas, discoveries=discoveries, is_stating=True, is_lenient=is_lenient
+        )
+        typed = read(state)
+        is_settled = state.is_settled(typed)
+        state.solve(typed.span)
+        return state, typed, is_settled, typed.term
+
+    explored = explore_with_fallback(
+        lambda chooser, discoveries: discoveries.run(partial(attempt, chooser, discoveries))
+    )
+    if explored.clash:
+        raise explored.clash
+    (first, (state, typed, is_settled, _)), *others = explored.readings
+    agreed = {
+        a: option for a, option in first.made.items() if all(c.made.get(a) == option for c, _ in others)
+    }
+    return ValidReading(state, typed, is_settled and not others, agreed)
+
+
+def standalone_result(state: ElaborationState, read: Callable[[], Typed]) -> Standalone:
+    """What `read` gives in a new session, with the first option of each choice that is not pinned."""
+    uses: tuple[Meaning, ...] = ()
+    try:
+        typed = read()
+        uses = tuple(typed.meanings)
+        if state.is_settled(typed):
+            state.solve(typed.span)
+            return state.standalone_result(typed)
+    except (Inapplicable, Unmodelled):
+        pass
+    except FormulaError as error:
+        return Standalone(None, uses, error=error)
+    return Standalone(None, uses)
+
+
+def first_reading(table: Table, items: Items) -> L.Term:
+    term: L.Term = valid_reading(
+        table, [items], lambda state: state.context(table.now).read(items)
+    ).typed.term
+    return term
+
+
+def interpreted(table: Table, items: Items) -> L.Term:
+    """As `first_reading`, for a caller who gets no doubts, and so must get no part that stays whole."""
+    found = valid_reading(table, [items], lambda state: state.context(table.now).read(items))
+    for doubt in found.state.wholes:
+        raise Unreadable(doubt.text, doubt.span)
+    term: L.Term = found.typed.term
+    return term
+
+
+def closed_definitions(table: Table) -> tuple[L.Defined | L.Function, ...]:
+    found = []
+    for *_, meaning in table.meanings.whole().values():
+        if meaning.definition and not meaning.definition.index:
+            context = current_context(table)
+            if typed := standalone_result(
+                context.state, partial(context.elaborate, symbol(meaning.name))
+            ).typed:
+                found.append(typed.term.function if isinstance(typed.term, L.Call) else typed.term)
+    return tuple(dict.fromkeys(term for term in found if isinstance(term, L.Defined | L.Function)))

@@ -1,0 +1,60 @@
+"""The end of every statement: what it has made stale in the table is read again."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from derive.reader.formula import relevance
+from derive.reader.formula.choices import Chooser
+from derive.reader.formula.elaboration import facts, symbols
+from derive.reader.formula.elaboration.context import ElaborationState
+from derive.reader.formula.standalone import standalone_result
+from derive.reader.formula.statements.declarations import is_alias
+from derive.reader.formula.statements.heads import head_of
+from derive.reader.formula.table import Definition, Meaning, Standalone, StoredHypothesis, Table
+
+
+def update(table: Table) -> None:
+    """Aliases go first, as they change shapes; and definitions before the hypotheses that use them."""
+    while any(
+        _becomes_alias(table, fact) for fact in list(table.stale) if isinstance(fact, StoredHypothesis)
+    ):
+        pass
+    stale, table.stale = table.stale, {}
+    for source in stale:
+        if isinstance(source, Meaning) and source in table.meanings[source.slot]:
+            _update_value(table, source)
+    for source in stale:
+        if isinstance(source, StoredHypothesis) and table.facts[source]:
+            _update_fact(table, source)
+
+
+def _becomes_alias(table: Table, fact: StoredHypothesis) -> bool:
+    """An equation whose letters have since become dimensions now makes shapes fit."""
+    for side, other in (fact.parts, fact.parts[::-1]) if fact.form == "=" and table.facts[fact] else ():
+        head = head_of(table, side) if len(side) == 1 else None
+        old = head and table.meaning(head.name, fact.when)
+        if old and not old.definition and is_alias(table, old, other):
+            table.amend(old, replace(old, definition=Definition(other, fact.when), origins=(fact.origin,)))
+            table.facts[fact] = None
+            return True
+    return False
+
+
+def _update_value(table: Table, meaning: Meaning) -> None:
+    """Dimensions, functions and indexed families have no value of their own to keep."""
+    definition = meaning.definition
+    if meaning.is_dimension or (definition and (definition.parameters or definition.index)):
+        return
+    table.values[meaning] = None
+    state = ElaborationState(
+        table, Chooser(), [definition.body] if definition else (), is_stating=True, is_rough=True
+    )
+    span = meaning.name.head.span
+    cached = standalone_result(state, lambda: symbols.value(state.context(meaning.since), meaning, span))
+    table.keep(meaning, Standalone(None, cached.uses) if state.has_derivative else cached)
+
+
+def _update_fact(table: Table, fact: StoredHypothesis) -> None:
+    state = ElaborationState(table, Chooser(), fact.parts, is_stating=True, is_rough=True)
+    relevance.record(table, fact, standalone_result(state, lambda: facts.statement(state, fact)))
