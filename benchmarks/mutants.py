@@ -23,6 +23,8 @@ from typing import Any, NamedTuple
 
 import pytest
 
+from derive.session import Session
+
 ROOT = Path(__file__).parents[1]
 PATIENCE = 20  # seconds of CPU for one mutant
 MEMORY = 2 << 30
@@ -173,11 +175,8 @@ def collected() -> list[Test]:
     options = ["-k", "not optimised_python", "--assert=plain", "-p", "no:terminal", "-o", "addopts="]
     if pytest.main([str(ROOT / "tests/kernel"), *options], plugins=[Collector()]):
         sys.exit("the tests cannot be collected")
-    # What was computed while collecting would hide a mutant.
-    for name, module in list(sys.modules.items()):
-        for value in vars(module).values() if name.startswith("derive.kernel") else ():
-            if hasattr(value, "cache_clear"):
-                value.cache_clear()
+    # A new session, as what was cached while collecting would hide a mutant.
+    Session().__enter__()
     gc.freeze()
     return tests
 

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from inspect import signature
-from types import UnionType
-from typing import Any, NamedTuple, cast, get_args, get_origin
+from inspect import unwrap
+from typing import Any, NamedTuple, cast, final
 from weakref import WeakKeyDictionary
 
 from derive.kernel.axioms import AXIOMS
 from derive.kernel.core.polynomials import Letter, Polynomial, demands
 from derive.kernel.core.propositions import Knowledge, Proposition, Rejected, require
+from derive.kernel.core.sealing import Sealed, memoized, parameter_test
 from derive.kernel.theories.lowering import Random, lower_statement
 from derive.language import (
     Claim,
@@ -29,6 +28,7 @@ from derive.language import (
     random_symbols,
     unfold,
 )
+from derive.session import owned
 
 
 class Premise(NamedTuple):
@@ -39,29 +39,43 @@ class Premise(NamedTuple):
     pinned: tuple[Index, ...] = ()  # indices that stand for the claim's position, and not for every one
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True, weakref_slot=True)
 class Inference:
-    """One use of a rule. Where the rule takes a fact, the argument is the inference that shows it.
+    """One use of an axiom. Where the axiom takes a proposition, the argument is the inference that shows it.
 
-    The rule "premise" takes a Premise and says which of its facts is meant.
+    The rule "premise" takes a Premise and says which of its propositions is meant.
     """
 
     rule: str
     arguments: tuple[Any, ...]
 
 
-class _Replayed(NamedTuple):
-    knowledge: Knowledge
-    premises: frozenset[Premise]  # at the leaves
+@final
+class Theorem(Sealed):
+    """A fact: its conclusion follows from its premises. Only `replay` makes one."""
+
+    __slots__ = ("conclusion", "demands", "premises")
+    conclusion: Knowledge
+    premises: frozenset[Premise]
     demands: frozenset[Size]  # the sizes, such as n − d, that were taken to be positive
 
 
-_replayed: WeakKeyDictionary[Inference, _Replayed] = WeakKeyDictionary()
+_AXIOMS = {name: (axiom.conclusion, parameter_test(axiom.conclusion)) for name, axiom in AXIOMS.items()}
+_is_premise = parameter_test(unwrap(lower_statement))
+_theorems: Callable[[], WeakKeyDictionary[Inference, Theorem]] = owned(WeakKeyDictionary)
 
 
 def check(claim: Claim, certificate: Inference) -> tuple[Statement, ...]:
-    """The given statements that the proof uses. It may also use the claim's own provisos."""
-    shown, used, sizes = _replay(certificate)
+    """The given statements that the proof uses, or else Rejected. It may also use the claim's own provisos.
+
+    >>> from derive import Claim, dimensions, equal, matrix, pinv
+    >>> n, d = dimensions("n d")
+    >>> A = matrix("A", n, d)
+    >>> check(Claim(equal(A * pinv(A) * A, A)), Inference("penrose", (goal(Claim(equal(A, 0))).value, 0)))
+    ()
+    """
+    theorem = replay(certificate)
+    shown, used, sizes = theorem.conclusion, theorem.premises, theorem.demands
     wanted = goal(claim)
     if not isinstance(shown, Proposition) or shown.value != wanted.value:
         raise Rejected("the certificate proves something else")
@@ -81,15 +95,15 @@ def goal(claim: Claim) -> Proposition:
     return cast(Proposition, fact)
 
 
-@lru_cache(maxsize=256)
 def stated_premises(given: tuple[Statement, ...]) -> dict[Premise, Statement]:
     """Each given statement and its provisos, with the statement that they come from."""
+    return _stated_premises(given).copy()
+
+
+@memoized(256)
+def _stated_premises(given: tuple[Statement, ...]) -> dict[Premise, Statement]:
     random = random_symbols(given)
-    implied = {
-        Premise(unfold(p, random), random): statement
-        for statement in given
-        for p in provisos_under(statement, random)
-    }
+    implied = {Premise(unfold(p, random), random): s for s in given for p in provisos_under(s, random)}
     return implied | {Premise(unfold(statement, random), random): statement for statement in given}
 
 
@@ -112,74 +126,63 @@ def _positive_sizes(premises: Iterable[Premise]) -> set[Size]:
     return sizes
 
 
-def _replay(certificate: Inference) -> _Replayed:
+def replay(certificate: Inference) -> Theorem:
     """Apply each inference once, after those that it takes. A loop, as a certificate may be very deep."""
-    require(isinstance(certificate, Inference), "a certificate is an inference")
-    pending = [certificate]
+    require(type(certificate) is Inference, "a certificate is an inference")
+    theorems, pending = _theorems(), [certificate]
     while pending:
-        inference = pending[-1]
-        require(type(inference.arguments) is tuple, "the arguments of an inference are a tuple")
-        parts = list(_flat(inference.arguments))
-        if unseen := [part for part in parts if isinstance(part, Inference) and part not in _replayed]:
+        if (inference := pending[-1]) in theorems:
+            pending.pop()
+            continue
+        rule, arguments = inference.rule, inference.arguments
+        require(type(rule) is str and type(arguments) is tuple, "an inference is a name and a tuple")
+        parts = _flat(arguments)
+        if unseen := [part for part in parts if type(part) is Inference and part not in theorems]:
             pending += unseen
-        elif pending.pop() not in _replayed:
-            try:
-                _replayed[inference] = _apply(inference, parts)
-            except (AttributeError, LookupError, TypeError, ValueError) as error:
-                raise Rejected(f"{inference.rule} does not apply: {error}") from error
-    return _replayed[certificate]
+            continue
+        try:
+            fields = _cited(*arguments) if rule == "premise" else _inferred(rule, arguments, parts, theorems)
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            raise Rejected(f"{rule} does not apply: {error}") from error
+        theorem = theorems[inference] = object.__new__(Theorem)
+        for name, value in zip(("conclusion", "premises", "demands"), fields, strict=True):
+            object.__setattr__(theorem, name, value)
+    return theorems[certificate]
 
 
-def _apply(inference: Inference, parts: list[Any]) -> _Replayed:
+_Fields = tuple[Knowledge, frozenset[Premise], frozenset[Size]]
+
+
+def _cited(premise: Premise, which: int) -> _Fields:
+    is_well_formed = type(premise) is Premise and _is_premise(tuple(premise)) and type(which) is int
+    require(is_well_formed, "an argument of premise is not well formed")
+    return lower_statement(*premise)[which], frozenset([premise]), frozenset()
+
+
+def _inferred(
+    rule: str, arguments: tuple[Any, ...], parts: list[Any], theorems: Mapping[Inference, Theorem]
+) -> _Fields:
     """`parts` are the arguments, taken out of their tuples."""
-    if inference.rule == "premise":
-        premise, which = inference.arguments
-        return _Replayed(lower_statement(*premise)[which], frozenset([premise]), frozenset())
-    require(inference.rule in AXIOMS, f"there is no rule {inference.rule}")
-    require(not any(isinstance(part, Knowledge) for part in parts), "a fact must be inferred")
-    rule, arguments = AXIOMS[inference.rule], _resolved(inference.arguments)
-    require(_have_types(arguments, _parameters(rule)), f"an argument of {inference.rule} is not well formed")
-    earlier = [_replayed[part] for part in parts if isinstance(part, Inference)]
-    sizes = demands(*(part for part in parts if isinstance(part, Size))).union(
-        *(part.demands() for part in parts if isinstance(part, Polynomial)),
-        *(part.demands for part in (*parts, *earlier) if isinstance(part, Letter | _Replayed)),
+    require(rule in _AXIOMS, f"there is no axiom {rule}")
+    conclusion, accepts = _AXIOMS[rule]
+    require(not any(isinstance(part, Knowledge) for part in parts), "a proposition must be inferred")
+    arguments = _resolved(arguments, theorems)
+    require(accepts(arguments), f"an argument of {rule} is not well formed")
+    earlier = [theorems[part] for part in parts if type(part) is Inference]
+    sizes = demands(*[part for part in parts if type(part) is Size]).union(
+        *[part.demands() for part in parts if type(part) is Polynomial],
+        *[part.demands for part in parts if type(part) is Letter],
+        *[theorem.demands for theorem in earlier],
     )
-    return _Replayed(rule(*arguments), frozenset().union(*(part.premises for part in earlier)), sizes)
+    return conclusion(*arguments), frozenset().union(*[theorem.premises for theorem in earlier]), sizes
 
 
-@cache
-def _parameters(rule: Callable[..., Proposition]) -> tuple[Any, ...]:
-    """The types that the rule is annotated to take, ending in `...` if the last one may repeat."""
-    parameters = signature(rule, eval_str=True).parameters.values()
-    repeats = [...] if any(p.kind is p.VAR_POSITIONAL for p in parameters) else []
-    return (*(parameter.annotation for parameter in parameters), *repeats)
+def _flat(arguments: tuple[Any, ...]) -> list[Any]:
+    return [part for each in arguments for part in (_flat(each) if type(each) is tuple else (each,))]
 
 
-def _have_types(values: tuple[Any, ...], kinds: tuple[Any, ...]) -> bool:
-    if kinds[-1:] == (...,):
-        *first, repeated, _ = kinds
-        kinds = (*first, *[repeated] * (len(values) - len(first)))
-    return len(values) == len(kinds) and all(map(_has_type, values, kinds))
-
-
-def _has_type(value: Any, kind: Any) -> bool:
-    """Exactly, as a letter is an int and a size is a tuple."""
-    if type(value) is tuple:
-        return get_origin(kind) is tuple and _have_types(value, get_args(kind))
-    if type(value) not in (get_args(kind) if isinstance(kind, UnionType) else (kind,)):
-        return False
-    if isinstance(value, Size):
-        return all(type(multiple) is int for _, multiple in value)
-    return not isinstance(value, Polynomial) or value.is_well_typed()
-
-
-def _flat(arguments: tuple[Any, ...]) -> Iterator[Any]:
-    for argument in arguments:
-        yield from _flat(argument) if type(argument) is tuple else (argument,)
-
-
-def _resolved(argument: Any) -> Any:
-    """With what each inference shows in its place."""
+def _resolved(argument: Any, theorems: Mapping[Inference, Theorem]) -> Any:
+    """With the conclusion of each inference in its place."""
     if type(argument) is tuple:
-        return tuple(map(_resolved, argument))
-    return _replayed[argument].knowledge if isinstance(argument, Inference) else argument
+        return tuple([_resolved(part, theorems) for part in argument])
+    return theorems[argument].conclusion if type(argument) is Inference else argument

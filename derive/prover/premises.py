@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
 from itertools import permutations
 
 from derive.kernel import Letter, Premise, Proposition, Rejected, goal, provided_premises, stated_premises
@@ -18,6 +17,7 @@ from derive.prover.tactics.equations.entries import gathered, of_definite_blocks
 from derive.prover.tactics.equations.moments import averaged, regular_designs
 from derive.prover.tactics.inequalities.written import note_squares
 from derive.prover.tactics.schedule import TACTICS
+from derive.session import cached
 
 SHARED_WORK = 20_000
 SHARED_ROUNDS = 3
@@ -47,7 +47,7 @@ def _bearing_on(claim: Claim, premises: list[Premise]) -> tuple[Premise, ...]:
     return tuple(dict.fromkeys(premise for premise, held in own if held <= symbols))
 
 
-@lru_cache(maxsize=64)
+@cached(64)
 def _initial_search(premises: tuple[Premise, ...]) -> Search:
     lemmas = list(_lowered(premises))
     facts = [lemma for lemma in lemmas if isinstance(lemma.knowledge, Proposition)]

@@ -11,6 +11,7 @@ from derive import gradient as grad
 from derive import language as L
 from derive import sum_over as Σ
 from derive.kernel.checker import goal, stated_premises
+from derive.kernel.core.polynomials import from_terms
 from derive.kernel.core.propositions import IndependentSymbols, Normal, Proposition
 from derive.kernel.theories import selectors
 from derive.kernel.theories.lowering import lower, lower_statement
@@ -100,7 +101,7 @@ def agree(term, claim, world):
     """How many times the two values were compared."""
     polynomial, compared = lower(claim.unfold(term), claim.random), 0
     assert polynomial.shape == term.shape
-    assert polynomial.is_well_typed()
+    assert from_terms(polynomial.shape, polynomial.terms) == polynomial  # which refuses a bad monomial
     free = {leaf.label for leaf in polynomial.leaves() if leaf.kind == "index"}
     assert free <= {index.name for index in L.free_indices(term)}
     for last in (False, True) if L.free_indices(term) else (False,):
@@ -261,7 +262,7 @@ RANDOM = (w, X, z)
 
 
 def said(statement):
-    return lower_statement(L.unfold(statement, RANDOM), RANDOM)
+    return lower_statement(L.unfold(statement, RANDOM), RANDOM, ())
 
 
 def test_a_property_is_its_relation():
@@ -302,7 +303,7 @@ N, TWO = L.Size.of("n"), L.Size.of(2)
         lambda: selectors.index("i", L.ONE),
         lambda: selectors.unit(0, N),
         lambda: selectors.unit(3, TWO),
-        lambda: selectors.unit(1.5, TWO),
+        lambda: selectors.unit("first", TWO),
         lambda: selectors.units(N),
         lambda: selectors.stack(selectors.unit(1, N).scaled(2), N),
         lambda: selectors.stack(selectors.ones(N), N),

@@ -23,6 +23,7 @@ from derive.kernel.theories.expectations import _expectation, expectation
 from derive.kernel.theories.functions import content
 from derive.kernel.theories.limits import limit
 from derive.kernel.theories.lowering import lower
+from derive.session import Session
 
 n, d = D.dimensions("n d")
 A, x, z, i = D.matrix("A", n, n), D.vector("x", n), D.vector("z", n), D.index("i", n)
@@ -40,11 +41,11 @@ def letter(term):
     return only
 
 
-def test_letters_differ_even_where_their_digests_agree():
-    with patch("zlib.crc32", return_value=0):
-        made = [symbol(("clash", serial), A.shape) for serial in range(3)]
+def test_letters_differ_even_where_their_short_hashes_agree():
+    with Session(), patch("zlib.crc32", return_value=0):
+        made = [symbol(name, "", A.shape, False) for name in "ABC"]
+    assert len(set(map(hash, made))) == 1
     assert len({*made, *(part.T for part in made)}) == 6
-    assert all(part % 2 == 0 and part + 1 == part.T for part in made)
 
 
 def test_a_letter_sorts_after_those_that_it_is_built_from():
@@ -54,7 +55,7 @@ def test_a_letter_sorts_after_those_that_it_is_built_from():
 
 
 def test_a_scalar_is_its_own_transpose():
-    assert (part := symbol("alone", L.SCALAR)).T is part
+    assert (part := letter(t)).T is part
 
 
 def test_a_polynomial_equals_only_polynomials():
@@ -71,7 +72,7 @@ def test_what_factors_out_does_not_depend_on_the_order_of_the_terms():
 
 
 def test_a_product_is_refused_just_past_the_limit_of_terms():
-    scalars = [single(symbol(serial, L.SCALAR)) for serial in range(4)]
+    scalars = [low(D.scalar(name)) for name in "abce"]
     two, three, four = (total(L.SCALAR, scalars[:count]) for count in (2, 3, 4))
     with patch.object(polynomials, "MAX_TERMS", 6):
         assert two * three
@@ -89,7 +90,7 @@ def test_a_power_is_refused_just_past_the_limit_of_length(base):
 def test_sums_of_literal_sizes_are_written_out_up_to_a_limit():
     def is_written_out(*sizes):
         indices = [selectors.index(name, L.Size.of(size)) for name, size in zip("abc", sizes, strict=False)]
-        entries = (single(symbol("v", index.shape)).T * single(index) for index in indices)
+        entries = (single(symbol("v", "", index.shape, False)).T * single(index) for index in indices)
         value = sums.summed(polynomials.product(*entries) ** 3, indices)
         return all(part.kind != "sum" for part in value.letters())
 

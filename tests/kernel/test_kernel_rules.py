@@ -280,7 +280,7 @@ def test_a_rule_gives_what_it_says_and_that_is_true(name, use):
     truths = []
     for seed in range(3):
         scene, arguments, claim, conclusion = set_up(use, seed)
-        fact = AXIOMS[name](*lowered(arguments, claim))
+        fact = AXIOMS[name].conclusion(*lowered(arguments, claim))
         if conclusion is not None and seed % 3 != 1:  # literal sizes are written out, in more than one way
             assert fact == lower_statement(*premise(conclusion, claim))[0]
             check(claim, Inference(name, lowered(arguments, claim, inferred=True)))
@@ -317,7 +317,7 @@ def test_no_other_argument_leads_from_truth_to_falsehood(name):
         for wrong in variants(argument, others):
             tried = (*right[:place], wrong, *right[place + 1 :])
             try:
-                fact = AXIOMS[name](*tried)
+                fact = AXIOMS[name].conclusion(*tried)
             except (Rejected, L.LanguageError):
                 continue
             for world in examples:
@@ -433,7 +433,7 @@ REFUSALS = [
 def test_a_rule_refuses_what_it_does_not_apply_to(refusal):
     complaint, name, *arguments = refusal
     with pytest.raises(Rejected, match=complaint):
-        AXIOMS[name](*lowered(tuple(arguments), _CONTEXT))
+        AXIOMS[name].conclusion(*lowered(tuple(arguments), _CONTEXT))
 
 
 @pytest.mark.parametrize("place", ["mean", "rows", "cols"])
@@ -444,7 +444,7 @@ def test_a_normal_moment_does_not_sum_over_an_index_of_its_law(place):
         "rows": (D.gaussian(w, 0, entry * A), w * w.T, entry * A.T),
         "cols": (D.gaussian_rows(X, 0, entry * Σ), X * X.T, entry * tr(Σ) * eye(n)),
     }[place]
-    fact = AXIOMS["isserlis"](*lowered((Law(given), moment), _CONTEXT))
+    fact = AXIOMS["isserlis"].conclusion(*lowered((Law(given), moment), _CONTEXT))
     assert fact == lowered(eq(E(moment), value), _CONTEXT)
 
 
@@ -463,11 +463,11 @@ def test_a_weaker_premise_gives_less_or_nothing(name):
     right = lowered(arguments, claim)
     for less in weakened(right):
         with suppress(Rejected):
-            assert AXIOMS[name](*less).sign == "≥" != AXIOMS[name](*right).sign
+            assert AXIOMS[name].conclusion(*less).sign == "≥" != AXIOMS[name].conclusion(*right).sign
 
 
 def test_every_requirement_of_a_rule_has_a_refusal():
-    modules = {propositions, *map(inspect.getmodule, AXIOMS.values())}
+    modules = {propositions, *(inspect.getmodule(axiom.conclusion) for axiom in AXIOMS.values())}
     nodes = (node for module in modules for node in ast.walk(ast.parse(inspect.getsource(module))))
     calls = [node for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "require"]
     complaints = [ast.unparse(call.args[1]) for call in calls]
@@ -479,7 +479,7 @@ def test_every_requirement_of_a_rule_has_a_refusal():
 )
 def test_a_moment_of_too_high_an_order_is_not_expanded(name, given, order):
     with pytest.raises(L.TooLarge):
-        AXIOMS[name](*lowered((given, X[1, 1] ** order), _CONTEXT))
+        AXIOMS[name].conclusion(*lowered((given, X[1, 1] ** order), _CONTEXT))
 
 
 @pytest.mark.parametrize(
@@ -487,7 +487,7 @@ def test_a_moment_of_too_high_an_order_is_not_expanded(name, given, order):
 )
 def test_the_rules_of_a_normal_design_agree_with_samples(name, use, rows):
     *arguments, conclusion = use
-    fact = AXIOMS[name](*lowered(tuple(arguments), _CONTEXT))
+    fact = AXIOMS[name].conclusion(*lowered(tuple(arguments), _CONTEXT))
     assert fact == lower_statement(*premise(conclusion, _CONTEXT))[0]
     factor, count = np.array([[2.0, 1], [0, 1]]), 4_000
     white = np.random.default_rng(0).normal(size=(count, rows, 2))

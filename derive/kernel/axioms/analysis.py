@@ -1,7 +1,5 @@
 """Roots, powers, logarithms and exponentials."""
 
-from __future__ import annotations
-
 from derive.kernel.core.polynomials import Letter, Polynomial, constant, from_size, trace
 from derive.kernel.core.propositions import Proposition, equation, require
 from derive.kernel.theories.functions import determinant, exp, log, pi, power_below, root

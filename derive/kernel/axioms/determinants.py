@@ -1,7 +1,5 @@
 """Determinants."""
 
-from __future__ import annotations
-
 from derive.kernel.core.polynomials import Polynomial, eye, product, total
 from derive.kernel.core.propositions import Proposition, equation, require
 from derive.kernel.theories import selectors, sums

@@ -1,17 +1,15 @@
 """The pseudo-inverse is the one matrix that meets Penrose's four conditions."""
 
-from __future__ import annotations
-
-from functools import lru_cache
-
 from derive.kernel.core.polynomials import Polynomial, eye
 from derive.kernel.core.propositions import Proposition, equation, require
+from derive.kernel.core.sealing import memoized
 from derive.kernel.theories.functions import pseudo_inverse
 
 
-@lru_cache(maxsize=1 << 8)
+@memoized(1 << 8)
 def _conditions(a: Polynomial, b: Polynomial) -> tuple[Polynomial, ...]:
     require(a.shape == b.shape.T, "a pseudo-inverse has the transposed shape")
+    a, b = a.sorted(), b.sorted()
     ab, ba = a * b, b * a
     return ab * a - a, ba * b - b, ab.T - ab, ba.T - ba
 

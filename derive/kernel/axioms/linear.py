@@ -1,7 +1,5 @@
 """Equations under sums, products and linear maps."""
 
-from __future__ import annotations
-
 from functools import reduce
 
 from derive.kernel.core.polynomials import Letter, Polynomial, eye, single, substituted, total, trace

@@ -1,7 +1,5 @@
 """The Loewner order, of which the order of the reals is the 1×1 case."""
 
-from __future__ import annotations
-
 from derive.kernel.core.polynomials import Polynomial, Rational, constant, eye, from_size, total, trace
 from derive.kernel.core.propositions import Proposition, Sign, equation, require
 from derive.kernel.theories.functions import pseudo_inverse

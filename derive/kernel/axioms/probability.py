@@ -1,7 +1,5 @@
 """Expectations, conditioning, independence and the laws that can be stated."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 
@@ -11,7 +9,6 @@ from derive.kernel.core.polynomials import (
     constant,
     eye,
     from_size,
-    letter,
     mapped,
     outer_letters,
     single,
@@ -26,11 +23,11 @@ from derive.kernel.core.propositions import (
     equation,
     require,
 )
-from derive.kernel.theories.expectations import Given, expectation, is_affine
+from derive.kernel.theories.expectations import Given, cumulant, expectation, is_affine
 from derive.kernel.theories.functions import exp, pseudo_inverse
 from derive.kernel.theories.selectors import fresh_units, is_free_index
 from derive.kernel.theories.sums import summed
-from derive.language import SCALAR, TooLarge
+from derive.language import TooLarge
 
 MAX_ORDER = 10
 MAX_IID_ORDER = 6
@@ -115,8 +112,7 @@ def iid_moment(law: IndependentEntries, term: Polynomial) -> Proposition:
     """A moment is a sum over the ways to group factors at one entry, weighted by that entry's cumulants."""
 
     def block(size: int, direction: Polynomial) -> list[Polynomial]:
-        cumulant = single(letter("cumulant", (law.symbol, size), SCALAR))
-        return [cumulant * direction, *[direction] * (size - 1)]
+        return [cumulant(law.symbol, size) * direction, *[direction] * (size - 1)]
 
     return _by_cumulants(law.symbol, term, block, range(1, MAX_IID_ORDER + 1), MAX_IID_ORDER)
 
@@ -135,7 +131,7 @@ def _by_cumulants(
     `taken` are the letters that it brings in, whose indices must stay free.
     """
     factors = [part for part in outer_letters(term) if part.random]
-    require(len(term.terms) == 1 and all(part is symbol for part in factors), "not a monomial in the symbol")
+    require(len(term.terms) == 1 and all(part == symbol for part in factors), "not a monomial in the symbol")
     if len(factors) > most:
         raise TooLarge(f"the prover expands moments up to order {most}")
 
@@ -148,7 +144,7 @@ def _by_cumulants(
             indices += [i for i in new if i in parts[0].leaves()]
             values.update(zip(group, parts, strict=True))
         in_order = iter(values[place] for place in range(len(factors)))
-        return summed(mapped(term, lambda part: next(in_order) if part is symbol else None), indices)
+        return summed(mapped(term, lambda part: next(in_order) if part == symbol else None), indices)
 
     groupings = (
         groups for groups in _groupings(len(factors), sizes[-1]) if all(len(g) in sizes for g in groups)
@@ -170,8 +166,8 @@ def _groupings(count: int, largest: int) -> Iterator[list[list[int]]]:
 
 def _row_covariance(law: Normal, design: Letter) -> Polynomial:
     """Of the symbol, or of its transpose, whose rows must be independent and centred."""
-    between, within = (law.rows, law.cols) if design is law.symbol else (law.cols, law.rows)
-    require(design.base is law.symbol and between == eye(design.shape.rows), "the rows are not independent")
+    between, within = (law.rows, law.cols) if design == law.symbol else (law.cols, law.rows)
+    require(design.base == law.symbol and between == eye(design.shape.rows), "the rows are not independent")
     require(not law.mean, "the rows are not centred")
     return within
 

@@ -1,43 +1,44 @@
 """Noncommutative polynomials over letters that are typed by dimension.
 
 A monomial is a multiset of 1×1 letters, its *atoms*, times a *word* of larger letters. The empty word is the
-identity. A stretch of a word that is 1×1, and the trace of a word, become atoms. Nothing here divides.
+identity. A subword that is 1×1, and the trace of a word, become atoms. Nothing here divides.
+
+Whatever a public function is given, it returns a well-formed polynomial or raises.
 """
 
 from __future__ import annotations
 
 import zlib
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, lru_cache, reduce
+from functools import reduce
+from hashlib import blake2b
+from json import JSONEncoder
 from operator import mul
-from typing import TypeAlias
+from types import MappingProxyType
+from typing import Any, final
 
+from derive.kernel.core.sealing import Sealed, memoized
 from derive.language import ONE, SCALAR, Shape, ShapeError, Size, TooLarge
 from derive.language.terms import product_shape
 
 MAX_TERMS = 40_000
 MAX_LENGTH = 400
-
-Rational: TypeAlias = int | Fraction
-Word: TypeAlias = "tuple[Letter, ...]"
-Monomial: TypeAlias = "tuple[Word, Word]"  # the atoms, sorted, and the word
-Terms: TypeAlias = "dict[Monomial, Rational]"
-
-_IDENTITY: Terms = {((), ()): 1}
+MAX_LETTERS = 1 << 15  # that a session remembers
 
 
-class Letter(int):
-    """A matrix that the polynomials treat as indivisible. Make one with `letter`.
+@final
+class Letter(Sealed, int):
+    """A matrix that the polynomials treat as indivisible, such as A, (AᵀA)⁺ or tr AB.
 
-    It is an integer so that words hash and sort at machine speed. The value depends on what the letter
-    stands for and not on when it was made, and a letter sorts after those that it is built from.
+    It is an integer, so that words hash and sort quickly. The integer is a digest of what the letter stands
+    for, and so is the same in every session. Compare letters with `==`: equal ones need not be one object.
     """
 
     kind: str
     label: Hashable
     arguments: tuple[Polynomial, ...]
-    build: Callable[..., Polynomial] | None  # build(self, values) is its value after a substitution
     word: Word  # of a trace atom
     shape: Shape
     base: Letter  # itself, or the letter whose transpose it is
@@ -46,11 +47,9 @@ class Letter(int):
     leaves: frozenset[Letter]  # the symbols and free indices that it depends on
     random: frozenset[Letter]  # the random symbols among them that its value varies with
     demands: frozenset[Size]  # the sizes that must be positive for it to exist
-    meets: Callable[[Letter, Letter], Polynomial | None] | None  # for selectors: c, if aᵀb = cI
-
-    @property
-    def is_selector(self) -> bool:
-        return self.meets is not None
+    is_selector: bool
+    _kind: _LetterKind
+    _alone: Polynomial
 
     def __repr__(self) -> str:
         inside = " ".join(map(repr, self.word)) or ", ".join(map(repr, self.arguments))
@@ -60,111 +59,76 @@ class Letter(int):
         return (f"{self.kind}({inside})" if inside else f"{label}") + ("" if self.base is self else "ᵀ")
 
 
-_letters: dict[Hashable, Letter] = {}
-_values: set[int] = set()
+Rational = int | Fraction
+Word = tuple[Letter, ...]
+Monomial = tuple[Word, Word]  # the atoms, sorted, and the word
+Terms = dict[Monomial, Rational]
+
+_IDENTITY: Terms = {((), ()): 1}
 
 
-def letter(
-    kind: str,
-    label: Hashable,
-    shape: Shape,
-    arguments: tuple[Polynomial, ...] = (),
-    build: Callable[..., Polynomial] | None = None,
-    *,
-    word: Word = (),
-    symmetric: bool = False,
-    finish: Callable[[Letter], None] | None = None,
-) -> Letter:
-    """The one letter with this kind, label, shape and arguments. `finish` adjusts a new letter's fields."""
-    key = (kind, label, shape, arguments, word)
-    if key in _letters:
-        return _letters[key]
-    inside = [*word, *(part for argument in arguments for part in argument.letters())]
-    height = max((part.height + 1 for part in inside), default=0)
-    digest = hash((zlib.crc32(repr((kind, label, shape)).encode()), arguments, word))
-    # An even number, so that the next one is free for the transpose.
-    value = (height << 50) + 2 * (digest % (1 << 48))
-    while value in _values:
-        value += 2
-    new = Letter(value)
-    new.kind, new.label, new.arguments, new.build, new.word = kind, label, arguments, build, word
-    new.shape, new.base, new.T, new.height, new.meets = shape, new, new, height, None
-    new.leaves = frozenset().union(*(part.leaves for part in inside))
-    new.random = frozenset().union(*(part.random for part in inside))
-    new.demands = demands(*shape).union(*(p.demands for p in inside), *(a.demands() for a in arguments))
-    if finish:
-        finish(new)
-    if not symmetric and not shape.is_scalar:
-        new.T = Letter(value + 1)
-        vars(new.T).update(vars(new), shape=shape.T, T=new)
-    _values.add(value)
-    _letters[key] = new
-    return new
+@final
+class Polynomial(Sealed):
+    """A sum of monomials of one shape, with rational coefficients that are not zero."""
 
+    __slots__ = ("_hash", "_terms", "shape")
+    shape: Shape
+    _terms: Terms
+    _hash: int | None
 
-@lru_cache(maxsize=1 << 10)
-def demands(*sizes: Size) -> frozenset[Size]:
-    """The sizes, such as n − d, that are not positive by their form."""
-    return frozenset(size for size in sizes if not size.is_positive)
-
-
-class Polynomial:
-    """Immutable by convention: `terms` maps each monomial to a coefficient that is not zero."""
-
-    __slots__ = ("_hash", "shape", "terms")
-
-    def __init__(self, shape: Shape, terms: Terms) -> None:
-        self.shape, self.terms = shape, terms
-        self._hash: int | None = None
+    @property
+    def terms(self) -> Mapping[Monomial, Rational]:
+        return MappingProxyType(self._terms.copy())  # a copy, as a proxy's `==` hands out its dictionary
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Polynomial) and self.terms == other.terms and self.shape == other.shape
+        return type(other) is Polynomial and self._terms == other._terms and self.shape == other.shape
 
     def __hash__(self) -> int:
-        if self._hash is None:
-            self._hash = hash(frozenset(self.terms.items()))
-        return self._hash
+        if (value := self._hash) is None:
+            _set_hash(self, value := hash(frozenset(self._terms.items())))
+        return value
 
     def __bool__(self) -> bool:
-        return bool(self.terms)
+        return bool(self._terms)
 
     def __repr__(self) -> str:
-        parts = (" ".join(map(str, [c, *map(repr, atoms + word)])) for (atoms, word), c in self.terms.items())
+        parts = (" ".join(map(str, [c, *map(repr, a + word)])) for (a, word), c in self._terms.items())
         return " + ".join(parts) or "0"
 
     def __add__(self, other: Polynomial) -> Polynomial:
-        return Polynomial(self.shape, _added(self.terms.copy(), self.shape, other, 1))
+        return _polynomial(self.shape, _added(self._terms.copy(), self.shape, other, 1))
 
     def __sub__(self, other: Polynomial) -> Polynomial:
-        return Polynomial(self.shape, _added(self.terms.copy(), self.shape, other, -1))
+        return _polynomial(self.shape, _added(self._terms.copy(), self.shape, other, -1))
 
     def __neg__(self) -> Polynomial:
-        return Polynomial(self.shape, {m: -c for m, c in self.terms.items()})
+        return _polynomial(self.shape, {m: -c for m, c in self._terms.items()})
 
     def scaled(self, factor: Rational) -> Polynomial:
-        if factor == 1:
+        if (factor := tidy(factor)) == 1:
             return self
-        return Polynomial(self.shape, {m: tidy(c * factor) for m, c in self.terms.items()} if factor else {})
+        terms = {m: tidy(c * factor) for m, c in self._terms.items()} if factor else {}
+        return _polynomial(self.shape, terms)
 
     def __mul__(self, other: Polynomial) -> Polynomial:
-        shape = product_shape(self.shape, other.shape)
-        if self.terms == _IDENTITY:
-            return Polynomial(shape, other.terms)
-        if other.terms == _IDENTITY:
-            return Polynomial(shape, self.terms)
-        if len(self.terms) * len(other.terms) > MAX_TERMS:
+        if type(other) is not Polynomial:
+            return NotImplemented
+        shape, left, right = product_shape(self.shape, other.shape), self._terms, other._terms
+        if left == _IDENTITY or right == _IDENTITY:
+            return _polynomial(shape, right if left == _IDENTITY else left)
+        if len(left) * len(right) > MAX_TERMS:
             raise TooLarge(f"multiplying out takes more than {MAX_TERMS} terms")
         terms: Terms = {}
-        for (a, u), c in self.terms.items():
-            for (b, v), d in other.terms.items():
-                for (extra, word), e in word_product(u, v):
+        for (a, u), c in left.items():
+            for (b, v), d in right.items():
+                for (extra, word), e in word_product(u, v) if u and v else ((((), u or v), 1),):
                     atoms = a + b + extra
                     monomial = tuple(sorted(atoms)) if len(atoms) > 1 else atoms, word
                     if value := terms.get(monomial, 0) + c * d * e:
                         terms[monomial] = value if type(value) is int else tidy(value)
                     else:
                         del terms[monomial]
-        return Polynomial(shape, terms)
+        return _polynomial(shape, terms)
 
     def __pow__(self, exponent: int) -> Polynomial:
         if not 0 <= exponent <= MAX_LENGTH:
@@ -173,12 +137,10 @@ class Polynomial:
 
     @property
     def T(self) -> Polynomial:
-        return Polynomial(
-            self.shape.T, {(atoms, flipped(word)): c for (atoms, word), c in self.terms.items()}
-        )
+        return _polynomial(self.shape.T, {(a, flipped(word)): c for (a, word), c in self._terms.items()})
 
     def letters(self) -> Iterator[Letter]:
-        for atoms, word in self.terms:
+        for atoms, word in self._terms:
             yield from atoms
             yield from word
 
@@ -194,33 +156,117 @@ class Polynomial:
     def linear(self, shape: Shape, image: Callable[[Polynomial], Polynomial]) -> Polynomial:
         """The linear map that takes each monomial to its `image`."""
         terms: Terms = {}
-        for monomial, c in self.terms.items():
-            _added(terms, shape, image(Polynomial(self.shape, {monomial: 1})), c)
-        return Polynomial(shape, terms)
+        shape = zero(shape).shape
+        for monomial, c in self._terms.items():
+            _added(terms, shape, image(_polynomial(self.shape, {monomial: 1})), c)
+        return _polynomial(shape, terms)
 
     @property
     def monomial(self) -> Monomial:
-        (only,) = self.terms
+        (only,) = self._terms
         return only
 
-    def is_well_typed(self) -> bool:
-        """Whether the terms are as this module makes them, and each has the shape."""
-        return all(
-            isinstance(c, int | Fraction) and c and _fits(monomial, self.shape)
-            for monomial, c in self.terms.items()
-        )
+    def sorted(self) -> Polynomial:
+        """An equal polynomial with its terms in a fixed order. A + B and B + A iterate differently, so what
+        is cached under either is computed from this form."""
+        return _polynomial(self.shape, dict(sorted(self._terms.items()))) if len(self._terms) > 1 else self
 
 
-@lru_cache(maxsize=1 << 14)
-def _fits(monomial: Monomial, shape: Shape) -> bool:
-    atoms, word = monomial
-    rows, cols = [part.shape.rows for part in word], [part.shape.cols for part in word]
-    is_chained = [shape.rows, *cols] == [*rows, shape.cols]
-    return is_chained and len(junctions(word)) < 2 and all(atom.shape.is_scalar for atom in atoms)
+_set_shape, _set_terms, _set_hash = (vars(Polynomial)[name].__set__ for name in ("shape", "_terms", "_hash"))
+
+
+def _polynomial(shape: Shape, terms: Terms) -> Polynomial:
+    """The one constructor of polynomials. It takes the terms to be well formed."""
+    new = object.__new__(Polynomial)
+    _set_shape(new, shape)
+    _set_terms(new, terms)
+    _set_hash(new, None)
+    return new
+
+
+@dataclass(frozen=True, eq=False)
+class _LetterKind:
+    """How the attributes of a letter follow from its label and arguments. Each theory declares its kinds."""
+
+    name: str
+    # Its value after a substitution in its arguments.
+    rebuild: Callable[[Letter, Mapping[Letter, Polynomial]], Polynomial] | None = None
+    is_symmetric: Callable[[Letter], bool] = lambda _: False
+    # Its `leaves`, `random` or `demands`, where these are not just the union of those of its arguments.
+    overrides: Callable[[Letter], Mapping[str, frozenset[Any]]] = lambda _: {}
+    # For selectors a and b: the scalar c, if aᵀb = cI.
+    contraction: Callable[[Letter, Letter], Polynomial | None] | None = None
+
+
+_serialised = JSONEncoder(
+    default=lambda p: [p.shape, [(m, hex(c.numerator), hex(c.denominator)) for m, c in p._terms.items()]],
+    check_circular=False,
+).encode
+
+
+@memoized(MAX_LETTERS)
+def _letter(
+    kind: _LetterKind, label: Hashable, shape: Shape, arguments: tuple[Polynomial, ...], word: Word
+) -> Letter:
+    """The one constructor of letters. Its cache is the session's table, which is free to forget any."""
+    arguments = tuple([argument.sorted() for argument in arguments])
+    inside = [*word, *(part for argument in arguments for part in argument.letters())]
+    height = max([part.height + 1 for part in inside], default=0)
+    # The high bits order the letters: by height, then by a short hash, then a letter before its transpose.
+    # The low bits identify it. They are a multiple of the modulus of `hash`, which sees the high bits alone.
+    short = hash((zlib.crc32(repr((kind.name, label, shape)).encode()), arguments, word)) % (1 << 48)
+    digest = blake2b(_serialised((kind.name, label, shape, arguments, word)).encode(), digest_size=15)
+    value = ((height << 50) + 2 * short << 183) + int.from_bytes(digest.digest()) * ((1 << 61) - 1)
+    new = int.__new__(Letter, value)
+    fields = {
+        "kind": kind.name, "label": label, "arguments": arguments, "word": word, "base": new,
+        "height": height, "is_selector": kind.contraction is not None, "_kind": kind,
+        "leaves": frozenset().union(*[part.leaves for part in inside]),
+        "random": frozenset().union(*[part.random for part in inside]),
+        "demands": demands(*shape).union(*[p.demands for p in word], *[a.demands() for a in arguments]),
+    }  # fmt: skip
+    _fill(new, shape, fields)
+    fields |= (overrides := kind.overrides(new))
+    transpose = new if shape == SCALAR or kind.is_symmetric(new) else int.__new__(Letter, value + (1 << 183))
+    _fill(new, shape, {**overrides, "T": transpose})
+    if transpose is not new:
+        _fill(transpose, shape.T, {**fields, "T": new})
+    return new
+
+
+def _fill(part: Letter, shape: Shape, fields: Mapping[str, object]) -> None:
+    alone = _polynomial(shape, {((part,), ()) if shape == SCALAR else ((), (part,)): 1})
+    for name, value in (*fields.items(), ("shape", shape), ("_alone", alone)):
+        object.__setattr__(part, name, value)
+
+
+def _as_symbol(part: Letter) -> dict[str, frozenset[Letter]]:
+    is_random = isinstance(part.label, tuple) and part.label[1]
+    return {"leaves": frozenset([part]), "random": frozenset([part] if is_random else [])}
+
+
+_SYMBOL = _LetterKind("symbol", overrides=_as_symbol)
+_DIMENSION = _LetterKind("dimension")
+_TRACE = _LetterKind("tr")
+
+
+@memoized(1 << 12)
+def symbol(name: str, tag: str, shape: Shape, is_random: bool) -> Letter:
+    return _letter(_SYMBOL, ((name, tag), is_random), shape, (), ())
+
+
+@memoized(1 << 10)
+def demands(*sizes: Size) -> frozenset[Size]:
+    """The sizes, such as n − d, that are not positive by their form."""
+    return frozenset(size for size in sizes if not size.is_positive)
 
 
 def tidy(number: Rational) -> Rational:
-    """Whole coefficients stay `int`, which is many times faster."""
+    """Whole coefficients stay `int`, which is many times faster. Any other type of number is refused."""
+    if type(number) is int:
+        return number
+    if type(number) is not Fraction:
+        raise TypeError(f"a coefficient is an int or a Fraction, not a {type(number).__name__}")
     return number.numerator if number.denominator == 1 else number
 
 
@@ -231,9 +277,11 @@ def flipped(word: Word) -> Word:
 
 def _added(terms: Terms, shape: Shape, part: Polynomial, factor: Rational) -> Terms:
     """Add a multiple of `part`, in place, to terms of this shape."""
+    if type(part) is not Polynomial:
+        raise TypeError(f"cannot add a {type(part).__name__} to a polynomial")
     if part.shape != shape:
         raise ShapeError(f"cannot add {shape} and {part.shape}")
-    for monomial, c in part.terms.items():
+    for monomial, c in part._terms.items():
         if value := terms.get(monomial, 0) + c * factor:
             terms[monomial] = value if type(value) is int else tidy(value)
         else:
@@ -243,89 +291,107 @@ def _added(terms: Terms, shape: Shape, part: Polynomial, factor: Rational) -> Te
 
 def total(shape: Shape, parts: Iterable[Polynomial]) -> Polynomial:
     terms: Terms = {}
+    shape = zero(shape).shape
     for part in parts:
         _added(terms, shape, part, 1)
-    return Polynomial(shape, terms)
+    return _polynomial(shape, terms)
 
 
 def product(*factors: Polynomial) -> Polynomial:
     return reduce(mul, factors) if factors else constant(1)
 
 
-def from_terms(shape: Shape, terms: Mapping[Monomial, Rational]) -> Polynomial:
-    return Polynomial(shape, dict(terms))
-
-
+@memoized(1 << 10)
 def eye(size: Size) -> Polynomial:
-    return Polynomial(Shape(size, size), _IDENTITY)
+    return _polynomial(Shape(size, size), _IDENTITY)
 
 
 def constant(value: Rational) -> Polynomial:
-    return Polynomial(SCALAR, _IDENTITY).scaled(value)
+    return _polynomial(SCALAR, {((), ()): value} if (value := tidy(value)) else {})
 
 
+@memoized(1 << 10)
 def zero(shape: Shape) -> Polynomial:
-    return Polynomial(shape, {})
+    """The `shape` of the result has been tested, whatever was passed."""
+    return _polynomial(shape, {})
 
 
-@cache
 def single(part: Letter) -> Polynomial:
-    return Polynomial(part.shape, {((part,), ()) if part.shape.is_scalar else ((), (part,)): 1})
+    """A letter as a polynomial."""
+    return part._alone
 
 
-@lru_cache(maxsize=1 << 14)
 def from_word(word: Word, size: Size = ONE) -> Polynomial:
     """The product of the letters; with none, the identity of this size."""
-    return product(*map(single, word)) if word else eye(size)
+    return _from_word(word) if word else eye(size)
 
 
-@lru_cache(maxsize=1 << 10)
+@memoized(1 << 14)
+def _from_word(word: Word) -> Polynomial:
+    return product(*map(single, word))
+
+
+def from_terms(shape: Shape, terms: Mapping[Monomial, Rational]) -> Polynomial:
+    """Each monomial must be in normal form, and have the shape."""
+    shape = zero(shape).shape
+    return _polynomial(shape, {_monomial(m, shape): c for m, given in terms.items() if (c := tidy(given))})
+
+
+@memoized(1 << 15)
+def _monomial(monomial: Monomial, shape: Shape) -> Monomial:
+    atoms, word = monomial
+    rows, cols = [part.shape.rows for part in word], [part.shape.cols for part in word]
+    is_word = [shape.rows, *cols] == [*rows, shape.cols] and len(junctions(word)) < 2
+    if not is_word or any(atom.shape != SCALAR for atom in atoms) or list(atoms) != sorted(atoms):
+        raise ShapeError(f"{monomial} is not a {shape} monomial in normal form")
+    return monomial
+
+
+@memoized(1 << 10)
 def from_size(size: Size) -> Polynomial:
     """A size as a scalar."""
-    monomials = ((tuple(sorted(letter("dimension", name, SCALAR) for name in names)), k) for names, k in size)
-    return Polynomial(SCALAR, {(atoms, ()): k for atoms, k in monomials})
-
-
-def symbol(label: Hashable, shape: Shape, is_random: bool = False) -> Letter:
-    def finish(new: Letter) -> None:
-        new.leaves = frozenset([new])
-        new.random = new.leaves if is_random else frozenset()
-
-    return letter("symbol", (label, is_random), shape, finish=finish)
+    monomials = (
+        (sorted(_letter(_DIMENSION, name, SCALAR, (), ()) for name in names), k) for names, k in size
+    )
+    return _polynomial(SCALAR, {(tuple(atoms), ()): k for atoms, k in monomials})
 
 
 def junctions(word: Word) -> list[int]:
-    """The places in a word, its ends included, where the size is 1."""
+    """The places in a word, its ends included, where the size is 1. For xᵀAy they are 0 and 3."""
     inner = [place for place, part in enumerate(word, 1) if part.shape.cols == ONE]
     return [0, *inner] if word and word[0].shape.rows == ONE else inner
 
 
 def _contraction(left: Letter, right: Letter) -> Polynomial | None:
     """The scalar c, if the letters are a transposed selector and a selector whose product is cI."""
-    if left.meets and right.meets and left.base is not left and right.base is right:
-        return right.meets(left.base, right)
+    contraction = right._kind.contraction
+    if contraction and left.is_selector and left.base is not left and right.base is right:
+        return contraction(left.base, right)
     return None
 
 
-@lru_cache(maxsize=1 << 16)
+@memoized(1 << 16)
 def word_product(u: Word, v: Word) -> tuple[tuple[Monomial, Rational], ...]:
-    """The product of two words, as terms."""
+    """The product of two words in normal form, as terms."""
     word = u + v
     if len(word) > MAX_LENGTH:
         raise TooLarge(f"a product has more than {MAX_LENGTH} factors")
     if u and v and (value := _contraction(u[-1], v[0])) is not None:
-        rest = word_product(u[:-1], v[1:])
-        return tuple(((a + b, w), c * d) for (a, _), c in value.terms.items() for (b, w), d in rest)
+        rest = word_product(u[:-1], v[1:]) if value else ()
+        return tuple(((a + b, w), c * d) for (a, _), c in value._terms.items() for (b, w), d in rest)
     if len(places := junctions(word)) < 2:
         return ((((), word), 1),)
-    start, end = places  # the stretch between them is 1×1
+    start, end = places  # the subword between them is 1×1
     closed = word[start:end]
     return ((((_trace_atom([closed, flipped(closed)]),), word[:start] + word[end:]), 1),)
 
 
-def _trace_atom(spellings: Iterable[Word]) -> Letter:
+def _trace_atom(words: Iterable[Word]) -> Letter:
     """One letter for words that have the same trace."""
-    return letter("tr", "", SCALAR, word=min(spellings))
+    word = min(words)
+    if any(word[k - 1].shape.cols != part.shape.rows for k, part in enumerate(word)):
+        raise ShapeError(f"{word} is not a word that has a trace")
+    return _letter(_TRACE, "", SCALAR, (), word)
 
 
 def trace(matrix: Polynomial) -> Polynomial:
@@ -339,7 +405,7 @@ def trace(matrix: Polynomial) -> Polynomial:
     return matrix if matrix.shape.is_scalar else matrix.linear(SCALAR, of_monomial)
 
 
-@lru_cache(maxsize=1 << 14)
+@memoized(1 << 14)
 def _word_trace(word: Word) -> Polynomial:
     if places := junctions(word):  # tr xyᵀ = yᵀx
         return from_word(word[places[0] :]) * from_word(word[: places[0]])
@@ -380,8 +446,8 @@ def substituted(polynomial: Polynomial, values: Mapping[Letter, Polynomial]) -> 
     def image(part: Letter) -> Polynomial | None:
         if part in values:
             return values[part]
-        if part.build is None or part.leaves.isdisjoint(values):
+        if part._kind.rebuild is None or part.leaves.isdisjoint(values):
             return None
-        return part.build(part, values)
+        return part._kind.rebuild(part, values)
 
     return polynomial if polynomial.leaves().isdisjoint(values) else mapped(polynomial, image)

@@ -1,9 +1,11 @@
-"""What the rules take and give. A fact holds almost surely, and for every value of its free indices."""
+"""What the axioms take and give. A proposition is meant almost surely, and for every value of its indices.
+
+Anyone may write a proposition down, and none counts as true: a certificate cannot hold one.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from derive.kernel.core.polynomials import Letter, Polynomial
 
@@ -19,8 +21,7 @@ def require(condition: object, complaint: str) -> None:
         raise Rejected(complaint)
 
 
-@dataclass(frozen=True, slots=True)
-class Proposition:
+class Proposition(NamedTuple):
     """`value` is zero, or it is symmetric and positive semidefinite (≥) or definite (>)."""
 
     sign: Sign
@@ -46,8 +47,7 @@ def equation(left: Polynomial, right: Polynomial | None = None) -> Proposition:
     return Proposition("=", left if right is None else left - right)
 
 
-@dataclass(frozen=True, slots=True)
-class Normal:
+class Normal(NamedTuple):
     """The entries of `symbol` are jointly normal, and Cov(Xᵢⱼ, Xₖₗ) = rowsᵢₖ · colsⱼₗ."""
 
     symbol: Letter
@@ -56,15 +56,13 @@ class Normal:
     cols: Polynomial
 
 
-@dataclass(frozen=True, slots=True)
-class IndependentEntries:
+class IndependentEntries(NamedTuple):
     """The entries of `symbol` are independent and have one law."""
 
     symbol: Letter
 
 
-@dataclass(frozen=True, slots=True)
-class IndependentSymbols:
+class IndependentSymbols(NamedTuple):
     symbols: frozenset[Letter]
 
 

@@ -3,27 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
 from itertools import groupby
 
 from derive.kernel.core.polynomials import (
     Letter,
     Polynomial,
     Word,
+    _letter,
+    _LetterKind,
     eye,
+    from_terms,
     from_word,
     junctions,
-    letter,
     outer_letters,
     product,
     single,
     substituted,
     trace,
 )
-from derive.kernel.theories.functions import up_to_transpose
+from derive.kernel.core.sealing import memoized
+from derive.kernel.theories.functions import has_symmetric_argument, up_to_transpose
 from derive.kernel.theories.selectors import fresh_units
 from derive.kernel.theories.sums import open_sums, summed
-from derive.language import Unsupported
+from derive.language import SCALAR, Unsupported
 
 Given = tuple[Polynomial, ...]
 
@@ -36,7 +38,7 @@ def _conditions(given: Iterable[Polynomial]) -> Given:
 def is_affine(value: Polynomial) -> bool:
     """Whether each monomial has at most one random factor, and that a plain symbol."""
     factors = (
-        [p.kind for p in outer_letters(Polynomial(value.shape, {m: 1})) if p.random] for m in value.terms
+        [p.kind for p in outer_letters(from_terms(value.shape, {m: 1})) if p.random] for m in value.terms
     )
     return all(kinds in ([], ["symbol"]) for kinds in factors)
 
@@ -46,7 +48,7 @@ def expectation(body: Polynomial, given: Iterable[Polynomial] = ()) -> Polynomia
     return body.linear(body.shape, lambda term: _expectation(term, known, ()))
 
 
-@lru_cache(maxsize=1 << 14)
+@memoized(1 << 14)
 def _expectation(term: Polynomial, given: Given, indices: tuple[Letter, ...]) -> Polynomial:
     """The sum over `indices` of the expectation of one monomial."""
     known = {part for value in given for part in value.letters() if value == single(part)}
@@ -110,16 +112,30 @@ def _separated(
 def _moment(core: Polynomial, given: Given) -> Polynomial:
     """A letter for the mean of each monomial. It varies only with what is given."""
 
-    def finish(new: Letter) -> None:
-        new.random = frozenset().union(*(value.random() for value in given))
-
-    def build(old: Letter, values: Mapping[Letter, Polynomial]) -> Polynomial:
-        if any(value.random() for leaf, value in values.items() if leaf in old.leaves):
-            raise Unsupported("a random argument cannot be taken out of this expectation")
-        inside, *known = (substituted(argument, values) for argument in old.arguments)
-        return _moment(inside, _conditions(known))
-
-    def make(term: Polynomial, same: bool) -> Polynomial:
-        return single(letter("E", "", term.shape, (term, *given), build, symmetric=same, finish=finish))
+    def make(term: Polynomial) -> Polynomial:
+        return single(_letter(_MOMENT, "", term.shape, (term, *given), ()))
 
     return core.linear(core.shape, lambda term: up_to_transpose(term, make) if term.random() else term)
+
+
+def _rebuilt(old: Letter, values: Mapping[Letter, Polynomial]) -> Polynomial:
+    if any(value.random() for leaf, value in values.items() if leaf in old.leaves):
+        raise Unsupported("a random argument cannot be taken out of this expectation")
+    inside, *known = (substituted(argument, values) for argument in old.arguments)
+    return _moment(inside, _conditions(known))
+
+
+def _varies_with(moment: Letter) -> dict[str, frozenset[Letter]]:
+    return {"random": frozenset().union(*(value.random() for value in moment.arguments[1:]))}
+
+
+_MOMENT = _LetterKind("E", _rebuilt, has_symmetric_argument, _varies_with)
+
+
+@memoized(1 << 8)
+def cumulant(symbol: Letter, order: int) -> Polynomial:
+    """Of the first entry of a symbol."""
+    return single(_letter(_CUMULANT, (symbol, order), SCALAR, (), ()))
+
+
+_CUMULANT = _LetterKind("cumulant")

@@ -1,7 +1,7 @@
 """Letters for functions of a polynomial. Each function is total, so that a letter always has a value.
 
 An inverse or reciprocal is the pseudo-inverse, with 0⁺ = 0. The root of a matrix that is not positive
-semidefinite is 0, and so is the logarithm of a number that is not positive. The rules say when more holds.
+semidefinite is 0, and so is the logarithm of a number that is not positive. The axioms say when more holds.
 """
 
 from __future__ import annotations
@@ -9,51 +9,55 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import reduce
 from operator import and_
+from typing import cast
 
 from derive.kernel.core.polynomials import (
     Letter,
     Polynomial,
     Rational,
     Word,
+    _letter,
+    _LetterKind,
     constant,
     eye,
     flipped,
-    letter,
+    from_terms,
     product,
     single,
     substituted,
     zero,
 )
+from derive.kernel.core.sealing import memoized
 from derive.language import SCALAR, Shape, ShapeError, Size
 
 Function = Callable[[Polynomial], Polynomial]
 
 
+def has_symmetric_argument(part: Letter) -> bool:
+    return part.arguments[0] == part.arguments[0].T
+
+
+def _function(
+    name: str, function: Function, is_symmetric: Callable[[Letter], bool] = has_symmetric_argument
+) -> _LetterKind:
+    """The kind of letter for f(p). A substitution calls `function` again, to simplify."""
+    return _LetterKind(
+        name, lambda old, values: function(substituted(old.arguments[0], values)), is_symmetric
+    )
+
+
 def _applied(
-    kind: str,
-    function: Function,
-    argument: Polynomial,
-    shape: Shape = SCALAR,
-    *,
-    label: Hashable = "",
-    symmetric: bool = False,
+    kind: _LetterKind, argument: Polynomial, shape: Shape = SCALAR, label: Hashable = ""
 ) -> Polynomial:
-    """The letter for `function` of the argument. A substitution calls `function` again, to simplify."""
-
-    def build(old: Letter, values: Mapping[Letter, Polynomial]) -> Polynomial:
-        return function(substituted(old.arguments[0], values))
-
-    return single(letter(kind, label, shape, (argument,), build, symmetric=symmetric))
+    return single(_letter(kind, label, shape, (argument,), ()))
 
 
-def up_to_transpose(argument: Polynomial, make: Callable[[Polynomial, bool], Polynomial]) -> Polynomial:
-    """For f(Mᵀ) = f(M)ᵀ: make the letter of one of M and Mᵀ, always the same, and say if they are equal."""
+def up_to_transpose(argument: Polynomial, make: Function) -> Polynomial:
+    """For f(Mᵀ) = f(M)ᵀ: make the letter of just one of M and Mᵀ, always the same."""
     other = argument.T
-    if hash(other) < hash(argument):
-        return make(other, False).T
-    return make(argument, other == argument)
+    return make(other).T if hash(other) < hash(argument) else make(argument)
 
 
 def content(polynomial: Polynomial) -> tuple[Rational, Word, Polynomial]:
@@ -64,10 +68,10 @@ def content(polynomial: Polynomial) -> tuple[Rational, Word, Polynomial]:
         for (atoms, word), c in polynomial.terms.items()
     }
     number = rest[max(rest, key=lambda m: (len(m[1]), min(m[1], flipped(m[1])), m[0]))]
-    return number, tuple(common.elements()), Polynomial(polynomial.shape, rest).scaled(1 / Fraction(number))
+    return number, tuple(common.elements()), from_terms(polynomial.shape, rest).scaled(1 / Fraction(number))
 
 
-@lru_cache(maxsize=1 << 12)
+@memoized(1 << 12)
 def pseudo_inverse(matrix: Polynomial) -> Polynomial:
     if not matrix:
         return zero(matrix.shape.T)
@@ -78,9 +82,7 @@ def pseudo_inverse(matrix: Polynomial) -> Polynomial:
             return factor
         if first.kind == "pinv" and factor == single(first):  # A⁺⁺ = A
             return first.arguments[0] if first.base is first else first.arguments[0].T
-        return up_to_transpose(
-            factor, lambda m, same: _applied("pinv", pseudo_inverse, m, m.shape.T, symmetric=same)
-        )
+        return up_to_transpose(factor, lambda m: _applied(_PSEUDO_INVERSE, m, m.shape.T))
 
     number, atoms, rest = content(matrix)
     return product(*map(of_factor, (*map(single, atoms), rest))).scaled(1 / Fraction(number))
@@ -89,33 +91,34 @@ def pseudo_inverse(matrix: Polynomial) -> Polynomial:
 def root(matrix: Polynomial) -> Polynomial:
     if not _square(matrix) or matrix == eye(matrix.shape.rows):
         return matrix
-    return _applied("root", root, matrix, matrix.shape, symmetric=True)
+    return _applied(_ROOT, matrix, matrix.shape)
 
 
+@memoized(1 << 10)
 def determinant(matrix: Polynomial) -> Polynomial:
     if _square(matrix).shape.is_scalar:
         return matrix
     if not matrix or matrix == eye(matrix.shape.rows):
         return constant(1 if matrix else 0)
-    return up_to_transpose(matrix, lambda m, _: _applied("det", determinant, m))
+    return up_to_transpose(matrix, lambda m: _applied(_DETERMINANT, m))
 
 
 def adjugate(matrix: Polynomial) -> Polynomial:
     if _square(matrix).shape.is_scalar:
         return constant(1)
-    return up_to_transpose(matrix, lambda m, same: _applied("adj", adjugate, m, m.shape, symmetric=same))
+    return up_to_transpose(matrix, lambda m: _applied(_ADJUGATE, m, m.shape))
 
 
 def log(scalar: Polynomial) -> Polynomial:
-    return constant(0) if _scalar(scalar) == constant(1) else _applied("log", log, scalar)
+    return constant(0) if _scalar(scalar) == constant(1) else _applied(_LOG, scalar)
 
 
 def exp(scalar: Polynomial) -> Polynomial:
-    return _applied("exp", exp, scalar) if _scalar(scalar) else constant(1)
+    return _applied(_EXP, scalar) if _scalar(scalar) else constant(1)
 
 
 def pi() -> Polynomial:
-    return single(letter("pi", "π", SCALAR))
+    return single(_letter(_PI, "π", SCALAR, (), ()))
 
 
 def whole_power(base: Polynomial, exponent: Size) -> Polynomial:
@@ -129,19 +132,15 @@ def whole_power(base: Polynomial, exponent: Size) -> Polynomial:
     return product(*((part if k >= 0 else pseudo_inverse(part)) ** abs(k) for part, k in parts))
 
 
+@memoized(1 << 10)
 def power_below(base: Polynomial, size: Size) -> Polynomial:
     """base^(size − 1)."""
 
-    def again(other: Polynomial) -> Polynomial:
-        return power_below(other, size)
-
-    def make(part: Polynomial, symmetric: bool) -> Polynomial:
-        if part == eye(part.shape.rows):
-            return part
-        return _applied("power", again, part, part.shape, label=size, symmetric=symmetric)
+    def make(part: Polynomial) -> Polynomial:
+        return part if part == eye(part.shape.rows) else _applied(_POWER, part, part.shape, size)
 
     if not _square(base):
-        return make(base, True)
+        return make(base)
     number, atoms, rest = content(base)
     return product(*(up_to_transpose(part, make) for part in (constant(number), *map(single, atoms), rest)))
 
@@ -161,3 +160,17 @@ def _scalar(value: Polynomial) -> Polynomial:
     if not value.shape.is_scalar:
         raise ShapeError(f"a scalar is needed, not {value.shape}")
     return value
+
+
+def _rebuilt_power(old: Letter, values: Mapping[Letter, Polynomial]) -> Polynomial:
+    return power_below(substituted(old.arguments[0], values), cast(Size, old.label))
+
+
+_PSEUDO_INVERSE = _function("pinv", pseudo_inverse)
+_ROOT = _function("root", root, is_symmetric=lambda _: True)
+_DETERMINANT = _function("det", determinant)
+_ADJUGATE = _function("adj", adjugate)
+_LOG = _function("log", log)
+_EXP = _function("exp", exp)
+_POWER = _LetterKind("power", _rebuilt_power, has_symmetric_argument)
+_PI = _LetterKind("pi")

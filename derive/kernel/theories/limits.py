@@ -25,7 +25,7 @@ def _leading(value: Polynomial, growing: Letter) -> tuple[int, Polynomial]:
 
 
 def _leading_of(atom: Letter, growing: Letter) -> tuple[int, Polynomial]:
-    if atom is growing:
+    if atom == growing:
         return 1, product()
     if not _holds(atom, growing):
         return 0, single(atom)
@@ -41,4 +41,4 @@ def _holds(part: Letter, growing: Letter) -> bool:
     inside = [*part.word, *(inner for argument in part.arguments for inner in argument.letters())]
     sizes = [*part.shape, *(size for argument in part.arguments for size in argument.shape)]
     is_sized_by_it = part.kind == "power" or any(growing.label in size.names for size in sizes)
-    return part is growing or is_sized_by_it or any(_holds(inner, growing) for inner in inside)
+    return part == growing or is_sized_by_it or any(_holds(inner, growing) for inner in inside)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -30,6 +29,7 @@ from derive.kernel.core.propositions import (
     Proposition,
     equation,
 )
+from derive.kernel.core.sealing import memoized
 from derive.kernel.theories import functions, selectors, sums
 from derive.kernel.theories.differentials import Adjugate, explicit
 from derive.kernel.theories.expectations import expectation
@@ -50,13 +50,13 @@ class Lowerer(NamedTuple):
 Lowering = Callable[[Any, Lowerer], Polynomial]
 
 
-@lru_cache(maxsize=1 << 14)
+@memoized(1 << 14)
 def lower(term: L.Term, random: Random) -> Polynomial:
     return LOWERINGS.get(type(term), unsupported)(term, Lowerer(random))
 
 
 def letter_of(term: L.Symbol, random: Random) -> Letter:
-    return symbol((term.name, term.tag), term.shape, term in random)
+    return symbol(term.name, term.tag, term.shape, term in random)
 
 
 def unsupported(term: L.Term, low: Lowerer) -> Polynomial:
@@ -170,9 +170,9 @@ def _position(term: L.Term, size: L.Size) -> Polynomial:
     return selectors.unit(size.literal or "last", size)
 
 
-@lru_cache(maxsize=1 << 12)
+@memoized(1 << 12)
 def lower_statement(
-    statement: L.Statement, random: Random, pinned: tuple[L.Index, ...] = ()
+    statement: L.Statement, random: Random, pinned: tuple[L.Index, ...]
 ) -> tuple[Knowledge, ...]:
     """What follows from a statement. A relation or a property gives one fact, which says just the same."""
     pins = {

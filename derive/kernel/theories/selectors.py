@@ -2,49 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from functools import reduce
+from collections.abc import Iterable
+from functools import partial, reduce
 from itertools import count
 from typing import cast
 
 from derive.kernel.core.polynomials import (
     Letter,
     Polynomial,
+    _letter,
+    _LetterKind,
     constant,
     demands,
     eye,
     from_size,
-    letter,
     single,
     substituted,
     total,
 )
+from derive.kernel.core.sealing import memoized
 from derive.language import ONE, Shape, ShapeError, Size
 
 MAX_WRITTEN_OUT = 12
 
 
-def _selector(kind: str, label: object, shape: Shape, *arguments: Polynomial) -> Letter:
-    def finish(new: Letter) -> None:
-        new.meets = _meeting
-        if kind in ("index", "pinned"):
-            new.leaves = frozenset([new])
-        if kind == "unit" and isinstance(label, int):  # position k needs a size of at least k
-            new.demands |= demands(shape.rows.plus(Size.of(1 - label)))
-        if kind == "block":
-            new.demands |= demands(*cast(tuple[tuple[Size, ...], int], label)[0])
-
-    def build(old: Letter, values: Mapping[Letter, Polynomial]) -> Polynomial:
-        return stack(substituted(old.arguments[0], values), old.shape.cols)
-
-    return letter(kind, label, shape, arguments, build if arguments else None, finish=finish)
-
-
 def index(name: str, size: Size, *, pinned: bool = False) -> Letter:
     """The unit vector eᵢ. A fact holds for every i, unless i is pinned: then it is one unknown position."""
-    if size == ONE:
-        raise ShapeError("an index needs a size other than 1")
-    return _selector("pinned" if pinned else "index", name, Shape(size, ONE))
+    if size == ONE or type(name) is not str:
+        raise ShapeError("an index needs a name, and a size other than 1")
+    return _letter(_PINNED if pinned else _INDEX, name, Shape(size, ONE), (), ())
 
 
 def fresh_indices(sizes: Iterable[Size], taken: Iterable[Letter], prefix: str = "#") -> tuple[Letter, ...]:
@@ -63,11 +49,12 @@ def fresh_units(
     return [constant(1) if size == ONE else single(next(unused)) for size in sizes], indices
 
 
+@memoized(1 << 10)
 def unit(position: int | str, size: Size) -> Polynomial:
     """The unit vector at a position counted from 1, or at the "last"."""
     if position != "last" and not (isinstance(position, int) and 1 <= position <= (size.literal or position)):
         raise ShapeError(f"size {size} has no position {position}")
-    return constant(1) if size == ONE else single(_selector("unit", position, Shape(size, ONE)))
+    return constant(1) if size == ONE else single(_letter(_UNIT, position, Shape(size, ONE), (), ()))
 
 
 def units(size: Size) -> list[Polynomial]:
@@ -83,9 +70,10 @@ def is_small(size: Size) -> bool:
 
 def ones(size: Size) -> Polynomial:
     shape = Shape(size, ONE)
-    return total(shape, units(size)) if is_small(size) else single(_selector("ones", "1", shape))
+    return total(shape, units(size)) if is_small(size) else single(_letter(_ONES, "1", shape, (), ()))
 
 
+@memoized(1 << 10)
 def injection(parts: tuple[Size, ...], place: int) -> Polynomial:
     """The columns of the identity that belong to one part of a partition; `place` counts from 0."""
     size, part = reduce(Size.plus, parts), parts[place]
@@ -95,19 +83,25 @@ def injection(parts: tuple[Size, ...], place: int) -> Polynomial:
         offset = sum(earlier.literal or 0 for earlier in parts[:place])
         pairs = zip(units(size)[offset:], units(part), strict=False)
         return total(Shape(size, part), (row * col.T for row, col in pairs))
-    return single(_selector("block", (parts, place % len(parts)), Shape(size, part)))
+    return single(_letter(_BLOCK, (parts, place % len(parts)), Shape(size, part), (), ()))
 
 
+@memoized(1 << 10)
 def stack(position: Polynomial, size: Size) -> Polynomial:
     """eᵢ ⊗ I, for a unit vector eᵢ."""
     if position.shape.is_scalar or size == ONE:
         return position * eye(size)
     (vector,) = position.letters()
-    if position != single(vector) or not is_unit(vector):
+    if position != single(vector.base) or not is_unit(vector):
         raise ShapeError("only a unit vector can be stacked")
     if isinstance(vector.label, int) and (count := position.shape.rows.literal):
         return injection((size,) * count, vector.label - 1)
-    return single(_selector("stack", "", Shape(position.shape.rows.times(size), size), position))
+    return single(_letter(_STACK, "", Shape(position.shape.rows.times(size), size), (position,), ()))
+
+
+def block_sizes(block: Letter) -> tuple[Size, ...]:
+    """The partition that an `injection` belongs to."""
+    return cast(tuple[tuple[Size, ...], int], block.label)[0]
 
 
 def is_free_index(part: Letter) -> bool:
@@ -119,18 +113,33 @@ def is_unit(part: Letter) -> bool:
     return part.kind in ("index", "pinned", "unit")
 
 
-def _meeting(a: Letter, b: Letter) -> Polynomial | None:
+def _contraction(a: Letter, b: Letter) -> Polynomial | None:
     """The scalar c, if aᵀb is plainly cI."""
     if a.kind == b.kind == "ones":
         return from_size(a.shape.rows)
-    if a is b:
+    if a == b:
         return constant(1)
     if "ones" in (a.kind, b.kind) and (is_unit(a) or is_unit(b)):
         return constant(1)
     if a.kind == b.kind == "unit" and "last" not in (a.label, b.label):
         return constant(0)
-    if a.kind == b.kind == "block" and cast(tuple[object], a.label)[0] == cast(tuple[object], b.label)[0]:
+    if a.kind == b.kind == "block" and block_sizes(a) == block_sizes(b):
         return constant(0)
     if a.kind == b.kind == "stack" and a.shape == b.shape:
         return a.arguments[0].T * b.arguments[0]
     return None
+
+
+def _unit_demands(part: Letter) -> dict[str, frozenset[Size]]:
+    """Position k needs a size of at least k."""
+    spare = part.shape.rows.plus(Size.of(1 - part.label if isinstance(part.label, int) else 0))
+    return {"demands": part.demands | demands(spare)}
+
+
+_selector = partial(_LetterKind, contraction=_contraction)
+_INDEX = _selector("index", overrides=lambda part: {"leaves": frozenset([part])})
+_PINNED = _selector("pinned", overrides=_INDEX.overrides)
+_UNIT = _selector("unit", overrides=_unit_demands)
+_ONES = _selector("ones")
+_BLOCK = _selector("block", overrides=lambda part: {"demands": part.demands | demands(*block_sizes(part))})
+_STACK = _selector("stack", lambda old, values: stack(substituted(old.arguments[0], values), old.shape.cols))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import pairwise
 from math import prod
 from typing import cast
@@ -11,12 +11,14 @@ from typing import cast
 from derive.kernel.core.polynomials import (
     Letter,
     Polynomial,
+    _letter,
+    _LetterKind,
     eye,
     flipped,
     from_size,
+    from_terms,
     from_word,
     junctions,
-    letter,
     mapped,
     outer_letters,
     product,
@@ -25,6 +27,7 @@ from derive.kernel.core.polynomials import (
     total,
     trace,
 )
+from derive.kernel.core.sealing import memoized
 from derive.kernel.theories.functions import determinant
 from derive.kernel.theories.selectors import fresh_indices, fresh_units, is_small, is_unit, ones, stack, units
 
@@ -36,16 +39,16 @@ def summed(body: Polynomial, indices: Sequence[Letter]) -> Polynomial:
     return body.linear(body.shape, lambda term: _summed(term, tuple(indices))) if indices else body
 
 
-@lru_cache(maxsize=1 << 14)
+@memoized(1 << 14)
 def _summed(term: Polynomial, indices: tuple[Letter, ...]) -> Polynomial:
     """Remove an index if possible, else write a small one out, else make letters."""
     for i in indices:
         if (simpler := _without(term, i)) is not None:
-            return summed(simpler, [other for other in indices if other is not i])
+            return summed(simpler, [other for other in indices if other != i])
     small = [i for i in indices if is_small(i.shape.rows)]
     if small and prod(i.shape.rows.literal or 0 for i in small) <= MAX_UNROLLED:
         cases = (substituted(term, {small[0]: position}) for position in units(small[0].shape.rows))
-        return summed(total(term.shape, cases), [other for other in indices if other is not small[0]])
+        return summed(total(term.shape, cases), [other for other in indices if other != small[0]])
     return product(*(_bound(factor, own) for factor, own in _components(term, indices)))
 
 
@@ -62,15 +65,15 @@ def _without(term: Polynomial, i: Letter) -> Polynomial | None:
         if spelling[:1] != (i.T,):
             continue
         # The term is eᵢᵀ·column times the rest.
-        rest, column = Polynomial(term.shape, {(atoms[:place] + atoms[place + 1 :], word): 1}), spelling[1:]
-        if holders == [i, i] and column[-1] is i:  # Σ eᵢᵀAeᵢ = tr A
+        rest, column = from_terms(term.shape, {(atoms[:place] + atoms[place + 1 :], word): 1}), spelling[1:]
+        if holders == [i, i] and column[-1] == i:  # Σ eᵢᵀAeᵢ = tr A
             return rest * trace(from_word(column[:-1]))
         # Σ (eᵢᵀx) f(eᵢ) = f(x), if f is linear or x is another unit vector.
         if holders == [i, i] or is_unit(column[0]):
             return substituted(rest, {i: from_word(column)})
     for place, (part, following) in enumerate(pairwise(word)):
-        is_position = part is i or part.kind == "stack"
-        if is_position and following is part.T and holders == [part, part]:  # Σ eᵢeᵢᵀ = I, and so for eᵢ ⊗ I
+        is_position = part == i or part.kind == "stack"
+        if is_position and following == part.T and holders == [part, part]:  # Σ eᵢeᵢᵀ = I, and so for eᵢ ⊗ I
             before, after = (
                 from_word(word[:place], term.shape.rows),
                 from_word(word[place + 2 :], term.shape.cols),
@@ -104,9 +107,9 @@ def _bound(term: Polynomial, indices: list[Letter]) -> Polynomial:
     body, names = _named(core, indices)
     other, other_names = (body, names) if core.shape.is_scalar else _named(core.T, indices)
     if hash(other) < hash(body):  # a sum and its transpose share a letter
-        middle = _sum_letter(other, other_names, False).T
+        middle = single(_letter(_SUM, other_names, other.shape, (other,), ()).T)
     else:
-        middle = _sum_letter(body, names, (body, names) == (other, other_names))
+        middle = single(_letter(_SUM, names, body.shape, (body,), ()))
     return from_word(word[:start], term.shape.rows) * middle * from_word(word[end:], term.shape.cols)
 
 
@@ -131,22 +134,29 @@ def _named(body: Polynomial, indices: list[Letter]) -> tuple[Polynomial, tuple[L
     return renamed(orders[0])
 
 
-def _sum_letter(body: Polynomial, indices: tuple[Letter, ...], symmetric: bool) -> Polynomial:
-    def finish(new: Letter) -> None:
-        new.leaves -= frozenset(indices)
+def _bound_indices(part: Letter) -> tuple[Letter, ...]:
+    return cast(tuple[Letter, ...], part.label)
 
-    def build(old: Letter, values: Mapping[Letter, Polynomial]) -> Polynomial:
-        inside, own = open_sum(
-            old, [*values, *(leaf for value in values.values() for leaf in value.leaves())]
-        )
-        return summed(substituted(inside, values), own)
 
-    return single(letter("sum", indices, body.shape, (body,), build, symmetric=symmetric, finish=finish))
+def _rebuilt(old: Letter, values: Mapping[Letter, Polynomial]) -> Polynomial:
+    inside, own = open_sum(old, [*values, *(leaf for value in values.values() for leaf in value.leaves())])
+    return summed(substituted(inside, values), own)
+
+
+def _is_symmetric(part: Letter) -> bool:
+    """Whether the body equals its transpose once the indices are renamed, as in Σ aᵢ²aⱼ² eᵢeⱼᵀ."""
+    (body,), own = part.arguments, _bound_indices(part)
+    return body.shape.is_square and (body == body.T or _named(body.T, list(own)) == (body, own))
+
+
+_SUM = _LetterKind(
+    "sum", _rebuilt, _is_symmetric, lambda s: {"leaves": s.leaves.difference(_bound_indices(s))}
+)
 
 
 def open_sum(part: Letter, taken: Iterable[Letter]) -> tuple[Polynomial, tuple[Letter, ...]]:
     """The body of a sum letter, with new indices in the place of its own."""
-    own = cast(tuple[Letter, ...], part.label)
+    own = _bound_indices(part)
     indices = fresh_indices((i.shape.rows for i in own), [*taken, *part.leaves])
     return substituted(part.arguments[0], dict(zip(own, map(single, indices), strict=True))), indices
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import TypeAlias
 
 from derive.language import TooLarge
+from derive.session import stop_if_cancelled
 
 WORK = 120_000  # for one claim
 QUICK_WORK = 12_000  # for a question on the side
@@ -34,6 +35,7 @@ class SearchBudget:
             raise Exhausted
 
     def report(self) -> None:
+        stop_if_cancelled()
         work, self._reported = self.spent - self._reported, self.spent
         if self.meter:
             self.meter(work)

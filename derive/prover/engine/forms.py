@@ -44,11 +44,11 @@ def as_sandwich(term: Polynomial) -> tuple[Polynomial, Polynomial]:
     """W and the longest word u such that a square term is uᵀWu. In a scalar, u is a vector if possible."""
     atoms, word = term.monomial
     for atom in atoms if term.shape.is_scalar else ():
-        if atom.word and atom.word[0].T is atom.word[-1] and atom.word[-1].shape.is_column:
+        if atom.word and atom.word[-1] == atom.word[0].T and atom.word[-1].shape.is_column:
             atoms, word = without(atoms, (atom,)) or (), atom.word
             break
     depth = 0
-    while depth < len(word) // 2 and word[depth].T is word[-1 - depth]:
+    while depth < len(word) // 2 and word[-1 - depth] == word[depth].T:
         depth += 1
     u = from_word(word[len(word) - depth :], term.shape.rows)
     middle = from_word(atoms) * from_word(word[depth : len(word) - depth], u.shape.rows)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
 from typing import Any, cast
 
 from derive.kernel import (
@@ -20,6 +19,7 @@ from derive.kernel import (
     total,
 )
 from derive.language import Shape
+from derive.session import cached
 
 ONE = constant(1)
 
@@ -93,7 +93,7 @@ class Lemma:
 
 
 def infer(rule: str, *arguments: Any) -> Lemma:
-    return Lemma(rule, arguments, AXIOMS[rule](*_mapped(arguments, lambda lemma: lemma.knowledge)))
+    return Lemma(rule, arguments, AXIOMS[rule].conclusion(*_mapped(arguments, lambda lemma: lemma.knowledge)))
 
 
 def with_mean(lemma: Lemma) -> list[Lemma]:
@@ -105,7 +105,7 @@ def premised(premise: Premise) -> list[Lemma]:
     return [Lemma("premise", (premise, which), fact) for which, fact in enumerate(lower_statement(*premise))]
 
 
-@lru_cache(maxsize=256)
+@cached(256)
 def nothing(shape: Shape) -> Lemma:
     """The lemma that 0 = 0."""
     return infer("combination", *shape)

@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Any
 
 from derive.kernel import Letter, Monomial, Polynomial, Word
+from derive.session import cached
 
 PLAIN = 4  # the weight of a symbol
 
@@ -15,7 +16,7 @@ Rank = tuple[int, Word, tuple[tuple[int, Letter], ...]]
 Order = Callable[[Monomial], Any]
 
 
-@lru_cache(maxsize=1 << 17)
+@cached(1 << 17)
 def rank(monomial: Monomial) -> Rank:
     atoms, word = monomial
     return word_weight(word), word, tuple(sorted([(weight(atom), atom) for atom in atoms], reverse=True))
@@ -39,7 +40,7 @@ def word_weight(word: Word) -> int:
     return sum(map(weight, word))
 
 
-@lru_cache(maxsize=1 << 16)
+@cached(1 << 16)
 def weight(part: Letter) -> int:
     """A function of a product outweighs the product of the functions: (AB)⁺ is heavier than B⁺A⁺."""
     if part.is_selector:

@@ -20,7 +20,6 @@ from derive.kernel import (
     equation,
     from_terms,
     from_word,
-    tidy,
     word_product,
 )
 from derive.language import Shape
@@ -138,9 +137,7 @@ class RewriteSystem:
                         if new not in todo:
                             insort(queue, new, key=self._order)
                         todo[new] = todo.get(new, 0) + c * d * e * f
-        rest = (
-            from_terms(polynomial.shape, {m: tidy(c) for m, c in done.items() if c}) if uses else polynomial
-        )
+        rest = from_terms(polynomial.shape, done) if uses else polynomial
         return Rewriting(polynomial, rest, uses)
 
     def _match(self, monomial: Monomial) -> tuple[Word, Word, Rule, Word] | None:
@@ -184,7 +181,7 @@ class RewriteSystem:
         atoms, word = self._lead(lemma)
         if not word and atoms:
             main = max(atoms, key=lambda atom: (atom not in self._reciprocals, weight(atom), atom))
-            atoms = tuple(atom for atom in atoms if atom is not main)
+            atoms = tuple(atom for atom in atoms if atom != main)
         reciprocals = tuple(self._reciprocals[atom] for atom in atoms if atom in self._reciprocals)
         return lemma.times(from_word(reciprocals)) if reciprocals else lemma
 
@@ -278,7 +275,7 @@ def _overlaps(first: Rule, second: Rule) -> Iterator[int]:
     for offset, part in enumerate(first.word):
         shared = first.word[offset : offset + len(second.word)]
         is_trivial = first is second and not offset
-        if part is second.word[0] and second.word[: len(shared)] == shared and not is_trivial:
+        if part == second.word[0] and second.word[: len(shared)] == shared and not is_trivial:
             yield offset
 
 

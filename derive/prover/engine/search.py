@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import chain, product
 from typing import TypeAlias
 
@@ -14,6 +13,7 @@ from derive.prover.engine.budget import Meter, SearchBudget
 from derive.prover.engine.lemmas import Lemma, combined, infer
 from derive.prover.engine.ordering import Order
 from derive.prover.engine.rewriting import RewriteSystem, Rewriting, Rule
+from derive.session import cached
 
 MAX_ROUNDS = 12
 MOST_EFFORT = 3
@@ -256,7 +256,7 @@ class _Goal:
         return False
 
 
-@lru_cache(maxsize=1 << 12)
+@cached(1 << 12)
 def inside(part: Letter) -> tuple[Letter, ...]:
     """The letters that this one is made of."""
     arguments = open_sum(part.base, ())[:1] if part.kind == "sum" else part.arguments

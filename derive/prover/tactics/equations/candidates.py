@@ -138,7 +138,7 @@ def solved_for(goal: Polynomial, kind: str) -> Iterator[tuple[Letter, Polynomial
                 term.terms[term.monomial]
             )
             value = pseudo_inverse(scale) * (term - goal)
-            if all(other.base is not part.base for other in value.letters()):
+            if all(other.base != part.base for other in value.letters()):
                 yield part.base, value if part.base is part else value.T
 
 

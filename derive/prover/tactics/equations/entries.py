@@ -11,6 +11,7 @@ from derive.kernel import (
     Letter,
     Polynomial,
     Word,
+    block_sizes,
     eye,
     fresh_units,
     from_word,
@@ -33,7 +34,7 @@ MAX_UNASKED_LENGTH = 5
 
 
 def blocks_add_up(search: Search, block: Letter) -> Iterator[Lemma]:
-    yield infer("partition", *cast(tuple[tuple[Size, ...], int], block.label)[0])
+    yield infer("partition", *block_sizes(block))
 
 
 def of_definite_blocks(lemma: Lemma) -> Iterator[Lemma]:
@@ -92,7 +93,7 @@ def diagonal_sums(search: Search, goal: Polynomial) -> Iterator[Lemma]:
 
 def _is_diagonal(sum_letter: Letter) -> bool:
     word = sum_letter.arguments[0].monomial[1]
-    return len(word) == 2 and word[0] is word[1].T and is_unit(word[0])
+    return len(word) == 2 and word[0] == word[1].T and is_unit(word[0])
 
 
 def gathered(lemma: Lemma) -> Iterator[Lemma]:

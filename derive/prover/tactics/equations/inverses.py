@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import lru_cache
 from itertools import islice
 
 from derive.kernel import (
@@ -25,12 +24,13 @@ from derive.prover.engine.ordering import weight
 from derive.prover.engine.rewriting import Rule
 from derive.prover.engine.search import Search
 from derive.prover.tactics.inequalities import projections, signs
+from derive.session import cached
 
 
-@lru_cache(maxsize=1 << 10)
+@cached(1 << 10)
 def invertibility(matrix: Polynomial) -> Polynomial:
     """What is zero just if the matrix is invertible."""
-    return matrix * pseudo_inverse(matrix) - eye(matrix.shape.rows)
+    return matrix.sorted() * pseudo_inverse(matrix) - eye(matrix.shape.rows)
 
 
 def is_invertible(search: Search, matrix: Polynomial) -> bool:

@@ -193,7 +193,7 @@ def through_sums(search: Search, sum_letter: Letter) -> Iterator[Lemma]:
             rest = from_terms(body.shape, {(without(atoms, tuple(holders)) or (), word): 1})
             if all(index not in part.leaves() for part in given):
                 lemma = infer("expected_sum", core, tuple(given), index).times(rest)
-                yield infer("summed", lemma, *(other for other in indices if other is not index))
+                yield infer("summed", lemma, *(other for other in indices if other != index))
 
 
 def by_regression(search: Search, goal: Polynomial) -> Iterator[Lemma]:

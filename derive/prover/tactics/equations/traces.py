@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 
 from derive.kernel import Letter, Polynomial, Word, flipped, from_word, junctions
@@ -11,11 +10,12 @@ from derive.prover.engine.forms import occurrences
 from derive.prover.engine.lemmas import Lemma, infer
 from derive.prover.engine.rewriting import Rule
 from derive.prover.engine.search import Search
+from derive.session import cached
 
 MAX_WIDENINGS = 60
 
 
-@lru_cache(maxsize=1 << 12)
+@cached(1 << 12)
 def cyclic_forms(atom: Letter) -> tuple[Word, ...]:
     """The words of which the atom is the trace."""
     turns = [0] if junctions(atom.word) else range(len(atom.word))

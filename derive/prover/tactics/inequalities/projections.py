@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from derive.kernel import Polynomial, eye, pseudo_inverse, root, single
@@ -10,6 +9,7 @@ from derive.language import ONE
 from derive.prover.engine.lemmas import Lemma, infer
 from derive.prover.engine.search import Search
 from derive.prover.tactics.inequalities.signs import square
+from derive.session import cached
 
 
 class Projection(NamedTuple):
@@ -53,10 +53,10 @@ def keeps_its_matrix(matrix: Polynomial) -> Lemma:
     return infer("penrose", matrix, 2).times(right=matrix) + infer("penrose", matrix, 0)
 
 
-@lru_cache(maxsize=1 << 8)
+@cached(1 << 8)
 def of_matrix(matrix: Polynomial) -> tuple[Projection, ...]:
     """Those on the two null spaces of the matrix, then those on its two ranges."""
-    onto = Projection.onto(matrix), Projection.onto(pseudo_inverse(matrix))
+    onto = Projection.onto(matrix.sorted()), Projection.onto(pseudo_inverse(matrix))
     return *(projection.complement for projection in onto), *onto
 
 

@@ -176,8 +176,8 @@ def sandwiched(search: Search, lemma: Lemma, outer: Word, *, strictly: bool, eff
 
 def are_mirrored(search: Search, left: Letter, right: Letter) -> bool:
     """Whether one letter is the transpose of the other, as a symmetric matrix is of itself."""
-    if left.T is right or left.shape != right.shape.T:
-        return left.T is right
+    if right == left.T or left.shape != right.shape.T:
+        return right == left.T
     return not search.normal(single(left.T) - single(right))
 
 

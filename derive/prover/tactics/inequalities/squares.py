@@ -56,7 +56,7 @@ def _quadratic(form: Polynomial, z: Letter) -> tuple[Polynomial, Polynomial] | N
     squares, linears = [], []
     for (atoms, word), c in form.terms.items():
         if not form.shape.is_scalar:
-            opens, closes = word[:1] == (z.T,), len(word) > 1 and word[-1] is z
+            opens, closes = word[:1] == (z.T,), len(word) > 1 and word[-1] == z
             scale = from_word(atoms).scaled(c)
             if opens and closes:
                 squares.append(scale * from_word(word[1:-1], rows))
@@ -65,7 +65,7 @@ def _quadratic(form: Polynomial, z: Letter) -> tuple[Polynomial, Polynomial] | N
             continue
         uses = [(atom, w) for atom in atoms for w in _starting_with(atom, z)[:1]]
         scale = from_word(tuple(atom for atom in atoms if not _starting_with(atom, z))).scaled(c)
-        times = sum(part.base is z.base for _, w in uses for part in (z, *w))
+        times = sum(part.base == z.base for _, w in uses for part in (z, *w))
         rests = [from_word(w, rows) for _, w in uses]
         if times == 1:
             linears.append((scale * rests[0]).scaled(HALF))
@@ -82,8 +82,8 @@ def _quadratic(form: Polynomial, z: Letter) -> tuple[Polynomial, Polynomial] | N
 
 def _starting_with(atom: Letter, z: Letter) -> list[Word]:
     """Each w with atom = tr(zᵀw)."""
-    words = [(atom,)] if atom is z or not atom.word else cyclic_forms(atom)
-    return [word[1:] for word in words if word[0] is z.T]
+    words = [(atom,)] if atom == z or not atom.word else cyclic_forms(atom)
+    return [word[1:] for word in words if word[0] == z.T]
 
 
 def by_differences(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
