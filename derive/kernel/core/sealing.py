@@ -80,7 +80,7 @@ def type_test(hint: Any) -> TypeTest:
     if hint is Hashable:  # the label of a letter, which the theory that makes the letter has tested
         return lambda _: True
     if issubclass(hint, Node):  # any term of the language, which equals only itself
-        return lambda value: issubclass(type(value), hint) and type(value).__eq__ is object.__eq__
+        return lambda v: issubclass(type(v), hint) and cast(Any, type(v)).__eq__ is object.__eq__
     return {Size: _is_size, Shape: _is_shape}.get(hint, lambda value: type(value) is hint)
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any
 
 from derive import language as L
 from derive.kernel.core.polynomials import (
@@ -38,7 +39,8 @@ from derive.kernel.theories.limits import limit
 Random = tuple[L.Symbol, ...]  # the symbols that are random
 
 
-class Lowerer(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Lowerer:
     """Lowers the operands of a term."""
 
     random: Random
@@ -155,8 +157,13 @@ LOWERINGS: Mapping[type[L.Term], Lowering] = MappingProxyType(
         L.Limit: lambda term, low: limit(low(term.body), next(low(term.dimension).letters())),
         L.Index: unsupported,  # as a number; as a position it is a unit vector
         # `unfold` removes the rest before a term is lowered.
-        **dict.fromkeys([L.Defined, L.Call, L.Quotient, L.WeightedNorm, L.Hessian], unsupported),
-        **dict.fromkeys([L.Variance, L.Covariance], unsupported),
+        L.Defined: unsupported,
+        L.Call: unsupported,
+        L.Quotient: unsupported,
+        L.WeightedNorm: unsupported,
+        L.Hessian: unsupported,
+        L.Variance: unsupported,
+        L.Covariance: unsupported,
     }
 )
 
