@@ -14,10 +14,10 @@ from derive import language as L
 from derive.reader.formula import FormulaError, read_claim, read_scope
 from verify import check
 from verify.explain import NoClosedForm, repairs, simplify
-from verify.explain.terms.monomials import form, tidy
-from verify.explain.terms.written import size
 from verify.judge import judge
 from verify.numeric import Settings
+from verify.simplification.syntax import size
+from verify.simplification.terms.monomials import form, tidy
 
 SLACK = 1.5
 WORKED_OUT = (L.Expectation, L.Variance, L.Covariance, L.Derivative, L.Trace)

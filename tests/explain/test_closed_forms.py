@@ -8,7 +8,7 @@ from derive.reader.formula import read_claim
 from verify import check
 from verify.command import main
 from verify.explain import NoClosedForm, simplify
-from verify.explain.advisor import Advisor
+from verify.simplification.advisor import Advisor
 
 SHAPES = [
     r"F, C \in \mathbb{R}^{m \times m}",

@@ -23,12 +23,12 @@ from derive import (
 from derive.language import Claim
 from derive.library import ols, select
 from verify.explain import explain, fill, needs
-from verify.explain.advisor import Advisor
 from verify.explain.api import result_of
-from verify.explain.filling import outline
-from verify.explain.moves.algebra import reduce_by_prover
 from verify.judge import Verdict, judge
 from verify.numeric.evidence import Settings
+from verify.simplification.advisor import Advisor
+from verify.simplification.filling import outline
+from verify.simplification.moves.algebra import reduce_by_prover
 
 m, k = dimensions("m k")
 A, B, U, V = matrix("A", m, m), matrix("B", m, m), matrix("U", m, k), matrix("V", k, m)

@@ -6,8 +6,8 @@ from derive.language import Claim
 from derive.language.printing import text
 from derive.reader.formula import read_claim
 from verify.degeneracy import forced
-from verify.explain.repairing import missing, slips
 from verify.judge import judge
+from verify.repair import missing, slips
 from verify.screening import glance
 
 SHAPES = [

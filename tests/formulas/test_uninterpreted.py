@@ -5,7 +5,7 @@ import pytest
 from derive.reader.formula import Link, Unreadable
 from derive.reader.tokens import tokenize
 from tests.formulas.judged import holding, kinds, readings, scope_of
-from verify.explain.repairing import slips
+from verify.repair import slips
 
 GIVEN = [
     r"A, B \in \mathbb{R}^{n \times n}",

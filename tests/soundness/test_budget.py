@@ -9,9 +9,9 @@ from derive.language import identity
 from verify import Session
 from verify.budget import OUT_OF_BUDGET, Budget
 from verify.degeneracy import forced
-from verify.explain.repairing import missing, repairs, slips
 from verify.judge import judge
 from verify.numeric import Settings
+from verify.repair import missing, repairs, slips
 from verify.screening import glance
 
 

@@ -5,8 +5,8 @@ import pytest
 import derive as D
 from derive import Claim, E, gradient, limit
 from derive import equal as eq
-from verify.explain.repairing import slips
 from verify.judge import judge
+from verify.repair import slips
 from verify.screening import glance
 
 n, m, k = D.dimensions("n m k")

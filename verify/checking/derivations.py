@@ -123,9 +123,9 @@ def _step(claim: Claim, settings: Settings) -> Finding:
     finding = finding_of(claim, settings)
     if not finding.verdict.is_alarm:
         return finding
-    from verify.explain.advice import with_repairs
+    from verify.repair import repairs, with_repairs  # slow to load, and most runs have no alarm
 
-    return with_repairs(finding, settings)
+    return with_repairs(finding, lambda: repairs(claim, settings))
 
 
 def _pitfall(pitfall: Pitfall, settings: Settings) -> Finding:

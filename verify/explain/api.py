@@ -11,9 +11,6 @@ from derive.language import Chain, Claim, Derivation, Operand, Term
 from derive.language.conversion import as_hypotheses
 from derive.language.printing import LATEX_SIGNS, latex, text
 from verify.api import Said, check, listed
-from verify.explain.advice import NO_ANSWER
-from verify.explain.closed_forms import closed_form
-from verify.explain.filling import fill
 from verify.explain.hypotheses import Need, Needs, needs
 from verify.findings import Finding, Report
 from verify.judge import Verdict
@@ -22,6 +19,8 @@ from verify.reports import diagnostics
 from verify.reports.matrices import laid_out
 from verify.reports.terminal import TerminalStyle, padded, width
 from verify.reports.text import render_one
+from verify.simplification.closed_forms import NO_ANSWER, closed_form
+from verify.simplification.filling import fill
 
 NOT_AN_EXPRESSION = "simplify takes an expression, not a relation; explain takes a relation"
 _REASON_COLUMN = 60

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 from derive import language as L
 from derive.language import Claim, Statement
-from verify.explain.arguments import require_claim
-from verify.explain.repairing.assumptions import IMPLIED
 from verify.judge import Judgement, Verdict, judge
 from verify.numeric.evidence import Counterexample, Settings
+from verify.repair.assumptions import IMPLIED
+from verify.simplification.arguments import require_claim
 
 
 @dataclass(frozen=True)

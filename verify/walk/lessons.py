@@ -11,10 +11,10 @@ from derive.language import Chain, Derivation, Statement
 from derive.language.printing import named_parts
 from derive.language.printing.declaring import Named
 from verify.checking.sections import Section, as_key, given_in
-from verify.explain.filling import fill, outline
 from verify.findings import GRAVEST_FIRST, Finding
 from verify.judge import Verdict, judge
 from verify.numeric.evidence import Settings
+from verify.simplification.filling import fill, outline
 from verify.walk.exercises import Prediction, SpotTheError, exercises
 from verify.walk.pictures import picture_for
 from verify.walk.pictures.drawing import Picture

@@ -11,11 +11,11 @@ from derive.language import Claim
 from derive.language.printing import definition, text
 from derive.language.printing.plain import TextPrinter
 from verify.checking.sections import Section, relation_of
-from verify.explain import fill
 from verify.findings import Finding
 from verify.numeric.evidence import Settings
 from verify.reports.diagnostics import COLOURS, details, guess_label, labelled
 from verify.reports.terminal import TerminalStyle, printable, width
+from verify.simplification.filling import fill
 from verify.walk.changes import changes
 from verify.walk.lessons import Lesson, Row, lessons_of
 

@@ -8,13 +8,15 @@ from functools import partial
 from derive.reader.document import DocumentStep, Role, StepContext, StepReader, Text
 from derive.reader.doubts import Doubt, DoubtKind
 from verify.budget import Budget
+from verify.checking.documents.answers import answered
 from verify.checking.documents.outcomes import Examiner, Outcome, best
 from verify.checking.documents.search import AssumptionSearch
 from verify.checking.documents.wording import finding_of
-from verify.explain.advice import answered, repaired
 from verify.findings import Finding
 from verify.judge import FAULT, Judgement, Verdict, seldom_collecting
 from verify.numeric.evidence import Settings
+from verify.repair import repairs, with_repairs
+from verify.repair.typos import retypings
 
 Choices = Mapping[str, str]  # each ambiguous notation, and the way it is taken
 
@@ -47,11 +49,13 @@ class Checker:
                     filter(None, [f"the same mistake as on line {step.before.span.line}", finding.message])
                 )
                 return replace(finding, echo=True, message=message)
-            return (
-                repaired(finding, outcome, examiner.context, settings)
-                if outcome.verdict.is_alarm
-                else finding
-            )
+            if not outcome.verdict.is_alarm:
+                return finding
+            context = examiner.context
+            if claim := finding.claim:
+                return with_repairs(finding, lambda: repairs(claim, settings, context.definitions))
+            retyped = context.retyped(outcome.work, outcome.error)
+            return with_repairs(finding, lambda: retypings(retyped, settings))
 
     def _outcome(self, step: DocumentStep, settings: Settings) -> Outcome:
         settled = self._settled.setdefault(settings, {})

@@ -14,9 +14,9 @@ from derive.reader.formula import FormulaError, Reading
 from derive.reader.meter import metered
 from verify import policy
 from verify.budget import OUT_OF_BUDGET, Budget, OutOfBudget, apart, spend
-from verify.explain.repairing import Repair
 from verify.judge import GLANCE, Judgement, Verdict, certify, judge
 from verify.numeric.evidence import Settings
+from verify.repair import Repair
 from verify.screening import glance
 
 # A step gets the best verdict among its readings, so it is refuted only if all of them fail.

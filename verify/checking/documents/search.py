@@ -14,10 +14,10 @@ from verify.budget import Budget, OutOfBudget, apart
 from verify.checking.documents.outcomes import Examiner, Outcome, as_doubt, best
 from verify.checking.documents.suspects import diagnosed
 from verify.degeneracy import forced
-from verify.explain.repairing import missing
-from verify.explain.repairing.hollow import says_zero_is_zero
 from verify.judge import Judgement, Verdict
 from verify.numeric.search.screen import Screen
+from verify.repair import missing
+from verify.repair.vacuous import says_zero_is_zero
 
 _SEARCH_WORK = 400_000
 _MOST_ATTEMPTS = 10

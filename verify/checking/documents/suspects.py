@@ -12,19 +12,18 @@ from derive.reader.document.premises import Selection
 from derive.reader.doubts import Doubt, DoubtKind
 from verify import policy
 from verify.checking.documents.outcomes import Examiner, Outcome
-from verify.explain.repairing import Kind as RepairKind
-from verify.explain.repairing import Repair, missing, slips
-from verify.explain.repairing import repairs as all_repairs
-from verify.explain.repairing.workshop import checked
-from verify.explain.terms.written import size, written
 from verify.judge import Judgement, Verdict
+from verify.repair import EditKind, Repair, missing, slips
+from verify.repair import repairs as all_repairs
+from verify.repair.search import checked
 from verify.screening import glance
+from verify.simplification.syntax import size, written
 
 _MOST_SUSPECTED = 3  # choices of premises
 _MOST_RANDOM = 4  # symbols whose dependence is guessed
 _MOST_LOOSE_ENDS = 2  # as a wrong letter leaves
 _DEPENDENCE = frozenset({"independent", "i.i.d.", "uncorrelated"})
-_OF_SCALE = (RepairKind.FACTOR, RepairKind.SCALAR)
+_OF_SCALE = (EditKind.FACTOR, EditKind.SCALAR)
 # A word in the text, and words in the repairs that it may be meant for.
 _VOUCHES = {
     "symmetric": ("symmetric",),
@@ -83,9 +82,7 @@ class _Diagnosis:
             return ()
         statement = L.Independent(tuple(random))
         independent = replace(claim, given=(*claim.given, statement))
-        repair = Repair(
-            latex(statement), f"it holds if {text(statement)}", independent, RepairKind.HYPOTHESIS
-        )
+        repair = Repair(latex(statement), f"it holds if {text(statement)}", independent, EditKind.HYPOTHESIS)
         proved = checked(repair, (), self.examiner.settings, QUICK_WORK) if glance(independent) else None
         return (proved,) if proved else ()
 
@@ -114,7 +111,7 @@ class _Diagnosis:
             return self._suspected(self._remedies)
         # Authors leave out that a matrix is symmetric far more often than they lose a transpose.
         is_whole = not (self.claim.random or failure.work.premises or _loose_ends(self.claim))
-        is_spare = bool(repairs) and repairs[0].kind is RepairKind.TRANSPOSE and self._shortens(repairs[0])
+        is_spare = bool(repairs) and repairs[0].kind is EditKind.TRANSPOSE and self._shortens(repairs[0])
         if (repairs or is_whole) and not is_spare and any(map(self._goes_unsaid, self._remedies)):
             return replace(failure, remedies=self._remedies)
         return None if examiner.budget.is_spent else self._suspected(repairs)
@@ -197,8 +194,8 @@ def _is_contrived(repair: Repair, claim: L.Claim) -> bool:
     lhs, rhs = new.children
     gone, loose = {*L.free_symbols(old)} - {*L.free_symbols(new)}, _loose_ends(claim)
     is_struck = any(symbol in loose or symbol.name[0].isupper() for symbol in gone)
-    is_copied = (lhs in rhs.parts or rhs in lhs.parts) and repair.kind is RepairKind.SCALAR
-    return is_copied or (is_struck and repair.kind is not RepairKind.LETTER)
+    is_copied = (lhs in rhs.parts or rhs in lhs.parts) and repair.kind is EditKind.SCALAR
+    return is_copied or (is_struck and repair.kind is not EditKind.LETTER)
 
 
 def _is_commutation(statement: L.Statement) -> bool:

@@ -7,12 +7,12 @@ from collections import Counter
 from derive import language as L
 from derive.language import Claim, Relation, Statement, Term
 from verify.degeneracy import in_every_example, special_cases
-from verify.explain.advisor import Advisor
-from verify.explain.repairing.edits import Edit, Kind
-from verify.explain.terms.factoring import with_like_brackets
-from verify.explain.terms.monomials import added, monomial, summands, tidy
-from verify.explain.terms.written import NAMES, contains, size, written
 from verify.numeric.search.screen import Screen
+from verify.repair.edits import Edit, EditKind
+from verify.simplification.advisor import Advisor
+from verify.simplification.syntax import NAMES, contains, size, written
+from verify.simplification.terms.factoring import with_like_brackets
+from verify.simplification.terms.monomials import added, monomial, summands, tidy
 
 _SYMMETRIC = ("symmetric", "diagonal", "positive definite", "positive semidefinite")
 
@@ -20,7 +20,7 @@ _SYMMETRIC = ("symmetric", "diagonal", "positive definite", "positive semidefini
 _LONG_SIDE = 5  # written symbols. A side as long may be a copy of the other with a slip in it.
 
 
-def is_hollow(edit: Edit, step: Relation, claim: Claim) -> bool:
+def is_vacuous(edit: Edit, step: Relation, claim: Claim) -> bool:
     """`step` is what the claim said before the edit."""
     edited = edit.statement
     if restates(edited) or (edited.lhs is not step.lhs and _are_alike(edited.lhs, edited.rhs)):
@@ -35,17 +35,19 @@ def is_hollow(edit: Edit, step: Relation, claim: Claim) -> bool:
     )
 
 
-def is_hollow_slip(edit: Edit, step: Relation) -> bool:
+def is_vacuous_slip(edit: Edit, step: Relation) -> bool:
     """Milder, as a step that only rearranges its terms can hold a slip: `a − b = b + a` is `−b + a`."""
     edited = edit.statement
-    is_copy = edited.lhs is edited.rhs and (size(step.lhs) < _LONG_SIDE or edit.kind is Kind.LETTER)
+    is_copy = edited.lhs is edited.rhs and (size(step.lhs) < _LONG_SIDE or edit.kind is EditKind.LETTER)
     if is_copy or not any(summands(tidy(side)) for side in edited.descending):
         return True
     # To swap the factors of FG = GF, or to drop the transpose of Fᵀ = F, denies what the step is about.
-    is_denied = edit.kind in (Kind.ORDER, Kind.TRANSPOSE, Kind.SCALAR) or 2 * size(edited) <= size(step)
+    is_denied = edit.kind in (EditKind.ORDER, EditKind.TRANSPOSE, EditKind.SCALAR) or 2 * size(
+        edited
+    ) <= size(step)
     is_denied &= not any(isinstance(side, L.Sum) for side in step.descending)
     return (is_denied and restates(edited)) or (
-        edit.kind != Kind.SCALAR and _changes_the_property(edited, step)
+        edit.kind != EditKind.SCALAR and _changes_the_property(edited, step)
     )
 
 
@@ -62,7 +64,7 @@ def only_loosens(edit: Edit, step: Relation, screen: Screen) -> bool:
     It does if the new bound is weaker in every example, and is never attained where the old one fails.
     """
     edited = edit.statement
-    if not step.is_order or edit.kind is not Kind.SIGN:
+    if not step.is_order or edit.kind is not EditKind.SIGN:
         return False
     old, new = (larger - smaller for larger, smaller in (step.descending, edited.descending))
     weaker = L.relation(new, "≥" if new.shape.is_scalar else "⪰", old)

@@ -11,17 +11,17 @@ from typing import NamedTuple
 from derive import language as L
 from derive.language import Chain, Claim, Relation, Step, Term
 from derive.language.printing import text
-from verify.explain.advisor import Advisor
-from verify.explain.arguments import require_claim
-from verify.explain.moves import algebra
-from verify.explain.moves.rules import MULTIPLY_OUT, Move
-from verify.explain.moves.working import EVALUATING, OPENINGS, lines
-from verify.explain.terms.monomials import flattened, form, monomial, tidy, times
-from verify.explain.terms.written import NAMES, size
 from verify.judge import Verdict, certify, judge
 from verify.mutations import Site, sites
 from verify.numeric.evaluation.truth import as_relation
 from verify.numeric.evidence import Settings
+from verify.simplification.advisor import Advisor
+from verify.simplification.arguments import require_claim
+from verify.simplification.moves import algebra
+from verify.simplification.moves.rules import MULTIPLY_OUT, Move
+from verify.simplification.moves.working import EVALUATING, OPENINGS, lines
+from verify.simplification.syntax import NAMES, size
+from verify.simplification.terms.monomials import flattened, form, monomial, tidy, times
 
 BRIEF = 5
 _BACKWARDS = {MULTIPLY_OUT: "take out the common factor", "expand the square": "complete the square"}

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from derive import language as L
 from derive.language import Term
 from derive.language.printing import text
-from verify.explain.advisor import Advisor
-from verify.explain.moves import algebra, averaging, differentiating
-from verify.explain.moves.rules import Move, Rule, everywhere
-from verify.explain.shortening import shortened
-from verify.explain.terms.monomials import form, tidy
-from verify.explain.terms.written import contains, size
+from verify.simplification.advisor import Advisor
+from verify.simplification.moves import algebra, averaging, differentiating
+from verify.simplification.moves.rules import Move, Rule, everywhere
+from verify.simplification.shortening import shortened
+from verify.simplification.syntax import contains, size
+from verify.simplification.terms.monomials import form, tidy
 
 MOST_LINES = 40
 LARGEST_LINE = 250

@@ -18,9 +18,9 @@ from derive.prover.engine.ordering import leading
 from derive.prover.engine.search import Search
 from derive.prover.premises import search_for
 from derive.prover.reification import reify
-from verify.explain.terms.monomials import tidy
-from verify.explain.terms.written import written
 from verify.judge import certify, meter
+from verify.simplification.syntax import written
+from verify.simplification.terms.monomials import tidy
 
 _MOST_TERMS = 500  # a longer normal form is no help, and shortening it takes seconds
 _PLAIN_SCALARS = ("symbol", "dimension", "pi", "pinv", "root")

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from derive import language as L
 from derive.language import Term
-from verify.explain.advisor import Advisor
-from verify.explain.moves.rules import Move, defining, everywhere
-from verify.explain.terms.monomials import (
+from verify.simplification.advisor import Advisor
+from verify.simplification.moves.rules import Move, defining, everywhere
+from verify.simplification.syntax import contains, written
+from verify.simplification.terms.monomials import (
     Monomial,
     chained,
     is_letter,
@@ -20,8 +21,7 @@ from verify.explain.terms.monomials import (
     total,
     transposed,
 )
-from verify.explain.terms.products import inner_product
-from verify.explain.terms.written import contains, written
+from verify.simplification.terms.products import inner_product
 
 
 def varying_definition(term: Term, advisor: Advisor) -> Move | None:

@@ -9,14 +9,15 @@ from math import inf
 from derive import language as L
 from derive.language import Claim, Statement, Term
 from derive.prover import QUICK_WORK
-from verify.explain.advisor import Advisor
-from verify.explain.moves.working import EVALUATING, OPENINGS, ending, lines
-from verify.explain.shortening import cost, shortened
-from verify.explain.terms.monomials import form, tidy
-from verify.explain.terms.written import NAMES, written
 from verify.judge import Judgement, Verdict, certify, judge
 from verify.numeric.evidence import Settings
+from verify.simplification.advisor import Advisor
+from verify.simplification.moves.working import EVALUATING, OPENINGS, ending, lines
+from verify.simplification.shortening import cost, shortened
+from verify.simplification.syntax import NAMES, written
+from verify.simplification.terms.monomials import form, tidy
 
+NO_ANSWER = "no simpler form was found"
 _OPERATORS = (L.Derivative, L.Limit, L.Call)
 _MOST_JUDGED = 4
 _SHORTEST_LINES = 2

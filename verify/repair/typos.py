@@ -10,12 +10,12 @@ from derive.language import Claim
 from derive.language.printing import latex, text
 from derive.reader.formula import Reading
 from verify.budget import Budget, OutOfBudget, spend
-from verify.explain.repairing.edits import Kind
-from verify.explain.repairing.hollow import restates
-from verify.explain.repairing.workshop import MOST_REPAIRS, Repair, Workshop, checked
-from verify.explain.terms.monomials import flattened
 from verify.numeric.evidence import Settings
 from verify.numeric.search.screen import Screen
+from verify.repair.edits import EditKind
+from verify.repair.search import MOST_REPAIRS, Repair, RepairSearch, checked
+from verify.repair.vacuous import restates
+from verify.simplification.terms.monomials import flattened
 
 _MOST_FOLLOWED = 2
 _READING_WORK = 5_000
@@ -37,14 +37,16 @@ def _retypings(meanings: Iterator[Iterator[Claim]], settings: Settings) -> tuple
                 false.append(claim)
             elif not restates(claim.statement):
                 advice = f"it holds as {text(claim.statement)}"
-                if repair := checked(Repair(latex(claim.statement), advice, claim, Kind.TYPO), (), settings):
+                if repair := checked(
+                    Repair(latex(claim.statement), advice, claim, EditKind.TYPO), (), settings
+                ):
                     found[claim] = repair
             if len(found) == MOST_REPAIRS:
                 break
         if found:
             return tuple(found.values())
     for claim in false[:_MOST_FOLLOWED]:
-        for repair in Workshop(claim, settings, is_retyped=True).repairs():
+        for repair in RepairSearch(claim, settings, is_retyped=True).repairs():
             found.setdefault(repair.claim, repair)
         if found:
             break

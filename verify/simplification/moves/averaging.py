@@ -8,11 +8,12 @@ from functools import partial
 
 from derive import language as L
 from derive.language import Term
-from verify.explain.advisor import Advisor, since
-from verify.explain.moves.algebra import norm_as_product
-from verify.explain.moves.rules import MULTIPLY_OUT, Move, Rule, defining, everywhere
-from verify.explain.shortening import shortened
-from verify.explain.terms.monomials import (
+from verify.simplification.advisor import Advisor, since
+from verify.simplification.moves.algebra import norm_as_product
+from verify.simplification.moves.rules import MULTIPLY_OUT, Move, Rule, defining, everywhere
+from verify.simplification.shortening import shortened
+from verify.simplification.syntax import contains, size, written
+from verify.simplification.terms.monomials import (
     Monomial,
     added,
     chained,
@@ -23,8 +24,7 @@ from verify.explain.terms.monomials import (
     total,
     transposed,
 )
-from verify.explain.terms.products import distributed, inner_product
-from verify.explain.terms.written import contains, size, written
+from verify.simplification.terms.products import distributed, inner_product
 
 _SHORT = 6
 

@@ -11,12 +11,12 @@ from typing import NamedTuple, TypeAlias
 
 from derive import language as L
 from derive.language import Relation, Term
-from verify.explain.terms.monomials import flattened, monomial, tidy, times, transposed
-from verify.explain.terms.written import NAMES, inside, size
 from verify.mutations import Site, sites
+from verify.simplification.syntax import NAMES, inside, size
+from verify.simplification.terms.monomials import flattened, monomial, tidy, times, transposed
 
 
-class Kind(StrEnum):
+class EditKind(StrEnum):
     """What a repair changes."""
 
     SIGN = "sign"
@@ -35,7 +35,7 @@ class Kind(StrEnum):
     HYPOTHESIS = "hypothesis"
 
 
-SIGN, TRANSPOSE, FACTOR, ORDER, INVERSE, POWER, SCALAR, LETTER, SPARE, MISSING, SIDE, RELATION, *_ = Kind
+SIGN, TRANSPOSE, FACTOR, ORDER, INVERSE, POWER, SCALAR, LETTER, SPARE, MISSING, SIDE, RELATION, *_ = EditKind
 SLIPS = frozenset([SIGN, TRANSPOSE, FACTOR, ORDER, INVERSE, POWER, SCALAR, LETTER])
 # The lower, the likelier. A slip on the right side is likelier than one on the left.
 WEIGHTS = {
@@ -60,7 +60,7 @@ class Edit(NamedTuple):
     statement: Relation
     old: Term | str
     new: Term | str
-    kind: Kind
+    kind: EditKind
 
     def flattened(self, step: Relation) -> Edit:
         """Without the brackets that it left in the changed side. Few edits get so far."""
@@ -76,7 +76,7 @@ class Proposal(NamedTuple):
 
 
 # Its kind, how to make the new term, and by how much it is less likely than others of its kind.
-_Change: TypeAlias = tuple[Kind, Callable[[], Term]] | tuple[Kind, Callable[[], Term], int]
+_Change: TypeAlias = tuple[EditKind, Callable[[], Term]] | tuple[EditKind, Callable[[], Term], int]
 
 
 def proposals(step: Relation, letters: Sequence[Term], *, only_slips: bool = False) -> Iterator[Proposal]:
@@ -115,7 +115,7 @@ def places(step: Relation, side: Term) -> list[Site]:
     return [Site(side, step, flattened), *sites(side)]
 
 
-def edit_at(step: Relation, side: Term, site: Site, build: Callable[[], Term], kind: Kind) -> Edit:
+def edit_at(step: Relation, side: Term, site: Site, build: Callable[[], Term], kind: EditKind) -> Edit:
     changed = site.put(new := build())
     lhs, rhs = (step.lhs, changed) if side is step.rhs else (changed, step.rhs)
     return Edit(Relation(lhs, step.sign, rhs), site.term, new, kind)
@@ -241,7 +241,7 @@ def _spares(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
         yield _as_factor(term.denominator), partial(flattened, term.numerator)
 
 
-def _as_factor(term: Term) -> Kind:
+def _as_factor(term: Term) -> EditKind:
     """The kind of slip that it is to have this factor too many. A long bracket is no small slip."""
     if L.constant_value(term) is not None:
         return FACTOR

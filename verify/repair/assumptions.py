@@ -9,8 +9,8 @@ from itertools import combinations, islice
 from derive import language as L
 from derive.language import Claim, Statement, Term
 from derive.language.printing import latex, text
-from verify.explain.terms.monomials import tidy
-from verify.explain.terms.written import contains
+from verify.simplification.syntax import contains
+from verify.simplification.terms.monomials import tidy
 
 _MOST_PAIRS = 10
 _ORDINARY = 20  # the greatest weight

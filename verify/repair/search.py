@@ -16,29 +16,29 @@ from derive.language.printing import latex, text
 from derive.prover import QUICK_WORK, WORK
 from verify.budget import Budget, OutOfBudget, spend
 from verify.degeneracy import forced
-from verify.explain.advisor import Advisor
-from verify.explain.arguments import require_claim
-from verify.explain.closed_forms import candidates
-from verify.explain.repairing import edits
-from verify.explain.repairing.assumptions import Assumption, all_at_once, assumptions
-from verify.explain.repairing.edits import Edit, Kind, Proposal
-from verify.explain.repairing.hollow import (
-    cancels,
-    is_as_general,
-    is_hollow,
-    is_hollow_slip,
-    keeps_a_factor,
-    only_loosens,
-    says_zero_is_zero,
-)
-from verify.explain.shortening import shortened
-from verify.explain.terms.monomials import form, summands, tidy, times, total
-from verify.explain.terms.written import shows, size, written
 from verify.judge import Verdict, certify, judge, seldom_collecting
 from verify.numeric.evidence import Settings
 from verify.numeric.search.screen import GENERIC_SLOTS, Screen
 from verify.relevance import without_idle
+from verify.repair import edits
+from verify.repair.assumptions import Assumption, all_at_once, assumptions
+from verify.repair.edits import Edit, EditKind, Proposal
+from verify.repair.vacuous import (
+    cancels,
+    is_as_general,
+    is_vacuous,
+    is_vacuous_slip,
+    keeps_a_factor,
+    only_loosens,
+    says_zero_is_zero,
+)
 from verify.screening import glance
+from verify.simplification.advisor import Advisor
+from verify.simplification.arguments import require_claim
+from verify.simplification.closed_forms import candidates
+from verify.simplification.shortening import shortened
+from verify.simplification.syntax import shows, size, written
+from verify.simplification.terms.monomials import form, summands, tidy, times, total
 from verify.ties import Ties, ties
 
 MOST_REPAIRS = 3
@@ -61,7 +61,7 @@ class Repair:
     latex: str
     advice: str
     claim: Claim
-    kind: Kind
+    kind: EditKind
 
     def __repr__(self) -> str:
         return self.advice
@@ -76,17 +76,17 @@ def repairs(
     require_claim(claim)
     if not judge(claim, settings).verdict.is_alarm:
         return ()
-    return Workshop(claim, settings, tuple(names)).repairs()
+    return RepairSearch(claim, settings, tuple(names)).repairs()
 
 
 def slips(claim: Claim, settings: Settings = Settings()) -> tuple[Repair, ...]:  # noqa: B008
     """For a claim that fails: the repairs that are one small edit of a term, the likeliest first."""
-    return Workshop(claim, settings).slips()
+    return RepairSearch(claim, settings).slips()
 
 
 def missing(claim: Claim, settings: Settings = Settings()) -> tuple[Repair, ...]:  # noqa: B008
     """For a claim that fails: the repairs that add one ordinary hypothesis, the likeliest first."""
-    return Workshop(claim, settings).missing()
+    return RepairSearch(claim, settings).missing()
 
 
 def checked(
@@ -115,7 +115,7 @@ def _has_proof(claim: Claim, work: int) -> bool:
     return certify(without_idle(found.read(claim, found.readings[0])), work).is_proved
 
 
-class Workshop:
+class RepairSearch:
     """The search for the repairs of one claim. One that `is_retyped` already differs from the author's."""
 
     def __init__(
@@ -196,7 +196,7 @@ class Workshop:
         for weight, alike in groupby(proposals[:_MOST_PROPOSALS], key=itemgetter(0)):
             yield weight, partial(self._editing, step, partial(self._screened, list(alike)))
         if step.sign == "=" and not self._only_slips:
-            yield edits.WEIGHTS[Kind.SIDE], partial(self._editing, step, partial(self._solutions, step))
+            yield edits.WEIGHTS[EditKind.SIDE], partial(self._editing, step, partial(self._solutions, step))
 
     def _screened(self, proposals: Sequence[Proposal]) -> list[Edit]:
         """Of equally likely edits, the one that leaves the shorter step goes first."""
@@ -225,7 +225,7 @@ class Workshop:
                     scaled = times(factor, site.term)
                     scaled = min(scaled, self.advisor.reduced(wanted) or scaled, key=size)
                     if keeps_a_factor(site.term, scaled):
-                        yield edits.edit_at(step, side, site, partial(tidy, scaled), Kind.SIDE)
+                        yield edits.edit_at(step, side, site, partial(tidy, scaled), EditKind.SIDE)
                     return
 
     def _missing_terms(self, step: Relation) -> Iterator[Edit]:
@@ -243,7 +243,7 @@ class Workshop:
         for edit in (each.flattened(step) for each in find()):
             key = edit.statement.sign, form(tidy(edit.statement.lhs)), form(tidy(edit.statement.rhs))
             claim = replace(self.claim, statement=edit.statement)
-            if key in self._seen or self._is_hollow(edit, step, claim):
+            if key in self._seen or self._is_vacuous(edit, step, claim):
                 continue
             self._seen.add(key)
             if edit.statement.sign == step.sign or _is_quickly_proved(claim):
@@ -252,8 +252,8 @@ class Workshop:
                 advice = f"it holds as {text(edit.statement)}{change}"
                 yield self._checked(Repair(latex(edit.statement), advice, claim, edit.kind))
 
-    def _is_hollow(self, edit: Edit, step: Relation, edited: Claim) -> bool:
-        if is_hollow_slip(edit, step) if self._only_slips else is_hollow(edit, step, self.claim):
+    def _is_vacuous(self, edit: Edit, step: Relation, edited: Claim) -> bool:
+        if is_vacuous_slip(edit, step) if self._only_slips else is_vacuous(edit, step, self.claim):
             return True
         # A new inverse can leave only the case A = I.
         is_narrowed = not set(edited.provisos) <= set(self.claim.provisos)
@@ -273,7 +273,7 @@ class Workshop:
         screen = self._screen(claim, has_letters=claim.statement is self.claim.statement)
         if self._is_plausible(screen) and is_as_general(screen, self.screen):
             advice = f"it holds if {assumption.words}"
-            repair = self._checked(Repair(assumption.latex, advice, claim, Kind.HYPOTHESIS))
+            repair = self._checked(Repair(assumption.latex, advice, claim, EditKind.HYPOTHESIS))
             self._enough.update(assumption.statements if repair else ())
             yield repair
 
@@ -296,4 +296,4 @@ class Workshop:
 def _with_right_side(step: Relation, right: Term) -> Iterator[Edit]:
     """Unless it is so much longer than the author's that it is another result."""
     if size(right) <= 2 * size(step.rhs) + 8:
-        yield Edit(Relation(step.lhs, "=", right), step.rhs, right, Kind.SIDE)
+        yield Edit(Relation(step.lhs, "=", right), step.rhs, right, EditKind.SIDE)

@@ -6,12 +6,21 @@ from collections.abc import Iterator
 
 from derive import language as L
 from derive.language import Term
-from verify.explain.advisor import Advisor
-from verify.explain.moves.algebra import norm_as_product
-from verify.explain.terms.factoring import cancellations, factorings, squares
-from verify.explain.terms.monomials import UNIT, chained, form, summands, tidy, times, total, transposed
-from verify.explain.terms.products import Stretch, distributed, rotations, stretches
-from verify.explain.terms.written import NAMES, contains, inside, size, written
+from verify.simplification.advisor import Advisor
+from verify.simplification.moves.algebra import norm_as_product
+from verify.simplification.syntax import NAMES, contains, inside, size, written
+from verify.simplification.terms.factoring import cancellations, factorings, squares
+from verify.simplification.terms.monomials import (
+    UNIT,
+    chained,
+    form,
+    summands,
+    tidy,
+    times,
+    total,
+    transposed,
+)
+from verify.simplification.terms.products import Stretch, distributed, rotations, stretches
 
 _MOST_ROUNDS = 30
 _MOST_TO_FACTOR = 12

@@ -8,9 +8,10 @@ from functools import partial
 from derive import language as L
 from derive.language import Term
 from derive.language.printing import text
-from verify.explain.advisor import Advisor
-from verify.explain.moves.rules import MULTIPLY_OUT, Move, defining, everywhere
-from verify.explain.terms.monomials import (
+from verify.simplification.advisor import Advisor
+from verify.simplification.moves.rules import MULTIPLY_OUT, Move, defining, everywhere
+from verify.simplification.syntax import contains, shows, size, written
+from verify.simplification.terms.monomials import (
     added,
     chained,
     form,
@@ -22,8 +23,14 @@ from verify.explain.terms.monomials import (
     total,
     transposed,
 )
-from verify.explain.terms.products import Stretch, distributed, inner_product, rotations, stretches, terms_of
-from verify.explain.terms.written import contains, shows, size, written
+from verify.simplification.terms.products import (
+    Stretch,
+    distributed,
+    inner_product,
+    rotations,
+    stretches,
+    terms_of,
+)
 
 CYCLIC = "the trace is cyclic"
 

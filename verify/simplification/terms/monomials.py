@@ -19,7 +19,7 @@ from derive import language as L
 from derive.language import Term
 from derive.language.node import per_node
 from derive.language.terms import product_shape
-from verify.explain.terms.written import NAMES, inside, size
+from verify.simplification.syntax import NAMES, inside, size
 
 Word: TypeAlias = tuple[Term, ...]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from derive import language as L
 from derive.language import Term
-from verify.explain.terms.monomials import (
+from verify.simplification.terms.monomials import (
     Word,
     chained,
     letter,

@@ -8,10 +8,10 @@ from typing import NamedTuple, TypeAlias
 from derive import language as L
 from derive.language import Term
 from derive.language.printing import text
-from verify.explain.advisor import Advisor
-from verify.explain.terms.monomials import form, monomial, tidy
-from verify.explain.terms.products import distributed
-from verify.explain.terms.written import NAMES, inside
+from verify.simplification.advisor import Advisor
+from verify.simplification.syntax import NAMES, inside
+from verify.simplification.terms.monomials import form, monomial, tidy
+from verify.simplification.terms.products import distributed
 
 MULTIPLY_OUT = "multiply out"
 

@@ -14,7 +14,8 @@ import sympy
 
 from derive import language as L
 from derive.language import Term
-from verify.explain.terms.monomials import (
+from verify.simplification.syntax import size
+from verify.simplification.terms.monomials import (
     UNIT,
     Monomial,
     Word,
@@ -29,7 +30,6 @@ from verify.explain.terms.monomials import (
     total,
     transposed,
 )
-from verify.explain.terms.written import size
 
 _LARGEST_SCALAR = 120
 

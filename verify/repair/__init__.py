@@ -1,0 +1,11 @@
+"""The smallest changes that make a false step true.
+
+`assumptions` proposes hypotheses and `edits` changes to the step. `search` screens them on examples, drops
+the `vacuous` ones and has the rest judged. `typos` serves a step whose shapes clash, and so has no term.
+"""
+
+from verify.repair.advice import with_repairs
+from verify.repair.edits import EditKind
+from verify.repair.search import Repair, missing, repairs, slips
+
+__all__ = ["EditKind", "Repair", "missing", "repairs", "slips", "with_repairs"]

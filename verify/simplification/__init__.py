@@ -1,0 +1,1 @@
+"""Closed forms and finer steps, from the prover's normal forms. Every result is judged."""
