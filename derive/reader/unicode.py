@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+
+from derive.session import cached
 
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁱⁿᵀ"
 _SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₘₙₚₜₓ"
@@ -29,7 +30,7 @@ _SIGNS = {
 _FONTS = {"DOUBLE-STRUCK": r"\mathbb", "SCRIPT": r"\mathcal", "BOLD": r"\boldsymbol"}
 
 
-@lru_cache(maxsize=1024)
+@cached(maxsize=1024)
 def to_latex(cluster: str) -> str:
     """The LaTeX for one match of `CLUSTER`, or the same characters if they are not mathematics."""
     if cluster in _SIGNS:

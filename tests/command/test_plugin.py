@@ -29,12 +29,12 @@ test_library = select("ols.unbiased")[:1]
 """
 # Makes each document a step of each verdict.
 EVERY_VERDICT = """
-from verify.checking.targets import Document
+from verify.checking.targets import DocumentTarget
 from verify.findings import Agenda, Finding, Pending
 from verify.judge import Verdict
 
 steps = [Pending(None, lambda settings, v=v: Finding(v, "a", "=", "b")) for v in map(Verdict, {})]
-Document.read = lambda self: Agenda(tuple(steps))
+DocumentTarget.read = lambda self: Agenda(tuple(steps))
 """
 
 

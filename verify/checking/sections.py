@@ -13,7 +13,7 @@ from typing import TypeAlias
 from derive.language import Derivation, Relation, Statement
 from verify.checking.modules import load_module
 from verify.checking.runs import check_targets
-from verify.checking.targets import InMemory, Missing, Module, Target, find_targets
+from verify.checking.targets import InMemory, MissingTarget, Module, Target, find_targets
 from verify.config import Config
 from verify.errors import UsageError
 from verify.findings import Finding, Problem, Report
@@ -59,7 +59,7 @@ def targets_for(subjects: Iterable[Subject], config: Config) -> list[Target]:
 
 def sections_of(targets: Sequence[Target], config: Config) -> list[Section]:
     """Check the targets. Raises `UsageError` if one cannot be read, or if there is no step."""
-    _require_readable(p for t in targets if isinstance(t, Missing) for p in t.read().problems)
+    _require_readable(p for t in targets if isinstance(t, MissingTarget) for p in t.read().problems)
     claims: list[Section] = []
     opened: list[Target] = []
     for target in dict.fromkeys(targets):

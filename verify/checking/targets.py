@@ -60,7 +60,7 @@ class InMemory:
 
 
 @dataclass(frozen=True)
-class Missing:
+class MissingTarget:
     """A name that stands for nothing. It is reported in its turn, so that it stops no other target."""
 
     name: str
@@ -70,7 +70,7 @@ class Missing:
         return Agenda(problems=(Problem(self.name, self.message),))
 
 
-Target: TypeAlias = DocumentTarget | Module | InMemory | Missing
+Target: TypeAlias = DocumentTarget | Module | InMemory | MissingTarget
 
 
 def find_targets(paths: Sequence[str], config: Config) -> list[Target]:
@@ -80,7 +80,7 @@ def find_targets(paths: Sequence[str], config: Config) -> list[Target]:
     """
     if not paths and config.documents:
         # A folder `ridge` that has gone must not be taken for the derivations of that name.
-        found = (_named_by(p, config) if os.path.lexists(p) else [Missing(p)] for p in config.documents)
+        found = (_named_by(p, config) if os.path.lexists(p) else [MissingTarget(p)] for p in config.documents)
         return list(dict.fromkeys(target for targets in found for target in targets))
     if not paths:
         return list(map(InMemory, library.select()))
@@ -97,8 +97,8 @@ def _named_by(path: str, config: Config) -> Sequence[Target]:
     if os.path.lexists(path):
         return [Module(path) if path.endswith(".py") else DocumentTarget(path, config.given, config.macros)]
     if not (path.isidentifier() or library.is_name(path)):
-        return [Missing(path)]
+        return [MissingTarget(path)]
     try:
         return list(map(InMemory, library.select(path)))
     except library.UnknownDerivation as error:
-        return [Missing(path, f"there is no such file, and {error}")]
+        return [MissingTarget(path, f"there is no such file, and {error}")]

@@ -14,13 +14,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from verify.checking.targets import DocumentTarget, Missing
+    from verify.checking.targets import DocumentTarget, MissingTarget
 
     match targets_of([options.path], options, config_of(options)):
         case [DocumentTarget() as document]:
             for line in document.draft().splitlines():
                 print(printable(line))
             return 0
-        case [Missing()]:
+        case [MissingTarget()]:
             raise UsageError(f"{options.path}: there is no such file")
     raise UsageError(f"{options.path}: it is not a document")

@@ -9,7 +9,7 @@ from typing import Any
 
 import pytest
 
-from verify.checking.targets import Missing, find_targets
+from verify.checking.targets import MissingTarget, find_targets
 from verify.config import read_config
 from verify.errors import UsageError
 from verify.pytest_plugin.items import CONFIG, DocumentFile
@@ -38,7 +38,7 @@ class Documents:
         self._takes_all = not arguments and Path.cwd() == config.rootpath
         for path, target in self._targets.items():
             is_sought = any(path.is_relative_to(os.path.abspath(folder)) for folder in arguments or ["."])
-            if isinstance(target, Missing) and (self._takes_all or is_sought):
+            if isinstance(target, MissingTarget) and (self._takes_all or is_sought):
                 raise pytest.UsageError(f"{target.name}: {target.message}, but [tool.verify] names it")
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:

@@ -12,10 +12,10 @@ LINE_WIDTH = 86
 SHOWN_SIZE = 12  # rows, columns or outcomes; the JSON has them all
 _GAP = "   "
 
-Box: TypeAlias = list[str]
+TextBox: TypeAlias = list[str]
 
 
-class _Group(NamedTuple):
+class _ValueGroup(NamedTuple):
     """Some words, then values by their names in LaTeX."""
 
     words: str
@@ -43,32 +43,32 @@ def typeset(example: Counterexample) -> Iterator[str]:
         )
 
 
-def _groups(example: Counterexample) -> list[_Group]:
+def _groups(example: Counterexample) -> list[_ValueGroup]:
     groups = list(_values(example))
     if any(_is_cut(value) for group in groups for value in group.values.values()):
-        groups.append(_Group("some entries are left out here; --format json gives them all", {}))
+        groups.append(_ValueGroup("some entries are left out here; --format json gives them all", {}))
     return groups
 
 
-def _values(example: Counterexample) -> Iterator[_Group]:
+def _values(example: Counterexample) -> Iterator[_ValueGroup]:
     """The fixed values, then each law, then the outcome at which the step fails, then its two sides."""
     laws = {name: parts for name, value in example.values.items() if (parts := _parts(value))}
     outcomes = {name: value for name, value in example.values.items() if isinstance(value, dict)}
     if fixed := {name: value for name, value in example.values.items() if name not in (*laws, *outcomes)}:
-        yield _Group("", fixed)
+        yield _ValueGroup("", fixed)
     for name, parts in laws.items():
         yield from _law(name, parts)
     for values in outcomes.values():
-        yield _Group("at the outcome:", values, is_flat=True)
+        yield _ValueGroup("at the outcome:", values, is_flat=True)
     if example.lhs != "":
-        yield _Group("", {r"\text{left\ side}": example.lhs, r"\text{right\ side}": example.rhs})
+        yield _ValueGroup("", {r"\text{left\ side}": example.lhs, r"\text{right\ side}": example.rhs})
 
 
 def _parts(value: Shown) -> list[dict[str, Shown]]:
     return [part for part in value if isinstance(part, dict)] if isinstance(value, list) else []
 
 
-def _law(name: str, parts: list[dict[str, Shown]]) -> Iterator[_Group]:
+def _law(name: str, parts: list[dict[str, Shown]]) -> Iterator[_ValueGroup]:
     shown = parts if len(parts) <= SHOWN_SIZE + 1 else parts[:SHOWN_SIZE]
     chances = [f"with probability {part['probability']}:" for part in shown]
     for chance, part in zip(chances, shown, strict=True):
@@ -76,12 +76,12 @@ def _law(name: str, parts: list[dict[str, Shown]]) -> Iterator[_Group]:
         if isinstance(normal := part.get("normal"), dict):
             subject = ", ".join(map(text_name, name.split(", ")))
             moments = {rf"\text{{{moment}}}": value for moment, value in normal.items()}
-            yield _Group(f"{words} {subject} is normal:".lstrip(), moments)
+            yield _ValueGroup(f"{words} {subject} is normal:".lstrip(), moments)
         else:
             values = {key: value for key, value in part.items() if key != "probability"}
-            yield _Group(words or "always:", values, is_flat=True)
+            yield _ValueGroup(words or "always:", values, is_flat=True)
     if len(shown) < len(parts):
-        yield _Group(f"and {len(parts) - len(shown)} more outcomes, which --format json gives", {})
+        yield _ValueGroup(f"and {len(parts) - len(shown)} more outcomes, which --format json gives", {})
 
 
 def _sign(value: Shown) -> str:
@@ -100,7 +100,7 @@ def _grid(value: Shown) -> list[list[str]]:
     return [*grid[:SHOWN_SIZE], ["…"] * len(grid[0])] if len(grid) > SHOWN_SIZE + 1 else grid
 
 
-def _box(value: Shown, is_flat: bool) -> Box:
+def _box(value: Shown, is_flat: bool) -> TextBox:
     grid = _grid(value)
     columns = [max(map(len, column)) for column in zip(*grid, strict=True)]
     if is_flat and len(columns) == 1 < len(grid):
@@ -117,7 +117,7 @@ def _latex(value: Shown) -> str:
     return body if len(grid) == len(grid[0]) == 1 else rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"
 
 
-def _beside(boxes: Sequence[Box], gap: str) -> Box:
+def _beside(boxes: Sequence[TextBox], gap: str) -> TextBox:
     """Side by side, each centred on the middle line."""
     height = max(map(len, boxes))
     columns = []
@@ -128,9 +128,9 @@ def _beside(boxes: Sequence[Box], gap: str) -> Box:
     return [gap.join(parts) for parts in zip(*columns, strict=True)]
 
 
-def _flowed(boxes: Iterable[Box]) -> list[str]:
+def _flowed(boxes: Iterable[TextBox]) -> list[str]:
     """As many on a line as fit."""
-    bands: list[Box] = []
+    bands: list[TextBox] = []
     for box in boxes:
         if bands and width(bands[-1][0]) + len(_GAP) + width(box[0]) <= LINE_WIDTH:
             bands[-1] = _beside([bands[-1], box], _GAP)

@@ -23,7 +23,7 @@ _SUBTLEST_FIRST = (Slip.TRANSPOSE, Slip.DIMENSION, Slip.SIGN, Slip.FACTOR)
 
 
 @dataclass(frozen=True)
-class Line:
+class ExerciseLine:
     """A right side. It is wrong exactly if it has a counterexample."""
 
     step: Step
@@ -36,7 +36,7 @@ class Prediction:
     """Which of the options comes next?"""
 
     step: Step
-    options: tuple[Line, ...]
+    options: tuple[ExerciseLine, ...]
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class SpotTheError:
     """Which of the lines is wrong?"""
 
     start: Term
-    lines: tuple[Line, ...]
+    lines: tuple[ExerciseLine, ...]
 
 
 def exercises(
@@ -69,7 +69,7 @@ class _Setter:
         shuffled = self.chance.sample(steps, len(steps))
         for step in sorted(shuffled, key=lambda step: len(step.relation.rhs.parts) < 8)[:_MOST_STEPS]:
             if wrong := list(islice(self._wrong_lines(step), 2)):
-                options = [Line(step, step.relation.rhs), *wrong]
+                options = [ExerciseLine(step, step.relation.rhs), *wrong]
                 return Prediction(step, tuple(self.chance.sample(options, len(options))))
         return None
 
@@ -80,11 +80,11 @@ class _Setter:
             return None
         for spoilt in self.chance.sample(steps, _MOST_STEPS):
             for wrong in self._wrong_lines(spoilt):
-                lines = (wrong if step is spoilt else Line(step, step.relation.rhs) for step in steps)
+                lines = (wrong if step is spoilt else ExerciseLine(step, step.relation.rhs) for step in steps)
                 return SpotTheError(steps[0].relation.lhs, tuple(lines))
         return None
 
-    def _wrong_lines(self, step: Step) -> Iterator[Line]:
+    def _wrong_lines(self, step: Step) -> Iterator[ExerciseLine]:
         """One slip of each kind before a second of any."""
         by_slip: dict[Slip, list[Claim]] = {slip: [] for slip in _SUBTLEST_FIRST}
         for mutant in mutants(step.claim, dropping=()):
@@ -94,7 +94,7 @@ class _Setter:
         in_turn = (claim for claims in zip_longest(*shuffled) for claim in claims if claim)
         for claim in islice(in_turn, _MOST_TRIES):
             if _may_be_refuted(claim) and (example := self.stock.against(claim, claim.given)):
-                yield Line(step, claim.statement.fields[-1], example)
+                yield ExerciseLine(step, claim.statement.fields[-1], example)
 
 
 def _may_be_refuted(claim: Claim) -> bool:

@@ -6,7 +6,6 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
-from functools import lru_cache
 from html.entities import html5
 from itertools import groupby, pairwise
 from xml.etree.ElementTree import Element, ParseError, fromstring, tostring
@@ -14,6 +13,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring, tostring
 from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
+from derive.session import cached
 from verify.reports.terminal import printable
 from verify.walk.changes import changes
 
@@ -25,14 +25,14 @@ _OPENING, _CLOSING = frozenset("([⟨"), frozenset(")]⟩")
 _INVISIBLE = frozenset(("", "\u2061"))
 
 
-@lru_cache(maxsize=4096)
+@cached(maxsize=4096)
 def inline(formula: str) -> Markup:
     """In the size of running text, and in one piece."""
     tree = _tree(formula, is_display=False)
     return _as_source(formula) if tree is None else _markup(tree)
 
 
-@lru_cache(maxsize=4096)
+@cached(maxsize=4096)
 def display(formula: str) -> Markup:
     return chain([formula])[0]
 

@@ -7,17 +7,18 @@ is there for and `symbols` to keep the bindings. Afterwards `context` finds the 
 
 from derive.reader.document.building import read
 from derive.reader.document.context import Guesswork, StepContext
-from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role, Text
+from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role
 from derive.reader.document.readings import StepReader
+from derive.reader.document.symbols import ParsedDocument
 
 __all__ = [
     "DocumentFact",
     "DocumentStep",
     "Form",
     "Guesswork",
+    "ParsedDocument",
     "Role",
     "StepContext",
     "StepReader",
-    "Text",
     "read",
 ]

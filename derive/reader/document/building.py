@@ -7,9 +7,10 @@ from derive.reader.document import regions
 from derive.reader.document.chains import ChainSource, Steps
 from derive.reader.document.directives import Directive, Directives
 from derive.reader.document.facts import Facts, Reach
-from derive.reader.document.model import DocumentStep, Refusal, Role, Text
+from derive.reader.document.model import DocumentStep, Refusal, Role
 from derive.reader.document.names import Names, has_derivative, is_zero
-from derive.reader.document.roles.placing import Setting
+from derive.reader.document.roles.placing import ChainContext
+from derive.reader.document.symbols import ParsedDocument
 from derive.reader.document.text import Passage, Shown, chains_in, passages
 from derive.reader.doubts import Doubt, DoubtKind
 from derive.reader.formats.outline import Block, Close, Heading, Note, Omission, Open, Reference, place_of
@@ -26,7 +27,7 @@ _OF_MATRICES = {"symmetric", "orthogonal", "orthonormal", "idempotent", "commuti
 _SHORT = 5  # words in a sentence such as "We get", which leaves the work to the one before
 
 
-def read(blocks: Sequence[Block], file: str, given: Sequence[str] = ()) -> Text:
+def read(blocks: Sequence[Block], file: str, given: Sequence[str] = ()) -> ParsedDocument:
     walk = _Walk(Directives(blocks, file, given))
     for each in passages(blocks):
         walk.take(each)
@@ -45,13 +46,15 @@ class _Walk:
         self._latest: list[DocumentStep] = []  # those of the last sentence
         self._ends: dict[int, DocumentStep] = {}  # the last step of each chain, by its id
 
-    def finish(self) -> Text:
+    def finish(self) -> ParsedDocument:
         self._state(up_to=None)
         unused = (
             Refusal(note.span, Unreadable(note.problem, note.span)) for note in self._directives.unused()
         )
         facts = self._facts
-        return Text(self._steps.all, facts.all, facts.symbols, [*facts.refusals, *unused], self._qualities)
+        return ParsedDocument(
+            self._steps.all, facts.all, facts.symbols, [*facts.refusals, *unused], self._qualities
+        )
 
     def take(self, block: Passage | Block) -> None:
         facts, tree = self._facts, self._facts.regions
@@ -155,7 +158,7 @@ class _Walk:
         for name in universal:
             facts.release(name, keeps_values=True)
 
-    def _setting(self, sentence: Sentence, formula: Formula, stance: Stance) -> Setting:
+    def _setting(self, sentence: Sentence, formula: Formula, stance: Stance) -> ChainContext:
         signals, before = sentence.signals_before(formula), sentence.words_before(formula)
         previous = self._previous
         if formula.is_display and len(before) <= _SHORT:
@@ -165,9 +168,11 @@ class _Walk:
                 signals |= previous.signals & ~(Signal.RESULT | Signal.MODEL) | previous.presentation
                 if Signal.ANNOUNCEMENT in previous.signals:
                     ((_, stance),) = [*Sentence([*previous.pieces, formula]).relations()][-1:]
-        return Setting(stance, signals, sentence.is_plain_before(formula), is_inline=not formula.is_display)
+        return ChainContext(
+            stance, signals, sentence.is_plain_before(formula), is_inline=not formula.is_display
+        )
 
-    def _inline(self, formula: Formula, setting: Setting, words: ChainSource) -> None:
+    def _inline(self, formula: Formula, setting: ChainContext, words: ChainSource) -> None:
         """A chain or a theorem's conclusion is checked. Any other relation is only a fact."""
         source = replace(words, span=formula.span, doubt=formula.doubt)
         mood = setting.stance.mood
@@ -187,7 +192,7 @@ class _Walk:
                 step.doubts += [] if is_conclusion else [doubt]
             self._steps.all += (step for step in steps if step.is_checked)
 
-    def _display(self, shown: Shown, setting: Setting, words: ChainSource) -> None:
+    def _display(self, shown: Shown, setting: ChainContext, words: ChainSource) -> None:
         display, chains = shown.display, shown.chains
         for note in shown.notes:
             self._note(note)
@@ -222,7 +227,7 @@ class _Walk:
                 self._ends[id(chain)] = before
                 self._rows += [before.first] if chain.signs else []
 
-    def _reword(self, setting: Setting, chain: RelationChain) -> None:
+    def _reword(self, setting: ChainContext, chain: RelationChain) -> None:
         """Words within the display, such as "where" or "subject to", lead to the chain after them."""
         if chain.words.strip(" ,") not in ("", "and", "system"):
             formula = Formula((), is_display=True)

@@ -10,7 +10,7 @@ from derive.reader.document.names import Names, has_derivative, is_zero, origin_
 from derive.reader.document.recording import record, record_guess
 from derive.reader.document.remarks import add_remarks, asides_of, braces_in
 from derive.reader.document.roles import forms, ruling_on
-from derive.reader.document.roles.placing import Placed, Setting
+from derive.reader.document.roles.placing import ChainContext, Placed
 from derive.reader.document.roles.reserves import may_be_condition, may_outdate, reserves, solves
 from derive.reader.document.solutions import Conditions
 from derive.reader.doubts import Doubt, DoubtKind
@@ -46,7 +46,11 @@ class Steps:
         self._operators: set[str] = set()  # signs that `A * B := ...` gave a new meaning
 
     def of(
-        self, chain: RelationChain, setting: Setting, source: ChainSource, before: DocumentStep | None = None
+        self,
+        chain: RelationChain,
+        setting: ChainContext,
+        source: ChainSource,
+        before: DocumentStep | None = None,
     ) -> Iterator[DocumentStep]:
         """`before` is the step in the display above that the chain goes on from."""
         asides, above = asides_of(chain), self.last

@@ -8,10 +8,11 @@ from itertools import compress
 
 from derive.language import Defined, Function
 from derive.reader.document import regions
-from derive.reader.document.model import Binding, DocumentFact, DocumentStep, Form, Text
+from derive.reader.document.model import Binding, DocumentFact, DocumentStep, Form
 from derive.reader.document.names import Names, callee, has_moment, is_family, printed, stem
 from derive.reader.document.premises import Premises
 from derive.reader.document.readings import StepReader
+from derive.reader.document.symbols import ParsedDocument
 from derive.reader.document.typos import retyped
 from derive.reader.doubts import Doubt, DoubtKind
 from derive.reader.formula import FormulaError, Link, Reading, Scope, Usage
@@ -32,7 +33,7 @@ class Guesswork:
 
 class StepContext:
     def __init__(
-        self, step: DocumentStep, text: Text, reader: StepReader, proved: Container[DocumentStep]
+        self, step: DocumentStep, text: ParsedDocument, reader: StepReader, proved: Container[DocumentStep]
     ) -> None:
         """`proved` are the steps above that have been."""
         self.step, self._text, self._reader, self._proved = step, text, reader, proved

@@ -8,16 +8,13 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 from sys import maxsize
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from derive.reader.document.names import Names, has_moment, is_unit, is_zero, printed, written
 from derive.reader.doubts import Doubt
 from derive.reader.formula import FormulaError, Link, StatementOrigin, Usage
 from derive.reader.prose.hypotheses import Hypothesis
 from derive.reader.tokens import Span, Token, spell
-
-if TYPE_CHECKING:
-    from derive.reader.document.symbols import Symbols
 
 NEVER = maxsize
 NEAR = 3  # displays
@@ -216,12 +213,3 @@ class Refusal(NamedTuple):
 
     span: Span
     error: FormulaError
-
-
-@dataclass
-class Text:
-    steps: list[DocumentStep]
-    facts: list[DocumentFact]
-    symbols: Symbols
-    refusals: list[Refusal]
-    qualities: set[str]  # all that its words name

@@ -12,9 +12,10 @@ from itertools import combinations
 from typing import NamedTuple
 
 from derive.reader.document import regions
-from derive.reader.document.model import NEAR, DocumentFact, DocumentStep, Form, Role, Text
+from derive.reader.document.model import NEAR, DocumentFact, DocumentStep, Form, Role
 from derive.reader.document.names import as_printed, is_zero, printed, undecorated
 from derive.reader.document.roles import forms
+from derive.reader.document.symbols import ParsedDocument
 from derive.reader.formula import Link
 
 _LOOKBACK = 16  # facts about each symbol
@@ -43,7 +44,7 @@ class Premises:
     def __init__(
         self,
         step: DocumentStep,
-        text: Text,
+        text: ParsedDocument,
         is_sure: Callable[[DocumentFact], bool],
         proved: Container[DocumentStep],
     ) -> None:

@@ -6,7 +6,7 @@ from derive.reader.document.facts import Facts
 from derive.reader.document.model import NEAR, DocumentFact, DocumentStep, Form, Role
 from derive.reader.document.names import stem, undecorated
 from derive.reader.document.recording import facts_in
-from derive.reader.document.roles.placing import Setting
+from derive.reader.document.roles.placing import ChainContext
 from derive.reader.formula import Link
 from derive.reader.prose.lexicon import Signal
 from derive.reader.tokens import tokenize
@@ -15,7 +15,7 @@ _ZERO = tuple(tokenize("0"))
 _RECENT = 12  # facts
 
 
-def _is_solving(setting: Setting) -> bool:
+def _is_solving(setting: ChainContext) -> bool:
     """ "The shrinkage estimator is" may bring another value than the solution."""
     return setting.is_plain or setting.sets_to_zero or Signal.SOLVING in setting.signals
 
@@ -25,7 +25,7 @@ class Conditions:
         self.open: list[DocumentFact] = []
         self._facts = facts
 
-    def offer_to(self, step: DocumentStep, setting: Setting) -> None:
+    def offer_to(self, step: DocumentStep, setting: ChainContext) -> None:
         """The derivative above may be a condition that is not written, and ŵ may stand for its w."""
         facts = self._facts
         self.open = [fact for fact in self.open if fact.end > step.time]

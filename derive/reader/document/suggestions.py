@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role, Text
+from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role
+from derive.reader.document.symbols import ParsedDocument
 from derive.reader.formula import Usage
 
 
@@ -11,7 +12,7 @@ class Suggestions(NamedTuple):
     guessed: list[DocumentFact]
 
 
-def draft(text: Text) -> Suggestions:
+def draft(text: ParsedDocument) -> Suggestions:
     """A comment holds everywhere and outranks the prose, so only what changes no step is stated."""
     uses: dict[str, list[DocumentStep]] = {}
     for step in text.steps:
@@ -36,7 +37,7 @@ def draft(text: Text) -> Suggestions:
     return Suggestions(sure, [fact for fact in facts if fact not in sure])
 
 
-def _holds_throughout(fact: DocumentFact, text: Text, uses: dict[str, list[DocumentStep]]) -> bool:
+def _holds_throughout(fact: DocumentFact, text: ParsedDocument, uses: dict[str, list[DocumentStep]]) -> bool:
     subjects = [text.symbols[name] for name in fact.names.sides[0]]
     steps = [step for binding in subjects for step in uses.get(binding.name, ())]
     is_plain = not any(b.gaps or b.is_stated or (b.usage | b.described) & Usage.RANDOM for b in subjects)

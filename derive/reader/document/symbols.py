@@ -2,9 +2,10 @@
 
 from bisect import bisect_right
 from collections import defaultdict
+from dataclasses import dataclass
 from operator import itemgetter
 
-from derive.reader.document.model import Binding, DocumentFact, Form, Region
+from derive.reader.document.model import Binding, DocumentFact, DocumentStep, Form, Refusal, Region
 from derive.reader.document.names import Names, callee, is_family, stem
 
 
@@ -97,3 +98,12 @@ class Symbols:
 
     def value_of(self, name: str) -> DocumentFact | None:
         return next((fact for fact in reversed(self[name].facts) if fact.subject == name), None)
+
+
+@dataclass
+class ParsedDocument:
+    steps: list[DocumentStep]
+    facts: list[DocumentFact]
+    symbols: Symbols
+    refusals: list[Refusal]
+    qualities: set[str]  # all that its words name

@@ -26,7 +26,7 @@ class _Typo(NamedTuple):
     instead: Sequence[Token]
 
 
-class _Operand(NamedTuple):
+class _FactorRange(NamedTuple):
     """A name or a round bracket: where it starts, where its superscripts start, and where it ends."""
 
     start: int
@@ -86,7 +86,7 @@ def _after_group(tokens: Sequence[Token], start: int) -> int:
     return len(tokens)
 
 
-def _operands(tokens: Sequence[Token], scope: Scope) -> Iterator[_Operand]:
+def _operands(tokens: Sequence[Token], scope: Scope) -> Iterator[_FactorRange]:
     skip_to = 0
     for start, token in enumerate(tokens):
         if start < skip_to or token.text in (" ", *_CLOSING):
@@ -103,7 +103,7 @@ def _operands(tokens: Sequence[Token], scope: Scope) -> Iterator[_Operand]:
         scripts = end
         while end < len(tokens) and tokens[end].text in "^'":
             end = end + 1 if tokens[end].text == "'" else _after_group(tokens, end + 1)
-        yield _Operand(start, scripts, end)
+        yield _FactorRange(start, scripts, end)
 
 
 def _turned(tokens: Sequence[Token], start: int, scripts: int, end: int) -> _Typo:
@@ -123,20 +123,20 @@ def _signs(tokens: Sequence[Token]) -> Iterator[_Typo]:
             yield from (_Typo(k, k + 1, tokenize(sign)) for sign in "+-")
 
 
-def _powers(tokens: Sequence[Token], operands: Sequence[_Operand]) -> Iterator[_Typo]:
+def _powers(tokens: Sequence[Token], operands: Sequence[_FactorRange]) -> Iterator[_Typo]:
     """A power where a transpose was meant."""
     for _, scripts, end in operands:
         if spell(tokens[scripts:end]).strip("^{} ").isdigit():
             yield _Typo(scripts, end, tokenize(r"^\top "))
 
 
-def _swaps(tokens: Sequence[Token], operands: Sequence[_Operand]) -> Iterator[_Typo]:
+def _swaps(tokens: Sequence[Token], operands: Sequence[_FactorRange]) -> Iterator[_Typo]:
     for (start, _, middle), (after, _, end) in combinations(operands, 2):
         if middle <= after and not spell(tokens[middle:after]).strip():
             yield _Typo(start, end, [*tokens[after:end], *tokenize(" "), *tokens[start:middle]])
 
 
-def _letters(tokens: Sequence[Token], operands: Sequence[_Operand], scope: Scope) -> Iterator[_Typo]:
+def _letters(tokens: Sequence[Token], operands: Sequence[_FactorRange], scope: Scope) -> Iterator[_Typo]:
     names = scope.mentions(tokens)
     for start, scripts, _ in operands:
         if target := scope.target(tokens[start:scripts]):

@@ -61,13 +61,13 @@ class _Run:
 
 
 @dataclass(frozen=True)
-class _Scope:
+class _OpenBlock:
     name: str
     index: int  # of its `Open`
     interrupted: _Run | None
 
 
-class Builder:
+class OutlineBuilder:
     """The blocks of one document so far.
 
     A statement is expanded when the next display comes, so that it can use the macros defined in between.
@@ -79,7 +79,7 @@ class Builder:
         self.is_muted = False  # while a file is read only for its macros
         self._blocks: list[Block | None] = []
         self._run: _Run | None = None
-        self._scopes: list[_Scope] = []
+        self._scopes: list[_OpenBlock] = []
         self.in_body = False  # after `\begin{document}`
         self._preamble: int | None = None  # where it starts, until it ends
         self._unexpanded: dict[int, Note] = {}
@@ -186,7 +186,7 @@ class Builder:
         if name == ASIDE:
             interrupted, self._run = self._run, None
         block = Open((kind or name).lower().rstrip("*"), span, labels)
-        self._scopes.append(_Scope(name, self._add(block), interrupted))
+        self._scopes.append(_OpenBlock(name, self._add(block), interrupted))
 
     def item(self, span: Span) -> None:
         """Start an item of the innermost list, which ends the one before."""

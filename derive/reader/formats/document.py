@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from derive.reader.formats import files, project
-from derive.reader.formats.builder import Builder, note_in
+from derive.reader.formats.builder import OutlineBuilder, note_in
 from derive.reader.formats.including import ChapterEnded
 from derive.reader.formats.inputs import InputFiles
 from derive.reader.formats.latex import LatexReader
@@ -35,8 +35,8 @@ def load(
     content = files.read_text(Path(path)) if text is None else text
     suffix = _format(path, content)
 
-    def start() -> _Reading:
-        return _Reading(path, suffix, given, macros, is_saved=text is None)
+    def start() -> _DocumentPass:
+        return _DocumentPass(path, suffix, given, macros, is_saved=text is None)
 
     if suffix in files.LATEX_SUFFIXES:
         chapter = files.text_source(content, path)
@@ -70,14 +70,17 @@ def load(
     return reading.document(reading.inputs.loaded)
 
 
-class _Reading:
+class _DocumentPass:
     """One pass over a document, which starts with the files that the user gave."""
 
     def __init__(
         self, path: str, suffix: str, given: Sequence[str], macros: Sequence[str], *, is_saved: bool
     ) -> None:
         self._path, self._is_markdown = path, suffix not in files.LATEX_SUFFIXES
-        self.builder, self.inputs = Builder(path, has_groups=not self._is_markdown), InputFiles(Path(path))
+        self.builder, self.inputs = (
+            OutlineBuilder(path, has_groups=not self._is_markdown),
+            InputFiles(Path(path)),
+        )
         self._files = [path] if is_saved else []
         self._supporting: list[str] = []
         for name in (*macros, *given):

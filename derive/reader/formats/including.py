@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from derive.reader.formats.builder import Builder
+from derive.reader.formats.builder import OutlineBuilder
 from derive.reader.formats.files import DocumentError
 from derive.reader.formats.inputs import InputFiles, real
 from derive.reader.formats.project import is_exported
@@ -40,7 +40,12 @@ class ChapterEnded(Exception):
 
 
 def include(
-    name: str, suffix: str, span: Span, builder: Builder, inputs: InputFiles, read: Callable[[Source], None]
+    name: str,
+    suffix: str,
+    span: Span,
+    builder: OutlineBuilder,
+    inputs: InputFiles,
+    read: Callable[[Source], None],
 ) -> None:
     """Read the file, or note why not. `suffix` is tried first, if the name does not have it."""
     if name.endswith(_PICTURES) or (suffix == ".sty" and name in _KNOWN_PACKAGES):

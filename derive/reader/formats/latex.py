@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from derive.reader.formats import commands, overlays
-from derive.reader.formats.builder import Builder
+from derive.reader.formats.builder import OutlineBuilder
 from derive.reader.formats.files import DocumentError
 from derive.reader.formats.including import STYLES, include
 from derive.reader.formats.inputs import InputFiles
@@ -34,7 +34,7 @@ class LatexReader:
     """Adds what a text holds to the outline, as its macros are expanded."""
 
     def __init__(
-        self, span: Span, builder: Builder, inputs: InputFiles, doubt: UndecidedBranch | None = None
+        self, span: Span, builder: OutlineBuilder, inputs: InputFiles, doubt: UndecidedBranch | None = None
     ) -> None:
         self._builder, self._inputs, self._macros = builder, inputs, builder.macros
         self._expander = Expander(span, builder.macros, doubt=doubt)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from markdown_it.token import Token as Node
 
-from derive.reader.formats.builder import ASIDE, ITEM, Builder
+from derive.reader.formats.builder import ASIDE, ITEM, OutlineBuilder
 from derive.reader.formats.files import LATEX_SUFFIXES, MARKDOWN_SUFFIXES, PANDOC_SUFFIXES
 from derive.reader.formats.including import include
 from derive.reader.formats.inputs import InputFiles, normal
@@ -43,14 +43,14 @@ _CONTAINERS = {"list_item": ITEM, "blockquote": "quote"}
 _BREAKING_TAGS = ("p", "hr", "tr", "summary", "ul", "ol", "figcaption", *HTML_SCOPES)
 
 
-def read_markdown(source: Source, builder: Builder, inputs: InputFiles, suffix: str) -> None:
+def read_markdown(source: Source, builder: OutlineBuilder, inputs: InputFiles, suffix: str) -> None:
     """`suffix` is that of the main file, and says which dialect this is."""
     depth = builder.depth
     _MarkdownReader(source, builder, inputs, suffix).read()
     builder.close_to(depth)
 
 
-def read_project_headers(document: Path, builder: Builder, inputs: InputFiles) -> None:
+def read_project_headers(document: Path, builder: OutlineBuilder, inputs: InputFiles) -> None:
     """Learn the macros that the settings of a Quarto or bookdown project put before each of its files."""
     above = (document.parent.joinpath(*[os.pardir] * up) for up in range(_FOLDERS_UP + 1))
     for path in (normal(folder / name) for folder in above for name in ("_quarto.yml", "_output.yml")):
@@ -59,7 +59,7 @@ def read_project_headers(document: Path, builder: Builder, inputs: InputFiles) -
             _read_headers(inputs.load(path).whole, builder, inputs)
 
 
-def _read_headers(settings: Span, builder: Builder, inputs: InputFiles) -> None:
+def _read_headers(settings: Span, builder: OutlineBuilder, inputs: InputFiles) -> None:
     was_muted, builder.is_muted = builder.is_muted, True
     for name in _HEADER_FILE.findall(settings.source.text, settings.start, settings.end):
         if os.path.isfile(path := normal(Path(settings.file).parent / name)) and inputs.allows(path):
@@ -75,7 +75,7 @@ def _is_running_text(mark: Mark) -> bool:
 
 
 class _MarkdownReader:
-    def __init__(self, source: Source, builder: Builder, inputs: InputFiles, suffix: str) -> None:
+    def __init__(self, source: Source, builder: OutlineBuilder, inputs: InputFiles, suffix: str) -> None:
         self._source, self._builder, self._inputs, self._suffix = source, builder, inputs, suffix
         self._nodes = parse(source, is_pandoc=suffix in PANDOC_SUFFIXES)
         self._scanner = Scanner(source)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 
 from derive.reader.formats import commands
-from derive.reader.formats.builder import ASIDE, Builder
+from derive.reader.formats.builder import ASIDE, OutlineBuilder
 from derive.reader.macros.expander import expand
 from derive.reader.macros.stream import Stream, word
 from derive.reader.tokens import PARAGRAPH, Span, Token, tokenize
@@ -16,7 +16,7 @@ _THEOREM_NAME = re.compile(r"\b(?:name|title|heading) *= *([^,]*)")
 class Markup:
     """Takes the tokens of prose that are no macro, formula or file."""
 
-    def __init__(self, stream: Stream, builder: Builder) -> None:
+    def __init__(self, stream: Stream, builder: OutlineBuilder) -> None:
         self._stream, self._builder = stream, builder
         self._endings: list[Callable[[], None] | None] = []  # what each closing brace ends
         self._next_ending: Callable[[], None] | None = None

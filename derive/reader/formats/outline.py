@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from derive.reader.tokens import Span, Token
 
-Place = tuple[int, int]  # the cell, or 0, and the line
+LineNumber = tuple[int, int]  # the cell, or 0, and the line
 
 
-def place_of(span: Span) -> Place:
+def place_of(span: Span) -> LineNumber:
     return span.cell or 0, span.line
 
 
@@ -62,7 +62,7 @@ class Note:
 
     span: Span
     tokens: tuple[Token, ...] = ()
-    start: Place | None = None
+    start: LineNumber | None = None
     problem: str = ""
     is_given: bool = False
     doubt: str = ""

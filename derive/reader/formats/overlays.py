@@ -13,37 +13,37 @@ _STYLES = (r"\color", r"\textcolor", r"\textbf", r"\textit", r"\emph", r"\label"
 _RANGE = re.compile(r"(\d{0,4})(-?)(\d{0,4})")
 
 
-class _Switch(NamedTuple):
+class _Overlay(NamedTuple):
     slides: frozenset[int]
-    branches: list[list["Token | _Switch"]]
+    branches: list[list["Token | _Overlay"]]
 
 
 def versions(tokens: Sequence[Token]) -> list[list[Token]]:
     """What the slides show. A slide that shows only part of what another does is left out."""
     if not any(token.text in _BRANCHES or token.text in _STYLES for token in tokens):
         return [list(tokens)]
-    parser = _Parser()
+    parser = _OverlayParser()
     pieces = parser.pieces(tokens, 0)
     slides = [_shown(pieces, slide) for slide in range(1, parser.last + 2)]
     shown = {frozenset(map(id, slide)): slide for slide in slides}
     return [slide for these, slide in shown.items() if not any(these < others for others in shown)]
 
 
-class _Parser:
+class _OverlayParser:
     def __init__(self) -> None:
         self.last = 0  # the highest slide that is named
         self._pauses = 1  # what `+` stands for
 
-    def pieces(self, tokens: Sequence[Token], depth: int) -> list[Token | _Switch]:
+    def pieces(self, tokens: Sequence[Token], depth: int) -> list[Token | _Overlay]:
         if depth > limits.EXPANSION_DEPTH:
             raise MacroError("its overlays are nested too deeply")
         stream = Stream(tokens)
-        pieces: list[Token | _Switch] = []
+        pieces: list[Token | _Overlay] = []
         while token := stream.pop():
             if token.text in _BRANCHES and (stream.is_next("<") or token.text == r"\only"):
                 before = stream.arguments("<")
                 branches = [self.pieces(stream.argument(), depth + 1) for _ in range(_BRANCHES[token.text])]
-                pieces.append(_Switch(self._slides(word(before or stream.arguments("<"))), branches))
+                pieces.append(_Overlay(self._slides(word(before or stream.arguments("<"))), branches))
             else:
                 stream.arguments("<" if token.text in _STYLES else "")
                 pieces.append(token)
@@ -70,7 +70,7 @@ class _Parser:
         return str(max(0, self._pauses - (match[1] == ".") + int(match[2] or 0)))
 
 
-def _shown(pieces: Sequence[Token | _Switch], slide: int) -> list[Token]:
+def _shown(pieces: Sequence[Token | _Overlay], slide: int) -> list[Token]:
     tokens: list[Token] = []
     for piece in pieces:
         if isinstance(piece, Token):

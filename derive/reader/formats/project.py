@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from derive.reader import limits
 from derive.reader.formats.files import DOCUMENT_SUFFIXES, LATEX_SUFFIXES, DocumentError, read_source
 from derive.reader.formats.inputs import marked_folder, normal, real
 from derive.reader.tokens import Source, Span
+from derive.session import cached
 
 _SKIPPED_FOLDERS = ("node_modules", "site-packages", "_build", "__pycache__", "__MACOSX")
 _FOLDERS_UP = 2  # how far above a chapter its main file is sought, if nothing marks the project's folder
@@ -39,7 +39,7 @@ def _is_main(text: str) -> bool:
     return bool(_CLASS.search(text)) if r"\documentclass" in text else r"\begin{document}" in text
 
 
-@lru_cache(maxsize=4096)  # each chapter of a folder asks about the same files
+@cached(maxsize=4096)  # each chapter of a folder asks about the same files
 def _glance_at_version(path: Path, version: tuple[int, int]) -> _Glance:
     text = _COMMENT.sub("", read_source(str(path)).text)
     names = (

@@ -1,11 +1,6 @@
 """Why a formula gave no term."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from derive.reader.tokens import Span
+from derive.reader.tokens import Span
 
 
 class FormulaError(ValueError):

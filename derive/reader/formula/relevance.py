@@ -8,47 +8,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
-from derive import language as L
-from derive.reader.formula.table import Meaning, Standalone, StoredHypothesis, Table
+from derive.reader.formula.table import Cluster, Meaning, Standalone, StoredHypothesis, Table
 
 SHORT = 100  # up to so many statements, a step takes all hypotheses, and so sees every contradiction
-
-
-@dataclass(frozen=True, eq=False)
-class Cluster:
-    """Dimensions tie nothing together, unless a hypothesis is about them alone."""
-
-    facts: dict[StoredHypothesis, Standalone]
-    subjects: tuple[Meaning | None, ...]  # None is the subject of a hypothesis without symbols
-
-    @cached_property
-    def uses(self) -> tuple[Meaning, ...]:
-        return tuple(dict.fromkeys(meaning for cached in self.facts.values() for meaning in cached.uses))
-
-    @cached_property
-    def dimensions(self) -> tuple[Meaning, ...]:
-        return tuple(meaning for meaning in self.uses if meaning.is_dimension)
-
-    @cached_property
-    def form(self) -> str:
-        """The same for clusters that differ only in their symbols' names. Those allow the same dimensions."""
-        statements = (cached.typed.term for cached in self.facts.values() if cached.typed)
-        parts = dict.fromkeys(part for statement in statements for part in statement.parts)
-        numbers = {part: number for number, part in enumerate(parts)}
-
-        def numbered(field: object) -> object:
-            return list(map(numbered, field)) if isinstance(field, tuple) else numbers.get(field, field)
-
-        def described(part: L.Node) -> object:
-            is_named = isinstance(part, L.Symbol | L.Defined | L.Function | L.Column)
-            fields = tuple(field for field in part.fields if not (is_named and isinstance(field, str)))
-            return type(part).__name__, numbered(fields)
-
-        return repr((list(map(described, parts)), [meaning.is_random for meaning in self.uses]))
 
 
 def record(table: Table, fact: StoredHypothesis, cached: Standalone) -> None:

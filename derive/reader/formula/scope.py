@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from derive.language import Defined, Function, Term
 from derive.reader.formula import readings, standalone
@@ -19,13 +19,14 @@ from derive.reader.formula.statements import dispatch, forms, heads, hypotheses,
 from derive.reader.formula.table import Table
 from derive.reader.prose.hypotheses import Hypothesis
 from derive.reader.tokens import Token, span_of, spell
+from derive.session import cached
 
 _EMPTY = Table()
 _SHORT_SOURCE = 20_000  # characters. What is remembered keeps its source alive.
 
 
 @dataclass(frozen=True)
-class _Statement:
+class _StatementKey:
     """Equal to one with the same tokens at the same place of a like text, which no report can tell apart."""
 
     tokens: Sequence[Token] = field(compare=False)
@@ -33,8 +34,8 @@ class _Statement:
     key: tuple[object, ...]
 
 
-@lru_cache(maxsize=1024)
-def _remembered(scope: Scope, statement: _Statement) -> Scope:
+@cached(maxsize=1024)
+def _remembered(scope: Scope, statement: _StatementKey) -> Scope:
     """For callers who check step after step, each in a new text that starts with the same statements."""
     return scope.state_anew(statement.tokens, statement.origin)
 
@@ -58,7 +59,7 @@ class Scope:
         source, start, end = origin.span
         lines = source.text[source.text.rfind("\n", 0, start) + 1 : source.text.find("\n", end) + 1 or None]
         place = source.file, source.cell, origin.span.line, start, end, lines
-        return _remembered(self, _Statement(tokens, origin, (spell(tokens), origin.text, place)))
+        return _remembered(self, _StatementKey(tokens, origin, (spell(tokens), origin.text, place)))
 
     def state_anew(self, tokens: Sequence[Token], origin: StatementOrigin) -> Scope:
         """As `state`, without looking whether this scope has met the statement before."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache, reduce
+from functools import reduce
 
 from derive.language import Claim, Term
 from derive.reader.formula import readings
@@ -18,6 +18,7 @@ from derive.reader.formula.scope import Scope
 from derive.reader.macros.expander import expand
 from derive.reader.macros.stream import MacroError
 from derive.reader.tokens import Source, Token, scan, without_comments
+from derive.session import cached
 
 _COMMAND = re.compile(r"\\[a-zA-Z@]+")
 
@@ -32,7 +33,7 @@ def _tokens(source: Source) -> list[Token]:
         raise Unreadable(str(error)) from None
 
 
-@lru_cache(maxsize=1024)
+@cached(maxsize=1024)
 def _after(scope: Scope, statement: str) -> Scope:
     """Remembered, as callers check one step after another under the same statements, or a few more."""
     source = Source(statement)

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from derive import language as L
 from derive.language import Shape, Size
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unreadable
-from derive.reader.formula.table import Meaning
+from derive.reader.formula.meanings import Meaning
 from derive.reader.tokens import Span
 
 _TERM = attrgetter("term")

@@ -30,7 +30,7 @@ _LATE_START = re.compile(r"[a-z,]+(=|\\in\\\{)(?![01],|[01]\\\w?dots|[01]\.\.).*
 _ANY_REAL = re.compile(r"[^=<>]*\\in\\math(bb|bf)\{?[RNZ]\}?(\^.*)?")
 
 
-class _Builder:
+class _ChainBuilder:
     """Takes the parts in order. Where the layout leaves a choice, the chains get a doubt."""
 
     def __init__(self) -> None:
@@ -246,7 +246,7 @@ def _is_condition_beside(part: Segment) -> bool:
 
 def chains_of(items: Sequence[Item]) -> list[RelationChain]:
     """The chains in order. One with no sign is a bare formula, which the next display may go on from."""
-    builder = _Builder()
+    builder = _ChainBuilder()
     parts = parts_of(items)
     for part, following in zip_longest(parts, parts[1:]):
         builder.add(part, following)

@@ -3,13 +3,13 @@
 import operator
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import Protocol
 
 from derive.reader.macros.definitions import DEFINERS, Macro, UndecidedBranch
 from derive.reader.macros.stream import MacroError, Stream, is_blank, word
 from derive.reader.macros.table import Macros
 from derive.reader.tokens import Source, Token
+from derive.session import cached
 
 RELAX = r"\relax"
 PRIMITIVE_TEST = re.compile(
@@ -98,7 +98,7 @@ def is_defined(name: str, source: Source, macros: Macros) -> bool | None:
     return known
 
 
-@lru_cache(maxsize=16)
+@cached(maxsize=16)
 def _names_defined_in(source: Source) -> frozenset[str]:
     return frozenset(_DEFINITION.findall(source.text))
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 
 from derive.reader import limits
 from derive.reader.macros.stream import MacroError, Stream, word
@@ -54,7 +53,7 @@ class Macro:
         return tokens
 
 
-Table = Callable[[str], Macro | None]
+Lookup = Callable[[str], Macro | None]
 
 
 def texts(tokens: Sequence[Token]) -> Texts:
@@ -65,23 +64,32 @@ def _mandatory(stream: Stream, span: Span) -> list[Token]:
     return stream.argument()
 
 
-@cache  # so that equal definitions are equal
-def _delimited(ending: Texts) -> Parameter:
-    return lambda stream, span: stream.until(*ending)
+# Parameters compare by value, so that two definitions with the same text are equal.
+@dataclass(frozen=True)
+class _Delimited:
+    ending: Texts
+
+    def __call__(self, stream: Stream, span: Span) -> list[Token]:
+        return stream.until(*self.ending)
 
 
-@cache
-def _optional(default: Texts = (NO_VALUE,), opening: str = "[", closing: str = "]") -> Parameter:
-    def read(stream: Stream, span: Span) -> list[Token]:
-        given = stream.optional(opening, closing)
-        return [Token(text, span) for text in default] if given is None else given
+@dataclass(frozen=True)
+class _Optional:
+    default: Texts = (NO_VALUE,)
+    opening: str = "["
+    closing: str = "]"
 
-    return read
+    def __call__(self, stream: Stream, span: Span) -> list[Token]:
+        given = stream.optional(self.opening, self.closing)
+        return [Token(text, span) for text in self.default] if given is None else given
 
 
-@cache
-def _flag(text: str) -> Parameter:
-    return lambda stream, span: [Token(TRUE if stream.accept(text) else FALSE, span)]
+@dataclass(frozen=True)
+class _Flag:
+    text: str
+
+    def __call__(self, stream: Stream, span: Span) -> list[Token]:
+        return [Token(TRUE if stream.accept(self.text) else FALSE, span)]
 
 
 def _body(environment: str) -> Parameter:
@@ -104,7 +112,7 @@ def _counted_parameters(stream: Stream, name: str) -> tuple[Parameter, ...]:
         raise MacroError("a macro has 0 to 9 arguments")
     if (default := stream.optional()) is None:
         return (_mandatory,) * int(count)
-    return (_optional(texts(default)), *(_mandatory,) * (int(count) - 1))
+    return (_Optional(texts(default)), *(_mandatory,) * (int(count) - 1))
 
 
 def _specified_parameters(stream: Stream, name: str) -> tuple[Parameter, ...]:
@@ -118,20 +126,20 @@ def _specified_parameters(stream: Stream, name: str) -> tuple[Parameter, ...]:
         elif kind == "b":
             parameters.append(_body(name))
         elif kind in "st":
-            parameters.append(_flag("*" if kind == "s" else letters.token().text))
+            parameters.append(_Flag("*" if kind == "s" else letters.token().text))
         elif kind == "e":
             parameters += [_embellishment(mark) for mark in texts(letters.argument())]
         elif kind in "oOgGdDrR":
             pair = {"o": "[]", "g": "{}"}.get(kind.lower()) or texts([letters.token(), letters.token()])
             default = texts(letters.argument()) if kind.isupper() else (NO_VALUE,)
-            parameters.append(_optional(default, pair[0], pair[-1]))
+            parameters.append(_Optional(default, pair[0], pair[-1]))
         elif kind not in "+!":
             raise MacroError(f"arguments of type {kind} are not supported")
     return tuple(parameters)
 
 
 def _command(read_parameters: Callable[[Stream, str], tuple[Parameter, ...]]) -> "Definer":
-    def define(stream: Stream, table: Table) -> dict[str, Macro]:
+    def define(stream: Stream, table: Lookup) -> dict[str, Macro]:
         parameters = read_parameters(stream, name := _name(stream))
         return {name: Macro(texts(stream.argument()), parameters)}
 
@@ -139,7 +147,7 @@ def _command(read_parameters: Callable[[Stream, str], tuple[Parameter, ...]]) ->
 
 
 def _environment(read_parameters: Callable[[Stream, str], tuple[Parameter, ...]]) -> "Definer":
-    def define(stream: Stream, table: Table) -> dict[str, Macro]:
+    def define(stream: Stream, table: Lookup) -> dict[str, Macro]:
         parameters = read_parameters(stream, name := _name(stream))
         opening, closing = texts(stream.argument()), texts(stream.argument())
         return {rf"\begin{{{name}}}": Macro(opening, parameters), rf"\end{{{name}}}": Macro(closing)}
@@ -147,7 +155,7 @@ def _environment(read_parameters: Callable[[Stream, str], tuple[Parameter, ...]]
     return define
 
 
-def _collecting_environment(stream: Stream, table: Table) -> dict[str, Macro]:
+def _collecting_environment(stream: Stream, table: Lookup) -> dict[str, Macro]:
     """`\\NewEnviron`, whose text stands where its definition says `\\BODY`."""
     parameters = (*_counted_parameters(stream, name := _name(stream)), _body(name))
     parts = (
@@ -157,7 +165,7 @@ def _collecting_environment(stream: Stream, table: Table) -> dict[str, Macro]:
     return {rf"\begin{{{name}}}": Macro(opening, parameters), rf"\end{{{name}}}": Macro(())}
 
 
-def _def(stream: Stream, table: Table) -> dict[str, Macro]:
+def _def(stream: Stream, table: Lookup) -> dict[str, Macro]:
     name = stream.token().text
     head = [text for text in texts(stream.until("{")) if text != " "]
     parts: list[list[str]] = [[]]
@@ -166,23 +174,23 @@ def _def(stream: Stream, table: Table) -> dict[str, Macro]:
             parts.append([])
         else:
             parts[-1].append(text)
-    parameters = tuple(_delimited(tuple(part[1:])) if part[1:] else _mandatory for part in parts[1:])
+    parameters = tuple(_Delimited(tuple(part[1:])) if part[1:] else _mandatory for part in parts[1:])
     return {name: Macro(texts(stream.until("}")), parameters, tuple(parts[0]))}
 
 
-def _let(stream: Stream, table: Table) -> dict[str, Macro]:
+def _let(stream: Stream, table: Lookup) -> dict[str, Macro]:
     name = word(stream.argument())
     stream.accept("=")
     other = (word(stream.argument()) if stream.is_next("{") else stream.token().text) or r"\relax"
     return {name: table(other) or Macro((other,), is_alias=True)}
 
 
-def _operator(stream: Stream, table: Table) -> dict[str, Macro]:
+def _operator(stream: Stream, table: Lookup) -> dict[str, Macro]:
     return {_name(stream): Macro((r"\operatorname", "{", *texts(stream.argument()), "}"))}
 
 
 def _paired_delimiter(has_body: bool) -> "Definer":
-    def define(stream: Stream, table: Table) -> dict[str, Macro]:
+    def define(stream: Stream, table: Lookup) -> dict[str, Macro]:
         name = _name(stream)
         parameters = _counted_parameters(stream, name) if has_body else (_mandatory,)
         opening, closing = texts(stream.argument()), texts(stream.argument())
@@ -197,15 +205,15 @@ def _paired_delimiter(has_body: bool) -> "Definer":
     return define
 
 
-def _conditional(stream: Stream, table: Table) -> dict[str, Macro]:
+def _conditional(stream: Stream, table: Lookup) -> dict[str, Macro]:
     name = stream.token().text
     setters = {f"\\{name[3:]}{value}": Macro((r"\let", name, rf"\if{value}")) for value in ("true", "false")}
     return {name: Macro((r"\iffalse",), is_alias=True), **setters}
 
 
-_SIZE = (_flag("*"), _optional())
+_SIZE = (_Flag("*"), _Optional())
 
-Definer = Callable[[Stream, Table], dict[str, Macro]]
+Definer = Callable[[Stream, Lookup], dict[str, Macro]]
 _DEFINERS: dict[str, Definer] = {
     "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd renewrobustcmd": _command(
         _counted_parameters

@@ -10,7 +10,7 @@ from derive.reader.tokens import Token
 
 
 @dataclass
-class Group:
+class TexGroup:
     name: str  # "{", or that of an environment
     doubt: UndecidedBranch | None  # whether its text is typeset
     leak: UndecidedBranch | None  # set if the braces may only hold an argument, which definitions outlast
@@ -24,7 +24,7 @@ class Macros:
         self.own: dict[str, Macro] = {}
         self.predefined = predefined
         self.has_groups = has_groups  # in MathJax, every definition is global
-        self.groups = [Group("", None, None)]
+        self.groups = [TexGroup("", None, None)]
         self.packages: set[str] = set()  # with the class
         self.theorems: dict[str, list[Token]] = {}  # the title that each environment prints
         self.boxed_theorems: dict[str, str] = {}  # the prefix of the labels of each `\newtcbtheorem`
@@ -82,7 +82,7 @@ class Macros:
     def begin_group(
         self, name: str, doubt: UndecidedBranch | None = None, leak: UndecidedBranch | None = None
     ) -> None:
-        self.groups.append(Group(name, doubt or self.groups[-1].doubt, leak))
+        self.groups.append(TexGroup(name, doubt or self.groups[-1].doubt, leak))
 
     def end_group(self, name: str) -> None:
         """End the innermost group of this name. A stray brace ends no environment."""

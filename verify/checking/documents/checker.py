@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from derive.reader.document import DocumentStep, Role, StepContext, StepReader, Text
+from derive.reader.document import DocumentStep, ParsedDocument, Role, StepContext, StepReader
 from derive.reader.doubts import Doubt, DoubtKind
 from verify.budget import Budget
 from verify.checking.documents.answers import answered
@@ -26,15 +26,15 @@ _MOST_CHOICES = 32
 class Checker:
     """`steps` are those that are reported. Each is judged after those above it, whichever is asked for."""
 
-    def __init__(self, text: Text, steps: Sequence[DocumentStep]) -> None:
-        self._text, self._elaborator = text, StepReader()
+    def __init__(self, text: ParsedDocument, steps: Sequence[DocumentStep]) -> None:
+        self._text, self._reader = text, StepReader()
         self._numbers = {step: number for number, step in enumerate(steps)}
         self._steps = steps
         self._proved: dict[Settings, set[DocumentStep]] = defaultdict(set)
         self._settled: dict[Settings, dict[DocumentStep, tuple[Outcome, Sequence[Choices]]]] = {}
 
     def _context(self, step: DocumentStep, settings: Settings) -> StepContext:
-        return StepContext(step, self._text, self._elaborator, self._proved[settings])
+        return StepContext(step, self._text, self._reader, self._proved[settings])
 
     def finding(self, step: DocumentStep, settings: Settings) -> Finding:
         outcome = self._outcome(step, settings)

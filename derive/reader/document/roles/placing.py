@@ -16,7 +16,7 @@ from derive.reader.tokens import Token
 
 
 @dataclass
-class Setting:
+class ChainContext:
     """What surrounds a chain."""
 
     stance: Stance
@@ -41,7 +41,7 @@ class Placed:
     step: DocumentStep
     sign: Sign
     chain: RelationChain
-    setting: Setting
+    setting: ChainContext
     facts: Facts
 
     @property

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from string import ascii_letters
 from typing import NamedTuple
 
@@ -23,6 +22,7 @@ from derive.reader.formula.parsing.items import (
     texts,
 )
 from derive.reader.tokens import Span, Token, span_of
+from derive.session import cached
 
 _DIGITS = frozenset("0123456789")
 _LETTERS = frozenset(ascii_letters) | words.GREEK
@@ -61,7 +61,7 @@ def items_of(tokens: Sequence[Token]) -> Items:
     return _items_of(tuple(tokens))
 
 
-@lru_cache(maxsize=64)  # a side is asked about many times, and belongs to two steps
+@cached(maxsize=64)  # a side is asked about many times, and belongs to two steps
 def _items_of(tokens: tuple[Token, ...]) -> Items:
     return grouped(_Cleaner(tokens).sequence(_PLAIN, None))
 
@@ -112,7 +112,7 @@ class _Cleaner:
 
     def sequence(self, style: _Style, opener: Token | None, closer: str = "}") -> list[Item]:
         found: list[Item] = []
-        caveat = 0
+        gap = 0
         while text := self.texts[self.at]:
             if text == " ":
                 self.at += 1
@@ -122,9 +122,9 @@ class _Cleaner:
             elif text in words.SWITCHES:
                 style = style.under(self.take().text)
             elif text in words.GAPS:
-                caveat = max(caveat, words.GAPS[self.take().text])
+                gap = max(gap, words.GAPS[self.take().text])
             elif new := self.unit(style):
-                new[0].caveat, caveat = caveat or new[0].caveat, 0
+                new[0].gap, gap = gap or new[0].gap, 0
                 found += new
         if opener:
             raise Unreadable(f"this {opener.text} is never closed", opener.span)

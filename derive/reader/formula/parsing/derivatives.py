@@ -4,32 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from derive.reader.formula import ambiguities
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing import operands, scripts
+from derive.reader.formula.parsing.cursor import Cursor
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, extent, split, texts, unbraced
+from derive.reader.formula.parsing.leibniz import halves, is_derivative_fraction
 from derive.reader.formula.parsing.names import HEADS, Name, take_subscript, transposes
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import EVALUATION, UPRIGHT
-
-if TYPE_CHECKING:
-    from derive.reader.formula.parsing.parser import Parser
 
 STARTS = (r"\nabla", r"\partial", "d", r"\frac")
 _LONGEST_NUMERATOR = 8  # items before the slash of ∂f/∂x
 
 
-def derivative(parser: Parser) -> Syntax | None:
+def derivative(parser: Cursor) -> Syntax | None:
     """The derivative that starts here, if one does."""
     start, item = parser.at, parser.items[parser.at]
     if item.text == r"\nabla" or parser.ahead(2) == (r"\partial", "_"):
         return _nabla(parser)
-    fraction = parser.take() if operands.is_derivative_fraction(item) else _slashed(parser)
+    fraction = parser.take() if is_derivative_fraction(item) else _slashed(parser)
     if fraction is None:
         return None
-    top, bottom = operands.halves(fraction)
+    top, bottom = halves(fraction)
     if _is_factor(parser, top[0], bottom[1:]):
         parser.at = start
         return None
@@ -39,7 +37,7 @@ def derivative(parser: Parser) -> Syntax | None:
     return _derived(parser, item, "∂" * order, variables, parser.parse(body, item.span) if body else None)
 
 
-def _nabla(parser: Parser) -> Syntax:
+def _nabla(parser: Cursor) -> Syntax:
     sign = parser.take()
     is_doubled = parser.sees(r"\nabla")
     parser.at += is_doubled
@@ -55,7 +53,7 @@ def _nabla(parser: Parser) -> Syntax:
     return syntax
 
 
-def _is_factor(parser: Parser, d: Item, rest_below: Items) -> bool:
+def _is_factor(parser: Cursor, d: Item, rest_below: Items) -> bool:
     """Whether the d of this fraction is the declared symbol, as in dσ²/(dn)."""
     lexicon = parser.lexicon
     if d.text == r"\partial" or d.font == UPRIGHT or not lexicon.is_declared(Name(d)):
@@ -65,7 +63,7 @@ def _is_factor(parser: Parser, d: Item, rest_below: Items) -> bool:
     return is_size or bool(parser.choose(ambiguities.PLAIN_D))
 
 
-def _slashed(parser: Parser) -> Item | None:
+def _slashed(parser: Cursor) -> Item | None:
     r"""Take `\partial f / \partial x` as a fraction."""
     items, start = parser.items, parser.at
     mark, *following = parser.ahead(_LONGEST_NUMERATOR)
@@ -104,13 +102,13 @@ def _variables(bottom: Items, order: int) -> list[Items]:
     return parts
 
 
-def _derived(parser: Parser, first: Item, signs: str, variables: list[Syntax], body: Syntax | None) -> Syntax:
+def _derived(parser: Cursor, first: Item, signs: str, variables: list[Syntax], body: Syntax | None) -> Syntax:
     body = body or _operand(parser, has_variable=bool(variables))
     syntax = Syntax("derivative", parser.since(first.span), (body, *variables), signs)
     return scripts.applied(parser, syntax, parser.take_scripts())
 
 
-def _operand(parser: Parser, *, has_variable: bool) -> Syntax:
+def _operand(parser: Cursor, *, has_variable: bool) -> Syntax:
     """The product that follows; or just a call, whose scripts then apply to the derivative, as in ∇f(x)ᵀ."""
     items, start = parser.items, parser.at
     ahead = parser.fork(start)
@@ -133,7 +131,7 @@ def _operand(parser: Parser, *, has_variable: bool) -> Syntax:
     return parser.parse_up_to(end)
 
 
-def _call_end(parser: Parser, factor_end: int) -> int | None:
+def _call_end(parser: Cursor, factor_end: int) -> int | None:
     """Where the call ends that the next factor is, before its scripts."""
     if parser.items[parser.at].kind not in HEADS:
         return None
@@ -144,10 +142,10 @@ def _call_end(parser: Parser, factor_end: int) -> int | None:
 
 
 def _is_stop(item: Item) -> bool:
-    return item.text in (EVALUATION, r"\nabla", r"\partial") or operands.is_derivative_fraction(item)
+    return item.text in (EVALUATION, r"\nabla", r"\partial") or is_derivative_fraction(item)
 
 
-def evaluation(parser: Parser, body: Syntax) -> Syntax:
+def evaluation(parser: Cursor, body: Syntax) -> Syntax:
     """`body |_{x = v}`."""
     bar = parser.take()
     marks = parser.take_scripts()

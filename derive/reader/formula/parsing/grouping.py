@@ -21,7 +21,7 @@ def too_deep(span: Span) -> Unreadable:
 
 
 @dataclass
-class _Open:
+class _OpenBracket:
     opener: Item
     items: list[Item] = field(default_factory=list)
 
@@ -47,7 +47,7 @@ def grouped(items: Sequence[Item]) -> Items:
 
 
 def _nested(items: list[Item], start: Span) -> Items:
-    stack = [_Open(Item(ItemKind.SIGN, "", start))]
+    stack = [_OpenBracket(Item(ItemKind.SIGN, "", start))]
     waiting = items[::-1]
     while waiting:
         item, top = waiting.pop(), stack[-1]
@@ -69,7 +69,7 @@ def _nested(items: list[Item], start: Span) -> Items:
         elif text in _BARS and item.side == "right":
             top.items.append(replace(item, text=r"\mid"))
         elif text in BRACKETS or text in _BARS or (text == "." and item.side == "left"):
-            stack.append(_Open(item))
+            stack.append(_OpenBracket(item))
             if len(stack) > MAX_NESTING:
                 raise too_deep(item.span)
         elif text in BRACKETS.values():
@@ -111,7 +111,7 @@ def _doubled(items: Sequence[Item]) -> list[Item]:
     return found
 
 
-def _closes(bar: Item, top: _Open) -> bool:
+def _closes(bar: Item, top: _OpenBracket) -> bool:
     if top.opener.text == ".":
         return bar.side == "right"
     if top.opener.text != bar.text or bar.side == "left":
@@ -125,7 +125,7 @@ def _ends_operand(items: list[Item]) -> bool:
     return items[-1].kind is not ItemKind.SIGN or items[-1].text in _OPERAND_ENDS
 
 
-def _close(stack: list[_Open], closer: Item) -> None:
+def _close(stack: list[_OpenBracket], closer: Item) -> None:
     top = stack.pop()
     span = join(top.opener.span, closer.span)
     if top.opener.text == ".":
@@ -135,11 +135,11 @@ def _close(stack: list[_Open], closer: Item) -> None:
         ]
     else:
         stack[-1].items.append(
-            Item(ItemKind.GROUP, top.opener.text, span, tuple(top.items), caveat=top.opener.caveat)
+            Item(ItemKind.GROUP, top.opener.text, span, tuple(top.items), gap=top.opener.gap)
         )
 
 
-def _release(stack: list[_Open], *more: str) -> None:
+def _release(stack: list[_OpenBracket], *more: str) -> None:
     r"""Single bars that are still open were no brackets. Nor, inside a bracket, was that of KL(q \| p)."""
     while stack[-1].opener.text == "|" or (stack[-1].opener.text in more and _ends_operand(stack[-2].items)):
         top = stack.pop()

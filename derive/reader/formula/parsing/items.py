@@ -44,7 +44,7 @@ class Item:
     items: Items = ()
     font: str = ""
     side: str = ""  # of a bracket, if the author said: left, right or middle
-    caveat: int = 0  # the space before it: 1 for a word's, 2 for a quad
+    gap: int = 0  # the space before it: 1 for a word's, 2 for a quad
 
 
 Items = tuple[Item, ...]
@@ -89,9 +89,9 @@ def cut_at_gaps(items: Items) -> list[Items]:
     cuts = [
         at
         for at in range(1, len(items))
-        if items[at].caveat
+        if items[at].gap
         and items[at - 1].kind is not ItemKind.SIGN
-        and (items[at].kind is not ItemKind.SIGN or (items[at].text == "-" and items[at].caveat > 1))
+        and (items[at].kind is not ItemKind.SIGN or (items[at].text == "-" and items[at].gap > 1))
     ]
     return [items[start:end] for start, end in zip([0, *cuts], [*cuts, len(items)], strict=True)]
 

@@ -17,8 +17,8 @@ from derive.reader.formula.parsing.items import (
     texts,
     written,
 )
+from derive.reader.formula.parsing.leibniz import is_derivative_fraction
 from derive.reader.formula.parsing.names import HEADS, Name, name_at
-from derive.reader.formula.parsing.operands import is_derivative_fraction
 from derive.reader.formula.parsing.vocabulary import (
     ABBREVIATIONS,
     BRACKETS,
@@ -120,7 +120,7 @@ class Lexicon:
             if self._is_operator(item, items[at : at + 2]):
                 text = OPERATORS.get(item.text) or _LETTER_OPERATORS[item.text]
                 font = item.font if item.text in _LETTER_OPERATORS else UPRIGHT
-                found.append(Item(ItemKind.OPERATOR, text, item.span, font=font, caveat=item.caveat))
+                found.append(Item(ItemKind.OPERATOR, text, item.span, font=font, gap=item.gap))
             elif item.kind is ItemKind.WORD and (spread := self._spread(item)):
                 found += spread
             else:
@@ -146,7 +146,7 @@ class Lexicon:
                 and not any(self.is_declared(Name(letter)) for letter in run[1:3])
             )
             if word in self.table.words or is_unused or (word in _BARE_WORDS and is_applied):
-                return Item(ItemKind.WORD, word, extent(run), caveat=run[0].caveat), stop - start
+                return Item(ItemKind.WORD, word, extent(run), gap=run[0].gap), stop - start
         return items[start], 1
 
     def _is_operator(self, item: Item, following: Items) -> bool:

@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from derive.reader.formula import ambiguities
-from derive.reader.formula.parsing.items import Item, ItemKind, Items, split, texts, unbraced
+from derive.reader.formula.parsing.cursor import UNINTERPRETED, Cursor
+from derive.reader.formula.parsing.items import Item, ItemKind, Items, split, unbraced
+from derive.reader.formula.parsing.leibniz import is_derivative_fraction
 from derive.reader.formula.parsing.names import HEADS, transposes
-from derive.reader.formula.parsing.vocabulary import INTEGRALS, MOMENTS, OPTIMA, PREFIXES, TRIGONOMETRIC
+from derive.reader.formula.parsing.vocabulary import MOMENTS, PREFIXES
 
-if TYPE_CHECKING:
-    from derive.reader.formula.parsing.parser import Parser
-
-_PREFIXES = frozenset({*PREFIXES, *INTEGRALS, *OPTIMA, *TRIGONOMETRIC})
+_PREFIXES = frozenset({*PREFIXES, *UNINTERPRETED})
 OPENERS = ("(", "[", r"\{", "{")
 _OF_PRODUCTS = ("trace", "determinant", "logdet", "rank", "log")  # as in log(1 + a)(1 + b)
 _SCALAR_VALUED = (*_OF_PRODUCTS, "exp")
@@ -30,38 +27,7 @@ def takes_argument(before: Sequence[Item]) -> bool:
     return is_operator(last) or last.text == "/"
 
 
-def spelled_out(items: Items) -> Items:
-    r"""With the word of `\mathrm{dx}` as two letters."""
-    items = unbraced(items)
-    if items and items[0].kind is ItemKind.WORD and items[0].text.startswith("d") and len(items[0].text) == 2:
-        return (
-            *(replace(items[0], kind=ItemKind.LETTER, text=letter) for letter in items[0].text),
-            *items[1:],
-        )
-    return items
-
-
-def halves(fraction: Item) -> tuple[Items, Items]:
-    """A ∂ above a lone symbol can only be a derivative, so the ∂ that was left out below is put in."""
-    top, bottom = (spelled_out(part.items) for part in fraction.items)
-    is_lone = bottom and bottom[0].kind in HEADS and all(part.text == "_" for part in bottom[1:])
-    return top, (top[0], *bottom) if is_lone and texts(top[:1]) == (r"\partial",) else bottom
-
-
-def is_derivative_fraction(item: Item) -> bool:
-    if item.text != r"\frac" or item.kind is not ItemKind.COMMAND:
-        return False
-    top, bottom = halves(item)
-    if not all(
-        texts(part[:1]) in ((r"\partial",), ("d",), (r"\delta",)) and texts(part[1:2]) != ("_",)
-        for part in (top, bottom)
-    ):
-        return False
-    kinds = {part.kind for part in bottom[1:] if part.text != r"\partial"}
-    return ItemKind.SIGN not in kinds and bool(kinds - {ItemKind.SCRIPT})
-
-
-def take_operand(parser: Parser, operator: Item) -> tuple[Items, list[Item]]:
+def take_operand(parser: Cursor, operator: Item) -> tuple[Items, list[Item]]:
     """The items of the operand, and the scripts that apply to the operator's result."""
     if parser.sees(*OPENERS) and not _reaches_past_bracket(parser, operator):
         return unbraced(parser.take().items), parser.take_scripts()
@@ -79,7 +45,7 @@ def take_operand(parser: Parser, operator: Item) -> tuple[Items, list[Item]]:
     return parser.items[start : parser.at], []
 
 
-def _goes_on(parser: Parser, operator: Item) -> bool:
+def _goes_on(parser: Cursor, operator: Item) -> bool:
     """Whether a factor follows that could belong to the operand. Another operator of its kind ends it."""
     if not parser.sees_factor:
         return False
@@ -91,7 +57,7 @@ def _goes_on(parser: Parser, operator: Item) -> bool:
     return not is_operator(item)
 
 
-def _reaches_past_bracket(parser: Parser, operator: Item) -> bool:
+def _reaches_past_bracket(parser: Cursor, operator: Item) -> bool:
     bracket, ahead = parser.items[parser.at], parser.fork(parser.at + 1)
     if bracket.text == "{" or len(split(bracket.items, ",", r"\mid")) > 1:
         return False
@@ -127,7 +93,7 @@ def _reaches_past_bracket(parser: Parser, operator: Item) -> bool:
     return is_compound and _goes_on(ahead, operator) and bool(parser.choose(ambiguities.TRACED_PRODUCT))
 
 
-def _takes_whole_product(parser: Parser, operator: Item, first: Item) -> bool:
+def _takes_whole_product(parser: Cursor, operator: Item, first: Item) -> bool:
     if first.text in OPENERS:
         return True
     is_closed = is_operator(first) or first.text in ("|", r"\|", r"\matrix")
@@ -136,7 +102,7 @@ def _takes_whole_product(parser: Parser, operator: Item, first: Item) -> bool:
     return not parser.choose(ambiguities.OPERAND_RUN)
 
 
-def pass_factor(parser: Parser) -> None:
+def pass_factor(parser: Cursor) -> None:
     """Move past one factor, which the caller then parses with its neighbours."""
     start = parser.at
     item = parser.take()

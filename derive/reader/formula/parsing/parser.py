@@ -9,6 +9,7 @@ from derive.reader.formula import ambiguities
 from derive.reader.formula.choices import Ambiguity, Inapplicable
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing import derivatives, operands, prefixes, primaries, scripts, wholes
+from derive.reader.formula.parsing.cursor import ADDITIVE, INFIXES, TENSORS, TIMES, Cursor
 from derive.reader.formula.parsing.grouping import HALF_OPEN, too_deep
 from derive.reader.formula.parsing.items import (
     MAX_NESTING,
@@ -17,39 +18,24 @@ from derive.reader.formula.parsing.items import (
     Items,
     cut_at_gaps,
     extent,
-    join,
     numeral,
     split,
     texts,
     unbraced,
 )
-from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import HEADS, take_subscript
 from derive.reader.formula.parsing.syntax import Syntax, combined
-from derive.reader.formula.parsing.vocabulary import EVALUATION, PREFIXES, UNSUPPORTED
+from derive.reader.formula.parsing.vocabulary import EVALUATION, UNSUPPORTED
 from derive.reader.tokens import Span
 
-_ADDITIVE = ("+", "-")
-_TIMES = (r"\cdot", r"\times", "*")
-_PRODUCT_SIGNS = (*_TIMES, "/", EVALUATION)
-_TENSORS = {r"\otimes": "kronecker", r"\circ": "hadamard"}
-_INFIXES = (*_TIMES, "/", *_TENSORS)
-_BINARY = frozenset({*_ADDITIVE, *_INFIXES, EVALUATION})
+_PRODUCT_SIGNS = (*TIMES, "/", EVALUATION)
+_BINARY = frozenset({*ADDITIVE, *INFIXES, EVALUATION})
 
 
-class Parser:
-    """A position in a list of items. What stands in a group gets a parser of its own."""
-
-    def __init__(
-        self, lexicon: Lexicon, choose: Callable[[Ambiguity], int], items: Items = (), depth: int = 0
-    ) -> None:
-        self.lexicon, self.choose, self.items, self.depth = lexicon, choose, items, depth
-        self.texts = (*texts(items), "")  # the last stands for the end
-        self.at = 0
-        self.start = 0  # of the factor that is being parsed
+class Parser(Cursor):
+    """A recursive-descent parser. The items in each bracket get a parser of their own."""
 
     def parse(self, items: Items, around: Span) -> Syntax:
-        """All of the items as one expression."""
         inner = Parser(self.lexicon, self.choose, self.lexicon.resolved(unbraced(items)), self.depth)
         if inner.texts[-2:] == (".", "") and inner.items[1:]:  # the sentence ends inside a brace
             inner = Parser(self.lexicon, self.choose, inner.items[:-1], self.depth)
@@ -69,65 +55,15 @@ class Parser:
             raise unexpected(inner.items[inner.at])
         return syntax
 
-    def fork(self, at: int) -> Parser:
-        """A second position in the same items, from which to look ahead."""
-        ahead = Parser(self.lexicon, self.choose, self.items, self.depth)
-        ahead.at = at
-        return ahead
-
-    @property
-    def next(self) -> Item | None:
-        return self.items[self.at] if self.at < len(self.items) else None
-
-    def sees(self, *signs: str) -> bool:
-        return self.texts[self.at] in signs
-
-    def ahead(self, count: int) -> tuple[str, ...]:
-        return texts(self.items[self.at : self.at + count])
-
-    def take(self) -> Item:
-        if self.at == len(self.items):
-            raise Unreadable(f"something is missing after {self.items[-1].span.text}", self.items[-1].span)
-        self.at += 1
-        return self.items[self.at - 1]
-
-    def take_scripts(self) -> list[Item]:
-        found = []
-        while self.texts[self.at] in ("^", "_", "'") and self.items[self.at].kind is ItemKind.SCRIPT:
-            found.append(self.take())
-        return found
-
-    def since(self, start: Span) -> Span:
-        last = self.items[self.at - 1].span
-        return start if last is start else join(start, last)
-
-    @property
-    def sees_factor(self) -> bool:
-        text = self.texts[self.at]
-        return text != "" and (
-            self.items[self.at].kind is not ItemKind.SIGN or text in PREFIXES or text in wholes.STARTS
-        )
-
-    def term_end(self, start: int) -> int:
-        """Where the term that starts here meets its + or −."""
-        ends = range(start + 1, len(self.items))
-        is_end = (self.items[at].text in _ADDITIVE and self.items[at - 1].text not in _INFIXES for at in ends)
-        return next((at for at, found in zip(ends, is_end, strict=True) if found), len(self.items))
-
-    def parse_up_to(self, end: int) -> Syntax:
-        items, around = self.items[self.at : end], self.items[self.at - 1].span
-        self.at = end
-        return self.parse(items, around)
-
     def sum(self) -> Syntax:
         terms = [self._signed(self._tensor)]
-        while self.texts[self.at] in _ADDITIVE:
+        while self.texts[self.at] in ADDITIVE:
             terms.append(self._signed(self._tensor))
         return combined("sum", terms)
 
     def _signed(self, operand: Callable[[], Syntax]) -> Syntax:
         signs = []
-        while self.texts[self.at] in _ADDITIVE:
+        while self.texts[self.at] in ADDITIVE:
             signs.append(self.take())
         syntax = operand()
         for sign in reversed(signs):
@@ -137,11 +73,11 @@ class Parser:
 
     def _tensor(self) -> Syntax:
         syntax, first = self._product(), self.at
-        while self.texts[self.at] in _TENSORS:
+        while self.texts[self.at] in TENSORS:
             is_first, sign = self.at == first, self.take()
             if sign.text != self.texts[first] or (not is_first and syntax.parts[1].kind == "dots"):
                 raise Unreadable("it is not clear which product comes first", sign.span, "add brackets")
-            syntax = _paired(_TENSORS[sign.text], syntax, self._signed(self._product), self.choose)
+            syntax = _paired(TENSORS[sign.text], syntax, self._signed(self._product), self.choose)
         return syntax
 
     def _product(self) -> Syntax:
@@ -159,7 +95,7 @@ class Parser:
         return combined("dots", runs, signs)
 
     def _denominator(self) -> list[Syntax]:
-        return [self._signed(self.factor)] if self.sees(*_ADDITIVE) else self.run()
+        return [self._signed(self.factor)] if self.sees(*ADDITIVE) else self.run()
 
     def run(self) -> list[Syntax]:
         """Factors that stand side by side."""
@@ -224,15 +160,10 @@ class Parser:
                 raise unexpected(item)
         return scripts.applied(self, syntax, marks)
 
-    def listed(self, items: Items, around: Span, *separators: str) -> tuple[Syntax, ...]:
-        return tuple(self.parse(part, around) for part in split(items, ",", *separators))
-
     def bracket(self, item: Item) -> Syntax:
         is_list = len(split(item.items, ",", ";")) > 1
         if not is_list and item.text in ("[", "(") and (spaced := cut_at_gaps(item.items))[1:]:
-            is_wide = item.text == "[" and all(
-                cell[0].caveat > 1 and cell[0].text != "-" for cell in spaced[1:]
-            )
+            is_wide = item.text == "[" and all(cell[0].gap > 1 and cell[0].text != "-" for cell in spaced[1:])
             if is_wide:
                 return self._block([spaced], item.span)
             if self.choose(ambiguities.SPACED_ROW):
@@ -287,14 +218,14 @@ class Parser:
                 continue
             inside = texts(item.items)
             follows_operand = before is not None and before.kind is not ItemKind.SIGN
-            is_fragment = inside[-1] in (*_ADDITIVE, *_INFIXES) or inside[0] in _INFIXES
+            is_fragment = inside[-1] in (*ADDITIVE, *INFIXES) or inside[0] in INFIXES
             stands_alone = (before is None or before.text == "+") and after in ((), ("+",), ("-",))
-            is_loose = any(text in _ADDITIVE for text in inside[1:]) and not stands_alone
+            is_loose = any(text in ADDITIVE for text in inside[1:]) and not stands_alone
             matters = after in (("^",), ("_",), ("'",))
             if (
                 is_fragment
                 or (is_loose and not matters)
-                or (follows_operand and inside[0] in _ADDITIVE)
+                or (follows_operand and inside[0] in ADDITIVE)
                 or (matters and self.choose(ambiguities.BRACES))
             ):
                 found += self._without_braces(self.lexicon.resolved(item.items))

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from derive.reader.formula import ambiguities
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing import derivatives, operands, scripts, wholes
+from derive.reader.formula.parsing.cursor import UNINTERPRETED, Cursor
 from derive.reader.formula.parsing.items import (
     Item,
     ItemKind,
@@ -35,10 +35,6 @@ from derive.reader.formula.parsing.vocabulary import (
 )
 from derive.reader.tokens import Span
 
-if TYPE_CHECKING:
-    from derive.reader.formula.parsing.parser import Parser
-
-
 _THE_LAW = (
     "p",
     "P",
@@ -47,17 +43,17 @@ _THE_LAW = (
     r"\mathcal{P}",
     r"\mathbb{P}",
 )  # as in x ∼ D: the one that was stated
-STARTS = frozenset({*OPERATORS.values(), *PREFIXES, *derivatives.STARTS, *wholes.STARTS, *MARKS})
+STARTS = frozenset({*OPERATORS.values(), *PREFIXES, *derivatives.STARTS, *UNINTERPRETED, *MARKS})
 
 
-def prefixed(parser: Parser) -> Syntax | None:
+def prefixed(parser: Cursor) -> Syntax | None:
     """The operator that starts here, with its operand; if one does."""
     item = parser.items[parser.at]
     if item.kind is ItemKind.OPERATOR:
         return _named(parser)
     if item.text in SERIES:
         return _series(parser)
-    if item.text in wholes.STARTS:
+    if item.text in UNINTERPRETED:
         return wholes.operated(parser)
     if item.text in derivatives.STARTS and (syntax := derivatives.derivative(parser)):
         return syntax
@@ -66,7 +62,7 @@ def prefixed(parser: Parser) -> Syntax | None:
     return _limit(parser) if item.text == r"\lim" else None
 
 
-def _named(parser: Parser) -> Syntax:
+def _named(parser: Cursor) -> Syntax:
     operator = parser.take()
     marks = parser.take_scripts()
     below = take_subscript(marks)
@@ -79,7 +75,7 @@ def _named(parser: Parser) -> Syntax:
     return scripts.applied(parser, application(parser, operator, inside, below), marks + after)
 
 
-def _application(parser: Parser, operator: Item, inside: Items, below: Items) -> Syntax:
+def _application(parser: Cursor, operator: Item, inside: Items, below: Items) -> Syntax:
     span = parser.since(operator.span)
     arguments = parser.listed(inside, span)
     if len(arguments) > 1 and operator.text != "diag":
@@ -95,7 +91,7 @@ def _application(parser: Parser, operator: Item, inside: Items, below: Items) ->
     return Syntax("quotient", span, (syntax, Syntax("log", span, (parser.parse(below, span),))))
 
 
-def moment(parser: Parser, operator: Item, inside: Items, below: Items) -> Syntax:
+def moment(parser: Cursor, operator: Item, inside: Items, below: Items) -> Syntax:
     """Its parts are the operands, the list of conditions and the list of subscripts.
 
     The script of the last holds a law or a condition that is not read.
@@ -117,7 +113,7 @@ def moment(parser: Parser, operator: Item, inside: Items, below: Items) -> Synta
     return Syntax(kind, span, (*arguments, given, over), "unmarked" * is_unmarked)
 
 
-def _averaged(parser: Parser, below: Items) -> tuple[list[Name], bool]:
+def _averaged(parser: Cursor, below: Items) -> tuple[list[Name], bool]:
     """The symbols that a subscript averages over, and whether it says no more than that."""
     head, *law = split(below, r"\sim")
     is_read = not law or (len(law[0]) == 1 and law[0][0].text in _THE_LAW)
@@ -132,7 +128,7 @@ def _averaged(parser: Parser, below: Items) -> tuple[list[Name], bool]:
     return [name for name, _ in parser.lexicon.occurrences(head)], False
 
 
-def _series(parser: Parser) -> Syntax:
+def _series(parser: Cursor) -> Syntax:
     sign = parser.take()
     marks = parser.take_scripts()
     below = take_subscript(marks)
@@ -227,7 +223,7 @@ def _implied_index(term: Items) -> list[Item]:
     return []
 
 
-def _series_end(parser: Parser, sign: Item, indices: Sequence[str]) -> int:
+def _series_end(parser: Cursor, sign: Item, indices: Sequence[str]) -> int:
     """The body is the next term, and the later terms that use the index."""
     items, start = parser.items, parser.at
     end = parser.term_end(start)
@@ -270,7 +266,7 @@ def _bound_by(below: Items) -> tuple[str, ...]:
     return texts(unequal if unequal[0].text < unequal[1].text else unequal[:1])
 
 
-def _limit(parser: Parser) -> Syntax:
+def _limit(parser: Cursor) -> Syntax:
     sign = parser.take()
     parts = split(take_subscript(parser.take_scripts()), r"\to")
     if len(parts) != 2 or texts(parts[1]) not in ((r"\infty",), ("+", r"\infty")):

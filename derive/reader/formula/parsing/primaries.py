@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from derive.reader.formula import ambiguities
 from derive.reader.formula.errors import Unmodelled, Unreadable
+from derive.reader.formula.meanings import NO_USAGE
+from derive.reader.formula.parsing.cursor import Cursor
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, split, texts, unbraced
 from derive.reader.formula.parsing.names import Name, is_transpose_mark, take_subscript, transposes
 from derive.reader.formula.parsing.scripts import PSEUDO_INVERSES, applied
@@ -16,10 +17,6 @@ from derive.reader.formula.parsing.syntax import Syntax, symbol
 from derive.reader.formula.parsing.vocabulary import FUNCTION_LETTERS, PROSE, SIGNS, UPRIGHT
 from derive.reader.formula.parsing.wholes import whole
 from derive.reader.formula.results import Usage
-from derive.reader.formula.table import NO_USAGE
-
-if TYPE_CHECKING:
-    from derive.reader.formula.parsing.parser import Parser
 
 _ORDERS = ("O", "o", r"\mathcal{O}")
 _OPERATOR_SIGNS = (r"\nabla", r"\partial")  # under an accent
@@ -27,7 +24,7 @@ _APPLIED = Usage.VALUE | Usage.FUNCTION
 _IDENTITIES = ("I", r"\mathbb{I}", "Id")
 
 
-def named(parser: Parser) -> Syntax:
+def named(parser: Cursor) -> Syntax:
     """The symbol, call or constant that starts with a letter, with its scripts."""
     lexicon = parser.lexicon
     name, marks, parser.at = lexicon.name_at(parser.items, parser.at)
@@ -56,7 +53,7 @@ def named(parser: Parser) -> Syntax:
     return applied(parser, Syntax("symbol", span, (), "subscript last" * is_subscript_last, name), marks)
 
 
-def _with_operands(parser: Parser, name: Name) -> Syntax:
+def _with_operands(parser: Cursor, name: Name) -> Syntax:
     """An unknown macro with its braces, or an accented ∇ with all that it may act on."""
     if name.letter in _OPERATOR_SIGNS:
         parser.at = parser.term_end(parser.at) if parser.sees_factor else parser.at
@@ -65,7 +62,7 @@ def _with_operands(parser: Parser, name: Name) -> Syntax:
     return applied(parser, whole(parser.items[parser.start : parser.at]), parser.take_scripts())
 
 
-def _with_minus(parser: Parser, name: Name, marks: list[Item]) -> tuple[Name, list[Item]]:
+def _with_minus(parser: Cursor, name: Name, marks: list[Item]) -> tuple[Name, list[Item]]:
     """Where P and P^- are both known, P^{-T} may transpose the second or invert the first."""
     above = unbraced(marks[0].items) if marks and not name.above else ()
     if len(above) == 2 and above[0].text == "-" and is_transpose_mark(above[1]):
@@ -75,7 +72,7 @@ def _with_minus(parser: Parser, name: Name, marks: list[Item]) -> tuple[Name, li
     return name, marks
 
 
-def _call(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:
+def _call(parser: Cursor, name: Name, marks: list[Item]) -> Syntax | None:
     """The call, unless the bracket after the name is a factor."""
     lexicon, bracket = parser.lexicon, parser.items[parser.at]
     names = lexicon.lone_names(bracket)
@@ -109,7 +106,7 @@ def _call(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:
     return None if is_factor else _value_of_function(parser, name, marks, is_surely_call=is_call)
 
 
-def _known_call(parser: Parser, function: Name, primes: int, marks: list[Item]) -> Syntax:
+def _known_call(parser: Cursor, function: Name, primes: int, marks: list[Item]) -> Syntax:
     bracket = parser.take()
     span = parser.since(function.head.span)
     if any(
@@ -131,7 +128,7 @@ def _root(square: Syntax) -> Syntax:
     return square.parts[0] if is_written_so else Syntax("root", square.span, (square,))
 
 
-def _value_of_function(parser: Parser, name: Name, marks: list[Item], *, is_surely_call: bool) -> Syntax:
+def _value_of_function(parser: Cursor, name: Name, marks: list[Item], *, is_surely_call: bool) -> Syntax:
     """The value of a function that nobody defined is a symbol. If it may be a product, so are its scripts."""
     bracket, after = parser.take(), parser.take_scripts()
     hidden, shown = (*marks, bracket, *after), list[Item]()
@@ -141,14 +138,14 @@ def _value_of_function(parser: Parser, name: Name, marks: list[Item], *, is_sure
     return applied(parser, symbol(replace(name, applied=hidden), parser.since(name.head.span)), shown)
 
 
-def _is_defined_from(parser: Parser, name: Name, arguments: Sequence[Name]) -> bool:
+def _is_defined_from(parser: Cursor, name: Name, arguments: Sequence[Name]) -> bool:
     """Whether θ̂(X, y) only recalls what θ̂ is made of."""
     definition = parser.lexicon.table.meaning(name, parser.lexicon.when).definition
     sources = replace(parser.lexicon, when=definition.when).sources(definition.body) if definition else {}
     return all(argument.key in sources for argument in arguments)
 
 
-def _constant(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:
+def _constant(parser: Cursor, name: Name, marks: list[Item]) -> Syntax | None:
     span = parser.since(name.head.span)
     if name.head.kind is ItemKind.ACCENT or name.above or name.primes:
         return None
@@ -172,7 +169,7 @@ def _constant(parser: Parser, name: Name, marks: list[Item]) -> Syntax | None:
     )
 
 
-def sizes(parser: Parser, below: Items) -> tuple[Syntax, ...]:
+def sizes(parser: Cursor, below: Items) -> tuple[Syntax, ...]:
     r"""The sizes in `n`, `n \times d` or `(n, d)`."""
     below = unbraced(below)
     below = below[0].items if texts(below) == ("(",) else below
@@ -184,7 +181,7 @@ def sizes(parser: Parser, below: Items) -> tuple[Syntax, ...]:
     return tuple(parser.parse(part, below[0].span) for part in parts)
 
 
-def number(parser: Parser, item: Item, marks: list[Item]) -> Syntax:
+def number(parser: Cursor, item: Item, marks: list[Item]) -> Syntax:
     is_transposed = any(mark.text == "'" or texts(mark.items) in ((r"\top",), ("T",)) for mark in marks)
     is_array = item.font not in ("", UPRIGHT) or "_" in texts(marks) or is_transposed
     if item.text == "0" or (item.text == "1" and is_array):
@@ -201,7 +198,7 @@ def number(parser: Parser, item: Item, marks: list[Item]) -> Syntax:
     return Syntax("number", item.span, text=item.text)
 
 
-def norm(parser: Parser, item: Item, marks: list[Item]) -> Syntax:
+def norm(parser: Cursor, item: Item, marks: list[Item]) -> Syntax:
     inside, below = parser.parse(item.items, item.span), take_subscript(marks)
     span, label = parser.since(item.span), "".join(texts(below))
     is_weight = label == "F" and parser.lexicon.is_declared(Name(below[0])) and below[0].font != UPRIGHT

@@ -4,24 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from derive.reader.formula import ambiguities
 from derive.reader.formula.choices import Ambiguity
+from derive.reader.formula.parsing.cursor import Cursor
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, join, numeral, texts, unbraced
 from derive.reader.formula.parsing.names import Name, is_transpose_mark
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import UPRIGHT
-
-if TYPE_CHECKING:
-    from derive.reader.formula.parsing.parser import Parser
-    from derive.reader.formula.table import Meaning
+from derive.reader.formula.table import Meaning
 
 _ADJOINTS = frozenset({"*", r"\star"})
 PSEUDO_INVERSES = (("+",), (r"\dagger",))
 
 
-def applied(parser: Parser, base: Syntax, marks: Sequence[Item]) -> Syntax:
+def applied(parser: Cursor, base: Syntax, marks: Sequence[Item]) -> Syntax:
     """`base` with its transposes, powers and entries."""
     if marks and not base.source:
         taken = parser.items[parser.start : parser.at]
@@ -46,7 +43,7 @@ def applied(parser: Parser, base: Syntax, marks: Sequence[Item]) -> Syntax:
     return base
 
 
-def with_adjoints(parser: Parser) -> Items:
+def with_adjoints(parser: Cursor) -> Items:
     """With A^* and (AB)^* as transposes, if that is the reading at hand."""
     found: list[Item] = []
     lexicon, is_changed = parser.lexicon, False
@@ -74,7 +71,7 @@ def _is_adjoint(above: Items) -> bool:
     return bool(above) and not _ADJOINTS.isdisjoint((above[0].text, above[-1].text))
 
 
-def _raised(parser: Parser, base: Syntax, above: Items) -> Syntax:
+def _raised(parser: Cursor, base: Syntax, above: Items) -> Syntax:
     span, written = base.span, texts(above)
     if written in PSEUDO_INVERSES:
         return Syntax("pseudo-inverse", span, (base,), written[0])
@@ -98,7 +95,7 @@ def _raised(parser: Parser, base: Syntax, above: Items) -> Syntax:
     return Syntax("power", span, (base, parser.parse(above, above[0].span)))
 
 
-def _transposes(parser: Parser, letter: Item) -> bool:
+def _transposes(parser: Cursor, letter: Item) -> bool:
     """Whether the T of A^{-T} is a transpose."""
     meaning = parser.lexicon.table.declared(Name(letter), parser.lexicon.when)
     return not (meaning and meaning.is_scalar and takes_as_exponent(parser.choose, meaning))

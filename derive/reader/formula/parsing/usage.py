@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.cleaning import items_of, salvaged
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, split, texts, unbraced
+from derive.reader.formula.parsing.leibniz import is_derivative_fraction
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import HEADS, Name, transposes
-from derive.reader.formula.parsing.operands import OPENERS, is_derivative_fraction
+from derive.reader.formula.parsing.operands import OPENERS
 from derive.reader.formula.parsing.vocabulary import (
     FUNCTION_LETTERS,
     MOMENTS,
@@ -23,6 +23,7 @@ from derive.reader.formula.parsing.vocabulary import (
 from derive.reader.formula.results import Usage
 from derive.reader.formula.table import Table
 from derive.reader.tokens import Token
+from derive.session import cached
 
 _NONE = Usage(0)
 _MATRIX = Usage.ARRAY | Usage.MATRIX
@@ -46,7 +47,7 @@ def usage_in(tokens: Sequence[Token]) -> dict[str, Usage]:
         return dict.fromkeys(usage_of(salvaged(tokens)), _NONE)
 
 
-@lru_cache(maxsize=256)
+@cached(maxsize=256)
 def usage_of(items: Items) -> Mapping[str, Usage]:
     survey = _Survey()
     survey.formula(items, _NONE)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing import operands, scripts
+from derive.reader.formula.parsing.cursor import UNINTERPRETED, Cursor
 from derive.reader.formula.parsing.items import (
     Item,
     ItemKind,
@@ -17,14 +18,11 @@ from derive.reader.formula.parsing.items import (
     unbraced,
     written,
 )
+from derive.reader.formula.parsing.leibniz import spelled_out
 from derive.reader.formula.parsing.names import HEADS, Name, transposes
 from derive.reader.formula.parsing.syntax import Syntax
-from derive.reader.formula.parsing.vocabulary import INTEGRALS, OPTIMA, TRIGONOMETRIC, UPRIGHT
+from derive.reader.formula.parsing.vocabulary import INTEGRALS, OPTIMA, UPRIGHT
 
-if TYPE_CHECKING:
-    from derive.reader.formula.parsing.parser import Parser
-
-STARTS = frozenset({*INTEGRALS, *OPTIMA, *TRIGONOMETRIC})
 _SEPARATORS = (",", ";", r"\mid", r"\parallel")
 
 
@@ -33,7 +31,7 @@ def whole(items: Items, cause: str = "") -> Syntax:
     return Syntax("whole", span, text=cause, name=Name(Item(ItemKind.WHOLE, "", span, items)), source=items)
 
 
-def operated(parser: Parser) -> Syntax:
+def operated(parser: Cursor) -> Syntax:
     """The operator that starts here, with all that it may reach. To take too much only loses a proof."""
     start, first = parser.at, parser.take()
     while first.text in OPTIMA and (parser.sees(*OPTIMA) or parser.sees("_", "^")):
@@ -59,7 +57,7 @@ def operated(parser: Parser) -> Syntax:
         return scripts.applied(parser, whole(parser.items[start : parser.at], cause), parser.take_scripts())
     else:
         end = parser.term_end(parser.at)
-        later = (at for at in range(parser.at + 1, end) if parser.items[at].text in STARTS)
+        later = (at for at in range(parser.at + 1, end) if parser.items[at].text in UNINTERPRETED)
         parser.at = next(later, end)
         parser.at -= parser.items[parser.at - 1].text in (r"\cdot", r"\times", "/")
     return whole(parser.items[start : parser.at], cause)
@@ -68,20 +66,20 @@ def operated(parser: Parser) -> Syntax:
 def _differential_length(items: Items) -> int:
     """How many of these items are the `dx` that they start with."""
     if items and items[0].kind is ItemKind.WORD:
-        return int(len(operands.spelled_out(items[:1])) == 2)
+        return int(len(spelled_out(items[:1])) == 2)
     if texts(items[:1]) != ("d",) or not items[1:] or items[1].kind not in (*HEADS, ItemKind.GROUP):
         return 0
     return next((at for at in range(2, len(items)) if items[at].kind is not ItemKind.SCRIPT), len(items))
 
 
-def _integral_end(parser: Parser) -> int:
+def _integral_end(parser: Cursor) -> int:
     """The end of the term with the next dx. With none, or with dx first, it may take all the rest."""
     items, start = parser.items, parser.at
     found = next((at for at in range(start, len(items)) if _differential_length(items[at : at + 4])), start)
     return _optimum_end(parser) if found == start else parser.term_end(found)
 
 
-def _optimum_end(parser: Parser) -> int:
+def _optimum_end(parser: Cursor) -> int:
     """All the rest, up to a term that starts with such an operator of its own."""
     end = parser.term_end(parser.at)
     while end < len(parser.items) and parser.texts[end + 1] not in (*OPTIMA, *INTEGRALS):
@@ -89,7 +87,7 @@ def _optimum_end(parser: Parser) -> int:
     return end
 
 
-def marked(parser: Parser) -> Syntax | None:
+def marked(parser: Cursor) -> Syntax | None:
     """A differential, as in dX and d(AB); or a small change such as δx, which is a name of its own."""
     mark, following = parser.items[parser.at], parser.items[parser.at + 1 : parser.at + 2]
     is_upright = mark.text == "d" and mark.font == UPRIGHT
@@ -153,7 +151,7 @@ def application(name: Name) -> Application | None:
     if first.kind is ItemKind.GROUP and start == len(items):
         return _listed((Item(ItemKind.SIGN, first.text, first.span), *items[1:]), first.items)
     if start == len(items) or not (
-        first.text in (*STARTS, r"\sum", r"\prod") or first.kind is ItemKind.OPERATOR
+        first.text in (*UNINTERPRETED, r"\sum", r"\prod") or first.kind is ItemKind.OPERATOR
     ):
         return None
     end = len(items)

@@ -9,13 +9,14 @@ from derive.reader.doubts import AMBIGUITY, GAP, Doubt
 from derive.reader.formula.elaboration import functions, symbols
 from derive.reader.formula.elaboration.context import ElaborationState, current_context
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unreadable
+from derive.reader.formula.meanings import Slices
 from derive.reader.formula.parsing.items import ItemKind, Items, texts
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.results import StatementOrigin, Usage
 from derive.reader.formula.standalone import ValidReading, first_reading, valid_reading
 from derive.reader.formula.statements.heads import Head, names_in
-from derive.reader.formula.table import Caveat, Definition, Meaning, Slices, StoredHypothesis, Table
+from derive.reader.formula.table import Caveat, Definition, Meaning, StoredHypothesis, Table
 from derive.reader.formula.typed import Typed
 
 

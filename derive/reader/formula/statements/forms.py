@@ -135,7 +135,7 @@ def _is_size(subscript: Items) -> bool:
     return subscript[0].kind in (ItemKind.LETTER, ItemKind.NUMERAL)
 
 
-class _Space(NamedTuple):
+class _DeclaredSet(NamedTuple):
     sizes: tuple[Syntax, ...] | None  # None for the whole numbers
     facts: tuple[tuple[str, tuple[Items, ...]], ...] = ()  # each a form, and its parts after the subject
     is_complex: bool = False
@@ -161,29 +161,31 @@ def _membership(table: Table, subjects: Items, written_space: Items, origin: Sta
             suppose(table, form, (subject, *parts), origin)
 
 
-def _space(table: Table, written_space: Items) -> _Space:
+def _space(table: Table, written_space: Items) -> _DeclaredSet:
     first, *marks = written_space
     is_interval = first.kind is ItemKind.GROUP and first.text in _INTERVALS and not marks
     if is_interval and len(ends := _listed(first.items or written_space)) == 2:
         bounds = zip(_INTERVALS[first.text], ends, strict=True)
-        return _Space((), tuple((sign, (end,)) for sign, end in bounds if r"\infty" not in texts(end)))
+        return _DeclaredSet((), tuple((sign, (end,)) for sign, end in bounds if r"\infty" not in texts(end)))
     letter = first.text.removeprefix(r"\mathbb{").removesuffix("}").replace(r"\Re", "R")
     below = "".join(texts(take_subscript(marks)))
     above = unbraced(marks[0].items) if marks else ()
     if texts(above) == ("+",):
         if letter == "R" and not below:
-            return _Space((), ((IN_HALF_LINE, (numeral("0", first.span),)),))
+            return _DeclaredSet((), ((IN_HALF_LINE, (numeral("0", first.span),)),))
         below, above = "+", ()
     if texts(marks) in ((), ("^",)) and below in _ORDERS:
         sizes = primaries.sizes(current_context(table).parser(), above)
         order, zero = _ORDERS[below], (numeral("0", first.span),)
         if letter == "R" and not (order and sizes):
-            return _Space(sizes, ((order, zero),) if order else ())
+            return _DeclaredSet(sizes, ((order, zero),) if order else ())
         if first.text == r"\mathbb{C}" and not order:
-            return _Space(sizes, is_complex=True)
+            return _DeclaredSet(sizes, is_complex=True)
         if letter == "S" and len(sizes) == 1 and (order or texts(above[-2:]) != ("-", "1")):  # or a sphere
-            return _Space(sizes * 2, (({"≥": "⪰", ">": "≻"}[order], zero) if order else ("symmetric", ()),))
+            return _DeclaredSet(
+                sizes * 2, (({"≥": "⪰", ">": "≻"}[order], zero) if order else ("symmetric", ()),)
+            )
         if not sizes and below != r"\ge0" and (letter == "N" or (letter == "Z" and below)):
-            return _Space(None)
+            return _DeclaredSet(None)
     help = r"write \mathbb{R}, \mathbb{R}^n or \mathbb{R}^{n \times d}"
     raise Unreadable("this set is not read", extent(written_space), help)
