@@ -28,7 +28,7 @@ from derive.language import (
     random_symbols,
     unfold,
 )
-from derive.session import owned
+from derive.session import owned, stop_if_cancelled
 
 
 class Premise(NamedTuple):
@@ -134,6 +134,7 @@ def replay(certificate: Inference) -> Theorem:
         if (inference := pending[-1]) in theorems:
             pending.pop()
             continue
+        stop_if_cancelled()
         rule, arguments = inference.rule, inference.arguments
         require(type(rule) is str and type(arguments) is tuple, "an inference is a name and a tuple")
         parts = _flat(arguments)

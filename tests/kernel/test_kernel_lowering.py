@@ -14,7 +14,7 @@ from derive.kernel.checker import goal, stated_premises
 from derive.kernel.core.polynomials import from_terms
 from derive.kernel.core.propositions import IndependentSymbols, Normal, Proposition
 from derive.kernel.theories import selectors
-from derive.kernel.theories.lowering import lower, lower_statement
+from derive.kernel.theories.lowering import LOWERINGS, lower, lower_statement
 from tests.kernel.interpreter import Interpreter, holds
 from tests.soundness.claims import case
 from tests.soundness.naive import Undefined
@@ -156,14 +156,15 @@ def test_a_statement_holds_where_its_fact_does(number):
     assert compared >= 2
 
 
-def test_every_kind_of_term_and_statement_is_generated():
-    def leaves(kind):
-        own = [sub for sub in kind.__subclasses__() if sub.__module__.startswith("derive.language")]
-        return {leaf for sub in own for leaf in leaves(sub)} or {kind}
+def _leaves(kind):
+    own = [sub for sub in kind.__subclasses__() if sub.__module__.startswith("derive.language")]
+    return {leaf for sub in own for leaf in _leaves(sub)} or {kind}
 
+
+def test_every_kind_of_term_and_statement_is_generated():
     claims = [case(serial).claim for serial in range(4 * len(TRUTHS))]
     parts = [part for claim in claims for node in (claim.statement, *claim.given) for part in node.parts]
-    assert leaves(L.Node) - set(map(type, parts)) == {L.statements.Integrable}  # it is only ever a proviso
+    assert _leaves(L.Node) - set(map(type, parts)) == {L.statements.Integrable}  # it is only ever a proviso
     assert {part.quality for part in parts if isinstance(part, L.Property)} == set(L.statements.PROPERTIES)
 
 
@@ -312,3 +313,17 @@ N, TWO = L.Size.of("n"), L.Size.of(2)
 def test_a_selector_that_does_not_exist_cannot_be_made(selector):
     with pytest.raises(L.ShapeError):
         selector()
+
+
+def test_an_operator_that_the_table_does_not_list_is_refused():
+    class Unlisted(L.Transpose):
+        pass
+
+    assert lower(L.Transpose(A), ()) == lower(A, ()).T
+    for term in (Unlisted(A), 0 * Unlisted(A), Unlisted(A) - Unlisted(A), tr(pinv(Unlisted(A)))):
+        with pytest.raises(L.Unsupported, match="no rule"):
+            lower(term, ())
+
+
+def test_the_table_lists_every_operator_of_the_language():
+    assert _leaves(L.Term) <= set(LOWERINGS)

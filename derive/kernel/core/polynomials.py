@@ -17,7 +17,7 @@ from hashlib import blake2b
 from json import JSONEncoder
 from operator import mul
 from types import MappingProxyType
-from typing import Any, final
+from typing import Any, cast, final
 
 from derive.kernel.core.sealing import Sealed, memoized
 from derive.language import ONE, SCALAR, Shape, ShapeError, Size, TooLarge
@@ -50,6 +50,7 @@ class Letter(Sealed, int):
     is_selector: bool
     _kind: _LetterKind
     _alone: Polynomial
+    __dict__ = cast(Any, property())  # a subclass of int cannot have slots, so make vars() fail
 
     def __repr__(self) -> str:
         inside = " ".join(map(repr, self.word)) or ", ".join(map(repr, self.arguments))

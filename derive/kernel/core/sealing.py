@@ -13,7 +13,7 @@ from types import UnionType
 from typing import Any, NoReturn, Self, TypeVar, cast, get_args, get_origin
 
 from derive.language import ONE, Node, Shape, Size
-from derive.session import cached
+from derive.session import cached, stop_if_cancelled
 
 F = TypeVar("F", bound=Callable[..., Any])
 TypeTest = Callable[[Any], bool]
@@ -35,7 +35,6 @@ class Sealed:
         raise TypeError(f"a {type(self).__name__} cannot be changed or pickled")
 
     __setattr__ = __delattr__ = __reduce__ = __reduce_ex__ = __getstate__ = _refuse
-    __dict__ = cast(Any, property())  # so that vars() fails
 
     def __copy__(self, _: object = None) -> Self:
         return self
@@ -55,6 +54,7 @@ def memoized(maxsize: int) -> Callable[[F], F]:
 
         @wraps(compute)
         def tested(*arguments: Any) -> Any:
+            stop_if_cancelled()
             if not accepts(arguments):
                 raise TypeError(f"an argument of {compute.__name__} is not well formed")
             return compute(*arguments)
