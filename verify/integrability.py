@@ -13,6 +13,12 @@ from derive import language as L
 from derive.language import Claim, Statement, Symbol, Term
 from verify.numeric.evaluation.dependence import Uniform, inputs_under
 
+# The nonlinear operators that are known to grow no faster than a polynomial, and to have no harmful pole.
+_MODERATE = (
+    *(L.Symbol, L.Power, L.Root, L.Norm, L.Log, L.Determinant, L.Rank, L.IndexedProduct),
+    *(L.Expectation, L.At, L.Derivative, L.Limit),
+)
+
 
 def mean_provisos(claim: Claim, is_proved: Callable[[Statement], bool]) -> tuple[Statement, ...]:
     """Those that are open. `is_proved` says whether the claim's statements give another statement."""
@@ -67,6 +73,8 @@ class _Mean:
             case L.Exp(of):
                 is_affine = self.inputs.degree(of, self.normal, Uniform(2)) <= 1
                 return not is_affine and not self.is_proved(L.relation(of, "≤", 0))
+            case L.Term():
+                return part.operator.linearity is L.Linearity.NONE and not isinstance(part, _MODERATE)
         return False
 
     def _is_away_from_zero(self, term: Term) -> bool:
@@ -127,7 +135,7 @@ def _order(term: L.Node, design: Term) -> int:
     match term:
         case L.Product():
             return _order_of_product(_matrices(term), design)
-        case L.Inner() | L.Kronecker() | L.Hadamard():
+        case L.Term() if term.operator.linearity is L.Linearity.MULTILINEAR:
             return sum(orders)
         case L.Power(_, exponent):
             return orders[0] * -int(-(L.constant_value(exponent) or 1) // 1)

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 import sympy
 
-from derive import language as L
-from derive.language import Statement, Term, Unsupported
+from derive.language.binding import dimensions_of
+from derive.language.errors import Unsupported
+from derive.language.terms import Property, Statement, Symbol, Term, number, relation
 
 # Strongest first.
 _SIGNS = {
@@ -43,24 +44,22 @@ def qualities_of(symbol: sympy.Symbol) -> tuple[str, ...]:
     return tuple(qualities)
 
 
-def scalar_with(name: str, tag: str, qualities: Sequence[str]) -> L.Symbol:
-    return L.Symbol(
-        name, L.number(1), L.number(1), _ASSUMED + " ".join([tag, *qualities]) if qualities else tag
-    )
+def scalar_with(name: str, tag: str, qualities: Sequence[str]) -> Symbol:
+    return Symbol(name, number(1), number(1), _ASSUMED + " ".join([tag, *qualities]) if qualities else tag)
 
 
-def settle(nodes: Sequence[Statement]) -> tuple[dict[L.Symbol, Term], tuple[Statement, ...]]:
+def settle(nodes: Sequence[Statement]) -> tuple[dict[Symbol, Term], tuple[Statement, ...]]:
     """The plain symbol for each that came from SymPy with assumptions, and the statements that those make."""
-    dimensions = {dimension.name for dimension in L.dimensions_of(*nodes)}
-    plain: dict[L.Symbol, Term] = {}
+    dimensions = {dimension.name for dimension in dimensions_of(*nodes)}
+    plain: dict[Symbol, Term] = {}
     stated: list[Statement] = []
-    for symbol in (part for node in nodes for part in node.parts if isinstance(part, L.Symbol)):
+    for symbol in (part for node in nodes for part in node.parts if isinstance(part, Symbol)):
         if symbol.tag.startswith(_ASSUMED):
             tag, *qualities = symbol.tag.removeprefix(_ASSUMED).split(" ")
-            plain[symbol] = L.Symbol(symbol.name, symbol.rows, symbol.cols, tag)
+            plain[symbol] = Symbol(symbol.name, symbol.rows, symbol.cols, tag)
             if "integer" in qualities and symbol.name not in dimensions:
                 raise Unsupported(f"the integer {symbol} must be a dimension: make it positive too")
-            stated += [L.relation(plain[symbol], _SIGNS[q], 0) for q in qualities if q in _SIGNS]
+            stated += [relation(plain[symbol], _SIGNS[q], 0) for q in qualities if q in _SIGNS]
     if len(set(plain.values())) < len(plain):
         twice = next(each for each in plain.values() if list(plain.values()).count(each) > 1)
         raise Unsupported(f"two different SymPy symbols are both written {twice}; rename one")
@@ -70,18 +69,18 @@ def settle(nodes: Sequence[Statement]) -> tuple[dict[L.Symbol, Term], tuple[Stat
 def predicate(name: str, of: Term) -> Statement:
     """What `Q.name(of)` says."""
     if name == "positive_definite":  # xᵀAx > 0, which SymPy also says of [[1, 1], [−1, 1]]
-        L.Property(of, "positive definite")  # raises unless it is square
-        return L.Property(of + of.T, "positive definite")
+        Property(of, "positive definite")  # raises unless it is square
+        return Property(of + of.T, "positive definite")
     if name in _PROPERTIES:
-        return L.Property(of, name)
+        return Property(of, name)
     if name in _SIGNS:
-        return L.relation(of, _SIGNS[name], 0)
+        return relation(of, _SIGNS[name], 0)
     known = ", ".join((*_PROPERTIES, "positive_definite", *_SIGNS))
     raise Unsupported(f"Q.{name} cannot be stated; the predicates that can are {known}")
 
 
 def definite(of: Term, others: Sequence[Statement]) -> tuple[Statement, ...]:
     """`Q.positive_definite` as a hypothesis beside others, in the form from which most can be proved."""
-    if L.Property(of, "symmetric") in others or L.Property(of, "diagonal") in others:
-        return (L.Property(of, "positive definite"),)
-    return predicate("positive_definite", of), L.Property(of, "invertible")
+    if Property(of, "symmetric") in others or Property(of, "diagonal") in others:
+        return (Property(of, "positive definite"),)
+    return predicate("positive_definite", of), Property(of, "invertible")

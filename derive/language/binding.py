@@ -7,12 +7,13 @@ from functools import cache
 from itertools import count
 from typing import Any, TypeVar, cast
 
-from derive.language.calculus import Derivative, Limit
-from derive.language.definitions import At, Call, Defined, Function
+from derive.language.binder import Binder
 from derive.language.errors import Unsupported
-from derive.language.indexed import Index, IndexedProduct, IndexedSum
 from derive.language.node import Node, per_node
-from derive.language.terms import Symbol, Term
+from derive.language.ops.calculus import Derivative, Limit
+from derive.language.ops.functions import At, Call, Defined, Function
+from derive.language.ops.indexed import Index
+from derive.language.terms import Dimension, Symbol, Term
 
 Variable = Symbol | Index
 N = TypeVar("N", bound=Node)
@@ -25,8 +26,8 @@ def free_variables(node: Node) -> tuple[Variable, ...]:
     match node:
         case Symbol() | Index():
             return (node,)
-        case IndexedSum(body, index) | IndexedProduct(body, index):
-            return _without(body, [index])
+        case Binder(body, variable, where):
+            return tuple(dict.fromkeys(v for part in (body, *where) for v in _without(part, [variable])))
         case Function(_, parameters, body):
             return _without(body, parameters)
         case At(body, variable, value):
@@ -46,6 +47,10 @@ def free_indices(*nodes: Node) -> tuple[Index, ...]:
     return tuple(dict.fromkeys(v for node in nodes for v in free_variables(node) if isinstance(v, Index)))
 
 
+def dimensions_of(*nodes: Node) -> tuple[Dimension, ...]:
+    return tuple(dict.fromkeys(part for node in nodes for part in node.parts if isinstance(part, Dimension)))
+
+
 def fresh(variable: V, *avoiding: Node) -> V:
     """A variable like this one that occurs in none of the nodes, and that no statement can be about."""
     taken = {part for node in avoiding for part in node.parts}
@@ -63,9 +68,10 @@ def substitute(node: N, values: Mapping[Any, Term]) -> N:
     """Put each value in the place of its free symbol or index. A definition that changes loses its name."""
     incoming = {variable for value in values.values() for variable in free_variables(value)}
 
-    def under(body: Term, variable: V) -> tuple[Term, V]:
-        renamed = fresh(variable, body, *values, *values.values()) if variable in incoming else variable
-        return substitute(body, {**values, variable: renamed}), renamed
+    def under(variable: Any, *scope: Any) -> tuple[Any, ...]:
+        """The bound variable, renamed if it would capture, and then the parts in its scope."""
+        renamed = fresh(variable, *scope, *values, *values.values()) if variable in incoming else variable
+        return renamed, *[substitute(part, {**values, variable: renamed}) for part in scope]
 
     @cache
     def visit(part: Node) -> Node:
@@ -76,10 +82,12 @@ def substitute(node: N, values: Mapping[Any, Term]) -> N:
                 return values[part]
             case Defined(_, body):
                 return visit(body)
-            case IndexedSum(body, index) | IndexedProduct(body, index):
-                return type(part)(*under(body, index))
+            case Binder(body, Symbol() | Index() as variable, where):
+                variable, body, *restrictions = under(variable, body, *where)
+                return type(part)(body, variable, tuple(restrictions))
             case At(body, variable, value):
-                return At(*under(body, variable), cast(Term, visit(value)))
+                variable, body = under(variable, body)
+                return At(body, variable, cast(Term, visit(value)))
             case Derivative(body, variable):
                 # The variable is both bound (it varies) and free (the derivative is taken there).
                 point = values.get(variable, variable)

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
-from derive.language.binding import N, free_symbols, instantiate, replace
-from derive.language.definitions import Call, Defined, Function
-from derive.language.moments import Covariance, Moment
+from derive.language.assumptions import settle
+from derive.language.binding import N, dimensions_of, free_symbols, instantiate, replace
+from derive.language.conversion import as_hypotheses, as_statement
 from derive.language.node import Node, per_node
+from derive.language.ops.functions import Call, Defined, Function
+from derive.language.ops.moments import Covariance, Moment
 from derive.language.provisos import moments_in, provisos
-from derive.language.statements import Gaussian, GaussianRows, Independent, Random, Statement
-from derive.language.terms import Dimension, Symbol, number
+from derive.language.statements import Gaussian, GaussianRows, Independent, Random
+from derive.language.terms import Statement, Symbol, number
 from derive.language.unfolding import applied, unfold
+from derive.session import cached
 
 
 @dataclass(frozen=True)
@@ -24,9 +27,6 @@ class Claim:
     hints: tuple[Statement, ...] = ()
 
     def __post_init__(self) -> None:
-        from derive.language.assumptions import settle
-        from derive.language.conversion import as_hypotheses, as_statement
-
         given = as_hypotheses(self.given, self.statement)
         nodes = (as_statement(self.statement), *given, *map(as_statement, self.hints))
         end = 1 + len(given)
@@ -67,11 +67,7 @@ def provisos_under(statement: Statement, random: tuple[Symbol, ...]) -> tuple[St
     return provisos(statement)
 
 
-def dimensions_of(*nodes: Node) -> tuple[Dimension, ...]:
-    return tuple(dict.fromkeys(part for node in nodes for part in node.parts if isinstance(part, Dimension)))
-
-
-@lru_cache(maxsize=256)
+@cached(maxsize=256)
 def random_symbols(given: tuple[Statement, ...]) -> tuple[Symbol, ...]:
     """Those declared random, and those under a law or moment that would otherwise hold nothing random."""
     found = [statement.of for statement in given if isinstance(statement, Random)]

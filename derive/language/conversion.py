@@ -9,43 +9,55 @@ from typing import Any
 import sympy
 from sympy.matrices import expressions as matrices
 
-from derive import language as L
-from derive.language import Statement, Term, Unsupported, assumptions
-from derive.language.node import MAX_DEPTH
-from derive.language.notation import as_name
-from derive.language.terms import beside
+from derive.language.assumptions import definite, predicate, qualities_of, scalar_with
+from derive.language.binding import Variable, dimensions_of, free_variables, replace, substitute
+from derive.language.errors import LanguageError, TooLarge, Unsupported
+from derive.language.names import as_name
+from derive.language.node import MAX_DEPTH, Node, converted, substituted
+from derive.language.operator import Fixity
+from derive.language.ops.calculus import Gradient
+from derive.language.ops.elementary import Exp, Log
+from derive.language.ops.indexed import Entry, Index, IndexedProduct, IndexedSum
+from derive.language.ops.matrices import Block
+from derive.language.ops.products import Inner, Norm
+from derive.language.terms import (
+    OPERATORS,
+    Dimension,
+    Inverse,
+    Negative,
+    Number,
+    Pi,
+    Product,
+    Quotient,
+    Statement,
+    Sum,
+    Symbol,
+    Term,
+    Transpose,
+    as_term,
+    beside,
+    number,
+    power,
+    relation,
+)
 
-# Our node and SymPy's, where they take the same arguments.
-ALIKE: dict[Any, Any] = {
-    L.Transpose: sympy.Transpose,
-    L.Trace: sympy.Trace,
-    L.Determinant: sympy.Determinant,
-    L.Inverse: sympy.Inverse,
-    L.Diag: sympy.DiagMatrix,
-    L.Diagonal: sympy.DiagonalOf,
-    L.Kronecker: sympy.KroneckerProduct,
-    L.Hadamard: sympy.HadamardProduct,
-    L.Identity: sympy.Identity,
-    L.Zeros: sympy.ZeroMatrix,
-    L.Ones: sympy.OneMatrix,
-    L.Log: sympy.log,
-    L.Exp: sympy.exp,
-}
-_OURS: dict[Any, Callable[..., Term]] = {theirs: ours for ours, theirs in ALIKE.items()} | {
-    sympy.Adjoint: L.Transpose,
-    sympy.Abs: L.Norm,
-    sympy.DotProduct: L.Inner,
-    sympy.Pow: L.power,
-    sympy.MatPow: L.power,
-    type(sympy.pi): L.Pi,
-    type(sympy.E): lambda: L.Exp(L.number(1)),
+# SymPy's classes that no operator declares as its own.
+_SYNONYMS: dict[Any, Callable[..., Term]] = {
+    sympy.Adjoint: Transpose,
+    sympy.Abs: Norm,
+    sympy.DotProduct: Inner,
+    sympy.Pow: power,
+    sympy.MatPow: power,
+    type(sympy.pi): Pi,
+    type(sympy.E): lambda: Exp(number(1)),
 }
 SIGNS = {"==": "=", "!=": "≠", "<=": "≤", "<": "<", ">=": "≥", ">": ">"}
 
 
+@converted.register(object)
 def from_sympy(value: Any) -> Term:
     """The term for a plain SymPy expression. A claim that holds it states what its symbols assume."""
-    return _Import([value]).term(value)
+    return Number(value) if Number.accepts(value) else _Import([value]).term(value)
 
 
 def as_statement(value: Any) -> Statement:
@@ -54,9 +66,9 @@ def as_statement(value: Any) -> Statement:
         return value
     if isinstance(value, sympy.Rel):
         lhs, rhs = map(_Import([value]).term, value.args)
-        return L.relation(lhs, SIGNS[value.rel_op], rhs)
+        return relation(lhs, SIGNS[value.rel_op], rhs)
     if isinstance(value, sympy.AppliedPredicate) and len(value.arguments) == 1:
-        return assumptions.predicate(str(value.function.name), from_sympy(value.arguments[0]))
+        return predicate(str(value.function.name), from_sympy(value.arguments[0]))
     if isinstance(value, bool | sympy.logic.boolalg.BooleanAtom):
         raise Unsupported(
             f"this was decided to be {value} before it could be checked; write an equation as equal(a, b),"
@@ -81,29 +93,30 @@ def as_hypotheses(given: Iterable[Any], claimed: Any) -> tuple[Statement, ...]:
         is_definite = (
             isinstance(value, sympy.AppliedPredicate) and value.function == sympy.Q.positive_definite
         )
-        found += assumptions.definite(from_sympy(value.arguments[0]), stated) if is_definite else [statement]
+        found += definite(from_sympy(value.arguments[0]), stated) if is_definite else [statement]
     return tuple(found)
 
 
-def substituted(node: L.Node, values: Mapping[Any, Any]) -> L.Node:
+@substituted.register(Node)
+def _substituted(node: Node, values: Mapping[Any, Any]) -> Node:
     """Each value in the place of its symbol, dimension or subterm. A plain symbol is known by its name."""
-    named = {each.name: each for each in (*L.free_variables(node), *L.dimensions_of(node))}
+    named = {each.name: each for each in (*free_variables(node), *dimensions_of(node))}
     variables: dict[Term, Term] = {}
     others: dict[Term, Term] = {}
     for old, new in values.items():
-        target = L.as_term(old)
+        target = as_term(old)
         if isinstance(old, sympy.Symbol | sympy.MatrixSymbol):
             target = named.get(as_name(old.name), target)
-        value = as_size_term(new) if isinstance(target, L.Dimension) else beside(target, new)
-        (variables if isinstance(target, L.Variable) else others)[target] = value
-    resized = {L.replace(variable, others): value for variable, value in variables.items()}
-    return L.substitute(L.replace(node, others), resized)
+        value = as_size_term(new) if isinstance(target, Dimension) else beside(target, new)
+        (variables if isinstance(target, Variable) else others)[target] = value
+    resized = {replace(variable, others): value for variable, value in variables.items()}
+    return substitute(replace(node, others), resized)
 
 
 def as_size_term(value: Any) -> Term:
     """A term for a size, in which every plain SymPy symbol is a dimension."""
     is_plain = isinstance(value, sympy.Expr)
-    return _Import([value], value.free_symbols).term(value) if is_plain else L.as_term(value)
+    return _Import([value], value.free_symbols).term(value) if is_plain else as_term(value)
 
 
 class _Import:
@@ -127,47 +140,43 @@ class _Import:
                 raise Unsupported(f"two different SymPy symbols are both written {symbol}; rename one")
 
     def term(self, value: Any) -> Term:
-        if isinstance(value, Term) or L.Number.accepts(value):
-            return L.as_term(value)
+        if isinstance(value, Term) or Number.accepts(value):
+            return as_term(value)
         match value:
             case sympy.Symbol():
                 return self._symbol(value)
             case sympy.MatrixSymbol():
-                return L.Symbol(as_name(value.name), *map(self.term, value.shape))
+                return Symbol(as_name(value.name), *map(self.term, value.shape))
             case sympy.MatrixBase():
-                return L.Block(tuple(tuple(map(self.term, row)) for row in value.tolist()))
+                return Block(tuple(tuple(map(self.term, row)) for row in value.tolist()))
             case sympy.BlockMatrix():
                 return self.term(value.blocks)
             case sympy.Add():
                 terms = [self.term(term) for term in value.args]
-                return L.Sum(tuple(sorted(terms, key=lambda term: isinstance(term, L.Negative))))
-            case sympy.KroneckerProduct() | sympy.HadamardProduct():
-                return reduce(_OURS[type(value)], map(self.term, value.args))
+                return Sum(tuple(sorted(terms, key=lambda term: isinstance(term, Negative))))
             case sympy.Mul():
                 return self._product(value.args)
             case sympy.Inverse():
-                return L.Inverse(self.term(value.arg))
+                return Inverse(self.term(value.arg))
             case matrices.matexpr.MatrixElement():
-                return L.Entry(self.term(value.parent), *map(self._position, value.indices))
+                return Entry(self.term(value.parent), *map(self._position, value.indices))
             case sympy.Sum() | sympy.Product():
                 return reduce(
                     lambda body, span: self._over(value, body, *span), value.limits, self.term(value.function)
                 )
             case sympy.log(args=(of, base)):
-                return L.Log(self.term(of)) / L.Log(self.term(base))
+                return Log(self.term(of)) / Log(self.term(base))
             case sympy.Derivative() if all(count.is_Integer for _, count in value.variable_count):
-                return reduce(L.Gradient, map(self.term, (value.expr, *value.variables)))
-            case _ if ours := next(filter(None, map(_OURS.get, type(value).__mro__)), None):
+                return reduce(Gradient, map(self.term, (value.expr, *value.variables)))
+            case _ if ours := _constructor(type(value)):
                 return ours(*map(self.term, value.args))
             case str():
-                raise L.LanguageError(
-                    "text is never evaluated; build a term from symbols, or read it as LaTeX"
-                )
+                raise LanguageError("text is never evaluated; build a term from symbols, or read it as LaTeX")
         what = f"SymPy's {type(value).__name__}" if isinstance(value, sympy.Basic) else type(value).__name__
         raise Unsupported(f"{what} cannot stand in a term")
 
     def _symbol(self, symbol: sympy.Symbol) -> Term:
-        qualities = assumptions.qualities_of(symbol)
+        qualities = qualities_of(symbol)
         if symbol in self.extents:
             return self._position(symbol) - 1
         name = as_name(symbol.name)
@@ -175,24 +184,24 @@ class _Import:
         if symbol in self.dimensions and symbol.is_positive is False:
             raise Unsupported(f"{symbol} is a dimension, so it cannot be {qualities[0]}")
         if symbol in self.dimensions or qualities == ("positive", "integer"):
-            return L.Dimension(f"{{{name}}}_{{{tag}}}" if tag else name)
-        return assumptions.scalar_with(name, tag, qualities)
+            return Dimension(f"{{{name}}}_{{{tag}}}" if tag else name)
+        return scalar_with(name, tag, qualities)
 
     def _position(self, position: sympy.Expr) -> Term:
         """SymPy counts from 0."""
         if position in self.extents:
-            signs = set(assumptions.qualities_of(position)) - {"integer", "nonnegative"}
+            signs = set(qualities_of(position)) - {"integer", "nonnegative"}
             if signs and position not in self.summed:
                 raise Unsupported(
                     f"{position} stands for every position from 0, so it cannot be {signs.pop()}"
                 )
-            return L.Index(as_name(str(position)), self.term(self.extents[position]))
+            return Index(as_name(str(position)), self.term(self.extents[position]))
         return self.term(position + 1)
 
     def _over(self, whole: sympy.Basic, body: Term, index: sympy.Symbol, first: Any, last: Any) -> Term:
         if first != 0 or self.extents.get(index) != last + 1:
             raise Unsupported(f"{index} must run over all the positions of a matrix, from 0")
-        node: Callable[..., Term] = L.IndexedSum if isinstance(whole, sympy.Sum) else L.IndexedProduct
+        node: Callable[..., Term] = IndexedSum if isinstance(whole, sympy.Sum) else IndexedProduct
         return node(body, self._position(index))
 
     def _product(self, factors: Sequence[sympy.Basic]) -> Term:
@@ -206,27 +215,36 @@ class _Import:
             if isinstance(factor, sympy.Number) and factor.is_negative:
                 factor, is_negative = -factor, not is_negative
             if isinstance(factor, sympy.Rational):
-                above += [L.number(factor.p)] * (factor.p != 1)
-                below += [L.number(factor.q)] * (factor.q != 1)
+                above += [number(factor.p)] * (factor.p != 1)
+                below += [number(factor.q)] * (factor.q != 1)
             elif isinstance(factor, sympy.Pow) and factor.exp.is_Rational and factor.exp < 0:
                 base = self.term(factor.base)
-                below.append(base if factor.exp == -1 else L.power(base, self.term(-factor.exp)))
+                below.append(base if factor.exp == -1 else power(base, self.term(-factor.exp)))
             else:
                 above.append(self.term(factor))
-        term = L.Quotient(_multiplied(above), _multiplied(below)) if below else _multiplied(above)
-        return L.Negative(term) if is_negative else term
+        term = Quotient(_multiplied(above), _multiplied(below)) if below else _multiplied(above)
+        return Negative(term) if is_negative else term
+
+
+def _constructor(theirs: type) -> Callable[..., Term] | None:
+    """What builds our term from the arguments of a SymPy class. SymPy's infix operators take any number."""
+    known = {kind.operator.sympy: kind for kind in OPERATORS.values()} | _SYNONYMS
+    ours = next(filter(None, map(known.get, theirs.__mro__)), None)
+    if isinstance(ours, type) and issubclass(ours, Term) and ours.operator.spelling.fixity is Fixity.INFIX:
+        return lambda *operands: reduce(ours, operands)
+    return ours
 
 
 def _multiplied(factors: Sequence[Term]) -> Term:
-    return L.Product(tuple(factors)) if len(factors) > 1 else factors[0] if factors else L.number(1)
+    return Product(tuple(factors)) if len(factors) > 1 else factors[0] if factors else number(1)
 
 
 def _plain_parts(value: Any) -> Iterator[sympy.Basic]:
     level = [sympy.ImmutableMatrix(value) if isinstance(value, sympy.MatrixBase) else value]
     for _ in range(MAX_DEPTH):
-        level = [part for part in level if isinstance(part, sympy.Basic) and not isinstance(part, L.Node)]
+        level = [part for part in level if isinstance(part, sympy.Basic) and not isinstance(part, Node)]
         if not level:
             return
         yield from level
         level = list({id(argument): argument for part in level for argument in part.args}.values())
-    raise L.TooLarge(f"the expression is nested more than {MAX_DEPTH} deep")
+    raise TooLarge(f"the expression is nested more than {MAX_DEPTH} deep")

@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from derive.language.claims import Claim
 from derive.language.errors import LanguageError
-from derive.language.node import as_term
-from derive.language.statements import Relation, Statement, relation
-from derive.language.terms import Operand, Term
+from derive.language.node import as_latex
+from derive.language.terms import Operand, Relation, Statement, Term, as_term, relation
 
 
 class Origin(NamedTuple):
@@ -158,6 +157,4 @@ class Derivation:
         return replace(self, chains=(*earlier, chain))
 
     def _repr_latex_(self) -> str:
-        from derive.language.printing import aligned
-
-        return "\n\n".join(f"$${aligned(chain)}$$" for chain in self.chains if chain.steps)
+        return "\n\n".join(f"$${as_latex(chain)}$$" for chain in self.chains if chain.steps)

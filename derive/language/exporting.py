@@ -14,7 +14,7 @@ from sympy.matrices import expressions as matrices
 
 from derive import language as L
 from derive.language import Term, Unsupported
-from derive.language.conversion import ALIKE, SIGNS
+from derive.language.conversion import SIGNS
 
 
 def to_sympy(term: L.Operand | L.Relation) -> sympy.Basic:
@@ -125,12 +125,13 @@ def _plain(term: Term) -> sympy.Basic:
             return over(_plain(body), (_plain(index), 1, _plain(index.size)))
         case L.Limit(body, dimension):
             return sympy.Limit(_plain(body), _plain(dimension), sympy.oo)
-        case L.Log() | L.Exp() | L.Identity() | L.Zeros() | L.Ones():
-            return _scalar_if_one(ALIKE[type(term)](*map(_plain, term.fields)))
-        case _ if type(term) in ALIKE:
-            if all(of.shape.is_scalar for of in term.fields):
+        case _ if theirs := term.operator.sympy:
+            if isinstance(term, L.Sized) or issubclass(theirs, sympy.Function):
+                return _scalar_if_one(theirs(*map(_plain, term.fields)))
+            is_linear = term.operator.linearity is not L.Linearity.NONE or isinstance(term, L.Determinant)
+            if is_linear and all(of.shape.is_scalar for of in term.fields):
                 return sympy.Mul(*map(_plain, term.fields))
-            return ALIKE[type(term)](*map(_as_matrix, term.fields))
+            return theirs(*map(_as_matrix, term.fields))
     raise Unsupported(f"plain SymPy has nothing that computes {term}")
 
 

@@ -10,12 +10,15 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from derive.language.binding import free_symbols
-from derive.language.calculus import Derivative
-from derive.language.definitions import At
-from derive.language.moments import Expectation
 from derive.language.node import Node
-from derive.language.operators import Exp, Log, Norm
-from derive.language.terms import Inverse, Power, Root, Symbol, constant_value, is_whole
+from derive.language.operator import Linearity
+from derive.language.ops.calculus import Derivative
+from derive.language.ops.elementary import Log
+from derive.language.ops.functions import At
+from derive.language.ops.indexed import IndexedProduct
+from derive.language.ops.matrices import Determinant
+from derive.language.ops.moments import Expectation
+from derive.language.terms import Inverse, Power, Property, Relation, Symbol, Term, is_whole
 
 
 def may_jump(derivative: Derivative, random: Iterable[Symbol]) -> bool:
@@ -32,21 +35,38 @@ def may_jump(derivative: Derivative, random: Iterable[Symbol]) -> bool:
 
     inside = derivative.body.parts
     averaged = {part for mean in inside if isinstance(mean, Expectation) for part in mean.of.parts}
-    kinks = {part for part in averaged if _has_kink(part) and slides(part)}
-    poles = {part for part in averaged if _has_pole(part) and slides(part)}
+    sliding = [part for part in averaged if isinstance(part, Term) and slides(part)]
+    kinks, poles = set(filter(_has_kink, sliding)), set(filter(_has_pole, sliding))
     return (
-        any(not kinks.isdisjoint(part.parts) for part in inside if isinstance(part, Derivative))
+        any(not part.operator.smoothness.is_continuous for part in sliding)
+        or any(not kinks.isdisjoint(part.parts) for part in inside if isinstance(part, Derivative))
         or any(not kinks.isdisjoint(pole.parts) for pole in poles)
-        or any(not poles.isdisjoint(part.parts) for part in averaged if isinstance(part, Exp))
+        or any(not poles.isdisjoint(part.parts) for part in sliding if not _keeps_poles(part))
     )
 
 
-def _has_kink(part: Node) -> bool:
-    return isinstance(part, Norm | Root) or (isinstance(part, Power) and not is_whole(part.exponent))
+def is_smooth(part: Node) -> bool:
+    """Whether the node's own operator has neither a jump nor a kink in its domain."""
+    return not isinstance(part, Term) or (part.operator.smoothness.is_continuous and not _has_kink(part))
 
 
-def _has_pole(part: Node) -> bool:
-    if isinstance(part, Power) and not is_whole(part.exponent):
-        exponent = constant_value(part.exponent)
-        return exponent is None or exponent < 0
-    return isinstance(part, Inverse | Log)
+def _has_kink(part: Term) -> bool:
+    return bool(list(part.operator.smoothness.differentiable_where(part)))
+
+
+def _has_pole(part: Term) -> bool:
+    """Its domain leaves out its own boundary, as x ≠ 0 and x > 0 do."""
+    return any(
+        (isinstance(limit, Relation) and (limit.sign == "≠" or limit.is_strict))
+        or (isinstance(limit, Property) and limit.quality in ("invertible", "positive definite"))
+        for limit in part.operator.domain(part)
+    )
+
+
+def _keeps_poles(part: Term) -> bool:
+    """Any other operator may turn a pole into a jump, as in 1/(1 + exp(1/x)) and x√(1/x²)."""
+    return (
+        part.operator.linearity is not Linearity.NONE
+        or isinstance(part, Inverse | Determinant | IndexedProduct | Log | Expectation | At | Derivative)
+        or (isinstance(part, Power) and is_whole(part.exponent))
+    )

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property, reduce, wraps
+from functools import cached_property, reduce, singledispatch, wraps
+from inspect import get_annotations
 from operator import call
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
 from weakref import WeakValueDictionary
@@ -13,9 +14,7 @@ from sympy.core.symbol import Str
 
 from derive.language.errors import TooLarge
 from derive.language.sympy_protocol import SympyProtocol
-
-if TYPE_CHECKING:
-    from derive.language.terms import Term
+from derive.language.types import Type
 
 MAX_DEPTH = 150
 
@@ -37,9 +36,10 @@ class Node(SympyProtocol, sympy.Basic):  # type: ignore[misc]
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        own = {name: hint for name, hint in cls.__annotations__.items() if not hint.startswith("ClassVar")}
-        cls.__match_args__ += tuple(own)  # type: ignore[misc]
-        cls._coercions += tuple(map(_coercion, own.values()))
+        declared = (get_annotations(base) for base in reversed(cls.__mro__) if issubclass(base, Node))
+        hints = {name: hint for own in declared for name, hint in own.items() if "ClassVar" not in hint}
+        cls.__match_args__ = tuple(hints)  # type: ignore[misc]
+        cls._coercions = tuple(map(_coercion, hints.values()))
 
     def __new__(cls, *values: Any, **named: Any) -> Self:
         if named or len(values) != len(cls.__match_args__):
@@ -55,6 +55,7 @@ class Node(SympyProtocol, sympy.Basic):  # type: ignore[misc]
             own = zip(cls.__match_args__, fields, strict=True)
             node.__dict__.update(own, fields=fields, children=children, depth=depth)
             object.__setattr__(node, "_assumptions", cls.default_assumptions)
+            node._infer_type()
             node._check()
             _interned[cls, fields] = node
         return node
@@ -72,6 +73,9 @@ class Node(SympyProtocol, sympy.Basic):  # type: ignore[misc]
     def _canonical(cls, *fields: Any) -> tuple[Any, ...]:
         return fields
 
+    def _infer_type(self) -> None:
+        """Store the type, for a node that has to compute it."""
+
     def _check(self) -> None:
         """Raise a LanguageError unless the fields fit together."""
 
@@ -83,6 +87,8 @@ class Node(SympyProtocol, sympy.Basic):  # type: ignore[misc]
         def children(self) -> tuple[Node, ...]: ...
         @property
         def depth(self) -> int: ...
+        @property
+        def type(self) -> Type: ...
 
     def map(self, change: Callable[[Any], Any]) -> Self:
         """The same kind of node, with `change` applied to each child."""
@@ -125,8 +131,6 @@ class Node(SympyProtocol, sympy.Basic):  # type: ignore[misc]
 
     def subs(self, *arguments: Any, simultaneous: bool = False) -> Node:
         """As SymPy's, but no bound symbol is touched or captured. A mapping is applied all at once."""
-        from derive.language.conversion import substituted
-
         (pairs,) = [[arguments]] if len(arguments) == 2 else arguments
         if simultaneous or isinstance(pairs, Mapping):
             return substituted(self, dict(pairs))
@@ -136,14 +140,10 @@ class Node(SympyProtocol, sympy.Basic):  # type: ignore[misc]
         return self
 
     def _latex(self, printer: Any) -> str:
-        from derive.language.printing import latex
-
-        return latex(self)
+        return as_latex(self)
 
     def _sympystr(self, printer: Any) -> str:
-        from derive.language.printing import text
-
-        return text(self)
+        return as_text(self)
 
     def _pretty(self, printer: Any) -> Any:
         return printer.emptyPrinter(self)
@@ -196,17 +196,28 @@ def _coercion(hint: str) -> Callable[[Any], Any]:
         return str
     if hint == "Fraction":
         return lambda value: value
-    return lambda value: value if isinstance(value, Node) else as_term(value)
+    return lambda value: value if isinstance(value, Node) else converted(value)
 
 
-def as_term(value: Any) -> Term:
-    """A term for a Python number or a plain SymPy expression. Text is never evaluated."""
-    from derive.language.terms import Number, Term
+# Generic functions. `conversion` and `printing` need every kind of node, so they register the methods.
 
-    if isinstance(value, Term):
-        return value
-    if Number.accepts(value):
-        return Number(value)
-    from derive.language.conversion import from_sympy
 
-    return from_sympy(value)
+@singledispatch
+def converted(value: object) -> Any:
+    """The term for a Python number or a plain SymPy expression."""
+    raise NotImplementedError
+
+
+@singledispatch
+def substituted(node: object, values: Mapping[Any, Any]) -> Node:
+    raise NotImplementedError
+
+
+@singledispatch
+def as_latex(printed: object) -> str:
+    raise NotImplementedError
+
+
+@singledispatch
+def as_text(printed: object) -> str:
+    raise NotImplementedError

@@ -5,27 +5,29 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-import sympy
-
-from derive.language import calculus, indexed, moments, operators, statements, terms
-from derive.language.definitions import At, Defined, Function
-from derive.language.errors import LanguageError, Unsupported
-from derive.language.indexed import Index
-from derive.language.node import as_term
-from derive.language.shapes import ONE
-from derive.language.statements import Relation, Statement
-from derive.language.terms import Dimension, Operand, Symbol, Term, beside, number, size_term
+from derive import language as L
+from derive.language import (
+    ONE,
+    At,
+    Defined,
+    Dimension,
+    Function,
+    Index,
+    Operand,
+    Relation,
+    Statement,
+    Symbol,
+    Term,
+    as_term,
+    number,
+    size_term,
+)
+from derive.language.conversion import as_size_term
+from derive.language.errors import Unsupported
+from derive.language.names import as_name
+from derive.language.terms import beside
 
 Operands: TypeAlias = "Operand | Sequence[Operand]"
-
-
-def as_name(name: str) -> str:
-    """A name in LaTeX. Plain words are spelt as SymPy spells them: `theta_0` is θ₀ and `betahat` is β̂."""
-    if not isinstance(name, str) or not name.strip():
-        raise LanguageError(f"a name is a letter, a word or LaTeX, unlike {name!r}")
-    is_latex = len(name) == 1 or "\\" in name or "{" in name
-    spelt: str = name if is_latex else sympy.latex(sympy.Symbol(name))
-    return f"\\mathrm{{{spelt}}}" if spelt.isalpha() and len(spelt) > 1 else spelt
 
 
 def dimensions(names: str) -> tuple[Dimension, ...]:
@@ -46,11 +48,11 @@ def vector(name: str, size: Operand) -> Symbol:
 
 
 def matrix(name: str, rows: Operand, cols: Operand) -> Symbol:
-    return Symbol(as_name(name), _size(rows), _size(cols))
+    return Symbol(as_name(name), as_size_term(rows), as_size_term(cols))
 
 
 def index(name: str, size: Operand) -> Index:
-    return Index(as_name(name), _size(size))
+    return Index(as_name(name), as_size_term(size))
 
 
 def define(name: str, body: Operand) -> Defined:
@@ -62,15 +64,15 @@ def function(name: str, parameters: Operands, body: Operand) -> Function:
 
 
 def eye(size: Operand) -> Term:
-    return terms.Identity(_size(size))
+    return L.Identity(as_size_term(size))
 
 
 def ones(rows: Operand, cols: Operand = 1) -> Term:
-    return terms.Ones(_size(rows), _size(cols))
+    return L.Ones(as_size_term(rows), as_size_term(cols))
 
 
 def zeros(rows: Operand, cols: Operand = 1) -> Term:
-    return terms.Zeros(_size(rows), _size(cols))
+    return L.Zeros(as_size_term(rows), as_size_term(cols))
 
 
 def frac(numerator: Operand, denominator: Operand) -> Term:
@@ -85,35 +87,35 @@ def _binary(node: Callable[[Term, Term], Term]) -> Callable[[Operand, Operand], 
     return lambda left, right: node(as_term(left), as_term(right))
 
 
-pi = terms.Pi()
-inv = _unary(terms.Inverse)
-sqrt = _unary(terms.Root)
-pinv = _unary(operators.PseudoInverse)
-tr = _unary(operators.Trace)
-det = _unary(operators.Determinant)
-rank = _unary(operators.Rank)
-log = _unary(operators.Log)
-exp = _unary(operators.Exp)
-vec = _unary(operators.Vec)
-diag = _unary(operators.Diag)
-diagonal_of = _unary(operators.Diagonal)
-inner = _binary(operators.Inner)
-kron = _binary(operators.Kronecker)
-hadamard = _binary(operators.Hadamard)
+pi = L.Pi()
+inv = _unary(L.Inverse)
+sqrt = _unary(L.Root)
+pinv = _unary(L.PseudoInverse)
+tr = _unary(L.Trace)
+det = _unary(L.Determinant)
+rank = _unary(L.Rank)
+log = _unary(L.Log)
+exp = _unary(L.Exp)
+vec = _unary(L.Vec)
+diag = _unary(L.Diag)
+diagonal_of = _unary(L.Diagonal)
+inner = _binary(L.Inner)
+kron = _binary(L.Kronecker)
+hadamard = _binary(L.Hadamard)
 
 
 def norm(of: Operand, weight: Operand | None = None) -> Term:
     if weight is None:
-        return operators.Norm(as_term(of))
-    return operators.WeightedNorm(as_term(of), as_term(weight))
+        return L.Norm(as_term(of))
+    return L.WeightedNorm(as_term(of), as_term(weight))
 
 
 def block(grid: Sequence[Sequence[Operand]]) -> Term:
-    return operators.Block(tuple(tuple(map(as_term, row)) for row in grid))
+    return L.Block(tuple(tuple(map(as_term, row)) for row in grid))
 
 
 def column(of: Operand, position: Operand, name: str = "c") -> Term:
-    return indexed.Column(as_name(name), as_term(of), as_term(position))
+    return L.Column(as_name(name), as_term(of), as_term(position))
 
 
 def row(of: Operand, position: Operand, name: str = "x") -> Term:
@@ -122,35 +124,35 @@ def row(of: Operand, position: Operand, name: str = "x") -> Term:
 
 
 def sum_over(over: Index, body: Operand) -> Term:
-    return indexed.IndexedSum(as_term(body), over)
+    return L.IndexedSum(as_term(body), over)
 
 
 def product_over(over: Index, body: Operand) -> Term:
-    return indexed.IndexedProduct(as_term(body), over)
+    return L.IndexedProduct(as_term(body), over)
 
 
 def E(of: Operand, given: Operands = (), over: Operands = ()) -> Term:
-    return moments.Expectation(as_term(of), _several(given), _several(over))
+    return L.Expectation(as_term(of), _several(given), _several(over))
 
 
 def Var(of: Operand, given: Operands = (), over: Operands = ()) -> Term:
-    return moments.Variance(as_term(of), _several(given), _several(over))
+    return L.Variance(as_term(of), _several(given), _several(over))
 
 
 def Cov(left: Operand, right: Operand, given: Operands = (), over: Operands = ()) -> Term:
-    return moments.Covariance(as_term(left), as_term(right), _several(given), _several(over))
+    return L.Covariance(as_term(left), as_term(right), _several(given), _several(over))
 
 
 def gradient(body: Operand, variable: Operand) -> Term:
-    return calculus.Gradient(as_term(body), _symbol(variable))
+    return L.Gradient(as_term(body), _symbol(variable))
 
 
 def jacobian(body: Operand, variable: Operand) -> Term:
-    return calculus.Jacobian(as_term(body), _symbol(variable))
+    return L.Jacobian(as_term(body), _symbol(variable))
 
 
 def hessian(body: Operand, variable: Operand) -> Term:
-    return calculus.Hessian(as_term(body), _symbol(variable))
+    return L.Hessian(as_term(body), _symbol(variable))
 
 
 def at(body: Operand, variable: Operand, value: Operand) -> Term:
@@ -158,19 +160,19 @@ def at(body: Operand, variable: Operand, value: Operand) -> Term:
 
 
 def limit(body: Operand, growing: Dimension) -> Term:
-    return calculus.Limit(as_term(body), growing)
+    return L.Limit(as_term(body), growing)
 
 
 def equal(lhs: Operand, rhs: Operand) -> Relation:
-    return statements.relation(lhs, "=", rhs)
+    return L.relation(lhs, "=", rhs)
 
 
 def unequal(lhs: Operand, rhs: Operand) -> Relation:
-    return statements.relation(lhs, "≠", rhs)
+    return L.relation(lhs, "≠", rhs)
 
 
 def _having(quality: str) -> Callable[[Operand], Statement]:
-    return lambda of: statements.Property(as_term(of), quality)
+    return lambda of: L.Property(as_term(of), quality)
 
 
 symmetric = _having("symmetric")
@@ -183,31 +185,25 @@ diagonal = _having("diagonal")
 
 
 def random(symbol: Operand) -> Statement:
-    return statements.Random(_symbol(symbol))
+    return L.Random(_symbol(symbol))
 
 
 def iid(symbol: Operand) -> Statement:
-    return statements.IID(_symbol(symbol))
+    return L.IID(_symbol(symbol))
 
 
 def independent(*symbols: Operand) -> Statement:
-    return statements.Independent(_several(symbols))
+    return L.Independent(_several(symbols))
 
 
 def gaussian(of: Operand, mean: Operand, covariance: Operand) -> Statement:
-    return statements.Gaussian(as_term(of), beside(as_term(of), mean), as_term(covariance))
+    return L.Gaussian(as_term(of), beside(as_term(of), mean), as_term(covariance))
 
 
 def gaussian_rows(of: Operand, mean: Operand, covariance: Operand) -> Statement:
     size = as_term(of).shape.cols
     one_row = number(0) if size == ONE else zeros(size_term(size))
-    return statements.GaussianRows(as_term(of), beside(one_row, mean), as_term(covariance))
-
-
-def _size(size: Operand) -> Term:
-    from derive.language.conversion import as_size_term
-
-    return as_size_term(size)
+    return L.GaussianRows(as_term(of), beside(one_row, mean), as_term(covariance))
 
 
 def _several(operands: Operands) -> tuple[Term, ...]:

@@ -3,35 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
-from functools import lru_cache
 
+from derive.language.binder import Binder
 from derive.language.binding import free_indices, free_symbols, fresh, instantiate, substitute
-from derive.language.calculus import Derivative
-from derive.language.definitions import At, Call
-from derive.language.indexed import Column, Entry, Index, IndexedProduct, IndexedSum
-from derive.language.moments import Moment
 from derive.language.node import Node, per_node
-from derive.language.operators import Inner, Log, Norm, WeightedNorm
-from derive.language.shapes import Size
-from derive.language.statements import Property, Relation, Statement, relation
+from derive.language.ops.calculus import Derivative
+from derive.language.ops.functions import At, Call
+from derive.language.ops.indexed import Index
+from derive.language.ops.moments import Moment
+from derive.language.ops.products import Norm, WeightedNorm
 from derive.language.terms import (
-    Dimension,
-    Inverse,
     Number,
-    Pi,
     Power,
     Product,
-    Quotient,
-    Root,
-    Sized,
-    Sum,
+    Property,
+    Relation,
+    Statement,
     Symbol,
     Term,
-    as_size,
     constant_value,
-    is_whole,
-    size_term,
+    is_plainly_positive,
 )
+from derive.session import cached
 
 
 @per_node
@@ -54,7 +47,7 @@ def _essence(proviso: Statement) -> Hashable:
     match proviso:
         case Property(term, condition) | Relation(term, condition, Number(0)):
             factors = term.factors if isinstance(term, Product) else (term,)
-            factors = tuple(factor for factor in factors if not _is_plainly_positive(factor))
+            factors = tuple(factor for factor in factors if not is_plainly_positive(factor))
             if condition == "≠":
                 factors = tuple(_base_of(factor) for factor in factors)
             return (condition, factors) if condition in ("≠", ">", "≥", "invertible") else proviso
@@ -73,7 +66,7 @@ def _inherited(node: Node) -> Iterator[Statement]:
         case At(body, variable, value):
             yield from provisos(value)
             yield from (_where(proviso, variable, value) for proviso in provisos(body))
-        case IndexedSum(body, index) | IndexedProduct(body, index):
+        case Binder(body, Index() as index):
             yield from (_at_every(index, proviso) for proviso in provisos(body))
         case Power(Norm() | WeightedNorm() as norm, _) if _is_even(node):
             for part in norm.children:
@@ -106,49 +99,13 @@ def _at_every(index: Index, proviso: Statement) -> Statement:
 
 
 def _own(node: Node) -> Iterator[Statement]:
-    match node:
-        case Inverse(of) | Quotient(_, of):
-            yield from _invertible(of)
-        case Root(of):
-            yield from _nonnegative(of)
-        case WeightedNorm(of, weight):
-            yield from _nonnegative(Inner(of, weight * of))
-        case Log(of):
-            yield from _positive(of)
-        case Power():
-            yield from _power(node)
-        case Derivative(body, variable):
-            yield from _smooth(body, variable)
-        case Entry(of, row, col):
-            yield from _within(row, of.shape.rows)
-            yield from _within(col, of.shape.cols)
-        case Column(_, of, col):
-            yield from _within(col, of.shape.cols)
-        case Sized():
-            yield from _existing(*node.shape)
-        case IndexedSum(_, index) | IndexedProduct(_, index):
-            yield from _existing(index.extent)
+    if isinstance(node, Term):
+        yield from node.operator.domain(node)
+    if isinstance(node, Derivative):
+        yield from _smooth(node.body, node.variable)
 
 
-def _existing(*sizes: Size) -> Iterator[Statement]:
-    """A size such as n − d must be at least 1."""
-    return (relation(size_term(size), "≥", 1) for size in sizes if not size.is_positive)
-
-
-def _power(power: Power) -> Iterator[Statement]:
-    base, value = power.base, constant_value(power.exponent)
-    if value is not None:
-        if value.denominator > 1:
-            yield from _nonnegative(base)
-        if value < 0:
-            yield from _invertible(base)
-    elif not is_whole(power.exponent):
-        yield from _positive(base)
-    elif not as_size(power.exponent).plus(Size.of(1)).is_positive:
-        yield from _invertible(base)
-
-
-@lru_cache(maxsize=1 << 12)
+@cached(maxsize=1 << 12)
 def _smooth(node: Node, variable: Symbol) -> tuple[Statement, ...]:
     """What else it takes for the node to have a derivative: roots and norms have none at zero."""
     return tuple(dict.fromkeys(_away_from_kinks(node, variable))) if variable in free_symbols(node) else ()
@@ -165,49 +122,15 @@ def _away_from_kinks(node: Node, variable: Symbol) -> Iterator[Statement]:
             through = _smooth(body, inner) if variable in free_symbols(value) else ()
             yield from (_where(proviso, inner, value) for proviso in (*direct, *through))
             children = (value,)
-        case IndexedSum(body, index) | IndexedProduct(body, index):
+        case Binder(body, Index() as index):
             yield from (_at_every(index, proviso) for proviso in _smooth(body, variable))
             children = ()
         case Power(Norm() | WeightedNorm() as norm, _) if _is_even(node):
             children = norm.children
-        case Norm() | WeightedNorm():
-            yield relation(node, "≠", 0)
-        case Root(of):
-            yield from _invertible(of)
-        case Power(base, exponent) if not is_whole(exponent):
-            yield from _invertible(base)
+        case Term():
+            yield from node.operator.smoothness.differentiable_where(node)
     for child in children:
         yield from _smooth(child, variable)
-
-
-def _within(position: Term, size: Size) -> Iterator[Statement]:
-    if isinstance(position, Number) and not size.plus(Size.of(1 - int(position.value))).is_positive:
-        yield relation(size_term(size), "≥", position)
-
-
-def _invertible(term: Term) -> Iterator[Statement]:
-    if not _is_plainly_positive(term) and not constant_value(term):
-        yield relation(term, "≠", 0) if term.shape.is_scalar else Property(term, "invertible")
-
-
-def _nonnegative(term: Term) -> Iterator[Statement]:
-    if not _is_plainly_positive(term):
-        yield relation(term, "≥", 0) if term.shape.is_scalar else Property(term, "positive semidefinite")
-
-
-def _positive(term: Term) -> Iterator[Statement]:
-    if not _is_plainly_positive(term):
-        yield relation(term, ">", 0)
-
-
-@per_node
-def _is_plainly_positive(term: Node) -> bool:
-    """Positive by its form alone, like 2n, so that no reader would think of it as a condition."""
-    if isinstance(term, Sum | Product | Quotient | Root):
-        return all(map(_is_plainly_positive, term.children))
-    if isinstance(term, Power):
-        return _is_plainly_positive(term.base)
-    return isinstance(term, Dimension | Pi) or (isinstance(term, Number) and term.value > 0)
 
 
 def _is_even(power: Power) -> bool:

@@ -1,71 +1,18 @@
-"""Statements: what an author assumes, and what a step claims. With random symbols they hold almost surely."""
+"""Statements about laws, and "for all". Relations and properties are in `terms`."""
 
 from __future__ import annotations
 
+from derive.language.binder import Binder
 from derive.language.errors import LanguageError, ShapeError, Unsupported
-from derive.language.node import Node, as_term
+from derive.language.ops.indexed import Index
 from derive.language.shapes import Size
-from derive.language.terms import Operand, Symbol, Term, beside, require_square
-
-SCALAR_ORDERS = ("≤", "<", "≥", ">")
-LOEWNER_ORDERS = ("⪯", "≺", "⪰", "≻")
-SIGNS = ("=", "≠", *SCALAR_ORDERS, *LOEWNER_ORDERS)
-PROPERTIES = (
-    "symmetric",
-    "positive definite",
-    "positive semidefinite",
-    "invertible",
-    "orthogonal",
-    "idempotent",
-    "diagonal",
-)
+from derive.language.terms import Statement, Symbol, Term
 
 
-class Statement(Node):
-    def __bool__(self) -> bool:
-        # Otherwise Python would read a < b < c as b < c alone.
-        raise TypeError("a statement has no truth value until it is checked; write a chain as two statements")
-
-
-class Relation(Statement):
-    """The Loewner order includes that the difference is symmetric. Matrices are unequal if any entry is."""
-
-    lhs: Term
-    sign: str
-    rhs: Term
-
+class ForAll(Statement, Binder[Statement, Index | Symbol]):
     def _check(self) -> None:
-        if self.sign not in SIGNS:
-            raise LanguageError(f"the sign must be one of {' '.join(SIGNS)}")
-        if self.lhs.shape != self.rhs.shape:
-            raise ShapeError(f"cannot compare {self.lhs.shape} with {self.rhs.shape}")
-        if self.sign in LOEWNER_ORDERS:
-            require_square(self.lhs, f"the order {self.sign}")
-        if self.sign in SCALAR_ORDERS and not self.lhs.shape.is_scalar:
-            raise Unsupported(f"{self.sign} between matrices is ambiguous; write ⪯, or compare entries")
-
-    @property
-    def is_order(self) -> bool:
-        return self.sign not in "=≠"
-
-    @property
-    def is_strict(self) -> bool:
-        return self.sign in "<>≺≻"
-
-    @property
-    def descending(self) -> tuple[Term, Term]:
-        """The two sides, the larger one first."""
-        return (self.rhs, self.lhs) if self.sign in "≤<⪯≺" else (self.lhs, self.rhs)
-
-
-class Property(Statement):
-    of: Term
-    quality: str
-
-    def _check(self) -> None:
-        if self.quality not in PROPERTIES:
-            raise LanguageError(f"the property must be one of: {', '.join(PROPERTIES)}")
-        require_square(self.of, f"being {self.quality}")
+        if not isinstance(self.body, Statement) or not isinstance(self.variable, Index | Symbol):
+            raise LanguageError('"for all" takes a statement, and an index or a plain symbol')
 
 
 class Random(Statement):
@@ -120,12 +67,6 @@ class Integrable(Statement):
     """The term has a mean. This is only ever a proviso, and tells the judges nothing."""
 
     of: Term
-
-
-def relation(lhs: Operand, sign: str, rhs: Operand) -> Relation:
-    """A relation in which a side that is the number 0 takes the shape of the other."""
-    left = beside(as_term(rhs), lhs)
-    return Relation(left, sign, beside(left, rhs))
 
 
 def _check_moments(size: Size, mean: Term, covariance: Term) -> None:

@@ -1,39 +1,88 @@
-"""Terms: the leaves, and the arithmetic that Python's operators spell."""
+"""The core of the language: symbols, and the arithmetic and comparisons that Python's operators spell.
+
+They are one module because each is defined by the others: `a / b` is a term, whose domain is `b ≠ 0`.
+"""
 
 from __future__ import annotations
 
 import numbers
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache, reduce
-from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeAlias
 
 import sympy
 
 from derive.language.errors import LanguageError, ShapeError, TooLarge, Unsupported
-from derive.language.node import Node, as_term, per_node
-from derive.language.shapes import ONE, SCALAR, Shape, Size
-
-if TYPE_CHECKING:
-    from derive.language.statements import Relation
+from derive.language.node import Node, converted, per_node
+from derive.language.operator import (
+    SMOOTH,
+    Linearity,
+    Operator,
+    Precedence,
+    everywhere,
+    irregular,
+    leaf,
+    smooth_where,
+    superscript,
+)
+from derive.language.shapes import ONE, Shape, Size
+from derive.language.signatures import (
+    GROUND,
+    Unifier,
+    addition,
+    always_scalar,
+    multiplication,
+    same_shape,
+    scalar,
+    signature,
+    square,
+)
+from derive.language.types import EventType
 
 MAX_POWER = 1_000
 MAX_NUMBER_BITS = 10_000
 MAX_SIZE = 1_000
 
+SCALAR_ORDERS = ("≤", "<", "≥", ">")
+LOEWNER_ORDERS = ("⪯", "≺", "⪰", "≻")
+SIGNS = ("=", "≠", *SCALAR_ORDERS, *LOEWNER_ORDERS)
+PROPERTIES = (
+    "symmetric",
+    "positive definite",
+    "positive semidefinite",
+    "invertible",
+    "orthogonal",
+    "idempotent",
+    "diagonal",
+)
+
 Operand: TypeAlias = "Term | int | float | Fraction | sympy.Basic"
+
+# Every kind of term, by the name of its operator.
+OPERATORS: dict[str, type[Term]] = {}
 
 
 class Term(Node):
-    """A scalar, vector or matrix, exactly as it was written."""
+    """A scalar, vector or matrix, exactly as it was written. Each kind of term declares its `operator`."""
 
+    operator: ClassVar[Operator]
     __array_ufunc__ = None  # NumPy numbers defer to our operators
 
-    def _check(self) -> None:
-        self.__dict__["shape"] = self._shape()
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "operator" in vars(cls) and OPERATORS.setdefault(cls.operator.name, cls) is not cls:
+            raise TypeError(f"an operator is already named {cls.operator.name}")
 
-    def _shape(self) -> Shape:
-        return SCALAR
+    def _infer_type(self) -> None:
+        if "operator" not in vars(type(self)):
+            raise TypeError(f"{type(self).__name__} declares no operator of its own")
+        shape = self.operator.signature(GROUND, *self._operand_types())
+        self.__dict__.update(shape=shape, type=shape)
+
+    def _operand_types(self) -> Sequence[Any]:
+        return _types_of(self.fields)
 
     if TYPE_CHECKING:
 
@@ -90,27 +139,22 @@ class Term(Node):
         return power(as_term(base), self)
 
     def __abs__(self) -> Term:
-        from derive.language.operators import Norm
-
-        return Norm(require_scalar(self, "an absolute value"))
+        scalar("an absolute value")(GROUND, self.shape)
+        return OPERATORS["norm"](self)
 
     def __getitem__(self, at: Operand | tuple[Operand, Operand]) -> Term:
         """An entry, counted from 1 as on the blackboard: `y[i]`, `A[1, 2]`."""
-        from derive.language.indexed import Entry
-
         if not isinstance(at, tuple) and ONE in self.shape:
             at = (at, 1) if self.shape.is_column else (1, at)
         if not isinstance(at, tuple) or len(at) != 2:
             raise ShapeError(f"an entry of a {self.shape} matrix needs two indices")
         row, col = at
-        return Entry(self, as_term(row), as_term(col))
+        return OPERATORS["entry"](self, row, col)
 
     def __iter__(self) -> NoReturn:
         raise TypeError("a term is not a sequence")
 
     def _ordered(self, scalar_sign: str, loewner_sign: str, other: Operand) -> Relation:
-        from derive.language.statements import relation
-
         return relation(self, scalar_sign if self.shape.is_scalar else loewner_sign, other)
 
     def __le__(self, other: Operand) -> Relation:
@@ -130,6 +174,8 @@ class Number(Term):
     """An exact rational. A float stands for the decimal that prints it."""
 
     value: Fraction
+
+    operator = leaf("number", always_scalar)
 
     @staticmethod
     def accepts(value: object) -> bool:
@@ -155,11 +201,15 @@ class Number(Term):
 class Pi(Term):
     """The constant π."""
 
+    operator = leaf("pi", always_scalar)
+
 
 class Dimension(Term):
     """Any positive integer that the statements allow."""
 
     name: str
+
+    operator = leaf("dimension", always_scalar)
     is_symbol = True
 
 
@@ -170,8 +220,12 @@ class Sized(Term):
     def _canonical(cls, *fields: Any) -> tuple[Any, ...]:
         return tuple(size_term(size_of(f)) if isinstance(f, Term) else f for f in fields)
 
-    def _shape(self) -> Shape:
-        return Shape(size_of(self.rows), size_of(self.cols))
+    def _operand_types(self) -> Sequence[Any]:
+        return [Shape(size_of(self.rows), size_of(self.cols))]
+
+
+def _sized(name: str, sympy: Any = None) -> Operator:
+    return leaf(name, same_shape, lambda sized: nonempty(*sized.shape), sympy)
 
 
 class Symbol(Sized):
@@ -181,6 +235,8 @@ class Symbol(Sized):
     rows: Term
     cols: Term
     tag: str = ""
+
+    operator = _sized("symbol")
     is_symbol = True
 
 
@@ -188,35 +244,49 @@ class Zeros(Sized):
     rows: Term
     cols: Term
 
+    operator = _sized("zeros", sympy.ZeroMatrix)
+
 
 class Ones(Sized):
     rows: Term
     cols: Term
 
+    operator = _sized("ones", sympy.OneMatrix)
+
 
 class Identity(Sized):
     size: Term
 
-    def _shape(self) -> Shape:
-        return Shape(size_of(self.size), size_of(self.size))
+    operator = _sized("identity", sympy.Identity)
+
+    def _operand_types(self) -> Sequence[Any]:
+        return [Shape(size_of(self.size), size_of(self.size))]
 
 
 class Sum(Term):
     terms: tuple[Term, ...]
 
-    def _shape(self) -> Shape:
-        first, *rest = self.terms
-        for term in rest:
-            if term.shape != first.shape:
-                raise ShapeError(f"cannot add {first.shape} and {term.shape}")
-        return first.shape
+    operator = Operator(
+        name="sum",
+        spelling=irregular(Precedence.SUM),
+        signature=addition,
+        domain=everywhere,
+        smoothness=SMOOTH,
+        linearity=Linearity.ADDITIVE,
+    )
 
 
 class Negative(Term):
     of: Term
 
-    def _shape(self) -> Shape:
-        return self.of.shape
+    operator = Operator(
+        name="negative",
+        spelling=irregular(Precedence.SIGNED),
+        signature=same_shape,
+        domain=everywhere,
+        smoothness=SMOOTH,
+        linearity=Linearity.LINEAR,
+    )
 
 
 class Product(Term):
@@ -224,18 +294,52 @@ class Product(Term):
 
     factors: tuple[Term, ...]
 
-    def _shape(self) -> Shape:
-        return reduce(product_shape, (factor.shape for factor in self.factors))
+    operator = Operator(
+        name="product",
+        spelling=irregular(Precedence.PRODUCT),
+        signature=multiplication,
+        domain=everywhere,
+        smoothness=SMOOTH,
+        linearity=Linearity.MULTILINEAR,
+    )
 
 
 class Quotient(Term):
     numerator: Term
     denominator: Term
 
-    def _shape(self) -> Shape:
-        if not self.denominator.shape.is_scalar:
-            raise ShapeError(f"cannot divide {self.numerator.shape} by {self.denominator.shape}")
-        return self.numerator.shape
+    operator = Operator(
+        name="quotient",
+        spelling=irregular(Precedence.SLASH),
+        signature=signature("m×n, 1×1 → m×n", "cannot divide {} by {}"),
+        domain=lambda quotient: invertible(quotient.denominator),
+        smoothness=SMOOTH,
+        definition=lambda quotient: Product((Inverse(quotient.denominator), quotient.numerator)),
+    )
+
+
+def _power_shape(unifier: Unifier, base: Shape, exponent: Shape) -> Shape:
+    unifier.equate([base.rows], [base.cols], "a power needs a square matrix, not {}", base)
+    unifier.equate(exponent, (ONE, ONE), "an exponent needs a scalar (1×1), not {}", exponent)
+    return base
+
+
+def _power_domain(power: Power) -> Iterator[Statement]:
+    base, value = power.base, constant_value(power.exponent)
+    if value is not None:
+        if value.denominator > 1:
+            yield from nonnegative(base)
+        if value < 0:
+            yield from invertible(base)
+    elif not is_whole(power.exponent):
+        yield from positive(base)
+    elif not as_size(power.exponent).plus(ONE).is_positive:
+        yield from invertible(base)
+
+
+def _power_smoothness(power: Power) -> Iterator[Statement]:
+    if not is_whole(power.exponent):
+        yield from invertible(power.base)
 
 
 class Power(Term):
@@ -244,23 +348,35 @@ class Power(Term):
     base: Term
     exponent: Term
 
-    def _shape(self) -> Shape:
-        require_square(self.base, "a power")
-        value = constant_value(require_scalar(self.exponent, "an exponent"))
+    operator = Operator(
+        name="power",
+        spelling=irregular(Precedence.FACTOR),
+        signature=_power_shape,
+        domain=_power_domain,
+        smoothness=smooth_where(_power_smoothness),
+    )
+
+    def _check(self) -> None:
+        value = constant_value(self.exponent)
         if value is not None and max(abs(value.numerator), value.denominator) > MAX_POWER:
             raise TooLarge(f"an exponent is above {MAX_POWER}")
         is_half_integer = is_whole(self.exponent) or (value is not None and value.denominator <= 2)
         if not self.base.shape.is_scalar and not is_half_integer:
             raise Unsupported("the power of a matrix must be an integer, a dimension or half an integer")
         constant_value(self)  # refuses towers such as 9^(9^9) before anyone computes them
-        return self.base.shape
 
 
 class Inverse(Term):
     of: Term
 
-    def _shape(self) -> Shape:
-        return require_square(self.of, "an inverse").shape
+    operator = Operator(
+        name="inverse",
+        spelling=superscript("−1", "-1"),
+        signature=square("an inverse", "n×n"),
+        domain=lambda inverse: invertible(inverse.of),
+        smoothness=SMOOTH,
+        sympy=sympy.Inverse,
+    )
 
 
 class Root(Term):
@@ -268,25 +384,129 @@ class Root(Term):
 
     of: Term
 
-    def _shape(self) -> Shape:
-        return require_square(self.of, "a square root").shape
+    operator = Operator(
+        name="root",
+        spelling=superscript("1/2", "1/2"),
+        signature=square("a square root", "n×n"),
+        domain=lambda root: nonnegative(root.of),
+        smoothness=smooth_where(lambda root: invertible(root.of)),
+    )
 
 
 class Transpose(Term):
     of: Term
 
-    def _shape(self) -> Shape:
-        return self.of.shape.T
+    operator = Operator(
+        name="transpose",
+        spelling=irregular(Precedence.FACTOR),  # a paper's notation chooses the sign
+        signature=signature("m×n → n×m"),
+        domain=everywhere,
+        smoothness=SMOOTH,
+        linearity=Linearity.LINEAR,
+        sympy=sympy.Transpose,
+    )
 
 
-def product_shape(left: Shape, right: Shape) -> Shape:
-    if left == SCALAR:
-        return right
-    if right == SCALAR:
-        return left
-    if left.cols != right.rows:
-        raise ShapeError(f"cannot multiply {left} by {right}")
-    return Shape(left.rows, right.cols)
+class Statement(Node):
+    """What an author assumes, or a step claims. With random symbols, it holds almost surely."""
+
+    @property
+    def type(self) -> EventType:
+        return EventType()
+
+    def __bool__(self) -> bool:
+        # Otherwise Python would read a < b < c as b < c alone.
+        raise TypeError("a statement has no truth value until it is checked; write a chain as two statements")
+
+
+class Relation(Statement):
+    """The Loewner order includes that the difference is symmetric. Matrices are unequal if any entry is."""
+
+    lhs: Term
+    sign: str
+    rhs: Term
+
+    def _check(self) -> None:
+        if self.sign not in SIGNS:
+            raise LanguageError(f"the sign must be one of {' '.join(SIGNS)}")
+        if self.lhs.shape != self.rhs.shape:
+            raise ShapeError(f"cannot compare {self.lhs.shape} with {self.rhs.shape}")
+        if self.sign in LOEWNER_ORDERS:
+            _require_square(self.lhs, f"the order {self.sign}")
+        if self.sign in SCALAR_ORDERS and not self.lhs.shape.is_scalar:
+            raise Unsupported(f"{self.sign} between matrices is ambiguous; write ⪯, or compare entries")
+
+    @property
+    def is_order(self) -> bool:
+        return self.sign not in "=≠"
+
+    @property
+    def is_strict(self) -> bool:
+        return self.sign in "<>≺≻"
+
+    @property
+    def descending(self) -> tuple[Term, Term]:
+        """The two sides, the larger one first."""
+        return (self.rhs, self.lhs) if self.sign in "≤<⪯≺" else (self.lhs, self.rhs)
+
+
+class Property(Statement):
+    of: Term
+    quality: str
+
+    def _check(self) -> None:
+        if self.quality not in PROPERTIES:
+            raise LanguageError(f"the property must be one of: {', '.join(PROPERTIES)}")
+        _require_square(self.of, f"being {self.quality}")
+
+
+def relation(lhs: Operand, sign: str, rhs: Operand) -> Relation:
+    """A relation in which a side that is the number 0 takes the shape of the other."""
+    left = beside(as_term(rhs), lhs)
+    return Relation(left, sign, beside(left, rhs))
+
+
+def invertible(term: Term) -> Iterator[Statement]:
+    """This and the next three state a domain, unless it plainly holds."""
+    if not is_plainly_positive(term) and not constant_value(term):
+        yield relation(term, "≠", 0) if term.shape.is_scalar else Property(term, "invertible")
+
+
+def nonnegative(term: Term) -> Iterator[Statement]:
+    if not is_plainly_positive(term):
+        yield relation(term, "≥", 0) if term.shape.is_scalar else Property(term, "positive semidefinite")
+
+
+def positive(term: Term) -> Iterator[Statement]:
+    if not is_plainly_positive(term):
+        yield relation(term, ">", 0)
+
+
+def nonempty(*sizes: Size) -> Iterator[Statement]:
+    """A size such as n − d must be at least 1."""
+    return (relation(size_term(size), "≥", 1) for size in sizes if not size.is_positive)
+
+
+@per_node
+def is_plainly_positive(term: Node) -> bool:
+    """Positive by its form alone, like 2n, so that no reader would think of it as a condition."""
+    if isinstance(term, Sum | Product | Quotient | Root):
+        return all(map(is_plainly_positive, term.children))
+    if isinstance(term, Power):
+        return is_plainly_positive(term.base)
+    return isinstance(term, Dimension | Pi) or (isinstance(term, Number) and term.value > 0)
+
+
+def as_term(value: Any) -> Term:
+    """A term for a Python number or a plain SymPy expression. Text is never evaluated."""
+    if isinstance(value, Term):
+        return value
+    term: Term = Number(value) if Number.accepts(value) else converted(value)
+    return term
+
+
+def _types_of(fields: Sequence[Any]) -> list[Any]:
+    return [f.type if isinstance(f, Node) else _types_of(f) for f in fields if isinstance(f, Node | tuple)]
 
 
 def power(base: Term, exponent: Term) -> Term:
@@ -316,16 +536,9 @@ def number(value: int | Fraction) -> Number:
     return Number(Fraction(value))
 
 
-def require_square(term: Term, what: str) -> Term:
+def _require_square(term: Term, what: str) -> None:
     if not term.shape.is_square:
         raise ShapeError(f"{what} needs a square matrix, not {term.shape}")
-    return term
-
-
-def require_scalar(term: Term, what: str) -> Term:
-    if not term.shape.is_scalar:
-        raise ShapeError(f"{what} needs a scalar (1×1), not {term.shape}")
-    return term
 
 
 @per_node

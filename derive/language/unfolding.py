@@ -1,8 +1,8 @@
 """From what was written to what it means: the smaller language that both judges work on.
 
-Unfolding only applies definitions. It removes Defined, Call, Quotient, WeightedNorm, Variance, Covariance,
-Hessian and the subscript of an expectation. A Power is left with a whole exponent from 0 up, or with one
-that is not a multiple of one half. The variable of an At is fresh: never random, and in no statement.
+Unfolding only applies definitions. It removes every operator that declares one, Call, ForAll and the
+subscript of an expectation. A Power is left with a whole exponent from 0 up, or with one that is not a
+multiple of one half. The variable of an At is fresh: never random, and in no statement.
 """
 
 from __future__ import annotations
@@ -11,25 +11,16 @@ from collections.abc import Collection, Sequence
 from fractions import Fraction
 from typing import cast
 
+from derive.language.binder import Binder
 from derive.language.binding import N, free_symbols, fresh, substitute
-from derive.language.calculus import Gradient, Hessian, Jacobian
-from derive.language.definitions import At, Call, Defined
-from derive.language.moments import Covariance, Expectation, Moment, Variance
+from derive.language.errors import Unsupported
 from derive.language.node import Node, per_node
-from derive.language.operators import Inner, Norm, WeightedNorm
-from derive.language.terms import (
-    Inverse,
-    Negative,
-    Power,
-    Product,
-    Quotient,
-    Root,
-    Sum,
-    Symbol,
-    Term,
-    constant_value,
-    number,
-)
+from derive.language.ops.functions import At, Call
+from derive.language.ops.indexed import Index
+from derive.language.ops.moments import Expectation, Moment
+from derive.language.ops.products import Norm, WeightedNorm
+from derive.language.statements import ForAll
+from derive.language.terms import Inverse, Power, Root, Symbol, Term, constant_value, number
 
 
 def unfold(node: N, random: Sequence[Symbol]) -> N:
@@ -59,28 +50,23 @@ def _meanings(node: Node) -> dict[tuple[Symbol, ...], Node]:
 
 def _meaning(node: Node, random: tuple[Symbol, ...]) -> Node:
     match node:
-        case Defined(_, body):
-            return _unfold(body, random)
+        case Binder(where=(_, *_)):
+            raise Unsupported(f"neither judge knows a restricted range, as in {node}")
+        case ForAll(body, Index()):
+            return _unfold(body, random)  # a free index means every position
+        case ForAll():
+            raise Unsupported(f"neither judge knows a quantifier over values, as in {node}")
+        case Term() if node.operator.definition:
+            return _unfold(cast(Term, node.operator.definition(node)), random)
         case Call():
             return _unfold(applied(node, random), random)
         case At(body, variable, value):
             inner = fresh(variable, node)
             return At(_unfold(substitute(body, {variable: inner}), random), inner, _unfold(value, random))
-        case Quotient(numerator, denominator):
-            return _unfold(Product((Inverse(denominator), numerator)), random)
         case Power(base, exponent) if (constant := constant_value(exponent)) is not None:
             return _power(base, constant, random)
         case Power(base, exponent) if (constant := constant_value(_unfold(exponent, random))) is not None:
             return _power(base, constant, random)
-        case WeightedNorm(of, weight):
-            return _unfold(Root(Inner(of, weight * of)), random)
-        case Hessian(body, variable):
-            return _unfold(Jacobian(Gradient(body, variable), variable), random)
-        case Variance(of, given, over):
-            return _unfold(Covariance(of, of, given, over), random)
-        case Covariance(left, right, given, over):
-            x, z = (Sum((term, Negative(Expectation(term, given, over)))) for term in (left, right))
-            return _unfold(Expectation(Product((x, z.T)), given, over), random)
         case Expectation(of, given, over):
             averaged = free_symbols(*over)
             others = [symbol for symbol in random if over and symbol not in averaged]
@@ -93,8 +79,7 @@ def _power(base: Term, exponent: Fraction, random: tuple[Symbol, ...]) -> Term:
     if exponent.denominator > 2:
         return Power(_unfold(base, random), number(exponent))
     if isinstance(base, Norm | WeightedNorm) and exponent % 2 == 0:
-        weighted = base.weight * base.of if isinstance(base, WeightedNorm) else base.of
-        base, exponent = Inner(base.of, weighted), exponent / 2
+        base, exponent = base.squared, exponent / 2
     base = _unfold(base, random)
     if exponent.denominator == 2:
         base = Root(base)

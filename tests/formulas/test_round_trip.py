@@ -1,12 +1,10 @@
 """Printing a term and reading it back gives the same term."""
 
 import pytest
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
+from hypothesis import assume, given, settings, strategies as st
 from well_shaped import NOISE, SYMBOLS, terms
 
-from derive import language as L
-from derive import library
+from derive import language as L, library
 from derive.language.printing import Notation, declarations, definition, latex
 from derive.reader.formula import read_readings, read_scope
 from derive.reader.tokens import tokenize

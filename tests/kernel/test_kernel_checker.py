@@ -10,9 +10,7 @@ import pytest
 
 import derive as D
 import derive.kernel
-from derive import Claim
-from derive import equal as eq
-from derive import language as L
+from derive import Claim, equal as eq, language as L
 from derive.kernel import Inference, Rejected, check
 from derive.kernel.checker import Premise, goal
 from derive.kernel.core.polynomials import constant, eye, single

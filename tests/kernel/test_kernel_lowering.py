@@ -6,10 +6,23 @@ import numpy as np
 import pytest
 
 import derive as D
-from derive import E, det, diag, eye, hadamard, inv, kron, norm, ones, pinv, tr, vec
-from derive import gradient as grad
-from derive import language as L
-from derive import sum_over as Σ
+from derive import (
+    E,
+    det,
+    diag,
+    eye,
+    gradient as grad,
+    hadamard,
+    inv,
+    kron,
+    language as L,
+    norm,
+    ones,
+    pinv,
+    sum_over as Σ,
+    tr,
+    vec,
+)
 from derive.kernel.checker import goal, stated_premises
 from derive.kernel.core.polynomials import from_terms
 from derive.kernel.core.propositions import IndependentSymbols, Normal, Proposition
@@ -164,8 +177,9 @@ def _leaves(kind):
 def test_every_kind_of_term_and_statement_is_generated():
     claims = [case(serial).claim for serial in range(4 * len(TRUTHS))]
     parts = [part for claim in claims for node in (claim.statement, *claim.given) for part in node.parts]
-    assert _leaves(L.Node) - set(map(type, parts)) == {L.statements.Integrable}  # it is only ever a proviso
-    assert {part.quality for part in parts if isinstance(part, L.Property)} == set(L.statements.PROPERTIES)
+    never_lowered = {L.Integrable, L.ForAll, L.Family, L.AbstractFunction, L.Application}
+    assert _leaves(L.Node) - set(map(type, parts)) == never_lowered
+    assert {part.quality for part in parts if isinstance(part, L.Property)} == set(L.terms.PROPERTIES)
 
 
 A, t, x, w, i = D.matrix("A", n, n), D.scalar("t"), D.vector("x", n), D.scalar("w"), D.index("i", n)

@@ -11,9 +11,7 @@ import numpy as np
 import pytest
 
 import derive as D
-from derive import Claim, E, det, exp, eye, kron, log, pinv, sqrt, tr
-from derive import equal as eq
-from derive import language as L
+from derive import Claim, E, det, equal as eq, exp, eye, kron, language as L, log, pinv, sqrt, tr
 from derive.kernel import Inference, Rejected, check
 from derive.kernel.axioms import AXIOMS
 from derive.kernel.checker import Premise

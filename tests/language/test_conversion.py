@@ -5,8 +5,7 @@ import pytest
 import sympy as sp
 
 import derive as dv
-from derive import Claim, Derivation, LanguageError, ShapeError, equal, to_sympy
-from derive import language as L
+from derive import Claim, Derivation, LanguageError, ShapeError, equal, language as L, to_sympy
 from derive.language.conversion import as_statement, from_sympy
 from derive.library import ols
 

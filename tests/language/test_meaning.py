@@ -3,8 +3,7 @@
 import pytest
 
 import derive as dv
-from derive import Claim, E, equal, inv, norm, sqrt
-from derive import language as L
+from derive import Claim, E, equal, inv, language as L, norm, sqrt
 from derive.library import ols
 from derive.library.ols import R, R_n, X, d, eps, i, n, theta, theta_hat, theta_star, y
 
@@ -17,7 +16,7 @@ j = dv.index("j", n)
 def test_a_sum_does_not_capture_an_index():
     result = L.substitute(dv.sum_over(i, A[i, j]), {j: i})
     assert L.free_indices(result) == (i,)
-    assert result.body is A[result.index, i]
+    assert result.body is A[result.variable, i]
 
 
 def test_a_bound_index_is_not_substituted():

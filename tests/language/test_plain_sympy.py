@@ -6,8 +6,7 @@ import sympy as sp
 from hypothesis import assume, given, settings
 
 import derive as dv
-from derive import LanguageError, to_sympy
-from derive import language as L
+from derive import LanguageError, language as L, to_sympy
 from derive.library import interpolation, select
 from tests.formulas.well_shaped import terms
 from verify.numeric import as_function

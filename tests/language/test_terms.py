@@ -6,8 +6,7 @@ import pytest
 import sympy
 
 import derive as dv
-from derive import LanguageError, ShapeError, equal, inv, norm, tr
-from derive import language as L
+from derive import LanguageError, ShapeError, equal, inv, language as L, norm, tr
 from derive.library import ols, select
 from derive.library.ols import X, d, i, n, sigma, theta, y
 

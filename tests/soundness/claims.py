@@ -75,7 +75,7 @@ def near_miss(claim, scene):
             if luck < 0.3 and isinstance(statement, L.Relation):
                 wrong = L.Relation(statement.lhs, rng.choice(_OTHER_SIGNS[statement.sign]), statement.rhs)
             elif luck < 0.4 and isinstance(statement, L.Property):
-                wrong = L.Property(statement.of, rng.choice(L.statements.PROPERTIES))
+                wrong = L.Property(statement.of, rng.choice(L.terms.PROPERTIES))
             else:
                 site = rng.choice(places)
                 wrong = site.put(rng.choice(_slips(site.term, places)))

@@ -3,8 +3,7 @@
 import pytest
 
 import derive as D
-from derive import Claim, inv
-from derive import equal as eq
+from derive import Claim, equal as eq, inv
 from derive.language import identity
 from verify import Session
 from verify.budget import OUT_OF_BUDGET, Budget

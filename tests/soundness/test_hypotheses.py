@@ -5,8 +5,7 @@ from itertools import pairwise
 import pytest
 
 import derive as D
-from derive import Claim, E, inv
-from derive import equal as eq
+from derive import Claim, E, equal as eq, inv
 from derive.language.printing import text
 from verify.budget import Budget
 from verify.judge import judge

@@ -3,8 +3,7 @@
 import pytest
 
 import derive as D
-from derive import Claim, E, gradient, limit
-from derive import equal as eq
+from derive import Claim, E, equal as eq, gradient, limit
 from verify.judge import judge
 from verify.repair import slips
 from verify.screening import glance

@@ -6,10 +6,25 @@ import pytest
 import sympy
 
 import derive as D
-from derive import Claim, Cov, E, Var, det, eye, frac, inv, log, norm, ones, pinv, sqrt, tr
-from derive import equal as eq
-from derive import gradient as grad
-from derive import language as L
+from derive import (
+    Claim,
+    Cov,
+    E,
+    Var,
+    det,
+    equal as eq,
+    eye,
+    frac,
+    gradient as grad,
+    inv,
+    language as L,
+    log,
+    norm,
+    ones,
+    pinv,
+    sqrt,
+    tr,
+)
 from tests.soundness.differential import breaks
 from verify import judge as judging
 from verify.judge import FAULT, Proof, Verdict, certify, judge

@@ -6,10 +6,27 @@ A parameter's name says what it takes: see `HOLES`. In one fact `p`, `q` and `r`
 from inspect import signature
 
 import derive as D
-from derive import Cov, E, Var, det, eye, frac, hadamard, inv, kron, log, norm, ones, pinv, sqrt, tr, vec
-from derive import equal as eq
-from derive import gradient as grad
-from derive import sum_over as Σ
+from derive import (
+    Cov,
+    E,
+    Var,
+    det,
+    equal as eq,
+    eye,
+    frac,
+    gradient as grad,
+    hadamard,
+    inv,
+    kron,
+    log,
+    norm,
+    ones,
+    pinv,
+    sqrt,
+    sum_over as Σ,
+    tr,
+    vec,
+)
 from derive.language import Relation
 from tests.soundness.scenes import d, n, one, two
 

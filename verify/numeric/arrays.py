@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from derive import language as L
-from derive.language.notation import as_name
+from derive.language.names import as_name
 from verify.numeric.errors import NoAnswer
 from verify.numeric.evaluation.dependence import inputs_under
 from verify.numeric.evaluation.sampling import (

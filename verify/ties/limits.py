@@ -16,7 +16,7 @@ from verify.ties.solving import Motion, solved
 
 def motion(limit: L.Limit, claim: Claim) -> Motion:
     """An equation gives a formula. A law, or a bound on the dimension, ties without one."""
-    body, dimension = claim.unfold(limit.body), limit.dimension
+    body, dimension = claim.unfold(limit.body), limit.variable
     implied = (condition for s in claim.given for condition in size_conditions(claim.unfold(s)))
     stated = {claim.unfold(s): s for s in (*claim.given, *implied)}
     binding = [statement for statement in stated if not _lets_grow(statement, dimension)]

@@ -20,8 +20,7 @@ from types import MappingProxyType
 from typing import Any, cast, final
 
 from derive.kernel.core.sealing import Sealed, memoized
-from derive.language import ONE, SCALAR, Shape, ShapeError, Size, TooLarge
-from derive.language.terms import product_shape
+from derive.language import ONE, SCALAR, Shape, ShapeError, Size, TooLarge, product_shape
 
 MAX_TERMS = 40_000
 MAX_LENGTH = 400

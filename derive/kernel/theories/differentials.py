@@ -5,44 +5,36 @@ Each formula holds wherever the provisos of the derivative do.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from derive.language import (
     ONE,
     At,
-    Block,
     Column,
     Derivative,
     Determinant,
-    Diag,
-    Diagonal,
-    Entry,
     Exp,
     Expectation,
     Gradient,
-    Hadamard,
     Identity,
     Index,
     IndexedSum,
     Inner,
     Inverse,
-    Kronecker,
+    Linearity,
     Log,
-    Negative,
     Node,
     Norm,
+    Operator,
     Power,
     Product,
     Root,
-    Shape,
     Sum,
     Symbol,
     Term,
     Trace,
-    Transpose,
     Unsupported,
-    Vec,
     as_size,
     constant_value,
     free_symbols,
@@ -53,15 +45,16 @@ from derive.language import (
     size_term,
     zeros,
 )
-
-_LINEAR = (Negative, Transpose, Trace, Vec, Diag, Diagonal, Entry, Column, IndexedSum)
+from derive.language.operator import SMOOTH, everywhere, irregular
+from derive.language.signatures import same_shape
 
 
 class Adjugate(Term):
     of: Term
 
-    def _shape(self) -> Shape:
-        return self.of.shape
+    operator = Operator(
+        name="adjugate", spelling=irregular(), signature=same_shape, domain=everywhere, smoothness=SMOOTH
+    )
 
 
 def explicit(derivative: Derivative, random: Sequence[Symbol]) -> Term:
@@ -94,11 +87,11 @@ def differential(body: Term, variable: Symbol, direction: Term, random: Sequence
     def varies(*terms: Term) -> bool:
         return variable in free_symbols(*terms)
 
-    def leibniz(factors: Sequence[Term], rebuild: Callable[..., Term]) -> Term:
-        changed = (
-            [*factors[:k], d(factor), *factors[k + 1 :]] for k, factor in enumerate(factors) if varies(factor)
-        )
-        return Sum(tuple(rebuild(*parts) for parts in changed))
+    def leibniz(term: Term) -> Term:
+        """The product rule: one operand at a time is replaced by its differential."""
+        operands = term.factors if isinstance(term, Product) else term.fields
+        changed = ((*operands[:k], d(of), *operands[k + 1 :]) for k, of in enumerate(operands) if varies(of))
+        return Sum(tuple(Product(new) if isinstance(term, Product) else type(term)(*new) for new in changed))
 
     @cache
     def d(term: Term) -> Term:
@@ -107,14 +100,12 @@ def differential(body: Term, variable: Symbol, direction: Term, random: Sequence
                 return zeros(term.shape)
             case Symbol():
                 return direction
-            case Sum() | Block():
+            case _ if term.operator.linearity is Linearity.ADDITIVE:
                 return term.map(d)
-            case _ if isinstance(term, _LINEAR):
+            case _ if term.operator.linearity is Linearity.LINEAR:
                 return term.map(lambda child: d(child) if varies(child) else child)
-            case Product(factors):
-                return leibniz(factors, lambda *parts: Product(parts))
-            case Inner(left, right) | Kronecker(left, right) | Hadamard(left, right):
-                return leibniz((left, right), type(term))
+            case _ if term.operator.linearity is Linearity.MULTILINEAR:
+                return leibniz(term)
             case Inverse(of):
                 return -(term * d(of) * term)
             case Log(Determinant(of)):

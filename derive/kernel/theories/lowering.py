@@ -97,8 +97,8 @@ def _entry(term: L.Entry, low: Lowerer) -> Polynomial:
 
 
 def _over_index(fold: Callable[[Polynomial, Letter], Polynomial]) -> Lowering:
-    def lowering(term: L.IndexedSum | L.IndexedProduct, low: Lowerer) -> Polynomial:
-        body, index = low(term.body), term.index
+    def lowering(term: L.Series, low: Lowerer) -> Polynomial:
+        body, index = low(term.body), term.variable
         return body if index.extent == L.ONE else fold(body, selectors.index(index.name, index.extent))
 
     return lowering
@@ -154,16 +154,9 @@ LOWERINGS: Mapping[type[L.Term], Lowering] = MappingProxyType(
         L.At: _at,
         L.Gradient: lambda term, low: low(explicit(term, low.random)),
         L.Jacobian: lambda term, low: low(explicit(term, low.random)),
-        L.Limit: lambda term, low: limit(low(term.body), next(low(term.dimension).letters())),
+        L.Limit: lambda term, low: limit(low(term.body), next(low(term.variable).letters())),
         L.Index: unsupported,  # as a number; as a position it is a unit vector
-        # `unfold` removes the rest before a term is lowered.
-        L.Defined: unsupported,
-        L.Call: unsupported,
-        L.Quotient: unsupported,
-        L.WeightedNorm: unsupported,
-        L.Hessian: unsupported,
-        L.Variance: unsupported,
-        L.Covariance: unsupported,
+        L.Application: unsupported,
     }
 )
 

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from derive.language import Node, Term
+from derive.language import Node, Precedence, Term
+from derive.language.node import as_text
+from derive.language.operator import Spelling
 from derive.language.printing.names import lowered, raised, text_name
-from derive.language.printing.printer import Level, Printer, Wrap
+from derive.language.printing.printer import Printer, Wrap
 
 # A word, or a script that Unicode cannot shrink, needs a space to show where it ends.
 _ENDS_OPEN = re.compile(r"[_^][^\s()\[\]‖]*$|√.$")
@@ -16,7 +18,10 @@ _STARTS_WITH_WORD = re.compile(r"[A-Za-z]{2}|E[\[_]|[∑∏∇∂]")
 
 
 class TextPrinter(Printer):
-    fraction_level = Level.SLASH
+    fraction_level = Precedence.SLASH
+
+    def spelt(self, spelling: Spelling) -> str:
+        return spelling.text
 
     def name(self, name: str, *, is_array: bool = False) -> str:
         return text_name(name)
@@ -34,9 +39,9 @@ class TextPrinter(Printer):
         return left + inside + right
 
     def fraction(self, numerator: Term, denominator: Term) -> str:
-        is_signed = self.level(numerator) == Level.SIGNED
-        top = self.term(numerator, Level.SIGNED if is_signed else Level.PRODUCT)
-        return f"{top}{' / ' if _ENDS_OPEN.search(top) else '/'}{self.term(denominator, Level.FACTOR)}"
+        is_signed = self.level(numerator) == Precedence.SIGNED
+        top = self.term(numerator, Precedence.SIGNED if is_signed else Precedence.PRODUCT)
+        return f"{top}{' / ' if _ENDS_OPEN.search(top) else '/'}{self.term(denominator, Precedence.FACTOR)}"
 
     def juxtapose(self, left: str, right: str) -> str:
         if right[:1].isdecimal():
@@ -61,3 +66,6 @@ class TextPrinter(Printer):
 def text(node: Node, *, wrap: Wrap | None = None) -> str:
     """`wrap(term, printed)` may replace what is printed for each subterm, say to colour it."""
     return TextPrinter(wrap).node(node)
+
+
+as_text.register(Node, text)

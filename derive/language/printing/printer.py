@@ -5,48 +5,21 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Context
-from enum import IntEnum, auto
 from fractions import Fraction
 from typing import ClassVar, TypeAlias
 
 from derive import language as L
-from derive.language import Node, Term
+from derive.language import Fixity, Node, Precedence, Term
+from derive.language.operator import Spelling
 
 Wrap: TypeAlias = Callable[[Term, str], str]
-
-
-class Level(IntEnum):
-    """How tightly a term holds together. It is bracketed where a tighter one is needed."""
-
-    SUM = auto()
-    SIGNED = auto()
-    INFIX = auto()  # A ⊗ B, A ∘ B
-    OPEN = auto()  # Σᵢ a, ∇f: it would swallow a factor that follows
-    SLASH = auto()
-    PRODUCT = auto()
-    FACTOR = auto()  # E[x], Aᵀ: a superscript would be ambiguous, or a second one
-    ATOM = auto()
-
-
-_LEVELS: dict[type[Node], Level] = {
-    L.Sum: Level.SUM,
-    L.Negative: Level.SIGNED,
-    **dict.fromkeys((L.Kronecker, L.Hadamard, L.At), Level.INFIX),
-    **dict.fromkeys((L.IndexedSum, L.IndexedProduct, L.Limit, L.Gradient, L.Hessian), Level.OPEN),
-    **dict.fromkeys((L.Power, L.Inverse, L.Transpose, L.PseudoInverse, L.Root, L.Jacobian), Level.FACTOR),
-    **dict.fromkeys((L.Expectation, L.Variance, L.Covariance, L.Log, L.Exp), Level.FACTOR),
-}
-_OPERATORS: dict[type[Node], str] = {
-    L.Trace: "tr", L.Determinant: "det", L.Rank: "rank", L.Log: "log", L.Exp: "exp", L.Vec: "vec",
-    L.Diag: "diag", L.Diagonal: "diag", L.Expectation: "E", L.Variance: "Var", L.Covariance: "Cov",
-}  # fmt: skip
 
 
 class Printer(ABC):
     """A subclass spells the signs and lays out scripts, fractions, roots and grids."""
 
     spellings: ClassVar[Mapping[str, str]] = {}
-    fraction_level: ClassVar[Level]
+    fraction_level: ClassVar[Precedence]
 
     def __init__(self, wrap: Wrap | None = None) -> None:
         self.wrap = wrap
@@ -71,6 +44,9 @@ class Printer(ABC):
     def grid(self, rows: Sequence[Sequence[str]]) -> str: ...
     @abstractmethod
     def ranging(self, operator: str, index: str, size: str) -> str: ...
+
+    @abstractmethod
+    def spelt(self, spelling: Spelling) -> str: ...
 
     def sign(self, sign: str) -> str:
         return self.spellings.get(sign, sign)
@@ -101,6 +77,9 @@ class Printer(ABC):
             case L.GaussianRows(of, mean, covariance):
                 rows = self.words("rows of ") + self.term(of)
                 return rows + self.words(" are i.i.d. ") + self._normal(mean, covariance)
+            case L.ForAll(body, variable, where):
+                domain = self._restricted(self.term(variable), where)
+                return self.node(body) + self.words(" for all ") + domain
             case L.Integrable(of):
                 return self.term(of) + self.words(" has a mean")
             case L.Independent(terms):
@@ -112,26 +91,27 @@ class Printer(ABC):
         is_plain_zero = isinstance(term, L.Zeros) and not isinstance(other, L.Zeros)
         return self._wrapped(term, "0") if is_plain_zero else self.term(term)
 
-    def term(self, term: Term, needed: Level = Level.SUM) -> str:
+    def term(self, term: Term, needed: Precedence = Precedence.SUM) -> str:
         printed = self._wrapped(term, self._bare(term))
         return printed if self.level(term) >= needed else self.fenced("(", printed, ")")
 
-    def level(self, term: Term) -> Level:
+    def level(self, term: Term) -> Precedence:
         match term:
             case L.Number(value) if value < 0:
-                return Level.SIGNED
+                return Precedence.SIGNED
             case L.Number(value) if _decimal(value) is None:
                 return self.fraction_level
             case L.Quotient(numerator, _):
-                is_signed = self.fraction_level < Level.PRODUCT and self.level(numerator) == Level.SIGNED
-                return Level.SIGNED if is_signed else self.fraction_level
+                is_slash = self.fraction_level < Precedence.PRODUCT
+                is_signed = is_slash and self.level(numerator) == Precedence.SIGNED
+                return Precedence.SIGNED if is_signed else self.fraction_level
             case L.Product(factors):
-                if self.level(factors[0]) == Level.SIGNED:
-                    return Level.SIGNED
-                return Level.OPEN if self.level(factors[-1]) == Level.OPEN else Level.PRODUCT
+                if self.level(factors[0]) == Precedence.SIGNED:
+                    return Precedence.SIGNED
+                return Precedence.OPEN if self.level(factors[-1]) == Precedence.OPEN else Precedence.PRODUCT
             case L.Symbol(name) | L.Defined(name) | L.Column(name) | L.Dimension(name) | L.Index(name):
-                return Level.FACTOR if set("^'") & set(self.name(name)) else Level.ATOM
-        return _LEVELS.get(type(term), Level.ATOM)
+                return Precedence.FACTOR if set("^'") & set(self.name(name)) else Precedence.ATOM
+        return term.operator.spelling.precedence
 
     def _wrapped(self, term: Term, printed: str) -> str:
         return self.wrap(term, printed) if self.wrap else printed
@@ -152,25 +132,21 @@ class Printer(ABC):
                 digit = self.sign("𝟏") if isinstance(term, L.Ones) else "0"
                 return digit if term.shape.is_scalar else self.below(digit, self.size(term.shape))
             case L.Sum((first, *rest)):
-                return " ".join([self.term(first, Level.SIGNED), *map(self._summand, rest)])
+                return " ".join([self.term(first, Precedence.SIGNED), *map(self._summand, rest)])
             case L.Negative(of):
-                return self.sign("−") + self.term(of, Level.INFIX)
+                return self.sign("−") + self.term(of, Precedence.INFIX)
             case L.Product(factors):
                 return self._product(factors)
             case L.Quotient(numerator, denominator):
                 return self.fraction(numerator, denominator)
             case L.Power(base, exponent):
                 return self._raised(base, self.exponent(exponent))
-            case L.Inverse(of):
-                return self._raised(of, self.sign("−") + "1")
             case L.Transpose(L.Entry() | L.Pi() as of):  # A₁₂ᵀ reads as an entry of Aᵀ, and πᵀ as a row
                 return self.above(self.fenced("(", self.term(of), ")"), self.sign("T"))
             case L.Transpose(of):
                 return self._raised(of, self.sign("T"))
-            case L.PseudoInverse(of):
-                return self._raised(of, "+")
-            case L.Root(of):
-                return self.root(of) if of.shape.is_scalar else self._raised(of, "1/2")
+            case L.Root(of) if of.shape.is_scalar:
+                return self.root(of)
             case L.Norm(of) if of.shape.is_scalar:
                 return self.fenced("|", self.term(of), "|")
             case L.Norm(of):
@@ -180,69 +156,77 @@ class Printer(ABC):
                 return self.below(self.fenced("‖", self.term(of), "‖"), self.term(weight))
             case L.Inner(left, right):
                 return self.fenced("⟨", self._listed((left, right)), "⟩")
-            case L.Kronecker(left, right) | L.Hadamard(left, right):
-                sign = self.sign("⊗" if isinstance(term, L.Kronecker) else "∘")
-                return f"{self.term(left, Level.FACTOR)} {sign} {self.term(right, Level.FACTOR)}"
             case L.Block(grid):
                 return self.grid([[self.term(block) for block in row] for row in grid])
             case L.Entry(of, row, col):
                 return self._entry(of, row, col)
             case L.Column(name, _, col):
                 return self.below(self._subscriptable(self.name(name, is_array=True)), self.term(col))
-            case L.Call(function, arguments):
+            case L.Call(function, arguments) | L.Application(function, arguments):
                 head = self.name(function.name, is_array=not term.shape.is_scalar)
                 return head + self.fenced("(", self._listed(arguments), ")")
             case L.Expectation() | L.Variance() | L.Covariance():
                 return self._moment(term)
-            case _ if type(term) in _OPERATORS:
-                return self.sign(_OPERATORS[type(term)]) + self.fenced("(", self._listed(term.fields), ")")
-        return self._binder(term)
-
-    def _binder(self, term: Term) -> str:
-        match term:
-            case L.IndexedSum(body, index) | L.IndexedProduct(body, index):
-                operator = self.sign("∑" if isinstance(term, L.IndexedSum) else "∏")
-                head = self.ranging(operator, self.term(index), self.term(index.size))
-                return f"{head} {self.term(body, Level.OPEN)}"
-            case L.Limit(body, dimension):
-                head = self.below(self.sign("lim"), f"{self.term(dimension)} {self.sign('→ ∞')}")
-                return f"{head} {self.term(body, Level.OPEN)}"
             case L.Jacobian(body, variable):
-                return self.derivative(self.term(body, Level.FACTOR), self.term(variable.T))
+                return self.derivative(self.term(body, Precedence.FACTOR), self.term(variable.T))
             case L.Derivative(body, variable):
                 head = self.below(self.sign("∇"), self.term(variable))
                 head = self.above(head, "2") if isinstance(term, L.Hessian) else head
-                return f"{head} {self.term(body, Level.FACTOR)}"
+                return f"{head} {self.term(body, Precedence.FACTOR)}"
             case L.At(body, variable, value):
                 place = f"{self.term(variable)} = {self.side(value, variable)}"
-                return self.below(self.fenced("", self.term(body, Level.OPEN), "|"), place)
+                return self.below(self.fenced("", self.term(body, Precedence.OPEN), "|"), place)
+        return self._as_declared(term)
+
+    def _as_declared(self, term: Term) -> str:
+        sign = self.spelt(term.operator.spelling)
+        match term.operator.spelling.fixity, term:
+            case Fixity.PREFIX, _:
+                return sign + self.fenced("(", self._listed(term.fields), ")")
+            case Fixity.INFIX, _:
+                return f" {sign} ".join(self.term(operand, Precedence.FACTOR) for operand in term.fields)
+            case Fixity.SUPERSCRIPT, _:
+                return self._raised(term.fields[0], sign)
+            case Fixity.BINDER, L.Binder(body, variable, where):
+                return f"{self._range(sign, variable, where)} {self.term(body, Precedence.OPEN)}"
         raise L.Unsupported(f"a {type(term).__name__} cannot be printed")
+
+    def _range(self, sign: str, variable: Term, where: Sequence[L.Statement]) -> str:
+        if isinstance(variable, L.Index) and not where:
+            return self.ranging(sign, self.term(variable), self.term(variable.size))
+        grows = f" {self.sign('→ ∞')}" if isinstance(variable, L.Dimension) else ""
+        return self.below(sign, self._restricted(self.term(variable) + grows, where))
+
+    def _restricted(self, variable: str, where: Sequence[L.Statement]) -> str:
+        return f"{variable} : {', '.join(map(self.node, where))}" if where else variable
 
     def size(self, shape: L.Shape) -> str:
         if shape.is_column:
             return self.term(L.size_term(shape.rows))
-        return f" {self.sign('×')} ".join(self.term(L.size_term(size), Level.PRODUCT) for size in shape)
+        return f" {self.sign('×')} ".join(self.term(L.size_term(size), Precedence.PRODUCT) for size in shape)
 
     def _summand(self, term: Term) -> str:
         if isinstance(term, L.Negative):
-            return f"{self.sign('−')} {self._wrapped(term, self.term(term.of, Level.INFIX))}"
-        return f"+ {self.term(term, Level.INFIX)}"
+            return f"{self.sign('−')} {self._wrapped(term, self.term(term.of, Precedence.INFIX))}"
+        return f"+ {self.term(term, Precedence.INFIX)}"
 
     def _product(self, factors: Sequence[Term]) -> str:
         first, *rest = factors
-        printed = self.term(first, Level.SIGNED if self.level(first) == Level.SIGNED else Level.FACTOR)
-        if self.level(first) == Level.SIGNED and not isinstance(first, L.Number):
+        is_signed = self.level(first) == Precedence.SIGNED
+        printed = self.term(first, Precedence.SIGNED if is_signed else Precedence.FACTOR)
+        if is_signed and not isinstance(first, L.Number):
             # −a·b, but (−∑ᵢ aᵢ)·b: the sign must not hide what binds loosely behind it.
-            is_tight = isinstance(first, L.Negative) and self.level(first.of) >= Level.FACTOR
+            is_tight = isinstance(first, L.Negative) and self.level(first.of) >= Precedence.FACTOR
             printed = printed if is_tight else self.fenced("(", printed, ")")
         for position, factor in enumerate(rest, start=1):
             may_be_open = position == len(rest) and not isinstance(factor, L.Product)
-            needed = Level.OPEN if may_be_open and self.level(factor) == Level.OPEN else Level.FACTOR
+            is_open = may_be_open and self.level(factor) == Precedence.OPEN
+            needed = Precedence.OPEN if is_open else Precedence.FACTOR
             printed = self.juxtapose(printed, self.term(factor, needed))
         return printed
 
     def _raised(self, base: Term, script: str) -> str:
-        is_fraction = isinstance(base, L.Quotient) or self.level(base) < Level.ATOM
+        is_fraction = isinstance(base, L.Quotient) or self.level(base) < Precedence.ATOM
         printed = self.term(base)
         return self.above(self.fenced("(", printed, ")") if is_fraction else printed, script)
 
@@ -259,7 +243,7 @@ class Printer(ABC):
 
     def _moment(self, moment: L.Moment) -> str:
         *subjects, given, over = moment.fields
-        head = self.sign(_OPERATORS[type(moment)])
+        head = self.spelt(moment.operator.spelling)
         head = self.below(head, self._listed(over)) if over else head
         inside = self._listed(subjects) + (f" {self.sign('∣')} {self._listed(given)}" if given else "")
         left, right = "()" if isinstance(moment, L.Covariance) else "[]"

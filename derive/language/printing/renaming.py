@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from derive import language as L
 from derive.language import LanguageError, Node
-from derive.language.notation import as_name
+from derive.language.names import as_name
 from derive.language.printing.names import LETTERS, PIECE, Look, in_bold, is_name, look, text_name
 
 _OPERATORS = "tr trace det rank vec diag log ln exp lim min max var cov Tr Var Cov E"
@@ -98,7 +98,7 @@ def _misreadings(notation: Notation, parts: Sequence[Node]) -> Iterator[str]:
         )
     yield from _collisions(names)
     yield from _constants(names, has_pi=any(isinstance(part, L.Pi) for part in parts))
-    yield from _captures(names, [part.dimension for part in parts if isinstance(part, L.Limit)])
+    yield from _captures(names, [part.variable for part in parts if isinstance(part, L.Limit)])
     yield from _entries(names)
     yield from _transposes(names, notation.transpose)
 

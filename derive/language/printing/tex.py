@@ -9,8 +9,10 @@ from typing import ClassVar
 import sympy
 
 from derive import language as L
-from derive.language import Node, Term
-from derive.language.printing.printer import Level, Printer, Wrap
+from derive.language import Node, Precedence, Term
+from derive.language.node import as_latex
+from derive.language.operator import Spelling
+from derive.language.printing.printer import Printer, Wrap
 from derive.language.printing.renaming import Notation
 
 LATEX_SIGNS = {
@@ -28,19 +30,20 @@ _PROSE = str.maketrans(
 
 
 class LatexPrinter(Printer):
-    fraction_level = Level.FACTOR
+    fraction_level = Precedence.FACTOR
     spellings: ClassVar[Mapping[str, str]] = LATEX_SIGNS | {
-        "−": "-", "π": r"\pi", "𝟏": r"\mathbf{1}", "×": r"\times", "⊗": r"\otimes", "∘": r"\circ",
-        "∑": r"\sum", "∏": r"\prod", "∇": r"\nabla", "∣": r"\mid", "→ ∞": r"\to \infty", "~": r"\sim",
-        "∈": r"\in", "ℝ": r"\mathbb{R}", "ℕ": r"\mathbb{N}", "E": r"\mathbb{E}", "N": r"\mathcal{N}",
-        **{word: "\\" + word for word in ("det", "log", "exp", "lim")},
-        **{word: rf"\operatorname{{{word}}}" for word in ("tr", "rank", "vec", "diag", "Var", "Cov")},
+        "−": "-", "π": r"\pi", "𝟏": r"\mathbf{1}", "×": r"\times", "∇": r"\nabla", "∣": r"\mid",
+        "→ ∞": r"\to \infty", "~": r"\sim", "∈": r"\in", "ℝ": r"\mathbb{R}", "ℕ": r"\mathbb{N}",
+        "N": r"\mathcal{N}",
     }  # fmt: skip
 
     def __init__(self, notation: Notation | None, wrap: Wrap | None = None, *, comment: bool = False) -> None:
         super().__init__(wrap)
         self.notation = notation or Notation()
         self.comment = comment
+
+    def spelt(self, spelling: Spelling) -> str:
+        return spelling.latex
 
     def sign(self, sign: str) -> str:
         return self.notation.transpose if sign == "T" else super().sign(sign)
@@ -128,3 +131,7 @@ def aligned(chain: L.Chain, notation: Notation | None = None, *, reasons: bool =
         rows.append(rf"{row} && \text{{{latex_prose(step.reason)}}}" if reasons and step.reason else row)
     start = printer.side(chain.start, chain.end)
     return f"\\begin{{aligned}}\n{start}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
+
+
+as_latex.register(Node, latex)
+as_latex.register(L.Chain, aligned)

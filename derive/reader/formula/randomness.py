@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from derive import language as L
 from derive.language.claims import random_symbols
-from derive.language.moments import Moment
+from derive.language.ops.moments import Moment
 from derive.language.provisos import moments_in
 from derive.reader.doubts import GUESS
 from derive.reader.formula.elaboration.context import ElaborationState

@@ -13,8 +13,7 @@ from derive.reader.doubts import Doubt, DoubtKind
 from verify import policy
 from verify.checking.documents.outcomes import Examiner, Outcome
 from verify.judge import Judgement, Verdict
-from verify.repair import EditKind, Repair, missing, slips
-from verify.repair import repairs as all_repairs
+from verify.repair import EditKind, Repair, missing, repairs as all_repairs, slips
 from verify.repair.search import checked
 from verify.screening import glance
 from verify.simplification.syntax import size, written

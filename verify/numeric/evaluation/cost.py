@@ -13,17 +13,13 @@ from typing import NamedTuple, TypeAlias
 from derive import language as L
 from derive.language.node import per_node
 from verify.numeric.evaluation.dependence import Curvature, Inputs, Sizes
+from verify.numeric.evaluation.scope import MEANINGS, UNSUPPORTED
 
 # How many points the law of the symbols needs for a term: to average it, or (None) to visit every outcome.
 Points: TypeAlias = Callable[[tuple[L.Symbol, ...], "L.Term | None", Sizes], float]
 
 _PER_NODE = 3.0
 _PER_ENTRY = 0.2
-_WEIGHTS: dict[type, float] = {
-    **dict.fromkeys((L.Inverse, L.Determinant, L.Rank, L.Power, L.Block, L.Vec, L.Diag, L.Hadamard), 4),
-    **dict.fromkeys((L.PseudoInverse, L.Kronecker), 10),
-    L.Root: 60,
-}
 _TYPICAL_SIZE = 6
 _MAX_SIDE = 4096  # of any matrix, so that a square of that side, made on the way, still fits in memory
 
@@ -51,7 +47,7 @@ class Cost:
             self._nodes[loops] += max(1, len(node.children) - 1) * (3 if isinstance(node, L.Root) else 1)
             self._sides.update(node.shape if isinstance(node, L.Term) else ())
             if isinstance(node, L.Term) and not isinstance(node, L.Symbol):
-                weight = _WEIGHTS.get(type(node), 1)
+                weight = MEANINGS.get(type(node), UNSUPPORTED).weight
                 shape = node.of.shape if isinstance(node, L.Determinant | L.Rank) else node.shape
                 self._entries[loops, shape] += weight * (1 + _growth(node) / 8)
             elif isinstance(node, L.Property) or (isinstance(node, L.Relation) and node.is_order):
@@ -90,7 +86,7 @@ class Cost:
 def _loops(node: L.Node, inputs: Inputs) -> tuple[_Loop, ...]:
     """What the children of a node are evaluated over."""
     match node:
-        case L.IndexedSum(_, index) | L.IndexedProduct(_, index):
+        case L.Series(_, index):
             return (_Loop((index,), index.extent),)
         case L.Derivative(_, variable):
             return (_Loop((variable,), variable.shape.rows.times(variable.shape.cols)),)
@@ -117,7 +113,7 @@ def _growth(node: L.Node) -> float:
             return 1
         case L.Number():
             return (node.value.numerator * node.value.denominator).bit_length() / 8
-        case L.Product() | L.Inner() | L.Kronecker() | L.Hadamard():
+        case L.Term() if node.operator.linearity is L.Linearity.MULTILINEAR:
             growth = sum(children)
         case L.Power(_, exponent):
             value = L.constant_value(exponent)

@@ -8,6 +8,9 @@ from math import inf
 
 from derive import language as L
 from derive.language.node import per_node
+from derive.language.operator import SMOOTH, everywhere, irregular
+from derive.language.signatures import same_shape
+from derive.session import cached
 
 Sizes = Mapping[str, int]
 _MAX_REMEMBERED = 50_000
@@ -21,8 +24,9 @@ class Curvature(L.Term):
     right: L.Symbol
     covariance: L.Term
 
-    def _shape(self) -> L.Shape:
-        return self.body.shape
+    operator = L.Operator(
+        name="curvature", spelling=irregular(), signature=same_shape, domain=everywhere, smoothness=SMOOTH
+    )
 
 
 class Inputs(dict[L.Node, frozenset[L.Variable]]):
@@ -39,8 +43,8 @@ class Inputs(dict[L.Node, frozenset[L.Variable]]):
         match node:
             case L.Symbol() | L.Index():
                 found = frozenset([node])
-            case L.IndexedSum(body, index) | L.IndexedProduct(body, index):
-                found = self[body] - {index}
+            case L.Binder(body, variable):
+                found = self[body] - {variable}
             case L.At(body, variable, value):
                 found = self[body] - {variable} | self[value]
             case L.Expectation(of, given):
@@ -71,7 +75,7 @@ class Inputs(dict[L.Node, frozenset[L.Variable]]):
             match node:
                 case L.Symbol():
                     return weights[node]
-                case L.Product() | L.Inner() | L.Kronecker() | L.Hadamard() | Curvature():
+                case Curvature():
                     return sum(map(visit, node.children))
                 case L.Power(base, exponent) if L.is_whole(exponent):
                     count = L.as_size(exponent).at(sizes)
@@ -87,8 +91,9 @@ class Inputs(dict[L.Node, frozenset[L.Variable]]):
                     return visit(body)
                 case L.Expectation(of, given):
                     return self._degree(of, self._under(given, weights), sizes)
-                case _ if isinstance(node, _LINEAR):
-                    return max(map(visit, node.children))
+                case L.Term() if (linearity := node.operator.linearity) is not L.Linearity.NONE:
+                    degrees = map(visit, node.children)
+                    return sum(degrees) if linearity is L.Linearity.MULTILINEAR else max(degrees)
             return inf
 
         return visit(term)
@@ -110,13 +115,7 @@ def has_condition(node: L.Node) -> bool:
     return any(isinstance(part, L.Expectation) and part.given for part in node.parts)
 
 
-_LINEAR = (
-    *(L.Sum, L.Negative, L.Transpose, L.Trace, L.Vec, L.Diag, L.Diagonal),
-    *(L.Block, L.Entry, L.Column, L.IndexedSum),
-)
-
-
-@lru_cache(maxsize=16)
+@cached(maxsize=16)
 def inputs_under(random: tuple[L.Symbol, ...]) -> Inputs:
     return Inputs(random)
 

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import product
 from math import prod
 from operator import or_
-from typing import TYPE_CHECKING
 
 from derive import language as L
+from derive.session import cached
 from verify.numeric.errors import Inexact, NeedsSampling, Undefined
 from verify.numeric.evaluation.cubature import cubature_size
 from verify.numeric.evaluation.dependence import has_condition, inputs_under
 from verify.numeric.evaluation.laws import Law, Outcome, Part, Rule, merged, normal, require_few
+from verify.numeric.evaluation.scope import Scope, Space
 from verify.numeric.numbers.arithmetic import Matrix, Value
 from verify.numeric.numbers.exact import (
     EXACT,
@@ -24,9 +25,6 @@ from verify.numeric.numbers.exact import (
     rational,
     require_exact,
 )
-
-if TYPE_CHECKING:
-    from verify.numeric.evaluation.scope import Scope, Space
 
 _MAX_KEPT_BRANCHES = 64
 
@@ -62,7 +60,7 @@ def _independent(left: Rule, right: Rule) -> Rule:
     return [(v * w, first | second) for v, first in left for w, second in right]
 
 
-@lru_cache(maxsize=256)
+@cached(maxsize=256)
 def _fewer_points(laws: tuple[Law, ...]) -> list[Law]:
     """For a quadratic, a normal law with the same moments. Its points add up where those of laws multiply."""
     points = prod(sum(cubature_size(len(part.directions), 1) for part in law.parts) for law in laws)
@@ -107,7 +105,7 @@ def _degree(space: Space, term: L.Term, law: Law) -> float:
     return _degree_in(term, law.continuous, space.inputs.random, tuple(space.sizes.items()))
 
 
-@lru_cache(maxsize=4096)
+@cached(maxsize=4096)
 def _degree_in(
     term: L.Term,
     symbols: tuple[L.Symbol, ...],

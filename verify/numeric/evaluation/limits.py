@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from functools import cache, reduce
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from derive import language as L
 from verify.numeric.errors import Divergent, Inexact, OverBudget, Undefined
+from verify.numeric.evaluation.scope import Scope
 from verify.numeric.numbers.arithmetic import Value
 from verify.numeric.numbers.exact import polynomial, require_exact
-
-if TYPE_CHECKING:
-    from verify.numeric.evaluation.scope import Scope
 
 _MAX_DEGREE = 4_000
 _Ratio: TypeAlias = tuple[Any, Any]  # of two polynomials
@@ -20,7 +18,7 @@ _Ratio: TypeAlias = tuple[Any, Any]  # of two polynomials
 def limit(scope: Scope, term: L.Limit) -> Value:
     @cache
     def ratio(part: L.Term) -> _Ratio:
-        if term.dimension not in part.parts:
+        if term.variable not in part.parts:
             return polynomial([require_exact(scope[part])[0, 0]]), polynomial([1])
         match part:
             case L.Dimension():
@@ -35,7 +33,7 @@ def limit(scope: Scope, term: L.Limit) -> Value:
                 return _reduced(*reversed(ratio(of)))
             case L.Power(base, L.Number(exponent)) if exponent.denominator == 1:
                 return reduce(_times, [ratio(base)] * exponent.numerator, ratio(L.number(1)))
-        raise Inexact(f"a limit is not of a rational function in {term.dimension.name}")
+        raise Inexact(f"a limit is not of a rational function in {term.variable.name}")
 
     top, bottom = ratio(term.body)
     if top.degree() > bottom.degree():

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from hypothesis import reject
-from hypothesis import strategies as st
+from hypothesis import reject, strategies as st
 
 from verify.numeric.errors import NoAnswer
 from verify.numeric.evaluation.scope import Scope

@@ -16,9 +16,8 @@ from operator import mul
 from typing import TypeAlias
 
 from derive import language as L
-from derive.language import Term
+from derive.language import Term, product_shape
 from derive.language.node import per_node
-from derive.language.terms import product_shape
 from verify.simplification.syntax import NAMES, inside, size
 
 Word: TypeAlias = tuple[Term, ...]

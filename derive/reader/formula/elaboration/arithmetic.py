@@ -31,11 +31,6 @@ def _number(context: Context, syntax: Syntax) -> Typed:
     return node(lambda: L.number(syntax.whole_number or Fraction(syntax.text)), SCALAR, syntax.span)
 
 
-@rule("pi")
-def _pi(context: Context, syntax: Syntax) -> Typed:
-    return node(L.Pi, SCALAR, syntax.span)
-
-
 @rule("bracket")
 def _bracket(context: Context, syntax: Syntax) -> Typed:
     (inside,) = context.elaborate_parts(syntax)
@@ -103,12 +98,6 @@ def _likely_meaning(scalar: str, shape: Shape) -> str:
     return f"; if {scalar} stands for that multiple of {name}, put {unit} after it"
 
 
-@rule("negative")
-def _negative(context: Context, syntax: Syntax) -> Typed:
-    (of,) = context.elaborate_parts(syntax)
-    return node(L.Negative, of.shape, syntax.span, of)
-
-
 @rule("product")
 def _product(context: Context, syntax: Syntax) -> Typed:
     return product(context, _factors(context, syntax), syntax.span)
@@ -172,7 +161,8 @@ def _dots(context: Context, syntax: Syntax) -> Typed:
                 raise Unreadable(
                     "this product of two columns is not read", span, r"write u^\top v or u \circ v"
                 )
-            factors = [inner(context, product(context, factors, span), product(context, right, span), span)]
+            sides = (product(context, side, span) for side in (factors, right))
+            factors = [context.apply(L.Inner, span, *sides)]
             continue
         is_dot = r"\cdot" in syntax.text
         if is_dot and (left.parts[-1] if left.kind == "product" else left).kind in ("symbol", "bracket"):
@@ -219,18 +209,6 @@ def _beware_dot(context: Context, left: Typed, right: Typed) -> None:
         context.state.checks.append(check)
 
 
-@rule("quotient")
-def _quotient(context: Context, syntax: Syntax) -> Typed:
-    top, bottom = context.elaborate_parts(syntax)
-    return quotient(context, top, bottom, syntax.span)
-
-
-def quotient(context: Context, top: Typed, bottom: Typed, span: Span) -> Typed:
-    make_clash = context.solver.lazy_clash("cannot divide {} by {}", span, top.shape, bottom.shape)
-    context.solver.equate(bottom.shape, SCALAR, make_clash)
-    return node(L.Quotient, top.shape, span, top, bottom)
-
-
 @rule("slash")
 def _slash(context: Context, syntax: Syntax) -> Typed:
     """In a/2b the scalars after the first may be below the slash too. A matrix never is."""
@@ -249,7 +227,7 @@ def _slash(context: Context, syntax: Syntax) -> Typed:
         is_ratio = syntax.parts[0].kind == syntax.parts[1].kind == "number" and not _is_pi(syntax.parts[2:3])
         ambiguity = ambiguities.NUMERIC_SLASH if is_ratio else ambiguities.SLASH
         below = scalars if scalars > 1 and bool(context.choose(ambiguity)) == is_ratio else 1
-    fraction = quotient(context, top, product(context, rest[:below], syntax.span), syntax.span)
+    fraction = context.apply(L.Quotient, syntax.span, top, product(context, rest[:below], syntax.span))
     return product(context, [fraction, *rest[below:]], syntax.span)
 
 
@@ -262,8 +240,7 @@ def _root(context: Context, syntax: Syntax) -> Typed:
     (of,) = context.elaborate_parts(syntax)
     if is_vector(context, [of]):
         raise Unmodelled("the root of each entry is not read", syntax.span)
-    context.require_square(of, "a square root", syntax.span)
-    return node(L.Root, of.shape, syntax.span, of)
+    return context.apply(L.Root, syntax.span, of)
 
 
 @rule("log", "exp")
@@ -273,8 +250,3 @@ def _transcendental(context: Context, syntax: Syntax) -> Typed:
     if context.solver.clash is had_clash:  # or the argument has no meaning, whatever is done with it
         context.prefer_scalar(of, "a logarithm" if syntax.kind == "log" else "an exponential", syntax.span)
     return node(L.Log if syntax.kind == "log" else L.Exp, SCALAR, syntax.span, of)
-
-
-def inner(context: Context, left: Typed, right: Typed, span: Span) -> Typed:
-    context.require(left, right.shape, "cannot take the inner product of {} and {}", span)
-    return node(L.Inner, SCALAR, span, left, right)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from derive import language as L
-from derive.language import ONE, SCALAR, Shape, Term
+from derive.language import ONE, SCALAR, Term
 from derive.reader.doubts import AMBIGUITY, GAP, UNUSUAL
 from derive.reader.formula import ambiguities
 from derive.reader.formula.elaboration import functions, symbols
@@ -225,7 +225,7 @@ def _first(
             f"the derivative of {solver.describe(of)} in {solver.describe(by)} is not checked", span
         )
     column = body if of.is_column else transposed(body)
-    jacobian = node(L.Jacobian, Shape(column.shape.rows, by.rows), span, column, variable)
+    jacobian = context.apply(L.Jacobian, span, column, variable)
     return (
         jacobian
         if (is_row and of.is_column) or not context.choose(ambiguities.JACOBIAN)
@@ -245,10 +245,10 @@ def _in_either_layout(context: Context, gradient: Typed) -> Typed:
 
 
 def _second(context: Context, body: Typed, variable: Typed, span: Span) -> Typed:
-    rows, cols = shape = context.shape(variable)
+    _, cols = shape = context.shape(variable)
     if shape.is_scalar:
         return node(lambda of, by: L.Gradient(L.Gradient(of, by), by), body.shape, span, body, variable)
     if context.is_array(body) or not (cols == ONE or context.solver.unknowns(cols)):
         raise Unmodelled("only the Hessian of a scalar in a vector is checked", span)
     context.state.prefer([*body.shape, cols], [ONE] * 3, "a Hessian", span)
-    return node(L.Hessian, Shape(rows, rows), span, body, variable)
+    return context.apply(L.Hessian, span, body, variable)

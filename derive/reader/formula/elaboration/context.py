@@ -14,7 +14,7 @@ from derive.reader.formula.choices import Ambiguity, Chooser
 from derive.reader.formula.elaboration.conventions import Conventions
 from derive.reader.formula.elaboration.open_sizes import settle_unknowns
 from derive.reader.formula.elaboration.passes import Discoveries
-from derive.reader.formula.elaboration.solver import SizeSolver
+from derive.reader.formula.elaboration.solver import SizeSolver, SolverAt, bounded
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing.items import Items, extent, written
 from derive.reader.formula.parsing.lexicon import Lexicon
@@ -23,7 +23,7 @@ from derive.reader.formula.parsing.parser import Parser
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.wholes import whole
 from derive.reader.formula.table import Meaning, Pinned, Standalone, Table
-from derive.reader.formula.typed import Typed, Varying
+from derive.reader.formula.typed import Typed, Varying, node
 from derive.reader.tokens import Span
 
 if TYPE_CHECKING:
@@ -42,13 +42,17 @@ _RULES: dict[str, Rule] = {}
 
 
 def rule(*kinds: str) -> Callable[[Rule], Rule]:
-    """Register the function that drafts these kinds of syntax."""
+    """Register the rule for these kinds of syntax. An operator with none is read just as it is declared."""
 
     def register(function: Rule) -> Rule:
         _RULES.update(dict.fromkeys(kinds, function))
         return function
 
     return register
+
+
+def _as_declared(context: Context, syntax: Syntax) -> Typed:
+    return context.apply(L.OPERATORS[syntax.kind], syntax.span, *context.elaborate_parts(syntax))
 
 
 @dataclass
@@ -267,7 +271,7 @@ class Context:
         state.descend(syntax.span)
         state.factor = syntax.source or outer
         try:
-            return _RULES[syntax.kind](self, syntax)
+            return _RULES.get(syntax.kind, _as_declared)(self, syntax)
         except Unmodelled as error:
             if state.is_rough and syntax.source and syntax.kind != "whole":
                 return self.elaborate(whole(syntax.source, error.message))
@@ -278,6 +282,13 @@ class Context:
 
     def elaborate_parts(self, syntax: Syntax) -> list[Typed]:
         return list(map(self.elaborate, syntax.parts))
+
+    def apply(self, kind: type[Term], span: Span, *operands: Typed) -> Typed:
+        """The operator on these operands. The equations of its signature go to the solver."""
+        return node(kind, self.result(kind, span, *(operand.shape for operand in operands)), span, *operands)
+
+    def result(self, kind: type[Term], span: Span, *shapes: object) -> Shape:
+        return bounded(kind.operator.signature(SolverAt(self.solver, span), *shapes), span)
 
     def binding(self, *varying: Varying) -> Context:
         return replace(self, varying=(*self.varying, *varying))

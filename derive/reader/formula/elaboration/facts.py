@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Statement, Term
-from derive.language.statements import LOEWNER_ORDERS, PROPERTIES, SCALAR_ORDERS, SIGNS
+from derive.language.terms import LOEWNER_ORDERS, PROPERTIES, SCALAR_ORDERS, SIGNS
 from derive.reader.doubts import AMBIGUITY, MISREADING
 from derive.reader.formula import ambiguities
-from derive.reader.formula.elaboration.arithmetic import broadcast, inner, require_alike
+from derive.reader.formula.elaboration.arithmetic import broadcast, require_alike
 from derive.reader.formula.elaboration.context import Context, ElaborationState
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import ItemKind, Items, join, texts
@@ -59,7 +59,7 @@ def statement(state: ElaborationState, fact: StoredHypothesis) -> Typed:
     if fact.form == "perpendicular":
         if any(part.is_random for part in parts):
             raise Unreadable("orthogonal has several meanings for random vectors", span, "write an equation")
-        product = inner(context, subject, parts[1], span)
+        product = context.apply(L.Inner, span, subject, parts[1])
         return node(lambda value: L.relation(value, "=", 0), SCALAR, span, product)
     if fact.form in PROPERTIES:
         context.require_square(subject, f"being {fact.form}", span)

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Size, Term
@@ -89,7 +88,8 @@ def member(context: Context, name: Name, meaning: Meaning, span: Span) -> Typed:
     label = name.stem.latex if items == list(name.below) else family.pattern.latex
 
     def build(*positions: Term) -> Term:
-        term = _picked(label, family, solver.shape(shape), [solver.size(each) for each in extents], positions)
+        rows, cols, *ends = map(context.size_term, (*shape, *extents))
+        term = L.Family(family.pattern.latex, rows, cols, tuple(ends), family.tag).member(positions, label)
         spelled = {item: indices[item.text].letter for item in items}
         is_plain = isinstance(term, L.Column) and items == list(name.below)
         return term if is_plain else L.Defined(name.respelled(spelled).latex, term)
@@ -113,21 +113,6 @@ def _family(
             return family
     known.append(IndexedFamily(meaning, pattern, extents, f"all of {key} {len(known)}"))
     return known[-1]
-
-
-def _picked(
-    label: str, family: IndexedFamily, shape: Shape, extents: list[Size], positions: Sequence[Term]
-) -> Term:
-    def matrix(rows: Size, cols: Size) -> Term:
-        return L.Symbol(family.pattern.latex, L.size_term(rows), L.size_term(cols), family.tag)
-
-    if len(extents) == 1 and shape.is_column:
-        return L.Column(label, matrix(shape.rows, extents[0]), positions[0])
-    if len(extents) == 2 and shape.is_scalar:
-        return L.Entry(matrix(*extents), *positions)
-    units: list[Term] = [L.Column("e", L.identity(n), at) for n, at in zip(extents, positions, strict=True)]
-    selector = reduce(L.Kronecker, units if shape.is_column else [*units, L.identity(shape.cols)])
-    return L.Product((matrix(shape.rows, selector.shape.rows), selector))
 
 
 def tied(context: Context, name: Name, span: Span) -> Typed | None:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 
 from derive import language as L
-from derive.language import ONE, SCALAR, Shape, Term
+from derive.language import ONE, Shape, Term
 from derive.reader.doubts import AMBIGUITY
 from derive.reader.formula import ambiguities
 from derive.reader.formula.elaboration import symbols
 from derive.reader.formula.elaboration.arithmetic import is_vector, product
 from derive.reader.formula.elaboration.context import Context, rule
-from derive.reader.formula.elaboration.solver import bounded
+from derive.reader.formula.elaboration.solver import SolverAt, bounded
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import FUNCTION_LETTERS
@@ -62,10 +63,7 @@ def _constant(context: Context, syntax: Syntax) -> Typed:
 def _invariant(context: Context, syntax: Syntax) -> Typed:
     (of,) = context.elaborate_parts(syntax)
     context.note_array(of)
-    if syntax.kind != "rank":
-        context.require_square(of, f"a {syntax.kind}", syntax.span)
-    make = {"trace": L.Trace, "determinant": L.Determinant, "rank": L.Rank}[syntax.kind]
-    return node(make, SCALAR, syntax.span, of)
+    return context.apply(L.OPERATORS[syntax.kind], syntax.span, of)
 
 
 @rule("kronecker")
@@ -73,8 +71,7 @@ def _kronecker(context: Context, syntax: Syntax) -> Typed:
     left, right = context.elaborate_parts(syntax)
     if is_vector(context, [left]) and is_vector(context, [right]) and context.choose(ambiguities.OUTER):
         return product(context, [left, transposed(right)], syntax.span)
-    shape = Shape(*(a.times(b) for a, b in zip(left.shape, right.shape, strict=True)))
-    return node(L.Kronecker, bounded(shape, syntax.span), syntax.span, left, right)
+    return context.apply(L.Kronecker, syntax.span, left, right)
 
 
 @rule("hadamard")
@@ -84,14 +81,7 @@ def _hadamard(context: Context, syntax: Syntax) -> Typed:
         is_name = side.kind == "symbol" and not context.lexicon.is_declared(side.named)
         if is_name and (side.named.letter in FUNCTION_LETTERS or context.lexicon.is_function(side.named)):
             raise Unreadable("a composition of functions is not read", syntax.span, "write f(g(x))")
-    context.require(left, right.shape, "cannot multiply {} and {} entry by entry", syntax.span)
-    return node(L.Hadamard, left.shape, syntax.span, left, right)
-
-
-@rule("vec")
-def _vec(context: Context, syntax: Syntax) -> Typed:
-    (of,) = context.elaborate_parts(syntax)
-    return node(L.Vec, bounded(Shape(of.shape.rows.times(of.shape.cols), ONE), syntax.span), syntax.span, of)
+    return context.apply(L.Hadamard, syntax.span, left, right)
 
 
 @rule("diag")
@@ -109,14 +99,13 @@ def _diag(context: Context, syntax: Syntax) -> Typed:
     if shape.rows == ONE and shape.cols != ONE:
         of = transposed(of)
     elif shape.cols != ONE and (shape.is_square or all(m.name.is_capital for m in of.undeclared)):
-        context.require_square(of, "a diagonal", span)
-        of = node(L.Diagonal, Shape(of.shape.rows, ONE), span, of)
+        of = context.apply(L.Diagonal, span, of)
         if not context.choose(ambiguities.DIAGONAL):
             return of
-    context.require_column(of, "a diagonal matrix", span)
+    matrix = context.apply(L.Diag, span, of)
     if of.role == "entry" or (shape.is_scalar and syntax.parts[0].inner.kind != "number"):
         raise Unmodelled("diag of a single entry is not read", span, "write diag of the whole vector")
-    return node(L.Diag, Shape(of.shape.rows, of.shape.rows), span, of)
+    return matrix
 
 
 @rule("block")
@@ -131,12 +120,10 @@ def _written_block(context: Context, syntax: Syntax) -> Typed:
 
 
 def _block(context: Context, grid: Sequence[Sequence[Typed]], span: Span) -> Typed:
-    heights, widths = [row[0].shape.rows for row in grid], [cell.shape.cols for cell in grid[0]]
-    for height, row in zip(heights, grid, strict=True):
-        for width, cell in zip(widths, row, strict=True):
-            context.require(cell, Shape(height, width), "a block is {} where {} is needed", cell.span)
-    shape = bounded(Shape(context.solver.partition(heights), context.solver.partition(widths)), span)
     cells = [cell for row in grid for cell in row]
+    shapes = [[Shape(*cell.shape) for cell in row] for row in grid]  # copies, since two cells may share one
+    places = list(zip(chain(*shapes), (cell.span for cell in cells), strict=True))
+    shape = bounded(L.Block.operator.signature(SolverAt(context.solver, span, places), shapes), span)
     return node(
         lambda *_: L.Block(tuple(tuple(cell.term for cell in row) for row in grid)), shape, span, *cells
     )

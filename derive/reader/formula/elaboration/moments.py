@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from derive import language as L
-from derive.language import Shape, Term
+from derive.language import Term
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.elaboration.context import Context, rule
@@ -13,36 +13,34 @@ from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing.items import letters
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
-from derive.reader.formula.parsing.vocabulary import GREEK
+from derive.reader.formula.parsing.vocabulary import GREEK, MOMENTS
 from derive.reader.formula.table import Meaning
 from derive.reader.formula.typed import Typed, uses_of
 
-_NODES = {"expectation": L.Expectation, "variance": L.Variance, "covariance": L.Covariance}
 
-
-@rule(*_NODES)
+@rule(*MOMENTS)
 def _moment(context: Context, syntax: Syntax) -> Typed:
     *written, conditions, subscripts = syntax.parts
     state, span = context.state, syntax.span
     operands, given = [context.elaborate(part) for part in written], context.elaborate_parts(conditions)
-    is_outer = any(part.kind in _NODES for operand in written for part in operand.walk())
+    is_outer = any(part.kind in MOMENTS for operand in written for part in operand.walk())
     over = _averaged(context, subscripts, operands, is_outer=is_outer)
     if over and is_outer:
         # In E_y[E_x[x | y]] the outer one has no x left to condition on.
-        is_tower = all(operand.inner.kind in _NODES for operand in written)
+        is_tower = all(operand.inner.kind in MOMENTS for operand in written)
         over = [] if context.choose(ambiguities.TOWER if is_tower else ambiguities.NESTED) else over
     if syntax.text == "unmarked" and syntax.kind != "expectation":
         state.doubt(AMBIGUITY, f"{span.text} is read as a variance, but may be a function's value", span)
     state.moments += operands
     if not (state.is_stating or any(operand.may_be_random for operand in operands)):
         state.defer(lambda: _check_constant(context, syntax, operands))
-    shape = (
-        operands[0].shape if syntax.kind == "expectation" else _covariance_shape(context, syntax, operands)
-    )
+    if syntax.kind != "expectation":
+        _require_columns(context, syntax, operands)
+    shape = context.result(L.OPERATORS[syntax.kind], span, *(operand.shape for operand in operands))
 
     def build() -> Term:
         lists = (tuple(typed.term for typed in symbols) for symbols in (given, over))
-        return _NODES[syntax.kind](*(operand.term for operand in operands), *lists)
+        return L.OPERATORS[syntax.kind](*(operand.term for operand in operands), *lists)
 
     return Typed(shape, build, span, uses_of([*operands, *given, *over]))
 
@@ -118,12 +116,10 @@ def _under_unread_law(context: Context, law: str, subscripts: Syntax, inside: li
     state.defer(check)
 
 
-def _covariance_shape(context: Context, syntax: Syntax, operands: Sequence[Typed]) -> Shape:
+def _require_columns(context: Context, syntax: Syntax, operands: Sequence[Typed]) -> None:
     for operand in operands:
         if not context.solver.unknowns(*(shape := context.shape(operand))) and not shape.is_column:
             raise Unmodelled(f"the {syntax.kind} of a matrix or a row is not read", syntax.span)
-        context.require_column(operand, f"a {syntax.kind}", syntax.span)
-    return Shape(operands[0].shape.rows, operands[-1].shape.rows)
 
 
 def _check_constant(context: Context, syntax: Syntax, operands: Sequence[Typed]) -> None:

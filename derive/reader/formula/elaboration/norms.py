@@ -5,7 +5,7 @@ from __future__ import annotations
 from derive import language as L
 from derive.language import ONE, SCALAR, Term
 from derive.reader.formula import ambiguities
-from derive.reader.formula.elaboration.arithmetic import inner, is_vector, product
+from derive.reader.formula.elaboration.arithmetic import is_vector, product
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled
 from derive.reader.formula.parsing.syntax import Syntax
@@ -40,7 +40,7 @@ def _norm(context: Context, syntax: Syntax) -> Typed:
         context.note_array(of)
     if syntax.text != "F":
         context.state.defer(prefer)
-    return node(L.Norm, SCALAR, syntax.span, of)
+    return context.apply(L.Norm, syntax.span, of)
 
 
 @rule("bars")
@@ -80,10 +80,7 @@ def _weighted_norm(context: Context, syntax: Syntax) -> Typed:
 def _weighted(context: Context, of: Typed, weight: Typed, span: Span) -> Typed:
     if ONE not in context.solver.shape(of.shape) and not context.solver.unknowns(*of.shape):
         raise Unmodelled("a weighted norm of a matrix is not checked", span)
-    size = of.shape.rows
-    make_clash = context.solver.lazy_clash("cannot weigh the norm of {} by {}", span, of.shape, weight.shape)
-    context.solver.equate([of.shape.cols, *weight.shape], [ONE, size, size], make_clash)
-    return node(L.WeightedNorm, SCALAR, span, of, weight)
+    return context.apply(L.WeightedNorm, span, of, weight)
 
 
 @rule("inner")
@@ -91,4 +88,4 @@ def _angled(context: Context, syntax: Syntax) -> Typed:
     left, right, *weight = context.elaborate_parts(syntax)
     if weight and context.solver.shape(weight[0].shape).is_scalar:
         raise Unmodelled("the subscript of this inner product is no matrix", syntax.span)
-    return inner(context, left, product(context, [*weight, right], syntax.span), syntax.span)
+    return context.apply(L.Inner, syntax.span, left, product(context, [*weight, right], syntax.span))

@@ -142,7 +142,7 @@ def _all_but_one(context: Context, syntax: Syntax, summed: Item, omitted: Item) 
     term = _with_index(context, summed.text, other).elaborate(syntax.parts[0])
 
     def less(total: L.IndexedSum, left_out: Term) -> Term:
-        if any(total.index in L.free_indices(proviso) for proviso in L.provisos(total.body)):
+        if any(total.variable in L.free_indices(proviso) for proviso in L.provisos(total.body)):
             if not term.undeclared:
                 raise Unmodelled("a sum with ≠ is checked only if the terms left out surely exist", span)
             context.state.doubt(GUESS, f"the term that {span.text} leaves out is taken to exist", span)

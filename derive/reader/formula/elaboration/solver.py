@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import reduce
+from typing import NamedTuple
 
 from derive.language import ONE, SCALAR, Shape, Size
+from derive.language.signatures import multiplication
 from derive.reader.formula.errors import ShapeClash, Unreadable
 from derive.reader.tokens import Span
 
@@ -166,20 +168,9 @@ class SizeSolver:
 
     def _multiplied(self, factors: Sequence[Shape], span: Span) -> Shape:
         """A factor that is not known to be a scalar is a matrix, so that nothing commutes by accident."""
-        result = SCALAR
         shapes = list(map(self.shape, factors))
-        for start, end in runs(shapes):
-            if end > start + 1:
-                continue
-            result, factor = self.shape(result), self.shape(shapes[start])
-            if result == SCALAR:
-                result = factor
-            elif factor != SCALAR:
-                if result.cols != factor.rows:
-                    make_clash = self.lazy_clash("cannot multiply {} by {}", span, result, factor)
-                    self.equate([result.cols], [factor.rows], make_clash)
-                result = Shape(result.rows, factor.cols)
-        return result
+        alone = [shapes[start] for start, end in runs(shapes) if end == start + 1]
+        return multiplication(SolverAt(self, span), [SCALAR, *alone])
 
     def settle(self) -> None:
         """Decide the products that are still open, those first that are no longer in doubt."""
@@ -212,6 +203,24 @@ class SizeSolver:
             raise Unreadable(
                 "the sizes here could not be worked out", span, "state the shapes, and write I_n"
             )
+
+
+class SolverAt(NamedTuple):
+    """The solver as the Unifier of an operator's signature. A clash is blamed on `span`."""
+
+    solver: SizeSolver
+    span: Span
+    operands: Sequence[tuple[Shape, Span]] = ()  # one of these is blamed instead, if it alone does not fit
+
+    def resolved(self, shape: Shape) -> Shape:
+        return self.solver.shape(shape)
+
+    def equate(self, left: Sequence[Size], right: Sequence[Size], clash: str, *shapes: Shape) -> None:
+        span = next((span for shape, span in self.operands if shape is left), self.span)
+        self.solver.equate(left, right, self.solver.lazy_clash(clash, span, *shapes))
+
+    def partition(self, parts: Sequence[Size]) -> Size:
+        return self.solver.partition(parts)
 
 
 def runs(shapes: Sequence[Shape]) -> list[tuple[int, int]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from derive import language as L
 from derive.reader.doubts import AMBIGUITY, MISREADING
 from derive.reader.formula import ambiguities
-from derive.reader.formula.elaboration import arithmetic, entries
+from derive.reader.formula.elaboration import entries
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing.names import Name
@@ -38,7 +38,7 @@ def _transpose(context: Context, syntax: Syntax) -> Typed:
             MISREADING, f"{syntax.span.text} is read as a transpose, but may be a derivative", syntax.span
         )
     context.note_array(of)
-    return node(L.Transpose, of.shape.T, syntax.span, of)
+    return context.apply(L.Transpose, syntax.span, of)
 
 
 def _is_second_point(context: Context, syntax: Syntax) -> bool:
@@ -84,7 +84,7 @@ def _pseudo_inverse(context: Context, syntax: Syntax) -> Typed:
             f"{syntax.span.text} is read as a pseudo-inverse, but may be a positive part",
             syntax.span,
         )
-    return node(L.PseudoInverse, of.shape.T, syntax.span, of)
+    return context.apply(L.PseudoInverse, syntax.span, of)
 
 
 @rule("power")
@@ -107,7 +107,7 @@ def _power(context: Context, syntax: Syntax) -> Typed:
         if syntax.name and (names or (is_guessed and exponent.whole_number != 2)):
             return _whole_name(context, syntax)
         if shape.is_column and exponent.whole_number == 2:
-            return arithmetic.inner(context, base, base, syntax.span)
+            return context.apply(L.Inner, syntax.span, base, base)
         if shape.is_column and exponent.whole_number is not None:
             raise Unmodelled(
                 "the power of a vector is not read", syntax.span, r"write x \circ x for its entries"

@@ -11,13 +11,18 @@ from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, join, split, texts
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.syntax import Syntax
-from derive.reader.formula.parsing.vocabulary import INTEGRALS, OPTIMA, PREFIXES, TRIGONOMETRIC
+from derive.reader.formula.parsing.vocabulary import (
+    INFIX_OPERATORS,
+    INTEGRALS,
+    OPTIMA,
+    PREFIXES,
+    TRIGONOMETRIC,
+)
 from derive.reader.tokens import Span
 
 ADDITIVE = ("+", "-")
 TIMES = (r"\cdot", r"\times", "*")
-TENSORS = {r"\otimes": "kronecker", r"\circ": "hadamard"}
-INFIXES = (*TIMES, "/", *TENSORS)
+INFIXES = (*TIMES, "/", *INFIX_OPERATORS)
 UNINTERPRETED = frozenset({*INTEGRALS, *OPTIMA, *TRIGONOMETRIC})
 
 

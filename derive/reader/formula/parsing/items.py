@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from operator import attrgetter
 
+from derive.language import OPERATORS, Fixity
 from derive.reader.formula.parsing.vocabulary import BRACKETS
 from derive.reader.tokens import Span
 
@@ -14,10 +15,6 @@ MAX_TOKENS = 5_000
 MAX_NESTING = 40
 MAX_DIGITS = 100
 
-_OPERATORS = {"expectation": r"\mathbb{E}", "determinant": r"\det", "log": r"\log", "exp": r"\exp"} | {
-    name: rf"\operatorname{{{word}}}"
-    for name, word in (("trace", "tr"), ("variance", "Var"), ("covariance", "Cov"))
-}
 _TEXT = attrgetter("text")
 
 
@@ -143,7 +140,9 @@ def _written(item: Item, plain: bool) -> str:
         case ItemKind.SCRIPT if item.items:
             return scripted(item.text, inside)
         case ItemKind.OPERATOR:
-            return _OPERATORS.get(item.text) or rf"\operatorname{{{item.text}}}"
+            kind = OPERATORS.get(item.text)
+            is_prefix = kind and kind.operator.spelling.fixity is Fixity.PREFIX
+            return kind.operator.spelling.latex if kind and is_prefix else rf"\operatorname{{{item.text}}}"
         case ItemKind.COMMAND if item.text == r"\matrix":
             rows = (" & ".join(written(cell.items, plain=plain) for cell in row.items) for row in item.items)
             return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"

@@ -9,7 +9,7 @@ from derive.reader.formula import ambiguities
 from derive.reader.formula.choices import Ambiguity, Inapplicable
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing import derivatives, operands, prefixes, primaries, scripts, wholes
-from derive.reader.formula.parsing.cursor import ADDITIVE, INFIXES, TENSORS, TIMES, Cursor
+from derive.reader.formula.parsing.cursor import ADDITIVE, INFIXES, TIMES, Cursor
 from derive.reader.formula.parsing.grouping import HALF_OPEN, too_deep
 from derive.reader.formula.parsing.items import (
     MAX_NESTING,
@@ -25,7 +25,7 @@ from derive.reader.formula.parsing.items import (
 )
 from derive.reader.formula.parsing.names import HEADS, take_subscript
 from derive.reader.formula.parsing.syntax import Syntax, combined
-from derive.reader.formula.parsing.vocabulary import EVALUATION, UNSUPPORTED
+from derive.reader.formula.parsing.vocabulary import EVALUATION, INFIX_OPERATORS, UNSUPPORTED
 from derive.reader.tokens import Span
 
 _PRODUCT_SIGNS = (*TIMES, "/", EVALUATION)
@@ -56,9 +56,9 @@ class Parser(Cursor):
         return syntax
 
     def sum(self) -> Syntax:
-        terms = [self._signed(self._tensor)]
+        terms = [self._signed(self._infixed)]
         while self.texts[self.at] in ADDITIVE:
-            terms.append(self._signed(self._tensor))
+            terms.append(self._signed(self._infixed))
         return combined("sum", terms)
 
     def _signed(self, operand: Callable[[], Syntax]) -> Syntax:
@@ -71,13 +71,13 @@ class Parser(Cursor):
                 syntax = Syntax("negative", self.since(sign.span), (syntax,))
         return syntax
 
-    def _tensor(self) -> Syntax:
+    def _infixed(self) -> Syntax:
         syntax, first = self._product(), self.at
-        while self.texts[self.at] in TENSORS:
+        while self.texts[self.at] in INFIX_OPERATORS:
             is_first, sign = self.at == first, self.take()
             if sign.text != self.texts[first] or (not is_first and syntax.parts[1].kind == "dots"):
                 raise Unreadable("it is not clear which product comes first", sign.span, "add brackets")
-            syntax = _paired(TENSORS[sign.text], syntax, self._signed(self._product), self.choose)
+            syntax = _paired(INFIX_OPERATORS[sign.text], syntax, self._signed(self._product), self.choose)
         return syntax
 
     def _product(self) -> Syntax:

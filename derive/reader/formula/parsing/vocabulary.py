@@ -2,9 +2,17 @@
 
 from collections.abc import Mapping
 
+from derive import language as L
+
 
 def _spellings(table: Mapping[str, str]) -> dict[str, str]:
     return {spelling: meaning for meaning, spellings in table.items() for spelling in spellings.split()}
+
+
+def _declared(fixity: L.Fixity) -> dict[str, str]:
+    """The name of an operator, by each spelling that it declares."""
+    spellings = {name: kind.operator.spelling for name, kind in L.OPERATORS.items()}
+    return {word: name for name, each in spellings.items() if each.fixity is fixity for word in each.read}
 
 
 def _words(words: str) -> frozenset[str]:
@@ -127,22 +135,8 @@ SERIES = (r"\sum", r"\prod")
 SERIES_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}  # with a range below them
 PREFIXES = (*SERIES, r"\nabla", r"\partial", r"\lim")
 MOMENTS = ("expectation", "variance", "covariance")
-OPERATORS = _spellings(
-    {
-        "trace": "tr Tr trace Trace",
-        "determinant": r"\det det Det",
-        "logdet": "logdet",
-        "rank": "rank Rank rk",
-        "diag": "diag Diag",
-        "vec": "vec Vec",
-        "log": r"\log \ln log ln",
-        "exp": r"\exp exp",
-        "root": "sqrt",
-        "expectation": r"\mathbb{E}",
-        "variance": r"Var var \mathbb{V}",
-        "covariance": "Cov cov",
-    }
-)
+OPERATORS = _declared(L.Fixity.PREFIX) | {"logdet": "logdet", "sqrt": "root"}
+INFIX_OPERATORS = _declared(L.Fixity.INFIX)
 INTEGRALS = _commands("int iint iiint oint")
 OPTIMA = _commands("min max sup inf arg limsup liminf") | _words("min max sup inf arg argmin argmax")
 _ANGULAR = "sin cos tan cot sinh cosh tanh arcsin arccos arctan"
@@ -165,16 +159,16 @@ PROSE = _words(
 ABBREVIATIONS = _words("KL ELBO RSS TSS ESS SSE SSR SST MSE MSR MAE")
 
 # Common commands that no macro stands behind unless a document defines one.
-NO_MACROS = GREEK.union(FONTS, ALPHABETS, ACCENTS, SIZED, SIGNS, PREFIXES) | _commands(
-    "frac sqrt top times cdot circ otimes dagger in sim mid geq leq langle rangle det log exp"
+NO_MACROS = GREEK.union(FONTS, ALPHABETS, ACCENTS, SIZED, SIGNS, PREFIXES, INFIX_OPERATORS) | _commands(
+    "frac sqrt top times cdot dagger in sim mid geq leq langle rangle det log exp"
 )
 
 # Commands that stand between terms or before them. Any other unknown command is taken for a symbol.
 NO_SYMBOLS = frozenset(
-    {*SIGNS, *PREFIXES, *OPERATORS, *INTEGRALS, *OPTIMA, *TRIGONOMETRIC, *UNSUPPORTED}
+    {*SIGNS, *PREFIXES, *OPERATORS, *INFIX_OPERATORS, *INTEGRALS, *OPTIMA, *TRIGONOMETRIC, *UNSUPPORTED}
 ) | _commands(
     "top dagger ddagger star perp to in notin ni sim simeq cong approx asymp propto mid nmid over atop "
-    "choose cdot times circ otimes oplus ominus oslash bullet diamond cup cap setminus backslash subset "
+    "choose cdot times oplus ominus oslash bullet diamond cup cap setminus backslash subset "
     "subseteq supset supseteq subsetneq wedge vee land lor neg lnot not forall exists nexists mapsto gets "
     "leftarrow Leftarrow Rightarrow Longrightarrow Leftrightarrow Longleftrightarrow leftrightarrow "
     "implies iff therefore because ll gg lesssim gtrsim nless ngtr nleq ngeq nsim langle rangle lfloor "

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import combinations
 
-from derive.language.statements import PROPERTIES
+from derive.language.terms import PROPERTIES
 from derive.reader.formula.elaboration import facts
 from derive.reader.formula.elaboration.context import current_context
 from derive.reader.formula.errors import Unreadable

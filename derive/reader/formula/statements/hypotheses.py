@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from derive.language.statements import SCALAR_ORDERS, SIGNS
+from derive.language.terms import SCALAR_ORDERS, SIGNS
 from derive.reader.doubts import GAP, Doubt
 from derive.reader.formula import relevance
 from derive.reader.formula.elaboration import facts
