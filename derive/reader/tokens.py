@@ -125,6 +125,11 @@ def tokenize(text: str, file: str = "<text>") -> list[Token]:
     return without_comments(scan(Source(text, file).whole))
 
 
+def commands(names: str) -> frozenset[str]:
+    r"""`commands("hat bar")` holds `\hat` and `\bar`."""
+    return frozenset(f"\\{name}" for name in names.split())
+
+
 def span_of(tokens: Sequence[Token]) -> Span:
     """The smallest span that covers some tokens, as far as they lie in the source of the first."""
     source = tokens[0].span.source

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.documents.verdicts import verdicts
+
 CHAIN = ["a|=|b", "b|=|c"]
 TWO = ["a|=|b", "c|=|d"]
 
@@ -126,3 +128,29 @@ def test_a_step_has_the_place_of_its_sign_and_the_authors_text(steps_of):
     first, second = steps_of("\\def\\T{^\\top}\n\\begin{align}\n  A\\T &= B \\\\\n  &\\leq C\n\\end{align}")
     assert (first.span.line, first.span.column, first.lhs) == (3, 8, r"A\T")
     assert (second.span.line, second.span.column, second.span.text) == (4, 4, r"\leq")
+
+
+@pytest.mark.parametrize(
+    "decorated",
+    [
+        r"\pause a",
+        r"\color[rgb]{1,0,0} a",
+        r"a \hspace*{-1pt}",
+        r"\mkern-3mu a",
+        r"a \footnote{a note}",
+        r"\Aboxed{a}",
+        r"\smash[b]{a}",
+        r"\textcolor[gray]{0.5}{a}",
+    ],
+)
+def test_presentation_is_dropped_alike_at_the_top_level_and_inside_braces(decorated):
+    sides = [
+        f"b + a = b + {decorated}",
+        rf"\frac{{b + {decorated}}}{{1}} = a + b",
+        f"b - a = b + {decorated}",
+    ]
+    assert verdicts("".join(f"% verify: claim\n\\[ {each} \\]\n" for each in sides)) == "++x"
+
+
+def test_an_argument_that_is_never_closed_hides_nothing():
+    assert verdicts(r"\[ a + b = b + a \phantom{ + 1 \]") == "?"

@@ -34,7 +34,7 @@ ROWS = [line.split(" ; ") for line in SPELLINGS.splitlines()]
 
 @pytest.mark.parametrize(("plain", "written"), [(plain, each) for plain, *others in ROWS for each in others])
 def test_a_spelling(plain, written):
-    assert text(SCOPE.term(tokenize(written))) == plain
+    assert text(SCOPE.term(expand(tokenize(written)))) == plain
 
 
 @pytest.mark.parametrize(

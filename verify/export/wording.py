@@ -11,19 +11,19 @@ from derive.language import Chain, Statement
 from derive.language.printing import LATEX_SIGNS, Notation, declarations, definition, latex
 from derive.language.printing.tex import LatexPrinter
 from derive.reader.formula.parsing.vocabulary import GREEK
+from derive.reader.tokens import commands
 from verify.export import lines
 from verify.export.parts import JudgedChain, distinct
 from verify.export.results import ExportedResult
 from verify.reports.terminal import counted
 
 _SIGN_WIDTH = 1.4
-_COMMANDS = (
+_PORTABLE = GREEK | commands(
     "top intercal dagger star ast prime perp times cdot circ otimes odot pm le leq ge geq ne neq prec succ"
     " preceq succeq sim approx equiv in to mid infty dots ldots cdots sum prod nabla partial frac tfrac sqrt"
     " det log ln exp min max lim left right langle rangle lvert rvert lVert rVert vert Vert hat widehat tilde"
     " widetilde bar overline vec dot mathbf boldsymbol mathrm mathsf mathbb mathcal operatorname text quad"
 )
-_PORTABLE = GREEK | {"\\" + name for name in _COMMANDS.split()}
 _WORDS = re.compile(r"\\text\{( [a-z. ]+|[a-z ]+ )\}")
 
 

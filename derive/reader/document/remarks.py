@@ -11,7 +11,7 @@ from derive.reader.document.text import chains_in
 from derive.reader.doubts import Doubt, DoubtKind
 from derive.reader.formula import Link
 from derive.reader.layout.chains import RelationChain
-from derive.reader.layout.items import TEXTS, units
+from derive.reader.layout.items import TEXTS, unbraced, units
 from derive.reader.prose.lexicon import Mood, Signal
 from derive.reader.prose.pieces import Formula, pieces_in, trimmed
 from derive.reader.prose.sentences import Sentence
@@ -90,16 +90,12 @@ def braces_in(side: Sequence[Token]) -> Iterator[Brace]:
         return
     parts = [unit for unit in units(side) if unit[0].text != " "]
     for brace, term, _, label in zip(parts, parts[1:], parts[2:], parts[3:], strict=False):
-        value = trimmed(_unbraced(label))
+        value = trimmed(unbraced(label))
         if brace[0].text not in _BRACES or not value or any(token.text in TEXTS for token in value):
             continue
         sign = "".join(token.text for token in value[:2] if token.text in ":=")
         if value[0].text == r"\equiv" or sign in ("=", ":=", "=:"):
             rest = trimmed(value[len(sign) or 1 :])
-            yield Brace(Link(_unbraced(term), "=" if sign == "=" else "=:", rest), value[0].span)
+            yield Brace(Link(unbraced(term), "=" if sign == "=" else "=:", rest), value[0].span)
         else:
-            yield Brace(Link(value, "=", _unbraced(term)), None)
-
-
-def _unbraced(unit: Sequence[Token]) -> Sequence[Token]:
-    return unit[1:-1] if unit[0].text == "{" else unit
+            yield Brace(Link(value, "=", unbraced(term)), None)

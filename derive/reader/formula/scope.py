@@ -11,8 +11,8 @@ from derive.reader.formula import readings, standalone
 from derive.reader.formula.claims import Sides
 from derive.reader.formula.decimals import ABOUT
 from derive.reader.formula.errors import FormulaError, Unreadable
-from derive.reader.formula.parsing.cleaning import items_of, salvaged
 from derive.reader.formula.parsing.items import ItemKind, Items, texts, unbraced
+from derive.reader.formula.parsing.lexer import items_of, salvaged
 from derive.reader.formula.parsing.vocabulary import SIGNS, SYNONYMS
 from derive.reader.formula.results import Link, Reading, StatementOrigin, Target, Usage
 from derive.reader.formula.statements import dispatch, forms, heads, hypotheses, invalidation

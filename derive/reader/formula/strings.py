@@ -10,8 +10,8 @@ from derive.language import Claim, Term
 from derive.reader.formula import readings
 from derive.reader.formula.claims import Sides
 from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.parsing.cleaning import items_of
 from derive.reader.formula.parsing.items import ItemKind, split
+from derive.reader.formula.parsing.lexer import items_of
 from derive.reader.formula.parsing.vocabulary import NO_MACROS, SIGNS
 from derive.reader.formula.results import Reading, StatementOrigin
 from derive.reader.formula.scope import Scope

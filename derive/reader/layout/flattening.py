@@ -18,29 +18,18 @@ from derive.reader.layout.items import (
     Operand,
     Unit,
     angle_brackets,
-    commands,
     hide_bracketed,
+    unbraced,
     units,
 )
 from derive.reader.layout.signs import ARROWS, Sign, is_sign, marked, sign_of
-from derive.reader.tokens import Token, spell, without_comments
+from derive.reader.presentation import LOOKS, SIZES, Look
+from derive.reader.tokens import Token, commands, spell, without_comments
 
-_DROPPED = commands(
-    "nonumber notag qedhere displaybreak allowdisplaybreaks hline IEEEnonumber IEEEyesnumber numberthis small"
-    " footnotesize scriptsize normalsize large Large LARGE huge Huge pause nobreak centering MoveEqLeft"
-) | {"$"}
-_DROPPED_WITH_ARGUMENT = commands(
-    "label tag color phantom hphantom vphantom vspace footnote marginnote marginpar require noalign"
-)
-_WRAPPERS = commands("boxed Aboxed fbox bbox smash mathclap mathrlap mathllap")
-_COLOURED = commands("textcolor colorbox mathcolor")
-_LAYOUT_WRAPPERS = commands("mathrel mathbin displaylines eqalign shoveleft shoveright lefteqn")
 _FONTS = commands("mathbf boldsymbol bm pmb")
 _OVER = commands("overset stackrel underset")
-_THIN = commands(", ; : ! enspace thinspace space") | {"\\ ", "~"}
-_SKIPS = commands("hskip")
-_WIDE = commands("quad qquad hfill hspace eqno") | _SKIPS
-_SIZES = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)")
+_THIN = {name for name, look in LOOKS.items() if look in (Look.THIN, Look.MEDIUM, Look.WORD)}
+_WIDE = {name for name, look in LOOKS.items() if look in (Look.QUAD, Look.FILL)} | {r"\eqno"}
 _ROWS = re.compile(rf"{DISPLAY_ENVIRONMENTS}|aligned|alignedat|gathered|split|multlined|subequations")
 _TABLES = re.compile(r"d?array|matrix|[dr]?cases")
 _WITH_COLUMNS = re.compile(r"x?alignat\*?|alignedat|d?array|IEEEeqnarray\*?|empheq")
@@ -50,7 +39,6 @@ _CONNECTIVES = (
 )
 _CONNECTIVE = re.compile(rf"[,;.]? ?({_CONNECTIVES})(?![\w.])", re.IGNORECASE)
 _BARE_WORD = re.compile(r"(and|where|with|since|for|if|s\.t\.)(?![a-zA-Z(_^])")
-_BARE_LENGTH = re.compile(r" ?-?[\d.]+ ?(pt|e[mx]|[cm]m|in|mu)")
 _LENGTH = re.compile(r"\[(-?[\d.]+ ?(pt|e[mx]|[cm]m|in|\\\w*(skip|width))[^\]]*)\]")
 _ENVIRONMENT_OPTIONS = re.compile(r"\[([tbc]\](?![_^])|(left|box|label)=[^\]]*\])")
 _ANY_OPTION = re.compile(r"\[[^\]]*\]")
@@ -58,19 +46,19 @@ _NUMBER_TAG = re.compile(r"\d+(\.\d+)*[a-z]?\)[ .,]*($|\\\\)")
 _CAPTION = 40  # how many items a caption or an option may have
 
 
-def _inside(unit: Unit) -> Unit:
-    return unit[1:-1] if unit[0].text == "{" and len(unit) > 1 else unit
-
-
 def _has_sign(tokens: Unit) -> bool:
     return any(is_sign(unit[len(unit) == 3].text) for unit in units(tokens))  # also the {=} of \overset
 
 
+def _is_blank(text: str) -> bool:
+    return text == " " or LOOKS.get(text) is Look.HIDDEN
+
+
 def _lone_formula(box: Unit) -> Unit:
     r"""The relation in `\mbox{\small $a = b$}`, if the box holds no words beside it."""
-    solid = [token for token in _inside(box) if token.text == "$" or token.text not in (" ", *_DROPPED)]
+    solid = [token for token in unbraced(box) if token.text == "$" or not _is_blank(token.text)]
     is_lone = len(solid) > 2 and [at for at, t in enumerate(solid) if t.text == "$"] == [0, len(solid) - 1]
-    return _inside(box) if is_lone and _has_sign(solid[1:-1]) else []
+    return unbraced(box) if is_lone and _has_sign(solid[1:-1]) else []
 
 
 def _plain(tokens: Unit) -> str:
@@ -138,8 +126,8 @@ class Flattened:
     def _take(self, unit: Unit) -> None:
         """Each of `_mark`, `_container`, `_break` and `_sign` says whether it took the unit."""
         text = unit[0].text
-        if text == " " or text in _THIN:
-            is_visible = text not in (" ", r"\!", r"\,")
+        if text in _THIN:
+            is_visible = LOOKS[text] is not Look.THIN
             self._thin_spaces += is_visible
             if self._thin_spaces == 2 and text != " ":
                 self.items.append(Break(BreakKind.SPACE, unit))
@@ -152,12 +140,12 @@ class Flattened:
         if not (
             self._mark(unit) or self._container(unit, is_argument) or self._break(unit) or self._sign(unit)
         ):
-            if text in "^_" or _SIZES.fullmatch(text):
+            if text in "^_" or text in SIZES:
                 unit = unit + self._argument()
                 text = text if text in ("^", "_", r"\left", r"\right") else unit[-1].text
             else:
                 self._takes_argument = text[0] == "\\" or (is_argument and text == "{")
-                self._note_hidden(_inside(unit) if text == "{" else [])
+                self._note_hidden(unbraced(unit) if text == "{" else [])
             self.items.append(Operand(unit, text))
 
     def _note_hidden(self, tokens: Unit) -> None:
@@ -166,19 +154,12 @@ class Flattened:
     def _mark(self, unit: Unit) -> bool:
         """Drop what is no mathematics: labels, colours, sizes and empty groups."""
         text = unit[0].text
-        if text in _DROPPED_WITH_ARGUMENT:
-            self._skip_options()
-            argument = self._argument()
-            if text in (r"\label", r"\tag") and argument:
-                self.labels.append(_plain(_inside(argument)))
-                self.names += self.labels[-1:] if text == r"\label" else []
-            return True
-        is_empty = text == "{" and len(unit) == 2 and self._peek() not in ("^", "_", "'")
-        return text in _DROPPED or (is_empty and not self._takes_group())
-
-    def _takes_group(self) -> bool:
-        last = self._last()
-        return isinstance(last, Operand) and last.text in (r"\frac", r"\sqrt")
+        if text in (r"\label", r"\tag") and unit[1:]:
+            self.labels.append(_plain(unbraced(units(unit[1:])[-1])))
+            self.names += self.labels[-1:] if text == r"\label" else []
+        if text == "{" and len(unit) == 2 and self._peek() not in ("^", "_", "'"):
+            return not (isinstance(last := self._last(), Operand) and last.text in (r"\frac", r"\sqrt"))
+        return _is_blank(text)
 
     def _container(self, unit: Unit, is_argument: bool) -> bool:
         """Open what only arranges or decorates the signs inside it."""
@@ -198,22 +179,27 @@ class Flattened:
             if opens := (_has_sign(unit[1:-1]) and (not is_argument or len(unit) == 3)):
                 self._unwrap(unit[1:-1])
             return opens
-        if text in (r"\overbrace", r"\underbrace") and self._rest and is_sign(spell(_inside(self._rest[-1]))):
-            self._unwrap(_inside(self._rest.pop()))
+        if (
+            text in (r"\overbrace", r"\underbrace")
+            and self._rest
+            and is_sign(spell(unbraced(self._rest[-1])))
+        ):
+            self._unwrap(unbraced(self._rest.pop()))
             return True
-        if text not in _WRAPPERS | _COLOURED | _LAYOUT_WRAPPERS | _FONTS:
+        if LOOKS.get(text) not in (Look.BOX, Look.ROWS) and text not in _FONTS:
             return False
         self._skip_options()
-        taken = [self._argument() for _ in range(1 + (text in _COLOURED))]
-        content = _inside(taken[-1]) if taken[-1] else []
+        content = unbraced(argument := self._argument())
         if text in _FONTS and _has_sign(content):
             self._unwrap(_spread(unit[0], content))
         elif (
-            text in _LAYOUT_WRAPPERS or _has_sign(content) or re.search(r"^ ?\\begin|[.,] ?$", spell(content))
+            LOOKS.get(text) is Look.ROWS
+            or _has_sign(content)
+            or re.search(r"^ ?\\begin|[.,] ?$", spell(content))
         ):
             self._unwrap(content)
         else:
-            self.items.append(Operand([unit[0], *(token for part in taken for token in part)], text))
+            self.items.append(Operand(unit + argument, text))
         return True
 
     def _side_in_brackets(self) -> Unit:
@@ -233,7 +219,7 @@ class Flattened:
         is_closed = len(unit) > 1
         last = max((i for i, token in enumerate(unit) if token.text == r"\end"), default=0)
         parts = units(unit[1:last]) if is_closed else self._rest[-1:]
-        name = _plain(_inside(parts[0])) if parts else ""
+        name = _plain(unbraced(parts[0])) if parts else ""
         body = _without_row_ends(parts[1:]) if name.startswith("multline") else [*chain(*parts[1:])]
         before = self._last()
         in_brackets = isinstance(before, Operand) and before.text in (r"\left", *OPENINGS)
@@ -266,15 +252,12 @@ class Flattened:
 
     def _break(self, unit: Unit) -> bool:
         text = unit[0].text
-        if text in ("\\\\", *_WIDE):
+        if text == "\\\\":
             self._skip_options()
-            if text == r"\hspace":
-                self._argument()
-            elif length := _BARE_LENGTH.match(self._ahead()) if text in _SKIPS else None:
-                del self._rest[-len(length.group()) :]
-            self.items.append(Break(BreakKind.ROW if text == "\\\\" else BreakKind.SPACE, unit))
-            if text == "\\\\":
-                self._label_row()
+            self.items.append(Break(BreakKind.ROW, unit))
+            self._label_row()
+        elif text in _WIDE:
+            self.items.append(Break(BreakKind.SPACE, unit))
         elif text == "&":
             self.items.append(Break(BreakKind.COLUMN, unit))
         elif text == "?" and isinstance(self._last(), Sign):
@@ -309,15 +292,15 @@ class Flattened:
         return (
             len(ahead) > 1
             and ahead[0][0].text in TEXTS
-            and bool(_CONNECTIVE.match(_plain(_inside(ahead[1]))))
+            and bool(_CONNECTIVE.match(_plain(unbraced(ahead[1]))))
         )
 
     def _ends_phrase(self, text: str) -> bool:
         if text == "." and isinstance(last := self._last(), Operand) and last.text == ".":
             return False
-        ahead = (unit[0].text for unit in reversed(self._rest) if unit[0].text not in (" ", *_THIN))
+        ahead = (unit[0].text for unit in reversed(self._rest) if unit[0].text not in _THIN)
         following = next(ahead, "\\\\")
-        return following in ("\\\\", "&", r"\end", *_WIDE, *TEXTS, *_DROPPED, *_DROPPED_WITH_ARGUMENT)
+        return following in ("\\\\", "&", r"\end", *_WIDE, *TEXTS) or _is_blank(following)
 
     def _follows_hypothesis(self) -> bool:
         letter, script = self._last(2), self._last()
@@ -342,8 +325,7 @@ class Flattened:
             return bool(bare)
         if text not in TEXTS and text != r"\mathrm":
             return False
-        argument = self._argument()
-        content = _inside(argument) if argument else []
+        content = unbraced(argument := self._argument())
         words, following = _plain(content), self._peek()
         is_due = isinstance(last, Sign) or (isinstance(last, Operand) and last.text in OPERATORS)
         is_used = is_sign(following) or following in ("&", "_", "^", "(", "[", r"\left", *OPERATORS)
@@ -365,7 +347,7 @@ class Flattened:
         text = unit[0].text
         if text in _OVER:
             mark, base = self._argument(), self._argument()
-            inner = Flattened(_inside(base)).items if base else []
+            inner = Flattened(unbraced(base)).items
             if len(inner) == 1 and isinstance(inner[0], Sign):
                 self.items.append(marked(inner[0], unit + mark + base, _plain(mark)))
             elif len(inner) == 1 and isinstance(inner[0], Break):

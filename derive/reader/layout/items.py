@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from derive.reader import limits
 from derive.reader.layout.signs import Sign
-from derive.reader.tokens import Token
+from derive.reader.presentation import after_command
+from derive.reader.tokens import Token, commands
 
-Unit = list[Token]  # one token, a group in braces, or an environment
+Unit = list[Token]  # one token, a group in braces, an environment, or `\label` with its argument
 
 
 class LayoutError(ValueError):
@@ -40,10 +41,6 @@ class Operand:
 Item = Operand | Sign | Break
 
 
-def commands(names: str) -> frozenset[str]:
-    return frozenset(f"\\{name}" for name in names.split())
-
-
 OPERATORS = commands("times cdot pm mp otimes circ odot") | set("+-*/")
 TEXTS = commands("text textrm textit textbf textsf texttt textnormal textup emph mbox hbox")
 OPENINGS = commands("{ langle lbrace lbrack") | set("([")
@@ -65,12 +62,16 @@ def units(tokens: Sequence[Token]) -> list[Unit]:
         elif token.text == r"\end" and environments:
             name = range(index, min(index + 40, len(tokens)))
             ends[environments.pop()] = next((i for i in name if tokens[i].text == "}"), index)
-    found, index = [], 0
+    found, index, texts = [], 0, [token.text for token in tokens]
     while index < len(tokens):
-        end = ends.get(index, index) + 1
+        end = ends[index] + 1 if index in ends else after_command(texts, index)
         found.append(list(tokens[index:end]))
         index = end
     return found
+
+
+def unbraced(unit: Unit) -> Unit:
+    return unit[1:-1] if len(unit) > 1 and unit[0].text == "{" else unit
 
 
 def angle_brackets(items: list[Item]) -> list[Item]:

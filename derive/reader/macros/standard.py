@@ -3,10 +3,7 @@
 import re
 from collections.abc import Set
 
-
-def _commands(names: str) -> frozenset[str]:
-    return frozenset(f"\\{name}" for name in names.split())
-
+from derive.reader.tokens import commands
 
 # Style files redefine these for their looks. The reader needs their standard meaning.
 RESERVED = re.compile(
@@ -15,7 +12,7 @@ RESERVED = re.compile(
     r"|(begin|end)\{(equation|align|gather|multline|eqnarray|displaymath|[pb]?matrix|document)\*?\})"
 )
 # A document may give these another meaning. A class or a package only gives them another look.
-TEXT = _commands("""
+TEXT = commands("""
     part footnotetext marginpar thanks cite title author date maketitle tableofcontents
     appendix bibliography bibitem emph textbf textit textrm textsf texttt textsc textsl textup textnormal
     mbox fbox makebox parbox hbox vbox underline centering noindent newpage clearpage hspace vspace
@@ -26,7 +23,7 @@ TEXT = _commands("""
     for side in ("begin", "end")
     for name in ("abstract", "figure", "table", "tabular", "itemize", "enumerate", "description", "verbatim")
 }
-_MATHEMATICS = _commands("""
+_MATHEMATICS = commands("""
     arccos arcsin arctan arg cos cosh cot coth csc deg det dim exp gcd hom inf ker lg lim liminf limsup ln log
     max min Pr sec sin sinh sup tan tanh sum prod int oint sqrt partial nabla infty ell Re Im top bot perp
     alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi varpi rho
@@ -40,9 +37,9 @@ _MATHEMATICS = _commands("""
 """)
 _AMSMATH = {"amsmath", "mathtools", "amsart", "amsbook", "beamer"}
 _PROVIDERS = {
-    **dict.fromkeys(_commands("mathbb mathfrak"), frozenset({"amssymb", "amsfonts", "amsart", "beamer"})),
+    **dict.fromkeys(commands("mathbb mathfrak"), frozenset({"amssymb", "amsfonts", "amsart", "beamer"})),
     **dict.fromkeys(
-        _commands("boldsymbol operatorname DeclareMathOperator dfrac tfrac binom lVert rVert lvert rvert"),
+        commands("boldsymbol operatorname DeclareMathOperator dfrac tfrac binom lVert rVert lvert rvert"),
         frozenset(_AMSMATH),
     ),
     r"\chapter": frozenset({"report", "book", "amsbook", "memoir", "scrbook", "scrreprt"}),

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.parsing.cleaning import items_of, salvaged
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, split, texts, unbraced
 from derive.reader.formula.parsing.leibniz import is_derivative_fraction
+from derive.reader.formula.parsing.lexer import items_of, salvaged
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import HEADS, Name, transposes
 from derive.reader.formula.parsing.operands import OPENERS

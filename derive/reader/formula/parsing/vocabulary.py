@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from derive import language as L
+from derive.reader.presentation import SIZES
 
 
 def _spellings(table: Mapping[str, str]) -> dict[str, str]:
@@ -29,31 +30,6 @@ GREEK = _commands(
     "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega varGamma varDelta varTheta varLambda varXi "
     "varPi varSigma varUpsilon varPhi varPsi varOmega"
 )
-
-# Layout
-IGNORED = _commands(
-    ", : ! > / thinspace medspace negthinspace negmedspace negthickspace displaystyle textstyle "
-    "scriptstyle scriptscriptstyle limits nolimits nonumber notag strut mathstrut hline hdashline relax "
-    "allowbreak nobreak tiny scriptsize footnotesize small normalsize large "
-    "Large LARGE huge Huge it mit qedhere"
-) | {" ", "$"}
-GAPS = {"\\ ": 1, "~": 1, r"\;": 1, r"\enspace": 1, r"\thickspace": 1, r"\quad": 2, r"\qquad": 2}
-KERNS = _commands("kern mkern hskip mskip")
-INVISIBLE = _commands("phantom hphantom vphantom label tag hspace vspace mspace color cline noalign")
-SIZED = (
-    {rf"\{size}{end}": side for size in ("big", "Big", "bigg", "Bigg") for end, side in
-     (("", ""), ("m", "middle"), ("l", "left"), ("r", "right"))}
-    | {r"\left": "left", r"\right": "right", r"\mleft": "left", r"\mright": "right", r"\middle": "middle"}
-)  # fmt: skip
-# The number of arguments to pass over before the one that is part of the formula.
-WRAPPERS = dict.fromkeys(
-    _commands(
-        "boxed bbox fbox smash mathop mathord mathinner mathbin mathrel mathopen mathclose mathpunct "
-        "mathclap mathllap mathrlap cancel bcancel xcancel ensuremath lefteqn mathnormal substack"
-    ),
-    0,
-) | dict.fromkeys(_commands("textcolor mathcolor colorbox cancelto"), 1)
-BRACED = _commands("underbrace overbrace underbracket overbracket")
 
 # Fonts. Twins are one symbol unless both are declared; an alphabet makes a different letter.
 BOLD, ARROW, UPRIGHT = "bold", "arrow", "upright"
@@ -82,7 +58,6 @@ ACCENTS = _spellings(
         r"\check": r"\check \widecheck",
     }
 ) | {accent: accent for accent in _commands("dot ddot breve acute grave mathring underline")}
-LAYOUT = IGNORED.union(GAPS, KERNS, INVISIBLE, SIZED, WRAPPERS, BRACED, FONTS, ALPHABETS)
 
 SYNONYMS = _spellings(
     {
@@ -159,7 +134,7 @@ PROSE = _words(
 ABBREVIATIONS = _words("KL ELBO RSS TSS ESS SSE SSR SST MSE MSR MAE")
 
 # Common commands that no macro stands behind unless a document defines one.
-NO_MACROS = GREEK.union(FONTS, ALPHABETS, ACCENTS, SIZED, SIGNS, PREFIXES, INFIX_OPERATORS) | _commands(
+NO_MACROS = GREEK.union(FONTS, ALPHABETS, ACCENTS, SIZES, SIGNS, PREFIXES, INFIX_OPERATORS) | _commands(
     "frac sqrt top times cdot dagger in sim mid geq leq langle rangle det log exp"
 )
 

@@ -9,8 +9,8 @@ from derive.language.terms import PROPERTIES
 from derive.reader.formula.elaboration import facts
 from derive.reader.formula.elaboration.context import current_context
 from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.parsing.cleaning import items_of, require_short, salvaged
 from derive.reader.formula.parsing.items import MAX_TOKENS, Items, leaves, numeral, texts
+from derive.reader.formula.parsing.lexer import items_of, require_short, salvaged
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS, OPERATORS
 from derive.reader.formula.results import StatementOrigin
 from derive.reader.formula.standalone import first_reading

@@ -1,4 +1,4 @@
-"""From tokens to items: spacing, sizes, colours, boxes and phantoms go, and each letter learns its font."""
+"""The lexer of formulas: from tokens to items. It drops presentation, and gives each letter its font."""
 
 from __future__ import annotations
 
@@ -21,12 +21,14 @@ from derive.reader.formula.parsing.items import (
     split,
     texts,
 )
-from derive.reader.tokens import Span, Token, span_of
+from derive.reader.presentation import LOOKS, SIZES, Look, after_arguments, after_command
+from derive.reader.tokens import Span, Token, commands, span_of
 from derive.session import cached
 
 _DIGITS = frozenset("0123456789")
 _LETTERS = frozenset(ascii_letters) | words.GREEK
-_LAYOUT = frozenset({*words.LAYOUT, "{", r"\aftergroup"})
+_GAPS = {name: 1 + (look is Look.QUAD) for name, look in LOOKS.items() if look in (Look.WORD, Look.QUAD)}
+_BRACED = commands("underbrace overbrace underbracket overbracket")
 _ARGUMENTS = dict.fromkeys((*words.FONTS, *words.ALPHABETS, *words.ACCENTS, r"\sqrt"), 1) | {
     r"\frac": 2,
     r"\binom": 2,
@@ -35,7 +37,6 @@ _PAIRS = {":=": ":=", "<=": r"\le", ">=": r"\ge", r"\not=": r"\neq", "||": "||",
 _CASES = ("cases", "dcases")
 _CONSTANT = re.compile(r"\\(bf?|v|vec)?((?P<zero>zero)|one)s?(bf|vec)?")  # macros whose names say it all
 _RANGE = re.compile(r" ?_ ?\{ ?[a-z] ?=")
-_LENGTH = re.compile(r" ?[-+]?[\d.]+ ?(pt|mu|em|ex|mm|cm)")
 
 
 class _Style(NamedTuple):
@@ -63,7 +64,7 @@ def items_of(tokens: Sequence[Token]) -> Items:
 
 @cached(maxsize=64)  # a side is asked about many times, and belongs to two steps
 def _items_of(tokens: tuple[Token, ...]) -> Items:
-    return grouped(_Cleaner(tokens).sequence(_PLAIN, None))
+    return grouped(_Lexer(tokens).sequence(_PLAIN, None))
 
 
 def salvaged(tokens: Sequence[Token]) -> Items:
@@ -72,7 +73,7 @@ def salvaged(tokens: Sequence[Token]) -> Items:
         return items_of(tokens)
     except Unreadable:
         pass
-    brackets = {*words.BRACKETS, *words.BRACKETS.values(), *words.SIZED, "|", r"\|"}
+    brackets = {*words.BRACKETS, *words.BRACKETS.values(), *SIZES, "|", r"\|"}
     kept = [
         token for token in tokens[:MAX_TOKENS] if words.SYNONYMS.get(token.text, token.text) not in brackets
     ]
@@ -82,7 +83,7 @@ def salvaged(tokens: Sequence[Token]) -> Items:
         return items_of([token for token in kept if token.text in words.GREEK or token.text.isalpha()])
 
 
-class _Cleaner:
+class _Lexer:
     def __init__(self, tokens: Sequence[Token]) -> None:
         self.tokens = tokens
         self.texts = [token.text for token in tokens] + ["", ""]  # one may peek past the end
@@ -121,8 +122,8 @@ class _Cleaner:
                 return _over(found)
             elif text in words.SWITCHES:
                 style = style.under(self.take().text)
-            elif text in words.GAPS:
-                gap = max(gap, words.GAPS[self.take().text])
+            elif text in _GAPS:
+                gap = max(gap, _GAPS[self.take().text])
             elif new := self.unit(style):
                 new[0].gap, gap = gap or new[0].gap, 0
                 found += new
@@ -144,12 +145,10 @@ class _Cleaner:
         return Item(ItemKind.GROUP, "{", self.since(start), items)
 
     def skip_argument(self) -> str:
-        skipped, depth = [], 0
-        while True:
-            skipped.append(text := self.take().text)
-            depth += (text == "{") - (text == "}")
-            if depth <= 0:
-                return "".join(skipped).strip("{}")
+        start, self.at = self.at, after_arguments(self.texts, self.at, "m")
+        if self.at == start:
+            raise Unreadable("an argument is missing, or is never closed", self.tokens[start - 1].span)
+        return "".join(self.texts[start : self.at]).replace(" ", "").strip("{}")
 
     def skip_label(self) -> None:
         r"""Without braces a label is one command with its arguments, as in `_\hat{w}`."""
@@ -161,12 +160,6 @@ class _Cleaner:
         if text.startswith("\\") and text not in _LETTERS and self.peek() == "{":
             span = self.tokens[self.at - 1].span
             raise Unreadable("it is not clear where this label ends", span, "put braces around the label")
-
-    def skip_options(self) -> None:
-        self.at += self.next_visible() == "*"
-        if self.next_visible() == "[":
-            while self.take().text != "]":
-                pass
 
     def unit(self, style: _Style, *, is_argument: bool = False) -> list[Item]:
         """The items of one token and its arguments."""
@@ -181,8 +174,11 @@ class _Cleaner:
             found = [self.letter(token, style, is_argument)]
         elif text in _DIGITS or (text == "." and self.peek() in _DIGITS and not is_argument):
             found = [self.numeral(token, style, is_argument)]
-        elif text in _LAYOUT and (shown := self.layout(text, token, style)) is not None:
-            found = shown
+        elif look := LOOKS.get(text):
+            self.at = after_command(self.texts, self.at - 1)
+            found = (
+                self.braced(self.argument(style), token) if look in (Look.ATOM, Look.BOX, Look.ROWS) else []
+            )
         else:
             found = self.structure(text, token, style)
         self.depth -= 1
@@ -212,26 +208,14 @@ class _Cleaner:
         kind = ItemKind.WORD if len(text) > 1 and text.isalpha() else ItemKind.LETTER
         return Item(kind, text, self.since(token.span), font=style.font)
 
-    def layout(self, text: str, token: Token, style: _Style) -> list[Item] | None:
-        """What is left of a command that only changes the look. None for any other command."""
-        if text in words.IGNORED or text in words.GAPS:
-            return []
-        if text in words.KERNS and (length := _LENGTH.match(self.upcoming(12))):
-            self.at += length.end()
-            return []
-        if text == r"\aftergroup":
-            self.take()
-            return []
-        if text in words.INVISIBLE:
-            self.skip_options()
-            self.skip_argument()
-            return []
+    def structure(self, text: str, token: Token, style: _Style) -> list[Item]:
+        parts: Items
         if text == r"\vec" and self.next_visible() in ("(", r"\left"):  # an operator, by a macro elsewhere
             return [Item(ItemKind.WORD, "vec", token.span)]
         if text in words.FONTS or text in words.ALPHABETS:
             self.at += self.peek() == "*"
             return self.spanning(self.argument(style.under(text)), token)
-        if text in words.SIZED:
+        if text in SIZES:
             return [self.delimiter(token)]
         if text == "{":
             is_font = self.next_visible() in words.SWITCHES
@@ -239,25 +223,12 @@ class _Cleaner:
             if not inside and [t.text for t in self.tokens[self.at : self.at + 2]] == ["^", "t"]:
                 raise Unreadable("a transpose on the left is not read", token.span, r"write A^\top")
             return inside if is_font else self.braced(inside, token)
-        if text == r"\mathclose" and self.next_visible() == r"\bgroup":
-            self.take()  # its partner follows \aftergroup
-            return []
-        if text in words.WRAPPERS:
-            if text in (r"\smash", r"\bbox", r"\textcolor", r"\mathcolor"):
-                self.skip_options()
-            for _ in range(words.WRAPPERS[text]):
-                self.skip_argument()
-            return self.braced(self.argument(style), token)
-        if text in words.BRACED:
+        if text in _BRACED:
             inside = self.argument(style)
             if self.next_visible() == ("_" if "under" in text else "^"):
                 self.take()
                 self.skip_label()
             return self.braced(inside, token)
-        return None
-
-    def structure(self, text: str, token: Token, style: _Style) -> list[Item]:
-        parts: Items
         if text in ("^", "_"):
             return self.script(token, style)
         if text in words.ACCENTS:
@@ -297,7 +268,7 @@ class _Cleaner:
         if text + self.texts[self.at] in _PAIRS:
             text = _PAIRS[text + self.take().text]
         if text == r"\\" and self.peek() == "[":
-            self.skip_options()
+            self.at = after_arguments(self.texts, self.at, "o")
         kind = ItemKind.SCRIPT if text == "'" else ItemKind.SIGN
         return Item(kind, text, self.since(token.span), side=words.HANDED.get(token.text, ""))
 
@@ -309,7 +280,7 @@ class _Cleaner:
         if text == "{" and self.peek(1) == "}":
             text = self.take().text
             self.take()
-        side = words.SIZED[size.text] or words.HANDED.get(token.text, "")
+        side = SIZES[size.text] or words.HANDED.get(token.text, "")
         return Item(ItemKind.SIGN, text, self.since(size.span), side=side)
 
     def script(self, token: Token, style: _Style) -> list[Item]:
@@ -332,7 +303,7 @@ class _Cleaner:
         if name.rstrip("*") not in (*words.MATRICES, *_CASES):
             raise Unreadable(f"the environment {name} is not read inside a formula", self.since(token.span))
         if name == "array" or name.endswith("*"):
-            self.skip_options()
+            self.at = after_arguments(self.texts, self.at, "o")
         if name == "array":
             self.skip_argument()
         rows = split(tuple(self.sequence(style, token, r"\end")), r"\\")
