@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from contextlib import suppress
-from functools import lru_cache
 
 from derive import language as L
 from derive.kernel import Rejected, check
 from derive.language import Claim, Statement, Symbol
 from derive.prover import GaveUp, prove
+from derive.session import cached
 from verify.budget import spend
 from verify.numeric.generation.components import clusters
 
@@ -55,7 +55,7 @@ def _identity_meets(symbol: Symbol, statements: list[Statement]) -> bool:
     return is_plain and all(_is_met(statement, symbol) for statement in statements)
 
 
-@lru_cache(maxsize=4096)
+@cached(maxsize=4096)
 def _is_met(statement: Statement, symbol: Symbol) -> bool:
     """Whether the kernel shows it with I for the symbol, and any values of the others."""
     with suppress(GaveUp, Rejected, L.LanguageError):

@@ -10,9 +10,10 @@ from derive.language.binding import N, dimensions_of, free_symbols, instantiate,
 from derive.language.conversion import as_hypotheses, as_statement
 from derive.language.node import Node, per_node
 from derive.language.ops.functions import Call, Defined, Function
+from derive.language.ops.indexed import Index
 from derive.language.ops.moments import Covariance, Moment
 from derive.language.provisos import moments_in, provisos
-from derive.language.statements import Gaussian, GaussianRows, Independent, Random
+from derive.language.statements import ForAll, Gaussian, GaussianRows, Independent, Random
 from derive.language.terms import Statement, Symbol, number
 from derive.language.unfolding import applied, unfold
 from derive.session import cached
@@ -20,7 +21,13 @@ from derive.session import cached
 
 @dataclass(frozen=True)
 class Claim:
-    """`hints` are earlier results. They are not assumed: the prover uses one only once it has proved it."""
+    """`hints` are earlier results. They are not assumed: the prover uses one only once it has proved it.
+
+    >>> from derive import dimension, equal, matrix, symmetric
+    >>> A = matrix("A", dimension("n"), dimension("n"))
+    >>> Claim(equal(A.I.T, A.I), given=(symmetric(A),)).provisos
+    (A is invertible,)
+    """
 
     statement: Statement
     given: tuple[Statement, ...] = ()
@@ -29,6 +36,7 @@ class Claim:
     def __post_init__(self) -> None:
         given = as_hypotheses(self.given, self.statement)
         nodes = (as_statement(self.statement), *given, *map(as_statement, self.hints))
+        nodes = tuple(map(_with_free_index, nodes))
         end = 1 + len(given)
         plain, assumed = settle(nodes)
         if plain:
@@ -57,6 +65,14 @@ class Claim:
 
     def unfold(self, node: N) -> N:
         return unfold(node, self.random)
+
+
+def _with_free_index(statement: Statement) -> Statement:
+    """`xᵢ > 0 for all i` is `xᵢ > 0`, since a free index means every position."""
+    match statement:
+        case ForAll(body, Index(), ()):
+            return _with_free_index(body)
+    return statement
 
 
 def provisos_under(statement: Statement, random: tuple[Symbol, ...]) -> tuple[Statement, ...]:

@@ -72,7 +72,14 @@ class Pitfall:
 
 @dataclass(frozen=True, eq=False)
 class Derivation:
-    """Each method returns a longer derivation, so that calls chain from `start` downwards."""
+    """Each method returns a longer derivation, so that calls chain from `start` downwards.
+
+    >>> from derive import scalar
+    >>> a = scalar("a")
+    >>> square = Derivation("square").start((a + 1) ** 2).equals(a**2 + 2 * a + 1, "expand")
+    >>> square.at_least(2 * a + 1, "a square is nonnegative").result
+    (a + 1)² ≥ 2a + 1
+    """
 
     name: str
     title: str = ""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, reduce, singledispatch, wraps
-from inspect import get_annotations
+from inspect import formatannotation, get_annotations
 from operator import call
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
 from weakref import WeakValueDictionary
@@ -37,7 +37,8 @@ class Node(SympyProtocol, sympy.Basic):  # type: ignore[misc]
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         declared = (get_annotations(base) for base in reversed(cls.__mro__) if issubclass(base, Node))
-        hints = {name: hint for own in declared for name, hint in own.items() if "ClassVar" not in hint}
+        hints = {name: _written(hint) for own in declared for name, hint in own.items()}
+        hints = {name: hint for name, hint in hints.items() if "ClassVar" not in hint}
         cls.__match_args__ = tuple(hints)  # type: ignore[misc]
         cls._coercions = tuple(map(_coercion, hints.values()))
 
@@ -187,6 +188,10 @@ def _as_basic(field: Any) -> sympy.Basic:
     return Str(field) if isinstance(field, str) else sympy.sympify(field, strict=True)
 
 
+def _written(hint: object) -> str:
+    return hint if isinstance(hint, str) else formatannotation(hint)
+
+
 def _coercion(hint: str) -> Callable[[Any], Any]:
     """How a value becomes a field with this annotation. SymPy hands back the `args` that it was given."""
     if hint.startswith("tuple["):
@@ -194,7 +199,7 @@ def _coercion(hint: str) -> Callable[[Any], Any]:
         return lambda values: tuple(map(item, values))
     if hint == "str":
         return str
-    if hint == "Fraction":
+    if hint.endswith("Fraction"):
         return lambda value: value
     return lambda value: value if isinstance(value, Node) else converted(value)
 

@@ -1,8 +1,8 @@
 """From what was written to what it means: the smaller language that both judges work on.
 
-Unfolding only applies definitions. It removes every operator that declares one, Call, ForAll and the
-subscript of an expectation. A Power is left with a whole exponent from 0 up, or with one that is not a
-multiple of one half. The variable of an At is fresh: never random, and in no statement.
+Unfolding only applies definitions. It removes every operator that declares one, Call, and the subscript of
+an expectation. A Power is left with a whole exponent from 0 up, or with one that is not a multiple of one
+half. The variable of an At is fresh: never random, and in no statement.
 """
 
 from __future__ import annotations
@@ -16,7 +16,6 @@ from derive.language.binding import N, free_symbols, fresh, substitute
 from derive.language.errors import Unsupported
 from derive.language.node import Node, per_node
 from derive.language.ops.functions import At, Call
-from derive.language.ops.indexed import Index
 from derive.language.ops.moments import Expectation, Moment
 from derive.language.ops.products import Norm, WeightedNorm
 from derive.language.statements import ForAll
@@ -52,8 +51,6 @@ def _meaning(node: Node, random: tuple[Symbol, ...]) -> Node:
     match node:
         case Binder(where=(_, *_)):
             raise Unsupported(f"neither judge knows a restricted range, as in {node}")
-        case ForAll(body, Index()):
-            return _unfold(body, random)  # a free index means every position
         case ForAll():
             raise Unsupported(f"neither judge knows a quantifier over values, as in {node}")
         case Term() if node.operator.definition:

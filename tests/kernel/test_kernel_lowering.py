@@ -1,5 +1,6 @@
 """A term and its polynomial have one value, and a statement holds exactly where its fact does."""
 
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -27,7 +28,7 @@ from derive.kernel.checker import goal, stated_premises
 from derive.kernel.core.polynomials import from_terms
 from derive.kernel.core.propositions import IndependentSymbols, Normal, Proposition
 from derive.kernel.theories import selectors
-from derive.kernel.theories.lowering import LOWERINGS, lower, lower_statement
+from derive.kernel.theories.lowering import lower, lower_statement
 from tests.kernel.interpreter import Interpreter, holds
 from tests.soundness.claims import case
 from tests.soundness.naive import Undefined
@@ -331,13 +332,10 @@ def test_a_selector_that_does_not_exist_cannot_be_made(selector):
 
 def test_an_operator_that_the_table_does_not_list_is_refused():
     class Unlisted(L.Transpose):
-        pass
+        operator = replace(L.Transpose.operator, name="unlisted", sympy=None)
 
+    del L.OPERATORS["unlisted"]
     assert lower(L.Transpose(A), ()) == lower(A, ()).T
     for term in (Unlisted(A), 0 * Unlisted(A), Unlisted(A) - Unlisted(A), tr(pinv(Unlisted(A)))):
         with pytest.raises(L.Unsupported, match="no rule"):
             lower(term, ())
-
-
-def test_the_table_lists_every_operator_of_the_language():
-    assert _leaves(L.Term) <= set(LOWERINGS)

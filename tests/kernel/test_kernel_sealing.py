@@ -9,8 +9,7 @@ from inspect import isfunction, signature
 import pytest
 
 import derive as D
-from derive import kernel as K
-from derive import language as L
+from derive import kernel as K, language as L
 from derive.session import Session
 
 n, d = D.dimensions("n d")

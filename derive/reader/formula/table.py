@@ -17,10 +17,12 @@ from derive import language as L
 from derive.reader.doubts import Doubt
 from derive.reader.formula.errors import FormulaError
 from derive.reader.formula.layered import Layered
-from derive.reader.formula.meanings import NO_USAGE
-from derive.reader.formula.meanings import Definition as Definition
-from derive.reader.formula.meanings import Meaning as Meaning
-from derive.reader.formula.meanings import Pinned as Pinned
+from derive.reader.formula.meanings import (
+    NO_USAGE,
+    Definition as Definition,
+    Meaning as Meaning,
+    Pinned as Pinned,
+)
 from derive.reader.formula.parsing.items import ItemKind, Items, leaves
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.results import StatementOrigin, Usage

@@ -8,7 +8,7 @@ from math import prod
 
 from derive import language as L
 from derive.language.node import per_node
-from verify.numeric.errors import Divergent, Undefined
+from verify.numeric.errors import Divergent, Inexact, Undefined
 from verify.numeric.evaluation.expectations import distribution, outcomes
 from verify.numeric.evaluation.laws import Part, independent, merged, normal
 from verify.numeric.evaluation.scope import Scope
@@ -128,7 +128,9 @@ def _law_holds(scope: Scope, statement: L.Statement) -> bool:
             joint, lengths = distribution(scope, terms), [prod(scope.space.shape(term)) for term in terms]
             places = (range(end - n, end) for n, end in zip(lengths, accumulate(lengths), strict=True))
             return _is_product(joint, [merged(part.select(place) for part in joint) for place in places])
-    return True
+        case L.Random() | L.Integrable():
+            return True
+    raise Inexact(f"the numeric judge cannot tell whether {statement}")
 
 
 def _is_product(joint: Sequence[Part], factors: Sequence[Sequence[Part]]) -> bool:
