@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Generic, Self, TypeAlias, TypeVar
 
+from derive.session import stop_if_cancelled
 from verify.config import Criteria
 from verify.judge import Verdict
 
@@ -211,6 +212,7 @@ class Agenda(_Collection[Pending]):
     def judged(self, settings: Settings, advance: Advance = lambda share: None) -> Report:
         findings = []
         for pending in (*self.steps, *self.pitfalls):
+            stop_if_cancelled()
             findings.append(pending.judge(settings))
             advance(1 / (len(self.steps) + len(self.pitfalls)))
         steps, pitfalls = findings[: len(self.steps)], findings[len(self.steps) :]

@@ -14,6 +14,7 @@ from typing import NamedTuple, TypeVar
 
 from derive.language import Claim, Derivation, LanguageError, ShapeError
 from derive.language.derivations import Origin
+from derive.session import Cancelled
 from verify.checking.derivations import agenda_of, agenda_of_claim, is_built_in, place_of, refusal
 from verify.findings import Agenda, Pending, Place, Problem
 
@@ -36,7 +37,7 @@ def load_module(path: str) -> Loaded:
         try:
             namespace = runpy.run_path(file, run_name="__verify__")
             agenda = Agenda.joined(gatherer.gather(name, value) for name, value in namespace.items())
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, Cancelled):
             raise
         except BaseException as error:  # sys.exit and pytest.skip raise no Exception
             agenda = _failure(error, file, path)

@@ -6,14 +6,15 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 
+from derive.session import stop_if_cancelled
 from verify.checking.targets import DocumentTarget, Target
 from verify.config import Config
 from verify.errors import UsageError
 from verify.findings import Advance, Problem, Report
 from verify.numeric.evidence import Settings
 
+POLL_SECONDS = 0.2
 PROGRESS_DELAY = 1.0  # seconds before the bar appears
 
 
@@ -55,15 +56,20 @@ def _in_processes(
     if workers < 2:
         yield iter(())
         return
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
     from multiprocessing import active_children
 
     import verify.checking.documents  # noqa: F401  (once, for the forked workers to inherit)
 
+    def awaited(future: Future[Report]) -> Report:
+        while wait([future], timeout=POLL_SECONDS).not_done:
+            stop_if_cancelled()
+        return future.result()
+
     others = active_children()
     with ProcessPoolExecutor(workers, initializer=_start_worker) as pool:
         try:
-            yield pool.map(partial(check_target, settings=settings), documents)
+            yield map(awaited, [pool.submit(check_target, document, settings) for document in documents])
         except BrokenExecutor:
             raise UsageError("a worker process was killed; try --jobs 1") from None
         except BaseException:

@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from verify.checking.runs import check_targets
+from derive.session import Session
+from verify.checking.runs import POLL_SECONDS, check_targets
 from verify.checking.targets import Target
 from verify.config import Config
 from verify.findings import Report
-
-POLL_SECONDS = 0.2
 
 Stamp: TypeAlias = tuple[int, int, int] | None
 
@@ -27,11 +26,11 @@ class _Checked:
 
 
 class Watcher:
-    """Reads again only the targets of which an input changed. `judge` remembers their unchanged steps."""
+    """Reads a target again when one of its files changes. One `session` caches the unchanged steps."""
 
     def __init__(self, find_targets: Callable[[], Sequence[Target]], config: Config) -> None:
-        self._find_targets = find_targets
-        self._config = replace(config, jobs=1)  # another process would take what it learnt with it
+        self.session, self._find_targets = Session(), find_targets
+        self._config = replace(config, jobs=1)  # a worker process would not fill this session's caches
         self._checked: dict[Target, _Checked] | None = None
 
     def refresh(self) -> Report | None:
@@ -43,7 +42,9 @@ class Watcher:
         # Stamps are taken before reading, so that a save during the check is not missed.
         files = [target.name for target in stale] + [file for old in known.values() for file in old.stamps]
         before = {file: _stamp(file) for file in files}
-        for target, report in zip(stale, check_targets(stale, self._config), strict=True):
+        with self.session:
+            reports = check_targets(stale, self._config)
+        for target, report in zip(stale, reports, strict=True):
             inputs = (target.name, *report.inputs)
             known[target] = _Checked(report, {file: before.get(file, _stamp(file)) for file in inputs})
         self._checked = {target: known[target] for target in targets}

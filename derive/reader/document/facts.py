@@ -19,6 +19,7 @@ from derive.reader.prose.lexicon import Mood
 from derive.reader.prose.pieces import Formula, listed, outside_brackets
 from derive.reader.prose.sentences import Stance
 from derive.reader.tokens import Span, Token, spell
+from derive.session import stop_if_cancelled
 
 _SPACE = re.compile(r"(\\mathbb\{?[RS]\}?|\\Re|\\mathbf\{R\})(?![a-z])")
 _USAGES = {
@@ -83,6 +84,7 @@ class Facts:
         return self.symbols.time
 
     def tick(self) -> None:
+        stop_if_cancelled()
         self.symbols.time += 1
 
     @property

@@ -23,6 +23,7 @@ from derive.reader.formats.outline import (
 from derive.reader.macros.expander import ExpansionError, expand_with_doubt, predefined
 from derive.reader.macros.table import Macros
 from derive.reader.tokens import PARAGRAPH, Span, spell
+from derive.session import stop_if_cancelled
 
 ASIDE, ITEM, BREAK = "aside", "item", "\n\n"
 _NOTE = re.compile(r"(?:%+|<!--+)\s*verify\s*:\s*", re.IGNORECASE)
@@ -267,6 +268,7 @@ class OutlineBuilder:
 
     def _expand_notes(self) -> None:
         for index, note in self._unexpanded.items():
+            stop_if_cancelled()
             try:
                 tokens, doubt = expand_with_doubt(note.span, self.macros)
                 self._blocks[index] = replace(note, tokens=tuple(tokens), doubt=note.doubt or doubt)

@@ -19,6 +19,7 @@ from derive.reader.formats.markdown_marks import Mark, Scanner
 from derive.reader.formats.outline import Display, Inline
 from derive.reader.macros.expander import Expander, ExpansionError, expand_with_doubt
 from derive.reader.tokens import PARAGRAPH, Source, Span, Token, scan, without_comments
+from derive.session import stop_if_cancelled
 
 _ESCAPED = (r"\_", r"\^", r"\*")  # to keep Markdown from taking them as emphasis
 _EMPHASIS = re.compile(r"\*+(?! )|(?<! )\*+|^\*+|(?<![^\W_])_+|_+(?![^\W_])|~~")
@@ -94,6 +95,7 @@ class _MarkdownReader:
     def read(self) -> None:
         builder, before = self._builder, ""
         for node in self._nodes:
+            stop_if_cancelled()
             lines: list[Span] = node.meta.get("lines") or [self._line(node)]
             name, _, side = node.type.rpartition("_")
             if node.type == "text":

@@ -8,6 +8,7 @@ from derive.reader.formats.commands import NOT_TEX
 from derive.reader.formats.latex import DISPLAY_ENVIRONMENTS, ROWS_IN_LINE
 from derive.reader.macros.definitions import DEFINERS
 from derive.reader.tokens import Source, Span
+from derive.session import stop_if_cancelled
 
 _DEFINER = "|".join(map(re.escape, (*DEFINERS, r"\input", r"\usepackage")))
 _GOES_ON = r"(?!\n[ \t>]*(?:\n|```|#+ |[-*] [A-Za-z]{3,} ))"  # no new block starts here
@@ -82,6 +83,7 @@ class Scanner:
     def line(self, position: int, end: int) -> Iterator[Mark]:
         """The marks up to the end of a line, with "words" between them. A mark may go on over more lines."""
         while position < end:
+            stop_if_cancelled()
             match = _MARK.search(self._text, position, end)
             start = match.start() if match else end
             if start > position:

@@ -25,6 +25,7 @@ from derive.reader.layout.items import (
 from derive.reader.layout.signs import ARROWS, Sign, is_sign, marked, sign_of
 from derive.reader.presentation import LOOKS, SIZES, Look
 from derive.reader.tokens import Token, commands, spell, without_comments
+from derive.session import stop_if_cancelled
 
 _FONTS = commands("mathbf boldsymbol bm pmb")
 _OVER = commands("overset stackrel underset")
@@ -80,6 +81,7 @@ class Flattened:
         self._thin_spaces = 0
         self._takes_argument = False
         while self._rest:
+            stop_if_cancelled()
             self._take(self._rest.pop())
         self._label_row()
         self.items = hide_bracketed(angle_brackets(self.items))

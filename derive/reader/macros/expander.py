@@ -14,6 +14,7 @@ from derive.reader.macros.predefined import PREDEFINED
 from derive.reader.macros.stream import MacroError, Stream, is_blank, word
 from derive.reader.macros.table import Macros
 from derive.reader.tokens import Source, Span, Token, scan, tokenize, without_comments
+from derive.session import stop_if_cancelled
 
 OPENED, CLOSED = r"\opened ", r"\closed "  # with its name, these mark an environment that was expanded
 _KEPT = "kept "  # before a token that `\edef` is not to expand
@@ -91,6 +92,7 @@ class Expander:
         """The next token that is no macro. After an `ExpansionError`, reading can go on."""
         stream = self.stream
         while True:
+            stop_if_cancelled()
             stream.taken.clear()
             while self._doubted and len(stream.pending) <= self._doubted[-1][0]:
                 self._doubted.pop()

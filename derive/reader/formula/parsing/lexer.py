@@ -23,7 +23,7 @@ from derive.reader.formula.parsing.items import (
 )
 from derive.reader.presentation import LOOKS, SIZES, Look, after_arguments, after_command
 from derive.reader.tokens import Span, Token, commands, span_of
-from derive.session import cached
+from derive.session import cached, stop_if_cancelled
 
 _DIGITS = frozenset("0123456789")
 _LETTERS = frozenset(ascii_letters) | words.GREEK
@@ -58,6 +58,7 @@ def require_short(tokens: Sequence[Token]) -> None:
 
 
 def items_of(tokens: Sequence[Token]) -> Items:
+    stop_if_cancelled()
     require_short(tokens)
     return _items_of(tuple(tokens))
 

@@ -36,7 +36,6 @@ _OF_OPERAND = (
 )
 _RELATIONS = (*SIGNS, ":=", r"\in", r"\sim", r"\approx", r"\propto", r"\to", r"\mid", ",", ";", "&", r"\\")
 _ORDERS = ("<", ">", r"\le", r"\ge")
-_LEXICON = Lexicon(Table(), 0)
 
 
 def usage_in(tokens: Sequence[Token]) -> dict[str, Usage]:
@@ -76,6 +75,7 @@ class _Factor(NamedTuple):
 class _Survey:
     def __init__(self) -> None:
         self.found: dict[str, Usage] = {}
+        self.lexicon = Lexicon(Table(), 0)
 
     def note(self, name: Name, usage: Usage) -> None:
         self.found[name.key] = self.found.get(name.key, _NONE) | usage
@@ -85,7 +85,7 @@ class _Survey:
 
     def formula(self, items: Items, role: Usage) -> None:
         """`role` is what the place shows of the whole, such as SCALAR below a fraction."""
-        items = _LEXICON.resolved(items)
+        items = self.lexicon.resolved(items)
         signs = [item.text for item in items if item.kind is ItemKind.SIGN and item.text in _RELATIONS]
         sides = split(items, *signs)
         for at, side in enumerate(sides):
@@ -101,7 +101,7 @@ class _Survey:
             is_number = (len(t) == 1 and t[0].kind is ItemKind.NUMERAL and not t[0].font for t in terms)
             role = role or (_SMALL if any(is_number) else _NONE)
         for term in terms:
-            self.product(list(_factors(term)), role)
+            self.product(list(_factors(self.lexicon, term)), role)
 
     def product(self, factors: list[_Factor], role: Usage) -> None:
         operands = [f for f in factors if f.item.kind not in (ItemKind.NUMERAL, ItemKind.SIGN)]
@@ -199,15 +199,15 @@ class _Survey:
             self.formula(inside, _NONE)
 
 
-def _factors(term: Items) -> Iterator[_Factor]:
+def _factors(lexicon: Lexicon, term: Items) -> Iterator[_Factor]:
     at = 0
     while at < len(term):
         item, name, arguments = term[at], None, None
         if item.kind in HEADS and item.text not in (r"\mathbb{R}", r"\mathbb{C}"):
-            name, scripts, at = _LEXICON.name_at(term, at)
+            name, scripts, at = lexicon.name_at(term, at)
             if item.text == "e" and texts(name.above[:1]) not in ((), ("*",)) and not name.below:
                 name, scripts = Name(item), [Item(ItemKind.SCRIPT, "^", item.span, name.above)]
-            if at < len(term) and _holds_arguments(name, term[at]):
+            if at < len(term) and _holds_arguments(lexicon, name, term[at]):
                 arguments, at = term[at], at + 1
         else:
             scripts, at = [], at + 1
@@ -217,12 +217,12 @@ def _factors(term: Items) -> Iterator[_Factor]:
         yield _Factor(item, name, scripts, arguments)
 
 
-def _holds_arguments(name: Name, bracket: Item) -> bool:
+def _holds_arguments(lexicon: Lexicon, name: Name, bracket: Item) -> bool:
     """Nobody brackets a lone factor, and a list is no factor."""
     if bracket.text not in ("(", "["):
         return False
     return len(split(bracket.items, ",", ";", r"\mid")) > 1 or (
-        any(argument.key != name.key for argument in _LEXICON.lone_names(bracket))
+        any(argument.key != name.key for argument in lexicon.lone_names(bracket))
     )
 
 
