@@ -8,10 +8,11 @@ if TYPE_CHECKING:
     from derive.session import Cancelled, Session
     from verify.api import Result, check, check_path
     from verify.findings import Finding
+    from verify.implementations import assert_implements
     from verify.judge import Verdict
 
 __version__ = "0.1.0"
-__all__ = ["Cancelled", "Finding", "Result", "Session", "Verdict", "check", "check_path"]
+__all__ = ["Cancelled", "Finding", "Result", "Session", "Verdict", "assert_implements", "check", "check_path"]
 
 # Each name is loaded on first use, so that `verify --help` and the pytest plugin do not import SymPy.
 _HOMES = {
@@ -20,6 +21,7 @@ _HOMES = {
     "Result": "verify.api",
     "Session": "derive.session",
     "Verdict": "verify.judge",
+    "assert_implements": "verify.implementations",
     "check": "verify.api",
     "check_path": "verify.api",
 }

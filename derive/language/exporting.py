@@ -30,7 +30,7 @@ def to_sympy(term: L.Operand | L.Relation) -> sympy.Basic:
     node = term if isinstance(term, L.Relation) else L.as_term(term)
     owners: dict[str, L.Node] = {}
     for part in (*L.free_variables(node), *L.dimensions_of(node)):
-        if (other := owners.setdefault(_identifier(part.name), part)) is not part:
+        if (other := owners.setdefault(identifier(part.name), part)) is not part:
             raise Unsupported(f"{other} and {part} would be one symbol in plain SymPy; rename one")
     _complete_numpy_printer()
     node = L.unfold(node, ())
@@ -72,7 +72,7 @@ def _complete_numpy_printer() -> None:
     NumPyPrinter._print_Product = _numpy_product
 
 
-def _identifier(name: str) -> str:
+def identifier(name: str) -> str:
     name = re.sub(r"\\(?:math[a-z]+|text[a-z]*|boldsymbol|operatorname)", "", name).replace("*", "star")
     name = re.sub(r"\\(hat|bar|tilde|dot)\s*\{?(\\?[A-Za-z]+)\}?", r"\2\1", name).replace("'", "prime")
     name = re.sub(r"\W", "_", re.sub(r"[\\{}\s]", "", name)).replace("lambda", "lamda")
@@ -87,11 +87,11 @@ def _plain(term: Term) -> sympy.Basic:
         case L.Pi():
             return sympy.pi
         case L.Dimension(name) | L.Index(name):
-            return sympy.Symbol(_identifier(name), integer=True, positive=True)
+            return sympy.Symbol(identifier(name), integer=True, positive=True)
         case L.Symbol(name) if term.shape.is_scalar:
-            return sympy.Symbol(_identifier(name), real=True)
+            return sympy.Symbol(identifier(name), real=True)
         case L.Symbol(name, rows, cols):
-            return sympy.MatrixSymbol(_identifier(name), _plain(rows), _plain(cols))
+            return sympy.MatrixSymbol(identifier(name), _plain(rows), _plain(cols))
         case L.Sum(terms):
             return reduce(operator.add, map(_plain, terms))
         case L.Negative(of):
