@@ -11,8 +11,10 @@ from derive.language.provisos import moments_in
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, Doubt
 from derive.reader.formula import randomness
 from derive.reader.formula.elaboration import facts, series, symbols
-from derive.reader.formula.elaboration.context import ElaborationState
+from derive.reader.formula.elaboration.context import Context
+from derive.reader.formula.elaboration.open_sizes import solve
 from derive.reader.formula.elaboration.passes import Restart
+from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.errors import ShapeClash, Unreadable
 from derive.reader.formula.parsing.items import ItemKind, Items, scripted
 from derive.reader.formula.relevance import Bearing, bearing_on
@@ -34,7 +36,7 @@ class Sides(NamedTuple):
 def read(state: ElaborationState, step: Sides, premises: Sequence[Sides]) -> Reading:
     table = state.table
     state.formulas = [side for link in (step, *premises) for side in (link.lhs, link.rhs)]
-    context = state.context(table.now)
+    context = Context.at(state, table.now)
     context.free_indices = state.free_indices
     claimed = facts.relation(context, *step)
     if (
@@ -43,7 +45,7 @@ def read(state: ElaborationState, step: Sides, premises: Sequence[Sides]) -> Rea
         and (summed := series.by_einstein(context, step.lhs, step.rhs))
     ):
         claimed = facts.relation(context, summed[0], "=", summed[1])
-    supposed = [facts.relation(state.context(table.now), *premise) for premise in premises]
+    supposed = [facts.relation(Context.at(state, table.now), *premise) for premise in premises]
     used = [meaning for typed in (claimed, *supposed) for meaning in typed.meanings]
     wholes = [meaning.name for meaning in used if meaning.name.head.kind is ItemKind.WHOLE]
     bearing = bearing_on(
@@ -58,7 +60,7 @@ def read(state: ElaborationState, step: Sides, premises: Sequence[Sides]) -> Rea
     random = _randomness(state, (*bearing.symbols, *related))
     claim, clash, stated = None, None, list[Stated]()
     try:
-        state.solve(claimed.span)
+        solve(state, claimed.span)
         stated = [Stated(typed.term, origin) for typed, origin in random + assumed]
         given = (*(each.statement for each in stated), *(typed.term for typed in supposed))
         meanings = (*used, *related, *(meaning for typed, _ in assumed for meaning in typed.meanings))
@@ -111,7 +113,7 @@ def _randomness(state: ElaborationState, meanings: Iterable[Meaning]) -> _Assume
     for meaning in dict.fromkeys(meanings):
         is_in_sight = meaning in state.plain or (meaning.is_declared and meaning not in state.members)
         if meaning.randomised and is_in_sight and not meaning.definition and not meaning.is_dimension:
-            typed = symbols.value(state.context(meaning.since), meaning, meaning.name.head.span)
+            typed = symbols.value(Context.at(state, meaning.since), meaning, meaning.name.head.span)
             found.append((node(L.Random, typed.shape, typed.span, typed), meaning.randomised))
     return found
 

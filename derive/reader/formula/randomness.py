@@ -9,7 +9,8 @@ from derive.language.claims import random_symbols
 from derive.language.ops.moments import Moment
 from derive.language.provisos import moments_in
 from derive.reader.doubts import GUESS
-from derive.reader.formula.elaboration.context import ElaborationState
+from derive.reader.formula.elaboration.context import Context
+from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.results import Usage
 from derive.reader.formula.table import Meaning, usage_for
 
@@ -77,7 +78,7 @@ def _spread(
     given: Sequence[L.Statement],
 ) -> None:
     """f(x) is random if x is. And in y = Xθ + ε, one side is random if the other is."""
-    lexicon = state.context(state.table.now).lexicon
+    lexicon = Context.at(state, state.table.now).lexicon
     hidden = {s: lexicon.hidden_in(m.name) for s, m in owners.items() if s in unsure or m.name.is_opaque}
     equations = [e for e in given if isinstance(e, L.Relation) and e.sign == "=" and not moments_in(e)]
     count = -1

@@ -13,9 +13,9 @@ from derive.reader.formula import claims, decimals, recursions
 from derive.reader.formula.choices import Chooser, Explored, Priority
 from derive.reader.formula.claims import Sides
 from derive.reader.formula.congruence import congruences
-from derive.reader.formula.elaboration.context import ElaborationState, Parses
 from derive.reader.formula.elaboration.conventions import Conventions, usage_around
 from derive.reader.formula.elaboration.passes import Discoveries, explore_with_fallback
+from derive.reader.formula.elaboration.state import ElaborationState, Parses
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unmodelled, Unreadable
 from derive.reader.formula.parsing.items import written
 from derive.reader.formula.results import Reading

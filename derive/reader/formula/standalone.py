@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from derive import language as L
 from derive.reader.formula.choices import Chooser, Inapplicable
-from derive.reader.formula.elaboration.context import ElaborationState, current_context
+from derive.reader.formula.elaboration.context import Context, current_context
+from derive.reader.formula.elaboration.open_sizes import solve
 from derive.reader.formula.elaboration.passes import Discoveries, explore_with_fallback
+from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.errors import FormulaError, Unmodelled, Unreadable
 from derive.reader.formula.parsing.items import Items
 from derive.reader.formula.parsing.syntax import symbol
@@ -41,7 +43,7 @@ def valid_reading(
         )
         typed = read(state)
         is_settled = state.is_settled(typed)
-        state.solve(typed.span)
+        solve(state, typed.span)
         return state, typed, is_settled, typed.term
 
     explored = explore_with_fallback(
@@ -63,7 +65,7 @@ def standalone_result(state: ElaborationState, read: Callable[[], Typed]) -> Sta
         typed = read()
         uses = tuple(typed.meanings)
         if state.is_settled(typed):
-            state.solve(typed.span)
+            solve(state, typed.span)
             return state.standalone_result(typed)
     except (Inapplicable, Unmodelled):
         pass
@@ -74,14 +76,14 @@ def standalone_result(state: ElaborationState, read: Callable[[], Typed]) -> Sta
 
 def first_reading(table: Table, items: Items) -> L.Term:
     term: L.Term = valid_reading(
-        table, [items], lambda state: state.context(table.now).read(items)
+        table, [items], lambda state: Context.at(state, table.now).read(items)
     ).typed.term
     return term
 
 
 def interpreted(table: Table, items: Items) -> L.Term:
     """As `first_reading`, for a caller who gets no doubts, and so must get no part that stays whole."""
-    found = valid_reading(table, [items], lambda state: state.context(table.now).read(items))
+    found = valid_reading(table, [items], lambda state: Context.at(state, table.now).read(items))
     for doubt in found.state.wholes:
         raise Unreadable(doubt.text, doubt.span)
     term: L.Term = found.typed.term

@@ -105,7 +105,7 @@ class Conventions:
                 solver.narrow([shape.cols])
 
     def retreats(self) -> Iterator[Conventions]:
-        """Fewer guesses, for after a clash: one name less, the least sure first, and then more and more."""
+        """After a clash: the guesses without one name, the least sure first, then without 2, 4, 8… names."""
         keys = [meaning.name.key for meaning in sorted(self.made, key=lambda meaning: self.made[meaning][0])]
         for dropped in (
             *([key] for key in keys[:_MOST_RETREATS]),

@@ -8,7 +8,8 @@ from derive.language.terms import LOEWNER_ORDERS, PROPERTIES, SCALAR_ORDERS, SIG
 from derive.reader.doubts import AMBIGUITY, MISREADING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.elaboration.arithmetic import broadcast, require_alike
-from derive.reader.formula.elaboration.context import Context, ElaborationState
+from derive.reader.formula.elaboration.context import Context
+from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import ItemKind, Items, join, texts
 from derive.reader.formula.table import StoredHypothesis
@@ -47,7 +48,7 @@ def relation(context: Context, lhs: Items, sign: str, rhs: Items) -> Typed:
 
 
 def statement(state: ElaborationState, fact: StoredHypothesis) -> Typed:
-    context = state.context(fact.when, fact.pinned)
+    context = Context.at(state, fact.when, fact.pinned)
     if fact.form in SIGNS:
         return relation(context, fact.parts[0], fact.form, fact.parts[1])
     if fact.form == IN_HALF_LINE:

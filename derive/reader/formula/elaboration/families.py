@@ -6,7 +6,7 @@ All members of such a family are the columns, the entries or the blocks of one u
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Size, Term
@@ -14,6 +14,7 @@ from derive.reader.doubts import GAP, GUESS
 from derive.reader.formula import ambiguities
 from derive.reader.formula.elaboration import entries, symbols
 from derive.reader.formula.elaboration.context import Context
+from derive.reader.formula.elaboration.state import IndexedFamily
 from derive.reader.formula.errors import ShapeClash, Unmodelled, Unreadable
 from derive.reader.formula.parsing.items import Item, ItemKind, texts
 from derive.reader.formula.parsing.names import Name
@@ -25,14 +26,6 @@ from derive.reader.tokens import Span
 
 MAX_WRITTEN_OUT = 12
 _HOLE = r"\cdot"
-
-
-@dataclass(eq=False)
-class IndexedFamily:
-    meaning: Meaning  # of the member that was met first
-    pattern: Name  # with a dot for each index
-    extents: tuple[Size, ...]
-    tag: str
 
 
 def indices_in(context: Context, name: Name) -> list[Item]:
@@ -61,7 +54,7 @@ def _key(name: Name, indices: Sequence[Item]) -> str:
 
 
 def member(context: Context, name: Name, meaning: Meaning, span: Span) -> Typed:
-    """`meaning` gives its shape."""
+    """The member that `name` stands for, such as x_i under a sum over i. It has the shape of `meaning`."""
     state, solver = context.state, context.solver
     items = indices_in(context, name)
     indices = {item.text: entries.index(context, item) for item in items}
@@ -101,7 +94,7 @@ def member(context: Context, name: Name, meaning: Meaning, span: Span) -> Typed:
 def _family(
     context: Context, key: str, pattern: Name, meaning: Meaning, extents: tuple[Size, ...]
 ) -> IndexedFamily:
-    """Over another range, the members are unrelated."""
+    """The family of this name and range. The x_i for i ≤ n and those for i ≤ m are two families."""
     solver, known = context.solver, context.state.families.setdefault(key, [])
     for family in known:
         pairs = [(solver.size(a), solver.size(b)) for a, b in zip(family.extents, extents, strict=False)]

@@ -89,7 +89,7 @@ def _parameter(context: Context, meaning: Meaning, argument: Typed) -> Varying:
 def check_dependence(
     context: Context, varying: Varying, body: Typed, binder: str, *, is_moved: bool = True
 ) -> None:
-    """All that depends on the bound symbol must be in sight."""
+    """Doubt or refuse a symbol that may depend on the bound one unseen, as `p(x)` or `x_i` on x."""
     if varying.holds and varying not in body.uses:
         raise Inapplicable
     name = varying.meaning.name
@@ -128,7 +128,7 @@ def varied(context: Context, syntax: Syntax) -> tuple[Varying, Typed]:
 
 
 def evaluated(context: Context, body: Typed, varying: Varying, point: Typed, span: Span) -> Typed:
-    """`body`, drafted with `varying` bound, where that symbol has the value `point`."""
+    """`body`, elaborated with `varying` bound, where that symbol has the value `point`."""
 
     def make(term: Term, symbol: L.Symbol, value: Term) -> Term:
         return term if symbol is value else L.At(term, symbol, value)

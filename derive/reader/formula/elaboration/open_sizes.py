@@ -1,25 +1,38 @@
-"""The sizes that no equation has fixed once a formula is drafted: of undeclared symbols, I, 𝟏 and 0."""
+"""The last stage of elaboration: values for the open sizes of undeclared symbols, I, 𝟏 and 0."""
 
 from __future__ import annotations
 
 from itertools import count
-from typing import TYPE_CHECKING
 
 from derive.language import ONE, Size
 from derive.reader.doubts import AMBIGUITY, GUESS, MISREADING
 from derive.reader.formula import ambiguities
+from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.errors import ShapeClash
 from derive.reader.formula.results import Usage
 from derive.reader.tokens import Span
-
-if TYPE_CHECKING:
-    from derive.reader.formula.elaboration.context import ElaborationState
 
 _MOST_GUESSES = 4
 _NEW_DIMENSIONS = "nmpqrsdkabc"
 
 
-def settle_unknowns(state: ElaborationState, span: Span) -> None:
+def solve(state: ElaborationState, span: Span) -> None:
+    """Give every size a value, after which the terms can be built."""
+    solver = state.solver
+    solver.settle()
+    state.run_deferred()
+    solver.settle()
+    if state.conventions:
+        state.conventions.finish(solver)
+    if solver.clash:
+        raise solver.clash
+    if solver.has_unknowns:
+        _settle_unknowns(state, span)
+    for check in state.checks:
+        check()
+
+
+def _settle_unknowns(state: ElaborationState, span: Span) -> None:
     """Undeclared symbols get new dimensions, and a 0 whose size is still free becomes a scalar."""
     solver = state.solver
     if not state.undeclared:

@@ -1,4 +1,4 @@
-"""What one pass over a step finds out, and the next pass knows from its start."""
+"""A step is elaborated until nothing new is found, since a later `Σ_i` changes how an earlier x_i reads."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ class Discoveries:
         return key in self.names_seen
 
     def run(self, attempt: Callable[[], T]) -> T:
-        """Call it until it has nothing more to learn."""
+        """Repeat the attempt until a pass makes no discovery."""
         for _ in range(MAX_PASSES):
             self.is_stale = False
             try:

@@ -1,4 +1,4 @@
-"""What a binding is worth in a formula: a symbol, a dimension, or the body of a definition."""
+"""The term that a name stands for: a symbol, a dimension, or the body of a definition."""
 
 from __future__ import annotations
 
@@ -10,8 +10,9 @@ from derive.language import ONE, SCALAR, Shape, Size, Term
 from derive.language.provisos import moments_in
 from derive.reader.doubts import AMBIGUITY, MISREADING
 from derive.reader.formula import ambiguities
-from derive.reader.formula.elaboration.context import Context, ElaborationState
+from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.solver import bounded
+from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import split
 from derive.reader.formula.parsing.names import Name
@@ -62,7 +63,7 @@ def declared_shape(context: Context, meaning: Meaning) -> tuple[Shape, tuple[Mea
     """The shape, and the dimensions in it."""
     if meaning.sizes is None:
         return context.state.shape_of(meaning), ()
-    found = [size(context.state.context(meaning.since), part) for part in meaning.sizes]
+    found = [size(Context.at(context.state, meaning.since), part) for part in meaning.sizes]
     rows, cols, *_ = *(each for each, _ in found), ONE, ONE
     return Shape(rows, cols), tuple(use for _, uses in found for use in uses)
 
@@ -106,7 +107,7 @@ def size(context: Context, syntax: Syntax) -> tuple[Size, tuple[Meaning, ...]]:
 def _dimension(context: Context, meaning: Meaning, span: Span) -> tuple[Size, tuple[Meaning, ...]]:
     state = context.state
     if meaning.definition:
-        then = state.context(meaning.definition.when)
+        then = Context.at(state, meaning.definition.when)
         found, uses = size(then, then.parse(meaning.definition.body))
         return bounded(Shape(found, ONE), span).rows, (meaning, *uses)
     if meaning.sizes or meaning.is_random or (meaning.tag and not meaning.is_dimension):
@@ -138,7 +139,7 @@ def _defined(context: Context, meaning: Meaning, definition: Definition, span: S
 def _outside(state: ElaborationState, meaning: Meaning, definition: Definition, span: Span) -> Typed:
     known = state.table.values[meaning]
     if known is None or known.typed is None or state.is_reindexed(known):
-        return unfolded(state.context(definition.when), meaning, definition, {}, span)
+        return unfolded(Context.at(state, definition.when), meaning, definition, {}, span)
     state.doubts += known.doubts
     state.plain.update(meaning for meaning in known.uses if not (meaning.definition or meaning.is_dimension))
     if moments_in(known.typed.term):
@@ -170,7 +171,7 @@ def unfolded(
 
 
 def defined_as(context: Context, meaning: Meaning, body: Typed, span: Span, *, is_member: bool) -> Typed:
-    """The body under its name. It has none where it differs from the definition: by an index, or a binder."""
+    """The body, printed by its name unless an index or a bound symbol makes it differ from the definition."""
     name = meaning.name.latex
     shape, dimensions = declared_shape(context, meaning) if meaning.sizes is not None else (body.shape, ())
     context.require(body, shape, MISFIT, body.span)

@@ -116,7 +116,7 @@ class _Survey:
                 is_whole = (
                     not after or factor.item.text in OPENERS or factors[at + 1].item.kind is before.kind
                 )
-                own = _OF_OPERAND[before.text] if is_whole else _NONE
+                own = _OF_OPERAND.get(before.text, _NONE) if is_whole else _NONE
             elif before and before.text == "/":
                 own = Usage.SCALAR if factor.item.text != "d" else _NONE
             elif after == "I" and factor.name and not (is_capital or factor.is_transposed):

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from derive.reader.doubts import AMBIGUITY, GAP, Doubt
 from derive.reader.formula.elaboration import functions, symbols
-from derive.reader.formula.elaboration.context import ElaborationState, current_context
+from derive.reader.formula.elaboration.context import Context, current_context
+from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unreadable
 from derive.reader.formula.meanings import Slices
 from derive.reader.formula.parsing.items import ItemKind, Items, texts
@@ -106,7 +107,7 @@ def define(
     old = _own(table, name) if is_explicit else table.meaning(name, table.now)
 
     def read(state: ElaborationState) -> Typed:
-        context = symbols.inside(state.context(table.now), definition, name)
+        context = symbols.inside(Context.at(state, table.now), definition, name)
         typed = context.read(body)
         if old and old.sizes is not None and not old.definition and old not in typed.uses:
             shape, _ = symbols.declared_shape(context, old)
@@ -132,7 +133,7 @@ def define(
         new = Meaning(name, definition=definition, is_dimension=is_size, doubt=doubt, origins=(origin,))
         table.bind(new)
     if found.is_settled and not (is_size or found.state.has_derivative):
-        context = found.state.context(table.now)
+        context = Context.at(found.state, table.now)
         value = symbols.defined_as(context, new, found.typed, name.head.span, is_member=False)
         table.keep(new, found.state.standalone_result(value))
     with_stated_moments(table, found, origin, only_lone=True)
@@ -167,7 +168,7 @@ def note_recursion(table: Table, sides: Sequence[Items], origin: StatementOrigin
 
 def _define_function(table: Table, function: Meaning, definition: Definition) -> None:
     def read(state: ElaborationState) -> Typed:
-        context, span = state.context(definition.when), function.name.head.span
+        context, span = Context.at(state, definition.when), function.name.head.span
         meanings = (table.meaning(parameter, definition.when) for parameter in definition.parameters)
         arguments = [replace(symbols.value(context, meaning, span), role="symbol") for meaning in meanings]
         return functions.call(context, function, definition, arguments, span)
@@ -186,7 +187,7 @@ def name_slices(
     syntax = syntax.parts[0].inner if is_transposed else syntax
     for family, item in syntax.named.families() if syntax.kind == "symbol" else ():
         if item.kind is ItemKind.LETTER:
-            found = valid_reading(table, [matrix], lambda state: state.context(table.now).read(matrix))
+            found = valid_reading(table, [matrix], lambda state: Context.at(state, table.now).read(matrix))
             is_column = (
                 is_transposed == are_rows or len(table.meaning(syntax.named, table.now).sizes or ()) == 1
             )

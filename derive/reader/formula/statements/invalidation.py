@@ -7,7 +7,8 @@ from dataclasses import replace
 from derive.reader.formula import relevance
 from derive.reader.formula.choices import Chooser
 from derive.reader.formula.elaboration import facts, symbols
-from derive.reader.formula.elaboration.context import ElaborationState
+from derive.reader.formula.elaboration.context import Context
+from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.standalone import standalone_result
 from derive.reader.formula.statements.declarations import is_alias
 from derive.reader.formula.statements.heads import head_of
@@ -51,7 +52,7 @@ def _update_value(table: Table, meaning: Meaning) -> None:
         table, Chooser(), [definition.body] if definition else (), is_stating=True, is_rough=True
     )
     span = meaning.name.head.span
-    cached = standalone_result(state, lambda: symbols.value(state.context(meaning.since), meaning, span))
+    cached = standalone_result(state, lambda: symbols.value(Context.at(state, meaning.since), meaning, span))
     table.keep(meaning, Standalone(None, cached.uses) if state.has_derivative else cached)
 
 
