@@ -16,7 +16,15 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Cancelled(BaseException):
-    """The session was cancelled. Like KeyboardInterrupt it is no Exception, so it never becomes a verdict."""
+    """The session was cancelled. Like KeyboardInterrupt it is no Exception, so it never becomes a verdict.
+
+    >>> from verify import check
+    >>> with Session() as session:
+    ...     session.cancel()
+    ...     check("a + a = 2a")
+    Traceback (most recent call last):
+    derive.session.Cancelled
+    """
 
 
 class _State(dict[Callable[[], Any], Any]):

@@ -30,7 +30,12 @@ CLAIM_FILE = "<claim>"  # the name of the document that a claim in LaTeX is made
 
 
 class Result(Report):
-    """A report that answers as a whole. It is true exactly when the command would exit with 0."""
+    """A report that answers as a whole. It is true exactly when the command would exit with 0.
+
+    >>> result = check("a^2 = a", given="a > 0")
+    >>> bool(result), result.verdict, result.status()
+    (False, <Verdict.REFUTED: 'refuted'>, 1)
+    """
 
     @property
     def gravest(self) -> Finding:
@@ -94,10 +99,13 @@ def check(
     examples: int | None = None,
     accept_tested: bool = False,
 ) -> Result:
-    """Judge a claim under some statements, or each step of a derivation.
+    r"""Judge a claim under some statements, or each step of a derivation.
 
     A claim and its statements are either all LaTeX strings, or all ours and plain SymPy.
     With `accept_tested`, a step that has no proof and held in every example passes too.
+
+    >>> check(r"(AB)^\top = BA", given=[r"A, B \in \mathbb{R}^{n \times n}", "A, B are symmetric"]).verdict
+    <Verdict.PROVED: 'proved'>
     """
     config = Config(accept_tested=accept_tested).overridden({"seed": seed, "examples": examples})
     return Result.joined([_agenda(subject, listed(given)).judged(config.settings)]).under(config.criteria)
@@ -112,7 +120,11 @@ def check_path(
     jobs: int = 1,
     accept_tested: bool = False,
 ) -> Result:
-    """As `verify check`: documents, folders, modules, and names of built-in derivations."""
+    """As `verify check`: documents, folders, modules, and names of built-in derivations.
+
+    >>> check_path("ols.unbiased").verdict
+    <Verdict.PROVED: 'proved'>
+    """
     options = {"given": _names(given), "macros": _names(macros), "seed": seed, "examples": examples}
     config = Config(accept_tested=accept_tested).overridden(options | {"jobs": jobs})
     return Result.joined(check_targets(find_targets(_names(paths), config), config)).under(config.criteria)

@@ -72,7 +72,13 @@ class Declaration:
 
 @dataclass(frozen=True)
 class Finding:
-    """One relation sign, and the verdict on it. Mathematics is LaTeX, the author's own where there is one."""
+    """One relation sign, and the verdict on it. Mathematics is LaTeX, the author's own where there is one.
+
+    >>> from verify import check
+    >>> step = check("a + a = 2a", given="a > 0").steps[0]
+    >>> step.lhs, step.relation, step.rhs, step.verdict
+    ('a + a', '=', '2a', <Verdict.PROVED: 'proved'>)
+    """
 
     verdict: Verdict
     lhs: str

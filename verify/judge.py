@@ -36,6 +36,12 @@ _LOWERING_WORK = 20  # for each part of a claim
 
 
 class Verdict(StrEnum):
+    """What is known of a step. It is a string, spelt as in the reports.
+
+    >>> Verdict.PROVED == "proved", Verdict.REFUTED.is_alarm
+    (True, True)
+    """
+
     PROVED = "proved"
     TESTED = "tested"
     FOLLOWS = "follows"

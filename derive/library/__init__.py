@@ -7,6 +7,8 @@ from importlib import import_module
 
 from derive.language import Derivation, LanguageError
 
+__all__ = ["TOPICS", "UnknownDerivation", "select"]
+
 # In an order in which each topic cites only earlier ones.
 TOPICS = (
     "ols",
@@ -25,7 +27,12 @@ TOPICS = (
 
 
 class UnknownDerivation(LanguageError):
-    """No built-in derivation has this name or prefix."""
+    """No built-in derivation has this name or prefix.
+
+    >>> select("rigde")
+    Traceback (most recent call last):
+    derive.library.UnknownDerivation: no built-in derivation is named 'rigde'; did you mean ridge?
+    """
 
 
 def is_name(word: str) -> bool:
@@ -34,7 +41,11 @@ def is_name(word: str) -> bool:
 
 
 def select(name: str = "") -> tuple[Derivation, ...]:
-    """The derivation with this name, or those of this topic, or all of them, in reading order."""
+    """The derivation with this name, or those of this topic, or all of them, in reading order.
+
+    >>> select("ols.excess_risk")[0].result
+    E[R(θ̂)] − σ² = σ²d/n
+    """
     if not name:
         return tuple(derivation for topic in TOPICS for derivation in _topic(topic))
     near = _topic(name.partition(".")[0]) if is_name(name) else select()

@@ -38,9 +38,12 @@ def export(
     force: bool = False,
     config: Config | None = None,
 ) -> str:
-    """The text of the file, which is also written if `to` names one. Raises `NotCertified`.
+    r"""The text of the file, which is also written if `to` names one. Raises `NotCertified`.
 
     A subject is a derivation, the name or prefix of built-in ones, or the path of a module or a document.
+
+    >>> r"\frac{\sigma^2}{n}" in export("ols.variance", format="markdown")
+    True
     """
     path, config = None if to is None else Path(to), config or Config()
     if path:
@@ -52,7 +55,11 @@ def export(
 
 
 def numpy_function(subject: Subject, chain: int | None = None) -> Callable[..., Array]:
-    """The right side of a certified result, or of one of its chains, counted from 1."""
+    """The right side of a certified result, or of one of its chains, counted from 1.
+
+    >>> float(numpy_function("ols.excess_risk")(sigma=2, d=3, n=100))
+    0.12
+    """
     from verify.export.functions import function_of
 
     results = _results([subject], Config())

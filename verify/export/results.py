@@ -26,7 +26,14 @@ NO_NAMES = (
 
 
 class NotCertified(ValueError):
-    """Some steps are not proved, so that their results cannot be exported."""
+    """Some steps are not proved, so that their results cannot be exported.
+
+    >>> from derive import Derivation
+    >>> from verify.export import export
+    >>> export(Derivation("wrong").start(1).equals(2))
+    Traceback (most recent call last):
+    verify.export.results.NotCertified: ...
+    """
 
     def __init__(self, steps: Sequence[Finding]) -> None:
         lines = (": ".join(filter(None, (where(s), s.verdict, step_in_text(s), s.message))) for s in steps)

@@ -30,6 +30,13 @@ _NESTED_SAMPLES = 8
 
 
 class Estimate(NamedTuple):
+    """What `monte_carlo` finds, for each entry of the term.
+
+    >>> mean, error = Estimate(np.array([1.0, 2.0]), np.array([0.1, 0.1]))
+    >>> mean + 2 * error
+    array([1.2, 2.2])
+    """
+
     mean: Array
     standard_error: Array
 
@@ -39,6 +46,10 @@ def evaluate(term: L.Term, values: Mapping[Any, ArrayLike]) -> Array:
 
     The keys of `values` are symbols, dimensions and indices, or their names. Dimensions that the
     arrays fix may be left out. No symbol is random here; `monte_carlo` estimates expectations.
+
+    >>> from derive import dimension, vector
+    >>> evaluate(vector("x", dimension("n")) / dimension("n"), {"x": [1, 3]})
+    array([0.5, 1.5])
     """
     space, arrays, positions = _bind(term, values, ())
     scope = Scope(space, FLOATS, arrays)
@@ -47,7 +58,12 @@ def evaluate(term: L.Term, values: Mapping[Any, ArrayLike]) -> Array:
 
 
 def as_function(term: L.Term) -> Callable[..., Array]:
-    """`as_function(X * theta)(X=..., theta=...)`."""
+    """`evaluate`, with the values as keyword arguments.
+
+    >>> from derive import scalar, vector
+    >>> as_function(scalar("lambda") * vector("x", 2))(lambda_=2, x=[1, 3])
+    array([2., 6.])
+    """
     return lambda **values: evaluate(term, values)
 
 
@@ -63,6 +79,11 @@ def monte_carlo(
 
     `noise[symbol](generator, shape)` returns an array of that shape, whose last two axes are the symbol's.
     An expectation that varies with the samples of an outer one takes a few fresh samples for each of them.
+
+    >>> from derive import E, scalar
+    >>> z = scalar("z")
+    >>> round(monte_carlo(E(z**4), {}, {z: np.random.Generator.standard_normal}).mean)
+    3
     """
     random = tuple(noise)
     space, arrays, positions = _bind(term, values, random)

@@ -18,7 +18,11 @@ __all__ = ["Page", "walk"]
 
 
 class Page(str):
-    """The HTML of a walkthrough. Jupyter shows it in a frame."""
+    """The HTML of a walkthrough. Jupyter shows it in a frame.
+
+    >>> Page("<p>" + "x" * 2000)
+    <a walkthrough of 2 kB>
+    """
 
     def _repr_html_(self) -> str:
         frame = 'sandbox="allow-scripts" style="width: 100%; height: 42em; border: 1px solid #8884"'
@@ -40,6 +44,9 @@ def walk(
 
     A subject is a derivation, the name or prefix of built-in ones, or the path of a module or a document.
     With `finer`, every step is split as finely as it can be, which is slower.
+
+    >>> "<title>Push" in walk("inverse.push_through", title="Push")
+    True
     """
     config = config or Config()
     if to is not None:

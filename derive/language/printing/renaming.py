@@ -24,7 +24,12 @@ _KERN = re.compile(r"\\m?kern\s*-?[\d.]+[a-z]{2}|\\(hspace|raisebox|scalebox)\{[
 
 @dataclass(frozen=True)
 class Notation:
-    """How a paper writes. Renaming `theta` to `beta` also renames θ̂ and θ⋆, unless they have an entry."""
+    r"""How a paper writes. Renaming `theta` to `beta` also renames θ̂ and θ⋆, unless they have an entry.
+
+    >>> from derive import latex, vector
+    >>> print(latex(vector("thetahat", 2).T, Notation({"theta": "beta"}, transpose="T")))
+    \hat{\beta}^T
+    """
 
     rename: Mapping[str, str] = field(default_factory=dict, hash=False)
     bold: bool = False  # vectors and matrices

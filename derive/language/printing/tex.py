@@ -105,9 +105,13 @@ def latex(
     wrap: Wrap | None = None,
     comment: bool = False,
 ) -> str:
-    """For math mode, or with `comment` for a `% verify:` comment, where the words of a statement are bare.
+    r"""For math mode, or with `comment` for a `% verify:` comment, where the words of a statement are bare.
 
     `wrap(term, printed)` may replace what is printed for each subterm, say to colour it.
+
+    >>> from derive import inv, matrix
+    >>> print(latex(inv(matrix("A", 2, 2).T)))
+    (A^\top)^{-1}
     """
     node = node if isinstance(node, Node) else L.as_term(node)
     printer = LatexPrinter(notation, wrap, comment=comment)

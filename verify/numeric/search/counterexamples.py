@@ -47,12 +47,23 @@ def describe(system: Subsystem, where: Scope, drawn: Sequence[L.Symbol]) -> dict
 
 
 def confirms(claim: L.Claim, values: Mapping[str, Any]) -> bool:
-    """Whether the values of a counterexample, as read from JSON, meet every statement and break the claim."""
+    """Whether the values of a counterexample, as read from JSON, meet every statement and break the claim.
+
+    >>> from derive import Claim, scalar
+    >>> a = scalar("a")
+    >>> confirms(Claim(a**2 >= a), {"a": "1/2"}), confirms(Claim(a**2 >= a), {"a": "2"})
+    (True, False)
+    """
     return reused(claim, values) is not None
 
 
 def reused(claim: L.Claim, values: Mapping[str, Any]) -> Counterexample | None:
-    """The values as a counterexample to this claim, if they are one. Other keys are ignored."""
+    """The values as a counterexample to this claim, if they are one. Other keys are ignored.
+
+    >>> from derive import Claim, scalar
+    >>> reused(Claim(scalar("a") > 1), {"a": "1/2", "b": "3"}).values
+    {'a': '1/2'}
+    """
     trial = Trial(claim)
     with precisely():
         try:
