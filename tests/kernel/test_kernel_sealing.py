@@ -195,7 +195,7 @@ class Imitation:
 def test_an_imitation_leaves_nothing_behind(function, real):
     expected = function(real)
     with Session():
-        with suppress(TypeError):
+        with suppress(TypeError, L.ShapeError):
             assert type(function(Imitation(real))) is not K.Polynomial
         assert function(real) == expected
         assert not is_accepted_as_trivial(D.symmetric(D.pinv(A + D.eye(n))))

@@ -131,7 +131,7 @@ def _by_cumulants(
     `taken` are the letters that it brings in, whose indices must stay free.
     """
     factors = [part for part in outer_letters(term) if part.random]
-    require(len(term.terms) == 1 and all(part == symbol for part in factors), "not a monomial in the symbol")
+    require(len(term) == 1 and all(part == symbol for part in factors), "not a monomial in the symbol")
     if len(factors) > most:
         raise TooLarge(f"the prover expands moments up to order {most}")
 

@@ -15,7 +15,7 @@ from fractions import Fraction
 from functools import reduce
 from hashlib import blake2b
 from json import JSONEncoder
-from operator import mul
+from operator import attrgetter, mul
 from types import MappingProxyType
 from typing import Any, cast, final
 
@@ -49,6 +49,7 @@ class Letter(Sealed, int):
     is_selector: bool
     _kind: _LetterKind
     _alone: Polynomial
+    _may_simplify: bool  # it is a vector or a selector, without which words multiply by concatenation
     __dict__ = cast(Any, property())  # a subclass of int cannot have slots, so make vars() fail
 
     def __repr__(self) -> str:
@@ -65,6 +66,7 @@ Monomial = tuple[Word, Word]  # the atoms, sorted, and the word
 Terms = dict[Monomial, Rational]
 
 _IDENTITY: Terms = {((), ()): 1}
+_transpose, _may_simplify = attrgetter("T"), attrgetter("_may_simplify")
 
 
 @final
@@ -77,7 +79,7 @@ class Polynomial(Sealed):
     _hash: int | None
 
     @property
-    def terms(self) -> Mapping[Monomial, Rational]:
+    def terms(self) -> MappingProxyType[Monomial, Rational]:
         return MappingProxyType(self._terms.copy())  # a copy, as a proxy's `==` hands out its dictionary
 
     def __eq__(self, other: object) -> bool:
@@ -88,8 +90,9 @@ class Polynomial(Sealed):
             _set_hash(self, value := hash(frozenset(self._terms.items())))
         return value
 
-    def __bool__(self) -> bool:
-        return bool(self._terms)
+    def __len__(self) -> int:
+        """The number of terms, so only the zero polynomial is false."""
+        return len(self._terms)
 
     def __repr__(self) -> str:
         parts = (" ".join(map(str, [c, *map(repr, a + word)])) for (a, word), c in self._terms.items())
@@ -105,23 +108,28 @@ class Polynomial(Sealed):
         return _polynomial(self.shape, {m: -c for m, c in self._terms.items()})
 
     def scaled(self, factor: Rational) -> Polynomial:
-        if (factor := tidy(factor)) == 1:
-            return self
+        if (factor := tidy(factor)) in (1, -1):
+            return self if factor == 1 else -self
         terms = {m: tidy(c * factor) for m, c in self._terms.items()} if factor else {}
         return _polynomial(self.shape, terms)
 
     def __mul__(self, other: Polynomial) -> Polynomial:
         if type(other) is not Polynomial:
             return NotImplemented
-        shape, left, right = product_shape(self.shape, other.shape), self._terms, other._terms
+        shape, left, right = self.shape, self._terms, other._terms
+        if (
+            not shape[1] == other.shape[0] == other.shape[1]
+        ):  # else the shape is kept, which is the usual case
+            shape = product_shape(shape, other.shape)
         if left == _IDENTITY or right == _IDENTITY:
-            return _polynomial(shape, right if left == _IDENTITY else left)
+            kept = other if left == _IDENTITY else self
+            return kept if kept.shape == shape else _polynomial(shape, kept._terms)
         if len(left) * len(right) > MAX_TERMS:
             raise TooLarge(f"multiplying out takes more than {MAX_TERMS} terms")
         terms: Terms = {}
         for (a, u), c in left.items():
             for (b, v), d in right.items():
-                for (extra, word), e in word_product(u, v) if u and v else ((((), u or v), 1),):
+                for (extra, word), e in word_product(u, v):
                     atoms = a + b + extra
                     monomial = tuple(sorted(atoms)) if len(atoms) > 1 else atoms, word
                     if value := terms.get(monomial, 0) + c * d * e:
@@ -137,7 +145,10 @@ class Polynomial(Sealed):
 
     @property
     def T(self) -> Polynomial:
-        return _polynomial(self.shape.T, {(a, flipped(word)): c for (a, word), c in self._terms.items()})
+        if (shape := self.shape) == SCALAR:
+            return self
+        terms = {(a, flipped(word)): c for (a, word), c in self._terms.items()}
+        return _polynomial(shape if shape[0] == shape[1] else shape.T, terms)
 
     def letters(self) -> Iterator[Letter]:
         for atoms, word in self._terms:
@@ -155,6 +166,8 @@ class Polynomial(Sealed):
 
     def linear(self, shape: Shape, image: Callable[[Polynomial], Polynomial]) -> Polynomial:
         """The linear map that takes each monomial to its `image`."""
+        if len(self._terms) == 1 and 1 in self._terms.values():
+            return total(shape, [image(self)])
         terms: Terms = {}
         shape = zero(shape).shape
         for monomial, c in self._terms.items():
@@ -221,6 +234,7 @@ def _letter(
     fields = {
         "kind": kind.name, "label": label, "arguments": arguments, "word": word, "base": new,
         "height": height, "is_selector": kind.contraction is not None, "_kind": kind,
+        "_may_simplify": kind.contraction is not None or ONE in shape,
         "leaves": frozenset().union(*[part.leaves for part in inside]),
         "random": frozenset().union(*[part.random for part in inside]),
         "demands": demands(*shape).union(*[p.demands for p in word], *[a.demands() for a in arguments]),
@@ -272,7 +286,7 @@ def tidy(number: Rational) -> Rational:
 
 def flipped(word: Word) -> Word:
     """The transposed word."""
-    return tuple([part.T for part in reversed(word)])
+    return tuple(map(_transpose, word[::-1]))
 
 
 def _added(terms: Terms, shape: Shape, part: Polynomial, factor: Rational) -> Terms:
@@ -290,11 +304,13 @@ def _added(terms: Terms, shape: Shape, part: Polynomial, factor: Rational) -> Te
 
 
 def total(shape: Shape, parts: Iterable[Polynomial]) -> Polynomial:
-    terms: Terms = {}
-    shape = zero(shape).shape
-    for part in parts:
-        _added(terms, shape, part, 1)
-    return _polynomial(shape, terms)
+    first, *others = [*parts] or [zero(shape)]
+    if type(first) is not Polynomial or first.shape != shape:
+        return zero(shape) + first  # which raises
+    terms = first._terms.copy() if others else {}
+    for part in others:
+        _added(terms, first.shape, part, 1)
+    return _polynomial(first.shape, terms) if others else first
 
 
 def product(*factors: Polynomial) -> Polynomial:
@@ -334,17 +350,32 @@ def _from_word(word: Word) -> Polynomial:
 def from_terms(shape: Shape, terms: Mapping[Monomial, Rational]) -> Polynomial:
     """Each monomial must be in normal form, and have the shape."""
     shape = zero(shape).shape
-    return _polynomial(shape, {_monomial(m, shape): c for m, given in terms.items() if (c := tidy(given))})
+    checked: Terms = {}
+    for monomial, c in terms.items():
+        if not _is_monomial(monomial, shape):
+            raise ShapeError(f"{monomial} is not a {shape} monomial in normal form")
+        if c := c if type(c) is int else tidy(c):
+            checked[monomial] = c
+    return _polynomial(shape, checked)
 
 
-@memoized(1 << 15)
-def _monomial(monomial: Monomial, shape: Shape) -> Monomial:
+def _is_monomial(monomial: Monomial, shape: Shape) -> bool:
+    """Whether it has the shape and is in normal form. Plain loops, as every rewriting ends here."""
     atoms, word = monomial
-    rows, cols = [part.shape.rows for part in word], [part.shape.cols for part in word]
-    is_word = [shape.rows, *cols] == [*rows, shape.cols] and len(junctions(word)) < 2
-    if not is_word or any(atom.shape != SCALAR for atom in atoms) or list(atoms) != sorted(atoms):
-        raise ShapeError(f"{monomial} is not a {shape} monomial in normal form")
-    return monomial
+    if type(monomial) is not tuple or type(atoms) is not tuple or type(word) is not tuple:
+        return False
+    size, cols = shape
+    ones, previous = int(size == ONE), 0
+    for part in word:
+        if type(part) is not Letter or part.shape.rows != size:
+            return False
+        size = part.shape.cols
+        ones += size == ONE
+    for atom in atoms:
+        if type(atom) is not Letter or atom.shape != SCALAR or atom < previous:
+            return False
+        previous = atom
+    return size == cols and ones < 2
 
 
 @memoized(1 << 10)
@@ -358,8 +389,11 @@ def from_size(size: Size) -> Polynomial:
 
 def junctions(word: Word) -> list[int]:
     """The places in a word, its ends included, where the size is 1. For xᵀAy they are 0 and 3."""
-    inner = [place for place, part in enumerate(word, 1) if part.shape.cols == ONE]
-    return [0, *inner] if word and word[0].shape.rows == ONE else inner
+    places = [0] if word and word[0].shape.rows == ONE else []
+    for place, part in enumerate(word, 1):
+        if part._may_simplify and part.shape.cols == ONE:
+            places.append(place)
+    return places
 
 
 def _contraction(left: Letter, right: Letter) -> Polynomial | None:
@@ -370,13 +404,19 @@ def _contraction(left: Letter, right: Letter) -> Polynomial | None:
     return None
 
 
-@memoized(1 << 16)
 def word_product(u: Word, v: Word) -> tuple[tuple[Monomial, Rational], ...]:
-    """The product of two words in normal form, as terms."""
-    word = u + v
-    if len(word) > MAX_LENGTH:
+    """The product of two words in normal form, as terms. Most products just join the words."""
+    if len(word := u + v) > MAX_LENGTH:
         raise TooLarge(f"a product has more than {MAX_LENGTH} factors")
-    if u and v and (value := _contraction(u[-1], v[0])) is not None:
+    if u and v and any(map(_may_simplify, v)) and any(map(_may_simplify, u)):
+        return _simplified_product(u, v)
+    return ((((), word), 1),)
+
+
+@memoized(1 << 16)
+def _simplified_product(u: Word, v: Word) -> tuple[tuple[Monomial, Rational], ...]:
+    word = u + v
+    if (value := _contraction(u[-1], v[0])) is not None:
         rest = word_product(u[:-1], v[1:]) if value else ()
         return tuple(((a + b, w), c * d) for (a, _), c in value._terms.items() for (b, w), d in rest)
     if len(places := junctions(word)) < 2:
@@ -400,7 +440,8 @@ def trace(matrix: Polynomial) -> Polynomial:
 
     def of_monomial(term: Polynomial) -> Polynomial:
         atoms, word = term.monomial
-        return from_word(atoms) * (_word_trace(word) if word else from_size(matrix.shape.rows))
+        traced = _word_trace(word) if word else from_size(matrix.shape.rows)
+        return from_word(atoms) * traced if atoms else traced
 
     return matrix if matrix.shape.is_scalar else matrix.linear(SCALAR, of_monomial)
 
@@ -430,7 +471,7 @@ def mapped(polynomial: Polynomial, image: Callable[[Letter], Polynomial | None])
 
     def of_monomial(term: Polynomial) -> Polynomial:
         atoms, word = term.monomial
-        return product(*map(of_letter, atoms), eye(term.shape.rows), *map(of_letter, word))
+        return product(*map(of_letter, atoms), *(map(of_letter, word) if word else [eye(term.shape.rows)]))
 
     return polynomial.linear(polynomial.shape, of_monomial)
 

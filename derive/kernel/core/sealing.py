@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from functools import wraps
 from inspect import CO_VARARGS, get_annotations
-from operator import call
+from itertools import repeat
+from operator import call, is_
 from types import UnionType
 from typing import Any, NoReturn, Self, TypeVar, cast, get_args, get_origin
 
@@ -90,6 +91,8 @@ def _tuple_test(*hints: Any) -> TypeTest:
     if hints[-1:] != (...,):
         return lambda v: type(v) is tuple and len(v) == len(tests) and all(map(call, tests, v))
     repeated, fixed = tests.pop(), len(tests)
+    if not fixed and issubclass(type(kind := hints[0]), type) and issubclass(kind, Sealed):
+        return lambda v: type(v) is tuple and all(map(is_, map(type, v), repeat(kind)))  # the same, faster
     if not fixed:
         return lambda v: type(v) is tuple and all(map(repeated, v))
     first = _tuple_test(*hints[:fixed])

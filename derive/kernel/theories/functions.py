@@ -24,6 +24,7 @@ from derive.kernel.core.polynomials import (
     eye,
     flipped,
     from_terms,
+    from_word,
     product,
     single,
     substituted,
@@ -62,6 +63,9 @@ def up_to_transpose(argument: Polynomial, make: Function) -> Polynomial:
 
 def content(polynomial: Polynomial) -> tuple[Rational, Word, Polynomial]:
     """The number and the atoms that factor out, and what is left, whose leading coefficient is 1."""
+    if len(polynomial) == 1:
+        (((atoms, word), number),) = polynomial.terms.items()
+        return number, atoms, from_word(word, polynomial.shape.rows)
     common = reduce(and_, (Counter(atoms) for atoms, _ in polynomial.terms))
     rest = {
         (tuple(sorted((Counter(atoms) - common).elements())), word): c

@@ -31,7 +31,7 @@ def _leading_of(atom: Letter, growing: Letter) -> tuple[int, Polynomial]:
         return 0, single(atom)
     if atom.kind == "pinv":
         degree, leading = _leading(atom.arguments[0], growing)
-        if len(leading.terms) == 1 and all(part.kind == "dimension" for part in leading.letters()):
+        if len(leading) == 1 and all(part.kind == "dimension" for part in leading.letters()):
             return -degree, pseudo_inverse(leading)
     raise Unsupported("the prover finds the limits of rational functions whose denominators plainly grow")
 

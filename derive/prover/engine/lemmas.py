@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from operator import attrgetter
 from typing import Any, cast
 
 from derive.kernel import (
@@ -22,26 +23,21 @@ from derive.language import Shape
 from derive.session import cached
 
 ONE = constant(1)
+_knowledge = attrgetter("knowledge")
 
 
 class Lemma:
     """Most lemmas lead nowhere, so the arguments may be a function that is called only for a certificate."""
 
-    __slots__ = ("_arguments", "_inference", "knowledge", "rule")
+    __slots__ = ("_arguments", "_inference", "knowledge", "rule", "sign", "value")
 
     def __init__(
         self, rule: str, arguments: tuple[Any, ...] | Callable[[], tuple[Any, ...]], knowledge: Knowledge
     ) -> None:
         self.rule, self._arguments, self.knowledge = rule, arguments, knowledge
         self._inference: Inference | None = None
-
-    @property
-    def value(self) -> Polynomial:
-        return cast(Proposition, self.knowledge).value
-
-    @property
-    def sign(self) -> str:
-        return cast(Proposition, self.knowledge).sign
+        if type(knowledge) is Proposition:  # a law has neither
+            self.sign, self.value = knowledge
 
     @property
     def is_strict(self) -> bool:
@@ -80,20 +76,31 @@ class Lemma:
         return Lemma("transposed", (self,), equation(self.value.T))
 
     def certificate(self) -> Inference:
+        """A loop, as a proof may be very deep."""
         pending = [self]
+
+        def inference_of(part: Lemma) -> Inference | None:
+            if part._inference is None:
+                pending.append(part)
+            return part._inference
+
         while pending:
-            lemma = pending[-1]
-            unwritten = [part for part in _lemmas_in(lemma.arguments) if part._inference is None]
-            pending += unwritten
-            if not unwritten and pending.pop()._inference is None:
-                lemma._inference = Inference(
-                    lemma.rule, _mapped(lemma.arguments, lambda part: part._inference)
-                )
+            if (lemma := pending[-1])._inference is None:
+                arguments = _replaced(lemma.arguments, inference_of)
+                if pending[-1] is not lemma:
+                    continue
+                lemma._inference = Inference(lemma.rule, arguments)
+            pending.pop()
         return cast(Inference, self._inference)
 
 
 def infer(rule: str, *arguments: Any) -> Lemma:
-    return Lemma(rule, arguments, AXIOMS[rule].conclusion(*_mapped(arguments, lambda lemma: lemma.knowledge)))
+    return Lemma(rule, arguments, AXIOMS[rule].conclusion(*_replaced(arguments, _knowledge)))
+
+
+# The same, for inferences that recur in every search for a sign. The arguments must be lemmas, numbers or
+# single terms: A + B equals B + A, and which of them came first must not decide the order of the result.
+infer_once = cached(1 << 12)(infer)
 
 
 def with_mean(lemma: Lemma) -> list[Lemma]:
@@ -119,15 +126,11 @@ def combined(shape: Shape, equations: Iterable[Lemma]) -> Lemma:
     return Lemma("combination", (*shape, *((ONE, lemma, ONE) for lemma in parts)), equation(value))
 
 
-def _lemmas_in(arguments: tuple[Any, ...]) -> Iterator[Lemma]:
-    for argument in arguments:
-        if isinstance(argument, Lemma):
-            yield argument
-        elif type(argument) is tuple:
-            yield from _lemmas_in(argument)
-
-
-def _mapped(argument: Any, change: Callable[[Lemma], Any]) -> Any:
-    if type(argument) is tuple:
-        return tuple([_mapped(part, change) for part in argument])
-    return change(argument) if isinstance(argument, Lemma) else argument
+def _replaced(arguments: tuple[Any, ...], change: Callable[[Lemma], Any]) -> tuple[Any, ...]:
+    """With `change` applied to each lemma, at any depth."""
+    return tuple(
+        [
+            change(a) if type(a) is Lemma else _replaced(a, change) if type(a) is tuple else a
+            for a in arguments
+        ]
+    )

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any
 
 from derive.kernel import Letter, Monomial, Polynomial, Word
-from derive.session import cached
+from derive.session import owned
 
 PLAIN = 4  # the weight of a symbol
 
@@ -16,10 +16,20 @@ Rank = tuple[int, Word, tuple[tuple[int, Letter], ...]]
 Order = Callable[[Monomial], Any]
 
 
-@cached(1 << 17)
 def rank(monomial: Monomial) -> Rank:
+    """The sort key: the weight of the word, then the word, then the atoms from the heaviest down."""
+    return _ranks()(monomial)
+
+
+def _rank(monomial: Monomial) -> Rank:
     atoms, word = monomial
-    return word_weight(word), word, tuple(sorted([(weight(atom), atom) for atom in atoms], reverse=True))
+    weigh = _weights()
+    return sum(map(weigh, word)), word, tuple(sorted(zip(map(weigh, atoms), atoms, strict=True))[::-1])
+
+
+# The sorts of a search call these caches directly, which is several times faster than through `cached`.
+_ranks = owned(lambda: lru_cache(1 << 17)(_rank))
+_weights = owned(lambda: lru_cache(1 << 16)(_weight))
 
 
 def eliminating(symbols: frozenset[Letter]) -> Order:
@@ -29,20 +39,23 @@ def eliminating(symbols: frozenset[Letter]) -> Order:
     def order(monomial: Monomial) -> tuple[int, Rank]:
         return sum(not symbols.isdisjoint(part.leaves) for part in chain(*monomial)), rank(monomial)
 
-    return order if symbols else rank
+    return order if symbols else _ranks()
 
 
 def leading(polynomial: Polynomial) -> Monomial:
-    return max(polynomial.terms, key=rank)
+    return max(polynomial.terms, key=_ranks())
 
 
 def word_weight(word: Word) -> int:
-    return sum(map(weight, word))
+    return sum(map(_weights(), word))
 
 
-@cached(1 << 16)
 def weight(part: Letter) -> int:
     """A function of a product outweighs the product of the functions: (AB)⁺ is heavier than B⁺A⁺."""
+    return _weights()(part)
+
+
+def _weight(part: Letter) -> int:
     if part.is_selector:
         return 1
     if part.word:

@@ -39,14 +39,10 @@ class Rule:
     lemma: Lemma
 
 
-class Use(NamedTuple):
-    """The term coefficient · atoms · left · (rule) · right."""
-
-    coefficient: Rational
-    atoms: Word
-    left: Word
-    rule: Rule
-    right: Word
+Match = tuple[
+    Word, Word, Rule, Word
+]  # a monomial as: other atoms, word before, a rule's left side, word after
+Use = tuple[Rational, Match]  # with the monomial's coefficient
 
 
 class Rewriting(NamedTuple):
@@ -75,7 +71,7 @@ class Rewriting(NamedTuple):
 
     def multiples(self, sign: int) -> Iterator[tuple[Polynomial, Lemma, Polynomial]]:
         rows, cols = self.start.shape
-        for c, atoms, left, rule, right in self.uses:
+        for c, (atoms, left, rule, right) in self.uses:
             shape = Shape(rows, rule.lemma.value.shape.rows if rule.word else cols)
             yield from_terms(shape, {(atoms, left): sign * c}), rule.lemma, from_word(right)
 
@@ -103,6 +99,7 @@ class RewriteSystem:
         self._pairs: list[_Overlap] = []
         self._paired = 0
         self._pairs_made = 0
+        self._normal_forms: dict[Polynomial, tuple[Rewriting, int]] = {}  # under today's rules, with the work
 
     def fork(self, budget: SearchBudget) -> RewriteSystem:
         other = copy(self)
@@ -113,35 +110,46 @@ class RewriteSystem:
         return self._index.get(part, ())
 
     def rewritten(self, polynomial: Polynomial) -> Rewriting:
-        """Rewrite the heaviest monomial that a rule applies to, until there is none."""
-        self.budget.spend(2)
-        todo = dict(polynomial.terms)
-        queue = sorted(todo, key=self._order)
+        """The normal form. One that is remembered counts the same work as it first did."""
+        if known := self._normal_forms.get(polynomial):
+            self.budget.spend(known[1])
+            return known[0]
+        before = self.budget.spent
+        rewriting = self._rewrite(polynomial)
+        self._normal_forms[polynomial] = rewriting, self.budget.spent - before
+        return rewriting
+
+    def _rewrite(self, polynomial: Polynomial) -> Rewriting:
+        """Rewrite the largest monomial that a rule applies to, until there is none."""
+        spend, order = self.budget.spend, self._order
+        spend(2)
+        todo = polynomial.terms.copy()
+        queue = sorted(todo, key=order) if len(todo) > 1 else [*todo]
         done: dict[Monomial, Rational] = {}
         uses: list[Use] = []
         while queue:
             monomial = queue.pop()
             if not (c := todo.pop(monomial, 0)):
                 continue
-            found = self._match(monomial)
-            self.budget.spend(1 + len(found[2].tail) if found else 1)
-            if found is None:
+            if (found := self._match(monomial)) is None:
+                spend(1)
                 done[monomial] = done.get(monomial, 0) + c
                 continue
-            uses.append(Use(c, *found))
             atoms, left, rule, right = found
+            spend(1 + len(rule.tail))
+            uses.append((c, found))
             for (own, word), d in rule.tail:
                 for (first, start), e in word_product(left, word):
                     for (second, whole), f in word_product(start, right):
                         new = tuple(sorted(atoms + own + first + second)), whole
                         if new not in todo:
-                            insort(queue, new, key=self._order)
+                            insort(queue, new, key=order)
                         todo[new] = todo.get(new, 0) + c * d * e * f
         rest = from_terms(polynomial.shape, done) if uses else polynomial
         return Rewriting(polynomial, rest, uses)
 
-    def _match(self, monomial: Monomial) -> tuple[Word, Word, Rule, Word] | None:
-        """The first rule that applies, as (other atoms, word before, rule, word after)."""
+    def _match(self, monomial: Monomial) -> Match | None:
+        """The first rule that applies."""
         atoms, word = monomial
         index = self._index
         for part in (None, *atoms):
@@ -174,7 +182,7 @@ class RewriteSystem:
         return max(lemma.value.terms, key=self._order)
 
     def _reduced(self, lemma: Lemma) -> Lemma:
-        return self.rewritten(lemma.value).applied_to(lemma)
+        return self._rewrite(lemma.value).applied_to(lemma)
 
     def _divided(self, lemma: Lemma) -> Lemma:
         """Free the leading monomial of scalars that are known not to be zero."""
@@ -190,6 +198,7 @@ class RewriteSystem:
         if not word and not lemma.value.shape.is_scalar:
             self._waiting.append(infer("traced", lemma))  # cI = 0 is a fact about the scalar c
             return
+        self._normal_forms.clear()
         c = lemma.value.terms[lead]
         lemma = lemma.scaled(c if c in (1, -1) else 1 / Fraction(c))
         rule = Rule(atoms, word, tuple((m, -c) for m, c in lemma.value.terms.items() if m != lead), lemma)
@@ -283,7 +292,9 @@ def _s_polynomial(first: Rule, second: Rule, offset: int) -> Lemma:
     """The difference between the two ways to rewrite the monomial in which the rules overlap."""
 
     def missing(rule: Rule, other: Rule) -> Polynomial:
-        return from_word(tuple((Counter(other.atoms) - Counter(rule.atoms)).elements()))
+        return (
+            from_word(tuple((Counter(other.atoms) - Counter(rule.atoms)).elements())) if other.atoms else ONE
+        )
 
     beyond = second.word[len(first.word) - offset :]
     one = first.lemma.times(missing(first, second), from_word(beyond))

@@ -95,7 +95,7 @@ class Search:
     def learn(self, lemma: Lemma | None) -> None:
         if lemma is None or (not lemma.value and not lemma.is_strict):
             return
-        self.budget.spend(len(lemma.value.terms))
+        self.budget.spend(len(lemma.value))
         self.letters.update(dict.fromkeys(part.base for part in lemma.value.letters()))
         if lemma.sign == "=":
             self.system.add(lemma)
@@ -135,13 +135,16 @@ class Search:
         if last in (_CLOSED, self._version(part)):
             return
         self.letters[part] = None
-        if last is None and (value := self._outright(part)):
-            self._explored[part] = _CLOSED
+        outright = self.tactics.outright.get(part.kind, ()) if last is None else ()
+        value = (
+            next((lemma for source in outright for lemma in source(self, part)), None) if outright else None
+        )
+        self._explored[part] = _CLOSED
+        if value:
             self.learn(value)
             return
-        self._explored[part] = _CLOSED
         try:
-            for inner in inside(part):
+            for inner in inside(part) if part.height else ():
                 self._explore(inner.base)
             sources = [*self.tactics.after_changes.get(part.kind, ())]
             if last is None:
@@ -159,10 +162,6 @@ class Search:
     def _version(self, part: Letter) -> int:
         """How many rules there have been that could change what is inside the letter."""
         return self.system.word_rules if part.word else len(self.system.history)
-
-    def _outright(self, part: Letter) -> Lemma | None:
-        sources = self.tactics.outright.get(part.kind, ())
-        return next(chain.from_iterable(source(self, part) for source in sources), None)
 
     def _instantiate(self, lemma: Lemma, indices: tuple[Letter, ...], new: Letter | None) -> None:
         """The fact at the known positions; with `new`, only where that one is among them."""
@@ -188,10 +187,13 @@ class Search:
 
     def within(self, polynomial: Polynomial, kind: str) -> list[Letter]:
         """The letters of one kind in the polynomial, at any depth, outer ones first."""
-        found = list(dict.fromkeys(part.base for part in polynomial.letters()))
-        for part in found:
-            found += [inner.base for inner in dict.fromkeys(inside(part)) if inner.base not in found]
-        return [part for part in dict.fromkeys(found) if part.kind == kind]
+        found = [part.base for part in polynomial.letters()]
+        seen: dict[Letter, None] = {}
+        for part in found:  # which grows
+            if part not in seen:
+                seen[part] = None
+                found += [inner.base for inner in inside(part)] if part.height else ()
+        return [part for part in seen if part.kind == kind]
 
     def known(self, kind: str) -> list[Letter]:
         """The letters of one kind that the search has met."""

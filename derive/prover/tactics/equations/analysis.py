@@ -60,7 +60,7 @@ def of_exp(search: Search, part: Letter) -> Iterator[Lemma | None]:
     monomial, c = next(iter(argument.terms.items()))
     term = from_terms(SCALAR, {monomial: c})
     step = from_terms(SCALAR, {monomial: Fraction(1, c.denominator) if c.denominator > 1 else 1})
-    if len(argument.terms) > 1:
+    if len(argument) > 1:
         yield infer("exp_sum", term, argument - term)
     elif c < 0:
         yield infer("exp_sum", term, -term)

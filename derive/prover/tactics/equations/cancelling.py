@@ -23,7 +23,7 @@ def by_cancelling(search: Search, goal: Polynomial, effort: int) -> Lemma | None
     choices += [(atom, True) for atom in atoms]
     for part, on_left in choices:
         matrix = pseudo_inverse(single(part))
-        if part.kind != "pinv" or len(matrix.terms) == 1 or not is_invertible(search, matrix):
+        if part.kind != "pinv" or len(matrix) == 1 or not is_invertible(search, matrix):
             continue
         product = matrix * goal if on_left else goal * matrix
         if lemma := search.vanishes(product, effort) or _cancelled_further(search, product):
@@ -52,7 +52,7 @@ def by_bounds(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
 
 def by_its_square(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
     """A real matrix with NᵀN = 0 is zero, and so is PN if P ≥ 0 and NᵀPN = 0."""
-    if len(goal.terms) > MAX_SQUARED_TERMS or not search.first_time("square", goal, effort):
+    if len(goal) > MAX_SQUARED_TERMS or not search.first_time("square", goal, effort):
         return None
     for side in dict.fromkeys((goal, goal.T)):
         square = side.T * side

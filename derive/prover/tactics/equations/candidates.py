@@ -99,7 +99,7 @@ def _of_kronecker(matrix: Polynomial) -> Iterator[Polynomial]:
 
 def kronecker_factors(matrix: Polynomial) -> Iterator[tuple[Polynomial, Polynomial]]:
     """A and B, if the matrix is written as A ⊗ B."""
-    if len(matrix.terms) != 1 or [part.kind for part in matrix.monomial[1]] != ["sum"]:
+    if len(matrix) != 1 or [part.kind for part in matrix.monomial[1]] != ["sum"]:
         return
     outside, (part,) = matrix.monomial
     body, indices = open_sum(part.base, ())

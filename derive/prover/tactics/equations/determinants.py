@@ -91,7 +91,7 @@ def regular_or_zero(search: Search, goal: Polynomial) -> Iterator[Lemma]:
         (matrix,) = det.arguments
         has_inverse = not wanted.isdisjoint(part.base for part in pseudo_inverse(matrix).letters())
         if search.first_time("regular or zero", det) and (
-            len(matrix.terms) == 1 or det in goal.letters() or has_inverse
+            len(matrix) == 1 or det in goal.letters() or has_inverse
         ):
             singular = infer("det_singular", matrix)
             yield from (singular, infer("traced", singular))
@@ -114,7 +114,7 @@ def of_products(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     """det A · det B = det AB, where multiplying out a sum may simplify it."""
     for atoms, _ in goal.terms:
         for first, second in combinations([atom.arguments[0] for atom in atoms if atom.kind == "det"], 2):
-            if first.shape == second.shape and max(len(first.terms), len(second.terms)) > 1:
+            if first.shape == second.shape and max(len(first), len(second)) > 1:
                 for left, right in ((first, second), (second, first), (first, second.T), (first.T, second)):
                     yield infer("det_product", left, right)
 
@@ -123,7 +123,7 @@ def updated(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
     """det(A + UV) = det A · det(I + VA⁻¹U), for each term A that is invertible."""
     for det in search.within(goal, "det") + search.known("det")[:MAX_DETERMINANTS]:
         (matrix,) = det.arguments
-        if len(matrix.terms) == 1 or not search.first_time("updated", det):
+        if len(matrix) == 1 or not search.first_time("updated", det):
             continue
         if selectors := partition_of(matrix):
             yield from _by_blocks(search, matrix, selectors)

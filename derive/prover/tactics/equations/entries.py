@@ -62,7 +62,7 @@ def blocks_of_rules(search: Search, goal: Polynomial) -> Iterator[Lemma]:
 def rewritten_inside(search: Search, sum_letter: Letter) -> Iterator[Lemma]:
     body, indices = open_sum(sum_letter, ())
     if (step := search.rewritten(body)).uses:
-        search.budget.spend(len(step.rest.terms) * len(indices) ** 2)
+        search.budget.spend(len(step.rest) * len(indices) ** 2)
         yield infer("summed", step.lemma, *indices)
     if any(part.kind == "sum" for part in outer_letters(body)):
         yield infer("summed", infer("merged", body), *indices)

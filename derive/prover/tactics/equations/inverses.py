@@ -58,7 +58,7 @@ def congruent(search: Search, inverse: Letter) -> Iterator[Lemma]:
     if inverse.T is not inverse and matrix.shape.is_square and (lemma := search.reduces(matrix.T - matrix)):
         yield infer("congruence", "pinv", matrix.T, lemma)
     step = search.rewritten(matrix)
-    if step.uses and (len(step.rest.terms) <= len(matrix.terms) or not is_invertible(search, matrix)):
+    if step.uses and (len(step.rest) <= len(matrix) or not is_invertible(search, matrix)):
         yield infer("congruence", "pinv", matrix, step.lemma)
 
 
@@ -79,10 +79,10 @@ def shown_invertible(search: Search, goal: Polynomial) -> Lemma | None:
 def full_rank(search: Search, inverse: Letter) -> Iterator[Lemma | None]:
     """A projection whose trace is zero is zero. This is what a stated rank says."""
     (matrix,) = inverse.arguments
-    is_settled = is_invertible(search, matrix) and not search.first_time("regular", inverse)
-    if matrix.shape.is_scalar or is_settled:
+    is_regular = is_invertible(search, matrix)
+    if matrix.shape.is_scalar or (is_regular and not search.first_time("regular", inverse)):
         return
-    for side in projections.of_matrix(matrix):
+    for side in () if is_regular else projections.of_matrix(matrix):
         if (traced := search.reduces(trace(side.value))) and search.normal(side.value):
             yield infer("vanishing", side.sign, -traced)
     if matrix.shape.is_square and (lemma := search.reduces(invertibility(matrix))):

@@ -235,7 +235,7 @@ def what_is_known(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     for moment in search.within(goal, "E"):
         core, *given = moment.arguments
         for known in given:
-            if len(known.terms) > 1 or known.monomial != single(next(known.letters())).monomial:
+            if len(known) > 1 or known.monomial != single(next(known.letters())).monomial:
                 yield infer("taken_out", known, constant(1), tuple(given))
                 if known.shape.is_column and core.shape.is_column:
                     yield infer("taken_out", known, core.T, tuple(given))

@@ -56,7 +56,7 @@ def _root_candidates(search: Search, matrix: Polynomial) -> Iterator[Polynomial]
         is_signed = signs.nonnegative(search, single(atom))
         pairs += [single(atom) if is_signed else root(single(atom) ** 2)] * (times // 2)
         odd += [single(atom)] * (times % 2)
-    word = rest.monomial[1] if len(rest.terms) == 1 else ()
+    word = rest.monomial[1] if len(rest) == 1 else ()
     half = word[: len(word) // 2]
     last = from_word(half) if word and word == half + half else _root_of_factor(rest)
     scale = outside.scaled(Fraction(1, number.denominator))

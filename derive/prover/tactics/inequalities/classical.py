@@ -152,10 +152,10 @@ def commuting_products(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     ]
     for first, second in islice(combinations(known, 2), MAX_PRODUCTS):
         p, q = first.value, second.value
-        if p.shape != q.shape or len(p.terms) * len(q.terms) > MAX_PRODUCTS:
+        if p.shape != q.shape or len(p) * len(q) > MAX_PRODUCTS:
             continue
         if p.shape.is_scalar:
-            if min(len(p.terms), len(q.terms)) > 1 or p.random():
+            if min(len(p), len(q)) > 1 or p.random():
                 yield from with_mean(infer("scaled", first, second))
         elif commute := search.reduces(p * q - q * p):
             moved = infer("root_commutes", first, first, q, commute).times(root(p))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 
@@ -18,7 +17,7 @@ from derive.kernel import (
     single,
 )
 from derive.language import ONE, Size
-from derive.prover.engine.lemmas import Lemma, combined, infer
+from derive.prover.engine.lemmas import Lemma, combined, infer, infer_once
 from derive.prover.engine.search import Search
 from derive.prover.tactics.equations.traces import cyclic_forms
 from derive.prover.tactics.inequalities.signs import (
@@ -110,7 +109,7 @@ class _Cone:
             return
         for lemma, own in self._sandwiches(word, size):
             if (quotient := self._quotient(atoms, own)) is not None:
-                yield from (infer("scaled", scalar, lemma) for scalar in self._scalars(quotient))
+                yield from (infer_once("scaled", scalar, lemma) for scalar in self._scalars(quotient))
 
     def _scalars(self, atoms: Word) -> Iterator[Lemma]:
         """Nonnegative scalars with this product of atoms as a term."""
@@ -121,17 +120,19 @@ class _Cone:
         ]
         for atom in dict.fromkeys(atoms):
             if atom.kind == "dimension":
-                sources.append((infer("dimension", atom.label), (atom,)))
+                sources.append((infer_once("dimension", atom.label), (atom,)))
             sources += [(lemma, (atom, *own)) for lemma, own in self._traces(atom)]
         for lemma, own in sources:
             if any(atom in atoms for atom in own) and (factor := self._product(self._quotient(atoms, own))):
-                yield infer("scaled", factor, lemma)
+                yield infer_once("scaled", factor, lemma)
 
     def _quotient(self, atoms: Word, divisor: Word) -> Word | None:
         """None unless what stays in the denominator is plainly positive."""
-        above, below = Counter(atoms), Counter(divisor)
-        quotient = list((above - below).elements())
-        for atom in (below - above).elements():
+        quotient = list(atoms)
+        denominator: list[Letter] = []
+        for atom in divisor:
+            (quotient.remove if atom in quotient else denominator.append)(atom)
+        for atom in denominator:
             sign = self.search.signs.get(single(atom)) or plain(self.search, single(atom))
             if (
                 not sign
@@ -148,7 +149,7 @@ class _Cone:
     def _traces(self, atom: Letter) -> Iterator[tuple[Lemma, Word]]:
         for word in cyclic_forms(atom) if atom.word else ():
             size = word[0].shape.rows
-            yield from ((infer("traced", lemma), own) for lemma, own in self._sandwiches(word, size))
+            yield from ((infer_once("traced", lemma), own) for lemma, own in self._sandwiches(word, size))
             if self.effort >= 2 and not junctions(word) and word[0].shape.is_square:
                 rests = list(self._sandwiches(word[1:], size))
                 if rests and (first := nonnegative(self.search, single(word[0]))):

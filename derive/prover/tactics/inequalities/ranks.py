@@ -77,7 +77,7 @@ def of_parts(search: Search, goal: Polynomial) -> Iterator[Lemma]:
             if right != eye(right.shape.rows) and left != eye(left.shape.rows):
                 yield from (_of_factor(left, right), _of_factor(right.T, left.T), _sylvester(left, right))
                 parts += [left, right]
-        if not splits and len(matrix.terms) > 1:
+        if not splits and len(matrix) > 1:
             first = terms_of(matrix)[0]
             yield _of_terms(first, matrix - first)
             parts += [first, matrix - first]

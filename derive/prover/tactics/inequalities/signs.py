@@ -6,12 +6,10 @@ classical inequalities, and 3 tries the squares of all short differences.
 
 from __future__ import annotations
 
-from collections import Counter
-
 from derive.kernel import Letter, Polynomial, Word, eye, open_sum, pseudo_inverse, root, single
 from derive.language import ONE, Size
 from derive.prover.engine.forms import sole_letter
-from derive.prover.engine.lemmas import Lemma, infer, nothing
+from derive.prover.engine.lemmas import Lemma, infer, infer_once, nothing
 from derive.prover.engine.search import Search
 
 MAX_FALLBACKS = 7  # inside one another
@@ -78,7 +76,7 @@ def nonzero(search: Search, matrix: Polynomial, effort: int = 0) -> Lemma | None
 
 
 def one(size: Size = ONE) -> Lemma:
-    return infer("positive_number", 1, size)
+    return infer_once("positive_number", 1, size)
 
 
 def square(factor: Polynomial) -> Lemma:
@@ -111,7 +109,7 @@ def plain(search: Search, goal: Polynomial) -> Lemma | None:
     if not goal:
         return infer("added", nothing(goal.shape))
     if (part := sole_letter(goal)) is None:
-        return _of_monomial(search, goal) if len(goal.terms) == 1 else None
+        return _of_monomial(search, goal) if len(goal) == 1 else None
     if part.base is not part:
         return restated(search, nonnegative(search, goal.T), goal)
     match part.kind:
@@ -146,14 +144,15 @@ def _of_monomial(search: Search, term: Polynomial) -> Lemma | None:
 
 def of_product(search: Search, atoms: Word, *, strictly: bool) -> Lemma | None:
     lemma = one()
-    for atom, times in Counter(atoms).items():
+    for atom in dict.fromkeys(atoms):
+        times = atoms.count(atom)
         sign = nonnegative(search, single(atom), strictly=strictly)
         if not sign and times % 2:
             return None
         if not sign or (strictly and not sign.is_strict and not times % 2):
             sign, times = sandwiched(search, one(), (atom,), strictly=strictly), times // 2
         for _ in range(times):
-            lemma = infer("scaled", lemma, sign)
+            lemma = infer_once("scaled", lemma, sign)
     return lemma
 
 
@@ -170,7 +169,7 @@ def sandwiched(search: Search, lemma: Lemma, outer: Word, *, strictly: bool, eff
             ):
                 strict = infer("strict_sandwich", lemma, factor, inverse, unit)
                 break
-        lemma = strict or infer("sandwich", lemma, factor)
+        lemma = strict or infer_once("sandwich", lemma, factor)
     return lemma
 
 

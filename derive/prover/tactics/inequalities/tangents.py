@@ -38,7 +38,7 @@ def _products(matrices: list[Polynomial]) -> Iterator[tuple[Polynomial, Polynomi
         if a.shape == b.shape:
             yield pseudo_inverse(a), b
     for matrix in matrices:
-        for (atoms, word), c in matrix.terms.items() if len(matrix.terms) == 1 else ():
+        for (atoms, word), c in matrix.terms.items() if len(matrix) == 1 else ():
             if len(word) > 1 and word[0].shape.is_square:
                 yield single(word[0]), (from_word(atoms) * from_word(word[1:])).scaled(c)
 

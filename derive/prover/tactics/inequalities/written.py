@@ -101,7 +101,7 @@ def _sandwich(search: Search, factors: list[Polynomial]) -> Lemma | None:
     is_chain = all(a.shape.cols == b.shape.rows for a, b in pairwise(factors))
     for start in range(len(factors) - 1, 0, -1) if is_chain and len(factors) <= MAX_FACTORS else ():
         left = product(*factors[:start]).T
-        for end in range(start, len(factors)) if len(left.terms) > 1 else ():
+        for end in range(start, len(factors)) if len(left) > 1 else ():
             if left == product(*factors[end:]):
                 if start == end:
                     return signs.square(left)
