@@ -19,8 +19,8 @@ RANGES = {"seed": (0, 2**32 - 1), "examples": (1, 100_000), "jobs": (1, 1024)}
 class Criteria:
     """What passes. By default that is a proof, with or without provisos."""
 
-    strict: bool = False  # an open proviso does not
-    accept_tested: bool = False  # a step that held in every example does
+    strict: bool = False  # a proof with an open proviso does not pass
+    accept_tested: bool = False  # a step that held in every example passes
 
 
 @dataclass(frozen=True)

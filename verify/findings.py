@@ -102,19 +102,19 @@ class Finding:
     guesses: tuple[Declaration, ...] = ()  # the unproved lines and other guesses that the verdict rests on
     wanted: tuple[str, ...] = ()  # `verify:` statements that together would decide the step
     wanted_at: Place | None = None  # the line before which they go: where its display starts
-    is_markdown: bool = False  # its document is, and so takes comments as in HTML
+    is_markdown: bool = False  # so comments are written `<!-- … -->`
     labels: tuple[str, ...] = ()  # of its row, or else of its display
     chain: Place | None = None  # of the first sign in its chain
     counterexample: Counterexample | None = None
     examples: int = 0
     residual: float | None = None
 
-    cause: str = ""  # the same words for all unchecked steps that one fix would free; else `message` serves
+    cause: str = ""  # groups the unchecked steps that one fix would decide; by default `message`
     help: str = ""  # what the author could add or change
     repairs: tuple[str, ...] = ()  # checked ways to make the step true: a statement to add, or a new step
     advice: tuple[str, ...] = ()  # each repair in words
     answer: str = ""  # the closed form that `= ?` asked for
-    echo: bool = False  # it fails only through the mistake that the finding before it reports
+    echo: bool = False  # it fails only because of the mistake in the previous finding
 
     @property
     def home(self) -> str:
@@ -143,7 +143,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class Problem:
-    """Trouble that belongs to no step. An error is input that could not be read; the rest are warnings."""
+    """An error or a warning that belongs to no step, such as a file that cannot be read."""
 
     file: str
     message: str
@@ -213,7 +213,7 @@ class Pending:
 
 
 class Agenda(_Collection[Pending]):
-    """What has been read and not yet judged."""
+    """The steps that have been read and are still to be judged."""
 
     def judged(self, settings: Settings, advance: Advance = lambda share: None) -> Report:
         findings = []

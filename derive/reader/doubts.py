@@ -1,4 +1,4 @@
-"""Uncertainty about what the author means. It is made where it arises, and `verify.policy` weighs it."""
+"""Uncertainty about what the author means. `verify.policy` weakens a verdict by its doubts."""
 
 from enum import Enum, auto
 from typing import NamedTuple
@@ -7,17 +7,17 @@ from derive.reader.tokens import Span
 
 
 class DoubtKind(Enum):
-    """Each comment says what is left of a proof, and then of a counterexample."""
+    """In brackets: what a proof is reported as under this doubt, and what a counterexample is."""
 
-    # More may be known of a symbol than was read, as of an undeclared one. Proved; at most suspect.
+    # The text may say more about a symbol than was read (proved; at most suspect).
     GAP = auto()
-    # An unproved line, or a shape from convention. Follows; at most suspect.
+    # An unproved line or a conventional shape was assumed (follows; at most suspect).
     GUESS = auto()
-    # A less usual reading, such as `A + λ` for `A + λI`. Follows; refuted.
+    # A less usual reading was taken, such as `A + λI` for `A + λ` (follows; refuted).
     UNUSUAL = auto()
-    # The formula may say something else, which a proof would cover too. Proved; nothing.
+    # The formula may mean something weaker (proved; unchecked).
     AMBIGUITY = auto()
-    # The formula may say something else altogether. Nothing; nothing.
+    # The formula may mean something else altogether (unchecked; unchecked).
     MISREADING = auto()
 
 

@@ -1,4 +1,4 @@
-"""Lets whoever asks for a reading count its work, and stop it."""
+"""A hook through which the caller counts the work of reading, and can stop it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ _meter: ContextVar[Callable[[int], None] | None] = ContextVar("meter", default=N
 
 @contextmanager
 def metered(spend: Callable[[int], None]) -> Iterator[None]:
-    """`spend` is told of the parts of formulas as they are read, and may raise."""
+    """Call `spend` with the number of syntax nodes as they are read. It may raise to stop the reading."""
     token = _meter.set(spend)
     try:
         yield

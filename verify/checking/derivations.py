@@ -32,13 +32,12 @@ _LIBRARY = os.path.dirname(library.__file__) + os.sep
 def agenda_of(
     name: str, steps: Sequence[Step], pitfalls: Sequence[Pitfall], module: str | None = None
 ) -> Agenda:
-    """`module` is the path that the user gave, which is how that file is then named."""
+    """The agenda of a derivation. `module` is the path as the user typed it, used to name that file."""
 
     def pending(find: Callable[[Settings], Finding], reason: str, origin: Origin | None) -> Pending:
         place = origin and place_of(origin, _file_name(origin.file, module))
         return Pending(
-            place,
-            lambda settings: replace(find(settings), place=place, derivation=name, reason=reason),
+            place, lambda settings: replace(find(settings), place=place, derivation=name, reason=reason)
         )
 
     return Agenda(
@@ -111,7 +110,7 @@ def is_built_in(origin: Origin | None) -> bool:
 
 
 def _file_name(file: str, module: str | None) -> str:
-    """A module of the library has the same name wherever it is installed."""
+    """The file's name in reports. A library module's does not depend on where it is installed."""
     if module and os.path.abspath(module) == file:
         return module
     if file.startswith(_LIBRARY):

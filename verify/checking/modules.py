@@ -29,7 +29,7 @@ class Loaded(NamedTuple):
 
 
 def load_module(path: str) -> Loaded:
-    """Whatever goes wrong in the module is on the agenda, and is not raised."""
+    """Run the module. An error in it is returned as a problem on the agenda, and is not raised."""
     file = os.path.abspath(path)
     gatherer = Gatherer(path)
     linecache.checkcache()
@@ -45,7 +45,7 @@ def load_module(path: str) -> Loaded:
 
 
 class Gatherer:
-    """Takes the values of one module in turn, and each step only the first time that it comes."""
+    """Collects the claims and derivations among a module's values, each step only once."""
 
     def __init__(self, path: str | None = None) -> None:
         self.derivations: dict[str, Derivation] = {}  # the last of each name
@@ -53,7 +53,7 @@ class Gatherer:
         self._seen: dict[int, object] = {}
 
     def gather(self, name: str, value: object, *, built_in: bool = False) -> Agenda:
-        """A claim, a derivation or a list of them. The library's count only if `built_in` says so."""
+        """The agenda of a claim, a derivation or a list of them. Library derivations need `built_in`."""
         agendas = []
         for item in value if isinstance(value, list | tuple) else [value]:
             if isinstance(item, Claim) and self._unseen([item]):
@@ -76,7 +76,7 @@ class Gatherer:
         return place_of(Origin(file, lines[-1]), self._path) if lines else Place(self._path, 1)
 
     def _unseen(self, parts: Sequence[T]) -> tuple[T, ...]:
-        """A derivation that was extended under another name shares its first steps with that one."""
+        """The parts not yet collected. An extended derivation shares its first steps with the original."""
         fresh = tuple(part for part in parts if id(part) not in self._seen)
         self._seen.update((id(part), part) for part in fresh)
         return fresh
@@ -84,7 +84,7 @@ class Gatherer:
 
 @contextmanager
 def _as_script(folder: Path) -> Iterator[list[str]]:
-    """Let a module import its neighbours, and leave no trace of them on disk or in this process."""
+    """Let a module import the files beside it. Writes no bytecode, and unloads them afterwards."""
     neighbours: list[str] = []
     loaded, search_path, no_bytecode = set(sys.modules), sys.path[:], sys.dont_write_bytecode
     sys.path.insert(0, str(folder))

@@ -45,7 +45,7 @@ class Section:
 
 
 def targets_for(subjects: Iterable[Subject], config: Config) -> list[Target]:
-    """Derivations as they are, and names and paths as the command takes them."""
+    """The targets for derivations, and for names and paths as on the command line."""
     return [
         target
         for subject in subjects

@@ -47,7 +47,7 @@ class Module:
 
 @dataclass(frozen=True)
 class InMemory:
-    """A derivation that is already built: one of the library, or one that was handed to us."""
+    """A derivation that is already built: from the library, or passed by the caller."""
 
     derivation: Derivation
 
@@ -61,7 +61,7 @@ class InMemory:
 
 @dataclass(frozen=True)
 class MissingTarget:
-    """A name that stands for nothing. It is reported in its turn, so that it stops no other target."""
+    """A name that matches nothing. It is reported with the others, and does not stop them."""
 
     name: str
     message: str = "there is no such file"

@@ -78,7 +78,7 @@ def _run(arguments: Sequence[str]) -> int:
 
 
 def _drop_unwritten_output() -> None:
-    """Or else Python would try to write it again on the way out, and print that failure."""
+    """Discard buffered output, or Python would try to write it again at exit and print an error."""
     try:
         sys.stdout.flush()
     except OSError:

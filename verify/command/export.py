@@ -103,7 +103,7 @@ def _notation(options: Namespace) -> Notation:
 
 
 def _list_names(results: Sequence[ExportedResult], stream: TextIO) -> None:
-    """Those from documents, each with its formula in the document's notation."""
+    """Print the name and formula of each result that comes from a document's label."""
     from derive.language.printing import text
 
     labelled = [result for result in results if result.is_labelled]

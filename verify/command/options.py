@@ -59,7 +59,7 @@ def targets_of(paths: Sequence[str], options: Namespace, config: Config) -> list
 
 
 def _standard_input() -> str:
-    """No more than the reader needs to see that it is too long."""
+    """Standard input, up to one character past the size limit."""
     from derive.reader import limits
 
     try:

@@ -15,7 +15,7 @@ from verify.config import Config
 from verify.errors import UsageError
 from verify.export import markdown, tex
 from verify.export.results import NO_NAMES, ExportedResult, NotCertified, certified
-from verify.export.wording import Author
+from verify.export.wording import Typesetter
 from verify.reports import files
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def format_of(path: Path | None) -> Format:
 
 
 def absent(notation: Notation, results: Sequence[ExportedResult]) -> list[str]:
-    """The letters that the notation renames, and that no result has."""
+    """The letters that the notation renames but that occur in no result."""
     parts = [part for result in results for statement in result.statements for part in statement.parts]
     names = {name for _, name in names_in(parts)}
     alone = {old: Notation({old: new}) for old, new in notation.rename.items() if old != new}
@@ -91,11 +91,11 @@ def rendered(
     render = {"latex": tex.render, "markdown": markdown.render}.get(format)
     if render is None:
         raise UsageError(f"the format must be latex or markdown, not {format!r}")
-    author = Author(notation or Notation(), width)
+    typesetter = Typesetter(notation or Notation(), width)
     try:
         for result in results:
-            author.notation.require_faithful(*result.statements)
-        return render(results, author)
+            typesetter.notation.require_faithful(*result.statements)
+        return render(results, typesetter)
     except LanguageError as error:
         raise UsageError(str(error)) from None
 

@@ -1,4 +1,4 @@
-"""Breaking a formula of ours into lines, where an author would. Widths are estimates, in ems."""
+"""Breaking a printed formula into lines, where an author would. Widths are estimates, in ems."""
 
 from __future__ import annotations
 
@@ -107,7 +107,7 @@ def _is_paired(line: str) -> bool:
 
 
 def _sized_by_hand(line: str) -> str:
-    r"""\left and \right cannot stand on different lines."""
+    r"""Replace \left and \right by fixed sizes, since a pair cannot span two lines."""
     line = re.sub(r"\\left(?![A-Za-z])", r"\\Bigl", line.replace(r"\left. ", ""))
     return re.sub(r"\\right(?![A-Za-z])", r"\\Bigr", line)
 

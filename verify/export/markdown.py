@@ -5,37 +5,39 @@ from collections.abc import Iterator, Sequence
 
 from derive.language.printing import latex_prose
 from verify.export.results import ExportedResult
-from verify.export.wording import METHOD, Author
+from verify.export.wording import METHOD, Typesetter
 from verify.reports.files import mark
 from verify.reports.terminal import printable
 
 
-def render(results: Sequence[ExportedResult], author: Author) -> str:
+def render(results: Sequence[ExportedResult], typesetter: Typesetter) -> str:
     blocks = [
         f"<!-- {mark('export')}. Do not edit it; export again. -->",
-        *(block for result in results for block in _result(result, author)),
+        *(block for result in results for block in _result(result, typesetter)),
         "## What was verified, and how",
         METHOD,
-        "\n".join(f"- `{result.name}`: {author.account(result)}" for result in results),
+        "\n".join(f"- `{result.name}`: {typesetter.account(result)}" for result in results),
     ]
     return "\n\n".join(blocks) + "\n"
 
 
-def _result(result: ExportedResult, author: Author) -> Iterator[str]:
+def _result(result: ExportedResult, typesetter: Typesetter) -> Iterator[str]:
     yield f"## {_prose(result.title or result.name)}"
-    yield f"**Result** (`{result.name}`)**.** ${author.formula(result)}$"
+    yield f"**Result** (`{result.name}`)**.** ${typesetter.formula(result)}$"
     if result.named:
-        yield f"**Symbols.** {author.definitions(result)}."
-    yield f"**Rests on:** {author.hypotheses(result)}."
+        yield f"**Symbols.** {typesetter.definitions(result)}."
+    yield f"**Rests on:** {typesetter.hypotheses(result)}."
 
     def reason(words: str) -> str:
-        text = author.reason(words, result, _in_formula)
+        text = typesetter.reason(words, result, _in_formula)
         return text and rf"&& \text{{({text})}}"
 
     for part in result.parts:
-        yield "\n".join(f"<!-- verify: {statement} -->" for statement in (*author.statements(part), "claim"))
-        yield f"$$\n\\begin{{aligned}}\n{author.rows(part.chain, reason)}\n\\end{{aligned}}\n$$"
-        if caveat := author.caveat(result.caveats(part)):
+        yield "\n".join(
+            f"<!-- verify: {statement} -->" for statement in (*typesetter.statements(part), "claim")
+        )
+        yield f"$$\n\\begin{{aligned}}\n{typesetter.rows(part.chain, reason)}\n\\end{{aligned}}\n$$"
+        if caveat := typesetter.caveat(result.caveats(part)):
             yield caveat
 
 

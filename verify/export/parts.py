@@ -29,7 +29,7 @@ class JudgedChain:
 
 
 def part_of(steps: Sequence[Step], settings: Settings) -> JudgedChain:
-    """Raises `LanguageError` unless the chain can be printed so that it says what was proved."""
+    """Judge a chain, and drop the hypotheses that it does not need. Raises `LanguageError` if unprintable."""
     setting = tuple(dict.fromkeys(statement for step in steps for statement in step.claim.given))
     proofs = [judge(step.claim, settings) for step in steps]
     used = [statement for statement in setting if any(statement in proof.uses for proof in proofs)]
@@ -63,7 +63,7 @@ def part_of(steps: Sequence[Step], settings: Settings) -> JudgedChain:
 
 
 def distinct(provisos: Iterable[Statement]) -> tuple[Statement, ...]:
-    """Each once, and none that the others imply: of A, B and AB, only A and B need be called invertible."""
+    """The provisos without those that the others imply: A and B invertible make AB invertible."""
     kept = list({text(proviso): proviso for proviso in provisos}.values())
     plain = [p for p in kept if not any(isinstance(part, L.Index | L.Moment) for part in p.parts)]
     for proviso in sorted(plain, key=lambda proviso: -len(proviso.parts)):
@@ -77,7 +77,7 @@ def distinct(provisos: Iterable[Statement]) -> tuple[Statement, ...]:
 
 
 def _may_hold(chain: Chain, open_provisos: Container[Statement]) -> bool:
-    """A cheap look, since most hypotheses are needed."""
+    """A quick numeric screen, which usually shows that the dropped hypothesis is needed."""
     needed = dict.fromkeys(p for step in chain.steps for p in step.claim.provisos if p not in open_provisos)
     claims = (*(Claim(proviso, chain.given) for proviso in needed), *(step.claim for step in chain.steps))
     return not any(glance(claim) is False for claim in claims)
@@ -86,7 +86,7 @@ def _may_hold(chain: Chain, open_provisos: Container[Statement]) -> bool:
 def _random_symbols_that_matter(
     statements: Sequence[Statement], setting: tuple[Statement, ...]
 ) -> list[Statement]:
-    """Without a moment or a law, it makes no difference what is random."""
+    """The `Random` statements to keep. None are needed if no moment or law occurs."""
     kinds = L.Moment | L.Random | L.Gaussian | L.GaussianRows | L.Independent
     if not any(isinstance(part, kinds) for statement in statements for part in statement.parts):
         return []

@@ -43,7 +43,7 @@ class NotCertified(ValueError):
 
 @dataclass(frozen=True)
 class ExportedResult:
-    """What the last part of a derivation shows, or what all the parts under a document's label show."""
+    """A named result: the last chain of a derivation, or all the chains under a document's label."""
 
     name: str
     title: str
@@ -90,7 +90,7 @@ class ExportedResult:
 
 
 def certified(sections: Sequence[Section], settings: Settings) -> tuple[list[ExportedResult], list[Finding]]:
-    """The results that are proved, and the steps that keep the others out or that are wrong."""
+    """The proved results, and the steps that are wrong or that keep a result from being exported."""
     results: list[ExportedResult] = []
     unproved: list[Finding] = []
     for section in sections:
@@ -130,7 +130,7 @@ def _unfit(step: Finding, message: str) -> Finding:
 
 
 def _labelled(document: Section) -> Iterator[tuple[str, Sequence[Run]]]:
-    """A label names each chain that it is on, from its start to that row. Definitions are left out."""
+    """The runs under each label: from the start of its chain to its row, without definitions."""
     chains: dict[Place | None, list[Finding]] = {}
     for step in document.steps:
         chains.setdefault(step.chain, []).append(step)
@@ -149,7 +149,7 @@ def _labelled(document: Section) -> Iterator[tuple[str, Sequence[Run]]]:
 
 
 def _with_a_result(run: Run) -> Iterator[Run]:
-    """The run, cut wherever its two ends would no longer be related: at a turn, or a change of reading."""
+    """Split the run where its ends would no longer be related: at ≤ followed by ≥, or a changed reading."""
     links = [link for link in map(relation_of, run) if link is not None]
     start = 0
     for position in range(1, len(links) if len(links) == len(run) else 0):

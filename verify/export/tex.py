@@ -8,7 +8,7 @@ from derive.language.printing import latex_prose
 from derive.reader.unicode import CLUSTER, to_latex
 from verify.export.parts import JudgedChain
 from verify.export.results import ExportedResult
-from verify.export.wording import METHOD, Author
+from verify.export.wording import METHOD, Typesetter
 from verify.reports.files import mark
 from verify.reports.terminal import printable
 
@@ -70,32 +70,32 @@ _MACROS = r"""\ifdefined\verifieduse\else
 """.replace("METHOD", METHOD.replace(". ", ".\n    ").replace(": ", ":\n    "))
 
 
-def render(results: Sequence[ExportedResult], author: Author) -> str:
-    blocks = ("\n".join(_result(result, author)) + "\n" for result in results)
+def render(results: Sequence[ExportedResult], typesetter: Typesetter) -> str:
+    blocks = ("\n".join(_result(result, typesetter)) + "\n" for result in results)
     return "\n".join([_HEAD + _MACROS, *blocks, "% verify: reset\n"])
 
 
-def _result(result: ExportedResult, author: Author) -> Iterator[str]:
+def _result(result: ExportedResult, typesetter: Typesetter) -> Iterator[str]:
     yield f"% {result.name}" + (f" ({printable(result.title)})" if result.title else "")
     yield rf"\verified{'label' if result.is_labelled else 'name'}{{{result.name}}}"
     for each in result.numbered:
-        yield _set("chain", each, _displays(each, author))
-        yield _set("derivation", each, _chain(each) + _provided(author, each.provided))
-    chains = (_chain(each) + _provided(author, result.caveats(*each.parts)) for each in result.numbered)
-    steps = "\nNext,\n".join(chains) or _displays(result, author)
-    yield _set("derivation", result, steps + _provided(author, result.provided))
+        yield _set("chain", each, _displays(each, typesetter))
+        yield _set("derivation", each, _chain(each) + _provided(typesetter, each.provided))
+    chains = (_chain(each) + _provided(typesetter, result.caveats(*each.parts)) for each in result.numbered)
+    steps = "\nNext,\n".join(chains) or _displays(result, typesetter)
+    yield _set("derivation", result, steps + _provided(typesetter, result.provided))
     for each in (*result.numbered, result):
-        formula = author.formula(each).replace(r",\ ", r",\allowbreak\ ")
+        formula = typesetter.formula(each).replace(r",\ ", r",\allowbreak\ ")
         yield _set("result", each, rf"\ensuremath{{{formula}}}")
-        yield _set("hypotheses", each, author.hypotheses(each))
-        yield _set("definitions", each, author.definitions(each))
+        yield _set("hypotheses", each, typesetter.hypotheses(each))
+        yield _set("definitions", each, typesetter.definitions(each))
     title = f"{_prose(result.title)}: " if result.title else ""
     label = rf"\item[\normalfont\ttfamily\detokenize{{{result.name}}}]"
-    yield rf"\verifieditem{{{label} {title}\verifiedresult{{{result.name}}}. {author.account(result)}}}"
+    yield rf"\verifieditem{{{label} {title}\verifiedresult{{{result.name}}}. {typesetter.account(result)}}}"
 
 
 def _set(kind: str, result: ExportedResult, body: str) -> str:
-    """Through a token register: `verify check` would pass over the body of a macro, and it reads this."""
+    """Store a body through a token register. `verify check` reads that, but skips a macro's body."""
     return rf"\verifiedtext{{{body}}}\verifiedas{{{kind}}}{{{result.name}}}"
 
 
@@ -103,26 +103,28 @@ def _chain(result: ExportedResult) -> str:
     return rf"\verifieduse{{chain}}{{{result.name}}}"
 
 
-def _displays(result: ExportedResult, author: Author) -> str:
+def _displays(result: ExportedResult, typesetter: Typesetter) -> str:
     def reason(words: str) -> str:
-        """A tag, since amsmath moves that to a line of its own if the formula leaves it no room."""
-        if not (said := author.reason(words, result, _prose)):
+        """The reason as a tag, which amsmath moves to its own line if the formula leaves no room."""
+        if not (said := typesetter.reason(words, result, _prose)):
             return ""
         text = rf"\footnotesize({said})"
-        is_long = len(words) > _LETTERS_PER_EM * (author.width - 4)
+        is_long = len(words) > _LETTERS_PER_EM * (typesetter.width - 4)
         return (
             rf"\tag*{{\parbox[t]{{.8\linewidth}}{{\raggedleft{text}}}}}" if is_long else rf"\tag*{{{text}}}"
         )
 
     def display(part: JudgedChain) -> str:
-        comments = "".join(f"% verify: {statement}\n" for statement in (*author.statements(part), "claim"))
-        return f"%\n{comments}\\begin{{align*}}\n{author.rows(part.chain, reason)}\n\\end{{align*}}"
+        comments = "".join(
+            f"% verify: {statement}\n" for statement in (*typesetter.statements(part), "claim")
+        )
+        return f"%\n{comments}\\begin{{align*}}\n{typesetter.rows(part.chain, reason)}\n\\end{{align*}}"
 
     return "\nand".join(map(display, result.parts))
 
 
-def _provided(author: Author, statements: Sequence[Statement]) -> str:
-    return f"\n{author.caveat(statements)}".rstrip()
+def _provided(typesetter: Typesetter, statements: Sequence[Statement]) -> str:
+    return f"\n{typesetter.caveat(statements)}".rstrip()
 
 
 def _prose(words: str) -> str:

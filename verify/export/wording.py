@@ -28,14 +28,14 @@ _WORDS = re.compile(r"\\text\{( [a-z. ]+|[a-z ]+ )\}")
 
 
 @dataclass(frozen=True)
-class Author:
+class Typesetter:
     """Writes in one notation, for a column that is `width` ems wide."""
 
     notation: Notation
     width: float
 
     def formula(self, result: ExportedResult) -> str:
-        """An open proviso is part of the formula, so that it cannot be left behind."""
+        """The result's formula, with its open provisos so that they cannot be quoted apart."""
         formula = r", \quad ".join(latex(part.chain.result, self.notation) for part in result.shown)
         return with_provisos(formula, [latex(proviso, self.notation) for proviso in result.provided])
 
@@ -48,7 +48,7 @@ class Author:
         return _joined([_in_prose(definition(part, self.notation)) for part in result.named])
 
     def statements(self, part: JudgedChain) -> tuple[str, ...]:
-        """Under these the chain reads back as it was proved."""
+        """The `verify:` statements under which the chain reads back as it was proved."""
         return ("reset", *declarations(*part.claims, notation=self.notation))
 
     def caveat(self, statements: Sequence[Statement]) -> str:
@@ -118,7 +118,7 @@ def _is_portable(formula: str) -> bool:
 
 
 def _worth_saying(statements: Iterable[Statement]) -> list[Statement]:
-    """That a symbol is random goes without saying once one of its moments is stated."""
+    """Drop "x is random" if a stated moment of x implies it."""
     said = list(statements)
     implied = L.random_symbols(tuple(each for each in said if type(each) is not L.Random))
     return [each for each in said if not (type(each) is L.Random and each.of in implied)]

@@ -110,7 +110,7 @@ def step_in_text(finding: Finding) -> str:
 
 
 def shapes_in_text(finding: Finding) -> str:
-    """The inferred shapes. That a small letter is a scalar surprises nobody, and is left out."""
+    """The inferred shapes, except that a lower-case letter is a scalar."""
     shapes = ((text_name(name), shape) for name, shape in finding.inferred.items())
     return ", ".join(
         f"{name} is {'a scalar' if shape == '1×1' else shape}"
@@ -120,7 +120,7 @@ def shapes_in_text(finding: Finding) -> str:
 
 
 def provisos_in_text(finding: Finding) -> list[str]:
-    """Those worth a reader's time. A counterexample meets them all, so none says why a step fails."""
+    """The provisos to show: none for a failing step, and never a plain `n ≠ 0`."""
     provisos = [] if finding.verdict.is_flag else in_text(finding.provided, finding)
     return [proviso for proviso in provisos if proviso not in _NONZERO_COUNTS]
 
@@ -139,7 +139,7 @@ def _heading(place: str, kind: str, colour: str, message: str, style: TerminalSt
 
 
 def _declarations(items: Sequence[Declaration], finding: Finding) -> Iterator[str]:
-    """Those of a document in its author's words and order, each with its place."""
+    """The declarations as lines. Those from a document keep its words and order, and show their place."""
     yield from in_text([item.text for item in items if item.place is None], finding)
     placed = [(item.place, printable(item.text)) for item in items if item.place]
     columns = max((width(words) for _, words in placed if width(words) <= _ALIGNED_WIDTH), default=0)

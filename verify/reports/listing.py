@@ -63,7 +63,7 @@ def _step_lines(step: Finding, style: TerminalStyle) -> Iterator[str]:
 
 
 def _by_cause(steps: Sequence[Finding], style: TerminalStyle) -> Iterator[list[str]]:
-    """What keeps steps from a plain proof, each thing once, and first what bears on the most steps."""
+    """The steps without a plain proof, grouped by cause, the largest groups first."""
     by_verdict = _grouped(steps, lambda step: [step.verdict])
     unchecked, tested, following = (
         by_verdict.get(verdict, []) for verdict in (Verdict.UNCHECKED, Verdict.TESTED, Verdict.FOLLOWS)
@@ -84,7 +84,7 @@ def _by_cause(steps: Sequence[Finding], style: TerminalStyle) -> Iterator[list[s
 
 
 def _merged(groups: dict[str, list[Finding]]) -> dict[str, list[Finding]]:
-    """Groups of the very same steps become one."""
+    """Merge the groups that have the same steps."""
     alike: dict[tuple[int, ...], list[str]] = {}
     for words, found in groups.items():
         alike.setdefault(tuple(map(id, found)), []).append(words)
@@ -92,7 +92,7 @@ def _merged(groups: dict[str, list[Finding]]) -> dict[str, list[Finding]]:
 
 
 def _advice(findings: Sequence[Finding]) -> list[str]:
-    """Each distinct help, as steps that share a cause may name different symbols."""
+    """The distinct help texts. Steps with one cause may name different symbols."""
     return list(dict.fromkeys(s.help for s in findings if s.help and s.verdict is Verdict.UNCHECKED))
 
 

@@ -85,7 +85,7 @@ def _law(name: str, parts: list[dict[str, Shown]]) -> Iterator[_ValueGroup]:
 
 
 def _sign(value: Shown) -> str:
-    """A rounded number brings its own."""
+    """The sign between a name and its value. A rounded value already starts with ≈."""
     return " " if isinstance(value, str) and value.startswith("≈") else " = "
 
 
@@ -129,7 +129,7 @@ def _beside(boxes: Sequence[TextBox], gap: str) -> TextBox:
 
 
 def _flowed(boxes: Iterable[TextBox]) -> list[str]:
-    """As many on a line as fit."""
+    """Lay the boxes out in rows, as many in each as fit."""
     bands: list[TextBox] = []
     for box in boxes:
         if bands and width(bands[-1][0]) + len(_GAP) + width(box[0]) <= LINE_WIDTH:

@@ -96,7 +96,7 @@ def _answers(steps: Sequence[Finding], style: TerminalStyle) -> Iterator[str]:
 
 
 def _comments(report: Report, style: TerminalStyle) -> Iterator[str]:
-    """Each is alone on its line, exactly as it is to be pasted."""
+    """The comments that would decide more steps, each on its own line, ready to paste."""
     comments, decided = triage.best_comments(report.open_steps, SHOWN_COMMENTS)
     if comments:
         subject = "this comment is" if len(comments) == 1 else "these comments are"

@@ -32,7 +32,7 @@ def mistakes(steps: Iterable[Finding]) -> list[Mistake]:
 
 
 def _wording(step: Finding) -> object:
-    """The same words with other repairs stand under other hypotheses, and are another mistake."""
+    """The key by which repeated mistakes are merged. Different repairs mean different hypotheses."""
     return step.home, step.verdict, "".join(f"{step.lhs}{step.relation}{step.rhs}".split()), step.repairs
 
 
@@ -44,7 +44,7 @@ class Comment(NamedTuple):
 
     @property
     def line(self) -> str:
-        """Indented and quoted as the next line is, or in Markdown it would end a list item or a quotation."""
+        """The comment with the next line's indentation and `>`, so that it ends no Markdown list or quote."""
         after = self.place.text.expandtabs(4)
         return after.removesuffix(after.lstrip(" >")) + self.text
 
@@ -52,7 +52,8 @@ class Comment(NamedTuple):
 def best_comments(steps: Sequence[Finding], limit: int) -> tuple[list[Comment], int]:
     """At most `limit` comments, in the order of the text, and how many steps they would decide.
 
-    A step needs all that it wants. So whole sets are chosen greedily, by the steps gained for each comment.
+    A step is decided only by its whole set of comments. Sets are chosen greedily, by steps decided per
+    comment.
     """
     needs = [wanted for step in steps if (wanted := _comments(step))]
     # A statement holds from there on, so it is written once in a file, before the first step that wants it.

@@ -1,4 +1,4 @@
-"""Counterexamples for the many false claims of one page. One is dear to shrink, and cheap to try again."""
+"""Counterexamples for the false claims of one page. Trying a known one is cheaper than finding one."""
 
 from collections import defaultdict, deque
 from collections.abc import Hashable
@@ -7,19 +7,19 @@ from derive.language import Claim
 from verify.numeric import examine, reused
 from verify.numeric.evidence import Counterexample, Settings
 
-_REMEMBERED = 8  # on each shelf
+_REMEMBERED = 8  # for each key
 
 
-class Stock:
-    """Claims that are likely to fail for the same reason share a shelf."""
+class CounterexampleCache:
+    """Recent counterexamples, under a key shared by claims that are likely to fail alike."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._shelves: dict[Hashable, deque[Counterexample]] = defaultdict(lambda: deque(maxlen=_REMEMBERED))
+        self._by_key: dict[Hashable, deque[Counterexample]] = defaultdict(lambda: deque(maxlen=_REMEMBERED))
 
-    def against(self, claim: Claim, shelf: Hashable) -> Counterexample | None:
-        """One from the shelf that also refutes this claim, or else a new one."""
-        known = self._shelves[shelf]
+    def against(self, claim: Claim, key: Hashable) -> Counterexample | None:
+        """A cached counterexample that also refutes this claim, or else a new one."""
+        known = self._by_key[key]
         for earlier in known:
             if example := reused(claim, earlier.values):
                 return example

@@ -14,7 +14,7 @@ from verify.mutations import Slip, mutants
 from verify.numeric.evidence import Counterexample, Settings
 from verify.numeric.numbers.exact import Truth
 from verify.screening import first_look
-from verify.walk.counterexamples import Stock
+from verify.walk.counterexamples import CounterexampleCache
 
 _MOST_TRIES = 5  # mutants tried for one step, since some slips leave it true
 _MOST_STEPS = 3  # tried for one exercise
@@ -50,54 +50,54 @@ class SpotTheError:
 def exercises(
     derivation: Derivation, settings: Settings, *, both: bool
 ) -> tuple[Prediction | None, SpotTheError | None]:
-    """Unless both are wanted, a prediction is set only where the chain is too short to hide an error in."""
-    setter = _Setter(Random(f"{settings.seed} {derivation.name}"), Stock(settings))
-    hunt = setter.hunt(max(reversed(derivation.chains), key=lambda chain: len(chain.steps)))
-    if hunt and not both:
-        return None, hunt
-    spoilt = [line.step for line in hunt.lines if line.counterexample] if hunt else []
-    return setter.prediction([step for step in derivation.steps if step not in spoilt]), hunt
+    """A prediction and a spot-the-error puzzle. Unless `both`, the first only if there is no second."""
+    writer = _ExerciseWriter(Random(f"{settings.seed} {derivation.name}"), CounterexampleCache(settings))
+    puzzle = writer.spot_the_error(max(reversed(derivation.chains), key=lambda chain: len(chain.steps)))
+    if puzzle and not both:
+        return None, puzzle
+    spoilt = [line.step for line in puzzle.lines if line.counterexample] if puzzle else []
+    return writer.prediction([step for step in derivation.steps if step not in spoilt]), puzzle
 
 
 @dataclass(frozen=True)
-class _Setter:
-    chance: Random
-    stock: Stock
+class _ExerciseWriter:
+    random: Random
+    cache: CounterexampleCache
 
     def prediction(self, steps: Sequence[Step]) -> Prediction | None:
-        """Best is a line with enough in it to get wrong."""
-        shuffled = self.chance.sample(steps, len(steps))
+        """Pick a step, preferably with a long right side, and mix that with wrong ones."""
+        shuffled = self.random.sample(steps, len(steps))
         for step in sorted(shuffled, key=lambda step: len(step.relation.rhs.parts) < 8)[:_MOST_STEPS]:
             if wrong := list(islice(self._wrong_lines(step), 2)):
                 options = [ExerciseLine(step, step.relation.rhs), *wrong]
-                return Prediction(step, tuple(self.chance.sample(options, len(options))))
+                return Prediction(step, tuple(self.random.sample(options, len(options))))
         return None
 
-    def hunt(self, chain: Chain) -> SpotTheError | None:
-        """Among equalities, so that each other line is still equal to the first."""
+    def spot_the_error(self, chain: Chain) -> SpotTheError | None:
+        """Spoil one of the last lines. All must be equalities, so that the others still equal the first."""
         steps = chain.steps[-_LINES:]
         if len(steps) < _LINES or any(step.relation.sign != "=" for step in steps):
             return None
-        for spoilt in self.chance.sample(steps, _MOST_STEPS):
+        for spoilt in self.random.sample(steps, _MOST_STEPS):
             for wrong in self._wrong_lines(spoilt):
                 lines = (wrong if step is spoilt else ExerciseLine(step, step.relation.rhs) for step in steps)
                 return SpotTheError(steps[0].relation.lhs, tuple(lines))
         return None
 
     def _wrong_lines(self, step: Step) -> Iterator[ExerciseLine]:
-        """One slip of each kind before a second of any."""
+        """Refuted mutants of the step's right side, taking the kinds of slip in turn."""
         by_slip: dict[Slip, list[Claim]] = {slip: [] for slip in _SUBTLEST_FIRST}
         for mutant in mutants(step.claim, dropping=()):
             if mutant.claim and mutant.claim.statement.fields[0] is step.relation.lhs:
                 by_slip[mutant.slip].append(mutant.claim)
-        shuffled = (self.chance.sample(claims, len(claims)) for claims in by_slip.values())
+        shuffled = (self.random.sample(claims, len(claims)) for claims in by_slip.values())
         in_turn = (claim for claims in zip_longest(*shuffled) for claim in claims if claim)
         for claim in islice(in_turn, _MOST_TRIES):
-            if _may_be_refuted(claim) and (example := self.stock.against(claim, claim.given)):
+            if _may_be_refuted(claim) and (example := self.cache.against(claim, claim.given)):
                 yield ExerciseLine(step, claim.statement.fields[-1], example)
 
 
 def _may_be_refuted(claim: Claim) -> bool:
-    """A few examples or a short proof tell sooner than the whole search for a counterexample."""
+    """A quick screen by a few examples and a short proof search, before the full search."""
     look = first_look(claim)
     return look is Truth.FALSE or (look is Truth.TRUE and not certify(claim, QUICK_WORK).is_proved)

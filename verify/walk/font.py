@@ -10,7 +10,7 @@ from fontTools.ttLib import TTFont
 
 @cache
 def font_address() -> str:
-    """All of it, with its notices: compressing takes less time than picking out the glyphs in use."""
+    """The whole font as a data URL. Compressing it is faster than subsetting it."""
     file = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
     packed = io.BytesIO()
     with TTFont(str(file), recalcTimestamp=False) as font:

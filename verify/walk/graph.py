@@ -76,7 +76,7 @@ def laid_out(rests_on: Mapping[str, Sequence[str]]) -> Graph:
 
 
 def _stack(column: Sequence[Box], wishes: Mapping[Box, float], bottom: float = float("inf")) -> None:
-    """In this order, each as near to its wish as the others and the edges allow."""
+    """Place the boxes in this order, each as near to its wished height as it fits."""
     for lift in (0, 1):  # crowding only pushes down, so the second round starts as much higher
         top, sag = 0.0, lift and fmean(box.y - wishes[box] for box in column)
         for box in column:

@@ -18,7 +18,7 @@ from verify.simplification.filling import fill, outline
 from verify.walk.exercises import Prediction, SpotTheError, exercises
 from verify.walk.pictures import picture_for
 from verify.walk.pictures.drawing import Picture
-from verify.walk.switches import Experiment, Laboratory
+from verify.walk.switches import Experiment, ExperimentRunner
 
 _FEW = 3
 _MOST_PARTS = 40  # of a step that a few lines are likely to split
@@ -35,13 +35,13 @@ class Row:
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
-    """Each part is computed when it is asked for, so that the terminal does not pay for the page."""
+    """One section's content. Each part is computed lazily, since the terminal needs few of them."""
 
     section: Section
     anchor: str
-    laboratory: Laboratory
+    runner: ExperimentRunner
     settings: Settings
-    is_alone: bool  # or nearly so, on its page
+    is_alone: bool  # its page has at most a few sections
     is_thorough: bool  # every step is split as finely as it can be, however long that takes
 
     @property
@@ -77,7 +77,7 @@ class Lesson:
 
     @cached_property
     def experiments(self) -> list[Experiment]:
-        return [] if self.section.is_document else list(self.laboratory.experiments(self.section))
+        return [] if self.section.is_document else list(self.runner.experiments(self.section))
 
     @cached_property
     def exercises(self) -> tuple[Prediction | None, SpotTheError | None]:
@@ -108,9 +108,9 @@ class Lesson:
 
 
 def lessons_of(sections: Sequence[Section], settings: Settings, *, thorough: bool = False) -> list[Lesson]:
-    laboratory = Laboratory((section.derivation for section in sections if section.derivation), settings)
+    runner = ExperimentRunner((section.derivation for section in sections if section.derivation), settings)
     return [
-        Lesson(s, anchor, laboratory, settings, len(sections) <= _FEW, thorough)
+        Lesson(s, anchor, runner, settings, len(sections) <= _FEW, thorough)
         for s, anchor in zip(sections, _anchors(sections), strict=True)
     ]
 
@@ -121,7 +121,7 @@ def _is_small(row: Row) -> bool:
 
 
 def _anchors(sections: Sequence[Section]) -> Iterator[str]:
-    """A step's anchor is its section's, a colon and a number, so a key can never be taken for one."""
+    """A unique anchor for each section. It has no colon, which the anchors of steps use."""
     taken: set[str] = set()
     for section in sections:
         anchor = as_key(section.name) or "-"

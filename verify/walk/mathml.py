@@ -67,7 +67,7 @@ def chain(formulas: Sequence[str]) -> list[Markup]:
 
 
 def _tree(formula: str, *, is_display: bool) -> Element | None:
-    """None unless it is mathematics and nothing else: an author's formula may hold anything."""
+    """The formula as MathML. None if it does not convert to plain mathematics, as an author's may not."""
     if len(formula) > _MOST_CHARACTERS:
         return None
     try:
@@ -130,7 +130,7 @@ class _Cut(IntEnum):
 
 
 def _wrappable(tree: Element, coming: set[Element]) -> Markup:
-    """Browsers do not break MathML. So it goes in nested boxes, of which only one too wide breaks inside."""
+    """Split the formula into nested boxes, since browsers do not wrap MathML but do wrap boxes."""
     pieces: list[tuple[_Cut, Element]] = []
     depth, previous = 0, ""
     for child in tree:
@@ -161,7 +161,7 @@ def _boxed(pieces: Sequence[tuple[_Cut, Element]]) -> Markup:
 
 
 def _highlight(row: Element, coming: set[Element]) -> None:
-    """Neighbours that are new share one box."""
+    """Mark the new atoms. Adjacent ones share one box."""
 
     def is_new(element: Element) -> bool:
         return bool(atoms := list(_atoms(element))) and all(atom in coming for atom in atoms)

@@ -139,7 +139,7 @@ def _example(example: Counterexample) -> Iterator[list[Markup]]:
 
 
 def _shared(switches: Counter[Switch]) -> list[Switch]:
-    """Those that bear on several results, each weakening beside the hypothesis that it weakens."""
+    """The switches that affect several results, each weakening next to its hypothesis."""
     hypotheses = [switch.off for switch in switches]
     return sorted((s for s in switches if switches[s] > 1), key=lambda switch: hypotheses.index(switch.off))
 

@@ -1,4 +1,4 @@
-"""Switching a hypothesis off, or to a weaker one, and finding which steps fall."""
+"""Dropping or weakening a hypothesis, and finding which steps then fail."""
 
 from __future__ import annotations
 
@@ -14,13 +14,13 @@ from verify.judge import GLANCE, Verdict, certify, discharge, judge
 from verify.numeric.evidence import Counterexample, Settings
 from verify.numeric.numbers.exact import Truth
 from verify.screening import first_look
-from verify.walk.counterexamples import Stock
+from verify.walk.counterexamples import CounterexampleCache
 
 _SHORT_WORK = WORK // 4
 
 
 class Fate(StrEnum):
-    """From the gravest."""
+    """What happens to a step without the hypothesis, the worst first."""
 
     FALLS = "falls"
     OPEN = "open"  # neither proved nor refuted any more
@@ -34,7 +34,7 @@ class Switch:
     instead: tuple[Statement, ...] = ()
 
     def applied(self, claim: Claim) -> Claim:
-        """What was random stays so, even if only the statement that goes had said it."""
+        """The claim with the hypothesis replaced. Random symbols stay random, even if only that said so."""
         given = tuple(new for old in claim.given for new in (self.instead if old is self.off else (old,)))
         weaker = Claim(claim.statement, given, claim.hints)
         lost = [Random(symbol) for symbol in claim.random if symbol not in weaker.random]
@@ -43,7 +43,7 @@ class Switch:
 
 @dataclass(frozen=True)
 class Effect:
-    """On one claim."""
+    """The effect of a switch on one claim."""
 
     claim: Claim
     fate: Fate
@@ -69,7 +69,7 @@ class Experiment:
 
     @property
     def witness(self) -> Effect | None:
-        """A counterexample to the result says more than one to a step."""
+        """An effect with a counterexample: to the result if possible, or else to a step."""
         effects = (self.on_result, *self.effects.values())
         return next((effect for effect in effects if effect and effect.counterexample), None)
 
@@ -77,14 +77,14 @@ class Experiment:
         return [number for number, effect in self.effects.items() if effect.fate == fate]
 
 
-class Laboratory:
+class ExperimentRunner:
     """Runs the experiments of one page."""
 
     def __init__(self, derivations: Iterable[Derivation], settings: Settings) -> None:
         self._settings = settings
-        trades = (switch for derivation in _with_cited(derivations) for switch in _trades(derivation))
-        self._weakenings = tuple(dict.fromkeys(trades))
-        self._stock = Stock(settings)
+        found = (switch for derivation in _with_cited(derivations) for switch in _weakenings_in(derivation))
+        self._weakenings = tuple(dict.fromkeys(found))
+        self._cache = CounterexampleCache(settings)
 
     def experiments(self, section: Section) -> Iterator[Experiment]:
         for hypothesis in given_in(section.steps):
@@ -108,18 +108,18 @@ class Laboratory:
         return Experiment(switch, changed, self._afresh(result, switch, QUICK_WORK))
 
     def _afresh(self, claim: Claim, switch: Switch, work: int) -> Effect:
-        """The cheapest test first. It had an example under more statements, so a certificate is enough."""
+        """Judge the weakened claim, the cheapest test first. Its hypotheses are known to be consistent."""
         weaker = switch.applied(claim)
         look = first_look(weaker)
         if look is Truth.FALSE or not certify(weaker, GLANCE).is_proved:
-            if look is not Truth.UNKNOWN and (example := self._stock.against(weaker, switch.off)):
+            if look is not Truth.UNKNOWN and (example := self._cache.against(weaker, switch.off)):
                 return Effect(weaker, Fate.FALLS, (), example)
             if look is Truth.FALSE or not certify(weaker, work).is_proved:
                 return Effect(weaker, Fate.OPEN)
         return self._where_defined(claim, switch)
 
     def _by_certificate(self, claim: Claim, switch: Switch) -> Effect | None:
-        """A certificate that never cited the hypothesis is as good without it. None for any other step."""
+        """The effect on a step whose proof does not cite the hypothesis. None for any other step."""
         before = judge(claim, self._settings)
         if switch.off not in (before.uses if before.verdict is Verdict.PROVED else claim.given):
             return Effect(claim, Fate.STANDS)
@@ -147,8 +147,8 @@ def _with_cited(derivations: Iterable[Derivation]) -> list[Derivation]:
     return found
 
 
-def _trades(derivation: Derivation) -> Iterator[Switch]:
-    """A pitfall that trades one statement for others shows a weakening that its author thought tempting."""
+def _weakenings_in(derivation: Derivation) -> Iterator[Switch]:
+    """The weakenings that pitfalls show: each replaces one of the derivation's hypotheses by others."""
     given = derivation.steps[-1].claim.given if derivation.steps else ()
     for pitfall in derivation.pitfalls:
         with suppress(Exception):  # one that cannot be built has a finding that says so

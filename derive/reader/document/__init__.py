@@ -1,8 +1,8 @@
-"""A document as typed values: a tree of regions, symbols as bindings, facts that are sure or guessed, steps.
+"""From a document's outline to its steps and facts.
 
-`model` has the types. `building` makes them in one pass over the `text`, with `roles` to tell what each sign
-is there for and `symbols` to keep the bindings. Afterwards `context` finds the facts that bear on a step,
-`premises` ranks the lines that it may follow from, and `elaboration` reads it under a choice of those.
+`building` makes both in one pass, and `roles` classifies each relation sign. For one step, `context` finds
+the facts that apply, `premises` ranks the earlier lines that it may follow from, and `readings` builds the
+scope in which it is read. The types are in `model`.
 """
 
 from derive.reader.document.building import read

@@ -6,12 +6,12 @@ from dataclasses import replace
 from derive.reader.document import regions
 from derive.reader.document.chains import ChainSource, Steps
 from derive.reader.document.directives import Directive, Directives
-from derive.reader.document.facts import Facts, Reach
+from derive.reader.document.facts import Facts, Lifetime
 from derive.reader.document.model import DocumentStep, Refusal, Role
 from derive.reader.document.names import Names, has_derivative, is_zero
-from derive.reader.document.roles.placing import ChainContext
+from derive.reader.document.roles.sites import ChainContext
 from derive.reader.document.symbols import ParsedDocument
-from derive.reader.document.text import Passage, Shown, chains_in, passages
+from derive.reader.document.text import ParsedDisplay, Passage, chains_in, passages
 from derive.reader.doubts import Doubt, DoubtKind
 from derive.reader.formats.outline import Block, Close, Heading, Note, Omission, Open, Reference, place_of
 from derive.reader.formula import Link, Unreadable
@@ -24,17 +24,17 @@ from derive.reader.tokens import Span, spell
 
 _OPTIMA = (r"\min", r"\max", r"\inf", r"\sup")
 _OF_MATRICES = {"symmetric", "orthogonal", "orthonormal", "idempotent", "commuting", "diagonal", "square"}
-_SHORT = 5  # words in a sentence such as "We get", which leaves the work to the one before
+_SHORT = 5  # words; a lead as short as "We get" inherits the signals of the sentence before
 
 
 def read(blocks: Sequence[Block], file: str, given: Sequence[str] = ()) -> ParsedDocument:
-    walk = _Walk(Directives(blocks, file, given))
+    builder = _DocumentBuilder(Directives(blocks, file, given))
     for each in passages(blocks):
-        walk.take(each)
-    return walk.finish()
+        builder.take(each)
+    return builder.finish()
 
 
-class _Walk:
+class _DocumentBuilder:
     def __init__(self, directives: Directives) -> None:
         self._directives = directives
         self._facts = Facts()
@@ -42,8 +42,8 @@ class _Walk:
         self._qualities: set[str] = set()
         self._waiting: list[Note] = []  # comments that start further down in a display
         self._previous = Sentence([])
-        self._rows: list[DocumentStep] = []  # the first steps of the chains since the last words
-        self._latest: list[DocumentStep] = []  # those of the last sentence
+        self._rows: list[DocumentStep] = []  # the first step of each chain since the last prose
+        self._latest: list[DocumentStep] = []  # the steps of the last sentence
         self._ends: dict[int, DocumentStep] = {}  # the last step of each chain, by its id
 
     def finish(self) -> ParsedDocument:
@@ -79,7 +79,7 @@ class _Walk:
                 self._omit(block)
         if isinstance(block, Heading):
             facts.sentence_start = facts.time
-            facts.end(Reach.SENTENCE)
+            facts.end(Lifetime.SENTENCE)
         facts.symbols.move(before, tree.here)
         if isinstance(block, Passage):
             self._sentence(block)
@@ -109,13 +109,13 @@ class _Walk:
         self._qualities |= sentence.qualities
         subjects = (subject for formula in sentence.generalised for subject in formula.subjects)
         universal = Names.of(facts.scope, *subjects).symbols
-        self._leave_behind(sentence, universal, starts_paragraph=passage.starts_paragraph)
+        self._end_suppositions(sentence, universal, starts_paragraph=passage.starts_paragraph)
         first = len(self._steps.all)
         described = {found.formulas[0]: (found, stance) for found, stance in sentence.descriptions()}
         stances = dict(sentence.relations())
         source = ChainSource(None, references=(*self._previous.references, *sentence.references))
         source.qualities = frozenset(sentence.loose_qualities | self._previous.loose_qualities)
-        source.reserves = [*_reserves(sentence)]
+        source.doubts = [*_sentence_doubts(sentence)]
         source.universal = None if sentence.is_universal else universal
         for piece in sentence.pieces:
             if not isinstance(piece, Formula):
@@ -125,9 +125,11 @@ class _Walk:
             if piece in described:
                 facts.describe(*described[piece], piece.span)
             if piece.is_display:
-                self._display(passage.displays[piece], self._setting(sentence, piece, stances[piece]), source)
+                self._display(
+                    passage.displays[piece], self._context_of(sentence, piece, stances[piece]), source
+                )
             elif piece in stances:
-                self._inline(piece, self._setting(sentence, piece, stances[piece]), source)
+                self._inline(piece, self._context_of(sentence, piece, stances[piece]), source)
             else:
                 facts.symbols.note(Names.of(facts.scope, piece.tokens), facts.regions.here)
         self._note_words(sentence, self._steps.all[first:])
@@ -135,7 +137,7 @@ class _Walk:
             self._previous = sentence
 
     def _note_words(self, sentence: Sentence, steps: list[DocumentStep]) -> None:
-        """Words that were not read may hold a hypothesis, also just after a step: "this uses symmetry"."""
+        """Mark steps near unread words, which may hold a hypothesis: "this uses symmetry" after a display."""
         for step in steps:
             step.is_in_unread_words = not (sentence.is_read_in_full and self._previous.is_read_in_full)
         for step in () if steps else self._latest:
@@ -143,22 +145,24 @@ class _Walk:
             step.is_in_unread_words |= bool(sentence.loose_qualities)
         self._latest = steps
 
-    def _leave_behind(self, sentence: Sentence, universal: frozenset[str], *, starts_paragraph: bool) -> None:
-        """End the suppositions that this sentence is no longer under."""
+    def _end_suppositions(
+        self, sentence: Sentence, universal: frozenset[str], *, starts_paragraph: bool
+    ) -> None:
+        """End the suppositions that no longer apply at this sentence, as after "conversely"."""
         facts, signals = self._facts, sentence.signals
         if not (sentence.first_mood is Mood.CONCLUDING or Signal.ANAPHORA in signals):
-            facts.end(Reach.SENTENCE)
+            facts.end(Lifetime.SENTENCE)
         if starts_paragraph:
-            facts.end(Reach.PARAGRAPH)
+            facts.end(Lifetime.PARAGRAPH)
         if Signal.WITHDRAWAL in signals:
             facts.withdraw()
         if signals & (Signal.TURN | Signal.WITHDRAWAL) or sentence.changes_the_case:
-            facts.turn()
-        facts.question(sentence.questioned)
+            facts.end_suppositions()
+        facts.drop_qualities(sentence.questioned)
         for name in universal:
-            facts.release(name, keeps_values=True)
+            facts.invalidate(name, keeps_values=True)
 
-    def _setting(self, sentence: Sentence, formula: Formula, stance: Stance) -> ChainContext:
+    def _context_of(self, sentence: Sentence, formula: Formula, stance: Stance) -> ChainContext:
         signals, before = sentence.signals_before(formula), sentence.words_before(formula)
         previous = self._previous
         if formula.is_display and len(before) <= _SHORT:
@@ -172,15 +176,15 @@ class _Walk:
             stance, signals, sentence.is_plain_before(formula), is_inline=not formula.is_display
         )
 
-    def _inline(self, formula: Formula, setting: ChainContext, words: ChainSource) -> None:
-        """A chain or a theorem's conclusion is checked. Any other relation is only a fact."""
+    def _inline(self, formula: Formula, context: ChainContext, words: ChainSource) -> None:
+        """An inline chain, or a theorem's conclusion, is checked. Any other relation only records a fact."""
         source = replace(words, span=formula.span, doubt=formula.doubt)
-        mood = setting.stance.mood
+        mood = context.stance.mood
         is_conclusion = regions.is_statement_of_theorem(self._facts.regions.here) and not mood.supposes
         for chain in chains_in(formula):
             claiming = [sign for sign in chain.signs if sign.force is Force.CLAIMS]
             is_chain = sum(sign.text == "=" for sign in claiming) > 1 and not mood.supposes
-            steps = list(self._steps.of(chain, setting, source))
+            steps = list(self._steps.of(chain, context, source))
             for step in steps:
                 step.is_checked = (is_chain or (is_conclusion and bool(claiming))) and all(chain.sides)
                 is_bare = (
@@ -192,32 +196,32 @@ class _Walk:
                 step.doubts += [] if is_conclusion else [doubt]
             self._steps.all += (step for step in steps if step.is_checked)
 
-    def _display(self, shown: Shown, setting: ChainContext, words: ChainSource) -> None:
-        display, chains = shown.display, shown.chains
-        for note in shown.notes:
+    def _display(self, parsed: ParsedDisplay, context: ChainContext, words: ChainSource) -> None:
+        display, chains = parsed.display, parsed.chains
+        for note in parsed.notes:
             self._note(note)
         self._facts.display += 1
         claims = (s for s in self._steps.all[-8:] if s.role in (Role.CLAIM, Role.UNREAD))
-        setting.claim_above = next((s for s in claims if s.time > self._facts.sentence_start), None)
-        setting.directive = (
-            self._directives.take(display, shown.labels) if chains or display.problem else None
+        context.claim_above = next((s for s in claims if s.time > self._facts.sentence_start), None)
+        context.directive = (
+            self._directives.take(display, parsed.labels) if chains or display.problem else None
         )
-        for omission in shown.lost if setting.directive is not Directive.SKIP else ():
+        for omission in parsed.lost if context.directive is not Directive.SKIP else ():
             self._omit(omission)
-        labels = shown.labels if len(shown.labels) == 1 else display.labels
-        named = tuple(label for label in shown.labels if label not in shown.tags)
+        labels = parsed.labels if len(parsed.labels) == 1 else display.labels
+        named = tuple(label for label in parsed.labels if label not in parsed.tags)
         anchors = named if len(named) == 1 else display.labels
         source = replace(
             words, span=display.span, labels=labels, problem=display.problem, doubt=display.doubt
         )
         for at, chain in enumerate(chains):
-            self._reword(setting, chain)
-            setting.is_constraint |= at > 0 and _is_objective(chains[at - 1])
-            setting.arrow_after = chains[at + 1].arrow if at + 1 < len(chains) else None
-            setting.rows_above, setting.gradient_above = tuple(self._rows), self._gradient_above()
-            before = self._ends.get(id(shown.continues)) if at == 0 and shown.continues else None
-            for step in self._steps.of(chain, setting, source, before):
-                step.anchors = tuple(label for label in step.labels if label not in shown.tags) or anchors
+            self._apply_words(context, chain)
+            context.is_constraint |= at > 0 and _is_objective(chains[at - 1])
+            context.arrow_after = chains[at + 1].arrow if at + 1 < len(chains) else None
+            context.rows_above, context.gradient_above = tuple(self._rows), self._gradient_above()
+            before = self._ends.get(id(parsed.continues)) if at == 0 and parsed.continues else None
+            for step in self._steps.of(chain, context, source, before):
+                step.anchors = tuple(label for label in step.labels if label not in parsed.tags) or anchors
                 self._state(up_to=step.span)
                 step.time = self._facts.time + 1
                 self._facts.tick()
@@ -227,19 +231,19 @@ class _Walk:
                 self._ends[id(chain)] = before
                 self._rows += [before.first] if chain.signs else []
 
-    def _reword(self, setting: ChainContext, chain: RelationChain) -> None:
-        """Words within the display, such as "where" or "subject to", lead to the chain after them."""
+    def _apply_words(self, context: ChainContext, chain: RelationChain) -> None:
+        """Let words inside a display, such as "where" or "subject to", set the next chain's mood."""
         if chain.words.strip(" ,") not in ("", "and", "system"):
             formula = Formula((), is_display=True)
             sentence = Sentence([*pieces_in(chain.words), formula])
             ((_, stance),) = [*sentence.relations()][-1:]
-            setting.stance = stance if stance.mood is not Mood.PLAIN else setting.stance
-            setting.signals |= sentence.signals
-            setting.is_plain &= sentence.is_plain_before(formula)
+            context.stance = stance if stance.mood is not Mood.PLAIN else context.stance
+            context.signals |= sentence.signals
+            context.is_plain &= sentence.is_plain_before(formula)
             self._rows = []
 
     def _gradient_above(self) -> DocumentStep | None:
-        """The end of a chain just above that works out a derivative."""
+        """The last step of a chain just above that computes a derivative."""
         last = self._steps.last
         if not last or last.display < self._facts.display - 2 or last.link.sign != "=" or not last.link.rhs:
             return None
@@ -247,8 +251,8 @@ class _Walk:
         return last if has_derivative(head) and not is_zero(last.link.rhs) else None
 
 
-def _reserves(sentence: Sentence) -> Iterator[Doubt]:
-    for formula, is_guess in sentence.reserves:
+def _sentence_doubts(sentence: Sentence) -> Iterator[Doubt]:
+    for formula, is_guess in sentence.unsure_conditions:
         yield Doubt(
             DoubtKind.GAP if is_guess else DoubtKind.AMBIGUITY,
             f"it may be claimed only if {spell(formula.tokens)}",

@@ -8,10 +8,10 @@ from derive.reader.document.facts import Facts
 from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role
 from derive.reader.document.names import Names, has_derivative, is_zero, origin_of
 from derive.reader.document.recording import record, record_guess
-from derive.reader.document.remarks import add_remarks, asides_of, braces_in
-from derive.reader.document.roles import forms, ruling_on
-from derive.reader.document.roles.placing import ChainContext, Placed
-from derive.reader.document.roles.reserves import may_be_condition, may_outdate, reserves, solves
+from derive.reader.document.remarks import add_remarks, braces_in, remarks_of
+from derive.reader.document.roles import classify, forms
+from derive.reader.document.roles.doubts import may_be_condition, may_outdate, role_doubts, solves
+from derive.reader.document.roles.sites import ChainContext, SignSite
 from derive.reader.document.solutions import Conditions
 from derive.reader.doubts import Doubt, DoubtKind
 from derive.reader.formula import Link, Unreadable
@@ -32,7 +32,7 @@ class ChainSource:
     doubt: str = ""
     references: Sequence[str] = ()
     qualities: frozenset[str] = frozenset()
-    reserves: Sequence[Doubt] = ()  # of its sentence
+    doubts: Sequence[Doubt] = ()  # of its sentence
     universal: frozenset[str] | None = frozenset()  # None stands for all names
 
 
@@ -43,17 +43,17 @@ class Steps:
         self.all: list[DocumentStep] = []
         self.last: DocumentStep | None = None  # of the latest displayed chain
         self._facts, self._conditions = facts, Conditions(facts)
-        self._operators: set[str] = set()  # signs that `A * B := ...` gave a new meaning
+        self._operators: set[str] = set()  # operators redefined, as by `A * B := ...`
 
     def of(
         self,
         chain: RelationChain,
-        setting: ChainContext,
+        context: ChainContext,
         source: ChainSource,
         before: DocumentStep | None = None,
     ) -> Iterator[DocumentStep]:
-        """`before` is the step in the display above that the chain goes on from."""
-        asides, above = asides_of(chain), self.last
+        """The chain's steps. `before` is the last step of the display above, if the chain continues it."""
+        remarks, above = remarks_of(chain), self.last
         antecedents = self._left_by(above) if above and chain.is_consequence else []
         step = None
         for index, sign in enumerate(chain.signs):
@@ -69,17 +69,17 @@ class Steps:
             step.labels, step.reason = sign.labels or source.labels, sign.reason
             yield step  # the comments that start within the display come in here
             step.doubts += (Doubt(DoubtKind.AMBIGUITY, doubt) for doubt in chain.doubts)
-            add_remarks(step, [aside for aside in asides if aside.start <= index], self._facts)
+            add_remarks(step, [remark for remark in remarks if remark.start <= index], self._facts)
             step.local += antecedents
-            self._cast(Placed(step, sign, chain, setting, self._facts), source)
+            self._classify(SignSite(step, sign, chain, context, self._facts), source)
             self._braces(step, source)
             before = step
-        if step and not setting.is_inline:
+        if step and not context.is_inline:
             self.last = step
             self._close(step, above if chain.arrow is Arrow.IFF else None)
 
     def _left_by(self, last: DocumentStep) -> list[DocumentFact]:
-        """The fact that a chain leaves as a whole."""
+        """The fact recorded for the chain that ends in this step: `a = c` for `a = b = c`."""
         recent = (fact for fact in reversed(self._facts.all[-30:]) if isinstance(fact.content, Link))
         return [fact for fact in recent if fact.step is last][:1]
 
@@ -114,10 +114,10 @@ class Steps:
             and name
             and (target := self._facts.scope.target(name))
         ):
-            self._facts.release(target.name)
+            self._facts.invalidate(target.name)
 
-    def _cast(self, placed: Placed, source: ChainSource) -> None:
-        step, directive = placed.step, placed.setting.directive
+    def _classify(self, site: SignSite, source: ChainSource) -> None:
+        step, directive = site.step, site.context.directive
         lhs, sign, rhs = step.link
         step.is_literal = directive is Directive.CLAIM
         for operator in self._operators.intersection(token.text for token in (*lhs, *rhs)):
@@ -126,27 +126,27 @@ class Steps:
             step.role = Role.UNREAD
             step.error = Unreadable(source.problem or "one side of the sign is missing", step.span)
             return
-        ruling = ruling_on(placed)
-        step.role, step.message = ruling.role, ruling.message
+        decision = classify(site)
+        step.role, step.message = decision.role, decision.message
         if step.role is Role.UNREAD:
             step.error = Unreadable(f"the relation {sign} is not checked", step.span)
         elif step.role is Role.CLAIM and not step.is_literal:
-            step.doubts += (*reserves(placed, self.last), *source.reserves)
-            self._reconsider(placed)
-            self._conditions.offer_to(step, placed.setting)
-        elif step.role is Role.DEFINITION and placed.sign.may_define:
+            step.doubts += (*role_doubts(site, self.last), *source.doubts)
+            self._reconsider(site)
+            self._conditions.offer_to(step, site.context)
+        elif step.role is Role.DEFINITION and site.sign.may_define:
             self._operators |= {forms.operator_in(lhs)} - {""}
         if lhs and rhs and step.role is not Role.QUESTION:
-            self._conditions.open += [fact for fact in record(placed, ruling) if fact.is_posed]
-        placed.symbols.note(step.names, step.region)
+            self._conditions.open += [fact for fact in record(site, decision) if fact.is_condition]
+        site.symbols.note(step.names, step.region)
 
-    def _reconsider(self, placed: Placed) -> None:
-        """A line that the step solves may be a condition, and a value that it outdates is no longer sure."""
-        step, value = placed.step, placed.symbols.value_of(placed.step.subject)
-        if self.last and solves(placed, self.last):
+    def _reconsider(self, site: SignSite) -> None:
+        """Revise earlier lines: one that this step solves may be a condition, and a redefined value ends."""
+        step, value = site.step, site.symbols.value_of(site.step.subject)
+        if self.last and solves(site, self.last):
             self.last.doubts.append(may_be_condition(self.last, DoubtKind.GAP))
-        if value and may_outdate(placed, value):
-            value.lapse(step.time + 1)
+        if value and may_outdate(site, value):
+            value.expire(step.time + 1)
 
     def _braces(self, step: DocumentStep, source: ChainSource) -> None:
         facts = self._facts
@@ -164,7 +164,7 @@ class Steps:
             record_guess(link, sign or step.span, own, facts)
 
     def _close(self, last: DocumentStep, equivalent: DocumentStep | None) -> None:
-        """What the chain as a whole leaves behind."""
+        """At the end of `a = b = c`, record `a = c`. After ⇔, add the converse as a step."""
         if last.before and (whole := _whole(last)) and last.role is not Role.UNREAD:
             record_guess(whole, last.span, last, self._facts, *last.first.labels, *last.labels)
         if equivalent and equivalent.first.link.lhs and {equivalent.role, last.role}.isdisjoint(_UNJUDGED):
@@ -177,14 +177,14 @@ class Steps:
         step = replace(right, link=claimed, names=names, subject="", before=None, is_converse=True, local=[])
         step.role, step.doubts = Role.CLAIM, [*right.doubts]
         premise = DocumentFact(
-            Form.RELATION, origin_of(supposed, right.span), supposed, right.names, is_posed=True
+            Form.RELATION, origin_of(supposed, right.span), supposed, right.names, is_condition=True
         )
         step.attach(premise, is_sure=True)
         return step
 
 
 def _whole(last: DocumentStep) -> Link | None:
-    """From the first side of a chain to its last, if all its signs are equals signs."""
+    """`a = c` for the chain `a = b = c`. None unless all its signs are =."""
     step: DocumentStep | None = last
     while step and step.link.sign == "=":
         if step.before is None:

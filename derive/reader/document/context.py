@@ -1,4 +1,4 @@
-"""The facts that bear on a step, and its readings under them."""
+"""The facts that apply to one step, and the step's readings under them."""
 
 from bisect import bisect_right
 from collections.abc import Container, Iterable, Iterator
@@ -21,26 +21,26 @@ from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 
 @dataclass(frozen=True)
 class Guesswork:
-    """What is taken for granted in one attempt at a step."""
+    """The guesses under which one attempt at a step is made."""
 
     premises: tuple[DocumentFact, ...] = ()
-    by_convention: bool = False  # with the likeliest shapes, and what the text says of the symbols in passing
-    without_shapes: bool = False  # that the prose states; the letters may have been reused
-    without_properties: bool = False  # that the text offers in passing
-    only_latest: bool = False  # suppositions of earlier sentences contradict its own
-    overrules: bool = False  # a premise takes the place of a sure definition
+    by_convention: bool = False  # use conventional shapes, and properties that the text only mentions
+    without_shapes: bool = False  # ignore shapes from prose, whose letters may have been reused
+    without_properties: bool = False  # ignore the properties that the text only mentions
+    only_latest: bool = False  # ignore the suppositions of earlier sentences
+    overrules: bool = False  # let a premise replace a sure definition
 
 
 class StepContext:
     def __init__(
         self, step: DocumentStep, text: ParsedDocument, reader: StepReader, proved: Container[DocumentStep]
     ) -> None:
-        """`proved` are the steps above that have been."""
+        """`proved` holds the earlier steps that were proved."""
         self.step, self._text, self._reader, self._proved = step, text, reader, proved
         self._sure_with, self.guesses = cache(self._find_sure), cache(self._find_guesses)
 
     def about(self, link: Link) -> "StepContext":
-        """The same place, with another relation in it."""
+        """The context of another relation at the same place."""
         step = replace(
             self.step, link=link, names=Names.of(Scope(), link.lhs, link.rhs), stands_for=self.step
         )
@@ -50,7 +50,7 @@ class StepContext:
         return self.about(self.step.link._replace(rhs=self.step.link.lhs))
 
     def of_definition(self) -> "StepContext":
-        """Its shapes must fit, though its name may change its own."""
+        """The context for checking a definition's shapes. A redefinition may change its name's shape."""
         link, binding = self.step.link, self.binding(self.step.subject)
         is_first = self._has_shape(binding) and not any(
             f.subject and f.time < self.step.time for f in binding.facts
@@ -64,7 +64,7 @@ class StepContext:
         return self.about(Link(before.link.lhs, sign, self.step.link.rhs)) if len(signs - {"="}) < 2 else None
 
     def going_on_from(self, line: DocumentFact) -> "StepContext":
-        """`a = b` for `J = b`, after the line `J = a`."""
+        """For the step `J = b` after the line `J = a`, the context of `a = b`."""
         assert isinstance(line.content, Link)
         link = self.step.link._replace(lhs=line.content.rhs)
         usage = Names.of(Scope(), link.lhs, link.rhs).usage
@@ -79,7 +79,7 @@ class StepContext:
 
     @property
     def qualities(self) -> set[str]:
-        """Those that the whole document names."""
+        """The properties, such as "symmetric", that are named anywhere in the document."""
         return self._text.qualities
 
     def binding(self, name: str) -> Binding:
@@ -91,13 +91,13 @@ class StepContext:
             return False
         if fact.is_solution and fact.step not in self._proved:
             return False
-        # Once ∇f = 0 is posed, any multiple of ∇f would equal it.
+        # Under the condition ∇f = 0, a gradient that is wrong by a factor would be proved.
         is_set_aside = step.is_converse or (step.has_derivative and not self._is_in_chain(fact))
-        return fact.is_sure_at(step) and not (fact.is_posed and is_set_aside and fact not in step.local)
+        return fact.is_sure_at(step) and not (fact.is_condition and is_set_aside and fact not in step.local)
 
     @cached_property
     def is_declared(self) -> bool:
-        """Whether comments speak of it, so that the author awaits a firm verdict."""
+        """Whether a `verify:` comment applies to the step. The author then expects a definite verdict."""
         return any(fact.is_comment for fact in self.sure)
 
     def is_defined(self, name: str) -> bool:
@@ -111,7 +111,7 @@ class StepContext:
         return self._sure_with(())
 
     def _find_sure(self, guesses: tuple[DocumentFact, ...]) -> tuple[DocumentFact, ...]:
-        """The sure facts that shared symbols tie to the step and the guesses."""
+        """The sure facts that share symbols, directly or indirectly, with the step or the guesses."""
         step = self.step
         found = dict.fromkeys(fact for fact in step.local if self.is_sure(fact))
         if step.is_literal:
@@ -156,8 +156,8 @@ class StepContext:
     def _has_shape(self, binding: Binding) -> bool:
         return any(fact.form is Form.SHAPE and binding.name in fact.names.sides[0] for fact in binding.facts)
 
-    def _in_passing(self, names: Iterable[str]) -> list[DocumentFact]:
-        """The guessed shapes and properties of these symbols: the latest of each kind, or else the next."""
+    def _guesses_about(self, names: Iterable[str]) -> list[DocumentFact]:
+        """Guessed shapes and properties of these names: of each kind the latest, or else the next one."""
         latest: dict[object, DocumentFact] = {}
         for name in names:
             binding = self.binding(name)
@@ -167,7 +167,7 @@ class StepContext:
             cut = bisect_right(about, self.step.time, key=lambda fact: fact.time)
             later = [fact for fact in about[cut : cut + 6] if fact.form is Form.SHAPE or self._is_next(fact)]
             for fact in (*reversed(later), *about[max(0, cut - 12) : cut]):
-                is_barred = fact.is_waived_at(self.step) or self.premises.is_being_proved(fact)
+                is_barred = fact.is_retracted_at(self.step) or self.premises.is_being_proved(fact)
                 if not (fact.is_refused or is_barred or self._is_in_chain(fact)):
                     latest[_kind(fact)] = fact
         local = [fact for fact in self.step.local if fact.form in (Form.SHAPE, Form.PROPERTY)]
@@ -186,13 +186,13 @@ class StepContext:
     def _find_guesses(self, work: Guesswork) -> list[DocumentFact]:
         facts = (*self._sure_with(work.premises), *work.premises)
         names = _names_in(self.step, *facts)
-        passing = self._in_passing(names) if work.by_convention else []
+        passing = self._guesses_about(names) if work.by_convention else []
         has_moments = has_moment(printed(self.step.link)) or any(
             has_moment(f.printed) for f in facts if f.subject
         )
         is_wanted = (
             fact.form is Form.SHAPE
-            or not (work.without_properties or (fact.is_of_chance and not has_moments))
+            or not (work.without_properties or (fact.is_probabilistic and not has_moments))
             for fact in passing
         )
         return [*compress(passing, is_wanted), *work.premises]
@@ -209,7 +209,7 @@ class StepContext:
         return not all(map(_is_no_shape_from_prose, (*self._sure_with(work.premises), *self.guesses(work))))
 
     def rival_values(self) -> Iterator[tuple[DocumentFact, bool]]:
-        """The latest guess at the value of each of its symbols, and whether that has a sure value too."""
+        """The latest guessed value of each symbol in the step, and whether it also has a sure one."""
         step = self.step
         for name in sorted(_names_in(step, *self.sure)):
             values = [f for f in self.binding(name).facts if f.subject == name and f.time < step.time]
@@ -217,7 +217,7 @@ class StepContext:
                 yield latest, any(map(self.is_sure, values))
 
     def scope(self, work: Guesswork = Guesswork()) -> tuple[Scope, list[Link], list[Doubt]]:
-        """The scope, the premises that it does not hold, and what could not be entered."""
+        """The scope, the guessed relations to pass as premises, and a doubt for each unreadable fact."""
         guesses = self.guesses(work)
         sure = self._sure_with(tuple(guesses))
         if work.only_latest:
@@ -235,7 +235,7 @@ class StepContext:
         return self._reader.scope(usage, sure, guesses, self.step.local)
 
     def read(self, work: Guesswork = Guesswork()) -> tuple[Reading, ...]:
-        """Every reading, the likeliest first, with the doubts about the place. Raises `FormulaError`."""
+        """Every reading, the likeliest first, with the doubts from its context. Raises `FormulaError`."""
         scope, premises, doubts = self.scope(work)
         readings = scope.read(self.step.link, premises, by_convention=work.by_convention)
         if self.step.is_literal:
@@ -248,28 +248,30 @@ class StepContext:
             more += tuple(
                 Doubt(DoubtKind.AMBIGUITY, f"it may rest on `{fact.origin.text}`") for fact in reasons
             )
-        # Shapes must fit in a condition too, so `assume` would not mend a clash.
+        # `assume` would not fix a clash of shapes, so it is not offered for one.
         of_shapes = tuple(doubt for doubt in more if not doubt.remedy.startswith("assume line"))
         return tuple(
             replace(each, doubts=(*each.doubts, *(of_shapes if each.clash else more))) for each in readings
         )
 
     def retyped(self, work: Guesswork, clash: FormulaError | None) -> Iterator[Iterator[Reading]]:
-        """The readings that one typo would explain, and then those of two."""
+        """The readings after correcting one typo, and then after correcting two."""
         scope, premises, _ = self.scope(work)
         return retyped(scope, self.step.link, premises, clash.span if clash else None)
 
     @cached_property
     def gaps(self) -> tuple[Doubt, ...]:
-        """The words about its symbols that were not read."""
+        """A doubt for each symbol of the step that the prose describes in words that were not read."""
         if self.step.is_literal:
             return ()
         bindings = set(map(self.binding, _names_in(self.step, *self.sure)))
         found = []
         for binding in sorted(bindings, key=lambda binding: binding.name):
             gaps = [gap for gap in binding.gaps if not (gap.is_apposition and binding.is_stated)]
-            horizon = self.step.time + (0 if binding.is_stated else len(self._text.facts) + self.step.time)
-            found += [gap.doubt for gap in gaps if gap.time <= horizon + 3 and not binding.is_dimension][-1:]
+            last_time = self.step.time + (0 if binding.is_stated else len(self._text.facts) + self.step.time)
+            found += [gap.doubt for gap in gaps if gap.time <= last_time + 3 and not binding.is_dimension][
+                -1:
+            ]
         return tuple(found)
 
     @property
@@ -288,7 +290,7 @@ def _subjects(fact: DocumentFact) -> set[str]:
 
 
 def _kind(fact: DocumentFact) -> object:
-    """Two facts of one kind may contradict each other, as `a > 0` and `a < 0` do."""
+    """A key shared by facts that may contradict each other, such as `a > 0` and `a < 0`."""
     content = fact.content
     if fact.form is Form.SHAPE:
         return fact.form, fact.names.sides[0]
@@ -303,7 +305,7 @@ def _is_no_shape_from_prose(fact: DocumentFact) -> bool:
 
 
 def _usage(binding: Binding) -> Usage:
-    """A symbol that a comment declares is fixed, unless words call it random."""
+    """The symbol's usage. One declared in a comment is not random, unless the prose says so."""
     usage = binding.usage | binding.described
     if Usage.RANDOM not in binding.described and (binding.is_stated or Usage.FIXED in binding.described):
         return usage & ~Usage.RANDOM | Usage.FIXED

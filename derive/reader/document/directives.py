@@ -1,4 +1,4 @@
-"""The author's `claim`, `assume` and `skip`, and the display that each of them is meant for."""
+"""The comments `verify: claim`, `assume` and `skip`, and the display that each applies to."""
 
 import re
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ class Directive(StrEnum):
 
 
 class Directives:
-    """Those of one document. One that names a label or a line may stand anywhere, so all are read first."""
+    """A document's directives. All are collected first, since one may name any label or line."""
 
     def __init__(self, blocks: Sequence[Block], file: str, given: Sequence[str]) -> None:
         self._actions: dict[Span, Directive] = {}
@@ -46,7 +46,7 @@ class Directives:
                 self._for_next.add(span)
 
     def passes(self, note: Note) -> bool:
-        """Note that the reading has come to this comment, and say whether it is a directive."""
+        """Note that the pass has reached this comment. Returns whether it is a directive."""
         if note.span in self._for_next:
             self._waiting = note.span
         return note.span in self._actions

@@ -1,4 +1,4 @@
-"""Recording what comments and descriptions say, and for how long each fact stays sure."""
+"""Recording facts from comments and prose, and ending them when they no longer apply."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -34,27 +34,29 @@ _USAGES = {
     "fixed": Usage.FIXED,
     "complex": Usage.COMPLEX,
 }
-_INTRODUCING = (Mood.SUPPOSING, Mood.DEFINING, Mood.TRYING)
+_INTRODUCING = (Mood.SUPPOSING, Mood.DEFINING, Mood.CHOOSING)
 
 
-class Reach(Enum):
+class Lifetime(Enum):
     """How long a fact is sure."""
 
     NONE = auto()  # it is a guess from the start
     SENTENCE = auto()
     PARAGRAPH = auto()
-    REGION = auto()  # or until the text turns away
-    LASTING = auto()  # a new name keeps its value past headings and turns
+    REGION = auto()  # or until words such as "conversely"
+    LASTING = auto()  # a definition, which outlasts headings and "conversely"
 
 
-def reach_of(stance: Stance) -> Reach:
+def lifetime_of(stance: Stance) -> Lifetime:
     if not (stance.is_sure and stance.mood.supposes):
-        return Reach.NONE
-    return {Mood.CONDITIONAL: Reach.SENTENCE, Mood.TRYING: Reach.PARAGRAPH}.get(stance.mood, Reach.REGION)
+        return Lifetime.NONE
+    return {Mood.CONDITIONAL: Lifetime.SENTENCE, Mood.CHOOSING: Lifetime.PARAGRAPH}.get(
+        stance.mood, Lifetime.REGION
+    )
 
 
 def space_of(tokens: Sequence[Token]) -> Sequence[Token]:
-    r"""The `\mathbb{R}^n` of `x \in \mathbb{R}^n`. Any other set is no space."""
+    r"""The `\mathbb{R}^n` of `x \in \mathbb{R}^n`. Empty for any other kind of set."""
     at = next((at for at in outside_brackets(tokens) if tokens[at].text == r"\in"), None)
     return tokens[at + 1 :] if at and _SPACE.match(spell(tokens[at + 1 :]).strip()) else ()
 
@@ -66,7 +68,7 @@ def _sizes(space: Sequence[Token]) -> list[Token]:
 
 
 class Facts:
-    """`scope` holds the comments alone. It tells which letters make one name."""
+    """The facts so far. `scope` holds only the comments, and is used to split letters into names."""
 
     def __init__(self) -> None:
         self.all: list[DocumentFact] = []
@@ -75,8 +77,8 @@ class Facts:
         self.display = 0  # how many have begun
         self.sentence_start = 0
         self._scopes: dict[Region, Scope] = {self.regions.root: Scope()}
-        self._supposed: list[DocumentFact] = []  # that a turn of the text would end
-        self._ending: dict[Reach, list[DocumentFact]] = {Reach.SENTENCE: [], Reach.PARAGRAPH: []}
+        self._supposed: list[DocumentFact] = []  # those that `end_suppositions` ends
+        self._ending: dict[Lifetime, list[DocumentFact]] = {Lifetime.SENTENCE: [], Lifetime.PARAGRAPH: []}
         self._conditions_of: dict[Region, list[DocumentFact]] = {}  # of each theorem
 
     @property
@@ -91,75 +93,77 @@ class Facts:
     def scope(self) -> Scope:
         return next(self._scopes[r] for r in self.regions.here.lineage if r in self._scopes)
 
-    def add(self, fact: DocumentFact, reach: Reach, *, reaches_back: bool = False) -> DocumentFact:
-        """A trailing "where" or "if" reaches back to the start of its sentence."""
+    def add(self, fact: DocumentFact, lifetime: Lifetime, *, is_retroactive: bool = False) -> DocumentFact:
+        """Record a fact. One after "where" or "if" is retroactive: it holds from its sentence's start."""
         here = self.regions.here
         fact.time, fact.display = self.time, self.display
-        fact.start = self.sentence_start if reaches_back else self.time + 1
-        fact.region = (regions.home_of_definition if reach is Reach.LASTING else regions.home_of_supposition)(
-            here
-        )
-        if reach is Reach.NONE:
-            fact.lapse(0)
-        elif reach is Reach.SENTENCE and regions.is_theorem(here) and self._is_only_condition(fact, here):
+        fact.start = self.sentence_start if is_retroactive else self.time + 1
+        fact.region = (
+            regions.home_of_definition if lifetime is Lifetime.LASTING else regions.home_of_supposition
+        )(here)
+        if lifetime is Lifetime.NONE:
+            fact.expire(0)
+        elif (
+            lifetime is Lifetime.SENTENCE and regions.is_theorem(here) and self._is_only_condition(fact, here)
+        ):
             pass
-        elif reach in self._ending:
-            self._ending[reach].append(fact)
-        if reach not in (Reach.NONE, Reach.LASTING) and fact.form is not Form.SHAPE:
+        elif lifetime in self._ending:
+            self._ending[lifetime].append(fact)
+        if lifetime not in (Lifetime.NONE, Lifetime.LASTING) and fact.form is not Form.SHAPE:
             self._supposed.append(fact)
         self.symbols.add(fact)
         self.all.append(fact)
         return fact
 
     def _is_only_condition(self, fact: DocumentFact, theorem: Region) -> bool:
-        """The "if" of a theorem holds in its proof. With two of them, neither holds in all of it."""
+        """A theorem's "if" holds in its proof, unless another sentence of the theorem has one too."""
         conditions = self._conditions_of.setdefault(theorem, [])
         earlier = [each for each in conditions if each.time < self.sentence_start]
-        self._lapse(earlier)
+        self._expire(earlier)
         conditions.append(fact)
         return not earlier
 
-    def _lapse(self, facts: Iterable[DocumentFact]) -> None:
+    def _expire(self, facts: Iterable[DocumentFact]) -> None:
         for fact in facts:
             if fact.time < self.sentence_start:
-                fact.lapse(self.sentence_start)
+                fact.expire(self.sentence_start)
 
-    def end(self, reach: Reach) -> None:
-        self._lapse(self._ending[reach])
-        self._ending[reach] = []
+    def end(self, lifetime: Lifetime) -> None:
+        self._expire(self._ending[lifetime])
+        self._ending[lifetime] = []
 
-    def turn(self) -> None:
-        """The text gives up what it has supposed here. A proof keeps the hypotheses of its theorem."""
+    def end_suppositions(self) -> None:
+        """End the suppositions in force, as at "conversely". A proof keeps its theorem's hypotheses."""
         lineage = self.regions.here.lineage
         stated = next((at for at, region in enumerate(lineage) if at and regions.is_theorem(region)), None)
         kept = lineage[stated:] if stated else ()
-        self._lapse(fact for fact in self._supposed if fact.region in lineage and fact.region not in kept)
+        self._expire(fact for fact in self._supposed if fact.region in lineage and fact.region not in kept)
         self._supposed = [fact for fact in self._supposed if fact.end > self.time]
 
-    def question(self, qualities: set[str]) -> None:
+    def drop_qualities(self, qualities: set[str]) -> None:
         supposed = self._supposed if qualities else ()
-        self._lapse(f for f in supposed if isinstance(f.content, Hypothesis) and f.content.form in qualities)
+        self._expire(f for f in supposed if isinstance(f.content, Hypothesis) and f.content.form in qualities)
 
     def withdraw(self) -> None:
-        """ "Without this assumption" ends the latest one, even if a comment states it."""
+        """At "without this assumption", end the latest assumption, even one from a comment."""
         assumed = (
             f for f in reversed(self.all) if f.form in (Form.PROPERTY, Form.RELATION) and f.end > self.time
         )
         for fact in islice(assumed, 1):
-            self._lapse([fact])
+            self._expire([fact])
             fact.withdrawn = self.time
 
-    def release(self, name: str, *, keeps_values: bool = False) -> None:
-        """What the text has said of the name, or has made from it, is a guess from this sentence on."""
+    def invalidate(self, name: str, *, keeps_values: bool = False) -> None:
+        """From this sentence on, treat the facts from prose that mention the name as guesses."""
         kept = (Form.SHAPE, Form.VALUE) if keeps_values else (Form.SHAPE,)
         recent = self.symbols.by_name[name][-200:]
-        self._lapse(f for f in recent if not f.is_comment and (f.form not in kept or f in self._supposed))
+        self._expire(f for f in recent if not f.is_comment and (f.form not in kept or f in self._supposed))
 
     def reset(self) -> None:
         for fact in self.all:
-            fact.lapse(self.time)
+            fact.expire(self.time)
         self.symbols.reset()
-        self.symbols.horizons.append(self.time)
+        self.symbols.resets.append(self.time)
         self._scopes = {self.regions.root: Scope()}
 
     def comment(self, note: Note) -> None:
@@ -188,11 +192,11 @@ class Facts:
         )
         if not is_refused:
             self._bind(fact, formula, scope, home)
-        self.add(fact, Reach.NONE if note.doubt else Reach.LASTING, reaches_back=False)
+        self.add(fact, Lifetime.NONE if note.doubt else Lifetime.LASTING, is_retroactive=False)
         fact.region = home
 
     def _bind(self, fact: DocumentFact, formula: Formula, scope: Scope, home: Region) -> None:
-        """A second shape or a second definition binds a name anew. A first one joins what is known."""
+        """Bind the names that a comment declares. A second shape or definition starts a new binding."""
         targets = [target.name for subject in formula.subjects if (target := scope.target(subject))]
         if formula.sign in (":", r"\coloneqq", r"\triangleq", r"\equiv", r"\doteq") and len(targets) == 1:
             fact.form, fact.subject = Form.VALUE, targets[0]
@@ -201,7 +205,7 @@ class Facts:
         for name in targets if fact.form is not Form.PROPERTY else ():
             value, shape = self.symbols.value_of(name), self.symbols.shape_of(name)
             if (value and value.end > self.time) or (fact.form is Form.SHAPE and shape and shape.is_comment):
-                self.release(name, keeps_values=True)
+                self.invalidate(name, keeps_values=True)
                 self.symbols.rebind(name, home if home.parent else None)
         for name in fact.names.usage:
             binding = self.symbols[name]
@@ -216,12 +220,12 @@ class Facts:
         is_defined = any(map(self.symbols.value_of, targets)) or any(
             f.sign == "=" for f in description.formulas
         )
-        reach = reach_of(stance)
+        lifetime = lifetime_of(stance)
         if stance.mood is Mood.PLAIN and stance.is_sure and is_new:
-            reach = Reach.REGION
+            lifetime = Lifetime.REGION
         if is_defined and stance.mood not in (Mood.SUPPOSING, Mood.CONDITIONAL):
-            reach = Reach.NONE  # "the symmetric matrix S = AB" claims more than it supposes
-        for hypotheses, how_long in ((description.sure, reach), (description.guessed, Reach.NONE)):
+            lifetime = Lifetime.NONE  # in "the symmetric matrix S = AB", symmetry is a claim
+        for hypotheses, how_long in ((description.sure, lifetime), (description.guessed, Lifetime.NONE)):
             for hypothesis in hypotheses:
                 self.suppose(hypothesis, how_long, span, stance)
         is_predicated = description.unread_predicate and not description.formulas[0].is_display
@@ -232,23 +236,23 @@ class Facts:
         binding = self.symbols[name]
         is_far = binding.region is not None and binding.region not in self.regions.here.lineage
         if description.introduces and (mood in _INTRODUCING or is_far):
-            self.release(name)
+            self.invalidate(name)
             for fact in binding.facts if mood in _INTRODUCING and is_far else ():
                 if fact.subject == name and not fact.is_comment:
                     fact.withdrawn = min(fact.withdrawn, self.time)
             if mood in _INTRODUCING and binding.region and not binding.is_stated:
                 self.symbols.rebind(name, since=self.sentence_start)
 
-    def suppose(self, hypothesis: Hypothesis, reach: Reach, span: Span | None, stance: Stance) -> None:
-        reaches_back = stance.mood in (Mood.GLOSSING, Mood.CONDITIONAL)
+    def suppose(self, hypothesis: Hypothesis, lifetime: Lifetime, span: Span | None, stance: Stance) -> None:
+        is_retroactive = stance.mood in (Mood.EXPLAINING, Mood.CONDITIONAL)
         for fact in self.facts_of(hypothesis, span):
             if fact.form is Form.SHAPE:
                 self._declare(fact, is_sure=stance.is_sure)
             else:
-                self.add(fact, reach, reaches_back=reaches_back)
+                self.add(fact, lifetime, is_retroactive=is_retroactive)
 
     def facts_of(self, hypothesis: Hypothesis, span: Span | None) -> Iterator[DocumentFact]:
-        """A shape is a fact of its own for each of its subjects."""
+        """The facts of a hypothesis. `x, y ∈ ℝⁿ` gives one for each subject."""
         tokens = hypothesis.subjects[0]
         if hypothesis.form == IN_SIGNS and (space := space_of(tokens)):
             member = tokens[-len(space) - 1]
@@ -266,7 +270,7 @@ class Facts:
             yield DocumentFact(Form.PROPERTY, StatementOrigin(hypothesis.text, span), hypothesis, names)
 
     def _declare(self, shape: DocumentFact, *, is_sure: bool) -> None:
-        """Another shape makes another symbol, unless a comment has settled it."""
+        """Record a shape. A different one starts a new binding, unless a comment gave the first."""
         subjects = shape.names.sides[0]
         for name in shape.names.usage.keys() - subjects - set(map(stem, subjects)):
             self.symbols[name].is_dimension = True
@@ -275,9 +279,9 @@ class Facts:
             if old and old.is_comment:
                 return
             if old and _printed_space(old) != _printed_space(shape):
-                self.release(name)
+                self.invalidate(name)
                 self.symbols.rebind(name, since=self.sentence_start)
-        self.add(shape, Reach.REGION if is_sure else Reach.NONE, reaches_back=True)
+        self.add(shape, Lifetime.REGION if is_sure else Lifetime.NONE, is_retroactive=True)
 
 
 def _comma(subject: Sequence[Token]) -> list[Token]:

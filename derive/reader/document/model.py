@@ -1,4 +1,4 @@
-"""The types of a document that has been read. Time counts its sentences and signs."""
+"""The types of a parsed document. A `time` is a counter that advances at each sentence and sign."""
 
 from __future__ import annotations
 
@@ -32,28 +32,28 @@ class Region:
 
     @cached_property
     def lineage(self) -> tuple[Region, ...]:
-        """Itself, and then the regions around it."""
+        """This region, then each enclosing one."""
         return (self, *self.parent.lineage) if self.parent else (self,)
 
 
 class Form(Enum):
     SHAPE = auto()
-    PROPERTY = auto()  # a quality, a bound, a moment or a law
+    PROPERTY = auto()  # a property such as symmetry, a bound, a moment or a law
     VALUE = auto()  # a name equals a formula
     RELATION = auto()
 
 
 @dataclass(eq=False, repr=False)
 class DocumentFact:
-    """What the document offers. It is sure in its region from `start` to `end`, and else a guess."""
+    """A statement found in the text. It is sure in `region` from `start` to `end`, and elsewhere a guess."""
 
     form: Form
     origin: StatementOrigin
-    content: Link | Hypothesis | Sequence[Token]  # the tokens are those of a comment
+    content: Link | Hypothesis | Sequence[Token]  # plain tokens for a `verify:` comment
     names: Names
-    subject: str = ""  # of a value
-    time: int = 0  # at which it stands
-    serial: int = 0  # of a comment, since those within one sentence have one time
+    subject: str = ""  # the name that a VALUE defines
+    time: int = 0  # when it is stated
+    serial: int = 0  # orders the comments within one sentence, which share a time
     start: int = 0
     end: int = NEVER
     region: Region = field(default_factory=Region)
@@ -61,10 +61,10 @@ class DocumentFact:
     labels: tuple[str, ...] = ()
     bindings: tuple[Binding, ...] = ()
     step: DocumentStep | None = None  # the claim that it comes from
-    is_posed: bool = False  # an equation that is being solved
+    is_condition: bool = False  # an equation that is being solved, such as ∇f = 0
     is_solution: bool = False  # a value for a new name such as ŵ, which is sure once its step is proved
     is_refused: bool = False  # a comment that could not be read
-    withdrawn: int = NEVER  # from when the text has taken it back, so that it is not even a guess
+    withdrawn: int = NEVER  # from this time on it is not even a guess
 
     @property
     def is_comment(self) -> bool:
@@ -72,18 +72,18 @@ class DocumentFact:
 
     @property
     def statement(self) -> str:
-        """As a `verify:` comment would say it."""
+        """The fact as the text of a `verify:` comment."""
         if isinstance(link := self.content, Link):
             return f"{spell(link.lhs)} {':=' if self.form is Form.VALUE else link.sign} {spell(link.rhs)}"
         return self.content.text if isinstance(self.content, Hypothesis) else self.origin.text
 
     @cached_property
     def printed(self) -> str:
-        """The same for a line that is repeated."""
+        """The text without fonts and spaces, to recognise a repeated line."""
         return printed(self.content) if isinstance(self.content, Link) else self.origin.text
 
     @cached_property
-    def is_of_chance(self) -> bool:
+    def is_probabilistic(self) -> bool:
         return has_moment(self.printed) or bool(
             re.search(r"\\sim|random|independent|correlated|i\.i\.d", self.printed)
         )
@@ -91,15 +91,15 @@ class DocumentFact:
     def is_sure_at(self, step: DocumentStep) -> bool:
         return self.start <= step.time < self.end and self.region in step.region.lineage
 
-    def is_waived_at(self, step: DocumentStep) -> bool:
-        """ "For any A" does not mean the A of an earlier supposition."""
+    def is_retracted_at(self, step: DocumentStep) -> bool:
+        """Whether it is withdrawn at this step: "for any A" cancels an earlier "let A be symmetric"."""
         is_supposed = self.form is not Form.SHAPE and (self.step is None or self.step.role is not Role.CLAIM)
         is_over = self.time < step.sentence_start and not self.is_sure_at(step)
         return self.withdrawn <= step.time or (
             is_supposed and is_over and self.names.symbols <= step.universal
         )
 
-    def lapse(self, time: int) -> None:
+    def expire(self, time: int) -> None:
         self.end = min(self.end, time)
 
 
@@ -113,15 +113,13 @@ class UnreadDescription(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Binding:
-    """A symbol, from one introduction to the next."""
+    """One symbol: a name from where it is introduced until it is introduced again."""
 
     name: str
     usage: Usage = Usage(0)  # noqa: RUF009 - a flag never changes
-    described: Usage = Usage(0)  # noqa: RUF009 - the same, from words such as "random vector"
+    described: Usage = Usage(0)  # noqa: RUF009 - from words such as "random vector"
     facts: list[DocumentFact] = field(default_factory=list)
-    once_sure: list[DocumentFact] = field(
-        default_factory=list
-    )  # those of them that are more than guesses somewhere
+    once_sure: list[DocumentFact] = field(default_factory=list)  # those that are sure somewhere
     gaps: list[UnreadDescription] = field(default_factory=list)
     is_stated: bool = False  # a comment declares it
     is_dimension: bool = False
@@ -153,21 +151,21 @@ class DocumentStep:
     region: Region = field(default_factory=Region)
     start: Span | None = None  # of its display
     labels: tuple[str, ...] = ()
-    anchors: tuple[str, ...] = ()  # its labels without its tags
+    anchors: tuple[str, ...] = ()  # its labels, without printed numbers
     reason: str = ""  # the author's justification
     subject: str = ""  # the name on its left, if that is one
-    is_checked: bool = True  # an inline relation mostly only leaves a fact
+    is_checked: bool = True  # False for most inline relations, which only record a fact
     is_literal: bool = False  # under `claim`, nothing is guessed
     has_derivative: bool = False
     is_in_unread_words: bool = False
     local: list[DocumentFact] = field(default_factory=list)  # from its remarks and its own chain
-    is_converse: bool = False  # of an equivalence, so it must not rest on the lines around it
+    is_converse: bool = False  # the backward half of ⇔, which may not use the lines around it
     references: Sequence[str] = ()
-    qualities: frozenset[str] = frozenset()  # those that the words around it name: "by symmetry"
+    qualities: frozenset[str] = frozenset()  # properties named nearby: "by symmetry"
     universal: frozenset[str] = frozenset()  # the names that its sentence says "for any" of
     doubts: list[Doubt] = field(default_factory=list)
-    before: DocumentStep | None = None  # its neighbour in the chain
-    stands_for: DocumentStep | None = None  # the step as it is written, if this is another form of it
+    before: DocumentStep | None = None  # the previous step in the chain
+    stands_for: DocumentStep | None = None  # the original, if this is a rewritten copy
 
     @property
     def lhs(self) -> str:
@@ -186,10 +184,10 @@ class DocumentStep:
         return spell(self.link.lhs), spell(self.link.rhs)
 
     def attach(self, fact: DocumentFact, *, is_sure: bool) -> None:
-        """Make it a fact of this step alone."""
+        """Add a fact that holds for this step only."""
         fact.time, fact.display, fact.region = self.time, self.display, self.region
         if not is_sure:
-            fact.lapse(0)
+            fact.expire(0)
         self.local.append(fact)
 
     @property
@@ -203,13 +201,13 @@ class DocumentStep:
 
     @cached_property
     def first(self) -> DocumentStep:
-        """Of its chain."""
+        """The first step of its chain."""
         other = self.stands_for or self.before
         return other.first if other else self
 
 
 class Refusal(NamedTuple):
-    """A statement that is not used."""
+    """A `verify:` comment that could not be used, and why."""
 
     span: Span
     error: FormulaError

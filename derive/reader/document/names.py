@@ -1,4 +1,4 @@
-"""The names in a formula, which are known even if the formula cannot be read."""
+"""The names in a formula, and tests on its text. Both work even if the formula cannot be parsed."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ from derive.reader.tokens import Span, Token, span_of, spell
 _CONSTANT = re.compile(r"(I|\\mathbb\{[IRE1]\}|\\mathcal\{N\}|\\pi|[ijd])(_.*)?|e")
 _SCRIPT = re.compile(r"_|\^\{?\(")
 _FAMILY = re.compile(r".*(_\{?[ijkln,]{1,3}\}?|\^\{\([ijn]\)\})$")
-# What turns the name of an unknown into that of its solution: a hat, a star, or a word such as "ridge".
+# What marks a solution, as ŵ is for w: a hat, a star, or a word such as "ridge".
 _DECORATION = re.compile(r"\\(hat|tilde)|[_^]\{?\*\}?|[_^]\{(\\\w+\{)?([A-Za-z]{3,}|[A-Z]{2})\}|[{} ]")
 
 _DERIVATIVE = re.compile(
@@ -44,7 +44,7 @@ def undecorated(name: str) -> str:
 
 @dataclass(frozen=True)
 class Names:
-    """`usage` also has the stem of each indexed name, and the letters in scripts. `sides` have neither."""
+    """The names in a relation. For x_i, `sides` have only x_i, and `usage` also has x and i."""
 
     usage: Mapping[str, Usage] = field(default_factory=dict)
     sides: tuple[frozenset[str], ...] = ()
@@ -66,13 +66,13 @@ class Names:
 
     @cached_property
     def own(self) -> frozenset[str]:
-        """Without the stems that do not stand by themselves."""
+        """The names, without a stem such as x that occurs only in x_i."""
         stems = {stem(name) for name in self.usage if stem(name) != name}
         return self.symbols.union(name for name in self.usage if name not in stems and name != "I")
 
 
 def written(side: Sequence[Token]) -> str:
-    """A side as it stands in the source, unless layout or a macro's brace lies within it."""
+    """A side's source text, or its tokens spelled out if the source has layout or unbalanced braces."""
     if not side:
         return ""
     text = span_of(side).text
@@ -103,7 +103,7 @@ def has_moment(formula: str) -> bool:
 
 
 def as_printed(side: Sequence[Token]) -> str:
-    """The same for two spellings that differ only in fonts, sizes and spaces."""
+    """The side's text without fonts, bracket sizes and spaces, to compare spellings."""
     return _LOOKS.sub("", spell(side))
 
 

@@ -1,7 +1,7 @@
-"""Which earlier lines a step may follow from, the likeliest first.
+"""Ranking the earlier lines that a step may follow from.
 
-A symbol that stands on only one side of a step must cancel, or come from a premise. So must one that stands
-in only one premise. The best choice of premises leaves the fewest such symbols.
+A symbol is unmatched if it occurs in only one of the step's two sides and its premises. In `y = Xw`, all
+three are; with the premise `y = Xw + e`, only e is. The best choice of premises leaves the fewest unmatched.
 """
 
 from bisect import bisect_left, bisect_right
@@ -21,12 +21,12 @@ from derive.reader.formula import Link
 _LOOKBACK = 16  # facts about each symbol
 _MOST_CANDIDATES = 12
 _MOST_TOGETHER = 3
-_MOST_OPEN = 2  # choices of premises with loose ends
+_MOST_OPEN = 2  # choices of premises that leave a symbol unmatched
 
 
 class Selection(NamedTuple):
     premises: tuple[DocumentFact, ...]
-    loose_ends: int  # symbols that stand in only one place
+    unmatched: int  # how many symbols occur in only one side or premise
 
 
 def _is_at_zero(link: Link) -> bool:
@@ -34,10 +34,10 @@ def _is_at_zero(link: Link) -> bool:
 
 
 def _is_special_case(fact: DocumentFact) -> bool:
-    """ "At ω = ω₀" or "for β = 0", in passing."""
+    """Whether the fact is a short inline equation, as in "at ω = ω₀" or "for β = 0"."""
     is_inline = fact.step is not None and not fact.step.is_checked
     is_brief = isinstance(link := fact.content, Link) and link.sign == "=" and len(link.rhs) <= 4
-    return is_inline and is_brief and len(fact.names.sides[0]) == 1 and not fact.is_of_chance
+    return is_inline and is_brief and len(fact.names.sides[0]) == 1 and not fact.is_probabilistic
 
 
 class Premises:
@@ -54,7 +54,7 @@ class Premises:
         self._own = step.names.symbols.union(*self._sides)
 
     def _symbols(self, names: Iterable[str]) -> frozenset[str]:
-        """With each surely defined name replaced by what it is made of."""
+        """The names, with each that has a sure definition replaced by the names in that."""
         return frozenset().union(*map(self._unfold, names))
 
     def _unfold(self, name: str) -> frozenset[str]:
@@ -67,7 +67,7 @@ class Premises:
         return self._unfolded[name]
 
     def is_being_proved(self, fact: DocumentFact) -> bool:
-        """Whether the step stands in the proof of the theorem that claims this."""
+        """Whether the fact is a theorem's claim, and the step is in that theorem's proof."""
         claim = fact.step
         if claim is None or claim.role is not Role.CLAIM or not regions.is_statement_of_theorem(claim.region):
             return False
@@ -77,24 +77,24 @@ class Premises:
         return is_in_proof and not self._may_only_name(fact)
 
     def _may_only_name(self, fact: DocumentFact) -> bool:
-        """A theorem's value for a new name may be its notation, unless the proof solves for that name."""
+        """Whether a theorem's `w = …` may just define w: it is new, and the proof does not solve for it."""
         if fact.form is not Form.VALUE or fact.printed == printed(self._step.link):
             return False
         by_name = self._text.symbols.by_name
-        is_solved_for = any(each.is_posed for each in by_name.get(undecorated(fact.subject), ()))
+        is_solved_for = any(each.is_condition for each in by_name.get(undecorated(fact.subject), ()))
         return by_name[fact.subject][0] is fact and not is_solved_for
 
     def _is_usable(self, fact: DocumentFact) -> bool:
         step, source = self._step, fact.step
         if not isinstance(fact.content, Link) or self._is_sure(fact) or self.is_being_proved(fact):
             return False
-        if fact.is_waived_at(step) or self._is_idle(fact) or self._is_superseded(fact):
+        if fact.is_retracted_at(step) or self._is_redundant(fact) or self._is_superseded(fact):
             return False
         if step.has_derivative and _is_at_zero(fact.content) and not _is_at_zero(step.link):
-            return False  # where a gradient vanishes, it equals any multiple of itself
+            return False  # with ∇f = 0, a gradient that is wrong by a factor would be proved
         if step.stands_for and as_printed(fact.content.lhs) == as_printed(step.stands_for.link.lhs):
             return False  # the step is already compared with such a line
-        if step.is_converse and (fact.is_posed or step.display - fact.display <= 1):
+        if step.is_converse and (fact.is_condition or step.display - fact.display <= 1):
             return False
         is_own = source is not None and (source.first is step.first or source is step)
         return not is_own or (fact.time < step.time and source is not None and source.role is not Role.CLAIM)
@@ -105,8 +105,8 @@ class Premises:
         facts = self._text.symbols.at(fact.subject, self._step.time).once_sure
         return any(f.subject == fact.subject and f.time > fact.time and self._is_sure(f) for f in facts)
 
-    def _is_idle(self, fact: DocumentFact) -> bool:
-        """A relation that is proved says no more than what it was proved from."""
+    def _is_redundant(self, fact: DocumentFact) -> bool:
+        """Whether the relation was proved, and so adds nothing to the facts that it was proved from."""
         source = fact.step
         is_link = (
             source is not None and isinstance(fact.content, Link) and fact.content.lhs is source.link.lhs
@@ -124,11 +124,11 @@ class Premises:
         return not set(self._step.references).isdisjoint(labels)
 
     def _about(self, name: str) -> Iterator[DocumentFact]:
-        """The last few facts with this symbol, and a definition that comes just after the step."""
+        """The last few facts that mention the name, and a definition of it just after the step."""
         step, symbols = self._step, self._text.symbols
         facts = symbols.by_name.get(name, [])
-        horizon = symbols.horizons[bisect_right(symbols.horizons, step.time) - 1]
-        start, cut = (bisect_left(facts, time, key=lambda fact: fact.time) for time in (horizon, step.time))
+        last_time = symbols.resets[bisect_right(symbols.resets, step.time) - 1]
+        start, cut = (bisect_left(facts, time, key=lambda fact: fact.time) for time in (last_time, step.time))
         earlier = facts[start:cut]
         values = [fact for fact in earlier[-20 * _LOOKBACK :] if fact.subject == name]
         yield from (*earlier[-_LOOKBACK:], *values[:1], *values[-2:])
@@ -155,7 +155,7 @@ class Premises:
         return far + unlike / (2 if fact.subject in self._own else 1)
 
     @cached_property
-    def forerunners(self) -> list[DocumentFact]:
+    def same_lhs(self) -> list[DocumentFact]:
         """Earlier lines with the same left side, the likeliest first. After `J = a`, `J = b` says a = b."""
         step, head = self._step, as_printed(self._step.link.lhs)
         if step.is_literal or step.before or step.stands_for or not step.names.sides[0]:
@@ -166,7 +166,9 @@ class Premises:
             for fact in dict.fromkeys(about)
             if isinstance(link := fact.content, Link) and link.sign == "=" and as_printed(link.lhs) == head
             if not forms.is_optimum(link.rhs)
-            if fact.time < step.time and not fact.is_posed and (self._is_sure(fact) or self._is_usable(fact))
+            if fact.time < step.time
+            and not fact.is_condition
+            and (self._is_sure(fact) or self._is_usable(fact))
         )
         latest = sorted(found, key=lambda fact: -fact.time)
 
@@ -177,7 +179,7 @@ class Premises:
         return sorted(latest, key=unlikeness)
 
     def _is_offered(self, fact: DocumentFact, names: frozenset[str]) -> bool:
-        """From further than a few displays, only what is cited, or says what one of the symbols is."""
+        """Whether the fact is near the step, is cited, defines one of its symbols, or uses only those."""
         is_near = abs(self._step.display - fact.display) <= NEAR
         is_about = fact.subject in names or (fact.names.symbols <= names and bool(fact.names.symbols))
         if _is_special_case(fact):
@@ -200,7 +202,7 @@ class Premises:
         return first + [fact for fact in self._best(further, _MOST_CANDIDATES) if fact not in first][:3]
 
     def _best(self, facts: Iterable[DocumentFact], count: int) -> list[DocumentFact]:
-        """A line that is repeated counts once."""
+        """The closest usable facts, without repeated lines."""
         distinct: dict[str, DocumentFact] = {}
         for fact in sorted(filter(self._is_usable, dict.fromkeys(facts)), key=self._distance):
             distinct.setdefault(fact.printed, fact)
@@ -208,30 +210,30 @@ class Premises:
 
     @cached_property
     def repeated(self) -> DocumentFact | None:
-        """An earlier line that says the very same."""
+        """An earlier line with the same text as the step."""
         same = printed(self._step.link)
         about = (fact for name in self._step.names.symbols for fact in self._about(name))
         return next((f for f in about if f.time < self._step.time and f.printed == same), None)
 
     @cached_property
     def selections(self) -> list[Selection]:
-        """The first has no premise."""
+        """The sets of premises to try, in order. The first is empty."""
         symbols = {fact: self._symbols(fact.names.symbols) for fact in self.candidates}
         distance = {fact: self._distance(fact) for fact in self.candidates}
 
-        def loose_ends(premises: Sequence[DocumentFact]) -> int:
+        def unmatched(premises: Sequence[DocumentFact]) -> int:
             counts = Counter(
                 name for group in (*self._sides, *map(symbols.get, premises)) for name in group or ()
             )
             return sum(count == 1 for count in counts.values())
 
         def cost(selection: Selection) -> float:
-            return selection.loose_ends + sum(0.3 + 0.6 * distance[fact] for fact in selection.premises)
+            return selection.unmatched + sum(0.3 + 0.6 * distance[fact] for fact in selection.premises)
 
         groups = [g for size in range(1, _MOST_TOGETHER + 1) for g in combinations(self.candidates, size)]
-        ranked = sorted((Selection(group, loose_ends(group)) for group in groups), key=cost)
-        # A choice that leaves a symbol loose seldom helps. But symbols may cancel, so a few get their turn.
-        closed = [selection for selection in ranked if not selection.loose_ends]
-        others = [*ranked[:_MOST_OPEN], *(Selection((f,), loose_ends([f])) for f in self.candidates[:1])]
+        ranked = sorted((Selection(group, unmatched(group)) for group in groups), key=cost)
+        # A choice with an unmatched symbol seldom helps. But symbols may cancel, so a few are tried.
+        closed = [selection for selection in ranked if not selection.unmatched]
+        others = [*ranked[:_MOST_OPEN], *(Selection((f,), unmatched([f])) for f in self.candidates[:1])]
         tried = [*closed[:_MOST_OPEN], *others, *closed[_MOST_OPEN:]]
-        return list(dict.fromkeys([Selection((), loose_ends(())), *tried]))
+        return list(dict.fromkeys([Selection((), unmatched(())), *tried]))

@@ -1,4 +1,4 @@
-"""From facts to a scope in which formulas can be read."""
+"""Building the scope in which a step is read, from the document's facts."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -16,7 +16,7 @@ class _Entered(NamedTuple):
 
 
 class StepReader:
-    """Remembers each scope that it has built, as most attempts start with the same facts."""
+    """Builds scopes and caches them, since most attempts in a document start with the same facts."""
 
     def __init__(self) -> None:
         self._enter = lru_cache(maxsize=20_000)(_enter)
@@ -56,7 +56,7 @@ class StepReader:
 
 
 def origin_in_scope(fact: DocumentFact) -> StatementOrigin:
-    """How a reading names the fact. A definition is shown with `:=`."""
+    """The text by which a reading cites the fact. A definition is shown with `:=`."""
     if fact.form is not Form.VALUE or not isinstance(fact.content, Link):
         return fact.origin
     return StatementOrigin(fact.origin.text.replace(" = ", " := ", 1), fact.origin.span)

@@ -1,13 +1,13 @@
-"""The facts that a relation leaves behind for later steps."""
+"""Recording a relation as facts for later steps."""
 
 import re
 from collections.abc import Iterator
 
-from derive.reader.document.facts import Facts, Reach
+from derive.reader.document.facts import Facts, Lifetime
 from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role, UnreadDescription
 from derive.reader.document.names import Names, is_family, is_zero, origin_of, stem
 from derive.reader.document.roles import forms
-from derive.reader.document.roles.placing import Placed, Ruling
+from derive.reader.document.roles.sites import Decision, SignSite
 from derive.reader.doubts import Doubt, DoubtKind
 from derive.reader.formula import Link, Usage
 from derive.reader.layout.chains import ONE_OF_TWO
@@ -22,7 +22,7 @@ _MOMENT = re.compile(r"(\\\w+\{)?(E|V|[Vv]ar|[Cc]ov|rank)\b")
 
 
 def facts_in(link: Link, span: Span | None, facts: Facts) -> Iterator[DocumentFact]:
-    """They are not yet recorded. `x, y ∈ ℝⁿ` is two, and a relation that is not read is none."""
+    """The facts in a relation, not yet recorded. `x, y ∈ ℝⁿ` gives two, and an unsupported sign none."""
     solved = forms.without_logarithm(link)
     lhs, sign, rhs = link = solved if solved is not link and facts.scope.target(solved.lhs) else link
     names = Names.of(facts.scope, lhs, rhs)
@@ -39,34 +39,40 @@ def facts_in(link: Link, span: Span | None, facts: Facts) -> Iterator[DocumentFa
         yield DocumentFact(Form.RELATION, origin_of(link, span), link, names)
 
 
-def record(placed: Placed, ruling: Ruling) -> Iterator[DocumentFact]:
-    """Record what the sign says, and give the facts other than shapes."""
-    step, facts, stance = placed.step, placed.facts, placed.setting.stance
-    is_backward = placed.chain.arrow is Arrow.BACKWARD
-    reaches_back = is_backward or stance.mood in (Mood.GLOSSING, Mood.CONDITIONAL)
-    link, reach = _link(step, ruling), Reach.NONE if _is_partial(placed) else ruling.reach
+def record(site: SignSite, decision: Decision) -> Iterator[DocumentFact]:
+    """Record the facts of a sign. Yields all but the shapes."""
+    step, facts, stance = site.step, site.facts, site.context.stance
+    is_backward = site.chain.arrow is Arrow.BACKWARD
+    is_retroactive = is_backward or stance.mood in (Mood.EXPLAINING, Mood.CONDITIONAL)
+    link, lifetime = _link(step, decision), Lifetime.NONE if _is_partial(site) else decision.lifetime
     for fact in facts_in(link, step.span, facts):
-        fact.step, fact.labels, fact.is_posed = step, step.labels, ruling.is_posed
+        fact.step, fact.labels, fact.is_condition = step, step.labels, decision.is_condition
         if fact.form is Form.SHAPE and isinstance(fact.content, Hypothesis):
-            facts.suppose(fact.content, reach, step.span, stance)
+            facts.suppose(fact.content, lifetime, step.span, stance)
             continue
-        if fact.form is Form.VALUE and ruling.role is Role.DEFINITION:
-            _redefine(facts, fact.subject, reach, facts.sentence_start if reaches_back else step.time + 1)
+        if fact.form is Form.VALUE and decision.role is Role.DEFINITION:
+            _redefine(
+                facts, fact.subject, lifetime, facts.sentence_start if is_retroactive else step.time + 1
+            )
         elif fact.form is Form.VALUE and any(
             f.subject == fact.subject and f.is_sure_at(step) for f in step.local
         ):
-            fact.is_solution, reach = True, Reach.LASTING
-        elif fact.form is Form.VALUE and reach is not Reach.NONE and facts.symbols.value_of(fact.subject):
+            fact.is_solution, lifetime = True, Lifetime.LASTING
+        elif (
+            fact.form is Form.VALUE and lifetime is not Lifetime.NONE and facts.symbols.value_of(fact.subject)
+        ):
             fact.form = Form.RELATION
         facts.add(
-            fact, Reach.NONE if _may_mean_definite(link, step.names) else reach, reaches_back=reaches_back
+            fact,
+            Lifetime.NONE if _may_mean_definite(link, step.names) else lifetime,
+            is_retroactive=is_retroactive,
         )
         if is_backward:
-            fact.lapse(step.time + 1)
+            fact.expire(step.time + 1)
         yield fact
-    if ruling.role is Role.DEFINITION and step.subject in step.names.sides[1]:
-        facts.release(step.subject)
-    if ruling.role in (Role.UNREAD, Role.SKIPPED) and link.sign not in ("=", r"\in"):
+    if decision.role is Role.DEFINITION and step.subject in step.names.sides[1]:
+        facts.invalidate(step.subject)
+    if decision.role in (Role.UNREAD, Role.SKIPPED) and link.sign not in ("=", r"\in"):
         _note_gap(step, facts)
 
 
@@ -75,42 +81,42 @@ def record_guess(
 ) -> None:
     for fact in facts_in(link, span, facts):
         fact.step, fact.labels = step, labels
-        facts.add(fact, Reach.NONE)
+        facts.add(fact, Lifetime.NONE)
 
 
-def _link(step: DocumentStep, ruling: Ruling) -> Link:
+def _link(step: DocumentStep, decision: Decision) -> Link:
     lhs, sign, rhs = step.link
     if sign == r"\in":  # y = Xw ∈ ℝⁿ is said of y
         return Link(step.first.link.lhs, sign, rhs)
-    return Link(rhs, sign, lhs) if ruling.is_reversed else step.link
+    return Link(rhs, sign, lhs) if decision.is_reversed else step.link
 
 
-def _is_partial(placed: Placed) -> bool:
-    """What holds in one case or for some positions only is no premise for the rest."""
-    step, chain = placed.step, placed.chain
-    is_some = placed.setting.stance.mood is Mood.CONDITIONAL and any(map(is_family, step.names.symbols))
+def _is_partial(site: SignSite) -> bool:
+    """Whether the relation holds only in one case or for some indices, as in `u = a if c > 0`."""
+    step, chain = site.step, site.chain
+    is_some = site.context.stance.mood is Mood.CONDITIONAL and any(map(is_family, step.names.symbols))
     is_restricted = any(remark.restricts for remark in chain.remarks)
     return is_some or is_restricted or chain.is_piece or ONE_OF_TWO in chain.doubts or bool(step.doubts)
 
 
 def _may_mean_definite(link: Link, names: Names) -> bool:
-    """`A > 0` is said of matrices too."""
+    """Whether this is like `A > 0`, which may mean "positive definite"."""
     has_capital = any(name.lstrip("\\")[:1].isupper() for name in names.symbols)
     is_array = any(Usage.ARRAY in usage for usage in names.usage.values())
     return link.sign in _ORDERS and is_zero(link.rhs) and len(link.lhs) < 6 and (has_capital or is_array)
 
 
-def _redefine(facts: Facts, name: str, reach: Reach, since: int) -> None:
+def _redefine(facts: Facts, name: str, lifetime: Lifetime, since: int) -> None:
     symbols = facts.symbols
     for fact in symbols[stem(name)].facts:  # y = Xβ says the same as yᵢ = xᵢᵀβ, in other letters
         is_other_form = fact.subject and is_family(name) != is_family(fact.subject)
         if is_other_form and stem(name) in (name, fact.subject) and not fact.is_comment:
-            fact.lapse(since)
+            fact.expire(since)
     if (old := symbols.value_of(name)) and old.end > since:
-        facts.release(name)
+        facts.invalidate(name)
         is_stated = symbols[name].is_stated
-        if reach is Reach.NONE:
-            old.lapse(since)
+        if lifetime is Lifetime.NONE:
+            old.expire(since)
         else:
             symbols.rebind(name, since=since).is_stated = is_stated
 

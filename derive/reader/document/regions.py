@@ -1,4 +1,4 @@
-"""The tree of regions, from a document's structure."""
+"""The tree of regions: sections, theorems, proofs, items and cases."""
 
 import re
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ _THEOREM = re.compile(r"theorem|thm|lemma|lem|proposition|prop|corollary|cor|cla
 _TASK = re.compile(r"example|ex|eg|exercise|problem|question")
 _PROOF = re.compile(r"proof|pf|solution|sol|answer")
 _ASSUMPTION = re.compile(r"assumption|assum|asm|hypothesis|condition|axiom")
-# What these introduce is meant for the text around them.
+# What is introduced in these also holds in the region around them.
 _OPEN = re.compile(
     rf"{_ASSUMPTION.pattern}|definition|defn?|notation|subequations|linenomath|center|minipage"
 )
@@ -45,14 +45,14 @@ def is_statement_of_theorem(region: Region) -> bool:
 
 
 def home_of_supposition(region: Region) -> Region:
-    """The region that a supposition ends with. The items of an assumption are part of it."""
+    """The region to whose end a supposition holds. One in an assumption holds in the region around that."""
     lineage = region.lineage
     assumptions = (at + 1 for at, each in enumerate(lineage[:3]) if _ASSUMPTION.fullmatch(each.kind))
     return lineage[next(assumptions, 0)]
 
 
 def home_of_definition(region: Region) -> Region:
-    """A new name outlasts its section and its slide."""
+    """The region to whose end a definition holds. It outlasts its section and its slide."""
     closed = (
         r for r in region.lineage if r.level is None and r.kind != "frame" and not _OPEN.fullmatch(r.kind)
     )
@@ -64,12 +64,12 @@ def home_of_comment(region: Region) -> Region:
 
 
 class Regions:
-    """Follows the text. `here` is the innermost region at this point."""
+    """The open regions during the pass over the text. `here` is the innermost."""
 
     def __init__(self) -> None:
         self.root = Region()
         self._open = [self.root]
-        self._stated: Region | None = None  # the theorem or exercise that a proof would take up again
+        self._stated: Region | None = None  # the theorem or exercise that the next proof belongs to
         self._theorems: list[Region] = []
 
     @property
@@ -87,7 +87,7 @@ class Regions:
             self._theorems.append(region)
 
     def title(self, words: str, cited: Sequence[str]) -> None:
-        """ "Proof of Lemma 2" may skip the last theorem. Its own is cited, or the only lemma."""
+        """Attach "Proof of Lemma 2" to the theorem that it cites, or to the only lemma."""
         if not (_PROOF.fullmatch(self.here.kind) and (named := _PROOF_OF.match(words))):
             return
         found = [region for region in self._theorems if not set(cited).isdisjoint(region.labels)] or [
@@ -109,7 +109,7 @@ class Regions:
         self._open.append(Region("section", stated or self.here, level=level, has_end=False))
 
     def label(self, words: str, *, starts_paragraph: bool) -> None:
-        """Where no environment does it, words such as "**Theorem 2.**", "(b)" and "Case 1" open a region."""
+        """Open a region at words such as "**Theorem 2.**", "(b)" and "Case 1"."""
         label = _LABEL.match(words)
         if not label or not (starts_paragraph or label["case"]):
             return
@@ -121,6 +121,6 @@ class Regions:
         self.open(kind, has_end=False)
 
     def _trailing(self) -> list[Region]:
-        """Those inside the innermost environment or section."""
+        """The open regions inside the innermost environment or section."""
         last = max(at for at, region in enumerate(self._open) if region.has_end or region.level is not None)
         return self._open[last + 1 :]

@@ -22,7 +22,7 @@ _BRACES = (r"\underbrace", r"\overbrace")
 _CONDITIONAL_MARK = re.compile(r"=|\\to\b|arrow|^H_")
 
 
-class Aside(NamedTuple):
+class ParsedRemark(NamedTuple):
     sentence: Sentence
     start: int  # the first sign that it bears on
     text: str
@@ -30,13 +30,13 @@ class Aside(NamedTuple):
 
     @property
     def is_understood(self) -> bool:
-        """ "If xᵀAx = 0 for all x" supposes more than its formula."""
+        """Whether all of it was read. In "if xᵀAx = 0 for all x", the quantifier is not."""
         relations = [p for p in self.sentence.pieces if isinstance(p, Formula) and p.is_relation]
         is_quantified = Signal.GENERAL in self.sentence.signals and not relations
         return self.sentence.is_read_in_full and not is_quantified
 
 
-def asides_of(chain: RelationChain) -> list[Aside]:
+def remarks_of(chain: RelationChain) -> list[ParsedRemark]:
     found = [(remark.start, remark.text, remark.restricts) for remark in chain.remarks if remark.text.strip()]
     for at, sign in enumerate(chain.signs):
         is_conditional = bool(_CONDITIONAL_MARK.search(re.sub(r"\\\w*ref\{[^}]*\}", "", sign.mark)))
@@ -44,23 +44,23 @@ def asides_of(chain: RelationChain) -> list[Aside]:
             sign.mark
         )
     return [
-        Aside(
+        ParsedRemark(
             Sentence(pieces_in(text), Mood.CONDITIONAL if restricts else Mood.CITING), start, text, restricts
         )
         for start, text, restricts in found
     ]
 
 
-def add_remarks(step: DocumentStep, asides: Sequence[Aside], facts: Facts) -> None:
-    """A restriction such as "if A = I" is sure if all of them are understood. A reason is a guess."""
-    is_clear = all(aside.sentence.is_read_in_full for aside in asides if aside.restricts)
-    for aside in asides:
-        sentence, is_sure = aside.sentence, aside.restricts and is_clear
-        step.references = (*step.references, *sentence.references, *_NUMBER.findall(aside.text))
+def add_remarks(step: DocumentStep, remarks: Sequence[ParsedRemark], facts: Facts) -> None:
+    """Attach remarks as facts. "If A = I" is sure if all such restrictions were read; a reason is a guess."""
+    is_clear = all(remark.sentence.is_read_in_full for remark in remarks if remark.restricts)
+    for remark in remarks:
+        sentence, is_sure = remark.sentence, remark.restricts and is_clear
+        step.references = (*step.references, *sentence.references, *_NUMBER.findall(remark.text))
         step.qualities |= sentence.qualities
-        if aside.restricts and not aside.is_understood:
+        if remark.restricts and not remark.is_understood:
             step.doubts.append(
-                Doubt(DoubtKind.AMBIGUITY, f'it is claimed only with the remark "{aside.text.strip()}"')
+                Doubt(DoubtKind.AMBIGUITY, f'it is claimed only with the remark "{remark.text.strip()}"')
             )
         for description, stance in sentence.descriptions():
             for hypothesis in (*description.sure, *description.guessed):

@@ -1,4 +1,4 @@
-"""The conditions that are open, and the steps that solve them."""
+"""Conditions such as ∇f(w) = 0, and the later steps that solve them."""
 
 import re
 
@@ -6,7 +6,7 @@ from derive.reader.document.facts import Facts
 from derive.reader.document.model import NEAR, DocumentFact, DocumentStep, Form, Role
 from derive.reader.document.names import stem, undecorated
 from derive.reader.document.recording import facts_in
-from derive.reader.document.roles.placing import ChainContext
+from derive.reader.document.roles.sites import ChainContext
 from derive.reader.formula import Link
 from derive.reader.prose.lexicon import Signal
 from derive.reader.tokens import tokenize
@@ -15,9 +15,9 @@ _ZERO = tuple(tokenize("0"))
 _RECENT = 12  # facts
 
 
-def _is_solving(setting: ChainContext) -> bool:
-    """ "The shrinkage estimator is" may bring another value than the solution."""
-    return setting.is_plain or setting.sets_to_zero or Signal.SOLVING in setting.signals
+def _is_solving(context: ChainContext) -> bool:
+    """Whether the words lead to a solution. "The shrinkage estimator is" may introduce another value."""
+    return context.is_plain or context.sets_to_zero or Signal.SOLVING in context.signals
 
 
 class Conditions:
@@ -25,15 +25,15 @@ class Conditions:
         self.open: list[DocumentFact] = []
         self._facts = facts
 
-    def offer_to(self, step: DocumentStep, setting: ChainContext) -> None:
-        """The derivative above may be a condition that is not written, and ŵ may stand for its w."""
+    def offer_to(self, step: DocumentStep, context: ChainContext) -> None:
+        """Give the step what a solution leaves implicit: the gradient above is 0, and ŵ = w."""
         facts = self._facts
         self.open = [fact for fact in self.open if fact.end > step.time]
-        if (gradient := setting.gradient_above) and not step.has_derivative:
+        if (gradient := context.gradient_above) and not step.has_derivative:
             for fact in facts_in(Link(gradient.link.rhs, "=", _ZERO), gradient.span, facts):
-                fact.form, fact.is_posed = Form.RELATION, True
-                step.attach(fact, is_sure=setting.sets_to_zero and gradient.display >= step.display - 1)
-        posed = [*self.open, *(fact for fact in step.local if fact.is_posed)]
+                fact.form, fact.is_condition = Form.RELATION, True
+                step.attach(fact, is_sure=context.sets_to_zero and gradient.display >= step.display - 1)
+        conditions = [*self.open, *(fact for fact in step.local if fact.is_condition)]
         near = [
             f
             for f in facts.all[-_RECENT:]
@@ -46,19 +46,19 @@ class Conditions:
             )
             if unknown in step.names.symbols or (value and value.is_sure_at(step)):
                 continue
-            sources = (*posed, *near) if re.search(r"hat|tilde|\*", name) else posed
+            sources = (*conditions, *near) if re.search(r"hat|tilde|\*", name) else conditions
             about = (f for f in sources if unknown in f.names.usage and name not in f.names.usage)
             if answered := next(about, None):
-                is_set = answered in posed or (answered.step and answered.step.role is Role.CONDITION)
+                is_set = answered in conditions or (answered.step and answered.step.role is Role.CONDITION)
                 is_sure = bool(is_set) and answered.is_sure_at(step) and name == step.subject
-                is_sure &= answered.time > step.sentence_start or _is_solving(setting)
+                is_sure &= answered.time > step.sentence_start or _is_solving(context)
                 for fact in facts_in(Link(tokenize(name), "=", tokenize(unknown)), step.span, facts):
                     step.attach(fact, is_sure=is_sure)
 
     def close(self, last: DocumentStep) -> None:
-        """Those that the chain has solved, and those that the text has left far behind."""
+        """End the conditions that this chain solves, and those that are many displays back."""
         first = last.first
         for fact in self.open:
             is_solved = first.role is Role.CLAIM and undecorated(first.subject) in fact.names.usage
             if is_solved or last.display - fact.display > 2 * NEAR:
-                fact.lapse(last.time + 1)
+                fact.expire(last.time + 1)

@@ -1,4 +1,4 @@
-"""What the text says of its symbols, sorted into what can be stated for all of it and what is a guess."""
+"""The statements that `verify suggest` offers: those that hold in the whole document, and guesses."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ class Suggestions(NamedTuple):
 
 
 def draft(text: ParsedDocument) -> Suggestions:
-    """A comment holds everywhere and outranks the prose, so only what changes no step is stated."""
+    """A comment holds everywhere, so a fact is offered as sure only if it holds wherever it is used."""
     uses: dict[str, list[DocumentStep]] = {}
     for step in text.steps:
         for name in step.names.usage:

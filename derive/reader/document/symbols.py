@@ -1,4 +1,4 @@
-"""Which binding each name has at each time, and the facts about each binding."""
+"""The history of each name's bindings, and the facts about each binding."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -13,7 +13,7 @@ class Symbols:
     def __init__(self) -> None:
         self.time = 0
         self.by_name: dict[str, list[DocumentFact]] = defaultdict(list)  # across all bindings
-        self.horizons = [0]  # the times of `reset`, behind which nothing is even a guess
+        self.resets = [0]  # the times of `verify: reset`; earlier facts are forgotten
         self._history: dict[str, list[tuple[int, Binding]]] = {}
         self._hidden: dict[Region, dict[str, tuple[Binding, Binding]]] = defaultdict(dict)
 
@@ -46,7 +46,7 @@ class Symbols:
         history.append((max(history[-1][0], self.time if since is None else since), binding))
 
     def move(self, old: Region, new: Region) -> None:
-        """What a comment binds in an environment ends with it, and is back in its proof."""
+        """On leaving a theorem, restore the bindings that its comments hid. In its proof, hide them again."""
         for region in (each for each in old.lineage if each not in new.lineage):
             for name, (outer, _) in self._hidden.get(region, {}).items():
                 self._set(name, outer)
@@ -66,7 +66,7 @@ class Symbols:
             binding.region = region
 
     def add(self, fact: DocumentFact) -> None:
-        """File the fact under each name that could need it. A fact about ε_i is one about ε too."""
+        """Index the fact by each name that may need it. A fact about ε_i is also indexed under ε."""
         fact.bindings = tuple(self[name] for name in fact.names.usage)
         keys = set(fact.names.own)
         keys |= {stem(name) for name in keys if is_family(name) or self.shape_of(stem(name))}
@@ -83,7 +83,7 @@ class Symbols:
                 self[name].once_sure += [fact] * (fact.end > 0)
 
     def _sources(self, names: set[str]) -> set[str]:
-        """What the names are defined from. `H is diagonal` restricts the X of H := XX⁺."""
+        """The names in these names' definitions. With H := XX⁺, `H is diagonal` also restricts X."""
         found: set[str] = set()
         waiting = list(names)
         while waiting:
@@ -106,4 +106,4 @@ class ParsedDocument:
     facts: list[DocumentFact]
     symbols: Symbols
     refusals: list[Refusal]
-    qualities: set[str]  # all that its words name
+    qualities: set[str]  # every property that the prose names, such as "symmetric"

@@ -1,4 +1,4 @@
-"""The blocks of a document as sentences. A display is part of its sentence, with its chains."""
+"""Splitting a document's blocks into sentences. A display belongs to its sentence."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -33,15 +33,15 @@ _LONGEST = 400  # pieces in a sentence
 
 
 @dataclass(eq=False)
-class Shown:
-    """A display with its layout read."""
+class ParsedDisplay:
+    """A display, split into chains."""
 
     display: Display
     chains: list[RelationChain]
     labels: tuple[str, ...]
-    lost: list[Omission]  # what may hide a step
+    lost: list[Omission]  # unread parts that may hide a step
     tags: frozenset[str] = frozenset()  # those of its labels that are only printed numbers
-    continues: RelationChain | None = None  # the chain above, if its first chain is more of that
+    continues: RelationChain | None = None  # the chain above that its first chain continues
     notes: list[Note] = field(default_factory=list)  # comments between its sentence's start and itself
 
 
@@ -50,7 +50,7 @@ class Passage:
     """One sentence."""
 
     pieces: list[Piece] = field(default_factory=list)
-    displays: dict[Formula, Shown] = field(default_factory=dict)
+    displays: dict[Formula, ParsedDisplay] = field(default_factory=dict)
     opening: str = ""  # its first words, as they are written
     starts_paragraph: bool = False
 
@@ -63,14 +63,14 @@ def chains_in(inline: Formula) -> list[RelationChain]:
 
 def passages(blocks: Sequence[Block]) -> Iterator[Passage | Block]:
     """The sentences, and between them the blocks that are neither prose nor displays."""
-    cutter = _Cutter()
+    splitter = _SentenceSplitter()
     for block in _unwrapped(blocks):
-        yield from cutter.take(block)
-    yield from cutter.end()
+        yield from splitter.take(block)
+    yield from splitter.end()
 
 
 def _unwrapped(blocks: Sequence[Block]) -> list[Block]:
-    """A quotation or an item that holds only displays does not part them from their sentence."""
+    """Drop a quotation or item around displays alone, so that they stay in their sentence."""
     found: list[Block] = []
     opened: list[int] = []
     for block in blocks:
@@ -93,12 +93,12 @@ def _only_wraps(opening: Block, inside: Sequence[Block]) -> bool:
     return is_markup and len(inside) < _MOST_WRAPPED - 1 and all(isinstance(b, Display) for b in solid)
 
 
-class _Cutter:
+class _SentenceSplitter:
     def __init__(self) -> None:
         self._passage = Passage(starts_paragraph=True)
         self._notes: list[Note] = []
-        self._above: RelationChain | None = None  # what a display that starts with a sign goes on from
-        self._may_end = False  # after a display or an empty line, the next word shows if the sentence has
+        self._above: RelationChain | None = None  # the chain that a display starting with `=` continues
+        self._may_end = False  # after a display or an empty line, the next word decides if the sentence ends
         self._is_parted = False  # by an empty line
 
     def end(self, *, of_paragraph: bool = False) -> Iterator[Passage | Block]:
@@ -163,21 +163,21 @@ class _Cutter:
             yield from self.take(Omission(display.span, str(error)))
             return
         chains = chains_of(flattened.items)
-        shown = Shown(
+        parsed = ParsedDisplay(
             display, chains, (*display.labels, *flattened.labels), _lost(display, flattened, chains)
         )
-        shown.tags = frozenset(flattened.labels).difference(flattened.names, display.labels)
-        shown.notes, self._notes = self._notes, []
+        parsed.tags = frozenset(flattened.labels).difference(flattened.names, display.labels)
+        parsed.notes, self._notes = self._notes, []
         pieces = self._passage.pieces
         if self._above and chains:
             between = pieces[-1].text if pieces and isinstance(pieces[-1], Word) else ""
             note_alternatives(self._above, chains[0], between)
             is_adjacent = not pieces or (isinstance(pieces[-1], Formula) and pieces[-1].is_display)
-            shown.continues = self._above if _join(self._above, chains[0], is_adjacent=is_adjacent) else None
-        self._above = None if shown.lost else next((c for c in chains[::-1] if not c.is_beside), self._above)
-        head = trimmed(chains[0].sides[0]) if chains and chains[0].signs and not shown.continues else ()
+            parsed.continues = self._above if _join(self._above, chains[0], is_adjacent=is_adjacent) else None
+        self._above = None if parsed.lost else next((c for c in chains[::-1] if not c.is_beside), self._above)
+        head = trimmed(chains[0].sides[0]) if chains and chains[0].signs and not parsed.continues else ()
         pieces.append(formula := Formula(head, display.span, is_display=True))
-        self._passage.displays[formula] = shown
+        self._passage.displays[formula] = parsed
         self._may_end, self._is_parted = True, False
         if _ends_sentence(display.tokens) or len(pieces) > _LONGEST:
             yield from self.end()
@@ -188,7 +188,7 @@ def _ends_sentence(tokens: Sequence[Token]) -> bool:
 
 
 def _lost(display: Display, flattened: Flattened, chains: Sequence[RelationChain]) -> list[Omission]:
-    """A hidden sign in a side of a step is not among these: it makes that step unreadable."""
+    """The equations hidden in a formula with no sign. One hidden in a step makes that step unreadable."""
     if display.problem and not any(chain.signs for chain in chains):
         return [Omission(display.span, display.problem)]
     bare = {id(token) for chain in chains if not chain.signs for token in chain.sides[0]}
@@ -197,7 +197,7 @@ def _lost(display: Display, flattened: Flattened, chains: Sequence[RelationChain
 
 
 def _join(above: RelationChain, chain: RelationChain, *, is_adjacent: bool) -> bool:
-    """Let a display go on from the one before, if it starts with a sign or one of them breaks off a sum."""
+    """Continue the chain above, if this display starts with a sign or a sum is split between the two."""
     if above.arrow and above.is_empty:
         chain.arrow = above.arrow  # the display before ended in the arrow
     if chain.is_empty or above.is_empty:

@@ -1,4 +1,4 @@
-"""What a formula whose shapes clash may have been meant as. Its tokens are edited, and it is read again."""
+"""Correcting typos in a formula whose shapes clash: edit its tokens, and read it again."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _ACCENTS = re.compile(r"\\((wide)?(hat|tilde)|bar|overline|vec|math(bf|it|sf|cal
 
 
 class _Typo(NamedTuple):
-    """The tokens from `start` to `end` should have been `instead`."""
+    """An edit that replaces the tokens from `start` to `end`."""
 
     start: int
     end: int
@@ -37,7 +37,7 @@ class _FactorRange(NamedTuple):
 def retyped(
     scope: Scope, link: Link, premises: Sequence[Link], clash: Span | None
 ) -> Iterator[Iterator[Reading]]:
-    """The readings that one typo would explain, and then those of two. Typos at the clash go first."""
+    """The readings after one edit, and then after two. Edits near the clash come first."""
     tokens = [*link.lhs, Token(link.sign, link.lhs[-1].span), *link.rhs]
     if len(tokens) > LONGEST_STEP:
         return
@@ -56,19 +56,19 @@ def retyped(
                         yield reading
 
     operands = list(_operands(tokens, scope))
-    turns = [_turned(tokens, *operand) for operand in operands]
+    transposes = [_transposed(tokens, *operand) for operand in operands]
     signs, swaps = list(_signs(tokens)), list(_swaps(tokens, operands))
     spares = (_Typo(operand.start, operand.end, ()) for operand in operands)
     powers, letters = _powers(tokens, operands), _letters(tokens, operands, scope)
-    singles = [*reversed(turns), *powers, *signs, *swaps, *spares, *letters]
+    singles = [*reversed(transposes), *powers, *signs, *swaps, *spares, *letters]
 
     def distance(typos: Sequence[_Typo]) -> int:
-        """How many of them are away from the clash."""
+        """How many of the edits do not touch the clash."""
         spans = ([token.span for token in tokens[max(start - 1, 0) : end]] for start, end, _ in typos)
         return sum(not any(clash and clash.start <= s.start < clash.end for s in near) for near in spans)
 
     yield read(sorted(([typo] for typo in singles), key=distance))
-    pairs = chain(combinations([*signs, *turns], 2), combinations(swaps, 2))
+    pairs = chain(combinations([*signs, *transposes], 2), combinations(swaps, 2))
     yield read(sorted((pair for pair in pairs if _are_apart(*pair)), key=distance))
 
 
@@ -106,8 +106,8 @@ def _operands(tokens: Sequence[Token], scope: Scope) -> Iterator[_FactorRange]:
         yield _FactorRange(start, scripts, end)
 
 
-def _turned(tokens: Sequence[Token], start: int, scripts: int, end: int) -> _Typo:
-    """With a transpose more, or one less."""
+def _transposed(tokens: Sequence[Token], start: int, scripts: int, end: int) -> _Typo:
+    """The edit that adds a transpose, or removes one."""
     written = spell(tokens[scripts:end])
     if (match := _TRANSPOSE.fullmatch(written)) and not match[1]:
         return _Typo(scripts, end, ())

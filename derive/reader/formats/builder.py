@@ -44,7 +44,7 @@ def note_in(comment: Span) -> Note | None:
 
 @dataclass
 class _Run:
-    """Prose that is still growing. Its place among the blocks is kept, so a footnote comes after it."""
+    """Prose that is still being read. Its slot in the blocks is reserved, so a footnote comes after it."""
 
     index: int
     span: Span
@@ -102,7 +102,7 @@ class OutlineBuilder:
         self._preamble = None if self.is_muted else len(self._blocks)
 
     def end_preamble(self) -> None:
-        """What looked like words there were settings."""
+        """Discard the preamble's prose and headings, which are really settings."""
         if self._preamble is not None and not self.is_muted:
             self.close_to(0)
             self._end_prose()

@@ -100,7 +100,7 @@ class _DocumentPass:
         return source
 
     def read_root(self, root: Path, chapter: Source) -> Document | None:
-        """The main file up to the end of the chapter, if it comes to that."""
+        """Read the main file up to the end of the chapter. None if it never inputs the chapter."""
         self.inputs = InputFiles(root, chapter)
         self._files.append(str(root))
         try:

@@ -52,7 +52,7 @@ def text_source(text: str, file: str, cell: int | None = None) -> Source:
 
 
 def _blank(chunk: re.Match[str]) -> str:
-    """As many spaces and lines as a chunk of R code has, or the `\\input` that it stands for."""
+    r"""Replace a chunk of R code by spaces, or by its `\input`, so that positions are kept."""
     child = _CHILD.search(chunk[1])
     command = rf"\input{{{child[1]}}}" if child else ""
     return command + re.sub(".", " ", chunk[0][len(command) :])

@@ -12,7 +12,7 @@ from derive.reader.tokens import Source, Span
 
 STYLES = (".sty", ".cls")
 _PICTURES = (".pgf", ".tikz", ".bbl", ".pdf_tex", ".pdf_t", ".pstex_t", ".eps_tex", ".toc", ".aux", ".ind")
-# A copy of one of these would replace commands that we know by their inner workings.
+# A local copy of these is not read: it would replace commands that we know by TeX internals.
 _KNOWN_PACKAGES = (
     "amsmath",
     "amsopn",

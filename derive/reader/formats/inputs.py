@@ -1,4 +1,4 @@
-"""The files that a document may include, and those that it has asked for."""
+"""Finding the files that a document includes, within its project's folder."""
 
 import os
 from pathlib import Path
@@ -55,7 +55,7 @@ class InputFiles:
         return found
 
     def load(self, path: Path) -> Source:
-        """An included file, unless it is one too many."""
+        """Read an included file. Raises `DocumentError` for a cycle, or past the limits."""
         if real(path) in self.open:
             raise DocumentError(path, "it includes itself")
         if len(self.open) > limits.INCLUDE_DEPTH or len(self.loaded) >= limits.INCLUDED_FILES:

@@ -59,7 +59,7 @@ class LatexReader:
         self._report_stray_signs()
 
     def _refuse(self, error: Runaway) -> None:
-        """A macro of a class is only layout, and its arguments are still read."""
+        """Report a runaway macro once. One from a class file is only layout, and is not reported."""
         macro = self._macros.own.get(error.name)
         is_layout = self._macros.in_style or (macro and macro.is_from_style and not self._macros.is_spent)
         if not self._has_refused and not is_layout:
@@ -117,7 +117,7 @@ class LatexReader:
             self._expander.outer_doubt = doubt
 
     def _report_stray_signs(self) -> None:
-        """TeX would refuse the prose around such a sign, unless an unknown macro opened a display."""
+        """Report an = in prose that looks like mathematics: an unknown macro may have opened a display."""
         words, self._words = self._words, []
         for index, token in () if self._builder.is_muted or self._builder.in_preamble else enumerate(words):
             if token.text == "=":
@@ -248,14 +248,14 @@ class LatexReader:
             self._builder.inline(Inline(span, tuple(last), doubt))
 
     def _start_formula(self, is_environment: bool) -> int:
-        """A formula is a group. Gives the depth of the groups around it."""
+        """Open the TeX group of a formula. Returns the depth outside it."""
         self._expander.met = self._expander.doubt
         if not is_environment:
             self._macros.begin_group("$")
         return len(self._macros.groups) - 1
 
     def _end_formula(self, depth: int, tokens: list[Token]) -> str:
-        """Gives its doubt. One that holds only definitions was written for MathJax, which keeps them."""
+        """Close the group, and return the formula's doubt. Definitions alone are kept, as in MathJax."""
         if not word(without_comments(tokens)):
             self._macros.keep_definitions(max(1, depth))
         self._macros.end_groups(max(1, depth))

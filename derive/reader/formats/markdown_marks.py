@@ -1,4 +1,4 @@
-"""What stands out from the words of a Markdown paragraph: formulas, code, comments, references and tags."""
+"""Scanning a Markdown paragraph for formulas, code, comments, references and tags."""
 
 import re
 from collections.abc import Iterator

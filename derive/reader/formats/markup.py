@@ -1,4 +1,4 @@
-"""The words and the structure that LaTeX's markup gives to running text."""
+"""Turning LaTeX's markup of running text into words, headings, items and labels."""
 
 import re
 import unicodedata

@@ -70,9 +70,9 @@ class Note:
 
 @dataclass(frozen=True)
 class Display:
-    """Displayed mathematics, free of macros. With a `problem`, the tokens cannot be trusted.
+    """Displayed mathematics, free of macros. If it has a `problem`, the tokens cannot be trusted.
 
-    A `doubt` names a conditional that was not decided, on which the display or one of its macros depends.
+    `doubt` names an undecided TeX conditional on which the display or one of its macros depends.
     """
 
     span: Span

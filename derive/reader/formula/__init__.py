@@ -1,9 +1,8 @@
 """From macro-free LaTeX tokens to the terms and statements of `derive.language`.
 
-A formula passes through four forms. `parsing` cleans its tokens into items, and parses those into syntax.
-`drafting` gives each piece of syntax a shape, which makes it a draft, and builds the terms once all sizes
-are solved. How a formula parses depends on what is declared, which `stating` enters in a `table.Table`.
-Ambiguous notation is read once for each option, by `choices`. `Scope` is the front of it all.
+`parsing` lexes the tokens into items and parses those into a syntax tree. `elaboration` infers the shapes,
+and builds the terms once all sizes are solved. Both consult the symbol `table`, which `statements` fills.
+`choices` repeats all this for each way to read ambiguous notation. `Scope` is the entry point.
 """
 
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unreadable

@@ -1,4 +1,4 @@
-"""Choosing among readings. A formula is read once for each way to settle the ambiguities that it meets."""
+"""Enumerating readings: a formula is read once for each combination of the ambiguous choices in it."""
 
 from __future__ import annotations
 
@@ -16,11 +16,11 @@ T = TypeVar("T")
 
 
 class Priority(Enum):
-    """What the options after the first are worth."""
+    """How the options after the first rank against it."""
 
-    EQUAL = auto()  # as established as the first
-    DEFENCE = auto()  # it can prevent an alarm, but prove a step only if the first has no meaning
-    FALLBACK = auto()  # it is tried only if the first has no meaning
+    EQUAL = auto()  # as common as the first
+    SECONDARY = auto()  # it can prevent an alarm, but proves a step only if the first is ill-formed
+    FALLBACK = auto()  # it is tried only if the first is ill-formed
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,12 @@ class Ambiguity:
 
 
 class Inapplicable(Exception):
-    """The options chosen make no sense together, so this is no reading at all."""
+    """The chosen options contradict each other, so this combination is skipped."""
 
 
 @dataclass
 class Chooser:
-    """Answers each ambiguity as planned, or else with its first option, and remembers the answers."""
+    """Picks the option that `plan` gives, or else the first, and records each choice in `made`."""
 
     plan: Mapping[Ambiguity, int] = field(default_factory=dict)
     made: dict[Ambiguity, int] = field(default_factory=dict)
@@ -49,7 +49,7 @@ class Chooser:
 
     @property
     def named(self) -> dict[str, str]:
-        """The choices worth telling: those among equals, and those that are not the first option."""
+        """The choices to report: those among equal options, and those that are not the first."""
         told = ((a, option) for a, option in self.made.items() if option or a.priority is Priority.EQUAL)
         return {ambiguity.notation: ambiguity.options[option] for ambiguity, option in told}
 
@@ -59,7 +59,7 @@ class Chooser:
 
 
 class Explored(NamedTuple, Generic[T]):
-    """The readings that have a meaning, the likeliest first; or, if there is none, the likeliest clash."""
+    """The well-formed readings, the likeliest first; or, if there is none, the likeliest clash."""
 
     readings: list[tuple[Chooser, T]]
     clash: ShapeClash | None

@@ -1,4 +1,4 @@
-"""One reading of a step: its claim under all that is assumed for it, and the doubts about that."""
+"""Elaborating one reading of a step into a claim, with its hypotheses and doubts."""
 
 from __future__ import annotations
 
@@ -16,10 +16,10 @@ from derive.reader.formula.elaboration.open_sizes import solve
 from derive.reader.formula.elaboration.passes import Restart
 from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.errors import ShapeClash, Unreadable
+from derive.reader.formula.meanings import Meaning
 from derive.reader.formula.parsing.items import ItemKind, Items, scripted
 from derive.reader.formula.relevance import Bearing, bearing_on
 from derive.reader.formula.results import Reading, Stated, StatementOrigin, Usage
-from derive.reader.formula.table import Meaning
 from derive.reader.formula.typed import Typed, node, refusal
 
 MAX_HYPOTHESES = 1_000  # that bear on one step
@@ -89,7 +89,7 @@ def _claim(claimed: Typed, given: tuple[L.Statement, ...]) -> L.Claim:
 
 
 def _assumed(state: ElaborationState, bearing: Bearing) -> _Assumed:
-    """The closed hypotheses; and the open ones that are tied to the step, read along with it."""
+    """The hypotheses to assume. One whose shapes depend on the step is elaborated again with it."""
     state.is_stating = True
     assumed = []
     for fact, cached in bearing.all.items():
@@ -119,7 +119,7 @@ def _randomness(state: ElaborationState, meanings: Iterable[Meaning]) -> _Assume
 
 
 def _of_shapes(state: ElaborationState) -> Iterator[Doubt]:
-    """What is not known of the undeclared symbols, and what is guessed."""
+    """A doubt for each undeclared symbol, and for each shape taken from convention."""
     for meaning, unsolved in state.undeclared.items():
         name, span, (rows, cols) = meaning.name.latex, meaning.name.head.span, state.solver.shape(unsolved)
         is_whole = meaning.name.head.kind is ItemKind.WHOLE

@@ -1,4 +1,4 @@
-"""Where both sides apply one uninterpreted operator, the step holds if the arguments are equal."""
+"""Congruence: f(a) = f(b) follows from a = b, even if f is not interpreted."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from derive import language as L
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, Doubt
+from derive.reader.formula.meanings import Meaning
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, extent, numeral, written
 from derive.reader.formula.parsing.wholes import Application, application
-from derive.reader.formula.table import Meaning
 
-# They give equal values for arguments that differ by a sign or a factor.
+# These can be equal for arguments that differ by a sign or a factor.
 _LOSSY = ("arg", r"\arg", "cos", r"\cos", "|", r"\|", "sign", "sgn")
 
 
@@ -36,7 +36,7 @@ class Congruence(NamedTuple):
 
 
 def congruences(claim: L.Claim, meanings: Iterable[Meaning]) -> Iterator[Congruence]:
-    """Those from the latest premises come first."""
+    """The equations of arguments that imply the claim. Those from the latest premises come first."""
     applied = {m.name.latex: found for m in meanings if m.name.is_opaque and (found := application(m.name))}
     statement = claim.statement
     if len(applied) < 2 or not isinstance(statement, L.Relation) or statement.sign != "=":
@@ -69,7 +69,7 @@ def _are_alike(applied: dict[str, Application], a: L.Symbol, b: L.Symbol) -> boo
 
 
 def _equation(applications: list[tuple[Application, Application]]) -> Congruence | None:
-    """Several equations become one: the squared norms of their differences add up to 0."""
+    """Combine the pairs of arguments into one equation: Σ ‖a − b‖² = 0."""
     operators = [left for left, _ in applications]
     pairs = [
         (a, b)

@@ -28,7 +28,7 @@ def has_decimal(step: Sides) -> bool:
 
 
 def rounded(step: Sides, exact: Iterable[Reading]) -> Iterator[Reading]:
-    """The other side gives the decimal when it is rounded or cut off: 2/3 is 0.67 or 0.66."""
+    """Read `x = 0.67` as "x is 0.67 when rounded or truncated". So 2/3 is both 0.67 and 0.66."""
     is_left = 0 < _places(step.lhs) < (_places(step.rhs) or _places(step.lhs) + 1)
     decimal = step.lhs if is_left else step.rhs
     unit = Fraction(1, 10 ** _places(decimal))

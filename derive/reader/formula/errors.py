@@ -22,8 +22,8 @@ class ShapeClash(FormulaError):
 
 
 class Unmodelled(Unreadable):
-    """The notation has a value, but none that the language can express. That part may stay whole."""
+    """The notation is valid, but the language cannot express it. It may be kept as an opaque symbol."""
 
     def __init__(self, message: str, span: Span | None = None, help: str = "") -> None:
         super().__init__(message, span, help)
-        self.parts: dict[str, str] = {}  # the spelling of each part to keep whole, and the cause
+        self.parts: dict[str, str] = {}  # the text of each part to keep opaque, and the cause

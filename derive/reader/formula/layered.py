@@ -11,9 +11,9 @@ _FEW = 32
 
 
 class Layered(dict[K, V]):
-    """The recent entries, over older ones that copies share. A missing key gives the default.
+    """Recent entries, on top of older ones that all copies share. A missing key gives the default.
 
-    Only `[]`, `copy` and `whole` see both layers. A copy of n entries costs about √n.
+    Only `[]`, `copy` and `whole` see both layers. Copying n entries costs about √n.
     """
 
     __slots__ = ("_default", "_older")

@@ -13,7 +13,7 @@ from derive.reader.formula.results import StatementOrigin, Usage
 
 NO_USAGE = Usage(0)
 
-Pinned = Mapping[Ambiguity, int]  # the options of a statement that has only one reading
+Pinned = Mapping[Ambiguity, int]  # the choices on which all valid readings of a statement agree
 
 
 class Slices(NamedTuple):
@@ -44,16 +44,16 @@ class Meaning:
     name: Name
     since: int = -1
     tag: str = ""
-    sizes: tuple[Syntax, ...] | None = None  # none for a scalar, one for a column, two for a matrix
+    sizes: tuple[Syntax, ...] | None = None  # () for a scalar, one for a column, two for a matrix
     definition: Definition | None = None
     is_dimension: bool = False
-    is_implied: bool = False  # declared in passing, so that a stated shape is still its first
+    is_implied: bool = False  # declared by `λ > 0` or the like; a later shape amends it
     randomised: StatementOrigin | None = None  # the statement that makes it random
     is_fixed: bool = False  # it is one side of a hypothesis
-    doubt: Doubt | None = None  # such as that something was said of it that was not read
+    doubt: Doubt | None = None  # for example, that a statement about it was not read
     origins: tuple[StatementOrigin, ...] = ()
     usage: Usage = NO_USAGE
-    is_listed: bool = False  # it has a usage, so its shape may come from prose that is silent on randomness
+    is_listed: bool = False  # it is known from prose, which may not say that it is random
 
     @property
     def is_declared(self) -> bool:
@@ -65,7 +65,7 @@ class Meaning:
 
     @property
     def may_be_random(self) -> bool:
-        """Whether that is left open."""
+        """Whether nothing says if it is random or fixed."""
         is_open = self.is_listed or self.doubt is not None or not self.is_declared
         is_settled = self.is_random or self.definition or self.is_dimension or Usage.FIXED in self.usage
         return is_open and not is_settled
@@ -80,7 +80,7 @@ class Meaning:
 
     @property
     def is_scalar(self) -> bool:
-        """Declared to be one. A definition may turn out to be one too."""
+        """Whether it is declared as a scalar. A definition's shape is not looked at."""
         return self.is_dimension or self.sizes == ()
 
     @property

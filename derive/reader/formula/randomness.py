@@ -1,4 +1,4 @@
-"""Which symbols under a moment are random, where no statement says."""
+"""Guessing which symbols under E, Var or Cov are random, where no statement says so."""
 
 from __future__ import annotations
 
@@ -11,8 +11,9 @@ from derive.language.provisos import moments_in
 from derive.reader.doubts import GUESS
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.state import ElaborationState
+from derive.reader.formula.meanings import Meaning
 from derive.reader.formula.results import Usage
-from derive.reader.formula.table import Meaning, usage_for
+from derive.reader.formula.table import usage_for
 
 
 def guessed(
@@ -77,7 +78,7 @@ def _spread(
     unsure: dict[L.Symbol, Meaning],
     given: Sequence[L.Statement],
 ) -> None:
-    """f(x) is random if x is. And in y = Xθ + ε, one side is random if the other is."""
+    """Propagate randomness: f(x) is random if x is, and in y = Xθ + ε one side is if the other is."""
     lexicon = Context.at(state, state.table.now).lexicon
     hidden = {s: lexicon.hidden_in(m.name) for s, m in owners.items() if s in unsure or m.name.is_opaque}
     equations = [e for e in given if isinstance(e, L.Relation) and e.sign == "=" and not moments_in(e)]

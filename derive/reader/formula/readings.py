@@ -1,4 +1,4 @@
-"""A step in each of its readings."""
+"""All the readings of a step: literal, by congruence, with shifted recurrences, and as shorthand."""
 
 from __future__ import annotations
 
@@ -17,9 +17,10 @@ from derive.reader.formula.elaboration.conventions import Conventions, usage_aro
 from derive.reader.formula.elaboration.passes import Discoveries, explore_with_fallback
 from derive.reader.formula.elaboration.state import ElaborationState, Parses
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unmodelled, Unreadable
+from derive.reader.formula.meanings import Meaning
 from derive.reader.formula.parsing.items import written
 from derive.reader.formula.results import Reading
-from derive.reader.formula.table import Meaning, Table
+from derive.reader.formula.table import Table
 
 _MOST_CONGRUENCES = 2  # side by side, and one inside another
 
@@ -91,7 +92,7 @@ class _LinkReader:
         return discoveries.run(attempt)
 
     def _likeliest(self, step: Sides, chooser: Chooser, discoveries: Discoveries) -> Reading:
-        """With the shapes of convention, less those that must go for the rest to fit."""
+        """Read with conventional shapes, dropping conventions until the shapes fit."""
 
         def attempt(guesses: Conventions) -> Reading | None:
             trial = Chooser(chooser.plan)
@@ -116,7 +117,7 @@ class _LinkReader:
         return next(filter(None, map(attempt, retreats)), general)
 
     def in_shorthand(self, step: Sides, literal: list[Reading]) -> Iterator[Reading]:
-        """What is probably meant where the step has no literal meaning, or holds only to some digits."""
+        """Non-literal readings: a rounded decimal, and `A + λI` for an ill-formed `A + λ`."""
         if step.sign == "=" and decimals.has_decimal(step):
             doubt = Doubt(UNUSUAL, "the decimal is taken to be rounded")
             for reading in decimals.rounded(step, literal):
@@ -128,9 +129,9 @@ class _LinkReader:
                         yield replace(reading, is_shorthand=True)
 
     def of_arguments(self, found: list[Reading], depth: int) -> Iterator[Reading]:
-        """The readings of `a = b`, where the step says f(a) = f(b) of an operator that is not interpreted.
+        """The readings of `a = b`, for a step f(a) = f(b) with an uninterpreted f.
 
-        They come first, as their failure shows more than that two unknowns can differ.
+        They come first, since a counterexample to them says more than "two unknowns can differ".
         """
         outer = found[0]
         equations = congruences(outer.claim, list(self.unknowns)) if depth and outer.claim else ()
@@ -154,17 +155,17 @@ class _LinkReader:
 
 
 def _named(explored: Explored[Reading]) -> list[Reading]:
-    """The readings with their choices. Choices that lead to the same claim are no choices."""
+    """Label each reading with its choices, and merge the readings that give the same claim."""
     if len(explored.readings) == 1 and not explored.readings[0][0].made:
         return [explored.readings[0][1]]
-    has_usual = any(not chooser.departures(Priority.DEFENCE) for chooser, _ in explored.readings)
+    has_usual = any(not chooser.departures(Priority.SECONDARY) for chooser, _ in explored.readings)
     found: dict[L.Claim | None, Reading] = {}
     for chooser, reading in explored.readings:
         if same := found.get(reading.claim):
             shared = {key: how for key, how in same.choices.items() if chooser.named.get(key) == how}
             found[reading.claim] = replace(same, choices=shared)
         else:
-            unusual = chooser.departures(Priority.DEFENCE) if has_usual else []
+            unusual = chooser.departures(Priority.SECONDARY) if has_usual else []
             doubts = [Doubt(UNUSUAL, f"it is read in a less usual way: {how}") for how in unusual]
             found[reading.claim] = replace(reading, choices=chooser.named, doubts=(*reading.doubts, *doubts))
     return list(found.values())

@@ -1,4 +1,4 @@
-"""An equation such as x_{t+1} = A x_t also holds at other times: it gives x_1 and x_t as well."""
+"""Instances of a recurrence: x_{t+1} = A x_t also gives x_1 = A x_0 and x_t = A x_{t-1}."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class _Time(NamedTuple):
 
 
 def instances(table: Table, step: Sides, premises: Sequence[Sides]) -> list[Sides]:
-    """The definitions and premises, moved to the times at which the step has their left sides."""
+    """The definitions and premises, with their time index shifted to match a name in the step."""
     lexicon = Lexicon(table, table.now)
     wanted = [
         name
@@ -55,7 +55,7 @@ def instances(table: Table, step: Sides, premises: Sequence[Sides]) -> list[Side
 
 
 def _moves(name: Name, other: Name) -> Iterator[tuple[str, _Time]]:
-    """The letter of a time in the name, and what it must be for that time to be one of the other's."""
+    """The substitutions for a time index that may turn `name` into `other`: t := 0 for x_{t+1} and x_1."""
     for ours in _times(name):
         for theirs in _times(other) if ours.letter in _TIMES else ():
             if theirs.letter in ("", ours.letter):
@@ -108,7 +108,7 @@ def _spelled(letter: Item, time: _Time) -> Items:
 
 
 def _outside_scripts(items: Items) -> Iterator[Item]:
-    """Also all that is below a Σ or the like, as that may bind the letter."""
+    """The items outside scripts, and those under a Σ or the like, which may bind the letter."""
     for before, item in zip((None, *items), items, strict=False):
         if item.kind is not ItemKind.SCRIPT:
             yield item

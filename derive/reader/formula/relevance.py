@@ -1,7 +1,7 @@
-"""Which hypotheses bear on a step.
+"""Selecting the hypotheses that are relevant to a step.
 
-Hypotheses that share a symbol form a cluster, and a step takes the clusters of its own symbols. Any other
-cluster can matter only by ruling out some values of the dimensions, as rank(X) = d rules out n < d.
+A step takes the clusters of its own symbols. Any other cluster matters only by ruling out values of the
+dimensions, as rank(X) = d rules out n < d.
 """
 
 from __future__ import annotations
@@ -10,13 +10,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from derive.reader.formula.table import Cluster, Meaning, Standalone, StoredHypothesis, Table
+from derive.reader.formula.meanings import Meaning
+from derive.reader.formula.table import Cluster, Standalone, StoredHypothesis, Table
 
 SHORT = 100  # up to so many statements, a step takes all hypotheses, and so sees every contradiction
 
 
 def record(table: Table, fact: StoredHypothesis, cached: Standalone) -> None:
-    """Keep the present reading of a hypothesis, and join the clusters that it ties together."""
+    """Cache a hypothesis's elaboration, and merge the clusters that share symbols with it."""
     table.keep(fact, cached)
     own: Iterable[Meaning | None] = [m for m in cached.uses if not m.is_dimension] or cached.uses or [None]
     facts: dict[StoredHypothesis, Standalone] = {}
@@ -35,7 +36,7 @@ class Bearing(NamedTuple):
     all: dict[
         StoredHypothesis, Standalone
     ]  # with the others that may matter, in the order in which they were stated
-    symbols: list[Meaning]  # all of which it may matter whether they are random
+    symbols: list[Meaning]  # the symbols whose randomness may matter
 
 
 def bearing_on(table: Table, used: Iterable[Meaning]) -> Bearing:

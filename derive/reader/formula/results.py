@@ -1,4 +1,4 @@
-"""What goes into a scope, and what comes out of it."""
+"""The inputs and results of `Scope`."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from derive.reader.tokens import Span, Token
 
 
 class Usage(Flag):
-    """What the notation, or the text around it, shows of a symbol. Of a function, it speaks of the value."""
+    """What the notation or the prose shows about a symbol. For a function, it describes the value."""
 
     SCALAR = auto()  # below a fraction, in an exponent, added to a number
     ARRAY = auto()  # transposed, traced, under a norm, bold
@@ -58,12 +58,12 @@ class Target:
     name: str
     is_function: bool
     declared: bool
-    fixed: bool  # by a definition, or as one side of a hypothesis
+    fixed: bool  # it has a definition, or is one side of a hypothesis
 
 
 @dataclass(frozen=True)
 class Reading:
-    """One way to understand a step: a claim, or else the clash that leaves it without a meaning."""
+    """One way to read a step: a claim, or else the clash of shapes that makes it ill-formed."""
 
     claim: Claim | None
     clash: ShapeClash | None
@@ -72,9 +72,9 @@ class Reading:
     declarations: tuple[StatementOrigin, ...]  # of the symbols in the step
     doubts: tuple[Doubt, ...]
     stated: tuple[Stated, ...] = ()  # where the claim's hypotheses come from
-    is_shorthand: bool = False  # it mends a clash, as in `A + λ`, so it is not what is literally written
-    wholes: tuple[Doubt, ...] = ()  # those of its doubts that name a part which is not interpreted
-    is_collapsed: bool = False  # the shapes fit only as something written like an array is made a scalar
+    is_shorthand: bool = False  # it is not literal: `A + λ` was read as `A + λI`
+    wholes: tuple[Doubt, ...] = ()  # those of its doubts that name an uninterpreted part
+    is_collapsed: bool = False  # the shapes fit only if a symbol that looks like an array is 1×1
 
     @property
     def provable(self) -> bool:

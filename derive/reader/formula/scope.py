@@ -1,4 +1,4 @@
-"""What the symbols mean at one place in a document."""
+"""The declarations in force at one place in a document, and reading formulas under them."""
 
 from __future__ import annotations
 
@@ -22,12 +22,12 @@ from derive.reader.tokens import Token, span_of, spell
 from derive.session import cached
 
 _EMPTY = Table()
-_SHORT_SOURCE = 20_000  # characters. What is remembered keeps its source alive.
+_SHORT_SOURCE = 20_000  # characters; a cached scope keeps its whole source in memory
 
 
 @dataclass(frozen=True)
 class _StatementKey:
-    """Equal to one with the same tokens at the same place of a like text, which no report can tell apart."""
+    """A cache key: the same tokens at the same place, on the same line of text."""
 
     tokens: Sequence[Token] = field(compare=False)
     origin: StatementOrigin = field(compare=False)
@@ -36,7 +36,7 @@ class _StatementKey:
 
 @cached(maxsize=1024)
 def _remembered(scope: Scope, statement: _StatementKey) -> Scope:
-    """For callers who check step after step, each in a new text that starts with the same statements."""
+    """Cached across documents, which after an edit mostly start with the same statements."""
     return scope.state_anew(statement.tokens, statement.origin)
 
 
@@ -47,7 +47,7 @@ class Scope:
     _table: Table = _EMPTY
 
     def using(self, usage: Mapping[str, Usage]) -> Scope:
-        """With what the document shows of its symbols, by the names of `usage_in`. It precedes statements."""
+        """Add what the document shows about its symbols, keyed as by `usage_in`. Call it before `state`."""
         table = self._table.copy()
         table.usage = {**table.usage, **usage}
         return Scope(table)
@@ -62,7 +62,7 @@ class Scope:
         return _remembered(self, _StatementKey(tokens, origin, (spell(tokens), origin.text, place)))
 
     def state_anew(self, tokens: Sequence[Token], origin: StatementOrigin) -> Scope:
-        """As `state`, without looking whether this scope has met the statement before."""
+        """Like `state`, without the cache."""
         return self._after(lambda table: dispatch.stated(table, tokens, origin))
 
     def enter(self, hypothesis: Hypothesis, origin: StatementOrigin) -> Scope:
@@ -116,7 +116,7 @@ class Scope:
         return standalone.closed_definitions(self.table)
 
     def target(self, side: Sequence[Token], value: Sequence[Token] = ()) -> Target | None:
-        """What the side names, if it is a lone symbol or `f(x)`. What it is set equal to may help to tell."""
+        """The name, if the side is a lone symbol or `f(x)`. `value` helps to tell E(w) from a mean."""
         try:
             head = heads.head_of(self.table, _side(side), salvaged(value))
         except FormulaError:

@@ -13,9 +13,10 @@ from derive.reader.formula.elaboration.open_sizes import solve
 from derive.reader.formula.elaboration.passes import Discoveries, explore_with_fallback
 from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.errors import FormulaError, Unmodelled, Unreadable
+from derive.reader.formula.meanings import Meaning, Pinned
 from derive.reader.formula.parsing.items import Items
 from derive.reader.formula.parsing.syntax import symbol
-from derive.reader.formula.table import Meaning, Pinned, Standalone, Table
+from derive.reader.formula.table import Standalone, Table
 from derive.reader.formula.typed import Typed
 
 
@@ -35,7 +36,7 @@ def valid_reading(
     *,
     is_lenient: bool = False,
 ) -> ValidReading:
-    """Raises `FormulaError` if no reading has a meaning."""
+    """Elaborate the formulas in each reading. Raises `FormulaError` if none is well-formed."""
 
     def attempt(chooser: Chooser, discoveries: Discoveries) -> tuple[ElaborationState, Typed, bool, L.Node]:
         state = ElaborationState(
@@ -59,7 +60,7 @@ def valid_reading(
 
 
 def standalone_result(state: ElaborationState, read: Callable[[], Typed]) -> Standalone:
-    """What `read` gives in a new session, with the first option of each choice that is not pinned."""
+    """Run `read` for the cache. The result has no term if it fails, or if its shapes depend on a step."""
     uses: tuple[Meaning, ...] = ()
     try:
         typed = read()
@@ -82,7 +83,7 @@ def first_reading(table: Table, items: Items) -> L.Term:
 
 
 def interpreted(table: Table, items: Items) -> L.Term:
-    """As `first_reading`, for a caller who gets no doubts, and so must get no part that stays whole."""
+    """Like `first_reading`, but an uninterpreted part raises `Unreadable`, as no doubt can be returned."""
     found = valid_reading(table, [items], lambda state: Context.at(state, table.now).read(items))
     for doubt in found.state.wholes:
         raise Unreadable(doubt.text, doubt.span)

@@ -35,7 +35,7 @@ def _tokens(source: Source) -> list[Token]:
 
 @cached(maxsize=1024)
 def _after(scope: Scope, statement: str) -> Scope:
-    """Remembered, as callers check one step after another under the same statements, or a few more."""
+    """Cached, since callers check many steps under the same first statements."""
     source = Source(statement)
     return scope.state_anew(_tokens(source), StatementOrigin(statement, source.whole))
 

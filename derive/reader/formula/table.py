@@ -1,8 +1,8 @@
-"""What each name has meant, from the first statement on.
+"""The symbol table: every binding of each name, and the hypotheses.
 
-Definitions and hypotheses are kept as they were written, with the time at which they were stated, and are
-read again when more becomes known of their symbols. So a later shape, a first definition or `n = d` reaches
-the statements before it, while a re-binding does not.
+Definitions and hypotheses are stored unparsed, with the time at which they were stated, and are elaborated
+again when more is declared about their symbols. So a later shape, a first definition or `n = d` also applies
+to earlier statements, while a new binding of the name does not.
 """
 
 from __future__ import annotations
@@ -17,12 +17,7 @@ from derive import language as L
 from derive.reader.doubts import Doubt
 from derive.reader.formula.errors import FormulaError
 from derive.reader.formula.layered import Layered
-from derive.reader.formula.meanings import (
-    NO_USAGE,
-    Definition as Definition,
-    Meaning as Meaning,
-    Pinned as Pinned,
-)
+from derive.reader.formula.meanings import NO_USAGE, Meaning, Pinned
 from derive.reader.formula.parsing.items import ItemKind, Items, leaves
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.results import StatementOrigin, Usage
@@ -44,10 +39,13 @@ Source = Meaning | StoredHypothesis
 
 
 class Caveat(NamedTuple):
-    """A statement says more of some symbols than its claim does."""
+    """A doubt on the names that a statement restricts in ways that were not read.
+
+    The recurrence θ_{t+1} = Aθ_t is read for θ_t and θ_{t+1}, which are `covered`, but it also restricts θ_0.
+    """
 
     letters: frozenset[str]
-    covered: frozenset[str]  # the names with those letters of which it says no more
+    covered: frozenset[str]  # the names that are exempt
     doubt: Doubt
 
     def bears_on(self, name: Name) -> bool:
@@ -55,7 +53,7 @@ class Caveat(NamedTuple):
 
 
 class Standalone(NamedTuple):
-    """A symbol, definition or fact, read on its own. It has no draft if it depends on the step, or fails."""
+    """A cached elaboration of a symbol or hypothesis. `typed` is None if it fails or needs a step."""
 
     typed: Typed | None
     uses: tuple[Meaning, ...] = ()
@@ -65,7 +63,7 @@ class Standalone(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Cluster:
-    """Dimensions tie nothing together, unless a hypothesis is about them alone."""
+    """Hypotheses that are linked by shared symbols. A dimension links only hypotheses about dimensions."""
 
     facts: dict[StoredHypothesis, Standalone]
     subjects: tuple[Meaning | None, ...]  # None is the subject of a hypothesis without symbols
@@ -80,7 +78,7 @@ class Cluster:
 
     @cached_property
     def form(self) -> str:
-        """The same for clusters that differ only in their symbols' names. Those allow the same dimensions."""
+        """A key that is equal for clusters that differ only in their symbols' names."""
         statements = (cached.typed.term for cached in self.facts.values() if cached.typed)
         parts = dict.fromkeys(part for statement in statements for part in statement.parts)
         numbers = {part: number for number, part in enumerate(parts)}
@@ -98,17 +96,17 @@ class Cluster:
 
 @dataclass(eq=False, slots=True)
 class Table:
-    """A statement changes a `copy` of the table before it. Whatever only reads works on a `view`."""
+    """A statement changes a `copy` of the previous table. Reading a step uses a `view`."""
 
     now: int = 0
     meanings: Layered[str, tuple[Meaning, ...]] = field(default_factory=lambda: Layered(()))
-    # How each symbol, definition and hypothesis reads on its own. None stands for an entry that has gone.
+    # The cached elaboration of each symbol, definition and hypothesis. None marks a deleted entry.
     values: Layered[Meaning, Standalone | None] = field(default_factory=lambda: Layered(None))
     facts: Layered[StoredHypothesis, Standalone | None] = field(default_factory=lambda: Layered(None))
     clusters: Layered[Meaning | StoredHypothesis | None, Cluster | None] = field(
         default_factory=lambda: Layered(None)
     )
-    # What to read again when a binding is amended; and, by letter, when a name is declared.
+    # Dependents: what to elaborate again when a binding is amended, or a name is declared.
     readers: Layered[Meaning | str, tuple[Source, ...]] = field(default_factory=lambda: Layered(()))
     undeclared: dict[str, Meaning] = field(default_factory=dict)
     words: frozenset[str] = frozenset()  # the names of several letters
@@ -119,7 +117,7 @@ class Table:
     ] = ()  # such as i ≠ j, with their index letters
     caveats: tuple[Caveat, ...] = ()
     usage: Mapping[str, Usage] = field(default_factory=dict)
-    stale: dict[Source, None] = field(default_factory=dict)  # to read again as the statement ends
+    stale: dict[Source, None] = field(default_factory=dict)  # to elaborate again after this statement
 
     def copy(self) -> Table:
         twin = self.view()
@@ -128,11 +126,11 @@ class Table:
         return twin
 
     def view(self) -> Table:
-        """The same table, except that it keeps to itself the undeclared names that it is asked about."""
+        """A cheap copy for reading. It shares everything but the undeclared names."""
         return replace(self, undeclared=dict(self.undeclared), stale={})
 
     def declared(self, name: Name, when: int, *, suffix: str = "") -> Meaning | None:
-        """The binding in force. A twin in another font serves, unless this font has its own."""
+        """The binding in force. One in another font counts, unless this font has its own."""
         twins = []
         for meaning in reversed(self.meanings[name.key + suffix]):
             if meaning.since <= when and meaning.is_declared:
@@ -145,7 +143,7 @@ class Table:
         return self.declared(name, when, suffix="()")
 
     def first(self, name: Name) -> Meaning:
-        """What the name meant before any declaration: its first one, or nothing."""
+        """The name's first binding, or an undeclared one if it has none."""
         if bindings := self.meanings[name.key]:
             return _nearest(bindings, name) if bindings[0].is_declared else bindings[0]
         if name.key not in self.undeclared:
@@ -156,7 +154,7 @@ class Table:
         return self.declared(name, when) or self.first(name)
 
     def dimension(self, name: Name, when: int) -> Meaning:
-        """What the name means in a size, where a vector of the same name does not hide a dimension."""
+        """The binding of the name inside a size, where a vector n does not hide the dimension n."""
         for meaning in reversed(self.meanings[name.key]):
             if meaning.is_dimension and meaning.since <= when:
                 return meaning
@@ -182,7 +180,7 @@ class Table:
         return self._enter(meaning, (*bindings, meaning))
 
     def amend(self, old: Meaning, new: Meaning) -> Meaning:
-        """Put a binding of which more is known in the place of the old. Earlier statements learn it too."""
+        """Replace a binding by one with more information, and mark what depends on it as stale."""
         sources: Sequence[Source] = (
             [*self.values.whole(), *self.facts.whole()] if old.is_dimension else self.readers[old]
         )
@@ -201,11 +199,11 @@ class Table:
         return self._enter(new, tuple(new if meaning is old else meaning for meaning in bindings or (old,)))
 
     def add(self, fact: StoredHypothesis) -> None:
-        """Add a hypothesis that is still to be read."""
+        """Add a hypothesis that is still to be elaborated."""
         self.facts[fact], self.stale[fact] = Standalone(None), None
 
     def keep(self, source: Source, cached: Standalone) -> None:
-        """Remember how a symbol, a definition or a hypothesis reads on its own."""
+        """Cache an elaboration, and record what it depends on."""
         self.stale.pop(source, None)
         if isinstance(source, StoredHypothesis):
             self.facts[source] = cached
@@ -248,13 +246,13 @@ def usage_for(usage: Mapping[str, Usage], name: Name) -> Usage:
 
 
 def _announced(name: Name) -> str:
-    """A declaration of X can give a meaning to X_1, x_{ij} or X(t); one of X_2 to X_{2i}, but not to X_1."""
+    """The key under which a declaration notifies dependents: X affects X_1 and x_{ij}, X_2 affects X_{2i}."""
     below = "".join(item.text for item in name.below)
     return name.letter.lower() + (below if below.isdigit() else "")
 
 
 def _awaited(name: Name) -> list[str]:
-    """What `_announced` gives for each declaration that may give this name a meaning."""
+    """The keys of all declarations that may give this name a meaning."""
     digits = "".join(takewhile(str.isdigit, "".join(item.text for item in leaves(name.below))))
     return [name.letter.lower() + digits[:length] for length in range(len(digits) + 1)]
 

@@ -1,4 +1,4 @@
-"""Drafts: syntax with its shape, whose term is built once all sizes are solved."""
+"""Elaborated syntax: a shape that may have unknown sizes, and a term to build once they are solved."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ Use: TypeAlias = "Meaning | Varying"
 
 
 def refusal(error: L.LanguageError, span: Span) -> FormulaError:
-    """What the language refuses, with a place."""
+    """The language's error as a `FormulaError` at this span."""
     return (ShapeClash if isinstance(error, L.ShapeError) else Unreadable)(str(error), span)
 
 
@@ -46,7 +46,7 @@ class Typed:
         return self._built
 
     def placed(self, span: Span, role: str) -> Typed:
-        """The same value, as it stands at another place."""
+        """A copy for another occurrence of the same value."""
         return Typed(self.shape, self.build, span, self.uses, role, self.letter, self.last)
 
     @property
@@ -76,7 +76,7 @@ def uses_of(parts: Sequence[Typed]) -> tuple[Use, ...]:
 
 
 def node(make: Callable[..., Any], shape: Shape, span: Span, *parts: Typed) -> Typed:
-    """The draft of `make` applied to the terms of the parts."""
+    """`make` applied to the terms of the parts, once those can be built."""
     return Typed(shape, lambda: make(*map(_TERM, parts)), span, uses_of(parts))
 
 

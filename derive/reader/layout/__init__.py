@@ -1,4 +1,4 @@
-"""From the tokens of one display to its chains of relations, with rows, columns and remarks set aside.
+"""From the tokens of a display to its chains of relations, such as `a = b ≤ c`.
 
-`flattening` gives a row of items, `parts` cuts that at its breaks, and `chaining` joins the parts.
+`flattening` gives a flat list of items, `segments` splits it at its breaks, and `chaining` joins those.
 """

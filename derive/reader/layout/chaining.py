@@ -1,4 +1,4 @@
-"""Putting the parts of a display together: each goes on with a chain, opens one, or is a side remark."""
+"""Joining segments into chains: each continues a chain, starts one, or is a side remark."""
 
 import re
 from collections.abc import Sequence
@@ -7,8 +7,8 @@ from itertools import pairwise, zip_longest
 
 from derive.reader.layout.chains import BROKEN, NO_PREMISE, ONE_OF_TWO, RelationChain, Remark, may_be_one
 from derive.reader.layout.items import OPERATORS, TEXTS, Break, BreakKind, Item
-from derive.reader.layout.parts import REMARK, Segment, parts_of
 from derive.reader.layout.reasons import reason_of
+from derive.reader.layout.segments import REMARK, Segment, segments_of
 from derive.reader.layout.signs import ARROWS, LIMIT_ARROWS, Arrow, Force, Sign
 from derive.reader.tokens import spell
 
@@ -31,11 +31,11 @@ _ANY_REAL = re.compile(r"[^=<>]*\\in\\math(bb|bf)\{?[RNZ]\}?(\^.*)?")
 
 
 class _ChainBuilder:
-    """Takes the parts in order. Where the layout leaves a choice, the chains get a doubt."""
+    """Takes the segments in order. Where the layout is ambiguous, the chains get a doubt."""
 
     def __init__(self) -> None:
         self.chains: list[RelationChain] = []
-        self._main: RelationChain | None = None  # what a row that starts with a sign goes on with
+        self._main: RelationChain | None = None  # the chain that a row starting with a sign continues
         self._current: RelationChain | None = None  # None after a remark
         self._columns: list[RelationChain] = []  # the chains that stand side by side
         self._column = self._row_signs = 0
@@ -46,7 +46,7 @@ class _ChainBuilder:
 
     @property
     def final_arrow(self) -> Arrow | None:
-        return next((ARROWS[each.words] for each in self._carried if each.gap is BreakKind.ARROW), None)
+        return next((ARROWS[each.words] for each in self._carried if each.kind is BreakKind.ARROW), None)
 
     def add(self, part: Segment, following: Segment | None) -> None:
         if part.has(BreakKind.ROW):
@@ -56,7 +56,7 @@ class _ChainBuilder:
             self._trailing(part)
             return
         part.breaks = self._carried + part.breaks
-        arrow = next((each for each in part.breaks if each.gap is BreakKind.ARROW), None)
+        arrow = next((each for each in part.breaks if each.kind is BreakKind.ARROW), None)
         if arrow:
             self._after_arrow(part, arrow)
         elif self._is_row_start:
@@ -68,14 +68,14 @@ class _ChainBuilder:
         self._is_aligned |= part.is_aligned or (part.starts_with_sign and part.has(BreakKind.COLUMN))
 
     def _trailing(self, part: Segment) -> None:
-        """Breaks with no formula after them: a closing remark, or words that lead to the next row."""
+        """Handle breaks with no formula after them: a closing remark, or words that lead to the next row."""
         self._is_punctuated |= part.has(BreakKind.COMMA)
         self._carried += [
             each
             for each in part.breaks
-            if each.gap is BreakKind.ARROW
+            if each.kind is BreakKind.ARROW
             or (
-                each.gap is BreakKind.WORDS
+                each.kind is BreakKind.WORDS
                 and (self._is_row_start or each.words.endswith((":", " to", "that")))
             )
         ]
@@ -119,7 +119,7 @@ class _ChainBuilder:
                 chain.doubts.append("the arrow before it may be a limit")
 
     def _start_row(self, part: Segment) -> None:
-        """A row goes on with the chain above if it starts with a sign or an operator, or that ends in one."""
+        """A row continues the chain above if it starts with a sign or operator, or the chain ends in one."""
         main = self._main
         is_indented = part.has(BreakKind.COLUMN, BreakKind.SPACE)
         if part.starts_with_sign or (main and main.is_unfinished) or part.text.startswith(r"\left."):
@@ -153,13 +153,13 @@ class _ChainBuilder:
             may_be_one(main, chain)
 
     def _within_row(self, part: Segment, following: Segment | None) -> None:
-        """A later part of a row is more of its chain, a remark, or another equation beside it."""
+        """A later segment of a row continues its chain, is a remark, or starts an equation beside it."""
         current = self._current
         is_parted = part.has(BreakKind.COMMA, BreakKind.WORDS)
         is_operator = part.first in OPERATORS and (part.first != "-" or not part.signs)
         if part.starts_with_sign:
             self._column += (
-                sum(each.gap is BreakKind.COLUMN for each in part.breaks) > 1 and len(self._columns) > 1
+                sum(each.kind is BreakKind.COLUMN for each in part.breaks) > 1 and len(self._columns) > 1
             )
             beside = self._columns[self._column] if 0 < self._column < len(self._columns) else None
             self._go_on(beside or current or self._main, part)
@@ -183,7 +183,7 @@ class _ChainBuilder:
             self._open(part, is_beside=True)
 
     def _is_side_remark(self, part: Segment, following: Segment | None) -> bool:
-        """After a condition comes more of it, or else an equation with a condition of its own."""
+        """Whether a relation beside a chain is a reason or a condition, such as `if A = I` or `x > 0`."""
         follows_condition = (
             self._current is None and self._main and any(r.restricts for r in self._main.remarks[-1:])
         )
@@ -205,7 +205,7 @@ class _ChainBuilder:
         return bool(_RANGE.fullmatch(part.text)) or (is_bound and sum(item.text != " " for item in left) <= 4)
 
     def _remark(self, part: Segment) -> None:
-        """A remark is no step: it gives a reason, or restricts the claim."""
+        """Attach the segment to the chain, as a reason or as a restriction."""
         chain = self._current or self._main
         self._current = None
         if chain is None or not chain.signs:
@@ -234,8 +234,8 @@ class _ChainBuilder:
 
 
 def _is_set_apart(part: Segment) -> bool:
-    """One & may only align a factor with the row above. Two, or words, put it in a column of remarks."""
-    columns = sum(each.gap is BreakKind.COLUMN for each in part.breaks)
+    """Whether it is in a column of remarks: after two &, or after one with text."""
+    columns = sum(each.kind is BreakKind.COLUMN for each in part.breaks)
     return columns > 1 or (columns == 1 and any(item.text in TEXTS for item in part.items))
 
 
@@ -245,9 +245,9 @@ def _is_condition_beside(part: Segment) -> bool:
 
 
 def chains_of(items: Sequence[Item]) -> list[RelationChain]:
-    """The chains in order. One with no sign is a bare formula, which the next display may go on from."""
+    """The chains in order. One with no sign is a bare formula, which the next display may continue."""
     builder = _ChainBuilder()
-    parts = parts_of(items)
+    parts = segments_of(items)
     for part, following in zip_longest(parts, parts[1:]):
         builder.add(part, following)
     if builder.final_arrow:
@@ -273,7 +273,7 @@ def note_alternatives(first: RelationChain, second: RelationChain, between: str)
 
 
 def _are_pieces(first: RelationChain, second: RelationChain) -> bool:
-    """`u = a if c > 0` and `u = b otherwise`: one name or value of a function, case by case."""
+    """Whether they are cases of one definition: `u = a if c > 0` and `u = b otherwise`."""
     name = spell(first.sides[0])
     has_cases = all(
         any(r.restricts or _BOUND.search(r.text) for r in chain.remarks) for chain in (first, second)

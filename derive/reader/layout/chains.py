@@ -23,15 +23,15 @@ class Remark(NamedTuple):
 
 @dataclass
 class RelationChain:
-    """`sides[i] signs[i] sides[i + 1]`. An empty first side goes on from the display before."""
+    """`sides[i] signs[i] sides[i + 1]`. An empty first side continues the previous display."""
 
     sides: list[list[Token]] = field(default_factory=lambda: [[]])
     signs: list[Sign] = field(default_factory=list)
-    arrow: Arrow | None = None  # that leads to it
+    arrow: Arrow | None = None  # the arrow before it
     words: str = ""  # what the display says just before it
     is_beside: bool = False  # it shares its row with a chain that came first
     is_piece: bool = False  # its neighbour gives the same name a value in another case
-    doubts: list[str] = field(default_factory=list)  # why a failure may be a fault of our reading
+    doubts: list[str] = field(default_factory=list)  # reasons why its layout may have been misread
     remarks: list[Remark] = field(default_factory=list)
 
     def extend(self, items: Sequence[Operand | Sign]) -> None:
@@ -68,6 +68,6 @@ class RelationChain:
 
 
 def may_be_one(first: RelationChain, second: RelationChain) -> None:
-    """Note that the second chain may only be the rest of the first one's last side."""
+    """Note that the second chain may be the continuation of the first one's last side."""
     first.doubts.append(BROKEN)
     second.doubts.append(BROKEN)

@@ -1,4 +1,4 @@
-"""The top level of a display as a row of operands, relation signs and breaks, with its layout gone."""
+"""Flattening a display's rows, columns and boxes into one list of operands, relation signs and breaks."""
 
 import re
 from collections.abc import Sequence
@@ -67,7 +67,7 @@ def _plain(tokens: Unit) -> str:
 
 
 class Flattened:
-    """`items` holds the result, and `hidden_signs` each = that was left inside something unknown."""
+    """`items` is the result. `hidden_signs` has each = that stayed inside an unknown construct."""
 
     def __init__(self, tokens: Sequence[Token]) -> None:
         if len(tokens) > limits.DISPLAY_TOKENS:
@@ -90,7 +90,7 @@ class Flattened:
             self.hidden_signs += (item.tokens[0] for item in operands if item.text == "=")
 
     def _label_row(self) -> None:
-        """The labels since the last row end belong to the signs since then, or else to the one before."""
+        """Give this row's labels to its signs. If it has none, give them to the sign before."""
         labels = tuple(self.labels[self._row_labels :])
         signs = [(at, item) for at, item in enumerate(self.items if labels else ()) if isinstance(item, Sign)]
         for at, sign in [(at, sign) for at, sign in signs if at >= self._row_start] or signs[-1:]:
@@ -126,7 +126,7 @@ class Flattened:
         return next((item for count, item in enumerate(solid, 1) if count == back), None)
 
     def _take(self, unit: Unit) -> None:
-        """Each of `_mark`, `_container`, `_break` and `_sign` says whether it took the unit."""
+        """Add one unit. `_mark`, `_container`, `_break` and `_sign` each return whether they handled it."""
         text = unit[0].text
         if text in _THIN:
             is_visible = LOOKS[text] is not Look.THIN
@@ -154,7 +154,7 @@ class Flattened:
         self.hidden_signs += (part[0] for part in units(tokens) if part[0].text == "=")
 
     def _mark(self, unit: Unit) -> bool:
-        """Drop what is no mathematics: labels, colours, sizes and empty groups."""
+        """Drop hidden commands and empty groups, and keep the text of labels."""
         text = unit[0].text
         if text in (r"\label", r"\tag") and unit[1:]:
             self.labels.append(_plain(unbraced(units(unit[1:])[-1])))
@@ -164,7 +164,7 @@ class Flattened:
         return _is_blank(text)
 
     def _container(self, unit: Unit, is_argument: bool) -> bool:
-        """Open what only arranges or decorates the signs inside it."""
+        r"""Unwrap a box, group or environment that holds relation signs: `\boxed{a = b}`."""
         text = unit[0].text
         if text == r"\begin":
             return self._environment(unit)
@@ -311,14 +311,14 @@ class Flattened:
 
     def _follows_caption(self) -> bool:
         for item in self.items[:-_CAPTION:-1]:
-            if isinstance(item, Sign) or (isinstance(item, Break) and item.gap is BreakKind.ROW):
+            if isinstance(item, Sign) or (isinstance(item, Break) and item.kind is BreakKind.ROW):
                 break
             if isinstance(item, Break) or item.text in TEXTS:
                 return True
         return self._follows_hypothesis()
 
     def _words(self, unit: Unit) -> bool:
-        """Text is a name or a term where an operand is due, and otherwise words between formulas."""
+        r"""Classify `\text{…}`: an operand where one is expected, and otherwise words between formulas."""
         text, last = unit[0].text, self._last()
         if text in "awsfi" and isinstance(last, Break):
             if bare := _BARE_WORD.match("".join(part[0].text for part in [unit, *self._rest[:-7:-1]])):
@@ -384,7 +384,7 @@ class Flattened:
 
 
 def _without_row_ends(parts: list[Unit]) -> Unit:
-    """Join the rows, except where a length follows the end of one, or the next repeats its last sign."""
+    """Join the rows of a multline. Keep a row end before `[2pt]`, or between two equal signs."""
     solid = [part for part in parts if part[0].text != " "]
     texts = ["", *(part[0].text for part in solid), ""]
     ends = [

@@ -27,7 +27,7 @@ class BreakKind(Enum):
 
 
 class Break(NamedTuple):
-    gap: BreakKind
+    kind: BreakKind
     tokens: Unit
     words: str = ""
 
@@ -35,7 +35,7 @@ class Break(NamedTuple):
 @dataclass(frozen=True)
 class Operand:
     tokens: Unit
-    text: str  # the first token, or a sized bracket without its size
+    text: str  # the first token; for `\bigl(`, the bracket
 
 
 Item = Operand | Sign | Break
@@ -95,12 +95,12 @@ def angle_brackets(items: list[Item]) -> list[Item]:
         elif isinstance(item, Sign):
             opening, has_comma = position if item.text == "<" else None, False
         elif isinstance(item, Break):
-            opening, has_comma = opening if item.gap is BreakKind.COMMA else None, True
+            opening, has_comma = opening if item.kind is BreakKind.COMMA else None, True
     return items
 
 
 def hide_bracketed(items: list[Item]) -> list[Item]:
-    """Signs and commas inside a pair of brackets belong to the formula. An unpaired bracket hides nothing."""
+    """Turn signs and commas inside paired brackets into operands, like the = of `P(x = 1)`."""
     change = [0] * (len(items) + 1)
     openings: list[int] = []
     for index, item in enumerate(items):
@@ -112,7 +112,7 @@ def hide_bracketed(items: list[Item]) -> list[Item]:
                 change[index] -= 1
         elif isinstance(item, Sign):
             beside = [other for other in items[max(0, index - 1) : index + 2] if isinstance(other, Break)]
-            if any(other.gap in (BreakKind.ROW, BreakKind.COLUMN) for other in beside):
+            if any(other.kind in (BreakKind.ROW, BreakKind.COLUMN) for other in beside):
                 openings.clear()
     shown: list[Item] = []
     depth = 0
@@ -121,11 +121,11 @@ def hide_bracketed(items: list[Item]) -> list[Item]:
         if depth == 0 and isinstance(item, Operand) and item.text == " ":
             shown.append(
                 Operand([Token(" ", item.tokens[0].span)], " ")
-            )  # only in [A \; B] may it part items
+            )  # a space matters only inside brackets: [A \; B]
         elif depth == 0 or isinstance(item, Operand):
             shown.append(item)
-        elif isinstance(item, Sign) or item.gap not in (BreakKind.ROW, BreakKind.COLUMN):
-            is_space = isinstance(item, Break) and item.gap is BreakKind.SPACE
+        elif isinstance(item, Sign) or item.kind not in (BreakKind.ROW, BreakKind.COLUMN):
+            is_space = isinstance(item, Break) and item.kind is BreakKind.SPACE
             tokens = [Token(r"\quad", item.tokens[0].span)] if is_space else item.tokens
             shown.append(Operand(tokens, tokens[0].text))
     return shown

@@ -29,7 +29,7 @@ _IN_TEXT = re.compile(
 
 
 def reason_of(words: str, formula: Sequence[Token]) -> str:
-    """`words` were set as text, and the tokens after them as mathematics."""
+    """The reason as plain text. `words` are LaTeX in text mode, and `formula` follows them."""
     reason = " ".join(f"{_text(words)} {''.join(_pieces(formula))}".split())
     reason = re.sub(r"(?<=\() | (?=[),])", "", reason)
     return enclosed[1] if (enclosed := re.fullmatch(r"\(((?:[^()]|\([^()]*\))*)\)", reason)) else reason

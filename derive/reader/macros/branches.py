@@ -27,7 +27,7 @@ def doubt_about(token: Token) -> UndecidedBranch:
 
 
 class Branches:
-    """The open conditionals. Of an undecided one, prose has every branch and a formula the first."""
+    """The open conditionals. If one is undecided, prose keeps all its branches, and a formula the first."""
 
     def __init__(self, context: ExpanderView) -> None:
         self._context = context
@@ -60,7 +60,7 @@ class Branches:
         return True
 
     def _has_end(self, name: str) -> bool:
-        """An unknown command is a conditional if a `\\fi` closes it. Under a doubt, a guess is safe."""
+        r"""Whether a `\fi` closes this command. In an undecided branch, that is assumed."""
         stream, count = self._context.stream, len(self._context.stream.taken)
         if not PRIMITIVE_TEST.fullmatch(name) and not self.doubt:
             try:

@@ -91,7 +91,7 @@ def decide(test: Token, context: ExpanderView) -> bool | None:
 
 
 def is_defined(name: str, source: Source, macros: Macros) -> bool | None:
-    """A file that asks for a name and also defines it, as an include guard does, expects no package to."""
+    """Whether the name is defined. If the file tests it and also defines it, no package is taken to."""
     known = macros.is_defined(name)
     if known is None and name not in macros.own and name[1:] in _names_defined_in(source):
         return False
@@ -104,6 +104,7 @@ def _names_defined_in(source: Source) -> frozenset[str]:
 
 
 def _have_one_meaning(first: Token, second: Token, context: ExpanderView) -> bool | None:
+    r"""Decide `\ifx`."""
     macros = context.macros
     if first.text == second.text:
         return True

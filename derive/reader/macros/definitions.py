@@ -27,9 +27,9 @@ class Macro:
     body: Texts
     parameters: tuple[Parameter, ...] = ()
     prefix: Texts = ()  # what must follow the name, before the first argument
-    is_alias: bool = False  # of a command that is no macro, and stays so whatever is redefined later
-    condition: UndecidedBranch | None = field(default=None, compare=False)  # whether it is defined at all
-    doubt: UndecidedBranch | None = field(default=None, compare=False)  # whether this is its meaning
+    is_alias: bool = False  # made by `\let` from a command that is no macro
+    condition: UndecidedBranch | None = field(default=None, compare=False)  # it may be undefined
+    doubt: UndecidedBranch | None = field(default=None, compare=False)  # it may differ
     is_from_style: bool = field(default=False, compare=False)
 
     def call(self, name: Token, stream: Stream) -> list[Token]:

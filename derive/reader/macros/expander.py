@@ -39,7 +39,7 @@ class Runaway(ExpansionError):
 
 
 class Expander:
-    """Gives the tokens of a text with its macros expanded, and learns the definitions that it meets."""
+    """Yields the tokens of a text with its macros expanded, and records the definitions in it."""
 
     def __init__(
         self,
@@ -52,18 +52,12 @@ class Expander:
         self.stream = Stream(text)
         self.macros = macros
         self.in_math = in_math
-        self.outer_doubt = doubt  # on all the rest of this text
-        self.met: UndecidedBranch | None = (
-            None  # any doubt on the tokens given so far; the caller may clear it
-        )
+        self.outer_doubt = doubt  # applies to all the rest of this text
+        self.met: UndecidedBranch | None = None  # any doubt on the tokens so far
         self.constructed: Token | None = None  # by the latest `\csname`
         self._branches = Branches(self)
-        self._doubted: list[
-            tuple[int, UndecidedBranch]
-        ] = []  # each covers the pending tokens above that height
-        self._unknown: UndecidedBranch | None = (
-            None  # about a command that the next braces may be an argument of
-        )
+        self._doubted: list[tuple[int, UndecidedBranch]] = []  # each covers the pending tokens above it
+        self._unknown: UndecidedBranch | None = None  # about an unknown command before the next `{`
         self._is_global = False
         self._only_expands = False  # as in `\edef`, where nothing is carried out
         self._origin: Token | None = None  # the call in the text that the pending tokens came from
@@ -78,7 +72,7 @@ class Expander:
 
     @property
     def doubt(self) -> UndecidedBranch | None:
-        """Why the latest token may not be typeset."""
+        """The undecided conditional, if any, under which the latest token stands."""
         if self._doubted:
             return self._doubted[-1][1]
         return self._branches.doubt or self.macros.groups[-1].doubt or self.outer_doubt
@@ -257,12 +251,12 @@ class Expander:
         return [Token(token.text.removeprefix(_KEPT), token.span) for token in inner], inner.met
 
     def value(self, tokens: Sequence[Token]) -> str | None:
-        """What these tokens expand to, if that is sure."""
+        """The text that the tokens expand to, or None if an undecided conditional affects it."""
         expanded, doubt = self.expanded(tokens)
         return None if doubt else word(expanded)
 
     def expanded_token(self) -> Token | None:
-        """Take the next token that is no macro, if it is sure."""
+        """Take the next token that is not a macro; None if an undecided conditional affects it."""
         met, self.met = self.met, None
         while (token := self.stream.token()).text != RELAX and not self._step_within(token):
             pass
@@ -332,7 +326,7 @@ class Expander:
 
 
 def _as_remark(call: Token, arguments: Sequence[Token]) -> list[Token]:
-    """A note in the margin gives the reason for its row, however the macro places it on the page."""
+    r"""Turn a margin note in a formula into `\quad\text{(…)}`, so that it is read as its row's reason."""
     opening, closing = (
         [Token(t.text, call.span) for t in tokenize(text)] for text in (r"\quad\text{(", ")}")
     )

@@ -5,7 +5,7 @@ from collections.abc import Set
 
 from derive.reader.tokens import commands
 
-# Style files redefine these for their looks. The reader needs their standard meaning.
+# Style files redefine these to change their look. The reader keeps their standard meaning.
 RESERVED = re.compile(
     r"\\(begin|end|\[|\]|\(|\)|\\|left|right|label|tag|text|frac|input|include|par|quad|qquad|item|(eq)?ref"
     r"|(sub)*section|(sub)?paragraph|chapter|else|fi|relax|newtheorem|footnote|caption|[{}]"

@@ -163,7 +163,7 @@ class Stream:
         return self.until(closing, nests=opening) if self.accept(opening) else None
 
     def arguments(self, signature: str) -> list[Token]:
-        """Take several, and give the last: `s` is a star, `<` an overlay, `o` optional and `m` mandatory."""
+        """Take several, and return the last: `s` is a star, `<` an overlay, `o` optional, `m` mandatory."""
         last: list[Token] = []
         for letter in signature:
             if letter == "s":
@@ -173,7 +173,7 @@ class Stream:
         return last
 
     def search(self) -> Iterator[Token]:
-        """Take tokens in search of a closing one. A search in vain shortens the next, to bound the cost."""
+        """Yield tokens in search of a closing one. To bound the cost, a failure halves the next limit."""
         count = 0
         while count < self._reach and (token := self.pop()):
             count += 1

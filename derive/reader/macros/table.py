@@ -1,4 +1,4 @@
-"""The macros of a document as they stand, within TeX's groups."""
+"""The macros that are currently defined, scoped by TeX's groups."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -12,8 +12,8 @@ from derive.reader.tokens import Token
 @dataclass
 class TexGroup:
     name: str  # "{", or that of an environment
-    doubt: UndecidedBranch | None  # whether its text is typeset
-    leak: UndecidedBranch | None  # set if the braces may only hold an argument, which definitions outlast
+    doubt: UndecidedBranch | None  # set if its text may not be typeset
+    leak: UndecidedBranch | None  # set if the braces may be an argument, and so no scope
     replaced: dict[str, Macro | None] = field(default_factory=dict)
 
 
@@ -67,9 +67,9 @@ class Macros:
         self.runaways.discard(name)
 
     def _either(self, name: str, new: Macro, doubt: UndecidedBranch) -> Macro:
-        """What a name means after a definition that may not have been made.
+        """The meaning of a name after a definition in an undecided branch.
 
-        With no rival the meaning is sure, since the document could not use the name otherwise.
+        If it had no other meaning, this one is sure, since the document could not use the name otherwise.
         """
         old = self.own.get(name)
         if old is None:
@@ -103,7 +103,7 @@ class Macros:
                     self.define(name, new, group.leak)
 
     def keep_definitions(self, depth: int) -> None:
-        """End groups that were not meant as such. What they defined now belongs to the one around them."""
+        """End the groups from this depth on, but move their definitions into the enclosing group."""
         for group in self.groups[depth:]:
             for name, old in group.replaced.items():
                 self.groups[depth - 1].replaced.setdefault(name, old)
@@ -111,5 +111,5 @@ class Macros:
 
 
 def _shown(macro: Macro) -> tuple[bool, int]:
-    """How much of its text a macro typesets. Of two meanings, the one that hides less is read."""
+    """How much of its input a macro typesets. Of two possible meanings, the one that hides less is used."""
     return HIDE not in macro.body, min(macro.body.count("#"), len(macro.parameters))

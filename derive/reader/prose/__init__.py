@@ -1,9 +1,9 @@
-"""One grammar for what is said of symbols: in prose, in remarks, in theorem statements and in comments.
+"""The grammar of English statements about symbols, for prose, remarks and `verify:` comments.
 
-`lexicon` sorts the words, and `pieces` cuts text into words and formulas. `descriptions` reads phrases such
-as "an n×d matrix X of full rank", and `sentences` tells whether each is supposed, cited or concluded.
-`comments` demands that all of a `verify:` statement is read.
+`lexicon` tags the words, and `pieces` splits text into words and formulas. `descriptions` parses phrases such
+as "an n×d matrix X of full rank". `sentences` finds whether each is supposed, cited or concluded. `comments`
+parses a `verify:` statement, of which every word must be known.
 
-The grammar calls something sure only if it knows every word around it. So a word that the lexicon lacks
-can cost a verdict, and cannot make a wrong one.
+A hypothesis is sure only if all the words around it are known. So a missing word can lose a verdict, but
+cannot cause a wrong one.
 """

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from derive.reader.layout.items import TEXTS
 from derive.reader.prose.descriptions import Phrases
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
-from derive.reader.prose.lexicon import PartOfSpeech, Word, words_in
+from derive.reader.prose.lexicon import Tag, Word, words_in
 from derive.reader.prose.pieces import Formula, Piece, Tokens, outside_brackets, trimmed
 from derive.reader.tokens import Span, Token, span_of
 
@@ -65,7 +65,7 @@ def read_statement(tokens: Sequence[Token], is_formula: Callable[[str], bool]) -
 
 
 def _is_glue(word: Word) -> bool:
-    return word.part in (PartOfSpeech.AND, PartOfSpeech.SLICES) or word.text in ("the", "of", ",")
+    return word.tag in (Tag.AND, Tag.SLICES) or word.text in ("the", "of", ",")
 
 
 def formulas_in(tokens: Sequence[Token]) -> Tokens:

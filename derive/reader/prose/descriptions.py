@@ -6,19 +6,11 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from derive.reader.prose.hypotheses import JOINT, Hypothesis
-from derive.reader.prose.lexicon import PartOfSpeech, Word
-from derive.reader.prose.pieces import Formula, Piece, Tokens, is_part, says
+from derive.reader.prose.lexicon import Tag, Word
+from derive.reader.prose.pieces import Formula, Piece, Tokens, has_tag, says
 from derive.reader.tokens import spell, tokenize
 
-_ATTRIBUTES = (
-    PartOfSpeech.ARTICLE,
-    PartOfSpeech.FILLER,
-    PartOfSpeech.QUALITY,
-    PartOfSpeech.NOUN,
-    PartOfSpeech.MEASURE,
-    PartOfSpeech.SLICES,
-    PartOfSpeech.UNKNOWN,
-)
+_ATTRIBUTES = (Tag.ARTICLE, Tag.FILLER, Tag.QUALITY, Tag.NOUN, Tag.MEASURE, Tag.SLICES, Tag.UNKNOWN)
 _IN_SIGNS = {
     "centred": r"\mathbb{{E}}[{0}] = 0",
     "standard normal": r"{0} \sim \mathcal{{N}}(0, I)",
@@ -29,8 +21,8 @@ _IN_SIGNS = {
     "size": r"{0} \in \mathbb{{R}}^{{{1}}}",
 }
 _IMPLIED = {"orthogonal projection": ("symmetric", "idempotent"), "normal": ("random",)}
-_KINDS = ("fixed", "complex", "square")  # qualities that no statement expresses
-_OF_CHANCE = (
+_KINDS = ("fixed", "complex", "square")  # properties that the language has no statement for
+_PROBABILISTIC = (
     "independent",
     "uncorrelated",
     "i.i.d.",
@@ -46,7 +38,7 @@ _INDEXED = re.compile(r"(.+)_\{?[ijnt]\}?")
 
 @dataclass
 class Description:
-    """What one phrase says of some symbols."""
+    """What one phrase says about some symbols."""
 
     subjects: list[Tokens]
     formulas: list[Formula]  # in which the subjects stand
@@ -55,8 +47,8 @@ class Description:
     kinds: list[str] = field(default_factory=list)  # "matrix", "random", "fixed"
     unread: list[str] = field(default_factory=list)  # unknown words before the subject: "the design X"
     unread_predicate: list[str] = field(default_factory=list)  # and after it: "X is sparse"
-    introduces: bool = False  # "A is the ...", where "A is symmetric" speaks of a known A
-    is_of_chance: bool = False  # "given Z" or "under P" would change what it says
+    introduces: bool = False  # True for "A is the ...", False for "A is symmetric"
+    is_probabilistic: bool = False  # so that "given Z" or "under P" would change its meaning
 
 
 @dataclass
@@ -68,7 +60,7 @@ class _Trait:
 
 
 class Phrases:
-    """Reads one clause. `skipped` are the pieces that belong to no description."""
+    """Parses one clause into descriptions. `skipped` has the pieces that belong to none."""
 
     def __init__(self, pieces: Sequence[Piece]) -> None:
         self.descriptions: list[Description] = []
@@ -101,16 +93,10 @@ class Phrases:
         return isinstance(piece, Formula) and bool(piece.subjects) and not self._size_here()[0]
 
     def _phrase(self) -> bool:
-        """attributes, subjects, and then any number of predicates"""
+        """Parse attributes, subjects, and then predicates. Returns whether there was a subject."""
         before, which = self._peek(-1), ""
-        is_object = is_part(
-            before, PartOfSpeech.PREPOSITION, PartOfSpeech.OPENER
-        )  # "the inverse of A is symmetric"
-        if (
-            says(before, "of")
-            and isinstance(slices := self._peek(-2), Word)
-            and slices.part is PartOfSpeech.SLICES
-        ):
+        is_object = has_tag(before, Tag.PREPOSITION, Tag.OPENER)  # "the inverse of A is symmetric"
+        if says(before, "of") and isinstance(slices := self._peek(-2), Word) and slices.tag is Tag.SLICES:
             is_object, which = False, slices.meaning
         attributes, traits = self._attributes(takes_values=False)
         if not self._is_subject():
@@ -120,7 +106,7 @@ class Phrases:
         found = Description([subject for formula in formulas for subject in formula.subjects], formulas)
         if says(self._peek(), "is", "has") and formulas[1:]:  # "unlike A, B is symmetric"
             found = Description(formulas[-1].subjects, formulas[-1:])
-        found.unread = [word.text for word in attributes if word.part is PartOfSpeech.UNKNOWN]
+        found.unread = [word.text for word in attributes if word.tag is Tag.UNKNOWN]
         self.descriptions.append(found)
         while "..." not in found.unread_predicate and (more := self._predicate(found, which)):
             for trait in more:
@@ -135,7 +121,7 @@ class Phrases:
         while isinstance(formula := self._peek(), Formula):
             found.append(formula)
             self._at += 1
-            gap = says(self._peek(), ",") + is_part(self._peek(says(self._peek(), ",")), PartOfSpeech.AND)
+            gap = says(self._peek(), ",") + has_tag(self._peek(says(self._peek(), ",")), Tag.AND)
             following = self._peek(gap)
             is_list = isinstance(following, Formula) and not (following.is_display or following.size)
             # In "AB = BA and C is symmetric" the predicate is not about AB.
@@ -155,22 +141,19 @@ class Phrases:
                 traits.append(_Trait("size", True, size))
                 self._at += length
                 continue
-            if is_part(piece, PartOfSpeech.AND) or says(piece, ","):
-                if not (
-                    is_part(self._peek(-1), PartOfSpeech.QUALITY)
-                    and is_part(following, PartOfSpeech.QUALITY, PartOfSpeech.AND)
-                ):
+            if has_tag(piece, Tag.AND) or says(piece, ","):
+                if not (has_tag(self._peek(-1), Tag.QUALITY) and has_tag(following, Tag.QUALITY, Tag.AND)):
                     return words, traits
-            elif not (isinstance(piece, Word) and piece.part in _ATTRIBUTES):
+            elif not (isinstance(piece, Word) and piece.tag in _ATTRIBUTES):
                 return words, traits
             elif (
                 takes_values
-                and all(word.part is PartOfSpeech.ARTICLE for word in words)
+                and all(word.tag is Tag.ARTICLE for word in words)
                 and _is_measure(piece)
                 and isinstance(following, Formula)
             ):
                 value = "" if following.is_relation else following.size or spell(following.tokens)
-                meaning = "variance" if piece.part is PartOfSpeech.NOUN else piece.meaning
+                meaning = "variance" if piece.tag is Tag.NOUN else piece.meaning
                 traits += [_Trait(meaning, self._is_plain(2), value)] if value else []
                 self._at += 2 if value else 1
                 return words, traits
@@ -180,41 +163,28 @@ class Phrases:
             self._at += 1
 
     def _is_plain(self, length: int = 1) -> bool:
-        """An unknown neighbour may change a word: "block diagonal", "diagonal entries", "positive part"."""
+        """Whether no neighbour changes this word's meaning, as in "block diagonal" or "positive part"."""
         before, after = self._peek(-1), self._peek(length)
-        goes_on = says(after, "of", "in") and is_part(
-            self._peek(length + 1), PartOfSpeech.MEASURE, PartOfSpeech.QUALITY
-        )
-        is_changed = (
-            is_part(after, PartOfSpeech.UNKNOWN, PartOfSpeech.SLICES, PartOfSpeech.PREPOSITION)
-            and not goes_on
-        )
-        return not (is_part(before, PartOfSpeech.UNKNOWN) or is_changed)
+        goes_on = says(after, "of", "in") and has_tag(self._peek(length + 1), Tag.MEASURE, Tag.QUALITY)
+        is_changed = has_tag(after, Tag.UNKNOWN, Tag.SLICES, Tag.PREPOSITION) and not goes_on
+        return not (has_tag(before, Tag.UNKNOWN) or is_changed)
 
     def _traits_of(self, word: Word) -> list[_Trait]:
-        if word.part is PartOfSpeech.QUALITY:
+        if word.tag is Tag.QUALITY:
             after = self._peek(1)
-            if isinstance(after, Word) and after.part is PartOfSpeech.SLICES:  # "orthonormal columns"
-                return [
-                    _Trait(
-                        word.meaning, not is_part(self._peek(-1), PartOfSpeech.UNKNOWN), which=after.meaning
-                    )
-                ]
+            if isinstance(after, Word) and after.tag is Tag.SLICES:  # "orthonormal columns"
+                return [_Trait(word.meaning, not has_tag(self._peek(-1), Tag.UNKNOWN), which=after.meaning)]
             return [_Trait(word.meaning, self._is_plain())]
-        return (
-            [_Trait(word.meaning, not is_part(self._peek(1), PartOfSpeech.UNKNOWN))]
-            if word.part is PartOfSpeech.NOUN
-            else []
-        )
+        return [_Trait(word.meaning, not has_tag(self._peek(1), Tag.UNKNOWN))] if word.tag is Tag.NOUN else []
 
     def _predicate(self, found: Description, which: str) -> list[_Trait]:
-        """What "is ...", "with ..." or "and ..." adds to the description. The list is empty at its end."""
+        """The traits that "is ...", "with ..." or "and ..." adds. Empty at the end of the description."""
         start = self._at
         while says(self._peek(), ",", "which", "that", "and", "also", "both", "to"):
             self._at += 1
         is_joined = self._at > start
         verb = self._peek()
-        has_copula = is_part(verb, PartOfSpeech.COPULA) or says(verb, "denote")
+        has_copula = has_tag(verb, Tag.COPULA) or says(verb, "denote")
         is_linked = has_copula or says(verb, "with", "having", "of")
         self._at += is_linked
         if has_copula and (special := self._special_predicate(found, which)):
@@ -222,32 +192,26 @@ class Phrases:
         first = self._peek()
         words, traits = self._attributes(takes_values=not says(verb, "is", "are", "be"))
         is_apposition = self._is_subject() and not any(trait.value for trait in traits)
-        is_vague = (
-            is_part(first, PartOfSpeech.UNKNOWN)
-            or not traits
-            or (is_joined and is_part(first, PartOfSpeech.ARTICLE))
-        )
+        is_vague = has_tag(first, Tag.UNKNOWN) or not traits or (is_joined and has_tag(first, Tag.ARTICLE))
         is_other = says(verb, "with", "having") and any(
-            w.part is PartOfSpeech.NOUN and not _is_measure(w) for w in words
+            w.tag is Tag.NOUN and not _is_measure(w) for w in words
         )
         if not has_copula and (is_apposition or is_vague or is_other):  # "H, with noise of variance R"
             self._at = start
             return []
-        found.unread_predicate += [
-            w.text for w in words if w.part in (PartOfSpeech.UNKNOWN, PartOfSpeech.MEASURE)
-        ]
+        found.unread_predicate += [w.text for w in words if w.tag in (Tag.UNKNOWN, Tag.MEASURE)]
         if says(verb, "is", "are", "be", "denote", "denotes", "represents"):
-            found.introduces |= is_part(first, PartOfSpeech.ARTICLE)
-            if is_part(first, PartOfSpeech.ARTICLE) or not words:
+            found.introduces |= has_tag(first, Tag.ARTICLE)
+            if has_tag(first, Tag.ARTICLE) or not words:
                 self._value(found)
-        if has_copula and is_part(self._peek(), PartOfSpeech.PREPOSITION, PartOfSpeech.OPENER) and not traits:
+        if has_copula and has_tag(self._peek(), Tag.PREPOSITION, Tag.OPENER) and not traits:
             found.unread_predicate.append("...")
         for trait in traits:
             trait.which = trait.which or which
         return traits or [_Trait("", False)]
 
     def _value(self, found: Description) -> None:
-        """ "H is the matrix XX⁺" offers an equation."""
+        """Guess the equation H = XX⁺ from "H is the matrix XX⁺"."""
         value = self._peek()
         if isinstance(value, Formula) and not value.is_relation and len(found.subjects) == 1:
             found.guessed.append(Hypothesis.of(f"{spell(found.subjects[0])} = {spell(value.tokens)}"))
@@ -255,7 +219,7 @@ class Phrases:
             self._at += 1
 
     def _special_predicate(self, found: Description, which: str) -> list[_Trait]:
-        """Those with an object: "are the rows of X", "is independent of z", "are i.i.d. N(0, 1)"."""
+        """Parse a predicate with an object: "are the rows of X", "is independent of z"."""
         skip = int(says(self._peek(), "the"))
         head, second, third = (self._peek(skip + ahead) for ahead in range(3))
         if not isinstance(head, Word):
@@ -279,12 +243,12 @@ class Phrases:
 
 
 def _is_measure(word: Word) -> bool:
-    return word.part is PartOfSpeech.MEASURE or word.meaning == "covariance matrix"
+    return word.tag is Tag.MEASURE or word.meaning == "covariance matrix"
 
 
 def _apply(traits: Sequence[_Trait], found: Description) -> None:
     meanings = {trait.meaning: trait for trait in traits}
-    found.is_of_chance = not meanings.keys().isdisjoint(_OF_CHANCE)
+    found.is_probabilistic = not meanings.keys().isdisjoint(_PROBABILISTIC)
     is_array = not meanings.keys().isdisjoint(("matrix", "vector", "covariance matrix", "size"))
     for trait in traits:
         if trait.meaning in ("matrix", "vector", "noise", "random", "normal", *_KINDS) or (

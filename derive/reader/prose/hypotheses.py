@@ -1,4 +1,4 @@
-"""What the grammar finds, and what the table of symbols takes in."""
+"""A hypothesis as the grammar finds it, ready to be entered in the symbol table."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ JOINT = ("independent", "uncorrelated", "orthogonal")  # these can be said of se
 
 
 class Hypothesis(NamedTuple):
-    """`form` is `IN_SIGNS` with one formula, a quality, or "rows" or "columns" for the names of slices."""
+    """`form` is a property such as "symmetric", `IN_SIGNS` for a formula, or "rows" or "columns"."""
 
     form: str
     subjects: tuple[Tokens, ...]
@@ -23,7 +23,7 @@ class Hypothesis(NamedTuple):
 
     @property
     def text(self) -> str:
-        """As a `verify:` comment would say it."""
+        """The hypothesis as the text of a `verify:` comment."""
         subjects = ", ".join(map(spell, self.subjects))
         if self.form == IN_SIGNS:
             return subjects

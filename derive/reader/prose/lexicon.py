@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 
 class Mood(Enum):
-    """What a clause does with its formulas."""
+    """How a clause presents its formulas. The comments give a typical word, and how long they then hold."""
 
     PLAIN = auto()
     SUPPOSING = auto()  # "assume": to the end of the theorem, item or section
-    TRYING = auto()  # "take": to the end of the paragraph
+    CHOOSING = auto()  # "take": to the end of the paragraph
     CONDITIONAL = auto()  # "if", "for": in this sentence
-    GLOSSING = auto()  # "where": from the start of this sentence
+    EXPLAINING = auto()  # "where": from the start of this sentence
     DEFINING = auto()
-    POSING = auto()  # "subject to": an equation for an unknown
+    CONSTRAINING = auto()  # "subject to": an equation for an unknown
     CITING = auto()  # "since"
     CONCLUDING = auto()
 
@@ -24,8 +24,8 @@ class Mood(Enum):
         return self not in (Mood.PLAIN, Mood.CITING, Mood.CONCLUDING)
 
 
-class PartOfSpeech(Enum):
-    """The part of speech."""
+class Tag(Enum):
+    """A word's part of speech."""
 
     UNKNOWN = auto()
     CONNECTIVE = auto()  # it opens a clause
@@ -44,18 +44,18 @@ class PartOfSpeech(Enum):
 
 
 class Signal(Flag):
-    """What a word tells about its whole sentence. Each of these only withholds something."""
+    """What a word suggests about its whole sentence."""
 
     NONE = 0
     HEDGE = auto()  # the formulas may be denied, or be alternatives
     GENERAL = auto()  # "for any", "in general": earlier suppositions may be over
-    TURN = auto()  # "conversely": the latest ones are
-    WITHDRAWAL = auto()  # "without this assumption": even a comment's may be
+    TURN = auto()  # "conversely": the latest suppositions end
+    WITHDRAWAL = auto()  # "without this assumption": even a comment's assumption ends
     EXAMPLE = auto()
-    RESULT = auto()  # what is displayed was worked out, so it is no definition
-    MODEL = auto()  # what is displayed is laid down: "the model", "by definition"
+    RESULT = auto()  # the display is derived, and so is no definition
+    MODEL = auto()  # the display is postulated: "the model", "by definition"
     LOOSE = auto()  # terms are left out, or the equation is approximate or wrong on purpose
-    OPTIMUM = auto()  # what is displayed may hold only at one
+    OPTIMUM = auto()  # the display may hold only at an optimum
     SOLVING = auto()
     ZERO = auto()
     SETTING = auto()  # with ZERO: something is set to zero
@@ -67,7 +67,7 @@ class Signal(Flag):
 
 class Word(NamedTuple):
     text: str
-    part: PartOfSpeech = PartOfSpeech.UNKNOWN
+    tag: Tag = Tag.UNKNOWN
     meaning: str = ""  # the standard spelling of a quality, noun or measure
     mood: Mood = Mood.PLAIN
     signals: Signal = Signal.NONE
@@ -76,16 +76,16 @@ class Word(NamedTuple):
 _MOODS = {
     Mood.SUPPOSING: "let|suppose|supposing|assume|assumes|assumed|fix|impose|we are given|throughout"
     "|the assumption that|the hypothesis that|null hypothesis|the constraint that|the condition that",
-    Mood.TRYING: "take|choose|pick|consider|substitute",
+    Mood.CHOOSING: "take|choose|pick|consider|substitute",
     Mood.CONDITIONAL: "if|when|whenever|provided|assuming|given|for|in the case|in case|as long as"
     "|so long as",
-    Mood.GLOSSING: "where|in which|wherein",
+    Mood.EXPLAINING: "where|in which|wherein",
     Mood.DEFINING: "define|defines|defining|defined|redefine|denote|denoting|denoted|introduce|introducing"
     "|defined as|defined by|letting|put|set|setting|call|called|abbreviate|from now on|henceforth|notation"
     "|by convention",
-    Mood.POSING: "subject to|s.t.|such that|solves|to solve|solution to|solutions to|solution of|by solving"
-    "|must solve|must satisfy|should satisfy|to satisfy|we require|we need that|we want|we seek|we demand"
-    "|we look for",
+    Mood.CONSTRAINING: "subject to|s.t.|such that|solves|to solve|solution to|solutions to|solution of"
+    "|by solving|must solve|must satisfy|should satisfy|to satisfy|we require|we need that|we want"
+    "|we seek|we demand|we look for",
     Mood.CITING: "since|because|using|recall|recalling|note|noting|notice|observe|we used|we use"
     "|we have used|due to|thanks to|by definition|by assumption",
     Mood.CONCLUDING: "then|so|thus|hence|therefore|consequently|whence|gives|give|giving|yields|yield"
@@ -96,7 +96,7 @@ _MOODS = {
     "|be shown|can write|can show|be seen|turns out|holds|rewrite|rewritten|equivalently|equivalent to",
     Mood.PLAIN: "let us|let's|let me|but|while|whereas|although|though|however",
 }
-_OPENERS = {Mood.CITING: "by|as|from", Mood.CONDITIONAL: "at|under", Mood.GLOSSING: "here"}
+_OPENERS = {Mood.CITING: "by|as|from", Mood.CONDITIONAL: "at|under", Mood.EXPLAINING: "here"}
 
 # Each quality as a statement spells it, with its other names.
 _QUALITIES = {
@@ -149,17 +149,17 @@ _MEASURES = {
     "size": "dimension|dimensions|length|shape",
 }
 _SLICES = {"rows": "row", "columns": "column", "entries": "components|elements|coordinates"}
-_PARTS = {
-    PartOfSpeech.ARTICLE: "a|an|the|any|some|every|each|all|our|two|three|arbitrary",
-    PartOfSpeech.FILLER: "real|real valued|both|also|that|which|we|now|first|next|further|furthermore"
+_TAGS = {
+    Tag.ARTICLE: "a|an|the|any|some|every|each|all|our|two|three|arbitrary",
+    Tag.FILLER: "real|real valued|both|also|that|which|we|now|first|next|further|furthermore"
     "|moreover|again|dimensional|following|respectively|simply|additionally|in addition|for simplicity"
     "|it|there|almost surely|a.s.|known|unknown",
-    PartOfSpeech.COPULA: "is|are|be|being|has|have|denotes|represents|stands for",
-    PartOfSpeech.LINK: "with|having|satisfy|satisfies|satisfying|i.e.|that is|namely|meaning|so that",
-    PartOfSpeech.PREPOSITION: "of|in|on|to|into|over|about|between|than|via|with respect to|w.r.t."
+    Tag.COPULA: "is|are|be|being|has|have|denotes|represents|stands for",
+    Tag.LINK: "with|having|satisfy|satisfies|satisfying|i.e.|that is|namely|meaning|so that",
+    Tag.PREPOSITION: "of|in|on|to|into|over|about|between|than|via|with respect to|w.r.t."
     "|according to|given by|set of|holds for",
-    PartOfSpeech.AND: "and",
-    PartOfSpeech.PUNCTUATION: ",|;|:|(|)|•",
+    Tag.AND: "and",
+    Tag.PUNCTUATION: ",|;|:|(|)|•",
 }
 _SIGNALS = {
     Signal.HEDGE: "not|no|non|never|neither|nor|cannot|can't|don't|doesn't|isn't|aren't|won't|without"
@@ -204,28 +204,20 @@ _SIGNALS = {
 }
 
 
-def _standard(names: Mapping[str, str], part: PartOfSpeech) -> Iterator[Word]:
+def _standard(names: Mapping[str, str], tag: Tag) -> Iterator[Word]:
     for meaning, others in names.items():
-        yield from (Word(text, part, meaning) for text in (meaning, *filter(None, others.split("|"))))
+        yield from (Word(text, tag, meaning) for text in (meaning, *filter(None, others.split("|"))))
 
 
 def _words() -> dict[str, Word]:
     listed = [
-        *(Word(text, part) for part, texts in _PARTS.items() for text in texts.split("|")),
-        *(
-            Word(t, PartOfSpeech.CONNECTIVE, mood=mood)
-            for mood, texts in _MOODS.items()
-            for t in texts.split("|")
-        ),
-        *(
-            Word(t, PartOfSpeech.OPENER, mood=mood)
-            for mood, texts in _OPENERS.items()
-            for t in texts.split("|")
-        ),
-        *_standard(_QUALITIES, PartOfSpeech.QUALITY),
-        *_standard(_NOUNS, PartOfSpeech.NOUN),
-        *_standard(_MEASURES, PartOfSpeech.MEASURE),
-        *_standard(_SLICES, PartOfSpeech.SLICES),
+        *(Word(text, tag) for tag, texts in _TAGS.items() for text in texts.split("|")),
+        *(Word(t, Tag.CONNECTIVE, mood=mood) for mood, texts in _MOODS.items() for t in texts.split("|")),
+        *(Word(t, Tag.OPENER, mood=mood) for mood, texts in _OPENERS.items() for t in texts.split("|")),
+        *_standard(_QUALITIES, Tag.QUALITY),
+        *_standard(_NOUNS, Tag.NOUN),
+        *_standard(_MEASURES, Tag.MEASURE),
+        *_standard(_SLICES, Tag.SLICES),
     ]
     return {word.text: word for word in listed}
 
@@ -242,7 +234,7 @@ _ATOM = re.compile(r"(?:[a-z]\.){2,}(?:[a-z]\b)?|[^\W_]+(?:'[a-z]+)?|[,;:()•]"
 
 
 def words_in(text: str) -> list[Word]:
-    """The longest known phrase is one word: "positive semi-definite"."""
+    """Split text into tagged words. The longest known phrase is one word: "positive semi-definite"."""
     atoms = _ATOM.findall(text.lower().replace("’", "'"))
     found: list[Word] = []
     at = 0
@@ -254,6 +246,6 @@ def words_in(text: str) -> list[Word]:
             if phrase in _SIGNALLING and len(phrase) >= len(word.text):
                 word = word._replace(signals=word.signals | _SIGNALLING[phrase])
         at += word.text.count(" ") + 1
-        is_denied = word.part is PartOfSpeech.QUALITY and any(each.text in _DENYING for each in found[-2:])
+        is_denied = word.tag is Tag.QUALITY and any(each.text in _DENYING for each in found[-2:])
         found.append(Word(word.text, meaning=word.meaning) if is_denied else word)
     return found

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from derive.reader.formats.outline import Reference
 from derive.reader.layout.signs import is_sign
-from derive.reader.prose.lexicon import PartOfSpeech, Word, words_in
+from derive.reader.prose.lexicon import Tag, Word, words_in
 from derive.reader.tokens import Span, Token, spell, tokenize
 
 Tokens: TypeAlias = tuple[Token, ...]
@@ -52,12 +52,12 @@ def listed(tokens: Sequence[Token]) -> list[Tokens]:
 
 @dataclass(frozen=True, eq=False)
 class Formula:
-    """Of a display, the tokens are only those of its first side."""
+    """A formula in a sentence. For a display, `tokens` are only its first side."""
 
     tokens: Tokens
     span: Span | None = None
     is_display: bool = False
-    doubt: str = ""  # a conditional that it depends on, and that was not decided
+    doubt: str = ""  # names an undecided TeX conditional that it depends on
 
     @cached_property
     def _first_sign(self) -> int | None:
@@ -83,7 +83,7 @@ class Formula:
 
     @cached_property
     def size(self) -> str:
-        r"""`n \times d`, if that is all of it."""
+        r"""`n \times d` if that is the whole formula; else ""."""
         is_possible = not self.is_relation and any(token.text == r"\times" for token in self.tokens)
         match = _SIZE.fullmatch(spell(self.tokens)) if is_possible else None
         return rf"{match[1].strip()} \times {match[2].strip()}" if match else ""
@@ -106,8 +106,8 @@ def says(piece: Piece | None, *texts: str) -> bool:
     return isinstance(piece, Word) and piece.text in texts
 
 
-def is_part(piece: Piece | None, *parts: PartOfSpeech) -> bool:
-    return isinstance(piece, Word) and piece.part in parts
+def has_tag(piece: Piece | None, *tags: Tag) -> bool:
+    return isinstance(piece, Word) and piece.tag in tags
 
 
 def is_display(piece: Piece) -> bool:
@@ -115,7 +115,7 @@ def is_display(piece: Piece) -> bool:
 
 
 def pieces_in(remark: str) -> list[Piece]:
-    """Of text that has its formulas between dollar signs."""
+    """Split text that has its formulas between dollar signs."""
     found: list[Piece] = []
     for at, part in enumerate(remark.split("$")):
         for odd, text in enumerate(re.split(r"\\\w*ref ?\{([^}]*)\}", part)):

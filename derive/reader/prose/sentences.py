@@ -1,4 +1,4 @@
-"""Sentences: their clauses, and whether each supposes, cites or concludes what it holds."""
+"""Splitting a sentence into clauses, each of which supposes, cites or concludes its formulas."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,32 +10,27 @@ from typing import NamedTuple
 from derive.reader.formats.outline import Reference
 from derive.reader.prose.descriptions import Description, Phrases
 from derive.reader.prose.hypotheses import IN_SIGNS
-from derive.reader.prose.lexicon import Mood, PartOfSpeech, Signal, Word
-from derive.reader.prose.pieces import Formula, Piece, is_display, is_part, says
+from derive.reader.prose.lexicon import Mood, Signal, Tag, Word
+from derive.reader.prose.pieces import Formula, Piece, has_tag, is_display, says
 from derive.reader.tokens import spell
 
-_ASIDES = (Mood.CONDITIONAL, Mood.CITING, Mood.GLOSSING)  # clauses that interrupt the main one
-_OPEN = (
-    PartOfSpeech.COPULA,
-    PartOfSpeech.PREPOSITION,
-    PartOfSpeech.OPENER,
-    PartOfSpeech.LINK,
-)  # words that await their object
-_BARE = ("then", "so", "thus", "hence", "therefore", "we have", "finally")  # they do not say how it was found
+_ASIDES = (Mood.CONDITIONAL, Mood.CITING, Mood.EXPLAINING)  # clauses that interrupt the main one
+_OPEN = (Tag.COPULA, Tag.PREPOSITION, Tag.OPENER, Tag.LINK)  # words that need an object
+_BARE = ("then", "so", "thus", "hence", "therefore", "we have", "finally")  # these do not signal a result
 _MODIFYING = ("of", "for", "under", "in", "from", "as")
 _INDICES = re.compile(r"[ijkl](=|<|>|\\[a-z]+)[ijkl]")
 _IN_OTHER_WORDS = {"commuting", "orthonormal", "orthogonal projection", "centred"}
 _CONDITIONING = ("given", "under", "conditional", "conditionally", "conditioned")
 _AUXILIARIES = ("will", "shall", "may", "can", "always", "us", "i")
 _CLOSE = 14  # words
-_SILENT = (PartOfSpeech.ARTICLE, PartOfSpeech.FILLER, PartOfSpeech.PUNCTUATION)
+_SILENT = (Tag.ARTICLE, Tag.FILLER, Tag.PUNCTUATION)
 
 
 class Stance(NamedTuple):
-    """How a sentence puts a formula or a description."""
+    """The mood in which a sentence states a formula or a description."""
 
     mood: Mood
-    is_sure: bool  # the mood applies to all of it, without reserve
+    is_sure: bool  # no hedge or unknown word limits the mood
 
 
 @dataclass(eq=False)
@@ -71,7 +66,7 @@ class Sentence:
         self.pieces = pieces
         self.signals = signals_of(pieces)
         self.references = [piece.label for piece in pieces if isinstance(piece, Reference)]
-        self.qualities = {p.meaning for p in pieces if isinstance(p, Word) and p.part is PartOfSpeech.QUALITY}
+        self.qualities = {p.meaning for p in pieces if isinstance(p, Word) and p.tag is Tag.QUALITY}
         self._clauses = _clauses(pieces, mood)
 
     @property
@@ -80,23 +75,21 @@ class Sentence:
 
     @property
     def is_read_in_full(self) -> bool:
-        unknown = (p for p in self.pieces if isinstance(p, Word) and p.part is PartOfSpeech.UNKNOWN)
+        unknown = (p for p in self.pieces if isinstance(p, Word) and p.tag is Tag.UNKNOWN)
         return not any(unknown) and Signal.HEDGE not in self.signals
 
     def descriptions(self) -> Iterator[tuple[Description, Stance]]:
         is_conditioned = any(says(piece, *_CONDITIONING) for piece in self.pieces)
         for clause in self._clauses:
             for description in clause.phrases.descriptions if clause.formulas else ():
-                is_reserved = clause.is_hedged or (is_conditioned and description.is_of_chance)
-                yield description, Stance(clause.mood, not is_reserved)
+                is_hedged = clause.is_hedged or (is_conditioned and description.is_probabilistic)
+                yield description, Stance(clause.mood, not is_hedged)
 
     @property
     def questioned(self) -> set[str]:
-        """The qualities that it may give up: "the non-symmetric case", "we drop the symmetry"."""
+        """The properties that the sentence may drop: "the non-symmetric case", "we drop the symmetry"."""
         named = {
-            p.meaning
-            for p in self.pieces
-            if is_part(p, PartOfSpeech.QUALITY, PartOfSpeech.UNKNOWN) and isinstance(p, Word)
+            p.meaning for p in self.pieces if has_tag(p, Tag.QUALITY, Tag.UNKNOWN) and isinstance(p, Word)
         }
         return named if self.signals & (Signal.HEDGE | Signal.LOOSE | Signal.WITHDRAWAL) else set()
 
@@ -107,22 +100,22 @@ class Sentence:
                     yield piece, (self._display if piece.is_display else self._inline)(number, at)
 
     def signals_before(self, formula: Formula) -> Signal:
-        """Of the words that lead to it. A sentence that starts like "Expanding ..." works something out."""
+        """The signals of the words before the formula. A start such as "Expanding ..." signals a result."""
         before = self.pieces[: self.pieces.index(formula)]
         is_working = any(isinstance(p, Word) and _is_gerund(p) for p in before[:2])
         has_zero = any(isinstance(p, Formula) and p.vanishes for p in before)
         signals = signals_of(before) | (Signal.ZERO if has_zero else Signal.NONE)
         presented = Signal.RESULT if is_working else _presentation(before)
         at = len(before)
-        reserve = signals_of(self.pieces[max(0, at - _CLOSE) : at + _CLOSE]) & Signal.LOOSE
-        return signals & ~(Signal.RESULT | Signal.MODEL | Signal.LOOSE) | presented | reserve
+        inexact = signals_of(self.pieces[max(0, at - _CLOSE) : at + _CLOSE]) & Signal.LOOSE
+        return signals & ~(Signal.RESULT | Signal.MODEL | Signal.LOOSE) | presented | inexact
 
     @property
     def presentation(self) -> Signal:
         return _presentation(self.pieces)
 
     def words_before(self, formula: Formula) -> list[Word]:
-        """Those since the last display."""
+        """The words between the previous display and the formula."""
         words: list[Word] = []
         for piece in self.pieces[: self.pieces.index(formula)]:
             if isinstance(piece, Word):
@@ -132,13 +125,13 @@ class Sentence:
         return words
 
     def is_plain_before(self, formula: Formula) -> bool:
-        return not any(word.part is PartOfSpeech.UNKNOWN for word in self.words_before(formula))
+        return not any(word.tag is Tag.UNKNOWN for word in self.words_before(formula))
 
     @property
-    def reserves(self) -> Iterator[tuple[Formula, bool]]:
-        """The relations after "if" that are not simply supposed, and whether each is at least a guess.
+    def unsure_conditions(self) -> Iterator[tuple[Formula, bool]]:
+        """Each relation after "if" that cannot be assumed, and whether it can serve as a guess.
 
-        "If a = 0 or b = 0" offers two guesses. "If xᵀAx = 0 for all x" says more than its formula.
+        "If a = 0 or b = 0" gives two guesses. "If xᵀAx = 0 for all x" gives none, as the quantifier is lost.
         """
         for number, clause in enumerate(self._clauses):
             following = self._clauses[number + 1 : number + 2]
@@ -157,7 +150,7 @@ class Sentence:
 
     @property
     def loose_qualities(self) -> set[str]:
-        """Those that are said of no symbol: "it is orthogonal"."""
+        """The properties that are attached to no symbol, as in "it is orthogonal"."""
         said = {each.form for found, _ in self.descriptions() for each in (*found.sure, *found.guessed)}
         is_in_signs = bool(said & {IN_SIGNS, "idempotent"})  # as "commute" and "projection" become
         return self.qualities - said - (_IN_OTHER_WORDS if is_in_signs else set())
@@ -182,16 +175,16 @@ class Sentence:
         """Whether it opens with a case that names no symbol: "for any two matrices", "when this fails"."""
         first = self._clauses[0] if self._clauses else _Clause(Mood.PLAIN)
         is_vague = first.mood is Mood.CONDITIONAL and all(formula.is_display for formula in first.formulas)
-        has_reserve = first.is_hedged or any(
-            isinstance(p, Word) and p.part is PartOfSpeech.UNKNOWN for p in first.pieces
+        is_unclear = first.is_hedged or any(
+            isinstance(p, Word) and p.tag is Tag.UNKNOWN for p in first.pieces
         )
-        return (is_vague and has_reserve) or any(_after_general_word(each) == [] for each in self._clauses)
+        return (is_vague and is_unclear) or any(_after_general_word(each) == [] for each in self._clauses)
 
     def _is_whole(self, number: int, at: int) -> bool:
-        """Whether nothing after the formula takes some of it back."""
+        """Whether nothing after the formula limits it, as "for i ≠ j" would."""
         clause, later = self._clauses[number], self._clauses[number + 1 : number + 2]
         rest = clause.pieces[at + 1 :]
-        if rest and is_part(rest[0], PartOfSpeech.UNKNOWN, PartOfSpeech.PREPOSITION):
+        if rest and has_tag(rest[0], Tag.UNKNOWN, Tag.PREPOSITION):
             return False
         is_next = later and all(isinstance(piece, Word) for piece in rest) and len(rest) < 2
         is_narrowed = is_next and (later[0].restricts or (later[0].is_hedged and later[0].mood in _ASIDES))
@@ -201,12 +194,8 @@ class Sentence:
         clause = self._clauses[number]
         formula, before = clause.pieces[at], clause.pieces[at - 1] if at else None
         is_bound = isinstance(formula, Formula) and formula.sign != "=" and len(formula.tokens) < 12
-        is_governed = not is_part(before, PartOfSpeech.UNKNOWN, PartOfSpeech.PREPOSITION, PartOfSpeech.OPENER)
-        listed = (
-            clause.pieces[at - 2]
-            if at > 1 and is_part(before, PartOfSpeech.AND, PartOfSpeech.PUNCTUATION)
-            else None
-        )
+        is_governed = not has_tag(before, Tag.UNKNOWN, Tag.PREPOSITION, Tag.OPENER)
+        listed = clause.pieces[at - 2] if at > 1 and has_tag(before, Tag.AND, Tag.PUNCTUATION) else None
         if isinstance(listed, Formula) and listed.is_relation and not listed.is_display:
             is_governed = self._inline(number, at - 2).is_sure
         is_named = isinstance(before, Word) and (is_bound or Signal.EQUATION in before.signals)
@@ -226,31 +215,27 @@ class Sentence:
 
 
 def _presentation(pieces: Sequence[Piece]) -> Signal:
-    """RESULT or MODEL, by the last word that says which. "The likelihood of the model" is a likelihood."""
+    """RESULT or MODEL, by the last such word in the main phrase: "the likelihood of the model" is RESULT."""
     main = aside = Signal.NONE
     is_aside = False
     for word in (piece for piece in pieces if isinstance(piece, Word)):
         is_found = word.mood is Mood.CONCLUDING and word.text not in _BARE
         said = Signal.RESULT if is_found else word.signals & (Signal.RESULT | Signal.MODEL)
         said = Signal.MODEL if word.text in ("defined as", "defined by") else said
-        if word.part in (
-            PartOfSpeech.COPULA,
-            PartOfSpeech.PUNCTUATION,
-            PartOfSpeech.CONNECTIVE,
-            PartOfSpeech.PREPOSITION,
-            PartOfSpeech.LINK,
-            PartOfSpeech.OPENER,
-        ):
+        if word.tag in (Tag.COPULA, Tag.PUNCTUATION, Tag.CONNECTIVE, Tag.PREPOSITION, Tag.LINK, Tag.OPENER):
             is_aside = word.text in _MODIFYING
         main, aside = (main, aside | said) if is_aside else (said or main, aside)
     return main or aside & Signal.RESULT
 
 
 def _governs(clause: _Clause, lead: Sequence[Piece]) -> bool:
-    """ "Assume that the data come from the model ...", but not "Assume that X has full rank: ..."."""
+    """Whether the clause's mood extends to the display after `lead`.
+
+    It does in "Assume that the data come from the model ...", and not in "Assume that X has full rank: ...".
+    """
     has_object = any(isinstance(p, Formula) and p.is_relation and not p.is_display for p in lead)
     last = next((piece for piece in reversed(lead) if not _is_silent(piece)), None)
-    is_open = isinstance(last, Word) and last.part in _OPEN
+    is_open = isinstance(last, Word) and last.tag in _OPEN
     if clause.mood is Mood.DEFINING:
         return is_open or not has_object
     if _presentation(lead) == Signal.RESULT and any(is_display(p) for p in lead):
@@ -260,7 +245,7 @@ def _governs(clause: _Clause, lead: Sequence[Piece]) -> bool:
 
 
 def _is_silent(piece: Piece) -> bool:
-    return is_part(piece, *_SILENT)
+    return has_tag(piece, *_SILENT)
 
 
 def _after_general_word(clause: _Clause) -> list[Formula] | None:
@@ -271,7 +256,7 @@ def _after_general_word(clause: _Clause) -> list[Formula] | None:
 
 
 def _is_gerund(word: Word) -> bool:
-    return word.text.endswith("ing") and word.part is PartOfSpeech.UNKNOWN
+    return word.text.endswith("ing") and word.tag is Tag.UNKNOWN
 
 
 def _is_comma(piece: Piece) -> bool:
@@ -279,12 +264,12 @@ def _is_comma(piece: Piece) -> bool:
 
 
 def _leads_on(lead: Sequence[Piece], clause: _Clause) -> bool:
-    """Whether the display is the very object of the connective, or is joined to one by "and" or "i.e."."""
+    """Whether the display directly follows the connective, or is joined to such a one by "and" or "i.e."."""
     start = next((at for at, piece in enumerate(lead) if is_display(piece)), len(lead))
     last = next((p for p in reversed(lead) if not (is_display(p) or _is_silent(p))), None)
     if last is None:
-        return not any(map(_is_comma, lead[:start])) or clause.mood is Mood.GLOSSING
-    return is_part(last, PartOfSpeech.AND, PartOfSpeech.LINK) and clause.mood.supposes
+        return not any(map(_is_comma, lead[:start])) or clause.mood is Mood.EXPLAINING
+    return has_tag(last, Tag.AND, Tag.LINK) and clause.mood.supposes
 
 
 def _clauses(pieces: Sequence[Piece], mood: Mood) -> list[_Clause]:
@@ -299,7 +284,7 @@ def _clauses(pieces: Sequence[Piece], mood: Mood) -> list[_Clause]:
         elif (opened := _opens(pieces, at, clause)) is not None:
             is_in_conclusion = opened is Mood.CITING or clause.mood is Mood.CONCLUDING
             if opened is Mood.SUPPOSING and Signal.EXAMPLE in signals_of(pieces[:at]):
-                opened = Mood.TRYING
+                opened = Mood.CHOOSING
             is_hedged |= _is_reported(pieces, at)
             found.append(_Clause(opened, is_in_conclusion=is_in_conclusion))
         else:
@@ -310,20 +295,18 @@ def _clauses(pieces: Sequence[Piece], mood: Mood) -> list[_Clause]:
 
 
 def _is_reported(pieces: Sequence[Piece], at: int) -> bool:
-    """Whether it is others who assume, or the author at another time: "textbooks assume", "we assumed"."""
+    """Whether the assumption is reported and not made here: "textbooks assume", "we assumed"."""
     if not says(pieces[at], "assume", "assumes", "assumed", "suppose"):
         return False
-    before = (
-        p for p in reversed(pieces[:at]) if says(p, "we", "which") or not is_part(p, PartOfSpeech.FILLER)
-    )
+    before = (p for p in reversed(pieces[:at]) if says(p, "we", "which") or not has_tag(p, Tag.FILLER))
     subject = next((piece for piece in before if not says(piece, *_AUXILIARIES)), None)
     if any(says(p, "section", "chapter") for p in pieces[:at]) and not any(
         says(p, "this") for p in pieces[:at]
     ):
         return True
     if says(pieces[at], "assumes", "assumed"):
-        return not is_part(subject, PartOfSpeech.COPULA)
-    return is_part(subject, PartOfSpeech.UNKNOWN) or says(subject, "which") or isinstance(subject, Reference)
+        return not has_tag(subject, Tag.COPULA)
+    return has_tag(subject, Tag.UNKNOWN) or says(subject, "which") or isinstance(subject, Reference)
 
 
 def _opens(pieces: Sequence[Piece], at: int, clause: _Clause) -> Mood | None:
@@ -332,34 +315,32 @@ def _opens(pieces: Sequence[Piece], at: int, clause: _Clause) -> Mood | None:
     following = pieces[at + 1] if at + 1 < len(pieces) else None
     if not isinstance(word, Word):
         return None
-    is_fresh = not clause.pieces or (isinstance(before, Word) and before.part is PartOfSpeech.PUNCTUATION)
+    is_fresh = not clause.pieces or (isinstance(before, Word) and before.tag is Tag.PUNCTUATION)
     follows_display = isinstance(before, Formula) and before.is_display
     if word.text == "with" and (is_fresh or follows_display or not clause.mood.supposes):
-        is_gloss = isinstance(following, Formula) and following.is_relation
-        return Mood.GLOSSING if is_gloss or follows_display else Mood.CONDITIONAL if not at else None
+        explains = isinstance(following, Formula) and following.is_relation
+        return Mood.EXPLAINING if explains or follows_display else Mood.CONDITIONAL if not at else None
     if word.text in ("denote", "set", "defined") and isinstance(before, Formula) and clause.mood.supposes:
         return None  # "let A denote"
-    if word.text in ("set", "setting") and is_part(
-        before, PartOfSpeech.ARTICLE, PartOfSpeech.UNKNOWN, PartOfSpeech.QUALITY
-    ):
+    if word.text in ("set", "setting") and has_tag(before, Tag.ARTICLE, Tag.UNKNOWN, Tag.QUALITY):
         return None  # "the training set"
-    if word.text == "we have" and (clause.mood is Mood.SUPPOSING or is_part(following, PartOfSpeech.ARTICLE)):
+    if word.text == "we have" and (clause.mood is Mood.SUPPOSING or has_tag(following, Tag.ARTICLE)):
         return None  # "assume we have", "we have a model"
-    if word.part is PartOfSpeech.COPULA and clause.mood is Mood.POSING and isinstance(before, Formula):
+    if word.tag is Tag.COPULA and clause.mood is Mood.CONSTRAINING and isinstance(before, Formula):
         return Mood.PLAIN if before.is_relation else None  # "the minimiser subject to Ax = b is"
-    if word.mood is Mood.GLOSSING and any(says(p, "case") for p in clause.pieces):
-        return Mood.TRYING  # "the special case where B = u"
-    if word.text == "so that" and is_fresh and clause.mood in (Mood.DEFINING, Mood.GLOSSING):
+    if word.mood is Mood.EXPLAINING and any(says(p, "case") for p in clause.pieces):
+        return Mood.CHOOSING  # "the special case where B = u"
+    if word.text == "so that" and is_fresh and clause.mood in (Mood.DEFINING, Mood.EXPLAINING):
         return Mood.CONCLUDING
     if word.text in ("solution to", "solutions to", "solution of") and any(
-        is_part(p, PartOfSpeech.COPULA) for p in pieces[at + 1 : at + 8]
+        has_tag(p, Tag.COPULA) for p in pieces[at + 1 : at + 8]
     ):
         return Mood.CONCLUDING  # "the solution to this is"
     if word.text == "such that" and not clause.mood.supposes and not _has_unknown(pieces[:at]):
         return Mood.CONCLUDING
     if word.text == "such that" and clause.mood.supposes and clause.mood is not Mood.DEFINING:
         return clause.mood
-    if word.part is PartOfSpeech.CONNECTIVE or (word.part is PartOfSpeech.OPENER and is_fresh):
+    if word.tag is Tag.CONNECTIVE or (word.tag is Tag.OPENER and is_fresh):
         return word.mood
     if word.text in (",", ";") and clause.mood in (Mood.CONDITIONAL, Mood.CITING) and clause.pieces:
         return None if _is_list(pieces, at) else Mood.CONCLUDING if clause.is_in_conclusion else Mood.PLAIN
@@ -377,14 +358,8 @@ def _is_list(pieces: Sequence[Piece], comma: int) -> bool:
     for piece in pieces[comma + 1 : comma + 12]:
         if isinstance(piece, Formula) and piece.is_display:
             return False
-        if isinstance(piece, Word) and (
-            piece.part is PartOfSpeech.AND or piece.text in ("then", "i.e.", "that is")
-        ):
+        if isinstance(piece, Word) and (piece.tag is Tag.AND or piece.text in ("then", "i.e.", "that is")):
             return True
-        if isinstance(piece, Word) and piece.part in (
-            PartOfSpeech.CONNECTIVE,
-            PartOfSpeech.COPULA,
-            PartOfSpeech.UNKNOWN,
-        ):
+        if isinstance(piece, Word) and piece.tag in (Tag.CONNECTIVE, Tag.COPULA, Tag.UNKNOWN):
             return False
     return False

@@ -1,7 +1,8 @@
 """Checking documents: each relation sign becomes a finding.
 
-`outcomes` makes one attempt at a step. `search` makes them under more and more guesses, and `suspects` looks
-for a slip in what still fails. `checker` weighs the steps of a chain together, and `wording` reports them.
+`outcomes` makes one attempt at a step. `search` repeats that under more and more guesses, and `suspects`
+looks for a slip in what still fails. `checker` reconciles the steps of a chain, and `wording` writes the
+findings.
 """
 
 from collections.abc import Sequence

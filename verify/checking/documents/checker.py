@@ -1,4 +1,4 @@
-"""The findings of one document. A chain keeps to one reading, and one wrong line is reported once."""
+"""Judging a document's steps in order. A chain keeps one reading, and a wrong line is reported once."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -24,7 +24,7 @@ _MOST_CHOICES = 32
 
 
 class Checker:
-    """`steps` are those that are reported. Each is judged after those above it, whichever is asked for."""
+    """`steps` are those to report. Asking for one first judges all earlier ones, which it may rest on."""
 
     def __init__(self, text: ParsedDocument, steps: Sequence[DocumentStep]) -> None:
         self._text, self._reader = text, StepReader()
@@ -79,7 +79,7 @@ class Checker:
         return settled[step][0].verdict if step in settled else Verdict.UNCHECKED
 
     def _share_a_mistake(self, first: DocumentStep, examiner: Examiner) -> bool:
-        """Whether both signs fail only because of the side between them."""
+        """Whether both signs of `a = b = c` fail only because b is wrong."""
         one, other = (self._outcome(step, examiner.settings) for step in (first, examiner.context.step))
         if not (one.verdict.is_flag and other.verdict.is_flag):
             return False
@@ -92,7 +92,7 @@ class Checker:
 def _keep_to_reading(
     found: Sequence[Outcome], so_far: Sequence[Choices]
 ) -> tuple[Outcome, Sequence[Choices]]:
-    """The outcome under a reading that the chain has kept to, and the readings that are still possible."""
+    """The best outcome that agrees with the chain's earlier readings, and the choices that remain."""
     holding = [(each, each.reading.choices) for each in found if each.verdict.holds and each.reading]
     fitting = [
         (outcome, {**kept, **choices})

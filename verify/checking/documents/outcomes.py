@@ -1,4 +1,4 @@
-"""One attempt at a step: what the judges say of each reading, under some guesses."""
+"""One attempt at a step: the verdict on each of its readings, under one set of guesses."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -41,7 +41,7 @@ _UNFIT = Doubt(DoubtKind.GUESS, "the shapes that the text states do not fit here
 
 @dataclass(frozen=True)
 class Outcome:
-    """A failure that was only glanced at has no counterexample in its judgement."""
+    """The result for one reading. A failure found by screening has no counterexample yet."""
 
     judgement: Judgement
     doubts: tuple[Doubt, ...] = ()
@@ -69,7 +69,7 @@ class Outcome:
 
     @property
     def is_undetermined(self) -> bool:
-        """Its left side is one symbol or call, of which nothing is known."""
+        """Whether the left side is one symbol or call, about which nothing is known."""
         if self.claim is None or not isinstance(step := self.claim.statement, Relation):
             return False
         return isinstance(step.lhs, Symbol) and step.lhs not in free_symbols(step.rhs, *self.claim.given)
@@ -82,7 +82,7 @@ class Outcome:
 
     @property
     def is_exhausted(self) -> bool:
-        """It was read, and judging it took all that one attempt may. More guesses would only cost more."""
+        """Whether judging ran out of budget. More guesses would only cost more."""
         return self.claim is not None and self.judgement.message == OUT_OF_BUDGET
 
     def doubted(self, *doubts: Doubt) -> "Outcome":
@@ -90,7 +90,7 @@ class Outcome:
 
 
 def best(found: Sequence[Outcome]) -> Outcome:
-    """Among failures it is the first that has a meaning, with what keeps any of them from being an alarm."""
+    """The outcome with the best verdict. If all fail, the first whose shapes fit."""
     if not all(outcome.found.is_alarm for outcome in found):
         undecided = (outcome for outcome in found if not outcome.found.is_alarm)
         return min(undecided, key=lambda outcome: _ORDER.index(outcome.verdict))
@@ -109,7 +109,7 @@ class Examiner:
     doubts: tuple[Doubt, ...] = ()  # that every attempt has
 
     def attempt(self, work: Guesswork, *, is_thorough: bool = False) -> list[Outcome]:
-        """An outcome for each reading. A claim that no example settles quickly is judged only if thorough."""
+        """An outcome for each reading. Unless `is_thorough`, only a few readings get a short search each."""
         try:
             with Budget(_GENERAL_WORK if is_thorough else _GUESS_WORK), metered(_spend_on_reading):
                 readings = self.context.read(work)
@@ -129,7 +129,7 @@ class Examiner:
         ]
 
     def _judgement(self, reading: Reading, *, is_thorough: bool) -> Judgement:
-        """Guesses are many and mostly wrong, so only what may be proved or refuted gets all the work."""
+        """Screen the reading first: guesses are many and mostly wrong, so few deserve the full budget."""
         claim, kinds = reading.claim, {doubt.kind for doubt in reading.doubts}
         if claim is None:
             return Judgement(Verdict.ILL_FORMED, reading.clash.message if reading.clash else "")
@@ -145,7 +145,7 @@ class Examiner:
         may_be_proved = is_thorough and reading.provable
         with apart(_GENERAL_WORK) if holds else Budget(_GUESS_WORK), suppress(OutOfBudget):
             if certify(claim, QUICK_WORK if holds else GLANCE).is_proved:
-                # Beside a proof from guesses, a few examples are witness enough.
+                # A proof from guesses needs only a few examples, to show that they are consistent.
                 return judge(
                     claim, self.settings if may_be_proved else replace(self.settings, examples=3), QUICK_WORK
                 )
@@ -164,7 +164,7 @@ class Examiner:
         return Outcome(judgement, doubts, reading, work, reading.clash)
 
     def _used(self, reading: Reading, judgement: Judgement, work: Guesswork) -> Iterator[DocumentFact]:
-        """The guesses that the verdict rests on. A proof tells which hypotheses it needed."""
+        """The guesses that the verdict rests on. For a proof, those are the ones that it cites."""
         stated = [
             s
             for s in reading.stated
@@ -177,7 +177,7 @@ class Examiner:
                 yield fact
 
     def confirmed(self, failure: Outcome) -> Outcome:
-        """With an exact counterexample, or else unchecked."""
+        """Judge a screened failure in full, which gives an exact counterexample or else `unchecked`."""
         if failure.claim is None or failure.judgement.counterexample:
             return failure
         return replace(failure, judgement=judge(failure.claim, self.settings))
@@ -188,7 +188,7 @@ def _spend_on_reading(parts: int) -> None:
 
 
 def as_doubt(guess: DocumentFact) -> Doubt:
-    """A comment can settle what the text supposes, but not what it claims."""
+    """The doubt for a guess. Its remedy is a `verify:` comment, unless the guess is itself a claim."""
     is_claimed = guess.step is not None and guess.step.role is Role.CLAIM and guess.step.is_checked
-    remedy = "" if is_claimed or guess.is_posed else guess.statement
+    remedy = "" if is_claimed or guess.is_condition else guess.statement
     return Doubt(DoubtKind.GUESS, guess.origin.text, guess.origin.span, remedy)

@@ -1,4 +1,4 @@
-"""The search for what a step rests on: the sure facts first, then guesses, and last a probable slip."""
+"""Searching for what a step rests on: first the sure facts, then guesses, and last a probable slip."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -21,20 +21,20 @@ from verify.repair.vacuous import says_zero_is_zero
 
 _SEARCH_WORK = 400_000
 _MOST_ATTEMPTS = 10
-_MOST_UNDECIDED = 2  # attempts with no answer, as a definition may be all that the step lacks
+_MOST_UNDECIDED = 2  # undecided attempts to allow, since the step may only lack a definition
 _MOST_OPEN = 6
-_MOST_FORERUNNERS = 2
+_MOST_SAME_LHS = 2
 _CONTRADICTED = Doubt(DoubtKind.GAP, "earlier suppositions were set aside, as no example meets them all")
 _BINDERS = (L.Moment, L.Derivative, L.Limit)
 
 
 def _has_binder(claim: L.Claim) -> bool:
-    """Under one, a symbol that nothing is known of is held fixed, so fewer facts can prove more."""
+    """Whether it has E, ∇ or lim. These hold an undefined symbol fixed, so fewer facts can prove more."""
     return any(isinstance(part, _BINDERS) for part in claim.statement.parts)
 
 
-def _is_void(holding: Outcome) -> bool:
-    """Whether the guesses leave only a special case. Two lines that disagree may leave only 0 = 0."""
+def _is_vacuous(holding: Outcome) -> bool:
+    """Whether the guesses force a degenerate case, as two conflicting lines may force 0 = 0."""
     claim, are_many = holding.claim, len(holding.work.premises) > 1
     if claim is None or (are_many and holding.found is not Verdict.PROVED):
         return True
@@ -60,7 +60,7 @@ class AssumptionSearch:
         self._context, self._step = self.examiner.context, self.examiner.context.step
 
     def outcomes(self) -> Sequence[Outcome]:
-        """One for each reading if the step holds, and otherwise just one."""
+        """An outcome for each reading if the step holds, and otherwise a single one."""
         step = self._step
         if step.error:
             return [Outcome.of_error(step.error)]
@@ -71,7 +71,9 @@ class AssumptionSearch:
         found: Sequence[Outcome] = self._from_sure_facts()
         plain = best(found)
         if step.role is Role.CONDITION:
-            is_decided = plain.verdict in (Verdict.PROVED, Verdict.ILL_FORMED) and not self._reserves(plain)
+            is_decided = plain.verdict in (Verdict.PROVED, Verdict.ILL_FORMED) and not self._hidden_guesses(
+                plain
+            )
             return found if is_decided else [self._assumed(plain)]
         if (
             step.relation == r"\neq"
@@ -85,12 +87,12 @@ class AssumptionSearch:
         if step.is_literal:
             return found if plain.verdict.holds else [self.examiner.confirmed(plain)]
         if plain.verdict.holds:
-            reserves = self._reserves(plain)
-            return [outcome.doubted(*reserves) for outcome in found]
+            hidden = self._hidden_guesses(plain)
+            return [outcome.doubted(*hidden) for outcome in found]
         rewritten = () if plain.verdict.is_alarm else self._as_rewritten()
         if rewritten and best(rewritten).verdict.holds:
             return rewritten
-        with self._allowance() as budget:
+        with self._search_budget() as budget:
             found = self._with_guesses(plain, budget)
         if found or (rewritten and (best(rewritten).verdict.is_flag or plain.is_undetermined)):
             return found or rewritten
@@ -101,15 +103,15 @@ class AssumptionSearch:
         equation = self._context.about(self._step.link._replace(sign="="))
         return best(replace(self.examiner, context=equation).attempt(Guesswork())).found.holds
 
-    def _allowance(self, shares: int = 1) -> Budget:
+    def _search_budget(self, shares: int = 1) -> Budget:
         return Budget(shares * _SEARCH_WORK * (1 + 4 * self._context.is_declared))
 
     def _as_rewritten(self) -> Sequence[Outcome]:
-        """The right side against that of an earlier line with the same left side."""
-        lines = [line for line in self._context.premises.forerunners if not self._is_flagged(line)]
+        """For `J = b` after an earlier line `J = a`, the outcomes of `a = b`."""
+        lines = [line for line in self._context.premises.same_lhs if not self._is_flagged(line)]
         examiners = [
             replace(self.examiner, context=self._context.going_on_from(line), doubts=(as_doubt(line),))
-            for line in lines[:_MOST_FORERUNNERS]
+            for line in lines[:_MOST_SAME_LHS]
         ]
         for examiner in examiners[1:]:
             if best(found := examiner.attempt(Guesswork())).verdict.holds:
@@ -121,7 +123,7 @@ class AssumptionSearch:
         ]
 
     def _from_sure_facts(self) -> list[Outcome]:
-        """Where the suppositions in force leave no example, some of them have probably ended."""
+        """Try the sure facts. If no example meets them, drop the suppositions of earlier sentences."""
         is_claim = self._step.role is Role.CLAIM
         if is_claim and not self._step.is_literal and self._context.has_earlier_suppositions:
             outcome = best(found := self.examiner.attempt(Guesswork()))
@@ -144,15 +146,15 @@ class AssumptionSearch:
         )
 
     def _clash_in_definition(self) -> Outcome | None:
-        """Only comments declare shapes firmly enough to call a definition meaningless."""
+        """The outcome for a definition whose shapes clash. Only shapes from comments count."""
         if not self._context.is_declared or self._step.relation != "=":
             return None
         examiner = replace(self.examiner, context=self._context.of_definition())
         outcome = best(examiner.attempt(Guesswork()))
         return outcome if outcome.verdict is Verdict.ILL_FORMED else None
 
-    def _reserves(self, holding: Outcome) -> list[Doubt]:
-        """What a proof from the sure facts has still taken for granted."""
+    def _hidden_guesses(self, holding: Outcome) -> list[Doubt]:
+        """Guesses hidden in a proof from sure facts: a forced special case, or a rival definition ignored."""
         if (claim := holding.claim) is None:
             return []
         found = [
@@ -175,19 +177,17 @@ class AssumptionSearch:
         return fact.step is not None and fact.step.is_checked and self.verdict_on(fact.step).is_flag
 
     def _selections(self, plain: Outcome) -> Iterator[Selection]:
-        """A wrong line does not excuse a step that is surely wrong, unless an arrow leads from it."""
+        """The sets of premises to try. A flagged line cannot justify a refuted step, unless ⇒ links them."""
         premises = self._context.premises
         is_repeated = premises.repeated is not None and self._is_flagged(premises.repeated)
         for selection in premises.selections:
-            suppressions = (
-                f for f in selection.premises if f not in self._step.local and self._is_flagged(f)
-            )
+            flagged = (f for f in selection.premises if f not in self._step.local and self._is_flagged(f))
             is_remote = plain.verdict.is_alarm and not all(map(self._bears_on_it, selection.premises))
-            if not (is_remote or ((plain.verdict.is_alarm or is_repeated) and any(suppressions))):
+            if not (is_remote or ((plain.verdict.is_alarm or is_repeated) and any(flagged))):
                 yield selection
 
     def _bears_on_it(self, fact: DocumentFact) -> bool:
-        """A link within a chain rewrites one side, which a far claim about other things hardly bears on."""
+        """Whether the fact is relevant. Within a chain, an earlier claim must be cited or define a symbol."""
         step, source = self._step, fact.step
         if not step.before or source is None or source.role is not Role.CLAIM or not source.is_checked:
             return True
@@ -201,7 +201,7 @@ class AssumptionSearch:
                 self._is_cut_short = True
                 break
             outcome = best(found := self._attempt(selection.premises, plain))
-            if outcome.verdict.holds and not _is_void(outcome):
+            if outcome.verdict.holds and not _is_vacuous(outcome):
                 return self._with_fewer_guesses(outcome) or found
             undecided += outcome.found is Verdict.UNCHECKED
             if outcome.is_exhausted or undecided > _MOST_UNDECIDED:
@@ -210,7 +210,7 @@ class AssumptionSearch:
         return ()
 
     def _attempt(self, premises: tuple[DocumentFact, ...], plain: Outcome) -> list[Outcome]:
-        """What the text says in passing may be of other symbols. It is set aside if it spoils the reading."""
+        """Try the premises with the guessed shapes and properties, then without those if they do not fit."""
         work = replace(self._base, premises=premises, by_convention=True)
         outcome = best(found := self.examiner.attempt(work))
         if not (
@@ -237,14 +237,14 @@ class AssumptionSearch:
         doubts = list(self._open_guesses(plain)) if plain.verdict.is_alarm else []
         plain = self.examiner.confirmed(plain.doubted(*doubts)) if plain.verdict.is_alarm else plain
         failures = [(selection, outcome.doubted(*doubts)) for selection, outcome in self._failures]
-        with self._allowance(2) as budget, suppress(OutOfBudget):
+        with self._search_budget(2) as budget, suppress(OutOfBudget):
             return diagnosed(
                 replace(self.examiner, budget=budget), plain, () if plain.verdict.is_alarm else failures
             )
         return plain
 
     def _open_guesses(self, alarm: Outcome) -> Iterator[Doubt]:
-        """An alarm must also stand under all that the text offers, each part of it read without doubt."""
+        """The doubts that weaken an alarm: guesses not tried, or under which the step is not refuted."""
         if self._is_cut_short:
             yield Doubt(DoubtKind.GAP, "not all that it may follow from was tried")
         is_prose = any(not fact.is_comment and fact.form is not Form.SHAPE for fact in self._context.sure)
@@ -266,7 +266,7 @@ class AssumptionSearch:
             yield Doubt(DoubtKind.GAP, f"it may follow from `{origin.text}`", origin.span)
 
     def _lacks_a_hypothesis(self, alarm: Outcome) -> bool:
-        """Whether it reads like one itself, or an ordinary one would mend it."""
+        """Whether the step looks like a hypothesis, as `AᵀA = I` does, or a common one would make it true."""
         step = self._step
         is_property = not step.before and (step.ends_in_unit or 0 < len(step.names.symbols) <= 2)
         is_equation = alarm.claim is not None and step.relation == "="
@@ -275,8 +275,8 @@ class AssumptionSearch:
         )
 
     def _is_open(self, fact: DocumentFact) -> bool:
-        """Whether it may say more than the sure facts do, and has not been found wrong."""
-        if fact.is_posed and self._step.display - fact.display > 1:
+        """Whether the fact may add to the sure facts: it is neither proved nor flagged."""
+        if fact.is_condition and self._step.display - fact.display > 1:
             return False
         if fact.step is None or not fact.step.is_checked or fact.time > self._step.time:
             return not (fact.subject and self._context.is_defined(fact.subject))

@@ -1,4 +1,4 @@
-"""What to say of a step that fails under every guess: a probable slip, a missing hypothesis, or nothing."""
+"""Diagnosing a step that fails under every guess: a probable slip, a missing hypothesis, or neither."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -20,11 +20,11 @@ from verify.simplification.syntax import size, written
 
 _MOST_SUSPECTED = 3  # choices of premises
 _MOST_RANDOM = 4  # symbols whose dependence is guessed
-_MOST_LOOSE_ENDS = 2  # as a wrong letter leaves
+_MOST_UNMATCHED = 2  # symbols; one wrong letter leaves two
 _DEPENDENCE = frozenset({"independent", "i.i.d.", "uncorrelated"})
 _OF_SCALE = (EditKind.FACTOR, EditKind.SCALAR)
-# A word in the text, and words in the repairs that it may be meant for.
-_VOUCHES = {
+# A property named in the text, and the words of the repairs that it may refer to.
+_HYPOTHESIS_WORDS = {
     "symmetric": ("symmetric",),
     "positive definite": ("symmetric", "definite"),
     "positive semidefinite": ("symmetric", "semidefinite"),
@@ -40,9 +40,9 @@ _VOUCHES = {
 
 def diagnosed(examiner: Examiner, plain: Outcome, failures: Sequence[tuple[Selection, Outcome]]) -> Outcome:
     """`plain` is the failure under the sure facts, and `failures` those under each choice of premises."""
-    ranked = sorted((each for each in failures if each[1].found is Verdict.REFUTED), key=_openness)
-    most = min(_MOST_LOOSE_ENDS, 1 + min(map(_openness, ranked), default=0))
-    closed = [failure[1] for failure in ranked if _openness(failure) <= most]
+    ranked = sorted((each for each in failures if each[1].found is Verdict.REFUTED), key=_count_unmatched)
+    most = min(_MOST_UNMATCHED, 1 + min(map(_count_unmatched, ranked), default=0))
+    closed = [failure[1] for failure in ranked if _count_unmatched(failure) <= most]
     is_described = _is_fully_described(plain, examiner)
     candidates = [*closed, *[plain] * is_described] or [plain] * bool(examiner.context.step.qualities)
     distinct = {each.claim: each for each in candidates if each.found is Verdict.REFUTED}
@@ -52,11 +52,11 @@ def diagnosed(examiner: Examiner, plain: Outcome, failures: Sequence[tuple[Selec
     return plain if plain.claim or not failures else next((o for _, o in failures if o.claim), plain)
 
 
-def _openness(failure: tuple[Selection, Outcome]) -> int:
+def _count_unmatched(failure: tuple[Selection, Outcome]) -> int:
     selection, outcome = failure
     if selection.premises or not outcome.claim:
-        return selection.loose_ends
-    return min(selection.loose_ends, len(_loose_ends(outcome.claim)))  # a moment may tie a symbol too
+        return selection.unmatched
+    return min(selection.unmatched, len(_unmatched(outcome.claim)))  # a stated moment also matches a symbol
 
 
 @dataclass
@@ -68,11 +68,11 @@ class _Diagnosis:
 
     @cached_property
     def _remedies(self) -> tuple[Repair, ...]:
-        """Ordinary hypotheses under which it would hold."""
+        """Common hypotheses, such as symmetry, under which the step would hold."""
         return self._independence() or missing(self.claim, self.examiner.settings)
 
     def _independence(self) -> tuple[Repair, ...]:
-        """Where it is a guess what is random, so is how those symbols depend on each other."""
+        """If it was guessed which symbols are random, try assuming that they are independent."""
         claim = self.claim
         random = [
             symbol for symbol in L.free_symbols(claim.unfold(claim.statement)) if symbol in claim.random
@@ -87,15 +87,15 @@ class _Diagnosis:
 
     def result(self) -> Outcome | None:
         examiner, failure = self.examiner, self.failure
-        if (vouched := self._vouched()) or self.plain.verdict.is_alarm:
-            return vouched
+        if (named := self._proved_by_named_property()) or self.plain.verdict.is_alarm:
+            return named
         repairs = slips(self.claim, examiner.settings) if _may_be_suspect(failure) else ()
         is_described = _is_fully_described(failure, examiner)
         if not is_described:
             repairs = tuple(
                 repair
                 for repair in repairs
-                if self._ties_up(repair) and not _is_contrived(repair, self.claim)
+                if self._accounts_for_unmatched(repair) and not _is_contrived(repair, self.claim)
             )
         step = examiner.context.step
         if step.equals_zero and not (step.before or step.stands_for or failure.work.premises):
@@ -109,27 +109,31 @@ class _Diagnosis:
         if self._is_noise_left_open():
             return self._suspected(self._remedies)
         # Authors leave out that a matrix is symmetric far more often than they lose a transpose.
-        is_whole = not (self.claim.random or failure.work.premises or _loose_ends(self.claim))
+        is_whole = not (self.claim.random or failure.work.premises or _unmatched(self.claim))
         is_spare = bool(repairs) and repairs[0].kind is EditKind.TRANSPOSE and self._shortens(repairs[0])
-        if (repairs or is_whole) and not is_spare and any(map(self._goes_unsaid, self._remedies)):
+        if (repairs or is_whole) and not is_spare and any(map(self._is_often_omitted, self._remedies)):
             return replace(failure, remedies=self._remedies)
         return None if examiner.budget.is_spent else self._suspected(repairs)
 
-    def _ties_up(self, repair: Repair) -> bool:
-        """A symbol on one side only may have a value in words: "if N is zero". No edit may just cancel it."""
+    def _accounts_for_unmatched(self, repair: Repair) -> bool:
+        """False if the edited side keeps an unmatched symbol, which prose may fix: "if N is zero"."""
         edited = [
             side for side in repair.claim.statement.children if side not in self.claim.statement.children
         ]
         symbols = L.free_symbols(*map(repair.claim.unfold, edited))
-        loose = _loose_ends(self.claim)
-        return (loose & _loose_ends(repair.claim)).isdisjoint(symbols)
+        loose = _unmatched(self.claim)
+        return (loose & _unmatched(repair.claim)).isdisjoint(symbols)
 
     def _shortens(self, repair: Repair) -> bool:
-        """Its right side. Symmetry is used to drop a transpose, and seldom to add one."""
+        """Whether the repair shortens the right side. Symmetry usually drops a transpose."""
         return size(repair.claim.statement.children[-1]) < size(self.claim.statement.children[-1])
 
-    def _goes_unsaid(self, remedy: Repair) -> bool:
-        """Not that two matrices commute, that a term of the result is 0, or that XᵀX has X symmetric."""
+    def _is_often_omitted(self, remedy: Repair) -> bool:
+        """Whether authors often leave this hypothesis unstated.
+
+        They seldom omit that two matrices commute, that a term of the result is 0, or that the X of XᵀX is
+        symmetric.
+        """
         added = [each for each in remedy.claim.given if each not in self.claim.given]
         if any(map(_is_commutation, added)):
             return (
@@ -152,13 +156,13 @@ class _Diagnosis:
         confirmed = self.examiner.confirmed(self.failure) if repairs else self.failure
         return replace(confirmed, repairs=repairs) if repairs and confirmed.judgement.counterexample else None
 
-    def _vouched(self) -> Outcome | None:
-        """ "By symmetry" does not say which matrix is symmetric, and the repair does."""
+    def _proved_by_named_property(self) -> Outcome | None:
+        """Prove the step from a property that the text names without its symbol: "by symmetry"."""
         failure, context = self.failure, self.examiner.context
         is_open = 1 < len(self.claim.random) <= _MOST_RANDOM and not context.is_declared
-        is_open &= not failure.work.premises and _loose_ends(self.claim) <= set(self.claim.random)
+        is_open &= not failure.work.premises and _unmatched(self.claim) <= set(self.claim.random)
         said = context.step.qualities | (context.qualities & _DEPENDENCE if is_open else set())
-        words = [word for quality in said for word in _VOUCHES.get(quality, ())]
+        words = [word for quality in said for word in _HYPOTHESIS_WORDS.get(quality, ())]
         for repair in self._remedies if words else ():
             if failure.reading and any(word in repair.advice for word in words):
                 doubts = (*failure.doubts, Doubt(DoubtKind.GUESS, repair.latex, remedy=repair.latex))
@@ -167,13 +171,13 @@ class _Diagnosis:
         return None
 
     def _is_noise_left_open(self) -> bool:
-        """The text lists the moments of its noise, and nowhere says how the entries depend on each other."""
+        """Whether the text gives the noise's moments, but never says how its entries depend on each other."""
         stated = [s for s in self.claim.given if isinstance(s, L.Relation) and isinstance(s.lhs, L.Moment)]
         is_silent = self.examiner.context.qualities.isdisjoint({*_DEPENDENCE, "normal"})
         return len(stated) > 1 and is_silent and any("uncorrelated" in r.advice for r in self._remedies[:1])
 
 
-def _loose_ends(claim: L.Claim) -> set[L.Term]:
+def _unmatched(claim: L.Claim) -> set[L.Term]:
     step = claim.statement
     if not isinstance(step, L.Relation):
         return set()
@@ -191,7 +195,7 @@ def _is_contrived(repair: Repair, claim: L.Claim) -> bool:
     """Whether it strikes out a symbol (A = Q for A = QR), or copies in a side (μ = μp for μ = p)."""
     old, new = claim.statement, repair.claim.statement
     lhs, rhs = new.children
-    gone, loose = {*L.free_symbols(old)} - {*L.free_symbols(new)}, _loose_ends(claim)
+    gone, loose = {*L.free_symbols(old)} - {*L.free_symbols(new)}, _unmatched(claim)
     is_struck = any(symbol in loose or symbol.name[0].isupper() for symbol in gone)
     is_copied = (lhs in rhs.parts or rhs in lhs.parts) and repair.kind is EditKind.SCALAR
     return is_copied or (is_struck and repair.kind is not EditKind.LETTER)
@@ -211,7 +215,7 @@ def _beside_own_transpose(claim: L.Claim) -> Iterator[L.Term]:
 
 
 def _is_fully_described(outcome: Outcome, examiner: Examiner) -> bool:
-    """Authors leave out that a matrix is symmetric. Where they declare every symbol, they less often do."""
+    """Whether every symbol is declared, so that a failure is unlikely to be an unstated hypothesis."""
     is_declared = outcome.reading is not None and not outcome.reading.inferred
     context = examiner.context
     is_vague = any(doubt.kind is DoubtKind.GAP and not doubt.remedy for doubt in context.step.doubts)
@@ -219,7 +223,7 @@ def _is_fully_described(outcome: Outcome, examiner: Examiner) -> bool:
 
 
 def _may_be_suspect(outcome: Outcome) -> bool:
-    """An inequality that fails mostly lacks a hypothesis."""
+    """Only an equation can be suspect: a failing inequality usually lacks a hypothesis."""
     step = outcome.claim and outcome.claim.statement
     is_equation = isinstance(step, L.Relation) and step.sign == "="
     return is_equation and policy.verdict(outcome.found, outcome.doubts, has_repair=True).is_flag

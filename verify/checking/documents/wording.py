@@ -66,12 +66,12 @@ def finding_of(step: DocumentStep, outcome: Outcome) -> Finding:
 
 
 def _place(span: Span | None) -> Place | None:
-    """A formula that was put together from words has no place."""
+    """The span's place. A formula that the reader built from prose has none."""
     return Place.of(span) if span and span.file != "<text>" else None
 
 
 def _words(step: DocumentStep, outcome: Outcome) -> tuple[str, str, str]:
-    """The message, the cause that like steps share, and the help."""
+    """The finding's message, the cause by which similar steps are grouped, and the help."""
     verdict, message = outcome.verdict, outcome.judgement.message
     if verdict is Verdict.FOLLOWS or (verdict is Verdict.SUSPECT and not step.is_converse):
         return "", "", ""
@@ -101,7 +101,7 @@ def _placed(doubt: Doubt) -> str:
 
 
 def _wanted(outcome: Outcome, guesses: Sequence[Doubt]) -> tuple[str, ...]:
-    """The statements that would make it proved, if statements can."""
+    """The `verify:` statements that would turn the step into a proved one, if there are any."""
     is_near = outcome.verdict is Verdict.FOLLOWS or (outcome.remedies and not outcome.verdict.is_flag)
     if not is_near or not all(doubt.remedy for doubt in guesses):
         return ()
@@ -109,7 +109,7 @@ def _wanted(outcome: Outcome, guesses: Sequence[Doubt]) -> tuple[str, ...]:
 
 
 def _declarations(outcome: Outcome) -> Iterable[StatementOrigin]:
-    """Those of the step's symbols, and for a step that fails also what was assumed of them."""
+    """The declarations of the step's symbols. For a failing step, also the hypotheses about them."""
     if outcome.reading is None:
         return []
     origins = list(outcome.reading.declarations)

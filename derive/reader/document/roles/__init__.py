@@ -1,59 +1,59 @@
-"""What a sign is there for: to claim, to define or to pose a condition. In doubt, it claims.
+"""Classifying a relation sign as a claim, a definition or a condition. The default is a claim.
 
-`definitions` and `conditions` each recognise their role. `results` tells a value that was worked out from one
-that is laid down, by the words and by the `forms` of equations. `reserves` says why a claim may be none.
+`definitions` and `conditions` recognise those roles. `results` tells a derived value from a defined one, by
+the words and by the `forms` of equations. `doubts` notes when a claim may have been misclassified.
 """
 
 from derive.reader.document.directives import Directive
-from derive.reader.document.facts import Reach, reach_of, space_of
+from derive.reader.document.facts import Lifetime, lifetime_of, space_of
 from derive.reader.document.model import Role
 from derive.reader.document.names import as_printed
-from derive.reader.document.roles.conditions import POSED, condition, is_supposed
+from derive.reader.document.roles.conditions import CONDITION, condition, is_supposed
 from derive.reader.document.roles.definitions import definition
-from derive.reader.document.roles.placing import CLAIM, Placed, Ruling
 from derive.reader.document.roles.results import is_result
+from derive.reader.document.roles.sites import CLAIM, Decision, SignSite
 from derive.reader.layout.signs import Force
 from derive.reader.prose.lexicon import Mood, Signal
 from derive.reader.tokens import spell
 
 
-def ruling_on(placed: Placed) -> Ruling:
-    directive, sign, link = placed.setting.directive, placed.sign, placed.step.link
+def classify(site: SignSite) -> Decision:
+    directive, sign, link = site.context.directive, site.sign, site.step.link
     if directive is Directive.SKIP:
-        return Ruling(Role.SKIPPED, message="skipped at the author's word")
+        return Decision(Role.SKIPPED, message="skipped at the author's word")
     if sign.text == "=" and spell(link.rhs).strip(" {}") == "?":
-        return Ruling(Role.QUESTION)
+        return Decision(Role.QUESTION)
     if directive is Directive.ASSUME:
-        return Ruling(Role.DEFINITION, Reach.LASTING, "a hypothesis, at the author's word")
+        return Decision(Role.DEFINITION, Lifetime.LASTING, "a hypothesis, at the author's word")
     if sign.force is Force.UNSUPPORTED:
-        return _declaration(placed) or _hypothesis(placed) or Ruling(Role.UNREAD)
+        return _declaration(site) or _hypothesis(site) or Decision(Role.UNREAD)
     if directive is Directive.CLAIM:
         return CLAIM
     if sign.force is Force.DEMANDS or "s.t." in as_printed(link.lhs):
-        return POSED
-    return definition(placed) or condition(placed) or CLAIM
+        return CONDITION
+    return definition(site) or condition(site) or CLAIM
 
 
-def _declaration(placed: Placed) -> Ruling | None:
-    r"""`x \in R^n`. After a comment has declared x, "hence" makes it a claim."""
-    step, sign = placed.step, placed.sign
-    name = placed.name(step.first.link.lhs)
+def _declaration(site: SignSite) -> Decision | None:
+    r"""Classify `x \in R^n`. It declares x, unless a comment has done so and "hence" precedes it."""
+    step, sign = site.step, site.sign
+    name = site.name(step.first.link.lhs)
     if not (name and sign.text == r"\in" and space_of([*step.link.lhs, *sign.tokens, *step.link.rhs])):
         return None
-    stated = placed.symbols.shape_of(name)
-    is_claimed = stated and stated.is_comment and placed.mood is Mood.CONCLUDING
-    return None if is_claimed else Ruling(Role.DEFINITION, Reach.REGION, "a declaration")
+    stated = site.symbols.shape_of(name)
+    is_claimed = stated and stated.is_comment and site.mood is Mood.CONCLUDING
+    return None if is_claimed else Decision(Role.DEFINITION, Lifetime.REGION, "a declaration")
 
 
-def _hypothesis(placed: Placed) -> Ruling | None:
-    """A sign that is not judged may still be supposed, and a law may be part of a model."""
-    step = placed.step
+def _hypothesis(site: SignSite) -> Decision | None:
+    """An unchecked sign such as ∼ is a hypothesis if it is supposed, or states a model."""
+    step = site.step
     if step.before:
         return None
-    if is_supposed(placed):
-        return Ruling(Role.DEFINITION, reach_of(placed.setting.stance), "a hypothesis")
-    is_plain = placed.mood is Mood.PLAIN and Signal.RESULT not in placed.setting.signals
-    name = placed.name(step.link.lhs)
-    is_open = is_plain and (not is_result(placed, name) if name else "|" in spell(step.link.lhs))
-    is_model = placed.sign.text == r"\sim" and (is_open or placed.is_laid_down or placed.mood.supposes)
-    return Ruling(Role.DEFINITION, Reach.NONE, "a hypothesis") if is_model else None
+    if is_supposed(site):
+        return Decision(Role.DEFINITION, lifetime_of(site.context.stance), "a hypothesis")
+    is_plain = site.mood is Mood.PLAIN and Signal.RESULT not in site.context.signals
+    name = site.name(step.link.lhs)
+    is_open = is_plain and (not is_result(site, name) if name else "|" in spell(step.link.lhs))
+    is_model = site.sign.text == r"\sim" and (is_open or site.states_a_model or site.mood.supposes)
+    return Decision(Role.DEFINITION, Lifetime.NONE, "a hypothesis") if is_model else None

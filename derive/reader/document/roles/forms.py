@@ -1,4 +1,4 @@
-"""What the mere look of an equation says about its purpose."""
+"""Tests on the text of an equation that hint at its role."""
 
 import re
 from collections.abc import Sequence
@@ -38,7 +38,7 @@ def operator_in(side: Sequence[Token]) -> str:
 
 
 def without_logarithm(link: Link) -> Link:
-    """log p(x) = e says that p(x) = exp(e)."""
+    """Rewrite log p(x) = e as p(x) = exp(e)."""
     lhs, sign, rhs = link
     if sign != "=" or not rhs or not lhs or lhs[0].text not in (r"\log", r"\ln") or not is_call(lhs[1:]):
         return link
@@ -54,15 +54,15 @@ def is_call(side: Sequence[Token]) -> bool:
     return bool(re.match(r"[^(^]+\(", as_printed(side)))
 
 
-def is_of_chance(link: Link) -> bool:
-    """A moment, a log-likelihood, a function of a law, or a probability in terms of others."""
+def is_probabilistic(link: Link) -> bool:
+    """Whether it gives a moment, a log-likelihood or a function of a law, or factorises a density."""
     lhs = as_printed(link.lhs)
     is_moment = has_moment(re.sub(r"(?<=[(\[]).*", "", lhs))
     return is_moment or lhs.startswith((r"\logp(", r"\lnp(")) or "N(" in lhs[2:] or is_factorisation(link)
 
 
 def is_factorisation(link: Link) -> bool:
-    """p(x, z) = p(x | z) p(z)"""
+    """Whether it is like p(x, z) = p(x | z) p(z)."""
     return all(map(_PROBABILITY.search, (as_printed(link.lhs)[:2], as_printed(link.rhs))))
 
 
@@ -77,15 +77,15 @@ def before_scripts(side: Sequence[Token]) -> Sequence[Token]:
 
 
 def says_what_it_is(name: str, link: Link, names: Names) -> bool:
-    """An optimiser, an integral, a log-density, a list of entries or a recurrence works nothing out."""
+    """Whether the value is an argmin, integral, log-density, list of entries or recurrence: a definition."""
     value = as_printed(link.rhs)
     is_list = bool(_ENTRIES.fullmatch(value)) and ("dots" in value or not re.search(r"[-+]|frac|\^-", value))
-    is_unevaluated = bool(_UNEVALUATED.fullmatch(value)) and not is_of_chance(link)
+    is_unevaluated = bool(_UNEVALUATED.fullmatch(value)) and not is_probabilistic(link)
     return is_list or is_unevaluated or is_optimum(link.rhs) or is_recurrence(name, names)
 
 
 def is_recurrence(name: str, names: Names) -> bool:
-    """x_{k+1} = A x_k. That of a matrix or an estimate, such as P_{k+1} or x̂_{k+1}, is mostly derived."""
+    """Whether it is like x_{k+1} = A x_k. P_{k+1} and x̂_{k+1} are excluded, being usually derived."""
     siblings = [each for each in names.sides[1] if stem(each) == stem(name) and each != name]
     is_shifted = any(_SHIFTED.search(each) for each in (name, *siblings))
     return bool(siblings) and is_shifted and stem(name).islower() and not re.search("hat|tilde|bar", name)

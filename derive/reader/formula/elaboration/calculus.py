@@ -13,10 +13,11 @@ from derive.reader.formula.elaboration import functions, symbols
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.elaboration.references import implicit_call
 from derive.reader.formula.errors import Unmodelled
+from derive.reader.formula.meanings import Meaning
 from derive.reader.formula.parsing.items import Items
 from derive.reader.formula.parsing.names import transposes
 from derive.reader.formula.parsing.syntax import Syntax, symbol
-from derive.reader.formula.table import Meaning, StoredHypothesis
+from derive.reader.formula.table import StoredHypothesis
 from derive.reader.formula.typed import Typed, Varying, node, transposed
 from derive.reader.tokens import Span
 

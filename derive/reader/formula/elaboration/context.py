@@ -13,13 +13,14 @@ from derive.reader.formula.choices import Ambiguity, Chooser
 from derive.reader.formula.elaboration.solver import SizeSolver, SolverAt, bounded
 from derive.reader.formula.elaboration.state import ElaborationState, blamed
 from derive.reader.formula.errors import Unmodelled
+from derive.reader.formula.meanings import Meaning, Pinned
 from derive.reader.formula.parsing.items import Items, extent, written
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.parser import Parser
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.wholes import whole
-from derive.reader.formula.table import Meaning, Pinned, Table
+from derive.reader.formula.table import Table
 from derive.reader.formula.typed import Typed, Varying, node
 from derive.reader.tokens import Span
 

@@ -8,12 +8,13 @@ from enum import IntEnum, auto
 
 from derive.language import ONE, SCALAR, Shape
 from derive.reader.formula.elaboration.solver import SizeSolver
+from derive.reader.formula.meanings import Meaning
 from derive.reader.formula.parsing.items import Items
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.usage import usage_of
 from derive.reader.formula.parsing.vocabulary import SCALAR_CAPITALS, SCALAR_LETTERS
 from derive.reader.formula.results import Usage
-from derive.reader.formula.table import Meaning, Table, usage_for
+from derive.reader.formula.table import Table, usage_for
 
 _MOST_RETREATS = 12
 

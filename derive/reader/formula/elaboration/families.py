@@ -16,11 +16,12 @@ from derive.reader.formula.elaboration import entries, symbols
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.state import IndexedFamily
 from derive.reader.formula.errors import ShapeClash, Unmodelled, Unreadable
+from derive.reader.formula.meanings import Meaning
 from derive.reader.formula.parsing.items import Item, ItemKind, texts
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
 from derive.reader.formula.results import Usage
-from derive.reader.formula.table import Meaning, usage_for
+from derive.reader.formula.table import usage_for
 from derive.reader.formula.typed import Typed, node, transposed
 from derive.reader.tokens import Span
 

@@ -12,9 +12,9 @@ from derive.reader.formula.choices import Inapplicable
 from derive.reader.formula.elaboration import symbols
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled, Unreadable
+from derive.reader.formula.meanings import Definition, Meaning
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
-from derive.reader.formula.table import Definition, Meaning
 from derive.reader.formula.typed import Typed, Varying, node, uses_of
 from derive.reader.tokens import Span
 

@@ -10,11 +10,11 @@ from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled, Unreadable
+from derive.reader.formula.meanings import Meaning
 from derive.reader.formula.parsing.items import letters
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import GREEK, MOMENTS
-from derive.reader.formula.table import Meaning
 from derive.reader.formula.typed import Typed, uses_of
 
 

@@ -9,12 +9,12 @@ from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.elaboration import entries, families, symbols
 from derive.reader.formula.elaboration.context import Context, rule
+from derive.reader.formula.meanings import Definition, Meaning
 from derive.reader.formula.parsing.items import Item, Items, texts
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax, symbol
 from derive.reader.formula.parsing.vocabulary import BOLD, LAWS
 from derive.reader.formula.results import Usage
-from derive.reader.formula.table import Definition, Meaning
 from derive.reader.formula.typed import Typed, transposed
 from derive.reader.tokens import Span
 

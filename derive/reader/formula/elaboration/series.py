@@ -15,12 +15,12 @@ from derive.reader.formula.elaboration import arithmetic, entries, symbols
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.elaboration.families import MAX_WRITTEN_OUT
 from derive.reader.formula.errors import Unmodelled, Unreadable
+from derive.reader.formula.meanings import Meaning
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, extent, leaves, letters, texts, written
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.prefixes import triangular
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS, SERIES
-from derive.reader.formula.table import Meaning
 from derive.reader.formula.typed import Typed, node
 
 

@@ -13,11 +13,12 @@ from derive.reader.formula.elaboration.conventions import Conventions
 from derive.reader.formula.elaboration.passes import Discoveries
 from derive.reader.formula.elaboration.solver import SizeSolver
 from derive.reader.formula.errors import Unmodelled, Unreadable
+from derive.reader.formula.meanings import Meaning, Pinned
 from derive.reader.formula.parsing.items import Items, written
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
-from derive.reader.formula.table import Meaning, Pinned, Standalone, Table
+from derive.reader.formula.table import Standalone, Table
 from derive.reader.formula.typed import Typed
 from derive.reader.tokens import Span
 
@@ -56,9 +57,7 @@ class ElaborationState:
     free_sizes: list[Size] = field(default_factory=list)  # of 0, where any value serves
     ranges: list[tuple[str, Size]] = field(default_factory=list)  # of indices, with their letters
     families: dict[str, list[IndexedFamily]] = field(default_factory=dict)
-    plain: set[Meaning] = field(
-        default_factory=set
-    )  # the symbols that were read outside any family
+    plain: set[Meaning] = field(default_factory=set)  # the symbols that were read outside any family
     preferences: list[tuple[Callable[[], None], Items]] = field(default_factory=list)  # see `defer`
     factor: Items = ()  # the innermost one that is being elaborated
     checks: list[Callable[[], None]] = field(default_factory=list)  # once the sizes are solved

@@ -14,11 +14,11 @@ from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.solver import bounded
 from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.meanings import Definition, Meaning
 from derive.reader.formula.parsing.items import split
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
-from derive.reader.formula.table import Definition, Meaning
 from derive.reader.formula.typed import Typed, Varying
 from derive.reader.tokens import Span
 

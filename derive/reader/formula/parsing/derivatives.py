@@ -132,7 +132,7 @@ def _operand(parser: Cursor, *, has_variable: bool) -> Syntax:
 
 
 def _call_end(parser: Cursor, factor_end: int) -> int | None:
-    """Where the call ends that the next factor is, before its scripts."""
+    """If the next factor is a call, the position after it and before its scripts."""
     if parser.items[parser.at].kind not in HEADS:
         return None
     name, _, end = parser.lexicon.name_at(parser.items, parser.at)

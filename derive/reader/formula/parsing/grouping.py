@@ -55,7 +55,7 @@ def _nested(items: list[Item], start: Span) -> Items:
             top.items.append(item)
             continue
         if text == r"\mid" and (top.opener.side == "mid" or not _ends_operand(top.items)):
-            item, text = replace(item, text="|", side="mid"), "|"  # it stands where only a bracket can
+            item, text = replace(item, text="|", side="mid"), "|"  # here it can only be a bracket
         if text == "||":
             halves = [replace(item, text="|")] * 2
             is_two = top.opener.text == "|" and _ends_operand(top.items)
@@ -140,7 +140,7 @@ def _close(stack: list[_OpenBracket], closer: Item) -> None:
 
 
 def _release(stack: list[_OpenBracket], *more: str) -> None:
-    r"""Single bars that are still open were no brackets. Nor, inside a bracket, was that of KL(q \| p)."""
+    r"""Turn the bars that are still open into `\mid`, as in `p(x | z)` and `KL(q \| p)`."""
     while stack[-1].opener.text == "|" or (stack[-1].opener.text in more and _ends_operand(stack[-2].items)):
         top = stack.pop()
         stack[-1].items += [replace(top.opener, text=r"\mid"), *top.items]

@@ -27,13 +27,13 @@ class ItemKind(Enum):
     SCRIPT = auto()  # ^, _ or a prime
     ACCENT = auto()
     COMMAND = auto()  # \frac, \sqrt or a matrix, with a group for each argument or row
-    WHOLE = auto()  # a formula that is not interpreted, as the name of an unknown
+    WHOLE = auto()  # an uninterpreted formula, used as the name of an unknown
     OPERATOR = auto()  # a name such as tr, once the declarations have shown that it is no symbol
 
 
 @dataclass(slots=True, eq=False)
 class Item:
-    """Only the cleaner, which makes items, may change one. A frozen instance costs five times as much."""
+    """Only the lexer may change an item. It is not frozen because that is five times as slow."""
 
     kind: ItemKind
     text: str
@@ -109,7 +109,7 @@ def unbraced(items: Items) -> Items:
 
 
 def written(items: Sequence[Item], *, plain: bool = False) -> str:
-    """LaTeX for the items. The plain spelling is the same for all ways to write one name."""
+    """LaTeX for the items. With `plain`, all spellings of a name give the same text."""
     result = ""
     for item in items:
         part = item.text if item.kind is ItemKind.LETTER else _written(item, plain)

@@ -7,7 +7,7 @@ from derive.reader.formula.parsing.names import HEADS
 
 
 def spelled_out(items: Items) -> Items:
-    r"""With the word of `\mathrm{dx}` as two letters."""
+    r"""The items, with a leading `\mathrm{dx}` split into two letters."""
     items = unbraced(items)
     if items and items[0].kind is ItemKind.WORD and items[0].text.startswith("d") and len(items[0].text) == 2:
         return (
@@ -18,7 +18,7 @@ def spelled_out(items: Items) -> Items:
 
 
 def halves(fraction: Item) -> tuple[Items, Items]:
-    """A ∂ above a lone symbol can only be a derivative, so the ∂ that was left out below is put in."""
+    """The numerator and the denominator. For ∂f/x, the missing ∂ is added."""
     top, bottom = (spelled_out(part.items) for part in fraction.items)
     is_lone = bottom and bottom[0].kind in HEADS and all(part.text == "_" for part in bottom[1:])
     return top, (top[0], *bottom) if is_lone and texts(top[:1]) == (r"\partial",) else bottom

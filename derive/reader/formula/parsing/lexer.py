@@ -63,13 +63,13 @@ def items_of(tokens: Sequence[Token]) -> Items:
     return _items_of(tuple(tokens))
 
 
-@cached(maxsize=64)  # a side is asked about many times, and belongs to two steps
+@cached(maxsize=64)  # a side is lexed many times, and belongs to two steps
 def _items_of(tokens: tuple[Token, ...]) -> Items:
     return grouped(_Lexer(tokens).sequence(_PLAIN, None))
 
 
 def salvaged(tokens: Sequence[Token]) -> Items:
-    """The items of a formula, or as many as can be made out: to find its names, never to read it."""
+    """The items of a formula, without its brackets if they do not pair. Only for finding its names."""
     try:
         return items_of(tokens)
     except Unreadable:
@@ -163,7 +163,7 @@ class _Lexer:
             raise Unreadable("it is not clear where this label ends", span, "put braces around the label")
 
     def unit(self, style: _Style, *, is_argument: bool = False) -> list[Item]:
-        """The items of one token and its arguments."""
+        """Take one token and its arguments, and return their items."""
         token = self.take()
         self.depth += 1
         if self.depth > 2 * MAX_NESTING:
@@ -322,14 +322,14 @@ class _Lexer:
         return Item(ItemKind.GROUP, bars, span, (matrix,)) if bars else matrix
 
     def spanning(self, inside: list[Item], token: Token) -> list[Item]:
-        """The items, with the command around them counted into their spans."""
+        """Widen the items' spans to include the command around them."""
         if inside:
             inside[0].span = join(token.span, inside[0].span)
             inside[-1].span = self.since(inside[-1].span)
         return inside
 
     def braced(self, inside: list[Item], token: Token) -> list[Item]:
-        """Braces stay only where they hold more than one thing with its scripts."""
+        """Group the items, unless they are a single factor or hold an unpaired bracket."""
         opened = sum((item.text in words.BRACKETS) - (item.text in words.BRACKETS.values()) for item in inside
                      if item.kind is ItemKind.SIGN)  # fmt: skip
         items = tuple(inside) if opened or len(inside) < 2 else grouped(inside)
@@ -339,7 +339,7 @@ class _Lexer:
 
 
 def _cell(items: Items, span: Span) -> Item:
-    """The punctuation that ends a sentence may stand inside the matrix."""
+    """A matrix entry, without a full stop or comma that ends the sentence there."""
     is_punctuated = len(items) > 1 and items[-1].text in (".", ",")
     return Item(ItemKind.GROUP, "{", span, grouped(items[:-1] if is_punctuated else items))
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from derive.reader.formula.meanings import Meaning
 from derive.reader.formula.parsing.items import (
     Item,
     ItemKind,
@@ -33,7 +34,7 @@ from derive.reader.formula.parsing.vocabulary import (
     UNSUPPORTED,
     UPRIGHT,
 )
-from derive.reader.formula.table import Meaning, Table
+from derive.reader.formula.table import Table
 
 _BARE_WORDS = frozenset(
     word for word in (*OPERATORS, *UNSUPPORTED, *OPTIMA, *TRIGONOMETRIC) if word.isalpha()
@@ -96,7 +97,7 @@ class Lexicon:
         return [name for name in names if name] if all(names) else []
 
     def resolved(self, items: Items) -> Items:
-        """With bare letters joined into the words that are known, and with the operators marked."""
+        """The items with letters joined into known words, such as `tr`, and operators marked."""
         found: list[Item] = []
         at, initials = 0, self.table.initials
         while at < len(items):
@@ -207,7 +208,7 @@ class Lexicon:
         return found
 
     def hidden_in(self, name: Name) -> dict[str, Meaning]:
-        """What is written inside the name, as the x of f(x) or the θ of Λ_θ, and its own sources."""
+        """The symbols inside a name, like the x of f(x) or the θ of Λ_θ, and those in their definitions."""
         return self.sources(
             (
                 *name.head.items[name.head.kind is ItemKind.ACCENT and not name.is_opaque :],
@@ -218,7 +219,7 @@ class Lexicon:
         )
 
     def is_mark(self, letter: str) -> bool:
-        """Whether an undeclared d, δ or Δ always has an operand after it, and so may be no factor."""
+        """Whether d, δ or Δ is undeclared and always precedes an operand, and so may be a differential."""
         name = (
             Name(Item(ItemKind.LETTER, letter, extent(self.context[0])))
             if self.context and self.context[0]
@@ -240,7 +241,7 @@ class Lexicon:
 
     @cached_property
     def values(self) -> frozenset[str]:
-        """The names that stand somewhere without a bracket after them, and so are no functions."""
+        """The names that occur somewhere without a bracket after them, and so are not functions."""
         found = (occurrence for items in self.context for occurrence in self.occurrences(items))
         return frozenset(name.key for name, is_applied in found if not is_applied)
 

@@ -28,7 +28,7 @@ class Name:
     below: Items = ()
     above: Items = ()
     primes: int = 0
-    applied: Items = ()  # the brackets of a function that nobody has defined: its value is a symbol
+    applied: Items = ()  # the bracket of an undefined function: f(x) is then one symbol
     is_bare: bool = field(init=False)  # one letter, without accents or scripts
     key: str = field(init=False)  # the same for all spellings and fonts of the name
     font: str = field(init=False)
@@ -66,7 +66,7 @@ class Name:
 
     @property
     def letter(self) -> str:
-        """The letter or word under the accents. A whole has none."""
+        """The letter or word under the accents. It is empty for an uninterpreted formula."""
         return self.core.text
 
     @property
@@ -120,7 +120,7 @@ class Name:
 
     @property
     def is_opaque(self) -> bool:
-        """Whether it hides a formula, and so may depend on anything."""
+        """Whether it stands for a formula, as f(x) does, and so may depend on other symbols."""
         return bool(self.applied) or len(self.head.items) > 1 or self.head.kind is ItemKind.WHOLE
 
     @property
@@ -138,7 +138,7 @@ class Name:
         return Name(self.head, self.below, self.above, self.primes) if self.applied else self
 
     def families(self) -> Iterator[tuple[Name, Item]]:
-        """The name with a hole where an index could stand, as in x_i, x^{(i)} or φ(x_i), and that index."""
+        """Each way to see the name as an indexed family, with the index: x_i gives x_? and i."""
         if not (self.below or self.above or self.applied):
             return
         hole = (Item(ItemKind.SIGN, _HOLE, self.head.span),)
@@ -153,7 +153,7 @@ class Name:
 
     @property
     def unindexed(self) -> Name:
-        """Of a name with a hole, the rest."""
+        """The name without its index hole: x for x_?."""
         if texts(self.below) == (_HOLE,):
             return self.stem
         return replace(self, applied=()) if self.applied else replace(self, above=())
@@ -228,7 +228,7 @@ def name_at(
 
 
 def take_subscript(scripts: list[Item]) -> Items:
-    """Remove the first subscript from the list, and give what is in it."""
+    """Remove the first subscript from the list, and return its contents."""
     for at, script in enumerate(scripts):
         if script.text == "_":
             return unbraced(scripts.pop(at).items)

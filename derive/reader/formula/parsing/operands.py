@@ -1,4 +1,4 @@
-"""How far an operator reaches when its operand has no brackets, or more than a bracket."""
+"""Where an operator's operand ends: does `log a b` mean log(ab), or (log a) b?"""
 
 from __future__ import annotations
 
@@ -103,7 +103,7 @@ def _takes_whole_product(parser: Cursor, operator: Item, first: Item) -> bool:
 
 
 def pass_factor(parser: Cursor) -> None:
-    """Move past one factor, which the caller then parses with its neighbours."""
+    """Skip one factor without parsing it."""
     start = parser.at
     item = parser.take()
     parser.take_scripts()

@@ -127,7 +127,7 @@ class Parser(Cursor):
         return syntax
 
     def _kept_whole(self, error: Unmodelled) -> Syntax:
-        """The factor so far. Of a bracket or a norm, the powers and transposes stay outside."""
+        """The factor so far as an opaque symbol. Powers and transposes of a bracket or norm stay outside."""
         items = self.items[self.start : self.at]
         is_closed = items[0].kind in (ItemKind.GROUP, ItemKind.COMMAND) and all(
             i.kind is ItemKind.SCRIPT for i in items[1:]
@@ -209,7 +209,7 @@ class Parser(Cursor):
         return Syntax("root", item.span, (first,))
 
     def _without_braces(self, items: Items) -> Items:
-        """Braces do not print, so they bracket no sum. Before a script they are read both ways."""
+        """Remove braces, which do not print and so group no sum. Before a script, both readings are tried."""
         found: list[Item] = []
         for at, item in enumerate(items):
             before, after = found[-1] if found else None, texts(items[at + 1 : at + 2])

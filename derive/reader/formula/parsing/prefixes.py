@@ -1,4 +1,4 @@
-"""Operators that stand before their operand: tr, det, log, E and their kin, sums, products and limits."""
+"""Prefix operators: tr, det, log, E and the like, sums, products and limits."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ STARTS = frozenset({*OPERATORS.values(), *PREFIXES, *derivatives.STARTS, *UNINTE
 
 
 def prefixed(parser: Cursor) -> Syntax | None:
-    """The operator that starts here, with its operand; if one does."""
+    """The operator that starts here, with its operand, or None."""
     item = parser.items[parser.at]
     if item.kind is ItemKind.OPERATOR:
         return _named(parser)
@@ -92,9 +92,9 @@ def _application(parser: Cursor, operator: Item, inside: Items, below: Items) ->
 
 
 def moment(parser: Cursor, operator: Item, inside: Items, below: Items) -> Syntax:
-    """Its parts are the operands, the list of conditions and the list of subscripts.
+    """The syntax of E, Var or Cov. Its parts are the operands, the conditions and the subscripts.
 
-    The script of the last holds a law or a condition that is not read.
+    A law or condition that is not read, such as the q of E_q, is kept in the `script` of the last part.
     """
     span = parser.since(operator.span)
     subject, *conditions = split(inside, r"\mid")
@@ -114,7 +114,7 @@ def moment(parser: Cursor, operator: Item, inside: Items, below: Items) -> Synta
 
 
 def _averaged(parser: Cursor, below: Items) -> tuple[list[Name], bool]:
-    """The symbols that a subscript averages over, and whether it says no more than that."""
+    """The symbols that a subscript averages over, and whether that is all that it says."""
     head, *law = split(below, r"\sim")
     is_read = not law or (len(law[0]) == 1 and law[0][0].text in _THE_LAW)
     if not law and head[1:] and head[0].kind in HEADS and head[-1].text == "(":
@@ -169,7 +169,7 @@ def _series(parser: Cursor) -> Syntax:
 
 
 def _without_inequality(below: Items) -> tuple[Items, Items]:
-    """What stands under a Σ apart from a final `j ≠ i`, and those two letters."""
+    """Split the subscript of a Σ into what precedes a final `j ≠ i`, and those two letters."""
     kinds = [item.kind for item in below[-3:]]
     if texts(below[-2:-1]) != (r"\neq",) or kinds != [ItemKind.LETTER, ItemKind.SIGN, ItemKind.LETTER]:
         return below, ()
@@ -224,10 +224,10 @@ def _implied_index(term: Items) -> list[Item]:
 
 
 def _series_end(parser: Cursor, sign: Item, indices: Sequence[str]) -> int:
-    """The body is the next term, and the later terms that use the index."""
+    """Where the body of a Σ or Π ends: after the next term, and any later terms that use the index."""
     items, start = parser.items, parser.at
     end = parser.term_end(start)
-    # A tail without the index changes no sum by being inside it, but it does change a product.
+    # Factors without the index may stand inside a Σ or after it, but for Π that matters.
     if sign.text == r"\prod" and (last := _last_use(items[start:end], indices)) is not None:
         tail = next(
             (at for at in range(start + last + 1, end) if items[at].kind is not ItemKind.SCRIPT), None
@@ -259,7 +259,7 @@ def _last_use(items: Items, indices: Sequence[str]) -> int | None:
 
 
 def _bound_by(below: Items) -> tuple[str, ...]:
-    """The letters that a Σ binds. By custom, `j ≠ i` leaves i alone and `i ≠ j` does not."""
+    """The letters that a Σ binds. By convention, `j ≠ i` binds only j, and `i ≠ j` binds both."""
     rest, unequal = _without_inequality(unbraced(below))
     if rest or not unequal:
         return letters(split(rest, "=")[0])

@@ -54,7 +54,7 @@ def named(parser: Cursor) -> Syntax:
 
 
 def _with_operands(parser: Cursor, name: Name) -> Syntax:
-    """An unknown macro with its braces, or an accented ∇ with all that it may act on."""
+    """An unknown macro with its braces, or an accented ∇ with its operand, as an opaque symbol."""
     if name.letter in _OPERATOR_SIGNS:
         parser.at = parser.term_end(parser.at) if parser.sees_factor else parser.at
     while parser.sees("{"):
@@ -63,7 +63,7 @@ def _with_operands(parser: Cursor, name: Name) -> Syntax:
 
 
 def _with_minus(parser: Cursor, name: Name, marks: list[Item]) -> tuple[Name, list[Item]]:
-    """Where P and P^- are both known, P^{-T} may transpose the second or invert the first."""
+    """Choose how to read P^{-T} where P^- is a known name: as (P^-)ᵀ, or as (P⁻¹)ᵀ."""
     above = unbraced(marks[0].items) if marks and not name.above else ()
     if len(above) == 2 and above[0].text == "-" and is_transpose_mark(above[1]):
         prior = replace(name, above=above[:1])
@@ -129,7 +129,7 @@ def _root(square: Syntax) -> Syntax:
 
 
 def _value_of_function(parser: Cursor, name: Name, marks: list[Item], *, is_surely_call: bool) -> Syntax:
-    """The value of a function that nobody defined is a symbol. If it may be a product, so are its scripts."""
+    """An undefined f(x) as one symbol. If it may be a product, a script after it joins the name too."""
     bracket, after = parser.take(), parser.take_scripts()
     hidden, shown = (*marks, bracket, *after), list[Item]()
     if is_surely_call:
@@ -139,7 +139,7 @@ def _value_of_function(parser: Cursor, name: Name, marks: list[Item], *, is_sure
 
 
 def _is_defined_from(parser: Cursor, name: Name, arguments: Sequence[Name]) -> bool:
-    """Whether θ̂(X, y) only recalls what θ̂ is made of."""
+    """Whether the arguments occur in the name's definition, so that θ̂(X, y) just means θ̂."""
     definition = parser.lexicon.table.meaning(name, parser.lexicon.when).definition
     sources = replace(parser.lexicon, when=definition.when).sources(definition.body) if definition else {}
     return all(argument.key in sources for argument in arguments)

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from derive.reader.formula import ambiguities
 from derive.reader.formula.choices import Ambiguity
+from derive.reader.formula.meanings import Meaning
 from derive.reader.formula.parsing.cursor import Cursor
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, join, numeral, texts, unbraced
 from derive.reader.formula.parsing.names import Name, is_transpose_mark
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import UPRIGHT
-from derive.reader.formula.table import Meaning
 
 _ADJOINTS = frozenset({"*", r"\star"})
 PSEUDO_INVERSES = (("+",), (r"\dagger",))
@@ -44,7 +44,7 @@ def applied(parser: Cursor, base: Syntax, marks: Sequence[Item]) -> Syntax:
 
 
 def with_adjoints(parser: Cursor) -> Items:
-    """With A^* and (AB)^* as transposes, if that is the reading at hand."""
+    """The items with A^* and (AB)^* as transposes, if that reading is chosen; else nothing."""
     found: list[Item] = []
     lexicon, is_changed = parser.lexicon, False
     for item in parser.items:

@@ -20,7 +20,7 @@ class Syntax:
     text: str = ""
     name: Name | None = None  # of a symbol or function; for a script on a symbol, the two read as one name
     script: Items = ()  # a subscript, whose meaning depends on the shapes
-    source: Items = ()  # of a factor: all that it was parsed from, should it have to stay whole
+    source: Items = ()  # the items of a factor, in case it must be kept opaque
 
     def walk(self) -> Iterator[Syntax]:
         waiting = [self]

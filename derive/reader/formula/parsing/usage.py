@@ -1,4 +1,4 @@
-"""What the notation alone shows of each symbol: `x^T` is an array, and the n of `1/n` is a scalar."""
+"""What the notation alone shows about each symbol: the x of `x^T` is an array, the n of `1/n` a scalar."""
 
 from __future__ import annotations
 
@@ -48,9 +48,9 @@ def usage_in(tokens: Sequence[Token]) -> dict[str, Usage]:
 
 @cached(maxsize=256)
 def usage_of(items: Items) -> Mapping[str, Usage]:
-    survey = _Survey()
-    survey.formula(items, _NONE)
-    return survey.found
+    collector = _UsageCollector()
+    collector.formula(items, _NONE)
+    return collector.found
 
 
 class _Factor(NamedTuple):
@@ -72,7 +72,7 @@ class _Factor(NamedTuple):
         return next((texts(unbraced(mark.items)) for mark in self.scripts if mark.text == "^"), ())
 
 
-class _Survey:
+class _UsageCollector:
     def __init__(self) -> None:
         self.found: dict[str, Usage] = {}
         self.lexicon = Lexicon(Table(), 0)
@@ -84,7 +84,7 @@ class _Survey:
             self.found[stem] = self.found.get(stem, _NONE) | usage & (Usage.RANDOM | Usage.COMPLEX)
 
     def formula(self, items: Items, role: Usage) -> None:
-        """`role` is what the place shows of the whole, such as SCALAR below a fraction."""
+        """`role` is the usage that the position implies, such as SCALAR in a denominator."""
         items = self.lexicon.resolved(items)
         signs = [item.text for item in items if item.kind is ItemKind.SIGN and item.text in _RELATIONS]
         sides = split(items, *signs)
@@ -218,7 +218,7 @@ def _factors(lexicon: Lexicon, term: Items) -> Iterator[_Factor]:
 
 
 def _holds_arguments(lexicon: Lexicon, name: Name, bracket: Item) -> bool:
-    """Nobody brackets a lone factor, and a list is no factor."""
+    """Whether the bracket makes a call: it holds a list or a lone name, which no factor would."""
     if bracket.text not in ("(", "["):
         return False
     return len(split(bracket.items, ",", ";", r"\mid")) > 1 or (

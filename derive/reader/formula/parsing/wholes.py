@@ -1,4 +1,4 @@
-"""What stays whole: an integral, an optimum or the like is an unknown, which its spelling names."""
+"""Uninterpreted formulas. An integral or a minimum is kept whole, as an unknown named by its text."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def whole(items: Items, cause: str = "") -> Syntax:
 
 
 def operated(parser: Cursor) -> Syntax:
-    """The operator that starts here, with all that it may reach. To take too much only loses a proof."""
+    """The operator that starts here, with its operand. Taking too much can only lose a proof."""
     start, first = parser.at, parser.take()
     while first.text in OPTIMA and (parser.sees(*OPTIMA) or parser.sees("_", "^")):
         parser.take()
@@ -64,7 +64,7 @@ def operated(parser: Cursor) -> Syntax:
 
 
 def _differential_length(items: Items) -> int:
-    """How many of these items are the `dx` that they start with."""
+    """How many items a leading `dx` takes; 0 if there is none."""
     if items and items[0].kind is ItemKind.WORD:
         return int(len(spelled_out(items[:1])) == 2)
     if texts(items[:1]) != ("d",) or not items[1:] or items[1].kind not in (*HEADS, ItemKind.GROUP):
@@ -73,14 +73,14 @@ def _differential_length(items: Items) -> int:
 
 
 def _integral_end(parser: Cursor) -> int:
-    """The end of the term with the next dx. With none, or with dx first, it may take all the rest."""
+    """The end of the term with the next dx. If there is none, or dx comes first, as `_optimum_end`."""
     items, start = parser.items, parser.at
     found = next((at for at in range(start, len(items)) if _differential_length(items[at : at + 4])), start)
     return _optimum_end(parser) if found == start else parser.term_end(found)
 
 
 def _optimum_end(parser: Cursor) -> int:
-    """All the rest, up to a term that starts with such an operator of its own."""
+    """The end of the formula, or of the term before the next min, max or integral."""
     end = parser.term_end(parser.at)
     while end < len(parser.items) and parser.texts[end + 1] not in (*OPTIMA, *INTEGRALS):
         end = parser.term_end(end)
@@ -111,7 +111,7 @@ def marked(parser: Cursor) -> Syntax | None:
     of = parser.factor()
     if mark.text == "d" and (is_upright or parser.lexicon.differentiated):
         is_open = of.kind == "power" and of.parts[0].kind == "symbol" and of.parts[1].kind != "negative"
-        if not is_open:  # dx² is as often (dx)²
+        if not is_open:  # dx² may also mean (dx)²
             return Syntax("differential", parser.since(mark.span), (of,))
     items = parser.items[start : parser.at]
     kept = len(items) - (
@@ -132,12 +132,12 @@ class Application(NamedTuple):
 
     @property
     def letters(self) -> tuple[str, ...]:
-        """Those that the operator may bind."""
+        """The letters that the operator may bind."""
         return letters(self.operator[1:])
 
 
 def application(name: Name) -> Application | None:
-    """Two applications of one operator are equal if their arguments are."""
+    """Split an opaque name such as f(x, y) or ∫ g dx into its operator and arguments."""
     if name.applied and (brackets := [item for item in name.applied if item.kind is ItemKind.GROUP]):
         rest = tuple(item for item in name.applied if item is not brackets[0])
         return _listed((*name.unapplied.items, *rest), brackets[0].items)

@@ -1,1 +1,1 @@
-"""From a statement to the table after it."""
+"""Entering statements in the symbol table."""

@@ -1,4 +1,4 @@
-"""What shapes and definitions do to the table."""
+"""Entering shapes and definitions in the symbol table."""
 
 from __future__ import annotations
 
@@ -10,19 +10,19 @@ from derive.reader.formula.elaboration import functions, symbols
 from derive.reader.formula.elaboration.context import Context, current_context
 from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unreadable
-from derive.reader.formula.meanings import Slices
+from derive.reader.formula.meanings import Definition, Meaning, Slices
 from derive.reader.formula.parsing.items import ItemKind, Items, texts
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.results import StatementOrigin, Usage
 from derive.reader.formula.standalone import ValidReading, first_reading, valid_reading
 from derive.reader.formula.statements.heads import Head, names_in
-from derive.reader.formula.table import Caveat, Definition, Meaning, StoredHypothesis, Table
+from derive.reader.formula.table import Caveat, StoredHypothesis, Table
 from derive.reader.formula.typed import Typed
 
 
 def _own(table: Table, name: Name) -> Meaning | None:
-    """The binding that a statement about this very spelling replaces or adds to. A twin is left alone."""
+    """The binding of the name in this very font: a bold x does not redeclare a plain x."""
     meaning = table.meaning(name, table.now)
     return meaning if meaning.name.font == name.font or not meaning.is_declared else None
 
@@ -56,7 +56,7 @@ def _declare_dimensions(table: Table, size: Syntax) -> None:
 
 
 def declare_dimension(table: Table, name: Name) -> None:
-    """A scalar that appears in a size was a dimension all along."""
+    """Make the name a dimension. If it was a scalar, that also applies to earlier statements."""
     old = table.dimension(name, table.now)
     if old.is_dimension:
         return
@@ -98,7 +98,7 @@ def define(
     is_explicit: bool,
     is_implied: bool = False,
 ) -> None:
-    """A first definition reaches the earlier statements. A second one, or a circular one, re-binds."""
+    """A first definition also applies to earlier statements. A second or circular one is a new binding."""
     name = head.name
     definition = Definition(body, table.now - 1, parameters=head.parameters, squared=head.squared)
     if head.parameters:
@@ -150,7 +150,7 @@ def _has_unknown_with(found: ValidReading, index: str) -> bool:
 
 
 def note_recursion(table: Table, sides: Sequence[Items], origin: StatementOrigin) -> None:
-    """An equation in θ_{t+1} and θ_t holds at every t, so it bears on θ_0 and θ_{t-1} too."""
+    """Add a caveat for an equation in θ_{t+1} and θ_t, since it also restricts θ_0 and θ_{t-1}."""
     names = [name for side in sides for name in names_in(table, side) if name.below]
     for shifted in names:
         index, *shift = texts(shifted.below)
@@ -181,7 +181,7 @@ def _define_function(table: Table, function: Meaning, definition: Definition) ->
 def name_slices(
     table: Table, subject: Items, matrix: Items, origin: StatementOrigin, *, are_rows: bool
 ) -> None:
-    r"""`x_i^\top are the rows of X`. Without the transpose or a shape, x_i may be a row or a column."""
+    r"""Enter `x_i^\top are the rows of X`. With no transpose or shape, x_i may be a row or a column."""
     syntax = current_context(table).parse(subject)
     is_transposed = syntax.kind == "transpose"
     syntax = syntax.parts[0].inner if is_transposed else syntax
@@ -206,7 +206,7 @@ def make_random(table: Table, old: Meaning, origin: StatementOrigin, doubt: Doub
 def with_stated_moments(
     table: Table, found: ValidReading, origin: StatementOrigin, *, only_lone: bool = False
 ) -> None:
-    """A symbol with a stated law or moment is random."""
+    """Mark as random each symbol whose law or moment is stated."""
     subjects = [
         _candidates(typed) for typed in found.state.moments if not any(m.is_random for m in typed.meanings)
     ]
@@ -221,7 +221,7 @@ def with_stated_moments(
 
 
 def _candidates(subject: Typed) -> list[Meaning]:
-    """The symbols that could make it random. Among several open ones, each step makes its own guess."""
+    """The symbols that could be the random ones in this subject of a moment."""
     meanings = [
         meaning for meaning in subject.meanings if not meaning.definition and not meaning.is_dimension
     ]

@@ -1,4 +1,4 @@
-"""From what the grammar has read to the table of symbols."""
+"""Passing each hypothesis from the prose grammar to the code that enters it in the symbol table."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ _KNOWN = (*PROPERTIES, *facts.RANKS, *_JOINT, *_SIGNED, "skew symmetric", "rando
 
 
 def formulas_of(tokens: Sequence[Token]) -> Items:
-    """What can be made out in a statement that was refused, without its words."""
+    """The formulas of a refused statement, as far as they can be lexed."""
     return salvaged(formulas_in(tokens[:MAX_TOKENS]))
 
 
@@ -75,7 +75,7 @@ def enter(table: Table, hypothesis: Hypothesis, origin: StatementOrigin) -> None
 
 
 def _unread_about_parts(hypothesis: Hypothesis, origin: StatementOrigin) -> Unreadable:
-    """Independent parts with different laws are beyond the language."""
+    """The error for a property of rows or entries. The language can only say that they share one law."""
     help = f"if they are independent and share one law, write `{hypothesis._replace(form='i.i.d.').text}`"
     if hypothesis.which == "entries":
         help += f"; if their laws differ, `{hypothesis._replace(form='uncorrelated').text}` may be enough"
@@ -83,7 +83,7 @@ def _unread_about_parts(hypothesis: Hypothesis, origin: StatementOrigin) -> Unre
 
 
 def _differ_by_index(table: Table, subjects: list[Items]) -> bool:
-    """Whether two are like x_i and x_j. The author leaves out i = j, and a free index would not."""
+    """Whether two subjects are like x_i and x_j. The author means i ≠ j, which free indices would lose."""
     patterns = [
         tuple("?" if leaf.text in INDEX_LETTERS else leaf.text for leaf in leaves(subject))
         for subject in subjects

@@ -1,4 +1,4 @@
-"""Statements in signs: shapes, definitions, laws and relations."""
+"""Statements written as formulas: shapes, definitions, laws and relations."""
 
 from __future__ import annotations
 
@@ -70,7 +70,7 @@ def stated(table: Table, items: Items, origin: StatementOrigin) -> None:
 
 
 def _is_chain(sides: list[list[Items]]) -> bool:
-    r"""One end may be a list, as in `a, b > 0`. But `a = b \quad c = d` is two statements."""
+    r"""Whether at most one end is a list, as in `a, b > 0`. `a = b \quad c = d` is two statements."""
     if not all(len(side) == 1 and len(cut_at_gaps(side[0])) == 1 for side in sides[1:-1]):
         return False
     return len(sides[0]) == 1 or len(sides[-1]) == 1
@@ -83,7 +83,7 @@ def _listed(items: Items) -> list[Items]:
 
 
 def defined(table: Table, lhs: Items, rhs: Items, origin: StatementOrigin, *, is_explicit: bool) -> None:
-    """A left side that is no name, such as `A^{-1}` or an entry `y_i`, makes the definition a hypothesis."""
+    """Enter a definition. With a left side that is no name, such as `A^{-1}` or `y_i`, it is a hypothesis."""
     head = head_of(table, lhs, rhs, is_explicit=is_explicit)
     is_indexed = head and not head.parameters and texts(head.name.below[:1]) in (("i",), ("j",))
     if head is None or (is_indexed and is_part(table, head.name)):

@@ -1,4 +1,4 @@
-"""What a side names, if it could be given a shape or a definition."""
+"""Recognising a side that can be declared or defined: a name, or `f(x)`."""
 
 from __future__ import annotations
 
@@ -66,7 +66,7 @@ def head_of(table: Table, side: Items, value: Items = (), *, is_explicit: bool =
 
 
 def _conditional(table: Table, items: Items) -> Head | None:
-    """p(x | w) is one name and no call, since p(w | x) is another function and not p at other arguments."""
+    """Take p(x | w) as one name and not as a call, since p(w | x) is a different function."""
     try:
         syntax = current_context(table).parse(items)
     except FormulaError:
@@ -78,7 +78,7 @@ def _conditional(table: Table, items: Items) -> Head | None:
 
 
 def _is_error_function(lexicon: Lexicon, side: Items, value: Items) -> bool:
-    """Whether this is E(w) = a scalar that depends on the fixed array w, which no expectation could be."""
+    """Whether `E(w) = value` defines a function: w is a fixed array, and the value a scalar in w."""
     if not value or texts(side) != ("E", "(") or side[0].font or not (names := lexicon.lone_names(side[1])):
         return False
     argument = lexicon.table.meaning(names[0], lexicon.when)
@@ -92,7 +92,7 @@ def _is_error_function(lexicon: Lexicon, side: Items, value: Items) -> bool:
 
 
 def _parameters(lexicon: Lexicon, bracket: Item) -> tuple[tuple[Name, ...], tuple[int, ...]]:
-    """The names in the bracket, and which of them are a squared σ. None at all unless each is a name."""
+    """The names in the bracket, and the positions of those written σ². Empty unless all are names."""
     names, squared = [], []
     for slot, part in enumerate(split(bracket.items, ",", ";")):
         name = lexicon.lone_name(part)
@@ -105,7 +105,7 @@ def _parameters(lexicon: Lexicon, bracket: Item) -> tuple[tuple[Name, ...], tupl
 
 
 def _with_word(lexicon: Lexicon, items: Items, is_explicit: bool) -> Items:
-    """With the letters at the start as one word, as in `RSS(β)`, unless they are a product."""
+    """Join the leading letters into one word, as in `RSS(β)`, unless they are a product."""
     run = tuple(takewhile(lambda item: item.kind is ItemKind.LETTER, items))
     is_applied = texts(items[len(run) :]) == ("(",) and all(len(item.text) == 1 for item in run)
     if len(run) > 1 and (is_explicit or is_applied):
@@ -141,7 +141,7 @@ def names_in(table: Table, items: Items) -> list[Name]:
 
 
 def mentions(table: Table, items: Items) -> tuple[str, ...]:
-    """The keys of the names. An entry also mentions its vector."""
+    """The keys of the names in a formula. The entry x_i also mentions x."""
     lexicon = Lexicon(table, table.now)
     keys = []
     for name in names_in(table, items):

@@ -1,4 +1,4 @@
-"""What hypotheses do to the table, and what a statement does that was not read."""
+"""Entering hypotheses in the symbol table, and doubts for the statements that were refused."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from derive.reader.formula import relevance
 from derive.reader.formula.elaboration import facts
 from derive.reader.formula.elaboration.context import current_context
 from derive.reader.formula.errors import FormulaError, Unreadable
+from derive.reader.formula.meanings import Meaning
 from derive.reader.formula.parsing.items import ItemKind, Items, split, texts, unbraced
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import Name
@@ -21,7 +22,7 @@ from derive.reader.formula.results import StatementOrigin, Usage
 from derive.reader.formula.standalone import valid_reading
 from derive.reader.formula.statements import declarations
 from derive.reader.formula.statements.heads import Head, head_of, is_part, mentions, names_in
-from derive.reader.formula.table import Caveat, Meaning, StoredHypothesis, Table, usage_for
+from derive.reader.formula.table import Caveat, StoredHypothesis, Table, usage_for
 
 _ARITHMETIC = frozenset(
     {"symbol", "number", "zeros", "pi", "sum", "negative", "product", "dots", "quotient", "slash"}
@@ -30,7 +31,7 @@ _ARITHMETIC = frozenset(
 
 
 def suppose(table: Table, form: str, parts: Sequence[Items], origin: StatementOrigin) -> None:
-    """Add a hypothesis. An equation that only says what a symbol is becomes its definition."""
+    """Add a hypothesis. An equation that only gives a symbol its value becomes a definition."""
     if form in SCALAR_ORDERS and any(texts(part)[-1:] == (r"\infty",) and len(part) < 3 for part in parts):
         return  # every number is finite
     if form in SIGNS and _restricts_indices(table, form, parts, origin):
@@ -67,9 +68,9 @@ def suppose(table: Table, form: str, parts: Sequence[Items], origin: StatementOr
 
 
 def _restricts_indices(table: Table, sign: str, sides: Sequence[Items], origin: StatementOrigin) -> bool:
-    """Note a relation such as `i ≠ j`. It cannot be used, so all that has those free indices is in doubt."""
+    """Record a relation such as `i ≠ j`. It cannot be used, so formulas with those indices get a doubt."""
     letters = {item.text for side in sides for item in side}
-    # k and l are as often numbers, but then seldom only said to differ.
+    # k and l are often plain numbers, so only `k ≠ l` counts.
     if letters.isdisjoint("ij") and not (sign == "≠" and letters == {"k", "l"}):
         return False
     meanings = [table.meaning(name, table.now) for side in sides for name in names_in(table, side)]
@@ -82,7 +83,7 @@ def _restricts_indices(table: Table, sign: str, sides: Sequence[Items], origin: 
 
 
 def _require_no_words(table: Table, parts: Sequence[Items]) -> None:
-    r"""In `a \le 1 \text{ always}` the word is no factor."""
+    r"""Refuse `a \le 1 \text{ always}`, whose word would be read as a factor."""
     for part in parts:
         if len(part) > 1 and any(item.kind is ItemKind.WORD for item in part[1:]):
             lexicon = Lexicon(table, table.now)
@@ -94,7 +95,7 @@ def _require_no_words(table: Table, parts: Sequence[Items]) -> None:
 
 
 def _defines(table: Table, head: Head, other: Items, *, is_on_the_left: bool) -> bool:
-    """True of `n = d`, of a new function or symbol, and of a model such as `y = Xβ + ε` with random noise."""
+    """Whether the equation defines its side: `n = d`, a new name, or `y = Xβ + ε` with random ε."""
     if head.name.key in mentions(table, other):
         return False
     if head.parameters:
@@ -141,7 +142,7 @@ def declare_random(table: Table, subject: Items, origin: StatementOrigin) -> Non
 
 
 def cast_doubt(table: Table, formulas: Items, origin: StatementOrigin) -> None:
-    """On the symbols of a refused statement and their parts; on dimensions if it names nothing else."""
+    """Put a doubt on a refused statement's symbols, or on its dimensions if it has no others."""
     doubt = Doubt(GAP, f"`{origin.text}` was not read", origin.span)
     subjects, *law = split(formulas, r"\sim")
     for name in names_in(table, subjects) if law else ():

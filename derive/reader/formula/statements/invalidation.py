@@ -1,4 +1,4 @@
-"""The end of every statement: what it has made stale in the table is read again."""
+"""After each statement, elaborating again the entries of the table that it made stale."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ from derive.reader.formula.choices import Chooser
 from derive.reader.formula.elaboration import facts, symbols
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.state import ElaborationState
+from derive.reader.formula.meanings import Definition, Meaning
 from derive.reader.formula.standalone import standalone_result
 from derive.reader.formula.statements.declarations import is_alias
 from derive.reader.formula.statements.heads import head_of
-from derive.reader.formula.table import Definition, Meaning, Standalone, StoredHypothesis, Table
+from derive.reader.formula.table import Standalone, StoredHypothesis, Table
 
 
 def update(table: Table) -> None:
@@ -31,7 +32,7 @@ def update(table: Table) -> None:
 
 
 def _becomes_alias(table: Table, fact: StoredHypothesis) -> bool:
-    """An equation whose letters have since become dimensions now makes shapes fit."""
+    """Turn `n = p + q` into a definition of n, once its letters are known to be dimensions."""
     for side, other in (fact.parts, fact.parts[::-1]) if fact.form == "=" and table.facts[fact] else ():
         head = head_of(table, side) if len(side) == 1 else None
         old = head and table.meaning(head.name, fact.when)
@@ -43,7 +44,7 @@ def _becomes_alias(table: Table, fact: StoredHypothesis) -> bool:
 
 
 def _update_value(table: Table, meaning: Meaning) -> None:
-    """Dimensions, functions and indexed families have no value of their own to keep."""
+    """Elaborate a symbol again. Dimensions, functions and indexed families are not cached."""
     definition = meaning.definition
     if meaning.is_dimension or (definition and (definition.parameters or definition.index)):
         return

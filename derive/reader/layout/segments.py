@@ -1,4 +1,4 @@
-"""The parts of a display: what stands between its row ends, columns, wide spaces, commas and words."""
+"""Splitting a display into segments at row ends, columns, wide spaces, commas and words."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -18,14 +18,14 @@ REMARK = re.compile(
 
 @dataclass
 class Segment:
-    """What stands between two runs of breaks."""
+    """A run of operands and signs, with the breaks before it."""
 
     breaks: list[Break]
     items: list[Operand | Sign]
     is_aligned: bool = False  # it has a & beside its first sign
 
-    def has(self, *gaps: BreakKind) -> bool:
-        return any(each.gap in gaps for each in self.breaks)
+    def has(self, *kinds: BreakKind) -> bool:
+        return any(each.kind in kinds for each in self.breaks)
 
     @property
     def signs(self) -> list[Sign]:
@@ -41,7 +41,7 @@ class Segment:
 
     @property
     def words(self) -> str:
-        return " ".join(each.words for each in self.breaks if each.gap is BreakKind.WORDS)
+        return " ".join(each.words for each in self.breaks if each.kind is BreakKind.WORDS)
 
     @property
     def text(self) -> str:
@@ -53,7 +53,7 @@ class Segment:
         return not self.signs and (is_text or bool(REMARK.fullmatch(self.text)))
 
 
-def _parts(items: Sequence[Item]) -> Iterator[Segment]:
+def _segments(items: Sequence[Item]) -> Iterator[Segment]:
     part = Segment([], [])
     row_has_sign = False
     for index, item in enumerate(items):
@@ -64,7 +64,7 @@ def _parts(items: Sequence[Item]) -> Iterator[Segment]:
             continue
         while part.items and part.items[-1].text == " ":
             part.items.pop()
-        if item.gap is BreakKind.COLUMN and part.items:
+        if item.kind is BreakKind.COLUMN and part.items:
             precedes_sign = any(isinstance(other, Sign) for other in items[index + 1 : index + 2])
             if precedes_sign or isinstance(part.items[-1], Sign) or not row_has_sign:
                 part.is_aligned |= len(part.signs) <= (not precedes_sign)
@@ -72,7 +72,7 @@ def _parts(items: Sequence[Item]) -> Iterator[Segment]:
         if part.items:
             yield part
             part = Segment([], [])
-        if item.gap is BreakKind.ROW:
+        if item.kind is BreakKind.ROW:
             # Breaks on either side of the end of a row belong to different rows.
             if part.breaks:
                 yield part
@@ -84,7 +84,7 @@ def _parts(items: Sequence[Item]) -> Iterator[Segment]:
 
 
 def _without_caption_signs(items: Sequence[Item]) -> list[Item]:
-    """In `a =& \\text{reason} \\\\ =& b` the first sign only announces the second."""
+    r"""Drop the first sign and the text of `a =& \text{reason} \\ =& b`."""
     solid = [item for item in items if not (isinstance(item, Operand) and item.text == " ")]
     marks = "".join(map(_mark, solid))
     found = (solid[slice(*match.span())] for match in re.finditer(r"(?<=o)=&+t(?=/&*=)", marks))
@@ -95,15 +95,15 @@ def _without_caption_signs(items: Sequence[Item]) -> list[Item]:
 def _mark(item: Item) -> str:
     """One character for each kind of item, so that a pattern can find a layout."""
     if isinstance(item, Break):
-        return {BreakKind.COLUMN: "&", BreakKind.ROW: "/", BreakKind.WORDS: "t"}.get(item.gap, " ")
+        return {BreakKind.COLUMN: "&", BreakKind.ROW: "/", BreakKind.WORDS: "t"}.get(item.kind, " ")
     return "=" if isinstance(item, Sign) else "t" if item.text in TEXTS else "o"
 
 
 def _joined_lists(parts: Iterator[Segment]) -> list[Segment]:
-    """Keep `i = 1, \\dots, n` and `A, B \\succ 0` in one piece: a comma parts only whole relations."""
+    r"""Rejoin `i = 1, \dots, n` and `A, B \succ 0`: a comma separates only whole relations."""
     joined: list[Segment] = []
     for part in parts:
-        is_comma = [each.gap for each in part.breaks] == [BreakKind.COMMA] and part.breaks[0].tokens[
+        is_comma = [each.kind for each in part.breaks] == [BreakKind.COMMA] and part.breaks[0].tokens[
             0
         ].text == ","
         is_item = bool(joined and joined[-1].items and part.items) and not part.starts_with_sign
@@ -119,5 +119,5 @@ def _joined_lists(parts: Iterator[Segment]) -> list[Segment]:
     return joined
 
 
-def parts_of(items: Sequence[Item]) -> list[Segment]:
-    return _joined_lists(_parts(_without_caption_signs(items)))
+def segments_of(items: Sequence[Item]) -> list[Segment]:
+    return _joined_lists(_segments(_without_caption_signs(items)))

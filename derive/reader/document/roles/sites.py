@@ -1,11 +1,11 @@
-"""A sign with all that surrounds it, and the ruling on it."""
+"""What the classifier is given about one relation sign, and what it decides."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from derive.reader.document.directives import Directive
-from derive.reader.document.facts import Facts, Reach
+from derive.reader.document.facts import Facts, Lifetime
 from derive.reader.document.model import DocumentStep, Role
 from derive.reader.document.symbols import Symbols
 from derive.reader.layout.chains import RelationChain
@@ -17,14 +17,14 @@ from derive.reader.tokens import Token
 
 @dataclass
 class ChainContext:
-    """What surrounds a chain."""
+    """The words and formulas around a chain."""
 
     stance: Stance
     signals: Signal = Signal.NONE
     is_plain: bool = True  # every word that leads to it is known
     is_inline: bool = False
     directive: Directive | None = None
-    rows_above: Sequence[DocumentStep] = ()  # the first steps of the chains that the same words lead to
+    rows_above: Sequence[DocumentStep] = ()  # the first step of each earlier chain after the same words
     arrow_after: Arrow | None = None
     is_constraint: bool = False  # it stands under a min or a max
     gradient_above: DocumentStep | None = None
@@ -37,11 +37,11 @@ class ChainContext:
 
 
 @dataclass
-class Placed:
+class SignSite:
     step: DocumentStep
     sign: Sign
     chain: RelationChain
-    setting: ChainContext
+    context: ChainContext
     facts: Facts
 
     @property
@@ -50,7 +50,7 @@ class Placed:
 
     @property
     def mood(self) -> Mood:
-        return Mood.CONCLUDING if self.chain.is_consequence else self.setting.stance.mood
+        return Mood.CONCLUDING if self.chain.is_consequence else self.context.stance.mood
 
     @property
     def is_last(self) -> bool:
@@ -61,24 +61,24 @@ class Placed:
         return self.step.before is None and self.is_last
 
     @property
-    def is_laid_down(self) -> bool:
-        """Whether the words present a model. "Thus our model is" concludes nothing."""
-        setting = self.setting
-        is_model = Signal.MODEL in setting.signals and Signal.RESULT not in setting.signals
-        return is_model and not (setting.sets_to_zero or setting.is_inline or self.chain.is_consequence)
+    def states_a_model(self) -> bool:
+        """Whether the words introduce a model, as "our model is" does, even after "thus"."""
+        context = self.context
+        is_model = Signal.MODEL in context.signals and Signal.RESULT not in context.signals
+        return is_model and not (context.sets_to_zero or context.is_inline or self.chain.is_consequence)
 
     def name(self, side: Sequence[Token]) -> str:
-        """What the side names, if it is a lone symbol or f(x)."""
+        """The name, if the side is a lone symbol or f(x); else ""."""
         target = self.facts.scope.target(side) if side else None
         return target.name if target else ""
 
 
-class Ruling(NamedTuple):
+class Decision(NamedTuple):
     role: Role
-    reach: Reach = Reach.NONE  # of the fact that the sign leaves behind
+    lifetime: Lifetime = Lifetime.NONE  # of the fact that the sign records
     message: str = ""
-    is_posed: bool = False
+    is_condition: bool = False
     is_reversed: bool = False  # the name stands on the right
 
 
-CLAIM = Ruling(Role.CLAIM)
+CLAIM = Decision(Role.CLAIM)
