@@ -10,7 +10,7 @@ from contextlib import chdir
 from pathlib import Path
 
 from benchmarks import product
-from benchmarks.measuring import VERIFY, imports, process
+from benchmarks.measuring import VERIFY, imports, libraries, process
 
 SECTIONS = ("lectures", "length", "growth", "python", "claims", "alternatives")
 NEED_CASES = ("claims", "alternatives")
@@ -30,15 +30,14 @@ def main() -> None:
         parser.error(f"{options.cases} has no benchmark.toml")
     cases = options.cases and options.cases.resolve()
 
-    # One core, here and in every child, so that threads in NumPy or --jobs flatter nobody.
+    # One core, here and in every child, so that threads in NumPy or --jobs help no contender.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     if sys.platform == "linux":
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         _compile_into(Path(scratch, "bytecode"))
-        print(
-            f"Python {platform.python_version()} on {platform.machine()}; the imports take {imports():.2f} s."
-        )
+        print(f"Python {platform.python_version()} on {platform.machine()}.")
+        print(f"The imports ({', '.join(libraries())}) take {imports():.2f} s.")
         for name in options.sections or possible:
             if name == "alternatives":
                 from benchmarks import comparison, resolution

@@ -40,8 +40,8 @@ def rows(folder: Path) -> Iterator[tuple[str, ...]]:
         )
         wrong = pairs.count(("true", "false")) + pairs.count(("false", "true"))
         late = sum(seconds for answer, seconds in answers.values() if answer == "late")
-        time = f"{_total(answers):.2f} s" + (f", {late:.0f} s of it on claims given up" if late else "")
-        return title, *right, str(wrong), time, f"{ratio:.1f}x" if ratio else "", target
+        time = f"{_total(answers):.3f} s" + (f", {late:.0f} s of it on claims given up" if late else "")
+        return title, *right, str(wrong), time, _times(ratio) if ratio else "", target
 
     true_cases = {name: case for name, case in cases.items() if case["truth"] == "true"}
     ours, tests, proofs, coached = _best(
@@ -58,9 +58,22 @@ def rows(folder: Path) -> Iterator[tuple[str, ...]]:
     explicit = afresh(_answers, symbolic.explicit, list(cases))
     yield row("SymPy on explicit 3×2 matrices", explicit, _total(explicit) / _total(ours), "30x")
     if shutil.which("Singular"):
-        (singular,) = _best(partial(_answers, letterplace.letterplace, list(letterplace.ENCODINGS)))
-        ratio = median(seconds / proofs[name][1] for name, (_, seconds) in singular.items() if name in proofs)
-        yield row("Singular's Letterplace", singular, ratio, "2x at the median, prover and kernel")
+        shared = {name: case for name, case in true_cases.items() if name in letterplace.ENCODINGS}
+        proofs, *runs = _best(
+            partial(_proofs, shared),
+            partial(letterplace.letterplace, with_rings=True),
+            partial(letterplace.letterplace, with_rings=False),
+        )
+        yield row("our prover and kernel, on the claims that Singular can state", proofs)
+        titles = "Singular's Letterplace, in one process", "the same, without building its rings"
+        for title, singular in zip(titles, runs, strict=True):
+            ratio = median(singular[name][1] / seconds for name, (_, seconds) in proofs.items())
+            in_all = _total(singular, proofs) / _total(proofs)
+            yield row(f"{title} ({_times(in_all)} in all)", singular, ratio, "2x at the median")
+
+
+def _times(ratio: float) -> str:
+    return f"{ratio:.{1 if ratio >= 1 else 2}f}x"
 
 
 def _best(*contenders: Callable[[], Answers]) -> list[Answers]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
+import re
 import resource
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
+from importlib.metadata import packages_distributions
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -42,9 +44,22 @@ def process(*command: str | Path, statuses: Sequence[int] = (0,), repeats: int =
 
 
 @cache
+def libraries() -> tuple[str, ...]:
+    """The installed libraries that `verify check ols` loads, and an empty script does not."""
+    loaded = _top_modules("-m", "verify", "check", "ols") - _top_modules("-c", "")
+    return tuple(sorted(loaded.intersection(packages_distributions()) - {"derive", "verify"}))
+
+
+def _top_modules(*arguments: str) -> set[str]:
+    command = [sys.executable, "-X", "importtime", *arguments]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    return set(re.findall(r"^import time:.*\| +(\w+)$", log, re.MULTILINE))
+
+
+@cache
 def imports() -> float:
-    """The unit of most ratios: what any tool on these three libraries pays to start."""
-    return process(sys.executable, "-c", "import sympy, numpy, hypothesis", repeats=5).seconds
+    """The unit of most ratios: the time to start Python and import those libraries."""
+    return process(sys.executable, "-c", f"import {', '.join(libraries())}", repeats=5).seconds
 
 
 def timed(work: Callable[..., T], *arguments: Any) -> tuple[T, float]:
@@ -67,7 +82,7 @@ def finish_imports() -> None:
 
     check("a + a = 2a", [r"a \in \mathbb{R}"])
     sympy.simplify(sympy.Symbol("a") + 1)
-    gc.freeze()  # or whoever triggers a full collection pays for walking through the imported modules
+    gc.freeze()  # so that no contender pays for a collection that walks the imported modules
 
 
 def _processor_time() -> float:

@@ -35,7 +35,7 @@ def _written(name: str, text: str) -> str:
 
 def lectures() -> Iterator[Row]:
     check = process(*VERIFY, "check", "ols")
-    yield "`verify check ols`", _ratio(check.seconds), "4x"
+    yield "`verify check ols`", _ratio(check.seconds), "3x"
     yield "its memory", f"{check.megabytes:.0f} MB", "300 MB"
     yield "`verify --help`", _ratio(process(*VERIFY, "--help").seconds), ""
     yield "`verify check`, the whole library", _ratio(process(*VERIFY, "check", repeats=1).seconds), ""
@@ -57,7 +57,7 @@ def claims(folder: Path) -> Iterator[Row]:
 def _slowest(cases: list[Case]) -> int:
     from verify import check
 
-    check("1 = 1")  # the late imports belong to no claim
+    check("1 = 1")  # so that the first claim does not pay for the lazy imports
     return max(range(len(cases)), key=lambda k: timed(check, cases[k]["claim"], cases[k]["given"])[1])
 
 

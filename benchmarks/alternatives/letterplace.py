@@ -4,8 +4,12 @@ Each transpose and inverse is a letter of its own (`Xt` is Xᵀ), and a script h
 Shapes, traces, determinants, gradients and expectations cannot be stated.
 """
 
+import re
 import subprocess
 from typing import NamedTuple
+
+_TICKS = 1_000_000  # in a second
+_START = 'LIB "freegb.lib"; int started, ticks, vanishes;'
 
 
 class Encoding(NamedTuple):
@@ -66,19 +70,35 @@ ENCODINGS = {
 }
 
 
-def letterplace(name: str) -> str:
-    letters, relations, difference, degree = ENCODINGS[name]
-    script = f"""
-        LIB "freegb.lib";
+def letterplace(*, with_rings: bool) -> dict[str, tuple[str, float]]:
+    """Each answer with its seconds, by Singular's own clock, in one process that has answered a claim before.
+
+    So its start and the loading of its library are left out, as our imports are.
+    """
+    claims = [("warm", ENCODINGS["F1"]), *ENCODINGS.items()]
+    script = [_START, *(_script(name, encoding, with_rings) for name, encoding in claims), "quit;"]
+    command = ["Singular", "-q", "--no-rc", "-t", f"--ticks-per-sec={_TICKS}"]
+    output = subprocess.run(command, input="\n".join(script), capture_output=True, text=True).stdout
+    found = re.findall(r"^answer (\w+) ([01]) (\d+)$", output, re.MULTILINE)
+    if "?" in output or len(found) != len(claims):
+        raise RuntimeError(f"Singular did not answer every claim: {output}")
+    return {
+        name: ("true" if zero == "1" else "undecided", int(ticks) / _TICKS) for name, zero, ticks in found[1:]
+    }
+
+
+def _script(name: str, encoding: Encoding, with_rings: bool) -> str:
+    """`rtimer` is the wall clock. Singular's processor clock is too coarse for a millisecond."""
+    letters, relations, difference, degree = encoding
+    return f"""
+        started = rtimer;
         ring base = (0,n,l), ({letters}), Dp;
         def free = freeAlgebra(base, {degree});
         setring free;
+        {"" if with_rings else "started = rtimer;"}
         ideal relations = {", ".join(relations)};
-        reduce({difference}, twostd(relations)) == 0;
-        quit;
+        vanishes = reduce({difference}, twostd(relations)) == 0;
+        ticks = rtimer - started;
+        "answer {name}", vanishes, ticks;
+        kill free, base;
     """
-    done = subprocess.run(["Singular", "-q", "--no-rc", "-t"], input=script, capture_output=True, text=True)
-    answer = done.stdout.split()[-1:]
-    if "?" in done.stdout or answer not in (["0"], ["1"]):
-        raise RuntimeError(f"Singular did not answer {name}: {done.stdout}")
-    return "true" if answer == ["1"] else "undecided"
