@@ -23,14 +23,14 @@ from verify.numeric.evidence import Shown
 from verify.reports import notebook, text
 from verify.reports.terminal import TerminalStyle
 
-Said: TypeAlias = "str | Statement | sympy.Basic"
+StatementLike: TypeAlias = "str | Statement | sympy.Basic"
 PathName: TypeAlias = "str | os.PathLike[str]"
 
 CLAIM_FILE = "<claim>"  # the name of the document that a claim in LaTeX is made into
 
 
 class Result(Report):
-    """A report that answers as a whole. It is true exactly when the command would exit with 0.
+    """A report with one verdict for all its steps. It is true exactly when the command would exit with 0.
 
     >>> result = check("a^2 = a", given="a > 0")
     >>> bool(result), result.verdict, result.status()
@@ -92,8 +92,8 @@ class Result(Report):
 
 
 def check(
-    subject: Said | Claim | Derivation,
-    given: Said | Iterable[Said] = (),
+    subject: StatementLike | Claim | Derivation,
+    given: StatementLike | Iterable[StatementLike] = (),
     *,
     seed: int | None = None,
     examples: int | None = None,
@@ -108,7 +108,7 @@ def check(
     <Verdict.PROVED: 'proved'>
     """
     config = Config(accept_tested=accept_tested).overridden({"seed": seed, "examples": examples})
-    return Result.joined([_agenda(subject, listed(given)).judged(config.settings)]).under(config.criteria)
+    return Result.joined([_agenda(subject, as_list(given)).judged(config.settings)]).under(config.criteria)
 
 
 def check_path(
@@ -130,7 +130,7 @@ def check_path(
     return Result.joined(check_targets(find_targets(_names(paths), config), config)).under(config.criteria)
 
 
-def listed(given: Said | Iterable[Said]) -> list[Said]:
+def as_list(given: StatementLike | Iterable[StatementLike]) -> list[StatementLike]:
     return [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
 
 
@@ -138,7 +138,7 @@ def _names(paths: PathName | Iterable[PathName]) -> list[str]:
     return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
 
 
-def _agenda(subject: Said | Claim | Derivation, given: list[Said]) -> Agenda:
+def _agenda(subject: StatementLike | Claim | Derivation, given: list[StatementLike]) -> Agenda:
     if isinstance(subject, Derivation):
         if given:
             raise LanguageError("a derivation carries its own statements")
@@ -154,7 +154,7 @@ def _agenda(subject: Said | Claim | Derivation, given: list[Said]) -> Agenda:
 
 
 def as_document(formula: str, given: list[str], config: Config = Config()) -> DocumentTarget:  # noqa: B008
-    """The file that says the same, so that the verdict is the same. Line k holds the k-th statement."""
+    """A LaTeX document with the claim, so that it is judged as in a file. Line k holds statement k."""
     comments = "".join(f"% verify: {' '.join(statement.split())}\n" for statement in (*given, "claim"))
     bare = re.sub(r"^(\$+|\\[(\[])|(\$+|\\[)\]])$", "", formula.strip())
     return DocumentTarget(CLAIM_FILE, config.given, config.macros, text=f"{comments}\\[ {bare}\n\\]\n")

@@ -17,7 +17,7 @@ from derive import language as L
 from derive.language.exporting import identifier
 from derive.language.printing import text, text_name
 from derive.reader.formula import FormulaError, read_term
-from verify.api import Said, check, listed
+from verify.api import StatementLike, as_list, check
 from verify.numeric.errors import NoAnswer
 from verify.numeric.ranges import Range
 from verify.numeric.tolerance import IllConditioned
@@ -30,7 +30,7 @@ _NO_EXAMPLE = "no example was found that meets the statements, and in which floa
 def assert_implements(
     function: Callable[..., Any],
     formula: str | L.Operand | L.Statement | L.Claim | L.Derivation,
-    given: Said | Iterable[Said] = (),
+    given: StatementLike | Iterable[StatementLike] = (),
     *,
     arguments: Sequence[str | L.Operand] | None = None,
     rtol: float = 0.0,
@@ -53,7 +53,7 @@ def assert_implements(
     __tracebackhide__ = True
     if not rtol >= 0:
         raise ValueError("rtol must not be negative")
-    statements = listed(given)
+    statements = as_list(given)
     sides, stated = _specification(formula, statements)
     latex = [each for each in statements if isinstance(each, str)]
     passed = [

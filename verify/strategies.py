@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from numpy.typing import NDArray
 
 from derive import language as L
-from derive.language.assumptions import settle
+from derive.language.assumptions import split_assumptions
 from derive.language.conversion import as_hypotheses
 from derive.reader.doubts import AMBIGUITY
 from derive.reader.formula import FormulaError, read_claim, read_readings, read_scope, read_term
@@ -73,7 +73,9 @@ class Example:
         if isinstance(written, str) and self._latex:
             return read_term(written, self._latex)
         term = L.as_term(written)
-        return L.replace(term, settle([term])[0])  # a SymPy symbol has lost its assumptions to the statements
+        return L.replace(
+            term, split_assumptions([term])[0]
+        )  # a SymPy symbol has lost its assumptions to the statements
 
     def _value(self, term: L.Term) -> Value:
         system = self._subsystem

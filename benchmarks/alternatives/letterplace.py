@@ -88,7 +88,7 @@ def letterplace(*, with_rings: bool) -> dict[str, tuple[str, float]]:
 
 
 def _script(name: str, encoding: Encoding, with_rings: bool) -> str:
-    """`rtimer` is the wall clock. Singular's processor clock is too coarse for a millisecond."""
+    """`rtimer` is the wall clock. The processor clock, `timer`, reads 0 in some builds."""
     letters, relations, difference, degree = encoding
     return f"""
         started = rtimer;

@@ -48,8 +48,8 @@ def scalar_with(name: str, tag: str, qualities: Sequence[str]) -> Symbol:
     return Symbol(name, number(1), number(1), _ASSUMED + " ".join([tag, *qualities]) if qualities else tag)
 
 
-def settle(nodes: Sequence[Statement]) -> tuple[dict[Symbol, Term], tuple[Statement, ...]]:
-    """The plain symbol for each that came from SymPy with assumptions, and the statements that those make."""
+def split_assumptions(nodes: Sequence[Statement | Term]) -> tuple[dict[Symbol, Term], tuple[Statement, ...]]:
+    """A symbol from `Symbol("a", positive=True)` is split into the plain symbol a, and the statement a > 0."""
     dimensions = {dimension.name for dimension in dimensions_of(*nodes)}
     plain: dict[Symbol, Term] = {}
     stated: list[Statement] = []
@@ -80,7 +80,7 @@ def predicate(name: str, of: Term) -> Statement:
 
 
 def definite(of: Term, others: Sequence[Statement]) -> tuple[Statement, ...]:
-    """`Q.positive_definite` as a hypothesis beside others, in the form from which most can be proved."""
+    """`Q.positive_definite` as hypotheses. For a symmetric matrix it is our own, stronger property."""
     if Property(of, "symmetric") in others or Property(of, "diagonal") in others:
         return (Property(of, "positive definite"),)
     return predicate("positive_definite", of), Property(of, "invertible")

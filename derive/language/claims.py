@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from derive.language.assumptions import settle
+from derive.language.assumptions import split_assumptions
 from derive.language.binding import N, dimensions_of, free_symbols, instantiate, replace
 from derive.language.conversion import as_hypotheses, as_statement
 from derive.language.node import Node, per_node
@@ -38,7 +38,7 @@ class Claim:
         nodes = (as_statement(self.statement), *given, *map(as_statement, self.hints))
         nodes = tuple(map(_with_free_index, nodes))
         end = 1 + len(given)
-        plain, assumed = settle(nodes)
+        plain, assumed = split_assumptions(nodes)
         if plain:
             nodes = tuple(replace(node, plain) for node in (*nodes[:end], *assumed, *nodes[end:]))
             end += len(assumed)

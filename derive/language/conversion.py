@@ -1,4 +1,4 @@
-"""Terms from plain SymPy, which is taken as SymPy left it: what it cancelled on the way cannot be seen."""
+"""Terms from plain SymPy. SymPy has already turned `A * A.I` into I, so that proviso is lost."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ SIGNS = {"==": "=", "!=": "≠", "<=": "≤", "<": "<", ">=": "≥", ">": ">"}
 
 @converted.register(object)
 def from_sympy(value: Any) -> Term:
-    """The term for a plain SymPy expression. A claim that holds it states what its symbols assume."""
+    """The term for a plain SymPy expression. `Claim` turns its symbols' assumptions into statements."""
     return Number(value) if Number.accepts(value) else _Import([value]).term(value)
 
 
@@ -80,7 +80,7 @@ def as_statement(value: Any) -> Statement:
 
 
 def as_hypotheses(given: Iterable[Any], claimed: Any) -> tuple[Statement, ...]:
-    """The statements under which a claim is made. `p & q` is two."""
+    """The statements under which a claim is made. `p & q` gives two statements."""
     values = [part for each in given for part in (each.args if isinstance(each, sympy.And) else [each])]
     if all(isinstance(value, Statement) for value in values):
         return tuple(values)
@@ -99,7 +99,7 @@ def as_hypotheses(given: Iterable[Any], claimed: Any) -> tuple[Statement, ...]:
 
 @substituted.register(Node)
 def _substituted(node: Node, values: Mapping[Any, Any]) -> Node:
-    """Each value in the place of its symbol, dimension or subterm. A plain symbol is known by its name."""
+    """Substitute for symbols, dimensions or subterms. A plain SymPy symbol is matched by name."""
     named = {each.name: each for each in (*free_variables(node), *dimensions_of(node))}
     variables: dict[Term, Term] = {}
     others: dict[Term, Term] = {}

@@ -17,8 +17,8 @@ _ADVICE = (
     "SymPy cannot compute with a term of derive, which keeps its written form;"
     " call derive.to_sympy on the term and on its symbols first"
 )
-# What derive calls the same thing.
-_WORDS = {"det": "det", "trace": "tr", "diff": "gradient", "limit": "limit", "pinv": "pinv", "norm": "norm"}
+# SymPy's method, and our function for it.
+_WORDS = {"trace": "tr", "diff": "gradient"} | {w: w for w in ("det", "limit", "norm", "pinv", "rank")}
 # The modules of SymPy that only walk a tree.
 _WALKERS = ("sympy.core.basic", "sympy.core.traversal", "sympy.core.sorting", "sympy.printing.")
 
@@ -92,7 +92,10 @@ def _refuse_plain_symbols(patterns: Any) -> None:
         raise Unsupported(_ADVICE)
 
 
-_ALGEBRA = {*dir(sympy.Expr), *dir(sympy.MatrixExpr), *_WORDS} - {*dir(sympy.Basic), *dir(SympyProtocol)}
+_ALGEBRA = {*dir(sympy.Expr), *dir(sympy.MatrixExpr), *_WORDS, "eigenvals", "cholesky"} - {
+    *dir(sympy.Basic),
+    *dir(SympyProtocol),
+}
 for _name in {*_ALGEBRA, "is_Matrix"}:
     if not _name.startswith("__"):
         setattr(SympyProtocol, _name, _Missing(_name))

@@ -36,7 +36,7 @@ class UnknownDerivation(LanguageError):
 
 
 def is_name(word: str) -> bool:
-    """Whether the word starts with a topic, as `ols` and `ols.risk` do. Nothing is built to tell."""
+    """Whether the word starts with a topic, as `ols` and `ols.risk` do. No topic is imported."""
     return word.partition(".")[0] in TOPICS
 
 

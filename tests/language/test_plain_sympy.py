@@ -20,7 +20,7 @@ REFUSED = """
     summation(T,(z,0,3)) product(T,(z,0,3)) limit(T,z,0) limit(z,a,0) series(T,z) solve(T,a) solve(T,z)
     linsolve([T],z) expand(T) T.expand() factor(T) collect(T,z) together(T) cse(T) trace(T) det(T) T.det()
     T.trace() Inverse(T) N(T) T.evalf() float(T) lambdify([a,b],T) lambdify([z],T) sqrt(T) log(T) T.has(z)
-    T.xreplace({z:1}) Lambda(z,T)(1) T.diff(a)
+    T.xreplace({z:1}) Lambda(z,T)(1) T.rank() T.eigenvals() T.diff(a)
 """
 
 

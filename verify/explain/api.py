@@ -10,7 +10,7 @@ from derive import language as L
 from derive.language import Chain, Claim, Derivation, Operand, Term
 from derive.language.conversion import as_hypotheses
 from derive.language.printing import LATEX_SIGNS, latex, text
-from verify.api import Said, check, listed
+from verify.api import StatementLike, as_list, check
 from verify.explain.hypotheses import Need, Needs, needs
 from verify.findings import Finding, Report
 from verify.judge import Verdict
@@ -31,7 +31,9 @@ class NoClosedForm(L.LanguageError):
 
 
 def simplify(
-    expression: str | Operand, given: Said | Iterable[Said] = (), names: Iterable[L.Defined] = ()
+    expression: str | Operand,
+    given: StatementLike | Iterable[StatementLike] = (),
+    names: Iterable[L.Defined] = (),
 ) -> Term:
     """A short form that is proved equal to the expression wherever that is defined. Raises `NoClosedForm`.
 
@@ -45,7 +47,7 @@ def simplify(
         if not (finding.answer and finding.claim and isinstance(finding.claim.statement, L.Relation)):
             raise NoClosedForm(finding.message)
         return finding.claim.statement.rhs
-    answer = closed_form(L.as_term(expression), as_hypotheses(listed(given), expression), names)
+    answer = closed_form(L.as_term(expression), as_hypotheses(as_list(given), expression), names)
     if answer is None:
         raise NoClosedForm(NO_ANSWER)
     return answer.term
@@ -56,7 +58,9 @@ def question(expression: str) -> str:
     return f"{expression.strip(' $').removesuffix('?').rstrip().removesuffix('=')} = ?"
 
 
-def explain(subject: Said | Claim | Derivation, given: Said | Iterable[Said] = ()) -> Explanation:
+def explain(
+    subject: StatementLike | Claim | Derivation, given: StatementLike | Iterable[StatementLike] = ()
+) -> Explanation:
     """The steps of one claim, or of a derivation's result, and the statements that it needs."""
     if isinstance(subject, Derivation):
         subject = result_of(subject)
