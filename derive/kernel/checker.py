@@ -69,9 +69,9 @@ def check(claim: Claim, certificate: Inference) -> tuple[Statement, ...]:
     """The given statements that the proof uses, or else Rejected. It may also use the claim's own provisos.
 
     >>> from derive import Claim, dimensions, equal, matrix, pinv
-    >>> n, d = dimensions("n d")
-    >>> A = matrix("A", n, d)
-    >>> check(Claim(equal(A * pinv(A) * A, A)), Inference("penrose", (goal(Claim(equal(A, 0))).value, 0)))
+    >>> from derive.kernel import lower
+    >>> A = matrix("A", *dimensions("n d"))
+    >>> check(Claim(equal(A * pinv(A) * A, A)), Inference("penrose", (lower(A, ()), 0)))
     ()
     """
     theorem = replay(certificate)

@@ -1,7 +1,7 @@
 """The search for certificates. A fault here can lose a proof, and never make one.
 
-`proving` takes a claim to a `search`, which starts from the `premises` and works by `rewriting`. The search
-knows no mathematics: `tactics` lists what it asks for lemmas, in `equations` and `inequalities`.
+`proving` proves a claim with an `engine.search`, which starts from the `premises` and rewrites the goal.
+The engine knows no mathematics: it gets its lemmas from the tactics that `tactics.schedule` lists.
 """
 
 from derive.prover.engine.budget import QUICK_WORK, WORK

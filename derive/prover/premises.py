@@ -1,4 +1,4 @@
-"""The start of a search: what the statements say. It is worked out once, and shared between claims."""
+"""The initial state of a search. It depends only on the premises, so claims with the same ones share it."""
 
 from __future__ import annotations
 
@@ -10,12 +10,12 @@ from derive.kernel import Letter, Premise, Proposition, Rejected, goal, provided
 from derive.language import Claim, Relation, TooLarge, Unsupported, free_symbols
 from derive.prover.engine.budget import WORK, Exhausted, Meter, SearchBudget
 from derive.prover.engine.forms import sole_letter, terms_of
-from derive.prover.engine.lemmas import Lemma, infer, premised
+from derive.prover.engine.lemmas import Lemma, infer, lemmas_of
 from derive.prover.engine.ordering import eliminating
 from derive.prover.engine.search import Search
-from derive.prover.tactics.equations.entries import gathered, of_definite_blocks
-from derive.prover.tactics.equations.moments import averaged, regular_designs
-from derive.prover.tactics.inequalities.written import note_squares
+from derive.prover.tactics.equations.entries import of_definite_blocks, summed_over_indices
+from derive.prover.tactics.equations.moments import averaged, full_rank_designs
+from derive.prover.tactics.inequalities.written_squares import record_squares
 from derive.prover.tactics.schedule import TACTICS
 from derive.session import cached
 
@@ -24,19 +24,19 @@ SHARED_ROUNDS = 3
 
 
 def search_for(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Search:
-    """A search that knows the statements that bear on the claim, and its provisos."""
+    """A search that knows the relevant statements, and the claim's provisos."""
     premises = [*stated_premises(claim.given), *provided_premises(claim)]
-    search = _initial_search(_bearing_on(claim, premises)).fork(work, meter)
+    search = _initial_search(_relevant_premises(claim, premises)).fork(work, meter)
     value = goal(claim).value
     search.note_conditions(value)
     is_identity = isinstance(claim.statement, Relation) and claim.statement.sign == "="
     if not is_identity or search.within(value, "root"):
         with search.budget.at_most(work // 8):
-            note_squares(search, claim.unfold(claim.statement), claim.random)
+            record_squares(search, claim.unfold(claim.statement), claim.random)
     return search
 
 
-def _bearing_on(claim: Claim, premises: list[Premise]) -> tuple[Premise, ...]:
+def _relevant_premises(claim: Claim, premises: list[Premise]) -> tuple[Premise, ...]:
     """Those linked to the claim by shared symbols. A claim about dimensions alone gets them all."""
     symbols = set(free_symbols(claim.statement))
     if not symbols:
@@ -55,11 +55,11 @@ def _initial_search(premises: tuple[Premise, ...]) -> Search:
     with suppress(Exhausted, TooLarge):
         for lemma in lemmas:
             search.assume(lemma)
-        if any(search.within(lemma.value, "root") for lemma in facts):  # a root needs the sign of its inside
+        if any(search.within(lemma.value, "root") for lemma in facts):  # √P needs P ≥ 0
             for premise in premises:
                 with suppress(Unsupported):
-                    note_squares(search, premise.statement, premise.random)
-        for regular in regular_designs(search):
+                    record_squares(search, premise.statement, premise.random)
+        for regular in full_rank_designs(search):
             search.learn(regular)
         for _ in range(SHARED_ROUNDS):
             search.explore(search.letters)
@@ -79,18 +79,18 @@ def _factorised(facts: Iterable[Lemma]) -> Iterator[Letter]:
 
 def _lowered(premises: Iterable[Premise]) -> Iterator[Lemma]:
     for premise in premises:
-        # A statement that the kernel cannot use is only knowledge lost.
+        # A statement that the kernel cannot use is skipped, which can only lose a proof.
         with suppress(Unsupported):
-            for lemma in premised(premise):
+            for lemma in lemmas_of(premise):
                 yield lemma
                 if isinstance(lemma.knowledge, Proposition):
                     yield from _consequences(lemma)
 
 
 def _consequences(lemma: Lemma) -> Iterator[Lemma]:
-    yield from gathered(lemma)
+    yield from summed_over_indices(lemma)
     yield from of_definite_blocks(lemma)
     yield from averaged(lemma)
     if lemma.is_strict and lemma.value.shape.is_scalar:
-        with suppress(Rejected):  # unless it compares whole numbers, as n > d does
+        with suppress(Rejected):  # n > d gives n ≥ d + 1; the axiom refuses other scalars
             yield infer("whole", lemma)

@@ -1,4 +1,4 @@
-"""From a claim to a certificate: how effort is raised for an equation, an inequality and an absurdity."""
+"""From a claim to a certificate: the strategies for an equation, an inequality and a contradiction."""
 
 from __future__ import annotations
 
@@ -7,11 +7,12 @@ from contextlib import suppress
 from derive.kernel import Inference, Polynomial, Proposition, Rejected, constant, from_terms, goal
 from derive.language import Claim, ShapeError, Unsupported
 from derive.prover.engine.budget import WORK, Exhausted, Meter
-from derive.prover.engine.lemmas import Lemma, infer, nothing
-from derive.prover.engine.search import MOST_EFFORT, PAIRS_BY_EFFORT, Search
+from derive.prover.engine.lemmas import Lemma, infer, trivial
+from derive.prover.engine.search import MAX_EFFORT, PAIRS_BY_EFFORT, Search
 from derive.prover.premises import search_for
+from derive.prover.tactics import signs
 from derive.prover.tactics.equations.inverses import shown_invertible
-from derive.prover.tactics.inequalities import classical, cone, ranks, signs
+from derive.prover.tactics.inequalities import classical, cone, ranks
 
 
 class GaveUp(Exception):
@@ -19,13 +20,22 @@ class GaveUp(Exception):
 
 
 def prove(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Inference:
+    """A certificate for `derive.kernel.check`, or else GaveUp. `work` is the budget, in operations on terms.
+
+    >>> from derive import Claim, dimensions, equal, matrix, pinv
+    >>> from derive.kernel import check
+    >>> X = matrix("X", *dimensions("n d"))
+    >>> claim = Claim(equal(pinv(X), pinv(X.T * X) * X.T))
+    >>> check(claim, prove(claim))
+    ()
+    """
     try:
         wanted = goal(claim)
         if wanted.sign == "=" and not wanted.value:
-            return nothing(wanted.value.shape).certificate()
+            return trivial(wanted.value.shape).certificate()
         search = search_for(claim, work, meter)
         try:
-            lemma = _shown(search, claim, wanted)
+            lemma = _prove_goal(search, claim, wanted)
         finally:
             search.budget.report()
     except Exhausted:
@@ -39,11 +49,11 @@ def prove(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Inferen
     return lemma.certificate()
 
 
-def _shown(search: Search, claim: Claim, wanted: Proposition) -> Lemma | None:
+def _prove_goal(search: Search, claim: Claim, wanted: Proposition) -> Lemma | None:
     if wanted.sign == "=":
         return _equation(search, claim, wanted.value)
     if wanted.value == constant(-1):
-        return _absurdity(search)
+        return _contradiction(search)
     return _inequality(search, claim, wanted.value, strictly=wanted.sign == ">")
 
 
@@ -55,12 +65,12 @@ def _equation(search: Search, claim: Claim, value: Polynomial) -> Lemma | None:
             if lemma := search.vanishes(value, 2):
                 return lemma
         _use_hints(search, claim)
-    return search.vanishes(value, MOST_EFFORT)
+    return search.vanishes(value, MAX_EFFORT)
 
 
 def _inequality(search: Search, claim: Claim, value: Polynomial, *, strictly: bool) -> Lemma | None:
-    for effort in range(MOST_EFFORT + 1):
-        with search.budget.at_most(search.budget.left // (1 if effort == MOST_EFFORT else 2)):
+    for effort in range(MAX_EFFORT + 1):
+        with search.budget.at_most(search.budget.left // (1 if effort == MAX_EFFORT else 2)):
             if effort == 2:
                 _use_hints(search, claim)
             if effort >= 2:
@@ -70,10 +80,10 @@ def _inequality(search: Search, claim: Claim, value: Polynomial, *, strictly: bo
                 search.settled(value, widely=True)
             lemma = signs.nonnegative(search, value, strictly=strictly, effort=effort)
             if effort == 2 and not lemma and not strictly:
-                # The sides may be equal. If not, the guesses still leave equations for the last effort.
+                # The sides may be equal. If not, the heuristics still leave equations for the last effort.
                 with search.budget.at_most(search.budget.left // 4):
                     lemma = search.vanishes(value, 1)
-            if lemma and (lemma.is_strict or not strictly):
+            if signs.suffices(lemma, strictly):
                 return infer("added", lemma)
     return None
 
@@ -82,11 +92,11 @@ def _use_hints(search: Search, claim: Claim) -> None:
     for hint in claim.hints:
         cited = Claim(hint, claim.given)
         with suppress(Unsupported), search.budget.at_most(search.budget.left // 4):
-            # A hint's own provisos are not ours to assume, so it is proved in this search.
-            search.learn(_shown(search, cited, goal(cited)))
+            # A hint is proved in this search, as a search of its own would assume the hint's provisos.
+            search.learn(_prove_goal(search, cited, goal(cited)))
 
 
-def _absurdity(search: Search) -> Lemma | None:
+def _contradiction(search: Search) -> Lemma | None:
     """A lemma that −1 ≥ 0."""
     minus_one = constant(-1)
     for effort in (1, 2):
@@ -97,7 +107,7 @@ def _absurdity(search: Search) -> Lemma | None:
         search.system.complete(PAIRS_BY_EFFORT[1])
         scalars = [rule.lemma for rule in search.system.rules if not rule.word]
         known = [
-            *search.orders,
+            *search.inequalities,
             *ranks.of_projections(search, minus_one),
             *classical.variances(search, minus_one),
         ]

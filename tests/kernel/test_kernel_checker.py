@@ -1,9 +1,11 @@
 """The checker accepts a good certificate, says what it uses, and refuses each kind of damage."""
 
 import ast
+import doctest
 import subprocess
 import sys
 from fractions import Fraction
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -50,6 +52,12 @@ def cube(left=None, premise=None, rule="combination"):
 
 def test_a_good_certificate_is_accepted_with_the_statements_that_it_uses():
     assert check(CUBE, cube()) == (IDEMPOTENT,)
+
+
+@pytest.mark.parametrize("module", ["derive.kernel.checker", "derive.prover.proving"])
+def test_the_example_in_a_docstring_runs(module):
+    failed, tried = doctest.testmod(import_module(module), verbose=False)
+    assert failed == 0 < tried
 
 
 def test_uses_come_in_the_order_given_and_from_any_depth():

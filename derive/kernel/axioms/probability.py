@@ -61,12 +61,12 @@ def taken_out(factor: Polynomial, value: Polynomial, given: Given) -> Propositio
     return equation(expectation(factor * value, given), factor * expectation(value, given))
 
 
-def independence(law: IndependentSymbols, value: Polynomial, given: Given, idle: Given) -> Proposition:
+def independence(law: IndependentSymbols, value: Polynomial, given: Given, irrelevant: Given) -> Proposition:
     """E[p | G, H] = E[p | G], when p and G are independent of H."""
     used = value.random().union(*(part.random() for part in given))
-    unused = frozenset().union(*(part.random() for part in idle))
+    unused = frozenset().union(*(part.random() for part in irrelevant))
     require(used | unused <= law.symbols and not used & unused, "the symbols are not stated independent")
-    return equation(expectation(value, given + idle), expectation(value, given))
+    return equation(expectation(value, given + irrelevant), expectation(value, given))
 
 
 def uncorrelated_normals(

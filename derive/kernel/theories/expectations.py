@@ -1,4 +1,4 @@
-"""Expectations, by linearity alone: what does not vary comes out, and what is left is a moment letter."""
+"""Expectations, by linearity: constant factors come out, and the rest becomes a letter, as in A·E[xxᵀ]."""
 
 from __future__ import annotations
 

@@ -126,7 +126,7 @@ def pi() -> Polynomial:
 
 
 def whole_power(base: Polynomial, exponent: Size) -> Polynomial:
-    """Exact for any base when the exponent is plainly at least 0, and otherwise for an invertible base.
+    """Exact for any base when the exponent is at least 0 by its form, and otherwise for an invertible base.
 
     For a product of dimensions m, the letter is base^(m − 1), whose exponent is never negative.
     """

@@ -27,7 +27,7 @@ def _leading(value: Polynomial, growing: Letter) -> tuple[int, Polynomial]:
 def _leading_of(atom: Letter, growing: Letter) -> tuple[int, Polynomial]:
     if atom == growing:
         return 1, product()
-    if not _holds(atom, growing):
+    if not _depends_on(atom, growing):
         return 0, single(atom)
     if atom.kind == "pinv":
         degree, leading = _leading(atom.arguments[0], growing)
@@ -36,9 +36,9 @@ def _leading_of(atom: Letter, growing: Letter) -> tuple[int, Polynomial]:
     raise Unsupported("the prover finds the limits of rational functions whose denominators plainly grow")
 
 
-def _holds(part: Letter, growing: Letter) -> bool:
+def _depends_on(part: Letter, growing: Letter) -> bool:
     """Whether the letter may depend on the dimension, as a number, a size or an exponent."""
     inside = [*part.word, *(inner for argument in part.arguments for inner in argument.letters())]
     sizes = [*part.shape, *(size for argument in part.arguments for size in argument.shape)]
     is_sized_by_it = part.kind == "power" or any(growing.label in size.names for size in sizes)
-    return part == growing or is_sized_by_it or any(_holds(inner, growing) for inner in inside)
+    return part == growing or is_sized_by_it or any(_depends_on(inner, growing) for inner in inside)

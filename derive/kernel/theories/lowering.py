@@ -114,7 +114,7 @@ def _at(term: L.At, low: Lowerer) -> Polynomial:
     return substituted(low(term.body), {letter_of(term.variable, low.random): low(term.value)})
 
 
-# The kernel's meaning of each class of term. A class that is not listed is refused, and so is a subclass.
+# The kernel's meaning of each operator. One that is not listed is refused as unsupported, also a subclass.
 LOWERINGS: Mapping[type[L.Term], Lowering] = MappingProxyType(
     {
         L.Number: lambda term, _: constant(term.value),

@@ -114,7 +114,7 @@ def is_unit(part: Letter) -> bool:
 
 
 def _contraction(a: Letter, b: Letter) -> Polynomial | None:
-    """The scalar c, if aᵀb is plainly cI."""
+    """The scalar c, if aᵀb = cI by the kinds of a and b."""
     if a.kind == b.kind == "ones":
         return from_size(a.shape.rows)
     if a == b:

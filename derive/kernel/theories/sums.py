@@ -32,7 +32,7 @@ from derive.kernel.theories.functions import determinant
 from derive.kernel.theories.selectors import fresh_indices, fresh_units, is_small, is_unit, ones, stack, units
 
 MAX_UNROLLED = 300  # terms, when sums over literal sizes are written out
-MAX_TIES = 2  # orders of indices that `_named` follows at once
+MAX_TIES = 2  # orders of indices that `_canonically_named` follows at once
 
 
 def summed(body: Polynomial, indices: Sequence[Letter]) -> Polynomial:
@@ -43,22 +43,22 @@ def summed(body: Polynomial, indices: Sequence[Letter]) -> Polynomial:
 def _summed(term: Polynomial, indices: tuple[Letter, ...]) -> Polynomial:
     """Remove an index if possible, else write a small one out, else make letters."""
     for i in indices:
-        if (simpler := _without(term, i)) is not None:
+        if (simpler := _eliminated(term, i)) is not None:
             return summed(simpler, [other for other in indices if other != i])
     small = [i for i in indices if is_small(i.shape.rows)]
     if small and prod(i.shape.rows.literal or 0 for i in small) <= MAX_UNROLLED:
         cases = (substituted(term, {small[0]: position}) for position in units(small[0].shape.rows))
         return summed(total(term.shape, cases), [other for other in indices if other != small[0]])
-    return product(*(_bound(factor, own) for factor, own in _components(term, indices)))
+    return product(*(_sum_letter(factor, own) for factor, own in _components(term, indices)))
 
 
-def _without(term: Polynomial, i: Letter) -> Polynomial | None:
+def _eliminated(term: Polynomial, i: Letter) -> Polynomial | None:
     """The sum of one monomial over i, if that can be written with no sum."""
     atoms, word = term.monomial
-    holders = [part for part in outer_letters(term) if i in part.leaves]
-    if not holders:
+    occurrences = [part for part in outer_letters(term) if i in part.leaves]
+    if not occurrences:
         return from_size(i.shape.rows) * term
-    if holders == [i]:  # Σ eᵢ = 1
+    if occurrences == [i]:  # Σ eᵢ = 1
         return substituted(term, {i: ones(i.shape.rows)})
     for place, atom in enumerate(atoms):
         spelling = atom.word if atom.word[:1] == (i.T,) else flipped(atom.word)
@@ -66,14 +66,16 @@ def _without(term: Polynomial, i: Letter) -> Polynomial | None:
             continue
         # The term is eᵢᵀ·column times the rest.
         rest, column = from_terms(term.shape, {(atoms[:place] + atoms[place + 1 :], word): 1}), spelling[1:]
-        if holders == [i, i] and column[-1] == i:  # Σ eᵢᵀAeᵢ = tr A
+        if occurrences == [i, i] and column[-1] == i:  # Σ eᵢᵀAeᵢ = tr A
             return rest * trace(from_word(column[:-1]))
         # Σ (eᵢᵀx) f(eᵢ) = f(x), if f is linear or x is another unit vector.
-        if holders == [i, i] or is_unit(column[0]):
+        if occurrences == [i, i] or is_unit(column[0]):
             return substituted(rest, {i: from_word(column)})
     for place, (part, following) in enumerate(pairwise(word)):
         is_position = part == i or part.kind == "stack"
-        if is_position and following == part.T and holders == [part, part]:  # Σ eᵢeᵢᵀ = I, and so for eᵢ ⊗ I
+        if (
+            is_position and following == part.T and occurrences == [part, part]
+        ):  # Σ eᵢeᵢᵀ = I, and so for eᵢ ⊗ I
             before, after = (
                 from_word(word[:place], term.shape.rows),
                 from_word(word[place + 2 :], term.shape.cols),
@@ -96,7 +98,7 @@ def _components(term: Polynomial, indices: tuple[Letter, ...]) -> list[tuple[Pol
     return [(factor, [i for i in indices if i in own]) for factor, own in groups]
 
 
-def _bound(term: Polynomial, indices: list[Letter]) -> Polynomial:
+def _sum_letter(term: Polynomial, indices: list[Letter]) -> Polynomial:
     """The sum as a letter. The ends of the word that hold no index stay outside."""
     if not indices:
         return term
@@ -104,8 +106,8 @@ def _bound(term: Polynomial, indices: list[Letter]) -> Polynomial:
     places = [place for place, part in enumerate(word) if not part.leaves.isdisjoint(indices)]
     start, end = (places[0], places[-1] + 1) if places else (0, 0)
     core = from_word(atoms) * from_word(word[start:end])
-    body, names = _named(core, indices)
-    other, other_names = (body, names) if core.shape.is_scalar else _named(core.T, indices)
+    body, names = _canonically_named(core, indices)
+    other, other_names = (body, names) if core.shape.is_scalar else _canonically_named(core.T, indices)
     if hash(other) < hash(body):  # a sum and its transpose share a letter
         middle = single(_letter(_SUM, other_names, other.shape, (other,), ()).T)
     else:
@@ -113,7 +115,7 @@ def _bound(term: Polynomial, indices: list[Letter]) -> Polynomial:
     return from_word(word[:start], term.shape.rows) * middle * from_word(word[end:], term.shape.cols)
 
 
-def _named(body: Polynomial, indices: list[Letter]) -> tuple[Polynomial, tuple[Letter, ...]]:
+def _canonically_named(body: Polynomial, indices: list[Letter]) -> tuple[Polynomial, tuple[Letter, ...]]:
     """Rename the indices in an order read off the body, so that sums that differ only in names are equal."""
     free = body.leaves().difference(indices)
     anonymous = {i: fresh_indices([i.shape.rows], free, "?")[0] for i in indices}
@@ -124,13 +126,13 @@ def _named(body: Polynomial, indices: list[Letter]) -> tuple[Polynomial, tuple[L
         renaming = anonymous | dict(zip(order, names, strict=True))
         return substituted(body, {old: single(new) for old, new in renaming.items()}), names
 
-    # Name one more index a round: that which gives the least hash while the unnamed ones all look alike.
+    # Each round names the index that gives the least hash, with all unnamed indices given one name.
     orders: list[tuple[Letter, ...]] = [()]
     for _ in indices:
-        looks = {
+        hashes = {
             (*order, i): hash(renamed((*order, i))) for order in orders for i in indices if i not in order
         }
-        orders = [order for order, look in looks.items() if look == min(looks.values())][:MAX_TIES]
+        orders = [order for order, value in hashes.items() if value == min(hashes.values())][:MAX_TIES]
     return renamed(orders[0])
 
 
@@ -146,7 +148,7 @@ def _rebuilt(old: Letter, values: Mapping[Letter, Polynomial]) -> Polynomial:
 def _is_symmetric(part: Letter) -> bool:
     """Whether the body equals its transpose once the indices are renamed, as in Σ aᵢ²aⱼ² eᵢeⱼᵀ."""
     (body,), own = part.arguments, _bound_indices(part)
-    return body.shape.is_square and (body == body.T or _named(body.T, list(own)) == (body, own))
+    return body.shape.is_square and (body == body.T or _canonically_named(body.T, list(own)) == (body, own))
 
 
 _SUM = _LetterKind(
@@ -179,7 +181,7 @@ def open_sums(
 
 
 def flattened(polynomial: Polynomial) -> Polynomial:
-    """The same value, with all the sums of each monomial merged, so that their indices can meet."""
+    """The same value, with all the sums of each monomial merged, so that indices can be eliminated."""
 
     def merged(term: Polynomial, indices: tuple[Letter, ...] = ()) -> Polynomial:
         # Indices that have dropped out of the term are still summed over, so their names stay taken.

@@ -10,10 +10,10 @@ from derive.language import TooLarge
 from derive.session import stop_if_cancelled
 
 WORK = 120_000  # for one claim
-QUICK_WORK = 12_000  # for a question on the side
+QUICK_WORK = 12_000  # for an auxiliary question, such as whether a repair holds
 _REPORTING_STEP = 500
 
-# It is told of all work as it is done, and may end the search with an exception of its own.
+# A callback for the work done since its last call. It may raise an exception to end the search.
 Meter: TypeAlias = Callable[[int], None]
 
 

@@ -100,7 +100,7 @@ def infer(rule: str, *arguments: Any) -> Lemma:
 
 # The same, for inferences that recur in every search for a sign. The arguments must be lemmas, numbers or
 # single terms: A + B equals B + A, and which of them came first must not decide the order of the result.
-infer_once = cached(1 << 12)(infer)
+infer_cached = cached(1 << 12)(infer)
 
 
 def with_mean(lemma: Lemma) -> list[Lemma]:
@@ -108,12 +108,12 @@ def with_mean(lemma: Lemma) -> list[Lemma]:
     return [lemma, infer("expected", lemma, ())] if lemma.value.random() else [lemma]
 
 
-def premised(premise: Premise) -> list[Lemma]:
+def lemmas_of(premise: Premise) -> list[Lemma]:
     return [Lemma("premise", (premise, which), fact) for which, fact in enumerate(lower_statement(*premise))]
 
 
 @cached(256)
-def nothing(shape: Shape) -> Lemma:
+def trivial(shape: Shape) -> Lemma:
     """The lemma that 0 = 0."""
     return infer("combination", *shape)
 

@@ -1,4 +1,4 @@
-"""The order on monomials. Rewriting goes down it, so heavy letters are the ones that get eliminated."""
+"""The monomial order. Rewriting replaces a monomial by smaller ones, so it eliminates heavy letters."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A rewriting system for equations, with Buchberger–Mora completion. It knows no identity by name."""
+"""A rewriting system for equations, with Buchberger–Mora completion."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ from derive.kernel import (
 from derive.language import Shape
 from derive.prover.engine.budget import SearchBudget
 from derive.prover.engine.forms import occurrences, without
-from derive.prover.engine.lemmas import ONE, Lemma, infer, nothing
+from derive.prover.engine.lemmas import ONE, Lemma, infer, trivial
 from derive.prover.engine.ordering import Order, weight, word_weight
 
 
@@ -57,7 +57,7 @@ class Rewriting(NamedTuple):
         """That start − rest is zero."""
         shape = self.start.shape
         if not self.uses:
-            return nothing(shape)
+            return trivial(shape)
         return Lemma("combination", lambda: (*shape, *self.multiples(1)), equation(self.start, self.rest))
 
     def applied_to(self, equal: Lemma) -> Lemma:
@@ -76,8 +76,8 @@ class Rewriting(NamedTuple):
             yield from_terms(shape, {(atoms, left): sign * c}), rule.lemma, from_word(right)
 
 
-class _Overlap(NamedTuple):
-    """Two rules that apply to one monomial. The lightest is resolved first, and then the oldest."""
+class _CriticalPair(NamedTuple):
+    """Two rules that apply to one monomial. The smallest pair is resolved first, and then the oldest."""
 
     size: int
     serial: int
@@ -93,13 +93,17 @@ class RewriteSystem:
         self.history: list[Rule] = []  # also those that later rules have replaced
         self.word_rules = 0  # how many in the history have a word
         self._index: dict[Letter | None, tuple[Rule, ...]] = {}  # by the letter that a match starts at
-        self._holders: dict[Letter, tuple[Rule, ...]] = {}  # by each letter of the left side, even once gone
+        self._by_letter: dict[
+            Letter, tuple[Rule, ...]
+        ] = {}  # by each letter of the left side; with deleted rules
         self._reciprocals: dict[Letter, Letter] = {}
         self._waiting: list[Lemma] = []
-        self._pairs: list[_Overlap] = []
+        self._pairs: list[_CriticalPair] = []
         self._paired = 0
         self._pairs_made = 0
-        self._normal_forms: dict[Polynomial, tuple[Rewriting, int]] = {}  # under today's rules, with the work
+        self._normal_forms: dict[
+            Polynomial, tuple[Rewriting, int]
+        ] = {}  # under the current rules, with the work
 
     def fork(self, budget: SearchBudget) -> RewriteSystem:
         other = copy(self)
@@ -168,7 +172,7 @@ class RewriteSystem:
         self._waiting.append(lemma)
         while self._waiting:
             lemma = self._reduced(self._waiting[-1])
-            if lemma.value and (divided := self._divided(lemma)) is not lemma:
+            if lemma.value and (divided := self._without_units(lemma)) is not lemma:
                 divided = self._reduced(divided)
                 is_simpler = divided.value and self._order(self._lead(divided)) < self._order(
                     self._lead(lemma)
@@ -184,8 +188,8 @@ class RewriteSystem:
     def _reduced(self, lemma: Lemma) -> Lemma:
         return self._rewrite(lemma.value).applied_to(lemma)
 
-    def _divided(self, lemma: Lemma) -> Lemma:
-        """Free the leading monomial of scalars that are known not to be zero."""
+    def _without_units(self, lemma: Lemma) -> Lemma:
+        """Divide by the scalars of the leading monomial that are known to be nonzero."""
         atoms, word = self._lead(lemma)
         if not word and atoms:
             main = max(atoms, key=lambda atom: (atom not in self._reciprocals, weight(atom), atom))
@@ -205,13 +209,13 @@ class RewriteSystem:
         is_reciprocal = not word and len(set(atoms)) == len(atoms) == 2 and rule.tail == ((((), ()), 1),)
         if is_reciprocal:
             self._reciprocals |= {atoms[0]: atoms[1], atoms[1]: atoms[0]}
-        for other in self._holding(atoms if is_reciprocal else (*word, *atoms)[:1]):
+        for other in self._containing(atoms if is_reciprocal else (*word, *atoms)[:1]):
             if _divides(rule, other) or (is_reciprocal and other.word):
                 del self.rules[other]
                 self._index[_head(other)] = tuple(r for r in self._index[_head(other)] if r is not other)
                 self._waiting.append(other.lemma)
         for part in dict.fromkeys(atoms + word):
-            self._holders[part] = (*self._holders.get(part, ()), rule)
+            self._by_letter[part] = (*self._by_letter.get(part, ()), rule)
         self.rules[rule] = None
         self.history.append(rule)
         self._index[_head(rule)] = (*self._index.get(_head(rule), ()), rule)
@@ -219,27 +223,33 @@ class RewriteSystem:
             self.word_rules += 1
             self._waiting.append(lemma.T)
 
-    def _holding(self, letters: Word) -> list[Rule]:
+    def _containing(self, letters: Word) -> list[Rule]:
         """The rules with one of the letters on their left side. With no letter, all."""
-        found = [rule for part in letters for rule in self._holders.get(part, ())] if letters else self.rules
+        found = (
+            [rule for part in letters for rule in self._by_letter.get(part, ())] if letters else self.rules
+        )
         self.budget.charge(len(found) // 8)
         return [rule for rule in dict.fromkeys(found) if rule in self.rules]
 
     def complete(self, most: int) -> bool:
-        """Resolve up to `most` overlaps of rules, lightest first. Say whether any was left to resolve."""
+        """Resolve up to `most` critical pairs, smallest first. Say whether any was left to resolve."""
         for done in range(most):
             while True:
                 self._make_pairs()
                 if not self._pairs:
                     return done > 0
                 *_, first, second, offset = heappop(self._pairs)
-                if first in self.rules and second in self.rules and self._is_prime(first, second, offset):
+                if (
+                    first in self.rules
+                    and second in self.rules
+                    and self._passes_chain_criterion(first, second, offset)
+                ):
                     break
             self.add(_s_polynomial(first, second, offset))
         return True
 
-    def _is_prime(self, first: Rule, second: Rule, offset: int) -> bool:
-        """If a third rule applies inside the overlap, its smaller overlaps with the two settle this one."""
+    def _passes_chain_criterion(self, first: Rule, second: Rule, offset: int) -> bool:
+        """Buchberger's chain criterion: a pair is redundant if a third rule applies inside its overlap."""
         word = first.word + second.word[len(first.word) - offset :]
         return len(word) < 4 or self._match(((), word[1:-1])) is None
 
@@ -257,7 +267,7 @@ class RewriteSystem:
                         size = len(word) + len(first.atoms) + len(second.atoms)
                         size = 8 * size + len(first.tail) + len(second.tail) + word_weight(word).bit_length()
                         self._pairs_made += 1
-                        heappush(self._pairs, _Overlap(size, self._pairs_made, first, second, offset))
+                        heappush(self._pairs, _CriticalPair(size, self._pairs_made, first, second, offset))
                 if other is rule:
                     break
 

@@ -1,4 +1,4 @@
-"""The state of a search, and its main loop: rewrite the goal, learn about what is left, and go again."""
+"""The state of a search, and its main loop: rewrite the goal, add lemmas about its letters, and repeat."""
 
 from __future__ import annotations
 
@@ -16,56 +16,56 @@ from derive.prover.engine.rewriting import RewriteSystem, Rewriting, Rule
 from derive.session import cached
 
 MAX_ROUNDS = 12
-MOST_EFFORT = 3
+MAX_EFFORT = 3
 PAIRS_BY_EFFORT = (0, 24, 120, 600)
 PAIRS_AT_A_TIME = 8
-_CLOSED = -1  # in the place of a version: the letter is being explored, or needs no more of it
+_DONE = -1  # in the place of a version: the letter is being explored, or needs no more of it
 
-Source: TypeAlias = "Callable[[Search, Letter], Iterable[Lemma | None]]"
-GoalSource: TypeAlias = "Callable[[Search, Polynomial], Iterable[Lemma | None]]"
-SignSearch: TypeAlias = "Callable[[Search, Polynomial, bool, int], Lemma | None]"  # strictly, and effort
+LetterTactic: TypeAlias = "Callable[[Search, Letter], Iterable[Lemma | None]]"
+GoalTactic: TypeAlias = "Callable[[Search, Polynomial], Iterable[Lemma | None]]"
+SignTactic: TypeAlias = "Callable[[Search, Polynomial, bool, int], Lemma | None]"  # strictly, and effort
 
 
 @dataclass(frozen=True)
 class Tactics:
     """Where new lemmas come from. Lists are in the order of use, and lists of lists are by effort, from 1."""
 
-    # Equations about a letter, by its kind: its whole value, so that its inside does not matter; what is
-    # asked once; and what is asked again whenever there are new rules.
-    outright: Mapping[str, Sequence[Source]]
-    at_first_sight: Mapping[str, Sequence[Source]]
-    after_changes: Mapping[str, Sequence[Source]]
+    # Equations about a letter, by its kind. An evaluation eliminates the letter, so that its arguments need
+    # not be explored. The others run when the letter is first seen, and whenever there are new rules.
+    evaluations: Mapping[str, Sequence[LetterTactic]]
+    on_first_visit: Mapping[str, Sequence[LetterTactic]]
+    on_new_rules: Mapping[str, Sequence[LetterTactic]]
     # Consequences of a new rule that completion would not find.
     of_rules: Sequence[Callable[[Search, Rule], Iterable[Lemma]]]
-    # Equations that might help with what is left of a goal, and other ways to show that it is zero.
-    guesses: Sequence[Sequence[GoalSource]]
+    # Equations that might simplify the normal form of a goal, and other ways to show that it is zero.
+    heuristics: Sequence[Sequence[GoalTactic]]
     fallbacks: Sequence[Callable[[Search, Polynomial, int], Lemma | None]]
-    # Nonnegative polynomials that might add up to a goal, how to add them up, and other ways to its sign.
-    inequalities: Sequence[Sequence[GoalSource]]
-    combination: SignSearch
-    sign_fallbacks: Sequence[SignSearch]
+    # Nonnegative polynomials that might add up to a goal, the solver for their weights, and other methods.
+    inequalities: Sequence[Sequence[GoalTactic]]
+    combination: SignTactic
+    sign_fallbacks: Sequence[SignTactic]
 
 
 class Search:
     def __init__(self, tactics: Tactics, budget: SearchBudget, order: Order) -> None:
         self.tactics, self.budget = tactics, budget
         self.system = RewriteSystem(budget, order)
-        self.orders: list[Lemma] = []  # the inequalities that are known
+        self.inequalities: list[Lemma] = []
         self.laws: list[Lemma] = []  # normality and independence, which are not polynomials
         self.conditions: list[tuple[Polynomial, ...]] = []  # what the claim's moments are conditioned on
-        self.signs: dict[Polynomial, Lemma] = {}  # those that have been derived
-        self.open_signs: list[Polynomial] = []  # and those that are being sought
+        self.signs: dict[Polynomial, Lemma] = {}  # the inequalities proved so far, by their polynomial
+        self.sign_goals: list[Polynomial] = []  # the stack of those being tried
         self._tried: set[object] = set()
-        self.letters: dict[Letter, None] = {}  # all that the equations have mentioned
-        self._general: list[tuple[Lemma, tuple[Letter, ...]]] = []  # facts about every position
-        self._positions: list[Letter] = []  # the unit vectors in sight
-        self._explored: dict[Letter, int] = {}  # with the version at that time
+        self.letters: dict[Letter, None] = {}  # an ordered set of all that lemmas have mentioned
+        self._universal: list[tuple[Lemma, tuple[Letter, ...]]] = []  # facts with free indices
+        self._positions: list[Letter] = []  # the unit vectors seen so far
+        self._explored: dict[Letter, int] = {}  # with its `_version` when it was last explored
         self._rules_seen = 0
 
     def fork(self, work: int, meter: Meter | None = None) -> Search:
         """A copy that can learn without changing this search, so that verdicts do not depend on order."""
         other, budget = copy(self), SearchBudget(work, meter)
-        budget.spent = self.budget.spent  # the meter is told of it as if nothing were shared
+        budget.spent = self.budget.spent  # shared work is charged to each claim
         vars(other).update({name: copy(value) for name, value in vars(self).items() if name != "system"})
         other.budget, other.system = budget, self.system.fork(budget)
         return other
@@ -84,7 +84,7 @@ class Search:
         self.note_conditions(lemma.value)
         self.learn(lemma)
         if indices := tuple(sorted(leaf for leaf in lemma.value.leaves() if leaf.kind == "index")):
-            self._general.append((lemma, indices))
+            self._universal.append((lemma, indices))
             self._instantiate(lemma, indices, None)
 
     def note_conditions(self, polynomial: Polynomial) -> None:
@@ -100,7 +100,7 @@ class Search:
         if lemma.sign == "=":
             self.system.add(lemma)
             return
-        self.orders.append(lemma)
+        self.inequalities.append(lemma)
         self.system.add(infer("symmetric", lemma))
 
     def rewritten(self, polynomial: Polynomial) -> Rewriting:
@@ -111,13 +111,13 @@ class Search:
         return self.system.rewritten(polynomial).rest
 
     def settled(self, polynomial: Polynomial, *, widely: bool = False) -> Polynomial:
-        """Like `normal`, once all is learnt about the letters that remain, or `widely` about all letters."""
+        """Like `normal`, after exploring the letters that remain, or with `widely` all known letters."""
         goal = _Goal(self, polynomial)
         goal.settle(widely=widely)
         return goal.rest
 
     def explore(self, letters: Iterable[Letter]) -> bool:
-        """Learn what is easy to learn about the letters, and say whether any of it was new."""
+        """Run the cheap tactics on the letters and on new rules, and say whether that added a rule."""
         before = len(self.system.history)
         for part in list(letters):
             self._explore(part.base)
@@ -130,28 +130,30 @@ class Search:
         return len(self.system.history) > before
 
     def _explore(self, part: Letter) -> None:
-        """Ask the sources about the letter, inner letters first, unless no rule has come since last time."""
+        """Run the letter's tactics, inner letters first, unless no rule was added since the last time."""
         last = self._explored.get(part)
-        if last in (_CLOSED, self._version(part)):
+        if last in (_DONE, self._version(part)):
             return
         self.letters[part] = None
-        outright = self.tactics.outright.get(part.kind, ()) if last is None else ()
+        evaluations = self.tactics.evaluations.get(part.kind, ()) if last is None else ()
         value = (
-            next((lemma for source in outright for lemma in source(self, part)), None) if outright else None
+            next((lemma for source in evaluations for lemma in source(self, part)), None)
+            if evaluations
+            else None
         )
-        self._explored[part] = _CLOSED
+        self._explored[part] = _DONE
         if value:
             self.learn(value)
             return
         try:
             for inner in inside(part) if part.height else ():
                 self._explore(inner.base)
-            sources = [*self.tactics.after_changes.get(part.kind, ())]
+            sources = [*self.tactics.on_new_rules.get(part.kind, ())]
             if last is None:
-                sources[:0] = self.tactics.at_first_sight.get(part.kind, ())
+                sources[:0] = self.tactics.on_first_visit.get(part.kind, ())
                 if is_unit(part):
                     self._positions.append(part)
-                    for lemma, indices in list(self._general):
+                    for lemma, indices in list(self._universal):
                         self._instantiate(lemma, indices, part)
             for source in sources:
                 for found in source(self, part):
@@ -160,7 +162,7 @@ class Search:
             self._explored[part] = self._version(part)
 
     def _version(self, part: Letter) -> int:
-        """How many rules there have been that could change what is inside the letter."""
+        """The number of rules so far that could rewrite the letter's arguments."""
         return self.system.word_rules if part.word else len(self.system.history)
 
     def _instantiate(self, lemma: Lemma, indices: tuple[Letter, ...], new: Letter | None) -> None:
@@ -175,7 +177,7 @@ class Search:
 
     def vanishes(self, goal: Polynomial, effort: int = 0) -> Lemma | None:
         """A lemma that the goal is zero. Effort 0 only rewrites and explores; 3 is everything."""
-        return _Goal(self, goal).shown(effort)
+        return _Goal(self, goal).prove(effort)
 
     def equal(self, left: Polynomial, right: Polynomial, effort: int = 0) -> Lemma | None:
         return self.vanishes(left - right, effort)
@@ -201,21 +203,21 @@ class Search:
 
 
 class _Goal:
-    """A polynomial to be shown zero, and how far it has been rewritten. Each move says if it has vanished."""
+    """A polynomial to be shown zero, and its normal form so far. A method returns True once that is zero."""
 
     def __init__(self, search: Search, value: Polynomial) -> None:
         self.search, self.rest = search, value
         self.steps: list[Rewriting] = []
 
-    def shown(self, effort: int) -> Lemma | None:
+    def prove(self, effort: int) -> Lemma | None:
         budget = self.search.budget
         if self.settle():
             return self.lemma()
         for level in range(1, effort + 1):
-            if not self.rest or (level == 1 and self.complete(PAIRS_AT_A_TIME)) or self.guess(level):
+            if not self.rest or (level == 1 and self.complete(PAIRS_AT_A_TIME)) or self.try_heuristics(level):
                 return self.lemma()
-            with budget.at_most(budget.left // (1 if level == MOST_EFFORT else 3)):
-                if self.complete(PAIRS_BY_EFFORT[level]) or self.guess(level):
+            with budget.at_most(budget.left // (1 if level == MAX_EFFORT else 3)):
+                if self.complete(PAIRS_BY_EFFORT[level]) or self.try_heuristics(level):
                     return self.lemma()
             for fallback in self.search.tactics.fallbacks:
                 with budget.at_most(budget.left // 3):
@@ -224,7 +226,7 @@ class _Goal:
         return None if self.rest else self.lemma()
 
     def lemma(self) -> Lemma:
-        """That the goal less the rest is zero."""
+        """The lemma that goal − rest = 0."""
         return combined(self.rest.shape, (step.lemma for step in self.steps if step.uses))
 
     def settle(self, *, widely: bool = True) -> bool:
@@ -246,9 +248,9 @@ class _Goal:
                 return True
         return False
 
-    def guess(self, level: int) -> bool:
+    def try_heuristics(self, level: int) -> bool:
         search = self.search
-        for source in chain.from_iterable(search.tactics.guesses[:level]):
+        for source in chain.from_iterable(search.tactics.heuristics[:level]):
             before = len(search.system.history)
             with search.budget.at_most(search.budget.left // 3):
                 for found in source(search, self.rest):

@@ -1,12 +1,12 @@
-"""Which source of lemmas is used when. A new idea for the search is one function, and one line here."""
+"""Which tactic runs when. A new tactic is one function, and one line here."""
 
 from derive.prover.engine.search import Tactics
 from derive.prover.tactics.equations import (
     analysis,
     cancelling,
-    candidates,
     determinants,
     entries,
+    inverse_formulas,
     inverses,
     moments,
     roots,
@@ -15,11 +15,11 @@ from derive.prover.tactics.equations import (
 from derive.prover.tactics.inequalities import classical, cone, gram, ranks, reductions, squares, tangents
 
 TACTICS = Tactics(
-    outright={"sum": [moments.of_quadratic_forms]},
-    at_first_sight={
+    evaluations={"sum": [moments.of_quadratic_forms]},
+    on_first_visit={
         "pinv": [inverses.defining_equations],
         "tr": [entries.merged_atom],
-        "block": [entries.blocks_add_up],
+        "block": [entries.resolution_of_identity],
         "E": [moments.by_law, moments.by_independence, moments.by_conditioning, moments.through_traces],
         "det": [determinants.factored, determinants.of_inverses, determinants.of_diagonal],
         "sum": [moments.through_sums],
@@ -28,51 +28,51 @@ TACTICS = Tactics(
         "exp": [analysis.of_exp],
         "log": [analysis.of_log],
     },
-    after_changes={
+    on_new_rules={
         "tr": [traces.rewritten],
-        "pinv": [inverses.congruent, inverses.full_rank, candidates.beside_its_factor],
+        "pinv": [inverses.congruent, inverses.full_rank, inverse_formulas.of_gram_matrix],
         "sum": [entries.rewritten_inside],
         "E": [moments.rewritten_inside],
         "adj": [determinants.of_adjugate],
         **{kind: [analysis.congruent] for kind in ("det", "root", "power", "exp", "log")},
     },
-    of_rules=[inverses.rotated, traces.closed_up, entries.contracted],
-    guesses=[
+    of_rules=[inverses.two_sided_inverses, traces.of_outer_products, entries.contracted],
+    heuristics=[
         [
             entries.merged_words,
             entries.diagonal_sums,
             inverses.null_spaces_of_blocks,
             entries.blocks_of_rules,
-            candidates.by_structure,
-            candidates.of_sums,
+            inverse_formulas.by_structure,
+            inverse_formulas.of_sums,
             inverses.definite_arguments,
             moments.by_regression,
-            moments.what_is_known,
+            moments.by_taking_out,
             moments.of_designs,
             entries.all_written_out,
-            determinants.updated,
+            determinants.by_determinant_lemma,
             determinants.of_products,
             determinants.of_rules,
-            determinants.regular_or_zero,
-            candidates.of_gram_matrices,
+            determinants.invertible_or_singular,
+            inverse_formulas.of_gram_matrices,
             inverses.nonzero_coefficients,
             roots.commuting_roots,
             roots.guessed_roots,
             analysis.powers_as_exponentials,
             analysis.logs_of_rules,
         ],
-        [traces.widened, entries.written_out],
-        [inverses.of_symbols, traces.widened],
+        [traces.by_single_steps, entries.written_out],
+        [inverses.of_symbols, traces.by_single_steps],
     ],
     fallbacks=[
         entries.by_merging,
-        candidates.by_uniqueness,
+        inverse_formulas.by_uniqueness,
         roots.by_root_uniqueness,
         analysis.by_exponentials,
         roots.by_squaring,
         cancelling.by_cancelling,
         cancelling.by_bounds,
-        cancelling.by_its_square,
+        cancelling.by_vanishing_square,
         entries.by_entries,
     ],
     inequalities=[

@@ -1,1 +1,1 @@
-"""Where equations come from: a file for each kind of letter, and the guesses and fallbacks."""
+"""Tactics that give equations, with a module for each kind of letter."""

@@ -19,11 +19,11 @@ from derive.kernel import (
 )
 from derive.language import SCALAR, Size
 from derive.prover.engine.forms import is_letter, without
-from derive.prover.engine.lemmas import Lemma, infer, nothing
+from derive.prover.engine.lemmas import Lemma, infer, trivial
 from derive.prover.engine.search import Search
+from derive.prover.tactics import signs
 from derive.prover.tactics.equations.inverses import invertibility
 from derive.prover.tactics.equations.roots import prime_factors
-from derive.prover.tactics.inequalities import signs
 
 MAX_MULTIPLE = 12
 
@@ -132,7 +132,7 @@ def by_exponentials(search: Search, goal: Polynomial, effort: int) -> Lemma | No
     scale = Fraction(max(c.denominator for _, c in terms))
     products = []
     for direction in (1, -1):
-        running, lemma = infer("positive_number", 1, SCALAR.rows), nothing(SCALAR)
+        running, lemma = infer("positive_number", 1, SCALAR.rows), trivial(SCALAR)
         for (atom,), c in terms:
             times = direction * c * scale
             sign = signs.positive(search, atom.arguments[0], effort=1)

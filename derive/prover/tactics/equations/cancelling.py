@@ -1,4 +1,4 @@
-"""Ways to show that a goal is zero by showing something of a product that holds it, or of its sign."""
+"""Fallbacks for goal = 0: clear an inverse, bound the goal on both sides, or show that its square is zero."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ from itertools import islice
 
 from derive.kernel import Polynomial, eye, pseudo_inverse, single, trace
 from derive.prover.engine.forms import left_factors
-from derive.prover.engine.lemmas import Lemma, infer, nothing
+from derive.prover.engine.lemmas import Lemma, infer, trivial
 from derive.prover.engine.ordering import leading, weight
 from derive.prover.engine.search import Search
+from derive.prover.tactics import projections, signs
 from derive.prover.tactics.equations.inverses import is_invertible
-from derive.prover.tactics.inequalities import projections, signs
 
 MAX_SQUARED_TERMS = 8
 
@@ -42,7 +42,7 @@ def _cancelled_further(search: Search, goal: Polynomial) -> Lemma | None:
 
 
 def by_bounds(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
-    """A difference of sizes is zero if it is neither above nor below."""
+    """A difference of sizes is zero if it is both ≥ 0 and ≤ 0."""
     if not goal.shape.is_scalar or any(part.kind != "dimension" for part in goal.letters()):
         return None
     above = signs.nonnegative(search, goal, effort=1)
@@ -50,7 +50,7 @@ def by_bounds(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
     return below and infer("vanishing", above, below)
 
 
-def by_its_square(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
+def by_vanishing_square(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
     """A real matrix with NᵀN = 0 is zero, and so is PN if P ≥ 0 and NᵀPN = 0."""
     if len(goal) > MAX_SQUARED_TERMS or not search.first_time("square", goal, effort):
         return None
@@ -61,6 +61,6 @@ def by_its_square(search: Search, goal: Polynomial, effort: int) -> Lemma | None
             return found if side is goal else found.T
         for left, rest in islice(left_factors(side), 1):
             sign = signs.nonnegative(search, left) if left.shape.is_square else None
-            if null := sign and projections.null_space(search, sign, rest, nothing((rest.T * rest).shape)):
+            if null := sign and projections.null_space(search, sign, rest, trivial((rest.T * rest).shape)):
                 return null if side is goal else null.T
     return None

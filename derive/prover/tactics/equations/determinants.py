@@ -23,12 +23,12 @@ from derive.kernel import (
 )
 from derive.language import SCALAR
 from derive.prover.engine.forms import is_letter, left_factors, partition_of, terms_of
-from derive.prover.engine.lemmas import Lemma, infer, nothing
+from derive.prover.engine.lemmas import Lemma, infer, trivial
 from derive.prover.engine.ordering import rank
 from derive.prover.engine.search import Search
-from derive.prover.tactics.equations.candidates import kronecker_factors
+from derive.prover.tactics import signs
+from derive.prover.tactics.equations.inverse_formulas import kronecker_factors
 from derive.prover.tactics.equations.inverses import invertibility, is_invertible
-from derive.prover.tactics.inequalities import signs
 
 MAX_DETERMINANTS = 40
 
@@ -54,7 +54,7 @@ def factored(search: Search, det: Letter) -> Iterator[Lemma]:
 
 
 def of_inverses(search: Search, det: Letter) -> Iterator[Lemma | None]:
-    """det A · det A⁻¹ = 1, where both are in sight."""
+    """det A · det A⁻¹ = 1, for a letter det A⁻¹."""
     if is_letter(det.arguments[0], "pinv"):
         yield from _reciprocal(search, det.arguments[0])
 
@@ -84,7 +84,7 @@ def of_diagonal(search: Search, det: Letter) -> Iterator[Lemma]:
             yield infer("product_as_exp", sign, index)
 
 
-def regular_or_zero(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+def invertible_or_singular(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     """det A · (AA⁺ − I) = 0, which ties a determinant to an inverse."""
     wanted = {part.base for part in goal.letters()}
     for det in search.known("det")[:MAX_DETERMINANTS]:
@@ -119,7 +119,7 @@ def of_products(search: Search, goal: Polynomial) -> Iterator[Lemma]:
                     yield infer("det_product", left, right)
 
 
-def updated(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
+def by_determinant_lemma(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
     """det(A + UV) = det A · det(I + VA⁻¹U), for each term A that is invertible."""
     for det in search.within(goal, "det") + search.known("det")[:MAX_DETERMINANTS]:
         (matrix,) = det.arguments
@@ -128,16 +128,16 @@ def updated(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
         if selectors := partition_of(matrix):
             yield from _by_blocks(search, matrix, selectors)
         else:
-            yield from _by_swapping(matrix)
+            yield from _by_sylvester(matrix)
             yield from _by_pivots(search, matrix)
 
 
-def _by_swapping(matrix: Polynomial) -> Iterator[Lemma | None]:
+def _by_sylvester(matrix: Polynomial) -> Iterator[Lemma | None]:
     """From cI + UV to cI + VU."""
     if scalar := from_terms(SCALAR, {m: c for m, c in matrix.terms.items() if not m[1]}):
         for side in (matrix, matrix.T):
             update = side - scalar * eye(matrix.shape.rows)
-            yield from (_swapped(scalar, left, right) for left, right in left_factors(update))
+            yield from (_sylvester(scalar, left, right) for left, right in left_factors(update))
 
 
 def _by_pivots(search: Search, matrix: Polynomial) -> Iterator[Lemma | None]:
@@ -154,7 +154,7 @@ def _by_pivots(search: Search, matrix: Polynomial) -> Iterator[Lemma | None]:
             yield _as_product(search, matrix, [pivot, identity + inverse * (matrix - pivot)])
 
 
-def _swapped(scalar: Polynomial, left: Polynomial, right: Polynomial) -> Lemma | None:
+def _sylvester(scalar: Polynomial, left: Polynomial, right: Polynomial) -> Lemma | None:
     return infer("sylvester", scalar, left, right) if all(size.is_positive for size in left.shape) else None
 
 
@@ -164,7 +164,7 @@ def _by_blocks(search: Search, matrix: Polynomial, selectors: list[Polynomial]) 
 
     def factorisation(*updates: tuple[Polynomial, Polynomial]) -> Iterator[Lemma | None]:
         yield _as_product(search, matrix, [identity + u * v for u, v in updates])
-        yield from (_swapped(product(), u, v) for u, v in updates)
+        yield from (_sylvester(product(), u, v) for u, v in updates)
 
     def on_diagonal(selector: Polynomial, block: Polynomial) -> tuple[Polynomial, Polynomial]:
         return selector, (block - eye(block.shape.rows)) * selector.T
@@ -196,7 +196,7 @@ def _as_product(search: Search, matrix: Polynomial, factors: Sequence[Polynomial
 
 def product_rule(*factors: Polynomial) -> Lemma:
     """The determinant of the product is the product of the determinants."""
-    lemma, done = nothing(SCALAR), product()
+    lemma, done = trivial(SCALAR), product()
     for place, factor in enumerate(factors[:-1]):
         lemma += infer("det_product", factor, product(*factors[place + 1 :])).times(done)
         done *= determinant(factor)

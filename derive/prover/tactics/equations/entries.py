@@ -25,15 +25,15 @@ from derive.kernel import (
 )
 from derive.language import ONE, Size
 from derive.prover.engine.forms import partition_of
-from derive.prover.engine.lemmas import Lemma, combined, infer, nothing
+from derive.prover.engine.lemmas import Lemma, combined, infer, trivial
 from derive.prover.engine.rewriting import Rule
 from derive.prover.engine.search import Search
 
 MAX_ENTRIES = 64
-MAX_UNASKED_LENGTH = 5
+MAX_TRACE_LENGTH = 5
 
 
-def blocks_add_up(search: Search, block: Letter) -> Iterator[Lemma]:
+def resolution_of_identity(search: Search, block: Letter) -> Iterator[Lemma]:
     yield infer("partition", *block_sizes(block))
 
 
@@ -46,13 +46,13 @@ def of_definite_blocks(lemma: Lemma) -> Iterator[Lemma]:
         factors.append((q, q - p * pseudo_inverse(p.T * matrix * p) * (p.T * matrix * q)))
     for q, factor in factors:
         if lemma.is_strict:
-            yield infer("strict_sandwich", lemma, factor, q.T, nothing((q.T * q).shape))
+            yield infer("strict_sandwich", lemma, factor, q.T, trivial((q.T * q).shape))
         else:
             yield infer("sandwich", lemma, factor)
 
 
 def blocks_of_rules(search: Search, goal: Polynomial) -> Iterator[Lemma]:
-    """Each block row of a rule about block matrices. Completion misses these: selectors meet with no rule."""
+    """Each block row of a rule about block matrices. Completion misses them: blocks cancel by no rule."""
     for rule in list(search.system.rules):
         if rule.word and rule.word[0].kind == "block" and search.first_time("blocks", rule):
             value = rule.lemma.value
@@ -83,7 +83,7 @@ def merged_words(search: Search, goal: Polynomial) -> Iterator[Lemma]:
 
 
 def diagonal_sums(search: Search, goal: Polynomial) -> Iterator[Lemma]:
-    """How the diagonal matrices in sight multiply each other and the unit vectors."""
+    """The products of the known diagonal matrices with each other and with unit vectors."""
     diagonals = [single(part) for part in search.known("sum") if _is_diagonal(part)][:4]
     others = [*diagonals, *(single(part) for part in search.letters if is_unit(part))]
     for diagonal, other in product(diagonals, others):
@@ -96,7 +96,7 @@ def _is_diagonal(sum_letter: Letter) -> bool:
     return len(word) == 2 and word[0] == word[1].T and is_unit(word[0])
 
 
-def gathered(lemma: Lemma) -> Iterator[Lemma]:
+def summed_over_indices(lemma: Lemma) -> Iterator[Lemma]:
     """A fact about every position, as facts about the whole vector or matrix and about the sum."""
     indices = sorted(leaf for leaf in lemma.value.leaves() if leaf.kind == "index")
     if not indices:
@@ -121,7 +121,7 @@ def contracted(search: Search, rule: Rule) -> Iterator[Lemma]:
 
 
 def by_merging(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
-    """Merge the sums in each term of the goal, so that their indices can meet."""
+    """Merge the sums in each term of the goal, so that their indices can be eliminated."""
     if not any(part.kind == "sum" for part in outer_letters(goal)):
         return None
     lemma = infer("merged", goal)
@@ -169,7 +169,7 @@ def written_out(search: Search, goal: Polynomial) -> Iterator[Lemma]:
         if rule.word and all(map(is_small, shape)) and search.first_time("written out", rule):
             for row, col in list(product(*map(units, shape)))[:MAX_ENTRIES]:
                 yield rule.lemma.times(row.T, col)
-    short = [atom for atom in search.known("tr") if len(atom.word) <= MAX_UNASKED_LENGTH]
+    short = [atom for atom in search.known("tr") if len(atom.word) <= MAX_TRACE_LENGTH]
     for atom in [*search.within(goal, "tr"), *short]:
         if search.first_time("written out", atom):
             search.budget.spend(4 * prod(part.shape.rows.literal or 1 for part in atom.word))
@@ -190,6 +190,6 @@ def _in_entries(atom: Letter) -> Lemma:
 
 
 def all_written_out(search: Search, goal: Polynomial) -> Iterator[Lemma]:
-    """With no dimension in sight, entries decide."""
+    """If every size is a small number, expand a scalar goal in entries."""
     if goal.shape.is_scalar and all(is_small(size) for part in search.letters for size in part.shape):
         yield from written_out(search, goal)

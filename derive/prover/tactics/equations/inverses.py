@@ -1,4 +1,4 @@
-"""The equations of inverses and pseudo-inverses, and when the second is the first."""
+"""The equations of inverses and pseudo-inverses, and when a pseudo-inverse is an inverse."""
 
 from __future__ import annotations
 
@@ -8,7 +8,9 @@ from itertools import islice
 
 from derive.kernel import (
     Letter,
+    Monomial,
     Polynomial,
+    Rational,
     Word,
     eye,
     from_terms,
@@ -19,17 +21,17 @@ from derive.kernel import (
 )
 from derive.language import SCALAR
 from derive.prover.engine.forms import as_sandwich, left_factors, partition_of, terms_of, without
-from derive.prover.engine.lemmas import Lemma, infer, nothing
+from derive.prover.engine.lemmas import Lemma, infer, trivial
 from derive.prover.engine.ordering import weight
 from derive.prover.engine.rewriting import Rule
 from derive.prover.engine.search import Search
-from derive.prover.tactics.inequalities import projections, signs
+from derive.prover.tactics import projections, signs
 from derive.session import cached
 
 
 @cached(1 << 10)
 def invertibility(matrix: Polynomial) -> Polynomial:
-    """What is zero just if the matrix is invertible."""
+    """AA⁺ − I, which is zero exactly if A is invertible."""
     return matrix.sorted() * pseudo_inverse(matrix) - eye(matrix.shape.rows)
 
 
@@ -37,7 +39,7 @@ def is_invertible(search: Search, matrix: Polynomial) -> bool:
     return matrix.shape.is_square and not search.normal(invertibility(matrix))
 
 
-def both_sides(matrix: Polynomial, lemma: Lemma) -> Iterator[Lemma]:
+def left_and_right(matrix: Polynomial, lemma: Lemma) -> Iterator[Lemma]:
     """From the lemma that AA⁺ = I."""
     yield lemma
     yield infer("two_sided", matrix, pseudo_inverse(matrix), lemma)
@@ -47,7 +49,7 @@ def defining_equations(search: Search, inverse: Letter) -> Iterator[Lemma]:
     (matrix,) = inverse.arguments
     is_square = matrix.shape.is_square
     if is_square and (lemma := search.reduces(invertibility(matrix)) or signs.nonzero(search, matrix)):
-        yield from both_sides(matrix, lemma)
+        yield from left_and_right(matrix, lemma)
     else:
         yield from (infer("penrose", matrix, which) for which in range(4))
 
@@ -77,19 +79,19 @@ def shown_invertible(search: Search, goal: Polynomial) -> Lemma | None:
 
 
 def full_rank(search: Search, inverse: Letter) -> Iterator[Lemma | None]:
-    """A projection whose trace is zero is zero. This is what a stated rank says."""
+    """A projection whose trace is zero is zero. So rank X = d gives X⁺X = I."""
     (matrix,) = inverse.arguments
-    is_regular = is_invertible(search, matrix)
-    if matrix.shape.is_scalar or (is_regular and not search.first_time("regular", inverse)):
+    is_nonsingular = is_invertible(search, matrix)
+    if matrix.shape.is_scalar or (is_nonsingular and not search.first_time("regular", inverse)):
         return
-    for side in () if is_regular else projections.of_matrix(matrix):
+    for side in () if is_nonsingular else projections.of_matrix(matrix):
         if (traced := search.reduces(trace(side.value))) and search.normal(side.value):
             yield infer("vanishing", side.sign, -traced)
     if matrix.shape.is_square and (lemma := search.reduces(invertibility(matrix))):
-        yield from both_sides(matrix, lemma)
+        yield from left_and_right(matrix, lemma)
 
 
-def rotated(search: Search, rule: Rule) -> Iterator[Lemma]:
+def two_sided_inverses(search: Search, rule: Rule) -> Iterator[Lemma]:
     """A square one-sided inverse is two-sided: from A·B = I, where A is the first letter of each word."""
     value = rule.lemma.value
     if constant := value.terms.get(((), ())):
@@ -105,19 +107,19 @@ def nonzero_coefficients(search: Search, goal: Polynomial) -> Iterator[Lemma | N
     for rule in list(search.system.rules):
         value = rule.lemma.value
         main: Word = () if rule.word or not rule.atoms else (max(rule.atoms, key=weight),)
-        multiples = {
+        multiples: dict[Monomial, Rational] = {
             (others, ()): c
             for (atoms, word), c in value.terms.items()
             if word == rule.word and (others := without(atoms, main)) is not None
         }
-        coefficient = from_terms(SCALAR, dict(multiples.items()))
+        coefficient = from_terms(SCALAR, multiples)
         is_relevant = any(coefficient.letters()) and any(part.base in wanted for part in main + rule.word)
         if is_relevant and search.first_time("nonzero", coefficient, len(search.known("pinv"))):
             yield signs.nonzero(search, coefficient, 1)
 
 
 def definite_arguments(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
-    """What a sum of nonnegative matrices sends to zero, each of them does; it may be invertible too."""
+    """A sum of nonnegative matrices is definite, or else each of them vanishes on its null space."""
     for inverse in search.within(goal, "pinv"):
         (matrix,) = inverse.arguments
         may_be_singular = matrix.shape.is_square and not is_invertible(search, matrix)
@@ -125,7 +127,7 @@ def definite_arguments(search: Search, goal: Polynomial) -> Iterator[Lemma | Non
             continue
         lemma = signs.nonnegative(search, matrix, strictly=True, effort=1)
         if lemma and lemma.is_strict:
-            yield from both_sides(matrix, infer("invertible", lemma))
+            yield from left_and_right(matrix, infer("invertible", lemma))
         elif lemma:
             null = eye(matrix.shape.rows) - single(inverse) * matrix
             for term in terms_of(matrix):
@@ -136,13 +138,13 @@ def definite_arguments(search: Search, goal: Polynomial) -> Iterator[Lemma | Non
 
 
 def null_spaces_of_blocks(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
-    """In a nonnegative block matrix, what a diagonal block sends to zero, its whole block column does."""
-    for lemma in search.orders[:]:
+    """In a nonnegative block matrix, a block column vanishes on the null space of its diagonal block."""
+    for lemma in search.inequalities[:]:
         for selector in partition_of(lemma.value) if not lemma.is_strict else ():
             block = selector.T * lemma.value * selector
             if search.first_time("null space", lemma, selector):
                 null = selector * (eye(block.shape.rows) - pseudo_inverse(block) * block)
-                yield projections.null_space(search, lemma, null, nothing(block.shape))
+                yield projections.null_space(search, lemma, null, trivial(block.shape))
 
 
 def of_symbols(search: Search, goal: Polynomial) -> Iterator[Lemma]:

@@ -34,14 +34,14 @@ from derive.language import ONE
 from derive.prover.engine.forms import is_letter, without
 from derive.prover.engine.lemmas import Lemma, infer
 from derive.prover.engine.search import Search
+from derive.prover.tactics import signs
 from derive.prover.tactics.equations.traces import cyclic_forms
-from derive.prover.tactics.inequalities import signs
 
 MAX_TOWER_HEIGHT = 4
 
 
 def averaged(lemma: Lemma) -> Iterator[Lemma]:
-    """What a fact about every outcome says of the low moments."""
+    """From an almost sure fact p: its mean, and for a scalar equation E[px] = E[px²] = 0."""
     value = lemma.value
     if value.random() and not any(part.kind in ("E", "pinv") for part in outer_letters(value)):
         yield infer("expected", lemma, ())
@@ -79,7 +79,7 @@ def by_law(search: Search, moment: Letter) -> Iterator[Lemma | None]:
 
 
 def _by_pairings(search: Search, law: Lemma, term: Polynomial) -> Lemma:
-    """Isserlis's rule, paid for in advance: the ways to pair off the factors grow like a factorial."""
+    """Isserlis's theorem. The budget is charged first, as the number of pairings grows like a factorial."""
     normal, order = cast(Normal, law.knowledge), sum(bool(part.random) for part in outer_letters(term))
     if order <= MAX_ORDER:  # past it, the rule refuses at once
         # A factor that is left unpaired takes the mean.
@@ -102,7 +102,7 @@ def of_quadratic_forms(search: Search, sum_letter: Letter) -> Iterator[Lemma]:
             yield _by_pairings(search, law, term)
 
 
-def regular_designs(search: Search) -> Iterator[Lemma | None]:
+def full_rank_designs(search: Search) -> Iterator[Lemma | None]:
     return (_with_enough_rows(search, "full_rank", *design, 0) for design in _designs(search))
 
 
@@ -142,11 +142,11 @@ def by_independence(search: Search, moment: Letter) -> Iterator[Lemma]:
     for lemma in search.laws:
         if not isinstance(law := lemma.knowledge, IndependentSymbols):
             continue
-        idle = tuple(part for part in given if part.random() <= law.symbols - symbols)
-        kept = tuple(part for part in given if part not in idle)
+        irrelevant = tuple(part for part in given if part.random() <= law.symbols - symbols)
+        kept = tuple(part for part in given if part not in irrelevant)
         used = symbols.union(*(part.random() for part in kept))
-        if idle and used <= law.symbols and not any(part.random() & used for part in idle):
-            yield infer("independence", lemma, core, kept, idle)
+        if irrelevant and used <= law.symbols and not any(part.random() & used for part in irrelevant):
+            yield infer("independence", lemma, core, kept, irrelevant)
         elif len(symbols) > 1 and symbols <= law.symbols and not given:
             alone = [
                 s
@@ -158,7 +158,7 @@ def by_independence(search: Search, moment: Letter) -> Iterator[Lemma]:
 
 
 def by_conditioning(search: Search, moment: Letter) -> Iterator[Lemma]:
-    """Condition on whatever another moment in sight is conditioned on."""
+    """Condition on whatever another known moment is conditioned on."""
     core, *given = moment.arguments
     for more in search.conditions:
         if moment.height <= MAX_TOWER_HEIGHT and not set(more) <= set(given):
@@ -166,7 +166,7 @@ def by_conditioning(search: Search, moment: Letter) -> Iterator[Lemma]:
 
 
 def through_traces(search: Search, moment: Letter) -> Iterator[Lemma]:
-    """E tr A = tr E A, from whichever side is in sight."""
+    """E tr A = tr E A, for a letter on either side."""
     core, *given = moment.arguments
     atoms, _ = core.monomial
     if any(leaf.kind == "index" for leaf in core.leaves()):
@@ -183,7 +183,7 @@ def through_traces(search: Search, moment: Letter) -> Iterator[Lemma]:
 
 
 def through_sums(search: Search, sum_letter: Letter) -> Iterator[Lemma]:
-    """A sum over an index that only one moment holds goes inside that moment."""
+    """A sum over an index that occurs in only one moment goes inside that moment."""
     body, indices = open_sum(sum_letter, ())
     for index in indices:
         holders = [part for part in outer_letters(body) if index in part.leaves]
@@ -230,7 +230,7 @@ def _regressed(
     return gain, (residual, uncorrelated) if uncorrelated else None
 
 
-def what_is_known(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+def by_taking_out(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     """Take out a condition that is not a plain symbol."""
     for moment in search.within(goal, "E"):
         core, *given = moment.arguments

@@ -24,9 +24,9 @@ from derive.kernel import (
 from derive.prover.engine.forms import is_letter, sides
 from derive.prover.engine.lemmas import Lemma, infer
 from derive.prover.engine.search import Search
-from derive.prover.tactics.equations.candidates import solved_for
-from derive.prover.tactics.equations.inverses import both_sides
-from derive.prover.tactics.inequalities import signs
+from derive.prover.tactics import signs
+from derive.prover.tactics.equations.inverse_formulas import solved_for
+from derive.prover.tactics.equations.inverses import left_and_right
 
 MAX_TRIAL_DIVISOR = 1_000
 
@@ -37,7 +37,7 @@ def of_root(search: Search, part: Letter) -> Iterator[Lemma | None]:
         return
     yield infer("root_squared", sign)
     if sign.is_strict and not matrix.shape.is_scalar:
-        yield from both_sides(single(part), infer("invertible", signs.root_sign(sign)))
+        yield from left_and_right(single(part), infer("invertible", signs.root_sign(sign)))
     for candidate in _root_candidates(search, matrix):
         if candidate != single(part):
             yield verified_root(search, matrix, candidate, 0)

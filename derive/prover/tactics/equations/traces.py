@@ -1,4 +1,4 @@
-"""Equations between atoms that hold words: a rule about matrices, used under a trace or an inner product."""
+"""Equations between traces: a rule about matrices, used under a trace or an inner product."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from derive.prover.engine.rewriting import Rule
 from derive.prover.engine.search import Search
 from derive.session import cached
 
-MAX_WIDENINGS = 60
+MAX_SINGLE_STEPS = 60
 
 
 @cached(1 << 12)
@@ -23,7 +23,7 @@ def cyclic_forms(atom: Letter) -> tuple[Word, ...]:
 
 
 def rewritten(search: Search, atom: Letter) -> Iterator[Lemma]:
-    """The rules that apply inside the atom, in any of its spellings."""
+    """The rules that apply inside the atom, in any rotation or transposition of its word."""
     is_inner = bool(junctions(atom.word))
     for word in cyclic_forms(atom):
         # An inner product is rewritten as a column, and a trace from each place where a rule starts.
@@ -37,11 +37,13 @@ def rewritten(search: Search, atom: Letter) -> Iterator[Lemma]:
         if any(not rule.atoms for _, rule in rules):
             yield infer("traced", search.rewritten(from_word(rest)).lemma.times(from_word(head)))
         yield from (
-            _used(rule, word[:start], word[start + len(rule.word) :]) for start, rule in rules if rule.atoms
+            _traced_rule(rule, word[:start], word[start + len(rule.word) :])
+            for start, rule in rules
+            if rule.atoms
         )
 
 
-def widened(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+def by_single_steps(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     """Use rules one step at a time, backwards too, since a longer trace may rotate into another rule."""
     atoms = search.within(goal, "tr")
     for rule in search.system.rules:
@@ -57,11 +59,13 @@ def widened(search: Search, goal: Polynomial) -> Iterator[Lemma]:
         for start in (occurrences(part, word if junctions(word) else word[: len(part)]) if part else ())
     ]
     found.sort(key=lambda use: len(use[0].word) + len(use[1]) + len(use[2]))
-    yield from islice((_used(*use) for use in found if search.first_time("widened", *use)), MAX_WIDENINGS)
+    yield from islice(
+        (_traced_rule(*use) for use in found if search.first_time("widened", *use)), MAX_SINGLE_STEPS
+    )
 
 
-def closed_up(search: Search, rule: Rule) -> Iterator[Lemma]:
-    """A rule about p qᵀ, multiplied by the start of q: this is how an update of rank one gets solved."""
+def of_outer_products(search: Search, rule: Rule) -> Iterator[Lemma]:
+    """From a rule for uvᵀW, the rules for vᵀ(uvᵀW) and vᵀW(uvᵀW). Sherman–Morrison needs these."""
     if not rule.word or rule.word[0].is_selector:
         return
     for place in [place for place in junctions(rule.word) if 0 < place < len(rule.word)]:
@@ -71,5 +75,5 @@ def closed_up(search: Search, rule: Rule) -> Iterator[Lemma]:
                 yield rule.lemma.times(row)
 
 
-def _used(rule: Rule, left: Word, right: Word) -> Lemma:
+def _traced_rule(rule: Rule, left: Word, right: Word) -> Lemma:
     return infer("traced", rule.lemma.times(from_word(left), from_word(right)))

@@ -1,5 +1,4 @@
-"""How signs are shown. Start at `signs`, which asks `cone` to combine what is known to be nonnegative.
+"""Tactics for `signs`. `cone` combines nonnegative polynomials by a linear program, which `simplex` solves.
 
-`classical`, `gram`, `projections`, `ranks`, `tangents` and `written` supply such polynomials. `reductions`
-and `squares` are the fallbacks, which turn a goal into an easier one.
+`reductions` and `squares` turn a goal into an easier one. The other modules supply nonnegative polynomials.
 """

@@ -9,7 +9,7 @@ from derive.kernel import Polynomial, expectation, eye, from_word, outer_letters
 from derive.prover.engine.forms import as_sandwich, sides, terms_of
 from derive.prover.engine.lemmas import Lemma, infer, with_mean
 from derive.prover.engine.search import Search
-from derive.prover.tactics.inequalities import projections, signs
+from derive.prover.tactics import projections, signs
 
 MAX_PAIRS = 12
 MAX_FACTORS = 6
@@ -18,7 +18,7 @@ MAX_PRODUCTS = 30
 
 def of_statements(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
     """The trace of each stated inequality, and the order of the inverses of its sides."""
-    for lemma in list(search.orders):
+    for lemma in list(search.inequalities):
         if not lemma.value.shape.is_scalar:
             yield infer("traced", lemma)
         if all(sides(lemma.value)):
@@ -28,7 +28,7 @@ def of_statements(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
 def compressions(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     """Each stated inequality on the span of orthonormal columns, and on its complement."""
     for basis in projections.orthonormal(search):
-        for lemma in search.orders[:MAX_FACTORS]:
+        for lemma in search.inequalities[:MAX_FACTORS]:
             if lemma.value.shape.rows == basis.shape.rows:
                 inside = signs.sandwiched(search, lemma, basis.monomial[1], strictly=True)
                 outside = infer("sandwich", lemma, eye(basis.shape.rows) - basis * basis.T)
@@ -46,9 +46,9 @@ def of_inverses(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
         larger, smaller = first.value, second.value
         if larger.shape != smaller.shape:
             continue
-        # A gap between inverses, as in a Riccati equation, takes this very step again.
+        # A difference of inverses, as in a Riccati equation, needs this tactic again.
         is_nested = all(search.within(side, "pinv") for side in sides(larger - smaller))
-        if gap := signs.aside(search, larger - smaller, 2 if is_nested else 1):
+        if gap := signs.try_nonnegative(search, larger - smaller, 2 if is_nested else 1):
             yield inverses_reversed(search, gap, larger, smaller)
         elif not larger.shape.is_scalar or smaller.random():
             yield from with_mean(infer("sandwich", second, pseudo_inverse(larger) - pseudo_inverse(smaller)))
@@ -65,7 +65,7 @@ def inverses_reversed(search: Search, gap: Lemma, larger: Polynomial, smaller: P
 
 
 def variances(search: Search, goal: Polynomial) -> Iterator[Lemma]:
-    """E (u − Eu)(u − Eu)ᵀ ≥ 0, for each u whose square has a moment in sight."""
+    """E (u − Eu)(u − Eu)ᵀ ≥ 0, for each u for which E uuᵀ is a known letter."""
     for moment in search.known("E"):
         core, *given = moment.arguments
         atoms, word = core.monomial
@@ -86,11 +86,11 @@ def weighted_projections(search: Search, goal: Polynomial) -> Iterator[Lemma | N
             if weight and (rest := signs.nonnegative(search, matrix - term, strictly=True)):
                 parts = u, weight, rest, single(inverse)
                 yield from (
-                    _regular_hat(search, *parts) if weight.is_strict else [_singular_hat(search, *parts)]
+                    _definite_hat(search, *parts) if weight.is_strict else [_semidefinite_hat(search, *parts)]
                 )
 
 
-def _regular_hat(
+def _definite_hat(
     search: Search, u: Polynomial, weight: Lemma, rest: Lemma, inverse: Polynomial
 ) -> Iterator[Lemma | None]:
     """With W > 0: N = W⁻¹ − uGuᵀ is NWN + uGRGuᵀ, and W⁻¹ − 4uGRGuᵀ is a square too."""
@@ -110,7 +110,7 @@ def _regular_hat(
     yield bound
 
 
-def _singular_hat(
+def _semidefinite_hat(
     search: Search, u: Polynomial, weight: Lemma, rest: Lemma, inverse: Polynomial
 ) -> Lemma | None:
     """With K = GuᵀW: W − WuK = (I − uK)ᵀW(I − uK) + KᵀRK, which is Joseph's form."""
@@ -146,7 +146,7 @@ def commuting_products(search: Search, goal: Polynomial) -> Iterator[Lemma]:
         if lemma and search.normal(lemma.value) in gaps
     )
     known = [
-        *search.orders[:MAX_FACTORS],
+        *search.inequalities[:MAX_FACTORS],
         *filter(None, (signs.nonnegative(search, p) for p in squares)),
         *ordered,
     ]

@@ -17,19 +17,19 @@ from derive.kernel import (
     single,
 )
 from derive.language import ONE, Size
-from derive.prover.engine.lemmas import Lemma, combined, infer, infer_once
+from derive.prover.engine.lemmas import Lemma, combined, infer, infer_cached
 from derive.prover.engine.search import Search
 from derive.prover.tactics.equations.traces import cyclic_forms
-from derive.prover.tactics.inequalities.signs import (
-    are_mirrored,
+from derive.prover.tactics.inequalities.simplex import cone_weights
+from derive.prover.tactics.signs import (
+    are_transposes,
+    by_form,
     nonnegative,
     of_product,
     one,
-    plain,
     sandwiched,
     trace_of_product,
 )
-from derive.prover.tactics.inequalities.simplex import cone_weights
 
 MAX_CANDIDATES = 600
 MIN_CHAIN = 5
@@ -40,7 +40,7 @@ def combination(
 ) -> Lemma | None:
     """Gather nonnegative polynomials that share monomials with the goal, and solve for their weights."""
     rest = search.settled(goal)
-    known = [*search.orders, *extra]
+    known = [*search.inequalities, *extra]
     for source in (source for level in search.tactics.inequalities[:effort] for source in level):
         for lemma in filter(None, source(search, goal)):
             known.append(lemma)
@@ -52,7 +52,7 @@ def combination(
     done, weak = 0, None
     for _ in range(2 if effort < 2 else 3):
         waiting, done = list(monomials)[done:], len(monomials)
-        for lemma in (lemma for monomial in waiting for lemma in cone.holding(monomial, goal.shape.rows)):
+        for lemma in (lemma for monomial in waiting for lemma in cone.containing(monomial, goal.shape.rows)):
             if len(candidates) < MAX_CANDIDATES and (lemma.value not in candidates or lemma.is_strict):
                 candidates[lemma.value] = lemma
                 monomials |= dict.fromkeys(search.settled(lemma.value).terms)
@@ -61,10 +61,10 @@ def combination(
             return found
         if (weak := weak or solved(search, goal, lemmas, False)) and not strictly:
             break
-    if weak or len(search.orders) < MIN_CHAIN:
+    if weak or len(search.inequalities) < MIN_CHAIN:
         return weak
     # The rounds above go only so far along a chain a ≥ b ≥ c ≥ … of statements.
-    stated = [lemma for lemma in search.orders if lemma.value.shape == goal.shape]
+    stated = [lemma for lemma in search.inequalities if lemma.value.shape == goal.shape]
     return (solved(search, goal, stated, True) if strictly else None) or solved(search, goal, stated, False)
 
 
@@ -92,7 +92,7 @@ def solved(search: Search, goal: Polynomial, lemmas: Sequence[Lemma], strictly: 
 
 
 class _Cone:
-    """Makes nonnegative polynomials that hold a given monomial, from the `known` ones and from squares."""
+    """Makes nonnegative polynomials that contain a given monomial, from the `known` ones and from squares."""
 
     def __init__(self, search: Search, known: Sequence[Lemma], strictly: bool, effort: int) -> None:
         self.search, self.strictly, self.effort = search, strictly, effort
@@ -101,7 +101,7 @@ class _Cone:
     def _monomials(self, lemma: Lemma) -> list[Monomial]:
         return list(dict.fromkeys([*lemma.value.terms, *self.search.normal(lemma.value).terms]))
 
-    def holding(self, monomial: Monomial, size: Size) -> Iterator[Lemma]:
+    def containing(self, monomial: Monomial, size: Size) -> Iterator[Lemma]:
         atoms, word = monomial
         self.search.budget.spend(4 + len(self.known))
         if size == ONE:
@@ -109,7 +109,7 @@ class _Cone:
             return
         for lemma, own in self._sandwiches(word, size):
             if (quotient := self._quotient(atoms, own)) is not None:
-                yield from (infer_once("scaled", scalar, lemma) for scalar in self._scalars(quotient))
+                yield from (infer_cached("scaled", scalar, lemma) for scalar in self._scalars(quotient))
 
     def _scalars(self, atoms: Word) -> Iterator[Lemma]:
         """Nonnegative scalars with this product of atoms as a term."""
@@ -120,20 +120,20 @@ class _Cone:
         ]
         for atom in dict.fromkeys(atoms):
             if atom.kind == "dimension":
-                sources.append((infer_once("dimension", atom.label), (atom,)))
+                sources.append((infer_cached("dimension", atom.label), (atom,)))
             sources += [(lemma, (atom, *own)) for lemma, own in self._traces(atom)]
         for lemma, own in sources:
             if any(atom in atoms for atom in own) and (factor := self._product(self._quotient(atoms, own))):
-                yield infer_once("scaled", factor, lemma)
+                yield infer_cached("scaled", factor, lemma)
 
     def _quotient(self, atoms: Word, divisor: Word) -> Word | None:
-        """None unless what stays in the denominator is plainly positive."""
+        """atoms / divisor, or None unless each atom left in the denominator is positive by its form."""
         quotient = list(atoms)
         denominator: list[Letter] = []
         for atom in divisor:
             (quotient.remove if atom in quotient else denominator.append)(atom)
         for atom in denominator:
-            sign = self.search.signs.get(single(atom)) or plain(self.search, single(atom))
+            sign = self.search.signs.get(single(atom)) or by_form(self.search, single(atom))
             if (
                 not sign
                 or not sign.is_strict
@@ -149,17 +149,17 @@ class _Cone:
     def _traces(self, atom: Letter) -> Iterator[tuple[Lemma, Word]]:
         for word in cyclic_forms(atom) if atom.word else ():
             size = word[0].shape.rows
-            yield from ((infer_once("traced", lemma), own) for lemma, own in self._sandwiches(word, size))
+            yield from ((infer_cached("traced", lemma), own) for lemma, own in self._sandwiches(word, size))
             if self.effort >= 2 and not junctions(word) and word[0].shape.is_square:
                 rests = list(self._sandwiches(word[1:], size))
                 if rests and (first := nonnegative(self.search, single(word[0]))):
                     yield from ((trace_of_product(first, lemma), own) for lemma, own in rests)
 
     def _sandwiches(self, word: Word, size: Size) -> Iterator[tuple[Lemma, Word]]:
-        """Each way to read the word as uᵀ·w·u, with w in something nonnegative, and the atoms beside w."""
+        """Each way to read the word as uᵀ·w·u, with w a term of a nonnegative matrix, and w's atoms."""
         for depth in range(len(word) // 2 + 1):
             middle, outer = word[depth : len(word) - depth], word[len(word) - depth :]
-            if depth and not are_mirrored(self.search, word[depth - 1], outer[0]):
+            if depth and not are_transposes(self.search, word[depth - 1], outer[0]):
                 return
             inner = outer[0].shape.rows if depth else size
             weights = [

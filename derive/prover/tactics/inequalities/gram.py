@@ -23,8 +23,8 @@ from derive.kernel import (
 from derive.language import Size
 from derive.prover.engine.lemmas import Lemma, infer
 from derive.prover.engine.search import Search
+from derive.prover.tactics import signs
 from derive.prover.tactics.equations.traces import cyclic_forms
-from derive.prover.tactics.inequalities import signs
 
 
 def eigenvalues(search: Search, goal: Polynomial) -> Iterator[Lemma]:

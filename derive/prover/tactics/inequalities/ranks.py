@@ -9,9 +9,9 @@ from derive.kernel import Polynomial, eye, outer_letters, pseudo_inverse, single
 from derive.prover.engine.forms import gram_factor, left_factors, terms_of
 from derive.prover.engine.lemmas import Lemma, infer
 from derive.prover.engine.search import PAIRS_BY_EFFORT, Search
+from derive.prover.tactics import projections, signs
 from derive.prover.tactics.equations.inverses import is_invertible
-from derive.prover.tactics.inequalities import projections, signs
-from derive.prover.tactics.inequalities.projections import Projection, keeps_its_matrix
+from derive.prover.tactics.projections import Projection, fixes_range
 
 MAX_MATRICES = 10
 MAX_RANGES = 4
@@ -19,21 +19,21 @@ MAX_RANGES = 4
 
 def of_projections(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     """The projections that pseudo-inverses make, and their traces, which bound ranks."""
-    if all(part.kind == "dimension" for part in goal.letters()) and len(search.open_signs) <= 1:
+    if all(part.kind == "dimension" for part in goal.letters()) and len(search.sign_goals) <= 1:
         # Sizes are compared through the ranks of the rectangular symbols that the equations are about.
         for part in [part for rule in search.system.rules for part in rule.word if part.kind == "symbol"]:
             if not part.shape.is_square and search.first_time("rank", part.base):
                 search.explore(pseudo_inverse(single(part)).letters())
                 search.system.complete(PAIRS_BY_EFFORT[1])
-    for projection in _in_sight(search):
+    for projection in _known_projections(search):
         if projection.value not in search.signs:
             search.signs[projection.value] = projection.sign
         lemma = search.signs[projection.value]
         yield from (lemma, infer("traced", lemma))
 
 
-def _in_sight(search: Search) -> Iterator[Projection]:
-    """Those of pseudo-inverses, the residual makers of regressions, and those of orthonormal columns."""
+def _known_projections(search: Search) -> Iterator[Projection]:
+    """Those of pseudo-inverses, the matrices I − X(XᵀX)⁻¹Xᵀ, and those of orthonormal columns."""
     hats = [basis * basis.T for basis in projections.orthonormal(search)]
     for inverse in search.known("pinv"):
         (matrix,) = inverse.arguments
@@ -96,13 +96,13 @@ def _ranked(goal: Polynomial) -> list[Polynomial]:
 
 def _of_factor(left: Polynomial, right: Polynomial) -> Lemma:
     """rank AB ≤ rank A."""
-    return Projection.onto(left).bound(left * right, keeps_its_matrix(left).times(right=right))
+    return Projection.onto(left).bound(left * right, fixes_range(left).times(right=right))
 
 
 def _of_terms(first: Polynomial, second: Polynomial) -> Lemma:
     """rank(A + B) ≤ rank A + rank (I − AA⁺)B ≤ rank A + rank B."""
     own = Projection.onto(first)
-    both, keeps_own, keeps_second = own.widened(second)
+    both, keeps_own, keeps_second = own.extended(second)
     keeps_first = keeps_own.times(right=first) + infer("penrose", first, 0).times(both.complement.value.T)
     bound = both.bound(first + second, keeps_first + keeps_second)
     return infer("added", bound, _of_factor(second.T, own.complement.value.T))
@@ -111,5 +111,5 @@ def _of_terms(first: Polynomial, second: Polynomial) -> Lemma:
 def _sylvester(left: Polynomial, right: Polynomial) -> Lemma:
     """rank B ≤ (n − rank A) + rank A⁺AB ≤ n − rank A + rank AB."""
     inverse = pseudo_inverse(left)
-    both, _, keeps_right = Projection.onto(inverse).complement.widened(right)
+    both, _, keeps_right = Projection.onto(inverse).complement.extended(right)
     return infer("added", both.bound(right, keeps_right), _of_factor((left * right).T, inverse.T))

@@ -24,8 +24,8 @@ from derive.prover.engine.forms import sides
 from derive.prover.engine.lemmas import Lemma, infer
 from derive.prover.engine.ordering import weight
 from derive.prover.engine.search import Search
+from derive.prover.tactics import signs
 from derive.prover.tactics.equations.traces import cyclic_forms
-from derive.prover.tactics.inequalities import signs
 
 
 def by_clearing(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
@@ -79,7 +79,7 @@ def before_summing(search: Search, goal: Polynomial, strictly: bool, effort: int
 
 
 def _summand(term: Polynomial, position: Polynomial) -> Polynomial:
-    """Something whose sum over the position is the monomial."""
+    """A polynomial whose sum over the position is the monomial."""
     atoms, size = term.monomial[0], position.shape.rows
     if any(atom.kind == "sum" for atom in atoms):
         return open_sums(term, atoms, [])[0]

@@ -10,9 +10,10 @@ from derive.kernel import Letter, Polynomial, Word, from_word, outer_letters, ps
 from derive.language import ONE, Shape
 from derive.prover.engine.lemmas import Lemma, infer
 from derive.prover.engine.ordering import leading, rank
-from derive.prover.engine.search import MOST_EFFORT, Search
+from derive.prover.engine.search import MAX_EFFORT, Search
+from derive.prover.tactics import signs
 from derive.prover.tactics.equations.traces import cyclic_forms
-from derive.prover.tactics.inequalities import cone, signs
+from derive.prover.tactics.inequalities import cone
 
 MAX_PIVOTS = 4
 MAX_DIFFERENCES = 300
@@ -37,7 +38,7 @@ def by_completing_a_square(search: Search, goal: Polynomial, strictly: bool, eff
 
 
 def _pivots(search: Search, goal: Polynomial) -> list[tuple[Polynomial, Letter, Polynomial, Polynomial]]:
-    """The best is a symbol that no equation is about, since the goal must then hold for its every value."""
+    """The letters to complete a square in. A symbol that no equation constrains comes first."""
     tied = frozenset().union(*(rule.lemma.value.leaves() for rule in search.system.rules if rule.word))
     found = []
     for form in dict.fromkeys([search.settled(goal), goal]):
@@ -88,7 +89,7 @@ def _starting_with(atom: Letter, z: Letter) -> list[Word]:
 
 def by_differences(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
     """The last resort: a linear program over the squares of all short differences."""
-    if effort < MOST_EFFORT:
+    if effort < MAX_EFFORT:
         return None
     rest = search.settled(goal)
     for longest in (1, 2):
@@ -96,20 +97,20 @@ def by_differences(search: Search, goal: Polynomial, strictly: bool, effort: int
         lemma = cone.solved(search, rest, extra, strictly) or cone.combination(
             search, rest, strictly, 1, extra
         )
-        if lemma and (lemma.is_strict or not strictly):
+        if signs.suffices(lemma, strictly):
             return signs.restated(search, lemma, goal)
     return None
 
 
 def _differences(search: Search, goal: Polynomial, longest: int) -> Iterator[Lemma]:
-    """(au + bv)ᵀW(au + bv) for short words u and v in the goal's letters, and each weight W in sight."""
+    """(au + bv)ᵀW(au + bv) for short words u and v in the goal's letters, and each known W ≥ 0."""
     stated = (part for rule in search.system.rules for part in rule.word if part.kind == "symbol")
     letters = [*outer_letters(goal), *(stated if longest > 1 else ())]
     parts = list(dict.fromkeys(side for part in letters for side in (part, part.T)))
     words: list[Word] = [(), *((part,) for part in parts)]
     if longest > 1:
         words += [(a, b) for a in parts for b in parts if a.shape.cols == b.shape.rows != ONE]
-    weights = [*map(signs.one, dict.fromkeys(part.shape.rows for part in parts)), *search.orders]
+    weights = [*map(signs.one, dict.fromkeys(part.shape.rows for part in parts)), *search.inequalities]
     weights += filter(None, (signs.nonnegative(search, single(p)) for p in parts if p.shape.is_square))
     multiples = ((1, -1), (1, 1), (1, -2), (2, -1)) if longest == 1 else ((1, -1),)
 

@@ -9,8 +9,8 @@ from derive.kernel import Polynomial, determinant, from_word, pseudo_inverse, ro
 from derive.prover.engine.forms import terms_of
 from derive.prover.engine.lemmas import Lemma, infer, with_mean
 from derive.prover.engine.search import Search
+from derive.prover.tactics import signs
 from derive.prover.tactics.equations.determinants import product_rule, reciprocal_rule
-from derive.prover.tactics.inequalities import signs
 
 MAX_RATIOS = 12
 MAX_MATRIX_RATIOS = 6
@@ -62,7 +62,7 @@ def of_ordered_matrices(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     pairs += [(m, term) for m in matrices for term in terms_of(m) if term != m and not term.monomial[1]]
     for larger, smaller in pairs[:MAX_RATIOS]:
         sign = signs.positive(search, smaller, 1) if larger.shape == smaller.shape else None
-        if sign and (gap := signs.aside(search, larger - smaller, 2)):
+        if sign and (gap := signs.try_nonnegative(search, larger - smaller, 2)):
             yield from _determinant_grows(sign, gap)
 
 

@@ -1,4 +1,4 @@
-"""Guesses at a pseudo-inverse. Each is checked against the conditions that make it unique."""
+"""Candidate formulas for a pseudo-inverse. Each is checked against Penrose's conditions."""
 
 from __future__ import annotations
 
@@ -25,8 +25,8 @@ from derive.prover.engine.search import Search
 from derive.prover.tactics.equations.inverses import is_invertible
 
 
-def beside_its_factor(search: Search, inverse: Letter) -> Iterator[Lemma | None]:
-    """(uᵀu)⁺ = u⁺u⁺ᵀ, as soon as u⁺ is in sight too."""
+def of_gram_matrix(search: Search, inverse: Letter) -> Iterator[Lemma | None]:
+    """(uᵀu)⁺ = u⁺u⁺ᵀ, if u⁺ is a known letter too."""
     half = _inverse_half(search, inverse)
     if half and all(p.base in search.letters for p in half.letters()) and search.first_time("half", inverse):
         yield verified(search, inverse.arguments[0], half * half.T, 0)
@@ -143,7 +143,7 @@ def solved_for(goal: Polynomial, kind: str) -> Iterator[tuple[Letter, Polynomial
 
 
 def by_uniqueness(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
-    """To show A⁺ = B, show that B does what an inverse must."""
+    """To show A⁺ = B, show that B meets Penrose's conditions."""
     for inverse, candidate in sorted(solved_for(goal, "pinv"), key=lambda found: -weight(found[0]))[:2]:
         if not goal.shape.is_scalar and (lemma := verified(search, inverse.arguments[0], candidate, effort)):
             search.learn(lemma)

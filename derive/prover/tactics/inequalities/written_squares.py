@@ -1,4 +1,4 @@
-"""The squares that the author wrote. Multiplying out would hide them, so they are noted first."""
+"""The squares that the author wrote. Multiplying out would hide them, so they are recorded first."""
 
 from __future__ import annotations
 
@@ -21,14 +21,14 @@ from derive.kernel import (
 )
 from derive.prover.engine.lemmas import Lemma, infer
 from derive.prover.engine.search import Search
-from derive.prover.tactics.inequalities import signs
+from derive.prover.tactics import signs
 from derive.prover.tactics.inequalities.gram import gram_matrix, nonnegative_minor
 
 MAX_FACTORS = 9
 MAX_PAIRS = 6
 
 
-def note_squares(search: Search, statement: L.Statement, random: Random) -> None:
+def record_squares(search: Search, statement: L.Statement, random: Random) -> None:
     shown: dict[L.Node, Lemma] = {}
     for part in statement.parts:
         match part:
@@ -57,7 +57,7 @@ def note_squares(search: Search, statement: L.Statement, random: Random) -> None
                 lemma = None
         if lemma:
             shown[part] = lemma
-    search.orders += [*shown.values(), *_between_random_vectors(statement, random)]
+    search.inequalities += [*shown.values(), *_between_random_vectors(statement, random)]
 
 
 def _entrywise(search: Search, term: L.Term, left: Polynomial, right: Polynomial) -> Lemma | None:

@@ -1,4 +1,4 @@
-"""Projections, and the equations that follow from signs: only zero has a square that vanishes."""
+"""Projections, and the equations that follow from signs, such as N = 0 from NᵀN = 0."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from derive.kernel import Polynomial, eye, pseudo_inverse, root, single
 from derive.language import ONE
 from derive.prover.engine.lemmas import Lemma, infer
 from derive.prover.engine.search import Search
-from derive.prover.tactics.inequalities.signs import square
+from derive.prover.tactics.signs import square
 from derive.session import cached
 
 
@@ -21,7 +21,7 @@ class Projection(NamedTuple):
     @staticmethod
     def onto(matrix: Polynomial) -> Projection:
         inverse = pseudo_inverse(matrix)
-        return Projection(matrix * inverse, keeps_its_matrix(matrix).times(right=inverse))
+        return Projection(matrix * inverse, fixes_range(matrix).times(right=inverse))
 
     @property
     def complement(self) -> Projection:
@@ -38,30 +38,30 @@ class Projection(NamedTuple):
         gap = square(self.value - own.value)
         return infer("added", infer("traced", gap), infer("traced", crossed - self.squared - own.squared))
 
-    def widened(self, matrix: Polynomial) -> tuple[Projection, Lemma, Lemma]:
+    def extended(self, matrix: Polynomial) -> tuple[Projection, Lemma, Lemma]:
         """T, onto the range of P and that of (I − P)C, with the lemmas that TᵀP = P and TᵀC = C."""
         outside = self.complement.value * matrix
         more, apart = Projection.onto(outside), -self.squared.T.times(right=matrix)
         crossed = apart.times(right=pseudo_inverse(outside))
         own = self.squared + crossed.T
         both = Projection(self.value + more.value, own + crossed + more.squared)
-        return both, own, own.times(right=matrix) + apart + keeps_its_matrix(outside)
+        return both, own, own.times(right=matrix) + apart + fixes_range(outside)
 
 
-def keeps_its_matrix(matrix: Polynomial) -> Lemma:
+def fixes_range(matrix: Polynomial) -> Lemma:
     """(AA⁺)ᵀA = A."""
     return infer("penrose", matrix, 2).times(right=matrix) + infer("penrose", matrix, 0)
 
 
 @cached(1 << 8)
 def of_matrix(matrix: Polynomial) -> tuple[Projection, ...]:
-    """Those on the two null spaces of the matrix, then those on its two ranges."""
+    """The projections onto the two null spaces of the matrix, then those onto its two ranges."""
     onto = Projection.onto(matrix.sorted()), Projection.onto(pseudo_inverse(matrix))
     return *(projection.complement for projection in onto), *onto
 
 
 def orthonormal(search: Search) -> list[Polynomial]:
-    """The symbols in sight that are not square, and whose columns are known to be orthonormal."""
+    """The known symbols that are not square, and whose columns are known to be orthonormal."""
     symbols = [part for part in search.known("symbol") if not part.shape.is_square]
     bases = (single(side) for part in symbols for side in (part, part.T) if side.shape.rows != ONE)
     return [basis for basis in bases if not search.normal(basis.T * basis - eye(basis.shape.cols))]

@@ -9,7 +9,7 @@ from __future__ import annotations
 from derive.kernel import Letter, Polynomial, Word, eye, open_sum, pseudo_inverse, root, single
 from derive.language import ONE, Size
 from derive.prover.engine.forms import sole_letter
-from derive.prover.engine.lemmas import Lemma, infer, infer_once, nothing
+from derive.prover.engine.lemmas import Lemma, infer, infer_cached, trivial
 from derive.prover.engine.search import Search
 
 MAX_FALLBACKS = 7  # inside one another
@@ -19,31 +19,31 @@ MAX_NESTING = 10  # of any searches for a sign: each may ask for that of a longe
 def nonnegative(search: Search, goal: Polynomial, *, strictly: bool = False, effort: int = 0) -> Lemma | None:
     """A lemma that the goal is nonnegative. `strictly` works harder for a strict one, but may not get it."""
     known = search.signs.get(goal)
-    attempt = ("sign", goal, strictly, effort, len(search.system.history), len(search.orders))
-    if _will_do(known, strictly) or goal in search.open_signs or not search.first_time(*attempt):
+    attempt = ("sign", goal, strictly, effort, len(search.system.history), len(search.inequalities))
+    if suffices(known, strictly) or goal in search.sign_goals or not search.first_time(*attempt):
         return known
-    search.open_signs.append(goal)
+    search.sign_goals.append(goal)
     try:
-        lemma = plain(search, goal)
-        # What plainly has the other sign could only be zero, which is not worth a long search.
+        lemma = by_form(search, goal)
+        # If −goal ≥ 0 is easy to show, then goal ≥ 0 needs goal = 0, which is not worth a long search.
         if effort >= 2 and search.normal(goal) and nonnegative(search, -goal):
             effort = 1
-        if not _will_do(lemma, strictly) and len(search.open_signs) <= MAX_NESTING:
+        if not suffices(lemma, strictly) and len(search.sign_goals) <= MAX_NESTING:
             lemma = search.tactics.combination(search, goal, strictly, effort) or lemma
-        if effort >= 2 and not _will_do(lemma, strictly) and len(search.open_signs) <= MAX_FALLBACKS:
+        if effort >= 2 and not suffices(lemma, strictly) and len(search.sign_goals) <= MAX_FALLBACKS:
             lemma = _by_fallbacks(search, goal, strictly, effort) or lemma
         if lemma and strictly and not lemma.is_strict:
             regular = goal * pseudo_inverse(goal) - eye(goal.shape.rows)
             inverse = search.vanishes(regular, effort - 1) if effort >= 2 else search.reduces(regular)
             lemma = infer("definite", lemma, inverse) if inverse else lemma
     finally:
-        search.open_signs.pop()
+        search.sign_goals.pop()
     if lemma:
         search.signs[goal] = lemma
     return lemma or known
 
 
-def _will_do(lemma: Lemma | None, strictly: bool) -> bool:
+def suffices(lemma: Lemma | None, strictly: bool) -> bool:
     return lemma is not None and (lemma.is_strict or not strictly)
 
 
@@ -52,7 +52,7 @@ def _by_fallbacks(search: Search, goal: Polynomial, strictly: bool, effort: int)
     for fallback in search.tactics.sign_fallbacks:
         with search.budget.at_most(search.budget.left // 2):
             lemma = fallback(search, goal, strictly, effort) or lemma
-        if _will_do(lemma, strictly):
+        if suffices(lemma, strictly):
             break
     return lemma
 
@@ -62,21 +62,21 @@ def positive(search: Search, goal: Polynomial, effort: int = 0) -> Lemma | None:
     return lemma if lemma and lemma.is_strict else None
 
 
-def aside(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
-    """The sign of something that may not matter, and so gets only a share of the budget."""
+def try_nonnegative(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
+    """Like `nonnegative`, with a sixth of the budget, for a sign that may not be needed."""
     with search.budget.at_most(search.budget.left // 6):
         return nonnegative(search, goal, effort=effort)
     return None
 
 
 def nonzero(search: Search, matrix: Polynomial, effort: int = 0) -> Lemma | None:
-    """The lemma that AA⁺ = I, for a matrix or scalar that is definite one way or the other."""
+    """The lemma that AA⁺ = I, for a matrix or scalar that is positive or negative definite."""
     lemma = positive(search, matrix, effort) or positive(search, -matrix, effort)
     return lemma and infer("invertible", lemma)
 
 
 def one(size: Size = ONE) -> Lemma:
-    return infer_once("positive_number", 1, size)
+    return infer_cached("positive_number", 1, size)
 
 
 def square(factor: Polynomial) -> Lemma:
@@ -92,7 +92,7 @@ def restated(search: Search, lemma: Lemma | None, value: Polynomial, effort: int
 
 
 def root_sign(sign: Lemma) -> Lemma:
-    return infer("loewner_heinz", nothing(sign.value.shape), sign)
+    return infer("loewner_heinz", trivial(sign.value.shape), sign)
 
 
 def trace_of_product(first: Lemma, second: Lemma) -> Lemma:
@@ -101,13 +101,13 @@ def trace_of_product(first: Lemma, second: Lemma) -> Lemma:
     return infer("added", traced, -infer("traced", infer("root_squared", first).times(second.value)))
 
 
-def plain(search: Search, goal: Polynomial) -> Lemma | None:
-    """The sign of something stated, or of one letter by what it is."""
-    stated = [lemma for lemma in search.orders if lemma.value == goal]
+def by_form(search: Search, goal: Polynomial) -> Lemma | None:
+    """The sign of a stated polynomial, a monomial, or a letter such as exp a, with no linear program."""
+    stated = [lemma for lemma in search.inequalities if lemma.value == goal]
     if stated:
         return max(stated, key=lambda lemma: lemma.is_strict)
     if not goal:
-        return infer("added", nothing(goal.shape))
+        return infer("added", trivial(goal.shape))
     if (part := sole_letter(goal)) is None:
         return _of_monomial(search, goal) if len(goal) == 1 else None
     if part.base is not part:
@@ -152,7 +152,7 @@ def of_product(search: Search, atoms: Word, *, strictly: bool) -> Lemma | None:
         if not sign or (strictly and not sign.is_strict and not times % 2):
             sign, times = sandwiched(search, one(), (atom,), strictly=strictly), times // 2
         for _ in range(times):
-            lemma = infer_once("scaled", lemma, sign)
+            lemma = infer_cached("scaled", lemma, sign)
     return lemma
 
 
@@ -169,11 +169,11 @@ def sandwiched(search: Search, lemma: Lemma, outer: Word, *, strictly: bool, eff
             ):
                 strict = infer("strict_sandwich", lemma, factor, inverse, unit)
                 break
-        lemma = strict or infer_once("sandwich", lemma, factor)
+        lemma = strict or infer_cached("sandwich", lemma, factor)
     return lemma
 
 
-def are_mirrored(search: Search, left: Letter, right: Letter) -> bool:
+def are_transposes(search: Search, left: Letter, right: Letter) -> bool:
     """Whether one letter is the transpose of the other, as a symmetric matrix is of itself."""
     if right == left.T or left.shape != right.shape.T:
         return right == left.T
