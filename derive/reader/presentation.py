@@ -11,7 +11,7 @@ from enum import Enum, auto
 from derive.reader.tokens import commands
 
 
-class Look(Enum):
+class Layout(Enum):
     HIDDEN = auto()  # prints no mathematics
     THIN = auto()  # a space that never separates anything
     MEDIUM = auto()  # two in a row separate formulas
@@ -23,33 +23,37 @@ class Look(Enum):
     ROWS = auto()  # wraps a sign or whole rows
 
 
-# The look, the arguments to skip (see `after_arguments`), and the commands.
+# The layout, the arguments to skip (see `after_arguments`), and the commands.
 _TABLE = (
-    (Look.HIDDEN, "", "displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits strut mathstrut"),
-    (Look.HIDDEN, "", "tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge it mit"),
-    (Look.HIDDEN, "", "nonumber notag numberthis IEEEnonumber IEEEyesnumber qedhere hline hdashline relax"),
-    (Look.HIDDEN, "", "allowbreak nobreak displaybreak allowdisplaybreaks pause centering MoveEqLeft"),
-    (Look.HIDDEN, "som", "label tag color phantom hphantom vphantom vspace cline noalign require"),
-    (Look.HIDDEN, "som", "footnote marginnote marginpar"),
-    (Look.THIN, "", ", ! > / medspace negthinspace negmedspace negthickspace"),
-    (Look.THIN, "l", "kern mkern mskip"),
-    (Look.THIN, "m", "mspace"),
-    (Look.MEDIUM, "", ": thinspace space"),
-    (Look.WORD, "", "; enspace thickspace"),
-    (Look.QUAD, "", "quad qquad"),
-    (Look.FILL, "", "hfill"),
-    (Look.FILL, "l", "hskip"),
-    (Look.FILL, "sm", "hspace"),
-    (Look.ATOM, "", "mathop mathord mathinner mathopen mathclose mathpunct mathnormal ensuremath substack"),
-    (Look.ATOM, "", "cancel bcancel xcancel"),
-    (Look.ATOM, "m", "cancelto"),
-    (Look.BOX, "", "boxed Aboxed fbox mathclap mathllap mathrlap"),
-    (Look.BOX, "o", "bbox smash"),
-    (Look.BOX, "om", "textcolor mathcolor colorbox"),
-    (Look.ROWS, "", "mathrel mathbin displaylines eqalign shoveleft shoveright lefteqn"),
+    (
+        Layout.HIDDEN,
+        "",
+        "displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits strut mathstrut",
+    ),
+    (Layout.HIDDEN, "", "tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge it mit"),
+    (Layout.HIDDEN, "", "nonumber notag numberthis IEEEnonumber IEEEyesnumber qedhere hline hdashline relax"),
+    (Layout.HIDDEN, "", "allowbreak nobreak displaybreak allowdisplaybreaks pause centering MoveEqLeft"),
+    (Layout.HIDDEN, "som", "label tag color phantom hphantom vphantom vspace cline noalign require"),
+    (Layout.HIDDEN, "som", "footnote marginnote marginpar"),
+    (Layout.THIN, "", ", ! > / medspace negthinspace negmedspace negthickspace"),
+    (Layout.THIN, "l", "kern mkern mskip"),
+    (Layout.THIN, "m", "mspace"),
+    (Layout.MEDIUM, "", ": thinspace space"),
+    (Layout.WORD, "", "; enspace thickspace"),
+    (Layout.QUAD, "", "quad qquad"),
+    (Layout.FILL, "", "hfill"),
+    (Layout.FILL, "l", "hskip"),
+    (Layout.FILL, "sm", "hspace"),
+    (Layout.ATOM, "", "mathop mathord mathinner mathopen mathclose mathpunct mathnormal ensuremath substack"),
+    (Layout.ATOM, "", "cancel bcancel xcancel"),
+    (Layout.ATOM, "m", "cancelto"),
+    (Layout.BOX, "", "boxed Aboxed fbox mathclap mathllap mathrlap"),
+    (Layout.BOX, "o", "bbox smash"),
+    (Layout.BOX, "om", "textcolor mathcolor colorbox"),
+    (Layout.ROWS, "", "mathrel mathbin displaylines eqalign shoveleft shoveright lefteqn"),
 )
-LOOKS = {name: look for look, _, names in _TABLE for name in commands(names)}
-LOOKS |= {"$": Look.HIDDEN, " ": Look.THIN, "~": Look.WORD, "\\ ": Look.WORD}
+LAYOUTS = {name: layout for layout, _, names in _TABLE for name in commands(names)}
+LAYOUTS |= {"$": Layout.HIDDEN, " ": Layout.THIN, "~": Layout.WORD, "\\ ": Layout.WORD}
 _SIGNATURES = {name: signature for _, signature, names in _TABLE for name in commands(names) if signature}
 
 # The commands that size a bracket, and the side on which each says it stands.

@@ -1,6 +1,6 @@
 """What the readings of a step come to, whatever verdict a report then makes of it."""
 
-from derive.reader.formula import Link, Scope, StatementOrigin, usage_in
+from derive.reader.formula import Link, StatementOrigin, SymbolScope, usage_in
 from derive.reader.tokens import tokenize
 from verify.judge import Verdict, judge
 from verify.numeric.evidence import Settings
@@ -13,7 +13,7 @@ def link(equation):
 
 
 def scope_of(*statements, usage=None):
-    scope = Scope().using(usage or {})
+    scope = SymbolScope().using(usage or {})
     for text in statements:
         scope = scope.state(tokenize(text), StatementOrigin(text, None))
     return scope

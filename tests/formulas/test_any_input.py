@@ -10,8 +10,8 @@ from derive.language.printing import definition, latex
 from derive.reader.formula import (
     FormulaError,
     Link,
-    Scope,
     StatementOrigin,
+    SymbolScope,
     Unreadable,
     read_scope,
     read_term,
@@ -71,7 +71,7 @@ def use_in_every_way(scope, left, right):
 
 
 @settings(max_examples=300, derandomize=True, database=None, deadline=None)
-@given(st.sampled_from([SCOPE, Scope()]), SOUP | damaged(), SOUP | damaged())
+@given(st.sampled_from([SCOPE, SymbolScope()]), SOUP | damaged(), SOUP | damaged())
 def test_no_input_escapes_as_another_error(scope, left, right):
     use_in_every_way(scope, left, right)
 

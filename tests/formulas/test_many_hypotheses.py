@@ -3,8 +3,8 @@
 import pytest
 
 from derive.reader.formula import (
-    Scope,
     StatementOrigin,
+    SymbolScope,
     Unreadable,
     claims,
     read_claim,
@@ -92,7 +92,7 @@ def test_copies_of_a_layered_dictionary_are_independent():
 def test_a_statement_in_a_new_text_is_read_again_only_if_it_has_changed_or_moved():
     def stated(text, start=0, end=5, file="notes.tex"):
         span = Span(Source(text, file), start, end)
-        return Scope().state(list(scan(span)), StatementOrigin(span.text, span))
+        return SymbolScope().state(list(scan(span)), StatementOrigin(span.text, span))
 
     first = stated("a > 0\nthis step")
     assert stated("a > 0\nanother step") is first

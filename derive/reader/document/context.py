@@ -15,7 +15,7 @@ from derive.reader.document.readings import StepReader
 from derive.reader.document.symbols import ParsedDocument
 from derive.reader.document.typos import retyped
 from derive.reader.doubts import Doubt, DoubtKind
-from derive.reader.formula import FormulaError, Link, Reading, Scope, Usage
+from derive.reader.formula import FormulaError, Link, Reading, SymbolScope, Usage
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 
 
@@ -42,7 +42,7 @@ class StepContext:
     def about(self, link: Link) -> "StepContext":
         """The context of another relation at the same place."""
         step = replace(
-            self.step, link=link, names=Names.of(Scope(), link.lhs, link.rhs), stands_for=self.step
+            self.step, link=link, names=Names.of(SymbolScope(), link.lhs, link.rhs), stands_for=self.step
         )
         return StepContext(step, self._text, self._reader, self._proved)
 
@@ -67,7 +67,7 @@ class StepContext:
         """For the step `J = b` after the line `J = a`, the context of `a = b`."""
         assert isinstance(line.content, Link)
         link = self.step.link._replace(lhs=line.content.rhs)
-        usage = Names.of(Scope(), link.lhs, link.rhs).usage
+        usage = Names.of(SymbolScope(), link.lhs, link.rhs).usage
         names = Names(usage, (line.names.sides[1], self.step.names.sides[1]))
         step = replace(self.step, link=link, names=names, subject="", stands_for=self.step)
         if line.step and regions.is_case(line.step.region) and line.step.region not in step.region.lineage:
@@ -216,7 +216,7 @@ class StepContext:
             if values and not self.is_sure(latest := values[-1]) and not self._is_in_chain(latest):
                 yield latest, any(map(self.is_sure, values))
 
-    def scope(self, work: Guesswork = Guesswork()) -> tuple[Scope, list[Link], list[Doubt]]:
+    def scope(self, work: Guesswork = Guesswork()) -> tuple[SymbolScope, list[Link], list[Doubt]]:
         """The scope, the guessed relations to pass as premises, and a doubt for each unreadable fact."""
         guesses = self.guesses(work)
         sure = self._sure_with(tuple(guesses))

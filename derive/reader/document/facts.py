@@ -11,7 +11,7 @@ from derive.reader.document.names import Names, as_printed, stem
 from derive.reader.document.symbols import Symbols
 from derive.reader.doubts import Doubt, DoubtKind
 from derive.reader.formats.outline import Note
-from derive.reader.formula import FormulaError, Scope, StatementOrigin, Unreadable, Usage
+from derive.reader.formula import FormulaError, StatementOrigin, SymbolScope, Unreadable, Usage
 from derive.reader.prose.comments import formulas_in
 from derive.reader.prose.descriptions import Description
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
@@ -76,7 +76,7 @@ class Facts:
         self.symbols, self.regions = Symbols(), regions.Regions()
         self.display = 0  # how many have begun
         self.sentence_start = 0
-        self._scopes: dict[Region, Scope] = {self.regions.root: Scope()}
+        self._scopes: dict[Region, SymbolScope] = {self.regions.root: SymbolScope()}
         self._supposed: list[DocumentFact] = []  # those that `end_suppositions` ends
         self._ending: dict[Lifetime, list[DocumentFact]] = {Lifetime.SENTENCE: [], Lifetime.PARAGRAPH: []}
         self._conditions_of: dict[Region, list[DocumentFact]] = {}  # of each theorem
@@ -90,7 +90,7 @@ class Facts:
         self.symbols.time += 1
 
     @property
-    def scope(self) -> Scope:
+    def scope(self) -> SymbolScope:
         return next(self._scopes[r] for r in self.regions.here.lineage if r in self._scopes)
 
     def add(self, fact: DocumentFact, lifetime: Lifetime, *, is_retroactive: bool = False) -> DocumentFact:
@@ -164,7 +164,7 @@ class Facts:
             fact.expire(self.time)
         self.symbols.reset()
         self.symbols.resets.append(self.time)
-        self._scopes = {self.regions.root: Scope()}
+        self._scopes = {self.regions.root: SymbolScope()}
 
     def comment(self, note: Note) -> None:
         home = self.regions.root if note.is_given else regions.home_of_comment(self.regions.here)
@@ -195,7 +195,7 @@ class Facts:
         self.add(fact, Lifetime.NONE if note.doubt else Lifetime.LASTING, is_retroactive=False)
         fact.region = home
 
-    def _bind(self, fact: DocumentFact, formula: Formula, scope: Scope, home: Region) -> None:
+    def _bind(self, fact: DocumentFact, formula: Formula, scope: SymbolScope, home: Region) -> None:
         """Bind the names that a comment declares. A second shape or definition starts a new binding."""
         targets = [target.name for subject in formula.subjects if (target := scope.target(subject))]
         if formula.sign in (":", r"\coloneqq", r"\triangleq", r"\equiv", r"\doteq") and len(targets) == 1:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from derive.reader.formula import Link, Scope, StatementOrigin, Usage, usage_in
+from derive.reader.formula import Link, StatementOrigin, SymbolScope, Usage, usage_in
 from derive.reader.tokens import Span, Token, span_of, spell
 
 _CONSTANT = re.compile(r"(I|\\mathbb\{[IRE1]\}|\\mathcal\{N\}|\\pi|[ijd])(_.*)?|e")
@@ -50,7 +50,7 @@ class Names:
     sides: tuple[frozenset[str], ...] = ()
 
     @classmethod
-    def of(cls, scope: Scope, *sides: Sequence[Token]) -> "Names":
+    def of(cls, scope: SymbolScope, *sides: Sequence[Token]) -> "Names":
         usage: dict[str, Usage] = {}
         symbols = []
         for side in sides:
@@ -86,7 +86,7 @@ def origin_of(link: Link, span: Span | None) -> StatementOrigin:
 
 
 def is_zero(side: Sequence[Token]) -> bool:
-    return Scope().is_zero(side)
+    return SymbolScope().is_zero(side)
 
 
 def is_unit(side: Sequence[Token]) -> bool:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from derive.reader.document.model import DocumentFact, Form
 from derive.reader.doubts import Doubt, DoubtKind
-from derive.reader.formula import FormulaError, Link, Scope, StatementOrigin, Usage
+from derive.reader.formula import FormulaError, Link, StatementOrigin, SymbolScope, Usage
 from derive.reader.prose.hypotheses import Hypothesis
 
 
 class _Entered(NamedTuple):
-    scope: Scope
+    scope: SymbolScope
     error: FormulaError | None = None
 
 
@@ -20,7 +20,9 @@ class StepReader:
 
     def __init__(self) -> None:
         self._enter = lru_cache(maxsize=20_000)(_enter)
-        self._start = lru_cache(maxsize=2_000)(lambda usage: Scope().using(dict(usage)) if usage else Scope())
+        self._start = lru_cache(maxsize=2_000)(
+            lambda usage: SymbolScope().using(dict(usage)) if usage else SymbolScope()
+        )
 
     def scope(
         self,
@@ -28,7 +30,7 @@ class StepReader:
         sure: Sequence[DocumentFact],
         guesses: Sequence[DocumentFact],
         local: Sequence[DocumentFact],
-    ) -> tuple[Scope, list[Link], list[Doubt]]:
+    ) -> tuple[SymbolScope, list[Link], list[Doubt]]:
         scope, premises, doubts = self._start(tuple(usage.items())), list[Link](), list[Doubt]()
         shapes = [fact for fact in (*sure, *guesses) if fact.form is Form.SHAPE and not fact.is_comment]
         declared: set[frozenset[str]] = set()
@@ -62,7 +64,7 @@ def origin_in_scope(fact: DocumentFact) -> StatementOrigin:
     return StatementOrigin(fact.origin.text.replace(" = ", " := ", 1), fact.origin.span)
 
 
-def _enter(scope: Scope, fact: DocumentFact) -> _Entered:
+def _enter(scope: SymbolScope, fact: DocumentFact) -> _Entered:
     content, origin = fact.content, origin_in_scope(fact)
     try:
         if isinstance(content, Hypothesis):

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import chain, combinations, islice
 from typing import NamedTuple
 
-from derive.reader.formula import FormulaError, Link, Reading, Scope
+from derive.reader.formula import FormulaError, Link, Reading, SymbolScope
 from derive.reader.tokens import Span, Token, spell, tokenize
 
 LONGEST_STEP = 300  # tokens
@@ -35,7 +35,7 @@ class _FactorRange(NamedTuple):
 
 
 def retyped(
-    scope: Scope, link: Link, premises: Sequence[Link], clash: Span | None
+    scope: SymbolScope, link: Link, premises: Sequence[Link], clash: Span | None
 ) -> Iterator[Iterator[Reading]]:
     """The readings after one edit, and then after two. Edits near the clash come first."""
     tokens = [*link.lhs, Token(link.sign, link.lhs[-1].span), *link.rhs]
@@ -86,7 +86,7 @@ def _after_group(tokens: Sequence[Token], start: int) -> int:
     return len(tokens)
 
 
-def _operands(tokens: Sequence[Token], scope: Scope) -> Iterator[_FactorRange]:
+def _operands(tokens: Sequence[Token], scope: SymbolScope) -> Iterator[_FactorRange]:
     skip_to = 0
     for start, token in enumerate(tokens):
         if start < skip_to or token.text in (" ", *_CLOSING):
@@ -136,7 +136,9 @@ def _swaps(tokens: Sequence[Token], operands: Sequence[_FactorRange]) -> Iterato
             yield _Typo(start, end, [*tokens[after:end], *tokenize(" "), *tokens[start:middle]])
 
 
-def _letters(tokens: Sequence[Token], operands: Sequence[_FactorRange], scope: Scope) -> Iterator[_Typo]:
+def _letters(
+    tokens: Sequence[Token], operands: Sequence[_FactorRange], scope: SymbolScope
+) -> Iterator[_Typo]:
     names = scope.mentions(tokens)
     for start, scripts, _ in operands:
         if target := scope.target(tokens[start:scripts]):

@@ -16,7 +16,7 @@ from derive.reader.formula.elaboration.open_sizes import solve
 from derive.reader.formula.elaboration.passes import Restart
 from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.errors import ShapeClash, Unreadable
-from derive.reader.formula.meanings import Meaning
+from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.parsing.items import ItemKind, Items, scripted
 from derive.reader.formula.relevance import Bearing, bearing_on
 from derive.reader.formula.results import Reading, Stated, StatementOrigin, Usage
@@ -108,7 +108,7 @@ def _assumed(state: ElaborationState, bearing: Bearing) -> _Assumed:
     return assumed
 
 
-def _randomness(state: ElaborationState, meanings: Iterable[Meaning]) -> _Assumed:
+def _randomness(state: ElaborationState, meanings: Iterable[SymbolInfo]) -> _Assumed:
     found = []
     for meaning in dict.fromkeys(meanings):
         is_in_sight = meaning in state.plain or (meaning.is_declared and meaning not in state.members)
@@ -137,7 +137,7 @@ def _space(rows: L.Size, cols: L.Size) -> str:
     return r"\mathbb{R}" + ("" if rows == cols == L.ONE else scripted("^", r" \times ".join(sizes)))
 
 
-def _of_symbols(state: ElaborationState, related: Sequence[Meaning]) -> Iterator[Doubt]:
+def _of_symbols(state: ElaborationState, related: Sequence[SymbolInfo]) -> Iterator[Doubt]:
     for meaning in related:
         if meaning.doubt:
             yield meaning.doubt

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from derive import language as L
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, Doubt
-from derive.reader.formula.meanings import Meaning
+from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, extent, numeral, written
-from derive.reader.formula.parsing.wholes import Application, application
+from derive.reader.formula.parsing.wholes import OpaqueCall, application
 
 # These can be equal for arguments that differ by a sign or a factor.
 _LOSSY = ("arg", r"\arg", "cos", r"\cos", "|", r"\|", "sign", "sgn")
@@ -21,7 +21,7 @@ class Congruence(NamedTuple):
 
     lhs: Items
     rhs: Items
-    operators: list[Application]
+    operators: list[OpaqueCall]
 
     def doubts(self, claim: L.Claim) -> Iterator[Doubt]:
         for each in self.operators:
@@ -35,7 +35,7 @@ class Congruence(NamedTuple):
                 yield Doubt(GUESS, f"what is said of {letter} is taken to hold under {name} too", span)
 
 
-def congruences(claim: L.Claim, meanings: Iterable[Meaning]) -> Iterator[Congruence]:
+def congruences(claim: L.Claim, meanings: Iterable[SymbolInfo]) -> Iterator[Congruence]:
     """The equations of arguments that imply the claim. Those from the latest premises come first."""
     applied = {m.name.latex: found for m in meanings if m.name.is_opaque and (found := application(m.name))}
     statement = claim.statement
@@ -63,12 +63,12 @@ def _equals(claim: L.Claim, side: L.Term) -> Iterator[L.Term]:
             yield from [right] if left is side else [left] if right is side else []
 
 
-def _are_alike(applied: dict[str, Application], a: L.Symbol, b: L.Symbol) -> bool:
+def _are_alike(applied: dict[str, OpaqueCall], a: L.Symbol, b: L.Symbol) -> bool:
     is_applied = a.name in applied and b.name in applied
     return is_applied and a.shape == b.shape and applied[a.name].key == applied[b.name].key
 
 
-def _equation(applications: list[tuple[Application, Application]]) -> Congruence | None:
+def _equation(applications: list[tuple[OpaqueCall, OpaqueCall]]) -> Congruence | None:
     """Combine the pairs of arguments into one equation: Σ ‖a − b‖² = 0."""
     operators = [left for left, _ in applications]
     pairs = [

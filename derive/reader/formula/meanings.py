@@ -35,7 +35,7 @@ class Definition:
 
 
 @dataclass(eq=False, slots=True)
-class Meaning:
+class SymbolInfo:
     """One binding of a name. With no shape, no definition and no dimension, the name is undeclared.
 
     Once it is in a table it never changes: `Table.amend` replaces it.

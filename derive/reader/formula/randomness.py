@@ -11,13 +11,16 @@ from derive.language.provisos import moments_in
 from derive.reader.doubts import GUESS
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.state import ElaborationState
-from derive.reader.formula.meanings import Meaning
+from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.results import Usage
 from derive.reader.formula.table import usage_for
 
 
 def guessed(
-    state: ElaborationState, statement: L.Statement, given: Sequence[L.Statement], meanings: Iterable[Meaning]
+    state: ElaborationState,
+    statement: L.Statement,
+    given: Sequence[L.Statement],
+    meanings: Iterable[SymbolInfo],
 ) -> list[L.Statement]:
     """The further symbols to take as random. Each guess is noted as a doubt.
 
@@ -36,7 +39,7 @@ def guessed(
     outside = {symbol for node in nodes for symbol in _outside(node, set())}
     shown = state.conventions.usage if state.conventions else {}
 
-    def is_random(symbol: L.Symbol, meaning: Meaning) -> bool:
+    def is_random(symbol: L.Symbol, meaning: SymbolInfo) -> bool:
         if meaning in state.averaged or Usage.RANDOM in meaning.usage | usage_for(shown, meaning.name):
             return not (
                 meaning.name.is_opaque and state.conventions and symbol in outside and symbol not in inside
@@ -64,8 +67,8 @@ def guessed(
 
 
 def _owners(
-    state: ElaborationState, symbols: Iterable[L.Symbol], meanings: Iterable[Meaning]
-) -> dict[L.Symbol, Meaning]:
+    state: ElaborationState, symbols: Iterable[L.Symbol], meanings: Iterable[SymbolInfo]
+) -> dict[L.Symbol, SymbolInfo]:
     known = {(meaning.name.latex, meaning.tag): meaning for meaning in meanings}
     known |= {(f.pattern.latex, f.tag): f.meaning for each in state.families.values() for f in each}
     return {symbol: meaning for symbol in symbols if (meaning := known.get((symbol.name, symbol.tag)))}
@@ -74,8 +77,8 @@ def _owners(
 def _spread(
     state: ElaborationState,
     random: dict[L.Symbol, None],
-    owners: dict[L.Symbol, Meaning],
-    unsure: dict[L.Symbol, Meaning],
+    owners: dict[L.Symbol, SymbolInfo],
+    unsure: dict[L.Symbol, SymbolInfo],
     given: Sequence[L.Statement],
 ) -> None:
     """Propagate randomness: f(x) is random if x is, and in y = Xθ + ε one side is if the other is."""

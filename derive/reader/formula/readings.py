@@ -17,7 +17,7 @@ from derive.reader.formula.elaboration.conventions import Conventions, usage_aro
 from derive.reader.formula.elaboration.passes import Discoveries, explore_with_fallback
 from derive.reader.formula.elaboration.state import ElaborationState, Parses
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unmodelled, Unreadable
-from derive.reader.formula.meanings import Meaning
+from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.parsing.items import written
 from derive.reader.formula.results import Reading
 from derive.reader.formula.table import Table
@@ -48,7 +48,7 @@ class _LinkReader:
     premises: Sequence[Sides]
     by_convention: bool
     is_lenient: bool = False
-    unknowns: dict[Meaning, None] = field(default_factory=dict)  # of all readings so far
+    unknowns: dict[SymbolInfo, None] = field(default_factory=dict)  # of all readings so far
     parses: dict[tuple[Sides, ...], Parses] = field(default_factory=dict)
 
     def literal(self, step: Sides) -> list[Reading]:

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from derive.reader.formula.meanings import Meaning
+from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.table import Cluster, Standalone, StoredHypothesis, Table
 
 SHORT = 100  # up to so many statements, a step takes all hypotheses, and so sees every contradiction
@@ -19,7 +19,7 @@ SHORT = 100  # up to so many statements, a step takes all hypotheses, and so see
 def record(table: Table, fact: StoredHypothesis, cached: Standalone) -> None:
     """Cache a hypothesis's elaboration, and merge the clusters that share symbols with it."""
     table.keep(fact, cached)
-    own: Iterable[Meaning | None] = [m for m in cached.uses if not m.is_dimension] or cached.uses or [None]
+    own: Iterable[SymbolInfo | None] = [m for m in cached.uses if not m.is_dimension] or cached.uses or [None]
     facts: dict[StoredHypothesis, Standalone] = {}
     subjects = dict.fromkeys(own)
     earlier = (table.clusters[subject] for subject in (*own, fact))
@@ -32,14 +32,14 @@ def record(table: Table, fact: StoredHypothesis, cached: Standalone) -> None:
 
 class Bearing(NamedTuple):
     tied: dict[StoredHypothesis, Standalone]  # linked to the step by shared symbols
-    related: list[Meaning]  # the symbols of the step and of those
+    related: list[SymbolInfo]  # the symbols of the step and of those
     all: dict[
         StoredHypothesis, Standalone
     ]  # with the others that may matter, in the order in which they were stated
-    symbols: list[Meaning]  # the symbols whose randomness may matter
+    symbols: list[SymbolInfo]  # the symbols whose randomness may matter
 
 
-def bearing_on(table: Table, used: Iterable[Meaning]) -> Bearing:
+def bearing_on(table: Table, used: Iterable[SymbolInfo]) -> Bearing:
     related = dict.fromkeys(used)
     clusters: dict[Cluster, None] = {}
     waiting = [*related, None]
@@ -47,7 +47,7 @@ def bearing_on(table: Table, used: Iterable[Meaning]) -> Bearing:
         list
     )  # an undeclared x_i may turn out to be a part of x, or of one family with x_j
     for subject in table.clusters.whole() if table.now <= SHORT else ():
-        if isinstance(subject, Meaning) and (subject.name.script_letters or not subject.is_declared):
+        if isinstance(subject, SymbolInfo) and (subject.name.script_letters or not subject.is_declared):
             namesakes[subject.name.letter].append(subject)
     while waiting:
         meaning = waiting.pop()
@@ -68,7 +68,7 @@ def bearing_on(table: Table, used: Iterable[Meaning]) -> Bearing:
     return Bearing(tied, list(related), ordered, [m for cluster in others for m in cluster.uses])
 
 
-def _on_dimensions(table: Table, related: Iterable[Meaning], taken: Iterable[Cluster]) -> list[Cluster]:
+def _on_dimensions(table: Table, related: Iterable[SymbolInfo], taken: Iterable[Cluster]) -> list[Cluster]:
     """One cluster of each form, among those that shared dimensions link to these symbols."""
     by_form = {cluster.form: cluster for cluster in table.clusters.whole().values() if cluster}
     for cluster in taken:

@@ -1,4 +1,4 @@
-"""The inputs and results of `Scope`."""
+"""The inputs and results of `SymbolScope`."""
 
 from __future__ import annotations
 

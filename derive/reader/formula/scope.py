@@ -35,24 +35,24 @@ class _StatementKey:
 
 
 @cached(maxsize=1024)
-def _remembered(scope: Scope, statement: _StatementKey) -> Scope:
+def _remembered(scope: SymbolScope, statement: _StatementKey) -> SymbolScope:
     """Cached across documents, which after an edit mostly start with the same statements."""
     return scope.state_anew(statement.tokens, statement.origin)
 
 
 @dataclass(frozen=True)
-class Scope:
-    """Declarations, definitions and statements in force. `Scope()` knows nothing. A scope never changes."""
+class SymbolScope:
+    """The declarations, definitions and statements in force. It is immutable, and starts empty."""
 
     _table: Table = _EMPTY
 
-    def using(self, usage: Mapping[str, Usage]) -> Scope:
+    def using(self, usage: Mapping[str, Usage]) -> SymbolScope:
         """Add what the document shows about its symbols, keyed as by `usage_in`. Call it before `state`."""
         table = self._table.copy()
         table.usage = {**table.usage, **usage}
-        return Scope(table)
+        return SymbolScope(table)
 
-    def state(self, tokens: Sequence[Token], origin: StatementOrigin) -> Scope:
+    def state(self, tokens: Sequence[Token], origin: StatementOrigin) -> SymbolScope:
         """Add a statement in any of its forms. Raises `FormulaError`; then call `doubt`."""
         if origin.span is None or len(origin.span.source.text) > _SHORT_SOURCE:
             return self.state_anew(tokens, origin)
@@ -61,36 +61,36 @@ class Scope:
         place = source.file, source.cell, origin.span.line, start, end, lines
         return _remembered(self, _StatementKey(tokens, origin, (spell(tokens), origin.text, place)))
 
-    def state_anew(self, tokens: Sequence[Token], origin: StatementOrigin) -> Scope:
+    def state_anew(self, tokens: Sequence[Token], origin: StatementOrigin) -> SymbolScope:
         """Like `state`, without the cache."""
         return self._after(lambda table: dispatch.stated(table, tokens, origin))
 
-    def enter(self, hypothesis: Hypothesis, origin: StatementOrigin) -> Scope:
+    def enter(self, hypothesis: Hypothesis, origin: StatementOrigin) -> SymbolScope:
         """Add what the prose says. Raises `FormulaError`."""
         return self._after(lambda table: dispatch.enter(table, hypothesis, origin))
 
-    def doubt(self, tokens: Sequence[Token], origin: StatementOrigin) -> Scope:
+    def doubt(self, tokens: Sequence[Token], origin: StatementOrigin) -> SymbolScope:
         """Note a statement that was refused, so that steps about its symbols raise no alarm."""
         return self._after(lambda table: hypotheses.cast_doubt(table, dispatch.formulas_of(tokens), origin))
 
-    def define(self, lhs: Sequence[Token], rhs: Sequence[Token], origin: StatementOrigin) -> Scope:
+    def define(self, lhs: Sequence[Token], rhs: Sequence[Token], origin: StatementOrigin) -> SymbolScope:
         """Add or replace the definition of a symbol or of `f(x)`. Raises `FormulaError`."""
         return self._after(
             lambda table: forms.defined(table, _side(lhs), _side(rhs), origin, is_explicit=False)
         )
 
-    def assume(self, link: Link, origin: StatementOrigin) -> Scope:
+    def assume(self, link: Link, origin: StatementOrigin) -> SymbolScope:
         """Add a relation as a hypothesis. Raises `FormulaError`; then call `doubt`."""
         lhs, sign, rhs = _sides(link)
         return self._after(lambda table: hypotheses.suppose(table, sign, (lhs, rhs), origin))
 
-    def _after(self, statement: Callable[[Table], None]) -> Scope:
+    def _after(self, statement: Callable[[Table], None]) -> SymbolScope:
         table = self._table.copy()
         table.now += 1
         statement(table)
         if table.stale:
             invalidation.update(table)
-        return Scope(table)
+        return SymbolScope(table)
 
     @property
     def table(self) -> Table:

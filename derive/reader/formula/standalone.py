@@ -13,7 +13,7 @@ from derive.reader.formula.elaboration.open_sizes import solve
 from derive.reader.formula.elaboration.passes import Discoveries, explore_with_fallback
 from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.errors import FormulaError, Unmodelled, Unreadable
-from derive.reader.formula.meanings import Meaning, Pinned
+from derive.reader.formula.meanings import Pinned, SymbolInfo
 from derive.reader.formula.parsing.items import Items
 from derive.reader.formula.parsing.syntax import symbol
 from derive.reader.formula.table import Standalone, Table
@@ -61,7 +61,7 @@ def valid_reading(
 
 def standalone_result(state: ElaborationState, read: Callable[[], Typed]) -> Standalone:
     """Run `read` for the cache. The result has no term if it fails, or if its shapes depend on a step."""
-    uses: tuple[Meaning, ...] = ()
+    uses: tuple[SymbolInfo, ...] = ()
     try:
         typed = read()
         uses = tuple(typed.meanings)

@@ -14,7 +14,7 @@ from derive.reader.formula.parsing.items import ItemKind, split
 from derive.reader.formula.parsing.lexer import items_of
 from derive.reader.formula.parsing.vocabulary import NO_MACROS, SIGNS
 from derive.reader.formula.results import Reading, StatementOrigin
-from derive.reader.formula.scope import Scope
+from derive.reader.formula.scope import SymbolScope
 from derive.reader.macros.expander import expand
 from derive.reader.macros.stream import MacroError
 from derive.reader.tokens import Source, Token, scan, without_comments
@@ -34,15 +34,15 @@ def _tokens(source: Source) -> list[Token]:
 
 
 @cached(maxsize=1024)
-def _after(scope: Scope, statement: str) -> Scope:
+def _after(scope: SymbolScope, statement: str) -> SymbolScope:
     """Cached, since callers check many steps under the same first statements."""
     source = Source(statement)
     return scope.state_anew(_tokens(source), StatementOrigin(statement, source.whole))
 
 
-def read_scope(given: Iterable[str]) -> Scope:
+def read_scope(given: Iterable[str]) -> SymbolScope:
     """The scope after these statements. Raises `Unreadable` or `ShapeClash`."""
-    return reduce(_after, [given] if isinstance(given, str) else given, Scope())
+    return reduce(_after, [given] if isinstance(given, str) else given, SymbolScope())
 
 
 def read_readings(

@@ -17,7 +17,7 @@ from derive import language as L
 from derive.reader.doubts import Doubt
 from derive.reader.formula.errors import FormulaError
 from derive.reader.formula.layered import Layered
-from derive.reader.formula.meanings import NO_USAGE, Meaning, Pinned
+from derive.reader.formula.meanings import NO_USAGE, Pinned, SymbolInfo
 from derive.reader.formula.parsing.items import ItemKind, Items, leaves
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.results import StatementOrigin, Usage
@@ -35,7 +35,7 @@ class StoredHypothesis:
     pinned: Pinned = field(default_factory=dict)
 
 
-Source = Meaning | StoredHypothesis
+Source = SymbolInfo | StoredHypothesis
 
 
 class Caveat(NamedTuple):
@@ -56,7 +56,7 @@ class Standalone(NamedTuple):
     """A cached elaboration of a symbol or hypothesis. `typed` is None if it fails or needs a step."""
 
     typed: Typed | None
-    uses: tuple[Meaning, ...] = ()
+    uses: tuple[SymbolInfo, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     error: FormulaError | None = None
 
@@ -66,14 +66,14 @@ class Cluster:
     """Hypotheses that are linked by shared symbols. A dimension links only hypotheses about dimensions."""
 
     facts: dict[StoredHypothesis, Standalone]
-    subjects: tuple[Meaning | None, ...]  # None is the subject of a hypothesis without symbols
+    subjects: tuple[SymbolInfo | None, ...]  # None is the subject of a hypothesis without symbols
 
     @cached_property
-    def uses(self) -> tuple[Meaning, ...]:
+    def uses(self) -> tuple[SymbolInfo, ...]:
         return tuple(dict.fromkeys(meaning for cached in self.facts.values() for meaning in cached.uses))
 
     @cached_property
-    def dimensions(self) -> tuple[Meaning, ...]:
+    def dimensions(self) -> tuple[SymbolInfo, ...]:
         return tuple(meaning for meaning in self.uses if meaning.is_dimension)
 
     @cached_property
@@ -99,16 +99,16 @@ class Table:
     """A statement changes a `copy` of the previous table. Reading a step uses a `view`."""
 
     now: int = 0
-    meanings: Layered[str, tuple[Meaning, ...]] = field(default_factory=lambda: Layered(()))
+    meanings: Layered[str, tuple[SymbolInfo, ...]] = field(default_factory=lambda: Layered(()))
     # The cached elaboration of each symbol, definition and hypothesis. None marks a deleted entry.
-    values: Layered[Meaning, Standalone | None] = field(default_factory=lambda: Layered(None))
+    values: Layered[SymbolInfo, Standalone | None] = field(default_factory=lambda: Layered(None))
     facts: Layered[StoredHypothesis, Standalone | None] = field(default_factory=lambda: Layered(None))
-    clusters: Layered[Meaning | StoredHypothesis | None, Cluster | None] = field(
+    clusters: Layered[SymbolInfo | StoredHypothesis | None, Cluster | None] = field(
         default_factory=lambda: Layered(None)
     )
     # Dependents: what to elaborate again when a binding is amended, or a name is declared.
-    readers: Layered[Meaning | str, tuple[Source, ...]] = field(default_factory=lambda: Layered(()))
-    undeclared: dict[str, Meaning] = field(default_factory=dict)
+    readers: Layered[SymbolInfo | str, tuple[Source, ...]] = field(default_factory=lambda: Layered(()))
+    undeclared: dict[str, SymbolInfo] = field(default_factory=dict)
     words: frozenset[str] = frozenset()  # the names of several letters
     initials: frozenset[str] = frozenset()  # of those words
     index_letters: frozenset[str] = frozenset()  # the i of r_i := ...
@@ -129,7 +129,7 @@ class Table:
         """A cheap copy for reading. It shares everything but the undeclared names."""
         return replace(self, undeclared=dict(self.undeclared), stale={})
 
-    def declared(self, name: Name, when: int, *, suffix: str = "") -> Meaning | None:
+    def declared(self, name: Name, when: int, *, suffix: str = "") -> SymbolInfo | None:
         """The binding in force. One in another font counts, unless this font has its own."""
         twins = []
         for meaning in reversed(self.meanings[name.key + suffix]):
@@ -139,39 +139,39 @@ class Table:
                 twins.append(meaning)
         return _nearest(twins, name) if twins else None
 
-    def function(self, name: Name, when: int) -> Meaning | None:
+    def function(self, name: Name, when: int) -> SymbolInfo | None:
         return self.declared(name, when, suffix="()")
 
-    def first(self, name: Name) -> Meaning:
+    def first(self, name: Name) -> SymbolInfo:
         """The name's first binding, or an undeclared one if it has none."""
         if bindings := self.meanings[name.key]:
             return _nearest(bindings, name) if bindings[0].is_declared else bindings[0]
         if name.key not in self.undeclared:
-            self.undeclared[name.key] = self._with_usage(Meaning(name))
+            self.undeclared[name.key] = self._with_usage(SymbolInfo(name))
         return self.undeclared[name.key]
 
-    def meaning(self, name: Name, when: int) -> Meaning:
+    def meaning(self, name: Name, when: int) -> SymbolInfo:
         return self.declared(name, when) or self.first(name)
 
-    def dimension(self, name: Name, when: int) -> Meaning:
+    def dimension(self, name: Name, when: int) -> SymbolInfo:
         """The binding of the name inside a size, where a vector n does not hide the dimension n."""
         for meaning in reversed(self.meanings[name.key]):
             if meaning.is_dimension and meaning.since <= when:
                 return meaning
         return self.meaning(name, when)
 
-    def rank(self, meaning: Meaning) -> int:
+    def rank(self, meaning: SymbolInfo) -> int:
         """How many bindings of the name, in any font, came before this one."""
         bindings = self.meanings[meaning.slot]
         return bindings.index(meaning) if meaning in bindings else 0
 
-    def all(self) -> list[Meaning]:
+    def all(self) -> list[SymbolInfo]:
         return [meaning for bindings in self.meanings.whole().values() for meaning in bindings]
 
     def hypotheses(self) -> dict[StoredHypothesis, Standalone]:
         return {fact: cached for fact, cached in self.facts.whole().items() if cached}
 
-    def bind(self, meaning: Meaning) -> Meaning:
+    def bind(self, meaning: SymbolInfo) -> SymbolInfo:
         """Add a new binding of the name. Earlier statements keep the old one."""
         bindings = self.meanings[meaning.slot]
         namesakes = (m for m in reversed(bindings) if m.name.latex == meaning.name.latex or not m.is_declared)
@@ -179,7 +179,7 @@ class Table:
         meaning.since, meaning.tag = self.now, str(int(last.tag or 1) + 1) if last else ""
         return self._enter(meaning, (*bindings, meaning))
 
-    def amend(self, old: Meaning, new: Meaning) -> Meaning:
+    def amend(self, old: SymbolInfo, new: SymbolInfo) -> SymbolInfo:
         """Replace a binding by one with more information, and mark what depends on it as stale."""
         sources: Sequence[Source] = (
             [*self.values.whole(), *self.facts.whole()] if old.is_dimension else self.readers[old]
@@ -188,7 +188,7 @@ class Table:
             cached = self.facts[source] if isinstance(source, StoredHypothesis) else self.values[source]
             if cached and old in cached.uses:
                 self.stale[source] = None
-                if isinstance(source, Meaning):
+                if isinstance(source, SymbolInfo):
                     self.values[source] = None
         self.stale.pop(old, None)
         bindings = self.meanings[old.slot]
@@ -216,13 +216,13 @@ class Table:
                 for key in _awaited(meaning.name):
                     self.readers[key] += (source,)
 
-    def _with_usage(self, meaning: Meaning) -> Meaning:
+    def _with_usage(self, meaning: SymbolInfo) -> SymbolInfo:
         if self.usage:
             meaning.usage |= usage_for(self.usage, meaning.name)
             meaning.is_listed = meaning.name.unapplied.key in self.usage
         return meaning
 
-    def _enter(self, meaning: Meaning, bindings: tuple[Meaning, ...]) -> Meaning:
+    def _enter(self, meaning: SymbolInfo, bindings: tuple[SymbolInfo, ...]) -> SymbolInfo:
         self.meanings[meaning.slot] = bindings
         self._with_usage(meaning)
         head, definition = meaning.name.head, meaning.definition
@@ -257,8 +257,8 @@ def _awaited(name: Name) -> list[str]:
     return [name.letter.lower() + digits[:length] for length in range(len(digits) + 1)]
 
 
-def _nearest(meanings: Sequence[Meaning], name: Name) -> Meaning:
-    def distance(meaning: Meaning) -> tuple[bool, bool]:
+def _nearest(meanings: Sequence[SymbolInfo], name: Name) -> SymbolInfo:
+    def distance(meaning: SymbolInfo) -> tuple[bool, bool]:
         return meaning.name.font != name.font, meaning.name.is_bold != name.is_bold
 
     return min(meanings, key=distance)

@@ -10,12 +10,12 @@ from typing import Any, TypeAlias
 from derive import language as L
 from derive.language import Shape, Size
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unreadable
-from derive.reader.formula.meanings import Meaning
+from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.tokens import Span
 
 _TERM = attrgetter("term")
 
-Use: TypeAlias = "Meaning | Varying"
+Use: TypeAlias = "SymbolInfo | Varying"
 
 
 def refusal(error: L.LanguageError, span: Span) -> FormulaError:
@@ -50,13 +50,13 @@ class Typed:
         return Typed(self.shape, self.build, span, self.uses, role, self.letter, self.last)
 
     @property
-    def meanings(self) -> list[Meaning]:
-        return [use for use in self.uses if isinstance(use, Meaning)]
+    def meanings(self) -> list[SymbolInfo]:
+        return [use for use in self.uses if isinstance(use, SymbolInfo)]
 
     @property
     def is_random(self) -> bool:
         for use in self.uses:  # asked of every symbol, and a generator costs twice as much
-            if isinstance(use, Meaning) and (use.randomised or (use.is_listed and use.seems_random)):
+            if isinstance(use, SymbolInfo) and (use.randomised or (use.is_listed and use.seems_random)):
                 return True
         return False
 
@@ -65,7 +65,7 @@ class Typed:
         return any(m.is_random or m.may_be_random or m.name.is_opaque for m in self.meanings)
 
     @property
-    def undeclared(self) -> list[Meaning]:
+    def undeclared(self) -> list[SymbolInfo]:
         return [meaning for meaning in self.meanings if not meaning.is_declared]
 
 
@@ -88,7 +88,7 @@ def transposed(typed: Typed) -> Typed:
 class Varying:
     """A symbol while a derivative or a function's body binds it."""
 
-    meaning: Meaning
+    meaning: SymbolInfo
     shape: Shape
     is_fresh: bool = False  # whether the bound symbol must differ from the free one
     holds: bool = False  # whether a definition that depends on it is held fixed

@@ -23,14 +23,14 @@ from derive.reader.layout.items import (
     units,
 )
 from derive.reader.layout.signs import ARROWS, Sign, is_sign, marked, sign_of
-from derive.reader.presentation import LOOKS, SIZES, Look
+from derive.reader.presentation import LAYOUTS, SIZES, Layout
 from derive.reader.tokens import Token, commands, spell, without_comments
 from derive.session import stop_if_cancelled
 
 _FONTS = commands("mathbf boldsymbol bm pmb")
 _OVER = commands("overset stackrel underset")
-_THIN = {name for name, look in LOOKS.items() if look in (Look.THIN, Look.MEDIUM, Look.WORD)}
-_WIDE = {name for name, look in LOOKS.items() if look in (Look.QUAD, Look.FILL)} | {r"\eqno"}
+_THIN = {name for name, layout in LAYOUTS.items() if layout in (Layout.THIN, Layout.MEDIUM, Layout.WORD)}
+_WIDE = {name for name, layout in LAYOUTS.items() if layout in (Layout.QUAD, Layout.FILL)} | {r"\eqno"}
 _ROWS = re.compile(rf"{DISPLAY_ENVIRONMENTS}|aligned|alignedat|gathered|split|multlined|subequations")
 _TABLES = re.compile(r"d?array|matrix|[dr]?cases")
 _WITH_COLUMNS = re.compile(r"x?alignat\*?|alignedat|d?array|IEEEeqnarray\*?|empheq")
@@ -52,7 +52,7 @@ def _has_sign(tokens: Unit) -> bool:
 
 
 def _is_blank(text: str) -> bool:
-    return text == " " or LOOKS.get(text) is Look.HIDDEN
+    return text == " " or LAYOUTS.get(text) is Layout.HIDDEN
 
 
 def _lone_formula(box: Unit) -> Unit:
@@ -129,7 +129,7 @@ class Flattened:
         """Add one unit. `_mark`, `_container`, `_break` and `_sign` each return whether they handled it."""
         text = unit[0].text
         if text in _THIN:
-            is_visible = LOOKS[text] is not Look.THIN
+            is_visible = LAYOUTS[text] is not Layout.THIN
             self._thin_spaces += is_visible
             if self._thin_spaces == 2 and text != " ":
                 self.items.append(Break(BreakKind.SPACE, unit))
@@ -188,14 +188,14 @@ class Flattened:
         ):
             self._unwrap(unbraced(self._rest.pop()))
             return True
-        if LOOKS.get(text) not in (Look.BOX, Look.ROWS) and text not in _FONTS:
+        if LAYOUTS.get(text) not in (Layout.BOX, Layout.ROWS) and text not in _FONTS:
             return False
         self._skip_options()
         content = unbraced(argument := self._argument())
         if text in _FONTS and _has_sign(content):
             self._unwrap(_spread(unit[0], content))
         elif (
-            LOOKS.get(text) is Look.ROWS
+            LAYOUTS.get(text) is Layout.ROWS
             or _has_sign(content)
             or re.search(r"^ ?\\begin|[.,] ?$", spell(content))
         ):

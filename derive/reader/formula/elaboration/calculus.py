@@ -13,7 +13,7 @@ from derive.reader.formula.elaboration import functions, symbols
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.elaboration.references import implicit_call
 from derive.reader.formula.errors import Unmodelled
-from derive.reader.formula.meanings import Meaning
+from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.parsing.items import Items
 from derive.reader.formula.parsing.names import transposes
 from derive.reader.formula.parsing.syntax import Syntax, symbol
@@ -81,8 +81,8 @@ def _check_hidden_ties(context: Context, varying: Varying, point: Typed, body: T
 
 
 def _hypotheses_about(
-    context: Context, meanings: Sequence[Meaning]
-) -> Iterator[tuple[StoredHypothesis, Meaning, Items]]:
+    context: Context, meanings: Sequence[SymbolInfo]
+) -> Iterator[tuple[StoredHypothesis, SymbolInfo, Items]]:
     """Each hypothesis in which one of these symbols stands alone, with that symbol and the other side."""
     context.state.has_derivative = True
     clusters = filter(None, (context.table.clusters[meaning] for meaning in meanings))

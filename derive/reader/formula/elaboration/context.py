@@ -13,7 +13,7 @@ from derive.reader.formula.choices import Ambiguity, Chooser
 from derive.reader.formula.elaboration.solver import SizeSolver, SolverAt, bounded
 from derive.reader.formula.elaboration.state import ElaborationState, blamed
 from derive.reader.formula.errors import Unmodelled
-from derive.reader.formula.meanings import Meaning, Pinned
+from derive.reader.formula.meanings import Pinned, SymbolInfo
 from derive.reader.formula.parsing.items import Items, extent, written
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import Name
@@ -127,7 +127,7 @@ class Context:
     def binding(self, *varying: Varying) -> Context:
         return replace(self, varying=(*self.varying, *varying))
 
-    def innermost(self, meaning: Meaning) -> Varying | None:
+    def innermost(self, meaning: SymbolInfo) -> Varying | None:
         return next((varying for varying in reversed(self.varying) if varying.meaning is meaning), None)
 
     def symbol(self, name: Name, shape: Shape, tag: str) -> L.Symbol:

@@ -8,7 +8,7 @@ from enum import IntEnum, auto
 
 from derive.language import ONE, SCALAR, Shape
 from derive.reader.formula.elaboration.solver import SizeSolver
-from derive.reader.formula.meanings import Meaning
+from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.parsing.items import Items
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.usage import usage_of
@@ -38,9 +38,9 @@ class Conventions:
     dropped: frozenset[str] = frozenset()
     may_tie: bool = True  # whether x_i may be a part of x or of X
     has_tied: bool = False
-    made: dict[Meaning, tuple[Guess, Shape]] = field(default_factory=dict)
+    made: dict[SymbolInfo, tuple[Guess, Shape]] = field(default_factory=dict)
 
-    def shape(self, solver: SizeSolver, meaning: Meaning) -> Shape:
+    def shape(self, solver: SizeSolver, meaning: SymbolInfo) -> Shape:
         name, usage = meaning.name, meaning.usage | usage_for(self.usage, meaning.name)
         if name.key in self.dropped or (name.is_macro and not usage & (Usage.ARRAY | Usage.SCALAR)):
             return solver.unknown_shape()

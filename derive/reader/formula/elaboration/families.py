@@ -16,7 +16,7 @@ from derive.reader.formula.elaboration import entries, symbols
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.state import IndexedFamily
 from derive.reader.formula.errors import ShapeClash, Unmodelled, Unreadable
-from derive.reader.formula.meanings import Meaning
+from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.parsing.items import Item, ItemKind, texts
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
@@ -54,7 +54,7 @@ def _key(name: Name, indices: Sequence[Item]) -> str:
     return name.respelled(holes).key
 
 
-def member(context: Context, name: Name, meaning: Meaning, span: Span) -> Typed:
+def member(context: Context, name: Name, meaning: SymbolInfo, span: Span) -> Typed:
     """The member that `name` stands for, such as x_i under a sum over i. It has the shape of `meaning`."""
     state, solver = context.state, context.solver
     items = indices_in(context, name)
@@ -93,7 +93,7 @@ def member(context: Context, name: Name, meaning: Meaning, span: Span) -> Typed:
 
 
 def _family(
-    context: Context, key: str, pattern: Name, meaning: Meaning, extents: tuple[Size, ...]
+    context: Context, key: str, pattern: Name, meaning: SymbolInfo, extents: tuple[Size, ...]
 ) -> IndexedFamily:
     """The family of this name and range. The x_i for i ≤ n and those for i ≤ m are two families."""
     solver, known = context.solver, context.state.families.setdefault(key, [])

@@ -12,14 +12,14 @@ from derive.reader.formula.choices import Inapplicable
 from derive.reader.formula.elaboration import symbols
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled, Unreadable
-from derive.reader.formula.meanings import Definition, Meaning
+from derive.reader.formula.meanings import Definition, SymbolInfo
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
 from derive.reader.formula.typed import Typed, Varying, node, uses_of
 from derive.reader.tokens import Span
 
 
-def function_of(context: Context, syntax: Syntax) -> tuple[Meaning, Definition]:
+def function_of(context: Context, syntax: Syntax) -> tuple[SymbolInfo, Definition]:
     function = context.table.function(syntax.named, context.when)
     if function is None or function.definition is None:
         raise Unreadable(f"{syntax.named.latex} is not a function", syntax.span)
@@ -41,7 +41,7 @@ def _call(context: Context, syntax: Syntax) -> Typed:
 
 
 def call(
-    context: Context, function: Meaning, definition: Definition, arguments: Sequence[Typed], span: Span
+    context: Context, function: SymbolInfo, definition: Definition, arguments: Sequence[Typed], span: Span
 ) -> Typed:
     name = function.name.latex
     pairs = list(
@@ -70,7 +70,7 @@ def call(
     return Typed(body.shape, build, span, tuple(dict.fromkeys((function, *kept, *uses_of(arguments)))))
 
 
-def _parameter(context: Context, meaning: Meaning, argument: Typed) -> Varying:
+def _parameter(context: Context, meaning: SymbolInfo, argument: Typed) -> Varying:
     """A parameter has its declared shape, or else that of its argument."""
     if meaning.is_declared:
         shape = context.solver.shape(

@@ -10,7 +10,7 @@ from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled, Unreadable
-from derive.reader.formula.meanings import Meaning
+from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.parsing.items import letters
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
@@ -74,7 +74,7 @@ def _is_parameter(name: Name) -> bool:
 
 
 def _over_everything(
-    context: Context, subscripts: Syntax, named: list[Meaning], inside: list[Meaning]
+    context: Context, subscripts: Syntax, named: list[SymbolInfo], inside: list[SymbolInfo]
 ) -> None:
     """It is not known what else is random, so the subscript only shows that its own symbols are.
 
@@ -98,7 +98,7 @@ def _over_everything(
     state.defer(check)
 
 
-def _under_unread_law(context: Context, law: str, subscripts: Syntax, inside: list[Meaning]) -> None:
+def _under_unread_law(context: Context, law: str, subscripts: Syntax, inside: list[SymbolInfo]) -> None:
     """Any law gives an expectation, so one that is not read serves as long as the step has no other."""
     state, span = context.state, subscripts.span
     moving = {*context.indices, *(varying.meaning.name.letter for varying in context.varying)}

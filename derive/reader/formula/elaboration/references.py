@@ -9,7 +9,7 @@ from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.elaboration import entries, families, symbols
 from derive.reader.formula.elaboration.context import Context, rule
-from derive.reader.formula.meanings import Definition, Meaning
+from derive.reader.formula.meanings import Definition, SymbolInfo
 from derive.reader.formula.parsing.items import Item, Items, texts
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax, symbol
@@ -87,7 +87,7 @@ def _declared(context: Context, name: Name, span: Span, when: int) -> Typed | No
     return families.member(context, name, whole, span)
 
 
-def _member(context: Context, name: Name, whole: Meaning | None, span: Span, when: int) -> Typed | None:
+def _member(context: Context, name: Name, whole: SymbolInfo | None, span: Span, when: int) -> Typed | None:
     """One of the rows or columns of a matrix, or of the terms that r_i := ... defines."""
     for pattern, item in name.families():
         family = context.table.declared(pattern, when)
@@ -106,7 +106,7 @@ def _member(context: Context, name: Name, whole: Meaning | None, span: Span, whe
     return None
 
 
-def _slice(context: Context, family: Meaning, definition: Definition, item: Item, span: Span) -> Typed:
+def _slice(context: Context, family: SymbolInfo, definition: Definition, item: Item, span: Span) -> Typed:
     are_rows, is_column = definition.slices or (False, True)
     matrix = symbols.inside(context, definition).read(definition.body)
     column = entries.column(

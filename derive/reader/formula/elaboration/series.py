@@ -15,7 +15,7 @@ from derive.reader.formula.elaboration import arithmetic, entries, symbols
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.elaboration.families import MAX_WRITTEN_OUT
 from derive.reader.formula.errors import Unmodelled, Unreadable
-from derive.reader.formula.meanings import Meaning
+from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, extent, leaves, letters, texts, written
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.prefixes import triangular
@@ -81,7 +81,7 @@ def _over_range(context: Context, syntax: Syntax) -> tuple[Typed, Typed]:
     return replace(typed, uses=(*typed.uses, *dimensions)), bound
 
 
-def _range(context: Context, syntax: Syntax) -> tuple[Size, tuple[Meaning, ...]]:
+def _range(context: Context, syntax: Syntax) -> tuple[Size, tuple[SymbolInfo, ...]]:
     """How many terms there are. A range other than 1, …, n has a length of its own, named by its spelling."""
     _, *bounds = syntax.parts
     outer = {*context.indices, *context.state.discoveries.indices} - {syntax.named.letter}

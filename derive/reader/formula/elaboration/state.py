@@ -13,7 +13,7 @@ from derive.reader.formula.elaboration.conventions import Conventions
 from derive.reader.formula.elaboration.passes import Discoveries
 from derive.reader.formula.elaboration.solver import SizeSolver
 from derive.reader.formula.errors import Unmodelled, Unreadable
-from derive.reader.formula.meanings import Meaning, Pinned
+from derive.reader.formula.meanings import Pinned, SymbolInfo
 from derive.reader.formula.parsing.items import Items, written
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import Name
@@ -30,7 +30,7 @@ Parses = dict[tuple[Items, int], list[tuple[Pinned, Syntax]]]  # of a formula at
 
 @dataclass(eq=False)
 class IndexedFamily:
-    meaning: Meaning  # of the member that was met first
+    meaning: SymbolInfo  # of the member that was met first
     pattern: Name  # with a dot for each index
     extents: tuple[Size, ...]
     tag: str
@@ -49,22 +49,24 @@ class ElaborationState:
     discoveries: Discoveries = field(default_factory=Discoveries)
     doubts: list[Doubt] = field(default_factory=list)
     wholes: list[Doubt] = field(default_factory=list)
-    undeclared: dict[Meaning, Shape] = field(default_factory=dict)
-    sizes: dict[Meaning, None] = field(default_factory=dict)  # the undeclared letters that are dimensions
-    arrays: dict[Meaning, None] = field(default_factory=dict)  # those written as only a matrix would be
+    undeclared: dict[SymbolInfo, Shape] = field(default_factory=dict)
+    sizes: dict[SymbolInfo, None] = field(default_factory=dict)  # the undeclared letters that are dimensions
+    arrays: dict[SymbolInfo, None] = field(default_factory=dict)  # those written as only a matrix would be
     open_sizes: list[tuple[Size, Span]] = field(default_factory=list)  # of I and 𝟏
     seen_sizes: list[Size] = field(default_factory=list)  # of the symbols
     free_sizes: list[Size] = field(default_factory=list)  # of 0, where any value serves
     ranges: list[tuple[str, Size]] = field(default_factory=list)  # of indices, with their letters
     families: dict[str, list[IndexedFamily]] = field(default_factory=dict)
-    plain: set[Meaning] = field(default_factory=set)  # the symbols that were read outside any family
+    plain: set[SymbolInfo] = field(default_factory=set)  # the symbols that were read outside any family
     preferences: list[tuple[Callable[[], None], Items]] = field(default_factory=list)  # see `defer`
     factor: Items = ()  # the innermost one that is being elaborated
     checks: list[Callable[[], None]] = field(default_factory=list)  # once the sizes are solved
     memo: dict[object, Typed] = field(default_factory=dict)
     moments: list[Typed] = field(default_factory=list)  # what stands under an expectation or has a law
-    averaged: list[Meaning] = field(default_factory=list)  # what stands in the subscript of one
-    subscripts: list[dict[Meaning, bool]] = field(default_factory=list)  # of moments; false for a law's name
+    averaged: list[SymbolInfo] = field(default_factory=list)  # what stands in the subscript of one
+    subscripts: list[dict[SymbolInfo, bool]] = field(
+        default_factory=list
+    )  # of moments; false for a law's name
     laws: set[str] = field(default_factory=set)  # those that are not read, and "" for the stated one
     free_indices: dict[str, Typed] = field(default_factory=dict)
     lexicons: dict[int, Lexicon] = field(default_factory=dict)
@@ -99,7 +101,7 @@ class ElaborationState:
         indices = self.discoveries.indices | self.discoveries.variables
         return bool(indices) and any(m.name.script_letters for m in cached.uses if not m.is_dimension)
 
-    def shape_of(self, meaning: Meaning) -> Shape:
+    def shape_of(self, meaning: SymbolInfo) -> Shape:
         if meaning not in self.undeclared:
             guessed = self.conventions and self.conventions.shape(self.solver, meaning)
             self.undeclared[meaning] = guessed or self.solver.unknown_shape()
@@ -136,7 +138,7 @@ class ElaborationState:
             raise errors[0]
 
     @property
-    def members(self) -> set[Meaning]:
+    def members(self) -> set[SymbolInfo]:
         return {family.meaning for known in self.families.values() for family in known}
 
     @property

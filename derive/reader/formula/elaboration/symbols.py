@@ -14,7 +14,7 @@ from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.solver import bounded
 from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.meanings import Definition, Meaning
+from derive.reader.formula.meanings import Definition, SymbolInfo
 from derive.reader.formula.parsing.items import split
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
@@ -26,7 +26,7 @@ MISFIT = "the definition is {}, but the symbol is declared {}"
 _MOST_PARTS_OF_A_SIZE = 24
 
 
-def value(context: Context, meaning: Meaning, span: Span) -> Typed:
+def value(context: Context, meaning: SymbolInfo, span: Span) -> Typed:
     if varying := context.innermost(meaning):
         return variable(context, varying, span)
     if meaning.is_dimension:
@@ -59,7 +59,7 @@ def variable(context: Context, varying: Varying, span: Span) -> Typed:
     return Typed(varying.shape, build, span, (varying,) if varying.is_own else (varying.meaning, varying))
 
 
-def declared_shape(context: Context, meaning: Meaning) -> tuple[Shape, tuple[Meaning, ...]]:
+def declared_shape(context: Context, meaning: SymbolInfo) -> tuple[Shape, tuple[SymbolInfo, ...]]:
     """The shape, and the dimensions in it."""
     if meaning.sizes is None:
         return context.state.shape_of(meaning), ()
@@ -68,9 +68,9 @@ def declared_shape(context: Context, meaning: Meaning) -> tuple[Shape, tuple[Mea
     return Shape(rows, cols), tuple(use for _, uses in found for use in uses)
 
 
-def size(context: Context, syntax: Syntax) -> tuple[Size, tuple[Meaning, ...]]:
+def size(context: Context, syntax: Syntax) -> tuple[Size, tuple[SymbolInfo, ...]]:
     """Sizes are known at once: a letter in one is a dimension, declared or not."""
-    uses: list[Meaning] = []
+    uses: list[SymbolInfo] = []
 
     def term(part: Syntax) -> Term:
         match part.kind:
@@ -104,7 +104,7 @@ def size(context: Context, syntax: Syntax) -> tuple[Size, tuple[Meaning, ...]]:
         context.state.depth -= 1
 
 
-def _dimension(context: Context, meaning: Meaning, span: Span) -> tuple[Size, tuple[Meaning, ...]]:
+def _dimension(context: Context, meaning: SymbolInfo, span: Span) -> tuple[Size, tuple[SymbolInfo, ...]]:
     state = context.state
     if meaning.definition:
         then = Context.at(state, meaning.definition.when)
@@ -120,7 +120,7 @@ def _dimension(context: Context, meaning: Meaning, span: Span) -> tuple[Size, tu
     return Size.of(meaning.name.latex + "'" * rebindings), (meaning,)
 
 
-def _defined(context: Context, meaning: Meaning, definition: Definition, span: Span) -> Typed:
+def _defined(context: Context, meaning: SymbolInfo, definition: Definition, span: Span) -> Typed:
     """Under a binder, a definition may follow the bound symbol or keep the value that it has outside."""
     outside = _outside(context.state, meaning, definition, span)
     moved = [varying for varying in context.varying if varying.meaning in outside.uses]
@@ -136,7 +136,7 @@ def _defined(context: Context, meaning: Meaning, definition: Definition, span: S
     return outside
 
 
-def _outside(state: ElaborationState, meaning: Meaning, definition: Definition, span: Span) -> Typed:
+def _outside(state: ElaborationState, meaning: SymbolInfo, definition: Definition, span: Span) -> Typed:
     known = state.table.values[meaning]
     if known is None or known.typed is None or state.is_reindexed(known):
         return unfolded(Context.at(state, definition.when), meaning, definition, {}, span)
@@ -156,7 +156,7 @@ def inside(context: Context, definition: Definition, name: Name | None = None) -
 
 
 def unfolded(
-    context: Context, meaning: Meaning, definition: Definition, indices: Mapping[str, Typed], span: Span
+    context: Context, meaning: SymbolInfo, definition: Definition, indices: Mapping[str, Typed], span: Span
 ) -> Typed:
     state = context.state
     key = (meaning, context.varying, *indices.items())
@@ -170,7 +170,7 @@ def unfolded(
     return state.memo[key]
 
 
-def defined_as(context: Context, meaning: Meaning, body: Typed, span: Span, *, is_member: bool) -> Typed:
+def defined_as(context: Context, meaning: SymbolInfo, body: Typed, span: Span, *, is_member: bool) -> Typed:
     """The body, printed by its name unless an index or a bound symbol makes it differ from the definition."""
     name = meaning.name.latex
     shape, dimensions = declared_shape(context, meaning) if meaning.sizes is not None else (body.shape, ())

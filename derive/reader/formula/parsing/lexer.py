@@ -21,13 +21,17 @@ from derive.reader.formula.parsing.items import (
     split,
     texts,
 )
-from derive.reader.presentation import LOOKS, SIZES, Look, after_arguments, after_command
+from derive.reader.presentation import LAYOUTS, SIZES, Layout, after_arguments, after_command
 from derive.reader.tokens import Span, Token, commands, span_of
 from derive.session import cached, stop_if_cancelled
 
 _DIGITS = frozenset("0123456789")
 _LETTERS = frozenset(ascii_letters) | words.GREEK
-_GAPS = {name: 1 + (look is Look.QUAD) for name, look in LOOKS.items() if look in (Look.WORD, Look.QUAD)}
+_GAPS = {
+    name: 1 + (layout is Layout.QUAD)
+    for name, layout in LAYOUTS.items()
+    if layout in (Layout.WORD, Layout.QUAD)
+}
 _BRACED = commands("underbrace overbrace underbracket overbracket")
 _ARGUMENTS = dict.fromkeys((*words.FONTS, *words.ALPHABETS, *words.ACCENTS, r"\sqrt"), 1) | {
     r"\frac": 2,
@@ -175,10 +179,12 @@ class _Lexer:
             found = [self.letter(token, style, is_argument)]
         elif text in _DIGITS or (text == "." and self.peek() in _DIGITS and not is_argument):
             found = [self.numeral(token, style, is_argument)]
-        elif look := LOOKS.get(text):
+        elif layout := LAYOUTS.get(text):
             self.at = after_command(self.texts, self.at - 1)
             found = (
-                self.braced(self.argument(style), token) if look in (Look.ATOM, Look.BOX, Look.ROWS) else []
+                self.braced(self.argument(style), token)
+                if layout in (Layout.ATOM, Layout.BOX, Layout.ROWS)
+                else []
             )
         else:
             found = self.structure(text, token, style)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from derive.reader.formula.meanings import Meaning
+from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.parsing.items import (
     Item,
     ItemKind,
@@ -192,9 +192,9 @@ class Lexicon:
             elif item.kind is not ItemKind.SCRIPT:
                 yield from self.occurrences(item.items)
 
-    def sources(self, items: Items) -> dict[str, Meaning]:
+    def sources(self, items: Items) -> dict[str, SymbolInfo]:
         """The names in a formula and in the definitions behind it."""
-        found: dict[str, Meaning] = {}
+        found: dict[str, SymbolInfo] = {}
         waiting = [(items, self.when)]
         while waiting:
             items, when = waiting.pop()
@@ -207,7 +207,7 @@ class Lexicon:
                         waiting += [(definition.body, definition.when)] if definition else []
         return found
 
-    def hidden_in(self, name: Name) -> dict[str, Meaning]:
+    def hidden_in(self, name: Name) -> dict[str, SymbolInfo]:
         """The symbols inside a name, like the x of f(x) or the θ of Λ_θ, and those in their definitions."""
         return self.sources(
             (

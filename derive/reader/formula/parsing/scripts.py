@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from derive.reader.formula import ambiguities
 from derive.reader.formula.choices import Ambiguity
-from derive.reader.formula.meanings import Meaning
+from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.parsing.cursor import Cursor
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, join, numeral, texts, unbraced
 from derive.reader.formula.parsing.names import Name, is_transpose_mark
@@ -101,7 +101,7 @@ def _transposes(parser: Cursor, letter: Item) -> bool:
     return not (meaning and meaning.is_scalar and takes_as_exponent(parser.choose, meaning))
 
 
-def takes_as_exponent(choose: Callable[[Ambiguity], int], scalar: Meaning) -> bool:
+def takes_as_exponent(choose: Callable[[Ambiguity], int], scalar: SymbolInfo) -> bool:
     """Whether ^T or ^t is a power, where that letter is also a scalar. T is often a number of periods."""
     if scalar.name.letter == "T":
         return bool(choose(ambiguities.POWER_T)) if scalar.is_dimension else not choose(ambiguities.SCALAR_T)

@@ -120,7 +120,7 @@ def marked(parser: Cursor) -> Syntax | None:
     return scripts.applied(parser, whole(items[:kept]), items[kept:])
 
 
-class Application(NamedTuple):
+class OpaqueCall(NamedTuple):
     """An uninterpreted operator or function, and what it is applied to."""
 
     operator: Items
@@ -136,7 +136,7 @@ class Application(NamedTuple):
         return letters(self.operator[1:])
 
 
-def application(name: Name) -> Application | None:
+def application(name: Name) -> OpaqueCall | None:
     """Split an opaque name such as f(x, y) or ∫ g dx into its operator and arguments."""
     if name.applied and (brackets := [item for item in name.applied if item.kind is ItemKind.GROUP]):
         rest = tuple(item for item in name.applied if item is not brackets[0])
@@ -161,10 +161,10 @@ def application(name: Name) -> Application | None:
     if len(operand) == 1 and operand[0].text in operands.OPENERS:
         return _listed(operator, operand[0].items)
     is_closed = first.kind is not ItemKind.OPERATOR or not any(map(transposes, operand[-1:]))
-    return Application(operator, [operand]) if operand and is_closed else None
+    return OpaqueCall(operator, [operand]) if operand and is_closed else None
 
 
-def _listed(operator: Items, inside: Items) -> Application | None:
+def _listed(operator: Items, inside: Items) -> OpaqueCall | None:
     separators = (item for item in inside if item.text in _SEPARATORS)
     arguments = split(unbraced(inside), *_SEPARATORS)
-    return Application((*operator, *separators), arguments) if all(arguments) else None
+    return OpaqueCall((*operator, *separators), arguments) if all(arguments) else None

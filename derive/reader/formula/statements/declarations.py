@@ -10,7 +10,7 @@ from derive.reader.formula.elaboration import functions, symbols
 from derive.reader.formula.elaboration.context import Context, current_context
 from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unreadable
-from derive.reader.formula.meanings import Definition, Meaning, Slices
+from derive.reader.formula.meanings import Definition, Slices, SymbolInfo
 from derive.reader.formula.parsing.items import ItemKind, Items, texts
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
@@ -21,13 +21,13 @@ from derive.reader.formula.table import Caveat, StoredHypothesis, Table
 from derive.reader.formula.typed import Typed
 
 
-def _own(table: Table, name: Name) -> Meaning | None:
+def _own(table: Table, name: Name) -> SymbolInfo | None:
     """The binding of the name in this very font: a bold x does not redeclare a plain x."""
     meaning = table.meaning(name, table.now)
     return meaning if meaning.name.font == name.font or not meaning.is_declared else None
 
 
-def _doubt_on_hiding(old: Meaning | None, name: Name) -> Doubt | None:
+def _doubt_on_hiding(old: SymbolInfo | None, name: Name) -> Doubt | None:
     return Doubt(AMBIGUITY, f"{name.latex} is also a dimension") if old and old.is_dimension else None
 
 
@@ -41,7 +41,7 @@ def declare(table: Table, name: Name, sizes: tuple[Syntax, ...], origin: Stateme
         new = table.amend(old, replace(old, name=name, sizes=sizes, is_implied=False, origins=origins))
     else:
         doubt = None if sizes else _doubt_on_hiding(old, name)
-        new = table.bind(Meaning(name, sizes=sizes, doubt=doubt, origins=(origin,)))
+        new = table.bind(SymbolInfo(name, sizes=sizes, doubt=doubt, origins=(origin,)))
     context = current_context(table)
     if new.definition:
         symbols.declared_shape(context, new)  # refuses what is no size
@@ -64,7 +64,7 @@ def declare_dimension(table: Table, name: Name) -> None:
     body = old.definition.body if old.definition else ()
     is_array = not first_reading(table, body).shape.is_scalar if body else bool(old.sizes)
     if is_array or (body and not name.is_bare):
-        table.bind(Meaning(name, is_dimension=True))
+        table.bind(SymbolInfo(name, is_dimension=True))
     elif not body:
         table.amend(old, new)
     elif _dimensions_in(table, body) is not None:
@@ -75,7 +75,7 @@ def declare_dimension(table: Table, name: Name) -> None:
         table.add(StoredHypothesis("=", ((name.head,), body), table.now, old.origins[-1]))
 
 
-def _dimensions_in(table: Table, items: Items) -> tuple[Meaning, ...] | None:
+def _dimensions_in(table: Table, items: Items) -> tuple[SymbolInfo, ...] | None:
     """The letters of a size. None if the formula is no size."""
     try:
         return symbols.size(current_context(table), current_context(table).parse(items))[1]
@@ -83,7 +83,7 @@ def _dimensions_in(table: Table, items: Items) -> tuple[Meaning, ...] | None:
         return None
 
 
-def is_alias(table: Table, dimension: Meaning, size: Items) -> bool:
+def is_alias(table: Table, dimension: SymbolInfo, size: Items) -> bool:
     """Whether `dimension = size`, such as n = p + q, lets the size stand for the dimension."""
     letters = _dimensions_in(table, size) if dimension.is_dimension else None
     return letters is not None and dimension not in letters and all(m.is_dimension for m in letters)
@@ -102,7 +102,7 @@ def define(
     name = head.name
     definition = Definition(body, table.now - 1, parameters=head.parameters, squared=head.squared)
     if head.parameters:
-        _define_function(table, Meaning(name, origins=(origin,)), definition)
+        _define_function(table, SymbolInfo(name, origins=(origin,)), definition)
         return
     old = _own(table, name) if is_explicit else table.meaning(name, table.now)
 
@@ -130,7 +130,7 @@ def define(
         if old and not old.is_declared:
             table.amend(old, old)  # it stays undeclared for the statements before
         doubt = None if is_size else _doubt_on_hiding(old, name)
-        new = Meaning(name, definition=definition, is_dimension=is_size, doubt=doubt, origins=(origin,))
+        new = SymbolInfo(name, definition=definition, is_dimension=is_size, doubt=doubt, origins=(origin,))
         table.bind(new)
     if found.is_settled and not (is_size or found.state.has_derivative):
         context = Context.at(found.state, table.now)
@@ -142,7 +142,7 @@ def define(
             item.text in ("i", "j") and _has_unknown_with(found, item.text)
         ):
             member = replace(definition, index=item.text)
-            table.bind(Meaning(family, definition=member, origins=(origin,)))
+            table.bind(SymbolInfo(family, definition=member, origins=(origin,)))
 
 
 def _has_unknown_with(found: ValidReading, index: str) -> bool:
@@ -166,7 +166,7 @@ def note_recursion(table: Table, sides: Sequence[Items], origin: StatementOrigin
             return
 
 
-def _define_function(table: Table, function: Meaning, definition: Definition) -> None:
+def _define_function(table: Table, function: SymbolInfo, definition: Definition) -> None:
     def read(state: ElaborationState) -> Typed:
         context, span = Context.at(state, definition.when), function.name.head.span
         meanings = (table.meaning(parameter, definition.when) for parameter in definition.parameters)
@@ -193,12 +193,12 @@ def name_slices(
             )
             slices = Slices(are_rows, is_column)
             definition = Definition(matrix, table.now - 1, found.pinned, index=item.text, slices=slices)
-            table.bind(Meaning(family, definition=definition, origins=(origin,)))
+            table.bind(SymbolInfo(family, definition=definition, origins=(origin,)))
             return
     raise Unreadable("rows and columns need a name with an index", syntax.span, r"write x_i^\top")
 
 
-def make_random(table: Table, old: Meaning, origin: StatementOrigin, doubt: Doubt | None = None) -> None:
+def make_random(table: Table, old: SymbolInfo, origin: StatementOrigin, doubt: Doubt | None = None) -> None:
     if not old.is_random:
         table.amend(old, replace(old, randomised=origin, doubt=old.doubt or doubt))
 
@@ -210,7 +210,7 @@ def with_stated_moments(
     subjects = [
         _candidates(typed) for typed in found.state.moments if not any(m.is_random for m in typed.meanings)
     ]
-    random: dict[Meaning, Doubt | None] = {}
+    random: dict[SymbolInfo, Doubt | None] = {}
     for meanings in sorted(subjects, key=len):
         if not any(meaning in random for meaning in meanings) and not (only_lone and meanings[1:]):
             doubt = Doubt(GAP, f"`{origin.text}` does not say which of its symbols are random", origin.span)
@@ -220,7 +220,7 @@ def with_stated_moments(
         make_random(table, meaning, origin, guess)
 
 
-def _candidates(subject: Typed) -> list[Meaning]:
+def _candidates(subject: Typed) -> list[SymbolInfo]:
     """The symbols that could be the random ones in this subject of a moment."""
     meanings = [
         meaning for meaning in subject.meanings if not meaning.definition and not meaning.is_dimension

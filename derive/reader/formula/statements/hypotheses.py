@@ -11,7 +11,7 @@ from derive.reader.formula import relevance
 from derive.reader.formula.elaboration import facts
 from derive.reader.formula.elaboration.context import current_context
 from derive.reader.formula.errors import FormulaError, Unreadable
-from derive.reader.formula.meanings import Meaning
+from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.parsing.items import ItemKind, Items, split, texts, unbraced
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import Name
@@ -155,7 +155,7 @@ def cast_doubt(table: Table, formulas: Items, origin: StatementOrigin) -> None:
             table.amend(old, replace(old, doubt=old.doubt or doubt, usage=usage))
 
 
-def _behind(table: Table, name: Name) -> list[Meaning]:
+def _behind(table: Table, name: Name) -> list[SymbolInfo]:
     if function := table.function(name, table.now):
         return [function]
     try:

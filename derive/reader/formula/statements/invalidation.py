@@ -9,7 +9,7 @@ from derive.reader.formula.choices import Chooser
 from derive.reader.formula.elaboration import facts, symbols
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.state import ElaborationState
-from derive.reader.formula.meanings import Definition, Meaning
+from derive.reader.formula.meanings import Definition, SymbolInfo
 from derive.reader.formula.standalone import standalone_result
 from derive.reader.formula.statements.declarations import is_alias
 from derive.reader.formula.statements.heads import head_of
@@ -24,7 +24,7 @@ def update(table: Table) -> None:
         pass
     stale, table.stale = table.stale, {}
     for source in stale:
-        if isinstance(source, Meaning) and source in table.meanings[source.slot]:
+        if isinstance(source, SymbolInfo) and source in table.meanings[source.slot]:
             _update_value(table, source)
     for source in stale:
         if isinstance(source, StoredHypothesis) and table.facts[source]:
@@ -43,7 +43,7 @@ def _becomes_alias(table: Table, fact: StoredHypothesis) -> bool:
     return False
 
 
-def _update_value(table: Table, meaning: Meaning) -> None:
+def _update_value(table: Table, meaning: SymbolInfo) -> None:
     """Elaborate a symbol again. Dimensions, functions and indexed families are not cached."""
     definition = meaning.definition
     if meaning.is_dimension or (definition and (definition.parameters or definition.index)):
