@@ -73,9 +73,8 @@ class Example:
         if isinstance(written, str) and self._latex:
             return read_term(written, self._latex)
         term = L.as_term(written)
-        return L.replace(
-            term, split_assumptions([term])[0]
-        )  # a SymPy symbol has lost its assumptions to the statements
+        plain, _ = split_assumptions([term])
+        return L.replace(term, plain)
 
     def _value(self, term: L.Term) -> Value:
         system = self._subsystem

@@ -49,7 +49,7 @@ def scalar_with(name: str, tag: str, qualities: Sequence[str]) -> Symbol:
 
 
 def split_assumptions(nodes: Sequence[Statement | Term]) -> tuple[dict[Symbol, Term], tuple[Statement, ...]]:
-    """A symbol from `Symbol("a", positive=True)` is split into the plain symbol a, and the statement a > 0."""
+    """Splits `Symbol("a", positive=True)` into the plain symbol a and the statement a > 0."""
     dimensions = {dimension.name for dimension in dimensions_of(*nodes)}
     plain: dict[Symbol, Term] = {}
     stated: list[Statement] = []
