@@ -339,3 +339,10 @@ def test_an_operator_that_the_table_does_not_list_is_refused():
     for term in (Unlisted(A), 0 * Unlisted(A), Unlisted(A) - Unlisted(A), tr(pinv(Unlisted(A)))):
         with pytest.raises(L.Unsupported, match="no rule"):
             lower(term, ())
+
+
+def test_a_relation_that_the_kernel_does_not_know_is_not_taken_for_an_order(monkeypatch):
+    monkeypatch.setattr(L.Relation, "_check", lambda _: None)
+    assert said(L.Relation(t, "≥", one)) == (Proposition("≥", lower(t - 1, RANDOM)),)
+    with pytest.raises(L.Unsupported, match="no rule for ≈"):
+        said(L.Relation(t, "≈", one))

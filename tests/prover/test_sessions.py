@@ -1,6 +1,7 @@
 """The session owns the letters and the caches of kernel and prover."""
 
 import gc
+import re
 from pathlib import Path
 
 import pytest
@@ -21,7 +22,9 @@ def push_through(name):
 
 def count_letters(name):
     gc.collect()
-    return sum(type(part) is K.Letter and name in repr(part) for part in gc.get_objects())
+    return sum(
+        type(part) is K.Letter and part.kind == "symbol" and name in repr(part) for part in gc.get_objects()
+    )
 
 
 def test_letters_are_freed_when_a_session_is_cleared_or_dropped():
@@ -35,11 +38,21 @@ def test_letters_are_freed_when_a_session_is_cleared_or_dropped():
     assert count_letters("X_{dropped}") == 0
 
 
-def test_every_cache_is_bounded_and_owned_by_the_session():
+def test_a_session_that_stays_open_forgets_old_letters():
+    shape = D.scalar("t").shape
+    with Session():
+        polynomials.symbol("t_{first}", "", shape, False)
+        assert count_letters("t_{first}") == 1
+        for serial in range(polynomials.MAX_LETTERS):
+            polynomials.symbol(f"t_{serial}", "", shape, False)
+        assert count_letters("t_{first}") == 0
+
+
+def test_no_module_keeps_a_cache_outside_the_session():
     root = Path(K.__file__).parents[1]
     for path in (*root.glob("kernel/**/*.py"), *root.glob("prover/**/*.py")):
         lines = path.read_text(encoding="utf-8").splitlines()
-        assert not [line for line in lines if line.startswith("@lru_cache") or line == "@cache"]
+        assert not [line for line in lines if re.match(r"@(lru_)?cache\b", line)]
 
 
 def test_a_letter_means_the_same_in_every_session():

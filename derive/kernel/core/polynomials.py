@@ -24,7 +24,7 @@ from derive.language import ONE, SCALAR, Shape, ShapeError, Size, TooLarge, prod
 
 MAX_TERMS = 40_000
 MAX_LENGTH = 400
-MAX_LETTERS = 1 << 15  # that a session remembers
+MAX_LETTERS = 1 << 13  # that a session remembers
 
 
 @final
@@ -342,7 +342,7 @@ def from_word(word: Word, size: Size = ONE) -> Polynomial:
     return _from_word(word) if word else eye(size)
 
 
-@memoized(1 << 14)
+@memoized(1 << 12)
 def _from_word(word: Word) -> Polynomial:
     return product(*map(single, word))
 
@@ -413,7 +413,7 @@ def word_product(u: Word, v: Word) -> tuple[tuple[Monomial, Rational], ...]:
     return ((((), word), 1),)
 
 
-@memoized(1 << 16)
+@memoized(1 << 13)
 def _simplified_product(u: Word, v: Word) -> tuple[tuple[Monomial, Rational], ...]:
     word = u + v
     if (value := _contraction(u[-1], v[0])) is not None:
@@ -446,7 +446,7 @@ def trace(matrix: Polynomial) -> Polynomial:
     return matrix if matrix.shape.is_scalar else matrix.linear(SCALAR, of_monomial)
 
 
-@memoized(1 << 14)
+@memoized(1 << 12)
 def _word_trace(word: Word) -> Polynomial:
     if places := junctions(word):  # tr xyᵀ = yᵀx
         return from_word(word[places[0] :]) * from_word(word[: places[0]])

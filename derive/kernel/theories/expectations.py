@@ -48,7 +48,7 @@ def expectation(body: Polynomial, given: Iterable[Polynomial] = ()) -> Polynomia
     return body.linear(body.shape, lambda term: _expectation(term, known, ()))
 
 
-@memoized(1 << 14)
+@memoized(1 << 12)
 def _expectation(term: Polynomial, given: Given, indices: tuple[Letter, ...]) -> Polynomial:
     """The sum over `indices` of the expectation of one monomial."""
     known = {part for value in given for part in value.letters() if value == single(part)}

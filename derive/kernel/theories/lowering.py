@@ -52,7 +52,7 @@ class Lowerer:
 Lowering = Callable[[Any, Lowerer], Polynomial]
 
 
-@memoized(1 << 14)
+@memoized(1 << 12)
 def lower(term: L.Term, random: Random) -> Polynomial:
     return LOWERINGS.get(type(term), unsupported)(term, Lowerer(random))
 
@@ -190,9 +190,11 @@ def lower_statement(
         case L.Relation(lhs, "≠", rhs):
             gap = low(lhs) - low(rhs)
             return (_property(gap if gap.shape.is_scalar else trace(gap.T * gap), "invertible"),)
-        case L.Relation():
+        case L.Relation(sign="<" | "≤" | ">" | "≥" | "≺" | "⪯" | "≻" | "⪰"):
             larger, smaller = map(low, statement.descending)
             return (Proposition(">" if statement.is_strict else "≥", larger - smaller),)
+        case L.Relation(sign=sign):
+            raise L.Unsupported(f"the prover has no rule for {sign}")
         case L.Property(of, quality):
             return (_property(low(of), quality),)
         case L.Gaussian(of, mean, covariance):

@@ -39,7 +39,7 @@ def summed(body: Polynomial, indices: Sequence[Letter]) -> Polynomial:
     return body.linear(body.shape, lambda term: _summed(term, tuple(indices))) if indices else body
 
 
-@memoized(1 << 14)
+@memoized(1 << 12)
 def _summed(term: Polynomial, indices: tuple[Letter, ...]) -> Polynomial:
     """Remove an index if possible, else write a small one out, else make letters."""
     for i in indices:

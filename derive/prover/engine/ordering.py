@@ -28,8 +28,8 @@ def _rank(monomial: Monomial) -> Rank:
 
 
 # The sorts of a search call these caches directly, which is several times faster than through `cached`.
-_ranks = owned(lambda: lru_cache(1 << 17)(_rank))
-_weights = owned(lambda: lru_cache(1 << 16)(_weight))
+_ranks = owned(lambda: lru_cache(1 << 15)(_rank))
+_weights = owned(lambda: lru_cache(1 << 12)(_weight))
 
 
 def eliminating(symbols: frozenset[Letter]) -> Order:
