@@ -24,6 +24,7 @@ from verify.numeric.tolerance import IllConditioned
 from verify.strategies import Example, declared_claim, examples
 
 _SPELLINGS = {"lam": "lamda", "lambda": "lamda", "lmbda": "lamda", "epsilon": "varepsilon"}
+_EFFORT = 3  # times the examples of the user's profile, as many of them are variations of the one before
 _NO_EXAMPLE = "no example was found that meets the statements, and in which float64 can compute the formula"
 
 
@@ -48,7 +49,7 @@ def assert_implements(
     >>> given = [r"X \in \mathbb{R}^{n \times d}", r"y \in \mathbb{R}^n", r"\lambda > 0"]
     >>> def ridge(X, y, lam):
     ...     return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
-    >>> assert_implements(ridge, r"(X^\top X + \lambda I)^{-1} X^\top y", given)
+    >>> assert_implements(ridge, r"(X^\top X + \lambda I)^{-1} X^\top y", given, max_examples=20)
     """
     __tracebackhide__ = True
     if not rtol >= 0:
@@ -63,7 +64,7 @@ def assert_implements(
     drawn = examples(*stated, *sides, *passed, max_size=max_size, scale=scale, condition=condition)
     trial = _Comparison(function, sides, passed, named, rtol)
     phases = [phase for phase in hypothesis.settings().phases if phase is not hypothesis.Phase.explain]
-    count = hypothesis.settings().max_examples if max_examples is None else max_examples
+    count = _EFFORT * hypothesis.settings().max_examples if max_examples is None else max_examples
     try:
         hypothesis.find(
             drawn,

@@ -56,14 +56,15 @@ def _condition(value: Matrix, rank: int) -> float:
 
 
 def _factor(choices: Choices, size: Fraction, low: float, high: float) -> Fraction:
-    """A decimal of two digits that takes `size` into the range. Its exponent is uniform, and shrinks to 0."""
+    """A decimal of two digits that takes `size` into the range. Its exponent shrinks towards 0."""
     least, most = Fraction(str(low)) / size, Fraction(str(high)) / size
     digits = Fraction(10 + choices.below(90), 10) if choices.one_in(2) else Fraction(1)
     exponents = range(floor(log10(least)) - 1, ceil(log10(most)) + 1)
     factors = (digits * Fraction(10) ** exponent for exponent in sorted(exponents, key=abs))
     fitting = [factor for factor in factors if least <= factor <= most] or [min(max(digits, least), most)]
-    # One in four stays near 1, so that different symbols often have the same scale.
-    return choices.pick(fitting) if choices.below(4) else fitting[0]
+    # More weight near 1, where different symbols have the same scale, and at both ends, where clamps act.
+    extra = len(fitting) // 3
+    return choices.pick([*fitting[:1] * extra, *fitting, *[min(fitting), max(fitting)] * (extra // 2)])
 
 
 def _spectrum(choices: Choices, rank: int, low: float, high: float) -> list[Fraction]:
