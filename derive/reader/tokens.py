@@ -125,6 +125,11 @@ def tokenize(text: str, file: str = "<text>") -> list[Token]:
     return without_comments(scan(Source(text, file).whole))
 
 
+def tokens_at(text: str, span: Span) -> list[Token]:
+    """The tokens of LaTeX that the reader inserts, placed at `span` in the author's text."""
+    return [Token(token.text, span) for token in tokenize(text)]
+
+
 def commands(names: str) -> frozenset[str]:
     r"""`commands("hat bar")` holds `\hat` and `\bar`."""
     return frozenset(f"\\{name}" for name in names.split())

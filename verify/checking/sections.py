@@ -1,7 +1,5 @@
 """Findings, gathered into the chains and named sections in which a paper or a page shows them."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence

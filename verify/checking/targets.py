@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeAlias
 
 from derive import library
@@ -89,10 +90,10 @@ def find_targets(paths: Sequence[str], config: Config) -> list[Target]:
 
 def _named_by(path: str, config: Config) -> Sequence[Target]:
     if os.path.isdir(path):
-        from verify.checking.documents import find_documents
+        from derive.reader.formats.project import find_documents
 
         supporting = {os.path.realpath(file) for file in config.supporting}
-        files = (file for file in find_documents(path) if os.path.realpath(file) not in supporting)
+        files = (str(file) for file in find_documents(Path(path)) if os.path.realpath(file) not in supporting)
         return [DocumentTarget(file, config.given, config.macros) for file in files]
     if os.path.lexists(path):
         return [Module(path) if path.endswith(".py") else DocumentTarget(path, config.given, config.macros)]

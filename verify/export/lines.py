@@ -1,7 +1,5 @@
 """Breaking a printed formula into lines, where an author would. Widths are estimates, in ems."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """A proved chain, under only the hypotheses and provisos that it needs."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """The sentences and displays of an exported result, which LaTeX and Markdown share."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass

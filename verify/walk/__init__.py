@@ -1,7 +1,5 @@
 """Walkthroughs: a page to project, or a chain to step through in the terminal."""
 
-from __future__ import annotations
-
 import html
 import os
 import re

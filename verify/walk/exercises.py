@@ -1,7 +1,5 @@
 """Exercises from a proved derivation. Every wrong line is a mutant that the checker has refuted."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest

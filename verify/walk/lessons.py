@@ -1,7 +1,5 @@
 """All that a page says about one section, computed before any of it is laid out."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property

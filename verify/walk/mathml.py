@@ -1,7 +1,5 @@
 """Mathematics for the page: MathML from math-core, cut so that it can wrap, with its changes marked."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence

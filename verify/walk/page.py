@@ -1,7 +1,5 @@
 """Lessons as one page of HTML that needs nothing else."""
 
-from __future__ import annotations
-
 import textwrap
 from base64 import b64encode
 from collections import Counter

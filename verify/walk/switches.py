@@ -1,7 +1,5 @@
 """Dropping or weakening a hypothesis, and finding which steps then fail."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace

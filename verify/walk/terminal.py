@@ -1,7 +1,5 @@
 """Stepping through derivations in a terminal, in Unicode."""
 
-from __future__ import annotations
-
 import re
 import shutil
 from collections.abc import Iterator, Sequence

@@ -12,7 +12,7 @@ from derive.reader.document.names import Names, has_derivative, is_zero
 from derive.reader.document.roles.sites import ChainContext
 from derive.reader.document.symbols import ParsedDocument
 from derive.reader.document.text import ParsedDisplay, Passage, chains_in, passages
-from derive.reader.doubts import Doubt, DoubtKind
+from derive.reader.doubts import AMBIGUITY, GAP, Doubt
 from derive.reader.formats.outline import Block, Close, Heading, Note, Omission, Open, Reference, place_of
 from derive.reader.formula import Link, Unreadable
 from derive.reader.layout.chains import RelationChain
@@ -187,12 +187,9 @@ class _DocumentBuilder:
             steps = list(self._steps.of(chain, context, source))
             for step in steps:
                 step.is_checked = (is_chain or (is_conclusion and bool(claiming))) and all(chain.sides)
-                is_bare = (
-                    all(len(side) < 2 for side in step.names.sides) and len(step.link.rhs) < 3
-                )  # A = D = 1
-                doubt = Doubt(
-                    DoubtKind.AMBIGUITY if is_bare else DoubtKind.GAP, "it may be said of a special case"
-                )
+                # As in A = D = 1.
+                is_bare = all(len(side) < 2 for side in step.names.sides) and len(step.link.rhs) < 3
+                doubt = Doubt(AMBIGUITY if is_bare else GAP, "it may be said of a special case")
                 step.doubts += [] if is_conclusion else [doubt]
             self._steps.all += (step for step in steps if step.is_checked)
 
@@ -253,12 +250,9 @@ class _DocumentBuilder:
 
 def _sentence_doubts(sentence: Sentence) -> Iterator[Doubt]:
     for formula, is_guess in sentence.unsure_conditions:
-        yield Doubt(
-            DoubtKind.GAP if is_guess else DoubtKind.AMBIGUITY,
-            f"it may be claimed only if {spell(formula.tokens)}",
-        )
+        yield Doubt(GAP if is_guess else AMBIGUITY, f"it may be claimed only if {spell(formula.tokens)}")
     for quality in sorted(sentence.loose_qualities & _OF_MATRICES):
-        yield Doubt(DoubtKind.GAP, f'the text does not say what is "{quality}"')
+        yield Doubt(GAP, f'the text does not say what is "{quality}"')
 
 
 def _is_objective(chain: RelationChain) -> bool:

@@ -13,7 +13,7 @@ from derive.reader.document.roles import classify, forms
 from derive.reader.document.roles.doubts import may_be_condition, may_outdate, role_doubts, solves
 from derive.reader.document.roles.sites import ChainContext, SignSite
 from derive.reader.document.solutions import Conditions
-from derive.reader.doubts import Doubt, DoubtKind
+from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, Doubt
 from derive.reader.formula import Link, Unreadable
 from derive.reader.layout.chains import RelationChain
 from derive.reader.layout.signs import Arrow, Force, Sign
@@ -68,7 +68,7 @@ class Steps:
             )
             step.labels, step.reason = sign.labels or source.labels, sign.reason
             yield step  # the comments that start within the display come in here
-            step.doubts += (Doubt(DoubtKind.AMBIGUITY, doubt) for doubt in chain.doubts)
+            step.doubts += (Doubt(AMBIGUITY, doubt) for doubt in chain.doubts)
             add_remarks(step, [remark for remark in remarks if remark.start <= index], self._facts)
             step.local += antecedents
             self._classify(SignSite(step, sign, chain, context, self._facts), source)
@@ -102,7 +102,7 @@ class Steps:
             has_derivative=has_derivative(link.lhs, link.rhs) or bool(before and before.has_derivative),
             references=source.references,
             qualities=source.qualities,
-            doubts=[Doubt(DoubtKind.GUESS, source.doubt)] if source.doubt else [],
+            doubts=[Doubt(GUESS, source.doubt)] if source.doubt else [],
             before=before,
         )
 
@@ -121,7 +121,7 @@ class Steps:
         lhs, sign, rhs = step.link
         step.is_literal = directive is Directive.CLAIM
         for operator in self._operators.intersection(token.text for token in (*lhs, *rhs)):
-            step.doubts.append(Doubt(DoubtKind.MISREADING, f"the text gives {operator} a meaning of its own"))
+            step.doubts.append(Doubt(MISREADING, f"the text gives {operator} a meaning of its own"))
         if directive is not Directive.SKIP and (source.problem or not (lhs and rhs)):
             step.role = Role.UNREAD
             step.error = Unreadable(source.problem or "one side of the sign is missing", step.span)
@@ -144,7 +144,7 @@ class Steps:
         """Revise earlier lines: one that this step solves may be a condition, and a redefined value ends."""
         step, value = site.step, site.symbols.value_of(site.step.subject)
         if self.last and solves(site, self.last):
-            self.last.doubts.append(may_be_condition(self.last, DoubtKind.GAP))
+            self.last.doubts.append(may_be_condition(self.last, GAP))
         if value and may_outdate(site, value):
             value.expire(step.time + 1)
 

@@ -14,7 +14,7 @@ from derive.reader.document.premises import Premises
 from derive.reader.document.readings import StepReader
 from derive.reader.document.symbols import ParsedDocument
 from derive.reader.document.typos import retyped
-from derive.reader.doubts import Doubt, DoubtKind
+from derive.reader.doubts import AMBIGUITY, Doubt
 from derive.reader.formula import FormulaError, Link, Reading, SymbolScope, Usage
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 
@@ -73,7 +73,7 @@ class StepContext:
         if line.step and regions.is_case(line.step.region) and line.step.region not in step.region.lineage:
             step.doubts = [
                 *step.doubts,
-                Doubt(DoubtKind.AMBIGUITY, "the line above may be of another case", line.origin.span),
+                Doubt(AMBIGUITY, "the line above may be of another case", line.origin.span),
             ]
         return StepContext(step, self._text, self._reader, self._proved)
 
@@ -245,9 +245,7 @@ class StepContext:
             reasons = (
                 fact for fact in self.step.local if fact.form is Form.PROPERTY and not self.is_sure(fact)
             )
-            more += tuple(
-                Doubt(DoubtKind.AMBIGUITY, f"it may rest on `{fact.origin.text}`") for fact in reasons
-            )
+            more += tuple(Doubt(AMBIGUITY, f"it may rest on `{fact.origin.text}`") for fact in reasons)
         # `assume` would not fix a clash of shapes, so it is not offered for one.
         of_shapes = tuple(doubt for doubt in more if not doubt.remedy.startswith("assume line"))
         return tuple(

@@ -9,7 +9,7 @@ from derive.reader.document import regions
 from derive.reader.document.model import Binding, DocumentFact, Form, Refusal, Region, UnreadDescription
 from derive.reader.document.names import Names, as_printed, stem
 from derive.reader.document.symbols import Symbols
-from derive.reader.doubts import Doubt, DoubtKind
+from derive.reader.doubts import GAP, Doubt
 from derive.reader.formats.outline import Note
 from derive.reader.formula import FormulaError, StatementOrigin, SymbolScope, Unreadable, Usage
 from derive.reader.prose.comments import formulas_in
@@ -185,7 +185,7 @@ class Facts:
             {r: scope for r in self.regions.here.lineage if r in self._scopes and note.is_given}
         )
         formula = Formula(formulas)
-        subjects = [token for each in formula.subjects for token in (*each, *_comma(each))]
+        subjects = [token for each in formula.subjects for token in (*each, Token(",", each[-1].span))]
         names = Names.of(scope, subjects, _sizes(space) if (space := space_of(formulas)) else formulas)
         fact = DocumentFact(
             Form.PROPERTY, origin, note.tokens, names, serial=len(self.all), is_refused=is_refused
@@ -284,10 +284,6 @@ class Facts:
         self.add(shape, Lifetime.REGION if is_sure else Lifetime.NONE, is_retroactive=True)
 
 
-def _comma(subject: Sequence[Token]) -> list[Token]:
-    return [Token(",", subject[-1].span)]
-
-
 def _printed_space(shape: DocumentFact) -> str:
     return as_printed(space_of(shape.content.subjects[0])) if isinstance(shape.content, Hypothesis) else ""
 
@@ -301,4 +297,4 @@ def _remember(
         if words:
             said = " ".join(word for word in words[-4:] if word != "...") or "something"
             text = f'the text says "{said}" of {binding.name}, which was not read'
-            binding.gaps.append(UnreadDescription(Doubt(DoubtKind.GAP, text, span), time, is_apposition))
+            binding.gaps.append(UnreadDescription(Doubt(GAP, text, span), time, is_apposition))

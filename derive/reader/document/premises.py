@@ -133,9 +133,8 @@ class Premises:
         values = [fact for fact in earlier[-20 * _LOOKBACK :] if fact.subject == name]
         yield from (*earlier[-_LOOKBACK:], *values[:1], *values[-2:])
         later = (f for f in facts[cut : cut + _LOOKBACK] if f.step and not f.step.is_checked)
-        yield from (
-            f for f in later if f.step and f.step.sentence_start == step.sentence_start
-        )  # "because AB = BA"
+        # A reason may follow the step in its sentence: "because AB = BA".
+        yield from (f for f in later if f.step and f.step.sentence_start == step.sentence_start)
         for fact in (
             facts[cut : cut + _LOOKBACK] if not any(f.display >= step.display - NEAR for f in values) else ()
         ):

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from derive.reader.document.model import DocumentFact, Form
-from derive.reader.doubts import Doubt, DoubtKind
+from derive.reader.doubts import AMBIGUITY, GAP, Doubt
 from derive.reader.formula import FormulaError, Link, StatementOrigin, SymbolScope, Usage
 from derive.reader.prose.hypotheses import Hypothesis
 
@@ -50,7 +50,7 @@ class StepReader:
             if error and is_guess and isinstance(fact.content, Link):
                 premises.append(fact.content)
             elif error and not fact.is_refused:
-                kind = DoubtKind.AMBIGUITY if fact in local and not is_guess else DoubtKind.GAP
+                kind = AMBIGUITY if fact in local and not is_guess else GAP
                 doubts.append(
                     Doubt(kind, f"`{fact.origin.text}` was not read: {error.message}", fact.origin.span)
                 )

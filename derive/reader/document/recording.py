@@ -8,13 +8,13 @@ from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role,
 from derive.reader.document.names import Names, is_family, is_zero, origin_of, stem
 from derive.reader.document.roles import forms
 from derive.reader.document.roles.sites import Decision, SignSite
-from derive.reader.doubts import Doubt, DoubtKind
+from derive.reader.doubts import GAP, Doubt
 from derive.reader.formula import Link, Usage
 from derive.reader.layout.chains import ONE_OF_TWO
 from derive.reader.layout.signs import Arrow
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 from derive.reader.prose.lexicon import Mood
-from derive.reader.tokens import Span, Token, spell, tokenize
+from derive.reader.tokens import Span, spell, tokens_at
 
 _ORDERS = ("<", ">", r"\le", r"\ge")
 _BOUNDS = (*_ORDERS, r"\neq", r"\succ", r"\succeq")
@@ -30,8 +30,7 @@ def facts_in(link: Link, span: Span | None, facts: Facts) -> Iterator[DocumentFa
     is_bound = sign in _BOUNDS and len(left | right) <= 2 and len(lhs) + len(rhs) < 16
     is_moment = sign == "=" and _MOMENT.match(spell(lhs)) and len(left) == 1 and left.isdisjoint(right)
     if is_bound or is_moment or sign in (r"\in", r"\sim", r"\perp"):
-        marks = tokenize(r"\perp\perp" if sign == r"\perp" else f" {sign} ")
-        tokens = (*lhs, *(Token(mark.text, lhs[-1].span) for mark in marks), *rhs)
+        tokens = (*lhs, *tokens_at(r"\perp\perp" if sign == r"\perp" else f" {sign} ", lhs[-1].span), *rhs)
         yield from facts.facts_of(Hypothesis(IN_SIGNS, (tokens,)), span)
     elif sign == "=" and (target := facts.scope.target(lhs, rhs)) and target.name not in right:
         yield DocumentFact(Form.VALUE, origin_of(link, span), link, names, target.name)
@@ -123,7 +122,5 @@ def _redefine(facts: Facts, name: str, lifetime: Lifetime, since: int) -> None:
 
 def _note_gap(step: DocumentStep, facts: Facts) -> None:
     for name in step.names.sides[0] if len(step.names.sides[0]) == 1 else ():
-        doubt = Doubt(
-            DoubtKind.GAP, f"line {step.span.line} says something of {name} that was not read", step.span
-        )
+        doubt = Doubt(GAP, f"line {step.span.line} says something of {name} that was not read", step.span)
         facts.symbols[name].gaps.append(UnreadDescription(doubt, step.time, is_apposition=False))

@@ -114,13 +114,8 @@ class Regions:
         if not label or not (starts_paragraph or label["case"]):
             return
         kind = "case" if label["case"] else "item" if label["item"] else label["kind"].lower()
-        soft = [r for r in self._open if not r.has_end and r.level is None and r in self._trailing()]
-        ended = next((r for r in soft if r.kind == kind or label["kind"]), None)
+        last = max(at for at, region in enumerate(self._open) if region.has_end or region.level is not None)
+        ended = next((r for r in self._open[last + 1 :] if r.kind == kind or label["kind"]), None)
         if ended:
             del self._open[self._open.index(ended) :]
         self.open(kind, has_end=False)
-
-    def _trailing(self) -> list[Region]:
-        """The open regions inside the innermost environment or section."""
-        last = max(at for at, region in enumerate(self._open) if region.has_end or region.level is not None)
-        return self._open[last + 1 :]

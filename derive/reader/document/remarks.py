@@ -8,7 +8,7 @@ from derive.reader.document.facts import Facts
 from derive.reader.document.model import DocumentStep
 from derive.reader.document.recording import facts_in
 from derive.reader.document.text import chains_in
-from derive.reader.doubts import Doubt, DoubtKind
+from derive.reader.doubts import AMBIGUITY, Doubt
 from derive.reader.formula import Link
 from derive.reader.layout.chains import RelationChain
 from derive.reader.layout.items import TEXTS, unbraced, units
@@ -60,7 +60,7 @@ def add_remarks(step: DocumentStep, remarks: Sequence[ParsedRemark], facts: Fact
         step.qualities |= sentence.qualities
         if remark.restricts and not remark.is_understood:
             step.doubts.append(
-                Doubt(DoubtKind.AMBIGUITY, f'it is claimed only with the remark "{remark.text.strip()}"')
+                Doubt(AMBIGUITY, f'it is claimed only with the remark "{remark.text.strip()}"')
             )
         for description, stance in sentence.descriptions():
             for hypothesis in (*description.sure, *description.guessed):

@@ -1,7 +1,5 @@
 """Correcting typos in a formula whose shapes clash: edit its tokens, and read it again."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

@@ -13,17 +13,7 @@ from derive.reader.tokens import Source, Span
 STYLES = (".sty", ".cls")
 _PICTURES = (".pgf", ".tikz", ".bbl", ".pdf_tex", ".pdf_t", ".pstex_t", ".eps_tex", ".toc", ".aux", ".ind")
 # A local copy of these is not read: it would replace commands that we know by TeX internals.
-_KNOWN_PACKAGES = (
-    "amsmath",
-    "amsopn",
-    "amsbsy",
-    "amssymb",
-    "amsfonts",
-    "bm",
-    "mathtools",
-    "etoolbox",
-    "ifthen",
-)
+_KNOWN_PACKAGES = re.compile("ams(math|opn|bsy|symb|fonts)|bm|mathtools|etoolbox|ifthen")
 # What a TeX installation holds. None of it has a display.
 _INSTALLED = re.compile(
     r"(?:glyphtounicode[\w-]*|epsfx?|e?psfig|xy|xypic|amssym|mssymb|(?:pre|post)?pictex|random|insbox|binhex"
@@ -48,7 +38,7 @@ def include(
     read: Callable[[Source], None],
 ) -> None:
     """Read the file, or note why not. `suffix` is tried first, if the name does not have it."""
-    if name.endswith(_PICTURES) or (suffix == ".sty" and name in _KNOWN_PACKAGES):
+    if name.endswith(_PICTURES) or (suffix == ".sty" and _KNOWN_PACKAGES.fullmatch(name)):
         return
     builder.reach(span)
     start, macros = len(inputs.loaded), builder.macros

@@ -1,7 +1,5 @@
 """Enumerating readings: a formula is read once for each combination of the ambiguous choices in it."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

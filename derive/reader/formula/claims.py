@@ -1,7 +1,5 @@
 """Elaborating one reading of a step into a claim, with its hypotheses and doubts."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 

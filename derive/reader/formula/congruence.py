@@ -1,7 +1,5 @@
 """Congruence: f(a) = f(b) follows from a = b, even if f is not interpreted."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
@@ -9,7 +7,7 @@ from typing import NamedTuple
 from derive import language as L
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, Doubt
 from derive.reader.formula.meanings import SymbolInfo
-from derive.reader.formula.parsing.items import Item, ItemKind, Items, extent, numeral, written
+from derive.reader.formula.parsing.items import Item, ItemKind, Items, extent, group, numeral, written
 from derive.reader.formula.parsing.wholes import OpaqueCall, application
 
 # These can be equal for arguments that differ by a sign or a factor.
@@ -88,10 +86,6 @@ def _equation(applications: list[tuple[OpaqueCall, OpaqueCall]]) -> Congruence |
     )
     total: list[Item] = []
     for a, b in pairs:
-        difference = (
-            Item(ItemKind.GROUP, "(", span, a),
-            Item(ItemKind.SIGN, "-", span),
-            Item(ItemKind.GROUP, "(", span, b),
-        )
-        total += Item(ItemKind.SIGN, "+", span), Item(ItemKind.GROUP, r"\|", span, difference), *scripts
+        difference = group(a, span, "("), Item(ItemKind.SIGN, "-", span), group(b, span, "(")
+        total += Item(ItemKind.SIGN, "+", span), group(difference, span, r"\|"), *scripts
     return Congruence(tuple(total), numeral("0", span), operators)

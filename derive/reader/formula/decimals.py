@@ -1,7 +1,5 @@
 """A decimal that stands alone on one side may hold only to the digits shown."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Guessing which symbols under E, Var or Cov are random, where no statement says so."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 
 from derive import language as L

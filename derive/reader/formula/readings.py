@@ -1,7 +1,5 @@
 """All the readings of a step: literal, by congruence, with shifted recurrences, and as shorthand."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace

@@ -1,13 +1,11 @@
 """Instances of a recurrence: x_{t+1} = A x_t also gives x_1 = A x_0 and x_t = A x_{t-1}."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from derive.reader.formula.claims import Sides
-from derive.reader.formula.parsing.items import Item, ItemKind, Items, leaves, numeral, texts, written
+from derive.reader.formula.parsing.items import Item, ItemKind, Items, group, leaves, numeral, texts, written
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.table import Table
@@ -90,7 +88,7 @@ def _moved(items: Items, letter: str, time: _Time, *, is_script: bool = False) -
         if is_script and item.text == letter:
             own = _time_at(items, at)
             spelled = _spelled(item, _Time(time.letter, time.shift + (own[0].shift if own else 0)))
-            found += spelled if own else [Item(ItemKind.GROUP, "(", item.span, spelled)]
+            found += spelled if own else [group(spelled, item.span, "(")]
             at = own[1] if own else at + 1
         else:
             inside = _moved(item.items, letter, time, is_script=is_script or item.kind is ItemKind.SCRIPT)

@@ -4,8 +4,6 @@ A step takes the clusters of its own symbols. Any other cluster matters only by 
 dimensions, as rank(X) = d rules out n < d.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -33,9 +31,8 @@ def record(table: Table, fact: StoredHypothesis, cached: Standalone) -> None:
 class Bearing(NamedTuple):
     tied: dict[StoredHypothesis, Standalone]  # linked to the step by shared symbols
     related: list[SymbolInfo]  # the symbols of the step and of those
-    all: dict[
-        StoredHypothesis, Standalone
-    ]  # with the others that may matter, in the order in which they were stated
+    # With the others that may matter, in the order in which they were stated.
+    all: dict[StoredHypothesis, Standalone]
     symbols: list[SymbolInfo]  # the symbols whose randomness may matter
 
 
@@ -43,9 +40,8 @@ def bearing_on(table: Table, used: Iterable[SymbolInfo]) -> Bearing:
     related = dict.fromkeys(used)
     clusters: dict[Cluster, None] = {}
     waiting = [*related, None]
-    namesakes = defaultdict(
-        list
-    )  # an undeclared x_i may turn out to be a part of x, or of one family with x_j
+    # An undeclared x_i may turn out to be a part of x, or of one family with x_j.
+    namesakes = defaultdict(list)
     for subject in table.clusters.whole() if table.now <= SHORT else ():
         if isinstance(subject, SymbolInfo) and (subject.name.script_letters or not subject.is_declared):
             namesakes[subject.name.letter].append(subject)

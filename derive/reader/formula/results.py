@@ -1,7 +1,5 @@
 """The inputs and results of `SymbolScope`."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Flag, auto

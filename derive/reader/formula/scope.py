@@ -108,7 +108,7 @@ class SymbolScope:
 
     def term(self, side: Sequence[Token]) -> Term:
         """The likeliest reading of an expression. Raises `FormulaError`."""
-        return standalone.interpreted(self.table, _side(side))
+        return standalone.first_reading(self.table, _side(side), allows_opaque=False)
 
     @cached_property
     def definitions(self) -> tuple[Defined | Function, ...]:

@@ -1,7 +1,5 @@
 """Reading a statement or a term on its own, apart from any step."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -75,17 +73,10 @@ def standalone_result(state: ElaborationState, read: Callable[[], Typed]) -> Sta
     return Standalone(None, uses)
 
 
-def first_reading(table: Table, items: Items) -> L.Term:
-    term: L.Term = valid_reading(
-        table, [items], lambda state: Context.at(state, table.now).read(items)
-    ).typed.term
-    return term
-
-
-def interpreted(table: Table, items: Items) -> L.Term:
-    """Like `first_reading`, but an uninterpreted part raises `Unreadable`, as no doubt can be returned."""
+def first_reading(table: Table, items: Items, *, allows_opaque: bool = True) -> L.Term:
+    """The likeliest term. A caller who cannot pass on doubts should not allow uninterpreted parts."""
     found = valid_reading(table, [items], lambda state: Context.at(state, table.now).read(items))
-    for doubt in found.state.wholes:
+    for doubt in () if allows_opaque else found.state.wholes:
         raise Unreadable(doubt.text, doubt.span)
     term: L.Term = found.typed.term
     return term

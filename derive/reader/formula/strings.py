@@ -1,7 +1,5 @@
 """Formulas given as plain strings, for Python callers."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from functools import reduce

@@ -112,9 +112,8 @@ class Table:
     words: frozenset[str] = frozenset()  # the names of several letters
     initials: frozenset[str] = frozenset()  # of those words
     index_letters: frozenset[str] = frozenset()  # the i of r_i := ...
-    restrictions: tuple[
-        tuple[frozenset[str], StatementOrigin], ...
-    ] = ()  # such as i ≠ j, with their index letters
+    # Relations such as i ≠ j, with their index letters.
+    restrictions: tuple[tuple[frozenset[str], StatementOrigin], ...] = ()
     caveats: tuple[Caveat, ...] = ()
     usage: Mapping[str, Usage] = field(default_factory=dict)
     stale: dict[Source, None] = field(default_factory=dict)  # to elaborate again after this statement

@@ -24,7 +24,7 @@ from derive.reader.layout.items import (
 )
 from derive.reader.layout.signs import ARROWS, Sign, is_sign, marked, sign_of
 from derive.reader.presentation import LAYOUTS, SIZES, Layout
-from derive.reader.tokens import Token, commands, spell, without_comments
+from derive.reader.tokens import Token, commands, spell, tokens_at, without_comments
 from derive.session import stop_if_cancelled
 
 _FONTS = commands("mathbf boldsymbol bm pmb")
@@ -396,9 +396,8 @@ def _without_row_ends(parts: list[Unit]) -> Unit:
 
 def _spread(font: Token, content: Unit) -> Unit:
     """`\\mathbf{a = b}` as `\\mathbf{a} = \\mathbf{b}`."""
-    opening, closing = [font, Token("{", font.span)], [Token("}", content[-1].span)]
-    tokens = list(opening)
+    tokens = tokens_at(font.text + "{", font.span)
     for unit in units(content):
-        end, start = [Token("}", unit[0].span)], [Token(t.text, unit[0].span) for t in opening]
-        tokens += [*end, *unit, *start] if is_sign(unit[0].text) else unit
-    return tokens + closing
+        reopened = [Token("}", unit[0].span), *unit, *tokens_at(font.text + "{", unit[0].span)]
+        tokens += reopened if is_sign(unit[0].text) else unit
+    return [*tokens, Token("}", content[-1].span)]

@@ -119,9 +119,8 @@ def hide_bracketed(items: list[Item]) -> list[Item]:
     for item, step in zip(items, change, strict=False):
         depth += step
         if depth == 0 and isinstance(item, Operand) and item.text == " ":
-            shown.append(
-                Operand([Token(" ", item.tokens[0].span)], " ")
-            )  # a space matters only inside brackets: [A \; B]
+            # The width of a space matters only inside brackets: [A \; B].
+            shown.append(Operand([Token(" ", item.tokens[0].span)], " "))
         elif depth == 0 or isinstance(item, Operand):
             shown.append(item)
         elif isinstance(item, Sign) or item.kind not in (BreakKind.ROW, BreakKind.COLUMN):

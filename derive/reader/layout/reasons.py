@@ -4,12 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
+from derive.reader.formats.commands import ACCENTS
 from derive.reader.layout.items import TEXTS, units
 from derive.reader.tokens import Token, spell
 
-_ACCENTS = {
-    "'": "\u0301", "`": "\u0300", '"': "\u0308", "^": "\u0302", "~": "\u0303", "=": "\u0304", ".": "\u0307",
-    "c": "\u0327", "v": "\u030c", "u": "\u0306", "H": "\u030b", "r": "\u030a", "k": "\u0328",
+_ACCENTS = {command[1:]: mark for command, mark in ACCENTS.items()} | {
+    ".": "\u0307", "u": "\u0306", "r": "\u030a", "k": "\u0328",
     "hat": "\u0302", "tilde": "\u0303", "bar": "\u0304", "dot": "\u0307",  # a typed ñ arrives as \tilde{n}
 }  # fmt: skip
 _CHARACTERS = {

@@ -24,6 +24,10 @@ class Segment:
     items: list[Operand | Sign]
     is_aligned: bool = False  # it has a & beside its first sign
 
+    def trim(self) -> None:
+        while self.items and self.items[-1].text == " ":
+            self.items.pop()
+
     def has(self, *kinds: BreakKind) -> bool:
         return any(each.kind in kinds for each in self.breaks)
 
@@ -62,8 +66,7 @@ def _segments(items: Sequence[Item]) -> Iterator[Segment]:
                 part.items.append(item)
             row_has_sign |= isinstance(item, Sign)
             continue
-        while part.items and part.items[-1].text == " ":
-            part.items.pop()
+        part.trim()
         if item.kind is BreakKind.COLUMN and part.items:
             precedes_sign = any(isinstance(other, Sign) for other in items[index + 1 : index + 2])
             if precedes_sign or isinstance(part.items[-1], Sign) or not row_has_sign:
@@ -78,8 +81,7 @@ def _segments(items: Sequence[Item]) -> Iterator[Segment]:
                 yield part
             part, row_has_sign = Segment([], []), False
         part.breaks.append(item)
-    while part.items and part.items[-1].text == " ":
-        part.items.pop()
+    part.trim()
     yield part
 
 
@@ -103,9 +105,7 @@ def _joined_lists(parts: Iterator[Segment]) -> list[Segment]:
     r"""Rejoin `i = 1, \dots, n` and `A, B \succ 0`: a comma separates only whole relations."""
     joined: list[Segment] = []
     for part in parts:
-        is_comma = [each.kind for each in part.breaks] == [BreakKind.COMMA] and part.breaks[0].tokens[
-            0
-        ].text == ","
+        is_comma = [(each.kind, each.tokens[0].text) for each in part.breaks] == [(BreakKind.COMMA, ",")]
         is_item = bool(joined and joined[-1].items and part.items) and not part.starts_with_sign
         if (
             is_comma

@@ -13,7 +13,7 @@ from derive.reader.macros.definitions import DEFINERS, NO_VALUE, TRUE, Macro, Un
 from derive.reader.macros.predefined import PREDEFINED
 from derive.reader.macros.stream import MacroError, Stream, is_blank, word
 from derive.reader.macros.table import Macros
-from derive.reader.tokens import Source, Span, Token, scan, tokenize, without_comments
+from derive.reader.tokens import Source, Span, Token, scan, tokens_at, without_comments
 from derive.session import stop_if_cancelled
 
 OPENED, CLOSED = r"\opened ", r"\closed "  # with its name, these mark an environment that was expanded
@@ -327,10 +327,7 @@ class Expander:
 
 def _as_remark(call: Token, arguments: Sequence[Token]) -> list[Token]:
     r"""Turn a margin note in a formula into `\quad\text{(…)}`, so that it is read as its row's reason."""
-    opening, closing = (
-        [Token(t.text, call.span) for t in tokenize(text)] for text in (r"\quad\text{(", ")}")
-    )
-    return [*opening, *arguments, *closing]
+    return [*tokens_at(r"\quad\text{(", call.span), *arguments, *tokens_at(")}", call.span)]
 
 
 @cache

@@ -12,20 +12,7 @@ from derive.reader.tokens import Span, Token, span_of
 
 _SPACES = (" ", "~", "\\ ", r"\;", r"\quad", r"\qquad", "$")
 _WORD = re.compile(r"(?<![^ ,])(?:(?:[a-z]\. ?){2,}(?:d\b)?|[A-Za-z][a-z-]+|[A-Z]{3}|a)(?![^ ,.])")
-_ALWAYS_WORDS = (
-    "is",
-    "of",
-    "if",
-    "or",
-    "and",
-    "the",
-    "let",
-    "assume",
-    "suppose",
-    "rows",
-    "columns",
-    "entries",
-)
+_ALWAYS_WORD = re.compile("is|of|if|or|and|the|let|assume|suppose|rows|columns|entries")
 _IN_TEXT = re.compile(r"\b(is|are|has|have|of|and|for|if|surely|a\. ?s)\b")
 _MAY_HAVE_WORDS = re.compile(r"(?<![\\\w])[A-Za-z][a-z]+\b|a\. ?s|\\forall|\$")
 # Every hypothesis holds for each value of its indices, and almost surely.
@@ -94,7 +81,7 @@ def _pieces(tokens: Sequence[Token], is_formula: Callable[[str], bool]) -> Itera
         word, is_next = match[0], bool(runs) and not text[runs[-1][1] : match.start()].strip(" ,")
         if word == "a":
             is_word = text[: match.start()].endswith(("is ", "has ", "be "))
-        elif is_next or word.lower() in _ALWAYS_WORDS:
+        elif is_next or _ALWAYS_WORD.fullmatch(word.lower()):
             is_word = True
         else:  # "at" and "abc" may be products, and a first word may be a new name
             is_word = match.start() > 0 and word.islower() and len(word) > 2 and not is_formula(word)

@@ -22,16 +22,7 @@ _IN_SIGNS = {
 }
 _IMPLIED = {"orthogonal projection": ("symmetric", "idempotent"), "normal": ("random",)}
 _KINDS = ("fixed", "complex", "square")  # properties that the language has no statement for
-_PROBABILISTIC = (
-    "independent",
-    "uncorrelated",
-    "i.i.d.",
-    "centred",
-    "mean",
-    "variance",
-    "normal",
-    "standard normal",
-)
+_PROBABILISTIC = (*JOINT[:2], "i.i.d.", "centred", "mean", "variance", "normal", "standard normal")
 _OF_SCALARS = ("positive", "negative", "nonnegative")
 _INDEXED = re.compile(r"(.+)_\{?[ijnt]\}?")
 

@@ -8,19 +8,13 @@ findings.
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from derive.reader.document import DocumentStep, read
-from derive.reader.formats import files, project
+from derive.reader.formats import files
 from derive.reader.formats.document import load
 from verify.checking.documents.checker import Checker
 from verify.findings import Agenda, Finding, Pending, Place, Problem, Report
 from verify.numeric.evidence import Settings
-
-
-def find_documents(folder: str | Path) -> list[str]:
-    """The documents in and below a folder. Python files are never among them."""
-    return [str(path) for path in project.find_documents(Path(folder))]
 
 
 def read_document(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from derive.reader.document import DocumentStep, ParsedDocument, Role, StepContext, StepReader
-from derive.reader.doubts import Doubt, DoubtKind
+from derive.reader.doubts import MISREADING, Doubt
 from verify.budget import Budget
 from verify.checking.documents.answers import answered
 from verify.checking.documents.outcomes import Examiner, Outcome, best
@@ -107,5 +107,5 @@ def _keep_to_reading(
         outcome, choices = holding[0]
         needed = "; ".join(option for key, option in so_far[0].items() if key in choices)
         doubt = f"only with {'; '.join(choices.values())}, while the steps before it need {needed}"
-        return outcome.doubted(Doubt(DoubtKind.MISREADING, doubt)), so_far
+        return outcome.doubted(Doubt(MISREADING, doubt)), so_far
     return best(found), so_far

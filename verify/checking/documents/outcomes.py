@@ -9,7 +9,7 @@ from derive.language import Claim, Relation, Symbol, free_symbols
 from derive.prover import QUICK_WORK, WORK
 from derive.reader.document import DocumentFact, Form, Guesswork, Role, StepContext
 from derive.reader.document.readings import origin_in_scope
-from derive.reader.doubts import Doubt, DoubtKind
+from derive.reader.doubts import AMBIGUITY, GUESS, MISREADING, Doubt
 from derive.reader.formula import FormulaError, Reading
 from derive.reader.meter import metered
 from verify import policy
@@ -36,7 +36,7 @@ _READING_WORK = 60  # for each part of a formula
 _GUESS_WORK = 150_000
 _GENERAL_WORK = 1_500_000  # for a step whose symbols are undeclared
 _UNDECIDED = "neither a proof nor an example was found quickly; declare its symbols for a longer search"
-_UNFIT = Doubt(DoubtKind.GUESS, "the shapes that the text states do not fit here, and are set aside")
+_UNFIT = Doubt(GUESS, "the shapes that the text states do not fit here, and are set aside")
 
 
 @dataclass(frozen=True)
@@ -76,9 +76,7 @@ class Outcome:
 
     @property
     def is_unclear(self) -> bool:
-        return self.found is Verdict.UNCHECKED or any(
-            doubt.kind is DoubtKind.AMBIGUITY for doubt in self.doubts
-        )
+        return self.found is Verdict.UNCHECKED or any(doubt.kind is AMBIGUITY for doubt in self.doubts)
 
     @property
     def is_exhausted(self) -> bool:
@@ -95,7 +93,7 @@ def best(found: Sequence[Outcome]) -> Outcome:
         undecided = (outcome for outcome in found if not outcome.found.is_alarm)
         return min(undecided, key=lambda outcome: _ORDER.index(outcome.verdict))
     meaningful = [outcome for outcome in found if outcome.claim] or list(found)
-    others = (doubt for each in meaningful[1:] for doubt in each.doubts if doubt.kind is DoubtKind.MISREADING)
+    others = (doubt for each in meaningful[1:] for doubt in each.doubts if doubt.kind is MISREADING)
     return meaningful[0].doubted(*others)
 
 
@@ -124,19 +122,15 @@ class Examiner:
                 found.append(self._judged(reading, work, is_thorough=is_thorough))
         if is_thorough or len(meant) <= _MOST_READINGS:
             return found
-        return [
-            each.doubted(Doubt(DoubtKind.AMBIGUITY, "not all of its readings were tried")) for each in found
-        ]
+        return [each.doubted(Doubt(AMBIGUITY, "not all of its readings were tried")) for each in found]
 
     def _judgement(self, reading: Reading, *, is_thorough: bool) -> Judgement:
         """Screen the reading first: guesses are many and mostly wrong, so few deserve the full budget."""
         claim, kinds = reading.claim, {doubt.kind for doubt in reading.doubts}
         if claim is None:
             return Judgement(Verdict.ILL_FORMED, reading.clash.message if reading.clash else "")
-        if DoubtKind.MISREADING in kinds:
-            return Judgement(
-                Verdict.UNCHECKED, next(d.text for d in reading.doubts if d.kind is DoubtKind.MISREADING)
-            )
+        if MISREADING in kinds:
+            return Judgement(Verdict.UNCHECKED, next(d.text for d in reading.doubts if d.kind is MISREADING))
         if is_thorough and not reading.inferred:
             is_plain = not kinds or glance(claim) is not False
             return judge(claim, self.settings) if is_plain else Judgement(Verdict.REFUTED)
@@ -191,4 +185,4 @@ def as_doubt(guess: DocumentFact) -> Doubt:
     """The doubt for a guess. Its remedy is a `verify:` comment, unless the guess is itself a claim."""
     is_claimed = guess.step is not None and guess.step.role is Role.CLAIM and guess.step.is_checked
     remedy = "" if is_claimed or guess.is_condition else guess.statement
-    return Doubt(DoubtKind.GUESS, guess.origin.text, guess.origin.span, remedy)
+    return Doubt(GUESS, guess.origin.text, guess.origin.span, remedy)

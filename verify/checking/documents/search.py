@@ -9,7 +9,7 @@ from derive import language as L
 from derive.language.printing import latex, text
 from derive.reader.document import DocumentFact, DocumentStep, Form, Guesswork, Role
 from derive.reader.document.premises import Selection
-from derive.reader.doubts import Doubt, DoubtKind
+from derive.reader.doubts import AMBIGUITY, GAP, GUESS, Doubt
 from verify.budget import Budget, OutOfBudget, apart
 from verify.checking.documents.outcomes import Examiner, Outcome, as_doubt, best
 from verify.checking.documents.suspects import diagnosed
@@ -24,7 +24,7 @@ _MOST_ATTEMPTS = 10
 _MOST_UNDECIDED = 2  # undecided attempts to allow, since the step may only lack a definition
 _MOST_OPEN = 6
 _MOST_SAME_LHS = 2
-_CONTRADICTED = Doubt(DoubtKind.GAP, "earlier suppositions were set aside, as no example meets them all")
+_CONTRADICTED = Doubt(GAP, "earlier suppositions were set aside, as no example meets them all")
 _BINDERS = (L.Moment, L.Derivative, L.Limit)
 
 
@@ -81,9 +81,7 @@ class AssumptionSearch:
             and plain.found is Verdict.REFUTED
             and not self._is_identity()
         ):
-            return [
-                plain.doubted(Doubt(DoubtKind.AMBIGUITY, "its sides may be meant to differ only in general"))
-            ]
+            return [plain.doubted(Doubt(AMBIGUITY, "its sides may be meant to differ only in general"))]
         if step.is_literal:
             return found if plain.verdict.holds else [self.examiner.confirmed(plain)]
         if plain.verdict.holds:
@@ -132,11 +130,7 @@ class AssumptionSearch:
             latest = self.examiner.attempt(Guesswork(only_latest=True))
             if best(latest).found.holds or best(latest).found is Verdict.REFUTED:
                 self._base = Guesswork(only_latest=True)
-                doubt = (
-                    _CONTRADICTED._replace(kind=DoubtKind.GUESS)
-                    if _has_binder(outcome.claim)
-                    else _CONTRADICTED
-                )
+                doubt = _CONTRADICTED._replace(kind=GUESS) if _has_binder(outcome.claim) else _CONTRADICTED
                 return [each.doubted(doubt) for each in latest]
         return self.examiner.attempt(Guesswork(), is_thorough=is_claim)
 
@@ -158,7 +152,7 @@ class AssumptionSearch:
         if (claim := holding.claim) is None:
             return []
         found = [
-            Doubt(DoubtKind.GUESS, f"its statements and provisos leave only {text(c)}", remedy=latex(c))
+            Doubt(GUESS, f"its statements and provisos leave only {text(c)}", remedy=latex(c))
             for c in forced(claim)
         ]
         for fact, is_second in self._context.rival_values():
@@ -168,9 +162,7 @@ class AssumptionSearch:
             ):
                 rival = best(self.examiner.attempt(Guesswork((fact,), overrules=True)))
                 if not rival.found.holds:
-                    found.append(
-                        Doubt(DoubtKind.GUESS, f"`{fact.origin.text}` does not apply here", fact.origin.span)
-                    )
+                    found.append(Doubt(GUESS, f"`{fact.origin.text}` does not apply here", fact.origin.span))
         return found
 
     def _is_flagged(self, fact: DocumentFact) -> bool:
@@ -225,10 +217,7 @@ class AssumptionSearch:
 
     def _with_fewer_guesses(self, outcome: Outcome) -> Sequence[Outcome]:
         work = outcome.work
-        if (
-            sum(doubt.kind is DoubtKind.GUESS for doubt in outcome.doubts) == len(work.premises)
-            or not work.premises
-        ):
+        if sum(doubt.kind is GUESS for doubt in outcome.doubts) == len(work.premises) or not work.premises:
             return ()
         found = self.examiner.attempt(replace(work, by_convention=False))
         return found if best(found).verdict.holds else ()
@@ -246,16 +235,16 @@ class AssumptionSearch:
     def _open_guesses(self, alarm: Outcome) -> Iterator[Doubt]:
         """The doubts that weaken an alarm: guesses not tried, or under which the step is not refuted."""
         if self._is_cut_short:
-            yield Doubt(DoubtKind.GAP, "not all that it may follow from was tried")
+            yield Doubt(GAP, "not all that it may follow from was tried")
         is_prose = any(not fact.is_comment and fact.form is not Form.SHAPE for fact in self._context.sure)
         if alarm.claim and alarm.found is Verdict.ILL_FORMED and is_prose and alarm.judgement.uses:
-            yield Doubt(DoubtKind.AMBIGUITY, "what the text supposes may have ended")
+            yield Doubt(AMBIGUITY, "what the text supposes may have ended")
         if (
             self._step.is_in_unread_words
             and not self._context.is_declared
             and self._lacks_a_hypothesis(alarm)
         ):
-            yield Doubt(DoubtKind.GAP, "the words around it may hold a hypothesis")
+            yield Doubt(GAP, "the words around it may hold a hypothesis")
         offered = [fact for fact in self._context.premises.candidates if self._is_open(fact)][:_MOST_OPEN]
         work = Guesswork(tuple(offered), by_convention=True)
         if alarm.claim is None or not (guesses := self._context.guesses(work)):
@@ -263,7 +252,7 @@ class AssumptionSearch:
         outcome = best(self.examiner.attempt(work))
         if outcome.found is not Verdict.REFUTED or (outcome.reading and outcome.reading.doubts):
             origin = (offered or guesses)[0].origin
-            yield Doubt(DoubtKind.GAP, f"it may follow from `{origin.text}`", origin.span)
+            yield Doubt(GAP, f"it may follow from `{origin.text}`", origin.span)
 
     def _lacks_a_hypothesis(self, alarm: Outcome) -> bool:
         """Whether the step looks like a hypothesis, as `AᵀA = I` does, or a common one would make it true."""

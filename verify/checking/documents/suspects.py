@@ -9,7 +9,7 @@ from derive import language as L
 from derive.language.printing import latex, text
 from derive.prover import QUICK_WORK
 from derive.reader.document.premises import Selection
-from derive.reader.doubts import Doubt, DoubtKind
+from derive.reader.doubts import GAP, GUESS, Doubt
 from verify import policy
 from verify.checking.documents.outcomes import Examiner, Outcome
 from verify.judge import Judgement, Verdict
@@ -165,7 +165,7 @@ class _Diagnosis:
         words = [word for quality in said for word in _HYPOTHESIS_WORDS.get(quality, ())]
         for repair in self._remedies if words else ():
             if failure.reading and any(word in repair.advice for word in words):
-                doubts = (*failure.doubts, Doubt(DoubtKind.GUESS, repair.latex, remedy=repair.latex))
+                doubts = (*failure.doubts, Doubt(GUESS, repair.latex, remedy=repair.latex))
                 reading = replace(failure.reading, claim=repair.claim)
                 return replace(failure, judgement=Judgement(Verdict.PROVED), doubts=doubts, reading=reading)
         return None
@@ -218,7 +218,7 @@ def _is_fully_described(outcome: Outcome, examiner: Examiner) -> bool:
     """Whether every symbol is declared, so that a failure is unlikely to be an unstated hypothesis."""
     is_declared = outcome.reading is not None and not outcome.reading.inferred
     context = examiner.context
-    is_vague = any(doubt.kind is DoubtKind.GAP and not doubt.remedy for doubt in context.step.doubts)
+    is_vague = any(doubt.kind is GAP and not doubt.remedy for doubt in context.step.doubts)
     return is_declared and context.is_declared and not (context.gaps or is_vague)
 
 

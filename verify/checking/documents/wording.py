@@ -5,21 +5,15 @@ from collections.abc import Iterable, Sequence
 from derive.language import free_symbols
 from derive.language.printing import latex
 from derive.reader.document import DocumentStep
-from derive.reader.doubts import Doubt, DoubtKind
+from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, UNUSUAL, Doubt
 from derive.reader.formula import StatementOrigin
 from derive.reader.tokens import Span
 from verify.checking.documents.outcomes import Outcome
 from verify.findings import Declaration, Finding, Place
 from verify.judge import Verdict
 
-_GUESSES = (DoubtKind.GUESS, DoubtKind.UNUSUAL)
-_GRAVEST_FIRST = (
-    DoubtKind.MISREADING,
-    DoubtKind.AMBIGUITY,
-    DoubtKind.GAP,
-    DoubtKind.GUESS,
-    DoubtKind.UNUSUAL,
-)
+_GUESSES = (GUESS, UNUSUAL)
+_GRAVEST_FIRST = (MISREADING, AMBIGUITY, GAP, GUESS, UNUSUAL)
 _UNDERIVED = "a result that no formula above leads to"
 _FAILS = "it does not hold as it was read"
 
@@ -28,9 +22,7 @@ def finding_of(step: DocumentStep, outcome: Outcome) -> Finding:
     verdict, reading, judgement = outcome.verdict, outcome.reading, outcome.judgement
     guesses = [doubt for doubt in dict.fromkeys(outcome.doubts) if doubt.kind in _GUESSES]
     if verdict.is_flag and reading:  # the shapes are shown apart, and a slip hardly depends on them
-        guesses = [
-            doubt for doubt in guesses if doubt.kind is DoubtKind.UNUSUAL or doubt not in reading.doubts
-        ]
+        guesses = [doubt for doubt in guesses if doubt.kind is UNUSUAL or doubt not in reading.doubts]
     message, cause, help = _words(step, outcome)
     return Finding(
         verdict,
@@ -89,7 +81,7 @@ def _words(step: DocumentStep, outcome: Outcome) -> tuple[str, str, str]:
     if outcome.remedies:
         return outcome.remedies[0].advice, "it needs a hypothesis that was not found in the text", ""
     failure = f"its shapes do not fit ({message})" if outcome.found is Verdict.ILL_FORMED else _FAILS
-    because = "it rests on" if doubts[0].kind is DoubtKind.GUESS else "no alarm is raised, as"
+    because = "it rests on" if doubts[0].kind is GUESS else "no alarm is raised, as"
     remedy = next((doubt.remedy for doubt in doubts if doubt.remedy.startswith("assume")), "")
     help = f"if it is a condition or a definition, say `verify: {remedy}`" if remedy else ""
     return f"{failure}; {because} {reasons}", f"{_FAILS}, and the text may say more than was read", help

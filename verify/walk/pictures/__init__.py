@@ -1,7 +1,5 @@
 """Pictures for the library's derivations: lines from the proved formulas, and dots from simulation."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import cache
 

@@ -3,8 +3,6 @@
 The simulations fit by NumPy's own solvers, and share nothing with the formulas.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

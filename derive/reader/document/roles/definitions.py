@@ -82,9 +82,8 @@ def _by_its_words(site: SignSite, name: str) -> Decision:
     lifetime = lifetime_of(site.context.stance)
     is_case = mood not in (Mood.DEFINING, Mood.EXPLAINING) and _is_special_case(site, name)
     is_constant = not step.names.sides[1] and not any(map(regions.is_theorem, step.region.lineage))
-    if (
-        is_case and is_constant and lifetime is Lifetime.REGION
-    ):  # "let λ = 0" is seldom meant for a whole section
+    # "Let λ = 0" is seldom meant for a whole section.
+    if is_case and is_constant and lifetime is Lifetime.REGION:
         return _defined(Lifetime.PARAGRAPH)
     return _defined(
         lifetime if lifetime is Lifetime.NONE or is_case or mood is Mood.CONDITIONAL else Lifetime.LASTING

@@ -9,7 +9,7 @@ from derive.reader.document.names import as_printed, has_derivative, is_zero, un
 from derive.reader.document.roles import forms
 from derive.reader.document.roles.results import is_recalled
 from derive.reader.document.roles.sites import SignSite
-from derive.reader.doubts import Doubt, DoubtKind
+from derive.reader.doubts import AMBIGUITY, GAP, Doubt, DoubtKind
 from derive.reader.prose.lexicon import Mood, Signal
 
 
@@ -17,19 +17,19 @@ def role_doubts(site: SignSite, above: DocumentStep | None) -> Iterator[Doubt]:
     """`above` is the last step of the chain before."""
     step, name = site.step, site.step.subject
     if Signal.LOOSE in site.context.signals:
-        yield Doubt(DoubtKind.AMBIGUITY, "the text seems to say that it does not hold exactly")
+        yield Doubt(AMBIGUITY, "the text seems to say that it does not hold exactly")
     if name and re.match(rf"{re.escape(as_printed(step.link.lhs))}[-+]", as_printed(step.link.rhs)):
-        yield Doubt(DoubtKind.AMBIGUITY, f"it reads like an update of {name}")
+        yield Doubt(AMBIGUITY, f"it reads like an update of {name}")
     if above and site.chain.is_consequence:
         for cancelled in sorted((above.universal & above.names.symbols) - step.names.symbols):
-            yield Doubt(DoubtKind.AMBIGUITY, f"the line before it holds for every {cancelled}")
+            yield Doubt(AMBIGUITY, f"the line before it holds for every {cancelled}")
     value = site.symbols.value_of(name) if name else None
     if _is_likely_condition(site):
-        yield may_be_condition(step, DoubtKind.AMBIGUITY)
+        yield may_be_condition(step, AMBIGUITY)
     elif value and (kind := _doubt_of_redefinition(site, value)):
         yield Doubt(kind, f"it may define {name} anew", remedy=f"assume line {step.span.line}")
     elif _is_possible_condition(site):
-        yield may_be_condition(step, DoubtKind.GAP)
+        yield may_be_condition(step, GAP)
 
 
 def may_be_condition(step: DocumentStep, kind: DoubtKind) -> Doubt:
@@ -89,5 +89,5 @@ def _doubt_of_redefinition(site: SignSite, value: DocumentFact) -> DoubtKind | N
     is_introduced = site.is_lone and not (is_claimed or site.context.is_plain)
     is_unrelated = own <= step.names.sides[0] or not own & value.names.symbols
     if may_outdate(site, value) or (is_introduced and (is_unrelated or forms.is_call(step.link.lhs))):
-        return DoubtKind.AMBIGUITY
-    return DoubtKind.GAP if not own <= value.names.symbols or step.display - value.display > 1 else None
+        return AMBIGUITY
+    return GAP if not own <= value.names.symbols or step.display - value.display > 1 else None

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from derive.reader.document.names import Names, as_printed, has_moment, stem
 from derive.reader.formula import Link
 from derive.reader.prose.pieces import outside_brackets, trimmed
-from derive.reader.tokens import Token, tokenize
+from derive.reader.tokens import Token, tokens_at
 
 _OPTIMUM = re.compile(r"(\\(underset.*?|operatorname\*?|mathop|text)?)*(arg\\?)?(min|max)(?!us)")
 _ENTRIES = re.compile(
@@ -42,8 +42,9 @@ def without_logarithm(link: Link) -> Link:
     lhs, sign, rhs = link
     if sign != "=" or not rhs or not lhs or lhs[0].text not in (r"\log", r"\ln") or not is_call(lhs[1:]):
         return link
-    opening, closing = ([Token(t.text, rhs[0].span) for t in tokenize(text)] for text in (r"\exp(", ")"))
-    return Link(trimmed(lhs[1:]), sign, (*opening, *rhs, *closing))
+    return Link(
+        trimmed(lhs[1:]), sign, (*tokens_at(r"\exp(", rhs[0].span), *rhs, *tokens_at(")", rhs[0].span))
+    )
 
 
 def is_law(link: Link) -> bool:

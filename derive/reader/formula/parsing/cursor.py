@@ -1,7 +1,5 @@
 """A position in a list of items. The grammar's rules, in the other modules, read through it."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Self

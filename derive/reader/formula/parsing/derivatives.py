@@ -1,7 +1,5 @@
 """The ways to write a derivative: ∇, a fraction of ∂ or d, a slash, and the bar of an evaluation."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -9,7 +7,16 @@ from derive.reader.formula import ambiguities
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing import operands, scripts
 from derive.reader.formula.parsing.cursor import Cursor
-from derive.reader.formula.parsing.items import Item, ItemKind, Items, extent, split, texts, unbraced
+from derive.reader.formula.parsing.items import (
+    Item,
+    ItemKind,
+    Items,
+    extent,
+    fraction,
+    split,
+    texts,
+    unbraced,
+)
 from derive.reader.formula.parsing.leibniz import halves, is_derivative_fraction
 from derive.reader.formula.parsing.names import HEADS, Name, take_subscript, transposes
 from derive.reader.formula.parsing.syntax import Syntax
@@ -24,16 +31,16 @@ def derivative(parser: Cursor) -> Syntax | None:
     start, item = parser.at, parser.items[parser.at]
     if item.text == r"\nabla" or parser.ahead(2) == (r"\partial", "_"):
         return _nabla(parser)
-    fraction = parser.take() if is_derivative_fraction(item) else _slashed(parser)
-    if fraction is None:
+    quotient = parser.take() if is_derivative_fraction(item) else _slashed(parser)
+    if quotient is None:
         return None
-    top, bottom = halves(fraction)
+    top, bottom = halves(quotient)
     if _is_factor(parser, top[0], bottom[1:]):
         parser.at = start
         return None
     marks = [part for part in top[1:2] if part.kind is ItemKind.SCRIPT]
     order, body = _order(marks), top[1 + len(marks) :]
-    variables = [parser.parse(part, fraction.span) for part in _variables(bottom, order)]
+    variables = [parser.parse(part, quotient.span) for part in _variables(bottom, order)]
     return _derived(parser, item, "∂" * order, variables, parser.parse(body, item.span) if body else None)
 
 
@@ -77,10 +84,7 @@ def _slashed(parser: Cursor) -> Item | None:
     if ahead.at == slash + 1 or parser.term_end(start) < slash:
         return None
     parser.at = ahead.at
-    span, parts = extent(items[start : ahead.at]), (items[start:slash], items[slash + 1 : ahead.at])
-    return Item(
-        ItemKind.COMMAND, r"\frac", span, tuple(Item(ItemKind.GROUP, "{", span, part) for part in parts)
-    )
+    return fraction((items[start:slash], items[slash + 1 : ahead.at]), extent(items[start : ahead.at]))
 
 
 def _order(marks: Sequence[Item], *, is_doubled: bool = False) -> int:

@@ -1,13 +1,12 @@
 """Pairing brackets and bars."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.parsing.items import MAX_NESTING, Item, ItemKind, Items, extent, join, texts
+from derive.reader.formula.parsing.items import Item, ItemKind, Items, extent, group, join, texts
 from derive.reader.formula.parsing.vocabulary import BRACKETS, EVALUATION, OPERATORS
+from derive.reader.limits import FORMULA_NESTING
 from derive.reader.tokens import Span
 
 HALF_OPEN = ("(]", "[)")  # the texts of such intervals, which are read only after ∈
@@ -17,7 +16,9 @@ _OPERAND_ENDS = (r"\dots", r"\infty", "!")
 
 
 def too_deep(span: Span) -> Unreadable:
-    return Unreadable(f"the formula is nested more than {MAX_NESTING} deep", span, "name some of its parts")
+    return Unreadable(
+        f"the formula is nested more than {FORMULA_NESTING} deep", span, "name some of its parts"
+    )
 
 
 @dataclass
@@ -70,7 +71,7 @@ def _nested(items: list[Item], start: Span) -> Items:
             top.items.append(replace(item, text=r"\mid"))
         elif text in BRACKETS or text in _BARS or (text == "." and item.side == "left"):
             stack.append(_OpenBracket(item))
-            if len(stack) > MAX_NESTING:
+            if len(stack) > FORMULA_NESTING:
                 raise too_deep(item.span)
         elif text in BRACKETS.values():
             _release(stack, r"\|")
@@ -85,7 +86,7 @@ def _nested(items: list[Item], start: Span) -> Items:
     if len(stack) > 1:
         opener = stack[-1].opener
         raise Unreadable(f"this {opener.text} is never closed", opener.span, "pair the brackets")
-    if _depth(stack[0].items) > MAX_NESTING:
+    if _depth(stack[0].items) > FORMULA_NESTING:
         raise too_deep(start)
     return tuple(stack[0].items)
 
@@ -129,14 +130,9 @@ def _close(stack: list[_OpenBracket], closer: Item) -> None:
     top = stack.pop()
     span = join(top.opener.span, closer.span)
     if top.opener.text == ".":
-        stack[-1].items += [
-            Item(ItemKind.GROUP, "(", span, tuple(top.items)),
-            replace(closer, text=EVALUATION),
-        ]
+        stack[-1].items += [group(tuple(top.items), span, "("), replace(closer, text=EVALUATION)]
     else:
-        stack[-1].items.append(
-            Item(ItemKind.GROUP, top.opener.text, span, tuple(top.items), gap=top.opener.gap)
-        )
+        stack[-1].items.append(Item(ItemKind.GROUP, top.opener.text, span, (*top.items,), gap=top.opener.gap))
 
 
 def _release(stack: list[_OpenBracket], *more: str) -> None:

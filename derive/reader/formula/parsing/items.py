@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from operator import attrgetter
@@ -10,10 +10,6 @@ from operator import attrgetter
 from derive.language import OPERATORS, Fixity
 from derive.reader.formula.parsing.vocabulary import BRACKETS
 from derive.reader.tokens import Span
-
-MAX_TOKENS = 5_000
-MAX_NESTING = 40
-MAX_DIGITS = 100
 
 _TEXT = attrgetter("text")
 
@@ -49,6 +45,14 @@ Items = tuple[Item, ...]
 
 def numeral(text: str, span: Span) -> Items:
     return (Item(ItemKind.NUMERAL, text, span),)
+
+
+def group(items: Items, span: Span, bracket: str = "{") -> Item:
+    return Item(ItemKind.GROUP, bracket, span, items)
+
+
+def fraction(parts: Iterable[Items], span: Span) -> Item:
+    return Item(ItemKind.COMMAND, r"\frac", span, tuple(group(part, span) for part in parts))
 
 
 def join(first: Span, last: Span) -> Span:

@@ -10,17 +10,8 @@ from typing import NamedTuple
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing import vocabulary as words
 from derive.reader.formula.parsing.grouping import grouped, too_deep
-from derive.reader.formula.parsing.items import (
-    MAX_DIGITS,
-    MAX_NESTING,
-    MAX_TOKENS,
-    Item,
-    ItemKind,
-    Items,
-    join,
-    split,
-    texts,
-)
+from derive.reader.formula.parsing.items import Item, ItemKind, Items, fraction, group, join, split, texts
+from derive.reader.limits import FORMULA_DIGITS, FORMULA_NESTING, FORMULA_TOKENS
 from derive.reader.presentation import LAYOUTS, SIZES, Layout, after_arguments, after_command
 from derive.reader.tokens import Span, Token, commands, span_of
 from derive.session import cached, stop_if_cancelled
@@ -37,7 +28,9 @@ _ARGUMENTS = dict.fromkeys((*words.FONTS, *words.ALPHABETS, *words.ACCENTS, r"\s
     r"\frac": 2,
     r"\binom": 2,
 }
+_DELIMITERS = words.SYNONYMS | {"<": r"\langle", ">": r"\rangle"}
 _PAIRS = {":=": ":=", "<=": r"\le", ">=": r"\ge", r"\not=": r"\neq", "||": "||", "..": r"\dots"}
+_TAKE_LIMITS = {*words.OPERATORS, *words.OPTIMA, *words.UNSUPPORTED, *words.PREFIXES, r"\sim"}
 _CASES = ("cases", "dcases")
 _CONSTANT = re.compile(r"\\(bf?|v|vec)?((?P<zero>zero)|one)s?(bf|vec)?")  # macros whose names say it all
 _RANGE = re.compile(r" ?_ ?\{ ?[a-z] ?=")
@@ -57,8 +50,10 @@ _PLAIN = _Style()
 
 
 def require_short(tokens: Sequence[Token]) -> None:
-    if len(tokens) > MAX_TOKENS:
-        raise Unreadable(f"the formula has more than {MAX_TOKENS:,} tokens", span_of(tokens), "split it up")
+    if len(tokens) > FORMULA_TOKENS:
+        raise Unreadable(
+            f"the formula has more than {FORMULA_TOKENS:,} tokens", span_of(tokens), "split it up"
+        )
 
 
 def items_of(tokens: Sequence[Token]) -> Items:
@@ -80,7 +75,9 @@ def salvaged(tokens: Sequence[Token]) -> Items:
         pass
     brackets = {*words.BRACKETS, *words.BRACKETS.values(), *SIZES, "|", r"\|"}
     kept = [
-        token for token in tokens[:MAX_TOKENS] if words.SYNONYMS.get(token.text, token.text) not in brackets
+        token
+        for token in tokens[:FORMULA_TOKENS]
+        if words.SYNONYMS.get(token.text, token.text) not in brackets
     ]
     try:
         return items_of(kept)
@@ -147,7 +144,7 @@ class _Lexer:
         self.next_visible()
         start = self.tokens[min(self.at, len(self.tokens) - 1)].span
         items = grouped(self.argument(style))
-        return Item(ItemKind.GROUP, "{", self.since(start), items)
+        return group(items, self.since(start))
 
     def skip_argument(self) -> str:
         start, self.at = self.at, after_arguments(self.texts, self.at, "m")
@@ -170,7 +167,7 @@ class _Lexer:
         """Take one token and its arguments, and return their items."""
         token = self.take()
         self.depth += 1
-        if self.depth > 2 * MAX_NESTING:
+        if self.depth > 2 * FORMULA_NESTING:
             raise too_deep(token.span)
         text = words.SYNONYMS.get(token.text, token.text)
         if text in words.SERIES_LETTERS and _RANGE.match(self.upcoming(8)):
@@ -197,8 +194,8 @@ class _Lexer:
             self.peek() in _DIGITS or (self.peek() == "." and "." not in text and self.peek(1) in _DIGITS)
         ):
             text += self.take().text
-        if len(text) > MAX_DIGITS:
-            raise Unreadable(f"a number has more than {MAX_DIGITS} digits", self.since(token.span))
+        if len(text) > FORMULA_DIGITS:
+            raise Unreadable(f"a number has more than {FORMULA_DIGITS} digits", self.since(token.span))
         font = style.alphabet or style.font
         return Item(ItemKind.NUMERAL, text, self.since(token.span), font=font)
 
@@ -245,13 +242,7 @@ class _Lexer:
         if text in (r"\overset", r"\stackrel", r"\underset"):
             mark, base = self.group(_PLAIN), self.argument(style)
             place = "_" if text == r"\underset" else "^"
-            if not base or base[-1].text not in (
-                *words.OPERATORS,
-                *words.OPTIMA,
-                *words.UNSUPPORTED,
-                *words.PREFIXES,
-                r"\sim",
-            ):
+            if not base or base[-1].text not in _TAKE_LIMITS:
                 raise Unreadable(f"{text} on a term is not read", self.since(token.span))
             return [*base, Item(ItemKind.SCRIPT, place, mark.span, mark.items)]
         if constant := _CONSTANT.fullmatch(text):
@@ -281,9 +272,7 @@ class _Lexer:
 
     def delimiter(self, size: Token) -> Item:
         token = self.take()
-        text = {"<": r"\langle", ">": r"\rangle"}.get(token.text) or words.SYNONYMS.get(
-            token.text, token.text
-        )
+        text = _DELIMITERS.get(token.text, token.text)
         if text == "{" and self.peek(1) == "}":
             text = self.take().text
             self.take()
@@ -316,16 +305,12 @@ class _Lexer:
         rows = split(tuple(self.sequence(style, token, r"\end")), r"\\")
         self.skip_argument()
         span = self.since(token.span)
-        grid = tuple(
-            Item(ItemKind.GROUP, "{", span, tuple(_cell(cell, span) for cell in split(row, "&")))
-            for row in rows
-            if row
-        )
+        grid = tuple(group(tuple(_cell(cell, span) for cell in split(row, "&")), span) for row in rows if row)
         matrix = Item(ItemKind.COMMAND, r"\matrix", span, grid)
         if name.rstrip("*") in _CASES:
             return Item(ItemKind.COMMAND, r"\left\{", span, (matrix, Item(ItemKind.SIGN, r"\right.", span)))
         bars = words.MATRICES[name.rstrip("*")]
-        return Item(ItemKind.GROUP, bars, span, (matrix,)) if bars else matrix
+        return group((matrix,), span, bars) if bars else matrix
 
     def spanning(self, inside: list[Item], token: Token) -> list[Item]:
         """Widen the items' spans to include the command around them."""
@@ -341,13 +326,13 @@ class _Lexer:
         items = tuple(inside) if opened or len(inside) < 2 else grouped(inside)
         if opened or all(item.kind is ItemKind.SCRIPT for item in items[1:]):
             return self.spanning(list(items), token)
-        return [Item(ItemKind.GROUP, "{", self.since(token.span), items)]
+        return [group(items, self.since(token.span))]
 
 
 def _cell(items: Items, span: Span) -> Item:
     """A matrix entry, without a full stop or comma that ends the sentence there."""
     is_punctuated = len(items) > 1 and items[-1].text in (".", ",")
-    return Item(ItemKind.GROUP, "{", span, grouped(items[:-1] if is_punctuated else items))
+    return group(grouped(items[:-1] if is_punctuated else items), span)
 
 
 def _accented(accent: str, inside: Items, span: Span) -> list[Item]:
@@ -358,24 +343,11 @@ def _accented(accent: str, inside: Items, span: Span) -> list[Item]:
         return list(inside)
     if all(item.text == "_" for item in inside[1:]):
         return [Item(ItemKind.ACCENT, accent, span, inside[:1], font=inside[0].font), *inside[1:]]
-    return [
-        Item(ItemKind.GROUP, "{", span, inside)
-        if accent == r"\underline"
-        else Item(ItemKind.ACCENT, accent, span, inside)
-    ]
+    return [group(inside, span) if accent == r"\underline" else Item(ItemKind.ACCENT, accent, span, inside)]
 
 
 def _over(items: list[Item]) -> list[Item]:
     r"""Turn `a \over b` into `\frac{a}{b}`."""
     if texts(items).count(r"\over") != 1:
         return items
-    parts = split(tuple(items), r"\over")
-    span = join(items[0].span, items[-1].span)
-    return [
-        Item(
-            ItemKind.COMMAND,
-            r"\frac",
-            span,
-            tuple(Item(ItemKind.GROUP, "{", span, grouped(p)) for p in parts),
-        )
-    ]
+    return [fraction(map(grouped, split(tuple(items), r"\over")), join(items[0].span, items[-1].span))]

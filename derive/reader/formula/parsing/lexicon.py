@@ -1,7 +1,5 @@
 """Which letters are a name, a function or an operator, by the declarations in force."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Where an operator's operand ends: does `log a b` mean log(ab), or (log a) b?"""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from derive.reader.formula import ambiguities

@@ -1,7 +1,5 @@
 """Sums, products and their factors. Symbols and prefix operators have a module each."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -12,7 +10,6 @@ from derive.reader.formula.parsing import derivatives, operands, prefixes, prima
 from derive.reader.formula.parsing.cursor import ADDITIVE, INFIXES, TIMES, Cursor
 from derive.reader.formula.parsing.grouping import HALF_OPEN, too_deep
 from derive.reader.formula.parsing.items import (
-    MAX_NESTING,
     Item,
     ItemKind,
     Items,
@@ -26,6 +23,7 @@ from derive.reader.formula.parsing.items import (
 from derive.reader.formula.parsing.names import HEADS, take_subscript
 from derive.reader.formula.parsing.syntax import Syntax, combined
 from derive.reader.formula.parsing.vocabulary import EVALUATION, INFIX_OPERATORS, UNSUPPORTED
+from derive.reader.limits import FORMULA_NESTING
 from derive.reader.tokens import Span
 
 _PRODUCT_SIGNS = (*TIMES, "/", EVALUATION)
@@ -112,7 +110,7 @@ class Parser(Cursor):
 
     def factor(self) -> Syntax:
         self.depth += 1
-        if self.depth > MAX_NESTING + 1 and self.next:
+        if self.depth > FORMULA_NESTING + 1 and self.next:
             raise too_deep(self.next.span)
         may_be_prefix, outer, self.start = self.texts[self.at] in prefixes.STARTS, self.start, self.at
         try:

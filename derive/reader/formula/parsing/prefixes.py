@@ -1,7 +1,5 @@
 """Prefix operators: tr, det, log, E and the like, sums, products and limits."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from derive.reader.formula import ambiguities
@@ -13,6 +11,7 @@ from derive.reader.formula.parsing.items import (
     ItemKind,
     Items,
     extent,
+    group,
     leaves,
     letters,
     numeral,
@@ -35,14 +34,8 @@ from derive.reader.formula.parsing.vocabulary import (
 )
 from derive.reader.tokens import Span
 
-_THE_LAW = (
-    "p",
-    "P",
-    "D",
-    r"\mathcal{D}",
-    r"\mathcal{P}",
-    r"\mathbb{P}",
-)  # as in x ∼ D: the one that was stated
+# The names for "the law that was stated", as in x ∼ D.
+_THE_LAW = ("p", "P", "D", r"\mathcal{D}", r"\mathcal{P}", r"\mathbb{P}")
 STARTS = frozenset({*OPERATORS.values(), *PREFIXES, *derivatives.STARTS, *UNINTERPRETED, *MARKS})
 
 
@@ -161,7 +154,7 @@ def _series(parser: Cursor) -> Syntax:
         return Syntax("unequal series", parser.since(sign.span), (body, *bounds), summed, script=unequal)
     syntax = parser.parse_up_to(_series_end(parser, sign, texts(indices)))
     for index in reversed(indices):
-        written_range = tuple(Item(ItemKind.GROUP, "{", sign.span, limit) for limit in limits)
+        written_range = tuple(group(limit, sign.span) for limit in limits)
         syntax = Syntax(
             "series", parser.since(sign.span), (syntax, *bounds), sign.text, Name(index), written_range
         )

@@ -1,7 +1,5 @@
 """The factors that start with a letter, a digit or a bar: symbols, calls, constants and norms."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The scripts that follow a factor: transposes, inverses, powers and entries."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -30,13 +28,8 @@ def applied(parser: Cursor, base: Syntax, marks: Sequence[Item]) -> Syntax:
             continue
         whole = base.named.with_script(mark) if base.kind == "symbol" else None
         if _is_adjoint(unbraced(mark.items)):
-            base = Syntax(
-                "whole",
-                span,
-                text="a star is not read",
-                name=Name(Item(ItemKind.WHOLE, "", span, source)),
-                source=source,
-            )
+            name = Name(Item(ItemKind.WHOLE, "", span, source))
+            base = Syntax("whole", span, text="a star is not read", name=name, source=source)
             continue
         raised = _raised(parser, base, unbraced(mark.items) or (mark,))
         base = Syntax(raised.kind, span, raised.parts, raised.text, whole, raised.script, source)

@@ -1,7 +1,5 @@
 """What the notation alone shows about each symbol: the x of `x^T` is an array, the n of `1/n` a scalar."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -127,9 +125,8 @@ class _UsageCollector:
                 own = Usage.ARRAY if is_capital and factor is not operands[0] else _NONE
             else:
                 own = Usage.ARRAY if Usage.ARRAY in role and at == len(factors) - 1 else _NONE
-            is_matrix = is_capital and (
-                factors[at - 1].is_transposed if at else False
-            )  # the Q of x^T Q (a + b)
+            # The Q of x^T Q (a + b) is no function.
+            is_matrix = is_capital and (factors[at - 1].is_transposed if at else False)
             self.factor(factor, own, is_followed=after in ("(", "[") and not is_matrix)
 
     def factor(self, factor: _Factor, role: Usage, *, is_followed: bool) -> None:

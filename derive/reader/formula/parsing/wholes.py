@@ -1,7 +1,5 @@
 """Uninterpreted formulas. An integral or a minimum is kept whole, as an unknown named by its text."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from derive.reader.formula.errors import Unreadable
@@ -39,14 +37,8 @@ def operated(parser: Cursor) -> Syntax:
     parser.take_scripts()
     if parser.next is None or parser.sees("+", "/", r"\cdot"):
         raise Unreadable(f"something is missing after {first.span.text}", first.span)
-    kind = (
-        "integrals"
-        if first.text in INTEGRALS
-        else "optima"
-        if first.text in OPTIMA
-        else "trigonometric functions"
-    )
-    cause = f"{kind} are not checked"
+    kinds = dict.fromkeys(INTEGRALS, "integrals") | dict.fromkeys(OPTIMA, "optima")
+    cause = f"{kinds.get(first.text, 'trigonometric functions')} are not checked"
     is_listed = parser.sees(*operands.OPENERS) and "," in texts(parser.items[parser.at].items)
     if first.text in INTEGRALS:
         parser.at = _integral_end(parser)

@@ -1,7 +1,5 @@
 """Entering shapes and definitions in the symbol table."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Passing each hypothesis from the prose grammar to the code that enters it in the symbol table."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import combinations
 
@@ -9,7 +7,7 @@ from derive.language.terms import PROPERTIES
 from derive.reader.formula.elaboration import facts
 from derive.reader.formula.elaboration.context import current_context
 from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.parsing.items import MAX_TOKENS, Items, leaves, numeral, texts
+from derive.reader.formula.parsing.items import Items, leaves, numeral, texts
 from derive.reader.formula.parsing.lexer import items_of, require_short, salvaged
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS, OPERATORS
 from derive.reader.formula.results import StatementOrigin
@@ -17,6 +15,7 @@ from derive.reader.formula.standalone import first_reading
 from derive.reader.formula.statements import declarations, forms, hypotheses
 from derive.reader.formula.statements.heads import is_part, names_in
 from derive.reader.formula.table import Table
+from derive.reader.limits import FORMULA_TOKENS
 from derive.reader.prose.comments import UnreadWords, formulas_in, read_statement
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 from derive.reader.tokens import Token
@@ -35,7 +34,7 @@ _KNOWN = (*PROPERTIES, *facts.RANKS, *_JOINT, *_SIGNED, "skew symmetric", "rando
 
 def formulas_of(tokens: Sequence[Token]) -> Items:
     """The formulas of a refused statement, as far as they can be lexed."""
-    return salvaged(formulas_in(tokens[:MAX_TOKENS]))
+    return salvaged(formulas_in(tokens[:FORMULA_TOKENS]))
 
 
 def stated(table: Table, tokens: Sequence[Token], origin: StatementOrigin) -> None:

@@ -1,7 +1,5 @@
 """Statements written as formulas: shapes, definitions, laws and relations."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 from itertools import pairwise, product

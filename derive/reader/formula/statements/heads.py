@@ -1,7 +1,5 @@
 """Recognising a side that can be declared or defined: a name, or `f(x)`."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Entering hypotheses in the symbol table, and doubts for the statements that were refused."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

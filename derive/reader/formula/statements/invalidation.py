@@ -1,7 +1,5 @@
 """After each statement, elaborating again the entries of the table that it made stale."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from derive.reader.formula import relevance
