@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from random import Random
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -341,8 +342,9 @@ def test_an_operator_that_the_table_does_not_list_is_refused():
             lower(term, ())
 
 
-def test_a_relation_that_the_kernel_does_not_know_is_not_taken_for_an_order(monkeypatch):
-    monkeypatch.setattr(L.Relation, "_check", lambda _: None)
-    assert said(L.Relation(t, "≥", one)) == (Proposition("≥", lower(t - 1, RANDOM)),)
+def test_a_relation_that_the_kernel_does_not_know_is_not_taken_for_an_order():
+    with patch.object(L.Relation, "_check"):
+        unknown = L.Relation(t, "≈", one)
+    assert said(t >= 1) == (Proposition("≥", lower(t - 1, RANDOM)),)
     with pytest.raises(L.Unsupported, match="no rule for ≈"):
-        said(L.Relation(t, "≈", one))
+        said(unknown)

@@ -124,6 +124,32 @@ def test_the_list_of_axioms_cannot_be_added_to():
         K.AXIOMS["obviously"] = K.AXIOMS["penrose"]
 
 
+class Tuple(tuple):
+    """A subclass could give other items each time that it is read."""
+
+
+@pytest.mark.parametrize(
+    "terms",
+    [
+        [((), 1), ((), 1)],
+        [(("n",), 0)],
+        [(("n", "d"), 1)],
+        [(("n",), 1.0)],
+        [((1,), 1)],
+        [(Tuple(["n"]), 1)],
+        [Tuple([("n",), 1])],
+    ],
+    ids=["1 + 1", "0n", "unsorted", "float", "number for a name", "subclass of names", "subclass of term"],
+)
+def test_a_size_must_be_in_normal_form(terms):
+    good = N.times(L.Size.of("d")).plus(L.ONE)
+    with Session():
+        for shape in (L.Shape(L.Size(terms), good), L.Shape(good, L.Size(terms)), (good, good)):
+            with pytest.raises(TypeError):
+                K.from_terms(shape, {})
+        assert K.from_terms(L.Shape(good, good), {}).shape == (good, good)
+
+
 # Each monomial beside one that is well formed.
 MONOMIALS = {
     "a word of another shape": (A.shape, ((), (m,)), ((), (a,))),
@@ -133,6 +159,10 @@ MONOMIALS = {
     "an identity that is not square": (M.shape, ((), ()), ((), (m,))),
     "a matrix among the atoms": (A.shape, ((a,), ()), ((s,), ())),
     "atoms out of order": (L.SCALAR, ((*K.trace(K.single(a)).letters(), s), ()), ((s, s), ())),
+    "an integer for an atom": (A.shape, ((int(s),), ()), ((s,), ())),
+    "a subclass for the monomial": (A.shape, Tuple([(), (a,)]), ((), (a,))),
+    "a subclass for the atoms": (A.shape, (Tuple([s]), ()), ((s,), ())),
+    "a subclass for the word": (A.shape, ((), Tuple([a])), ((), (a,))),
     "an integer for a letter": (A.shape, ((), (int(a),)), ((), (a,))),
 }
 
@@ -201,6 +231,12 @@ def test_an_imitation_leaves_nothing_behind(function, real):
         assert not is_accepted_as_trivial(D.symmetric(D.pinv(A + D.eye(n))))
 
 
+def test_a_sum_of_one_imitation_is_refused():
+    with pytest.raises(TypeError):
+        K.total(A.shape, [Imitation(POLYNOMIAL)])
+    assert K.total(A.shape, [POLYNOMIAL]) == POLYNOMIAL
+
+
 def _unguarded_subclass():
     """A first base class can swallow `__init_subclass__`, so the checker must compare types exactly."""
     silent = type("Silent", (), {"__init_subclass__": lambda cls: None})
@@ -218,13 +254,15 @@ def test_a_certificate_takes_only_the_kernels_own_polynomials(forged):
 
 def test_a_certificate_takes_only_plain_inferences_and_premises():
     premise = K.Premise(D.symmetric(A), ())
+    assert K.replay(K.Inference("premise", (premise, 0))).premises == {premise}
     for forged in (
         type("Derived", (K.Inference,), {})("premise", (premise, 0)),
         K.Inference("premise", (type("Derived", (K.Premise,), {})(*premise), 0)),
         K.Inference("premise", (premise._replace(statement=Imitation(premise.statement)), 0)),
+        K.Inference("premise", (premise._replace(random=Tuple()), 0)),
+        K.Inference("premise", (premise, False)),
         K.Inference("transposed", (THEOREM.conclusion,)),
         K.Inference(Imitation("premise"), (premise, 0)),
     ):
         with pytest.raises(K.Rejected):
             K.replay(forged)
-    assert K.replay(K.Inference("premise", (premise, 0))).premises == {premise}

@@ -91,8 +91,9 @@ def test_a_search_stops_soon_after_it_is_cancelled_and_can_be_run_again():
 def test_the_kernel_stops_when_it_is_cancelled():
     with Session() as session:
         certificate = prove(push_through("X"))
+        K.replay(K.Inference("transposed", (certificate,)))
         session.cancel()
         with pytest.raises(Cancelled):
-            K.replay(certificate)
+            K.replay(K.Inference("transposed", (certificate,)))
         with pytest.raises(Cancelled):
             K.goal(push_through("Y"))
