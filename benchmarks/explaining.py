@@ -11,13 +11,13 @@ from time import process_time
 
 from benchmarks.inputs import Case, read_cases
 from derive import language as L
+from derive.language.written import size
 from derive.reader.formula import FormulaError, read_claim, read_scope
 from verify import check
 from verify.explain import NoClosedForm, repairs, simplify
 from verify.judge import judge
 from verify.numeric import Settings
-from verify.simplification.syntax import size
-from verify.simplification.terms.monomials import form, tidy
+from verify.simplification.normal_forms import form, tidy
 
 SLACK = 1.5
 WORKED_OUT = (L.Expectation, L.Variance, L.Covariance, L.Derivative, L.Trace)

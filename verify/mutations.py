@@ -1,113 +1,272 @@
-"""The slips that people make, applied to a claim one at a time. A mutant may still be true: judge it."""
+"""The one catalogue of the slips that people make. Each is its own undoing, so it serves two ends.
+
+`mutants` puts slips into a true claim, for exercises and tests. `verify.repair` tries them on a false one.
+They go by a term's operands and shapes, so that a new operator needs no entry.
+"""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
-from itertools import count
-from typing import Any
+from itertools import pairwise
+from typing import TypeAlias
 
 from derive import language as L
-from derive.language import Claim, LanguageError, Node, Statement, Term
+from derive.language import Claim, Relation, Statement, Term
+from derive.language.written import NAMES, Site, flattened, inside, sites, size
+from verify.simplification.normal_forms import ARITHMETIC, product, tidy, transposed
+
+_INDEX = re.compile(r"_(\{[^{}]*\}|\w)")
+_OTHER_SORT = 12  # how much less likely a symbol is than a name in the place of a name
+_SMALL_FACTOR = 5  # written symbols, as in 1/(n − 1)
 
 
-class Slip(StrEnum):
+class EditKind(StrEnum):
+    """What a repair changes."""
+
     SIGN = "sign"
-    FACTOR = "factor"
-    DIMENSION = "dimension"
     TRANSPOSE = "transpose"
-    STATEMENT = "statement"
+    FACTOR = "numeric factor"
+    ORDER = "order"
+    INVERSE = "inverse"
+    POWER = "power"
+    SCALAR = "scalar factor"
+    LETTER = "letter"
+    SPARE = "spare term"
+    MISSING = "missing term"
+    SIDE = "side"
+    RELATION = "relation"
+    TYPO = "typo"  # in a step whose shapes clash
+    HYPOTHESIS = "hypothesis"
+
+
+SIGN, TRANSPOSE, FACTOR, ORDER, INVERSE, POWER, SCALAR, LETTER, SPARE, MISSING, SIDE, RELATION, *_ = EditKind
+
+# Its kind, how to make the new term, and by how much it is less likely than others of its kind.
+_Change: TypeAlias = tuple[EditKind, Callable[[], Term]] | tuple[EditKind, Callable[[], Term], int]
+
+
+Source: TypeAlias = Callable[[Site, Sequence[Term]], Iterator[_Change]]
 
 
 @dataclass(frozen=True)
 class Mutant:
-    """`claim` is None if the slip leaves shapes that do not fit; `clash` then says which."""
+    """It may still be true: judge it."""
 
-    slip: Slip
+    kind: EditKind
     description: str
-    claim: Claim | None
-    clash: str = ""
-
-
-@dataclass(frozen=True)
-class Site:
-    """One occurrence of a subterm. `put(new)` is the whole with this occurrence replaced, and may clash."""
-
-    term: Term
-    parent: Node
-    put: Callable[[Term], Any]
-
-
-def sites(node: Node) -> Iterator[Site]:
-    """Every written occurrence, outermost first, from the left. The body of a name is not written there."""
-    if isinstance(node, L.Symbol | L.Index | L.Column | L.Defined):
-        return
-    for position, child in enumerate(node.children):
-        if isinstance(child, Term):
-            put = partial(_with_child, node, position)
-            yield Site(child, node, put)
-            yield from (replace(site, put=partial(_then, site.put, put)) for site in sites(child))
+    claim: Claim
 
 
 def mutants(claim: Claim, dropping: Iterable[Statement] | None = None) -> Iterator[Mutant]:
-    """Each slip at each place, then each of `dropping` left out: by default, every given statement."""
-    dimensions = L.dimensions_of(claim.statement, *claim.given)
-    seen = {claim.statement}
+    """A wrong sign, factor, transpose or dimension at each place, then each of `dropping` left out.
+
+    That is by default every given statement.
+    """
+    dimensions, seen = L.dimensions_of(claim.statement, *claim.given), {claim.statement}
     for site in sites(claim.statement):
-        for slip, wrong in _slips(site, dimensions):
-            description = f"{wrong} in the place of {site.term}"
-            try:
-                statement = site.put(wrong)
-            except L.ShapeError as clash:
-                yield Mutant(slip, description, None, str(clash))
-            except LanguageError:
-                continue  # such as a position that is no index: nobody writes that
-            else:
-                if statement not in seen:
+        likeliest: dict[EditKind, Callable[[], Term]] = {}
+        for kind, build, *_ in changes(site, dimensions, (_signs_and_factors, _letters, _scripts)):
+            likeliest.setdefault(kind, build)
+        for kind in filter(likeliest.__contains__, (SIGN, FACTOR, TRANSPOSE, LETTER)):
+            with suppress(L.LanguageError):
+                if (statement := site.put(wrong := likeliest[kind]())) not in seen:
                     seen.add(statement)
-                    yield Mutant(slip, description, replace(claim, statement=statement))
+                    yield Mutant(
+                        kind, f"{wrong} in the place of {site.term}", replace(claim, statement=statement)
+                    )
     for dropped in claim.given if dropping is None else dropping:
         given = tuple(statement for statement in claim.given if statement is not dropped)
-        yield Mutant(Slip.STATEMENT, f"without {dropped}", replace(claim, given=given))
+        yield Mutant(EditKind.HYPOTHESIS, f"without {dropped}", replace(claim, given=given))
 
 
-def _slips(site: Site, dimensions: Sequence[L.Dimension]) -> Iterator[tuple[Slip, Term]]:
+def changes(site: Site, letters: Sequence[Term], sources: Iterable[Source]) -> Iterator[_Change]:
+    """`letters` are the symbols, names and dimensions that may come in."""
+    return (change for source in sources for change in source(site, letters))
+
+
+def sources_for(step: Relation, *, only_slips: bool) -> list[Source]:
+    """An inequality gets few changes, since many would make it true by accident."""
+    sources: list[Source] = [_signs_and_factors, _reorderings, _indices if only_slips else _letters]
+    if not step.is_order:
+        sources += [_scripts, _spares, _missing_scalars, *([] if only_slips else [_omissions])]
+    return sources
+
+
+def _signs_and_factors(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
     term, parent = site.term, site.parent
-    if isinstance(parent, L.Sum | L.Relation) and term is not L.zeros(term.shape):
-        yield Slip.SIGN, term.of if isinstance(term, L.Negative) else -term
-        yield Slip.FACTOR, -_doubled(term.of) if isinstance(term, L.Negative) else _doubled(term)
-    if isinstance(term, L.Dimension):
-        yield from ((Slip.DIMENSION, other) for other in dimensions if other is not term)
-    if isinstance(term, L.Transpose):
-        yield Slip.TRANSPOSE, term.of
-    elif (
-        isinstance(term, L.Symbol | L.Defined | L.Column)
-        and not term.shape.is_scalar
-        and not isinstance(parent, L.Transpose)
-    ):
-        yield Slip.TRANSPOSE, term.T
+    is_summand = not isinstance(parent, Term) or parent.operator.linearity is L.Linearity.ADDITIVE
+    if is_summand and not isinstance(term, L.Zeros):
+        yield SIGN, partial(_negated, term)
+        if not isinstance(term, L.Sum):
+            yield from ((FACTOR, partial(product, k, term)) for k in (L.number(2), L.number(1) / 2))
+    elif isinstance(term, L.Negative):
+        yield SIGN, partial(_negated, term)
+    if isinstance(term, L.Number) and term.value.denominator == 1 and not isinstance(parent, L.Power):
+        idle = (0, 1) if isinstance(parent, L.Product | L.Quotient) else (0,)
+        near = (value for value in (term.value + 1, term.value - 1) if value not in idle)
+        yield from ((FACTOR, partial(L.number, value)) for value in near)
 
 
-def _doubled(term: Term) -> Term:
-    """With the 2 where an author would have put it."""
-    match term:
-        case L.Number(value):
-            return L.number(2 * value)
-        case L.Quotient(numerator, denominator):
-            return _doubled(numerator) / denominator
-        case L.Product((L.Number() | L.Quotient() as first, *rest)):
-            return L.Product((_doubled(first), *rest))
+def _letters(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
+    term = site.term
+    for other in (other for other in letters if other is not term and other.shape == term.shape):
+        if isinstance(term, L.Symbol | L.Defined | L.Dimension):
+            yield LETTER, partial(tidy, other), 0 if type(other) is type(term) else _OTHER_SORT
+        elif isinstance(term, L.Number) and isinstance(other, L.Dimension):
+            yield MISSING, partial(tidy, other)
+
+
+def _indices(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
+    """The same letter with another index: v_{t-1} for v_t."""
+    if isinstance(term := site.term, L.Symbol | L.Defined) and "_" in term.name and r"\frac" not in term.name:
+        bare = _INDEX.sub("_", term.name)
+        siblings = [
+            s for s in letters if isinstance(s, L.Symbol | L.Defined) and _INDEX.sub("_", s.name) == bare
+        ]
+        yield from _letters(site, siblings)
+
+
+def _reorderings(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
+    match term := site.term:
         case L.Product(factors):
-            return L.Product((L.number(2), *factors))
-    return L.number(2) * term
+            matrices = [k for k, factor in enumerate(factors) if not factor.shape.is_scalar]
+            for i, j in (*pairwise(matrices), *zip(matrices[:1], matrices[2:][-1:], strict=False)):
+                yield ORDER, partial(_swapped, term, i, j)
+            if len(matrices) > 1:
+                yield ORDER, partial(_reversed, term)
+            for i, j in pairwise(matrices):
+                if isinstance(factors[i], L.Transpose) != isinstance(factors[j], L.Transpose):
+                    yield TRANSPOSE, partial(_transpose_moved, term, i, j), 2
+        case L.Entry(of, row, col) if of.shape.is_square:
+            yield TRANSPOSE, partial(L.Entry, of, col, row)
+        case _ if not isinstance(term, (*NAMES, *ARITHMETIC, L.Entry, L.Derivative, L.Binder, L.At)):
+            match term.fields:  # an operator with two operands, such as A ⊗ B or Cov(x, z)
+                case [Term() as left, Term() as right, *rest]:
+                    yield ORDER, partial(type(term), right, left, *rest)
 
 
-def _with_child(node: Node, position: int, new: Term) -> Node:
-    positions = count()
-    return node.map(lambda child: new if next(positions) == position else child)
+def _scripts(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
+    """A transpose, an inverse or a power: one too many, or one too few."""
+    term, parent = site.term, site.parent
+    if not term.shape.is_square or isinstance(term, L.Identity | L.Zeros | L.Number | L.Index | L.Negative):
+        return
+    is_factor = not isinstance(term, L.Product)
+    if not is_factor and isinstance(parent, L.Sum | L.Negative):
+        return
+    for script, kind, rarity in ((L.Transpose, TRANSPOSE, 0), (L.Inverse, INVERSE, 0), (L.Root, POWER, 2)):
+        if isinstance(term, script):
+            yield kind, partial(flattened, term.of), rarity
+        elif script is L.Inverse and term.shape.is_scalar:
+            yield kind, partial(L.Quotient, L.number(1), term)
+        elif script is L.Transpose:
+            yield from _transposing(site)
+        elif not isinstance(parent, script):
+            yield kind, partial(script, term), rarity
+    if isinstance(term, L.Power):
+        yield POWER, partial(flattened, term.base)
+        exponents = (term.exponent + 1, term.exponent - 1, L.number(2) * term.exponent)
+        yield from ((POWER, partial(L.power, term.base, tidy(exponent))) for exponent in exponents)
+    elif is_factor and not isinstance(parent, L.Power):
+        yield POWER, partial(L.Power, term, L.number(2)), int(not term.shape.is_scalar)
+    if isinstance(term, L.Quotient):
+        yield INVERSE, partial(L.Quotient, term.denominator, term.numerator)
 
 
-def _then(inner: Callable[[Term], Any], outer: Callable[[Term], Any], new: Term) -> Any:
-    return outer(inner(new))
+def _transposing(site: Site) -> Iterator[_Change]:
+    """In one spelling only: (A⁻¹)ᵀ for a name, and (BᵀAᵀ)⁻¹ for a product."""
+    term, parent = site.term, site.parent
+    if term.shape.is_scalar or isinstance(parent, L.Transpose):
+        return
+    if isinstance(parent, L.Inverse):
+        yield from [] if isinstance(term, NAMES) else [(TRANSPOSE, partial(transposed, term))]
+    elif not isinstance(term, L.Inverse) or isinstance(term.of, NAMES):
+        yield TRANSPOSE, partial(L.Transpose, term)
+
+
+def _spares(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
+    """A factor, a summand or a denominator too many."""
+    if isinstance(term := site.term, L.Product | L.Sum):
+        for k, part in enumerate(term.children):
+            kind = _as_factor(part) if isinstance(term, L.Product) else SPARE
+            yield kind, partial(_without, term, k)
+    if isinstance(term, L.Quotient):
+        yield _as_factor(term.denominator), partial(flattened, term.numerator)
+
+
+def _as_factor(term: Term) -> EditKind:
+    """The kind of slip that it is to have this factor too many. A long bracket is no small slip."""
+    if L.constant_value(term) is not None:
+        return FACTOR
+    return SCALAR if term.shape.is_scalar and size(term) <= _SMALL_FACTOR else SPARE
+
+
+def _missing_scalars(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
+    term, parent = site.term, site.parent
+    if isinstance(parent, L.Sum | L.Relation) and not isinstance(term, L.Sum | L.Zeros):
+        for scalar in (letter for letter in letters if letter.shape.is_scalar):
+            for power in (1, -1) if isinstance(scalar, L.Dimension) else (1, -1, 2, -2):
+                yield SCALAR, partial(product, L.Power(scalar, L.number(power)), term)
+
+
+def _omissions(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
+    """An absolute value or a matrix that was left out, or a dimension that is a little off."""
+    term, parent = site.term, site.parent
+    if (
+        isinstance(parent, L.Sum | L.Relation)
+        and term.shape.is_scalar
+        and not isinstance(term, L.Sum | L.Zeros)
+    ):
+        yield MISSING, partial(L.Norm, term)
+    is_letter = isinstance(term, L.Symbol | L.Defined | L.Transpose | L.Inverse) and not term.shape.is_scalar
+    if is_letter and not isinstance(parent, L.Transpose):
+        squares = (letter for letter in letters if letter.shape.is_square and not letter.shape.is_scalar)
+        # A transpose that has lost its letter stays behind on the one before.
+        bases = [term, term.of] if isinstance(term, L.Transpose) and term.shape.is_square else [term]
+        for other, base in ((way, base) for s in squares for way in (s, s.T) for base in bases):
+            yield from ((MISSING, partial(L.Product, pair)) for pair in ((base, other), (other, base)))
+    if isinstance(term, L.Dimension):
+        for other in (L.number(1), *(d for d in letters if isinstance(d, L.Dimension) and d is not term)):
+            yield from ((MISSING, partial(L.Sum, (term, way))) for way in (-other, other))
+        yield from ((SIDE, partial(L.Rank, letter)) for letter in letters if L.ONE not in letter.shape)
+
+
+def _negated(term: Term) -> Term:
+    match term:
+        case L.Negative(of):
+            return of
+        case L.Product((L.Negative(first), *rest)):
+            return L.Product((first, *rest))
+    return -term
+
+
+def _without(term: L.Product | L.Sum, k: int) -> Term:
+    parts: tuple[Term, ...] = term.fields[0]
+    rest = parts[:k] + parts[k + 1 :]
+    return type(term)(rest) if len(rest) > 1 else rest[0] if rest else term
+
+
+def _swapped(term: L.Product, i: int, j: int) -> Term:
+    factors = list(term.factors)
+    factors[i], factors[j] = factors[j], factors[i]
+    return L.Product(tuple(factors))
+
+
+def _transpose_moved(term: L.Product, i: int, j: int) -> Term:
+    """uvᵀ for uᵀv. Where the factors are not square, a transpose cannot come or go alone."""
+    factors = list(term.factors)
+    for k in (i, j):
+        factors[k] = factor.of if isinstance(factor := factors[k], L.Transpose) else L.Transpose(factor)
+    return L.Product(tuple(factors))
+
+
+def _reversed(term: Term) -> Term:
+    """Every product of matrices in the opposite order."""
+    if not isinstance(term, L.Product):
+        return inside(term, _reversed)
+    scalars = [factor for factor in term.factors if factor.shape.is_scalar]
+    return L.Product((*scalars, *(_reversed(f) for f in reversed(term.factors) if f not in scalars)))

@@ -28,7 +28,7 @@ from verify.judge import Verdict, judge
 from verify.numeric.evidence import Settings
 from verify.simplification.advisor import Advisor
 from verify.simplification.filling import outline
-from verify.simplification.moves.algebra import reduce_by_prover
+from verify.simplification.rules.algebra import reduce_operator
 
 m, k = dimensions("m k")
 A, B, U, V = matrix("A", m, m), matrix("B", m, m), matrix("U", m, k), matrix("V", k, m)
@@ -151,4 +151,4 @@ def test_working_out_never_rewrites_a_term_in_terms_of_itself(monkeypatch):
     advisor = Advisor(Claim(equal(start, 0)))
     for normal_form, is_taken in (pinv(u.T * u) * u.T, True), (start * start.T * u.T, False):
         monkeypatch.setattr(advisor, "reduced", {start: normal_form}.get)
-        assert bool(reduce_by_prover(start, advisor)) == is_taken
+        assert bool(reduce_operator(start, advisor)) == is_taken

@@ -8,8 +8,8 @@ from derive import dimensions, equal, inv, matrix, norm, scalar, tr, vector
 from derive.language import Claim
 from verify.judge import certify
 from verify.simplification.advisor import Advisor
+from verify.simplification.normal_forms import form, tidy, transposed
 from verify.simplification.shortening import cost, shortened
-from verify.simplification.terms.monomials import form, tidy, transposed
 
 n, d = dimensions("n d")
 A, B = matrix("A", n, n), matrix("B", n, n)

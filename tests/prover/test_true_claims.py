@@ -21,7 +21,7 @@ def claim_on(line):
 def test_proved_and_its_twin_is_not(line):
     claim = claim_on(line)
     assert judge(claim).verdict == "proved"
-    slips = (mutant.claim for mutant in islice(mutants(claim), 200) if mutant.claim)
+    slips = (mutant.claim for mutant in islice(mutants(claim), 200))
     twin = next(slip for slip in slips if judge(slip).verdict == "refuted")
     failure = certify(twin, 6_000).failure
     assert failure and "fault" not in failure

@@ -5,9 +5,9 @@ from random import Random
 
 import derive as D
 from derive import language as L
+from derive.language.written import sites
 from tests.soundness.scenes import Scene, one
 from tests.soundness.truths import TRUTHS, filled
-from verify.mutations import sites
 
 _OTHER_SIGNS = {
     "=": "≠",

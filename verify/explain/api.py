@@ -35,9 +35,12 @@ def simplify(
     given: StatementLike | Iterable[StatementLike] = (),
     names: Iterable[L.Defined] = (),
 ) -> Term:
-    """A short form that is proved equal to the expression wherever that is defined. Raises `NoClosedForm`.
+    r"""A short form that is proved equal to the expression wherever that is defined. Raises `NoClosedForm`.
 
     `names` are definitions in which to write it. With LaTeX they are those among the statements.
+
+    >>> simplify(r"\nabla_w \|Xw - y\|^2", [r"X \in \mathbb{R}^{n \times d}", r"w \in \mathbb{R}^d"])
+    2Xᵀ(Xw − y)
     """
     if isinstance(expression, str):
         result = check(question(expression), given)
@@ -54,14 +57,26 @@ def simplify(
 
 
 def question(expression: str) -> str:
-    """The display that asks for a closed form."""
+    """The display that asks for a closed form.
+
+    >>> question("$a + a$")
+    'a + a = ?'
+    """
     return f"{expression.strip(' $').removesuffix('?').rstrip().removesuffix('=')} = ?"
 
 
 def explain(
     subject: StatementLike | Claim | Derivation, given: StatementLike | Iterable[StatementLike] = ()
 ) -> Explanation:
-    """The steps of one claim, or of a derivation's result, and the statements that it needs."""
+    r"""The steps of one claim, or of a derivation's result, and the statements that it needs.
+
+    >>> given = [r"A \in \mathbb{R}^{d \times d}", r"w \in \mathbb{R}^d", "A is positive definite"]
+    >>> found = explain(r"\nabla_w (w^\top A w) = 2 A w", given)
+    >>> [step.reason for step in found.chain.steps]
+    ['the product and chain rules', 'A is symmetric']
+    >>> found.needs.weakened
+    (A is symmetric,)
+    """
     if isinstance(subject, Derivation):
         subject = result_of(subject)
     result = check(subject, given)
@@ -71,7 +86,12 @@ def explain(
 
 
 def result_of(derivation: Derivation) -> Claim:
-    """What its last chain shows, in one jump."""
+    """What its last chain shows, as one step.
+
+    >>> from derive.library import ols
+    >>> result_of(ols.unbiased).statement
+    E[θ̂] = θ⋆
+    """
     result, chain = derivation.result, [chain for chain in derivation.chains if chain.steps][-1]
     return Claim(result, chain.given, tuple(hint for step in chain.steps for hint in step.claim.hints))
 

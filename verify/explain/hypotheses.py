@@ -38,7 +38,13 @@ class Needs:
 
 
 def needs(claim: Claim, settings: Settings = Settings()) -> Needs | None:  # noqa: B008
-    """None unless the claim is proved."""
+    """The statements that a proof cannot do without, and the idle ones. None unless the claim is proved.
+
+    >>> from derive import Claim, scalar
+    >>> a, b = scalar("a"), scalar("b")
+    >>> needs(Claim(a + b**2 > 0, (a > 0, b > 0))).idle
+    (b > 0,)
+    """
     require_claim(claim)
     full = judge(claim, settings)
     if full.verdict is not Verdict.PROVED:

@@ -4,8 +4,8 @@
 the `vacuous` ones and has the rest judged. `typos` serves a step whose shapes clash, and so has no term.
 """
 
+from verify.mutations import EditKind
 from verify.repair.advice import with_repairs
-from verify.repair.edits import EditKind
 from verify.repair.search import Repair, missing, repairs, slips
 
 __all__ = ["EditKind", "Repair", "missing", "repairs", "slips", "with_repairs"]

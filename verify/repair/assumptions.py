@@ -9,8 +9,8 @@ from itertools import combinations, islice
 from derive import language as L
 from derive.language import Claim, Statement, Term
 from derive.language.printing import latex, text
-from verify.simplification.syntax import contains
-from verify.simplification.terms.monomials import tidy
+from derive.language.written import contains
+from verify.simplification.normal_forms import tidy
 
 _MOST_PAIRS = 10
 _ORDINARY = 20  # the greatest weight

@@ -13,16 +13,18 @@ from typing import TypeAlias
 from derive import language as L
 from derive.language import Claim, Relation, Statement, Term
 from derive.language.printing import latex, text
+from derive.language.written import shows, size, written
 from derive.prover import QUICK_WORK, WORK
 from verify.budget import Budget, OutOfBudget, spend
 from verify.degeneracy import forced
 from verify.judge import Verdict, certify, judge, seldom_collecting
+from verify.mutations import EditKind
 from verify.numeric.evidence import Settings
 from verify.numeric.search.screen import GENERIC_SLOTS, Screen
 from verify.relevance import without_idle
 from verify.repair import edits
 from verify.repair.assumptions import Assumption, all_at_once, assumptions
-from verify.repair.edits import Edit, EditKind, Proposal
+from verify.repair.edits import Edit, Proposal
 from verify.repair.vacuous import (
     cancels,
     is_as_general,
@@ -36,9 +38,8 @@ from verify.screening import glance
 from verify.simplification.advisor import Advisor
 from verify.simplification.arguments import require_claim
 from verify.simplification.closed_forms import candidates
+from verify.simplification.normal_forms import form, product, summands, tidy, total
 from verify.simplification.shortening import shortened
-from verify.simplification.syntax import shows, size, written
-from verify.simplification.terms.monomials import form, summands, tidy, times, total
 from verify.ties import Ties, ties
 
 MOST_REPAIRS = 3
@@ -72,7 +73,13 @@ def repairs(
     settings: Settings = Settings(),  # noqa: B008
     names: Iterable[L.Defined] = (),
 ) -> tuple[Repair, ...]:
-    """The likeliest first. There are none unless the claim is refuted or ill-formed."""
+    """Small changes that make a refuted or ill-formed claim true, the likeliest first.
+
+    >>> from derive import Claim, equal, scalar
+    >>> a, b = scalar("a"), scalar("b")
+    >>> repairs(Claim(equal((a - b) ** 2, a**2 - 2 * a * b - b**2)))
+    (it holds as (a − b)² = a² − 2ab + b²   (b² for −b²),)
+    """
     require_claim(claim)
     if not judge(claim, settings).verdict.is_alarm:
         return ()
@@ -222,7 +229,7 @@ class RepairSearch:
                 wanted = other - side + site.term
                 if (factor := self.advisor.ratio(wanted, site.term)) is not None:
                     # The shorter form, so that a = (a/b) S with S := b is seen to say a = a.
-                    scaled = times(factor, site.term)
+                    scaled = product(factor, site.term)
                     scaled = min(scaled, self.advisor.reduced(wanted) or scaled, key=size)
                     if keeps_a_factor(site.term, scaled):
                         yield edits.edit_at(step, side, site, partial(tidy, scaled), EditKind.SIDE)

@@ -8,14 +8,14 @@ from dataclasses import replace
 
 from derive.language import Claim
 from derive.language.printing import latex, text
+from derive.language.written import flattened
 from derive.reader.formula import Reading
 from verify.budget import Budget, OutOfBudget, spend
+from verify.mutations import EditKind
 from verify.numeric.evidence import Settings
 from verify.numeric.search.screen import Screen
-from verify.repair.edits import EditKind
 from verify.repair.search import MOST_REPAIRS, Repair, RepairSearch, checked
 from verify.repair.vacuous import restates
-from verify.simplification.terms.monomials import flattened
 
 _MOST_FOLLOWED = 2
 _READING_WORK = 5_000

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
+from itertools import pairwise
 
 from derive import language as L
 from derive.language import Claim, Relation, Statement, Term
+from derive.language.written import NAMES, contains, size, written
 from verify.degeneracy import in_every_example, special_cases
+from verify.mutations import EditKind
 from verify.numeric.search.screen import Screen
-from verify.repair.edits import Edit, EditKind
+from verify.repair.edits import Edit
 from verify.simplification.advisor import Advisor
-from verify.simplification.syntax import NAMES, contains, size, written
-from verify.simplification.terms.factoring import with_like_brackets
-from verify.simplification.terms.monomials import added, monomial, summands, tidy
+from verify.simplification.normal_forms import split, summands, tidy, total
 
 _SYMMETRIC = ("symmetric", "diagonal", "positive definite", "positive semidefinite")
 
@@ -99,9 +100,18 @@ def restates(step: Statement) -> bool:
 
 
 def _are_alike(one: Term, other: Term) -> bool:
-    """Once like terms are collected."""
-    difference = with_like_brackets([*summands(tidy(one)), *summands(tidy(-other))])
-    return added(difference, one.shape) is L.zeros(one.shape)
+    """Once like terms are collected. That would also take uvᵀw for (vᵀw)u, which is a step of its own."""
+    is_zero = total([tidy(one), tidy(-other)], one.shape) is L.zeros(one.shape)
+    return is_zero and _outer_products(one) == _outer_products(other)
+
+
+def _outer_products(term: Term) -> set[tuple[Term, Term]]:
+    words = (
+        [f for f in part.factors if not f.shape.is_scalar]
+        for part in written(term)
+        if isinstance(part, L.Product)
+    )
+    return {(u, v) for word in words for u, v in pairwise(word) if u.shape.is_column}
 
 
 def cancels(addition: Term, side: Term, advisor: Advisor) -> bool:
@@ -112,7 +122,7 @@ def cancels(addition: Term, side: Term, advisor: Advisor) -> bool:
 
 def keeps_a_factor(old: Term, new: Term) -> bool:
     """Whether a term was scaled and not replaced, as b would be by (a/b) b. A constant may always come."""
-    before, after = (set(L.free_symbols(monomial(term).scale.term)) for term in (old, new))
+    before, after = (set(L.free_symbols(split(term)[0])) for term in (old, new))
     return not after or bool(before & after) or (not before and bool(L.free_symbols(old)))
 
 

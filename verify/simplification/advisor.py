@@ -3,31 +3,34 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple
 
 from derive import language as L
-from derive.kernel import Polynomial, from_word, lower
+from derive.kernel import Polynomial, Rejected, from_word, lower
 from derive.language import Claim, Term
 from derive.language.printing import text
-from derive.prover import QUICK_WORK, WORK
+from derive.language.written import contains, written
+from derive.prover import QUICK_WORK, WORK, GaveUp, prove
 from derive.prover.engine.budget import Exhausted
 from derive.prover.engine.ordering import leading
 from derive.prover.engine.search import Search
 from derive.prover.premises import search_for
-from derive.prover.reification import reify
+from derive.prover.reification import Reifier
+from verify.budget import OutOfBudget
 from verify.judge import certify, meter
-from verify.simplification.syntax import written
-from verify.simplification.terms.monomials import tidy
+from verify.simplification import reasons
+from verify.simplification.normal_forms import tidy
 
 _MOST_TERMS = 500  # a longer normal form is no help, and shortening it takes seconds
 _PLAIN_SCALARS = ("symbol", "dimension", "pi", "pinv", "root")
 
 
-def since(grounds: Sequence[L.Statement]) -> str:
-    return f"since {' and '.join(map(text, grounds))}" if grounds else ""
+class Rewrite(NamedTuple):
+    term: Term
+    reason: str
 
 
 class Advisor:
@@ -47,12 +50,22 @@ class Advisor:
     def _search(self) -> Search:
         return search_for(self.claim, WORK, meter)
 
+    def lowered(self, term: Term) -> Polynomial:
+        return lower(self.claim.unfold(term), self.claim.random)
+
+    def agree(self, one: Term, other: Term) -> bool:
+        """Whether the kernel takes them for equal without any statement."""
+        return self.lowered(one) == self.lowered(other)
+
+    def vanishes(self, term: Term) -> bool:
+        return (value := self.normal(term)) is not None and not value
+
     def normal(self, term: Term, effort: int = 0) -> Polynomial | None:
         """None if the prover has no rule for the term, or the work is used up."""
         if term not in self._normal or effort:
             self._normal[term] = None
             with suppress(Exhausted, L.Unsupported):
-                self._normal[term] = self._reduced(lower(self.claim.unfold(term), self.claim.random), effort)
+                self._normal[term] = self._reduced(self.lowered(term), effort)
         elif known := self._normal[term]:
             with suppress(Exhausted):  # the search may have learnt more since
                 self._normal[term] = self._search.normal(known)
@@ -70,16 +83,21 @@ class Advisor:
             self._left -= allowed - search.budget.left
 
     def reduced(self, term: Term, effort: int = 0) -> Term | None:
-        """The normal form, as a term in the base symbols."""
-        value = self.normal(term, effort)
-        return None if value is None else self._written(value)
-
-    def _written(self, value: Polynomial) -> Term | None:
-        if len(value.terms) > _MOST_TERMS:
+        """The normal form in the base symbols. An inverse or a norm that survives is written as it was."""
+        if (value := self.normal(term, effort)) is None or len(value.terms) > _MOST_TERMS:
             return None
+        reifier = Reifier(self._search)
+        for part in written(term):
+            if isinstance(part, L.Inverse | L.Norm | L.Root) and not contains(part, L.Moment | L.Derivative):
+                for way in filter(None, (self.lowered(part), self.normal(part))):
+                    if all(letter.arguments for letter in way.letters()):  # (A⁻¹)⁻¹ is no spelling of A
+                        reifier.spell(way, part)
+        return self._written(value, reifier)
+
+    def _written(self, value: Polynomial, reifier: Reifier | None = None) -> Term | None:
         self._search.budget.left = QUICK_WORK
         with suppress(Exhausted, L.LanguageError):
-            return tidy(reify(value, self._search))
+            return tidy((reifier or Reifier(self._search)).sorted_term(value))
         return None
 
     def ratio(self, term: Term, other: Term) -> Term | None:
@@ -105,21 +123,30 @@ class Advisor:
         claim = Claim(L.Property(matrix, "positive semidefinite"), self.given)
         return text(matrix) != "F" and certify(claim, QUICK_WORK // 10).is_proved
 
-    def grounds(self, statement: L.Statement) -> tuple[L.Statement, ...]:
-        """The statements that a proof cites, without those that only let its terms exist."""
-        uses = certify(Claim(statement, self.given)).uses
-        return tuple(
-            used for used in uses if type(used) is not L.Random and used not in L.provisos(statement)
-        )
+    def grounds(self, term: Term, new: Term, sign: str = "=") -> list[L.Statement]:
+        """The statements that a proof of the step cites, without those that only let its terms exist."""
+        step = L.relation(term, sign, new)
+        uses = certify(Claim(step, self.given)).uses
+        grounds = [used for used in uses if type(used) is not L.Random and used not in L.provisos(step)]
+        if not isinstance(term, L.Moment):
+            return grounds
+        laws = [used for used in grounds if not set(L.free_symbols(used)).isdisjoint(self.claim.random)]
+        return [law for law in laws if term in law.parts] or laws
 
-    def since(self, statement: L.Statement, otherwise: str) -> str:
-        return since(self.grounds(statement)) or otherwise
+    def justified(self, term: Term, new: Term, sign: str = "=") -> Rewrite:
+        """With the named axioms and the statements in the certificate of the step as its reason."""
+        step, axioms = L.relation(term, sign, new), []
+        with suppress(GaveUp, OutOfBudget, Rejected):
+            axioms = reasons.axioms_in(prove(Claim(step, self.given), WORK, meter)) if sign == "=" else []
+        return Rewrite(new, reasons.citing(axioms, self.grounds(term, new, sign)) or reasons.rules_for(step))
 
-    def varies(self, term: L.Node, moment: L.Moment) -> bool:
-        """Whether the moment averages over something in the term."""
+    def varies(self, term: L.Node, operator: L.Moment | L.Derivative) -> bool:
+        """Whether the term holds the derivative's variable, or something that the moment averages over."""
+        if isinstance(operator, L.Derivative):
+            return operator.variable in L.free_symbols(term)
         if isinstance(term, L.Moment) and not term.given and not term.over:
             return False
         if isinstance(term, L.Symbol):
-            is_averaged = not moment.over or term in L.free_symbols(*moment.over)
-            return term in self.claim.random and is_averaged and term not in moment.given
-        return any(self.varies(child, moment) for child in term.children)
+            is_averaged = not operator.over or term in L.free_symbols(*operator.over)
+            return term in self.claim.random and is_averaged and term not in operator.given
+        return any(self.varies(child, operator) for child in term.children)

@@ -8,14 +8,14 @@ from math import inf
 
 from derive import language as L
 from derive.language import Claim, Statement, Term
+from derive.language.written import NAMES, written
 from derive.prover import QUICK_WORK
 from verify.judge import Judgement, Verdict, certify, judge
 from verify.numeric.evidence import Settings
 from verify.simplification.advisor import Advisor
-from verify.simplification.moves.working import EVALUATING, OPENINGS, ending, lines
+from verify.simplification.normal_forms import form, tidy
+from verify.simplification.rules import OPENINGS, ending, lines
 from verify.simplification.shortening import cost, shortened
-from verify.simplification.syntax import NAMES, written
-from verify.simplification.terms.monomials import form, tidy
 
 NO_ANSWER = "no simpler form was found"
 _OPERATORS = (L.Derivative, L.Limit, L.Call)
@@ -78,7 +78,7 @@ def _is_respelling(way: Term, term: Term) -> bool:
 
 def _starts(term: Term, advisor: Advisor) -> Iterator[tuple[Term, float]]:
     """Forms to shorten, each with its handicap: worked out, in normal form, and opened further."""
-    worked = ending(term.body if isinstance(term, L.Defined) else term, advisor, EVALUATING)
+    worked = ending(term.body if isinstance(term, L.Defined) else term, advisor)
     yield worked, 1
     if (reduced := advisor.reduced(term, effort=1)) is not None:
         yield reduced, _HANDICAP

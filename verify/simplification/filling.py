@@ -1,8 +1,9 @@
-"""Filling in a jump: both sides are worked out until they look the same."""
+"""Finer steps for a proved claim: both sides are worked out until they are one polynomial."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice, pairwise
@@ -11,20 +12,16 @@ from typing import NamedTuple
 from derive import language as L
 from derive.language import Chain, Claim, Relation, Step, Term
 from derive.language.printing import text
+from derive.language.written import NAMES, Site, flattened, sites, size, written
 from verify.judge import Verdict, certify, judge
-from verify.mutations import Site, sites
 from verify.numeric.evaluation.truth import as_relation
 from verify.numeric.evidence import Settings
-from verify.simplification.advisor import Advisor
+from verify.simplification import normal_forms as N, reasons
+from verify.simplification.advisor import Advisor, Rewrite
 from verify.simplification.arguments import require_claim
-from verify.simplification.moves import algebra
-from verify.simplification.moves.rules import MULTIPLY_OUT, Move
-from verify.simplification.moves.working import EVALUATING, OPENINGS, lines
-from verify.simplification.syntax import NAMES, size
-from verify.simplification.terms.monomials import flattened, form, monomial, tidy, times
+from verify.simplification.rules import EVALUATING, OPENINGS, lines
 
 BRIEF = 5
-_BACKWARDS = {MULTIPLY_OUT: "take out the common factor", "expand the square": "complete the square"}
 
 
 class _Line(NamedTuple):
@@ -37,6 +34,11 @@ def fill(claim: Claim, settings: Settings = Settings()) -> Chain | None:  # noqa
     """A chain from one side of a proved claim to the other, each step proved. None if it is not proved.
 
     The claim's open provisos are among the chain's statements.
+
+    >>> from derive import Claim, dimensions, equal, inv, matrix, tr
+    >>> A, B = (matrix(name, *dimensions("n n")) for name in "AB")
+    >>> [step.reason for step in fill(Claim(equal(tr(inv(B) * A * B), tr(A)))).steps]
+    ['the trace is cyclic', 'B cancels its inverse']
     """
     require_claim(claim)
     if not (proved := _as_proved(claim, settings)):
@@ -49,7 +51,11 @@ def fill(claim: Claim, settings: Settings = Settings()) -> Chain | None:  # noqa
 
     if chain := _checked(step.lhs, _merged(_route(step, advisor)), advisor.claim.given, holds):
         return chain
-    return Chain(step.lhs, claim.given, (Step(replace(claim, statement=step), _reason(step, advisor)),))
+    return Chain(
+        step.lhs,
+        claim.given,
+        (Step(replace(claim, statement=step), advisor.justified(step.lhs, step.rhs, step.sign).reason),),
+    )
 
 
 def outline(claim: Claim, settings: Settings) -> Chain | None:
@@ -79,7 +85,7 @@ def _route(step: Relation, advisor: Advisor) -> list[_Line]:
     if step.sign != "=":
         return _bridged(step, advisor)
     core, put = _core(step, advisor)
-    routes = [_meeting(core, partial(lines, advisor=advisor, rules=rules)) for rules in OPENINGS]
+    routes = [_meeting(core, partial(lines, advisor=advisor, order=order)) for order in OPENINGS]
     route = min(filter(None, [*routes, _by_inverse(core, advisor)]), key=_length, default=None)
     return _within(route or _bridged(core, advisor), put)
 
@@ -128,80 +134,90 @@ def _length(route: Sequence[_Line]) -> int:
     return sum(size(line.term) for line in route)
 
 
-def _meeting(step: Relation, work: Callable[[Term], Iterator[Move]]) -> list[_Line]:
-    """The shortest way along the lines of the left side and back along those of the right, if they meet."""
-    left, right = [Move(step.lhs, "")], [Move(step.rhs, "")]
+def _meeting(step: Relation, work: Callable[[Term], Iterator[Rewrite]]) -> list[_Line]:
+    """The shortest way along the lines of the left side and back along those of the right, if they meet.
+
+    Two lines meet if they are one polynomial in the names and operators that they show.
+    """
+    atoms = N.Abstraction(lambda part: N.is_bracket(part) or N.is_plain_trace(part))
+
+    def key(line: Rewrite) -> Hashable:
+        with suppress(L.TooLarge):
+            return atoms.polynomial(N.tidy(line.term))
+        return N.form(N.tidy(line.term))
+
+    left, right = [Rewrite(step.lhs, "")], [Rewrite(step.rhs, "")]
     for side, other in ((left, right), (right, left)):
-        goal = form(tidy(other[0].term))
-        for move in work(side[0].term) if form(tidy(side[0].term)) != goal else ():
-            side.append(move)
-            if form(move.term) == goal:
+        goal = key(other[0])
+        for line in work(side[0].term) if key(side[0]) != goal else ():
+            side.append(line)
+            if key(line) == goal:
                 break
-        if meeting := _first_meeting(left, right):
-            return _joined_at(left[: meeting[0] + 1], right[: meeting[1] + 1])
+        places = {key(line): i for i, line in reversed(list(enumerate(left)))}
+        if meetings := [(places[k], j) for j, k in enumerate(map(key, right)) if k in places]:
+            i, j = min(meetings, key=sum)
+            return _joined(left[: i + 1], right[: j + 1])
     return []
 
 
-def _first_meeting(left: Sequence[Move], right: Sequence[Move]) -> tuple[int, int] | None:
-    """The lines of the two sides that look the same, after the fewest moves in all."""
-    places = {form(tidy(move.term)): i for i, move in reversed(list(enumerate(left)))}
-    forms = enumerate(form(tidy(move.term)) for move in right)
-    return min(((places[key], j) for j, key in forms if key in places), key=sum, default=None)
-
-
-def _joined_at(left: Sequence[Move], right: Sequence[Move]) -> list[_Line]:
-    """Down one side and up the other, whose last lines look the same."""
+def _joined(left: Sequence[Rewrite], right: Sequence[Rewrite]) -> list[_Line]:
+    """Down one side, across, and up the other."""
     down, up = _forwards(left), _backwards(right)
-    if down and up and left[-1].reason == right[-1].reason:
-        # The move is undone at once, so it is no reason.
-        down.pop()
-        up[0] = up[0]._replace(reason=_rearranging(left[-2].term, up[0].term))
+    if N.form(before := N.tidy(left[-1].term)) != N.form(after := N.tidy(right[-1].term)):
+        return [*down, _Line("=", right[-1].term, _rearranging(before, after)), *up]
     route = [*down, *up]
     return [*route[:-1], _Line("=", right[0].term, route[-1].reason if route else "collect terms")]
 
 
 def _rearranging(before: Term, after: Term) -> str:
-    """What takes one to the other, if they differ only in brackets, order or names."""
-    advisor = Advisor(Claim(L.relation(before, "=", after)))
-    for rule in (algebra.multiply_out, algebra.align, algebra.definition):
-        down, up = (rule(tidy(term), advisor) for term in (before, after))
-        if form(down.term if down else tidy(before)) == form(up.term if up else tidy(after)):
-            if down:
-                return down.reason
-            return _BACKWARDS.get(up.reason, up.reason) if up else "collect terms"
-    return "rearrange"
+    """The least that has to be opened for the two to be one polynomial."""
+    if N.agree(before, after, None):
+        return "take the sign into the bracket"
+    turned = [
+        {part.of for part in written(side) if isinstance(part, L.Transpose)} for side in (before, after)
+    ]
+    if N.agree(before, after, N.nothing):
+        is_reversed = any(map(N.is_bracket, turned[0] ^ turned[1])) or not before.shape.is_scalar
+        return "a transpose reverses a product" if is_reversed else "a number is its own transpose"
+    if N.agree(before, after, N.is_plain_trace):
+        return reasons.CYCLIC if turned[0] == turned[1] else "a transpose has the same trace"
+    brackets = [
+        sum(isinstance(part, L.Sum) for part in written(side) if part is not side) for side in (before, after)
+    ]
+    reason = reasons.FACTOR if brackets[0] < brackets[1] else reasons.EXPAND
+    return reason if N.agree(before, after, N.is_bracket) else f"{reason}; {reasons.CYCLIC}"
 
 
 def _by_inverse(step: Relation, advisor: Advisor) -> list[_Line]:
     """A⁻¹C = B is shown by working out AB."""
-    first, *rest = monomial(step.lhs).word or (step.lhs,)
+    scale, bare = N.split(step.lhs)
+    first, *rest = N.factors(bare) or (bare,)
     if not isinstance(first, L.Inverse) or step.lhs.shape.is_scalar:
         return []
-    remainder = times(monomial(step.lhs).scale.term, L.identity(first.shape.rows), *rest)
-    product = Relation(remainder, "=", L.Product((first.of, step.rhs)))
-    route = _meeting(product, partial(lines, advisor=advisor, rules=OPENINGS[0]))
+    remainder = N.product(scale, L.identity(first.shape.rows), *rest)
+    cleared = Relation(remainder, "=", L.Product((first.of, step.rhs)))
+    route = _meeting(cleared, partial(lines, advisor=advisor, order=OPENINGS[0]))
     inner = [line._replace(term=L.Product((first, line.term))) for line in route]
     return [*inner, _Line("=", step.rhs, f"{text(first.of)} cancels its inverse")] if route else []
 
 
 def _bridged(step: Relation, advisor: Advisor) -> list[_Line]:
     """Each side is evaluated, and the prover crosses what is left between them."""
-    left, right = ([Move(side, ""), *lines(side, advisor, EVALUATING)] for side in (step.lhs, step.rhs))
-    gap = Relation(left[-1].term, step.sign, right[-1].term)
-    return [*_forwards(left), _Line(step.sign, gap.rhs, _reason(gap, advisor)), *_backwards(right)]
+    left, right = ([Rewrite(side, ""), *lines(side, advisor, EVALUATING)] for side in (step.lhs, step.rhs))
+    gap = advisor.justified(left[-1].term, right[-1].term, step.sign)
+    return [*_forwards(left), _Line(step.sign, *gap), *_backwards(right)]
 
 
-def _reason(gap: Relation, advisor: Advisor) -> str:
-    return advisor.since(gap, "the difference is never negative" if gap.is_order else algebra.rules_for(gap))
-
-
-def _forwards(side: Sequence[Move]) -> list[_Line]:
+def _forwards(side: Sequence[Rewrite]) -> list[_Line]:
     return [_Line("=", *move) for move in side[1:]]
 
 
-def _backwards(side: Sequence[Move]) -> list[_Line]:
+def _backwards(side: Sequence[Rewrite]) -> list[_Line]:
     pairs = pairwise(reversed(side))
-    return [_Line("=", earlier.term, _BACKWARDS.get(later.reason, later.reason)) for later, earlier in pairs]
+    return [
+        _Line("=", earlier.term, reasons.BACKWARDS.get(later.reason, later.reason))
+        for later, earlier in pairs
+    ]
 
 
 def _merged(route: Sequence[_Line]) -> list[_Line]:

@@ -6,21 +6,21 @@ from collections.abc import Iterator
 
 from derive import language as L
 from derive.language import Term
+from derive.language.written import NAMES, contains, inside, size, written
 from verify.simplification.advisor import Advisor
-from verify.simplification.moves.algebra import norm_as_product
-from verify.simplification.syntax import NAMES, contains, inside, size, written
-from verify.simplification.terms.factoring import cancellations, factorings, squares
-from verify.simplification.terms.monomials import (
-    UNIT,
-    chained,
+from verify.simplification.factoring import cancellations, factorings, squares
+from verify.simplification.normal_forms import (
+    Subword,
+    expanded,
     form,
+    product,
+    rotations,
+    runs,
     summands,
     tidy,
-    times,
     total,
     transposed,
 )
-from verify.simplification.terms.products import Stretch, distributed, rotations, stretches
 
 _MOST_ROUNDS = 30
 _MOST_TO_FACTOR = 12
@@ -82,33 +82,31 @@ class _Shortener:
     def _named(self, term: Term) -> Iterator[Term]:
         """With a name, or a bracket that the author wrote, in the place of something longer."""
         ways = [way for name in self.vocabulary for way in dict.fromkeys([name, transposed(name)])]
-        for stretch, put in (*stretches(term), Stretch(term, tidy)):
+        for run, _, put in (*runs(term), Subword(term, (), tidy)):
             for way in ways:
-                if size(way) < size(stretch) and (factor := self.advisor.ratio(stretch, way)) is not None:
-                    yield put(times(factor, way))
+                if size(way) < size(run) and (factor := self.advisor.ratio(run, way)):
+                    yield put(product(factor, way))
         for name in self.advisor.names if len(summands(term)) > 2 else ():
             if name.shape == term.shape and len(summands(name.body)) > 1:
                 yield total([term, -tidy(name.body), name], term.shape)
                 yield total([term, tidy(name.body), -name], term.shape)
-        if isinstance(term, L.Transpose) and self.advisor.ratio(term, term.of) is UNIT.term:
+        if isinstance(term, L.Transpose) and self.advisor.ratio(term, term.of) is L.number(1):
             yield term.of
         yield from _norms(term, self.advisor)
 
     def _rearranged(self, term: Term) -> Iterator[Term]:
-        parts = summands(term)
-        yield distributed(
-            term, lambda part: [p.term for p in summands(part)] if part.shape.is_scalar else [part]
+        yield expanded(
+            term, *(part for part in written(term) if isinstance(part, L.Sum) and part.shape.is_scalar)
         )
         if isinstance(term, L.Sum) and not term.shape.is_scalar:
             yield transposed(term).T
         yield from map(self._within, rotations(term))
-        if isinstance(term, L.Power) and (opened := norm_as_product(term, self.advisor)):
-            yield self.shortened(tidy(opened.term))
-        if 1 < len(parts) <= _MOST_TO_FACTOR:
-            yield from (
-                self.shortened(tidy(s)) for s in squares(parts) if self.advisor.ratio(s, term) is UNIT.term
-            )
-            yield from map(self._within, factorings(parts, term.shape))
+        if isinstance(term, L.Power) and isinstance(norm := term.base, L.Norm | L.WeightedNorm):
+            yield self.shortened(tidy(expanded(term, norm)))
+        if 1 < len(summands(term)) <= _MOST_TO_FACTOR:
+            equal = (way for way in squares(term) if self.advisor.ratio(way, term) is L.number(1))
+            yield from map(self.shortened, map(tidy, equal))
+            yield from map(self._within, factorings(term))
         elif isinstance(term, L.Product | L.Quotient | L.Negative):
             yield from cancellations(term)
 
@@ -120,12 +118,10 @@ def _is_bracket(term: Term) -> bool:
 
 def _norms(term: Term, advisor: Advisor) -> Iterator[Term]:
     """vᵀv as ‖v‖², and vᵀAv as ‖v‖² weighted by A if v is long."""
-    for stretch, put in stretches(term):
-        word = chained(stretch)
-        half = len(word) // 2
-        if stretch.shape.is_scalar and half:
-            vector = times(*word[-half:])
-            if form(transposed(times(*word[:half]))) == form(vector):
+    for run, word, put in runs(term):
+        if run.shape.is_scalar:
+            vector = product(*word[-(half := len(word) // 2) :])
+            if form(transposed(product(*word[:half]))) == form(vector):
                 if len(word) % 2 == 0:
                     yield put(L.Norm(vector) ** 2)
                 elif size(vector) > 1 and size(word[half]) == 1 and advisor.is_weight(word[half]):

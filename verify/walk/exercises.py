@@ -8,7 +8,7 @@ from random import Random
 from derive.language import Chain, Claim, Derivation, Step, Term
 from derive.prover import QUICK_WORK
 from verify.judge import certify
-from verify.mutations import Slip, mutants
+from verify.mutations import EditKind, mutants
 from verify.numeric.evidence import Counterexample, Settings
 from verify.numeric.numbers.exact import Truth
 from verify.screening import first_look
@@ -17,7 +17,7 @@ from verify.walk.counterexamples import CounterexampleCache
 _MOST_TRIES = 5  # mutants tried for one step, since some slips leave it true
 _MOST_STEPS = 3  # tried for one exercise
 _LINES = 4  # shown in a chain with an error
-_SUBTLEST_FIRST = (Slip.TRANSPOSE, Slip.DIMENSION, Slip.SIGN, Slip.FACTOR)
+_SUBTLEST_FIRST = (EditKind.TRANSPOSE, EditKind.LETTER, EditKind.SIGN, EditKind.FACTOR)
 
 
 @dataclass(frozen=True)
@@ -84,10 +84,10 @@ class _ExerciseWriter:
 
     def _wrong_lines(self, step: Step) -> Iterator[ExerciseLine]:
         """Refuted mutants of the step's right side, taking the kinds of slip in turn."""
-        by_slip: dict[Slip, list[Claim]] = {slip: [] for slip in _SUBTLEST_FIRST}
+        by_slip: dict[EditKind, list[Claim]] = {slip: [] for slip in _SUBTLEST_FIRST}
         for mutant in mutants(step.claim, dropping=()):
-            if mutant.claim and mutant.claim.statement.fields[0] is step.relation.lhs:
-                by_slip[mutant.slip].append(mutant.claim)
+            if mutant.claim.statement.fields[0] is step.relation.lhs:
+                by_slip[mutant.kind].append(mutant.claim)
         shuffled = (self.random.sample(claims, len(claims)) for claims in by_slip.values())
         in_turn = (claim for claims in zip_longest(*shuffled) for claim in claims if claim)
         for claim in islice(in_turn, _MOST_TRIES):

@@ -13,6 +13,30 @@ def terms_of(polynomial: Polynomial) -> list[Polynomial]:
     return [from_terms(polynomial.shape, {monomial: c}) for monomial, c in polynomial.terms.items()]
 
 
+def scale_of(term: Polynomial) -> Polynomial:
+    """The number and the atoms of one term: 2aAB gives 2a."""
+    return from_word(term.monomial[0]).scaled(term.terms[term.monomial])
+
+
+def cancelled(polynomial: Polynomial) -> Polynomial:
+    """With a/a struck out. That is equal to the polynomial only where no denominator is 0."""
+
+    def of_term(term: Polynomial) -> Polynomial:
+        atoms, word = term.monomial
+        for atom in filter(_is_reciprocal, atoms):
+            pair = (atom, sole_letter(atom.arguments[0]) or atom)
+            if pair[1] != atom and (rest := without(atoms, pair)) is not None:
+                atoms = rest
+        return from_terms(term.shape, {(atoms, word): 1})
+
+    has_reciprocal = any(map(_is_reciprocal, polynomial.letters()))
+    return polynomial.linear(polynomial.shape, of_term) if has_reciprocal else polynomial
+
+
+def _is_reciprocal(part: Letter) -> bool:
+    return part.kind == "pinv" and part.shape.is_scalar
+
+
 def sides(polynomial: Polynomial) -> tuple[Polynomial, Polynomial]:
     """The terms with a plus sign, and those with a minus sign."""
     plus = from_terms(polynomial.shape, {m: c for m, c in polynomial.terms.items() if c > 0})

@@ -7,6 +7,7 @@ from itertools import islice
 
 from derive import language as L
 from derive.language.printing import latex, text
+from derive.language.written import size, written
 from derive.prover import QUICK_WORK
 from derive.reader.document.premises import Selection
 from derive.reader.doubts import GAP, GUESS, Doubt
@@ -16,7 +17,6 @@ from verify.judge import Judgement, Verdict
 from verify.repair import EditKind, Repair, missing, repairs as all_repairs, slips
 from verify.repair.search import checked
 from verify.screening import glance
-from verify.simplification.syntax import size, written
 
 _MOST_SUSPECTED = 3  # choices of premises
 _MOST_RANDOM = 4  # symbols whose dependence is guessed

@@ -3,7 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count
 from types import UnionType
+from typing import Any
 
 from derive import language as L
 from derive.language import Term
@@ -33,6 +38,52 @@ def inside(term: Term, change: Callable[[Term], Term]) -> Term:
         case L.Covariance(left, right, given, over):
             return L.Covariance(change(left), change(right), given, over)
     return term.map(lambda child: change(child) if isinstance(child, Term) else child)
+
+
+@dataclass(frozen=True)
+class Site:
+    """One occurrence of a subterm. `put(new)` is the whole with this occurrence replaced, and may clash."""
+
+    term: Term
+    parent: L.Node
+    put: Callable[[Term], Any]
+
+
+def sites(node: L.Node) -> Iterator[Site]:
+    """Every written occurrence, outermost first, from the left. The body of a name is not written there."""
+    if isinstance(node, L.Symbol | L.Index | L.Column | L.Defined):
+        return
+    for position, child in enumerate(node.children):
+        if isinstance(child, Term):
+            put = partial(_with_child, node, position)
+            yield Site(child, node, put)
+            yield from (replace(site, put=partial(_then, site.put, put)) for site in sites(child))
+
+
+def _with_child(node: L.Node, position: int, new: Term) -> L.Node:
+    positions = count()
+    return node.map(lambda child: new if next(positions) == position else child)
+
+
+def _then(inner: Callable[[Term], Any], outer: Callable[[Term], Any], new: Term) -> Any:
+    return outer(inner(new))
+
+
+def flattened(term: Term) -> Term:
+    """Without the brackets that putting a product into a product, or a sum into a sum, would leave."""
+    term = inside(term, flattened)
+    if not isinstance(term, L.Product | L.Sum):
+        return term
+
+    def is_spliced(part: Term) -> bool:  # a 1×1 product of matrices, such as xᵀy, needs its brackets
+        is_closed = part.shape.is_scalar and not all(inner.shape.is_scalar for inner in part.children)
+        return type(part) is type(term) and not is_closed
+
+    with suppress(L.ShapeError):
+        return type(term)(
+            tuple(p for part in term.children for p in (part.children if is_spliced(part) else [part]))
+        )
+    return term
 
 
 @per_node
