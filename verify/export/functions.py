@@ -14,7 +14,7 @@ from verify.numeric.evaluation.sampling import Array
 
 
 def function_of(result: ExportedResult) -> Callable[..., Array]:
-    """It computes the right side, which is where a derivation leaves its closed form."""
+    """A function that computes the result's right side, which is its closed form."""
     part = result.parts[-1]
     formula = part.chain.end
     random = L.random_symbols(part.setting)

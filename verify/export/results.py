@@ -77,7 +77,7 @@ class ExportedResult:
 
     @property
     def numbered(self) -> tuple[ExportedResult, ...]:
-        """Each of a derivation's several parts, as a result of its own."""
+        """The results NAME.1, NAME.2, …, one for each chain, if a derivation has several."""
         parts = self.parts if len(self.parts) > 1 and not self.is_labelled else ()
         return tuple(
             ExportedResult(f"{self.name}.{k}", self.title, (part,)) for k, part in enumerate(parts, 1)

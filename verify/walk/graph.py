@@ -46,7 +46,7 @@ class Graph:
 
 
 def laid_out(rests_on: Mapping[str, Sequence[str]]) -> Graph:
-    """Each name comes after those that it rests on. An arrow that a path implies is left out."""
+    """Lay out a graph whose keys are in topological order. An arrow implied by a path is left out."""
     boxes: dict[str, Box] = {}
     below: dict[str, set[str]] = {}
     routes: list[list[Box]] = []

@@ -25,7 +25,7 @@ _INVISIBLE = frozenset(("", "\u2061"))
 
 @cached(maxsize=4096)
 def inline(formula: str) -> Markup:
-    """In the size of running text, and in one piece."""
+    """The formula as MathML in the size of running text, without line breaks."""
     tree = _tree(formula, is_display=False)
     return _as_source(formula) if tree is None else _markup(tree)
 
@@ -49,7 +49,7 @@ def prose(words: str) -> Markup:
 
 
 def chain(formulas: Sequence[str]) -> list[Markup]:
-    """Each line, with what it brings marked "comes", and what the next line replaces marked "goes"."""
+    """MathML for each line. New parts get the class "comes", and parts that the next line drops "goes"."""
     trees = [_tree(formula, is_display=True) for formula in formulas]
     atoms = [[] if tree is None else list(_atoms(tree)) for tree in trees]
     coming: set[Element] = set()
@@ -119,7 +119,7 @@ def _atoms(element: Element) -> Iterator[Element]:
 
 
 class _Cut(IntEnum):
-    """Where a line may break, from the best place."""
+    """The kinds of place at which a line may break, the best first."""
 
     RELATION = auto()
     TERM = auto()

@@ -143,7 +143,7 @@ def _shared(switches: Counter[Switch]) -> list[Switch]:
 
 
 def _in_order(derivations: Sequence[Derivation]) -> dict[str, Derivation]:
-    """With all that they cite, each after what it cites."""
+    """The derivations and all that they cite, in topological order."""
     found: dict[str, Derivation] = {}
 
     def visit(derivation: Derivation) -> None:

@@ -27,7 +27,7 @@ _MARGIN = " " * 7
 def step_through(
     sections: Sequence[Section], settings: Settings, style: TerminalStyle, *, pauses: bool
 ) -> None:
-    """Without pauses, everything is printed at once."""
+    """Print the steps one at a time, waiting for a key after each if `pauses` is set."""
     for lesson in lessons_of(sections, settings):
         print(*_opening(lesson, style), sep="\n")
         is_skipping = False
@@ -120,7 +120,7 @@ def _highlighted(before: str, after: str, style: TerminalStyle) -> str:
 
 
 def _filled(items: Sequence[str]) -> list[str]:
-    """As many on a line as fit."""
+    """Join the items into lines, as many on each as fit the terminal."""
     lines: list[str] = []
     for item in map(printable, items):
         if lines and width(f"{lines[-1]},  {item}") < shutil.get_terminal_size().columns - 13:

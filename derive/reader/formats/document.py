@@ -20,7 +20,7 @@ _LOOKS_LIKE_MARKDOWN = re.compile(r"<!--|^```|^#{1,6} ", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Document:
-    """For a chapter, the blocks are those of its main file up to the chapter's end."""
+    """A document's outline. For a chapter, it is that of the main file up to the chapter's end."""
 
     blocks: tuple[Block, ...]
     files: tuple[str, ...]  # all that it depends on

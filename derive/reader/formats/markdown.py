@@ -154,7 +154,7 @@ class _MarkdownReader:
         self._builder.text(" " if span.text.endswith((".", ":", "?", "!")) else ". ", span)
 
     def _heading(self, level: int, line: Span, *, is_title: bool) -> None:
-        """In Quarto, a heading at the start of a div is its title."""
+        """Read a heading. In Quarto, one at the start of a div is that div's title."""
         text = self._source.text[line.start : line.end]
         title = Span(
             self._source, line.start + text.index("#") + level, line.start + len(text.rstrip("# \t"))
@@ -176,7 +176,7 @@ class _MarkdownReader:
             self._builder.paragraph(marks[-1].whole._replace(start=marks[-1].whole.end))
 
     def _front_matter(self, span: Span) -> None:
-        """Its words are settings, but it may define macros, and an abstract may have displays."""
+        """Read only the macros, comments and displays of the front matter. Its words are settings."""
         _read_headers(span, self._builder, self._inputs)
         self._read_span(span, only=("comment", "definition", "display", "dollars"))
 

@@ -65,7 +65,7 @@ def bearing_on(table: Table, used: Iterable[SymbolInfo]) -> Bearing:
 
 
 def _on_dimensions(table: Table, related: Iterable[SymbolInfo], taken: Iterable[Cluster]) -> list[Cluster]:
-    """One cluster of each form, among those that shared dimensions link to these symbols."""
+    """The other clusters that share dimensions with these symbols, one for each `form`."""
     by_form = {cluster.form: cluster for cluster in table.clusters.whole().values() if cluster}
     for cluster in taken:
         by_form.pop(cluster.form, None)

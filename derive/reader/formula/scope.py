@@ -112,7 +112,7 @@ class SymbolScope:
 
     @cached_property
     def definitions(self) -> tuple[Defined | Function, ...]:
-        """Those in force whose symbols are all declared."""
+        """The definitions in force whose symbols are all declared."""
         return standalone.closed_definitions(self.table)
 
     def target(self, side: Sequence[Token], value: Sequence[Token] = ()) -> Target | None:

@@ -23,7 +23,7 @@ _RANGE = re.compile(r"[a-z](,[a-z])*(=|\\in\\\{)[01],.*(dots|\.\.).*|1\\leq?[a-z
 
 
 def trimmed(tokens: Sequence[Token]) -> Tokens:
-    """Without the spaces and punctuation at its ends."""
+    """The tokens without spaces and punctuation at either end."""
     solid = [at for at, token in enumerate(tokens) if token.text not in _BLANK]
     if not solid:
         return ()

@@ -114,7 +114,7 @@ def _declarations(outcome: Outcome) -> Iterable[StatementOrigin]:
 
 
 def _uses(outcome: Outcome) -> tuple[str, ...]:
-    """In the author's words: the statements that the proof needed, and the definitions in the step."""
+    """The statements that the proof needed and the definitions in the step, in the author's words."""
     if not (outcome.verdict.holds and outcome.reading):
         return ()
     words = {stated.statement: stated.origin.text for stated in outcome.reading.stated}

@@ -18,7 +18,7 @@ from verify.walk.pictures.measurements import DATA_SETS, Pair
 
 
 def picture_for(derivation: Derivation, settings: Settings) -> Picture | None:
-    """None unless every formula that it would draw has been proved."""
+    """The derivation's picture, if it has one and every formula in it is proved."""
     if derivation.name not in _PICTURES or (derivation,) != library.select(derivation.name):
         return None
     draw, *others = _PICTURES[derivation.name]

@@ -76,13 +76,13 @@ class Plot:
         return _path("M" + "L".join(self._placed(points)) + "Z", f"area {kind}")
 
     def dots(self, points: ArrayLike, kind: str) -> Markup:
-        """Those that fall outside the axes are left out."""
+        """A dot for each point inside the axes."""
         x, y = both = np.asarray(points, float).reshape(2, -1)
         inside = (self.x[0] <= x) & (x <= self.x[1]) & (self.y[0] <= y) & (y <= self.y[1])
         return _path("".join(f"M{point}h0" for point in self._placed(both[:, inside])), f"dots {kind}")
 
     def arrow(self, tail: Array, tip: Array, kind: str) -> Markup:
-        """For a plot that is to scale."""
+        """An arrow. Its head keeps its shape only if both axes have the same scale."""
         back = (tail - tip) / np.linalg.norm(tail - tip) * (self.y[1] - self.y[0]) / 24
         side = 0.38 * np.array([back[1], -back[0]])
         head = np.column_stack([tip, tip + back + side, tip + back - side])

@@ -99,7 +99,7 @@ class Name:
         return list(_in_scripts(self.items))
 
     def respelled(self, new: Mapping[Item, str], kind: ItemKind = ItemKind.SIGN) -> Name:
-        """With other texts in the place of some of its letters."""
+        """A copy in which each letter that is a key of `new` has that text instead."""
 
         def changed(item: Item) -> Item:
             if item in new:

@@ -42,7 +42,7 @@ class Syntax:
 
     @property
     def inner(self) -> Syntax:
-        """Without the brackets around it."""
+        """The node without the brackets around it."""
         return self.parts[0].inner if self.kind == "bracket" else self
 
 
