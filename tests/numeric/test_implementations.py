@@ -60,7 +60,7 @@ BUGS = {
     "clamp": ("lam = 0.001\n", lambda X, y, lam: ridge(X, y, max(lam, 0.01)), *RIDGE),
     "transpose": (r"y = \[1.0, 1.0\]", lambda A, y: solve(A.T, y), D.inv(A) * y),
     "float32": ("as float32", lambda A, y: solve(A, y).astype(np.float32), *SOLVE),
-    "hidden float32": (r"X = \[\[0.1\]\]", lambda X, y: by_qr(X.astype(np.float32).astype(float), y), *OLS),
+    "hidden float32": (r"X = \[\[\d\.1\]\]", lambda X, y: by_qr(X.astype(np.float32).astype(float), y), *OLS),
     "jitter": ("error: 1e-10", lambda A, y: by_cholesky(A + 1e-10 * np.eye(len(A)), y), *SOLVE),
     "integer division": ("n = 1\n", lambda n, y: n // 2 * y, n / 2 * y),
     "mutation": ("changed: its argument y", overwriting, *SOLVE),

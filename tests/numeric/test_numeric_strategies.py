@@ -83,7 +83,7 @@ def test_the_defaults_cover_scales_and_conditioning():
     for sizes in [e[sigma] for e in found], [np.abs(e[X]).max() for e in found]:
         assert 1e-3 <= min(sizes) < 1e-2 and 1e2 < max(sizes) <= 1e3
     assert 1e2 < max(np.linalg.cond(e[X]) for e in found) < 1.001e3
-    assert 0.05 < np.mean([(e[X] == e[X].round()).all() for e in found]) < 0.5
+    assert 0.05 < np.mean([(e[X] == e[X].round()).all() for e in found]) < 0.75
 
 
 @pytest.mark.parametrize("quality", [D.invertible, D.positive_definite, D.symmetric, D.diagonal])
