@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, cast, final
 from weakref import WeakKeyDictionary
 
 from derive.kernel.axioms import AXIOMS
-from derive.kernel.core.polynomials import Letter, Polynomial, demands
-from derive.kernel.core.propositions import Knowledge, Proposition, Rejected, require
+from derive.kernel.core.polynomials import Letter, Polynomial, required_sizes
+from derive.kernel.core.propositions import Fact, Proposition, Rejected, require
 from derive.kernel.core.sealing import Sealed, memoized, parameter_test
 from derive.kernel.theories.lowering import Random, lower_statement
 from derive.language import (
@@ -54,10 +54,10 @@ class Inference:
 class Theorem(Sealed):
     """A fact: its conclusion follows from its premises. Only `replay` makes one."""
 
-    __slots__ = ("conclusion", "demands", "premises")
-    conclusion: Knowledge
+    __slots__ = ("conclusion", "premises", "required_sizes")
+    conclusion: Fact
     premises: frozenset[Premise]
-    demands: frozenset[Size]  # the sizes, such as n − d, that were taken to be positive
+    required_sizes: frozenset[Size]  # the sizes, such as n − d, that were taken to be positive
 
 
 _AXIOMS = {name: (axiom.conclusion, parameter_test(axiom.conclusion)) for name, axiom in AXIOMS.items()}
@@ -75,7 +75,7 @@ def check(claim: Claim, certificate: Inference) -> tuple[Statement, ...]:
     ()
     """
     theorem = replay(certificate)
-    shown, used, sizes = theorem.conclusion, theorem.premises, theorem.demands
+    shown, used, sizes = theorem.conclusion, theorem.premises, theorem.required_sizes
     wanted = goal(claim)
     if not isinstance(shown, Proposition) or shown.value != wanted.value:
         raise Rejected("the certificate proves something else")
@@ -146,12 +146,12 @@ def replay(certificate: Inference) -> Theorem:
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             raise Rejected(f"{rule} does not apply: {error}") from error
         theorem = theorems[inference] = object.__new__(Theorem)
-        for name, value in zip(("conclusion", "premises", "demands"), fields, strict=True):
+        for name, value in zip(("conclusion", "premises", "required_sizes"), fields, strict=True):
             object.__setattr__(theorem, name, value)
     return theorems[certificate]
 
 
-_Fields = tuple[Knowledge, frozenset[Premise], frozenset[Size]]
+_Fields = tuple[Fact, frozenset[Premise], frozenset[Size]]
 
 
 def _cited(premise: Premise, which: int) -> _Fields:
@@ -166,14 +166,14 @@ def _inferred(
     """`parts` are the arguments, taken out of their tuples."""
     require(rule in _AXIOMS, f"there is no axiom {rule}")
     conclusion, accepts = _AXIOMS[rule]
-    require(not any(isinstance(part, Knowledge) for part in parts), "a proposition must be inferred")
+    require(not any(isinstance(part, Fact) for part in parts), "a proposition must be inferred")
     arguments = _resolved(arguments, theorems)
     require(accepts(arguments), f"an argument of {rule} is not well formed")
     earlier = [theorems[part] for part in parts if type(part) is Inference]
-    sizes = demands(*[part for part in parts if type(part) is Size]).union(
-        *[part.demands() for part in parts if type(part) is Polynomial],
-        *[part.demands for part in parts if type(part) is Letter],
-        *[theorem.demands for theorem in earlier],
+    sizes = required_sizes(*[part for part in parts if type(part) is Size]).union(
+        *[part.required_sizes() for part in parts if type(part) is Polynomial],
+        *[part.required_sizes for part in parts if type(part) is Letter],
+        *[theorem.required_sizes for theorem in earlier],
     )
     return conclusion(*arguments), frozenset().union(*[theorem.premises for theorem in earlier]), sizes
 

@@ -50,7 +50,7 @@ def _relevant_premises(claim: Claim, premises: list[Premise]) -> tuple[Premise, 
 @cached(64)
 def _initial_search(premises: tuple[Premise, ...]) -> Search:
     lemmas = list(_lowered(premises))
-    facts = [lemma for lemma in lemmas if isinstance(lemma.knowledge, Proposition)]
+    facts = [lemma for lemma in lemmas if isinstance(lemma.fact, Proposition)]
     search = Search(TACTICS, SearchBudget(SHARED_WORK), eliminating(frozenset(_factorised(facts))))
     with suppress(Exhausted, TooLarge):
         for lemma in lemmas:
@@ -83,7 +83,7 @@ def _lowered(premises: Iterable[Premise]) -> Iterator[Lemma]:
         with suppress(Unsupported):
             for lemma in lemmas_of(premise):
                 yield lemma
-                if isinstance(lemma.knowledge, Proposition):
+                if isinstance(lemma.fact, Proposition):
                     yield from _consequences(lemma)
 
 

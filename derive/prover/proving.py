@@ -77,7 +77,7 @@ def _inequality(search: Search, claim: Claim, value: Polynomial, *, strictly: bo
                 # Squares are compared in normal form, which needs the equations completed.
                 with search.budget.at_most(search.budget.left // 4):
                     search.system.complete(PAIRS_BY_EFFORT[effort - 1])
-                search.settled(value, widely=True)
+                search.saturated(value, all_letters=True)
             lemma = signs.nonnegative(search, value, strictly=strictly, effort=effort)
             if effort == 2 and not lemma and not strictly:
                 # The sides may be equal. If not, the heuristics still leave equations for the last effort.

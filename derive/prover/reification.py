@@ -17,12 +17,12 @@ from derive.kernel import (
     Rational,
     Word,
     determinant,
-    flipped,
     from_terms,
     junctions,
     lower,
     open_sum,
     pseudo_inverse,
+    transposed_word,
 )
 from derive.language import Term
 from derive.language.written import size
@@ -54,7 +54,7 @@ def closed_form(
         if search.laws and search.within(search.normal(value), "E"):
             search.vanishes(value, 2)
     try:
-        return Reifier(search).sorted_term(search.settled(value, widely=True))
+        return Reifier(search).sorted_term(search.saturated(value, all_letters=True))
     except Exhausted:
         raise L.TooLarge("the search for a closed form ran out of budget") from None
 
@@ -104,7 +104,7 @@ class Reifier:
     def word(self, atom: Letter) -> Word:
         """Of the words with this trace, the one with the fewest transposes: xᵀAy, and not yᵀAᵀx."""
         starts = [0] if junctions(atom.word) else range(len(atom.word))
-        words = (word[k:] + word[:k] for word in (atom.word, flipped(atom.word)) for k in starts)
+        words = (word[k:] + word[:k] for word in (atom.word, transposed_word(atom.word)) for k in starts)
 
         def awkwardness(word: Word) -> tuple[int, int, list[int]]:
             turned = sum(part.base is not part for part in word)
@@ -188,7 +188,7 @@ class Reifier:
 
     def _entry(self, word: Word) -> Term:
         """eᵢᵀ A eⱼ, eᵢᵀ v or vᵀ eᵢ."""
-        first, *rest = word if word[0].kind in _UNITS else flipped(word)
+        first, *rest = word if word[0].kind in _UNITS else transposed_word(word)
         col = _position(rest.pop()) if len(rest) > 1 and rest[-1].kind in _UNITS else L.number(1)
         matrix, row = _product(self._matrices(tuple(rest))), _position(first.base)
         return L.Entry(matrix.of, col, row) if isinstance(matrix, L.Transpose) else L.Entry(matrix, row, col)

@@ -134,7 +134,7 @@ def _uses_of_a_size():
     yield by("summed", zero, selectors.index("j", less))
 
 
-def test_a_size_is_demanded_wherever_it_hides():
+def test_a_size_is_required_wherever_it_hides():
     for certificate in _uses_of_a_size():
         assert check(Claim(eq(t, t), (n >= 2,)), certificate) == ()
         with pytest.raises(Rejected, match="may not exist"):

@@ -78,7 +78,7 @@ class Advisor:
             search.note_conditions(value)
             with search.budget.at_most(allowed // 2):
                 search.vanishes(value, effort)
-            return search.settled(value, widely=True)
+            return search.saturated(value, all_letters=True)
         finally:
             self._left -= allowed - search.budget.left
 

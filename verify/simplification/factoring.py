@@ -13,7 +13,7 @@ from operator import and_
 import sympy
 
 from derive import kernel, language as L
-from derive.kernel import Letter, Polynomial, Word, flipped, from_word, pseudo_inverse
+from derive.kernel import Letter, Polynomial, Word, from_word, pseudo_inverse, transposed_word
 from derive.language import Term
 from derive.language.written import size
 from derive.prover.engine.forms import cancelled, scale_of, terms_of
@@ -41,7 +41,7 @@ def _square_and_cross(square: Word, cross: Word) -> Iterator[tuple[Polynomial, .
     """Each u, M and w such that the first word is uᵀMu, and the second or its transpose is uᵀMw."""
     for length in range(1, len(square) // 2 + 1):
         u, start = square[-length:], len(square) - length
-        for way in (cross, flipped(cross)) if flipped(u) == square[:length] else ():
+        for way in (cross, transposed_word(cross)) if transposed_word(u) == square[:length] else ():
             if way[:start] == square[:start] and way[start:]:
                 yield from_word(u), from_word(square[length:start], u[0].shape.rows), from_word(way[start:])
 

@@ -2,7 +2,7 @@
 
 from derive.kernel.core.polynomials import Letter, Polynomial, constant, from_size, trace
 from derive.kernel.core.propositions import Proposition, equation, require
-from derive.kernel.theories.functions import determinant, exp, log, pi, power_below, root
+from derive.kernel.theories.functions import determinant, exp, log, pi, power_minus_one, root
 from derive.kernel.theories.selectors import is_free_index
 from derive.kernel.theories.sums import multiplied, summed
 from derive.language import Size
@@ -46,18 +46,22 @@ def root_bound(scalar: Polynomial) -> Proposition:
 
 def power_commutes(matrix: Polynomial, size: Size) -> Proposition:
     """A Aⁿ⁻¹ = Aⁿ⁻¹ A."""
-    return equation(matrix * power_below(matrix, size), power_below(matrix, size) * matrix)
+    return equation(matrix * power_minus_one(matrix, size), power_minus_one(matrix, size) * matrix)
 
 
 def power_product(left: Polynomial, right: Polynomial, size: Size) -> Proposition:
     """(aB)ⁿ⁻¹ = aⁿ⁻¹Bⁿ⁻¹, for a scalar a."""
     require(left.shape.is_scalar, "a scalar is needed")
-    return equation(power_below(left * right, size), power_below(left, size) * power_below(right, size))
+    return equation(
+        power_minus_one(left * right, size), power_minus_one(left, size) * power_minus_one(right, size)
+    )
 
 
 def power_as_exp(base: Proposition, size: Size) -> Proposition:
     """From a > 0: aⁿ⁻¹ = exp((n − 1) log a)."""
-    return equation(power_below(base.positive, size), exp((from_size(size) - constant(1)) * log(base.value)))
+    return equation(
+        power_minus_one(base.positive, size), exp((from_size(size) - constant(1)) * log(base.value))
+    )
 
 
 def product_as_exp(factor: Proposition, index: Letter) -> Proposition:

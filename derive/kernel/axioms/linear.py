@@ -67,4 +67,6 @@ def congruence(function: str, argument: Polynomial, difference: Proposition) -> 
 
 def power_congruence(base: Polynomial, difference: Proposition, size: Size) -> Proposition:
     """From r = 0: pⁿ⁻¹ = (p − r)ⁿ⁻¹."""
-    return equation(functions.power_below(base, size), functions.power_below(base - difference.zero, size))
+    return equation(
+        functions.power_minus_one(base, size), functions.power_minus_one(base - difference.zero, size)
+    )

@@ -45,7 +45,7 @@ class Letter(Sealed, int):
     height: int  # how deep other letters are nested in it
     leaves: frozenset[Letter]  # the symbols and free indices that it depends on
     random: frozenset[Letter]  # the random symbols among them that its value varies with
-    demands: frozenset[Size]  # the sizes that must be positive for it to exist
+    required_sizes: frozenset[Size]  # the sizes that must be positive for it to exist
     is_selector: bool
     _kind: _LetterKind
     _alone: Polynomial
@@ -108,9 +108,9 @@ class Polynomial(Sealed):
         return _polynomial(self.shape, {m: -c for m, c in self._terms.items()})
 
     def scaled(self, factor: Rational) -> Polynomial:
-        if (factor := tidy(factor)) in (1, -1):
+        if (factor := normalized(factor)) in (1, -1):
             return self if factor == 1 else -self
-        terms = {m: tidy(c * factor) for m, c in self._terms.items()} if factor else {}
+        terms = {m: normalized(c * factor) for m, c in self._terms.items()} if factor else {}
         return _polynomial(self.shape, terms)
 
     def __mul__(self, other: Polynomial) -> Polynomial:
@@ -133,7 +133,7 @@ class Polynomial(Sealed):
                     atoms = a + b + extra
                     monomial = tuple(sorted(atoms)) if len(atoms) > 1 else atoms, word
                     if value := terms.get(monomial, 0) + c * d * e:
-                        terms[monomial] = value if type(value) is int else tidy(value)
+                        terms[monomial] = value if type(value) is int else normalized(value)
                     else:
                         del terms[monomial]
         return _polynomial(shape, terms)
@@ -147,7 +147,7 @@ class Polynomial(Sealed):
     def T(self) -> Polynomial:
         if (shape := self.shape) == SCALAR:
             return self
-        terms = {(a, flipped(word)): c for (a, word), c in self._terms.items()}
+        terms = {(a, transposed_word(word)): c for (a, word), c in self._terms.items()}
         return _polynomial(shape if shape[0] == shape[1] else shape.T, terms)
 
     def letters(self) -> Iterator[Letter]:
@@ -161,8 +161,8 @@ class Polynomial(Sealed):
     def random(self) -> frozenset[Letter]:
         return frozenset().union(*[part.random for part in self.letters()])
 
-    def demands(self) -> frozenset[Size]:
-        return demands(*self.shape).union(*[part.demands for part in self.letters()])
+    def required_sizes(self) -> frozenset[Size]:
+        return required_sizes(*self.shape).union(*[part.required_sizes for part in self.letters()])
 
     def linear(self, shape: Shape, image: Callable[[Polynomial], Polynomial]) -> Polynomial:
         """The linear map that takes each monomial to its `image`."""
@@ -205,7 +205,7 @@ class _LetterKind:
     # Its value after a substitution in its arguments.
     rebuild: Callable[[Letter, Mapping[Letter, Polynomial]], Polynomial] | None = None
     is_symmetric: Callable[[Letter], bool] = lambda _: False
-    # Its `leaves`, `random` or `demands`, where these are not just the union of those of its arguments.
+    # Its `leaves`, `random` or `required_sizes`, if not the union of those of its arguments.
     overrides: Callable[[Letter], Mapping[str, frozenset[Any]]] = lambda _: {}
     # For selectors a and b: the scalar c, if aᵀb = cI.
     contraction: Callable[[Letter, Letter], Polynomial | None] | None = None
@@ -237,7 +237,9 @@ def _letter(
         "_may_simplify": kind.contraction is not None or ONE in shape,
         "leaves": frozenset().union(*[part.leaves for part in inside]),
         "random": frozenset().union(*[part.random for part in inside]),
-        "demands": demands(*shape).union(*[p.demands for p in word], *[a.demands() for a in arguments]),
+        "required_sizes": required_sizes(*shape, *[size for a in arguments for size in a.shape]).union(
+            *[part.required_sizes for part in inside]
+        ),
     }  # fmt: skip
     _fill(new, shape, fields)
     fields |= (overrides := kind.overrides(new))
@@ -270,12 +272,12 @@ def symbol(name: str, tag: str, shape: Shape, is_random: bool) -> Letter:
 
 
 @memoized(1 << 10)
-def demands(*sizes: Size) -> frozenset[Size]:
+def required_sizes(*sizes: Size) -> frozenset[Size]:
     """The sizes, such as n − d, that are not positive by their form."""
     return frozenset(size for size in sizes if not size.is_positive)
 
 
-def tidy(number: Rational) -> Rational:
+def normalized(number: Rational) -> Rational:
     """Whole coefficients stay `int`, which is many times faster. Any other type of number is refused."""
     if type(number) is int:
         return number
@@ -284,7 +286,7 @@ def tidy(number: Rational) -> Rational:
     return number.numerator if number.denominator == 1 else number
 
 
-def flipped(word: Word) -> Word:
+def transposed_word(word: Word) -> Word:
     """The transposed word."""
     return tuple(map(_transpose, word[::-1]))
 
@@ -297,7 +299,7 @@ def _added(terms: Terms, shape: Shape, part: Polynomial, factor: Rational) -> Te
         raise ShapeError(f"cannot add {shape} and {part.shape}")
     for monomial, c in part._terms.items():
         if value := terms.get(monomial, 0) + c * factor:
-            terms[monomial] = value if type(value) is int else tidy(value)
+            terms[monomial] = value if type(value) is int else normalized(value)
         else:
             del terms[monomial]
     return terms
@@ -323,7 +325,7 @@ def eye(size: Size) -> Polynomial:
 
 
 def constant(value: Rational) -> Polynomial:
-    return _polynomial(SCALAR, {((), ()): value} if (value := tidy(value)) else {})
+    return _polynomial(SCALAR, {((), ()): value} if (value := normalized(value)) else {})
 
 
 @memoized(1 << 10)
@@ -354,7 +356,7 @@ def from_terms(shape: Shape, terms: Mapping[Monomial, Rational]) -> Polynomial:
     for monomial, c in terms.items():
         if not _is_monomial(monomial, shape):
             raise ShapeError(f"{monomial} is not a {shape} monomial in normal form")
-        if c := c if type(c) is int else tidy(c):
+        if c := c if type(c) is int else normalized(c):
             checked[monomial] = c
     return _polynomial(shape, checked)
 
@@ -423,7 +425,7 @@ def _simplified_product(u: Word, v: Word) -> tuple[tuple[Monomial, Rational], ..
         return ((((), word), 1),)
     start, end = places  # the subword between them is 1×1
     closed = word[start:end]
-    return ((((_trace_atom([closed, flipped(closed)]),), word[:start] + word[end:]), 1),)
+    return ((((_trace_atom([closed, transposed_word(closed)]),), word[:start] + word[end:]), 1),)
 
 
 def _trace_atom(words: Iterable[Word]) -> Letter:
@@ -452,7 +454,7 @@ def _word_trace(word: Word) -> Polynomial:
         return from_word(word[places[0] :]) * from_word(word[: places[0]])
     if _contraction(word[-1], word[0]) is not None:
         return trace(single(word[-1]) * from_word(word[:-1]))
-    return single(_trace_atom(w[k:] + w[:k] for w in (word, flipped(word)) for k in range(len(word))))
+    return single(_trace_atom(w[k:] + w[:k] for w in (word, transposed_word(word)) for k in range(len(word))))
 
 
 def mapped(polynomial: Polynomial, image: Callable[[Letter], Polynomial | None]) -> Polynomial:

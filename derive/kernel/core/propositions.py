@@ -66,4 +66,4 @@ class IndependentSymbols(NamedTuple):
     symbols: frozenset[Letter]
 
 
-Knowledge = Proposition | Normal | IndependentEntries | IndependentSymbols
+Fact = Proposition | Normal | IndependentEntries | IndependentSymbols

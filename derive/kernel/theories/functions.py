@@ -22,12 +22,12 @@ from derive.kernel.core.polynomials import (
     _LetterKind,
     constant,
     eye,
-    flipped,
     from_terms,
     from_word,
     product,
     single,
     substituted,
+    transposed_word,
     zero,
 )
 from derive.kernel.core.sealing import memoized
@@ -71,7 +71,7 @@ def content(polynomial: Polynomial) -> tuple[Rational, Word, Polynomial]:
         (tuple(sorted((Counter(atoms) - common).elements())), word): c
         for (atoms, word), c in polynomial.terms.items()
     }
-    number = rest[max(rest, key=lambda m: (len(m[1]), min(m[1], flipped(m[1])), m[0]))]
+    number = rest[max(rest, key=lambda m: (len(m[1]), min(m[1], transposed_word(m[1])), m[0]))]
     return number, tuple(common.elements()), from_terms(polynomial.shape, rest).scaled(1 / Fraction(number))
 
 
@@ -131,13 +131,13 @@ def whole_power(base: Polynomial, exponent: Size) -> Polynomial:
     For a product of dimensions m, the letter is base^(m − 1), whose exponent is never negative.
     """
     # For example, A^(2n − 3) = (Aⁿ⁻¹)² A⁻¹.
-    parts = [(power_below(base, Size([(names, 1)])), multiple) for names, multiple in exponent if names]
+    parts = [(power_minus_one(base, Size([(names, 1)])), multiple) for names, multiple in exponent if names]
     parts.append((_square(base), sum(multiple for _, multiple in exponent)))
     return product(*((part if k >= 0 else pseudo_inverse(part)) ** abs(k) for part, k in parts))
 
 
 @memoized(1 << 10)
-def power_below(base: Polynomial, size: Size) -> Polynomial:
+def power_minus_one(base: Polynomial, size: Size) -> Polynomial:
     """base^(size − 1)."""
 
     def make(part: Polynomial) -> Polynomial:
@@ -167,7 +167,7 @@ def _scalar(value: Polynomial) -> Polynomial:
 
 
 def _rebuilt_power(old: Letter, values: Mapping[Letter, Polynomial]) -> Polynomial:
-    return power_below(substituted(old.arguments[0], values), cast(Size, old.label))
+    return power_minus_one(substituted(old.arguments[0], values), cast(Size, old.label))
 
 
 _PSEUDO_INVERSE = _function("pinv", pseudo_inverse)

@@ -23,9 +23,9 @@ from derive.kernel.core.polynomials import (
     zero,
 )
 from derive.kernel.core.propositions import (
+    Fact,
     IndependentEntries,
     IndependentSymbols,
-    Knowledge,
     Normal,
     Proposition,
     equation,
@@ -171,9 +171,7 @@ def _position(term: L.Term, size: L.Size) -> Polynomial:
 
 
 @memoized(1 << 12)
-def lower_statement(
-    statement: L.Statement, random: Random, pinned: tuple[L.Index, ...]
-) -> tuple[Knowledge, ...]:
+def lower_statement(statement: L.Statement, random: Random, pinned: tuple[L.Index, ...]) -> tuple[Fact, ...]:
     """What follows from a statement. A relation or a property gives one fact, which says just the same."""
     pins = {
         selectors.index(i.name, i.extent): single(selectors.index(i.name, i.extent, pinned=True))
@@ -231,12 +229,12 @@ def _property(matrix: Polynomial, quality: str) -> Proposition:
     raise L.Unsupported(f"the prover has no rule for being {quality}")
 
 
-def _normal(value: Polynomial, mean: Polynomial, rows: Polynomial, cols: Polynomial) -> tuple[Knowledge, ...]:
+def _normal(value: Polynomial, mean: Polynomial, rows: Polynomial, cols: Polynomial) -> tuple[Fact, ...]:
     """The first two moments of any normal value, and the law itself of a plain symbol."""
     if mean.random() or rows.random() or cols.random():
         return ()
     centred = value - mean
-    facts: tuple[Knowledge, ...] = (
+    facts: tuple[Fact, ...] = (
         Proposition("≥", rows),
         Proposition("≥", cols),
         equation(expectation(centred)),

@@ -13,9 +13,9 @@ from derive.kernel.core.polynomials import (
     _letter,
     _LetterKind,
     constant,
-    demands,
     eye,
     from_size,
+    required_sizes,
     single,
     substituted,
     total,
@@ -130,16 +130,19 @@ def _contraction(a: Letter, b: Letter) -> Polynomial | None:
     return None
 
 
-def _unit_demands(part: Letter) -> dict[str, frozenset[Size]]:
+def _sizes_of_unit(part: Letter) -> dict[str, frozenset[Size]]:
     """Position k needs a size of at least k."""
     spare = part.shape.rows.plus(Size.of(1 - part.label if isinstance(part.label, int) else 0))
-    return {"demands": part.demands | demands(spare)}
+    return {"required_sizes": part.required_sizes | required_sizes(spare)}
 
 
 _selector = partial(_LetterKind, contraction=_contraction)
 _INDEX = _selector("index", overrides=lambda part: {"leaves": frozenset([part])})
 _PINNED = _selector("pinned", overrides=_INDEX.overrides)
-_UNIT = _selector("unit", overrides=_unit_demands)
+_UNIT = _selector("unit", overrides=_sizes_of_unit)
 _ONES = _selector("ones")
-_BLOCK = _selector("block", overrides=lambda part: {"demands": part.demands | demands(*block_sizes(part))})
+_BLOCK = _selector(
+    "block",
+    overrides=lambda part: {"required_sizes": part.required_sizes | required_sizes(*block_sizes(part))},
+)
 _STACK = _selector("stack", lambda old, values: stack(substituted(old.arguments[0], values), old.shape.cols))

@@ -14,7 +14,6 @@ from derive.kernel.core.polynomials import (
     _letter,
     _LetterKind,
     eye,
-    flipped,
     from_size,
     from_terms,
     from_word,
@@ -26,6 +25,7 @@ from derive.kernel.core.polynomials import (
     substituted,
     total,
     trace,
+    transposed_word,
 )
 from derive.kernel.core.sealing import memoized
 from derive.kernel.theories.functions import determinant
@@ -61,7 +61,7 @@ def _eliminated(term: Polynomial, i: Letter) -> Polynomial | None:
     if occurrences == [i]:  # Σ eᵢ = 1
         return substituted(term, {i: ones(i.shape.rows)})
     for place, atom in enumerate(atoms):
-        spelling = atom.word if atom.word[:1] == (i.T,) else flipped(atom.word)
+        spelling = atom.word if atom.word[:1] == (i.T,) else transposed_word(atom.word)
         if spelling[:1] != (i.T,):
             continue
         # The term is eᵢᵀ·column times the rest.

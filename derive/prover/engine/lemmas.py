@@ -8,8 +8,8 @@ from typing import Any, cast
 
 from derive.kernel import (
     AXIOMS,
+    Fact,
     Inference,
-    Knowledge,
     Polynomial,
     Premise,
     Proposition,
@@ -23,21 +23,21 @@ from derive.language import Shape
 from derive.session import cached
 
 ONE = constant(1)
-_knowledge = attrgetter("knowledge")
+_fact = attrgetter("fact")
 
 
 class Lemma:
     """Most lemmas lead nowhere, so the arguments may be a function that is called only for a certificate."""
 
-    __slots__ = ("_arguments", "_inference", "knowledge", "rule", "sign", "value")
+    __slots__ = ("_arguments", "_inference", "fact", "rule", "sign", "value")
 
     def __init__(
-        self, rule: str, arguments: tuple[Any, ...] | Callable[[], tuple[Any, ...]], knowledge: Knowledge
+        self, rule: str, arguments: tuple[Any, ...] | Callable[[], tuple[Any, ...]], fact: Fact
     ) -> None:
-        self.rule, self._arguments, self.knowledge = rule, arguments, knowledge
+        self.rule, self._arguments, self.fact = rule, arguments, fact
         self._inference: Inference | None = None
-        if type(knowledge) is Proposition:  # a law has neither
-            self.sign, self.value = knowledge
+        if type(fact) is Proposition:  # a law has neither
+            self.sign, self.value = fact
 
     @property
     def is_strict(self) -> bool:
@@ -95,7 +95,7 @@ class Lemma:
 
 
 def infer(rule: str, *arguments: Any) -> Lemma:
-    return Lemma(rule, arguments, AXIOMS[rule].conclusion(*_replaced(arguments, _knowledge)))
+    return Lemma(rule, arguments, AXIOMS[rule].conclusion(*_replaced(arguments, _fact)))
 
 
 # The same, for inferences that recur in every search for a sign. The arguments must be lemmas, numbers or

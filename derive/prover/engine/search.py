@@ -78,7 +78,7 @@ class Search:
 
     def assume(self, lemma: Lemma) -> None:
         """Learn a statement: also the conditions of its moments, and its instances at each position."""
-        if not isinstance(lemma.knowledge, Proposition):
+        if not isinstance(lemma.fact, Proposition):
             self.laws.append(lemma)
             return
         self.note_conditions(lemma.value)
@@ -110,10 +110,10 @@ class Search:
         """The normal form under the rules known so far."""
         return self.system.rewritten(polynomial).rest
 
-    def settled(self, polynomial: Polynomial, *, widely: bool = False) -> Polynomial:
-        """Like `normal`, after exploring the letters that remain, or with `widely` all known letters."""
+    def saturated(self, polynomial: Polynomial, *, all_letters: bool = False) -> Polynomial:
+        """Like `normal`, after exploring the letters that remain, or with `all_letters` all known letters."""
         goal = _Goal(self, polynomial)
-        goal.settle(widely=widely)
+        goal.saturate(all_letters=all_letters)
         return goal.rest
 
     def explore(self, letters: Iterable[Letter]) -> bool:
@@ -211,7 +211,7 @@ class _Goal:
 
     def prove(self, effort: int) -> Lemma | None:
         budget = self.search.budget
-        if self.settle():
+        if self.saturate():
             return self.lemma()
         for level in range(1, effort + 1):
             if not self.rest or (level == 1 and self.complete(PAIRS_AT_A_TIME)) or self.try_heuristics(level):
@@ -229,14 +229,14 @@ class _Goal:
         """The lemma that goal − rest = 0."""
         return combined(self.rest.shape, (step.lemma for step in self.steps if step.uses))
 
-    def settle(self, *, widely: bool = True) -> bool:
+    def saturate(self, *, all_letters: bool = True) -> bool:
         search = self.search
         for _ in range(MAX_ROUNDS):
             self.steps.append(search.rewritten(self.rest))
             self.rest = self.steps[-1].rest
             if not self.rest:
                 return True
-            if not (search.explore(self.rest.letters()) or (widely and search.explore(search.letters))):
+            if not (search.explore(self.rest.letters()) or (all_letters and search.explore(search.letters))):
                 break
         return False
 
@@ -244,7 +244,7 @@ class _Goal:
         for _ in range(0, pairs, PAIRS_AT_A_TIME):
             if not self.search.system.complete(PAIRS_AT_A_TIME):
                 break
-            if self.settle():
+            if self.saturate():
                 return True
         return False
 
@@ -255,7 +255,7 @@ class _Goal:
             with search.budget.at_most(search.budget.left // 3):
                 for found in source(search, self.rest):
                     search.learn(found)
-            if len(search.system.history) > before and self.settle():
+            if len(search.system.history) > before and self.saturate():
                 return True
         return False
 

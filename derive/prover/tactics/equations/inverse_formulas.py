@@ -53,7 +53,7 @@ def of_sums(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
         if not matrix.shape.is_scalar and search.within(matrix, "sum") and search.first_time("sums", inverse):
             merged = flattened(matrix)
             candidates = [
-                *_of_kronecker(search.settled(merged)),
+                *_of_kronecker(search.saturated(merged)),
                 *_of_kronecker(merged),
                 *_of_diagonal(matrix),
             ]

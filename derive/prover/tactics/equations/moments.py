@@ -64,7 +64,7 @@ def by_law(search: Search, moment: Letter) -> Iterator[Lemma | None]:
         return
     factors = {part for part in outer_letters(core) if part.random}
     for lemma in search.laws:
-        match lemma.knowledge:
+        match lemma.fact:
             case Normal(symbol) if factors == {symbol}:
                 yield _by_pairings(search, lemma, core)
             case Normal(symbol) if core.random() == {symbol} and is_letter(core, "exp"):
@@ -80,7 +80,7 @@ def by_law(search: Search, moment: Letter) -> Iterator[Lemma | None]:
 
 def _by_pairings(search: Search, law: Lemma, term: Polynomial) -> Lemma:
     """Isserlis's theorem. The budget is charged first, as the number of pairings grows like a factorial."""
-    normal, order = cast(Normal, law.knowledge), sum(bool(part.random) for part in outer_letters(term))
+    normal, order = cast(Normal, law.fact), sum(bool(part.random) for part in outer_letters(term))
     if order <= MAX_ORDER:  # past it, the rule refuses at once
         # A factor that is left unpaired takes the mean.
         pairs = range(order // 2 + 1) if normal.mean else [order // 2]
@@ -92,13 +92,13 @@ def _by_pairings(search: Search, law: Lemma, term: Polynomial) -> Lemma:
 def of_quadratic_forms(search: Search, sum_letter: Letter) -> Iterator[Lemma]:
     """A high moment with its coefficients, such as E (xᵀAx)², is expanded whole and not entry by entry."""
     moments = [part for part in outer_letters(sum_letter.arguments[0]) if part.kind == "E"]
-    if len(moments) != 1 or not (laws := [law for law in search.laws if isinstance(law.knowledge, Normal)]):
+    if len(moments) != 1 or not (laws := [law for law in search.laws if isinstance(law.fact, Normal)]):
         return
     body, indices = open_sum(sum_letter, ())
     term = summed(mapped(body, lambda part: part.arguments[0] if part.kind == "E" else None), indices)
     factors = {part for part in outer_letters(term) if part.random}
     for law in laws:
-        if factors == {cast(Normal, law.knowledge).symbol} and expectation(term) == single(sum_letter):
+        if factors == {cast(Normal, law.fact).symbol} and expectation(term) == single(sum_letter):
             yield _by_pairings(search, law, term)
 
 
@@ -117,7 +117,7 @@ def of_designs(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
 def _designs(search: Search) -> Iterator[tuple[Lemma, Letter, Polynomial]]:
     """Each matrix with independent centred normal rows, and their covariance."""
     for lemma in search.laws:
-        if isinstance(law := lemma.knowledge, Normal) and not law.mean:
+        if isinstance(law := lemma.fact, Normal) and not law.mean:
             for design, between, within in (
                 (law.symbol, law.rows, law.cols),
                 (law.symbol.T, law.cols, law.rows),
@@ -140,7 +140,7 @@ def by_independence(search: Search, moment: Letter) -> Iterator[Lemma]:
     core, *given = moment.arguments
     symbols = core.random()
     for lemma in search.laws:
-        if not isinstance(law := lemma.knowledge, IndependentSymbols):
+        if not isinstance(law := lemma.fact, IndependentSymbols):
             continue
         irrelevant = tuple(part for part in given if part.random() <= law.symbols - symbols)
         kept = tuple(part for part in given if part not in irrelevant)
@@ -198,7 +198,7 @@ def through_sums(search: Search, sum_letter: Letter) -> Iterator[Lemma]:
 
 def by_regression(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     """Given a normal g, a normal vector is its regression Kg plus a residual that is independent of g."""
-    laws = [lemma for lemma in search.laws if isinstance(lemma.knowledge, Normal | IndependentSymbols)]
+    laws = [lemma for lemma in search.laws if isinstance(lemma.fact, Normal | IndependentSymbols)]
     for moment in search.within(goal, "E") if laws else ():
         core, *given = moment.arguments
         atoms, word = core.monomial
@@ -223,7 +223,7 @@ def _regressed(
     def covariance(part: Polynomial) -> Polynomial:
         return expectation((part - expectation(part)) * known.T)
 
-    cross, own = (search.settled(covariance(part), widely=True) for part in (vector, known))
+    cross, own = (search.saturated(covariance(part), all_letters=True) for part in (vector, known))
     gain = cross * pseudo_inverse(own)
     residual = vector - gain * known
     uncorrelated = search.vanishes(covariance(residual))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from derive.kernel import Letter, Polynomial, Word, flipped, from_word, junctions
+from derive.kernel import Letter, Polynomial, Word, from_word, junctions, transposed_word
 from derive.prover.engine.forms import occurrences
 from derive.prover.engine.lemmas import Lemma, infer
 from derive.prover.engine.rewriting import Rule
@@ -19,7 +19,7 @@ MAX_SINGLE_STEPS = 60
 def cyclic_forms(atom: Letter) -> tuple[Word, ...]:
     """The words of which the atom is the trace."""
     turns = [0] if junctions(atom.word) else range(len(atom.word))
-    return tuple(dict.fromkeys(w[k:] + w[:k] for w in (atom.word, flipped(atom.word)) for k in turns))
+    return tuple(dict.fromkeys(w[k:] + w[:k] for w in (atom.word, transposed_word(atom.word)) for k in turns))
 
 
 def rewritten(search: Search, atom: Letter) -> Iterator[Lemma]:

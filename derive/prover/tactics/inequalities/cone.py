@@ -39,12 +39,12 @@ def combination(
     search: Search, goal: Polynomial, strictly: bool, effort: int, extra: Iterable[Lemma] = ()
 ) -> Lemma | None:
     """Gather nonnegative polynomials that share monomials with the goal, and solve for their weights."""
-    rest = search.settled(goal)
+    rest = search.saturated(goal)
     known = [*search.inequalities, *extra]
     for source in (source for level in search.tactics.inequalities[:effort] for source in level):
         for lemma in filter(None, source(search, goal)):
             known.append(lemma)
-            search.settled(lemma.value)
+            search.saturated(lemma.value)
     cone = _Cone(search, known, strictly, effort)
     candidates = {lemma.value: lemma for lemma in extra if lemma.value.shape == goal.shape}
     monomials = dict.fromkeys([((), ()), *goal.terms, *rest.terms])
@@ -55,7 +55,7 @@ def combination(
         for lemma in (lemma for monomial in waiting for lemma in cone.containing(monomial, goal.shape.rows)):
             if len(candidates) < MAX_CANDIDATES and (lemma.value not in candidates or lemma.is_strict):
                 candidates[lemma.value] = lemma
-                monomials |= dict.fromkeys(search.settled(lemma.value).terms)
+                monomials |= dict.fromkeys(search.saturated(lemma.value).terms)
         lemmas = list(candidates.values())
         if strictly and (found := solved(search, goal, lemmas, True)):
             return found

@@ -97,5 +97,5 @@ def _as_squared_norm(search: Search, atom: Letter, is_mean: bool) -> Iterator[tu
                 yield from [(weight, u)] if weight else []
             # An entry eᵀPe of a projection is the squared norm of Pe.
             projected = from_word(word[1:])
-            if half > 1 and junctions(word) and not search.settled(projected.T * projected - single(atom)):
+            if half > 1 and junctions(word) and not search.saturated(projected.T * projected - single(atom)):
                 yield signs.one(projected.shape.rows), projected

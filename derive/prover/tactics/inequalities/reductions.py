@@ -33,7 +33,7 @@ def by_clearing(search: Search, goal: Polynomial, strictly: bool, effort: int) -
     reciprocals = [part for part in goal.letters() if part.kind == "pinv" and part.shape.is_scalar]
     for atom in sorted(reciprocals, key=weight, reverse=True):
         if sign := signs.positive(search, single(atom)):
-            cleared = search.settled(atom.arguments[0] * goal)
+            cleared = search.saturated(atom.arguments[0] * goal)
             lemma = signs.nonnegative(search, cleared, strictly=strictly, effort=effort)
             return signs.restated(search, lemma and infer("scaled", sign, lemma), goal)
     return None
@@ -50,7 +50,7 @@ def by_squaring(search: Search, goal: Polynomial, strictly: bool, effort: int) -
         if not larger or not (sign := signs.nonnegative(search, larger, effort=1)):
             continue
         gap = larger**2 - smaller**2
-        squares = signs.nonnegative(search, search.settled(gap), strictly=strictly, effort=effort)
+        squares = signs.nonnegative(search, search.saturated(gap), strictly=strictly, effort=effort)
         if squares := signs.restated(search, squares, gap):
             ordered = infer("loewner_heinz", signs.square(smaller), squares)
             return infer("added", ordered, infer("root_bound", smaller), -infer("root_of_square", sign))
@@ -74,7 +74,7 @@ def before_summing(search: Search, goal: Polynomial, strictly: bool, effort: int
         return None
     _, indices = open_sums(single(sums[0]), sums, [])
     inner = goal.linear(goal.shape, lambda term: _summand(term, single(indices[0])))
-    lemma = signs.nonnegative(search, search.settled(inner), strictly=strictly, effort=effort)
+    lemma = signs.nonnegative(search, search.saturated(inner), strictly=strictly, effort=effort)
     return signs.restated(search, lemma and infer("summed", lemma, *indices), goal)
 
 
@@ -93,14 +93,14 @@ def _summand(term: Polynomial, position: Polynomial) -> Polynomial:
 
 def by_congruence(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
     """Clear an inverse from a matrix inequality: M = A⁺ᵀ(AᵀMA)A⁺, if M lives on the range of A."""
-    rest = search.settled(goal)
+    rest = search.saturated(goal)
     inverses = dict.fromkeys(side for _, word in rest.terms for part in word for side in (part, part.T))
     for inverse in sorted(inverses, key=weight, reverse=True):
         if inverse.kind != "pinv" or inverse.shape.cols != goal.shape.cols:
             continue
         matrix, undo = pseudo_inverse(single(inverse)), single(inverse)
         product = matrix.T * rest * matrix
-        cleared = search.settled(product)
+        cleared = search.saturated(product)
         is_cleared = inverse.base not in outer_letters(cleared) or not matrix.shape.is_square
         if not is_cleared or search.normal(rest * (matrix * undo) - rest):
             continue

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from itertools import count
 
-from derive.kernel import Rational, tidy
+from derive.kernel import Rational, normalized
 from derive.prover.engine.budget import SearchBudget
 
 Vector = Mapping[Hashable, Rational]
@@ -42,7 +42,7 @@ def cone_weights(
         )
         *_, place = min(ratios)
         scale = 1 / Fraction(tableau[place][entering])
-        pivot = tableau[place] = {k: tidy(v * scale) for k, v in tableau[place].items()}
+        pivot = tableau[place] = {k: normalized(v * scale) for k, v in tableau[place].items()}
         basis[place] = entering
         for row in (*tableau, cost):
             if row is not pivot and entering in row:
@@ -66,6 +66,6 @@ def _usable(columns: Sequence[Vector], target: Vector) -> list[int]:
 def _subtract(row: dict[int, Rational], other: Mapping[int, Rational], factor: Rational) -> None:
     for key, value in other.items():
         if result := row.get(key, 0) - factor * value:
-            row[key] = tidy(result)
+            row[key] = normalized(result)
         else:
             del row[key]

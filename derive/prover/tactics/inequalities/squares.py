@@ -27,7 +27,7 @@ def by_completing_a_square(search: Search, goal: Polynomial, strictly: bool, eff
             continue
         square = infer("sandwich", sign, single(z) + pseudo_inverse(quadratic) * linear)
         square = infer("traced", square) if goal.shape.is_scalar else square
-        rest = search.settled(form - square.value, widely=True)
+        rest = search.saturated(form - square.value, all_letters=True)
         search.learn(search.vanishes(rest, 1))
         rest = search.normal(rest)
         if not _quadratic(rest, z) and (
@@ -41,7 +41,7 @@ def _pivots(search: Search, goal: Polynomial) -> list[tuple[Polynomial, Letter, 
     """The letters to complete a square in. A symbol that no equation constrains comes first."""
     tied = frozenset().union(*(rule.lemma.value.leaves() for rule in search.system.rules if rule.word))
     found = []
-    for form in dict.fromkeys([search.settled(goal), goal]):
+    for form in dict.fromkeys([search.saturated(goal), goal]):
         parts = [*outer_letters(form), *(atom for atoms, _ in form.terms for atom in atoms)]
         for z in dict.fromkeys(side for part in parts for side in (part, part.T)):
             if coefficients := _quadratic(form, z):
@@ -91,7 +91,7 @@ def by_differences(search: Search, goal: Polynomial, strictly: bool, effort: int
     """The last resort: a linear program over the squares of all short differences."""
     if effort < MAX_EFFORT:
         return None
-    rest = search.settled(goal)
+    rest = search.saturated(goal)
     for longest in (1, 2):
         extra = list(_differences(search, rest, longest))
         lemma = cone.solved(search, rest, extra, strictly) or cone.combination(
@@ -130,5 +130,5 @@ def _differences(search: Search, goal: Polynomial, longest: int) -> Iterator[Lem
     for lemma in islice(chain.from_iterable(map(squares, weights)), MAX_DIFFERENCES):
         lemma = infer("traced", lemma) if goal.shape.is_scalar else lemma
         if lemma.value.shape == goal.shape:
-            search.settled(lemma.value)
+            search.saturated(lemma.value)
             yield lemma
