@@ -11,7 +11,7 @@ from benchmarks.inputs import Case, read_cases
 from benchmarks.measuring import REPEATS, afresh, finish_imports, timed
 from derive.reader.formula import read_claim
 from verify.judge import Verdict, judge
-from verify.numeric.generation.choices import Seeded
+from verify.numeric.generation.draws import Draw
 from verify.numeric.search.trials import Trial
 
 HEADINGS = ("an error in σ²d/n", "the least seen", "time", "our speed-up", "target")
@@ -39,10 +39,11 @@ def _quickest(run: Callable[[int], tuple[float, float]]) -> tuple[float, float]:
 
 def _exact(trial: Trial, seed: int) -> bool:
     """As the sampler does: draw a design and the noise, and take the expectation. We also check the law."""
-    system, sizes, choices = trial.shared, {"n": N, "d": D}, Seeded(str(seed))
-    return (
-        trial.refuted_by(system, sizes, [part.propose(sizes, choices) for part in system.parts]) is not None
+    system, sizes = trial.shared, {"n": N, "d": D}
+    drawn = Draw(seed, "").generate(
+        "", lambda choices: [part.propose(sizes, choices) for part in system.parts]
     )
+    return trial.refuted_by(system, sizes, drawn) is not None
 
 
 def _verdict(case: Case) -> tuple[bool, float]:

@@ -13,7 +13,8 @@ from verify.numeric.evaluation.dependence import inputs_under
 from verify.numeric.evaluation.laws import Law, Part
 from verify.numeric.evaluation.scope import Scope, Space
 from verify.numeric.generation import noise
-from verify.numeric.generation.choices import Seeded, ValueStyle
+from verify.numeric.generation.choices import ValueStyle
+from verify.numeric.generation.draws import Draw
 from verify.numeric.generation.families import families
 from verify.numeric.numbers.exact import (
     EXACT,
@@ -118,7 +119,9 @@ def test_the_normal_rule_gives_the_mixed_moments_of_isserlis():
 @pytest.mark.parametrize("seed", range(20))
 def test_a_finite_law_has_positive_weights_and_the_moments_asked_for(seed):
     mean, covariance = matrix(u.tolist()), matrix((s if seed % 2 else x @ x.T).tolist())
-    law = Law({v: (3, 1)}, noise.finite(Seeded(str(seed)), mean, covariance))
+    law = Law(
+        {v: (3, 1)}, Draw(seed, "").generate("", lambda choices: noise.finite(choices, mean, covariance))
+    )
     assert min(part.weight for part in law.parts) > 0
     assert (sum(part.weight for part in law.parts), law.mean, law.covariance) == (1, mean, covariance)
 
@@ -135,8 +138,9 @@ def test_a_finite_law_has_positive_weights_and_the_moments_asked_for(seed):
     ],
 )
 def test_families_have_their_qualities(quality, has_it):
-    choices = Seeded(quality, ValueStyle("special"))
+    draw = Draw(0, quality, ValueStyle("special"))
     for build in families(frozenset([quality]), True):
         for size in (1, 2, 5):
-            assert has_it(build(choices, size, size, size if quality == "orthogonal" else size - 1))
+            rank = size if quality == "orthogonal" else size - 1
+            assert has_it(draw.generate(str(size), lambda c, f=build, n=size, r=rank: f(c, n, n, r)))
     assert not has_it(matrix(a.tolist()))

@@ -9,7 +9,7 @@ import pytest
 from tests.numeric.shorthand import claim
 from verify.numeric import Settings, confirms, examine
 from verify.numeric.errors import NoSolution
-from verify.numeric.generation.choices import Seeded
+from verify.numeric.generation.draws import Draw
 from verify.numeric.search.trials import Trial
 
 SQUARE = "A,B:n,n; "
@@ -236,5 +236,5 @@ def test_a_stated_zero_covariance_is_met_at_almost_every_draw():
     built = 0
     for seed in range(20):
         with suppress(NoSolution):
-            built += bool(noisy.build({"n": 2}, Seeded(str(seed))))
+            built += bool(Draw(seed, "").generate("", lambda choices: noisy.build({"n": 2}, choices)))
     assert built >= 15

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
@@ -15,10 +15,12 @@ Shown: TypeAlias = "int | str | list[Shown] | dict[str, Shown]"
 
 @dataclass(frozen=True)
 class Settings:
-    """The same settings give the same verdicts, on any computer."""
+    """The same settings give the same verdicts on any computer with the same version of Hypothesis."""
 
     seed: int = 0
     examples: int = 25
+    shrink: bool = True  # counterexamples, before they are shown
+    target: bool = True  # the examples in which an inequality is tight
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,23 @@ class Counterexample:
     values: Mapping[str, Shown]
     lhs: Shown
     rhs: Shown
+
+    @classmethod
+    def deferred(cls, compute: Callable[[], Counterexample]) -> Counterexample:
+        """One that is computed when a field is first read. Most are never shown, and so are never shrunk."""
+        example = object.__new__(cls)
+        vars(example)["_compute"] = compute
+        return example
+
+    if not TYPE_CHECKING:  # or any attribute would pass the type checker
+
+        def __getattr__(self, name):
+            if name in self.__dataclass_fields__ and (compute := vars(self).get("_compute")):
+                vars(self).update(vars(compute()), _compute=None)
+            return object.__getattribute__(self, name)
+
+    def __reduce__(self) -> tuple[type[Counterexample], tuple[object, ...]]:
+        return Counterexample, (self.values, self.lhs, self.rhs)
 
 
 @dataclass(frozen=True)

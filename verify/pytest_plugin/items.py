@@ -14,6 +14,7 @@ from verify.checking.targets import Target
 from verify.config import Config
 from verify.findings import Agenda, Pending
 from verify.judge import Verdict
+from verify.pytest_plugin.profiles import judge_with_database, profiled_settings
 from verify.reports import diagnostics
 from verify.reports.terminal import TerminalStyle
 
@@ -31,7 +32,7 @@ class StepItem(pytest.Item):
 
     def runtest(self) -> None:
         config = self.config.stash[CONFIG]
-        finding = self.pending.judge(config.settings)
+        finding = judge_with_database(self.pending, profiled_settings(self.config, config), self.nodeid)
         # Any real paper has signs that are beyond us, such as ≈. A derivation in Python should have none.
         is_excused = isinstance(self.parent, DocumentFile) and not config.strict
         is_open = finding.is_open(config.criteria)
@@ -52,7 +53,7 @@ class PitfallItem(StepItem):
     """Passes if the false variant raises an alarm."""
 
     def runtest(self) -> None:
-        finding = self.pending.judge(self.config.stash[CONFIG].settings)
+        finding = self.pending.judge(profiled_settings(self.config, self.config.stash[CONFIG]))
         if not finding.verdict.is_alarm:
             pytest.fail("\n".join(diagnostics.missed_pitfall(finding, TerminalStyle())), pytrace=False)
 

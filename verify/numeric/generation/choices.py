@@ -1,12 +1,10 @@
-"""The source of every random decision. Generators are written so that choosing 0 gives the simplest value."""
+"""The decisions of the generators, which Hypothesis makes. Choosing 0 gives the simplest value."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from hashlib import shake_128
-from struct import unpack
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from verify.numeric.numbers.arithmetic import Matrix
@@ -28,11 +26,18 @@ class ValueStyle(NamedTuple):
 
 
 class Choices(ABC):
-    style: ValueStyle
+    def __init__(self, style: ValueStyle) -> None:
+        self.style = style
+        self.made: list[int] = []
 
     @abstractmethod
+    def _choose(self, count: int, bound: int) -> list[int]: ...
+
     def several(self, count: int, bound: int) -> list[int]:
         """`count` whole numbers from 0 up to, and without, `bound`."""
+        chosen = self._choose(count, bound) if count else []
+        self.made += chosen
+        return chosen
 
     def below(self, bound: int) -> int:
         return self.several(1, bound)[0] if bound > 1 else 0
@@ -41,7 +46,9 @@ class Choices(ABC):
         return options[self.below(len(options))]
 
     def one_in(self, count: int) -> bool:
-        return self.below(count) == count - 1
+        if not (is_hit := self.below(count) == count - 1):
+            self.made[-1] = 0  # all misses are alike, so none is worth shrinking
+        return is_hit
 
     def rarity(self) -> int:
         """A factor for a rare event or a narrow gap: 1, except in some special examples."""
@@ -61,43 +68,13 @@ class Choices(ABC):
         return [-(k + 1) // 2 if k % 2 else k // 2 + 1 for k in drawn]
 
 
-class Recorded(Choices):
-    """The choices are recorded, so that they can be made smaller and replayed."""
+class FixedChoices(Choices):
+    """Choices that were made before, followed by zeros."""
 
-    record: list[list[int]]
+    def __init__(self, numbers: Sequence[int], style: ValueStyle) -> None:
+        super().__init__(style)
+        self._numbers = numbers
 
-    def one_in(self, count: int) -> bool:
-        if not (is_hit := super().one_in(count)):
-            self.record[-1] = [0]  # all misses are alike, so none is worth making smaller
-        return is_hit
-
-
-class Seeded(Recorded):
-    """Read off a hash of the seed, as seeding a `Random` takes longer than drawing most examples."""
-
-    def __init__(self, seed: str, style: ValueStyle = ValueStyle()) -> None:  # noqa: B008
-        self.style, self.record = style, []
-        self._seed, self._used = seed, 0
-        self._numbers: tuple[int, ...] = ()
-
-    def several(self, count: int, bound: int) -> list[int]:
-        start, end = self._used, self._used + count
-        if end > len(self._numbers):  # a longer digest starts like a shorter one
-            length = 2 * end + 16
-            seed = self._seed.encode(errors="surrogatepass")  # a name may hold bytes that are not UTF-8
-            self._numbers = unpack(f"<{length}H", shake_128(seed).digest(2 * length))
-        self._used = end
-        self.record.append(drawn := [number % bound for number in self._numbers[start:end]])
-        return drawn
-
-
-class Replayed(Recorded):
-    """Follows a record as far as it fits, and chooses 0 beyond."""
-
-    def __init__(self, record: Sequence[Sequence[int]], style: ValueStyle) -> None:
-        self.style, self.record, self._rest = style, [], iter(record)
-
-    def several(self, count: int, bound: int) -> list[int]:
-        drawn = [min(k, bound - 1) for k in next(self._rest, ())][:count]
-        self.record.append(drawn := drawn + [0] * (count - len(drawn)))
-        return drawn
+    def _choose(self, count: int, bound: int) -> list[int]:
+        given = self._numbers[len(self.made) : len(self.made) + count]
+        return [number % bound for number in given] + [0] * (count - len(given))

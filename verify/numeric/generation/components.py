@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import inf, prod
 from typing import TypeVar
 
 from derive import language as L
+from derive.session import cached
 from verify.budget import Priced, spend
 from verify.numeric.errors import NoSolution
 from verify.numeric.evaluation.cost import Cost
@@ -155,7 +156,7 @@ def _cubature(variables: int, order: int) -> float:
     return min(cubature_size(variables, min(order, 99)), 10**30) * (1 + order**2 / 4)
 
 
-component = lru_cache(maxsize=1024)(Component)
+component = cached(1024)(Component)
 
 
 def clusters(items: Iterable[T], keys: Callable[[T], Sequence[Hashable]]) -> list[list[T]]:

@@ -12,7 +12,7 @@ from typing import TypeAlias
 from derive.language import Symbol
 from verify.numeric.errors import NoSolution
 from verify.numeric.evaluation.laws import Law, Part, merged, normal, require_few
-from verify.numeric.generation.choices import Choices, Seeded
+from verify.numeric.generation.choices import Choices, FixedChoices
 from verify.numeric.numbers.arithmetic import Matrix
 from verify.numeric.numbers.exact import (
     EXACT,
@@ -41,9 +41,10 @@ def extended(choices: Choices, parent: Law, symbol: Symbol, shape: tuple[int, in
         if not part.directions:
             parts += map(part.beside, kernel(part.mean, choices))
         else:
-            seed = str(choices.below(1000))
-            points = [part.mean, *(part.mean + column for _, column in part.directions)]
-            results = [kernel(point, Seeded(seed, choices.style)) for point in points]
+            first = len(choices.made)
+            results = [kernel(part.mean, choices)]
+            for _, column in part.directions:  # with the same choices
+                results.append(kernel(part.mean + column, FixedChoices(choices.made[first:], choices.style)))
             if len(set(map(len, results))) > 1:
                 raise NoSolution
             parts += (_following(part, *branch) for branch in zip(*results, strict=True))

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
-from typing import NamedTuple, TypeAlias
+from functools import cached_property, partial
+from typing import TypeAlias, TypeVar
 
 from derive import language as L
-from verify.budget import OutOfBudget, Priced, apart, priced
+from derive.session import cached
+from verify.budget import STEP_WORK, OutOfBudget, Priced, apart, priced
 from verify.numeric.errors import NoAnswer
 from verify.numeric.evaluation.dependence import Sizes, inputs_under
 from verify.numeric.evaluation.scope import Scope, Space
-from verify.numeric.generation.choices import Seeded, ValueStyle
+from verify.numeric.generation.choices import Choices, ValueStyle
 from verify.numeric.generation.components import Component, Solution, clusters, component
+from verify.numeric.generation.draws import Batch, Draw, SizeList
 from verify.numeric.generation.sizes import names_in, repaired, size_conditions
 from verify.numeric.numbers.exact import EXACT
 from verify.numeric.numbers.floats import FLOATS
@@ -21,20 +23,14 @@ from verify.numeric.numbers.floats import FLOATS
 MAX_EXAMPLE_WORK = 500_000
 _MAX_SHARED_VALUES = 3_000
 _MAX_SHARED_FLOATS = 200  # these are large
+_BATCHED_WORK = 600  # for one component; a batch builds some that no claim will use
 _TRIES_FOR_UNRELATED = 24
 _UNRELATED_WORK = 100_000  # for one component at one choice of sizes
 
-SizeList: TypeAlias = tuple[tuple[str, int], ...]
+_ANY = Draw(0, "any")
 
-
-class Draw(NamedTuple):
-    """With the sizes, this fixes an example."""
-
-    seed: str
-    style: ValueStyle
-
-    def choices(self, part: Component) -> Seeded:
-        return Seeded(f"{self.seed} {part.name}", self.style)
+S = TypeVar("S", SizeList, SizeList | None)
+Plan: TypeAlias = tuple[SizeList | None, Draw]  # None if no sizes meet the conditions
 
 
 class ConstraintSystem:
@@ -52,7 +48,7 @@ class ConstraintSystem:
         return component(tuple(statements), symbols, tuple(s for s in self.random if s in symbols))
 
     def subsystem(self, nodes: Sequence[L.Node], provisos: Iterable[L.Statement] = ()) -> Subsystem:
-        """All that bears on the nodes. Sizes are chosen so that the unfolded `provisos` can hold."""
+        """The part that bears on the nodes. Sizes are chosen so that the unfolded `provisos` can hold."""
         symbols = L.free_symbols(*nodes)
         owners = list(dict.fromkeys(self._owner.get(s) or self._component((), (s,)) for s in symbols))
         parts = [part for part in owners if not part.random]
@@ -69,10 +65,12 @@ class ConstraintSystem:
         return _subsystem(self, tuple(parts), tuple(sorted(names)), tuple(dict.fromkeys(extra)), others)
 
 
-constraint_system = lru_cache(maxsize=64)(ConstraintSystem)
+constraint_system = cached(64)(ConstraintSystem)
 
 
 class Subsystem:
+    """The components and conditions on sizes that bear on one claim. `shown` are its dimensions."""
+
     def __init__(
         self,
         whole: ConstraintSystem,
@@ -90,27 +88,35 @@ class Subsystem:
         self.conditions = tuple(condition for group in related for condition in group)
         self.names = tuple(sorted({*shown, *(name for c in self.conditions for name in names_in(c))}))
 
-    def sizes(self, bound: int, seed: str) -> SizeList | None:
+    def sizes(self, bound: int, draw: Draw) -> SizeList | None:
         """Sizes of about `bound` at most, which tend to differ."""
-        wanted = tuple(zip(self.shown, _drawn_sizes(len(self.shown), bound, seed), strict=True))
-        return _repaired_sizes(wanted, self.names, self.conditions, seed) if self.conditions else wanted
+        return self._repaired(_drawn_sizes(len(self.shown), ((bound, draw),))[0], draw)
 
-    def sizes_near(self, wanted: Mapping[str, int], seed: str = "") -> SizeList | None:
+    def batch(self, wanted: tuple[tuple[int, Draw], ...]) -> list[Plan]:
+        """Sizes for each bound and draw, all from one run of Hypothesis."""
+        drawn = zip(_drawn_sizes(len(self.shown), wanted), wanted, strict=True)
+        return batched([(self._repaired(sizes, draw), draw) for sizes, (_, draw) in drawn])
+
+    def _repaired(self, drawn: Sequence[int], draw: Draw) -> SizeList | None:
+        wanted = tuple(zip(self.shown, drawn, strict=True))
+        return _repaired_sizes(wanted, self.names, self.conditions, draw) if self.conditions else wanted
+
+    def sizes_near(self, wanted: Mapping[str, int], draw: Draw = _ANY) -> SizeList | None:
         return _repaired_sizes(
-            tuple([(name, wanted[name]) for name in self.shown]), self.names, self.conditions, seed
+            tuple([(name, wanted[name]) for name in self.shown]), self.names, self.conditions, draw
         )
 
     def cost(self, sizes: Sizes) -> float:
         return sum(part.cost(sizes) for part in self.parts)
 
     def example(self, sizes: SizeList, draw: Draw) -> Scope | NoAnswer:
-        """The scope is shared with every claim of this whole that has the same sizes and random symbols."""
+        """Claims with the same statements, sizes and random symbols share the scope."""
         scope = _scope(self.whole, self.noisy, sizes, draw)
         if len(scope.values) > _MAX_SHARED_VALUES:
             scope.values.clear()
             scope.branches.clear()
         for part in self.parts:
-            solved = scope.branches.get(part) or _solution(part, _among(sizes, part.dimensions), draw)
+            solved = scope.branches.get(part) or _solution(part, sizes, draw)
             if isinstance(found := solved.bought(), NoAnswer):
                 return found
             if part not in scope.branches:
@@ -125,8 +131,10 @@ class Subsystem:
 
     def private(self, example: Scope) -> Scope:
         """A copy of a shared example. No other claim has values in it, so its work can be counted."""
-        solution = Solution({symbol: example[symbol] for symbol in self.fixed}, example.space.laws)
-        return self.assemble(example.space.sizes, [solution])
+        return self.assemble(example.space.sizes, [self.solution_in(example)])
+
+    def solution_in(self, example: Scope) -> Solution:
+        return Solution({symbol: example[symbol] for symbol in self.fixed}, example.space.laws)
 
     def in_floats(self, exact: Scope) -> Scope:
         """The same example in float64."""
@@ -159,15 +167,14 @@ class Subsystem:
         """Whether the statements about other symbols can be met too, at these sizes."""
         key = tuple(sizes.items())
         if key not in self._others_hold:
-            self._others_hold[key] = self._search_others(sizes)
+            self._others_hold[key] = _ANY.generate("others", partial(self._search_others, sizes))
         return self._others_hold[key]
 
-    def _search_others(self, sizes: Sizes) -> bool:
+    def _search_others(self, sizes: Sizes, choices: Choices) -> bool:
         conditions = self.whole.conditions
         names = [name for part in self.others for name in part.dimensions]
         names += (name for condition in conditions for name in names_in(condition))
         wanted: dict[str, int] = {**dict.fromkeys(names, 1), **sizes}
-        choices = Seeded("others")
         for attempt in range(_TRIES_FOR_UNRELATED):
             if (found := repaired(wanted, conditions, choices, list(sizes))) is None:
                 return False
@@ -180,46 +187,81 @@ class Subsystem:
         return False
 
 
-_subsystem = lru_cache(maxsize=256)(Subsystem)
+_subsystem = cached(256)(Subsystem)
+_batch = cached(1024)(Batch)
 
 
-@lru_cache(maxsize=4096)
-def _drawn_sizes(count: int, bound: int, seed: str) -> list[int]:
-    choices = Seeded(seed)
-    drawn = [bound - k for k in choices.several(count, bound)]
-    if count:
+def batched(plans: Sequence[tuple[S, Draw]]) -> list[tuple[S, Draw]]:
+    """The same plans, marked so that the cheap examples among them are built in one run of Hypothesis."""
+    batch = _batch(tuple((sizes, draw) for sizes, draw in plans if sizes is not None))
+    return [(sizes, draw._replace(batch=batch)) for sizes, draw in plans]
+
+
+@cached(4096)
+def _drawn_sizes(count: int, wanted: tuple[tuple[int, Draw], ...]) -> list[list[int]]:
+    def sizes(bound: int, choices: Choices) -> list[int]:
+        if count < 2 or bound == 1 or choices.one_in(8):
+            return [bound] * count
+        drawn = [bound - k for k in choices.several(count, bound)]
         drawn[choices.below(count)] = bound
-    return [bound] * count if choices.one_in(8) else drawn
+        return drawn
+
+    return wanted[0][1].generate_all("sizes", [(draw.style, partial(sizes, bound)) for bound, draw in wanted])
 
 
-@lru_cache(maxsize=4096)
+@cached(4096)
 def _repaired_sizes(
-    wanted: SizeList, names: tuple[str, ...], conditions: tuple[L.Statement, ...], seed: str
+    wanted: SizeList, names: tuple[str, ...], conditions: tuple[L.Statement, ...], draw: Draw
 ) -> SizeList | None:
     """The dimensions that are not `wanted` only occur in conditions, and are the first to give way."""
-    choices, shown = Seeded(seed), dict(wanted)
-    found = repaired(shown, [c for c in conditions if shown.keys() >= {*names_in(c)}], choices)
-    if found is not None and len(names) > len(shown):
-        start = dict.fromkeys(names, 1) | found
-        found = repaired(start, conditions, choices, list(shown)) or repaired(start, conditions, choices)
-    return None if found is None else tuple(found.items())
+    shown = dict(wanted)
+
+    def repair(choices: Choices) -> SizeList | None:
+        found = repaired(shown, [c for c in conditions if shown.keys() >= {*names_in(c)}], choices)
+        if found is not None and len(names) > len(shown):
+            start = dict.fromkeys(names, 1) | found
+            found = repaired(start, conditions, choices, list(shown)) or repaired(start, conditions, choices)
+        return None if found is None else tuple(found.items())
+
+    return draw.generate("repairs", repair)
 
 
-@lru_cache(maxsize=4096)
 def _among(sizes: SizeList, names: tuple[str, ...]) -> SizeList:
-    return tuple((name, size) for name, size in sizes if name in names)
+    return tuple([(name, size) for name, size in sizes if name in names])
 
 
-@lru_cache(maxsize=512)
+@cached(512)
 def _scope(whole: ConstraintSystem, noisy: Component | None, sizes: SizeList, draw: Draw) -> Scope:
     return Scope(Space(dict(sizes), inputs_under(noisy.random if noisy else ())), EXACT, {})
 
 
-@lru_cache(maxsize=4096)
 def _solution(part: Component, sizes: SizeList, draw: Draw) -> Priced[Solution | NoAnswer]:
+    if draw.batch is not None and (found := _batch_solutions(part, draw.batch).get(draw.name)):
+        return found
+    return _solutions(part, ((_among(sizes, part.dimensions), draw._replace(batch=None)),))[draw.name]
+
+
+@cached(1024)
+def _batch_solutions(part: Component, batch: Batch) -> dict[str, Priced[Solution | NoAnswer]]:
+    """Each is charged when it is used. The budget of whichever claim comes first must not stop the others."""
+    members = ((_among(sizes, part.dimensions), draw) for sizes, draw in batch.members)
+    cheap = tuple((sizes, draw) for sizes, draw in members if part.cost(dict(sizes)) <= _BATCHED_WORK)
+    with apart(STEP_WORK):
+        return _solutions(part, cheap) if cheap else {}
+
+
+@cached(2048)
+def _solutions(
+    part: Component, wanted: tuple[tuple[SizeList, Draw], ...]
+) -> dict[str, Priced[Solution | NoAnswer]]:
+    """By the names of the draws."""
+    built = wanted[0][1].generate_all(part.name, [(d.style, partial(_build, part, at)) for at, d in wanted])
+    return {draw.name: solution for (_, draw), solution in zip(wanted, built, strict=True)}
+
+
+def _build(part: Component, sizes: SizeList, choices: Choices) -> Priced[Solution | NoAnswer]:
     if sizes in part.forced:
         return Priced(*part.forced[sizes])
-    choices = draw.choices(part)
 
     def built() -> Solution | NoAnswer:
         try:
@@ -228,18 +270,19 @@ def _solution(part: Component, sizes: SizeList, draw: Draw) -> Priced[Solution |
             return error.with_traceback(None)
 
     found, work = result = priced(built)
-    is_forced = not choices.record and all(unknown.formula for unknown in part.solver.plan(dict(sizes)))
+    is_forced = not choices.made and all(unknown.formula for unknown in part.solver.plan(dict(sizes)))
     if is_forced and isinstance(found, Solution):
         part.forced[sizes] = Priced(found, work)
     return result
 
 
-@lru_cache(maxsize=4096)
+@cached(4096)
 def _can_hold(part: Component, sizes: SizeList) -> bool:
     """This is found once, and not at the cost of a step that has nothing to do with these statements."""
     cost = part.cost(dict(sizes))
     tries = min(_TRIES_FOR_UNRELATED, int(MAX_EXAMPLE_WORK / cost))
-    draws = (Draw(f"other {k}", ValueStyle("special" if k % 2 else "generic", 2)) for k in range(tries))
+    draws = [Draw(0, f"other {k}", ValueStyle("special" if k % 2 else "generic", 2)) for k in range(tries)]
+    draws[1:] = (draw for _, draw in batched([(sizes, draw) for draw in draws[1:]]))  # the first often does
     with suppress(OutOfBudget), apart(_UNRELATED_WORK + tries * cost):
         return any(isinstance(_solution(part, sizes, draw).bought(), Solution) for draw in draws)
     return False

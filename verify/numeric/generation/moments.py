@@ -7,10 +7,11 @@ construction: each law is checked against the statements as they were written.
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from itertools import combinations_with_replacement
 
 from derive import language as L
+from derive.session import cached
 from verify.numeric.evaluation.dependence import Curvature, Inputs, Uniform
 
 
@@ -124,7 +125,7 @@ def _length(symbol: L.Symbol) -> L.Size:
     return symbol.shape.rows.times(symbol.shape.cols)
 
 
-@lru_cache(maxsize=1024)
+@cached(1024)
 def _first_two(symbol: L.Symbol, is_iid: bool) -> tuple[L.Term, L.Term]:
     length = _length(symbol)
     if not is_iid:

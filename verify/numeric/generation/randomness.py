@@ -36,6 +36,7 @@ from verify.numeric.numbers.exact import EXACT, is_zero, rational, require_exact
 
 _Values = Mapping[L.Symbol, Matrix]
 _NONE = inputs_under(())
+_MAX_LAW_ENTRIES = 5_000  # in all its points; 202 points of a 200×20 design take a second
 
 
 class LawBuilder:
@@ -212,6 +213,7 @@ class LawBuilder:
     ) -> Kernel:
         solver = self._solver([symbol], [s for s in self.pointwise if symbol in _NONE[s]], parent)
         enough = 2 + max(space.shape(symbol))  # points for a covariance of full rank
+        enough = min(enough, max(4, _MAX_LAW_ENTRIES // prod(space.shape(symbol))))
         may_branch = parent is None or len(parent.parts) <= MAX_PARENT_PARTS
         centre = self._stated_mean(symbol, space, values)
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
 from itertools import islice
 
 from derive import language as L
 from derive.language.node import per_node
+from derive.session import cached
 from verify.numeric.errors import NoAnswer
 from verify.numeric.evaluation.cost import Cost
 from verify.numeric.evaluation.dependence import Sizes, inputs_under
@@ -73,7 +73,7 @@ def is_allowed(sizes: Sizes, condition: L.Statement) -> bool:
     return _is_allowed(condition, *[sizes[name] for name in names_in(condition)])
 
 
-@lru_cache(maxsize=8192)
+@cached(8192)
 def _is_allowed(condition: L.Statement, *values: int) -> bool:
     sizes = dict(zip(names_in(condition), values, strict=True))
     if _cost(condition).at(sizes) > _MAX_WORK:  # a condition such as "11ᵀ is invertible" holds matrices

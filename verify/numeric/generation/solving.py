@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from derive import language as L
 from derive.language.node import per_node
+from derive.session import cached
 from verify.budget import spend
 from verify.numeric.errors import Inexact, NoSolution, Undefined
 from verify.numeric.evaluation.dependence import Inputs, Sizes, Uniform
@@ -234,8 +235,9 @@ class Unknown:
             if attempt == 0 and choices.style.kind == "extreme":
                 yield from self._multiples(scope, drawn)
                 yield project(drawn)
-            # Stretching loses the scale of an example, so a scaled one starts with a gap of that scale.
-            if self.slack and (attempt > 1 or choices.style.scale != 1 or choices.one_in(2)):
+            # Stretching would lose the scale or the conditioning that the style asks for. A gap keeps it.
+            is_styled = choices.style.scale != 1 or choices.style.kind == "ill-conditioned"
+            if self.slack and (attempt > 1 or is_styled or choices.one_in(2)):
                 with suppress(NoSolution, Undefined, Inexact):
                     yield self._with_slack(scope, drawn, choices, attempt)
             yield (projected := project(drawn))
@@ -298,7 +300,7 @@ class Unknown:
         )
 
 
-_unknown = lru_cache(maxsize=4096)(Unknown)
+_unknown = cached(4096)(Unknown)
 
 
 def _adjusted(value: Matrix, qualities: frozenset[str], choices: Choices, attempt: int) -> Matrix:
@@ -311,7 +313,7 @@ def _are_small(sizes: Sizes) -> bool:
     return max(sizes.values(), default=1) <= _LARGEST_VARIED
 
 
-@lru_cache(maxsize=256)
+@cached(256)
 def _isolated(symbol: L.Symbol, vanishing: L.Term) -> L.Term | None:
     return isolate(symbol, vanishing, L.zeros(vanishing.shape))
 

@@ -18,9 +18,10 @@ class DrawnChoices(Choices):
     """Each choice is one draw in a running Hypothesis test."""
 
     def __init__(self, draw: st.DrawFn, style: ValueStyle) -> None:
-        self._draw, self.style = draw, style
+        super().__init__(style)
+        self._draw = draw
 
-    def several(self, count: int, bound: int) -> list[int]:
+    def _choose(self, count: int, bound: int) -> list[int]:
         numbers = st.integers(0, bound - 1)
         return [self._draw(numbers) for _ in range(count)]
 
@@ -29,7 +30,7 @@ class DrawnChoices(Choices):
 def solutions(
     draw: st.DrawFn, system: Subsystem, max_size: int, styles: st.SearchStrategy[ValueStyle] = STYLES
 ) -> Scope:
-    """Sizes, values and laws that meet the statements. Each random symbol is bound to one outcome of its law."""
+    """Sizes, values and laws that meet the statements. Each random symbol has one outcome of its law."""
     choices = DrawnChoices(draw, draw(styles))
     wanted = {name: 1 + choices.below(max_size) for name in system.names}
     with precisely():

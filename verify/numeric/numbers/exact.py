@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from enum import IntEnum
 from fractions import Fraction
 from functools import lru_cache, reduce
+from threading import Lock
 from typing import Any, TypeAlias
 
 import flint
@@ -55,10 +56,21 @@ class Truth(IntEnum):
 _CERTAIN = (Truth.FALSE, Truth.TRUE)
 
 
+_saved_precisions: list[int] = []
+_changing_precision = Lock()
+
+
 @contextmanager
 def precisely() -> Iterator[None]:
-    with flint.ctx.workprec(PRECISION_BITS):
+    """All threads share one precision, so only the last to leave restores it."""
+    with _changing_precision:
+        _saved_precisions.append(flint.ctx.prec)
+        flint.ctx.prec = PRECISION_BITS
+    try:
         yield
+    finally:
+        with _changing_precision:
+            flint.ctx.prec = _saved_precisions.pop()
 
 
 def as_rational(value: int | Fraction) -> Rational:

@@ -1,1 +1,1 @@
-"""The hunt for an example that breaks a claim, and what has been shown when none is found."""
+"""The search for a counterexample, and what has been shown when none is found."""

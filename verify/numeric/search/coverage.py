@@ -14,7 +14,7 @@ from verify.numeric.evaluation.scope import Scope
 from verify.numeric.evaluation.truth import holds
 from verify.numeric.evidence import Settings
 from verify.numeric.generation.components import Component
-from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Draw, Subsystem, constraint_system
+from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Subsystem, constraint_system
 from verify.numeric.generation.sizes import names_in
 from verify.numeric.numbers.exact import Truth
 from verify.numeric.search import schedule
@@ -143,11 +143,9 @@ def tied(trial: Trial, examples: Sequence[Scope]) -> tuple[tuple[str, str], ...]
 
 def _can_differ(system: Subsystem, left: str, right: str) -> bool:
     for slot in map(schedule.general, range(Settings.examples)):
-        sizes = system.sizes(min(slot.bound, _SMALL), slot.name)
+        sizes, draw = slot.plan(system, 0, reach=_SMALL)
         if sizes is None or (at := dict(sizes))[left] == at[right] or system.cost(at) > MAX_EXAMPLE_WORK:
             continue
-        if isinstance(system.example(sizes, Draw(slot.name, slot.style)), Scope) and system.others_can_hold(
-            at
-        ):
+        if isinstance(system.example(sizes, draw), Scope) and system.others_can_hold(at):
             return True
     return False

@@ -14,7 +14,8 @@ from verify.numeric.evaluation.sampling import Array, Sampler, batches, standard
 from verify.numeric.evaluation.scope import Scope, Space
 from verify.numeric.evaluation.truth import all_hold, indices_of
 from verify.numeric.generation.choices import ValueStyle
-from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Draw, Subsystem
+from verify.numeric.generation.draws import Draw
+from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Subsystem
 from verify.numeric.numbers.exact import Truth
 from verify.numeric.numbers.floats import FLOATS
 from verify.numeric.search.rounding import TOLERANCE, lopsided
@@ -40,7 +41,7 @@ def sample(trial: Trial, system: Subsystem, seed: int) -> tuple[int, bool]:
         if sizes is None or system.cost(dict(sizes)) + trial.cost(dict(sizes)) > MAX_EXAMPLE_WORK / 5:
             continue
         examples = (
-            system.example(sizes, Draw(f"{seed} samples {k} {j}", ValueStyle(width=2))) for j in range(4)
+            system.example(sizes, Draw(seed, f"samples {k} {j}", ValueStyle(width=2))) for j in range(4)
         )
         exact = next((example for example in examples if isinstance(example, Scope)), None)
         if exact is None or sum(np.prod(exact.space.shape(s)) for s in system.random) > _MAX_ENTRIES:

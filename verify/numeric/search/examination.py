@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import partial
+from math import inf
 
 from derive import language as L
+from verify.budget import apart
 from verify.numeric.errors import Divergent, NoAnswer, NoSolution, OverBudget, Undefined
 from verify.numeric.evaluation.dependence import Uniform
-from verify.numeric.evidence import Evidence, Settings
+from verify.numeric.evidence import Counterexample, Evidence, Settings
 from verify.numeric.generation.examples import Subsystem
 from verify.numeric.numbers.exact import precisely
 from verify.numeric.search.counterexamples import show
 from verify.numeric.search.coverage import special_in, tied, weakness_of
 from verify.numeric.search.estimates import sample
+from verify.numeric.search.minimal import FailingExample, minimal
 from verify.numeric.search.rounding import TOLERANCE, Measurement, measurements
 from verify.numeric.search.stages import CounterexampleSearch
 from verify.numeric.search.state import TOO_LARGE, Refuted, SearchState
@@ -34,13 +38,19 @@ def examine(claim: L.Claim, settings: Settings = Settings(), *, thoroughly: bool
                 CounterexampleSearch(state, settings, is_thorough=thoroughly).run()
                 return _evidence(state, settings, is_thorough=thoroughly)
             except Refuted as found:
-                return Evidence("refuted", "", len(state.held) + 1, None, show(state.trial, found.where))
+                example = Counterexample.deferred(partial(_shown, state.trial, found.failing, settings))
+                return Evidence("refuted", "", len(state.held) + 1, None, example)
     except Divergent as error:
         return Evidence("suspect", str(error))
     except L.Unsupported as error:
         return Evidence("unsupported", str(error))
     except RecursionError:
         return Evidence("unsupported", "the claim is nested too deep to evaluate")
+
+
+def _shown(trial: Trial, failing: FailingExample, settings: Settings) -> Counterexample:
+    with precisely(), apart(inf):
+        return show(trial, minimal(trial, failing) if settings.shrink else failing.where)
 
 
 def _evidence(state: SearchState, settings: Settings, *, is_thorough: bool) -> Evidence:

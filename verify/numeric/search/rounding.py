@@ -15,7 +15,8 @@ from verify.numeric.evaluation.expectations import outcomes
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.evaluation.truth import indices_of
 from verify.numeric.generation.choices import ValueStyle
-from verify.numeric.generation.examples import Draw, SizeList, Subsystem, constraint_system
+from verify.numeric.generation.draws import Draw, SizeList
+from verify.numeric.generation.examples import Subsystem, constraint_system
 from verify.numeric.generation.roles import has_moment
 from verify.numeric.numbers.arithmetic import Value
 from verify.numeric.search.trials import Trial
@@ -69,7 +70,7 @@ def _measured(trial: Trial, system: Subsystem, seed: int) -> Iterator[Measuremen
         if trial.cost(dict(sizes), in_floats=True) > _EVALUATING_WORK * allowance:
             continue
         spend(trial.cost(dict(sizes), in_floats=True))
-        draw = Draw(f"{seed} floats {tried}", ValueStyle())
+        draw = Draw(seed, f"floats {tried}", ValueStyle())
         if isinstance(exact := system.example(sizes, draw), Scope):
             try:
                 with np.errstate(all="ignore"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice, product
@@ -10,9 +10,13 @@ from typing import NamedTuple
 
 from derive import language as L
 from derive.language.node import per_node
+from derive.session import cached
 from verify.numeric.evaluation.cost import word_length
+from verify.numeric.evaluation.dependence import Uniform
 from verify.numeric.evaluation.truth import as_relation
 from verify.numeric.generation.choices import Kind, ValueStyle
+from verify.numeric.generation.draws import Draw
+from verify.numeric.generation.examples import Plan, Subsystem
 from verify.numeric.generation.sizes import constants_in
 
 LARGEST = 12
@@ -25,6 +29,7 @@ _SCALES: dict[int, Fraction | int] = {8: Fraction(1, 16), 10: 16, 11: Fraction(1
 _RANDOM_KINDS: tuple[Kind, ...] = ("generic", "special")
 _FAR_SIZES = (2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256, 1024, 2**15, 2**30)
 _SIZE_FOR_A_LOGARITHM = 30
+_BATCH = 25  # slots
 _AIMED_WORK = 60_000
 _MAX_PROBES = 3
 _MAX_CONSTANTS = 3
@@ -36,6 +41,37 @@ class Slot(NamedTuple):
     bound: int  # on the sizes
     style: ValueStyle
     work: int = 0  # that it may take, if it is aimed at one claim; every size is then the bound
+    series: tuple[Callable[[int], Slot], int] | None = None  # what made it, and from which serial number
+
+    def draw(self, seed: int, attempt: int | str = 0) -> Draw:
+        return Draw(seed, f"{self.name} {attempt}", self.style)
+
+    def plan(self, system: Subsystem, seed: int, attempt: int = 0, reach: int = LARGEST) -> Plan:
+        if self.work:
+            draw = self.draw(seed, attempt)
+            return system.sizes_near(Uniform(self.bound), draw), draw
+        if self.series is None:
+            return system.sizes(*(request := self.request(seed, attempt, reach))), request[1]
+        series, serial = self.series
+        first = serial - serial % _BATCH
+        return batch(system, series, range(first, first + _BATCH), seed, attempt, reach)[serial]
+
+    def request(self, seed: int, attempt: int, reach: int) -> tuple[int, Draw]:
+        """Later attempts are larger, for statements that small sizes cannot meet."""
+        return min(self.bound + attempt // 3, reach), self.draw(seed, attempt)
+
+
+@cached(1024)
+def batch(
+    system: Subsystem,
+    series: Callable[[int], Slot],
+    serials: Sequence[int],
+    seed: int,
+    attempt: int,
+    reach: int,
+) -> dict[int, Plan]:
+    plans = system.batch(tuple(series(serial).request(seed, attempt, reach) for serial in serials))
+    return dict(zip(serials, plans, strict=True))
 
 
 @lru_cache(maxsize=2048)
@@ -46,7 +82,8 @@ def general(serial: int) -> Slot:
     scale = _SCALES.get(serial % 13, 1)
     # In a long run, every other special example takes all its matrices from about one family.
     theme = 7 * serial // 4 if serial % 4 == 3 and serial > len(_BOUNDS) else None
-    return Slot(str(serial), bound, ValueStyle(kind, 3 if serial % 3 else 5, scale, theme))
+    style = ValueStyle(kind, 3 if serial % 3 else 5, scale, theme)
+    return Slot(str(serial), bound, style, series=(general, serial))
 
 
 def aimed(statement: L.Statement) -> Iterator[Slot]:
@@ -81,10 +118,9 @@ def _around(constant: Fraction) -> Iterator[Slot]:
         yield Slot(f"scale {size} {k}", 2, ValueStyle(kind, 3, scale))
 
 
-def ill_conditioned(count: int) -> Iterator[Slot]:
-    return (
-        Slot(f"ill-conditioned {k}", 2 + (k % 4 == 3), ValueStyle("ill-conditioned")) for k in range(count)
-    )
+def ill_conditioned(serial: int) -> Slot:
+    bound, series = 2 + (serial % 4 == 3), (ill_conditioned, serial)
+    return Slot(f"ill-conditioned {serial}", bound, ValueStyle("ill-conditioned"), series=series)
 
 
 def far(names: Sequence[str]) -> Iterator[tuple[Sequence[str], int]]:

@@ -13,11 +13,12 @@ from verify.budget import Budget, OutOfBudget, budgeted_cache, spend
 from verify.numeric.errors import Divergent, NoAnswer, Undefined
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.evaluation.truth import worst_case
-from verify.numeric.generation.examples import Draw, constraint_system
+from verify.numeric.generation.draws import Draw
+from verify.numeric.generation.examples import constraint_system
 from verify.numeric.numbers.exact import Truth, precisely
 from verify.numeric.search import schedule
 
-# Slots of the numeric judge's own schedule, so that it finds these examples built. Generic ones come first.
+# Serial numbers in the general schedule. Generic examples come first.
 SLOTS = (6, 12, 2, 4, 3, 7, 1, 9, 11, 13, 14, 17, 18, 21)
 GENERIC_SLOTS = (2, 6)
 HOLDING = (Truth.TRUE, Truth.NEARLY_TRUE)
@@ -36,7 +37,7 @@ def seems_to_hold(claim: Claim) -> bool | None:
     """In a few small generic examples. None if they are not found or checked quickly."""
     held = 0
     with Budget(_GLANCE_WORK) as budget, suppress(OutOfBudget, L.Unsupported, RecursionError):
-        screen = Screen(claim)
+        screen = Screen(claim, slots=_GLANCE_SLOTS)
         for serial in _GLANCE_SLOTS:
             if (example := screen.example(serial)) is None:
                 if not held and budget.spent > _GLANCE_WORK / 4:
@@ -52,11 +53,11 @@ class Screen:
     """`others` are terms that a candidate may mention, beside those of the claim. May raise OutOfBudget."""
 
     def __init__(self, claim: Claim, others: Sequence[Term] = (), slots: Sequence[int] = SLOTS) -> None:
-        self.claim, self._slots = claim, slots
+        self.claim, self._slots = claim, tuple(slots)
         nodes = [claim.unfold(node) for node in (claim.statement, *others)]
         stated = constraint_system(claim.given, claim.random)
         self.system = stated.subsystem(nodes, map(claim.unfold, claim.provisos))
-        if self.system.sizes(2, "") is None:  # an ill-formed claim has provisos that no sizes meet
+        if self.system.sizes(2, Draw(0, "")) is None:  # an ill-formed claim has provisos that no sizes meet
             self.system = stated.subsystem(nodes)
         spend(_PLANNING_WORK * sum(len(statement.parts) for statement in self.system.statements))
         self._built: dict[int, Scope | None] = {}
@@ -70,14 +71,14 @@ class Screen:
         return self._built[serial]
 
     def _example(self, serial: int) -> Scope | None:
-        slot = schedule.general(serial)
         for attempt in range(_ATTEMPTS):
-            seed = f"0 {slot.name} {attempt}"
-            sizes = self.system.sizes(slot.bound, seed)
+            sizes, draw = schedule.batch(
+                self.system, schedule.general, self._slots, 0, attempt, schedule.LARGEST
+            )[serial]
             if sizes is None or self.system.cost(dict(sizes)) > _MOST_WORK:
                 break
             with precisely():
-                example = self.system.example(sizes, Draw(seed, slot.style))
+                example = self.system.example(sizes, draw)
             if isinstance(example, Scope):
                 return self.system.private(example)
         return None

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import partial
 from math import inf
 
 from verify.budget import Budget
 from verify.numeric.errors import NeedsSampling, NoAnswer, OverBudget
 from verify.numeric.evaluation.dependence import Uniform
 from verify.numeric.evidence import Settings
-from verify.numeric.generation.choices import Seeded, ValueStyle
-from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Draw
+from verify.numeric.generation.choices import ValueStyle
+from verify.numeric.generation.draws import Draw
+from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, batched
 from verify.numeric.generation.sizes import corner
 from verify.numeric.search import schedule
-from verify.numeric.search.descent import descend
 from verify.numeric.search.schedule import FEW, Slot
-from verify.numeric.search.shrinking import tidy
 from verify.numeric.search.state import LEAST_REACH, TOO_LARGE, USUAL_WORK, Refuted, SearchState
+from verify.numeric.search.targeting import targeted
 
 _MORE_FOR_CORNERS = 2
 _MORE_IF_THOROUGH = 8
@@ -28,17 +29,13 @@ _SHARED_PATTERNS = 4  # the first of those tries give every symbol the same patt
 # For each example that is asked for:
 _TOTAL_WORK = 40_000
 _FIRST_EXAMPLE_WORK = 20_000
-_DESCENT_STEPS, _DESCENT_WORK = 8, 1_200
+_TARGETED_CASES, _TARGETED_WORK = 8, 1_200
 
 
 class CounterexampleSearch:
     def __init__(self, state: SearchState, settings: Settings, *, is_thorough: bool) -> None:
-        self.state, self.trial, self.seed, self.is_thorough = (
-            state,
-            state.trial,
-            settings.seed,
-            is_thorough,
-        )
+        self.state, self.trial = state, state.trial
+        self.seed, self.is_targeted, self.is_thorough = settings.seed, settings.target, is_thorough
         self.examples = settings.examples * (_MORE_IF_THOROUGH if is_thorough else 1)
         self.patience = max(self.examples, Settings.examples)
 
@@ -55,7 +52,8 @@ class CounterexampleSearch:
             if self.is_thorough:
                 self._ill_conditioned()
                 self._far()
-            self._descend()
+            if self.is_targeted:
+                self._target()
 
     @property
     def _spent(self) -> float:
@@ -81,55 +79,54 @@ class CounterexampleSearch:
     def _probe(self) -> None:
         for further in schedule.probes(self.trial.statement, self.trial.claim.random):
             system = self.trial.under(further)
-            for slot in map(schedule.general, range(1, 1 + self.examples // 6)):
-                seed = f"{self.seed} probe {slot.name}"
-                sizes = system.sizes(min(slot.bound, LEAST_REACH), seed)
+            slots = map(schedule.general, range(1, 1 + self.examples // 6))
+            wanted = tuple((min(slot.bound, LEAST_REACH), slot.draw(self.seed, "probe")) for slot in slots)
+            for sizes, draw in system.batch(wanted) if wanted else ():
                 if sizes is not None and self.state.cost(system, dict(sizes)) <= 4 * USUAL_WORK:
                     with suppress(NoAnswer):
-                        self.state.attempt(system, sizes, Draw(seed, slot.style))
+                        self.state.attempt(system, sizes, draw)
 
     def _ill_conditioned(self) -> None:
         if any(s.shape.is_square and not s.shape.is_scalar for s in self.state.main_system.fixed):
-            for slot in schedule.ill_conditioned(3 * self.examples):
+            for serial in range(3 * self.examples):
                 if self._spent < 3:
-                    self._fill(slot)
+                    self._fill(schedule.ill_conditioned(serial))
 
     def _far(self) -> None:
         """Extreme values, at sizes as large as the work allows."""
         state, system = self.state, self.state.main_system
         for large, size in schedule.far(system.shown):
-            sizes = corner(system.names, system.conditions, large, size, Seeded(f"{self.seed} far"))
+            sizes = Draw(self.seed, "far").generate(
+                "sizes", partial(corner, system.names, system.conditions, large, size)
+            )
             if sizes is None or (cost := state.cost(system, sizes)) > 4 * _FAR_WORK:
                 state.note(OverBudget(TOO_LARGE))
                 continue
             tries = min(_FAR_TRIES if system.parts else 1, _SHARED_PATTERNS + int(_FAR_WORK / 4 / cost))
-            for k in range(tries):
-                style = ValueStyle("extreme", theme=k if k < _SHARED_PATTERNS else None)
+            styles = (ValueStyle("extreme", theme=k if k < _SHARED_PATTERNS else None) for k in range(tries))
+            draws = (Draw(self.seed, f"far {size} {k}", style) for k, style in enumerate(styles))
+            for at, draw in batched([(tuple(sizes.items()), draw) for draw in draws]):
                 with suppress(NoAnswer):
-                    state.attempt(
-                        system, tuple(sizes.items()), Draw(f"{self.seed} far {size} {k}", style), cost
-                    )
+                    state.attempt(system, at, draw, cost)
 
-    def _descend(self) -> None:
+    def _target(self) -> None:
         step = self.state.cost(self.state.main_system, Uniform(LEAST_REACH))
-        steps = int(self.examples * min(_DESCENT_STEPS, _DESCENT_WORK / step))
-        if found := descend(self.trial, self.state.held, steps, f"{self.seed} descent"):
-            raise Refuted(tidy(self.trial, *found))
+        cases = int(self.examples * min(_TARGETED_CASES, _TARGETED_WORK / step))
+        if found := targeted(self.trial, self.state.held, cases, self.seed):
+            raise Refuted(found)
 
     def _fill(self, slot: Slot) -> None:
         state, trial = self.state, self.trial
         for attempt in range(_SHARED_ATTEMPTS + 1 if slot.work else _ATTEMPTS):
             system = trial.own if attempt >= _SHARED_ATTEMPTS and trial.provisos else trial.shared
-            seed = f"{self.seed} {slot.name} {attempt}"
-            if slot.work:
-                sizes = system.sizes_near(Uniform(slot.bound), seed)
-            else:  # later attempts are larger, for statements that small sizes cannot meet
-                reach = state.reach(system) if state.held else min(state.reach(system), LEAST_REACH + 1)
-                sizes = system.sizes(min(slot.bound + attempt // 3, reach), seed)
+            reach = state.reach(system)
+            if not state.held and slot.bound + attempt // 3 > LEAST_REACH + 1:
+                reach = min(reach, LEAST_REACH + 1)
+            sizes, draw = slot.plan(system, self.seed, attempt, reach)
             if sizes is None:
                 continue
             try:
-                if state.attempt(system, sizes, Draw(seed, slot.style), slot.work or MAX_EXAMPLE_WORK):
+                if state.attempt(system, sizes, draw, slot.work or MAX_EXAMPLE_WORK):
                     return
             except NoAnswer as error:
                 state.note(error)

@@ -1,4 +1,4 @@
-"""Trying a claim on one example after another, and the account of what came of each."""
+"""Trying a claim on one example after another, and the record of what each one showed."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ from verify.budget import spend
 from verify.numeric.errors import NeedsSampling, NoAnswer, NoSolution, OverBudget
 from verify.numeric.evaluation.dependence import Sizes, Uniform
 from verify.numeric.evaluation.scope import Scope
-from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Draw, SizeList, Subsystem
+from verify.numeric.generation.draws import Draw, SizeList
+from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Subsystem
 from verify.numeric.numbers.exact import Truth, is_exact, slowdown
+from verify.numeric.search.minimal import FailingExample
 from verify.numeric.search.schedule import FEW, LARGEST
-from verify.numeric.search.shrinking import shrink
 from verify.numeric.search.trials import Trial
 
 USUAL_WORK = 5_000  # for one example, except that sizes up to LEAST_REACH may take MAX_EXAMPLE_WORK
@@ -23,10 +24,10 @@ _USUAL_BITS = 4
 
 
 class Refuted(Exception):
-    """This ends the search. `where` is the example, position and outcome at which the claim fails."""
+    """This ends the search."""
 
-    def __init__(self, where: Scope) -> None:
-        self.where = where
+    def __init__(self, failing: FailingExample) -> None:
+        self.failing = failing
 
 
 class SearchState:
@@ -90,8 +91,8 @@ class SearchState:
             raise NoAnswer("the values are too large or too irrational to compare")
         if result.truth is Truth.FALSE and not system.others_can_hold(example.space.sizes):
             return False
-        if where := shrink(self.trial, system, dict(sizes), draw):
-            raise Refuted(where)
+        if where := self.trial.refuted_by(system, dict(sizes), [system.solution_in(example)]):
+            raise Refuted(FailingExample(system, where, draw))
         self.suspicion = "it seems to fail in an example whose irrational values cannot be compared exactly"
         return True
 
