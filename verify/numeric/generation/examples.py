@@ -203,7 +203,9 @@ def _drawn_sizes(count: int, wanted: tuple[tuple[int, Draw], ...]) -> list[list[
         if count < 2 or bound == 1 or choices.one_in(8):
             return [bound] * count
         drawn = [bound - k for k in choices.several(count, bound)]
-        drawn[choices.below(count)] = bound
+        drawn[largest := choices.below(count)] = bound
+        if choices.style.kind == "generic" and min(drawn) == bound:  # a square design hides many errors
+            drawn[largest - 1] = 1 + choices.below(bound - 1)
         return drawn
 
     return wanted[0][1].generate_all("sizes", [(draw.style, partial(sizes, bound)) for bound, draw in wanted])
