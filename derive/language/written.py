@@ -98,9 +98,14 @@ def size(node: L.Node) -> int:
     return sum(map(size, node.children)) + (not isinstance(node, L.Product))
 
 
-def shows(node: L.Node, kinds: type | UnionType) -> bool:
+def shows(node: L.Node, kinds: type | UnionType | tuple[type, ...]) -> bool:
     """Whether a term of such a kind is written out in it."""
-    return any(isinstance(part, kinds) for part in written(node))
+    return any(issubclass(kind, kinds) for kind in _classes(node))
+
+
+@per_node
+def _classes(node: L.Node) -> frozenset[type]:
+    return frozenset([type(node)]).union(*map(_classes, () if isinstance(node, NAMES) else node.children))
 
 
 def contains(node: L.Node, kinds: type | UnionType) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
 
@@ -61,10 +62,12 @@ def candidates(term: Term, advisor: Advisor) -> list[Term]:
     usable = (name for name in advisor.names if term not in (name, name.body))
     advisor.names = tuple(name for name in usable if _unworked(name, _OPERATORS) <= 1)
     found: dict[Term, tuple[int, float]] = {}  # how much of each is left unworked, and its cost
-    for start, handicap in _starts(term, advisor):
-        short = shortened(start, advisor)
-        way = start if form(short) == form(tidy(term)) else short
-        found.setdefault(way, (min(_unworked(way, kinds), _unworked(start, kinds)), handicap * cost(way)))
+    with suppress(L.TooLarge):
+        for start, handicap in _starts(term, advisor):
+            short = shortened(start, advisor)
+            way = start if form(short) == form(tidy(term)) else short
+            unworked = min(_unworked(way, kinds), _unworked(start, kinds))
+            found.setdefault(way, (unworked, handicap * cost(way)))
     limit = _unworked(term, kinds), inf if isinstance(term, L.Defined) else cost(term)
     simpler = (way for way in found if found[way] < limit and not _is_respelling(way, term))
     return sorted(simpler, key=found.__getitem__)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from itertools import permutations, takewhile
@@ -15,7 +16,7 @@ import sympy
 from derive import kernel, language as L
 from derive.kernel import Letter, Polynomial, Word, from_word, pseudo_inverse, transposed_word
 from derive.language import Term
-from derive.language.written import size
+from derive.language.written import size, written
 from derive.prover.engine.forms import cancelled, scale_of, terms_of
 from verify.simplification.normal_forms import Abstraction, factors, nothing, product, split, tidy, total
 
@@ -109,20 +110,14 @@ def cancellations(term: Term) -> Iterator[Term]:
     scale, bare = split(term)
     if any(isinstance(part.of if isinstance(part, L.Inverse) else part, L.Sum) for part in factors(scale)):
         yield product(_factored(scale), bare)
-    if isinstance(term, L.Negative):
-        yield from _sign_taken_in(term)
+    yield from _sign_taken_in(term)
 
 
-def _sign_taken_in(term: L.Negative) -> Iterator[Term]:
-    """−A(b − c) as A(c − b), for each bracket."""
-    parts = factors(term.of)
-    for k, bracket in enumerate(parts):
-        opposite = total([-(bracket.of if isinstance(bracket, L.Inverse) else bracket)], bracket.shape)
-        if isinstance(opposite, L.Sum):
-            atoms = Abstraction()
-            value = atoms.polynomial(term.of)
-            new = L.Inverse(opposite) if isinstance(bracket, L.Inverse) else opposite
-            yield product(L.number(value.terms[value.monomial]), *parts[:k], new, *parts[k + 1 :])
+def _sign_taken_in(term: Term) -> Iterator[Term]:
+    """−A(b − c) as A(c − b), for each bracket in turn."""
+    for part in written(term.of) if isinstance(term, L.Negative) else ():
+        if isinstance(part, L.Sum):
+            yield tidy(L.replace(term, {part: -total([-part], part.shape)}))
 
 
 def _factored(scalar: Term) -> Term:
@@ -140,18 +135,16 @@ def _factored(scalar: Term) -> Term:
         return letters.setdefault(atom, sympy.Symbol(f"x{len(letters):03}"))
 
     def ours(value: sympy.Expr) -> Term:
+        if value.is_Pow:
+            return ours(value.base) ** int(value.exp)
         if value.is_Add:
             return L.Sum(tuple(map(ours, value.as_ordered_terms())))
-        if value.is_Mul or value.is_Pow:
-            return (
-                L.Product(tuple(map(ours, value.args)))
-                if value.is_Mul
-                else ours(value.base) ** int(value.exp)
-            )
+        if value.is_Mul:
+            return L.Product(tuple(map(ours, value.args)))
         return L.Number(value) if value.is_Rational else atoms.letter(list(letters)[int(value.name[1:])])
 
-    value = atoms.polynomial(scalar)
-    if size(scalar) > _LARGEST_SCALAR or any(len(a) > _HIGHEST_DEGREE for a, _ in value.terms):
-        return scalar
-    whole = tidy(ours(sympy.factor(plain(value))))
-    return min([whole, *(_sign_taken_in(whole) if isinstance(whole, L.Negative) else ())], key=size)
+    with suppress(L.TooLarge):
+        value = atoms.polynomial(scalar)
+        if size(scalar) <= _LARGEST_SCALAR and all(len(a) <= _HIGHEST_DEGREE for a, _ in value.terms):
+            scalar = tidy(ours(sympy.factor(plain(value))))
+    return min([scalar, *_sign_taken_in(scalar)], key=size)

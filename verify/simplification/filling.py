@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import islice, pairwise
 from typing import NamedTuple
 
 from derive import language as L
 from derive.language import Chain, Claim, Relation, Step, Term
 from derive.language.printing import text
-from derive.language.written import NAMES, Site, flattened, sites, size, written
+from derive.language.written import NAMES, Site, flattened, sites, size
 from verify.judge import Verdict, certify, judge
 from verify.numeric.evaluation.truth import as_relation
 from verify.numeric.evidence import Settings
@@ -141,6 +141,7 @@ def _meeting(step: Relation, work: Callable[[Term], Iterator[Rewrite]]) -> list[
     """
     atoms = N.Abstraction(lambda part: N.is_bracket(part) or N.is_plain_trace(part))
 
+    @cache
     def key(line: Rewrite) -> Hashable:
         with suppress(L.TooLarge):
             return atoms.polynomial(N.tidy(line.term))
@@ -164,28 +165,9 @@ def _joined(left: Sequence[Rewrite], right: Sequence[Rewrite]) -> list[_Line]:
     """Down one side, across, and up the other."""
     down, up = _forwards(left), _backwards(right)
     if N.form(before := N.tidy(left[-1].term)) != N.form(after := N.tidy(right[-1].term)):
-        return [*down, _Line("=", right[-1].term, _rearranging(before, after)), *up]
+        return [*down, _Line("=", right[-1].term, reasons.rearranging(before, after)), *up]
     route = [*down, *up]
     return [*route[:-1], _Line("=", right[0].term, route[-1].reason if route else "collect terms")]
-
-
-def _rearranging(before: Term, after: Term) -> str:
-    """The least that has to be opened for the two to be one polynomial."""
-    if N.agree(before, after, None):
-        return "take the sign into the bracket"
-    turned = [
-        {part.of for part in written(side) if isinstance(part, L.Transpose)} for side in (before, after)
-    ]
-    if N.agree(before, after, N.nothing):
-        is_reversed = any(map(N.is_bracket, turned[0] ^ turned[1])) or not before.shape.is_scalar
-        return "a transpose reverses a product" if is_reversed else "a number is its own transpose"
-    if N.agree(before, after, N.is_plain_trace):
-        return reasons.CYCLIC if turned[0] == turned[1] else "a transpose has the same trace"
-    brackets = [
-        sum(isinstance(part, L.Sum) for part in written(side) if part is not side) for side in (before, after)
-    ]
-    reason = reasons.FACTOR if brackets[0] < brackets[1] else reasons.EXPAND
-    return reason if N.agree(before, after, N.is_bracket) else f"{reason}; {reasons.CYCLIC}"
 
 
 def _by_inverse(step: Relation, advisor: Advisor) -> list[_Line]:

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from math import prod
 from typing import NamedTuple, TypeAlias
 
 from derive import language as L
@@ -24,9 +25,10 @@ Predicate: TypeAlias = Callable[[Term], bool]
 
 PRODUCTS = (L.Negative, L.Product, L.Quotient, L.Power)
 ARITHMETIC = (L.Sum, *PRODUCTS, L.Inverse)
-_HIGHEST_SCALAR_POWER = 100
+_HIGHEST_SCALAR_POWER = 400
 _LONGEST_RUN = 6
 _MOST_SUMMANDS = 24
+_MOST_PRODUCTS = 2_000  # before like terms are collected
 _CACHED = 1 << 14
 
 
@@ -59,6 +61,7 @@ class Abstraction(Reifier):
     def __init__(self, opens: Predicate | None = None, varies: Predicate = nothing) -> None:
         super().__init__()
         self._opens, self._varies = opens, varies
+        self._skeletons: dict[Term, Term] = {}  # of the symbols seen so far
         self._placeholders: dict[Hashable, Term] = {}
         self.varying: dict[L.Symbol, Term] = {}  # the symbols and placeholders, with what they stand for
 
@@ -66,17 +69,21 @@ class Abstraction(Reifier):
         return self.lowered(self.skeleton(term))
 
     def lowered(self, skeleton: Term) -> Polynomial:
+        if self._opens and _summand_bound(skeleton) > _MOST_PRODUCTS:
+            raise L.TooLarge("the brackets are too long to multiply out")
         random = tuple(self.varying)
         return cancelled(lower(L.unfold(skeleton, random), random))
 
     def skeleton(self, term: Term, *, is_outermost: bool = True) -> Term:
         """The term with a placeholder for each part that stays closed."""
-        if not isinstance(term, Term) or isinstance(term, L.Identity | L.Zeros | L.Index):
+        if not isinstance(term, Term) or isinstance(term, L.Identity | L.Zeros | L.Index | L.Number):
             return term
+        if known := self._skeletons.get(term):
+            return known
         if (value := L.constant_value(term)) is not None:
             return L.number(value)
         if isinstance(term, L.Symbol | L.Dimension):
-            return self._spelled(term, term)
+            return self._skeletons.setdefault(term, self._spelled(term, term))
         match term:
             case L.Sum() | L.Negative() if is_outermost:
                 return term.map(self.skeleton)
@@ -103,8 +110,8 @@ class Abstraction(Reifier):
             return -opposite
         symbol = L.Symbol("?", *map(L.size_term, term.shape), str(len(self._placeholders)))
         # The kernel has no symmetric symbol, but it takes any square root for symmetric.
-        is_symmetric = self._opens and not self._varies(term) and _is_symmetric(term)
-        self._placeholders[key] = self._spelled(L.Root(symbol) if is_symmetric else symbol, term)
+        is_root = self._opens and not self._varies(term) and is_symmetric(term)
+        self._placeholders[key] = self._spelled(L.Root(symbol) if is_root else symbol, term)
         return self._placeholders[key]
 
     def _spelled(self, symbol: Term, term: Term) -> Term:
@@ -122,6 +129,12 @@ class Abstraction(Reifier):
             if junctions(atom.word) and atoms.count(atom) == 1:
                 rest = {(without(atoms, (atom,)) or (), word): term.terms[term.monomial]}
                 yield from_terms(term.shape, rest), self.word(atom)
+
+
+def _summand_bound(skeleton: L.Node) -> int:
+    if isinstance(skeleton, L.Power):
+        return int(_summand_bound(skeleton.base) ** abs(_small_exponent(skeleton)))
+    return (sum if isinstance(skeleton, L.Sum) else prod)(map(_summand_bound, skeleton.children))
 
 
 def _small_exponent(power: L.Power) -> int:
@@ -143,7 +156,7 @@ def _is_rational(term: Term) -> bool:
 
 
 @cached(_CACHED)
-def _is_symmetric(term: Term) -> bool:
+def is_symmetric(term: Term) -> bool:
     """Whether a matrix is symmetric under any statements, as (XᵀX)⁻¹ and Var[x] are."""
     if term.shape.is_square and not term.shape.is_scalar:
         with suppress(L.Unsupported):
@@ -197,7 +210,7 @@ def form(node: L.Node) -> Hashable:
     return type(node).__name__, frozenset(Counter(map(form, free)).items()), *ordered
 
 
-def agree(one: Term, other: Term, opens: Predicate | None) -> bool:
+def agree(one: Term, other: Term, opens: Predicate) -> bool:
     """Whether they are one polynomial in the parts that stay closed."""
     atoms = Abstraction(opens)
     return atoms.polynomial(one) == atoms.polynomial(other)
@@ -206,8 +219,10 @@ def agree(one: Term, other: Term, opens: Predicate | None) -> bool:
 def expanded(term: Term, *opened: Term) -> Term:
     """With these brackets and operators opened, unless that makes too many summands."""
     atoms = Abstraction(opened.__contains__)
-    value = atoms.polynomial(term)
-    return atoms.term(value) if len(value.terms) <= _MOST_SUMMANDS else term
+    with suppress(L.TooLarge):
+        if len((value := atoms.polynomial(term)).terms) <= _MOST_SUMMANDS:
+            return atoms.term(value)
+    return term
 
 
 @cached(_CACHED)

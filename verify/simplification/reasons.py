@@ -11,11 +11,13 @@ from derive.kernel import AXIOMS, Inference, replay
 from derive.language import Term
 from derive.language.printing import text
 from derive.language.written import NAMES, written
+from verify.simplification.normal_forms import agree, form, is_bracket, is_plain_trace, is_symmetric, nothing
 
 EXPAND = "multiply out"
 FACTOR = "take out the common factor"
 SQUARE = "expand the square"
 CYCLIC = "the trace is cyclic"
+REVERSAL = "a transpose reverses a product"
 BILINEAR = "covariance is bilinear"
 AFFINE = "constants drop out, and fixed factors come out on both sides"
 _MOST_AXIOMS = 2
@@ -27,6 +29,7 @@ _LINEARITY: dict[type, str] = {
     L.Expectation: "linearity of E",
     L.Gradient: "differentiate term by term",
     L.Trace: "the trace is linear",
+    L.Inner: "the inner product is bilinear",
     L.Covariance: BILINEAR,
 }
 _RULES: dict[type, str] = {
@@ -62,6 +65,26 @@ def rules_for(step: L.Relation) -> str:
     known = (_RULES[kind] for kind in (type(step.lhs), *_RULES) if kind in operators and kind in _RULES)
     others = (f"the rules for {_name(part)}" for kind, part in operators.items() if kind is not L.Trace)
     return next(chain(known, others), CYCLIC if operators else "rearrange")
+
+
+def rearranging(before: Term, after: Term) -> str:
+    """For two tidy lines that are one polynomial: the least that has to be opened to see it."""
+    old, new = ([*written(side)][1:] for side in (before, after))
+    old_sums, new_sums = ([form(part) for part in side if isinstance(part, L.Sum)] for side in (old, new))
+    turned = [
+        p.of for p in (before, after, *old, *new) if isinstance(p, L.Transpose) and (p in old) != (p in new)
+    ]
+    if not agree(before, after, is_plain_trace):
+        reason = FACTOR if len(old_sums) < len(new_sums) else EXPAND
+        return reason if agree(before, after, is_bracket) else f"{reason}; {CYCLIC}"
+    if symmetric := [part for part in turned if is_symmetric(part)]:
+        return f"{text(symmetric[0])} is symmetric"
+    if not agree(before, after, nothing):
+        return "a transpose has the same trace" if turned else CYCLIC
+    if {*old_sums} != {*new_sums}:
+        return "take the sign into the bracket"
+    is_reversed = any(isinstance(part, L.Product) for part in turned) or not before.shape.is_scalar
+    return REVERSAL if is_reversed else "a number is its own transpose"
 
 
 def citing(axioms: Sequence[str], grounds: Sequence[L.Statement]) -> str:

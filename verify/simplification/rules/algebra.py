@@ -43,9 +43,10 @@ def linearity(term: Term, advisor: Advisor) -> Rewrite | None:
         return Rewrite(N.expanded(term, term), "the trace of an identity is its size")
     for operand in () if isinstance(term, (*N.ARITHMETIC, L.Transpose, L.Block)) else term.children:
         applied = partial(_with_operand, term, operand)
-        if isinstance(operand, (L.Sum, *N.PRODUCTS)) and advisor.agree(
-            applied(operand + operand), term + term
-        ):
+        kinds = (
+            L.Sum if isinstance(term, L.Derivative) else (L.Sum, *N.PRODUCTS)
+        )  # the chain rule does scalars
+        if isinstance(operand, kinds) and advisor.agree(applied(operand + operand), term + term):
             parts = [_scalars_out(part, applied, advisor) for part in N.summands(operand)]
             value = N.total(filter(advisor.lowered, parts), term.shape)
             if value is not term and advisor.agree(term, value):
@@ -69,7 +70,7 @@ def _scalars_out(summand: Term, applied: Callable[[Term], Term], advisor: Adviso
 @everywhere(L.Transpose)
 def transpose(term: L.Transpose, advisor: Advisor) -> Rewrite | None:
     if isinstance(term.of, L.Product | L.Quotient | L.Negative):
-        return Rewrite(N.transposed(term.of), "a transpose reverses a product")
+        return Rewrite(N.transposed(term.of), reasons.REVERSAL)
     if (factor := advisor.ratio(term, term.of)) is L.number(1):
         return Rewrite(term.of, f"{text(term.of)} is symmetric")
     return advisor.justified(term, N.product(factor, term.of)) if factor else None

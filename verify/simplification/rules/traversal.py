@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from derive import language as L
 from derive.language import Term
-from derive.language.written import NAMES, inside
+from derive.language.written import NAMES, inside, shows
 from verify.simplification.advisor import Advisor, Rewrite
 from verify.simplification.normal_forms import PRODUCTS, expanded, factors, form, tidy
 
@@ -23,7 +23,7 @@ def _applied(rule: Rule, kinds: Any, term: Term, advisor: Advisor) -> Rewrite | 
     reasons: list[str] = []
 
     def visit(part: Term) -> Term:
-        if isinstance(part, NAMES) or (rule, part) in advisor.idle:
+        if isinstance(part, NAMES) or (rule, part) in advisor.idle or not shows(part, kinds):
             return part
         if (changed := inside(part, visit)) is not part:
             bracket = not _scaled_bracket(part) and _scaled_bracket(changed)
