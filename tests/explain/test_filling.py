@@ -5,12 +5,16 @@ import pytest
 from derive import (
     E,
     Var,
+    det,
+    diag,
     dimensions,
     equal,
     eye,
     gaussian,
     gradient,
+    hadamard,
     inv,
+    kron,
     matrix,
     norm,
     pinv,
@@ -18,6 +22,7 @@ from derive import (
     random,
     symmetric,
     tr,
+    vec,
     vector,
 )
 from derive.language import Claim
@@ -28,7 +33,7 @@ from verify.judge import Verdict, judge
 from verify.numeric.evidence import Settings
 from verify.simplification.advisor import Advisor
 from verify.simplification.filling import outline
-from verify.simplification.rules.algebra import reduce_operator
+from verify.simplification.rules.algebra import linearity, reduce_operator
 
 m, k = dimensions("m k")
 A, B, U, V = matrix("A", m, m), matrix("B", m, m), matrix("U", m, k), matrix("V", k, m)
@@ -152,3 +157,46 @@ def test_working_out_never_rewrites_a_term_in_terms_of_itself(monkeypatch):
     for normal_form, is_taken in (pinv(u.T * u) * u.T, True), (start * start.T * u.T, False):
         monkeypatch.setattr(advisor, "reduced", {start: normal_form}.get)
         assert bool(reduce_operator(start, advisor)) == is_taken
+
+
+@pytest.mark.parametrize(
+    ("statement", "reason"),
+    [
+        (equal(hadamard(A, A + 2 * B), hadamard(A, A) + 2 * hadamard(A, B)), "linearity of ∘"),
+        (equal(kron(A - B, U), kron(A, U) - kron(B, U)), "linearity of ⊗"),
+        (equal(vec(A * U + U), vec(A * U) + vec(U)), "linearity of vec"),
+        (equal(diag(u + w), diag(u) + diag(w)), "linearity of diag"),
+        (equal(hadamard(A, B), hadamard(B, A)), "the rules for ∘"),
+    ],
+)
+def test_an_operator_that_no_rule_names_is_explained_by_the_kernel(statement, reason):
+    assert reasons(fill(Claim(statement))) == [reason]
+
+
+def test_an_operator_that_is_only_additive_by_accident_is_not_called_linear():
+    claim = Claim(equal(Var(u + w), Var(u)), (random(u),))
+    assert linearity(claim.statement.lhs, Advisor(claim)) is None
+    assert linearity(E(u + w), Advisor(claim)).term is E(u) + w
+
+
+@pytest.mark.parametrize(
+    ("statement", "given", "reason"),
+    [
+        (equal(det(eye(m) + U * V), det(eye(k) + V * U)), [], "Sylvester's determinant identity"),
+        (equal(det(A * B), det(A) * det(B)), [], "Multiplicativity of the determinant"),
+        (
+            equal(Var(norm(u) ** 2), 2 * m),
+            [gaussian(u, 0, eye(m))],
+            "Isserlis's (Wick's) theorem, since u ~ N(0, Iₘ)",
+        ),
+        # Axioms that only show a side condition are not cited.
+        (norm(A * B) <= norm(A) * norm(B), [], "the difference is never negative"),
+    ],
+)
+def test_a_reason_names_the_axioms_of_the_certificate(statement, given, reason):
+    assert reasons(fill(Claim(statement, tuple(given)))) == [reason]
+
+
+def test_a_gradient_keeps_the_brackets_of_the_author():
+    claim = Claim(equal(gradient(norm(w - A * u) ** 2, u), 2 * A.T * A * u - 2 * A.T * w))
+    assert str(fill(claim).steps[0].relation.rhs) == "−2Aᵀ(w − Au)"

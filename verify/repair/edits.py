@@ -38,7 +38,7 @@ class Edit(NamedTuple):
     kind: EditKind
 
     def flattened(self, step: Relation) -> Edit:
-        """Without the brackets that it left in the changed side. Few edits get so far."""
+        """Without needless brackets in the changed side. It is done late, as most edits are screened out."""
         statement = self.statement.map(lambda side: side if side in step.children else flattened(side))
         return self._replace(statement=statement)
 

@@ -49,7 +49,7 @@ _MOST_JUDGED = 8
 _MOST_LETTERS = 12
 _FEW_EXAMPLES = 4
 _QUICK_WORK = 2_000
-_SPREAD = 3  # of the weights among the repairs that are offered
+_SPREAD = 3  # the most by which the weights of the offered repairs differ
 _EDITING_WORK = 150
 
 _Attempt: TypeAlias = "tuple[int, Callable[[], Iterable[Repair | None]]]"  # with its weight
@@ -103,7 +103,7 @@ def checked(
     work = _QUICK_WORK if _is_quickly_proved(repair.claim) else work
     if not _has_proof(repair.claim, work):
         return None
-    # Beside a proof, a few examples are witness enough.
+    # With a proof in hand, a few examples are enough to show that the statements can hold.
     judgement = judge(repair.claim, replace(settings, examples=_FEW_EXAMPLES), work)
     if judgement.verdict is not Verdict.PROVED:
         judgement = judge(repair.claim, settings, work)
@@ -123,7 +123,7 @@ def _has_proof(claim: Claim, work: int) -> bool:
 
 
 class RepairSearch:
-    """The search for the repairs of one claim. One that `is_retyped` already differs from the author's."""
+    """The search for the repairs of one claim. With `is_retyped`, a typo was already fixed in it."""
 
     def __init__(
         self, claim: Claim, settings: Settings, names: tuple[L.Defined, ...] = (), *, is_retyped: bool = False
@@ -217,12 +217,12 @@ class RepairSearch:
         return sorted(passed, key=lambda edit: size(edit.statement))
 
     def _solutions(self, step: Relation) -> Iterator[Edit]:
-        """What the prover can work out, for as long as nothing simpler has been found."""
+        """Edits that the prover computes. They are tried only if no simple slip has been found."""
         for solve in (self._factors, self._closed_forms, self._missing_terms):
             yield from () if self._found else solve(step)
 
     def _factors(self, step: Relation) -> Iterator[Edit]:
-        """By what factor a summand is off."""
+        """Scale a summand by the factor that it is off by."""
         for side, other in ((step.rhs, step.lhs), (step.lhs, step.rhs)):
             whole, *parts = edits.places(step, side)
             for site in (*(s for s in parts if s.parent is side and isinstance(side, L.Sum)), whole):
@@ -241,7 +241,7 @@ class RepairSearch:
             yield from _with_right_side(step, total([step.rhs, shortened(gap, self.advisor)], gap.shape))
 
     def _closed_forms(self, step: Relation) -> Iterator[Edit]:
-        """The left side, worked out afresh."""
+        """Put a closed form of the left side on the right."""
         if shows(step.lhs, L.Moment | L.Derivative | L.Trace | L.Call):
             for right in candidates(step.lhs, self.advisor)[:1]:
                 yield from _with_right_side(step, right)
@@ -288,12 +288,12 @@ class RepairSearch:
         return not any(screen.failures()) if self.screen.witness else self._is_proved_unseen(screen.claim)
 
     def _is_proved_unseen(self, claim: Claim) -> bool:
-        """Where examples tell nothing it takes a proof, and only so many are tried."""
+        """For a claim that has no exact counterexample to screen with. Only a few proofs are tried."""
         self._guessed.add(claim)
         return len(self._guessed) <= _MOST_JUDGED and _is_quickly_proved(claim)
 
     def _checked(self, repair: Repair) -> Repair | None:
-        """A long search for a proof is worth its time only while there is nothing to offer."""
+        """Once one repair is found, the others get only a short search for a proof."""
         self._judged += 1
         if self._judged > _MOST_JUDGED:
             return None
@@ -301,6 +301,6 @@ class RepairSearch:
 
 
 def _with_right_side(step: Relation, right: Term) -> Iterator[Edit]:
-    """Unless it is so much longer than the author's that it is another result."""
+    """A new right side, unless it is far longer than the author's."""
     if size(right) <= 2 * size(step.rhs) + 8:
         yield Edit(Relation(step.lhs, "=", right), step.rhs, right, EditKind.SIDE)

@@ -22,7 +22,7 @@ _READING_WORK = 5_000
 
 
 def retypings(groups: Iterator[Iterator[Reading]], settings: Settings) -> tuple[Repair, ...]:
-    """If no retyping is true, the first that have a meaning are repaired in their turn."""
+    """If no retyping is true, the first few whose shapes fit are searched for a second slip."""
     with Budget.of_step(settings), suppress(OutOfBudget):
         return _retypings(map(_claims, groups), settings)
     return ()

@@ -1,4 +1,4 @@
-"""Edits that make a step true and leave it without a point. They are not offered."""
+"""Vacuous edits, which make a step true by making it trivial, as in a = a. They are not offered."""
 
 from __future__ import annotations
 
@@ -25,11 +25,11 @@ def is_vacuous(edit: Edit, step: Relation, claim: Claim) -> bool:
     """`step` is what the claim said before the edit."""
     edited = edit.statement
     if restates(edited) or (edited.lhs is not step.lhs and _are_alike(edited.lhs, edited.rhs)):
-        return True  # collecting terms may be the point of a step, but not of a left side made to match
+        return True  # the left side was edited to match the right
     if isinstance(edit.old, str) or isinstance(edit.new, str):
         return False
     return (
-        _transposes_in_vain(edit.old, edit.new, claim)
+        _transposes_symmetric(edit.old, edit.new, claim)
         or _changes_the_property(edited, step)
         or bool(_random_in(step.lhs, claim) - _random_in(edited.lhs, claim))
         or _changes_the_subject(edit, step, claim)
@@ -37,7 +37,7 @@ def is_vacuous(edit: Edit, step: Relation, claim: Claim) -> bool:
 
 
 def is_vacuous_slip(edit: Edit, step: Relation) -> bool:
-    """Milder, as a step that only rearranges its terms can hold a slip: `a − b = b + a` is `−b + a`."""
+    """A weaker test, since a mere rearrangement can hold a slip: `a − b = b + a` should end in `−b + a`."""
     edited = edit.statement
     is_copy = edited.lhs is edited.rhs and (size(step.lhs) < _LONG_SIDE or edit.kind is EditKind.LETTER)
     if is_copy or not any(summands(tidy(side)) for side in edited.descending):
@@ -75,7 +75,7 @@ def only_loosens(edit: Edit, step: Relation, screen: Screen) -> bool:
 
 
 def is_as_general(narrowed: Screen, screen: Screen) -> bool:
-    """Whether there are examples, with nothing special in common that those of `screen` lack."""
+    """Whether a hypothesis leaves examples, and forces no new special case such as A = I."""
     special = _special(narrowed)
     return any(narrowed.examples()) and (not special or special <= _special(screen))
 
@@ -130,8 +130,8 @@ def _leaves(term: Term) -> Counter[Term]:
     return Counter(part for part in written(term) if isinstance(part, (*NAMES, L.Number)))
 
 
-def _transposes_in_vain(old: Term, new: Term, claim: Claim) -> bool:
-    """The same edit without the transpose of a symmetric matrix is offered in its place."""
+def _transposes_symmetric(old: Term, new: Term, claim: Claim) -> bool:
+    """Whether the edit transposes a symmetric matrix. The same edit without that is offered instead."""
     symmetric = (s.of for s in claim.given if isinstance(s, L.Property) and s.quality in _SYMMETRIC)
     return any(matrix.T in new.parts and matrix.T not in old.parts for matrix in symmetric)
 
@@ -144,7 +144,7 @@ def _changes_the_property(edited: Relation, step: Relation) -> bool:
 
 
 def _changes_the_subject(edit: Edit, step: Relation, claim: Claim) -> bool:
-    """Another letter mends a typo, but not in a bound, for what is random, or by emptying a bracket."""
+    """Whether a new letter is in an inequality, swaps random for fixed, or makes summands cancel."""
     if not (isinstance(edit.old, L.Symbol | L.Defined) and isinstance(edit.new, NAMES)):
         return False
     return (

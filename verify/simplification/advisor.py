@@ -1,4 +1,4 @@
-"""The prover as an adviser on small terms. It is not trusted: whatever is shown is judged."""
+"""Questions to the prover about small terms: normal forms, ratios, and the reasons in certificates."""
 
 from __future__ import annotations
 

@@ -1,9 +1,9 @@
-"""What the functions that take a claim ask of it."""
+"""The check on the argument of `fill`, `needs` and `repairs`."""
 
 from derive.language import Claim, LanguageError
 
 
 def require_claim(claim: object) -> None:
-    """They answer with nothing for a claim that could not be judged, which would hide a wrong call."""
+    """Without it, a wrong argument would be judged `unchecked`, and the caller would just get no result."""
     if not isinstance(claim, Claim):
         raise LanguageError(f"expected a Claim, not {type(claim).__name__}; write Claim(statement, given)")

@@ -18,7 +18,16 @@ from derive.kernel import Letter, Polynomial, Word, from_word, pseudo_inverse, t
 from derive.language import Term
 from derive.language.written import size, written
 from derive.prover.engine.forms import cancelled, scale_of, terms_of
-from verify.simplification.normal_forms import Abstraction, factors, nothing, product, split, tidy, total
+from verify.simplification.normal_forms import (
+    Abstraction,
+    collected,
+    factors,
+    nothing,
+    product,
+    split,
+    tidy,
+    total,
+)
 
 _LARGEST_SCALAR = 120  # written symbols
 _HIGHEST_DEGREE = 24
@@ -117,7 +126,7 @@ def _sign_taken_in(term: Term) -> Iterator[Term]:
     """−A(b − c) as A(c − b), for each bracket in turn."""
     for part in written(term.of) if isinstance(term, L.Negative) else ():
         if isinstance(part, L.Sum):
-            yield tidy(L.replace(term, {part: -total([-part], part.shape)}))
+            yield tidy(collected(L.replace(term, {part: -collected(-part)})))
 
 
 def _factored(scalar: Term) -> Term:

@@ -77,9 +77,10 @@ def rearranging(before: Term, after: Term) -> str:
     if not agree(before, after, is_plain_trace):
         reason = FACTOR if len(old_sums) < len(new_sums) else EXPAND
         return reason if agree(before, after, is_bracket) else f"{reason}; {CYCLIC}"
+    is_rotated = not agree(before, after, nothing)
     if symmetric := [part for part in turned if is_symmetric(part)]:
-        return f"{text(symmetric[0])} is symmetric"
-    if not agree(before, after, nothing):
+        return f"{text(symmetric[0])} is symmetric" + f"; {CYCLIC}" * is_rotated
+    if is_rotated:
         return "a transpose has the same trace" if turned else CYCLIC
     if {*old_sums} != {*new_sums}:
         return "take the sign into the bracket"

@@ -41,12 +41,13 @@ def linearity(term: Term, advisor: Advisor) -> Rewrite | None:
     """An operator goes inside a sum, and past scalar factors, wherever the kernel's lowering does that."""
     if isinstance(term, L.Trace) and isinstance(term.of, L.Identity):
         return Rewrite(N.expanded(term, term), "the trace of an identity is its size")
-    for operand in () if isinstance(term, (*N.ARITHMETIC, L.Transpose, L.Block)) else term.children:
+    for operand in () if isinstance(term, (*N.ARITHMETIC, L.Transpose, L.Block, L.At)) else term.children:
         applied = partial(_with_operand, term, operand)
-        kinds = (
-            L.Sum if isinstance(term, L.Derivative) else (L.Sum, *N.PRODUCTS)
-        )  # the chain rule does scalars
-        if isinstance(operand, kinds) and advisor.agree(applied(operand + operand), term + term):
+        is_scaled = isinstance(operand, L.Negative | L.Quotient) or (
+            isinstance(operand, L.Product) and any(factor.shape.is_scalar for factor in operand.factors)
+        )
+        is_candidate = isinstance(operand, L.Sum) or (is_scaled and not isinstance(term, L.Derivative))
+        if is_candidate and advisor.agree(applied(operand + operand), term + term):
             parts = [_scalars_out(part, applied, advisor) for part in N.summands(operand)]
             value = N.total(filter(advisor.lowered, parts), term.shape)
             if value is not term and advisor.agree(term, value):

@@ -1,4 +1,4 @@
-"""The algebra on written terms, against the kernel's."""
+"""Normal forms with closed parts keep the value, and the author's brackets, names and order."""
 
 import random
 
@@ -8,7 +8,7 @@ from derive import dimensions, equal, inv, matrix, norm, scalar, tr, vector
 from derive.language import Claim
 from verify.judge import certify
 from verify.simplification.advisor import Advisor
-from verify.simplification.normal_forms import form, tidy, transposed
+from verify.simplification.normal_forms import expanded, form, tidy, transposed
 from verify.simplification.shortening import cost, shortened
 
 n, d = dimensions("n d")
@@ -54,3 +54,28 @@ def test_only_the_order_of_summands_and_scalars_does_not_count():
     assert form(tidy(a * n * A + B)) == form(tidy(B + n * A * a))
     assert form(tidy(A * B)) != form(tidy(B * A))
     assert form(tidy(n * A)) != form(tidy(d * A))
+
+
+@pytest.mark.parametrize(
+    ("term", "written"),
+    [
+        (B * a + A * n * 2 + a * B, "2aB + 2nA"),
+        (n * (A + B) / n + A, "2A + B"),
+        ((A + B) * (B + A) * 2, "2(A + B)²"),
+        (v.T * A.T * u + u.T * A * v, "vᵀAᵀu + uᵀAv"),
+        (tr(B * A / n) * a**2, "(a²/n) tr(BA)"),
+        (inv(2 * A) * inv(A), "(1/2)A⁻²"),
+    ],
+)
+def test_tidying_opens_no_bracket_and_turns_no_product(term, written):
+    assert str(tidy(term)) == written
+
+
+def test_only_the_chosen_bracket_is_opened():
+    assert str(expanded((A + B) * (u + v), u + v)) == "(A + B)u + (A + B)v"
+    assert str(expanded((u + v).T * (u + v), u + v)) == "uᵀu + 2uᵀv + vᵀv"
+
+
+def test_brackets_that_are_too_long_stay_closed():
+    assert len(expanded((a + n + d) ** 2, a + n + d).terms) == 6
+    assert expanded((a + n + d) ** 90, a + n + d) is (a + n + d) ** 90
