@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 from hashlib import blake2b
+from itertools import repeat
 from json import JSONEncoder
 from operator import attrgetter, mul
 from types import MappingProxyType
@@ -66,6 +67,7 @@ Monomial = tuple[Word, Word]  # the atoms, sorted, and the word
 Terms = dict[Monomial, Rational]
 
 _IDENTITY: Terms = {((), ()): 1}
+_rows, _cols = attrgetter("shape.rows"), attrgetter("shape.cols")
 _transpose, _may_simplify = attrgetter("T"), attrgetter("_may_simplify")
 
 
@@ -241,19 +243,22 @@ def _letter(
             *[part.required_sizes for part in inside]
         ),
     }  # fmt: skip
-    _fill(new, shape, fields)
+    _fill(new, fields | _shaped(new, shape))
     fields |= (overrides := kind.overrides(new))
     transpose = new if shape == SCALAR or kind.is_symmetric(new) else int.__new__(Letter, value + (1 << 183))
-    _fill(new, shape, {**overrides, "T": transpose})
+    _fill(new, {**overrides, "T": transpose})
     if transpose is not new:
-        _fill(transpose, shape.T, {**fields, "T": new})
+        _fill(transpose, {**fields, **_shaped(transpose, shape.T), "T": new})
     return new
 
 
-def _fill(part: Letter, shape: Shape, fields: Mapping[str, object]) -> None:
-    alone = _polynomial(shape, {((part,), ()) if shape == SCALAR else ((), (part,)): 1})
-    for name, value in (*fields.items(), ("shape", shape), ("_alone", alone)):
-        object.__setattr__(part, name, value)
+def _shaped(part: Letter, shape: Shape) -> dict[str, object]:
+    monomial = ((part,), ()) if shape == SCALAR else ((), (part,))
+    return {"shape": shape, "_alone": _polynomial(shape, {monomial: 1})}
+
+
+def _fill(part: Letter, fields: Mapping[str, object]) -> None:
+    any(map(object.__setattr__, repeat(part), fields, fields.values()))  # faster than a loop
 
 
 def _as_symbol(part: Letter) -> dict[str, frozenset[Letter]]:
@@ -431,7 +436,7 @@ def _simplified_product(u: Word, v: Word) -> tuple[tuple[Monomial, Rational], ..
 def _trace_atom(words: Iterable[Word]) -> Letter:
     """One letter for words that have the same trace."""
     word = min(words)
-    if any(word[k - 1].shape.cols != part.shape.rows for k, part in enumerate(word)):
+    if [*map(_cols, word)] != [*map(_rows, word[1:] + word[:1])]:
         raise ShapeError(f"{word} is not a word that has a trace")
     return _letter(_TRACE, "", SCALAR, (), word)
 
@@ -493,4 +498,5 @@ def substituted(polynomial: Polynomial, values: Mapping[Letter, Polynomial]) -> 
             return None
         return part._kind.rebuild(part, values)
 
-    return polynomial if polynomial.leaves().isdisjoint(values) else mapped(polynomial, image)
+    is_unchanged = not values or all(part.leaves.isdisjoint(values) for part in polynomial.letters())
+    return polynomial if is_unchanged else mapped(polynomial, image)

@@ -92,7 +92,8 @@ def _tuple_test(*hints: Any) -> TypeTest:
         return lambda v: type(v) is tuple and len(v) == len(tests) and all(map(call, tests, v))
     repeated, fixed = tests.pop(), len(tests)
     if not fixed and issubclass(type(kind := hints[0]), type) and issubclass(kind, Sealed):
-        return lambda v: type(v) is tuple and all(map(is_, map(type, v), repeat(kind)))  # the same, faster
+        kinds = repeat(kind)  # the same test as below, with no Python call for each item
+        return lambda v: type(v) is tuple and all(map(is_, map(type, v), kinds))
     if not fixed:
         return lambda v: type(v) is tuple and all(map(repeated, v))
     first = _tuple_test(*hints[:fixed])
@@ -105,6 +106,8 @@ def _is_shape(shape: Any) -> bool:
 
 def _is_size(size: Any) -> bool:
     """A size must be in normal form: 1 + 1 is refused, and 2 is not."""
+    if size is ONE:
+        return True
     if type(size) is not Size:
         return False
     for term in size:
