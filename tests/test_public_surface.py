@@ -14,7 +14,8 @@ from pkgutil import resolve_name
 import pytest
 
 ROOT = Path(__file__).parent.parent
-MODULES = ["derive", "derive.library", "verify", "verify.export", "verify.strategies", "verify.walk"]
+MODULES = ["derive", "derive.library", "verify"]
+MODULES += [f"verify.{name}" for name in ("explain", "export", "numeric", "strategies", "walk")]
 PUBLIC = {
     f"{module}.{name}": value
     for module in MODULES

@@ -27,7 +27,12 @@ _REASON_COLUMN = 60
 
 
 class NoClosedForm(L.LanguageError):
-    """The expression could not be read, or nothing simpler was proved equal to it."""
+    """The expression could not be read, or nothing simpler was proved equal to it.
+
+    >>> simplify("a = b")
+    Traceback (most recent call last):
+    verify.explain.api.NoClosedForm: simplify takes an expression, not a relation; ...
+    """
 
 
 def simplify(
@@ -98,7 +103,11 @@ def result_of(derivation: Derivation) -> Claim:
 
 @dataclass(frozen=True, repr=False)
 class Explanation:
-    """`chain` and `needs` are None unless the step is proved."""
+    """`chain` and `needs` are None unless the step is proved.
+
+    >>> explain("a + b^2 > 0", given=["a > 0", "b > 0"]).data()["idle"]
+    ['b > 0']
+    """
 
     finding: Finding
     chain: Chain | None

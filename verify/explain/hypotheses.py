@@ -19,6 +19,12 @@ class Need:
 
     It is `refuted` with a counterexample; or `proved`, but only where `provided` holds, so that the statement
     is there to make the terms exist; or else neither judge could tell.
+
+    >>> from derive import scalar
+    >>> a = scalar("a")
+    >>> (need,) = needs(Claim(a**3 > 0, (a > 0,))).needed
+    >>> need.statement, need.verdict
+    (a > 0, <Verdict.REFUTED: 'refuted'>)
     """
 
     statement: Statement
@@ -29,7 +35,13 @@ class Need:
 
 @dataclass(frozen=True)
 class Needs:
-    """The claim is proved from the needed statements alone, so all the idle ones can go at once."""
+    """The claim is proved from the needed statements alone, so all the idle ones can go at once.
+
+    >>> from derive import scalar
+    >>> a = scalar("a")
+    >>> needs(Claim(a**2 >= 0, (a > 0,)))
+    Needs(needed=(), idle=(a > 0,), weakened=())
+    """
 
     needed: tuple[Need, ...]
     idle: tuple[Statement, ...]

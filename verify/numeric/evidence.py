@@ -15,7 +15,11 @@ Shown: TypeAlias = "int | str | list[Shown] | dict[str, Shown]"
 
 @dataclass(frozen=True)
 class Settings:
-    """The same settings give the same verdicts on any computer with the same version of Hypothesis."""
+    """The same settings give the same verdicts on any computer with the same version of Hypothesis.
+
+    >>> Settings(seed=7).examples
+    25
+    """
 
     seed: int = 0
     examples: int = 25
@@ -25,7 +29,13 @@ class Settings:
 
 @dataclass(frozen=True)
 class Counterexample:
-    """It meets every statement and proviso exactly. Keys are the LaTeX names of dimensions and symbols."""
+    """It meets every statement and proviso exactly. Keys are the LaTeX names of dimensions and symbols.
+
+    >>> from derive import Claim, scalar
+    >>> from verify.numeric import examine
+    >>> examine(Claim(scalar("a") ** 2 > 0)).counterexample
+    Counterexample(values={'a': '0'}, lhs='0', rhs='0')
+    """
 
     values: Mapping[str, Shown]
     lhs: Shown
@@ -58,6 +68,12 @@ class Evidence:
     suspect     floats or samples disagree with the claim, and nothing exact confirms it
     no example  nothing was found that meets every statement and proviso
     unsupported the claim cannot be evaluated, or not within the budget
+
+    >>> from derive import Claim, scalar
+    >>> from verify.numeric import examine
+    >>> evidence = examine(Claim(scalar("a") ** 2 >= 0))
+    >>> evidence.outcome, evidence.counterexample
+    ('held', None)
     """
 
     outcome: Literal["held", "refuted", "suspect", "no example", "unsupported"]

@@ -57,7 +57,13 @@ _Attempt: TypeAlias = "tuple[int, Callable[[], Iterable[Repair | None]]]"  # wit
 
 @dataclass(frozen=True)
 class Repair:
-    """`latex` is a statement to add, or the whole step as it should read. `claim` is proved."""
+    """`latex` is a statement to add, or the whole step as it should read. `claim` is proved.
+
+    >>> from derive import equal, scalar
+    >>> a = scalar("a")
+    >>> repairs(Claim(equal(a * (a - 1), a**2 + a)))[0].latex
+    'a (a - 1) = a^2 - a'
+    """
 
     latex: str
     advice: str

@@ -30,6 +30,11 @@ def examine(claim: L.Claim, settings: Settings = Settings(), *, thoroughly: bool
     """Try to break the claim on examples that meet its statements. The same input gives the same evidence.
 
     `thoroughly` is for a claim with no proof, where the examples are all the evidence that there is.
+
+    >>> from derive import Claim, scalar
+    >>> a = scalar("a")
+    >>> examine(Claim(a**2 > a)).outcome, examine(Claim(a**2 > a, (a > 1,))).outcome
+    ('refuted', 'held')
     """
     try:
         with precisely():
