@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import TypeAlias
 
 from derive import language as L
@@ -48,8 +48,6 @@ SIGN, TRANSPOSE, FACTOR, ORDER, INVERSE, POWER, SCALAR, LETTER, SPARE, MISSING, 
 
 # Its kind, how to make the new term, and by how much it is less likely than others of its kind.
 _Change: TypeAlias = tuple[EditKind, Callable[[], Term]] | tuple[EditKind, Callable[[], Term], int]
-
-
 Source: TypeAlias = Callable[[Site, Sequence[Term]], Iterator[_Change]]
 
 
@@ -70,23 +68,18 @@ def mutants(claim: Claim, dropping: Iterable[Statement] | None = None) -> Iterat
     dimensions, seen = L.dimensions_of(claim.statement, *claim.given), {claim.statement}
     for site in sites(claim.statement):
         likeliest: dict[EditKind, Callable[[], Term]] = {}
-        for kind, build, *_ in changes(site, dimensions, (_signs_and_factors, _letters, _scripts)):
+        changes = (source(site, dimensions) for source in (_signs_and_factors, _letters, _scripts))
+        for kind, build, *_ in chain(*changes):
             likeliest.setdefault(kind, build)
         for kind in filter(likeliest.__contains__, (SIGN, FACTOR, TRANSPOSE, LETTER)):
             with suppress(L.LanguageError):
                 if (statement := site.put(wrong := likeliest[kind]())) not in seen:
                     seen.add(statement)
-                    yield Mutant(
-                        kind, f"{wrong} in the place of {site.term}", replace(claim, statement=statement)
-                    )
+                    changed = replace(claim, statement=statement)
+                    yield Mutant(kind, f"{wrong} in the place of {site.term}", changed)
     for dropped in claim.given if dropping is None else dropping:
         given = tuple(statement for statement in claim.given if statement is not dropped)
         yield Mutant(EditKind.HYPOTHESIS, f"without {dropped}", replace(claim, given=given))
-
-
-def changes(site: Site, letters: Sequence[Term], sources: Iterable[Source]) -> Iterator[_Change]:
-    """`letters` are the symbols, names and dimensions that may come in."""
-    return (change for source in sources for change in source(site, letters))
 
 
 def sources_for(step: Relation, *, only_slips: bool) -> list[Source]:

@@ -10,7 +10,7 @@ from derive.language import Claim, Statement
 from verify.judge import Judgement, Verdict, judge
 from verify.numeric.evidence import Counterexample, Settings
 from verify.repair.assumptions import IMPLIED
-from verify.simplification.arguments import require_claim
+from verify.simplification.advisor import require_claim
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from derive import language as L
 from derive.language import Relation, Term
 from derive.language.written import NAMES, Site, flattened, inside, sites
-from verify.mutations import EditKind, changes, sources_for
+from verify.mutations import EditKind, sources_for
 
 SIGN, TRANSPOSE, FACTOR, ORDER, INVERSE, POWER, SCALAR, LETTER, SPARE, MISSING, SIDE, RELATION, *_ = EditKind
 SLIPS = frozenset([SIGN, TRANSPOSE, FACTOR, ORDER, INVERSE, POWER, SCALAR, LETTER])
@@ -63,7 +63,7 @@ def proposals(step: Relation, letters: Sequence[Term], *, only_slips: bool = Fal
         subterms = [site.term for site in spots]
         for k, site in enumerate(spots):
             is_repeated = site.term in subterms[k + 1 :] and site.term not in subterms[:k]
-            for kind, build, *rarity in changes(site, letters, sources):
+            for kind, build, *rarity in (change for source in sources for change in source(site, letters)):
                 is_negated_bound = kind is SIGN and step.is_order and site.term is side
                 if is_negated_bound or (only_slips and kind not in SLIPS):
                     continue

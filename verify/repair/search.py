@@ -35,8 +35,7 @@ from verify.repair.vacuous import (
     says_zero_is_zero,
 )
 from verify.screening import glance
-from verify.simplification.advisor import Advisor
-from verify.simplification.arguments import require_claim
+from verify.simplification.advisor import Advisor, require_claim
 from verify.simplification.closed_forms import candidates
 from verify.simplification.normal_forms import form, product, summands, tidy, total
 from verify.simplification.shortening import shortened

@@ -29,8 +29,17 @@ _PLAIN_SCALARS = ("symbol", "dimension", "pi", "pinv", "root")
 
 
 class Rewrite(NamedTuple):
+    """One line of a chain."""
+
     term: Term
-    reason: str
+    reason: str = ""
+    sign: str = "="
+
+
+def require_claim(claim: object) -> None:
+    """Without this, a wrong argument would be judged `unchecked`, and the caller would just get no result."""
+    if not isinstance(claim, Claim):
+        raise L.LanguageError(f"expected a Claim, not {type(claim).__name__}; write Claim(statement, given)")
 
 
 class Advisor:
@@ -56,9 +65,6 @@ class Advisor:
     def agree(self, one: Term, other: Term) -> bool:
         """Whether the kernel takes them for equal without any statement."""
         return self.lowered(one) == self.lowered(other)
-
-    def vanishes(self, term: Term) -> bool:
-        return (value := self.normal(term)) is not None and not value
 
     def normal(self, term: Term, effort: int = 0) -> Polynomial | None:
         """None if the prover has no rule for the term, or the work is used up."""
@@ -94,10 +100,10 @@ class Advisor:
                         reifier.spell(way, part)
         return self._written(value, reifier)
 
-    def _written(self, value: Polynomial, reifier: Reifier | None = None) -> Term | None:
+    def _written(self, value: Polynomial, reifier: Reifier) -> Term | None:
         self._search.budget.left = QUICK_WORK
         with suppress(Exhausted, L.LanguageError):
-            return tidy((reifier or Reifier(self._search)).sorted_term(value))
+            return tidy(reifier.sorted_term(value))
         return None
 
     def ratio(self, term: Term, other: Term) -> Term | None:
@@ -111,8 +117,8 @@ class Advisor:
         factor = from_word(up).scaled(Fraction(top.terms[first]) / bottom.terms[second])
         with suppress(Exhausted, L.Unsupported):
             if not self._reduced(from_word(down) * top - factor * bottom, 0):
-                numerator, denominator = self._written(factor), self._written(from_word(down))
-                return tidy(numerator / denominator) if numerator and denominator else None
+                over, under = (self._written(p, Reifier(self._search)) for p in (factor, from_word(down)))
+                return tidy(over / under) if over and under else None
         return None
 
     def proves(self, term: Term, other: Term) -> bool:
@@ -138,7 +144,8 @@ class Advisor:
         step, axioms = L.relation(term, sign, new), []
         with suppress(GaveUp, OutOfBudget, Rejected):
             axioms = reasons.axioms_in(prove(Claim(step, self.given), WORK, meter)) if sign == "=" else []
-        return Rewrite(new, reasons.citing(axioms, self.grounds(term, new, sign)) or reasons.rules_for(step))
+        cited = reasons.citing(axioms, self.grounds(term, new, sign))
+        return Rewrite(new, cited or reasons.rules_for(step), sign)
 
     def varies(self, term: L.Node, operator: L.Moment | L.Derivative) -> bool:
         """Whether the term holds the derivative's variable, or something that the moment averages over."""

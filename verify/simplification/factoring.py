@@ -8,7 +8,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from itertools import permutations, takewhile
-from math import gcd, lcm
+from math import gcd, lcm, prod
 from operator import and_
 
 import sympy
@@ -18,16 +18,7 @@ from derive.kernel import Letter, Polynomial, Word, from_word, pseudo_inverse, t
 from derive.language import Term
 from derive.language.written import size, written
 from derive.prover.engine.forms import cancelled, scale_of, terms_of
-from verify.simplification.normal_forms import (
-    Abstraction,
-    collected,
-    factors,
-    nothing,
-    product,
-    split,
-    tidy,
-    total,
-)
+from verify.simplification import normal_forms as N
 
 _LARGEST_SCALAR = 120  # written symbols
 _HIGHEST_DEGREE = 24
@@ -35,7 +26,7 @@ _HIGHEST_DEGREE = 24
 
 def squares(term: Term) -> Iterator[Term]:
     """uᵀMu ± 2uᵀMv + vᵀMv as one product. That is wrong unless M is symmetric, so the caller must check."""
-    atoms = Abstraction(nothing)
+    atoms = N.Abstraction(N.nothing)
     value = atoms.polynomial(term)
     products = [way for part in terms_of(value) if term.shape.is_scalar for way in atoms.products(part)]
     for (scale, square), (other, cross) in permutations(products, 2):
@@ -58,7 +49,7 @@ def _square_and_cross(square: Word, cross: Word) -> Iterator[tuple[Polynomial, .
 
 def factorings(term: Term) -> Iterator[Term]:
     """Ways to put some of the summands under one bracket."""
-    atoms = Abstraction()
+    atoms = N.Abstraction()
     parts = terms_of(value := atoms.polynomial(term))
     products, groups = {}, defaultdict[Hashable, list[Polynomial]](list)
     for part in parts:
@@ -72,11 +63,11 @@ def factorings(term: Term) -> Iterator[Term]:
         others = atoms.term(value - kernel.total(term.shape, group))
         scales, words = zip(*(products[part] for part in group), strict=True)
         for joint in _bracketed(atoms, scales, words, term.shape):
-            yield total([joint, others] if parts[0] in group else [others, joint], term.shape)
+            yield N.total([joint, others] if parts[0] in group else [others, joint], term.shape)
 
 
 def _bracketed(
-    atoms: Abstraction, scales: Sequence[Polynomial], words: Sequence[Word], shape: L.Shape
+    atoms: N.Abstraction, scales: Sequence[Polynomial], words: Sequence[Word], shape: L.Shape
 ) -> Iterator[Term]:
     """A sum as one product: what its words start and end with goes outside a bracket."""
     before = _shared(words)
@@ -84,16 +75,15 @@ def _bracketed(
     middles = [word[len(before) : len(word) - len(after)] for word in words]
     if not any(middles):
         factored = _factored(atoms.term(kernel.total(L.SCALAR, scales)))
-        yield product(factored, atoms.term(from_word(words[0], shape.rows)))
+        yield N.product(factored, atoms.term(from_word(words[0], shape.rows)))
         return
     inner = from_word(max(middles, key=len)).shape
     common = _common(scales)
     for scalar in dict.fromkeys([kernel.constant(1), common, -common, scales[0]]):
         parts = (_divided(s, scalar) * from_word(m, inner.rows) for s, m in zip(scales, middles, strict=True))
         bracket = atoms.term(kernel.total(inner, parts))
-        yield product(
-            atoms.term(scalar), L.Product((*map(atoms.letter, before), bracket, *map(atoms.letter, after)))
-        )
+        word = (*map(atoms.letter, before), bracket, *map(atoms.letter, after))
+        yield N.product(atoms.term(scalar), L.Product(word))
 
 
 def _shared(words: Sequence[Word]) -> Word:
@@ -116,9 +106,9 @@ def _common(scales: Sequence[Polynomial]) -> Polynomial:
 
 def cancellations(term: Term) -> Iterator[Term]:
     """A product with its scalar brackets cancelled, or with its minus sign taken into a bracket."""
-    scale, bare = split(term)
-    if any(isinstance(part.of if isinstance(part, L.Inverse) else part, L.Sum) for part in factors(scale)):
-        yield product(_factored(scale), bare)
+    scale, bare = N.split(term)
+    if any(isinstance(part.of if isinstance(part, L.Inverse) else part, L.Sum) for part in N.factors(scale)):
+        yield N.product(_factored(scale), bare)
     yield from _sign_taken_in(term)
 
 
@@ -126,17 +116,15 @@ def _sign_taken_in(term: Term) -> Iterator[Term]:
     """−A(b − c) as A(c − b), for each bracket in turn."""
     for part in written(term.of) if isinstance(term, L.Negative) else ():
         if isinstance(part, L.Sum):
-            yield tidy(collected(L.replace(term, {part: -collected(-part)})))
+            yield N.tidy(N.collected(L.replace(term, {part: -N.collected(-part)})))
 
 
 def _factored(scalar: Term) -> Term:
     """Scalars commute, so SymPy can factor them as a rational function of their atoms."""
-    atoms, letters = Abstraction(lambda part: isinstance(part, L.Sum)), dict[Letter, sympy.Symbol]()
+    atoms, letters = N.Abstraction(lambda part: isinstance(part, L.Sum)), dict[Letter, sympy.Symbol]()
 
     def plain(value: Polynomial) -> sympy.Expr:
-        return sympy.Add(
-            *(sympy.Rational(c) * sympy.Mul(*map(of_atom, a)) for (a, _), c in value.terms.items())
-        )
+        return sum(sympy.Rational(c) * prod(map(of_atom, word)) for (word, _), c in value.terms.items())
 
     def of_atom(atom: Letter) -> sympy.Expr:
         if atom.kind == "pinv":
@@ -155,5 +143,5 @@ def _factored(scalar: Term) -> Term:
     with suppress(L.TooLarge):
         value = atoms.polynomial(scalar)
         if size(scalar) <= _LARGEST_SCALAR and all(len(a) <= _HIGHEST_DEGREE for a, _ in value.terms):
-            scalar = tidy(ours(sympy.factor(plain(value))))
+            scalar = N.tidy(ours(sympy.factor(sympy.S.Zero + plain(value))))
     return min([scalar, *_sign_taken_in(scalar)], key=size)

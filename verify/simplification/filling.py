@@ -7,27 +7,19 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from itertools import islice, pairwise
-from typing import NamedTuple
 
 from derive import language as L
 from derive.language import Chain, Claim, Relation, Step, Term
 from derive.language.printing import text
-from derive.language.written import NAMES, Site, flattened, sites, size
+from derive.language.written import flattened, sites, size
 from verify.judge import Verdict, certify, judge
 from verify.numeric.evaluation.truth import as_relation
 from verify.numeric.evidence import Settings
 from verify.simplification import normal_forms as N, reasons
-from verify.simplification.advisor import Advisor, Rewrite
-from verify.simplification.arguments import require_claim
+from verify.simplification.advisor import Advisor, Rewrite, require_claim
 from verify.simplification.rules import EVALUATING, OPENINGS, lines
 
 BRIEF = 5
-
-
-class _Line(NamedTuple):
-    sign: str
-    term: Term
-    reason: str
 
 
 def fill(claim: Claim, settings: Settings = Settings()) -> Chain | None:  # noqa: B008
@@ -51,11 +43,8 @@ def fill(claim: Claim, settings: Settings = Settings()) -> Chain | None:  # noqa
 
     if chain := _checked(step.lhs, _merged(_route(step, advisor)), advisor.claim.given, holds):
         return chain
-    return Chain(
-        step.lhs,
-        claim.given,
-        (Step(replace(claim, statement=step), advisor.justified(step.lhs, step.rhs, step.sign).reason),),
-    )
+    reason = advisor.justified(step.lhs, step.rhs, step.sign).reason
+    return Chain(step.lhs, claim.given, (Step(replace(claim, statement=step), reason),))
 
 
 def outline(claim: Claim, settings: Settings) -> Chain | None:
@@ -81,16 +70,17 @@ def _as_proved(claim: Claim, settings: Settings) -> tuple[Relation, Advisor] | N
     return step, Advisor(Claim(step, (*claim.given, *(p for p in judgement.provided if p in claim.provisos))))
 
 
-def _route(step: Relation, advisor: Advisor) -> list[_Line]:
+def _route(step: Relation, advisor: Advisor) -> list[Rewrite]:
     if step.sign != "=":
         return _bridged(step, advisor)
     core, put = _core(step, advisor)
     routes = [_meeting(core, partial(lines, advisor=advisor, order=order)) for order in OPENINGS]
-    route = min(filter(None, [*routes, _by_inverse(core, advisor)]), key=_length, default=None)
+    found = filter(None, [*routes, _by_inverse(core, advisor)])
+    route = min(found, key=lambda route: sum(size(line.term) for line in route), default=None)
     return _within(route or _bridged(core, advisor), put)
 
 
-def _brief_route(step: Relation, advisor: Advisor) -> list[_Line]:
+def _brief_route(step: Relation, advisor: Advisor) -> list[Rewrite]:
     if step.sign != "=":
         return []
     core, put = _core(step, advisor)
@@ -100,41 +90,21 @@ def _brief_route(step: Relation, advisor: Advisor) -> list[_Line]:
 
 def _core(step: Relation, advisor: Advisor) -> tuple[Relation, Callable[[Term], Term]]:
     """The smallest equal parts in which the sides differ, and how to put such a part in its surroundings."""
-    for left, right in reversed(list(_differences(step.lhs, step.rhs))):
-        core = Relation(left.term, "=", right)
-        if certify(Claim(core, advisor.given)).is_proved:
-            return core, left.put
+    pairs = zip(sites(step.lhs), sites(step.rhs), strict=False)
+    for left, right in reversed([(a, b) for a, b in pairs if a.term is not b.term]):
+        with suppress(L.LanguageError):  # the two places need not correspond
+            core = Relation(left.term, "=", right.term)
+            if left.put(right.term) is step.rhs and certify(Claim(core, advisor.given)).is_proved:
+                return core, left.put
     return step, lambda term: term
 
 
-def _differences(lhs: Term, rhs: Term) -> Iterator[tuple[Site, Term]]:
-    """Ever smaller parts, for as long as all that surrounds them is the same on both sides."""
-    left, right, put = lhs, rhs, None
-    while (
-        type(left) is type(right)
-        and not isinstance(left, NAMES)
-        and len(left.children) == len(right.children)
-    ):
-        pairs = zip((site for site in sites(left) if site.parent is left), right.children, strict=False)
-        match [(site, other) for site, other in pairs if site.term is not other]:
-            case [(site, Term() as other)] if site.term.shape == other.shape and site.put(other) is right:
-                put = site.put if put is None else partial(lambda f, g, term: f(g(term)), put, site.put)
-                left, right = site.term, other
-                yield replace(site, put=put), other
-            case _:
-                return
-
-
-def _within(route: Sequence[_Line], put: Callable[[Term], Term]) -> list[_Line]:
+def _within(route: Sequence[Rewrite], put: Callable[[Term], Term]) -> list[Rewrite]:
     inner = [line._replace(term=put(line.term)) for line in route]
     return [*(line._replace(term=flattened(line.term)) for line in inner[:-1]), *inner[-1:]]
 
 
-def _length(route: Sequence[_Line]) -> int:
-    return sum(size(line.term) for line in route)
-
-
-def _meeting(step: Relation, work: Callable[[Term], Iterator[Rewrite]]) -> list[_Line]:
+def _meeting(step: Relation, work: Callable[[Term], Iterator[Rewrite]]) -> list[Rewrite]:
     """The shortest way along the lines of the left side and back along those of the right, if they meet.
 
     Two lines meet if they are one polynomial in the names and operators that they show.
@@ -147,7 +117,7 @@ def _meeting(step: Relation, work: Callable[[Term], Iterator[Rewrite]]) -> list[
             return atoms.polynomial(N.tidy(line.term))
         return N.form(N.tidy(line.term))
 
-    left, right = [Rewrite(step.lhs, "")], [Rewrite(step.rhs, "")]
+    left, right = [Rewrite(step.lhs)], [Rewrite(step.rhs)]
     for side, other in ((left, right), (right, left)):
         goal = key(other[0])
         for line in work(side[0].term) if key(side[0]) != goal else ():
@@ -161,16 +131,16 @@ def _meeting(step: Relation, work: Callable[[Term], Iterator[Rewrite]]) -> list[
     return []
 
 
-def _joined(left: Sequence[Rewrite], right: Sequence[Rewrite]) -> list[_Line]:
+def _joined(left: Sequence[Rewrite], right: Sequence[Rewrite]) -> list[Rewrite]:
     """Down one side, across, and up the other."""
-    down, up = _forwards(left), _backwards(right)
+    down, up = left[1:], _backwards(right)
     if N.form(before := N.tidy(left[-1].term)) != N.form(after := N.tidy(right[-1].term)):
-        return [*down, _Line("=", right[-1].term, reasons.rearranging(before, after)), *up]
+        return [*down, Rewrite(right[-1].term, reasons.rearranging(before, after)), *up]
     route = [*down, *up]
-    return [*route[:-1], _Line("=", right[0].term, route[-1].reason if route else "collect terms")]
+    return [*route[:-1], Rewrite(right[0].term, route[-1].reason if route else "collect terms")]
 
 
-def _by_inverse(step: Relation, advisor: Advisor) -> list[_Line]:
+def _by_inverse(step: Relation, advisor: Advisor) -> list[Rewrite]:
     """A⁻¹C = B is shown by working out AB."""
     scale, bare = N.split(step.lhs)
     first, *rest = N.factors(bare) or (bare,)
@@ -180,40 +150,32 @@ def _by_inverse(step: Relation, advisor: Advisor) -> list[_Line]:
     cleared = Relation(remainder, "=", L.Product((first.of, step.rhs)))
     route = _meeting(cleared, partial(lines, advisor=advisor, order=OPENINGS[0]))
     inner = [line._replace(term=L.Product((first, line.term))) for line in route]
-    return [*inner, _Line("=", step.rhs, f"{text(first.of)} cancels its inverse")] if route else []
+    return [*inner, Rewrite(step.rhs, f"{text(first.of)} cancels its inverse")] if route else []
 
 
-def _bridged(step: Relation, advisor: Advisor) -> list[_Line]:
+def _bridged(step: Relation, advisor: Advisor) -> list[Rewrite]:
     """Each side is evaluated, and the prover crosses what is left between them."""
-    left, right = ([Rewrite(side, ""), *lines(side, advisor, EVALUATING)] for side in (step.lhs, step.rhs))
-    gap = advisor.justified(left[-1].term, right[-1].term, step.sign)
-    return [*_forwards(left), _Line(step.sign, *gap), *_backwards(right)]
+    left, right = ([Rewrite(side), *lines(side, advisor, EVALUATING)] for side in (step.lhs, step.rhs))
+    return [*left[1:], advisor.justified(left[-1].term, right[-1].term, step.sign), *_backwards(right)]
 
 
-def _forwards(side: Sequence[Rewrite]) -> list[_Line]:
-    return [_Line("=", *move) for move in side[1:]]
-
-
-def _backwards(side: Sequence[Rewrite]) -> list[_Line]:
+def _backwards(side: Sequence[Rewrite]) -> list[Rewrite]:
     pairs = pairwise(reversed(side))
-    return [
-        _Line("=", earlier.term, reasons.BACKWARDS.get(later.reason, later.reason))
-        for later, earlier in pairs
-    ]
+    return [Rewrite(start.term, reasons.BACKWARDS.get(line.reason, line.reason)) for line, start in pairs]
 
 
-def _merged(route: Sequence[_Line]) -> list[_Line]:
+def _merged(route: Sequence[Rewrite]) -> list[Rewrite]:
     """One reason twice running makes one line."""
     kept = (line for line, after in pairwise(route) if (line.sign, line.reason) != (after.sign, after.reason))
     return [*kept, *route[-1:]]
 
 
 def _checked(
-    start: Term, route: Sequence[_Line], given: tuple[L.Statement, ...], holds: Callable[[Claim], bool]
+    start: Term, route: Sequence[Rewrite], given: tuple[L.Statement, ...], holds: Callable[[Claim], bool]
 ) -> Chain | None:
     """A line that is not proved is passed over. There is no chain if that is the last one."""
     steps: list[Step] = []
-    pending: list[_Line] = []
+    pending: list[Rewrite] = []
     reached = start
     for line in route:
         pending.append(line)

@@ -61,7 +61,6 @@ class Abstraction(Reifier):
     def __init__(self, opens: Predicate | None = None, varies: Predicate = nothing) -> None:
         super().__init__()
         self._opens, self._varies = opens, varies
-        self._skeletons: dict[Term, Term] = {}  # of the symbols seen so far
         self._placeholders: dict[Hashable, Term] = {}
         self.varying: dict[L.Symbol, Term] = {}  # the symbols and placeholders, with what they stand for
 
@@ -78,13 +77,11 @@ class Abstraction(Reifier):
         """The term with a placeholder for each part that stays closed."""
         if not isinstance(term, Term) or isinstance(term, L.Identity | L.Zeros | L.Index | L.Number):
             return term
-        if known := self._skeletons.get(term):
-            return known
-        if (value := L.constant_value(term)) is not None:
-            return L.number(value)
-        if isinstance(term, L.Symbol | L.Dimension):
-            return self._skeletons.setdefault(term, self._spelled(term, term))
         match term:
+            case L.Symbol() | L.Dimension():
+                return self._placeholders.get(term) or self._spelled(term, term, term)
+            case _ if (value := L.constant_value(term)) is not None:
+                return L.number(value)
             case L.Sum() | L.Negative() if is_outermost:
                 return term.map(self.skeleton)
             case L.Power(base) if not term.shape.is_scalar and (k := _small_exponent(term)):
@@ -105,20 +102,19 @@ class Abstraction(Reifier):
         """The same for parts that differ only in order. For matrices, b − a gets minus that of a − b."""
         if known := self._placeholders.get(key := form(term)):
             return known
-        is_bracket = isinstance(term, L.Sum) and not term.shape.is_scalar and self._placeholders
+        is_bracket = isinstance(term, L.Sum) and not term.shape.is_scalar
         if is_bracket and (opposite := self._placeholders.get(form(collected(-term)))):
             return -opposite
         symbol = L.Symbol("?", *map(L.size_term, term.shape), str(len(self._placeholders)))
         # The kernel has no symmetric symbol, but it takes any square root for symmetric.
         is_root = self._opens and not self._varies(term) and is_symmetric(term)
-        self._placeholders[key] = self._spelled(L.Root(symbol) if is_root else symbol, term)
-        return self._placeholders[key]
+        return self._spelled(key, L.Root(symbol) if is_root else symbol, term)
 
-    def _spelled(self, symbol: Term, term: Term) -> Term:
+    def _spelled(self, key: Hashable, symbol: Term, term: Term) -> Term:
         if isinstance(symbol, L.Symbol) and self._varies(term):
             self.varying[symbol] = term
         self.spell(lower(symbol, (symbol,) if symbol in self.varying else ()), term)
-        return symbol
+        return self._placeholders.setdefault(key, symbol)
 
     def products(self, term: Polynomial) -> Iterator[tuple[Polynomial, Word]]:
         """Each product of matrices in one term, with all that multiplies it. (xᵀy)Az has Az and xᵀy."""
@@ -139,10 +135,8 @@ def _summand_bound(skeleton: L.Node) -> int:
 
 def _small_exponent(power: L.Power) -> int:
     """0 unless the exponent is a whole number that is small enough to multiply out."""
-    k, most = (
-        L.constant_value(power.exponent),
-        _HIGHEST_SCALAR_POWER if power.shape.is_scalar else LONGEST_POWER,
-    )
+    most = _HIGHEST_SCALAR_POWER if power.shape.is_scalar else LONGEST_POWER
+    k = L.constant_value(power.exponent)
     return int(k) if k and k.denominator == 1 and abs(k) <= most else 0
 
 
@@ -201,11 +195,8 @@ def form(node: L.Node) -> Hashable:
     """The same for tidy terms that differ only in the order of summands and of scalar factors."""
     if isinstance(node, NAMES) or not node.children or not isinstance(node, Term):
         return node
-    free = [
-        c
-        for c in node.children
-        if isinstance(node, L.Sum) or (isinstance(node, L.Product) and c.shape.is_scalar)
-    ]
+    is_sum, is_product = isinstance(node, L.Sum), isinstance(node, L.Product)
+    free = [child for child in node.children if is_sum or (is_product and child.shape.is_scalar)]
     ordered = (form(child) for child in node.children if child not in free)
     return type(node).__name__, frozenset(Counter(map(form, free)).items()), *ordered
 
@@ -272,7 +263,7 @@ class Subword(NamedTuple):
 @cached(_CACHED)
 def runs(term: Term) -> tuple[Subword, ...]:
     """Each run of two or more matrices, the shortest first."""
-    if not isinstance(term, PRODUCTS) or isinstance(term, L.Negative):
+    if not isinstance(term, L.Product | L.Quotient | L.Power):
         return ()
     atoms, found = Abstraction(), []
 

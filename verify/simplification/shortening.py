@@ -7,20 +7,9 @@ from collections.abc import Iterator
 from derive import language as L
 from derive.language import Term
 from derive.language.written import NAMES, contains, inside, size, written
+from verify.simplification import normal_forms as N
 from verify.simplification.advisor import Advisor
 from verify.simplification.factoring import cancellations, factorings, squares
-from verify.simplification.normal_forms import (
-    Subword,
-    expanded,
-    form,
-    product,
-    rotations,
-    runs,
-    summands,
-    tidy,
-    total,
-    transposed,
-)
 
 _MOST_ROUNDS = 30
 _MOST_TO_FACTOR = 12
@@ -36,7 +25,7 @@ def cost(term: Term) -> int:
 
 
 def shortened(term: Term, advisor: Advisor) -> Term:
-    return _Shortener(advisor).shortened(tidy(term))
+    return _Shortener(advisor).shortened(N.tidy(term))
 
 
 class _Shortener:
@@ -67,8 +56,8 @@ class _Shortener:
         if term not in self._known and not isinstance(term, NAMES):
             self._known[term] = best = term
             for _ in range(_MOST_ROUNDS):
-                options = [best, self._within(best), *map(tidy, self._named(best))]
-                options += map(tidy, self._rearranged(best)) if self._left > 0 else ()
+                options = [best, self._within(best), *map(N.tidy, self._named(best))]
+                options += map(N.tidy, self._rearranged(best)) if self._left > 0 else ()
                 self._left -= len(options)
                 if (cheapest := min(options, key=cost)) is best:
                     break
@@ -77,35 +66,33 @@ class _Shortener:
         return self._known.get(term, term)
 
     def _within(self, term: Term) -> Term:
-        return tidy(inside(tidy(term), self.shortened))
+        return N.tidy(inside(N.tidy(term), self.shortened))
 
     def _named(self, term: Term) -> Iterator[Term]:
         """With a name, or a bracket that the author wrote, in the place of something longer."""
-        ways = [way for name in self.vocabulary for way in dict.fromkeys([name, transposed(name)])]
-        for run, _, put in (*runs(term), Subword(term, (), tidy)):
+        ways = [way for name in self.vocabulary for way in dict.fromkeys([name, N.transposed(name)])]
+        for run, _, put in (*N.runs(term), N.Subword(term, (), N.tidy)):
             for way in ways:
                 if size(way) < size(run) and (factor := self.advisor.ratio(run, way)):
-                    yield put(product(factor, way))
-        for name in self.advisor.names if len(summands(term)) > 2 else ():
-            if name.shape == term.shape and len(summands(name.body)) > 1:
-                yield total([term, -tidy(name.body), name], term.shape)
-                yield total([term, tidy(name.body), -name], term.shape)
+                    yield put(N.product(factor, way))
+        for name in self.advisor.names if len(N.summands(term)) > 2 else ():
+            if name.shape == term.shape and len(N.summands(name.body)) > 1:
+                yield N.total([term, -N.tidy(name.body), name], term.shape)
+                yield N.total([term, N.tidy(name.body), -name], term.shape)
         if isinstance(term, L.Transpose) and self.advisor.ratio(term, term.of) is L.number(1):
             yield term.of
         yield from _norms(term, self.advisor)
 
     def _rearranged(self, term: Term) -> Iterator[Term]:
-        yield expanded(
-            term, *(part for part in written(term) if isinstance(part, L.Sum) and part.shape.is_scalar)
-        )
+        yield N.expanded(term, *(p for p in written(term) if isinstance(p, L.Sum) and p.shape.is_scalar))
         if isinstance(term, L.Sum) and not term.shape.is_scalar:
-            yield transposed(term).T
-        yield from map(self._within, rotations(term))
+            yield N.transposed(term).T
+        yield from map(self._within, N.rotations(term))
         if isinstance(term, L.Power) and isinstance(norm := term.base, L.Norm | L.WeightedNorm):
-            yield self.shortened(tidy(expanded(term, norm)))
-        if 1 < len(summands(term)) <= _MOST_TO_FACTOR:
+            yield self.shortened(N.tidy(N.expanded(term, norm)))
+        if 1 < len(N.summands(term)) <= _MOST_TO_FACTOR:
             equal = (way for way in squares(term) if self.advisor.ratio(way, term) is L.number(1))
-            yield from map(self.shortened, map(tidy, equal))
+            yield from map(self.shortened, map(N.tidy, equal))
             yield from map(self._within, factorings(term))
         elif isinstance(term, L.Product | L.Quotient | L.Negative):
             yield from cancellations(term)
@@ -118,10 +105,10 @@ def _is_bracket(term: Term) -> bool:
 
 def _norms(term: Term, advisor: Advisor) -> Iterator[Term]:
     """vᵀv as ‖v‖², and vᵀAv as ‖v‖² weighted by A if v is long."""
-    for run, word, put in runs(term):
+    for run, word, put in N.runs(term):
         if run.shape.is_scalar:
-            vector = product(*word[-(half := len(word) // 2) :])
-            if form(transposed(product(*word[:half]))) == form(vector):
+            vector = N.product(*word[-(half := len(word) // 2) :])
+            if N.form(N.transposed(N.product(*word[:half]))) == N.form(vector):
                 if len(word) % 2 == 0:
                     yield put(L.Norm(vector) ** 2)
                 elif size(vector) > 1 and size(word[half]) == 1 and advisor.is_weight(word[half]):

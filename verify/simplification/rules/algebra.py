@@ -120,7 +120,8 @@ def stated(term: Term, advisor: Advisor) -> Rewrite | None:
             continue
         others = [*[L.identity(run.shape.rows)] * run.shape.is_square, *word]
         multiples = (N.product(f, other) for other in others if (f := advisor.ratio(run, other)))
-        shorter = L.zeros(run.shape) if advisor.vanishes(run) else next(multiples, None)
+        zero = L.zeros(run.shape)
+        shorter = zero if advisor.normal(run) == advisor.lowered(zero) else next(multiples, None)
         # With no statement behind it, inverses cancel, which `cancel` shows once the brackets are open.
         if shorter and (advisor.grounds(run, shorter) or shows(run, L.Root | L.PseudoInverse)):
             return Rewrite(put(shorter), advisor.justified(run, shorter).reason)
