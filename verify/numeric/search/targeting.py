@@ -91,12 +91,12 @@ def _closest(trial: Trial, starts: Sequence[tuple[Subsystem, Scope]]) -> list[_P
 def _lowest_near(trial: Trial, start: _Point, draw: Draw) -> _Point:
     """One run, in which Hypothesis draws how far to go along each of a few moves."""
     moves = draw.generate("moves", lambda choices: choices.shuffled(list(_moves(start))))[:_MOVES]
-    points = [start]
+    points, positions = [start], st.tuples(*[_POSITIONS] * len(moves))
 
     def test(drawn: st.DrawFn) -> None:
         values = {symbol: start.example[symbol] for symbol in start.system.fixed}
-        for move in moves:
-            values[move.symbol] = move.applied(values[move.symbol], drawn(_POSITIONS))
+        for move, position in zip(moves, drawn(positions), strict=True):
+            values[move.symbol] = move.applied(values[move.symbol], position)
         if point := _point_at(trial, start, Solution(values, start.example.space.laws)):
             points.append(point)
             if point.margin == -inf:
