@@ -30,6 +30,7 @@ T = TypeVar("T")
 
 _WORK = 400_000  # for each stage
 _CASES = 150  # that Hypothesis may try in each stage
+_CHOICE_CASES = 30  # each builds a whole example; five times as many shorten the result by under 1%
 _FEW_COMBINATIONS = 30
 _TELLING_BYTES = 8  # all zero only in the simplest test case
 _MAX_OPTIONS = 24
@@ -58,7 +59,7 @@ def minimal(trial: Trial, failing: FailingExample) -> Scope:
     return best.where
 
 
-def shrink(options: Sequence[Sequence[T]], fails: Callable[[list[T]], bool]) -> None:
+def shrink(options: Sequence[Sequence[T]], fails: Callable[[list[T]], bool], cases: int = _CASES) -> None:
     """Have Hypothesis try simpler combinations of options. Each list ends in the one that is known to fail.
 
     Hypothesis shrinks only what it has generated. So it draws a position in each list from a range that is
@@ -79,7 +80,7 @@ def shrink(options: Sequence[Sequence[T]], fails: Callable[[list[T]], bool]) -> 
             for place in group:
                 drawn = draw(st.integers(0, start[place] if is_few else MAX_INTEGER))
                 positions[place] = min(drawn, start[place])
-            if next(calls) >= _CASES:
+            if next(calls) >= cases:
                 raise StopRun
             if positions == start or fails_at(tuple(positions)):
                 known[:] = min(known, positions)
@@ -157,7 +158,7 @@ class _Simplest:
             rest = iter(tried)
             return self._built(sizes, [FixedChoices([next(rest) for _ in c.made], c.style) for c in known])
 
-        shrink([[0, *_up_to(k)] for choices in known for k in choices.made], fails)
+        shrink([[0, *_up_to(k)] for choices in known for k in choices.made], fails, _CHOICE_CASES)
 
     def shrink_matrices(self) -> None:
         shrink([_simpler_matrices(self.where[symbol]) for symbol in self.system.fixed], self._with_values)

@@ -160,7 +160,7 @@ def has_corners(statement: L.Statement) -> bool:
     relation = as_relation(statement)
     if relation is None or relation.sign != "=":
         return True
-    return any(isinstance(part, L.Root | L.Norm | L.Rank | L.PseudoInverse) for part in relation.parts)
+    return not all(map(L.is_smooth, relation.parts))
 
 
 @per_node
