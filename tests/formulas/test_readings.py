@@ -39,6 +39,13 @@ def test_the_readings_of_a_notation(written, expected):
     assert all(reading.provable and not reading.doubts for reading in readings)
 
 
+def test_the_usual_reading_has_a_name_only_beside_another():
+    given = [r"x \in \mathbb{R}^n", "x is random"]
+    names = [reading.name for reading in read_readings(r"E(x^T x - 1)^2 \ge 0", given)]
+    assert names == ["the power inside the expectation", "the power of the expectation"]
+    assert [reading.name for reading in read_readings(r"E[x^T x] \ge 0", given)] == [""]
+
+
 @pytest.mark.parametrize(
     ("more", "true", "false"),
     [

@@ -52,6 +52,11 @@ class Chooser:
         return {ambiguity.notation: ambiguity.options[option] for ambiguity, option in told}
 
     @property
+    def usual(self) -> tuple[str, ...]:
+        taken = (ambiguity for ambiguity, option in self.made.items() if not option)
+        return tuple(ambiguity.options[0] for ambiguity in taken if ambiguity.priority is Priority.SECONDARY)
+
+    @property
     def is_open(self) -> bool:
         return any(ambiguity.priority is not Priority.FALLBACK for ambiguity in self.made)
 

@@ -165,5 +165,7 @@ def _named(explored: Explored[Reading]) -> list[Reading]:
         else:
             unusual = chooser.departures(Priority.SECONDARY) if has_usual else []
             doubts = [Doubt(UNUSUAL, f"it is read in a less usual way: {how}") for how in unusual]
-            found[reading.claim] = replace(reading, choices=chooser.named, doubts=(*reading.doubts, *doubts))
+            usual = chooser.usual if len(explored.readings) > 1 else ()
+            doubted = replace(reading, doubts=(*reading.doubts, *doubts))
+            found[reading.claim] = replace(doubted, choices=chooser.named, usual=usual)
     return list(found.values())

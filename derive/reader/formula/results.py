@@ -73,6 +73,7 @@ class Reading:
     is_shorthand: bool = False  # it is not literal: `A + λ` was read as `A + λI`
     wholes: tuple[Doubt, ...] = ()  # those of its doubts that name an uninterpreted part
     is_collapsed: bool = False  # the shapes fit only if a symbol that looks like an array is 1×1
+    usual: tuple[str, ...] = ()  # the first options that were taken, where a less usual one exists
 
     @property
     def provable(self) -> bool:
@@ -82,4 +83,4 @@ class Reading:
     @property
     def name(self) -> str:
         """The choices in words; empty if the step has only one reading."""
-        return "; ".join(self.choices.values())
+        return "; ".join(self.choices.values() or self.usual)

@@ -35,7 +35,7 @@ def finding_of(step: DocumentStep, outcome: Outcome) -> Finding:
         reason=step.reason,
         claim=outcome.claim,
         expanded=None if outcome.claim else step.expanded,
-        reading=reading.name if reading else "",
+        reading=reading.name if reading and reading.choices else "",
         inferred=reading.inferred if reading else {},
         declarations=tuple(Declaration(each.text, _place(each.span)) for each in _declarations(outcome)),
         uses=_uses(outcome),
