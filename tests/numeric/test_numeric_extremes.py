@@ -63,7 +63,7 @@ def test_a_false_claim_beyond_the_search_is_not_vouched_for(given, latex, cause)
     assert cause in evidence.message
 
 
-@pytest.mark.parametrize(("equation", "is_thin"), [("X = A X A' + Q", True), ("X = A Q A' + Q", False)])
+@pytest.mark.parametrize(("equation", "is_thin"), [("X = A X A' + Q", True), ("X = A Q A'", False)])
 def test_an_equation_that_can_have_many_solutions_is_a_known_gap(equation, is_thin):
     evidence = examine(claim(f"A,X,Q:n,n; {equation}", "tr(X') = tr(X)"))
     assert (evidence.outcome, "many solutions" in evidence.message) == ("held", is_thin)
