@@ -171,3 +171,15 @@ def test_the_precision_stays_until_the_last_thread_leaves():
     assert flint.ctx.prec == PRECISION_BITS != before
     second.__exit__(None, None, None)
     assert flint.ctx.prec == before
+
+
+def test_a_draw_inside_another_gives_what_it_gives_alone():
+    def numbers(choices):
+        return choices.several(8, 30)
+
+    def both(choices):
+        return numbers(choices), Draw(0, "inner").generate("test", numbers), numbers(choices)
+
+    first, inner, _ = Draw(0, "outer").generate("test", both)
+    assert inner == Draw(0, "inner").generate("test", numbers)
+    assert first == Draw(0, "outer").generate("test", numbers) != inner

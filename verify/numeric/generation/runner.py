@@ -23,6 +23,7 @@ _SCAN_DRAWS = 200  # one draw in 20 asks for the literals
 _NOWHERE = Path(os.devnull)
 # A run saves, seeds and restores the state of `random`. Two threads doing so at once would lose it.
 _running = RLock()
+_open_seeds: list[str] = []  # of the runs in progress: a test may start a run of its own
 
 
 class Falsified(Exception):
@@ -52,9 +53,14 @@ def _run(test: Callable[[st.DrawFn], object], seed: str, max_examples: int) -> N
             errors.append(error)
             raise StopRun from None
 
-    with suppress(Falsified, StopRun):
-        # The name of a symbol need not be UTF-8.
-        hypothesis.seed(seed.encode(errors="surrogatepass"))(_given(max_examples))(guarded)
+    _open_seeds.append(seed)
+    try:
+        with suppress(Falsified, StopRun):
+            # The name of a symbol need not be UTF-8.
+            seeded = hypothesis.seed(seed.encode(errors="surrogatepass"))
+            seeded(_given(max_examples, len(_open_seeds)))(guarded)
+    finally:
+        _open_seeds.pop()
     if errors:
         raise errors.pop()
 
@@ -64,8 +70,11 @@ def _call(test: Callable[[st.DataObject], None], data: st.DataObject) -> None:
 
 
 @cache
-def _given(max_examples: int) -> Callable[..., None]:
-    """No setting is left to the user's profile, or to the one that Hypothesis loads where CI is set."""
+def _given(max_examples: int, _depth: int) -> Callable[..., None]:
+    """One test for each depth of nesting, since a Hypothesis test cannot call itself.
+
+    No setting is left to the user's profile, or to the one that Hypothesis loads where CI is set.
+    """
     settings = hypothesis.settings(
         max_examples=max_examples,
         phases=[Phase.generate, Phase.target, Phase.shrink],
