@@ -30,6 +30,7 @@ from derive.language.errors import (
     Unsupported as Unsupported,
 )
 from derive.language.jumps import is_smooth as is_smooth, may_jump as may_jump
+from derive.language.laws import LAWS as LAWS, Law as Law
 from derive.language.node import Node as Node
 from derive.language.operator import (
     Fixity as Fixity,
@@ -84,6 +85,16 @@ from derive.language.ops.products import (
     Kronecker as Kronecker,
     Norm as Norm,
     WeightedNorm as WeightedNorm,
+)
+from derive.language.ops.special import (
+    BetaFunction as BetaFunction,
+    Binomial as Binomial,
+    Factorial as Factorial,
+    Gamma as Gamma,
+    Maximum as Maximum,
+    Minimum as Minimum,
+    NormalCdf as NormalCdf,
+    ReciprocalGamma as ReciprocalGamma,
 )
 from derive.language.provisos import provisos as provisos
 from derive.language.shapes import ONE as ONE, SCALAR as SCALAR, Shape as Shape, Size as Size

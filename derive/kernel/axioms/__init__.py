@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
-from derive.kernel.axioms import analysis, determinants, inverses, linear, order, probability
+from derive.kernel.axioms import analysis, determinants, inverses, linear, order, probability, special
 from derive.kernel.core.propositions import Proposition
 
 
@@ -63,6 +63,11 @@ _AXIOMS = (
     Axiom("Functional equation of the logarithm", analysis.log_product),
     Axiom("Tangent bound on log det", analysis.log_tangent),
     Axiom("Lower bound on π", analysis.pi_bound),
+    Axiom("Recurrence of the gamma function", special.gamma_recurrence),
+    Axiom("Positivity of the gamma function", special.gamma_sign),
+    Axiom("Gamma function at one half", special.gamma_half),
+    Axiom("Symmetry of the normal law", special.cdf_reflection),
+    Axiom("Positivity of the normal distribution function", special.cdf_sign),
     Axiom("Monotonicity of expectation", probability.expected),
     Axiom("Expectation of a trace", probability.expected_trace),
     Axiom("Additivity of expectation", probability.expected_sum),

@@ -4,7 +4,7 @@ from functools import reduce
 
 from derive.kernel.core.polynomials import Letter, Polynomial, eye, single, substituted, total, trace
 from derive.kernel.core.propositions import Proposition, equation, require
-from derive.kernel.theories import functions, selectors, sums
+from derive.kernel.theories import functions, selectors, special, sums
 from derive.language import Shape, Size
 
 _FUNCTIONS: dict[str, functions.Function] = {
@@ -13,6 +13,8 @@ _FUNCTIONS: dict[str, functions.Function] = {
     "det": functions.determinant,
     "log": functions.log,
     "exp": functions.exp,
+    "rgamma": special.reciprocal_gamma,
+    "cdf": special.normal_cdf,
 }
 
 

@@ -6,6 +6,7 @@ Each formula holds wherever the provisos of the derivative do.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cache
 
 from derive.language import (
@@ -26,7 +27,9 @@ from derive.language import (
     Log,
     Node,
     Norm,
+    NormalCdf,
     Operator,
+    Pi,
     Power,
     Product,
     Root,
@@ -116,6 +119,8 @@ def differential(body: Term, variable: Symbol, direction: Term, random: Sequence
                 return Inverse(of) * d(of)
             case Exp(of):
                 return term * d(of)
+            case NormalCdf(of):
+                return Exp(number(Fraction(-1, 2)) * of * of) * Inverse(Root(2 * Pi())) * d(of)
             case Root(of) if of.shape.is_scalar:
                 return Inverse(2 * term) * d(of)
             case Norm(of):

@@ -31,7 +31,7 @@ from derive.kernel.core.propositions import (
     equation,
 )
 from derive.kernel.core.sealing import memoized
-from derive.kernel.theories import functions, selectors, sums
+from derive.kernel.theories import functions, selectors, special, sums
 from derive.kernel.theories.differentials import Adjugate, explicit
 from derive.kernel.theories.expectations import expectation
 from derive.kernel.theories.limits import limit
@@ -140,6 +140,8 @@ LOWERINGS: Mapping[type[L.Term], Lowering] = MappingProxyType(
         L.Inner: _of_operands(lambda left, right: trace(left.T * right)),
         L.Log: _of_operands(functions.log),
         L.Exp: _of_operands(functions.exp),
+        L.ReciprocalGamma: _of_operands(special.reciprocal_gamma),
+        L.NormalCdf: _of_operands(special.normal_cdf),
         L.Kronecker: _kronecker,
         L.Hadamard: _of_operands(sums.hadamard),
         L.Vec: _of_operands(sums.stacked_columns),

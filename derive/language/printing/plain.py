@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from derive.language import Node, Precedence, Term
+from derive.language.laws import Distribution
 from derive.language.node import as_text
 from derive.language.operator import Spelling
 from derive.language.printing.names import lowered, raised, text_name
@@ -20,7 +21,7 @@ _STARTS_WITH_WORD = re.compile(r"[A-Za-z]{2}|E[\[_]|[∑∏∇∂]")
 class TextPrinter(Printer):
     fraction_level = Precedence.SLASH
 
-    def spelt(self, spelling: Spelling) -> str:
+    def spelt(self, spelling: Spelling | Distribution) -> str:
         return spelling.text
 
     def name(self, name: str, *, is_array: bool = False) -> str:
@@ -55,6 +56,9 @@ class TextPrinter(Printer):
 
     def derivative(self, body: str, variable: str) -> str:
         return f"(∂{body}/∂{variable})"
+
+    def binomial(self, top: str, bottom: str) -> str:
+        return f"C({top}, {bottom})"
 
     def grid(self, rows: Sequence[Sequence[str]]) -> str:
         return "[" + "; ".join(map(", ".join, rows)) + "]"

@@ -10,6 +10,7 @@ from typing import ClassVar, TypeAlias
 
 from derive import language as L
 from derive.language import Fixity, Node, Precedence, Term
+from derive.language.laws import Distribution
 from derive.language.operator import Spelling
 
 Wrap: TypeAlias = Callable[[Term, str], str]
@@ -41,12 +42,14 @@ class Printer(ABC):
     @abstractmethod
     def derivative(self, body: str, variable: str) -> str: ...
     @abstractmethod
+    def binomial(self, top: str, bottom: str) -> str: ...
+    @abstractmethod
     def grid(self, rows: Sequence[Sequence[str]]) -> str: ...
     @abstractmethod
     def ranging(self, operator: str, index: str, size: str) -> str: ...
 
     @abstractmethod
-    def spelt(self, spelling: Spelling) -> str: ...
+    def spelt(self, spelling: Spelling | Distribution) -> str: ...
 
     def sign(self, sign: str) -> str:
         return self.spellings.get(sign, sign)
@@ -64,6 +67,8 @@ class Printer(ABC):
                 return self.term(node)
             case L.Function(_, parameters, _):
                 return self.term(node(*parameters))
+            case L.Law(_, parameters):
+                return self.spelt(node.distribution) + self.fenced("(", self._listed(parameters), ")")
             case L.Relation(lhs, sign, rhs):
                 return f"{self.side(lhs, rhs)} {self.sign(sign)} {self.side(rhs, lhs)}"
             case L.Property(of, quality):
@@ -156,6 +161,10 @@ class Printer(ABC):
                 return self.below(self.fenced("‖", self.term(of), "‖"), self.term(weight))
             case L.Inner(left, right):
                 return self.fenced("⟨", self._listed((left, right)), "⟩")
+            case L.Factorial(of):
+                return self.term(of, Precedence.ATOM) + "!"
+            case L.Binomial(top, bottom):
+                return self.binomial(self.term(top), self.term(bottom))
             case L.Block(grid):
                 return self.grid([[self.term(block) for block in row] for row in grid])
             case L.Entry(of, row, col):

@@ -10,6 +10,7 @@ import sympy
 
 from derive import language as L
 from derive.language import Node, Precedence, Term
+from derive.language.laws import Distribution
 from derive.language.node import as_latex
 from derive.language.operator import Spelling
 from derive.language.printing.printer import Printer, Wrap
@@ -42,7 +43,7 @@ class LatexPrinter(Printer):
         self.notation = notation or Notation()
         self.comment = comment
 
-    def spelt(self, spelling: Spelling) -> str:
+    def spelt(self, spelling: Spelling | Distribution) -> str:
         return spelling.latex
 
     def sign(self, sign: str) -> str:
@@ -86,6 +87,9 @@ class LatexPrinter(Printer):
 
     def derivative(self, body: str, variable: str) -> str:
         return rf"\frac{{\partial {body}}}{{\partial {variable}}}"
+
+    def binomial(self, top: str, bottom: str) -> str:
+        return rf"\binom{{{top}}}{{{bottom}}}"
 
     def grid(self, rows: Sequence[Sequence[str]]) -> str:
         return r"\begin{pmatrix} " + r" \\ ".join(map(" & ".join, rows)) + r" \end{pmatrix}"

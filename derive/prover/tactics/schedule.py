@@ -10,6 +10,7 @@ from derive.prover.tactics.equations import (
     inverses,
     moments,
     roots,
+    special,
     traces,
 )
 from derive.prover.tactics.inequalities import classical, cone, gram, ranks, reductions, squares, tangents
@@ -27,6 +28,8 @@ TACTICS = Tactics(
         "power": [analysis.of_power],
         "exp": [analysis.of_exp],
         "log": [analysis.of_log],
+        "rgamma": [special.of_gamma],
+        "cdf": [special.of_cdf],
     },
     on_new_rules={
         "tr": [traces.rewritten],
@@ -34,7 +37,7 @@ TACTICS = Tactics(
         "sum": [entries.rewritten_inside],
         "E": [moments.rewritten_inside],
         "adj": [determinants.of_adjugate],
-        **{kind: [analysis.congruent] for kind in ("det", "root", "power", "exp", "log")},
+        **{kind: [analysis.congruent] for kind in ("det", "root", "power", "exp", "log", "rgamma", "cdf")},
     },
     of_rules=[inverses.two_sided_inverses, traces.of_outer_products, entries.contracted],
     heuristics=[

@@ -119,6 +119,10 @@ def by_form(search: Search, goal: Polynomial) -> Lemma | None:
             return infer("added", infer("pi_bound"), infer("positive_number", 3, ONE))
         case "exp":
             return infer("exp_sign", *part.arguments)
+        case "rgamma" if inner := positive(search, part.arguments[0]):
+            return infer("gamma_sign", inner)
+        case "cdf":
+            return infer("cdf_sign", *part.arguments)
         case "root":
             inner = positive(search, part.arguments[0])
             return root_sign(inner) if inner else infer("root_sign", *part.arguments)

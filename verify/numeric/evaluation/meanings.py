@@ -16,6 +16,7 @@ from verify.numeric.evaluation.scope import MEANINGS, UNSUPPORTED, Meaning, Scop
 from verify.numeric.numbers.arithmetic import Matrix, Value
 from verify.numeric.numbers.duals import Duals
 from verify.numeric.numbers.exact import EXACT, as_rational, is_zero, matrix, require_exact, scalar, unit
+from verify.numeric.numbers.special import NORMAL_CDF, RECIPROCAL_GAMMA
 
 _MAX_SHARED_FACTORS = 8
 
@@ -145,6 +146,10 @@ _TABLE: dict[type, Meaning] = {
     L.Inner: Meaning(lambda s, t: s.arithmetic.inner(s[t.left], s[t.right])),
     L.Log: Meaning(lambda s, t: s.arithmetic.log(s[t.of])),
     L.Exp: Meaning(lambda s, t: s.arithmetic.exp(s[t.of])),
+    L.ReciprocalGamma: Meaning(
+        lambda s, t: s.arithmetic.apply(RECIPROCAL_GAMMA, s[t.of]), weight=60, grows=True
+    ),
+    L.NormalCdf: Meaning(lambda s, t: s.arithmetic.apply(NORMAL_CDF, s[t.of]), weight=60),
     L.Kronecker: Meaning(lambda s, t: s.arithmetic.kronecker(s[t.left], s[t.right]), weight=10),
     L.Hadamard: Meaning(lambda s, t: s.arithmetic.hadamard(s[t.left], s[t.right]), weight=4),
     L.Vec: Meaning(lambda s, t: s.arithmetic.vec(s[t.of]), weight=4),

@@ -3,11 +3,19 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeAlias
 
 Value: TypeAlias = Any  # each arithmetic has its own representation
 Matrix: TypeAlias = Any  # a value of exact rationals
+
+
+class ScalarFunction(NamedTuple):
+    of_rational: Callable[[Fraction], Fraction | None]  # None where the value is irrational
+    of_ball: Callable[[Any], Any]
+    of_float: Callable[[float], float]
+    derivative: Callable[[Arithmetic, Value], Value] | None = None
 
 
 class Arithmetic(ABC):
@@ -57,6 +65,8 @@ class Arithmetic(ABC):
     def log(self, a: Value) -> Value: ...
     @abstractmethod
     def exp(self, a: Value) -> Value: ...
+    @abstractmethod
+    def apply(self, function: ScalarFunction, a: Value) -> Value: ...
 
     def add(self, a: Value, b: Value) -> Value:
         return a + b

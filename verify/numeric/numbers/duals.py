@@ -10,8 +10,8 @@ from contextlib import suppress
 from functools import reduce
 from typing import Any
 
-from verify.numeric.errors import Undefined
-from verify.numeric.numbers.arithmetic import Arithmetic, Matrix, Value
+from verify.numeric.errors import Inexact, Undefined
+from verify.numeric.numbers.arithmetic import Arithmetic, Matrix, ScalarFunction, Value
 from verify.numeric.numbers.exact import matrix
 
 
@@ -126,3 +126,11 @@ class Duals(Arithmetic):
     def exp(self, a: Value) -> Value:
         value = self.base.exp(a[0])
         return value, None if a[1] is None else self.base.multiply(value, a[1])
+
+    def apply(self, function: ScalarFunction, a: Value) -> Value:
+        value = self.base.apply(function, a[0])
+        if a[1] is None:
+            return value, None
+        if function.derivative is None:
+            raise Inexact("the derivative of this function is not known")
+        return value, self.base.multiply(function.derivative(self.base, a[0]), a[1])

@@ -17,7 +17,7 @@ from typing import Any, TypeAlias
 import flint
 
 from verify.numeric.errors import Inexact, OverBudget, Undefined
-from verify.numeric.numbers.arithmetic import Arithmetic, Matrix, Value
+from verify.numeric.numbers.arithmetic import Arithmetic, Matrix, ScalarFunction, Value
 
 PRECISION_BITS = 448
 MAX_BITS = 2_000_000  # of all the entries of one power together
@@ -306,6 +306,11 @@ class Exact(Arithmetic):
 
     def exp(self, a: Value) -> Value:
         return eye(1) if a[0, 0] == 0 else _balls(1, 1, [_ball(a[0, 0]).exp()])
+
+    def apply(self, function: ScalarFunction, a: Value) -> Value:
+        x = a[0, 0]
+        value = function.of_rational(Fraction(int(x.p), int(x.q))) if type(a) is matrix else None
+        return _balls(1, 1, [function.of_ball(_ball(x))]) if value is None else scalar(as_rational(value))
 
 
 def _spectral_root(a: Matrix) -> tuple[Value, Any]:

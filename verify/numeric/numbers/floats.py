@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from verify.numeric.errors import Undefined
-from verify.numeric.numbers.arithmetic import Arithmetic, Matrix, Value
+from verify.numeric.numbers.arithmetic import Arithmetic, Matrix, ScalarFunction, Value
 from verify.numeric.numbers.exact import is_exact
 
 RANK_TOLERANCE = 1e-11  # singular values below this share of the largest count as zero
@@ -96,6 +96,9 @@ class Floats(Arithmetic):
 
     def exp(self, a: Value) -> Value:
         return np.exp(a)
+
+    def apply(self, function: ScalarFunction, a: Value) -> Value:
+        return np.vectorize(function.of_float, otypes=[float])(_finite(a))
 
 
 def _finite(a: Value) -> Value:
