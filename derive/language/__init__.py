@@ -45,6 +45,7 @@ from derive.language.ops.calculus import (
     Jacobian as Jacobian,
     Limit as Limit,
 )
+from derive.language.ops.densities import Density as Density
 from derive.language.ops.elementary import Exp as Exp, Log as Log
 from derive.language.ops.families import Family as Family
 from derive.language.ops.functions import (

@@ -102,7 +102,7 @@ LAWS = {
     "Bernoulli": Distribution(
         "Bernoulli", r"\operatorname{Bernoulli}", "Bernoulli Bern Ber", ("probability",),
         _is_probability, lambda _: Support(_ZERO, _ONE, is_discrete=True),
-        lambda x, p: x * p + (1 - x) * (1 - p),
+        lambda x, p: p**x * (1 - p) ** (1 - x),
     ),
     "binomial": Distribution(
         "Binomial", r"\operatorname{Binomial}", "Binomial Binom Bin", ("trials", "probability"),

@@ -165,6 +165,9 @@ class Printer(ABC):
                 return self.term(of, Precedence.ATOM) + "!"
             case L.Binomial(top, bottom):
                 return self.binomial(self.term(top), self.term(bottom))
+            case L.Density(at, _, parameters):
+                inside = f"{self.term(at)} {self.sign('∣')} {self._listed(parameters)}"
+                return self.spelt(term.law.distribution) + self.fenced("(", inside, ")")
             case L.Block(grid):
                 return self.grid([[self.term(block) for block in row] for row in grid])
             case L.Entry(of, row, col):

@@ -9,6 +9,7 @@ from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.meanings import NO_USAGE
 from derive.reader.formula.parsing.cursor import Cursor
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, split, texts, unbraced
+from derive.reader.formula.parsing.named_laws import density
 from derive.reader.formula.parsing.names import Name, is_transpose_mark, take_subscript, transposes
 from derive.reader.formula.parsing.scripts import PSEUDO_INVERSES, applied
 from derive.reader.formula.parsing.syntax import Syntax, symbol
@@ -24,6 +25,8 @@ _IDENTITIES = ("I", r"\mathbb{I}", "Id")
 
 def named(parser: Cursor) -> Syntax:
     """The symbol, call or constant that starts with a letter, with its scripts."""
+    if found := density(parser):
+        return applied(parser, found, parser.take_scripts())
     lexicon = parser.lexicon
     name, marks, parser.at = lexicon.name_at(parser.items, parser.at)
     if marks:

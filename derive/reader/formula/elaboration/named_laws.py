@@ -1,0 +1,90 @@
+"""A named law with its parameters, and its density at a point."""
+
+from __future__ import annotations
+
+from derive import language as L
+from derive.language import ONE, SCALAR, Shape, Term
+from derive.reader.doubts import AMBIGUITY
+from derive.reader.formula.choices import Ambiguity, Priority
+from derive.reader.formula.elaboration.context import Context, rule
+from derive.reader.formula.errors import Unmodelled
+from derive.reader.formula.parsing.items import Items, extent
+from derive.reader.formula.parsing.named_laws import WrittenLaw, written_law
+from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.formula.typed import Typed, node
+from derive.reader.tokens import Span
+
+_DEVIATION = Ambiguity("N(μ, σ)", Priority.DEFENCE, ("σ as a variance", "σ as a standard deviation"))
+_PRECISION = Ambiguity("N(x | μ, Λ)", Priority.DEFENCE, ("Λ as a variance", "Λ as a precision"))
+_PRECISIONS = (r"\Lambda", r"\lambda", r"\tau", r"\beta")
+
+
+def law(context: Context, items: Items) -> Typed:
+    """The term of the result is a `Law`, and its shape is that of the law's values.
+
+    Raises `Unmodelled` if the items name no law of the table. A point, as in N(x | μ, Σ), is passed over.
+    """
+    if not (written := written_law(items)):
+        raise Unmodelled("this law is not read", extent(items), f"known are: {', '.join(L.LAWS)}")
+    family, span = written.family, extent(items)
+    parameters = [context.read(parameter) for parameter in written.parameters]
+    if family == "normal":
+        return _normal(context, written, *parameters, span=span)
+    if family == "categorical":
+        context.require_column(parameters[0], "a categorical law", span)
+        return node(lambda p: L.Law(family, (p,)), Shape(parameters[0].shape.rows, ONE), span, *parameters)
+    for parameter in parameters:
+        context.prefer_scalar(parameter, f"the {family} law", parameter.span)
+    other = L.LAWS[family].other_convention
+    convert = other[1] if other and context.choose(_convention(family, other[0])) else None
+    return node(
+        lambda *terms: L.Law(family, convert(*terms) if convert else terms), SCALAR, span, *parameters
+    )
+
+
+def _convention(family: str, other: str) -> Ambiguity:
+    ours = " and ".join(f"a {name}" for name in L.LAWS[family].parameters)
+    options = (f"the {family} law with {ours}", f"the {family} law with {other}")
+    return Ambiguity(L.LAWS[family].text, Priority.EQUAL, options)
+
+
+def _normal(context: Context, written: WrittenLaw, mean: Typed, spread: Typed, *, span: Span) -> Typed:
+    if context.is_array(mean) and context.shape(spread) == SCALAR:
+        raise Unmodelled("the mean is a vector, and the variance a scalar", span, "multiply it by I")
+    size = mean.shape.rows
+    context.require(mean, Shape(size, ONE), "the mean is {} where {} is needed", mean.span)
+    context.require(spread, Shape(size, size), "the covariance is {} where {} is needed", spread.span)
+    name = context.lexicon.lone_name(written.parameters[1])
+    is_deviation = name and name.letter == r"\sigma" and context.choose(_DEVIATION)
+    is_precision = name and written.point and name.letter in _PRECISIONS and context.choose(_PRECISION)
+
+    def build(centre: Term, scale: Term) -> L.Law:
+        return L.Law("normal", (centre, scale**2 if is_deviation else scale.I if is_precision else scale))
+
+    return node(build, Shape(size, ONE), span, mean, spread)
+
+
+@rule("density")
+def _density(context: Context, syntax: Syntax) -> Typed:
+    written = written_law(syntax.script)
+    return density_at(context, context.read(written.point if written else ()), syntax.script, syntax.span)
+
+
+def density_at(context: Context, point: Typed, items: Items, span: Span) -> Typed:
+    """The density or mass of the law that the items name."""
+    named, written = law(context, items), written_law(items)
+    family = written.family if written else ""
+    is_array = context.is_array(point)
+    if (is_array and context.shape(named) == SCALAR) or (family == "categorical" and not is_array):
+        raise Unmodelled("the point does not have the shape of the law's values", span)
+    if family in ("normal", "categorical"):
+        context.require(point, named.shape, "the point is {} where {} is needed", point.span)
+    else:
+        context.prefer_scalar(point, f"the {family} law", point.span)
+
+    def build(at: Term, of: L.Law) -> Term:
+        if of.family in ("binomial", "Poisson") and not L.is_whole(at):
+            context.state.doubt(AMBIGUITY, f"{point.span.text} is not stated to be a whole number", span)
+        return L.Density(at, of.family, of.parameters)
+
+    return node(build, SCALAR, span, point, named)
