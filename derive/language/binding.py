@@ -12,12 +12,12 @@ from derive.language.errors import Unsupported
 from derive.language.node import Node, per_node
 from derive.language.ops.calculus import Derivative, Limit
 from derive.language.ops.functions import At, Call, Defined, Function
-from derive.language.ops.indexed import Index
+from derive.language.ops.indexed import Counter, Index
 from derive.language.terms import Dimension, Symbol, Term
 
-Variable = Symbol | Index
+Variable = Symbol | Index | Counter
 N = TypeVar("N", bound=Node)
-V = TypeVar("V", Symbol, Index)
+V = TypeVar("V", bound=Variable)
 
 
 @per_node
@@ -26,8 +26,11 @@ def free_variables(node: Node) -> tuple[Variable, ...]:
     match node:
         case Symbol() | Index():
             return (node,)
+        case Counter(_, start, stop):
+            return tuple(dict.fromkeys((*free_variables(start), *free_variables(stop), node)))
         case Binder(body, variable, where):
-            return tuple(dict.fromkeys(v for part in (body, *where) for v in _without(part, [variable])))
+            parts = (variable, body, *where)
+            return tuple(dict.fromkeys(v for part in parts for v in _without(part, [variable])))
         case Function(_, parameters, body):
             return _without(body, parameters)
         case At(body, variable, value):
@@ -43,8 +46,10 @@ def free_symbols(*nodes: Node) -> tuple[Symbol, ...]:
     return tuple(dict.fromkeys(v for node in nodes for v in free_variables(node) if isinstance(v, Symbol)))
 
 
-def free_indices(*nodes: Node) -> tuple[Index, ...]:
-    return tuple(dict.fromkeys(v for node in nodes for v in free_variables(node) if isinstance(v, Index)))
+def free_indices(*nodes: Node) -> tuple[Index | Counter, ...]:
+    """A counter comes after those that its ends hold."""
+    found = (v for node in nodes for v in free_variables(node) if isinstance(v, Index | Counter))
+    return tuple(dict.fromkeys(found))
 
 
 def dimensions_of(*nodes: Node) -> tuple[Dimension, ...]:
@@ -56,12 +61,12 @@ def fresh(variable: V, *avoiding: Node) -> V:
     taken = {part for node in avoiding for part in node.parts}
     for serial in count(1):
         if isinstance(variable, Symbol):
-            candidate = Symbol(variable.name, variable.rows, variable.cols, f"bound {serial}")
+            candidate: Variable = Symbol(variable.name, variable.rows, variable.cols, f"bound {serial}")
         else:
-            candidate = Index(variable.name + "'" * serial, variable.size)
+            candidate = type(variable)(variable.name + "'" * serial, *variable.fields[1:])
         if candidate not in taken:
             break
-    return candidate
+    return cast(V, candidate)
 
 
 def substitute(node: N, values: Mapping[Any, Term]) -> N:
@@ -70,7 +75,12 @@ def substitute(node: N, values: Mapping[Any, Term]) -> N:
 
     def under(variable: Any, *scope: Any) -> tuple[Any, ...]:
         """The bound variable, renamed if it would capture, and then the parts in its scope."""
-        renamed = fresh(variable, *scope, *values, *values.values()) if variable in incoming else variable
+        renamed = variable.map(visit) if isinstance(variable, Counter) else variable
+        # With new ends, a counter may become one that is already in use.
+        others = [visit(v) for part in scope for v in free_indices(part) if v is not variable]
+        is_clash = isinstance(variable, Counter) and any(renamed in other.parts for other in others)
+        if renamed in incoming or is_clash:
+            renamed = fresh(renamed, *scope, *others, *values, *values.values())
         return renamed, *[substitute(part, {**values, variable: renamed}) for part in scope]
 
     @cache
@@ -80,9 +90,11 @@ def substitute(node: N, values: Mapping[Any, Term]) -> N:
         match part:
             case Symbol() | Index():
                 return values[part]
+            case Counter() if part in values:
+                return values[part]
             case Defined(_, body):
                 return visit(body)
-            case Binder(body, Symbol() | Index() as variable, where):
+            case Binder(body, Symbol() | Index() | Counter() as variable, where):
                 variable, body, *restrictions = under(variable, body, *where)
                 return type(part)(body, variable, tuple(restrictions))
             case At(body, variable, value):

@@ -14,7 +14,7 @@ from derive.language.ops.indexed import Index
 from derive.language.ops.moments import Covariance, Moment
 from derive.language.provisos import moments_in, provisos
 from derive.language.statements import ForAll, Gaussian, GaussianRows, Independent, Random
-from derive.language.terms import Statement, Symbol, number
+from derive.language.terms import Natural, Statement, Symbol, Term, number
 from derive.language.unfolding import applied, unfold
 from derive.session import cached
 
@@ -43,7 +43,9 @@ class Claim:
             nodes = tuple(replace(node, plain) for node in (*nodes[:end], *assumed, *nodes[end:]))
             end += len(assumed)
         # A scalar that was named before it appeared in a shape is that dimension.
-        same = {Symbol(d.name, number(1), number(1)): d for d in dimensions_of(*nodes)}
+        same: dict[Symbol, Term] = {Symbol(d.name, number(1), number(1)): d for d in dimensions_of(*nodes)}
+        naturals = (Natural.before(d.name) for d in dimensions_of(*nodes))
+        same |= {Symbol(k.name, number(1), number(1)): k for k in naturals if k}
         if any(symbol in same for symbol in free_symbols(*nodes)):
             nodes = tuple(replace(node, same) for node in nodes)
         object.__setattr__(self, "statement", nodes[0])

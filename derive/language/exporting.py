@@ -86,6 +86,10 @@ def _plain(term: Term) -> sympy.Basic:
             return sympy.Rational(value)
         case L.Pi():
             return sympy.pi
+        case L.Dimension(name) if natural := L.Natural.before(name):
+            return sympy.Symbol(identifier(natural.name), integer=True, nonnegative=True) + 1
+        case L.Counter(name):
+            return sympy.Symbol(identifier(name), integer=True)
         case L.Dimension(name) | L.Index(name):
             return sympy.Symbol(identifier(name), integer=True, positive=True)
         case L.Symbol(name) if term.shape.is_scalar:
@@ -98,8 +102,10 @@ def _plain(term: Term) -> sympy.Basic:
             return _times(sympy.S.NegativeOne, _plain(of))
         case L.Product(factors):
             return reduce(_times, map(_plain, factors))
-        case L.Power(base, exponent) if term.shape.is_scalar or L.is_whole(exponent):
+        case L.Power(base, exponent) if term.shape.is_scalar or L.is_integer(exponent):
             return _power(base, _plain(exponent))
+        case L.Column(_, of, col) if term.shape.is_scalar:
+            return _plain(L.Entry(of, L.number(1), col))
         case L.Transpose(of) if not term.shape.is_scalar:
             return _plain(of).T
         case L.Root(of) if term.shape.is_scalar:
@@ -122,7 +128,7 @@ def _plain(term: Term) -> sympy.Basic:
             return _plain(L.substitute(body, {variable: value}))
         case L.IndexedSum(body, index) | L.IndexedProduct(body, index) if term.shape.is_scalar:
             over = sympy.Sum if isinstance(term, L.IndexedSum) else sympy.Product
-            return over(_plain(body), (_plain(index), 1, _plain(index.size)))
+            return over(_plain(body), (_plain(index), _plain(index.start), _plain(index.stop)))
         case L.Limit(body, dimension):
             return sympy.Limit(_plain(body), _plain(dimension), sympy.oo)
         case _ if theirs := term.operator.sympy:

@@ -48,6 +48,25 @@ def dimension(name: str) -> Dimension:
     return Dimension(as_name(name))
 
 
+def natural(name: str) -> L.Natural:
+    """A whole number from 0, where a dimension starts at 1.
+
+    >>> natural("k") <= dimension("n")
+    k ≤ n
+    """
+    return L.Natural.named(as_name(name))
+
+
+def counter(name: str, start: Operand, stop: Operand) -> L.Counter:
+    """The variable of a sum or product over any range of whole numbers, both ends included.
+
+    >>> k = counter("k", 0, dimension("n") - 1)
+    >>> sum_over(k, 2**k).variable.stop
+    n − 1
+    """
+    return L.Counter(as_name(name), as_term(start), as_term(stop))
+
+
 def scalar(name: str) -> Symbol:
     """A real number. A name is a letter, a word as SymPy spells it, or LaTeX.
 
@@ -307,8 +326,8 @@ def row(of: Operand, position: Operand, name: str = "x") -> Term:
     return column(as_term(of).T, position, name)
 
 
-def sum_over(over: Index, body: Operand) -> Term:
-    """The sum over all positions of an index.
+def sum_over(over: Index | L.Counter, body: Operand) -> Term:
+    """The sum over all values of an index or a counter.
 
     >>> x, i = vector("x", 3), index("i", 3)
     >>> sum_over(i, x[i] ** 2)
@@ -317,8 +336,8 @@ def sum_over(over: Index, body: Operand) -> Term:
     return L.IndexedSum(as_term(body), over)
 
 
-def product_over(over: Index, body: Operand) -> Term:
-    """The product of a scalar over all positions of an index.
+def product_over(over: Index | L.Counter, body: Operand) -> Term:
+    """The product of a scalar over all values of an index or a counter.
 
     >>> x, i = vector("x", 3), index("i", 3)
     >>> product_over(i, x[i])

@@ -32,6 +32,12 @@ class Size(tuple[tuple[_Monomial, int], ...]):
     def times(self, other: Size) -> Size:
         return Size._collect((tuple(sorted(a + b)), j * k) for a, j in self for b, k in other)
 
+    def split(self, name: str) -> tuple[Size, Size]:
+        """a and b with size = a·name + b, where b does not hold the name."""
+        held = ((names, names.index(name), k) for names, k in self if name in names)
+        slope = Size._collect((names[:at] + names[at + 1 :], k) for names, at, k in held)
+        return slope, Size._collect(part for part in self if name not in part[0])
+
     @property
     def literal(self) -> int | None:
         """The size as a number, if it depends on no dimension."""

@@ -6,7 +6,8 @@ They are one module because each is defined by the others: `a / b` is a term, wh
 from __future__ import annotations
 
 import numbers
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache, reduce
@@ -44,6 +45,7 @@ from derive.language.types import EventType
 MAX_POWER = 1_000
 MAX_NUMBER_BITS = 10_000
 MAX_SIZE = 1_000
+_SUCCESSOR = "+1"
 
 SCALAR_ORDERS = ("≤", "<", "≥", ">")
 LOEWNER_ORDERS = ("⪯", "≺", "⪰", "≻")
@@ -213,6 +215,46 @@ class Dimension(Term):
     is_symbol = True
 
 
+class Natural(Term):
+    """Any integer from 0 that the statements allow. The judges see k as the dimension `k+1`, less 1."""
+
+    successor: Dimension
+
+    operator = replace(leaf("natural", always_scalar), definition=lambda natural: natural.successor - 1)
+
+    @staticmethod
+    def named(name: str) -> Natural:
+        return Natural(Dimension(name + _SUCCESSOR))
+
+    @staticmethod
+    def before(name: str) -> Natural | None:
+        """The natural number that the dimension of this name stands for, if it stands for one."""
+        return Natural(Dimension(name)) if name.endswith(_SUCCESSOR) else None
+
+    @property
+    def name(self) -> str:
+        return self.successor.name.removesuffix(_SUCCESSOR)
+
+    def map(self, change: Callable[[Any], Any]) -> Any:
+        """With a value in the place of its dimension, it is that value less 1."""
+        successor = change(self.successor)
+        is_named = isinstance(successor, Dimension) and Natural.before(successor.name)
+        return is_named or Sum((successor, Negative(number(1))))
+
+
+class Running(Term):
+    """A variable that runs over the integers from `start` to `stop`. Left free, it means each of them."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def name(self) -> str: ...
+        @property
+        def start(self) -> Term: ...
+        @property
+        def stop(self) -> Term: ...
+
+
 class Sized(Term):
     """A leaf whose shape is written in two of its fields, `rows` and `cols`."""
 
@@ -331,14 +373,14 @@ def _power_domain(power: Power) -> Iterator[Statement]:
             yield from nonnegative(base)
         if value < 0:
             yield from invertible(base)
-    elif not is_whole(power.exponent):
+    elif not is_integer(power.exponent):
         yield from positive(base)
-    elif not as_size(power.exponent).plus(ONE).is_positive:
+    elif not is_at_least(power.exponent, 0):
         yield from invertible(base)
 
 
 def _power_smoothness(power: Power) -> Iterator[Statement]:
-    if not is_whole(power.exponent):
+    if not is_integer(power.exponent):
         yield from invertible(power.base)
 
 
@@ -360,7 +402,7 @@ class Power(Term):
         value = constant_value(self.exponent)
         if value is not None and max(abs(value.numerator), value.denominator) > MAX_POWER:
             raise TooLarge(f"an exponent is above {MAX_POWER}")
-        is_half_integer = is_whole(self.exponent) or (value is not None and value.denominator <= 2)
+        is_half_integer = is_integer(self.exponent) or (value is not None and value.denominator <= 2)
         if not self.base.shape.is_scalar and not is_half_integer:
             raise Unsupported("the power of a matrix must be an integer, a dimension or half an integer")
         constant_value(self)  # refuses towers such as 9^(9^9) before anyone computes them
@@ -473,7 +515,7 @@ def invertible(term: Term) -> Iterator[Statement]:
 
 
 def nonnegative(term: Term) -> Iterator[Statement]:
-    if not is_plainly_positive(term):
+    if not is_plainly_positive(term) and not (is_counting(term) and is_at_least(term, 0)):
         yield relation(term, "≥", 0) if term.shape.is_scalar else Property(term, "positive semidefinite")
 
 
@@ -490,6 +532,8 @@ def nonempty(*sizes: Size) -> Iterator[Statement]:
 @per_node
 def is_plainly_positive(term: Node) -> bool:
     """Positive by its form alone, like 2n, so that no reader would think of it as a condition."""
+    if isinstance(term, Term) and is_counting(term):
+        return is_at_least(term, 1)
     if isinstance(term, Sum | Product | Quotient | Root):
         return all(map(is_plainly_positive, term.children))
     if isinstance(term, Power):
@@ -574,25 +618,73 @@ def is_whole(term: Term) -> bool:
         return value.denominator == 1
     if isinstance(term, Negative | Sum | Product):
         return all(isinstance(child, Term) and is_whole(child) for child in term.children)
-    return isinstance(term, Dimension)
+    return isinstance(term, Dimension | Natural)
+
+
+@per_node
+def is_integer(term: Term) -> bool:
+    """As `is_whole`, where the polynomial may also hold indices and counters."""
+    if isinstance(term, Negative | Sum | Product) and constant_value(term) is None:
+        return all(isinstance(child, Term) and is_integer(child) for child in term.children)
+    return isinstance(term, Running) or is_whole(term)
+
+
+def is_counting(term: Term) -> bool:
+    """Whether it is an integer that holds more than dimensions and numbers."""
+    return is_integer(term) and any(isinstance(part, Natural | Running) for part in term.parts)
+
+
+def is_at_least(term: Term, least: int) -> bool:
+    """Whether an integer is plainly so, wherever its indices and counters are in their ranges."""
+    lowest = extreme(term, -1)
+    return lowest is not None and lowest.plus(Size.of(1 - least)).is_positive
+
+
+def extreme(term: Term, side: int) -> Size | None:
+    """A bound on an integer, from above (1) or below (−1), with each counter at one end of its range."""
+    running: dict[str, Running] = {}
+
+    def polynomial(part: Term) -> Size:
+        if isinstance(part, Running):
+            running[name := f"#{id(part)}"] = part
+            return Size.of(name)
+        return as_size(part) if is_whole(part) else _polynomial(part, polynomial)
+
+    bound = polynomial(term)
+    # An inner counter goes first, since its ends may hold the outer ones.
+    while names := [name for name in bound.names if name in running]:
+        name = max(names, key=lambda name: running[name].depth)
+        slope, rest = bound.split(name)
+        falls = Size.of(-1).times(slope).is_positive
+        if not (slope.is_positive or falls) or any(other in running for other in slope.names):
+            return None
+        end = running[name].stop if falls == (side < 0) else running[name].start
+        bound = rest.plus(slope.times(polynomial(end)))
+    return bound
 
 
 @per_node
 def as_size(term: Term) -> Size:
     """A whole term as a polynomial in dimensions."""
+    return _polynomial(term, as_size)
+
+
+def _polynomial(term: Term, inner: Callable[[Term], Size]) -> Size:
     match term:
         case Dimension(name):
             return Size.of(name)
+        case Natural(successor):
+            return inner(successor).plus(Size.of(-1))
         case _ if (value := constant_value(term)) is not None and value.denominator == 1:
             return Size.of(value.numerator)
         case Negative(of):
-            return Size.of(-1).times(as_size(of))
+            return Size.of(-1).times(inner(of))
         case Sum(terms):
-            return reduce(Size.plus, map(as_size, terms))
+            return reduce(Size.plus, map(inner, terms))
         case Product(factors):
-            return reduce(Size.times, map(as_size, factors))
+            return reduce(Size.times, map(inner, factors))
         case Power(base, Number(exponent)) if exponent in range(1, 5):
-            return reduce(Size.times, [as_size(base)] * int(exponent))
+            return reduce(Size.times, [inner(base)] * int(exponent))
     raise LanguageError(f"a size is built from dimensions and whole numbers, unlike {term}")
 
 

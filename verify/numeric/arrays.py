@@ -119,7 +119,7 @@ def _bind(
 ) -> tuple[Space, dict[L.Symbol, Array], dict[L.Term, int]]:
     named = {_latex_name(key) if isinstance(key, str) else key: value for key, value in values.items()}
 
-    def lookup(variable: L.Variable | L.Dimension) -> Any:
+    def lookup(variable: L.Variable | L.Dimension | L.Natural) -> Any:
         if variable not in named and variable.name not in named:
             raise ValueError(f"no value is given for {variable.name}")
         return named.get(variable, named.get(variable.name))
@@ -129,7 +129,8 @@ def _bind(
     sizes = {name: length for size, length in lengths for name in size.names if size == L.Size.of(name)}
     for name in names_in(term):
         if name not in sizes or name in named or L.Dimension(name) in named:
-            sizes[name] = int(lookup(L.Dimension(name)))
+            natural = L.Natural.before(name)
+            sizes[name] = int(lookup(natural)) + 1 if natural else int(lookup(L.Dimension(name)))
     space = Space(sizes, inputs_under(random))
     for symbol, array in arrays.items():
         if array.shape != space.shape(symbol):

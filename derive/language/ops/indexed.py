@@ -12,18 +12,22 @@ from derive.language.shapes import Shape, Size
 from derive.language.signatures import always_scalar, same_shape, scalar, signature
 from derive.language.terms import (
     Number,
+    Running,
     Statement,
     Term,
     as_size,
+    is_at_least,
+    is_integer,
     is_whole,
     nonempty,
+    number,
     relation,
     size_of,
     size_term,
 )
 
 
-class Index(Term):
+class Index(Running):
     """A position from 1 to `size`. Left free, it means every position."""
 
     name: str
@@ -40,15 +44,45 @@ class Index(Term):
     def extent(self) -> Size:
         return size_of(self.size)
 
+    @property
+    def start(self) -> Term:
+        return number(1)
+
+    @property
+    def stop(self) -> Term:
+        return self.size
+
+
+class Counter(Running):
+    """An integer from `start` to `stop`, which may hold outer indices and counters. There may be none."""
+
+    name: str
+    start: Term
+    stop: Term
+
+    operator = leaf("counter", always_scalar)
+
+    def _check(self) -> None:
+        if not is_integer(self.start) or not is_integer(self.stop):
+            raise Unsupported(f"{self.name} must run between whole numbers, not {self.start} and {self.stop}")
+
+    @property
+    def extent(self) -> Size:
+        """An index stands for every position of a matrix, and no rule for that may take a counter."""
+        raise Unsupported(f"{self.name} does not run over the positions of a matrix")
+
 
 def _within(position: Term, size: Size) -> Iterator[Statement]:
     """x₃ needs n ≥ 3."""
-    if isinstance(position, Number) and not size.plus(Size.of(1 - int(position.value))).is_positive:
-        yield relation(size_term(size), "≥", position)
+    if not isinstance(position, Index):
+        if not is_at_least(position, 1):
+            yield relation(position, "≥", 1)
+        if not is_at_least(size_term(size) - position, 0):
+            yield relation(size_term(size), "≥", position)
 
 
 class Entry(Term):
-    """`row` and `col` are each an index, a number from 1, or the last position. A vector's `col` is 1."""
+    """`row` and `col` are integers from 1, such as i, 2 or k + 1. A vector's `col` is 1."""
 
     of: Term
     row: Term
@@ -88,12 +122,21 @@ class Column(Term):
         _require_position(self.col, self.of.shape.cols, self.of.shape)
 
 
-class Series(Term, Binder[Term, Index]):
-    """A sum or a product over an index."""
+class Series(Term, Binder[Term, Index | Counter]):
+    """A sum or a product over an index or a counter. Over no value at all, it is 0 or 1."""
 
     def _check(self) -> None:
-        if not isinstance(self.variable, Index):
+        if not isinstance(self.variable, Index | Counter):
             raise LanguageError(f"a sum or product runs over an index, not over {self.variable}")
+
+
+def _has_range(series: Series) -> Iterator[Statement]:
+    """A range may be empty, as from 1 to 0. It may not run backwards, which authors read in two ways."""
+    over = series.variable
+    if isinstance(over, Index):
+        yield from nonempty(over.extent)
+    elif not is_at_least(over.stop - over.start, -1):
+        yield relation(over.stop + 1, "≥", over.start)
 
 
 class IndexedSum(Series):
@@ -101,7 +144,7 @@ class IndexedSum(Series):
         name="indexed sum",
         spelling=binder("∑", r"\sum"),
         signature=same_shape,
-        domain=lambda series: nonempty(series.variable.extent),
+        domain=_has_range,
         smoothness=SMOOTH,
         linearity=Linearity.LINEAR,
     )
@@ -112,7 +155,7 @@ class IndexedProduct(Series):
         name="indexed product",
         spelling=binder("∏", r"\prod"),
         signature=scalar("a product over an index"),
-        domain=lambda series: nonempty(series.variable.extent),
+        domain=_has_range,
         smoothness=SMOOTH,
     )
 
@@ -125,4 +168,4 @@ def _require_position(position: Term, size: Size, within: Shape) -> None:
         if not 1 <= position.value <= (size.literal or position.value):
             raise ShapeError(f"{within} has no position {position.value}; positions count from 1")
     elif not is_whole(position) or as_size(position) != size:
-        raise Unsupported("a position must be an index, a number, or the last one")
+        raise Unsupported(f"a position must be a whole number, unlike {position}")

@@ -57,6 +57,8 @@ def _introduce(part: Named, printer: Printer) -> str:
         if isinstance(part.of, L.Transpose):
             return printer.term(column.T) + printer.words(" are the rows of ") + printer.term(part.of.of)
         return printer.term(column) + printer.words(" are the columns of ") + printer.term(part.of)
+    if isinstance(part, L.Dimension) and (natural := L.Natural.before(part.name)):
+        return f"{printer.term(natural)} {printer.sign('∈')} {printer.below(printer.sign('ℕ'), '0')}"
     space = printer.sign("ℕ" if isinstance(part, L.Dimension) else "ℝ")
     space = space if part.shape.is_scalar else printer.above(space, printer.size(part.shape))
     return f"{printer.term(part)} {printer.sign('∈')} {space}"

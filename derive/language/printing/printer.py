@@ -114,6 +114,8 @@ class Printer(ABC):
                 if self.level(factors[0]) == Precedence.SIGNED:
                     return Precedence.SIGNED
                 return Precedence.OPEN if self.level(factors[-1]) == Precedence.OPEN else Precedence.PRODUCT
+            case L.Dimension(name) if L.Natural.before(name):
+                return Precedence.SUM
             case L.Symbol(name) | L.Defined(name) | L.Column(name) | L.Dimension(name) | L.Index(name):
                 return Precedence.FACTOR if set("^'") & set(self.name(name)) else Precedence.ATOM
         return term.operator.spelling.precedence
@@ -123,6 +125,10 @@ class Printer(ABC):
 
     def _bare(self, term: Term) -> str:
         match term:
+            case L.Dimension(name) if natural := L.Natural.before(name):
+                return self._bare(natural + 1)
+            case L.Natural() | L.Counter():
+                return self.name(term.name)
             case L.Symbol(name) | L.Defined(name) | L.Dimension(name) | L.Index(name):
                 return self.name(name, is_array=not term.shape.is_scalar)
             case L.Number(value) if value < 0:
@@ -206,6 +212,9 @@ class Printer(ABC):
     def _range(self, sign: str, variable: Term, where: Sequence[L.Statement]) -> str:
         if isinstance(variable, L.Index) and not where:
             return self.ranging(sign, self.term(variable), self.term(variable.size))
+        if isinstance(variable, L.Counter) and not where:
+            start = f"{self.term(variable)}={self.term(variable.start)}"
+            return self.above(self.below(sign, start), self.term(variable.stop))
         grows = f" {self.sign('→ ∞')}" if isinstance(variable, L.Dimension) else ""
         return self.below(sign, self._restricted(self.term(variable) + grows, where))
 

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 
 from derive import language as L
 from derive.language.node import per_node
-from verify.numeric.evaluation.dependence import Curvature, Inputs, Sizes
+from verify.numeric.evaluation.dependence import Curvature, Inputs, Sizes, most_values
 from verify.numeric.evaluation.scope import MEANINGS, UNSUPPORTED
 
 # How many points the law of the symbols needs for a term: to average it, or (None) to visit every outcome.
@@ -66,7 +66,7 @@ class Cost:
     def at(self, sizes: Sizes, *, in_floats: bool = False) -> float:
         def count(loop: _Loop) -> float:
             if loop.length is not None:
-                return loop.length.at(sizes) * (3 if isinstance(loop.variables[0], L.Symbol) else 1)
+                return max(1, loop.length.at(sizes)) * (3 if isinstance(loop.variables[0], L.Symbol) else 1)
             symbols = tuple(v for v in loop.variables if isinstance(v, L.Symbol))
             if in_floats and loop.averaged is None:  # only a few outcomes are visited
                 return 2
@@ -87,7 +87,7 @@ def _loops(node: L.Node, inputs: Inputs) -> tuple[_Loop, ...]:
     """What the children of a node are evaluated over."""
     match node:
         case L.Series(_, index):
-            return (_Loop((index,), index.extent),)
+            return (_Loop((index,), most_values(index)),)
         case L.Derivative(_, variable):
             return (_Loop((variable,), variable.shape.rows.times(variable.shape.cols)),)
         case Curvature(_, left, right):
@@ -99,7 +99,7 @@ def _loops(node: L.Node, inputs: Inputs) -> tuple[_Loop, ...]:
             conditioning = (_Loop(averaged, L.ONE),) if given else ()
             return (*conditioning, _Loop(averaged, None, of)) if averaged else ()
         case L.Relation() | L.Property():
-            positions = tuple(_Loop((index,), index.extent) for index in L.free_indices(node))
+            positions = tuple(_Loop((index,), most_values(index)) for index in L.free_indices(node))
             return positions + ((_Loop(random),) if (random := inputs.random_in(node)) else ())
     return ()
 

@@ -14,6 +14,7 @@ from derive.session import cached
 
 Sizes = Mapping[str, int]
 _MAX_REMEMBERED = 50_000
+_TYPICAL_RANGE = 100
 
 
 class Curvature(L.Term):
@@ -43,8 +44,10 @@ class Inputs(dict[L.Node, frozenset[L.Variable]]):
         match node:
             case L.Symbol() | L.Index():
                 found = frozenset([node])
+            case L.Counter(_, start, stop):
+                found = self[start] | self[stop] | {node}
             case L.Binder(body, variable):
-                found = self[body] - {variable}
+                found = (self[body] | self[variable]) - {variable}
             case L.At(body, variable, value):
                 found = self[body] - {variable} | self[value]
             case L.Expectation(of, given):
@@ -80,10 +83,14 @@ class Inputs(dict[L.Node, frozenset[L.Variable]]):
                 case L.Power(base, exponent) if L.is_whole(exponent):
                     count = L.as_size(exponent).at(sizes)
                     return visit(base) * count if count > 0 else inf
+                case L.Power(base, exponent) if L.is_integer(exponent) and L.is_at_least(exponent, 0):
+                    most = L.extreme(exponent, 1)
+                    return inf if most is None else visit(base) * max(1, most.at(sizes))
                 case L.Determinant(of):
                     return visit(of) * of.shape.rows.at(sizes)
                 case L.IndexedProduct(body, index):
-                    return visit(body) * index.extent.at(sizes)
+                    most = L.extreme(index.stop - index.start + 1, 1)
+                    return inf if most is None else visit(body) * max(1, most.at(sizes))
                 case L.At(body, variable, value):
                     weight = visit(value)
                     return self._degree(body, {**weights, variable: weight} if weight else weights, sizes)
@@ -108,6 +115,13 @@ class Inputs(dict[L.Node, frozenset[L.Variable]]):
             return weights
         spread = (symbol for symbol in self.random if symbol not in given)
         return {**dict.fromkeys(spread, max(weights.values())), **weights}
+
+
+@per_node
+def most_values(index: L.Index | L.Counter) -> L.Size:
+    """About how many values it takes at most, for an estimate of the work."""
+    most = L.extreme(index.stop - index.start + 1, 1)
+    return L.Size.of(_TYPICAL_RANGE) if most is None else most
 
 
 @per_node

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from math import prod
 from typing import Any, NamedTuple
 
 from derive import language as L
 from derive.language.node import per_node
 from verify.budget import spend
-from verify.numeric.errors import Inexact, Undefined
+from verify.numeric.errors import Inexact, OverBudget, Undefined
 from verify.numeric.evaluation.dependence import Inputs, Sizes
 from verify.numeric.evaluation.laws import Law
 from verify.numeric.numbers.arithmetic import Arithmetic, Value
@@ -19,6 +20,7 @@ from verify.numeric.numbers.exact import (
     slowdown,
 )
 
+_MAX_TERMS = 20_000  # of a sum over a counter
 _NODE_WORK = 8  # for the value of one term, with small matrices and short numbers
 
 
@@ -95,21 +97,33 @@ class Scope:
     def bind(self, values: Mapping[Any, Value]) -> Scope:
         return Scope(self.space, self.arithmetic, values, self)
 
-    def at_each(self, indices: Sequence[L.Index]) -> Iterable[Scope]:
+    def at_each(self, indices: Sequence[L.Index | L.Counter]) -> Iterable[Scope]:
         """A scope for every position of the indices."""
         if not indices:
             return (self,)
         index, *others = indices
-        positions = range(1, require_positive(index.extent.at(self.space.sizes)) + 1)
+        positions = range(self.whole(index.start), self.whole(index.stop) + 1)
+        if isinstance(index, L.Index):
+            require_positive(len(positions))
+        elif positions.stop - positions.start > _MAX_TERMS:
+            raise OverBudget(f"{index.name} takes too many values")
         return (inner for position in positions for inner in self._at(index, position).at_each(others))
 
-    def _at(self, index: L.Index, position: int) -> Scope:
+    def _at(self, index: L.Index | L.Counter, position: int) -> Scope:
         inner = self.bind({index: None})
         inner.positions = {**self.positions, index: position}
         return inner
 
     def whole(self, term: L.Term) -> int:
-        return self.positions.get(term) or _as_size(term).at(self.space.sizes)
+        """The value of an integer, which may hold indices and counters."""
+        if isinstance(term, L.Running):
+            return self.positions[term]
+        if L.is_whole(term):
+            return _as_size(term).at(self.space.sizes)
+        values = [self.whole(child) for child in term.children]
+        if isinstance(term, L.Negative):
+            return -values[0]
+        return sum(values) if isinstance(term, L.Sum) else prod(values)
 
     def constant(self, value: Any) -> Value:
         return self.arithmetic.constant(scalar(value))

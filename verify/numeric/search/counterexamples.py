@@ -37,7 +37,10 @@ def describe(system: Subsystem, where: Scope, drawn: Sequence[L.Symbol]) -> dict
     names, sizes = _names(system), where.space.sizes
     symbols = sorted(names, key=lambda symbol: (symbol.shape.is_scalar, symbol.shape.is_column))
     written = (name for symbol in symbols for name in names_in(symbol))
-    values: dict[str, Shown] = {name: sizes[name] for name in (*written, *system.shown)}
+    values: dict[str, Shown] = {}
+    for name in (*written, *system.shown):
+        shown, offset = _as_written(name)
+        values[shown] = sizes[name] - offset
     values |= {names[symbol]: _shown(where[symbol], symbol) for symbol in symbols if symbol in system.fixed}
     for law in where.space.laws_of(system.random):
         values[_AND.join(names[symbol] for symbol in law.shapes)] = _shown_law(law, names)
@@ -72,6 +75,12 @@ def reused(claim: L.Claim, values: Mapping[str, Any]) -> Counterexample | None:
             return None
         where = trial.refuted_by(trial.shared, sizes, [solution])
         return None if where is None else show(trial, where)
+
+
+def _as_written(dimension: str) -> tuple[str, int]:
+    """The author's name, and how far the dimension lies above its value: k from 0 is the dimension k + 1."""
+    natural = L.Natural.before(dimension)
+    return (natural.name, 1) if natural else (dimension, 0)
 
 
 def _names(system: Subsystem) -> dict[L.Symbol, str]:
@@ -111,7 +120,7 @@ def _shown_law(law: Law, names: Mapping[L.Symbol, str]) -> Shown:
 
 
 def _read(system: Subsystem, values: Mapping[str, Any]) -> tuple[dict[str, int], Solution]:
-    shown = {name: values[name] for name in system.shown}
+    shown = {name: values[_as_written(name)[0]] + _as_written(name)[1] for name in system.shown}
     if not all(isinstance(size, int) and size > 0 for size in shown.values()):
         raise ValueError("a dimension is a positive integer")
     sizes = dict(system.sizes_near(shown) or ()) | shown  # the others only occur in conditions

@@ -46,7 +46,7 @@ def record_squares(search: Search, statement: L.Statement, random: Random) -> No
                 lemma = infer("expected", shown[of], tuple(lower(term, random) for term in given))
             case L.Trace(of) if of in shown:
                 lemma = infer("traced", shown[of])
-            case L.IndexedSum(body, i) if body in shown and i.extent != L.ONE:
+            case L.IndexedSum(body, L.Index() as i) if body in shown and i.extent != L.ONE:
                 lemma = infer("summed", shown[body], index(i.name, i.extent))
             case L.Kronecker(left, right) | L.Hadamard(left, right) if (
                 part.shape.is_square and left.shape.is_square
