@@ -17,7 +17,9 @@ from derive.language import (
     Unsupported,
     free_indices,
     free_symbols,
+    provisos,
     relation,
+    replace as replace_parts,
 )
 from derive.language.printing import text
 from derive.language.provisos import without_repeats
@@ -28,6 +30,7 @@ from verify.numeric import examine
 from verify.numeric.evidence import Counterexample, Evidence, Settings
 from verify.relevance import linked, without_idle
 from verify.ties import TieReading, Ties, ties
+from verify.uninterpreted import with_unknowns
 
 FAULT = "a fault in the verifier, please report it"
 GLANCE = 500  # work enough for any routine proof
@@ -91,7 +94,9 @@ def _judged(claim: Claim, settings: Settings, work: int) -> Judgement:
         if (found := ties(claim)).doubt:
             return Judgement(Verdict.UNCHECKED, found.doubt)
         with seldom_collecting():
-            return _in_each_reading(claim, found, settings, work)
+            judgement = _in_each_reading(claim, found, settings, work)
+            is_open = judgement.verdict in (Verdict.UNCHECKED, Verdict.TESTED)
+            return (is_open and _with_unknowns(claim, settings, work)) or judgement
     except OutOfBudget:
         raise
     except Unsupported as error:
@@ -100,6 +105,20 @@ def _judged(claim: Claim, settings: Settings, work: int) -> Judgement:
         return Judgement(Verdict.UNCHECKED, "the step is too large to check; split it")
     except Exception as error:  # one step must not take the rest of a run with it
         return Judgement(Verdict.UNCHECKED, f"{FAULT}: {type(error).__name__}: {error}")
+
+
+def _with_unknowns(claim: Claim, settings: Settings, work: int) -> Judgement | None:
+    """The algebra around an integral can be proved though the integral has no known value."""
+    if (found := with_unknowns(claim)) is None:
+        return None
+    general, terms = found
+    if (judgement := _judged(general, settings, work)).verdict is not Verdict.PROVED:
+        return None
+    needs = (proviso for term in terms.values() for proviso in provisos(term) if proviso in claim.provisos)
+    unshown = (p for p in needs if not certify(Claim(p, claim.given), QUICK_WORK).is_proved)
+    provided = (*(replace_parts(proviso, terms) for proviso in judgement.provided), *unshown)
+    uses = tuple(replace_parts(statement, terms) for statement in judgement.uses)
+    return replace(judgement, uses=uses, provided=without_repeats(tuple(dict.fromkeys(provided))))
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from derive.language.node import Node, per_node
 from derive.language.ops.calculus import Derivative
 from derive.language.ops.functions import At, Call
 from derive.language.ops.indexed import Index
+from derive.language.ops.integrals import Integral
 from derive.language.ops.moments import Moment
 from derive.language.ops.products import Norm, WeightedNorm
 from derive.language.terms import (
@@ -68,6 +69,9 @@ def _inherited(node: Node) -> Iterator[Statement]:
             yield from (_where(proviso, variable, value) for proviso in provisos(body))
         case Binder(body, Index() as index):
             yield from (_at_every(index, proviso) for proviso in provisos(body))
+        case Integral(_, variable):  # those about the variable are part of the integral's existence
+            inner = (proviso for child in node.children for proviso in provisos(child))
+            yield from (proviso for proviso in inner if variable not in free_symbols(proviso))
         case Power(Norm() | WeightedNorm() as norm, _) if _is_even(node):
             for part in norm.children:
                 yield from provisos(part)
@@ -124,6 +128,10 @@ def _away_from_kinks(node: Node, variable: Symbol) -> Iterator[Statement]:
             children = (value,)
         case Binder(body, Index() as index):
             yield from (_at_every(index, proviso) for proviso in _smooth(body, variable))
+            children = ()
+        case Integral(_, bound):
+            inner_kinks = (proviso for child in children for proviso in _smooth(child, variable))
+            yield from (proviso for proviso in inner_kinks if bound not in free_symbols(proviso))
             children = ()
         case Power(Norm() | WeightedNorm() as norm, _) if _is_even(node):
             children = norm.children

@@ -16,6 +16,7 @@ from derive.language.binding import N, free_symbols, fresh, substitute
 from derive.language.errors import Unsupported
 from derive.language.node import Node, per_node
 from derive.language.ops.functions import At, Call
+from derive.language.ops.integrals import Integral
 from derive.language.ops.moments import Expectation, Moment
 from derive.language.ops.products import Norm, WeightedNorm
 from derive.language.statements import ForAll
@@ -49,6 +50,12 @@ def _meanings(node: Node) -> dict[tuple[Symbol, ...], Node]:
 
 def _meaning(node: Node, random: tuple[Symbol, ...]) -> Node:
     match node:
+        case Integral(body, variable, where) if variable in random:  # under the integral it is not random
+            inner = fresh(variable, node)
+            body, *limits = (substitute(part, {variable: inner}) for part in (body, *where))
+            return _unfold(Integral(body, inner, tuple(limits)), random)
+        case Integral():
+            return node.map(lambda child: _unfold(child, random))
         case Binder(where=(_, *_)):
             raise Unsupported(f"neither judge knows a restricted range, as in {node}")
         case ForAll():

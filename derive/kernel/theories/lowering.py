@@ -159,6 +159,7 @@ LOWERINGS: Mapping[type[L.Term], Lowering] = MappingProxyType(
         L.Limit: lambda term, low: limit(low(term.body), next(low(term.variable).letters())),
         L.Index: unsupported,  # as a number; as a position it is a unit vector
         L.Application: unsupported,
+        L.Integral: unsupported,
     }
 )
 

@@ -21,7 +21,7 @@ LATEX_SIGNS = {
     "⪯": r"\preceq", "≺": r"\prec", "⪰": r"\succeq", "≻": r"\succ",
 }  # fmt: skip
 _FENCES = {"‖": (r"\|", r"\|"), "|": (r"\lvert ", r" \rvert"), "⟨": (r"\langle ", r" \rangle")}
-_TALL = re.compile(r"\\(frac|sum|prod|begin|left)(?![a-z])")
+_TALL = re.compile(r"\\(frac|int|sum|prod|begin|left)(?![a-z])")
 _ONE_TOKEN = re.compile(r"\\[A-Za-z]+|[A-Za-z0-9+]")
 _PROSE = str.maketrans(
     {character: "\\" + character for character in "#$%&_{}"}
@@ -35,7 +35,7 @@ class LatexPrinter(Printer):
     spellings: ClassVar[Mapping[str, str]] = LATEX_SIGNS | {
         "−": "-", "π": r"\pi", "𝟏": r"\mathbf{1}", "×": r"\times", "∇": r"\nabla", "∣": r"\mid",
         "→ ∞": r"\to \infty", "~": r"\sim", "∈": r"\in", "ℝ": r"\mathbb{R}", "ℕ": r"\mathbb{N}",
-        "N": r"\mathcal{N}",
+        "N": r"\mathcal{N}", "∞": r"\infty", "d": r"\, \mathrm{d}",
     }  # fmt: skip
 
     def __init__(self, notation: Notation | None, wrap: Wrap | None = None, *, comment: bool = False) -> None:

@@ -166,6 +166,7 @@ _TABLE: dict[type, Meaning] = {
     L.Expectation: Meaning(expectation, grows=True),
     L.Limit: Meaning(limit),
     L.Application: UNSUPPORTED,
+    L.Integral: UNSUPPORTED,
     Curvature: Meaning(_curvature),
 }
 MEANINGS.update(_TABLE)

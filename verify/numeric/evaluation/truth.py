@@ -128,7 +128,7 @@ def _law_holds(scope: Scope, statement: L.Statement) -> bool:
             joint, lengths = distribution(scope, terms), [prod(scope.space.shape(term)) for term in terms]
             places = (range(end - n, end) for n, end in zip(lengths, accumulate(lengths), strict=True))
             return _is_product(joint, [merged(part.select(place) for part in joint) for place in places])
-        case L.Random() | L.Integrable():
+        case L.Random() | L.Integrable() | L.Convergent():
             return True
     raise Inexact(f"the numeric judge cannot tell whether {statement}")
 

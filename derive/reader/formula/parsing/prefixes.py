@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from derive.reader.formula import ambiguities
 from derive.reader.formula.errors import Unmodelled, Unreadable
-from derive.reader.formula.parsing import derivatives, operands, scripts, wholes
+from derive.reader.formula.parsing import derivatives, integrals, operands, scripts, wholes
 from derive.reader.formula.parsing.cursor import UNINTERPRETED, Cursor
 from derive.reader.formula.parsing.items import (
     Item,
@@ -24,6 +24,7 @@ from derive.reader.formula.parsing.names import HEADS, Name, is_transpose_mark, 
 from derive.reader.formula.parsing.syntax import Syntax, symbol
 from derive.reader.formula.parsing.vocabulary import (
     INDEX_LETTERS,
+    INTEGRALS,
     MARKS,
     MOMENTS,
     OPERATORS,
@@ -46,6 +47,8 @@ def prefixed(parser: Cursor) -> Syntax | None:
         return _named(parser)
     if item.text in SERIES:
         return _series(parser)
+    if item.text in INTEGRALS:
+        return integrals.integral(parser)
     if item.text in UNINTERPRETED:
         return wholes.operated(parser)
     if item.text in derivatives.STARTS and (syntax := derivatives.derivative(parser)):
