@@ -12,6 +12,7 @@ from derive.kernel import Rejected, check
 from derive.language import (
     Claim,
     Dimension,
+    Integral,
     Relation,
     Statement,
     Unsupported,
@@ -28,6 +29,7 @@ from verify.budget import OUT_OF_BUDGET, Budget, OutOfBudget, budgeted_cache, sp
 from verify.integrability import mean_provisos
 from verify.numeric import examine
 from verify.numeric.evidence import Counterexample, Evidence, Settings
+from verify.numeric.search.schedule import FEW
 from verify.relevance import linked, without_idle
 from verify.ties import TieReading, Ties, ties
 from verify.uninterpreted import with_unknowns
@@ -94,7 +96,10 @@ def _judged(claim: Claim, settings: Settings, work: int) -> Judgement:
         if (found := ties(claim)).doubt:
             return Judgement(Verdict.UNCHECKED, found.doubt)
         with seldom_collecting():
-            judgement = _in_each_reading(claim, found, settings, work)
+            try:
+                judgement = _in_each_reading(claim, found, settings, work)
+            except Unsupported as error:
+                judgement = Judgement(Verdict.UNCHECKED, str(error))
             is_open = judgement.verdict in (Verdict.UNCHECKED, Verdict.TESTED)
             return (is_open and _with_unknowns(claim, settings, work)) or judgement
     except OutOfBudget:
@@ -161,6 +166,8 @@ def _in_each_reading(claim: Claim, found: Ties, settings: Settings, work: int) -
 
 @budgeted_cache(8192)
 def _weigh(claim: Claim, settings: Settings, work: int) -> Judgement:
+    if any(isinstance(part, Integral) for part in claim.statement.parts):  # quadrature is slow
+        settings = replace(settings, examples=min(settings.examples, max(FEW, settings.examples // 4)))
     evidence = examine(claim, settings)
     if meaningless := _meaningless(claim, evidence):
         return meaningless

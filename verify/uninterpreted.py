@@ -17,7 +17,11 @@ def with_unknowns(claim: Claim) -> tuple[Claim, dict[L.Symbol, L.Term]] | None:
     unknowns: dict[L.Term, L.Symbol] = {}
 
     def visit(node: Node) -> Node:
-        if isinstance(node, _KINDS) and not L.free_indices(node) and not {*L.free_symbols(node)} & {*claim.random}:
+        if (
+            isinstance(node, _KINDS)
+            and not L.free_indices(node)
+            and not {*L.free_symbols(node)} & {*claim.random}
+        ):
             rows, cols = map(L.size_term, node.shape)
             return unknowns.setdefault(node, L.Symbol("J", rows, cols, f"unknown {len(unknowns)}"))
         return node if isinstance(node, _VARYING) else node.map(visit)
@@ -27,4 +31,6 @@ def with_unknowns(claim: Claim) -> tuple[Claim, dict[L.Symbol, L.Term]] | None:
     if has_motion and unknowns:  # a hypothesis may tie a symbol to the variable through an integral
         return None
     statement = claim.statement.map(visit)
-    return (Claim(statement, given), {symbol: term for term, symbol in unknowns.items()}) if unknowns else None
+    return (
+        (Claim(statement, given), {symbol: term for term, symbol in unknowns.items()}) if unknowns else None
+    )

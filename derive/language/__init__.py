@@ -65,6 +65,7 @@ from derive.language.ops.indexed import (
     IndexedSum as IndexedSum,
     Series as Series,
 )
+from derive.language.ops.integrals import Convergent as Convergent, Integral as Integral
 from derive.language.ops.matrices import (
     Block as Block,
     Determinant as Determinant,

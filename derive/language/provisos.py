@@ -13,6 +13,7 @@ from derive.language.ops.indexed import Index
 from derive.language.ops.integrals import Integral
 from derive.language.ops.moments import Moment
 from derive.language.ops.products import Norm, WeightedNorm
+from derive.language.supports import limits_in_support
 from derive.language.terms import (
     Number,
     Power,
@@ -70,7 +71,7 @@ def _inherited(node: Node) -> Iterator[Statement]:
         case Binder(body, Index() as index):
             yield from (_at_every(index, proviso) for proviso in provisos(body))
         case Integral(_, variable):  # those about the variable are part of the integral's existence
-            inner = (proviso for child in node.children for proviso in provisos(child))
+            inner = (*(p for child in node.children for p in provisos(child)), *limits_in_support(node))
             yield from (proviso for proviso in inner if variable not in free_symbols(proviso))
         case Power(Norm() | WeightedNorm() as norm, _) if _is_even(node):
             for part in norm.children:

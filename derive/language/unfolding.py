@@ -20,6 +20,7 @@ from derive.language.ops.integrals import Integral
 from derive.language.ops.moments import Expectation, Moment
 from derive.language.ops.products import Norm, WeightedNorm
 from derive.language.statements import ForAll
+from derive.language.supports import on_support
 from derive.language.terms import Inverse, Power, Root, Symbol, Term, constant_value, number
 
 
@@ -55,7 +56,7 @@ def _meaning(node: Node, random: tuple[Symbol, ...]) -> Node:
             body, *limits = (substitute(part, {variable: inner}) for part in (body, *where))
             return _unfold(Integral(body, inner, tuple(limits)), random)
         case Integral():
-            return node.map(lambda child: _unfold(child, random))
+            return on_support(node).map(lambda child: _unfold(child, random))
         case Binder(where=(_, *_)):
             raise Unsupported(f"neither judge knows a restricted range, as in {node}")
         case ForAll():

@@ -13,7 +13,7 @@ class Integral(Term, Binder[Term, Symbol]):
     """Lebesgue's integral: it exists if the body is defined almost everywhere and absolutely integrable.
 
     `where` holds `x ≥ lower`, `x ≤ upper`, both or neither, and a limit that is left out is infinite.
-    As usual, the sign changes if the lower limit is above the upper one. A vector ranges over its whole space.
+    The sign changes if the lower limit is above the upper one. A vector ranges over its whole space.
     """
 
     operator = Operator(
@@ -44,7 +44,9 @@ class Integral(Term, Binder[Term, Symbol]):
     def _check(self) -> None:
         variable = self.variable
         if not isinstance(variable, Symbol) or not variable.shape.is_column:
-            raise LanguageError(f"an integral runs over a scalar or a column that is a symbol, not {variable}")
+            raise LanguageError(
+                f"an integral runs over a scalar or a column that is a symbol, not {variable}"
+            )
         signs = [s.sign if isinstance(s, Relation) and s.lhs is variable else "" for s in self.where]
         if signs not in ([], ["≥"], ["≤"], ["≥", "≤"]):
             raise LanguageError("the range of an integral is given by a lower and an upper limit")

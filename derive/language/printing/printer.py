@@ -87,6 +87,8 @@ class Printer(ABC):
                 return self.node(body) + self.words(" for all ") + domain
             case L.Integrable(of):
                 return self.term(of) + self.words(" has a mean")
+            case L.Convergent(of):
+                return self.term(of) + self.words(" exists")
             case L.Independent(terms):
                 return self._listed(terms) + self.words(" are independent")
         raise L.Unsupported(f"a {type(node).__name__} cannot be printed")
@@ -191,6 +193,8 @@ class Printer(ABC):
                 head = self.below(self.sign("∇"), self.term(variable))
                 head = self.above(head, "2") if isinstance(term, L.Hessian) else head
                 return f"{head} {self.term(body, Precedence.FACTOR)}"
+            case L.Integral():
+                return self._integral(term)
             case L.At(body, variable, value):
                 place = f"{self.term(variable)} = {self.side(value, variable)}"
                 return self.below(self.fenced("", self.term(body, Precedence.OPEN), "|"), place)
@@ -208,6 +212,16 @@ class Printer(ABC):
             case Fixity.BINDER, L.Binder(body, variable, where):
                 return f"{self._range(sign, variable, where)} {self.term(body, Precedence.OPEN)}"
         raise L.Unsupported(f"a {type(term).__name__} cannot be printed")
+
+    def _integral(self, integral: L.Integral) -> str:
+        head, variable = self.spelt(integral.operator.spelling), integral.variable
+        lower, upper = integral.lower, integral.upper
+        if variable.shape.is_scalar:
+            head = self.below(head, self.sign("−") + self.sign("∞") if lower is None else self.term(lower))
+            head = self.above(head, self.sign("∞") if upper is None else self.term(upper))
+        else:
+            head = self.below(head, self.above(self.sign("ℝ"), self.size(variable.shape)))
+        return f"{head} {self.term(integral.body, Precedence.SIGNED)} {self.sign('d')}{self.term(variable)}"
 
     def _range(self, sign: str, variable: Term, where: Sequence[L.Statement]) -> str:
         if isinstance(variable, L.Index) and not where:

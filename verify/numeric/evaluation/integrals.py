@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from derive import language as L
+from derive.session import owned
+from verify.budget import Priced, priced
 from verify.numeric.errors import Inexact
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.integration.closed_forms import closed_form
@@ -12,6 +14,8 @@ from verify.numeric.integration.formulas import Formula, Formulas, Grid, exact
 from verify.numeric.integration.quadrature import integrate, value_of
 from verify.numeric.numbers.arithmetic import Value
 from verify.numeric.numbers.exact import EXACT, from_entries
+
+_constants: Callable[[], dict[L.Integral, Priced[Value]]] = owned(dict)  # the same in every example
 
 
 class _Integrands(Formulas):
@@ -41,6 +45,13 @@ def integral(scope: Scope, term: L.Integral) -> Value:
         return _as_formulas(scope, scope.arithmetic, term)
     if scope.arithmetic is not EXACT:
         raise Inexact("an integral is evaluated only in exact arithmetic, and not under a derivative")
+    known = {} if L.free_variables(term) or L.dimensions_of(term) else _constants()
+    if term not in known:
+        known[term] = priced(lambda: _outermost(scope, term))
+    return known[term].bought()
+
+
+def _outermost(scope: Scope, term: L.Integral) -> Value:
     integrals = (part for part in term.parts if isinstance(part, L.Integral))
     arithmetic = _Integrands({each: scope.space.shape(each.variable)[0] for each in integrals})
     formulas = _as_formulas(_Inside(scope.space, arithmetic, {}, scope), arithmetic, term)

@@ -11,6 +11,7 @@ from derive.language.node import per_node
 from verify.numeric.errors import Inexact, Undefined
 from verify.numeric.evaluation.dependence import Curvature
 from verify.numeric.evaluation.expectations import expectation
+from verify.numeric.evaluation.integrals import integral
 from verify.numeric.evaluation.limits import limit
 from verify.numeric.evaluation.scope import MEANINGS, UNSUPPORTED, Meaning, Scope, require_positive
 from verify.numeric.numbers.arithmetic import Matrix, Value
@@ -166,7 +167,7 @@ _TABLE: dict[type, Meaning] = {
     L.Expectation: Meaning(expectation, grows=True),
     L.Limit: Meaning(limit),
     L.Application: UNSUPPORTED,
-    L.Integral: UNSUPPORTED,
+    L.Integral: Meaning(integral, weight=1_500),
     Curvature: Meaning(_curvature),
 }
 MEANINGS.update(_TABLE)

@@ -28,9 +28,13 @@ class _NoClosedForm(Exception):
 
 
 def closed_form(
-    arithmetic: Formulas, body: Formula, variables: Sequence[int], lower: Formula | None, upper: Formula | None
+    arithmetic: Formulas,
+    body: Formula,
+    variables: Sequence[int],
+    lower: Formula | None,
+    upper: Formula | None,
 ) -> Formula | None:
-    """None unless each summand has one, and converges. The result may hold the variables of outer integrals."""
+    """None unless each summand has one, and converges. The result may hold outer variables."""
     total = arithmetic.scalar(0)
     try:
         for summand in _expanded(arithmetic, body, frozenset(variables)):
@@ -55,7 +59,9 @@ def _expanded(arithmetic: Formulas, formula: Formula, variables: frozenset[int])
         if len(left) * len(right) > _MAX_SUMMANDS:
             raise _NoClosedForm
         return [
-            _Summand(times(f, g), times(exact(p), exact(q)).detail, d + e) for f, p, d in left for g, q, e in right
+            _Summand(times(f, g), times(exact(p), exact(q)).detail, d + e)
+            for f, p, d in left
+            for g, q, e in right
         ]
 
     def visit(part: Formula) -> list[_Summand]:
@@ -109,12 +115,14 @@ def _elementary(
         if limit is None or limit.kind != "polynomial":
             raise _NoClosedForm
         at = [limit.detail if k == x else other for k, other in enumerate(arithmetic.ring.gens())]
-        total = plus(total, times(exact(sign * antiderivative.compose(*at)), exp(exact(exponent.compose(*at)))))
+        total = plus(
+            total, times(exact(sign * antiderivative.compose(*at)), exp(exact(exponent.compose(*at))))
+        )
     return total
 
 
 def _normal(arithmetic: Formulas, summand: _Summand, variables: Sequence[int]) -> Formula:
-    """For an exponent with Hessian −A: its top, times √((2π)ᵈ/det A), times a normal mean of the polynomial."""
+    """For an exponent with Hessian −A: its top, times √((2π)ᵈ/det A), times the polynomial's mean."""
     _, polynomial, exponent = summand
     ring, size = arithmetic.ring, len(variables)
     slopes = [exponent.derivative(x) for x in variables]
@@ -131,7 +139,11 @@ def _normal(arithmetic: Formulas, summand: _Summand, variables: Sequence[int]) -
     for order in count(1):
         spend(size * size * (2 + len(term) / 8))
         firsts = [term.derivative(x) for x in variables]
-        seconds = (c * first.derivative(x) for first, row in zip(firsts, covariance, strict=True) for x, c in zip(variables, row, strict=True))
+        seconds = (
+            c * first.derivative(x)
+            for first, row in zip(firsts, covariance, strict=True)
+            for x, c in zip(variables, row, strict=True)
+        )
         if (term := sum(seconds) / (2 * order)).is_zero():
             break
         smoothed = smoothed + term

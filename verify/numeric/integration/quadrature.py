@@ -75,9 +75,15 @@ def _pieces(
             continue
         cuts = sorted(r for r in roots if (lower is None or r > lower) and (upper is None or r < upper))
         for a, b in pairwise([lower, *cuts, upper]):
-            point = (a + b) / 2 if a is not None and b is not None else b - 1 if b is not None else (a or 0) + 1
+            point = (
+                (a + b) / 2 if a is not None and b is not None else b - 1 if b is not None else (a or 0) + 1
+            )
             sign = 1 if inside(point) > 0 else -1
-            value = times(arithmetic.scalar(sign), kink.parts[0]) if kink.kind == "abs" else arithmetic.scalar(int(sign > 0))
+            value = (
+                times(arithmetic.scalar(sign), kink.parts[0])
+                if kink.kind == "abs"
+                else arithmetic.scalar(int(sign > 0))
+            )
             spend(_BOUND_WORK * body.size)
             yield from _pieces(arithmetic, _replaced(body, kink, value), a, b)
         return
@@ -100,7 +106,9 @@ def _univariate(formula: Formula) -> Any:
     return polynomial([terms.get(k, 0) for k in range(max(terms, default=0) + 1)])
 
 
-def _smooth(arithmetic: Formulas, body: Formula, x: int, lower: Rational | None, upper: Rational | None) -> Any:
+def _smooth(
+    arithmetic: Formulas, body: Formula, x: int, lower: Rational | None, upper: Rational | None
+) -> Any:
     limits = (None if limit is None else arithmetic.scalar(limit) for limit in (lower, upper))
     if (known := closed_form(arithmetic, body, [x], *limits)) is not None:
         return value_of(known)
@@ -158,7 +166,9 @@ def _quadrature(function: _Function, size: int, lower: Any, upper: Any) -> Any:
 
     with precisely(_BITS):
         options = {"abs_tol": _TOLERANCE, "rel_tol": _RELATIVE_TOLERANCE, "eval_limit": _MAX_EVALUATIONS}
-        value = complex_ball.integral(counted, complex_ball(lower), complex_ball(upper), use_heap=True, **options)
+        value = complex_ball.integral(
+            counted, complex_ball(lower), complex_ball(upper), use_heap=True, **options
+        )
     spend(_NODE_WORK * size * evaluations)
     return _finite(value)
 

@@ -21,7 +21,7 @@ class _Unbounded(Exception):
 
 
 class _Growth(NamedTuple):
-    """At each s, the value is c · exp(rate · s) · s^order · exp(exponent), for some c in the ball `factor`."""
+    """At each s, the value is c · exp(rate · s) · s^order · exp(exponent), for some c in `factor`."""
 
     factor: Any
     rate: Rational = _ZERO
@@ -55,7 +55,9 @@ class _Tail:
         parts = [self.growth(part) for part in formula.parts]
         match formula.kind:
             case "polynomial":
-                terms = (_Growth(ball(c), rational(self.direction * sum(k))) for k, c in formula.detail.terms())
+                terms = (
+                    _Growth(ball(c), rational(self.direction * sum(k))) for k, c in formula.detail.terms()
+                )
                 return reduce(self.plus, terms, _Growth(ball(0)))
             case "ball":
                 return _Growth(formula.detail)

@@ -31,7 +31,9 @@ rational: Any = flint.fmpq
 matrix: Any = flint.fmpq_mat  # matrix(rows, cols[, entries row by row]) or matrix(list of rows)
 polynomial: Any = flint.fmpq_poly
 _balls: Any = flint.arb_mat
-_ball: Any = flint.arb
+ball: Any = flint.arb
+complex_ball: Any = flint.acb
+complex_polynomial: Any = flint.acb_poly
 _ONE = matrix(1, 1, [1])
 
 
@@ -61,16 +63,25 @@ _changing_precision = Lock()
 
 
 @contextmanager
-def precisely() -> Iterator[None]:
+def precisely(bits: int = PRECISION_BITS) -> Iterator[None]:
     """All threads share one precision, so only the last to leave restores it."""
     with _changing_precision:
         _saved_precisions.append(flint.ctx.prec)
-        flint.ctx.prec = PRECISION_BITS
+        flint.ctx.prec = bits
     try:
         yield
     finally:
         with _changing_precision:
             flint.ctx.prec = _saved_precisions.pop()
+
+
+def polynomial_ring(variables: int) -> Any:
+    return flint.fmpq_mpoly_ctx.get(("x", variables), "lex")
+
+
+def from_entries(rows: Sequence[Sequence[Any]]) -> Value:
+    """Of rationals and balls."""
+    return (_balls if any(type(x) is ball for row in rows for x in row) else matrix)(rows)
 
 
 def as_rational(value: int | Fraction) -> Rational:
@@ -206,7 +217,7 @@ class Exact(Arithmetic):
     unit = staticmethod(unit)
 
     def pi(self) -> Value:
-        return _balls(1, 1, [_ball.pi()])
+        return _balls(1, 1, [ball.pi()])
 
     def shape(self, a: Value) -> tuple[int, int]:
         return a.nrows(), a.ncols()
@@ -290,7 +301,7 @@ class Exact(Arithmetic):
             raise Undefined("a root is taken of something that is not positive semidefinite")
         if type(a) is not matrix:
             return _root_of_balls(a)
-        root = _balls(1, 1, [_ball(a[0, 0]).sqrt()]) if a.nrows() == 1 else _spectral_root(a)[0]
+        root = _balls(1, 1, [ball(a[0, 0]).sqrt()]) if a.nrows() == 1 else _spectral_root(a)[0]
         _, denominator = a.numer_denom()
         whole = [x.unique_fmpz() for x in (root * denominator).entries()]
         if not any(x is None for x in whole):
@@ -302,15 +313,15 @@ class Exact(Arithmetic):
     def log(self, a: Value) -> Value:
         if not a[0, 0] > 0:
             raise Undefined("a logarithm is taken of something that is not positive")
-        return matrix(1, 1) if a[0, 0] == 1 else _balls(1, 1, [_ball(a[0, 0]).log()])
+        return matrix(1, 1) if a[0, 0] == 1 else _balls(1, 1, [ball(a[0, 0]).log()])
 
     def exp(self, a: Value) -> Value:
-        return eye(1) if a[0, 0] == 0 else _balls(1, 1, [_ball(a[0, 0]).exp()])
+        return eye(1) if a[0, 0] == 0 else _balls(1, 1, [ball(a[0, 0]).exp()])
 
     def apply(self, function: ScalarFunction, a: Value) -> Value:
         x = a[0, 0]
         value = function.of_rational(Fraction(int(x.p), int(x.q))) if type(a) is matrix else None
-        return _balls(1, 1, [function.of_ball(_ball(x))]) if value is None else scalar(as_rational(value))
+        return _balls(1, 1, [function.of_ball(ball(x))]) if value is None else scalar(as_rational(value))
 
 
 def _spectral_root(a: Matrix) -> tuple[Value, Any]:
@@ -323,7 +334,7 @@ def _spectral_root(a: Matrix) -> tuple[Value, Any]:
     one, result = _balls(eye(a.nrows())), _balls(a.nrows(), a.nrows())
     for node, difference in zip(reversed(nodes), reversed(differences), strict=True):
         result = result * (a - one * node) + one * difference
-    return result, reduce(_ball.min, nodes)
+    return result, reduce(ball.min, nodes)
 
 
 def _root_of_balls(a: Value) -> Value:
@@ -336,11 +347,11 @@ def _root_of_balls(a: Value) -> Value:
         raise Inexact("a root is taken of a matrix that is known too roughly")
     near = matrix(size, size, rounded) / _GRID
     near = (near + near.transpose()) / 2
-    distance = sum((x.abs_upper() for x in (a - near).entries()), _ball(0))
+    distance = sum((x.abs_upper() for x in (a - near).entries()), ball(0))
     root, least = _spectral_root(near)
     # Dropping the neighbour's negative eigenvalues at most doubles the distance.
     error = distance / least.sqrt() if least > distance else (2 * distance).sqrt()
-    return root + _balls(size, size, [_ball(0, error.upper())] * size**2)
+    return root + _balls(size, size, [ball(0, error.upper())] * size**2)
 
 
 EXACT = Exact()

@@ -118,7 +118,9 @@ def _require_whole_space(context: Context, syntax: Syntax, meaning: Meaning) -> 
         if any(_is_free(context, meaning.name.key, side) for side in sides):
             raise Unmodelled("an indefinite integral is not checked", span, "write its limits")
         if len({term.named.key for term in terms}) > 1:
-            context.state.doubt(AMBIGUITY, "the integrals may be indefinite, and tied by a substitution", span)
+            context.state.doubt(
+                AMBIGUITY, "the integrals may be indefinite, and tied by a substitution", span
+            )
     if meaning.doubt:
         context.state.doubt(AMBIGUITY, f"{name} may not range over its whole space", span)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing import wholes
@@ -70,7 +71,7 @@ def _split(parser: Cursor, items: Items, folds: int) -> tuple[Items, list[Name],
     if len(own) < folds or any(_own(items, at) for at, _, _ in own[1:]):
         raise Unmodelled("the differential is missing")
     at, end, names = own[0][0], own[-1][1], [name for _, _, name in own]
-    if any(before[1] != after[0] for before, after in zip(own, own[1:], strict=False)):
+    if any(before[1] != after[0] for before, after in pairwise(own)):
         raise Unmodelled("the differentials stand apart")
     if fraction := _own(items, at):
         is_first = not at or all(item.kind is ItemKind.SIGN for item in items[:at])
