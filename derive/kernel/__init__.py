@@ -4,8 +4,10 @@ from derive.kernel.axioms import AXIOMS
 from derive.kernel.axioms.determinants import MAX_EXPANDED
 from derive.kernel.axioms.probability import MAX_ORDER
 from derive.kernel.checker import (
+    Certificate,
     Inference,
     Premise,
+    Reduction,
     Theorem,
     check,
     goal,
@@ -45,6 +47,7 @@ from derive.kernel.core.propositions import (
     Rejected,
     equation,
 )
+from derive.kernel.reductions import REDUCTIONS, subgoals
 from derive.kernel.theories.expectations import expectation, is_affine
 from derive.kernel.theories.functions import content, determinant, exp, log, pseudo_inverse, root
 from derive.kernel.theories.lowering import Random, lower, lower_statement
@@ -69,12 +72,13 @@ from derive.kernel.theories.sums import (
 )
 
 __all__ = [
-    "AXIOMS", "MAX_EXPANDED", "MAX_ORDER", "Fact", "IndependentEntries", "IndependentSymbols", "Inference",
-    "Letter", "Monomial", "Normal", "Polynomial", "Premise", "Proposition", "Random", "Rational", "Rejected",
-    "Theorem", "Word", "block_sizes", "check", "constant", "content", "determinant", "diagonal_matrix",
-    "equation", "exp", "expectation", "eye", "flattened", "fresh_units", "from_size", "from_terms",
-    "from_word", "goal", "index", "injection", "is_affine", "is_small", "is_unit", "junctions", "kronecker",
-    "log", "lower", "lower_statement", "mapped", "multiplied", "normalized", "ones", "open_sum", "open_sums",
-    "outer_letters", "product", "provided_premises", "pseudo_inverse", "replay", "root", "single",
-    "stated_premises", "substituted", "summed", "total", "trace", "transposed_word", "units", "word_product",
+    "AXIOMS", "MAX_EXPANDED", "MAX_ORDER", "REDUCTIONS", "Certificate", "Fact", "IndependentEntries",
+    "IndependentSymbols", "Inference", "Letter", "Monomial", "Normal", "Polynomial", "Premise", "Proposition",
+    "Random", "Rational", "Reduction", "Rejected", "Theorem", "Word", "block_sizes", "check", "constant",
+    "content", "determinant", "diagonal_matrix", "equation", "exp", "expectation", "eye", "flattened",
+    "fresh_units", "from_size", "from_terms", "from_word", "goal", "index", "injection", "is_affine",
+    "is_small", "is_unit", "junctions", "kronecker", "log", "lower", "lower_statement", "mapped", "multiplied",
+    "normalized", "ones", "open_sum", "open_sums", "outer_letters", "product", "provided_premises",
+    "pseudo_inverse", "replay", "root", "single", "stated_premises", "subgoals", "substituted", "summed",
+    "total", "trace", "transposed_word", "units", "word_product",
 ]  # fmt: skip

@@ -12,9 +12,11 @@ from derive.kernel.axioms import AXIOMS
 from derive.kernel.core.polynomials import Letter, Polynomial, required_sizes
 from derive.kernel.core.propositions import Fact, Proposition, Rejected, require
 from derive.kernel.core.sealing import Sealed, memoized, parameter_test
+from derive.kernel.reductions import subgoals
 from derive.kernel.theories.lowering import Random, lower_statement
 from derive.language import (
     Claim,
+    Counter,
     Index,
     Property,
     Relation,
@@ -36,7 +38,7 @@ class Premise(NamedTuple):
 
     statement: Statement
     random: Random
-    pinned: tuple[Index, ...] = ()  # indices that stand for the claim's position, and not for every one
+    pinned: tuple[Index | Counter, ...] = ()  # those that stand for the claim's position, not for every one
 
 
 @dataclass(frozen=True, eq=False, slots=True, weakref_slot=True)
@@ -48,6 +50,18 @@ class Inference:
 
     rule: str
     arguments: tuple[Any, ...]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Reduction:
+    """One use of a rule in `reductions`, with a certificate for each claim that the rule leaves."""
+
+    rule: str
+    arguments: tuple[Any, ...]
+    proofs: tuple[Certificate, ...]
+
+
+Certificate = Inference | Reduction
 
 
 @final
@@ -65,7 +79,7 @@ _is_premise = parameter_test(unwrap(lower_statement))
 _theorems: Callable[[], WeakKeyDictionary[Inference, Theorem]] = owned(WeakKeyDictionary)
 
 
-def check(claim: Claim, certificate: Inference) -> tuple[Statement, ...]:
+def check(claim: Claim, certificate: Certificate) -> tuple[Statement, ...]:
     """The given statements that the proof uses, or else Rejected. It may also use the claim's own provisos.
 
     >>> from derive import Claim, dimensions, equal, matrix, pinv
@@ -74,6 +88,11 @@ def check(claim: Claim, certificate: Inference) -> tuple[Statement, ...]:
     >>> check(Claim(equal(A * pinv(A) * A, A)), Inference("penrose", (lower(A, ()), 0)))
     ()
     """
+    if isinstance(certificate, Reduction):
+        goals, proofs = subgoals(claim, certificate.rule, certificate.arguments), tuple(certificate.proofs)
+        require(len(goals) == len(proofs), f"{certificate.rule} leaves {len(goals)} claims")
+        cited = {statement for pair in zip(goals, proofs, strict=True) for statement in check(*pair)}
+        return tuple(statement for statement in claim.given if statement in cited)
     theorem = replay(certificate)
     shown, used, sizes = theorem.conclusion, theorem.premises, theorem.required_sizes
     wanted = goal(claim)

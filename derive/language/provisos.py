@@ -9,7 +9,7 @@ from derive.language.binding import free_indices, free_symbols, fresh, instantia
 from derive.language.node import Node, per_node
 from derive.language.ops.calculus import Derivative
 from derive.language.ops.functions import At, Call
-from derive.language.ops.indexed import Index
+from derive.language.ops.indexed import Counter, Index
 from derive.language.ops.integrals import Integral
 from derive.language.ops.moments import Moment
 from derive.language.ops.products import Norm, WeightedNorm
@@ -68,7 +68,7 @@ def _inherited(node: Node) -> Iterator[Statement]:
         case At(body, variable, value):
             yield from provisos(value)
             yield from (_where(proviso, variable, value) for proviso in provisos(body))
-        case Binder(body, Index() as index):
+        case Binder(body, Index() | Counter() as index):
             yield from (_at_every(index, proviso) for proviso in provisos(body))
         case Integral(_, variable):  # those about the variable are part of the integral's existence
             inner = (*(p for child in node.children for p in provisos(child)), *limits_in_support(node))
@@ -95,9 +95,9 @@ def moments_in(*nodes: Node) -> list[Moment]:
     return [part for node in nodes for part in node.parts if isinstance(part, Moment)]
 
 
-def _at_every(index: Index, proviso: Statement) -> Statement:
+def _at_every(index: Index | Counter, proviso: Statement) -> Statement:
     """A bound index must not be mistaken for a free one of the same name elsewhere in the step."""
-    renamed = Index(f"{{{index.name}}}", index.size)
+    renamed = type(index)(f"{{{index.name}}}", *index.fields[1:])
     if renamed in free_indices(proviso):
         renamed = fresh(renamed, proviso)
     return substitute(proviso, {index: renamed})
@@ -127,7 +127,7 @@ def _away_from_kinks(node: Node, variable: Symbol) -> Iterator[Statement]:
             through = _smooth(body, inner) if variable in free_symbols(value) else ()
             yield from (_where(proviso, inner, value) for proviso in (*direct, *through))
             children = (value,)
-        case Binder(body, Index() as index):
+        case Binder(body, Index() | Counter() as index):
             yield from (_at_every(index, proviso) for proviso in _smooth(body, variable))
             children = ()
         case Integral(_, bound):

@@ -31,7 +31,7 @@ def search_for(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Se
     search.note_conditions(value)
     is_identity = isinstance(claim.statement, Relation) and claim.statement.sign == "="
     if not is_identity or search.within(value, "root"):
-        with search.budget.at_most(work // 8):
+        with suppress(Unsupported), search.budget.at_most(work // 8):  # a term under a counter has no value
             record_squares(search, claim.unfold(claim.statement), claim.random)
     return search
 

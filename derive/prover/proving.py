@@ -4,8 +4,18 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from derive.kernel import Inference, Polynomial, Proposition, Rejected, constant, from_terms, goal
+from derive.kernel import (
+    Certificate,
+    Inference,
+    Polynomial,
+    Proposition,
+    Rejected,
+    constant,
+    from_terms,
+    goal,
+)
 from derive.language import Claim, ShapeError, Unsupported
+from derive.prover import induction
 from derive.prover.engine.budget import WORK, Exhausted, Meter
 from derive.prover.engine.lemmas import Lemma, infer, trivial
 from derive.prover.engine.search import MAX_EFFORT, PAIRS_BY_EFFORT, Search
@@ -14,12 +24,14 @@ from derive.prover.tactics import signs
 from derive.prover.tactics.equations.inverses import shown_invertible
 from derive.prover.tactics.inequalities import classical, cone, ranks
 
+SIZES_WORK = 600  # for a side condition such as n − 1 ≥ m
+
 
 class GaveUp(Exception):
     """No proof was found. The message says why the search ended."""
 
 
-def prove(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Inference:
+def prove(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Certificate:
     """A certificate for `derive.kernel.check`, or else GaveUp. `work` is the budget, in operations on terms.
 
     >>> from derive import Claim, dimensions, equal, matrix, pinv
@@ -29,6 +41,29 @@ def prove(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Inferen
     >>> check(claim, prove(claim))
     ()
     """
+    if not induction.applies(claim):
+        return _searched(claim, work, meter)
+    left = work
+
+    def directly(part: Claim) -> Inference | None:
+        def count(operations: int) -> None:
+            nonlocal left
+            left -= operations
+            if meter:
+                meter(operations)
+
+        count(len(part.statement.parts))
+        share = SIZES_WORK if part is not claim and induction.is_about_sizes(part.statement) else work // 5
+        with suppress(GaveUp):
+            return _searched(part, min(left, share), count) if left > 0 else None
+        return None
+
+    if certificate := directly(claim) or induction.by_reduction(claim, directly):
+        return certificate
+    raise GaveUp("no proof was found")
+
+
+def _searched(claim: Claim, work: int, meter: Meter | None) -> Inference:
     try:
         wanted = goal(claim)
         if wanted.sign == "=" and not wanted.value:

@@ -243,6 +243,8 @@ def _transposes(parts: Iterable[L.Node]) -> int:
 
 def _position(unit: Letter) -> Term:
     extent = L.size_term(unit.shape.rows)
+    if isinstance(unit.label, L.Size):
+        return L.size_term(unit.label)
     if unit.kind == "unit":
         return L.number(unit.label) if isinstance(unit.label, int) else extent
     name = str(unit.label)

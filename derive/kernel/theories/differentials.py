@@ -38,11 +38,11 @@ from derive.language import (
     Term,
     Trace,
     Unsupported,
-    as_size,
     constant_value,
     free_symbols,
     fresh,
-    is_whole,
+    is_at_least,
+    is_integer,
     may_jump,
     number,
     size_term,
@@ -125,9 +125,9 @@ def differential(body: Term, variable: Symbol, direction: Term, random: Sequence
                 return Inverse(2 * term) * d(of)
             case Norm(of):
                 return Inverse(term) * Inner(of, d(of))
-            case Power(base, exponent) if not is_whole(exponent):
+            case Power(base, exponent) if not is_integer(exponent):
                 return term * (d(exponent) * Log(base) + exponent * Inverse(base) * d(base))
-            case Power(base, exponent) if base.shape.is_scalar and as_size(exponent).is_positive:
+            case Power(base, exponent) if base.shape.is_scalar and is_at_least(exponent, 1):
                 return exponent * Power(base, exponent - 1) * d(base)
             case Power(base, exponent) if (times := constant_value(exponent)) is not None:
                 return d(Product((base,) * int(times))) if times else zeros(term.shape)

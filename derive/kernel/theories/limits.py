@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from derive.kernel.core.polynomials import Letter, Polynomial, product, single, total
 from derive.kernel.theories.functions import pseudo_inverse
+from derive.kernel.theories.ranges import depends_on
 from derive.language import SCALAR, Unsupported
 
 
@@ -41,4 +42,5 @@ def _depends_on(part: Letter, growing: Letter) -> bool:
     inside = [*part.word, *(inner for argument in part.arguments for inner in argument.letters())]
     sizes = [*part.shape, *(size for argument in part.arguments for size in argument.shape)]
     is_sized_by_it = part.kind == "power" or any(growing.label in size.names for size in sizes)
-    return part == growing or is_sized_by_it or any(_depends_on(inner, growing) for inner in inside)
+    is_counted = depends_on(part, str(growing.label))
+    return is_counted or is_sized_by_it or any(_depends_on(inner, growing) for inner in inside)

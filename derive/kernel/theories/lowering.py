@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any
@@ -31,7 +32,7 @@ from derive.kernel.core.propositions import (
     equation,
 )
 from derive.kernel.core.sealing import memoized
-from derive.kernel.theories import functions, selectors, special, sums
+from derive.kernel.theories import functions, ranges, selectors, special, sums
 from derive.kernel.theories.differentials import Adjugate, explicit
 from derive.kernel.theories.expectations import expectation
 from derive.kernel.theories.limits import limit
@@ -73,6 +74,8 @@ def _of_operands(function: Callable[..., Polynomial]) -> Lowering:
 def _power(term: L.Power, low: Lowerer) -> Polynomial:
     if L.is_whole(term.exponent):
         return functions.whole_power(low(term.base), L.as_size(term.exponent))
+    if L.is_integer(term.exponent):
+        return ranges.counted_power(low(term.base), term.exponent)
     return functions.real_power(low(term.base), low(term.exponent))
 
 
@@ -98,8 +101,13 @@ def _entry(term: L.Entry, low: Lowerer) -> Polynomial:
 
 def _over_index(fold: Callable[[Polynomial, Letter], Polynomial]) -> Lowering:
     def lowering(term: L.Series, low: Lowerer) -> Polynomial:
-        body, index = low(term.body), term.variable
-        return body if index.extent == L.ONE else fold(body, selectors.index(index.name, index.extent))
+        if isinstance(index := term.variable, L.Index):
+            with suppress(L.Unsupported):  # unless the index is also a number
+                body = low(term.body)
+                return (
+                    body if index.extent == L.ONE else fold(body, selectors.index(index.name, index.extent))
+                )
+        return ranges.over_range(term, low)
 
     return lowering
 
@@ -158,6 +166,7 @@ LOWERINGS: Mapping[type[L.Term], Lowering] = MappingProxyType(
         L.Jacobian: lambda term, low: low(explicit(term, low.random)),
         L.Limit: lambda term, low: limit(low(term.body), next(low(term.variable).letters())),
         L.Index: unsupported,  # as a number; as a position it is a unit vector
+        L.Counter: lambda term, _: from_size(ranges.size_at(term)),
         L.Application: unsupported,
         L.Integral: unsupported,
     }
@@ -165,17 +174,19 @@ LOWERINGS: Mapping[type[L.Term], Lowering] = MappingProxyType(
 
 
 def _position(term: L.Term, size: L.Size) -> Polynomial:
-    """The unit vector at an index, a number, or the last position."""
+    """The unit vector at an index or a whole number."""
     if isinstance(term, L.Index) and size != L.ONE:
         return single(selectors.index(term.name, size))
-    if isinstance(term, L.Number):
-        return selectors.unit(int(term.value), size)
-    return selectors.unit(size.literal or "last", size)
+    return constant(1) if isinstance(term, L.Index) else selectors.unit_at(ranges.size_at(term), size)
 
 
 @memoized(1 << 12)
-def lower_statement(statement: L.Statement, random: Random, pinned: tuple[L.Index, ...]) -> tuple[Fact, ...]:
+def lower_statement(
+    statement: L.Statement, random: Random, pinned: tuple[L.Index | L.Counter, ...]
+) -> tuple[Fact, ...]:
     """What follows from a statement. A relation or a property gives one fact, which says just the same."""
+    if any(isinstance(each, L.Counter) for each in (*L.free_indices(statement), *pinned)):
+        raise L.Unsupported(f"the prover has no rule for {statement} at each value of a counter")
     pins = {
         selectors.index(i.name, i.extent): single(selectors.index(i.name, i.extent, pinned=True))
         for i in pinned

@@ -57,6 +57,13 @@ def unit(position: int | str, size: Size) -> Polynomial:
     return constant(1) if size == ONE else single(_letter(_UNIT, position, Shape(size, ONE), (), ()))
 
 
+def unit_at(position: Size, size: Size) -> Polynomial:
+    """The unit vector at a whole number, such as n − 1. At one outside the size, it is the nearest one."""
+    if position.literal is not None or position == size:
+        return unit("last" if position.literal is None else position.literal, size)
+    return constant(1) if size == ONE else single(_letter(_UNIT, position, Shape(size, ONE), (), ()))
+
+
 def units(size: Size) -> list[Polynomial]:
     """All the unit vectors of a literal size."""
     if size.literal is None:
@@ -121,7 +128,7 @@ def _contraction(a: Letter, b: Letter) -> Polynomial | None:
         return constant(1)
     if "ones" in (a.kind, b.kind) and (is_unit(a) or is_unit(b)):
         return constant(1)
-    if a.kind == b.kind == "unit" and "last" not in (a.label, b.label):
+    if a.kind == b.kind == "unit" and isinstance(a.label, int) and isinstance(b.label, int):
         return constant(0)
     if a.kind == b.kind == "block" and block_sizes(a) == block_sizes(b):
         return constant(0)

@@ -15,10 +15,8 @@ from derive.language.terms import (
     Running,
     Statement,
     Term,
-    as_size,
     is_at_least,
     is_integer,
-    is_whole,
     nonempty,
     number,
     relation,
@@ -167,5 +165,5 @@ def _require_position(position: Term, size: Size, within: Shape) -> None:
     elif isinstance(position, Number) and position.value.denominator == 1:
         if not 1 <= position.value <= (size.literal or position.value):
             raise ShapeError(f"{within} has no position {position.value}; positions count from 1")
-    elif not is_whole(position) or as_size(position) != size:
+    elif not is_integer(position):
         raise Unsupported(f"a position must be a whole number, unlike {position}")

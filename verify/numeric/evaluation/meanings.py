@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import reduce
 from itertools import product
 
@@ -20,8 +19,6 @@ from verify.numeric.numbers.exact import EXACT, as_rational, is_zero, matrix, re
 from verify.numeric.numbers.special import NORMAL_CDF, RECIPROCAL_GAMMA
 
 _MAX_SHARED_FACTORS = 8
-
-_is_whole = per_node(L.is_whole)
 
 
 @per_node
@@ -55,7 +52,7 @@ def _sum(scope: Scope, term: L.Sum) -> Value:
 
 def _power(scope: Scope, term: L.Power) -> Value:
     arithmetic, base = scope.arithmetic, scope[term.base]
-    if not _is_whole(term.exponent):
+    if not L.is_integer(term.exponent):
         return arithmetic.real_power(base, scope[term.exponent])
     exponent = scope.whole(term.exponent)
     if exponent == 0:
@@ -64,7 +61,7 @@ def _power(scope: Scope, term: L.Power) -> Value:
 
 
 def _position(scope: Scope, term: L.Term, size: int) -> int:
-    if (position := scope.whole(term)) > size:
+    if not 1 <= (position := scope.whole(term)) <= size:
         raise Undefined(f"there is no position {position}")
     return position - 1
 
@@ -80,8 +77,13 @@ def _column(scope: Scope, term: L.Column) -> Value:
     return scope.arithmetic.column(of, _position(scope, term.col, scope.arithmetic.shape(of)[1]))
 
 
-def _each(scope: Scope, term: L.Series) -> Iterator[Value]:
-    return (inner[term.body] for inner in scope.at_each([term.variable]))
+def _series(scope: Scope, term: L.Series) -> Value:
+    is_sum = isinstance(term, L.IndexedSum)
+    if values := [inner[term.body] for inner in scope.at_each([term.variable])]:
+        return reduce(scope.arithmetic.add if is_sum else scope.arithmetic.multiply, values)
+    if scope.whole(term.variable.stop) + 1 < scope.whole(term.variable.start):
+        raise Undefined("a range runs backwards")
+    return _filled(scope, term, 0 if is_sum else 1)
 
 
 def _slopes(scope: Scope, term: L.Derivative) -> list[list[Value]]:
@@ -129,6 +131,7 @@ _TABLE: dict[type, Meaning] = {
     L.Pi: Meaning(lambda s, t: s.arithmetic.pi()),
     L.Dimension: Meaning(lambda s, t: s.constant(s.space.sizes[t.name])),
     L.Index: Meaning(lambda s, t: s.constant(s.positions[t])),
+    L.Counter: Meaning(lambda s, t: s.constant(s.positions[t])),
     L.Zeros: Meaning(lambda s, t: _filled(s, t, 0)),
     L.Ones: Meaning(lambda s, t: _filled(s, t, 1)),
     L.Identity: Meaning(lambda s, t: s.arithmetic.identity(require_positive(s.whole(t.size)))),
@@ -159,8 +162,8 @@ _TABLE: dict[type, Meaning] = {
     L.Block: Meaning(lambda s, t: s.arithmetic.block([[s[of] for of in row] for row in t.grid]), weight=4),
     L.Entry: Meaning(_entry),
     L.Column: Meaning(_column),
-    L.IndexedSum: Meaning(lambda s, t: reduce(s.arithmetic.add, _each(s, t))),
-    L.IndexedProduct: Meaning(lambda s, t: reduce(s.arithmetic.multiply, _each(s, t))),
+    L.IndexedSum: Meaning(_series),
+    L.IndexedProduct: Meaning(_series),
     L.At: Meaning(lambda s, t: s.bind({t.variable: s[t.value]})[t.body]),
     L.Gradient: Meaning(lambda s, t: s.arithmetic.block(_slopes(s, t))),
     L.Jacobian: Meaning(lambda s, t: s.arithmetic.block([[slope for (slope,) in _slopes(s, t)]])),

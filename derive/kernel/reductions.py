@@ -1,0 +1,139 @@
+"""Rules that reduce a claim to other claims: induction, the rules for a free counter, and lemmas.
+
+A proof may assume the provisos of its claim. So each proviso of a new claim is made a claim too.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from itertools import count
+from types import MappingProxyType
+from typing import Any
+
+from derive import language as L
+from derive.kernel.core.propositions import require
+from derive.language import Claim, Statement, Term
+from derive.language.terms import Sized
+
+Given = tuple[Statement, ...]
+
+
+def induction(claim: Claim, over: L.Dimension, first: Term, *invariants: Statement) -> Iterator[Claim]:
+    """From P(f), P(m) ⇒ P(m + 1) for f ≤ m < n, and f ≤ n: P(n). The statements keep speaking of n."""
+    require(type(over) is L.Dimension and L.is_whole(first), "an induction runs over whole numbers")
+    statements, known = (*invariants, claim.statement), _known(claim)
+    require(not any(map(_free_counters, statements)), "an induction needs a claim without a free counter")
+    earlier = _from(first, *known, *statements)
+    yield from _shown(known, L.relation(over, "≥", first))
+    yield from _shown(known, *(with_value(each, over, first) for each in statements))
+    supposed = (L.relation(over, "≥", earlier + 1), *(with_value(each, over, earlier) for each in statements))
+    yield from _shown((*known, *supposed), *(with_value(each, over, earlier + 1) for each in statements))
+
+
+def generalisation(claim: Claim) -> Iterator[Claim]:
+    """What holds at an arbitrary value in the range of a counter holds at each."""
+    counter, value = arbitrary_value(claim)
+    own = [L.substitute(p, {counter: value}) for p in claim.provisos if L.free_indices(p) == (counter,)]
+    known = (*_known(claim), L.relation(counter.stop, "≥", value), *own)
+    yield from _shown(known, L.substitute(claim.statement, {counter: value}))
+
+
+def specialisation(claim: Claim, general: Statement, counter: L.Counter, value: Term) -> Iterator[Claim]:
+    """What is known for each value of a counter holds at a value in its range."""
+    known = _known(claim)
+    require(general in known and counter in _free_counters(general), "the statement has no such counter")
+    require(L.is_whole(value) and L.free_indices(counter) == (counter,), "a counter takes a whole number")
+    yield from _shown(known, L.relation(value, "≥", counter.start), L.relation(counter.stop, "≥", value))
+    instance = L.substitute(general, {counter: value})
+    for proviso in L.provisos_under(instance, claim.random):
+        if proviso not in (
+            L.substitute(p, {counter: value}) for p in L.provisos_under(general, claim.random)
+        ):
+            yield from _shown(known, proviso)
+    yield Claim(claim.statement, (*known, instance))
+
+
+def lemma(claim: Claim, statement: Statement) -> Iterator[Claim]:
+    """What has been shown may be used."""
+    known = _known(claim)
+    yield from _shown(known, statement)
+    yield Claim(claim.statement, (*known, statement))
+
+
+REDUCTIONS: Mapping[str, Callable[..., Iterator[Claim]]] = MappingProxyType(
+    {rule.__name__: rule for rule in (induction, generalisation, specialisation, lemma)}
+)
+
+
+def subgoals(claim: Claim, rule: str, arguments: tuple[Any, ...]) -> tuple[Claim, ...]:
+    """The claims that together give this one."""
+    require(rule in REDUCTIONS, f"there is no rule {rule}")
+    require(all(isinstance(each, L.Node) for each in arguments), f"an argument of {rule} is not well formed")
+    found = tuple(REDUCTIONS[rule](claim, *arguments))
+    if any({*each.random} != {*claim.random} for each in found):
+        raise L.Unsupported("a supposition would change which symbols are random")
+    return found
+
+
+def arbitrary_value(claim: Claim) -> tuple[L.Counter, Term]:
+    """The outermost free counter, and a new whole number from its start on."""
+    counters = [each for each in _free_counters(claim.statement) if L.free_indices(each) == (each,)]
+    if not counters:
+        raise L.Unsupported("the prover has no rule for a range that depends on a free index")
+    return counters[0], _from(counters[0].start, claim.statement, *claim.given)
+
+
+def with_value(statement: Statement, dimension: L.Dimension, value: Term) -> Statement:
+    """With the value where the dimension counts something. Where it is a size or is bound, it stays."""
+    serials = count()
+
+    @cache
+    def visit(node: L.Node) -> L.Node:
+        if node is dimension:
+            return value
+        if dimension not in node.parts or isinstance(node, Sized | L.Index):
+            return node
+        if isinstance(node, L.Series):
+            # Each counter gets a name of its own, so that new ends cannot make two of them one.
+            over = node.variable
+            own = L.fresh(L.Counter(f"k_{{{next(serials)}}}", over.start, over.stop), statement)
+            if dimension in over.parts:
+                return type(node)(visit(L.substitute(node.body, {over: own})), visit(own), node.where)
+        is_binding = isinstance(node, L.Binder) and not isinstance(node.variable, L.Running | L.Symbol)
+        return node.map(visit) if isinstance(node, Term | Statement) and not is_binding else node
+
+    require(
+        not any(isinstance(part, L.Binder) and part.where for part in statement.parts), "a restricted range"
+    )
+    result = visit(statement)
+    return result if isinstance(result, Statement) else statement
+
+
+def _free_counters(statement: Statement) -> list[L.Counter]:
+    return [each for each in L.free_indices(statement) if isinstance(each, L.Counter)]
+
+
+def _known(claim: Claim) -> Given:
+    """The statements, and the provisos that do not depend on the position which the claim is about."""
+    pinned = {*L.free_indices(claim.statement)}
+    return (*claim.given, *(p for p in claim.provisos if pinned.isdisjoint(L.free_indices(p))))
+
+
+def _from(start: Term, *nodes: L.Node) -> Term:
+    """Any whole number from `start` on, by a dimension that none of the nodes holds."""
+    taken = {p.name for node in (start, *nodes) for p in node.parts if isinstance(p, L.Dimension | L.Symbol)}
+    new = next(L.Dimension(name) for serial in count() if (name := f"m_{{{serial}}}") not in taken)
+    return L.size_term(L.as_size(start - 1 + new))
+
+
+def _shown(known: Given, *statements: Statement) -> list[Claim]:
+    """The claims that the statements are defined and true. Each may use those before it."""
+    found: list[Claim] = []
+    for statement in statements:
+        if statement not in known:
+            inner = _shown(known, *Claim(statement, known).provisos)
+            known = (*known, *(each.statement for each in inner))
+            found += [*inner, Claim(statement, known)]
+            known = (*known, statement)
+    return found

@@ -1,0 +1,154 @@
+"""Proofs by cases on whole numbers: which induction to try, and where to use what holds for each counter."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import TypeAlias
+
+from derive import language as L
+from derive.kernel import Certificate, Reduction, subgoals
+from derive.language import Claim, Term
+
+MAX_NESTED = 2  # inductions
+MAX_VARIABLES = 3
+MAX_INSTANCES = 4
+
+Prover: TypeAlias = Callable[[Claim], Certificate | None]
+
+
+def variables(claim: Claim) -> list[L.Dimension]:
+    """The dimensions that an induction may run over: the ends of ranges first, then exponents."""
+    parts = claim.statement.parts
+    counters = [part for part in parts if isinstance(part, L.Counter)]
+    ends = [end for counter in counters for end in (counter.stop, counter.start)]
+    operations = (part for part in parts if not isinstance(part, L.Entry | L.Column | L.Series))
+    is_counted = any(isinstance(child, L.Index) for part in operations for child in part.children)
+    if counters or is_counted or any(isinstance(p, L.Series) and p.body is p.variable for p in parts):
+        ends += [part.size for part in parts if isinstance(part, L.Index)]
+    if isinstance(claim.statement, L.Relation) and claim.statement.is_order:
+        ends += [part.exponent for part in parts if isinstance(part, L.Power) and L.is_whole(part.exponent)]
+    bound = [part.variable for part in parts if isinstance(part, L.Limit)]
+    return [each for each in L.dimensions_of(*ends) if each not in bound][:MAX_VARIABLES]
+
+
+def applies(claim: Claim) -> bool:
+    return bool(variables(claim) or _counters(claim.statement) or _general(claim))
+
+
+def by_reduction(claim: Claim, directly: Prover, depth: int = MAX_NESTED) -> Certificate | None:
+    """`directly` is the search without these rules. It has failed on the claim itself."""
+    if _counters(claim.statement):
+        return _by("generalisation", (), claim, directly, depth)
+    for over in variables(claim) if depth else ():
+        for first in _starts(claim, over):
+            if found := _by("induction", (over, first), claim, directly, depth - 1):
+                return found
+    return _with_instances(claim, directly, _instances(claim))
+
+
+def _by(
+    rule: str, arguments: tuple[L.Node, ...], claim: Claim, directly: Prover, depth: int
+) -> Reduction | None:
+    proofs = []
+    with suppress(L.LanguageError):
+        goals = subgoals(claim, rule, arguments)
+        for goal in goals:
+            is_step = rule == "induction" and goal is goals[-1]
+            proof = _by_increment(goal, directly) if is_step else None
+            if not proof and not _counters(goal.statement):
+                proof = _with_instances(goal, directly, _instances(goal))
+            proof = proof or directly(goal) or by_reduction(goal, directly, 0 if is_step else depth)
+            if not proof:
+                return None
+            proofs.append(proof)
+        return Reduction(rule, arguments, tuple(proofs))
+    return None
+
+
+def _by_increment(step: Claim, directly: Prover) -> Reduction | None:
+    """The step of a bound on a sum: the gap between the sides does not shrink. In that, the sum cancels."""
+    later = step.statement
+    if not isinstance(later, L.Relation) or not later.is_order:
+        return None
+    alike = (g for g in reversed(step.given) if isinstance(g, L.Relation) and _is_like(g, later))
+    if (earlier := next(alike, None)) is None:
+        return None
+    (larger, smaller), (above, below) = later.descending, earlier.descending
+    growth = larger - smaller >= above - below
+
+    def without_supposition(claim: Claim) -> Certificate | None:
+        given = (each for each in claim.given if each is not earlier or claim.statement is later)
+        return directly(Claim(claim.statement, tuple(given)))
+
+    return _by("lemma", (growth,), step, without_supposition, 0)
+
+
+def _is_like(one: L.Relation, other: L.Relation) -> bool:
+    def sums(relation: L.Relation) -> bool:
+        return any(isinstance(part, L.IndexedSum) for part in relation.parts)
+
+    return one.sign == other.sign and one.lhs.shape == other.lhs.shape and sums(one) and sums(other)
+
+
+def _starts(claim: Claim, over: L.Dimension) -> list[Term]:
+    """The least values that the statements and provisos allow, and then 1."""
+    found: list[Term] = []
+    for known in (*claim.given, *claim.provisos):
+        if isinstance(known, L.Relation) and known.is_order and all(map(L.is_whole, known.descending)):
+            larger, smaller = known.descending
+            slope, rest = L.as_size(larger - smaller - int(known.is_strict)).split(over.name)
+            if slope == L.ONE:
+                found.append(L.size_term(L.Size.of(-1).times(rest)))
+    later = [first for first in found if not L.is_at_least(1 - first, 0)]
+    return [*dict.fromkeys(later[:2]), L.number(1)]
+
+
+def _counters(statement: L.Statement) -> list[L.Counter]:
+    return [each for each in L.free_indices(statement) if isinstance(each, L.Counter)]
+
+
+def _general(claim: Claim) -> list[L.Statement]:
+    """What is known at each value of a counter, unless it only says that a position exists."""
+    known = (each for each in (*claim.given, *claim.provisos) if len(_counters(each)) == 1)
+    return [each for each in known if not is_about_sizes(each)]
+
+
+def is_about_sizes(statement: L.Statement) -> bool:
+    return isinstance(statement, L.Relation) and all(map(L.is_integer, statement.descending))
+
+
+def _instances(claim: Claim) -> list[tuple[L.Statement, L.Counter, Term]]:
+    """Each statement about a counter, at the whole numbers that the claim holds."""
+    sizes = dict.fromkeys(map(L.as_size, _whole_numbers(claim.statement)))
+    values = [L.size_term(size) for size in sizes if (size.literal or 0) >= 0]
+    symbols = {*L.free_symbols(claim.statement)}
+    general = [each for each in _general(claim) if symbols.issuperset(L.free_symbols(each))]
+    general = [each for each in general if not is_about_sizes(claim.statement)]
+    return [(each, _counters(each)[0], value) for value in values for each in general][: 3 * MAX_INSTANCES]
+
+
+def _whole_numbers(node: L.Node) -> Iterator[Term]:
+    if isinstance(node, L.Counter):
+        yield from (end for end in (node.stop, node.stop - 1) if L.is_whole(end))
+    elif isinstance(node, Term) and L.is_whole(node):
+        yield node
+        yield from L.dimensions_of(node)
+    elif not isinstance(node, L.Symbol | L.Index):
+        for child in node.children:
+            yield from _whole_numbers(child)
+
+
+def _with_instances(
+    claim: Claim, directly: Prover, instances: list[tuple[L.Statement, L.Counter, Term]], taken: int = 0
+) -> Certificate | None:
+    for at, instance in enumerate(instances if taken < MAX_INSTANCES else ()):
+        if not {*L.free_indices(instance[0])}.isdisjoint(L.free_indices(claim.statement)):
+            continue
+        with suppress(L.LanguageError):
+            *conditions, rest = subgoals(claim, "specialisation", instance)
+            proofs = [proof for proof in map(directly, conditions) if proof]
+            if len(proofs) == len(conditions):
+                last = _with_instances(rest, directly, instances[at + 1 :], taken + 1)
+                return last and Reduction("specialisation", instance, (*proofs, last))
+    return directly(claim) if taken else None
