@@ -42,6 +42,7 @@ from derive.kernel.core.propositions import (
     Fact,
     IndependentEntries,
     IndependentSymbols,
+    Integrates,
     Normal,
     Proposition,
     Rejected,
@@ -49,7 +50,20 @@ from derive.kernel.core.propositions import (
 )
 from derive.kernel.reductions import REDUCTIONS, subgoals
 from derive.kernel.theories.expectations import expectation, is_affine
-from derive.kernel.theories.functions import content, determinant, exp, log, pseudo_inverse, root
+from derive.kernel.theories.functions import content, determinant, exp, log, pi, pseudo_inverse, root
+from derive.kernel.theories.integrals import (
+    HALF_LINE,
+    SPACE,
+    UNIT_INTERVAL,
+    Limit,
+    domain_of,
+    fresh_point,
+    integral,
+    on_range,
+    opened,
+    position,
+    range_point,
+)
 from derive.kernel.theories.lowering import Random, lower, lower_statement
 from derive.kernel.theories.selectors import (
     block_sizes,
@@ -61,6 +75,8 @@ from derive.kernel.theories.selectors import (
     ones,
     units,
 )
+from derive.kernel.theories.slopes import slope
+from derive.kernel.theories.special import normal_cdf
 from derive.kernel.theories.sums import (
     diagonal_matrix,
     flattened,
@@ -72,13 +88,15 @@ from derive.kernel.theories.sums import (
 )
 
 __all__ = [
-    "AXIOMS", "MAX_EXPANDED", "MAX_ORDER", "REDUCTIONS", "Certificate", "Fact", "IndependentEntries",
-    "IndependentSymbols", "Inference", "Letter", "Monomial", "Normal", "Polynomial", "Premise", "Proposition",
-    "Random", "Rational", "Reduction", "Rejected", "Theorem", "Word", "block_sizes", "check", "constant",
-    "content", "determinant", "diagonal_matrix", "equation", "exp", "expectation", "eye", "flattened",
-    "fresh_units", "from_size", "from_terms", "from_word", "goal", "index", "injection", "is_affine",
-    "is_small", "is_unit", "junctions", "kronecker", "log", "lower", "lower_statement", "mapped", "multiplied",
-    "normalized", "ones", "open_sum", "open_sums", "outer_letters", "product", "provided_premises",
-    "pseudo_inverse", "replay", "root", "single", "stated_premises", "subgoals", "substituted", "summed",
-    "total", "trace", "transposed_word", "units", "word_product",
+    "AXIOMS", "HALF_LINE", "MAX_EXPANDED", "MAX_ORDER", "REDUCTIONS", "SPACE", "UNIT_INTERVAL", "Certificate",
+    "Fact", "IndependentEntries", "IndependentSymbols", "Inference", "Integrates", "Letter", "Limit",
+    "Monomial", "Normal", "Polynomial", "Premise", "Proposition", "Random", "Rational", "Reduction", "Rejected",
+    "Theorem", "Word", "block_sizes", "check", "constant", "content", "determinant", "diagonal_matrix",
+    "domain_of", "equation", "exp", "expectation", "eye", "flattened", "fresh_point", "fresh_units",
+    "from_size", "from_terms", "from_word", "goal", "index", "injection", "integral", "is_affine", "is_small",
+    "is_unit", "junctions", "kronecker", "log", "lower", "lower_statement", "mapped", "multiplied",
+    "normal_cdf", "normalized", "on_range", "ones", "open_sum", "open_sums", "opened", "outer_letters", "pi",
+    "position", "product", "provided_premises", "pseudo_inverse", "range_point", "replay", "root", "single",
+    "slope", "stated_premises", "subgoals", "substituted", "summed", "total", "trace", "transposed_word",
+    "units", "word_product",
 ]  # fmt: skip

@@ -16,6 +16,7 @@ from derive.kernel.reductions import subgoals
 from derive.kernel.theories.lowering import Random, lower_statement
 from derive.language import (
     Claim,
+    Convergent,
     Counter,
     Index,
     Property,
@@ -108,7 +109,7 @@ def check(claim: Claim, certificate: Certificate) -> tuple[Statement, ...]:
 
 def goal(claim: Claim) -> Proposition:
     """What a certificate must show."""
-    if not isinstance(claim.statement, Relation | Property):
+    if not isinstance(claim.statement, Relation | Property | Convergent):
         raise Unsupported("only a relation or a property can be proved")
     (fact,) = lower_statement(claim.unfold(claim.statement), claim.random, free_indices(claim.statement))
     return cast(Proposition, fact)

@@ -10,7 +10,7 @@ from derive.language.node import Node, per_node
 from derive.language.ops.calculus import Derivative
 from derive.language.ops.functions import At, Call
 from derive.language.ops.indexed import Counter, Index
-from derive.language.ops.integrals import Integral
+from derive.language.ops.integrals import Convergent, Integral
 from derive.language.ops.moments import Moment
 from derive.language.ops.products import Norm, WeightedNorm
 from derive.language.supports import limits_in_support
@@ -70,6 +70,8 @@ def _inherited(node: Node) -> Iterator[Statement]:
             yield from (_where(proviso, variable, value) for proviso in provisos(body))
         case Binder(body, Index() | Counter() as index):
             yield from (_at_every(index, proviso) for proviso in provisos(body))
+        case Convergent(of):
+            yield from (proviso for proviso in provisos(of) if proviso is not node)
         case Integral(_, variable):  # those about the variable are part of the integral's existence
             inner = (*(p for child in node.children for p in provisos(child)), *limits_in_support(node))
             yield from (proviso for proviso in inner if variable not in free_symbols(proviso))

@@ -51,6 +51,8 @@ def _meanings(node: Node) -> dict[tuple[Symbol, ...], Node]:
 
 def _meaning(node: Node, random: tuple[Symbol, ...]) -> Node:
     match node:
+        case Integral(_, variable) if variable in free_symbols(*filter(None, (node.lower, node.upper))):
+            raise Unsupported(f"a limit of {node} holds its own variable")
         case Integral(body, variable, where) if variable in random:  # under the integral it is not random
             inner = fresh(variable, node)
             body, *limits = (substitute(part, {variable: inner}) for part in (body, *where))

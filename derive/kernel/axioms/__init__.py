@@ -4,13 +4,23 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
-from derive.kernel.axioms import analysis, determinants, inverses, linear, order, probability, special
-from derive.kernel.core.propositions import Proposition
+from derive.kernel.axioms import (
+    analysis,
+    determinants,
+    integrals,
+    inverses,
+    linear,
+    order,
+    probability,
+    special,
+)
+from derive.kernel.core.propositions import Integrates, Proposition
 
 
 class Axiom(NamedTuple):
     title: str  # its usual name
-    conclusion: Callable[..., Proposition]  # from its premises and parameters; raises Rejected if they misfit
+    # From its premises and parameters. It raises Rejected if they misfit.
+    conclusion: Callable[..., Proposition | Integrates]
 
 
 _AXIOMS = (
@@ -81,6 +91,20 @@ _AXIOMS = (
     Axiom("Definiteness of a Wishart matrix", probability.full_rank),
     Axiom("Mean of the inverse Wishart law", probability.inverse_wishart),
     Axiom("Rotation invariance of the normal law", probability.isotropy),
+    Axiom("Bounds of a point", integrals.point_bounds),
+    Axiom("Existing integrals", integrals.convergent),
+    Axiom("Value of an integral", integrals.integral_value),
+    Axiom("Congruence of integrals", integrals.integral_congruence),
+    Axiom("Linearity of the integral", integrals.integral_linearity),
+    Axiom("Integral of a trace", integrals.integral_trace),
+    Axiom("Positivity of the integral", integrals.integral_sign),
+    Axiom("Additivity over the range", integrals.integral_joined),
+    Axiom("Translation invariance", integrals.integral_shifted),
+    Axiom("Substitution of a power", integrals.integral_stretched),
+    Axiom("Fundamental theorem of calculus", integrals.fundamental_theorem),
+    Axiom("Euler's gamma integral", integrals.gamma_integral),
+    Axiom("Euler's beta integral", integrals.beta_integral),
+    Axiom("Gaussian integral", integrals.normal_integral),
 )
 
 # A certificate cites an axiom by the name of its function, such as "sylvester".

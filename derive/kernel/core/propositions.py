@@ -66,4 +66,12 @@ class IndependentSymbols(NamedTuple):
     symbols: frozenset[Letter]
 
 
-Fact = Proposition | Normal | IndependentEntries | IndependentSymbols
+class Integrates(NamedTuple):
+    """`body` is absolutely integrable as `point` runs through its domain, and the integral is `value`."""
+
+    body: Polynomial
+    point: Letter
+    value: Polynomial
+
+
+Fact = Proposition | Integrates | Normal | IndependentEntries | IndependentSymbols

@@ -32,7 +32,7 @@ from derive.kernel.core.propositions import (
     equation,
 )
 from derive.kernel.core.sealing import memoized
-from derive.kernel.theories import functions, ranges, selectors, special, sums
+from derive.kernel.theories import functions, integrals, ranges, selectors, special, sums
 from derive.kernel.theories.differentials import Adjugate, explicit
 from derive.kernel.theories.expectations import expectation
 from derive.kernel.theories.limits import limit
@@ -116,6 +116,13 @@ def _expectation(term: L.Expectation, low: Lowerer) -> Polynomial:
     return unsupported(term, low) if term.over else expectation(low(term.of), map(low, term.given))
 
 
+def _integrand(
+    term: L.Integral, low: Callable[[L.Term], Polynomial]
+) -> tuple[Polynomial, Letter, integrals.Limit, integrals.Limit]:
+    lower, upper = (None if end is None else low(end) for end in (term.lower, term.upper))
+    return low(term.body), next(low(term.variable).letters()), lower, upper
+
+
 def _at(term: L.At, low: Lowerer) -> Polynomial:
     if term.variable in low.random:
         return unsupported(term, low)
@@ -168,7 +175,7 @@ LOWERINGS: Mapping[type[L.Term], Lowering] = MappingProxyType(
         L.Index: unsupported,  # as a number; as a position it is a unit vector
         L.Counter: lambda term, _: from_size(ranges.size_at(term)),
         L.Application: unsupported,
-        L.Integral: unsupported,
+        L.Integral: lambda term, low: integrals.integral(*_integrand(term, low)),
     }
 )
 
@@ -214,6 +221,8 @@ def lower_statement(
         case L.GaussianRows(of, mean, covariance):
             rows = of.shape.rows
             return _normal(low(of), selectors.ones(rows) * low(mean).T, eye(rows), low(covariance))
+        case L.Convergent(L.Integral() as integral):
+            return (equation(integrals.convergence(*_integrand(integral, low)), constant(1)),)
         case L.IID(of):
             return (IndependentEntries(letter_of(of, random)),)
         case L.Independent(terms):

@@ -74,6 +74,8 @@ def _weight(part: Letter) -> int:
             return (max(words) + max(atoms)) ** 2 + len(part.arguments)
         case "sum":
             return 2 * (max(words) + max(atoms)) + PLAIN
+        case "integral" | "convergence":
+            return 100_000 * part.height + sum(atoms) + 100 * len(monomials)
         case "det":
             return 1_000 + 20 * sum(words) + sum(atoms) + 100 * len(monomials)
         case "log" | "exp" | "adj" | "power":

@@ -14,9 +14,14 @@ from derive.prover.tactics.equations import (
     traces,
 )
 from derive.prover.tactics.inequalities import classical, cone, gram, ranks, reductions, squares, tangents
+from derive.prover.tactics.integrals import solving
 
 TACTICS = Tactics(
-    evaluations={"sum": [moments.of_quadratic_forms]},
+    evaluations={
+        "integral": [solving.of_integral],
+        "convergence": [solving.of_integral],
+        "sum": [moments.of_quadratic_forms],
+    },
     on_first_visit={
         "pinv": [inverses.defining_equations],
         "tr": [entries.merged_atom],

@@ -1,0 +1,181 @@
+"""Integrals. `Integrates` says that one exists, and what it is."""
+
+from fractions import Fraction
+
+from derive.kernel.core.polynomials import (
+    Letter,
+    Polynomial,
+    constant,
+    single,
+    substituted,
+    total,
+    trace,
+)
+from derive.kernel.core.propositions import Integrates, Proposition, equation, require
+from derive.kernel.theories.functions import determinant, exp, log, pi, pseudo_inverse, root, whole_power
+from derive.kernel.theories.integrals import (
+    HALF_LINE,
+    SPACE,
+    UNIT_INTERVAL,
+    convergence,
+    domain_of,
+    integral,
+    on_range,
+    opened,
+    position,
+)
+from derive.kernel.theories.slopes import slope
+from derive.kernel.theories.special import reciprocal_gamma
+from derive.language import Shape, Size
+
+_ONE = constant(1)
+
+
+def _integrates(body: Polynomial, point: Letter, value: Polynomial) -> Integrates:
+    domain_of(point)
+    require(point not in value.leaves() and body.shape == value.shape, "this is no value of an integral")
+    return Integrates(body, point, value)
+
+
+def _free_of(point: Letter, *constants: Polynomial) -> None:
+    require(all(point not in each.leaves() for each in constants), "a constant holds the variable")
+
+
+def _range_of(part: Letter, point: Letter) -> tuple[Polynomial, Polynomial, Polynomial]:
+    """For a letter of an integral: its body on the range, its value, and whether it exists."""
+    require(part.kind in ("integral", "convergence"), "an integral is needed")
+    return on_range(*opened(part), point), integral(*opened(part)), convergence(*opened(part))
+
+
+def point_bounds(point: Letter, is_upper: bool) -> Proposition:
+    """A point of (0, ∞) or (0, 1) is positive, and one of (0, 1) is below 1."""
+    require(domain_of(point) in (UNIT_INTERVAL, *[HALF_LINE] * (not is_upper)), "the point has no such bound")
+    return Proposition(">", _ONE - single(point) if is_upper else single(point))
+
+
+def convergent(part: Letter, point: Letter, fact: Proposition) -> Integrates:
+    """An integral that exists has itself for its value."""
+    body, value, exists = _range_of(part, point)
+    require(fact.zero == exists - _ONE, "the integral is not shown to exist")
+    return _integrates(body, point, value)
+
+
+def integral_value(part: Letter, known: Integrates) -> Proposition:
+    """If f has the integral v, then ∫ f exists and equals v."""
+    body, value, exists = _range_of(part, known.point)
+    require(known.body == body, "this is another integral")
+    return equation(value, known.value) if part.kind == "integral" else equation(exists, _ONE)
+
+
+def integral_congruence(known: Integrates, difference: Proposition) -> Integrates:
+    """From r = 0 at every point: f + r has the integral of f."""
+    return _integrates(known.body + difference.zero, known.point, known.value)
+
+
+def integral_linearity(
+    rows: Size, cols: Size, point: Letter, *multiples: tuple[Polynomial, Integrates, Polynomial]
+) -> Integrates:
+    """∫ Σ u·f·v = Σ u·(∫ f)·v, for constants u and v, if each ∫ f exists."""
+    for left, known, right in multiples:
+        require(known.point == point, "the integrals run over different points")
+        _free_of(point, left, right)
+    shape = Shape(rows, cols)
+    body = total(shape, (left * known.body * right for left, known, right in multiples))
+    return _integrates(
+        body, point, total(shape, (left * known.value * right for left, known, right in multiples))
+    )
+
+
+def integral_trace(known: Integrates) -> Integrates:
+    """∫ tr F = tr ∫ F."""
+    return _integrates(trace(known.body), known.point, trace(known.value))
+
+
+def integral_sign(known: Integrates, fact: Proposition) -> Proposition:
+    """From f ≥ 0 at every point: ∫ f ≥ 0."""
+    require(fact.nonnegative == known.body, "this is the sign of another body")
+    return Proposition("≥", known.value)
+
+
+def integral_joined(
+    part: Letter, point: Letter, middle: Polynomial, first: Integrates, second: Integrates
+) -> Integrates:
+    """The integral from a to c is that from a to b plus that from b to c, if these two exist."""
+    whole, _, _ = _range_of(part, point)
+    body, x, lower, upper = opened(part)
+    require(first.body == on_range(body, x, lower, middle, first.point), "this is not the first part")
+    require(second.body == on_range(body, x, middle, upper, second.point), "this is not the second part")
+    return _integrates(whole, point, first.value + second.value)
+
+
+def integral_shifted(known: Integrates, shift: Polynomial) -> Integrates:
+    """Over a whole space, ∫ f(x + m) dx = ∫ f(x) dx."""
+    body, point, value = known
+    require(domain_of(point) == SPACE, "only a whole space can be shifted")
+    _free_of(point, shift)
+    return _integrates(substituted(body, {point: single(point) + shift}), point, value)
+
+
+def integral_stretched(known: Integrates, offset: Polynomial, power: Proposition) -> Integrates:
+    """Over (0, ∞), the substitution u = eᵇwᵏ for k > 0."""
+    (body, point, value), k = known, power.positive
+    require(domain_of(point) == HALF_LINE and k.shape == point.shape, "only a half line can be stretched")
+    _free_of(point, offset, k)
+    logarithm = log(single(point))
+    jacobian = k * exp(offset + (k - _ONE) * logarithm)
+    return _integrates(jacobian * substituted(body, {point: exp(offset + k * logarithm)}), point, value)
+
+
+def fundamental_theorem(
+    antiderivative: Polynomial,
+    x: Letter,
+    lower: Polynomial,
+    upper: Polynomial,
+    point: Letter,
+    *signs: Proposition,
+) -> Integrates:
+    """∫ F′ from a to b is F(b) − F(a), if each radicand, logarithm's argument and divisor keeps its sign."""
+    derivative, singular = slope(antiderivative, x)
+    body = on_range(derivative, x, lower, upper, point)
+    on_range(antiderivative, x, lower, upper, point)  # the point is fresh for this too
+    positive = {fact.positive for fact in signs}
+    for part in singular:
+        values = [
+            substituted(part.arguments[0], {x: at}) for at in (lower, position(point, lower, upper), upper)
+        ]
+        is_negative = part.kind == "pinv" and positive.issuperset(-value for value in values)
+        require(is_negative or positive.issuperset(values), "the antiderivative may be singular")
+    ends = substituted(antiderivative, {x: upper}) - substituted(antiderivative, {x: lower})
+    return _integrates(body, point, ends)
+
+
+def gamma_integral(point: Letter, shape: Proposition) -> Integrates:
+    """From s > 0: the integral of wˢ⁻¹e⁻ʷ over (0, ∞) is Γ(s)."""
+    require(domain_of(point) == HALF_LINE, "the gamma integral runs over a half line")
+    s, w = shape.positive, single(point)
+    return _integrates(exp((s - _ONE) * log(w) - w), point, _gamma(point, s))
+
+
+def beta_integral(point: Letter, left: Proposition, right: Proposition) -> Integrates:
+    """From a, b > 0: the integral of tᵃ⁻¹(1 − t)ᵇ⁻¹ over (0, 1) is Γ(a)Γ(b)/Γ(a + b)."""
+    require(domain_of(point) == UNIT_INTERVAL, "the beta integral runs over the unit interval")
+    a, b, t = left.positive, right.positive, single(point)
+    value = _gamma(point, a) * _gamma(point, b) * reciprocal_gamma(a + b)
+    return _integrates(exp((a - _ONE) * log(t) + (b - _ONE) * log(_ONE - t)), point, value)
+
+
+def _gamma(point: Letter, value: Polynomial) -> Polynomial:
+    _free_of(point, value)
+    return pseudo_inverse(reciprocal_gamma(value))
+
+
+def normal_integral(point: Letter, precision: Proposition, order: int) -> Integrates:
+    """From A > 0: exp(−xᵀAx/2) has the mass √((2π)ᵈ/det A), the mean 0 and the second moment A⁻¹."""
+    matrix, x = precision.positive, single(point)
+    require(domain_of(point) == SPACE and matrix.shape.rows == x.shape.rows, "the precision does not fit")
+    require(order in (0, 1, 2), "only the first two moments are stated")
+    _free_of(point, matrix)
+    kernel = exp((x.T * matrix * x).scaled(Fraction(-1, 2)))
+    mass = root(whole_power(pi().scaled(2), x.shape.rows)) * pseudo_inverse(root(determinant(matrix)))
+    body, moment = ((_ONE, _ONE), (x, x - x), (x * x.T, pseudo_inverse(matrix)))[order]
+    return _integrates(kernel * body, point, mass * moment)
