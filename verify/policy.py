@@ -16,6 +16,8 @@ def verdict(found: Verdict, doubts: Iterable[Doubt], *, has_repair: bool = False
     kinds = {doubt.kind for doubt in doubts}
     if DoubtKind.MISREADING in kinds and found is not Verdict.ASSUMED:
         return Verdict.UNCHECKED
+    if found.holds and DoubtKind.UNSTATED in kinds:
+        return Verdict.UNCHECKED
     if found.holds and kinds & {DoubtKind.GUESS, DoubtKind.UNUSUAL}:
         return Verdict.FOLLOWS
     if found.is_alarm and DoubtKind.AMBIGUITY in kinds:

@@ -89,6 +89,7 @@ from derive.language.ops.products import (
     Norm as Norm,
     WeightedNorm as WeightedNorm,
 )
+from derive.language.ops.proportions import UpToConstant as UpToConstant
 from derive.language.ops.special import (
     BetaFunction as BetaFunction,
     Binomial as Binomial,

@@ -12,6 +12,7 @@ from derive.language.node import Node, per_node
 from derive.language.ops.functions import Call, Defined, Function
 from derive.language.ops.indexed import Index
 from derive.language.ops.moments import Covariance, Moment
+from derive.language.ops.proportions import at_second_point
 from derive.language.provisos import moments_in, provisos
 from derive.language.statements import ForAll, Gaussian, GaussianRows, Independent, Random
 from derive.language.terms import Natural, Statement, Symbol, Term, number
@@ -35,6 +36,7 @@ class Claim:
 
     def __post_init__(self) -> None:
         given = as_hypotheses(self.given, self.statement)
+        given = (*given, *at_second_point(self.statement, given))
         nodes = (as_statement(self.statement), *given, *map(as_statement, self.hints))
         nodes = tuple(map(_with_free_index, nodes))
         end = 1 + len(given)

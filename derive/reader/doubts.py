@@ -19,9 +19,11 @@ class DoubtKind(Enum):
     AMBIGUITY = auto()
     # The formula may mean something else altogether (unchecked; unchecked).
     MISREADING = auto()
+    # A reading with what authors leave unsaid, such as an independence. Nothing; refuted.
+    UNSTATED = auto()
 
 
-GAP, GUESS, UNUSUAL, AMBIGUITY, MISREADING = DoubtKind
+GAP, GUESS, UNUSUAL, AMBIGUITY, MISREADING, UNSTATED = DoubtKind
 
 
 class Doubt(NamedTuple):

@@ -12,6 +12,7 @@ from derive import language as L
 from derive.language import Fixity, Node, Precedence, Term
 from derive.language.laws import Distribution
 from derive.language.operator import Spelling
+from derive.language.ops.proportions import ADDED
 
 Wrap: TypeAlias = Callable[[Term, str], str]
 
@@ -69,6 +70,8 @@ class Printer(ABC):
                 return self.term(node(*parameters))
             case L.Law(_, parameters):
                 return self.spelt(node.distribution) + self.fenced("(", self._listed(parameters), ")")
+            case L.Relation(lhs, "=", L.UpToConstant(of, like, _, kind)) if like is lhs and kind != ADDED:
+                return f"{self.term(lhs)} {self.sign('∝')} {self.term(of)}"
             case L.Relation(lhs, sign, rhs):
                 return f"{self.side(lhs, rhs)} {self.sign(sign)} {self.side(rhs, lhs)}"
             case L.Property(of, quality):
@@ -176,6 +179,11 @@ class Printer(ABC):
             case L.Density(at, _, parameters):
                 inside = f"{self.term(at)} {self.sign('∣')} {self._listed(parameters)}"
                 return self.spelt(term.law.distribution) + self.fenced("(", inside, ")")
+            case L.UpToConstant(of, _, _, kind):
+                constant = self.name(r"\mathrm{const}")
+                if kind == ADDED:
+                    return f"{self.term(of)} + {constant}"
+                return f"{constant} {self.sign('·')} {self.term(of, Precedence.PRODUCT)}"
             case L.Block(grid):
                 return self.grid([[self.term(block) for block in row] for row in grid])
             case L.Entry(of, row, col):

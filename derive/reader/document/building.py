@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from derive.reader.document import regions
 from derive.reader.document.chains import ChainSource, Steps
+from derive.reader.document.cues import cues_after, worded_laws
 from derive.reader.document.directives import Directive, Directives
-from derive.reader.document.facts import Facts, Lifetime
+from derive.reader.document.facts import Facts, Lifetime, lifetime_of
 from derive.reader.document.model import DocumentStep, Refusal, Role
 from derive.reader.document.names import Names, has_derivative, is_zero
 from derive.reader.document.roles.sites import ChainContext
@@ -15,6 +16,7 @@ from derive.reader.document.text import ParsedDisplay, Passage, chains_in, passa
 from derive.reader.doubts import AMBIGUITY, GAP, Doubt
 from derive.reader.formats.outline import Block, Close, Heading, Note, Omission, Open, Reference, place_of
 from derive.reader.formula import Link, Unreadable
+from derive.reader.formula.cues import NO_CUES
 from derive.reader.layout.chains import RelationChain
 from derive.reader.layout.signs import Force
 from derive.reader.prose.lexicon import Mood, Signal
@@ -42,6 +44,7 @@ class _DocumentBuilder:
         self._qualities: set[str] = set()
         self._waiting: list[Note] = []  # comments that start further down in a display
         self._previous = Sentence([])
+        self._cues = NO_CUES
         self._rows: list[DocumentStep] = []  # the first step of each chain since the last prose
         self._latest: list[DocumentStep] = []  # the steps of the last sentence
         self._ends: dict[int, DocumentStep] = {}  # the last step of each chain, by its id
@@ -67,6 +70,7 @@ class _DocumentBuilder:
                 tree.label(block.opening, starts_paragraph=block.starts_paragraph)
             case Heading(level, title):
                 tree.heading(level, title)
+                self._cues = replace(NO_CUES, has_entropy=self._cues.has_entropy, unit=self._cues.unit)
                 self._previous = Sentence([])
             case Open(kind, _, labels):
                 tree.open(kind, labels)
@@ -117,6 +121,8 @@ class _DocumentBuilder:
         source.qualities = frozenset(sentence.loose_qualities | self._previous.loose_qualities)
         source.doubts = [*_sentence_doubts(sentence)]
         source.universal = None if sentence.is_universal else universal
+        source.cues = self._cues = cues_after(self._cues, sentence.pieces)
+        worded = [*worded_laws(sentence.pieces)]
         for piece in sentence.pieces:
             if not isinstance(piece, Formula):
                 self._rows = self._rows if says(piece, "and", ",") else []
@@ -124,6 +130,9 @@ class _DocumentBuilder:
             facts.tick()
             if piece in described:
                 facts.describe(*described[piece], piece.span)
+            for _, hypothesis, is_sure in (law for law in worded if law[0] is piece):
+                stance = Stance(Mood.SUPPOSING, is_sure)
+                facts.suppose(hypothesis, lifetime_of(stance), piece.span, stance)
             if piece.is_display:
                 self._display(
                     passage.displays[piece], self._context_of(sentence, piece, stances[piece]), source

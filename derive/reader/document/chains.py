@@ -15,6 +15,7 @@ from derive.reader.document.roles.sites import ChainContext, SignSite
 from derive.reader.document.solutions import Conditions
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, Doubt
 from derive.reader.formula import Link, Unreadable
+from derive.reader.formula.cues import NO_CUES, Cues
 from derive.reader.layout.chains import RelationChain
 from derive.reader.layout.signs import Arrow, Force, Sign
 from derive.reader.tokens import Span, Token, span_of, spell
@@ -34,6 +35,7 @@ class ChainSource:
     qualities: frozenset[str] = frozenset()
     doubts: Sequence[Doubt] = ()  # of its sentence
     universal: frozenset[str] | None = frozenset()  # None stands for all names
+    cues: Cues = NO_CUES
 
 
 class Steps:
@@ -102,6 +104,7 @@ class Steps:
             has_derivative=has_derivative(link.lhs, link.rhs) or bool(before and before.has_derivative),
             references=source.references,
             qualities=source.qualities,
+            cues=source.cues,
             doubts=[Doubt(GUESS, source.doubt)] if source.doubt else [],
             before=before,
         )

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from derive.reader.document.names import Names, has_moment, is_unit, is_zero, printed, written
 from derive.reader.doubts import Doubt
 from derive.reader.formula import FormulaError, Link, StatementOrigin, Usage
+from derive.reader.formula.cues import NO_CUES, Cues
 from derive.reader.prose.hypotheses import Hypothesis
 from derive.reader.tokens import Span, Token, spell
 
@@ -163,6 +164,7 @@ class DocumentStep:
     references: Sequence[str] = ()
     qualities: frozenset[str] = frozenset()  # properties named nearby: "by symmetry"
     universal: frozenset[str] = frozenset()  # the names that its sentence says "for any" of
+    cues: Cues = NO_CUES
     doubts: list[Doubt] = field(default_factory=list)
     before: DocumentStep | None = None  # the previous step in the chain
     stands_for: DocumentStep | None = None  # the original, if this is a rewritten copy

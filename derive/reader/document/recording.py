@@ -10,6 +10,7 @@ from derive.reader.document.roles import forms
 from derive.reader.document.roles.sites import Decision, SignSite
 from derive.reader.doubts import GAP, Doubt
 from derive.reader.formula import Link, Usage
+from derive.reader.formula.cues import PROPORTIONAL
 from derive.reader.layout.chains import ONE_OF_TWO
 from derive.reader.layout.signs import Arrow
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
@@ -71,7 +72,8 @@ def record(site: SignSite, decision: Decision) -> Iterator[DocumentFact]:
         yield fact
     if decision.role is Role.DEFINITION and step.subject in step.names.sides[1]:
         facts.invalidate(step.subject)
-    if decision.role in (Role.UNREAD, Role.SKIPPED) and link.sign not in ("=", r"\in"):
+    is_set_aside = decision.role in (Role.UNREAD, Role.SKIPPED) or link.sign in PROPORTIONAL
+    if is_set_aside and link.sign not in ("=", r"\in"):
         _note_gap(step, facts)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
 
 from derive import language as L
@@ -11,12 +12,14 @@ from derive.reader.formula import claims, decimals, recursions
 from derive.reader.formula.choices import Chooser, Explored, Priority
 from derive.reader.formula.claims import Sides
 from derive.reader.formula.congruence import congruences
+from derive.reader.formula.cues import Cues
 from derive.reader.formula.elaboration.conventions import Conventions, usage_around
 from derive.reader.formula.elaboration.passes import Discoveries, explore_with_fallback
 from derive.reader.formula.elaboration.state import ElaborationState, Parses
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unmodelled, Unreadable
 from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.parsing.items import written
+from derive.reader.formula.probability import readings as probability
 from derive.reader.formula.results import Reading
 from derive.reader.formula.table import Table
 
@@ -24,9 +27,9 @@ _MOST_CONGRUENCES = 2  # side by side, and one inside another
 
 
 def readings(
-    table: Table, step: Sides, premises: Sequence[Sides], *, by_convention: bool
+    table: Table, step: Sides, premises: Sequence[Sides], cues: Cues, *, by_convention: bool
 ) -> tuple[Reading, ...]:
-    reader = _LinkReader(table, premises, by_convention)
+    reader = _LinkReader(table, premises, by_convention, cues)
     if step.sign == decimals.ABOUT:
         if not decimals.has_decimal(step):
             raise Unreadable(r"the relation \approx is checked only beside a decimal")
@@ -45,11 +48,19 @@ class _LinkReader:
     table: Table
     premises: Sequence[Sides]
     by_convention: bool
+    cues: Cues
+    around: probability.Around | None = None
     is_lenient: bool = False
     unknowns: dict[SymbolInfo, None] = field(default_factory=dict)  # of all readings so far
     parses: dict[tuple[Sides, ...], Parses] = field(default_factory=dict)
 
     def literal(self, step: Sides) -> list[Reading]:
+        def read(sides: Sides, around: probability.Around | None) -> list[Reading]:
+            return (replace(self, around=around) if around else self)._explored(sides)
+
+        return probability.readings(self.table, step, self.premises, self.cues, read)
+
+    def _explored(self, step: Sides) -> list[Reading]:
         clashes: dict[ShapeClash, Reading] = {}
 
         def attempt(chooser: Chooser, discoveries: Discoveries) -> Reading:
@@ -83,7 +94,8 @@ class _LinkReader:
                 parses=parses,
                 is_lenient=self.is_lenient,
             )
-            reading = claims.read(state, step, self.premises)
+            read = partial(claims.read, state, step, self.premises)
+            reading = self.around(state, read) if self.around else read()
             self.unknowns |= dict.fromkeys(state.undeclared)
             return reading
 

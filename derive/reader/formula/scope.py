@@ -9,6 +9,7 @@ from functools import cached_property
 from derive.language import Defined, Function, Term
 from derive.reader.formula import readings, standalone
 from derive.reader.formula.claims import Sides
+from derive.reader.formula.cues import NO_CUES, PROPORTIONAL, UP_TO_CONSTANT, Cues
 from derive.reader.formula.decimals import ABOUT
 from derive.reader.formula.errors import FormulaError, Unreadable
 from derive.reader.formula.parsing.items import ItemKind, Items, texts, unbraced
@@ -97,14 +98,15 @@ class SymbolScope:
         return self._table.view()
 
     def read(
-        self, link: Link, premises: Sequence[Link] = (), *, by_convention: bool = False
+        self, link: Link, premises: Sequence[Link] = (), *, by_convention: bool = False, cues: Cues = NO_CUES
     ) -> tuple[Reading, ...]:
         """Every reading of a step under its premises, the likeliest first. Raises `Unreadable`.
 
         Undeclared symbols take their most general shapes or, by convention, their likeliest ones.
         """
         supposed = [_sides(premise) for premise in premises]
-        return readings.readings(self.table, _sides(link, ABOUT), supposed, by_convention=by_convention)
+        step = _sides(link, ABOUT, *PROPORTIONAL, *UP_TO_CONSTANT)
+        return readings.readings(self.table, step, supposed, cues, by_convention=by_convention)
 
     def term(self, side: Sequence[Token]) -> Term:
         """The likeliest reading of an expression. Raises `FormulaError`."""

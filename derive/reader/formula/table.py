@@ -115,6 +115,8 @@ class Table:
     # Relations such as i ≠ j, with their index letters.
     restrictions: tuple[tuple[frozenset[str], StatementOrigin], ...] = ()
     caveats: tuple[Caveat, ...] = ()
+    laws: tuple[tuple[Items, Items, int, StatementOrigin], ...] = ()  # y | θ, its law, and the time
+    independences: tuple[tuple[Items, Items, Items, StatementOrigin], ...] = ()  # x and y, given z
     usage: Mapping[str, Usage] = field(default_factory=dict)
     stale: dict[Source, None] = field(default_factory=dict)  # to elaborate again after this statement
 

@@ -13,7 +13,7 @@ from verify.findings import Declaration, Finding, Place
 from verify.judge import Verdict
 
 _GUESSES = (GUESS, UNUSUAL)
-_GRAVEST_FIRST = (MISREADING, AMBIGUITY, GAP, GUESS, UNUSUAL)
+_GRAVEST_FIRST = (MISREADING, UNSTATED, AMBIGUITY, GAP, GUESS, UNUSUAL)
 _UNDERIVED = "a result that no formula above leads to"
 _FAILS = "it does not hold as it was read"
 
@@ -73,6 +73,9 @@ def _words(step: DocumentStep, outcome: Outcome) -> tuple[str, str, str]:
         return message, "", outcome.error.help if outcome.error else ""
     doubts = sorted(dict.fromkeys(outcome.doubts), key=lambda doubt: _GRAVEST_FIRST.index(doubt.kind))
     reasons = "; ".join(map(_placed, [doubt for doubt in doubts if doubt.kind is doubts[0].kind][:2]))
+    if outcome.found.holds and (unstated := doubts[0]).kind is DoubtKind.UNSTATED:
+        help = f"if that is meant, say `verify: {unstated.remedy}`" if unstated.remedy else ""
+        return f"it holds {unstated.text}", "it needs a hypothesis that was not found in the text", help
     if outcome.found.holds:
         return f"it holds as it was read, but {reasons}", "it may have been misread", ""
     if outcome.reading and step.subject and outcome.is_undetermined:

@@ -12,6 +12,7 @@ from derive.reader.document.roles.conditions import CONDITION, condition, is_sup
 from derive.reader.document.roles.definitions import definition
 from derive.reader.document.roles.results import is_result
 from derive.reader.document.roles.sites import CLAIM, Decision, SignSite
+from derive.reader.formula.cues import PROPORTIONAL, UP_TO_CONSTANT
 from derive.reader.layout.signs import Force
 from derive.reader.prose.lexicon import Mood, Signal
 from derive.reader.tokens import spell
@@ -25,6 +26,8 @@ def classify(site: SignSite) -> Decision:
         return Decision(Role.QUESTION)
     if directive is Directive.ASSUME:
         return Decision(Role.DEFINITION, Lifetime.LASTING, "a hypothesis, at the author's word")
+    if sign.text in (*PROPORTIONAL, *UP_TO_CONSTANT):
+        return CLAIM if directive is Directive.CLAIM else _hypothesis(site) or CLAIM
     if sign.force is Force.UNSUPPORTED:
         return _declaration(site) or _hypothesis(site) or Decision(Role.UNREAD)
     if directive is Directive.CLAIM:

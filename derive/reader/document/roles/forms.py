@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from derive.reader.document.names import Names, as_printed, has_moment, stem
 from derive.reader.formula import Link
+from derive.reader.formula.parsing.lexer import salvaged
+from derive.reader.formula.parsing.named_laws import written_law
 from derive.reader.prose.pieces import outside_brackets, trimmed
 from derive.reader.tokens import Token, tokens_at
 
@@ -59,6 +61,8 @@ def is_probabilistic(link: Link) -> bool:
     """Whether it gives a moment, a log-likelihood or a function of a law, or factorises a density."""
     lhs = as_printed(link.lhs)
     is_moment = has_moment(re.sub(r"(?<=[(\[]).*", "", lhs))
+    if (law := written_law(salvaged(link.lhs))) and law.point:
+        return True
     return is_moment or lhs.startswith((r"\logp(", r"\lnp(")) or "N(" in lhs[2:] or is_factorisation(link)
 
 

@@ -105,7 +105,8 @@ class Context:
         state.descend(syntax.span)
         state.factor = syntax.source or outer
         try:
-            return _RULES.get(syntax.kind, _as_declared)(self, syntax)
+            rule = _RULES.get(syntax.kind, _as_declared)
+            return state.overlay(self, syntax, rule) if state.overlay else rule(self, syntax)
         except Unmodelled as error:
             if state.is_rough and syntax.source and syntax.kind != "whole":
                 return self.elaborate(whole(syntax.source, error.message))

@@ -71,6 +71,9 @@ class ElaborationState:
     free_indices: dict[str, Typed] = field(default_factory=dict)
     lexicons: dict[int, Lexicon] = field(default_factory=dict)
     parses: Parses = field(default_factory=dict)  # the passes over one step share them
+    overlay: Callable[..., Typed] | None = (
+        None  # is handed each node with its rule, and may read it otherwise
+    )
     nodes: int = 0
     is_stating: bool = False  # a statement may make its symbols random
     is_lenient: bool = False  # shorthand such as `A + λ` mends a clash

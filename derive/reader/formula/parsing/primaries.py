@@ -78,6 +78,8 @@ def _call(parser: Cursor, name: Name, marks: list[Item]) -> Syntax | None:
     lexicon, bracket = parser.lexicon, parser.items[parser.at]
     names = lexicon.lone_names(bracket)
     is_list = len(split(bracket.items, ",", ";", r"\mid", *SIGNS, r"\in")) > 1
+    if r"\mid" in texts(bracket.items) and name.letter in "pq":  # p(x | z) is no value of a defined p(x)
+        return _value_of_function(parser, name, marks, is_surely_call=True)
     if function := next(filter(lexicon.is_function, (name, replace(name, primes=0))), None):
         is_factor = lexicon.is_declared(name) and not is_list and parser.choose(ambiguities.CALL)
         return None if is_factor else _known_call(parser, function, name.primes - function.primes, marks)

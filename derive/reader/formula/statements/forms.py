@@ -26,7 +26,7 @@ from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import BRACKETS, SIGNS
 from derive.reader.formula.results import StatementOrigin, Usage
 from derive.reader.formula.standalone import first_reading
-from derive.reader.formula.statements import declarations
+from derive.reader.formula.statements import conditionals, declarations
 from derive.reader.formula.statements.heads import head_of, is_part
 from derive.reader.formula.statements.hypotheses import suppose
 from derive.reader.formula.table import Table
@@ -41,6 +41,12 @@ _ORDERS = {"": "", "+": "≥", r"\ge0": "≥", "++": ">", ">0": ">"}
 def stated(table: Table, items: Items, origin: StatementOrigin) -> None:
     verbs = tuple(item.text for item in items if item.kind is ItemKind.SIGN and item.text in _VERBS)
     match verbs, split(items, *verbs):
+        case (r"\perp", r"\perp"), [left, (), right] if left and r"\mid" in texts(right):
+            conditionals.independent(table, left, right, origin)
+        case (r"\perp",), [left, right] if left and r"\mid" in texts(right):
+            conditionals.independent(table, left, right, origin)
+        case (r"\sim",), [subject, law] if law and r"\mid" in texts(subject):
+            conditionals.distributed(table, subject, law, origin)
         case (r"\perp", r"\perp"), [left, (), right] if left and right:
             suppose(table, "independent", (left, right), origin)
         case _, parts if not verbs or not all(parts):
@@ -55,6 +61,7 @@ def stated(table: Table, items: Items, origin: StatementOrigin) -> None:
         case (r"\in",), [subjects, space]:
             _membership(table, subjects, space, origin)
         case (r"\sim",), [subjects, law]:
+            conditionals.note_law(table, subjects, law, origin)
             _distributed(table, _listed(subjects), law, origin)
         case _, parts if all(verb in SIGNS for verb in verbs) and _is_chain(
             lists := list(map(_listed, parts))

@@ -1,0 +1,416 @@
+"""The elaboration of abstract densities, of sums and means over their variables, and of entropies.
+
+It lies over the ordinary rules, which keep p(x) as an unknown, and takes only the parts that it knows.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from derive import language as L
+from derive.language import SCALAR, Size, Term, information
+from derive.language.joint import JointLaw, Outcome
+from derive.reader.doubts import GUESS
+from derive.reader.formula.elaboration import entries, named_laws
+from derive.reader.formula.elaboration.context import Context
+from derive.reader.formula.errors import Unmodelled
+from derive.reader.formula.parsing.items import Items, leaves, split, texts, unbraced, written
+from derive.reader.formula.parsing.named_laws import written_law
+from derive.reader.formula.parsing.names import Name
+from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.formula.parsing.vocabulary import INTEGRALS
+from derive.reader.formula.probability import notation
+from derive.reader.formula.probability.models import Factor, over_sample
+from derive.reader.formula.probability.notation import Variable, WrittenDensity, WrittenMeasure
+from derive.reader.formula.probability.survey import Survey, Variant
+from derive.reader.formula.typed import Typed, node, uses_of
+from derive.reader.tokens import Span
+
+# Under any other kind of syntax a symbol may be bound or averaged, which a table would not follow.
+_TRANSPARENT = frozenset(
+    {"symbol", "call", "sum", "negative", "product", "dots", "quotient", "slash", "bracket"}
+    | {"power", "root", "bars", "log", "exp", "series"}
+)
+
+
+@dataclass
+class Densities:
+    """One pass over a step. The tables are laid out last, when all the sums are known."""
+
+    survey: Survey
+    variant: Variant
+    abstract: list[WrittenDensity] = field(default_factory=list)  # those of the step that have a table
+    defining: list[WrittenDensity] = field(default_factory=list)  # and those inside definitions
+    factors: list[Factor] = field(default_factory=list)  # of the model, that were written in
+    evidence: list[WrittenDensity] = field(default_factory=list)  # the posteriors that are divided by one
+    given: dict[L.Statement, None] = field(default_factory=dict)
+    is_summed: dict[str, bool] = field(default_factory=dict)  # by variable; false if it may be continuous
+    has_samples: bool = False
+    has_measure: bool = False
+    is_used: bool = False
+    _bound: tuple[str, ...] = ()
+    _letters: tuple[str, ...] = ()  # of the bound variables
+    _is_off: bool = False
+    _variables: dict[str, dict[str, None]] = field(default_factory=dict)  # of each law
+    _names: dict[str, str] = field(default_factory=dict)  # σ of the variable σ²
+    _laws: dict[str, JointLaw] = field(default_factory=dict)
+
+    def elaborate(self, context: Context, syntax: Syntax, rule: Callable[[Context, Syntax], Typed]) -> Typed:
+        if self._is_off:
+            return rule(context, syntax)
+        if not context.varying and (found := self._own(context, syntax)):
+            self.is_used = True
+            return found
+        if syntax.kind in _TRANSPARENT:
+            return rule(context, syntax)
+        with self._switched_off(context):
+            return rule(context, syntax)
+
+    @contextmanager
+    def _switched_off(self, context: Context) -> Iterator[None]:
+        memo, context.state.memo, self._is_off = context.state.memo, {}, True
+        try:
+            yield
+        finally:
+            context.state.memo, self._is_off = memo, False
+
+    def _own(self, context: Context, syntax: Syntax) -> Typed | None:
+        source, span = syntax.source, syntax.span
+        if source and source[0].text in (r"\sum", *INTEGRALS):
+            return self._marginalised(context, source, span)
+        if syntax.kind == "expectation":
+            return self._expectation(context, syntax)
+        items = syntax.named.items if syntax.kind == "symbol" and syntax.named.applied else ()
+        if syntax.kind == "call":
+            items = next(notation.applications(context.state.factor), ())
+        if not items:
+            return None
+        if (density := notation.density_in(items)) and density.law.letter in self.survey.letters:
+            is_defined = syntax.kind == "call" or self._is_defined(context, syntax.named)
+            return None if is_defined and self.variant.by_model else self._density(context, density, span)
+        if syntax.kind == "symbol" and (measure := self.survey.measure_in(items)):
+            return None if self._is_defined(context, syntax.named) else self._measure(context, measure, span)
+        return None
+
+    def _is_defined(self, context: Context, name: Name) -> bool:
+        return context.table.meaning(name, context.when).definition is not None
+
+    # Densities.
+
+    def _density(self, context: Context, density: WrittenDensity, span: Span) -> Typed | None:
+        is_free = all(variable.key not in self._bound for variable in density.of)
+        if self.variant.by_model and is_free and (found := self._by_model(context, density, span)):
+            return found
+        return self._tabled(context, density, span)
+
+    def _by_model(self, context: Context, density: WrittenDensity, span: Span) -> Typed | None:
+        product = self.survey.model.factorisation(density)
+        if product is None or any(v.name.letter in context.indices for v in density.variables):
+            return None
+        parts = []
+        for factor, variable in product.factors:
+            if factor in self.factors[-20:] and context.when < context.table.now:
+                return None  # a definition in terms of itself
+            self.factors.append(factor)
+            items = over_sample(factor, variable)
+            if items is not factor.density and not self.survey.is_independent(factor):
+                context.state.doubt(GUESS, f"the {factor.of.name.latex} are taken to be independent", span)
+            parts.append(replace(context, when=factor.when).read(items))
+        if not product.is_sure:
+            context.state.doubt(GUESS, f"{span.text} is taken to be given by the stated laws alone", span)
+        whole = node(lambda *terms: L.Product(terms) if terms[1:] else terms[0], SCALAR, span, *parts)
+        if product.evidence:
+            if not (evidence := self._tabled(context, product.evidence, span)):
+                return None
+            self.abstract = [each for each in self.abstract if each is not product.evidence]
+            self.evidence.append(density)
+            whole = node(L.Quotient, SCALAR, span, whole, evidence)
+        return node(lambda term: L.Defined(density.latex, term), SCALAR, span, whole)
+
+    def _tabled(
+        self, context: Context, density: WrittenDensity, span: Span, *, is_mass: bool = False
+    ) -> Typed | None:
+        """`is_mass` multiplies it by the widths of the cells, as a sum over them does."""
+        shown = density.latex
+        (self.abstract if context.when == context.table.now else self.defining).append(density)
+        density = self.variant.reworded(density)
+        keys = [_key(variable) for variable in density.variables]
+        hidden = {item.text for item in (*density.law.leaves[1:], *leaves(density.parameters))}
+        inside = {letter for variable in density.variables for letter in _letters(variable)[1:]}
+        unfollowed = {letter for letter in self._letters if letter not in self._bound}
+        if hidden & {*context.indices, *unfollowed} or inside & unfollowed or len(set(keys)) < len(keys):
+            return None
+        if any(v.name.primes and v.key not in self._bound for v in density.variables):
+            return None  # q(x′ | x) and q(x | x′) are no conditionals of one law
+        law = self.variant.law_of(density)
+        self._variables.setdefault(law, {}).update(dict.fromkeys(keys))
+        self._names |= {key: v.name.key for key, v in zip(keys, density.variables, strict=True)}
+        samples = [self._samples(context, variable) for variable in density.variables]
+        self.has_samples |= any(samples)
+
+        def build() -> Term:
+            outcomes = [
+                Outcome(key, self._position(variable.key), tuple(index.term for index in indices))
+                for variable, key, indices in zip(density.variables, keys, samples, strict=True)
+            ]
+            if not all(isinstance(index, L.Index) for outcome in outcomes for index in outcome.samples):
+                raise L.Unsupported("a density is checked only under sums from 1")
+            of = outcomes[: len(density.of)]
+            term = self.law(law).mass(of, outcomes[len(of) :])
+            for width in () if is_mass else filter(None, map(self._width, of)):
+                term = term / width
+            return L.Defined(shown, term)
+
+        if any(not isinstance(index.last, Size) for indices in samples for index in indices):
+            return None
+        meanings = (context.table.meaning(v.name, context.when) for v in density.variables)
+        return Typed(SCALAR, build, span, tuple(m for m in meanings if not m.definition))
+
+    def _samples(self, context: Context, variable: Variable) -> list[Typed]:
+        """The indices of the ordinary sums that the variable changes with."""
+        letters = _letters(variable)[variable.key in self._bound :]
+        return [context.indices[letter] for letter in dict.fromkeys(letters) if letter in context.indices]
+
+    def _position(self, name: str) -> L.Index | None:
+        key = name.rstrip("'")
+        return L.Index(name, _size(key)) if key in self.is_summed else None
+
+    def _width(self, outcome: Outcome) -> Term | None:
+        """With cells of any width, what is proved of sums holds of integrals too."""
+        if outcome.position is None or self.is_summed[outcome.variable] or self.variant.has_masses:
+            return None
+        widths = L.Symbol(rf"\Delta({outcome.variable})", outcome.position.size, L.number(1), "widths")
+        self.given[widths[L.Index("i'''", outcome.position.size)] > 0] = None
+        return widths[outcome.position]
+
+    def law(self, key: str) -> JointLaw:
+        if key not in self._laws:
+            variables = self._variables[key]
+            summed = {name: _size(name) for name in variables if name in self.is_summed}
+            fixed = tuple(sorted(variables.keys() - summed.keys())) if self.variant.has_masses else ()
+            self._laws[key] = JointLaw(key, summed, fixed, self.variant.is_product, self.given)
+        return self._laws[key]
+
+    def equation(
+        self, law: str, left: Sequence[str], right: Sequence[str], given: Sequence[str]
+    ) -> L.Statement:
+        """That two sets of variables are independent given a third."""
+        ours, theirs, known = ([Outcome(v, self._position(v)) for v in part] for part in (left, right, given))
+        mass = self.law(law).mass
+        return L.Relation(mass([*ours, *theirs], known), "=", mass(ours, known) * mass(theirs, known))
+
+    def variables_of(self, symbol: L.Symbol) -> set[str]:
+        """The names of the variables whose values a table is for."""
+        keys = {key for law in self._laws.values() for key in law.tables.get(symbol, ())}
+        return {self._names[key] for key in keys if key in self._names}
+
+    @property
+    def are_masses(self) -> bool:
+        return all(self.is_summed.get(key) for variables in self._variables.values() for key in variables)
+
+    @property
+    def laws(self) -> dict[str, list[str]]:
+        """The variables of each law."""
+        return {key: list(variables) for key, variables in self._variables.items()}
+
+    # Sums over the values of variables.
+
+    def _over(
+        self,
+        context: Context,
+        variables: Sequence[Variable],
+        span: Span,
+        body: Callable[[Context], Typed | None],
+        *,
+        is_discrete: bool = False,
+    ) -> Typed | None:
+        keys = [_key(variable) for variable in variables]
+        indices = dict(context.indices)
+        for variable, key in zip(variables, keys, strict=True):
+            if variable.count or "=" in texts(variable.items):
+                return None
+            if variable.key == variable.name.letter:
+                index = entries.new_index(context, key, entries.abstract(key), span)
+                indices[key], index.role = index, "variable"
+        outer = self._bound, self._letters
+        self._bound += tuple(variable.key for variable in variables)
+        self._letters += tuple(variable.name.letter for variable in variables)
+        try:
+            found = body(replace(context, indices=indices))
+        finally:
+            self._bound, self._letters = outer
+        if found is None:
+            return None
+        for key in keys:
+            self.is_summed[key] = self.is_summed.get(key, False) or is_discrete
+        context.state.defer(lambda: _require_followed(context, variables, found, span))
+
+        def build() -> Term:
+            term: Term = found.term
+            for variable, key in reversed([*zip(variables, keys, strict=True)]):
+                term = L.IndexedSum(term, L.Index(variable.key, _size(key)))
+            return term
+
+        return Typed(found.shape, build, span, found.uses)
+
+    def _marginalised(self, context: Context, source: Items, span: Span) -> Typed | None:
+        total = notation.sum_in(source)
+        if not total or not all(_key(v) in self.survey.variables for v in total.variables):
+            return None
+        if total.is_from_zero:
+            context.state.doubt(GUESS, f"{total.variables[0].key} is taken to be positive", span)
+
+        def body(inner: Context) -> Typed:
+            found = inner.read(total.body)
+
+            def build(term: Term) -> Term:
+                for variable in total.variables if total.is_integral else ():
+                    key = _key(variable)
+                    if width := self._width(Outcome(key, self._position(variable.key))):
+                        term = L.Product((term, L.Defined(rf"\mathrm{{d}}{variable.key}", width)))
+                return term
+
+            return node(build, found.shape, span, found)
+
+        return self._over(context, total.variables, span, body, is_discrete=not total.is_integral)
+
+    def _mean(
+        self, context: Context, density: WrittenDensity, span: Span, body: Callable[[Context], Typed | None]
+    ) -> Typed | None:
+        def weighted(inner: Context) -> Typed | None:
+            mass, found = self._tabled(inner, density, span, is_mass=True), body(inner)
+            return (
+                node(lambda *terms: L.Product(terms), found.shape, span, mass, found)
+                if mass and found
+                else None
+            )
+
+        if self.variant.by_model and self.survey.model.factorisation(density):
+            return self._defined_mean(context, density, span, body)
+        return self._over(context, density.of, span, weighted)
+
+    def _defined_mean(
+        self, context: Context, density: WrittenDensity, span: Span, body: Callable[[Context], Typed | None]
+    ) -> Typed | None:
+        """Under q(z) := p(z | x), a mean over q is one over that."""
+        (factor, _), *others = self.survey.model.factorisation(density).factors  # type: ignore[union-attr]
+        meaning = context.table.meaning(_name_of(factor.density), context.when)
+        other = meaning.definition and notation.density_in(meaning.definition.body)
+        if others or not other or other.signature[0] != density.signature[0] or other.key == density.key:
+            return None
+        return self._mean(context, other, span, body)
+
+    def _expectation(self, context: Context, syntax: Syntax) -> Typed | None:
+        """E_q, E_{q(z)} and E_{z ∼ q(z | x)}."""
+        operator = context.state.factor
+        below = next((unbraced(item.items) for item in operator[1:3] if item.text == "_"), ())
+        *subjects, law = split(below, r"\sim")
+        variables = notation.variables_in(subjects[0]) if subjects else ()
+        has_condition = any(r"\mid" in texts(item.items) for item in operator if item.text in "([")
+        if variables is None or has_condition or not law or not (density := notation.density_in(law)):
+            return None
+        density = self.survey.completed(density, variables)
+        if not density or density.law.letter not in self.survey.letters:
+            return None
+        return self._mean(context, density, syntax.span, lambda inner: inner.elaborate(syntax.parts[0]))
+
+    # Entropies and divergences.
+
+    def _measure(self, context: Context, measure: WrittenMeasure, span: Span) -> Typed | None:
+        found = self._of_named_laws(context, measure, span) or self._of_tables(context, measure, span)
+        self.has_measure |= found is not None
+        if found and self.variant.in_bits:
+            return node(lambda term: term / L.Log(L.number(2)), SCALAR, span, found)
+        return found
+
+    def _of_named_laws(self, context: Context, measure: WrittenMeasure, span: Span) -> Typed | None:
+        found = [self._named_law(argument) for argument in measure.arguments]
+        if measure.given or measure.kind == "information" or not all(found):
+            return None
+        laws = [named_laws.law(context, items) for items in found]
+        context.require(laws[-1], laws[0].shape, "one law's values are {}, and the other's {}", span)
+        if any(index.letter in context.lexicon.spelling for index in context.indices.values()):
+            return None  # one random symbol cannot have a law for each index
+
+        def build() -> Term:
+            make = information.divergence if laws[1:] else information.entropy
+            term, given = make(*(law.term for law in laws), f"averaged in {span.text}")
+            self.given.update(dict.fromkeys(given))
+            return L.Defined(name, term)
+
+        name = written(context.state.factor)
+        return Typed(SCALAR, build, span, uses_of(laws))
+
+    def _named_law(self, items: Items) -> Items:
+        """The law itself, or the stated one of a variable or a density."""
+        if written_law(items):
+            return items
+        density = notation.density_in(items) or self.survey.density_of(items, ())
+        density = density and self.survey.completed(density, ())
+        product = density and self.variant.by_model and self.survey.model.factorisation(density)
+        if not product or product.factors[1:] or not product.is_sure:
+            return ()
+        factor, variable = product.factors[0]
+        self.factors.append(factor)
+        return factor.law if over_sample(factor, variable) is factor.density else ()
+
+    def _of_tables(self, context: Context, measure: WrittenMeasure, span: Span) -> Typed | None:
+        if not (found := self.survey.terms_of(measure)):
+            return None
+        weight, above, below = found
+
+        def body(inner: Context) -> Typed | None:
+            parts = [self._inside(inner, density, span) for density in (*above, *below)]
+            typed = [part for part in parts if part]
+
+            def build(*terms: Term) -> Term:
+                top, bottom = terms[: len(above)], terms[len(above) :]
+                product = L.Product(bottom) if bottom[1:] else bottom[0]
+                return L.Log(top[0] / product) if top else L.Negative(L.Log(product))
+
+            return node(build, SCALAR, span, *typed) if len(typed) == len(parts) else None
+
+        return self._mean(context, weight, span, body)
+
+    def _inside(self, context: Context, density: WrittenDensity, span: Span) -> Typed | None:
+        product = self.variant.by_model and self.survey.model.factorisation(density)
+        if product and not product.factors[1:] and product.factors[0][0].joint:
+            return context.read(product.factors[0][0].density)
+        return self._tabled(context, density, span)
+
+
+def _key(variable: Variable) -> str:
+    """z′ under its own sum is z at another value."""
+    return variable.key.rstrip("'")
+
+
+def _letters(variable: Variable) -> list[str]:
+    """Its own letter comes first."""
+    others = (leaf.text for leaf in leaves(variable.items) if leaf is not variable.name.core)
+    return [variable.name.letter, *others]
+
+
+def _name_of(items: Items) -> Name:
+    name, rest = notation.leading_name(items) or (Name(items[0]), ())
+    return replace(name, applied=rest)
+
+
+def _size(variable: str) -> Term:
+    return L.size_term(entries.abstract(variable))
+
+
+def _require_followed(context: Context, variables: Sequence[Variable], body: Typed, span: Span) -> None:
+    """Each unknown that is written with the variable must change with the index of the sum."""
+    for variable in variables:
+        is_followed = variable.key == variable.name.letter
+        for meaning in body.meanings:
+            name = meaning.name
+            is_written = any(leaf.text == variable.name.letter for leaf in name.leaves)
+            is_other = name.letter == variable.name.letter and name.key != variable.name.key
+            is_fixed = meaning in context.state.plain or (
+                not is_followed and meaning in context.state.members
+            )
+            if is_written and is_fixed and not (is_other and not name.script_letters):
+                raise Unmodelled(f"{name.latex} changes with {variable.key}, and it is not known how", span)

@@ -1,0 +1,57 @@
+"""Independence among the variables of an abstract law: what is stated, and what may go unsaid."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from derive.reader.formula.probability.notation import Variable, WrittenDensity, variables_in
+from derive.reader.formula.results import StatementOrigin
+from derive.reader.formula.table import Table
+
+MAX_VARIABLES = 5  # of one statement of independence
+MAX_WIDENINGS = 3
+
+
+class Independence(NamedTuple):
+    left: tuple[Variable, ...]
+    right: tuple[Variable, ...]
+    given: tuple[Variable, ...]
+    origin: StatementOrigin
+
+
+def stated(table: Table) -> Iterator[Independence]:
+    for left, right, given, origin in table.independences:
+        parts = [variables_in(part) for part in (left, right, given)]
+        if all(parts):
+            yield Independence(*(part or () for part in parts), origin)  # type: ignore[call-arg]
+    for fact in table.hypotheses():
+        groups = [variables_in(part) or () for part in fact.parts] if fact.form == "independent" else []
+        for at in range(1, len(groups)) if all(groups) else ():
+            yield Independence(groups[at], sum(groups[:at], ()), (), fact.origin)
+
+
+def consequences(
+    left: Sequence[str], right: Sequence[str], given: Sequence[str]
+) -> Iterator[tuple[list[str], ...]]:
+    """By decomposition and weak union: each variable may be left out, or be moved into the condition."""
+    variables = [*left, *right]
+    for roles in product("kgo", repeat=len(variables)) if len(variables) <= MAX_VARIABLES else ():
+        kept, moved = ([v for v, role in zip(variables, roles, strict=True) if role == r] for r in "kg")
+        ours, theirs = [v for v in kept if v in left], [v for v in kept if v in right]
+        if ours and theirs:
+            yield ours, theirs, [*given, *moved]
+
+
+def widenings(densities: Sequence[WrittenDensity]) -> list[tuple[WrittenDensity, Variable]]:
+    """Each density with a variable that the author may have left out after its bar, as x in p(θ)."""
+    found: dict[object, tuple[WrittenDensity, Variable]] = {}
+    for density in densities:
+        alike = [other for other in densities if other.key == density.key]
+        subjects, conditions = density.signature
+        children = {key for other in alike if subjects & other.signature[1] for key in other.signature[0]}
+        for variable in (variable for other in alike for variable in other.variables):
+            if variable.key not in {*subjects, *conditions, *children}:
+                found.setdefault((density.key, density.signature, variable.key), (density, variable))
+    return [*found.values()][-MAX_WIDENINGS:]

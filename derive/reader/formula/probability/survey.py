@@ -1,0 +1,185 @@
+"""Which letters of a step are densities, and the ways in which they may be meant."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from derive.reader.formula.cues import Cues
+from derive.reader.formula.parsing.items import Item, ItemKind, Items, split, texts, written
+from derive.reader.formula.parsing.named_laws import written_law
+from derive.reader.formula.parsing.names import Name
+from derive.reader.formula.probability import notation
+from derive.reader.formula.probability.models import Factor, Model
+from derive.reader.formula.probability.notation import Variable, WrittenDensity, WrittenMeasure
+from derive.reader.formula.table import Table
+
+_IID = re.compile(r"i\W*i\W*d|ind")
+
+
+class Variant(NamedTuple):
+    """One way to read the densities of a step."""
+
+    by_model: bool = True  # stated laws and definitions are written in
+    has_masses: bool = False  # all variables are discrete
+    is_product: bool = False  # all variables are independent
+    merged: frozenset[str] = frozenset()  # the p, if p and p_θ are of one joint law
+    in_bits: bool = False
+    widened: tuple[WrittenDensity, Variable] | None = None  # one density is also given this variable
+
+    def law_of(self, density: WrittenDensity) -> str:
+        return density.law.letter if density.law.letter in self.merged else density.key
+
+    def reworded(self, density: WrittenDensity) -> WrittenDensity:
+        if self.widened and (density.key, density.signature) == (
+            self.widened[0].key,
+            self.widened[0].signature,
+        ):
+            return density._replace(given=(*density.given, self.widened[1]))
+        return density
+
+
+@dataclass
+class Survey:
+    table: Table
+    formulas: Sequence[Items]
+    cues: Cues
+
+    @cached_property
+    def model(self) -> Model:
+        return Model(self.table)
+
+    @cached_property
+    def _pool(self) -> list[Items]:
+        """The step, its premises, and the definitions that it may use."""
+        return [*self.formulas, *(m.definition.body for m in self.table.all() if m.definition)]
+
+    @cached_property
+    def _applications(self) -> list[Items]:
+        return [found for items in self._pool for found in notation.applications(_joined(items))]
+
+    @cached_property
+    def densities(self) -> list[WrittenDensity]:
+        return [density for items in self._applications if (density := notation.density_in(items))]
+
+    @cached_property
+    def measures(self) -> list[WrittenMeasure]:
+        return [measure for items in self._applications if (measure := self.measure_in(items))]
+
+    def measure_in(self, items: Items) -> WrittenMeasure | None:
+        """A lone H(X) is as often a Hessian, and D(a | b) any distance."""
+        if not (measure := notation.measure_in(items)):
+            return None
+        is_named = measure.kind == "divergence" and "L" in written(items[:-1], plain=True).upper()
+        has_laws = all(written_law(each) or notation.density_in(each) for each in measure.arguments)
+        is_marked = bool(measure.given) or measure.kind == "information"
+        is_plain = items[0].text == "h" or measure.kind == "divergence"
+        return (
+            measure
+            if is_named or self.cues.has_entropy or ((has_laws or is_marked) and not is_plain)
+            else None
+        )
+
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        """p(x) alone may be a polynomial. It is a density beside a conditional, a marginal or a mean."""
+        found = {each.law.letter for each in self.densities if each.given or self.model.speaks_of(each)}
+        usual = [each for each in self.densities if each.law.letter in notation.USUAL_LETTERS]
+        spelling = " ".join(written(items, plain=True) for items in self._pool)
+        is_marginal = any(
+            a.law.letter == b.law.letter and a.signature[0] < b.signature[0] for a in usual for b in usual
+        )
+        is_summed = any(
+            re.search(rf"(\\sum_\{{?|\\int.*d ?){re.escape(variable.key)}(?![=a-z])", spelling)
+            for each in usual
+            for variable in each.of
+        )
+        is_averaged = bool(usual) and re.search(r"E\}?_\{?(.{1,20}\\sim ?)?[pq]", spelling)
+        if found or self.measures or is_marginal or is_summed or is_averaged:
+            found.update(notation.USUAL_LETTERS)
+        return frozenset(found)
+
+    @cached_property
+    def variables(self) -> frozenset[str]:
+        own = (each for each in self.densities if each.law.letter in self.letters)
+        return frozenset(variable.key.rstrip("'") for each in own for variable in each.variables)
+
+    def is_independent(self, factor: Factor) -> bool:
+        return self.cues.is_independent or bool(factor.origin and _IID.search(factor.origin.text))
+
+    def completed(self, density: WrittenDensity, variables: Sequence[Variable]) -> WrittenDensity | None:
+        """A bare q stands for the one density of q that is written, or else for that of the variables."""
+        keys = frozenset(variable.key for variable in variables)
+        if density.of:
+            return density if not keys or keys == density.signature[0] else None
+        defined = (notation.density_in(factor.density) for factor in self.model.factors if factor.joint)
+        known = [each for each in (*self.densities, *defined) if each and each.key == density.key]
+        fitting = {each.signature: each for each in known if not keys or each.signature[0] == keys}
+        if len(fitting) == 1:
+            return next(iter(fitting.values()))
+        return density._replace(of=tuple(variables)) if variables and not fitting else None
+
+    def density_of(self, subject: Items, given: Items) -> WrittenDensity | None:
+        """p(x | y) for the X | Y of an entropy."""
+        of, conditions = notation.variables_in(subject), notation.variables_in(given) if given else ()
+        if not of or conditions is None:
+            return None
+        law = Name(Item(ItemKind.LETTER, "p", subject[0].span))
+        return WrittenDensity(law, *(tuple(map(self.value_of, part)) for part in (of, conditions)))
+
+    def value_of(self, variable: Variable) -> Variable:
+        """x for X, unless X itself has a density or a law."""
+        name = variable.name
+        is_own = variable.key in self.variables or any(f.of.key == variable.key for f in self.model.factors)
+        if is_own or not (name.is_capital and name.is_bare and len(name.letter) == 1):
+            return variable
+        head = replace(name.head, text=name.letter.lower())
+        return Variable(Name(head), (head, *variable.items[1:]))
+
+    def terms_of(
+        self, measure: WrittenMeasure
+    ) -> tuple[WrittenDensity, list[WrittenDensity], list[WrittenDensity]] | None:
+        """The measure is the mean, under the first, of the logarithm of the second over the third."""
+        laws = [notation.density_in(argument) for argument in measure.arguments]
+        if measure.kind == "divergence" or laws[0]:
+            found = self._over_one_variable([law for law in laws if law]) if all(laws) else None
+            return None if not found or measure.given else (found[0], found[:-1], found[-1:])
+        if any(notation.density_in(part) for part in split(measure.arguments[0], ",")):
+            return None  # H(p, q) is a cross-entropy
+        parts = [self.density_of(argument, measure.given) for argument in measure.arguments]
+        below = [part for part in parts if part]
+        if len(below) < len(parts):
+            return None
+        joint = below[0]._replace(of=tuple(variable for part in below for variable in part.of))
+        return joint._replace(of=joint.variables, given=()), [joint] * len(below[1:]), below
+
+    def _over_one_variable(self, laws: list[WrittenDensity]) -> list[WrittenDensity] | None:
+        named = next((found for law in laws if (found := self.completed(law, ()))), None)
+        if named is None and any(each.key == law.key for each in self.densities for law in laws):
+            return None
+        head = Item(ItemKind.LETTER, "x", laws[0].law.head.span)
+        variables = named.of if named else (Variable(Name(head), (head,)),)
+        found = [self.completed(law, variables) for law in laws]
+        # In KL(q ‖ p) beside p(x) and p(x, z), the bare p is mostly the posterior.
+        is_open = any(
+            not law.of and new and each.key == law.key and each.signature != new.signature
+            for law, new in zip(laws, found, strict=True)
+            for each in self.densities
+        )
+        return None if is_open or not all(found) else [each for each in found if each]
+
+
+def _joined(items: Items) -> Items:
+    """With the bare letters K and L as one word."""
+    found: list[Item] = []
+    for item in items:
+        if item.text == "L" and texts(found[-1:]) == ("K",):
+            found[-1] = replace(item, kind=ItemKind.WORD, text="KL")
+        elif item.items and item.kind is not ItemKind.SCRIPT:
+            found.append(replace(item, items=_joined(item.items)))
+        else:
+            found.append(item)
+    return tuple(found)

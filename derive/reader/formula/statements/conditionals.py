@@ -1,0 +1,43 @@
+"""Laws and independence given other variables. Only densities use them, so they leave a doubt on all else."""
+
+from __future__ import annotations
+
+from derive.reader.doubts import GAP, Doubt
+from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.parsing.items import ItemKind, Items, extent, split
+from derive.reader.formula.parsing.named_laws import written_law
+from derive.reader.formula.results import StatementOrigin
+from derive.reader.formula.statements import declarations
+from derive.reader.formula.statements.heads import names_in
+from derive.reader.formula.table import Caveat, Table
+
+
+def note_law(table: Table, subject: Items, law: Items, origin: StatementOrigin) -> None:
+    """Keep `y | θ ∼ law` as it is written, for the density p(y | θ). A script on the sign says "i.i.d."."""
+    table.laws += ((subject, law[law[0].kind is ItemKind.SCRIPT :] or law, table.now, origin),)
+
+
+def distributed(table: Table, subject: Items, law: Items, origin: StatementOrigin) -> None:
+    note_law(table, subject, law, origin)
+    left, *given = split(subject, r"\mid")
+    if not (left and len(given) == 1 and given[0] and written_law(table.laws[-1][1])):
+        raise Unreadable("this conditional law is not read", extent(law))
+    _doubt_on(table, left, (*subject, *law), origin)
+
+
+def independent(table: Table, left: Items, rest: Items, origin: StatementOrigin) -> None:
+    right, *given = split(rest, r"\mid")
+    if not (right and len(given) == 1 and given[0]):
+        raise Unreadable("this independence is not read", extent(rest), r"write x \perp\perp y \mid z")
+    table.independences += ((left, right, given[0], origin),)
+    _doubt_on(table, (*left, *rest), (*left, *rest), origin)
+
+
+def _doubt_on(table: Table, random: Items, formula: Items, origin: StatementOrigin) -> None:
+    for name in names_in(table, random):
+        meaning = table.meaning(name.stem if table.declared(name.stem, table.now) else name, table.now)
+        if not (meaning.is_dimension or meaning.definition):
+            declarations.make_random(table, meaning, origin)
+    letters = {n.letter for n in names_in(table, formula) if not table.meaning(n, table.now).is_dimension}
+    doubt = Doubt(GAP, f"`{origin.text}` is used only for densities", origin.span)
+    table.caveats += (Caveat(frozenset(letters), frozenset(), doubt),)
