@@ -25,7 +25,7 @@ GIVEN = [
         r"\|A\|_2",
         r"\exp(A)",
         r"\mathrm{KL}(q \| p)",
-        r"\mathcal{N}(x \mid y, A)",
+        r"\mathcal{W}(A \mid k, B)",
         r"\Pr(a>b)",
         r"(a_1 + \dots + a_k)",
         r"\binom{k}{2}",

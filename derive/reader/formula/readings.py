@@ -12,7 +12,7 @@ from derive.reader.formula import claims, decimals, recursions
 from derive.reader.formula.choices import Chooser, Explored, Priority
 from derive.reader.formula.claims import Sides
 from derive.reader.formula.congruence import congruences
-from derive.reader.formula.cues import Cues
+from derive.reader.formula.cues import NO_CUES, Cues
 from derive.reader.formula.elaboration.conventions import Conventions, usage_around
 from derive.reader.formula.elaboration.passes import Discoveries, explore_with_fallback
 from derive.reader.formula.elaboration.state import ElaborationState, Parses
@@ -27,7 +27,7 @@ _MOST_CONGRUENCES = 2  # side by side, and one inside another
 
 
 def readings(
-    table: Table, step: Sides, premises: Sequence[Sides], cues: Cues, *, by_convention: bool
+    table: Table, step: Sides, premises: Sequence[Sides], cues: Cues = NO_CUES, *, by_convention: bool
 ) -> tuple[Reading, ...]:
     reader = _LinkReader(table, premises, by_convention, cues)
     if step.sign == decimals.ABOUT:
