@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from derive import language as L
-from derive.kernel import AXIOMS, Inference, replay
+from derive.kernel import AXIOMS, Certificate, Inference, Reduction, replay
 from derive.language import Term
 from derive.language.printing import text
 from derive.language.written import NAMES, written
@@ -94,8 +94,10 @@ def citing(axioms: Sequence[str], grounds: Sequence[L.Statement]) -> str:
     return ", ".join(filter(None, [" and ".join(axioms[:_MOST_AXIOMS]), since]))
 
 
-def axioms_in(certificate: Inference) -> list[str]:
+def axioms_in(certificate: Certificate) -> list[str]:
     """The names of the axioms behind an equation, the nearest first. Proofs of signs are side conditions."""
+    if isinstance(certificate, Reduction):
+        return [certificate.rule]
     found, seen = [certificate], {certificate}
     for inference in found:
         for premise in _inferences(inference.arguments):

@@ -76,7 +76,7 @@ def counted_power(base: Polynomial, exponent: L.Term) -> Polynomial:
         return functions.whole_power(base, size)  # a proviso says that the base is invertible
     spare = next((k for k in range(MAX_SPLIT_OFF) if not L.is_at_least(exponent, k + 1)), 0)
     rest = size.plus(Size.of(-spare))
-    return base**spare * functions.power_below(base, rest.plus(L.ONE)) if rest else base**spare
+    return base**spare * functions.power_minus_one(base, rest.plus(L.ONE)) if rest else base**spare
 
 
 def _summed(body: Polynomial, name: str, count: Size) -> Polynomial:
@@ -141,7 +141,7 @@ def _rebuilt(old: Letter, values: Mapping[Letter, Polynomial]) -> Polynomial:
 
 
 def _own_demands(part: Letter) -> dict[str, frozenset[Any]]:
-    return {"demands": frozenset(size for size in part.demands if _range(part)[0] not in size.names)}
+    return {"demands": frozenset(size for size in part.required_sizes if _range(part)[0] not in size.names)}
 
 
 _SUM = _LetterKind("range sum", _rebuilt, functions.has_symmetric_argument, _own_demands)

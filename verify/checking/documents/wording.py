@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from derive.language import free_symbols
 from derive.language.printing import latex
 from derive.reader.document import DocumentStep
-from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, UNUSUAL, Doubt
+from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, UNSTATED, UNUSUAL, Doubt
 from derive.reader.formula import StatementOrigin
 from derive.reader.tokens import Span
 from verify.checking.documents.outcomes import Outcome
@@ -73,7 +73,7 @@ def _words(step: DocumentStep, outcome: Outcome) -> tuple[str, str, str]:
         return message, "", outcome.error.help if outcome.error else ""
     doubts = sorted(dict.fromkeys(outcome.doubts), key=lambda doubt: _GRAVEST_FIRST.index(doubt.kind))
     reasons = "; ".join(map(_placed, [doubt for doubt in doubts if doubt.kind is doubts[0].kind][:2]))
-    if outcome.found.holds and (unstated := doubts[0]).kind is DoubtKind.UNSTATED:
+    if outcome.found.holds and (unstated := doubts[0]).kind is UNSTATED:
         help = f"if that is meant, say `verify: {unstated.remedy}`" if unstated.remedy else ""
         return f"it holds {unstated.text}", "it needs a hypothesis that was not found in the text", help
     if outcome.found.holds:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from derive.kernel import Letter, constant
 from derive.prover.engine.lemmas import Lemma, infer
 from derive.prover.engine.search import Search
-from derive.prover.tactics.inequalities import signs
+from derive.prover.tactics import signs
 
 MAX_SHIFT = 12
 _HALF = constant(Fraction(1, 2))

@@ -25,11 +25,11 @@ from derive.kernel import (
 )
 from derive.language import SCALAR
 from derive.prover.engine.forms import sole_letter, terms_of, without
-from derive.prover.engine.lemmas import Lemma, combined, infer, nothing
+from derive.prover.engine.lemmas import Lemma, combined, infer, trivial
 from derive.prover.engine.ordering import eliminating
 from derive.prover.engine.rewriting import RewriteSystem
 from derive.prover.engine.search import Search, inside
-from derive.prover.tactics.inequalities import signs
+from derive.prover.tactics import signs
 
 ZERO, ONE = constant(0), constant(1)
 HALF = Fraction(1, 2)
@@ -104,7 +104,7 @@ class Pointwise:
 
     def vanishes(self, value: Polynomial) -> Lemma | None:
         if not value:
-            return nothing(value.shape)
+            return trivial(value.shape)
         self.search.explore(self._constants(value))
         lemmas = [self.simplified(value)]
         rest = value - lemmas[0].value
@@ -135,7 +135,7 @@ class Pointwise:
             is_open = part.kind == "pinv" and part.shape.is_scalar and self.point in part.leaves
             if is_open and (sign := self._signed(part.arguments[0])):
                 system.add(infer("invertible", sign))
-        return system.rewritten(value).lemma if system.rules else nothing(value.shape)
+        return system.rewritten(value).lemma if system.rules else trivial(value.shape)
 
     def _term(self, term: Polynomial) -> Lemma:
         self.search.budget.spend(4)
@@ -145,7 +145,7 @@ class Pointwise:
         if step is None and exponentials[1:]:
             pair = exponentials[:2]
             step = -infer("exp_sum", *(each.arguments[0] for each in pair)).times(right=over(term, *pair))
-        return step + self.simplified(term - step.value) if step else nothing(term.shape)
+        return step + self.simplified(term - step.value) if step else trivial(term.shape)
 
     def _rule(self, atom: Letter) -> Lemma | None:
         if atom not in self.known:
@@ -226,7 +226,7 @@ class Pointwise:
     def _coefficient(self, monomial: Monomial, factor: Polynomial) -> Lemma:
         """In normal form, so that equal exponents give one letter."""
         if monomial == ((), ()):
-            return nothing(SCALAR)
+            return trivial(SCALAR)
         self.search.explore(part for part in factor.letters() if part.kind in ("pinv", "root"))
         return self.search.rewritten(factor).lemma.times(right=from_terms(SCALAR, {monomial: 1}))
 

@@ -40,7 +40,7 @@ from derive.language import SCALAR
 from derive.prover.engine.forms import sole_letter
 from derive.prover.engine.lemmas import Lemma, infer
 from derive.prover.engine.search import Search
-from derive.prover.tactics.inequalities import signs
+from derive.prover.tactics import signs
 from derive.prover.tactics.integrals.antiderivatives import antiderivative
 from derive.prover.tactics.integrals.pointwise import (
     HALF,
@@ -88,7 +88,7 @@ def _evaluated(search: Search, part: Letter) -> Lemma | None:
 
 
 def _body(known: Lemma) -> Polynomial:
-    return cast(Integrates, known.knowledge).body
+    return cast(Integrates, known.fact).body
 
 
 class _Solver:
@@ -134,8 +134,8 @@ class _Solver:
         for (lower, middle), first in parts.items():
             if lower == whole.lower and middle is not None and (second := parts.get((middle, whole.upper))):
                 return infer("integral_joined", _letter(whole), self.point, middle, first, second)
-        known = [law for law in self.search.laws if isinstance(law.knowledge, Integrates)]
-        known = [law for law in known if cast(Integrates, law.knowledge).point == self.point]
+        known = [law for law in self.search.laws if isinstance(law.fact, Integrates)]
+        known = [law for law in known if cast(Integrates, law.fact).point == self.point]
         for part, fact in existing:
             with suppress(Rejected):  # it runs over another domain
                 known.append(infer("convergent", part, self.point, fact))
@@ -305,7 +305,7 @@ class _Solver:
         """Complete the square, and move the top to 0."""
         if (form := _quadratic(exponent, self.point)) is None:
             return None
-        precision, x = self.search.settled(form[0]), single(self.point)
+        precision, x = self.search.saturated(form[0]), single(self.point)
         if not (sign := self._positive(precision)):
             return None
         self.search.learn(sign)

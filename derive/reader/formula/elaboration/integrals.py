@@ -12,7 +12,7 @@ from derive.reader.formula.elaboration import functions, symbols
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing.syntax import Syntax
-from derive.reader.formula.table import Meaning, StoredHypothesis
+from derive.reader.formula.table import StoredHypothesis, SymbolInfo
 from derive.reader.formula.typed import Typed, Varying, node
 
 _ORDERS = ("<", ">", "≤", "≥")
@@ -66,7 +66,7 @@ def _definite(context: Context, syntax: Syntax) -> Typed:
     return replace(typed, uses=tuple(use for use in typed.uses if use is not varying), role="")
 
 
-def _shape(context: Context, syntax: Syntax, meaning: Meaning) -> Shape:
+def _shape(context: Context, syntax: Syntax, meaning: SymbolInfo) -> Shape:
     if syntax.text == "space":
         return Shape(symbols.size(context, syntax.parts[1])[0], ONE)
     if syntax.text == "unstated":
@@ -99,7 +99,7 @@ def _check_dependence(context: Context, varying: Varying, body: Typed) -> None:
         context.state.doubt(GAP, f"{meaning.name.latex} is taken not to depend on {name}", body.span)
 
 
-def _hypotheses(context: Context, meaning: Meaning) -> Iterator[StoredHypothesis]:
+def _hypotheses(context: Context, meaning: SymbolInfo) -> Iterator[StoredHypothesis]:
     """Those in which the symbol is written."""
     cluster = context.table.clusters[meaning]
     for fact in cluster.facts if cluster else ():
@@ -107,7 +107,7 @@ def _hypotheses(context: Context, meaning: Meaning) -> Iterator[StoredHypothesis
             yield fact
 
 
-def _require_whole_space(context: Context, syntax: Syntax, meaning: Meaning) -> None:
+def _require_whole_space(context: Context, syntax: Syntax, meaning: SymbolInfo) -> None:
     """With no range, it may also be an antiderivative, or run over the values that the variable can take."""
     name, span = meaning.name.latex, syntax.span
     if any(fact.form in _ORDERS for fact in _hypotheses(context, meaning)):

@@ -14,8 +14,8 @@ from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.typed import Typed, node
 from derive.reader.tokens import Span
 
-_DEVIATION = Ambiguity("N(μ, σ)", Priority.DEFENCE, ("σ as a variance", "σ as a standard deviation"))
-_PRECISION = Ambiguity("N(x | μ, Λ)", Priority.DEFENCE, ("Λ as a variance", "Λ as a precision"))
+_DEVIATION = Ambiguity("N(μ, σ)", Priority.SECONDARY, ("σ as a variance", "σ as a standard deviation"))
+_PRECISION = Ambiguity("N(x | μ, Λ)", Priority.SECONDARY, ("Λ as a variance", "Λ as a precision"))
 _PRECISIONS = (r"\Lambda", r"\lambda", r"\tau", r"\beta")
 
 

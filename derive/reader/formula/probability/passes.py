@@ -14,7 +14,7 @@ from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.probability import independence, notation
 from derive.reader.formula.probability.densities import Densities
 from derive.reader.formula.results import Reading, Stated
-from derive.reader.formula.table import Meaning
+from derive.reader.formula.table import SymbolInfo
 
 
 @dataclass
@@ -112,7 +112,7 @@ class Pass:
         )
 
     @cached_property
-    def _owners(self) -> dict[tuple[str, str], Meaning]:
+    def _owners(self) -> dict[tuple[str, str], SymbolInfo]:
         state = self.state
         known = {(m.name.latex, m.tag): m for m in (*state.undeclared, *state.plain)}
         return known | {(f.pattern.latex, f.tag): f.meaning for each in state.families.values() for f in each}
@@ -145,7 +145,7 @@ class Pass:
         return found, doubts
 
 
-def _spelled(meaning: Meaning) -> notation.Items:
+def _spelled(meaning: SymbolInfo) -> notation.Items:
     return meaning.name.head.items or meaning.name.items
 
 
