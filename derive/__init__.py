@@ -4,6 +4,7 @@ from derive.language.claims import Claim
 from derive.language.derivations import Derivation
 from derive.language.errors import LanguageError, ShapeError
 from derive.language.exporting import to_sympy
+from derive.language.integral_notation import integral
 from derive.language.notation import (
     Cov,
     E,
@@ -100,6 +101,7 @@ __all__ = [
     "independent",
     "index",
     "inner",
+    "integral",
     "inv",
     "invertible",
     "jacobian",
