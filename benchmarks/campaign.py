@@ -24,6 +24,13 @@ def main() -> int:
     parser.add_argument("count", type=int, help="the number of claims, in all shards together")
     parser.add_argument("--start", type=int, default=0, help="the first serial number")
     parser.add_argument("--shard", type=_shard, default=(1, 1), metavar="K/N", help="run the Kth of N parts")
+    parser.add_argument(
+        "--areas",
+        nargs="?",
+        const="",
+        metavar="NAME",
+        help="use tests/soundness/templates/, or one file of it",
+    )
     options = parser.parse_args()
     if options.start < 0 or options.count < 1:
         parser.error("the count is positive, and serial numbers start at 0")
@@ -31,27 +38,36 @@ def main() -> int:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     from tqdm import tqdm
 
+    from tests.soundness import areas
     from tests.soundness.claims import case
     from tests.soundness.differential import FAULTS, Event, compare_judges
 
+    if options.areas is not None and not areas.templates(options.areas):
+        parser.error(f"there are no templates named {options.areas}")
     (part, parts), start = options.shard, options.start
     serials = range(start + options.count * (part - 1) // parts, start + options.count * part // parts)
     counts: Counter[Event] = Counter()
     true = 0
     signal.signal(signal.SIGVTALRM, _give_up)
     for serial in tqdm(serials, unit="claim", disable=None, leave=False):
-        made = case(serial)
+        if options.areas is None:
+            made = case(serial)
+            shown, is_true = areas.Sample(made.claim, lambda: None), made.is_true
+        else:
+            shown, is_true = areas.sample(serial, options.areas)
         try:
             signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)
-            events = compare_judges(made, serial, in_full=serial % IN_FULL_EVERY == 0)
+            if options.areas is None:
+                events = compare_judges(made, serial, in_full=serial % IN_FULL_EVERY == 0)
+            else:
+                events = areas.compare(shown, is_true)
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         except Hang:
             events = {Event.CRASH: f"no budget stopped it within {PATIENCE} s"}
         counts.update(list(events))
-        true += made.is_true
+        true += is_true
         for fault in (fault for fault in FAULTS if fault in events):
-            given = "; ".join(map(str, made.claim.given))
-            tqdm.write(f"{serial} ({fault}): {events[fault]}\n    {made.claim.statement}\n    given {given}")
+            tqdm.write(f"{serial} ({fault}): {events[fault]}\n    {shown}")
             sys.stdout.flush()
     print(
         f"{len(serials):7} claims, {true} of them true by construction, in {time.process_time():.0f} s of CPU"

@@ -65,6 +65,15 @@ from derive.language.notation import (
     zeros,
 )
 from derive.language.printing import Notation, latex
+from derive.language.special_words import (
+    beta_function,
+    choose,
+    factorial,
+    gamma,
+    maximum,
+    minimum,
+    normal_cdf,
+)
 
 __all__ = [
     "Claim",
@@ -76,7 +85,9 @@ __all__ = [
     "ShapeError",
     "Var",
     "at",
+    "beta_function",
     "block",
+    "choose",
     "column",
     "counter",
     "define",
@@ -89,8 +100,10 @@ __all__ = [
     "equal",
     "exp",
     "eye",
+    "factorial",
     "frac",
     "function",
+    "gamma",
     "gaussian",
     "gaussian_rows",
     "gradient",
@@ -110,8 +123,11 @@ __all__ = [
     "limit",
     "log",
     "matrix",
+    "maximum",
+    "minimum",
     "natural",
     "norm",
+    "normal_cdf",
     "ones",
     "orthogonal",
     "pi",

@@ -19,7 +19,7 @@ GIVEN = [
     "whole",
     [
         r"\int_0^1 f(t) \, dt",
-        r"\max(a, b)",
+        r"\max(a, \dots, b)",
         r"\sin a",
         r"\|x\|_1",
         r"\|A\|_2",
@@ -28,8 +28,7 @@ GIVEN = [
         r"\mathcal{W}(A \mid k, B)",
         r"\Pr(a>b)",
         r"(a_1 + \dots + a_k)",
-        r"\binom{k}{2}",
-        "k!",
+        "k!!",
         r"(\sum_{i<j} A_{ij})",
         r"(\sum_{k=0}^\infty a^k)",
         r"\begin{cases} a & b>0 \\ 0 & b \le 0 \end{cases}",

@@ -11,6 +11,7 @@ from derive.reader.document.facts import Facts, Lifetime, lifetime_of
 from derive.reader.document.model import DocumentStep, Refusal, Role
 from derive.reader.document.names import Names, has_derivative, is_zero
 from derive.reader.document.roles.sites import ChainContext
+from derive.reader.document.special import special_letters
 from derive.reader.document.symbols import ParsedDocument
 from derive.reader.document.text import ParsedDisplay, Passage, chains_in, passages
 from derive.reader.doubts import AMBIGUITY, GAP, Doubt
@@ -111,6 +112,7 @@ class _DocumentBuilder:
         facts, sentence = self._facts, Sentence(passage.pieces)
         facts.sentence_start = facts.time
         self._qualities |= sentence.qualities
+        facts.note_special(special_letters(passage))
         subjects = (subject for formula in sentence.generalised for subject in formula.subjects)
         universal = Names.of(facts.scope, *subjects).symbols
         self._end_suppositions(sentence, universal, starts_paragraph=passage.starts_paragraph)

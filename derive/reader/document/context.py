@@ -232,6 +232,8 @@ class StepContext:
             )
         names = {*_names_in(self.step, *sure, *guesses)}
         usage = {} if self.step.is_literal else {name: _usage(self.binding(name)) for name in sorted(names)}
+        for name in sorted(names.intersection(self._text.symbols.special)):
+            usage[name] = usage.get(name, Usage.SPECIAL) | Usage.SPECIAL
         return self._reader.scope(usage, sure, guesses, self.step.local)
 
     def read(self, work: Guesswork = Guesswork()) -> tuple[Reading, ...]:
@@ -266,6 +268,8 @@ class StepContext:
         bindings = set(map(self.binding, _names_in(self.step, *self.sure)))
         found = []
         for binding in sorted(bindings, key=lambda binding: binding.name):
+            if binding.name in self._text.symbols.special and Usage.ARRAY not in binding.usage:
+                continue  # the words say which function it is
             gaps = [gap for gap in binding.gaps if not (gap.is_apposition and binding.is_stated)]
             last_time = self.step.time + (0 if binding.is_stated else len(self._text.facts) + self.step.time)
             found += [gap.doubt for gap in gaps if gap.time <= last_time + 3 and not binding.is_dimension][

@@ -89,6 +89,12 @@ class Facts:
         stop_if_cancelled()
         self.symbols.time += 1
 
+    def note_special(self, letters: Iterable[str]) -> None:
+        """From here on, `Γ(n) = …` is a claim about the gamma function, and defines nothing."""
+        if new := {letter: Usage.SPECIAL for letter in letters if letter not in self.symbols.special}:
+            self.symbols.special |= new
+            self._scopes = {region: scope.using(new) for region, scope in self._scopes.items()}
+
     @property
     def scope(self) -> SymbolScope:
         return next(self._scopes[r] for r in self.regions.here.lineage if r in self._scopes)
@@ -164,7 +170,7 @@ class Facts:
             fact.expire(self.time)
         self.symbols.reset()
         self.symbols.resets.append(self.time)
-        self._scopes = {self.regions.root: SymbolScope()}
+        self._scopes = {self.regions.root: SymbolScope().using(self.symbols.special)}
 
     def comment(self, note: Note) -> None:
         home = self.regions.root if note.is_given else regions.home_of_comment(self.regions.here)

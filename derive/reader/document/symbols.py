@@ -7,12 +7,14 @@ from operator import itemgetter
 
 from derive.reader.document.model import Binding, DocumentFact, DocumentStep, Form, Refusal, Region
 from derive.reader.document.names import Names, callee, is_family, stem
+from derive.reader.formula import Usage
 
 
 class Symbols:
     def __init__(self) -> None:
         self.time = 0
         self.by_name: dict[str, list[DocumentFact]] = defaultdict(list)  # across all bindings
+        self.special: dict[str, Usage] = {}  # the letters, such as Γ, that name a special function
         self.resets = [0]  # the times of `verify: reset`; earlier facts are forgotten
         self._history: dict[str, list[tuple[int, Binding]]] = {}
         self._hidden: dict[Region, dict[str, tuple[Binding, Binding]]] = defaultdict(dict)

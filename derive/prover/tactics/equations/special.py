@@ -20,7 +20,7 @@ def of_gamma(search: Search, part: Letter) -> Iterator[Lemma]:
     others = [other.arguments[0] for other in search.known("rgamma") if other != part]
     for other in (*others, _HALF, constant(1)):
         gap = (other - argument).terms
-        shift = gap.get(((), ()), 0)
+        shift = Fraction(gap.get(((), ()), 0))
         if len(gap) == bool(shift) and shift.denominator == 1 and abs(shift) <= MAX_SHIFT:
             steps = range(int(shift)) if shift > 0 else range(int(shift), 0)
             yield from (infer("gamma_recurrence", argument + constant(step)) for step in steps)

@@ -13,6 +13,7 @@ from derive.reader.formula.elaboration import (
     norms,
     references,
     series,
+    special,
     superscripts,
 )
 
@@ -30,5 +31,6 @@ __all__ = [
     "norms",
     "references",
     "series",
+    "special",
     "superscripts",
 ]

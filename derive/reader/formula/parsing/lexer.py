@@ -31,6 +31,7 @@ _ARGUMENTS = dict.fromkeys((*words.FONTS, *words.ALPHABETS, *words.ACCENTS, r"\s
 _DELIMITERS = words.SYNONYMS | {"<": r"\langle", ">": r"\rangle"}
 _PAIRS = {":=": ":=", "<=": r"\le", ">=": r"\ge", r"\not=": r"\neq", "||": "||", "..": r"\dots"}
 _TAKE_LIMITS = {*words.OPERATORS, *words.OPTIMA, *words.UNSUPPORTED, *words.PREFIXES, r"\sim"}
+_INFIX_COMMANDS = {r"\over": r"\frac", r"\choose": r"\binom"}
 _CASES = ("cases", "dcases")
 _CONSTANT = re.compile(r"\\(bf?|v|vec)?((?P<zero>zero)|one)s?(bf|vec)?")  # macros whose names say it all
 _RANGE = re.compile(r" ?_ ?\{ ?[a-z] ?=")
@@ -347,7 +348,10 @@ def _accented(accent: str, inside: Items, span: Span) -> list[Item]:
 
 
 def _over(items: list[Item]) -> list[Item]:
-    r"""Turn `a \over b` into `\frac{a}{b}`."""
-    if texts(items).count(r"\over") != 1:
+    r"""Turn `a \over b` into `\frac{a}{b}`, and `n \choose k` into `\binom{n}{k}`."""
+    signs = [text for text in texts(items) if text in _INFIX_COMMANDS]
+    if len(signs) != 1:
         return items
-    return [fraction(map(grouped, split(tuple(items), r"\over")), join(items[0].span, items[-1].span))]
+    command = fraction(map(grouped, split(tuple(items), *signs)), join(items[0].span, items[-1].span))
+    command.text = _INFIX_COMMANDS[signs[0]]
+    return [command]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from derive.reader.formula import ambiguities
 from derive.reader.formula.choices import Ambiguity, Inapplicable
 from derive.reader.formula.errors import Unmodelled, Unreadable
-from derive.reader.formula.parsing import derivatives, operands, prefixes, primaries, scripts, wholes
+from derive.reader.formula.parsing import derivatives, operands, prefixes, primaries, scripts, special, wholes
 from derive.reader.formula.parsing.cursor import ADDITIVE, INFIXES, TIMES, Cursor
 from derive.reader.formula.parsing.grouping import HALF_OPEN, too_deep
 from derive.reader.formula.parsing.items import (
@@ -118,8 +118,11 @@ class Parser(Cursor):
         except Unmodelled as error:
             syntax = self._kept_whole(error)
         if self.sees("!"):
-            self.take()
-            syntax = wholes.whole(self.items[self.start : self.at], "factorials are not checked")
+            syntax.source = syntax.source or self.items[self.start : self.at]
+            try:
+                syntax = special.factorial(self, syntax)
+            except Unmodelled as error:
+                syntax = wholes.whole(self.items[self.start : self.at], error.message)
         syntax.source = syntax.source or self.items[self.start : self.at]
         self.depth, self.start = self.depth - 1, outer
         return syntax
@@ -197,8 +200,10 @@ class Parser(Cursor):
         if item.text == r"\matrix":
             blank = numeral("0", item.span)
             return self._block([[cell.items or blank for cell in row.items] for row in item.items], item.span)
+        if item.text == r"\binom":
+            return special.binomial(self, item)
         if item.text not in (r"\frac", r"\sqrt"):
-            raise Unmodelled("binomials and cases are not checked", item.span)
+            raise Unmodelled("cases are not checked", item.span)
         first = self.parse(item.items[0].items, item.span)
         if item.text == r"\frac":
             return Syntax("quotient", item.span, (first, self.parse(item.items[1].items, item.span)))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from derive.reader.formula import ambiguities
 from derive.reader.formula.errors import Unmodelled, Unreadable
-from derive.reader.formula.parsing import derivatives, integrals, operands, scripts, wholes
+from derive.reader.formula.parsing import derivatives, integrals, operands, scripts, special, wholes
 from derive.reader.formula.parsing.cursor import UNINTERPRETED, Cursor
 from derive.reader.formula.parsing.items import (
     Item,
@@ -50,7 +50,7 @@ def prefixed(parser: Cursor) -> Syntax | None:
     if item.text in INTEGRALS:
         return integrals.integral(parser)
     if item.text in UNINTERPRETED:
-        return wholes.operated(parser)
+        return special.extreme(parser) or wholes.operated(parser)
     if item.text in derivatives.STARTS and (syntax := derivatives.derivative(parser)):
         return syntax
     if item.text in MARKS:

@@ -1,6 +1,5 @@
 """The factors that start with a letter, a digit or a bar: symbols, calls, constants and norms."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -12,6 +11,7 @@ from derive.reader.formula.parsing.items import Item, ItemKind, Items, split, te
 from derive.reader.formula.parsing.named_laws import density
 from derive.reader.formula.parsing.names import Name, is_transpose_mark, take_subscript, transposes
 from derive.reader.formula.parsing.scripts import PSEUDO_INVERSES, applied
+from derive.reader.formula.parsing.special import is_euler, special_function
 from derive.reader.formula.parsing.syntax import Syntax, symbol
 from derive.reader.formula.parsing.vocabulary import FUNCTION_LETTERS, PROSE, SIGNS, UPRIGHT
 from derive.reader.formula.parsing.wholes import whole
@@ -27,6 +27,8 @@ def named(parser: Cursor) -> Syntax:
     """The symbol, call or constant that starts with a letter, with its scripts."""
     if found := density(parser):
         return applied(parser, found, parser.take_scripts())
+    if found := special_function(parser):
+        return found
     lexicon = parser.lexicon
     name, marks, parser.at = lexicon.name_at(parser.items, parser.at)
     if marks:
@@ -166,10 +168,9 @@ def _constant(parser: Cursor, name: Name, marks: list[Item]) -> Syntax | None:
     is_time = texts(power) == ("t",) and parser.lexicon.is_scalar(Name(power[0]))
     if is_time or (power and texts(power) not in (("2",), ("t",), *PSEUDO_INVERSES)):
         return Syntax("exp", span, (parser.parse(marks.pop(0).items, span),))
-    is_euler = name.font == UPRIGHT or re.search(r"\\(pi|log|ln) e(?![_'])", parser.lexicon.spelling)
-    return (
-        Syntax("exp", span, (Syntax("number", span, text="1"),)) if is_euler and not is_transposed else None
-    )
+    if is_transposed or not is_euler(parser.lexicon, name):
+        return None
+    return Syntax("exp", span, (Syntax("number", span, text="1"),))
 
 
 def sizes(parser: Cursor, below: Items) -> tuple[Syntax, ...]:

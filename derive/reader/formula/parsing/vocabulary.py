@@ -62,6 +62,7 @@ ACCENTS = _spellings(
 SYNONYMS = _spellings(
     {
         r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
+        r"\binom": r"\dbinom \tbinom",
         r"\cdot": r"\cdotp \centerdot",
         r"\circ": r"\odot",
         r"\top": r"\intercal",

@@ -20,6 +20,7 @@ from derive.reader.formula.parsing.items import (
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.named_laws import density_length
 from derive.reader.formula.parsing.names import HEADS, Name, is_transpose_mark
+from derive.reader.formula.parsing.special import special_at
 from derive.reader.formula.parsing.syntax import symbol
 from derive.reader.formula.table import Table
 
@@ -40,8 +41,8 @@ def head_of(table: Table, side: Items, value: Items = (), *, is_explicit: bool =
     )
     if not items or items[0].kind not in HEADS:
         return None
-    if not is_explicit and density_length(items, 0):
-        return None  # the formula for a named density is a claim
+    if not is_explicit and (density_length(items, 0) or special_at(lexicon, items, 0)):
+        return None  # the formula for a named density or a special function is a claim
     name, scripts, end = lexicon.name_at(items, 0)
     if scripts and not _are_part_of_name(lexicon, name, scripts, is_explicit):
         return None

@@ -1,0 +1,76 @@
+"""The Python words for the special functions."""
+
+from functools import reduce
+
+from derive import language as L
+from derive.language import Operand, Term, as_term
+
+
+def gamma(of: Operand) -> Term:
+    """The gamma function. That its argument is positive becomes a proviso.
+
+    >>> from derive import scalar
+    >>> gamma(scalar("a") + 1)
+    Γ(a + 1)
+    """
+    return L.Gamma(as_term(of))
+
+
+def beta_function(left: Operand, right: Operand) -> Term:
+    """Γ(a)Γ(b)/Γ(a + b).
+
+    >>> from derive import scalar
+    >>> beta_function(scalar("a"), 2)
+    B(a, 2)
+    """
+    return L.BetaFunction(as_term(left), as_term(right))
+
+
+def factorial(of: Operand) -> Term:
+    """n!, which is Γ(n + 1) if n is not whole.
+
+    >>> from derive import dimension
+    >>> factorial(dimension("n") - 1)
+    (n − 1)!
+    """
+    return L.Factorial(as_term(of))
+
+
+def choose(top: Operand, bottom: Operand) -> Term:
+    """The binomial coefficient. For whole numbers it is 0 unless 0 ≤ bottom ≤ top.
+
+    >>> from derive import dimension
+    >>> choose(dimension("n"), 2)
+    C(n, 2)
+    """
+    return L.Binomial(as_term(top), as_term(bottom))
+
+
+def normal_cdf(of: Operand) -> Term:
+    """Φ, the distribution function of the standard normal law.
+
+    >>> from derive import scalar
+    >>> normal_cdf(-scalar("z"))
+    Φ(−z)
+    """
+    return L.NormalCdf(as_term(of))
+
+
+def maximum(first: Operand, *others: Operand) -> Term:
+    """The largest of some scalars.
+
+    >>> from derive import scalar
+    >>> maximum(0, scalar("u"))
+    max(0, u)
+    """
+    return reduce(L.Maximum, map(as_term, others), as_term(first))
+
+
+def minimum(first: Operand, *others: Operand) -> Term:
+    """The smallest of some scalars.
+
+    >>> from derive import dimensions
+    >>> minimum(*dimensions("n d"))
+    min(n, d)
+    """
+    return reduce(L.Minimum, map(as_term, others), as_term(first))

@@ -1,0 +1,38 @@
+"""The letters that a sentence shows to be special functions. Γ, B and Φ are often matrices."""
+
+import re
+from collections.abc import Iterator
+
+from derive.reader.document.text import Passage
+from derive.reader.prose.lexicon import Word
+from derive.reader.prose.pieces import Formula
+from derive.reader.tokens import spell
+
+_CDF = r"(cumulative|distribution function|\bc ?\.?d ?\.?f|probit)"
+_NORMAL = r"(normal|gaussian|probit|N\W*0, ?1)"
+
+# A letter, the words that name it, and the notation that only the function has.
+_EVIDENCE = (
+    (
+        r"\Gamma",
+        re.compile(r"\b(gamma|beta|dirichlet|chi|student|factorial|wishart|stirling)"),
+        re.compile(r"!|\\int|\\pi\b|\\[dt]?frac\{\\Gamma|\}\{\\Gamma|\\(log|ln) ?\\Gamma"),
+    ),
+    ("B", re.compile(r"\bbeta\b"), re.compile(r"\\Gamma ?(\\left)?\(|\(1 ?- ?\\?\w+\) ?\^")),
+    (r"\Phi", re.compile(f"{_CDF}.*{_NORMAL}|{_NORMAL}.*{_CDF}|probit"), None),
+    ("e", re.compile(r"euler\W*s (number|constant)|base of (the )?natural log"), None),
+)
+
+
+def special_letters(passage: Passage) -> Iterator[str]:
+    formulas = [piece for piece in passage.pieces if isinstance(piece, Formula)]
+    sides = (
+        side for display in passage.displays.values() for chain in display.chains for side in chain.sides
+    )
+    notation = " ".join(map(spell, (*(formula.tokens for formula in formulas), *sides)))
+    words = " ".join(piece.text for piece in passage.pieces if isinstance(piece, Word))
+    for letter, named, written in _EVIDENCE:
+        is_shown = letter in notation
+        is_named = named.search(f"{words} {notation}" if letter == r"\Phi" else words)
+        if (is_named and (is_shown or written)) or (is_shown and written and written.search(notation)):
+            yield letter
