@@ -94,7 +94,7 @@ def with_value(statement: Statement, dimension: L.Dimension, value: Term) -> Sta
             return value
         if dimension not in node.parts or isinstance(node, Sized | L.Index):
             return node
-        if isinstance(node, L.Series):
+        if isinstance(node, L.Series | L.Iterate):
             # Each counter gets a name of its own, so that new ends cannot make two of them one.
             over = node.variable
             own = L.fresh(L.Counter(f"k_{{{next(serials)}}}", over.start, over.stop), statement)

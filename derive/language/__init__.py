@@ -90,6 +90,12 @@ from derive.language.ops.products import (
     WeightedNorm as WeightedNorm,
 )
 from derive.language.ops.proportions import UpToConstant as UpToConstant
+from derive.language.ops.recurrences import (
+    Iterate as Iterate,
+    Previous as Previous,
+    Recurrence as Recurrence,
+    Update as Update,
+)
 from derive.language.ops.special import (
     BetaFunction as BetaFunction,
     Binomial as Binomial,

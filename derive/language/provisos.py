@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 from derive.language.binder import Binder
 from derive.language.binding import free_indices, free_symbols, fresh, instantiate, substitute
@@ -13,6 +13,7 @@ from derive.language.ops.indexed import Counter, Index
 from derive.language.ops.integrals import Convergent, Integral
 from derive.language.ops.moments import Moment
 from derive.language.ops.products import Norm, WeightedNorm
+from derive.language.ops.recurrences import Iterate
 from derive.language.supports import limits_in_support
 from derive.language.terms import (
     Number,
@@ -26,6 +27,7 @@ from derive.language.terms import (
     constant_value,
     is_plainly_positive,
 )
+from derive.language.unrolling import earlier_members, opened
 from derive.session import cached
 
 
@@ -68,6 +70,8 @@ def _inherited(node: Node) -> Iterator[Statement]:
         case At(body, variable, value):
             yield from provisos(value)
             yield from (_where(proviso, variable, value) for proviso in provisos(body))
+        case Iterate():
+            yield from _of_updates(node, provisos)
         case Binder(body, Index() | Counter() as index):
             yield from (_at_every(index, proviso) for proviso in provisos(body))
         case Convergent(of):
@@ -81,6 +85,14 @@ def _inherited(node: Node) -> Iterator[Statement]:
         case _:
             for child in node.children:
                 yield from provisos(child)
+
+
+def _of_updates(iterate: Iterate, needs: Callable[[Term], Iterable[Statement]]) -> Iterator[Statement]:
+    """What the starts need, and each update at every value of the counter."""
+    over = iterate.variable
+    yield from (need for each in iterate.body.updates for start in each.starts for need in needs(start))
+    for need in (need for step in opened(iterate)[0].values() for need in needs(step)):
+        yield _at_every(over, substitute(need, earlier_members(iterate, over)))
 
 
 def _where(proviso: Statement, variable: Symbol, value: Term) -> Statement:
@@ -129,6 +141,10 @@ def _away_from_kinks(node: Node, variable: Symbol) -> Iterator[Statement]:
             through = _smooth(body, inner) if variable in free_symbols(value) else ()
             yield from (_where(proviso, inner, value) for proviso in (*direct, *through))
             children = (value,)
+        case Iterate():
+            moving = (variable, *opened(node)[1])
+            yield from _of_updates(node, lambda term: [p for each in moving for p in _smooth(term, each)])
+            children = ()
         case Binder(body, Index() | Counter() as index):
             yield from (_at_every(index, proviso) for proviso in _smooth(body, variable))
             children = ()

@@ -15,7 +15,18 @@ from derive.language import Term
 from derive.language.node import per_node
 
 # What is inside these is not written where they stand.
-NAMES = (L.Symbol, L.Dimension, L.Defined, L.Function, L.Column, L.Index, L.Identity, L.Zeros, L.Ones)
+NAMES = (
+    L.Symbol,
+    L.Dimension,
+    L.Defined,
+    L.Function,
+    L.Column,
+    L.Iterate,
+    L.Index,
+    L.Identity,
+    L.Zeros,
+    L.Ones,
+)
 
 
 def written(node: L.Node) -> Iterator[Term]:
@@ -51,7 +62,7 @@ class Site:
 
 def sites(node: L.Node) -> Iterator[Site]:
     """Every written occurrence, outermost first, from the left. The body of a name is not written there."""
-    if isinstance(node, L.Symbol | L.Index | L.Column | L.Defined):
+    if isinstance(node, L.Symbol | L.Index | L.Column | L.Defined | L.Iterate):
         return
     for position, child in enumerate(node.children):
         if isinstance(child, Term):

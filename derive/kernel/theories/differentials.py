@@ -23,6 +23,7 @@ from derive.language import (
     IndexedSum,
     Inner,
     Inverse,
+    Iterate,
     Linearity,
     Log,
     Node,
@@ -31,13 +32,16 @@ from derive.language import (
     Operator,
     Pi,
     Power,
+    Previous,
     Product,
+    Recurrence,
     Root,
     Sum,
     Symbol,
     Term,
     Trace,
     Unsupported,
+    Update,
     constant_value,
     free_symbols,
     fresh,
@@ -46,10 +50,12 @@ from derive.language import (
     may_jump,
     number,
     size_term,
+    substitute,
     zeros,
 )
 from derive.language.operator import SMOOTH, everywhere, irregular
 from derive.language.signatures import same_shape
+from derive.language.unrolling import earlier_members, opened
 
 
 class Adjugate(Term):
@@ -133,6 +139,8 @@ def differential(body: Term, variable: Symbol, direction: Term, random: Sequence
                 return d(Product((base,) * int(times))) if times else zeros(term.shape)
             case Expectation(of, given) if variable not in random and not varies(*given):
                 return Expectation(d(of), given)
+            case Iterate():
+                return _of_iterate(term, variable, direction, random)
             case At(inside, inner, value):
                 step = fresh(inner, term, direction)
                 through = At(At(differential(inside, inner, step, random), inner, value), step, d(value))
@@ -140,3 +148,23 @@ def differential(body: Term, variable: Symbol, direction: Term, random: Sequence
         raise Unsupported(f"the prover cannot differentiate {term}")
 
     return d(body)
+
+
+def _of_iterate(term: Iterate, variable: Symbol, direction: Term, random: Sequence[Symbol]) -> Term:
+    """By the chain rule, the differentials of the members have a recurrence of their own."""
+    if term.variable in direction.parts or any(isinstance(part, Previous) for part in direction.parts):
+        raise Unsupported(f"the prover cannot differentiate {term} inside another recurrence")
+    steps, earlier = opened(term)
+    # The new symbols of `opened` may be in the direction, where they mean something else.
+    if not earlier.keys().isdisjoint(direction.parts):
+        raise Unsupported(f"the prover cannot differentiate {term} in this direction")
+
+    def changed(update: Update) -> Update:
+        ways = ((variable, direction), *earlier.items())
+        step = Sum(tuple(differential(steps[update.name], *way, random) for way in ways))
+        starts = tuple(differential(start, variable, direction, random) for start in update.starts)
+        return Update(
+            update.name, update.shift, substitute(step, earlier_members(term, term.variable)), starts
+        )
+
+    return Iterate(Recurrence(term.name, tuple(map(changed, term.body.updates))), term.variable)

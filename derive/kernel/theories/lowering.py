@@ -32,7 +32,7 @@ from derive.kernel.core.propositions import (
     equation,
 )
 from derive.kernel.core.sealing import memoized
-from derive.kernel.theories import functions, integrals, ranges, selectors, special, sums
+from derive.kernel.theories import functions, integrals, ranges, recurrences, selectors, special, sums
 from derive.kernel.theories.differentials import Adjugate, explicit
 from derive.kernel.theories.expectations import expectation
 from derive.kernel.theories.limits import limit
@@ -168,6 +168,8 @@ LOWERINGS: Mapping[type[L.Term], Lowering] = MappingProxyType(
         L.IndexedSum: _over_index(lambda body, index: sums.summed(body, [index])),
         L.IndexedProduct: _over_index(sums.multiplied),
         L.Expectation: _expectation,
+        L.Iterate: recurrences.iterate,
+        L.Previous: unsupported,  # it has a value only in its recurrence
         L.At: _at,
         L.Gradient: lambda term, low: low(explicit(term, low.random)),
         L.Jacobian: lambda term, low: low(explicit(term, low.random)),

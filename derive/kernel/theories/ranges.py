@@ -58,15 +58,19 @@ def over_range(series: L.Series, low: Lower) -> Polynomial:
 
 
 def _term_at(series: L.Series, value: L.Term) -> L.Term:
+    values: dict[L.Term, L.Term] = {series.variable: value}
+    require_plain_powers(series.body, values)
+    return L.substitute(series.body, values)
+
+
+def require_plain_powers(body: L.Node, values: Mapping[L.Term, L.Term]) -> None:
     """A power that needs no inverse must still be seen to need none, since no proviso would give one."""
-    values = {series.variable: value}
-    for part in series.body.parts:
+    for part in body.parts:
         is_plain = (
             isinstance(part, L.Power) and L.is_integer(part.exponent) and L.is_at_least(part.exponent, 0)
         )
         if is_plain and not L.is_at_least(L.substitute(part.exponent, values), 0):
             raise L.Unsupported(f"the prover cannot follow the sign of the exponent in {part}")
-    return L.substitute(series.body, values)
 
 
 def counted_power(base: Polynomial, exponent: L.Term) -> Polynomial:

@@ -6,12 +6,14 @@ from typing import TypeAlias
 
 from derive import language as L
 from derive.language import Node
+from derive.language.ops.recurrences import moved
 from derive.language.printing.plain import TextPrinter
 from derive.language.printing.printer import Printer
 from derive.language.printing.renaming import Notation
 from derive.language.printing.tex import LatexPrinter
+from derive.language.unrolling import member
 
-Named: TypeAlias = L.Symbol | L.Dimension | L.Defined | L.Function | L.Column
+Named: TypeAlias = L.Symbol | L.Dimension | L.Defined | L.Function | L.Column | L.Iterate
 
 
 def named_parts(*nodes: Node) -> tuple[Named, ...]:
@@ -24,6 +26,8 @@ def named_parts(*nodes: Node) -> tuple[Named, ...]:
     for part in parts:
         if isinstance(part, L.Defined | L.Function | L.Column):
             built.setdefault((part.name, part.of) if isinstance(part, L.Column) else part, part)
+        elif isinstance(part, L.Iterate):
+            built.setdefault(frozenset(each.name for each in part.body.updates), part)
     return (*symbols, *dimensions, *built.values())
 
 
@@ -44,11 +48,27 @@ def declarations(*claims: L.Claim, notation: Notation | None = None) -> tuple[st
         if meanings.setdefault((part.name, isinstance(part, L.Column)), part) is not part:
             raise L.Unsupported(f"two different things are both written {part}; rename one of them")
     shapes = [_introduce(part, printer) for part in named if isinstance(part, L.Symbol | L.Dimension)]
-    bodies = [_introduce(part, printer) for part in named if not isinstance(part, L.Symbol | L.Dimension)]
+    built = (part for part in named if not isinstance(part, L.Symbol | L.Dimension))
+    bodies = [line for part in built for line in _equations(part, printer) or [_introduce(part, printer)]]
     return (*shapes, *bodies, *map(printer.node, given))
 
 
+def _equations(part: Named, printer: Printer) -> list[str]:
+    """The starts and the updates of a recurrence."""
+    if not isinstance(part, L.Iterate):
+        return []
+    over, found = part.variable, []
+    for each in part.body.updates:
+        lags = zip(range(-len(each.starts), 0), each.starts, strict=True)
+        for at, value in (*((moved(over.start, lag), start) for lag, start in lags), (over, each.step)):
+            sides = printer.term(member(part, each.name, at)), printer.term(value)
+            found += [" = ".join(sides)] * (sides[0] != sides[1])
+    return found
+
+
 def _introduce(part: Named, printer: Printer) -> str:
+    if isinstance(part, L.Iterate):
+        return f",{printer.words(' ')}".join(_equations(part, printer))
     if isinstance(part, L.Defined | L.Function):
         return f"{printer.node(part)} := {printer.term(part.body)}"
     if isinstance(part, L.Column):

@@ -123,6 +123,8 @@ class Printer(ABC):
                 return Precedence.SUM
             case L.Symbol(name) | L.Defined(name) | L.Column(name) | L.Dimension(name) | L.Index(name):
                 return Precedence.FACTOR if set("^'") & set(self.name(name)) else Precedence.ATOM
+            case L.Iterate(L.Recurrence(name)) | L.Previous(name):
+                return self.level(L.Dimension(name))
         return term.operator.spelling.precedence
 
     def _wrapped(self, term: Term, printed: str) -> str:
@@ -188,6 +190,9 @@ class Printer(ABC):
                 return self.grid([[self.term(block) for block in row] for row in grid])
             case L.Entry(of, row, col):
                 return self._entry(of, row, col)
+            case L.Iterate(L.Recurrence(name)) | L.Previous(name):
+                head = self._subscriptable(self.name(name, is_array=not term.shape.is_scalar))
+                return self.below(head, self.term(term.position))
             case L.Column(name, _, col):
                 return self.below(self._subscriptable(self.name(name, is_array=True)), self.term(col))
             case L.Call(function, arguments) | L.Application(function, arguments):

@@ -86,7 +86,7 @@ class Cost:
 def _loops(node: L.Node, inputs: Inputs) -> tuple[_Loop, ...]:
     """What the children of a node are evaluated over."""
     match node:
-        case L.Series(_, index):
+        case L.Series(_, index) | L.Iterate(_, index):
             return (_Loop((index,), most_values(index)),)
         case L.Derivative(_, variable):
             return (_Loop((variable,), variable.shape.rows.times(variable.shape.cols)),)
@@ -120,7 +120,7 @@ def _growth(node: L.Node) -> float:
             growth = children[0] * (
                 _TYPICAL_SIZE ** max(1, min(children[1], 9)) if value is None else abs(value)
             )
-        case L.Determinant() | L.IndexedProduct():
+        case L.Determinant() | L.IndexedProduct() | L.Iterate():
             growth = children[0] * _TYPICAL_SIZE / 2
         case L.Inverse(of) | L.PseudoInverse(of) if not of.shape.is_scalar:
             growth = children[0] + _TYPICAL_SIZE

@@ -10,6 +10,7 @@ from derive import language as L
 from derive.language.node import per_node
 from derive.language.operator import SMOOTH, everywhere, irregular
 from derive.language.signatures import same_shape
+from derive.language.unrolling import opened
 from derive.session import cached
 
 Sizes = Mapping[str, int]
@@ -96,6 +97,8 @@ class Inputs(dict[L.Node, frozenset[L.Variable]]):
                 case L.At(body, variable, value):
                     weight = visit(value)
                     return self._degree(body, {**weights, variable: weight} if weight else weights, sizes)
+                case L.Iterate():
+                    return self._of_iterate(node, weights, sizes)
                 case L.Derivative(body):
                     return visit(body)
                 case L.Expectation(of, given):
@@ -106,6 +109,19 @@ class Inputs(dict[L.Node, frozenset[L.Variable]]):
             return inf
 
         return visit(term)
+
+    def _of_iterate(self, term: L.Iterate, weights: Mapping[L.Variable, float], sizes: Sizes) -> float:
+        """A degree that no update exceeds, if the earlier members have it."""
+        steps, earlier = opened(term)
+        degree = max(
+            self._degree(start, weights, sizes) for each in term.body.updates for start in each.starts
+        )
+        for _ in range(2):
+            inside = {**weights, **dict.fromkeys(earlier if degree else (), degree)}
+            if (after := max(self._degree(step, inside, sizes) for step in steps.values())) <= degree:
+                return degree
+            degree = after
+        return inf
 
     def _under(
         self, given: tuple[L.Term, ...], weights: Mapping[L.Variable, float]

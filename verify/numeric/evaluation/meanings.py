@@ -12,6 +12,7 @@ from verify.numeric.evaluation.dependence import Curvature
 from verify.numeric.evaluation.expectations import expectation
 from verify.numeric.evaluation.integrals import integral
 from verify.numeric.evaluation.limits import limit
+from verify.numeric.evaluation.recurrences import iterate
 from verify.numeric.evaluation.scope import MEANINGS, UNSUPPORTED, Meaning, Scope, require_positive
 from verify.numeric.numbers.arithmetic import Matrix, Value
 from verify.numeric.numbers.duals import Duals
@@ -169,6 +170,8 @@ _TABLE: dict[type, Meaning] = {
     L.Jacobian: Meaning(lambda s, t: s.arithmetic.block([[slope for (slope,) in _slopes(s, t)]])),
     L.Expectation: Meaning(expectation, grows=True),
     L.Limit: Meaning(limit),
+    L.Iterate: Meaning(iterate, grows=True),
+    L.Previous: UNSUPPORTED,  # its recurrence gives it a value
     L.Application: UNSUPPORTED,
     L.Integral: Meaning(integral, weight=1_500),
     Curvature: Meaning(_curvature),
