@@ -41,7 +41,7 @@ def recursion(name: str, start: Operand | Sequence[Operand], update: Callable[..
 
 
 def recursions(starts: dict[str, Operand], update: Callable[..., Sequence[Operand]]) -> tuple[Recursion, ...]:
-    """Sequences that are updated together. `update` takes the member at k of each, then k, and gives the next.
+    """Sequences that are updated together. `update` takes each one at k, then k, and gives each at k + 1.
 
     >>> x, v = recursions({"x": scalar("a"), "v": 0}, lambda x, v, k: (x + v, v - x))
     >>> x[2] + v[2]

@@ -1,6 +1,6 @@
 """Members of a recurrence. Each last update that surely takes place is written out, and the rest is a letter.
 
-So xₙ₊₁ and its update in xₙ are one polynomial. The letter is an unknown function of all that the member holds.
+So xₙ₊₁ and its update in xₙ are one polynomial. The letter is an unknown function of all that it holds.
 """
 
 from __future__ import annotations
