@@ -48,7 +48,7 @@ from derive.kernel.core.propositions import (
     Rejected,
     equation,
 )
-from derive.kernel.reductions import REDUCTIONS, subgoals
+from derive.kernel.reductions import REDUCTIONS, subgoals, with_value
 from derive.kernel.theories.expectations import expectation, is_affine
 from derive.kernel.theories.functions import content, determinant, exp, log, pi, pseudo_inverse, root
 from derive.kernel.theories.integrals import (
@@ -98,5 +98,5 @@ __all__ = [
     "multiplied", "normal_cdf", "normalized", "on_range", "ones", "open_sum", "open_sums", "opened",
     "outer_letters", "pi", "position", "product", "provided_premises", "pseudo_inverse", "range_point",
     "replay", "root", "single", "slope", "stated_premises", "subgoals", "substituted", "summed", "total",
-    "trace", "transposed_word", "units", "word_product",
+    "trace", "transposed_word", "units", "with_value", "word_product",
 ]  # fmt: skip

@@ -61,8 +61,17 @@ def lemma(claim: Claim, statement: Statement) -> Iterator[Claim]:
     yield Claim(claim.statement, (*known, statement))
 
 
+def reversal(claim: Claim, series: L.Series) -> Iterator[Claim]:
+    """A sum or product from a to b is the same with a + b − k in the place of k."""
+    require(type(series) in (L.IndexedSum, L.IndexedProduct), "only a sum or a product can be reversed")
+    over, known = L.fresh(L.Counter("k", series.variable.start, series.variable.stop), series), _known(claim)
+    body = L.substitute(series.body, {series.variable: over.start + over.stop - over})
+    require(not series.where, "a restricted range")
+    yield from _shown(known, L.replace(claim.statement, {series: type(series)(body, over)}))
+
+
 REDUCTIONS: Mapping[str, Callable[..., Iterator[Claim]]] = MappingProxyType(
-    {rule.__name__: rule for rule in (induction, generalisation, specialisation, lemma)}
+    {rule.__name__: rule for rule in (induction, generalisation, specialisation, lemma, reversal)}
 )
 
 
@@ -101,7 +110,8 @@ def with_value(statement: Statement, dimension: L.Dimension, value: Term) -> Sta
             if dimension in over.parts:
                 return type(node)(visit(L.substitute(node.body, {over: own})), visit(own), node.where)
         is_binding = isinstance(node, L.Binder) and not isinstance(node.variable, L.Running | L.Symbol)
-        return node.map(visit) if isinstance(node, Term | Statement) and not is_binding else node
+        is_open = isinstance(node, Term | Statement | L.Recurrence | L.Update)
+        return node.map(visit) if is_open and not is_binding else node
 
     require(
         not any(isinstance(part, L.Binder) and part.where for part in statement.parts), "a restricted range"

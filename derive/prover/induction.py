@@ -9,6 +9,7 @@ from typing import TypeAlias
 from derive import language as L
 from derive.kernel import Certificate, Reduction, subgoals
 from derive.language import Claim, Term
+from derive.prover import recurrences
 
 MAX_NESTED = 2  # inductions
 MAX_VARIABLES = 3
@@ -40,6 +41,9 @@ def by_reduction(claim: Claim, directly: Prover, depth: int = MAX_NESTED) -> Cer
     """`directly` is the search without these rules. It has failed on the claim itself."""
     if _counters(claim.statement):
         return _by("generalisation", (), claim, directly, depth)
+    for rule, arguments in recurrences.plans(claim) if depth else ():
+        if found := _by(rule, arguments, claim, directly, depth - (rule == "induction")):
+            return found
     for over in variables(claim) if depth else ():
         for first in _starts(claim, over):
             if found := _by("induction", (over, first), claim, directly, depth - 1):

@@ -85,6 +85,8 @@ class Iterate(Term, Binder[Recurrence, Counter]):
             update = self.body.update(part.name)
             if part.shape != update.step.shape or part.lag.value not in range(1, len(update.starts) + 1):
                 raise ShapeError(f"an earlier member of {part.name} does not fit its starts")
+            if self.variable not in part.position.parts:
+                raise LanguageError(f"{part} is used outside its own recurrence")
         # An expectation could not tell that an earlier member is random.
         for moment in (part for part in self.body.parts if isinstance(part, Moment)):
             if not set(self.previous).isdisjoint(moment.parts):
