@@ -13,7 +13,16 @@ from derive.prover.tactics.equations import (
     special,
     traces,
 )
-from derive.prover.tactics.inequalities import classical, cone, gram, ranks, reductions, squares, tangents
+from derive.prover.tactics.inequalities import (
+    classical,
+    cone,
+    gram,
+    jensen,
+    ranks,
+    reductions,
+    squares,
+    tangents,
+)
 from derive.prover.tactics.integrals import solving
 
 TACTICS = Tactics(
@@ -102,6 +111,7 @@ TACTICS = Tactics(
     ],
     combination=cone.combination,
     sign_fallbacks=[
+        jensen.by_tangents,
         reductions.by_squaring,
         squares.by_completing_a_square,
         reductions.before_averaging,
