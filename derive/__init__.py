@@ -3,6 +3,16 @@
 from derive.language.claims import Claim
 from derive.language.derivations import Derivation
 from derive.language.errors import LanguageError, ShapeError
+from derive.language.event_notation import (
+    P,
+    complement,
+    event,
+    indicator,
+    intersection,
+    intersection_over,
+    union,
+    union_over,
+)
 from derive.language.exporting import to_sympy
 from derive.language.integral_notation import integral
 from derive.language.notation import (
@@ -82,6 +92,7 @@ __all__ = [
     "E",
     "LanguageError",
     "Notation",
+    "P",
     "ShapeError",
     "Var",
     "at",
@@ -89,6 +100,7 @@ __all__ = [
     "block",
     "choose",
     "column",
+    "complement",
     "counter",
     "define",
     "det",
@@ -98,6 +110,7 @@ __all__ = [
     "dimension",
     "dimensions",
     "equal",
+    "event",
     "exp",
     "eye",
     "factorial",
@@ -113,8 +126,11 @@ __all__ = [
     "iid",
     "independent",
     "index",
+    "indicator",
     "inner",
     "integral",
+    "intersection",
+    "intersection_over",
     "inv",
     "invertible",
     "jacobian",
@@ -145,6 +161,8 @@ __all__ = [
     "to_sympy",
     "tr",
     "unequal",
+    "union",
+    "union_over",
     "vec",
     "vector",
     "zeros",

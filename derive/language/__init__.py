@@ -29,6 +29,19 @@ from derive.language.errors import (
     TooLarge as TooLarge,
     Unsupported as Unsupported,
 )
+from derive.language.events import (
+    Complement as Complement,
+    Event as Event,
+    IndexedIntersection as IndexedIntersection,
+    IndexedJunction as IndexedJunction,
+    IndexedUnion as IndexedUnion,
+    Intersection as Intersection,
+    Junction as Junction,
+    NamedEvent as NamedEvent,
+    SetOfOutcomes as SetOfOutcomes,
+    Union as Union,
+    require_events as require_events,
+)
 from derive.language.jumps import is_smooth as is_smooth, may_jump as may_jump
 from derive.language.laws import LAWS as LAWS, Law as Law
 from derive.language.node import Node as Node
@@ -65,6 +78,7 @@ from derive.language.ops.indexed import (
     IndexedSum as IndexedSum,
     Series as Series,
 )
+from derive.language.ops.indicators import Indicator as Indicator, Observed as Observed, UnitStep as UnitStep
 from derive.language.ops.integrals import Convergent as Convergent, Integral as Integral
 from derive.language.ops.matrices import (
     Block as Block,
@@ -80,6 +94,7 @@ from derive.language.ops.moments import (
     Covariance as Covariance,
     Expectation as Expectation,
     Moment as Moment,
+    Probability as Probability,
     Variance as Variance,
 )
 from derive.language.ops.products import (

@@ -8,7 +8,9 @@ from functools import cached_property
 from derive.language.assumptions import split_assumptions
 from derive.language.binding import N, dimensions_of, free_symbols, instantiate, replace
 from derive.language.conversion import as_hypotheses, as_statement
+from derive.language.events import NamedEvent
 from derive.language.node import Node, per_node
+from derive.language.observations import at_outcomes, observed_values
 from derive.language.ops.functions import Call, Defined, Function
 from derive.language.ops.indexed import Index
 from derive.language.ops.moments import Covariance, Moment
@@ -40,6 +42,10 @@ class Claim:
         nodes = (as_statement(self.statement), *given, *map(as_statement, self.hints))
         nodes = tuple(map(_with_free_index, nodes))
         end = 1 + len(given)
+        if named := tuple(Random(each) for each in event_symbols(*nodes) if Random(each) not in given):
+            nodes, end = (*nodes[:end], *named, *nodes[end:]), end + len(named)
+        if any(map(observed_values, nodes)):
+            nodes = (*at_outcomes(nodes[0], nodes[1:end], random_symbols(nodes[1:end])), *nodes[end:])
         plain, assumed = split_assumptions(nodes)
         if plain:
             nodes = tuple(replace(node, plain) for node in (*nodes[:end], *assumed, *nodes[end:]))
@@ -69,6 +75,16 @@ class Claim:
 
     def unfold(self, node: N) -> N:
         return unfold(node, self.random)
+
+
+def event_symbols(*nodes: Node) -> tuple[Symbol, ...]:
+    """The symbols that name events. They are always random."""
+    return free_symbols(*(each for node in nodes for each in _named_events(node)))
+
+
+@per_node
+def _named_events(node: Node) -> tuple[NamedEvent, ...]:
+    return tuple(part for part in node.parts if isinstance(part, NamedEvent))
 
 
 def _with_free_index(statement: Statement) -> Statement:

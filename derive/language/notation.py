@@ -28,6 +28,7 @@ from derive.language.names import as_name
 from derive.language.terms import beside
 
 Operands: TypeAlias = "Operand | Sequence[Operand]"
+Conditions: TypeAlias = "Operand | L.Event | Sequence[Operand | L.Event]"
 
 
 def dimensions(names: str) -> tuple[Dimension, ...]:
@@ -346,31 +347,33 @@ def product_over(over: Index | L.Counter, body: Operand) -> Term:
     return L.IndexedProduct(as_term(body), over)
 
 
-def E(of: Operand, given: Operands = (), over: Operands = ()) -> Term:
-    """The expectation: conditional on the terms `given`, or only `over` some random symbols.
+def E(of: Operand, given: Conditions = (), over: Operands = ()) -> Term:
+    """The expectation: conditional on the terms and events `given`, or only `over` some random symbols.
 
     >>> E(vector("x", 2), given=vector("z", 2))
     E[x ∣ z]
+    >>> E(scalar("y"), given=equal(scalar("X"), scalar("x")))
+    E[y ∣ X = x]
     """
-    return L.Expectation(as_term(of), _several(given), _several(over))
+    return L.Expectation(as_term(of), as_conditions(given), _several(over))
 
 
-def Var(of: Operand, given: Operands = (), over: Operands = ()) -> Term:
+def Var(of: Operand, given: Conditions = (), over: Operands = ()) -> Term:
     """The variance, or the covariance matrix of a column. `given` and `over` are as for `E`.
 
     >>> equal(Var(vector("x", 2)), eye(2))
     Var[x] = I₂
     """
-    return L.Variance(as_term(of), _several(given), _several(over))
+    return L.Variance(as_term(of), as_conditions(given), _several(over))
 
 
-def Cov(left: Operand, right: Operand, given: Operands = (), over: Operands = ()) -> Term:
+def Cov(left: Operand, right: Operand, given: Conditions = (), over: Operands = ()) -> Term:
     """E[(x − Ex)(z − Ez)ᵀ]. `given` and `over` are as for `E`.
 
     >>> Cov(vector("x", 2), vector("z", 2))
     Cov(x, z)
     """
-    return L.Covariance(as_term(left), as_term(right), _several(given), _several(over))
+    return L.Covariance(as_term(left), as_term(right), as_conditions(given), _several(over))
 
 
 def gradient(body: Operand, variable: Operand) -> Term:
@@ -549,6 +552,13 @@ def gaussian_rows(of: Operand, mean: Operand, covariance: Operand) -> Statement:
     size = as_term(of).shape.cols
     one_row = number(0) if size == ONE else zeros(size_term(size))
     return L.GaussianRows(as_term(of), beside(one_row, mean), as_term(covariance))
+
+
+def as_conditions(given: Conditions) -> tuple[Term, ...]:
+    listed = given if isinstance(given, list | tuple) else [given]
+    return tuple(
+        L.Observed(L.Indicator(each)) if isinstance(each, L.Event) else as_term(each) for each in listed
+    )
 
 
 def _several(operands: Operands) -> tuple[Term, ...]:

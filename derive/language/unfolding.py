@@ -15,9 +15,10 @@ from derive.language.binder import Binder
 from derive.language.binding import N, free_symbols, fresh, substitute
 from derive.language.errors import Unsupported
 from derive.language.node import Node, per_node
-from derive.language.ops.functions import At, Call
+from derive.language.observations import at_outcome, observed_values
+from derive.language.ops.functions import At, Call, Function
 from derive.language.ops.integrals import Integral
-from derive.language.ops.moments import Expectation, Moment
+from derive.language.ops.moments import Expectation, Moment, probability_of_condition
 from derive.language.ops.products import Norm, WeightedNorm
 from derive.language.statements import ForAll
 from derive.language.supports import on_support
@@ -74,6 +75,8 @@ def _meaning(node: Node, random: tuple[Symbol, ...]) -> Node:
             return _power(base, constant, random)
         case Power(base, exponent) if (constant := constant_value(_unfold(exponent, random))) is not None:
             return _power(base, constant, random)
+        case Expectation(of) if (chance := probability_of_condition(node)) is not None:
+            return _unfold(Expectation(chance.of * of, chance.given, chance.over) / chance, random)
         case Expectation(of, given, over):
             averaged = free_symbols(*over)
             others = [symbol for symbol in random if over and symbol not in averaged]
@@ -100,6 +103,12 @@ def applied(call: Call, random: tuple[Symbol, ...]) -> Term:
     function = call.function
     # Only the call's own symbols count, so that it means the same whatever stands beside it.
     random = tuple(symbol for symbol in free_symbols(call) if symbol in random)
+    for parameter, argument in zip(function.parameters, call.arguments, strict=True):
+        is_outcome = (
+            observed_values(function.body).get(parameter) is argument
+        )  # f(X), for f(x) = E[y | X = x]
+        if is_outcome and (body := at_outcome(function.body, parameter, argument)) is not None:
+            function = Function(function.name, function.parameters, body)
     own = [symbol for symbol in random if symbol not in function.parameters]
     averages = any(isinstance(part, Moment) and _meets(part, own) for part in function.body.parts)
     values: dict[Symbol, Term] = {}

@@ -35,6 +35,7 @@ from derive.kernel.core.sealing import memoized
 from derive.kernel.theories import functions, integrals, ranges, recurrences, selectors, special, sums
 from derive.kernel.theories.differentials import Adjugate, explicit
 from derive.kernel.theories.expectations import expectation
+from derive.kernel.theories.indicators import unit_step
 from derive.kernel.theories.limits import limit
 
 Random = tuple[L.Symbol, ...]  # the symbols that are random
@@ -157,6 +158,7 @@ LOWERINGS: Mapping[type[L.Term], Lowering] = MappingProxyType(
         L.Exp: _of_operands(functions.exp),
         L.ReciprocalGamma: _of_operands(special.reciprocal_gamma),
         L.NormalCdf: _of_operands(special.normal_cdf),
+        L.UnitStep: _of_operands(unit_step),
         L.Kronecker: _kronecker,
         L.Hadamard: _of_operands(sums.hadamard),
         L.Vec: _of_operands(sums.stacked_columns),

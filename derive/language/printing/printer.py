@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Context
 from fractions import Fraction
+from types import UnionType
 from typing import ClassVar, TypeAlias
 
 from derive import language as L
@@ -74,6 +75,18 @@ class Printer(ABC):
                 return f"{self.term(lhs)} {self.sign('∝')} {self.term(of)}"
             case L.Relation(lhs, sign, rhs):
                 return f"{self.side(lhs, rhs)} {self.sign(sign)} {self.side(rhs, lhs)}"
+            case L.NamedEvent(of):
+                return self.term(of)
+            case L.Complement(of):
+                return self.above(self._event(of, L.NamedEvent), "c")
+            case L.Junction(events):
+                sign = self.sign("∪" if isinstance(node, L.Union) else "∩")
+                return f" {sign} ".join(self._event(each, L.NamedEvent | L.Complement) for each in events)
+            case L.IndexedJunction(body, variable, where):
+                sign = self.sign("⋃" if isinstance(node, L.IndexedUnion) else "⋂")
+                return (
+                    f"{self._range(sign, variable, where)} {self._event(body, L.NamedEvent | L.Complement)}"
+                )
             case L.Property(of, quality):
                 return self.term(of) + self.words(f" is {quality}")
             case L.IID(of):
@@ -95,6 +108,12 @@ class Printer(ABC):
             case L.Independent(terms):
                 return self._listed(terms) + self.words(" are independent")
         raise L.Unsupported(f"a {type(node).__name__} cannot be printed")
+
+    def _event(self, event: L.Event, bare: type | UnionType) -> str:
+        """As an operand of a complement, union or intersection."""
+        if isinstance(event, L.Relation):
+            return self.fenced(self.sign("{"), self.node(event), self.sign("}"))
+        return self.node(event) if isinstance(event, bare) else self.fenced("(", self.node(event), ")")
 
     def side(self, term: Term, other: Term) -> str:
         """A side of a relation. A zero needs no size where the other side gives it."""
@@ -198,6 +217,10 @@ class Printer(ABC):
             case L.Call(function, arguments) | L.Application(function, arguments):
                 head = self.name(function.name, is_array=not term.shape.is_scalar)
                 return head + self.fenced("(", self._listed(arguments), ")")
+            case L.Indicator(event):
+                return self.sign("𝟏") + self.fenced(self.sign("{"), self.node(event), self.sign("}"))
+            case L.Observed(of):
+                return self.node(of.event)
             case L.Expectation() | L.Variance() | L.Covariance():
                 return self._moment(term)
             case L.Jacobian(body, variable):
@@ -291,10 +314,14 @@ class Printer(ABC):
 
     def _moment(self, moment: L.Moment) -> str:
         *subjects, given, over = moment.fields
+        if isinstance(moment, L.Probability):
+            if not isinstance(moment.of, L.Indicator):
+                return self._moment(L.Expectation(*moment.fields))
+            subjects = [L.Observed(moment.of)]
         head = self.spelt(moment.operator.spelling)
         head = self.below(head, self._listed(over)) if over else head
         inside = self._listed(subjects) + (f" {self.sign('∣')} {self._listed(given)}" if given else "")
-        left, right = "()" if isinstance(moment, L.Covariance) else "[]"
+        left, right = "()" if isinstance(moment, L.Covariance | L.Probability) else "[]"
         return head + self.fenced(left, inside, right)
 
     def _normal(self, mean: Term, covariance: Term) -> str:

@@ -13,6 +13,7 @@ from derive.session import cached
 from verify.numeric.errors import Inexact, NeedsSampling, Undefined
 from verify.numeric.evaluation.cubature import cubature_size
 from verify.numeric.evaluation.dependence import has_condition, inputs_under
+from verify.numeric.evaluation.indicators import mean_by_intervals
 from verify.numeric.evaluation.laws import Law, Outcome, Part, Rule, merged, normal, require_few
 from verify.numeric.evaluation.scope import Scope, Space
 from verify.numeric.numbers.arithmetic import Matrix, Value
@@ -42,7 +43,7 @@ def expectation(scope: Scope, term: L.Expectation) -> Value:
             rules = [law.rule(degree) for law, degree in zip(laws, degrees, strict=True)]
         except NeedsSampling:
             if space.sampler is None:
-                raise
+                return mean_by_intervals(scope, term.of, laws)
             return space.sampler(scope, term, laws)
         require_few(count := prod(map(len, rules)))
         rule = reduce(_independent, rules) if rules else [(eye(1), {})]

@@ -10,6 +10,7 @@ from derive.language.node import per_node
 from verify.numeric.errors import Inexact, Undefined
 from verify.numeric.evaluation.dependence import Curvature
 from verify.numeric.evaluation.expectations import expectation
+from verify.numeric.evaluation.indicators import unit_step
 from verify.numeric.evaluation.integrals import integral
 from verify.numeric.evaluation.limits import limit
 from verify.numeric.evaluation.recurrences import iterate
@@ -155,6 +156,7 @@ _TABLE: dict[type, Meaning] = {
         lambda s, t: s.arithmetic.apply(RECIPROCAL_GAMMA, s[t.of]), weight=60, grows=True
     ),
     L.NormalCdf: Meaning(lambda s, t: s.arithmetic.apply(NORMAL_CDF, s[t.of]), weight=60),
+    L.UnitStep: Meaning(unit_step),
     L.Kronecker: Meaning(lambda s, t: s.arithmetic.kronecker(s[t.left], s[t.right]), weight=10),
     L.Hadamard: Meaning(lambda s, t: s.arithmetic.hadamard(s[t.left], s[t.right]), weight=4),
     L.Vec: Meaning(lambda s, t: s.arithmetic.vec(s[t.of]), weight=4),
