@@ -108,6 +108,7 @@ from derive.language.ops.proportions import UpToConstant as UpToConstant
 from derive.language.ops.recurrences import (
     Iterate as Iterate,
     Previous as Previous,
+    Reached as Reached,
     Recurrence as Recurrence,
     Update as Update,
 )

@@ -13,7 +13,7 @@ from derive.language.ops.indexed import Counter, Index
 from derive.language.ops.integrals import Convergent, Integral
 from derive.language.ops.moments import Moment
 from derive.language.ops.products import Norm, WeightedNorm
-from derive.language.ops.recurrences import Iterate
+from derive.language.ops.recurrences import Iterate, Reached
 from derive.language.supports import limits_in_support
 from derive.language.terms import (
     Number,
@@ -70,6 +70,8 @@ def _inherited(node: Node) -> Iterator[Statement]:
         case At(body, variable, value):
             yield from provisos(value)
             yield from (_where(proviso, variable, value) for proviso in provisos(body))
+        case Reached():
+            pass
         case Iterate():
             yield from _of_updates(node, provisos)
         case Binder(body, Index() | Counter() as index):
@@ -91,8 +93,9 @@ def _of_updates(iterate: Iterate, needs: Callable[[Term], Iterable[Statement]]) 
     """What the starts need, and each update at every value of the counter."""
     over = iterate.variable
     yield from (need for each in iterate.body.updates for start in each.starts for need in needs(start))
+    earlier = {symbol: Reached(*each.fields) for symbol, each in earlier_members(iterate, over).items()}
     for need in (need for step in opened(iterate)[0].values() for need in needs(step)):
-        yield _at_every(over, substitute(need, earlier_members(iterate, over)))
+        yield _at_every(over, substitute(need, earlier))
 
 
 def _where(proviso: Statement, variable: Symbol, value: Term) -> Statement:

@@ -60,6 +60,8 @@ def _by(
         for goal in goals:
             is_step = rule == "induction" and goal is goals[-1]
             proof = _by_increment(goal, directly) if is_step else None
+            if rule == "lemma" and goal is not goals[-1] and any(recurrences.plans(goal)):
+                proof = by_reduction(goal, directly, depth)  # it was chosen for the sake of an induction
             if not proof and not _counters(goal.statement):
                 proof = _with_instances(goal, directly, _instances(goal))
             proof = proof or directly(goal) or by_reduction(goal, directly, 0 if is_step else depth)
@@ -135,6 +137,8 @@ def _instances(claim: Claim) -> list[tuple[L.Statement, L.Counter, Term]]:
 def _whole_numbers(node: L.Node) -> Iterator[Term]:
     if isinstance(node, L.Counter):
         yield from (end for end in (node.stop, node.stop - 1) if L.is_whole(end))
+    elif isinstance(node, L.Iterate):
+        yield from (end for end in (node.variable.stop + 1, node.variable.stop) if L.is_whole(end))
     elif isinstance(node, Term) and L.is_whole(node):
         yield node
         yield from L.dimensions_of(node)

@@ -23,10 +23,19 @@ def plans(claim: Claim) -> Iterator[Plan]:
             yield "reversal", (backward,)
         if (product := _without_inverse(claim)) is not None:
             yield "lemma", (product,)
-        yield from _inductions(claim, members)
+        elif (sign := _sign(members[0], claim)) is None or sign is statement:
+            yield from _inductions(claim, members)
+        elif (plain := _without_provisos(statement)) is not statement:
+            yield "lemma", (plain,)
+            yield from _inductions(claim, members)
+        elif isinstance(statement, L.Relation) and statement.sign == "=":
+            yield from _inductions(claim, members, sign)
+        elif sign not in claim.given:
+            yield "lemma", (sign,)
+            yield from _inductions(claim, members, sign) if isinstance(statement, L.Relation) else ()
 
 
-def _inductions(claim: Claim, members: list[L.Iterate]) -> Iterator[Plan]:
+def _inductions(claim: Claim, members: list[L.Iterate], *invariants: L.Statement) -> Iterator[Plan]:
     """From where the earliest member is a start, so that the step writes out one update and not two."""
     (over,) = L.dimensions_of(members[0].position)
     gaps = (L.as_size(each.position - each.first).split(over.name) for each in members)
@@ -35,17 +44,20 @@ def _inductions(claim: Claim, members: list[L.Iterate]) -> Iterator[Plan]:
         return
     order = max(len(update.starts) for each in members for update in each.body.updates)
     later = [with_value(claim.statement, over, over + ahead) for ahead in range(1, order)]
-    signs = [sign for each in members[:1] if (sign := _sign(each)) not in (None, claim.statement)]
-    for invariants in ((), *([signs] if signs else [])):
-        yield "induction", (over, L.number(max(firsts)), *invariants, *later)
+    yield "induction", (over, L.number(max(firsts)), *invariants, *later)
 
 
-def _sign(member: L.Iterate) -> L.Statement | None:
-    """An update that divides by its own members, as Riccati's does, often stays positive."""
-    divisors = (part.of for part in L.unfold(member, ()).parts if isinstance(part, L.Inverse))
+def _sign(member: L.Iterate, claim: Claim) -> L.Statement | None:
+    """An update that divides by its own members, as Riccati's does, is defined since they stay positive."""
+    divisors = (part.of for part in claim.unfold(member).parts if isinstance(part, L.Inverse))
     if not member.shape.is_square or not any(isinstance(p, L.Previous) for d in divisors for p in d.parts):
         return None
-    return member > 0
+    return L.Property(L.Reached(*member.fields), "positive definite")
+
+
+def _without_provisos(statement: L.Statement) -> L.Statement:
+    members = (part for part in statement.parts if isinstance(part, L.Iterate))
+    return L.replace(statement, {each: L.Reached(*each.fields) for each in members})
 
 
 def _backward_sum(statement: L.Statement) -> L.Series | None:

@@ -24,6 +24,10 @@ def iterate(term: L.Iterate, low: ranges.Lower) -> Polynomial:
     updates = ranges.size_at(count).literal
     if updates is not None and -len(term.update.starts) < updates <= 0:
         return low(term.update.starts[updates - 1])
+    for power in (part for part in term.body.parts if isinstance(part, L.Power)):
+        # Its value for a singular base depends on how it is written, and a member may have no provisos.
+        if L.is_integer(power.exponent) and not L.is_at_least(power.exponent, 0):
+            raise L.Unsupported(f"the prover cannot follow the sign of the exponent in {power}")
     if L.is_at_least(count, 1) and not L.is_at_least(count, MAX_UNROLLED + 1):
         ranges.require_plain_powers(term.body, {over: over.stop})
         return low(unrolling.unrolled(term, term.body.name, over.stop))

@@ -127,6 +127,22 @@ class Iterate(Term, Binder[Recurrence, Counter]):
         return result
 
 
+class Reached(Iterate):
+    """A member without provisos, such as an earlier one in the proviso of a later one.
+
+    It equals the member wherever that is defined. Otherwise the provisos of provisos would never end.
+    """
+
+    operator = Operator(
+        name="reached",
+        spelling=irregular(),
+        signature=same_shape,
+        domain=everywhere,
+        smoothness=SMOOTH,
+        definition=lambda reached: Iterate(*reached.fields),
+    )
+
+
 def moved(position: Term, shift: int) -> Term:
     """position + shift, with one number at its end: k − 1 moved by 1 is k."""
     if (value := constant_value(position)) is not None:
