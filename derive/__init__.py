@@ -15,6 +15,7 @@ from derive.language.event_notation import (
 )
 from derive.language.exporting import to_sympy
 from derive.language.integral_notation import integral
+from derive.language.law_words import distributed, law
 from derive.language.notation import (
     Cov,
     E,
@@ -109,6 +110,7 @@ __all__ = [
     "diagonal_of",
     "dimension",
     "dimensions",
+    "distributed",
     "equal",
     "event",
     "exp",
@@ -136,6 +138,7 @@ __all__ = [
     "jacobian",
     "kron",
     "latex",
+    "law",
     "limit",
     "log",
     "matrix",

@@ -1,4 +1,4 @@
-"""The means in a claim that may not exist under its normal laws. That they exist is a proviso.
+"""The means in a claim that may not exist under its named laws. That they exist is a proviso.
 
 A law that is left open is taken to have the moments that a step needs. A normal law is not open: it puts
 mass near every pole, and E[1/x] does not exist.
@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from itertools import groupby
+from math import inf
 
 from derive import language as L
 from derive.language import Claim, Statement, Symbol, Term
@@ -18,11 +19,12 @@ _MODERATE = (
     *(L.Symbol, L.Power, L.Root, L.Norm, L.Log, L.Determinant, L.Rank, L.IndexedProduct),
     *(L.Expectation, L.At, L.Derivative, L.Limit, L.NormalCdf),
 )
+_FINITE = ("binomial", "categorical")
 
 
 def mean_provisos(claim: Claim, is_proved: Callable[[Statement], bool]) -> tuple[Statement, ...]:
     """Those that are open. `is_proved` says whether the claim's statements give another statement."""
-    laws = [s for s in claim.given if isinstance(s, L.Gaussian | L.GaussianRows)]
+    laws = [s for s in claim.given if isinstance(s, L.Gaussian | L.GaussianRows) or _is_infinite(s)]
     if not laws:
         return ()
     found: list[Statement] = []
@@ -33,7 +35,35 @@ def mean_provisos(claim: Claim, is_proved: Callable[[Statement], bool]) -> tuple
                 s for law in laws for s in L.free_symbols(law.of) if s in claim.random and s not in known
             }
             found += _Mean(mean, normal, claim, is_proved).provisos()
-    return tuple(dict.fromkeys(found))
+            found += (
+                p for law in laws if isinstance(law, L.Distributed) for p in _of_tails(mean, law, claim)
+            )
+    return tuple(p for p in dict.fromkeys(found) if not (isinstance(p, L.Relation) and is_proved(p)))
+
+
+def _is_infinite(statement: Statement) -> bool:
+    return isinstance(statement, L.Distributed) and statement.law.general.family not in _FINITE
+
+
+def _of_tails(mean: L.Expectation, statement: L.Distributed, claim: Claim) -> Iterator[Statement]:
+    """t and F have only some moments, and gamma and Laplace laws only some exponential ones."""
+    inputs, law = inputs_under(claim.random), statement.law.general
+    own = inputs.random_in(statement.of)
+    degree = inputs.degree(mean.of, own, Uniform(2))
+    if law.family in ("t", "F") and degree:
+        least = degree * (2 if law.family == "F" else 1)
+        yield L.Integrable(mean.of) if degree == inf else L.relation(law.parameters[-1], ">", int(least))
+    elif law.family in ("gamma", "Laplace"):
+        for power in (part for part in mean.of.parts if isinstance(part, L.Exp | L.Power)):
+            exponent = power.children[-1]
+            if inputs[exponent].isdisjoint(own):
+                continue
+            if power is mean.of and isinstance(power, L.Exp) and inputs.random_in(power) == (statement.of,):
+                ends = (L.substitute(power.of, {statement.of: L.number(k)}) for k in (1, 0))
+                slope, last = next(ends) - next(ends), law.parameters[-1]
+                yield slope < last if law.family == "gamma" else slope**2 * last**2 < 1
+            else:
+                yield L.Integrable(mean.of)
 
 
 class _Mean:

@@ -127,12 +127,14 @@ from derive.language.shapes import ONE as ONE, SCALAR as SCALAR, Shape as Shape,
 from derive.language.signatures import product_shape as product_shape
 from derive.language.statements import (
     IID as IID,
+    Distributed as Distributed,
     ForAll as ForAll,
     Gaussian as Gaussian,
     GaussianRows as GaussianRows,
     Independent as Independent,
     Integrable as Integrable,
     Random as Random,
+    has_law as has_law,
 )
 from derive.language.terms import (
     OPERATORS as OPERATORS,

@@ -16,7 +16,7 @@ from derive.language.ops.indexed import Index
 from derive.language.ops.moments import Covariance, Moment
 from derive.language.ops.proportions import at_second_point
 from derive.language.provisos import moments_in, provisos
-from derive.language.statements import ForAll, Gaussian, GaussianRows, Independent, Random
+from derive.language.statements import Distributed, ForAll, Gaussian, GaussianRows, Independent, Random
 from derive.language.terms import Natural, Statement, Symbol, Term, number
 from derive.language.unfolding import applied, unfold
 from derive.session import cached
@@ -118,7 +118,7 @@ def random_symbols(given: tuple[Statement, ...]) -> tuple[Symbol, ...]:
 def _subjects(node: Node) -> tuple[Node, ...]:
     """The terms that a law or a moment is stated of."""
     match node:
-        case Gaussian(of) | GaussianRows(of):
+        case Gaussian(of) | GaussianRows(of) | Distributed(of):
             return (of,)
         case Independent(terms):
             return terms

@@ -1,4 +1,4 @@
-"""The named laws, in one table. A density defines each, so both judges get all else from that."""
+"""The named laws, in one table. A density defines each; the tests hold the judges' moments to it."""
 
 from __future__ import annotations
 
@@ -24,6 +24,7 @@ from derive.language.terms import (
     Term,
     number,
     positive,
+    power,
     relation,
     size_term,
 )
@@ -86,7 +87,7 @@ def _gamma_density(x: Term, shape: Term, rate: Term) -> Term:
 
 
 def _t_density(x: Term, df: Term) -> Term:
-    return (1 + x**2 / df) ** (-(df + 1) / 2) / (Root(df) * BetaFunction(df / 2, _HALF))
+    return power(1 + x**2 / df, -(df + 1) / 2) / (Root(df) * BetaFunction(df / 2, _HALF))
 
 
 def _f_density(x: Term, p: Term, q: Term) -> Term:
@@ -181,6 +182,18 @@ class Law(Node):
     @property
     def distribution(self) -> Distribution:
         return LAWS[self.family]
+
+    @property
+    def general(self) -> Law:
+        """The same law in the widest family that holds it."""
+        match self.family, self.parameters:
+            case "Bernoulli", (p,):
+                return Law("binomial", (_ONE, p))
+            case "exponential", (rate,):
+                return Law("gamma", (_ONE, rate))
+            case "chi-squared", (df,):
+                return Law("gamma", (df / 2, _HALF))
+        return self
 
     @property
     def conditions(self) -> tuple[Statement, ...]:

@@ -14,6 +14,7 @@ from derive.language.ops.integrals import Convergent, Integral
 from derive.language.ops.moments import Moment
 from derive.language.ops.products import Norm, WeightedNorm
 from derive.language.ops.recurrences import Iterate, Reached
+from derive.language.statements import Distributed
 from derive.language.supports import limits_in_support
 from derive.language.terms import (
     Number,
@@ -123,6 +124,8 @@ def _at_every(index: Index | Counter, proviso: Statement) -> Statement:
 def _own(node: Node) -> Iterator[Statement]:
     if isinstance(node, Term):
         yield from node.operator.domain(node)
+    if isinstance(node, Distributed):
+        yield from node.law.conditions
     if isinstance(node, Derivative):
         yield from _smooth(node.body, node.variable)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from derive.language.binder import Binder
 from derive.language.errors import LanguageError, ShapeError, Unsupported
+from derive.language.laws import Law
 from derive.language.ops.indexed import Index
 from derive.language.shapes import Size
 from derive.language.terms import Statement, Symbol, Term
@@ -51,6 +52,23 @@ class GaussianRows(Statement):
 
     def _check(self) -> None:
         _check_moments(self.of.shape.cols, self.mean, self.covariance)
+
+
+class Distributed(Statement):
+    """The term has a named law. The normal one, which may be degenerate, is stated by `Gaussian`."""
+
+    of: Term
+    law: Law
+
+    def _check(self) -> None:
+        if self.law.family == "normal":
+            raise LanguageError("a normal law is stated by `gaussian`")
+        if self.of.shape != self.law.type:
+            raise ShapeError(f"the term is {self.of.shape}, and the law's values are {self.law.type}")
+
+
+def has_law(of: Term, law: Law) -> Gaussian | Distributed:
+    return Gaussian(of, *law.parameters) if law.family == "normal" else Distributed(of, law)
 
 
 class Independent(Statement):

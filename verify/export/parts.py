@@ -85,7 +85,7 @@ def _random_symbols_that_matter(
     statements: Sequence[Statement], setting: tuple[Statement, ...]
 ) -> list[Statement]:
     """The `Random` statements to keep. None are needed if no moment or law occurs."""
-    kinds = L.Moment | L.Random | L.Gaussian | L.GaussianRows | L.Independent
+    kinds = L.Moment | L.Random | L.Gaussian | L.GaussianRows | L.Distributed | L.Independent
     if not any(isinstance(part, kinds) for statement in statements for part in statement.parts):
         return []
     symbols = L.free_symbols(*statements)

@@ -73,7 +73,9 @@ def _law(name: str, parts: list[dict[str, Shown]]) -> Iterator[_ValueGroup]:
     chances = [f"with probability {part['probability']}:" for part in shown]
     for chance, part in zip(chances, shown, strict=True):
         words = chance.ljust(max(map(len, chances))) if len(parts) > 1 else ""
-        if isinstance(normal := part.get("normal"), dict):
+        if isinstance(named := part.get("named"), str):
+            yield _ValueGroup(f"{text_name(name)} has {named}", {})
+        elif isinstance(normal := part.get("normal"), dict):
             subject = ", ".join(map(text_name, name.split(", ")))
             moments = {rf"\text{{{moment}}}": value for moment, value in normal.items()}
             yield _ValueGroup(f"{words} {subject} is normal:".lstrip(), moments)

@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from derive.kernel.core.polynomials import Letter, Polynomial
+from derive.language import Law
 
 Sign = Literal["=", "≥", ">"]
 
@@ -56,6 +57,13 @@ class Normal(NamedTuple):
     cols: Polynomial
 
 
+class HasLaw(NamedTuple):
+    """The scalar has the unfolded law, whose parameters are not random."""
+
+    value: Polynomial
+    law: Law
+
+
 class IndependentEntries(NamedTuple):
     """The entries of `symbol` are independent and have one law."""
 
@@ -74,4 +82,4 @@ class Integrates(NamedTuple):
     value: Polynomial
 
 
-Fact = Proposition | Integrates | Normal | IndependentEntries | IndependentSymbols
+Fact = Proposition | Integrates | Normal | HasLaw | IndependentEntries | IndependentSymbols

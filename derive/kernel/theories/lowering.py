@@ -25,6 +25,7 @@ from derive.kernel.core.polynomials import (
 )
 from derive.kernel.core.propositions import (
     Fact,
+    HasLaw,
     IndependentEntries,
     IndependentSymbols,
     Normal,
@@ -227,6 +228,8 @@ def lower_statement(
             return _normal(low(of), selectors.ones(rows) * low(mean).T, eye(rows), low(covariance))
         case L.Convergent(L.Integral() as integral):
             return (equation(integrals.convergence(*_integrand(integral, low)), constant(1)),)
+        case L.Distributed(of, law) if not pins and set(random).isdisjoint(L.free_symbols(law)):
+            return _named(low(of), law, low)
         case L.IID(of):
             return (IndependentEntries(letter_of(of, random)),)
         case L.Independent(terms):
@@ -254,6 +257,21 @@ def _property(matrix: Polynomial, quality: str) -> Proposition:
         case "diagonal":
             return equation(matrix, sums.diagonal_part(matrix))
     raise L.Unsupported(f"the prover has no rule for being {quality}")
+
+
+def _named(value: Polynomial, law: L.Law, low: Callable[[L.Term], Polynomial]) -> tuple[Fact, ...]:
+    """The law, and which values it takes."""
+    if law.family == "categorical":
+        return (
+            equation(value * value.T, sums.diagonal_matrix(value)),
+            equation(selectors.ones(value.shape.rows).T * value, constant(1)),
+            equation(expectation(value), low(law.parameters[0])),
+        )
+    lowest, highest, is_discrete = law.support
+    gaps = [value - low(lowest)] if lowest is not None else []
+    gaps += [low(highest) - value] if highest is not None else []
+    bounds = (Proposition("≥" if is_discrete else ">", gap) for gap in gaps)
+    return (HasLaw(value, law), *bounds, *[equation(value * value, value)] * (law.family == "Bernoulli"))
 
 
 def _normal(value: Polynomial, mean: Polynomial, rows: Polynomial, cols: Polynomial) -> tuple[Fact, ...]:

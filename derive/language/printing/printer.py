@@ -95,6 +95,8 @@ class Printer(ABC):
                 return self.term(of) + self.words(" is random")
             case L.Gaussian(of, mean, covariance):
                 return f"{self.term(of)} {self.sign('~')} {self._normal(mean, covariance)}"
+            case L.Distributed(of, law):
+                return f"{self.term(of)} {self.sign('~')} {self.node(law)}"
             case L.GaussianRows(of, mean, covariance):
                 rows = self.words("rows of ") + self.term(of)
                 return rows + self.words(" are i.i.d. ") + self._normal(mean, covariance)

@@ -13,6 +13,8 @@ from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.results import Usage
 from derive.reader.formula.table import usage_for
 
+_LAWS = (L.Gaussian, L.Distributed)
+
 
 def guessed(
     state: ElaborationState,
@@ -33,7 +35,7 @@ def guessed(
     sure = stated.union(members)
     unsure = {s: m for s, m in owners.items() if s not in sure and (m.may_be_random or m in state.averaged)}
     inside = dict.fromkeys(symbol for symbol in L.free_symbols(*moments) if symbol in unsure)
-    nodes = [node for node in (statement, *given) if moments_in(node) or isinstance(node, L.Gaussian)]
+    nodes = [node for node in (statement, *given) if moments_in(node) or isinstance(node, _LAWS)]
     outside = {symbol for node in nodes for symbol in _outside(node, set())}
     shown = state.conventions.usage if state.conventions else {}
 
@@ -102,5 +104,5 @@ def _outside(node: L.Node, seen: set[L.Node]) -> Iterator[L.Symbol]:
         yield node
     elif not isinstance(node, Moment) and node not in seen:
         seen.add(node)
-        for child in node.children[isinstance(node, L.Gaussian) :]:
+        for child in node.children[isinstance(node, _LAWS) :]:
             yield from _outside(child, seen)

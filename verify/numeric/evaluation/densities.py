@@ -6,7 +6,7 @@ from functools import reduce
 from math import prod
 
 from derive import language as L
-from verify.numeric.errors import Inexact, NeedsSampling, OverBudget
+from verify.numeric.errors import Inexact, OverBudget
 from verify.numeric.evaluation.named_laws import InfiniteLaw
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.numbers.arithmetic import Value
@@ -29,7 +29,7 @@ def averaged(scope: Scope, body: L.Term, laws: list[InfiniteLaw]) -> Value:
         return _series(scope, body, laws[0])
     for law in laws:
         if law.written.support.is_discrete:
-            raise NeedsSampling("an expectation is no polynomial in several counts")
+            raise Inexact("an expectation is no polynomial in several counts")
         weighted = L.Product((L.unfold(law.written.density(law.symbol), ()), body))
         body = L.Integral.between(weighted, law.symbol, *law.written.support[:2])
     return scope[body]
@@ -72,7 +72,9 @@ def _growth(scope: Scope, term: L.Node, count: L.Symbol) -> tuple[Real, Real]:
     if not isinstance(term, L.Term) or not term.shape.is_scalar:
         raise Inexact("a series of matrices is not summed")
     if is_affine(term):
-        return abs(at(term, 0)) + abs(at(term, 1) - at(term, 0)), ball(2 if count in scope.inputs[term] else 1)
+        return abs(at(term, 0)) + abs(at(term, 1) - at(term, 0)), ball(
+            2 if count in scope.inputs[term] else 1
+        )
     match term:
         case L.Exp(of) if is_affine(of):
             return at(term, 0), at(term, 1) / at(term, 0)

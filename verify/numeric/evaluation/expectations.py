@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import product
-from math import prod
+from math import inf, prod
 from operator import or_
 
 from derive import language as L
 from derive.session import cached
 from verify.numeric.errors import Inexact, NeedsSampling, Undefined
 from verify.numeric.evaluation.cubature import cubature_size
+from verify.numeric.evaluation.densities import averaged
 from verify.numeric.evaluation.dependence import has_condition, inputs_under
 from verify.numeric.evaluation.indicators import mean_by_intervals
 from verify.numeric.evaluation.laws import Law, Outcome, Part, Rule, merged, normal, require_few
+from verify.numeric.evaluation.named_laws import InfiniteLaw
 from verify.numeric.evaluation.scope import Scope, Space
 from verify.numeric.numbers.arithmetic import Matrix, Value
 from verify.numeric.numbers.exact import (
@@ -33,7 +35,15 @@ _MAX_KEPT_BRANCHES = 64
 def expectation(scope: Scope, term: L.Expectation) -> Value:
     space, arithmetic = scope.space, scope.arithmetic
     laws = _averaged_laws(scope, term)
-    if len(laws) > 1 and all(law.parts for law in laws) and space.inputs.is_quadratic(term.of, space.sizes):
+    infinite = [law for law in laws if isinstance(law, InfiniteLaw)]
+    integrated = [law for law in infinite if _degree(space, term.of, law) == inf]
+    laws = [law for law in laws if law not in integrated]
+    if (
+        laws[1:]
+        and not infinite
+        and all(law.parts for law in laws)
+        and space.inputs.is_quadratic(term.of, space.sizes)
+    ):
         laws = _fewer_points(tuple(laws))
     degrees = [_degree(space, term.of, law) for law in laws]
     key = (*laws, *degrees)
@@ -42,6 +52,8 @@ def expectation(scope: Scope, term: L.Expectation) -> Value:
         try:
             rules = [law.rule(degree) for law, degree in zip(laws, degrees, strict=True)]
         except NeedsSampling:
+            if infinite:
+                raise Inexact("an expectation is no polynomial in variables of different kinds") from None
             if space.sampler is None:
                 return mean_by_intervals(scope, term.of, laws)
             return space.sampler(scope, term, laws)
@@ -52,7 +64,8 @@ def expectation(scope: Scope, term: L.Expectation) -> Value:
             branches = scope.branches[key] = list(branches)
     total = None
     for weight, inner in branches:
-        share = arithmetic.multiply(inner[term.of], weight)
+        value = averaged(inner, term.of, integrated) if integrated else inner[term.of]
+        share = arithmetic.multiply(value, weight)
         total = share if total is None else arithmetic.add(total, share)
     return total
 

@@ -79,6 +79,11 @@ def merged(parts: Iterable[Part]) -> list[Part]:
     return list(found.values())
 
 
+def are_same(left: Sequence[Part], right: Sequence[Part]) -> bool:
+    """Of two merged mixtures."""
+    return {part.key: part.weight for part in left} == {part.key: part.weight for part in right}
+
+
 def independent(mixtures: Sequence[Sequence[Part]]) -> list[Part]:
     require_few(prod(map(len, mixtures)))
     if (half := len(mixtures) // 2) == 0:

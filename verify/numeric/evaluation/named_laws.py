@@ -10,7 +10,16 @@ from math import comb, inf, prod
 
 from derive import language as L
 from verify.numeric.errors import Inexact, NeedsSampling, NoSolution
-from verify.numeric.evaluation.laws import Law, Outcome, Part, Rule, are_same, independent, merged, require_few
+from verify.numeric.evaluation.laws import (
+    Law,
+    Outcome,
+    Part,
+    Rule,
+    are_same,
+    independent,
+    merged,
+    require_few,
+)
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.numbers.exact import from_entries, require_exact, scalar, spell, unit
 from verify.numeric.numbers.marginals import Marginal, Real
@@ -114,7 +123,9 @@ def has_stated_law(scope: Scope, statement: L.Distributed, symbol: L.Symbol) -> 
         return are_same(law.parts, [*_classes(scope, named)])
     if named.general.family != "binomial":
         return False
-    return are_same(merged(part.select([place]) for part in law.parts), finite_parts(marginal_in(scope, named)))
+    return are_same(
+        merged(part.select([place]) for part in law.parts), finite_parts(marginal_in(scope, named))
+    )
 
 
 def finite_parts(entry: Marginal) -> list[Part]:

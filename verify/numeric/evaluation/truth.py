@@ -10,7 +10,8 @@ from derive import language as L
 from derive.language.node import per_node
 from verify.numeric.errors import Divergent, Inexact, Undefined
 from verify.numeric.evaluation.expectations import distribution, outcomes
-from verify.numeric.evaluation.laws import Part, independent, merged, normal
+from verify.numeric.evaluation.laws import Part, are_same, independent, merged, normal
+from verify.numeric.evaluation.named_laws import InfiniteLaw, has_stated_law, symbol_of
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.numbers.exact import (
     EXACT,
@@ -116,7 +117,13 @@ def _law_holds(scope: Scope, statement: L.Statement) -> bool:
                 rows, _ = scope.space.shape(of)
                 centre = EXACT.kronecker(centre, matrix(rows, 1, [1] * rows))
                 spread = EXACT.kronecker(spread, eye(rows))
-            return _same(distribution(scope, [of]), [normal(rational(1), centre, spread)])
+            return are_same(distribution(scope, [of]), [normal(rational(1), centre, spread)])
+        case L.Distributed() if (symbol := symbol_of(statement)) and not scope.inputs.random_in(
+            statement.law
+        ):
+            return has_stated_law(scope, statement, symbol)
+        case L.IID(of) if isinstance(law := scope.space.laws[of], InfiniteLaw):
+            return all(entry.is_same(law.entries[0]) for entry in law.entries)
         case L.IID(of):
             joint = distribution(scope, [of])
             first = merged(part.select([0]) for part in joint)
@@ -134,8 +141,4 @@ def _law_holds(scope: Scope, statement: L.Statement) -> bool:
 
 
 def _is_product(joint: Sequence[Part], factors: Sequence[Sequence[Part]]) -> bool:
-    return len(joint) == prod(map(len, factors)) and _same(joint, independent(factors))
-
-
-def _same(left: Sequence[Part], right: Sequence[Part]) -> bool:
-    return {part.key: part.weight for part in left} == {part.key: part.weight for part in right}
+    return len(joint) == prod(map(len, factors)) and are_same(joint, independent(factors))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import inf, prod
+from math import comb, inf, prod
 from typing import TypeVar
 
 from derive import language as L
@@ -133,7 +133,11 @@ class Component:
                 total *= (
                     4 if averaged is None else 1 if degree == inf else _cubature(length, int(degree) // 2)
                 )
-            elif symbol in roles.iid:
+            elif symbol in roles.named and roles.named[symbol].law.general.family != "binomial":
+                inputs = inputs_under(self.random)
+                degree = 2 if averaged is None else inputs.degree(averaged, [symbol], sizes)
+                total *= 100 if degree == inf else comb(length + min(int(degree), 99), length)
+            elif symbol in roles.iid or symbol in roles.named:
                 total *= 2.0 ** min(length + 1, 99)
             elif symbol in roles.conditioned or any(symbol in pair for pair in roles.separated):
                 total *= length + 2 if symbol in roles.shaped else 3 + length**0.5

@@ -13,6 +13,7 @@ from itertools import combinations_with_replacement
 from derive import language as L
 from derive.session import cached
 from verify.numeric.evaluation.dependence import Curvature, Inputs, Uniform
+from verify.numeric.numbers.marginals import raw_moments
 
 
 class _TooHigh(Exception):
@@ -119,6 +120,16 @@ def as_moments(statement: L.Gaussian | L.GaussianRows) -> tuple[L.Statement, L.S
         L.relation(L.Expectation(of), "=", L.Ones(L.size_term(rows), L.number(1)) * mean.T),
         L.relation(L.Variance(L.Vec(of)), "=", L.Kronecker(covariance, L.identity(rows))),
     )
+
+
+def named_moments(statement: L.Distributed) -> Iterator[L.Statement]:
+    of, law = statement.of, statement.law.general
+    if law.family == "categorical":
+        yield L.relation(L.Expectation(of), "=", law.parameters[0])
+        return
+    _, mean, square = raw_moments(law.family, law.parameters, 2)
+    yield L.relation(L.Expectation(of), "=", mean)
+    yield L.relation(L.Expectation(of**2), "=", square)
 
 
 def _length(symbol: L.Symbol) -> L.Size:

@@ -14,6 +14,7 @@ from derive import language as L
 from verify.budget import spend
 from verify.numeric.evaluation.dependence import Inputs, inputs_under
 from verify.numeric.evaluation.laws import Law, Part, merged, normal
+from verify.numeric.evaluation.named_laws import InfiniteLaw, law_in
 from verify.numeric.evaluation.scope import Scope, Space
 from verify.numeric.evaluation.truth import as_relation
 from verify.numeric.generation import noise
@@ -62,7 +63,7 @@ class LawBuilder:
             if relation is not None and relation.sign == "=" and self.inputs.random_in(relation):
                 averaged = moments.rewrite(L.relation(L.Expectation(difference(relation)), "=", 0))
                 early += [] if averaged is None else [averaged]
-        needed = L.free_symbols(*early, *self.varying, *self.pointwise)
+        needed = L.free_symbols(*roles.named.values(), *early, *self.varying, *self.pointwise)
         last = [s for s in L.free_symbols(*late) if s not in random and s not in needed]
         for statement in roles.fixed_statements:
             unfolded = L.unfold(statement, ())
@@ -93,7 +94,9 @@ class LawBuilder:
                 is_drawn,
             )
 
-        for symbol in sorted(choices.shuffled(roles.random), key=rank):
+        for symbol, statement in roles.named.items():
+            space.laws[symbol] = law_in(Scope(Space(space.sizes, _NONE), EXACT, values), statement, symbol)
+        for symbol in sorted(choices.shuffled([x for x in roles.random if x not in roles.named]), key=rank):
             parents, shape = self._parents(symbol, space.laws, values, choices), space.shape(symbol)
             parent = Law.joint(parents) if parents else None
             make = self._from_moments if symbol in self.shaped else self._from_points
@@ -111,7 +114,9 @@ class LawBuilder:
         """Laws that came out independent need not be, unless the statements say so of them all."""
         roles = self.roles
         laws = [law for law in space.laws_of(roles.random) if not law.continuous and len(law.parts) > 1]
-        is_open = (roles.iid or roles.separated or len(laws) > 2) and not roles.are_mutual(roles.random)
+        is_open = (roles.iid or roles.named or roles.separated or laws[2:]) and not roles.are_mutual(
+            roles.random
+        )
         if len(laws) < 2 or not is_open or choices.below(2) == 0:
             return
         first, second, *rest = choices.shuffled(laws)
@@ -135,7 +140,7 @@ class LawBuilder:
         parts = 1
         limit = MAX_PARENT_PARTS * (1 if symbol in roles.conditioned else 8)
         for law in choices.shuffled(list(dict.fromkeys(laws.values()))):
-            if any((symbol, other) in roles.separated for other in law.shapes):
+            if isinstance(law, InfiniteLaw) or any((symbol, x) in roles.separated for x in law.shapes):
                 continue
             if symbol in roles.normal:
                 is_wanted = len(law.continuous) == len(law.shapes) and len(law.parts) == 1

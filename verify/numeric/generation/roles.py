@@ -9,7 +9,8 @@ from itertools import permutations
 
 from derive import language as L
 from verify.numeric.evaluation.dependence import Uniform, inputs_under
-from verify.numeric.generation.moments import as_moments
+from verify.numeric.evaluation.named_laws import symbol_of
+from verify.numeric.generation.moments import as_moments, named_moments
 
 
 def has_moment(node: L.Node) -> bool:
@@ -29,6 +30,12 @@ class Roles:
         return self._in(*(s.of for s in self.statements if isinstance(s, L.Gaussian | L.GaussianRows)))
 
     @cached_property
+    def named(self) -> dict[L.Symbol, L.Distributed]:
+        """The symbols whose laws are built from a name and parameters, each with its unfolded statement."""
+        stated = (L.unfold(s, self.random) for s in self.statements if isinstance(s, L.Distributed))
+        return {symbol: s for s in stated if (symbol := symbol_of(s)) and not self._in(s.law)}
+
+    @cached_property
     def iid(self) -> tuple[L.Symbol, ...]:
         return tuple(s.of for s in self.statements if isinstance(s, L.IID))
 
@@ -37,7 +44,9 @@ class Roles:
         laws = [
             m for s in self.statements if isinstance(s, L.Gaussian | L.GaussianRows) for m in as_moments(s)
         ]
-        return laws + [s for s in self._relations if has_moment(s) and self._in(s)]
+        stated = [s for s in self._relations if has_moment(s) and self._in(s)]
+        tied = (s for symbol, s in self.named.items() if symbol in self._in(*stated))
+        return [*laws, *(moment for s in tied for moment in named_moments(s)), *stated]
 
     @cached_property
     def pointwise_statements(self) -> list[L.Statement]:
@@ -70,7 +79,7 @@ class Roles:
         """Whether the statements let x depend on z in more ways than the examples do."""
         laws = (s.of for s in self.statements if isinstance(s, L.Gaussian | L.GaussianRows))
         is_tied = (x, z) in self.separated or any({x, z} <= {*L.free_symbols(law)} for law in laws)
-        if x in self.normal and not is_tied:
+        if (x in self.normal or x in self.named) and not is_tied:
             return True
         # A moment that is stated given some symbols is built to hold given all of them.
         conditions = (mean.given for symbol, mean in self._averaged if symbol is x and mean.given)
@@ -97,7 +106,9 @@ class Roles:
         """The symbols whose laws may be built from moments. The others are drawn point by point."""
         constrained = self._in(*self.pointwise_statements)
         free = (symbol for symbol in self.random if self.normal and symbol not in constrained)
-        return tuple(dict.fromkeys([*self.iid, *(symbol for symbol, _ in self._averaged), *free]))
+        averaged = [symbol for symbol, _ in self._averaged]
+        found = dict.fromkeys([*self.iid, *averaged, *free])
+        return tuple(symbol for symbol in found if symbol in averaged or symbol not in self.named)
 
     @cached_property
     def either(self) -> tuple[L.Symbol, ...]:

@@ -9,6 +9,7 @@ from typing import Any
 from derive import language as L
 from verify.numeric.errors import Divergent, NoAnswer
 from verify.numeric.evaluation.laws import Law, Part, normal
+from verify.numeric.evaluation.named_laws import InfiniteLaw, law_in
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.evaluation.truth import indices_of
 from verify.numeric.evidence import Counterexample, Shown
@@ -108,6 +109,8 @@ def _shown(value: Value, term: L.Term | None = None) -> Shown:
 
 
 def _shown_law(law: Law, names: Mapping[L.Symbol, str]) -> Shown:
+    if isinstance(law, InfiniteLaw):
+        return [{"probability": "1", "named": law.spelled}]
     parts: list[Shown] = []
     for part in law.parts:
         shown: dict[str, Shown] = {"probability": spell(part.weight)}
@@ -131,7 +134,11 @@ def _read(system: Subsystem, values: Mapping[str, Any]) -> tuple[dict[str, int],
         places = {s: f"{_AND}{key}{_AND}".find(f"{_AND}{names[s]}{_AND}") for s in system.random}
         if symbols := sorted((s for s in places if places[s] >= 0), key=places.__getitem__):
             shapes = {symbol: space.shape(symbol) for symbol in symbols}
-            laws |= dict.fromkeys(symbols, _law(shapes, names, parts))
+            if "named" in parts[0] and system.noisy:  # the other values fix it
+                stated = system.noisy.roles.named[symbols[0]]
+                laws[symbols[0]] = law_in(Scope(space, EXACT, fixed), stated, symbols[0])
+            else:
+                laws |= dict.fromkeys(symbols, _law(shapes, names, parts))
     return sizes, Solution(fixed, {symbol: laws[symbol] for symbol in system.random})
 
 

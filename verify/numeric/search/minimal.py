@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from derive import language as L
 from verify.budget import OutOfBudget, apart
 from verify.numeric.evaluation.dependence import Sizes
+from verify.numeric.evaluation.named_laws import InfiniteLaw
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.generation.choices import Choices, FixedChoices, ValueStyle
 from verify.numeric.generation.components import Solution
@@ -223,7 +224,7 @@ def _complexity(sizes: Sizes, solutions: Sequence[Solution]) -> tuple[int, int]:
         x for each in solutions for value in each.values.values() for x in require_exact(value).entries()
     ]
     for law in dict.fromkeys(law for each in solutions for law in each.laws.values()):
-        for part in law.parts:
+        for part in () if isinstance(law, InfiniteLaw) else law.parts:
             numbers += [part.weight, *part.mean.entries()]
             numbers += part.spread.entries() if part.directions else ()
     return sum(sizes.values()), _length(numbers)

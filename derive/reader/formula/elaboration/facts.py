@@ -7,6 +7,7 @@ from derive.language import ONE, SCALAR, Shape, Statement, Term
 from derive.language.terms import LOEWNER_ORDERS, PROPERTIES, SCALAR_ORDERS, SIGNS
 from derive.reader.doubts import AMBIGUITY, MISREADING
 from derive.reader.formula import ambiguities
+from derive.reader.formula.elaboration import law_statements
 from derive.reader.formula.elaboration.arithmetic import broadcast, require_alike
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.state import ElaborationState
@@ -51,6 +52,8 @@ def statement(state: ElaborationState, fact: StoredHypothesis) -> Typed:
     context = Context.at(state, fact.when, fact.pinned)
     if fact.form in SIGNS:
         return relation(context, fact.parts[0], fact.form, fact.parts[1])
+    if fact.form.startswith(law_statements.LAW):
+        return law_statements.supposed(context, fact.form, fact.parts)
     if fact.form == IN_HALF_LINE:
         return relation(context, fact.parts[0], "≥>"[context.choose(ambiguities.HALF_LINE)], fact.parts[1])
     parts = [context.read(part) for part in fact.parts]

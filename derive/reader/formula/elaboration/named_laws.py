@@ -26,7 +26,11 @@ def law(context: Context, items: Items) -> Typed:
     """
     if not (written := written_law(items)):
         raise Unmodelled("this law is not read", extent(items), f"known are: {', '.join(L.LAWS)}")
-    family, span = written.family, extent(items)
+    return law_of(context, written, extent(items))
+
+
+def law_of(context: Context, written: WrittenLaw, span: Span) -> Typed:
+    family = written.family
     parameters = [context.read(parameter) for parameter in written.parameters]
     if family == "normal":
         return _normal(context, written, *parameters, span=span)
@@ -36,7 +40,11 @@ def law(context: Context, items: Items) -> Typed:
     for parameter in parameters:
         context.prefer_scalar(parameter, f"the {family} law", parameter.span)
     other = L.LAWS[family].other_convention
-    convert = other[1] if other and context.choose(_convention(family, other[0])) else None
+    convention = written.convention
+    is_other = other and (
+        convention == "scale" if convention else context.choose(_convention(family, other[0]))
+    )
+    convert = other[1] if other and is_other else None
     return node(
         lambda *terms: L.Law(family, convert(*terms) if convert else terms), SCALAR, span, *parameters
     )

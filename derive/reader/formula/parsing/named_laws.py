@@ -14,6 +14,7 @@ _FAMILIES = {name: family for family, law in LAWS.items() for name in law.read.s
 _FAMILIES |= {name.lower(): family for name, family in _FAMILIES.items() if name.isalpha() and name[3:]}
 _INITIALS = frozenset(name[0] for name in _FAMILIES)
 _SUBSCRIPTED = ("chi-squared", "t", "F")
+_CONVENTIONS = {"rate": "rate", "scale": "scale", "mean": "scale"}
 _LONGEST = max(map(len, _FAMILIES))
 
 
@@ -21,6 +22,7 @@ class WrittenLaw(NamedTuple):
     family: str
     parameters: tuple[Items, ...]
     point: Items = ()  # the x of N(x | μ, Σ)
+    convention: str = ""  # "rate" or "scale", where a parameter is named so
 
 
 def written_law(items: Items) -> WrittenLaw | None:
@@ -48,7 +50,24 @@ def written_law(items: Items) -> WrittenLaw | None:
     parameters = tuple(split(inside, ",", ";"))
     if len(parameters) != wanted or not all(parameters) or r"\mid" in texts(inside):
         return None
-    return WrittenLaw(family, parameters, point)
+    keywords, values = zip(*map(_keyed, parameters), strict=True)
+    if any(key and key not in allowed for key, allowed in zip(keywords, _keywords(family), strict=False)):
+        return None
+    convention = _CONVENTIONS.get(keywords[-1], "") if LAWS[family].other_convention else ""
+    return WrittenLaw(family, values, point, convention)
+
+
+def _keyed(parameter: Items) -> tuple[str, Items]:
+    """The word and the value in `rate = λ`."""
+    *key, value = split(parameter, "=")
+    word = "".join(texts(key[0])).lower() if len(key) == 1 and value else ""
+    return (word, value) if word.isalpha() else ("", parameter)
+
+
+def _keywords(family: str) -> tuple[tuple[str, ...], ...]:
+    if family in ("exponential", "gamma"):
+        return (("shape",), ("rate", "scale")) if family == "gamma" else (tuple(_CONVENTIONS),)
+    return tuple((name, "df") if "freedom" in name else (name,) for name in LAWS[family].parameters)
 
 
 def _name_end(items: Items, start: int) -> int:

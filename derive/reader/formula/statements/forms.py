@@ -26,7 +26,7 @@ from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import BRACKETS, SIGNS
 from derive.reader.formula.results import StatementOrigin, Usage
 from derive.reader.formula.standalone import first_reading
-from derive.reader.formula.statements import conditionals, declarations
+from derive.reader.formula.statements import conditionals, declarations, named_laws
 from derive.reader.formula.statements.heads import head_of, is_part
 from derive.reader.formula.statements.hypotheses import suppose
 from derive.reader.formula.table import Table
@@ -110,7 +110,10 @@ def _distributed(table: Table, subjects: list[Items], law: Items, origin: Statem
         identically_distributed(table, subjects, "each", law[1:] or law, origin)
         return
     for subject in subjects:
-        suppose(table, "normal", (subject, *_normal_moments(law)), origin)
+        if named := named_laws.other_than_normal(law):
+            named_laws.distributed(table, subject, named, origin)
+        else:
+            suppose(table, "normal", (subject, *_normal_moments(law)), origin)
 
 
 def identically_distributed(
@@ -120,7 +123,11 @@ def identically_distributed(
     is_joint = which == "each" and len(subjects) > 1
     if not law and (is_joint or which in ("rows", "columns")):
         raise Unreadable("only the entries of a symbol can be i.i.d. without a normal law", origin.span)
+    named = named_laws.other_than_normal(law) if law and which in ("each", "entries") else None
     for subject in subjects:
+        if named:
+            named_laws.identically_distributed(table, subject, which, named, origin)
+            continue
         form, moments = (which, _normal_moments(law)) if law else ("i.i.d.", ())
         suppose(table, form, (subject, *moments), origin)
     if is_joint:
@@ -132,7 +139,7 @@ def _normal_moments(law: Items) -> list[Items]:
     *name, bracket = (law[0], *(item for item in law[1:] if item.text != "_" or not _is_size(item.items)))
     moments = split(bracket.items, ",", ";") if bracket.text in BRACKETS else []
     if "".join(texts(name)) not in _NORMAL or len(moments) != 2 or not all(moments):
-        raise Unreadable("only normal laws are read", extent(law), "state the moments that the steps need")
+        raise Unreadable("this law is not read", extent(law), "state the moments that the steps need")
     return moments
 
 

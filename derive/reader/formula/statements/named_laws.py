@@ -40,6 +40,6 @@ def identically_distributed(
     """The subject is one variable, a member xᵢ of a sample, or a vector with such "entries"."""
     member = (*subject, *items_of(tokenize("x_i"))[1:]) if which == "entries" else subject
     distributed(table, member, law, origin)
-    if which == "entries" or texts(member[1:]) == ("_",) and texts(member[1].items)[0] in INDEX_LETTERS:
+    if which == "entries" or (texts(member[1:]) == ("_",) and texts(member[1].items)[0] in INDEX_LETTERS):
         table.now += 1
         suppose(table, "i.i.d.", (subject,), origin)
