@@ -8,7 +8,7 @@ from derive.language.printing import latex
 from derive.language.provisos import moments_in
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, Doubt
 from derive.reader.formula import randomness
-from derive.reader.formula.elaboration import facts, series, symbols
+from derive.reader.formula.elaboration import facts, series, subscripts, symbols
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.open_sizes import solve
 from derive.reader.formula.elaboration.passes import Restart
@@ -44,6 +44,7 @@ def read(state: ElaborationState, step: Sides, premises: Sequence[Sides]) -> Rea
     ):
         claimed = facts.relation(context, summed[0], "=", summed[1])
     supposed = [facts.relation(Context.at(state, table.now), *premise) for premise in premises]
+    supposed += subscripts.links(context)
     used = [meaning for typed in (claimed, *supposed) for meaning in typed.meanings]
     wholes = [meaning.name for meaning in used if meaning.name.head.kind is ItemKind.WHOLE]
     bearing = bearing_on(
@@ -118,13 +119,15 @@ def _randomness(state: ElaborationState, meanings: Iterable[SymbolInfo]) -> _Ass
 
 def _of_shapes(state: ElaborationState) -> Iterator[Doubt]:
     """A doubt for each undeclared symbol, and for each shape taken from convention."""
+    counts = [m for m in state.undeclared if m in state.sizes]  # two of them may be related in words
+    counts = counts if all(m.name.key in state.discoveries.counts for m in counts) else []
     for meaning, unsolved in state.undeclared.items():
         name, span, (rows, cols) = meaning.name.latex, meaning.name.head.span, state.solver.shape(unsolved)
         is_whole = meaning.name.head.kind is ItemKind.WHOLE
         remedy = "" if is_whole or state.solver.unknowns(rows, cols) else rf"{name} \in {_space(rows, cols)}"
-        if not is_whole:
+        if not is_whole and counts != [meaning]:
             yield Doubt(GAP, f"{name} is not declared", span, remedy)
-        if state.conventions and meaning in state.conventions.made and cols == L.ONE:
+        if state.conventions and meaning in state.conventions.made and cols == L.ONE and counts != [meaning]:
             yield Doubt(
                 GUESS, f"{name} is taken to be a {'scalar' if rows == L.ONE else 'column'}", span, remedy
             )
@@ -139,6 +142,8 @@ def _of_symbols(state: ElaborationState, related: Sequence[SymbolInfo]) -> Itera
     for meaning in related:
         if meaning.doubt:
             yield meaning.doubt
+        if meaning.is_integer and not (meaning.is_dimension or meaning in state.sizes):
+            yield Doubt(GAP, f"{meaning.name.latex} is an integer, which is not used")
         if Usage.COMPLEX in meaning.usage:
             yield Doubt(MISREADING, f"{meaning.name.latex} is complex, and only real numbers are checked")
     for caveat in state.table.caveats:

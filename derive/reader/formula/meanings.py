@@ -47,6 +47,8 @@ class SymbolInfo:
     sizes: tuple[Syntax, ...] | None = None  # () for a scalar, one for a column, two for a matrix
     definition: Definition | None = None
     is_dimension: bool = False
+    is_integer: bool = False
+    is_natural: bool = False  # as a whole number it starts at 0
     is_implied: bool = False  # declared by `λ > 0` or the like; a later shape amends it
     randomised: StatementOrigin | None = None  # the statement that makes it random
     is_fixed: bool = False  # it is one side of a hypothesis

@@ -16,6 +16,7 @@ from derive.reader.tokens import Span
 _TERM = attrgetter("term")
 
 Use: TypeAlias = "SymbolInfo | Varying"
+Bounds: TypeAlias = tuple[Size, Size]
 
 
 def refusal(error: L.LanguageError, span: Span) -> FormulaError:
@@ -33,7 +34,8 @@ class Typed:
         ""  # "symbol", "entry" of a vector, "matrix entry", "member" of a family, or "variable" of a sum
     )
     letter: str = ""  # of an index
-    last: Size | None = None  # of an index that is no number
+    last: Size | None = None  # of an index whose values are among 1, …, last
+    bounds: Bounds | None = None  # of an integer: its least and its greatest value
     _built: Any = None
 
     @property
@@ -47,7 +49,7 @@ class Typed:
 
     def placed(self, span: Span, role: str) -> Typed:
         """A copy for another occurrence of the same value."""
-        return Typed(self.shape, self.build, span, self.uses, role, self.letter, self.last)
+        return Typed(self.shape, self.build, span, self.uses, role, self.letter, self.last, self.bounds)
 
     @property
     def meanings(self) -> list[SymbolInfo]:

@@ -24,6 +24,9 @@ _IMPLIED = {"orthogonal projection": ("symmetric", "idempotent"), "normal": ("ra
 _KINDS = ("fixed", "complex", "square")  # properties that the language has no statement for
 _PROBABILISTIC = (*JOINT[:2], "i.i.d.", "centred", "mean", "variance", "normal", "standard normal")
 _OF_SCALARS = ("positive", "negative", "nonnegative")
+_WHOLE = {"integer": r"\mathbb{Z}", "natural number": r"\mathbb{N}"}
+_COUNT = re.compile(r"[a-hk-zA-Z]|\\(ell|tau|nu)|[a-zA-Z]_\{?\d\}?")
+_ORDER = re.compile(r"[<>]|\\[lg]eq?(?:slant)?(?![a-z])")
 _INDEXED = re.compile(r"(.+)_\{?[ijnt]\}?")
 
 
@@ -247,6 +250,8 @@ def _apply(traits: Sequence[_Trait], found: Description) -> None:
         ):
             found.kinds.append(trait.meaning)
         hypotheses = list(_hypotheses(trait, found.subjects))
+        if trait.meaning in _WHOLE and meanings.keys().isdisjoint(("random", "variable")) and not is_array:
+            hypotheses = [Hypothesis.of(rf"{name} \in {_WHOLE[trait.meaning]}") for name in _counts(found)]
         if is_array and trait.meaning in _OF_SCALARS:
             found.unread.append(trait.meaning)
         elif trait.is_sure and trait.meaning != "covariance matrix":
@@ -263,6 +268,13 @@ def _apply(traits: Sequence[_Trait], found: Description) -> None:
         )
     elif law:
         found.unread_predicate.append("normal")
+
+
+def _counts(found: Description) -> list[str]:
+    """The subjects that are plain letters, and no usual index. In "integers n ≥ d ≥ 1" both are meant."""
+    chains = (_ORDER.split(spell(formula.tokens)) for formula in found.formulas)
+    names = [*map(spell, found.subjects), *(side for sides in chains if sides[2:] for side in sides)]
+    return [name for name in dict.fromkeys(map(str.strip, names)) if _COUNT.fullmatch(name)]
 
 
 def _hypotheses(trait: _Trait, subjects: Sequence[Tokens]) -> Iterator[Hypothesis]:
@@ -285,6 +297,6 @@ def _hypotheses(trait: _Trait, subjects: Sequence[Tokens]) -> Iterator[Hypothesi
         yield Hypothesis(meaning, (tuple(tokenize(entry[1])),), "entries")  # "the ε_i are uncorrelated"
     elif meaning in JOINT:
         yield Hypothesis(meaning, tuple(subjects))
-    elif meaning not in ("", "matrix", "vector", "integer", "variable", "noise", *_KINDS):
+    elif meaning not in ("", "matrix", "vector", "variable", "noise", *_WHOLE, *_KINDS):
         for quality in _IMPLIED.get(meaning, (meaning,)):
             yield from (Hypothesis(quality, (subject,)) for subject in subjects)

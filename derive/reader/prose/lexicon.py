@@ -136,7 +136,8 @@ _NOUNS = {
     "matrix": "matrices",
     "vector": "vectors|column vector|column vectors",
     "scalar": "scalars|number|numbers|reals",
-    "integer": "integers",
+    "integer": "integers|whole number|whole numbers",
+    "natural number": "natural numbers",
     "variable": "variables",
     "noise": "disturbance|disturbances",
     "covariance matrix": "covariance matrices|variance matrix|precision matrix|correlation matrix"

@@ -80,6 +80,10 @@ class Context:
             known[self.when] = Lexicon(self.table, self.when, self.state.formulas)
         return known[self.when]
 
+    def is_count(self, letter: str) -> bool:
+        """Whether the letter ends a range of the step, and so is no free index in it."""
+        return self.free_indices is self.state.free_indices and self.state.discoveries.is_count(letter)
+
     def parser(self) -> Parser:
         return Parser(self.lexicon, self.choose)
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derive import language as L
-from derive.language import ONE, SCALAR, Shape, Size
+from derive.language import ONE, SCALAR, Shape, Size, Term
 from derive.reader.doubts import MISREADING
 from derive.reader.formula import ambiguities
-from derive.reader.formula.elaboration import symbols
+from derive.reader.formula.elaboration import integers, symbols
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, extent, split, texts
@@ -28,7 +28,7 @@ def is_index(context: Context, item: Item) -> bool:
     if item.text in context.indices:
         return item.kind is ItemKind.LETTER
     is_usual = item.text in INDEX_LETTERS or item.text in context.table.index_letters
-    return is_usual and not context.table.declared(Name(item), context.when)
+    return is_usual and not (context.table.declared(Name(item), context.when) or context.is_count(item.text))
 
 
 def is_position(context: Context, items: Items) -> bool:
@@ -80,24 +80,36 @@ def is_abstract(size: Size) -> bool:
 
 def new_index(context: Context, letter: str, last: Size, span: Span) -> Typed:
     context.state.ranges.append((letter, last))
-    return Typed(SCALAR, lambda: L.Index(letter, context.size_term(last)), span, letter=letter, last=last)
+
+    def build() -> Term:
+        if last in context.state.starts:
+            return L.Counter(letter, L.number(context.state.starts[last]), context.size_term(last))
+        return L.Index(letter, context.size_term(last))
+
+    return Typed(SCALAR, build, span, letter=letter, last=last)
 
 
 def numbered(value: int, span: Span) -> Typed:
-    return node(lambda: L.number(value), SCALAR, span)
+    return replace(node(lambda: L.number(value), SCALAR, span), bounds=(Size.of(value),) * 2)
 
 
 def position(context: Context, item: Item, last: Size) -> Typed:
     if item.kind is ItemKind.NUMERAL:
         return numbered(int(item.text), item.span)
     found, solver = index(context, item), context.solver
-    if found.last is not None:
-        runs_to, available = solver.size(found.last), solver.size(last)
-        if runs_to != available and (is_abstract(runs_to) or not solver.unknowns(runs_to, available)):
-            message = f"{item.text} runs to {runs_to}, but there are {available} positions here"
-            raise Unmodelled(message, item.span, "only whole ranges are checked")
+    if not found.letter and integers.lowest(found) > 0:  # the sum is written out
+        return found
+    runs_to, available = solver.size(found.last or integers.bounds(found)[1]), solver.size(last)
+    is_open = bool(solver.unknowns(runs_to, available)) and not is_abstract(runs_to)
+    if found.last is not None and (runs_to == available or is_open):
         solver.equate([runs_to], [available], solver.lazy_clash("this index does not fit", item.span))
-    return found
+        context.state.picked_sizes.append(available)
+        return found
+    if not integers.is_inside(context, found, last):
+        first = integers.lowest(found)
+        runs = f"starts at {first}" if first < 1 else f"runs to {runs_to}"
+        raise Unmodelled(f"{item.text.strip()} {runs}, but there are {available} positions here", item.span)
+    return integers.shifted(found, 0) if found.last else found
 
 
 def column(context: Context, name: Name, matrix: Typed, item: Item, span: Span) -> Typed:

@@ -12,7 +12,7 @@ from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Size, Term
 from derive.reader.doubts import GAP, GUESS
 from derive.reader.formula import ambiguities
-from derive.reader.formula.elaboration import entries, symbols
+from derive.reader.formula.elaboration import entries, spans, symbols
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.state import IndexedFamily
 from derive.reader.formula.errors import ShapeClash, Unmodelled, Unreadable
@@ -22,7 +22,7 @@ from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
 from derive.reader.formula.results import Usage
 from derive.reader.formula.table import usage_for
-from derive.reader.formula.typed import Typed, node, transposed
+from derive.reader.formula.typed import Typed, node, transposed, uses_of
 from derive.reader.tokens import Span
 
 MAX_WRITTEN_OUT = 12
@@ -39,8 +39,10 @@ def indices_in(context: Context, name: Name) -> list[Item]:
             found += [item] * (item is not name.core or bound.role == "variable")
         elif item.text in known.indices and context.free_indices is not None:
             is_index = item is not name.core or name.is_bare or item.text in known.variables
-            found += [item] * (is_index and not context.table.declared(Name(item), context.when))
-    usual = [i for i in name.leaves if i in found or (i.text in INDEX_LETTERS and i is not name.core)]
+            is_number = context.table.declared(Name(item), context.when) or context.is_count(item.text)
+            found += [item] * (is_index and not is_number)
+    free = [i for i in name.leaves if i.text in INDEX_LETTERS and not context.is_count(i.text)]
+    usual = [i for i in name.leaves if i in found or (i in free and i is not name.core)]
     if usual != found and context.free_indices is not None and _key(name, usual) in known.families:
         return usual
     return found
@@ -60,10 +62,10 @@ def member(context: Context, name: Name, meaning: SymbolInfo, span: Span) -> Typ
     items = indices_in(context, name)
     indices = {item.text: entries.index(context, item) for item in items}
     at = list(indices.values())
-    extents = tuple(index.last for index in at if index.last is not None)
-    if len(extents) < len(at):  # the sum is written out
-        numbers = {item: str(indices[item.text].term) for item in items if indices[item.text].last is None}
+    if not all(index.letter for index in at):  # the sum is written out
+        numbers = {item: str(indices[item.text].term) for item in items if not indices[item.text].letter}
         return context.read(name.respelled(numbers, ItemKind.NUMERAL).items)
+    extents = tuple(index.last for index in at if index.last is not None)
     if any((solver.size(extent).literal or MAX_WRITTEN_OUT) < MAX_WRITTEN_OUT for extent in extents):
         raise Unmodelled(f"{name.latex} changes with the index", span)
     if meaning.definition or meaning.is_dimension or context.innermost(meaning):
@@ -72,35 +74,82 @@ def member(context: Context, name: Name, meaning: SymbolInfo, span: Span) -> Typ
     state.discoveries.note_family(key, [item.text for item in items if item.text in context.indices])
     if name.core in items and name.letter in context.indices:
         state.discoveries.note_variable(name.letter)
-    family = _family(context, key, name.respelled(dict.fromkeys(items, _HOLE)), meaning, extents)
+    pattern = name.respelled(dict.fromkeys(items, _HOLE))
+    if _is_spanned(context, key, at):
+        family = _spanned(context, key, pattern, meaning, len(at))
+        are_free = [letter not in context.indices or letter.endswith(" ") for letter in indices]
+        places = zip(family.axes, at, are_free, strict=True)
+        at = [spans.placed(context, axis, index, is_free=is_free) for axis, index, is_free in places]
+        extents = family.extents
+    else:
+        family = _family(context, key, pattern, meaning, extents)
     free = {item.text for item in items} - context.indices.keys()
     if free - INDEX_LETTERS or (free and any(entries.is_abstract(solver.size(each)) for each in extents)):
         state.doubt(GUESS, f"{name.latex} is taken to be one of the terms of the sum", span)
     if meaning.is_declared:
-        state.doubt(GAP, f"nothing says how {name.latex} is related to the other symbols", span)
+        state.checks.append(lambda: _beware_namesakes(context, family, name, span))
     shape, dimensions = symbols.declared_shape(context, family.meaning)
     label = name.stem.latex if items == list(name.below) else family.pattern.latex
 
     def build(*positions: Term) -> Term:
         rows, cols, *ends = map(context.size_term, (*shape, *extents))
         term = L.Family(family.pattern.latex, rows, cols, tuple(ends), family.tag).member(positions, label)
-        spelled = {item: indices[item.text].letter for item in items}
+        spelled = {item: indices[item.text].letter.strip() for item in items}
         is_plain = isinstance(term, L.Column) and items == list(name.below)
+        is_plain &= not any(axis.shift for axis in family.axes)
         return term if is_plain else L.Defined(name.respelled(spelled).latex, term)
 
-    uses = dict.fromkeys((family.meaning, meaning, *dimensions))
+    uses = dict.fromkeys((family.meaning, meaning, *dimensions, *uses_of(at)))
     return replace(node(build, shape, span, *at), uses=tuple(uses), role="member")
+
+
+def _beware_namesakes(context: Context, family: IndexedFamily, name: Name, span: Span) -> None:
+    """The xᵢ may be the rows of an X, have the mean x̄, or include an x₁."""
+    state, letter = context.state, name.letter.lower()
+    families = [each for known in state.families.values() for each in known if each is not family]
+    defined = (meaning for meaning in context.table.all() if meaning.definition and meaning.name.below)
+    others = {*state.plain, *defined, *(each.meaning for each in families)} - state.linked
+    if any(other.name.letter.lower() == letter for other in others):
+        state.doubt(GAP, f"nothing says how {name.latex} is related to the other symbols", span)
+
+
+def _is_spanned(context: Context, key: str, at: Sequence[Typed]) -> bool:
+    """Whether the family takes more than one range 1, …, n. A range that is a set has a family of its own."""
+    solver, known = context.solver, context.state.discoveries
+    extents = [index.last and solver.size(index.last) for index in at]
+    if any(index.role for index in at):
+        if not all(extents):
+            raise Unmodelled("a shifted index beside one that runs over a set is not checked", at[0].span)
+        return False
+    earlier = (zip(family.extents, extents, strict=False) for family in context.state.families.get(key, ()))
+    pairs = [(solver.size(a), b) for pairs in earlier for a, b in pairs if b]
+    if not all(extents) or any(
+        a != b and not (solver.unknowns(a, b) or entries.is_abstract(a)) for a, b in pairs
+    ):
+        known.note_spanned(key)
+    return key in known.spanned
+
+
+def _spanned(context: Context, key: str, pattern: Name, meaning: SymbolInfo, count: int) -> IndexedFamily:
+    known = context.state.families.setdefault(key, [])
+    for family in known:
+        if len(family.axes) == count and family.meaning.tag == meaning.tag:
+            return family
+    axes = tuple(spans.new_axis(context, pattern.latex) for _ in range(count))
+    extents = tuple(axis.columns for axis in axes)
+    known.append(IndexedFamily(meaning, pattern, extents, f"all of {key} {len(known)}", axes))
+    return known[-1]
 
 
 def _family(
     context: Context, key: str, pattern: Name, meaning: SymbolInfo, extents: tuple[Size, ...]
 ) -> IndexedFamily:
-    """The family of this name and range. The x_i for i ≤ n and those for i ≤ m are two families."""
+    """The family of this name and range."""
     solver, known = context.solver, context.state.families.setdefault(key, [])
     for family in known:
         pairs = [(solver.size(a), solver.size(b)) for a, b in zip(family.extents, extents, strict=False)]
         is_alike = len(family.extents) == len(extents) and family.meaning.tag == meaning.tag
-        if is_alike and all(a == b or solver.unknowns(a, b) for a, b in pairs):
+        if is_alike and not family.axes and all(a == b or solver.unknowns(a, b) for a, b in pairs):
             solver.equate(
                 family.extents, extents, solver.lazy_clash("this index does not fit", pattern.head.span)
             )

@@ -37,7 +37,7 @@ def _settle_unknowns(state: ElaborationState, span: Span) -> None:
     solver = state.solver
     if not state.undeclared:
         _guess(state)
-    _share_ranges(state)
+    share_ranges(state)
     solver.require_solved(span)
     taken = {meaning.name.key for meaning in state.undeclared} | {letter for letter, _ in state.ranges}
     names = (letter + "'" * primes for primes in count() for letter in _NEW_DIMENSIONS)
@@ -59,7 +59,7 @@ def _settle_unknowns(state: ElaborationState, span: Span) -> None:
     _check_generality(state)
 
 
-def _share_ranges(state: ElaborationState) -> None:
+def share_ranges(state: ElaborationState) -> None:
     """A sum with no bounds runs as far as another with its letter, unless something else says how far."""
     solver, first = state.solver, dict[str, Size]()
     for letter, size in state.ranges:

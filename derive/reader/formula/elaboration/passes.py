@@ -27,12 +27,34 @@ class Discoveries:
     families: set[str] = field(default_factory=set)
     names_seen: set[str] = field(default_factory=set)  # the names that stand on their own
     missed: set[str] = field(default_factory=set)  # those that were looked for in vain
+    counts: set[str] = field(default_factory=set)  # the letters in the ends of ranges
+    missed_counts: set[str] = field(default_factory=set)
+    reaches: dict[str, int] = field(default_factory=dict)  # the first position of each name under a sum
+    unreached: set[str] = field(default_factory=set)  # the letters of the names that were looked for there
+    spanned: set[str] = field(default_factory=set)  # the families that take more than one range 1, …, n
     is_stale: bool = False
 
     def note_family(self, key: str, letters: Iterable[str]) -> None:
         self.is_stale |= key not in self.families or not self.indices.issuperset(letters)
         self.families.add(key)
         self.indices.update(letters)
+
+    def note_counts(self, letters: set[str]) -> None:
+        self.is_stale |= not self.missed_counts.isdisjoint(letters - self.counts)
+        self.counts |= letters
+
+    def is_count(self, letter: str) -> bool:
+        self.missed_counts.add(letter)
+        return letter in self.counts
+
+    def note_reach(self, letter: str, key: str, first: int) -> None:
+        if key not in self.reaches or first < self.reaches[key]:
+            self.is_stale |= letter in self.unreached
+            self.reaches[key] = first
+
+    def note_spanned(self, key: str) -> None:
+        self.is_stale |= key not in self.spanned
+        self.spanned.add(key)
 
     def note_variable(self, letter: str) -> None:
         self.is_stale |= letter not in self.variables

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING
 from derive.reader.formula import ambiguities
-from derive.reader.formula.elaboration import entries, families, symbols
+from derive.reader.formula.elaboration import entries, families, subscripts, symbols
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.meanings import Definition, SymbolInfo
 from derive.reader.formula.parsing.items import Item, Items, texts
@@ -25,6 +25,8 @@ def _symbol(context: Context, syntax: Syntax) -> Typed:
     index = context.indices.get(name.key) if name.is_bare else None
     if index and not (name.is_bold or index.role):
         return index
+    if not name.is_bare and (member := subscripts.member(context, syntax)):
+        return member
     if index and index.role:
         found = families.member(context, name, context.table.meaning(name, context.when), span)
     elif name.is_bare and (meaning := context.table.declared(name, context.when)):
@@ -78,7 +80,7 @@ def _declared(context: Context, name: Name, span: Span, when: int) -> Typed | No
         return member
     if whole is None:
         sibling = _sibling(context, name, "ijn", span, when)
-        return sibling or _entry(context, name, span, when) or _sibling(context, name, "k", span, when)
+        return sibling or _entry(context, name, span, when) or _sibling(context, name, "kt", span, when)
     bound = {letter: index for letter, index in context.indices.items() if letter in name.script_letters}
     if not bound and (whole.definition or not families.indices_in(context, name)):
         return symbols.value(context, whole, span).placed(span, "symbol")

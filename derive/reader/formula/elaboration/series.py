@@ -1,4 +1,4 @@
-"""Sums and products over an index: whole ranges, all but one term, and Einstein's unwritten sums."""
+"""Sums and products over an index: any range, ordered pairs, all but one term, and Einstein's unwritten sums."""
 
 from __future__ import annotations
 
@@ -11,14 +11,12 @@ from derive import language as L
 from derive.language import Size, Term
 from derive.reader.doubts import GAP, GUESS
 from derive.reader.formula import ambiguities
-from derive.reader.formula.elaboration import arithmetic, entries, symbols
+from derive.reader.formula.elaboration import arithmetic, entries, integers, ranges
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.elaboration.families import MAX_WRITTEN_OUT
 from derive.reader.formula.errors import Unmodelled, Unreadable
-from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, extent, leaves, letters, texts, written
 from derive.reader.formula.parsing.names import Name
-from derive.reader.formula.parsing.prefixes import triangular
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS, SERIES
 from derive.reader.formula.typed import Typed, node
@@ -31,43 +29,40 @@ def _with_index(context: Context, letter: str, value: Typed) -> Context:
 @rule("series")
 def _series(context: Context, syntax: Syntax) -> Typed:
     """The parts are the body and then, if they are written, the first and the last value of the index."""
-    body, *bounds = syntax.parts
-    first, last = (bound.whole_number for bound in bounds) if bounds else (1, None)
-    is_short = first is not None and last is not None and 0 <= last - first < MAX_WRITTEN_OUT
-    if is_short and (first != 1 or context.choose(ambiguities.WRITTEN_OUT)):
-        values = (entries.numbered(value, syntax.span) for value in range(first or 0, (last or 0) + 1))
-        parts = [_with_index(context, syntax.named.letter, value).elaborate(body) for value in values]
-        return (arithmetic.total if syntax.text == r"\sum" else arithmetic.product)(
-            context, parts, syntax.span
-        )
-    if first == 0 and syntax.text == r"\sum" and f"{syntax.named.letter}=1" in context.lexicon.spelling:
-        return _from_zero(context, syntax)
-    return _over_range(context, syntax)[0]
+    ends = _ends(context, syntax)
+    first, last = map(integers.literal, ends) if ends else (1, None)
+    is_short = first is not None and last is not None and -1 <= last - first < MAX_WRITTEN_OUT
+    if is_short and (first != 1 or not last or context.choose(ambiguities.WRITTEN_OUT)):
+        return _written_out(context, syntax, range(first or 0, (last or 0) + 1))
+    return over_range(context, syntax, ends)[0]
 
 
-def _from_zero(context: Context, syntax: Syntax) -> Typed:
-    """Beside a sum from 1, one from 0 is its first term and such a sum."""
-    (body, _, last), span = syntax.parts, syntax.span
-    later = _over_range(
-        context, replace(syntax, parts=(body, Syntax("number", span, text="1"), last), script=())
-    )[0]
-    context.state.doubt(GAP, f"the first term of {span.text} is taken apart", span)
-    first = _with_index(context, syntax.named.letter, entries.numbered(0, span)).elaborate(body)
-    return arithmetic.total(context, [first, later], span)
+def _written_out(context: Context, syntax: Syntax, values: range) -> Typed:
+    span, is_sum = syntax.span, syntax.text == r"\sum"
+    numbers = (entries.numbered(value, span) for value in values or [max(values.start - 1, 1)])
+    parts = [
+        _with_index(context, syntax.named.letter, number).elaborate(syntax.parts[0]) for number in numbers
+    ]
+    if not values:
+        shape = parts[0].shape
+        neutral = node(lambda: L.zeros(context.solver.shape(shape)), shape, span)
+        return neutral if is_sum else entries.numbered(1, span)
+    return (arithmetic.total if is_sum else arithmetic.product)(context, parts, span)
 
 
-def _over_range(context: Context, syntax: Syntax) -> tuple[Typed, Typed]:
-    """The sum or product from 1, and its index."""
-    body_syntax, *bounds = syntax.parts
+def _ends(context: Context, syntax: Syntax) -> tuple[Typed, Typed] | None:
+    """None unless they are written as whole numbers."""
+    with suppress(Unreadable):
+        if syntax.parts[1:]:
+            return ranges.end(context, syntax.parts[1]), ranges.end(context, syntax.parts[2])
+    return None
+
+
+def over_range(context: Context, syntax: Syntax, ends: tuple[Typed, Typed] | None) -> tuple[Typed, Typed]:
+    """The sum or product, and its index."""
     letter, span, is_sum = syntax.named.letter, syntax.span, syntax.text == r"\sum"
-    size, dimensions = _range(context, syntax)
-    name = letter
-    while any(outer.letter == name for outer in context.indices.values()):
-        name += "'"  # a definition may be handed the very index that it sums over
-    bound = entries.new_index(context, name, size, span)
-    if entries.is_abstract(size) or not (bounds or letter in INDEX_LETTERS):
-        bound.role = "variable"  # its values are not known to be 1, 2, …
-    body = _with_index(context, letter, bound).elaborate(body_syntax)
+    bound = variable(context, syntax, ends)
+    body = _with_index(context, letter, bound).elaborate(syntax.parts[0])
 
     def check() -> None:
         for name in (meaning.name for meaning in body.meanings if meaning in context.state.plain):
@@ -77,29 +72,64 @@ def _over_range(context: Context, syntax: Syntax) -> tuple[Typed, Typed]:
     context.state.defer(check)
     if not is_sum:
         context.prefer_scalar(body, "a product over an index", span)
-    typed = node(L.IndexedSum if is_sum else L.IndexedProduct, body.shape, span, body, bound)
-    return replace(typed, uses=(*typed.uses, *dimensions)), bound
+    return node(L.IndexedSum if is_sum else L.IndexedProduct, body.shape, span, body, bound), bound
 
 
-def _range(context: Context, syntax: Syntax) -> tuple[Size, tuple[SymbolInfo, ...]]:
-    """How many terms there are. A range other than 1, …, n has a length of its own, named by its spelling."""
-    _, *bounds = syntax.parts
+def variable(context: Context, syntax: Syntax, ends: tuple[Typed, Typed] | None) -> Typed:
+    name = letter = syntax.named.letter
+    while any(outer.letter == name for outer in context.indices.values()):
+        name += "'"  # a definition may be handed the very index that it sums over
+    if ends:
+        return ranges.variable(context, name, *ends, syntax.span)
+    size = _length(context, syntax)
+    bound = entries.new_index(context, name, size, syntax.span)
+    if entries.is_abstract(size) or letter not in INDEX_LETTERS:
+        bound.role = "variable"  # its values are not known to be 1, 2, …
+    return bound
+
+
+def _length(context: Context, syntax: Syntax) -> Size:
+    """How many terms there are. A range that is not interpreted has a length named by its spelling."""
     outer = {*context.indices, *context.state.discoveries.indices} - {syntax.named.letter}
-    inside = [
-        *letters(syntax.script),
-        *(part.named.key for bound in bounds for part in bound.walk() if part.name),
-    ]
-    if not outer.isdisjoint(inside):
-        raise triangular(syntax.span)
-    if not (bounds or syntax.script):
-        return context.solver.unknown(), ()
-    if bounds and bounds[0].whole_number == 1:
-        with suppress(Unreadable):
-            return symbols.size(context, bounds[1])
+    if not outer.isdisjoint(letters(syntax.script)):
+        raise Unmodelled("this range depends on another index in a way that is not read", syntax.span)
+    if not (syntax.parts[1:] or syntax.script):
+        return context.solver.unknown()
     if not syntax.script:
         raise Unmodelled("the range of this index is not read", syntax.span)
     context.state.uninterpreted(GAP, f"the range of {syntax.span.text} is not interpreted", syntax.span)
-    return entries.abstract(written(syntax.script, plain=True)), ()
+    return entries.abstract(written(syntax.script, plain=True))
+
+
+@rule("ordered series")
+def _ordered(context: Context, syntax: Syntax) -> Typed:
+    """The script is `i < j` or the like. Both are summed, unless one has a value from outside."""
+    left, sign, right = syntax.script
+    lower, upper = (left, right) if sign.text in ("<", r"\le") else (right, left)
+    step, span = int(sign.text in "<>"), syntax.span
+    fixed = [index for index in (right, left) if _is_fixed(context, index) and syntax.name is None]
+    if not fixed or fixed[1:]:
+        inner = replace(syntax, name=None, script=(lower, replace(sign, text="<" if step else r"\le"), upper))
+        if not fixed:
+            return context.elaborate(
+                Syntax("series", span, (inner, *syntax.parts[1:]), syntax.text, Name(upper))
+            )
+    given = fixed[0]
+    if not entries.is_index(context, given) or (other := entries.index(context, given)).role:
+        raise Unmodelled("the range of this index is not read", span, r"write \sum_{j=1}^{i-1}")
+    first, last = _ends(context, syntax) or (entries.numbered(1, span), None)
+    if other.last and last is None:
+        last = ranges.open_end(context, other.last, span)
+    if last is None or (len(syntax.parts) > 1 and not _ends(context, syntax)):
+        raise Unmodelled("it is not clear how far this index runs", span, r"write \sum_{1 \le i < j \le n}")
+    inside = _with_index(context, given.text, other)
+    summed = Syntax("series", span, syntax.parts, syntax.text, Name(lower if given is upper else upper))
+    ends = (
+        (first, integers.shifted(other, -step)) if given is upper else (integers.shifted(other, step), last)
+    )
+    if None not in (values := [*map(integers.literal, ends)]):
+        return _written_out(inside, summed, range(values[0] or 0, (values[1] or 0) + 1))
+    return over_range(inside, summed, ends)[0]
 
 
 @rule("unequal series")
@@ -137,7 +167,8 @@ def _all_but_one(context: Context, syntax: Syntax, summed: Item, omitted: Item) 
     span = syntax.span
     if not entries.is_index(context, omitted):
         raise Unreadable(f"{omitted.text} is no index", omitted.span)
-    whole, bound = _over_range(context, Syntax("series", span, syntax.parts, r"\sum", Name(summed)))
+    series = Syntax("series", span, syntax.parts, r"\sum", Name(summed))
+    whole, bound = over_range(context, series, _ends(context, series))
     other = entries.position(context, omitted, bound.last or L.ONE)
     term = _with_index(context, summed.text, other).elaborate(syntax.parts[0])
 
@@ -146,7 +177,12 @@ def _all_but_one(context: Context, syntax: Syntax, summed: Item, omitted: Item) 
             if not term.undeclared:
                 raise Unmodelled("a sum with ≠ is checked only if the terms left out surely exist", span)
             context.state.doubt(GUESS, f"the term that {span.text} leaves out is taken to exist", span)
-        if other.last is None or context.solver.size(other.last) != context.solver.size(bound.last or L.ONE):
+        is_partial = integers.bounds(bound)[0] != L.ONE or not isinstance(total.variable, L.Index)
+        if (
+            is_partial
+            or other.last is None
+            or context.solver.size(other.last) != context.solver.size(bound.last or L.ONE)
+        ):
             raise Unmodelled("a sum with ≠ is checked only for two indices with the same range", span)
         return L.Sum((total, L.Negative(left_out)))
 

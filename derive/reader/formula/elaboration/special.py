@@ -19,7 +19,7 @@ def _special(context: Context, syntax: Syntax) -> Typed:
     def check_whole() -> None:
         if syntax.kind == "binomial" and any(context.solver.size(size) != ONE for size in state.seen_sizes):
             state.doubt(MISREADING, f"{span.text} may be a column", span)
-        if any(not meaning.is_declared for part in parts for meaning in part.meanings):
+        if any(not (m.is_declared or m in state.sizes) for part in parts for m in part.meanings):
             state.doubt(GAP, f"{span.text} may be meant only for whole numbers", span)
 
     if syntax.kind in ("factorial", "binomial"):

@@ -29,11 +29,24 @@ Parses = dict[tuple[Items, int], list[tuple[Pinned, Syntax]]]  # of a formula at
 
 
 @dataclass(eq=False)
+class Axis:
+    """The positions at which one index of a family is used."""
+
+    name: str
+    columns: Size
+    positions: list[Typed] = field(default_factory=list)
+    stated: list[Typed] = field(default_factory=list)  # those of hypotheses, outside any sum
+    shift: int = 0  # from a position to its column
+    is_uneven: bool = False  # whether some range is not all of them
+
+
+@dataclass(eq=False)
 class IndexedFamily:
     meaning: SymbolInfo  # of the member that was met first
     pattern: Name  # with a dot for each index
     extents: tuple[Size, ...]
     tag: str
+    axes: tuple[Axis, ...] = ()  # if it takes more than one range 1, …, n
 
 
 @dataclass
@@ -50,10 +63,15 @@ class ElaborationState:
     doubts: list[Doubt] = field(default_factory=list)
     wholes: list[Doubt] = field(default_factory=list)
     undeclared: dict[SymbolInfo, Shape] = field(default_factory=dict)
-    sizes: dict[SymbolInfo, None] = field(default_factory=dict)  # the undeclared letters that are dimensions
+    sizes: dict[SymbolInfo, None] = field(default_factory=dict)  # the letters that the step makes dimensions
     arrays: dict[SymbolInfo, None] = field(default_factory=dict)  # those written as only a matrix would be
     open_sizes: list[tuple[Size, Span]] = field(default_factory=list)  # of I and 𝟏
     seen_sizes: list[Size] = field(default_factory=list)  # of the symbols
+    picked_sizes: list[Size] = field(default_factory=list)  # of what an index picks from
+    starts: dict[Size, int] = field(
+        default_factory=dict
+    )  # of the free indices that are counters, by their ends
+    linked: set[SymbolInfo] = field(default_factory=set)  # the declared names, such as x₀, that are members
     free_sizes: list[Size] = field(default_factory=list)  # of 0, where any value serves
     ranges: list[tuple[str, Size]] = field(default_factory=list)  # of indices, with their letters
     families: dict[str, list[IndexedFamily]] = field(default_factory=dict)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from derive import language as L
-from derive.reader.doubts import AMBIGUITY, MISREADING
+from derive.reader.doubts import AMBIGUITY, GUESS, MISREADING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.elaboration import entries
 from derive.reader.formula.elaboration.context import Context, rule
@@ -11,6 +13,7 @@ from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.scripts import takes_as_exponent
 from derive.reader.formula.parsing.syntax import Syntax, symbol
+from derive.reader.formula.parsing.vocabulary import COUNTING_LETTERS
 from derive.reader.formula.typed import Typed, node
 from derive.reader.tokens import Span
 
@@ -55,7 +58,7 @@ def _is_exponent(context: Context, syntax: Syntax, base: Typed) -> bool:
     """^T and ^t transpose, unless the letter is a scalar or an index."""
     letter, shape = syntax.script[0], context.solver.shape(base.shape)
     meaning = context.table.declared(Name(letter), context.when)
-    if letter.text in context.indices:
+    if letter.text in context.indices or (letter.text == "t" and context.state.discoveries.is_count("t")):
         return True
     if meaning and meaning.is_scalar and shape.is_square:
         may_be_power = shape.is_scalar or meaning.is_dimension or letter.text == "t"
@@ -95,7 +98,12 @@ def _power(context: Context, syntax: Syntax) -> Typed:
     if syntax.script and syntax.script[0].text == "+":
         raise Unmodelled("a power with a plus, such as A^{+1/2}, may be one of a pseudo-inverse", syntax.span)
     names = [part.named for part in exponent.walk() if part.kind == "symbol"]
-    is_unknown = any(not (n.letter in context.indices or context.lexicon.has_value(n)) for n in names)
+    is_unknown = not all(
+        n.letter in context.indices
+        or context.lexicon.has_value(n)
+        or context.state.discoveries.is_count(n.key)
+        for n in names
+    )
     if syntax.name and is_unknown and not context.lexicon.has_value(base_syntax.named):
         return _whole_name(context, syntax)
     base = context.elaborate(base_syntax)
@@ -120,4 +128,18 @@ def _raised(context: Context, base: Typed, exponent: Typed, span: Span) -> Typed
     if context.is_array(exponent):
         raise Unmodelled("a matrix in an exponent is not read", exponent.span)
     context.require_scalar(exponent, "an exponent", exponent.span)
+    context.state.defer(partial(_count_factors, context, base, exponent))
     return node(L.power, base.shape, span, base, exponent)
+
+
+def _count_factors(context: Context, base: Typed, exponent: Typed) -> None:
+    """The k of Aᵏ is a whole number, unless it is declared to be any real one."""
+    state = context.state
+    for meaning in exponent.meanings if context.is_array(base) else ():
+        is_open = meaning.name.key in COUNTING_LETTERS and (meaning.is_implied or not meaning.is_declared)
+        if (is_open or meaning.is_integer) and not (
+            meaning.is_dimension or meaning.definition or meaning.tag
+        ):
+            if not (meaning.is_implied and is_open) and meaning not in state.sizes:
+                state.doubt(GUESS, f"{meaning.name.latex} is taken to be a positive integer", exponent.span)
+            state.sizes[meaning] = None

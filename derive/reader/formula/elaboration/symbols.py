@@ -31,22 +31,33 @@ def value(context: Context, meaning: SymbolInfo, span: Span) -> Typed:
         return variable(context, varying, span)
     if meaning.is_dimension:
         found, uses = _dimension(context, meaning, span)
-        return Typed(SCALAR, lambda: L.size_term(found), span, uses)
+        return Typed(SCALAR, lambda: whole_term(found), span, uses)
     if meaning.definition:
         return _defined(context, meaning, meaning.definition, span)
     context.state.plain.add(meaning)
-    if (known := context.table.values[meaning]) and known.typed:
+    is_array = bool(meaning.sizes)
+    if (known := context.table.values[meaning]) and known.typed and is_array:
         return known.typed.placed(span, "")
     shape, uses = declared_shape(context, meaning)
-    if meaning.is_declared:
-        return Typed(shape, lambda: context.symbol(meaning.name, shape, meaning.tag), span, (meaning, *uses))
 
     def build() -> Term:
         if meaning in context.state.sizes:
-            return L.Dimension(meaning.name.latex)
+            return (
+                L.Natural.named(meaning.name.latex) if meaning.is_natural else L.Dimension(meaning.name.latex)
+            )
         return context.symbol(meaning.name, shape, meaning.tag)
 
-    return Typed(shape, build, span, (meaning,))
+    return Typed(shape, build, span, (meaning, *uses))
+
+
+def whole_term(size: Size) -> Term:
+    """As it would be written: with k, and not the dimension k + 1, for a whole number from 0."""
+    naturals = [natural for name in size.names if (natural := L.Natural.before(name))]
+    if not naturals:
+        return L.size_term(size)
+    plain = {natural: L.Dimension(natural.name) for natural in naturals}
+    size = L.as_size(L.replace(L.size_term(size), {k.successor: plain[k] + 1 for k in naturals}))
+    return L.replace(L.size_term(size), {dimension: natural for natural, dimension in plain.items()})
 
 
 def variable(context: Context, varying: Varying, span: Span) -> Typed:
@@ -112,12 +123,13 @@ def _dimension(context: Context, meaning: SymbolInfo, span: Span) -> tuple[Size,
         return bounded(Shape(found, ONE), span).rows, (meaning, *uses)
     if meaning.sizes or meaning.is_random or (meaning.tag and not meaning.is_dimension):
         raise Unreadable(f"{meaning.name.latex} is no dimension", span)
-    if not meaning.is_declared:
+    if not meaning.is_dimension:
         state.sizes[meaning] = None
         context.require_scalar(value(context, meaning, span), "a size", span)
     earlier = context.table.meanings[meaning.slot]
     rebindings = sum(other.since < meaning.since and not other.sizes for other in earlier)
-    return Size.of(meaning.name.latex + "'" * rebindings), (meaning,)
+    name = meaning.name.latex + "'" * rebindings
+    return L.as_size(L.Natural.named(name)) if meaning.is_natural else Size.of(name), (meaning,)
 
 
 def _defined(context: Context, meaning: SymbolInfo, definition: Definition, span: Span) -> Typed:

@@ -33,10 +33,10 @@ from derive.reader.formula.parsing.vocabulary import (
     SIGNS,
     UPRIGHT,
 )
-from derive.reader.tokens import Span
 
 # The names for "the law that was stated", as in x ∼ D.
 _THE_LAW = ("p", "P", "D", r"\mathcal{D}", r"\mathcal{P}", r"\mathbb{P}")
+_ORDERS = ("<", ">", r"\le", r"\ge")
 STARTS = frozenset({*OPERATORS.values(), *PREFIXES, *derivatives.STARTS, *UNINTERPRETED, *MARKS})
 
 
@@ -133,6 +133,8 @@ def _series(parser: Cursor) -> Syntax:
     below, unequal = _without_inequality(below) if sign.text == r"\sum" else (below, ())
     term = parser.items[parser.at : parser.term_end(parser.at)]
     above = marks[0].items if marks else ()
+    if ordered := _ordered(parser, sign, below, above):
+        return ordered
     try:
         indices, limits = _range(sign, below or unequal[:1], above, term)
     except Unmodelled:
@@ -164,6 +166,28 @@ def _series(parser: Cursor) -> Syntax:
     return syntax
 
 
+def _ordered(parser: Cursor, sign: Item, below: Items, above: Items) -> Syntax | None:
+    """A sum over `i < j` or `1 ≤ i < j ≤ n`. It has a name if both letters are surely summed."""
+    *named, below = split(below, ":", ",", ";", r"\\")
+    sides, signs = split(below, *_ORDERS), [item for item in below if item.text in _ORDERS]
+    first, last = numeral("1", sign.span), above
+    if texts(signs) in ((r"\le", "<", r"\le"), (r"\le",) * 3) and not (above or named):
+        first, *sides, last = sides
+        signs, named = signs[1:2], sides
+    pair = [side[0] for side in sides if len(side) == 1 and side[0].kind is ItemKind.LETTER]
+    is_pair = len(pair) == len(sides) == 2 and pair[0].text != pair[1].text
+    if not is_pair or not (first and all(len(each) == 1 for each in named)):
+        return None
+    if not {*texts(pair)} <= INDEX_LETTERS | {*"st", *letters([each[0] for each in named])}:
+        return None
+    if texts([each[0] for each in named]) not in ((), texts(pair[:1]), texts(pair), texts(pair[::-1])):
+        return None
+    bounds = tuple(parser.parse(limit, sign.span) for limit in (first, last)) if last else ()
+    body = parser.parse_up_to(_series_end(parser, sign, texts(pair[: 1 if len(named) == 1 else 2])))
+    name, script = Name(pair[0]) if named[1:] else None, (pair[0], signs[0], pair[1])
+    return Syntax("ordered series", parser.since(sign.span), (body, *bounds), sign.text, name, script)
+
+
 def _without_inequality(below: Items) -> tuple[Items, Items]:
     """Split the subscript of a Σ into what precedes a final `j ≠ i`, and those two letters."""
     kinds = [item.kind for item in below[-3:]]
@@ -188,6 +212,8 @@ def _range(sign: Item, below: Items, above: Items, term: Items) -> tuple[list[It
             last = above
         case (r"\le", r"\le"), [first, head, last] if not above:
             pass
+        case (r"\le",), [first, rest] if texts(rest[1:2]) == ("<",) and rest[2:] and not above:
+            head, last = rest[:1], (*rest[2:], Item(ItemKind.SIGN, "-", sign.span), *one)
         case (r"\in",), [head, (Item(text="[", items=last),)] if not above:
             first = one
         case _:
@@ -200,15 +226,7 @@ def _range(sign: Item, below: Items, above: Items, term: Items) -> tuple[list[It
         return indices, [first, last] if last else []
     if texts(below[1:2]) in ((r"\in",), ("=",), (":",)) and below[0].kind is ItemKind.LETTER:
         return [below[0]], None
-    span, is_ordered = extent([sign, *below]), len(split(below, "<", ">", r"\le", r"\ge")) > 1
-    if is_ordered and len(INDEX_LETTERS.intersection(texts(below))) > 1:
-        raise triangular(span)
-    raise Unmodelled("the range of this index is not read", span, r"write \sum_{i=1}^n")
-
-
-def triangular(span: Span) -> Unmodelled:
-    help = r"if the term is symmetric in i and j, write \sum_{i < j} as \frac{1}{2} \sum_{i \neq j}"
-    return Unmodelled("a range that depends on another index is not checked", span, help)
+    raise Unmodelled("the range of this index is not read", extent([sign, *below]), r"write \sum_{i=1}^n")
 
 
 def _implied_index(term: Items) -> list[Item]:

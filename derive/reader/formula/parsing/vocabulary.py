@@ -156,6 +156,7 @@ NO_SYMBOLS = frozenset(
 
 FUNCTION_LETTERS = frozenset("fgh") | _commands("phi varphi psi ell")
 INDEX_LETTERS = frozenset("ijkl") | {r"\ell"}
+COUNTING_LETTERS = frozenset("dkmnrstKMNT")  # usual for a number of terms or of steps
 SCALAR_LETTERS = frozenset("cdhkmnt") | _commands("alpha gamma eta kappa lambda nu pi rho sigma tau")
 SCALAR_CAPITALS = frozenset("JNTZ") | {r"\mathcal{L}"}  # unless something marks them as arrays
 MARKS = ("d", r"\delta", r"\Delta")  # of a differential or a small change

@@ -56,9 +56,9 @@ def _declare_dimensions(table: Table, size: Syntax) -> None:
 def declare_dimension(table: Table, name: Name) -> None:
     """Make the name a dimension. If it was a scalar, that also applies to earlier statements."""
     old = table.dimension(name, table.now)
-    if old.is_dimension:
+    if old.is_dimension and not old.is_natural:
         return
-    new = replace(old, sizes=None, is_dimension=True, is_implied=False)
+    new = replace(old, sizes=None, is_dimension=True, is_implied=False, is_natural=False)
     body = old.definition.body if old.definition else ()
     is_array = not first_reading(table, body).shape.is_scalar if body else bool(old.sizes)
     if is_array or (body and not name.is_bare):

@@ -9,6 +9,7 @@ from derive.reader.formula.elaboration.context import current_context
 from derive.reader.formula.elaboration.facts import IN_HALF_LINE
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing import primaries
+from derive.reader.formula.parsing.dots import general_member
 from derive.reader.formula.parsing.items import (
     ItemKind,
     Items,
@@ -26,7 +27,7 @@ from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import BRACKETS, SIGNS
 from derive.reader.formula.results import StatementOrigin, Usage
 from derive.reader.formula.standalone import first_reading
-from derive.reader.formula.statements import conditionals, declarations, named_laws
+from derive.reader.formula.statements import conditionals, counting, declarations, named_laws
 from derive.reader.formula.statements.heads import head_of, is_part
 from derive.reader.formula.statements.hypotheses import suppose
 from derive.reader.formula.table import Table
@@ -84,7 +85,7 @@ def _is_chain(sides: list[list[Items]]) -> bool:
 def _listed(items: Items) -> list[Items]:
     if not all(parts := split(items, ",")):
         raise Unreadable("a symbol is missing in this list", extent(items))
-    return parts
+    return [member] if (member := general_member(parts)) else parts
 
 
 def defined(table: Table, lhs: Items, rhs: Items, origin: StatementOrigin, *, is_explicit: bool) -> None:
@@ -151,6 +152,7 @@ class _DeclaredSet(NamedTuple):
     sizes: tuple[Syntax, ...] | None  # None for the whole numbers
     facts: tuple[tuple[str, tuple[Items, ...]], ...] = ()  # each a form, and its parts after the subject
     is_complex: bool = False
+    is_integer: bool = False  # and not surely positive
 
 
 def _membership(table: Table, subjects: Items, written_space: Items, origin: StatementOrigin) -> None:
@@ -162,7 +164,9 @@ def _membership(table: Table, subjects: Items, written_space: Items, origin: Sta
         if head is None:
             raise Unreadable("only a symbol can be given a shape", extent(subject))
         name = replace(head.name, applied=subject[-1:]) if head.parameters else head.name
-        if space.sizes is None:
+        if space.sizes is None and space.is_integer:
+            counting.declare_integer(table, name, origin)
+        elif space.sizes is None:
             declarations.declare_dimension(table, name)
         else:
             declarations.declare(table, name, space.sizes, origin)
@@ -182,6 +186,8 @@ def _space(table: Table, written_space: Items) -> _DeclaredSet:
     letter = first.text.removeprefix(r"\mathbb{").removesuffix("}").replace(r"\Re", "R")
     below = "".join(texts(take_subscript(marks)))
     above = unbraced(marks[0].items) if marks else ()
+    if letter == "N" and below == "0":
+        below = r"\ge0"
     if texts(above) == ("+",):
         if letter == "R" and not below:
             return _DeclaredSet((), ((IN_HALF_LINE, (numeral("0", first.span),)),))
@@ -197,7 +203,9 @@ def _space(table: Table, written_space: Items) -> _DeclaredSet:
             return _DeclaredSet(
                 sizes * 2, (({"≥": "⪰", ">": "≻"}[order], zero) if order else ("symmetric", ()),)
             )
-        if not sizes and below != r"\ge0" and (letter == "N" or (letter == "Z" and below)):
+        if not sizes and letter in ("N", "Z") and (below == r"\ge0" or (letter, below) == ("Z", "")):
+            return _DeclaredSet(None, (("≥", zero),) if below else (), is_integer=True)
+        if not sizes and letter in ("N", "Z"):
             return _DeclaredSet(None)
     help = r"write \mathbb{R}, \mathbb{R}^n or \mathbb{R}^{n \times d}"
     raise Unreadable("this set is not read", extent(written_space), help)

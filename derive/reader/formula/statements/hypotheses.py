@@ -18,7 +18,7 @@ from derive.reader.formula.parsing.usage import usage_of
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
 from derive.reader.formula.results import StatementOrigin, Usage
 from derive.reader.formula.standalone import valid_reading
-from derive.reader.formula.statements import declarations
+from derive.reader.formula.statements import counting, declarations
 from derive.reader.formula.statements.heads import Head, head_of, is_part, mentions, names_in
 from derive.reader.formula.table import Caveat, StoredHypothesis, Table, usage_for
 
@@ -55,6 +55,8 @@ def suppose(table: Table, form: str, parts: Sequence[Items], origin: StatementOr
         table.add(fact)
     declarations.with_stated_moments(table, found, origin)
     declarations.note_recursion(table, parts, origin)
+    if form in SCALAR_ORDERS:
+        counting.apply_bounds(table)
     for name in (
         meaning.name for meaning in found.typed.meanings if meaning.name.is_opaque and not meaning.definition
     ):
