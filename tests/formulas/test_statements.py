@@ -87,7 +87,6 @@ def test_a_statement(statement, expected):
         (r"A_{ij} = 0 \; i \neq j", Unreadable),
         (r"x \sim \mathcal{N}_+(0, I)", Unreadable),
         (r"x_i \overset{\text{not iid}}{\sim} N(0, 1)", Unreadable),
-        (r"k \in \mathbb{N}_{\geq 0}", Unreadable),
         (r"v \in \mathbb{S}^{n-1}", Unreadable),
         ("x^T x, z^T z are orthogonal", Unreadable),
         ("x_i, x_j are independent", Unreadable),

@@ -29,7 +29,7 @@ GIVEN = [
         r"\Pr(a>b)",
         r"(a_1 + \dots + a_k)",
         "k!!",
-        r"(\sum_{i<j} A_{ij})",
+        r"(\sum_{i \mid j} A_{ij})",
         r"(\sum_{k=0}^\infty a^k)",
         r"\begin{cases} a & b>0 \\ 0 & b \le 0 \end{cases}",
         r"\frac{\partial J}{\partial a}",

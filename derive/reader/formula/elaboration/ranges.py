@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from derive import language as L
-from derive.language import ONE, SCALAR, Term
+from derive.language import ONE, SCALAR, Size, Term
 from derive.reader.formula.elaboration import integers
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.errors import Unmodelled

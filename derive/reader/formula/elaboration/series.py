@@ -1,4 +1,4 @@
-"""Sums and products over an index: any range, ordered pairs, all but one term, and Einstein's unwritten sums."""
+"""Sums and products over any range, over ordered pairs and over all but one term, and Einstein's sums."""
 
 from __future__ import annotations
 
