@@ -11,6 +11,7 @@ from derive.reader.document.facts import Facts, Lifetime, lifetime_of
 from derive.reader.document.model import DocumentStep, Refusal, Role
 from derive.reader.document.names import Names, has_derivative, is_zero
 from derive.reader.document.roles.sites import ChainContext
+from derive.reader.document.sequences import introduces
 from derive.reader.document.special import special_letters
 from derive.reader.document.symbols import ParsedDocument
 from derive.reader.document.text import ParsedDisplay, Passage, chains_in, passages
@@ -183,9 +184,9 @@ class _DocumentBuilder:
                 signals |= previous.signals & ~(Signal.RESULT | Signal.MODEL) | previous.presentation
                 if Signal.ANNOUNCEMENT in previous.signals:
                     ((_, stance),) = [*Sentence([*previous.pieces, formula]).relations()][-1:]
-        return ChainContext(
-            stance, signals, sentence.is_plain_before(formula), is_inline=not formula.is_display
-        )
+        context = ChainContext(stance, signals, sentence.is_plain_before(formula), not formula.is_display)
+        context.introduces = introduces(sentence.pieces, formula)
+        return context
 
     def _inline(self, formula: Formula, context: ChainContext, words: ChainSource) -> None:
         """An inline chain, or a theorem's conclusion, is checked. Any other relation only records a fact."""

@@ -8,10 +8,11 @@ from itertools import compress
 
 from derive.language import Defined, Function
 from derive.reader.document import regions
-from derive.reader.document.model import Binding, DocumentFact, DocumentStep, Form
+from derive.reader.document.model import NEAR, Binding, DocumentFact, DocumentStep, Form
 from derive.reader.document.names import Names, callee, has_moment, is_family, printed, stem
 from derive.reader.document.premises import Premises
 from derive.reader.document.readings import StepReader
+from derive.reader.document.sequences import position_in
 from derive.reader.document.symbols import ParsedDocument
 from derive.reader.document.typos import retyped
 from derive.reader.doubts import AMBIGUITY, Doubt
@@ -122,7 +123,7 @@ class StepContext:
         seen = set(waiting)
         while waiting:
             binding = waiting.pop()
-            for fact in self._needed_by(binding):
+            for fact in (*self._needed_by(binding), *self._of_sequence(binding.name)):
                 if fact not in found:
                     found[fact] = None
                     more = {b for b in fact.bindings if fact.form is not Form.SHAPE or b.is_dimension} - seen
@@ -152,6 +153,19 @@ class StepContext:
                 )
             if is_needed:
                 yield fact
+
+    def _of_sequence(self, name: str) -> list[DocumentFact]:
+        """For x_T or x_0, the equation that gives every x_t, and what is said of the other members."""
+        about = self._text.symbols.of_members.get(stem(name), ()) if position_in(name) else ()
+        sure = [fact for fact in about if self.is_sure(fact)]
+        rules = [fact for fact in sure if fact.defines_sequence and self._is_within_reach(fact)]
+        return [fact for fact in sure if fact in rules or not fact.defines_sequence] if rules else []
+
+    def _is_within_reach(self, fact: DocumentFact) -> bool:
+        """A letter is often used for another sequence in a later section."""
+        step = self.step
+        is_near = step.display - fact.display <= 2 * NEAR
+        return is_near or fact.step is None or fact.step.region in step.region.lineage
 
     def _has_shape(self, binding: Binding) -> bool:
         return any(fact.form is Form.SHAPE and binding.name in fact.names.sides[0] for fact in binding.facts)

@@ -11,6 +11,7 @@ from sys import maxsize
 from typing import NamedTuple
 
 from derive.reader.document.names import Names, has_moment, is_unit, is_zero, printed, written
+from derive.reader.document.sequences import time_of
 from derive.reader.doubts import Doubt
 from derive.reader.formula import FormulaError, Link, StatementOrigin, Usage
 from derive.reader.formula.cues import NO_CUES, Cues
@@ -88,6 +89,13 @@ class DocumentFact:
         return has_moment(self.printed) or bool(
             re.search(r"\\sim|random|independent|correlated|i\.i\.d", self.printed)
         )
+
+    @cached_property
+    def defines_sequence(self) -> bool:
+        """Whether it is an equation that gives x_t or x_{t+1} for every t."""
+        is_equation = self.form is Form.VALUE or (self.is_comment and "=" in self.origin.text)
+        subjects = [self.subject] if self.subject else self.names.sides[0] if is_equation else ()
+        return len(subjects) == 1 and any(time_of(subject, self.names) for subject in subjects)
 
     def is_sure_at(self, step: DocumentStep) -> bool:
         return self.start <= step.time < self.end and self.region in step.region.lineage

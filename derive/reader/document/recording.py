@@ -8,6 +8,7 @@ from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role,
 from derive.reader.document.names import Names, is_family, is_zero, origin_of, stem
 from derive.reader.document.roles import forms
 from derive.reader.document.roles.sites import Decision, SignSite
+from derive.reader.document.sequences import is_range_of, time_of
 from derive.reader.doubts import GAP, Doubt
 from derive.reader.formula import Link, Usage
 from derive.reader.formula.cues import PROPORTIONAL
@@ -95,8 +96,9 @@ def _link(step: DocumentStep, decision: Decision) -> Link:
 def _is_partial(site: SignSite) -> bool:
     """Whether the relation holds only in one case or for some indices, as in `u = a if c > 0`."""
     step, chain = site.step, site.chain
+    time = time_of(step.subject, step.names)
     is_some = site.context.stance.mood is Mood.CONDITIONAL and any(map(is_family, step.names.symbols))
-    is_restricted = any(remark.restricts for remark in chain.remarks)
+    is_restricted = any(r.restricts and not is_range_of(time, r.text) for r in chain.remarks)
     return is_some or is_restricted or chain.is_piece or ONE_OF_TWO in chain.doubts or bool(step.doubts)
 
 

@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from derive.reader.document.model import Binding, DocumentFact, DocumentStep, Form, Refusal, Region
 from derive.reader.document.names import Names, callee, is_family, stem
+from derive.reader.document.sequences import position_in
 from derive.reader.formula import Usage
 
 
@@ -15,6 +16,7 @@ class Symbols:
         self.time = 0
         self.by_name: dict[str, list[DocumentFact]] = defaultdict(list)  # across all bindings
         self.special: dict[str, Usage] = {}  # the letters, such as Γ, that name a special function
+        self.of_members: dict[str, list[DocumentFact]] = defaultdict(list)  # by x, those of x_t and x_0
         self.resets = [0]  # the times of `verify: reset`; earlier facts are forgotten
         self._history: dict[str, list[tuple[int, Binding]]] = {}
         self._hidden: dict[Region, dict[str, tuple[Binding, Binding]]] = defaultdict(dict)
@@ -70,6 +72,9 @@ class Symbols:
     def add(self, fact: DocumentFact) -> None:
         """Index the fact by each name that may need it. A fact about ε_i is also indexed under ε."""
         fact.bindings = tuple(self[name] for name in fact.names.usage)
+        subjects = [fact.subject] if fact.subject else fact.names.sides[0] if fact.names.sides else ()
+        for name in {stem(name) for name in subjects if position_in(name)}:
+            self.of_members[name].append(fact)
         keys = set(fact.names.own)
         keys |= {stem(name) for name in keys if is_family(name) or self.shape_of(stem(name))}
         if fact.form is not Form.VALUE and fact.form is not Form.SHAPE:

@@ -21,6 +21,7 @@ from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.parsing.items import written
 from derive.reader.formula.probability import readings as probability
 from derive.reader.formula.results import Reading
+from derive.reader.formula.sequences.readings import with_sequences
 from derive.reader.formula.table import Table
 
 _MOST_CONGRUENCES = 2  # side by side, and one inside another
@@ -37,8 +38,8 @@ def readings(
     found = reader.literal(step)
     return (
         *reader.of_arguments(found, _MOST_CONGRUENCES),
-        *found,
-        *reader.at_other_times(step),
+        *(unrolled := with_sequences(table, step, premises, found, partial(reader.anew, step))),
+        *(reader.at_other_times(step) if unrolled == found else ()),
         *reader.in_shorthand(step, found),
     )
 
@@ -59,6 +60,11 @@ class _LinkReader:
             return (replace(self, around=around) if around else self)._explored(sides)
 
         return probability.readings(self.table, step, self.premises, self.cues, read)
+
+    def anew(
+        self, step: Sides, table: Table, premises: Sequence[Sides], around: probability.Around
+    ) -> list[Reading]:
+        return replace(self, table=table, premises=premises, around=around, parses={})._explored(step)
 
     def _explored(self, step: Sides) -> list[Reading]:
         clashes: dict[ShapeClash, Reading] = {}

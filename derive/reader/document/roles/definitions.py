@@ -4,11 +4,12 @@ import re
 
 from derive.reader.document import regions
 from derive.reader.document.facts import Lifetime, lifetime_of
-from derive.reader.document.model import Role
+from derive.reader.document.model import NEAR, Form, Role
 from derive.reader.document.names import as_printed, printed, stem
 from derive.reader.document.roles import forms
 from derive.reader.document.roles.results import is_answer, is_result
 from derive.reader.document.roles.sites import CLAIM, Decision, SignSite
+from derive.reader.document.sequences import is_recursive, position_in, time_of
 from derive.reader.layout.signs import Arrow, Force
 from derive.reader.prose.lexicon import Mood, Signal
 
@@ -28,6 +29,8 @@ def definition(site: SignSite) -> Decision | None:
         return _within_chain(site)
     if not (name := _head(site)):
         return None
+    if _starts_sequence(site, name):
+        return _defined(Lifetime.LASTING)
     if site.mood.supposes:
         return CLAIM if is_answer(site, name) else _by_its_words(site, name)
     if site.context.is_inline or is_result(site, name):
@@ -35,6 +38,31 @@ def definition(site: SignSite) -> Decision | None:
     if not site.context.stance.is_sure or site.mood is not Mood.PLAIN:
         return _defined(Lifetime.NONE)
     return _defined(Lifetime.REGION if _is_special_case(site, name) else Lifetime.LASTING)
+
+
+def _starts_sequence(site: SignSite, name: str) -> bool:
+    """Whether the words introduce a sequence by this equation, and no earlier one gives a member of it."""
+    step, context = site.step, site.context
+    if not (context.introduces and site.is_lone and time_of(name, step.names)):
+        return False
+    if (
+        site.mood in (Mood.CONCLUDING, Mood.CITING, Mood.CONDITIONAL, Mood.CONSTRAINING)
+        or site.chain.is_piece
+    ):
+        return False
+    earlier = site.symbols.of_members[stem(name)]
+    if any(fact.form is Form.VALUE and not position_in(fact.subject)[-1].isdigit() for fact in earlier):
+        return False
+    if any(fact.defines_sequence for fact in earlier):
+        return False
+    if context.is_inline:
+        return site.mood.supposes or not (is_recursive(name, step.names) or site.symbols[name].region)
+    # "The update is" may also lead to a result. A stated start shows that it is meant as given.
+    has_start = any(position_in(each).isdigit() for fact in earlier for each in fact.names.sides[0])
+    is_derived = any(
+        f.step and f.step.role is Role.CLAIM for f in site.facts.all if step.display - f.display <= NEAR
+    )
+    return has_start and is_recursive(name, step.names) and not is_derived
 
 
 def _by_its_sign(site: SignSite) -> Decision | None:

@@ -5,6 +5,7 @@ from derive.reader.document.model import NEAR, DocumentFact, Form, Role
 from derive.reader.document.names import is_zero, printed, stem, undecorated
 from derive.reader.document.roles import forms
 from derive.reader.document.roles.sites import SignSite
+from derive.reader.document.sequences import is_recursive, position_in
 from derive.reader.prose.lexicon import Mood, Signal
 
 _LOOKBACK = 20  # facts about a name
@@ -13,6 +14,8 @@ _LOOKBACK = 20  # facts about a name
 def is_result(site: SignSite, name: str) -> bool:
     """Whether the words present the value as derived, or earlier facts determine it."""
     step, context, mood = site.step, site.context, site.mood
+    if _is_member(site, name):
+        return True
     if not site.chain.is_consequence and forms.says_what_it_is(name, step.link, step.names):
         is_rewritten = _has_close_value(site, name) and not is_recalled(site, name)
         is_numeric = not step.names.sides[1]  # "the inverse is", and then its entries
@@ -25,6 +28,25 @@ def is_result(site: SignSite, name: str) -> bool:
         return _has_close_value(site, name) if is_free else _is_constrained(site, name)
     is_worded = mood is not Mood.PLAIN or Signal.RESULT in context.signals or context.sets_to_zero
     return is_worded or r"\hat" in name or _is_constrained(site, name)
+
+
+def _is_member(site: SignSite, name: str) -> bool:
+    """Whether a recurrence just above gives it. A new recurrence needs words such as "the update"."""
+    step, at = site.step, position_in(name)
+    if not at or at in ("0", "1", "-1") or is_recalled(site, name):
+        return False
+    is_new = (
+        is_recursive(name, step.names)
+        and site.mood is Mood.PLAIN
+        and Signal.RESULT not in site.context.signals
+    )
+    rules = (f for f in site.symbols.of_members[stem(name)] if f.defines_sequence and f.is_sure_at(step))
+    is_given = any(
+        f.is_comment or 0 < step.display - f.display <= NEAR
+        for f in rules
+        if is_recursive(f.subject, f.names)
+    )
+    return is_given and not (is_new or site.states_a_model)
 
 
 def is_answer(site: SignSite, name: str) -> bool:

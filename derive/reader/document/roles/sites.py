@@ -23,6 +23,7 @@ class ChainContext:
     signals: Signal = Signal.NONE
     is_plain: bool = True  # every word that leads to it is known
     is_inline: bool = False
+    introduces: bool = False  # its words would name a sequence by it
     directive: Directive | None = None
     rows_above: Sequence[DocumentStep] = ()  # the first step of each earlier chain after the same words
     arrow_after: Arrow | None = None

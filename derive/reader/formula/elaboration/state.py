@@ -96,6 +96,7 @@ class ElaborationState:
     is_stating: bool = False  # a statement may make its symbols random
     is_lenient: bool = False  # shorthand such as `A + λ` mends a clash
     is_rough: bool = False  # it is only asked what a formula is like, so a part can stay whole at once
+    has_sequences: bool = False  # x_t is read by its recurrence or formula
     has_derivative: bool = False  # whose reading may change with later hypotheses
     is_collapsed: bool = False
     has_random: bool = False
@@ -119,6 +120,8 @@ class ElaborationState:
 
     def is_reindexed(self, cached: Standalone) -> bool:
         """Whether a statement must be read again, as its x_i has turned out to be one of a family."""
+        if self.has_sequences and any(m.name.below or m.name.above for m in cached.uses):
+            return True
         indices = self.discoveries.indices | self.discoveries.variables
         return bool(indices) and any(m.name.script_letters for m in cached.uses if not m.is_dimension)
 

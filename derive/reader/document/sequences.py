@@ -1,0 +1,65 @@
+"""Which equations of a document define a sequence, and which facts a member of one brings with it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from derive.reader.document.names import Names, stem
+from derive.reader.prose.lexicon import Signal, Word
+from derive.reader.prose.pieces import Formula, Piece, says
+from derive.reader.tokens import spell
+
+_SCRIPT = r"(?:.*?_\{{?|.*\^\{{?\(){0}(?:(?:,|\\mid ?|\|)[^{{}}()]*)?\)?\}}?(?:\^.*)?"
+_MEMBER = re.compile(_SCRIPT.format(r"(?P<at>-?\d+|[A-Za-z](?:[-+]\w+)*)"))
+_TIME = re.compile(r"(?P<letter>[a-z])(?P<shift>[-+]\d+)?")
+_FROM = re.compile(
+    r"(?:\\forall)?(?P<letter>[a-z])(?:(?:\\geq?(?:slant)?|>)\d|(?:=|\\in\\)\d,.*|\\in\\mathbb.*)"
+)
+_UPDATING = re.compile(r"updat|iterat|recur|evolv|propagat")
+
+
+def position_in(name: str) -> str:
+    """t+1 of x_{t+1} and 0 of x^{(0)}. Empty if the name is no member of a sequence."""
+    found = _MEMBER.fullmatch(name) if "_" in name or "(" in name else None
+    return found["at"] if found else ""
+
+
+def time_of(subject: str, names: Names) -> str:
+    """The t of an equation that gives x_t or x_{t+1} for every t. Empty for any other equation."""
+    if not (found := _TIME.fullmatch(position_in(subject))) or len(names.sides) < 2:
+        return ""
+    letter = found["letter"]
+    is_counted = letter in names.sides[1] or any(letter in position_in(name) for name in names.sides[1])
+    return letter if is_counted and (letter in "kmnst" or is_recursive(subject, names)) else ""
+
+
+def is_recursive(subject: str, names: Names) -> bool:
+    at = position_in(subject)
+    others = (position_in(name) for name in names.sides[1] if stem(name) == stem(subject))
+    return at[:1].isalpha() and any(other[:1] == at[0] and other != at for other in others)
+
+
+def is_range_of(letter: str, text: str) -> bool:
+    """Whether the text only says where the time starts, as "for all k ≥ 0" does."""
+    bare = re.sub(r"[${} ]|\\[,; ]", "", re.sub(r"\\(q?quad|text)|\b(for|all|every|each|any)\b", "", text))
+    found = _FROM.fullmatch(bare.strip("().,"))
+    return found is not None and found["letter"] == letter
+
+
+def introduces(pieces: Sequence[Piece], formula: Formula) -> bool:
+    """Whether the words around an equation name a sequence by it, or say no more than where it starts."""
+    at = pieces.index(formula)
+    before, after = pieces[:at], pieces[at + 1 : at + 6]
+    if any(isinstance(p, Word) and p.signals & (Signal.HEDGE | Signal.LOOSE) for p in pieces):
+        return False
+    if len(after) > 1 and (
+        says(after[0], "denotes") or (says(after[0], "is", "be") and says(after[1], "the"))
+    ):
+        return True
+    if formula.is_display:
+        return any(isinstance(p, Word) and _UPDATING.match(p.text) for p in before[-8:])
+    rest = [p for p in after if not says(p, ",", "for", "all", "every", "each", "any", "(")]
+    bound = spell(rest[0].tokens) if rest and isinstance(rest[0], Formula) else ""
+    is_conditional = any(says(piece, "if", "when", "whenever", "provided") for piece in pieces)
+    return not is_conditional and any(is_range_of(letter, bound) for letter in bound)
