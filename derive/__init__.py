@@ -77,6 +77,7 @@ from derive.language.notation import (
 )
 from derive.language.printing import Notation, latex
 from derive.language.special_words import (
+    approximately,
     beta_function,
     choose,
     factorial,
@@ -96,6 +97,7 @@ __all__ = [
     "P",
     "ShapeError",
     "Var",
+    "approximately",
     "at",
     "beta_function",
     "block",

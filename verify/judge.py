@@ -26,6 +26,7 @@ from derive.language.printing import text
 from derive.language.provisos import without_repeats
 from derive.prover import QUICK_WORK, WORK, GaveUp, closed_form, prove
 from verify.budget import OUT_OF_BUDGET, Budget, OutOfBudget, budgeted_cache, spend
+from verify.digits import excuse
 from verify.integrability import mean_provisos
 from verify.numeric import examine
 from verify.numeric.evidence import Counterexample, Evidence, Settings
@@ -184,6 +185,8 @@ def _weigh(claim: Claim, settings: Settings, work: int) -> Judgement:
     if evidence.outcome == "refuted":
         if certify(claim, GLANCE).is_proved:
             return replace(unchecked, message=f"{FAULT}: the step has both a proof and a counterexample")
+        if reason := excuse(claim):
+            return replace(unchecked, message=reason)
         return replace(unchecked, verdict=Verdict.REFUTED, counterexample=evidence.counterexample)
     if evidence.outcome != "held":
         return unchecked

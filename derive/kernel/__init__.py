@@ -51,6 +51,7 @@ from derive.kernel.core.propositions import (
     equation,
 )
 from derive.kernel.reductions import REDUCTIONS, subgoals, with_value
+from derive.kernel.theories.enclosures import Enclosures, Unknown
 from derive.kernel.theories.expectations import expectation, is_affine
 from derive.kernel.theories.functions import content, determinant, exp, log, pi, pseudo_inverse, root
 from derive.kernel.theories.integrals import (
@@ -99,6 +100,7 @@ __all__ = [
     "SPACE",
     "UNIT_INTERVAL",
     "Certificate",
+    "Enclosures",
     "Fact",
     "HasLaw",
     "IndependentEntries",
@@ -117,6 +119,7 @@ __all__ = [
     "Reduction",
     "Rejected",
     "Theorem",
+    "Unknown",
     "Word",
     "block_sizes",
     "check",

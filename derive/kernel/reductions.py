@@ -13,6 +13,7 @@ from typing import Any
 
 from derive import language as L
 from derive.kernel.core.propositions import require
+from derive.kernel.theories.enclosures import Enclosures
 from derive.language import Claim, Statement, Term
 from derive.language.terms import Sized
 
@@ -70,8 +71,19 @@ def reversal(claim: Claim, series: L.Series) -> Iterator[Claim]:
     yield from _shown(known, L.replace(claim.statement, {series: type(series)(body, over)}))
 
 
+def enclosure(claim: Claim, *equations: L.Relation) -> Iterator[Claim]:
+    """What interval arithmetic shows is true. Each equation gives the value of its left side."""
+    require(all(type(each) is L.Relation and each.sign == "=" for each in equations), "equations are needed")
+    require(not L.free_indices(claim.statement, *equations), "an enclosure is of one position")
+    known = _known(claim)
+    values = {claim.unfold(each.lhs): claim.unfold(each.rhs) for each in equations}
+    require(Enclosures(values).holds(claim.unfold(claim.statement)), "the intervals do not show the claim")
+    for each in equations:
+        yield from _shown(known, each) or [Claim(each, known)]
+
+
 REDUCTIONS: Mapping[str, Callable[..., Iterator[Claim]]] = MappingProxyType(
-    {rule.__name__: rule for rule in (induction, generalisation, specialisation, lemma, reversal)}
+    {rule.__name__: rule for rule in (induction, generalisation, specialisation, lemma, enclosure, reversal)}
 )
 
 

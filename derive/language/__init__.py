@@ -112,6 +112,7 @@ from derive.language.ops.recurrences import (
     Recurrence as Recurrence,
     Update as Update,
 )
+from derive.language.ops.rounding import Rounded as Rounded
 from derive.language.ops.special import (
     BetaFunction as BetaFunction,
     Binomial as Binomial,

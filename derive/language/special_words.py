@@ -1,9 +1,26 @@
-"""The Python words for the special functions."""
+"""The Python words for special functions and worked numbers."""
 
+from collections.abc import Sequence
 from functools import reduce
 
 from derive import language as L
 from derive.language import Operand, Term, as_term
+from derive.language.ops.rounding import to_digits
+
+
+def approximately(value: Operand, digits: str | Sequence[str | Sequence[str]]) -> L.Relation:
+    """The claim that the digits are the value, rounded or cut off. A list is a column, or a list of rows.
+
+    They are strings, since a float forgets the zeros of 0.500.
+
+    >>> approximately(normal_cdf(0), "0.500")
+    Φ(0) ≈ 0.500
+    """
+    rows = digits if isinstance(digits, list | tuple) else [digits]
+    grid = [row if isinstance(row, list | tuple) else [row] for row in rows]
+    if not grid or not all(row and all(isinstance(entry, str) for entry in row) for row in grid):
+        raise L.LanguageError('write the digits as strings, such as "0.500"')
+    return to_digits(as_term(value), grid)
 
 
 def gamma(of: Operand) -> Term:

@@ -15,7 +15,7 @@ from derive.kernel import (
     goal,
 )
 from derive.language import Claim, ShapeError, Unsupported
-from derive.prover import induction
+from derive.prover import induction, worked_numbers
 from derive.prover.engine.budget import WORK, Exhausted, Meter
 from derive.prover.engine.lemmas import Lemma, infer, trivial
 from derive.prover.engine.search import MAX_EFFORT, PAIRS_BY_EFFORT, Search
@@ -41,6 +41,14 @@ def prove(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Certifi
     >>> check(claim, prove(claim))
     ()
     """
+
+    def side_claim(part: Claim) -> Certificate | None:
+        with suppress(GaveUp):
+            return prove(part, work // 4, meter)
+        return None
+
+    if computed := worked_numbers.by_enclosure(claim, side_claim, meter):
+        return computed
     if not induction.applies(claim):
         return _searched(claim, work, meter)
     left = work

@@ -12,11 +12,13 @@ from typing import TypeAlias
 
 from derive import language as L
 from derive.language import Claim, Relation, Statement, Term
+from derive.language.ops.rounding import rounded_in
 from derive.language.printing import latex, text
 from derive.language.written import shows, size, written
 from derive.prover import QUICK_WORK, WORK
 from verify.budget import Budget, OutOfBudget, spend
 from verify.degeneracy import forced
+from verify.digits import corrected
 from verify.judge import Verdict, certify, judge, seldom_collecting
 from verify.mutations import EditKind
 from verify.numeric.evidence import Settings
@@ -179,6 +181,8 @@ class RepairSearch:
         return self._best(self._edits(), QUICK_WORK)
 
     def missing(self) -> tuple[Repair, ...]:
+        if self._right_number():
+            return ()
         ordinary = (each for each in assumptions(self.claim, self.letters) if each.is_ordinary)
         return self._best(self._hypotheses(ordinary), QUICK_WORK)
 
@@ -187,6 +191,10 @@ class RepairSearch:
         if size(self.claim.statement) > LARGEST_STEP:
             return ()
         self._work = work
+        if number := self._right_number():
+            return (number,)
+        if rounded_in(self.claim.statement):
+            return ()
         with Budget.of_step(self.settings), seldom_collecting(), suppress(OutOfBudget):
             for weight, attempt in sorted(attempts, key=itemgetter(0)):
                 if len(self._found) >= MOST_REPAIRS or (self._found and weight > self._found[0][0] + _SPREAD):
@@ -195,6 +203,13 @@ class RepairSearch:
                     for repair in islice(filter(None, attempt()), MOST_REPAIRS - len(self._found)):
                         self._found.append((weight, repair))
         return tuple(repair for _, repair in self._found)
+
+    def _right_number(self) -> Repair | None:
+        with Budget.of_step(self.settings), suppress(OutOfBudget):
+            if (step := corrected(self.claim)) is not None:
+                claim = replace(self.claim, statement=step)
+                return self._checked(Repair(latex(step), f"it holds as {text(step)}", claim, EditKind.SIDE))
+        return None
 
     def _hypotheses(self, candidates: Iterable[Assumption]) -> Iterator[_Attempt]:
         return ((each.weight, partial(self._assuming, each)) for each in candidates)

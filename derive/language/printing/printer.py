@@ -73,6 +73,8 @@ class Printer(ABC):
                 return self.spelt(node.distribution) + self.fenced("(", self._listed(parameters), ")")
             case L.Relation(lhs, "=", L.UpToConstant(of, like, _, kind)) if like is lhs and kind != ADDED:
                 return f"{self.term(lhs)} {self.sign('∝')} {self.term(of)}"
+            case L.Relation(lhs, "=", L.Rounded(_, like, _, sign) as rounded) if like is lhs:
+                return f"{self.term(lhs)} {self.sign(sign)} {self.term(rounded)}"
             case L.Relation(lhs, sign, rhs):
                 return f"{self.side(lhs, rhs)} {self.sign(sign)} {self.side(rhs, lhs)}"
             case L.NamedEvent(of):
@@ -207,6 +209,8 @@ class Printer(ABC):
                 if kind == ADDED:
                     return f"{self.term(of)} + {constant}"
                 return f"{constant} {self.sign('·')} {self.term(of, Precedence.PRODUCT)}"
+            case L.Rounded():
+                return self._digits(term)
             case L.Block(grid):
                 return self.grid([[self.term(block) for block in row] for row in grid])
             case L.Entry(of, row, col):
@@ -237,6 +241,18 @@ class Printer(ABC):
                 place = f"{self.term(variable)} = {self.side(value, variable)}"
                 return self.below(self.fenced("", self.term(body, Precedence.OPEN), "|"), place)
         return self._as_declared(term)
+
+    def _digits(self, rounded: L.Rounded) -> str:
+        """With the zeros at the end, which say how exact a number is."""
+
+        def shown(numeral: str) -> str:
+            digits, _, power = numeral.replace("-", self.sign("−")).replace("+", "").upper().partition("E")
+            return f"{digits} {self.sign('×')} {self.above('10', power)}" if power else digits
+
+        entries, cols = list(map(shown, rounded.digits.split())), rounded.shape.cols.literal or 1
+        if not entries[1:]:
+            return entries[0] if entries else self.term(rounded.of)
+        return self.grid([entries[k : k + cols] for k in range(0, len(entries), cols)])
 
     def _as_declared(self, term: Term) -> str:
         sign = self.spelt(term.operator.spelling)

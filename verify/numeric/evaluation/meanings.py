@@ -14,6 +14,7 @@ from verify.numeric.evaluation.indicators import unit_step
 from verify.numeric.evaluation.integrals import integral
 from verify.numeric.evaluation.limits import limit
 from verify.numeric.evaluation.recurrences import iterate
+from verify.numeric.evaluation.rounding import rounded
 from verify.numeric.evaluation.scope import MEANINGS, UNSUPPORTED, Meaning, Scope, require_positive
 from verify.numeric.numbers.arithmetic import Matrix, Value
 from verify.numeric.numbers.duals import Duals
@@ -171,6 +172,7 @@ _TABLE: dict[type, Meaning] = {
     L.Gradient: Meaning(lambda s, t: s.arithmetic.block(_slopes(s, t))),
     L.Jacobian: Meaning(lambda s, t: s.arithmetic.block([[slope for (slope,) in _slopes(s, t)]])),
     L.Expectation: Meaning(expectation, grows=True),
+    L.Rounded: Meaning(rounded),
     L.Limit: Meaning(limit),
     L.Iterate: Meaning(iterate, grows=True),
     L.Previous: UNSUPPORTED,  # its recurrence gives it a value
