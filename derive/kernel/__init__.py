@@ -51,6 +51,7 @@ from derive.kernel.core.propositions import (
     equation,
 )
 from derive.kernel.reductions import REDUCTIONS, subgoals, with_value
+from derive.kernel.theories.applications import undifferentiated
 from derive.kernel.theories.enclosures import Enclosures, Unknown
 from derive.kernel.theories.expectations import expectation, is_affine
 from derive.kernel.theories.functions import content, determinant, exp, log, pi, pseudo_inverse, root
@@ -179,7 +180,7 @@ __all__ = [
     "total",
     "trace",
     "transposed_word",
-    "units",
+    "undifferentiated", "units",
     "with_value",
     "word_product",
 ]  # fmt: skip

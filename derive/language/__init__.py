@@ -67,6 +67,8 @@ from derive.language.ops.functions import (
     At as At,
     Call as Call,
     Defined as Defined,
+    Differentiable as Differentiable,
+    Differentiated as Differentiated,
     Function as Function,
 )
 from derive.language.ops.indexed import (

@@ -54,12 +54,12 @@ def _meaning(node: Node, random: tuple[Symbol, ...]) -> Node:
     match node:
         case Integral(_, variable) if variable in free_symbols(*filter(None, (node.lower, node.upper))):
             raise Unsupported(f"a limit of {node} holds its own variable")
-        case Integral(body, variable, where) if variable in random:  # under the integral it is not random
-            inner = fresh(variable, node)
-            body, *limits = (substitute(part, {variable: inner}) for part in (body, *where))
-            return _unfold(Integral(body, inner, tuple(limits)), random)
-        case Integral():
-            return on_support(node).map(lambda child: _unfold(child, random))
+        case Integral(_, variable):  # under the integral its variable is never random
+            inner, inside = fresh(variable, node), on_support(node)
+            body = substitute(inside.body, {variable: inner})
+            return Integral.between(body, inner, inside.lower, inside.upper).map(
+                lambda of: _unfold(of, random)
+            )
         case Binder(where=(_, *_)):
             raise Unsupported(f"neither judge knows a restricted range, as in {node}")
         case ForAll():

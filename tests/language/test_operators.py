@@ -185,12 +185,13 @@ def test_each_node_has_a_type():
     assert (a > 0).type == EventType() and x.type == column
 
 
-def test_an_abstract_function_is_checked_for_shape_and_is_not_judged():
+def test_an_abstract_function_is_checked_for_shape_and_can_be_refuted():
     f = L.AbstractFunction("f", ((n, 1),), (1, 1))
     assert text(f(x + z)) == "f(x + z)" and f(x).shape.is_scalar
     with pytest.raises(L.ShapeError, match="a function from n×1 to 1×1 cannot take n×n"):
         f(A)
-    assert judge(Claim(equal(f(x + z), f(x) + f(z)))).verdict == "unchecked"
+    assert judge(Claim(equal(f(x + z), f(x) + f(z)))).verdict == "refuted"
+    assert judge(Claim(equal(f(x + z), f(z + x)))).verdict == "proved"
 
 
 def test_the_members_of_a_family_are_unrelated():

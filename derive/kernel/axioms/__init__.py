@@ -100,6 +100,7 @@ _AXIOMS = (
     Axiom("Congruence of integrals", integrals.integral_congruence),
     Axiom("Linearity of the integral", integrals.integral_linearity),
     Axiom("Integral of a trace", integrals.integral_trace),
+    Axiom("Integral of a transpose", integrals.integral_transposed),
     Axiom("Positivity of the integral", integrals.integral_sign),
     Axiom("Additivity over the range", integrals.integral_joined),
     Axiom("Translation invariance", integrals.integral_shifted),

@@ -91,6 +91,11 @@ def integral_trace(known: Integrates) -> Integrates:
     return _integrates(trace(known.body), known.point, trace(known.value))
 
 
+def integral_transposed(known: Integrates) -> Integrates:
+    """∫ Fᵀ = (∫ F)ᵀ."""
+    return _integrates(known.body.T, known.point, known.value.T)
+
+
 def integral_sign(known: Integrates, fact: Proposition) -> Proposition:
     """From f ≥ 0 at every point: ∫ f ≥ 0."""
     require(fact.nonnegative == known.body, "this is the sign of another body")
@@ -116,13 +121,14 @@ def integral_shifted(known: Integrates, shift: Polynomial) -> Integrates:
     return _integrates(substituted(body, {point: single(point) + shift}), point, value)
 
 
-def integral_stretched(known: Integrates, offset: Polynomial, power: Proposition) -> Integrates:
-    """Over (0, ∞), the substitution u = eᵇwᵏ for k > 0."""
-    (body, point, value), k = known, power.positive
+def integral_stretched(known: Integrates, offset: Polynomial, k: Polynomial, size: Proposition) -> Integrates:
+    """Over (0, ∞), the substitution u = eᵇwᵏ for k ≠ 0."""
+    body, point, value = known
     require(domain_of(point) == HALF_LINE and k.shape == point.shape, "only a half line can be stretched")
+    require(size.positive in (k, -k), "this is not the size of the power")
     _free_of(point, offset, k)
     logarithm = log(single(point))
-    jacobian = k * exp(offset + (k - _ONE) * logarithm)
+    jacobian = size.positive * exp(offset + (k - _ONE) * logarithm)
     return _integrates(jacobian * substituted(body, {point: exp(offset + k * logarithm)}), point, value)
 
 
@@ -139,11 +145,11 @@ def fundamental_theorem(
     body = on_range(derivative, x, lower, upper, point)
     on_range(antiderivative, x, lower, upper, point)  # the point is fresh for this too
     positive = {fact.positive for fact in signs}
-    for part in singular:
-        values = [
-            substituted(part.arguments[0], {x: at}) for at in (lower, position(point, lower, upper), upper)
-        ]
-        is_negative = part.kind == "pinv" and positive.issuperset(-value for value in values)
+    for part, may_be_negative in singular:
+        # What holds almost surely at each point may fail at some point in every outcome.
+        require(x not in part.leaves() or not part.random(), "a random antiderivative may be singular")
+        values = [substituted(part, {x: at}) for at in (lower, position(point, lower, upper), upper)]
+        is_negative = may_be_negative and positive.issuperset(-value for value in values)
         require(is_negative or positive.issuperset(values), "the antiderivative may be singular")
     ends = substituted(antiderivative, {x: upper}) - substituted(antiderivative, {x: lower})
     return _integrates(body, point, ends)
@@ -157,11 +163,12 @@ def gamma_integral(point: Letter, shape: Proposition) -> Integrates:
 
 
 def beta_integral(point: Letter, left: Proposition, right: Proposition) -> Integrates:
-    """From a, b > 0: the integral of tᵃ⁻¹(1 − t)ᵇ⁻¹ over (0, 1) is Γ(a)Γ(b)/Γ(a + b)."""
-    require(domain_of(point) == UNIT_INTERVAL, "the beta integral runs over the unit interval")
+    """From a, b > 0: tᵃ⁻¹(1 − t)ᵇ⁻¹ over (0, 1), and tᵃ⁻¹(1 + t)⁻ᵃ⁻ᵇ over (0, ∞), give Γ(a)Γ(b)/Γ(a + b)."""
+    require(domain_of(point) != SPACE, "the beta integral runs over positive numbers")
     a, b, t = left.positive, right.positive, single(point)
+    rest = -(a + b) * log(_ONE + t) if domain_of(point) == HALF_LINE else (b - _ONE) * log(_ONE - t)
     value = _gamma(point, a) * _gamma(point, b) * reciprocal_gamma(a + b)
-    return _integrates(exp((a - _ONE) * log(t) + (b - _ONE) * log(_ONE - t)), point, value)
+    return _integrates(exp((a - _ONE) * log(t) + rest), point, value)
 
 
 def _gamma(point: Letter, value: Polynomial) -> Polynomial:

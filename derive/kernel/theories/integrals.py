@@ -86,7 +86,7 @@ def opened(part: Letter) -> tuple[Polynomial, Letter, Limit, Limit]:
     x, *are_finite = cast(tuple[Letter, bool, bool], part.label)
     body, *limits = part.arguments
     lower, upper = (limits.pop(0) if is_finite else None for is_finite in are_finite)
-    return body, cast(Letter, x), lower, upper
+    return body, x, lower, upper
 
 
 def _closed(kind: _LetterKind, body: Polynomial, x: Letter, lower: Limit, upper: Limit) -> Polynomial:

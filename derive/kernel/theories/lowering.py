@@ -33,7 +33,16 @@ from derive.kernel.core.propositions import (
     equation,
 )
 from derive.kernel.core.sealing import memoized
-from derive.kernel.theories import functions, integrals, ranges, recurrences, selectors, special, sums
+from derive.kernel.theories import (
+    applications,
+    functions,
+    integrals,
+    ranges,
+    recurrences,
+    selectors,
+    special,
+    sums,
+)
 from derive.kernel.theories.differentials import Adjugate, explicit
 from derive.kernel.theories.expectations import expectation
 from derive.kernel.theories.indicators import unit_step
@@ -179,7 +188,9 @@ LOWERINGS: Mapping[type[L.Term], Lowering] = MappingProxyType(
         L.Limit: lambda term, low: limit(low(term.body), next(low(term.variable).letters())),
         L.Index: unsupported,  # as a number; as a position it is a unit vector
         L.Counter: lambda term, _: from_size(ranges.size_at(term)),
-        L.Application: unsupported,
+        L.Application: lambda term, low: applications.application(
+            applications.label_of(term.function), term.shape, [*map(low, term.arguments)]
+        ),
         L.Integral: lambda term, low: integrals.integral(*_integrand(term, low)),
     }
 )
@@ -230,6 +241,8 @@ def lower_statement(
             return (equation(integrals.convergence(*_integrand(integral, low)), constant(1)),)
         case L.Distributed(of, law) if not pins and set(random).isdisjoint(L.free_symbols(law)):
             return _named(low(of), law, low)
+        case L.Differentiable(function):
+            return (Proposition(">", applications.smoothness(applications.label_of(function))),)
         case L.IID(of):
             return (IndependentEntries(letter_of(of, random)),)
         case L.Independent(terms):

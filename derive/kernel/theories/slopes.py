@@ -4,30 +4,37 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from derive.kernel.core.polynomials import Letter, Polynomial, constant, from_terms, single, total
+from derive.kernel.core.polynomials import Letter, Polynomial, constant, eye, from_word, single, total
 from derive.kernel.core.propositions import Rejected, require
+from derive.kernel.theories.applications import differentiated
 from derive.kernel.theories.functions import exp, pi, pseudo_inverse, root
 
 
-def slope(value: Polynomial, x: Letter) -> tuple[Polynomial, list[Letter]]:
-    """The derivative, and the letters that may be singular. It is continuous wherever none of them is."""
+def slope(value: Polynomial, x: Letter) -> tuple[Polynomial, list[tuple[Polynomial, bool]]]:
+    """The derivative, and what must be positive for it to be continuous, or with True may be negative."""
     require(x.shape.is_scalar, "a slope is taken in a scalar")
-    singular: dict[Letter, None] = {}
+    singular: dict[tuple[Polynomial, bool], None] = {}
 
     def of_polynomial(polynomial: Polynomial) -> Polynomial:
         terms = []
         for (atoms, word), c in polynomial.terms.items():
-            require(all(x not in part.leaves for part in word), "only scalar factors are differentiated")
-            for k, atom in enumerate(atoms):
-                if x in atom.leaves:
-                    others = from_terms(polynomial.shape, {(atoms[:k] + atoms[k + 1 :], word): c})
-                    terms.append(of_atom(atom) * others)
+            factors = (*atoms, *word)
+            for k, part in enumerate(factors):
+                if x in part.leaves:
+                    change = of_letter(part) if part.base is part else of_letter(part.base).T
+                    term = (from_word(factors[:k]) * change * from_word(factors[k + 1 :])).scaled(c)
+                    terms.append(term if word else term * eye(polynomial.shape.rows))
         return total(polynomial.shape, terms)
 
-    def of_atom(atom: Letter) -> Polynomial:
+    def of_letter(atom: Letter) -> Polynomial:
         if atom == x:
             return constant(1)
-        if atom.kind not in ("exp", "cdf", "log", "root", "pinv"):
+        if atom.kind == "application":
+            derivative, is_smooth = differentiated(atom)
+            singular[is_smooth, False] = None
+            change = of_polynomial(atom.arguments[0])
+            return change.T * derivative
+        if atom.kind not in ("exp", "cdf", "log", "root", "pinv") or not atom.shape.is_scalar:
             raise Rejected(f"the derivative of {atom.kind} is not known")
         (inside,), itself = atom.arguments, single(atom)
         change = of_polynomial(inside)
@@ -37,7 +44,7 @@ def slope(value: Polynomial, x: Letter) -> tuple[Polynomial, list[Letter]]:
             return (
                 exp((inside * inside).scaled(Fraction(-1, 2))) * pseudo_inverse(root(pi().scaled(2))) * change
             )
-        singular[atom] = None
+        singular[inside, atom.kind == "pinv"] = None
         if atom.kind == "log":
             return pseudo_inverse(inside) * change
         if atom.kind == "root":

@@ -9,7 +9,7 @@ from derive.language.node import Node
 from derive.language.operator import DISCONTINUOUS, SMOOTH, Operator, Precedence, everywhere, irregular
 from derive.language.shapes import Shape
 from derive.language.signatures import Unifier, same_shape
-from derive.language.terms import Operand, Symbol, Term, as_term, size_of
+from derive.language.terms import Operand, Statement, Symbol, Term, as_term, size_of
 from derive.language.types import FunctionType
 
 
@@ -63,6 +63,41 @@ class AbstractFunction(Node):
         return Application(self, tuple(map(as_term, arguments)))
 
 
+class Differentiated(Node):
+    """f′ for an abstract function of a scalar, or ∇f for a scalar function of a column."""
+
+    of: AbstractFunction | Differentiated
+
+    def _check(self) -> None:
+        (first, *others), result = self.of.type.parameters, self.of.type.result
+        if others or not (first.is_scalar or (first.is_column and result.is_scalar)):
+            raise ShapeError(f"the derivative of {self.of.type} is no matrix")
+
+    @property
+    def name(self) -> str:
+        return self.of.name + "'" if self.of.type.parameters[0].is_scalar else rf"\nabla {self.of.name}"
+
+    @property
+    def type(self) -> FunctionType:
+        parameters, result = self.of.type.parameters, self.of.type.result
+        return FunctionType(parameters, result if parameters[0].is_scalar else parameters[0])
+
+    def __call__(self, *arguments: Operand) -> Application:
+        return Application(self, tuple(map(as_term, arguments)))
+
+
+class Differentiable(Statement):
+    """The function has a continuous derivative everywhere. This is the proviso of writing one."""
+
+    of: AbstractFunction | Differentiated
+
+
+def _has_derivatives(function: AbstractFunction | Differentiated) -> list[Statement]:
+    if isinstance(function, AbstractFunction):
+        return []
+    return [*_has_derivatives(function.of), Differentiable(function.of)]
+
+
 def _application(unifier: Unifier, function: FunctionType, arguments: Sequence[Shape]) -> Shape:
     found = ", ".join(["{}"] * len(arguments))
     clash = f"{function} cannot take {found}"
@@ -90,14 +125,14 @@ class Call(Term):
 class Application(Term):
     """The value of an abstract function, which is total and need not even be continuous."""
 
-    function: AbstractFunction
+    function: AbstractFunction | Differentiated
     arguments: tuple[Term, ...]
 
     operator = Operator(
         name="application",
         spelling=irregular(),
         signature=_application,
-        domain=everywhere,
+        domain=lambda value: _has_derivatives(value.function),
         smoothness=DISCONTINUOUS,
     )
 

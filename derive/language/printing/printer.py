@@ -107,6 +107,8 @@ class Printer(ABC):
                 return self.node(body) + self.words(" for all ") + domain
             case L.Integrable(of):
                 return self.term(of) + self.words(" has a mean")
+            case L.Differentiable(of):
+                return self.name(of.name) + self.words(" is continuously differentiable")
             case L.Convergent(of):
                 return self.term(of) + self.words(" exists")
             case L.Independent(terms):

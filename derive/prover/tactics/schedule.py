@@ -24,7 +24,7 @@ from derive.prover.tactics.inequalities import (
     squares,
     tangents,
 )
-from derive.prover.tactics.integrals import solving
+from derive.prover.tactics.integrals import linearity, solving
 
 TACTICS = Tactics(
     evaluations={
@@ -124,6 +124,7 @@ TACTICS = Tactics(
         squares.by_completing_a_square,
         reductions.before_averaging,
         reductions.before_summing,
+        linearity.before_integrating,
         reductions.by_clearing,
         reductions.by_congruence,
         reductions.before_tracing,

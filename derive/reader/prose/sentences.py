@@ -355,6 +355,13 @@ def _has_unknown(pieces: Sequence[Piece]) -> bool:
 
 def _is_list(pieces: Sequence[Piece], comma: int) -> bool:
     """Whether "if a > 0, b > 0 ..." goes on after the comma. In "if a > 0, a² > 0" it has ended."""
+    before, after = pieces[comma - 1], pieces[comma + 1 : comma + 3]
+    if (
+        after[1:]
+        and _is_comma(after[1])
+        and all(isinstance(p, Formula) and not p.is_relation for p in (before, after[0]))
+    ):
+        return True  # "for positive σ, τ, we get"
     for piece in pieces[comma + 1 : comma + 12]:
         if isinstance(piece, Formula) and piece.is_display:
             return False

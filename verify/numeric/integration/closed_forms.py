@@ -144,7 +144,7 @@ def _normal(arithmetic: Formulas, summand: _Summand, variables: Sequence[int]) -
             for first, row in zip(firsts, covariance, strict=True)
             for x, c in zip(variables, row, strict=True)
         )
-        if (term := sum(seconds) / (2 * order)).is_zero():
+        if (term := sum(seconds, term * 0) / (2 * order)).is_zero():
             break
         smoothed = smoothed + term
     volume = arithmetic.scalar(((2 * EXACT.pi()[0, 0]) ** size / precision.det()).sqrt())

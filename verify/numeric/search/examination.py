@@ -12,6 +12,7 @@ from verify.numeric.errors import Divergent, NoAnswer, NoSolution, OverBudget, U
 from verify.numeric.evaluation.dependence import Uniform
 from verify.numeric.evidence import Counterexample, Evidence, Settings
 from verify.numeric.generation.examples import Subsystem
+from verify.numeric.generation.functions import TOO_FEW
 from verify.numeric.numbers.exact import precisely
 from verify.numeric.search.counterexamples import show
 from verify.numeric.search.coverage import special_in, tied, weakness_of
@@ -73,6 +74,7 @@ def _evidence(state: SearchState, settings: Settings, *, is_thorough: bool) -> E
     examples = [example for _, example in state.held]
     was_limited = (OverBudget, TOO_LARGE) in state.obstacles
     weakness = weakness_of(state.trial, examples, settings, was_limited=was_limited)
+    weakness = TOO_FEW if state.trial.has_functions else weakness
     return Evidence(
         "held",
         weakness,

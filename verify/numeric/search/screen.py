@@ -15,6 +15,7 @@ from verify.numeric.evaluation.scope import Scope
 from verify.numeric.evaluation.truth import worst_case
 from verify.numeric.generation.draws import Draw
 from verify.numeric.generation.examples import constraint_system
+from verify.numeric.generation.functions import with_quadratics
 from verify.numeric.numbers.exact import Truth, precisely
 from verify.numeric.search import schedule
 
@@ -54,7 +55,8 @@ class Screen:
 
     def __init__(self, claim: Claim, others: Sequence[Term] = (), slots: Sequence[int] = SLOTS) -> None:
         self.claim, self._slots = claim, tuple(slots)
-        nodes = [claim.unfold(node) for node in (claim.statement, *others)]
+        claim, self._concrete = with_quadratics(claim)
+        nodes = [claim.unfold(self._concrete(node)) for node in (claim.statement, *others)]
         stated = constraint_system(claim.given, claim.random)
         self.system = stated.subsystem(nodes, map(claim.unfold, claim.provisos))
         if self.system.sizes(2, Draw(0, "")) is None:  # an ill-formed claim has provisos that no sizes meet
@@ -88,7 +90,7 @@ class Screen:
         spend(_COMPARING_WORK)
         try:
             with precisely():
-                return worst_case(example, self.claim.unfold(statement))[0]
+                return worst_case(example, self.claim.unfold(self._concrete(statement)))[0]
         except Undefined:
             return None
         except (NoAnswer, Divergent, L.Unsupported):
@@ -99,7 +101,9 @@ class Screen:
 
     def fails_in(self, example: Scope) -> bool:
         step = self.claim.statement
-        return self.truth(step, example) is Truth.FALSE and self.meets(L.provisos(step), example)
+        return self.truth(step, example) is Truth.FALSE and self.meets(
+            L.provisos(self._concrete(step)), example
+        )
 
     def failures(self) -> Iterator[Scope]:
         return filter(self.fails_in, self.examples())

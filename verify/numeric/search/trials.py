@@ -15,6 +15,7 @@ from verify.numeric.evaluation.scope import Scope
 from verify.numeric.evaluation.truth import all_hold, as_relation, indices_of, worst_case
 from verify.numeric.generation.components import Solution
 from verify.numeric.generation.examples import Subsystem, constraint_system
+from verify.numeric.generation.functions import has_functions, with_quadratics
 from verify.numeric.numbers.exact import Truth
 
 
@@ -25,7 +26,8 @@ class TrialResult(NamedTuple):
 
 class Trial:
     def __init__(self, claim: L.Claim) -> None:
-        self.claim = claim
+        self.has_functions = has_functions(claim)
+        self.claim = claim = with_quadratics(claim)[0]
         self.statement = claim.unfold(claim.statement)
         self.relation = as_relation(self.statement)
         self._written = {claim.unfold(p): p for p in claim.provisos if p not in claim.given}

@@ -2,29 +2,86 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 
 from derive.kernel import (
     Letter,
     Polynomial,
+    Rejected,
     Word,
     exp,
     from_terms,
+    from_word,
     log,
     normal_cdf,
     pi,
+    position,
     product,
     pseudo_inverse,
     root,
     single,
+    slope,
     total,
+    undifferentiated,
 )
-from derive.prover.tactics.integrals.pointwise import HALF, ONE, ZERO, at, coefficients, grouped
+from derive.prover.engine.lemmas import Lemma, infer
+from derive.prover.tactics.integrals.pieces import Integrand
+from derive.prover.tactics.integrals.pointwise import (
+    HALF,
+    ONE,
+    ZERO,
+    Pointwise,
+    at,
+    coefficients,
+    grouped,
+    sign_on_range,
+)
 
 MAX_DEGREE = 24
 
 
-def antiderivative(body: Polynomial, x: Letter) -> Polynomial | None:
+def of_elementary(pointwise: Pointwise, whole: Integrand) -> Lemma | None:
+    guess = _antiderivative(whole.body, whole.x)
+    return guess and _of_slope(pointwise, whole._replace(body=guess))
+
+
+def of_derivatives(pointwise: Pointwise, whole: Integrand) -> Iterator[Lemma]:
+    """For each term u·f′, the integral of (u·f)′. With linearity, that is integration by parts."""
+    guesses: dict[Polynomial, None] = {}
+    for atoms, word in grouped(whole.body, whole.x):
+        factors = (*atoms, *word)
+        for k, factor in enumerate(factors):
+            for part in factor.word or (factor,):  # a gradient stands in an inner product
+                if (value := undifferentiated(part)) and (value.shape.is_scalar or not factor.word):
+                    value = value if part.base is part else value.T
+                    guesses[from_word(factors[:k]) * value * from_word(factors[k + 1 :])] = None
+    yield from filter(None, (_of_slope(pointwise, whole._replace(body=guess)) for guess in guesses))
+
+
+def _of_slope(pointwise: Pointwise, whole: Integrand) -> Lemma | None:
+    """The integral of the body's derivative."""
+    (guess, x, lower, upper), search, point = whole, pointwise.search, pointwise.point
+    if lower is None or upper is None:
+        return None
+    facts: list[Lemma | None] = []
+    with suppress(Rejected):  # the kernel cannot differentiate it
+        for argument, may_be_negative in slope(guess, x)[1]:
+            values = [at(argument, x, place) for place in (lower, position(point, lower, upper), upper)]
+            for flip in (1, -1)[: 1 + may_be_negative]:
+                found = [sign_on_range(search, value.scaled(flip), point) for value in values]
+                if all(lemma and lemma.is_strict for lemma in found):
+                    facts += found
+                    search.learn(found[1])
+                    break
+            else:
+                return None
+        return infer("fundamental_theorem", guess, x, lower, upper, point, *facts)
+    return None
+
+
+def _antiderivative(body: Polynomial, x: Letter) -> Polynomial | None:
     parts = []
     for (atoms, word), factor in grouped(body, x).items():
         if any(x in part.leaves for part in word) or (found := _of_atoms(atoms, x)) is None:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import partial
+from typing import cast
 
 from derive.kernel import (
     HALF_LINE,
     SPACE,
     UNIT_INTERVAL,
+    Integrates,
     Letter,
     Monomial,
     Polynomial,
@@ -33,6 +35,10 @@ from derive.prover.tactics import signs
 
 ZERO, ONE = constant(0), constant(1)
 HALF = Fraction(1, 2)
+
+
+def body_of(known: Lemma) -> Polynomial:
+    return cast(Integrates, known.fact).body
 
 
 def grouped(value: Polynomial, point: Letter) -> dict[Monomial, Polynomial]:
@@ -81,7 +87,7 @@ def learn_bounds(search: Search, point: Letter) -> None:
 
 
 class Pointwise:
-    """Each method gives the lemma that its argument less a simpler form is zero, or else None.
+    """Lemmas about one point. A private method shows that its argument less a simpler form is zero.
 
     Exponentials are merged. `in_logarithms` also writes each positive factor g as exp(log g).
     """
@@ -90,13 +96,23 @@ class Pointwise:
         self,
         search: Search,
         point: Letter,
-        evaluate: Callable[[Search, Letter], Lemma | None],
+        evaluate: Callable[[Search, Letter], Lemma | None] = lambda *_: None,  # an inner integral
         *,
         in_logarithms: bool = False,
-        known: Mapping[Letter, Lemma] | None = None,
     ) -> None:
         self.search, self.point, self.evaluate, self.in_logarithms = search, point, evaluate, in_logarithms
-        self.known: dict[Letter, Lemma | None] = dict(known or {})
+        self.known: dict[Letter, Lemma | None] = {}  # what each letter is rewritten by
+
+    def summed(self, like: Polynomial, multiples: Iterable[tuple[Polynomial, Lemma, Polynomial]]) -> Lemma:
+        return infer("integral_linearity", *like.shape, self.point, *multiples)
+
+    def restated(self, known: Lemma | None, body: Polynomial) -> Lemma | None:
+        """The same integral, of an equal body."""
+        gap = known and self.vanishes(body - body_of(known))
+        return gap and infer("integral_congruence", known, gap)
+
+    def positive_constant(self, value: Polynomial) -> Lemma | None:
+        return signs.positive(self.search, value, 1) or signs.positive(self.search, value, 2)
 
     def simplified(self, value: Polynomial) -> Lemma:
         first = self._cancelled(value)
@@ -170,7 +186,7 @@ class Pointwise:
             unit = infer("invertible", infer("exp_sign", exponent))
             return infer("exp_sum", exponent, -exponent).times(single(atom)) + unit.times(exp(-exponent))
         if not self.in_logarithms:
-            return None
+            return self._logarithm(of) if atom.kind == "log" and self.search.within(of, "exp") else None
         if atom.kind in ("pinv", "log") and part and part != self.point and (inner := self._rule(part)):
             return infer("congruence", atom.kind, of, inner)
         if atom.kind == "log":
@@ -204,9 +220,10 @@ class Pointwise:
         return lemma.times(alternating) + square.times(single(atom))
 
     def _logarithm(self, value: Polynomial) -> Lemma | None:
-        number, atoms, _ = content(value)
+        signed, atoms, _ = content(value)
+        number = abs(Fraction(signed))
         pairs = [(single(atom), over(value, atom)) for atom in dict.fromkeys(atoms)]
-        for factor, rest in [(constant(abs(number)), value.scaled(1 / Fraction(abs(number)))), *pairs]:
+        for factor, rest in [(constant(number), value.scaled(1 / number)), *pairs]:
             first = ONE not in (factor, rest) and self._positive(factor)
             if first and (second := self._positive(rest)):
                 return infer("log_product", first, second)

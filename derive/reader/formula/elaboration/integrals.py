@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Term
 from derive.reader.doubts import AMBIGUITY, GAP
-from derive.reader.formula.elaboration import functions, symbols
+from derive.reader.formula.elaboration import applications, functions, symbols
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled, Unreadable
+from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.parsing.syntax import Syntax
-from derive.reader.formula.table import StoredHypothesis, SymbolInfo
+from derive.reader.formula.table import StoredHypothesis
 from derive.reader.formula.typed import Typed, Varying, node
+from derive.reader.tokens import Span
 
 _ORDERS = ("<", ">", "≤", "≥")
 _LINEAR = ("sum", "negative", "product", "dots", "bracket")
@@ -37,33 +39,39 @@ def _definite(context: Context, syntax: Syntax) -> Typed:
     if syntax.text == "unstated":
         _require_whole_space(context, syntax, meaning)
     varying = Varying(meaning, _shape(context, syntax, meaning), is_fresh=True, is_own=True)
-    inner = context.binding(varying)
-    variable = symbols.variable(inner, varying, span)
+    variable = symbols.variable(context.binding(varying), varying, span)
     context.require_column(variable, "an integral", span)
+    body = integrand(context, varying, body_syntax)
+    limits, is_reversed = ([None, None], False) if syntax.text else limits_of(context, ends, span)
+
+    def build(of: Term, symbol: L.Symbol, *_: Term) -> Term:
+        integral = L.Integral.between(of, symbol, *(limit.term if limit else None for limit in limits))
+        return L.Negative(integral) if is_reversed else integral
+
+    typed = node(build, body.shape, span, body, variable, *filter(None, limits))
+    return replace(typed, uses=tuple(use for use in typed.uses if use is not varying), role="")
+
+
+def integrand(context: Context, varying: Varying, syntax: Syntax) -> Typed:
+    applications.discover(context, syntax, varying.meaning.name)
     try:
-        body = inner.elaborate(body_syntax)
+        body = context.binding(varying).elaborate(syntax)
     except Unmodelled as error:
         raise Unmodelled(error.message, error.span, error.help) from None  # all of the integral stays whole
     _check_dependence(context, varying, body)
+    return body
 
-    is_reversed = False
-    if not syntax.text and (ends[0].text, ends[1].text) != ("-", "+"):
-        is_reversed = any(end.kind == "infinity" and end.text == s for end, s in zip(ends, "+-", strict=True))
-        ends = ends[::-1] if is_reversed else ends
-        if any(end.kind == "infinity" and end.text == s for end, s in zip(ends, "+-", strict=True)):
-            raise Unmodelled("both limits of the integral are the same infinity", span)
-    limits = [None if syntax.text or end.kind == "infinity" else context.elaborate(end) for end in ends]
-    finite = [limit for limit in limits if limit]
-    for limit in finite:
+
+def limits_of(context: Context, ends: Sequence[Syntax], span: Span) -> tuple[list[Typed | None], bool]:
+    """None is infinite. They are swapped, with True, if the range starts at +∞ or ends at −∞."""
+    signs = [end.text if end.kind == "infinity" else "" for end in ends]
+    if signs[0] == signs[1] != "":
+        raise Unmodelled("both limits are the same infinity", span)
+    is_reversed = signs[0] == "+" or signs[1] == "-"
+    limits = [None if end.kind == "infinity" else context.elaborate(end) for end in ends]
+    for limit in filter(None, limits):
         context.prefer_scalar(limit, "a limit of an integral", limit.span)
-
-    def build(integrand: Term, symbol: L.Symbol, *_: Term) -> Term:
-        lower, upper = [limit.term if limit else None for limit in limits] if finite else (None, None)
-        integral = L.Integral.between(integrand, symbol, lower, upper)
-        return L.Negative(integral) if is_reversed else integral
-
-    typed = node(build, body.shape, span, body, variable, *finite)
-    return replace(typed, uses=tuple(use for use in typed.uses if use is not varying), role="")
+    return limits[::-1] if is_reversed else limits, is_reversed
 
 
 def _shape(context: Context, syntax: Syntax, meaning: SymbolInfo) -> Shape:
@@ -115,7 +123,7 @@ def _require_whole_space(context: Context, syntax: Syntax, meaning: SymbolInfo) 
     sides = [context.parse(formula) for formula in context.state.formulas[:2]]
     terms = [term for side in sides for term in _linear_parts(side) if term.text == "unstated"]
     if any(term.span == span for term in terms):
-        if any(_is_free(context, meaning.name.key, side) for side in sides):
+        if any(is_free(context, meaning.name.key, side) for side in sides):
             raise Unmodelled("an indefinite integral is not checked", span, "write its limits")
         if len({term.named.key for term in terms}) > 1:
             context.state.doubt(
@@ -134,11 +142,13 @@ def _linear_parts(syntax: Syntax) -> Iterator[Syntax]:
         yield syntax
 
 
-def _is_free(context: Context, key: str, syntax: Syntax) -> bool:
+def is_free(context: Context, key: str, syntax: Syntax) -> bool:
+    if syntax.kind == "increment":
+        return any(is_free(context, key, part) for part in syntax.parts[1:])
     if syntax.kind == "integral":
-        return any(_is_free(context, key, part) for part in syntax.parts[syntax.named.key == key :])
+        return any(is_free(context, key, part) for part in syntax.parts[syntax.named.key == key :])
     if syntax.kind == "symbol" and key in context.lexicon.sources(syntax.named.applied or syntax.source):
         meaning = context.table.meaning(syntax.named, context.when)
         # The definition of a constant may itself be an integral over this letter.
         return not (meaning.definition and r"\int" in (item.text for item in meaning.definition.body))
-    return any(_is_free(context, key, part) for part in syntax.parts)
+    return any(is_free(context, key, part) for part in syntax.parts)

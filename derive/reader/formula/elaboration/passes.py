@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from derive.reader.formula.choices import Chooser, Explored, explore
 from derive.reader.formula.errors import Unmodelled
+from derive.reader.formula.parsing.names import Name
 
 MAX_PASSES = 24
 
@@ -32,6 +33,7 @@ class Discoveries:
     reaches: dict[str, int] = field(default_factory=dict)  # the first position of each name under a sum
     unreached: set[str] = field(default_factory=set)  # the letters of the names that were looked for there
     spanned: set[str] = field(default_factory=set)  # the families that take more than one range 1, …, n
+    functions: dict[str, Name] = field(default_factory=dict)  # the abstract ones, each as first written
     is_stale: bool = False
 
     def note_family(self, key: str, letters: Iterable[str]) -> None:

@@ -13,7 +13,7 @@ from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.scripts import takes_as_exponent
 from derive.reader.formula.parsing.syntax import Syntax, symbol
-from derive.reader.formula.parsing.vocabulary import COUNTING_LETTERS
+from derive.reader.formula.parsing.vocabulary import COUNTING_LETTERS, GREEK
 from derive.reader.formula.typed import Typed, node
 from derive.reader.tokens import Span
 
@@ -104,6 +104,9 @@ def _power(context: Context, syntax: Syntax) -> Typed:
         or context.state.discoveries.is_count(n.key)
         for n in names
     )
+    if syntax.name and r"\int" in context.lexicon.spelling:  # x^α and β^α are powers there
+        is_integrated = base_syntax.named.key in context.lexicon.differentiated
+        is_unknown &= not (is_integrated or all(name.letter in GREEK for name in names))
     if syntax.name and is_unknown and not context.lexicon.has_value(base_syntax.named):
         return _whole_name(context, syntax)
     base = context.elaborate(base_syntax)

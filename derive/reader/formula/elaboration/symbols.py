@@ -134,6 +134,9 @@ def _dimension(context: Context, meaning: SymbolInfo, span: Span) -> tuple[Size,
 
 def _defined(context: Context, meaning: SymbolInfo, definition: Definition, span: Span) -> Typed:
     """Under a binder, a definition may follow the bound symbol or keep the value that it has outside."""
+    shown = context.lexicon.sources(meaning.name.applied).values() if context.varying else ()
+    if any(varying.is_own and varying.meaning in shown for varying in context.varying):
+        return unfolded(context, meaning, definition, {}, span)  # p(x), under an integral over x
     outside = _outside(context.state, meaning, definition, span)
     moved = [varying for varying in context.varying if varying.meaning in outside.uses]
     if not moved:

@@ -65,7 +65,7 @@ def _nested(items: list[Item], start: Span) -> Items:
             top.items.append(replace(item, text=r"\mid"))
         elif text in _BARS and _closes(item, top):
             _close(stack, item)
-        elif text in ("|", r"\mid") and waiting and waiting[-1].text == "_":
+        elif text in ("|", r"\mid") and _starts_with_subscript(texts(waiting[:-3:-1])):
             top.items.append(replace(item, text=EVALUATION))
         elif text in _BARS and item.side == "right":
             top.items.append(replace(item, text=r"\mid"))
@@ -89,6 +89,10 @@ def _nested(items: list[Item], start: Span) -> Items:
     if _depth(stack[0].items) > FORMULA_NESTING:
         raise too_deep(start)
     return tuple(stack[0].items)
+
+
+def _starts_with_subscript(following: tuple[str, ...]) -> bool:
+    return following[:1] == ("_",) or following == ("^", "_")
 
 
 def _doubled(items: Sequence[Item]) -> list[Item]:

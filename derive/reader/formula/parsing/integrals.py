@@ -143,7 +143,7 @@ def _range(parser: Cursor, marks: list[Item], name: Name) -> tuple[str, tuple[Sy
     is_named = (lone := parser.lexicon.lone_name(head)) is not None and lone.key == name.key
     below = unbraced(tail[0]) if is_named and len(tail) == 1 else below
     if marks:
-        return "", (_end(parser, below), _end(parser, unbraced(marks[0].items)))
+        return "", (end_of_range(parser, below), end_of_range(parser, unbraced(marks[0].items)))
     if not below or (is_named and not tail):
         return "unstated", ()
     span = below[0].span
@@ -157,11 +157,11 @@ def _range(parser: Cursor, marks: list[Item], name: Name) -> tuple[str, tuple[Sy
     if len(below) == 1 and below[0].kind is ItemKind.GROUP and below[0].text[0] in "([":
         ends = split(below[0].items, ",")
         if len(ends) == 2:
-            return "", (_end(parser, ends[0]), _end(parser, ends[1]))
+            return "", (end_of_range(parser, ends[0]), end_of_range(parser, ends[1]))
     raise Unmodelled("this range is not read")
 
 
-def _end(parser: Cursor, items: Items) -> Syntax:
+def end_of_range(parser: Cursor, items: Items) -> Syntax:
     if not items:
         raise Unmodelled("a limit is missing")
     if texts(items) in ((r"\infty",), ("+", r"\infty"), ("-", r"\infty")):

@@ -1,0 +1,128 @@
+"""Integrals that are known to exist, whatever their values: how they add up, and how they compare."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+
+from derive.kernel import (
+    Letter,
+    Polynomial,
+    Rejected,
+    from_terms,
+    opened,
+    range_point,
+    single,
+)
+from derive.language import SCALAR
+from derive.prover.engine.forms import terms_of
+from derive.prover.engine.lemmas import Lemma, infer
+from derive.prover.engine.search import Search
+from derive.prover.tactics import signs
+from derive.prover.tactics.integrals.pieces import Integrand
+from derive.prover.tactics.integrals.pointwise import (
+    ONE,
+    Pointwise,
+    at,
+    body_of,
+    grouped,
+    learn_bounds,
+    over,
+    reciprocal,
+)
+
+Multiple = tuple[Polynomial, Lemma, Polynomial]
+
+
+def _existing(search: Search) -> Iterator[tuple[Integrand, Lemma]]:
+    """Each with the lemma that it has itself for its value."""
+    for part in search.known("convergence"):
+        if fact := search.reduces(single(part) - ONE):
+            yield Integrand(*opened(part)), infer("convergent", part, range_point(*opened(part)), fact)
+
+
+def from_parts_of_range(pointwise: Pointwise, whole: Integrand) -> Lemma | None:
+    """From the integrals of the same body over two ranges that meet."""
+    parts = {
+        (each.lower, each.upper): known
+        for each, known in _existing(pointwise.search)
+        if each.x.shape == whole.x.shape == SCALAR and at(each.body, each.x, single(whole.x)) == whole.body
+    }
+    for (lower, middle), first in parts.items():
+        if lower == whole.lower and middle is not None and (second := parts.get((middle, whole.upper))):
+            return infer("integral_joined", whole.letter, pointwise.point, middle, first, second)
+    return None
+
+
+def others(pointwise: Pointwise, whole: Integrand) -> Iterator[Lemma]:
+    """The other integrals that run over the same domain."""
+    for each, known in _existing(pointwise.search):
+        with suppress(Rejected):
+            if each != whole:
+                yield infer("convergent", known.arguments[0], pointwise.point, known.arguments[2])
+
+
+def eliminated(
+    pointwise: Pointwise, body: Polynomial, known: list[Lemma]
+) -> tuple[list[Multiple], Polynomial]:
+    """Multiples of the known integrands, and what is left of the body without them."""
+    rows: list[Lemma] = []  # each has a leading part that the later ones lack
+    for lemma in sorted((each for each in known if body_of(each).shape == body.shape), key=_length):
+        multiples, rest = _reduced(pointwise, body_of(lemma), rows)
+        if rest:
+            rows.append(pointwise.summed(body, [(ONE, lemma, ONE), *((-c, k, ONE) for c, k, _ in multiples)]))
+    return _reduced(pointwise, body, rows)
+
+
+def _length(known: Lemma) -> int:
+    return len(body_of(known))
+
+
+def _reduced(pointwise: Pointwise, body: Polynomial, rows: list[Lemma]) -> tuple[list[Multiple], Polynomial]:
+    multiples = []
+    for row in rows:
+        theirs, ours = grouped(body_of(row), pointwise.point), grouped(body, pointwise.point)
+        lead = max(theirs, key=lambda monomial: (len(monomial[0]), monomial))
+        if lead in ours and (ratio := _ratio(pointwise.search, ours[lead], theirs[lead])):
+            multiples.append((ratio, row, ONE))
+            body -= ratio * body_of(row)
+    return multiples, body
+
+
+def _ratio(search: Search, ours: Polynomial, theirs: Polynomial) -> Polynomial | None:
+    """Without a division where the one is plainly a multiple of the other."""
+    for (atoms, _), c in theirs.terms.items():
+        shared = {m: d for m, d in ours.terms.items() if all(m[0].count(a) >= atoms.count(a) for a in atoms)}
+        if (ratio := over(from_terms(SCALAR, shared), *atoms).scaled(1 / Fraction(c))) * theirs == ours:
+            return ratio
+    inverse = reciprocal(search, theirs)
+    return inverse and ours * inverse
+
+
+def before_integrating(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
+    """The sign of a combination of integrals over one domain, from that of its integrand."""
+    if strictly or not goal.shape.is_scalar or not (terms := [*map(_as_multiple, terms_of(goal))]):
+        return None
+    if not all(terms):
+        return None
+    existing = dict(_existing(search))
+    wholes = [(factor, Integrand(*opened(part))) for factor, part in filter(None, terms)]
+    point = range_point(*wholes[0][1])
+    if not all(whole in existing and range_point(*whole) == point for _, whole in wholes):
+        return None
+    if any(point in factor.leaves() for factor, _ in wholes):
+        return None
+    learn_bounds(search, point)
+    known = Pointwise(search, point).summed(
+        goal, [(factor, existing[whole], ONE) for factor, whole in wholes]
+    )
+    sign = signs.restated(
+        search, signs.nonnegative(search, search.saturated(body_of(known)), effort=effort), body_of(known)
+    )
+    return sign and signs.restated(search, infer("integral_sign", known, sign), goal)
+
+
+def _as_multiple(term: Polynomial) -> tuple[Polynomial, Letter] | None:
+    part = next((atom for atom in term.monomial[0] if atom.kind == "integral"), None)
+    return None if part is None else (over(term, part), part)
