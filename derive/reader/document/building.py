@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derive.reader.document import regions
+from derive.reader.document.approximations import CONSTANTS, is_worked_number, words_of
 from derive.reader.document.chains import ChainSource, Steps
 from derive.reader.document.cues import cues_after, worded_laws
+from derive.reader.document.data import Data
 from derive.reader.document.directives import Directive, Directives
 from derive.reader.document.facts import Facts, Lifetime, lifetime_of
 from derive.reader.document.model import DocumentStep, Refusal, Role
@@ -43,6 +45,7 @@ class _DocumentBuilder:
         self._directives = directives
         self._facts = Facts()
         self._steps = Steps(self._facts)
+        self._data = Data(self._facts)
         self._qualities: set[str] = set()
         self._waiting: list[Note] = []  # comments that start further down in a display
         self._previous = Sentence([])
@@ -72,12 +75,14 @@ class _DocumentBuilder:
                 tree.label(block.opening, starts_paragraph=block.starts_paragraph)
             case Heading(level, title):
                 tree.heading(level, title)
+                self._data = Data(facts)
                 self._cues = replace(NO_CUES, has_entropy=self._cues.has_entropy, unit=self._cues.unit)
                 self._previous = Sentence([])
             case Open(kind, _, labels):
                 tree.open(kind, labels)
             case Close():
                 tree.close()
+                self._data = Data(facts)
                 self._previous = Sentence([])
             case Note():
                 self._note(block)
@@ -123,6 +128,7 @@ class _DocumentBuilder:
         source = ChainSource(None, references=(*self._previous.references, *sentence.references))
         source.qualities = frozenset(sentence.loose_qualities | self._previous.loose_qualities)
         source.doubts = [*_sentence_doubts(sentence)]
+        source.words = words_of(self._previous.pieces, sentence.pieces)
         source.universal = None if sentence.is_universal else universal
         source.cues = self._cues = cues_after(self._cues, sentence.pieces)
         worded = [*worded_laws(sentence.pieces)]
@@ -145,6 +151,7 @@ class _DocumentBuilder:
             else:
                 facts.symbols.note(Names.of(facts.scope, piece.tokens), facts.regions.here)
         self._note_words(sentence, self._steps.all[first:])
+        self._data.settle(sentence.pieces, self._steps.all[first:])
         if len(sentence.pieces) > len(passage.displays):
             self._previous = sentence
 
@@ -199,10 +206,12 @@ class _DocumentBuilder:
             steps = list(self._steps.of(chain, context, source))
             for step in steps:
                 step.is_checked = (is_chain or (is_conclusion and bool(claiming))) and all(chain.sides)
+                if is_worked_number(step.link) and step.role is Role.CLAIM:
+                    step.is_checked |= step.before is not None or not step.names.symbols - CONSTANTS
                 # As in A = D = 1.
                 is_bare = all(len(side) < 2 for side in step.names.sides) and len(step.link.rhs) < 3
                 doubt = Doubt(AMBIGUITY if is_bare else GAP, "it may be said of a special case")
-                step.doubts += [] if is_conclusion else [doubt]
+                step.doubts += [] if is_conclusion or is_worked_number(step.link) else [doubt]
             self._steps.all += (step for step in steps if step.is_checked)
 
     def _display(self, parsed: ParsedDisplay, context: ChainContext, words: ChainSource) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from derive.reader.document.approximations import doubts_of_approximation
 from derive.reader.document.directives import Directive
 from derive.reader.document.facts import Facts
 from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role
@@ -36,6 +37,7 @@ class ChainSource:
     doubts: Sequence[Doubt] = ()  # of its sentence
     universal: frozenset[str] | None = frozenset()  # None stands for all names
     cues: Cues = NO_CUES
+    words: str = ""  # of its sentence and the one before
 
 
 class Steps:
@@ -135,6 +137,7 @@ class Steps:
             step.error = Unreadable(f"the relation {sign} is not checked", step.span)
         elif step.role is Role.CLAIM and not step.is_literal:
             step.doubts += (*role_doubts(site, self.last), *source.doubts)
+            step.doubts += doubts_of_approximation(step, source.words)
             self._reconsider(site)
             self._conditions.offer_to(step, site.context)
         elif step.role is Role.DEFINITION and site.sign.may_define:

@@ -31,10 +31,8 @@ def readings(
     table: Table, step: Sides, premises: Sequence[Sides], cues: Cues = NO_CUES, *, by_convention: bool
 ) -> tuple[Reading, ...]:
     reader = _LinkReader(table, premises, by_convention, cues)
-    if step.sign == decimals.ABOUT:
-        if not decimals.has_decimal(step):
-            raise Unreadable(r"the relation \approx is checked only beside a decimal")
-        return tuple(decimals.rounded(step, reader.literal(step._replace(sign="="))))
+    if step.sign in decimals.ABOUT_SIGNS:
+        return decimals.approximate(step, reader.literal)
     found = reader.literal(step)
     return (
         *reader.of_arguments(found, _MOST_CONGRUENCES),
@@ -134,10 +132,8 @@ class _LinkReader:
 
     def in_shorthand(self, step: Sides, literal: list[Reading]) -> Iterator[Reading]:
         """Non-literal readings: a rounded decimal, and `A + λI` for an ill-formed `A + λ`."""
-        if step.sign == "=" and decimals.has_decimal(step):
-            doubt = Doubt(UNUSUAL, "the decimal is taken to be rounded")
-            for reading in decimals.rounded(step, literal):
-                yield replace(reading, doubts=(*reading.doubts, doubt), is_shorthand=True)
+        if step.sign == "=":
+            yield from decimals.in_worked_example(step, literal)
         if all(reading.clash or reading.is_collapsed for reading in literal):
             with suppress(Unreadable):
                 for reading in replace(self, is_lenient=True).literal(step):

@@ -201,7 +201,9 @@ class _ChainBuilder:
             return True
         sign = part.signs[0]
         left = part.items[: part.items.index(sign)]
-        is_bound = sign.text not in ("=", ":=", r"\sim") and not any(item.text in OPERATORS for item in left)
+        is_bound = sign.text not in ("=", ":=", r"\sim", r"\approx") and not any(
+            item.text in OPERATORS for item in left
+        )
         return bool(_RANGE.fullmatch(part.text)) or (is_bound and sum(item.text != " " for item in left) <= 4)
 
     def _remark(self, part: Segment) -> None:

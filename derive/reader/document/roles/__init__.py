@@ -4,6 +4,7 @@
 the words and by the `forms` of equations. `doubts` notes when a claim may have been misclassified.
 """
 
+from derive.reader.document.approximations import is_worked_number
 from derive.reader.document.directives import Directive
 from derive.reader.document.facts import Lifetime, lifetime_of, space_of
 from derive.reader.document.model import Role
@@ -27,6 +28,8 @@ def classify(site: SignSite) -> Decision:
     if directive is Directive.ASSUME:
         return Decision(Role.DEFINITION, Lifetime.LASTING, "a hypothesis, at the author's word")
     if sign.text in (*PROPORTIONAL, *UP_TO_CONSTANT):
+        return CLAIM if directive is Directive.CLAIM else _hypothesis(site) or CLAIM
+    if is_worked_number(link):
         return CLAIM if directive is Directive.CLAIM else _hypothesis(site) or CLAIM
     if sign.force is Force.UNSUPPORTED:
         return _declaration(site) or _hypothesis(site) or Decision(Role.UNREAD)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from derive.reader.document import regions
+from derive.reader.document.approximations import is_worked_number
 from derive.reader.document.model import DocumentFact, DocumentStep, Role
 from derive.reader.document.names import as_printed, has_derivative, is_zero, undecorated
 from derive.reader.document.roles import forms
@@ -16,7 +17,7 @@ from derive.reader.prose.lexicon import Mood, Signal
 def role_doubts(site: SignSite, above: DocumentStep | None) -> Iterator[Doubt]:
     """`above` is the last step of the chain before."""
     step, name = site.step, site.step.subject
-    if Signal.LOOSE in site.context.signals:
+    if Signal.LOOSE in site.context.signals and not is_worked_number(step.link):
         yield Doubt(AMBIGUITY, "the text seems to say that it does not hold exactly")
     if name and re.match(rf"{re.escape(as_printed(step.link.lhs))}[-+]", as_printed(step.link.rhs)):
         yield Doubt(AMBIGUITY, f"it reads like an update of {name}")

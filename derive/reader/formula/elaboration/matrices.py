@@ -110,7 +110,7 @@ def _diag(context: Context, syntax: Syntax) -> Typed:
 
 @rule("block")
 def _written_block(context: Context, syntax: Syntax) -> Typed:
-    if syntax.text == "listed":
+    if syntax.text == "listed" and any(part.name for part in syntax.walk()):
         context.state.doubt(
             AMBIGUITY,
             f"{syntax.span.text} is read as a matrix, but may be a pair or a commutator",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from string import ascii_letters
 from typing import NamedTuple
 
@@ -34,6 +35,10 @@ _TAKE_LIMITS = {*words.OPERATORS, *words.OPTIMA, *words.UNSUPPORTED, *words.PREF
 _INFIX_COMMANDS = {r"\over": r"\frac", r"\choose": r"\binom"}
 _CASES = ("cases", "dcases")
 _CONSTANT = re.compile(r"\\(bf?|v|vec)?((?P<zero>zero)|one)s?(bf|vec)?")  # macros whose names say it all
+_NUMERAL_GOES_ON = re.compile(
+    r"(\{,\}|\\,|,\\!) ?(?P<group>\d{3})(?!\d)|(?P<places>\.\d+)"
+    r"|( |\\,)*\\%|[eE](?P<power>[-+]\d\d?)(?![\d.])"
+)
 _RANGE = re.compile(r" ?_ ?\{ ?[a-z] ?=")
 
 
@@ -195,6 +200,12 @@ class _Lexer:
             self.peek() in _DIGITS or (self.peek() == "." and "." not in text and self.peek(1) in _DIGITS)
         ):
             text += self.take().text
+        while not is_argument and (more := _NUMERAL_GOES_ON.match(self.upcoming(24))):
+            if not (longer := _longer(text, more)):
+                break
+            text, end = longer, self.at
+            while len("".join(self.texts[end : self.at])) < more.end():
+                self.at += 1
         if len(text) > FORMULA_DIGITS:
             raise Unreadable(f"a number has more than {FORMULA_DIGITS} digits", self.since(token.span))
         font = style.alphabet or style.font
@@ -328,6 +339,17 @@ class _Lexer:
         if opened or all(item.kind is ItemKind.SCRIPT for item in items[1:]):
             return self.spanning(list(items), token)
         return [group(items, self.since(token.span))]
+
+
+def _longer(numeral: str, more: re.Match[str]) -> str:
+    r"""The plain decimal for `12{,}345.6`, `63.2\%` or `1.5e-3`; "" if the numeral ends here."""
+    if more["group"] or more["places"]:
+        is_whole = "." not in numeral and not numeral.startswith("0")
+        return numeral + (more["group"] or more["places"]) if is_whole else ""
+    if more["power"] and "." not in numeral:  # 2e-1 may be 2e − 1
+        return ""
+    sign, digits, exponent = Decimal(numeral).as_tuple()
+    return f"{Decimal((sign, digits, int(exponent) + int(more['power'] or -2))):f}"
 
 
 def _cell(items: Items, span: Span) -> Item:
