@@ -17,7 +17,7 @@ from verify.numeric.evaluation.dependence import Uniform, inputs_under
 # The nonlinear operators that are known to grow no faster than a polynomial, and to have no harmful pole.
 _MODERATE = (
     *(L.Symbol, L.Power, L.Root, L.Norm, L.Log, L.Determinant, L.Rank, L.IndexedProduct),
-    *(L.Expectation, L.At, L.Derivative, L.Limit, L.NormalCdf),
+    *(L.Expectation, L.At, L.Derivative, L.Limit, L.NormalCdf, L.UnitStep),
 )
 _FINITE = ("binomial", "categorical")
 

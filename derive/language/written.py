@@ -44,6 +44,8 @@ def inside(term: Term, change: Callable[[Term], Term]) -> Term:
             return term
         case L.Entry(of, row, col):
             return L.Entry(change(of), row, col)
+        case L.Probability():
+            return term
         case L.Expectation(of, given, over) | L.Variance(of, given, over):
             return type(term)(change(of), given, over)
         case L.Covariance(left, right, given, over):
@@ -65,13 +67,17 @@ def sites(node: L.Node) -> Iterator[Site]:
     if isinstance(node, L.Symbol | L.Index | L.Column | L.Defined | L.Iterate):
         return
     for position, child in enumerate(node.children):
-        if isinstance(child, Term):
+        if isinstance(child, Term | L.Event):
             put = partial(_with_child, node, position)
-            yield Site(child, node, put)
+            is_of_event = isinstance(
+                node, L.Probability | L.Observed | L.NamedEvent
+            )  # no term can stand there
+            if isinstance(child, Term) and not (is_of_event or isinstance(child, L.Observed)):
+                yield Site(child, node, put)
             yield from (replace(site, put=partial(_then, site.put, put)) for site in sites(child))
 
 
-def _with_child(node: L.Node, position: int, new: Term) -> L.Node:
+def _with_child(node: L.Node, position: int, new: L.Node) -> L.Node:
     positions = count()
     return node.map(lambda child: new if next(positions) == position else child)
 

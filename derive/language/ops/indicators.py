@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import reduce
 from operator import mul
 
+from derive.language.errors import Unsupported
 from derive.language.events import (
     Complement,
     Event,
@@ -101,3 +102,7 @@ class Observed(Term):
         smoothness=SMOOTH,
         definition=lambda observed: observed.of,
     )
+
+    def _check(self) -> None:
+        if not isinstance(self.of, Indicator):
+            raise Unsupported(f"only an event can be observed, not {self.of}")

@@ -34,7 +34,7 @@ _ACCENTS = {
     r"\breve": "\u0306", r"\vec": "\u20d7", r"\underline": "\u0332",
 }  # fmt: skip
 _FONT = re.compile(r"\\(math[a-z]+|text[a-z]*|operatorname|boldsymbol|bm|pmb)")
-_RAISED = dict(zip("0123456789+−()Tnidkmpt*⋆†′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵀⁿⁱᵈᵏᵐᵖᵗ*⋆†′", strict=True))
+_RAISED = dict(zip("0123456789+−()Tcnidkmpt*⋆†′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵀᶜⁿⁱᵈᵏᵐᵖᵗ*⋆†′", strict=True))
 _LOWERED = dict(zip("0123456789+−()aehijklmnoprstuvx⋆", "₀₁₂₃₄₅₆₇₈₉₊₋₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ⋆", strict=True))
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)

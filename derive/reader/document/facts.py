@@ -31,6 +31,7 @@ _USAGES = {
     "random": Usage.RANDOM,
     "normal": Usage.RANDOM,
     "noise": Usage.RANDOM,
+    "event": Usage.RANDOM | Usage.EVENT,
     "fixed": Usage.FIXED,
     "complex": Usage.COMPLEX,
 }

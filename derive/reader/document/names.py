@@ -17,7 +17,7 @@ _DECORATION = re.compile(r"\\(hat|tilde)|[_^]\{?\*\}?|[_^]\{(\\\w+\{)?([A-Za-z]{
 _DERIVATIVE = re.compile(
     r"\\nabla|\\partial|frac\{\\delta[^=]*\}\s*\{\\delta|frac\{(\\\w+\{)?d(?!_)[^=]*\}\s*\{(\\\w+\{)?d(?![_^])|^\w'\("
 )
-_MOMENT = re.compile(r"E[}_(\[]|\\mathbb ?\{?[EV]|[Vv]ar(?![a-z])|[Cc]ov|V[(\[]|\\langle")
+_MOMENT = re.compile(r"[EP][}(\[]|E_|\\Pr|\\mathbb ?\{?[EV]|[Vv]ar(?![a-z])|[Cc]ov|V[(\[]|\\langle")
 _LOOKS = re.compile(
     r"\\(math(bf|rm|it|sf)|boldsymbol|bm|pmb|left|right|[bB]igg?[lr]?)(?![a-zA-Z])|\\[,;:!]|[{} ]"
 )

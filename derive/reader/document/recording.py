@@ -20,6 +20,8 @@ from derive.reader.tokens import Span, spell, tokens_at
 
 _ORDERS = ("<", ">", r"\le", r"\ge")
 _BOUNDS = (*_ORDERS, r"\neq", r"\succ", r"\succeq")
+_INCLUSIONS = (r"\subset", r"\subseteq", r"\supset", r"\supseteq")
+_EMPTY = (r"\emptyset", r"\varnothing")
 _MOMENT = re.compile(r"(\\\w+\{)?(E|V|[Vv]ar|[Cc]ov|rank)\b")
 
 
@@ -31,7 +33,10 @@ def facts_in(link: Link, span: Span | None, facts: Facts) -> Iterator[DocumentFa
     left, right = names.sides
     is_bound = sign in _BOUNDS and len(left | right) <= 2 and len(lhs) + len(rhs) < 16
     is_moment = sign == "=" and _MOMENT.match(spell(lhs)) and len(left) == 1 and left.isdisjoint(right)
-    if is_bound or is_moment or sign in (r"\in", r"\sim", r"\perp"):
+    is_of_events = (sign in _INCLUSIONS or spell(rhs).strip() in _EMPTY) and all(
+        Usage.EVENT in facts.symbols[name].usage | facts.symbols[name].described for name in left
+    )
+    if is_bound or is_moment or (left and is_of_events) or sign in (r"\in", r"\sim", r"\perp"):
         tokens = (*lhs, *tokens_at(r"\perp\perp" if sign == r"\perp" else f" {sign} ", lhs[-1].span), *rhs)
         yield from facts.facts_of(Hypothesis(IN_SIGNS, (tokens,)), span)
     elif sign == "=" and (target := facts.scope.target(lhs, rhs)) and target.name not in right:
@@ -65,7 +70,7 @@ def record(site: SignSite, decision: Decision) -> Iterator[DocumentFact]:
             fact.form = Form.RELATION
         facts.add(
             fact,
-            Lifetime.NONE if _may_mean_definite(link, step.names) else lifetime,
+            Lifetime.NONE if _may_mean_definite(link, step.names, facts) else lifetime,
             is_retroactive=is_retroactive,
         )
         if is_backward:
@@ -102,9 +107,10 @@ def _is_partial(site: SignSite) -> bool:
     return is_some or is_restricted or chain.is_piece or ONE_OF_TWO in chain.doubts or bool(step.doubts)
 
 
-def _may_mean_definite(link: Link, names: Names) -> bool:
+def _may_mean_definite(link: Link, names: Names, facts: Facts) -> bool:
     """Whether this is like `A > 0`, which may mean "positive definite"."""
-    has_capital = any(name.lstrip("\\")[:1].isupper() for name in names.symbols)
+    capitals = [facts.symbols[name].described for name in names.symbols if name.lstrip("\\")[:1].isupper()]
+    has_capital = any(Usage.RANDOM not in usage or Usage.ARRAY in usage for usage in capitals)
     is_array = any(Usage.ARRAY in usage for usage in names.usage.values())
     return link.sign in _ORDERS and is_zero(link.rhs) and len(link.lhs) < 6 and (has_capital or is_array)
 

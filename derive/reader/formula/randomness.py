@@ -12,6 +12,7 @@ from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.results import Usage
 from derive.reader.formula.table import usage_for
+from derive.reader.formula.thresholds import event_roles
 
 _LAWS = (L.Gaussian, L.Distributed)
 
@@ -33,10 +34,13 @@ def guessed(
     stated = set(random_symbols(tuple(each for each in given if not isinstance(each, L.Relation))))
     members = [symbol for symbol, meaning in owners.items() if meaning.is_random and symbol not in stated]
     sure = stated.union(members)
-    unsure = {s: m for s, m in owners.items() if s not in sure and (m.may_be_random or m in state.averaged)}
-    inside = dict.fromkeys(symbol for symbol in L.free_symbols(*moments) if symbol in unsure)
     nodes = [node for node in (statement, *given) if moments_in(node) or isinstance(node, _LAWS)]
     outside = {symbol for node in nodes for symbol in _outside(node, set())}
+    events = event_roles((statement, *given), owners, sure, outside)
+    sure, outside = sure.union(events.named), outside.union(events.bounds)
+    unsure = {s: m for s, m in owners.items() if s not in sure and (m.may_be_random or m in state.averaged)}
+    unsure = {s: m for s, m in unsure.items() if s not in events.fixed}
+    inside = dict.fromkeys(symbol for symbol in L.free_symbols(*moments) if symbol in unsure)
     shown = state.conventions.usage if state.conventions else {}
 
     def is_random(symbol: L.Symbol, meaning: SymbolInfo) -> bool:
@@ -44,7 +48,7 @@ def guessed(
             return not (
                 meaning.name.is_opaque and state.conventions and symbol in outside and symbol not in inside
             )
-        is_coefficient = symbol in outside or L.ONE not in symbol.shape
+        is_coefficient = (symbol in outside or L.ONE not in symbol.shape) and symbol not in events.subjects
         return symbol in inside and not (state.conventions and is_coefficient)
 
     random = dict.fromkeys(

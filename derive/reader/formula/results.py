@@ -23,6 +23,7 @@ class Usage(Flag):
     FUNCTION = auto()  # surely applied, as in f(x) or k(x, y)
     VALUE = auto()  # it stands without a bracket after it
     COMPLEX = auto()
+    EVENT = auto()  # beside ∪ or ∩ in a probability
     SPECIAL = auto()  # the document shows that this Γ, B, Φ or e has its standard meaning
 
 

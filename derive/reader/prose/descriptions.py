@@ -18,6 +18,7 @@ _IN_SIGNS = {
     "mean": r"\mathbb{{E}}[{0}] = {1}",
     "variance": r"\operatorname{{Var}}[{0}] = {1}",
     "rank": r"\operatorname{{rank}}({0}) = {1}",
+    "values in": r"{0} \in {1}",
     "size": r"{0} \in \mathbb{{R}}^{{{1}}}",
 }
 _IMPLIED = {"orthogonal projection": ("symmetric", "idempotent"), "normal": ("random",)}
@@ -246,7 +247,7 @@ def _apply(traits: Sequence[_Trait], found: Description) -> None:
     is_array = not meanings.keys().isdisjoint(("matrix", "vector", "covariance matrix", "size"))
     for trait in traits:
         if trait.meaning in ("matrix", "vector", "noise", "random", "normal", *_KINDS) or (
-            trait.meaning in ("scalar", "integer", "covariance matrix") and trait.is_sure
+            trait.meaning in ("scalar", "integer", "covariance matrix", "event") and trait.is_sure
         ):
             found.kinds.append(trait.meaning)
         hypotheses = list(_hypotheses(trait, found.subjects))
@@ -259,6 +260,8 @@ def _apply(traits: Sequence[_Trait], found: Description) -> None:
         else:
             found.guessed += hypotheses
             found.unread += [trait.meaning] if hypotheses else []
+    if not is_array and all(word in meanings and not meanings[word].which for word in ("random", "variable")):
+        found.sure[:0] = (Hypothesis("random variable", (subject,)) for subject in found.subjects)
     mean, variance = meanings.get("mean") or meanings.get("centred"), meanings.get("variance")
     if (law := meanings.get("normal")) and mean and variance:
         normal = rf"\sim \mathcal{{N}}({mean.value or 0}, {variance.value})"
@@ -295,7 +298,7 @@ def _hypotheses(trait: _Trait, subjects: Sequence[Tokens]) -> Iterator[Hypothesi
         yield from (Hypothesis("positive semidefinite", (subject,)) for subject in subjects)
     elif meaning in JOINT[:2] and len(spelled) == 1 and (entry := _INDEXED.fullmatch(spelled[0])):
         yield Hypothesis(meaning, (tuple(tokenize(entry[1])),), "entries")  # "the ε_i are uncorrelated"
-    elif meaning in JOINT:
+    elif meaning in (*JOINT, "disjoint"):
         yield Hypothesis(meaning, tuple(subjects))
     elif meaning not in ("", "matrix", "vector", "variable", "noise", *_WHOLE, *_KINDS):
         for quality in _IMPLIED.get(meaning, (meaning,)):

@@ -29,6 +29,8 @@ class Hypothesis(NamedTuple):
             return subjects
         if self.form in ("rows", "columns"):
             return f"{subjects} are the {self.form} of {spell(self.other)}"
+        if self.form in ("event", "random variable"):
+            return f"{subjects} is {'an' if self.form == 'event' else 'a'} {self.form}"
         is_plural = self.which or self.subjects[1:] or self.form == "i.i.d."
         verb = "has" if self.form.startswith("full") else "are" if is_plural else "is"
         whose = f"{self.which} of " if self.which else ""

@@ -126,6 +126,7 @@ _QUALITIES = {
     "complex": "hermitian|unitary|conjugate transpose",
     "independent": "mutually independent|independence|independently",
     "uncorrelated": "",
+    "disjoint": "mutually exclusive|pairwise disjoint|incompatible",
     "i.i.d.": "iid|i.i.d|independent and identically distributed|independent identically distributed"
     "|independent , identically distributed",
     "normal": "gaussian|normally distributed",
@@ -139,6 +140,7 @@ _NOUNS = {
     "integer": "integers|whole number|whole numbers",
     "natural number": "natural numbers",
     "variable": "variables",
+    "event": "events",
     "noise": "disturbance|disturbances",
     "covariance matrix": "covariance matrices|variance matrix|precision matrix|correlation matrix"
     "|gram matrix|kernel matrix|hessian|hessian matrix|variance covariance matrix",
@@ -147,6 +149,7 @@ _MEASURES = {
     "mean": "mean vector|expectation|expected value",
     "variance": "covariance",
     "rank": "",
+    "values in": "taking values in|takes values in|take values in|bounded in|supported on|support",
     "size": "dimension|dimensions|length|shape",
 }
 _SLICES = {"rows": "row", "columns": "column", "entries": "components|elements|coordinates"}
@@ -154,7 +157,10 @@ _TAGS = {
     Tag.ARTICLE: "a|an|the|any|some|every|each|all|our|two|three|arbitrary",
     Tag.FILLER: "real|real valued|both|also|that|which|we|now|first|next|further|furthermore"
     "|moreover|again|dimensional|following|respectively|simply|additionally|in addition|for simplicity"
-    "|it|there|almost surely|a.s.|known|unknown",
+    "|it|there|almost surely|a.s.|known|unknown|integrable|square integrable|possibly dependent"
+    "|on one probability space|on a probability space|on the same probability space"
+    "|on a common probability space|finite mean|finite variance|finite variances|finite expectation"
+    "|finite second moment|finite second moments|finite mean and variance",
     Tag.COPULA: "is|are|be|being|has|have|denotes|represents|stands for",
     Tag.LINK: "with|having|satisfy|satisfies|satisfying|i.e.|that is|namely|meaning|so that",
     Tag.PREPOSITION: "of|in|on|to|into|over|about|between|than|via|with respect to|w.r.t."

@@ -22,7 +22,9 @@ from derive.reader.formula.typed import Typed, uses_of
 def _moment(context: Context, syntax: Syntax) -> Typed:
     *written, conditions, subscripts = syntax.parts
     state, span = context.state, syntax.span
+    kind, before = "probability" if syntax.text == "probability" else syntax.kind, len(state.event_subjects)
     operands, given = [context.elaborate(part) for part in written], context.elaborate_parts(conditions)
+    subjects = state.event_subjects[before:]
     is_outer = any(part.kind in MOMENTS for operand in written for part in operand.walk())
     over = _averaged(context, subscripts, operands, is_outer=is_outer)
     if over and is_outer:
@@ -31,7 +33,7 @@ def _moment(context: Context, syntax: Syntax) -> Typed:
         over = [] if context.choose(ambiguities.TOWER if is_tower else ambiguities.NESTED) else over
     if syntax.text == "unmarked" and syntax.kind != "expectation":
         state.doubt(AMBIGUITY, f"{span.text} is read as a variance, but may be a function's value", span)
-    state.moments += operands
+    state.moments += subjects if kind == "probability" else (*operands, *subjects)
     if not (state.is_stating or any(operand.may_be_random for operand in operands)):
         state.defer(lambda: _check_constant(context, syntax, operands))
     if syntax.kind != "expectation":
@@ -40,7 +42,7 @@ def _moment(context: Context, syntax: Syntax) -> Typed:
 
     def build() -> Term:
         lists = (tuple(typed.term for typed in symbols) for symbols in (given, over))
-        return L.OPERATORS[syntax.kind](*(operand.term for operand in operands), *lists)
+        return L.OPERATORS[kind](*(operand.term for operand in operands), *lists)
 
     return Typed(shape, build, span, uses_of([*operands, *given, *over]))
 
@@ -129,6 +131,8 @@ def _check_constant(context: Context, syntax: Syntax, operands: Sequence[Typed])
         return
     message = f"nothing in {syntax.span.text} is random"
     remedy = f"{names[0].latex} is random"
+    if syntax.text == "probability":
+        raise Unmodelled(message, syntax.span, f"if it is, state: {remedy}")
     if syntax.kind != "expectation":
         raise Unreadable(message, syntax.span, f"if it is, state: {remedy}")
     if syntax.text == "unmarked":

@@ -58,7 +58,10 @@ def _whole(context: Context, syntax: Syntax) -> Typed:
     if any(Usage.COMPLEX in meaning.usage for meaning in hidden):
         context.state.doubt(MISREADING, f"{span.text} may be complex", span)
     first = name.head.items[0].text
-    if first in (r"\|", "|", r"\binom", "trace", "determinant") and name.head.items[-1].text != "^":
+    if (
+        first in (r"\|", "|", r"\binom", "trace", "determinant", "probability")
+        and name.head.items[-1].text != "^"
+    ):
         context.require_scalar(found, "this", span)
     return found
 

@@ -81,6 +81,7 @@ class ElaborationState:
     checks: list[Callable[[], None]] = field(default_factory=list)  # once the sizes are solved
     memo: dict[object, Typed] = field(default_factory=dict)
     moments: list[Typed] = field(default_factory=list)  # what stands under an expectation or has a law
+    event_subjects: list[Typed] = field(default_factory=list)  # the random side of each event
     averaged: list[SymbolInfo] = field(default_factory=list)  # what stands in the subscript of one
     subscripts: list[dict[SymbolInfo, bool]] = field(
         default_factory=list

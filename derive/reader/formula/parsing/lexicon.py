@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from derive.reader.formula.meanings import SymbolInfo
+from derive.reader.formula.parsing import event_marks
 from derive.reader.formula.parsing.items import (
     Item,
     ItemKind,
@@ -32,6 +33,7 @@ from derive.reader.formula.parsing.vocabulary import (
     UNSUPPORTED,
     UPRIGHT,
 )
+from derive.reader.formula.results import Usage
 from derive.reader.formula.table import Table
 
 _BARE_WORDS = frozenset(
@@ -39,7 +41,9 @@ _BARE_WORDS = frozenset(
 ) - {"rk"}
 _INITIALS = frozenset(word[0] for word in (*_BARE_WORDS, *ABBREVIATIONS)) | {r"\mathbb{V}", r"\mathbb{C}"}
 _LETTER_OPERATORS = {"E": "expectation", "V": "variance"}
-_NOTABLE = _INITIALS.union(OPERATORS, _LETTER_OPERATORS)  # where a word or an operator may start
+_NOTABLE = _INITIALS.union(
+    OPERATORS, _LETTER_OPERATORS, event_marks.PROBABILITIES
+)  # where a word or an operator may start
 _LONGEST_WORD = 12
 _NAMED = re.compile("[A-Za-z](?=[a-z]*[aeiou])[a-z]{3,}")  # Bias(…) and softmax(…) are no products
 
@@ -116,7 +120,9 @@ class Lexicon:
                 continue
             item, length = self._word_at(items, at)
             at += length
-            if self._is_operator(item, items[at : at + 2]):
+            if item.text in event_marks.PROBABILITIES and self._is_probability(item, items[at : at + 2]):
+                found.append(Item(ItemKind.OPERATOR, "probability", item.span, font=UPRIGHT, gap=item.gap))
+            elif self._is_operator(item, items[at : at + 2]):
                 text = OPERATORS.get(item.text) or _LETTER_OPERATORS[item.text]
                 font = item.font if item.text in _LETTER_OPERATORS else UPRIGHT
                 found.append(Item(ItemKind.OPERATOR, text, item.span, font=font, gap=item.gap))
@@ -144,9 +150,34 @@ class Lexicon:
                 and bool(_NAMED.fullmatch(word))
                 and not any(self.is_declared(Name(letter)) for letter in run[1:3])
             )
+            is_unused |= word in event_marks.PROBABILITIES and is_applied and not self.is_known(Name(run[1]))
             if word in self.table.words or is_unused or (word in _BARE_WORDS and is_applied):
                 return Item(ItemKind.WORD, word, extent(run), gap=run[0].gap), stop - start
         return items[start], 1
+
+    def is_event(self, name: Name) -> bool:
+        """By a statement, by the document's usage, or by its place in a probability of these formulas."""
+        usage = self.table.meaning(name, self.when).usage
+        if not (self.is_declared(name) or Usage.ARRAY in usage):
+            return (
+                name.stem.key in self._named_events
+                or Usage.EVENT in usage | self.table.first(name.stem).usage
+            )
+        return Usage.EVENT in usage and self.is_scalar(name)
+
+    @cached_property
+    def _named_events(self) -> frozenset[str]:
+        brackets = (inside for items in self.context for inside in event_marks.probabilities_in(items))
+        return frozenset(name.stem.key for each in brackets for name in event_marks.event_names(each))
+
+    def _is_probability(self, item: Item, following: Items) -> bool:
+        def names_event(name: Name) -> bool:
+            is_open = not self.is_declared(name) and Usage.ARRAY not in self.table.first(name).usage
+            return (is_open and event_marks.is_usual_name(name)) or self.is_event(name)
+
+        argument = event_marks.argument_of(following)
+        is_symbol = item.text == "P" and self.is_known(Name(item))
+        return event_marks.is_event(argument, (lambda _: False) if is_symbol else names_event)
 
     def _is_operator(self, item: Item, following: Items) -> bool:
         if item.kind not in (ItemKind.SIGN, ItemKind.WORD, ItemKind.LETTER):

@@ -6,7 +6,16 @@ from dataclasses import replace
 from derive.reader.formula import ambiguities
 from derive.reader.formula.choices import Ambiguity, Inapplicable
 from derive.reader.formula.errors import Unmodelled, Unreadable
-from derive.reader.formula.parsing import derivatives, operands, prefixes, primaries, scripts, special, wholes
+from derive.reader.formula.parsing import (
+    derivatives,
+    events,
+    operands,
+    prefixes,
+    primaries,
+    scripts,
+    special,
+    wholes,
+)
 from derive.reader.formula.parsing.cursor import ADDITIVE, INFIXES, TIMES, Cursor
 from derive.reader.formula.parsing.grouping import HALF_OPEN, too_deep
 from derive.reader.formula.parsing.items import (
@@ -142,6 +151,8 @@ class Parser(Cursor):
     def _plain_factor(self) -> Syntax:
         if (first := self.next) and first.text in UNSUPPORTED:
             raise unexpected(first)
+        if first and (found := events.indicator(self)):
+            return found
         if first and first.kind in HEADS:
             return primaries.named(self)
         item = self.take()

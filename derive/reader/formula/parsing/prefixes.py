@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from derive.reader.formula import ambiguities
 from derive.reader.formula.errors import Unmodelled, Unreadable
-from derive.reader.formula.parsing import derivatives, integrals, operands, scripts, special, wholes
+from derive.reader.formula.parsing import derivatives, events, integrals, operands, scripts, special, wholes
 from derive.reader.formula.parsing.cursor import UNINTERPRETED, Cursor
 from derive.reader.formula.parsing.items import (
     Item,
@@ -30,14 +30,16 @@ from derive.reader.formula.parsing.vocabulary import (
     OPERATORS,
     PREFIXES,
     SERIES,
-    SIGNS,
     UPRIGHT,
 )
+from derive.reader.tokens import Span
 
 # The names for "the law that was stated", as in x ∼ D.
 _THE_LAW = ("p", "P", "D", r"\mathcal{D}", r"\mathcal{P}", r"\mathbb{P}")
 _ORDERS = ("<", ">", r"\le", r"\ge")
-STARTS = frozenset({*OPERATORS.values(), *PREFIXES, *derivatives.STARTS, *UNINTERPRETED, *MARKS})
+STARTS = frozenset(
+    {"probability", *OPERATORS.values(), *PREFIXES, *derivatives.STARTS, *UNINTERPRETED, *MARKS}
+)
 
 
 def prefixed(parser: Cursor) -> Syntax | None:
@@ -67,7 +69,7 @@ def _named(parser: Cursor) -> Syntax:
     ):
         raise Unreadable("this script on an operator is not read", extent(marks))
     inside, after = operands.take_operand(parser, operator)
-    application = moment if operator.text in MOMENTS else _application
+    application = moment if operator.text in (*MOMENTS, "probability") else _application
     return scripts.applied(parser, application(parser, operator, inside, below), marks + after)
 
 
@@ -94,19 +96,34 @@ def moment(parser: Cursor, operator: Item, inside: Items, below: Items) -> Synta
     """
     span = parser.since(operator.span)
     subject, *conditions = split(inside, r"\mid")
-    is_event = len(conditions) > 1 or any(
-        i.text in (*SIGNS, r"\in", r"\dots", ";") for part in conditions for i in part
+    is_probability = operator.text == "probability"
+    given = _conditions(parser, conditions, span)
+    if is_probability and given is None:
+        raise Unmodelled("this condition is not read", span)
+    arguments = (
+        (events.indicator_of(parser, subject, span),) if is_probability else parser.listed(subject, span)
     )
-    arguments = parser.listed(subject, span)
     if len(arguments) > (1 if operator.text == "expectation" else 2):
         raise Unreadable(f"{operator.span.text} has too many arguments", span)
-    given = Syntax("list", span, parser.listed(conditions[0], span) if conditions and not is_event else ())
     averaged, is_read = _averaged(parser, below)
-    unread = (*below, *inside[len(subject) :] * is_event) if is_event or not is_read else ()
+    unread = (*below, *inside[len(subject) :] * (given is None)) if given is None or not is_read else ()
     over = Syntax("list", span, tuple(map(symbol, averaged)), written(unread, plain=True), script=unread)
     kind = operator.text if operator.text == "expectation" else "covariance" if arguments[1:] else "variance"
+    parts = (*arguments, Syntax("list", span, given or ()), over)
+    if is_probability:
+        return Syntax("expectation", span, parts, "probability")
     is_unmarked = operator.font != UPRIGHT  # a plain E or V, which may be a symbol that nobody declared
-    return Syntax(kind, span, (*arguments, given, over), "unmarked" * is_unmarked)
+    return Syntax(kind, span, parts, "unmarked" * is_unmarked)
+
+
+def _conditions(parser: Cursor, written: Sequence[Items], span: Span) -> tuple[Syntax, ...] | None:
+    """What follows each bar. None if that is not read."""
+    if written[1:] or any(item.text in (r"\dots", ";") for part in written for item in part):
+        return None
+    try:
+        return tuple(events.condition(parser, each, span) for part in written for each in split(part, ","))
+    except Unmodelled:
+        return None
 
 
 def _averaged(parser: Cursor, below: Items) -> tuple[list[Name], bool]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.parsing import event_marks
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, split, texts, unbraced
 from derive.reader.formula.parsing.leibniz import is_derivative_fraction
 from derive.reader.formula.parsing.lexer import items_of, salvaged
@@ -48,6 +49,9 @@ def usage_in(tokens: Sequence[Token]) -> dict[str, Usage]:
 def usage_of(items: Items) -> Mapping[str, Usage]:
     collector = _UsageCollector()
     collector.formula(items, _NONE)
+    for event in event_marks.probabilities_in(items):
+        for name in event_marks.event_names(event) if event_marks.is_event(event, lambda _: False) else ():
+            collector.note(name, Usage.EVENT)
     return collector.found
 
 
@@ -79,7 +83,9 @@ class _UsageCollector:
         self.found[name.key] = self.found.get(name.key, _NONE) | usage
         if name.below or texts(name.above) == ("(",):
             stem = (name.stem if name.below else Name(name.head)).key
-            self.found[stem] = self.found.get(stem, _NONE) | usage & (Usage.RANDOM | Usage.COMPLEX)
+            self.found[stem] = self.found.get(stem, _NONE) | usage & (
+                Usage.RANDOM | Usage.COMPLEX | Usage.EVENT
+            )
 
     def formula(self, items: Items, role: Usage) -> None:
         """`role` is the usage that the position implies, such as SCALAR in a denominator."""

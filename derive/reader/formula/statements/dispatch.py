@@ -12,7 +12,7 @@ from derive.reader.formula.parsing.lexer import items_of, require_short, salvage
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS, OPERATORS
 from derive.reader.formula.results import StatementOrigin
 from derive.reader.formula.standalone import first_reading
-from derive.reader.formula.statements import declarations, forms, hypotheses
+from derive.reader.formula.statements import declarations, events, forms, hypotheses
 from derive.reader.formula.statements.heads import is_part, names_in
 from derive.reader.formula.table import Table
 from derive.reader.limits import FORMULA_TOKENS
@@ -61,6 +61,12 @@ def enter(table: Table, hypothesis: Hypothesis, origin: StatementOrigin) -> None
         forms.stated(table, subjects[0], origin)
     elif not all(subjects):
         raise Unreadable("a symbol is missing in this list", origin.span)
+    elif form == "event" and not which:
+        events.declare(table, subjects, origin)
+    elif form == "random variable":
+        events.declare_variables(table, subjects, origin)
+    elif form == "disjoint" and not which:
+        events.disjoint(table, subjects, origin)
     elif form == "i.i.d.":
         forms.identically_distributed(table, subjects, which or "each", other, origin)
     elif form in ("rows", "columns"):

@@ -27,7 +27,7 @@ from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import BRACKETS, SIGNS
 from derive.reader.formula.results import StatementOrigin, Usage
 from derive.reader.formula.standalone import first_reading
-from derive.reader.formula.statements import conditionals, counting, declarations, named_laws
+from derive.reader.formula.statements import conditionals, counting, declarations, events, named_laws
 from derive.reader.formula.statements.heads import head_of, is_part
 from derive.reader.formula.statements.hypotheses import suppose
 from derive.reader.formula.table import Table
@@ -40,6 +40,8 @@ _ORDERS = {"": "", "+": "≥", r"\ge0": "≥", "++": ">", ">0": ">"}
 
 
 def stated(table: Table, items: Items, origin: StatementOrigin) -> None:
+    if events.stated(table, items, origin):
+        return
     verbs = tuple(item.text for item in items if item.kind is ItemKind.SIGN and item.text in _VERBS)
     match verbs, split(items, *verbs):
         case (r"\perp", r"\perp"), [left, (), right] if left and r"\mid" in texts(right):

@@ -15,7 +15,7 @@ from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import symbol
 from derive.reader.formula.parsing.usage import usage_of
-from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
+from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS, MOMENTS
 from derive.reader.formula.results import StatementOrigin, Usage
 from derive.reader.formula.standalone import valid_reading
 from derive.reader.formula.statements import counting, declarations
@@ -114,15 +114,20 @@ def _defines(table: Table, head: Head, other: Items, *, is_on_the_left: bool) ->
 def _declare_implied_scalars(
     table: Table, form: str, parts: Sequence[Items], origin: StatementOrigin
 ) -> None:
-    """`λ > 0` and `rank(X) = r` declare a scalar."""
+    """`λ > 0`, `rank(X) = r`, and `E[x] = μ` for a scalar x, declare a scalar."""
     context = current_context(table)
-    is_rank = form == "=" and texts(context.lexicon.resolved(unbraced(parts[0]))[:1]) == ("rank",)
-    if not is_rank and form not in (*SCALAR_ORDERS, "≠"):
+    head = texts(context.lexicon.resolved(unbraced(parts[0]))[:1]) if form == "=" else ()
+    is_valued = head in (("rank",), ("expectation",), ("variance",), ("probability",))
+    if not is_valued and form not in (*SCALAR_ORDERS, "≠"):
+        return
+    if is_valued and head != ("rank",) and not all(map(context.lexicon.is_scalar, names_in(table, parts[0]))):
         return
     if all(context.lexicon.is_declared(name) for part in parts for name in names_in(table, part)):
         return
     sides = [context.parse(part) for part in parts]
-    if (is_rank and sides[0].kind != "rank") or any(map(context.is_array, map(context.elaborate, sides))):
+    if (is_valued and sides[0].kind not in ("rank", *MOMENTS)) or any(
+        map(context.is_array, map(context.elaborate, sides))
+    ):
         return
     for side in sides:
         kinds = {part.kind for part in side.walk()}
@@ -137,7 +142,7 @@ def declare_random(table: Table, subject: Items, origin: StatementOrigin) -> Non
     typed = current_context(table).read(subject)
     if not typed.role or typed.meanings[0].is_dimension:
         raise Unreadable("only a scalar, vector or matrix symbol can be declared random", typed.span)
-    if not typed.is_random:
+    if not any(meaning.is_random for meaning in typed.meanings):
         declarations.make_random(table, typed.meanings[0], origin)
 
 
