@@ -17,6 +17,8 @@ from typing import TypeAlias
 
 from derive import language as L
 from derive.language import Claim, Relation, Statement, Term
+from derive.language.ops.recurrences import moved
+from derive.language.unrolling import member
 from derive.language.written import NAMES, Site, flattened, inside, sites, size
 from verify.simplification.normal_forms import ARITHMETIC, product, tidy, transposed
 
@@ -85,6 +87,7 @@ def mutants(claim: Claim, dropping: Iterable[Statement] | None = None) -> Iterat
 def sources_for(step: Relation, *, only_slips: bool) -> list[Source]:
     """An inequality gets few changes, since many would make it true by accident."""
     sources: list[Source] = [_signs_and_factors, _reorderings, _indices if only_slips else _letters]
+    sources += [] if only_slips else [_neighbours]
     if not step.is_order:
         sources += [_scripts, _spares, _missing_scalars, *([] if only_slips else [_omissions])]
     return sources
@@ -116,12 +119,20 @@ def _letters(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
 
 def _indices(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
     """The same letter with another index: v_{t-1} for v_t."""
+    yield from _neighbours(site, letters)
     if isinstance(term := site.term, L.Symbol | L.Defined) and "_" in term.name and r"\frac" not in term.name:
         bare = _INDEX.sub("_", term.name)
         siblings = [
             s for s in letters if isinstance(s, L.Symbol | L.Defined) and _INDEX.sub("_", s.name) == bare
         ]
         yield from _letters(site, siblings)
+
+
+def _neighbours(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
+    """The member of a recurrence just before or after."""
+    if isinstance(term := site.term, L.Iterate):
+        stops = (moved(term.variable.stop, shift) for shift in (-1, 1))
+        yield from ((LETTER, partial(member, term, term.name, stop)) for stop in stops)
 
 
 def _reorderings(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
@@ -160,7 +171,11 @@ def _scripts(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
             yield from _transposing(site)
         elif not isinstance(parent, script):
             yield kind, partial(script, term), rarity
-    if isinstance(term, L.Power):
+    if isinstance(term, L.Power) and (counters := L.free_indices(term.exponent)):
+        over = counters[-1]  # the weights of an unrolled sum may also be in the wrong order
+        others = (moved(term.exponent, 1), moved(term.exponent, -1), over.stop - over, moved(over, -1), over)
+        yield from ((POWER, partial(L.Power, term.base, e)) for e in others if e is not term.exponent)
+    elif isinstance(term, L.Power):
         yield POWER, partial(flattened, term.base)
         exponents = (term.exponent + 1, term.exponent - 1, L.number(2) * term.exponent)
         yield from ((POWER, partial(L.power, term.base, tidy(exponent))) for exponent in exponents)

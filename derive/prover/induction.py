@@ -142,7 +142,7 @@ def _whole_numbers(node: L.Node) -> Iterator[Term]:
     elif isinstance(node, Term) and L.is_whole(node):
         yield node
         yield from L.dimensions_of(node)
-    elif not isinstance(node, L.Symbol | L.Index):
+    elif not isinstance(node, L.Sized | L.Index):
         for child in node.children:
             yield from _whole_numbers(child)
 

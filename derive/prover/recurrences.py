@@ -52,6 +52,12 @@ def _sign(member: L.Iterate, claim: Claim) -> L.Statement | None:
     divisors = (part.of for part in claim.unfold(member).parts if isinstance(part, L.Inverse))
     if not member.shape.is_square or not any(isinstance(p, L.Previous) for d in divisors for p in d.parts):
         return None
+    signed: list[L.Statement] = [
+        s for s in claim.given if isinstance(s, L.Property) and s.quality.startswith("positive")
+    ]
+    signed += (s for s in claim.given if isinstance(s, L.Relation) and s.is_order)
+    if not {*L.free_symbols(*member.update.starts)} <= {*L.free_symbols(*signed)}:
+        return None
     return L.Property(L.Reached(*member.fields), "positive definite")
 
 
@@ -83,12 +89,12 @@ def _grows(integer: L.Node, over: L.Running) -> bool:
 
 
 def _without_inverse(claim: Claim) -> L.Statement | None:
-    """PₖB = I for Pₖ⁻¹ = B. Then the step need not show that the next member has an inverse."""
+    """BPₖ = I for Pₖ⁻¹ = B. Then the step need not show that the next member has an inverse."""
     if isinstance(step := claim.statement, L.Relation) and step.sign == "=":
         for side, other in (step.descending, step.descending[::-1]):
             if isinstance(inverse := L.unfold(side, claim.random), L.Inverse) and not side.shape.is_scalar:
                 of = side.of if isinstance(side, L.Inverse) else inverse.of
-                product = L.relation(of * other, "=", L.identity(side.shape.rows))
+                product = L.relation(other * of, "=", L.identity(side.shape.rows))
                 if isinstance(of, L.Iterate) and product not in claim.given:
                     return product
     return None

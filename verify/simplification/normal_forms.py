@@ -82,6 +82,8 @@ class Abstraction(Reifier):
                 return self._placeholders.get(term) or self._spelled(term, term, term)
             case _ if (value := L.constant_value(term)) is not None:
                 return L.number(value)
+            case _ if isinstance(term, ARITHMETIC) and any(isinstance(c, L.Index) for c in term.children):
+                pass  # the kernel has no index as a number
             case L.Sum() | L.Negative() if is_outermost:
                 return term.map(self.skeleton)
             case L.Power(base) if not term.shape.is_scalar and (k := _small_exponent(term)):
