@@ -12,6 +12,7 @@ from derive.reader.document.directives import Directive, Directives
 from derive.reader.document.facts import Facts, Lifetime, lifetime_of
 from derive.reader.document.model import DocumentStep, Refusal, Role
 from derive.reader.document.names import Names, has_derivative, is_zero
+from derive.reader.document.parameters import parameter_bounds, real_numbers
 from derive.reader.document.roles.sites import ChainContext
 from derive.reader.document.sequences import introduces
 from derive.reader.document.special import special_letters
@@ -124,7 +125,8 @@ class _DocumentBuilder:
         self._end_suppositions(sentence, universal, starts_paragraph=passage.starts_paragraph)
         first = len(self._steps.all)
         described = {found.formulas[0]: (found, stance) for found, stance in sentence.descriptions()}
-        stances = dict(sentence.relations())
+        stances = dict(sentence.relations()) | parameter_bounds(sentence, facts)
+        reals = [*real_numbers(passage, facts)]
         source = ChainSource(None, references=(*self._previous.references, *sentence.references))
         source.qualities = frozenset(sentence.loose_qualities | self._previous.loose_qualities)
         source.doubts = [*_sentence_doubts(sentence)]
@@ -142,6 +144,8 @@ class _DocumentBuilder:
             for _, hypothesis, is_sure in (law for law in worded if law[0] is piece):
                 stance = Stance(Mood.SUPPOSING, is_sure)
                 facts.suppose(hypothesis, lifetime_of(stance), piece.span, stance)
+            for _, shape in (real for real in reals if real[0] is piece):
+                facts.suppose(shape, Lifetime.REGION, piece.span, Stance(Mood.SUPPOSING, is_sure=True))
             if piece.is_display:
                 self._display(
                     passage.displays[piece], self._context_of(sentence, piece, stances[piece]), source

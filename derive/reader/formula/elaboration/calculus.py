@@ -9,7 +9,7 @@ from derive import language as L
 from derive.language import ONE, SCALAR, Term
 from derive.reader.doubts import AMBIGUITY, GAP, UNUSUAL
 from derive.reader.formula import ambiguities
-from derive.reader.formula.elaboration import functions, symbols
+from derive.reader.formula.elaboration import applications, functions, symbols
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.elaboration.references import implicit_call
 from derive.reader.formula.errors import Unmodelled
@@ -34,6 +34,8 @@ class _Setting(NamedTuple):
 @rule("derivative")
 def _derivative(context: Context, syntax: Syntax) -> Typed:
     """The text of the node has a sign for each order: ∇, or ∂ where the transpose is a possible layout."""
+    if gradient := applications.application(context, syntax):
+        return gradient
     body_syntax, *written = syntax.parts
     span = syntax.span
     variables = [(part.parts[0] if part.kind == "transpose" else part).inner for part in written]

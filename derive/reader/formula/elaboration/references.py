@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING
 from derive.reader.formula import ambiguities
-from derive.reader.formula.elaboration import entries, families, subscripts, symbols
+from derive.reader.formula.elaboration import applications, entries, families, subscripts, symbols
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.meanings import Definition, SymbolInfo
 from derive.reader.formula.parsing.items import Item, Items, texts
@@ -25,6 +25,8 @@ def _symbol(context: Context, syntax: Syntax) -> Typed:
     index = context.indices.get(name.key) if name.is_bare else None
     if index and not (name.is_bold or index.role):
         return index
+    if name.applied and (value := applications.application(context, syntax)):
+        return value
     if not name.is_bare and (member := subscripts.member(context, syntax)):
         return member
     if index and index.role:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from derive.reader.formula import ambiguities
 from derive.reader.formula.errors import Unmodelled, Unreadable
-from derive.reader.formula.parsing import operands, scripts
+from derive.reader.formula.parsing import increments, operands, scripts
 from derive.reader.formula.parsing.cursor import Cursor
 from derive.reader.formula.parsing.items import (
     Item,
@@ -153,6 +153,8 @@ def evaluation(parser: Cursor, body: Syntax) -> Syntax:
     """`body |_{x = v}`."""
     bar = parser.take()
     marks = parser.take_scripts()
+    if increments.has_limits(marks):
+        return increments.increment(parser, body, marks, is_bar=True)
     parts = split(take_subscript(marks), "=")
     if len(parts) != 2 or marks:
         raise Unreadable("this bar has no partner", bar.span, r"write \lvert x \rvert, or \big|_{x = a}")

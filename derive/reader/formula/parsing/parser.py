@@ -9,6 +9,7 @@ from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing import (
     derivatives,
     events,
+    increments,
     operands,
     prefixes,
     primaries,
@@ -66,7 +67,7 @@ class Parser(Cursor):
         terms = [self._signed(self._infixed)]
         while self.texts[self.at] in ADDITIVE:
             terms.append(self._signed(self._infixed))
-        return combined("sum", terms)
+        return combined("sum", increments.under_bar(terms, self.choose))
 
     def _signed(self, operand: Callable[[], Syntax]) -> Syntax:
         signs = []
@@ -164,6 +165,8 @@ class Parser(Cursor):
                 syntax = primaries.norm(self, item, marks)
             case ItemKind.GROUP, r"\langle":
                 syntax = self._angled(item, marks)
+            case ItemKind.GROUP, "[" if increments.is_increment(self, item, marks):
+                return increments.increment(self, self.bracket(item), marks, is_bar=False)
             case ItemKind.GROUP, _ if item.text not in HALF_OPEN:
                 syntax = self.bracket(item)
             case ItemKind.COMMAND, _:
