@@ -76,6 +76,7 @@ from derive.language.notation import (
     zeros,
 )
 from derive.language.printing import Notation, latex
+from derive.language.sequences import recursion, recursions, sample, sequence
 from derive.language.special_words import (
     approximately,
     beta_function,
@@ -158,8 +159,12 @@ __all__ = [
     "product_over",
     "random",
     "rank",
+    "recursion",
+    "recursions",
     "row",
+    "sample",
     "scalar",
+    "sequence",
     "sqrt",
     "sum_over",
     "symmetric",

@@ -10,6 +10,7 @@ from derive import language as L
 from derive.language import Operand, Statement, Term, as_term, number
 from derive.language.names import as_name
 from derive.language.ops.recurrences import moved
+from derive.language.printing import latex
 from derive.language.samples import uncorrelated
 from derive.language.unrolling import member
 
@@ -70,6 +71,32 @@ def _system(
         L.Update(name, number(1), step, known[name]) for name, step in zip(known, steps, strict=True)
     )
     return tuple(Recursion(L.Iterate(L.Recurrence(name, updates), k)) for name in known)
+
+
+@dataclass(frozen=True)
+class ExplicitSequence:
+    """A sequence that `sequence` defines."""
+
+    name: str
+    formula: Callable[[Term], Operand]
+
+    def __getitem__(self, position: Operand) -> Term:
+        if not L.is_integer(at := as_term(position)):
+            raise L.Unsupported(f"a position must be a whole number, unlike {at}")
+        value = as_term(self.formula(at))
+        return value if L.free_indices(at) else L.Defined(f"{self.name}_{{{latex(at)}}}", value)
+
+    def __iter__(self) -> NoReturn:
+        raise TypeError("a sequence has no last member")
+
+
+def sequence(name: str, formula: Callable[[Term], Operand]) -> ExplicitSequence:
+    """The sequence whose member at k is formula(k).
+
+    >>> sequence("gamma", lambda k: 2 / (k + 2))[natural("t") + 1]
+    γₜ₊₁
+    """
+    return ExplicitSequence(as_name(name), formula)
 
 
 def sample(of: L.Symbol, mean: Operand, variance: Operand) -> tuple[Statement, ...]:

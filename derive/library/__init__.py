@@ -21,6 +21,8 @@ TOPICS = (
     "interpolation",
     "partial",
     "updates",
+    "descent",
+    "sample",
     "bayes",
     "kalman",
 )

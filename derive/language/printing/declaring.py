@@ -62,13 +62,14 @@ def _equations(part: Named, printer: Printer) -> list[str]:
         lags = zip(range(-len(each.starts), 0), each.starts, strict=True)
         for at, value in (*((moved(over.start, lag), start) for lag, start in lags), (over, each.step)):
             sides = printer.term(member(part, each.name, at)), printer.term(value)
-            found += [" = ".join(sides)] * (sides[0] != sides[1])
+            is_free = len({side.replace("{", "").replace("}", "") for side in sides}) == 1  # x₀ starts as x₀
+            found += [] if is_free else [" := ".join(sides)]
     return found
 
 
 def _introduce(part: Named, printer: Printer) -> str:
     if isinstance(part, L.Iterate):
-        return f",{printer.words(' ')}".join(_equations(part, printer))
+        return printer.words(", ").join(_equations(part, printer))
     if isinstance(part, L.Defined | L.Function):
         return f"{printer.node(part)} := {printer.term(part.body)}"
     if isinstance(part, L.Column):
