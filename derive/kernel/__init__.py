@@ -50,6 +50,7 @@ from derive.kernel.core.propositions import (
     Rejected,
     equation,
 )
+from derive.kernel.outcomes import is_fixed
 from derive.kernel.reductions import REDUCTIONS, subgoals, with_value
 from derive.kernel.theories.applications import undifferentiated
 from derive.kernel.theories.enclosures import Enclosures, Unknown
@@ -144,6 +145,7 @@ __all__ = [
     "injection",
     "integral",
     "is_affine",
+    "is_fixed",
     "is_small",
     "is_unit",
     "junctions",

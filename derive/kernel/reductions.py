@@ -13,6 +13,7 @@ from typing import Any
 
 from derive import language as L
 from derive.kernel.core.propositions import require
+from derive.kernel.outcomes import at_one_outcome, is_fixed
 from derive.kernel.theories.enclosures import Enclosures
 from derive.language import Claim, Statement, Term
 from derive.language.terms import Sized
@@ -82,8 +83,30 @@ def enclosure(claim: Claim, *equations: L.Relation) -> Iterator[Claim]:
         yield from _shown(known, each) or [Claim(each, known)]
 
 
+def cases(claim: Claim, condition: L.Relation) -> Iterator[Claim]:
+    """Either a > b or a ≤ b, for scalars that vary with neither the outcome nor the position."""
+    require(type(condition) is L.Relation and condition.sign == ">", "the cases are a > b and a ≤ b")
+    require(is_fixed(claim.unfold(condition), claim.random), "the condition varies")
+    known = _known(claim)
+    yield from _shown(known, *Claim(condition, known).provisos)
+    for sign in ">≤":
+        yield Claim(claim.statement, (*known, L.Relation(condition.lhs, sign, condition.rhs)))
+
+
+def outcome(claim: Claim, *terms: Term) -> Iterator[Claim]:
+    """What holds for all values of some terms that the statements allow holds at each outcome."""
+    require(all(isinstance(term, Term) for term in terms), "only terms have values")
+    statement, copies = at_one_outcome(claim, terms)
+    known = (*_known(claim), *copies)
+    yield from _shown(known, *Claim(statement, known).provisos)
+    yield Claim(statement, known)
+
+
 REDUCTIONS: Mapping[str, Callable[..., Iterator[Claim]]] = MappingProxyType(
-    {rule.__name__: rule for rule in (induction, generalisation, specialisation, lemma, enclosure, reversal)}
+    {
+        rule.__name__: rule
+        for rule in (induction, generalisation, specialisation, lemma, enclosure, reversal, cases, outcome)
+    }
 )
 
 

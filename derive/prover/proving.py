@@ -15,7 +15,7 @@ from derive.kernel import (
     goal,
 )
 from derive.language import Claim, ShapeError, Unsupported
-from derive.prover import induction, worked_numbers
+from derive.prover import events, induction, worked_numbers
 from derive.prover.engine.budget import WORK, Exhausted, Meter
 from derive.prover.engine.lemmas import Lemma, infer, trivial
 from derive.prover.engine.search import MAX_EFFORT, PAIRS_BY_EFFORT, Search
@@ -49,11 +49,11 @@ def prove(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Certifi
 
     if computed := worked_numbers.by_enclosure(claim, side_claim, meter):
         return computed
-    if not induction.applies(claim):
+    if not (induction.applies(claim) or events.applies(claim)):
         return _searched(claim, work, meter)
     left = work
 
-    def directly(part: Claim) -> Inference | None:
+    def directly(part: Claim, share: int = work // 5) -> Inference | None:
         def count(operations: int) -> None:
             nonlocal left
             left -= operations
@@ -61,11 +61,13 @@ def prove(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Certifi
                 meter(operations)
 
         count(len(part.statement.parts))
-        share = SIZES_WORK if part is not claim and induction.is_about_sizes(part.statement) else work // 5
+        share = SIZES_WORK if part is not claim and induction.is_about_sizes(part.statement) else share
         with suppress(GaveUp):
             return _searched(part, min(left, share), count) if left > 0 else None
         return None
 
+    if events.applies(claim) and (certificate := events.by_indicators(claim, directly)):
+        return certificate
     if certificate := directly(claim) or induction.by_reduction(claim, directly):
         return certificate
     raise GaveUp("no proof was found")

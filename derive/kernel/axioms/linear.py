@@ -5,6 +5,7 @@ from functools import reduce
 from derive.kernel.core.polynomials import Letter, Polynomial, eye, single, substituted, total, trace
 from derive.kernel.core.propositions import Proposition, equation, require
 from derive.kernel.theories import functions, selectors, special, sums
+from derive.kernel.theories.indicators import unit_step
 from derive.language import Shape, Size
 
 _FUNCTIONS: dict[str, functions.Function] = {
@@ -15,6 +16,7 @@ _FUNCTIONS: dict[str, functions.Function] = {
     "exp": functions.exp,
     "rgamma": special.reciprocal_gamma,
     "cdf": special.normal_cdf,
+    "step": unit_step,
 }
 
 

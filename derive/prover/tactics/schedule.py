@@ -1,6 +1,7 @@
 """Which tactic runs when. A new tactic is one function, and one line here."""
 
 from derive.prover.engine.search import Tactics
+from derive.prover.tactics import indicators
 from derive.prover.tactics.equations import (
     analysis,
     cancelling,
@@ -38,6 +39,7 @@ TACTICS = Tactics(
         "block": [entries.resolution_of_identity],
         "E": [
             moments.by_law,
+            indicators.by_normal_law,
             laws.of_moment,
             moments.by_independence,
             moments.by_conditioning,
@@ -52,6 +54,7 @@ TACTICS = Tactics(
         "log": [analysis.of_log],
         "rgamma": [special.of_gamma],
         "cdf": [special.of_cdf],
+        "step": [indicators.of_step],
     },
     on_new_rules={
         "tr": [traces.rewritten],
@@ -59,7 +62,10 @@ TACTICS = Tactics(
         "sum": [entries.rewritten_inside],
         "E": [moments.rewritten_inside],
         "adj": [determinants.of_adjugate],
-        **{kind: [analysis.congruent] for kind in ("det", "root", "power", "exp", "log", "rgamma", "cdf")},
+        **{
+            kind: [analysis.congruent]
+            for kind in ("det", "root", "power", "exp", "log", "rgamma", "cdf", "step")
+        },
     },
     of_rules=[inverses.two_sided_inverses, traces.of_outer_products, entries.contracted],
     heuristics=[
@@ -101,7 +107,7 @@ TACTICS = Tactics(
         entries.by_entries,
     ],
     inequalities=[
-        [ranks.of_projections, ranks.of_parts],
+        [ranks.of_projections, ranks.of_parts, indicators.of_cells],
         [
             classical.of_statements,
             classical.variances,

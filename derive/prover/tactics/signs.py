@@ -121,6 +121,8 @@ def by_form(search: Search, goal: Polynomial) -> Lemma | None:
             return infer("exp_sign", *part.arguments)
         case "rgamma" if inner := positive(search, part.arguments[0]):
             return infer("gamma_sign", inner)
+        case "step":
+            return infer("added", square(goal), -infer("step_idempotent", *part.arguments))
         case "cdf":
             return infer("cdf_sign", *part.arguments)
         case "root":

@@ -43,7 +43,9 @@ MAX_TOWER_HEIGHT = 4
 def averaged(lemma: Lemma) -> Iterator[Lemma]:
     """From an almost sure fact p: its mean, and for a scalar equation E[px] = E[px²] = 0."""
     value = lemma.value
-    if value.random() and not any(part.kind in ("E", "pinv") for part in outer_letters(value)):
+    if any(part.kind == "step" and part.random for part in outer_letters(value)):
+        yield infer("expected", lemma, ())
+    elif value.random() and not any(part.kind in ("E", "pinv") for part in outer_letters(value)):
         yield infer("expected", lemma, ())
         if lemma.sign == "=" and value.shape.is_scalar:
             atoms = [single(atom) for atom in dict.fromkeys(value.letters()) if atom.random]

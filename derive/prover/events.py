@@ -1,0 +1,195 @@
+"""Claims about events: a relation between indicators is proved case by case, and then averaged."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache, partial
+from typing import TypeAlias
+
+from derive import language as L
+from derive.kernel import Certificate, Proposition, Reduction, Rejected, goal, is_fixed, subgoals
+from derive.language import Claim, Relation, Term
+
+MAX_SPLITS = 7
+QUICK_WORK = 1_500  # for a claim that may need no lemma, and for each case
+WORK = 15_000
+
+Prover: TypeAlias = Callable[[Claim, int], Certificate | None]  # within this much work
+_Method: TypeAlias = Callable[[Claim], Certificate | None]
+
+
+def applies(claim: Claim) -> bool:
+    return isinstance(claim.statement, Relation) and any(
+        isinstance(part, L.Indicator | L.UnitStep) for part in claim.statement.parts
+    )
+
+
+def by_indicators(claim: Claim, directly: Prover) -> Certificate | None:
+    """`directly` is the search without these rules."""
+    if found := directly(claim, QUICK_WORK):
+        return found
+    statement = claim.unfold(claim.statement)
+    if not any(isinstance(part, L.Expectation) and _steps(part.of) for part in statement.parts):
+        return _pointwise(claim, directly) or _averaged(claim, [_summands(statement)], directly)
+    for lemmas in ([_unaveraged(statement)], *zip(*_tail_bounds(claim), strict=True)):
+        if found := _averaged(claim, lemmas, directly):
+            return found
+    return None
+
+
+def _by(
+    rule: str, arguments: Sequence[L.Node], claim: Claim, directly: Prover, *last: _Method
+) -> Reduction | None:
+    """The last claims that the rule leaves go to these methods. Those before them are provisos."""
+    with suppress(L.LanguageError, Rejected):
+        goals = subgoals(claim, rule, tuple(arguments))
+        methods = [*[partial(_direct, directly)] * len(goals), *last][-len(goals) :]
+        proofs = []
+        for method, each in zip(methods, goals, strict=True):
+            if not (proof := method(each)):
+                return None
+            proofs.append(proof)
+        return Reduction(rule, tuple(arguments), tuple(proofs))
+    return None
+
+
+def _direct(directly: Prover, claim: Claim) -> Certificate | None:
+    return directly(claim, WORK)
+
+
+def _averaged(
+    claim: Claim, lemmas: Sequence[Relation], directly: Prover, shown: int = 0
+) -> Certificate | None:
+    """From those of the lemmas that hold at each outcome. The search takes their means."""
+    if not lemmas:
+        return directly(claim, WORK) if shown else None
+    first, *rest = lemmas
+    is_true = False
+
+    def going_on(later: Claim) -> Certificate | None:
+        nonlocal is_true
+        is_true = True
+        return _averaged(later, rest, directly, shown + 1)
+
+    is_new = first is not claim.unfold(claim.statement) and first not in claim.given
+    found = is_new and _by(
+        "lemma", [first], claim, directly, partial(_pointwise, directly=directly), going_on
+    )
+    return found or (None if is_true else _averaged(claim, rest, directly, shown))
+
+
+def _unaveraged(statement: Relation) -> Relation:
+    """Without its outermost means. Given an event, that is what holds where the event occurs."""
+    conditions: list[Term] = []
+
+    @cache
+    def visit(node: L.Node) -> L.Node:
+        match node:
+            case L.Inverse(L.Expectation(of)) if _steps(of):
+                conditions.append(of)
+                return L.number(1)
+            case L.Expectation(of):
+                return of
+        return node if isinstance(node, L.Inverse | L.Power) else node.map(visit)
+
+    found = statement.map(visit)
+    return found.map(lambda side: conditions[0] * side) if conditions else found
+
+
+def _summands(statement: Relation) -> Relation:
+    """Without its outermost sums, if they all run over one index."""
+    sums = [part for part in statement.parts if isinstance(part, L.IndexedSum) and _steps(part.body)]
+    if not sums:
+        return statement
+    index = sums[-1].variable
+
+    def visit(node: L.Node) -> L.Node:
+        if isinstance(node, L.IndexedSum) and node.variable.fields[1:] == index.fields[1:]:
+            return L.substitute(node.body, {node.variable: index})
+        return node if isinstance(node, L.UnitStep) else node.map(visit)
+
+    return statement.map(visit)
+
+
+def _tail_bounds(claim: Claim) -> Iterator[tuple[Relation, ...]]:
+    """For each event g ≥ h with a fixed h: 1{g ≥ h} φ(h) ≤ φ(g), for some φ that grow."""
+    unfolded = claim.unfold
+    for event in (
+        part for part in claim.statement.parts[:-1] if isinstance(part, Relation) and part.is_order
+    ):
+        size, bound = event.descending
+        occurs: Term = L.Indicator(event)
+        if is_fixed(unfolded(size), claim.random):
+            size, bound, occurs = (
+                (bound, size, 1 - occurs) if isinstance(bound, L.Norm) else (-bound, -size, occurs)
+            )
+        mean = L.Expectation(size)
+        pairs = [
+            (bound**2, size**2),
+            (bound, size),
+            ((bound - mean) ** 2, (size - mean) ** 2),
+            (bound**4, size**4),
+        ]
+        yield tuple(unfolded(low * occurs <= high) for low, high in pairs)
+
+
+def _pointwise(claim: Claim, directly: Prover) -> Certificate | None:
+    statement = claim.unfold(claim.statement)
+    if is_fixed(statement, claim.random):
+        return _by_cases(claim, directly, {})
+    terms = list(dict.fromkeys(_varying(statement, claim)))
+    return _by("outcome", terms, claim, directly, partial(_by_cases, directly=directly, decided={}))
+
+
+def _varying(node: L.Node, claim: Claim) -> Iterator[Term]:
+    """The smallest parts that vary with the outcome or the position."""
+    if is_fixed(node, claim.random):
+        return
+    if isinstance(node, L.Series):
+        yield from (symbol for symbol in L.free_symbols(node) if symbol in claim.random)
+    elif isinstance(node, L.Symbol | L.Expectation | L.Running) or (
+        isinstance(node, L.Entry | L.Column) and L.free_indices(node)
+    ):
+        yield node
+    else:
+        for child in node.children:
+            yield from _varying(child, claim)
+
+
+def _steps(node: L.Node) -> list[L.UnitStep]:
+    return [part for part in node.parts if isinstance(part, L.UnitStep)]
+
+
+def _by_cases(claim: Claim, directly: Prover, decided: Mapping[L.Node, Term]) -> Certificate | None:
+    """Split on each step that still matters. A case that fails may be one that cannot occur."""
+    statement = L.replace(claim.unfold(claim.statement), decided)
+    left = goal(Claim(statement, claim.given))
+    steps = [step for step in _steps(statement) if is_fixed(step, claim.random)]
+    if not left.value.leaves() and not any(left.value.letters()):
+        return directly(claim, WORK) if _holds(left) else None
+    if not steps or len(decided) == MAX_SPLITS:
+        return directly(claim, 3 * QUICK_WORK)
+    step = next(
+        each
+        for each in _steps(claim.unfold(claim.statement))
+        if each not in decided and L.replace(each, decided) in steps
+    )
+    sides = [(step.of > 0, 1), (step.of <= 0, 0)]
+    methods = [
+        cache(partial(_by_cases, directly=directly, decided={**decided, step: L.number(value)}))
+        for _, value in sides
+    ]
+    if found := _by("cases", [sides[0][0]], claim, directly, *methods):
+        return found
+    for (side, _), method in zip(sides, methods, strict=True):
+        if found := _by(
+            "lemma", [side], claim, directly, lambda sign: directly(sign, 3 * QUICK_WORK), method
+        ):
+            return found
+    return None
+
+
+def _holds(number: Proposition) -> bool:
+    value = sum(number.value.terms.values())
+    return value == 0 if number.sign == "=" else value > 0 or (value == 0 and number.sign == "≥")
