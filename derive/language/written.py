@@ -66,7 +66,8 @@ def sites(node: L.Node) -> Iterator[Site]:
     """Every written occurrence, outermost first, from the left. The body of a name is not written there."""
     if isinstance(node, L.Symbol | L.Index | L.Column | L.Defined | L.Iterate):
         return
-    for position, child in enumerate(node.children):
+    children = node.children[:1] if isinstance(node, L.UpToConstant) else node.children
+    for position, child in enumerate(children):
         if isinstance(child, Term | L.Event):
             put = partial(_with_child, node, position)
             is_of_event = isinstance(

@@ -80,6 +80,18 @@ def proposals(step: Relation, letters: Sequence[Term], *, only_slips: bool = Fal
             )
 
 
+def with_factors(step: Relation, factors: Sequence[Term]) -> Iterator[Proposal]:
+    """Each factor in the place of a name on the right, or as one more factor or divisor of it."""
+    for site in (site for site in places(step, step.rhs) if isinstance(site.term, L.Defined)):
+        for factor in factors:
+            changed = [factor, site.term * factor, site.term / factor] if factor is not site.term else []
+            for new in changed:
+                kind = LETTER if new is factor else MISSING
+                yield Proposal(
+                    WEIGHTS[kind], partial(edit_at, step, step.rhs, site, partial(flattened, new), kind)
+                )
+
+
 def places(step: Relation, side: Term) -> list[Site]:
     """The side itself, and each part of it."""
     return [Site(side, step, flattened), *sites(side)]

@@ -103,6 +103,11 @@ def missing(claim: Claim, settings: Settings = Settings()) -> tuple[Repair, ...]
     return RepairSearch(claim, settings).missing()
 
 
+def other_factors(claim: Claim, factors: Sequence[Term], settings: Settings) -> tuple[Repair, ...]:
+    """For a claim that fails: the repairs that put in one of these, as p(z | x) for p(z)."""
+    return RepairSearch(claim, settings).other_factors(factors) if factors else ()
+
+
 def checked(
     repair: Repair, known: Sequence[Statement], settings: Settings, work: int = WORK // 2
 ) -> Repair | None:
@@ -179,6 +184,13 @@ class RepairSearch:
     def slips(self) -> tuple[Repair, ...]:
         self._only_slips = True
         return self._best(self._edits(), QUICK_WORK)
+
+    def other_factors(self, factors: Sequence[Term]) -> tuple[Repair, ...]:
+        self._only_slips = True
+        if not isinstance(step := self.claim.statement, Relation):
+            return ()
+        find = partial(self._screened, [*islice(edits.with_factors(step, factors), _MOST_PROPOSALS)])
+        return self._best(iter([(0, partial(self._editing, step, find))]), QUICK_WORK)[:1]
 
     def missing(self) -> tuple[Repair, ...]:
         if self._right_number():

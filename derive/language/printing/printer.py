@@ -13,6 +13,7 @@ from derive import language as L
 from derive.language import Fixity, Node, Precedence, Term
 from derive.language.laws import Distribution
 from derive.language.operator import Spelling
+from derive.language.ops.information import Divergence, Entropy
 from derive.language.ops.proportions import ADDED
 
 Wrap: TypeAlias = Callable[[Term, str], str]
@@ -206,6 +207,11 @@ class Printer(ABC):
             case L.Density(at, _, parameters):
                 inside = f"{self.term(at)} {self.sign('∣')} {self._listed(parameters)}"
                 return self.spelt(term.law.distribution) + self.fenced("(", inside, ")")
+            case Entropy():
+                return self.name("H") + self.fenced("(", self.node(term.laws[0]), ")")
+            case Divergence():
+                inside = f" {self.sign('‖')} ".join(map(self.node, term.laws))
+                return self.name(r"\mathrm{KL}") + self.fenced("(", inside, ")")
             case L.UpToConstant(of, _, _, kind):
                 constant = self.name(r"\mathrm{const}")
                 if kind == ADDED:

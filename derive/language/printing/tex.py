@@ -36,6 +36,7 @@ class LatexPrinter(Printer):
         "−": "-", "π": r"\pi", "𝟏": r"\mathbf{1}", "×": r"\times", "∇": r"\nabla", "∣": r"\mid",
         "∪": r"\cup", "∩": r"\cap", "⋃": r"\bigcup", "⋂": r"\bigcap", "{": r"\{", "}": r"\}",
         "∝": r"\propto", "≈": r"\approx", "·": r"\cdot",
+        "‖": r"\,\|\,",
         "→ ∞": r"\to \infty", "~": r"\sim", "∈": r"\in", "ℝ": r"\mathbb{R}", "ℕ": r"\mathbb{N}",
         "N": r"\mathcal{N}", "∞": r"\infty", "d": r"\, \mathrm{d}",
     }  # fmt: skip

@@ -6,11 +6,13 @@ from dataclasses import replace
 from derive.reader.document import regions
 from derive.reader.document.approximations import CONSTANTS, is_worked_number, words_of
 from derive.reader.document.chains import ChainSource, Steps
-from derive.reader.document.cues import cues_after, worded_laws
+from derive.reader.document.cues import cues_after, cues_in_section
 from derive.reader.document.data import Data
+from derive.reader.document.densities import without_signs
 from derive.reader.document.directives import Directive, Directives
 from derive.reader.document.facts import Facts, Lifetime, lifetime_of
 from derive.reader.document.model import DocumentStep, Refusal, Role
+from derive.reader.document.models import worded_laws
 from derive.reader.document.names import Names, has_derivative, is_zero
 from derive.reader.document.parameters import parameter_bounds, real_numbers
 from derive.reader.document.roles.sites import ChainContext
@@ -77,7 +79,7 @@ class _DocumentBuilder:
             case Heading(level, title):
                 tree.heading(level, title)
                 self._data = Data(facts)
-                self._cues = replace(NO_CUES, has_entropy=self._cues.has_entropy, unit=self._cues.unit)
+                self._cues = cues_in_section(self._cues)
                 self._previous = Sentence([])
             case Open(kind, _, labels):
                 tree.open(kind, labels)
@@ -124,7 +126,9 @@ class _DocumentBuilder:
         universal = Names.of(facts.scope, *subjects).symbols
         self._end_suppositions(sentence, universal, starts_paragraph=passage.starts_paragraph)
         first = len(self._steps.all)
-        described = {found.formulas[0]: (found, stance) for found, stance in sentence.descriptions()}
+        described = {
+            found.formulas[0]: (without_signs(found), stance) for found, stance in sentence.descriptions()
+        }
         stances = dict(sentence.relations()) | parameter_bounds(sentence, facts)
         reals = [*real_numbers(passage, facts)]
         source = ChainSource(None, references=(*self._previous.references, *sentence.references))
@@ -165,6 +169,7 @@ class _DocumentBuilder:
             step.is_in_unread_words = not (sentence.is_read_in_full and self._previous.is_read_in_full)
         for step in () if steps else self._latest:
             step.qualities |= sentence.loose_qualities
+            step.cues = replace(step.cues, unnormalised=step.cues.unnormalised | self._cues.unnormalised)
             step.is_in_unread_words |= bool(sentence.loose_qualities)
         self._latest = steps
 

@@ -8,6 +8,7 @@ from itertools import compress
 
 from derive.language import Defined, Function
 from derive.reader.document import regions
+from derive.reader.document.densities import speaks_of_densities, stated_laws
 from derive.reader.document.model import NEAR, Binding, DocumentFact, DocumentStep, Form
 from derive.reader.document.names import Names, callee, has_moment, is_family, printed, stem
 from derive.reader.document.premises import Premises
@@ -17,6 +18,7 @@ from derive.reader.document.symbols import ParsedDocument
 from derive.reader.document.typos import retyped
 from derive.reader.doubts import AMBIGUITY, Doubt
 from derive.reader.formula import FormulaError, Link, Reading, SymbolScope, Usage
+from derive.reader.formula.parsing.items import letters
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 
 
@@ -204,8 +206,10 @@ class StepContext:
         has_moments = has_moment(printed(self.step.link)) or any(
             has_moment(f.printed) for f in facts if f.subject
         )
+        of_densities = speaks_of_densities(self.step.link, self.step.cues)
         is_wanted = (
             fact.form is Form.SHAPE
+            or (of_densities and not work.without_properties and bool(stated_laws(fact)))
             or not (work.without_properties or (fact.is_probabilistic and not has_moments))
             for fact in passing
         )
@@ -266,8 +270,19 @@ class StepContext:
         # `assume` would not fix a clash of shapes, so it is not offered for one.
         of_shapes = tuple(doubt for doubt in more if not doubt.remedy.startswith("assume line"))
         return tuple(
-            replace(each, doubts=(*each.doubts, *(of_shapes if each.clash else more))) for each in readings
+            replace(each, doubts=(*each.doubts, *(of_shapes if each.clash else self._left_by(each, more))))
+            for each in readings
         )
+
+    def _left_by(self, reading: Reading, doubts: tuple[Doubt, ...]) -> Iterable[Doubt]:
+        """A reading as densities has read the laws that it uses, and such words as "the prior p"."""
+        if reading.densities is None:
+            return doubts
+        gaps = [self.binding(name).gaps for name in _names_in(self.step, *self.sure)]
+        roles = {gap.doubt for each in gaps if all(gap.is_role for gap in each) for gap in each}
+        laws = (f for f in self.sure if f.origin.span in reading.densities.laws and f.form is Form.PROPERTY)
+        refusals = tuple(f"`{fact.origin.text}` was not read" for fact in laws)
+        return (doubt for doubt in doubts if doubt not in roles and not doubt.text.startswith(refusals))
 
     def retyped(self, work: Guesswork, clash: FormulaError | None) -> Iterator[Iterator[Reading]]:
         """The readings after correcting one typo, and then after correcting two."""
@@ -302,6 +317,8 @@ def _names_in(*holders: DocumentStep | DocumentFact) -> dict[str, None]:
 
 def _subjects(fact: DocumentFact) -> set[str]:
     first = fact.names.sides[0]
+    if laws := stated_laws(fact):
+        first = frozenset(name for name in first if stem(name) in letters(laws[0][0])) or first
     subjects = first if fact.form is Form.SHAPE or len(first) < 3 else frozenset()
     return {*subjects, *map(stem, subjects)}
 

@@ -1,4 +1,4 @@
-"""The words that bear on densities and constants, and the laws that the prose gives in words."""
+"""The words that bear on densities and constants."""
 
 from __future__ import annotations
 
@@ -6,13 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from derive.reader.formula.cues import Cues
+from derive.reader.formula.cues import EVERY_LETTER, Cues
 from derive.reader.formula.parsing.lexer import salvaged
-from derive.reader.formula.parsing.named_laws import written_law
-from derive.reader.prose.hypotheses import Hypothesis
+from derive.reader.formula.probability.notation import LAW_LETTERS, leading_name
 from derive.reader.prose.lexicon import Word
-from derive.reader.prose.pieces import Formula, Piece
-from derive.reader.tokens import spell
+from derive.reader.prose.pieces import Formula, Piece, is_display
 
 _LIST = r"(@\d+(?:(?: ,| and| or)+ @\d+)*)"
 _FREE = r"free of|independent of|not (?:depend(?:ing)? (?:up)?on|involv\w+|contain\w*)|with respect to"
@@ -22,32 +20,52 @@ _VARIABLES = re.compile(
 )
 _CONSTANT = re.compile(r"\bconstants?\b|not depend")
 _ARBITRARY = re.compile(
-    r"\b(any|arbitrary|every)( ,| \w+){0,3} (joint|distributions?|densit(y|ies)|laws?)\b|no independence"
+    r"\b(any|arbitrary|every)( ,| \w+){0,4} (joint|distributions?|densit(y|ies)|laws?|mass functions?)\b"
+    r"|no (further |other )?(conditional )?independence"
 )
-_STRUCTURED = re.compile(r"(?<!no )independen|markov|factori[sz]|graphical|network|i\.i\.d|\biid")
+_STRUCTURED = re.compile(r"markov|graphical|network|i\.i\.d|\biid|\buniform\b|\bflat\b|mean field")
+_SYMMETRY = re.compile(
+    r"uniform|\bflat\b|improper|informative|symmetric|equal(ly)? (likely|prior|probab)|determini"
+)
+_FACTORISED = re.compile(r"independen|factori[sz]")
+DENSITY = r"densit|\bp\.?[dm]\.?f|mass function"
+_PROBABILITY = re.compile(
+    rf"{DENSITY}|probabil|distribut|\blaws?\b|posterior|\bprior|likelihood|bayes|\bjoint|marginal|entrop"
+    r"|divergence|random|latent|\belbo|variational"
+)
+_UNNORMALISED = re.compile(
+    r"\b(un|non) ?normali[sz]|\bimproper|\bsub ?(probability|stochastic)|total mass|\bsigned\b"
+    r"|(\bnot|n't|\bwithout|\bno longer|\bnever)( \w+){0,3} "
+    r"(normali[sz](ed|able)|(sum|integrat|add)\w*( up)? to)"
+    r"|\bnot( \w+){0,2} (an? )?(probability|density|distribution)"
+)
+_OTHER = r"(?:function|polynomial|weight|measure|kernel|sequence|potential|intensit|curve|signal|mapping)\w*"
+# The words that say what some formulas are: after a verb, or in front of them.
+_DESCRIPTIONS = (
+    re.compile(
+        rf"(?P<of>{_LIST}) (?:be|is|are|denotes?) "
+        r"(?P<words>(?:(?!let |then |where |and an? )[^@ ]+ ?){1,9})"
+    ),
+    re.compile(rf"(?P<words>(?:[^@ ,]+ ){{1,4}})(?P<of>{_LIST})"),
+)
+_APPROXIMATE = re.compile(
+    r"approximately|approximation|roughly|neglect|tempting|mistake|wrong|incorrect|not true"
+)
+_TOPIC = re.compile(
+    r"posterior|(?:(?:average|mean|normali[sz]ed|expected|marginal|profile|negative) )*(?:log ?)?likelihood"
+)
+_ROLE = re.compile(
+    r"(?<!inverse )\b(rate|scale|standard deviation|precision|variance|covariance)s?"
+    rf"(?: parameters?| matrix)? {_LIST}"
+)
 _INDEPENDENT = re.compile(r"(?<!not )independent(ly)?\b(?! of)|i\.i\.d|\biid|random sample")
 _VALUES = {
     "discrete": r"discrete|finite set|finitely many|mass function|\bpmf",
     "continuous": r"continuous|differential entropy|\bdensit|\bpdf",
 }
-_LAW, _OF = r"(?:an? |the )?(?:conjugate )?@(?P<law>\d+)", r"@(?P<of>\d+)"
-_ON = r"prior (?:distribution )?(?:on|for|over|to|of) (?:[a-z]+ ){0,3}"
-_PRIORS = (
-    re.compile(rf"\b(?:place|put|assume|use|take|choose|with|assign|adopt|consider) {_LAW} {_ON}{_OF}"),
-    re.compile(rf"{_OF} (?:has|have|an?|is given) {_LAW} prior\b"),
-    re.compile(rf"\b{_ON}{_OF} (?:is|be) {_LAW}"),
-)
-_GIVEN = r"(?:, )?(?:given|conditional(?:ly)? on) @(\d+)\b(?! and @| , @)"
-_INDEPENDENCES = (
-    re.compile(rf"@(\d+) and @(\d+) (?:are|be) (?:conditionally )?independent {_GIVEN}"),
-    re.compile(rf"@(\d+) (?:is|be) (?:conditionally )?independent of @(\d+) {_GIVEN}"),
-)
-_HEDGED = re.compile(
-    r"\b(not|no|if|unless|when|whether|instead|would|could|might|then|hence|thus|therefore|so)\b"
-)
 
 
-def _text(pieces: Sequence[Piece]) -> str:
+def numbered(pieces: Sequence[Piece]) -> str:
     """With @3 for the formula that is the third piece."""
     parts = (p.text if isinstance(p, Word) else f"@{at}" for at, p in enumerate(pieces))
     return " ".join(parts)
@@ -55,17 +73,29 @@ def _text(pieces: Sequence[Piece]) -> str:
 
 def cues_after(earlier: Cues, pieces: Sequence[Piece]) -> Cues:
     """What is said of the laws lasts. What is said of a constant reaches only into the next sentence."""
-    text = _text(pieces)
+    text = numbered(pieces)
     named = (pieces[int(at)] for found in _VARIABLES.findall(text) for at in re.findall(r"\d+", found))
-    variables = tuple(each.subjects[0] if each.sign else each.tokens for each in named if _is_inline(each))
+    variables = tuple(
+        s for each in named if isinstance(each, Formula) and is_inline(each) for s in each.subjects
+    )
     is_carried = not earlier.is_spent
     values = [kind for kind, pattern in _VALUES.items() if re.search(pattern, text)]
     return replace(
         earlier,
         variables=variables or (earlier.variables if is_carried else ()),
         has_constant=bool(_CONSTANT.search(text)) or (earlier.has_constant and is_carried),
-        is_spent=not (variables or _CONSTANT.search(text)) or any(_is_display(piece) for piece in pieces),
-        is_arbitrary=(earlier.is_arbitrary or bool(_ARBITRARY.search(text))) and not _STRUCTURED.search(text),
+        is_spent=not (variables or _CONSTANT.search(text)) or any(is_display(piece) for piece in pieces),
+        is_approximate=bool(_APPROXIMATE.search(text)),
+        topic=["", *_TOPIC.findall(text)][-1],
+        is_probabilistic=earlier.is_probabilistic or bool(_PROBABILITY.search(text)),
+        has_density=earlier.has_density or bool(re.search(rf"{DENSITY}|posterior|\bprior|likelihood", text)),
+        unnormalised=unnormalised(earlier.unnormalised, pieces),
+        is_arbitrary=not _STRUCTURED.search(text)
+        and bool(_ARBITRARY.search(text) or (earlier.is_arbitrary and not _FACTORISED.search(text))),
+        roles=earlier.roles.union(
+            (role, name) for role, found in _ROLE.findall(text) for name in _names(pieces, found)
+        ),
+        has_symmetry=earlier.has_symmetry or bool(_SYMMETRY.search(text)),
         is_independent=earlier.is_independent or bool(_INDEPENDENT.search(text)),
         values=values[0] if len(values) == 1 else "" if values else earlier.values,
         has_entropy=earlier.has_entropy or "entrop" in text or "mutual information" in text,
@@ -73,28 +103,43 @@ def cues_after(earlier: Cues, pieces: Sequence[Piece]) -> Cues:
     )
 
 
-def _is_inline(piece: Piece) -> bool:
+def cues_in_section(earlier: Cues) -> Cues:
+    """What lasts past a heading."""
+    return Cues(
+        is_probabilistic=earlier.is_probabilistic,
+        has_density=earlier.has_density,
+        unnormalised=earlier.unnormalised - {EVERY_LETTER},
+        has_entropy=earlier.has_entropy,
+        unit=earlier.unit,
+    )
+
+
+def unnormalised(earlier: frozenset[str], pieces: Sequence[Piece]) -> frozenset[str]:
+    """The letters that may be no densities after this sentence. A denial is of the nearest one, or of all."""
+    text, letters = numbered(pieces), set(earlier)
+    for found in (found for pattern in _DESCRIPTIONS for found in pattern.finditer(text) if "@" in text):
+        named = set(_names(pieces, found["of"], of_laws=True)).intersection(LAW_LETTERS)
+        if _PROBABILITY.search(found["words"]):
+            letters -= named
+        elif re.search(_OTHER, found["words"]):
+            letters |= named
+    for denial in _UNNORMALISED.finditer(text):
+        near = sorted(re.finditer(r"@\d+", text), key=lambda at: abs(at.start() - denial.start()))
+        names = (name for at in near for name in _names(pieces, at[0], of_laws=True))
+        letters.add(next(names, EVERY_LETTER))
+    return frozenset(letters)
+
+
+def _names(pieces: Sequence[Piece], places: str, *, of_laws: bool = False) -> Iterator[str]:
+    """The name at the start of each of these formulas. Of a law only the letter counts, with its accent."""
+    for piece in (pieces[int(at)] for at in re.findall(r"\d+", places)):
+        for subject in piece.subjects if isinstance(piece, Formula) and not piece.is_display else ():
+            name, _ = leading_name(salvaged(subject)) or (None, ())
+            if name and not of_laws:
+                yield name.key
+            elif name and name.core.text in LAW_LETTERS:
+                yield name.stem.key
+
+
+def is_inline(piece: Piece) -> bool:
     return isinstance(piece, Formula) and not piece.is_display and bool(piece.subjects)
-
-
-def _is_display(piece: Piece) -> bool:
-    return isinstance(piece, Formula) and piece.is_display
-
-
-def worded_laws(pieces: Sequence[Piece]) -> Iterator[tuple[Formula, Hypothesis, bool]]:
-    """Each with its last formula, and whether it is sure: "Place a Beta(a, b) prior on θ"."""
-    text = _text(pieces)
-    if "prior" not in text and "independent" not in text:
-        return
-    for found in (found for pattern in (*_PRIORS, *_INDEPENDENCES) for found in pattern.finditer(text)):
-        formulas = [piece for at in found.groups() if isinstance(piece := pieces[int(at)], Formula)]
-        if len(formulas) < len(found.groups()) or not all(map(_is_inline, formulas)):
-            continue
-        if found.re in _PRIORS:
-            law, of = formulas if found.start("law") < found.start("of") else formulas[::-1]
-            if not written_law(salvaged(law.tokens)) or of.subjects[1:]:
-                continue
-            statement = rf"{spell(of.subjects[0])} \sim {spell(law.tokens)}"
-        else:
-            statement = r"{} \perp\perp {} \mid {}".format(*(spell(each.tokens) for each in formulas))
-        yield formulas[-1], Hypothesis.of(statement), not _HEDGED.search(text[: found.start()])

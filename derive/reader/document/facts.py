@@ -6,6 +6,7 @@ from enum import Enum, auto
 from itertools import islice
 
 from derive.reader.document import regions
+from derive.reader.document.densities import only_names_a_role
 from derive.reader.document.model import Binding, DocumentFact, Form, Refusal, Region, UnreadDescription
 from derive.reader.document.names import Names, as_printed, stem
 from derive.reader.document.symbols import Symbols
@@ -304,4 +305,5 @@ def _remember(
         if words:
             said = " ".join(word for word in words[-4:] if word != "...") or "something"
             text = f'the text says "{said}" of {binding.name}, which was not read'
-            binding.gaps.append(UnreadDescription(Doubt(GAP, text, span), time, is_apposition))
+            doubt = Doubt(GAP, text, span)
+            binding.gaps.append(UnreadDescription(doubt, time, is_apposition, only_names_a_role(words)))

@@ -118,6 +118,7 @@ class UnreadDescription(NamedTuple):
     doubt: Doubt
     time: int
     is_apposition: bool  # "the design X", which adds nothing to a comment's declaration
+    is_role: bool = False  # "the prior p", which adds nothing to a step that is read as densities
 
 
 @dataclass(eq=False, repr=False)

@@ -66,6 +66,7 @@ def origin_in_scope(fact: DocumentFact) -> StatementOrigin:
 
 def _enter(scope: SymbolScope, fact: DocumentFact) -> _Entered:
     content, origin = fact.content, origin_in_scope(fact)
+    scope = scope.noting(content, origin) if isinstance(content, Hypothesis) else scope
     try:
         if isinstance(content, Hypothesis):
             return _Entered(scope.enter(content, origin))

@@ -9,6 +9,7 @@ from derive.reader.tokens import Token
 
 PROPORTIONAL = (r"\propto", r"\varpropto")
 UP_TO_CONSTANT = tuple(rf"\overset{{{mark}}}{{=}}" for mark in ("c", "+", "+c", "const"))
+EVERY_LETTER = "*"
 
 
 @dataclass(frozen=True)
@@ -17,12 +18,22 @@ class Cues:
     head: Sequence[Token] = ()  # the first side of the chain
     has_constant: bool = False  # "where C is a constant"
     is_spent: bool = False  # those of the constant do not reach the next sentence
+    is_approximate: bool = False  # its own sentence says that it does not hold exactly
+    topic: str = ""  # of its own sentence: "posterior", or a kind of likelihood
+    is_probabilistic: bool = False  # the text has spoken of densities or probabilities
+    has_density: bool = False  # so f(x) may be one
+    unnormalised: frozenset[str] = frozenset()  # letters that are said to be something else than a density
     is_arbitrary: bool = False  # "any joint law"
+    has_symmetry: bool = False  # "a flat prior", under which more is true
     is_independent: bool = False  # "independent observations"
     values: str = ""  # "discrete" or "continuous"
+    roles: frozenset[tuple[str, str]] = frozenset()  # ("rate", "b") for "with rate b"
     has_entropy: bool = False  # so H(X) is one
     unit: str = ""  # "nats" or "bits"
     is_literal: bool = False  # the author has stated all that holds
+
+    def denies(self, letter: str) -> bool:
+        return letter in self.unnormalised or EVERY_LETTER in self.unnormalised
 
 
 NO_CUES = Cues()

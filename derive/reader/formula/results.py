@@ -1,11 +1,11 @@
 """The inputs and results of `SymbolScope`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Flag, auto
 from typing import NamedTuple
 
-from derive.language import Claim, Statement
+from derive.language import Claim, Statement, Term
 from derive.reader.doubts import AMBIGUITY, GAP, Doubt
 from derive.reader.formula.errors import ShapeClash
 from derive.reader.tokens import Span, Token
@@ -61,6 +61,13 @@ class Target:
     fixed: bool  # it has a definition, or is one side of a hypothesis
 
 
+class DensityNotes(NamedTuple):
+    """Of a step that is read as densities."""
+
+    laws: frozenset[Span | None]  # where the laws that it uses are stated
+    others: Callable[[], Sequence[Term]]  # the densities that a slip may have left out or replaced
+
+
 @dataclass(frozen=True)
 class Reading:
     """One way to read a step: a claim, or else the clash of shapes that makes it ill-formed."""
@@ -75,7 +82,7 @@ class Reading:
     is_shorthand: bool = False  # it is not literal: `A + λ` was read as `A + λI`
     wholes: tuple[Doubt, ...] = ()  # those of its doubts that name an uninterpreted part
     is_collapsed: bool = False  # the shapes fit only if a symbol that looks like an array is 1×1
-    usual: tuple[str, ...] = ()  # the first options that were taken, where a less usual one exists
+    densities: DensityNotes | None = None
 
     @property
     def provable(self) -> bool:

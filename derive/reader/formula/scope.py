@@ -16,7 +16,7 @@ from derive.reader.formula.parsing.items import ItemKind, Items, texts, unbraced
 from derive.reader.formula.parsing.lexer import items_of, salvaged
 from derive.reader.formula.parsing.vocabulary import SIGNS, SYNONYMS
 from derive.reader.formula.results import Link, Reading, StatementOrigin, Target, Usage
-from derive.reader.formula.statements import dispatch, forms, heads, hypotheses, invalidation
+from derive.reader.formula.statements import conditionals, dispatch, forms, heads, hypotheses, invalidation
 from derive.reader.formula.table import Table
 from derive.reader.prose.hypotheses import Hypothesis
 from derive.reader.tokens import Token, span_of, spell
@@ -69,6 +69,15 @@ class SymbolScope:
     def enter(self, hypothesis: Hypothesis, origin: StatementOrigin) -> SymbolScope:
         """Add what the prose says. Raises `FormulaError`."""
         return self._after(lambda table: dispatch.enter(table, hypothesis, origin))
+
+    def noting(self, hypothesis: Hypothesis, origin: StatementOrigin) -> SymbolScope:
+        """Keep a law for the densities that it gives, also if it cannot be entered."""
+        if not (found := [*conditionals.laws_in(hypothesis)]):
+            return self
+        table = self._table.copy()
+        for subject, law in found:
+            conditionals.note_law(table, subject, law, origin)
+        return SymbolScope(table)
 
     def doubt(self, tokens: Sequence[Token], origin: StatementOrigin) -> SymbolScope:
         """Note a statement that was refused, so that steps about its symbols raise no alarm."""

@@ -117,6 +117,7 @@ class Table:
     caveats: tuple[Caveat, ...] = ()
     laws: tuple[tuple[Items, Items, int, StatementOrigin], ...] = ()  # y | θ, its law, and the time
     independences: tuple[tuple[Items, Items, Items, StatementOrigin], ...] = ()  # x and y, given z
+    roles: frozenset[tuple[str, str]] = frozenset()  # what the text calls parameters: ("rate", "b")
     usage: Mapping[str, Usage] = field(default_factory=dict)
     stale: dict[Source, None] = field(default_factory=dict)  # to elaborate again after this statement
 

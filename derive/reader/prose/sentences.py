@@ -22,6 +22,7 @@ _INDICES = re.compile(r"[ijkl](=|<|>|\\[a-z]+)[ijkl]")
 _IN_OTHER_WORDS = {"commuting", "orthonormal", "orthogonal projection", "centred"}
 _CONDITIONING = ("given", "under", "conditional", "conditionally", "conditioned")
 _AUXILIARIES = ("will", "shall", "may", "can", "always", "us", "i")
+_FREE_OF = ("free", "depend", "depending", "involve", "involving", "terms", "factors")
 _CLOSE = 14  # words
 _SILENT = (Tag.ARTICLE, Tag.FILLER, Tag.PUNCTUATION)
 
@@ -252,6 +253,8 @@ def _after_general_word(clause: _Clause) -> list[Formula] | None:
     """The inline formulas after "any" or "all". None if the clause has no such word."""
     pieces = clause.pieces
     at = next((k for k, p in enumerate(pieces) if isinstance(p, Word) and Signal.GENERAL in p.signals), None)
+    if at is not None and any(says(piece, *_FREE_OF) for piece in pieces[at : at + 6]):
+        return None  # "all that is free of w" claims nothing for all w
     return None if at is None else [p for p in pieces[at:] if isinstance(p, Formula) and not p.is_display]
 
 

@@ -33,6 +33,11 @@ def _has_binder(claim: L.Claim) -> bool:
     return any(isinstance(part, _BINDERS) for part in claim.statement.parts)
 
 
+def _lost_its_model(outcome: Outcome, latest: Outcome) -> bool:
+    """Whether the suppositions that were set aside are the laws that give the step's densities."""
+    return bool(outcome.reading and outcome.reading.densities and latest.is_unclear)
+
+
 def _is_vacuous(holding: Outcome) -> bool:
     """Whether the guesses force a degenerate case, as two conflicting lines may force 0 = 0."""
     claim, are_many = holding.claim, len(holding.work.premises) > 1
@@ -125,10 +130,14 @@ class AssumptionSearch:
         is_claim = self._step.role is Role.CLAIM
         if is_claim and not self._step.is_literal and self._context.has_earlier_suppositions:
             outcome = best(found := self.examiner.attempt(Guesswork()))
+            if outcome.verdict is Verdict.TESTED and outcome.reading and outcome.reading.densities:
+                return self.examiner.attempt(Guesswork(), is_thorough=True)  # its proof is seldom short
             if not outcome.claim or outcome.found.holds or outcome.found is Verdict.REFUTED:
                 return found
             latest = self.examiner.attempt(Guesswork(only_latest=True))
-            if best(latest).found.holds or best(latest).found is Verdict.REFUTED:
+            if best(latest).found.holds or (
+                best(latest).found is Verdict.REFUTED and not _lost_its_model(outcome, best(latest))
+            ):
                 self._base = Guesswork(only_latest=True)
                 doubt = _CONTRADICTED._replace(kind=GUESS) if _has_binder(outcome.claim) else _CONTRADICTED
                 return [each.doubted(doubt) for each in latest]

@@ -15,7 +15,7 @@ from verify import policy
 from verify.checking.documents.outcomes import Examiner, Outcome
 from verify.judge import Judgement, Verdict
 from verify.repair import EditKind, Repair, missing, repairs as all_repairs, slips
-from verify.repair.search import checked
+from verify.repair.search import checked, other_factors
 from verify.screening import glance
 
 _MOST_SUSPECTED = 3  # choices of premises
@@ -97,6 +97,8 @@ class _Diagnosis:
                 for repair in repairs
                 if self._accounts_for_unmatched(repair) and not _is_contrived(repair, self.claim)
             )
+        if not repairs and _may_be_suspect(failure) and failure.reading and failure.reading.densities:
+            repairs = other_factors(self.claim, failure.reading.densities.others(), examiner.settings)
         step = examiner.context.step
         if step.equals_zero and not (step.before or step.stands_for or failure.work.premises):
             repairs = ()  # it may be the condition itself

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from derive.reader.document import regions
 from derive.reader.document.approximations import is_worked_number
+from derive.reader.document.densities import is_worked_out, leaves_out_a_constant
 from derive.reader.document.model import DocumentFact, DocumentStep, Role
 from derive.reader.document.names import as_printed, has_derivative, is_zero, undecorated
 from derive.reader.document.roles import forms
@@ -17,7 +18,8 @@ from derive.reader.prose.lexicon import Mood, Signal
 def role_doubts(site: SignSite, above: DocumentStep | None) -> Iterator[Doubt]:
     """`above` is the last step of the chain before."""
     step, name = site.step, site.step.subject
-    if Signal.LOOSE in site.context.signals and not is_worked_number(step.link):
+    is_shown = is_worked_number(step.link) or leaves_out_a_constant(step.link, step.cues)
+    if Signal.LOOSE in site.context.signals and not is_shown:
         yield Doubt(AMBIGUITY, "the text seems to say that it does not hold exactly")
     if name and re.match(rf"{re.escape(as_printed(step.link.lhs))}[-+]", as_printed(step.link.rhs)):
         yield Doubt(AMBIGUITY, f"it reads like an update of {name}")
@@ -29,7 +31,7 @@ def role_doubts(site: SignSite, above: DocumentStep | None) -> Iterator[Doubt]:
         yield may_be_condition(step, AMBIGUITY)
     elif value and (kind := _doubt_of_redefinition(site, value)):
         yield Doubt(kind, f"it may define {name} anew", remedy=f"assume line {step.span.line}")
-    elif _is_possible_condition(site):
+    elif _is_possible_condition(site) and not is_worked_out(step.link, step.cues):
         yield may_be_condition(step, GAP)
 
 

@@ -1,6 +1,7 @@
 """Whether `name = value` is a derived result. One that is mistaken for a definition is never checked."""
 
 from derive.reader.document import regions
+from derive.reader.document.densities import has_stated_law, is_measure
 from derive.reader.document.model import NEAR, DocumentFact, Form, Role
 from derive.reader.document.names import is_zero, printed, stem, undecorated
 from derive.reader.document.roles import forms
@@ -21,6 +22,10 @@ def is_result(site: SignSite, name: str) -> bool:
         is_numeric = not step.names.sides[1]  # "the inverse is", and then its entries
         is_found = Signal.RESULT in context.signals and (mood is Mood.CONCLUDING or is_numeric)
         return is_rewritten or is_found or _is_settled(site, name)
+    if has_stated_law(step, site.symbols.by_name) or (
+        is_measure(step.link.lhs, step.cues) and not site.states_a_model
+    ):
+        return True
     if regions.is_statement_of_theorem(step.region) or forms.is_probabilistic(step.link):
         return not (site.states_a_model and forms.is_factorisation(step.link))
     if site.states_a_model:

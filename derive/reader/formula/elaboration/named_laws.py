@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Term
-from derive.reader.doubts import AMBIGUITY
 from derive.reader.formula.choices import Ambiguity, Priority
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled
@@ -40,7 +39,7 @@ def law_of(context: Context, written: WrittenLaw, span: Span) -> Typed:
     for parameter in parameters:
         context.prefer_scalar(parameter, f"the {family} law", parameter.span)
     other = L.LAWS[family].other_convention
-    convention = written.convention
+    convention = written.convention or _role(context, written.parameters[-1], ("rate", "scale"))
     is_other = other and (
         convention == "scale" if convention else context.choose(_convention(family, other[0]))
     )
@@ -48,6 +47,13 @@ def law_of(context: Context, written: WrittenLaw, span: Span) -> Typed:
     return node(
         lambda *terms: L.Law(family, convert(*terms) if convert else terms), SCALAR, span, *parameters
     )
+
+
+def _role(context: Context, parameter: Items, roles: tuple[str, ...]) -> str:
+    """Which of these the text calls the parameter, if it is a lone name."""
+    name = context.lexicon.lone_name(parameter)
+    found = [role for role in roles if name and (role, name.key) in context.table.roles]
+    return found[0] if len(found) == 1 else ""
 
 
 def _convention(family: str, other: str) -> Ambiguity:
@@ -63,8 +69,13 @@ def _normal(context: Context, written: WrittenLaw, mean: Typed, spread: Typed, *
     context.require(mean, Shape(size, ONE), "the mean is {} where {} is needed", mean.span)
     context.require(spread, Shape(size, size), "the covariance is {} where {} is needed", spread.span)
     name = context.lexicon.lone_name(written.parameters[1])
-    is_deviation = name and name.letter == r"\sigma" and context.choose(_DEVIATION)
-    is_precision = name and written.point and name.letter in _PRECISIONS and context.choose(_PRECISION)
+    role = _role(
+        context, written.parameters[1], ("variance", "covariance", "standard deviation", "precision")
+    )
+    is_deviation, is_precision = role == "standard deviation", role == "precision"
+    if name and not role:
+        is_deviation = name.letter == r"\sigma" and bool(context.choose(_DEVIATION))
+        is_precision = bool(written.point and name.letter in _PRECISIONS and context.choose(_PRECISION))
 
     def build(centre: Term, scale: Term) -> L.Law:
         return L.Law("normal", (centre, scale**2 if is_deviation else scale.I if is_precision else scale))
@@ -91,8 +102,6 @@ def density_at(context: Context, point: Typed, items: Items, span: Span) -> Type
         context.prefer_scalar(point, f"the {family} law", point.span)
 
     def build(at: Term, of: L.Law) -> Term:
-        if of.family in ("binomial", "Poisson") and not L.is_whole(at):
-            context.state.doubt(AMBIGUITY, f"{point.span.text} is not stated to be a whole number", span)
         return L.Density(at, of.family, of.parameters)
 
     return node(build, SCALAR, span, point, named)

@@ -97,6 +97,11 @@ def density_length(items: Items, start: int) -> int:
     return 0 if is_open or law.family in ("t", "F") else end + 1 - start
 
 
+def count_densities(items: Items) -> int:
+    """How many named densities are written, at any depth."""
+    return sum(bool(density_length(items, at)) + count_densities(item.items) for at, item in enumerate(items))
+
+
 def density(parser: Cursor) -> Syntax | None:
     """The density that starts here, unless the author has defined a function of that name."""
     start, length = parser.at, density_length(parser.items, parser.at)

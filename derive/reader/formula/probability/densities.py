@@ -5,29 +5,39 @@ It lies over the ordinary rules, which keep p(x) as an unknown, and takes only t
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from derive import language as L
-from derive.language import SCALAR, Size, Term, information
+from derive.language import SCALAR, Size, Term
 from derive.language.joint import JointLaw, Outcome
+from derive.language.ops.information import Divergence, Entropy, logarithm
+from derive.language.printing import latex
 from derive.reader.doubts import GUESS
-from derive.reader.formula.elaboration import entries, named_laws
+from derive.reader.formula.elaboration import entries, functions, named_laws, symbols
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.errors import Unmodelled
-from derive.reader.formula.parsing.items import Items, leaves, split, texts, unbraced, written
+from derive.reader.formula.parsing.items import Items, leaves, split, texts, unbraced
 from derive.reader.formula.parsing.named_laws import written_law
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import INTEGRALS
 from derive.reader.formula.probability import notation
-from derive.reader.formula.probability.models import Factor, over_sample
+from derive.reader.formula.probability.models import (
+    Factor,
+    Factorisation,
+    formula_of,
+    is_continuous,
+    sample_size,
+)
 from derive.reader.formula.probability.notation import Variable, WrittenDensity, WrittenMeasure
 from derive.reader.formula.probability.survey import Survey, Variant
-from derive.reader.formula.typed import Typed, node, uses_of
+from derive.reader.formula.typed import Typed, Varying, node
 from derive.reader.tokens import Span
 
+MAX_VARIABLES = 4  # of a law whose other densities are offered as repairs
 # Under any other kind of syntax a symbol may be bound or averaged, which a table would not follow.
 _TRANSPARENT = frozenset(
     {"symbol", "call", "sum", "negative", "product", "dots", "quotient", "slash", "bracket"}
@@ -52,29 +62,29 @@ class Densities:
     is_used: bool = False
     _bound: tuple[str, ...] = ()
     _letters: tuple[str, ...] = ()  # of the bound variables
-    _is_off: bool = False
+    _is_off: bool = False  # no table is made here
+    _open: tuple[Factor, ...] = ()  # those whose formulas are being read
     _variables: dict[str, dict[str, None]] = field(default_factory=dict)  # of each law
     _names: dict[str, str] = field(default_factory=dict)  # σ of the variable σ²
     _laws: dict[str, JointLaw] = field(default_factory=dict)
 
     def elaborate(self, context: Context, syntax: Syntax, rule: Callable[[Context, Syntax], Typed]) -> Typed:
-        if self._is_off:
-            return rule(context, syntax)
-        if not context.varying and (found := self._own(context, syntax)):
+        if found := self._own(context, syntax):
             self.is_used = True
             return found
-        if syntax.kind in _TRANSPARENT:
+        if self._is_off or syntax.kind in _TRANSPARENT:
             return rule(context, syntax)
         with self._switched_off(context):
             return rule(context, syntax)
 
     @contextmanager
     def _switched_off(self, context: Context) -> Iterator[None]:
-        memo, context.state.memo, self._is_off = context.state.memo, {}, True
+        outer = context.state.memo, self._is_off
+        context.state.memo, self._is_off = {}, True
         try:
             yield
         finally:
-            context.state.memo, self._is_off = memo, False
+            context.state.memo, self._is_off = outer
 
     def _own(self, context: Context, syntax: Syntax) -> Typed | None:
         source, span = syntax.source, syntax.span
@@ -109,30 +119,75 @@ class Densities:
         product = self.survey.model.factorisation(density)
         if product is None or any(v.name.letter in context.indices for v in density.variables):
             return None
-        parts = []
-        for factor, variable in product.factors:
-            if factor in self.factors[-20:] and context.when < context.table.now:
-                return None  # a definition in terms of itself
-            self.factors.append(factor)
-            items = over_sample(factor, variable)
-            if items is not factor.density and not self.survey.is_independent(factor):
-                context.state.doubt(GUESS, f"the {factor.of.name.latex} are taken to be independent", span)
-            parts.append(replace(context, when=factor.when).read(items))
+        if any(factor in self._open for factor, _ in product.factors):
+            return None  # a definition in terms of itself
         if not product.is_sure:
             context.state.doubt(GUESS, f"{span.text} is taken to be given by the stated laws alone", span)
-        whole = node(lambda *terms: L.Product(terms) if terms[1:] else terms[0], SCALAR, span, *parts)
-        if product.evidence:
-            if not (evidence := self._tabled(context, product.evidence, span)):
-                return None
-            self.abstract = [each for each in self.abstract if each is not product.evidence]
-            self.evidence.append(density)
+        outer, self._open = self._open, (*self._open, *(factor for factor, _ in product.factors))
+        try:
+            whole = self._product(context, product, product.hidden, span)
+            evidence = product.evidence and self._evidence(context, density, product, span)
+        finally:
+            self._open = outer
+        if evidence:
             whole = node(L.Quotient, SCALAR, span, whole, evidence)
+        elif product.evidence:
+            return None
         return node(lambda term: L.Defined(density.latex, term), SCALAR, span, whole)
+
+    def _product(
+        self, context: Context, product: Factorisation, over: Sequence[Variable], span: Span
+    ) -> Typed:
+        """The product of the factors, integrated over one variable or none."""
+        parts = []
+        for factor, variable in product.factors:
+            self.factors.append(factor)
+            if factor.is_sample(variable) and not self.survey.is_independent(factor):
+                context.state.doubt(GUESS, f"the {factor.of.name.latex} are taken to be independent", span)
+            parts.append((factor.when, formula_of(factor, variable, sample_size(self.survey.formulas))))
+        if over:
+            return self._integral(
+                context, over[0], product.law_of(over[0]), [items for _, items in parts], span
+            )
+        typed = (replace(context, when=when).read(items) for when, items in parts)
+        return node(lambda *terms: L.Product(terms) if terms[1:] else terms[0], SCALAR, span, *typed)
+
+    def _integral(
+        self, context: Context, variable: Variable, law: Items, factors: Sequence[Items | Syntax], span: Span
+    ) -> Typed:
+        """Over the values of a law, whose density is one of the factors and keeps it to the support."""
+        meaning = context.table.meaning(variable.name, context.when)
+        if variable.key != variable.name.key or meaning.definition:
+            raise Unmodelled(f"an integral over {variable.key} is not checked", span)
+        varying = Varying(meaning, named_laws.law(context, law).shape, is_fresh=True, is_own=True)
+        inner = context.binding(varying)
+        with self._switched_off(context):
+            *weights, last = (inner.elaborate(f) if isinstance(f, Syntax) else inner.read(f) for f in factors)
+
+        def build(symbol: L.Symbol, *terms: Term) -> Term:
+            return L.Integral.between(L.Product(tuple(map(_with_log_densities, terms))), symbol, None, None)
+
+        whole = node(build, last.shape, span, symbols.variable(inner, varying, span), *weights, last)
+        functions.check_dependence(context, varying, whole, "the integral")
+        return replace(whole, uses=tuple(use for use in whole.uses if use is not varying), role="")
+
+    def _evidence(
+        self, context: Context, posterior: WrittenDensity, product: Factorisation, span: Span
+    ) -> Typed | None:
+        """An unknown serves where only the posterior's form matters."""
+        if not self.variant.is_proportion and self.survey.model.prior_of(posterior):
+            return self._product(context, product, posterior.of, span)
+        found = product.evidence and self._tabled(context, product.evidence, span)
+        self.abstract = [each for each in self.abstract if each is not product.evidence]
+        self.evidence.append(posterior)
+        return found
 
     def _tabled(
         self, context: Context, density: WrittenDensity, span: Span, *, is_mass: bool = False
     ) -> Typed | None:
         """`is_mass` multiplies it by the widths of the cells, as a sum over them does."""
+        if self._is_off or context.varying:
+            return None
         shown = density.latex
         (self.abstract if context.when == context.table.now else self.defining).append(density)
         density = self.variant.reworded(density)
@@ -201,6 +256,22 @@ class Densities:
         mass = self.law(law).mass
         return L.Relation(mass([*ours, *theirs], known), "=", mass(ours, known) * mass(theirs, known))
 
+    def others(self) -> list[Term]:
+        """Every marginal and conditional of the step's one law that needs no further table."""
+        if len(self._laws) != 1 or self.has_samples or self.survey.cues.has_symmetry:
+            return []
+        ((key, law),), found = self._laws.items(), list[Term]()
+        outcomes = [Outcome(name, self._position(name)) for name in self._variables[key]]
+        for roles in itertools.product("ogn", repeat=len(outcomes)) if len(outcomes) <= MAX_VARIABLES else ():
+            of, given = ([o for o, role in zip(outcomes, roles, strict=True) if role == r] for r in "og")
+            term = replace(law, positivity={}, tables={}).mass(of, given) if of else None
+            if term is not None and law.tables.keys() >= set(L.free_symbols(term)):
+                for width in filter(None, map(self._width, of)):
+                    term = term / width
+                names = (", ".join(outcome.variable for outcome in part) for part in (of, given) if part)
+                found.append(L.Defined("{}({})".format(key, r" \mid ".join(names)), term))
+        return found
+
     def variables_of(self, symbol: L.Symbol) -> set[str]:
         """The names of the variables whose values a table is for."""
         keys = {key for law in self._laws.values() for key in law.tables.get(symbol, ())}
@@ -226,6 +297,8 @@ class Densities:
         *,
         is_discrete: bool = False,
     ) -> Typed | None:
+        if self._is_off or context.varying:
+            return None
         keys = [_key(variable) for variable in variables]
         indices = dict(context.indices)
         for variable, key in zip(variables, keys, strict=True):
@@ -259,6 +332,8 @@ class Densities:
         total = notation.sum_in(source)
         if not total or not all(_key(v) in self.survey.variables for v in total.variables):
             return None
+        if self.variant.by_model and self.survey.has_formulas(total):
+            return None
         if total.is_from_zero:
             context.state.doubt(GUESS, f"{total.variables[0].key} is taken to be positive", span)
 
@@ -287,31 +362,30 @@ class Densities:
                 else None
             )
 
-        if self.variant.by_model and self.survey.model.factorisation(density):
-            return self._defined_mean(context, density, span, body)
+        if self.variant.by_model and (product := self.survey.model.factorisation(density)):
+            (factor, _), *others = product.factors
+            other = None if others else notation.density_in(factor.formula)
+            if other and other.signature[0] == density.signature[0] and other.key != density.key:
+                return self._mean(context, other, span, body)  # as under q(z) := p(z | x)
+            return None
         return self._over(context, density.of, span, weighted)
 
-    def _defined_mean(
-        self, context: Context, density: WrittenDensity, span: Span, body: Callable[[Context], Typed | None]
-    ) -> Typed | None:
-        """Under q(z) := p(z | x), a mean over q is one over that."""
-        (factor, _), *others = self.survey.model.factorisation(density).factors  # type: ignore[union-attr]
-        meaning = context.table.meaning(_name_of(factor.density), context.when)
-        other = meaning.definition and notation.density_in(meaning.definition.body)
-        if others or not other or other.signature[0] != density.signature[0] or other.key == density.key:
-            return None
-        return self._mean(context, other, span, body)
-
     def _expectation(self, context: Context, syntax: Syntax) -> Typed | None:
-        """E_q, E_{q(z)} and E_{z ∼ q(z | x)}."""
+        """E_q, E_{q(z)}, E_{z ∼ q(z | x)} and E_{z ∼ N(0, 1)}."""
         operator = context.state.factor
         below = next((unbraced(item.items) for item in operator[1:3] if item.text == "_"), ())
         *subjects, law = split(below, r"\sim")
         variables = notation.variables_in(subjects[0]) if subjects else ()
         has_condition = any(r"\mid" in texts(item.items) for item in operator if item.text in "([")
-        if variables is None or has_condition or not law or not (density := notation.density_in(law)):
+        if variables is None or has_condition or not law:
             return None
-        density = self.survey.completed(density, variables)
+        density = notation.density_in(law)
+        density = density and self.survey.completed(density, variables)
+        point = (*variables, *(density.of if density else ()))[:1]
+        if point and not variables[1:] and (named := self._named_law(law, point)):
+            if not is_continuous(named) or not (weight := notation.at_point(named, point[0].items)):
+                return None
+            return self._integral(context, point[0], named, (weight, syntax.parts[0]), syntax.span)
         if not density or density.law.letter not in self.survey.letters:
             return None
         return self._mean(context, density, syntax.span, lambda inner: inner.elaborate(syntax.parts[0]))
@@ -331,30 +405,31 @@ class Densities:
             return None
         laws = [named_laws.law(context, items) for items in found]
         context.require(laws[-1], laws[0].shape, "one law's values are {}, and the other's {}", span)
-        if any(index.letter in context.lexicon.spelling for index in context.indices.values()):
-            return None  # one random symbol cannot have a law for each index
 
-        def build() -> Term:
-            make = information.divergence if laws[1:] else information.entropy
-            term, given = make(*(law.term for law in laws), f"averaged in {span.text}")
-            self.given.update(dict.fromkeys(given))
-            return L.Defined(name, term)
+        def build(law: L.Law, *others: L.Law) -> Term:
+            entropy = Entropy(law.family, law.parameters)
+            if not others:
+                return entropy
+            divergence = Divergence(law.family, law.parameters, others[0].family, others[0].parameters)
+            return entropy + divergence if measure.kind == "cross-entropy" else divergence
 
-        name = written(context.state.factor)
-        return Typed(SCALAR, build, span, uses_of(laws))
+        return node(build, SCALAR, span, *laws)
 
-    def _named_law(self, items: Items) -> Items:
+    def _named_law(self, items: Items, variables: Sequence[Variable] = ()) -> Items:
         """The law itself, or the stated one of a variable or a density."""
         if written_law(items):
             return items
         density = notation.density_in(items) or self.survey.density_of(items, ())
-        density = density and self.survey.completed(density, ())
-        product = density and self.variant.by_model and self.survey.model.factorisation(density)
-        if not product or product.factors[1:] or not product.is_sure:
+        if not (density and self.variant.by_model):
             return ()
-        factor, variable = product.factors[0]
-        self.factors.append(factor)
-        return factor.law if over_sample(factor, variable) is factor.density else ()
+        if not density.of and (law := self.survey.model.law_named(density.law)):
+            return law
+        density = self.survey.completed(density, variables)
+        product = density and self.survey.model.factorisation(density)
+        if not (product and product.is_sure and product.law):
+            return ()
+        self.factors.append(product.factors[0][0])
+        return product.law
 
     def _of_tables(self, context: Context, measure: WrittenMeasure, span: Span) -> Typed | None:
         if not (found := self.survey.terms_of(measure)):
@@ -377,8 +452,18 @@ class Densities:
     def _inside(self, context: Context, density: WrittenDensity, span: Span) -> Typed | None:
         product = self.variant.by_model and self.survey.model.factorisation(density)
         if product and not product.factors[1:] and product.factors[0][0].joint:
-            return context.read(product.factors[0][0].density)
+            return context.read(product.factors[0][0].formula)
         return self._tabled(context, density, span)
+
+
+def _with_log_densities(term: Term) -> Term:
+    """The logarithm of a normal density is written out, so that its mean is that of a polynomial."""
+    found = {}
+    for part in (part for part in term.parts if isinstance(part, L.Log)):
+        density = part.of.body if isinstance(part.of, L.Defined) else part.of
+        if isinstance(density, L.Density) and density.family == "normal":
+            found[part] = L.Defined(latex(part), logarithm(density.law.density(density.at)))
+    return L.replace(term, found)
 
 
 def _key(variable: Variable) -> str:
@@ -390,11 +475,6 @@ def _letters(variable: Variable) -> list[str]:
     """Its own letter comes first."""
     others = (leaf.text for leaf in leaves(variable.items) if leaf is not variable.name.core)
     return [variable.name.letter, *others]
-
-
-def _name_of(items: Items) -> Name:
-    name, rest = notation.leading_name(items) or (Name(items[0]), ())
-    return replace(name, applied=rest)
 
 
 def _size(variable: str) -> Term:

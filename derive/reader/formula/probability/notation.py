@@ -7,11 +7,32 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from derive.reader.formula.parsing.items import Item, ItemKind, Items, split, texts, unbraced, written
+from derive.reader.formula.parsing.items import (
+    Item,
+    ItemKind,
+    Items,
+    extent,
+    leaves,
+    split,
+    texts,
+    unbraced,
+    written,
+)
+from derive.reader.formula.parsing.lexer import salvaged
+from derive.reader.formula.parsing.named_laws import written_law
 from derive.reader.formula.parsing.names import HEADS, Name, name_at
+from derive.reader.tokens import tokens_at
 
 USUAL_LETTERS = ("p", "q")
-LAW_LETTERS = (*USUAL_LETTERS, "f", r"\pi", "g", "r")  # the others are densities only if one has a bar
+LAW_LETTERS = (
+    *USUAL_LETTERS,
+    "P",
+    "Q",
+    "f",
+    r"\pi",
+    "g",
+    "r",
+)  # the others are densities only if one has a bar
 _TRANSFORMS = re.compile(r"(1/)?@(\^2|\^\{-[12]\})?|\\frac\{1\}\{@(\^2)?\}")  # σ², and 1/σ²
 
 
@@ -126,7 +147,35 @@ def density_in(items: Items) -> WrittenDensity | None:
     of, given = variables_in(subject), variables_in(conditions[0]) if conditions else ()
     if not of or given is None or len({v.key for v in (*of, *given)}) < len(of) + len(given):
         return None
+    if law.is_capital and any("=" in texts(variable.items) for variable in (*of, *given)):
+        return None  # P(X = x) is the probability of an event
+    labels = [leaf.text.lower() for leaf in leaves(law.below) if leaf.kind is ItemKind.LETTER]
+    if labels == [variable.name.letter.lower() for variable in (*of, *given)] and not _has_number(law.below):
+        law = replace(law, below=())  # f_{X|Y}(x | y) and f_X(x) are of one joint law
     return WrittenDensity(law, of, given, parameters[0] if parameters else ())
+
+
+def _has_number(items: Items) -> bool:
+    return any(leaf.kind is ItemKind.NUMERAL for leaf in leaves(items))
+
+
+def composed(near: Items, *parts: str | Items) -> Items:
+    """A formula that the author did not write, from LaTeX and from items. It is placed at `near`."""
+    lexed = (salvaged(tokens_at(part, extent(near))) if isinstance(part, str) else part for part in parts)
+    return tuple(item for part in lexed for item in part)
+
+
+def bracketed(inside: Items) -> Items:
+    return (Item(ItemKind.GROUP, "(", extent(inside), inside),)
+
+
+def at_point(law: Items, point: Items) -> Items:
+    """N(x | μ, Σ) for N(μ, Σ). It is empty for a law that is written with no bracket."""
+    named, law = written_law(law), unbraced(law)
+    if not named or law[-1].kind is not ItemKind.GROUP:
+        return ()
+    parameters = [each for part in named.parameters for each in (",", part)][1:]
+    return (*law[:-1], *bracketed(composed(law, point, r"\mid", *parameters)))
 
 
 def applications(items: Items) -> Iterator[Items]:
@@ -143,7 +192,7 @@ def applications(items: Items) -> Iterator[Items]:
 
 
 class WrittenMeasure(NamedTuple):
-    kind: str  # "divergence", "entropy" or "information"
+    kind: str  # "divergence", "entropy", "cross-entropy" or "information"
     arguments: tuple[Items, ...]
     given: Items = ()
 
@@ -154,10 +203,13 @@ def measure_in(items: Items) -> WrittenMeasure | None:
     if not head or bracket.text not in ("(", "["):
         return None
     name = re.sub(r"\\math\w+|[{}_ ]", "", written(head, plain=True))
-    if name in ("KL", "DKL", "Dkl", "D") and len(sides := split(bracket.items, r"\mid")) == 2:
+    sides = [side for side in split(bracket.items, r"\mid") if side]  # some write two single bars
+    if name in ("KL", "DKL", "Dkl", "D") and len(sides) == 2:
         return WrittenMeasure("divergence", tuple(sides))
     if name in ("KL", "DKL") and len(sides := split(bracket.items, ",")) == 2:
         return WrittenMeasure("divergence", tuple(sides))
+    if name == "H" and len(sides := split(bracket.items, ",")) == 2 and all(map(_is_law, sides)):
+        return WrittenMeasure("cross-entropy", tuple(sides))
     subject, *given = split(bracket.items, r"\mid")
     sides = split(subject, ";")
     if given[1:] or (name, len(sides)) not in (("H", 1), ("h", 1), ("I", 2)):
@@ -165,6 +217,10 @@ def measure_in(items: Items) -> WrittenMeasure | None:
     return WrittenMeasure(
         "information" if name == "I" else "entropy", tuple(sides), given[0] if given else ()
     )
+
+
+def _is_law(items: Items) -> bool:
+    return bool(density_in(items) or written_law(items))
 
 
 class WrittenSum(NamedTuple):

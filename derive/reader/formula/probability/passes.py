@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from derive import language as L
+from derive.language.ops.information import Divergence, Entropy
 from derive.language.provisos import moments_in
-from derive.reader.doubts import AMBIGUITY, GAP, GUESS, Doubt
+from derive.reader.doubts import AMBIGUITY, GAP, GUESS, UNSTATED, Doubt
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.state import ElaborationState
+from derive.reader.formula.meanings import SymbolInfo
+from derive.reader.formula.parsing.items import Items, leaves, texts
 from derive.reader.formula.probability import independence, notation
 from derive.reader.formula.probability.densities import Densities
-from derive.reader.formula.results import Reading, Stated
-from derive.reader.formula.table import SymbolInfo
+from derive.reader.formula.results import DensityNotes, Reading, Stated
 
 
 @dataclass
@@ -27,15 +29,15 @@ class Pass:
         """With what the tables take for granted, and without the laws that the densities now stand for."""
         own = self.densities
         independent = [*self._independence()]
-        new = set(
-            L.free_symbols(*(each for each in own.given if not isinstance(each, L.Relation | L.Property)))
-        )
-        has_moment = any(new.isdisjoint(L.free_symbols(moment)) for moment in moments_in(claim.statement))
+        has_moment = bool(moments_in(claim.statement))
         given = claim.given if has_moment else tuple(filter(_is_of_values, claim.given))
         used = {factor.origin.span for factor in own.factors if factor.origin}
         used |= {each.origin.span for each in independent}
+        introduced = {f"{meaning.name.latex} is not declared" for meaning in self._introduced()}
         kept = (
-            doubt for doubt in reading.doubts if has_moment or not (doubt.span in used and doubt.kind is GAP)
+            doubt
+            for doubt in reading.doubts
+            if has_moment or doubt.kind is not GAP or not (doubt.span in used or doubt.text in introduced)
         )
         origins = (factor.origin for factor in own.factors if factor.origin)
         return replace(
@@ -44,7 +46,19 @@ class Pass:
             doubts=(*kept, *self._doubts()),
             stated=(*(each for each in reading.stated if each.statement in given), *independent),
             declarations=tuple(dict.fromkeys((*reading.declarations, *origins))),
+            densities=None if has_moment else DensityNotes(frozenset(used), own.others),
         )
+
+    def _introduced(self) -> Iterator[SymbolInfo]:
+        """The variables and parameters of stated laws, and those of named ones that both sides have."""
+        stated = {name for f in self.densities.factors if f.law for name in (*f.names, f.of.name.key)}
+        named = (part for part in self.relation.parts if isinstance(part, L.Density | Entropy | Divergence))
+        shared = {*L.free_symbols(*named)}.intersection(*map(L.free_symbols, self.relation.children))
+        for meaning in self.state.undeclared:
+            owners = (self._owners.get((symbol.name, symbol.tag)) for symbol in shared)
+            is_count = meaning in self.state.sizes and bool(self.densities.factors or shared)
+            if is_count or (not meaning.name.is_opaque and (meaning.name.key in stated or meaning in owners)):
+                yield meaning
 
     @cached_property
     def independences(self) -> list[independence.Independence]:
@@ -76,6 +90,7 @@ class Pass:
         if not (own.abstract or own.defining):
             return
         name = (own.abstract or own.defining)[0].latex
+        yield from self._of_normalisation()
         if self.relation.sign in "<>≠":
             yield Doubt(GUESS, "the densities are taken to be positive")
         if not all(map(self._is_abstract, (self.relation.lhs, self.relation.rhs))):
@@ -84,22 +99,45 @@ class Pass:
         for each in own.abstract if own.variant.by_model else ():
             if own.survey.model.speaks_of(each) and (each.key, each.signature) not in defining:
                 yield Doubt(AMBIGUITY, f"{each.latex} was not worked out from the stated laws")
+        numbered = [v for d in (*own.abstract, *own.defining) for v in d.variables if _is_numbered(v)]
         variables = {
-            v.key.rstrip("'"): v.name.letter.lower()
+            v.key.rstrip("'"): v.key if _is_numbered(v) and not own.is_summed else v.name.letter.lower()
             for d in (*own.abstract, *own.defining)
             for v in d.variables
         }
-        if len(set(variables.values())) < len(variables) or (own.has_samples and self.is_inequality):
+        has_values = any("=" in key for key in variables)
+        is_mixed = any(v.name.letter.lower() in variables.values() for v in numbered if not own.is_summed)
+        if (
+            len(set(variables.values())) < len(variables)
+            or is_mixed
+            or (own.has_samples and (self.is_inequality or has_values))
+        ):
             yield Doubt(AMBIGUITY, f"it is not known how {', '.join(variables)} are related")
         for meaning in self.state.undeclared:
             if meaning.name.is_opaque and any(
                 map(notation.density_in, notation.applications(_spelled(meaning)))
             ):
                 yield Doubt(AMBIGUITY, f"{meaning.name.latex} is kept as an unknown")
+        if any(leaf.text.isupper() for each in own.abstract for leaf in leaves(each.law.below)):
+            yield Doubt(AMBIGUITY, "it is not known how the densities with a capital below are related")
         scripted = [key[0] for key in own.laws if key[1:] and key[0] != "\\"]
         is_bound = self.is_inequality and own.is_summed and len(set(scripted)) == len(scripted)
         if not (cues.is_arbitrary or cues.is_literal or is_bound):
             yield Doubt(GAP, f"the text may say more of the law of {name}")
+
+    def _of_normalisation(self) -> Iterator[Doubt]:
+        """The tables are of one law that sums to 1. The text must show that, and may deny it."""
+        own, survey = self.densities, self.densities.survey
+        tabled = (*own.abstract, *own.defining)
+        if not survey.is_confirmed:
+            yield Doubt(GUESS, f"{tabled[0].latex} is taken to be a probability density")
+        for each in tabled if own.is_summed or own.variant.has_masses else ():
+            if survey.cues.denies(each.law.letter):
+                yield Doubt(UNSTATED, f"only if {each.latex} is normalised, which the text seems to deny")
+            elif not each.signature[0].isdisjoint(own.is_summed) and survey.model.has_explicit_formula(each):
+                yield Doubt(
+                    UNSTATED, f"only if the formula for {each.latex} is normalised, which was not checked"
+                )
 
     def _is_abstract(self, side: L.Term) -> bool:
         """p(x) = ½ says what p is, and Σ p(x) = 1 claims something of every p."""
@@ -116,6 +154,27 @@ class Pass:
         state = self.state
         known = {(m.name.latex, m.tag): m for m in (*state.undeclared, *state.plain)}
         return known | {(f.pattern.latex, f.tag): f.meaning for each in state.families.values() for f in each}
+
+    def with_data_fixed(self, claim: L.Claim) -> tuple[L.Claim, Pass]:
+        """Under y = Xθ + ε, a function of θ keeps y at its value, and not ε."""
+
+        def noise_in(term: L.Node) -> L.Node | None:
+            last = term.terms[-1] if isinstance(term, L.Sum) else None
+            symbols = L.free_symbols(last) if isinstance(last, L.Symbol | L.Entry | L.Column) else ()
+            owners = filter(None, (self._owners.get((symbol.name, symbol.tag)) for symbol in symbols))
+            return symbols[0] if any(m.is_random or "epsilon" in m.name.letter for m in owners) else None
+
+        models = (p for p in claim.statement.parts if isinstance(p, L.Defined) and noise_in(p.body))
+        data = {each: L.Symbol(each.name, *map(L.size_term, each.shape), "data") for each in models}
+        relation = L.replace(self.relation, data)
+        noises = {
+            noise for node in (self.relation, *claim.given) for noise in map(noise_in, node.parts) if noise
+        }
+        if not noises.isdisjoint(L.free_symbols(relation)):
+            return claim, self
+        given = (L.replace(each, data) for each in claim.given)
+        kept = tuple(each for each in given if noises.isdisjoint(L.free_symbols(each)))
+        return L.Claim(relation, kept), replace(self, relation=relation)
 
     def moving(
         self, keys: frozenset[str] | None, claim: L.Claim
@@ -145,7 +204,12 @@ class Pass:
         return found, doubts
 
 
-def _spelled(meaning: SymbolInfo) -> notation.Items:
+def _is_numbered(variable: notation.Variable) -> bool:
+    """y₁ and y₂ are two variables, where y₁ may be a part of y."""
+    return "".join(texts(variable.name.below)).isdigit() and variable.key == variable.name.key
+
+
+def _spelled(meaning: SymbolInfo) -> Items:
     return meaning.name.head.items or meaning.name.items
 
 

@@ -14,6 +14,7 @@ from derive.reader.formula.parsing.items import ItemKind, Items, leaves, split, 
 from derive.reader.formula.parsing.lexer import salvaged
 from derive.reader.formula.parsing.named_laws import written_law
 from derive.reader.formula.parsing.names import Name
+from derive.reader.formula.parsing.vocabulary import GREEK
 from derive.reader.formula.probability import notation
 from derive.reader.formula.table import Table
 
@@ -25,6 +26,7 @@ class Proportion(NamedTuple):
     equation: Sides  # without the constant
     is_factor: bool
     may_be_symbol: bool = False  # the C of `+ C`
+    keys: frozenset[str] = frozenset()  # its variables, where the step itself shows them
 
 
 def proportion_in(step: Sides, table: Table, cues: Cues) -> Proportion | None:
@@ -74,9 +76,11 @@ def choices(step: Sides, cues: Cues) -> Iterator[Choice]:
     of, given = _arguments(head)
     if of:
         yield Choice(of)
-    if given:
-        text = f"it is taken as a function of {', '.join(sorted(given))}"
-        yield Choice(given, (Doubt(GUESS, text),))
+    is_likelihood = "likelihood" in cues.topic
+    if given and cues.topic != "posterior" and (is_likelihood or GREEK.isdisjoint(of)):
+        for keys in dict.fromkeys([given, *(frozenset([key]) for key in sorted(given) if is_likelihood)]):
+            text = f"it is taken as a function of {', '.join(sorted(keys))}"
+            yield Choice(keys, (Doubt(GUESS, text),))
     if not of:
         text = "the text does not say of which variable it is a function"
         yield Choice(None, (Doubt(GUESS, text), Doubt(AMBIGUITY, text)))

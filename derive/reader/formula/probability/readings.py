@@ -11,11 +11,11 @@ from derive import language as L
 from derive.language.ops.proportions import require_free_to_move, up_to_constant
 from derive.reader.doubts import AMBIGUITY, GUESS, MISREADING, UNSTATED, UNUSUAL, Doubt
 from derive.reader.formula.claims import Sides
-from derive.reader.formula.cues import Cues
+from derive.reader.formula.cues import PROPORTIONAL, UP_TO_CONSTANT, Cues
 from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import written
-from derive.reader.formula.probability import independence, proportions
+from derive.reader.formula.probability import independence, proportions, rewriting
 from derive.reader.formula.probability.densities import Densities
 from derive.reader.formula.probability.passes import Pass
 from derive.reader.formula.probability.proportions import Proportion
@@ -30,10 +30,19 @@ Read: TypeAlias = Callable[[Sides, Around | None], list[Reading]]
 
 def readings(table: Table, step: Sides, premises: Sequence[Sides], cues: Cues, read: Read) -> list[Reading]:
     """`read` gives the readings by the ordinary rules, in which p(x) is an unknown. They come last."""
+    table.roles, step = cues.roles, rewriting.of_law(step) or step
+    equations = [(link.lhs, link.rhs) for link in premises if link.sign == "="]
+    survey = Survey(
+        table, [side for link in (step, *premises) for side in (link.lhs, link.rhs)], cues, equations
+    )
+    if rewritten := rewriting.of_likelihood(step, survey):
+        return [*_of_likelihood(rewritten, premises, survey, read)]
     proportion = proportions.proportion_in(step, table, cues)
-    survey = Survey(table, [side for link in (step, *premises) for side in (link.lhs, link.rhs)], cues)
-    if not (proportion or survey.letters):
+    if not (proportion or survey.letters or survey.has_named_law):
         return read(step, None)
+    if not proportion and (conjugate := rewriting.of_posterior(step, survey)):
+        with suppress(Unreadable):
+            return [*_Reader(survey, step, conjugate, read).all()]
     reader = _Reader(survey, proportion.equation if proportion else step, proportion, read)
     if proportion and not proportion.may_be_symbol:
         return [*reader.all()]
@@ -48,8 +57,22 @@ def readings(table: Table, step: Sides, premises: Sequence[Sides], cues: Cues, r
             for each in read(step, None)
             if each.claim and all(d.kind is not MISREADING for d in each.doubts)
         )
-        found += (each for each in plain if not (each.wholes and reader.is_complete))
+        claims = {each.claim for each in found}
+        found += (
+            each for each in plain if not (each.claim in claims or (each.wholes and reader.is_complete))
+        )
     return found
+
+
+def _of_likelihood(step: Sides, premises: Sequence[Sides], survey: Survey, read: Read) -> Iterator[Reading]:
+    """A likelihood is often written without the factors that are free of the parameters."""
+    cues = replace(survey.cues, topic="")
+    guess = Doubt(GUESS, f"the left side is taken to be the {survey.cues.topic} under the stated law")
+    signs = ("=", UP_TO_CONSTANT[0] if "log" in survey.cues.topic else PROPORTIONAL[0])
+    for sign in signs if step.sign == "=" else (step.sign,):
+        loose = [Doubt(UNUSUAL, "a constant is taken to be left out")] * (sign != step.sign)
+        for each in readings(survey.table, step._replace(sign=sign), premises, cues, read):
+            yield replace(each, doubts=(*each.doubts, guess, *loose))
 
 
 @dataclass
@@ -68,10 +91,11 @@ class _Reader:
             self.survey.cues,
         )
         has_logarithm = "log" in spelling or "ln" in spelling
-        base = Variant(in_bits=r"\log_2" in spelling or (cues.unit == "bits" and not has_logarithm))
+        in_bits = r"\log_2" in spelling or (cues.unit == "bits" and not has_logarithm)
+        base = Variant(in_bits=in_bits, is_proportion=self.proportion is not None)
         found = self._in(base)
         first = next((self._passes[each.claim] for each in found if each.claim), None)
-        if first is None or not (first.densities.is_used or self.proportion):
+        if first is None or not (first.densities.is_used or self.proportion or self.survey.has_named_law):
             yield from found if self.proportion else ()
             return
         self.is_complete = not found[0].wholes
@@ -89,6 +113,7 @@ class _Reader:
             raise Unreadable(
                 "it is not known of which variable this is a function", help='write "as a function of …"'
             )
+        finished = [each for reading in finished for each in _with_whole_counts(reading)]
         yield from sorted(finished, key=lambda each: any(doubt.kind is UNSTATED for doubt in each.doubts))
 
     def _others(
@@ -98,7 +123,7 @@ class _Reader:
         own, cues = first.densities, self.survey.cues
         if own.has_measure and not (cues.unit or has_logarithm or base.in_bits) and not own.abstract:
             yield base._replace(in_bits=True), [Doubt(UNSTATED, "only in bits")], "it holds in bits"
-        if self.survey.model.factors:
+        if self.survey.model.factors and not (self.proportion and self.proportion.keys):
             yield base._replace(by_model=False), [], ""
         if not own.laws:
             return
@@ -110,7 +135,11 @@ class _Reader:
         are_apart = len({each[1:] for each in signatures}) == len(signatures)
         if merged and are_apart and all(sum(k.startswith(key) for k in own.laws) == 2 for key in merged):
             text = f"the densities {', '.join(sorted(merged))} are taken to be of one joint law"
-            yield base._replace(merged=merged), [Doubt(GUESS, text)], ""
+            yield (
+                base._replace(merged=merged),
+                [] if _has_one_prior(own, merged) else [Doubt(GUESS, text)],
+                "",
+            )
         is_stated = (cues.is_arbitrary or cues.is_literal) and len(first.independences) < 2
         most = max(map(len, own.laws.values()))
         if is_stated or most < 2 + first.is_inequality:
@@ -137,7 +166,7 @@ class _Reader:
     def _in(self, variant: Variant) -> list[Reading]:
         def around(state: ElaborationState, read: Callable[[], Reading]) -> Reading:
             densities = Densities(self.survey, variant)
-            state.overlay = densities.elaborate if self.survey.letters else None
+            state.overlay = densities.elaborate if self.survey.letters or self.survey.has_named_law else None
             reading = read()
             if reading.claim is None or not isinstance(reading.claim.statement, L.Relation):
                 return replace(reading, claim=None) if reading.clash else reading
@@ -165,10 +194,12 @@ class _Reader:
                     yield replace(reading, doubts=(*reading.doubts, *_of_evidence(done, frozenset())))
 
     def _up_to_constant(self, reading: Reading, done: Pass, proportion: Proportion) -> Iterator[Reading]:
-        claim, (lhs, rhs), cues = reading.claim, (done.relation.lhs, done.relation.rhs), self.survey.cues
-        if claim is None or not lhs.shape.is_scalar:
+        if reading.claim is None or not done.relation.lhs.shape.is_scalar:
             return
-        for keys, guessed in proportions.choices(self.step, cues):
+        claim, done = done.with_data_fixed(reading.claim)
+        lhs, rhs, cues = done.relation.lhs, done.relation.rhs, self.survey.cues
+        shown = [proportions.Choice(proportion.keys)] if proportion.keys else []
+        for keys, guessed in shown or proportions.choices(self.step, cues):
             variables, doubts = done.moving(keys, claim)
             if not variables or not set(variables).isdisjoint(claim.random):
                 continue
@@ -181,6 +212,28 @@ class _Reader:
                 except L.LanguageError as error:
                     raise Unreadable(str(error)) from None
                 yield replace(reading, claim=moved, doubts=(*reading.doubts, *doubts, *own))
+
+
+def _with_whole_counts(reading: Reading) -> Iterator[Reading]:
+    """A counterexample must have a whole number for a count. A proof is easier for any real one."""
+    if (claim := reading.claim) is None:
+        return
+    masses = (
+        p for p in claim.statement.parts if isinstance(p, L.Density) and p.family in ("binomial", "Poisson")
+    )
+    counts = {p.at: L.Natural.named(p.at.name) for p in masses if isinstance(p.at, L.Symbol)}
+    with suppress(L.LanguageError):  # a count that varies stays real
+        if counts:
+            given = tuple(L.replace(each, counts) for each in claim.given)
+            yield replace(reading, claim=L.Claim(L.replace(claim.statement, counts), given))
+    yield reading
+
+
+def _has_one_prior(own: Densities, merged: frozenset[str]) -> bool:
+    """Whether only a prior goes without the parameter, as p(z) does beside p_θ(x | z)."""
+    bare = {each.signature for each in own.abstract if each.key in merged}
+    conditions = {each.signature[1] for each in own.abstract if each.law.letter in merged}
+    return len(bare) == 1 and all(not given and of in conditions for of, given in bare)
 
 
 def _of_evidence(done: Pass, moved: frozenset[str]) -> Iterator[Doubt]:

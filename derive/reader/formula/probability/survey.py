@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from derive.reader.formula.cues import Cues
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, split, texts, written
-from derive.reader.formula.parsing.named_laws import written_law
+from derive.reader.formula.parsing.named_laws import count_densities, written_law
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.probability import notation
-from derive.reader.formula.probability.models import Factor, Model
-from derive.reader.formula.probability.notation import Variable, WrittenDensity, WrittenMeasure
+from derive.reader.formula.probability.models import Factor, Model, densities_in
+from derive.reader.formula.probability.notation import Variable, WrittenDensity, WrittenMeasure, WrittenSum
 from derive.reader.formula.table import Table
 
 _IID = re.compile(r"i\W*i\W*d|ind")
@@ -28,6 +28,7 @@ class Variant(NamedTuple):
     is_product: bool = False  # all variables are independent
     merged: frozenset[str] = frozenset()  # the p, if p and p_θ are of one joint law
     in_bits: bool = False
+    is_proportion: bool = False  # so a normalising constant need not be worked out
     widened: tuple[WrittenDensity, Variable] | None = None  # one density is also given this variable
 
     def law_of(self, density: WrittenDensity) -> str:
@@ -47,10 +48,11 @@ class Survey:
     table: Table
     formulas: Sequence[Items]
     cues: Cues
+    equations: Sequence[tuple[Items, Items]] = ()  # the premises
 
     @cached_property
     def model(self) -> Model:
-        return Model(self.table)
+        return Model(self.table, self.equations)
 
     @cached_property
     def _pool(self) -> list[Items]:
@@ -86,21 +88,72 @@ class Survey:
     @cached_property
     def letters(self) -> frozenset[str]:
         """p(x) alone may be a polynomial. It is a density beside a conditional, a marginal or a mean."""
-        found = {each.law.letter for each in self.densities if each.given or self.model.speaks_of(each)}
-        usual = [each for each in self.densities if each.law.letter in notation.USUAL_LETTERS]
-        spelling = " ".join(written(items, plain=True) for items in self._pool)
-        is_marginal = any(
-            a.law.letter == b.law.letter and a.signature[0] < b.signature[0] for a in usual for b in usual
-        )
-        is_summed = any(
-            re.search(rf"(\\sum_\{{?|\\int.*d ?){re.escape(variable.key)}(?![=a-z])", spelling)
+        candidates = [each for each in self.densities if self._may_be_density(each)]
+        barred = {each.law.letter for each in candidates if each.given}
+        found = barred | {each.law.letter for each in candidates if self.model.speaks_of(each)}
+        usual = [
+            each
+            for each in candidates
+            if each.law.letter.lower() in notation.USUAL_LETTERS or self.cues.has_density
+        ]
+        marginals = (a for a in usual for b in usual if a.key == b.key and a.signature[0] < b.signature[0])
+        summed = (
+            each
             for each in usual
+            if each.law.letter.lower() in notation.USUAL_LETTERS
             for variable in each.of
+            if self._is_summed(variable)
         )
-        is_averaged = bool(usual) and re.search(r"E\}?_\{?(.{1,20}\\sim ?)?[pq]", spelling)
-        if found or self.measures or is_marginal or is_summed or is_averaged:
+        found.update(each.law.letter for each in (*marginals, *summed))
+        is_averaged = re.search(r"E\}?_\{?(.{1,20}\\sim ?)?[pq]", self.spelling) if usual else None
+        if found or self.measures or is_averaged:
             found.update(notation.USUAL_LETTERS)
-        return frozenset(found)
+        return frozenset(letter for letter in found if letter in barred or not self.cues.denies(letter))
+
+    def _is_summed(self, variable: Variable) -> bool:
+        key = re.escape(variable.key)
+        return bool(
+            re.search(rf"\\sum_({key}|\{{(\w+,)*{key}[}},\\' ])|\\int.*d ?{key}(?![=a-z])", self.spelling)
+        )
+
+    def _may_be_density(self, density: WrittenDensity) -> bool:
+        """P(A | B) is of events, and f(x) is any function, unless the text shows otherwise."""
+        if density.law.is_capital:
+            keys = (v.key for each in self.densities if each.key == density.key for v in each.variables)
+            values = (
+                key
+                for key in keys
+                if key.lstrip("\\")[0].islower() or rf"\sum_{key}" in self.spelling.replace("{", "")
+            )
+            return any(values)
+        is_marked = density.given or density.law.letter in notation.USUAL_LETTERS
+        return bool(is_marked or self.cues.has_density)
+
+    @cached_property
+    def spelling(self) -> str:
+        return " ".join(written(items, plain=True) for items in self._pool)
+
+    @cached_property
+    def has_named_law(self) -> bool:
+        """Whether the step itself has a named density, or a mean under a named law."""
+        return any(count_densities(items) or _has_law_below(items) for items in self.formulas)
+
+    @cached_property
+    def is_confirmed(self) -> bool:
+        """Whether the words or the notation show that the letters are densities."""
+        is_marked = any(each.given or self.model.speaks_of(each) for each in self.densities)
+        is_averaged = re.search(r"E\}?_", self.spelling)
+        return bool(self.cues.is_probabilistic or is_marked or self.measures or is_averaged)
+
+    def has_formulas(self, total: WrittenSum) -> bool:
+        """Whether the model gives each density under the sum or integral without a table."""
+        found = (notation.density_in(items) for items in notation.applications(total.body))
+        own = [each for each in found if each and each.law.letter in self.letters]
+        products = [self.model.factorisation(each) for each in own]
+        return bool(own) and all(
+            product and all(f.law or not any(densities_in(f.formula)) for f, _ in product.factors)
+            for product in products
+        )
 
     @cached_property
     def variables(self) -> frozenset[str]:
@@ -115,7 +168,7 @@ class Survey:
         keys = frozenset(variable.key for variable in variables)
         if density.of:
             return density if not keys or keys == density.signature[0] else None
-        defined = (notation.density_in(factor.density) for factor in self.model.factors if factor.joint)
+        defined = (factor.density for factor in self.model.factors)
         known = [each for each in (*self.densities, *defined) if each and each.key == density.key]
         fitting = {each.signature: each for each in known if not keys or each.signature[0] == keys}
         if len(fitting) == 1:
@@ -144,11 +197,12 @@ class Survey:
     ) -> tuple[WrittenDensity, list[WrittenDensity], list[WrittenDensity]] | None:
         """The measure is the mean, under the first, of the logarithm of the second over the third."""
         laws = [notation.density_in(argument) for argument in measure.arguments]
+        if measure.kind == "cross-entropy":
+            found = self._over_one_variable([law for law in laws if law]) if all(laws) else None
+            return (found[0], [], found[1:]) if found else None
         if measure.kind == "divergence" or laws[0]:
             found = self._over_one_variable([law for law in laws if law]) if all(laws) else None
             return None if not found or measure.given else (found[0], found[:-1], found[-1:])
-        if any(notation.density_in(part) for part in split(measure.arguments[0], ",")):
-            return None  # H(p, q) is a cross-entropy
         parts = [self.density_of(argument, measure.given) for argument in measure.arguments]
         below = [part for part in parts if part]
         if len(below) < len(parts):
@@ -170,6 +224,12 @@ class Survey:
             for each in self.densities
         )
         return None if is_open or not all(found) else [each for each in found if each]
+
+
+def _has_law_below(items: Items) -> bool:
+    scripts = (split(item.items, r"\sim") for item in items if item.text == "_")
+    is_here = any(written_law(parts[-1]) for parts in scripts if parts[1:])
+    return is_here or any(_has_law_below(item.items) for item in items if item.items)
 
 
 def _joined(items: Items) -> Items:

@@ -2,19 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from derive.reader.doubts import GAP, Doubt
 from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.parsing.items import ItemKind, Items, extent, split
+from derive.reader.formula.parsing.items import ItemKind, Items, extent, split, written
+from derive.reader.formula.parsing.lexer import salvaged
 from derive.reader.formula.parsing.named_laws import written_law
 from derive.reader.formula.results import StatementOrigin
-from derive.reader.formula.statements import declarations
+from derive.reader.formula.statements import declarations, named_laws
 from derive.reader.formula.statements.heads import names_in
 from derive.reader.formula.table import Caveat, Table
+from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 
 
 def note_law(table: Table, subject: Items, law: Items, origin: StatementOrigin) -> None:
     """Keep `y | θ ∼ law` as it is written, for the density p(y | θ). A script on the sign says "i.i.d."."""
-    table.laws += ((subject, law[law[0].kind is ItemKind.SCRIPT :] or law, table.now, origin),)
+    others = (each for each in table.laws if (each[3], written(each[0])) != (origin, written(subject)))
+    table.laws = (*others, (subject, law[law[0].kind is ItemKind.SCRIPT :] or law, table.now, origin))
+
+
+def laws_in(hypothesis: Hypothesis) -> Iterator[tuple[Items, Items]]:
+    """Each subject with its law."""
+    if hypothesis.form == "i.i.d." and not hypothesis.which and (law := salvaged(hypothesis.other)):
+        yield from ((salvaged(subject), law) for subject in hypothesis.subjects)
+    elif hypothesis.form == IN_SIGNS and any(token.text == r"\sim" for token in hypothesis.subjects[0]):
+        subject, *laws = split(salvaged(hypothesis.subjects[0]), r"\sim")
+        yield from ((subject, law) for law in laws if subject and law and len(laws) == 1)
 
 
 def distributed(table: Table, subject: Items, law: Items, origin: StatementOrigin) -> None:
@@ -22,6 +36,8 @@ def distributed(table: Table, subject: Items, law: Items, origin: StatementOrigi
     left, *given = split(subject, r"\mid")
     if not (left and len(given) == 1 and given[0] and written_law(table.laws[-1][1])):
         raise Unreadable("this conditional law is not read", extent(law))
+    if named := named_laws.other_than_normal(table.laws[-1][1]):
+        named_laws.declare_symbols(table, left, named, origin)
     _doubt_on(table, left, (*subject, *law), origin)
 
 

@@ -21,6 +21,11 @@ def other_than_normal(law: Items) -> WrittenLaw | None:
 
 
 def distributed(table: Table, subject: Items, law: WrittenLaw, origin: StatementOrigin) -> None:
+    declare_symbols(table, subject, law, origin)
+    suppose(table, form_of(law), (subject, *law.parameters), origin)
+
+
+def declare_symbols(table: Table, subject: Items, law: WrittenLaw, origin: StatementOrigin) -> None:
     """The law says what its symbols are: its values and parameters are scalars, and trials are whole."""
     for at, part in enumerate((subject, *law.parameters) if law.family != "categorical" else ()):
         name = Lexicon(table, table.now).lone_name(part)
@@ -31,7 +36,6 @@ def distributed(table: Table, subject: Items, law: WrittenLaw, origin: Statement
             declarations.declare_dimension(table, name)
         elif not old.is_declared and not current_context(table).lexicon.has_value(name):
             declarations.declare(table, name, (), origin)
-    suppose(table, form_of(law), (subject, *law.parameters), origin)
 
 
 def identically_distributed(

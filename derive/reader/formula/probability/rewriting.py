@@ -1,0 +1,82 @@
+"""Steps about a model that say something of its densities without writing that out."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from derive.reader.formula.claims import Sides
+from derive.reader.formula.cues import PROPORTIONAL
+from derive.reader.formula.parsing.items import letters, split, texts, written
+from derive.reader.formula.parsing.lexer import salvaged
+from derive.reader.formula.parsing.named_laws import written_law
+from derive.reader.formula.parsing.names import Name
+from derive.reader.formula.probability import notation
+from derive.reader.formula.probability.notation import applications, bracketed, composed, density_in
+from derive.reader.formula.probability.proportions import Proportion
+from derive.reader.formula.probability.survey import Survey
+
+_LIKELIHOOD = re.compile(r"(negative )?(log ?)?likelihood")
+_ITS_LETTERS = ("L", "l", r"\ell", r"\mathcal{L}")
+_SUPPORTS = {"normal": "line", "Laplace": "line", "exponential": "half", "gamma": "half", "beta": "unit"}
+
+
+def of_law(step: Sides) -> Sides | None:
+    """p(θ | y) = Beta(θ | a, b), for θ | y ∼ Beta(a, b), p(θ | y) ∼ Beta(a, b) and p(θ | y) = Beta(a, b)."""
+    if (
+        step.sign not in ("=", r"\sim")
+        or not (law := written_law(step.rhs))
+        or (law.point and step.sign == "=")
+    ):
+        return None
+    is_conditional = step.sign != "=" and r"\mid" in texts(step.lhs)
+    lhs = composed(step.lhs, "p", bracketed(step.lhs)) if is_conditional else step.lhs
+    density = notation.density_in(lhs)
+    rhs = notation.at_point(step.rhs, density.of[0].items) if density and len(density.of) == 1 else ()
+    return Sides(lhs, "=", rhs) if rhs else None
+
+
+def of_posterior(step: Sides, survey: Survey) -> Proportion | None:
+    """Two densities with one support are equal if they are proportional, so no integral is needed."""
+    density, law = notation.density_in(step.lhs), written_law(step.rhs)
+    if (
+        step.sign != "="
+        or not (density and density.of and law)
+        or texts(law.point) != texts(density.of[0].items)
+    ):
+        return None
+    prior, product = written_law(survey.model.prior_of(density)), survey.model.factorisation(density)
+    if not (prior and product) or _SUPPORTS.get(prior.family, "") != _SUPPORTS.get(law.family):
+        return None
+    if any((each := written_law(factor.law)) and each.family == "uniform" for factor, _ in product.factors):
+        return None  # its support may move with the variable
+    return Proportion(step, is_factor=True, keys=frozenset([density.of[0].name.key]))
+
+
+def of_likelihood(step: Sides, survey: Survey) -> Sides | None:
+    """With log p(x | θ) for an ℓ(θ) that only the words explain."""
+    kind = _LIKELIHOOD.fullmatch(survey.cues.topic)
+    if (
+        not kind
+        or step.sign not in ("=", *PROPORTIONAL)
+        or written(salvaged(survey.cues.head)) != written(step.lhs)
+    ):
+        return None
+    has_logarithm = step.lhs[0].text in (r"\log", r"\ln")
+    name, rest = notation.leading_name(step.lhs[has_logarithm:]) or (None, ())
+    if not name or name.letter not in _ITS_LETTERS or texts(rest) != ("(",):
+        return None
+    if any(m.definition and m.name.unapplied.key == name.key for m in survey.table.all()):
+        return None
+    arguments = split(rest[0].items, r"\mid", ";")[0]
+    parameters = notation.variables_in(arguments)
+    if not parameters or not (factor := survey.model.likelihood(parameters)):
+        return None
+    data = factor.of.name.stem if texts(factor.of.name.below) == ("i",) else factor.of.name
+    if data.is_capital and data.letter not in letters(step.rhs):
+        data = Name(replace(data.head, text=data.letter.lower()))
+    if data.letter not in letters(step.rhs) or any(density_in(each) for each in applications(step.rhs)):
+        return None
+    sign = ("-" if kind[1] else "") + (r"\log" if kind[2] or has_logarithm or name.letter == r"\ell" else "")
+    inside = composed(step.lhs, data.items, r"\mid", arguments)
+    return step._replace(lhs=composed(step.lhs, f"{sign} p", bracketed(inside)))
