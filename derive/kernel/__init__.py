@@ -50,6 +50,8 @@ from derive.kernel.core.propositions import (
     Rejected,
     equation,
 )
+from derive.kernel.distributions import ADDITIVE, LawStatement
+from derive.kernel.normality import Randomness, sample_of
 from derive.kernel.outcomes import is_fixed
 from derive.kernel.reductions import REDUCTIONS, subgoals, with_value
 from derive.kernel.theories.applications import undifferentiated
@@ -93,6 +95,7 @@ from derive.kernel.theories.sums import (
 )
 
 __all__ = [
+    "ADDITIVE",
     "AXIOMS",
     "HALF_LINE",
     "MAX_EXPANDED",
@@ -109,6 +112,7 @@ __all__ = [
     "IndependentSymbols",
     "Inference",
     "Integrates",
+    "LawStatement",
     "Letter",
     "Limit",
     "Monomial",
@@ -117,6 +121,7 @@ __all__ = [
     "Premise",
     "Proposition",
     "Random",
+    "Randomness",
     "Rational",
     "Reduction",
     "Rejected",
@@ -173,6 +178,7 @@ __all__ = [
     "range_point",
     "replay",
     "root",
+    "sample_of",
     "single",
     "slope",
     "stated_premises",
@@ -182,7 +188,8 @@ __all__ = [
     "total",
     "trace",
     "transposed_word",
-    "undifferentiated", "units",
+    "undifferentiated",
+    "units",
     "with_value",
     "word_product",
 ]  # fmt: skip

@@ -6,12 +6,13 @@ A proof may assume the provisos of its claim. So each proviso of a new claim is 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from itertools import count
 from types import MappingProxyType
 from typing import Any
 
 from derive import language as L
+from derive.kernel import distributions
 from derive.kernel.core.propositions import require
 from derive.kernel.outcomes import at_one_outcome, is_fixed
 from derive.kernel.theories.enclosures import Enclosures
@@ -107,6 +108,8 @@ REDUCTIONS: Mapping[str, Callable[..., Iterator[Claim]]] = MappingProxyType(
         rule.__name__: rule
         for rule in (induction, generalisation, specialisation, lemma, enclosure, reversal, cases, outcome)
     }
+    | {name: partial(distributions.by_law, name) for name in distributions.RULES}
+    | {"positive_mean": distributions.positive_mean}
 )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import cache
 
 from derive.kernel import (
     Certificate,
@@ -14,16 +15,18 @@ from derive.kernel import (
     from_terms,
     goal,
 )
-from derive.language import Claim, ShapeError, Unsupported
-from derive.prover import events, induction, worked_numbers
+from derive.language import Claim, ShapeError, Statement, Term, Unsupported
+from derive.prover import distributions, events, induction, worked_numbers
 from derive.prover.engine.budget import WORK, Exhausted, Meter
 from derive.prover.engine.lemmas import Lemma, infer, trivial
 from derive.prover.engine.search import MAX_EFFORT, PAIRS_BY_EFFORT, Search
 from derive.prover.premises import search_for
+from derive.prover.reification import closed_form
 from derive.prover.tactics import signs
 from derive.prover.tactics.equations.inverses import shown_invertible
 from derive.prover.tactics.inequalities import classical, cone, ranks
 
+_LAW_SHARES = 2
 SIZES_WORK = 600  # for a side condition such as n − 1 ≥ m
 
 
@@ -47,6 +50,8 @@ def prove(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Certifi
             return prove(part, work // 4, meter)
         return None
 
+    if distributions.applies(claim):
+        return _of_law(claim, work, meter)
     if computed := worked_numbers.by_enclosure(claim, side_claim, meter):
         return computed
     if not (induction.applies(claim) or events.applies(claim)):
@@ -69,6 +74,32 @@ def prove(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Certifi
     if events.applies(claim) and (certificate := events.by_indicators(claim, directly)):
         return certificate
     if certificate := directly(claim) or induction.by_reduction(claim, directly):
+        return certificate
+    raise GaveUp("no proof was found")
+
+
+def _of_law(claim: Claim, work: int, meter: Meter | None) -> Certificate:
+    """The rules try many small claims, which share one budget."""
+    left = _LAW_SHARES * work
+
+    def count(operations: int) -> None:
+        nonlocal left
+        left -= operations
+        if meter:
+            meter(operations)
+
+    @cache
+    def directly(part: Claim) -> Certificate | None:
+        count(len(part.statement.parts))
+        with suppress(GaveUp):
+            return prove(part, min(left, work // 2), count) if left > 0 else None
+        return None
+
+    @cache
+    def simplified(term: Term, given: tuple[Statement, ...]) -> Term:
+        return closed_form(term, given, min(left, work // 4), count) if left > 0 else term
+
+    if certificate := distributions.by_rules(claim, directly, simplified):
         return certificate
     raise GaveUp("no proof was found")
 

@@ -54,14 +54,16 @@ def _values(example: Counterexample) -> Iterator[_ValueGroup]:
     """The fixed values, then each law, then the outcome at which the step fails, then its two sides."""
     laws = {name: parts for name, value in example.values.items() if (parts := _parts(value))}
     outcomes = {name: value for name, value in example.values.items() if isinstance(value, dict)}
-    if fixed := {name: value for name, value in example.values.items() if name not in (*laws, *outcomes)}:
+    others = (*laws, *outcomes, "compared")
+    if fixed := {name: value for name, value in example.values.items() if name not in others}:
         yield _ValueGroup("", fixed)
     for name, parts in laws.items():
         yield from _law(name, parts)
     for values in outcomes.values():
         yield _ValueGroup("at the outcome:", values, is_flat=True)
     if example.lhs != "":
-        yield _ValueGroup("", {r"\text{left\ side}": example.lhs, r"\text{right\ side}": example.rhs})
+        words = f"{example.values['compared']}:" if "compared" in example.values else ""
+        yield _ValueGroup(words, {r"\text{left\ side}": example.lhs, r"\text{right\ side}": example.rhs})
 
 
 def _parts(value: Shown) -> list[dict[str, Shown]]:

@@ -91,7 +91,11 @@ def symbol_of(statement: L.Distributed) -> L.Symbol | None:
         case L.Symbol() as symbol if not L.free_indices(statement):
             return symbol
         case L.Entry(L.Symbol() as symbol, L.Index() as index, L.Number()) if symbol.shape.is_column:
-            return symbol if L.free_indices(statement) == (index,) else None
+            return (
+                symbol
+                if L.free_indices(statement) == (index,) and index.extent == symbol.shape.rows
+                else None
+            )
     return None
 
 
@@ -119,13 +123,15 @@ def has_stated_law(scope: Scope, statement: L.Distributed, symbol: L.Symbol) -> 
     place = scope.whole(statement.of.row) - 1 if isinstance(statement.of, L.Entry) else 0
     if isinstance(law, InfiniteLaw):
         return named.family != "categorical" and law.entries[place].is_same(marginal_in(scope, named))
-    if named.family == "categorical":
-        return are_same(law.parts, [*_classes(scope, named)])
-    if named.general.family != "binomial":
+    if named.general.family not in ("binomial", "categorical"):
         return False
-    return are_same(
-        merged(part.select([place]) for part in law.parts), finite_parts(marginal_in(scope, named))
-    )
+    own = merged(part.select([place]) for part in law.parts) if statement.of.shape.is_scalar else law.parts
+    return are_same(own, parts_of(scope, named))
+
+
+def parts_of(scope: Scope, law: L.Law) -> list[Part]:
+    """Of a binomial or a categorical law."""
+    return [*_classes(scope, law)] if law.family == "categorical" else finite_parts(marginal_in(scope, law))
 
 
 def finite_parts(entry: Marginal) -> list[Part]:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from contextlib import suppress
+from itertools import accumulate, islice
 from math import prod
 
 from derive import language as L
 from derive.language.node import per_node
 from verify.numeric.errors import Divergent, Inexact, Undefined
+from verify.numeric.evaluation.comparisons import compared
 from verify.numeric.evaluation.expectations import distribution, outcomes
 from verify.numeric.evaluation.laws import Part, are_same, independent, merged, normal
 from verify.numeric.evaluation.named_laws import InfiniteLaw, has_stated_law, symbol_of
@@ -78,7 +80,7 @@ def worst_case(scope: Scope, statement: L.Statement) -> tuple[Truth, Scope]:
     least, where = Truth.TRUE, None
     for position in scope.at_each(indices and [i for i in indices if i not in scope.positions]):
         for case in (position,) if relation is None else outcomes(position, relation):
-            truth = Truth.of(_law_holds(case, statement)) if relation is None else _compare(case, relation)
+            truth = _law_truth(case, statement) if relation is None else _compare(case, relation)
             if where is None or truth < least:
                 least, where = truth, case
                 if truth is Truth.FALSE:
@@ -107,21 +109,39 @@ def _compare_with_infinity(scope: Scope, relation: L.Relation, error: Divergent)
     )
 
 
+def _law_truth(scope: Scope, statement: L.Statement) -> Truth:
+    """By the whole law where that is a finite mixture, and otherwise by some of its moments."""
+    try:
+        return Truth.of(_law_holds(scope, statement))
+    except Inexact:
+        if not isinstance(statement, L.Gaussian | L.Distributed | L.Independent):
+            raise
+    return min(compared(scope, statement).truth, Truth.NEARLY_TRUE)
+
+
+def is_settled(scope: Scope, statement: L.Statement) -> bool:
+    """Of a law or an independence that holds: whether more than some moments were compared."""
+    for position in islice(scope.at_each(indices_of(statement)), 1):
+        with suppress(Inexact):
+            return _law_holds(position, statement)
+        return compared(position, statement).is_decisive
+    return True
+
+
 def _law_holds(scope: Scope, statement: L.Statement) -> bool:
     match statement:
         case L.Gaussian(of, mean, covariance) | L.GaussianRows(of, mean, covariance):
             if scope.inputs.random_in(mean, covariance):
-                return False
+                raise Inexact("the parameters of a law are random")
             centre, spread = require_exact(scope[mean]), require_exact(scope[covariance])
             if isinstance(statement, L.GaussianRows):
                 rows, _ = scope.space.shape(of)
                 centre = EXACT.kronecker(centre, matrix(rows, 1, [1] * rows))
                 spread = EXACT.kronecker(spread, eye(rows))
             return are_same(distribution(scope, [of]), [normal(rational(1), centre, spread)])
-        case L.Distributed() if (symbol := symbol_of(statement)) and not scope.inputs.random_in(
-            statement.law
-        ):
-            return has_stated_law(scope, statement, symbol)
+        case L.Distributed(_, named) if (symbol := symbol_of(statement)) in scope.space.laws:
+            if symbol and not scope.inputs.random_in(named) and has_stated_law(scope, statement, symbol):
+                return True
         case L.IID(of) if isinstance(law := scope.space.laws[of], InfiniteLaw):
             return all(entry.is_same(law.entries[0]) for entry in law.entries)
         case L.IID(of):

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
 from derive import language as L
 from verify.numeric.errors import Divergent, NoAnswer
+from verify.numeric.evaluation.comparisons import compared
 from verify.numeric.evaluation.laws import Law, Part, normal
 from verify.numeric.evaluation.named_laws import InfiniteLaw, law_in
 from verify.numeric.evaluation.scope import Scope
@@ -17,7 +19,7 @@ from verify.numeric.generation.components import Solution
 from verify.numeric.generation.examples import Subsystem
 from verify.numeric.generation.sizes import names_in
 from verify.numeric.numbers.arithmetic import Matrix, Value
-from verify.numeric.numbers.exact import EXACT, Rational, as_rational, matrix, precisely, spell
+from verify.numeric.numbers.exact import EXACT, Rational, Truth, as_rational, matrix, precisely, spell
 from verify.numeric.search.trials import Trial
 
 _AND = ", "
@@ -29,6 +31,10 @@ def show(trial: Trial, where: Scope) -> Counterexample:
     values = describe(trial.shared, where, where.inputs.random_in(relation) if relation is not None else ())
     values |= {index.name: where.positions[index] for index in indices_of(trial.statement)}
     if relation is None:
+        with suppress(NoAnswer):
+            if (found := compared(where, trial.statement)).truth is Truth.FALSE:
+                sides = (_shown(x) if x.nrows() > 1 or x.ncols() > 1 else spell(x[0, 0]) for x in found[1:3])
+                return Counterexample(values | {"compared": found.what}, *sides)
         return Counterexample(values, "", "")
     return Counterexample(values, _side(where, relation.lhs), _side(where, relation.rhs))
 

@@ -11,7 +11,7 @@ from verify.budget import spend
 from verify.numeric.errors import NoAnswer
 from verify.numeric.evaluation.dependence import Uniform
 from verify.numeric.evaluation.scope import Scope
-from verify.numeric.evaluation.truth import holds
+from verify.numeric.evaluation.truth import holds, is_settled
 from verify.numeric.evidence import Settings
 from verify.numeric.generation.components import Component
 from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, Subsystem, constraint_system
@@ -29,6 +29,10 @@ def weakness_of(trial: Trial, examples: Sequence[Scope], settings: Settings, *, 
     """Why the examples cannot vouch for the claim alone, if they cannot. The budget may have been a limit."""
     if len(examples) < min(FEW, settings.examples):
         return f"only {len(examples)} example{'s' * (len(examples) > 1)} could be checked"
+    if isinstance(trial.statement, L.Gaussian | L.Distributed | L.Independent) and not all(
+        is_settled(example, trial.statement) for example in examples[-FEW:]
+    ):
+        return "only some of its moments were compared"
     symbols = L.free_symbols(trial.statement)
     for symbol in symbols:
         if symbol in trial.claim.random:

@@ -1,0 +1,70 @@
+"""Polynomials of degree two in normal variables, and their joint cumulants."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import combinations, permutations
+from operator import mul
+
+from derive import language as L
+from verify.budget import spend
+from verify.numeric.evaluation.laws import Law
+from verify.numeric.evaluation.scope import Scope
+from verify.numeric.numbers.arithmetic import Value
+from verify.numeric.numbers.exact import EXACT, diagonal_matrix, from_entries, rational
+from verify.numeric.numbers.marginals import Real
+
+_PART_WORK = 4  # for each part of a term, at one point
+
+
+@dataclass(frozen=True, eq=False)
+class Quadratic:
+    """c + bᵀz + zᵀAz for z ~ N(0, D)."""
+
+    c: Real
+    b: Value
+    a: Value
+    d: Value
+
+
+def quadratics(scope: Scope, term: L.Term, law: Law, degree: float) -> list[Quadratic]:
+    """Each entry of the term, from its values at a few points. The law is one normal distribution."""
+    (part,) = law.parts
+    variances, axes = zip(*part.directions or [(rational(0), part.mean * 0)], strict=True)
+    size = len(axes)
+    spend(_PART_WORK * len(term.parts) * (size * (size + 3) // 2 if degree > 1 else size))
+
+    def at(*steps: Value) -> list[Real]:
+        found: list[Real] = scope.bind(law.outcome(sum(steps, part.mean)))[term].entries()
+        return found
+
+    centre, ahead = at(), [at(axis) for axis in axes]
+    behind = [at(-axis) for axis in axes] if degree > 1 else []
+    across = {(i, j): at(axes[i], axes[j]) for i, j in combinations(range(size), 2) if degree > 1}
+
+    def entry(k: int) -> Quadratic:
+        c, a = centre[k], [[rational(0)] * size for _ in axes]
+        for i, back in enumerate(behind):
+            a[i][i] = (ahead[i][k] + back[k]) / 2 - c
+        for (i, j), both in across.items():
+            a[i][j] = a[j][i] = (both[k] - ahead[i][k] - ahead[j][k] + c) / 2
+        slopes = [[ahead[i][k] - c - a[i][i]] for i in range(size)]
+        return Quadratic(c, from_entries(slopes), from_entries(a), diagonal_matrix(variances, size, size))
+
+    return [*map(entry, range(len(centre)))]
+
+
+def cumulant(forms: Sequence[Quadratic]) -> Real:
+    """Their joint cumulant: of one the mean, of two the covariance."""
+    order, total = len(forms), forms[0].c if len(forms) == 1 else rational(0)
+    for (first, *others), count in Counter(permutations(forms)).items():
+        spend(order * first.d.nrows() ** 2 / 4)
+        cycle = reduce(mul, (form.a * form.d for form in others), first.a * first.d)
+        total += EXACT.trace(cycle)[0, 0] * rational(count * 2 ** (order - 1), order)
+        if others:
+            path = reduce(mul, (form.a * form.d for form in others[:-1]), first.b.transpose() * first.d)
+            total += (path * others[-1].b)[0, 0] * rational(count * 2**order, 8)
+    return total
