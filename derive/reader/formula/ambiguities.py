@@ -105,6 +105,7 @@ CONSTANTS = _either(
 ROW_GRADIENT = _either("∇f", _FALLBACK, "a gradient as a column", "a gradient as a row")
 DOT = _either("u · v", _EQUAL, "u · v as an inner product", "u · v as a product of entries")
 STAR = _either("A^*", _SECONDARY, "a star as part of a name", "a star as a transpose")
+TUPLE = _either("(a, …, b)", _EQUAL, "a tuple as a row", "a tuple as a column")
 WRITTEN_OUT = _either("Σ", _FALLBACK, "a sum over an index", "a sum written out")
 
 

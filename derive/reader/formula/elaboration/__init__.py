@@ -16,6 +16,7 @@ from derive.reader.formula.elaboration import (
     references,
     series,
     special,
+    spreads,
     superscripts,
 )
 
@@ -36,5 +37,6 @@ __all__ = [
     "references",
     "series",
     "special",
+    "spreads",
     "superscripts",
 ]

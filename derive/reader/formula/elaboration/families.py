@@ -17,7 +17,8 @@ from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.state import IndexedFamily
 from derive.reader.formula.errors import ShapeClash, Unmodelled, Unreadable
 from derive.reader.formula.meanings import SymbolInfo
-from derive.reader.formula.parsing.items import Item, ItemKind, texts
+from derive.reader.formula.parsing.dots import DOTS
+from derive.reader.formula.parsing.items import Item, ItemKind, leaves, texts
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
 from derive.reader.formula.results import Usage
@@ -173,6 +174,8 @@ def tied(context: Context, name: Name, span: Span) -> Typed | None:
         return None
     for candidate in [stem.capital()] if is_array else [stem, stem.capital()] if conventions else [stem]:
         meaning = context.table.meaning(candidate, context.when)
+        if is_made_of_members(context, meaning):
+            continue
         if not state.discoveries.has(meaning.name.key) or context.choose(ambiguities.UNTIED):
             continue
         if conventions:
@@ -187,6 +190,15 @@ def tied(context: Context, name: Name, span: Span) -> Typed | None:
                 state.doubt(GUESS, f"{name.latex} is taken to be a part of {meaning.name.latex}")
             return found
     return None
+
+
+def is_made_of_members(context: Context, meaning: SymbolInfo) -> bool:
+    """Whether it is defined as y = (y₁, …, yₙ) is. Then the yᵢ come first, and are no parts taken from it."""
+    definition = meaning.definition
+    if definition is None or context.table.declared(meaning.name, definition.when):
+        return False
+    written = {leaf.text.lower() for leaf in leaves(definition.body)}
+    return DOTS in written and meaning.name.letter.lower() in written
 
 
 def _indexed(name: Name) -> tuple[Name, list[Item]]:

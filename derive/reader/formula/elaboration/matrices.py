@@ -92,7 +92,7 @@ def _diag(context: Context, syntax: Syntax) -> Typed:
         raise Unmodelled("an operation on each entry is not read", span, r"write \operatorname{diag}(v)^{-1}")
     if more:
         zero = Syntax("zeros", span)
-        return _block(
+        return block(
             context, [[b if b is c else context.elaborate(zero) for c in blocks] for b in blocks], span
         )
     shape = context.shape(of)
@@ -116,10 +116,10 @@ def _written_block(context: Context, syntax: Syntax) -> Typed:
             f"{syntax.span.text} is read as a matrix, but may be a pair or a commutator",
             syntax.span,
         )
-    return _block(context, [context.elaborate_parts(row) for row in syntax.parts], syntax.span)
+    return block(context, [context.elaborate_parts(row) for row in syntax.parts], syntax.span)
 
 
-def _block(context: Context, grid: Sequence[Sequence[Typed]], span: Span) -> Typed:
+def block(context: Context, grid: Sequence[Sequence[Typed]], span: Span) -> Typed:
     cells = [cell for row in grid for cell in row]
     shapes = [[Shape(*cell.shape) for cell in row] for row in grid]  # copies, since two cells may share one
     places = list(zip(chain(*shapes), (cell.span for cell in cells), strict=True))

@@ -177,12 +177,13 @@ def _wholes(context: Context, stem: Name, span: Span, when: int, *, has_two: boo
     if stem.key == r"\delta" and has_two and not meanings:
         yield context.elaborate(Syntax("identity", span))
     for meaning in meanings:
-        if not any(letter in context.indices for letter in meaning.name.script_letters):
+        is_bound = any(letter in context.indices for letter in meaning.name.script_letters)
+        if not (is_bound or families.is_made_of_members(context, meaning)):
             yield symbols.value(context, meaning, span)
 
 
 def _undeclared(context: Context, name: Name, span: Span) -> Typed:
-    meaning, state = context.table.first(name), context.state
+    meaning, state = context.table.first(subscripts.as_written(name)), context.state
     if found := families.tied(context, name, span) if name.below or name.above else None:
         return found
     if families.indices_in(context, name):

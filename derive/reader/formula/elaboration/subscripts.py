@@ -68,6 +68,11 @@ def _at_fixed(
     return None
 
 
+def as_written(name: Name) -> Name:
+    stand_ins = {item: item.text.strip() for item in name.scripted if item.text.endswith(_STAND_IN)}
+    return name.respelled(stand_ins, ItemKind.LETTER) if stand_ins else name
+
+
 def _parts(name: Name) -> list[Items]:
     """The parts of its scripts that may be whole numbers."""
     found: list[Items] = []

@@ -8,6 +8,7 @@ from derive.reader.formula.choices import Ambiguity, Inapplicable
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing import (
     derivatives,
+    dots,
     events,
     increments,
     operands,
@@ -30,7 +31,7 @@ from derive.reader.formula.parsing.items import (
     texts,
     unbraced,
 )
-from derive.reader.formula.parsing.names import HEADS, take_subscript
+from derive.reader.formula.parsing.names import HEADS, Name, take_subscript, transposes
 from derive.reader.formula.parsing.syntax import Syntax, combined
 from derive.reader.formula.parsing.vocabulary import EVALUATION, INFIX_OPERATORS, UNSUPPORTED
 from derive.reader.limits import FORMULA_NESTING
@@ -55,7 +56,9 @@ class Parser(Cursor):
             raise Unreadable("a term is missing here", around)
         if r"\dots" in inner.texts and "," not in inner.texts:
             if r"\dots" in inner.texts[1:-2]:
-                return wholes.whole(inner.items, "dots are not checked")
+                if summed := dots.as_series(self.lexicon, inner.items):
+                    return self.parse(summed, around)
+                return wholes.whole(inner.items, "these dots show no pattern that is read")
             if len(inner.items) == 1:
                 raise Unmodelled("dots are not checked", inner.items[0].span)
         syntax = combined("product", inner.run()) if _BINARY.isdisjoint(inner.texts) else inner.sum()
@@ -190,9 +193,24 @@ class Parser(Cursor):
             return Syntax("bracket", item.span, (self.parse(item.items, item.span),))
         if item.text not in "([":
             raise Unreadable("sets and lists are not checked", item.span)
-        return self._block([split(row, ",") for row in split(item.items, ";")], item.span, "listed")
+        rows = [split(row, ",") for row in split(item.items, ";")]
+        listed = self._block(rows, item.span, "listed")
+        is_plain = item.text == "(" and not (rows[1:] or transposes(self.items[self.at - 1]))
+        is_tuple = is_plain and dots.has_dots(rows)
+        is_column = is_tuple and self.choose(ambiguities.TUPLE)
+        return Syntax("transpose", item.span, (listed,)) if is_column else listed
 
     def _block(self, rows: Sequence[Sequence[Items]], span: Span, text: str = "") -> Syntax:
+        if dots.has_dots(rows):
+            if not (rows := dots.collapsed(self.lexicon, rows)):
+                raise Unmodelled("these dots show no pattern that is read", span)
+            text = ""
+        if len(rows) == len(rows[0]) == 1 and texts(rows[0][0]) in (
+            (r"\matrix",),
+            (dots.ROW,),
+            (dots.COLUMN,),
+        ):
+            return self._command(rows[0][0][0])
         grid = tuple(Syntax("row", span, tuple(self.parse(cell, span) for cell in row)) for row in rows)
         if len({len(row.parts) for row in grid}) != 1:
             raise Unreadable("the rows of this matrix do not hold the same number of entries", span)
@@ -211,6 +229,10 @@ class Parser(Cursor):
         return Syntax("inner", self.since(item.span), (*parts, *weight))
 
     def _command(self, item: Item) -> Syntax:
+        if item.text in (dots.ROW, dots.COLUMN):
+            term, letter, *ends = (part.items for part in item.items)
+            parts = tuple(self.parse(part, item.span) for part in (term, *ends))
+            return Syntax("spread", item.span, parts, item.text, Name(letter[0]))
         if item.text == r"\matrix":
             blank = numeral("0", item.span)
             return self._block([[cell.items or blank for cell in row.items] for row in item.items], item.span)

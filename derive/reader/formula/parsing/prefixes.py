@@ -75,7 +75,8 @@ def _named(parser: Cursor) -> Syntax:
 
 def _application(parser: Cursor, operator: Item, inside: Items, below: Items) -> Syntax:
     span = parser.since(operator.span)
-    arguments = parser.listed(inside, span)
+    is_run = operator.text == "diag" and "," in texts(inside) and r"\dots" in texts(inside)
+    arguments = (parser.parse((group(inside, span, "["),), span),) if is_run else parser.listed(inside, span)
     if len(arguments) > 1 and operator.text != "diag":
         raise Unmodelled(f"{operator.span.text} takes one argument", span)
     if operator.text == "logdet":
