@@ -31,11 +31,11 @@ def at_one_outcome(claim: Claim, terms: Sequence[Term]) -> tuple[Statement, dict
     """
     indices = L.free_indices(*terms)
     require({*indices} <= {*L.free_indices(claim.statement)}, "a term has an index that the claim has not")
-    values: dict[L.Node, L.Symbol] = {}
+    values: dict[L.Node, Term] = {}
     for term in terms:
         new = L.Symbol("u", *map(L.size_term, term.shape))
         values[term] = L.fresh(new, claim.statement, *claim.given, *terms, *values.values())
-    statement = _replaced(claim.unfold(claim.statement), values)
+    statement = replaced(claim.unfold(claim.statement), values)
     require(is_fixed(statement, claim.random), "the claim still varies")
     known = {each: each for each in (*claim.given, *claim.provisos)}
     for each in claim.given:  # it holds at every position, whatever the name of its index
@@ -45,13 +45,13 @@ def at_one_outcome(claim: Claim, terms: Sequence[Term]) -> tuple[Statement, dict
     found = {}
     for each, source in known.items():
         if isinstance(each, L.Relation | L.Property):
-            copy = _replaced(unfolded := claim.unfold(each), values)
+            copy = replaced(unfolded := claim.unfold(each), values)
             if copy is not unfolded and is_fixed(copy, claim.random):
                 found[copy] = source
     return statement, found
 
 
-def _replaced(node: N, values: Mapping[L.Node, L.Symbol]) -> N:
+def replaced(node: N, values: Mapping[L.Node, Term]) -> N:
     """Nothing is replaced where its symbols or indices mean something else than outside."""
     variables = {variable for term in values for variable in L.free_variables(term)}
 

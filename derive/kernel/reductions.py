@@ -14,7 +14,7 @@ from typing import Any
 from derive import language as L
 from derive.kernel import distributions
 from derive.kernel.core.propositions import require
-from derive.kernel.outcomes import at_one_outcome, is_fixed
+from derive.kernel.outcomes import at_one_outcome, is_fixed, replaced
 from derive.kernel.theories.enclosures import Enclosures
 from derive.language import Claim, Statement, Term
 from derive.language.terms import Sized
@@ -84,14 +84,19 @@ def enclosure(claim: Claim, *equations: L.Relation) -> Iterator[Claim]:
         yield from _shown(known, each) or [Claim(each, known)]
 
 
-def cases(claim: Claim, condition: L.Relation) -> Iterator[Claim]:
-    """Either a > b or a ≤ b, for scalars that vary with neither the outcome nor the position."""
-    require(type(condition) is L.Relation and condition.sign == ">", "the cases are a > b and a ≤ b")
-    require(is_fixed(claim.unfold(condition), claim.random), "the condition varies")
+def cases(claim: Claim, step: L.UnitStep, *values: L.Number) -> Iterator[Claim]:
+    """For a fixed a: a > 0 and step(a) = 1, or a ≤ 0 and step(a) = 0. A single case must be shown to hold."""
+    sides = {L.number(1): step.of > 0, L.number(0): step.of <= 0}
+    require(type(step) is L.UnitStep and is_fixed(claim.unfold(step), claim.random), "the step varies")
+    require(values and sides.keys() >= {*values}, "a step is 1 or 0")
     known = _known(claim)
-    yield from _shown(known, *Claim(condition, known).provisos)
-    for sign in ">≤":
-        yield Claim(claim.statement, (*known, L.Relation(condition.lhs, sign, condition.rhs)))
+    yield from _shown(
+        known, *(Claim(step.of > 0, known).provisos if sides.keys() == {*values} else [sides[values[0]]])
+    )
+    for value in values:
+        statement, supposed = replaced(claim.unfold(claim.statement), {step: value}), (*known, sides[value])
+        yield from _shown(supposed, *Claim(statement, supposed).provisos)
+        yield Claim(statement, supposed)
 
 
 def outcome(claim: Claim, *terms: Term) -> Iterator[Claim]:

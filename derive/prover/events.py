@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
+from itertools import combinations
 from typing import TypeAlias
 
 from derive import language as L
@@ -12,7 +13,8 @@ from derive.kernel import Certificate, Proposition, Reduction, Rejected, goal, i
 from derive.language import Claim, Relation, Term
 
 MAX_SPLITS = 7
-QUICK_WORK = 1_500  # for a claim that may need no lemma, and for each case
+QUICK_WORK = 1_500  # for a claim that may need no lemma
+CASE_WORK = 4_500
 WORK = 15_000
 
 Prover: TypeAlias = Callable[[Claim, int], Certificate | None]  # within this much work
@@ -32,7 +34,8 @@ def by_indicators(claim: Claim, directly: Prover) -> Certificate | None:
     statement = claim.unfold(claim.statement)
     if not any(isinstance(part, L.Expectation) and _steps(part.of) for part in statement.parts):
         return _pointwise(claim, directly) or _averaged(claim, [_summands(statement)], directly)
-    for lemmas in ([_unaveraged(statement)], *zip(*_tail_bounds(claim), strict=True)):
+    bounds = zip(*_tail_bounds(claim), strict=True) if statement.is_order else ()
+    for lemmas in ([_unaveraged(statement)], [*_overlaps(statement, claim)], *bounds):
         if found := _averaged(claim, lemmas, directly):
             return found
     return None
@@ -97,6 +100,14 @@ def _unaveraged(statement: Relation) -> Relation:
     return found.map(lambda side: conditions[0] * side) if conditions else found
 
 
+def _overlaps(statement: Relation, claim: Claim) -> Iterator[Relation]:
+    """Of two half-lines, one holds the other, or they or their complements are disjoint."""
+    if any(isinstance(each, L.Gaussian) for each in claim.given):
+        means = (part for part in statement.parts if isinstance(part, L.Expectation))
+        for s, t in (pair for mean in means for pair in combinations(_steps(mean.of), 2)):
+            yield from (L.relation(s * t, "=", value) for value in (0, s, t, s + t - 1))
+
+
 def _summands(statement: Relation) -> Relation:
     """Without its outermost sums, if they all run over one index."""
     sums = [part for part in statement.parts if isinstance(part, L.IndexedSum) and _steps(part.body)]
@@ -124,11 +135,12 @@ def _tail_bounds(claim: Claim) -> Iterator[tuple[Relation, ...]]:
             size, bound, occurs = (
                 (bound, size, 1 - occurs) if isinstance(bound, L.Norm) else (-bound, -size, occurs)
             )
-        mean = L.Expectation(size)
+        centred, gap, variance = size - L.Expectation(size), bound - L.Expectation(size), L.Variance(size)
         pairs = [
-            (bound**2, size**2),
-            (bound, size),
-            ((bound - mean) ** 2, (size - mean) ** 2),
+            (bound**2, size**2),  # Chebyshev
+            (bound, size),  # Markov
+            (gap**2, centred**2),
+            (L.number(1), L.Exp(gap / variance * (size - bound))),  # Chernoff, at its best for a normal law
             (bound**4, size**4),
         ]
         yield tuple(unfolded(low * occurs <= high) for low, high in pairs)
@@ -137,9 +149,9 @@ def _tail_bounds(claim: Claim) -> Iterator[tuple[Relation, ...]]:
 def _pointwise(claim: Claim, directly: Prover) -> Certificate | None:
     statement = claim.unfold(claim.statement)
     if is_fixed(statement, claim.random):
-        return _by_cases(claim, directly, {})
+        return _by_cases(claim, directly)
     terms = list(dict.fromkeys(_varying(statement, claim)))
-    return _by("outcome", terms, claim, directly, partial(_by_cases, directly=directly, decided={}))
+    return _by("outcome", terms, claim, directly, partial(_by_cases, directly=directly))
 
 
 def _varying(node: L.Node, claim: Claim) -> Iterator[Term]:
@@ -161,33 +173,36 @@ def _steps(node: L.Node) -> list[L.UnitStep]:
     return [part for part in node.parts if isinstance(part, L.UnitStep)]
 
 
-def _by_cases(claim: Claim, directly: Prover, decided: Mapping[L.Node, Term]) -> Certificate | None:
+def _by_cases(claim: Claim, directly: Prover, splits: int = MAX_SPLITS) -> Certificate | None:
     """Split on each step that still matters. A case that fails may be one that cannot occur."""
-    statement = L.replace(claim.unfold(claim.statement), decided)
-    left = goal(Claim(statement, claim.given))
-    steps = [step for step in _steps(statement) if is_fixed(step, claim.random)]
-    if not left.value.leaves() and not any(left.value.letters()):
-        return directly(claim, WORK) if _holds(left) else None
-    if not steps or len(decided) == MAX_SPLITS:
-        return directly(claim, 3 * QUICK_WORK)
-    step = next(
-        each
-        for each in _steps(claim.unfold(claim.statement))
-        if each not in decided and L.replace(each, decided) in steps
-    )
-    sides = [(step.of > 0, 1), (step.of <= 0, 0)]
-    methods = [
-        cache(partial(_by_cases, directly=directly, decided={**decided, step: L.number(value)}))
-        for _, value in sides
-    ]
-    if found := _by("cases", [sides[0][0]], claim, directly, *methods):
-        return found
-    for (side, _), method in zip(sides, methods, strict=True):
-        if found := _by(
-            "lemma", [side], claim, directly, lambda sign: directly(sign, 3 * QUICK_WORK), method
-        ):
-            return found
+    statement, wanted = claim.unfold(claim.statement), goal(claim)
+    if not any(True for _ in wanted.value.letters()):
+        return directly(claim, CASE_WORK) if _holds(wanted) else None
+
+    def matters(step: L.UnitStep) -> bool:
+        return (
+            is_fixed(step, claim.random)
+            and goal(Claim(L.replace(statement, {step: 0 * step}), claim.given)) != wanted
+        )
+
+    step = next(filter(matters, _steps(statement)), None) if splits else None
+    if step is None:
+        return directly(claim, CASE_WORK)
+    values = (L.number(1), L.number(0))
+    method = cache(partial(_by_cases, directly=directly, splits=splits - 1))
+    for chosen in (values, values[:1], values[1:]):
+        with suppress(L.LanguageError, Rejected):
+            goals = subgoals(claim, "cases", (step, *chosen))
+            cases = [each for each in goals if _is_case(each, statement, step)]
+            if all(map(method, cases)):
+                proofs = [method(each) if each in cases else directly(each, CASE_WORK) for each in goals]
+                if all(proofs):
+                    return Reduction("cases", (step, *chosen), tuple(filter(None, proofs)))
     return None
+
+
+def _is_case(claim: Claim, statement: L.Statement, step: L.UnitStep) -> bool:
+    return any(claim.statement is L.replace(statement, {step: L.number(value)}) for value in (0, 1))
 
 
 def _holds(number: Proposition) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import product
+from itertools import combinations_with_replacement, product
 
 from derive.kernel import (
     IndependentSymbols,
@@ -16,12 +16,15 @@ from derive.kernel import (
     expectation,
     is_affine,
     single,
+    total,
 )
+from derive.language import SCALAR
 from derive.prover.engine.forms import is_letter
 from derive.prover.engine.lemmas import Lemma, infer
 from derive.prover.engine.search import Search
 from derive.prover.tactics import signs
 
+MAX_FACTORS = 5
 MAX_STEPS = 4  # of which every combination is formed
 
 
@@ -29,9 +32,6 @@ def of_step(search: Search, step: Letter) -> Iterator[Lemma | None]:
     (value,) = step.arguments
     if positive := signs.positive(search, value):
         yield infer("step_one", positive)
-        if any(part.kind == "sum" for part in value.letters()):
-            with suppress(Rejected):
-                yield infer("count", positive)
     elif negative := signs.nonnegative(search, -value):
         yield infer("step_zero", negative)
     else:
@@ -47,6 +47,9 @@ def sign_of(step: Letter, *, is_complement: bool = False) -> Lemma:
 def of_cells(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     """Each cell into which the steps cut the outcomes has a nonnegative indicator, and so probability."""
     steps = search.within(goal, "step")
+    for stated in list(search.inequalities) if steps else ():
+        with suppress(Rejected):
+            yield infer("count", stated)
     conditions = dict.fromkeys(mean.arguments[1:] for mean in search.within(goal, "E"))
     groups = [steps] if 0 < len(steps) <= MAX_STEPS else []
     for group in (*groups, *([step] for step in steps if steps[1:])):
@@ -55,6 +58,24 @@ def of_cells(search: Search, goal: Polynomial) -> Iterator[Lemma]:
             for step, side in zip(group, sides, strict=True):
                 cell = infer("scaled", cell, sign_of(step, is_complement=side))
             yield from [infer("expected", cell, given) for given in conditions] or [cell]
+
+
+def of_monotone_maps(search: Search, goal: Polynomial) -> Iterator[Lemma]:
+    """What takes u − m ≥ t to its square or its exponential: products of two stated signs, and eᵃ ≥ 1 + a."""
+    stated = [each for each in search.inequalities if each.value.shape.is_scalar and each.value.leaves()]
+    if not goal.shape.is_scalar or not any(len(each.value) > 1 for each in stated):
+        return
+    wanted = set(goal.terms)
+    for atoms, _ in goal.terms:
+        if len(exponents := [atom.arguments[0] for atom in atoms if atom.kind == "exp"]) > 0:
+            exponent = total(SCALAR, exponents)
+            wanted.update(exponent.terms)
+            yield infer(
+                "added", infer("log_tangent", infer("exp_sign", exponent)), infer("log_of_exp", exponent)
+            )
+    for pair in combinations_with_replacement(stated[-MAX_FACTORS:], 2):
+        if not wanted.isdisjoint(m for m in (pair[0].value * pair[1].value).terms if len(m[0]) > 1):
+            yield infer("scaled", *pair)
 
 
 def by_normal_law(search: Search, mean: Letter) -> Iterator[Lemma]:

@@ -107,7 +107,7 @@ TACTICS = Tactics(
         entries.by_entries,
     ],
     inequalities=[
-        [ranks.of_projections, ranks.of_parts, indicators.of_cells],
+        [ranks.of_projections, ranks.of_parts, indicators.of_cells, indicators.of_monotone_maps],
         [
             classical.of_statements,
             classical.variances,
