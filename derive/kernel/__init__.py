@@ -58,6 +58,7 @@ from derive.kernel.theories.applications import undifferentiated
 from derive.kernel.theories.enclosures import Enclosures, Unknown
 from derive.kernel.theories.expectations import expectation, is_affine
 from derive.kernel.theories.functions import content, determinant, exp, log, pi, pseudo_inverse, root
+from derive.kernel.theories.indicators import unit_step
 from derive.kernel.theories.integrals import (
     HALF_LINE,
     SPACE,
@@ -189,7 +190,7 @@ __all__ = [
     "trace",
     "transposed_word",
     "undifferentiated",
-    "units",
+    "unit_step", "units",
     "with_value",
     "word_product",
 ]  # fmt: skip

@@ -12,7 +12,10 @@ from derive.kernel.core.polynomials import (
     trace,
 )
 from derive.kernel.core.propositions import Integrates, Proposition, equation, require
+from derive.kernel.theories.applications import at_other_arguments
+from derive.kernel.theories.expectations import expectation
 from derive.kernel.theories.functions import determinant, exp, log, pi, pseudo_inverse, root, whole_power
+from derive.kernel.theories.indicators import unit_step
 from derive.kernel.theories.integrals import (
     HALF_LINE,
     SPACE,
@@ -102,6 +105,12 @@ def integral_sign(known: Integrates, fact: Proposition) -> Proposition:
     return Proposition("≥", known.value)
 
 
+def integral_expected(known: Integrates, fact: Proposition) -> Integrates:
+    """From f ≥ 0 at every point: ∫ E f = E ∫ f."""
+    require(fact.nonnegative == known.body, "this is the sign of another body")
+    return _integrates(expectation(known.body), known.point, expectation(known.value))
+
+
 def integral_joined(
     part: Letter, point: Letter, middle: Polynomial, first: Integrates, second: Integrates
 ) -> Integrates:
@@ -113,12 +122,44 @@ def integral_joined(
     return _integrates(whole, point, first.value + second.value)
 
 
+def integral_truncated(
+    body: Polynomial, point: Letter, end: Proposition, known: Integrates, is_closed: bool
+) -> Integrates:
+    """From a ≥ 0: over (0, ∞), f times the indicator of w < a or w ≤ a has the integral of f from 0 to a."""
+    a, w = end.nonnegative, single(point)
+    require(domain_of(point) == HALF_LINE, "only a half line is cut off")
+    require(known.body == on_range(body, point, a - a, a, known.point), "this is another integral")
+    _free_of(point, a)
+    return _integrates(
+        body * (_ONE - unit_step(w - a) if is_closed else unit_step(a - w)), point, known.value
+    )
+
+
 def integral_shifted(known: Integrates, shift: Polynomial) -> Integrates:
     """Over a whole space, ∫ f(x + m) dx = ∫ f(x) dx."""
     body, point, value = known
     require(domain_of(point) == SPACE, "only a whole space can be shifted")
     _free_of(point, shift)
     return _integrates(substituted(body, {point: single(point) + shift}), point, value)
+
+
+def integral_scaled(known: Integrates, factor: Polynomial, size: Proposition) -> Integrates:
+    """The substitution u = cx: over the line for c ≠ 0, and over (0, ∞) for c > 0."""
+    body, point, value = known
+    factors = {SPACE: (size.positive, -size.positive), HALF_LINE: (size.positive,)}.get(domain_of(point), ())
+    require(factor in factors and factor.shape == point.shape == _ONE.shape, "this factor changes the domain")
+    _free_of(point, factor)
+    return _integrates(size.positive * substituted(body, {point: factor * single(point)}), point, value)
+
+
+def integral_in_logarithm(known: Integrates, point: Letter) -> Integrates:
+    """The substitution u = log w from the line to (0, ∞), and u = −log t from (0, ∞) to (0, 1)."""
+    body, old, value = known
+    sign = {(SPACE, HALF_LINE): 1, (HALF_LINE, UNIT_INTERVAL): -1}.get((domain_of(old), domain_of(point)), 0)
+    require(sign, "a logarithm does not map these domains")
+    _free_of(point, body)
+    logarithm = log(single(point))
+    return _integrates(exp(-logarithm) * substituted(body, {old: logarithm.scaled(sign)}), point, value)
 
 
 def integral_stretched(known: Integrates, offset: Polynomial, k: Polynomial, size: Proposition) -> Integrates:
@@ -153,6 +194,12 @@ def fundamental_theorem(
         require(is_negative or positive.issuperset(values), "the antiderivative may be singular")
     ends = substituted(antiderivative, {x: upper}) - substituted(antiderivative, {x: lower})
     return _integrates(body, point, ends)
+
+
+def application_congruence(part: Letter, *differences: Proposition) -> Proposition:
+    """From each r = 0: f(a) = f(a − r), for an abstract function f."""
+    arguments = [each - gap.zero for each, gap in zip(part.arguments, differences, strict=True)]
+    return equation(single(part), at_other_arguments(part, arguments))
 
 
 def gamma_integral(point: Letter, shape: Proposition) -> Integrates:

@@ -46,10 +46,13 @@ def undifferentiated(part: Letter) -> Polynomial | None:
     return application((name, order - 1), SCALAR if is_gradient else part.base.shape, part.arguments)
 
 
+def at_other_arguments(part: Letter, arguments: Sequence[Polynomial]) -> Polynomial:
+    require(part.kind == "application" and part.base is part, "the value of a function is needed")
+    return application(cast(Label, part.label), part.shape, arguments)
+
+
 def _rebuilt(old: Letter, values: Mapping[Letter, Polynomial]) -> Polynomial:
-    return application(
-        cast(Label, old.label), old.shape, [substituted(each, values) for each in old.arguments]
-    )
+    return at_other_arguments(old, [substituted(each, values) for each in old.arguments])
 
 
 _APPLICATION = _LetterKind("application", _rebuilt)

@@ -33,7 +33,7 @@ def parameter_bounds(sentence: Sentence, facts: Facts) -> dict[Formula, Stance]:
 def _follows_with(before: Sequence[Piece]) -> bool:
     words = 0
     for piece in reversed(before):
-        if says(piece, "with", "having"):
+        if says(piece, "with", "having", "has", "of"):
             return words > 0
         if has_tag(piece, *_NAMING) and words < _LONGEST_NAME:
             words += 1
@@ -45,18 +45,28 @@ def _follows_with(before: Sequence[Piece]) -> bool:
 
 
 def _is_new(formula: Formula, facts: Facts) -> bool:
+    names = Names.of(facts.scope, *formula.subjects).usage
+    return _is_open(formula, facts) and all(facts.symbols[name].region is None for name in names)
+
+
+def _is_open(formula: Formula, facts: Facts) -> bool:
+    """Small letters with no shape and no value so far."""
     is_plain = all(_SMALL_LETTER.fullmatch(spell(subject).strip()) for subject in formula.subjects)
     names = Names.of(facts.scope, *formula.subjects).usage
-    return is_plain and all(facts.symbols[name].region is None for name in names)
+    return is_plain and not any(
+        facts.symbols.shape_of(name) or facts.symbols.value_of(name) for name in names
+    )
 
 
 def real_numbers(passage: Passage, facts: Facts) -> Iterator[tuple[Formula, Hypothesis]]:
-    """The new symbols after "real", unless the sentence writes some array: "for real x, xᵀx ≥ 0"."""
+    """The symbols after "real", unless the sentence writes some array: "for real x, xᵀx ≥ 0"."""
     is_listed = False
     for piece in passage.pieces:
         if not isinstance(piece, Formula):
             is_listed = says(piece, "real") or (is_listed and says(piece, ",", "and"))
-        elif is_listed and not piece.is_relation and _is_new(piece, facts) and not _has_array(passage, facts):
+        elif (
+            is_listed and not piece.is_relation and _is_open(piece, facts) and not _has_array(passage, facts)
+        ):
             yield from ((piece, Hypothesis.of(rf"{spell(each)} \in \mathbb{{R}}")) for each in piece.subjects)
         else:
             is_listed = False

@@ -205,6 +205,10 @@ class Sentence:
     def _display(self, number: int, at: int) -> Stance:
         clause, is_whole = self._clauses[number], self._is_whole(number, at)
         lead = clause.pieces[:at]
+        # In "for t < 1 the sum converges and ...", the main clause has begun with no comma.
+        is_main = len(self._clauses) == 1 and clause.mood is Mood.CONDITIONAL and _ends_in_word_and(lead)
+        if is_main and at == len(clause.pieces) - 1:
+            return Stance(Mood.PLAIN, is_whole)
         if clause.mood is Mood.CONCLUDING or _leads_on(lead, clause):
             return Stance(clause.mood, is_whole)
         while number and clause.mood in _ASIDES:
@@ -264,6 +268,10 @@ def _is_gerund(word: Word) -> bool:
 
 def _is_comma(piece: Piece) -> bool:
     return says(piece, ",")
+
+
+def _ends_in_word_and(lead: Sequence[Piece]) -> bool:
+    return len(lead) > 1 and has_tag(lead[-1], Tag.AND) and isinstance(lead[-2], Word)
 
 
 def _leads_on(lead: Sequence[Piece], clause: _Clause) -> bool:

@@ -5,13 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import product
 
 from derive.kernel import (
+    UNIT_INTERVAL,
     Letter,
     Polynomial,
     Rejected,
+    domain_of,
     from_terms,
+    on_range,
     opened,
+    pseudo_inverse,
     range_point,
     single,
 )
@@ -26,6 +31,7 @@ from derive.prover.tactics.integrals.pointwise import (
     Pointwise,
     at,
     body_of,
+    coefficients,
     grouped,
     learn_bounds,
     over,
@@ -35,11 +41,16 @@ from derive.prover.tactics.integrals.pointwise import (
 Multiple = tuple[Polynomial, Lemma, Polynomial]
 
 
-def _existing(search: Search) -> Iterator[tuple[Integrand, Lemma]]:
-    """Each with the lemma that it has itself for its value."""
+def _facts(search: Search) -> Iterator[tuple[Letter, Lemma]]:
     for part in search.known("convergence"):
         if fact := search.reduces(single(part) - ONE):
-            yield Integrand(*opened(part)), infer("convergent", part, range_point(*opened(part)), fact)
+            yield part, fact
+
+
+def _existing(search: Search) -> Iterator[tuple[Integrand, Lemma]]:
+    """Each with the lemma that it has itself for its value."""
+    for part, fact in _facts(search):
+        yield Integrand(*opened(part)), infer("convergent", part, range_point(*opened(part)), fact)
 
 
 def from_parts_of_range(pointwise: Pointwise, whole: Integrand) -> Lemma | None:
@@ -56,11 +67,32 @@ def from_parts_of_range(pointwise: Pointwise, whole: Integrand) -> Lemma | None:
 
 
 def others(pointwise: Pointwise, whole: Integrand) -> Iterator[Lemma]:
-    """The other integrals that run over the same domain."""
-    for each, known in _existing(pointwise.search):
-        with suppress(Rejected):
-            if each != whole:
-                yield infer("convergent", known.arguments[0], pointwise.point, known.arguments[2])
+    """The other integrals over the same domain, also after a linear substitution."""
+    body = on_range(*whole, pointwise.point)
+    for part, fact in _facts(pointwise.search):
+        with suppress(Rejected):  # it runs over another domain
+            if Integrand(*opened(part)) != whole:
+                yield (known := infer("convergent", part, pointwise.point, fact))
+                yield from filter(None, _substituted(pointwise, known, body))
+
+
+def _substituted(pointwise: Pointwise, known: Lemma, body: Polynomial) -> Iterator[Lemma | None]:
+    """So that an abstract function gets the argument that it has in the body."""
+    search, point = pointwise.search, pointwise.point
+    if domain_of(point) == UNIT_INTERVAL or not point.shape.is_scalar:
+        return
+    for ours, theirs in product(*(search.within(each, "application") for each in (body, body_of(known)))):
+        wanted, found = (coefficients(part.arguments[0], point) or [] for part in (ours, theirs))
+        if ours.label != theirs.label or wanted == found or not len(wanted) == len(found) == 2:
+            continue
+        shift, factor = (
+            search.saturated(c * pseudo_inverse(found[1])) for c in (wanted[0] - found[0], wanted[1])
+        )
+        if size := pointwise.positive_constant(factor) or pointwise.positive_constant(-factor):
+            moved = infer(
+                "integral_scaled", infer("integral_shifted", known, shift) if shift else known, factor, size
+            )
+            yield infer("integral_congruence", moved, -pointwise.simplified(body_of(moved)))
 
 
 def eliminated(

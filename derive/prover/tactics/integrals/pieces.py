@@ -42,8 +42,12 @@ class Integrand(NamedTuple):
 
 
 def kink(search: Search, whole: Integrand) -> tuple[Letter, Polynomial] | None:
-    """An absolute value, and the linear function under it."""
+    """An absolute value or a step, and the linear function under it."""
     x = whole.x
+    for part in search.within(whole.body, "step"):
+        is_averaged = part.random and not whole.body.random()
+        if len(coefficients(part.arguments[0], x) or ()) == 2 and not is_averaged:
+            return part, part.arguments[0]
     for part in reversed(search.within(whole.body, "root")):
         powers = coefficients(part.arguments[0], x) if part.shape.is_scalar and x in part.leaves else None
         if powers and len(powers) == 3 and (rate := _square_root(powers[2])):

@@ -174,6 +174,8 @@ class Pointwise:
             return self._as_exponential(single(atom))
         if atom.kind == "integral":
             return self.evaluate(self.search, atom)
+        if atom.kind == "application":
+            return infer("application_congruence", atom, *map(self._in_normal_form, atom.arguments))
         if atom.kind == "exp":
             return self._exponential(*atom.arguments)
         if atom.kind not in ("pinv", "root", "power", "log"):
@@ -232,20 +234,21 @@ class Pointwise:
     def _exponential(self, exponent: Polynomial) -> Lemma | None:
         inner = self.simplified(exponent)
         if not inner.value:
-            inner = combined(
-                SCALAR, (self._coefficient(*group) for group in grouped(exponent, self.point).items())
-            )
+            inner = self._in_normal_form(exponent - grouped(exponent, self.point).get(((), ()), ZERO))
         if inner.value:
             return infer("congruence", "exp", exponent, inner)
         fixed = grouped(exponent, self.point).get(((), ()))
         return infer("exp_sum", fixed, exponent - fixed) if fixed else None
 
-    def _coefficient(self, monomial: Monomial, factor: Polynomial) -> Lemma:
-        """In normal form, so that equal exponents give one letter."""
-        if monomial == ((), ()):
-            return trivial(SCALAR)
-        self.search.explore(part for part in factor.letters() if part.kind in ("pinv", "root"))
-        return self.search.rewritten(factor).lemma.times(right=from_terms(SCALAR, {monomial: 1}))
+    def _in_normal_form(self, value: Polynomial) -> Lemma:
+        """With each coefficient rewritten, so that equal arguments give one letter."""
+        lemmas = []
+        for monomial, factor in grouped(value, self.point).items():
+            self.search.explore(part for part in factor.letters() if part.kind in ("pinv", "root"))
+            lemmas.append(
+                self.search.rewritten(factor).lemma.times(right=from_terms(value.shape, {monomial: 1}))
+            )
+        return combined(value.shape, lemmas)
 
 
 def at(value: Polynomial, x: Letter, place: Polynomial) -> Polynomial:

@@ -12,6 +12,7 @@ from derive.kernel import (
     Polynomial,
     Word,
     domain_of,
+    exp,
     fresh_point,
     from_terms,
     on_range,
@@ -26,7 +27,7 @@ from derive.language import SCALAR
 from derive.prover.engine.forms import sole_letter
 from derive.prover.engine.lemmas import Lemma, infer
 from derive.prover.engine.search import Search
-from derive.prover.tactics.integrals import antiderivatives, euler, linearity, normal
+from derive.prover.tactics.integrals import antiderivatives, euler, linearity, normal, tails
 from derive.prover.tactics.integrals.pieces import Integrand, kink
 from derive.prover.tactics.integrals.pointwise import (
     ONE,
@@ -76,10 +77,13 @@ class _Integrator:
             known = self._on_domain(body - plain.value) if plain.value else None
             return known and infer("integral_congruence", known, plain)
         if self.domain == UNIT_INTERVAL:
-            known = antiderivatives.of_elementary(self.pointwise, whole)
-            return self.pointwise.restated(known, body) or self._in_logarithms(body)
-        known = self._term_by_term(body, plain)
-        return known or (self._cut(whole, ZERO) if self.domain == SPACE and whole.x.shape.is_scalar else None)
+            known = self.pointwise.restated(antiderivatives.of_elementary(self.pointwise, whole), body)
+            return known or self._in_logarithms(body) or self._in_exponentials(body)
+        if known := self._term_by_term(body, plain):
+            return known
+        if self.domain == HALF_LINE:
+            return tails.of_tail(self.pointwise, body, self._piece) or self._in_exponentials(body)
+        return self._cut(whole, ZERO) if whole.x.shape.is_scalar else None
 
     def from_others(self, whole: Integrand) -> Lemma | None:
         """Take away multiples of other integrands. What is left must be zero, or have a closed form."""
@@ -87,13 +91,13 @@ class _Integrator:
         if joined := linearity.from_parts_of_range(pointwise, whole):
             return joined
         known = [*linearity.others(pointwise, whole), *antiderivatives.of_derivatives(pointwise, whole)]
-        multiples, rest = linearity.eliminated(pointwise, body, known)
+        multiples, rest = linearity.eliminated(pointwise, body - pointwise.simplified(body).value, known)
         if not multiples:
             return None
         if found := pointwise.restated(pointwise.summed(body, multiples), body):
             return found
         last = self._on_domain(rest)
-        return last and pointwise.summed(body, [*multiples, (ONE, last, ONE)])
+        return last and pointwise.restated(pointwise.summed(body, [*multiples, (ONE, last, ONE)]), body)
 
     def _deeper(self, point: Letter) -> _Integrator:
         return _Integrator(self.search, point, self.depth + 1)
@@ -101,29 +105,43 @@ class _Integrator:
     def _on_domain(self, body: Polynomial) -> Lemma | None:
         return self._deeper(self.point).solved(Integrand.on_domain(body, self.point))
 
+    def _piece(self, piece: Integrand) -> Lemma | None:
+        return self._deeper(range_point(*piece)).solved(piece)
+
     def _in_logarithms(self, body: Polynomial) -> Lemma | None:
         return euler.by_gamma_or_beta(
             Pointwise(self.search, self.point, _evaluated, in_logarithms=True), body
         )
 
+    def _in_exponentials(self, body: Polynomial) -> Lemma | None:
+        """Substitute u = log w over the half line, or u = −log t over the unit interval."""
+        if not any(part.arguments[0] == single(self.point) for part in self.search.within(body, "log")):
+            return None
+        is_line = self.domain == HALF_LINE
+        u = fresh_point(SPACE if is_line else HALF_LINE, SCALAR, body.leaves())
+        place = exp(single(u) if is_line else -single(u))
+        known = self._deeper(u).solved(Integrand.on_domain(place * at(body, self.point, place), u))
+        pointwise = Pointwise(self.search, self.point, _evaluated, in_logarithms=True)
+        return known and pointwise.restated(infer("integral_in_logarithm", known, self.point), body)
+
     def _cut(self, whole: Integrand, middle: Polynomial) -> Lemma | None:
-        parts = []
-        for piece in (whole._replace(upper=middle), whole._replace(lower=middle)):
-            if not (known := self._deeper(range_point(*piece)).solved(piece)):
-                return None
-            parts.append(known)
-        return infer("integral_joined", whole.letter, self.point, middle, *parts)
+        first = self._piece(whole._replace(upper=middle))
+        second = first and self._piece(whole._replace(lower=middle))
+        return second and infer("integral_joined", whole.letter, self.point, middle, first, second)
 
     def _around_kink(self, whole: Integrand, bars: Letter, inside: Polynomial) -> Lemma | None:
-        """|g| is ±g where the linear function g keeps its sign."""
+        """|g| is ±g, and step(g) is 1 or 0, where the linear function g keeps its sign."""
         place = position(self.point, whole.lower, whole.upper)
         for side in (inside, -inside) if self.domain != SPACE else ():
-            if sign := sign_on_range(self.search, at(side, whole.x, place), self.point):
-                plain = substituted(whole.body, {bars: side, whole.x: single(whole.x)})
+            sign = sign_on_range(self.search, at(side, whole.x, place), self.point)
+            value, rule = (ONE, "step_one") if side is inside else (ZERO, "step_zero")
+            value, rule = (value, rule) if bars.kind == "step" else (side, "root_of_square")
+            if sign and (sign.is_strict or rule != "step_one"):
+                plain = substituted(whole.body, {bars: value, whole.x: single(whole.x)})
                 known = self._deeper(self.point).solved(whole._replace(body=plain))
                 pointwise = Pointwise(self.search, self.point, _evaluated)
                 if moved := sole_letter(at(single(bars), whole.x, place)):
-                    pointwise.known[moved] = infer("root_of_square", sign)
+                    pointwise.known[moved] = infer(rule, sign)
                 return pointwise.restated(known, on_range(*whole, self.point))
         start = at(inside, whole.x, ZERO)
         middle = -start * pseudo_inverse(at(inside, whole.x, ONE) - start)

@@ -117,11 +117,12 @@ def _note_doubts(context: Context, name: Name) -> None:
     for key in sorted(bound - context.lexicon.differentiated - context.lexicon.sources(name.applied).keys()):
         state.doubt(GUESS, f"{function.latex} is taken not to depend on {key}", span)
     # That f is even, periodic or a density is said in words. It shows in other ranges or other arguments.
-    step = _step(context)
-    ranges = {tuple(end.span.text for end in p.parts[1:]) for p in step if p.kind == "integral"}
-    places = {written(p.named.applied[-1:]) for p in step if p.kind == "symbol" and p.named.applied}
+    integrals = [part for part in _step(context) if part.kind == "integral"]
+    ranges = {tuple(end.span.text for end in each.parts[1:]) for each in integrals}
+    names = (part.named for each in integrals for part in each.walk() if part.kind == "symbol")
+    places = {written(each.applied[-1:]) for each in names if each.applied}
     kind = AMBIGUITY if len(ranges) > 1 or len(places) > 1 else GAP
-    state.doubt(kind, f"the text may say more of the function {function.latex}", span)
+    state.doubt(kind, f"the text may say more of the function {function.latex}")
 
     def check() -> None:
         if state.moments or state.laws:

@@ -20,7 +20,9 @@ _FUNCTIONS = {
 }
 _EXTREMES = {r"\max": "maximum", "max": "maximum", r"\min": "minimum", "min": "minimum"}
 _NO_ARGUMENT = frozenset({*SIGNS, ";", ":", r"\mid", r"\in", r"\dots"})
-_EULER = re.compile(r"\\(pi|log|ln) e(?![_'])|\\ln\(e\)|e\^\{-|\\lim|\\infty|!|/e(?![_'])|\}\{e(\^\w)?\}")
+_EULER = re.compile(
+    r"_1\^e|\\(pi|log|ln) e(?![_'])|\\ln\(e\)|e\^\{-|\\lim|\\infty|!|/e(?![_'])|\}\{e(\^\w)?\}"
+)
 
 
 def special_at(lexicon: Lexicon, items: Items, start: int) -> str:
