@@ -21,13 +21,13 @@ def _is_positive(number: Value) -> int:
     return int(number > 0)
 
 
-_STEP = ScalarFunction(_is_positive, _is_positive, lambda x: float(x > 0))  # type: ignore[arg-type]
+STEP = ScalarFunction(_is_positive, _is_positive, lambda x: float(x > 0))  # type: ignore[arg-type]
 
 
 def unit_step(scope: Scope, term: L.UnitStep) -> Value:
     if scope.arithmetic is EXACT:
         return scalar(_is_positive(scope[term.of][0, 0]))
-    return scope.arithmetic.apply(_STEP, scope[term.of])
+    return scope.arithmetic.apply(STEP, scope[term.of])
 
 
 @per_node

@@ -8,11 +8,12 @@ from derive import language as L
 from derive.session import owned
 from verify.budget import Priced, priced
 from verify.numeric.errors import Inexact
+from verify.numeric.evaluation.indicators import STEP
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.integration.closed_forms import closed_form
 from verify.numeric.integration.formulas import Formula, Formulas, Grid, exact
 from verify.numeric.integration.quadrature import integrate, value_of
-from verify.numeric.numbers.arithmetic import Value
+from verify.numeric.numbers.arithmetic import ScalarFunction, Value
 from verify.numeric.numbers.exact import EXACT, from_entries
 
 _constants: Callable[[], dict[L.Integral, Priced[Value]]] = owned(dict)  # the same in every example
@@ -27,6 +28,12 @@ class _Integrands(Formulas):
         for integral, size in sizes.items():
             self.variables[integral], taken = range(taken, taken + size), taken + size
         super().__init__(taken)
+
+    def apply(self, function: ScalarFunction, a: Grid) -> Grid:
+        if function is not STEP:
+            return super().apply(function, a)
+        ((of,),) = a
+        return [[Formula("step", (of,)) if of.number is None else self.scalar(int(of.number > 0))]]
 
 
 class _Inside(Scope):
