@@ -156,9 +156,8 @@ def with_value(statement: Statement, dimension: L.Dimension, value: Term) -> Sta
         is_open = isinstance(node, Term | Statement | L.Recurrence | L.Update)
         return node.map(visit) if is_open and not is_binding else node
 
-    require(
-        not any(isinstance(part, L.Binder) and part.where for part in statement.parts), "a restricted range"
-    )
+    if any(isinstance(part, L.Binder) and part.where for part in statement.parts):
+        raise L.Unsupported("the prover has no induction through a restricted range")
     result = visit(statement)
     return result if isinstance(result, Statement) else statement
 

@@ -48,7 +48,23 @@ def by_reduction(claim: Claim, directly: Prover, depth: int = MAX_NESTED) -> Cer
         for first in _starts(claim, over):
             if found := _by("induction", (over, first), claim, directly, depth - 1):
                 return found
+    for series in _falling(claim.statement) if depth == MAX_NESTED else ():
+        if found := _by("reversal", (series,), claim, directly, depth - 1):
+            return found
     return _with_instances(claim, directly, _instances(claim))
+
+
+def _falling(statement: L.Statement) -> list[L.Series]:
+    """The first sum in which a position falls as the index grows, as in Σₖ xₙ₋ₖ."""
+
+    def falls(integer: L.Node, over: L.Running) -> bool:
+        if not (isinstance(integer, Term) and L.is_integer(integer) and L.free_indices(integer) == (over,)):
+            return False
+        before, after = (L.substitute(integer, {over: L.number(value)}) for value in (0, 1))
+        return L.is_at_least(before - after, 1)
+
+    sums = (part for part in statement.parts if isinstance(part, L.Series) and not L.free_indices(part))
+    return [each for each in sums if any(falls(part, each.variable) for part in each.body.parts)][:1]
 
 
 def _by(
@@ -59,7 +75,7 @@ def _by(
         goals = subgoals(claim, rule, arguments)
         for goal in goals:
             is_step = rule == "induction" and goal is goals[-1]
-            proof = _by_increment(goal, directly) if is_step else None
+            proof: Certificate | None = _by_increment(goal, directly) if is_step else None
             if rule == "lemma" and goal is not goals[-1] and any(recurrences.plans(goal)):
                 proof = by_reduction(goal, directly, depth)  # it was chosen for the sake of an induction
             if not proof and not _counters(goal.statement):
@@ -106,7 +122,7 @@ def _starts(claim: Claim, over: L.Dimension) -> list[Term]:
             slope, rest = L.as_size(larger - smaller - int(known.is_strict)).split(over.name)
             if slope == L.ONE:
                 found.append(L.size_term(L.Size.of(-1).times(rest)))
-    later = [first for first in found if not L.is_at_least(1 - first, 0)]
+    later = [first for first in found if not L.is_at_least(L.number(1) - first, 0)]
     return [*dict.fromkeys(later[:2]), L.number(1)]
 
 

@@ -75,11 +75,15 @@ class Abstraction(Reifier):
 
     def skeleton(self, term: Term, *, is_outermost: bool = True) -> Term:
         """The term with a placeholder for each part that stays closed."""
-        if not isinstance(term, Term) or isinstance(term, L.Identity | L.Zeros | L.Index | L.Number):
+        if not isinstance(term, Term) or isinstance(term, L.Identity | L.Zeros | L.Number):
             return term
         match term:
             case L.Symbol() | L.Dimension():
                 return self._placeholders.get(term) or self._spelled(term, term, term)
+            case L.Running() if not self._opens:  # where it is a position, its term stays closed
+                return self.placeholder(term)
+            case L.Running():
+                return term
             case _ if (value := L.constant_value(term)) is not None:
                 return L.number(value)
             case _ if isinstance(term, ARITHMETIC) and any(isinstance(c, L.Index) for c in term.children):
@@ -177,6 +181,8 @@ def collected(term: Term) -> Term:
 @cached(_CACHED)
 def tidy(term: Term) -> Term:
     """Collected at every depth, and without what nobody writes, such as Aᵀᵀ or the trace of a number."""
+    if isinstance(term, L.Running | L.Natural):
+        return term
     match term := inside(term, tidy):
         case L.Transpose(L.Transpose(of)) | L.Transpose(L.Identity() as of) | L.Inverse(L.Identity() as of):
             return of

@@ -6,7 +6,7 @@ So Σₖ₌₁ⁿ⁺¹ f(k) and Σₖ₌₀ⁿ⁻¹ f(k + 1) + f(n + 1) are one 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any, cast
+from typing import cast
 
 from derive import language as L
 from derive.kernel.core.polynomials import (
@@ -144,9 +144,5 @@ def _rebuilt(old: Letter, values: Mapping[Letter, Polynomial]) -> Polynomial:
     )
 
 
-def _own_demands(part: Letter) -> dict[str, frozenset[Any]]:
-    return {"demands": frozenset(size for size in part.required_sizes if _range(part)[0] not in size.names)}
-
-
-_SUM = _LetterKind("range sum", _rebuilt, functions.has_symmetric_argument, _own_demands)
-_PRODUCT = _LetterKind("range product", _rebuilt, overrides=_own_demands)
+_SUM = _LetterKind("range sum", _rebuilt, functions.has_symmetric_argument)
+_PRODUCT = _LetterKind("range product", _rebuilt)

@@ -161,7 +161,16 @@ class StepContext:
         about = self._text.symbols.of_members.get(stem(name), ()) if position_in(name) else ()
         sure = [fact for fact in about if self.is_sure(fact)]
         rules = [fact for fact in sure if fact.defines_sequence and self._is_within_reach(fact)]
-        return [fact for fact in sure if fact in rules or not fact.defines_sequence] if rules else []
+        return (
+            [fact for fact in sure if fact in rules or not fact.defines_sequence]
+            if rules
+            else self._ends(sure)
+        )
+
+    def _ends(self, facts: list[DocumentFact]) -> list[DocumentFact]:
+        """A sum over the x_k may reach an x_0 or x_{n+1} that the step does not name."""
+        has_range = any(sign in printed(self.step.link) for sign in (r"\sum", r"\prod", "dots"))
+        return [fact for fact in facts if has_range and fact.subject and not is_family(fact.subject)]
 
     def _is_within_reach(self, fact: DocumentFact) -> bool:
         """A letter is often used for another sequence in a later section."""

@@ -107,7 +107,8 @@ def _call(parser: Cursor, name: Name, marks: list[Item]) -> Syntax | None:
         may_be_factor = (
             marks or follows_row or name.key in lexicon.values or name.letter in (*_IDENTITIES, r"\pi")
         )
-        is_factor = bool(may_be_factor) and not is_function
+        is_in_bracket = name.is_bare and name.key in texts(bracket.items)  # k(k + 1)
+        is_factor = bool(may_be_factor or is_in_bracket) and not is_function
     return None if is_factor else _value_of_function(parser, name, marks, is_surely_call=is_call)
 
 
