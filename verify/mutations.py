@@ -19,7 +19,7 @@ from derive import language as L
 from derive.language import Claim, Relation, Statement, Term
 from derive.language.ops.recurrences import moved
 from derive.language.unrolling import member
-from derive.language.written import NAMES, Site, flattened, inside, sites, size
+from derive.language.written import NAMES, Site, contains, flattened, inside, sites, size
 from verify.simplification.normal_forms import ARITHMETIC, product, tidy, transposed
 
 _INDEX = re.compile(r"_(\{[^{}]*\}|\w)")
@@ -89,7 +89,13 @@ def sources_for(step: Relation, *, only_slips: bool) -> list[Source]:
     sources: list[Source] = [_signs_and_factors, _reorderings, _indices if only_slips else _letters]
     sources += [] if only_slips else [_neighbours]
     if not step.is_order:
-        sources += [_scripts, _spares, _missing_scalars, *([] if only_slips else [_omissions])]
+        sources += [
+            _scripts,
+            _spares,
+            _missing_scalars,
+            _degrees_of_freedom,
+            *([] if only_slips else [_omissions]),
+        ]
     return sources
 
 
@@ -219,6 +225,14 @@ def _missing_scalars(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
         for scalar in (letter for letter in letters if letter.shape.is_scalar):
             for power in (1, -1) if isinstance(scalar, L.Dimension) else (1, -1, 2, -2):
                 yield SCALAR, partial(product, L.Power(scalar, L.number(power)), term)
+
+
+def _degrees_of_freedom(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
+    """Bessel's factor: the mean of a sum of n squares has n − 1 where one expects n."""
+    term, parent = site.term, site.parent
+    if isinstance(parent, L.Relation) and term is parent.rhs and contains(parent.lhs, L.Moment):
+        for n in dict.fromkeys(part.size for part in parent.lhs.parts if isinstance(part, L.Index)):
+            yield from ((SCALAR, partial(L.Product, (ratio, term))) for ratio in ((n - 1) / n, n / (n - 1)))
 
 
 def _omissions(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:

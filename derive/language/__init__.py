@@ -137,6 +137,7 @@ from derive.language.statements import (
     Independent as Independent,
     Integrable as Integrable,
     Random as Random,
+    UncorrelatedSample as UncorrelatedSample,
     has_law as has_law,
 )
 from derive.language.terms import (

@@ -5,8 +5,8 @@ from __future__ import annotations
 from derive.language.binding import free_indices, fresh, substitute
 from derive.language.errors import Unsupported
 from derive.language.ops.indexed import Entry, Index
-from derive.language.ops.moments import Covariance, Expectation, Variance
-from derive.language.terms import Identity, Relation, Term, number, relation
+from derive.language.ops.moments import Covariance, Variance
+from derive.language.terms import Identity, Relation, Term, relation
 
 
 def uncorrelated(member: Term) -> Relation:
@@ -15,14 +15,6 @@ def uncorrelated(member: Term) -> Relation:
     j = Index("j", i.size) if i.name != "j" and Index("j", i.size) not in member.parts else fresh(i, member)
     other = substitute(member, {i: j})
     return relation(Covariance(member, other), "=", Entry(Identity(i.size), i, j) * Variance(member))
-
-
-def alike(member: Term) -> tuple[Relation, Relation]:
-    """Each has the mean and the variance of the first."""
-    first = substitute(member, {_index(member): number(1)})
-    return relation(Expectation(member), "=", Expectation(first)), relation(
-        Variance(member), "=", Variance(first)
-    )
 
 
 def _index(member: Term) -> Index:

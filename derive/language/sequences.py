@@ -11,7 +11,6 @@ from derive.language import Operand, Statement, Term, as_term, number
 from derive.language.names import as_name
 from derive.language.ops.recurrences import moved
 from derive.language.printing import latex
-from derive.language.samples import uncorrelated
 from derive.language.unrolling import member
 
 
@@ -111,4 +110,4 @@ def sample(of: L.Symbol, mean: Operand, variance: Operand) -> tuple[Statement, .
         raise L.Unsupported(f"a sample is the columns of a plain symbol, not of {of}")
     each = L.Column(of.name.lower(), of, L.Index("i", of.cols))
     moments = (L.relation(L.Expectation(each), "=", mean), L.relation(L.Variance(each), "=", variance))
-    return (L.Random(of), *moments, uncorrelated(each))
+    return (L.Random(of), *moments, L.UncorrelatedSample(of))

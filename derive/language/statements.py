@@ -30,6 +30,10 @@ class IID(Random):
     """The entries are independent and have one law."""
 
 
+class UncorrelatedSample(Random):
+    """The columns are uncorrelated, and have one mean and one variance, as those of an i.i.d. sample do."""
+
+
 class Gaussian(Statement):
     """The column is normal, degenerate or not. This includes that the covariance is positive semidefinite."""
 

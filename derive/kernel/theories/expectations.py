@@ -25,7 +25,7 @@ from derive.kernel.core.sealing import memoized
 from derive.kernel.theories.functions import has_symmetric_argument, up_to_transpose
 from derive.kernel.theories.selectors import fresh_units
 from derive.kernel.theories.sums import open_sums, summed
-from derive.language import SCALAR, Unsupported
+from derive.language import ONE, SCALAR, Shape, Unsupported
 
 Given = tuple[Polynomial, ...]
 
@@ -136,6 +136,18 @@ _MOMENT = _LetterKind("E", _rebuilt, has_symmetric_argument, _varies_with)
 def cumulant(symbol: Letter, order: int) -> Polynomial:
     """Of the first entry of a symbol."""
     return single(_letter(_CUMULANT, (symbol, order), SCALAR, (), ()))
+
+
+def of_sample(symbol: Letter) -> tuple[Polynomial, Polynomial]:
+    """Two polynomials that vanish if the columns are uncorrelated, and have one mean and one variance."""
+    rows, cols = symbol.shape
+    mean, variance = (
+        single(_letter(_CUMULANT, (symbol, f"{order} of a column"), Shape(rows, width), (), ()))
+        for order, width in ((1, ONE), (2, rows))
+    )
+    (one, other), _ = fresh_units([cols, cols], ())
+    second = expectation(single(symbol) * one * other.T * single(symbol).T)
+    return expectation(single(symbol) * one) - mean, second - mean * mean.T - one.T * other * variance
 
 
 _CUMULANT = _LetterKind("cumulant")

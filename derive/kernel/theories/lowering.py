@@ -44,7 +44,7 @@ from derive.kernel.theories import (
     sums,
 )
 from derive.kernel.theories.differentials import Adjugate, explicit
-from derive.kernel.theories.expectations import expectation
+from derive.kernel.theories.expectations import expectation, of_sample
 from derive.kernel.theories.indicators import unit_step
 from derive.kernel.theories.limits import limit
 
@@ -243,6 +243,8 @@ def lower_statement(
             return _named(low(of), law, low)
         case L.Differentiable(function):
             return (Proposition(">", applications.smoothness(applications.label_of(function))),)
+        case L.UncorrelatedSample(of):
+            return tuple(map(equation, of_sample(letter_of(of, random))))
         case L.IID(of):
             return (IndependentEntries(letter_of(of, random)),)
         case L.Independent(terms):

@@ -94,6 +94,8 @@ class Printer(ABC):
                 return self.term(of) + self.words(f" is {quality}")
             case L.IID(of):
                 return self.words("entries of ") + self.term(of) + self.words(" are i.i.d.")
+            case L.UncorrelatedSample(of):
+                return self.words("columns of ") + self.term(of) + self.words(" are an uncorrelated sample")
             case L.Random(of):
                 return self.term(of) + self.words(" is random")
             case L.Gaussian(of, mean, covariance):

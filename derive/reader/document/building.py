@@ -11,21 +11,24 @@ from derive.reader.document.data import Data
 from derive.reader.document.densities import without_signs
 from derive.reader.document.directives import Directive, Directives
 from derive.reader.document.facts import Facts, Lifetime, lifetime_of
-from derive.reader.document.model import DocumentStep, Refusal, Role
+from derive.reader.document.model import DocumentStep, Form, Refusal, Role
 from derive.reader.document.models import worded_laws
 from derive.reader.document.names import Names, has_derivative, is_zero
 from derive.reader.document.parameters import parameter_bounds, real_numbers
+from derive.reader.document.recording import facts_in
 from derive.reader.document.roles.sites import ChainContext
+from derive.reader.document.samples import Samples
 from derive.reader.document.sequences import introduces
 from derive.reader.document.special import special_letters
 from derive.reader.document.symbols import ParsedDocument
 from derive.reader.document.text import ParsedDisplay, Passage, chains_in, passages
 from derive.reader.doubts import AMBIGUITY, GAP, Doubt
 from derive.reader.formats.outline import Block, Close, Heading, Note, Omission, Open, Reference, place_of
-from derive.reader.formula import Link, Unreadable
+from derive.reader.formula import Link, Unreadable, Usage
 from derive.reader.formula.cues import NO_CUES
 from derive.reader.layout.chains import RelationChain
 from derive.reader.layout.signs import Force
+from derive.reader.prose.hypotheses import Hypothesis
 from derive.reader.prose.lexicon import Mood, Signal
 from derive.reader.prose.pieces import Formula, is_display, pieces_in, says
 from derive.reader.prose.sentences import Sentence, Stance
@@ -53,6 +56,7 @@ class _DocumentBuilder:
         self._waiting: list[Note] = []  # comments that start further down in a display
         self._previous = Sentence([])
         self._cues = NO_CUES
+        self._samples = Samples()
         self._rows: list[DocumentStep] = []  # the first step of each chain since the last prose
         self._latest: list[DocumentStep] = []  # the steps of the last sentence
         self._ends: dict[int, DocumentStep] = {}  # the last step of each chain, by its id
@@ -138,6 +142,8 @@ class _DocumentBuilder:
         source.universal = None if sentence.is_universal else universal
         source.cues = self._cues = cues_after(self._cues, sentence.pieces)
         worded = [*worded_laws(sentence.pieces)]
+        drawn = [*self._samples.hypotheses(sentence.pieces)]
+        means = dict(self._samples.means(sentence.pieces))
         for piece in sentence.pieces:
             if not isinstance(piece, Formula):
                 self._rows = self._rows if says(piece, "and", ",") else []
@@ -150,6 +156,7 @@ class _DocumentBuilder:
                 facts.suppose(hypothesis, lifetime_of(stance), piece.span, stance)
             for _, shape in (real for real in reals if real[0] is piece):
                 facts.suppose(shape, Lifetime.REGION, piece.span, Stance(Mood.SUPPOSING, is_sure=True))
+            self._of_samples(piece, [each for formula, each in drawn if formula is piece], means.get(piece))
             if piece.is_display:
                 self._display(
                     passage.displays[piece], self._context_of(sentence, piece, stances[piece]), source
@@ -162,6 +169,20 @@ class _DocumentBuilder:
         self._data.settle(sentence.pieces, self._steps.all[first:])
         if len(sentence.pieces) > len(passage.displays):
             self._previous = sentence
+
+    def _of_samples(self, piece: Formula, hypotheses: Sequence[Hypothesis], mean: Link | None) -> None:
+        facts = self._facts
+        for hypothesis in hypotheses:
+            shapes = (fact for fact in facts.facts_of(hypothesis, piece.span) if fact.form is Form.SHAPE)
+            names = [name for fact in shapes for name in fact.names.sides[0]]
+            if not any(facts.symbols.shape_of(name) or facts.symbols.value_of(name) for name in names):
+                facts.suppose(hypothesis, Lifetime.REGION, piece.span, Stance(Mood.SUPPOSING, is_sure=True))
+            for name in (name for name in names if not name.endswith("_i")):
+                facts.symbols[name].described |= Usage.FIXED
+        for fact in facts_in(mean, piece.span, facts) if mean else ():
+            if not facts.symbols.value_of(fact.subject):
+                facts.add(fact, Lifetime.REGION)
+                facts.symbols[fact.subject].gaps.clear()  # the words about it were read
 
     def _note_words(self, sentence: Sentence, steps: list[DocumentStep]) -> None:
         """Mark steps near unread words, which may hold a hypothesis: "this uses symmetry" after a display."""

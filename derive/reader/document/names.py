@@ -29,8 +29,8 @@ def stem(name: str) -> str:
 
 
 def callee(name: str) -> str:
-    """p of p(x)."""
-    return name.partition("(")[0]
+    """p of p(x), and S of the name S²: what a formula seems to hold until the name is known."""
+    return name.partition("(")[0].removesuffix("^2")
 
 
 def is_family(name: str) -> bool:

@@ -8,7 +8,7 @@ from derive.language.printing import latex
 from derive.language.provisos import moments_in
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, Doubt
 from derive.reader.formula import randomness
-from derive.reader.formula.elaboration import facts, series, subscripts, symbols
+from derive.reader.formula.elaboration import facts, samples, series, subscripts, symbols
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.open_sizes import solve
 from derive.reader.formula.elaboration.passes import Restart
@@ -66,7 +66,12 @@ def read(state: ElaborationState, step: Sides, premises: Sequence[Sides]) -> Rea
         claim = _claim(claimed, (*randomness.guessed(state, claimed.term, given, meanings), *given))
     except ShapeClash as error:
         clash = error
-    doubts = [*_of_shapes(state), *_of_symbols(state, related), *state.doubts]
+    doubts = [
+        *_of_shapes(state),
+        *_of_symbols(state, related),
+        *state.doubts,
+        *samples.doubts(context, claim),
+    ]
     return Reading(
         claim=claim,
         clash=clash,

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from derive.reader.prose.hypotheses import JOINT, Hypothesis
+from derive.reader.prose.hypotheses import JOINT, MEMBERS, Hypothesis
 from derive.reader.prose.lexicon import Tag, Word
 from derive.reader.prose.pieces import Formula, Piece, Tokens, has_tag, says
-from derive.reader.tokens import spell, tokenize
+from derive.reader.tokens import spell
 
 _ATTRIBUTES = (Tag.ARTICLE, Tag.FILLER, Tag.QUALITY, Tag.NOUN, Tag.MEASURE, Tag.SLICES, Tag.UNKNOWN)
 _IN_SIGNS = {
@@ -28,7 +28,7 @@ _OF_SCALARS = ("positive", "negative", "nonnegative")
 _WHOLE = {"integer": r"\mathbb{Z}", "natural number": r"\mathbb{N}"}
 _COUNT = re.compile(r"[a-hk-zA-Z]|\\(ell|tau|nu)|[a-zA-Z]_\{?\d\}?")
 _ORDER = re.compile(r"[<>]|\\[lg]eq?(?:slant)?(?![a-z])")
-_INDEXED = re.compile(r"(.+)_\{?[ijnt]\}?")
+_INDEXED = re.compile(r"(.+)_\{?[ijknt]\}?")
 
 
 @dataclass
@@ -296,8 +296,8 @@ def _hypotheses(trait: _Trait, subjects: Sequence[Tokens]) -> Iterator[Hypothesi
         yield from (Hypothesis.of(rf"{each} \in \mathbb{{R}}") for each in spelled)
     elif meaning == "covariance matrix":
         yield from (Hypothesis("positive semidefinite", (subject,)) for subject in subjects)
-    elif meaning in JOINT[:2] and len(spelled) == 1 and (entry := _INDEXED.fullmatch(spelled[0])):
-        yield Hypothesis(meaning, (tuple(tokenize(entry[1])),), "entries")  # "the ε_i are uncorrelated"
+    elif meaning in JOINT[:2] and len(spelled) == 1 and _INDEXED.fullmatch(spelled[0]):
+        yield Hypothesis(meaning, tuple(subjects), MEMBERS)  # "the ε_i are uncorrelated"
     elif meaning in (*JOINT, "disjoint"):
         yield Hypothesis(meaning, tuple(subjects))
     elif meaning not in ("", "matrix", "vector", "variable", "noise", *_WHOLE, *_KINDS):

@@ -6,6 +6,7 @@ from derive.reader.prose.pieces import Tokens
 from derive.reader.tokens import spell, tokenize
 
 IN_SIGNS = "in signs"
+MEMBERS = "members"  # as `which`, for what is said of the xᵢ of a sample together
 JOINT = ("independent", "uncorrelated", "orthogonal")  # these can be said of several subjects together
 
 
@@ -33,5 +34,5 @@ class Hypothesis(NamedTuple):
             return f"{subjects} is {'an' if self.form == 'event' else 'a'} {self.form}"
         is_plural = self.which or self.subjects[1:] or self.form == "i.i.d."
         verb = "has" if self.form.startswith("full") else "are" if is_plural else "is"
-        whose = f"{self.which} of " if self.which else ""
+        whose = "the " if self.which == MEMBERS else f"{self.which} of " if self.which else ""
         return f"{whose}{subjects} {verb} {self.form} {spell(self.other)}".strip()

@@ -142,6 +142,11 @@ def _law_holds(scope: Scope, statement: L.Statement) -> bool:
         case L.Distributed(_, named) if (symbol := symbol_of(statement)) in scope.space.laws:
             if symbol and not scope.inputs.random_in(named) and has_stated_law(scope, statement, symbol):
                 return True
+        case L.UncorrelatedSample(of):
+            own, (rows, cols) = scope.space.laws[of].marginal([of]), scope.space.shape(of)
+            first = Part(rational(1), own.mean, own.covariance).select(range(rows))
+            is_level = own.mean == EXACT.kronecker(matrix(cols, 1, [1] * cols), first.mean)
+            return bool(is_level and own.covariance == EXACT.kronecker(eye(cols), first.spread))
         case L.IID(of) if isinstance(law := scope.space.laws[of], InfiniteLaw):
             return all(entry.is_same(law.entries[0]) for entry in law.entries)
         case L.IID(of):

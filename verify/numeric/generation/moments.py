@@ -21,17 +21,23 @@ class _TooHigh(Exception):
 
 
 class Moments:
-    def __init__(self, shaped: Collection[L.Symbol], iid: Collection[L.Symbol], inputs: Inputs) -> None:
+    def __init__(
+        self,
+        shaped: Collection[L.Symbol],
+        iid: Collection[L.Symbol],
+        samples: Collection[L.Symbol],
+        inputs: Inputs,
+    ) -> None:
         """`shaped` are the random symbols whose laws are built from their moments."""
-        self.shaped, self.iid, self.inputs = shaped, iid, inputs
+        self.shaped, self.iid, self.samples, self.inputs = shaped, iid, samples, inputs
         self.crosses: dict[tuple[L.Symbol, L.Symbol], L.Symbol] = {}  # those that some statement is about
 
     def mean(self, symbol: L.Symbol) -> L.Term:
-        return _first_two(symbol, symbol in self.iid)[0]
+        return _first_two(symbol, symbol in self.iid, symbol in self.samples)[0]
 
     def variance(self, symbol: L.Symbol) -> L.Term:
         """Of the stacked columns."""
-        return _first_two(symbol, symbol in self.iid)[1]
+        return _first_two(symbol, symbol in self.iid, symbol in self.samples)[1]
 
     def covariance(self, left: L.Symbol, right: L.Symbol) -> L.Term:
         if left is right:
@@ -79,6 +85,10 @@ class Moments:
                 x in self.shaped and x.shape.is_column
             ):
                 return self.variance(x)[i, i] + L.substitute(entry, {x: self.mean(x)}) ** 2
+            case L.Expectation(L.Column(_, L.Symbol() as x), (), ()) if self._has_like_columns(x):
+                return self.hidden(x)[0]
+            case L.Variance(L.Column(_, L.Symbol() as x), (), ()) if self._has_like_columns(x):
+                return self.hidden(x)[1]
             case L.Variance(L.Symbol() as x) | L.Variance(L.Vec(L.Symbol() as x)) if x in self.shaped:
                 return self.variance(x)
             case L.Covariance(L.Symbol() as x, L.Symbol() as z) if x in self.shaped and z in self.shaped:
@@ -88,6 +98,9 @@ class Moments:
             ):
                 return self.covariance(x, z) + self.mean(x) * self.mean(z).T
         return None
+
+    def _has_like_columns(self, symbol: L.Symbol) -> bool:
+        return symbol.shape.rows == L.ONE if symbol in self.iid else symbol in self.samples
 
     def _expected(self, term: L.Expectation) -> L.Term:
         """f(mean) + ½ Σ covariance · ∂²f, which is exact for a quadratic f."""
@@ -137,8 +150,15 @@ def _length(symbol: L.Symbol) -> L.Size:
 
 
 @cached(1024)
-def _first_two(symbol: L.Symbol, is_iid: bool) -> tuple[L.Term, L.Term]:
+def _first_two(symbol: L.Symbol, is_iid: bool, is_sample: bool) -> tuple[L.Term, L.Term]:
     length = _length(symbol)
+    if is_sample and not is_iid:
+        rows, cols = symbol.shape
+        mean, variance = (
+            _hidden("mean", L.Shape(rows, L.ONE), symbol),
+            _hidden("variance", L.Shape(rows, rows), symbol),
+        )
+        return mean * L.Ones(L.number(1), symbol.cols), L.Kronecker(L.identity(cols), variance)
     if not is_iid:
         return _hidden("mean", symbol.shape, symbol), _hidden("variance", L.Shape(length, length), symbol)
     mean, variance = (_hidden(role, L.SCALAR, symbol) for role in ("mean", "variance"))

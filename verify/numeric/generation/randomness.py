@@ -46,7 +46,7 @@ class LawBuilder:
     def __init__(self, roles: Roles, symbols: Sequence[L.Symbol], shaped: tuple[L.Symbol, ...]) -> None:
         self.roles, self.shaped, random = roles, shaped, roles.random
         self.inputs: Inputs = inputs_under(random)
-        self.moments = moments = Moments(shaped, roles.iid, self.inputs)
+        self.moments = moments = Moments(shaped, roles.iid, roles.samples, self.inputs)
         rewritten = {statement: moments.rewrite(statement) for statement in roles.moment_statements}
         # A conditional moment that varies with its condition says nothing of the plain moment.
         self.varying = [r for r in rewritten.values() if r is not None and self.inputs.random_in(r)]

@@ -36,6 +36,10 @@ class Roles:
         return {symbol: s for s in stated if (symbol := symbol_of(s)) and not self._in(s.law)}
 
     @cached_property
+    def samples(self) -> tuple[L.Symbol, ...]:
+        return tuple(s.of for s in self.statements if isinstance(s, L.UncorrelatedSample))
+
+    @cached_property
     def iid(self) -> tuple[L.Symbol, ...]:
         return tuple(s.of for s in self.statements if isinstance(s, L.IID))
 
@@ -107,7 +111,7 @@ class Roles:
         constrained = self._in(*self.pointwise_statements)
         free = (symbol for symbol in self.random if self.normal and symbol not in constrained)
         averaged = [symbol for symbol, _ in self._averaged]
-        found = dict.fromkeys([*self.iid, *averaged, *free])
+        found = dict.fromkeys([*self.iid, *self.samples, *averaged, *free])
         return tuple(symbol for symbol in found if symbol in averaged or symbol not in self.named)
 
     @cached_property

@@ -7,7 +7,7 @@ from derive.language import ONE, SCALAR, Shape, Statement, Term
 from derive.language.terms import LOEWNER_ORDERS, PROPERTIES, SCALAR_ORDERS, SIGNS
 from derive.reader.doubts import AMBIGUITY, MISREADING
 from derive.reader.formula import ambiguities
-from derive.reader.formula.elaboration import law_statements
+from derive.reader.formula.elaboration import law_statements, samples
 from derive.reader.formula.elaboration.arithmetic import broadcast, require_alike
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.state import ElaborationState
@@ -58,6 +58,8 @@ def statement(state: ElaborationState, fact: StoredHypothesis) -> Typed:
         return relation(context, fact.parts[0], "≥>"[context.choose(ambiguities.HALF_LINE)], fact.parts[1])
     parts = [context.read(part) for part in fact.parts]
     subject, span = parts[0], join(parts[0].span, parts[-1].span)
+    if fact.form in samples.FORMS:
+        return samples.supposed(context, fact, parts)
     if fact.form == "orthogonal" and context.solver.shape(subject.shape).is_scalar:
         raise Unreadable("only a matrix can be orthogonal", span, r"write, say, \mathbb{E}[ab] = 0")
     if fact.form == "perpendicular":
@@ -113,7 +115,7 @@ def _normal(context: Context, form: str, parts: list[Typed], span: Span) -> Type
     """`form` says what has the law: the subject ("normal"), or each of its "rows", "columns" or "entries"."""
     subject, mean, covariance = parts
     rows, cols = subject.shape
-    if form == "normal":
+    if form in ("normal", "each"):
         context.require_column(subject, "a normal law", span)
     size = {"normal": rows, "rows": cols, "columns": rows, "entries": ONE, "each": rows}[form]
     context.require(mean, Shape(size, ONE), "the mean is {} where {} is needed", mean.span)

@@ -29,6 +29,8 @@ def supposed(context: Context, form: str, parts: tuple[Items, ...]) -> Typed:
     context.state.moments.append(subject)
 
     def build(of: Term, named: L.Law) -> Statement:
+        if isinstance(of, L.Column) and of.shape.is_scalar:  # a member of a family of scalars
+            of = L.Entry(of.of, L.number(1), of.col)
         if not isinstance(of.of if isinstance(of, L.Entry) else of, L.Symbol):
             raise L.Unsupported("a law that is not normal can be supposed only of a symbol or its entries")
         return L.Distributed(of, named)

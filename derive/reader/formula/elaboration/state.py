@@ -18,7 +18,7 @@ from derive.reader.formula.parsing.items import Items, written
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
-from derive.reader.formula.table import Standalone, Table
+from derive.reader.formula.table import Standalone, StoredHypothesis, Table
 from derive.reader.formula.typed import Typed
 from derive.reader.tokens import Span
 
@@ -93,6 +93,7 @@ class ElaborationState:
     overlay: Callable[..., Typed] | None = (
         None  # is handed each node with its rule, and may read it otherwise
     )
+    weakened: list[StoredHypothesis] = field(default_factory=list)  # independence, read as no correlation
     nodes: int = 0
     is_stating: bool = False  # a statement may make its symbols random
     is_lenient: bool = False  # shorthand such as `A + λ` mends a clash

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from derive.language.terms import PROPERTIES
-from derive.reader.formula.elaboration import facts
+from derive.reader.formula.elaboration import facts, samples
 from derive.reader.formula.elaboration.context import current_context
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import Items, leaves, numeral, texts
@@ -17,7 +17,7 @@ from derive.reader.formula.statements.heads import is_part, names_in
 from derive.reader.formula.table import Table
 from derive.reader.limits import FORMULA_TOKENS
 from derive.reader.prose.comments import UnreadWords, formulas_in, read_statement
-from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
+from derive.reader.prose.hypotheses import IN_SIGNS, MEMBERS, Hypothesis
 from derive.reader.tokens import Token
 
 _SIGNED = {
@@ -71,12 +71,24 @@ def enter(table: Table, hypothesis: Hypothesis, origin: StatementOrigin) -> None
         forms.identically_distributed(table, subjects, which or "each", other, origin)
     elif form in ("rows", "columns"):
         declarations.name_slices(table, subjects[0], other, origin, are_rows=form == "rows")
+    elif form == samples.APART:
+        hypotheses.suppose(table, form, subjects, origin)
+    elif which == MEMBERS:
+        _of_members(table, subjects[0], form, origin)
     elif (which, form) == ("entries", "uncorrelated"):
         _qualified(table, subjects, "uncorrelated entries", origin)
     elif which:
         raise _unread_about_parts(hypothesis, origin)
     else:
         _qualified(table, subjects, form, origin)
+
+
+def _of_members(table: Table, member: Items, form: str, origin: StatementOrigin) -> None:
+    is_entry = texts(member[-1:]) == ("_",) and current_context(table).read(member).role == "entry"
+    if form == "uncorrelated" and is_entry:
+        _qualified(table, [member[:-1]], "uncorrelated entries", origin)
+    else:
+        hypotheses.suppose(table, f"{form} {MEMBERS}", [member], origin)
 
 
 def _unread_about_parts(hypothesis: Hypothesis, origin: StatementOrigin) -> Unreadable:

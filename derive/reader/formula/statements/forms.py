@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise, product
 from typing import NamedTuple
 
+from derive.reader.formula.elaboration import samples
 from derive.reader.formula.elaboration.context import current_context
 from derive.reader.formula.elaboration.facts import IN_HALF_LINE
 from derive.reader.formula.errors import Unreadable
@@ -22,6 +23,7 @@ from derive.reader.formula.parsing.items import (
     unbraced,
     written,
 )
+from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import Name, take_subscript
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import BRACKETS, SIGNS
@@ -130,6 +132,10 @@ def identically_distributed(
     for subject in subjects:
         if named:
             named_laws.identically_distributed(table, subject, which, named, origin)
+            continue
+        name = Lexicon(table, table.now).lone_name(subject)
+        if not law and which == "each" and name and name.script_letters and not is_part(table, name):
+            suppose(table, samples.IID, (subject,), origin)
             continue
         form, moments = (which, _normal_moments(law)) if law else ("i.i.d.", ())
         suppose(table, form, (subject, *moments), origin)

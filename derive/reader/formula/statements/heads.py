@@ -12,6 +12,7 @@ from derive.reader.formula.parsing.items import (
     Items,
     extent,
     is_squared,
+    leaves,
     split,
     texts,
     unbraced,
@@ -44,7 +45,9 @@ def head_of(table: Table, side: Items, value: Items = (), *, is_explicit: bool =
     if not is_explicit and (density_length(items, 0) or special_at(lexicon, items, 0)):
         return None  # the formula for a named density or a special function is a claim
     name, scripts, end = lexicon.name_at(items, 0)
-    if scripts and not _are_part_of_name(lexicon, name, scripts, is_explicit):
+    if scripts and not _are_part_of_name(
+        lexicon, name, scripts, is_explicit or _is_variance(name, scripts, value)
+    ):
         return None
     for script in scripts:
         name = name.with_script(script)
@@ -65,6 +68,11 @@ def head_of(table: Table, side: Items, value: Items = (), *, is_explicit: bool =
     if is_explicit or lexicon.is_function(name) or not lexicon.has_value(name):
         return Head(name, parameters, squared)
     return Head(name) if current_context(table).parse(items).kind == "symbol" else None  # θ̂(X, y)
+
+
+def _is_variance(name: Name, scripts: list[Item], value: Items) -> bool:
+    """The S² of a sum of squares is one name."""
+    return name.letter == "S" and is_squared(tuple(scripts)) and r"\sum" in texts(list(leaves(value)))
 
 
 def _conditional(table: Table, items: Items) -> Head | None:

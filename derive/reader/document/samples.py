@@ -1,0 +1,155 @@
+"""What the words say of a sample x₁, …, xₙ: how it is drawn, its moments, and the name of its mean."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from derive.reader.formula import Link
+from derive.reader.prose.hypotheses import MEMBERS, Hypothesis
+from derive.reader.prose.lexicon import Signal, Word
+from derive.reader.prose.pieces import Formula, Piece
+from derive.reader.tokens import spell, tokenize
+
+_IID = r"(?:\\\w+|[{} .\\])*i[. \\]*i[. \\]*d(?:[{} .\\])*?"
+_SIM = rf"\\(?:overset|stackrel) ?\{{{_IID}\}} ?\{{? ?\\sim ?\}}?|\\sim_\{{{_IID}\}}|\\sim(?![a-z_])"
+_LISTED = re.compile(
+    r"\(?(?P<stem>[^_,]+)_\{?1\}? ?,[^=<>]*?(?:dots\w?|\.\.\.) ?,? ?"
+    rf"(?P=stem)_(?P<count>\{{[^{{}}]+\}}|\\?\w+?)\)? ?(?P<sign>{_SIM})?(?P<rest>.*)"
+)
+_DRAWN = re.compile(
+    r"\biid\b|i\.i\.d|independent(?: ,| and)? identically|random samples?|independent (?:copies|draws)"
+)
+_MEASURE = r"(?:(?:a|the|common|finite|unknown|known|true|population|same|each) )*"
+_MOMENTS = {
+    r"\mathbb{E}": re.compile(
+        rf"\b(?:with|having|has|have|of|and) {_MEASURE}(?:mean(?: vector)?|expectation|expected value) @(\d+)"
+    ),
+    r"\operatorname{Var}": re.compile(
+        rf"\b(?:with|having|has|have|of|and) {_MEASURE}(?:co)?variance(?: matrix)? @(\d+)"
+    ),
+}
+_LAW = re.compile(r"(?:from|as|according to|iid|i\.i\.d\.?) (?:an? |the )?@(\d+)")
+_AVERAGE = r"(?:sample|empirical|arithmetic) (?:means?|averages?)|their (?:means?|averages?)"
+_BAR = re.compile(r"\\(?:bar|overline) ?(?:\{(?P<stem>.+)\}|(?P<letter>\\?\w+?))(?:_\{?(?P<count>\w)\}?)?")
+_LETTER = re.compile(r"(\\[A-Za-z]+|[A-HJ-Za-z])(_\{?\w\}?)?")
+_SQUARE = re.compile(rf"({_LETTER.pattern})\^\{{?2\}}?")
+_SPACE = re.compile(r"\\in ?\\mathbb ?\{?R\}?\^\{?(\w)\}?")
+_PARAMETERS = re.compile(r"\(([^()]*?)(?:\\right)?\)$")
+_ENDS = re.compile(r"\b(then|given|conditional\w*|so that|estimat\w+|sample (mean|variance))\b")
+
+
+@dataclass
+class Samples:
+    """The lists that the text has named so far, with their lengths."""
+
+    counts: dict[str, str] = field(default_factory=dict)
+
+    def hypotheses(self, pieces: Sequence[Piece]) -> Iterator[tuple[Formula, Hypothesis]]:
+        """Each with the formula that lists its sample. The grammar of descriptions finds the plainest too."""
+        lists = [(at, p, found) for at, p in enumerate(pieces) if _is_inline(p) and (found := _listed(p))]
+        is_hedged = any(isinstance(p, Word) and Signal.HEDGE in p.signals for p in pieces)
+        for number, (at, formula, found) in enumerate(lists):
+            self.counts[found["stem"].strip()] = found["count"].strip("{}")
+            start = lists[number - 1][0] + 1 if number else 0
+            end = lists[number + 1][0] if lists[number + 1 :] else len(pieces)
+            before, after = _text(pieces, max(start, at - 6), at), _ENDS.split(_text(pieces, at + 1, end))[0]
+            if isinstance(formula, Formula) and not (
+                is_hedged or re.search("given|conditional", _text(pieces, 0, end))
+            ):
+                yield from ((formula, each) for each in _said(found, before, after, pieces))
+        is_apart = re.search(
+            r"independent (random )?samples|samples are independent", _text(pieces, 0, len(pieces))
+        )
+        if lists[1:] and is_apart and not is_hedged and isinstance(last := lists[-1][1], Formula):
+            members = tuple(
+                tuple(tokenize(f"{found['stem']}_{i}")) for i, (*_, found) in zip("ijkl", lists, strict=False)
+            )
+            yield last, Hypothesis("independent samples", members)
+
+    def means(self, pieces: Sequence[Piece]) -> Iterator[tuple[Formula, Link]]:
+        """x̄ = (1/n) Σ xᵢ, where the words call a lone x̄ the mean of a sample."""
+        if not self.counts or not re.search(_AVERAGE, _text(pieces, 0, len(pieces))):
+            return
+        for piece in pieces:
+            found = (
+                _BAR.fullmatch(spell(piece.tokens))
+                if isinstance(piece, Formula) and _is_inline(piece)
+                else None
+            )
+            stem = found and (found["stem"] or found["letter"])
+            if isinstance(piece, Formula) and found and stem and (count := self.counts.get(stem)):
+                count = found["count"] or count
+                yield (
+                    piece,
+                    Link(
+                        piece.tokens,
+                        "=",
+                        tokenize(rf"\frac{{1}}{{{count}}} \sum_{{i=1}}^{{{count}}} {stem}_i"),
+                    ),
+                )
+
+
+def _said(listed: re.Match[str], before: str, after: str, pieces: Sequence[Piece]) -> Iterator[Hypothesis]:
+    member, words, sign = f"{listed['stem']}_i", f"{before} {after}", listed["sign"] or ""
+    subject = (tuple(tokenize(member)),)
+
+    def formula(pattern: re.Pattern[str]) -> str:
+        piece = pieces[int(found[1])] if (found := pattern.search(after)) else None
+        is_plain = (
+            isinstance(piece, Formula) and not piece.is_display and piece.sign in ("", "<", ">", r"\in")
+        )
+        return spell(piece.subjects[0]) if isinstance(piece, Formula) and is_plain and piece.subjects else ""
+
+    law = listed["rest"] if sign else formula(_LAW)
+    is_independent = bool(re.search(r"(?<!pairwise )\bindependent(ly)?\b(?! of)", words))
+    is_law = bool(re.search(r"[A-Za-z}] ?(\\left)?\(", law)) and "_i" not in law
+    is_iid = sign not in ("", r"\sim") or bool(_DRAWN.search(words)) or (is_independent and is_law)
+    if is_iid:
+        yield Hypothesis("i.i.d.", subject, other=tuple(tokenize(law)) if is_law else ())
+    elif is_independent or re.search("uncorrelated|pairwise independent", words):
+        yield Hypothesis("independent" if "independent" in words else "uncorrelated", subject, MEMBERS)
+    else:
+        return
+    mean, variance = map(formula, _MOMENTS.values())
+    for operator, value in zip(_MOMENTS, (mean, variance), strict=True):
+        yield from [Hypothesis.of(f"{operator}[{member}] = {value}")] if value else []
+    yield from (
+        [Hypothesis.of(rf"{count} \in \mathbb{{N}}")] if _LETTER.fullmatch(count := listed["count"]) else []
+    )
+    parameters = _PARAMETERS.search(law) if is_law else None
+    if parameters:
+        mean, _, variance = parameters[1].partition(",")
+    yield from _shapes(listed, words, mean.strip(), variance.strip(), law if is_law else "")
+
+
+def _shapes(listed: re.Match[str], words: str, mean: str, variance: str, law: str) -> Iterator[Hypothesis]:
+    """A mean has the shape of the members. Those are numbers if their variance is a square such as σ²."""
+    size = _SPACE.fullmatch(listed["rest"].strip()) if not listed["sign"] else None
+    deviation = _SQUARE.fullmatch(variance)
+    is_array = "vector" in words or re.search(r"\\(mathbf|boldsymbol|bm|vec)", listed["stem"] + mean)
+    is_univariate = law and not re.search(r"N|[Mm]ulti|Dir|Cat|Gauss|Wish", law) and _PARAMETERS.search(law)
+    if size:
+        spaces = {mean: f"^{{{size[1]}}}", variance: rf"^{{{size[1]} \times {size[1]}}}"}
+    elif not is_array and (deviation or is_univariate or "random variables" in words):
+        spaces = dict.fromkeys((f"{listed['stem']}_i", mean, deviation[1] if deviation else variance), "")
+    else:
+        return
+    yield from (
+        Hypothesis.of(rf"{name} \in \mathbb{{R}}{spaces[name]}") for name in spaces if _LETTER.fullmatch(name)
+    )
+
+
+def _listed(piece: Piece) -> re.Match[str] | None:
+    is_possible = isinstance(piece, Formula) and any(token.text == "," for token in piece.tokens[:12])
+    return _LISTED.fullmatch(spell(piece.tokens)) if isinstance(piece, Formula) and is_possible else None
+
+
+def _is_inline(piece: Piece) -> bool:
+    return isinstance(piece, Formula) and not piece.is_display
+
+
+def _text(pieces: Sequence[Piece], start: int, end: int) -> str:
+    """With @3 for the formula that is the third piece."""
+    return " ".join(p.text if isinstance(p := pieces[at], Word) else f"@{at}" for at in range(start, end))
