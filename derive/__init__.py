@@ -14,6 +14,7 @@ from derive.language.event_notation import (
     union_over,
 )
 from derive.language.exporting import to_sympy
+from derive.language.family_words import family
 from derive.language.integral_notation import integral
 from derive.language.law_words import distributed, law
 from derive.language.notation import (
@@ -119,6 +120,7 @@ __all__ = [
     "exp",
     "eye",
     "factorial",
+    "family",
     "frac",
     "function",
     "gamma",

@@ -86,7 +86,7 @@ def mutants(claim: Claim, dropping: Iterable[Statement] | None = None) -> Iterat
 
 def sources_for(step: Relation, *, only_slips: bool) -> list[Source]:
     """An inequality gets few changes, since many would make it true by accident."""
-    sources: list[Source] = [_signs_and_factors, _reorderings, _indices if only_slips else _letters]
+    sources: list[Source] = [_signs_and_factors, _reorderings, _ranges, _indices if only_slips else _letters]
     sources += [] if only_slips else [_neighbours]
     if not step.is_order:
         sources += [
@@ -139,6 +139,29 @@ def _neighbours(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
     if isinstance(term := site.term, L.Iterate):
         stops = (moved(term.variable.stop, shift) for shift in (-1, 1))
         yield from ((LETTER, partial(member, term, term.name, stop)) for stop in stops)
+
+
+def _ranges(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
+    """A range or a position that is off by one."""
+    match term := site.term:
+        case L.Series(_, over) if not term.where:
+            for start, stop in ((-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, 1)):
+                yield (
+                    LETTER,
+                    partial(_with_ends, term, _moved(over.start, start), _moved(over.stop, stop)),
+                    -3,
+                )
+        case L.Column(name, of, col) if not isinstance(col, L.Index):
+            yield from ((LETTER, partial(L.Column, name, of, _moved(col, by))) for by in (-1, 1))
+
+
+def _moved(integer: Term, by: int) -> Term:
+    return tidy(integer + by) if by else integer
+
+
+def _with_ends(series: L.Series, start: Term, stop: Term) -> Term:
+    over = L.Counter(series.variable.name, start, stop)
+    return type(series)(L.substitute(series.body, {series.variable: over}), over)
 
 
 def _reorderings(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:

@@ -532,8 +532,8 @@ def nonempty(*sizes: Size) -> Iterator[Statement]:
 @per_node
 def is_plainly_positive(term: Node) -> bool:
     """Positive by its form alone, like 2n, so that no reader would think of it as a condition."""
-    if isinstance(term, Term) and is_counting(term):
-        return is_at_least(term, 1)
+    if isinstance(term, Term) and is_counting(term) and is_at_least(term, 1):
+        return True
     if isinstance(term, Sum | Product | Quotient | Root):
         return all(map(is_plainly_positive, term.children))
     if isinstance(term, Power):

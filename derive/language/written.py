@@ -23,6 +23,8 @@ NAMES = (
     L.Column,
     L.Iterate,
     L.Index,
+    L.Counter,
+    L.Natural,
     L.Identity,
     L.Zeros,
     L.Ones,
@@ -64,7 +66,7 @@ class Site:
 
 def sites(node: L.Node) -> Iterator[Site]:
     """Every written occurrence, outermost first, from the left. The body of a name is not written there."""
-    if isinstance(node, L.Symbol | L.Index | L.Column | L.Defined | L.Iterate):
+    if isinstance(node, L.Symbol | L.Running | L.Natural | L.Column | L.Defined | L.Iterate):
         return
     children = node.children[:1] if isinstance(node, L.UpToConstant) else node.children
     for position, child in enumerate(children):

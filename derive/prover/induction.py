@@ -10,6 +10,7 @@ from derive import language as L
 from derive.kernel import Certificate, Reduction, subgoals
 from derive.language import Claim, Term
 from derive.prover import recurrences
+from derive.prover.written_sums import with_sums
 
 MAX_NESTED = 2  # inductions
 MAX_VARIABLES = 3
@@ -44,6 +45,9 @@ def by_reduction(claim: Claim, directly: Prover, depth: int = MAX_NESTED) -> Cer
     for rule, arguments in recurrences.plans(claim) if depth else ():
         if found := _by(rule, arguments, claim, directly, depth - (rule == "induction")):
             return found
+    summed = _with_sums(claim) if depth == MAX_NESTED else claim.statement
+    if summed is not claim.statement and (found := _by("lemma", (summed,), claim, directly, depth)):
+        return found
     for over in variables(claim) if depth else ():
         for first in _starts(claim, over):
             if found := _by("induction", (over, first), claim, directly, depth - 1):
@@ -52,6 +56,13 @@ def by_reduction(claim: Claim, directly: Prover, depth: int = MAX_NESTED) -> Cer
         if found := _by("reversal", (series,), claim, directly, depth - 1):
             return found
     return _with_instances(claim, directly, _instances(claim))
+
+
+def _with_sums(claim: Claim) -> L.Statement:
+    with suppress(L.LanguageError):
+        if any(isinstance(part, L.Series) for part in claim.statement.parts):
+            return with_sums(claim.statement, variables(claim))
+    return claim.statement
 
 
 def _falling(statement: L.Statement) -> list[L.Series]:
