@@ -24,7 +24,7 @@ from verify.mutations import EditKind
 from verify.numeric.evidence import Settings
 from verify.numeric.search.screen import GENERIC_SLOTS, Screen
 from verify.relevance import without_idle
-from verify.repair import edits
+from verify.repair import edits, laws
 from verify.repair.assumptions import Assumption, all_at_once, assumptions
 from verify.repair.edits import Edit, Proposal
 from verify.repair.vacuous import (
@@ -227,7 +227,9 @@ class RepairSearch:
         return ((each.weight, partial(self._assuming, each)) for each in candidates)
 
     def _edits(self) -> Iterator[_Attempt]:
-        if not isinstance(step := self.claim.statement, Relation):
+        if isinstance(step := self.claim.statement, L.Gaussian | L.Distributed):
+            yield edits.WEIGHTS[EditKind.SIGN], partial(self._with_other_law, step)
+        if not isinstance(step, Relation):
             return
         proposals = sorted(
             edits.proposals(step, self.letters, only_slips=self._only_slips), key=itemgetter(0)
@@ -236,6 +238,20 @@ class RepairSearch:
             yield weight, partial(self._editing, step, partial(self._screened, list(alike)))
         if step.sign == "=" and not self._only_slips:
             yield edits.WEIGHTS[EditKind.SIDE], partial(self._editing, step, partial(self._solutions, step))
+
+    def _with_other_law(self, step: L.Gaussian | L.Distributed) -> Iterator[Repair | None]:
+        fitted = ((each, EditKind.SIDE) for each in laws.by_moments(self.claim, step, self._closed_form))
+        for statement, kind in chain(fitted, laws.by_slips(step, self.letters)):
+            spend(_EDITING_WORK)
+            is_random = not {*self.claim.random}.isdisjoint(L.free_symbols(statement.children[0]))
+            if self._found or self._judged > _MOST_JUDGED:
+                return
+            if is_random and self.screen.passes(statement):
+                claim = replace(self.claim, statement=statement)
+                yield self._checked(Repair(latex(statement), f"it holds as {text(statement)}", claim, kind))
+
+    def _closed_form(self, term: Term) -> Term | None:
+        return next((each for each in candidates(term, self.advisor) if not shows(each, L.Moment)), None)
 
     def _screened(self, proposals: Sequence[Proposal]) -> list[Edit]:
         """Of equally likely edits, the one that leaves the shorter step goes first."""

@@ -16,6 +16,7 @@ from derive.reader.document.models import worded_laws
 from derive.reader.document.names import Names, has_derivative, is_zero
 from derive.reader.document.parameters import parameter_bounds, real_numbers
 from derive.reader.document.recording import facts_in
+from derive.reader.document.roles.laws import LAW_SIGNS
 from derive.reader.document.roles.sites import ChainContext
 from derive.reader.document.samples import Samples
 from derive.reader.document.sequences import introduces
@@ -238,6 +239,8 @@ class _DocumentBuilder:
                 step.is_checked = (is_chain or (is_conclusion and bool(claiming))) and all(chain.sides)
                 if is_worked_number(step.link) and step.role is Role.CLAIM:
                     step.is_checked |= step.before is not None or not step.names.symbols - CONSTANTS
+                if step.link.sign in LAW_SIGNS and step.role is Role.CLAIM:
+                    step.is_checked |= is_conclusion
                 # As in A = D = 1.
                 is_bare = all(len(side) < 2 for side in step.names.sides) and len(step.link.rhs) < 3
                 doubt = Doubt(AMBIGUITY if is_bare else GAP, "it may be said of a special case")

@@ -12,13 +12,14 @@ from derive.reader.document.recording import record, record_guess
 from derive.reader.document.remarks import add_remarks, braces_in, remarks_of
 from derive.reader.document.roles import classify, forms
 from derive.reader.document.roles.doubts import may_be_condition, may_outdate, role_doubts, solves
+from derive.reader.document.roles.laws import LAW_SIGNS, law_doubts
 from derive.reader.document.roles.sites import ChainContext, SignSite
 from derive.reader.document.solutions import Conditions
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, Doubt
 from derive.reader.formula import Link, Unreadable
 from derive.reader.formula.cues import NO_CUES, Cues
 from derive.reader.layout.chains import RelationChain
-from derive.reader.layout.signs import Arrow, Force, Sign
+from derive.reader.layout.signs import DOUBLED, Arrow, Force, Sign
 from derive.reader.tokens import Span, Token, span_of, spell
 
 _UNJUDGED = (Role.UNREAD, Role.SKIPPED)
@@ -135,6 +136,10 @@ class Steps:
         step.role, step.message = decision.role, decision.message
         if step.role is Role.UNREAD:
             step.error = Unreadable(f"the relation {sign} is not checked", step.span)
+        elif step.role is Role.CLAIM and sign in LAW_SIGNS:
+            is_said = site.sign.mark == DOUBLED or "independen" in source.words
+            step.cues = replace(step.cues, says_independent=is_said)
+            step.doubts += () if step.is_literal else (*law_doubts(site, source.words), *source.doubts)
         elif step.role is Role.CLAIM and not step.is_literal:
             step.doubts += (*role_doubts(site, self.last), *source.doubts)
             step.doubts += doubts_of_approximation(step, source.words)

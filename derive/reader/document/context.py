@@ -212,8 +212,10 @@ class StepContext:
         facts = (*self._sure_with(work.premises), *work.premises)
         names = _names_in(self.step, *facts)
         passing = self._guesses_about(names) if work.by_convention else []
-        has_moments = has_moment(printed(self.step.link)) or any(
-            has_moment(f.printed) for f in facts if f.subject
+        has_moments = (
+            self.step.link.sign in (r"\sim", r"\perp")
+            or has_moment(printed(self.step.link))
+            or any(has_moment(f.printed) for f in facts if f.subject)
         )
         of_densities = speaks_of_densities(self.step.link, self.step.cues)
         is_wanted = (

@@ -8,7 +8,7 @@ from derive.language.printing import latex
 from derive.language.provisos import moments_in
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, Doubt
 from derive.reader.formula import randomness
-from derive.reader.formula.elaboration import facts, samples, series, subscripts, symbols
+from derive.reader.formula.elaboration import facts, law_claims, samples, series, subscripts, symbols
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.open_sizes import solve
 from derive.reader.formula.elaboration.passes import Restart
@@ -36,7 +36,7 @@ def read(state: ElaborationState, step: Sides, premises: Sequence[Sides]) -> Rea
     state.formulas = [side for link in (step, *premises) for side in (link.lhs, link.rhs)]
     context = Context.at(state, table.now)
     context.free_indices = state.free_indices
-    claimed = facts.relation(context, *step)
+    claimed = (law_claims.claimed if step.sign in law_claims.SIGNS else facts.relation)(context, *step)
     if (
         state.free_indices
         and step.sign == "="

@@ -30,6 +30,7 @@ class Cues:
     roles: frozenset[tuple[str, str]] = frozenset()  # ("rate", "b") for "with rate b"
     has_entropy: bool = False  # so H(X) is one
     unit: str = ""  # "nats" or "bits"
+    says_independent: bool = False  # by ⊥⊥, or by a word beside ⊥
     is_literal: bool = False  # the author has stated all that holds
 
     def denies(self, letter: str) -> bool:

@@ -28,7 +28,7 @@ def guessed(
     A fixed symbol is a special case of a random one, so in general all open symbols are random. By
     convention, an unmarked one is fixed if it is a matrix, or also stands outside every moment.
     """
-    if not (moments := moments_in(statement, *given)):
+    if not (moments := moments_in(statement, *given)) and isinstance(statement, L.Relation):
         return []
     owners = _owners(state, L.free_symbols(statement, *given), meanings)
     stated = set(random_symbols(tuple(each for each in given if not isinstance(each, L.Relation))))

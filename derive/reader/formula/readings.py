@@ -8,12 +8,13 @@ from itertools import islice
 
 from derive import language as L
 from derive.reader.doubts import AMBIGUITY, GUESS, MISREADING, UNUSUAL, Doubt
-from derive.reader.formula import claims, decimals, recursions
+from derive.reader.formula import claims, decimals, law_readings, recursions
 from derive.reader.formula.choices import Chooser, Explored, Priority
 from derive.reader.formula.claims import Sides
 from derive.reader.formula.congruence import congruences
 from derive.reader.formula.cues import NO_CUES, Cues
 from derive.reader.formula.elaboration.conventions import Conventions, usage_around
+from derive.reader.formula.elaboration.law_claims import DISTRIBUTED, PERPENDICULAR
 from derive.reader.formula.elaboration.passes import Discoveries, explore_with_fallback
 from derive.reader.formula.elaboration.state import ElaborationState, Parses
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unmodelled, Unreadable
@@ -33,6 +34,8 @@ def readings(
     reader = _LinkReader(table, premises, by_convention, cues)
     if step.sign in decimals.ABOUT_SIGNS:
         return decimals.approximate(step, reader.literal)
+    if step.sign in (DISTRIBUTED, PERPENDICULAR):
+        return tuple(law_readings.readings(table, step, cues, reader.in_table, reader.literal))
     found = reader.literal(step)
     return (
         *reader.of_arguments(found, _MOST_CONGRUENCES),
@@ -63,6 +66,9 @@ class _LinkReader:
         self, step: Sides, table: Table, premises: Sequence[Sides], around: probability.Around
     ) -> list[Reading]:
         return replace(self, table=table, premises=premises, around=around, parses={})._explored(step)
+
+    def in_table(self, table: Table, step: Sides) -> list[Reading]:
+        return replace(self, table=table, parses={})._explored(step)
 
     def _explored(self, step: Sides) -> list[Reading]:
         clashes: dict[ShapeClash, Reading] = {}

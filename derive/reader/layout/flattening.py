@@ -22,7 +22,7 @@ from derive.reader.layout.items import (
     unbraced,
     units,
 )
-from derive.reader.layout.signs import ARROWS, Sign, is_sign, marked, sign_of
+from derive.reader.layout.signs import ARROWS, DOUBLED, Sign, is_sign, marked, sign_of
 from derive.reader.presentation import LAYOUTS, SIZES, Layout
 from derive.reader.tokens import Token, commands, spell, tokens_at, without_comments
 from derive.session import stop_if_cancelled
@@ -369,7 +369,9 @@ class Flattened:
         elif pair != text and is_sign(pair):
             self.items.append(sign_of(pair, unit + self._argument()))
         elif text == r"\perp" and not isinstance(self._last(), Operand):
-            return isinstance(self._last(), Sign)  # the second half of ⊥⊥
+            if isinstance(first := self._last(), Sign) and first.text == text:  # the second half of ⊥⊥
+                self.items[-1] = replace(first, mark=DOUBLED)
+            return isinstance(first, Sign)
         elif text == r"\xrightarrow":
             self._skip_options(_ANY_OPTION)
             self.items.append(sign_of(text, unit + self._argument()))

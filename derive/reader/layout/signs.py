@@ -73,6 +73,7 @@ _SIGNS = (
     | {text: (text, Force.SILENT) for text in _SILENT.split()}
 )
 
+DOUBLED = "doubled"  # the mark of ⊥⊥
 LIMIT_ARROWS = (r"\to", r"\rightarrow", r"\longrightarrow")  # "implies" only between two relations
 _ARROWS = {
     Arrow.IMPLIES: r"\Rightarrow \Longrightarrow \implies \leadsto \rightsquigarrow "
@@ -97,6 +98,8 @@ def marked(sign: Sign, tokens: list[Token], mark: str) -> Sign:
     """The sign with something written over or under it."""
     sign = replace(sign, tokens=tokens)
     bare = re.sub(r"\\(text\w*|math\w+|rm|tiny|scriptstyle|mbox|operatorname)|[{}. ]", "", mark)
+    if sign.text == r"\sim":
+        return replace(sign, mark=bare.replace("\\", ""))
     if sign.force is not Force.CLAIMS:
         return sign
     if bare.lower() in ("!", "set", "want", "must", "assume", "let"):

@@ -194,7 +194,9 @@ class Sentence:
     def _inline(self, number: int, at: int) -> Stance:
         clause = self._clauses[number]
         formula, before = clause.pieces[at], clause.pieces[at - 1] if at else None
-        is_bound = isinstance(formula, Formula) and formula.sign != "=" and len(formula.tokens) < 12
+        is_bound = isinstance(formula, Formula) and (
+            formula.sign == r"\sim" or (formula.sign != "=" and len(formula.tokens) < 12)
+        )
         is_governed = not has_tag(before, Tag.UNKNOWN, Tag.PREPOSITION, Tag.OPENER)
         listed = clause.pieces[at - 2] if at > 1 and has_tag(before, Tag.AND, Tag.PUNCTUATION) else None
         if isinstance(listed, Formula) and listed.is_relation and not listed.is_display:

@@ -87,6 +87,8 @@ class _Diagnosis:
 
     def result(self) -> Outcome | None:
         examiner, failure = self.examiner, self.failure
+        if not isinstance(self.claim.statement, L.Relation):
+            return self._of_law()
         if (named := self._proved_by_named_property()) or self.plain.verdict.is_alarm:
             return named
         repairs = slips(self.claim, examiner.settings) if _may_be_suspect(failure) else ()
@@ -116,6 +118,19 @@ class _Diagnosis:
         if (repairs or is_whole) and not is_spare and any(map(self._is_often_omitted, self._remedies)):
             return replace(failure, remedies=self._remedies)
         return None if examiner.budget.is_spent else self._suspected(repairs)
+
+    def _of_law(self) -> Outcome | None:
+        """Where every random symbol has a stated law, a law or an independence that fails lacks nothing."""
+        claim, failure = self.claim, self.failure
+        laws = (
+            each.of for each in claim.given if isinstance(each, L.Gaussian | L.GaussianRows | L.Distributed)
+        )
+        is_stated = {*claim.random} & {*L.free_symbols(claim.statement)} <= {*L.free_symbols(*laws)}
+        if self.plain.verdict.is_alarm or not is_stated or self._independence():
+            return None
+        if not policy.verdict(failure.found, failure.doubts, has_repair=True).is_flag:
+            return None
+        return self._suspected(slips(claim, self.examiner.settings))
 
     def _accounts_for_unmatched(self, repair: Repair) -> bool:
         """False if the edited side keeps an unmatched symbol, which prose may fix: "if N is zero"."""

@@ -11,11 +11,11 @@ from derive.reader.document.model import Role
 from derive.reader.document.names import as_printed
 from derive.reader.document.roles.conditions import CONDITION, condition, is_supposed
 from derive.reader.document.roles.definitions import definition
-from derive.reader.document.roles.results import is_result
+from derive.reader.document.roles.laws import LAW_SIGNS, law_role
 from derive.reader.document.roles.sites import CLAIM, Decision, SignSite
 from derive.reader.formula.cues import PROPORTIONAL, UP_TO_CONSTANT
 from derive.reader.layout.signs import Force
-from derive.reader.prose.lexicon import Mood, Signal
+from derive.reader.prose.lexicon import Mood
 from derive.reader.tokens import spell
 
 
@@ -29,6 +29,8 @@ def classify(site: SignSite) -> Decision:
         return Decision(Role.DEFINITION, Lifetime.LASTING, "a hypothesis, at the author's word")
     if sign.text in (*PROPORTIONAL, *UP_TO_CONSTANT):
         return CLAIM if directive is Directive.CLAIM else _hypothesis(site) or CLAIM
+    if sign.text in LAW_SIGNS:
+        return law_role(site)
     if is_worked_number(link):
         return CLAIM if directive is Directive.CLAIM else _hypothesis(site) or CLAIM
     if sign.force is Force.UNSUPPORTED:
@@ -52,14 +54,7 @@ def _declaration(site: SignSite) -> Decision | None:
 
 
 def _hypothesis(site: SignSite) -> Decision | None:
-    """An unchecked sign such as ∼ is a hypothesis if it is supposed, or states a model."""
-    step = site.step
-    if step.before:
+    """A sign such as ∈ or ∝ is a hypothesis if it is supposed."""
+    if site.step.before or not is_supposed(site):
         return None
-    if is_supposed(site):
-        return Decision(Role.DEFINITION, lifetime_of(site.context.stance), "a hypothesis")
-    is_plain = site.mood is Mood.PLAIN and Signal.RESULT not in site.context.signals
-    name = site.name(step.link.lhs)
-    is_open = is_plain and (not is_result(site, name) if name else "|" in spell(step.link.lhs))
-    is_model = site.sign.text == r"\sim" and (is_open or site.states_a_model or site.mood.supposes)
-    return Decision(Role.DEFINITION, Lifetime.NONE, "a hypothesis") if is_model else None
+    return Decision(Role.DEFINITION, lifetime_of(site.context.stance), "a hypothesis")

@@ -24,6 +24,7 @@ from derive.reader.formula.parsing.items import (
     written,
 )
 from derive.reader.formula.parsing.lexicon import Lexicon
+from derive.reader.formula.parsing.named_laws import written_law
 from derive.reader.formula.parsing.names import Name, take_subscript
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import BRACKETS, SIGNS
@@ -67,7 +68,7 @@ def stated(table: Table, items: Items, origin: StatementOrigin) -> None:
             _membership(table, subjects, space, origin)
         case (r"\sim",), [subjects, law]:
             conditionals.note_law(table, subjects, law, origin)
-            _distributed(table, _listed(subjects), law, origin)
+            distributed(table, _listed(subjects), law, origin)
         case _, parts if all(verb in SIGNS for verb in verbs) and _is_chain(
             lists := list(map(_listed, parts))
         ):
@@ -110,7 +111,7 @@ def _is_bold_entry(table: Table, name: Name, value: Items) -> bool:
     return has_whole and first_reading(table, value).shape.is_scalar
 
 
-def _distributed(table: Table, subjects: list[Items], law: Items, origin: StatementOrigin) -> None:
+def distributed(table: Table, subjects: list[Items], law: Items, origin: StatementOrigin) -> None:
     if law[0].kind is ItemKind.SCRIPT and _IID.fullmatch(written(law[0].items, plain=True)):
         identically_distributed(table, subjects, "each", law[1:] or law, origin)
         return
@@ -118,6 +119,7 @@ def _distributed(table: Table, subjects: list[Items], law: Items, origin: Statem
         if named := named_laws.other_than_normal(law):
             named_laws.distributed(table, subject, named, origin)
         else:
+            _declare_size(table, subject, law, origin)
             suppose(table, "normal", (subject, *_normal_moments(law)), origin)
 
 
@@ -141,6 +143,17 @@ def identically_distributed(
         suppose(table, form, (subject, *moments), origin)
     if is_joint:
         suppose(table, "independent", subjects, origin)
+
+
+def _declare_size(table: Table, subject: Items, law: Items, origin: StatementOrigin) -> None:
+    """The d of N_d(μ, Σ) is the length of the subject."""
+    below = next((unbraced(item.items) for item in law if item.text == "_"), ())
+    head = head_of(table, subject) if below and written_law(law) else None
+    if head and not head.parameters and not table.meaning(head.name, table.now).is_declared:
+        if not (head.name.below and is_part(table, head.name)):
+            declarations.declare(
+                table, head.name, primaries.sizes(current_context(table).parser(), below), origin
+            )
 
 
 def _normal_moments(law: Items) -> list[Items]:

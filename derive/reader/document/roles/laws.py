@@ -1,0 +1,95 @@
+"""Telling a law or an independence that is supposed from one that is concluded."""
+
+import re
+from collections.abc import Iterator
+
+from derive.reader.document.directives import Directive
+from derive.reader.document.facts import Lifetime, lifetime_of
+from derive.reader.document.model import Role
+from derive.reader.document.roles.conditions import is_supposed
+from derive.reader.document.roles.results import is_result
+from derive.reader.document.roles.sites import CLAIM, Decision, SignSite
+from derive.reader.doubts import AMBIGUITY, GAP, Doubt
+from derive.reader.formula.parsing.lexer import salvaged
+from derive.reader.formula.parsing.named_laws import written_law
+from derive.reader.layout.signs import DOUBLED
+from derive.reader.prose.lexicon import Mood, Signal
+from derive.reader.prose.pieces import outside_brackets
+
+LAW_SIGNS = (r"\sim", r"\perp")
+
+_EXACT_MARK = re.compile(rf"|{DOUBLED}|iid|ind|indep|H_?0|(exact(ly)?)")
+_ASYMPTOTIC = re.compile(
+    r"approx|asymptot|\blarge\b|central limit|\bclt\b|in the limit|converge|tends|roughly"
+    r"|delta method|wilks|bootstrap"
+)
+_UNDER_A_CASE = re.compile(r"\bnull\b|hypothesis|\bunder\b")
+_STATISTIC = re.compile(r"\\(wide)?(hat|bar|tilde|overline)")
+
+
+def law_role(site: SignSite) -> Decision:
+    step, mood = site.step, site.mood
+    is_literal = site.context.directive is Directive.CLAIM
+    if not (step.before or is_literal):
+        if is_supposed(site):
+            return _hypothesis(lifetime_of(site.context.stance))
+        if site.sign.text == r"\sim" and _is_model(site):
+            is_new = all(site.symbols[name].region is None for name in step.names.sides[0])
+            is_sure = is_new and mood is Mood.PLAIN and site.context.stance.is_sure and _is_exact(site)
+            return _hypothesis(Lifetime.REGION if is_sure else Lifetime.NONE)
+    is_supposed_too = step.before and mood in (Mood.SUPPOSING, Mood.CONDITIONAL) and is_supposed(site)
+    return CLAIM if is_checked(site) and not is_supposed_too else Decision(Role.UNREAD)
+
+
+def is_checked(site: SignSite) -> bool:
+    _, sign, rhs = site.step.link
+    if sign == r"\sim":
+        return _is_exact(site) and written_law(salvaged(rhs)) is not None
+    is_conditional = any(rhs[at].text in ("|", r"\mid", r"\vert") for at in outside_brackets(rhs))
+    return not (is_conditional or (site.step.before and site.step.before.link.sign == sign))
+
+
+def _hypothesis(lifetime: Lifetime) -> Decision:
+    return Decision(Role.DEFINITION, lifetime, "a hypothesis")
+
+
+def _is_exact(site: SignSite) -> bool:
+    return bool(_EXACT_MARK.fullmatch(site.sign.mark))
+
+
+def _is_model(site: SignSite) -> bool:
+    """What the text has defined, or built from variables with known laws, gets no law by decree."""
+    step, symbols = site.step, site.symbols
+    lhs, name = step.link.lhs, site.name(step.link.lhs)
+    bar = next((at for at in outside_brackets(lhs) if lhs[at].text in ("|", r"\mid", r"\vert")), None)
+    subject = site.name(lhs[:bar]) if bar else name
+    if subject:
+        value = symbols.value_of(subject)
+        if (value and value.is_sure_at(step)) or _STATISTIC.match(subject):
+            return False
+    elif not bar and any(_has_law(site, each) for each in step.names.sides[0]):
+        return False
+    is_plain = site.mood is Mood.PLAIN and Signal.RESULT not in site.context.signals
+    is_open = is_plain and (not is_result(site, name) if name else bool(bar) or _has_bar_inside(site))
+    return is_open or site.states_a_model or site.mood.supposes
+
+
+def _has_bar_inside(site: SignSite) -> bool:
+    return any(token.text == "|" for token in site.step.link.lhs)
+
+
+def _has_law(site: SignSite, name: str) -> bool:
+    facts = site.symbols[name].facts
+    return any(f.is_sure_at(site.step) and (f.subject == name or r"\sim" in f.origin.text) for f in facts)
+
+
+def law_doubts(site: SignSite, words: str) -> Iterator[Doubt]:
+    """`words` are those of its sentence and of the one before."""
+    if Signal.LOOSE in site.context.signals or _ASYMPTOTIC.search(f"{words} {site.step.reason}".lower()):
+        yield Doubt(AMBIGUITY, "the text seems to say that it holds only approximately")
+    if site.sign.mark.startswith("H") or _UNDER_A_CASE.search(words):
+        yield Doubt(
+            AMBIGUITY if "null" in words or site.sign.mark else GAP, "it may be meant under a hypothesis"
+        )
+    if site.mood.supposes and site.is_lone:
+        yield Doubt(AMBIGUITY, "it may be a hypothesis", remedy=f"assume line {site.step.span.line}")

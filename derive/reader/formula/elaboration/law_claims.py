@@ -1,0 +1,70 @@
+"""The statement that a step with ∼ or ⊥ makes."""
+
+from __future__ import annotations
+
+from derive import language as L
+from derive.language import SCALAR, Statement, Term
+from derive.reader.doubts import AMBIGUITY, MISREADING, UNSTATED
+from derive.reader.formula.elaboration.context import Context
+from derive.reader.formula.elaboration.named_laws import law
+from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.parsing.items import Items, extent, join, split
+from derive.reader.formula.typed import Typed, node
+
+DISTRIBUTED, PERPENDICULAR = r"\sim", r"\perp"
+INDEPENDENT, UNCORRELATED, ORTHOGONAL = "independent", "uncorrelated", "orthogonal"
+SIGNS = (DISTRIBUTED, INDEPENDENT, UNCORRELATED, ORTHOGONAL)
+
+
+class ConditionalLaw(Statement):
+    """A law given other terms. The judges never see one: it is restated once it is known what is random."""
+
+    claimed: Statement
+    given: tuple[Term, ...]
+
+
+def claimed(context: Context, lhs: Items, sign: str, rhs: Items) -> Typed:
+    span = join(extent(lhs), extent(rhs))
+    if sign != DISTRIBUTED:
+        return _of_pair(context, context.read(lhs), sign, context.read(rhs))
+    subject, *conditions = split(lhs, r"\mid")
+    known = [part for each in conditions for part in split(each, ",")]
+    if not subject or conditions[1:] or not all(known):
+        raise Unreadable("this conditional law is not read", extent(lhs))
+    of, named = context.read(subject), law(context, rhs)
+    if not context.solver.shape(named.shape).is_scalar or not context.is_array(of):
+        context.require(of, named.shape, "the term is {} where the law needs {}", of.span)
+    elif of.shape != SCALAR:
+        context.require(of, named.shape, "the term is {} where the law needs {}", of.span)
+        context.state.doubt(MISREADING, "the law may be meant for each entry", span)
+    if not of.is_random:
+        context.state.doubt(MISREADING, f"nothing states the law of {of.span.text}", of.span)
+
+    def build(term: Term, its_law: L.Law, *given: Term) -> Statement:
+        return ConditionalLaw(L.has_law(term, its_law), given) if given else L.has_law(term, its_law)
+
+    return node(build, SCALAR, span, of, named, *map(context.read, known))
+
+
+def _of_pair(context: Context, left: Typed, sign: str, right: Typed) -> Typed:
+    span = join(left.span, right.span)
+    if sign == ORTHOGONAL:
+        if not all(context.is_array(each) and not each.undeclared for each in (left, right)):
+            raise Unreadable("⊥ is checked between random terms, and between vectors", span)
+        if context.shape(left).rows != context.shape(right).rows:
+            raise Unreadable("only vectors of one length can be orthogonal", span)
+        return node(lambda a, b: L.relation(a.T * b, "=", 0), SCALAR, span, left, right)
+    if fixed := next((each for each in (left, right) if not each.is_random), None):
+        raise Unreadable(f"nothing states the law of {fixed.span.text}", fixed.span)
+    if sign == UNCORRELATED:
+        context.state.doubt(UNSTATED, "if ⊥ means uncorrelated", span)
+        for each in (left, right):
+            context.require_column(each, "a covariance", span)
+        return node(lambda a, b: L.relation(L.Covariance(a, b), "=", 0), SCALAR, span, left, right)
+
+    def build(a: Term, b: Term) -> Statement:
+        if L.free_indices(a, b)[1:]:
+            context.state.doubt(AMBIGUITY, "its indices may be meant to differ", span)
+        return L.Independent((a, b if b is not a else 1 * b))
+
+    return node(build, SCALAR, span, left, right)

@@ -1,0 +1,175 @@
+"""The readings of a step with ∼ or ⊥. A law given a design is that law with the design held fixed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import TypeAlias
+
+from derive import language as L
+from derive.language import Claim, Statement, Term
+from derive.reader.doubts import AMBIGUITY, GAP, Doubt
+from derive.reader.formula.claims import Sides
+from derive.reader.formula.cues import Cues
+from derive.reader.formula.elaboration import law_claims
+from derive.reader.formula.elaboration.law_claims import ConditionalLaw
+from derive.reader.formula.errors import FormulaError, Unreadable
+from derive.reader.formula.parsing.items import Items, split, texts, unbraced, written
+from derive.reader.formula.probability.notation import density_in
+from derive.reader.formula.results import Reading
+from derive.reader.formula.statements import forms, invalidation
+from derive.reader.formula.table import Table
+
+Read: TypeAlias = Callable[[Table, Sides], list[Reading]]
+
+
+def readings(
+    table: Table, step: Sides, cues: Cues, read: Read, as_density: Callable[[Sides], list[Reading]]
+) -> list[Reading]:
+    table.roles = cues.roles
+    if step.sign == law_claims.PERPENDICULAR:
+        return _of_perpendicular(table, step, cues, read)
+    if density_in(step.lhs):
+        return as_density(step)
+    if texts(step.lhs) == ("(",) and r"\mid" in texts(step.lhs[0].items):
+        step = step._replace(lhs=step.lhs[0].items)
+    if r"\mid" not in texts(step.lhs):
+        return [_with_doubts(each) for each in read(table, step)]
+    with suppress(FormulaError):
+        inner, entered = _with_laws_given(table, split(step.lhs, r"\mid")[-1])
+        if found := [*filter(None, (_restated(each, entered) for each in read(inner, step)))]:
+            return found
+    return as_density(step)
+
+
+def _of_perpendicular(table: Table, step: Sides, cues: Cues, read: Read) -> list[Reading]:
+    """A single ⊥ may also say that vectors are orthogonal, or that variables are uncorrelated."""
+    others = () if cues.says_independent else (law_claims.ORTHOGONAL, law_claims.UNCORRELATED)
+    found: list[Reading] = []
+    errors = []
+    for sign in (law_claims.INDEPENDENT, *others):
+        try:
+            own = read(table, step._replace(sign=sign))
+        except Unreadable as error:
+            errors.append(error)
+        else:
+            found += (
+                replace(r, choices={**r.choices, "⊥": f"⊥ as {sign}"} if others else r.choices) for r in own
+            )
+    if not any(each.claim for each in found) and errors:
+        raise errors[0]
+    return found
+
+
+def _with_doubts(reading: Reading) -> Reading:
+    if (claim := reading.claim) is None:
+        return reading
+    of, *parameters = claim.statement.children
+    doubts = []
+    if not {*claim.random}.isdisjoint(_outside_means(*parameters)):
+        doubts.append(Doubt(AMBIGUITY, "its parameters are random, so it may be meant given those"))
+    others = {part for each in (of, *claim.given) for part in each.parts}
+    for name in (*L.free_symbols(*parameters), *L.dimensions_of(*parameters)):
+        if name not in others and (reading.inferred or isinstance(name, L.Dimension)):
+            doubts.append(Doubt(AMBIGUITY, f"nothing that was read ties {name.name} to the left side"))
+    return replace(reading, doubts=(*reading.doubts, *doubts))
+
+
+def _outside_means(*nodes: L.Node) -> Iterator[L.Symbol]:
+    for node in nodes:
+        if isinstance(node, L.Symbol):
+            yield node
+        elif not isinstance(node, L.Moment):
+            yield from _outside_means(*node.children)
+
+
+def _listed(items: Items) -> set[str]:
+    return {written(unbraced(part), plain=True) for part in split(items, ",")}
+
+
+def _with_laws_given(table: Table, condition: Items) -> tuple[Table, set[object]]:
+    """A table in which the laws that are stated under this condition are plain ones, and their origins."""
+    inner, entered = table.copy(), set[object]()
+    for subject, law, _, origin in table.laws:
+        left, *given = split(subject, r"\mid")
+        if len(given) == 1 and _listed(given[0]) == _listed(condition):
+            inner.now += 1
+            forms.distributed(inner, [left], law, origin)
+            inner.caveats = tuple(each for each in inner.caveats if each.doubt.span != origin.span)
+            entered.add(origin)
+            if inner.stale:
+                invalidation.update(inner)
+    return inner.view(), entered
+
+
+def _restated(reading: Reading, entered: set[object]) -> Reading | None:
+    """Without its condition. None if that cannot be done."""
+    claim = reading.claim
+    if claim is None or not isinstance(step := claim.statement, ConditionalLaw):
+        return None
+    known, own = {*L.free_symbols(*step.given)}, {*L.free_symbols(step.claimed.children[0])}
+    conditional = [each.statement for each in reading.stated if each.origin in entered]
+    averaged = own.intersection(claim.random) - known
+    is_plain = all(isinstance(each, L.Symbol) for each in step.given)
+    if is_plain and known <= {*own, *L.free_symbols(*conditional)} and averaged:
+        random = known.intersection(claim.random)
+        groups = (each.terms for each in claim.given if isinstance(each, L.Independent))
+        is_apart = any(averaged | random <= {*group} for group in groups)
+        if not random or is_apart or averaged <= {*L.free_symbols(*(s.children[0] for s in conditional))}:
+            given = [*_holding_fixed(claim.given, random, conditional)]
+            doubts = [Doubt(GAP, "its condition is taken at any value")] if random else []
+            if random.isdisjoint((fixed := Claim(step.claimed, tuple(given))).random):
+                return _with_doubts(replace(reading, claim=fixed, doubts=(*reading.doubts, *doubts)))
+    normal = L.free_symbols(*(each.of for each in claim.given if isinstance(each, L.Gaussian)))
+    random = (own | known).intersection(claim.random)
+    if isinstance(law := step.claimed, L.Gaussian) and not conditional and random <= {*normal}:
+        is_linear = all(isinstance(each, L.Symbol) or _is_linear(each, claim) for each in step.given)
+        if (
+            is_linear
+            and not known.isdisjoint(random)
+            and {*_outside_means(law.covariance)}.isdisjoint(random)
+        ):
+            with suppress(L.LanguageError):
+                return _as_regression(reading, law, step.given)
+    return None
+
+
+def _is_linear(term: Term, claim: Claim) -> bool:
+    def degree(node: L.Node) -> int:
+        if {*L.free_symbols(node)}.isdisjoint(claim.random) or isinstance(node, L.Symbol):
+            return int(node in claim.random)
+        degrees = [*map(degree, node.children)]
+        return sum(degrees) if isinstance(node, L.Product) else max(degrees) if isinstance(node, L.Sum) else 2
+
+    return degree(claim.unfold(term)) == 1
+
+
+def _holding_fixed(
+    given: tuple[Statement, ...], fixed: set[L.Symbol], conditional: list[Statement]
+) -> Iterator[Statement]:
+    for each in given:
+        if each in conditional or fixed.isdisjoint(L.free_symbols(each)):
+            yield each
+        elif isinstance(each, L.Independent):
+            terms = tuple(term for term in each.terms if fixed.isdisjoint(L.free_symbols(term)))
+            yield from [L.Independent(terms)] if terms[1:] else ()
+        elif isinstance(each, L.Relation | L.Property) and not any(
+            isinstance(p, L.Moment) for p in each.parts
+        ):
+            yield each
+
+
+def _as_regression(reading: Reading, law: L.Gaussian, given: tuple[Term, ...]) -> Reading | None:
+    """For a normal g, x | g ∼ N(m(g), S) says that x − m(g) is N(0, S), and is independent of g."""
+    claim = reading.claim
+    known = given[0] if len(given) == 1 else L.Block(tuple((each,) for each in given))
+    residual = law.of - law.mean
+    values = [each for each in given if isinstance(each, L.Symbol | L.Defined)]
+    hidden = L.replace(law.mean, {each: L.zeros(each.shape) for each in values})
+    if claim is None or not {*claim.random}.isdisjoint(_outside_means(hidden)):
+        return None
+    corner = L.zeros(L.Shape(residual.shape.rows, known.shape.rows))
+    stack = L.Block(((residual,), (known - L.Expectation(known),)))
+    spread = L.Block(((law.covariance, corner), (corner.T, L.Variance(known))))
+    return replace(reading, claim=Claim(L.Gaussian(stack, L.zeros(stack.shape), spread), claim.given))
