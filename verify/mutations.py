@@ -144,24 +144,26 @@ def _neighbours(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
 def _ranges(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
     """A range or a position that is off by one."""
     match term := site.term:
-        case L.Series(_, over) if not term.where:
+        case L.Series() if not term.where:
             for start, stop in ((-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, 1)):
-                yield (
-                    LETTER,
-                    partial(_with_ends, term, _moved(over.start, start), _moved(over.stop, stop)),
-                    -3,
-                )
+                yield LETTER, partial(_with_ends, term, start, stop), -3
         case L.Column(name, of, col) if not isinstance(col, L.Index):
             yield from ((LETTER, partial(L.Column, name, of, _moved(col, by))) for by in (-1, 1))
 
 
 def _moved(integer: Term, by: int) -> Term:
-    return tidy(integer + by) if by else integer
+    """n for n − 1 and k + 2 for k + 1."""
+    *rest, last = integer.terms if isinstance(integer, L.Sum) else (integer,)
+    value = L.constant_value(last)
+    rest, total = ([*rest, last], by) if value is None else (rest, int(value) + by)
+    constant = [L.number(total) if total > 0 else -L.number(-total)] if total else []
+    terms = [*rest, *constant] or [L.number(0)]
+    return L.Sum(tuple(terms)) if terms[1:] else terms[0]
 
 
-def _with_ends(series: L.Series, start: Term, stop: Term) -> Term:
-    over = L.Counter(series.variable.name, start, stop)
-    return type(series)(L.substitute(series.body, {series.variable: over}), over)
+def _with_ends(series: L.Series, start: int, stop: int) -> Term:
+    old = series.variable
+    return L.replace(series, {old: L.Counter(old.name, _moved(old.start, start), _moved(old.stop, stop))})
 
 
 def _reorderings(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:

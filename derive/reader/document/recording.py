@@ -16,7 +16,7 @@ from derive.reader.layout.chains import ONE_OF_TWO
 from derive.reader.layout.signs import Arrow
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 from derive.reader.prose.lexicon import Mood
-from derive.reader.prose.pieces import listed
+from derive.reader.prose.pieces import without_dots
 from derive.reader.tokens import Span, spell, tokens_at
 
 _ORDERS = ("<", ">", r"\le", r"\ge")
@@ -30,8 +30,8 @@ def facts_in(link: Link, span: Span | None, facts: Facts) -> Iterator[DocumentFa
     """The facts in a relation, not yet recorded. `x, y ∈ ℝⁿ` gives two, and an unsupported sign none."""
     solved = forms.without_logarithm(link)
     lhs, sign, rhs = link = solved if solved is not link and facts.scope.target(solved.lhs) else link
-    if sign in _BOUNDS and "dots" in spell(lhs) and len(members := listed(lhs)) == 1:  # x₁, …, xₙ > 0
-        lhs, sign, rhs = link = Link(members[0], sign, rhs)
+    if sign in (*_BOUNDS, r"\in") and (members := without_dots(tuple(lhs))) != tuple(lhs):
+        lhs, sign, rhs = link = Link(members, sign, rhs)
     names = Names.of(facts.scope, lhs, rhs)
     left, right = names.sides
     is_bound = sign in _BOUNDS and len(left | right) <= 2 and len(lhs) + len(rhs) < 16

@@ -18,7 +18,9 @@ _CLOSING = frozenset({")", "]", "}", r"\}", r"\rangle", r"\end"})
 _BLANK = frozenset({" ", ".", ",", ";", "~", r"\,", r"\;", "\\ ", r"\quad", r"\displaystyle"})
 _SIZE = re.compile(r"\(?((?:\\?\w|[-+{} ]){1,15}?) ?\\times ?((?:\\?\w|[-+{} ]){1,15}?)\)?")
 _ZERO = re.compile(r"^(\\\w+\{)?0\}?$|(nabla|partial).*= ?(\\\w+\{)?0\}?$")
-_FIRST_OF_MANY = re.compile(r"(.+)_\{?[01]\}?")
+_DOTS = re.compile(r"\\\w?dots\w?|")
+_NUMBERED = re.compile(r"(.+)_(?:\{[^{},]*\}|\\?\w+)|(.+)\^\{\([^(),]*\)\}")
+_FIRST = re.compile(r".+(_\{?[01]\}?|\^\{\([01]\)\})")
 _RANGE = re.compile(r"[a-z](,[a-z])*(=|\\in\\\{)[01],.*(dots|\.\.).*|1\\leq?[a-z](,[a-z])*\\leq?\w")
 
 
@@ -44,10 +46,37 @@ def listed(tokens: Sequence[Token]) -> list[Tokens]:
     r"""The members of `A, B`. Those of `x_1, \dots, x_n` are all `x_i`."""
     cuts = [-1, *(at for at in outside_brackets(tokens) if tokens[at].text == ","), len(tokens)]
     members = [trimmed(tokens[cuts[k] + 1 : cuts[k + 1]]) for k in range(len(cuts) - 1)]
-    if any(re.fullmatch(r"\\\w?dots\w?|", spell(member)) for member in members[1:]):
-        first = _FIRST_OF_MANY.fullmatch(spell(members[0]))
-        return [tuple(tokenize(f"{first[1]}_i"))] if first else members
-    return members
+    spelled = list(map(spell, members))
+    if not any(map(_DOTS.fullmatch, spelled[1:])):
+        return members
+    general = [_general(each) for each in spelled]
+    families = {general[at] for at, each in enumerate(spelled) if _FIRST.fullmatch(each)}
+    before_dots = {general[at] for at, each in enumerate(spelled[1:]) if _DOTS.fullmatch(each)}
+    if not before_dots <= families:
+        return members
+    kept = {
+        name if name in before_dots else each: tuple(tokenize(name)) if name in before_dots else member
+        for name, each, member in zip(general, spelled, members, strict=True)
+        if not _DOTS.fullmatch(each)
+    }
+    return list(kept.values())
+
+
+def _general(member: str) -> str:
+    found = _NUMBERED.fullmatch(member)
+    return "" if not found else f"{found[1]}_i" if found[1] else f"{found[2]}^{{(i)}}"
+
+
+def without_dots(tokens: Tokens) -> Tokens:
+    r"""`x_i > 0` for `x_1, \dots, x_n > 0`."""
+    if not any("dots" in token.text for token in tokens):
+        return tokens
+    end = Formula(tokens).first_sign or len(tokens)
+    members = listed(tokens[:end])
+    comma, space = (Token(text, tokens[0].span) for text in ", ")
+    joined = [token for member in members for token in (comma, *member)][1:]
+    is_changed = not any("dots" in token.text for token in joined)
+    return (*joined, *[space] * (end < len(tokens)), *tokens[end:]) if is_changed else tokens
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +89,7 @@ class Formula:
     doubt: str = ""  # names an undecided TeX conditional that it depends on
 
     @cached_property
-    def _first_sign(self) -> int | None:
+    def first_sign(self) -> int | None:
         tokens = self.tokens
         for at in outside_brackets(tokens):
             is_script = at > 0 and tokens[at - 1].text in ("^", "_")
@@ -70,16 +99,16 @@ class Formula:
 
     @property
     def is_relation(self) -> bool:
-        return self.is_display or self._first_sign is not None
+        return self.is_display or self.first_sign is not None
 
     @property
     def sign(self) -> str:
-        return "" if self._first_sign is None else self.tokens[self._first_sign].text
+        return "" if self.first_sign is None else self.tokens[self.first_sign].text
 
     @property
     def subjects(self) -> list[Tokens]:
         """What stands before the first sign."""
-        return [member for member in listed(self.tokens[: self._first_sign]) if member]
+        return [member for member in listed(self.tokens[: self.first_sign]) if member]
 
     @cached_property
     def size(self) -> str:

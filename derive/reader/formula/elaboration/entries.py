@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Size, Term
-from derive.reader.doubts import MISREADING
+from derive.reader.doubts import GUESS, MISREADING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.elaboration import integers, symbols
 from derive.reader.formula.elaboration.context import Context, rule
@@ -32,8 +32,9 @@ def is_index(context: Context, item: Item) -> bool:
 
 
 def is_position(context: Context, items: Items) -> bool:
+    first = 0 if context.state.discoveries.from_zero else 1
     return len(items) == 1 and (
-        is_index(context, items[0]) or (items[0].text.isdigit() and int(items[0].text) > 0)
+        is_index(context, items[0]) or (items[0].text.isdigit() and int(items[0].text) >= first)
     )
 
 
@@ -65,7 +66,10 @@ def index(context: Context, item: Item) -> Typed:
     if context.free_indices is None:
         raise Unreadable(f"the index {item.text} is free in a definition", item.span)
     if item.text not in context.free_indices:
-        context.free_indices[item.text] = new_index(context, item.text, context.solver.unknown(), item.span)
+        last = context.solver.unknown()
+        context.free_indices[item.text] = new_index(context, item.text, last, item.span)
+        if context.free_indices is not context.state.free_indices:
+            context.state.stated_ends.add(last)
     return context.free_indices[item.text]
 
 
@@ -94,9 +98,11 @@ def numbered(value: int, span: Span) -> Typed:
 
 
 def position(context: Context, item: Item, last: Size) -> Typed:
-    if item.kind is ItemKind.NUMERAL:
-        return numbered(int(item.text), item.span)
-    found, solver = index(context, item), context.solver
+    found = numbered(int(item.text), item.span) if item.kind is ItemKind.NUMERAL else index(context, item)
+    solver = context.solver
+    if _is_from_zero(context, found, solver.size(last)):
+        context.state.doubt(GUESS, f"the {solver.size(last)} positions are taken to count from 0")
+        return integers.shifted(found, 1)
     if not found.letter and integers.lowest(found) > 0:  # the sum is written out
         return found
     runs_to, available = solver.size(found.last or integers.bounds(found)[1]), solver.size(last)
@@ -110,6 +116,16 @@ def position(context: Context, item: Item, last: Size) -> Typed:
         runs = f"starts at {first}" if first < 1 else f"runs to {runs_to}"
         raise Unmodelled(f"{item.text.strip()} {runs}, but there are {available} positions here", item.span)
     return integers.shifted(found, 0) if found.last else found
+
+
+def _is_from_zero(context: Context, position: Typed, size: Size) -> bool:
+    """After a sum from 0 to d over d + 1 positions, the others of that size start at 0 too."""
+    known, high = context.state.discoveries, context.solver.size(integers.bounds(position)[1])
+    if context.solver.unknowns(size, high) or not integers.is_nonnegative(spare := integers.gap(size, high)):
+        return False
+    if position.letter and integers.lowest(position) == 0 and spare == ONE and high.names:
+        known.note_from_zero(size)
+    return size in known.from_zero and integers.lowest(position) >= 0 and (spare.is_positive or not high)
 
 
 def column(context: Context, name: Name, matrix: Typed, item: Item, span: Span) -> Typed:

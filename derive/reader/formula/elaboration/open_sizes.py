@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from itertools import count
 
 from derive.language import ONE, Size
@@ -59,10 +60,10 @@ def _settle_unknowns(state: ElaborationState, span: Span) -> None:
     _check_generality(state)
 
 
-def share_ranges(state: ElaborationState) -> None:
+def share_ranges(state: ElaborationState, but: Container[Size] = ()) -> None:
     """A sum with no bounds runs as far as another with its letter, unless something else says how far."""
     solver, first = state.solver, dict[str, Size]()
-    for letter, size in state.ranges:
+    for letter, size in (each for each in state.ranges if each[1] not in but):
         other = first.setdefault(letter, size)
         if solver.unknowns(size, other) and ONE not in map(solver.size, (size, other)):
             solver.equate([size], [other], lambda: ShapeClash("the ranges of this index do not fit"))

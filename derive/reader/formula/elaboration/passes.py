@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from derive.language import Size
 from derive.reader.formula.choices import Chooser, Explored, explore
 from derive.reader.formula.errors import Unmodelled
 from derive.reader.formula.parsing.names import Name
@@ -34,6 +35,7 @@ class Discoveries:
     unreached: set[str] = field(default_factory=set)  # the letters of the names that were looked for there
     spanned: set[str] = field(default_factory=set)  # the families that take more than one range 1, …, n
     functions: dict[str, Name] = field(default_factory=dict)  # the abstract ones, each as first written
+    from_zero: set[Size] = field(default_factory=set)  # the sizes whose positions are counted from 0
     is_stale: bool = False
 
     def note_family(self, key: str, letters: Iterable[str]) -> None:
@@ -53,6 +55,10 @@ class Discoveries:
         if key not in self.reaches or first < self.reaches[key]:
             self.is_stale |= letter in self.unreached
             self.reaches[key] = first
+
+    def note_from_zero(self, size: Size) -> None:
+        self.is_stale |= size not in self.from_zero
+        self.from_zero.add(size)
 
     def note_spanned(self, key: str) -> None:
         self.is_stale |= key not in self.spanned

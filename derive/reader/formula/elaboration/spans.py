@@ -47,7 +47,7 @@ def placed(context: Context, axis: Axis, position: Typed, *, is_free: bool) -> T
 def _settle(context: Context, axis: Axis) -> None:
     """An index with no stated range runs as far as its members exist."""
     state, solver, place = context.state, context.solver, axis.positions[0].span
-    share_ranges(state)
+    share_ranges(state, state.stated_ends)
     axis.shift = 1 - min(1, *map(integers.lowest, axis.positions))
     highs = [solver.size(integers.bounds(each)[1]) for each in axis.positions]
     known = [high for high in highs if not solver.unknowns(high)]

@@ -71,6 +71,7 @@ class ElaborationState:
     starts: dict[Size, int] = field(
         default_factory=dict
     )  # of the free indices that are counters, by their ends
+    stated_ends: set[Size] = field(default_factory=set)  # of the free indices of hypotheses
     linked: set[SymbolInfo] = field(default_factory=set)  # the declared names, such as x₀, that are members
     free_sizes: list[Size] = field(default_factory=list)  # of 0, where any value serves
     ranges: list[tuple[str, Size]] = field(default_factory=list)  # of indices, with their letters

@@ -1,5 +1,6 @@
 """The factors that start with a letter, a digit or a bar: symbols, calls, constants and norms."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,7 +14,7 @@ from derive.reader.formula.parsing.names import Name, is_transpose_mark, take_su
 from derive.reader.formula.parsing.scripts import PSEUDO_INVERSES, applied
 from derive.reader.formula.parsing.special import is_euler, special_function
 from derive.reader.formula.parsing.syntax import Syntax, symbol
-from derive.reader.formula.parsing.vocabulary import FUNCTION_LETTERS, PROSE, SIGNS, UPRIGHT
+from derive.reader.formula.parsing.vocabulary import COUNTING_LETTERS, FUNCTION_LETTERS, PROSE, SIGNS, UPRIGHT
 from derive.reader.formula.parsing.wholes import whole
 from derive.reader.formula.results import Usage
 
@@ -108,7 +109,8 @@ def _call(parser: Cursor, name: Name, marks: list[Item]) -> Syntax | None:
             marks or follows_row or name.key in lexicon.values or name.letter in (*_IDENTITIES, r"\pi")
         )
         is_in_bracket = name.is_bare and name.key in texts(bracket.items)  # k(k + 1)
-        is_factor = bool(may_be_factor or is_in_bracket) and not is_function
+        is_count = name.key in COUNTING_LETTERS and re.search(rf"[_^]{name.key}", lexicon.spelling)
+        is_factor = bool(may_be_factor or is_in_bracket or is_count) and not is_function
     return None if is_factor else _value_of_function(parser, name, marks, is_surely_call=is_call)
 
 

@@ -18,6 +18,7 @@ from derive.reader.formula.table import Table
 from derive.reader.limits import FORMULA_TOKENS
 from derive.reader.prose.comments import UnreadWords, formulas_in, read_statement
 from derive.reader.prose.hypotheses import IN_SIGNS, MEMBERS, Hypothesis
+from derive.reader.prose.pieces import without_dots
 from derive.reader.tokens import Token
 
 _SIGNED = {
@@ -56,7 +57,10 @@ def _is_formula(table: Table, letters: str) -> bool:
 
 def enter(table: Table, hypothesis: Hypothesis, origin: StatementOrigin) -> None:
     form, which = hypothesis.form, hypothesis.which
-    subjects, other = list(map(items_of, hypothesis.subjects)), items_of(hypothesis.other)
+    subjects, other = (
+        [items_of(without_dots(each)) for each in hypothesis.subjects],
+        items_of(hypothesis.other),
+    )
     if form == IN_SIGNS:
         forms.stated(table, subjects[0], origin)
     elif not all(subjects):

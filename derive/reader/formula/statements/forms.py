@@ -10,7 +10,6 @@ from derive.reader.formula.elaboration.context import current_context
 from derive.reader.formula.elaboration.facts import IN_HALF_LINE
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing import primaries
-from derive.reader.formula.parsing.dots import general_member
 from derive.reader.formula.parsing.items import (
     ItemKind,
     Items,
@@ -90,7 +89,7 @@ def _is_chain(sides: list[list[Items]]) -> bool:
 def _listed(items: Items) -> list[Items]:
     if not all(parts := split(items, ",")):
         raise Unreadable("a symbol is missing in this list", extent(items))
-    return [member] if (member := general_member(parts)) else parts
+    return parts
 
 
 def defined(table: Table, lhs: Items, rhs: Items, origin: StatementOrigin, *, is_explicit: bool) -> None:
