@@ -15,7 +15,7 @@ from derive.language.event_notation import (
 )
 from derive.language.exporting import to_sympy
 from derive.language.family_words import family
-from derive.language.integral_notation import integral
+from derive.language.integral_notation import abstract_function, derivative, integral
 from derive.language.law_words import distributed, law
 from derive.language.notation import (
     Cov,
@@ -99,6 +99,7 @@ __all__ = [
     "P",
     "ShapeError",
     "Var",
+    "abstract_function",
     "approximately",
     "at",
     "beta_function",
@@ -108,6 +109,7 @@ __all__ = [
     "complement",
     "counter",
     "define",
+    "derivative",
     "det",
     "diag",
     "diagonal",

@@ -23,6 +23,7 @@ TOPICS = (
     "updates",
     "descent",
     "sample",
+    "normal_integrals",
     "bayes",
     "kalman",
 )

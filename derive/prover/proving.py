@@ -25,6 +25,7 @@ from derive.prover.reification import closed_form
 from derive.prover.tactics import signs
 from derive.prover.tactics.equations.inverses import shown_invertible
 from derive.prover.tactics.inequalities import classical, cone, ranks
+from derive.prover.tactics.integrals.exponents import by_exponents
 
 _LAW_SHARES = 2
 SIZES_WORK = 600  # for a side condition such as n − 1 ≥ m
@@ -134,7 +135,7 @@ def _prove_goal(search: Search, claim: Claim, wanted: Proposition) -> Lemma | No
 
 
 def _equation(search: Search, claim: Claim, value: Polynomial) -> Lemma | None:
-    if lemma := search.vanishes(value) or shown_invertible(search, value):
+    if lemma := by_exponents(search, value) or search.vanishes(value) or shown_invertible(search, value):
         return lemma
     if claim.hints:
         with search.budget.at_most(search.budget.left // 4):

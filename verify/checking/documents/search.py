@@ -38,6 +38,13 @@ def _lost_its_model(outcome: Outcome, latest: Outcome) -> bool:
     return bool(outcome.reading and outcome.reading.densities and latest.is_unclear)
 
 
+def _evaluates_integral(claim: L.Claim | None) -> bool:
+    """Whether an integral is set equal to a formula. Set equal to a number, it may fix a parameter."""
+    sides = claim.statement.children if claim else ()
+    is_formula = all(isinstance(side, L.Term) and L.constant_value(side) is None for side in sides)
+    return is_formula and any(isinstance(part, L.Integral) for side in sides for part in side.parts)
+
+
 def _is_vacuous(holding: Outcome) -> bool:
     """Whether the guesses force a degenerate case, as two conflicting lines may force 0 = 0."""
     claim, are_many = holding.claim, len(holding.work.premises) > 1
@@ -266,7 +273,8 @@ class AssumptionSearch:
     def _lacks_a_hypothesis(self, alarm: Outcome) -> bool:
         """Whether the step looks like a hypothesis, as `AᵀA = I` does, or a common one would make it true."""
         step = self._step
-        is_property = not step.before and (step.ends_in_unit or 0 < len(step.names.symbols) <= 2)
+        is_short = 0 < len(step.names.symbols) <= 2 and not _evaluates_integral(alarm.claim)
+        is_property = not step.before and (step.ends_in_unit or is_short)
         is_equation = alarm.claim is not None and step.relation == "="
         return (is_property and is_equation) or bool(
             alarm.claim and missing(alarm.claim, self.examiner.settings)

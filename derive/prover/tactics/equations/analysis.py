@@ -68,10 +68,21 @@ def of_exp(search: Search, part: Letter) -> Iterator[Lemma | None]:
         yield infer("exp_sum", step, term - step)
     elif 1 < c.denominator <= MAX_MULTIPLE:
         yield from (infer("exp_sum", step, step.scaled(k)) for k in range(1, c.denominator))
+        yield _as_root(search, argument) if c.denominator == 2 else None
     elif is_letter(argument, "log"):
         sign = signs.positive(search, monomial[0][0].arguments[0], effort=1)
         yield sign and infer("exp_of_log", sign)
     yield infer("invertible", infer("exp_sign", argument))
+
+
+def _as_root(search: Search, half: Polynomial) -> Lemma | None:
+    """exp(½ log a) = √a."""
+    if not is_letter(whole := half.scaled(2), "log"):
+        return None
+    if not (sign := signs.positive(search, whole.monomial[0][0].arguments[0], effort=1)):
+        return None
+    square = infer("exp_sum", half, half) - infer("exp_of_log", sign)
+    return infer("congruence", "root", sign.value, square) + infer("root_of_square", infer("exp_sign", half))
 
 
 def of_log(search: Search, part: Letter) -> Iterator[Lemma | None]:
