@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import TypeAlias
 
 from derive import language as L
 from derive.kernel import Certificate, Reduction, subgoals
 from derive.language import Claim, Term
-from derive.prover import geometric, recurrences
+from derive.prover import closed_sums, recurrences
 from derive.prover.written_sums import with_sums
 
 MAX_NESTED = 2  # inductions
@@ -45,7 +46,8 @@ def by_reduction(claim: Claim, directly: Prover, depth: int = MAX_NESTED) -> Cer
     for rule, arguments in recurrences.plans(claim) if depth else ():
         if found := _by(rule, arguments, claim, directly, depth - (rule == "induction")):
             return found
-    for value in _geometric(claim) if depth == MAX_NESTED else ():
+    is_bound = isinstance(claim.statement, L.Relation) and claim.statement.is_order
+    for value in islice(closed_sums.values(claim), 1) if is_bound and depth == MAX_NESTED else ():
         if found := _by("lemma", (value,), claim, directly, depth - 1):
             return found
     summed = _with_sums(claim) if depth == MAX_NESTED else claim.statement
@@ -59,16 +61,6 @@ def by_reduction(claim: Claim, directly: Prover, depth: int = MAX_NESTED) -> Cer
         if found := _by("reversal", (series,), claim, directly, depth - 1):
             return found
     return _with_instances(claim, directly, _instances(claim))
-
-
-def _geometric(claim: Claim) -> list[L.Statement]:
-    step = claim.statement
-    sums = [
-        p
-        for p in step.parts
-        if isinstance(p, L.IndexedSum) and isinstance(step, L.Relation) and step.is_order
-    ]
-    return [value for value in map(geometric.closed_form, sums) if value is not None][:1]
 
 
 def _with_sums(claim: Claim) -> L.Statement:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from math import inf
 
+from derive import language as L
 from verify.budget import Budget
 from verify.numeric.errors import NeedsSampling, NoAnswer, OverBudget
 from verify.numeric.evaluation.dependence import Uniform
@@ -95,14 +96,17 @@ class CounterexampleSearch:
     def _far(self) -> None:
         """Extreme values, at sizes as large as the work allows."""
         state, system = self.state, self.state.main_system
+        # A long sum is evaluated term by term, and is tried with several patterns at each size.
+        has_sums = any(isinstance(part, L.Series) for part in self.trial.statement.parts)
+        most = _FAR_WORK / 8 if has_sums and system.parts else _FAR_WORK if has_sums else 4 * _FAR_WORK
         for large, size in schedule.far(system.shown):
             sizes = Draw(self.seed, "far").generate(
                 "sizes", partial(corner, system.names, system.conditions, large, size)
             )
-            if sizes is None or (cost := state.cost(system, sizes)) > 4 * _FAR_WORK:
+            if sizes is None or (cost := state.cost(system, sizes)) > most:
                 state.note(OverBudget(TOO_LARGE))
                 continue
-            tries = min(_FAR_TRIES if system.parts else 1, _SHARED_PATTERNS + int(_FAR_WORK / 4 / cost))
+            tries = min(_FAR_TRIES if system.parts else 1, _SHARED_PATTERNS + int(most / 16 / cost))
             styles = (ValueStyle("extreme", theme=k if k < _SHARED_PATTERNS else None) for k in range(tries))
             draws = (Draw(self.seed, f"far {size} {k}", style) for k, style in enumerate(styles))
             for at, draw in batched([(tuple(sizes.items()), draw) for draw in draws]):
