@@ -21,7 +21,7 @@ _FUNCTIONS = {
 _EXTREMES = {r"\max": "maximum", "max": "maximum", r"\min": "minimum", "min": "minimum"}
 _NO_ARGUMENT = frozenset({*SIGNS, ";", ":", r"\mid", r"\in", r"\dots"})
 _EULER = re.compile(
-    r"_1\^e|\\(pi|log|ln) e(?![_'])|\\ln\(e\)|e\^\{-|\\lim|\\infty|!|/e(?![_'])|\}\{e(\^\w)?\}"
+    r"_1\^e|\\(pi|log|ln) e(?![_'])|\\ln\(e\)|e\^\{-|\\lim|\\infty|!|\\binom|/e(?![_'])|\}\{e(\^\w)?\}"
 )
 
 
