@@ -51,6 +51,7 @@ from derive.kernel.core.propositions import (
     equation,
 )
 from derive.kernel.distributions import ADDITIVE, LawStatement
+from derive.kernel.limit_rules import outer_limits
 from derive.kernel.normality import Randomness, sample_of
 from derive.kernel.outcomes import is_fixed
 from derive.kernel.reductions import REDUCTIONS, subgoals, with_value
@@ -171,6 +172,7 @@ __all__ = [
     "open_sums",
     "opened",
     "outer_letters",
+    "outer_limits",
     "pi",
     "position",
     "product",
@@ -190,7 +192,8 @@ __all__ = [
     "trace",
     "transposed_word",
     "undifferentiated",
-    "unit_step", "units",
+    "unit_step",
+    "units",
     "with_value",
     "word_product",
 ]  # fmt: skip

@@ -12,14 +12,13 @@ from types import MappingProxyType
 from typing import Any
 
 from derive import language as L
-from derive.kernel import distributions
+from derive.kernel import distributions, limit_rules
 from derive.kernel.core.propositions import require
+from derive.kernel.goals import _from, _known, _shown
 from derive.kernel.outcomes import at_one_outcome, is_fixed, replaced
 from derive.kernel.theories.enclosures import Enclosures
 from derive.language import Claim, Statement, Term
 from derive.language.terms import Sized
-
-Given = tuple[Statement, ...]
 
 
 def induction(claim: Claim, over: L.Dimension, first: Term, *invariants: Statement) -> Iterator[Claim]:
@@ -111,7 +110,19 @@ def outcome(claim: Claim, *terms: Term) -> Iterator[Claim]:
 REDUCTIONS: Mapping[str, Callable[..., Iterator[Claim]]] = MappingProxyType(
     {
         rule.__name__: rule
-        for rule in (induction, generalisation, specialisation, lemma, enclosure, reversal, cases, outcome)
+        for rule in (
+            induction,
+            generalisation,
+            specialisation,
+            lemma,
+            enclosure,
+            limit_rules.expansion,
+            limit_rules.telescoping,
+            limit_rules.exponential_series,
+            reversal,
+            cases,
+            outcome,
+        )
     }
     | {name: partial(distributions.by_law, name) for name in distributions.RULES}
     | {"positive_mean": distributions.positive_mean}
@@ -164,28 +175,3 @@ def with_value(statement: Statement, dimension: L.Dimension, value: Term) -> Sta
 
 def _free_counters(statement: Statement) -> list[L.Counter]:
     return [each for each in L.free_indices(statement) if isinstance(each, L.Counter)]
-
-
-def _known(claim: Claim) -> Given:
-    """The statements, and the provisos that do not depend on the position which the claim is about."""
-    pinned = {*L.free_indices(claim.statement)}
-    return (*claim.given, *(p for p in claim.provisos if pinned.isdisjoint(L.free_indices(p))))
-
-
-def _from(start: Term, *nodes: L.Node) -> Term:
-    """Any whole number from `start` on, by a dimension that none of the nodes holds."""
-    taken = {p.name for node in (start, *nodes) for p in node.parts if isinstance(p, L.Dimension | L.Symbol)}
-    new = next(L.Dimension(name) for serial in count() if (name := f"m_{{{serial}}}") not in taken)
-    return L.size_term(L.as_size(start - 1 + new))
-
-
-def _shown(known: Given, *statements: Statement) -> list[Claim]:
-    """The claims that the statements are defined and true. Each may use those before it."""
-    found: list[Claim] = []
-    for statement in statements:
-        if statement not in known:
-            inner = _shown(known, *Claim(statement, known).provisos)
-            known = (*known, *(each.statement for each in inner))
-            found += [*inner, Claim(statement, known)]
-            known = (*known, statement)
-    return found

@@ -56,7 +56,6 @@ from derive.language.ops.calculus import (
     Gradient as Gradient,
     Hessian as Hessian,
     Jacobian as Jacobian,
-    Limit as Limit,
 )
 from derive.language.ops.densities import Density as Density
 from derive.language.ops.elementary import Exp as Exp, Log as Log
@@ -82,6 +81,7 @@ from derive.language.ops.indexed import (
 )
 from derive.language.ops.indicators import Indicator as Indicator, Observed as Observed, UnitStep as UnitStep
 from derive.language.ops.integrals import Convergent as Convergent, Integral as Integral
+from derive.language.ops.limits import Limit as Limit
 from derive.language.ops.matrices import (
     Block as Block,
     Determinant as Determinant,

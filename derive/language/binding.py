@@ -10,9 +10,10 @@ from typing import Any, TypeVar, cast
 from derive.language.binder import Binder
 from derive.language.errors import Unsupported
 from derive.language.node import Node, per_node
-from derive.language.ops.calculus import Derivative, Limit
+from derive.language.ops.calculus import Derivative
 from derive.language.ops.functions import At, Call, Defined, Function
 from derive.language.ops.indexed import Counter, Index
+from derive.language.ops.limits import INFINITY, Limit
 from derive.language.terms import Dimension, Symbol, Term
 
 Variable = Symbol | Index | Counter
@@ -53,7 +54,8 @@ def free_indices(*nodes: Node) -> tuple[Index | Counter, ...]:
 
 
 def dimensions_of(*nodes: Node) -> tuple[Dimension, ...]:
-    return tuple(dict.fromkeys(part for node in nodes for part in node.parts if isinstance(part, Dimension)))
+    found = (part for node in nodes for part in node.parts if isinstance(part, Dimension))
+    return tuple(dict.fromkeys(part for part in found if part is not INFINITY))
 
 
 def fresh(variable: V, *avoiding: Node) -> V:
@@ -108,7 +110,7 @@ def substitute(node: N, values: Mapping[Any, Term]) -> N:
                     return type(part)(cast(Term, visit(body)), point)
                 inner = fresh(variable, part, *values, *values.values())
                 return At(type(part)(substitute(body, {**values, variable: inner}), inner), inner, point)
-            case Limit(_, dimension) if any(
+            case Limit(_, Dimension() as dimension) if dimension is not INFINITY and any(
                 dimension in values.get(variable, variable).parts for variable in free_variables(part)
             ):
                 raise Unsupported(f"a value that holds {dimension} cannot be put into a limit in {dimension}")

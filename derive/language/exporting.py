@@ -15,6 +15,7 @@ from sympy.matrices import expressions as matrices
 from derive import language as L
 from derive.language import Term, Unsupported
 from derive.language.conversion import SIGNS
+from derive.language.ops.limits import INFINITY
 
 
 def to_sympy(term: L.Operand | L.Relation) -> sympy.Basic:
@@ -129,6 +130,12 @@ def _plain(term: Term) -> sympy.Basic:
         case L.IndexedSum(body, index) | L.IndexedProduct(body, index) if term.shape.is_scalar:
             over = sympy.Sum if isinstance(term, L.IndexedSum) else sympy.Product
             return over(_plain(body), (_plain(index), _plain(index.start), _plain(index.stop)))
+        case L.Limit(body, variable) if variable is INFINITY:
+            return _plain(body).subs(_plain(variable), sympy.oo)
+        case L.Limit(body, variable, (L.Relation(_, side, point),)):
+            return sympy.Limit(
+                _plain(body), _plain(variable), _plain(point), {">": "+", "<": "-"}.get(side, "+-")
+            )
         case L.Limit(body, dimension):
             return sympy.Limit(_plain(body), _plain(dimension), sympy.oo)
         case _ if theirs := term.operator.sympy:

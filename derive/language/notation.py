@@ -25,6 +25,7 @@ from derive.language import (
 from derive.language.conversion import as_size_term
 from derive.language.errors import Unsupported
 from derive.language.names import as_name
+from derive.language.ops.limits import INFINITY
 from derive.language.terms import beside
 
 Operands: TypeAlias = "Operand | Sequence[Operand]"
@@ -328,12 +329,14 @@ def row(of: Operand, position: Operand, name: str = "x") -> Term:
 
 
 def sum_over(over: Index | L.Counter, body: Operand) -> Term:
-    """The sum over all values of an index or a counter.
+    """The sum over all values of an index or a counter. A counter may run to `infinity`.
 
     >>> x, i = vector("x", 3), index("i", 3)
     >>> sum_over(i, x[i] ** 2)
     ∑ᵢ xᵢ²
     """
+    if isinstance(over, L.Counter) and over.stop is INFINITY:
+        return L.Limit.of_series(as_term(body), over)
     return L.IndexedSum(as_term(body), over)
 
 
@@ -344,6 +347,8 @@ def product_over(over: Index | L.Counter, body: Operand) -> Term:
     >>> product_over(i, x[i])
     ∏ᵢ xᵢ
     """
+    if isinstance(over, L.Counter) and over.stop is INFINITY:
+        raise Unsupported("infinite products are not checked")
     return L.IndexedProduct(as_term(body), over)
 
 
@@ -416,14 +421,18 @@ def at(body: Operand, variable: Operand, value: Operand) -> Term:
     return At(as_term(body), _symbol(variable), beside(as_term(variable), value))
 
 
-def limit(body: Operand, growing: Dimension) -> Term:
-    """The limit as a dimension grows without bound.
+def limit(body: Operand, variable: Operand, to: Operand | None = None, *, side: str = "") -> Term:
+    """The limit as a dimension or a scalar grows, or as a scalar tends to a point. `side` is "+" or "-".
 
-    >>> n = dimension("n")
-    >>> limit(1 / n, n)
-    lim_(n→∞) 1/n
+    >>> n, t = dimension("n"), scalar("t")
+    >>> limit(1 / n, n), limit(t * log(t), t, 0, side="+")
+    (lim_(n→∞) 1/n, lim_(t→0⁺) t log(t))
     """
-    return L.Limit(as_term(body), growing)
+    if side not in ("", "+", "-") or (side and to is None):
+        raise L.LanguageError('the side of a point is "+" or "-"')
+    if to is None:
+        return L.Limit(as_term(body), as_term(variable))
+    return L.Limit.at(as_term(body), _symbol(variable), as_term(to), {"+": ">", "-": "<", "": "≠"}[side])
 
 
 def equal(lhs: Operand, rhs: Operand) -> Relation:

@@ -11,6 +11,7 @@ from derive.language.ops.calculus import Derivative
 from derive.language.ops.functions import At, Call
 from derive.language.ops.indexed import Counter, Index
 from derive.language.ops.integrals import Convergent, Integral
+from derive.language.ops.limits import INFINITY, Limit, moves
 from derive.language.ops.moments import Moment
 from derive.language.ops.products import Norm, WeightedNorm
 from derive.language.ops.recurrences import Iterate, Reached
@@ -77,6 +78,10 @@ def _inherited(node: Node) -> Iterator[Statement]:
             yield from _of_updates(node, provisos)
         case Binder(body, Index() | Counter() as index):
             yield from (_at_every(index, proviso) for proviso in provisos(body))
+        case Limit(_, variable) if isinstance(variable, Symbol) or variable is INFINITY:
+            # Those about the variable are part of the limit's existence.
+            inner = (proviso for child in node.children for proviso in provisos(child))
+            yield from (proviso for proviso in inner if not moves(proviso, variable))
         case Convergent(of):
             yield from (proviso for proviso in provisos(of) if proviso is not node)
         case Integral(_, variable):  # those about the variable are part of the integral's existence

@@ -5,6 +5,7 @@ from functools import reduce
 
 from derive import language as L
 from derive.language import Operand, Term, as_term
+from derive.language.ops.limits import INFINITY
 from derive.language.ops.rounding import to_digits
 
 
@@ -21,6 +22,22 @@ def approximately(value: Operand, digits: str | Sequence[str | Sequence[str]]) -
     if not grid or not all(row and all(isinstance(entry, str) for entry in row) for row in grid):
         raise L.LanguageError('write the digits as strings, such as "0.500"')
     return to_digits(as_term(value), grid)
+
+
+infinity = INFINITY
+
+
+def converges(series: Operand) -> L.Statement:
+    """The statement that an infinite sum has a finite value.
+
+    >>> from derive import counter, scalar, sum_over
+    >>> k = counter("k", 0, infinity)
+    >>> converges(sum_over(k, scalar("r") ** k))
+    ∑_(k=0)^∞ rᵏ exists
+    """
+    if not (isinstance(term := as_term(series), L.Limit) and term.series):
+        raise L.LanguageError(f"{term} is no infinite sum")
+    return L.Convergent(term)
 
 
 def gamma(of: Operand) -> Term:

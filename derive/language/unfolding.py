@@ -18,6 +18,7 @@ from derive.language.node import Node, per_node
 from derive.language.observations import at_outcome, observed_values
 from derive.language.ops.functions import At, Call, Function
 from derive.language.ops.integrals import Integral
+from derive.language.ops.limits import Limit
 from derive.language.ops.moments import Expectation, Moment, probability_of_condition
 from derive.language.ops.products import Norm, WeightedNorm
 from derive.language.statements import ForAll
@@ -60,6 +61,10 @@ def _meaning(node: Node, random: tuple[Symbol, ...]) -> Node:
             return Integral.between(body, inner, inside.lower, inside.upper).map(
                 lambda of: _unfold(of, random)
             )
+        case Limit(_, Symbol() as variable) if variable in random:
+            raise Unsupported(f"a limit is taken in {variable}, which is random")
+        case Limit():
+            return node.map(lambda child: _unfold(child, random))
         case Binder(where=(_, *_)):
             raise Unsupported(f"neither judge knows a restricted range, as in {node}")
         case ForAll():

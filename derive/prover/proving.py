@@ -16,7 +16,7 @@ from derive.kernel import (
     goal,
 )
 from derive.language import Claim, ShapeError, Statement, Term, Unsupported
-from derive.prover import distributions, events, induction, worked_numbers
+from derive.prover import distributions, events, induction, limits, worked_numbers
 from derive.prover.engine.budget import WORK, Exhausted, Meter
 from derive.prover.engine.lemmas import Lemma, infer, trivial
 from derive.prover.engine.search import MAX_EFFORT, PAIRS_BY_EFFORT, Search
@@ -53,7 +53,9 @@ def prove(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Certifi
 
     if distributions.applies(claim):
         return _of_law(claim, work, meter)
-    if computed := worked_numbers.by_enclosure(claim, side_claim, meter):
+    if computed := limits.by_value(claim, side_claim) or worked_numbers.by_enclosure(
+        claim, side_claim, meter
+    ):
         return computed
     if not (induction.applies(claim) or events.applies(claim)):
         return _searched(claim, work, meter)

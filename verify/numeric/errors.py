@@ -25,9 +25,16 @@ class OverBudget(NoAnswer):
     """The example would take too much work."""
 
 
-class Divergent(ArithmeticError):
-    """A limit is infinite. Unlike the others, this must not be passed over."""
+class Indeterminate(NoAnswer):
+    """An expansion or a bound is too coarse to give a limit."""
 
-    def __init__(self, limit: object, is_positive: bool) -> None:
-        super().__init__("a limit is infinite in some example")
+
+class Divergent(ArithmeticError):
+    """A limit is infinite, or there is none (`is_positive` is None). With no `limit`, it may be so.
+
+    Unlike the others, this must not be passed over: a claim may fail in just these examples.
+    """
+
+    def __init__(self, limit: object, is_positive: bool | None) -> None:
+        super().__init__("a limit or a series has no finite value that could be found in some example")
         self.limit, self.is_positive = limit, is_positive

@@ -1,4 +1,4 @@
-"""Which symbols and dimensions under a limit move with the dimension that grows."""
+"""Which symbols and dimensions under a limit move with its variable."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from derive import language as L
 from derive.language import Claim, Term
+from derive.language.ops.limits import INFINITY
 from derive.language.printing import text
 from derive.language.terms import Sized
 from verify.numeric.generation.sizes import size_conditions
@@ -17,9 +18,11 @@ from verify.ties.solving import Motion, solved
 def motion(limit: L.Limit, claim: Claim) -> Motion:
     """An equation gives a formula. A law, or a bound on the dimension, ties without one."""
     body, dimension = claim.unfold(limit.body), limit.variable
+    if dimension is INFINITY:
+        return Motion(limit, ())
     implied = (condition for s in claim.given for condition in size_conditions(claim.unfold(s)))
     stated = {claim.unfold(s): s for s in (*claim.given, *implied)}
-    binding = [statement for statement in stated if not _lets_grow(statement, dimension)]
+    binding = [statement for statement in stated if not _lets_move(statement, limit)]
     moved: dict[Term, L.Statement] = {}
     while step := next((s for each in binding for s in _moves(each, body, dimension)), None):
         statement, name, body = step
@@ -35,11 +38,13 @@ def motion(limit: L.Limit, claim: Claim) -> Motion:
             cause = "the statements tie" if value in tied else "its subscript ties"
             doubt = f"{cause} {text(value)} to {text(dimension)}; write it out inside the limit"
             return Motion(limit, (value,), doubt=doubt)
-    return Motion(L.Limit(body, dimension) if moved else limit, tuple(moved), tuple(moved.values()))
+    return Motion(
+        L.Limit(body, dimension, limit.where) if moved else limit, tuple(moved), tuple(moved.values())
+    )
 
 
 def _moves(
-    statement: L.Statement, body: Term, dimension: L.Dimension
+    statement: L.Statement, body: Term, dimension: L.Dimension | L.Symbol
 ) -> Iterator[tuple[L.Statement, Term, Term]]:
     """The statement, a value that it gives, and the body with that written in.
 
@@ -60,13 +65,21 @@ def _moves(
                     yield statement, name, L.Limit(L.replace(body, {name: formula}), dimension).body
 
 
-def _is_indexed_by(value: L.Symbol | L.Dimension, dimension: L.Dimension) -> bool:
+def _is_indexed_by(value: L.Symbol | L.Dimension, dimension: L.Dimension | L.Symbol) -> bool:
     """As aₙ is: the name of a sequence."""
     _, _, scripts = value.name.partition("_")
     return dimension.name in re.findall(r"\\?[A-Za-z]+", scripts)
 
 
-def _lets_grow(statement: L.Statement, dimension: L.Dimension) -> bool:
+def _lets_move(statement: L.Statement, limit: L.Limit) -> bool:
+    """x > a lets x tend to a."""
+    if (approach := limit.approach) is None:
+        return _lets_grow(statement, limit.variable)
+    is_order = isinstance(statement, L.Relation) and statement.sign != "="
+    return is_order and {*statement.children} == {*approach.children}
+
+
+def _lets_grow(statement: L.Statement, dimension: L.Dimension | L.Symbol) -> bool:
     """Whether it is an inequality that stays true as the dimension grows and all else stays."""
     if not isinstance(statement, L.Relation) or statement.sign == "=":
         return False
@@ -74,12 +87,12 @@ def _lets_grow(statement: L.Statement, dimension: L.Dimension) -> bool:
     return not statement.is_order or _trends(larger - smaller, dimension) <= {1}
 
 
-def _trends(term: L.Term, dimension: L.Dimension) -> set[int]:
+def _trends(term: L.Term, dimension: L.Dimension | L.Symbol) -> set[int]:
     """The ways in which the term may go as the dimension grows: 1 for up, and −1 for down."""
     match term:
         case _ if dimension not in _values(term):
             return set()
-        case L.Dimension():
+        case L.Dimension() | L.Symbol():
             return {1}
         case L.Negative(of):
             return {-trend for trend in _trends(of, dimension)}

@@ -134,6 +134,13 @@ def _integrand(
     return low(term.body), next(low(term.variable).letters()), lower, upper
 
 
+def _limit(term: L.Limit, low: Lowerer) -> Polynomial:
+    """A rational function of a dimension needs no side condition. For the others see `limit_rules`."""
+    if not (isinstance(term.variable, L.Dimension) and term.shape.is_scalar) or term.series:
+        return unsupported(term, low)
+    return limit(low(term.body), next(low(term.variable).letters()))
+
+
 def _at(term: L.At, low: Lowerer) -> Polynomial:
     if term.variable in low.random:
         return unsupported(term, low)
@@ -185,7 +192,7 @@ LOWERINGS: Mapping[type[L.Term], Lowering] = MappingProxyType(
         L.At: _at,
         L.Gradient: lambda term, low: low(explicit(term, low.random)),
         L.Jacobian: lambda term, low: low(explicit(term, low.random)),
-        L.Limit: lambda term, low: limit(low(term.body), next(low(term.variable).letters())),
+        L.Limit: _limit,
         L.Index: unsupported,  # as a number; as a position it is a unit vector
         L.Counter: lambda term, _: from_size(ranges.size_at(term)),
         L.Application: lambda term, low: applications.application(

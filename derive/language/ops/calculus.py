@@ -1,21 +1,18 @@
-"""Derivatives and limits. A derivative sees through definitions, and varies every entry freely."""
+"""Derivatives. A derivative sees through definitions, and varies every entry freely."""
 
 from __future__ import annotations
 
-from derive.language.binder import Binder
-from derive.language.errors import LanguageError, Unsupported
+from derive.language.errors import Unsupported
 from derive.language.operator import (
-    DISCONTINUOUS,
     SMOOTH,
     Operator,
     Precedence,
-    binder,
     everywhere,
     irregular,
 )
 from derive.language.shapes import SCALAR, Shape
-from derive.language.signatures import Unifier, scalar, signature
-from derive.language.terms import Dimension, Symbol, Term
+from derive.language.signatures import Unifier, signature
+from derive.language.terms import Symbol, Term
 
 
 class Derivative(Term):
@@ -69,22 +66,3 @@ class Hessian(Derivative):
         smoothness=SMOOTH,
         definition=lambda of: Jacobian(Gradient(of.body, of.variable), of.variable),
     )
-
-
-class Limit(Term, Binder[Term, Dimension]):
-    """The limit of a scalar as a dimension grows, with every other symbol held fixed."""
-
-    operator = Operator(
-        name="limit",
-        spelling=binder("lim", r"\lim"),
-        signature=scalar("a limit"),
-        domain=everywhere,  # neither judge gives a value to a limit that does not exist
-        smoothness=DISCONTINUOUS,  # nx² / (1 + nx²) tends to 1, but to 0 at x = 0
-    )
-
-    def _check(self) -> None:
-        if not isinstance(self.variable, Dimension):
-            raise LanguageError(f"a limit is taken as a dimension grows, and {self.variable} is not one")
-        for part in self.body.parts:
-            if isinstance(part, Term) and any(self.variable.name in size.names for size in part.shape):
-                raise Unsupported(f"the limit holds a {part.shape} term, which grows with {self.variable}")

@@ -14,6 +14,7 @@ from derive.language import Fixity, Node, Precedence, Term
 from derive.language.laws import Distribution
 from derive.language.operator import Spelling
 from derive.language.ops.information import Divergence, Entropy
+from derive.language.ops.limits import INFINITY
 from derive.language.ops.proportions import ADDED
 
 Wrap: TypeAlias = Callable[[Term, str], str]
@@ -160,6 +161,8 @@ class Printer(ABC):
 
     def _bare(self, term: Term) -> str:
         match term:
+            case L.Dimension() if term is INFINITY:
+                return self.sign("∞")
             case L.Dimension(name) if natural := L.Natural.before(name):
                 return self._bare(natural + 1)
             case L.Natural() | L.Counter():
@@ -219,6 +222,11 @@ class Printer(ABC):
                 if kind == ADDED:
                     return f"{self.term(of)} + {constant}"
                 return f"{constant} {self.sign('·')} {self.term(of, Precedence.PRODUCT)}"
+            case L.Limit(body, variable) if variable is INFINITY:
+                return self._bare(body)
+            case L.Limit(body, variable):
+                head = self.below(self.spelt(term.operator.spelling), self._approach(term))
+                return f"{head} {self.term(body, Precedence.OPEN)}"
             case L.Rounded():
                 return self._digits(term)
             case L.Block(grid):
@@ -251,6 +259,14 @@ class Printer(ABC):
                 place = f"{self.term(variable)} = {self.side(value, variable)}"
                 return self.below(self.fenced("", self.term(body, Precedence.OPEN), "|"), place)
         return self._as_declared(term)
+
+    def _approach(self, limit: L.Limit) -> str:
+        point = self.sign("∞")
+        if (approach := limit.approach) is not None:
+            point = self.term(approach.rhs, Precedence.SUM if approach.sign == "≠" else Precedence.ATOM)
+            side = {">": "+", "<": self.sign("−")}.get(approach.sign)
+            point = self.above(point, side) if side else point
+        return f"{self.term(limit.variable)} {self.sign('→')} {point}"
 
     def _digits(self, rounded: L.Rounded) -> str:
         """With the zeros at the end, which say how exact a number is."""
@@ -293,8 +309,7 @@ class Printer(ABC):
         if isinstance(variable, L.Counter) and not where:
             start = f"{self.term(variable)}={self.term(variable.start)}"
             return self.above(self.below(sign, start), self.term(variable.stop))
-        grows = f" {self.sign('→ ∞')}" if isinstance(variable, L.Dimension) else ""
-        return self.below(sign, self._restricted(self.term(variable) + grows, where))
+        return self.below(sign, self._restricted(self.term(variable), where))
 
     def _restricted(self, variable: str, where: Sequence[L.Statement]) -> str:
         return f"{variable} : {', '.join(map(self.node, where))}" if where else variable

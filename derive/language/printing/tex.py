@@ -37,7 +37,7 @@ class LatexPrinter(Printer):
         "∪": r"\cup", "∩": r"\cap", "⋃": r"\bigcup", "⋂": r"\bigcap", "{": r"\{", "}": r"\}",
         "∝": r"\propto", "≈": r"\approx", "·": r"\cdot",
         "‖": r"\,\|\,",
-        "→ ∞": r"\to \infty", "~": r"\sim", "∈": r"\in", "ℝ": r"\mathbb{R}", "ℕ": r"\mathbb{N}",
+        "→": r"\to", "~": r"\sim", "∈": r"\in", "ℝ": r"\mathbb{R}", "ℕ": r"\mathbb{N}",
         "N": r"\mathcal{N}", "∞": r"\infty", "d": r"\, \mathrm{d}",
     }  # fmt: skip
 

@@ -9,6 +9,7 @@ from math import inf
 from derive import language as L
 from derive.language.node import per_node
 from derive.language.operator import SMOOTH, everywhere, irregular
+from derive.language.ops.limits import INFINITY
 from derive.language.signatures import same_shape
 from derive.language.unrolling import opened
 from derive.session import cached
@@ -47,7 +48,7 @@ class Inputs(dict[L.Node, frozenset[L.Variable]]):
                 found = frozenset([node])
             case L.Counter(_, start, stop):
                 found = self[start] | self[stop] | {node}
-            case L.Integral(_, variable):
+            case L.Integral(_, variable) | L.Limit(_, variable):
                 found = frozenset().union(*map(self.__getitem__, node.children)) - {variable}
             case L.Binder(body, variable):
                 found = (self[body] | self[variable]) - {variable}
@@ -139,7 +140,7 @@ class Inputs(dict[L.Node, frozenset[L.Variable]]):
 def most_values(index: L.Index | L.Counter) -> L.Size:
     """About how many values it takes at most, for an estimate of the work."""
     most = L.extreme(index.stop - index.start + 1, 1)
-    return L.Size.of(_TYPICAL_RANGE) if most is None else most
+    return L.Size.of(_TYPICAL_RANGE) if most is None or INFINITY.name in most.names else most
 
 
 @per_node

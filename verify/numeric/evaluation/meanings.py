@@ -173,7 +173,7 @@ _TABLE: dict[type, Meaning] = {
     L.Jacobian: Meaning(lambda s, t: s.arithmetic.block([[slope for (slope,) in _slopes(s, t)]])),
     L.Expectation: Meaning(expectation, grows=True),
     L.Rounded: Meaning(rounded),
-    L.Limit: Meaning(limit),
+    L.Limit: Meaning(limit, weight=1_500),
     L.Iterate: Meaning(iterate, grows=True),
     L.Previous: UNSUPPORTED,  # its recurrence gives it a value
     L.Application: UNSUPPORTED,

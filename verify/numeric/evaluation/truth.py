@@ -101,7 +101,7 @@ def _compare(scope: Scope, relation: L.Relation) -> Truth:
 
 def _compare_with_infinity(scope: Scope, relation: L.Relation, error: Divergent) -> Truth:
     larger, smaller = relation.descending
-    if error.limit not in (larger, smaller):
+    if error.limit not in (larger, smaller) or (relation.is_order and error.is_positive is None):
         raise error
     scope[smaller if error.limit is larger else larger]  # which must be finite
     return Truth.of(
@@ -160,6 +160,10 @@ def _law_holds(scope: Scope, statement: L.Statement) -> bool:
             joint, lengths = distribution(scope, terms), [prod(scope.space.shape(term)) for term in terms]
             places = (range(end - n, end) for n, end in zip(lengths, accumulate(lengths), strict=True))
             return _is_product(joint, [merged(part.select(place) for part in joint) for place in places])
+        case L.Convergent(L.Limit() as limit):
+            with suppress(Divergent):
+                return scope[limit] is not None
+            return False
         case L.Random() | L.Integrable() | L.Convergent():
             return True
     raise Inexact(f"the numeric judge cannot tell whether {statement}")

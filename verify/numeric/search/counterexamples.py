@@ -105,7 +105,7 @@ def _side(where: Scope, side: L.Term) -> Shown:
     try:
         return _shown(where[side], side)
     except Divergent as error:
-        return "∞" if error.is_positive else "-∞"
+        return {True: "∞", False: "-∞", None: "no limit"}[error.is_positive]
 
 
 def _shown(value: Value, term: L.Term | None = None) -> Shown:

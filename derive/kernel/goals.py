@@ -1,0 +1,35 @@
+"""What the rules that reduce a claim to other claims have in common."""
+
+from __future__ import annotations
+
+from itertools import count
+
+from derive import language as L
+from derive.language import Claim, Statement, Term
+
+Given = tuple[Statement, ...]
+
+
+def _known(claim: Claim) -> Given:
+    """The statements, and the provisos that do not depend on the position which the claim is about."""
+    pinned = {*L.free_indices(claim.statement)}
+    return (*claim.given, *(p for p in claim.provisos if pinned.isdisjoint(L.free_indices(p))))
+
+
+def _from(start: Term, *nodes: L.Node) -> Term:
+    """Any whole number from `start` on, by a dimension that none of the nodes holds."""
+    taken = {p.name for node in (start, *nodes) for p in node.parts if isinstance(p, L.Dimension | L.Symbol)}
+    new = next(L.Dimension(name) for serial in count() if (name := f"m_{{{serial}}}") not in taken)
+    return L.size_term(L.as_size(start - 1 + new))
+
+
+def _shown(known: Given, *statements: Statement) -> list[Claim]:
+    """The claims that the statements are defined and true. Each may use those before it."""
+    found: list[Claim] = []
+    for statement in statements:
+        if statement not in known:
+            inner = _shown(known, *Claim(statement, known).provisos)
+            known = (*known, *(each.statement for each in inner))
+            found += [*inner, Claim(statement, known)]
+            known = (*known, statement)
+    return found

@@ -1,0 +1,100 @@
+"""The reductions that give a limit or an infinite sum its value. Each leaves the claim with that value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import reduce
+from math import factorial
+from operator import mul
+
+from derive import language as L
+from derive.kernel.core.propositions import require
+from derive.kernel.goals import _from, _known, _shown
+from derive.kernel.theories.expansions import Expander
+from derive.language import Claim, Statement, Term
+
+_MOST_ORDER = _MOST_SHIFTS = 8
+_VARYING = (L.Binder, L.Derivative, L.Moment, L.At)  # under these a symbol has other values than outside
+
+
+def expansion(claim: Claim, limit: L.Limit, order: L.Number, *singular: Term) -> Iterator[Claim]:
+    """A limit is the constant term of the expansion of its body, if the terms that grow are 0."""
+    require(type(order) is L.Number and order.value in range(_MOST_ORDER), "the order is a small number")
+    expander = Expander(claim.random, int(order.value), singular)
+    value = expander.limit(_outer(claim, limit))
+    yield from _with_value(claim, limit, value, *expander.conditions)
+
+
+def telescoping(claim: Claim, limit: L.Limit, tail: Term) -> Iterator[Claim]:
+    """From aₖ = Tₖ − Tₖ₊₁: Σ aₖ is the first T, less lim Tₖ. The terms of a convergent sum tend to 0."""
+    body, counter = _series(claim, limit)
+    require({*L.free_indices(tail)} <= {counter} and tail.shape == body.shape, "the tail does not fit")
+    k = _from(counter.start, claim.statement, tail, *claim.given)
+    term, first, this, following = (
+        L.substitute(each, {counter: at})
+        for each, at in ((body, k), (tail, counter.start), (tail, k), (tail, k + 1))
+    )
+    is_convergent = L.Convergent(limit) in map(claim.unfold, claim.given)
+    members = {L.substitute(body, {counter: counter + shift}) for shift in range(1, _MOST_SHIFTS)} | {body}
+    if not (is_convergent and _is_combination(tail, members, counter)):
+        (growing,) = {*L.dimensions_of(k)} - {*L.dimensions_of(counter.start)}
+        first -= L.Limit(this, growing)
+    yield from _with_value(claim, limit, first, L.Relation(term, "=", this - following))
+
+
+def exponential_series(
+    claim: Claim, limit: L.Limit, x: Term, start: L.Number, *weights: Term
+) -> Iterator[Claim]:
+    """Σₘ m(m − 1)⋯(m − j + 1) xᵐ/m! = xʲ eˣ. The sum is over m from `start` on, with a weight for each j."""
+    body, counter = _series(claim, limit)
+    require(type(start) is L.Number and start.value in range(_MOST_SHIFTS), "the start is a small number")
+    require(weights and not L.free_indices(x, *weights), "the weights are constants")
+
+    def polynomial(m: Term) -> Term:
+        return L.Sum(tuple(reduce(mul, (m - i for i in range(j)), w) for j, w in enumerate(weights)))
+
+    k = _from(counter.start, claim.statement, x, *weights, *claim.given)
+    m = L.size_term(L.as_size(k - counter.start + start))
+    whole = L.Sum(tuple(reduce(mul, [x] * j, w) for j, w in enumerate(weights))) * L.Exp(x)
+    for skipped in range(int(start.value)):
+        whole -= polynomial(L.number(skipped)) * x**skipped / factorial(skipped)
+    member = polynomial(m) * x**m * L.ReciprocalGamma(m + 1)
+    yield from _with_value(claim, limit, whole, L.Relation(L.substitute(body, {counter: k}), "=", member))
+
+
+def outer_limits(node: L.Node) -> Iterator[L.Limit]:
+    if isinstance(node, L.Limit):
+        yield from [node] * (not L.free_indices(node))
+    elif not isinstance(node, _VARYING):
+        for child in node.children:
+            yield from outer_limits(child)
+
+
+def _outer(claim: Claim, limit: L.Limit) -> L.Limit:
+    require(limit in outer_limits(claim.unfold(claim.statement)), "the claim has no such limit")
+    return limit
+
+
+def _series(claim: Claim, limit: L.Limit) -> tuple[Term, L.Counter]:
+    if (found := _outer(claim, limit).series) is None or not L.is_whole(found[1].start):
+        raise L.Unsupported(f"{limit} is no series")
+    return found
+
+
+def _is_combination(term: Term, members: set[Term], counter: L.Counter) -> bool:
+    """Whether it is a sum of the members, with constant factors."""
+    if isinstance(term, L.Sum | L.Negative | L.Product) and term not in members:
+        moving = [part for part in term.children if counter in L.free_indices(part)]
+        is_linear = len(moving) == (1 if isinstance(term, L.Product) else len(term.children))
+        return is_linear and all(isinstance(p, Term) and _is_combination(p, members, counter) for p in moving)
+    return term in members
+
+
+def _with_value(claim: Claim, limit: L.Limit, value: Term, *conditions: Statement) -> list[Claim]:
+    def visit(node: L.Node) -> L.Node:
+        return value if node is limit else node if isinstance(node, _VARYING) else node.map(visit)
+
+    known, statement = _known(claim), claim.unfold(claim.statement).map(visit)
+    # A condition that is stated is still cited, so that the proof is seen to use it.
+    cited = [Claim(each, known) for each in conditions if each in known]
+    return [*cited, *_shown(known, *conditions, statement)]
