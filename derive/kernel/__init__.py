@@ -52,7 +52,7 @@ from derive.kernel.core.propositions import (
 )
 from derive.kernel.distributions import ADDITIVE, LawStatement
 from derive.kernel.limit_rules import outer_limits
-from derive.kernel.normality import Randomness, sample_of
+from derive.kernel.normality import Randomness
 from derive.kernel.outcomes import is_fixed
 from derive.kernel.reductions import REDUCTIONS, subgoals, with_value
 from derive.kernel.theories.applications import undifferentiated
@@ -181,7 +181,7 @@ __all__ = [
     "range_point",
     "replay",
     "root",
-    "sample_of",
+
     "single",
     "slope",
     "stated_premises",

@@ -12,8 +12,9 @@ from types import MappingProxyType
 
 from derive import language as L
 from derive.kernel.core.propositions import Rejected, require
-from derive.kernel.normality import Randomness, sample_of
+from derive.kernel.normality import Randomness
 from derive.language import Claim, Distributed, Law, Statement, Term
+from derive.language.laws import sample_of
 
 Statements = Iterator[Statement]
 ADDITIVE = ("binomial", "Poisson", "gamma")  # the first parameters of independent variables add up
@@ -57,23 +58,23 @@ def student_ratio(
     """Z/√(V/k) is t with k degrees of freedom, for independent Z ~ N(0, 1) and V ~ χ² with k."""
     (df,) = _parameters(claimed, "t")
     yield _equal(claimed.of, above / L.Root(below))
-    yield L.Gaussian(above, L.number(0), unit)
-    yield Distributed(below, mean_square(df, unit))
+    yield L.Gaussian(above, L.number(0), unit * df)
+    yield Distributed(below, _scaled_square(df, unit))
     yield L.Independent((above, below))
 
 
 def fisher_ratio(known: Randomness, claimed: Distributed, above: Term, below: Term, unit: Term) -> Statements:
     """(U/p)/(V/q) is F with p and q degrees of freedom, for independent U ~ χ² with p and V ~ χ² with q."""
     p, q = _parameters(claimed, "F")
-    yield _equal(claimed.of, above / below)
-    yield Distributed(above, mean_square(p, unit))
-    yield Distributed(below, mean_square(q, unit))
+    yield _equal(p * claimed.of, q * above / below)
+    yield Distributed(above, _scaled_square(p, unit))
+    yield Distributed(below, _scaled_square(q, unit))
     yield L.Independent((above, below))
 
 
-def mean_square(df: Term, unit: Term) -> Law:
-    """The law of unit · V/df, for V ~ χ² with df."""
-    return Law("gamma", (df / 2, df / (2 * unit)))
+def _scaled_square(df: Term, unit: Term) -> Law:
+    """The law of unit · V, for V ~ χ² with df."""
+    return Law("gamma", (df / 2, 1 / (2 * unit)))
 
 
 def ratio_image(known: Randomness, claimed: Distributed, source: Distributed) -> Statements:
@@ -133,8 +134,9 @@ def sample_sum(known: Randomness, claimed: Distributed, member: Distributed) -> 
     if sample is None or L.IID(sample) not in known.given or L.free_indices(member.law):
         raise Rejected("the entries are not stated to be i.i.d.")
     first, *rest = _parameters(member, family)
-    yield _equal(claimed.of, L.IndexedSum(member.of, *L.free_indices(member.of)))
-    yield from map(_equal, _parameters(claimed, family), (sample.rows * first, *rest))
+    (index,) = L.free_indices(member.of)
+    yield _equal(claimed.of, L.IndexedSum(member.of, index))
+    yield from map(_equal, _parameters(claimed, family), (index.stop * first, *rest))
 
 
 def stated_law(known: Randomness, claimed: Distributed, position: Term) -> Statements:
@@ -224,11 +226,10 @@ def by_law(rule: str, claim: Claim, *arguments: L.Node) -> Iterator[Claim]:
 
 def positive_mean(claim: Claim, term: Term, mean: Term) -> Iterator[Claim]:
     """What is positive almost surely has a positive mean. So σ > 0 need not be stated beside a t or F."""
-    require(not L.provisos(mean) or {*L.provisos(mean)} <= {*claim.provisos}, "the mean may not be defined")
     require(Randomness(claim).is_fixed(mean) and not L.free_indices(term, mean), "the mean is not fixed")
     given = (*claim.given, *(each for each in claim.provisos if not L.free_indices(each)))
-    require({*map(claim.unfold, L.provisos(term))} <= {*map(claim.unfold, given)}, "it may not be defined")
-    for statement in (term >= 0, L.relation(term, "≠", 0), _equal(L.Expectation(term), mean)):
+    equation = _equal(L.Expectation(term), mean)
+    for statement in (*L.provisos(equation), term >= 0, L.relation(term, "≠", 0), equation):
         yield Claim(statement, given)
     yield Claim(claim.statement, (*claim.given, mean > 0))
 

@@ -8,6 +8,7 @@ from math import inf
 
 from derive import language as L
 from derive.language import Claim, Symbol, Term
+from derive.language.laws import sample_of
 
 
 class Randomness:
@@ -80,16 +81,8 @@ class Randomness:
                 yield [sample] if sample is not None and L.IID(sample) in self.given else [*_blocks(law.of)]
 
 
-def sample_of(member: Term) -> Symbol | None:
-    """The x of xᵢ, for a free index."""
-    match member:
-        case L.Entry(Symbol() as whole, L.Index() as index, L.Number()) if whole.shape.is_column:
-            return whole if index.extent == whole.shape.rows else None
-    return None
-
-
 def _blocks(term: Term) -> Iterator[Term]:
     if isinstance(term, L.Block):
         yield from (part for band in term.grid for each in band for part in _blocks(each))
     else:
-        yield term
+        yield term.of if isinstance(term, L.Transpose) else term

@@ -10,17 +10,18 @@ from typing import NamedTuple
 from derive.language.errors import LanguageError, ShapeError
 from derive.language.node import Node
 from derive.language.ops.elementary import Exp
-from derive.language.ops.indexed import Index
+from derive.language.ops.indexed import Entry, Index
 from derive.language.ops.matrices import Determinant
 from derive.language.ops.products import Inner
 from derive.language.ops.special import BetaFunction, Binomial, Factorial, Gamma
-from derive.language.shapes import SCALAR, Shape
+from derive.language.shapes import ONE, SCALAR, Shape
 from derive.language.terms import (
     Ones,
     Pi,
     Property,
     Root,
     Statement,
+    Symbol,
     Term,
     number,
     positive,
@@ -154,6 +155,23 @@ LAWS = {
         _all_positive, lambda *_: Support(_ZERO), _f_density,
     ),
 }  # fmt: skip
+
+
+def position_in(entry: Entry) -> Term:
+    """Of an entry of a column or a row."""
+    return entry.row if entry.of.shape.is_column else entry.col
+
+
+def sample_of(member: Node) -> Symbol | None:
+    """The column or row x of xᵢ, where i is an index that runs over all its entries."""
+    if isinstance(member, Entry) and isinstance(whole := member.of, Symbol) and ONE in whole.shape:
+        index = position_in(member)
+        return (
+            whole
+            if isinstance(index, Index) and index.extent == whole.shape.rows.times(whole.shape.cols)
+            else None
+        )
+    return None
 
 
 class Law(Node):

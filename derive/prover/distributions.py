@@ -14,10 +14,10 @@ from derive.kernel import (
     Randomness,
     Reduction,
     Rejected,
-    sample_of,
     subgoals,
 )
 from derive.language import Claim, Distributed, Law, Term
+from derive.language.laws import position_in, sample_of
 from derive.language.ratios import Ratio, as_ratio, product_of
 
 MAX_DEPTH = 5
@@ -75,7 +75,7 @@ class _Attempts:
                     if (forms := tuple(map(self._through_its_range, terms))) != terms:
                         yield "equal_terms", forms
                 case Distributed(of, law):
-                    yield "stated_law", (of.row if isinstance(of, L.Entry) else _ONE,)
+                    yield "stated_law", (position_in(of) if isinstance(of, L.Entry) else _ONE,)
                     yield from self._images(of, law.general)
                     if ratio := as_ratio(of, self.known.is_fixed) if of.shape.is_scalar else None:
                         yield from self._of_ratio(ratio, law.general)
@@ -97,10 +97,17 @@ class _Attempts:
             for part in reversed(of.parts):
                 if sample is not None and self._sums(part, sample) and law.family in ADDITIVE:
                     yield Distributed(
-                        part, Law(law.family, (sample.rows * law.parameters[0], *law.parameters[1:]))
+                        part,
+                        Law(
+                            law.family,
+                            (
+                                L.size_term(sample.shape.rows.times(sample.shape.cols)) * law.parameters[0],
+                                *law.parameters[1:],
+                            ),
+                        ),
                     )
                 elif sample is not None and isinstance(part, L.Entry) and part.of is sample:
-                    yield L.substitute(stated, dict.fromkeys(L.free_indices(stated.of), part.row))
+                    yield L.substitute(stated, dict.fromkeys(L.free_indices(stated.of), position_in(part)))
                 elif part is stated.of:
                     yield stated
 
@@ -132,10 +139,15 @@ class _Attempts:
             if law.family in ADDITIVE and isinstance(ratio.above, L.Sum):
                 yield from self._sum(ratio, law)
         elif law.family == ("t" if ratio.is_root else "F"):
-            unit = self.simplified(L.Expectation(ratio.below))
-            yield "student_ratio" if ratio.is_root else "fisher_ratio", (above, ratio.below, unit)
+            p, q = law.parameters[0], law.parameters[-1]
+            unit = self.simplified(L.Expectation(ratio.below / q))
+            if ratio.is_root:
+                yield "student_ratio", (above, ratio.below, unit)
+            else:
+                scale = self.simplified(p * ratio.scale / q)
+                yield "fisher_ratio", (product_of([scale, ratio.above]), ratio.below, unit)
             if not L.is_whole(unit) and (unit > 0) not in self.claim.given:
-                yield "positive_mean", (ratio.below, unit)
+                yield "positive_mean", (ratio.below / q, unit)
 
     def _sum(self, ratio: Ratio, law: Law) -> Iterator[Attempt]:
         """The mean of each summand tells its first parameter."""
@@ -170,10 +182,13 @@ class _Attempts:
             case L.Product((L.Transpose(left), *middle, right)) if left is right:
                 yield left, product_of([ratio.scale, *middle, L.identity(left.shape.rows)])
         symbols = [*self.known.symbols(term)]
-        if len(symbols) == 1 and symbols[0].shape.is_column:
-            point = L.fresh(symbols[0], term)
-            curvature = self.simplified(L.Hessian(L.substitute(term, {symbols[0]: point}), point) / 2)
-            yield from [(symbols[0], curvature)] if point not in L.free_symbols(curvature) else ()
+        if len(symbols) == 1 and L.ONE in symbols[0].shape:
+            (symbol,) = symbols
+            vector = symbol if symbol.shape.is_column else symbol.T
+            point = L.fresh(L.Symbol("z", L.size_term(vector.shape.rows), _ONE), term)
+            body = L.substitute(term, {symbol: point if vector is symbol else point.T})
+            curvature = self.simplified(L.Hessian(body, point) / 2)
+            yield from [(vector, curvature)] if point not in L.free_symbols(curvature) else ()
 
     def _through_its_range(self, term: Term) -> Term:
         """With each quadratic form zᵀBz as (Bz)ᵀB⁺(Bz), which shows that it is a function of Bz."""

@@ -25,9 +25,13 @@ Read: TypeAlias = Callable[[Table, Sides], list[Reading]]
 
 
 def readings(
-    table: Table, step: Sides, cues: Cues, read: Read, as_density: Callable[[Sides], list[Reading]]
+    table: Table, step: Sides, cues: Cues, plainly: Read, as_density: Callable[[Sides], list[Reading]]
 ) -> list[Reading]:
     table.roles = cues.roles
+
+    def read(table: Table, step: Sides) -> list[Reading]:
+        return [*map(_introduced_by_laws, plainly(table, step))]
+
     if step.sign == law_claims.PERPENDICULAR:
         return _of_perpendicular(table, step, cues, read)
     if density_in(step.lhs):
@@ -60,6 +64,15 @@ def _of_perpendicular(table: Table, step: Sides, cues: Cues, read: Read) -> list
     if not any(each.claim for each in found) and errors:
         raise errors[0]
     return found
+
+
+def _introduced_by_laws(reading: Reading) -> Reading:
+    """A stated law says what its subject is, and what its parameters are if all are scalars."""
+    given = reading.claim.given if reading.claim else ()
+    laws = [each for each in given if isinstance(each, L.Gaussian | L.Distributed)]
+    parts = (each if all(s.shape.is_scalar for s in L.free_symbols(each)) else each.of for each in laws)
+    known = {f"{symbol.name} is not declared" for symbol in L.free_symbols(*parts)}
+    return replace(reading, doubts=tuple(doubt for doubt in reading.doubts if doubt.text not in known))
 
 
 def _with_doubts(reading: Reading) -> Reading:

@@ -9,7 +9,8 @@ from itertools import combinations_with_replacement, islice, product
 from math import comb, inf, prod
 
 from derive import language as L
-from verify.numeric.errors import Inexact, NeedsSampling, NoSolution
+from derive.language.laws import position_in, sample_of
+from verify.numeric.errors import Inexact, NeedsSampling
 from verify.numeric.evaluation.laws import (
     Law,
     Outcome,
@@ -31,7 +32,7 @@ class InfiniteLaw(Law):
     """A Poisson or continuous law. It is no finite mixture, so whatever asks for its parts gets no answer."""
 
     def __init__(self, symbol: L.Symbol, written: L.Law, entries: Sequence[Marginal]) -> None:
-        super().__init__({symbol: (len(entries), 1)}, ())
+        super().__init__({symbol: (len(entries), 1) if symbol.shape.is_column else (1, len(entries))}, ())
         self.symbol, self.written, self.entries = symbol, written, entries
         self.continuous, self.length = (symbol,), 0
 
@@ -82,21 +83,15 @@ class InfiniteLaw(Law):
         return f"{lead}the {family} law with {'; '.join(dict.fromkeys(map(values, self.entries)))}"
 
     def _at(self, point: Sequence[Real]) -> Outcome:
-        return {self.symbol: from_entries([[x] for x in point])}
+        row = from_entries([point])
+        return {self.symbol: row.transpose() if self.symbol.shape.is_column else row}
 
 
 def symbol_of(statement: L.Distributed) -> L.Symbol | None:
     """The symbol whose whole law, or the law of each of whose entries, is stated."""
-    match statement.of:
-        case L.Symbol() as symbol if not L.free_indices(statement):
-            return symbol
-        case L.Entry(L.Symbol() as symbol, L.Index() as index, L.Number()) if symbol.shape.is_column:
-            return (
-                symbol
-                if L.free_indices(statement) == (index,) and index.extent == symbol.shape.rows
-                else None
-            )
-    return None
+    if isinstance(statement.of, L.Symbol):
+        return None if L.free_indices(statement) else statement.of
+    return None if L.free_indices(statement)[1:] else sample_of(statement.of)
 
 
 def marginal_in(scope: Scope, law: L.Law) -> Marginal:
@@ -112,15 +107,13 @@ def law_in(scope: Scope, statement: L.Distributed, symbol: L.Symbol) -> Law:
     entries = [marginal_in(at, law) for at in scope.at_each(L.free_indices(statement))]
     if entries[0].family != "binomial":
         return InfiniteLaw(symbol, law, entries)
-    if any(not 0 <= entry.parameters[1] <= 1 for entry in entries):
-        raise NoSolution
     return Law(shapes, independent([finite_parts(entry) for entry in entries]))
 
 
 def has_stated_law(scope: Scope, statement: L.Distributed, symbol: L.Symbol) -> bool:
     """At the position that the scope gives the statement's index."""
     law, named = scope.space.laws[symbol].marginal([symbol]), statement.law
-    place = scope.whole(statement.of.row) - 1 if isinstance(statement.of, L.Entry) else 0
+    place = scope.whole(position_in(statement.of)) - 1 if isinstance(statement.of, L.Entry) else 0
     if isinstance(law, InfiniteLaw):
         return named.family != "categorical" and law.entries[place].is_same(marginal_in(scope, named))
     if named.general.family not in ("binomial", "categorical"):

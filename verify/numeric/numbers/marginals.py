@@ -51,6 +51,17 @@ class Marginal:
     family: str
     parameters: tuple[Real, ...]
 
+    def __post_init__(self) -> None:
+        first, last = self.parameters[0], self.parameters[-1]
+        is_allowed = {
+            "normal": lambda: not last < 0,
+            "binomial": lambda: 0 <= last <= 1,
+            "uniform": lambda: first < last,
+            "Laplace": lambda: last > 0,
+        }.get(self.family, lambda: first > 0 and last > 0)
+        if not is_allowed():
+            raise Undefined(f"there is no {self.family} law with these parameters")
+
     def is_same(self, other: Marginal) -> bool:
         """Two balls count as the same if one computation gave both."""
         pairs = zip(self.parameters, other.parameters, strict=False)

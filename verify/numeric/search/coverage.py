@@ -131,7 +131,8 @@ def _has_coinciding_solutions(statement: L.Statement) -> bool:
 
 
 def _is_plain(term: L.Node) -> bool:
-    return isinstance(term, L.Symbol) or (isinstance(term, L.Block) and all(map(_is_plain, term.children)))
+    is_arranged = isinstance(term, L.Block | L.Transpose) and all(map(_is_plain, term.children))
+    return isinstance(term, L.Symbol) or is_arranged
 
 
 def tied(trial: Trial, examples: Sequence[Scope]) -> tuple[tuple[str, str], ...]:

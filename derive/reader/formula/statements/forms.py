@@ -145,14 +145,22 @@ def identically_distributed(
 
 
 def _declare_size(table: Table, subject: Items, law: Items, origin: StatementOrigin) -> None:
-    """The d of N_d(μ, Σ) is the length of the subject."""
+    """The d of N_d(μ, Σ) is the length of the subject, and the σ of a variance σ² is a scalar."""
+    if not (named := written_law(law)):
+        return
     below = next((unbraced(item.items) for item in law if item.text == "_"), ())
-    head = head_of(table, subject) if below and written_law(law) else None
-    if head and not head.parameters and not table.meaning(head.name, table.now).is_declared:
-        if not (head.name.below and is_part(table, head.name)):
-            declarations.declare(
-                table, head.name, primaries.sizes(current_context(table).parser(), below), origin
-            )
+    sizes = [(subject, primaries.sizes(current_context(table).parser(), below))] if below else []
+    variance = named.parameters[-1]
+    sizes += (
+        [(variance[:-1], ())] if is_squared(variance) and variance[0].text in (r"\sigma", r"\tau") else []
+    )
+    for items, size in sizes:
+        head = head_of(table, items)
+        is_plain = head and not (
+            head.parameters or is_part(table, head.name) or "i" in texts(head.name.below)
+        )
+        if head and is_plain and not table.meaning(head.name, table.now).is_declared:
+            declarations.declare(table, head.name, size, origin)
 
 
 def _normal_moments(law: Items) -> list[Items]:
