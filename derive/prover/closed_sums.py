@@ -7,12 +7,12 @@ from contextlib import suppress
 
 from derive import language as L
 from derive.kernel import goal
-from derive.language import Claim, Statement, Term
+from derive.language import Claim, Term
 
 MAX_PIECES = 8
 
 
-def values(claim: Claim) -> Iterator[Statement]:
+def values(claim: Claim) -> Iterator[L.Relation]:
     for series in (part for part in claim.statement.parts if isinstance(part, L.IndexedSum)):
         with suppress(L.LanguageError):
             value = None if L.free_indices(series) else _geometric(series) or _telescoped(series, claim)

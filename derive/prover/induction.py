@@ -48,7 +48,10 @@ def by_reduction(claim: Claim, directly: Prover, depth: int = MAX_NESTED) -> Cer
             return found
     is_bound = isinstance(claim.statement, L.Relation) and claim.statement.is_order
     for value in islice(closed_sums.values(claim), 1) if is_bound and depth == MAX_NESTED else ():
-        if found := _by("lemma", (value,), claim, directly, depth - 1):
+        # The bound on the value goes first, or else the search would write that value as the sum again.
+        closed = L.replace(claim.statement, {value.lhs: value.rhs})
+        is_shown = closed in claim.given
+        if found := _by("lemma", (value if is_shown else closed,), claim, directly, depth - is_shown):
             return found
     summed = _with_sums(claim) if depth == MAX_NESTED else claim.statement
     if summed is not claim.statement and (found := _by("lemma", (summed,), claim, directly, depth)):
