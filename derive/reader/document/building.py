@@ -150,14 +150,15 @@ class _DocumentBuilder:
                 self._rows = self._rows if says(piece, "and", ",") else []
                 continue
             facts.tick()
-            if piece in described:
+            if piece in described and piece not in self._samples.moments:
                 facts.describe(*described[piece], piece.span)
             for _, hypothesis, is_sure in (law for law in worded if law[0] is piece):
                 stance = Stance(Mood.SUPPOSING, is_sure)
                 facts.suppose(hypothesis, lifetime_of(stance), piece.span, stance)
             for _, shape in (real for real in reals if real[0] is piece):
                 facts.suppose(shape, Lifetime.REGION, piece.span, Stance(Mood.SUPPOSING, is_sure=True))
-            self._of_samples(piece, [each for formula, each in drawn if formula is piece], means.get(piece))
+            said = [each for formula, each in drawn if formula is piece]
+            self._of_samples(piece, said, means.get(piece), sentence.mood_of(piece) if said else Mood.PLAIN)
             if piece.is_display:
                 self._display(
                     passage.displays[piece], self._context_of(sentence, piece, stances[piece]), source
@@ -171,13 +172,14 @@ class _DocumentBuilder:
         if len(sentence.pieces) > len(passage.displays):
             self._previous = sentence
 
-    def _of_samples(self, piece: Formula, hypotheses: Sequence[Hypothesis], mean: Link | None) -> None:
-        facts = self._facts
+    def _of_samples(self, piece: Formula, hypotheses: Sequence[Hypothesis], mean: Link | None, mood: Mood) -> None:
+        facts, stance = self._facts, Stance(mood, is_sure=True)
+        lifetime = Lifetime.REGION if mood in (Mood.PLAIN, Mood.CHOOSING) else lifetime_of(stance)
         for hypothesis in hypotheses:
             shapes = (fact for fact in facts.facts_of(hypothesis, piece.span) if fact.form is Form.SHAPE)
             names = [name for fact in shapes for name in fact.names.sides[0]]
             if not any(facts.symbols.shape_of(name) or facts.symbols.value_of(name) for name in names):
-                facts.suppose(hypothesis, Lifetime.REGION, piece.span, Stance(Mood.SUPPOSING, is_sure=True))
+                facts.suppose(hypothesis, lifetime, piece.span, stance)
             for name in (name for name in names if not name.endswith("_i")):
                 facts.symbols[name].described |= Usage.FIXED
         for fact in facts_in(mean, piece.span, facts) if mean else ():

@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from derive.reader.document import regions
 from derive.reader.document.model import NEAR, DocumentFact, DocumentStep, Form, Role
-from derive.reader.document.names import as_printed, is_zero, printed, undecorated
+from derive.reader.document.names import as_printed, is_zero, printed, stem, undecorated
 from derive.reader.document.roles import forms
+from derive.reader.document.sequences import position_in
 from derive.reader.document.symbols import ParsedDocument
 from derive.reader.formula import Link
 
@@ -132,6 +133,10 @@ class Premises:
         earlier = facts[start:cut]
         values = [fact for fact in earlier[-20 * _LOOKBACK :] if fact.subject == name]
         yield from (*earlier[-_LOOKBACK:], *values[:1], *values[-2:])
+        members = symbols.of_members.get(stem(name), ()) if position_in(name) else ()
+        given = [f for f in members if f.subject and last_time <= f.time < step.time]
+        if any(fact.defines_sequence for fact in given):  # its recurrence and its start
+            yield from [f for f in given if f.defines_sequence or position_in(f.subject).isdigit()][-3:]
         later = (f for f in facts[cut : cut + _LOOKBACK] if f.step and not f.step.is_checked)
         # A reason may follow the step in its sentence: "because AB = BA".
         yield from (f for f in later if f.step and f.step.sentence_start == step.sentence_start)

@@ -19,7 +19,7 @@ _LISTED = re.compile(
     rf"(?P=stem)_(?P<count>\{{[^{{}}]+\}}|\\?\w+?)\)? ?(?P<sign>{_SIM})?(?P<rest>.*)"
 )
 _DRAWN = re.compile(
-    r"\biid\b|i\.i\.d|independent(?: ,| and)? identically|random samples?|independent (?:copies|draws)"
+    r"\biid\b|i\.i\.d|independent(?: ,| and)? identically|random samples?|independent (?:copies|draws)|independently from (?:a|the same)"
 )
 _MEASURE = r"(?:(?:a|the|common|finite|unknown|known|true|population|same|each) )*"
 _MOMENTS = {
@@ -37,7 +37,15 @@ _LETTER = re.compile(r"(\\[A-Za-z]+|[A-HJ-Za-z])(_\{?\w\}?)?")
 _SQUARE = re.compile(rf"({_LETTER.pattern})\^\{{?2\}}?")
 _SPACE = re.compile(r"\\in ?\\mathbb ?\{?R\}?\^\{?(\w)\}?")
 _PARAMETERS = re.compile(r"\(([^()]*?)(?:\\right)?\)$")
-_ENDS = re.compile(r"\b(then|given|conditional\w*|so that|estimat\w+|sample (mean|variance))\b")
+_UNUSUAL = re.compile(r"\b(given|conditional\w*|simple random|replacement|finite population)\b")
+_BEGINS = re.compile(r"@\d+|[,;:]|\b(?:let|and(?! identically)|suppose|assume|of|that|if|where)\b")
+# What is said of a sample ends at the next clause, or at a formula that is neither its law nor a moment.
+_TAKES = ("from", "from a", "from the", "as", "according to", "iid", "i.i.d.", "mean", "vector", "variance", "matrix", "value", "expectation")
+_ENDS = re.compile(
+    r";|\b(?:then|let|where|while|so that|which|that|and (?:the|a|an|we|their)\b(?! common| finite))\b|sample (?:mean|variance)|"
+    + "".join(f"(?<!{re.escape(word)} )" for word in _TAKES)
+    + "@"
+)
 
 
 @dataclass
@@ -45,20 +53,21 @@ class Samples:
     """The lists that the text has named so far, with their lengths."""
 
     counts: dict[str, str] = field(default_factory=dict)
+    moments: set[Piece] = field(default_factory=set)  # the μ of "with mean μ and variance σ²" is no subject
 
     def hypotheses(self, pieces: Sequence[Piece]) -> Iterator[tuple[Formula, Hypothesis]]:
         """Each with the formula that lists its sample. The grammar of descriptions finds the plainest too."""
         lists = [(at, p, found) for at, p in enumerate(pieces) if _is_inline(p) and (found := _listed(p))]
         is_hedged = any(isinstance(p, Word) and Signal.HEDGE in p.signals for p in pieces)
-        for number, (at, formula, found) in enumerate(lists):
+        for at, formula, found in lists:
             self.counts[found["stem"].strip()] = found["count"].strip("{}")
-            start = lists[number - 1][0] + 1 if number else 0
-            end = lists[number + 1][0] if lists[number + 1 :] else len(pieces)
-            before, after = _text(pieces, max(start, at - 6), at), _ENDS.split(_text(pieces, at + 1, end))[0]
-            if isinstance(formula, Formula) and not (
-                is_hedged or re.search("given|conditional", _text(pieces, 0, end))
-            ):
-                yield from ((formula, each) for each in _said(found, before, after, pieces))
+            words = _text(pieces, 0, len(pieces))
+            if isinstance(formula, Formula) and not (is_hedged or _UNUSUAL.search(words)):
+                before = _BEGINS.split(_text(pieces, max(0, at - 8), at))[-1]
+                after = _ENDS.split(_text(pieces, at + 1, len(pieces)))[0]
+                if said := [*_said(found, before, after, pieces)]:
+                    self.moments |= {pieces[int(at)] for each in _MOMENTS.values() for at in each.findall(after)}
+                yield from ((formula, each) for each in said)
         is_apart = re.search(
             r"independent (random )?samples|samples are independent", _text(pieces, 0, len(pieces))
         )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from enum import Enum, auto
 
 from derive.reader.document.names import Names, stem
 from derive.reader.prose.lexicon import Signal, Word
@@ -16,7 +17,18 @@ _TIME = re.compile(r"(?P<letter>[a-z])(?P<shift>[-+]\d+)?")
 _FROM = re.compile(
     r"(?:\\forall)?(?P<letter>[a-z])(?:(?:\\geq?(?:slant)?|>)\d|(?:=|\\in\\)\d,.*|\\in\\mathbb.*)"
 )
+_STARTING = re.compile("start|initiali[sz]")
+_SHIFTED = re.compile(r"[_^]\{\(?[a-z] ?[-+] ?1")
 _UPDATING = re.compile(r"updat|iterat|recur|evolv|propagat")
+
+
+class Introduction(Enum):
+    """What the words around an equation would make of it, if it is about a sequence."""
+
+    NONE = auto()
+    NAME = auto()  # "write …", "… is the mean", "the update …"
+    START = auto()  # "starting from …", or a sentence with a recurrence
+    RANGE = auto()  # "… for t ≥ 1"
 
 
 def position_in(name: str) -> str:
@@ -47,19 +59,21 @@ def is_range_of(letter: str, text: str) -> bool:
     return found is not None and found["letter"] == letter
 
 
-def introduces(pieces: Sequence[Piece], formula: Formula) -> bool:
-    """Whether the words around an equation name a sequence by it, or say no more than where it starts."""
+def introduces(pieces: Sequence[Piece], formula: Formula) -> Introduction:
     at = pieces.index(formula)
-    before, after = pieces[:at], pieces[at + 1 : at + 6]
-    if any(isinstance(p, Word) and p.signals & (Signal.HEDGE | Signal.LOOSE) for p in pieces):
-        return False
-    if len(after) > 1 and (
-        says(after[0], "denotes") or (says(after[0], "is", "be") and says(after[1], "the"))
-    ):
-        return True
+    before, after = [p.text for p in pieces[max(0, at - 10) : at] if isinstance(p, Word)], pieces[at + 1 : at + 6]
+    is_hedged = any(isinstance(p, Word) and p.signals & (Signal.HEDGE | Signal.LOOSE) for p in pieces)
+    if is_hedged or any(says(piece, "if", "when", "whenever", "provided") for piece in pieces):
+        return Introduction.NONE
+    is_updated = any(map(_UPDATING.match, before))
     if formula.is_display:
-        return any(isinstance(p, Word) and _UPDATING.match(p.text) for p in before[-8:])
+        return Introduction.NAME if is_updated else Introduction.NONE
+    has_update = any(isinstance(p, Formula) and p.is_relation and _SHIFTED.search(spell(p.tokens)) for p in pieces)
+    if any(map(_STARTING.match, before[-4:])) or (has_update and (is_updated or "consider" in before)):
+        return Introduction.START
+    is_named = len(after) > 1 and says(after[0], "is", "be", "denotes") and says(after[1], "the")
+    if is_named or is_updated or not {"write", "writing"}.isdisjoint(before):
+        return Introduction.NAME
     rest = [p for p in after if not says(p, ",", "for", "all", "every", "each", "any", "(")]
     bound = spell(rest[0].tokens) if rest and isinstance(rest[0], Formula) else ""
-    is_conditional = any(says(piece, "if", "when", "whenever", "provided") for piece in pieces)
-    return not is_conditional and any(is_range_of(letter, bound) for letter in bound)
+    return Introduction.RANGE if any(is_range_of(letter, bound) for letter in bound) else Introduction.NONE

@@ -79,6 +79,9 @@ class Sentence:
         unknown = (p for p in self.pieces if isinstance(p, Word) and p.tag is Tag.UNKNOWN)
         return not any(unknown) and Signal.HEDGE not in self.signals
 
+    def mood_of(self, formula: Formula) -> Mood:
+        return next((clause.mood for clause in self._clauses if formula in clause.pieces), Mood.PLAIN)
+
     def descriptions(self) -> Iterator[tuple[Description, Stance]]:
         is_conditioned = any(says(piece, *_CONDITIONING) for piece in self.pieces)
         for clause in self._clauses:

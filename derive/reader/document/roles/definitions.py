@@ -9,7 +9,7 @@ from derive.reader.document.names import as_printed, printed, stem
 from derive.reader.document.roles import forms
 from derive.reader.document.roles.results import is_answer, is_result
 from derive.reader.document.roles.sites import CLAIM, Decision, SignSite
-from derive.reader.document.sequences import is_recursive, position_in, time_of
+from derive.reader.document.sequences import Introduction, is_recursive, position_in, time_of
 from derive.reader.layout.signs import Arrow, Force
 from derive.reader.prose.lexicon import Mood, Signal
 
@@ -41,22 +41,27 @@ def definition(site: SignSite) -> Decision | None:
 
 
 def _starts_sequence(site: SignSite, name: str) -> bool:
-    """Whether the words introduce a sequence by this equation, and no earlier one gives a member of it."""
+    """Whether the words introduce a sequence or its start by this equation, and no earlier one gives it."""
     step, context = site.step, site.context
-    if not (context.introduces and site.is_lone and time_of(name, step.names)):
+    # "Let x_{t+1} = 2x_t for t ≥ 0" is unsure only because of its range.
+    is_supposed = site.mood.supposes and context.introduces is Introduction.RANGE
+    is_start = position_in(name) in ("0", "1") and context.introduces is Introduction.START
+    is_introduced = is_supposed or context.introduces in (Introduction.NAME, Introduction.START)
+    if not (is_introduced and site.is_lone and (is_start or time_of(name, step.names))):
         return False
-    if (
-        site.mood in (Mood.CONCLUDING, Mood.CITING, Mood.CONDITIONAL, Mood.CONSTRAINING)
-        or site.chain.is_piece
-    ):
+    is_case = site.mood is Mood.CONDITIONAL and (is_start or is_supposed or is_recursive(name, step.names))
+    if is_case or site.mood in (Mood.CONCLUDING, Mood.CITING, Mood.CONSTRAINING) or site.chain.is_piece:
         return False
+    if is_start:
+        return not site.symbols.value_of(name)
     earlier = site.symbols.of_members[stem(name)]
     if any(fact.form is Form.VALUE and not position_in(fact.subject)[-1].isdigit() for fact in earlier):
         return False
     if any(fact.defines_sequence for fact in earlier):
         return False
     if context.is_inline:
-        return site.mood.supposes or not (is_recursive(name, step.names) or site.symbols[name].region)
+        is_plain = site.mood in (Mood.PLAIN, Mood.CONDITIONAL)
+        return not is_plain or is_recursive(name, step.names) or not site.symbols[name].region
     # "The update is" may also lead to a result. A stated start shows that it is meant as given.
     has_start = any(position_in(each).isdigit() for fact in earlier for each in fact.names.sides[0])
     is_derived = any(

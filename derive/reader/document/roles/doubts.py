@@ -11,6 +11,7 @@ from derive.reader.document.names import as_printed, has_derivative, is_zero, un
 from derive.reader.document.roles import forms
 from derive.reader.document.roles.results import is_recalled
 from derive.reader.document.roles.sites import SignSite
+from derive.reader.document.sequences import is_recursive
 from derive.reader.doubts import AMBIGUITY, GAP, Doubt, DoubtKind
 from derive.reader.prose.lexicon import Mood, Signal
 
@@ -21,7 +22,8 @@ def role_doubts(site: SignSite, above: DocumentStep | None) -> Iterator[Doubt]:
     is_shown = is_worked_number(step.link) or leaves_out_a_constant(step.link, step.cues)
     if Signal.LOOSE in site.context.signals and not is_shown:
         yield Doubt(AMBIGUITY, "the text seems to say that it does not hold exactly")
-    if name and re.match(rf"{re.escape(as_printed(step.link.lhs))}[-+]", as_printed(step.link.rhs)):
+    is_named = name and not is_recursive(name, step.names)  # x_n = x_{n-1} + … is no assignment
+    if is_named and re.match(rf"{re.escape(as_printed(step.link.lhs))}[-+]", as_printed(step.link.rhs)):
         yield Doubt(AMBIGUITY, f"it reads like an update of {name}")
     if above and site.chain.is_consequence:
         for cancelled in sorted((above.universal & above.names.symbols) - step.names.symbols):

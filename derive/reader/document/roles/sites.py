@@ -7,6 +7,7 @@ from typing import NamedTuple
 from derive.reader.document.directives import Directive
 from derive.reader.document.facts import Facts, Lifetime
 from derive.reader.document.model import DocumentStep, Role
+from derive.reader.document.sequences import Introduction
 from derive.reader.document.symbols import Symbols
 from derive.reader.layout.chains import RelationChain
 from derive.reader.layout.signs import Arrow, Sign
@@ -23,7 +24,7 @@ class ChainContext:
     signals: Signal = Signal.NONE
     is_plain: bool = True  # every word that leads to it is known
     is_inline: bool = False
-    introduces: bool = False  # its words would name a sequence by it
+    introduces: Introduction = Introduction.NONE
     directive: Directive | None = None
     rows_above: Sequence[DocumentStep] = ()  # the first step of each earlier chain after the same words
     arrow_after: Arrow | None = None

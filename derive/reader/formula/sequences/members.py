@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -14,13 +15,14 @@ from derive.reader.formula.elaboration import integers, symbols
 from derive.reader.formula.elaboration.context import Context, Rule
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.meanings import SymbolInfo
-from derive.reader.formula.parsing.items import ItemKind, leaves, letters
+from derive.reader.formula.parsing.items import ItemKind, leaves, letters, written
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.sequences.rules import Place, SequenceRule, SequenceRules, place_of
 from derive.reader.formula.typed import Typed, node, uses_of
 from derive.reader.tokens import Span
 
+_MOMENT = re.compile(r"E[(\[]|\\mathbb\{E|[Vv]ar|[Cc]ov")
 _MISFIT = "the update is {}, but the start is {}"
 
 
@@ -121,6 +123,7 @@ class Members:
 
     def _formula(self, context: Context, rule: SequenceRule, value: Typed, span: Span) -> Typed:
         """The body, with the value for its letter."""
+        # With no uses of its own, so that any use of the letter in the body is a hidden one.
         is_counter = any(value is each.counter for each in self._updating)
         bound = value if is_counter else replace(value, uses=(), letter=value.letter or rule.letter)
         outer = {f"{letter} outside": index for letter, index in context.indices.items()}
@@ -129,14 +132,24 @@ class Members:
             context.state, rule.when, pinned, {**outer, rule.letter: bound}, context.varying, None
         )
         body = inside.read(rule.body)
-        for meaning in (m for m in body.meanings if m.name.key == rule.letter and m not in value.meanings):
-            raise Unreadable(
-                f"{rule.name.latex} also depends on {meaning.name.latex} through a size or a name", span
-            )
+        self._beware_hidden(context, rule, body, span)
         for meaning in self._declared(context, rule):
             context.require(body, symbols.declared_shape(context, meaning)[0], symbols.MISFIT, span)
         own = (rule.source,) if isinstance(rule.source, SymbolInfo) else ()
         return replace(body, uses=tuple(dict.fromkeys((*own, *body.uses, *value.uses))))
+
+    def _beware_hidden(self, context: Context, rule: SequenceRule, body: Typed, span: Span) -> None:
+        """The body may change with the letter through a size, a definition or an equation."""
+        plain = [m.name for m in body.meanings if m in context.state.plain]
+        if any(m.name.key == rule.letter for m in body.meanings) or any(
+            rule.letter in name.script_letters for name in plain
+        ):
+            raise Unreadable(f"{rule.name.latex} also depends on {rule.letter} through a size or a name", span)
+        constants = {name.key for name in plain}
+        for items in self.rules.equations:
+            is_tied = any(name.key in constants for name, _ in context.lexicon.occurrences(items))
+            if is_tied and rule.letter in letters(items) and not _MOMENT.match(written(items, plain=True)):
+                raise Unreadable(f"a symbol of {rule.name.latex} may change with {rule.letter}", span)
 
     def _declared(self, context: Context, rule: SequenceRule) -> list[SymbolInfo]:
         """The members that have a stated shape."""
@@ -193,7 +206,7 @@ class Members:
         for each in states:
             for start in starts[each]:
                 context.require(steps[each], start.shape, _MISFIT, span)
-        parts = [counter, *steps.values(), *(start for each in starts.values() for start in each)]
+        parts = [stop, *steps.values(), *(start for each in starts.values() for start in each)]
         return Typed(
             starts[rule][0].shape, lambda: _built(rule, counter, steps, starts), span, uses_of(parts)
         )
@@ -201,7 +214,7 @@ class Members:
 
 def _counter(letter: str, first: int, stop: Typed, span: Span) -> Typed:
     counter = node(lambda end: L.Counter(letter, L.number(first), moved(end, 0)), SCALAR, span, stop)
-    return replace(counter, letter=letter, last=None, bounds=(Size.of(first), integers.bounds(stop)[1]))
+    return replace(counter, uses=(), letter=letter, last=None, bounds=(Size.of(first), integers.bounds(stop)[1]))
 
 
 def _previous(rule: SequenceRule, lag: int, counter: Typed, like: Typed, span: Span) -> Typed:

@@ -116,6 +116,15 @@ class SequenceRules:
             # After a recurrence, a supposed closed form is a hypothesis about its members.
             if isinstance(rule.source, SymbolInfo) or is_recursive or rule.place.key not in self.by_key:
                 self.by_key[rule.place.key] = rule
+        sources = [rule.source for rule in self.by_key.values()]
+        stated = (fact.parts for fact in table.hypotheses() if fact.form == "=" and fact not in sources)
+        supposed = ((each.lhs, each.rhs) for each in premises if each.sign == "=" and each not in sources)
+        # The other equations, each with its sides joined. One about a member only says more of that.
+        self.equations = [
+            (*lhs, *rhs)
+            for lhs, rhs in ((*stated, *supposed) if sources else ())
+            if not ((name := Lexicon(table, table.now).lone_name(lhs)) and self.rule_of(name))
+        ]
 
     def _candidates(self, premises: Sequence[Sides]) -> Iterator[SequenceRule]:
         table = self.table
