@@ -172,7 +172,9 @@ class _DocumentBuilder:
         if len(sentence.pieces) > len(passage.displays):
             self._previous = sentence
 
-    def _of_samples(self, piece: Formula, hypotheses: Sequence[Hypothesis], mean: Link | None, mood: Mood) -> None:
+    def _of_samples(
+        self, piece: Formula, hypotheses: Sequence[Hypothesis], mean: Link | None, mood: Mood
+    ) -> None:
         facts, stance = self._facts, Stance(mood, is_sure=True)
         lifetime = Lifetime.REGION if mood in (Mood.PLAIN, Mood.CHOOSING) else lifetime_of(stance)
         for hypothesis in hypotheses:

@@ -40,7 +40,21 @@ _PARAMETERS = re.compile(r"\(([^()]*?)(?:\\right)?\)$")
 _UNUSUAL = re.compile(r"\b(given|conditional\w*|simple random|replacement|finite population)\b")
 _BEGINS = re.compile(r"@\d+|[,;:]|\b(?:let|and(?! identically)|suppose|assume|of|that|if|where)\b")
 # What is said of a sample ends at the next clause, or at a formula that is neither its law nor a moment.
-_TAKES = ("from", "from a", "from the", "as", "according to", "iid", "i.i.d.", "mean", "vector", "variance", "matrix", "value", "expectation")
+_TAKES = (
+    "from",
+    "from a",
+    "from the",
+    "as",
+    "according to",
+    "iid",
+    "i.i.d.",
+    "mean",
+    "vector",
+    "variance",
+    "matrix",
+    "value",
+    "expectation",
+)
 _ENDS = re.compile(
     r";|\b(?:then|let|where|while|so that|which|that|and (?:the|a|an|we|their)\b(?! common| finite))\b|sample (?:mean|variance)|"
     + "".join(f"(?<!{re.escape(word)} )" for word in _TAKES)
@@ -66,7 +80,9 @@ class Samples:
                 before = _BEGINS.split(_text(pieces, max(0, at - 8), at))[-1]
                 after = _ENDS.split(_text(pieces, at + 1, len(pieces)))[0]
                 if said := [*_said(found, before, after, pieces)]:
-                    self.moments |= {pieces[int(at)] for each in _MOMENTS.values() for at in each.findall(after)}
+                    self.moments |= {
+                        pieces[int(at)] for each in _MOMENTS.values() for at in each.findall(after)
+                    }
                 yield from ((formula, each) for each in said)
         is_apart = re.search(
             r"independent (random )?samples|samples are independent", _text(pieces, 0, len(pieces))

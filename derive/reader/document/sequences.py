@@ -61,14 +61,19 @@ def is_range_of(letter: str, text: str) -> bool:
 
 def introduces(pieces: Sequence[Piece], formula: Formula) -> Introduction:
     at = pieces.index(formula)
-    before, after = [p.text for p in pieces[max(0, at - 10) : at] if isinstance(p, Word)], pieces[at + 1 : at + 6]
+    before, after = (
+        [p.text for p in pieces[max(0, at - 10) : at] if isinstance(p, Word)],
+        pieces[at + 1 : at + 6],
+    )
     is_hedged = any(isinstance(p, Word) and p.signals & (Signal.HEDGE | Signal.LOOSE) for p in pieces)
     if is_hedged or any(says(piece, "if", "when", "whenever", "provided") for piece in pieces):
         return Introduction.NONE
     is_updated = any(map(_UPDATING.match, before))
     if formula.is_display:
         return Introduction.NAME if is_updated else Introduction.NONE
-    has_update = any(isinstance(p, Formula) and p.is_relation and _SHIFTED.search(spell(p.tokens)) for p in pieces)
+    has_update = any(
+        isinstance(p, Formula) and p.is_relation and _SHIFTED.search(spell(p.tokens)) for p in pieces
+    )
     if any(map(_STARTING.match, before[-4:])) or (has_update and (is_updated or "consider" in before)):
         return Introduction.START
     is_named = len(after) > 1 and says(after[0], "is", "be", "denotes") and says(after[1], "the")

@@ -45,6 +45,13 @@ def _evaluates_integral(claim: L.Claim | None) -> bool:
     return is_formula and any(isinstance(part, L.Integral) for side in sides for part in side.parts)
 
 
+def _is_worth_more(outcome: Outcome) -> bool:
+    """A sum or a recurrence in declared symbols often needs more than a short search."""
+    claim, is_declared = outcome.claim, outcome.reading and not outcome.reading.inferred
+    is_long = claim is not None and any(isinstance(p, L.Series | L.Iterate) for p in claim.statement.parts)
+    return bool(is_declared) and is_long and outcome.found in (Verdict.TESTED, Verdict.UNCHECKED)
+
+
 def _is_vacuous(holding: Outcome) -> bool:
     """Whether the guesses force a degenerate case, as two conflicting lines may force 0 = 0."""
     claim, are_many = holding.claim, len(holding.work.premises) > 1
@@ -139,6 +146,8 @@ class AssumptionSearch:
             outcome = best(found := self.examiner.attempt(Guesswork()))
             if outcome.verdict is Verdict.TESTED and outcome.reading and outcome.reading.densities:
                 return self.examiner.attempt(Guesswork(), is_thorough=True)  # its proof is seldom short
+            if _is_worth_more(outcome):
+                outcome = best(found := self.examiner.attempt(Guesswork(), is_thorough=True))
             if not outcome.claim or outcome.found.holds or outcome.found is Verdict.REFUTED:
                 return found
             latest = self.examiner.attempt(Guesswork(only_latest=True))

@@ -144,7 +144,9 @@ class Members:
         if any(m.name.key == rule.letter for m in body.meanings) or any(
             rule.letter in name.script_letters for name in plain
         ):
-            raise Unreadable(f"{rule.name.latex} also depends on {rule.letter} through a size or a name", span)
+            raise Unreadable(
+                f"{rule.name.latex} also depends on {rule.letter} through a size or a name", span
+            )
         constants = {name.key for name in plain}
         for items in self.rules.equations:
             is_tied = any(name.key in constants for name, _ in context.lexicon.occurrences(items))
@@ -214,7 +216,9 @@ class Members:
 
 def _counter(letter: str, first: int, stop: Typed, span: Span) -> Typed:
     counter = node(lambda end: L.Counter(letter, L.number(first), moved(end, 0)), SCALAR, span, stop)
-    return replace(counter, uses=(), letter=letter, last=None, bounds=(Size.of(first), integers.bounds(stop)[1]))
+    return replace(
+        counter, uses=(), letter=letter, last=None, bounds=(Size.of(first), integers.bounds(stop)[1])
+    )
 
 
 def _previous(rule: SequenceRule, lag: int, counter: Typed, like: Typed, span: Span) -> Typed:
