@@ -17,6 +17,11 @@ from derive.language.claims import (
     provisos_under as provisos_under,
     random_symbols as random_symbols,
 )
+from derive.language.conditioning import (
+    IndependentGiven as IndependentGiven,
+    IsEvent as IsEvent,
+    Measurable as Measurable,
+)
 from derive.language.derivations import (
     Chain as Chain,
     Derivation as Derivation,

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from derive.language.assumptions import split_assumptions
 from derive.language.binding import N, dimensions_of, free_symbols, instantiate, replace
+from derive.language.conditioning import IndependentGiven, IsEvent, Measurable, with_measurables
 from derive.language.conversion import as_hypotheses, as_statement
 from derive.language.events import NamedEvent
 from derive.language.node import Node, per_node
@@ -42,10 +43,8 @@ class Claim:
         nodes = (as_statement(self.statement), *given, *map(as_statement, self.hints))
         nodes = tuple(map(_with_free_index, nodes))
         end = 1 + len(given)
-        if named := tuple(Random(each) for each in event_symbols(*nodes) if Random(each) not in given):
-            nodes, end = (*nodes[:end], *named, *nodes[end:]), end + len(named)
-        if any(map(observed_values, nodes)):
-            nodes = (*at_outcomes(nodes[0], nodes[1:end], random_symbols(nodes[1:end])), *nodes[end:])
+        named = tuple(map(IsEvent, event_symbols(*nodes)))
+        nodes, end = (*with_conditions_written_out((*nodes[:end], *named)), *nodes[end:]), end + len(named)
         plain, assumed = split_assumptions(nodes)
         if plain:
             nodes = tuple(replace(node, plain) for node in (*nodes[:end], *assumed, *nodes[end:]))
@@ -75,6 +74,13 @@ class Claim:
 
     def unfold(self, node: N) -> N:
         return unfold(node, self.random)
+
+
+def with_conditions_written_out(nodes: tuple[Statement, ...]) -> tuple[Statement, ...]:
+    """The claim and then its statements, each in its place, as the judges take them."""
+    if any(map(observed_values, nodes)):
+        nodes = at_outcomes(nodes[0], nodes[1:], random_symbols(nodes[1:]))
+    return with_measurables(nodes)
 
 
 def event_symbols(*nodes: Node) -> tuple[Symbol, ...]:
@@ -122,6 +128,10 @@ def _subjects(node: Node) -> tuple[Node, ...]:
             return (of,)
         case Independent(terms):
             return terms
+        case IndependentGiven(left, right, given):
+            return (*left, *right, *given)
+        case Measurable(_, to):
+            return (to,)
     inside = node.children
     if isinstance(node, Call) and _subjects(node.function):
         inside = (*node.arguments, instantiate(node))  # the moment is of the argument, not of the parameter

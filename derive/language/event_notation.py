@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from derive import language as L
-from derive.language import Event, Term
+from derive.language import Event, Operand, Statement, Term
 from derive.language.conversion import as_statement
-from derive.language.notation import Conditions, as_conditions, scalar
+from derive.language.notation import Conditions, Operands, as_conditions, scalar
 
 
 def event(name: str) -> L.NamedEvent:
@@ -81,6 +81,28 @@ def intersection_over(over: L.Index | L.Counter, of: Event) -> Event:
     P(⋂ⱼ {zⱼ > 1})
     """
     return L.IndexedIntersection(_event(of), over)
+
+
+def independent_given(left: Operands, right: Operands, given: Operands = ()) -> Statement:
+    """Two terms, or two lists of terms, are independent once those `given` are known.
+
+    >>> independent_given(scalar("x"), scalar("y"), given=scalar("z"))
+    x ⫫ y ∣ z
+    """
+    return L.IndependentGiven(*map(_terms, (left, right, given)))
+
+
+def measurable(of: Operand, to: Operand) -> Statement:
+    """The term is known given the symbol `to`, which may stand for the past.
+
+    >>> measurable(scalar("x_t"), scalar("F_t"))
+    xₜ is measurable with respect to Fₜ
+    """
+    return L.Measurable(L.as_term(of), L.as_term(to))  # type: ignore[arg-type]
+
+
+def _terms(operands: Operands) -> tuple[Term, ...]:
+    return tuple(map(L.as_term, operands if isinstance(operands, list | tuple) else [operands]))
 
 
 def _event(value: object) -> Event:

@@ -534,13 +534,13 @@ def iid(symbol: Operand) -> Statement:
     return L.IID(_symbol(symbol))
 
 
-def independent(*symbols: Operand) -> Statement:
+def independent(*symbols: Operand | L.NamedEvent) -> Statement:
     """The statement that random symbols are mutually independent.
 
     >>> independent(vector("x", 2), vector("z", 2))
     x, z are independent
     """
-    return L.Independent(_several(symbols))
+    return L.Independent(_several([each.of if isinstance(each, L.NamedEvent) else each for each in symbols]))
 
 
 def gaussian(of: Operand, mean: Operand, covariance: Operand) -> Statement:

@@ -6,6 +6,7 @@ That needs no P(X = x) > 0. Where x is not free to be every value, X = x stays a
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 from functools import cache
 from typing import cast
@@ -68,10 +69,16 @@ def at_outcomes(
             at_outcome(node, value, variable) if _free_values(node).get(value) is variable else None
             for node in nodes
         ]
+        if _script_of(value) not in ("", _script_of(variable)):  # what is stated of x₀ is of that value alone
+            changed[1:] = [None] * len(given)
         kept = (old for old, new in zip(nodes[1:], changed[1:], strict=True) if new is None)
         if value not in free_symbols(*kept):
             nodes = [old if new is None else new for old, new in zip(nodes, changed, strict=True)]
     return tuple(nodes)
+
+
+def _script_of(term: Term) -> str:
+    return "".join(re.findall(r"[_^].*", getattr(term, "name", "")))
 
 
 def _free_values(node: Node) -> dict[Symbol, Term]:

@@ -86,6 +86,7 @@ _AXIOMS = (
     Axiom("Tower property", probability.tower),
     Axiom("Taking out what is known", probability.taken_out),
     Axiom("Conditioning on independent variables", probability.independence),
+    Axiom("Conditional independence", probability.conditional_independence),
     Axiom("Independence of uncorrelated joint normals", probability.uncorrelated_normals),
     Axiom("Isserlis's (Wick's) theorem", probability.isserlis),
     Axiom("Normal moment generating function", probability.normal_mgf),

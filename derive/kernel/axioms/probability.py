@@ -17,6 +17,7 @@ from derive.kernel.core.polynomials import (
 )
 from derive.kernel.core.propositions import (
     IndependentEntries,
+    IndependentGroups,
     IndependentSymbols,
     Normal,
     Proposition,
@@ -66,6 +67,18 @@ def independence(law: IndependentSymbols, value: Polynomial, given: Given, irrel
     used = value.random().union(*(part.random() for part in given))
     unused = frozenset().union(*(part.random() for part in irrelevant))
     require(used | unused <= law.symbols and not used & unused, "the symbols are not stated independent")
+    return equation(expectation(value, given + irrelevant), expectation(value, given))
+
+
+def conditional_independence(
+    law: IndependentGroups, value: Polynomial, given: Given, irrelevant: Given
+) -> Proposition:
+    """With X ⫫ Y | Z and Z in G: E[p(X, Z) | G, H(Y, Z)] = E[p | G], if no member of G mixes X and Y."""
+    ours, theirs = law.left | law.given, law.right | law.given
+    require(all(single(symbol) in given for symbol in law.given), "the condition is not given")
+    require(all(part.random() <= ours or part.random() <= theirs for part in given), "more is given")
+    are_apart = value.random() <= ours and all(part.random() <= theirs for part in irrelevant)
+    require(are_apart, "the symbols are not stated independent")
     return equation(expectation(value, given + irrelevant), expectation(value, given))
 
 

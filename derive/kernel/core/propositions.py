@@ -74,6 +74,14 @@ class IndependentSymbols(NamedTuple):
     symbols: frozenset[Letter]
 
 
+class IndependentGroups(NamedTuple):
+    """The symbols on the left, together, are independent of those on the right once `given` are known."""
+
+    left: frozenset[Letter]
+    right: frozenset[Letter]
+    given: frozenset[Letter]
+
+
 class Integrates(NamedTuple):
     """`body` is absolutely integrable as `point` runs through its domain, and the integral is `value`."""
 
@@ -82,4 +90,6 @@ class Integrates(NamedTuple):
     value: Polynomial
 
 
-Fact = Proposition | Integrates | Normal | HasLaw | IndependentEntries | IndependentSymbols
+Fact = (
+    Proposition | Integrates | Normal | HasLaw | IndependentEntries | IndependentGroups | IndependentSymbols
+)

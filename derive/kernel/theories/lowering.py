@@ -27,6 +27,7 @@ from derive.kernel.core.propositions import (
     Fact,
     HasLaw,
     IndependentEntries,
+    IndependentGroups,
     IndependentSymbols,
     Normal,
     Proposition,
@@ -254,6 +255,10 @@ def lower_statement(
             return tuple(map(equation, of_sample(letter_of(of, random))))
         case L.IID(of):
             return (IndependentEntries(letter_of(of, random)),)
+        case L.IndependentGiven(given=known) if all(isinstance(term, L.Symbol) for term in known):
+            groups = ([each for each in group if isinstance(each, L.Symbol)] for group in statement.fields)
+            left, right, given = (frozenset(letter_of(each, random) for each in group) for group in groups)
+            return IndependentGroups(left, right, given), IndependentGroups(right, left, given)
         case L.Independent(terms):
             # That f(x) is independent of z says nothing of x.
             symbols = (term for term in terms if isinstance(term, L.Symbol))

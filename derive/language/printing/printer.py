@@ -97,6 +97,13 @@ class Printer(ABC):
                 return self.words("entries of ") + self.term(of) + self.words(" are i.i.d.")
             case L.UncorrelatedSample(of):
                 return self.words("columns of ") + self.term(of) + self.words(" are an uncorrelated sample")
+            case L.IsEvent(of):
+                return self.term(of) + self.words(" is an event" if of.shape.is_scalar else " are events")
+            case L.Measurable(of, to):
+                return self.term(of) + self.words(" is measurable with respect to ") + self.term(to)
+            case L.IndependentGiven(left, right, given):
+                sides = f"{self._listed(left)} {self.sign('⫫')} {self._listed(right)}"
+                return f"{sides} {self.sign('∣')} {self._listed(given)}" if given else sides
             case L.Random(of):
                 return self.term(of) + self.words(" is random")
             case L.Gaussian(of, mean, covariance):

@@ -35,7 +35,7 @@ class LatexPrinter(Printer):
     spellings: ClassVar[Mapping[str, str]] = LATEX_SIGNS | {
         "−": "-", "π": r"\pi", "𝟏": r"\mathbf{1}", "×": r"\times", "∇": r"\nabla", "∣": r"\mid",
         "∪": r"\cup", "∩": r"\cap", "⋃": r"\bigcup", "⋂": r"\bigcap", "{": r"\{", "}": r"\}",
-        "∝": r"\propto", "≈": r"\approx", "·": r"\cdot",
+        "⫫": r"\perp\!\!\!\perp", "∝": r"\propto", "≈": r"\approx", "·": r"\cdot",
         "‖": r"\,\|\,",
         "→": r"\to", "~": r"\sim", "∈": r"\in", "ℝ": r"\mathbb{R}", "ℕ": r"\mathbb{N}",
         "N": r"\mathcal{N}", "∞": r"\infty", "d": r"\, \mathrm{d}",

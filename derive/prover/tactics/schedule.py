@@ -42,6 +42,7 @@ TACTICS = Tactics(
             indicators.by_normal_law,
             laws.of_moment,
             moments.by_independence,
+            moments.by_conditional_independence,
             moments.by_conditioning,
             moments.through_traces,
         ],

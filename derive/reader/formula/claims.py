@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from derive import language as L
+from derive.language.claims import with_conditions_written_out
+from derive.language.observations import observed_values
 from derive.language.printing import latex
 from derive.language.provisos import moments_in
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, Doubt
@@ -57,13 +59,24 @@ def read(state: ElaborationState, step: Sides, premises: Sequence[Sides]) -> Rea
     if state.discoveries.is_stale:
         raise Restart
     random = _randomness(state, (*bearing.symbols, *related))
-    claim, clash, stated = None, None, list[Stated]()
+    claim, clash, stated, needed = None, None, list[Stated](), list[StatementOrigin]()
     try:
         solve(state, claimed.span)
         stated = [Stated(typed.term, origin) for typed, origin in random + assumed]
         given = (*(each.statement for each in stated), *(typed.term for typed in supposed))
         meanings = (*used, *related, *(meaning for typed, _ in assumed for meaning in typed.meanings))
-        claim = _claim(claimed, (*randomness.guessed(state, claimed.term, given, meanings), *given))
+        guessed = randomness.guessed(state, claimed.term, given, meanings)
+        claim = _claim(claimed, (*guessed, *given))
+        # The judges cite a statement with its conditions written out, and never cite a measurability.
+        cited = with_conditions_written_out((claimed.term, *given, *guessed))[1:]
+        stated += [
+            Stated(new, old.origin)
+            for old, new in zip(stated, cited, strict=False)
+            if new is not old.statement
+        ]
+        needed = [each.origin for each in stated if isinstance(each.statement, L.Measurable)]
+        outcomes = {x.name for x in observed_values(claimed.term) if x not in L.free_symbols(claim.statement)}
+        state.undeclared = {m: shape for m, shape in state.undeclared.items() if m.name.latex not in outcomes}
     except ShapeClash as error:
         clash = error
     doubts = [
@@ -77,7 +90,9 @@ def read(state: ElaborationState, step: Sides, premises: Sequence[Sides]) -> Rea
         clash=clash,
         choices={},
         inferred=state.inferred,
-        declarations=tuple(dict.fromkeys(origin for meaning in used for origin in meaning.origins)),
+        declarations=tuple(
+            dict.fromkeys([*(origin for meaning in used for origin in meaning.origins), *needed])
+        ),
         doubts=tuple(dict.fromkeys(doubts)),
         stated=tuple(stated),
         wholes=tuple(dict.fromkeys(state.wholes)),

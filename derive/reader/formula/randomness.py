@@ -9,6 +9,7 @@ from derive.language.provisos import moments_in
 from derive.reader.doubts import GUESS
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.state import ElaborationState
+from derive.reader.formula.histories import adapted, histories_in
 from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.results import Usage
 from derive.reader.formula.table import usage_for
@@ -37,7 +38,8 @@ def guessed(
     nodes = [node for node in (statement, *given) if moments_in(node) or isinstance(node, _LAWS)]
     outside = {symbol for node in nodes for symbol in _outside(node, set())}
     events = event_roles((statement, *given), owners, sure, outside)
-    sure, outside = sure.union(events.named), outside.union(events.bounds)
+    members += (symbol for symbol in histories_in(statement, *given) if symbol not in sure)
+    sure, outside = sure.union(events.named, members), outside.union(events.bounds)
     unsure = {s: m for s, m in owners.items() if s not in sure and (m.may_be_random or m in state.averaged)}
     unsure = {s: m for s, m in unsure.items() if s not in events.fixed}
     inside = dict.fromkeys(symbol for symbol in L.free_symbols(*moments) if symbol in unsure)
@@ -67,7 +69,8 @@ def guessed(
             state.doubt(GUESS, f"{name.latex} is taken to be random", name.head.span, remedy)
         else:
             state.doubt(GUESS, f"{name.latex} is taken not to be random", name.head.span)
-    return [L.Random(symbol) for symbol in (*members, *guesses)]
+    known = adapted(state, (statement, *given), random, outside)
+    return [*(L.Random(symbol) for symbol in (*members, *guesses)), *known]
 
 
 def _owners(

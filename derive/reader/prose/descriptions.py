@@ -217,9 +217,16 @@ class Phrases:
         """Parse a predicate with an object: "are the rows of X", "is independent of z"."""
         skip = int(says(self._peek(), "the"))
         head, second, third = (self._peek(skip + ahead) for ahead in range(3))
+        subjects = tuple(found.subjects)
+        is_short = says(second, "measurable")  # "is F-measurable"
+        if is_short or (says(head, "measurable") and says(second, "with respect to", "w.r.t.")):
+            if not isinstance(field := head if is_short else third, Formula) or field.is_relation or which:
+                return []
+            found.sure.append(Hypothesis("measurable", subjects, other=field.tokens))
+            self._at += skip + 3 - is_short
+            return [_Trait("", False)]
         if not isinstance(head, Word):
             return []
-        subjects = tuple(found.subjects)
         if head.meaning == "i.i.d." and isinstance(law := self._peek(skip + 1 + says(second, ",")), Formula):
             tokens = law.tokens[law.tokens[0].text == r"\sim" :]
             found.sure.append(Hypothesis("i.i.d.", subjects, which, tokens))

@@ -30,6 +30,8 @@ class Hypothesis(NamedTuple):
             return subjects
         if self.form in ("rows", "columns"):
             return f"{subjects} are the {self.form} of {spell(self.other)}"
+        if self.form == "measurable":
+            return f"{subjects} is measurable with respect to {spell(self.other)}"
         if self.form in ("event", "random variable"):
             return f"{subjects} is {'an' if self.form == 'event' else 'a'} {self.form}"
         is_plural = self.which or self.subjects[1:] or self.form == "i.i.d."

@@ -158,7 +158,7 @@ _TAGS = {
     Tag.ARTICLE: "a|an|the|any|some|every|each|all|our|two|three|arbitrary",
     Tag.FILLER: "real|real valued|both|also|that|which|we|now|first|next|further|furthermore"
     "|moreover|again|dimensional|following|respectively|simply|additionally|in addition|for simplicity"
-    "|it|there|almost surely|a.s.|known|unknown|integrable|square integrable|possibly dependent"
+    "|it|there|almost surely|a.s.|known|unknown|discrete|integrable|square integrable|possibly dependent"
     "|on one probability space|on a probability space|on the same probability space"
     "|on a common probability space|finite mean|finite variance|finite variances|finite expectation"
     "|finite second moment|finite second moments|finite mean and variance",

@@ -21,6 +21,9 @@ _MODIFYING = ("of", "for", "under", "in", "from", "as")
 _INDICES = re.compile(r"[ijkl](=|<|>|\\[a-z]+)[ijkl]")
 _IN_OTHER_WORDS = {"commuting", "orthonormal", "orthogonal projection", "centred"}
 _CONDITIONING = ("given", "under", "conditional", "conditionally", "conditioned")
+_INDEPENDENT_GIVEN = re.compile(
+    r"conditionally independent|independent (of @ )?(, )?(given|conditional\w* on) @"
+)
 _AUXILIARIES = ("will", "shall", "may", "can", "always", "us", "i")
 _FREE_OF = ("free", "depend", "depending", "involve", "involving", "terms", "factors")
 _CLOSE = 14  # words
@@ -87,7 +90,15 @@ class Sentence:
         for clause in self._clauses:
             for description in clause.phrases.descriptions if clause.formulas else ():
                 is_hedged = clause.is_hedged or (is_conditioned and description.is_probabilistic)
+                for found in (description.sure, description.guessed) if self._is_independence_given else ():
+                    found[:] = [each for each in found if each.form != "independent" or each.which]
                 yield description, Stance(clause.mood, not is_hedged)
+
+    @cached_property
+    def _is_independence_given(self) -> bool:
+        """As in "x and y are independent given z", after which plain independence is no fair guess."""
+        text = " ".join(piece.text if isinstance(piece, Word) else "@" for piece in self.pieces)
+        return bool(_INDEPENDENT_GIVEN.search(text))
 
     @property
     def questioned(self) -> set[str]:

@@ -11,6 +11,7 @@ from derive import language as L
 from derive.language.node import per_node
 from verify.numeric.errors import Divergent, Inexact, Undefined
 from verify.numeric.evaluation.comparisons import compared
+from verify.numeric.evaluation.conditional import are_independent_given
 from verify.numeric.evaluation.expectations import distribution, outcomes
 from verify.numeric.evaluation.laws import Part, are_same, independent, merged, normal
 from verify.numeric.evaluation.named_laws import InfiniteLaw, has_stated_law, symbol_of
@@ -153,6 +154,10 @@ def _law_holds(scope: Scope, statement: L.Statement) -> bool:
             joint = distribution(scope, [of])
             first = merged(part.select([0]) for part in joint)
             return _is_product(joint, [first] * prod(scope.space.shape(of)))
+        case L.IndependentGiven():
+            return are_independent_given(scope, statement)
+        case L.Measurable():
+            return True
         case L.Independent(terms):
             laws = [law for term in terms for law in scope.space.laws_of(scope.inputs.random_in(term))]
             if len(set(laws)) == len(laws):

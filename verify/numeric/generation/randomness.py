@@ -17,7 +17,7 @@ from verify.numeric.evaluation.laws import Law, Part, merged, normal
 from verify.numeric.evaluation.named_laws import InfiniteLaw, law_in
 from verify.numeric.evaluation.scope import Scope, Space
 from verify.numeric.evaluation.truth import as_relation
-from verify.numeric.generation import noise
+from verify.numeric.generation import noise, tables
 from verify.numeric.generation.choices import Choices
 from verify.numeric.generation.coupling import (
     MAX_PARENT_ENTRIES,
@@ -108,6 +108,7 @@ class LawBuilder:
             spend(len(law.parts) * law.parts[0].mean.nrows() ** 2 * slowdown(require_short(law.length)) / 4)
             space.laws.update(dict.fromkeys(law.shapes, law))
         self._entangle(space, choices)
+        tables.adapt(space, roles, values, self.searched, choices)
         return self.last.solve(space, values, choices)
 
     def _entangle(self, space: Space, choices: Choices) -> None:

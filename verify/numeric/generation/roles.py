@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import permutations
+from itertools import permutations, product
 
 from derive import language as L
 from verify.numeric.evaluation.dependence import Uniform, inputs_under
@@ -68,7 +68,10 @@ class Roles:
     def separated(self) -> set[tuple[L.Symbol, L.Symbol]]:
         """The pairs that are independent, in both orders."""
         groups = (s.terms for s in self.statements if isinstance(s, L.Independent))
-        pairs = (pair for terms in groups for pair in permutations(terms, 2))
+        pairs = [pair for terms in groups for pair in permutations(terms, 2)]
+        for each in self.statements:
+            if isinstance(each, L.IndependentGiven) and not each.given:
+                pairs += (*product(each.left, each.right), *product(each.right, each.left))
         return {(x, z) for left, right in pairs for x in self._in(left) for z in self._in(right)}
 
     def are_mutual(self, symbols: Sequence[L.Symbol]) -> bool:

@@ -10,6 +10,7 @@ from typing import cast
 from derive.kernel import (
     MAX_ORDER,
     IndependentEntries,
+    IndependentGroups,
     IndependentSymbols,
     Letter,
     Normal,
@@ -157,6 +158,22 @@ def by_independence(search: Search, moment: Letter) -> Iterator[Lemma]:
             ]
             for symbol in sorted(alone, key=lambda symbol: not symbol.shape.is_column)[:1]:
                 yield infer("tower", core, (), tuple(single(other) for other in sorted(symbols - {symbol})))
+
+
+def by_conditional_independence(search: Search, moment: Letter) -> Iterator[Lemma]:
+    """Drop the conditions from the other side, or else condition on that side first."""
+    core, *given = moment.arguments
+    for lemma in search.laws:
+        if not isinstance(law := lemma.fact, IndependentGroups):
+            continue
+        irrelevant = tuple(part for part in given if part.random() <= law.right - law.given)
+        theirs = tuple(map(single, sorted(core.random() & law.right)))
+        if irrelevant:
+            with suppress(Rejected):
+                kept = tuple(part for part in given if part not in irrelevant)
+                yield infer("conditional_independence", lemma, core, kept, irrelevant)
+        elif theirs and core.random() & law.left and moment.height <= MAX_TOWER_HEIGHT:
+            yield infer("tower", core, tuple(given), (*map(single, sorted(law.given)), *theirs))
 
 
 def by_conditioning(search: Search, moment: Letter) -> Iterator[Lemma]:

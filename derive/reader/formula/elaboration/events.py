@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from derive import language as L
 from derive.language import SCALAR, Event, Term
 from derive.language.terms import LOEWNER_ORDERS, SCALAR_ORDERS
+from derive.reader.formula.elaboration import symbols
 from derive.reader.formula.elaboration.arithmetic import require_alike
 from derive.reader.formula.elaboration.context import Context, rule
-from derive.reader.formula.errors import Unmodelled
+from derive.reader.formula.errors import Unmodelled, Unreadable
+from derive.reader.formula.parsing.event_marks import is_event
+from derive.reader.formula.parsing.events import indicator_of
+from derive.reader.formula.parsing.items import Items, extent, split
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.results import Usage
-from derive.reader.formula.typed import Typed, node
+from derive.reader.formula.typed import Typed, node, uses_of
 
 
 @rule("event")
@@ -45,6 +51,37 @@ def _named(context: Context, syntax: Syntax) -> Typed:
     context.state.event_subjects.append(name)
     context.state.has_random = True
     return node(L.NamedEvent, SCALAR, syntax.span, name)
+
+
+@rule("past")
+def _past(context: Context, syntax: Syntax) -> Typed:
+    """x_{1:t} is one symbol. The members that a step names are measurable for it."""
+    found = symbols.value(context, context.table.first(syntax.named), syntax.span)
+    context.require_scalar(found, "a condition", syntax.span)
+    return found
+
+
+def independent_given(context: Context, parts: Sequence[Items]) -> Typed:
+    """Given an event, only the probabilities on that event factor."""
+    if len(parts) == 3 and all(is_event(part, context.lexicon.is_event) for part in parts):
+        span, parser = extent(parts[0]), context.parser()
+        a, b, c = (context.elaborate(indicator_of(parser, part, span)) for part in parts)
+        return node(_factoring, SCALAR, span, a, b, c)
+    groups = [[context.read(each) for each in split(part, ",")] for part in parts]
+    if any(context.lexicon.is_event(m.name) for typed in groups[-1] for m in typed.meanings):
+        raise Unreadable("independence given an event is read only of events", groups[0][0].span)
+    members = [typed for group in groups for typed in group]
+    context.state.moments += members
+
+    def build() -> L.Statement:
+        return L.IndependentGiven(*(tuple(typed.term for typed in group) for group in groups))
+
+    return Typed(SCALAR, build, members[0].span, uses_of(members))
+
+
+def _factoring(a: L.Indicator, b: L.Indicator, c: L.Indicator) -> L.Relation:
+    both, given = L.Indicator(L.Intersection((a.event, b.event))), (L.Observed(c),)
+    return L.Relation(L.Probability(both, given), "=", L.Probability(a, given) * L.Probability(b, given))
 
 
 @rule("complement")

@@ -10,6 +10,7 @@ from derive.reader.formula import ambiguities
 from derive.reader.formula.elaboration import law_statements, samples
 from derive.reader.formula.elaboration.arithmetic import broadcast, require_alike
 from derive.reader.formula.elaboration.context import Context
+from derive.reader.formula.elaboration.events import independent_given
 from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import ItemKind, Items, join, texts
@@ -56,12 +57,16 @@ def statement(state: ElaborationState, fact: StoredHypothesis) -> Typed:
         return law_statements.supposed(context, fact.form, fact.parts)
     if fact.form == IN_HALF_LINE:
         return relation(context, fact.parts[0], "≥>"[context.choose(ambiguities.HALF_LINE)], fact.parts[1])
+    if fact.form == "independent given":
+        return independent_given(context, fact.parts)
     parts = [context.read(part) for part in fact.parts]
     subject, span = parts[0], join(parts[0].span, parts[-1].span)
     if fact.form in samples.FORMS:
         return samples.supposed(context, fact, parts)
     if fact.form == "orthogonal" and context.solver.shape(subject.shape).is_scalar:
         raise Unreadable("only a matrix can be orthogonal", span, r"write, say, \mathbb{E}[ab] = 0")
+    if fact.form == "measurable":
+        return node(L.Measurable, SCALAR, span, *parts)
     if fact.form == "perpendicular":
         if any(part.is_random for part in parts):
             raise Unreadable("orthogonal has several meanings for random vectors", span, "write an equation")

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from derive import language as L
 from derive.language import Term
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING
 from derive.reader.formula import ambiguities
 from derive.reader.formula.elaboration.context import Context, rule
+from derive.reader.formula.elaboration.responses import at_new_input
 from derive.reader.formula.errors import Unmodelled, Unreadable
+from derive.reader.formula.histories import is_history
 from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.parsing.items import letters
 from derive.reader.formula.parsing.names import Name
@@ -20,12 +23,18 @@ from derive.reader.formula.typed import Typed, uses_of
 
 @rule(*MOMENTS)
 def _moment(context: Context, syntax: Syntax) -> Typed:
+    syntax = at_new_input(context, syntax) or syntax
     *written, conditions, subscripts = syntax.parts
     state, span = context.state, syntax.span
     kind, before = "probability" if syntax.text == "probability" else syntax.kind, len(state.event_subjects)
     operands, given = [context.elaborate(part) for part in written], context.elaborate_parts(conditions)
     subjects = state.event_subjects[before:]
     is_outer = any(part.kind in MOMENTS for operand in written for part in operand.walk())
+    if is_outer and _names_the_conditions(subscripts, written):
+        subscripts = replace(subscripts, parts=())
+    for part, typed in zip(conditions.parts, given, strict=True):
+        if part.kind == "symbol" and is_history(part.named.latex) and typed.undeclared:
+            context.require_scalar(typed, "a condition", part.span)
     over = _averaged(context, subscripts, operands, is_outer=is_outer)
     if over and is_outer:
         # In E_y[E_x[x | y]] the outer one has no x left to condition on.
@@ -41,10 +50,19 @@ def _moment(context: Context, syntax: Syntax) -> Typed:
     shape = context.result(L.OPERATORS[syntax.kind], span, *(operand.shape for operand in operands))
 
     def build() -> Term:
-        lists = (tuple(typed.term for typed in symbols) for symbols in (given, over))
+        lists = (tuple(dict.fromkeys(typed.term for typed in symbols)) for symbols in (given, over))
         return L.OPERATORS[kind](*(operand.term for operand in operands), *lists)
 
     return Typed(shape, build, span, uses_of([*operands, *given, *over]))
+
+
+def _names_the_conditions(subscripts: Syntax, operands: Sequence[Syntax]) -> bool:
+    """As the X of E_X[E[Y | X]], which averages all that is left."""
+    inner = [operand.inner for operand in operands]
+    names = {part.named.key for part in subscripts.parts}
+    if subscripts.text or not names or not all(each.kind in MOMENTS for each in inner):
+        return False
+    return all({part.name and part.name.key for part in each.parts[-2].parts} == names for each in inner)
 
 
 def _averaged(

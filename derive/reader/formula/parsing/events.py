@@ -58,13 +58,6 @@ def indicator_of(parser: Cursor, items: Items, span: Span) -> Syntax:
         raise Unmodelled(error.message, error.span) from None
 
 
-def condition(parser: Cursor, items: Items, span: Span) -> Syntax:
-    """One of those after a bar: a term, or an event that has occurred."""
-    if marks.is_event(items, parser.lexicon.is_event):
-        return Syntax("observed", extent(items), (indicator_of(parser, items, span),))
-    return parser.parse(items, span)
-
-
 def _event(parser: Cursor, items: Items, span: Span) -> Syntax:
     items = tuple(map(_as_sign, unbraced(items)))
     if not items:

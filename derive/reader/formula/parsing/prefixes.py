@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from derive.reader.formula import ambiguities
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing import derivatives, events, integrals, operands, scripts, special, wholes
+from derive.reader.formula.parsing.conditions import after_bars, in_subscript, over_values
 from derive.reader.formula.parsing.cursor import UNINTERPRETED, Cursor
 from derive.reader.formula.parsing.items import (
     Item,
@@ -32,7 +33,6 @@ from derive.reader.formula.parsing.vocabulary import (
     SERIES,
     UPRIGHT,
 )
-from derive.reader.tokens import Span
 
 # The names for "the law that was stated", as in x ∼ D.
 _THE_LAW = ("p", "P", "D", r"\mathcal{D}", r"\mathcal{P}", r"\mathbb{P}")
@@ -48,7 +48,7 @@ def prefixed(parser: Cursor) -> Syntax | None:
     if item.kind is ItemKind.OPERATOR:
         return _named(parser)
     if item.text in SERIES:
-        return _series(parser)
+        return over_values(_series(parser))
     if item.text in INTEGRALS:
         return integrals.integral(parser)
     if item.text in UNINTERPRETED:
@@ -98,7 +98,12 @@ def moment(parser: Cursor, operator: Item, inside: Items, below: Items) -> Synta
     span = parser.since(operator.span)
     subject, *conditions = split(inside, r"\mid")
     is_probability = operator.text == "probability"
-    given = _conditions(parser, conditions, span)
+    given = after_bars(parser, conditions, span)
+    if given is not None and (implied := in_subscript(parser, below, span)):
+        # A density may still be read from the subscript, so it stays in `script`.
+        given, stays, below = (*given, *implied), below, ()
+    else:
+        stays = ()
     if is_probability and given is None:
         raise Unmodelled("this condition is not read", span)
     arguments = (
@@ -108,23 +113,15 @@ def moment(parser: Cursor, operator: Item, inside: Items, below: Items) -> Synta
         raise Unreadable(f"{operator.span.text} has too many arguments", span)
     averaged, is_read = _averaged(parser, below)
     unread = (*below, *inside[len(subject) :] * (given is None)) if given is None or not is_read else ()
-    over = Syntax("list", span, tuple(map(symbol, averaged)), written(unread, plain=True), script=unread)
+    over = Syntax(
+        "list", span, tuple(map(symbol, averaged)), written(unread, plain=True), script=unread or stays
+    )
     kind = operator.text if operator.text == "expectation" else "covariance" if arguments[1:] else "variance"
     parts = (*arguments, Syntax("list", span, given or ()), over)
     if is_probability:
         return Syntax("expectation", span, parts, "probability")
     is_unmarked = operator.font != UPRIGHT  # a plain E or V, which may be a symbol that nobody declared
     return Syntax(kind, span, parts, "unmarked" * is_unmarked)
-
-
-def _conditions(parser: Cursor, written: Sequence[Items], span: Span) -> tuple[Syntax, ...] | None:
-    """What follows each bar. None if that is not read."""
-    if written[1:] or any(item.text in (r"\dots", ";") for part in written for item in part):
-        return None
-    try:
-        return tuple(events.condition(parser, each, span) for part in written for each in split(part, ","))
-    except Unmodelled:
-        return None
 
 
 def _averaged(parser: Cursor, below: Items) -> tuple[list[Name], bool]:
@@ -137,6 +134,10 @@ def _averaged(parser: Cursor, below: Items) -> tuple[list[Name], bool]:
         return [], False  # it names a law, and no symbol
     head, *conditions = split(head, r"\mid", ";")
     names = [parser.lexicon.lone_name(part) for part in split(head, ",") if part]
+    if all(
+        item.kind in (ItemKind.LETTER, ItemKind.SCRIPT) and item.text[0] != "\\" for item in head
+    ) and texts(head[1:]):
+        names = [name for name, _ in parser.lexicon.occurrences(head)]  # as in E_{XY}
     if all(names):
         return [name for name in names if name], is_read and not conditions
     return [name for name, _ in parser.lexicon.occurrences(head)], False

@@ -1,17 +1,20 @@
-"""Laws and independence given other variables. Only densities use them, so they leave a doubt on all else."""
+"""Laws and independence given other variables. Those that only densities use leave a doubt on all else."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from derive.reader.doubts import GAP, Doubt
-from derive.reader.formula.errors import Unreadable
+from derive.reader.formula.errors import FormulaError, Unreadable
 from derive.reader.formula.parsing.items import ItemKind, Items, extent, split, written
 from derive.reader.formula.parsing.lexer import salvaged
+from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.named_laws import written_law
 from derive.reader.formula.results import StatementOrigin
 from derive.reader.formula.statements import declarations, named_laws
 from derive.reader.formula.statements.heads import names_in
+from derive.reader.formula.statements.hypotheses import suppose
 from derive.reader.formula.table import Caveat, Table
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 
@@ -46,6 +49,11 @@ def independent(table: Table, left: Items, rest: Items, origin: StatementOrigin)
     if not (right and len(given) == 1 and given[0]):
         raise Unreadable("this independence is not read", extent(rest), r"write x \perp\perp y \mid z")
     table.independences += ((left, right, given[0], origin),)
+    parts = (left, right, given[0])
+    if all(Lexicon(table, table.now).lone_name(each) for part in parts for each in split(part, ",")):
+        with suppress(FormulaError):
+            suppose(table, "independent given", parts, origin)
+            return
     _doubt_on(table, (*left, *rest), (*left, *rest), origin)
 
 

@@ -69,6 +69,10 @@ def enter(table: Table, hypothesis: Hypothesis, origin: StatementOrigin) -> None
         events.declare(table, subjects, origin)
     elif form == "random variable":
         events.declare_variables(table, subjects, origin)
+    elif form == "measurable":
+        for subject in subjects:
+            hypotheses.declare_random(table, subject, origin)
+            hypotheses.suppose(table, form, (subject, other), origin)
     elif form == "disjoint" and not which:
         events.disjoint(table, subjects, origin)
     elif form == "i.i.d.":
