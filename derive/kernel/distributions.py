@@ -58,7 +58,7 @@ def student_ratio(
     """Z/√(V/k) is t with k degrees of freedom, for independent Z ~ N(0, 1) and V ~ χ² with k."""
     (df,) = _parameters(claimed, "t")
     yield _equal(claimed.of, above / L.Root(below))
-    yield L.Gaussian(above, L.number(0), unit * df)
+    yield L.Gaussian(above, L.number(0), unit * df / 2)
     yield Distributed(below, _scaled_square(df, unit))
     yield L.Independent((above, below))
 
@@ -73,8 +73,8 @@ def fisher_ratio(known: Randomness, claimed: Distributed, above: Term, below: Te
 
 
 def _scaled_square(df: Term, unit: Term) -> Law:
-    """The law of unit · V, for V ~ χ² with df."""
-    return Law("gamma", (df / 2, 1 / (2 * unit)))
+    """The law of unit · V/2, for V ~ χ² with df."""
+    return Law("gamma", (df / 2, L.Inverse(unit)))
 
 
 def ratio_image(known: Randomness, claimed: Distributed, source: Distributed) -> Statements:

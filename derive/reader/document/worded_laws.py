@@ -114,6 +114,9 @@ def in_signs(pieces: list[Piece]) -> list[Piece]:
         subjects, after = _listed(pieces, at)
         is_concluded = _mood_of(found) is Mood.CONCLUDING
         new, end = _Phrase(pieces, subjects, is_concluded).rewritten(found, after) if subjects else ([], 0)
+        if len(new) == 1 and isinstance(law := new[0], Formula) and law.sign == r"\sim":
+            more, later = _Phrase(pieces, [law], is_concluded).rewritten([], end)  # ", independent of Z"
+            new, end = (more, later) if more else (new, end)
         found += new or pieces[at : max(after, at + 1)]
         at = end if new else max(after, at + 1)
     return found
@@ -368,10 +371,17 @@ class _Phrase:
         said.end += said.variances[0].count(" ") + 1 if said.variances else 0
         said.law = r"\mathcal{N}(\mathbb{E}[#], \operatorname{Var}[#])"
         following = self._peek(said.end)
-        return not (self.is_sample or says(following, "with", "having", "of") or _inline(following))
+        stated = _inline(self._peek(said.end + 1))
+        is_bare = not says(following, "with", "having", "of") or bool(stated and stated.sign == "=")
+        return is_bare and not (self.is_sample or _inline(following))
 
     def _statements(self, said: _Predicate) -> Iterator[list[Piece]]:
         subjects, is_apart = self.subjects, said.is_iid or said.is_independent
+        if (
+            any(word.startswith("variable") for word in said.words)
+            and said.law == _STANDARD["standard normal"]
+        ):
+            said.law = r"\mathcal{N}(0, 1)"
         if self.is_sample and is_apart and "_i" not in said.law:
             yield [*self._joined(self.formulas), *words_in("are i.i.d."), self._formula(said.law)]
         else:

@@ -34,6 +34,9 @@ def value(context: Context, meaning: SymbolInfo, span: Span) -> Typed:
         return Typed(SCALAR, lambda: whole_term(found), span, uses)
     if meaning.definition:
         return _defined(context, meaning, meaning.definition, span)
+    square = None if meaning.is_declared else context.table.declared(meaning.name, context.when, suffix="^2")
+    if square and square.definition:  # the S of a sample variance S²
+        return context.apply(L.Root, span, value(context, square, span))
     context.state.plain.add(meaning)
     is_array = bool(meaning.sizes)
     if (known := context.table.values[meaning]) and known.typed and is_array:
