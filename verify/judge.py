@@ -12,6 +12,8 @@ from derive.kernel import Rejected, check
 from derive.language import (
     Claim,
     Dimension,
+    Distributed,
+    Independent,
     Integral,
     Relation,
     Statement,
@@ -169,6 +171,8 @@ def _in_each_reading(claim: Claim, found: Ties, settings: Settings, work: int) -
 def _weigh(claim: Claim, settings: Settings, work: int) -> Judgement:
     if any(isinstance(part, Integral) for part in claim.statement.parts):  # quadrature is slow
         settings = replace(settings, examples=min(settings.examples, max(FEW, settings.examples // 4)))
+    if isinstance(claim.statement, Distributed | Independent):  # and so are the cumulants of a quadratic form
+        settings = replace(settings, examples=min(settings.examples, max(FEW, settings.examples // 3)))
     evidence = examine(claim, settings)
     if meaningless := _meaningless(claim, evidence):
         return meaningless

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from derive.language.errors import LanguageError, ShapeError
 from derive.language.node import Node
 from derive.language.ops.elementary import Exp
-from derive.language.ops.indexed import Entry, Index
+from derive.language.ops.indexed import Column, Entry, Index
 from derive.language.ops.matrices import Determinant
 from derive.language.ops.products import Inner
 from derive.language.ops.special import BetaFunction, Binomial, Factorial, Gamma
@@ -157,14 +157,16 @@ LAWS = {
 }  # fmt: skip
 
 
-def position_in(entry: Entry) -> Term:
+def position_in(entry: Entry | Column) -> Term:
     """Of an entry of a column or a row."""
-    return entry.row if entry.of.shape.is_column else entry.col
+    return entry.row if isinstance(entry, Entry) and entry.of.shape.is_column else entry.col
 
 
 def sample_of(member: Node) -> Symbol | None:
     """The column or row x of xᵢ, where i is an index that runs over all its entries."""
-    if isinstance(member, Entry) and isinstance(whole := member.of, Symbol) and ONE in whole.shape:
+    if not isinstance(member, Entry | Column) or not member.shape.is_scalar:
+        return None
+    if isinstance(whole := member.of, Symbol) and ONE in whole.shape:
         index = position_in(member)
         return (
             whole

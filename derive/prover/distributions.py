@@ -76,6 +76,8 @@ class _Attempts:
                         yield "equal_terms", forms
                 case Distributed(of, law):
                     yield "stated_law", (position_in(of) if isinstance(of, L.Entry) else _ONE,)
+                    if isinstance(of, L.Column) and of.shape.is_scalar:
+                        yield "equal_terms", (of.of[1, of.col],)
                     yield from self._images(of, law.general)
                     if ratio := as_ratio(of, self.known.is_fixed) if of.shape.is_scalar else None:
                         yield from self._of_ratio(ratio, law.general)
@@ -106,8 +108,9 @@ class _Attempts:
                             ),
                         ),
                     )
-                elif sample is not None and isinstance(part, L.Entry) and part.of is sample:
-                    yield L.substitute(stated, dict.fromkeys(L.free_indices(stated.of), position_in(part)))
+                elif sample is not None and isinstance(part, L.Entry | L.Column) and part.of is sample:
+                    own = L.substitute(stated, dict.fromkeys(L.free_indices(stated.of), position_in(part)))
+                    yield Distributed(part, own.law)
                 elif part is stated.of:
                     yield stated
 

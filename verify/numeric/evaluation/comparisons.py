@@ -17,7 +17,7 @@ from verify.numeric.errors import Inexact, OverBudget, Undefined
 from verify.numeric.evaluation.expectations import distribution
 from verify.numeric.evaluation.laws import Law, Part
 from verify.numeric.evaluation.named_laws import InfiniteLaw, marginal_in, parts_of
-from verify.numeric.evaluation.quadratics import Quadratic, cumulant, quadratics
+from verify.numeric.evaluation.quadratics import NormalSpace, Quadratic, cumulant
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.numbers.arithmetic import Value
 from verify.numeric.numbers.exact import Truth, are_equal, ball, from_entries, matrix, rational, spell
@@ -72,11 +72,11 @@ def _laws(scope: Scope, *terms: L.Term) -> list[Law]:
     return [law.marginal(symbols) for law in scope.space.laws_of(symbols)]
 
 
-def _normal_law(scope: Scope, *terms: L.Term) -> Law | None:
+def _normal_law(scope: Scope, *terms: L.Term) -> NormalSpace | None:
     """The joint law of their random symbols, if it is normal."""
     laws = _laws(scope, *terms)
     is_normal = laws and all(not isinstance(law, InfiniteLaw) and len(law.parts) == 1 for law in laws)
-    return Law.joint(laws) if is_normal else None
+    return NormalSpace(scope, Law.joint(laws)) if is_normal else None
 
 
 def _degree(scope: Scope, term: L.Term) -> float:
@@ -103,9 +103,9 @@ def _of_law(scope: Scope, of: L.Term, law: L.Law) -> Comparisons:
     elif law.family == "categorical":
         raise Inexact("a categorical law is compared only with a finite one")
     elif normal and _degree(scope, of) <= 2:
-        (form,) = quadratics(scope, of, normal, 2)
+        (form,) = normal.forms(of)
         yield from _of_quadratic(form, marginal_in(scope, law))
-    elif found := _recognised(scope, of):
+    elif found := _recognised(scope, of, normal):
         yield from _of_distributions(*found, marginal_in(scope, law))
     else:
         yield from _by_moments(scope, of, marginal_in(scope, law))
@@ -203,16 +203,16 @@ def _as_named(form: Quadratic) -> Marginal | None:
     return None
 
 
-def _recognised(scope: Scope, of: L.Term) -> tuple[Marginal, Real] | None:
+def _recognised(scope: Scope, of: L.Term, normal: NormalSpace | None) -> tuple[Marginal, Real] | None:
     """A named law and a positive factor, for a ratio that is a multiple of t or F by their definitions."""
     ratio = as_ratio(of, lambda term: not scope.inputs.random_in(term))
     if ratio is None or not abs(scale := scope[ratio.scale][0, 0]) > 0:
         return None
-    above = _named(scope, ratio.above)
+    above = _named(scope, ratio.above, normal)
     if ratio.below is None or above is None:
         return (above, scale) if above and scale > 0 else None
-    below = _named(scope, ratio.below)
-    if not below or below.family != "gamma" or not _are_independent(scope, ratio.above, ratio.below):
+    below = _named(scope, ratio.below, normal)
+    if not below or below.family != "gamma" or not _are_independent(scope, ratio.above, ratio.below, normal):
         return None
     df, mean = 2 * below.parameters[0], below.parameters[0] / below.parameters[1]
     first, second = (*above.parameters, None)[:2]
@@ -223,10 +223,10 @@ def _recognised(scope: Scope, of: L.Term) -> tuple[Marginal, Real] | None:
     return None
 
 
-def _named(scope: Scope, term: L.Term) -> Marginal | None:
+def _named(scope: Scope, term: L.Term, normal: NormalSpace | None = None) -> Marginal | None:
     """Of a quadratic in normal variables, of a symbol, and of a positive multiple of one with a gamma law."""
-    if (normal := _normal_law(scope, term)) and _degree(scope, term) <= 2:
-        return _as_named(*quadratics(scope, term, normal, _degree(scope, term)))
+    if (normal := normal or _normal_law(scope, term)) and _degree(scope, term) <= 2:
+        return _as_named(*normal.forms(term))
     if isinstance(term, L.Symbol) and isinstance(law := scope.space.laws.get(term), InfiniteLaw):
         return None if law.written.support.is_discrete else law.entries[0]
     ratio = as_ratio(term, lambda part: not scope.inputs.random_in(part))
@@ -237,9 +237,10 @@ def _named(scope: Scope, term: L.Term) -> Marginal | None:
     return None
 
 
-def _are_independent(scope: Scope, left: L.Term, right: L.Term) -> bool:
+def _are_independent(scope: Scope, left: L.Term, right: L.Term, normal: NormalSpace | None) -> bool:
+    found = _of_normal_pair(scope, left, right, normal) if normal else _of_pair(scope, left, right, 2)
     with suppress(Inexact):
-        return all(each.truth is Truth.TRUE and each.is_decisive for each in _of_pair(scope, left, right, 2))
+        return all(each.truth is Truth.TRUE and each.is_decisive for each in found)
     return False
 
 
@@ -268,14 +269,13 @@ def _of_pair(scope: Scope, left: L.Term, right: L.Term, count: int) -> Compariso
             yield Comparison(_FACTORED, _mean(scope, f * g.T), factored, is_decisive=False)
 
 
-def _of_normal_pair(scope: Scope, left: L.Term, right: L.Term, normal: Law) -> Comparisons:
+def _of_normal_pair(scope: Scope, left: L.Term, right: L.Term, normal: NormalSpace) -> Comparisons:
     """Quadratics in normal variables are independent if their cumulants up to order (2, 2) vanish."""
     ours, theirs = ([*_quadratic_parts(scope, term)] for term in (left, right))
-    forms = {part: quadratics(scope, part, normal, _degree(scope, part)) for part in (*ours, *theirs)}
     for one, other in product(ours, theirs):
         are_affine = _degree(scope, one) == _degree(scope, other) == 1
         orders = [(1, 1)] if are_affine else product((1, 2), repeat=2)
-        for (j, k), f, g in product(orders, forms[one], forms[other]):
+        for (j, k), f, g in product(orders, normal.forms(one), normal.forms(other)):
             what = (
                 "the covariance, and 0" if j == k == 1 else f"the joint cumulant of order ({j}, {k}), and 0"
             )

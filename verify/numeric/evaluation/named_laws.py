@@ -113,7 +113,7 @@ def law_in(scope: Scope, statement: L.Distributed, symbol: L.Symbol) -> Law:
 def has_stated_law(scope: Scope, statement: L.Distributed, symbol: L.Symbol) -> bool:
     """At the position that the scope gives the statement's index."""
     law, named = scope.space.laws[symbol].marginal([symbol]), statement.law
-    place = scope.whole(position_in(statement.of)) - 1 if isinstance(statement.of, L.Entry) else 0
+    place = scope.whole(position_in(statement.of)) - 1 if isinstance(statement.of, L.Entry | L.Column) else 0
     if isinstance(law, InfiniteLaw):
         return named.family != "categorical" and law.entries[place].is_same(marginal_in(scope, named))
     if named.general.family not in ("binomial", "categorical"):

@@ -30,20 +30,44 @@ class Quadratic:
     d: Value
 
 
-def quadratics(scope: Scope, term: L.Term, law: Law, degree: float) -> list[Quadratic]:
-    """Each entry of the term, from its values at a few points. The law is one normal distribution."""
-    (part,) = law.parts
-    variances, axes = zip(*part.directions or [(rational(0), part.mean * 0)], strict=True)
-    size = len(axes)
+class NormalSpace:
+    """The quadratics in the variables of one normal law. They share the points at which they are evaluated."""
+
+    def __init__(self, scope: Scope, law: Law) -> None:
+        self.scope, self.law = scope, law
+        self._points: dict[tuple[int, ...], Scope] = {}
+        self._forms: dict[L.Term, list[Quadratic]] = {}
+
+    def forms(self, term: L.Term) -> list[Quadratic]:
+        """Each entry of the term, from its values at a few points."""
+        if term not in self._forms:
+            self._forms[term] = _interpolated(self, term)
+        return self._forms[term]
+
+    def at(self, *steps: int) -> Scope:
+        """One step along each of these axes, counted from 1. A negative one goes backwards."""
+        if steps not in self._points:
+            (part,) = self.law.parts
+            moves = (part.directions[abs(k) - 1][1] * (k // abs(k)) for k in steps if part.directions)
+            self._points[steps] = self.scope.bind(self.law.outcome(sum(moves, part.mean)))
+        return self._points[steps]
+
+
+def _interpolated(space: NormalSpace, term: L.Term) -> list[Quadratic]:
+    inputs = space.scope.inputs
+    degree = inputs.degree(term, inputs.random, space.scope.space.sizes)
+    variances = [variance for variance, _ in space.law.parts[0].directions] or [rational(0)]
+    size = len(variances)
+    axes = range(size)
     spend(_PART_WORK * len(term.parts) * (size * (size + 3) // 2 if degree > 1 else size))
 
-    def at(*steps: Value) -> list[Real]:
-        found: list[Real] = scope.bind(law.outcome(sum(steps, part.mean)))[term].entries()
+    def at(*steps: int) -> list[Real]:
+        found: list[Real] = space.at(*steps)[term].entries()
         return found
 
-    centre, ahead = at(), [at(axis) for axis in axes]
-    behind = [at(-axis) for axis in axes] if degree > 1 else []
-    across = {(i, j): at(axes[i], axes[j]) for i, j in combinations(range(size), 2) if degree > 1}
+    centre, ahead = at(), [at(i + 1) for i in axes]
+    behind = [at(-i - 1) for i in axes] if degree > 1 else []
+    across = {(i, j): at(i + 1, j + 1) for i, j in combinations(axes, 2) if degree > 1}
 
     def entry(k: int) -> Quadratic:
         c, a = centre[k], [[rational(0)] * size for _ in axes]

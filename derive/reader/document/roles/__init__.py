@@ -11,7 +11,7 @@ from derive.reader.document.model import Role
 from derive.reader.document.names import as_printed
 from derive.reader.document.roles.conditions import CONDITION, condition, is_supposed
 from derive.reader.document.roles.definitions import definition
-from derive.reader.document.roles.laws import LAW_SIGNS, law_role
+from derive.reader.document.roles.laws import LAW_SIGNS, law_role, statistic
 from derive.reader.document.roles.sites import CLAIM, Decision, SignSite
 from derive.reader.formula.cues import PROPORTIONAL, UP_TO_CONSTANT
 from derive.reader.layout.signs import Force
@@ -39,7 +39,7 @@ def classify(site: SignSite) -> Decision:
         return CLAIM
     if sign.force is Force.DEMANDS or "s.t." in as_printed(link.lhs):
         return CONDITION
-    return definition(site) or condition(site) or CLAIM
+    return statistic(site) or definition(site) or condition(site) or CLAIM
 
 
 def _declaration(site: SignSite) -> Decision | None:

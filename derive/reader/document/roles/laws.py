@@ -41,6 +41,15 @@ def law_role(site: SignSite) -> Decision:
     return CLAIM if is_checked(site) and not is_supposed_too else Decision(Role.UNREAD)
 
 
+def statistic(site: SignSite) -> Decision | None:
+    """The first sign of `T = … ∼ law` names the statistic, if T is new."""
+    step, name = site.step, site.step.subject
+    is_named = name and not step.before and [sign.text for sign in site.chain.signs][-1] == r"\sim"
+    if not is_named or site.sign.text != "=" or site.symbols[name].facts or _STATISTIC.match(name):
+        return None
+    return Decision(Role.DEFINITION, Lifetime.LASTING, "a definition")
+
+
 def is_checked(site: SignSite) -> bool:
     _, sign, rhs = site.step.link
     if sign == r"\sim":
