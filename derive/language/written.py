@@ -96,8 +96,9 @@ def flattened(term: Term) -> Term:
         return term
 
     def is_spliced(part: Term) -> bool:  # a 1×1 product of matrices, such as xᵀy, needs its brackets
-        is_closed = part.shape.is_scalar and not all(inner.shape.is_scalar for inner in part.children)
-        return type(part) is type(term) and not is_closed
+        if type(part) is not type(term):
+            return False
+        return not part.shape.is_scalar or all(inner.shape.is_scalar for inner in part.children)
 
     with suppress(L.ShapeError):
         return type(term)(

@@ -21,6 +21,8 @@ from derive.reader.formula import FormulaError, Link, Reading, SymbolScope, Usag
 from derive.reader.formula.parsing.items import letters
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 
+_RECENT = 20  # facts about a name
+
 
 @dataclass(frozen=True)
 class Guesswork:
@@ -161,9 +163,11 @@ class StepContext:
         about = self._text.symbols.of_members.get(stem(name), ()) if position_in(name) else ()
         sure = [fact for fact in about if self.is_sure(fact)]
         rules = [fact for fact in sure if fact.defines_sequence and self._is_within_reach(fact)]
+        users = self._text.symbols.by_name.get(name, [])[-_RECENT:] if sure and not rules else ()
+        is_input = any(fact.defines_sequence and self.is_sure(fact) for fact in users)
         return (
             [fact for fact in sure if fact in rules or not fact.defines_sequence]
-            if rules
+            if rules or is_input
             else self._ends(sure)
         )
 

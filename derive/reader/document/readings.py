@@ -1,6 +1,7 @@
 """Building the scope in which a step is read, from the document's facts."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -61,7 +62,7 @@ def origin_in_scope(fact: DocumentFact) -> StatementOrigin:
     """The text by which a reading cites the fact. A definition is shown with `:=`."""
     if fact.form is not Form.VALUE or not isinstance(fact.content, Link):
         return fact.origin
-    return StatementOrigin(fact.origin.text.replace(" = ", " := ", 1), fact.origin.span)
+    return replace(fact.origin, text=fact.origin.text.replace(" = ", " := ", 1))
 
 
 def _enter(scope: SymbolScope, fact: DocumentFact) -> _Entered:

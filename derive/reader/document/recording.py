@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from derive.reader.document.facts import Facts, Lifetime
 from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role, UnreadDescription
 from derive.reader.document.names import Names, is_family, is_zero, origin_of, stem
 from derive.reader.document.roles import forms
 from derive.reader.document.roles.sites import Decision, SignSite
-from derive.reader.document.sequences import is_range_of, time_of
+from derive.reader.document.sequences import Introduction, is_range_of, time_of
 from derive.reader.doubts import GAP, Doubt
 from derive.reader.formula import Link, Usage
 from derive.reader.formula.cues import PROPORTIONAL
@@ -56,6 +57,8 @@ def record(site: SignSite, decision: Decision) -> Iterator[DocumentFact]:
     link, lifetime = _link(step, decision), Lifetime.NONE if _is_partial(site) else decision.lifetime
     for fact in facts_in(link, step.span, facts):
         fact.step, fact.labels, fact.is_condition = step, step.labels, decision.is_condition
+        if site.context.introduces is Introduction.SUPPOSED:
+            fact.origin = replace(fact.origin, is_supposed=True)
         if fact.form is Form.SHAPE and isinstance(fact.content, Hypothesis):
             facts.suppose(fact.content, lifetime, step.span, stance)
             continue

@@ -19,6 +19,7 @@ _FROM = re.compile(
 )
 _STARTING = re.compile("start|initiali[sz]")
 _SHIFTED = re.compile(r"[_^]\{\(?[a-z] ?[-+] ?1")
+_ASSUMING = re.compile("assum|suppos|induct|hypothes")
 _UPDATING = re.compile(r"updat|iterat|recur|evolv|propagat")
 
 
@@ -29,6 +30,7 @@ class Introduction(Enum):
     NAME = auto()  # "write …", "… is the mean", "the update …"
     START = auto()  # "starting from …", or a sentence with a recurrence
     RANGE = auto()  # "… for t ≥ 1"
+    SUPPOSED = auto()  # "assume …", which may be for one index only
 
 
 def position_in(name: str) -> str:
@@ -67,7 +69,10 @@ def introduces(pieces: Sequence[Piece], formula: Formula) -> Introduction:
     )
     is_hedged = any(isinstance(p, Word) and p.signals & (Signal.HEDGE | Signal.LOOSE) for p in pieces)
     if is_hedged or any(says(piece, "if", "when", "whenever", "provided") for piece in pieces):
-        return Introduction.NONE
+        return Introduction.SUPPOSED
+    is_assumed = any(isinstance(p, Word) and _ASSUMING.search(p.text) for p in pieces[:at])
+    if is_assumed and not _SHIFTED.search(spell(formula.tokens)):
+        return Introduction.SUPPOSED
     is_updated = any(map(_UPDATING.match, before))
     if formula.is_display:
         return Introduction.NAME if is_updated else Introduction.NONE

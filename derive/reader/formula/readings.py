@@ -1,4 +1,4 @@
-"""All the readings of a step: literal, by congruence, with shifted recurrences, and as shorthand."""
+"""All the readings of a step: literal, by congruence, with its sequences unrolled, and as shorthand."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -7,8 +7,8 @@ from functools import partial
 from itertools import islice
 
 from derive import language as L
-from derive.reader.doubts import AMBIGUITY, GUESS, MISREADING, UNUSUAL, Doubt
-from derive.reader.formula import claims, decimals, law_readings, recursions
+from derive.reader.doubts import AMBIGUITY, MISREADING, UNUSUAL, Doubt
+from derive.reader.formula import claims, decimals, law_readings
 from derive.reader.formula.choices import Chooser, Explored, Priority
 from derive.reader.formula.claims import Sides
 from derive.reader.formula.congruence import congruences
@@ -19,7 +19,6 @@ from derive.reader.formula.elaboration.passes import Discoveries, explore_with_f
 from derive.reader.formula.elaboration.state import ElaborationState, Parses
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unmodelled, Unreadable
 from derive.reader.formula.meanings import SymbolInfo
-from derive.reader.formula.parsing.items import written
 from derive.reader.formula.probability import readings as probability
 from derive.reader.formula.results import Reading
 from derive.reader.formula.sequences.readings import with_sequences
@@ -39,8 +38,7 @@ def readings(
     found = reader.literal(step)
     return (
         *reader.of_arguments(found, _MOST_CONGRUENCES),
-        *(unrolled := with_sequences(table, step, premises, found, partial(reader.anew, step))),
-        *(reader.at_other_times(step) if unrolled == found else ()),
+        *with_sequences(table, step, premises, found, partial(reader.anew, step)),
         *reader.in_shorthand(step, found),
     )
 
@@ -162,14 +160,6 @@ class _LinkReader:
                         doubts = (*reading.doubts, *kept, *equation.doubts(reading.claim))
                         choices = {**reading.choices, "f(a) = f(b)": "the arguments on both sides compared"}
                         yield replace(reading, doubts=doubts, choices=choices, wholes=outer.wholes)
-
-    def at_other_times(self, step: Sides) -> Iterator[Reading]:
-        if self.by_convention and (moved := recursions.instances(self.table, step, self.premises)):
-            doubts = [Doubt(GUESS, f"an equation is taken to give {written(each.lhs)} too") for each in moved]
-            with suppress(Unreadable):
-                for reading in replace(self, premises=[*self.premises, *moved]).literal(step):
-                    if reading.claim:
-                        yield replace(reading, doubts=(*reading.doubts, *doubts))
 
 
 def _named(explored: Explored[Reading]) -> list[Reading]:

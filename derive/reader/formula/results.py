@@ -41,6 +41,7 @@ class StatementOrigin:
 
     text: str
     span: Span | None
+    is_supposed: bool = False  # as an induction supposes aₖ = 2ᵏ, for one k only
 
 
 @dataclass(frozen=True)

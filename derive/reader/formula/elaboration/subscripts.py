@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -19,6 +20,7 @@ from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
 from derive.reader.formula.typed import Typed, node
 
+_GRADIENT = re.compile(r"\\nabla (\^ )?\S+ (_ )?\(")  # ∇f(…), which binds no letter
 _STAND_IN = " "  # ends the letter of such an index, so that the n of xₙ is no index elsewhere in the step
 
 
@@ -100,7 +102,8 @@ def _respelled(name: Name, change: Callable[[Items], Items]) -> Name:
         ways = {"_": listed, "^": raised}
         return tuple(replace(i, items=ways.get(i.text, inside)(i.items)) if i.items else i for i in items)
 
-    head = inside((name.head,))[0] if name.head.kind is ItemKind.ACCENT else name.head
+    is_open = name.head.kind is ItemKind.ACCENT or _GRADIENT.fullmatch(" ".join(texts(name.head.items)))
+    head = inside((name.head,))[0] if is_open else name.head
     return Name(head, listed(name.below), raised(name.above), name.primes, inside(name.applied))
 
 

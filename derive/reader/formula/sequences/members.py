@@ -15,7 +15,7 @@ from derive.reader.formula.elaboration import integers, symbols
 from derive.reader.formula.elaboration.context import Context, Rule
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.meanings import SymbolInfo
-from derive.reader.formula.parsing.items import ItemKind, leaves, letters, written
+from derive.reader.formula.parsing.items import ItemKind, group, leaves, letters, numeral, written
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.sequences.rules import Place, SequenceRule, SequenceRules, place_of
@@ -49,7 +49,7 @@ class Members:
         if syntax.kind != "symbol":
             return usual(context, syntax)
         if not (found := self.rules.rule_of(syntax.named)):
-            return usual(context, self._at_every_time(context, syntax))
+            return usual(context, self._at_every_time(context, self._by_one_position(context, syntax)))
         rule, place = found
         if not self._counts(context, syntax.named, rule, place):
             if place.moving:
@@ -72,11 +72,24 @@ class Members:
         own = context.table.meaning(name, context.when)
         if not place.moving and not self.rules.system(rule):
             return not own.is_declared and all(name.key != other.key for other in rule.holds)
-        if own.definition and own is not rule.source and place.moving and rule.letter not in place.moving:
+        is_other = own.definition and own is not rule.source and not own.origins[-1].is_supposed
+        if is_other and place.moving and rule.letter not in place.moving:
             return False
         scripts = (Name(item) for item in place.position if item.text in letters(place.position))
         return all(
             s.key in context.indices or context.table.dimension(s, context.when).is_dimension for s in scripts
+        )
+
+    def _by_one_position(self, context: Context, syntax: Syntax) -> Syntax:
+        """The inputs g_{t,t-1} of an update are a family with one index."""
+        place = place_of(name := syntax.named)
+        if not place or "|" not in place.key or name.above or context.table.declared(name, context.when):
+            return syntax
+        if all(use.key != place.key for rule in self.rules.by_key.values() for use in rule.uses):
+            return syntax
+        lags = numeral(place.key.partition("|")[2], syntax.span)
+        return replace(
+            syntax, name=replace(name, below=place.position, above=(group(lags, syntax.span, "["),))
         )
 
     def _at_every_time(self, context: Context, syntax: Syntax) -> Syntax:
@@ -147,6 +160,9 @@ class Members:
             raise Unreadable(
                 f"{rule.name.latex} also depends on {rule.letter} through a size or a name", span
             )
+        inside = [m for name in plain if name.is_opaque for m in context.lexicon.hidden_in(name).values()]
+        if any(m.definition and rule.letter in letters(m.definition.body) for m in inside):
+            raise Unreadable(f"an unknown part of {rule.name.latex} may change with {rule.letter}", span)
         constants = {name.key for name in plain}
         for items in self.rules.equations:
             is_tied = any(name.key in constants for name, _ in context.lexicon.occurrences(items))
@@ -179,6 +195,10 @@ class Members:
         shaped = self._declared(context, rule)
         if meaning.is_declared or not shaped:
             start = symbols.value(context, meaning, span)
+            # A random sequence may well start at a constant.
+            context.state.doubts[:] = (
+                d for d in context.state.doubts if not d.text.startswith(f"{name.latex} is random,")
+            )
             for other in shaped:
                 context.require(start, symbols.declared_shape(context, other)[0], symbols.MISFIT, span)
             return start

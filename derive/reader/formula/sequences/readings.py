@@ -17,7 +17,7 @@ from derive.reader.formula.parsing.items import ItemKind, Items, leaves, written
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.probability.readings import Around
-from derive.reader.formula.results import Reading
+from derive.reader.formula.results import Reading, StatementOrigin
 from derive.reader.formula.sequences.members import Members
 from derive.reader.formula.sequences.rules import TIMES, Place, SequenceRule, SequenceRules
 from derive.reader.formula.statements import declarations, invalidation
@@ -130,6 +130,8 @@ class _Members:
                         Doubt(GUESS, f"{name.latex} is taken to be {rule.name.latex} at that index")
                     )
                 declarations.declare_dimension(table, letter)
+        for slack in (rule.slack for rule in self.rules.by_key.values() if rule.slack):
+            declarations.declare(table, slack, (), StatementOrigin(f"{slack.latex} is any number", None))
         invalidation.update(table)
         rules = SequenceRules(table, premises)
         sources = [rule.source for rule in rules.by_key.values()]

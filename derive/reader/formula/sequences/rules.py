@@ -10,12 +10,23 @@ from typing import NamedTuple
 
 from derive.reader.formula.claims import Sides
 from derive.reader.formula.meanings import SymbolInfo
-from derive.reader.formula.parsing.items import Item, ItemKind, Items, letters, numeral, split, texts, written
+from derive.reader.formula.parsing.items import (
+    Item,
+    ItemKind,
+    Items,
+    group,
+    letters,
+    numeral,
+    split,
+    texts,
+    written,
+)
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.table import StoredHypothesis, Table
 
 TIMES = frozenset("kmnst")  # the letters for which an equation with no earlier member holds at every index
+_SLACKS = {"≤": "-", "≥": "+"}
 _SUM = re.compile(r"-?(\d*[A-Za-z]|\d+|\\(tau|ell))([-+](\d*[A-Za-z]|\d+|\\(tau|ell)))*")
 _SHIFTED = re.compile(r"(?P<moving>.*?)(?P<shift>(^|[-+])\d+)?")
 
@@ -62,6 +73,7 @@ class SequenceRule:
     when: int
     source: SymbolInfo | StoredHypothesis | Sides
     holds: tuple[Name, ...]  # the names in the body
+    slack: Name | None = None  # of an inequality: e_{t+1} ≤ ρe_t is e_{t+1} = ρe_t − slack_t²
 
     @property
     def letter(self) -> str:
@@ -111,11 +123,14 @@ class SequenceRules:
 
     def __init__(self, table: Table, premises: Sequence[Sides]) -> None:
         self.table, self.by_key = table, dict[str, SequenceRule]()
+        unclear = set()
         for rule in sorted(self._candidates(premises), key=lambda rule: rule.when):
-            is_recursive = any(place.key == rule.place.key for place in rule.uses)
-            # After a recurrence, a supposed closed form is a hypothesis about its members.
-            if isinstance(rule.source, SymbolInfo) or is_recursive or rule.place.key not in self.by_key:
-                self.by_key[rule.place.key] = rule
+            key, is_recursive = rule.place.key, any(place.key == rule.place.key for place in rule.uses)
+            if key not in self.by_key or (is_recursive and not rule.slack):
+                self.by_key[key] = rule
+            elif isinstance(rule.source, SymbolInfo):  # a new sequence, or what an induction supposes
+                unclear.add(key)
+        self.by_key = {key: rule for key, rule in self.by_key.items() if key not in unclear}
         sources = [rule.source for rule in self.by_key.values()]
         stated = (fact.parts for fact in table.hypotheses() if fact.form == "=" and fact not in sources)
         supposed = ((each.lhs, each.rhs) for each in premises if each.sign == "=" and each not in sources)
@@ -138,17 +153,25 @@ class SequenceRules:
         equations += (
             (lexicon.lone_name(fact.parts[0]), fact.parts[1], fact.when, fact)
             for fact in table.hypotheses()
-            if fact.form == "="
+            if fact.form in ("=", *_SLACKS)
         )
-        equations += ((lexicon.lone_name(s.lhs), s.rhs, table.now, s) for s in premises if s.sign == "=")
+        equations += (
+            (lexicon.lone_name(s.lhs), s.rhs, table.now, s) for s in premises if s.sign in ("=", *_SLACKS)
+        )
         for name, body, when, source in equations:
             if name and (place := place_of(name)) and place.moving in letters(place.position)[:1]:
                 holds = tuple(each for each, _ in lexicon.occurrences(body))
                 rule = SequenceRule(name, place, body, when, source, holds)
+                is_recursive = any(use.shift != place.shift for use in rule.uses)
                 is_shifted = place.shift or any(p.key == place.key and p.shift for p in rule.uses)
                 is_timed = place.moving in TIMES or (is_shifted and not table.declared(name.stem, table.now))
-                if is_timed and place.moving in letters(body) and not _is_circular(rule):
-                    yield rule
+                if not is_timed or place.moving not in letters(body) or _is_circular(rule):
+                    continue
+                sign = source.sign if isinstance(source, Sides) else getattr(source, "form", "=")
+                if sign == "=":
+                    yield from [rule] if is_recursive or not _is_supposed(source) else []
+                elif any(use.key == place.key and use.shift < place.shift for use in rule.uses):
+                    yield _with_slack(rule, _SLACKS[sign])
 
     def rule_of(self, name: Name) -> tuple[SequenceRule, Place] | None:
         place = place_of(name)
@@ -175,6 +198,21 @@ class SequenceRules:
         """How many earlier members of this sequence its system needs. It is 0 for a formula."""
         uses = (place for each in self.system(rule) for place in each.uses if place.key == rule.place.key)
         return max([0, *(rule.place.shift - place.shift for place in uses)])
+
+
+def _is_supposed(source: SymbolInfo | StoredHypothesis | Sides) -> bool:
+    if isinstance(source, SymbolInfo):
+        return any(origin.is_supposed for origin in source.origins[-1:])
+    return isinstance(source, StoredHypothesis) and source.origin.is_supposed
+
+
+def _with_slack(rule: SequenceRule, sign: str) -> SequenceRule:
+    span = rule.name.head.span
+    word = Item(ItemKind.WORD, "slack" + re.sub("[^a-zA-Z]", "", rule.name.letter), span)
+    slack = Name(word, rule.place.position[:1])
+    square = Item(ItemKind.SCRIPT, "^", span, numeral("2", span))
+    body = (group(rule.body, span, "("), Item(ItemKind.SIGN, sign, span), *slack.items, square)
+    return replace(rule, body=body, holds=(*rule.holds, slack), slack=slack)
 
 
 def _is_circular(rule: SequenceRule) -> bool:
