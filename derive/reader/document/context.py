@@ -10,7 +10,7 @@ from derive.language import Defined, Function
 from derive.reader.document import regions
 from derive.reader.document.densities import speaks_of_densities, stated_laws
 from derive.reader.document.model import NEAR, Binding, DocumentFact, DocumentStep, Form
-from derive.reader.document.names import Names, callee, has_moment, is_family, printed, stem
+from derive.reader.document.names import Names, callee, has_moment, has_range, is_family, printed, stem
 from derive.reader.document.premises import Premises
 from derive.reader.document.readings import StepReader
 from derive.reader.document.sequences import position_in
@@ -173,8 +173,9 @@ class StepContext:
 
     def _ends(self, facts: list[DocumentFact]) -> list[DocumentFact]:
         """A sum over the x_k may reach an x_0 or x_{n+1} that the step does not name."""
-        has_range = any(sign in printed(self.step.link) for sign in (r"\sum", r"\prod", "dots"))
-        return [fact for fact in facts if has_range and fact.subject and not is_family(fact.subject)]
+        ends = [fact for fact in facts if fact.form in (Form.VALUE, Form.SHAPE)]
+        ends = [fact for fact in ends if not any(map(is_family, fact.names.sides[0]))]
+        return ends if ends and has_range(self.step.link) else []
 
     def _is_within_reach(self, fact: DocumentFact) -> bool:
         """A letter is often used for another sequence in a later section."""

@@ -98,6 +98,10 @@ def has_derivative(*sides: Sequence[Token]) -> bool:
     return any(_DERIVATIVE.search(spell(side)) for side in sides)
 
 
+def has_range(link: Link) -> bool:
+    return any(token.text in (r"\sum", r"\prod") or "dots" in token.text for token in (*link.lhs, *link.rhs))
+
+
 def has_moment(formula: str) -> bool:
     return bool(_MOMENT.search(formula))
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from derive.reader.document import regions
 from derive.reader.document.model import NEAR, DocumentFact, DocumentStep, Form, Role
-from derive.reader.document.names import as_printed, is_zero, printed, stem, undecorated
+from derive.reader.document.names import as_printed, has_range, is_family, is_zero, printed, stem, undecorated
 from derive.reader.document.roles import forms
 from derive.reader.document.sequences import position_in
 from derive.reader.document.symbols import ParsedDocument
@@ -200,10 +200,18 @@ class Premises:
         offered = (
             f for name in sorted(self._own) for f in self._about(name) if self._is_offered(f, self._own)
         )
-        first = self._best([*step.local, *cited, *offered], _MOST_CANDIDATES - 3)
+        first = self._best([*step.local, *cited, *offered, *self._of_ends()], _MOST_CANDIDATES - 3)
         others = frozenset().union(*(fact.names.symbols for fact in first[:4])) - self._own
         further = (fact for name in sorted(others) for fact in self._about(name) if fact.subject == name)
         return first + [fact for fact in self._best(further, _MOST_CANDIDATES) if fact not in first][:3]
+
+    def _of_ends(self) -> Iterator[DocumentFact]:
+        """A convention such as x_{n+1} = x_1, which a sum over the x_k needs though it does not name it."""
+        step = self._step
+        for name in sorted({*map(stem, self._own)}) if has_range(step.link) else ():
+            for fact in self._text.symbols.of_members.get(name, ()):
+                is_near = abs(step.display - fact.display) <= 1 and fact.time < step.time + _LOOKBACK
+                yield from [fact] * (is_near and bool(fact.subject) and not is_family(fact.subject))
 
     def _best(self, facts: Iterable[DocumentFact], count: int) -> list[DocumentFact]:
         """The closest usable facts, without repeated lines."""

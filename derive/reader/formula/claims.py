@@ -17,7 +17,7 @@ from derive.reader.formula.elaboration.passes import Restart
 from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.errors import ShapeClash, Unreadable
 from derive.reader.formula.meanings import SymbolInfo
-from derive.reader.formula.parsing.items import ItemKind, Items, scripted
+from derive.reader.formula.parsing.items import ItemKind, Items, letters, scripted
 from derive.reader.formula.relevance import Bearing, bearing_on
 from derive.reader.formula.results import Reading, Stated, StatementOrigin, Usage
 from derive.reader.formula.typed import Typed, node, refusal
@@ -139,8 +139,9 @@ def _randomness(state: ElaborationState, meanings: Iterable[SymbolInfo]) -> _Ass
 
 def _of_shapes(state: ElaborationState) -> Iterator[Doubt]:
     """A doubt for each undeclared symbol, and for each shape taken from convention."""
-    counts = [m for m in state.undeclared if m in state.sizes]  # two of them may be related in words
-    counts = counts if all(m.name.key in state.discoveries.counts for m in counts) else []
+    counts = [m for m in state.undeclared if m in state.sizes]  # words may fix one, or relate two
+    shared = state.discoveries.counts.intersection(*map(letters, state.formulas[:2]))
+    counts = counts if all(meaning.name.key in shared for meaning in counts) else []
     for meaning, unsolved in state.undeclared.items():
         name, span, (rows, cols) = meaning.name.latex, meaning.name.head.span, state.solver.shape(unsolved)
         is_whole = meaning.name.head.kind is ItemKind.WHOLE

@@ -260,7 +260,7 @@ def _apply(traits: Sequence[_Trait], found: Description) -> None:
         hypotheses = list(_hypotheses(trait, found.subjects))
         if trait.meaning in _WHOLE and meanings.keys().isdisjoint(("random", "variable")) and not is_array:
             hypotheses = [Hypothesis.of(rf"{name} \in {_WHOLE[trait.meaning]}") for name in _counts(found)]
-        if is_array and trait.meaning in _OF_SCALARS:
+        if (is_array and trait.meaning in _OF_SCALARS) or (trait.meaning == "commuting" and not hypotheses):
             found.unread.append(trait.meaning)
         elif trait.is_sure and trait.meaning != "covariance matrix":
             found.sure += hypotheses
@@ -295,6 +295,8 @@ def _hypotheses(trait: _Trait, subjects: Sequence[Tokens]) -> Iterator[Hypothesi
         yield from (Hypothesis.of(product.format(each)) for each in spelled)
     elif which or meaning == "i.i.d.":
         yield from [Hypothesis(meaning, tuple(subjects), which)] if meaning else []
+    elif meaning == "orthonormal" and len(spelled) == 1 and (member := _INDEXED.fullmatch(spelled[0])):
+        yield Hypothesis.of(rf"{member[1]}_i^\top {member[1]}_j = \delta_{{ij}}")
     elif meaning in _IN_SIGNS:
         yield from (Hypothesis.of(_IN_SIGNS[meaning].format(each, trait.value)) for each in spelled)
     elif meaning == "commuting":

@@ -14,7 +14,7 @@ from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, extent, split, texts
 from derive.reader.formula.parsing.names import Name
-from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.formula.parsing.syntax import Syntax, symbol
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
 from derive.reader.formula.typed import Typed, node, transposed
 from derive.reader.tokens import Span
@@ -28,7 +28,7 @@ def is_index(context: Context, item: Item) -> bool:
     if item.text in context.indices:
         return item.kind is ItemKind.LETTER
     is_usual = item.text in INDEX_LETTERS or item.text in context.table.index_letters
-    return is_usual and not (context.table.declared(Name(item), context.when) or context.is_count(item.text))
+    return is_usual and not context.table.declared(Name(item), context.when)
 
 
 def is_position(context: Context, items: Items) -> bool:
@@ -63,6 +63,8 @@ def fits(context: Context, shape: Shape, at: Sequence[Items], *, may_be_column: 
 def index(context: Context, item: Item) -> Typed:
     if item.text in context.indices:
         return context.indices[item.text]
+    if context.is_count(item.text):
+        return replace(integers.integer(context, symbol(Name(item))), letter=item.text)
     if context.free_indices is None:
         raise Unreadable(f"the index {item.text} is free in a definition", item.span)
     if item.text not in context.free_indices:

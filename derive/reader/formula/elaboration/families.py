@@ -136,7 +136,7 @@ def _spanned(context: Context, key: str, pattern: Name, meaning: SymbolInfo, cou
     for family in known:
         if len(family.axes) == count and family.meaning.tag == meaning.tag:
             return family
-    axes = tuple(spans.new_axis(context, pattern.latex) for _ in range(count))
+    axes = tuple(spans.new_axis(context, pattern.latex.replace(_HOLE, "i")) for _ in range(count))
     extents = tuple(axis.columns for axis in axes)
     known.append(IndexedFamily(meaning, pattern, extents, f"all of {key} {len(known)}", axes))
     return known[-1]

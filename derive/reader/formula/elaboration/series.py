@@ -17,7 +17,7 @@ from derive.reader.formula.elaboration.families import MAX_WRITTEN_OUT
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, extent, leaves, letters, texts, written
 from derive.reader.formula.parsing.names import Name
-from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.formula.parsing.syntax import Syntax, symbol
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS, SERIES
 from derive.reader.formula.typed import Typed, node
 
@@ -103,33 +103,37 @@ def _length(context: Context, syntax: Syntax) -> Size:
 
 @rule("ordered series")
 def _ordered(context: Context, syntax: Syntax) -> Typed:
-    """The script is `i < j` or the like. Both are summed, unless one has a value from outside."""
-    left, sign, right = syntax.script
+    """The script is `i < j` or the like, and then the letters that are surely summed.
+
+    Otherwise both are, unless one has a value from outside.
+    """
+    left, sign, right, *summed = syntax.script
     lower, upper = (left, right) if sign.text in ("<", r"\le") else (right, left)
     step, span = int(sign.text in "<>"), syntax.span
-    fixed = [index for index in (right, left) if _is_fixed(context, index) and syntax.name is None]
-    if not fixed or fixed[1:]:
-        inner = replace(syntax, name=None, script=(lower, replace(sign, text="<" if step else r"\le"), upper))
-        if not fixed:
-            return context.elaborate(
-                Syntax("series", span, (inner, *syntax.parts[1:]), syntax.text, Name(upper))
-            )
-    given = fixed[0]
-    if not entries.is_index(context, given) or (other := entries.index(context, given)).role:
-        raise Unmodelled("the range of this index is not read", span, r"write \sum_{j=1}^{i-1}")
-    first, last = _ends(context, syntax) or (entries.numbered(1, span), None)
-    if other.last and last is None:
-        last = ranges.open_end(context, other.last, span)
-    if last is None or (len(syntax.parts) > 1 and not _ends(context, syntax)):
+    unsummed = [index for index in (right, left) if index not in summed]
+    given = next((index for index in unsummed if summed or _is_fixed(context, index)), None)
+    if given is None:
+        inner = replace(syntax, script=(left, sign, right, lower))
+        return context.elaborate(Syntax("series", span, (inner, *syntax.parts[1:]), syntax.text, Name(upper)))
+    if entries.is_index(context, given):
+        other = entries.index(context, given)
+    else:
+        other = ranges.end(context, symbol(Name(given)))
+        context.state.doubt(GAP, f"the text does not say where {span.text} starts", span)
+    stated = _ends(context, syntax)
+    if other.role or (syntax.parts[1:] and not stated) or not (stated or other.last or given is upper):
         raise Unmodelled("it is not clear how far this index runs", span, r"write \sum_{1 \le i < j \le n}")
-    inside = _with_index(context, given.text, other)
-    summed = Syntax("series", span, syntax.parts, syntax.text, Name(lower if given is upper else upper))
+    first = entries.numbered(min(1, integers.lowest(other)), span)
+    first, last = stated or (first, ranges.open_end(context, other.last or L.ONE, span))
     ends = (
         (first, integers.shifted(other, -step)) if given is upper else (integers.shifted(other, step), last)
     )
-    if None not in (values := [*map(integers.literal, ends)]):
-        return _written_out(inside, summed, range(values[0] or 0, (values[1] or 0) + 1))
-    return over_range(inside, summed, ends)[0]
+    inside = _with_index(context, given.text, other) if other.letter else context
+    series = Syntax("series", span, syntax.parts, syntax.text, Name(lower if given is upper else upper))
+    start, stop = map(integers.literal, ends)
+    if start is not None and stop is not None and stop - start < MAX_WRITTEN_OUT:
+        return _written_out(inside, series, range(start, stop + 1))
+    return over_range(inside, series, ends)[0]
 
 
 @rule("unequal series")

@@ -59,16 +59,19 @@ def _settle(context: Context, axis: Axis) -> None:
         steps = [integers.gap(high, Size.of(unknown)).literal for high in highs if unknown in high.names]
         if None in steps:
             raise Unmodelled("it is not clear how far this index runs", place, r"write \sum_{i=1}^n")
-        if any(each in axis.stated for each in ours) and (axis.shift or any(steps)):
-            start = 1 - axis.shift - min(step or 0 for step in steps)
+        is_stated = any(each in axis.stated for each in ours)
+        if is_stated and (axis.shift or any(steps)):
+            start = (1 if axis.has_own_start else 1 - axis.shift) - min(step or 0 for step in steps)
             state.starts |= {size: start for _, size in state.ranges if solver.size(size) == Size.of(unknown)}
-            if axis.shift:
-                state.doubt(GUESS, f"what is said of each {axis.name} is taken to hold from the first", place)
+        if is_stated and axis.shift and not axis.has_own_start:
+            state.doubt(GUESS, f"what is said of the {axis.name} is taken to hold of the first too", place)
         solver.equate([Size.of(unknown)], [last.plus(Size.of(-max(step or 0 for step in steps)))], clash)
     solver.equate([axis.columns], [last.plus(Size.of(axis.shift))], clash)
     ends = [tuple(map(solver.size, integers.bounds(each))) for each in axis.positions]
     axis.is_uneven = any(low != high and (low, high) != (ONE, last) for low, high in ends)
     reached = [tuple(map(solver.size, integers.bounds(each))) for each in axis.stated]
+    if reached and axis.has_own_start:
+        state.doubt(GAP, f"what is said of the {axis.name} may be meant of the first too", place)
     if reached and (all(high != last for _, high in reached) or any(low == high for low, high in reached)):
         state.doubt(GAP, f"what is said of one {axis.name} may be meant of more of them", place)
 

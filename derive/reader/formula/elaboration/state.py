@@ -37,6 +37,7 @@ class Axis:
     positions: list[Typed] = field(default_factory=list)
     stated: list[Typed] = field(default_factory=list)  # those of hypotheses, outside any sum
     shift: int = 0  # from a position to its column
+    has_own_start: bool = False  # x₀ is declared apart, so what is said of each xᵢ leaves it out
     is_uneven: bool = False  # whether some range is not all of them
 
 

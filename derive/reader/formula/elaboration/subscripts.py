@@ -14,7 +14,7 @@ from derive.reader.formula import ambiguities
 from derive.reader.formula.elaboration import entries, families, integers, symbols
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.errors import Unmodelled, Unreadable
-from derive.reader.formula.parsing.items import Item, ItemKind, Items, letters, split, texts, written
+from derive.reader.formula.parsing.items import Item, ItemKind, Items, group, letters, split, texts, written
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
@@ -118,7 +118,7 @@ def _is_arithmetic(script: Items) -> bool:
     return (
         bool(script)
         and is_plain
-        and not (has_pair or signs[-1] or signs[0])
+        and not (has_pair or signs[-1] or (signs[0] and letters(script)))
         and (len(script) == 1 or any(signs))
     )
 
@@ -179,8 +179,17 @@ def links(context: Context) -> list[Typed]:
     state, found = context.state, []
     for meaning in context.table.all() if state.discoveries.spanned else ():
         name, span = meaning.name, meaning.name.head.span
-        if context.table.declared(name, context.when) is not meaning or meaning.is_dimension:
+        latest = context.table.function if meaning.is_function else context.table.declared
+        if (
+            latest(name, context.when) is not meaning
+            or meaning.is_dimension
+            or not (name.below or name.above)
+        ):
             continue
+        if meaning.definition and meaning.is_function:  # φ₀(x) = 1
+            comma = Item(ItemKind.SIGN, ",", span)
+            inside = [item for each in meaning.definition.parameters for item in (comma, *each.items)][1:]
+            name = replace(name, applied=(group(tuple(inside), span, "("),))
         parts = _parts(name)
         key = _key(name, parts)
         family = next((each for each in state.families.get(key, ()) if each.axes), None)
@@ -190,7 +199,7 @@ def links(context: Context) -> list[Typed]:
         if not (family and is_fixed and (meaning.definition or not name.script_letters)):
             continue
         moved, inner = _with_indices(context, name, parts)
-        value = symbols.value(context, meaning, span)
+        value = context.read(name.items) if meaning.is_function else symbols.value(context, meaning, span)
         shape, _ = symbols.declared_shape(context, family.meaning)
         sizes = zip(context.shape(value), context.solver.shape(shape), strict=True)
         is_alike = all(a == b or context.solver.unknowns(a, b) for a, b in sizes)
@@ -202,4 +211,5 @@ def links(context: Context) -> list[Typed]:
             context.require(value, own.shape, symbols.MISFIT, span)
             found.append(node(lambda a, b: L.Relation(a, "=", b), SCALAR, span, own, value))
             state.linked.add(meaning)
+            family.axes[0].has_own_start |= min(map(integers.lowest, inner.indices.values())) < 1
     return found

@@ -186,7 +186,7 @@ def _series(parser: Cursor) -> Syntax:
 
 
 def _ordered(parser: Cursor, sign: Item, below: Items, above: Items) -> Syntax | None:
-    """A sum over `i < j` or `1 ≤ i < j ≤ n`. It has a name if both letters are surely summed."""
+    """A sum over `i < j` or `1 ≤ i < j ≤ n`. A letter that its term lacks is not summed."""
     *named, below = split(below, ":", ",", ";", r"\\")
     sides, signs = split(below, *_ORDERS), [item for item in below if item.text in _ORDERS]
     first, last = numeral("1", sign.span), above
@@ -202,9 +202,12 @@ def _ordered(parser: Cursor, sign: Item, below: Items, above: Items) -> Syntax |
     if texts([each[0] for each in named]) not in ((), texts(pair[:1]), texts(pair), texts(pair[::-1])):
         return None
     bounds = tuple(parser.parse(limit, sign.span) for limit in (first, last)) if last else ()
-    body = parser.parse_up_to(_series_end(parser, sign, texts(pair[: 1 if len(named) == 1 else 2])))
-    name, script = Name(pair[0]) if named[1:] else None, (pair[0], signs[0], pair[1])
-    return Syntax("ordered series", parser.since(sign.span), (body, *bounds), sign.text, name, script)
+    in_term = letters(parser.items[parser.at : parser.term_end(parser.at)])
+    present = [letter for letter in pair if letter.text in in_term]
+    summed = pair[: len(named)] or (present if len(present) == 1 else [])
+    body = parser.parse_up_to(_series_end(parser, sign, texts(summed or pair)))
+    script = (pair[0], signs[0], pair[1], *summed)
+    return Syntax("ordered series", parser.since(sign.span), (body, *bounds), sign.text, script=script)
 
 
 def _without_inequality(below: Items) -> tuple[Items, Items]:

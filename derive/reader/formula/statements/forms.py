@@ -11,6 +11,7 @@ from derive.reader.formula.elaboration.facts import IN_HALF_LINE
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing import primaries
 from derive.reader.formula.parsing.items import (
+    Item,
     ItemKind,
     Items,
     cut_at_gaps,
@@ -38,6 +39,7 @@ _VERBS = (*SIGNS, ":=", r"\in", r"\sim", r"\perp")
 _NORMAL = (r"\mathcal{N}", "N", r"\mathscr{N}", "Normal", "MVN")
 _IID = re.compile(r"[{.]*i[. ]*i[. ]*d[.}]*", re.IGNORECASE)
 _INTERVALS = {"(": "><", "[": "≥≤", "(]": ">≤", "[)": "≥<"}
+_BINARY = (r"\{0,1\}", r"\{-1,1\}", r"\{1,-1\}", r"\{\pm1\}")  # of labels and signs
 _ORDERS = {"": "", "+": "≥", r"\ge0": "≥", "++": ">", ">0": ">"}
 
 
@@ -184,7 +186,9 @@ class _DeclaredSet(NamedTuple):
 
 
 def _membership(table: Table, subjects: Items, written_space: Items, origin: StatementOrigin) -> None:
-    space = _space(table, written_space)
+    values = written(written_space).replace("+", "")
+    is_binary = values in _BINARY and all(texts(each[1:]) == ("_",) for each in _listed(subjects))
+    space = _DeclaredSet(()) if is_binary else _space(table, written_space)
     for subject in _listed(subjects):
         head = head_of(
             table, subject[:-1] if is_squared(subject) and not space.sizes else subject, is_explicit=True
@@ -203,6 +207,10 @@ def _membership(table: Table, subjects: Items, written_space: Items, origin: Sta
             table.amend(old, replace(old, usage=old.usage | Usage.COMPLEX))
         for form, parts in space.facts:
             suppose(table, form, (subject, *parts), origin)
+        if is_binary:
+            span = extent(subject)
+            square = (*subject, Item(ItemKind.SCRIPT, "^", span, numeral("2", span)))
+            suppose(table, "=", (square, subject if "0" in values else numeral("1", span)), origin)
 
 
 def _space(table: Table, written_space: Items) -> _DeclaredSet:
