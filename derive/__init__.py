@@ -1,6 +1,14 @@
 """Write a derivation in Python: symbols, operators, statements, and a line a step."""
 
 from derive.language.claims import Claim
+from derive.language.density_words import (
+    density,
+    divergence,
+    entropy,
+    equal_up_to_constant,
+    joint_law,
+    proportional,
+)
 from derive.language.derivations import Derivation
 from derive.language.errors import LanguageError, ShapeError
 from derive.language.event_notation import (
@@ -114,6 +122,7 @@ __all__ = [
     "converges",
     "counter",
     "define",
+    "density",
     "derivative",
     "det",
     "diag",
@@ -122,7 +131,10 @@ __all__ = [
     "dimension",
     "dimensions",
     "distributed",
+    "divergence",
+    "entropy",
     "equal",
+    "equal_up_to_constant",
     "event",
     "exp",
     "eye",
@@ -150,6 +162,7 @@ __all__ = [
     "inv",
     "invertible",
     "jacobian",
+    "joint_law",
     "kron",
     "latex",
     "law",
@@ -169,6 +182,7 @@ __all__ = [
     "positive_definite",
     "positive_semidefinite",
     "product_over",
+    "proportional",
     "random",
     "rank",
     "recursion",

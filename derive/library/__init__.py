@@ -25,6 +25,8 @@ TOPICS = (
     "sample",
     "normal_integrals",
     "bayes",
+    "conjugate",
+    "em",
     "kalman",
 )
 

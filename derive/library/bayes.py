@@ -1,7 +1,7 @@
 """Gaussian posteriors, over the coefficients and over the values of a function.
 
-Two facts about Gaussians turn these steps into posteriors, and are not checked here: a density whose exponent
-is a completed square is Gaussian, and jointly Gaussian vectors that are uncorrelated are independent.
+That jointly Gaussian vectors are independent if they are uncorrelated turns `gaussian_process` into a
+posterior, and is not checked here.
 """
 
 from derive import (
@@ -9,13 +9,19 @@ from derive import (
     Derivation,
     Var,
     define,
+    density,
+    det,
     dimension,
     equal,
+    equal_up_to_constant,
     eye,
     frac,
     inv,
+    law,
+    log,
     matrix,
     norm,
+    pi,
     positive_definite,
     random,
     vector,
@@ -59,6 +65,24 @@ kernel_form = (
     .equals(S_0 * X.T * inv(labels) * y, "the posterior covariance cancels its inverse")
 )
 
+log_joint = log(density(law("normal", X * theta, sigma**2 * eye(n)), y)) + log(
+    density(law("normal", 0, S_0), theta)
+)
+misfit = frac(1, sigma**2) * y.T * y - mu.T * inv(S) * mu
+evidence = (
+    Derivation("bayes.evidence", "The marginal likelihood of the labels, term by term", PRIOR)
+    .start(misfit)
+    .equals(
+        y.T * inv(labels) * y, "what completing the square leaves over, by Woodbury's identity", kernel_form
+    )
+    .start(det(labels))
+    .equals(sigma ** (2 * n) * det(S_0) * det(inv(S_0) + frac(1, sigma**2) * X.T * X), "Sylvester's identity")
+    .pitfall(
+        "The prior belongs in the posterior: the likelihood alone has another shape.",
+        equal_up_to_constant(log_joint, -frac(1, 2 * sigma**2) * norm(y - X * theta) ** 2, theta),
+    )
+)
+
 m = dimension("m")
 f, g = vector("f", n), vector("g", m)  # the function at the training inputs, and at the test inputs
 z = define("z", f + eps)
@@ -83,5 +107,28 @@ gaussian_process = (
     .pitfall(
         "Noisy labels explain less: the noise variance belongs inside the inverse.",
         equal(Var(g - W * z), K_gg - K_gf * inv(K) * K_gf.T),
+    )
+)
+
+kernel = matrix("K", n, n)
+noisy = kernel + sigma**2 * eye(n)
+log_evidence = log(density(law("normal", 0, noisy), y))
+marginal_likelihood = (
+    Derivation(
+        "bayes.marginal_likelihood",
+        "The marginal likelihood of a Gaussian process: a fit, and a price for complexity",
+        [sigma > 0, positive_definite(kernel)],
+    )
+    .start(log_evidence)
+    .equals(
+        -frac(1, 2) * y.T * inv(noisy) * y - frac(1, 2) * log(det(noisy)) - frac(n, 2) * log(2 * pi),
+        "the labels are normal, with the covariance of the function plus that of the noise",
+    )
+    .pitfall(
+        "The noise belongs in the determinant too.",
+        equal(
+            log_evidence,
+            -frac(1, 2) * y.T * inv(noisy) * y - frac(1, 2) * log(det(kernel)) - frac(n, 2) * log(2 * pi),
+        ),
     )
 )

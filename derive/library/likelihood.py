@@ -1,6 +1,22 @@
 """Least squares as maximum likelihood, when the noise is Gaussian."""
 
-from derive import Derivation, at, define, equal, exp, frac, function, gradient, log, norm, pi, scalar
+from derive import (
+    Derivation,
+    at,
+    define,
+    density as density_of,
+    equal,
+    exp,
+    eye,
+    frac,
+    function,
+    gradient,
+    law,
+    log,
+    norm,
+    pi,
+    scalar,
+)
 from derive.library import ols
 from derive.library.ols import R_n, Sigma_hat, X, d, full_rank, n, sigma, theta, theta_hat, y
 
@@ -11,8 +27,10 @@ gaussian = (
     Derivation(
         "likelihood.gaussian", "The Gaussian log-likelihood is the empirical risk, upside down", [sigma > 0]
     )
+    .start(density_of(law("normal", X * theta, sigma**2 * eye(n)), y))
+    .equals(density, "the density of independent Gaussian labels")
     .start(ell(theta))
-    .equals(log(density), "the density of independent Gaussian labels")
+    .equals(log(density), "definition of the log-likelihood")
     .equals(
         -frac(n, 2) * log(2 * pi * sigma**2) - frac(norm(y - X * theta) ** 2, 2 * sigma**2),
         "the logarithm of a product",
@@ -56,6 +74,24 @@ noise_variance = (
     .pitfall(
         "Maximum likelihood divides by the sample size. It is the unbiased estimate that divides by less.",
         equal(at(gradient(profile, v), v, frac(n * v_hat, n - d)), 0),
+        given=[full_rank, v > 0, v_hat > 0, n > d],
+    )
+)
+
+best_variance = (
+    Derivation(
+        "likelihood.best_variance",
+        "No noise variance is likelier than the training error",
+        [full_rank, v > 0, v_hat > 0],
+    )
+    .start(log(density_of(law("normal", X * theta_hat, v * eye(n)), y)))
+    .equals(profile, "the log-likelihood at the least-squares estimate")
+    .start(log(v) + frac(v_hat, v))
+    .equals(log(v_hat) + frac(v_hat, v) - log(frac(v_hat, v)), "its part that varies, in the ratio of the two")
+    .at_least(log(v_hat) + 1, "log t ≤ t − 1; this is its value at the training error")
+    .pitfall(
+        "The unbiased estimate is not the likeliest one.",
+        log(v) + frac(v_hat, v) >= log(frac(n * v_hat, n - d)) + frac(n - d, n),
         given=[full_rank, v > 0, v_hat > 0, n > d],
     )
 )

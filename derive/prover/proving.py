@@ -23,6 +23,7 @@ from derive.prover.engine.search import MAX_EFFORT, PAIRS_BY_EFFORT, Search
 from derive.prover.premises import search_for
 from derive.prover.reification import closed_form
 from derive.prover.tactics import signs
+from derive.prover.tactics.equations.exponents import by_exponents
 from derive.prover.tactics.equations.inverses import shown_invertible
 from derive.prover.tactics.inequalities import classical, cone, ranks
 from derive.prover.tactics.integrals.exponents import by_exponents

@@ -47,7 +47,11 @@ def test_the_comparison_tells_terms_apart():
     assert as_printed(SCOPE.term(tokenize(latex(a * b)))) is not as_printed(b * a)
 
 
-@pytest.mark.parametrize("derivation", library.select(), ids=lambda derivation: derivation.name)
+# The tables of an abstract law have no declarations: the reader makes its own.
+DECLARABLE = [each for each in library.select() if not each.name.startswith("em.")]
+
+
+@pytest.mark.parametrize("derivation", DECLARABLE, ids=lambda derivation: derivation.name)
 def test_a_library_step_reads_back_under_its_printed_statements(derivation):
     """Names may be spelled differently, so the two are compared once both have been printed and read."""
     claim = derivation.steps[-1].claim

@@ -51,7 +51,7 @@ class Entropy(Term):
         signature=always_scalar,
         domain=_domain,
         smoothness=SMOOTH,
-        definition=lambda entropy: _mean(*entropy.laws, lambda log_density: -log_density(*entropy.laws)),
+        definition=lambda entropy: _mean(entropy.laws[0], lambda log_density: -log_density(*entropy.laws)),
     )
 
     def _check(self) -> None:
@@ -107,7 +107,7 @@ def _masses(law: Law) -> list[Term]:
     first = law.parameters[0]
     if law.family == "categorical":
         return [first[_class_of(law)]]
-    return [first, 1 - first] if law.family == "Bernoulli" else []
+    return [first, number(1) - first] if law.family == "Bernoulli" else []
 
 
 def _class_of(law: Law) -> Index:

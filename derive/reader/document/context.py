@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import compress
 
-from derive.language import Defined, Function
+from derive.language import Defined, Density, Function
 from derive.reader.document import regions
 from derive.reader.document.densities import speaks_of_densities, stated_laws
 from derive.reader.document.model import NEAR, Binding, DocumentFact, DocumentStep, Form
@@ -298,6 +298,11 @@ class StepContext:
         roles = {gap.doubt for each in gaps if all(gap.is_role for gap in each) for gap in each}
         laws = (f for f in self.sure if f.origin.span in reading.densities.laws and f.form is Form.PROPERTY)
         refusals = tuple(f"`{fact.origin.text}` was not read" for fact in laws)
+        binary = (fact for fact in self.sure if fact.origin.text.replace(" ", "").endswith(r"\in\{0,1\}"))
+        if reading.claim and any(
+            isinstance(p, Density) and p.family == "Bernoulli" for p in reading.claim.statement.parts
+        ):
+            refusals += tuple(f"`{fact.origin.text}` was not read" for fact in binary)  # it is the support
         return (doubt for doubt in doubts if doubt not in roles and not doubt.text.startswith(refusals))
 
     def retyped(self, work: Guesswork, clash: FormulaError | None) -> Iterator[Iterator[Reading]]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derive.reader.formula.cues import EVERY_LETTER, Cues
+from derive.reader.formula.parsing.items import texts
 from derive.reader.formula.parsing.lexer import salvaged
 from derive.reader.formula.probability.notation import LAW_LETTERS, leading_name
 from derive.reader.prose.lexicon import Word
@@ -23,15 +24,17 @@ _ARBITRARY = re.compile(
     r"\b(any|arbitrary|every)( ,| \w+){0,4} (joint|distributions?|densit(y|ies)|laws?|mass functions?)\b"
     r"|no (further |other )?(conditional )?independence"
 )
-_STRUCTURED = re.compile(r"markov|graphical|network|i\.i\.d|\biid|\buniform\b|\bflat\b|mean field")
+_STRUCTURED = re.compile(
+    r"(?<!no )(?<!no further )(?<!no other )(?<!no conditional )independen|markov|graphical|network|i\.i\.d"
+    r"|\biid|\buniform\b|\bflat\b|mean field"
+)
 _SYMMETRY = re.compile(
     r"uniform|\bflat\b|improper|informative|symmetric|equal(ly)? (likely|prior|probab)|determini"
 )
-_FACTORISED = re.compile(r"independen|factori[sz]")
 DENSITY = r"densit|\bp\.?[dm]\.?f|mass function"
 _PROBABILITY = re.compile(
     rf"{DENSITY}|probabil|distribut|\blaws?\b|posterior|\bprior|likelihood|bayes|\bjoint|marginal|entrop"
-    r"|divergence|random|latent|\belbo|variational"
+    r"|divergence|latent|\belbo|variational"
 )
 _UNNORMALISED = re.compile(
     r"\b(un|non) ?normali[sz]|\bimproper|\bsub ?(probability|stochastic)|total mass|\bsigned\b"
@@ -39,7 +42,11 @@ _UNNORMALISED = re.compile(
     r"(normali[sz](ed|able)|(sum|integrat|add)\w*( up)? to)"
     r"|\bnot( \w+){0,2} (an? )?(probability|density|distribution)"
 )
-_OTHER = r"(?:function|polynomial|weight|measure|kernel|sequence|potential|intensit|curve|signal|mapping)\w*"
+_NORMALISER = re.compile(r"(@\d+) (?:will be|is) (?:the|its) normali[sz]\w+ constant")
+_OTHER = (
+    r"(?:function|polynomial|weight|measure|kernel|sequence|potential|intensit|curve|signal|mapping|score"
+    r"|count|price|cost|profile|field|coefficient|number|value|utilit|rate|frequenc)\w*"
+)
 # The words that say what some formulas are: after a verb, or in front of them.
 _DESCRIPTIONS = (
     re.compile(
@@ -50,7 +57,13 @@ _DESCRIPTIONS = (
 )
 _APPROXIMATE = re.compile(
     r"approximately|approximation|roughly|neglect|tempting|mistake|wrong|incorrect|not true"
+    r"|quadratic in|linear in|leading|(first|second) order|taylor|asymptotic|\blarge\b|\bsmall\b"
 )
+_ALTERED = re.compile(
+    r"alternative|instead|restrict|truncat|temper|censor|shifted|rescaled|transform|perturb|another|different\b"
+    r"|\bnew\b|modified|tilt|weighted|approximat|misspecif|contaminat|\bother\b|change of|conditioned|mixture"
+)
+_DEPENDENT = re.compile(r"\b(correlated|dependent|not independent|markov|autoregress\w*|exchangeable)\b")
 _TOPIC = re.compile(
     r"posterior|(?:(?:average|mean|normali[sz]ed|expected|marginal|profile|negative) )*(?:log ?)?likelihood"
 )
@@ -87,26 +100,35 @@ def cues_after(earlier: Cues, pieces: Sequence[Piece]) -> Cues:
         is_spent=not (variables or _CONSTANT.search(text)) or any(is_display(piece) for piece in pieces),
         is_approximate=bool(_APPROXIMATE.search(text)),
         topic=["", *_TOPIC.findall(text)][-1],
-        is_probabilistic=earlier.is_probabilistic or bool(_PROBABILITY.search(text)),
+        is_altered=bool(_ALTERED.search(text)),
+        confirmed=earlier.confirmed.union(_confirmed(pieces, text)),
         has_density=earlier.has_density or bool(re.search(rf"{DENSITY}|posterior|\bprior|likelihood", text)),
         unnormalised=unnormalised(earlier.unnormalised, pieces),
         is_arbitrary=not _STRUCTURED.search(text)
-        and bool(_ARBITRARY.search(text) or (earlier.is_arbitrary and not _FACTORISED.search(text))),
+        and bool(_ARBITRARY.search(text) or (earlier.is_arbitrary and "factori" not in text)),
         roles=earlier.roles.union(
             (role, name) for role, found in _ROLE.findall(text) for name in _names(pieces, found)
         ),
         has_symmetry=earlier.has_symmetry or bool(_SYMMETRY.search(text)),
         is_independent=earlier.is_independent or bool(_INDEPENDENT.search(text)),
+        is_dependent=earlier.is_dependent or bool(_DEPENDENT.search(text)),
         values=values[0] if len(values) == 1 else "" if values else earlier.values,
-        has_entropy=earlier.has_entropy or "entrop" in text or "mutual information" in text,
+        has_entropy=earlier.has_entropy or bool(re.search(r"(?<!cross )entrop|mutual information", text)),
         unit=next((unit for unit in ("nats", "bits") if f"in {unit}" in text), earlier.unit),
     )
+
+
+def _confirmed(pieces: Sequence[Piece], text: str) -> Iterator[str]:
+    """The letters of a sentence that speaks of densities. Of a display only the first side is known."""
+    for piece in pieces if _PROBABILITY.search(text) else ():
+        if isinstance(piece, Formula):
+            yield from (token.text for token in piece.tokens if token.text in LAW_LETTERS)
 
 
 def cues_in_section(earlier: Cues) -> Cues:
     """What lasts past a heading."""
     return Cues(
-        is_probabilistic=earlier.is_probabilistic,
+        confirmed=earlier.confirmed,
         has_density=earlier.has_density,
         unnormalised=earlier.unnormalised - {EVERY_LETTER},
         has_entropy=earlier.has_entropy,
@@ -121,13 +143,27 @@ def unnormalised(earlier: frozenset[str], pieces: Sequence[Piece]) -> frozenset[
         named = set(_names(pieces, found["of"], of_laws=True)).intersection(LAW_LETTERS)
         if _PROBABILITY.search(found["words"]):
             letters -= named
-        elif re.search(_OTHER, found["words"]):
+        elif found.re is _DESCRIPTIONS[0]:
+            letters |= named if re.search(_OTHER, found["words"]) else set()
+        elif re.search(f"{_OTHER} $", found["words"]) and not _PROBABILITY.search(text):
             letters |= named
-    for denial in _UNNORMALISED.finditer(text):
+    # In "p(x, z) is unnormalised, and p(x) is its normalising constant", p is still one joint law.
+    is_relative = any(_names(pieces, " ".join(_NORMALISER.findall(text)), of_laws=True))
+    for denial in () if is_relative else _UNNORMALISED.finditer(text):
+        following = re.match(r"\w*(?: \w+){0,2} @(\d+)", text[denial.end() :])
+        if following and _is_other_function(pieces[int(following[1])]):
+            continue
         near = sorted(re.finditer(r"@\d+", text), key=lambda at: abs(at.start() - denial.start()))
         names = (name for at in near for name in _names(pieces, at[0], of_laws=True))
         letters.add(next(names, EVERY_LETTER))
     return frozenset(letters)
+
+
+def _is_other_function(piece: Piece) -> bool:
+    """Whether it is like γ(x), as in "the unnormalised density γ(x)"."""
+    subjects = piece.subjects if isinstance(piece, Formula) else []
+    found = leading_name(salvaged(subjects[0])) if subjects else None
+    return bool(found and texts(found[1]) == ("(",) and found[0].core.text not in LAW_LETTERS)
 
 
 def _names(pieces: Sequence[Piece], places: str, *, of_laws: bool = False) -> Iterator[str]:

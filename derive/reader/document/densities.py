@@ -12,6 +12,7 @@ from derive.reader.formula.cues import PROPORTIONAL, UP_TO_CONSTANT, Cues
 from derive.reader.formula.parsing.items import Items, letters, split
 from derive.reader.formula.parsing.lexer import salvaged
 from derive.reader.formula.parsing.named_laws import count_densities, written_law
+from derive.reader.formula.probability.models import densities_in
 from derive.reader.formula.probability.notation import density_in, measure_in
 from derive.reader.formula.results import Link
 from derive.reader.formula.statements.conditionals import laws_in
@@ -23,13 +24,15 @@ _LOOKBACK = 20  # facts about a name
 _OF_DENSITIES = re.compile(
     r"(?<![a-zA-Z\\])([pqfHh]|\\pi)(_(\{[^{}]*\}|\\?\w+))? ?(\\left|\\[bB]igl?)? ?[(\[]|KL"
 )
+_FREE_OF = re.compile(r"(\w+ing )?((terms?|factors?|constant) )?(do|does) not (depend|involve)")
 _ROLE_WORDS = re.compile(
     r"(joint|mass|function|densit(y|ies)|distribution|law|its|their|marginal|conditional|discrete|continuous"
     r"|latent|observed|hidden|probabilit(y|ies)|prior|posterior|likelihood|rate|shape|scale|precision|variance"
     r"|covariance|mean|parameter|observation|sample|data|code|encoder|decoder|entropy|differential|relative"
     r"|positive|strictly|everywhere|random|variable|take|finitely|many|value|range|success|trial|count|target"
     r"|label|input|output|model|variational|p[dm]f|says|standard|deviation|design|coefficient|hyperparameter"
-    r"|quantity|reading|measurement|one|normal|location|evidence|approximate|place|follow|write)s?"
+    r"|quantity|reading|measurement|one|normal|location|evidence|approximate|place|follow|write"
+    r"|jointly|distributed|matrix|component|conjugate|assign|modell?ed)s?"
 )
 
 
@@ -52,6 +55,21 @@ def has_stated_law(step: DocumentStep, facts: Mapping[str, Sequence[DocumentFact
     return any(written_law(law) and not names.isdisjoint(letters(subject)[:1]) for subject, law in laws)
 
 
+def density_variables(side: Sequence[Token]) -> tuple[str, frozenset[str]]:
+    """The letter and the variables of the first abstract density in it."""
+    density = next(densities_in(salvaged(side)), None)
+    return (density.law.key, frozenset(v.key for v in density.variables)) if density else ("", frozenset())
+
+
+def with_formula(fact: DocumentFact) -> str:
+    """The y of a fact p(y | θ) = formula, where the formula has no abstract density. Otherwise ""."""
+    if not isinstance(link := fact.content, Link) or link.sign != "=":
+        return ""
+    density = density_in(salvaged(link.lhs))
+    is_explicit = density and len(density.of) == 1 and not any(densities_in(salvaged(link.rhs)))
+    return density.of[0].key if density and is_explicit else ""
+
+
 def speaks_of_densities(link: Link, cues: Cues) -> bool:
     """Whether stated laws may bear on the step."""
     is_posterior = link.sign == r"\sim" and bool(re.search(r"\||\\mid", spell(link.lhs)))
@@ -72,14 +90,17 @@ def is_worked_out(link: Link, cues: Cues) -> bool:
     """Whether it gives the value of densities or of a measure. Two densities may be set equal instead."""
     left, right = (count_densities(salvaged(side)) for side in (link.lhs, link.rhs))
     has_constant = leaves_out_a_constant(link, cues) and bool(left or speaks_of_densities(link, cues))
-    return has_constant or is_measure(link.lhs, cues) or bool(left and (left != right or left > 1))
+    is_rule = cues.is_arbitrary and speaks_of_densities(link, cues)
+    return has_constant or is_rule or is_measure(link.lhs, cues) or bool(left and (left != right or left > 1))
 
 
 def is_measure(side: Sequence[Token], cues: Cues) -> bool:
     """Whether it is an entropy or a divergence, whose value is a result."""
     items = salvaged(side)
     measure = measure_in(items) if items[1:] else None
-    return measure is not None and (cues.has_entropy or "KL" in spell(side))
+    return measure is not None and (
+        cues.has_entropy or measure.kind == "cross-entropy" or "KL" in spell(side)
+    )
 
 
 def without_signs(description: Description) -> Description:
@@ -97,4 +118,4 @@ def without_signs(description: Description) -> Description:
 
 def only_names_a_role(words: Sequence[str]) -> bool:
     """Whether these words about a symbol say no more than what it is in a statistical model."""
-    return all(_ROLE_WORDS.fullmatch(word) for word in words)
+    return all(_ROLE_WORDS.fullmatch(word) for word in _FREE_OF.sub("", " ".join(words)).split())

@@ -25,7 +25,8 @@ _INDEPENDENCES = (
     re.compile(rf"@(\d+) (?:is|be) (?:conditionally )?independent of @(\d+) {_GIVEN}"),
 )
 _MODELS = re.compile(
-    r"\b(?:priors?|likelihood|model|follows?|observe|observations?|data|noise)(?: is| are| be| :)? @(\d+)"
+    r"\b(?:priors?|likelihood|model|follows?|observe|observations?|data|noise|(?:modell?ed|distributed) as)"
+    r"(?: is| are| be| :)? @(\d+)"
     r"(?= ,| and| with| where|$)"
 )
 _DERIVED = re.compile(

@@ -12,6 +12,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from derive.reader.document import regions
+from derive.reader.document.densities import density_variables, with_formula
 from derive.reader.document.model import NEAR, DocumentFact, DocumentStep, Form, Role
 from derive.reader.document.names import as_printed, has_range, is_family, is_zero, printed, stem, undecorated
 from derive.reader.document.roles import forms
@@ -248,4 +249,17 @@ class Premises:
         closed = [selection for selection in ranked if not selection.unmatched]
         others = [*ranked[:_MOST_OPEN], *(Selection((f,), unmatched([f])) for f in self.candidates[:1])]
         tried = [*closed[:_MOST_OPEN], *others, *closed[_MOST_OPEN:]]
-        return list(dict.fromkeys([Selection((), unmatched(())), *tried]))
+        model = [Selection(facts, 0)] if (facts := self._model()) else []
+        return list(dict.fromkeys([Selection((), unmatched(())), *model, *tried]))
+
+    def _model(self) -> tuple[DocumentFact, ...]:
+        """The latest formulas for the densities of the variables in the step's first density."""
+        step = self._step
+        letter, variables = density_variables(step.link.lhs) if not step.is_literal else ("", frozenset())
+        earlier = [fact for fact in self._text.symbols.by_name.get(letter, ()) if fact.time < step.time]
+        found = {
+            subject: fact
+            for fact in earlier[-_LOOKBACK:]
+            if (subject := with_formula(fact)) in variables and self._is_usable(fact)
+        }
+        return tuple(found.values())

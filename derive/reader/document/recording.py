@@ -84,7 +84,9 @@ def record(site: SignSite, decision: Decision) -> Iterator[DocumentFact]:
         yield fact
     if decision.role is Role.DEFINITION and step.subject in step.names.sides[1]:
         facts.invalidate(step.subject)
-    is_set_aside = decision.role in (Role.UNREAD, Role.SKIPPED) or link.sign in PROPORTIONAL
+    is_set_aside = decision.role in (Role.UNREAD, Role.SKIPPED) or (
+        link.sign in PROPORTIONAL and bool(step.subject)
+    )
     if is_set_aside and link.sign not in ("=", r"\in"):
         _note_gap(step, facts)
 

@@ -12,6 +12,7 @@ from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, Doubt
 from derive.reader.formula import randomness
 from derive.reader.formula.elaboration import facts, law_claims, samples, series, subscripts, symbols
 from derive.reader.formula.elaboration.context import Context
+from derive.reader.formula.elaboration.law_statements import LAW
 from derive.reader.formula.elaboration.open_sizes import solve
 from derive.reader.formula.elaboration.passes import Restart
 from derive.reader.formula.elaboration.state import ElaborationState
@@ -111,7 +112,10 @@ def _assumed(state: ElaborationState, bearing: Bearing) -> _Assumed:
     """The hypotheses to assume. One whose shapes depend on the step is elaborated again with it."""
     state.is_stating = True
     assumed = []
+    is_of_densities = state.overlay is not None and not state.moments
     for fact, cached in bearing.all.items():
+        if is_of_densities and (fact.form.startswith(LAW) or fact.form == "i.i.d."):
+            continue  # the densities stand for it
         typed = None if fact in bearing.tied and state.is_reindexed(cached) else cached.typed
         if typed:
             assumed.append((typed, fact.origin))

@@ -20,12 +20,14 @@ class Cues:
     is_spent: bool = False  # those of the constant do not reach the next sentence
     is_approximate: bool = False  # its own sentence says that it does not hold exactly
     topic: str = ""  # of its own sentence: "posterior", or a kind of likelihood
-    is_probabilistic: bool = False  # the text has spoken of densities or probabilities
+    is_altered: bool = False  # its own sentence may speak of another law than the stated one
+    confirmed: frozenset[str] = frozenset()  # letters that are said to be densities
     has_density: bool = False  # so f(x) may be one
     unnormalised: frozenset[str] = frozenset()  # letters that are said to be something else than a density
     is_arbitrary: bool = False  # "any joint law"
     has_symmetry: bool = False  # "a flat prior", under which more is true
     is_independent: bool = False  # "independent observations"
+    is_dependent: bool = False  # "correlated observations"
     values: str = ""  # "discrete" or "continuous"
     roles: frozenset[tuple[str, str]] = frozenset()  # ("rate", "b") for "with rate b"
     has_entropy: bool = False  # so H(X) is one

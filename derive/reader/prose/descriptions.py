@@ -99,7 +99,10 @@ class Phrases:
         is_singular = any(says(word, "a", "an", "matrix", "vector", "scalar") for word in attributes)
         formulas = self._subjects(is_singular=is_singular)
         found = Description([subject for formula in formulas for subject in formula.subjects], formulas)
-        if says(self._peek(), "is", "has") and formulas[1:]:  # "unlike A, B is symmetric"
+        # As in "unlike A, B is symmetric", and in "μ ∈ ℝᵈ and Σ ∈ ℝᵈˣᵈ positive definite".
+        is_matrix = [any(token.text == r"\times" for token in formula.tokens) for formula in formulas]
+        is_of_matrix = has_tag(self._peek(), Tag.QUALITY) and is_matrix[-1] and not any(is_matrix[:-1])
+        if (says(self._peek(), "is", "has") or (is_of_matrix and formulas[0].sign)) and formulas[1:]:
             found = Description(formulas[-1].subjects, formulas[-1:])
         found.unread = [word.text for word in attributes if word.tag is Tag.UNKNOWN]
         self.descriptions.append(found)
@@ -184,6 +187,8 @@ class Phrases:
         self._at += is_linked
         if has_copula and (special := self._special_predicate(found, which)):
             return special
+        if says(verb, "has", "have", "with") and self._has_slices(found):
+            return [_Trait("", False)]
         first = self._peek()
         words, traits = self._attributes(takes_values=not says(verb, "is", "are", "be"))
         is_apposition = self._is_subject() and not any(trait.value for trait in traits)
@@ -204,6 +209,21 @@ class Phrases:
         for trait in traits:
             trait.which = trait.which or which
         return traits or [_Trait("", False)]
+
+    def _has_slices(self, found: Description) -> bool:
+        """Parse the "rows x_iᵀ" of "X has rows x_iᵀ"."""
+        word, slices = self._peek(), self._peek(1)
+        if not (says(word, "rows", "columns") and isinstance(word, Word) and isinstance(slices, Formula)):
+            return False
+        if (
+            found.subjects[1:]
+            or len(slices.subjects) != 1
+            or not re.search(r"_\{?[ijn]", spell(slices.subjects[0]))
+        ):
+            return False
+        found.sure.append(Hypothesis(word.meaning, tuple(slices.subjects), other=found.subjects[0]))
+        self._at += 1 if slices.is_relation else 2
+        return True
 
     def _value(self, found: Description) -> None:
         """Guess the equation H = XX⁺ from "H is the matrix XX⁺"."""

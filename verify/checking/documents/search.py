@@ -282,6 +282,8 @@ class AssumptionSearch:
     def _lacks_a_hypothesis(self, alarm: Outcome) -> bool:
         """Whether the step looks like a hypothesis, as `AᵀA = I` does, or a common one would make it true."""
         step = self._step
+        if step.cues.is_arbitrary and alarm.reading and alarm.reading.densities:
+            return False
         is_short = 0 < len(step.names.symbols) <= 2 and not _evaluates_integral(alarm.claim)
         is_property = not step.before and (step.ends_in_unit or is_short)
         is_equation = alarm.claim is not None and step.relation == "="

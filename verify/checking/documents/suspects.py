@@ -23,6 +23,7 @@ _MOST_RANDOM = 4  # symbols whose dependence is guessed
 _MOST_UNMATCHED = 2  # symbols; one wrong letter leaves two
 _DEPENDENCE = frozenset({"independent", "i.i.d.", "uncorrelated"})
 _OF_SCALE = (EditKind.FACTOR, EditKind.SCALAR)
+_OF_TERMS = (EditKind.SPARE, EditKind.MISSING, EditKind.LETTER)
 # A property named in the text, and the words of the repairs that it may refer to.
 _HYPOTHESIS_WORDS = {
     "symmetric": ("symmetric",),
@@ -50,6 +51,11 @@ def diagnosed(examiner: Examiner, plain: Outcome, failures: Sequence[tuple[Selec
         if claim and (found := _Diagnosis(examiner, outcome, claim, plain).result()):
             return found
     return plain if plain.claim or not failures else next((o for _, o in failures if o.claim), plain)
+
+
+def _is_vague(failure: Outcome) -> bool:
+    """Whether the text may say more. With only guesses that were read, a longer edit is a likely repair."""
+    return any(doubt.kind is GAP for doubt in failure.doubts)
 
 
 def _count_unmatched(failure: tuple[Selection, Outcome]) -> int:
@@ -101,6 +107,9 @@ class _Diagnosis:
             )
         if not repairs and _may_be_suspect(failure) and failure.reading and failure.reading.densities:
             repairs = other_factors(self.claim, failure.reading.densities.others(), examiner.settings)
+            if not (repairs or _is_vague(failure)):
+                edits = all_repairs(self.claim, examiner.settings)
+                repairs = tuple(each for each in edits if each.kind in _OF_TERMS)
         step = examiner.context.step
         if step.equals_zero and not (step.before or step.stands_for or failure.work.premises):
             repairs = ()  # it may be the condition itself

@@ -89,5 +89,5 @@ def _by_logarithms(search: Search, left: _Scaled, right: _Scaled) -> Lemma | Non
         lemmas.append(
             infer("exp_sum", log(coefficient), exponent) + infer("exp_of_log", sign).times(exp(exponent))
         )
-    same = search.equal(*totals, MAX_EFFORT)
+    same = search.equal(totals[0], totals[1], MAX_EFFORT)
     return same and infer("congruence", "exp", totals[0], same) - lemmas[0] + lemmas[1]

@@ -1,6 +1,7 @@
 """Γ(x), B(a, b), Φ(x), n!, binomials, max(a, b) and Euler's e, and when these letters mean them."""
 
 import re
+from dataclasses import replace
 
 from derive.reader.formula.errors import Unmodelled
 from derive.reader.formula.meanings import NO_USAGE
@@ -75,7 +76,10 @@ def factorial(parser: Cursor, of: Syntax) -> Syntax:
         raise Unmodelled("double factorials are not checked", mark.span)
     if source.text[start - 1 : end + 1] == " !=":
         raise Unmodelled("!= may mean ≠", mark.span)
-    if of.kind not in ("symbol", "number", "zeros", "bracket", "entry", "bars"):  # as in log n!
+    if of.kind == "log" and [part.kind for part in of.parts] == ["symbol"]:  # log n! is log(n!)
+        inner = Syntax("factorial", parser.since(of.parts[0].span), of.parts)
+        return replace(of, parts=(inner,), span=parser.since(of.span), source=())
+    if of.kind not in ("symbol", "number", "zeros", "bracket", "entry", "bars"):  # as in log(n)!
         raise Unmodelled("it is not clear what this is the factorial of", mark.span, "add brackets")
     return applied(parser, Syntax("factorial", parser.since(of.span), (of,)), parser.take_scripts())
 

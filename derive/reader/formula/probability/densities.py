@@ -15,7 +15,7 @@ from derive.language import SCALAR, Size, Term
 from derive.language.joint import JointLaw, Outcome
 from derive.language.ops.information import Divergence, Entropy, logarithm
 from derive.language.printing import latex
-from derive.reader.doubts import GUESS
+from derive.reader.doubts import GUESS, UNSTATED
 from derive.reader.formula.elaboration import entries, functions, named_laws, symbols
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.errors import Unmodelled
@@ -38,6 +38,7 @@ from derive.reader.formula.typed import Typed, Varying, node
 from derive.reader.tokens import Span
 
 MAX_VARIABLES = 4  # of a law whose other densities are offered as repairs
+_SCALES = (r"\sigma", r"\lambda", r"\tau")  # letters for what is positive
 # Under any other kind of syntax a symbol may be bound or averaged, which a table would not follow.
 _TRANSPARENT = frozenset(
     {"symbol", "call", "sum", "negative", "product", "dots", "quotient", "slash", "bracket"}
@@ -143,7 +144,10 @@ class Densities:
         for factor, variable in product.factors:
             self.factors.append(factor)
             if factor.is_sample(variable) and not self.survey.is_independent(factor):
-                context.state.doubt(GUESS, f"the {factor.of.name.latex} are taken to be independent", span)
+                members = f"the {factor.of.name.latex} are"
+                if self.survey.cues.is_dependent:
+                    context.state.doubt(UNSTATED, f"only if {members} independent", span)
+                context.state.doubt(GUESS, f"{members} taken to be independent", span)
             parts.append((factor.when, formula_of(factor, variable, sample_size(self.survey.formulas))))
         if over:
             return self._integral(
@@ -302,7 +306,7 @@ class Densities:
         keys = [_key(variable) for variable in variables]
         indices = dict(context.indices)
         for variable, key in zip(variables, keys, strict=True):
-            if variable.count or "=" in texts(variable.items):
+            if variable.last or "=" in texts(variable.items):
                 return None
             if variable.key == variable.name.letter:
                 index = entries.new_index(context, key, entries.abstract(key), span)
@@ -334,8 +338,10 @@ class Densities:
             return None
         if self.variant.by_model and self.survey.has_formulas(total):
             return None
-        if total.is_from_zero:
-            context.state.doubt(GUESS, f"{total.variables[0].key} is taken to be positive", span)
+        if total.is_from_zero and (first := total.variables[0]).name.letter in _SCALES:
+            context.state.doubt(GUESS, f"{first.key} is taken to be positive", span)
+        elif total.is_from_zero:
+            context.state.doubt(UNSTATED, f"only if {total.variables[0].key} is never negative", span)
 
         def body(inner: Context) -> Typed:
             found = inner.read(total.body)
@@ -376,8 +382,7 @@ class Densities:
         below = next((unbraced(item.items) for item in operator[1:3] if item.text == "_"), ())
         *subjects, law = split(below, r"\sim")
         variables = notation.variables_in(subjects[0]) if subjects else ()
-        has_condition = any(r"\mid" in texts(item.items) for item in operator if item.text in "([")
-        if variables is None or has_condition or not law:
+        if variables is None or syntax.parts[-2].parts or not law:  # the last but one holds its conditions
             return None
         density = notation.density_in(law)
         density = density and self.survey.completed(density, variables)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from derive.reader.formula.parsing.vocabulary import GREEK
 from derive.reader.formula.probability.notation import Variable, WrittenDensity, variables_in
 from derive.reader.formula.results import StatementOrigin
 from derive.reader.formula.table import Table
@@ -23,9 +24,9 @@ class Independence(NamedTuple):
 
 def stated(table: Table) -> Iterator[Independence]:
     for left, right, given, origin in table.independences:
-        parts = [variables_in(part) for part in (left, right, given)]
-        if all(parts):
-            yield Independence(*(part or () for part in parts), origin)  # type: ignore[call-arg]
+        ours, theirs, known = map(variables_in, (left, right, given))
+        if ours and theirs and known:
+            yield Independence(ours, theirs, known, origin)
     for fact in table.hypotheses():
         groups = [variables_in(part) or () for part in fact.parts] if fact.form == "independent" else []
         for at in range(1, len(groups)) if all(groups) else ():
@@ -55,3 +56,12 @@ def widenings(densities: Sequence[WrittenDensity]) -> list[tuple[WrittenDensity,
             if variable.key not in {*subjects, *conditions, *children}:
                 found.setdefault((density.key, density.signature, variable.key), (density, variable))
     return [*found.values()][-MAX_WIDENINGS:]
+
+
+def parameters(densities: Sequence[WrittenDensity]) -> frozenset[str]:
+    """The Greek letters that stand only after bars. Authors write one only where it matters."""
+    subjects = {variable.name.letter for density in densities for variable in density.of}
+    given = (variable for density in densities for variable in density.given)
+    found = [v for v in given if v.name.letter in GREEK and v.name.letter not in subjects]
+    are_apart = len({v.name.letter for v in found}) == len({v.key for v in found})  # unlike θ and θ′
+    return frozenset(variable.key for variable in found if are_apart)

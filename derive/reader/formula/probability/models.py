@@ -52,8 +52,8 @@ class Factor(NamedTuple):
 
     def is_sample(self, variable: Variable) -> bool:
         """Whether the variable is all of x₁, …, xₙ."""
-        is_whole = variable.count or (self.of.name.below and not variable.name.below)
-        return bool(is_whole) and not (self.joint and self.of.count)
+        is_whole = variable.last or (self.of.name.below and not variable.name.below)
+        return bool(is_whole) and not (self.joint and self.of.last)
 
 
 class Factorisation(NamedTuple):
@@ -78,6 +78,7 @@ class Factorisation(NamedTuple):
 @dataclass
 class Model:
     table: Table
+    formulas: Sequence[Items]  # of the step
     equations: Sequence[tuple[Items, Items]]  # the premises of the step
 
     @cached_property
@@ -85,15 +86,20 @@ class Model:
         stated = [*self._stated()]
         return [*stated, *self._with_noise(stated), *self._of_formulas()]
 
+    @cached_property
+    def _subjects(self) -> frozenset[str]:
+        """The letters that stand in front of a bar anywhere."""
+        formulas = (part for side, body, _ in self._equations for part in (side, body))
+        found = (each for formula in (*formulas, *self.formulas) for each in densities_in(formula))
+        return frozenset(variable.name.letter for density in found for variable in density.of)
+
     def _names(self, items: Items, when: int) -> frozenset[str]:
         return frozenset(Lexicon(self.table, when).sources(items))
 
     def _named(
         self, of: Variable, given: Sequence[Variable], law: Items, when: int, origin: StatementOrigin | None
     ) -> Iterator[Factor]:
-        if (named := written_law(law)) and (
-            formula := at_point(law, of.name.items if of.count else of.items)
-        ):
+        if (named := written_law(law)) and (formula := at_point(law, of.name.items if of.last else of.items)):
             parts = (*named.parameters, *(each.items for each in given))
             names = frozenset().union(*(self._names(part, when) for part in parts))
             yield Factor(None, of, _keys(given), names, formula, law, when, origin)
@@ -191,8 +197,11 @@ class Model:
             return None
         conditions = frozenset().union(*(factor.given for factor, _ in used))
         named = present | _keys(density.variables) | scripts | {factor.of.name.key for factor in hidden}
-        if conditions - named and not (density.given or density.parameters or hidden):
-            return None  # p(y) is no p(y | θ)
+        unsaid = {key.partition("_")[0] for key in conditions - named}
+        if unsaid and not (
+            (density.given or density.parameters or hidden) and unsaid.isdisjoint(self._subjects)
+        ):
+            return None  # p(y) is no p(y | θ), though a covariate may go unsaid
         keys = [factor.of.name.key for factor, _ in used] + [v.name.key for v in others if found[v]]
         are_linked = all(a in own[b].names or b in own[a].names for a in keys for b in keys if a < b)
         evidence = density._replace(of=tuple(children), given=tuple(others)) if children else None
@@ -250,9 +259,9 @@ def _factor_of(variable: Variable, factors: dict[str, Factor]) -> Factor | None:
     """xᵢ ∼ … speaks of x₁, …, xₙ, of x and of the data D too. X ∼ … speaks of x, and x ∼ … of xᵢ."""
     name = variable.name
     if factor := factors.get(name.key):
-        return factor if variable.count or factor.of.count or factor.of.key == variable.key else None
+        return factor if variable.last or factor.of.last or factor.of.key == variable.key else None
     if (factor := factors.get(name.capital().key)) and factor.law and "=" not in texts(variable.items):
-        return factor if variable.count or factor.of.count or factor.of.key == factor.of.name.key else None
+        return factor if variable.last or factor.of.last or factor.of.key == factor.of.name.key else None
     if texts(name.below) == ("i",) and (factor := factors.get(name.stem.key)) and factor.law:
         return factor if factor.of.key == name.stem.key and "=" not in texts(variable.items) else None
     members = [f for f in factors.values() if texts(f.of.name.below) == ("i",) and name.key == variable.key]
@@ -282,7 +291,7 @@ def formula_of(factor: Factor, variable: Variable, count: Items) -> Items:
         formula = at_point(factor.law, replace(name, below=name.below or factor.of.name.below).items)
     if not factor.is_sample(variable):
         return formula
-    count = variable.count or factor.of.count or count
+    count = variable.last or factor.of.last or count
     scripts = [Item(ItemKind.SCRIPT, "_", extent(formula), composed(formula, "i = 1" if count else "i"))]
     scripts += [Item(ItemKind.SCRIPT, "^", extent(formula), count)] if count else []
     return composed(formula, r"\prod", tuple(scripts), bracketed(formula))

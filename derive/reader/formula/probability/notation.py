@@ -39,12 +39,12 @@ _TRANSFORMS = re.compile(r"(1/)?@(\^2|\^\{-[12]\})?|\\frac\{1\}\{@(\^2)?\}")  # 
 class Variable(NamedTuple):
     name: Name
     items: Items
-    count: Items = ()  # the n of x₁, …, xₙ, whose name is xᵢ
+    last: Items = ()  # the n of x₁, …, xₙ, whose name is xᵢ
 
     @property
     def key(self) -> str:
-        if self.count:
-            return f"{self.name.stem.key}_{{1:{written(self.count, plain=True)}}}"
+        if self.last:
+            return f"{self.name.stem.key}_{{1:{written(self.last, plain=True)}}}"
         return self.name.key if len(self.items) == len(self.name.items) else written(self.items, plain=True)
 
 
@@ -73,7 +73,7 @@ class WrittenDensity(NamedTuple):
 
     @property
     def latex(self) -> str:
-        of, given = (", ".join(v.key if v.count else written(v.items) for v in part) for part in self[1:3])
+        of, given = (", ".join(v.key if v.last else written(v.items) for v in part) for part in self[1:3])
         parameters = f"; {written(self.parameters)}" if self.parameters else ""
         condition = rf" \mid {given}" if given else ""
         return f"{self.law.latex}({of}{condition}{parameters})"

@@ -31,6 +31,8 @@ class Pass:
         independent = [*self._independence()]
         has_moment = bool(moments_in(claim.statement))
         given = claim.given if has_moment else tuple(filter(_is_of_values, claim.given))
+        given = tuple(each for each in given if not _is_written_in(each))
+        given += tuple(_supports_of_samples(claim.statement))
         used = {factor.origin.span for factor in own.factors if factor.origin}
         used |= {each.origin.span for each in independent}
         introduced = {f"{meaning.name.latex} is not declared" for meaning in self._introduced()}
@@ -87,6 +89,8 @@ class Pass:
     def _doubts(self) -> Iterator[Doubt]:
         """A counterexample is one joint law. Why might it be none that the author means?"""
         own, cues = self.densities, self.densities.survey.cues
+        if cues.is_altered and any(factor.law for factor in own.factors):
+            yield Doubt(AMBIGUITY, "the text may speak of another law than the stated one")
         if not (own.abstract or own.defining):
             return
         name = (own.abstract or own.defining)[0].latex
@@ -129,8 +133,9 @@ class Pass:
         """The tables are of one law that sums to 1. The text must show that, and may deny it."""
         own, survey = self.densities, self.densities.survey
         tabled = (*own.abstract, *own.defining)
-        if not survey.is_confirmed:
-            yield Doubt(GUESS, f"{tabled[0].latex} is taken to be a probability density")
+        for letter in dict.fromkeys(each.law.letter for each in tabled):
+            if not survey.is_confirmed(letter):
+                yield Doubt(GUESS, f"{letter} is taken to be a probability density")
         for each in tabled if own.is_summed or own.variant.has_masses else ():
             if survey.cues.denies(each.law.letter):
                 yield Doubt(UNSTATED, f"only if {each.latex} is normalised, which the text seems to deny")
@@ -211,6 +216,23 @@ def _is_numbered(variable: notation.Variable) -> bool:
 
 def _spelled(meaning: SymbolInfo) -> Items:
     return meaning.name.head.items or meaning.name.items
+
+
+def _supports_of_samples(statement: L.Statement) -> Iterator[L.Statement]:
+    """That each xᵢ ≥ 0. As a proviso, a quick example would meet it only by chance."""
+    for part in statement.parts:
+        if (
+            isinstance(part, L.Density)
+            and isinstance(part.at, L.Entry | L.Column)
+            and L.free_indices(part.at)
+        ):
+            yield from (each for each in part.in_support if isinstance(each, L.Relation) and each.sign != "=")
+
+
+def _is_written_in(statement: L.Statement) -> bool:
+    """Whether it is a premise p(x) = formula, which was read with that formula on both sides."""
+    sides = statement.children if isinstance(statement, L.Relation) and statement.sign == "=" else ()
+    return bool(sides) and isinstance(sides[0], L.Defined) and sides[0].body is sides[1]
 
 
 def _is_of_values(statement: L.Statement) -> bool:

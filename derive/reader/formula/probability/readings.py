@@ -31,6 +31,7 @@ Read: TypeAlias = Callable[[Sides, Around | None], list[Reading]]
 def readings(table: Table, step: Sides, premises: Sequence[Sides], cues: Cues, read: Read) -> list[Reading]:
     """`read` gives the readings by the ordinary rules, in which p(x) is an unknown. They come last."""
     table.roles, step = cues.roles, rewriting.of_law(step) or step
+    step = rewriting.of_values(step) or step
     equations = [(link.lhs, link.rhs) for link in premises if link.sign == "="]
     survey = Survey(
         table, [side for link in (step, *premises) for side in (link.lhs, link.rhs)], cues, equations
@@ -58,6 +59,8 @@ def readings(table: Table, step: Sides, premises: Sequence[Sides], cues: Cues, r
             if each.claim and all(d.kind is not MISREADING for d in each.doubts)
         )
         claims = {each.claim for each in found}
+        if reader.is_complete and survey.letters and (cues.is_arbitrary or step.sign != "="):
+            return found  # unknowns in the place of the densities would only leave it undecided
         found += (
             each for each in plain if not (each.claim in claims or (each.wholes and reader.is_complete))
         )
@@ -108,7 +111,9 @@ class _Reader:
         if cues.unit == "bits" and first.densities.has_measure and not base.in_bits:
             unread.append(Doubt(AMBIGUITY, "its logarithms may be to base 2"))
         finished = [*self._finished(found, unread)]
-        finished += (each for _, doubts, _, read in others for each in self._finished(read, doubts))
+        for _, doubts, _, read in others:
+            with suppress(Unreadable):
+                finished += self._finished(read, doubts)
         if not finished:
             raise Unreadable(
                 "it is not known of which variable this is a function", help='write "as a function of …"'
@@ -140,10 +145,17 @@ class _Reader:
                 [] if _has_one_prior(own, merged) else [Doubt(GUESS, text)],
                 "",
             )
-        is_stated = (cues.is_arbitrary or cues.is_literal) and len(first.independences) < 2
+        # An author who states one conditional independence seldom leaves another unsaid.
+        is_stated = (
+            cues.is_arbitrary or cues.is_literal or [bool(e.given) for e in first.independences] == [True]
+        )
+        is_stated &= len(first.independences) < 2
         most = max(map(len, own.laws.values()))
         if is_stated or most < 2 + first.is_inequality:
             return
+        if fixed := independence.parameters([*own.abstract, *self.survey.densities]) if own.abstract else ():
+            text = f"every density is taken to be given {', '.join(sorted(fixed))}"
+            yield base._replace(by_model=False, parameters=frozenset(fixed)), [Doubt(GUESS, text)], ""
         for density, variable in independence.widenings(own.abstract) if not first.is_inequality else ():
             subjects, given = (", ".join(v.key for v in part) for part in (density.of, density.given))
             statement = rf"{subjects} \perp\perp {variable.key}" + (rf" \mid {given}" if given else "")
@@ -203,6 +215,8 @@ class _Reader:
             variables, doubts = done.moving(keys, claim)
             if not variables or not set(variables).isdisjoint(claim.random):
                 continue
+            if cues.is_approximate:
+                doubts.append(Doubt(AMBIGUITY, "more than a constant may have been left out"))
             doubts += (*guessed, *_of_evidence(done, keys or frozenset()))
             for kind, own in proportions.kinds(proportion, lhs, rhs, cues):
                 try:

@@ -29,6 +29,7 @@ class Variant(NamedTuple):
     merged: frozenset[str] = frozenset()  # the p, if p and p_θ are of one joint law
     in_bits: bool = False
     is_proportion: bool = False  # so a normalising constant need not be worked out
+    parameters: frozenset[str] = frozenset()  # they stand after every bar, and may go unwritten
     widened: tuple[WrittenDensity, Variable] | None = None  # one density is also given this variable
 
     def law_of(self, density: WrittenDensity) -> str:
@@ -40,7 +41,7 @@ class Variant(NamedTuple):
             self.widened[0].signature,
         ):
             return density._replace(given=(*density.given, self.widened[1]))
-        return density
+        return density._replace(given=tuple(v for v in density.given if v.key not in self.parameters))
 
 
 @dataclass
@@ -52,7 +53,7 @@ class Survey:
 
     @cached_property
     def model(self) -> Model:
-        return Model(self.table, self.equations)
+        return Model(self.table, self.formulas, self.equations)
 
     @cached_property
     def _pool(self) -> list[Items]:
@@ -138,12 +139,13 @@ class Survey:
         """Whether the step itself has a named density, or a mean under a named law."""
         return any(count_densities(items) or _has_law_below(items) for items in self.formulas)
 
-    @cached_property
-    def is_confirmed(self) -> bool:
-        """Whether the words or the notation show that the letters are densities."""
-        is_marked = any(each.given or self.model.speaks_of(each) for each in self.densities)
-        is_averaged = re.search(r"E\}?_", self.spelling)
-        return bool(self.cues.is_probabilistic or is_marked or self.measures or is_averaged)
+    def is_confirmed(self, letter: str) -> bool:
+        """Whether the words or the notation show that it is a density."""
+        own = [each for each in self.densities if each.law.letter == letter]
+        is_marked = any(each.given or self.model.speaks_of(each) for each in own)
+        is_marked |= bool(self.cues.confirmed) and any(each.of[1:] for each in own)  # p(x, z) beside q(z)
+        is_averaged = re.search(rf"E\}}?_\{{?(.{{1,20}}\\sim ?)?{re.escape(letter)}", self.spelling)
+        return bool(letter in self.cues.confirmed or is_marked or self.measures or is_averaged)
 
     def has_formulas(self, total: WrittenSum) -> bool:
         """Whether the model gives each density under the sum or integral without a table."""
@@ -181,7 +183,7 @@ class Survey:
         if not of or conditions is None:
             return None
         law = Name(Item(ItemKind.LETTER, "p", subject[0].span))
-        return WrittenDensity(law, *(tuple(map(self.value_of, part)) for part in (of, conditions)))
+        return WrittenDensity(law, tuple(map(self.value_of, of)), tuple(map(self.value_of, conditions)))
 
     def value_of(self, variable: Variable) -> Variable:
         """x for X, unless X itself has a density or a law."""
@@ -211,7 +213,7 @@ class Survey:
         return joint._replace(of=joint.variables, given=()), [joint] * len(below[1:]), below
 
     def _over_one_variable(self, laws: list[WrittenDensity]) -> list[WrittenDensity] | None:
-        named = next((found for law in laws if (found := self.completed(law, ()))), None)
+        named = next(filter(None, (self.completed(law, ()) for law in laws)), None)
         if named is None and any(each.key == law.key for each in self.densities for law in laws):
             return None
         head = Item(ItemKind.LETTER, "x", laws[0].law.head.span)
