@@ -58,8 +58,8 @@ def student_ratio(
     """Z/√(V/k) is t with k degrees of freedom, for independent Z ~ N(0, 1) and V ~ χ² with k."""
     (df,) = _parameters(claimed, "t")
     yield _equal(claimed.of, above / L.Root(below))
-    yield L.Gaussian(above, L.number(0), unit * df / 2)
-    yield Distributed(below, _scaled_square(df, unit))
+    yield L.Gaussian(above, L.number(0), unit / 2)
+    yield Distributed(df * below, _scaled_square(df, unit))
     yield L.Independent((above, below))
 
 
@@ -231,7 +231,7 @@ def positive_mean(claim: Claim, term: Term, mean: Term) -> Iterator[Claim]:
     equation = _equal(L.Expectation(term), mean)
     for statement in (*L.provisos(equation), term >= 0, L.relation(term, "≠", 0), equation):
         yield Claim(statement, given)
-    yield Claim(claim.statement, (*claim.given, mean > 0))
+    yield Claim(claim.statement, (*claim.given, mean > 0, L.relation(mean, "≠", 0)))
 
 
 def subjects(statement: Statement) -> tuple[Term, ...]:

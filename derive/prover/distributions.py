@@ -143,14 +143,15 @@ class _Attempts:
                 yield from self._sum(ratio, law)
         elif law.family == ("t" if ratio.is_root else "F"):
             p, q = law.parameters[0], law.parameters[-1]
-            unit = self.simplified(L.Expectation(2 * ratio.below / q))
+            doubled = 2 * ratio.below if ratio.is_root else 2 * ratio.below / q
+            unit = self.simplified(L.Expectation(doubled))
             if ratio.is_root:
                 yield "student_ratio", (above, ratio.below, unit)
             else:
                 scale = self.simplified(p * ratio.scale / q)
                 yield "fisher_ratio", (product_of([scale, ratio.above]), ratio.below, unit)
             if not L.is_whole(unit) and (unit > 0) not in self.claim.given:
-                yield "positive_mean", (2 * ratio.below / q, unit)
+                yield "positive_mean", (doubled, unit)
 
     def _sum(self, ratio: Ratio, law: Law) -> Iterator[Attempt]:
         """The mean of each summand tells its first parameter."""

@@ -31,7 +31,7 @@ class Quadratic:
 
 
 class NormalSpace:
-    """The quadratics in the variables of one normal law. They share the points at which they are evaluated."""
+    """The quadratics in the variables of one normal law. They are evaluated at the same points."""
 
     def __init__(self, scope: Scope, law: Law) -> None:
         self.scope, self.law = scope, law
