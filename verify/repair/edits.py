@@ -99,6 +99,8 @@ def places(step: Relation, side: Term) -> list[Site]:
 
 def edit_at(step: Relation, side: Term, site: Site, build: Callable[[], Term], kind: EditKind) -> Edit:
     changed = site.put(new := build())
+    if not {*L.free_indices(step)}.issuperset(L.free_indices(changed)):
+        raise L.Unsupported("a term cannot leave the sum that binds its index")
     lhs, rhs = (step.lhs, changed) if side is step.rhs else (changed, step.rhs)
     return Edit(Relation(lhs, step.sign, rhs), site.term, new, kind)
 
