@@ -88,6 +88,7 @@ def sources_for(step: Relation, *, only_slips: bool) -> list[Source]:
     """An inequality gets few changes, since many would make it true by accident."""
     sources: list[Source] = [_signs_and_factors, _reorderings, _ranges, _indices if only_slips else _letters]
     sources += [] if only_slips else [_neighbours]
+    sources += [_scripts] if is_tail_bound(step) else [_events]
     if not step.is_order:
         sources += [
             _scripts,
@@ -97,6 +98,35 @@ def sources_for(step: Relation, *, only_slips: bool) -> list[Source]:
             *([] if only_slips else [_omissions]),
         ]
     return sources
+
+
+def is_tail_bound(step: Statement) -> bool:
+    """An inequality between the probability of a relation and something that holds no probability."""
+    if not isinstance(step, Relation) or not step.is_order:
+        return False
+    tails = [side for side in step.children if isinstance(side, L.Probability) and contains(side, Relation)]
+    return len(tails) == 1 and sum(contains(side, L.Probability) for side in step.children) == 1
+
+
+def _events(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
+    """A probability of the complement, the other way round, with ∩ for ∪, or of another event of the step."""
+    if not isinstance(term := site.term, L.Probability) or not isinstance(term.of, L.Indicator):
+        return
+
+    def of(event: L.Event, given: tuple[Term, ...] = term.given) -> Callable[[], Term]:
+        return lambda: L.Probability(L.Indicator(event), given)
+
+    event = term.of.event
+    yield SIGN, of(event.of if isinstance(event, L.Complement) else L.Complement(event))
+    if isinstance(event, L.Junction):
+        yield SIGN, of((L.Intersection if isinstance(event, L.Union) else L.Union)(event.events))
+    match term.given:
+        case (L.Observed(known),):
+            yield ORDER, of(known.event, (L.Observed(term.of),))
+            yield LETTER, of(event, ())
+    if isinstance(event, L.NamedEvent):
+        names = (each for each in letters if isinstance(each, L.Symbol) and each.shape.is_scalar)
+        yield from ((LETTER, of(L.NamedEvent(name))) for name in names if name is not event.of)
 
 
 def _signs_and_factors(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:

@@ -1,4 +1,4 @@
-"""A claim with each integral as an unknown. If that holds, so does the claim, whatever the integrals are."""
+"""A claim with each integral and probability as an unknown. If that holds, so does the claim."""
 
 from __future__ import annotations
 
@@ -12,21 +12,23 @@ _VARYING = (L.Binder, L.Derivative, L.Moment, L.At, L.Function)
 
 def with_unknowns(claim: Claim) -> tuple[Claim, dict[L.Symbol, L.Term]] | None:
     """The claim, and the term that each unknown stands for. None if there is no such term."""
-    if not any(isinstance(part, _KINDS) for node in (claim.statement, *claim.given) for part in node.parts):
+    kinds = (*_KINDS, L.Probability)
+    if not any(isinstance(part, kinds) for node in (claim.statement, *claim.given) for part in node.parts):
         return None
     unknowns: dict[L.Term, L.Symbol] = {}
 
     def visit(node: Node) -> Node:
-        if (
-            isinstance(node, _KINDS)
-            and not L.free_indices(node)
-            and not {*L.free_symbols(node)} & {*claim.random}
-        ):
+        if isinstance(node, L.Probability):
+            is_fixed = not node.over and all(isinstance(each, L.Observed) for each in node.given)
+        else:
+            is_fixed = isinstance(node, _KINDS) and {*L.free_symbols(node)}.isdisjoint(claim.random)
+        if is_fixed and isinstance(node, L.Term) and not L.free_indices(node):
             rows, cols = map(L.size_term, node.shape)
             return unknowns.setdefault(node, L.Symbol("J", rows, cols, f"unknown {len(unknowns)}"))
         return node if isinstance(node, _VARYING) else node.map(visit)
 
     given = tuple(statement.map(visit) for statement in claim.given)
+    given += tuple(L.Random(each) for each in claim.random if each not in L.random_symbols(given))
     has_motion = any(isinstance(part, L.Derivative | L.Limit) for part in claim.statement.parts)
     if has_motion and unknowns:  # a hypothesis may tie a symbol to the variable through an integral
         return None

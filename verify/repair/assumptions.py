@@ -136,7 +136,9 @@ def _of_scalars(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:
 
 
 def _of_laws(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:
-    columns = [symbol for symbol in symbols if symbol.shape.is_column]
+    columns = [
+        symbol for symbol in symbols if symbol.shape.is_column and L.IsEvent(symbol) not in claim.given
+    ]
     for symbol in columns:
         mean, variance = L.Expectation(symbol), L.Variance(symbol)
         centred, uncorrelated = L.relation(mean, "=", 0), L.Property(variance, "diagonal")

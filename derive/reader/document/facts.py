@@ -222,6 +222,10 @@ class Facts:
 
     def describe(self, description: Description, stance: Stance, span: Span | None) -> None:
         targets = [target.name for subject in description.subjects if (target := self.scope.target(subject))]
+        if description.introduces and any(
+            spell(each) in self.symbols.special for each in description.subjects
+        ):
+            return  # "Φ is the standard normal distribution function" gives Φ no law
         for name in targets:
             self._introduce(name, description, stance.mood)
         is_new = all(self.symbols[name].region is None for name in targets) and bool(targets)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from derive.reader.document.averages import of_averages
 from derive.reader.document.cues import is_inline, numbered
 from derive.reader.formula.parsing.lexer import salvaged
 from derive.reader.formula.parsing.named_laws import written_law
@@ -40,6 +41,7 @@ _HEDGED = re.compile(
 def worded_laws(pieces: Sequence[Piece]) -> Iterator[tuple[Formula, Hypothesis, bool]]:
     """Each with its last formula, and whether it is sure: "Place a Beta(a, b) prior on θ"."""
     text = numbered(pieces)
+    yield from of_averages(pieces) if "mean @" in text else ()
     for found in _MODELS.finditer(text) if "@" in text else ():
         piece, before = pieces[int(found[1])], text[: found.end()]
         is_model = isinstance(piece, Formula) and piece.sign == r"\sim" and not piece.is_display

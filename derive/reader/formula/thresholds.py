@@ -42,6 +42,7 @@ def event_roles(
 
     events = [part for part in inside if isinstance(part, L.Relation)]
     sides = [sorted((each.lhs, each.rhs), key=rank, reverse=True) for each in events]
+    values = [each.rhs for each in events if each.sign == "="]
     subjects = [symbols[0] for side, _ in sides if len(symbols := L.free_symbols(side)) == 1]
     bounds = [s for _, side in sides for s in L.free_symbols(side) if is_small(s) and s not in subjects]
     fixed = [x for node in nodes for x in observed_values(node) if x in bounds]
@@ -50,6 +51,7 @@ def event_roles(
     )
     fixed += (s for s in means if is_small(s) or (sides and is_plain(s)))
     if sides and all(rank(side)[0] for side, _ in sides):
+        fixed += (s for s in bounds if any(s is side for side in values))
         fixed += (
             s for s in owners if is_small(s) and (s in outside or (s in bounds and owners[s].is_declared))
         )

@@ -111,6 +111,9 @@ class Phrases:
                 trait.is_sure &= not is_object
             traits += more
             is_object |= bool(found.unread_predicate)  # what follows may be said of an unknown noun
+        is_named = len(attributes) == 2 and says(attributes[0], "the") and not found.unread_predicate
+        if is_named and {"random", "variable"} <= {trait.meaning for trait in traits if trait.is_sure}:
+            found.unread = []  # in "the losses ℓᵢ are random variables with …" the noun is only a name
         _apply(traits, found)
         return True
 

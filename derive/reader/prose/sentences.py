@@ -71,6 +71,8 @@ class Sentence:
         self.signals = signals_of(pieces)
         self.references = [piece.label for piece in pieces if isinstance(piece, Reference)]
         self.qualities = {p.meaning for p in pieces if isinstance(p, Word) and p.tag is Tag.QUALITY}
+        if "independent" in self.qualities and self._is_independence_given:
+            self.qualities.remove("independent")
         self._clauses = _clauses(pieces, mood)
 
     @property
@@ -344,6 +346,8 @@ def _opens(pieces: Sequence[Piece], at: int, clause: _Clause) -> Mood | None:
         return None
     is_fresh = not clause.pieces or (isinstance(before, Word) and before.tag is Tag.PUNCTUATION)
     follows_display = isinstance(before, Formula) and before.is_display
+    if word.text == "write" and not at and isinstance(following, Formula) and not following.is_display:
+        return Mood.DEFINING
     if word.text == "with" and (is_fresh or follows_display or not clause.mood.supposes):
         explains = isinstance(following, Formula) and following.is_relation
         return Mood.EXPLAINING if explains or follows_display else Mood.CONDITIONAL if not at else None

@@ -287,6 +287,8 @@ class AssumptionSearch:
         is_short = 0 < len(step.names.symbols) <= 2 and not _evaluates_integral(alarm.claim)
         is_property = not step.before and (step.ends_in_unit or is_short)
         is_equation = alarm.claim is not None and step.relation == "="
+        if alarm.claim and sum(isinstance(part, L.Probability) for part in alarm.claim.statement.parts) > 3:
+            is_property = False  # such as Bayes' rule, which has only two letters
         return (is_property and is_equation) or bool(
             alarm.claim and missing(alarm.claim, self.examiner.settings)
         )

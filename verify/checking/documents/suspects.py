@@ -14,6 +14,7 @@ from derive.reader.doubts import GAP, GUESS, Doubt
 from verify import policy
 from verify.checking.documents.outcomes import Examiner, Outcome
 from verify.judge import Judgement, Verdict
+from verify.mutations import is_tail_bound
 from verify.repair import EditKind, Repair, missing, repairs as all_repairs, slips
 from verify.repair.search import checked, other_factors
 from verify.screening import glance
@@ -110,6 +111,11 @@ class _Diagnosis:
             if not (repairs or _is_vague(failure)):
                 edits = all_repairs(self.claim, examiner.settings)
                 repairs = tuple(each for each in edits if each.kind in _OF_TERMS)
+        if is_tail_bound(self.claim.statement):  # an unread hypothesis may well gain a factor, but no power
+            kept = (
+                each for each in repairs if each.kind in (EditKind.POWER, EditKind.INVERSE, EditKind.SIGN)
+            )
+            return self._suspected(tuple(kept)) if not examiner.context.gaps else None
         step = examiner.context.step
         if step.equals_zero and not (step.before or step.stands_for or failure.work.premises):
             repairs = ()  # it may be the condition itself
@@ -249,7 +255,7 @@ def _is_fully_described(outcome: Outcome, examiner: Examiner) -> bool:
 
 
 def _may_be_suspect(outcome: Outcome) -> bool:
-    """Only an equation can be suspect: a failing inequality usually lacks a hypothesis."""
+    """Only an equation or a tail bound can be suspect: another inequality usually lacks a hypothesis."""
     step = outcome.claim and outcome.claim.statement
-    is_equation = isinstance(step, L.Relation) and step.sign == "="
-    return is_equation and policy.verdict(outcome.found, outcome.doubts, has_repair=True).is_flag
+    is_open = isinstance(step, L.Relation) and (step.sign == "=" or is_tail_bound(step))
+    return is_open and policy.verdict(outcome.found, outcome.doubts, has_repair=True).is_flag

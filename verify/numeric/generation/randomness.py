@@ -18,6 +18,7 @@ from verify.numeric.evaluation.named_laws import InfiniteLaw, law_in
 from verify.numeric.evaluation.scope import Scope, Space
 from verify.numeric.evaluation.truth import as_relation
 from verify.numeric.generation import noise, tables
+from verify.numeric.generation.bounded import keep_in_bounds
 from verify.numeric.generation.choices import Choices
 from verify.numeric.generation.coupling import (
     MAX_PARENT_ENTRIES,
@@ -59,9 +60,10 @@ class LawBuilder:
             elif result not in self.varying:
                 early.append(result)
         self.pointwise = [L.unfold(statement, ()) for statement in roles.pointwise_statements]
-        for relation in map(as_relation, self.pointwise):  # an equation that always holds does so on average
-            if relation is not None and relation.sign == "=" and self.inputs.random_in(relation):
-                averaged = moments.rewrite(L.relation(L.Expectation(difference(relation)), "=", 0))
+        for relation in map(as_relation, self.pointwise):  # what always holds does so on average
+            if relation is not None and relation.sign in "=≤≥" and self.inputs.random_in(relation):
+                sign = "=" if relation.sign == "=" else "≥"
+                averaged = moments.rewrite(L.relation(L.Expectation(difference(relation)), sign, 0))
                 early += [] if averaged is None else [averaged]
         needed = L.free_symbols(*roles.named.values(), *early, *self.varying, *self.pointwise)
         last = [s for s in L.free_symbols(*late) if s not in random and s not in needed]
@@ -107,6 +109,7 @@ class LawBuilder:
                 law = extended(choices, parent, symbol, shape, kernel)
             spend(len(law.parts) * law.parts[0].mean.nrows() ** 2 * slowdown(require_short(law.length)) / 4)
             space.laws.update(dict.fromkeys(law.shapes, law))
+        keep_in_bounds(space, roles, values, choices)
         self._entangle(space, choices)
         tables.adapt(space, roles, values, self.searched, choices)
         return self.last.solve(space, values, choices)

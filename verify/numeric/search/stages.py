@@ -16,6 +16,7 @@ from verify.numeric.generation.draws import Draw
 from verify.numeric.generation.examples import MAX_EXAMPLE_WORK, batched
 from verify.numeric.generation.sizes import corner
 from verify.numeric.search import schedule
+from verify.numeric.search.boundaries import at_boundaries
 from verify.numeric.search.schedule import FEW, Slot
 from verify.numeric.search.state import LEAST_REACH, TOO_LARGE, USUAL_WORK, Refuted, SearchState
 from verify.numeric.search.targeting import targeted
@@ -49,6 +50,8 @@ class CounterexampleSearch:
             if self._spent < 2:
                 self._fill(slot)
         self._probe()
+        if found := at_boundaries(self.trial, self.state.held, self.examples):
+            raise Refuted(found)
         if self.trial.relation is not None and self.trial.relation.is_order:
             if self.is_thorough:
                 self._ill_conditioned()

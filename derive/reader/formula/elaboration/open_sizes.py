@@ -95,6 +95,7 @@ def _check_generality(state: ElaborationState) -> None:
     """What is written like a matrix must not have been forced to be a scalar."""
     scalars = [m for m, shape in state.undeclared.items() if state.solver.shape(shape).is_scalar]
     capitals = [m for m in scalars if m.name.is_capital and m not in state.sizes and not m.name.is_opaque]
+    capitals = [m for m in capitals if not any(m in subject.uses for subject in state.event_subjects)]
     collapsed = [m for m in scalars if m in state.arrays or m.name.is_bold or _is_marked(m.usage)]
     collapsed += [] if state.conventions else capitals[1:]
     if collapsed:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, split, texts, unbraced
-from derive.reader.formula.parsing.names import Name, name_at
-from derive.reader.formula.parsing.vocabulary import SIGNS
+from derive.reader.formula.parsing.names import Name, name_at, transposes
+from derive.reader.formula.parsing.vocabulary import BOLD, SIGNS
 
 PROBABILITIES = frozenset({"P", "Pr", "Prob", r"\mathbb{P}"})
+INDICATORS = ("1", "I", r"\mathbb{I}")
 BRACKETS = ("(", "[", r"\{")
 UNIONS = (r"\cup", r"\vee", r"\lor")
 INTERSECTIONS = (",", r"\cap", r"\wedge", r"\land")
@@ -17,6 +18,7 @@ NEGATIONS = (r"\neg", r"\lnot")
 COMPLEMENTS = (("c",), ("C",), (r"\complement",))
 RELATIONS = (*SIGNS, r"\in", r"\notin")
 _SET_SIGNS = frozenset({*UNIONS, *INTERSECTIONS[1:], *DIFFERENCES, *NEGATIONS, r"\bigcup", r"\bigcap"})
+_OF_ARRAYS = (r"\|", r"\langle", r"\cdot", r"\det", "tr", "trace", "rank")
 _USUAL_LETTERS = frozenset("ABCEF") | {rf"\mathcal{{{letter}}}" for letter in "ABE"}
 
 
@@ -40,6 +42,21 @@ def is_event(items: Items, names_event: Callable[[Name], bool]) -> bool:
         return is_event(items[0].items, names_event)
     name = lone_name(items)
     return name is not None and names_event(name)
+
+
+def is_indicated(head: Item, subscript: Item) -> bool:
+    """Whether the subscript is the event of an indicator."""
+    return head.text in INDICATORS and is_event(subscript.items, lambda _: False)
+
+
+def orders_scalars(event: Items) -> bool:
+    """Whether it has an order, and nothing that makes a scalar of a vector or a matrix."""
+
+    def is_plain(items: Items) -> bool:
+        marks = (item.font == BOLD or item.text in _OF_ARRAYS or transposes(item) for item in items)
+        return not any(marks) and all(is_plain(item.items) for item in items)
+
+    return any(item.text in ("<", ">", r"\le", r"\ge") for item in event) and is_plain(event)
 
 
 def is_complement(script: Item) -> bool:

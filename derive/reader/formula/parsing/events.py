@@ -25,7 +25,6 @@ from derive.reader.formula.parsing.syntax import Syntax, combined, symbol
 from derive.reader.formula.parsing.vocabulary import SIGNS
 from derive.reader.tokens import Span
 
-_INDICATORS = ("1", "I", r"\mathbb{I}")
 _CONNECTIVES = {"or": r"\cup", "and": r"\cap"}
 _INTERVALS = {"(": "><", "[": "≥≤", "(]": ">≤", "[)": "≥<"}
 _EXTREMES = {r"\max": ">≥", "max": ">≥", r"\min": "<≤", "min": "<≤"}  # the signs that one member can meet
@@ -39,12 +38,16 @@ _OVER_INDEX = {
 def indicator(parser: Cursor) -> Syntax | None:
     """The indicator that starts here, with its event in a bracket or in a subscript."""
     head, following = parser.items[parser.at], parser.items[parser.at + 1 : parser.at + 2]
-    if head.text not in _INDICATORS or texts(following) not in (("_",), ("(",), ("[",), (r"\{",)):
+    if head.text not in marks.INDICATORS or texts(following) not in (("_",), ("(",), ("[",), (r"\{",)):
         return None
     if not marks.is_event(following[0].items, parser.lexicon.is_event):
         return None
     parser.at += 2
-    if following[0].text == "_" and parser.sees("(") and parser.lexicon.lone_names(parser.items[parser.at]):
+    if (
+        following[0].text in ("_", r"\{")
+        and parser.sees("(")
+        and parser.lexicon.lone_names(parser.items[parser.at])
+    ):
         parser.take()
         raise Unmodelled("the indicator function of a set is not checked", head.span)
     found = indicator_of(parser, following[0].items, parser.since(head.span))

@@ -104,6 +104,8 @@ class Lexicon:
         at, initials = 0, self.table.initials
         while at < len(items):
             item = items[at]
+            if item.text == "_" and at and event_marks.is_indicated(items[at - 1], item):
+                item = replace(item, kind=ItemKind.GROUP, text=r"\{")  # its names are found like any others
             may_be_word = (
                 item.kind is ItemKind.LETTER
                 and at + 4 < len(items)

@@ -52,6 +52,9 @@ def usage_of(items: Items) -> Mapping[str, Usage]:
     for event in event_marks.probabilities_in(items):
         for name in event_marks.event_names(event) if event_marks.is_event(event, lambda _: False) else ():
             collector.note(name, Usage.EVENT)
+        if event_marks.orders_scalars(event):
+            for name, is_applied in collector.lexicon.occurrences(event):
+                collector.note(name, _NONE if is_applied else Usage.SCALAR)
     return collector.found
 
 
