@@ -62,7 +62,7 @@ def test_a_value_is_proved_and_a_near_miss_is_refuted(lhs, value, miss, given):
         r"\int_0^\infty e^{x} dx = -1",
         LINE + r" \frac{x}{1 + x^2} dx = 0",
         LINE + r" x \, dx = 0",
-        r"\int_0^1 \int_0^1 \frac{x - y}{(x + y)^3} dy \, dx = \int_0^1 \int_0^1 \frac{x - y}{(x + y)^3} dx \, dy",
+        r"\int_0^1\int_0^1 \frac{x - y}{(x + y)^3} dy \, dx = \int_0^1\int_0^1 \frac{x - y}{(x + y)^3} dx dy",
         r"\mathbb{E}[\int_0^1 f(x) dx] = \int_0^1 f(x) dx",
         r"\int_0^1 A(t) B(t) dt = \int_0^1 B(t) A(t) dt",
     ],

@@ -14,7 +14,7 @@ from derive.reader.document.facts import Facts, Lifetime, lifetime_of
 from derive.reader.document.model import DocumentStep, Form, Refusal, Role
 from derive.reader.document.models import worded_laws
 from derive.reader.document.names import Names, has_derivative, is_zero
-from derive.reader.document.parameters import parameter_bounds, real_numbers
+from derive.reader.document.parameters import normalising, parameter_bounds, real_numbers
 from derive.reader.document.recording import facts_in
 from derive.reader.document.roles.laws import LAW_SIGNS
 from derive.reader.document.roles.sites import ChainContext
@@ -276,6 +276,7 @@ class _DocumentBuilder:
             context.rows_above, context.gradient_above = tuple(self._rows), self._gradient_above()
             before = self._ends.get(id(parsed.continues)) if at == 0 and parsed.continues else None
             for step in self._steps.of(chain, context, source, before):
+                step.doubts += normalising(step)
                 step.anchors = tuple(label for label in step.labels if label not in parsed.tags) or anchors
                 self._state(up_to=step.span)
                 step.time = self._facts.time + 1

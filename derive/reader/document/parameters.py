@@ -1,11 +1,13 @@
-"""New symbols that a sentence introduces in passing: "with rate λ > 0", "for real a and b"."""
+"""Parameters that the text introduces in passing: "with rate λ > 0", "for real a and b", ∫ cf = 1."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from derive.reader.document.facts import Facts
+from derive.reader.document.model import DocumentStep
 from derive.reader.document.names import Names
 from derive.reader.document.text import Passage
+from derive.reader.doubts import AMBIGUITY, Doubt
 from derive.reader.formula import Usage
 from derive.reader.prose.hypotheses import Hypothesis
 from derive.reader.prose.lexicon import Mood, Signal, Tag
@@ -16,6 +18,7 @@ from derive.reader.tokens import spell
 _BOUND = re.compile(r"[^<>=]+(>|\\geq?(slant)?)[\d./]+")
 _SMALL_LETTER = re.compile(r"([a-z]|\\[a-z]+)(_\{?\d\}?)?")
 _NAMING = (Tag.UNKNOWN, Tag.MEASURE, Tag.NOUN, Tag.ARTICLE, Tag.FILLER, Tag.QUALITY)
+_NORMALISERS = frozenset("cCkKAZN")
 _LONGEST_NAME = 4  # words, as in "a known standard deviation"
 
 
@@ -78,3 +81,12 @@ def _has_array(passage: Passage, facts: Facts) -> bool:
     usage = Names.of(facts.scope, *inline, *shown).usage
     is_marked = any(Usage.ARRAY in how | facts.symbols[name].usage for name, how in usage.items())
     return is_marked or not passage.displays
+
+
+def normalising(step: DocumentStep) -> Iterator[Doubt]:
+    """In ∫ cx dx = c/2 = 1, the last sign says what the constant c is."""
+    lhs, sign, rhs = step.link
+    if sign == "=" and "1" in (spell(lhs).strip(), spell(rhs).strip()):
+        has_integral = any(token.text == r"\int" for token in (*step.first.link.lhs, *rhs))
+        for name in sorted(step.names.symbols & _NORMALISERS) if has_integral else ():
+            yield Doubt(AMBIGUITY, f"it may be the condition that fixes {name}")

@@ -124,19 +124,16 @@ def _elementary(
 def _normal(arithmetic: Formulas, summand: _Summand, variables: Sequence[int]) -> Formula:
     """For an exponent with Hessian −A: its top, times √((2π)ᵈ/det A), times the polynomial's mean."""
     _, polynomial, exponent = summand
-    ring, size = arithmetic.ring, len(variables)
-    slopes = [exponent.derivative(x) for x in variables]
-    precision = matrix([[-_number(slope.derivative(x)) for x in variables] for slope in slopes])
-    if is_positive(precision, strictly=True) is not Truth.TRUE:
-        raise _NoClosedForm
-    covariance = precision.inv().tolist()
-    at_zero = [slope.subs(dict.fromkeys(variables, 0)) for slope in slopes]
-    mean = list(ring.gens())
-    for x, row in zip(variables, covariance, strict=True):
-        mean[x] = sum(entry * slope for entry, slope in zip(row, at_zero, strict=True))
+    size = len(variables)
+    key = (str(exponent), *variables)  # the entries of a matrix share it
+    if key not in arithmetic.curves:
+        arithmetic.curves[key] = _curve(arithmetic, exponent, variables)
+    mean, covariance, mass = arithmetic.curves[key]
     # E p(x) is exp(½ Σ Cᵢⱼ ∂ᵢ∂ⱼ) p at the mean.
     smoothed = term = polynomial
     for order in count(1):
+        if term.total_degree() < 2:
+            break
         spend(size * size * (2 + len(term) / 8))
         firsts = [term.derivative(x) for x in variables]
         seconds = (
@@ -144,8 +141,22 @@ def _normal(arithmetic: Formulas, summand: _Summand, variables: Sequence[int]) -
             for first, row in zip(firsts, covariance, strict=True)
             for x, c in zip(variables, row, strict=True)
         )
-        if (term := sum(seconds, term * 0) / (2 * order)).is_zero():
-            break
+        term = sum(seconds, term * 0) / (2 * order)
         smoothed = smoothed + term
-    volume = arithmetic.scalar(((2 * EXACT.pi()[0, 0]) ** size / precision.det()).sqrt())
-    return times(volume, times(exact(smoothed.compose(*mean)), exp(exact(exponent.compose(*mean)))))
+    return times(mass, exact(smoothed.compose(*mean)))
+
+
+def _curve(arithmetic: Formulas, exponent: Any, variables: Sequence[int]) -> tuple[list[Any], Any, Formula]:
+    """The mean, the covariance and the mass of exp(exponent)."""
+    spend(_SUMMAND_WORK * len(variables) ** 2)
+    slopes = [exponent.derivative(x) for x in variables]
+    precision = matrix([[-_number(slope.derivative(x)) for x in variables] for slope in slopes])
+    if is_positive(precision, strictly=True) is not Truth.TRUE:
+        raise _NoClosedForm
+    covariance = precision.inv().tolist()
+    at_zero = [slope.subs(dict.fromkeys(variables, 0)) for slope in slopes]
+    mean = list(arithmetic.ring.gens())
+    for x, row in zip(variables, covariance, strict=True):
+        mean[x] = sum(entry * slope for entry, slope in zip(row, at_zero, strict=True))
+    volume = arithmetic.scalar(((2 * EXACT.pi()[0, 0]) ** len(variables) / precision.det()).sqrt())
+    return mean, covariance, times(volume, exp(exact(exponent.compose(*mean))))

@@ -134,6 +134,7 @@ class Formulas(Arithmetic):
 
     def __init__(self, count: int) -> None:
         self.ring = polynomial_ring(count)
+        self.curves: dict[object, tuple[list[Any], Any, Formula]] = {}  # the normal ones met so far
 
     def scalar(self, entry: Any) -> Formula:
         """Of a whole number, a rational or a ball."""

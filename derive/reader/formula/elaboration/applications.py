@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from derive import language as L
 from derive.language import SCALAR, Term
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING
@@ -23,25 +26,30 @@ _ALGEBRA = frozenset({
 })  # fmt: skip
 
 
-def discover(context: Context, body: Syntax, variable: Name) -> None:
-    """Note the functions that the body applies to the variable, and read the step again."""
-    known = context.state.discoveries.functions
-    names = (part.named for part in body.walk() if part.kind == "symbol" and _is_plain(context, part.named))
+def discover(context: Context) -> None:
+    """Note the functions that an integrand applies to its variable, and read the step again."""
+    known, step = context.state.discoveries.functions, _step(context)
     new = {
-        _key(name): name
-        for name in names
-        if _key(name) not in known and variable.key in context.lexicon.sources(name.applied)
+        _key(name): replace(name, primes=0, applied=name.applied[-1:])
+        for integral in step
+        if integral.kind == "integral"
+        for name in _applied(integral)
+        if _key(name) not in known
+        and _is_plain(context, name)
+        and integral.named.key in context.lexicon.sources(name.applied)
     }
-    if new and all(part.kind in _ALGEBRA or _is_gradient(part) for part in _step(context)):
-        known |= {key: Name(n.head, n.below, n.above, 0, n.applied[-1:]) for key, n in new.items()}
+    if new and all(part.kind in _ALGEBRA or _is_gradient(part) for part in step):
+        known |= new
         raise Restart
 
 
 def application(context: Context, syntax: Syntax) -> Typed | None:
     """f(a), f′(a) or ∇f(a), for a function that was discovered."""
-    if not context.state.discoveries.functions or not (syntax.kind == "symbol" or _is_gradient(syntax)):
+    if is_gradient := _is_gradient(syntax):
+        discover(context)  # it may stand before the integral
+    if not context.state.discoveries.functions or not (syntax.kind == "symbol" or is_gradient):
         return None
-    name, span = (syntax.parts[0] if syntax.parts else syntax).named, syntax.span
+    name, span = (syntax.parts[0] if is_gradient else syntax).named, syntax.span
     first = context.state.discoveries.functions.get(_key(name)) if _is_plain(context, name) else None
     if first is None:
         return None
@@ -51,13 +59,14 @@ def application(context: Context, syntax: Syntax) -> Typed | None:
     parameters = [memo.setdefault((_key(name), k), each).shape for k, each in enumerate(arguments)]
     for argument, shape in zip(arguments, parameters, strict=True):
         context.require(argument, shape, "the argument is {} where {} is needed", argument.span)
-    result, _ = symbols.declared_shape(context, context.table.meaning(first, context.when))
-    order, shape = len(name.applied) - 1 + bool(syntax.parts), result
-    if order and (arguments[1:] or (syntax.parts and order > 1)):
+    gradients = (_key(part.parts[0].named) for part in _step(context) if _is_gradient(part))
+    meaning = context.table.meaning(first, context.when)
+    shape = result = SCALAR if _key(name) in gradients else symbols.declared_shape(context, meaning)[0]
+    order = name.primes + len(name.applied) - 1 + is_gradient
+    if order and (arguments[1:] or (is_gradient and order > 1)):
         raise Unmodelled("this derivative of a function that is not defined is not checked", span)
-    if syntax.parts:
+    if is_gradient:
         context.require_column(arguments[0], "a gradient", span)
-        context.state.prefer(result, SCALAR, "a gradient", span)
         shape = arguments[0].shape
     elif order:
         context.prefer_scalar(arguments[0], "a prime", span)
@@ -65,7 +74,7 @@ def application(context: Context, syntax: Syntax) -> Typed | None:
     def build(*values: Term) -> Term:
         *sizes, value = (tuple(map(context.size_term, each)) for each in (*parameters, result))
         function: L.AbstractFunction | L.Differentiated = L.AbstractFunction(
-            name.unapplied.latex, tuple(sizes), value
+            _function(name).latex, tuple(sizes), value
         )
         for _ in range(order):
             function = L.Differentiated(function)
@@ -74,16 +83,26 @@ def application(context: Context, syntax: Syntax) -> Typed | None:
     return node(build, shape, span, *arguments)
 
 
+def _applied(syntax: Syntax) -> Iterator[Name]:
+    return (part.named for part in syntax.walk() if part.kind == "symbol" and part.named.applied)
+
+
+def _function(name: Name) -> Name:
+    return Name(name.head, name.below, name.above)
+
+
 def _key(name: Name) -> str:
-    return f"{name.unapplied.key} of {len(split(name.applied[-1].items, ','))}"
+    return f"{_function(name).key} of {len(split(name.applied[-1].items, ','))}"
 
 
 def _is_plain(context: Context, name: Name) -> bool:
     """A letter with no definition, then perhaps primes, then its arguments."""
     *primes, bracket = texts(name.applied) or ("",)
-    if bracket != "(" or set(primes) - {"'"} or name.primes or name.core.kind is not ItemKind.LETTER:
+    if bracket != "(" or set(primes) - {"'"} or name.core.kind is not ItemKind.LETTER:
         return False
-    may_transpose = primes and (name.is_bold or (name.is_capital and name.letter not in "FGH"))
+    may_transpose = (primes or name.primes) and (
+        name.is_bold or (name.is_capital and name.letter not in "FGH")
+    )
     inside = name.applied[-1].items
     is_list = {";", r"\mid", "=", "<", ">", r"\le", r"\ge", r"\in", r"\dots", r"\cdot"}.isdisjoint(
         texts(inside)
@@ -96,7 +115,7 @@ def _is_plain(context: Context, name: Name) -> bool:
     ):
         return False
     return not (
-        context.lexicon.has_value(name.unapplied) or context.table.meaning(name, context.when).definition
+        context.lexicon.has_value(_function(name)) or context.table.meaning(name, context.when).definition
     )
 
 
@@ -110,7 +129,7 @@ def _step(context: Context) -> list[Syntax]:
 
 
 def _note_doubts(context: Context, name: Name) -> None:
-    state, function, span = context.state, name.unapplied, name.head.span
+    state, function, span = context.state, _function(name), name.head.span
     bound = {varying.meaning.name.key for varying in context.varying}
     if not bound.union(context.indices).isdisjoint(function.script_letters):
         raise Unmodelled(f"{function.latex} is another function at each value of its subscript", span)
@@ -119,8 +138,7 @@ def _note_doubts(context: Context, name: Name) -> None:
     # That f is even, periodic or a density is said in words. It shows in other ranges or other arguments.
     integrals = [part for part in _step(context) if part.kind == "integral"]
     ranges = {tuple(end.span.text for end in each.parts[1:]) for each in integrals}
-    names = (part.named for each in integrals for part in each.walk() if part.kind == "symbol")
-    places = {written(each.applied[-1:]) for each in names if each.applied}
+    places = {written(name.applied[-1:]) for each in integrals for name in _applied(each)}
     kind = AMBIGUITY if len(ranges) > 1 or len(places) > 1 else GAP
     state.doubt(kind, f"the text may say more of the function {function.latex}")
 

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Term
-from derive.reader.doubts import AMBIGUITY, GAP
+from derive.reader.doubts import AMBIGUITY, GAP, UNSTATED
+from derive.reader.formula.choices import Ambiguity, Priority
 from derive.reader.formula.elaboration import applications, functions, symbols
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled, Unreadable
@@ -18,6 +19,10 @@ from derive.reader.formula.typed import Typed, Varying, node
 from derive.reader.tokens import Span
 
 _ORDERS = ("<", ">", "≤", "≥")
+_MEASURES = (r"\mu", r"\nu")  # and capitals, as in ∫ dP
+_SUPPORT = Ambiguity(
+    "∫ with no range", Priority.SECONDARY, ("over the whole line", "over the positive numbers")
+)
 _LINEAR = ("sum", "negative", "product", "dots", "bracket")
 
 
@@ -44,6 +49,11 @@ def _definite(context: Context, syntax: Syntax) -> Typed:
     body = integrand(context, varying, body_syntax)
     limits, is_reversed = ([None, None], False) if syntax.text else limits_of(context, ends, span)
 
+    if syntax.text == "unstated" and _may_be_half_line(context, variable, body_syntax):
+        context.state.doubt(UNSTATED, "only over the positive numbers, which was not found in the text", span)
+        context.require_scalar(variable, "a half line", span)
+        limits = [context.elaborate(Syntax("number", span, text="0")), None]
+
     def build(of: Term, symbol: L.Symbol, *_: Term) -> Term:
         integral = L.Integral.between(of, symbol, *(limit.term if limit else None for limit in limits))
         return L.Negative(integral) if is_reversed else integral
@@ -52,8 +62,14 @@ def _definite(context: Context, syntax: Syntax) -> Typed:
     return replace(typed, uses=tuple(use for use in typed.uses if use is not varying), role="")
 
 
+def _may_be_half_line(context: Context, variable: Typed, body: Syntax) -> bool:
+    """A density is often written without its support. This reading only prevents an alarm."""
+    is_open = not context.is_array(variable) and not any(part.kind == "density" for part in body.walk())
+    return is_open and not context.state.discoveries.functions and bool(context.choose(_SUPPORT))
+
+
 def integrand(context: Context, varying: Varying, syntax: Syntax) -> Typed:
-    applications.discover(context, syntax, varying.meaning.name)
+    applications.discover(context)
     try:
         body = context.binding(varying).elaborate(syntax)
     except Unmodelled as error:
@@ -96,6 +112,8 @@ def _check_dependence(context: Context, varying: Varying, body: Typed) -> None:
     """A symbol in the body may stand for a function of the variable, as u does after `u = βx`."""
     name = varying.meaning.name.latex
     functions.check_dependence(context, varying, body, "the integral")
+    if varying not in body.uses and (varying.meaning.name.is_capital or name in _MEASURES):
+        raise Unmodelled(f"{name} may be a measure", body.span)
     if varying not in body.uses and body.undeclared:
         raise Unmodelled(f"nothing says how {body.span.text} depends on {name}", body.span)
     free = {meaning.name.key for meaning in body.meanings if not meaning.is_dimension}

@@ -28,12 +28,15 @@ def is_increment(parser: Cursor, bracket: Item, marks: Sequence[Item]) -> bool:
     head = split(below, "=")[0]
     if _POSITIONS.issuperset(texts(head)) or "," in texts(below) or not above:
         return False
-    if r"\int" in parser.lexicon.spelling:
-        return texts(above) != (r"\top",)
     names = [Name(item) for item in leaves(bracket.items) if item.kind is ItemKind.LETTER]
-    is_array = any(name.is_bold or (name.is_capital and name.letter not in "FG") for name in names)
+    is_array = any(
+        name.is_bold or parser.lexicon.table.meaning(name, parser.lexicon.when).sizes for name in names
+    )
     may_be_entry = texts(above) in (("2",), ("-", "1")) or is_transpose_mark(above[0])
     is_plain = texts(below)[-1:] == ("0",) or r"\frac" in texts(bracket.items) or "=" in texts(below)
+    if r"\int" in parser.lexicon.spelling:
+        return texts(above) != (r"\top",) and (is_plain or not (is_array and may_be_entry))
+    is_array |= any(name.is_capital and name.letter not in "FG" for name in names)
     return not is_array and (is_plain or not may_be_entry)
 
 
