@@ -62,6 +62,22 @@ def exponential_series(
     yield from _with_value(claim, limit, whole, L.Relation(L.substitute(body, {counter: k}), "=", member))
 
 
+def comparison(claim: Claim, tail: Term) -> Iterator[Claim]:
+    """From 0 ≤ aₖ ≤ Tₖ − Tₖ₊₁ and Tₖ ≥ 0: Σ aₖ converges, and is at most the first T."""
+    step = claim.unfold(claim.statement)
+    if not (
+        isinstance(step, L.Relation) and step.is_order and isinstance(limit := step.descending[1], L.Limit)
+    ):
+        raise L.Unsupported("only a bound on a series is shown by comparison")
+    body, counter = _series(claim, limit)
+    require({*L.free_indices(tail)} <= {counter} and tail.shape.is_scalar, "the tail does not fit")
+    k = _from(counter.start, claim.statement, tail, *claim.given)
+    first, this, following = (L.substitute(tail, {counter: at}) for at in (counter.start, k, k + 1))
+    term, bound = L.substitute(body, {counter: k}), step.descending[0]
+    fits = L.Relation(bound, ">" if step.is_strict else "≥", first)
+    yield from _shown(_known(claim), term >= 0, this >= 0, this - following >= term, fits)
+
+
 def outer_limits(node: L.Node) -> Iterator[L.Limit]:
     if isinstance(node, L.Limit):
         yield from [node] * (not L.free_indices(node))

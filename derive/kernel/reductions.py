@@ -118,6 +118,7 @@ REDUCTIONS: Mapping[str, Callable[..., Iterator[Claim]]] = MappingProxyType(
             enclosure,
             limit_rules.expansion,
             limit_rules.telescoping,
+            limit_rules.comparison,
             limit_rules.exponential_series,
             reversal,
             cases,

@@ -12,7 +12,7 @@ from operator import mul
 from typing import NamedTuple
 
 from derive import language as L
-from derive.kernel import Reduction, outer_limits
+from derive.kernel import Reduction, outer_limits, subgoals
 from derive.language import Claim, Term
 from derive.prover.worked_numbers import Prover, reduced
 
@@ -26,10 +26,33 @@ def by_value(claim: Claim, prove: Prover) -> Reduction | None:
         return None
     with suppress(L.LanguageError):
         for limit in islice(outer_limits(claim.unfold(claim.statement)), 1):
-            for rule, *arguments in _series_rules(*limit.series) if limit.series else _expansions(limit):
+            for rule, *arguments in _rules(limit):
                 if found := reduced(rule, (limit, *arguments), claim, prove):
                     return found
+            if limit.series and isinstance(step := claim.statement, L.Relation) and step.is_order:
+                # Such a tail bounds any series whose terms fall like 1/k².
+                half, counter = Fraction(1, 2), limit.series[1]
+                tail = step.descending[0] * (counter.start - half) / (counter - half)
+                return reduced("comparison", (tail,), claim, prove)
     return None
+
+
+def value(limit: L.Limit, given: tuple[L.Statement, ...], prove: Prover) -> Term | None:
+    """The value of an unfolded limit, if a rule gives one whose side conditions can be shown."""
+    claim = Claim(L.relation(limit, "=", 0), given)
+    for rule, *arguments in _rules(limit):
+        with suppress(L.LanguageError):
+            *conditions, rest = subgoals(claim, rule, (limit, *arguments))
+            if all(map(prove, conditions)) and isinstance(rest.statement, L.Relation):
+                found = rest.statement.lhs
+                inner = {each: value(each, given, prove) or each for each in outer_limits(found)}
+                return L.replace(found, inner)
+    return None
+
+
+def _rules(limit: L.Limit) -> Iterator[tuple[str, *tuple[Term, ...]]]:
+    with suppress(L.LanguageError):
+        yield from _series_rules(*limit.series) if limit.series else _expansions(limit)
 
 
 def _expansions(limit: L.Limit) -> Iterator[tuple[str, *tuple[Term, ...]]]:
@@ -75,6 +98,9 @@ def _sort(term: Term, counter: L.Counter, found: _Factors) -> None:
             found.powers.append((base, exponent))
         case L.Inverse(L.Power(base, exponent)) if counter not in base.parts:
             found.powers.append((L.Inverse(base), exponent))
+        case L.Exp(of):
+            found.powers.append((L.Exp(_at(of, counter, 1) - _at(of, counter, 0)), counter))
+            found.rest.append(L.Exp(_at(of, counter, 0)))
         case L.ReciprocalGamma(of):
             found.gammas.append(of)
         case _:

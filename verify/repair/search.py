@@ -12,6 +12,7 @@ from typing import TypeAlias
 
 from derive import language as L
 from derive.language import Claim, Relation, Statement, Term
+from derive.language.ops.limits import moves
 from derive.language.ops.rounding import rounded_in
 from derive.language.printing import latex, text
 from derive.language.written import shows, size, written
@@ -27,6 +28,7 @@ from verify.relevance import without_idle
 from verify.repair import edits, laws
 from verify.repair.assumptions import Assumption, all_at_once, assumptions
 from verify.repair.edits import Edit, Proposal
+from verify.repair.limits import with_limits_taken
 from verify.repair.vacuous import (
     cancels,
     is_as_general,
@@ -236,6 +238,8 @@ class RepairSearch:
         )
         for weight, alike in groupby(proposals[:_MOST_PROPOSALS], key=itemgetter(0)):
             yield weight, partial(self._editing, step, partial(self._screened, list(alike)))
+        if step.sign == "=" and shows(step.lhs, L.Limit):
+            yield edits.WEIGHTS[EditKind.SIDE], partial(self._editing, step, partial(self._limits, step))
         if step.sign == "=" and not self._only_slips:
             yield edits.WEIGHTS[EditKind.SIDE], partial(self._editing, step, partial(self._solutions, step))
 
@@ -268,6 +272,12 @@ class RepairSearch:
         """Edits that the prover computes. They are tried only if no simple slip has been found."""
         for solve in (self._factors, self._closed_forms, self._missing_terms):
             yield from () if self._found else solve(step)
+
+    def _limits(self, step: Relation) -> Iterator[Edit]:
+        """Put the value of the limit on the right."""
+        right = with_limits_taken(step.lhs, self.claim)
+        if right is not None and not self._found:
+            yield from _with_right_side(step, tidy(self.advisor.reduced(right, effort=1) or right))
 
     def _factors(self, step: Relation) -> Iterator[Edit]:
         """Scale a summand by the factor that it is off by."""
@@ -309,6 +319,9 @@ class RepairSearch:
 
     def _is_vacuous(self, edit: Edit, step: Relation, edited: Claim) -> bool:
         if is_vacuous_slip(edit, step) if self._only_slips else is_vacuous(edit, step, self.claim):
+            return True
+        limits = (part for part in edit.statement.parts if isinstance(part, L.Limit))
+        if not all(moves(limit.body, limit.variable) for limit in limits):
             return True
         # A new inverse can leave only the case A = I.
         is_narrowed = not set(edited.provisos) <= set(self.claim.provisos)

@@ -9,8 +9,8 @@ from derive.reader.formula import Link
 from derive.reader.formula.decimals import ABOUT_SIGNS, numerals
 from derive.reader.formula.parsing.lexer import salvaged
 from derive.reader.prose.lexicon import Word
-from derive.reader.prose.pieces import Piece
-from derive.reader.tokens import Token
+from derive.reader.prose.pieces import Formula, Piece
+from derive.reader.tokens import Token, spell
 
 CONSTANTS = frozenset({"e", r"\pi", r"\Phi", r"\Gamma"})
 _METHOD = re.compile(
@@ -37,4 +37,9 @@ def doubts_of_approximation(step: DocumentStep, words: str) -> Iterator[Doubt]:
 
 
 def words_of(*sentences: Sequence[Piece]) -> str:
-    return " ".join(piece.text for pieces in sentences for piece in pieces if isinstance(piece, Word))
+    """With each inline formula between dollars."""
+    inline = (p for pieces in sentences for p in pieces if not (isinstance(p, Formula) and p.is_display))
+    return " ".join(
+        f"${spell(p.tokens)}$" if isinstance(p, Formula) else p.text if isinstance(p, Word) else ""
+        for p in inline
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from derive.reader.document.approaches import approach_of, only_says_where, speaks_of_convergence
 from derive.reader.document.approximations import doubts_of_approximation
 from derive.reader.document.directives import Directive
 from derive.reader.document.facts import Facts
@@ -17,6 +18,7 @@ from derive.reader.document.roles.sites import ChainContext, SignSite
 from derive.reader.document.solutions import Conditions
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, Doubt
 from derive.reader.formula import Link, Unreadable
+from derive.reader.formula.convergence import TENDS
 from derive.reader.formula.cues import NO_CUES, Cues
 from derive.reader.layout.chains import RelationChain
 from derive.reader.layout.signs import DOUBLED, Arrow, Force, Sign
@@ -60,7 +62,7 @@ class Steps:
         """The chain's steps. `before` is the last step of the display above, if the chain continues it."""
         remarks, above = remarks_of(chain), self.last
         antecedents = self._left_by(above) if above and chain.is_consequence else []
-        step = None
+        step, is_limit = None, any(sign.text in TENDS for sign in chain.signs)
         for index, sign in enumerate(chain.signs):
             lhs, rhs = chain.sides[index : index + 2]
             if sign.force is Force.SILENT or (sign.text == "<" and spell(rhs) == r"\infty"):
@@ -72,9 +74,20 @@ class Steps:
                 Link(lhs, "=" if sign.may_define else sign.text, rhs), span_of(sign.tokens), source, before
             )
             step.labels, step.reason = sign.labels or source.labels, sign.reason
+            may_converge = speaks_of_convergence(source.words)
+            approach = approach_of(step.link, sign, source.span, source.words)
+            step.cues = (
+                replace(step.cues, approach=approach, may_converge=may_converge)
+                if approach or may_converge
+                else step.cues
+            )
             yield step  # the comments that start within the display come in here
             step.doubts += (Doubt(AMBIGUITY, doubt) for doubt in chain.doubts)
-            add_remarks(step, [remark for remark in remarks if remark.start <= index], self._facts)
+            add_remarks(
+                step,
+                [r for r in remarks if r.start <= index and not (is_limit and only_says_where(r.text))],
+                self._facts,
+            )
             step.local += antecedents
             self._classify(SignSite(step, sign, chain, context, self._facts), source)
             self._braces(step, source)

@@ -8,7 +8,7 @@ from itertools import takewhile
 from derive.reader.document.approximations import is_number, is_worked_number, words_of
 from derive.reader.document.facts import Facts
 from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role
-from derive.reader.document.names import is_zero
+from derive.reader.document.names import is_zero, stem
 from derive.reader.formula import Link
 from derive.reader.prose.pieces import Piece
 
@@ -42,6 +42,11 @@ class Data:
             start = max(start for start in self._starts if start < latest.time)
             if _is_datum(latest) and not any(each.time > start for each in earlier):
                 self._make_sure(latest, claims)
+                for step in claims:  # x₁ = 2.1 bears on Σ xᵢ
+                    is_member = (
+                        stem(latest.subject) != latest.subject and latest.subject not in step.names.usage
+                    )
+                    step.local += [latest] * (is_member and latest.is_sure_at(step))
 
     def _make_sure(self, fact: DocumentFact, claims: Sequence[DocumentStep]) -> None:
         binding = self._facts.symbols[fact.subject]

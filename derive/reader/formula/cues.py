@@ -33,6 +33,8 @@ class Cues:
     has_entropy: bool = False  # so H(X) is one
     unit: str = ""  # "nats" or "bits"
     says_independent: bool = False  # by ⊥⊥, or by a word beside ⊥
+    approach: Sequence[Token] = ()  # the `n \to \infty` of an arrow
+    may_converge: bool = False  # the text speaks of the convergence of a series
     is_literal: bool = False  # the author has stated all that holds
 
     def denies(self, letter: str) -> bool:

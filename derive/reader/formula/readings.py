@@ -8,7 +8,7 @@ from itertools import islice
 
 from derive import language as L
 from derive.reader.doubts import AMBIGUITY, MISREADING, UNUSUAL, Doubt
-from derive.reader.formula import claims, decimals, law_readings
+from derive.reader.formula import claims, convergence, decimals, law_readings
 from derive.reader.formula.choices import Chooser, Explored, Priority
 from derive.reader.formula.claims import Sides
 from derive.reader.formula.congruence import congruences
@@ -35,7 +35,9 @@ def readings(
         return decimals.approximate(step, reader.literal)
     if step.sign in (DISTRIBUTED, PERPENDICULAR):
         return tuple(law_readings.readings(table, step, cues, reader.in_table, reader.literal))
-    found = reader.literal(step)
+    if step.sign in convergence.TENDS:
+        return convergence.tending(step, cues, reader.literal)
+    found = list(convergence.with_limits(reader.literal(step), cues))
     return (
         *reader.of_arguments(found, _MOST_CONGRUENCES),
         *with_sequences(table, step, premises, found, partial(reader.anew, step)),

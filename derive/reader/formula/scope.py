@@ -9,6 +9,7 @@ from functools import cached_property
 from derive.language import Defined, Function, Term
 from derive.reader.formula import readings, standalone
 from derive.reader.formula.claims import Sides
+from derive.reader.formula.convergence import TENDS
 from derive.reader.formula.cues import NO_CUES, PROPORTIONAL, UP_TO_CONSTANT, Cues
 from derive.reader.formula.decimals import ABOUT_SIGNS, as_one_number
 from derive.reader.formula.elaboration.law_claims import DISTRIBUTED, PERPENDICULAR
@@ -115,7 +116,7 @@ class SymbolScope:
         Undeclared symbols take their most general shapes or, by convention, their likeliest ones.
         """
         supposed = [_sides(premise) for premise in premises]
-        step = _sides(link, *ABOUT_SIGNS, DISTRIBUTED, PERPENDICULAR, *PROPORTIONAL, *UP_TO_CONSTANT)
+        step = _sides(link, *ABOUT_SIGNS, *TENDS, DISTRIBUTED, PERPENDICULAR, *PROPORTIONAL, *UP_TO_CONSTANT)
         return readings.readings(self.table, step, supposed, cues, by_convention=by_convention)
 
     def term(self, side: Sequence[Token]) -> Term:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from derive import language as L
 from verify.budget import spend
-from verify.numeric.errors import Divergent, Indeterminate, Inexact, Undefined
+from verify.numeric.errors import Divergent, Indeterminate, Inexact, OverBudget, Undefined
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.numbers.arithmetic import Value
 from verify.numeric.numbers.exact import EXACT, ball, eye, from_entries, is_exact, polynomial, rational
@@ -214,6 +214,8 @@ def _by_ratio_test(term: _Term) -> Any:
     for line, power in gammas:
         rising = prod((line + j for j in range(int(line[1]))), start=_ONE)
         above, below = (above * rising, below) if power > 0 else (above, below * rising)
+    if above.degree() < below.degree() and not abs(ratio) < _MOST_TERMS // 32:
+        raise OverBudget("a series converges too slowly")
     total = ball(0)
     for m in range(_MOST_TERMS if above.degree() <= below.degree() else 0):
         spend(_TERM_WORK * (1 + len(gammas)))
@@ -248,9 +250,13 @@ def _geometric(scope: Scope, limit: L.Limit, body: L.Term, terms: _Terms) -> Val
             EXACT.multiply(from_entries([[weight.ratio]]), step),
             weight.factor * weight.top[0] / weight.bottom[0],
         )
-        if factors == powers and is_exact(step) and abs(step.det()) >= 1:
-            raise Divergent(limit, None)
-        contraction(step)
+        try:
+            contraction(step)
+        except Indeterminate:
+            is_plain = factors == powers and is_exact(step) and abs(first.det()) > 0
+            if is_plain and any(abs(root) >= 1 for root, _ in step.charpoly().complex_roots()):
+                raise Divergent(limit, None) from None
+            raise
         values[powers[0]] = EXACT.inverse(eye(step.nrows()) - step) * first
     return EXACT.multiply(from_entries([[total]]), reduce(EXACT.multiply, map(values.__getitem__, factors)))
 

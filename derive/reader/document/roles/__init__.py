@@ -31,7 +31,7 @@ def classify(site: SignSite) -> Decision:
         return CLAIM if directive is Directive.CLAIM else _hypothesis(site) or CLAIM
     if sign.text in LAW_SIGNS:
         return law_role(site)
-    if is_worked_number(link):
+    if is_worked_number(link) or site.step.cues.approach:
         return CLAIM if directive is Directive.CLAIM else _hypothesis(site) or CLAIM
     if sign.force is Force.UNSUPPORTED:
         return _declaration(site) or _hypothesis(site) or Decision(Role.UNREAD)

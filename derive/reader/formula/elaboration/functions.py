@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derive import language as L
-from derive.language import SCALAR, Term
+from derive.language import Term
 from derive.reader.doubts import AMBIGUITY, GUESS, MISREADING
 from derive.reader.formula.choices import Inapplicable
 from derive.reader.formula.elaboration import symbols
@@ -148,17 +148,3 @@ def _at(context: Context, syntax: Syntax) -> Typed:
     body = context.binding(varying).elaborate(body_syntax)
     check_dependence(context, varying, body, "the bar")
     return evaluated(context, body, varying, point, syntax.span)
-
-
-@rule("limit")
-def _limit(context: Context, syntax: Syntax) -> Typed:
-    body, growing = context.elaborate_parts(syntax)
-    letters = {meaning.name.key for meaning in growing.meanings}
-    if any(letters.intersection(m.name.script_letters) for m in body.meanings if not m.definition):
-        raise Unmodelled("the limit of a sequence that is not defined is not checked", syntax.span)
-    if context.is_array(body) or body.undeclared:
-        raise Unmodelled("only limits of declared scalars are checked", syntax.span)
-    if syntax.parts[1].kind != "symbol" or not all(meaning.is_dimension for meaning in growing.meanings):
-        help = rf"state: {growing.span.text} \in \mathbb{{N}}"
-        raise Unmodelled("only limits as a dimension grows are checked", syntax.span, help)
-    return node(L.Limit, SCALAR, syntax.span, body, growing)

@@ -21,6 +21,7 @@ from derive.reader.formula.parsing.items import (
     unbraced,
     written,
 )
+from derive.reader.formula.parsing.limits import is_infinity, limit
 from derive.reader.formula.parsing.names import HEADS, Name, is_transpose_mark, take_subscript
 from derive.reader.formula.parsing.syntax import Syntax, symbol
 from derive.reader.formula.parsing.vocabulary import (
@@ -57,7 +58,7 @@ def prefixed(parser: Cursor) -> Syntax | None:
         return syntax
     if item.text in MARKS:
         return wholes.marked(parser)
-    return _limit(parser) if item.text == r"\lim" else None
+    return limit(parser) if item.text == r"\lim" else None
 
 
 def _named(parser: Cursor) -> Syntax:
@@ -152,6 +153,14 @@ def _series(parser: Cursor) -> Syntax:
     below, unequal = _without_inequality(below) if sign.text == r"\sum" else (below, ())
     term = parser.items[parser.at : parser.term_end(parser.at)]
     above = marks[0].items if marks else ()
+    is_open = (
+        texts(below[1:2]) == (r"\ge",) and not above and all(i.kind is ItemKind.NUMERAL for i in below[2:])
+    )
+    is_infinite = is_open or (texts(below[1:2]) == ("=",) and is_infinity(above))
+    if is_infinite and sign.text == r"\sum" and not unequal and r"\infty" not in texts(below):
+        body, first = parser.parse_up_to(_series_end(parser, sign, texts(below[:1]))), below[2:]
+        parts = (body, parser.parse(first, sign.span))
+        return Syntax("infinite series", parser.since(sign.span), parts, name=Name(below[0]))
     if ordered := _ordered(parser, sign, below, above):
         return ordered
     try:
@@ -224,7 +233,7 @@ def _without_inequality(below: Items) -> tuple[Items, Items]:
 def _range(sign: Item, below: Items, above: Items, term: Items) -> tuple[list[Item], list[Items] | None]:
     """The indices, and their first and last values if those are written. None for a set, as in i ∈ S."""
     if r"\infty" in texts(list(leaves((*below, *above)))):
-        raise Unmodelled("infinite sums and products are not checked", sign.span)
+        raise Unmodelled("infinite products and two-sided series are not checked", sign.span)
     one = numeral("1", sign.span)
     match (
         texts([item for item in below if item.text in ("=", r"\le", r"\in")]),
@@ -300,14 +309,3 @@ def _bound_by(below: Items) -> tuple[str, ...]:
     if rest or not unequal:
         return letters(split(rest, "=")[0])
     return texts(unequal if unequal[0].text < unequal[1].text else unequal[:1])
-
-
-def _limit(parser: Cursor) -> Syntax:
-    sign = parser.take()
-    parts = split(take_subscript(parser.take_scripts()), r"\to")
-    if len(parts) != 2 or texts(parts[1]) not in ((r"\infty",), ("+", r"\infty")):
-        parser.at = len(parser.items)
-        raise Unmodelled("only limits as a dimension grows are checked", parser.since(sign.span))
-    dimension = parser.parse(parts[0], sign.span)
-    body = parser.parse_up_to(len(parser.items))
-    return Syntax("limit", parser.since(sign.span), (body, dimension))

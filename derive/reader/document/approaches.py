@@ -1,0 +1,44 @@
+r"""The "as n → ∞" that makes `a \to b` a claim about a limit."""
+
+import re
+from collections.abc import Sequence
+
+from derive.reader.formula import Link
+from derive.reader.formula.convergence import TENDS
+from derive.reader.layout.signs import Sign
+from derive.reader.tokens import Span, Token, spell, tokens_at
+
+_ARROW = r"\\(?:to|(?:long)?rightarrow|downarrow|uparrow|searrow|nearrow)(?![a-z])"
+_POINT = r"[-+]?\s*(?:\\infty|\d+(?:\.\d+)?|\\?[A-Za-z]+(?:_\w)?)(?:\^\{?[-+]\}?|\+(?!\s*\w))?"
+_APPROACH = re.compile(
+    rf"(?:\b(?:[Aa]s|when|for|[Ll]etting|limit)(?:\W|\\q?quad)*?|[{{\[($])\s*"
+    rf"(\\?[A-Za-z]+)\s*({_ARROW})\s*({_POINT})(?=\s*(?:[]}})$,.;]|\\[],;\\]|\\q?quad|\\end|\\text|\\right|$))"
+)
+_MODE = re.compile(r"(?<![\\a-zA-Z])(p|P|d|D|a\.s|L\^?\{?[12p])(?![a-zA-Z])")  # of random convergence
+_SAYS_WHERE = re.compile(rf"\W*(as|when|for)?\W*(\$?\(?\\?[A-Za-z]+\s*({_ARROW}\s*{_POINT})?)?\W*")
+_CONVERGES = re.compile(
+    r"converg|spectral|eigenvalue|\bstable|contracti|\bnorm\b|summable|\bsmall|neumann"
+    r"|(\\rho|\\\||Vert|\|\||\\lambda_)[^$]*< ?1"
+)
+
+
+def approach_of(link: Link, sign: Sign, display: Span | None, words: str) -> Sequence[Token]:
+    """From the arrow, else from its display or its sentence. A variable must have just one."""
+    if sign.text not in TENDS or not link.lhs or len(link.lhs) < 2:
+        return ()
+    marks = spell(sign.tokens)
+    if _MODE.search(_APPROACH.sub("", marks)):
+        return ()
+    for text in (marks, display.text if display else "", words):
+        if found := {re.sub(r"\s", "", " ".join(each)): each for each in _APPROACH.findall(text)}:
+            return tokens_at(" ".join(*found.values()), link.lhs[0].span) if len(found) == 1 else ()
+    return ()
+
+
+def only_says_where(remark: str) -> bool:
+    return bool(_SAYS_WHERE.fullmatch(remark.removeprefix("supposedly")))
+
+
+def speaks_of_convergence(words: str) -> bool:
+    """Or of a condition for it, such as ρ(A) < 1 or ‖A‖ < 1, which may not have been read."""
+    return bool(_CONVERGES.search(words))
