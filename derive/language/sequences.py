@@ -1,4 +1,4 @@
-"""The words for sequences and samples. The examples assume `from derive import *`."""
+"""The words for sequences and samples."""
 
 from __future__ import annotations
 
@@ -32,6 +32,7 @@ class Recursion:
 def recursion(name: str, start: Operand | Sequence[Operand], update: Callable[..., Operand]) -> Recursion:
     """The sequence with x₀ = start and xₖ₊₁ = update(xₖ, k). With two starts, it is update(xₖ₋₁, xₖ, k).
 
+    >>> from derive import natural, scalar
     >>> x = recursion("x", scalar("c"), lambda x, k: x / 2 + k)
     >>> x[natural("t") + 1]
     xₜ₊₁
@@ -43,6 +44,7 @@ def recursion(name: str, start: Operand | Sequence[Operand], update: Callable[..
 def recursions(starts: dict[str, Operand], update: Callable[..., Sequence[Operand]]) -> tuple[Recursion, ...]:
     """Sequences that are updated together. `update` takes each one at k, then k, and gives each at k + 1.
 
+    >>> from derive import scalar
     >>> x, v = recursions({"x": scalar("a"), "v": 0}, lambda x, v, k: (x + v, v - x))
     >>> x[2] + v[2]
     x₂ + v₂
@@ -92,6 +94,7 @@ class ExplicitSequence:
 def sequence(name: str, formula: Callable[[Term], Operand]) -> ExplicitSequence:
     """The sequence whose member at k is formula(k).
 
+    >>> from derive import natural
     >>> sequence("gamma", lambda k: 2 / (k + 2))[natural("t") + 1]
     γₜ₊₁
     """
@@ -103,6 +106,7 @@ def sample(of: L.Symbol, mean: Operand, variance: Operand) -> tuple[Statement, .
 
     They are all that the first two moments of an i.i.d. sample depend on.
 
+    >>> from derive import dimension, matrix, scalar
     >>> sample(matrix("X", 1, dimension("n")), scalar("mu"), scalar("sigma") ** 2)[1:3]
     (E[xᵢ] = μ, Var[xᵢ] = σ²)
     """

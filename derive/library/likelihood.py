@@ -87,7 +87,9 @@ best_variance = (
     .start(log(density_of(law("normal", X * theta_hat, v * eye(n)), y)))
     .equals(profile, "the log-likelihood at the least-squares estimate")
     .start(log(v) + frac(v_hat, v))
-    .equals(log(v_hat) + frac(v_hat, v) - log(frac(v_hat, v)), "its part that varies, in the ratio of the two")
+    .equals(
+        log(v_hat) + frac(v_hat, v) - log(frac(v_hat, v)), "its part that varies, in the ratio of the two"
+    )
     .at_least(log(v_hat) + 1, "log t ≤ t − 1; this is its value at the training error")
     .pitfall(
         "The unbiased estimate is not the likeliest one.",

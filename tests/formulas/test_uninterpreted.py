@@ -188,9 +188,9 @@ def test_a_generous_reading_proves_nothing(usual, generous):
     assert not any(reading.provable for reading in holding(generous, given))
 
 
-def test_a_recursion_leaves_a_gap_at_other_times():
+def test_a_recursion_is_read_at_other_times():
     given = [r"u_t, u_0, v \in \mathbb{R}", "u_{t+1} := 2 u_t"]
-    assert kinds(*readings("u_t = 2 u_0", given)) == {"GAP"}
+    assert [kinds(each) for each in readings("u_t = 2 u_0", given)] == [set(), {"GAP"}]
     assert not kinds(*readings("u_{t+1} = v", given))
 
 

@@ -19,7 +19,8 @@ _LISTED = re.compile(
     rf"(?P=stem)_(?P<count>\{{[^{{}}]+\}}|\\?\w+?)\)? ?(?P<sign>{_SIM})?(?P<rest>.*)"
 )
 _DRAWN = re.compile(
-    r"\biid\b|i\.i\.d|independent(?: ,| and)? identically|random samples?|independent (?:copies|draws)|independently from (?:a|the same)"
+    r"\biid\b|i\.i\.d|independent(?: ,| and)? identically|random samples?"
+    r"|independent (?:copies|draws)|independently from (?:a|the same)"
 )
 _MEASURE = r"(?:(?:a|the|common|finite|unknown|known|true|population|same|each) )*"
 _MOMENTS = {
@@ -56,9 +57,8 @@ _TAKES = (
     "expectation",
 )
 _ENDS = re.compile(
-    r";|\b(?:then|let|where|while|so that|which|that|and (?:the|a|an|we|their)\b(?! common| finite))\b|sample (?:mean|variance)|"
-    + "".join(f"(?<!{re.escape(word)} )" for word in _TAKES)
-    + "@"
+    r";|\b(?:then|let|where|while|so that|which|that|and (?:the|a|an|we|their)\b(?! common| finite))\b"
+    r"|sample (?:mean|variance)|" + "".join(f"(?<!{re.escape(word)} )" for word in _TAKES) + "@"
 )
 
 

@@ -18,7 +18,7 @@ from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.parsing.items import ItemKind, group, leaves, letters, numeral, written
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
-from derive.reader.formula.sequences.rules import Place, SequenceRule, SequenceRules, place_of
+from derive.reader.formula.sequences.rules import MemberPlace, SequenceRule, SequenceRules, place_of
 from derive.reader.formula.typed import Typed, node, uses_of
 from derive.reader.tokens import Span
 
@@ -36,7 +36,7 @@ class _Updating:
 
 
 @dataclass
-class Members:
+class SequenceMembers:
     """For one pass over a step. `numbered` are the names such as x_0 that the step or a statement holds."""
 
     rules: SequenceRules
@@ -67,7 +67,7 @@ class Members:
             self._known[key] = self._member(context, rule, place, syntax.span)
         return self._known[key].placed(syntax.span, "member")
 
-    def _counts(self, context: Context, name: Name, rule: SequenceRule, place: Place) -> bool:
+    def _counts(self, context: Context, name: Name, rule: SequenceRule, place: MemberPlace) -> bool:
         """Whether the script is a position. The η_0 of η_t = η_0/t is a symbol of its own."""
         own = context.table.meaning(name, context.when)
         if not place.moving and not self.rules.system(rule):
@@ -109,7 +109,7 @@ class Members:
             return syntax
         return replace(syntax, name=name.respelled({place.position[0]: "i"}, ItemKind.LETTER))
 
-    def _member(self, context: Context, rule: SequenceRule, place: Place, span: Span) -> Typed:
+    def _member(self, context: Context, rule: SequenceRule, place: MemberPlace, span: Span) -> Typed:
         system, order = self.rules.system(rule), self.rules.order(rule)
         if system and not place.moving and place.shift < self._first(system) + rule.place.shift:
             return self._start(context, rule, place.shift, span)

@@ -18,8 +18,8 @@ from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.probability.readings import Around
 from derive.reader.formula.results import Reading, StatementOrigin
-from derive.reader.formula.sequences.members import Members
-from derive.reader.formula.sequences.rules import TIMES, Place, SequenceRule, SequenceRules
+from derive.reader.formula.sequences.members import SequenceMembers
+from derive.reader.formula.sequences.rules import TIMES, MemberPlace, SequenceRule, SequenceRules
 from derive.reader.formula.statements import declarations, invalidation
 from derive.reader.formula.table import StoredHypothesis, Table
 
@@ -37,7 +37,7 @@ def with_sequences(
         return literal
     if not (rules := SequenceRules(table, premises)).by_key:
         return literal
-    survey = _Members(rules, step)
+    survey = _HeldMembers(rules, step)
     if not (survey.is_beyond or survey.has_start):
         return literal
     found: list[Reading] = []
@@ -53,7 +53,7 @@ def with_sequences(
     return [*found, *(replace(each, doubts=(*each.doubts, *doubts)) for each in kept)]
 
 
-class _Members:
+class _HeldMembers:
     """The members of sequences that a step holds."""
 
     def __init__(self, rules: SequenceRules, step: Sides) -> None:
@@ -89,7 +89,7 @@ class _Members:
         found = self.rules.rule_of(name)
         return found is not None and not found[1].moving and (among is None or found[0] in among)
 
-    def _may_count(self, rule: SequenceRule, place: Place) -> bool:
+    def _may_count(self, rule: SequenceRule, place: MemberPlace) -> bool:
         return all(self._is_whole(rule, Name(i)) for i in place.position if i.kind is ItemKind.LETTER)
 
     def _is_whole(self, rule: SequenceRule, letter: Name) -> bool:
@@ -137,7 +137,7 @@ class _Members:
         sources = [rule.source for rule in rules.by_key.values()]
 
         def around(state: ElaborationState, read: Callable[[], Reading]) -> Reading:
-            members = Members(rules, self.numbered)
+            members = SequenceMembers(rules, self.numbered)
             state.overlay, state.has_sequences = members.elaborate, True
             return _completed(read(), members, doubts)
 
@@ -148,7 +148,7 @@ class _Members:
         return read(table.view(), [each for each in premises if each not in sources], around)
 
 
-def _completed(reading: Reading, members: Members, doubts: Sequence[Doubt]) -> Reading:
+def _completed(reading: Reading, members: SequenceMembers, doubts: Sequence[Doubt]) -> Reading:
     if reading.claim is None:
         return reading
     about = (each for each in reading.stated if any(isinstance(p, L.Iterate) for p in each.statement.parts))

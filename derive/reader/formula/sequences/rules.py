@@ -31,7 +31,7 @@ _SUM = re.compile(r"-?(\d*[A-Za-z]|\d+|\\(tau|ell))([-+](\d*[A-Za-z]|\d+|\\(tau|
 _SHIFTED = re.compile(r"(?P<moving>.*?)(?P<shift>(^|[-+])\d+)?")
 
 
-class Place(NamedTuple):
+class MemberPlace(NamedTuple):
     """Which member a name stands for. x_{k+1|k} has the key x|-1, and the position k + 1."""
 
     key: str  # the same for all members
@@ -40,7 +40,7 @@ class Place(NamedTuple):
     shift: int  # that number
 
 
-def place_of(name: Name) -> Place | None:
+def place_of(name: Name) -> MemberPlace | None:
     """The position is in the subscript, or else in a superscript in brackets."""
     is_above = texts(name.above) == ("(",) and bool(_time(name.above[0].items))
     script = name.above[0].items if is_above else name.below
@@ -53,7 +53,7 @@ def place_of(name: Name) -> Place | None:
     for part in others:
         other = _time(part)
         key += f"|{other[1] - time[1]}" if other and other[0] == time[0] else f",{written(part, plain=True)}"
-    return Place(key, first, *time)
+    return MemberPlace(key, first, *time)
 
 
 def _time(items: Items) -> tuple[str, int] | None:
@@ -68,7 +68,7 @@ class SequenceRule:
     """`name = body`, for every value of the letter in the name's position."""
 
     name: Name
-    place: Place
+    place: MemberPlace
     body: Items
     when: int
     source: SymbolInfo | StoredHypothesis | Sides
@@ -80,7 +80,7 @@ class SequenceRule:
         return self.place.moving
 
     @cached_property
-    def uses(self) -> list[Place]:
+    def uses(self) -> list[MemberPlace]:
         """The members in the body that change with the letter."""
         return [
             place for name in self.holds if (place := place_of(name)) and self.letter in texts(place.position)
@@ -173,7 +173,7 @@ class SequenceRules:
                 elif any(use.key == place.key and use.shift < place.shift for use in rule.uses):
                     yield _with_slack(rule, _SLACKS[sign])
 
-    def rule_of(self, name: Name) -> tuple[SequenceRule, Place] | None:
+    def rule_of(self, name: Name) -> tuple[SequenceRule, MemberPlace] | None:
         place = place_of(name)
         rule = self.by_key.get(place.key) if place else None
         is_twin = rule and rule.name.is_bold != name.is_bold and self.table.meanings[name.key]
