@@ -189,8 +189,9 @@ class Steps:
 
     def _close(self, last: DocumentStep, equivalent: DocumentStep | None) -> None:
         """At the end of `a = b = c`, record `a = c`. After ⇔, add the converse as a step."""
-        if last.before and (whole := _whole(last)) and last.role is not Role.UNREAD:
-            record_guess(whole, last.span, last, self._facts, *last.first.labels, *last.labels)
+        end = last.before if last.before and last.link.sign == r"\in" else last  # a = b = c ∈ ℝⁿ
+        if end.before and (whole := _whole(end)) and end.role is not Role.UNREAD:
+            record_guess(whole, end.span, end, self._facts, *end.first.labels, *end.labels)
         if equivalent and equivalent.first.link.lhs and {equivalent.role, last.role}.isdisjoint(_UNJUDGED):
             self.all.append(self._converse(equivalent, last))
         self._conditions.close(last)

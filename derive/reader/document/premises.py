@@ -4,9 +4,11 @@ A symbol is unmatched if it occurs in only one of the step's two sides and its p
 three are; with the premise `y = Xw + e`, only e is. The best choice of premises leaves the fewest unmatched.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
@@ -14,12 +16,24 @@ from typing import NamedTuple
 from derive.reader.document import regions
 from derive.reader.document.densities import density_variables, with_formula
 from derive.reader.document.model import NEAR, DocumentFact, DocumentStep, Form, Role
-from derive.reader.document.names import as_printed, has_range, is_family, is_zero, printed, stem, undecorated
+from derive.reader.document.names import (
+    as_printed,
+    callee,
+    has_range,
+    is_family,
+    is_zero,
+    printed,
+    stem,
+    undecorated,
+)
 from derive.reader.document.roles import forms
 from derive.reader.document.sequences import position_in
 from derive.reader.document.symbols import ParsedDocument
 from derive.reader.formula import Link
+from derive.reader.tokens import tokens_at
 
+_LOG_LIKELIHOOD = re.compile(r'(^|")log ?likelihood')
+_LIKELIHOOD = re.compile(r"(\\mathcal)?L\([^=]*= \\prod")
 _LOOKBACK = 16  # facts about each symbol
 _MOST_CANDIDATES = 12
 _MOST_TOGETHER = 3
@@ -175,13 +189,27 @@ class Premises:
             and not fact.is_condition
             and (self._is_sure(fact) or self._is_usable(fact))
         )
-        latest = sorted(found, key=lambda fact: -fact.time)
+        latest = sorted((*found, *self._logarithms()), key=lambda fact: -fact.time)
 
         def unlikeness(line: DocumentFact) -> float:
             others = len(line.names.sides[1] ^ step.names.sides[1])
             return others + min(latest.index(line), 3) - 4 * self.is_cited(line)
 
         return sorted(latest, key=unlikeness)
+
+    def _logarithms(self) -> Iterator[DocumentFact]:
+        """ℓ(θ) = log Π…, for a step that gives the log-likelihood just after the line L(θ) = Π…."""
+        step = self._step
+        gaps = self._text.symbols.at(callee(step.subject), step.time).gaps if step.subject else ()
+        if not any(map(_LOG_LIKELIHOOD.search, (step.cues.topic, *(gap.doubt.text for gap in gaps)))):
+            return
+        for name in ("L", r"\mathcal{L}"):
+            for fact in self._text.symbols.by_name.get(name, ()):
+                is_near = 0 <= step.display - fact.display <= 1 and fact.time < step.time
+                if is_near and isinstance(link := fact.content, Link) and _LIKELIHOOD.match(fact.printed):
+                    log, close = (tokens_at(text, step.span) for text in (r"\log(", ")"))
+                    logged = Link(step.link.lhs, "=", (*log, *link.rhs, *close))
+                    yield replace(fact, content=logged)
 
     def _is_offered(self, fact: DocumentFact, names: frozenset[str]) -> bool:
         """Whether the fact is near the step, is cited, defines one of its symbols, or uses only those."""

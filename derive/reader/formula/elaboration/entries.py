@@ -27,7 +27,8 @@ def is_index(context: Context, item: Item) -> bool:
     """Bound by a sum; or i, j, k, l or the letter of stated rows, unless it is declared as something else."""
     if item.text in context.indices:
         return item.kind is ItemKind.LETTER
-    is_usual = item.text in INDEX_LETTERS or item.text in context.table.index_letters
+    known = (INDEX_LETTERS, context.table.index_letters, context.state.discoveries.picking)
+    is_usual = any(item.text in letters for letters in known)
     return is_usual and not context.table.declared(Name(item), context.when)
 
 
@@ -165,6 +166,10 @@ def _entry(context: Context, syntax: Syntax) -> Typed:
     shape = context.shape(whole)
     if len(syntax.script) == 1 and any(m.name.is_capital for m in whole.undeclared) and ONE not in shape:
         raise Unmodelled("this subscript may pick an entry, a row or a block", syntax.span)
+    pair = [item for item in syntax.script if item.text != ","]
+    is_pair = len(pair) == 2 and all(len(item.text) == 1 and item.text.islower() for item in pair)
+    if is_pair and context.free_indices is not None and any(is_index(context, item) for item in pair):
+        context.state.discoveries.note_picking(item.text for item in pair if not is_index(context, item))
     for at in positions(context, syntax.script):
         if fits(context, shape, at, may_be_column=True) or (at[1:] and not shape.is_scalar):
             return replace(pick(context, whole, at, syntax.span), role="")

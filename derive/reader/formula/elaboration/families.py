@@ -212,7 +212,8 @@ def _indexed(name: Name) -> tuple[Name, list[Item]]:
 def _is_plain_index(context: Context, item: Item) -> bool:
     if bound := context.indices.get(item.text):
         return bound.last is not None and not entries.is_abstract(context.solver.size(bound.last))
-    return context.free_indices is not None and item.text in ("i", "j") and entries.is_index(context, item)
+    is_usual = item.text in ("i", "j", *context.state.discoveries.picking)
+    return context.free_indices is not None and is_usual and entries.is_index(context, item)
 
 
 def _part(

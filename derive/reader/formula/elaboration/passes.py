@@ -35,6 +35,7 @@ class Discoveries:
     unreached: set[str] = field(default_factory=set)  # the letters of the names that were looked for there
     spanned: set[str] = field(default_factory=set)  # the families that take more than one range 1, …, n
     functions: dict[str, Name] = field(default_factory=dict)  # the abstract ones, each as first written
+    picking: set[str] = field(default_factory=set)  # the unusual index letters, as the b of (AB)_{ib}
     from_zero: set[Size] = field(default_factory=set)  # the sizes whose positions are counted from 0
     is_stale: bool = False
 
@@ -59,6 +60,11 @@ class Discoveries:
     def note_from_zero(self, size: Size) -> None:
         self.is_stale |= size not in self.from_zero
         self.from_zero.add(size)
+
+    def note_picking(self, letters: Iterable[str]) -> None:
+        new = set(letters) - self.picking
+        self.picking |= new
+        self.is_stale |= bool(new)
 
     def note_spanned(self, key: str) -> None:
         self.is_stale |= key not in self.spanned

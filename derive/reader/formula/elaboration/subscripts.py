@@ -206,7 +206,9 @@ def links(context: Context) -> list[Typed]:
         reach = min(1, state.discoveries.reaches.get(key, 0))
         if any(integers.lowest(index) < reach for index in inner.indices.values()):
             state.linked.add(meaning)
-        elif is_alike and moved is not name and value.is_random == family.meaning.is_random:
+        elif (
+            is_alike and moved is not name and (name.is_opaque or value.is_random == family.meaning.is_random)
+        ):
             own = families.member(inner, moved, family.meaning, span)
             context.require(value, own.shape, symbols.MISFIT, span)
             found.append(node(lambda a, b: L.Relation(a, "=", b), SCALAR, span, own, value))
