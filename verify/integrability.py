@@ -12,6 +12,7 @@ from math import inf
 
 from derive import language as L
 from derive.language import Claim, Statement, Symbol, Term
+from derive.language.ratios import product_of
 from verify.numeric.evaluation.dependence import Uniform, inputs_under
 
 # The nonlinear operators that are known to grow no faster than a polynomial, and to have no harmful pole.
@@ -58,9 +59,11 @@ def _of_tails(mean: L.Expectation, statement: L.Distributed, claim: Claim) -> It
             exponent = power.children[-1]
             if inputs[exponent].isdisjoint(own):
                 continue
-            if power is mean.of and isinstance(power, L.Exp) and inputs.random_in(power) == (statement.of,):
-                ends = (L.substitute(power.of, {statement.of: L.number(k)}) for k in (1, 0))
-                slope, last = next(ends) - next(ends), law.parameters[-1]
+            factors = exponent.factors if isinstance(exponent, L.Product) else (exponent,)
+            others = [factor for factor in factors if factor is not statement.of]
+            is_plain = len(others) == len(factors) - 1 and not inputs.random_in(*others)
+            if power is mean.of and isinstance(power, L.Exp) and is_plain:
+                slope, last = product_of(others), law.parameters[-1]
                 yield slope < last if law.family == "gamma" else slope**2 * last**2 < 1
             else:
                 yield L.Integrable(mean.of)

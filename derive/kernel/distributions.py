@@ -86,6 +86,14 @@ def ratio_image(known: Randomness, claimed: Distributed, source: Distributed) ->
     yield from map(_equal, (claimed.of, *new), (image, *expected))
 
 
+def log_uniform(known: Randomness, claimed: Distributed, uniform: Term) -> Statements:
+    """−log U is exponential with rate 1, for U uniform on (0, 1)."""
+    shape, rate = _parameters(claimed, "gamma")
+    yield Distributed(uniform, Law("uniform", (L.number(0), L.number(1))))
+    yield _equal(shape, L.number(1))
+    yield _equal(rate * claimed.of, -L.Log(uniform))
+
+
 def affine_image(
     known: Randomness, claimed: Distributed, source: Distributed, a: Term, b: Term
 ) -> Statements:
@@ -192,7 +200,7 @@ RULES: Mapping[str, Callable[..., Statements]] = MappingProxyType({
     rule.__name__: rule
     for rule in (
         normal_image, equal_terms, quadratic_form, student_ratio, fisher_ratio, ratio_image, affine_image,
-        convolution, sample_sum, stated_law, separate_sources, uncorrelated_sources,
+        log_uniform, convolution, sample_sum, stated_law, separate_sources, uncorrelated_sources,
     )
 })  # fmt: skip
 LawStatement = L.Gaussian | Distributed | L.Independent

@@ -37,7 +37,7 @@ def by_rules(
     claim: Claim, directly: Prover, simplified: Simplifier, depth: int = MAX_DEPTH
 ) -> Reduction | None:
     """`directly` proves a relation, and `simplified` gives a closed form."""
-    for rule, arguments in _Attempts(claim, simplified).all() if depth else ():
+    for rule, arguments in _Attempts(claim, directly, simplified).all() if depth else ():
         with suppress(Rejected, L.LanguageError):
             goals, proofs = subgoals(claim, rule, arguments), []
             for goal in goals:
@@ -51,9 +51,10 @@ def by_rules(
 
 
 class _Attempts:
-    def __init__(self, claim: Claim, simplified: Simplifier) -> None:
+    def __init__(self, claim: Claim, directly: Prover, simplified: Simplifier) -> None:
         self.claim, self.known = claim, Randomness(claim)
         given = (*claim.given, *(each for each in claim.provisos if not L.free_indices(each)))
+        self.holds = lambda statement: statement in given or bool(directly(Claim(statement, given)))
         self.simplified = lambda term: self._without_chance(term, simplified, given)
 
     def _without_chance(self, term: Term, simplified: Simplifier, given: tuple[L.Statement, ...]) -> Term:
@@ -133,6 +134,8 @@ class _Attempts:
                 yield "affine_image", (source, self.simplified(L.replace(of, {source.of: _ONE}) - b), b)
             elif law.family == "F" and source.law.family in ("t", "F"):
                 yield "ratio_image", (source,)
+            elif (law.family, source.law.family) == ("gamma", "uniform"):
+                yield "log_uniform", (source.of,)
 
     def _of_ratio(self, ratio: Ratio, law: Law) -> Iterator[Attempt]:
         above = ratio.above if ratio.scale is _ONE else product_of([ratio.scale, ratio.above])
@@ -145,13 +148,13 @@ class _Attempts:
             p, q = law.parameters[0], law.parameters[-1]
             doubled = 2 * ratio.below if ratio.is_root else 2 * ratio.below / q
             unit = self.simplified(L.Expectation(doubled))
-            if ratio.is_root:
+            if not self.holds(L.relation(unit, "≠", 0)):
+                yield "positive_mean", (doubled, unit)
+            elif ratio.is_root:
                 yield "student_ratio", (above, ratio.below, unit)
             else:
                 scale = self.simplified(p * ratio.scale / q)
                 yield "fisher_ratio", (product_of([scale, ratio.above]), ratio.below, unit)
-            if not L.is_whole(unit) and (unit > 0) not in self.claim.given:
-                yield "positive_mean", (doubled, unit)
 
     def _sum(self, ratio: Ratio, law: Law) -> Iterator[Attempt]:
         """The mean of each summand tells its first parameter."""

@@ -28,7 +28,7 @@ from derive.prover.tactics.equations.inverses import shown_invertible
 from derive.prover.tactics.inequalities import classical, cone, ranks
 from derive.prover.tactics.integrals.exponents import by_exponents
 
-_LAW_SHARES = 2
+_LAW_SHARES = 4  # each small claim is charged anew for what follows from the statements
 SIZES_WORK = 600  # for a side condition such as n − 1 ≥ m
 
 

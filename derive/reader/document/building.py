@@ -16,7 +16,7 @@ from derive.reader.document.models import worded_laws
 from derive.reader.document.names import Names, has_derivative, is_zero
 from derive.reader.document.parameters import normalising, parameter_bounds, real_numbers
 from derive.reader.document.recording import facts_in
-from derive.reader.document.roles.laws import LAW_SIGNS
+from derive.reader.document.roles.laws import LAW_SIGNS, limit_words
 from derive.reader.document.roles.sites import ChainContext
 from derive.reader.document.samples import Samples
 from derive.reader.document.sequences import introduces
@@ -139,7 +139,9 @@ class _DocumentBuilder:
         source = ChainSource(None, references=(*self._previous.references, *sentence.references))
         source.qualities = frozenset(sentence.loose_qualities | self._previous.loose_qualities)
         source.doubts = [*_sentence_doubts(sentence)]
-        source.words = words_of(self._previous.pieces, sentence.pieces)
+        source.words = words_of(self._previous.pieces, sentence.pieces) + limit_words(
+            self._previous.pieces, sentence.pieces
+        )
         source.universal = None if sentence.is_universal else universal
         source.cues = self._cues = cues_after(self._cues, sentence.pieces)
         worded = [*worded_laws(sentence.pieces)]

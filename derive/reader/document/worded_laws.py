@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from derive.language import LAWS
+from derive.reader.document.conventions import with_conventions
 from derive.reader.formula.parsing.lexer import salvaged
 from derive.reader.formula.parsing.named_laws import written_law
 from derive.reader.prose.lexicon import Mood, Word, words_in
@@ -106,6 +107,7 @@ def in_signs(pieces: list[Piece]) -> list[Piece]:
             law = next((each for each in pieces[max(0, at - 2) : at] if _inline(each)), None)
             if isinstance(law, Formula) and law.sign == r"\sim" and _mood_of(pieces[:at]) is Mood.SUPPOSING:
                 return in_signs([*pieces[:at], *words_in("and"), *pieces[at + 2 :]])
+    pieces = with_conventions(pieces)
     if not any(_is_trigger(piece) for piece in pieces) or any(says(p, *_CONDITIONAL) for p in pieces):
         return pieces
     found: list[Piece] = []

@@ -67,11 +67,10 @@ def _of_perpendicular(table: Table, step: Sides, cues: Cues, read: Read) -> list
 
 
 def _introduced_by_laws(reading: Reading) -> Reading:
-    """A stated law says what its subject is, and what its parameters are if all are scalars."""
+    """A stated law says what its subject and its parameters are."""
     given = reading.claim.given if reading.claim else ()
     laws = [each for each in given if isinstance(each, L.Gaussian | L.Distributed)]
-    parts = (each if all(s.shape.is_scalar for s in L.free_symbols(each)) else each.of for each in laws)
-    known = {f"{symbol.name} is not declared" for symbol in L.free_symbols(*parts)}
+    known = {f"{symbol.name} is not declared" for symbol in L.free_symbols(*laws)}
     return replace(reading, doubts=tuple(doubt for doubt in reading.doubts if doubt.text not in known))
 
 
@@ -82,6 +81,8 @@ def _with_doubts(reading: Reading) -> Reading:
     doubts = []
     if not {*claim.random}.isdisjoint(_outside_means(*parameters)):
         doubts.append(Doubt(AMBIGUITY, "its parameters are random, so it may be meant given those"))
+    if any(isinstance(each, L.Gaussian | L.Distributed) and each.of is of for each in claim.given):
+        doubts.append(Doubt(AMBIGUITY, f"it may give {of} a new law"))
     others = {part for each in (of, *claim.given) for part in each.parts}
     for name in (*L.free_symbols(*parameters), *L.dimensions_of(*parameters)):
         if name not in others and (reading.inferred or isinstance(name, L.Dimension)):

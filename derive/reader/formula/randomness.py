@@ -42,6 +42,7 @@ def guessed(
     sure, outside = sure.union(events.named, members), outside.union(events.bounds)
     unsure = {s: m for s, m in owners.items() if s not in sure and (m.may_be_random or m in state.averaged)}
     unsure = {s: m for s, m in unsure.items() if s not in events.fixed}
+    unsure = {s: m for s, m in unsure.items() if s not in outside or s not in _arguments(moments, stated)}
     inside = dict.fromkeys(symbol for symbol in L.free_symbols(*moments) if symbol in unsure)
     shown = state.conventions.usage if state.conventions else {}
 
@@ -71,6 +72,13 @@ def guessed(
             state.doubt(GUESS, f"{name.latex} is taken not to be random", name.head.span)
     known = adapted(state, (statement, *given), random, outside)
     return [*(L.Random(symbol) for symbol in (*members, *guesses)), *known]
+
+
+def _arguments(moments: Sequence[Moment], random: set[L.Symbol]) -> set[L.Symbol]:
+    """The t of a generating function E exp(tX), where X has a stated law."""
+    powers = (each.of for each in moments if isinstance(each, L.Expectation))
+    symbols = (L.free_symbols(each) for each in powers if isinstance(each, L.Exp))
+    return {symbol for own in symbols if not random.isdisjoint(own) for symbol in own if symbol.name in "ts"}
 
 
 def _owners(

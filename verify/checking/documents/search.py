@@ -285,7 +285,8 @@ class AssumptionSearch:
         if step.cues.is_arbitrary and alarm.reading and alarm.reading.densities:
             return False
         is_short = 0 < len(step.names.symbols) <= 2 and not _evaluates_integral(alarm.claim)
-        is_property = not step.before and (step.ends_in_unit or is_short)
+        has_law = alarm.claim and any(isinstance(each, L.Distributed) for each in alarm.claim.given)
+        is_property = not (step.before or has_law) and (step.ends_in_unit or is_short)
         is_equation = alarm.claim is not None and step.relation == "="
         if alarm.claim and sum(isinstance(part, L.Probability) for part in alarm.claim.statement.parts) > 3:
             is_property = False  # such as Bayes' rule, which has only two letters

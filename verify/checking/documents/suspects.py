@@ -141,7 +141,9 @@ class _Diagnosis:
             each.of for each in claim.given if isinstance(each, L.Gaussian | L.GaussianRows | L.Distributed)
         )
         is_stated = {*claim.random} & {*L.free_symbols(claim.statement)} <= {*L.free_symbols(*laws)}
-        if self.plain.verdict.is_alarm or not is_stated or self._independence():
+        if (named := self._proved_by_named_property()) or self.plain.verdict.is_alarm:
+            return named
+        if not is_stated or self._independence():
             return None
         if not policy.verdict(failure.found, failure.doubts, has_repair=True).is_flag:
             return None

@@ -17,7 +17,7 @@ from verify.numeric.numbers.arithmetic import Value
 from verify.numeric.numbers.exact import EXACT, diagonal_matrix, from_entries, rational
 from verify.numeric.numbers.marginals import Real
 
-_PART_WORK = 4  # for each part of a term, at one point
+_PART_WORK = 1  # for each part of a term, at one point
 
 
 @dataclass(frozen=True, eq=False)

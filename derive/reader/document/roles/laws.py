@@ -1,20 +1,20 @@
 """Telling a law or an independence that is supposed from one that is concluded."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from derive.reader.document.directives import Directive
 from derive.reader.document.facts import Lifetime, lifetime_of
-from derive.reader.document.model import Role
+from derive.reader.document.model import DocumentFact, Role
 from derive.reader.document.roles.conditions import is_supposed
 from derive.reader.document.roles.results import is_result
 from derive.reader.document.roles.sites import CLAIM, Decision, SignSite
 from derive.reader.doubts import AMBIGUITY, GAP, Doubt
 from derive.reader.formula.parsing.lexer import salvaged
 from derive.reader.formula.parsing.named_laws import written_law
-from derive.reader.layout.signs import DOUBLED
+from derive.reader.layout.signs import DOUBLED, LIMIT_ARROWS
 from derive.reader.prose.lexicon import Mood, Signal
-from derive.reader.prose.pieces import outside_brackets
+from derive.reader.prose.pieces import Formula, Piece, outside_brackets
 
 LAW_SIGNS = (r"\sim", r"\perp")
 
@@ -31,7 +31,7 @@ def law_role(site: SignSite) -> Decision:
     step, mood = site.step, site.mood
     is_literal = site.context.directive is Directive.CLAIM
     if not (step.before or is_literal):
-        if is_supposed(site):
+        if is_supposed(site) and not (mood is Mood.EXPLAINING and _is_estimator(site)):
             return _hypothesis(lifetime_of(site.context.stance))
         if site.sign.text == r"\sim" and _is_model(site):
             is_new = all(site.symbols[name].region is None for name in step.names.sides[0])
@@ -76,11 +76,18 @@ def _is_model(site: SignSite) -> bool:
         value = symbols.value_of(subject)
         if (value and value.is_sure_at(step)) or _STATISTIC.match(subject):
             return False
+        if not (bar or site.states_a_model or site.mood.supposes) and _has_law(site, subject):
+            return False
     elif not bar and any(_has_law(site, each) for each in step.names.sides[0]):
         return False
     is_plain = site.mood is Mood.PLAIN and Signal.RESULT not in site.context.signals
     is_open = is_plain and (not is_result(site, name) if name else bool(bar) or _has_bar_inside(site))
     return is_open or site.states_a_model or site.mood.supposes
+
+
+def _is_estimator(site: SignSite) -> bool:
+    name = site.name(site.step.link.lhs)
+    return bool(_STATISTIC.match(name) and site.symbols.value_of(name))
 
 
 def _has_bar_inside(site: SignSite) -> bool:
@@ -89,7 +96,20 @@ def _has_bar_inside(site: SignSite) -> bool:
 
 def _has_law(site: SignSite, name: str) -> bool:
     facts = site.symbols[name].facts
-    return any(f.is_sure_at(site.step) and (f.subject == name or r"\sim" in f.origin.text) for f in facts)
+    return any(f.is_sure_at(site.step) and (f.subject == name or _is_law_of(f, name)) for f in facts)
+
+
+def _is_law_of(fact: DocumentFact, name: str) -> bool:
+    return r"\sim" in fact.origin.text and name in fact.origin.text.partition(r"\sim")[0]
+
+
+def limit_words(*sentences: Sequence[Piece]) -> str:
+    """A word for the formula in "as n → ∞" or "for n ≫ 1"."""
+    inline = (p for pieces in sentences for p in pieces if isinstance(p, Formula) and not p.is_display)
+    texts = ({token.text for token in formula.tokens} for formula in inline)
+    return " tends" * any(
+        r"\gg" in own or (r"\infty" in own and not own.isdisjoint(LIMIT_ARROWS)) for own in texts
+    )
 
 
 def law_doubts(site: SignSite, words: str) -> Iterator[Doubt]:

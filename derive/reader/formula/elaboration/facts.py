@@ -11,6 +11,7 @@ from derive.reader.formula.elaboration import law_statements, samples
 from derive.reader.formula.elaboration.arithmetic import broadcast, require_alike
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.events import independent_given
+from derive.reader.formula.elaboration.named_laws import means_deviation
 from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import ItemKind, Items, join, texts
@@ -92,6 +93,9 @@ def statement(state: ElaborationState, fact: StoredHypothesis) -> Typed:
         return node(lambda of: L.Property(L.Variance(of), "diagonal"), SCALAR, span, subject)
     if fact.form == "i.i.d.":
         return node(lambda of: L.IID(_whole(of)), SCALAR, span, subject)
+    if means_deviation(context, fact.parts[2]):
+        context.require_scalar(parts[2], "a standard deviation", span)
+        parts[2] = node(lambda deviation: deviation**2, SCALAR, parts[2].span, parts[2])
     return _normal(context, fact.form, parts, span)
 
 

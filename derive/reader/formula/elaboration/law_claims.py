@@ -6,9 +6,10 @@ from derive import language as L
 from derive.language import SCALAR, Statement, Term
 from derive.reader.doubts import AMBIGUITY, MISREADING, UNSTATED
 from derive.reader.formula.elaboration.context import Context
-from derive.reader.formula.elaboration.named_laws import law
+from derive.reader.formula.elaboration.named_laws import DEVIATION, law, law_of, means_deviation
 from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.parsing.items import Items, extent, join, split
+from derive.reader.formula.parsing.items import Items, extent, join, split, texts
+from derive.reader.formula.parsing.named_laws import written_law
 from derive.reader.formula.typed import Typed, node
 
 DISTRIBUTED, PERPENDICULAR = r"\sim", r"\perp"
@@ -31,7 +32,7 @@ def claimed(context: Context, lhs: Items, sign: str, rhs: Items) -> Typed:
     known = [part for each in conditions for part in split(each, ",")]
     if not subject or conditions[1:] or not all(known):
         raise Unreadable("this conditional law is not read", extent(lhs))
-    of, named = context.read(subject), law(context, rhs)
+    of, named = context.read(subject), _law(context, rhs)
     if not context.solver.shape(named.shape).is_scalar or not context.is_array(of):
         context.require(of, named.shape, "the term is {} where the law needs {}", of.span)
     elif of.shape != SCALAR:
@@ -44,6 +45,19 @@ def claimed(context: Context, lhs: Items, sign: str, rhs: Items) -> Typed:
         return ConditionalLaw(L.has_law(term, its_law), given) if given else L.has_law(term, its_law)
 
     return node(build, SCALAR, span, of, named, *map(context.read, known))
+
+
+def _law(context: Context, items: Items) -> Typed:
+    """A claim writes a normal law as the hypotheses do: with a variance, or with a standard deviation."""
+    written = written_law(items)
+    if not written or written.family != "normal" or written.point:
+        return law(context, items)
+    stated = (written_law(each) for _, each, *_ in context.table.laws)
+    spreads = [each.parameters[1] for each in stated if each and each.family == "normal"]
+    is_deviation = any(means_deviation(context, spread) for spread in spreads)
+    is_squared = "^" in texts(written.parameters[1]) and r"\sqrt" not in texts(written.parameters[1])
+    convention = DEVIATION if is_deviation and not is_squared else "variance"
+    return law_of(context, written._replace(convention=convention), extent(items))
 
 
 def _of_pair(context: Context, left: Typed, sign: str, right: Typed) -> Typed:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Term
+from derive.reader.doubts import UNSTATED
 from derive.reader.formula.choices import Ambiguity, Priority
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled
-from derive.reader.formula.parsing.items import Items, extent
+from derive.reader.formula.parsing.items import Items, extent, texts
 from derive.reader.formula.parsing.named_laws import WrittenLaw, written_law
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.typed import Typed, node
@@ -15,6 +16,8 @@ from derive.reader.tokens import Span
 
 _DEVIATION = Ambiguity("N(μ, σ)", Priority.SECONDARY, ("σ as a variance", "σ as a standard deviation"))
 _PRECISION = Ambiguity("N(x | μ, Λ)", Priority.SECONDARY, ("Λ as a variance", "Λ as a precision"))
+DEVIATION = "standard deviation"
+_SPREADS = ("variance", "covariance", DEVIATION, "precision")
 _PRECISIONS = (r"\Lambda", r"\lambda", r"\tau", r"\beta")
 
 
@@ -44,6 +47,8 @@ def law_of(context: Context, written: WrittenLaw, span: Span) -> Typed:
         convention == "scale" if convention else context.choose(_convention(family, other[0]))
     )
     convert = other[1] if other and is_other else None
+    if convert and not convention and texts(written.parameters[-1]) == (r"\lambda",):
+        context.state.doubt(UNSTATED, "only if λ is a scale, and it is seldom one", span)
     return node(
         lambda *terms: L.Law(family, convert(*terms) if convert else terms), SCALAR, span, *parameters
     )
@@ -69,18 +74,24 @@ def _normal(context: Context, written: WrittenLaw, mean: Typed, spread: Typed, *
     context.require(mean, Shape(size, ONE), "the mean is {} where {} is needed", mean.span)
     context.require(spread, Shape(size, size), "the covariance is {} where {} is needed", spread.span)
     name = context.lexicon.lone_name(written.parameters[1])
-    role = _role(
-        context, written.parameters[1], ("variance", "covariance", "standard deviation", "precision")
-    )
-    is_deviation, is_precision = role == "standard deviation", role == "precision"
+    role = written.convention or _role(context, written.parameters[1], _SPREADS)
+    is_precision = role == "precision"
     if name and not role:
-        is_deviation = name.letter == r"\sigma" and bool(context.choose(_DEVIATION))
         is_precision = bool(written.point and name.letter in _PRECISIONS and context.choose(_PRECISION))
+    is_deviation = role == DEVIATION or (not role and means_deviation(context, written.parameters[1]))
 
     def build(centre: Term, scale: Term) -> L.Law:
         return L.Law("normal", (centre, scale**2 if is_deviation else scale.I if is_precision else scale))
 
     return node(build, Shape(size, ONE), span, mean, spread)
+
+
+def means_deviation(context: Context, spread: Items) -> bool:
+    """Whether this reading takes the second parameter of a normal law for its standard deviation."""
+    name = context.lexicon.lone_name(spread)
+    if role := _role(context, spread, _SPREADS):
+        return role == DEVIATION
+    return bool(name and name.letter == r"\sigma" and not name.is_bold and context.choose(_DEVIATION))
 
 
 @rule("density")

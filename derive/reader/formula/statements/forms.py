@@ -25,7 +25,7 @@ from derive.reader.formula.parsing.items import (
 )
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.named_laws import written_law
-from derive.reader.formula.parsing.names import Name, take_subscript
+from derive.reader.formula.parsing.names import HEADS, Name, take_subscript
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import BRACKETS, SIGNS
 from derive.reader.formula.results import StatementOrigin, Usage
@@ -121,6 +121,7 @@ def distributed(table: Table, subjects: list[Items], law: Items, origin: Stateme
             named_laws.distributed(table, subject, named, origin)
         else:
             _declare_size(table, subject, law, origin)
+            _declare_stacked(table, subject, origin)
             suppose(table, "normal", (subject, *_normal_moments(law)), origin)
 
 
@@ -156,6 +157,10 @@ def _declare_size(table: Table, subject: Items, law: Items, origin: StatementOri
     sizes += (
         [(variance[:-1], ())] if is_squared(variance) and variance[0].text in (r"\sigma", r"\tau") else []
     )
+    is_number = len(variance) == 1 and variance[0].kind is ItemKind.NUMERAL
+    if (sizes or is_number) and not below and (lone := current_context(table).lexicon.lone_name(subject)):
+        is_array = lone.is_bold or table.meaning(lone, table.now).usage & Usage.ARRAY
+        sizes += [(subject, ())] if lone.is_capital and not (is_array or lone.below) else []
     for items, size in sizes:
         head = head_of(table, items)
         is_plain = head and not (
@@ -163,6 +168,17 @@ def _declare_size(table: Table, subject: Items, law: Items, origin: StatementOri
         )
         if head and is_plain and not table.meaning(head.name, table.now).is_declared:
             declarations.declare(table, head.name, size, origin)
+
+
+def _declare_stacked(table: Table, subject: Items, origin: StatementOrigin) -> None:
+    """A law of a stack of symbols makes each of them random."""
+    if subject[0].kind in HEADS:
+        return
+    parts = [*current_context(table).parse(subject).walk()]
+    if all(part.kind in ("symbol", "bracket", "matrix", "transpose") for part in parts):
+        for name in (part.named for part in parts if part.kind == "symbol"):
+            if not ((meaning := table.meaning(name, table.now)).definition or is_part(table, name)):
+                declarations.make_random(table, meaning, origin)
 
 
 def _normal_moments(law: Items) -> list[Items]:
