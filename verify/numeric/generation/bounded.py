@@ -19,7 +19,7 @@ def keep_in_bounds(space: Space, roles: Roles, values: Mapping[L.Symbol, Matrix]
     scope = Scope(Space(space.sizes, inputs_under(())), EXACT, values)
     for symbol in roles.random:
         law, ends = space.laws[symbol], _bounds(scope, roles, symbol)
-        is_alone = len(law.shapes) == 1 and law.parts and not law.continuous and symbol not in roles.named
+        is_alone = len(law.shapes) == 1 and not law.continuous and law.parts and symbol not in roles.named
         if not (ends and is_alone and (symbol in roles.iid or (symbol.shape.is_scalar and len(ends) > 1))):
             continue
         first = Law({}, merged(part.select([0]) for part in law.parts))

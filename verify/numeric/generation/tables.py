@@ -59,7 +59,7 @@ def _put(space: Space, law: Law | None) -> None:
 
 
 def _are_finite(laws: Sequence[Law]) -> bool:
-    return all(law.parts and not law.continuous for law in laws)
+    return all(not law.continuous and law.parts for law in laws)
 
 
 def _with_bits(law: Law, events: Sequence[L.Symbol]) -> Law | None:
