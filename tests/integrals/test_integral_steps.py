@@ -97,6 +97,7 @@ def over(body, lower=a, upper=b):
     ("lhs", "value", "miss"),
     [
         (over(a * f(x) + g(x) + 1), a * over(f(x)) + over(g(x)) + b - a, a * over(f(x)) + over(g(x)) + 1),
+        (over((b - x) * D.derivative(df)(x)), f(b) - f(a) - (b - a) * df(a), f(b) - f(a) - (b - a) * df(b)),
         (over(f(x)), over(f(x), a, 0) + over(f(x), 0, b), over(f(x), 0, a) + over(f(x), 0, b)),
         (over(f(x + 1)), over(f(x), a + 1, b + 1), over(f(x), a - 1, b - 1)),
         (D.integral(f(a - 2 * x), x), D.integral(f(x), x) / 2, -D.integral(f(x), x) / 2),
@@ -122,6 +123,13 @@ def test_integrals_compare_as_their_integrands_do():
     square, cross = over(f(x) ** 2 + g(x) ** 2, 0, 1), over(2 * f(x) * g(x), 0, 1)
     assert judge(D.Claim(square >= cross)).verdict == "proved"
     assert judge(D.Claim(over(f(x) ** 2) >= 0)).verdict == "refuted"  # the limits may be reversed
+
+
+def test_a_normal_marginal_in_any_dimension():
+    given = [r"X \in \mathbb{R}^{n \times d}", r"y \in \mathbb{R}^n", r"w \in \mathbb{R}^d", "s > 0"]
+    marginal = r"\int \mathcal{N}(y \mid X w, s I) \mathcal{N}(w \mid 0, I) dw = \mathcal{N}(y \mid 0, %s)"
+    assert check(marginal % r"s I + X X^\top", given).verdict == "proved"
+    assert check(marginal % r"I + s X X^\top", given).verdict == "refuted"
 
 
 def test_a_derivative_brings_its_proviso():
@@ -165,8 +173,16 @@ def test_in_a_document(tmp_path, words, lhs, value, miss):
     assert verdicts(tmp_path, f"{words}\n\\[ {lhs} = {miss}. \\]") in (["refuted"], ["suspect"])
 
 
-def test_a_symmetry_that_is_said_in_words_raises_no_alarm(tmp_path):
-    passage = r"As $f$ is odd, we get \[ \int_{-1}^0 f(x) dx = -\int_0^1 f(x) dx. \]"
+@pytest.mark.parametrize(
+    "passage",
+    [
+        r"As $f$ is odd, we get \[ \int_{-1}^0 f(x) dx = -\int_0^1 f(x) dx. \]",
+        r"Let $c > 0$. The mass is one, so \[ \int_0^1 c x^2 dx = 1. \]",
+        r"For the half-normal law, \[ \int \sqrt{2/\pi} \, e^{-x^2/2} dx = 1. \]",
+        r"The mass lies below 2, so \[ \int_0^2 dP = 1. \]",
+    ],
+)
+def test_what_only_the_words_make_true_raises_no_alarm(tmp_path, passage):
     assert verdicts(tmp_path, passage) == ["unchecked"]
 
 

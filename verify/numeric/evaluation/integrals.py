@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from derive import language as L
 from derive.session import owned
 from verify.budget import Priced, priced
-from verify.numeric.errors import Inexact
+from verify.numeric.errors import Inexact, OverBudget
 from verify.numeric.evaluation.indicators import STEP
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.integration.closed_forms import closed_form
@@ -16,6 +16,7 @@ from verify.numeric.integration.quadrature import integrate, value_of
 from verify.numeric.numbers.arithmetic import ScalarFunction, Value
 from verify.numeric.numbers.exact import EXACT, from_entries
 
+_MAX_SIZE = 12  # of an array under an integral, where each entry is a formula
 _constants: Callable[[], dict[L.Integral, Priced[Value]]] = owned(dict)  # the same in every example
 
 
@@ -59,6 +60,8 @@ def integral(scope: Scope, term: L.Integral) -> Value:
 
 
 def _outermost(scope: Scope, term: L.Integral) -> Value:
+    if any(max(scope.space.shape(part)) > _MAX_SIZE for part in term.parts if isinstance(part, L.Symbol)):
+        raise OverBudget("an integrand is too large")
     integrals = (part for part in term.parts if isinstance(part, L.Integral))
     arithmetic = _Integrands({each: scope.space.shape(each.variable)[0] for each in integrals})
     formulas = _as_formulas(_Inside(scope.space, arithmetic, {}, scope), arithmetic, term)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, reduce
 from typing import Any, NoReturn
 
+from verify.budget import spend
 from verify.numeric.errors import Inexact, OverBudget, Undefined
 from verify.numeric.numbers.arithmetic import Arithmetic, Matrix, ScalarFunction, Value
 from verify.numeric.numbers.exact import EXACT, Rational, eye, polynomial_ring, rational, unit
@@ -14,6 +15,7 @@ from verify.numeric.numbers.special import NORMAL_CDF, RECIPROCAL_GAMMA
 
 MAX_DEGREE = 200
 MAX_TERMS = 20_000
+_ENTRY_WORK = 4  # for one sum or product of formulas
 _ENTIRE = (NORMAL_CDF, RECIPROCAL_GAMMA)  # quadrature needs a function that is analytic
 
 
@@ -78,6 +80,7 @@ def times(a: Formula, b: Formula) -> Formula:
     if a.kind == b.kind == "polynomial":
         if len(a.detail) * len(b.detail) > 50 * MAX_TERMS:
             raise OverBudget("an integrand has too many terms")
+        spend(len(a.detail) * len(b.detail) / 8)
         return exact(a.detail * b.detail)
     if a.number == 0 or b.number == 1:
         return a
@@ -157,12 +160,14 @@ class Formulas(Arithmetic):
         return len(a), len(a[0])
 
     def add(self, a: Grid, b: Grid) -> Grid:
+        spend(_ENTRY_WORK * len(a) * len(a[0]))
         return [list(map(plus, left, right)) for left, right in zip(a, b, strict=True)]
 
     def negate(self, a: Grid) -> Grid:
         return self.multiply([[self.scalar(-1)]], a)
 
     def multiply(self, a: Grid, b: Grid) -> Grid:
+        spend(_ENTRY_WORK * len(a) * len(a[0]) * (len(b[0]) if len(a[0]) == len(b) else len(b) * len(b[0])))
         if len(a[0]) == len(b):
             columns = self.transpose(b)
             return [[reduce(plus, map(times, row, column)) for column in columns] for row in a]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import islice
 
 from derive.kernel import (
     Letter,
@@ -40,6 +41,7 @@ from derive.prover.tactics.integrals.pointwise import (
 )
 
 MAX_DEGREE = 24
+MAX_GUESSES = 12
 
 
 def of_elementary(pointwise: Pointwise, whole: Integrand) -> Lemma | None:
@@ -49,15 +51,30 @@ def of_elementary(pointwise: Pointwise, whole: Integrand) -> Lemma | None:
 
 def of_derivatives(pointwise: Pointwise, whole: Integrand) -> Iterator[Lemma]:
     """For each term u·f′, the integral of (u·f)′. With linearity, that is integration by parts."""
-    guesses: dict[Polynomial, None] = {}
-    for atoms, word in grouped(whole.body, whole.x):
+    guesses = list(dict.fromkeys(_one_order_down(whole.body, whole.x)))
+    for guess in islice(guesses, MAX_GUESSES):  # which grows, for integration by parts twice
+        if known := _of_slope(pointwise, whole._replace(body=guess)):
+            yield known
+            guesses += (
+                new for new in _one_order_down(slope(guess, whole.x)[0], whole.x) if new not in guesses
+            )
+
+
+def _one_order_down(body: Polynomial, x: Letter) -> Iterator[Polynomial]:
+    for atoms, word in grouped(body, x):
         factors = (*atoms, *word)
         for k, factor in enumerate(factors):
             for part in factor.word or (factor,):  # a gradient stands in an inner product
-                if (value := undifferentiated(part)) and (value.shape.is_scalar or not factor.word):
-                    value = value if part.base is part else value.T
-                    guesses[from_word(factors[:k]) * value * from_word(factors[k + 1 :])] = None
-    yield from filter(None, (_of_slope(pointwise, whole._replace(body=guess)) for guess in guesses))
+                if (
+                    x in part.leaves
+                    and (value := undifferentiated(part))
+                    and (value.shape.is_scalar or not factor.word)
+                ):
+                    yield (
+                        from_word(factors[:k])
+                        * (value if part.base is part else value.T)
+                        * from_word(factors[k + 1 :])
+                    )
 
 
 def _of_slope(pointwise: Pointwise, whole: Integrand) -> Lemma | None:
