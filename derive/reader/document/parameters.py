@@ -86,7 +86,7 @@ def _has_array(passage: Passage, facts: Facts) -> bool:
 def normalising(step: DocumentStep) -> Iterator[Doubt]:
     """In ∫ cx dx = c/2 = 1, the last sign says what the constant c is."""
     lhs, sign, rhs = step.link
-    if sign == "=" and "1" in (spell(lhs).strip(), spell(rhs).strip()):
+    if sign == "=" and not step.is_literal and "1" in (spell(lhs).strip(), spell(rhs).strip()):
         has_integral = any(token.text == r"\int" for token in (*step.first.link.lhs, *rhs))
         for name in sorted(step.names.symbols & _NORMALISERS) if has_integral else ():
             yield Doubt(AMBIGUITY, f"it may be the condition that fixes {name}")

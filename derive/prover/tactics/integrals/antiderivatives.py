@@ -46,7 +46,7 @@ MAX_GUESSES = 12
 
 def of_elementary(pointwise: Pointwise, whole: Integrand) -> Lemma | None:
     guess = _antiderivative(whole.body, whole.x)
-    return guess and _of_slope(pointwise, whole._replace(body=guess))
+    return _of_slope(pointwise, whole._replace(body=guess)) if guess else None
 
 
 def of_derivatives(pointwise: Pointwise, whole: Integrand) -> Iterator[Lemma]:

@@ -12,8 +12,9 @@ from derive.kernel import (
     Letter,
     Polynomial,
     Rejected,
+    Word,
     domain_of,
-    from_terms,
+    from_word,
     on_range,
     opened,
     pseudo_inverse,
@@ -21,13 +22,14 @@ from derive.kernel import (
     single,
 )
 from derive.language import SCALAR
-from derive.prover.engine.forms import terms_of
+from derive.prover.engine.forms import terms_of, without
 from derive.prover.engine.lemmas import Lemma, infer
 from derive.prover.engine.search import Search
 from derive.prover.tactics import signs
 from derive.prover.tactics.integrals.pieces import Integrand
 from derive.prover.tactics.integrals.pointwise import (
     ONE,
+    ZERO,
     Pointwise,
     at,
     body_of,
@@ -123,13 +125,22 @@ def _reduced(pointwise: Pointwise, body: Polynomial, rows: list[Lemma]) -> tuple
 
 
 def _ratio(search: Search, ours: Polynomial, theirs: Polynomial) -> Polynomial | None:
-    """Without a division where the one is plainly a multiple of the other."""
-    for (atoms, _), c in theirs.terms.items():
-        shared = {m: d for m, d in ours.terms.items() if all(m[0].count(a) >= atoms.count(a) for a in atoms)}
-        if (ratio := over(from_terms(SCALAR, shared), *atoms).scaled(1 / Fraction(c))) * theirs == ours:
-            return ratio
-    inverse = reciprocal(search, theirs)
-    return inverse and ours * inverse
+    """By long division if that leaves nothing, as `theirs` may be zero."""
+    (lead, c), ratio, rest = _leading(theirs), ZERO, ours
+    while rest:
+        atoms, d = _leading(rest)
+        if (quotient := without(atoms, lead)) is None:
+            inverse = reciprocal(search, theirs)
+            return inverse and ours * inverse
+        search.budget.spend(len(theirs))
+        ratio += (term := from_word(quotient).scaled(d / c))
+        rest -= term * theirs
+    return ratio
+
+
+def _leading(value: Polynomial) -> tuple[Word, Fraction]:
+    (atoms, _), c = max(value.terms.items(), key=lambda term: (len(term[0][0]), term[0][0][::-1]))
+    return atoms, Fraction(c)
 
 
 def before_integrating(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
