@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from derive.reader.formula import Link, StatementOrigin, SymbolScope, Usage, usage_in
+from derive.reader.prose.pieces import is_dotted
 from derive.reader.tokens import Span, Token, span_of, spell
 
 _CONSTANT = re.compile(r"(I|\\mathbb\{[IRE1]\}|\\mathcal\{N\}|\\pi|[ijd])(_.*)?|e")
@@ -99,7 +100,8 @@ def has_derivative(*sides: Sequence[Token]) -> bool:
 
 
 def has_range(link: Link) -> bool:
-    return any(token.text in (r"\sum", r"\prod") or "dots" in token.text for token in (*link.lhs, *link.rhs))
+    tokens = (*link.lhs, *link.rhs)
+    return any(token.text in (r"\sum", r"\prod") for token in tokens) or is_dotted(tokens)
 
 
 def has_moment(formula: str) -> bool:

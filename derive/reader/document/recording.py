@@ -17,7 +17,7 @@ from derive.reader.layout.chains import ONE_OF_TWO
 from derive.reader.layout.signs import Arrow
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 from derive.reader.prose.lexicon import Mood
-from derive.reader.prose.pieces import without_dots
+from derive.reader.prose.pieces import is_dotted, without_dots
 from derive.reader.tokens import Span, spell, tokens_at
 
 _ORDERS = ("<", ">", r"\le", r"\ge")
@@ -111,7 +111,7 @@ def _is_partial(site: SignSite) -> bool:
     step, chain = site.step, site.chain
     time = time_of(step.subject, step.names)
     is_some = site.context.stance.mood is Mood.CONDITIONAL and any(map(is_family, step.names.symbols))
-    is_some &= "dots" not in spell(step.link.lhs)  # "if x₁, …, xₙ > 0" is said of them all
+    is_some &= not is_dotted(step.link.lhs)  # "if x₁, …, xₙ > 0" is said of them all
     is_restricted = any(r.restricts and not is_range_of(time, r.text) for r in chain.remarks)
     return is_some or is_restricted or chain.is_piece or ONE_OF_TWO in chain.doubts or bool(step.doubts)
 

@@ -67,15 +67,20 @@ def _general(member: str) -> str:
     return "" if not found else f"{found[1]}_i" if found[1] else f"{found[2]}^{{(i)}}"
 
 
+def is_dotted(tokens: Sequence[Token]) -> bool:
+    text = "".join(token.text for token in tokens)
+    return "dots" in text or ".." in text
+
+
 def without_dots(tokens: Tokens) -> Tokens:
     r"""`x_i > 0` for `x_1, \dots, x_n > 0`."""
-    if not any("dots" in token.text for token in tokens):
+    if not is_dotted(tokens):
         return tokens
     end = Formula(tokens).first_sign or len(tokens)
     members = listed(tokens[:end])
     comma, space = (Token(text, tokens[0].span) for text in ", ")
     joined = [token for member in members for token in (comma, *member)][1:]
-    is_changed = not any("dots" in token.text for token in joined)
+    is_changed = all(members) and not is_dotted(joined)
     return (*joined, *[space] * (end < len(tokens)), *tokens[end:]) if is_changed else tokens
 
 

@@ -235,9 +235,12 @@ class AssumptionSearch:
         ) and self._context.has_prose_shapes(work):
             outcome = best(found := self.examiner.attempt(work := replace(work, without_shapes=True)))
         if not premises and outcome.claim:
-            if not outcome.verdict.holds and outcome.is_unclear and not plain.is_unclear:
+            is_unclear = outcome.is_unclear or (
+                outcome.found is Verdict.ILL_FORMED and not plain.verdict.is_alarm
+            )
+            if not outcome.verdict.holds and is_unclear and not plain.is_unclear:
                 found = self.examiner.attempt(work := replace(work, without_properties=True))
-            self._base = replace(work, without_properties=work.without_properties or outcome.is_unclear)
+            self._base = replace(work, without_properties=work.without_properties or is_unclear)
         return found
 
     def _with_fewer_guesses(self, outcome: Outcome) -> Sequence[Outcome]:

@@ -20,6 +20,7 @@ from derive.reader.formula.typed import Typed, node, transposed
 from derive.reader.tokens import Span
 
 _COUNT = r"\#"
+_SPARE_INDICES = frozenset("abcpqrs")  # as the b of (AB)_{ib}. A t or an n more often labels a time
 _EVERY = (":", "*", r"\cdot", r"\bullet", ".")  # as in X_{i,:}
 
 
@@ -166,10 +167,13 @@ def _entry(context: Context, syntax: Syntax) -> Typed:
     shape = context.shape(whole)
     if len(syntax.script) == 1 and any(m.name.is_capital for m in whole.undeclared) and ONE not in shape:
         raise Unmodelled("this subscript may pick an entry, a row or a block", syntax.span)
-    pair = [item for item in syntax.script if item.text != ","]
-    is_pair = len(pair) == 2 and all(len(item.text) == 1 and item.text.islower() for item in pair)
-    if is_pair and context.free_indices is not None and any(is_index(context, item) for item in pair):
-        context.state.discoveries.note_picking(item.text for item in pair if not is_index(context, item))
+    picks = [item for item in syntax.script if item.text != ","]
+    new = [item for item in picks if not is_index(context, item)]
+    is_fitting = len(picks) == 2 > len(new) or (
+        len(picks) == 1 and shape.is_column and context.is_array(whole)
+    )
+    if is_fitting and context.free_indices is not None and all(item.text in _SPARE_INDICES for item in new):
+        context.state.discoveries.note_picking(item.text for item in new)
     for at in positions(context, syntax.script):
         if fits(context, shape, at, may_be_column=True) or (at[1:] and not shape.is_scalar):
             return replace(pick(context, whole, at, syntax.span), role="")

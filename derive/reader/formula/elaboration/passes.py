@@ -64,6 +64,7 @@ class Discoveries:
     def note_picking(self, letters: Iterable[str]) -> None:
         new = set(letters) - self.picking
         self.picking |= new
+        self.indices |= new
         self.is_stale |= bool(new)
 
     def note_spanned(self, key: str) -> None:

@@ -277,6 +277,8 @@ class _Lexer:
             raise Unreadable(f"this {token.text} closes nothing", token.span)
         if text + self.texts[self.at] in _PAIRS:
             text = _PAIRS[text + self.take().text]
+            while text == r"\dots" and self.texts[self.at] == ".":
+                self.take()
         if text == r"\\" and self.peek() == "[":
             self.at = after_arguments(self.texts, self.at, "o")
         kind = ItemKind.SCRIPT if text == "'" else ItemKind.SIGN
