@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from derive.language import Claim, Unsupported
+from derive.language import Claim, Convergent, Norm, Power, Unsupported, free_indices
 from verify.budget import OutOfBudget, budgeted_cache
 from verify.numeric.numbers.exact import Truth
 from verify.numeric.search.screen import Screen, seems_to_hold
@@ -18,8 +18,17 @@ def glance(claim: Claim) -> bool | None:
     """Whether the claim holds in a few small generic examples. None if that is not quick to tell."""
     with suppress(OutOfBudget, Unsupported, RecursionError):
         if not (found := ties(claim)).doubt:
-            return found.decide(lambda reading: seems_to_hold(without_idle(found.read(claim, reading))))
+            holds = found.decide(lambda reading: seems_to_hold(without_idle(found.read(claim, reading))))
+            return glance(narrower) if holds is None and (narrower := _with_small_ratios(claim)) else holds
     return None
+
+
+def _with_small_ratios(claim: Claim) -> Claim | None:
+    """The series Σ Aᵏ of a generic matrix diverges, and examples of ‖A‖ < 1 can be built."""
+    parts = (part for each in claim.given if isinstance(each, Convergent) for part in each.parts)
+    bases = (part.base for part in parts if isinstance(part, Power) and free_indices(part.exponent))
+    small = [Norm(base) < 1 for base in bases if not (base.shape.is_scalar or free_indices(base))]
+    return None if {*small} <= {*claim.given} else Claim(claim.statement, (*claim.given, *small))
 
 
 @budgeted_cache(1024)

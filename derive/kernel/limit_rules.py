@@ -20,7 +20,7 @@ _VARYING = (L.Binder, L.Derivative, L.Moment, L.At)  # under these a symbol has 
 def expansion(claim: Claim, limit: L.Limit, order: L.Number, *singular: Term) -> Iterator[Claim]:
     """A limit is the constant term of the expansion of its body, if the terms that grow are 0."""
     require(type(order) is L.Number and order.value in range(_MOST_ORDER), "the order is a small number")
-    expander = Expander(claim.random, int(order.value), singular)
+    expander = Expander(claim, int(order.value), singular)
     value = expander.limit(_outer(claim, limit))
     yield from _with_value(claim, limit, value, *expander.conditions)
 

@@ -1,6 +1,22 @@
 """Identities for inverses, which the other topics cite."""
 
-from derive import Derivation, dimensions, equal, eye, frac, inv, invertible, matrix, unequal, vector
+from derive import (
+    Derivation,
+    counter,
+    dimensions,
+    equal,
+    eye,
+    frac,
+    infinity,
+    inv,
+    invertible,
+    limit,
+    matrix,
+    norm,
+    sum_over,
+    unequal,
+    vector,
+)
 
 m, k = dimensions("m k")
 A, C = matrix("A", m, m), matrix("C", k, k)
@@ -47,6 +63,22 @@ woodbury = (
         "The small matrix holds the inverse of the middle factor.",
         equal(inv(A + U * C * V), inv(A) - inv(A) * U * inv(C + V * inv(A) * U) * V * inv(A)),
     )
+)
+
+j = counter("j", 0, infinity)
+(T,) = dimensions("T")
+neumann = (
+    Derivation(
+        "inverse.neumann",
+        "Neumann's series: the geometric series of a small matrix",
+        [norm(A) < 1, invertible(eye(m) - A)],
+    )
+    .start(limit(A**T, T))
+    .equals(0, "the norm of a power is at most the power of the norm")
+    .start(sum_over(j, A**j))
+    .equals(limit(inv(eye(m) - A) * (eye(m) - A**T), T), "the partial sums telescope")
+    .equals(inv(eye(m) - A), "the powers tend to zero")
+    .pitfall("For the inverse of a sum, the signs alternate.", equal(sum_over(j, A**j), inv(eye(m) + A)))
 )
 
 sherman_morrison = (

@@ -1,6 +1,23 @@
 """Ridge regression with a fixed design of any rank: the penalty buys less variance with some bias."""
 
-from derive import Derivation, E, Var, at, define, equal, eye, frac, function, gradient, inv, norm, scalar, tr
+from derive import (
+    Derivation,
+    E,
+    Var,
+    at,
+    define,
+    equal,
+    eye,
+    frac,
+    function,
+    gradient,
+    inv,
+    limit,
+    norm,
+    pinv,
+    scalar,
+    tr,
+)
 from derive.library import inverse, ols
 from derive.library.ols import NOISE, R, R_n, Sigma_hat, X, d, eps, n, sigma, theta, theta_star, y
 
@@ -76,6 +93,25 @@ variance = (
     .pitfall(
         "With a penalty, the middle of the sandwich no longer cancels.",
         equal(Var(theta_lam), frac(sigma**2, n) * inv(Sigma_lam)),
+    )
+)
+
+limits = (
+    Derivation(
+        "ridge.limits", "With no penalty left, ridge is the least-squares fit of least norm", [lam > 0]
+    )
+    .start(limit(inv(X.T * X + n * lam * eye(d)) * X.T * y, lam, 0, side="+"))
+    .equals(
+        pinv(X.T * X) * X.T * y, "the part that grows lies in the null space, which the labels never reach"
+    )
+    .equals(pinv(X) * y, "the pseudo-inverse by the Gram matrix")
+    .start(limit(theta_lam, lam))
+    .equals(0, "a growing penalty shrinks every coefficient away")
+    .start(limit(lam * theta_lam, lam))
+    .equals(frac(1, n) * X.T * y, "and leaves the direction of the correlations")
+    .pitfall(
+        "The inverse alone has no limit, unless the design has full rank.",
+        equal(limit(inv(X.T * X + lam * eye(d)), lam, 0, side="+"), pinv(X.T * X)),
     )
 )
 

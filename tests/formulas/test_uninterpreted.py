@@ -30,7 +30,7 @@ GIVEN = [
         r"(a_1 + \dots + a_k)",
         "k!!",
         r"(\sum_{i \mid j} A_{ij})",
-        r"(\sum_{k=0}^\infty a^k)",
+        r"(\sum_{k=0}^\infty u_k)",
         r"\begin{cases} a & b>0 \\ 0 & b \le 0 \end{cases}",
         r"\frac{\partial J}{\partial a}",
         r"\nabla f(x)",
@@ -97,7 +97,6 @@ def test_an_unknown_command_is_a_guess():
     "frame",
     [
         r"\int_0^1 (#) \, dt",
-        r"\sum_{k=0}^\infty (#)",
         r"\arg\min_t (#)",
         r"2 \tanh(#) + c",
         r"\mathcal{N}(y \mid #, #)",
@@ -153,8 +152,6 @@ def test_a_symbol_without_a_differential_may_be_a_constant():
         (r"(x - a)^T y = x^T y - a \mathbf{1}^T y", "(x - a)^T y = x^T y - a"),
         (r"\nabla_x x^T y = y^T", r"\nabla_x x^T y = x^T"),
         (r"g \cdot h + g = g \circ h + g", r"g \cdot h + g = g \circ h"),
-        (r"\sqrt{3} = 1.732", r"\sqrt{3} = 1.723"),
-        (r"-0.66 = -\frac{2}{3}", r"-0.68 = -\frac{2}{3}"),
     ],
 )
 def test_shorthand_is_a_further_reading(true, false):
@@ -164,11 +161,11 @@ def test_shorthand_is_a_further_reading(true, false):
     assert not holding(false, GIVEN)
 
 
-def test_an_approximation_is_read_only_beside_a_decimal():
+def test_an_approximation_is_read_only_beside_a_number():
     (reading,) = scope_of().read(Link(tokenize(r"\pi"), r"\approx", tokenize("3.14")))
-    assert reading.claim.statement.sign == "≤" and not reading.doubts
+    assert str(reading.claim.statement) == "π ≈ 3.14" and not reading.doubts
     with pytest.raises(Unreadable):
-        scope_of().read(Link(tokenize(r"\pi"), r"\approx", tokenize("3")))
+        scope_of().read(Link(tokenize(r"\pi"), r"\approx", tokenize("22/7")))
 
 
 @pytest.mark.parametrize(

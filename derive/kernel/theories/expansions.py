@@ -13,7 +13,7 @@ from math import factorial, inf, prod
 from typing import NamedTuple
 
 from derive import language as L
-from derive.kernel.theories.lowering import Random, lower
+from derive.kernel.theories.lowering import lower
 from derive.language import Statement, Term
 from derive.language.ops.limits import moves
 from derive.session import stop_if_cancelled
@@ -39,9 +39,10 @@ class Expander:
     `order` is how many terms are kept. The inverses in `singular` are expanded as resolvents.
     """
 
-    def __init__(self, random: Random, order: int, singular: Collection[Term] = ()) -> None:
+    def __init__(self, claim: L.Claim, order: int, singular: Collection[Term] = ()) -> None:
         self.conditions: dict[Statement, None] = {}
-        self._random, self._order, self._singular = random, order, singular
+        self._random, self._order, self._singular = claim.random, order, singular
+        self._given = claim.given
 
     def limit(self, limit: L.Limit) -> Term:
         approach, values = limit.approach, []
@@ -181,10 +182,10 @@ class Expander:
         if (L.constant_value(self._factored(exponent, "≠")[1]) or 0) < 0:
             base, exponent = L.Inverse(base), -exponent
         self._factored(exponent, ">")
-        if not base.shape.is_scalar:
-            _need(L.is_integer(exponent), base)
+        if L.is_integer(exponent) and (not base.shape.is_scalar or (L.Norm(base) < 1) in self._given):
             self._require(L.Norm(base) < 1)
         else:
+            _need(base.shape.is_scalar, base)
             self._require(base < 1, base > (-1 if L.is_integer(exponent) else 0))
         return Expansion({}, _FAST)
 

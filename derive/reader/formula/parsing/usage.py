@@ -69,7 +69,7 @@ class _Factor(NamedTuple):
         return any(
             transposes(mark) or (mark.text == "^" and texts(mark.items[-1:]) in ((r"\top",), ("T",)))
             for mark in self.scripts
-            if not (self.arguments and mark.text == "'")
+            if not (self.arguments and mark.text == "'") and texts(mark.items[-2:-1]) != ("/",)
         )
 
     @property
