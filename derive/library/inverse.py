@@ -66,17 +66,17 @@ woodbury = (
 )
 
 j = counter("j", 0, infinity)
-(T,) = dimensions("T")
+(N,) = dimensions("N")
 neumann = (
     Derivation(
         "inverse.neumann",
         "Neumann's series: the geometric series of a small matrix",
         [norm(A) < 1, invertible(eye(m) - A)],
     )
-    .start(limit(A**T, T))
+    .start(limit(A**N, N))
     .equals(0, "the norm of a power is at most the power of the norm")
     .start(sum_over(j, A**j))
-    .equals(limit(inv(eye(m) - A) * (eye(m) - A**T), T), "the partial sums telescope")
+    .equals(limit(inv(eye(m) - A) * (eye(m) - A**N), N), "the partial sums telescope")
     .equals(inv(eye(m) - A), "the powers tend to zero")
     .pitfall("For the inverse of a sum, the signs alternate.", equal(sum_over(j, A**j), inv(eye(m) + A)))
 )

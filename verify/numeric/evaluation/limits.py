@@ -127,7 +127,7 @@ class _Expander(Expansions):
         if not moves(base, self._variable) and slope and slope.denominator == 1:
             ratio = as_fraction(self._scope[base]) if rows == 1 else None
             if ratio and ratio > 0:
-                rest = self.multiply(self.add(value, Expansion({N: number(-slope)})), self[L.Log(base)])
+                rest = self.multiply(self.add(value, Expansion({N: number(-slope)})), self.log(self[base]))
                 return self.multiply(Expansion({Scale(base=ratio ** int(slope)): eye(1)}), self.exp(rest))
             if is_whole and slope > 0 and (rows > 1 or ratio is not None):
                 bound = abs(ratio) if ratio else contraction(self._scope[base])
