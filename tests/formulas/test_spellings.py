@@ -42,7 +42,7 @@ def test_a_spelling(plain, written):
     [
         (r"A + \foo{B}", "not known", r"\foo"),
         (r"A + \int B", "integrals", r"\int B"),
-        (r"x_1 + \dots + x_2", "dots", r"x_1 + \dots + x_2"),
+        (r"x_1 - \dots + x_2", "dots", r"x_1 - \dots + x_2"),
         (r"\max(a, b)", "optima", r"\max(a, b)"),
         ("(A + B", "never closed", "("),
         ("A + B]", "no partner", "]"),

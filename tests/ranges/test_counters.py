@@ -8,6 +8,7 @@ from derive import (
     dimension,
     equal,
     eye,
+    family,
     index,
     language as L,
     matrix,
@@ -66,3 +67,12 @@ def test_new_ends_do_not_make_two_counters_one():
     outer, inner = counter("j", 1, n), counter("j", 1, i)
     moved = L.substitute(sum_over(inner, inner * outer), {i: n})
     assert L.free_indices(moved) == (outer,)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (d, 1), (d, d)])
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_family_of_any_shape_telescopes(shape, first):
+    v, s = family("v", n + 1, *shape, first=first), counter("s", first, n)
+    total = sum_over(s, v[s + 1] - v[s])
+    assert judge(Claim(equal(total, v[n + 1] - v[first]))).verdict == "proved"
+    assert judge(Claim(equal(total, v[n] - v[first]))).verdict == "refuted"
