@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from derive.language.claims import Claim
 from derive.language.errors import LanguageError
+from derive.language.laws import Law
 from derive.language.node import as_latex
+from derive.language.statements import Independent, TwoSided, as_link, has_law
 from derive.language.terms import Operand, Relation, Statement, Term, as_term, relation
 
 
@@ -35,10 +37,10 @@ class Step:
     origin: Origin | None = field(default=None, compare=False, repr=False)
 
     @property
-    def relation(self) -> Relation:
-        if not isinstance(self.claim.statement, Relation):
+    def relation(self) -> Relation | TwoSided:
+        if (link := as_link(self.claim.statement)) is None:
             raise LanguageError(f"a step claims a relation, unlike: {self.claim.statement}")
-        return self.claim.statement
+        return link
 
 
 @dataclass(frozen=True)
@@ -51,11 +53,16 @@ class Chain:
 
     @property
     def end(self) -> Term:
-        return self.steps[-1].relation.rhs if self.steps else self.start
+        """The last term that the start is related to by = or an order."""
+        links = (step.relation for step in reversed(self.steps))
+        return next((link.rhs for link in links if isinstance(link, Relation)), self.start)
 
     @property
-    def result(self) -> Relation:
+    def result(self) -> Relation | TwoSided:
         """The relation between the two ends, which follows from the steps."""
+        if isinstance(last := self.steps[-1].relation, TwoSided):
+            start, other = self.steps[0].relation.lhs, last.rhs
+            return has_law(start, other) if isinstance(other, Law) else Independent((start, other))
         orders = [step.relation for step in self.steps if step.relation.is_order]
         strongest = max(orders, key=lambda order: order.is_strict, default=self.steps[0].relation)
         return relation(self.steps[0].relation.lhs, strongest.sign, self.end)
@@ -111,6 +118,16 @@ class Derivation:
     def above(self, term: Operand, reason: str = "", *cites: Derivation) -> Derivation:
         return self._step(">", "≻", term, reason, cites)
 
+    def distributed_as(self, law: Law, reason: str = "", *cites: Derivation) -> Derivation:
+        """End a chain of equalities with its law."""
+        if not isinstance(law, Law):
+            raise LanguageError('a law is needed here, such as law("Poisson", 3)')
+        return self._linked(lambda end: has_law(end, law), reason, cites)
+
+    def independent_of(self, term: Operand, reason: str = "", *cites: Derivation) -> Derivation:
+        """End a chain of equalities with a term that it is independent of."""
+        return self._linked(lambda end: Independent((end, as_term(term))), reason, cites)
+
     def pitfall(
         self,
         mistake: str,
@@ -131,11 +148,11 @@ class Derivation:
         return tuple(step for chain in self.chains for step in chain.steps)
 
     @property
-    def results(self) -> tuple[Relation, ...]:
+    def results(self) -> tuple[Relation | TwoSided, ...]:
         return tuple(chain.result for chain in self.chains if chain.steps)
 
     @property
-    def result(self) -> Relation:
+    def result(self) -> Relation | TwoSided:
         """What the last chain shows."""
         if not self.steps:
             raise LanguageError(f"{self.name} has no step")
@@ -148,14 +165,30 @@ class Derivation:
     def _step(
         self, scalar_sign: str, matrix_sign: str, term: Operand, reason: str, cites: tuple[Derivation, ...]
     ) -> Derivation:
+        def link(end: Term) -> Relation:
+            equation = relation(end, "=", term)
+            return Relation(
+                equation.lhs, scalar_sign if equation.lhs.shape.is_scalar else matrix_sign, equation.rhs
+            )
+
+        return self._linked(link, reason, cites)
+
+    def _linked(
+        self, make: Callable[[Term], Relation | TwoSided], reason: str, cites: tuple[Derivation, ...]
+    ) -> Derivation:
         if not self.chains:
             raise LanguageError(f"{self.name} must call start() before its first step")
         if not isinstance(reason, str) or not all(isinstance(cited, Derivation) for cited in cites):
             raise LanguageError("a step takes its reason as text, then only the derivations that it cites")
         *earlier, chain = self.chains
-        link = relation(chain.end, "=", term)
-        link = Relation(link.lhs, scalar_sign if link.lhs.shape.is_scalar else matrix_sign, link.rhs)
-        signs = {step.relation.sign for step in chain.steps} | {link.sign}
+        link, links = make(chain.end), [step.relation for step in chain.steps]
+        signs = {each.sign for each in (*links, link)}
+        if any(isinstance(each, TwoSided) for each in links) or (
+            isinstance(link, TwoSided) and signs - {"=", link.sign}
+        ):
+            raise LanguageError(
+                f"a law or an independence ends a chain of equalities; start a new one in {self.name}"
+            )
         if signs & set("≤<⪯≺") and signs & set("≥>⪰≻"):
             raise LanguageError(f"a chain of {self.name} goes both up and down; start a new one")
         hints = tuple(result for cited in cites for result in cited.results)

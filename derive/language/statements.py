@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 from derive.language.binder import Binder
 from derive.language.errors import LanguageError, ShapeError, Unsupported
 from derive.language.laws import Law
 from derive.language.ops.indexed import Index
 from derive.language.shapes import Size
-from derive.language.terms import Statement, Symbol, Term
+from derive.language.terms import Relation, Statement, Symbol, Term
 
 
 class ForAll(Statement, Binder[Statement, Index | Symbol]):
@@ -34,7 +36,25 @@ class UncorrelatedSample(Random):
     """The columns are uncorrelated, and have one mean and one variance, as those of an i.i.d. sample do."""
 
 
-class Gaussian(Statement):
+class TwoSided(Statement):
+    """A statement that can end a chain, as a relation can: it has two sides and a sign."""
+
+    is_order = is_strict = False
+
+    @property
+    def sign(self) -> str:
+        return "~"
+
+    @property
+    def lhs(self) -> Term:
+        return cast(Term, self.children[0])
+
+    @property
+    def rhs(self) -> Term | Law:
+        return cast("Term | Law", self.children[1])
+
+
+class Gaussian(TwoSided):
     """The column is normal, degenerate or not. This includes that the covariance is positive semidefinite."""
 
     of: Term
@@ -45,6 +65,10 @@ class Gaussian(Statement):
         if not self.of.shape.is_column:
             raise ShapeError(f"a normal law needs a scalar or a column, not {self.of.shape}")
         _check_moments(self.of.shape.rows, self.mean, self.covariance)
+
+    @property
+    def rhs(self) -> Law:
+        return Law("normal", (self.mean, self.covariance))
 
 
 class GaussianRows(Statement):
@@ -58,7 +82,7 @@ class GaussianRows(Statement):
         _check_moments(self.of.shape.cols, self.mean, self.covariance)
 
 
-class Distributed(Statement):
+class Distributed(TwoSided):
     """The term has a named law. The normal one, which may be degenerate, is stated by `Gaussian`."""
 
     of: Term
@@ -75,7 +99,7 @@ def has_law(of: Term, law: Law) -> Gaussian | Distributed:
     return Gaussian(of, *law.parameters) if law.family == "normal" else Distributed(of, law)
 
 
-class Independent(Statement):
+class Independent(TwoSided):
     """The terms are mutually independent."""
 
     terms: tuple[Term, ...]
@@ -83,6 +107,17 @@ class Independent(Statement):
     def _check(self) -> None:
         if len(set(self.terms)) != len(self.terms) or len(self.terms) < 2:
             raise LanguageError("independence is stated of two or more different symbols")
+
+    @property
+    def sign(self) -> str:
+        return "⫫"
+
+
+def as_link(statement: Statement) -> Relation | TwoSided | None:
+    """The statement, if it is one sign between two sides."""
+    if isinstance(statement, Independent) and statement.terms[2:]:
+        return None
+    return statement if isinstance(statement, Relation | TwoSided) else None
 
 
 class Integrable(Statement):

@@ -14,6 +14,7 @@ TOPICS = (
     "ols",
     "likelihood",
     "residuals",
+    "inference",
     "random_design",
     "gls",
     "inverse",

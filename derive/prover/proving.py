@@ -15,7 +15,7 @@ from derive.kernel import (
     from_terms,
     goal,
 )
-from derive.language import Claim, ShapeError, Statement, Term, Unsupported
+from derive.language import Claim, ShapeError, Statement, Term, Unsupported, relation
 from derive.prover import distributions, events, induction, limits, worked_numbers
 from derive.prover.engine.budget import WORK, Exhausted, Meter
 from derive.prover.engine.lemmas import Lemma, infer, trivial
@@ -28,7 +28,7 @@ from derive.prover.tactics.equations.inverses import shown_invertible
 from derive.prover.tactics.inequalities import classical, cone, ranks
 from derive.prover.tactics.integrals.exponents import by_exponents
 
-_LAW_SHARES = 4  # each small claim is charged anew for what follows from the statements
+_LAW_SHARES = 3
 SIZES_WORK = 600  # for a side condition such as n − 1 ≥ m
 
 
@@ -84,23 +84,34 @@ def prove(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Certifi
 
 def _of_law(claim: Claim, work: int, meter: Meter | None) -> Certificate:
     """The rules try many small claims, which share one budget."""
-    left = _LAW_SHARES * work
+    left, credit, seen = _LAW_SHARES * work, 0, set[tuple[Statement, ...]]()
 
     def count(operations: int) -> None:
-        nonlocal left
+        nonlocal left, credit
+        operations, credit = max(0, operations - credit), max(0, credit - operations)
         left -= operations
         if meter:
             meter(operations)
 
+    def begin(part: Claim) -> None:
+        """What follows from the statements alone is found once, and so is charged once."""
+        nonlocal credit
+        credit = 0
+        count(len(part.statement.parts))
+        with suppress(Unsupported):
+            credit = search_for(part, 0).budget.spent if part.given in seen else 0
+        seen.add(part.given)
+
     @cache
     def directly(part: Claim) -> Certificate | None:
-        count(len(part.statement.parts))
         with suppress(GaveUp):
+            begin(part)
             return prove(part, min(left, work // 2), count) if left > 0 else None
         return None
 
     @cache
     def simplified(term: Term, given: tuple[Statement, ...]) -> Term:
+        begin(Claim(relation(term, "=", 0), given))
         return closed_form(term, given, min(left, work // 4), count) if left > 0 else term
 
     if certificate := distributions.by_rules(claim, directly, simplified):

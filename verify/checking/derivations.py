@@ -14,7 +14,6 @@ from derive.language import (
     LanguageError,
     Node,
     Pitfall,
-    Relation,
     ShapeError,
     Statement,
     Step,
@@ -22,6 +21,7 @@ from derive.language import (
 )
 from derive.language.derivations import Origin
 from derive.language.printing import LATEX_SIGNS, definition, latex, text
+from derive.language.statements import as_link
 from verify.findings import Agenda, Declaration, Finding, Pending, Place
 from verify.judge import Verdict, judge
 from verify.numeric.evidence import Settings
@@ -82,8 +82,8 @@ def _bearing_on(claim: Claim) -> list[Statement]:
 
 
 def _sides(step: Statement) -> tuple[str, str, str]:
-    if isinstance(step, Relation):
-        return latex(step.lhs), LATEX_SIGNS[step.sign], latex(step.rhs)
+    if (link := as_link(step)) is not None:
+        return latex(link.lhs), LATEX_SIGNS[link.sign], latex(link.rhs)
     return latex(step), "", ""
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from derive.language import Derivation, Relation, Statement
+from derive.language.statements import TwoSided, as_link
 from verify.checking.modules import load_module
 from verify.checking.runs import check_targets
 from verify.checking.targets import InMemory, MissingTarget, Module, Target, find_targets
@@ -76,9 +77,9 @@ def sections_of(targets: Sequence[Target], config: Config) -> list[Section]:
     return [section for section in sections if section.runs]
 
 
-def relation_of(step: Finding) -> Relation | None:
+def relation_of(step: Finding) -> Relation | TwoSided | None:
     """The step as it was read, if it was."""
-    return step.claim.statement if step.claim and isinstance(step.claim.statement, Relation) else None
+    return as_link(step.claim.statement) if step.claim else None
 
 
 def given_in(steps: Iterable[Finding]) -> tuple[Statement, ...]:

@@ -16,6 +16,8 @@ from verify.numeric.evaluation.sampling import Array
 def function_of(result: ExportedResult) -> Callable[..., Array]:
     """A function that computes the result's right side, which is its closed form."""
     part = result.parts[-1]
+    if not isinstance(part.chain.result, L.Relation):
+        raise ValueError(f"{result.name} states a law or an independence, which has no value")
     formula = part.chain.end
     random = L.random_symbols(part.setting)
     moments = (each for each in L.unfold(formula, random).parts if isinstance(each, L.Moment))

@@ -154,7 +154,11 @@ def _with_a_result(run: Run) -> Iterator[Run]:
     start = 0
     for position in range(1, len(links) if len(links) == len(run) else 0):
         signs = {link.sign for link in links[start : position + 1]}
-        is_turn = "≠" in signs or (signs & set("≤<⪯≺") and signs & set("≥>⪰≻"))
+        is_turn = (
+            "≠" in signs
+            or (signs & set("~⫫") and len(signs - {"="}) > 1)
+            or (signs & set("≤<⪯≺") and signs & set("≥>⪰≻"))
+        )
         if is_turn or links[position].lhs is not links[position - 1].rhs:
             yield run[start:position]
             start = position

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice, zip_longest
 from random import Random
 
-from derive.language import Chain, Claim, Derivation, Step, Term
+from derive.language import Chain, Claim, Derivation, Relation, Step, Term
 from derive.prover import QUICK_WORK
 from verify.judge import certify
 from verify.mutations import EditKind, mutants
@@ -64,7 +64,7 @@ class _ExerciseWriter:
 
     def prediction(self, steps: Sequence[Step]) -> Prediction | None:
         """Pick a step, preferably with a long right side, and mix that with wrong ones."""
-        shuffled = self.random.sample(steps, len(steps))
+        shuffled = [s for s in self.random.sample(steps, len(steps)) if isinstance(s.relation, Relation)]
         for step in sorted(shuffled, key=lambda step: len(step.relation.rhs.parts) < 8)[:_MOST_STEPS]:
             if wrong := list(islice(self._wrong_lines(step), 2)):
                 options = [ExerciseLine(step, step.relation.rhs), *wrong]

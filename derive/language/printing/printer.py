@@ -132,8 +132,10 @@ class Printer(ABC):
             return self.fenced(self.sign("{"), self.node(event), self.sign("}"))
         return self.node(event) if isinstance(event, bare) else self.fenced("(", self.node(event), ")")
 
-    def side(self, term: Term, other: Term) -> str:
+    def side(self, term: Term | L.Law, other: Term | L.Law) -> str:
         """A side of a relation. A zero needs no size where the other side gives it."""
+        if isinstance(term, L.Law):
+            return self.node(term)
         is_plain_zero = isinstance(term, L.Zeros) and not isinstance(other, L.Zeros)
         return self._wrapped(term, "0") if is_plain_zero else self.term(term)
 

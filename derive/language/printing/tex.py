@@ -19,6 +19,7 @@ from derive.language.printing.renaming import Notation
 LATEX_SIGNS = {
     "=": "=", "≠": r"\neq", "≤": r"\leq", "<": "<", "≥": r"\geq", ">": ">",
     "⪯": r"\preceq", "≺": r"\prec", "⪰": r"\succeq", "≻": r"\succ",
+    "~": r"\sim", "⫫": r"\perp\!\!\!\perp",
 }  # fmt: skip
 _FENCES = {"‖": (r"\|", r"\|"), "|": (r"\lvert ", r" \rvert"), "⟨": (r"\langle ", r" \rangle")}
 _TALL = re.compile(r"\\(frac|int|sum|prod|begin|left)(?![a-z])")
@@ -35,9 +36,9 @@ class LatexPrinter(Printer):
     spellings: ClassVar[Mapping[str, str]] = LATEX_SIGNS | {
         "−": "-", "π": r"\pi", "𝟏": r"\mathbf{1}", "×": r"\times", "∇": r"\nabla", "∣": r"\mid",
         "∪": r"\cup", "∩": r"\cap", "⋃": r"\bigcup", "⋂": r"\bigcap", "{": r"\{", "}": r"\}",
-        "⫫": r"\perp\!\!\!\perp", "∝": r"\propto", "≈": r"\approx", "·": r"\cdot",
+        "∝": r"\propto", "≈": r"\approx", "·": r"\cdot",
         "‖": r"\,\|\,",
-        "→": r"\to", "~": r"\sim", "∈": r"\in", "ℝ": r"\mathbb{R}", "ℕ": r"\mathbb{N}",
+        "→": r"\to", "∈": r"\in", "ℝ": r"\mathbb{R}", "ℕ": r"\mathbb{N}",
         "N": r"\mathcal{N}", "∞": r"\infty", "d": r"\, \mathrm{d}",
     }  # fmt: skip
 

@@ -175,7 +175,7 @@ def _declare_stacked(table: Table, subject: Items, origin: StatementOrigin) -> N
     if subject[0].kind in HEADS:
         return
     parts = [*current_context(table).parse(subject).walk()]
-    if all(part.kind in ("symbol", "bracket", "block", "transpose") for part in parts):
+    if all(part.kind in ("symbol", "bracket", "block", "row", "transpose") for part in parts):
         for name in (part.named for part in parts if part.kind == "symbol"):
             if not ((meaning := table.meaning(name, table.now)).definition or is_part(table, name)):
                 declarations.make_random(table, meaning, origin)
