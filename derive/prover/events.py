@@ -35,7 +35,9 @@ def by_indicators(claim: Claim, directly: Prover) -> Certificate | None:
     if not any(isinstance(part, L.Expectation) and _steps(part.of) for part in statement.parts):
         return _pointwise(claim, directly) or _averaged(claim, [_summands(statement)], directly)
     bounds = zip(*_tail_bounds(claim), strict=True) if statement.is_order else ()
-    for lemmas in ([_unaveraged(statement)], [*_overlaps(statement, claim)], *bounds):
+    has_means = all(any(isinstance(p, L.Expectation) for p in side.parts) for side in statement.children)
+    plain = [_unaveraged(statement)]
+    for lemmas in (plain * has_means, [*_overlaps(statement, claim)], *bounds, plain * (not has_means)):
         if found := _averaged(claim, lemmas, directly):
             return found
     return None
@@ -102,7 +104,7 @@ def _unaveraged(statement: Relation) -> Relation:
 
 def _overlaps(statement: Relation, claim: Claim) -> Iterator[Relation]:
     """Of two half-lines, one holds the other, or they or their complements are disjoint."""
-    if any(isinstance(each, L.Gaussian) for each in claim.given):
+    if any(isinstance(each, L.Gaussian | L.Distributed) for each in claim.given):
         means = (part for part in statement.parts if isinstance(part, L.Expectation))
         for s, t in (pair for mean in means for pair in combinations(_steps(mean.of), 2)):
             yield from (L.relation(s * t, "=", value) for value in (0, s, t, s + t - 1))
@@ -140,6 +142,7 @@ def _tail_bounds(claim: Claim) -> Iterator[tuple[Relation, ...]]:
             (bound**2, size**2),  # Chebyshev
             (bound, size),  # Markov
             (gap**2, centred**2),
+            (L.number(1), size / bound),
             (L.number(1), L.Exp(gap / variance * (size - bound))),  # Chernoff, at its best for a normal law
             (bound**4, size**4),
         ]

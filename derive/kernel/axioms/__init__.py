@@ -101,6 +101,7 @@ _AXIOMS = (
     Axiom("Indicator of an impossible event", indicators.step_zero),
     Axiom("Discreteness of a count", indicators.count),
     Axiom("Normal distribution function", indicators.normal_step),
+    Axiom("Exponential and uniform distribution functions", indicators.law_step),
     Axiom("Bounds of a point", integrals.point_bounds),
     Axiom("Existing integrals", integrals.convergent),
     Axiom("Value of an integral", integrals.integral_value),

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 from itertools import combinations_with_replacement, product
 
 from derive.kernel import (
+    HasLaw,
     IndependentSymbols,
     Letter,
     Normal,
@@ -15,10 +17,11 @@ from derive.kernel import (
     constant,
     expectation,
     is_affine,
+    lower,
     single,
     total,
 )
-from derive.language import SCALAR
+from derive.language import SCALAR, unfold
 from derive.prover.engine.forms import is_letter
 from derive.prover.engine.lemmas import Lemma, infer
 from derive.prover.engine.search import Search
@@ -89,3 +92,22 @@ def by_normal_law(search: Search, mean: Letter) -> Iterator[Lemma]:
     ):
         with suppress(Rejected):
             yield infer("normal_step", value, spread, *laws)
+
+
+def by_named_law(search: Search, mean: Letter) -> Iterator[Lemma]:
+    core, *given = mean.arguments
+    for lemma in search.laws if is_letter(core, "step") and not given else ():
+        if not isinstance(fact := lemma.fact, HasLaw) or len(fact.value) != 1:
+            continue
+        (value,) = next(core.letters()).arguments
+        if not (slope := value.terms.get(fact.value.monomial)):
+            continue
+        point = fact.value - value.scaled(1 / Fraction(slope))
+        lowest, highest = (end if end is None else lower(unfold(end, ()), ()) for end in fact.law.support[:2])
+        gaps = [
+            *([] if lowest is None else [point - lowest]),
+            *([] if highest is None else [highest - point]),
+        ]
+        if all(inside := [signs.nonnegative(search, gap) for gap in gaps]):
+            with suppress(Rejected):
+                yield infer("law_step", lemma, point, 1 if slope > 0 else -1, *inside)

@@ -40,6 +40,7 @@ TACTICS = Tactics(
         "E": [
             moments.by_law,
             indicators.by_normal_law,
+            indicators.by_named_law,
             laws.of_moment,
             moments.by_independence,
             moments.by_conditional_independence,

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from derive.reader.document import regions
 from derive.reader.document.approximations import CONSTANTS, is_worked_number, words_of
+from derive.reader.document.averages import in_averages
 from derive.reader.document.chains import ChainSource, Steps
 from derive.reader.document.cues import cues_after, cues_in_section
 from derive.reader.document.data import Data
@@ -145,6 +146,11 @@ class _DocumentBuilder:
         source.universal = None if sentence.is_universal else universal
         source.cues = self._cues = cues_after(self._cues, sentence.pieces)
         worded = [*worded_laws(sentence.pieces)]
+        for formula in in_averages(sentence.pieces) if worded else ():
+            described.pop(formula, None)
+        if any(is_sure and r"\perp" in hypothesis.text for _, hypothesis, is_sure in worded):
+            for found, _ in described.values():
+                found.unread_predicate = [word for word in found.unread_predicate if word != "conditionally"]
         drawn = [*self._samples.hypotheses(sentence.pieces)]
         means = dict(self._samples.means(sentence.pieces))
         for piece in sentence.pieces:

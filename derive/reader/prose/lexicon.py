@@ -154,9 +154,16 @@ _MEASURES = {
     "size": "dimension|dimensions|length|shape",
 }
 _SLICES = {"rows": "row", "columns": "column", "entries": "components|elements|coordinates"}
+# These hold for all random variables, so that their names hide no hypothesis.
+_LAWS = (
+    "chebyshev's inequality|union bound|boole's inequality|chain rule|bayes rule|bayes theorem|bayes's rule"
+    "|bayes's theorem|law of total probability|law of total expectation|law of total variance"
+    "|law of total covariance|law of iterated expectations|tower property|tower rule|inclusion exclusion"
+)
 _TAGS = {
     Tag.ARTICLE: "a|an|the|any|some|every|each|all|our|two|three|arbitrary",
-    Tag.FILLER: "real|real valued|both|also|that|which|we|now|first|next|further|furthermore"
+    Tag.FILLER: f"{_LAWS}|states that|says that"
+    "|real|real valued|both|also|that|which|we|now|first|next|further|furthermore"
     "|moreover|again|dimensional|following|respectively|simply|additionally|in addition|for simplicity"
     "|it|there|almost surely|a.s.|known|unknown|discrete|integrable|square integrable|possibly dependent"
     "|on one probability space|on a probability space|on the same probability space"
@@ -183,7 +190,8 @@ _SIGNALS = {
     "|unnecessary|no such assumption",
     Signal.EXAMPLE: "example|instance|illustration|illustrate|e.g.|special case|say|first suppose"
     "|first assume|intuition|warm up|for the moment|simplest",
-    Signal.RESULT: "estimate|estimates|estimator|estimators|solution|solutions|solved|minimiser|minimizer"
+    Signal.RESULT: f"{_LAWS}|inequality"
+    "|estimate|estimates|estimator|estimators|solution|solutions|solved|minimiser|minimizer"
     "|maximiser|maximizer|minimum|maximum|optimum|optimal|minimised|minimized|maximised|maximized|smallest"
     "|largest|posterior|predictive|marginal|likelihood|gradient|gradients|derivative|derivatives|hessian"
     "|jacobian|inverse|determinant|result|results|rule|theorem|identity|formula|lemma|expand|simplify|solve"

@@ -46,9 +46,11 @@ def _evaluates_integral(claim: L.Claim | None) -> bool:
 
 
 def _is_worth_more(outcome: Outcome) -> bool:
-    """A sum or a recurrence in declared symbols often needs more than a short search."""
+    """A sum, a recurrence or an event in declared symbols often needs more than a short search."""
     claim, is_declared = outcome.claim, outcome.reading and not outcome.reading.inferred
-    is_long = claim is not None and any(isinstance(p, L.Series | L.Iterate) for p in claim.statement.parts)
+    is_long = claim is not None and any(
+        isinstance(p, L.Series | L.Iterate | L.Indicator) for p in claim.statement.parts
+    )
     return bool(is_declared) and is_long and outcome.found in (Verdict.TESTED, Verdict.UNCHECKED)
 
 

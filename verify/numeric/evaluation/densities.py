@@ -7,6 +7,7 @@ from math import prod
 
 from derive import language as L
 from verify.numeric.errors import Inexact, OverBudget
+from verify.numeric.evaluation.indicators import mean_by_cdf, steps_in
 from verify.numeric.evaluation.named_laws import InfiniteLaw
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.numbers.arithmetic import Value
@@ -23,6 +24,8 @@ def averaged(scope: Scope, body: L.Term, laws: list[InfiniteLaw]) -> Value:
         raise Inexact("an expectation is no polynomial in entries that have a named law")
     if not laws:
         return scope[body]
+    if len(laws) == 1 and steps_in(body):
+        return mean_by_cdf(scope, body, laws[0])
     if len(laws) > 1 and (groups := _separated(scope, body, laws)):
         return reduce(EXACT.multiply, (averaged(scope, factor, own) for factor, own in groups))
     if laws[0].written.family == "Poisson" and len(laws) == 1:

@@ -1,18 +1,32 @@
-"""The unit step, and the mean of a function of steps along one normal direction, by Φ."""
+"""The unit step, and the mean of a function of steps by a distribution function."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from math import factorial
 
 from derive import language as L
 from derive.language.node import per_node
-from verify.numeric.errors import Inexact, NeedsSampling
+from verify.numeric.errors import Inexact, NeedsSampling, OverBudget
+from verify.numeric.evaluation.dependence import has_condition
 from verify.numeric.evaluation.laws import Law, Part
+from verify.numeric.evaluation.named_laws import InfiniteLaw
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.numbers.arithmetic import Matrix, ScalarFunction, Value
-from verify.numeric.numbers.exact import EXACT, eye, is_exact, scalar
+from verify.numeric.numbers.exact import (
+    EXACT,
+    Rational,
+    ball,
+    eye,
+    from_entries,
+    is_exact,
+    require_exact,
+    scalar,
+)
 from verify.numeric.numbers.special import NORMAL_CDF
+
+_MAX_COUNT = 200
 
 
 def _is_positive(number: Value) -> int:
@@ -45,10 +59,7 @@ def mean_by_intervals(scope: Scope, term: L.Term, laws: Sequence[Law]) -> Value:
     steps, normal = steps_in(term), [symbol for law in laws for symbol in law.continuous]
     if not steps or scope.arithmetic is not EXACT or not all(law.parts for law in laws):
         raise NeedsSampling("an expectation is not a polynomial in its normal variables")
-    rest = L.replace(term, dict.fromkeys(steps, L.number(1)))
-    is_affine = all(scope.inputs.degree(step.of, normal, scope.space.sizes) <= 1 for step in steps)
-    has_inner_mean = any(isinstance(part, L.Expectation) and part.given for part in term.parts)
-    if not is_affine or has_inner_mean or not scope.inputs[rest].isdisjoint(normal):
+    if not _is_piecewise_constant(scope, term, normal):
         raise NeedsSampling("an event is not linear in its normal variables")
     law = Law.joint(laws)
     shares = [
@@ -57,6 +68,40 @@ def mean_by_intervals(scope: Scope, term: L.Term, laws: Sequence[Law]) -> Value:
         for mass, point in _intervals(scope, law, part, steps)
     ]
     return sum(shares[1:], shares[0])
+
+
+def mean_by_cdf(scope: Scope, term: L.Term, law: InfiniteLaw) -> Value:
+    """For a scalar with a named law, which acts only through steps that are linear in it."""
+    if not _is_piecewise_constant(scope, term, [law.symbol]):
+        raise Inexact("an event is not linear in a variable that has a named law")
+
+    def at(point: Rational, part: L.Term) -> Value:
+        return scope.bind({law.symbol: scalar(point)})[part]
+
+    lines = ([require_exact(at(x, step.of))[0, 0] for x in (0, 1)] for step in steps_in(term))
+    cuts, (entry,) = sorted({low / (low - high) for low, high in lines if low != high} or {0}), law.entries
+    if entry.family == "Poisson":
+        if (last := max(0, int(cuts[-1]) + 1)) > _MAX_COUNT:
+            raise OverBudget("a count has too many values")
+        mean, inside = ball(entry.parameters[0]), [*range(last + 1)]
+        below = [*accumulate((-mean).exp() * mean**k / factorial(k) for k in range(last))]
+    else:
+        below, inside = [*map(entry.cdf, cuts)], _between(cuts)
+    masses = (from_entries([[ball(high - low)]]) for low, high in pairwise([0, *below, 1]))
+    shares = [EXACT.multiply(at(point, term), mass) for point, mass in zip(inside, masses, strict=True)]
+    return sum(shares[1:], shares[0])
+
+
+def _is_piecewise_constant(scope: Scope, term: L.Term, symbols: Sequence[L.Symbol]) -> bool:
+    steps = steps_in(term)
+    rest = L.replace(term, dict.fromkeys(steps, L.number(1)))
+    is_affine = all(scope.inputs.degree(step.of, symbols, scope.space.sizes) <= 1 for step in steps)
+    return is_affine and not has_condition(term) and scope.inputs[rest].isdisjoint(symbols)
+
+
+def _between(cuts: Sequence[Rational]) -> list[Rational]:
+    """A point in each interval."""
+    return [cuts[0] - 1, *((a + b) / 2 for a, b in pairwise(cuts)), cuts[-1] + 1]
 
 
 def _intervals(
@@ -95,6 +140,5 @@ def _intervals(
     )
     precision = EXACT.inverse(EXACT.root(scalar(variance)))
     below = [scalar(0), *(EXACT.apply(NORMAL_CDF, precision * cut) for cut in cuts), eye(1)]
-    inside = [cuts[0] - 1, *((a + b) / 2 for a, b in pairwise(cuts)), cuts[-1] + 1]
-    for (low, high), at in zip(pairwise(below), inside, strict=True):
+    for (low, high), at in zip(pairwise(below), _between(cuts), strict=True):
         yield high - low, part.mean + column * at

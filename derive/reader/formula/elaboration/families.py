@@ -109,6 +109,7 @@ def _beware_namesakes(context: Context, family: IndexedFamily, name: Name, span:
     state, letter = context.state, name.letter.lower()
     families = [each for known in state.families.values() for each in known if each is not family]
     defined = (meaning for meaning in context.table.all() if meaning.definition and meaning.name.below)
+    defined = (meaning for meaning in defined if meaning.name.letter == meaning.name.stem.key)  # unlike x̄ₙ
     others = {*state.plain, *defined, *(each.meaning for each in families)} - state.linked
     if any(other.name.letter.lower() == letter for other in others):
         state.doubt(GAP, f"nothing says how {name.latex} is related to the other symbols", span)
