@@ -12,11 +12,11 @@ from derive import (
     index,
     inv,
     law,
-    nonzero,
     norm,
     rank,
     sqrt,
     tr,
+    unequal,
 )
 from derive.library import ols, residuals
 from derive.library.ols import MODEL, P, X, d, eps, full_rank, n, sigma, theta_hat, theta_star, y
@@ -88,7 +88,9 @@ explained = norm(X * (theta_hat - theta_star)) ** 2
 F = frac(frac(explained, d), v_hat)
 f_test = (
     Derivation(
-        "inference.f_test", "The joint test of all coefficients has Fisher's law", [*NORMAL, nonzero(v_hat)]
+        "inference.f_test",
+        "The joint test of all coefficients has Fisher's law",
+        [*NORMAL, unequal(v_hat, 0)],
     )
     .start(frac(explained, sigma**2))
     .equals(norm(P * frac(eps, sigma)) ** 2, "the error of the fit is projected noise", ols.projection)
