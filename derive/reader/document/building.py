@@ -150,7 +150,8 @@ class _DocumentBuilder:
             described.pop(formula, None)
         if any(is_sure and r"\perp" in hypothesis.text for _, hypothesis, is_sure in worded):
             for found, _ in described.values():
-                found.unread_predicate = [word for word in found.unread_predicate if word != "conditionally"]
+                for words in (found.unread, found.unread_predicate):
+                    words[:] = [word for word in words if word not in ("conditionally", "independent")]
         drawn = [*self._samples.hypotheses(sentence.pieces)]
         means = dict(self._samples.means(sentence.pieces))
         for piece in sentence.pieces:

@@ -218,6 +218,8 @@ def _unmatched(claim: L.Claim) -> set[L.Term]:
     equations = (each for each in claim.given if isinstance(each, L.Relation) and each.sign == "=")
     sides = [set(L.free_symbols(claim.unfold(side))) for side in (step.lhs, step.rhs)]
     tied = {symbol for each in equations for symbol in L.free_symbols(claim.unfold(each))}
+    if any(isinstance(part, L.Probability) for part in step.parts):  # a law fixes every probability
+        tied.update(L.free_symbols(*(s for s in claim.given if isinstance(s, L.Distributed | L.Gaussian))))
     parts = set(written(step))
     tied |= parts.intersection(
         L.free_symbols(*(claim.unfold(p) for p in parts if isinstance(p, L.Defined | L.Call)))
