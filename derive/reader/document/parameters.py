@@ -89,4 +89,5 @@ def normalising(step: DocumentStep) -> Iterator[Doubt]:
     if sign == "=" and not step.is_literal and "1" in (spell(lhs).strip(), spell(rhs).strip()):
         has_integral = any(token.text == r"\int" for token in (*step.first.link.lhs, *rhs))
         for name in sorted(step.names.symbols & _NORMALISERS) if has_integral else ():
-            yield Doubt(AMBIGUITY, f"it may be the condition that fixes {name}")
+            if not re.search(rf"[-+] ?{name}", spell((*lhs, *rhs))):  # as a shift, it scales nothing
+                yield Doubt(AMBIGUITY, f"it may be the condition that fixes {name}")

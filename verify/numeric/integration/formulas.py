@@ -111,22 +111,10 @@ def exp(of: Formula) -> Formula:
     return exact(of.detail + 1) if of.number == 0 else Formula("exp", (of,))
 
 
-def _log(of: Formula) -> Formula:
-    """An exponential factor comes out, so that the logarithm of a normal density is a polynomial."""
-    if of.kind == "exp":
-        return of.parts[0]
-    if of.kind == "product" and any(map(_is_positive, of.parts)):
-        return plus(*map(_log, of.parts))
-    return exact(of.detail * 0) if of.number == 1 else Formula("log", (of,))
-
-
 def _is_positive(formula: Formula) -> bool:
-    return (
-        formula.kind == "exp"
-        or (formula.kind == "product" and all(map(_is_positive, formula.parts)))
-        or (formula.kind == "ball" and formula.detail > 0)
-        or (formula.number or 0) > 0
-    )
+    if formula.kind in ("product", "power"):
+        return all(map(_is_positive, formula.parts))
+    return formula.kind == "exp" or (formula.detail if formula.kind == "ball" else formula.number or 0) > 0
 
 
 Grid = list[list[Formula]]
@@ -219,7 +207,15 @@ class Formulas(Arithmetic):
         return [[power(square, rational(1, 2))]]
 
     def log(self, a: Grid) -> Grid:
-        return [[_log(self._only(a))]]
+        """Positive factors come out, so that the logarithm of a normal density is a polynomial."""
+        of = self._only(a)
+        if of.kind == "exp":
+            return [[of.parts[0]]]
+        if of.kind == "product" and any(map(_is_positive, of.parts)):
+            return self.add(*(self.log([[part]]) for part in of.parts))
+        if of.kind == "power" and _is_positive(of):
+            return self.multiply([[self.scalar(of.detail)]], self.log([[of.parts[0]]]))
+        return [[Formula("log", (of,))]]
 
     def exp(self, a: Grid) -> Grid:
         return [[exp(self._only(a))]]
