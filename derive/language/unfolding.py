@@ -56,7 +56,8 @@ def _meaning(node: Node, random: tuple[Symbol, ...]) -> Node:
         case Integral(_, variable) if variable in free_symbols(*filter(None, (node.lower, node.upper))):
             raise Unsupported(f"a limit of {node} holds its own variable")
         case Integral(_, variable):  # under the integral its variable is never random
-            inner, inside = fresh(variable, node), on_support(node)
+            inner = variable if variable.tag.startswith("bound") else fresh(variable, node)
+            inside = on_support(node)
             body = substitute(inside.body, {variable: inner})
             return Integral.between(body, inner, inside.lower, inside.upper).map(
                 lambda of: _unfold(of, random)

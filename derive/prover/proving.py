@@ -26,7 +26,6 @@ from derive.prover.tactics import signs
 from derive.prover.tactics.equations.exponents import by_exponents
 from derive.prover.tactics.equations.inverses import shown_invertible
 from derive.prover.tactics.inequalities import classical, cone, ranks
-from derive.prover.tactics.integrals.exponents import by_exponents
 
 _LAW_SHARES = 3
 SIZES_WORK = 600  # for a side condition such as n − 1 ≥ m

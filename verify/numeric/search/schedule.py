@@ -134,6 +134,8 @@ def probes(statement: L.Statement, random: Sequence[L.Symbol]) -> Iterator[tuple
     relation = as_relation(statement)
     if relation is None or not {*L.free_symbols(relation)}.isdisjoint(random):
         return
+    if any(isinstance(part, L.Integral) for part in relation.parts):  # solving for its value is too slow
+        return
     relation = L.substitute(relation, dict.fromkeys(L.free_indices(relation), L.number(1)))
     if relation.sign == "≠" or (relation.is_strict and relation.lhs.shape.is_scalar):
         yield (L.Relation(relation.lhs, "=", relation.rhs),)

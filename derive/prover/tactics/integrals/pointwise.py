@@ -20,6 +20,7 @@ from derive.kernel import (
     domain_of,
     exp,
     from_terms,
+    from_word,
     log,
     pseudo_inverse,
     single,
@@ -158,10 +159,20 @@ class Pointwise:
         atoms = [atom for atom in term.monomial[0] if self.point in atom.leaves]
         exponentials = [atom for atom in atoms if atom.kind == "exp"]
         step = next((rule.times(right=over(term, a)) for a in atoms if (rule := self._rule(a))), None)
+        step = step or self._in_word(term)
         if step is None and exponentials[1:]:
             pair = exponentials[:2]
             step = -infer("exp_sum", *(each.arguments[0] for each in pair)).times(right=over(term, *pair))
         return step + self.simplified(term - step.value) if step else trivial(term.shape)
+
+    def _in_word(self, term: Polynomial) -> Lemma | None:
+        """For an abstract function whose values are matrices."""
+        (atoms, word), c = term.monomial, term.terms[term.monomial]
+        for k, part in enumerate(word):
+            if part.kind == "application" and self.point in part.leaves and (rule := self._rule(part.base)):
+                before = from_word((*atoms, *word[:k])).scaled(c)
+                return (rule if part.base is part else rule.T).times(before, from_word(word[k + 1 :]))
+        return None
 
     def _rule(self, atom: Letter) -> Lemma | None:
         if atom not in self.known:
