@@ -36,7 +36,7 @@ def excuse(claim: L.Claim) -> str:
         values = {tuple(_values(example, claim.unfold(rounded.like))) for example in examples}
         if len(values) == 1:
             is_near = _is_near(claim, rounded, examples[0])
-            return "it misses the digits shown, but by no more than rounding may explain" * is_near
+            return "it misses the digits shown, but by no more than rounding or a unit may explain" * is_near
     except (NoAnswer, Divergent, L.LanguageError):
         pass
     return "the statements do not fix the value that is approximated" * (rounded.sign == ABOUT)
@@ -58,6 +58,12 @@ def _is_near(claim: L.Claim, rounded: L.Rounded, example: Scope) -> bool:
         unit = Fraction(1, 10 ** decimal_places(number.value))
         moved = _values(example, L.replace(computed, {number: L.number(number.value + unit / 2)}))
         slacks = [slack + abs(a - b) for slack, a, b in zip(slacks, moved, values, strict=True)]
+    if rounded.digits and "E" not in rounded.digits and not values[1:]:
+        # A rate may be shown in percent, and 1,414 may have a decimal comma.
+        numeral, unit = Fraction(rounded.numerals[0]), rounded.units[0]
+        scales = [100] * (0 < abs(values[0]) < 1 <= abs(numeral)) + [1_000] * (unit == 1 and numeral % 10 > 0)
+        if any(abs(scale * values[0] - numeral) < unit for scale in scales):
+            return True
     errors = map(abs, _values(example, like - shown))
     return all(not error or error < slack for error, slack in zip(errors, slacks, strict=True))
 

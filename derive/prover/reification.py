@@ -38,6 +38,7 @@ _FUNCTIONS: dict[str, Callable[[Term], Term]] = {
     "root": L.Root,
     "log": L.Log,
     "exp": L.Exp,
+    "cdf": L.NormalCdf,
 }
 _UNITS = ("index", "pinned", "unit")
 

@@ -1,8 +1,10 @@
 r"""The "as n → ∞" that makes `a \to b` a claim about a limit."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from derive.reader.document.model import DocumentStep
+from derive.reader.doubts import MISREADING, Doubt
 from derive.reader.formula import Link
 from derive.reader.formula.convergence import TENDS
 from derive.reader.layout.signs import Sign
@@ -16,6 +18,8 @@ _APPROACH = re.compile(
 )
 _MODE = re.compile(r"(?<![\\a-zA-Z])(p|P|d|D|a\.s|L\^?\{?[12p])(?![a-zA-Z])")  # of random convergence
 _SAYS_WHERE = re.compile(rf"\W*(as|when|for)?\W*(\$?\(?\\?[A-Za-z]+\s*({_ARROW}\s*{_POINT})?)?\W*")
+_GENERAL = re.compile(r"\b(all|any|every|arbitrary)\b")
+_AMONG = r"\b(in|of|among|after|from|at|on|the first) (\w+ )?"
 _CONVERGES = re.compile(
     r"converg|spectral|eigenvalue|\bstable|contracti|\bnorm\b|summable|\bsmall|neumann"
     r"|(\\rho|\\\||Vert|\|\||\\lambda_)[^$]*< ?1"
@@ -39,6 +43,17 @@ def only_says_where(remark: str) -> bool:
     return bool(_SAYS_WHERE.fullmatch(remark.removeprefix("supposedly")))
 
 
-def speaks_of_convergence(words: str) -> bool:
-    """Or of a condition for it, such as ρ(A) < 1 or ‖A‖ < 1, which may not have been read."""
-    return bool(_CONVERGES.search(words))
+def speaks_of_convergence(words: str) -> bool | None:
+    """Or of a condition for it, such as ρ(A) < 1, which may not have been read. False for "any r"."""
+    return True if _CONVERGES.search(words) else False if _GENERAL.search(words) else None
+
+
+def doubts_of_limit(step: DocumentStep, words: str) -> Iterator[Doubt]:
+    """The s of "s successes in n trials" does not stay fixed as n grows."""
+    if not (step.cues.approach or any(token.text == r"\lim" for token in (*step.link.lhs, *step.link.rhs))):
+        return
+    written = f"({spell(step.cues.approach)}) {spell(step.link.lhs)} {spell(step.link.rhs)}"
+    for variable in dict.fromkeys(found[0] for found in _APPROACH.findall(written)):
+        for name in sorted(step.names.symbols - {variable}):
+            if re.search(rf"\${re.escape(name)}\$[^$,;]*{_AMONG}\${re.escape(variable)}\$", words):
+                yield Doubt(MISREADING, f"{name} seems to change with {variable}")

@@ -13,6 +13,7 @@ from derive.reader.prose.pieces import Formula, Piece
 from derive.reader.tokens import Token, spell
 
 CONSTANTS = frozenset({"e", r"\pi", r"\Phi", r"\Gamma"})
+_MACHINE = re.compile(r"floating|(single|double|half|machine)\W+precision|float(16|32|64)|(under|over)flow")
 _METHOD = re.compile(
     r"approximat(?!ely)|stirling|taylor|\bclt\b|central limit|asymptotic|lineari[sz]|(first|second)\W+order"
     r"|trapez|simpson|midpoint|riemann|newton|euler\W*s? (method|step|scheme)|monte|simulat|empirical"
@@ -34,6 +35,8 @@ def doubts_of_approximation(step: DocumentStep, words: str) -> Iterator[Doubt]:
     """Stirling's formula misses the digits of 10!, and is no mistake."""
     if is_worked_number(step.link) and _METHOD.search(f"{words} {step.reason}".lower()):
         yield Doubt(AMBIGUITY, "the text names a method of approximation")
+    elif _MACHINE.search(words) and is_number(step.link.rhs):
+        yield Doubt(AMBIGUITY, "it may be computed in floating point")
 
 
 def words_of(*sentences: Sequence[Piece]) -> str:

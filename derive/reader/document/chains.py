@@ -3,7 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from derive.reader.document.approaches import approach_of, only_says_where, speaks_of_convergence
+from derive.reader.document.approaches import (
+    approach_of,
+    doubts_of_limit,
+    only_says_where,
+    speaks_of_convergence,
+)
 from derive.reader.document.approximations import doubts_of_approximation
 from derive.reader.document.directives import Directive
 from derive.reader.document.facts import Facts
@@ -74,13 +79,11 @@ class Steps:
                 Link(lhs, "=" if sign.may_define else sign.text, rhs), span_of(sign.tokens), source, before
             )
             step.labels, step.reason = sign.labels or source.labels, sign.reason
-            may_converge = speaks_of_convergence(source.words)
             approach = approach_of(step.link, sign, source.span, source.words)
-            step.cues = (
-                replace(step.cues, approach=approach, may_converge=may_converge)
-                if approach or may_converge
-                else step.cues
-            )
+            if approach or r"\infty" in (token.text for token in (*lhs, *rhs)):
+                step.cues = replace(
+                    step.cues, approach=approach, may_converge=speaks_of_convergence(source.words)
+                )
             yield step  # the comments that start within the display come in here
             step.doubts += (Doubt(AMBIGUITY, doubt) for doubt in chain.doubts)
             add_remarks(
@@ -156,6 +159,7 @@ class Steps:
         elif step.role is Role.CLAIM and not step.is_literal:
             step.doubts += (*role_doubts(site, self.last), *source.doubts)
             step.doubts += doubts_of_approximation(step, source.words)
+            step.doubts += doubts_of_limit(step, source.words)
             self._reconsider(site)
             self._conditions.offer_to(step, site.context)
         elif step.role is Role.DEFINITION and site.sign.may_define:

@@ -9,13 +9,15 @@ from derive.reader.document.approximations import is_number, is_worked_number, w
 from derive.reader.document.facts import Facts
 from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role
 from derive.reader.document.names import is_zero, stem
+from derive.reader.doubts import AMBIGUITY, Doubt
 from derive.reader.formula import Link
 from derive.reader.prose.pieces import Piece
 
 _REACH = 3  # sentences
 _CHANGE = re.compile(
     r"\b(doubl|halv|tripl|quadrupl|increas|decreas|reduc|rais|chang|vary|instead|rather|unless|except|not\b"
-    r"|other|new\b|general|any\b|all\b|every|arbitrary)"
+    r"|other|new\b|general|any\b|all\b|every|arbitrary"
+    r"|twice|times as|another|second (run|case|time|example)|larger|smaller|fewer)"
 )
 
 
@@ -27,11 +29,18 @@ class Data:
     def settle(self, pieces: Sequence[Piece], steps: Sequence[DocumentStep]) -> None:
         """Call it after each sentence. A name that one sentence gives two values keeps them as guesses."""
         facts = self._facts
-        self._starts = (
-            [] if _CHANGE.search(words_of(pieces)) else [*self._starts, facts.sentence_start][-_REACH:]
-        )
+        is_changed = bool(_CHANGE.search(words_of(pieces)))
+        self._starts = [] if is_changed else [*self._starts, facts.sentence_start][-_REACH:]
         claims = [step for step in steps if step.role is Role.CLAIM and not step.is_literal]
         worked = {step.first for step in claims if _ends_in_number(step)}
+        for step in (step for step in claims if is_changed and step.first in worked):
+            values_before = filter(None, map(facts.symbols.value_of, sorted(step.names.symbols)))
+            stale = (
+                f
+                for f in values_before
+                if _is_datum(f) and f.time < facts.sentence_start and not f.is_comment
+            )
+            step.doubts += (Doubt(AMBIGUITY, f"`{fact.origin.text}` may no longer hold") for fact in stale)
         if not (self._starts and claims and all(step.first in worked for step in claims)):
             return
         values: dict[str, list[DocumentFact]] = defaultdict(list)

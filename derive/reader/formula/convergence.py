@@ -49,10 +49,19 @@ def with_limits(readings: Sequence[Reading], cues: Cues, *, is_arrow: bool = Fal
         if series and not cues.is_literal:
             supposed = tuple(L.Convergent(each) for each in series if not L.free_indices(each))
             # For "any real r" it would be wrong to take it for granted.
-            kind = GUESS if cues.may_converge or reading.inferred else UNSTATED
+            is_open = bool(reading.inferred) if cues.may_converge is None else cues.may_converge
+            kind = GUESS if is_open and not _has_stated_range(series, claim) else UNSTATED
             doubts = (Doubt(kind, "only if " * (kind is UNSTATED) + text(each)) for each in supposed)
             given = (*claim.given, *supposed)
             yield replace(reading, claim=replace(claim, given=given), doubts=(*reading.doubts, *doubts))
+
+
+def _has_stated_range(series: Sequence[L.Limit], claim: L.Claim) -> bool:
+    """Whether the ratio of a series has a bound, which should then be enough."""
+    powers = (part for each in series for part in each.parts if isinstance(part, L.Power))
+    ratios = {*L.free_symbols(*(power for power in powers if INFINITY in power.parts))}
+    bounds = (each for each in claim.given if isinstance(each, L.Relation) and each.is_order)
+    return any(side in ratios for each in bounds for side in each.children if each.lhs.shape.is_scalar)
 
 
 def _without_bound_names(reading: Reading, claim: L.Claim) -> Reading:

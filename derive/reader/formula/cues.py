@@ -34,7 +34,7 @@ class Cues:
     unit: str = ""  # "nats" or "bits"
     says_independent: bool = False  # by ⊥⊥, or by a word beside ⊥
     approach: Sequence[Token] = ()  # the `n \to \infty` of an arrow
-    may_converge: bool = False  # the text speaks of the convergence of a series
+    may_converge: bool | None = None  # the text speaks of convergence; False if of "any r"
     is_literal: bool = False  # the author has stated all that holds
 
     def denies(self, letter: str) -> bool:

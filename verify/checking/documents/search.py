@@ -7,6 +7,7 @@ from itertools import islice
 
 from derive import language as L
 from derive.language.printing import latex, text
+from derive.language.written import contains
 from derive.reader.document import DocumentFact, DocumentStep, Form, Guesswork, Role
 from derive.reader.document.premises import Selection
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, Doubt
@@ -25,6 +26,7 @@ _MOST_UNDECIDED = 2  # undecided attempts to allow, since the step may only lack
 _MOST_OPEN = 6
 _MOST_SAME_LHS = 2
 _CONTRADICTED = Doubt(GAP, "earlier suppositions were set aside, as no example meets them all")
+_NEVER_SUPPOSED = L.Limit | L.Gamma | L.BetaFunction | L.NormalCdf | L.Factorial | L.Binomial
 _BINDERS = (L.Moment, L.Derivative, L.Limit)
 
 
@@ -293,6 +295,7 @@ class AssumptionSearch:
         has_law = alarm.claim and any(isinstance(each, L.Distributed) for each in alarm.claim.given)
         is_property = not (step.before or has_law) and (step.ends_in_unit or is_short)
         is_equation = alarm.claim is not None and step.relation == "="
+        is_property &= not (alarm.claim and contains(alarm.claim.statement, _NEVER_SUPPOSED))
         if alarm.claim and sum(isinstance(part, L.Probability) for part in alarm.claim.statement.parts) > 3:
             is_property = False  # such as Bayes' rule, which has only two letters
         return (is_property and is_equation) or bool(

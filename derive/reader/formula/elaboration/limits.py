@@ -7,7 +7,6 @@ from dataclasses import replace
 from derive import language as L
 from derive.language import SCALAR, Size, Term
 from derive.language.ops.limits import INFINITY, moves
-from derive.reader.doubts import GUESS
 from derive.reader.formula.elaboration import functions, integers, ranges, symbols
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.elaboration.state import blamed
@@ -16,6 +15,8 @@ from derive.reader.formula.parsing.items import ItemKind
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.typed import Typed, node
 
+_COUNTS = frozenset("kmnNtT")
+
 
 @rule("limit")
 def _limit(context: Context, syntax: Syntax) -> Typed:
@@ -23,7 +24,7 @@ def _limit(context: Context, syntax: Syntax) -> Typed:
     if letter.kind != "symbol" or letter.named.key in context.indices:
         raise Unmodelled("the variable of this limit is not read", syntax.span)
     meaning, side = context.table.meaning(letter.named, context.when), syntax.text
-    is_counted = not meaning.is_declared and letter.named.key in "kmnNtT"
+    is_counted = not meaning.is_declared and letter.named.key in _COUNTS
     if side == "∞" and not meaning.definition and (meaning.is_dimension or is_counted):
         variable, body = integers.integer(context, letter), context.elaborate(body_syntax)
     else:
@@ -75,8 +76,9 @@ def _require_formula(context: Context, syntax: Syntax, body: Typed, letter: str)
         is_hidden = name.is_opaque or letter in name.script_letters or not (is_plain or meaning.is_declared)
         if is_hidden or (is_random and _is_bare(syntax.parts[0])):
             raise Unmodelled(f"it is not read how {name.latex} changes with {letter}", syntax.span)
-        if syntax.kind == "limit" and not meaning.is_declared and (name.is_capital or name.is_bold):
-            context.state.doubt(GUESS, f"{name.latex} is taken not to change with {letter}", syntax.span)
+        is_data = name.is_capital or name.is_bold  # as the X of XᵀX/n
+        if syntax.text == "∞" and letter in _COUNTS and is_data and not meaning.is_declared:
+            raise Unmodelled(f"it is not read how {name.latex} changes with {letter}", syntax.span)
 
 
 def _is_bare(body: Syntax) -> bool:
