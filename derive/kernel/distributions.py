@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from itertools import combinations, product
 from types import MappingProxyType
+from typing import get_type_hints
 
 from derive import language as L
 from derive.kernel.core.propositions import Rejected, require
@@ -17,6 +18,7 @@ from derive.language import Claim, Distributed, Law, Statement, Term
 from derive.language.laws import sample_of
 
 Statements = Iterator[Statement]
+LawStatement = L.Gaussian | Distributed | L.Independent
 ADDITIVE = ("binomial", "Poisson", "gamma")  # the first parameters of independent variables add up
 
 
@@ -27,7 +29,7 @@ def normal_image(known: Randomness, claimed: L.Gaussian) -> Statements:
     yield _equal(L.Variance(claimed.of), claimed.covariance)
 
 
-def equal_terms(known: Randomness, claimed: Statement, *others: Term) -> Statements:
+def equal_terms(known: Randomness, claimed: LawStatement, *others: Term) -> Statements:
     """Terms that are equal almost surely have the same joint law."""
     yield from (
         _equal(old, new) for old, new in zip(subjects(claimed), others, strict=True) if old is not new
@@ -48,7 +50,7 @@ def quadratic_form(
     yield _equal(claimed.of, L.Inner(vector, L.Product((matrix, vector))))
     yield _equal(matrix.T, matrix)
     once = L.Product((spread, matrix, spread))
-    yield _equal(2 * rate * L.Product((once, matrix, spread)), once)  # 2·rate·B is the B above
+    yield _equal(rate * 2 * L.Product((once, matrix, spread)), once)  # 2·rate·B is the B above
     yield _equal(rate * L.Trace(L.Product((matrix, spread))), shape)
 
 
@@ -81,7 +83,7 @@ def ratio_image(known: Randomness, claimed: Distributed, source: Distributed) ->
     """The square of t with k is F with 1 and k, and the reciprocal of F swaps its degrees of freedom."""
     x, old, new = source.of, source.law.parameters, _parameters(claimed, "F")
     require(source.law.family in ("t", "F"), "the source is neither t nor F")
-    image, expected = (x**2, (L.number(1), *old)) if source.law.family == "t" else (1 / x, old[::-1])
+    image, expected = (x**2, (L.number(1), *old)) if source.law.family == "t" else (L.Inverse(x), old[::-1])
     yield source
     yield from map(_equal, (claimed.of, *new), (image, *expected))
 
@@ -115,7 +117,7 @@ def affine_image(
         case "t":
             pairs = [(b, zero), (a**2, one), (new[0], old[0])]
         case "binomial" if L.constant_value(a) == -1:
-            pairs = [(b, old[0]), (new[0], old[0]), (new[1], 1 - old[1])]
+            pairs = [(b, old[0]), (new[0], old[0]), (new[1], one - old[1])]
         case "beta" if L.constant_value(a) == -1:
             pairs = [(b, one), *zip(new, old[::-1], strict=True)]
         case _:
@@ -203,15 +205,12 @@ RULES: Mapping[str, Callable[..., Statements]] = MappingProxyType({
         log_uniform, convolution, sample_sum, stated_law, separate_sources, uncorrelated_sources,
     )
 })  # fmt: skip
-LawStatement = L.Gaussian | Distributed | L.Independent
 
 
 def by_law(rule: str, claim: Claim, *arguments: L.Node) -> Iterator[Claim]:
     """The claims that a rule leaves, each after those of its provisos that the claim does not have."""
     known, claimed = Randomness(claim), claim.unfold(claim.statement)
-    kind = {"normal_image": L.Gaussian, "equal_terms": LawStatement}.get(
-        rule, L.Independent if rule.endswith("sources") else Distributed
-    )
+    kind = get_type_hints(RULES[rule])["claimed"]
     require(isinstance(claimed, kind), f"{rule} is no rule for this kind of claim")
     parameters = () if isinstance(claimed, L.Independent) else claimed.children[1:]
     require(known.is_fixed(*parameters), "the parameters of the law are random")

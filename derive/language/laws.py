@@ -88,7 +88,7 @@ def _gamma_density(x: Term, shape: Term, rate: Term) -> Term:
 
 
 def _t_density(x: Term, df: Term) -> Term:
-    return power(1 + x**2 / df, -(df + 1) / 2) / (Root(df) * BetaFunction(df / 2, _HALF))
+    return power(_ONE + x**2 / df, -(df + 1) / 2) / (Root(df) * BetaFunction(df / 2, _HALF))
 
 
 def _f_density(x: Term, p: Term, q: Term) -> Term:

@@ -26,7 +26,7 @@ Prover: TypeAlias = Callable[[Claim], Certificate | None]
 Simplifier: TypeAlias = Callable[[Term, tuple[L.Statement, ...]], Term]
 Attempt: TypeAlias = tuple[str, tuple[L.Node, ...]]  # a rule, and its arguments
 
-_ZERO, _ONE = L.number(0), L.number(1)
+_ZERO, _ONE, _TWO = map(L.number, range(3))
 
 
 def applies(claim: Claim) -> bool:
@@ -53,14 +53,16 @@ def by_rules(
 class _Attempts:
     def __init__(self, claim: Claim, directly: Prover, simplified: Simplifier) -> None:
         self.claim, self.known = claim, Randomness(claim)
-        given = (*claim.given, *(each for each in claim.provisos if not L.free_indices(each)))
-        self.holds = lambda statement: statement in given or bool(directly(Claim(statement, given)))
-        self.simplified = lambda term: self._without_chance(term, simplified, given)
+        self._given = (*claim.given, *(each for each in claim.provisos if not L.free_indices(each)))
+        self._directly, self._simplified = directly, simplified
 
-    def _without_chance(self, term: Term, simplified: Simplifier, given: tuple[L.Statement, ...]) -> Term:
+    def holds(self, statement: L.Statement) -> bool:
+        return statement in self._given or bool(self._directly(Claim(statement, self._given)))
+
+    def simplified(self, term: Term) -> Term:
         """A closed form only shortens the later proofs, so the term itself will do."""
         with suppress(L.Unsupported):
-            if self.known.is_fixed(found := self.claim.unfold(simplified(term, given))):
+            if self.known.is_fixed(found := self.claim.unfold(self._simplified(term, self._given))):
                 return found
         return self.claim.unfold(term)
 
@@ -146,7 +148,7 @@ class _Attempts:
                 yield from self._sum(ratio, law)
         elif law.family == ("t" if ratio.is_root else "F"):
             p, q = law.parameters[0], law.parameters[-1]
-            doubled = 2 * ratio.below if ratio.is_root else 2 * ratio.below / q
+            doubled = _TWO * ratio.below if ratio.is_root else _TWO * ratio.below / q
             unit = self.simplified(L.Expectation(doubled))
             if not self.holds(L.relation(unit, "≠", 0)):
                 yield "positive_mean", (doubled, unit)

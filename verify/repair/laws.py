@@ -41,7 +41,7 @@ def _fitted(claim: Claim, of: Term, law: Law) -> Sequence[Term | None]:
         case "Poisson" | "chi-squared" | "Bernoulli":
             return (mean,)
         case "exponential":
-            return (1 / mean,)
+            return (L.Inverse(mean),)
         case "gamma":
             return mean**2 / variance, mean / variance
         case "binomial":
@@ -50,7 +50,7 @@ def _fitted(claim: Claim, of: Term, law: Law) -> Sequence[Term | None]:
             ratio = as_ratio(claim.unfold(of), lambda term: {*claim.random}.isdisjoint(L.free_symbols(term)))
             if ratio and ratio.below is not None:
                 parts = (ratio.above, ratio.below)[law.family == "t" :]
-                return [2 * L.Expectation(part) ** 2 / L.Variance(part) for part in parts]
+                return [L.Expectation(part) ** 2 * 2 / L.Variance(part) for part in parts]
     return [None] * len(law.parameters)
 
 
@@ -62,7 +62,7 @@ def by_slips(step: Gaussian | Distributed, letters: Sequence[Term]) -> Iterator[
     def changed(place: int, make: Callable[[], edits.Edit]) -> Iterator[tuple[Statement, EditKind]]:
         with suppress(L.LanguageError):
             edit = make()
-            *parameters, of = (*terms[:place], edit.statement.rhs, *terms[place + 1 :])
+            *parameters, of = [edit.statement.rhs if k == place else term for k, term in enumerate(terms)]
             if edit.statement.sign == "=" and edit.statement.rhs is not terms[place]:
                 yield L.has_law(of, Law(law.family, tuple(parameters))), edit.kind
 

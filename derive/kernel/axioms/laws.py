@@ -46,9 +46,9 @@ def _moment(law: L.Law, k: int) -> Term:
         case "beta", (a, b):
             return _product((a + j) / (a + b + j) for j in range(k))
         case "Laplace", (_, scale):
-            return L.number(0) if k % 2 else factorial(k) * scale**k
+            return L.number(0) if k % 2 else scale**k * factorial(k)
         case "t", (df,):
-            return L.number(0) if k % 2 else _product((j + 1) * df / (df - j - 2) for j in range(0, k, 2))
+            return L.number(0) if k % 2 else _product(df * (j + 1) / (df - j - 2) for j in range(0, k, 2))
         case "F", (p, q):
             return _product(q * (p + 2 * j) / p / (q - 2 * j - 2) for j in range(k))
     raise L.Unsupported(f"the prover knows no moment of the {law.family} law")
@@ -72,7 +72,7 @@ def _generating(law: L.Law) -> tuple[Term, Term, Term]:
     t, one = _T, L.number(1)
     match law.family, law.parameters:
         case "binomial", (n, p) if L.is_whole(n):
-            return one, one, (1 - p + p * L.Exp(t)) ** n
+            return one, one, (one - p + p * L.Exp(t)) ** n
         case "Poisson", (mean,):
             return one, one, L.Exp(mean * (L.Exp(t) - 1))
         case "uniform", (a, b):
@@ -80,7 +80,7 @@ def _generating(law: L.Law) -> tuple[Term, Term, Term]:
         case "gamma", (shape, rate):
             return rate - t, one, (rate / (rate - t)) ** shape
         case "Laplace", (location, scale):
-            return 1 - scale**2 * t**2, one, L.Exp(location * t) / (1 - scale**2 * t**2)
+            return one - scale**2 * t**2, one, L.Exp(location * t) / (1 - scale**2 * t**2)
     raise L.Unsupported(f"the prover knows no generating function of the {law.family} law")
 
 

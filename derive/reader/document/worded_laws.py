@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from derive.language import LAWS
@@ -185,7 +185,7 @@ class _Phrase:
 
     def _joined(self, formulas: Sequence[Formula | str]) -> list[Piece]:
         made = (self._formula(each) if isinstance(each, str) else each for each in formulas)
-        return [piece for each in made for piece in (*words_in("and"), each)][1:]
+        return _with_and([each] for each in made)
 
     def _independence(self, subjects: Sequence[str]) -> list[Piece]:
         if len(subjects) == 2:
@@ -202,8 +202,7 @@ class _Phrase:
         said = self._predicate(at + 1) if has_verb else self._attribute(before, at)
         if said is None:
             return [], 0
-        new = [*self._statements(said)]
-        return [piece for each in new for piece in (*words_in("and"), *each)][1:], said.end
+        return _with_and(self._statements(said)), said.end
 
     def _concluded_independence(self, at: int) -> tuple[list[Piece], int] | None:
         if not says(self._peek(at), "independent") or self.is_sample:
@@ -377,7 +376,7 @@ class _Phrase:
         is_bare = not says(following, "with", "having", "of") or bool(stated and stated.sign == "=")
         return is_bare and not (self.is_sample or _inline(following))
 
-    def _statements(self, said: _Predicate) -> Iterator[list[Piece]]:
+    def _statements(self, said: _Predicate) -> Iterator[Sequence[Piece]]:
         subjects, is_apart = self.subjects, said.is_iid or said.is_independent
         if (
             any(word.startswith("variable") for word in said.words)
@@ -407,6 +406,14 @@ class _Phrase:
             elif said.variances and said.variances[2]:
                 yield [self._formula(f"{variance} > 0")]
         yield from ([bound] for bound in said.bounds)
+
+
+def _with_and(parts: Iterable[Sequence[Piece]]) -> list[Piece]:
+    found: list[Piece] = []
+    for part in parts:
+        found += words_in("and" if found else "")
+        found += part
+    return found
 
 
 def _words(pieces: Sequence[Piece]) -> str:

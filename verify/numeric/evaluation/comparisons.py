@@ -44,6 +44,7 @@ Comparisons = Iterator[Comparison]
 
 def compared(scope: Scope, statement: L.Statement) -> Comparison:
     """The first comparison that fails. If none does, one that tells whether they settle the claim."""
+    found: Comparisons
     match statement:
         case L.Independent(terms):
             found = (each for pair in combinations(terms, 2) for each in _of_pair(scope, *pair, len(terms)))
@@ -183,7 +184,7 @@ def _of_quadratic(form: Quadratic, law: Marginal) -> Comparisons:
         yield _numbers(_CUMULANTS[order - 1], cumulant([form] * order), expected)
     if found := _as_named(form):
         yield from () if law.family in ("Poisson", "binomial") else _of_distributions(found, rational(1), law)
-    yield _numbers("", rational(0), rational(0), is_decisive=bool(found) and found.family == law.family)
+    yield _numbers("", rational(0), rational(0), is_decisive=found is not None and found.family == law.family)
 
 
 def _is_zero(*values: Value) -> bool:
@@ -215,7 +216,7 @@ def _recognised(scope: Scope, of: L.Term, normal: NormalSpace | None) -> tuple[M
     if not below or below.family != "gamma" or not _are_independent(scope, ratio.above, ratio.below, normal):
         return None
     df, mean = 2 * below.parameters[0], below.parameters[0] / below.parameters[1]
-    first, second = (*above.parameters, None)[:2]
+    first, second = above.parameters[0], above.parameters[-1]
     if ratio.is_root and above.family == "normal" and first == 0:
         return Marginal("t", (df,)), abs(scale) * ball(second / mean).sqrt()
     if not ratio.is_root and above.family == "gamma" and scale > 0:

@@ -152,8 +152,8 @@ def _law_holds(scope: Scope, statement: L.Statement) -> bool:
             return all(entry.is_same(law.entries[0]) for entry in law.entries)
         case L.IID(of):
             joint = distribution(scope, [of])
-            first = merged(part.select([0]) for part in joint)
-            return _is_product(joint, [first] * prod(scope.space.shape(of)))
+            entry = merged(part.select([0]) for part in joint)
+            return _is_product(joint, [entry] * prod(scope.space.shape(of)))
         case L.IndependentGiven():
             return are_independent_given(scope, statement)
         case L.Measurable():

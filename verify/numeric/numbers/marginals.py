@@ -54,12 +54,12 @@ class Marginal:
     def __post_init__(self) -> None:
         first, last = self.parameters[0], self.parameters[-1]
         is_allowed = {
-            "normal": lambda: not last < 0,
-            "binomial": lambda: 0 <= last <= 1,
-            "uniform": lambda: first < last,
-            "Laplace": lambda: last > 0,
-        }.get(self.family, lambda: first > 0 and last > 0)
-        if not is_allowed():
+            "normal": not last < 0,
+            "binomial": 0 <= last <= 1,
+            "uniform": first < last,
+            "Laplace": last > 0,
+        }.get(self.family, first > 0 and last > 0)
+        if not is_allowed:
             raise Undefined(f"there is no {self.family} law with these parameters")
 
     def is_same(self, other: Marginal) -> bool:
