@@ -192,7 +192,7 @@ class RepairSearch:
         if not isinstance(step := self.claim.statement, Relation):
             return ()
         find = partial(self._screened, [*islice(edits.with_factors(step, factors), _MOST_PROPOSALS)])
-        return self._best(iter([(0, partial(self._editing, step, find))]), QUICK_WORK)[:1]
+        return self._best(iter([(0, partial(self._editing, step, find))]), QUICK_WORK)
 
     def missing(self) -> tuple[Repair, ...]:
         if self._right_number():

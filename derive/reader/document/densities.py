@@ -39,7 +39,12 @@ _ROLE_WORDS = re.compile(
 def stated_laws(fact: DocumentFact) -> list[tuple[Items, Items]]:
     """Each subject, without its conditions, and its law."""
     laws = laws_in(fact.content) if isinstance(fact.content, Hypothesis) else ()
-    return [(split(subject, r"\mid")[0], law) for subject, law in laws]
+    return [(_variable_of(subject), law) for subject, law in laws]
+
+
+def _variable_of(subject: Items) -> Items:
+    density = density_in(subject)
+    return density.of[0].items if density and density.of else split(subject, r"\mid")[0]
 
 
 def has_stated_law(step: DocumentStep, facts: Mapping[str, Sequence[DocumentFact]]) -> bool:
@@ -86,8 +91,11 @@ def leaves_out_a_constant(link: Link, cues: Cues) -> bool:
     return is_shown and not cues.is_approximate
 
 
-def is_worked_out(link: Link, cues: Cues) -> bool:
+def is_worked_out(step: DocumentStep, facts: Mapping[str, Sequence[DocumentFact]]) -> bool:
     """Whether it gives the value of densities or of a measure. Two densities may be set equal instead."""
+    if has_stated_law(step, facts):
+        return True
+    link, cues = step.link, step.cues
     left, right = (count_densities(salvaged(side)) for side in (link.lhs, link.rhs))
     has_constant = leaves_out_a_constant(link, cues) and bool(left or speaks_of_densities(link, cues))
     is_rule = cues.is_arbitrary and speaks_of_densities(link, cues)

@@ -281,7 +281,10 @@ class Premises:
         return list(dict.fromkeys([Selection((), unmatched(())), *model, *tried]))
 
     def _model(self) -> tuple[DocumentFact, ...]:
-        """The latest formulas for the densities of the variables in the step's first density."""
+        """The latest formulas for the densities of the variables in the step's first density.
+
+        With them go the values that follow it, as in "is N(m, S), where m = …".
+        """
         step = self._step
         letter, variables = density_variables(step.link.lhs) if not step.is_literal else ("", frozenset())
         earlier = [fact for fact in self._text.symbols.by_name.get(letter, ()) if fact.time < step.time]
@@ -290,4 +293,6 @@ class Premises:
             for fact in earlier[-_LOOKBACK:]
             if (subject := with_formula(fact)) in variables and self._is_usable(fact)
         }
-        return tuple(found.values())
+        parameters = step.names.sides[1] - step.names.sides[0] if found else ()
+        later = (f for f in self.candidates if f.subject in parameters and f.time > step.time)
+        return (*found.values(), *later)

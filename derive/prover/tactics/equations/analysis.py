@@ -94,6 +94,7 @@ def of_log(search: Search, part: Letter) -> Iterator[Lemma | None]:
     factors = [constant(p) for p in prime_factors(abs(number.numerator))]
     factors += [constant(Fraction(1, p)) for p in prime_factors(number.denominator)]
     factors += [single(atom) ** k for atom in dict.fromkeys(atoms) for k in (1, 2) if k <= atoms.count(atom)]
+    factors += [-single(atom) for atom in dict.fromkeys(atoms) if atom.kind == "pinv"]  # as in 1/(1 − p)
     for factor in factors:
         if factor != argument and (first := signs.positive(search, factor, effort=1)):
             cofactor = _cofactor(argument, factor)
@@ -106,7 +107,11 @@ def of_log(search: Search, part: Letter) -> Iterator[Lemma | None]:
         as_exp = infer("power_as_exp", base, atoms[0].label)
         (exponential,) = (argument - as_exp.value).letters()
         yield infer("congruence", "log", argument, as_exp) + infer("log_of_exp", *exponential.arguments)
-    elif is_letter(argument, "pinv") or argument == constant(Fraction(1, number.denominator)):
+    elif (
+        is_letter(argument, "pinv")
+        or is_letter(-argument, "pinv")
+        or argument == constant(Fraction(1, number.denominator))
+    ):
         yield _log_of_product(search, argument, pseudo_inverse(argument))
     elif is_letter(argument, "root"):
         yield _log_of_product(search, argument, argument)

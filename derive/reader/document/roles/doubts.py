@@ -33,7 +33,7 @@ def role_doubts(site: SignSite, above: DocumentStep | None) -> Iterator[Doubt]:
         yield may_be_condition(step, AMBIGUITY)
     elif value and (kind := _doubt_of_redefinition(site, value)):
         yield Doubt(kind, f"it may define {name} anew", remedy=f"assume line {step.span.line}")
-    elif _is_possible_condition(site) and not is_worked_out(step.link, step.cues):
+    elif _is_possible_condition(site) and not is_worked_out(step, site.symbols.by_name):
         yield may_be_condition(step, GAP)
 
 

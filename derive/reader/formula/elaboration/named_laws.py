@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
+import re
+
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Term
-from derive.reader.doubts import UNSTATED
+from derive.reader.doubts import GUESS, UNSTATED
 from derive.reader.formula.choices import Ambiguity, Priority
+from derive.reader.formula.elaboration import symbols
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled
 from derive.reader.formula.parsing.items import Items, extent, texts
+from derive.reader.formula.parsing.lexer import items_of
 from derive.reader.formula.parsing.named_laws import WrittenLaw, written_law
+from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.typed import Typed, node
-from derive.reader.tokens import Span
+from derive.reader.tokens import Span, tokens_at
 
 _DEVIATION = Ambiguity("N(μ, σ)", Priority.SECONDARY, ("σ as a variance", "σ as a standard deviation"))
 _PRECISION = Ambiguity("N(x | μ, Λ)", Priority.SECONDARY, ("Λ as a variance", "Λ as a precision"))
 DEVIATION = "standard deviation"
 _SPREADS = ("variance", "covariance", DEVIATION, "precision")
+_HALF_DIMENSION = re.compile(
+    r"\\frac\{([A-Za-z])\}\{2\}\\(?:log|ln)[({]?2\\pi|2\\pi\)\}?\^\{-?(?:([A-Za-z])/2|\\frac\{([A-Za-z])\}\{2\})"
+)
 _PRECISIONS = (r"\Lambda", r"\lambda", r"\tau", r"\beta")
 
 
@@ -109,6 +117,8 @@ def density_at(context: Context, point: Typed, items: Items, span: Span) -> Type
         raise Unmodelled("the point does not have the shape of the law's values", span)
     if family in ("normal", "categorical"):
         context.require(point, named.shape, "the point is {} where {} is needed", point.span)
+        if family == "normal" and context.state.conventions:
+            _guess_dimension(context, point, span)
     else:
         context.prefer_scalar(point, f"the {family} law", point.span)
 
@@ -116,3 +126,15 @@ def density_at(context: Context, point: Typed, items: Items, span: Span) -> Type
         return L.Density(at, of.family, of.parameters)
 
     return node(build, SCALAR, span, point, named)
+
+
+def _guess_dimension(context: Context, point: Typed, span: Span) -> None:
+    """The N of (N/2) log 2π or of (2π)^(N/2) is the length of the point, if nothing says what that is."""
+    letters = {"".join(found) for found in _HALF_DIMENSION.findall(context.lexicon.spelling.replace(" ", ""))}
+    if len(letters) != 1 or not context.solver.unknowns(context.shape(point).rows) or context.indices:
+        return
+    letter = items_of(tokens_at(letters.pop(), span))
+    if not context.table.meaning(Name(letter[0]), context.when).is_declared:
+        size, _ = symbols.size(context, context.parse(letter))
+        context.require(point, Shape(size, ONE), "the point is {} where {} is needed", span)
+        context.state.doubt(GUESS, f"{letter[0].text} is taken to be the length of {point.span.text}", span)

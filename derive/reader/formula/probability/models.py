@@ -250,6 +250,8 @@ def _without_cycles(factors: Sequence[Factor]) -> dict[str, Factor]:
     own: dict[str, Factor] = {}
     for factor in factors:
         key = factor.of.name.key
+        if key in own and own[key].law and not factor.law and own[key].given == factor.given:
+            continue  # the formula only writes the named law out
         if not any(_descends(own.get(name), {key}, own) for name in factor.names - {key}):
             own[key] = factor
     return own

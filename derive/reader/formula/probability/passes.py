@@ -13,7 +13,7 @@ from derive.reader.doubts import AMBIGUITY, GAP, GUESS, UNSTATED, Doubt
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.state import ElaborationState
 from derive.reader.formula.meanings import SymbolInfo
-from derive.reader.formula.parsing.items import Items, leaves, texts
+from derive.reader.formula.parsing.items import Items, leaves, texts, written
 from derive.reader.formula.probability import independence, notation
 from derive.reader.formula.probability.densities import Densities
 from derive.reader.formula.results import DensityNotes, Reading, Stated
@@ -33,13 +33,21 @@ class Pass:
         given = claim.given if has_moment else tuple(filter(_is_of_values, claim.given))
         given = tuple(each for each in given if not _is_written_in(each))
         given += tuple(_supports_of_samples(claim.statement))
-        used = {factor.origin.span for factor in own.factors if factor.origin}
+        given += tuple(_covariances(claim.statement)) if self.state.conventions else ()
+        formulas = {written(factor.formula, plain=True) for factor in own.factors}
+        alike = (
+            f for f in own.survey.model.factors if formulas and written(f.formula, plain=True) in formulas
+        )
+        used = {factor.origin.span for factor in alike if factor.origin}
+        used |= {fact.origin.span for fact in self.state.weakened}  # no moment is taken here
         used |= {each.origin.span for each in independent}
         introduced = {f"{meaning.name.latex} is not declared" for meaning in self._introduced()}
         kept = (
             doubt
             for doubt in reading.doubts
-            if has_moment or doubt.kind is not GAP or not (doubt.span in used or doubt.text in introduced)
+            if has_moment
+            or doubt.kind not in (GAP, AMBIGUITY)
+            or not (doubt.span in used or doubt.text in introduced)
         )
         origins = (factor.origin for factor in own.factors if factor.origin)
         return replace(
@@ -97,7 +105,7 @@ class Pass:
         yield from self._of_normalisation()
         if self.relation.sign in "<>≠":
             yield Doubt(GUESS, "the densities are taken to be positive")
-        if not all(map(self._is_abstract, (self.relation.lhs, self.relation.rhs))):
+        if not self.is_abstract:
             yield Doubt(AMBIGUITY, f"no law or formula was found for {name}")
         defining = {(each.key, each.signature) for each in own.defining}
         for each in own.abstract if own.variant.by_model else ():
@@ -143,6 +151,10 @@ class Pass:
                 yield Doubt(
                     UNSTATED, f"only if the formula for {each.latex} is normalised, which was not checked"
                 )
+
+    @property
+    def is_abstract(self) -> bool:
+        return all(map(self._is_abstract, (self.relation.lhs, self.relation.rhs)))
 
     def _is_abstract(self, side: L.Term) -> bool:
         """p(x) = ½ says what p is, and Σ p(x) = 1 claims something of every p."""
@@ -226,7 +238,13 @@ def _supports_of_samples(statement: L.Statement) -> Iterator[L.Statement]:
             and isinstance(part.at, L.Entry | L.Column)
             and L.free_indices(part.at)
         ):
-            yield from (each for each in part.in_support if isinstance(each, L.Relation) and each.sign != "=")
+            yield from part.in_support
+
+
+def _covariances(statement: L.Statement) -> Iterator[L.Statement]:
+    """That the Σ of each N(x | μ, Σ) is positive definite, for the same reason."""
+    laws = (part.law for part in statement.parts if isinstance(part, L.Density) and part.family == "normal")
+    return (each for law in laws if isinstance(law.parameters[1], L.Symbol) for each in law.conditions)
 
 
 def _is_written_in(statement: L.Statement) -> bool:

@@ -27,6 +27,7 @@ class Proportion(NamedTuple):
     is_factor: bool
     may_be_symbol: bool = False  # the C of `+ C`
     keys: frozenset[str] = frozenset()  # its variables, where the step itself shows them
+    doubts: tuple[Doubt, ...] = ()
 
 
 def proportion_in(step: Sides, table: Table, cues: Cues) -> Proportion | None:

@@ -17,6 +17,7 @@ from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import written
 from derive.reader.formula.probability import independence, proportions, rewriting
 from derive.reader.formula.probability.densities import Densities
+from derive.reader.formula.probability.models import densities_in
 from derive.reader.formula.probability.passes import Pass
 from derive.reader.formula.probability.proportions import Proportion
 from derive.reader.formula.probability.survey import Survey, Variant
@@ -59,7 +60,11 @@ def readings(table: Table, step: Sides, premises: Sequence[Sides], cues: Cues, r
             if each.claim and all(d.kind is not MISREADING for d in each.doubts)
         )
         claims = {each.claim for each in found}
-        if reader.is_complete and survey.letters and (cues.is_arbitrary or step.sign != "="):
+        if (
+            reader.is_complete
+            and survey.letters
+            and (cues.is_arbitrary or reader.is_by_model or step.sign != "=")
+        ):
             return found  # unknowns in the place of the densities would only leave it undecided
         found += (
             each for each in plain if not (each.claim in claims or (each.wholes and reader.is_complete))
@@ -85,6 +90,7 @@ class _Reader:
     proportion: Proportion | None
     read: Read
     is_complete: bool = False  # nothing in the step was kept as an unknown
+    is_by_model: bool = False  # and named laws gave all its densities
     _passes: dict[L.Claim, Pass] = field(default_factory=dict)
     _seen: set[L.Claim] = field(default_factory=set)
 
@@ -102,6 +108,7 @@ class _Reader:
             yield from found if self.proportion else ()
             return
         self.is_complete = not found[0].wholes
+        self.is_by_model = not first.densities.abstract and any(each.law for each in first.densities.factors)
         others = [(*each, self._tried(each[0])) for each in self._others(first, base, has_logarithm)]
         unread = [
             Doubt(AMBIGUITY, f"it was not tried whether {why}")
@@ -128,9 +135,10 @@ class _Reader:
         own, cues = first.densities, self.survey.cues
         if own.has_measure and not (cues.unit or has_logarithm or base.in_bits) and not own.abstract:
             yield base._replace(in_bits=True), [Doubt(UNSTATED, "only in bits")], "it holds in bits"
-        if self.survey.model.factors and not (self.proportion and self.proportion.keys):
+        is_rule = all(any(densities_in(side)) for side in (self.step.lhs, self.step.rhs))
+        if self.survey.model.factors and (is_rule or self.survey.measures or self.survey.has_sum):
             yield base._replace(by_model=False), [], ""
-        if not own.laws:
+        if not (own.abstract or own.defining) or not (is_rule or first.is_abstract):
             return
         if first.is_inequality and cues.values != "continuous" and not own.are_masses:
             doubts = [] if cues.values else [Doubt(UNUSUAL, "the variables are taken to be discrete")]
@@ -210,7 +218,7 @@ class _Reader:
             return
         claim, done = done.with_data_fixed(reading.claim)
         lhs, rhs, cues = done.relation.lhs, done.relation.rhs, self.survey.cues
-        shown = [proportions.Choice(proportion.keys)] if proportion.keys else []
+        shown = [proportions.Choice(proportion.keys, proportion.doubts)] if proportion.keys else []
         for keys, guessed in shown or proportions.choices(self.step, cues):
             variables, doubts = done.moving(keys, claim)
             if not variables or not set(variables).isdisjoint(claim.random):

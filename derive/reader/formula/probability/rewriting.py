@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from derive.reader.doubts import GUESS, Doubt
 from derive.reader.formula.claims import Sides
 from derive.reader.formula.cues import PROPORTIONAL
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, letters, split, texts, written
@@ -48,12 +49,16 @@ def of_posterior(step: Sides, survey: Survey) -> Proportion | None:
         or texts(law.point) != texts(density.of[0].items)
     ):
         return None
-    prior, product = written_law(survey.model.prior_of(density)), survey.model.factorisation(density)
-    if not (prior and product) or _SUPPORTS.get(prior.family, "") != _SUPPORTS.get(law.family):
+    if not (product := survey.model.factorisation(density)) or not product.evidence:
+        return None
+    prior, doubts = written_law(product.factors[0][0].law), tuple[Doubt, ...]()
+    if not prior and law.family == "normal":
+        doubts = (Doubt(GUESS, "the formula for the prior is taken to hold everywhere"),)
+    elif not prior or _SUPPORTS.get(prior.family, "") != _SUPPORTS.get(law.family):
         return None
     if any((each := written_law(factor.law)) and each.family == "uniform" for factor, _ in product.factors):
         return None  # its support may move with the variable
-    return Proportion(step, is_factor=True, keys=frozenset([density.of[0].name.key]))
+    return Proportion(step, is_factor=True, keys=frozenset([density.of[0].name.key]), doubts=doubts)
 
 
 def of_likelihood(step: Sides, survey: Survey) -> Sides | None:

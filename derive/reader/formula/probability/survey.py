@@ -111,6 +111,12 @@ class Survey:
             found.update(notation.USUAL_LETTERS)
         return frozenset(letter for letter in found if letter in barred or not self.cues.denies(letter))
 
+    @cached_property
+    def has_sum(self) -> bool:
+        """Whether a variable is summed, integrated or averaged over."""
+        variables = (variable for density in self.densities for variable in density.of)
+        return any(map(self._is_summed, variables)) or bool(re.search(r"E\}?_", self.spelling))
+
     def _is_summed(self, variable: Variable) -> bool:
         key = re.escape(variable.key)
         return bool(
