@@ -108,6 +108,11 @@ def by_form(search: Search, goal: Polynomial) -> Lemma | None:
         return max(stated, key=lambda lemma: lemma.is_strict)
     if not goal:
         return infer("added", trivial(goal.shape))
+    if (
+        (part := sole_letter(-goal)) and part.kind == "pinv" and part.shape.is_scalar
+    ):  # as 1/(1 − p) is written
+        inner = positive(search, -part.arguments[0])
+        return restated(search, inner and of_inverse(inner), goal)
     if (part := sole_letter(goal)) is None:
         return _of_monomial(search, goal) if len(goal) == 1 else None
     if part.base is not part:

@@ -30,6 +30,9 @@ _MODELS = re.compile(
     r"(?: is| are| be| :)? @(\d+)"
     r"(?= ,| and| with| where|$)"
 )
+_BARS = (r"\mid", "|")
+# x₁, …, xₙ | θ, with "iid" above the sign.
+_DRAWN = re.compile(r"(.+?)\\(?:overset|stackrel) ?\{[^=]*?(?:i\W*i\W*d|ind)[^=]*?\} ?\{? ?\\sim ?\}?(.+)")
 _DERIVED = re.compile(
     r"posterior|marginal|predictive|\bit follows|gives|yields|implies|\bshow|becomes|approximat"
 )
@@ -51,6 +54,13 @@ def worded_laws(pieces: Sequence[Piece]) -> Iterator[tuple[Formula, Hypothesis, 
             and not (_HEDGED.search(before) or _DERIVED.search(before))
         ):
             yield piece, Hypothesis(IN_SIGNS, (piece.tokens,)), True
+    for at, piece in enumerate(pieces):
+        is_conditional = (
+            isinstance(piece, Formula) and is_inline(piece) and any(t.text in _BARS for t in piece.tokens)
+        )
+        if isinstance(piece, Formula) and is_conditional and (drawn := _DRAWN.fullmatch(spell(piece.tokens))):
+            is_sure = not _HEDGED.search(numbered(pieces[:at]))
+            yield piece, Hypothesis.of(rf"{drawn[1]} \sim_{{\mathrm{{iid}}}} {drawn[2]}"), is_sure
     if "prior" not in text and "independent" not in text:
         return
     for found in (found for pattern in (*_PRIORS, *_INDEPENDENCES) for found in pattern.finditer(text)):

@@ -32,7 +32,7 @@ class Pass:
         has_moment = bool(moments_in(claim.statement))
         given = claim.given if has_moment else tuple(filter(_is_of_values, claim.given))
         given = tuple(each for each in given if not _is_written_in(each))
-        given += tuple(_supports_of_samples(claim.statement))
+        given += tuple(_supports(claim.statement, is_stated=bool(own.factors)))
         given += tuple(_covariances(claim.statement)) if self.state.conventions else ()
         formulas = {written(factor.formula, plain=True) for factor in own.factors}
         alike = (
@@ -230,13 +230,13 @@ def _spelled(meaning: SymbolInfo) -> Items:
     return meaning.name.head.items or meaning.name.items
 
 
-def _supports_of_samples(statement: L.Statement) -> Iterator[L.Statement]:
-    """That each xᵢ ≥ 0. As a proviso, a quick example would meet it only by chance."""
-    for part in statement.parts:
-        if (
-            isinstance(part, L.Density)
-            and isinstance(part.at, L.Entry | L.Column)
-            and L.free_indices(part.at)
+def _supports(statement: L.Statement, *, is_stated: bool) -> Iterator[L.Statement]:
+    """That each xᵢ ≥ 0, or that θ lies where its stated law does. A quick example seldom meets a proviso."""
+    for part in (part for part in statement.parts if isinstance(part, L.Density)):
+        is_member = isinstance(part.at, L.Entry | L.Column) and L.free_indices(part.at)
+        is_free = set(L.free_symbols(part)) <= set(L.free_symbols(statement))
+        if is_free and (
+            is_member or (is_stated and isinstance(part.at, L.Symbol) and not part.law.support.is_discrete)
         ):
             yield from part.in_support
 
