@@ -28,6 +28,8 @@ TOPICS = (
     "bayes",
     "conjugate",
     "em",
+    "conditioning",
+    "tails",
     "kalman",
 )
 
