@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from derive.language.assumptions import split_assumptions
@@ -36,6 +36,7 @@ class Claim:
     statement: Statement
     given: tuple[Statement, ...] = ()
     hints: tuple[Statement, ...] = ()
+    written: Statement = field(init=False, compare=False, repr=False)  # before its conditions are written out
 
     def __post_init__(self) -> None:
         given = as_hypotheses(self.given, self.statement)
@@ -43,8 +44,6 @@ class Claim:
         nodes = (as_statement(self.statement), *given, *map(as_statement, self.hints))
         nodes = tuple(map(_with_free_index, nodes))
         end = 1 + len(given)
-        named = tuple(map(IsEvent, event_symbols(*nodes)))
-        nodes, end = (*with_conditions_written_out((*nodes[:end], *named)), *nodes[end:]), end + len(named)
         plain, assumed = split_assumptions(nodes)
         if plain:
             nodes = tuple(replace(node, plain) for node in (*nodes[:end], *assumed, *nodes[end:]))
@@ -55,6 +54,9 @@ class Claim:
         same |= {Symbol(k.name, number(1), number(1)): k for k in naturals if k}
         if any(symbol in same for symbol in free_symbols(*nodes)):
             nodes = tuple(replace(node, same) for node in nodes)
+        named = tuple(map(IsEvent, event_symbols(*nodes)))
+        object.__setattr__(self, "written", nodes[0])
+        nodes, end = (*with_conditions_written_out((*nodes[:end], *named)), *nodes[end:]), end + len(named)
         object.__setattr__(self, "statement", nodes[0])
         object.__setattr__(self, "hints", nodes[end:])
         object.__setattr__(self, "given", tuple(dict.fromkeys(nodes[1:end])))

@@ -38,7 +38,7 @@ class Step:
 
     @property
     def relation(self) -> Relation | TwoSided:
-        if (link := as_link(self.claim.statement)) is None:
+        if (link := as_link(self.claim.written)) is None:
             raise LanguageError(f"a step claims a relation, unlike: {self.claim.statement}")
         return link
 

@@ -26,11 +26,11 @@ W, t, lam = scalar("W"), scalar("t"), scalar("lambda")
 
 markov = (
     Derivation("tails.markov", "Markov's inequality", [random(W), W >= 0, t > 0])
-    .start(P(W >= t))
-    .equals(E(indicator(W >= t)), "a probability is the mean of an indicator")
+    .start(P(t <= W))
+    .equals(E(indicator(t <= W)), "a probability is the mean of an indicator")
     .at_most(E(frac(W, t)), "the ratio is at least 1 on the event, and at least 0 off it")
     .equals(frac(E(W), t), "the threshold is not random")
-    .pitfall("The variable must not be negative.", P(W >= t) <= frac(E(W), t), given=[random(W), t > 0])
+    .pitfall("The variable must not be negative.", P(t <= W) <= frac(E(W), t), given=[random(W), t > 0])
 )
 
 chebyshev = (
@@ -44,13 +44,13 @@ chebyshev = (
 
 chernoff = (
     Derivation("tails.chernoff", "Chernoff's bound, from Markov's inequality", [random(W), lam > 0])
-    .start(P(W >= t))
+    .start(P(t <= W))
     .equals(P(exp(lam * W) >= exp(lam * t)), "the exponential keeps the order")
     .at_most(frac(E(exp(lam * W)), exp(lam * t)), "Markov's inequality for the exponential")
     .equals(exp(-lam * t) * E(exp(lam * W)), "the reciprocal of an exponential")
     .pitfall(
         "A negative rate turns the event round.",
-        P(W >= t) <= exp(-lam * t) * E(exp(lam * W)),
+        P(t <= W) <= exp(-lam * t) * E(exp(lam * W)),
         given=[random(W)],
     )
 )

@@ -110,6 +110,13 @@ def in_signs(pieces: list[Piece]) -> list[Piece]:
     pieces = with_conventions(pieces)
     if not any(_is_trigger(piece) for piece in pieces) or any(says(p, *_CONDITIONAL) for p in pieces):
         return pieces
+    cut = next(
+        (at for at, p in enumerate(pieces) if isinstance(p, Formula) and spell(p.tokens) == r"\Phi"), None
+    )
+    if cut is not None and "distribution function" in _words(
+        pieces[cut:]
+    ):  # Φ is that function, and has no law
+        return [*in_signs(pieces[:cut]), *pieces[cut:]]
     found: list[Piece] = []
     at = 0
     while at < len(pieces):

@@ -197,7 +197,8 @@ class _UsageCollector:
         elif base.text in MOMENTS:
             subject, *law = split(inside, r"\sim")
             is_random = law or not any(item.text.startswith("\\") or item.text in "pqP(" for item in subject)
-            self.formula(subject, Usage.RANDOM if is_random else _NONE)
+            is_time = not law and texts(subject[:1]) == ("t",)
+            self.formula(subject, Usage.RANDOM if is_random and not is_time else _NONE)
             self.formula(law[0] if law else (), _NONE)
         elif base.text in SERIES:
             self.formula(split(inside, "=", r"\in")[-1] if inside[1:] else (), _NONE)
