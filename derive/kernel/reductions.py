@@ -18,6 +18,7 @@ from derive.kernel.goals import _from, _known, _shown
 from derive.kernel.outcomes import at_one_outcome, is_fixed, replaced
 from derive.kernel.theories.enclosures import Enclosures
 from derive.language import Claim, Statement, Term
+from derive.language.binding import N
 from derive.language.terms import Sized
 
 
@@ -30,15 +31,53 @@ def induction(claim: Claim, over: L.Dimension, first: Term, *invariants: Stateme
     yield from _shown(known, L.relation(over, "≥", first))
     yield from _shown(known, *(with_value(each, over, first) for each in statements))
     supposed = (L.relation(over, "≥", earlier + 1), *(with_value(each, over, earlier) for each in statements))
+    _require_earned_inverses(supposed, known, _new_in(earlier, first))
     yield from _shown((*known, *supposed), *(with_value(each, over, earlier + 1) for each in statements))
 
 
-def generalisation(claim: Claim) -> Iterator[Claim]:
-    """What holds at an arbitrary value in the range of a counter holds at each."""
+def generalisation(claim: Claim, *moved: L.Dimension) -> Iterator[Claim]:
+    """What holds at an arbitrary value k in the range of a counter holds at each.
+
+    The n of a range up to n may be named. It is then written as k + r, so that n − k is plainly at least 0.
+    """
     counter, value = arbitrary_value(claim)
-    own = [L.substitute(p, {counter: value}) for p in claim.provisos if L.free_indices(p) == (counter,)]
-    known = (*_known(claim), L.relation(counter.stop, "≥", value), *own)
-    yield from _shown(known, L.substitute(claim.statement, {counter: value}))
+    own = (p for p in claim.provisos if L.free_indices(p) == (counter,))
+    values: dict[Term, Term] = {}
+    for dimension in moved[:1]:
+        slope, rest = L.as_size(counter.stop).split(dimension.name)
+        parts = [part for node in (claim.statement, *claim.given) for part in node.parts]
+        is_bound = any(isinstance(part, L.Binder) and part.variable is dimension for part in parts)
+        require(slope == L.ONE and not (is_bound or dimension in counter.start.parts), "it ends no range")
+        last = _from(value, claim.statement, *claim.given)
+        values[dimension] = L.size_term(L.as_size(last - L.size_term(rest)))
+
+    def change(node: N) -> N:
+        return L.replace(L.substitute(node, {counter: value}), values)
+
+    def elsewhere(node: N) -> N:
+        return L.replace(node, values)
+
+    known = (
+        *(elsewhere(each) for each in _known(claim) if _stays_plain(each, elsewhere)),
+        *(L.relation(each, "≥", 1) for each in values.values()),
+        L.relation(elsewhere(counter.stop), "≥", value),
+        *(change(each) for each in own if _stays_plain(each, change)),
+    )
+    yield from _shown(known, change(claim.statement))
+
+
+def finite_telescoping(claim: Claim, series: L.IndexedSum, primitive: Term) -> Iterator[Claim]:
+    """From fₖ = Gₖ₊₁ − Gₖ for each k from a to b: Σₖ fₖ = G_{b+1} − Gₐ."""
+    require(type(series) is L.IndexedSum and not (series.where or L.free_indices(series)), "no plain sum")
+    over, known = series.variable, _known(claim)
+    require({over}.issuperset(L.free_indices(primitive)), "the primitive has another index")
+    following, last, first = (
+        L.substitute(primitive, {over: at}) for at in (over + 1, over.stop + 1, over.start)
+    )
+    total = L.relation(series, "=", last - first)
+    yield from _shown(known, L.relation(series.body, "=", following - primitive))
+    yield from _shown(known, *Claim(total, known).provisos)
+    yield Claim(claim.statement, (*known, total))
 
 
 def specialisation(claim: Claim, general: Statement, counter: L.Counter, value: Term) -> Iterator[Claim]:
@@ -121,6 +160,7 @@ REDUCTIONS: Mapping[str, Callable[..., Iterator[Claim]]] = MappingProxyType(
             limit_rules.comparison,
             limit_rules.exponential_series,
             reversal,
+            finite_telescoping,
             cases,
             outcome,
         )
@@ -172,6 +212,30 @@ def with_value(statement: Statement, dimension: L.Dimension, value: Term) -> Sta
         raise L.Unsupported("the prover has no induction through a restricted range")
     result = visit(statement)
     return result if isinstance(result, Statement) else statement
+
+
+def _is_plain(exponent: Term) -> bool:
+    """Whether a power with this exponent needs no inverse, and so has no proviso."""
+    return L.is_integer(exponent) and L.is_at_least(exponent, 0)
+
+
+def _stays_plain(statement: Statement, change: Callable[[Term], Term]) -> bool:
+    """A given statement includes its provisos. One that a change of letters adds was never given."""
+    exponents = (part.exponent for part in statement.parts if isinstance(part, L.Power))
+    return all(_is_plain(change(exponent)) for exponent in exponents if _is_plain(exponent))
+
+
+def _require_earned_inverses(supposed: tuple[Statement, ...], known: tuple[Statement, ...], m: Term) -> None:
+    """Supposing a statement about aᵈ⁻ᵐ gives that a ≠ 0. So the first case and each step must show it."""
+    for power in (part for each in supposed for part in each.parts if isinstance(part, L.Power)):
+        is_given = all(proviso in known for proviso in power.operator.domain(power))
+        cases = (L.replace(power.exponent, {m: value}) for value in (L.number(1), m + 1))
+        if not is_given and L.is_integer(power.exponent) and any(map(_is_plain, cases)):
+            raise L.Unsupported(f"the prover cannot follow the sign of the exponent in {power}")
+
+
+def _new_in(term: Term, old: Term) -> L.Dimension:
+    return next(each for each in L.dimensions_of(term) if each not in old.parts)
 
 
 def _free_counters(statement: Statement) -> list[L.Counter]:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from derive import language as L
 from derive.kernel import goal
 from derive.language import Claim, Term
+from derive.language.terms import Sized
 
 MAX_PIECES = 8
 
@@ -18,6 +19,50 @@ def values(claim: Claim) -> Iterator[L.Relation]:
             value = None if L.free_indices(series) else _geometric(series) or _telescoped(series, claim)
             if value is not None:
                 yield L.relation(series, "=", value)
+
+
+def changes_with_end(series: L.Series) -> bool:
+    """Whether its terms hold the n of its range, other than as a size. Then induction cannot just add one."""
+
+    def numbers(node: L.Node) -> Iterator[L.Node]:
+        is_closed = isinstance(node, L.Running | Sized)
+        yield from (
+            [node] if is_closed or not node.children else (n for c in node.children for n in numbers(c))
+        )
+
+    return not {*L.dimensions_of(series.variable.stop)}.isdisjoint(numbers(series.body))
+
+
+def term_by_term(claim: Claim) -> Iterator[tuple[L.IndexedSum, Term]]:
+    """For an equation between two such sums: the sum of their differences, and what telescopes in it.
+
+    If one has a first term more, the others are compared from the end.
+    """
+    step = claim.statement
+    if not isinstance(step, L.Relation) or step.sign != "=" or not step.lhs.shape.is_scalar:
+        return
+    sides = [[p for p in side.parts if isinstance(p, L.IndexedSum)] for side in (step.lhs, step.rhs)]
+    if any(len(sums) != 1 or L.free_indices(sums[0]) for sums in sides) or sides[0] == sides[1]:
+        return
+    if not any(changes_with_end(sums[0]) for sums in sides):
+        return
+
+    def length(series: L.Series) -> Term:
+        return series.variable.stop - series.variable.start + 1
+
+    def term(side: Term, series: L.Series, at: Term) -> Term:
+        """What the side gains by the term at this place of the sum, counted from 1."""
+        value = L.substitute(series.body, {series.variable: series.variable.start - 1 + at})
+        return L.replace(side, {series: value}) - L.replace(side, {series: L.zeros(series.shape)})
+
+    pairs = [(step.lhs, sides[0][0]), (step.rhs, sides[1][0])]
+    more = L.as_size(length(pairs[0][1]) - length(pairs[1][1])).literal
+    if more in (-1, 0, 1):
+        longer, shorter = pairs[::-1] if more < 0 else pairs
+        k = L.fresh(L.Counter("k", L.number(1), length(shorter[1])), step)
+        difference = L.IndexedSum(term(*longer, k) - term(*shorter, k), k)
+        yield from [(difference, -term(*longer, k))] if more else []
+        yield difference, L.number(0)
 
 
 def _geometric(series: L.IndexedSum) -> Term | None:

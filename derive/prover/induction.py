@@ -10,7 +10,7 @@ from typing import TypeAlias
 from derive import language as L
 from derive.kernel import Certificate, Reduction, subgoals
 from derive.language import Claim, Term
-from derive.prover import closed_sums, recurrences
+from derive.prover import closed_sums, recurrences, zeilberger
 from derive.prover.written_sums import with_sums
 
 MAX_NESTED = 2  # inductions
@@ -42,7 +42,7 @@ def applies(claim: Claim) -> bool:
 def by_reduction(claim: Claim, directly: Prover, depth: int = MAX_NESTED) -> Certificate | None:
     """`directly` is the search without these rules. It has failed on the claim itself."""
     if _counters(claim.statement):
-        return _by("generalisation", (), claim, directly, depth)
+        return _by("generalisation", _falling_end(claim.statement), claim, directly, depth)
     for rule, arguments in recurrences.plans(claim) if depth else ():
         if found := _by(rule, arguments, claim, directly, depth - (rule == "induction")):
             return found
@@ -52,6 +52,9 @@ def by_reduction(claim: Claim, directly: Prover, depth: int = MAX_NESTED) -> Cer
         closed = L.replace(claim.statement, {value.lhs: value.rhs})
         is_shown = closed in claim.given
         if found := _by("lemma", (value if is_shown else closed,), claim, directly, depth - is_shown):
+            return found
+    for arguments in closed_sums.term_by_term(claim) if depth == MAX_NESTED else ():
+        if found := _by("finite_telescoping", arguments, claim, directly, 0):
             return found
     summed = _with_sums(claim) if depth == MAX_NESTED else claim.statement
     if summed is not claim.statement and (found := _by("lemma", (summed,), claim, directly, depth)):
@@ -95,6 +98,7 @@ def _by(
         for goal in goals:
             is_step = rule == "induction" and goal is goals[-1]
             proof: Certificate | None = _by_increment(goal, directly) if is_step else None
+            proof = proof or (_by_recurrence(goal, directly) if is_step else None)
             if rule == "lemma" and goal is not goals[-1] and any(recurrences.plans(goal)):
                 proof = by_reduction(goal, directly, depth)  # it was chosen for the sake of an induction
             if not proof and not _counters(goal.statement):
@@ -105,6 +109,35 @@ def _by(
             proofs.append(proof)
         return Reduction(rule, arguments, tuple(proofs))
     return None
+
+
+def _by_recurrence(step: Claim, directly: Prover) -> Reduction | None:
+    """The step for a sum whose terms change with its end."""
+    if not step.given:
+        return None
+    earlier, later = (
+        [part for part in each.parts if isinstance(part, L.IndexedSum)]
+        for each in (step.given[-1], step.statement)
+    )
+    if len(earlier) != 1 or len(later) != 1 or not closed_sums.changes_with_end(later[0]):
+        return None
+    with suppress(L.LanguageError):
+        found = zeilberger.certificate(earlier[0], later[0])
+        return found and _by("finite_telescoping", found, step, directly, 0)
+    return None
+
+
+def _falling_end(statement: L.Statement) -> tuple[L.Dimension, ...]:
+    """The n of a range up to n, if an exponent such as n − k holds both."""
+    counter = _counters(statement)[0]
+    exponents = [
+        p.exponent for p in statement.parts if isinstance(p, L.Power) and counter in p.exponent.parts
+    ]
+    if not (L.is_whole(counter.stop) and L.is_whole(counter.start)):
+        return ()
+    ends = (d for d in L.dimensions_of(counter.stop) if L.as_size(counter.stop).split(d.name)[0] == L.ONE)
+    loose = [L.replace(exponent, {counter: L.number(0)}) for exponent in exponents]
+    return tuple(d for d in ends if d in L.dimensions_of(*loose) and d not in counter.start.parts)[:1]
 
 
 def _by_increment(step: Claim, directly: Prover) -> Reduction | None:

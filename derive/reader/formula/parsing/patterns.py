@@ -39,12 +39,9 @@ def pattern(run: Sequence[Items], gap: int, letter: Item, *, needs_two: bool = T
 
     def values(term: Items) -> dict[Path, Size] | None:
         found = _slots(term, model)
-        is_alike = found is not None and found.keys() <= slots.keys()
-        return (
-            {at: found.get(at, slots[at]._replace(ours=slots[at].theirs)).ours for at in slots}
-            if is_alike
-            else None
-        )
+        if found is None or not found.keys() <= slots.keys():
+            return None
+        return {at: found[at].ours if at in found else slot.theirs for at, slot in slots.items()}
 
     steps = {at: -1 if _falls(_less(slot.theirs, slot.ours)) else 1 for at, slot in slots.items()}
     earlier = values(run[gap - 2]) if gap > 1 else None
