@@ -5,12 +5,25 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import NamedTuple
 
-from derive.kernel import Letter, Polynomial, Word, constant, exp, from_terms, log, pseudo_inverse, single
+from derive.kernel import (
+    Letter,
+    Polynomial,
+    Word,
+    constant,
+    exp,
+    from_terms,
+    log,
+    opened,
+    pseudo_inverse,
+    single,
+)
 from derive.language import SCALAR
-from derive.prover.engine.forms import sole_letter
+from derive.prover.engine.forms import sole_letter, terms_of
 from derive.prover.engine.lemmas import Lemma, infer, trivial
 from derive.prover.engine.search import MAX_EFFORT, Search
 from derive.prover.tactics import signs
+from derive.prover.tactics.integrals.pointwise import over
+from derive.prover.tactics.integrals.solving import of_integral
 
 MIN_TERMS = 4  # of the exponents; fewer are quickly split into factors
 
@@ -27,10 +40,9 @@ def by_exponents(search: Search, goal: Polynomial) -> Lemma | None:
     """For a·exp(u) − b·exp(v). It must come first: splitting a long exponent term by term is too costly."""
     if not (goal.shape.is_scalar and search.within(goal, "exp")):
         return None
-    search.explore(part for part in goal.letters() if part.kind == "integral")
-    step = search.rewritten(goal)
+    step = _evaluated(search, goal)
     groups: dict[Word, Polynomial] = defaultdict(lambda: constant(0))
-    for (atoms, word), number in step.rest.terms.items():
+    for (atoms, word), number in (goal - step.value).terms.items():
         others = tuple(atom for atom in atoms if not _exponential_in(atom))
         groups[tuple(filter(_exponential_in, atoms))] += from_terms(SCALAR, {(others, word): number})
     lengths = (
@@ -40,11 +52,28 @@ def by_exponents(search: Search, goal: Polynomial) -> Lemma | None:
         return None
     (ours, first), (theirs, second) = groups.items()
     left, right = _merged(first, ours), _merged(-second, theirs)
-    with search.budget.at_most(search.budget.left // 2):
+    # A marginal in many dimensions needs both Woodbury's identity and the determinant lemma.
+    share = 9 if search.within(goal, "integral") else 5
+    with search.budget.at_most(search.budget.left * share // 10):
         if same := _part_by_part(search, left, right) or _by_logarithms(search, left, right):
             merged = left.merging.times(left.coefficient) - right.merging.times(right.coefficient)
-            return step.lemma + merged + same
+            return step + merged + same
     return None
+
+
+def _evaluated(search: Search, goal: Polynomial) -> Lemma:
+    """That the goal less a form without integrals is zero. An integral over a space is only written in."""
+    parts = [part for part in goal.letters() if part.kind == "integral"]
+    if (
+        len(parts) == 1
+        and not opened(parts[0])[1].shape.is_scalar
+        and (value := next(of_integral(search, parts[0]), None))
+    ):
+        own = next(term for term in terms_of(goal) if parts[0] in term.letters())
+        if parts[0] in own.monomial[0]:
+            return value.times(over(own, parts[0]))
+    search.explore(parts)
+    return search.rewritten(goal).lemma
 
 
 def _exponential_in(atom: Letter) -> Letter | None:
