@@ -97,7 +97,9 @@ class Phrases:
         if not self._is_subject():
             return False
         is_singular = any(says(word, "a", "an", "matrix", "vector", "scalar") for word in attributes)
-        formulas = self._subjects(is_singular=is_singular)
+        formulas = self._subjects(
+            is_singular=is_singular, are_whole=any(w.meaning in _WHOLE for w in attributes)
+        )
         found = Description([subject for formula in formulas for subject in formula.subjects], formulas)
         # As in "unlike A, B is symmetric", and in "μ ∈ ℝᵈ and Σ ∈ ℝᵈˣᵈ positive definite".
         is_matrix = [any(token.text == r"\times" for token in formula.tokens) for formula in formulas]
@@ -117,7 +119,7 @@ class Phrases:
         _apply(traits, found)
         return True
 
-    def _subjects(self, *, is_singular: bool) -> list[Formula]:
+    def _subjects(self, *, is_singular: bool, are_whole: bool) -> list[Formula]:
         found: list[Formula] = []
         while isinstance(formula := self._peek(), Formula):
             found.append(formula)
@@ -125,6 +127,8 @@ class Phrases:
             gap = says(self._peek(), ",") + has_tag(self._peek(says(self._peek(), ",")), Tag.AND)
             following = self._peek(gap)
             is_list = isinstance(following, Formula) and not (following.is_display or following.size)
+            if are_whole and isinstance(following, Formula) and following.sign == r"\in":
+                break  # "positive integers m, n and x ∈ ℝ"
             # In "AB = BA and C is symmetric" the predicate is not about AB.
             if not (gap and is_list) or is_singular or formula.sign not in ("", r"\in") or formula.is_display:
                 break

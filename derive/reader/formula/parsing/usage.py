@@ -34,6 +34,7 @@ _OF_OPERAND = (
     | {"diag": Usage.ARRAY}
 )
 _RELATIONS = (*SIGNS, ":=", r"\in", r"\sim", r"\approx", r"\propto", r"\to", r"\mid", ",", ";", "&", r"\\")
+_RAISED_TO_T = ("e", r"\gamma", r"\rho", r"\eta")  # on these, ^t is a power far more often than a transpose
 _ORDERS = ("<", ">", r"\le", r"\ge")
 
 
@@ -66,6 +67,8 @@ class _Factor(NamedTuple):
 
     @property
     def is_transposed(self) -> bool:
+        if self.power == ("t",) and self.item.text in _RAISED_TO_T and not self.item.font:
+            return False
         return any(
             transposes(mark) or (mark.text == "^" and texts(mark.items[-1:]) in ((r"\top",), ("T",)))
             for mark in self.scripts
