@@ -9,7 +9,7 @@ from itertools import combinations
 from typing import TypeAlias
 
 from derive import language as L
-from derive.kernel import Certificate, Proposition, Reduction, Rejected, goal, is_fixed, subgoals
+from derive.kernel import Certificate, Proposition, Reduction, Rejected, goal, is_fixed, lower, subgoals
 from derive.language import Claim, Relation, Term
 
 MAX_SPLITS = 7
@@ -107,7 +107,10 @@ def _overlaps(statement: Relation, claim: Claim) -> Iterator[Relation]:
     if any(isinstance(each, L.Gaussian | L.Distributed) for each in claim.given):
         means = (part for part in statement.parts if isinstance(part, L.Expectation))
         for s, t in (pair for mean in means for pair in combinations(_steps(mean.of), 2)):
-            yield from (L.relation(s * t, "=", value) for value in (0, s, t, s + t - 1))
+            are_opposite = not lower(s.of + t.of, claim.random).random()
+            yield from (
+                L.relation(s * t, "=", value) for value in ((0, s + t - 1) if are_opposite else (s, t))
+            )
 
 
 def _summands(statement: Relation) -> Relation:

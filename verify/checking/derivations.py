@@ -54,7 +54,7 @@ def agenda_of_claim(claim: Claim, name: str | None = None, place: Place | None =
 
 
 def finding_of(claim: Claim, settings: Settings) -> Finding:
-    judgement, step = judge(claim, settings), claim.statement
+    judgement, step = judge(claim, settings), claim.written
     definitions = claim.definitions if judgement.verdict is Verdict.PROVED else ()
     involved = (*_bearing_on(claim), *claim.definitions) if judgement.verdict.is_alarm else ()
     return Finding(

@@ -36,7 +36,10 @@ def part_of(steps: Sequence[Step], settings: Settings) -> JudgedChain:
     def restated(given: Sequence[Statement]) -> Chain:
         random = _random_symbols_that_matter([*given, *(step.relation for step in steps)], setting)
         given = tuple(dict.fromkeys([*random, *given]))
-        chain = tuple(replace(step, claim=replace(step.claim, given=given)) for step in steps)
+        chain = tuple(
+            replace(step, claim=replace(step.claim, statement=step.claim.written, given=given))
+            for step in steps
+        )
         return Chain(steps[0].relation.lhs, given, chain)
 
     def proved(chain: Chain) -> JudgedChain | None:

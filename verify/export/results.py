@@ -68,7 +68,7 @@ class ExportedResult:
 
     @property
     def statements(self) -> tuple[Statement, ...]:
-        return tuple(each for claim in self.claims for each in (claim.statement, *claim.given))
+        return tuple(each for claim in self.claims for each in (claim.written, *claim.given))
 
     @property
     def named(self) -> tuple[Named, ...]:

@@ -71,7 +71,7 @@ class Lesson:
     @property
     def named(self) -> tuple[Named, ...]:
         steps = () if self.section.is_document else self.section.steps
-        return named_parts(*self.given, *(step.claim.statement for step in steps if step.claim))
+        return named_parts(*self.given, *(step.claim.written for step in steps if step.claim))
 
     @cached_property
     def experiments(self) -> list[Experiment]:

@@ -108,7 +108,7 @@ def _finer(claim: Claim, settings: Settings) -> Iterator[str]:
 def _sides(step: Finding) -> tuple[str, str, str]:
     link, side = relation_of(step), TextPrinter().side
     if link is None:
-        return ("", "", text(step.claim.statement)) if step.claim else (step.lhs, step.relation, step.rhs)
+        return ("", "", text(step.claim.written)) if step.claim else (step.lhs, step.relation, step.rhs)
     return side(link.lhs, link.rhs), link.sign, side(link.rhs, link.lhs)
 
 
