@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from derive.language import LAWS
 from derive.reader.document.conventions import with_conventions
@@ -117,6 +118,8 @@ def in_signs(pieces: list[Piece]) -> list[Piece]:
         pieces[cut:]
     ):  # Φ is that function, and has no law
         return [*in_signs(pieces[:cut]), *pieces[cut:]]
+    if any(says(a, "distribution") and says(b, "function") for a, b in pairwise(pieces)):
+        return pieces  # "Φ is the standard normal distribution function" gives Φ no law
     found: list[Piece] = []
     at = 0
     while at < len(pieces):

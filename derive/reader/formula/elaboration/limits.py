@@ -26,6 +26,7 @@ def _limit(context: Context, syntax: Syntax) -> Typed:
     meaning, side = context.table.meaning(letter.named, context.when), syntax.text
     is_counted = not meaning.is_declared and letter.named.key in _COUNTS
     if side == "∞" and not meaning.definition and (meaning.is_dimension or is_counted):
+        context.state.discoveries.note_counts({letter.named.key})
         variable, body = integers.integer(context, letter), context.elaborate(body_syntax)
     else:
         varying, outside = functions.varied(context, letter)

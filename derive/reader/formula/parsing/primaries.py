@@ -168,7 +168,10 @@ def _constant(parser: Cursor, name: Name, marks: list[Item]) -> Syntax | None:
         return None if parser.choose(ambiguities.SEPARATE) else Syntax("pi", span)
     if name.letter != "e":
         return None
-    is_time = texts(power) == ("t",) and parser.lexicon.is_scalar(Name(power[0]))
+    is_time = texts(power) == ("t",) and (
+        parser.lexicon.is_scalar(Name(power[0]))
+        or any(use in parser.lexicon.spelling for use in ("dt", r"t\to"))
+    )
     if is_time or (power and texts(power) not in (("2",), ("t",), *PSEUDO_INVERSES)):
         return Syntax("exp", span, (parser.parse(marks.pop(0).items, span),))
     if is_transposed or not is_euler(parser.lexicon, name):
