@@ -7,6 +7,7 @@ import pytest
 
 from derive import (
     Claim,
+    choose,
     counter,
     dimension,
     equal,
@@ -32,6 +33,7 @@ n, d, t = dimension("n"), dimension("d"), natural("t")
 a, A, x, X = scalar("a"), matrix("A", d, d), vector("x", n), matrix("X", n, d)
 i, k, m, s = index("i", n), counter("k", 0, t - 1), counter("m", 1, n - 1), counter("s", 1, n)
 j, head, tail = counter("j", i + 1, n), counter("h", 1, d), counter("l", d + 1, n)
+b, r = scalar("b"), counter("r", 0, n)
 PAIRS = sum_over(i, sum_over(j, row(X, i).T * row(X, j)))
 CASES = {
     "geometric": ((eye(d) - A) * sum_over(k, A**k), "=", eye(d) - A**t, A**t, ()),
@@ -47,6 +49,18 @@ CASES = {
     ),
     "a product": (product_over(s, 1 - 2 / (s + 2)), "=", 2 / ((n + 1) * (n + 2)), 1 / (n + 2), ()),
     "a falling exponent": (sum_over(s, a ** (n - s)) * (a - 1), "=", a**n - 1, a**n - a, ()),
+    "the binomial theorem": (
+        sum_over(r, choose(n, r) * a**r * b ** (n - r)),
+        "=",
+        (a + b) ** n,
+        (a + b) ** n - a,
+        (),
+    ),
+    "Vandermonde": (sum_over(r, choose(n, r) ** 2), "=", choose(2 * n, n), 2**n, ()),
+    "term by term": (
+        sum_over(r, r * choose(n, r) * a**r),
+        *("=", n * sum_over(s, choose(n - 1, s - 1) * a**s), sum_over(s, choose(n - 1, s - 1) * a**s), ()),
+    ),
     "roots": (sum_over(s, 1 / sqrt(s)), "≤", 2 * sqrt(n) - 1, 2 * sqrt(n) - 2, ()),
     "squares": (sum_over(s, 1 / s**2), "≤", 2 - 1 / n, Fraction(3, 2), ()),
     "Bernoulli": ((1 + a) ** n, "≥", 1 + n * a, 1 + n * a + a**2, (a >= -1,)),
@@ -71,6 +85,15 @@ def test_a_statement_about_n_is_not_used_at_an_earlier_value():
 def test_an_exponent_that_needs_no_inverse_gets_none():
     # At a = 0 the sum is 1.
     assert not certify(Claim(equal(sum_over(s, a ** ((s - 1) * d)), 0), (equal(a, 0), d >= 2))).is_proved
+
+
+def test_a_change_of_letters_gives_no_inverse():
+    """Each claim is defined at a = 0, and a statement about a negative power of a would rule that out."""
+    with pytest.raises(L.Unsupported):
+        subgoals(Claim(sum_over(s, s) >= 1), "induction", (n, L.number(1), a ** ((n - 1) * d) >= 0))
+    goals = subgoals(Claim(1 / (2 + a ** (n - s)) > 0), "generalisation", ())
+    assert goals[0] == Claim(L.relation(a, "≠", 0), goals[0].given)
+    assert not any(L.provisos(statement) for statement in goals[0].given)
 
 
 def test_a_certificate_needs_every_case():
@@ -98,6 +121,9 @@ def test_a_false_claim_leaves_a_false_case(bound, first):
         (Claim(sum_over(s, s) <= bound * n - 1), "induction", (n, L.number(first))),
         (Claim(sum_over(s, s) >= bound + 1, (n >= 1,)), "induction", (n, L.number(first))),
         (Claim(low <= bound), "generalisation", ()),
+        (Claim(2 ** (n - low) <= bound), "generalisation", (n,)),
+        (Claim(equal(sum_over(low, 1), bound), (n >= first,)), "finite_telescoping", (sum_over(low, 1), low)),
+        (Claim(equal(sum_over(s, s), bound * n)), "finite_telescoping", (sum_over(s, s), bound * s)),
         (Claim(n >= bound + 1, (s + bound >= 1,)), "specialisation", (s + bound >= 1, s, L.number(-first))),
     ]
     for claim, rule, arguments in reductions:
