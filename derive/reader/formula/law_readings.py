@@ -44,7 +44,10 @@ def readings(
         inner, entered = _with_laws_given(table, split(step.lhs, r"\mid")[-1])
         if found := [*filter(None, (_restated(each, entered) for each in read(inner, step)))]:
             return found
-    return as_density(step)
+    found = as_density(step)
+    if any(each.claim and isinstance(each.claim.statement, ConditionalLaw) for each in found):
+        raise Unreadable("a law under this condition is not checked")
+    return found
 
 
 def _of_perpendicular(table: Table, step: Sides, cues: Cues, read: Read) -> list[Reading]:
