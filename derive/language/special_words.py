@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from typing import Any
 
 from derive import language as L
 from derive.language import Operand, Term, as_term
@@ -17,7 +18,7 @@ def approximately(value: Operand, digits: str | Sequence[str | Sequence[str]]) -
     >>> approximately(normal_cdf(0), "0.500")
     Φ(0) ≈ 0.500
     """
-    rows = digits if isinstance(digits, list | tuple) else [digits]
+    rows: Sequence[Any] = digits if isinstance(digits, list | tuple) else [digits]
     grid = [row if isinstance(row, list | tuple) else [row] for row in rows]
     if not grid or not all(row and all(isinstance(entry, str) for entry in row) for row in grid):
         raise L.LanguageError('write the digits as strings, such as "0.500"')

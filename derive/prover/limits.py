@@ -19,6 +19,8 @@ from derive.prover.worked_numbers import Prover, reduced
 _ORDERS = (1, 2, 4)
 _MOST_DEGREE = 4
 
+_Rule = tuple[str, tuple[Term, ...]]  # a reduction, and its arguments after the limit
+
 
 def by_value(claim: Claim, prove: Prover) -> Reduction | None:
     """Give the first limit its value. The others remain in the claim that is left."""
@@ -26,7 +28,7 @@ def by_value(claim: Claim, prove: Prover) -> Reduction | None:
         return None
     with suppress(L.LanguageError):
         for limit in islice(outer_limits(claim.unfold(claim.statement)), 1):
-            for rule, *arguments in _rules(limit):
+            for rule, arguments in _rules(limit):
                 if found := reduced(rule, (limit, *arguments), claim, prove):
                     return found
             if limit.series and isinstance(step := claim.statement, L.Relation) and step.is_order:
@@ -40,7 +42,7 @@ def by_value(claim: Claim, prove: Prover) -> Reduction | None:
 def value(limit: L.Limit, given: tuple[L.Statement, ...], prove: Prover) -> Term | None:
     """The value of an unfolded limit, if a rule gives one whose side conditions can be shown."""
     claim = Claim(L.relation(limit, "=", 0), given)
-    for rule, *arguments in _rules(limit):
+    for rule, arguments in _rules(limit):
         with suppress(L.LanguageError):
             *conditions, rest = subgoals(claim, rule, (limit, *arguments))
             if all(map(prove, conditions)) and isinstance(rest.statement, L.Relation):
@@ -50,17 +52,17 @@ def value(limit: L.Limit, given: tuple[L.Statement, ...], prove: Prover) -> Term
     return None
 
 
-def _rules(limit: L.Limit) -> Iterator[tuple[str, *tuple[Term, ...]]]:
+def _rules(limit: L.Limit) -> Iterator[_Rule]:
     with suppress(L.LanguageError):
         yield from _series_rules(*limit.series) if limit.series else _expansions(limit)
 
 
-def _expansions(limit: L.Limit) -> Iterator[tuple[str, *tuple[Term, ...]]]:
+def _expansions(limit: L.Limit) -> Iterator[_Rule]:
     inverses = [part for part in limit.parts if isinstance(part, L.Inverse) and limit.variable in part.parts]
     singular = [part for part in inverses if not part.shape.is_scalar and isinstance(part.of, L.Sum)]
     for order in map(L.number, _ORDERS):
-        yield "expansion", order
-        yield from [("expansion", order, *singular)] * (bool(singular) and order.value < max(_ORDERS))
+        yield "expansion", (order,)
+        yield from [("expansion", (order, *singular))] * (bool(singular) and order.value < max(_ORDERS))
 
 
 class _Factors(NamedTuple):
@@ -69,20 +71,20 @@ class _Factors(NamedTuple):
     rest: list[Term]
 
 
-def _series_rules(body: Term, counter: L.Counter) -> Iterator[tuple[str, *tuple[Term, ...]]]:
+def _series_rules(body: Term, counter: L.Counter) -> Iterator[_Rule]:
     found = _Factors([], [], [])
     _sort(body, counter, found)
     degree = sum(_degree(factor, counter) for factor in found.rest)
     ratios = [_step(base, exponent, counter) for base, exponent in found.powers]
     ratio = reduce(mul, ratios) if ratios else L.number(1)
     if degree <= _MOST_DEGREE and ratios and not found.gammas:
-        yield "telescoping", _geometric_tail(body, counter, ratio, int(degree))
+        yield "telescoping", (_geometric_tail(body, counter, ratio, int(degree)),)
     elif degree <= _MOST_DEGREE and len(found.gammas) == 1 and body.shape.is_scalar:
         yield from _exponential(found, counter, ratio, int(degree))
     elif isinstance(body, L.Sum) and len(body.terms) == 2:
-        yield "telescoping", body.terms[0]
+        yield "telescoping", body.terms[:1]
     else:
-        yield from (("telescoping", tail) for tail in _rational_tail(body, counter))
+        yield from (("telescoping", (tail,)) for tail in _rational_tail(body, counter))
 
 
 def _sort(term: Term, counter: L.Counter, found: _Factors) -> None:
@@ -150,9 +152,7 @@ def _leads(product: L.Product, counter: L.Counter) -> bool:
     return counter in next(factor for factor in product.factors if not factor.shape.is_scalar).parts
 
 
-def _exponential(
-    found: _Factors, counter: L.Counter, x: Term, degree: int
-) -> Iterator[tuple[str, *tuple[Term, ...]]]:
+def _exponential(found: _Factors, counter: L.Counter, x: Term, degree: int) -> Iterator[_Rule]:
     """With m! for the factorial, the weights are the differences of the polynomial at m = 0."""
     start = L.as_size(_at(found.gammas[0], counter, counter.start) - 1).literal
     if start is not None and start >= 0:
@@ -166,7 +166,7 @@ def _exponential(
             )
             for j in range(degree + 1)
         )
-        yield "exponential_series", x, L.number(start), *weights
+        yield "exponential_series", (x, L.number(start), *weights)
 
 
 def _rational_tail(body: Term, counter: L.Counter) -> Iterator[Term]:
@@ -175,7 +175,7 @@ def _rational_tail(body: Term, counter: L.Counter) -> Iterator[Term]:
     def value(term: L.Node) -> Fraction | None:
         def as_quotient(node: L.Node) -> L.Node:
             inner = node.map(as_quotient)
-            return 1 / inner.of if isinstance(inner, L.Inverse) else inner
+            return L.Quotient(L.number(1), inner.of) if isinstance(inner, L.Inverse) else inner
 
         return L.constant_value(L.as_term(as_quotient(term)))
 

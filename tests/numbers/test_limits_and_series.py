@@ -84,7 +84,7 @@ def test_what_may_diverge_or_move_is_neither_passed_nor_flagged(words, step):
 def test_a_series_follows_where_the_text_gives_a_condition_for_convergence():
     words = r"Let $A \in \mathbb{R}^{n \times n}$ have spectral radius less than one. Then"
     assert verdict(words, r"\sum_{k=0}^\infty A^k = (I - A)^{-1}") == "follows"
-    assert verdict(words, r"\sum_{k=0}^\infty A^k = (I + A)^{-1}") in ("refuted", "suspect")
+    assert "does not hold" in finding(words, r"\sum_{k=0}^\infty A^k = (I + A)^{-1}").message
 
 
 def test_the_repair_is_the_value():

@@ -46,7 +46,7 @@ class Limit(Term, Binder[Term, Dimension | Symbol]):
         match self.body:
             case IndexedSum(body, over, ()) if over.stop is self.variable:
                 is_fixed = self.variable not in over.start.parts and not moves(body, self.variable, over)
-                return (body, over) if is_fixed else None  # type: ignore[return-value]
+                return (body, over) if is_fixed else None
         return None
 
     def _check(self) -> None:

@@ -47,21 +47,33 @@ def with_limits(readings: Sequence[Reading], cues: Cues, *, is_arrow: bool = Fal
         yield (reading := replace(reading, claim=claim, doubts=(*reading.doubts, *doubts)))
         series = [each for each in limits if each.variable is INFINITY and L.free_symbols(each)]
         if series and not cues.is_literal:
-            supposed = tuple(L.Convergent(each) for each in series if not L.free_indices(each))
+            supposed: list[L.Statement] = [L.Convergent(each) for each in series if not L.free_indices(each)]
+            supposed += [abs(ratio) < 1 for ratio in _ratios(series) if ratio.shape.is_scalar]
             # For "any real r" it would be wrong to take it for granted.
             is_open = bool(reading.inferred) if cues.may_converge is None else cues.may_converge
             kind = GUESS if is_open and not _has_stated_range(series, claim) else UNSTATED
-            doubts = (Doubt(kind, "only if " * (kind is UNSTATED) + text(each)) for each in supposed)
+            doubts = (Doubt(kind, "only if " * (kind is UNSTATED) + text(each)) for each in supposed[-1:])
             given = (*claim.given, *supposed)
             yield replace(reading, claim=replace(claim, given=given), doubts=(*reading.doubts, *doubts))
 
 
+def _ratios(series: Sequence[L.Limit]) -> list[L.Term]:
+    """The r of each rᵏ."""
+    powers = (part for each in series for part in each.parts if isinstance(part, L.Power))
+    counted = (p for p in powers if INFINITY in p.exponent.parts and L.is_integer(p.exponent))
+    return [
+        *dict.fromkeys(
+            p.base for p in counted if isinstance(p.base, L.Symbol) and L.is_at_least(p.exponent, 0)
+        )
+    ]
+
+
 def _has_stated_range(series: Sequence[L.Limit], claim: L.Claim) -> bool:
     """Whether the ratio of a series has a bound, which should then be enough."""
-    powers = (part for each in series for part in each.parts if isinstance(part, L.Power))
-    ratios = {*L.free_symbols(*(power for power in powers if INFINITY in power.parts))}
     bounds = (each for each in claim.given if isinstance(each, L.Relation) and each.is_order)
-    return any(side in ratios for each in bounds for side in each.children if each.lhs.shape.is_scalar)
+    return any(
+        side in _ratios(series) for each in bounds for side in each.children if each.lhs.shape.is_scalar
+    )
 
 
 def _without_bound_names(reading: Reading, claim: L.Claim) -> Reading:
@@ -93,6 +105,7 @@ def _doubts(claim: L.Claim, limits: Sequence[L.Limit], *, is_arrow: bool) -> Ite
 
     moving = {limit.variable for limit in limits}
     inside = letters_in(*(limit for limit in limits if limit.variable is not INFINITY)) - moving
-    if inside and is_arrow:
-        kind = GAP if letters_in(claim.statement) <= inside | moving else AMBIGUITY
+    outside = letters_in(L.replace(claim.statement, {limit: L.zeros(limit.shape) for limit in limits}))
+    if is_arrow and inside - outside:
+        kind = AMBIGUITY if outside - inside - moving else GAP
         yield Doubt(kind, "other symbols may move with the variable of the limit")
