@@ -84,6 +84,7 @@ class Reading:
     wholes: tuple[Doubt, ...] = ()  # those of its doubts that name an uninterpreted part
     is_collapsed: bool = False  # the shapes fit only if a symbol that looks like an array is 1×1
     densities: DensityNotes | None = None
+    usual: tuple[str, ...] = ()  # the first options that were taken, where a less usual one exists
 
     @property
     def provable(self) -> bool:
