@@ -180,12 +180,12 @@ def subgoals(claim: Claim, rule: str, arguments: tuple[Any, ...]) -> tuple[Claim
     return found
 
 
-def arbitrary_value(claim: Claim) -> tuple[L.Counter, Term]:
-    """The outermost free counter, and a new whole number from its start on."""
-    counters = [each for each in _free_counters(claim.statement) if L.free_indices(each) == (each,)]
-    if not counters:
-        raise L.Unsupported("the prover has no rule for a range that depends on a free index")
-    return counters[0], _from(counters[0].start, claim.statement, *claim.given)
+def arbitrary_value(claim: Claim) -> tuple[L.Counter | L.Index, Term]:
+    """The outermost free index or counter, and a new whole number from its start on."""
+    outermost = [each for each in L.free_indices(claim.statement) if L.free_indices(each) == (each,)]
+    require(outermost, "the claim has no free index")
+    over = max(outermost, key=lambda each: isinstance(each, L.Counter))
+    return over, _from(over.start, claim.statement, *claim.given)
 
 
 def with_value(statement: Statement, dimension: L.Dimension, value: Term) -> Statement:

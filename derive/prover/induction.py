@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, takewhile
 from typing import TypeAlias
 
 from derive import language as L
@@ -29,19 +29,20 @@ def variables(claim: Claim) -> list[L.Dimension]:
     is_counted = any(isinstance(child, L.Index) for part in operations for child in part.children)
     if counters or is_counted or any(isinstance(p, L.Series) and p.body is p.variable for p in parts):
         ends += [part.size for part in parts if isinstance(part, L.Index)]
-    if isinstance(claim.statement, L.Relation) and claim.statement.is_order:
-        ends += [part.exponent for part in parts if isinstance(part, L.Power) and L.is_whole(part.exponent)]
+    is_bound = isinstance(claim.statement, L.Relation) and claim.statement.is_order
+    powers = (part for part in parts if isinstance(part, L.Power) and L.is_whole(part.exponent))
+    ends += [power.exponent for power in powers if is_bound or not power.shape.is_scalar]
     bound = [part.variable for part in parts if isinstance(part, L.Limit)]
     return [each for each in L.dimensions_of(*ends) if each not in bound][:MAX_VARIABLES]
 
 
 def applies(claim: Claim) -> bool:
-    return bool(variables(claim) or _counters(claim.statement) or _general(claim))
+    return bool(variables(claim) or _is_general(claim.statement) or _general(claim))
 
 
 def by_reduction(claim: Claim, directly: Prover, depth: int = MAX_NESTED) -> Certificate | None:
     """`directly` is the search without these rules. It has failed on the claim itself."""
-    if _counters(claim.statement):
+    if _is_general(claim.statement):
         return _by("generalisation", _falling_end(claim.statement), claim, directly, depth)
     for rule, arguments in recurrences.plans(claim) if depth else ():
         if found := _by(rule, arguments, claim, directly, depth - (rule == "induction")):
@@ -129,11 +130,11 @@ def _by_recurrence(step: Claim, directly: Prover) -> Reduction | None:
 
 def _falling_end(statement: L.Statement) -> tuple[L.Dimension, ...]:
     """The n of a range up to n, if an exponent such as n − k holds both."""
-    counter = _counters(statement)[0]
+    counter, *others = L.free_indices(statement)
     exponents = [
         p.exponent for p in statement.parts if isinstance(p, L.Power) and counter in p.exponent.parts
     ]
-    if not (L.is_whole(counter.stop) and L.is_whole(counter.start)):
+    if others or not (L.is_whole(counter.stop) and L.is_whole(counter.start)):
         return ()
     ends = (d for d in L.dimensions_of(counter.stop) if L.as_size(counter.stop).split(d.name)[0] == L.ONE)
     loose = [L.replace(exponent, {counter: L.number(0)}) for exponent in exponents]
@@ -178,6 +179,14 @@ def _starts(claim: Claim, over: L.Dimension) -> list[Term]:
     return [*dict.fromkeys(later[:2]), L.number(1)]
 
 
+def _is_general(statement: L.Statement) -> bool:
+    """Whether it has a free counter, or a free index that is more than a position."""
+    free = L.free_indices(statement)
+    operations = (part for part in statement.parts if not isinstance(part, L.Entry | L.Column | L.Series))
+    is_number = bool(free) and any(child in free for part in operations for child in part.children)
+    return is_number or bool(_counters(statement))
+
+
 def _counters(statement: L.Statement) -> list[L.Counter]:
     return [each for each in L.free_indices(statement) if isinstance(each, L.Counter)]
 
@@ -185,7 +194,7 @@ def _counters(statement: L.Statement) -> list[L.Counter]:
 def _general(claim: Claim) -> list[L.Statement]:
     """What is known at each value of a counter, unless it only says that a position exists."""
     known = (each for each in (*claim.given, *claim.provisos) if len(_counters(each)) == 1)
-    return [each for each in known if not is_about_sizes(each)]
+    return [each for each in known if not (is_about_sizes(each) or L.free_indices(*_counters(each))[1:])]
 
 
 def is_about_sizes(statement: L.Statement) -> bool:
@@ -199,7 +208,9 @@ def _instances(claim: Claim) -> list[tuple[L.Statement, L.Counter, Term]]:
     symbols = {*L.free_symbols(claim.statement)}
     general = [each for each in _general(claim) if symbols.issuperset(L.free_symbols(each))]
     general = [each for each in general if not is_about_sizes(claim.statement)]
-    return [(each, _counters(each)[0], value) for value in values for each in general][: 3 * MAX_INSTANCES]
+    found = ((each, _counters(each)[0], value) for value in values for each in general)
+    inside = (each for each in found if not L.is_at_least(each[1].start - each[2], 1))
+    return [*islice(inside, 3 * MAX_INSTANCES)]
 
 
 def _whole_numbers(node: L.Node) -> Iterator[Term]:
@@ -223,7 +234,7 @@ def _with_instances(
             continue
         with suppress(L.LanguageError):
             *conditions, rest = subgoals(claim, "specialisation", instance)
-            proofs = [proof for proof in map(directly, conditions) if proof]
+            proofs = [*filter(None, takewhile(bool, map(directly, conditions)))]
             if len(proofs) == len(conditions):
                 last = _with_instances(rest, directly, instances[at + 1 :], taken + 1)
                 return last and Reduction("specialisation", instance, (*proofs, last))

@@ -61,6 +61,7 @@ CASES = {
         sum_over(r, r * choose(n, r) * a**r),
         *("=", n * sum_over(s, choose(n - 1, s - 1) * a**s), sum_over(s, choose(n - 1, s - 1) * a**s), ()),
     ),
+    "a power of an idempotent": (A**n, "=", A, A**n + A, (equal(A * A, A),)),
     "roots": (sum_over(s, 1 / sqrt(s)), "≤", 2 * sqrt(n) - 1, 2 * sqrt(n) - 2, ()),
     "squares": (sum_over(s, 1 / s**2), "≤", 2 - 1 / n, Fraction(3, 2), ()),
     "Bernoulli": ((1 + a) ** n, "≥", 1 + n * a, 1 + n * a + a**2, (a >= -1,)),
