@@ -25,7 +25,7 @@ from derive.prover.reification import closed_form
 from derive.prover.tactics import signs
 from derive.prover.tactics.equations.exponents import by_exponents
 from derive.prover.tactics.equations.inverses import shown_invertible
-from derive.prover.tactics.inequalities import classical, cone, ranks
+from derive.prover.tactics.inequalities import classical, cone, jensen, ranks
 
 _LAW_SHARES = 3
 SIZES_WORK = 600  # for a side condition such as n − 1 ≥ m
@@ -159,6 +159,9 @@ def _equation(search: Search, claim: Claim, value: Polynomial) -> Lemma | None:
 
 
 def _inequality(search: Search, claim: Claim, value: Polynomial, *, strictly: bool) -> Lemma | None:
+    with search.budget.at_most(search.budget.left // 3):  # first, as the linear program is slow on logarithms
+        if lemma := jensen.by_tangents(search, value, strictly, 2):
+            return lemma
     for effort in range(MAX_EFFORT + 1):
         with search.budget.at_most(search.budget.left // (1 if effort == MAX_EFFORT else 2)):
             if effort == 2:

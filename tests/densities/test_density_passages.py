@@ -20,7 +20,8 @@ def twins(passage):
     "passage",
     [
         ANY + r"\[ p(\theta \mid x, y) = \frac{p(y \mid x, \theta) p(\theta «\mid x¦»)}{p(y \mid x)} \]",
-        ANY + r"\[ p(y \mid x) = \sum_z p(y \mid x, z) p(z «\mid x¦») \]",
+        r"Let $x$, $y$ and $z$ be random variables with any joint law. Then"
+        r" \[ p(y \mid x) = \sum_z p(y \mid x, z) p(z «\mid x¦») \]",
         ANY + r"\[ f_{X \mid Y}(x \mid y) f_Y(y) = f_{Y \mid X}(y \mid x) «f_X(x)¦» \]",
         ANY + r"\[ p(z = k \mid x) = \frac{p(x, z = k)}{\sum_{j=1}^K p(x «,¦\mid» z = j)} \]",
         r"Suppose that $x$ and $y$ are conditionally independent given $z$."

@@ -67,6 +67,7 @@ _DEPENDENT = re.compile(r"\b(correlated|dependent|not independent|markov|autoreg
 _TOPIC = re.compile(
     r"posterior|(?:(?:average|mean|normali[sz]ed|expected|marginal|profile|negative) )*(?:log ?)?likelihood"
 )
+_RESCALED = re.compile(r"\bdivid|\bper\b|\b(one|single|each) (observation|data ?point|example|sample)|averag")
 _ROLE = re.compile(
     r"(?<!inverse )\b(rate|scale|standard deviation|precision|variance|covariance)s?"
     rf"(?: parameters?| matrix)? {_LIST}"
@@ -99,7 +100,7 @@ def cues_after(earlier: Cues, pieces: Sequence[Piece]) -> Cues:
         has_constant=bool(_CONSTANT.search(text)) or (earlier.has_constant and is_carried),
         is_spent=not (variables or _CONSTANT.search(text)) or any(is_display(piece) for piece in pieces),
         is_approximate=bool(_APPROXIMATE.search(text)),
-        topic=["", *_TOPIC.findall(text)][-1],
+        topic="" if _RESCALED.search(text) else ["", *_TOPIC.findall(text)][-1],
         is_altered=bool(_ALTERED.search(text)),
         confirmed=earlier.confirmed.union(_confirmed(pieces, text)),
         has_density=earlier.has_density or bool(re.search(rf"{DENSITY}|posterior|\bprior|likelihood", text)),

@@ -224,7 +224,8 @@ class Densities:
 
         if any(not isinstance(index.last, Size) for indices in samples for index in indices):
             return None
-        meanings = (context.table.meaning(v.name, context.when) for v in density.variables)
+        free = (variable for variable in density.variables if variable.key not in self._bound)
+        meanings = (context.table.meaning(variable.name, context.when) for variable in free)
         return Typed(SCALAR, build, span, tuple(m for m in meanings if not m.definition))
 
     def _samples(self, context: Context, variable: Variable) -> list[Typed]:

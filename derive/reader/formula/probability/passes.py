@@ -231,7 +231,7 @@ def _spelled(meaning: SymbolInfo) -> Items:
 
 
 def _supports(statement: L.Statement, *, is_stated: bool) -> Iterator[L.Statement]:
-    """That each xᵢ ≥ 0, or that θ lies where its stated law does. A quick example seldom meets a proviso."""
+    """That each xᵢ ≥ 0, or what a stated law needs of its symbols. A quick example seldom meets a proviso."""
     for part in (part for part in statement.parts if isinstance(part, L.Density)):
         is_member = isinstance(part.at, L.Entry | L.Column) and L.free_indices(part.at)
         is_free = set(L.free_symbols(part)) <= set(L.free_symbols(statement))
@@ -239,6 +239,12 @@ def _supports(statement: L.Statement, *, is_stated: bool) -> Iterator[L.Statemen
             is_member or (is_stated and isinstance(part.at, L.Symbol) and not part.law.support.is_discrete)
         ):
             yield from part.in_support
+        for each in part.law.conditions if is_stated and is_free else ():
+            yield from (
+                [each]
+                if all(isinstance(side, L.Symbol | L.Number | L.Zeros) for side in each.children)
+                else []
+            )
 
 
 def _covariances(statement: L.Statement) -> Iterator[L.Statement]:
