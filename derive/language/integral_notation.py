@@ -1,4 +1,4 @@
-"""The words for integrals and their abstract integrands. The examples assume `from derive import *`."""
+"""The words for integrals and their abstract integrands."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ def integral(
 
     That the integral exists becomes a proviso.
 
+    >>> from derive import exp, latex, scalar
     >>> x = scalar("x")
     >>> print(latex(integral(exp(-x), x, 0)))
     \\int_0^\\infty \\exp(-x) \\, \\mathrm{d}x
@@ -26,6 +27,7 @@ def integral(
 def abstract_function(name: str, size: Operand = 1) -> AbstractFunction:
     """A real function of a scalar or a column, of which nothing else is known.
 
+    >>> from derive import scalar
     >>> f, x = abstract_function("f"), scalar("x")
     >>> integral(f(2 * x), x, 0, 1)
     ∫₀¹ f(2x) dx
@@ -37,6 +39,7 @@ def abstract_function(name: str, size: Operand = 1) -> AbstractFunction:
 def derivative(of: AbstractFunction | Differentiated) -> Differentiated:
     """f′, or ∇f for a function of a column. That it exists and is continuous becomes a proviso.
 
+    >>> from derive import scalar
     >>> derivative(abstract_function("f"))(scalar("x"))
     f′(x)
     """
