@@ -195,5 +195,5 @@ def test_one_whole_is_no_slip_for_another():
     def repairs(step):
         return slips(readings(step, GIVEN, by_convention=True)[0].claim)
 
-    assert repairs(r"2 (a + \int_0^1 f(t) dt) = 2a - 2 \int_0^1 f(t) dt")
-    assert not repairs(r"2 (a + \int_0^1 f(t) dt) = 2a + 2 \int_1^2 g(s) ds")
+    assert repairs(r"2 (a + \int_0^1 \sin t \, dt) = 2a - 2 \int_0^1 \sin t \, dt")
+    assert not repairs(r"2 (a + \int_0^1 \sin t \, dt) = 2a + 2 \int_1^2 \cos s \, ds")

@@ -11,7 +11,7 @@ from verify.numeric.errors import Inexact, OverBudget
 from verify.numeric.evaluation.indicators import STEP
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.integration.closed_forms import closed_form
-from verify.numeric.integration.formulas import Formula, Formulas, Grid, exact
+from verify.numeric.integration.formulas import Expression, Formulas, Grid, exact
 from verify.numeric.integration.quadrature import integrate, value_of
 from verify.numeric.numbers.arithmetic import ScalarFunction, Value
 from verify.numeric.numbers.exact import EXACT, from_entries
@@ -34,7 +34,7 @@ class _Integrands(Formulas):
         if function is not STEP:
             return super().apply(function, a)
         ((of,),) = a
-        return [[Formula("step", (of,)) if of.number is None else self.scalar(int(of.number > 0))]]
+        return [[Expression("step", (of,)) if of.number is None else self.scalar(int(of.number > 0))]]
 
 
 class _Inside(Scope):
@@ -74,7 +74,7 @@ def _as_formulas(scope: Scope, arithmetic: _Integrands, term: L.Integral) -> Gri
     limits = [None if limit is None else scope[limit][0][0] for limit in (term.lower, term.upper)]
     outer = frozenset[int]().union(*(limit.variables for limit in limits if limit))
 
-    def of_entry(body: Formula) -> Formula:
+    def of_entry(body: Expression) -> Expression:
         if (known := closed_form(arithmetic, body, variables, *limits)) is not None:
             return known
         if variables[1:] or outer or not body.variables <= {*variables}:

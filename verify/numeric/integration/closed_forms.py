@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from verify.budget import spend
-from verify.numeric.integration.formulas import Formula, Formulas, exact, exp, plus, power, times
+from verify.numeric.integration.formulas import Expression, Formulas, exact, exp, plus, power, times
 from verify.numeric.numbers.exact import EXACT, Truth, is_positive, matrix
 
 _MAX_SUMMANDS = 200
@@ -18,22 +18,22 @@ _SUMMAND_WORK = 100
 class _Summand(NamedTuple):
     """factor · polynomial · exp(exponent), where the factor holds no variable of this integral."""
 
-    factor: Formula
+    factor: Expression
     polynomial: Any
     exponent: Any
 
 
-class _NoClosedForm(Exception):
+class _NeedsQuadrature(Exception):
     pass
 
 
 def closed_form(
     arithmetic: Formulas,
-    body: Formula,
+    body: Expression,
     variables: Sequence[int],
-    lower: Formula | None,
-    upper: Formula | None,
-) -> Formula | None:
+    lower: Expression | None,
+    upper: Expression | None,
+) -> Expression | None:
     """None unless each summand has one, and converges. The result may hold outer variables."""
     total = arithmetic.scalar(0)
     try:
@@ -46,25 +46,25 @@ def closed_form(
             else:
                 value = _elementary(arithmetic, summand, variables[0], lower, upper)
             total = plus(total, times(summand.factor, value))
-    except _NoClosedForm:
+    except _NeedsQuadrature:
         return None
     return total
 
 
-def _expanded(arithmetic: Formulas, formula: Formula, variables: frozenset[int]) -> list[_Summand]:
+def _expanded(arithmetic: Formulas, formula: Expression, variables: frozenset[int]) -> list[_Summand]:
     one = arithmetic.scalar(1)
     unit, zero = one.detail, one.detail * 0
 
     def product(left: list[_Summand], right: list[_Summand]) -> list[_Summand]:
         if len(left) * len(right) > _MAX_SUMMANDS:
-            raise _NoClosedForm
+            raise _NeedsQuadrature
         return [
             _Summand(times(f, g), times(exact(p), exact(q)).detail, d + e)
             for f, p, d in left
             for g, q, e in right
         ]
 
-    def visit(part: Formula) -> list[_Summand]:
+    def visit(part: Expression) -> list[_Summand]:
         if part.kind == "polynomial":
             return [_Summand(one, part.detail, zero)]
         if variables.isdisjoint(part.variables) and part.kind != "exp":
@@ -87,20 +87,20 @@ def _expanded(arithmetic: Formulas, formula: Formula, variables: frozenset[int])
                 if variables.isdisjoint(exact(polynomial).variables):
                     outside = power(times(factor, exact(polynomial)), part.detail)
                     return [_Summand(outside, unit, exponent * part.detail)]
-        raise _NoClosedForm
+        raise _NeedsQuadrature
 
     return visit(formula)
 
 
 def _number(polynomial: Any) -> Any:
     if (number := exact(polynomial).number) is None:
-        raise _NoClosedForm
+        raise _NeedsQuadrature
     return number
 
 
 def _elementary(
-    arithmetic: Formulas, summand: _Summand, x: int, lower: Formula | None, upper: Formula | None
-) -> Formula:
+    arithmetic: Formulas, summand: _Summand, x: int, lower: Expression | None, upper: Expression | None
+) -> Expression:
     """With a linear exponent of slope s, an antiderivative of p eᴱ is (p/s − p′/s² + …) eᴱ."""
     _, polynomial, exponent = summand
     slope = _number(exponent.derivative(x))
@@ -113,7 +113,7 @@ def _elementary(
         if limit is None and sign * slope < 0:
             continue
         if limit is None or limit.kind != "polynomial":
-            raise _NoClosedForm
+            raise _NeedsQuadrature
         at = [limit.detail if k == x else other for k, other in enumerate(arithmetic.ring.gens())]
         total = plus(
             total, times(exact(sign * antiderivative.compose(*at)), exp(exact(exponent.compose(*at))))
@@ -121,7 +121,7 @@ def _elementary(
     return total
 
 
-def _normal(arithmetic: Formulas, summand: _Summand, variables: Sequence[int]) -> Formula:
+def _normal(arithmetic: Formulas, summand: _Summand, variables: Sequence[int]) -> Expression:
     """For an exponent with Hessian −A: its top, times √((2π)ᵈ/det A), times the polynomial's mean."""
     _, polynomial, exponent = summand
     size = len(variables)
@@ -146,13 +146,15 @@ def _normal(arithmetic: Formulas, summand: _Summand, variables: Sequence[int]) -
     return times(mass, exact(smoothed.compose(*mean)))
 
 
-def _curve(arithmetic: Formulas, exponent: Any, variables: Sequence[int]) -> tuple[list[Any], Any, Formula]:
+def _curve(
+    arithmetic: Formulas, exponent: Any, variables: Sequence[int]
+) -> tuple[list[Any], Any, Expression]:
     """The mean, the covariance and the mass of exp(exponent)."""
     spend(_SUMMAND_WORK * len(variables) ** 2)
     slopes = [exponent.derivative(x) for x in variables]
     precision = matrix([[-_number(slope.derivative(x)) for x in variables] for slope in slopes])
     if is_positive(precision, strictly=True) is not Truth.TRUE:
-        raise _NoClosedForm
+        raise _NeedsQuadrature
     covariance = precision.inv().tolist()
     at_zero = [slope.subs(dict.fromkeys(variables, 0)) for slope in slopes]
     mean = list(arithmetic.ring.gens())

@@ -20,14 +20,14 @@ _ENTIRE = (NORMAL_CDF, RECIPROCAL_GAMMA)  # quadrature needs a function that is 
 
 
 @dataclass(frozen=True, eq=False)
-class Formula:
+class Expression:
     """`detail` is the polynomial, the ball, the rational exponent of a power, or the function.
 
     Whatever is a polynomial with rational coefficients is multiplied out, so that 1 − (1 − t) is t.
     """
 
     kind: str  # polynomial, ball, sum, product, power, exp, log, abs, step or function
-    parts: tuple[Formula, ...] = ()
+    parts: tuple[Expression, ...] = ()
     detail: Any = None
 
     @cached_property
@@ -46,7 +46,7 @@ class Formula:
             return None
         return rational(0) if self.detail.is_zero() else self.detail.leading_coefficient()
 
-    def mapped(self, change: Callable[[Formula], Formula]) -> Formula:
+    def mapped(self, change: Callable[[Expression], Expression]) -> Expression:
         parts = tuple(map(change, self.parts))
         match self.kind:
             case "sum":
@@ -55,28 +55,28 @@ class Formula:
                 return times(*parts)
             case "power":
                 return power(parts[0], self.detail)
-        return Formula(self.kind, parts, self.detail) if parts else self
+        return Expression(self.kind, parts, self.detail) if parts else self
 
-    def composed(self, values: Sequence[Any]) -> Formula:
+    def composed(self, values: Sequence[Any]) -> Expression:
         """With a polynomial in the place of each variable."""
         if self.kind == "polynomial":
             return exact(self.detail.compose(*values))
         return self.mapped(lambda part: part.composed(values))
 
 
-def exact(polynomial: Any) -> Formula:
+def exact(polynomial: Any) -> Expression:
     if len(polynomial) > MAX_TERMS or polynomial.total_degree() > MAX_DEGREE:
         raise OverBudget("an integrand has too many terms")
-    return Formula("polynomial", detail=polynomial)
+    return Expression("polynomial", detail=polynomial)
 
 
-def plus(a: Formula, b: Formula) -> Formula:
+def plus(a: Expression, b: Expression) -> Expression:
     if a.kind == b.kind == "polynomial":
         return exact(a.detail + b.detail)
-    return b if a.number == 0 else a if b.number == 0 else Formula("sum", (a, b))
+    return b if a.number == 0 else a if b.number == 0 else Expression("sum", (a, b))
 
 
-def times(a: Formula, b: Formula) -> Formula:
+def times(a: Expression, b: Expression) -> Expression:
     if a.kind == b.kind == "polynomial":
         if len(a.detail) * len(b.detail) > 50 * MAX_TERMS:
             raise OverBudget("an integrand has too many terms")
@@ -88,10 +88,10 @@ def times(a: Formula, b: Formula) -> Formula:
         return b
     if a.kind == b.kind == "exp":
         return exp(plus(a.parts[0], b.parts[0]))
-    return power(a, rational(2)) if a is b else Formula("product", (a, b))
+    return power(a, rational(2)) if a is b else Expression("product", (a, b))
 
 
-def power(base: Formula, exponent: Rational) -> Formula:
+def power(base: Expression, exponent: Rational) -> Expression:
     """An exponent that is not whole needs a positive base."""
     is_whole = exponent.q == 1
     if is_whole and abs(exponent) > MAX_DEGREE:
@@ -104,20 +104,20 @@ def power(base: Formula, exponent: Rational) -> Formula:
         return exact(base.detail**0 * number ** int(exponent.p))
     if base.kind == "abs" and is_whole and exponent.p % 2 == 0:
         return power(base.parts[0], exponent)
-    return base if exponent == 1 else Formula("power", (base,), exponent)
+    return base if exponent == 1 else Expression("power", (base,), exponent)
 
 
-def exp(of: Formula) -> Formula:
-    return exact(of.detail + 1) if of.number == 0 else Formula("exp", (of,))
+def exp(of: Expression) -> Expression:
+    return exact(of.detail + 1) if of.number == 0 else Expression("exp", (of,))
 
 
-def _is_positive(formula: Formula) -> bool:
+def _is_positive(formula: Expression) -> bool:
     if formula.kind in ("product", "power"):
         return all(map(_is_positive, formula.parts))
     return formula.kind == "exp" or (formula.detail if formula.kind == "ball" else formula.number or 0) > 0
 
 
-Grid = list[list[Formula]]
+Grid = list[list[Expression]]
 
 
 class Formulas(Arithmetic):
@@ -125,12 +125,12 @@ class Formulas(Arithmetic):
 
     def __init__(self, count: int) -> None:
         self.ring = polynomial_ring(count)
-        self.curves: dict[object, tuple[list[Any], Any, Formula]] = {}  # the normal ones met so far
+        self.curves: dict[object, tuple[list[Any], Any, Expression]] = {}  # the normal ones met so far
 
-    def scalar(self, entry: Any) -> Formula:
+    def scalar(self, entry: Any) -> Expression:
         """Of a whole number, a rational or a ball."""
         is_exact = isinstance(entry, int | rational)
-        return exact(self.ring.constant(entry)) if is_exact else Formula("ball", detail=entry)
+        return exact(self.ring.constant(entry)) if is_exact else Expression("ball", detail=entry)
 
     def constant(self, matrix: Matrix) -> Grid:
         return [[self.scalar(entry) for entry in row] for row in matrix.tolist()]
@@ -198,12 +198,12 @@ class Formulas(Arithmetic):
         """The evaluator writes |a| as √(a²)."""
         square = self._only(a)
         if square.kind == "power" and square.detail == 2:
-            return [[Formula("abs", square.parts)]]
+            return [[Expression("abs", square.parts)]]
         if square.kind == "polynomial" and square.variables:
             scale, factors = square.detail.factor_squarefree()
             if scale > 0 and all(multiple % 2 == 0 for _, multiple in factors):
                 half = reduce(times, (exact(factor ** (multiple // 2)) for factor, multiple in factors))
-                return [[times(self.scalar(EXACT.root(eye(1) * scale)[0, 0]), Formula("abs", (half,)))]]
+                return [[times(self.scalar(EXACT.root(eye(1) * scale)[0, 0]), Expression("abs", (half,)))]]
         return [[power(square, rational(1, 2))]]
 
     def log(self, a: Grid) -> Grid:
@@ -215,7 +215,7 @@ class Formulas(Arithmetic):
             return self.add(*(self.log([[part]]) for part in of.parts))
         if of.kind == "power" and _is_positive(of):
             return self.multiply([[self.scalar(of.detail)]], self.log([[of.parts[0]]]))
-        return [[Formula("log", (of,))]]
+        return [[Expression("log", (of,))]]
 
     def exp(self, a: Grid) -> Grid:
         return [[exp(self._only(a))]]
@@ -227,9 +227,9 @@ class Formulas(Arithmetic):
     def apply(self, function: ScalarFunction, a: Grid) -> Grid:
         if function not in _ENTIRE:
             _refuse()
-        return [[Formula("function", (self._only(a),), function)]]
+        return [[Expression("function", (self._only(a),), function)]]
 
-    def _only(self, a: Grid) -> Formula:
+    def _only(self, a: Grid) -> Expression:
         if self.shape(a) != (1, 1):
             _refuse()
         return a[0][0]

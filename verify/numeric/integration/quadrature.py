@@ -13,7 +13,7 @@ from typing import Any
 from verify.budget import spend
 from verify.numeric.errors import Inexact
 from verify.numeric.integration.closed_forms import closed_form
-from verify.numeric.integration.formulas import Formula, Formulas, times
+from verify.numeric.integration.formulas import Expression, Formulas, times
 from verify.numeric.integration.tails import tail_bound
 from verify.numeric.numbers.exact import (
     Rational,
@@ -37,14 +37,14 @@ _NO_VALUE = "an integral may not exist, or has no value that can be vouched for"
 _Function = Callable[[Any, bool], Any]  # of a complex ball; if it must be analytic there and is not, infinite
 
 
-def value_of(constant: Formula) -> Any:
+def value_of(constant: Expression) -> Any:
     """A rational or a ball."""
     if (number := constant.number) is not None:
         return number
     return _finite(_compiled(constant)(complex_ball(0), False))
 
 
-def integrate(arithmetic: Formulas, body: Formula, x: int, lower: Any | None, upper: Any | None) -> Any:
+def integrate(arithmetic: Formulas, body: Expression, x: int, lower: Any | None, upper: Any | None) -> Any:
     """A limit is a rational, a ball, or None if it is infinite."""
     if any(type(limit) is ball for limit in (lower, upper)):
         # From an irrational limit, go to a rational point nearby.
@@ -65,8 +65,8 @@ def _nearby(limit: Any) -> Rational:
 
 
 def _pieces(
-    arithmetic: Formulas, body: Formula, lower: Rational | None, upper: Rational | None
-) -> Iterator[tuple[Formula, Rational | None, Rational | None]]:
+    arithmetic: Formulas, body: Expression, lower: Rational | None, upper: Rational | None
+) -> Iterator[tuple[Expression, Rational | None, Rational | None]]:
     """Cut where the polynomial under an absolute value or a step changes sign, if that is at rationals."""
     for kink in _kinks(body):
         inside = _univariate(kink.parts[0])
@@ -90,24 +90,24 @@ def _pieces(
     yield body, lower, upper
 
 
-def _kinks(formula: Formula) -> Iterator[Formula]:
+def _kinks(formula: Expression) -> Iterator[Expression]:
     for part in formula.parts:
         yield from _kinks(part)
     if formula.kind in ("abs", "step") and formula.parts[0].kind == "polynomial":
         yield formula
 
 
-def _replaced(formula: Formula, old: Formula, new: Formula) -> Formula:
+def _replaced(formula: Expression, old: Expression, new: Expression) -> Expression:
     return new if formula is old else formula.mapped(lambda part: _replaced(part, old, new))
 
 
-def _univariate(formula: Formula) -> Any:
+def _univariate(formula: Expression) -> Any:
     terms = {sum(powers): c for powers, c in formula.detail.terms()}
     return polynomial([terms.get(k, 0) for k in range(max(terms, default=0) + 1)])
 
 
 def _smooth(
-    arithmetic: Formulas, body: Formula, x: int, lower: Rational | None, upper: Rational | None
+    arithmetic: Formulas, body: Expression, x: int, lower: Rational | None, upper: Rational | None
 ) -> Any:
     limits = (None if limit is None else arithmetic.scalar(limit) for limit in (lower, upper))
     if (known := closed_form(arithmetic, body, [x], *limits)) is not None:
@@ -137,7 +137,7 @@ def _smooth(
     return total + _quadrature(function, body.size, lower, upper) if lower < upper else total
 
 
-def _to_the_end(body: Formula, direction: int) -> Any:
+def _to_the_end(body: Expression, direction: int) -> Any:
     """The integral between w = 1 and w = ∞ or w = 0, in the variable s = |log w|."""
     for start in _STARTS:
         spend(_BOUND_WORK * body.size)
@@ -179,13 +179,13 @@ def _finite(value: Any) -> Any:
     return value.real
 
 
-def _compiled(formula: Formula, *, in_logarithm: bool = False) -> _Function:
+def _compiled(formula: Expression, *, in_logarithm: bool = False) -> _Function:
     """A root or logarithm is infinite on its branch cut, so an integrand that is not real gives no value.
 
     `in_logarithm` makes it a function of log w. Then log wᵏ is k log w, which has no cut.
     """
 
-    def log(of: Formula) -> _Function:
+    def log(of: Expression) -> _Function:
         if in_logarithm and of.kind == "polynomial" and len(of.detail) == 1:
             ((powers, c),) = of.detail.terms()
             if c > 0:
@@ -194,7 +194,7 @@ def _compiled(formula: Formula, *, in_logarithm: bool = False) -> _Function:
         inner = visit(of)
         return lambda z, analytic: inner(z, analytic).log(analytic=True)
 
-    def visit(part: Formula) -> _Function:
+    def visit(part: Expression) -> _Function:
         detail = part.detail
         if part.kind == "ball" or part.number is not None:
             constant = complex_ball(detail if part.kind == "ball" else part.number)

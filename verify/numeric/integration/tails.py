@@ -8,7 +8,7 @@ from __future__ import annotations
 from functools import reduce
 from typing import Any, NamedTuple
 
-from verify.numeric.integration.formulas import Formula
+from verify.numeric.integration.formulas import Expression
 from verify.numeric.numbers.exact import Rational, ball, rational
 from verify.numeric.numbers.special import NORMAL_CDF
 
@@ -33,7 +33,7 @@ class _Growth(NamedTuple):
         return self.rate, self.order
 
 
-def tail_bound(body: Formula, direction: int, start: int) -> Any | None:
+def tail_bound(body: Expression, direction: int, start: int) -> Any | None:
     """An upper bound on ∫ |body| dw beyond s = start ≥ 1. The direction is 1 for w → ∞, and −1 for w → 0."""
     tail = _Tail(direction, start)
     try:
@@ -51,7 +51,7 @@ class _Tail:
     def __init__(self, direction: int, start: int) -> None:
         self.direction, self.start = direction, ball(start)
 
-    def growth(self, formula: Formula) -> _Growth:
+    def growth(self, formula: Expression) -> _Growth:
         parts = [self.growth(part) for part in formula.parts]
         match formula.kind:
             case "polynomial":
