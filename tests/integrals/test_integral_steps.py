@@ -17,6 +17,7 @@ TWINS = [
     (LINE + r" e^{-s x^2} dx", r"\sqrt{\pi / s}", r"\sqrt{2 \pi / s}", ["s > 0"]),
     (LINE + r" x^4 e^{-x^2/2} dx", r"3 \sqrt{2 \pi}", r"\sqrt{2 \pi}", []),
     (LINE + r" e^{tx} \mathcal{N}(x \mid 0, 1) dx", "e^{t^2/2}", "e^{t^2}", [r"t \in \mathbb{R}"]),
+    (LINE + r" \mathcal{N}(x \mid 0, 1) \log \mathcal{N}(x \mid 1, 1) dx", r"-\log(2 \pi)/2 - 1", "-1", []),
     (LINE + r" \max(0, x) e^{-x^2/2} dx", "1", "2", []),
     (LINE + r" |x - c| e^{-|x - c|} dx", "2", "1", [REAL]),
     (LINE + r" \frac{dx}{1 + x^2}", r"\pi", r"\pi / 2", []),
@@ -75,6 +76,11 @@ def test_existence_is_a_proviso_until_it_is_shown():
     step = r"\int_0^\infty e^{-s x} dx = 1/s"
     assert check(step, ["s > 0"]).provided == ()
     assert any("exists" in proviso for proviso in check(step, [r"s \in \mathbb{R}"]).provided)
+
+
+def test_a_worked_number():
+    assert check(r"\int_0^2 e^{-x} dx \approx 0.865", []).verdict == "proved"
+    assert check(r"\int_0^2 e^{-x} dx \approx 0.135", []).verdict == "refuted"
 
 
 def test_a_subscript_and_a_square_on_a_vector_are_no_limits():
