@@ -231,12 +231,13 @@ def by_law(rule: str, claim: Claim, *arguments: L.Node) -> Iterator[Claim]:
         yield from shown(statement)
 
 
-def positive_mean(claim: Claim, term: Term, mean: Term) -> Iterator[Claim]:
+def positive_mean(claim: Claim, term: Term, divisor: Term, factor: Term, mean: Term) -> Iterator[Claim]:
     """What is positive almost surely has a positive mean. So σ > 0 need not be stated beside a t or F."""
-    require(Randomness(claim).is_fixed(mean) and not L.free_indices(term, mean), "the mean is not fixed")
+    is_fixed = Randomness(claim).is_fixed(factor, mean) and not L.free_indices(term, factor, mean)
+    require(is_fixed and divisor in (term, L.Root(term)), "the mean is not fixed, or the divisor is another")
     given = (*claim.given, *(each for each in claim.provisos if not L.free_indices(each)))
-    equation = _equal(L.Expectation(term), mean)
-    for statement in (*L.provisos(equation), term >= 0, L.relation(term, "≠", 0), equation):
+    equation = _equal(L.Expectation(factor * term), mean)
+    for statement in (*L.provisos(equation), term >= 0, L.relation(divisor, "≠", 0), factor > 0, equation):
         yield Claim(statement, given)
     yield Claim(claim.statement, (*claim.given, mean > 0, L.relation(mean, "≠", 0)))
 

@@ -39,6 +39,8 @@ def as_ratio(term: Term, is_fixed: IsFixed) -> Ratio | None:
             return Ratio(product_of(fixed), product_of(above))
         case [(below, exponent)] if exponent in (-1, -_HALF):
             return Ratio(product_of(fixed), product_of(above), below, exponent != -1)
+        case [(below, exponent)] if exponent == -2:
+            return Ratio(product_of(fixed), product_of(above), _raised(below, -exponent))
     return None
 
 

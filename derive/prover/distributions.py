@@ -148,10 +148,10 @@ class _Attempts:
                 yield from self._sum(ratio, law)
         elif law.family == ("t" if ratio.is_root else "F"):
             p, q = law.parameters[0], law.parameters[-1]
-            doubled = _TWO * ratio.below if ratio.is_root else _TWO * ratio.below / q
-            unit = self.simplified(L.Expectation(doubled))
+            factor, divisor = (_TWO, L.Root(ratio.below)) if ratio.is_root else (_TWO / q, ratio.below)
+            unit = self.simplified(L.Expectation(factor * ratio.below))
             if not self.holds(L.relation(unit, "≠", 0)):
-                yield "positive_mean", (doubled, unit)
+                yield "positive_mean", (ratio.below, divisor, factor, unit)
             elif ratio.is_root:
                 yield "student_ratio", (above, ratio.below, unit)
             else:

@@ -7,8 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from derive import language as L
-from derive.language import Claim, Distributed, Gaussian, Law, Statement, Term
-from derive.language.ratios import as_ratio
+from derive.language import Distributed, Gaussian, Law, Statement, Term
 from verify.mutations import EditKind
 from verify.repair import edits
 
@@ -21,10 +20,10 @@ def law_of(statement: Gaussian | Distributed) -> Law:
     return statement.law if isinstance(statement, Distributed) else Law("normal", statement.fields[1:])
 
 
-def by_moments(claim: Claim, step: Gaussian | Distributed, simplified: Simplifier) -> Iterator[Statement]:
+def by_moments(step: Gaussian | Distributed, simplified: Simplifier) -> Iterator[Statement]:
     """The same family with other parameters. One is changed at a time, and then all."""
     law = law_of(step)
-    wanted = [simplified(term) if term is not None else None for term in _fitted(claim, step.of, law)]
+    wanted = [simplified(term) if term is not None else None for term in _fitted(step.of, law)]
     new = tuple(old if found is None else found for old, found in zip(law.parameters, wanted, strict=True))
     options = [(*law.parameters[:k], new[k], *law.parameters[k + 1 :]) for k in range(len(new))]
     for parameters in dict.fromkeys([law.parameters[::-1], *options, new]):
@@ -33,7 +32,7 @@ def by_moments(claim: Claim, step: Gaussian | Distributed, simplified: Simplifie
                 yield L.has_law(step.of, Law(law.family, parameters))
 
 
-def _fitted(claim: Claim, of: Term, law: Law) -> Sequence[Term | None]:
+def _fitted(of: Term, law: Law) -> Sequence[Term | None]:
     mean, variance = L.Expectation(of), L.Variance(of)
     match law.family:
         case "normal":
@@ -46,11 +45,6 @@ def _fitted(claim: Claim, of: Term, law: Law) -> Sequence[Term | None]:
             return mean**2 / variance, mean / variance
         case "binomial":
             return mean / law.parameters[1], mean / law.parameters[0]
-        case "t" | "F":
-            ratio = as_ratio(claim.unfold(of), lambda term: {*claim.random}.isdisjoint(L.free_symbols(term)))
-            if ratio and ratio.below is not None:
-                parts = (ratio.above, ratio.below)[law.family == "t" :]
-                return [L.Expectation(part) ** 2 * 2 / L.Variance(part) for part in parts]
     return [None] * len(law.parameters)
 
 

@@ -244,7 +244,7 @@ class RepairSearch:
             yield edits.WEIGHTS[EditKind.SIDE], partial(self._editing, step, partial(self._solutions, step))
 
     def _with_other_law(self, step: L.Gaussian | L.Distributed) -> Iterator[Repair | None]:
-        fitted = ((each, EditKind.SIDE) for each in laws.by_moments(self.claim, step, self._closed_form))
+        fitted = ((each, EditKind.SIDE) for each in laws.by_moments(step, self._closed_form))
         for statement, kind in chain(fitted, laws.by_slips(step, self.letters)):
             spend(_EDITING_WORK)
             is_random = not {*self.claim.random}.isdisjoint(L.free_symbols(statement.children[0]))

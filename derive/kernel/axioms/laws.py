@@ -59,16 +59,17 @@ def mgf_condition(law: L.Law, slope: Polynomial) -> Polynomial:
     return _at(_generating(law.general)[0], slope)
 
 
-def law_mgf(fact: HasLaw, slope: Polynomial, exists: Proposition) -> Proposition:
+def law_mgf(fact: HasLaw, slope: Polynomial, exists: Proposition, form: int) -> Proposition:
     """E exp(tX) for a named law, where it is finite."""
     require(slope.shape.is_scalar and not slope.random(), "the argument is not a fixed scalar")
     require(exists.positive == mgf_condition(fact.law, slope), "the mean is not shown to exist")
-    _, factor, value = _generating(fact.law.general)
+    _, factor, *forms = _generating(fact.law.general)
+    value = forms[form % len(forms)]
     return equation(_at(factor, slope) * expectation(exp(slope * fact.value)), _at(value, slope))
 
 
-def _generating(law: L.Law) -> tuple[Term, Term, Term]:
-    """c, f and v such that c > 0 gives f · E exp(tX) = v."""
+def _generating(law: L.Law) -> tuple[Term, ...]:
+    """c, f and v such that c > 0 gives f · E exp(tX) = v. The usual ways to write v follow each other."""
     t, one = _T, L.number(1)
     match law.family, law.parameters:
         case "binomial", (n, p) if L.is_whole(n):
@@ -78,7 +79,7 @@ def _generating(law: L.Law) -> tuple[Term, Term, Term]:
         case "uniform", (a, b):
             return one, t * (b - a), L.Exp(t * b) - L.Exp(t * a)
         case "gamma", (shape, rate):
-            return rate - t, one, (rate / (rate - t)) ** shape
+            return rate - t, one, (rate / (rate - t)) ** shape, (one - t / rate) ** -shape
         case "Laplace", (location, scale):
             return one - scale**2 * t**2, one, L.Exp(location * t) / (1 - scale**2 * t**2)
     raise L.Unsupported(f"the prover knows no generating function of the {law.family} law")

@@ -74,4 +74,4 @@ def _of_exponentials(search: Search, core: Polynomial) -> Iterator[Lemma]:
         if offset:
             yield infer("expected", infer("exp_sum", exponent - offset, offset), ())
         if exists := signs.positive(search, mgf_condition(fact.law, slope)):
-            yield infer("law_mgf", lemma, slope, exists)
+            yield from (infer("law_mgf", lemma, slope, exists, form) for form in (0, 1))
