@@ -192,6 +192,14 @@ def test_what_only_the_words_make_true_raises_no_alarm(tmp_path, passage):
     assert verdicts(tmp_path, passage) == ["unchecked"]
 
 
+@pytest.mark.parametrize(
+    ("upper", "value", "verdict"), [(1, 1, "follows"), (1, 2, "suspect"), (2, 1, "unchecked")]
+)
+def test_a_formula_holds_only_on_its_stated_domain(tmp_path, upper, value, verdict):
+    density = r"Define \[ f(x) = 2x, \qquad 0 \le x \le 1. \]"
+    assert verdicts(tmp_path, rf"{density} Then \[ \int_0^{upper} f(x) dx = {value}. \]")[-1] == verdict
+
+
 def test_real_before_a_vector_makes_no_scalar(tmp_path):
     passage = r"Let $A \in \mathbb{R}^{n \times n}$. For real $x$, we get \[ x^\top A^\top A x \geq 0. \]"
     assert verdicts(tmp_path, passage) == ["proved"]

@@ -66,6 +66,7 @@ class DocumentFact:
     is_condition: bool = False  # an equation that is being solved, such as ∇f = 0
     is_solution: bool = False  # a value for a new name such as ŵ, which is sure once its step is proved
     is_refused: bool = False  # a comment that could not be read
+    domain: str = ""  # the remark that restricts a VALUE, as `0 ≤ x ≤ 1` does
     withdrawn: int = NEVER  # from this time on it is not even a guess
 
     @property

@@ -57,6 +57,8 @@ def record(site: SignSite, decision: Decision) -> Iterator[DocumentFact]:
     link, lifetime = _link(step, decision), Lifetime.NONE if _is_partial(site) else decision.lifetime
     for fact in facts_in(link, step.span, facts):
         fact.step, fact.labels, fact.is_condition = step, step.labels, decision.is_condition
+        if fact.form is Form.VALUE:
+            fact.domain = " ".join(remark.text for remark in site.chain.remarks if remark.restricts)
         if site.context.introduces is Introduction.SUPPOSED:
             fact.origin = replace(fact.origin, is_supposed=True)
         if fact.form is Form.SHAPE and isinstance(fact.content, Hypothesis):

@@ -14,6 +14,7 @@ from derive.reader.formula import FormulaError, Reading
 from derive.reader.meter import metered
 from verify import policy
 from verify.budget import OUT_OF_BUDGET, Budget, OutOfBudget, apart, spend
+from verify.checking.documents.domains import beyond_domain
 from verify.judge import GLANCE, Judgement, Verdict, certify, judge
 from verify.numeric.evidence import Settings
 from verify.repair import Repair
@@ -153,7 +154,8 @@ class Examiner:
 
     def _judged(self, reading: Reading, work: Guesswork, *, is_thorough: bool) -> Outcome:
         judgement = self._judgement(reading, is_thorough=is_thorough)
-        guesses = map(as_doubt, self._used(reading, judgement, work))
+        used = [*self._used(reading, judgement, work)]
+        guesses = (*map(as_doubt, used), *beyond_domain(reading.claim, used))
         doubts = (*self.doubts, *reading.doubts, *guesses, *[_UNFIT] * work.without_shapes)
         return Outcome(judgement, doubts, reading, work, reading.clash)
 
