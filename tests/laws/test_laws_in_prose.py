@@ -59,7 +59,7 @@ def test_a_true_law_is_proved_and_its_twin_is_flagged(text, right, wrong):
         r"Let $X \sim \mathrm{Bin}(n, p)$. For large $n$, \[ \frac{X}{n} \sim N(p, p(1-p)/n) \]",
         r"Let $X \sim \mathrm{Bin}(n, p)$. Then \[ X/n \overset{a}{\sim} N(p, p(1-p)/n) \]",
         r"Let $X \sim \mathrm{Poisson}(m)$. As $m \to \infty$, \[ (X - m)/\sqrt{m} \sim N(0, 1) \]",
-        r"Let $y \sim N(\mu, I_n)$, where $\mu \in \mathbb{R}^n$. Under the null, \[ y^\top y \sim \chi^2_n \]",
+        r"Let $y \sim N(\mu, I_n)$, where $\mu \in \mathbb{R}^n$. Under the null, \[ y^T y \sim \chi^2_n \]",
         r"Let $\theta \sim N(0, 1)$. After one observation of zero, we have \[ \theta \sim N(0, 1/2) \]",
         r"Let $x \sim N(0, I)$. Then \[ x^\top x \sim \chi^2_d \]",
         r"Let $X \sim U(1, n)$ be discrete. Then \[ \operatorname{Var}(X) = (n^2 - 1)/12 \]",
