@@ -238,7 +238,8 @@ def positive_mean(claim: Claim, term: Term, divisor: Term, factor: Term, mean: T
     given = (*claim.given, *(each for each in claim.provisos if not L.free_indices(each)))
     equation = _equal(L.Expectation(factor * term), mean)
     for statement in (*L.provisos(equation), term >= 0, L.relation(divisor, "≠", 0), factor > 0, equation):
-        yield Claim(statement, given)
+        if claim.unfold(statement) not in map(claim.unfold, given):
+            yield Claim(statement, given)
     yield Claim(claim.statement, (*claim.given, mean > 0, L.relation(mean, "≠", 0)))
 
 

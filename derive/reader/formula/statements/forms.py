@@ -154,11 +154,11 @@ def _declare_size(table: Table, subject: Items, law: Items, origin: StatementOri
     below = next((unbraced(item.items) for item in law if item.text == "_"), ())
     sizes = [(subject, primaries.sizes(current_context(table).parser(), below))] if below else []
     variance = named.parameters[-1]
-    sizes += (
-        [(variance[:-1], ())] if is_squared(variance) and variance[0].text in (r"\sigma", r"\tau") else []
-    )
-    is_number = len(variance) == 1 and variance[0].kind is ItemKind.NUMERAL
-    if (sizes or is_number) and not below and (lone := current_context(table).lexicon.lone_name(subject)):
+    ends = (end for end in (2, 3) if is_squared(variance[:end]) and variance[0].text in (r"\sigma", r"\tau"))
+    end = next(ends, 0)
+    is_number = end == len(variance) or (len(variance) == 1 and variance[0].kind is ItemKind.NUMERAL)
+    sizes += [(variance[: end - 1], ())] if end else []
+    if is_number and not below and (lone := current_context(table).lexicon.lone_name(subject)):
         is_array = lone.is_bold or table.meaning(lone, table.now).usage & Usage.ARRAY
         sizes += [(subject, ())] if lone.is_capital and not (is_array or lone.below) else []
     for items, size in sizes:
