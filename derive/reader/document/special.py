@@ -24,6 +24,17 @@ _EVIDENCE = (
 )
 
 
+def stated_special(statement: str) -> list[str]:
+    r"""The letter of a `verify:` comment such as `\Phi is the standard normal distribution function`."""
+    subject, _, words = statement.partition(" is the ")
+    is_function = words.endswith(("function", "cdf"))
+    return [
+        name
+        for name, named, _ in _EVIDENCE
+        if subject == name and is_function and named.search(words.lower())
+    ]
+
+
 def special_letters(passage: Passage) -> Iterator[str]:
     formulas = [piece for piece in passage.pieces if isinstance(piece, Formula)]
     sides = (
