@@ -39,7 +39,7 @@ def definition(part: Named, notation: Notation | None = None, *, unicode: bool =
 def declarations(*claims: L.Claim, notation: Notation | None = None) -> tuple[str, ...]:
     """The `% verify:` statements, in order, under which the printed claims read back as they are."""
     given = tuple(dict.fromkeys(statement for claim in claims for statement in claim.given))
-    nodes = (*given, *(claim.statement for claim in claims))
+    nodes = (*given, *(claim.written for claim in claims))
     printer = LatexPrinter(notation, comment=True)
     printer.notation.require_faithful(*nodes)
     named = named_parts(*nodes)

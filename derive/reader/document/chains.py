@@ -21,6 +21,7 @@ from derive.reader.document.roles.doubts import may_be_condition, may_outdate, r
 from derive.reader.document.roles.laws import LAW_SIGNS, law_doubts
 from derive.reader.document.roles.sites import ChainContext, SignSite
 from derive.reader.document.solutions import Conditions
+from derive.reader.document.tails import doubts_of_probability
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, Doubt
 from derive.reader.formula import Link, Unreadable
 from derive.reader.formula.convergence import TENDS
@@ -160,6 +161,7 @@ class Steps:
             step.doubts += (*role_doubts(site, self.last), *source.doubts)
             step.doubts += doubts_of_approximation(step, source.words)
             step.doubts += doubts_of_limit(step, source.words)
+            step.doubts += doubts_of_probability(step, source.words)
             self._reconsider(site)
             self._conditions.offer_to(step, site.context)
         elif step.role is Role.DEFINITION and site.sign.may_define:

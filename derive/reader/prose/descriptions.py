@@ -296,6 +296,7 @@ def _apply(traits: Sequence[_Trait], found: Description) -> None:
             found.unread += [trait.meaning] if hypotheses else []
     if not is_array and all(word in meanings and not meanings[word].which for word in ("random", "variable")):
         found.sure[:0] = (Hypothesis("random variable", (subject,)) for subject in found.subjects)
+        found.unread_predicate += (word for word in ("symmetric", *_WHOLE) if word in meanings)  # of its law
     mean, variance = meanings.get("mean") or meanings.get("centred"), meanings.get("variance")
     if (law := meanings.get("normal")) and mean and variance:
         normal = rf"\sim \mathcal{{N}}({mean.value or 0}, {variance.value})"
