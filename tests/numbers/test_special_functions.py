@@ -3,6 +3,7 @@
 import pytest
 
 from tests.numbers.passages import verdict
+from verify import check
 
 CDF = r"Let $\Phi$ be the standard normal distribution function, and $z \in \mathbb{R}$. Then"
 GAMMA = r"Recall the gamma and beta functions, and let $a, b > 0$. Then"
@@ -44,3 +45,10 @@ def test_an_identity_is_proved_and_its_slip_is_refuted(words, lhs, right, wrong)
 )
 def test_the_same_letters_with_another_meaning_are_not_judged_as_the_functions(words, step):
     assert verdict(words, step) == "unchecked"
+
+
+def test_a_comment_can_say_which_function_a_letter_is():
+    given = [r"\Phi is the standard normal distribution function"]
+    assert check(r"\Phi(1.96) \approx 0.975", given).verdict == "proved"
+    assert check(r"\Phi(1.96) \approx 0.950", given).verdict == "refuted"
+    assert check(r"\Phi(1.96) \approx 0.975").verdict == "unchecked"

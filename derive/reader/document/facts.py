@@ -9,6 +9,7 @@ from derive.reader.document import regions
 from derive.reader.document.densities import only_names_a_role
 from derive.reader.document.model import Binding, DocumentFact, Form, Refusal, Region, UnreadDescription
 from derive.reader.document.names import Names, as_printed, stem
+from derive.reader.document.special import stated_special
 from derive.reader.document.symbols import Symbols
 from derive.reader.doubts import GAP, Doubt
 from derive.reader.formats.outline import Note
@@ -175,6 +176,9 @@ class Facts:
         self._scopes = {self.regions.root: SymbolScope().using(self.symbols.special)}
 
     def comment(self, note: Note) -> None:
+        if letters := stated_special(note.span.text):
+            self.note_special(letters)
+            return
         home = self.regions.root if note.is_given else regions.home_of_comment(self.regions.here)
         origin, before, formulas = (
             StatementOrigin(note.span.text, note.span),
