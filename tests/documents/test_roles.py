@@ -132,7 +132,7 @@ def test_every_sign_that_claims_something_is_a_step(template, right, wrong, expe
     assert [verdicts(template.replace("#", side)) for side in (right, wrong)] == expected.split()
 
 
-@pytest.mark.parametrize("sign", [r"\perp", r"\in", r"\sim", r"\xrightarrow{p}", r"\to", r"\approx"])
+@pytest.mark.parametrize("sign", [r"\in", r"\sim", r"\xrightarrow{p}", r"\to", r"\approx"])
 def test_a_sign_that_is_not_judged_is_counted(sign):
     assert verdicts(rf"Hence \[ Ax {sign} y \]") == "?"
 

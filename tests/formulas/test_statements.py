@@ -77,7 +77,7 @@ def test_a_statement(statement, expected):
         ("A is not symmetric", Unreadable),
         ("x is independent", Unreadable),
         ("X has full rank", Unreadable),
-        (r"x \sim \mathrm{Unif}(0, 1)", Unreadable),
+        (r"x \sim \mathrm{Cauchy}(0, 1)", Unreadable),
         ("x, z are independent of A", Unreadable),
         ("columns of X are orthogonal", Unreadable),
         ("entries of x are positive", Unreadable),

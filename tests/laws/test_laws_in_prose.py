@@ -15,6 +15,8 @@ MODEL = (
 TWINS = [
     (r"Suppose that $N$ has the Poisson distribution with parameter $\lambda > 0$. Then \[ E[N^2] = # \]",
      r"\lambda^2 + \lambda", r"\lambda^2"),
+    (r"Let $X \sim \mathrm{Bernoulli}(p)$ with $p \in (0, 1)$. Then \[ E[X^2] = # \]", "p", "p^2"),
+    (r"If $W \sim \chi^2_k$, then \[ \operatorname{Var}[W] = # \]", "2k", "k"),
     (r"If $U$ is uniform on $[0, 1]$, then \[ E[U^2] = # \]", "1/3", "1/4"),
     (r"Let $T$ have an exponential distribution with mean $\theta$. Then \[ E[T] = # \]",
      r"\theta", r"1/\theta"),

@@ -112,7 +112,8 @@ def _is_partial(site: SignSite) -> bool:
     """Whether the relation holds only in one case or for some indices, as in `u = a if c > 0`."""
     step, chain = site.step, site.chain
     time = time_of(step.subject, step.names)
-    is_some = site.context.stance.mood is Mood.CONDITIONAL and any(map(is_family, step.names.symbols))
+    names = step.names.sides[0] if step.link.sign == r"\sim" else step.names.symbols  # χ²ₖ is no family
+    is_some = site.context.stance.mood is Mood.CONDITIONAL and any(map(is_family, names))
     is_some &= not is_dotted(step.link.lhs)  # "if x₁, …, xₙ > 0" is said of them all
     is_restricted = any(r.restricts and not is_range_of(time, r.text) for r in chain.remarks)
     return is_some or is_restricted or chain.is_piece or ONE_OF_TWO in chain.doubts or bool(step.doubts)

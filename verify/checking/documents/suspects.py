@@ -61,6 +61,8 @@ def _is_vague(failure: Outcome) -> bool:
 
 def _count_unmatched(failure: tuple[Selection, Outcome]) -> int:
     selection, outcome = failure
+    if outcome.claim and not isinstance(outcome.claim.statement, L.Relation):
+        return 0  # the parameters of a law need not stand on its left side
     if selection.premises or not outcome.claim:
         return selection.unmatched
     return min(selection.unmatched, len(_unmatched(outcome.claim)))  # a stated moment also matches a symbol

@@ -167,7 +167,10 @@ def _declare_size(table: Table, subject: Items, law: Items, origin: StatementOri
             head.parameters or is_part(table, head.name) or "i" in texts(head.name.below)
         )
         if head and is_plain and not table.meaning(head.name, table.now).is_declared:
-            declarations.declare(table, head.name, size, origin)
+            if size:
+                declarations.declare(table, head.name, size, origin)
+            else:
+                named_laws.imply_scalar(table, head.name, origin)
 
 
 def _declare_stacked(table: Table, subject: Items, origin: StatementOrigin) -> None:

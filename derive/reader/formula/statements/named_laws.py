@@ -1,11 +1,14 @@
 """Entering `X ∼ law` as a hypothesis, for the laws other than the normal one."""
 
+from dataclasses import replace
+
 from derive.reader.formula.elaboration.context import current_context
 from derive.reader.formula.elaboration.law_statements import form_of
 from derive.reader.formula.parsing.items import Items, texts
 from derive.reader.formula.parsing.lexer import items_of
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.named_laws import WrittenLaw, written_law
+from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
 from derive.reader.formula.results import StatementOrigin
 from derive.reader.formula.statements import declarations
@@ -35,7 +38,13 @@ def declare_symbols(table: Table, subject: Items, law: WrittenLaw, origin: State
         if (law.family, at) == ("binomial", 1) and not (old.definition or old.is_random):
             declarations.declare_dimension(table, name)
         elif not old.is_declared and not current_context(table).lexicon.has_value(name):
-            declarations.declare(table, name, (), origin)
+            imply_scalar(table, name, origin)
+
+
+def imply_scalar(table: Table, name: Name, origin: StatementOrigin) -> None:
+    """A later `p ∈ (0, 1)` then speaks of the same symbol."""
+    old = table.meaning(name, table.now)
+    table.amend(old, replace(old, sizes=(), is_implied=True, origins=(origin,)))
 
 
 def identically_distributed(
