@@ -66,6 +66,7 @@ def intersection(*events: Event) -> Event:
 def union_over(over: L.Index | L.Counter, of: Event) -> Event:
     """The event that this one occurs at some value of the index.
 
+    >>> from derive import index
     >>> j = index("j", dimension("m"))
     >>> P(union_over(j, vector("z", dimension("m"))[j] > 1))
     P(⋃ⱼ {zⱼ > 1})
@@ -76,6 +77,7 @@ def union_over(over: L.Index | L.Counter, of: Event) -> Event:
 def intersection_over(over: L.Index | L.Counter, of: Event) -> Event:
     """The event that this one occurs at each value of the index.
 
+    >>> from derive import index
     >>> j = index("j", dimension("m"))
     >>> P(intersection_over(j, vector("z", dimension("m"))[j] > 1))
     P(⋂ⱼ {zⱼ > 1})
@@ -98,7 +100,7 @@ def measurable(of: Operand, to: Operand) -> Statement:
     >>> measurable(scalar("x_t"), scalar("F_t"))
     xₜ is measurable with respect to Fₜ
     """
-    return L.Measurable(L.as_term(of), L.as_term(to))  # type: ignore[arg-type]
+    return L.Measurable(L.as_term(of), L.as_term(to))
 
 
 def _terms(operands: Operands) -> tuple[Term, ...]:
@@ -108,5 +110,5 @@ def _terms(operands: Operands) -> tuple[Term, ...]:
 def _event(value: object) -> Event:
     if isinstance(value, L.Node):
         L.require_events(value)
-        return value  # type: ignore[return-value]
+        return value
     return _event(as_statement(value))

@@ -49,9 +49,9 @@ def _by(
     """The last claims that the rule leaves go to these methods. Those before them are provisos."""
     with suppress(L.LanguageError, Rejected):
         goals = subgoals(claim, rule, tuple(arguments))
-        methods = [*[partial(_direct, directly)] * len(goals), *last][-len(goals) :]
+        methods: list[_Method] = [*[partial(_direct, directly)] * len(goals), *last]
         proofs = []
-        for method, each in zip(methods, goals, strict=True):
+        for method, each in zip(methods[-len(goals) :], goals, strict=True):
             if not (proof := method(each)):
                 return None
             proofs.append(proof)
@@ -138,7 +138,7 @@ def _tail_bounds(claim: Claim) -> Iterator[tuple[Relation, ...]]:
         occurs: Term = L.Indicator(event)
         if is_fixed(unfolded(size), claim.random):
             size, bound, occurs = (
-                (bound, size, 1 - occurs) if isinstance(bound, L.Norm) else (-bound, -size, occurs)
+                (bound, size, L.number(1) - occurs) if isinstance(bound, L.Norm) else (-bound, -size, occurs)
             )
         centred, gap, variance = size - L.Expectation(size), bound - L.Expectation(size), L.Variance(size)
         pairs = [
@@ -188,7 +188,7 @@ def _by_cases(claim: Claim, directly: Prover, splits: int = MAX_SPLITS) -> Certi
     def matters(step: L.UnitStep) -> bool:
         return (
             is_fixed(step, claim.random)
-            and goal(Claim(L.replace(statement, {step: 0 * step}), claim.given)) != wanted
+            and goal(Claim(L.replace(statement, {step: L.number(0) * step}), claim.given)) != wanted
         )
 
     step = next(filter(matters, _steps(statement)), None) if splits else None

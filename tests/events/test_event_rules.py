@@ -10,7 +10,7 @@ import pytest
 import derive as D
 from derive import Claim, P, language as L
 from derive.kernel import AXIOMS, Rejected, lower
-from derive.kernel.core.propositions import IndependentGroups, Proposition
+from derive.kernel.core.propositions import HasLaw, IndependentGroups, Normal, Proposition
 from derive.kernel.reductions import subgoals
 from derive.kernel.theories.lowering import lower_statement
 from tests.soundness.areas import compare
@@ -31,7 +31,8 @@ def rule(name, *arguments):
 
 
 def law_of(statement):
-    return lower_statement(L.unfold(statement, RANDOM), RANDOM)[-1]
+    facts = lower_statement(L.unfold(statement, RANDOM), RANDOM, ())
+    return next(fact for fact in facts if isinstance(fact, HasLaw | Normal))
 
 
 def value(polynomial, at, weight=None):

@@ -13,8 +13,8 @@ def unit_step(scalar: Polynomial) -> Polynomial:
     terms = _scalar(scalar).terms
     if not any(atoms for atoms, _ in terms):
         return constant(int(sum(terms.values()) > 0))
-    leading = abs(terms[max(terms)])
-    return _applied(_UNIT_STEP, scalar.scaled(Fraction(1) / leading))
+    leading = abs(Fraction(terms[max(terms)]))
+    return _applied(_UNIT_STEP, scalar.scaled(1 / leading))
 
 
 _UNIT_STEP = _function("step", unit_step)

@@ -20,7 +20,7 @@ from derive.language.operator import DISCONTINUOUS, SMOOTH, Operator, everywhere
 from derive.language.ops.indexed import IndexedSum
 from derive.language.ops.products import Norm
 from derive.language.signatures import always_scalar, same_shape, scalar
-from derive.language.terms import Relation, Term
+from derive.language.terms import Relation, Term, number
 
 
 class UnitStep(Term):
@@ -41,7 +41,7 @@ def _exceeds(larger: Term, smaller: Term) -> Term:
     """An absolute value is taken apart, so that the steps stay linear."""
     match larger, smaller:
         case Norm(of), _ if of.shape.is_scalar:
-            return 1 - (1 - _exceeds(of, smaller)) * (1 - _exceeds(-of, smaller))
+            return number(1) - (number(1) - _exceeds(of, smaller)) * (number(1) - _exceeds(-of, smaller))
         case _, Norm(of) if of.shape.is_scalar:
             return _exceeds(larger, of) * _exceeds(larger, -of)
     return UnitStep(larger - smaller)
@@ -54,22 +54,22 @@ def _by_steps(event: Event) -> Term:
         case Relation(lhs, "≠", rhs):
             return UnitStep(Norm(lhs - rhs) ** 2)
         case Relation(lhs, "=", rhs):
-            return 1 - _by_steps(Relation(lhs, "≠", rhs))
+            return number(1) - _by_steps(Relation(lhs, "≠", rhs))
         case Relation():
             larger, smaller = event.descending
-            return _exceeds(larger, smaller) if event.is_strict else 1 - _exceeds(smaller, larger)
+            return _exceeds(larger, smaller) if event.is_strict else number(1) - _exceeds(smaller, larger)
         case NamedEvent(of):
             return UnitStep(of)
         case Complement(of):
-            return 1 - _by_steps(of)
+            return number(1) - _by_steps(of)
         case Intersection(events):
             return reduce(mul, map(_by_steps, events))
         case Union(events):
-            return 1 - reduce(mul, (1 - _by_steps(each) for each in events))
+            return number(1) - reduce(mul, (number(1) - _by_steps(each) for each in events))
         case IndexedUnion(body, index, where):
             return UnitStep(IndexedSum(_by_steps(body), index, where))
         case IndexedIntersection(body, index, where):
-            return 1 - UnitStep(IndexedSum(1 - _by_steps(body), index, where))
+            return number(1) - UnitStep(IndexedSum(number(1) - _by_steps(body), index, where))
     raise TypeError(f"a {type(event).__name__} has no indicator")
 
 

@@ -28,7 +28,7 @@ def at_boundaries(
 ) -> FailingExample | None:
     """Each example that held, with one fixed scalar moved to where an event begins."""
     steps = [part for part in trial.statement.parts if isinstance(part, L.UnitStep)]
-    left = _WORK * examples
+    left: float = _WORK * examples
     for system, example in held if steps else ():
         sizes, solution = example.space.sizes, system.solution_in(example)
         equations = (each for each in system.statements if isinstance(each, L.Relation) and each.sign == "=")
