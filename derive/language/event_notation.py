@@ -66,7 +66,7 @@ def intersection(*events: Event) -> Event:
 def union_over(over: L.Index | L.Counter, of: Event) -> Event:
     """The event that this one occurs at some value of the index.
 
-    >>> from derive import index
+    >>> from derive import dimension, index, vector
     >>> j = index("j", dimension("m"))
     >>> P(union_over(j, vector("z", dimension("m"))[j] > 1))
     P(⋃ⱼ {zⱼ > 1})
@@ -77,7 +77,7 @@ def union_over(over: L.Index | L.Counter, of: Event) -> Event:
 def intersection_over(over: L.Index | L.Counter, of: Event) -> Event:
     """The event that this one occurs at each value of the index.
 
-    >>> from derive import index
+    >>> from derive import dimension, index, vector
     >>> j = index("j", dimension("m"))
     >>> P(intersection_over(j, vector("z", dimension("m"))[j] > 1))
     P(⋂ⱼ {zⱼ > 1})
