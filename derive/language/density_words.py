@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from derive import language as L
 from derive.language import Law, Operand, Statement, Term, as_term
-from derive.language.joint import JointLaw, Outcome
+from derive.language.joint import JointLaw, Realisation
 from derive.language.ops.information import Divergence, Entropy
 from derive.language.ops.proportions import ADDED, FACTOR, up_to_constant
 
@@ -87,7 +87,7 @@ class JointMasses:
         parts = [part.replace(",", " ").split() for part in (of, given)]
         if not parts[0] or len({*parts[0], *parts[1]}) < len(parts[0]) + len(parts[1]):
             raise L.LanguageError("a density has at least one variable, and none twice")
-        ours, known = ([Outcome(name, self._indices.get(name)) for name in part] for part in parts)
+        ours, known = ([Realisation(name, self._indices.get(name)) for name in part] for part in parts)
         shown = r" \mid ".join(", ".join(part) for part in parts if part)
         return L.Defined(f"{self._law.name}({shown})", self._law.mass(ours, known))
 

@@ -22,7 +22,7 @@ MAX_CELLS_BY = 3  # variables with one value, in a table of masses
 _ONE = number(1)
 
 
-class Outcome(NamedTuple):
+class Realisation(NamedTuple):
     """A variable at one of its values."""
 
     variable: str
@@ -44,7 +44,7 @@ class JointLaw:
     positivity: dict[Statement, None] = field(default_factory=dict)  # of the tables that have been used
     tables: dict[Term, tuple[str, ...]] = field(default_factory=dict)  # each with its variables of one value
 
-    def mass(self, of: Sequence[Outcome], given: Sequence[Outcome] = ()) -> Term:
+    def mass(self, of: Sequence[Realisation], given: Sequence[Realisation] = ()) -> Term:
         """p(of | given), for a summed variable times the width of its cell."""
         if self.is_product:
             return _product([self._alone(outcome.variable).mass([outcome]) for outcome in of])
@@ -56,7 +56,7 @@ class JointLaw:
         summed = {variable: self.summed[variable]} if variable in self.summed else {}
         return JointLaw(self.name, summed, positivity=self.positivity, tables=self.tables)
 
-    def _marginal(self, outcomes: Sequence[Outcome], shared: tuple[Index, ...]) -> Term:
+    def _marginal(self, outcomes: Sequence[Realisation], shared: tuple[Index, ...]) -> Term:
         outcomes = sorted(outcomes, key=lambda outcome: outcome.variable)
         fixed = tuple(outcome.variable for outcome in outcomes if outcome.position is None)
         samples = tuple(dict.fromkeys([*shared, *_samples(o for o in outcomes if o.position is None)]))
@@ -103,7 +103,7 @@ class JointLaw:
         return Family(name, _ONE, _ONE, sizes, tag).member(positions, name)
 
 
-def _samples(outcomes: Iterable[Outcome]) -> tuple[Index, ...]:
+def _samples(outcomes: Iterable[Realisation]) -> tuple[Index, ...]:
     ordered = sorted(outcomes, key=lambda outcome: outcome.variable)
     return tuple(dict.fromkeys(index for outcome in ordered for index in outcome.samples))
 

@@ -122,7 +122,7 @@ def test_a_moment_of_entries_speaks_of_the_undeclared_vector():
         ),
         ([], r"\sum_{k=0}^n a_k = a_0 + \sum_{k=1}^n a_k", r"\sum_{k=0}^n a_k = a_1 + \sum_{k=1}^n a_k"),
         ([], r"\sum_{i=1}^3 a_i = a_1 + a_2 + a_3", r"\sum_{i=1}^3 a_i = a_1 + a_2"),
-        ([], r"\sum_x (p(x) + q(x)) = \sum_x p(x) + \sum_x q(x)", r"\sum_x p(x) = \sum_z p(z)"),
+        ([], r"\sum_x (p(x) + q(x)) = \sum_x p(x) + \sum_x q(x)", r"\sum_x u(x) = \sum_z u(z)"),
         ([], r"\sum_{x \in D} 2x = 2 \sum_{x \in D} x", r"\sum_{x \in D} x f(x) = x \sum_{x \in D} f(x)"),
         ([], r"\sum_i \sum_j a_{ij} = \sum_j \sum_i a_{ij}", r"\sum_j a_{ij} = \sum_j a_{ji}"),
         ([], r"\sum_i (x - x_i) = -\sum_i (x_i - x)", r"\sum_i (x - x_i) = 0"),

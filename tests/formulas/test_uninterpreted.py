@@ -99,7 +99,7 @@ def test_an_unknown_command_is_a_guess():
         r"\int_0^1 (#) \, dt",
         r"\arg\min_t (#)",
         r"2 \tanh(#) + c",
-        r"\mathcal{N}(y \mid #, #)",
+        r"\mathrm{Dir}(y \mid #, #)",
         r"\|#\|_1",
         r"\sin(\sin(#))",
     ],

@@ -13,7 +13,7 @@ from derive.reader.formula.parsing.items import Items, letters, split
 from derive.reader.formula.parsing.lexer import salvaged
 from derive.reader.formula.parsing.named_laws import count_densities, written_law
 from derive.reader.formula.probability.models import densities_in
-from derive.reader.formula.probability.notation import density_in, measure_in
+from derive.reader.formula.probability.notation import density_in, measure_in, variable_in
 from derive.reader.formula.results import Link
 from derive.reader.formula.statements.conditionals import laws_in
 from derive.reader.prose.descriptions import Description
@@ -73,6 +73,13 @@ def with_formula(fact: DocumentFact) -> str:
     density = density_in(salvaged(link.lhs))
     is_explicit = density and len(density.of) == 1 and not any(densities_in(salvaged(link.rhs)))
     return density.of[0].key if density and is_explicit else ""
+
+
+def with_law(fact: DocumentFact) -> str:
+    """The θ of a fact θ ∼ law or p(θ) ∼ law that has no condition. Otherwise ""."""
+    is_conditional = any(bar in fact.origin.text for bar in ("|", r"\mid"))
+    variables = (variable_in(subject) for subject, law in stated_laws(fact) if written_law(law))
+    return "" if is_conditional else next((variable.key for variable in variables if variable), "")
 
 
 def speaks_of_densities(link: Link, cues: Cues) -> bool:

@@ -14,7 +14,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from derive.reader.document import regions
-from derive.reader.document.densities import density_variables, with_formula
+from derive.reader.document.densities import density_variables, with_formula, with_law
 from derive.reader.document.model import NEAR, DocumentFact, DocumentStep, Form, Role
 from derive.reader.document.names import (
     as_printed,
@@ -293,6 +293,14 @@ class Premises:
             for fact in earlier[-_LOOKBACK:]
             if (subject := with_formula(fact)) in variables and self._is_usable(fact)
         }
+        laws = (
+            fact
+            for fact in earlier[-_LOOKBACK:]
+            if found and not (self._is_sure(fact) or fact.is_retracted_at(step))
+        )
+        found |= {
+            name: fact for fact in laws if (name := with_law(fact)) in found
+        }  # it says more than its formula
         parameters = step.names.sides[1] - step.names.sides[0] if found else ()
         later = (f for f in self.candidates if f.subject in parameters and f.time > step.time)
         return (*found.values(), *later)

@@ -78,6 +78,8 @@ def _convention(family: str, other: str) -> Ambiguity:
 def _normal(context: Context, written: WrittenLaw, mean: Typed, spread: Typed, *, span: Span) -> Typed:
     if context.is_array(mean) and context.shape(spread) == SCALAR:
         raise Unmodelled("the mean is a vector, and the variance a scalar", span, "multiply it by I")
+    if context.is_array(spread) and context.shape(spread).is_column:
+        raise Unmodelled("the variance is a vector", span, r"write \operatorname{diag} around it")
     size = mean.shape.rows
     context.require(mean, Shape(size, ONE), "the mean is {} where {} is needed", mean.span)
     context.require(spread, Shape(size, size), "the covariance is {} where {} is needed", spread.span)

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 
 from derive import language as L
 from derive.language import SCALAR, Size, Term
-from derive.language.joint import JointLaw, Outcome
+from derive.language.joint import JointLaw, Realisation
 from derive.language.ops.information import Divergence, Entropy, logarithm
 from derive.language.printing import latex
 from derive.reader.doubts import GUESS, UNSTATED
@@ -211,7 +211,7 @@ class Densities:
 
         def build() -> Term:
             outcomes = [
-                Outcome(key, self._position(variable.key), tuple(index.term for index in indices))
+                Realisation(key, self._position(variable.key), tuple(index.term for index in indices))
                 for variable, key, indices in zip(density.variables, keys, samples, strict=True)
             ]
             if not all(isinstance(index, L.Index) for outcome in outcomes for index in outcome.samples):
@@ -237,7 +237,7 @@ class Densities:
         key = name.rstrip("'")
         return L.Index(name, _size(key)) if key in self.is_summed else None
 
-    def _width(self, outcome: Outcome) -> Term | None:
+    def _width(self, outcome: Realisation) -> Term | None:
         """With cells of any width, what is proved of sums holds of integrals too."""
         if outcome.position is None or self.is_summed[outcome.variable] or self.variant.has_masses:
             return None
@@ -257,7 +257,9 @@ class Densities:
         self, law: str, left: Sequence[str], right: Sequence[str], given: Sequence[str]
     ) -> L.Statement:
         """That two sets of variables are independent given a third."""
-        ours, theirs, known = ([Outcome(v, self._position(v)) for v in part] for part in (left, right, given))
+        ours, theirs, known = (
+            [Realisation(v, self._position(v)) for v in part] for part in (left, right, given)
+        )
         mass = self.law(law).mass
         return L.Relation(mass([*ours, *theirs], known), "=", mass(ours, known) * mass(theirs, known))
 
@@ -266,7 +268,7 @@ class Densities:
         if len(self._laws) != 1 or self.has_samples or self.survey.cues.has_symmetry:
             return []
         ((key, law),), found = self._laws.items(), list[Term]()
-        outcomes = [Outcome(name, self._position(name)) for name in self._variables[key]]
+        outcomes = [Realisation(name, self._position(name)) for name in self._variables[key]]
         for roles in itertools.product("ogn", repeat=len(outcomes)) if len(outcomes) <= MAX_VARIABLES else ():
             of, given = ([o for o, role in zip(outcomes, roles, strict=True) if role == r] for r in "og")
             term = replace(law, positivity={}, tables={}).mass(of, given) if of else None
@@ -350,7 +352,7 @@ class Densities:
             def build(term: Term) -> Term:
                 for variable in total.variables if total.is_integral else ():
                     key = _key(variable)
-                    if width := self._width(Outcome(key, self._position(variable.key))):
+                    if width := self._width(Realisation(key, self._position(variable.key))):
                         term = L.Product((term, L.Defined(rf"\mathrm{{d}}{variable.key}", width)))
                 return term
 

@@ -174,7 +174,8 @@ def at_point(law: Items, point: Items) -> Items:
     named, law = written_law(law), unbraced(law)
     if not named or law[-1].kind is not ItemKind.GROUP:
         return ()
-    parameters = [each for part in named.parameters for each in (",", part)][1:]
+    parts = split(law[-1].items, r"\mid", ";")[bool(named.point) :]  # as written, with any `rate =`
+    parameters = [each for part in parts for each in (",", part)][1:]
     return (*law[:-1], *bracketed(composed(law, point, r"\mid", *parameters)))
 
 

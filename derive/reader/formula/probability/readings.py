@@ -63,6 +63,7 @@ def readings(table: Table, step: Sides, premises: Sequence[Sides], cues: Cues, r
         if (
             reader.is_complete
             and survey.letters
+            and not premises
             and (cues.is_arbitrary or reader.is_by_model or step.sign != "=")
         ):
             return found  # unknowns in the place of the densities would only leave it undecided
