@@ -11,6 +11,7 @@ from derive.reader.formula.parsing.items import ItemKind, Items, extent, split, 
 from derive.reader.formula.parsing.lexer import salvaged
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.named_laws import written_law
+from derive.reader.formula.probability.notation import USUAL_LETTERS, density_in
 from derive.reader.formula.results import StatementOrigin
 from derive.reader.formula.statements import declarations, named_laws
 from derive.reader.formula.statements.heads import names_in
@@ -23,6 +24,12 @@ def note_law(table: Table, subject: Items, law: Items, origin: StatementOrigin) 
     """Keep `y | θ ∼ law` as it is written, for the density p(y | θ). A script on the sign says "i.i.d."."""
     others = (each for each in table.laws if (each[3], written(each[0])) != (origin, written(subject)))
     table.laws = (*others, (subject, law[law[0].kind is ItemKind.SCRIPT :] or law, table.now, origin))
+
+
+def is_density(subject: Items) -> bool:
+    """Whether it is the p(θ) of p(θ) ∼ law, which gives the law of θ and not that of a value of p."""
+    density = density_in(subject)
+    return bool(density and density.of and density.law.letter in USUAL_LETTERS)
 
 
 def laws_in(hypothesis: Hypothesis) -> Iterator[tuple[Items, Items]]:

@@ -67,6 +67,8 @@ def stated(table: Table, items: Items, origin: StatementOrigin) -> None:
             defined(table, lhs, rhs, origin, is_explicit=True)
         case (r"\in",), [subjects, space]:
             _membership(table, subjects, space, origin)
+        case (r"\sim",), [subject, law] if law and conditionals.is_density(subject):
+            conditionals.note_law(table, subject, law, origin)
         case (r"\sim",), [subjects, law]:
             conditionals.note_law(table, subjects, law, origin)
             distributed(table, _listed(subjects), law, origin)
