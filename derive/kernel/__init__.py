@@ -57,7 +57,7 @@ from derive.kernel.normality import Randomness
 from derive.kernel.outcomes import is_fixed
 from derive.kernel.reductions import REDUCTIONS, subgoals, with_value
 from derive.kernel.theories.applications import undifferentiated
-from derive.kernel.theories.enclosures import Enclosures, Unknown
+from derive.kernel.theories.enclosures import Enclosures, NoNumber
 from derive.kernel.theories.expectations import expectation, is_affine
 from derive.kernel.theories.functions import content, determinant, exp, log, pi, pseudo_inverse, root
 from derive.kernel.theories.indicators import unit_step
@@ -111,7 +111,8 @@ __all__ = [
     "Enclosures",
     "Fact",
     "HasLaw",
-    "IndependentEntries", "IndependentGroups",
+    "IndependentEntries",
+    "IndependentGroups",
     "IndependentSymbols",
     "Inference",
     "Integrates",
@@ -119,6 +120,7 @@ __all__ = [
     "Letter",
     "Limit",
     "Monomial",
+    "NoNumber",
     "Normal",
     "Polynomial",
     "Premise",
@@ -129,7 +131,6 @@ __all__ = [
     "Reduction",
     "Rejected",
     "Theorem",
-    "Unknown",
     "Word",
     "block_sizes",
     "check",
@@ -182,7 +183,6 @@ __all__ = [
     "range_point",
     "replay",
     "root",
-
     "single",
     "slope",
     "stated_premises",

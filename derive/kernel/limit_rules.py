@@ -10,7 +10,7 @@ from operator import mul
 from derive import language as L
 from derive.kernel.core.propositions import require
 from derive.kernel.goals import _from, _known, _shown
-from derive.kernel.theories.expansions import Expander
+from derive.kernel.theories.expansions import LimitRules
 from derive.language import Claim, Statement, Term
 
 _MOST_ORDER = _MOST_SHIFTS = 8
@@ -20,9 +20,9 @@ _VARYING = (L.Binder, L.Derivative, L.Moment, L.At)  # under these a symbol has 
 def expansion(claim: Claim, limit: L.Limit, order: L.Number, *singular: Term) -> Iterator[Claim]:
     """A limit is the constant term of the expansion of its body, if the terms that grow are 0."""
     require(type(order) is L.Number and order.value in range(_MOST_ORDER), "the order is a small number")
-    expander = Expander(claim, int(order.value), singular)
-    value = expander.limit(_outer(claim, limit))
-    yield from _with_value(claim, limit, value, *expander.conditions)
+    rules = LimitRules(claim, int(order.value), singular)
+    value = rules.limit(_outer(claim, limit))
+    yield from _with_value(claim, limit, value, *rules.conditions)
 
 
 def telescoping(claim: Claim, limit: L.Limit, tail: Term) -> Iterator[Claim]:

@@ -130,6 +130,8 @@ def _plain(term: Term) -> sympy.Basic:
         case L.IndexedSum(body, index) | L.IndexedProduct(body, index) if term.shape.is_scalar:
             over = sympy.Sum if isinstance(term, L.IndexedSum) else sympy.Product
             return over(_plain(body), (_plain(index), _plain(index.start), _plain(index.stop)))
+        case L.Limit() if not term.shape.is_scalar:
+            raise Unsupported(f"plain SymPy has nothing that computes {term}")
         case L.Limit(body, variable) if variable is INFINITY:
             return _plain(body).subs(_plain(variable), sympy.oo)
         case L.Limit(body, variable, (L.Relation(_, side, point),)):

@@ -34,7 +34,7 @@ def converges(series: Operand) -> L.Statement:
     >>> from derive import counter, scalar, sum_over
     >>> k = counter("k", 0, infinity)
     >>> converges(sum_over(k, scalar("r") ** k))
-    ∑_(k=0)^∞ rᵏ exists
+    ∑^∞_(k=0) rᵏ exists
     """
     if not (isinstance(term := as_term(series), L.Limit) and term.series):
         raise L.LanguageError(f"{term} is no infinite sum")

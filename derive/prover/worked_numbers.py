@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from derive import language as L
-from derive.kernel import Certificate, Enclosures, Reduction, Unknown, subgoals
+from derive.kernel import Certificate, Enclosures, NoNumber, Reduction, subgoals
 from derive.language import Claim, Relation, Term
 from derive.language.ops.rounding import rounded_in
 from derive.prover.engine.budget import Meter
@@ -29,7 +29,7 @@ def by_enclosure(claim: Claim, prove: Prover, meter: Meter | None) -> Reduction 
         try:
             holds = enclosures.holds(claim.unfold(statement))
             break
-        except Unknown as unknown:
+        except NoNumber as unknown:
             parts = [part for part in stated if part is unknown.term or _is_entry(part, unknown.term)]
             if not parts and closed_forms and (form := _closed_form(unknown.term, claim, meter)) is not None:
                 stated[unknown.term], parts, closed_forms = form, [unknown.term], closed_forms - 1

@@ -26,7 +26,7 @@ _FUNCTIONS: dict[type, Callable[[Interval], Interval]] = {
 }
 
 
-class Unknown(L.Unsupported):
+class NoNumber(L.Unsupported):
     def __init__(self, term: L.Term) -> None:
         super().__init__(f"the prover has no number for {term}")
         self.term = term
@@ -80,7 +80,7 @@ class Enclosures:
     def _filled(self, term: L.Term, entry: Callable[[int, int], int]) -> Grid:
         rows, cols = (self._whole(L.size_term(size)) for size in term.shape)
         if min(rows, cols) < 1:
-            raise Unknown(term)
+            raise NoNumber(term)
         self._spend(rows * cols)
         return [[point(entry(i, j)) for j in range(cols)] for i in range(rows)]
 
@@ -135,7 +135,7 @@ class Enclosures:
                 if values:
                     members = (self[L.substitute(body, {over: L.number(k)})] for k in values)
                     return reduce(_plus if isinstance(term, L.IndexedSum) else self._times, members)
-        raise Unknown(term)
+        raise NoNumber(term)
 
     def _times(self, a: Grid, b: Grid) -> Grid:
         self._spend(len(a) * len(b) * len(b[0]))

@@ -22,7 +22,7 @@ _ZERO, _SLOW, _FAST = Fraction(0), Fraction(1, 1000), Fraction(1000)
 _MOST_FACTORS = 12
 
 
-class Expansion(NamedTuple):
+class PowerSeries(NamedTuple):
     """Σ c·uᵖ over the items p: c, and a rest that is O(u^error)."""
 
     terms: dict[Fraction, Term]
@@ -33,7 +33,7 @@ class Expansion(NamedTuple):
         return min(self.terms, default=self.error)
 
 
-class Expander:
+class LimitRules:
     """Of unfolded terms. The results hold if the `conditions` do, and then the terms are defined near 0.
 
     `order` is how many terms are kept. The inverses in `singular` are expanded as resolvents.
@@ -60,7 +60,7 @@ class Expander:
         self._require(*(L.relation(values[0], "=", other) for other in values[1:] if other is not values[0]))
         return values[0]
 
-    def __getitem__(self, term: Term) -> Expansion:
+    def __getitem__(self, term: Term) -> PowerSeries:
         if term not in self._known:
             stop_if_cancelled()
             self._known[term] = self._of(term) if moves(term, self._variable) else self._constant(term)
@@ -69,41 +69,43 @@ class Expander:
     def _require(self, *conditions: Statement) -> None:
         self.conditions |= dict.fromkeys(conditions)
 
-    def _constant(self, term: Term) -> Expansion:
+    def _constant(self, term: Term) -> PowerSeries:
         return self._collected([(_ZERO, term)])
 
-    def _collected(self, terms: Iterable[tuple[Fraction, Term]], error: Fraction | float = inf) -> Expansion:
+    def _collected(
+        self, terms: Iterable[tuple[Fraction, Term]], error: Fraction | float = inf
+    ) -> PowerSeries:
         alike: dict[Fraction, list[Term]] = {}
         for power, coefficient in terms:
             alike.setdefault(power, []).append(coefficient)
         kept: dict[Fraction, Term] = {}
         for power in sorted(p for p in alike if p < error):
             if len(kept) > self._order:
-                return Expansion(kept, power)
+                return PowerSeries(kept, power)
             total = L.Sum(tuple(alike[power])) if alike[power][1:] else alike[power][0]
             if value := lower(L.unfold(total, self._random), self._random).terms:
                 is_number = total.shape.is_scalar and list(value) == [((), ())]
                 kept[power] = L.number(value[(), ()]) if is_number else total
-        return Expansion(kept, error)
+        return PowerSeries(kept, error)
 
-    def _plus(self, a: Expansion, b: Expansion) -> Expansion:
+    def _plus(self, a: PowerSeries, b: PowerSeries) -> PowerSeries:
         return self._collected((*a.terms.items(), *b.terms.items()), min(a.error, b.error))
 
     def _times(
-        self, a: Expansion, b: Expansion, times: Callable[[Term, Term], Term] | None = None
-    ) -> Expansion:
+        self, a: PowerSeries, b: PowerSeries, times: Callable[[Term, Term], Term] | None = None
+    ) -> PowerSeries:
         terms = ((p + q, (times or _product)(x, y)) for p, x in a.terms.items() for q, y in b.terms.items())
         return self._collected(terms, min(a.error + b.lowest, b.error + a.lowest))
 
-    def _taylor(self, coefficient: Callable[[int], Fraction], small: Expansion, one: Term) -> Expansion:
+    def _taylor(self, coefficient: Callable[[int], Fraction], small: PowerSeries, one: Term) -> PowerSeries:
         _need(small.lowest > 0, one)
-        total, power = Expansion({}), self._constant(one)
+        total, power = PowerSeries({}), self._constant(one)
         for k in range(self._order + 1):
             total = self._plus(total, self._times(self._constant(L.number(coefficient(k))), power))
             power = self._times(power, small)
-        return self._plus(total, Expansion({}, power.lowest))
+        return self._plus(total, PowerSeries({}, power.lowest))
 
-    def _factored(self, term: Term, sign: str) -> tuple[Fraction, Term, Expansion]:
+    def _factored(self, term: Term, sign: str) -> tuple[Fraction, Term, PowerSeries]:
         """p, c and ε with term = uᵖ·c·(1 + ε), where c is invertible (≠) or positive (>)."""
         found = self[term]
         _need(found.terms, term)
@@ -112,10 +114,10 @@ class Expander:
         return (
             power,
             lead,
-            self._times(Expansion({-power: L.Inverse(lead)}), Expansion(dict(rest), found.error)),
+            self._times(PowerSeries({-power: L.Inverse(lead)}), PowerSeries(dict(rest), found.error)),
         )
 
-    def _of(self, term: Term) -> Expansion:
+    def _of(self, term: Term) -> PowerSeries:
         one = L.identity(term.shape.rows)
         match term:
             case L.Sum(terms):
@@ -135,7 +137,7 @@ class Expander:
             case L.Inverse(of):
                 power, lead, small = self._factored(of, "≠")
                 geometric = self._taylor(lambda k: Fraction((-1) ** k), small, one)
-                return self._times(geometric, Expansion({-power: L.Inverse(lead)}))
+                return self._times(geometric, PowerSeries({-power: L.Inverse(lead)}))
             case L.Root(of) if of.shape.is_scalar:
                 return self._real_power(of, Fraction(1, 2))
             case L.Power(base, L.Number(count)) if count in range(_MOST_FACTORS):
@@ -149,27 +151,27 @@ class Expander:
             case L.Log(of):
                 power, lead, small = self._factored(of, ">")
                 rest = self._taylor(lambda k: Fraction((-1) ** (k + 1), k) if k else _ZERO, small, one)
-                return Expansion({}, -_SLOW) if power else self._plus(self._constant(L.Log(lead)), rest)
+                return PowerSeries({}, -_SLOW) if power else self._plus(self._constant(L.Log(lead)), rest)
             case L.Exp(of) if self[of].lowest < 0:
                 self._factored(-of, ">")
-                return Expansion({}, _FAST)
+                return PowerSeries({}, _FAST)
             case L.Exp(of):
                 level, small = self._level(of)
                 rest = self._taylor(lambda k: Fraction(1, factorial(k)), small, one)
                 return self._times(self._constant(L.Exp(level)), rest)
             case L.Determinant(of) | L.NormalCdf(of) | L.ReciprocalGamma(of):
                 level, small = self._level(of)
-                return self._plus(self._constant(type(term)(level)), Expansion({}, small.lowest))
+                return self._plus(self._constant(type(term)(level)), PowerSeries({}, small.lowest))
         raise L.Unsupported(f"the prover knows no limit of {term}")
 
-    def _level(self, term: Term) -> tuple[Term, Expansion]:
+    def _level(self, term: Term) -> tuple[Term, PowerSeries]:
         """c and ε with term = c + ε, where ε tends to 0."""
         found = self[term]
-        small = Expansion({p: c for p, c in found.terms.items() if p}, found.error)
+        small = PowerSeries({p: c for p, c in found.terms.items() if p}, found.error)
         _need(small.lowest > 0, term)
         return found.terms.get(_ZERO, L.zeros(term.shape)), small
 
-    def _real_power(self, base: Term, exponent: Fraction) -> Expansion:
+    def _real_power(self, base: Term, exponent: Fraction) -> PowerSeries:
         power, lead, small = self._factored(base, ">")
 
         def binomial(k: int) -> Fraction:
@@ -178,7 +180,7 @@ class Expander:
         head = self._collected([(power * exponent, lead if lead is L.number(1) else lead**exponent)])
         return self._times(head, self._taylor(binomial, small, L.number(1)))
 
-    def _geometric(self, base: Term, exponent: Term) -> Expansion:
+    def _geometric(self, base: Term, exponent: Term) -> PowerSeries:
         if (L.constant_value(self._factored(exponent, "≠")[1]) or 0) < 0:
             base, exponent = L.Inverse(base), -exponent
         self._factored(exponent, ">")
@@ -187,9 +189,9 @@ class Expander:
         else:
             _need(base.shape.is_scalar, base)
             self._require(base < 1, base > (-1 if L.is_integer(exponent) else 0))
-        return Expansion({}, _FAST)
+        return PowerSeries({}, _FAST)
 
-    def _resolvent(self, of: Expansion, one: Term) -> Expansion:
+    def _resolvent(self, of: PowerSeries, one: Term) -> PowerSeries:
         """(S + δ)⁻¹ = δ⁻¹(I − SS⁺) + Σ (−δS⁺)ᵏ S⁺, for S symmetric and δ invertible, if they commute."""
         _need(len(of.terms) == 2 and of.lowest == 0 and of.error == inf, one)
         (_, matrix), (power, shift) = of.terms.items()
@@ -197,9 +199,9 @@ class Expander:
         self._require(L.Property(matrix, "symmetric"), L.Property(shift, "invertible"))
         self._require(L.relation(_product(matrix, shift), "=", _product(shift, matrix)))
         regular = self._taylor(
-            lambda k: Fraction((-1) ** k), Expansion({power: _product(shift, inverse)}), one
+            lambda k: Fraction((-1) ** k), PowerSeries({power: _product(shift, inverse)}), one
         )
-        pole = Expansion({-power: _product(L.Inverse(shift), one - _product(matrix, inverse))})
+        pole = PowerSeries({-power: _product(L.Inverse(shift), one - _product(matrix, inverse))})
         return self._plus(pole, self._times(regular, self._constant(inverse)))
 
 

@@ -62,7 +62,7 @@ def _from_each_side(scope: Scope, term: L.Limit) -> Value:
 def _limit(scope: Scope, term: L.Limit, variable: Expansion) -> Value:
     for order in _ORDERS:
         with suppress(Indeterminate):
-            found = _Expander(scope, term.variable, variable, order)[term.body]
+            found = _BodyExpansions(scope, term.variable, variable, order)[term.body]
             if not found.size or (rank(found.size) <= rank(ONE) and found.error != ONE):
                 return found.terms.get(ONE, matrix(*scope.space.shape(term)))
             for lead in list(found.terms.values())[:1]:
@@ -71,7 +71,7 @@ def _limit(scope: Scope, term: L.Limit, variable: Expansion) -> Value:
     raise Indeterminate
 
 
-class _Expander(Expansions):
+class _BodyExpansions(Expansions):
     def __init__(self, scope: Scope, variable: L.Term, value: Expansion, order: int) -> None:
         super().__init__(order)
         self._scope, self._variable, self._known = scope, variable, {variable: value}

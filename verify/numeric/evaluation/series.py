@@ -21,7 +21,7 @@ _TAIL_TERMS = 16  # of the expansion of a rational function in 1/m
 _TERM_WORK = 15
 
 
-class _Term(NamedTuple):
+class _Hypergeometric(NamedTuple):
     """factor · ratioᵐ · top(m)/bottom(m) · Π Γ(p(m))^k · Π p(m)^s, where m counts from 0 and p is linear."""
 
     factor: Any = rational(1)
@@ -31,15 +31,17 @@ class _Term(NamedTuple):
     gammas: tuple[tuple[Any, int], ...] = ()
     powers: tuple[tuple[Any, Any], ...] = ()
 
-    def times(self, other: _Term) -> _Term:
+    def times(self, other: _Hypergeometric) -> _Hypergeometric:
         products = (a * b for a, b in zip(self[:4], other[:4], strict=True))
-        return _Term(*products)._replace(gammas=self.gammas + other.gammas, powers=self.powers + other.powers)
+        return _Hypergeometric(*products)._replace(
+            gammas=self.gammas + other.gammas, powers=self.powers + other.powers
+        )
 
-    def reciprocal(self) -> _Term:
+    def reciprocal(self) -> _Hypergeometric:
         if self.factor == 0 or self.ratio == 0 or self.top.is_zero():
             raise Undefined("a series divides by zero")
         gammas, powers = (tuple((p, -k) for p, k in pairs) for pairs in (self.gammas, self.powers))
-        return _Term(1 / self.factor, 1 / self.ratio, self.bottom, self.top, gammas, powers)
+        return _Hypergeometric(1 / self.factor, 1 / self.ratio, self.bottom, self.top, gammas, powers)
 
 
 def series(scope: Scope, limit: L.Limit, body: L.Term, counter: L.Counter) -> Value:
@@ -66,39 +68,41 @@ class _Terms:
     def is_matrix_power(self, term: L.Node) -> bool:
         return isinstance(term, L.Power) and not term.shape.is_scalar and self.counts(term.exponent)
 
-    def of(self, term: L.Term) -> list[_Term]:
+    def of(self, term: L.Term) -> list[_Hypergeometric]:
         if not self.counts(term):
-            return _merged([_Term(self._scope[term][0, 0])])
+            return _merged([_Hypergeometric(self._scope[term][0, 0])])
         match term:
             case L.Running():
-                return [_Term(top=_M + self._scope.whole(term.start))]
+                return [_Hypergeometric(top=_M + self._scope.whole(term.start))]
             case L.Sum(terms):
                 return _merged([each for summand in terms for each in self.of(summand)])
             case L.Negative(of):
-                return [each.times(_Term(rational(-1))) for each in self.of(of)]
+                return [each.times(_Hypergeometric(rational(-1))) for each in self.of(of)]
             case L.Product(factors) if all(factor.shape.is_scalar for factor in factors):
                 return reduce(_product, map(self.of, factors))
             case L.Inverse(of):
                 return [self.one(of).reciprocal()]
             case L.ReciprocalGamma(of):
-                return [_Term(gammas=((self._line(of), -1),))]
+                return [_Hypergeometric(gammas=((self._line(of), -1),))]
             case L.Exp(of):
                 level, slope = (EXACT.exp(from_entries([[x]]))[0, 0] for x in self.affine(of))
-                return [_Term(level, slope)]
+                return [_Hypergeometric(level, slope)]
             case L.Root(of):
-                return [_Term(powers=((self._line(of), rational(1, 2)),))]
+                return [_Hypergeometric(powers=((self._line(of), rational(1, 2)),))]
             case L.Power(base, exponent) if not self.counts(base):
-                return [_Term(*(_raised(self._scope[base], x)[0, 0] for x in self.affine(exponent)))]
+                return [
+                    _Hypergeometric(*(_raised(self._scope[base], x)[0, 0] for x in self.affine(exponent)))
+                ]
             case L.Power(base, exponent) if not self.counts(exponent):
                 power = self._scope[exponent][0, 0]
                 if type(power) is not rational or power.q > 1 or abs(power) > _MOST_DEGREE:
-                    return [_Term(powers=((self._line(base), power),))]
+                    return [_Hypergeometric(powers=((self._line(base), power),))]
                 factor = self.of(base) if power >= 0 else [self.one(base).reciprocal()]
-                return reduce(_product, [factor] * abs(int(power)), [_Term()])
+                return reduce(_product, [factor] * abs(int(power)), [_Hypergeometric()])
         raise Inexact(f"no sum of {term} is known")
 
-    def one(self, term: L.Term) -> _Term:
-        first, *others = self.of(term) or [_Term(rational(0))]
+    def one(self, term: L.Term) -> _Hypergeometric:
+        first, *others = self.of(term) or [_Hypergeometric(rational(0))]
         if others:
             raise Inexact(f"no sum with {term} is known")
         return first
@@ -130,13 +134,13 @@ def _raised(base: Value, exponent: Any) -> Value:
     return EXACT.power(base if exponent > 0 else EXACT.inverse(base), abs(int(exponent)))
 
 
-def _product(a: list[_Term], b: list[_Term]) -> list[_Term]:
+def _product(a: list[_Hypergeometric], b: list[_Hypergeometric]) -> list[_Hypergeometric]:
     return _merged([x.times(y) for x in a for y in b])
 
 
-def _merged(terms: list[_Term]) -> list[_Term]:
+def _merged(terms: list[_Hypergeometric]) -> list[_Hypergeometric]:
     """Like terms are added, since 1/m − 1/(m + 1) has a sum and its parts have none."""
-    found: list[_Term] = []
+    found: list[_Hypergeometric] = []
     for term in terms:
         if type(term.factor) is rational:
             term = term._replace(factor=rational(1), top=term.top * term.factor)
@@ -151,7 +155,7 @@ def _merged(terms: list[_Term]) -> list[_Term]:
     return found
 
 
-def _sum(term: _Term) -> Any:
+def _sum(term: _Hypergeometric) -> Any:
     """Without its factor. Raises Divergent with the sign of the terms."""
     _, ratio, top, bottom, gammas, powers = term
     if any(root >= 0 and root.q == 1 for root, _ in bottom.roots()):
@@ -208,7 +212,7 @@ def _rational_sum(top: Any, bottom: Any) -> Any:
     return head + tail + ball(0, (bound * ball(_TAIL_TERMS).zeta(start)).upper())
 
 
-def _by_ratio_test(term: _Term) -> Any:
+def _by_ratio_test(term: _Hypergeometric) -> Any:
     _, ratio, top, bottom, gammas, _ = term
     above, below = top(_M + 1) * bottom, top * bottom(_M + 1)
     for line, power in gammas:
@@ -233,7 +237,7 @@ def _by_ratio_test(term: _Term) -> Any:
 
 def _geometric(scope: Scope, limit: L.Limit, body: L.Term, terms: _Terms) -> Value:
     """Σ U (rA)ᵐ V = U (I − rA)⁻¹ V, with one power of a matrix and any geometric weights."""
-    factors, weight = _flat(body), _Term()
+    factors, weight = _flat(body), _Hypergeometric()
     powers = [f for f in factors if terms.counts(f) and not f.shape.is_scalar]
     for factor in (f for f in factors if terms.counts(f) and f.shape.is_scalar):
         weight = weight.times(terms.one(factor))
