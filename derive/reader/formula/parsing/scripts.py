@@ -85,7 +85,8 @@ def _raised(parser: Cursor, base: Syntax, above: Items) -> Syntax:
         return Syntax(
             "transpose", span, (power,), "t" if last.text == "t" and not is_marked else "", script=(last,)
         )
-    return Syntax("power", span, (base, parser.parse(above, above[0].span)))
+    is_plus_half = written[0] == "+" and not {"/", r"\frac"}.isdisjoint(written)  # may be (A⁺)^{1/2}
+    return Syntax("power", span, (base, parser.parse(above, above[0].span)), script=above * is_plus_half)
 
 
 def _transposes(parser: Cursor, letter: Item) -> bool:
