@@ -114,7 +114,7 @@ def _law_truth(scope: Scope, statement: L.Statement) -> Truth:
     """By the whole law where that is a finite mixture, and otherwise by some of its moments."""
     try:
         return Truth.of(_law_holds(scope, statement))
-    except Inexact:
+    except (Inexact, Undefined):  # a claimed variance may be negative
         if not isinstance(statement, L.Gaussian | L.Distributed | L.Independent):
             raise
     return min(compared(scope, statement).truth, Truth.NEARLY_TRUE)
