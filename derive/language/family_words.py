@@ -42,4 +42,5 @@ def family(name: str, last: Operand, rows: Operand = 1, cols: Operand = 1, *, fi
     d×1
     """
     name, length = as_name(name), size_term(as_size(as_term(last) + (1 - first)))
-    return Members(name, Family(rf"{name}_\cdot", as_term(rows), as_term(cols), (length,), "family"), first)
+    whole = rf"{name}_\cdot" if first == 1 else rf"{name}_{{\cdot{first - 1:+d}}}"
+    return Members(name, Family(whole, as_term(rows), as_term(cols), (length,), "family"), first)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from derive.language.printing import declarations, latex
 from verify import check, check_path
 
 VECTORS = r"Let $x_1, \dots, x_n \in \R^d$."
@@ -136,3 +137,13 @@ def test_a_range_that_is_off_by_one_gets_its_repair():
     result = check(r"(1 - a) \sum_{k=1}^{n} a^k = 1 - a^n", [r"a \in \mathbb{R}", r"n \in \mathbb{N}"])
     assert result.verdict == "refuted"
     assert any(r"\sum_{k=0}^{n - 1}" in str(repair) for repair in result.repairs)
+
+
+@pytest.mark.parametrize("space", [r"\mathbb{R}^d", r"\mathbb{R}^{d \times d}"])
+def test_a_family_is_declared_by_its_members_and_reads_back(space):
+    step = r"\sum_{k=0}^{n-1} (x_{k+1} - x_k) = x_n - x_0"
+    (finding,) = check(step, [rf"x_0, \dots, x_n \in {space}"]).steps
+    given = declarations(finding.claim)
+    assert len(given) == 2 and not any(":=" in statement for statement in given)
+    assert check(latex(finding.claim.statement), given).verdict == "proved"
+    assert check(step.replace("x_0", "x_1"), given).verdict == "refuted"

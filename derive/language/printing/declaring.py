@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from itertools import cycle
 from typing import TypeAlias
 
 from derive import language as L
@@ -14,10 +16,13 @@ from derive.language.printing.tex import LatexPrinter
 from derive.language.unrolling import member
 
 Named: TypeAlias = L.Symbol | L.Dimension | L.Defined | L.Function | L.Column | L.Iterate
+_HOLE = re.compile(r"\\cdot(?:[-+]\d+)?")  # in the name of a family
 
 
 def named_parts(*nodes: Node) -> tuple[Named, ...]:
     """What needs an introduction, each after all that it is made of. A dimension in a shape needs none."""
+    members = {part: each for node in nodes for part in node.parts if (each := _general_member(part))}
+    nodes = tuple(L.replace(node, members) for node in nodes) if members else nodes
     parts = dict.fromkeys(part for node in nodes for part in node.parts)
     symbols = [part for part in parts if isinstance(part, L.Symbol)]
     sized = L.dimensions_of(*symbols)
@@ -29,6 +34,17 @@ def named_parts(*nodes: Node) -> tuple[Named, ...]:
         elif isinstance(part, L.Iterate):
             built.setdefault(frozenset(each.name for each in part.body.updates), part)
     return (*symbols, *dimensions, *built.values())
+
+
+def _general_member(part: Node) -> L.Symbol | None:
+    """xᵢ for a named member such as xₖ₊₁. That a family is held in one matrix is no concern of a reader."""
+    if not isinstance(part, L.Defined) or len(symbols := L.free_symbols(part)) != 1:
+        return None
+    start, *rest = _HOLE.split(symbols[0].name)
+    if not rest or not part.name.startswith(start.rstrip("{")) or part.body.children[:1] != symbols:
+        return None
+    name = start + "".join(index + after for index, after in zip(cycle("ijkl"), rest))
+    return L.Symbol(name, *map(L.size_term, part.shape))
 
 
 def definition(part: Named, notation: Notation | None = None, *, unicode: bool = False) -> str:

@@ -94,6 +94,8 @@ def member(context: Context, name: Name, meaning: SymbolInfo, span: Span) -> Typ
 
     def build(*positions: Term) -> Term:
         rows, cols, *ends = map(context.size_term, (*shape, *extents))
+        if len(family.axes) == 1 and (shift := family.axes[0].shift):  # a counterexample shows this name
+            family.pattern = name.respelled(dict.fromkeys(items, f"{_HOLE}-{shift}"))
         term = L.Family(family.pattern.latex, rows, cols, tuple(ends), family.tag).member(positions, label)
         spelled = {item: indices[item.text].letter.strip() for item in items}
         is_plain = isinstance(term, L.Column) and items == list(name.below)
