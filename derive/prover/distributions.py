@@ -143,7 +143,7 @@ class _Attempts:
         above = ratio.above if ratio.scale is _ONE else product_of([ratio.scale, ratio.above])
         if ratio.below is None:
             if law.family == "gamma" and self.known.degree(above, self.known.jointly_normal(above)) == 2:
-                yield from (("quadratic_form", form) for form in self._forms(above, law.parameters[1]))
+                yield from (("quadratic_form", form) for form in self._forms(above))
             if law.family in ADDITIVE and isinstance(ratio.above, L.Sum):
                 yield from self._sum(ratio, law)
         elif law.family == ("t" if ratio.is_root else "F"):
@@ -174,14 +174,11 @@ class _Attempts:
                 parts.append(Distributed(term, stated[0] if stated else Law(law.family, (first, *shared))))
             yield from [("convolution", tuple(parts))] if parts else ()
 
-    def _forms(self, term: Term, rate: Term) -> Iterator[tuple[Term, Term, Term]]:
+    def _forms(self, term: Term) -> Iterator[tuple[Term, Term, Term]]:
         """Each z, B and S such that the term may be zᵀBz, where z has mean 0 and covariance S."""
         for vector, matrix in self._written_forms(term):
             centred = vector - self.simplified(L.Expectation(vector))
-            spread = self.simplified(L.Variance(vector))
-            if any(isinstance(part, L.Moment) for part in spread.parts):  # then try a Mahalanobis distance
-                yield centred, matrix, self.simplified(L.Inverse(_TWO * rate * matrix))
-            yield centred, matrix, spread
+            yield centred, matrix, self.simplified(L.Variance(vector))
 
     def _written_forms(self, term: Term) -> Iterator[tuple[Term, Term]]:
         if (ratio := as_ratio(term, self.known.is_fixed)) is None:

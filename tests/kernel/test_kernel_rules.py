@@ -270,7 +270,7 @@ def facts_in(arguments):
 
 
 def test_every_rule_is_tested():
-    apart = ("indicators", "integrals")  # these are tested in tests/events and tests/integrals
+    apart = ("indicators", "integrals", "laws")  # each is tested in the folder of its area
     own = {name for name, axiom in AXIOMS.items() if not axiom.conclusion.__module__.endswith(apart)}
     assert {*USES, *SAMPLED} == own - {"conditional_independence"}
 

@@ -17,6 +17,10 @@ TWINS = [
      r"\lambda^2 + \lambda", r"\lambda^2"),
     (r"Let $X \sim \mathrm{Bernoulli}(p)$ with $p \in (0, 1)$. Then \[ E[X^2] = # \]", "p", "p^2"),
     (r"If $W \sim \chi^2_k$, then \[ \operatorname{Var}[W] = # \]", "2k", "k"),
+    (r"Let $X$ and $Y$ be independent Poisson random variables with means $a$ and $b$, respectively. "
+     r"Then \[ X + Y \sim \mathrm{Poisson}(#) \]", "a + b", "ab"),
+    (r"Let $x_1, \dots, x_n \in \mathbb{R}^d$ be i.i.d. $N(0, I)$. "
+     r"Then \[ \sum_{i=1}^n x_i \sim N(0, # I) \]", "n", "n^2"),
     (r"If $U$ is uniform on $[0, 1]$, then \[ E[U^2] = # \]", "1/3", "1/4"),
     (r"Let $T$ have an exponential distribution with mean $\theta$. Then \[ E[T] = # \]",
      r"\theta", r"1/\theta"),

@@ -314,4 +314,6 @@ def _normal(value: Polynomial, mean: Polynomial, rows: Polynomial, cols: Polynom
         equation(expectation(centred * centred.T), trace(cols) * rows),
     )
     symbols = (part for part in value.random() if value == single(part))
-    return (*facts, *(Normal(part, mean, rows, cols) for part in symbols))
+    turned = (part for part in value.random() if value.T == single(part) != value)
+    laws = (Normal(part, mean.T, cols, rows) for part in turned)
+    return (*facts, *(Normal(part, mean, rows, cols) for part in symbols), *laws)

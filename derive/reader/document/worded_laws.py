@@ -90,6 +90,7 @@ class _Predicate:
     end: int
     law: str = ""
     words: list[str] = field(default_factory=list)
+    own_laws: list[str] = field(default_factory=list)  # one for each subject: "with means λ and μ"
     bounds: list[Formula] = field(default_factory=list)  # the λ > 0 of "with rate λ > 0"
     variances: re.Match[str] | None = None
 
@@ -274,7 +275,7 @@ class _Phrase:
 
     def _predicate(self, at: int) -> _Predicate | None:
         said = _Predicate(at)
-        self._fillers(said, also=(",", "with", "having"))
+        self._fillers(said, also=(",", "and", "with", "having"))
         family = self._name(said)
         if not (family or said.law):
             return None
@@ -337,6 +338,8 @@ class _Phrase:
             )
             said.end, said.law = end, f"{law.latex}({inside[1]})" if inside else ""
             return bool(inside)
+        if self._respective_parameters(said, family):
+            return True
         keywords = _KEYWORDS.get(family, ("parameter",) * len(law.parameters))
         values: dict[int, str] = {}
         bounds = []
@@ -376,6 +379,20 @@ class _Phrase:
         said.law = f"{law.latex}({', '.join(values[k] for k in sorted(values))})"
         return True
 
+    def _respective_parameters(self, said: _Predicate, family: str) -> bool:
+        """Of a family with one parameter: "with means λ and μ, respectively"."""
+        law, text = LAWS[family], self._text(said.end, 3)
+        found = re.match(r"with (parameter|mean|rate)s @", text) if len(law.parameters) == 1 else None
+        formulas, end = _listed(self.pieces, said.end + 2)
+        values = [spell(each) for formula in formulas for each in formula.subjects]
+        if not found or self.is_sample or len(values) != len(self.subjects) or not values[1:]:
+            return False
+        key = rf"\text{{{found[1]}}} = " if law.other_convention and found[1] != "parameter" else ""
+        said.own_laws = [f"{law.latex}({key}{value})" for value in values]
+        rest = re.match(r"(, )?respectively", self._text(end, 2))
+        said.law, said.end = said.own_laws[0], end + (rest[0].count(" ") + 1 if rest else 0)
+        return True
+
     def _open_normal(self, said: _Predicate) -> bool:
         """ "Normal random variables with the same variance": their own moments are their parameters."""
         said.variances = _SAME.match(self._text(said.end, 6))
@@ -403,8 +420,9 @@ class _Phrase:
                 if is_scalar and "#" in said.law
             )
             stack = r"\begin{bmatrix} " + r" \\ ".join(subjects) + r" \end{bmatrix}"
-            for each in [stack] if "jointly" in said.words and subjects[1:] else subjects:
-                yield [self._formula(rf"{each} \sim {said.law.replace('#', each)}")]
+            for at, each in enumerate([stack] if "jointly" in said.words and subjects[1:] else subjects):
+                law = said.own_laws[at] if said.own_laws else said.law.replace("#", each)
+                yield [self._formula(rf"{each} \sim {law}")]
             if is_apart and subjects[1:]:
                 yield self._independence(subjects)
             elif is_apart:

@@ -75,10 +75,14 @@ def guessed(
 
 
 def _arguments(moments: Sequence[Moment], random: set[L.Symbol]) -> set[L.Symbol]:
-    """The t of a generating function E exp(tX), where X has a stated law."""
+    """The t of a generating function E exp(tX) or E tˣ, where X has a stated law."""
     powers = (each.of for each in moments if isinstance(each, L.Expectation))
-    symbols = (L.free_symbols(each) for each in powers if isinstance(each, L.Exp))
-    return {symbol for own in symbols if not random.isdisjoint(own) for symbol in own if symbol.name in "ts"}
+    symbols = (L.free_symbols(each) for each in powers if _is_exponential(each, random))
+    return {symbol for own in symbols for symbol in own if symbol.name in "ts"}
+
+
+def _is_exponential(term: L.Term, random: set[L.Symbol]) -> bool:
+    return isinstance(term, L.Exp | L.Power) and not random.isdisjoint(L.free_symbols(term.children[-1]))
 
 
 def _owners(

@@ -162,7 +162,8 @@ def _declare_size(table: Table, subject: Items, law: Items, origin: StatementOri
     sizes += [(variance[: end - 1], ())] if end else []
     if is_number and not below and (lone := current_context(table).lexicon.lone_name(subject)):
         is_array = lone.is_bold or table.meaning(lone, table.now).usage & Usage.ARRAY
-        sizes += [(subject, ())] if lone.is_capital and not (is_array or lone.below) else []
+        is_scalar = lone.is_capital and not (is_array or lone.below)
+        sizes += [(subject, ()), (named.parameters[0], ())] if is_scalar else []
     for items, size in sizes:
         head = head_of(table, items)
         is_plain = head and not (
