@@ -97,6 +97,7 @@ t, a, b, n = D.scalar("t"), D.scalar("a"), D.scalar("b"), D.dimension("n")
     [
         (D.law("Bernoulli", a), 1 - a + a * D.exp(t), ()),
         (D.law("binomial", n, a), (1 - a + a * D.exp(t)) ** n, ()),
+        (D.law("normal", a, b**2), D.exp(a * t + b**2 * t**2 / 2), ()),
         (D.law("Poisson", a), D.exp(a * (D.exp(t) - 1)), ()),
         (D.law("uniform", a, b), (D.exp(t * b) - D.exp(t * a)) / (t * (b - a)), ()),
         (D.law("exponential", a), a / (a - t), (t < a,)),
@@ -107,7 +108,7 @@ t, a, b, n = D.scalar("t"), D.scalar("a"), D.scalar("b"), D.dimension("n")
     ],
     ids=str,
 )
-def test_a_generating_function_agrees_with_the_integral_of_the_density(law, value, given):
+def test_a_generating_function_is_proved_and_its_twin_is_refuted(law, value, given):
     given = (D.distributed(X, law), *given)
     assert judge(D.Claim(D.equal(D.E(D.exp(t * X)), value), given)).verdict == "proved"
     assert judge(D.Claim(D.equal(D.E(D.exp(t * X)), value + t), given)).verdict == "refuted"

@@ -54,6 +54,8 @@ def expectation(scope: Scope, term: L.Expectation) -> Value:
         except NeedsSampling:
             if infinite:
                 raise Inexact("an expectation is no polynomial in variables of different kinds") from None
+            if (known := _of_lognormal(space, term, laws)) is not None:
+                return scope[known]
             if space.sampler is None:
                 return mean_by_intervals(scope, term.of, laws)
             return space.sampler(scope, term, laws)
@@ -68,6 +70,16 @@ def expectation(scope: Scope, term: L.Expectation) -> Value:
         share = arithmetic.multiply(value, weight)
         total = share if total is None else arithmetic.add(total, share)
     return total
+
+
+def _of_lognormal(space: Space, term: L.Expectation, laws: Sequence[Law]) -> L.Term | None:
+    """E exp u by the first two moments of u, if u is normal."""
+    if term.given or not isinstance(term.of, L.Exp) or any(len(law.parts) != 1 for law in laws):
+        return None
+    u = term.of.of
+    if space.inputs.degree(u, space.inputs.random, space.sizes) > 1:
+        return None
+    return L.unfold(L.Exp(L.Expectation(u) + L.Variance(u) / 2), space.inputs.random)
 
 
 def _independent(left: Rule, right: Rule) -> Rule:
