@@ -27,7 +27,7 @@ class Pass:
 
     def completed(self, reading: Reading, claim: L.Claim) -> Reading:
         """With what the tables take for granted, and without the laws that the densities now stand for."""
-        own = self.densities
+        own, claim = self.densities, self._with_logarithms(claim)
         independent = [*self._independence()]
         has_moment = bool(moments_in(claim.statement))
         given = claim.given if has_moment else tuple(filter(_is_of_values, claim.given))
@@ -58,6 +58,17 @@ class Pass:
             declarations=tuple(dict.fromkeys((*reading.declarations, *origins))),
             densities=None if has_moment else DensityNotes(frozenset(used), own.others),
         )
+
+    def _with_logarithms(self, claim: L.Claim) -> L.Claim:
+        """After a line log p(x) = u, write u for log p(x). No quick example would meet that equation."""
+        for each in claim.given:
+            match each:
+                case L.Relation(L.Defined() as density, "=", L.Exp(u)) if (
+                    L.Log(density) in self.relation.parts
+                ):
+                    self.relation = L.replace(self.relation, {L.Log(density): u})
+                    claim = L.Claim(self.relation, tuple(other for other in claim.given if other is not each))
+        return claim
 
     def _introduced(self) -> Iterator[SymbolInfo]:
         """The variables and parameters of stated laws, and those of named ones that both sides have."""
