@@ -38,7 +38,7 @@ def family(name: str, last: Operand, rows: Operand = 1, cols: Operand = 1, *, fi
     >>> from derive import counter, dimensions, sum_over
     >>> n, d = dimensions("n d")
     >>> x, k = family("x", n, d, first=0), counter("k", 1, n)
-    >>> sum_over(k, x[k] - x[k - 1]).shape
+    >>> print(sum_over(k, x[k] - x[k - 1]).shape)
     d×1
     """
     name, length = as_name(name), size_term(as_size(as_term(last) + (1 - first)))
