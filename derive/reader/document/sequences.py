@@ -20,6 +20,7 @@ _FROM = re.compile(
 _STARTING = re.compile("start|initiali[sz]")
 _SHIFTED = re.compile(r"[_^]\{\(?[a-z] ?[-+] ?1")
 _ASSUMING = re.compile("assum|suppos|induct|hypothes")
+_SCHEDULE = re.compile(r"steps?|stepsizes?|sizes?|rates?|weights|schedule")  # "uses the steps γ_k = …"
 _UPDATING = re.compile(r"updat|iterat|recur|evolv|propagat")
 
 
@@ -82,6 +83,7 @@ def introduces(pieces: Sequence[Piece], formula: Formula) -> Introduction:
     if any(map(_STARTING.match, before[-4:])) or (has_update and (is_updated or "consider" in before)):
         return Introduction.START
     is_named = len(after) > 1 and says(after[0], "is", "be", "denotes") and says(after[1], "the")
+    is_named |= any(map(_SCHEDULE.fullmatch, before[-2:])) and not {"use", "uses"}.isdisjoint(before)
     if is_named or is_updated or not {"write", "writing"}.isdisjoint(before):
         return Introduction.NAME
     rest = [p for p in after if not says(p, ",", "for", "all", "every", "each", "any", "(")]

@@ -32,6 +32,8 @@ def member(context: Context, syntax: Syntax) -> Typed | None:
     own = context.table.declared(name, context.when)
     if own and (own.definition or own.is_dimension or not name.script_letters):
         return None
+    if last := _last_entry(context, syntax):
+        return last
     if not (context.indices or known.reaches):
         known.unreached.add(name.letter)
         return None
@@ -47,6 +49,25 @@ def member(context: Context, syntax: Syntax) -> Typed | None:
     if fixed and (found := _at_fixed(context, syntax, key, [p for p in running if p[1:]], fixed)):
         return found
     return inner.elaborate(replace(syntax, name=moved)) if running and moved is not name else None
+
+
+def _last_entry(context: Context, syntax: Syntax) -> Typed | None:
+    """xₙ of an x in ℝⁿ needs no sum beside it."""
+    name = syntax.named
+    whole = context.table.declared(name.stem, context.when) if name.below and not name.is_bold else None
+    if not (
+        whole and whole.sizes and len(whole.sizes) == 1 and name.script_letters
+    ) or context.table.declared(name, context.when):
+        return None
+    if whole.sizes[0].span.text.replace(" ", "") != written(name.below):
+        return None
+    moved, inner = _with_indices(context, name, [name.below])
+    is_entry = moved is not name and context.indices.keys().isdisjoint(name.script_letters)
+    return (
+        inner.elaborate(replace(syntax, name=moved))
+        if is_entry and not context.choose(ambiguities.SEPARATE)
+        else None
+    )
 
 
 def _at_fixed(

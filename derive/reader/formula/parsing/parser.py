@@ -205,11 +205,9 @@ class Parser(Cursor):
             if not (rows := dots.collapsed(self.lexicon, rows)):
                 raise Unmodelled("these dots show no pattern that is read", span)
             text = ""
-        if len(rows) == len(rows[0]) == 1 and texts(rows[0][0]) in (
-            (r"\matrix",),
-            (dots.ROW,),
-            (dots.COLUMN,),
-        ):
+            if len(rows) == 1:
+                return self._command(rows[0][0][0])
+        if len(rows) == len(rows[0]) == 1 and texts(rows[0][0]) == (dots.ROW,):
             return self._command(rows[0][0][0])
         grid = tuple(Syntax("row", span, tuple(self.parse(cell, span) for cell in row)) for row in rows)
         if len({len(row.parts) for row in grid}) != 1:
