@@ -28,7 +28,7 @@ _POINTS = (rational(1), rational(5, 2), rational(-1, 3), rational(1, 7))
 _FACTORED = "a mixed moment, and its value under independence"
 
 
-class Comparison(NamedTuple):
+class NumberPair(NamedTuple):
     what: str
     left: Value
     right: Value
@@ -39,12 +39,12 @@ class Comparison(NamedTuple):
         return are_equal(self.left, self.right)
 
 
-Comparisons = Iterator[Comparison]
+NumberPairs = Iterator[NumberPair]
 
 
-def compared(scope: Scope, statement: L.Statement) -> Comparison:
+def compared(scope: Scope, statement: L.Statement) -> NumberPair:
     """The first comparison that fails. If none does, one that tells whether they settle the claim."""
-    found: Comparisons
+    found: NumberPairs
     match statement:
         case L.Independent(terms):
             found = (each for pair in combinations(terms, 2) for each in _of_pair(scope, *pair, len(terms)))
@@ -54,7 +54,7 @@ def compared(scope: Scope, statement: L.Statement) -> Comparison:
             found = _of_law(scope, of, law)
         case _:
             raise Inexact(f"the numeric judge cannot tell whether {statement}")
-    agreeing = Comparison("", matrix(1, 1), matrix(1, 1))
+    agreeing = NumberPair("", matrix(1, 1), matrix(1, 1))
     for each in found:
         if (truth := each.truth) is Truth.FALSE:
             return each
@@ -64,8 +64,8 @@ def compared(scope: Scope, statement: L.Statement) -> Comparison:
     return agreeing
 
 
-def _numbers(what: str, left: Real, right: Real, *, is_decisive: bool = True) -> Comparison:
-    return Comparison(what, from_entries([[left]]), from_entries([[right]]), is_decisive)
+def _numbers(what: str, left: Real, right: Real, *, is_decisive: bool = True) -> NumberPair:
+    return NumberPair(what, from_entries([[left]]), from_entries([[right]]), is_decisive)
 
 
 def _laws(scope: Scope, *terms: L.Term) -> list[Law]:
@@ -88,7 +88,7 @@ def _mean(scope: Scope, term: L.Term) -> Value:
     return scope[L.unfold(L.Expectation(term), scope.inputs.random)]
 
 
-def _of_law(scope: Scope, of: L.Term, law: L.Law) -> Comparisons:
+def _of_law(scope: Scope, of: L.Term, law: L.Law) -> NumberPairs:
     if scope.inputs.random_in(law):
         raise Inexact("the parameters of the law are random")
     normal, is_finite = _normal_law(scope, of), not any(each.continuous for each in _laws(scope, of))
@@ -112,14 +112,14 @@ def _of_law(scope: Scope, of: L.Term, law: L.Law) -> Comparisons:
         yield from _by_moments(scope, of, marginal_in(scope, law))
 
 
-def _first_two(scope: Scope, of: L.Term, law: L.Law) -> Comparisons:
-    yield Comparison(_CUMULANTS[0], _mean(scope, of), scope[law.parameters[0]])
-    yield Comparison(
+def _first_two(scope: Scope, of: L.Term, law: L.Law) -> NumberPairs:
+    yield NumberPair(_CUMULANTS[0], _mean(scope, of), scope[law.parameters[0]])
+    yield NumberPair(
         _CUMULANTS[1], scope[L.unfold(L.Variance(of), scope.inputs.random)], scope[law.parameters[1]]
     )
 
 
-def _of_vector(scope: Scope, of: L.Term, law: L.Law, *, is_finite: bool) -> Comparisons:
+def _of_vector(scope: Scope, of: L.Term, law: L.Law, *, is_finite: bool) -> NumberPairs:
     """Each entry of a normal vector is normal."""
     yield from _first_two(scope, of, law)
     for k in range(1, 1 + scope.space.shape(of)[0]):
@@ -128,7 +128,7 @@ def _of_vector(scope: Scope, of: L.Term, law: L.Law, *, is_finite: bool) -> Comp
             yield from (each._replace(is_decisive=is_finite) for each in _of_law(scope, of[k], entry))
 
 
-def _of_finite(scope: Scope, of: L.Term, law: L.Law) -> Comparisons:
+def _of_finite(scope: Scope, of: L.Term, law: L.Law) -> NumberPairs:
     with suppress(Undefined):
         yield from () if law.family == "categorical" else _by_moments(scope, of, marginal_in(scope, law), 2)
     parts = distribution(scope, [of])
@@ -143,7 +143,7 @@ def _of_finite(scope: Scope, of: L.Term, law: L.Law) -> Comparisons:
         yield from _masses(parts, [])
 
 
-def _masses(left: Sequence[Part], right: Sequence[Part]) -> Comparisons:
+def _masses(left: Sequence[Part], right: Sequence[Part]) -> NumberPairs:
     ours, theirs = ({part.key: part.weight for part in parts} for parts in (left, right))
     for part in (*left, *right):
         value = ", ".join(map(spell, part.mean.entries()))
@@ -164,7 +164,7 @@ def _known_cumulants(law: Marginal) -> list[Real]:
     return _cumulants(law.moments(max(k for k in range(len(_CUMULANTS) + 1) if law.has_moment(k))))
 
 
-def _by_moments(scope: Scope, of: L.Term, law: Marginal, highest: int = len(_CUMULANTS)) -> Comparisons:
+def _by_moments(scope: Scope, of: L.Term, law: Marginal, highest: int = len(_CUMULANTS)) -> NumberPairs:
     raw, wanted = [rational(1)], _known_cumulants(law)[:highest]
     yield _numbers("", rational(0), rational(0), is_decisive=highest < len(_CUMULANTS))
     for order, expected in enumerate(wanted, 1):
@@ -177,7 +177,7 @@ def _by_moments(scope: Scope, of: L.Term, law: Marginal, highest: int = len(_CUM
         yield _numbers(_CUMULANTS[order - 1], _cumulants(raw)[-1], expected)
 
 
-def _of_quadratic(form: Quadratic, law: Marginal) -> Comparisons:
+def _of_quadratic(form: Quadratic, law: Marginal) -> NumberPairs:
     """Four cumulants tell whether zᵀAz is a multiple of a χ²: they give Σ λ²(λ − c)² for its weights λ."""
     wanted = _known_cumulants(law)
     for order, expected in enumerate(wanted, 1):
@@ -245,7 +245,7 @@ def _are_independent(scope: Scope, left: L.Term, right: L.Term, normal: NormalSp
     return False
 
 
-def _of_distributions(named: Marginal, scale: Real, law: Marginal) -> Comparisons:
+def _of_distributions(named: Marginal, scale: Real, law: Marginal) -> NumberPairs:
     if law.family in ("Poisson", "binomial"):
         raise Inexact("a continuous law is not compared with a count")
     if law.family == "normal" and not law.parameters[1] > 0:
@@ -255,7 +255,7 @@ def _of_distributions(named: Marginal, scale: Real, law: Marginal) -> Comparison
         yield _numbers(what, named.cdf(at / scale), law.cdf(at), is_decisive=named.family == law.family)
 
 
-def _of_pair(scope: Scope, left: L.Term, right: L.Term, count: int) -> Comparisons:
+def _of_pair(scope: Scope, left: L.Term, right: L.Term, count: int) -> NumberPairs:
     """Among `count` terms. Independence in pairs settles more than two only if all are normal."""
     ours, theirs = (scope.space.laws_of(scope.inputs.random_in(term)) for term in (left, right))
     if {*ours}.isdisjoint(theirs):
@@ -267,10 +267,10 @@ def _of_pair(scope: Scope, left: L.Term, right: L.Term, count: int) -> Compariso
         for j, k in orders:
             f, g = (L.Vec(term) if n == 1 else term**n for term, n in ((left, j), (right, k)))
             factored = _mean(scope, f) * _mean(scope, g).transpose()
-            yield Comparison(_FACTORED, _mean(scope, f * g.T), factored, is_decisive=False)
+            yield NumberPair(_FACTORED, _mean(scope, f * g.T), factored, is_decisive=False)
 
 
-def _of_normal_pair(scope: Scope, left: L.Term, right: L.Term, normal: NormalSpace) -> Comparisons:
+def _of_normal_pair(scope: Scope, left: L.Term, right: L.Term, normal: NormalSpace) -> NumberPairs:
     """Quadratics in normal variables are independent if their cumulants up to order (2, 2) vanish."""
     ours, theirs = ([*_quadratic_parts(scope, term)] for term in (left, right))
     for one, other in product(ours, theirs):
