@@ -122,6 +122,8 @@ class Printer(ABC):
                 return self.name(of.name) + self.words(" is continuously differentiable")
             case L.Convergent(of):
                 return self.term(of) + self.words(" exists")
+            case L.Independent((left, right)) if not all(isinstance(x, L.Symbol) for x in node.children):
+                return f"{self.term(left)} {self.sign('⫫')} {self.term(right)}"
             case L.Independent(terms):
                 return self._listed(terms) + self.words(" are independent")
         raise L.Unsupported(f"a {type(node).__name__} cannot be printed")

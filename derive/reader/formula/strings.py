@@ -7,6 +7,8 @@ from functools import reduce
 from derive.language import Claim, Term
 from derive.reader.formula import readings
 from derive.reader.formula.claims import Sides
+from derive.reader.formula.cues import Cues
+from derive.reader.formula.elaboration.law_claims import DISTRIBUTED, PERPENDICULAR
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import ItemKind, split
 from derive.reader.formula.parsing.lexer import items_of
@@ -48,6 +50,10 @@ def read_readings(
 ) -> tuple[Reading, ...]:
     """Every reading of one relation, the likeliest first. Raises `Unreadable`."""
     items = items_of(_tokens(Source(latex)))
+    for sign in (DISTRIBUTED, PERPENDICULAR):
+        if len(halves := [*filter(None, parts := split(items, sign))]) == 2:
+            law, cues = Sides(halves[0], sign, halves[1]), Cues(says_independent=len(parts) > 2)
+            return readings.readings(read_scope(given).table, law, (), cues, by_convention=by_convention)
     signs = [item.text for item in items if item.kind is ItemKind.SIGN and item.text in SIGNS]
     sides = split(items, *signs)
     if len(signs) != 1 or not all(sides):

@@ -140,7 +140,7 @@ def _read(system: Subsystem, values: Mapping[str, Any]) -> tuple[dict[str, int],
         places = {s: f"{_AND}{key}{_AND}".find(f"{_AND}{names[s]}{_AND}") for s in system.random}
         if symbols := sorted((s for s in places if places[s] >= 0), key=places.__getitem__):
             shapes = {symbol: space.shape(symbol) for symbol in symbols}
-            if "named" in parts[0] and system.noisy:  # the other values fix it
+            if any("named" in part for part in parts) and system.noisy:  # the other values fix it
                 stated = system.noisy.roles.named[symbols[0]]
                 laws[symbols[0]] = law_in(Scope(space, EXACT, fixed), stated, symbols[0])
             else:
