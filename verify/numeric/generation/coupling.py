@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from derive.language import Symbol
 from verify.numeric.errors import NoSolution
-from verify.numeric.evaluation.laws import Law, Part, merged, normal, require_few
+from verify.numeric.evaluation.laws import JointLaw, Part, merged, normal, require_few
 from verify.numeric.generation.choices import Choices, FixedChoices
 from verify.numeric.numbers.arithmetic import Matrix
 from verify.numeric.numbers.exact import (
@@ -34,7 +34,9 @@ Kernel: TypeAlias = Callable[[Matrix, Choices], Sequence[Part]]
 Branches: TypeAlias = Callable[[Matrix], list[tuple[Rational, Matrix, Matrix]]]
 
 
-def extended(choices: Choices, parent: Law, symbol: Symbol, shape: tuple[int, int], kernel: Kernel) -> Law:
+def extended(
+    choices: Choices, parent: JointLaw, symbol: Symbol, shape: tuple[int, int], kernel: Kernel
+) -> JointLaw:
     """Over a normal part of the parent, the kernel is taken to shift in proportion."""
     parts: list[Part] = []
     for part in parent.parts:
@@ -49,7 +51,7 @@ def extended(choices: Choices, parent: Law, symbol: Symbol, shape: tuple[int, in
                 raise NoSolution
             parts += (_following(part, *branch) for branch in zip(*results, strict=True))
         require_few(len(parts))
-    return Law({**parent.shapes, symbol: shape}, merged(parts))
+    return JointLaw({**parent.shapes, symbol: shape}, merged(parts))
 
 
 def _following(parent: Part, centre: Part, *moved: Part) -> Part:
@@ -62,7 +64,7 @@ def _following(parent: Part, centre: Part, *moved: Part) -> Part:
 
 
 def dependence_on(
-    choices: Choices, parent: Law, variance: Matrix, crosses: Sequence[Matrix | None], is_centred: bool
+    choices: Choices, parent: JointLaw, variance: Matrix, crosses: Sequence[Matrix | None], is_centred: bool
 ) -> Branches:
     """A dependence that keeps the variance, and each covariance with a parent symbol that is not None.
 
@@ -94,7 +96,7 @@ def dependence_on(
 
 def _regression(
     choices: Choices,
-    parent: Law,
+    parent: JointLaw,
     variance: Matrix,
     crosses: Sequence[Matrix | None],
     *,
@@ -124,7 +126,7 @@ def _regression(
     raise NoSolution
 
 
-def _bends(choices: Choices, parent: Law, residual: Matrix) -> tuple[Matrix, Matrix]:
+def _bends(choices: Choices, parent: JointLaw, residual: Matrix) -> tuple[Matrix, Matrix]:
     """A shift for each point of a finite parent, with no mean and no linear trend; and the variance left."""
     size, count = residual.nrows(), len(parent.parts)
     weights = diagonal_matrix([part.weight for part in parent.parts], count, count)
@@ -139,11 +141,11 @@ def _bends(choices: Choices, parent: Law, residual: Matrix) -> tuple[Matrix, Mat
     return bends * 0, residual
 
 
-def entangled(laws: Sequence[Law]) -> Law:
+def entangled(laws: Sequence[JointLaw]) -> JointLaw:
     """Finite laws that are not independent, though they are once any one of them is left out."""
     # Moving mass between the first two points of each law, with alternating signs, keeps every marginal.
     shift = prod(min(part.weight for part in law.parts[:2]) for law in laws)
     signs = product(*([1, -1] + [0] * (len(law.parts) - 2) for law in laws))
-    joint = Law.joint(laws)
+    joint = JointLaw.joint(laws)
     parts = (part.weighted(part.weight + shift * prod(s)) for part, s in zip(joint.parts, signs, strict=True))
-    return Law(joint.shapes, [part for part in parts if part.weight])
+    return JointLaw(joint.shapes, [part for part in parts if part.weight])
