@@ -81,6 +81,9 @@ def test_a_denial_after_the_step_counts_too():
         r"Let $p$ be a density on the real line. Then \[ \int_0^\infty p(x) \, dx = 1 \]",
         r"With a flat prior we get \[ p(\theta \mid y) \propto p(y \mid \theta) \]",
         READING + r"The tempered posterior is \[ p(\mu \mid x) \propto \exp(-\mu^2 / 2 - (x - \mu)^2 / 4) \]",
+        COIN
+        + r"Next we use Jeffreys' prior. Then \[ p(\theta \mid k) \propto \theta^k (1 - \theta)^{n - k} \]",
+        READING + r"We observe a reading of two, so \[ p(\mu \mid x) \propto \exp(-(\mu - 1)^2) \]",
         r"Let $x \sim N(m, 1)$. Then \[ \log p(x; m) - \log p(x; m_0) = 0 \]",
     ],
 )

@@ -73,6 +73,7 @@ _ROLE = re.compile(
     rf"(?: parameters?| matrix)? {_LIST}"
 )
 _INDEPENDENT = re.compile(r"(?<!not )independent(ly)?\b(?! of)|i\.i\.d|\biid|random sample")
+_UNITS = {"nats": r"\bnats\b|natural log", "bits": r"\bin bits|\bbase (two|2|@)|binary log"}
 _VALUES = {
     "discrete": r"discrete|finite set|finitely many|mass function|\bpmf",
     "continuous": r"continuous|differential entropy|\bdensit|\bpdf",
@@ -101,7 +102,7 @@ def cues_after(earlier: Cues, pieces: Sequence[Piece]) -> Cues:
         is_spent=not (variables or _CONSTANT.search(text)) or any(is_display(piece) for piece in pieces),
         is_approximate=bool(_APPROXIMATE.search(text)),
         topic="" if _RESCALED.search(text) else ["", *_TOPIC.findall(text)][-1],
-        is_altered=bool(_ALTERED.search(text)),
+        is_altered=_is_altered(earlier, pieces, text),
         confirmed=earlier.confirmed.union(_confirmed(pieces, text)),
         has_density=earlier.has_density or bool(re.search(rf"{DENSITY}|posterior|\bprior|likelihood", text)),
         unnormalised=unnormalised(earlier.unnormalised, pieces),
@@ -115,8 +116,19 @@ def cues_after(earlier: Cues, pieces: Sequence[Piece]) -> Cues:
         is_dependent=earlier.is_dependent or bool(_DEPENDENT.search(text)),
         values=values[0] if len(values) == 1 else "" if values else earlier.values,
         has_entropy=earlier.has_entropy or bool(re.search(r"(?<!cross )entrop|mutual information", text)),
-        unit=next((unit for unit in ("nats", "bits") if f"in {unit}" in text), earlier.unit),
+        unit=next((unit for unit, pattern in _UNITS.items() if re.search(pattern, text)), earlier.unit),
     )
+
+
+def _is_altered(earlier: Cues, pieces: Sequence[Piece], text: str) -> bool:
+    """Such words last until a law is stated again. A prior with no formula is another law too."""
+    formulas = [piece for piece in pieces if isinstance(piece, Formula)]
+    if any(token.text == r"\sim" for formula in formulas for token in formula.tokens):
+        return bool(_ALTERED.search(text))
+    is_worded = not formulas and re.search(
+        r"\b(us|tak|choos|adopt|assum|plac|put|tr)\w*( \S+){0,4} prior", text
+    )
+    return earlier.is_altered or bool(is_worded or _ALTERED.search(text))
 
 
 def _confirmed(pieces: Sequence[Piece], text: str) -> Iterator[str]:

@@ -110,6 +110,11 @@ class Pass:
         own, cues = self.densities, self.densities.survey.cues
         if cues.is_altered and any(factor.law for factor in own.factors):
             yield Doubt(AMBIGUITY, "the text may speak of another law than the stated one")
+        shown = [{symbol.name for symbol in L.free_symbols(side)} for side in self.relation.children[:2]]
+        if own.evidence:
+            for name in (f.of.name.latex for f in own.factors if f.law and not f.of.name.below):
+                if name in shown[0] - shown[1]:
+                    yield Doubt(GAP, f"the text may give {name} a value in words")
         if not (own.abstract or own.defining):
             return
         name = (own.abstract or own.defining)[0].latex

@@ -96,8 +96,10 @@ def _without_logarithm(side: Items) -> Items:
 def _arguments(head: Items) -> tuple[frozenset[str], frozenset[str]]:
     """The θ and the y of p(θ | y) or L(θ; y)."""
     if (law := written_law(head)) and law.point:
-        parts = [law.point, ()]
-    elif (
+        names = (each for parameter in law.parameters if (each := notation.variable_in(parameter)))
+        point = notation.variables_in(law.point) or ()
+        return frozenset(v.name.key for v in point), frozenset(v.name.key for v in names)
+    if (
         head
         and head[-1].text == "("
         and all(i.kind is not ItemKind.SIGN for i in head)
