@@ -10,7 +10,7 @@ from derive.language import unfold
 from verify.numeric import evaluate
 from verify.numeric.evaluation.cubature import cubature_size
 from verify.numeric.evaluation.dependence import inputs_under
-from verify.numeric.evaluation.laws import JointLaw, Part
+from verify.numeric.evaluation.laws import Part, SymbolLaw
 from verify.numeric.evaluation.scope import Scope, Space
 from verify.numeric.generation import noise
 from verify.numeric.generation.choices import ValueStyle
@@ -99,7 +99,7 @@ def test_definiteness_includes_symmetry(rows, semidefinite, definite):
 @pytest.mark.parametrize("order", range(1, 6))
 def test_the_normal_rule_is_exact_to_its_degree_and_no_further(order):
     variance = rational(7, 3)
-    rule = JointLaw({t: (1, 1)}, [Part(rational(1), scalar(0), scalar(variance))]).rule(2 * order)
+    rule = SymbolLaw({t: (1, 1)}, [Part(rational(1), scalar(0), scalar(variance))]).rule(2 * order)
 
     def is_exact_for(k):
         moment = variance**k * math.prod(range(1, 2 * k, 2))
@@ -110,7 +110,7 @@ def test_the_normal_rule_is_exact_to_its_degree_and_no_further(order):
 
 
 def test_the_normal_rule_gives_the_mixed_moments_of_isserlis():
-    rule = JointLaw({v: (3, 1)}, [Part(rational(1), matrix(3, 1), matrix(s.tolist()))]).rule(4)
+    rule = SymbolLaw({v: (3, 1)}, [Part(rational(1), matrix(3, 1), matrix(s.tolist()))]).rule(4)
     moment = sum(weight[0, 0] * at[v][0, 0] * at[v][1, 0] ** 2 * at[v][2, 0] for weight, at in rule)
     assert moment == int(2 * s[0, 1] * s[1, 2] + s[0, 2] * s[1, 1])
     assert len(rule) <= cubature_size(3, 2)
@@ -119,7 +119,7 @@ def test_the_normal_rule_gives_the_mixed_moments_of_isserlis():
 @pytest.mark.parametrize("seed", range(20))
 def test_a_finite_law_has_positive_weights_and_the_moments_asked_for(seed):
     mean, covariance = matrix(u.tolist()), matrix((s if seed % 2 else x @ x.T).tolist())
-    law = JointLaw(
+    law = SymbolLaw(
         {v: (3, 1)}, Draw(seed, "").generate("", lambda choices: noise.finite(choices, mean, covariance))
     )
     assert min(part.weight for part in law.parts) > 0

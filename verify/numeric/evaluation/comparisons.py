@@ -15,7 +15,7 @@ from derive import language as L
 from derive.language.ratios import as_ratio
 from verify.numeric.errors import Inexact, OverBudget, Undefined
 from verify.numeric.evaluation.expectations import distribution
-from verify.numeric.evaluation.laws import JointLaw, Part
+from verify.numeric.evaluation.laws import Part, SymbolLaw
 from verify.numeric.evaluation.named_laws import InfiniteLaw, marginal_in, parts_of
 from verify.numeric.evaluation.quadratics import NormalSpace, Quadratic, cumulant
 from verify.numeric.evaluation.scope import Scope
@@ -68,7 +68,7 @@ def _numbers(what: str, left: Real, right: Real, *, is_decisive: bool = True) ->
     return NumberPair(what, from_entries([[left]]), from_entries([[right]]), is_decisive)
 
 
-def _laws(scope: Scope, *terms: L.Term) -> list[JointLaw]:
+def _laws(scope: Scope, *terms: L.Term) -> list[SymbolLaw]:
     symbols = scope.inputs.random_in(*terms)
     return [law.marginal(symbols) for law in scope.space.laws_of(symbols)]
 
@@ -77,7 +77,7 @@ def _normal_law(scope: Scope, *terms: L.Term) -> NormalSpace | None:
     """The joint law of their random symbols, if it is normal."""
     laws = _laws(scope, *terms)
     is_normal = laws and all(not isinstance(law, InfiniteLaw) and len(law.parts) == 1 for law in laws)
-    return NormalSpace(scope, JointLaw.joint(laws)) if is_normal else None
+    return NormalSpace(scope, SymbolLaw.joint(laws)) if is_normal else None
 
 
 def _degree(scope: Scope, term: L.Term) -> float:

@@ -15,7 +15,7 @@ from verify.numeric.evaluation.cubature import cubature_size
 from verify.numeric.evaluation.densities import averaged
 from verify.numeric.evaluation.dependence import has_condition, inputs_under
 from verify.numeric.evaluation.indicators import mean_by_intervals
-from verify.numeric.evaluation.laws import JointLaw, Outcome, Part, Rule, merged, normal, require_few
+from verify.numeric.evaluation.laws import Outcome, Part, Rule, SymbolLaw, merged, normal, require_few
 from verify.numeric.evaluation.named_laws import InfiniteLaw
 from verify.numeric.evaluation.scope import Scope, Space
 from verify.numeric.numbers.arithmetic import Matrix, Value
@@ -72,7 +72,7 @@ def expectation(scope: Scope, term: L.Expectation) -> Value:
     return total
 
 
-def _of_lognormal(space: Space, term: L.Expectation, laws: Sequence[JointLaw]) -> L.Term | None:
+def _of_lognormal(space: Space, term: L.Expectation, laws: Sequence[SymbolLaw]) -> L.Term | None:
     """E exp u by the first two moments of u, if u is normal."""
     if term.given or not isinstance(term.of, L.Exp) or any(len(law.parts) != 1 for law in laws):
         return None
@@ -87,14 +87,14 @@ def _independent(left: Rule, right: Rule) -> Rule:
 
 
 @cached(maxsize=256)
-def _fewer_points(laws: tuple[JointLaw, ...]) -> list[JointLaw]:
+def _fewer_points(laws: tuple[SymbolLaw, ...]) -> list[SymbolLaw]:
     """For a quadratic, a normal law with the same moments. Its points add up where those of laws multiply."""
     points = prod(sum(cubature_size(len(part.directions), 1) for part in law.parts) for law in laws)
     if points <= 3 * sum(law.mean.nrows() for law in laws):
         return list(laws)
     return [
-        JointLaw.joint(
-            [JointLaw(law.shapes, [normal(rational(1), law.mean, law.covariance)]) for law in laws]
+        SymbolLaw.joint(
+            [SymbolLaw(law.shapes, [normal(rational(1), law.mean, law.covariance)]) for law in laws]
         )
     ]
 
@@ -117,7 +117,7 @@ def distribution(scope: Scope, terms: Sequence[L.Term]) -> list[Part]:
     symbols = scope.inputs.random_in(*terms)
     if not symbols:
         return [Part(rational(1), _stacked(scope, terms))]
-    law = JointLaw.joint([law.marginal(symbols) for law in scope.space.laws_of(symbols)])
+    law = SymbolLaw.joint([law.marginal(symbols) for law in scope.space.laws_of(symbols)])
     if tuple(terms) == tuple(law.shapes):
         return merged(law.parts)
     return merged(image for _, image, _ in _images(scope, terms, law))
@@ -129,7 +129,7 @@ def _at_outcome(scope: Scope, outcome: Outcome) -> Scope:
     return scope.bind(outcome)
 
 
-def _degree(space: Space, term: L.Term, law: JointLaw) -> float:
+def _degree(space: Space, term: L.Term, law: SymbolLaw) -> float:
     if not law.continuous:
         return 0
     return _degree_in(term, law.continuous, space.inputs.random, tuple(space.sizes.items()))
@@ -150,7 +150,7 @@ def _degree_in(
     return inputs.degree(term, symbols, dict(sizes))
 
 
-def _averaged_laws(scope: Scope, term: L.Expectation) -> list[JointLaw]:
+def _averaged_laws(scope: Scope, term: L.Expectation) -> list[SymbolLaw]:
     """The independent laws of what the expectation averages, given its conditions."""
     symbols = scope.inputs.random_in(term.of, *term.given)
     laws = [law.marginal(symbols) for law in scope.space.laws_of(symbols)]
@@ -164,24 +164,24 @@ def _averaged_laws(scope: Scope, term: L.Expectation) -> list[JointLaw]:
     return [_conditioned(scope, tuple(touched), evidence), *(law for law in laws if law not in touched)]
 
 
-def _touches(scope: Scope, term: L.Term, law: JointLaw) -> bool:
+def _touches(scope: Scope, term: L.Term, law: SymbolLaw) -> bool:
     return not scope.inputs[term].isdisjoint(law.shapes)
 
 
-def _conditioned(scope: Scope, laws: tuple[JointLaw, ...], evidence: tuple[L.Term, ...]) -> JointLaw:
+def _conditioned(scope: Scope, laws: tuple[SymbolLaw, ...], evidence: tuple[L.Term, ...]) -> SymbolLaw:
     observed = _stacked(scope, evidence)
     # What the evidence is under each part of the laws does not depend on the outcome that was observed.
     others = {variable for known in evidence for variable in scope.inputs[known]}
     outer = scope.outermost(others.difference(*(law.shapes for law in laws)))
     if (laws, evidence) not in outer.branches:
-        joint = JointLaw.joint(laws)
+        joint = SymbolLaw.joint(laws)
         outer.branches[laws, evidence] = joint, list(_images(outer, evidence, joint))
     law, images = outer.branches[laws, evidence]
     if all(image.covariance is None for _, image, _ in images):
         fitting = [part for part, image, _ in images if image.mean == observed]
         if not (total := sum(part.weight for part in fitting)):
             raise Undefined("a condition has probability zero")
-        return JointLaw(law.shapes, [part.weighted(part.weight / total) for part in fitting])
+        return SymbolLaw(law.shapes, [part.weighted(part.weight / total) for part in fitting])
     if len({image.key for _, image, _ in images}) > 1:
         raise Inexact("a condition mixes normal variables with others")
     precision = EXACT.pseudo_inverse(images[0][1].covariance)
@@ -190,10 +190,10 @@ def _conditioned(scope: Scope, laws: tuple[JointLaw, ...], evidence: tuple[L.Ter
         gain = cross * precision
         mean = part.mean + gain * (observed - image.mean)
         parts.append(normal(part.weight, mean, part.spread - gain * cross.transpose()))
-    return JointLaw(law.shapes, parts)
+    return SymbolLaw(law.shapes, parts)
 
 
-def _images(scope: Scope, terms: Sequence[L.Term], law: JointLaw) -> Iterator[tuple[Part, Part, Matrix]]:
+def _images(scope: Scope, terms: Sequence[L.Term], law: SymbolLaw) -> Iterator[tuple[Part, Part, Matrix]]:
     """For each part of the law: itself, the law of the terms under it, and the covariance of the two."""
     if any(_degree(scope.space, term, law) > 1 for term in terms):
         raise Inexact("a law or condition is not affine in its normal variables")

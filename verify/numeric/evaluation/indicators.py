@@ -10,7 +10,7 @@ from derive import language as L
 from derive.language.node import per_node
 from verify.numeric.errors import Inexact, NeedsSampling, OverBudget
 from verify.numeric.evaluation.dependence import has_condition
-from verify.numeric.evaluation.laws import JointLaw, Part
+from verify.numeric.evaluation.laws import Part, SymbolLaw
 from verify.numeric.evaluation.named_laws import InfiniteLaw
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.numbers.arithmetic import Matrix, ScalarFunction, Value
@@ -54,14 +54,14 @@ def steps_in(node: L.Node) -> tuple[L.UnitStep, ...]:
     return tuple(dict.fromkeys(step for child in node.children for step in steps_in(child)))
 
 
-def mean_by_intervals(scope: Scope, term: L.Term, laws: Sequence[JointLaw]) -> Value:
+def mean_by_intervals(scope: Scope, term: L.Term, laws: Sequence[SymbolLaw]) -> Value:
     """Raises NeedsSampling unless the normal variables act only through steps in one linear form of them."""
     steps, normal = steps_in(term), [symbol for law in laws for symbol in law.continuous]
     if not steps or scope.arithmetic is not EXACT or not all(law.parts for law in laws):
         raise NeedsSampling("an expectation is not a polynomial in its normal variables")
     if not _is_piecewise_constant(scope, term, normal):
         raise NeedsSampling("an event is not linear in its normal variables")
-    law = JointLaw.joint(laws)
+    law = SymbolLaw.joint(laws)
     shares = [
         EXACT.multiply(scope.bind(law.outcome(point))[term], mass) * part.weight
         for part in law.parts
@@ -105,7 +105,7 @@ def _between(cuts: Sequence[Rational]) -> list[Rational]:
 
 
 def _intervals(
-    scope: Scope, law: JointLaw, part: Part, steps: Sequence[L.UnitStep]
+    scope: Scope, law: SymbolLaw, part: Part, steps: Sequence[L.UnitStep]
 ) -> Iterator[tuple[Value, Matrix]]:
     """The probability of each interval in which no step changes, and an outcome in it."""
 

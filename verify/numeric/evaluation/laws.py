@@ -96,7 +96,7 @@ def require_few(points: int) -> None:
         raise OverBudget(f"an expectation needs more than {MAX_POINTS:,} points")
 
 
-class JointLaw:
+class SymbolLaw:
     """The parts describe one long column: the symbols in order, each with its columns stacked."""
 
     def __init__(self, shapes: Mapping[Symbol, tuple[int, int]], parts: Sequence[Part]) -> None:
@@ -105,14 +105,14 @@ class JointLaw:
         self.places = {s: range(end - prod(shapes[s]), end) for s, end in zip(shapes, ends, strict=True)}
         self._is_one_column = [cols for _, cols in shapes.values()] == [1]
         self._rules: dict[int, Rule] = {}
-        self._marginals: dict[tuple[Symbol, ...], JointLaw] = {}
+        self._marginals: dict[tuple[Symbol, ...], SymbolLaw] = {}
 
     @staticmethod
-    def joint(laws: Sequence[JointLaw]) -> JointLaw:
+    def joint(laws: Sequence[SymbolLaw]) -> SymbolLaw:
         if len(laws) == 1:
             return laws[0]
         shapes = {symbol: shape for law in laws for symbol, shape in law.shapes.items()}
-        return JointLaw(shapes, independent([law.parts for law in laws]))
+        return SymbolLaw(shapes, independent([law.parts for law in laws]))
 
     @cached_property
     def continuous(self) -> tuple[Symbol, ...]:
@@ -147,14 +147,14 @@ class JointLaw:
             for symbol, (rows, cols) in self.shapes.items()
         }
 
-    def marginal(self, symbols: Iterable[Symbol]) -> JointLaw:
+    def marginal(self, symbols: Iterable[Symbol]) -> SymbolLaw:
         kept = tuple(symbol for symbol in self.shapes if symbol in symbols)
         if len(kept) == len(self.shapes):
             return self
         if kept not in self._marginals:
             picks = [k for symbol in kept for k in self.places[symbol]]
             parts = merged(part.select(picks) for part in self.parts)
-            self._marginals[kept] = JointLaw({symbol: self.shapes[symbol] for symbol in kept}, parts)
+            self._marginals[kept] = SymbolLaw({symbol: self.shapes[symbol] for symbol in kept}, parts)
         return self._marginals[kept]
 
     def rule(self, degree: float) -> Rule:

@@ -12,10 +12,10 @@ from derive import language as L
 from derive.language.laws import position_in, sample_of
 from verify.numeric.errors import Inexact, NeedsSampling
 from verify.numeric.evaluation.laws import (
-    JointLaw,
     Outcome,
     Part,
     Rule,
+    SymbolLaw,
     are_same,
     independent,
     merged,
@@ -28,7 +28,7 @@ from verify.numeric.numbers.marginals import Marginal, Real
 _MAX_COMBINED = 30  # outcomes
 
 
-class InfiniteLaw(JointLaw):
+class InfiniteLaw(SymbolLaw):
     """A Poisson or continuous law. It is no finite mixture, so whatever asks for its parts gets no answer."""
 
     def __init__(self, symbol: L.Symbol, written: L.Law, entries: Sequence[Marginal]) -> None:
@@ -99,15 +99,15 @@ def marginal_in(scope: Scope, law: L.Law) -> Marginal:
     return Marginal(general.family, tuple(scope[parameter][0, 0] for parameter in general.parameters))
 
 
-def law_in(scope: Scope, statement: L.Distributed, symbol: L.Symbol) -> JointLaw:
+def law_in(scope: Scope, statement: L.Distributed, symbol: L.Symbol) -> SymbolLaw:
     """The law that an unfolded statement gives its symbol, with independent entries."""
     law, shapes = statement.law, {symbol: scope.space.shape(symbol)}
     if law.family == "categorical":
-        return JointLaw(shapes, [*_classes(scope, law)])
+        return SymbolLaw(shapes, [*_classes(scope, law)])
     entries = [marginal_in(at, law) for at in scope.at_each(L.free_indices(statement))]
     if entries[0].family != "binomial":
         return InfiniteLaw(symbol, law, entries)
-    return JointLaw(shapes, independent([finite_parts(entry) for entry in entries]))
+    return SymbolLaw(shapes, independent([finite_parts(entry) for entry in entries]))
 
 
 def has_stated_law(scope: Scope, statement: L.Distributed, symbol: L.Symbol) -> bool:

@@ -11,7 +11,7 @@ from operator import mul
 
 from derive import language as L
 from verify.budget import spend
-from verify.numeric.evaluation.laws import JointLaw
+from verify.numeric.evaluation.laws import SymbolLaw
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.numbers.arithmetic import Value
 from verify.numeric.numbers.exact import EXACT, diagonal_matrix, from_entries, rational
@@ -33,7 +33,7 @@ class Quadratic:
 class NormalSpace:
     """The quadratics in the variables of one normal law. They are evaluated at the same points."""
 
-    def __init__(self, scope: Scope, law: JointLaw) -> None:
+    def __init__(self, scope: Scope, law: SymbolLaw) -> None:
         self.scope, self.law = scope, law
         self._points: dict[tuple[int, ...], Scope] = {}
         self._forms: dict[L.Term, list[Quadratic]] = {}

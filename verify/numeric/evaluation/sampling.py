@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from derive import language as L
 from verify.numeric.errors import Inexact, NeedsSampling
-from verify.numeric.evaluation.laws import JointLaw, Rule
+from verify.numeric.evaluation.laws import Rule, SymbolLaw
 from verify.numeric.evaluation.scope import Scope, Space
 from verify.numeric.numbers.arithmetic import Value
 from verify.numeric.numbers.duals import Duals
@@ -22,7 +22,7 @@ Noise: TypeAlias = "Callable[[np.random.Generator, tuple[int, ...]], Array]"
 BATCHES = 20
 
 
-class DrawnLaw(JointLaw):
+class DrawnLaw(SymbolLaw):
     """A law that is known only by a way to draw from it."""
 
     def __init__(self, symbol: L.Symbol, shape: tuple[int, int], draw: Noise) -> None:
@@ -39,9 +39,9 @@ class Sampler:
     def __init__(self, generator: np.random.Generator, counts: Sequence[int]) -> None:
         self.generator, self.counts = generator, counts
         self.shares: list[float] = []
-        self._floats: dict[JointLaw, list[tuple[Array, Array]]] = {}
+        self._floats: dict[SymbolLaw, list[tuple[Array, Array]]] = {}
 
-    def __call__(self, scope: Scope, term: L.Expectation, laws: Sequence[JointLaw]) -> Value:
+    def __call__(self, scope: Scope, term: L.Expectation, laws: Sequence[SymbolLaw]) -> Value:
         known = (scope[variable] for variable in scope.inputs[term] if isinstance(variable, L.Symbol))
         outer = np.broadcast_shapes(*(array.shape[:-2] for value in known for array in _arrays(value)))
         if len(outer) >= len(self.counts):
@@ -53,7 +53,7 @@ class Sampler:
             values, arithmetic = {s: (value, None) for s, value in values.items()}, arithmetic.base
         return self._mean(scope.bind(values)[term.of], len(shape) + 2)
 
-    def _draw(self, law: JointLaw, shape: tuple[int, ...]) -> dict[L.Symbol, Value]:
+    def _draw(self, law: SymbolLaw, shape: tuple[int, ...]) -> dict[L.Symbol, Value]:
         if isinstance(law, DrawnLaw):
             return {s: law.draw(self.generator, (*shape, *size)) for s, size in law.shapes.items()}
         if law not in self._floats:

@@ -12,7 +12,7 @@ from derive.language.node import per_node
 from verify.budget import spend
 from verify.numeric.errors import Inexact, OverBudget, Undefined
 from verify.numeric.evaluation.dependence import Inputs, Sizes
-from verify.numeric.evaluation.laws import JointLaw
+from verify.numeric.evaluation.laws import SymbolLaw
 from verify.numeric.numbers.arithmetic import Arithmetic, Value
 from verify.numeric.numbers.exact import (
     length,
@@ -44,9 +44,9 @@ class Space:
 
     sizes: Sizes
     inputs: Inputs
-    laws: dict[L.Symbol, JointLaw] = field(default_factory=dict)
+    laws: dict[L.Symbol, SymbolLaw] = field(default_factory=dict)
     # Estimates an expectation that no finite sum gives.
-    sampler: Callable[[Scope, L.Expectation, Sequence[JointLaw]], Value] | None = None
+    sampler: Callable[[Scope, L.Expectation, Sequence[SymbolLaw]], Value] | None = None
     # Whether each value is charged to the budget. Values that claims share are charged by estimate instead.
     is_metered: bool = False
 
@@ -54,7 +54,7 @@ class Space:
         rows, cols = term.shape
         return rows.at(self.sizes), cols.at(self.sizes)
 
-    def laws_of(self, symbols: Sequence[L.Symbol]) -> list[JointLaw]:
+    def laws_of(self, symbols: Sequence[L.Symbol]) -> list[SymbolLaw]:
         return list(dict.fromkeys(map(self.laws.__getitem__, symbols)))
 
 

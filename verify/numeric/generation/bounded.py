@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from derive import language as L
 from verify.numeric.evaluation.dependence import inputs_under
-from verify.numeric.evaluation.laws import JointLaw, Part, independent, merged
+from verify.numeric.evaluation.laws import Part, SymbolLaw, independent, merged
 from verify.numeric.evaluation.scope import Scope, Space
 from verify.numeric.generation.choices import Choices
 from verify.numeric.generation.roles import Roles
@@ -22,7 +22,7 @@ def keep_in_bounds(space: Space, roles: Roles, values: Mapping[L.Symbol, Matrix]
         is_alone = len(law.shapes) == 1 and not law.continuous and law.parts and symbol not in roles.named
         if not (ends and is_alone and (symbol in roles.iid or (symbol.shape.is_scalar and len(ends) > 1))):
             continue
-        first = JointLaw({}, merged(part.select([0]) for part in law.parts))
+        first = SymbolLaw({}, merged(part.select([0]) for part in law.parts))
         mean, variance = first.mean[0, 0], first.covariance[0, 0]
         is_inside = all(
             (part.mean[0, 0] - end) * side >= 0 for part in first.parts for side, end in ends.items()
@@ -35,7 +35,7 @@ def keep_in_bounds(space: Space, roles: Roles, values: Mapping[L.Symbol, Matrix]
         if variance:
             weight = variance / (variance + (mean - end) ** 2)
             entry = [Part(weight, scalar(end)), Part(1 - weight, scalar(mean + variance / (mean - end)))]
-            space.laws[symbol] = JointLaw(law.shapes, independent([entry] * law.mean.nrows()))
+            space.laws[symbol] = SymbolLaw(law.shapes, independent([entry] * law.mean.nrows()))
 
 
 def _bounds(scope: Scope, roles: Roles, symbol: L.Symbol) -> dict[int, Rational]:

@@ -15,7 +15,7 @@ from verify.numeric.errors import NoSolution
 from verify.numeric.evaluation.cost import Cost
 from verify.numeric.evaluation.cubature import cubature_size
 from verify.numeric.evaluation.dependence import Sizes, inputs_under
-from verify.numeric.evaluation.laws import JointLaw
+from verify.numeric.evaluation.laws import SymbolLaw
 from verify.numeric.evaluation.scope import Scope, Space
 from verify.numeric.evaluation.truth import all_hold
 from verify.numeric.generation.choices import Choices
@@ -33,7 +33,7 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Solution:
     values: Mapping[L.Symbol, Matrix]
-    laws: dict[L.Symbol, JointLaw]
+    laws: dict[L.Symbol, SymbolLaw]
 
     @cached_property
     def length(self) -> int:

@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from derive.language import Symbol
 from verify.numeric.errors import NoSolution
-from verify.numeric.evaluation.laws import JointLaw, Part, merged, normal, require_few
+from verify.numeric.evaluation.laws import Part, SymbolLaw, merged, normal, require_few
 from verify.numeric.generation.choices import Choices, FixedChoices
 from verify.numeric.numbers.arithmetic import Matrix
 from verify.numeric.numbers.exact import (
@@ -35,8 +35,8 @@ Branches: TypeAlias = Callable[[Matrix], list[tuple[Rational, Matrix, Matrix]]]
 
 
 def extended(
-    choices: Choices, parent: JointLaw, symbol: Symbol, shape: tuple[int, int], kernel: Kernel
-) -> JointLaw:
+    choices: Choices, parent: SymbolLaw, symbol: Symbol, shape: tuple[int, int], kernel: Kernel
+) -> SymbolLaw:
     """Over a normal part of the parent, the kernel is taken to shift in proportion."""
     parts: list[Part] = []
     for part in parent.parts:
@@ -51,7 +51,7 @@ def extended(
                 raise NoSolution
             parts += (_following(part, *branch) for branch in zip(*results, strict=True))
         require_few(len(parts))
-    return JointLaw({**parent.shapes, symbol: shape}, merged(parts))
+    return SymbolLaw({**parent.shapes, symbol: shape}, merged(parts))
 
 
 def _following(parent: Part, centre: Part, *moved: Part) -> Part:
@@ -64,7 +64,7 @@ def _following(parent: Part, centre: Part, *moved: Part) -> Part:
 
 
 def dependence_on(
-    choices: Choices, parent: JointLaw, variance: Matrix, crosses: Sequence[Matrix | None], is_centred: bool
+    choices: Choices, parent: SymbolLaw, variance: Matrix, crosses: Sequence[Matrix | None], is_centred: bool
 ) -> Branches:
     """A dependence that keeps the variance, and each covariance with a parent symbol that is not None.
 
@@ -96,7 +96,7 @@ def dependence_on(
 
 def _regression(
     choices: Choices,
-    parent: JointLaw,
+    parent: SymbolLaw,
     variance: Matrix,
     crosses: Sequence[Matrix | None],
     *,
@@ -126,7 +126,7 @@ def _regression(
     raise NoSolution
 
 
-def _bends(choices: Choices, parent: JointLaw, residual: Matrix) -> tuple[Matrix, Matrix]:
+def _bends(choices: Choices, parent: SymbolLaw, residual: Matrix) -> tuple[Matrix, Matrix]:
     """A shift for each point of a finite parent, with no mean and no linear trend; and the variance left."""
     size, count = residual.nrows(), len(parent.parts)
     weights = diagonal_matrix([part.weight for part in parent.parts], count, count)
@@ -141,11 +141,11 @@ def _bends(choices: Choices, parent: JointLaw, residual: Matrix) -> tuple[Matrix
     return bends * 0, residual
 
 
-def entangled(laws: Sequence[JointLaw]) -> JointLaw:
+def entangled(laws: Sequence[SymbolLaw]) -> SymbolLaw:
     """Finite laws that are not independent, though they are once any one of them is left out."""
     # Moving mass between the first two points of each law, with alternating signs, keeps every marginal.
     shift = prod(min(part.weight for part in law.parts[:2]) for law in laws)
     signs = product(*([1, -1] + [0] * (len(law.parts) - 2) for law in laws))
-    joint = JointLaw.joint(laws)
+    joint = SymbolLaw.joint(laws)
     parts = (part.weighted(part.weight + shift * prod(s)) for part, s in zip(joint.parts, signs, strict=True))
-    return JointLaw(joint.shapes, [part for part in parts if part.weight])
+    return SymbolLaw(joint.shapes, [part for part in parts if part.weight])

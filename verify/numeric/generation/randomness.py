@@ -13,7 +13,7 @@ from math import prod
 from derive import language as L
 from verify.budget import spend
 from verify.numeric.evaluation.dependence import Inputs, inputs_under
-from verify.numeric.evaluation.laws import JointLaw, Part, merged, normal
+from verify.numeric.evaluation.laws import Part, SymbolLaw, merged, normal
 from verify.numeric.evaluation.named_laws import InfiniteLaw, law_in
 from verify.numeric.evaluation.scope import Scope, Space
 from verify.numeric.evaluation.truth import as_relation
@@ -100,11 +100,11 @@ class LawBuilder:
             space.laws[symbol] = law_in(Scope(Space(space.sizes, _NONE), EXACT, values), statement, symbol)
         for symbol in sorted(choices.shuffled([x for x in roles.random if x not in roles.named]), key=rank):
             parents, shape = self._parents(symbol, space.laws, values, choices), space.shape(symbol)
-            parent = JointLaw.joint(parents) if parents else None
+            parent = SymbolLaw.joint(parents) if parents else None
             make = self._from_moments if symbol in self.shaped else self._from_points
             kernel = make(symbol, parent, space, values, choices)
             if parent is None:
-                law = JointLaw({symbol: shape}, kernel(None, choices))
+                law = SymbolLaw({symbol: shape}, kernel(None, choices))
             else:
                 law = extended(choices, parent, symbol, shape, kernel)
             spend(len(law.parts) * law.parts[0].mean.nrows() ** 2 * slowdown(require_short(law.length)) / 4)
@@ -133,14 +133,14 @@ class LawBuilder:
             space.laws.update(dict.fromkeys(law.shapes, law))
 
     def _parents(
-        self, symbol: L.Symbol, laws: Mapping[L.Symbol, JointLaw], values: _Values, choices: Choices
-    ) -> list[JointLaw]:
+        self, symbol: L.Symbol, laws: Mapping[L.Symbol, SymbolLaw], values: _Values, choices: Choices
+    ) -> list[SymbolLaw]:
         roles = self.roles
         correlated = (pair for pair, cross in self.moments.crosses.items() if not is_zero(values[cross]))
         ties = [*correlated, *(self.inputs.random_in(s) for s in self.pointwise)]
         linked = [other for tie in ties if symbol in tie for other in tie]
         linked += [other for statement in self._varying(symbol) for other in self.inputs.random_in(statement)]
-        parents: list[JointLaw] = []
+        parents: list[SymbolLaw] = []
         parts = 1
         limit = MAX_PARENT_PARTS * (1 if symbol in roles.conditioned else 8)
         for law in choices.shuffled(list(dict.fromkeys(laws.values()))):
@@ -166,7 +166,7 @@ class LawBuilder:
         return (statement for statement in self.varying if not _NONE[statement].isdisjoint(hidden))
 
     def _from_moments(
-        self, symbol: L.Symbol, parent: JointLaw | None, space: Space, values: _Values, choices: Choices
+        self, symbol: L.Symbol, parent: SymbolLaw | None, space: Space, values: _Values, choices: Choices
     ) -> Kernel:
         roles, moments = self.roles, self.moments
 
@@ -209,7 +209,7 @@ class LawBuilder:
         return values[crosses[left, right]] if (left, right) in crosses else None
 
     def _solver(
-        self, symbols: Sequence[L.Symbol], about: Sequence[L.Statement], parent: JointLaw | None
+        self, symbols: Sequence[L.Symbol], about: Sequence[L.Statement], parent: SymbolLaw | None
     ) -> ConstraintSolver:
         """For the statements whose other random symbols the parent supplies."""
         known = (*symbols, *(parent.shapes if parent else ()))
@@ -218,7 +218,7 @@ class LawBuilder:
         )
 
     def _from_points(
-        self, symbol: L.Symbol, parent: JointLaw | None, space: Space, values: _Values, choices: Choices
+        self, symbol: L.Symbol, parent: SymbolLaw | None, space: Space, values: _Values, choices: Choices
     ) -> Kernel:
         solver = self._solver([symbol], [s for s in self.pointwise if symbol in _NONE[s]], parent)
         enough = 2 + max(space.shape(symbol))  # points for a covariance of full rank
@@ -239,7 +239,7 @@ class LawBuilder:
                 return parts
             if choices.one_in(2):
                 return noise.mirrored(parts, centre)
-            actual, shrinking = JointLaw({}, parts).mean, choices.pick((1, 4, 64))
+            actual, shrinking = SymbolLaw({}, parts).mean, choices.pick((1, 4, 64))
             return [Part(part.weight, centre + (part.mean - actual) / shrinking) for part in parts]
 
         return kernel

@@ -12,7 +12,7 @@ from derive import language as L
 from verify.budget import spend
 from verify.numeric.errors import NoSolution
 from verify.numeric.evaluation.dependence import inputs_under
-from verify.numeric.evaluation.laws import JointLaw, Part, merged
+from verify.numeric.evaluation.laws import Part, SymbolLaw, merged
 from verify.numeric.evaluation.scope import Scope, Space
 from verify.numeric.evaluation.truth import all_hold
 from verify.numeric.generation.choices import Choices
@@ -54,21 +54,21 @@ def adapt(
             _put(space, _factorised(space.laws_of(L.free_symbols(each)), each))
 
 
-def _put(space: Space, law: JointLaw | None) -> None:
+def _put(space: Space, law: SymbolLaw | None) -> None:
     space.laws.update(dict.fromkeys(law.shapes, law) if law else {})
 
 
-def _are_finite(laws: Sequence[JointLaw]) -> bool:
+def _are_finite(laws: Sequence[SymbolLaw]) -> bool:
     return all(not law.continuous and law.parts for law in laws)
 
 
-def _with_bits(law: JointLaw, events: Sequence[L.Symbol]) -> JointLaw | None:
+def _with_bits(law: SymbolLaw, events: Sequence[L.Symbol]) -> SymbolLaw | None:
     """With 1 where an event occurs and 0 elsewhere, as a counterexample should show it."""
     if not _are_finite([law]):
         return None
     bits = {k for symbol in events for k in law.places.get(symbol, ())}
     columns = ([[int(x > 0) if k in bits else x] for k, x in enumerate(p.mean.entries())] for p in law.parts)
-    return JointLaw(
+    return SymbolLaw(
         law.shapes, merged(Part(p.weight, matrix(c)) for p, c in zip(law.parts, columns, strict=True))
     )
 
@@ -79,7 +79,7 @@ def _cells(
     values: Mapping[L.Symbol, Matrix],
     group: Sequence[L.Symbol],
     events: Sequence[L.Symbol],
-) -> JointLaw | None:
+) -> SymbolLaw | None:
     """The uniform law on each combination of the symbols' values that the statements allow."""
     laws = space.laws_of(group)
     shapes = {symbol: shape for law in laws for symbol, shape in law.shapes.items()}
@@ -95,25 +95,25 @@ def _cells(
         return None
     surely = (L.unfold(each, ()) for each in roles.pointwise_statements)
     own = [each for each in surely if shapes.keys() >= {*space.inputs.random_in(each)}]
-    layout, outer = JointLaw(shapes, []), Scope(Space(space.sizes, inputs_under(())), EXACT, values)
+    layout, outer = SymbolLaw(shapes, []), Scope(Space(space.sizes, inputs_under(())), EXACT, values)
     points = (EXACT.block([[column] for column in picks]) for picks in product(*options))
     allowed = [point for point in points if all_hold(outer.bind(layout.outcome(point)), own) is Truth.TRUE]
     return (
-        JointLaw(shapes, [Part(rational(1, len(allowed)), point) for point in allowed]) if allowed else None
+        SymbolLaw(shapes, [Part(rational(1, len(allowed)), point) for point in allowed]) if allowed else None
     )
 
 
 def _reweighted(
     space: Space,
     values: Mapping[L.Symbol, Matrix],
-    cells: JointLaw,
+    cells: SymbolLaw,
     equations: Sequence[L.Relation],
     choices: Choices,
-) -> JointLaw:
+) -> SymbolLaw:
     """Stated probabilities are linear in the weights once their denominators are cleared."""
 
     def gaps(parts: Sequence[Part]) -> Matrix:
-        laws = space.laws | dict.fromkeys(cells.shapes, JointLaw(cells.shapes, parts))
+        laws = space.laws | dict.fromkeys(cells.shapes, SymbolLaw(cells.shapes, parts))
         scope = Scope(Space(space.sizes, space.inputs, laws, is_metered=True), EXACT, values)
         return EXACT.block([[require_exact(scope[term])] for term in cleared])
 
@@ -128,7 +128,7 @@ def _reweighted(
         for cell in halves
     ]
     weights = _mixed_vertices(columns, choices)
-    return JointLaw(
+    return SymbolLaw(
         cells.shapes, [cell.weighted(w) for cell, w in zip(cells.parts, weights, strict=True) if w]
     )
 
@@ -154,11 +154,11 @@ def _mixed_vertices(columns: Sequence[Matrix], choices: Choices) -> list[Rationa
     return [weight / mass for weight in total]
 
 
-def _factorised(laws: Sequence[JointLaw], statement: L.IndependentGiven) -> JointLaw | None:
+def _factorised(laws: Sequence[SymbolLaw], statement: L.IndependentGiven) -> SymbolLaw | None:
     """p(z) p(y | z) p(rest | z), which keeps the law of (y, z) and that of all but y."""
     if not _are_finite(laws) or prod(len(law.parts) for law in laws) > _MAX_CELLS**2:
         return None
-    law = JointLaw.joint(laws)
+    law = SymbolLaw.joint(laws)
     known = [k for symbol in law.shapes if symbol in statement.given for k in law.places[symbol]]
     moved = {k for symbol in law.shapes if symbol in statement.right for k in law.places[symbol]}
     slices = defaultdict(list)
@@ -173,4 +173,4 @@ def _factorised(laws: Sequence[JointLaw], statement: L.IndependentGiven) -> Join
         for one, other in product(parts, repeat=2):
             point = [[(other if k in moved else one).mean[k, 0]] for k in range(one.mean.nrows())]
             found.append(Part(one.weight * other.weight / mass, matrix(point)))
-    return JointLaw(law.shapes, merged(found))
+    return SymbolLaw(law.shapes, merged(found))

@@ -10,7 +10,7 @@ from typing import Any
 from derive import language as L
 from verify.numeric.errors import Divergent, NoAnswer
 from verify.numeric.evaluation.comparisons import compared
-from verify.numeric.evaluation.laws import JointLaw, Part, normal
+from verify.numeric.evaluation.laws import Part, SymbolLaw, normal
 from verify.numeric.evaluation.named_laws import InfiniteLaw, law_in
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.evaluation.truth import indices_of
@@ -114,7 +114,7 @@ def _shown(value: Value, term: L.Term | None = None) -> Shown:
     return [[spell(x) for x in row] for row in value.tolist()]
 
 
-def _shown_law(law: JointLaw, names: Mapping[L.Symbol, str]) -> Shown:
+def _shown_law(law: SymbolLaw, names: Mapping[L.Symbol, str]) -> Shown:
     if isinstance(law, InfiniteLaw):
         return [{"probability": "1", "named": law.spelled}]
     parts: list[Shown] = []
@@ -135,7 +135,7 @@ def _read(system: Subsystem, values: Mapping[str, Any]) -> tuple[dict[str, int],
     sizes = dict(system.sizes_near(shown) or ()) | shown  # the others only occur in conditions
     names, space = _names(system), system.assemble(sizes, []).space
     fixed = {symbol: _matrix(values[names[symbol]], *space.shape(symbol)) for symbol in system.fixed}
-    laws: dict[L.Symbol, JointLaw] = {}
+    laws: dict[L.Symbol, SymbolLaw] = {}
     for key, parts in values.items():
         places = {s: f"{_AND}{key}{_AND}".find(f"{_AND}{names[s]}{_AND}") for s in system.random}
         if symbols := sorted((s for s in places if places[s] >= 0), key=places.__getitem__):
@@ -150,7 +150,7 @@ def _read(system: Subsystem, values: Mapping[str, Any]) -> tuple[dict[str, int],
 
 def _law(
     shapes: Mapping[L.Symbol, tuple[int, int]], names: Mapping[L.Symbol, str], shown: Iterable[Any]
-) -> JointLaw:
+) -> SymbolLaw:
     length, parts = sum(rows * cols for rows, cols in shapes.values()), []
     for part in shown:
         weight = _number(part["probability"])
@@ -162,7 +162,7 @@ def _law(
             parts.append(Part(weight, EXACT.block(columns)))
     if sum(part.weight for part in parts) != 1 or not all(part.weight > 0 and part.key for part in parts):
         raise ValueError("probabilities are positive, and add up to 1")
-    return JointLaw(shapes, parts)
+    return SymbolLaw(shapes, parts)
 
 
 def _matrix(shown: Any, rows: int, cols: int) -> Matrix:
