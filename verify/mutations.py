@@ -235,7 +235,9 @@ def _scripts(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
     if isinstance(term, L.Power) and (counters := L.free_indices(term.exponent)):
         over = counters[-1]  # the weights of an unrolled sum may also be in the wrong order
         others = (moved(term.exponent, 1), moved(term.exponent, -1), over.stop - over, moved(over, -1), over)
-        yield from ((POWER, partial(L.Power, term.base, e)) for e in others if e is not term.exponent)
+        yield from (
+            (POWER, partial(L.Power, term.base, e)) for e in (*others, 2 * over) if e is not term.exponent
+        )
     elif isinstance(term, L.Power):
         yield POWER, partial(flattened, term.base)
         exponents = (term.exponent + 1, term.exponent - 1, L.number(2) * term.exponent)

@@ -152,7 +152,8 @@ class _DocumentBuilder:
             for found, _ in described.values():
                 for words in (found.unread, found.unread_predicate):
                     words[:] = [word for word in words if word not in ("conditionally", "independent")]
-        drawn = [*self._samples.hypotheses(sentence.pieces)]
+        displays = {piece: parsed.display.tokens for piece, parsed in passage.displays.items()}
+        drawn = [*self._samples.hypotheses(sentence.pieces, displays)]
         means = dict(self._samples.means(sentence.pieces))
         for piece in sentence.pieces:
             if not isinstance(piece, Formula):

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from derive.reader.formula import Link
 from derive.reader.prose.hypotheses import MEMBERS, Hypothesis
 from derive.reader.prose.lexicon import Signal, Word
-from derive.reader.prose.pieces import Formula, Piece
-from derive.reader.tokens import spell, tokenize
+from derive.reader.prose.pieces import Formula, Piece, trimmed
+from derive.reader.tokens import Token, spell, tokenize
 
 _IID = r"(?:\\\w+|[{} .\\])*i[. \\]*i[. \\]*d(?:[{} .\\])*?"
 _SIM = rf"\\(?:overset|stackrel) ?\{{{_IID}\}} ?\{{? ?\\sim ?\}}?|\\sim_\{{{_IID}\}}|\\sim(?![a-z_])"
@@ -18,6 +18,9 @@ _LISTED = re.compile(
     r"\(?(?P<stem>[^_,]+)_\{?1\}? ?,[^=<>]*?(?:dots\w?|\.\.\.) ?,? ?"
     rf"(?P=stem)_(?P<count>\{{[^{{}}]+\}}|\\?\w+?)\)? ?(?P<sign>{_SIM})?(?P<rest>.*)"
 )
+_EACH = re.compile(rf"(?P<stem>[^_,]+)_\{{?i\}}? ?(?P<count>)(?P<sign>{_SIM})(?P<rest>.*)")
+_RANGE = re.compile(r",? ?(\\q?quad|,)[^()]*i ?= ?1 ?,[^()]*$")
+_LONGEST = 100  # tokens
 _DRAWN = re.compile(
     r"\biid\b|i\.i\.d|independent(?: ,| and)? identically|random samples?"
     r"|independent (?:copies|draws)|independently from (?:a|the same)"
@@ -32,9 +35,10 @@ _MOMENTS = {
     ),
 }
 _LAW = re.compile(r"(?:from|as|according to|iid|i\.i\.d\.?) (?:an? |the )?@(\d+)")
-_AVERAGE = r"(?:sample|empirical|arithmetic) (?:means?|averages?)|their (?:means?|averages?)"
+_AVERAGE = r"(?:sample|empirical|arithmetic) (?:means?|averages?)|(?:their|with) (?:means?|averages?)"
 _BAR = re.compile(r"\\(?:bar|overline) ?(?:\{(?P<stem>.+)\}|(?P<letter>\\?\w+?))(?:_\{?(?P<count>\w)\}?)?")
 _LETTER = re.compile(r"(\\[A-Za-z]+|[A-HJ-Za-z])(_\{?\w\}?)?")
+_COUNT = re.compile(r"([A-Za-z](?:_\w)?)(?: ?\+ ?\d)?")
 _SQUARE = re.compile(rf"({_LETTER.pattern})\^\{{?2\}}?")
 _SPACE = re.compile(r"\\in ?\\mathbb ?\{?R\}?\^\{?(\w)\}?")
 _PARAMETERS = re.compile(r"\(([^()]*?)(?:\\right)?\)$")
@@ -69,14 +73,21 @@ class Samples:
     counts: dict[str, str] = field(default_factory=dict)
     moments: set[Piece] = field(default_factory=set)  # the μ of "with mean μ and variance σ²" is no subject
 
-    def hypotheses(self, pieces: Sequence[Piece]) -> Iterator[tuple[Formula, Hypothesis]]:
+    def hypotheses(
+        self, pieces: Sequence[Piece], displays: Mapping[Formula, Sequence[Token]]
+    ) -> Iterator[tuple[Formula, Hypothesis]]:
         """Each with the formula that lists its sample. The grammar of descriptions finds the plainest too."""
-        lists = [(at, p, found) for at, p in enumerate(pieces) if _is_inline(p) and (found := _listed(p))]
+        formulas = [
+            (at, p, trimmed(displays.get(p, p.tokens)))
+            for at, p in enumerate(pieces)
+            if isinstance(p, Formula)
+        ]
+        lists = [(at, p, found) for at, p, tokens in formulas if (found := _listed(tokens, p.is_display))]
         is_hedged = any(isinstance(p, Word) and Signal.HEDGE in p.signals for p in pieces)
         for at, formula, found in lists:
-            self.counts[found["stem"].strip()] = found["count"].strip("{}")
+            self.counts |= {found["stem"].strip(): found["count"].strip("{}")} if found["count"] else {}
             words = _text(pieces, 0, len(pieces))
-            if isinstance(formula, Formula) and not (is_hedged or _UNUSUAL.search(words)):
+            if not (is_hedged or _UNUSUAL.search(words)):
                 before = _BEGINS.split(_text(pieces, max(0, at - 8), at))[-1]
                 after = _ENDS.split(_text(pieces, at + 1, len(pieces)))[0]
                 if said := [*_said(found, before, after, pieces)]:
@@ -87,11 +98,11 @@ class Samples:
         is_apart = re.search(
             r"independent (random )?samples|samples are independent", _text(pieces, 0, len(pieces))
         )
-        if lists[1:] and is_apart and not is_hedged and isinstance(last := lists[-1][1], Formula):
+        if lists[1:] and is_apart and not is_hedged:
             members = tuple(
                 tuple(tokenize(f"{found['stem']}_{i}")) for i, (*_, found) in zip("ijkl", lists, strict=False)
             )
-            yield last, Hypothesis("independent samples", members)
+            yield lists[-1][1], Hypothesis("independent samples", members)
 
     def means(self, pieces: Sequence[Piece]) -> Iterator[tuple[Formula, Link]]:
         """x̄ = (1/n) Σ xᵢ, where the words call a lone x̄ the mean of a sample."""
@@ -140,9 +151,9 @@ def _said(listed: re.Match[str], before: str, after: str, pieces: Sequence[Piece
     mean, variance = map(formula, _MOMENTS.values())
     for operator, value in zip(_MOMENTS, (mean, variance), strict=True):
         yield from [Hypothesis.of(f"{operator}[{member}] = {value}")] if value else []
-    yield from (
-        [Hypothesis.of(rf"{count} \in \mathbb{{N}}")] if _LETTER.fullmatch(count := listed["count"]) else []
-    )
+    if count := _COUNT.fullmatch(listed["count"].strip("{}")):
+        yield Hypothesis.of(rf"{count[1]} \in \mathbb{{N}}")
+        yield Hypothesis("listed", (*subject, tuple(tokenize(count[0]))))
     parameters = _PARAMETERS.search(law) if is_law else None
     if parameters:
         mean, _, variance = parameters[1].partition(",")
@@ -166,9 +177,14 @@ def _shapes(listed: re.Match[str], words: str, mean: str, variance: str, law: st
     )
 
 
-def _listed(piece: Piece) -> re.Match[str] | None:
-    is_possible = isinstance(piece, Formula) and any(token.text == "," for token in piece.tokens[:12])
-    return _LISTED.fullmatch(spell(piece.tokens)) if isinstance(piece, Formula) and is_possible else None
+def _listed(tokens: Sequence[Token], is_display: bool) -> re.Match[str] | None:
+    """A list x₁, …, xₙ, or an xᵢ that a sign calls i.i.d. A display counts only with such a sign."""
+    if not any(token.text == "_" for token in tokens[:8]) or len(tokens) > _LONGEST:
+        return None
+    spelled = _RANGE.sub("", spell(tokens))
+    found = _LISTED.fullmatch(spelled) or _EACH.fullmatch(spelled)
+    is_marked = found is not None and found["sign"] not in (None, r"\sim")
+    return found if is_marked or (found and found.re is _LISTED and not is_display) else None
 
 
 def _is_inline(piece: Piece) -> bool:

@@ -47,6 +47,7 @@ def read(state: ElaborationState, step: Sides, premises: Sequence[Sides]) -> Rea
     ):
         claimed = facts.relation(context, summed[0], "=", summed[1])
     supposed = [facts.relation(Context.at(state, table.now), *premise) for premise in premises]
+    samples.join_numbered(context)
     supposed += subscripts.links(context)
     used = [meaning for typed in (claimed, *supposed) for meaning in typed.meanings]
     wholes = [meaning.name for meaning in used if meaning.name.head.kind is ItemKind.WHOLE]

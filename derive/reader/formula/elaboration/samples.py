@@ -4,26 +4,28 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from math import inf
 
 from derive import language as L
 from derive.language import SCALAR, Statement, Term, samples
 from derive.language.unrolling import opened
-from derive.reader.doubts import AMBIGUITY, Doubt
+from derive.reader.doubts import AMBIGUITY, MISREADING, Doubt
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.parsing.items import letters, texts, written
 from derive.reader.formula.table import StoredHypothesis
 from derive.reader.formula.typed import Typed, node
 
-FORMS = ("i.i.d. members", "independent members", "uncorrelated members", "independent samples")
-IID, INDEPENDENT, UNCORRELATED, APART = FORMS
+_NUMBER = re.compile("[1-9]")
+FORMS = ("i.i.d. members", "independent members", "uncorrelated members", "independent samples", "listed")
+IID, INDEPENDENT, UNCORRELATED, APART, LISTED = FORMS
 
 
 def supposed(context: Context, fact: StoredHypothesis, parts: list[Typed]) -> Typed:
     state, span = context.state, parts[0].span
+    if fact.form == LISTED:
+        return node(partial(_within, context), SCALAR, span, *parts)
     state.moments += parts
-    _join_numbered(context, parts[0])
     if fact.form != APART:
         context.require_column(parts[0], "a member of a sample", span)
 
@@ -45,6 +47,15 @@ def supposed(context: Context, fact: StoredHypothesis, parts: list[Typed]) -> Ty
     return node(build, SCALAR, span, *parts)
 
 
+def _within(context: Context, member: Term, count: Term) -> Statement:
+    """What is said of X₁, …, Xₙ is read of the whole family, which must then end at n."""
+    if L.is_whole(count) and (whole := _whole(member)):
+        beyond = L.as_size(L.size_term(whole.shape.cols) - count)
+        if member.shape.rows == whole.shape.rows and beyond.is_positive:
+            context.state.doubt(MISREADING, f"it goes past the {count} members of the sample")
+    return L.Random(_symbol(member))
+
+
 def _has_common_moments(context: Context, fact: StoredHypothesis) -> bool:
     """Whether a mean and a variance are stated of the member that do not change with its index."""
     member, index = written(fact.parts[0], plain=True), set(letters(fact.parts[0][1:]))
@@ -54,17 +65,17 @@ def _has_common_moments(context: Context, fact: StoredHypothesis) -> bool:
     return all(any(re.fullmatch(moment, lhs) for lhs in stated) for moment in moments)
 
 
-def _join_numbered(context: Context, member: Typed) -> None:
-    """X₁ and X₂ are members of the sample, also where no sum runs over it."""
-    name, known = member.meanings[0].name, context.state.discoveries
-    others = (meaning.name for meaning in context.state.plain if meaning.name.stem.key == name.stem.key)
-    if texts(name.below) == ("i",) and any(
-        "".join(texts(other.below)).strip("0").isdigit() for other in others
-    ):
-        key = name.respelled({name.below[0]: "?0"}).key
-        known.note_family(key, ["i"])
-        known.note_reach(name.letter, key, 1)
-        context.state.doubt(AMBIGUITY, f"a numbered {name.letter} was not read as a member of the sample")
+def join_numbered(context: Context) -> None:
+    """X₁ and X₂ are members of the sample of the Xᵢ, also where no sum runs over it."""
+    state = context.state
+    numbered = {m.name.stem.key for m in state.plain if _NUMBER.fullmatch("".join(texts(m.name.below)))}
+    for fact in context.table.hypotheses() if numbered else ():
+        name = context.lexicon.lone_name(fact.parts[0]) if fact.form in (*FORMS, "each", "i.i.d.") else None
+        if name and name.stem.key in numbered and texts(name.below) == ("i",):
+            key = name.respelled({name.below[0]: "?0"}).key
+            state.discoveries.note_family(key, ["i"])
+            state.discoveries.note_reach(name.letter, key, 1)
+            state.doubt(AMBIGUITY, f"a numbered {name.letter} was not read as a member of the sample")
 
 
 def _whole(member: Term) -> L.Symbol | None:

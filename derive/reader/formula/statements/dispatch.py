@@ -79,7 +79,7 @@ def enter(table: Table, hypothesis: Hypothesis, origin: StatementOrigin) -> None
         forms.identically_distributed(table, subjects, which or "each", other, origin)
     elif form in ("rows", "columns"):
         declarations.name_slices(table, subjects[0], other, origin, are_rows=form == "rows")
-    elif form == samples.APART:
+    elif form in (samples.APART, samples.LISTED):
         hypotheses.suppose(table, form, subjects, origin)
     elif which == MEMBERS:
         _of_members(table, subjects[0], form, origin)
