@@ -71,6 +71,8 @@ def test_a_true_law_is_proved_and_its_twin_is_flagged(text, right, wrong):
         r"Let $X \sim U(1, n)$ be discrete. Then \[ \operatorname{Var}(X) = (n^2 - 1)/12 \]",
         r"Let $X \sim \mathrm{Exp}(\lambda)$. Then \[ E[X] = \lambda \]",
         r"Let $u \sim N(0, 1)$. Then \[ u \mid d^{t-1} \sim N(0, 2) \]",
+        r"Let $X$ be exponential with rate $1$, shifted by two. Then \[ E[X] = 3 \]",
+        r"Let $X, Y, Z \sim N(0, 1)$ be pairwise independent. Then \[ X + Y + Z \sim N(0, 3) \]",
         r"We have \[ n! \sim \sqrt{2\pi n} (n/e)^n \]",
     ],
 )

@@ -287,6 +287,8 @@ class _Phrase:
                 return None
         elif family == "normal" and not (self.is_concluded or is_noun or self.is_sample):
             return None  # the grammar of descriptions reads "is normal with mean μ and variance σ²"
+        if re.match(r"(, |and )?(then )?(?!independent|defined)\w+ed\b", self._text(said.end, 3)):
+            return None  # "shifted by two", "truncated at zero"
         return None if "jointly" in said.words and "#" not in said.law else said
 
     def _fillers(self, said: _Predicate, also: Sequence[str] = ()) -> None:

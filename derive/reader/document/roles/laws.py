@@ -9,7 +9,7 @@ from derive.reader.document.model import DocumentFact, Role
 from derive.reader.document.roles.conditions import is_supposed
 from derive.reader.document.roles.results import is_result
 from derive.reader.document.roles.sites import CLAIM, Decision, SignSite
-from derive.reader.doubts import AMBIGUITY, GAP, Doubt
+from derive.reader.doubts import AMBIGUITY, GAP, MISREADING, Doubt
 from derive.reader.formula.parsing.lexer import salvaged
 from derive.reader.formula.parsing.named_laws import written_law
 from derive.reader.layout.signs import DOUBLED, LIMIT_ARROWS
@@ -120,5 +120,7 @@ def law_doubts(site: SignSite, words: str) -> Iterator[Doubt]:
         yield Doubt(
             AMBIGUITY if "null" in words or site.sign.mark else GAP, "it may be meant under a hypothesis"
         )
+    if "pairwise" in words:
+        yield Doubt(MISREADING, "independence in pairs is not read here")
     if site.mood.supposes and site.is_lone:
         yield Doubt(AMBIGUITY, "it may be a hypothesis", remedy=f"assume line {site.step.span.line}")
