@@ -43,7 +43,7 @@ def certificate(earlier: L.IndexedSum, later: L.IndexedSum) -> tuple[L.IndexedSu
         return None
     c, *q = unknowns = sympy.symbols(f"c q:{MAX_DEGREE + 1}", cls=sympy.Dummy)
     for degree in range(1, MAX_DEGREE + 1):
-        guess = sum(each * x**power for power, each in enumerate(q[: degree + 1]))
+        guess = sympy.Add(*(each * x**power for power, each in enumerate(q[: degree + 1])))
         rest = after - c * before * along_n - guess.subs(x, x + 1) * along_k + guess
         equations = sympy.Poly(sympy.numer(sympy.together(rest)), x).coeffs()
         for solution in sympy.linsolve(equations, unknowns[: degree + 2]):
@@ -76,9 +76,7 @@ def _factors(term: Term, times: int = 1) -> Iterator[_Piece]:
         case L.Quotient(top, bottom):
             yield from (*_factors(top, times), *_factors(bottom, -times))
         case L.Binomial(top, bottom):
-            yield from (
-                _Piece(None, of, n * times) for of, n in ((top, 1), (bottom, -1), (top - bottom, -1))
-            )
+            yield from (_Piece(None, of, n * times) for of, n in ((top, 1), (bottom, -1), (top - bottom, -1)))
         case L.Factorial(of):
             yield _Piece(None, of, times)
         case L.Power(base, exponent) if _is_power(term):

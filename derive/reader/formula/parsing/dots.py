@@ -1,10 +1,11 @@
 """Dots in sums, products, tuples and matrices. Each run becomes one term with an index."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, extent, group, letters, texts
 from derive.reader.formula.parsing.lexicon import Lexicon
-from derive.reader.formula.parsing.names import HEADS
+from derive.reader.formula.parsing.names import HEADS, Name
 from derive.reader.formula.parsing.patterns import Pattern, pattern
 
 DOTS = r"\dots"
@@ -52,13 +53,22 @@ def _as_product(lexicon: Lexicon, term: Items) -> Items:
                 run.append((item,))
         spelled = [*map(texts, run)]
         found = pattern(run, spelled.index((DOTS,)), *letter) if spelled.count((DOTS,)) == 1 else None
-        if found and found.first:
+        if found and found.first and not _may_be_matrix(lexicon, found):
             run[found.start : found.stop] = [(_series(r"\prod", found),)]
             dot = (Item(ItemKind.SIGN, _TIMES[0], term[0].span),)
             are_apart = any(text in _TIMES for text in texts(term))
             parts = (dot * (at > 0 and (are_apart or at == found.start)) + f for at, f in enumerate(run))
             return tuple(item for part in parts for item in part)
     return ()
+
+
+def _may_be_matrix(lexicon: Lexicon, found: Pattern) -> bool:
+    """The order of A₁ ⋯ Aₙ matters, and that of a Π does not."""
+    head = found.term[0]
+    if head.kind not in HEADS or "(" in texts(found.term):
+        return False
+    member = Name(head, (replace(found.letter, text="i"),))
+    return (member.is_capital or member.is_bold) and not lexicon.is_scalar(member)
 
 
 def _series(sign: str, found: Pattern) -> Item:

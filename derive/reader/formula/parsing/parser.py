@@ -207,7 +207,7 @@ class Parser(Cursor):
             text = ""
             if len(rows) == 1:
                 return self._command(rows[0][0][0])
-        if len(rows) == len(rows[0]) == 1 and texts(rows[0][0]) == (dots.ROW,):
+        if [[*map(texts, row)] for row in rows] == [[(dots.ROW,)]]:
             return self._command(rows[0][0][0])
         grid = tuple(Syntax("row", span, tuple(self.parse(cell, span) for cell in row)) for row in rows)
         if len({len(row.parts) for row in grid}) != 1:

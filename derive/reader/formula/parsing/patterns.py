@@ -37,6 +37,9 @@ def pattern(run: Sequence[Items], gap: int, letter: Item, *, needs_two: bool = T
     if not 0 < gap < len(run) - 1 or (slots := _slots(run[gap - 1], model := run[gap + 1])) is None:
         return None
 
+    if _hides_power(run[gap - 1], model):
+        return None
+
     def values(term: Items) -> dict[Path, Size] | None:
         found = _slots(term, model)
         if found is None or not found.keys() <= slots.keys():
@@ -77,6 +80,15 @@ def pattern(run: Sequence[Items], gap: int, letter: Item, *, needs_two: bool = T
         term = _put(term, at, _spelled(slot.ours.plus(offset.times(Size.of(steps[at]))), span))
     ends = (origin.plus(Size.of(start + 1 - gap)), origin.plus(count).plus(Size.of(stop - gap - 1)))
     return Pattern(term, letter, _spelled(ends[0], span), _spelled(ends[1], span), start, stop + 1)
+
+
+def _hides_power(term: Items, model: Items) -> bool:
+    """1 + 2 + … + 2ⁿ and 1 + … + n² may also go in steps of 1. Only a 4 or a 9 shows the powers."""
+    if len(term) == 1 and term[0].text in ("1", "2"):
+        return texts(model[1:]) == ("^",)
+    return any(
+        _hides_power(a.items, b.items) for a, b in zip(term, model, strict=False) if a.items and b.items
+    )
 
 
 def _is_bare(at: Path, slot: _Slot, *, needs_two: bool) -> bool:
