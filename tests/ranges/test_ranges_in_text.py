@@ -125,6 +125,8 @@ def test_a_step_that_rests_on_a_convention_follows(judged, words, step, true, fa
         (r"Let $n \in \mathbb{N}$.", r"1 + 1 + 2 + 3 + 5 + \dots + n = n"),
         (r"Let $n \in \mathbb{N}$.", r"1 + \frac12 + \dots + \frac{1}{2^n} \ge 1 + \frac{n}{2}"),
         ("", r"A_1 \cdots A_n = A_n \cdots A_1"),
+        ("", r"(I - A_1) \cdots (I - A_n) = (I - A_n) \cdots (I - A_1)"),
+        ("Terms outside the sample vanish.", r"\sum_{t=1}^n x_t x_{t+1} = \sum_{t=1}^{n-1} x_t x_{t+1}"),
         (r"Let $k$ be an integer.", r"k^2 \ge k"),
         (r"Let $k$ be an integer.", r"k^2 \ge 1"),
         (r"Let $x_1, \dots, x_n > 0$ and $x_0 \in \R$.", r"\sum_{k=0}^n x_k > 0"),

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from derive import language as L
 from derive.language import Relation, Term
+from derive.language.printing import latex
 from derive.language.written import NAMES, Site, flattened, inside, sites
 from verify.mutations import EditKind, sources_for
 
@@ -102,6 +103,8 @@ def edit_at(step: Relation, side: Term, site: Site, build: Callable[[], Term], k
     if not {*L.free_indices(step)}.issuperset(L.free_indices(changed)):
         raise L.Unsupported("a term cannot leave the sum that binds its index")
     lhs, rhs = (step.lhs, changed) if side is step.rhs else (changed, step.rhs)
+    if kind is LETTER and isinstance(site.term, L.Series) and latex(lhs) == latex(rhs):
+        raise L.Unsupported("the step is there to change the range, so undoing that is no repair")
     return Edit(Relation(lhs, step.sign, rhs), site.term, new, kind)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, extent, group, letters, texts
 from derive.reader.formula.parsing.lexicon import Lexicon
@@ -53,7 +54,7 @@ def _as_product(lexicon: Lexicon, term: Items) -> Items:
                 run.append((item,))
         spelled = [*map(texts, run)]
         found = pattern(run, spelled.index((DOTS,)), *letter) if spelled.count((DOTS,)) == 1 else None
-        if found and found.first and not _may_be_matrix(lexicon, found):
+        if found and found.first and not _may_be_matrix(lexicon, found.term, found.letter):
             run[found.start : found.stop] = [(_series(r"\prod", found),)]
             dot = (Item(ItemKind.SIGN, _TIMES[0], term[0].span),)
             are_apart = any(text in _TIMES for text in texts(term))
@@ -62,13 +63,17 @@ def _as_product(lexicon: Lexicon, term: Items) -> Items:
     return ()
 
 
-def _may_be_matrix(lexicon: Lexicon, found: Pattern) -> bool:
-    """The order of A₁ ⋯ Aₙ matters, and that of a Π does not."""
-    head = found.term[0]
-    if head.kind not in HEADS or "(" in texts(found.term):
+def _may_be_matrix(lexicon: Lexicon, term: Items, letter: Item) -> bool:
+    """The order of A₁ ⋯ Aₙ matters, and that of a Π does not. The value of P(A₁) is no matrix."""
+    if term[0].kind in HEADS and "(" in texts(term):
         return False
-    member = Name(head, (replace(found.letter, text="i"),))
-    return (member.is_capital or member.is_bold) and not lexicon.is_scalar(member)
+    index = (replace(letter, text="i"),)
+    members = (
+        Name(head, index) for head, script in pairwise(term) if head.kind in HEADS and script.text == "_"
+    )
+    brackets = (item.items for item in term if item.text in ("(", "[") and item.items)
+    is_own = any((name.is_capital or name.is_bold) and not lexicon.is_scalar(name) for name in members)
+    return is_own or any(_may_be_matrix(lexicon, inside, letter) for inside in brackets)
 
 
 def _series(sign: str, found: Pattern) -> Item:
