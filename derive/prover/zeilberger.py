@@ -20,7 +20,7 @@ MAX_SHIFT = 4
 MAX_PARAMETERS = 5
 
 
-class _Piece(NamedTuple):
+class _HypergeometricFactor(NamedTuple):
     """`base` to the power `of`, or with no base the factorial of `of`; and that to the power `times`."""
 
     base: Term | None
@@ -69,22 +69,25 @@ def _is_power(term: L.Node) -> bool:
     return isinstance(term, L.Power) and L.constant_value(term.exponent) is None
 
 
-def _factors(term: Term, times: int = 1) -> Iterator[_Piece]:
+def _factors(term: Term, times: int = 1) -> Iterator[_HypergeometricFactor]:
     match term:
         case L.Product(factors):
             yield from (each for factor in factors for each in _factors(factor, times))
         case L.Quotient(top, bottom):
             yield from (*_factors(top, times), *_factors(bottom, -times))
         case L.Binomial(top, bottom):
-            yield from (_Piece(None, of, n * times) for of, n in ((top, 1), (bottom, -1), (top - bottom, -1)))
+            yield from (
+                _HypergeometricFactor(None, of, n * times)
+                for of, n in ((top, 1), (bottom, -1), (top - bottom, -1))
+            )
         case L.Factorial(of):
-            yield _Piece(None, of, times)
+            yield _HypergeometricFactor(None, of, times)
         case L.Power(base, exponent) if _is_power(term):
-            yield _Piece(base, exponent, times)
+            yield _HypergeometricFactor(base, exponent, times)
         case L.Power(base, L.Number(value)) if value.denominator == 1:
             yield from _factors(base, times * int(value))
         case _:
-            yield _Piece(term, L.number(1), times)
+            yield _HypergeometricFactor(term, L.number(1), times)
 
 
 def _quotient(top: Term, bottom: Term, atoms: dict[Term, Any], k: L.Running) -> Any:

@@ -15,7 +15,7 @@ Path: TypeAlias = tuple[int, ...]  # to some items inside a term; a last place o
 _LARGEST_SHOWN = 8  # of the whole numbers behind a leading term such as 16
 
 
-class _Slot(NamedTuple):
+class _Variation(NamedTuple):
     ours: Size
     theirs: Size
     is_subscript: bool
@@ -91,7 +91,7 @@ def _hides_power(term: Items, model: Items) -> bool:
     )
 
 
-def _is_bare(at: Path, slot: _Slot, *, needs_two: bool) -> bool:
+def _is_bare(at: Path, slot: _Variation, *, needs_two: bool) -> bool:
     """Whether one term before the dots is too little: 2 … 2n may go in steps of 1 or 2, and a … z in none."""
     if slot.is_subscript:
         return False
@@ -101,7 +101,7 @@ def _is_bare(at: Path, slot: _Slot, *, needs_two: bool) -> bool:
     return is_stranger or not is_plain or (needs_two and len(at) == 1 and not slot.ours.names)
 
 
-def _slots(ours: Items, theirs: Items, path: Path = (), script: str = "") -> dict[Path, _Slot] | None:
+def _slots(ours: Items, theirs: Items, path: Path = (), script: str = "") -> dict[Path, _Variation] | None:
     """The whole numbers in which two terms differ. None if they differ in more."""
     if written(ours, plain=True) == written(theirs, plain=True):
         return {}
@@ -113,9 +113,9 @@ def _slots(ours: Items, theirs: Items, path: Path = (), script: str = "") -> dic
     a, b = _polynomial(ours), _polynomial(theirs)
     is_run = len(ours) == len(theirs) > 1 and {"+", "-"}.isdisjoint(texts((*ours, *theirs)))
     if a is not None and b is not None and not is_run and not (len(b) == 1 and theirs[1:] and not path):
-        return {(*path, -1): _Slot(a, b, script == "_")} if a != b else {}
+        return {(*path, -1): _Variation(a, b, script == "_")} if a != b else {}
     ours = _aligned(ours, theirs)
-    found: dict[Path, _Slot] = {}
+    found: dict[Path, _Variation] = {}
     for at, (x, y) in enumerate(zip(ours, theirs, strict=False)):
         if x.items and y.items and (x.kind, x.text) == (y.kind, y.text):
             inner = _slots(x.items, y.items, (*path, at), x.text if x.kind is ItemKind.SCRIPT else "")
@@ -123,7 +123,7 @@ def _slots(ours: Items, theirs: Items, path: Path = (), script: str = "") -> dic
             continue
         else:
             a, b = _polynomial((x,)), _polynomial((y,))
-            inner = None if a is None or b is None else {(*path, at): _Slot(a, b, script == "_")}
+            inner = None if a is None or b is None else {(*path, at): _Variation(a, b, script == "_")}
         if inner is None:
             return None
         found |= inner
