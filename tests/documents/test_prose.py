@@ -45,7 +45,7 @@ from verify.checking.documents import check_document
             r"Let $u, v \in \R^n$ be # random vectors. Then \[ \E[u^T v] = \E[u]^T \E[v] \]",
             "independent",
             "two",
-            "?",
+            "x",
         ),
         (r"Let $h \in \R^n$ be random, # variance $R$. Then \[ \Var[h] = R \]", "with", "with noise of", "?"),
     ],
