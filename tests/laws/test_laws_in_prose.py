@@ -34,6 +34,7 @@ TWINS = [
     (r"If $X \sim N(\mu, \sigma^2)$ and $\sigma > 0$, then \[ Z = \frac{X - \mu}{#} \sim N(0, 1) \]",
      r"\sigma", r"\sigma^2"),
     (SAMPLE + r"Then \[ \frac{\bar X - \mu}{S/\sqrt{n}} \sim t_{#} \]", "n-1", "n"),
+    (SAMPLE + r"Then \[ S^2 \sim \sigma^2 \chi^2_{n-1} / # \]", "(n-1)", "n"),
     (SAMPLE + r"Then \[ # \perp\!\!\!\perp S^2 \]", r"\bar X", "X_1"),
     (MODEL + r"Assume $\varepsilon \mid X \sim N(0, \sigma^2 I_n)$. "
      r"Then \[ \hat\beta \mid X \sim N(\beta, \sigma^2 #) \]", r"(X^\top X)^{-1}", r"X^\top X"),

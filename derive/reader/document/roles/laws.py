@@ -11,7 +11,7 @@ from derive.reader.document.roles.results import is_result
 from derive.reader.document.roles.sites import CLAIM, Decision, SignSite
 from derive.reader.doubts import AMBIGUITY, GAP, MISREADING, Doubt
 from derive.reader.formula.parsing.lexer import salvaged
-from derive.reader.formula.parsing.named_laws import written_law
+from derive.reader.formula.parsing.named_laws import scaled_law, written_law
 from derive.reader.layout.signs import DOUBLED, LIMIT_ARROWS
 from derive.reader.prose.lexicon import Mood, Signal
 from derive.reader.prose.pieces import Formula, Piece, outside_brackets
@@ -53,7 +53,7 @@ def statistic(site: SignSite) -> Decision | None:
 def is_checked(site: SignSite) -> bool:
     _, sign, rhs = site.step.link
     if sign == r"\sim":
-        return _is_exact(site) and written_law(salvaged(rhs)) is not None
+        return _is_exact(site) and bool(written_law(items := salvaged(rhs)) or scaled_law(items))
     is_conditional = any(rhs[at].text in ("|", r"\mid", r"\vert") for at in outside_brackets(rhs))
     return not (is_conditional or (site.step.before and site.step.before.link.sign == sign))
 
@@ -80,6 +80,8 @@ def _is_model(site: SignSite) -> bool:
             return False
     elif not bar and any(_has_law(site, each) for each in step.names.sides[0]):
         return False
+    if any(map(_STATISTIC.match, step.names.sides[1])) and bar and not site.mood.supposes:
+        return False  # a law in terms of estimates was derived
     is_plain = site.mood is Mood.PLAIN and Signal.RESULT not in site.context.signals
     is_open = is_plain and (not is_result(site, name) if name else bool(bar) or _has_bar_inside(site))
     return is_open or site.states_a_model or site.mood.supposes

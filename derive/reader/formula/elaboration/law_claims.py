@@ -9,7 +9,7 @@ from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.named_laws import DEVIATION, law, law_of, means_deviation
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing.items import Items, extent, join, split, texts
-from derive.reader.formula.parsing.named_laws import written_law
+from derive.reader.formula.parsing.named_laws import scaled_law, written_law
 from derive.reader.formula.typed import Typed, node
 
 DISTRIBUTED, PERPENDICULAR = r"\sim", r"\perp"
@@ -32,7 +32,14 @@ def claimed(context: Context, lhs: Items, sign: str, rhs: Items) -> Typed:
     known = [part for each in conditions for part in split(each, ",")]
     if not subject or conditions[1:] or not all(known):
         raise Unreadable("this conditional law is not read", extent(lhs))
+    factor, rhs, divisor = scaled_law(rhs) or ((), rhs, ())
     of, named = context.read(subject), _law(context, rhs)
+    for items, kind in ((factor, L.Quotient), (divisor, lambda a, b: L.Product((b, a)))):
+        if items:
+            if (scale := context.read(items)).is_random:
+                raise Unreadable("a random multiple of a law is not read", scale.span)
+            context.require_scalar(scale, "a multiple of a law", scale.span)
+            of = node(kind, of.shape, of.span, of, scale)
     if not context.solver.shape(named.shape).is_scalar or not context.is_array(of):
         context.require(of, named.shape, "the term is {} where the law needs {}", of.span)
     elif of.shape != SCALAR:

@@ -57,6 +57,17 @@ def written_law(items: Items) -> WrittenLaw | None:
     return WrittenLaw(family, values, point, convention)
 
 
+def scaled_law(items: Items) -> tuple[Items, Items, Items] | None:
+    """The factor, the law and the divisor of `σ² χ²ₖ / k`. Either may be empty, but not both."""
+    rest, *divisors = split(items, "/")
+    at = next((at for at, item in enumerate(rest) if item.text == r"\chi"), None)
+    is_product = not {"+", "-"}.intersection(texts(items)) and not divisors[1:] and all(divisors)
+    if at is None or not (is_product and (at or divisors) and written_law(rest[at:])):
+        return None
+    factor = rest[: at - (texts(rest[at - 1 : at]) in ((r"\cdot",), (r"\times",)))]
+    return factor, rest[at:], divisors[0] if divisors else ()
+
+
 def _keyed(parameter: Items) -> tuple[str, Items]:
     """The word and the value in `rate = λ`."""
     *key, value = split(parameter, "=")
