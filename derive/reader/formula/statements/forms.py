@@ -150,10 +150,17 @@ def identically_distributed(
 
 
 def _declare_size(table: Table, subject: Items, law: Items, origin: StatementOrigin) -> None:
-    """The d of N_d(μ, Σ) is the length of the subject, and the σ of a variance σ² is a scalar."""
+    """The d of N_d(μ, Σ) or N(μ, σ²I_d) is the length of the subject, and the σ of σ² is a scalar."""
     if not (named := written_law(law)):
         return
     below = next((unbraced(item.items) for item in law if item.text == "_"), ())
+    if (
+        not below
+        and texts(named.parameters[-1][-2:]) == ("I", "_")
+        and "+" not in texts(named.parameters[-1])
+    ):
+        is_bare = (lone := current_context(table).lexicon.lone_name(subject)) is not None and not lone.below
+        below = unbraced(named.parameters[-1][-1].items) if is_bare and len(named.parameters[-1]) < 5 else ()
     sizes = [(subject, primaries.sizes(current_context(table).parser(), below))] if below else []
     variance = named.parameters[-1]
     ends = (end for end in (2, 3) if is_squared(variance[:end]) and variance[0].text in (r"\sigma", r"\tau"))
