@@ -94,6 +94,7 @@ def test_it_is_proved_and_its_twin_is_flagged(verdict, text, true, false):
         r"Let $X_1, \dots, X_n$ be independent. Then \[ E\Big[\sum_{i=1}^n X_i\Big] = n E[X_1] \]",
         SAMPLE + r", and let $X_{n+1} \in \mathbb{R}$ be any random variable. Then"
         r"\[ \operatorname{Cov}\Big(X_{n+1}, \sum_{i=1}^n X_i\Big) = 0 \]",
+        SAMPLE + r", and let $m > n$. Then \[ \operatorname{Var}\Big(\sum_{i=1}^m X_i\Big) = m \sigma^2 \]",
     ],
 )
 def test_what_holds_only_by_a_misreading_does_not_pass(verdict, text):

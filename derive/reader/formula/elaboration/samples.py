@@ -9,6 +9,7 @@ from math import inf
 
 from derive import language as L
 from derive.language import SCALAR, Statement, Term, samples
+from derive.language.printing import latex
 from derive.language.unrolling import opened
 from derive.reader.doubts import AMBIGUITY, MISREADING, Doubt
 from derive.reader.formula.elaboration.context import Context
@@ -50,10 +51,21 @@ def supposed(context: Context, fact: StoredHypothesis, parts: list[Typed]) -> Ty
 def _within(context: Context, member: Term, count: Term) -> Statement:
     """What is said of X₁, …, Xₙ is read of the whole family, which must then end at n."""
     if L.is_whole(count) and (whole := _whole(member)):
-        beyond = L.as_size(L.size_term(whole.shape.cols) - count)
-        if member.shape.rows == whole.shape.rows and beyond.is_positive:
+        end = L.size_term(whole.shape.cols)
+        is_beyond = L.as_size(end - count).is_positive or _is_said_larger(context, end, count)
+        if member.shape.rows == whole.shape.rows and is_beyond:
             context.state.doubt(MISREADING, f"it goes past the {count} members of the sample")
     return L.Random(_symbol(member))
+
+
+def _is_said_larger(context: Context, larger: Term, smaller: Term) -> bool:
+    pair = [latex(larger), latex(smaller)]
+    orders = {">": pair, "≥": pair, "<": pair[::-1], "≤": pair[::-1]}
+    return any(
+        [written(part, plain=True) for part in fact.parts] == orders[fact.form]
+        for fact in context.table.hypotheses()
+        if fact.form in orders
+    )
 
 
 def _has_common_moments(context: Context, fact: StoredHypothesis) -> bool:
