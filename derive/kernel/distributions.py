@@ -231,16 +231,29 @@ def by_law(rule: str, claim: Claim, *arguments: L.Node) -> Iterator[Claim]:
         yield from shown(statement)
 
 
-def positive_mean(claim: Claim, term: Term, divisor: Term, factor: Term, mean: Term) -> Iterator[Claim]:
+def positive_mean(claim: Claim, term: Term, factor: Term, mean: Term) -> Iterator[Claim]:
     """What is positive almost surely has a positive mean. So σ > 0 need not be stated beside a t or F."""
     is_fixed = Randomness(claim).is_fixed(factor, mean) and not L.free_indices(term, factor, mean)
-    require(is_fixed and divisor in (term, L.Root(term)), "the mean is not fixed, or the divisor is another")
+    provisos = (claim.unfold(each) for each in claim.provisos if isinstance(each, L.Relation))
+    # Only at the claim's own position is an indexed proviso sure to hold, and the term has no index.
+    own = (each for each in provisos if {*L.free_indices(each)} <= {*L.free_indices(claim.statement)})
+    divisors = (each.lhs for each in own if each.sign == "≠" and L.constant_value(each.rhs) == 0)
+    require(is_fixed, "the mean is not fixed")
     given = (*claim.given, *(each for each in claim.provisos if not L.free_indices(each)))
     equation = _equal(L.Expectation(factor * term), mean)
-    for statement in (*L.provisos(equation), term >= 0, L.relation(divisor, "≠", 0), factor > 0, equation):
-        if claim.unfold(statement) not in map(claim.unfold, given):
-            yield Claim(statement, given)
+    is_nonzero = any(term in _factors(divisor) for divisor in divisors)
+    nonzero = [] if is_nonzero else [L.relation(term, "≠", 0)]
+    for statement in (*L.provisos(equation), term >= 0, *nonzero, factor > 0, equation):
+        yield Claim(statement, given)
     yield Claim(claim.statement, (*claim.given, mean > 0, L.relation(mean, "≠", 0)))
+
+
+def _factors(divisor: Term) -> Iterator[Term]:
+    """The parts that cannot be 0 if the scalar is not."""
+    yield divisor
+    if isinstance(divisor, L.Root | L.Product):
+        parts = [part for part in divisor.children if isinstance(part, Term) and part.shape.is_scalar]
+        yield from (factor for part in parts for factor in _factors(part))
 
 
 def subjects(statement: Statement) -> tuple[Term, ...]:

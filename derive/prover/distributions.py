@@ -148,10 +148,13 @@ class _Attempts:
                 yield from self._sum(ratio, law)
         elif law.family == ("t" if ratio.is_root else "F"):
             p, q = law.parameters[0], law.parameters[-1]
-            factor, divisor = (_TWO, L.Root(ratio.below)) if ratio.is_root else (_TWO / q, ratio.below)
+            factor = _TWO if ratio.is_root else _TWO / q
             unit = self.simplified(L.Expectation(factor * ratio.below))
             if not self.holds(L.relation(unit, "≠", 0)):
-                yield "positive_mean", (ratio.below, divisor, factor, unit)
+                inner = as_ratio(ratio.below, self.known.is_fixed) if L.free_indices(unit) else None
+                term, factor = (inner.above, _TWO / q) if inner else (ratio.below, factor)
+                if (mean := self.simplified(L.Expectation(factor * term)) > 0) not in self.claim.given:
+                    yield "positive_mean", (term, factor, mean.lhs)
             elif ratio.is_root:
                 yield "student_ratio", (above, ratio.below, unit)
             else:

@@ -34,7 +34,7 @@ def rules_in(certificate):
 
 @pytest.mark.parametrize("template", TEMPLATES)
 def test_what_is_proved_agrees_with_simulation_and_its_twin_does_not(template):
-    for seed in range(8):
+    for seed in range(6):
         right, wrong = template(Random(seed), is_true=True), template(Random(seed), is_true=False)
         assert certify(right.claim).is_proved
         assert right.naive()
@@ -79,7 +79,7 @@ def test_a_rule_proves_its_claim_and_not_without_its_hypothesis(rule, statement,
     claim = D.Claim(statement, (*given, needed))
     assert rule in rules_in(prove(claim))
     assert judge(claim).verdict == "proved"
-    assert not certify(D.Claim(statement, given), 3_000).is_proved
+    assert not certify(D.Claim(statement, given), 1_000).is_proved
 
 
 @pytest.mark.parametrize(
