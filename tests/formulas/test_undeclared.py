@@ -4,6 +4,7 @@ import pytest
 
 from derive.reader.formula import Usage, usage_in
 from derive.reader.tokens import tokenize
+from tests.documents.verdicts import unannotated
 from tests.formulas.judged import holding, kinds, readings, usage_over
 
 
@@ -187,3 +188,9 @@ def test_a_mean_over_the_response_is_one_over_its_noise():
     given = [r"E[\xi_i] = 0", r"y := X w + \xi"]
     assert holding(r"E_y[y^T y] = E_\xi \|X w + \xi\|^2", given, by_convention=True)
     assert not holding(r"E_y[y^T y] = E_\xi \|X w\|^2", given, by_convention=True)
+
+
+@pytest.mark.parametrize(("value", "verdict"), [("2 x y", "+"), ("2 x^2 y", "s")])
+def test_arguments_after_a_derivative_fraction_are_no_factor(value, verdict):
+    text = r"Let $f(x, y) = x^2 y$. Then \[ \frac{\partial f}{\partial x}(x, y) = %s. \]"
+    assert unannotated(text % value) == verdict

@@ -40,8 +40,19 @@ def derivative(parser: Cursor) -> Syntax | None:
         return None
     marks = [part for part in top[1:2] if part.kind is ItemKind.SCRIPT]
     order, body = _order(marks), top[1 + len(marks) :]
-    variables = [parser.parse(part, quotient.span) for part in _variables(bottom, order)]
+    below = _variables(bottom, order)
+    variables = [parser.parse(part, quotient.span) for part in below]
+    if body and _arguments_follow(parser, body, below[0]):
+        body = (*body, parser.take())
     return _derived(parser, item, "∂" * order, variables, parser.parse(body, item.span) if body else None)
+
+
+def _arguments_follow(parser: Cursor, body: Items, variable: Items) -> bool:
+    """Whether a bracket lists the variable after a bare name, as in ∂f/∂x (x, y)."""
+    is_name = body[0].kind in HEADS and all(item.kind is ItemKind.SCRIPT for item in body[1:])
+    if not (is_name and parser.sees("(")):
+        return False
+    return texts(variable) in map(texts, split(parser.items[parser.at].items, ","))
 
 
 def _nabla(parser: Cursor) -> Syntax:
