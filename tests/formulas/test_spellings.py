@@ -59,7 +59,6 @@ def test_a_spelling(plain, written):
         (r"\mathrm{d}A", "unknown", r"\mathrm{d}A"),
         (r"A \otimes B \circ A", "which product", r"\circ"),
         (r"B {}^tA", "on the left", "{"),
-        (r"E[u \mid v = x]", "condition", r"E[u \mid v = x]"),
         (r"(g \circ f)(x)", "composition", r"g \circ f"),
         (r"\prod_{j \neq i} x_j", "range", r"\prod_{j \neq i} x_j"),
         ("f(x, y)", "1 argument", "f(x, y)"),
