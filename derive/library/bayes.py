@@ -122,7 +122,7 @@ marginal_likelihood = (
     .start(log_evidence)
     .equals(
         -frac(1, 2) * y.T * inv(noisy) * y - frac(1, 2) * log(det(noisy)) - frac(n, 2) * log(2 * pi),
-        "the labels are normal, with the covariance of the function plus that of the noise",
+        "the labels are normal, and the covariances of function and noise add up",
     )
     .pitfall(
         "The noise belongs in the determinant too.",
