@@ -28,6 +28,8 @@ def to_sympy(term: L.Operand | L.Relation) -> sympy.Basic:
     >>> to_sympy((a + 1) ** 2).diff(to_sympy(a))
     2*a + 2
     """
+    if isinstance(term, L.Law | L.Statement) and not isinstance(term, L.Relation):
+        raise Unsupported(f"plain SymPy has nothing that stands for {term}")
     node = term if isinstance(term, L.Relation) else L.as_term(term)
     owners: dict[str, L.Node] = {}
     for part in (*L.free_variables(node), *L.dimensions_of(node)):

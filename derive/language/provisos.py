@@ -85,8 +85,8 @@ def _inherited(node: Node) -> Iterator[Statement]:
         case Convergent(of):
             yield from (proviso for proviso in provisos(of) if proviso is not node)
         case Integral(_, variable):  # those about the variable are part of the integral's existence
-            inner = (*(p for child in node.children for p in provisos(child)), *limits_in_support(node))
-            yield from (proviso for proviso in inner if variable not in free_symbols(proviso))
+            needs = (*(p for child in node.children for p in provisos(child)), *limits_in_support(node))
+            yield from (proviso for proviso in needs if variable not in free_symbols(proviso))
         case Power(Norm() | WeightedNorm() as norm, _) if _is_even(node):
             for part in norm.children:
                 yield from provisos(part)

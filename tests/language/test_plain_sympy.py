@@ -66,7 +66,10 @@ def assert_lambdified_is_right(term, change=lambda plain: plain):
     is_wide = interpolation.theta_min in term.parts
     rng, sizes = np.random.default_rng(0), {"n": 5, "d": 7 if is_wide else 3}
     sizes = {each.name: sizes.get(each.name, 2) for each in L.dimensions_of(term)}
-    values = dict(zip(L.dimensions_of(term), sizes.values(), strict=True))
+    values = {}
+    for each in L.dimensions_of(term):
+        natural = L.Natural.before(each.name)
+        values |= {natural: sizes[each.name] - 1} if natural else {each: sizes[each.name]}
     values |= dict.fromkeys(L.free_indices(term), 2)
     for symbol in L.free_symbols(term):
         shape = [size.at(sizes) for size in symbol.shape]

@@ -96,7 +96,8 @@ class Printer(ABC):
             case L.IID(of):
                 return self.words("entries of ") + self.term(of) + self.words(" are i.i.d.")
             case L.UncorrelatedSample(of):
-                return self.words("columns of ") + self.term(of) + self.words(" are an uncorrelated sample")
+                columns = self.words("columns of ") + self.term(of)
+                return columns + self.words(" are uncorrelated with equal moments")
             case L.IsEvent(of):
                 return self.term(of) + self.words(" is an event" if of.shape.is_scalar else " are events")
             case L.Measurable(of, to):

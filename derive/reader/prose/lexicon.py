@@ -127,6 +127,7 @@ _QUALITIES = {
     "complex": "hermitian|unitary|conjugate transpose",
     "independent": "mutually independent|independence|independently",
     "uncorrelated": "",
+    "uncorrelated with equal moments": "",
     "disjoint": "mutually exclusive|pairwise disjoint|incompatible",
     "i.i.d.": "iid|i.i.d|independent and identically distributed|independent identically distributed"
     "|independent , identically distributed",

@@ -91,6 +91,8 @@ def statement(state: ElaborationState, fact: StoredHypothesis) -> Typed:
     if fact.form == "uncorrelated entries":
         context.require_column(subject, "a variance", span)
         return node(lambda of: L.Property(L.Variance(of), "diagonal"), SCALAR, span, subject)
+    if fact.form == samples.ALIKE:
+        return node(L.UncorrelatedSample, SCALAR, span, subject)
     if fact.form == "i.i.d.":
         return node(lambda of: L.IID(_whole(of)), SCALAR, span, subject)
     if means_deviation(context, fact.parts[2]):

@@ -20,6 +20,7 @@ from derive.reader.formula.typed import Typed, node
 _NUMBER = re.compile("[1-9]")
 FORMS = ("i.i.d. members", "independent members", "uncorrelated members", "independent samples", "listed")
 IID, INDEPENDENT, UNCORRELATED, APART, LISTED = FORMS
+ALIKE = "uncorrelated with equal moments"  # said of the columns of a matrix
 
 
 def supposed(context: Context, fact: StoredHypothesis, parts: list[Typed]) -> Typed:

@@ -59,7 +59,7 @@ def usage_of(items: Items) -> Mapping[str, Usage]:
     return collector.found
 
 
-class _Factor(NamedTuple):
+class _ScriptedItem(NamedTuple):
     item: Item
     name: Name | None
     scripts: Sequence[Item]  # those that are no part of the name
@@ -113,7 +113,7 @@ class _UsageCollector:
         for term in terms:
             self.product(list(_factors(self.lexicon, term)), role)
 
-    def product(self, factors: list[_Factor], role: Usage) -> None:
+    def product(self, factors: list[_ScriptedItem], role: Usage) -> None:
         operands = [f for f in factors if f.item.kind not in (ItemKind.NUMERAL, ItemKind.SIGN)]
         is_plain = all(f.name and not (f.is_transposed or f.name.is_bold) for f in operands) and not any(
             f.item.kind is ItemKind.SIGN or (f.name and f.name.is_capital and operands[1:]) for f in factors
@@ -141,7 +141,7 @@ class _UsageCollector:
             is_matrix = is_capital and (factors[at - 1].is_transposed if at else False)
             self.factor(factor, own, is_followed=after in ("(", "[") and not is_matrix)
 
-    def factor(self, factor: _Factor, role: Usage, *, is_followed: bool) -> None:
+    def factor(self, factor: _ScriptedItem, role: Usage, *, is_followed: bool) -> None:
         item, name = factor.item, factor.name
         is_raised = factor.power not in ((), ("2",)) and not factor.is_transposed
         if factor.is_transposed:
@@ -157,7 +157,7 @@ class _UsageCollector:
         for mark in factor.scripts:
             self.script(factor, mark)
 
-    def name(self, factor: _Factor, name: Name, role: Usage, *, is_followed: bool) -> None:
+    def name(self, factor: _ScriptedItem, name: Name, role: Usage, *, is_followed: bool) -> None:
         if name.head.kind is ItemKind.WORD and name.letter in PROSE:
             return
         if _SMALL in role:
@@ -192,7 +192,7 @@ class _UsageCollector:
                 for cell in part.items if item.text == r"\matrix" else (part,):
                     self.formula(cell.items, _NONE)
 
-    def script(self, factor: _Factor, mark: Item) -> None:
+    def script(self, factor: _ScriptedItem, mark: Item) -> None:
         inside, base = unbraced(mark.items), factor.item
         if mark.text == "^":
             if not factor.is_transposed and not base.text.startswith(r"\mathbb"):
@@ -209,7 +209,7 @@ class _UsageCollector:
             self.formula(inside, _NONE)
 
 
-def _factors(lexicon: Lexicon, term: Items) -> Iterator[_Factor]:
+def _factors(lexicon: Lexicon, term: Items) -> Iterator[_ScriptedItem]:
     at = 0
     while at < len(term):
         item, name, arguments = term[at], None, None
@@ -224,7 +224,7 @@ def _factors(lexicon: Lexicon, term: Items) -> Iterator[_Factor]:
         while at < len(term) and term[at].kind is ItemKind.SCRIPT:
             scripts.append(term[at])
             at += 1
-        yield _Factor(item, name, scripts, arguments)
+        yield _ScriptedItem(item, name, scripts, arguments)
 
 
 def _holds_arguments(lexicon: Lexicon, name: Name, bracket: Item) -> bool:

@@ -85,6 +85,9 @@ def enter(table: Table, hypothesis: Hypothesis, origin: StatementOrigin) -> None
         _of_members(table, subjects[0], form, origin)
     elif (which, form) == ("entries", "uncorrelated"):
         _qualified(table, subjects, "uncorrelated entries", origin)
+    elif (which, form) == ("columns", samples.ALIKE):
+        for subject in subjects:
+            hypotheses.suppose(table, form, (subject,), origin)
     elif which:
         raise _unread_about_parts(hypothesis, origin)
     else:
