@@ -30,8 +30,16 @@ DOCUMENTED = {
         gradient hadamard hessian idempotent iid independent index inner inv invertible jacobian kron latex
         limit log matrix norm ones orthogonal pi pinv positive_definite positive_semidefinite product_over
         random rank row scalar sqrt sum_over symmetric to_sympy tr unequal vec vector zeros
+        P abstract_function approximately beta_function choose complement converges counter density
+        derivative distributed divergence entropy equal_up_to_constant event factorial family gamma
+        independent_given indicator infinity integral intersection intersection_over joint_law law maximum
+        measurable minimum natural normal_cdf proportional recursion recursions sample sequence union
+        union_over
     """,
-    "derive:Derivation": "above at_least at_most below equals given pitfall result results start steps",
+    "derive:Derivation": """
+        above at_least at_most below distributed_as equals given independent_of pitfall result results start
+        steps
+    """,
     "derive.library": "TOPICS select",
     "derive.library.ols": """
         LECTURE_5 MODEL R Sigma_hat consistency d eps excess_risk full_rank n projection sigma theta_hat
