@@ -9,17 +9,20 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
-from derive.language.binding import free_symbols
+from derive.language.binding import free_indices, free_symbols
 from derive.language.errors import Unsupported
+from derive.language.node import Node
 from derive.language.ops.families import Family
+from derive.language.ops.functions import Defined
 from derive.language.ops.indexed import Entry, Index, IndexedSum
-from derive.language.terms import Product, Quotient, Statement, Sum, Symbol, Term, number
+from derive.language.terms import Product, Quotient, Relation, Statement, Sum, Symbol, Term, number
 
 MAX_TABLE_INDICES = 3
 MAX_CELLS_BY = 3  # variables with one value, in a table of masses
 _ONE = number(1)
+_TABLE, _HOLE, _EVERY = "table over ", r"\cdot", "'''"
 
 
 class Realisation(NamedTuple):
@@ -83,7 +86,7 @@ class JointLaw:
         inner = {name: Index(name + "''", size) for name, size in sorted(self.summed.items())}
         positions = [*(at.get(name, index) for name, index in inner.items()), *samples]
         term = self._entry(fixed, positions)
-        every = [Index(f"{name}'''", index.size) for name, index in zip("ijk", positions, strict=False)]
+        every = [Index(name + _EVERY, index.size) for name, index in zip("ijk", positions, strict=False)]
         self.positivity[self._entry(fixed, every) > 0] = None
         self.tables |= dict.fromkeys(free_symbols(term), fixed)
         for name, index in inner.items():
@@ -93,14 +96,45 @@ class JointLaw:
     def _entry(self, fixed: tuple[str, ...], positions: Sequence[Index]) -> Term:
         if len(positions) > MAX_TABLE_INDICES:
             raise Unsupported(f"a density is checked with at most {MAX_TABLE_INDICES} sums around it")
-        arguments = ", ".join([*fixed, *[r"\cdot"] * len(self.summed)])
+        arguments = ", ".join([*fixed, *[_HOLE] * len(self.summed)])
         name, sizes = f"{self.name}({arguments})", tuple(position.size for position in positions)
-        tag = f"table over {', '.join(sorted(self.summed))}"
+        tag = _TABLE + ", ".join(sorted(self.summed))
         if not positions:
             return Symbol(name, _ONE, _ONE, tag)
         if len(positions) == 1:
             return Entry(Symbol(name, sizes[0], _ONE, tag), positions[0], _ONE)
         return Family(name, _ONE, _ONE, sizes, tag).member(positions, name)
+
+
+def is_table(node: Node) -> TypeGuard[Symbol]:
+    return isinstance(node, Symbol) and node.tag.startswith(_TABLE)
+
+
+def law_name(table: Symbol) -> str:
+    return table.name.rpartition("(")[0]
+
+
+def summed_variables(table: Symbol) -> list[str]:
+    return [name for name in table.tag.removeprefix(_TABLE).split(", ") if name]
+
+
+def is_mass(node: Node) -> bool:
+    """Whether it is a table, or a name such as p(z | x) for what is worked out from tables."""
+    if not isinstance(node, Defined):
+        return is_table(node)
+    symbols = free_symbols(node)
+    return bool(symbols) and all(is_table(s) and node.name.startswith(f"{law_name(s)}(") for s in symbols)
+
+
+def positive_mass(statement: Node) -> str | None:
+    """The p(x, z) of the statement that a whole table is positive."""
+    match free_symbols(statement):
+        case (table,) if is_table(table) and isinstance(statement, Relation) and statement.sign == ">":
+            indices = free_indices(statement)
+            if indices and all(index.name.endswith(_EVERY) for index in indices):
+                first, *rest = table.name.split(_HOLE)
+                return first + "".join(map(str.__add__, summed_variables(table), rest))
+    return None
 
 
 def _samples(outcomes: Iterable[Realisation]) -> tuple[Index, ...]:

@@ -36,7 +36,7 @@ ascent = (
     Derivation(
         "em.ascent", "An EM step never lowers the likelihood", [*p.positive, *new.positive, Q_new >= Q_old]
     )
-    .start(sum_over(z, posterior * log(frac(p("x, z"), posterior))))
+    .start(sum_over(z, posterior * log(frac(p("x, z"), posterior))), given=p.positive)
     .equals(log(p("x")), "the E step: with the posterior for weights, the bound is tight")
     .start(log(new("x")) - log(p("x")))
     .equals(Q_new - Q_old + moved, "average both logarithms over the old posterior")

@@ -33,6 +33,8 @@ def _result(result: ExportedResult, typesetter: Typesetter) -> Iterator[str]:
         return text and rf"&& \text{{({text})}}"
 
     for part in result.parts:
+        if setting := typesetter.setting(part):
+            yield setting
         yield "\n".join(
             f"<!-- verify: {statement} -->" for statement in (*typesetter.statements(part), "claim")
         )

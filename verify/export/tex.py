@@ -118,7 +118,8 @@ def _displays(result: ExportedResult, typesetter: Typesetter) -> str:
         comments = "".join(
             f"% verify: {statement}\n" for statement in (*typesetter.statements(part), "claim")
         )
-        return f"%\n{comments}\\begin{{align*}}\n{typesetter.rows(part.chain, reason)}\n\\end{{align*}}"
+        rows = typesetter.rows(part.chain, reason)
+        return f"{typesetter.setting(part)}%\n{comments}\\begin{{align*}}\n{rows}\n\\end{{align*}}"
 
     return "\nand".join(map(display, result.parts))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from derive import language as L
-from derive.language import Chain, Statement
+from derive.language import Chain, Statement, joint
 from derive.language.printing import LATEX_SIGNS, Notation, declarations, definition, latex
 from derive.language.printing.tex import LatexPrinter
 from derive.reader.formula.parsing.vocabulary import GREEK
@@ -43,7 +43,25 @@ class Typesetter:
         return ", ".join(words for words in (given, provisos) if words) or "the shapes fit"
 
     def definitions(self, result: ExportedResult) -> str:
-        return _joined([_in_prose(definition(part, self.notation)) for part in result.named])
+        named = [_in_prose(definition(part, self.notation)) for part in result.named]
+        return _joined([*self._laws(result.statements), *named])
+
+    def setting(self, part: JudgedChain) -> str:
+        """The sentence before a chain with abstract laws, which no `verify:` statement can introduce."""
+        laws = self._laws([claim.written for claim in part.claims])
+        return f"Here {_joined(laws)}." if laws else ""
+
+    def _laws(self, statements: Sequence[Statement]) -> list[str]:
+        tables = [symbol for symbol in L.free_symbols(*statements) if joint.is_table(symbol)]
+        names = [f"${self.notation.spell(name)}$" for name in dict.fromkeys(map(joint.law_name, tables))]
+        summed = {name for table in tables for name in joint.summed_variables(table)}
+        indices = (part for each in statements for part in each.parts if isinstance(part, L.Index))
+        sizes = {index.name: index.size for index in indices if index.name in summed}
+        kind = "are probability distributions" if names[1:] else "is a probability distribution"
+        return [f"{_joined(names)} {kind}"] * bool(names) + [
+            f"${self.notation.spell(name)}$ takes ${latex(size, self.notation)}$ values"
+            for name, size in sizes.items()
+        ]
 
     def statements(self, part: JudgedChain) -> tuple[str, ...]:
         """The `verify:` statements under which the chain reads back as it was proved."""

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from itertools import cycle
+from itertools import cycle, filterfalse
 from typing import TypeAlias
 
 from derive import language as L
-from derive.language import Node
+from derive.language import Node, joint
 from derive.language.ops.recurrences import moved
 from derive.language.printing.plain import TextPrinter
 from derive.language.printing.printer import Printer
@@ -28,7 +28,8 @@ def named_parts(*nodes: Node) -> tuple[Named, ...]:
     sized = L.dimensions_of(*symbols)
     dimensions = [part for part in L.dimensions_of(*nodes) if part not in sized]
     built: dict[object, Named] = {}
-    for part in parts:
+    symbols = [part for part in symbols if not joint.is_table(part)]
+    for part in filterfalse(joint.is_mass, parts):
         if isinstance(part, L.Defined | L.Function | L.Column):
             built.setdefault((part.name, part.of) if isinstance(part, L.Column) else part, part)
         elif isinstance(part, L.Iterate):
@@ -38,7 +39,7 @@ def named_parts(*nodes: Node) -> tuple[Named, ...]:
 
 def _general_member(part: Node) -> L.Symbol | None:
     """xᵢ for a named member such as xₖ₊₁. That a family is held in one matrix is no concern of a reader."""
-    if not isinstance(part, L.Defined) or len(symbols := L.free_symbols(part)) != 1:
+    if not isinstance(part, L.Defined) or joint.is_mass(part) or len(symbols := L.free_symbols(part)) != 1:
         return None
     start, *rest = _HOLE.split(symbols[0].name)
     if not rest or not part.name.startswith(start.rstrip("{")) or part.body.children[:1] != symbols:
@@ -66,7 +67,8 @@ def declarations(*claims: L.Claim, notation: Notation | None = None) -> tuple[st
     shapes = [_introduce(part, printer) for part in named if isinstance(part, L.Symbol | L.Dimension)]
     built = (part for part in named if not isinstance(part, L.Symbol | L.Dimension))
     bodies = [line for part in built for line in _equations(part, printer) or [_introduce(part, printer)]]
-    return (*shapes, *bodies, *map(printer.node, given))
+    stated = filterfalse(joint.positive_mass, given)  # a reader takes the masses for positive
+    return (*shapes, *bodies, *map(printer.node, stated))
 
 
 def _equations(part: Named, printer: Printer) -> list[str]:

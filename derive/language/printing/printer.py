@@ -10,7 +10,7 @@ from types import UnionType
 from typing import ClassVar, TypeAlias
 
 from derive import language as L
-from derive.language import Fixity, Node, Precedence, Term
+from derive.language import Fixity, Node, Precedence, Term, joint
 from derive.language.laws import Distribution
 from derive.language.operator import Spelling
 from derive.language.ops.information import Divergence, Entropy
@@ -77,6 +77,8 @@ class Printer(ABC):
                 return f"{self.term(lhs)} {self.sign('∝')} {self.term(of)}"
             case L.Relation(lhs, "=", L.Rounded(_, like, _, sign) as rounded) if like is lhs:
                 return f"{self.term(lhs)} {self.sign(sign)} {self.term(rounded)}"
+            case L.Relation(_, ">", zero) if mass := joint.positive_mass(node):
+                return f"{self.name(mass)} > {self.term(zero)}"
             case L.Relation(lhs, sign, rhs):
                 return f"{self.side(lhs, rhs)} {self.sign(sign)} {self.side(rhs, lhs)}"
             case L.NamedEvent(of):
@@ -301,6 +303,8 @@ class Printer(ABC):
                 return f" {sign} ".join(self.term(operand, Precedence.FACTOR) for operand in term.fields)
             case Fixity.SUPERSCRIPT, _:
                 return self._raised(term.fields[0], sign)
+            case Fixity.BINDER, L.Binder(body, variable, ()) if _is_variable_of_a_law(variable, body):
+                return f"{self.below(sign, self.term(variable))} {self.term(body, Precedence.OPEN)}"
             case Fixity.BINDER, L.Binder(body, variable, where):
                 return f"{self._range(sign, variable, where)} {self.term(body, Precedence.OPEN)}"
         raise L.Unsupported(f"a {type(term).__name__} cannot be printed")
@@ -386,6 +390,12 @@ class Printer(ABC):
 
     def _listed(self, terms: Sequence[Term]) -> str:
         return ", ".join(map(self.term, terms))
+
+
+def _is_variable_of_a_law(variable: Term, body: Term) -> bool:
+    """A sum over all its values has no bounds. With bounds it would be read as a sum over some of them."""
+    tables = filter(joint.is_table, L.free_symbols(body))
+    return isinstance(variable, L.Index) and any(variable.name in joint.summed_variables(t) for t in tables)
 
 
 def _decimal(value: Fraction) -> str | None:

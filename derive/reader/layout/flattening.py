@@ -40,6 +40,7 @@ _CONNECTIVES = (
 )
 _CONNECTIVE = re.compile(rf"[,;.]? ?({_CONNECTIVES})(?![\w.])", re.IGNORECASE)
 _BARE_WORD = re.compile(r"(and|where|with|since|for|if|s\.t\.)(?![a-zA-Z(_^])")
+_SECOND_PERP = re.compile(r"(?:\\!| )*\\perp\b")
 _LENGTH = re.compile(r"\[(-?[\d.]+ ?(pt|e[mx]|[cm]m|in|\\\w*(skip|width))[^\]]*)\]")
 _ENVIRONMENT_OPTIONS = re.compile(r"\[([tbc]\](?![_^])|(left|box|label)=[^\]]*\])")
 _ANY_OPTION = re.compile(r"\[[^\]]*\]")
@@ -368,7 +369,9 @@ class Flattened:
             self.items.append(Break(BreakKind.ARROW, unit + self._argument(), r"\Rightarrow"))
         elif pair != text and is_sign(pair):
             self.items.append(sign_of(pair, unit + self._argument()))
-        elif text == r"\perp" and not isinstance(self._last(), Operand):
+        elif text == r"\perp" and not (
+            isinstance(self._last(), Operand) or _SECOND_PERP.match(self._ahead())
+        ):
             if isinstance(first := self._last(), Sign) and first.text == text:  # the second half of ⊥⊥
                 self.items[-1] = replace(first, mark=DOUBLED)
             return isinstance(first, Sign)
