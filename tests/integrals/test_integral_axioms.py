@@ -33,6 +33,7 @@ from derive.kernel import (
 from derive.kernel.axioms import integrals as ax
 from derive.kernel.theories.integrals import convergence
 from derive.language import SCALAR
+from tests.kernel.complaints import complaints
 
 ZERO, ONE = constant(0), constant(1)
 _Z, _d = D.scalar("Z"), D.dimension("d")
@@ -183,7 +184,7 @@ USES = {
     ),
     "integral_value": (
         [lambda: ax.integral_value(SQUARE, cubic(a, b))],
-        [lambda: ax.integral_value(SQUARE, cubic(b, a))],
+        [lambda: ax.integral_value(SQUARE, cubic(b, a)), lambda: ax.integral_value(X, cubic(a, b))],
     ),
     "integral_congruence": (
         [lambda: ax.integral_congruence(cubic(a, b), zero(exp(log(t)) - t))],
@@ -214,7 +215,10 @@ USES = {
     ),
     "integral_joined": (
         [lambda: ax.integral_joined(SQUARE, UNIT, -c, cubic(a, -c), cubic(-c, b))],
-        [lambda: ax.integral_joined(SQUARE, UNIT, c, cubic(a, c), cubic(b, c))],
+        [
+            lambda: ax.integral_joined(SQUARE, UNIT, c, cubic(a, c), cubic(b, c)),
+            lambda: ax.integral_joined(SQUARE, UNIT, c, cubic(c, a), cubic(c, b)),
+        ],
     ),
     "integral_truncated": (
         [tail, lambda: tail(is_closed=True)],
@@ -275,7 +279,11 @@ USES = {
     ),
     "gamma_integral": (
         [gamma],
-        [lambda: ax.gamma_integral(HALF, nonnegative(a)), lambda: ax.gamma_integral(HALF, positive(w))],
+        [
+            lambda: ax.gamma_integral(HALF, nonnegative(a)),
+            lambda: ax.gamma_integral(HALF, positive(w)),
+            lambda: ax.gamma_integral(UNIT, positive(a)),
+        ],
     ),
     "beta_integral": (
         [lambda point=point: ax.beta_integral(point, positive(a), positive(b)) for point in (UNIT, HALF)],
@@ -289,6 +297,7 @@ USES = {
         [
             lambda: ax.normal_integral(PLANE, nonnegative(A), 0),
             lambda: ax.normal_integral(HALF, positive(a), 0),
+            lambda: bell(3),
             lambda: ax.normal_integral(LINE, positive(u * u + ONE), 0),
         ],
     ),
@@ -309,8 +318,11 @@ def test_what_an_axiom_concludes_is_true_and_a_changed_value_is_not(name):
             assert not holds(fact._replace(value=fact.value + shift), worlds[0])
 
 
-@pytest.mark.parametrize("name", USES)
-def test_an_axiom_refuses_what_its_conditions_exclude(name):
-    for use in USES[name][1]:
-        with pytest.raises((Rejected, D.ShapeError)):
-            use()
+def refusal(use):
+    with pytest.raises((Rejected, D.ShapeError)) as caught:
+        use()
+    return str(caught.value)
+
+
+def test_each_axiom_refuses_what_its_conditions_exclude_and_each_condition_is_needed():
+    assert complaints(ax) <= {refusal(use) for _, refused in USES.values() for use in refused}

@@ -31,6 +31,7 @@ from derive.kernel.core.propositions import IndependentSymbols, Normal, Proposit
 from derive.kernel.theories import selectors
 from derive.kernel.theories.lowering import lower, lower_statement
 from tests.kernel.interpreter import Interpreter, holds
+from tests.soundness.areas import templates
 from tests.soundness.claims import case
 from tests.soundness.naive import Undefined
 from tests.soundness.scenes import Scene, d, n, one, three, two
@@ -178,9 +179,19 @@ def _leaves(kind):
 
 def test_every_kind_of_term_and_statement_is_generated():
     claims = [case(serial).claim for serial in range(4 * len(TRUTHS))]
-    parts = [part for claim in claims for node in (claim.statement, *claim.given) for part in node.parts]
-    never_lowered = {L.Integrable, L.ForAll, L.Family, L.AbstractFunction, L.Application}
-    assert _leaves(L.Node) - set(map(type, parts)) == never_lowered
+    samples = (template(Random(seed), True).claim for template in templates() for seed in range(6))
+    claims += [claim for claim in samples if isinstance(claim, L.Claim)]
+    nodes = [each for c in claims for node in (c.statement, *c.given) for each in (node, c.unfold(node))]
+    parts = [part for node in nodes for part in node.parts]
+    never_lowered = {"Integrable", "ForAll", "Family", "Reached"}
+    # These have fixed claims with false twins, in tests/integrals, events, numbers and densities.
+    not_generated = {
+        *("AbstractFunction", "Application", "Convergent", "Differentiable", "Differentiated"),
+        *("IndependentGiven", "IndexedIntersection", "IndexedUnion", "Measurable", "Observed"),
+        *("BetaFunction", "Entropy"),
+    }
+    missing = {kind.__name__ for kind in _leaves(L.Node) - set(map(type, parts))}
+    assert missing <= never_lowered | not_generated
     assert {part.quality for part in parts if isinstance(part, L.Property)} == set(L.terms.PROPERTIES)
 
 
@@ -190,7 +201,7 @@ A, t, x, w, i = D.matrix("A", n, n), D.scalar("t"), D.vector("x", n), D.scalar("
 @pytest.mark.parametrize(
     "term",
     [
-        Σ(i, i),
+        i * x[i],
         grad(D.rank(A), A),
         grad(tr(pinv(A)), A),
         grad(tr(D.sqrt(A)), A),
@@ -248,6 +259,7 @@ B, y, k = D.matrix("B", n, n), D.vector("y", n), D.index("k", n)
         (Σ(i, Σ(k, A[i, k] ** 3 * x[i])), Σ(k, Σ(i, A[k, i] ** 3 * x[k]))),
         (Σ(i, Σ(k, x[i] ** 3 * y[k] ** 3)), Σ(i, x[i] ** 3) * Σ(i, y[i] ** 3)),
         (Σ(i, x[i]), ones(n).T * x),
+        (Σ(i, i), Σ(c := D.counter("c", 0, n - 1), c + 1)),
         (Σ(i, x[i] * y[i]), x.T * y),
         (Σ(i, A[i, i]), tr(A)),
         (Σ(i, x[i] ** 3 * eye(n)[i, 1]), x[1] ** 3),
@@ -299,11 +311,16 @@ def test_a_law_with_random_parameters_says_nothing(law):
     assert said(law) == ()
 
 
-@pytest.mark.parametrize("of", [2 * X, X + ones(n, d), X.T, X - X, pinv(X)], ids=str)
+@pytest.mark.parametrize("of", [2 * X, X + ones(n, d), X - X, pinv(X)], ids=str)
 def test_only_a_plain_symbol_has_normal_entries(of):
     law = D.gaussian_rows(of, 0, eye(L.size_term(of.shape.cols)))
     assert Normal not in map(type, said(law))
     assert Normal in map(type, said(D.gaussian_rows(X, 0, eye(d))))
+
+
+def test_the_law_of_a_transpose_swaps_the_two_covariances():
+    law = said(D.gaussian_rows(X.T, x, A))[-1]
+    assert law[1:] == tuple(lower(each, ()) for each in (x * ones(d).T, A, eye(d)))
 
 
 def test_functions_that_are_independent_do_not_make_their_symbols_so():

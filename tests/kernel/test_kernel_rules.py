@@ -1,6 +1,5 @@
 """Each rule gives what it says, it holds on explicit matrices, and no wrong argument gives a falsehood."""
 
-import ast
 import inspect
 from contextlib import suppress
 from functools import partial
@@ -13,13 +12,14 @@ import pytest
 import derive as D
 from derive import Claim, E, det, equal as eq, exp, eye, kron, language as L, log, pinv, sqrt, tr
 from derive.kernel import Inference, Rejected, check
-from derive.kernel.axioms import AXIOMS
+from derive.kernel.axioms import AXIOMS, integrals
 from derive.kernel.checker import Premise
 from derive.kernel.core import propositions
 from derive.kernel.core.polynomials import Polynomial
 from derive.kernel.core.propositions import Proposition
 from derive.kernel.theories.differentials import Adjugate
 from derive.kernel.theories.lowering import lower, lower_statement
+from tests.kernel.complaints import complaints
 from tests.kernel.interpreter import Interpreter, holds
 from tests.soundness.naive import World
 from tests.soundness.scenes import Scene, d, n, one, three, two
@@ -30,9 +30,10 @@ size = L.size_of
 
 
 class Law(NamedTuple):
-    """The last thing that a statement says: what it knows of the law itself."""
+    """What a statement says of the law itself. Most say it last."""
 
     statement: L.Statement
+    place: int = -1
 
 
 class Position(NamedTuple):
@@ -221,8 +222,8 @@ def lowered(argument, claim, *, inferred=False):
     """An argument as the rule takes it, or as a certificate writes it."""
     match argument:
         case Law(statement) | (L.Statement() as statement):
-            cited = premise(statement, claim)
-            return Inference("premise", (cited, -1)) if inferred else lower_statement(*cited)[-1]
+            cited, place = premise(statement, claim), getattr(argument, "place", -1)
+            return Inference("premise", (cited, place)) if inferred else lower_statement(*cited)[place]
         case Position(vector):
             return next(lowered(vector, claim).letters())
         case L.Term():
@@ -270,7 +271,7 @@ def facts_in(arguments):
 
 
 def test_every_rule_is_tested():
-    apart = ("indicators", "integrals", "laws")  # each is tested in the folder of its area
+    apart = ("indicators", "integrals", "laws", "special")  # each is tested in the folder of its area
     own = {name for name, axiom in AXIOMS.items() if not axiom.conclusion.__module__.endswith(apart)}
     assert {*USES, *SAMPLED} == own - {"conditional_independence"}
 
@@ -345,7 +346,21 @@ SAMPLED = {
 }
 NORMALS = Law(D.gaussian(w, 0, A)), Law(D.gaussian(v, 0, B))
 UNCORRELATED = v, eq(D.Cov(v, w), 0)
+WAIT, STUDENT = (Law(D.distributed(w[1], D.law(name, 2)), 0) for name in ("exponential", "t"))
+GIVEN_U = Law(D.independent_given([w], [v], [u]), 0)
 REFUSALS = [
+    ("it is no count", "count", t > 0),
+    ("not linear in joint normals", "normal_step", w[1] + v[1], t > 0, *NORMALS),
+    ("the variance is not shown to be positive", "normal_step", w[1], t > 0, NORMALS[0]),
+    ("the law is neither exponential nor uniform", "law_step", STUDENT, t, 1, t >= 0),
+    ("the threshold is not fixed", "law_step", WAIT, v[1], 1, v[1] >= 0),
+    ("the threshold is not shown to be in the range", "law_step", WAIT, t, 1, t <= 0),
+    ("there is no rule for a moment of this order", "law_moment", WAIT, 0, one > 0),
+    ("the moment is not shown to exist", "law_moment", STUDENT, 2, one > 0),
+    ("the argument is not a fixed scalar", "law_mgf", WAIT, v[1], v[1] < 2, 0),
+    ("the mean is not shown to exist", "law_mgf", WAIT, t, t < 3, 0),
+    ("the condition is not given", "conditional_independence", GIVEN_U, w, (), (v,)),
+    ("more is given", "conditional_independence", GIVEN_U, w, (u, w + v), (v,)),
     ("not jointly normal", "uncorrelated_normals", w, UNCORRELATED, UNCORRELATED, *NORMALS),
     ("not jointly normal", "uncorrelated_normals", w, UNCORRELATED, UNCORRELATED, NORMALS[0], APART),
     (
@@ -468,10 +483,8 @@ def test_a_weaker_premise_gives_less_or_nothing(name):
 
 def test_every_requirement_of_a_rule_has_a_refusal():
     modules = {propositions, *(inspect.getmodule(axiom.conclusion) for axiom in AXIOMS.values())}
-    nodes = (node for module in modules for node in ast.walk(ast.parse(inspect.getsource(module))))
-    calls = [node for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "require"]
-    complaints = [ast.unparse(call.args[1]) for call in calls]
-    assert [c for c in complaints if not any(refusal[0] in c for refusal in REFUSALS)] == []
+    required = complaints(*modules - {integrals})  # tests/integrals asks the same of those
+    assert [c for c in required if not any(refusal[0] in c for refusal in REFUSALS)] == []
 
 
 @pytest.mark.parametrize(
