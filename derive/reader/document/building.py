@@ -7,6 +7,7 @@ from derive.reader.document import regions
 from derive.reader.document.approximations import CONSTANTS, is_worked_number, words_of
 from derive.reader.document.averages import in_averages
 from derive.reader.document.chains import ChainSource, Steps
+from derive.reader.document.chance import particular_values, random_values
 from derive.reader.document.cues import cues_after, cues_in_section
 from derive.reader.document.data import Data
 from derive.reader.document.densities import without_signs
@@ -131,6 +132,8 @@ class _DocumentBuilder:
         subjects = (subject for formula in sentence.generalised for subject in formula.subjects)
         universal = Names.of(facts.scope, *subjects).symbols
         self._end_suppositions(sentence, universal, starts_paragraph=passage.starts_paragraph)
+        particular = Names.of(facts.scope, *particular_values(sentence.pieces)).symbols
+        random = Names.of(facts.scope, *random_values(sentence.pieces)).symbols
         first = len(self._steps.all)
         described = {
             found.formulas[0]: (without_signs(found), stance) for found, stance in sentence.descriptions()
@@ -144,6 +147,8 @@ class _DocumentBuilder:
             self._previous.pieces, sentence.pieces
         )
         source.universal = None if sentence.is_universal else universal
+        if "independent" in sentence.denied_laws:
+            self._cues = replace(self._cues, is_dependent=True)
         source.cues = self._cues = cues_after(self._cues, sentence.pieces)
         worded = [*worded_laws(sentence.pieces)]
         for formula in in_averages(sentence.pieces) if worded else ():
@@ -162,6 +167,10 @@ class _DocumentBuilder:
             facts.tick()
             if piece in described and piece not in self._samples.moments:
                 facts.describe(*described[piece], piece.span)
+            for name in particular:
+                facts.symbols[name].is_particular = True
+            for name in random:
+                facts.symbols[name].described |= Usage.RANDOM
             for _, hypothesis, is_sure in (law for law in worded if law[0] is piece):
                 stance = Stance(Mood.SUPPOSING, is_sure)
                 facts.suppose(hypothesis, lifetime_of(stance), piece.span, stance)
@@ -223,7 +232,11 @@ class _DocumentBuilder:
         if signals & (Signal.TURN | Signal.WITHDRAWAL) or sentence.changes_the_case:
             facts.end_suppositions()
         facts.drop_qualities(sentence.questioned)
+        if sentence.denied_laws:
+            inline = (p.tokens for p in sentence.pieces if isinstance(p, Formula) and not p.is_display)
+            facts.deny(sentence.denied_laws, Names.of(facts.scope, *inline).symbols)
         for name in universal:
+            facts.symbols[name].is_particular = False
             facts.invalidate(name, keeps_values=True)
 
     def _context_of(self, sentence: Sentence, formula: Formula, stance: Stance) -> ChainContext:

@@ -10,6 +10,7 @@ from derive.reader.document.approaches import (
     speaks_of_convergence,
 )
 from derive.reader.document.approximations import doubts_of_approximation
+from derive.reader.document.chance import doubts_of_probability
 from derive.reader.document.directives import Directive
 from derive.reader.document.facts import Facts
 from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role
@@ -21,7 +22,6 @@ from derive.reader.document.roles.doubts import may_be_condition, may_outdate, r
 from derive.reader.document.roles.laws import LAW_SIGNS, law_doubts
 from derive.reader.document.roles.sites import ChainContext, SignSite
 from derive.reader.document.solutions import Conditions
-from derive.reader.document.tails import doubts_of_probability
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, Doubt
 from derive.reader.formula import Link, Unreadable
 from derive.reader.formula.convergence import TENDS

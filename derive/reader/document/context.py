@@ -8,6 +8,7 @@ from itertools import compress
 
 from derive.language import Defined, Density, Function
 from derive.reader.document import regions
+from derive.reader.document.chance import doubts_of_law
 from derive.reader.document.densities import speaks_of_densities, stated_laws
 from derive.reader.document.model import NEAR, Binding, DocumentFact, DocumentStep, Form
 from derive.reader.document.names import Names, callee, has_moment, has_range, is_family, printed, stem
@@ -287,8 +288,14 @@ class StepContext:
         of_shapes = tuple(doubt for doubt in more if not doubt.remedy.startswith("assume line"))
         return tuple(
             replace(each, doubts=(*each.doubts, *(of_shapes if each.clash else self._left_by(each, more))))
-            for each in readings
+            for each in map(self._with_doubts_of_law, readings)
         )
+
+    def _with_doubts_of_law(self, reading: Reading) -> Reading:
+        if reading.claim is None or reading.densities or self.step.is_literal:
+            return reading
+        doubts = doubts_of_law(reading.claim, self.step.link, self.binding, self.sure)
+        return replace(reading, doubts=(*reading.doubts, *doubts))
 
     def _left_by(self, reading: Reading, doubts: tuple[Doubt, ...]) -> Iterable[Doubt]:
         """A reading as densities has read the laws that it uses, and such words as "the prior p"."""

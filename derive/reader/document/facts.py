@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from itertools import islice
 
@@ -11,7 +12,7 @@ from derive.reader.document.model import Binding, DocumentFact, Form, Refusal, R
 from derive.reader.document.names import Names, as_printed, stem
 from derive.reader.document.special import stated_special
 from derive.reader.document.symbols import Symbols
-from derive.reader.doubts import GAP, Doubt
+from derive.reader.doubts import AMBIGUITY, GAP, Doubt
 from derive.reader.formats.outline import Note
 from derive.reader.formula import FormulaError, StatementOrigin, SymbolScope, Unreadable, Usage
 from derive.reader.prose.comments import formulas_in
@@ -37,6 +38,7 @@ _USAGES = {
     "fixed": Usage.FIXED,
     "complex": Usage.COMPLEX,
 }
+_RECENT = 30  # facts
 _INTRODUCING = (Mood.SUPPOSING, Mood.DEFINING, Mood.CHOOSING)
 
 
@@ -153,6 +155,15 @@ class Facts:
         supposed = self._supposed if qualities else ()
         self._expire(f for f in supposed if isinstance(f.content, Hypothesis) and f.content.form in qualities)
 
+    def deny(self, qualities: set[str], names: frozenset[str]) -> None:
+        """After "X and Y are not independent", or "they are not", their independence is not even a guess."""
+        for fact in self.all[-_RECENT:] if qualities else ():
+            is_denied = isinstance(fact.content, Hypothesis) and fact.content.form in qualities
+            is_denied |= "independent" in qualities and r"\perp" in fact.origin.text and not fact.is_comment
+            if is_denied and (fact.names.symbols <= names or (not names and fact.display == self.display)):
+                self._expire([fact])
+                fact.withdrawn = min(fact.withdrawn, self.time)
+
     def withdraw(self) -> None:
         """At "without this assumption", end the latest assumption, even one from a comment."""
         assumed = (
@@ -244,6 +255,8 @@ class Facts:
         for hypotheses, how_long in ((description.sure, lifetime), (description.guessed, Lifetime.NONE)):
             for hypothesis in hypotheses:
                 self.suppose(hypothesis, how_long, span, stance)
+        if not stance.mood.supposes:
+            description = replace(description, unread_verb=[])
         is_predicated = description.unread_predicate and not description.formulas[0].is_display
         for name in targets or (Names.of(self.scope, *description.subjects).symbols if is_predicated else ()):
             _remember(self.symbols[name], description, span, self.time, is_lone=bool(targets))
@@ -264,7 +277,7 @@ class Facts:
         for fact in self.facts_of(hypothesis, span):
             if fact.form is Form.SHAPE:
                 self._declare(fact, is_sure=stance.is_sure)
-            else:
+            elif not stance.is_denied:
                 self.add(fact, lifetime, is_retroactive=is_retroactive)
 
     def facts_of(self, hypothesis: Hypothesis, span: Span | None) -> Iterator[DocumentFact]:
@@ -309,9 +322,14 @@ def _remember(
 ) -> None:
     for kind in description.kinds if is_lone else ():
         binding.described |= _USAGES.get(kind, Usage(0))
-    for words, is_apposition in ((description.unread, True), (description.unread_predicate, False)):
+    is_chance = Usage.RANDOM in binding.described and Usage.ARRAY not in binding.described
+    predicate = description.unread_predicate or description.unread_verb * is_chance
+    is_variable = any(each.form == "random variable" for each in description.sure)
+    for words, is_apposition in ((description.unread, True), (predicate, False)):
         if words:
             said = " ".join(word for word in words[-4:] if word != "...") or "something"
             text = f'the text says "{said}" of {binding.name}, which was not read'
-            doubt = Doubt(GAP, text, span)
+            # No repair tells a slip from a law that is narrowed, as by "a binary random variable".
+            is_narrowed = is_variable and not (is_apposition or only_names_a_role(words))
+            doubt = Doubt(AMBIGUITY if is_narrowed else GAP, text, span)
             binding.gaps.append(UnreadDescription(doubt, time, is_apposition, only_names_a_role(words)))

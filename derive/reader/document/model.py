@@ -134,6 +134,7 @@ class Binding:
     gaps: list[UnreadDescription] = field(default_factory=list)
     is_stated: bool = False  # a comment declares it
     is_dimension: bool = False
+    is_particular: bool = False  # it is one value: "fix x such that", "for some x"
     region: Region | None = None  # where it last occurred
 
 
@@ -174,6 +175,7 @@ class DocumentStep:
     references: Sequence[str] = ()
     qualities: frozenset[str] = frozenset()  # properties named nearby: "by symmetry"
     universal: frozenset[str] = frozenset()  # the names that its sentence says "for any" of
+    quantified: frozenset[str] = frozenset()  # those that a remark beside it says so of
     cues: Cues = NO_CUES
     doubts: list[Doubt] = field(default_factory=list)
     before: DocumentStep | None = None  # the previous step in the chain

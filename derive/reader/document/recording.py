@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from derive.reader.document.chance import observed_value
 from derive.reader.document.facts import Facts, Lifetime
 from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role, UnreadDescription
 from derive.reader.document.names import Names, is_family, is_zero, origin_of, stem
 from derive.reader.document.roles import forms
 from derive.reader.document.roles.sites import Decision, SignSite
 from derive.reader.document.sequences import Introduction, is_range_of, time_of
-from derive.reader.doubts import GAP, Doubt
+from derive.reader.doubts import AMBIGUITY, GAP, Doubt
 from derive.reader.formula import Link, Usage
 from derive.reader.formula.cues import PROPORTIONAL
 from derive.reader.layout.chains import ONE_OF_TWO
@@ -55,7 +56,9 @@ def record(site: SignSite, decision: Decision) -> Iterator[DocumentFact]:
     is_backward = site.chain.arrow is Arrow.BACKWARD
     is_retroactive = is_backward or stance.mood in (Mood.EXPLAINING, Mood.CONDITIONAL)
     link, lifetime = _link(step, decision), Lifetime.NONE if _is_partial(site) else decision.lifetime
-    for fact in facts_in(link, step.span, facts):
+    if (value := observed_value(link)) and facts.symbols[value].is_particular:
+        return _note_particular(step, value, facts)
+    for fact in () if stance.is_denied else facts_in(link, step.span, facts):
         fact.step, fact.labels, fact.is_condition = step, step.labels, decision.is_condition
         if fact.form is Form.VALUE:
             fact.domain = " ".join(remark.text for remark in site.chain.remarks if remark.restricts)
@@ -89,7 +92,7 @@ def record(site: SignSite, decision: Decision) -> Iterator[DocumentFact]:
     is_set_aside = decision.role in (Role.UNREAD, Role.SKIPPED) or (
         link.sign in PROPORTIONAL and bool(step.subject)
     )
-    if is_set_aside and link.sign not in ("=", r"\in"):
+    if (is_set_aside or stance.is_denied) and link.sign not in ("=", r"\in"):
         _note_gap(step, facts)
 
 
@@ -140,6 +143,13 @@ def _redefine(facts: Facts, name: str, lifetime: Lifetime, since: int) -> None:
             old.expire(since)
         else:
             symbols.rebind(name, since=since).is_stated = is_stated
+
+
+def _note_particular(step: DocumentStep, value: str, facts: Facts) -> None:
+    """A statement about E[Y | X = x] is taken for every x, so one about a single x cannot be recorded."""
+    doubt = Doubt(AMBIGUITY, f"line {step.span.line} holds at one value of {value} only", step.span)
+    for name in step.names.symbols if step.role is not Role.CLAIM or not step.is_checked else ():
+        facts.symbols[name].gaps.append(UnreadDescription(doubt, step.time, is_apposition=False))
 
 
 def _note_gap(step: DocumentStep, facts: Facts) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from derive.reader.document.facts import Facts
 from derive.reader.document.model import DocumentStep
+from derive.reader.document.names import Names
 from derive.reader.document.recording import facts_in
 from derive.reader.document.text import chains_in
 from derive.reader.doubts import AMBIGUITY, Doubt
@@ -58,6 +59,8 @@ def add_remarks(step: DocumentStep, remarks: Sequence[ParsedRemark], facts: Fact
         sentence, is_sure = remark.sentence, remark.restricts and is_clear
         step.references = (*step.references, *sentence.references, *_NUMBER.findall(remark.text))
         step.qualities |= sentence.qualities
+        subjects = (subject for formula in sentence.generalised for subject in formula.subjects)
+        step.quantified |= Names.of(facts.scope, *subjects).symbols
         if remark.restricts and not remark.is_understood:
             step.doubts.append(
                 Doubt(AMBIGUITY, f'it is claimed only with the remark "{remark.text.strip()}"')

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 
 from derive.reader.formula import Link
 from derive.reader.prose.hypotheses import MEMBERS, Hypothesis
-from derive.reader.prose.lexicon import Signal, Word
+from derive.reader.prose.lexicon import OF_LAWS, Signal, Tag, Word
 from derive.reader.prose.pieces import Formula, Piece, trimmed
+from derive.reader.prose.sentences import denied_in
 from derive.reader.tokens import Token, spell, tokenize
 
 _IID = r"(?:\\\w+|[{} .\\])*i[. \\]*i[. \\]*d(?:[{} .\\])*?"
@@ -83,7 +84,7 @@ class Samples:
             if isinstance(p, Formula)
         ]
         lists = [(at, p, found) for at, p, tokens in formulas if (found := _listed(tokens, p.is_display))]
-        is_hedged = any(isinstance(p, Word) and Signal.HEDGE in p.signals for p in pieces)
+        is_hedged = bool(lists and denied_in(pieces)) or any(map(_is_hedge, pieces))
         for at, formula, found in lists:
             self.counts |= {found["stem"].strip(): found["count"].strip("{}")} if found["count"] else {}
             words = _text(pieces, 0, len(pieces))
@@ -185,6 +186,12 @@ def _listed(tokens: Sequence[Token], is_display: bool) -> re.Match[str] | None:
     found = _LISTED.fullmatch(spelled) or _EACH.fullmatch(spelled)
     is_marked = found is not None and found["sign"] not in (None, r"\sim")
     return found if is_marked or (found and found.re is _LISTED and not is_display) else None
+
+
+def _is_hedge(piece: Piece) -> bool:
+    """Also a changed quality, as in "asymptotically independent"."""
+    is_changed = isinstance(piece, Word) and piece.tag is Tag.UNKNOWN and piece.meaning in OF_LAWS
+    return is_changed or (isinstance(piece, Word) and Signal.HEDGE in piece.signals)
 
 
 def _is_inline(piece: Piece) -> bool:

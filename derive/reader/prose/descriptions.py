@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, takewhile
 
 from derive.reader.prose.hypotheses import JOINT, MEMBERS, Hypothesis
-from derive.reader.prose.lexicon import Tag, Word
+from derive.reader.prose.lexicon import WORDS, Tag, Word
 from derive.reader.prose.pieces import Formula, Piece, Tokens, has_tag, says
 from derive.reader.tokens import spell
 
@@ -17,17 +17,22 @@ _IN_SIGNS = {
     "orthonormal": r"({0})^\top ({0}) = I",
     "mean": r"\mathbb{{E}}[{0}] = {1}",
     "variance": r"\operatorname{{Var}}[{0}] = {1}",
+    "second moment": r"\mathbb{{E}}[{0}^2] = {1}",
     "rank": r"\operatorname{{rank}}({0}) = {1}",
     "values in": r"{0} \in {1}",
     "size": r"{0} \in \mathbb{{R}}^{{{1}}}",
 }
 _IMPLIED = {"orthogonal projection": ("symmetric", "idempotent"), "normal": ("random",)}
 _KINDS = ("fixed", "complex", "square")  # properties that the language has no statement for
-_PROBABILISTIC = (*JOINT[:2], "i.i.d.", "centred", "mean", "variance", "normal", "standard normal")
+_PAIRWISE = "pairwise independent"
+_MOMENTS = ("mean", "variance", "standard deviation", "second moment")
+_PROBABILISTIC = (*JOINT[:2], "i.i.d.", "centred", *_MOMENTS, "normal", "standard normal", _PAIRWISE)
+_OF_MOMENTS = ("finite", "known", "unknown", "common", "true", "population", "nonzero", "positive")
 _OF_SCALARS = ("positive", "negative", "nonnegative")
 _WHOLE = {"integer": r"\mathbb{Z}", "natural number": r"\mathbb{N}"}
 _COUNT = re.compile(r"[a-hk-zA-Z]|\\(ell|tau|nu)|[a-zA-Z]_\{?\d\}?")
 _ORDER = re.compile(r"[<>]|\\[lg]eq?(?:slant)?(?![a-z])")
+_DEVIATION = re.compile(r"(\\sigma(?:_\{?\w\}?)?)\^\{?2\}?")
 _INDEXED = re.compile(r"(.+)_\{?[ijknt]\}?")
 
 
@@ -42,6 +47,7 @@ class Description:
     kinds: list[str] = field(default_factory=list)  # "matrix", "random", "fixed"
     unread: list[str] = field(default_factory=list)  # unknown words before the subject: "the design X"
     unread_predicate: list[str] = field(default_factory=list)  # and after it: "X is sparse"
+    unread_verb: list[str] = field(default_factory=list)  # an unknown word right after it: "A implies B"
     introduces: bool = False  # True for "A is the ...", False for "A is symmetric"
     is_probabilistic: bool = False  # so that "given Z" or "under P" would change its meaning
 
@@ -52,6 +58,12 @@ class _Trait:
     is_sure: bool
     value: str = ""  # of a measure
     which: str = ""
+    others: tuple[str, ...] = ()  # the values for the further subjects: "with means μ and ν"
+
+    def values(self, count: int) -> tuple[str, ...]:
+        """One for each of so many subjects, or none if the counts differ."""
+        listed = (self.value, *self.others)
+        return listed * count if not self.others else listed * (len(listed) == count)
 
 
 class Phrases:
@@ -108,7 +120,11 @@ class Phrases:
             found = Description(formulas[-1].subjects, formulas[-1:])
         found.unread = [word.text for word in attributes if word.tag is Tag.UNKNOWN]
         self.descriptions.append(found)
+        if isinstance(verb := self._peek(), Word) and not formulas[-1].is_relation:
+            found.unread_verb = [verb.text] * (verb.tag is Tag.UNKNOWN or verb.text == "implies")
         while "..." not in found.unread_predicate and (more := self._predicate(found, which)):
+            if "whose" in found.unread_predicate[:-1]:  # "whose logarithm is normal"
+                more = [trait for trait in more if trait.meaning not in _PROBABILISTIC]
             for trait in more:
                 trait.is_sure &= not is_object
             traits += more
@@ -117,7 +133,53 @@ class Phrases:
         if is_named and {"random", "variable"} <= {trait.meaning for trait in traits if trait.is_sure}:
             found.unread = []  # in "the losses ℓᵢ are random variables with …" the noun is only a name
         _apply(traits, found)
+        if found.is_probabilistic or "random" in found.kinds:
+            found.unread_predicate += self._unread_moment()
         return True
+
+    def _unread_moment(self) -> list[str]:
+        """The words with which a description goes on unread, if they name a moment: "and mean at most μ"."""
+        words = [*takewhile(lambda piece: isinstance(piece, Word), self._pieces[self._at :])]
+        has_value = isinstance(self._peek(len(words)), Formula) and says(self._peek(), "and", "with", ",")
+        is_moment = any(isinstance(word, Word) and word.meaning in _MOMENTS for word in words[:4])
+        return ["..."] * (has_value and is_moment)
+
+    def _moment_here(self) -> tuple[_Trait, int] | None:
+        """A moment with its value, and the number of its pieces: "finite variance σ² > 0"."""
+        ahead = 0
+        while isinstance(word := self._peek(ahead), Word) and (word.meaning or word.text) in _OF_MOMENTS:
+            ahead += 1
+        if says(word, "unit") and says(self._peek(ahead + 1), "variance"):
+            return _Trait("variance", self._is_plain(ahead + 2), "1"), ahead + 2
+        if not isinstance(word, Word) or not isinstance(value := self._peek(ahead + 1), Formula):
+            return None
+        meaning = WORDS.get(word.text.removeprefix("finite ").removesuffix("s"), word).meaning
+        is_bounded = value.sign in ("", "<", ">", r"\ge", r"\geq", r"\in") and bool(value.subjects)
+        if meaning not in _MOMENTS or not is_bounded or value.is_display or value.size:
+            return None
+        values, end = self._values_from(ahead + 1)
+        if meaning == "standard deviation":
+            meaning = "variance"
+            values = [f"{each}^2" if re.fullmatch(r"\\?\w+", each) else f"({each})^2" for each in values]
+        is_sure = self._is_plain(end) or says(self._peek(end), "respectively")
+        return _Trait(meaning, is_sure, values[0], others=tuple(values[1:])), end
+
+    def _values_from(self, start: int) -> tuple[list[str], int]:
+        """One value for each subject, as in "μ and ν", or else only the first. Also where they end."""
+        found: list[list[str]] = []
+        ends, at = [], start
+        while isinstance(value := self._peek(at), Formula) and not value.is_display:
+            if found and value.is_relation:
+                break
+            found.append([*map(spell, value.subjects)])
+            ends.append(at := at + 1)
+            at += says(self._peek(at), ",")
+            at += has_tag(self._peek(at), Tag.AND)
+            if at == ends[-1] or sum(map(len, found)) >= len(self.descriptions[-1].subjects):
+                break
+        values = [each for own in found for each in own]
+        is_subject = has_tag(self._peek(ends[-1]), Tag.COPULA)
+        return (found[0], ends[0]) if is_subject else (values, ends[-1])
 
     def _subjects(self, *, is_singular: bool, are_whole: bool) -> list[Formula]:
         found: list[Formula] = []
@@ -146,6 +208,9 @@ class Phrases:
                 traits.append(_Trait("size", True, size))
                 self._at += length
                 continue
+            if takes_values and all(w.tag is Tag.ARTICLE for w in words) and (moment := self._moment_here()):
+                self._at += moment[1]
+                return words, [*traits, moment[0]]
             if has_tag(piece, Tag.AND) or says(piece, ","):
                 if not (has_tag(self._peek(-1), Tag.QUALITY) and has_tag(following, Tag.QUALITY, Tag.AND)):
                     return words, traits
@@ -155,6 +220,7 @@ class Phrases:
                 takes_values
                 and all(word.tag is Tag.ARTICLE for word in words)
                 and _is_measure(piece)
+                and piece.meaning not in _MOMENTS[2:]
                 and isinstance(following, Formula)
             ):
                 value = "" if following.is_relation else following.size or spell(following.tokens)
@@ -199,7 +265,8 @@ class Phrases:
         first = self._peek()
         words, traits = self._attributes(takes_values=not says(verb, "is", "are", "be"))
         is_apposition = self._is_subject() and not any(trait.value for trait in traits)
-        is_vague = has_tag(first, Tag.UNKNOWN) or not traits or (is_joined and has_tag(first, Tag.ARTICLE))
+        is_unknown = has_tag(first, Tag.UNKNOWN) and bool(words)
+        is_vague = is_unknown or not traits or (is_joined and has_tag(first, Tag.ARTICLE))
         is_other = says(verb, "with", "having") and any(
             w.tag is Tag.NOUN and not _is_measure(w) for w in words
         )
@@ -298,11 +365,16 @@ def _apply(traits: Sequence[_Trait], found: Description) -> None:
         found.sure[:0] = (Hypothesis("random variable", (subject,)) for subject in found.subjects)
         found.unread_predicate += (word for word in ("symmetric", *_WHOLE) if word in meanings)  # of its law
     mean, variance = meanings.get("mean") or meanings.get("centred"), meanings.get("variance")
+    if variance and (deviation := _DEVIATION.fullmatch(variance.value)):
+        found.guessed.append(Hypothesis.of(f"{deviation[1]} > 0"))
     if (law := meanings.get("normal")) and mean and variance:
-        normal = rf"\sim \mathcal{{N}}({mean.value or 0}, {variance.value})"
+        count = len(found.subjects)
         is_sure = law.is_sure and mean.is_sure and variance.is_sure and not law.which
         (found.sure if is_sure else found.guessed).extend(
-            Hypothesis.of(f"{spell(subject)} {normal}") for subject in found.subjects
+            Hypothesis.of(rf"{spell(subject)} \sim \mathcal{{N}}({centre or 0}, {spread})")
+            for subject, centre, spread in zip(
+                found.subjects, mean.values(count), variance.values(count), strict=False
+            )
         )
     elif law:
         found.unread_predicate.append("normal")
@@ -326,13 +398,20 @@ def _hypotheses(trait: _Trait, subjects: Sequence[Tokens]) -> Iterator[Hypothesi
     elif meaning == "orthonormal" and len(spelled) == 1 and (member := _INDEXED.fullmatch(spelled[0])):
         yield Hypothesis.of(rf"{member[1]}_i^\top {member[1]}_j = \delta_{{ij}}")
     elif meaning in _IN_SIGNS:
-        yield from (Hypothesis.of(_IN_SIGNS[meaning].format(each, trait.value)) for each in spelled)
+        values = trait.values(len(spelled))
+        yield from (
+            Hypothesis.of(_IN_SIGNS[meaning].format(*each)) for each in zip(spelled, values, strict=False)
+        )
     elif meaning == "commuting":
         yield from (Hypothesis.of(f"{a} {b} = {b} {a}") for a, b in combinations(spelled, 2))
     elif meaning == "scalar":
         yield from (Hypothesis.of(rf"{each} \in \mathbb{{R}}") for each in spelled)
     elif meaning == "covariance matrix":
         yield from (Hypothesis("positive semidefinite", (subject,)) for subject in subjects)
+    elif meaning == _PAIRWISE and len(spelled) == 1:
+        yield Hypothesis("uncorrelated", tuple(subjects), MEMBERS)
+    elif meaning == _PAIRWISE:
+        yield from (Hypothesis("independent", pair) for pair in combinations(subjects, 2))
     elif meaning in JOINT[:2] and len(spelled) == 1 and _INDEXED.fullmatch(spelled[0]):
         yield Hypothesis(meaning, tuple(subjects), MEMBERS)  # "the ε_i are uncorrelated"
     elif meaning in (*JOINT, "disjoint"):

@@ -126,6 +126,7 @@ _QUALITIES = {
     "fixed": "deterministic|constant|constants|nonrandom|non random",
     "complex": "hermitian|unitary|conjugate transpose",
     "independent": "mutually independent|independence|independently",
+    "pairwise independent": "",
     "uncorrelated": "",
     "uncorrelated with equal moments": "",
     "disjoint": "mutually exclusive|pairwise disjoint|incompatible",
@@ -150,6 +151,8 @@ _NOUNS = {
 _MEASURES = {
     "mean": "mean vector|expectation|expected value",
     "variance": "covariance",
+    "standard deviation": "",
+    "second moment": "",
     "rank": "",
     "values in": "taking values in|takes values in|take values in|bounded in|supported on|support",
     "size": "dimension|dimensions|length|shape",
@@ -246,6 +249,13 @@ for _signal, _texts in _SIGNALS.items():
         _SIGNALLING[_text] = _SIGNALLING.get(_text, Signal.NONE) | _signal
 _STARTS = {text.partition(" ")[0] for text in (*WORDS, *_SIGNALLING) if " " in text}
 _DENYING = ("not", "non", "never", "neither", "nor", "isn't", "aren't")  # "not symmetric" names no quality
+# An adverb or prefix changes these, as in "linearly independent" and "log-normal", unless it is known not to.
+OF_LAWS = ("independent", "pairwise independent", "uncorrelated", "i.i.d.", "normal", "standard normal")
+_CHANGING = re.compile(
+    r"(?!(statistic|stochastic|mutu|condition|margin|addition|identic|individu|typic|usu|actu|fin)(al)?ly"
+    r"|(joint|exact|complete|ful|total|entire|random|uniform|clear|obvious|consequent|simp|multip|app)ly"
+    r"|family)\w+ly|seldom|log|sub|super|half|skew|truncated|folded|inverse|generali[sz]ed|rectified|wrapped"
+)
 _LONGEST = 4
 _ATOM = re.compile(r"(?:[a-z]\.){2,}(?:[a-z]\b)?|[^\W_]+(?:'[a-z]+)?|[,;:()•]")
 
@@ -264,5 +274,12 @@ def words_in(text: str) -> list[Word]:
                 word = word._replace(signals=word.signals | _SIGNALLING[phrase])
         at += word.text.count(" ") + 1
         is_denied = word.tag is Tag.QUALITY and any(each.text in _DENYING for each in found[-2:])
+        is_denied |= word.meaning in OF_LAWS and _changes_a_law(found)
         found.append(Word(word.text, meaning=word.meaning) if is_denied else word)
     return found
+
+
+def _changes_a_law(before: list[Word]) -> bool:
+    last = " ".join(word.text for word in before[-2:])
+    is_unknown = bool(before) and before[-1].tag is Tag.UNKNOWN
+    return last in ("far from", "anything but") or bool(is_unknown and _CHANGING.fullmatch(before[-1].text))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from derive.reader.formats.outline import Reference
 from derive.reader.prose.descriptions import Description, Phrases
 from derive.reader.prose.hypotheses import IN_SIGNS
-from derive.reader.prose.lexicon import Mood, Signal, Tag, Word
+from derive.reader.prose.lexicon import OF_LAWS, Mood, Signal, Tag, Word
 from derive.reader.prose.pieces import Formula, Piece, has_tag, is_display, says
 from derive.reader.tokens import spell
 
@@ -24,6 +24,21 @@ _CONDITIONING = ("given", "under", "conditional", "conditionally", "conditioned"
 _INDEPENDENT_GIVEN = re.compile(
     r"conditionally independent|independent (of @ )?(, )?(given|conditional\w* on) @"
 )
+# Words that deny what follows them, as far as the next punctuation or conclusion.
+_DENIAL = re.compile(
+    r"\b(not|no(?! loss| harm)|never|cannot|\w+n't|without(?! loss)|mistake|wrong|false|un(?!der|i|known)\w+"
+    r"|implausible|drop|reject|relax|remove|abandon)( \w+){0,3}? "
+    r"(assum(e|ed|ing)|suppos(e|ed|ing)|(think|believe|true|case|mean|imply|follow|guarantee|require) that"
+    r"|the (assumption|hypothesis) that)$"
+)
+_CHANGED = re.compile(
+    r"(, )?((and|but|then|be|is) )?"
+    r"(truncated|censored|clipped|rounded|restricted|conditioned to|with probability)"
+)
+_DEPENDENT = re.compile(
+    r"\b(be|are|is)( \w+)? (dependent|correlated)( [,;]| @|$)"
+    r"|\b(drop|remove|relax|without)\w*( the)?( assumption of)? independence"
+)
 _AUXILIARIES = ("will", "shall", "may", "can", "always", "us", "i")
 _FREE_OF = ("free", "depend", "depending", "involve", "involving", "terms", "factors")
 _CLOSE = 14  # words
@@ -35,6 +50,7 @@ class Stance(NamedTuple):
 
     mood: Mood
     is_sure: bool  # no hedge or unknown word limits the mood
+    is_denied: bool = False  # "we do not assume that ...", which is not even a guess
 
 
 @dataclass(eq=False)
@@ -74,6 +90,8 @@ class Sentence:
         if "independent" in self.qualities and self._is_independence_given:
             self.qualities.remove("independent")
         self._clauses = _clauses(pieces, mood)
+        self._denied = [pieces[at] for at in denied_in(pieces)]
+        self.qualities -= self.denied_laws
 
     @property
     def first_mood(self) -> Mood:
@@ -94,13 +112,22 @@ class Sentence:
                 is_hedged = clause.is_hedged or (is_conditioned and description.is_probabilistic)
                 for found in (description.sure, description.guessed) if self._is_independence_given else ():
                     found[:] = [each for each in found if each.form != "independent" or each.which]
-                yield description, Stance(clause.mood, not is_hedged)
+                is_denied = description.formulas[0] in self._denied
+                yield description, Stance(clause.mood, not (is_hedged or is_denied), is_denied)
+
+    @cached_property
+    def denied_laws(self) -> set[str]:
+        """What the sentence denies of random variables: "they are not independent", "they are correlated"."""
+        named = (p for p in self.pieces if isinstance(p, Word) and p.meaning in OF_LAWS)
+        found = {word.meaning for word in named if word.tag is Tag.UNKNOWN or word in self._denied}
+        if said := _DEPENDENT.search(_text(self.pieces)):
+            found |= {"independent", "i.i.d.", *["uncorrelated"] * (said[3] == "correlated")}
+        return found
 
     @cached_property
     def _is_independence_given(self) -> bool:
         """As in "x and y are independent given z", after which plain independence is no fair guess."""
-        text = " ".join(piece.text if isinstance(piece, Word) else "@" for piece in self.pieces)
-        return bool(_INDEPENDENT_GIVEN.search(text))
+        return bool(_INDEPENDENT_GIVEN.search(_text(self.pieces)))
 
     @property
     def questioned(self) -> set[str]:
@@ -114,7 +141,8 @@ class Sentence:
         for number, clause in enumerate(self._clauses):
             for at, piece in enumerate(clause.pieces):
                 if isinstance(piece, Formula) and piece.is_relation and not piece.is_range:
-                    yield piece, (self._display if piece.is_display else self._inline)(number, at)
+                    stance = (self._display if piece.is_display else self._inline)(number, at)
+                    yield piece, Stance(stance.mood, False, True) if piece in self._denied else stance
 
     def signals_before(self, formula: Formula) -> Signal:
         """The signals of the words before the formula. A start such as "Expanding ..." signals a result."""
@@ -237,6 +265,30 @@ class Sentence:
         return Stance(clause.mood if is_governed else Mood.PLAIN, is_whole)
 
 
+def _text(pieces: Sequence[Piece]) -> str:
+    return " ".join(piece.text if isinstance(piece, Word) else "@" for piece in pieces)
+
+
+def denied_in(pieces: Sequence[Piece]) -> set[int]:
+    """The positions of what follows a denial such as "we do not assume", and of a changed law."""
+    found: set[int] = set()
+    is_denied = False
+    for at, piece in enumerate(pieces):
+        is_listed = says(piece, ",") and all(
+            isinstance(p, Formula) for p in pieces[max(0, at - 1) : at + 2 : 2]
+        )
+        if isinstance(piece, Word) and piece.tag in (Tag.PUNCTUATION, Tag.CONNECTIVE) and not is_listed:
+            is_denied = False
+        is_law = isinstance(piece, Formula) and piece.sign == r"\sim"
+        if (is_denied and not is_display(piece)) or (
+            is_law and _CHANGED.match(_text(pieces[at + 1 : at + 5]))
+        ):
+            found.add(at)
+        elif isinstance(piece, Word) and re.search("assum|suppos|that", piece.text):
+            is_denied = bool(_DENIAL.search(_text(pieces[max(0, at - 6) : at + 1])))
+    return found
+
+
 def _presentation(pieces: Sequence[Piece]) -> Signal:
     """RESULT or MODEL, by the last such word in the main phrase: "the likelihood of the model" is RESULT."""
     main = aside = Signal.NONE
@@ -325,6 +377,8 @@ def _clauses(pieces: Sequence[Piece], mood: Mood) -> list[_Clause]:
 
 def _is_reported(pieces: Sequence[Piece], at: int) -> bool:
     """Whether the assumption is reported and not made here: "textbooks assume", "we assumed"."""
+    if says(pieces[at], "the hypothesis that"):  # it may be tested or doubted
+        return at > 0 and has_tag(pieces[at - 1], Tag.UNKNOWN) and not says(pieces[at - 1], "make", "add")
     if not says(pieces[at], "assume", "assumes", "assumed", "suppose"):
         return False
     before = (p for p in reversed(pieces[:at]) if says(p, "we", "which") or not has_tag(p, Tag.FILLER))
@@ -353,6 +407,13 @@ def _opens(pieces: Sequence[Piece], at: int, clause: _Clause) -> Mood | None:
         return Mood.EXPLAINING if explains or follows_display else Mood.CONDITIONAL if not at else None
     if word.text in ("denote", "set", "defined") and isinstance(before, Formula) and clause.mood.supposes:
         return None  # "let A denote"
+    if (
+        word.text == "implies"
+        and isinstance(before, Formula)
+        and not before.is_relation
+        and clause.mood.supposes
+    ):
+        return None  # "suppose that A implies B"
     if word.text in ("set", "setting") and has_tag(before, Tag.ARTICLE, Tag.UNKNOWN, Tag.QUALITY):
         return None  # "the training set"
     if word.text == "we have" and (clause.mood is Mood.SUPPOSING or has_tag(following, Tag.ARTICLE)):

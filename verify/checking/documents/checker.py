@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from derive.language import LAWS
 from derive.reader.document import DocumentStep, ParsedDocument, Role, StepContext, StepReader
 from derive.reader.doubts import MISREADING, Doubt
 from verify.budget import Budget
@@ -21,6 +22,7 @@ from verify.repair.typos import retypings
 Choices = Mapping[str, str]  # each ambiguous notation, and the way it is taken
 
 _MOST_CHOICES = 32
+_LAWS = {law.text for law in LAWS.values() if law.other_convention}
 
 
 class Checker:
@@ -60,11 +62,25 @@ class Checker:
     def _outcome(self, step: DocumentStep, settings: Settings) -> Outcome:
         settled = self._settled.setdefault(settings, {})
         for each in self._steps[len(settled) : self._numbers[step] + 1]:
-            so_far = settled[each.before][1] if each.before and each.before in settled else [{}]
+            is_link = each.before and each.before in settled
+            so_far = settled[each.before][1] if each.before and is_link else self._conventions(each, settled)
             settled[each] = _keep_to_reading(self._search(each, settings), so_far)
             if settled[each][0].verdict is Verdict.PROVED:
                 self._proved[settings].add(each)
         return settled[step][0]
+
+    def _conventions(
+        self, step: DocumentStep, settled: Mapping[DocumentStep, tuple[Outcome, Sequence[Choices]]]
+    ) -> Sequence[Choices]:
+        """The b of one Exp(b) stays the rate or the scale that the step before has made it."""
+        last = self._steps[len(settled) - 1] if settled else None
+        if last is None or last.names.symbols.isdisjoint(step.names.symbols):
+            return [{}]
+        if any(
+            last.time < fact.time < step.time and r"\sim" in fact.origin.text for fact in self._text.facts
+        ):
+            return [{}]
+        return [{key: each[key] for key in each.keys() & _LAWS} for each in settled[last][1]]
 
     def _search(self, step: DocumentStep, settings: Settings) -> Sequence[Outcome]:
         try:

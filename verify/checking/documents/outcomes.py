@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from derive.language import Claim, Relation, Symbol, free_symbols
+from derive.language.printing import text
 from derive.prover import QUICK_WORK, WORK
 from derive.reader.document import DocumentFact, Form, Guesswork, Role, StepContext
 from derive.reader.document.readings import origin_in_scope
-from derive.reader.doubts import AMBIGUITY, GUESS, MISREADING, Doubt
+from derive.reader.doubts import AMBIGUITY, GUESS, MISREADING, UNSTATED, Doubt
 from derive.reader.formula import FormulaError, Reading
 from derive.reader.meter import metered
 from verify import policy
@@ -157,7 +158,18 @@ class Examiner:
         used = [*self._used(reading, judgement, work)]
         guesses = (*map(as_doubt, used), *beyond_domain(reading.claim, used))
         doubts = (*self.doubts, *reading.doubts, *guesses, *[_UNFIT] * work.without_shapes)
-        return Outcome(judgement, doubts, reading, work, reading.clash)
+        return Outcome(
+            judgement, (*doubts, *self._narrowed(reading, judgement)), reading, work, reading.clash
+        )
+
+    def _narrowed(self, reading: Reading, judgement: Judgement) -> Iterator[Doubt]:
+        """A mean that exists only for t < λ does not bear out a step that is claimed for every t."""
+        universal = self.context.step.universal | self.context.step.quantified
+        written = reading.claim.provisos if reading.claim and judgement.provided else ()
+        for proviso in (each for each in judgement.provided if each not in written):
+            names = universal.intersection(symbol.name for symbol in free_symbols(proviso))
+            if names and isinstance(proviso, Relation):
+                yield Doubt(UNSTATED, f"only if {text(proviso)}, and it is claimed for every {min(names)}")
 
     def _used(self, reading: Reading, judgement: Judgement, work: Guesswork) -> Iterator[DocumentFact]:
         """The guesses that the verdict rests on. For a proof, those are the ones that it cites."""

@@ -117,7 +117,8 @@ class _Diagnosis:
             kept = (
                 each for each in repairs if each.kind in (EditKind.POWER, EditKind.INVERSE, EditKind.SIGN)
             )
-            return self._suspected(tuple(kept)) if not examiner.context.gaps else None
+            is_open = not _unmatched(self.claim) <= {*self.claim.random, *L.free_symbols(*self.claim.given)}
+            return None if examiner.context.gaps or is_open else self._suspected(tuple(kept))
         step = examiner.context.step
         if step.equals_zero and not (step.before or step.stands_for or failure.work.premises):
             repairs = ()  # it may be the condition itself
@@ -196,6 +197,7 @@ class _Diagnosis:
         """Prove the step from a property that the text names without its symbol: "by symmetry"."""
         failure, context = self.failure, self.examiner.context
         is_open = 1 < len(self.claim.random) <= _MOST_RANDOM and not context.is_declared
+        is_open &= not context.step.cues.is_dependent
         is_open &= not failure.work.premises and _unmatched(self.claim) <= set(self.claim.random)
         said = context.step.qualities | (context.qualities & _DEPENDENCE if is_open else set())
         words = [word for quality in said for word in _HYPOTHESIS_WORDS.get(quality, ())]

@@ -9,6 +9,7 @@ from derive.reader.document.densities import is_worked_out, leaves_out_a_constan
 from derive.reader.document.model import DocumentFact, DocumentStep, Role
 from derive.reader.document.names import as_printed, has_derivative, is_zero, undecorated
 from derive.reader.document.roles import forms
+from derive.reader.document.roles.laws import is_moment
 from derive.reader.document.roles.results import is_recalled
 from derive.reader.document.roles.sites import SignSite
 from derive.reader.document.sequences import is_recursive
@@ -33,7 +34,7 @@ def role_doubts(site: SignSite, above: DocumentStep | None) -> Iterator[Doubt]:
         yield may_be_condition(step, AMBIGUITY)
     elif value and (kind := _doubt_of_redefinition(site, value)):
         yield Doubt(kind, f"it may define {name} anew", remedy=f"assume line {step.span.line}")
-    elif _is_possible_condition(site) and not is_worked_out(step, site.symbols.by_name):
+    elif _is_possible_condition(site) and not (is_worked_out(step, site.symbols.by_name) or is_moment(site)):
         yield may_be_condition(step, GAP)
 
 

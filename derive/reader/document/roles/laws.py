@@ -3,18 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from derive.reader.document.densities import stated_laws
 from derive.reader.document.directives import Directive
 from derive.reader.document.facts import Lifetime, lifetime_of
-from derive.reader.document.model import DocumentFact, Role
+from derive.reader.document.model import NEAR, DocumentFact, Role
+from derive.reader.document.names import as_printed, has_moment, stem
 from derive.reader.document.roles.conditions import is_supposed
 from derive.reader.document.roles.results import is_result
 from derive.reader.document.roles.sites import CLAIM, Decision, SignSite
 from derive.reader.doubts import AMBIGUITY, GAP, MISREADING, Doubt
+from derive.reader.formula.parsing.items import letters
 from derive.reader.formula.parsing.lexer import salvaged
 from derive.reader.formula.parsing.named_laws import scaled_law, written_law
 from derive.reader.layout.signs import DOUBLED, LIMIT_ARROWS
 from derive.reader.prose.lexicon import Mood, Signal
 from derive.reader.prose.pieces import Formula, Piece, outside_brackets
+from derive.reader.tokens import spell
 
 LAW_SIGNS = (r"\sim", r"\perp")
 
@@ -24,6 +28,7 @@ _ASYMPTOTIC = re.compile(
     r"|delta method|wilks|bootstrap"
 )
 _UNDER_A_CASE = re.compile(r"\bnull\b|hypothesis|\bunder\b")
+_LOOKBACK = 20  # facts about a name
 _STATISTIC = re.compile(r"\\(wide)?(hat|bar|tilde|overline)")
 
 
@@ -58,6 +63,22 @@ def is_checked(site: SignSite) -> bool:
     return not (is_conditional or (site.step.before and site.step.before.link.sign == sign))
 
 
+def is_moment(site: SignSite) -> bool:
+    """Whether it gives a moment under a stated law in that law's parameters, as Var(S) = np(1 − p) does."""
+    step, (left, right) = site.step, site.step.names.sides
+    laws = [
+        f for name in left for f in site.symbols[name].facts if _is_law_of(f, name) and f.is_sure_at(step)
+    ]
+    is_fixed = bool(right) and left | right <= frozenset().union(*(law.names.symbols for law in laws))
+    is_free = site.sign.text == "=" and not site.context.arrow_after
+    return (
+        is_fixed
+        and is_free
+        and has_moment(as_printed(step.link.lhs))
+        and not has_moment(spell(step.link.rhs))
+    )
+
+
 def _hypothesis(lifetime: Lifetime) -> Decision:
     return Decision(Role.DEFINITION, lifetime, "a hypothesis")
 
@@ -76,7 +97,8 @@ def _is_model(site: SignSite) -> bool:
         value = symbols.value_of(subject)
         if (value and value.is_sure_at(step)) or _STATISTIC.match(subject):
             return False
-        if not (bar or site.states_a_model or site.mood.supposes) and _has_law(site, subject):
+        is_settled = _is_reversed(site, subject) if bar else _has_law(site, subject)
+        if is_settled and not (site.states_a_model or site.mood.supposes):
             return False
     elif not bar and any(_has_law(site, each) for each in step.names.sides[0]):
         return False
@@ -99,6 +121,20 @@ def _has_bar_inside(site: SignSite) -> bool:
 def _has_law(site: SignSite, name: str) -> bool:
     facts = site.symbols[name].facts
     return any(f.is_sure_at(site.step) and (f.subject == name or _is_law_of(f, name)) for f in facts)
+
+
+def _is_reversed(site: SignSite, name: str) -> bool:
+    """Whether the name has a law, and a condition has one that holds the name, as for θ | y after y | θ."""
+    step = site.step
+    conditions = {each for other in step.names.sides[0] - {name} for each in (other, stem(other))}
+    facts = [f for f in site.symbols.by_name[name][-_LOOKBACK:] if step.display - f.display <= NEAR]
+    has_own = any(_variables_of(fact) & {name} for fact in facts)
+    return has_own and any(not conditions.isdisjoint(_variables_of(fact)) for fact in facts)
+
+
+def _variables_of(fact: DocumentFact) -> set[str]:
+    """The letters that the fact gives a law or a value."""
+    return {stem(fact.subject), *(each for subject, _ in stated_laws(fact) for each in letters(subject))}
 
 
 def _is_law_of(fact: DocumentFact, name: str) -> bool:

@@ -3,10 +3,12 @@
 from derive.reader.document import regions
 from derive.reader.document.densities import has_stated_law, is_measure
 from derive.reader.document.model import NEAR, DocumentFact, Form, Role
-from derive.reader.document.names import is_zero, printed, stem, undecorated
+from derive.reader.document.names import callee, is_zero, printed, stem, undecorated
 from derive.reader.document.roles import forms
 from derive.reader.document.roles.sites import SignSite
 from derive.reader.document.sequences import is_recursive, position_in
+from derive.reader.formula.parsing.lexer import salvaged
+from derive.reader.formula.probability.notation import density_in
 from derive.reader.prose.lexicon import Mood, Signal
 
 _LOOKBACK = 20  # facts about a name
@@ -26,6 +28,8 @@ def is_result(site: SignSite, name: str) -> bool:
         is_measure(step.link.lhs, step.cues) and not site.states_a_model
     ):
         return True
+    if _is_joint_law(site) and not site.states_a_model:
+        return True
     if regions.is_statement_of_theorem(step.region) or forms.is_probabilistic(step.link):
         return not (site.states_a_model and forms.is_factorisation(step.link))
     if site.states_a_model:
@@ -33,6 +37,17 @@ def is_result(site: SignSite, name: str) -> bool:
         return _has_close_value(site, name) if is_free else _is_constrained(site, name)
     is_worded = mood is not Mood.PLAIN or Signal.RESULT in context.signals or context.sets_to_zero
     return is_worded or r"\hat" in name or _is_constrained(site, name)
+
+
+def _is_joint_law(site: SignSite) -> bool:
+    """Whether it is like p(y, f | X) = N(…), where a law just above speaks of one of these symbols."""
+    step = site.step
+    density = density_in(salvaged(step.link.lhs))
+    if not (density and density.of[1:] and forms.is_law(step.link)):
+        return False
+    facts = (f for name in step.names.usage for f in site.symbols.by_name[name][-_LOOKBACK:])
+    laws = (f for f in facts if f.step and forms.is_law(f.step.link))
+    return any(0 < step.display - law.display <= NEAR for law in laws)
 
 
 def _is_member(site: SignSite, name: str) -> bool:
@@ -59,7 +74,9 @@ def is_answer(site: SignSite, name: str) -> bool:
     context, above, mood = site.context, site.context.claim_above, site.mood
     if context.sets_to_zero and _is_constrained(site, name):
         return True
-    is_parameter = above is not None and name in above.names.sides[1] and forms.is_law(above.link)
+    is_parameter = (
+        above is not None and bool({name, callee(name)} & above.names.sides[1]) and forms.is_law(above.link)
+    )
     return not context.is_inline and (
         (mood is Mood.EXPLAINING and is_parameter)
         or (mood is Mood.CONSTRAINING and Signal.RESULT in context.signals)
