@@ -12,8 +12,7 @@ from derive.kernel.axioms import AXIOMS
 from derive.kernel.core.polynomials import Letter, Polynomial, required_sizes
 from derive.kernel.core.propositions import Fact, Proposition, Rejected, require
 from derive.kernel.core.sealing import Sealed, memoized, parameter_test
-from derive.kernel.outcomes import at_one_outcome
-from derive.kernel.reductions import subgoals
+from derive.kernel.reductions import reduced
 from derive.kernel.theories.lowering import Random, lower_statement
 from derive.language import (
     Claim,
@@ -91,12 +90,11 @@ def check(claim: Claim, certificate: Certificate) -> tuple[Statement, ...]:
     ()
     """
     if isinstance(certificate, Reduction):
-        goals, proofs = subgoals(claim, certificate.rule, certificate.arguments), tuple(certificate.proofs)
+        goals, citations = reduced(claim, certificate.rule, certificate.arguments)
+        proofs = tuple(certificate.proofs)
         require(len(goals) == len(proofs), f"{certificate.rule} leaves {len(goals)} claims")
         cited = {statement for pair in zip(goals, proofs, strict=True) for statement in check(*pair)}
-        if certificate.rule == "outcome":
-            _, copies = at_one_outcome(claim, certificate.arguments)
-            cited |= {source for copy, source in copies.items() if copy in cited}
+        cited |= {source for source, copy in citations if copy is None or copy in cited}
         return tuple(statement for statement in claim.given if statement in cited)
     theorem = replay(certificate)
     shown, used, sizes = theorem.conclusion, theorem.premises, theorem.required_sizes

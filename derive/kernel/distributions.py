@@ -13,11 +13,12 @@ from typing import get_type_hints
 
 from derive import language as L
 from derive.kernel.core.propositions import Rejected, require
+from derive.kernel.goals import Citation, Goals
 from derive.kernel.normality import Randomness
 from derive.language import Claim, Distributed, Law, Statement, Term
 from derive.language.laws import sample_of
 
-Statements = Iterator[Statement]
+Statements = Iterator[Statement | Citation]
 LawStatement = L.Gaussian | Distributed | L.Independent
 ADDITIVE = ("binomial", "Poisson", "gamma")  # the first parameters of independent variables add up
 
@@ -25,6 +26,7 @@ ADDITIVE = ("binomial", "Poisson", "gamma")  # the first parameters of independe
 def normal_image(known: Randomness, claimed: L.Gaussian) -> Statements:
     """What is affine in jointly normal variables is normal."""
     require(known.are_normal(claimed.of), "not affine in jointly normal variables")
+    yield from map(Citation, known.grounds(known.jointly_normal(claimed.of)))
     yield _equal(L.Expectation(claimed.of), claimed.mean)
     yield _equal(L.Variance(claimed.of), claimed.covariance)
 
@@ -59,6 +61,7 @@ def student_ratio(
 ) -> Statements:
     """Z/√(V/k) is t with k degrees of freedom, for independent Z ~ N(0, 1) and V ~ χ² with k."""
     (df,) = _parameters(claimed, "t")
+    require(known.is_fixed(unit), "the unit is random")
     yield _equal(claimed.of, above / L.Root(below))
     yield L.Gaussian(above, L.number(0), unit / 2)
     yield Distributed(df * below, _scaled_square(df, unit))
@@ -68,6 +71,7 @@ def student_ratio(
 def fisher_ratio(known: Randomness, claimed: Distributed, above: Term, below: Term, unit: Term) -> Statements:
     """(U/p)/(V/q) is F with p and q degrees of freedom, for independent U ~ χ² with p and V ~ χ² with q."""
     p, q = _parameters(claimed, "F")
+    require(known.is_fixed(unit), "the unit is random")
     yield _equal(p * claimed.of, q * above / below)
     yield Distributed(above, _scaled_square(p, unit))
     yield Distributed(below, _scaled_square(q, unit))
@@ -145,6 +149,7 @@ def sample_sum(known: Randomness, claimed: Distributed, member: Distributed) -> 
         raise Rejected("the entries are not stated to be i.i.d.")
     first, *rest = _parameters(member, family)
     (index,) = L.free_indices(member.of)
+    yield from (Citation(known.given[each]) for each in (member, L.IID(sample)))
     yield _equal(claimed.of, L.IndexedSum(member.of, index))
     yield from map(_equal, _parameters(claimed, family), (index.stop * first, *rest))
 
@@ -153,9 +158,12 @@ def stated_law(known: Randomness, claimed: Distributed, position: Term) -> State
     """A stated law holds, and one of each entry holds at any position."""
     stated = [each for each in known.given if isinstance(each, Distributed)]
     general = ((each, L.free_indices(each)) for each in stated if sample_of(each.of) is not None)
-    instances = (L.substitute(each, {index: position}) for each, (index, *others) in general if not others)
-    require(claimed in stated or claimed in instances, "this law is not stated")
-    return iter(())
+    sources = {
+        L.substitute(each, {index: position}): each for each, (index, *others) in general if not others
+    }
+    sources |= {each: each for each in stated}
+    require(claimed in sources, "this law is not stated")
+    yield Citation(known.given[sources[claimed]])
 
 
 def separate_sources(known: Randomness, claimed: L.Independent) -> Statements:
@@ -164,8 +172,9 @@ def separate_sources(known: Randomness, claimed: L.Independent) -> Statements:
     def sources(node: L.Node, group: tuple[Term, ...]) -> set[L.Node]:
         if node in group or not known.symbols(node):
             return {node} & {*group}
-        bound = node.variable if isinstance(node, L.Binder | L.At) else None
-        inside = tuple(term for term in group if bound not in L.free_variables(term))
+        # A term that is independent at one value of a variable need not be so where the variable moves.
+        bound = node.variable if isinstance(node, L.Binder | L.At | L.Derivative) else None
+        inside = tuple(term for term in group if bound not in term.parts)
         found = (source for child in node.children for source in sources(child, inside))
         return {node} if isinstance(node, L.Symbol) else {*found}
 
@@ -173,7 +182,7 @@ def separate_sources(known: Randomness, claimed: L.Independent) -> Statements:
         own = [sources(term, group) for term in claimed.terms]
         are_apart = all(a <= {*group} and b <= {*group} and a.isdisjoint(b) for a, b in combinations(own, 2))
         if are_apart or sum(map(bool, own)) < 2:
-            return iter(())
+            return iter([Citation(known.given[L.Independent(group)])] if group else [])
     raise Rejected("the terms are no functions of independent variables")
 
 
@@ -193,6 +202,7 @@ def uncorrelated_sources(known: Randomness, claimed: L.Independent) -> Statement
             require(not isinstance(node, L.Symbol | L.Binder | L.Moment | L.At | L.Derivative), "not normal")
             yield from (source for child in node.children for source in sources(child, atoms))
 
+    yield from map(Citation, known.grounds(atoms))
     own = [dict.fromkeys(sources(term, atoms)) for term in claimed.terms]
     for left, right in (pair for a, b in combinations(own, 2) for pair in product(a, b)):
         yield L.relation(L.Covariance(left, right), "=", 0)
@@ -207,7 +217,7 @@ RULES: Mapping[str, Callable[..., Statements]] = MappingProxyType({
 })  # fmt: skip
 
 
-def by_law(rule: str, claim: Claim, *arguments: L.Node) -> Iterator[Claim]:
+def by_law(rule: str, claim: Claim, *arguments: L.Node) -> Goals:
     """The claims that a rule leaves, each after those of its provisos that the claim does not have."""
     known, claimed = Randomness(claim), claim.unfold(claim.statement)
     kind = get_type_hints(RULES[rule])["claimed"]
@@ -228,12 +238,15 @@ def by_law(rule: str, claim: Claim, *arguments: L.Node) -> Iterator[Claim]:
         yield own
 
     for statement in RULES[rule](known, claimed, *map(claim.unfold, arguments)):
-        yield from shown(statement)
+        yield from [statement] if isinstance(statement, Citation) else shown(statement)
 
 
 def positive_mean(claim: Claim, term: Term, factor: Term, mean: Term) -> Iterator[Claim]:
     """What is positive almost surely has a positive mean. So σ > 0 need not be stated beside a t or F."""
-    is_fixed = Randomness(claim).is_fixed(factor, mean) and not L.free_indices(term, factor, mean)
+    require(term.shape.is_scalar and factor.shape.is_scalar, "only a scalar that is not 0 is positive")
+    is_fixed = Randomness(claim).is_fixed(*map(claim.unfold, (factor, mean))) and not L.free_indices(
+        term, factor, mean
+    )
     provisos = (claim.unfold(each) for each in claim.provisos if isinstance(each, L.Relation))
     # Only at the claim's own position is an indexed proviso sure to hold, and the term has no index.
     own = (each for each in provisos if {*L.free_indices(each)} <= {*L.free_indices(claim.statement)})

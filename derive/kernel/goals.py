@@ -2,12 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import count
+from typing import NamedTuple
 
 from derive import language as L
 from derive.language import Claim, Statement, Term
 
 Given = tuple[Statement, ...]
+
+
+class Citation(NamedTuple):
+    """A rule uses a known statement: itself, or only if a proof uses the `copy` that the rule made of it."""
+
+    source: Statement
+    copy: Statement | None = None
+
+
+Goals = Iterator[Claim | Citation]
 
 
 def _known(claim: Claim) -> Given:
@@ -23,13 +35,13 @@ def _from(start: Term, *nodes: L.Node) -> Term:
     return L.size_term(L.as_size(start - 1 + new))
 
 
-def _shown(known: Given, *statements: Statement) -> list[Claim]:
+def _shown(known: Given, *statements: Statement) -> Goals:
     """The claims that the statements are defined and true. Each may use those before it."""
-    found: list[Claim] = []
     for statement in statements:
-        if statement not in known:
-            inner = _shown(known, *Claim(statement, known).provisos)
-            known = (*known, *(each.statement for each in inner))
-            found += [*inner, Claim(statement, known)]
-            known = (*known, statement)
-    return found
+        if statement in known:
+            yield Citation(statement)
+            continue
+        inner = [*_shown(known, *Claim(statement, known).provisos)]
+        known = (*known, *(each.statement for each in inner if isinstance(each, Claim)))
+        yield from (*inner, own := Claim(statement, known))
+        known = (*known, own.statement)

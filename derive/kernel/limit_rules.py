@@ -9,7 +9,7 @@ from operator import mul
 
 from derive import language as L
 from derive.kernel.core.propositions import require
-from derive.kernel.goals import _from, _known, _shown
+from derive.kernel.goals import Goals, _from, _known, _shown
 from derive.kernel.theories.expansions import LimitRules
 from derive.language import Claim, Statement, Term
 
@@ -17,7 +17,7 @@ _MOST_ORDER = _MOST_SHIFTS = 8
 _VARYING = (L.Binder, L.Derivative, L.Moment, L.At)  # under these a symbol has other values than outside
 
 
-def expansion(claim: Claim, limit: L.Limit, order: L.Number, *singular: Term) -> Iterator[Claim]:
+def expansion(claim: Claim, limit: L.Limit, order: L.Number, *singular: Term) -> Goals:
     """A limit is the constant term of the expansion of its body, if the terms that grow are 0."""
     require(type(order) is L.Number and order.value in range(_MOST_ORDER), "the order is a small number")
     rules = LimitRules(claim, int(order.value), singular)
@@ -25,7 +25,7 @@ def expansion(claim: Claim, limit: L.Limit, order: L.Number, *singular: Term) ->
     yield from _with_value(claim, limit, value, *rules.conditions)
 
 
-def telescoping(claim: Claim, limit: L.Limit, tail: Term) -> Iterator[Claim]:
+def telescoping(claim: Claim, limit: L.Limit, tail: Term) -> Goals:
     """From aₖ = Tₖ − Tₖ₊₁: Σ aₖ is the first T, less lim Tₖ. The terms of a convergent sum tend to 0."""
     body, counter = _series(claim, limit)
     require({*L.free_indices(tail)} <= {counter} and tail.shape == body.shape, "the tail does not fit")
@@ -42,9 +42,7 @@ def telescoping(claim: Claim, limit: L.Limit, tail: Term) -> Iterator[Claim]:
     yield from _with_value(claim, limit, first, L.Relation(term, "=", this - following))
 
 
-def exponential_series(
-    claim: Claim, limit: L.Limit, x: Term, start: L.Number, *weights: Term
-) -> Iterator[Claim]:
+def exponential_series(claim: Claim, limit: L.Limit, x: Term, start: L.Number, *weights: Term) -> Goals:
     """Σₘ m(m − 1)⋯(m − j + 1) xᵐ/m! = xʲ eˣ. The sum is over m from `start` on, with a weight for each j."""
     body, counter = _series(claim, limit)
     require(type(start) is L.Number and start.value in range(_MOST_SHIFTS), "the start is a small number")
@@ -62,7 +60,7 @@ def exponential_series(
     yield from _with_value(claim, limit, whole, L.Relation(L.substitute(body, {counter: k}), "=", member))
 
 
-def comparison(claim: Claim, tail: Term) -> Iterator[Claim]:
+def comparison(claim: Claim, tail: Term) -> Goals:
     """From 0 ≤ aₖ ≤ Tₖ − Tₖ₊₁ and Tₖ ≥ 0: Σ aₖ converges, and is at most the first T."""
     step = claim.unfold(claim.statement)
     if not (
@@ -106,11 +104,8 @@ def _is_combination(term: Term, members: set[Term], counter: L.Counter) -> bool:
     return term in members
 
 
-def _with_value(claim: Claim, limit: L.Limit, value: Term, *conditions: Statement) -> list[Claim]:
+def _with_value(claim: Claim, limit: L.Limit, value: Term, *conditions: Statement) -> Goals:
     def visit(node: L.Node) -> L.Node:
         return value if node is limit else node if isinstance(node, _VARYING) else node.map(visit)
 
-    known, statement = _known(claim), claim.unfold(claim.statement).map(visit)
-    # A condition that is stated is still cited, so that the proof is seen to use it.
-    cited = [Claim(each, known) for each in conditions if each in known]
-    return [*cited, *_shown(known, *conditions, statement)]
+    return _shown(_known(claim), *conditions, claim.unfold(claim.statement).map(visit))

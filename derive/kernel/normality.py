@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from functools import cache
+from itertools import islice
 from math import inf
 
 from derive import language as L
-from derive.language import Claim, Symbol, Term
+from derive.language import Claim, Statement, Symbol, Term
 from derive.language.laws import sample_of
 
 
@@ -16,7 +17,8 @@ class Randomness:
 
     def __init__(self, claim: Claim) -> None:
         self.random = claim.random
-        self.given = [claim.unfold(each) for each in claim.given if not isinstance(each, L.Relation)]
+        # Each unfolded statement, with what was written.
+        self.given = {claim.unfold(each): each for each in claim.given if not isinstance(each, L.Relation)}
 
     def symbols(self, *nodes: L.Node) -> set[Symbol]:
         return {symbol for symbol in L.free_symbols(*nodes) if symbol in self.random}
@@ -52,8 +54,8 @@ class Randomness:
 
     def jointly_normal(self, *terms: Term) -> list[Term]:
         """Terms with a joint normal law, which hold as many of these terms' random symbols as is found."""
-        wanted, laws = self.symbols(*terms), [*self._normal_vectors()]
-        laws = [atoms for atoms in laws if self.symbols(*atoms) & wanted]
+        wanted = self.symbols(*terms)
+        laws = [atoms for _, atoms in self._normal_vectors() if self.symbols(*atoms) & wanted]
         options = [*laws]
         for group in self.independent_groups():
             # Each vector is a function of members of the group that no other vector holds.
@@ -74,11 +76,23 @@ class Randomness:
         atoms = self.jointly_normal(*terms)
         return all(self.degree(term, atoms) <= 1 for term in terms)
 
-    def _normal_vectors(self) -> Iterator[list[Term]]:
+    def grounds(self, atoms: list[Term]) -> Iterator[Statement]:
+        """The statements, as written, that make the atoms from `jointly_normal` so."""
+        laws = [law for law, own in self._normal_vectors() if {*own} <= {*atoms}]
+        samples = (each for each in self.given if isinstance(each, L.IID) and each.of in atoms)
+        groups = (
+            L.Independent(each) for each in self.independent_groups() if self.symbols(*atoms) <= {*each}
+        )
+        return (self.given[each] for each in (*laws, *samples, *islice(groups, len(laws) > 1)))
+
+    def _normal_vectors(self) -> Iterator[tuple[Statement, list[Term]]]:
         for law in self.given:
             if isinstance(law, L.Gaussian | L.GaussianRows) and self.is_fixed(law.mean, law.covariance):
                 sample = sample_of(law.of)
-                yield [sample] if sample is not None and L.IID(sample) in self.given else [*_blocks(law.of)]
+                yield (
+                    law,
+                    [sample] if sample is not None and L.IID(sample) in self.given else [*_blocks(law.of)],
+                )
 
 
 def _blocks(term: Term) -> Iterator[Term]:

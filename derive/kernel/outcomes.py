@@ -59,6 +59,10 @@ def replaced(node: N, values: Mapping[L.Node, Term]) -> N:
     def visit(part: L.Node) -> L.Node:
         if part in values:
             return values[part]
+        if isinstance(part, L.Power) and (L.is_integer(part.exponent) or isinstance(part.exponent, L.Number)):
+            return L.Power(
+                cast(Term, visit(part.base)), part.exponent
+            )  # any other power asks more of its base
         is_open = isinstance(part, L.Series) and part.variable not in variables
         is_closed = isinstance(part, L.Expectation | L.Binder | L.At | L.Derivative | L.Sized | L.Running)
         return part if is_closed and not is_open else part.map(visit)

@@ -5,7 +5,7 @@ A proof may assume the provisos of its claim. So each proviso of a new claim is 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 from itertools import count
 from types import MappingProxyType
@@ -13,16 +13,20 @@ from typing import Any
 
 from derive import language as L
 from derive.kernel import distributions, limit_rules
-from derive.kernel.core.propositions import require
-from derive.kernel.goals import _from, _known, _shown
+from derive.kernel.core.propositions import Rejected, require
+from derive.kernel.core.sealing import type_test
+from derive.kernel.goals import Citation, Goals, _from, _known, _shown
 from derive.kernel.outcomes import at_one_outcome, is_fixed, replaced
 from derive.kernel.theories.enclosures import Enclosures
 from derive.language import Claim, Statement, Term
+from derive.language.assumptions import split_assumptions
 from derive.language.binding import N
 from derive.language.terms import Sized
 
+_are_nodes = type_test(tuple[L.Node, ...])
 
-def induction(claim: Claim, over: L.Dimension, first: Term, *invariants: Statement) -> Iterator[Claim]:
+
+def induction(claim: Claim, over: L.Dimension, first: Term, *invariants: Statement) -> Goals:
     """From P(f), P(m) ⇒ P(m + 1) for f ≤ m < n, and f ≤ n: P(n). The statements keep speaking of n."""
     require(type(over) is L.Dimension and L.is_whole(first), "an induction runs over whole numbers")
     statements, known = (*invariants, claim.statement), _known(claim)
@@ -31,11 +35,11 @@ def induction(claim: Claim, over: L.Dimension, first: Term, *invariants: Stateme
     yield from _shown(known, L.relation(over, "≥", first))
     yield from _shown(known, *(with_value(each, over, first) for each in statements))
     supposed = (L.relation(over, "≥", earlier + 1), *(with_value(each, over, earlier) for each in statements))
-    _require_earned_inverses(supposed, known, _new_in(earlier, first))
+    _require_earned_bases(tuple(map(claim.unfold, supposed)), claim, _new_in(earlier, first))
     yield from _shown((*known, *supposed), *(with_value(each, over, earlier + 1) for each in statements))
 
 
-def generalisation(claim: Claim, *moved: L.Dimension) -> Iterator[Claim]:
+def generalisation(claim: Claim, *moved: L.Dimension) -> Goals:
     """What holds at an arbitrary value k in the range of a counter holds at each.
 
     The n of a range up to n may be named. It is then written as k + r, so that n − k is plainly at least 0.
@@ -63,10 +67,11 @@ def generalisation(claim: Claim, *moved: L.Dimension) -> Iterator[Claim]:
         L.relation(elsewhere(counter.stop), "≥", value),
         *(change(each) for each in own if _stays_plain(each, change)),
     )
+    yield from (Citation(each, elsewhere(each)) for each in claim.given)
     yield from _shown(known, change(claim.statement))
 
 
-def finite_telescoping(claim: Claim, series: L.IndexedSum, primitive: Term) -> Iterator[Claim]:
+def finite_telescoping(claim: Claim, series: L.IndexedSum, primitive: Term) -> Goals:
     """From fₖ = Gₖ₊₁ − Gₖ for each k from a to b: Σₖ fₖ = G_{b+1} − Gₐ."""
     require(type(series) is L.IndexedSum and not (series.where or L.free_indices(series)), "no plain sum")
     over, known = series.variable, _known(claim)
@@ -80,7 +85,7 @@ def finite_telescoping(claim: Claim, series: L.IndexedSum, primitive: Term) -> I
     yield Claim(claim.statement, (*known, total))
 
 
-def specialisation(claim: Claim, general: Statement, counter: L.Counter, value: Term) -> Iterator[Claim]:
+def specialisation(claim: Claim, general: Statement, counter: L.Counter, value: Term) -> Goals:
     """What is known for each value of a counter holds at a value in its range."""
     known = _known(claim)
     require(general in known and counter in _free_counters(general), "the statement has no such counter")
@@ -92,17 +97,21 @@ def specialisation(claim: Claim, general: Statement, counter: L.Counter, value: 
             L.substitute(p, {counter: value}) for p in L.provisos_under(general, claim.random)
         ):
             yield from _shown(known, proviso)
+    yield Citation(general)
     yield Claim(claim.statement, (*known, instance))
 
 
-def lemma(claim: Claim, statement: Statement) -> Iterator[Claim]:
+def lemma(claim: Claim, statement: Statement) -> Goals:
     """What has been shown may be used."""
+    require(isinstance(statement, Statement), "a lemma is a statement")
     known = _known(claim)
+    # A condition X = x₀ means almost every value in a claim, and would mean one value in a statement.
+    shown = Claim(statement, known).statement
     yield from _shown(known, statement)
-    yield Claim(claim.statement, (*known, statement))
+    yield Claim(claim.statement, (*known, shown))
 
 
-def reversal(claim: Claim, series: L.Series) -> Iterator[Claim]:
+def reversal(claim: Claim, series: L.Series) -> Goals:
     """A sum or product from a to b is the same with a + b − k in the place of k."""
     require(type(series) in (L.IndexedSum, L.IndexedProduct), "only a sum or a product can be reversed")
     over, known = L.fresh(L.Counter("k", series.variable.start, series.variable.stop), series), _known(claim)
@@ -111,18 +120,18 @@ def reversal(claim: Claim, series: L.Series) -> Iterator[Claim]:
     yield from _shown(known, L.replace(claim.statement, {series: type(series)(body, over)}))
 
 
-def enclosure(claim: Claim, *equations: L.Relation) -> Iterator[Claim]:
+def enclosure(claim: Claim, *equations: L.Relation) -> Goals:
     """What interval arithmetic shows is true. Each equation gives the value of its left side."""
     require(all(type(each) is L.Relation and each.sign == "=" for each in equations), "equations are needed")
     require(not L.free_indices(claim.statement, *equations), "an enclosure is of one position")
     known = _known(claim)
-    values = {claim.unfold(each.lhs): claim.unfold(each.rhs) for each in equations}
+    values = {each.lhs: each.rhs for each in map(claim.unfold, equations)}
     require(Enclosures(values).holds(claim.unfold(claim.statement)), "the intervals do not show the claim")
     for each in equations:
-        yield from _shown(known, each) or [Claim(each, known)]
+        yield from _shown(known, each)
 
 
-def cases(claim: Claim, step: L.UnitStep, *values: L.Number) -> Iterator[Claim]:
+def cases(claim: Claim, step: L.UnitStep, *values: L.Number) -> Goals:
     """For a fixed a: a > 0 and step(a) = 1, or a ≤ 0 and step(a) = 0. A single case must be shown to hold."""
     sides = {L.number(1): step.of > 0, L.number(0): step.of <= 0}
     require(type(step) is L.UnitStep and is_fixed(claim.unfold(step), claim.random), "the step varies")
@@ -137,16 +146,17 @@ def cases(claim: Claim, step: L.UnitStep, *values: L.Number) -> Iterator[Claim]:
         yield Claim(statement, supposed)
 
 
-def outcome(claim: Claim, *terms: Term) -> Iterator[Claim]:
+def outcome(claim: Claim, *terms: Term) -> Goals:
     """What holds for all values of some terms that the statements allow holds at each outcome."""
     require(all(isinstance(term, Term) for term in terms), "only terms have values")
     statement, copies = at_one_outcome(claim, terms)
     known = (*_known(claim), *copies)
+    yield from (Citation(source, copy) for copy, source in copies.items())
     yield from _shown(known, *Claim(statement, known).provisos)
     yield Claim(statement, known)
 
 
-REDUCTIONS: Mapping[str, Callable[..., Iterator[Claim]]] = MappingProxyType(
+REDUCTIONS: Mapping[str, Callable[..., Goals]] = MappingProxyType(
     {
         rule.__name__: rule
         for rule in (
@@ -172,12 +182,34 @@ REDUCTIONS: Mapping[str, Callable[..., Iterator[Claim]]] = MappingProxyType(
 
 def subgoals(claim: Claim, rule: str, arguments: tuple[Any, ...]) -> tuple[Claim, ...]:
     """The claims that together give this one."""
-    require(rule in REDUCTIONS, f"there is no rule {rule}")
-    require(all(isinstance(each, L.Node) for each in arguments), f"an argument of {rule} is not well formed")
-    found = tuple(REDUCTIONS[rule](claim, *arguments))
-    if any({*each.random} != {*claim.random} for each in found):
+    return reduced(claim, rule, arguments)[0]
+
+
+def reduced(
+    claim: Claim, rule: str, arguments: tuple[Any, ...]
+) -> tuple[tuple[Claim, ...], tuple[Citation, ...]]:
+    """The subgoals, and the statements that the rule itself uses."""
+    require(type(rule) is str and rule in REDUCTIONS, f"there is no rule {rule}")
+    require(_are_nodes(arguments), f"an argument of {rule} is not well formed")
+    require(not _says_more(claim, arguments), f"an argument of {rule} says more of a symbol than the claim")
+    try:
+        found = tuple(REDUCTIONS[rule](claim, *arguments))
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        if isinstance(error, L.LanguageError):
+            raise
+        raise Rejected(f"{rule} does not apply: {error}") from error
+    goals = tuple(each for each in found if isinstance(each, Claim))
+    if any({*each.random} != {*claim.random} for each in goals):
         raise L.Unsupported("a supposition would change which symbols are random")
-    return found
+    return goals, tuple(each for each in found if isinstance(each, Citation))
+
+
+def _says_more(claim: Claim, arguments: tuple[Any, ...]) -> bool:
+    """A claim takes a scalar for the dimension of its name, and SymPy's assumptions for statements."""
+    symbols = L.free_symbols(claim.statement, *claim.given)
+    scalars = {each.name for each in symbols if each.shape.is_scalar and not each.tag}
+    whole = (L.Natural.before(each.name) or each for each in L.dimensions_of(*arguments))
+    return any(each.name in scalars for each in whole) or bool(split_assumptions(arguments)[0])
 
 
 def arbitrary_value(claim: Claim) -> tuple[L.Counter | L.Index, Term]:
@@ -225,13 +257,17 @@ def _stays_plain(statement: Statement, change: Callable[[Term], Term]) -> bool:
     return all(_is_plain(change(exponent)) for exponent in exponents if _is_plain(exponent))
 
 
-def _require_earned_inverses(supposed: tuple[Statement, ...], known: tuple[Statement, ...], m: Term) -> None:
-    """Supposing a statement about aᵈ⁻ᵐ gives that a ≠ 0. So the first case and each step must show it."""
+def _require_earned_bases(supposed: tuple[Statement, ...], claim: Claim, m: Term) -> None:
+    """Supposing aᵈ⁻ᵐ gives a ≠ 0, and a to the m/2 gives a > 0. The first case and each step must show it."""
+    known = {*map(claim.unfold, _known(claim))}
     for power in (part for each in supposed for part in each.parts if isinstance(part, L.Power)):
         is_given = all(proviso in known for proviso in power.operator.domain(power))
         cases = (L.replace(power.exponent, {m: value}) for value in (L.number(1), m + 1))
-        if not is_given and L.is_integer(power.exponent) and any(map(_is_plain, cases)):
-            raise L.Unsupported(f"the prover cannot follow the sign of the exponent in {power}")
+        may_ask_less = (
+            any(map(_is_plain, cases)) if L.is_integer(power.exponent) else m in power.exponent.parts
+        )
+        if not is_given and may_ask_less:
+            raise L.Unsupported(f"the prover cannot follow the exponent in {power}")
 
 
 def _new_in(term: Term, old: Term) -> L.Dimension:

@@ -268,6 +268,7 @@ USES = {
             lambda: ax.fundamental_theorem(f(D.scalar("x")), X, a, b, UNIT),
             lambda: ax.fundamental_theorem(unit_step(x), X, -a, b, UNIT),
             lambda: ax.fundamental_theorem(x * t, X, a, b, UNIT),
+            lambda: pole(a, Z, a, Z, a + t * (Z - a)),
             lambda: ax.fundamental_theorem(
                 log(x + Z), X, ZERO, ONE, UNIT, *map(positive, (Z, t + Z, ONE + Z))
             ),

@@ -184,7 +184,7 @@ def test_every_kind_of_term_and_statement_is_generated():
     nodes = [each for c in claims for node in (c.statement, *c.given) for each in (node, c.unfold(node))]
     parts = [part for node in nodes for part in node.parts]
     never_lowered = {"Integrable", "ForAll", "Family", "Reached"}
-    # These have fixed claims with false twins, in tests/integrals, events, numbers and densities.
+    # These have fixed claims with false twins, in the tests of their areas.
     not_generated = {
         *("AbstractFunction", "Application", "Convergent", "Differentiable", "Differentiated"),
         *("IndependentGiven", "IndexedIntersection", "IndexedUnion", "Measurable", "Observed"),

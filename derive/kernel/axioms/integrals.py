@@ -188,8 +188,8 @@ def fundamental_theorem(
     positive = {fact.positive for fact in signs}
     for part, may_be_negative in singular:
         # What holds almost surely at each point may fail at some point in every outcome.
-        require(x not in part.leaves() or not part.random(), "a random antiderivative may be singular")
         values = [substituted(part, {x: at}) for at in (lower, position(point, lower, upper), upper)]
+        require(x not in part.leaves() or not values[1].random(), "a random antiderivative may be singular")
         is_negative = may_be_negative and positive.issuperset(-value for value in values)
         require(is_negative or positive.issuperset(values), "the antiderivative may be singular")
     ends = substituted(antiderivative, {x: upper}) - substituted(antiderivative, {x: lower})

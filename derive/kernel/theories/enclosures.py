@@ -145,7 +145,9 @@ class Enclosures:
         return [[reduce(add, map(mul, row, col)) for col in _transposed(b)] for row in a]
 
     def _power(self, base: Grid, exponent: Interval) -> Grid:
-        if exponent.low != exponent.high or exponent.low.denominator > 1:  # then the base is a scalar
+        if exponent.low != exponent.high or exponent.low.denominator > 1:
+            if len(base) > 1:
+                raise L.Unsupported("the exponent of a matrix could not be enclosed")
             return [[intervals.exp(exponent * intervals.log(base[0][0]))]]
         power, result = int(exponent.low), _identity(len(base))
         base = self._eliminated(base)[1] if power < 0 else base
