@@ -69,12 +69,33 @@ def at_outcomes(
             at_outcome(node, value, variable) if _free_values(node).get(value) is variable else None
             for node in nodes
         ]
+        if not _is_about_value(nodes[0], value, variable, random):
+            changed[0] = None
         if _script_of(value) not in ("", _script_of(variable)):  # what is stated of x₀ is of that value alone
             changed[1:] = [None] * len(given)
         kept = (old for old, new in zip(nodes[1:], changed[1:], strict=True) if new is None)
         if value not in free_symbols(*kept):
             nodes = [old if new is None else new for old, new in zip(nodes, changed, strict=True)]
     return tuple(nodes)
+
+
+def _is_about_value(claimed: Statement, value: Symbol, variable: Term, random: Collection[Symbol]) -> bool:
+    """Whether x may be taken for the outcome of X: what else varies is given along with X = x, and is not X.
+
+    Otherwise E[y | X = a] = E[y | X = b] would become E[y | X] = E[y | X].
+    """
+
+    def varying(node: Node) -> set[Symbol]:
+        if isinstance(node, Moment) and node.over:
+            return {*random} & {*free_symbols(node)} - {*free_symbols(*node.over)}
+        inside = node.given if isinstance(node, Moment) else node.children
+        below = (symbol for part in inside if not isinstance(part, Observed) for symbol in varying(part))
+        return {node} if isinstance(node, Symbol) and node in random else {*below}
+
+    inlined, condition = _without_calls(claimed), Observed(Indicator(Relation(variable, "=", value)))
+    moments = [part for part in inlined.parts if isinstance(part, Moment) and condition in part.given]
+    others = varying(inlined)
+    return others.isdisjoint(free_symbols(variable)) and any(others <= varying(each) for each in moments)
 
 
 def _script_of(term: Term) -> str:

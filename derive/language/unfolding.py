@@ -22,7 +22,7 @@ from derive.language.ops.limits import Limit
 from derive.language.ops.moments import Expectation, Moment, probability_of_condition
 from derive.language.ops.products import Norm, WeightedNorm
 from derive.language.statements import ForAll
-from derive.language.supports import on_support
+from derive.language.supports import on_support, require_in_support
 from derive.language.terms import Inverse, Power, Root, Symbol, Term, constant_value, number
 
 
@@ -65,6 +65,7 @@ def _meaning(node: Node, random: tuple[Symbol, ...]) -> Node:
         case Limit(_, Symbol() as variable) if variable in random:
             raise Unsupported(f"a limit is taken in {variable}, which is random")
         case Limit():
+            require_in_support(node)
             return node.map(lambda child: _unfold(child, random))
         case Binder(where=(_, *_)):
             raise Unsupported(f"neither judge knows a restricted range, as in {node}")
