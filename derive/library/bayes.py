@@ -1,12 +1,9 @@
-"""Gaussian posteriors, over the coefficients and over the values of a function.
-
-That jointly Gaussian vectors are independent if they are uncorrelated turns `gaussian_process` into a
-posterior, and is not checked here.
-"""
+"""Gaussian posteriors, over the coefficients and over the values of a function."""
 
 from derive import (
     Cov,
     Derivation,
+    E,
     Var,
     define,
     density,
@@ -16,6 +13,8 @@ from derive import (
     equal_up_to_constant,
     eye,
     frac,
+    gaussian,
+    independent,
     inv,
     law,
     log,
@@ -107,6 +106,38 @@ gaussian_process = (
     .pitfall(
         "Noisy labels explain less: the noise variance belongs inside the inverse.",
         equal(Var(g - W * z), K_gg - K_gf * inv(K) * K_gf.T),
+    )
+)
+
+h = vector("f", m)  # the function at all the inputs
+K_all, H = matrix("K", m, m), matrix("H", n, m)  # H picks the training inputs
+labels = define("z", H * h + eps)
+spread = H * K_all * H.T + sigma**2 * eye(n)
+gain = define("W", K_all * H.T * inv(spread))
+left = K_all - gain * H * K_all
+PROCESS = (
+    sigma > 0,
+    positive_definite(K_all),
+    gaussian(h, 0, K_all),
+    gaussian(eps, 0, sigma**2 * eye(n)),
+    independent(h, eps),
+)
+
+posterior_law = (
+    Derivation("bayes.posterior_law", "Given the labels, a Gaussian process is again normal", PROCESS)
+    .start(labels)
+    .distributed_as(law("normal", 0, spread), "independent normal vectors add up, and so do their variances")
+    .start(h - gain * labels)
+    .independent_of(labels, "the two are jointly normal, and uncorrelated", gaussian_process)
+    .start(h - gain * labels)
+    .distributed_as(law("normal", 0, left), "so this is also its law given the labels")
+    .start(Var(h, given=labels))
+    .equals(left, "what the labels explain is known, and does not vary")
+    .start(E(h, given=labels))
+    .equals(gain * labels, "what they leave is centred")
+    .pitfall(
+        "It is what the labels leave that is independent of them, and not the function.",
+        independent(h, labels),
     )
 )
 

@@ -26,6 +26,11 @@ beta_binomial = (
         "A beta prior on a chance: successes and failures are added to its parameters",
         [a > 0, b > 0, theta > 0, theta < 1, k >= 0, k <= n],
     )
+    .start(frac(a + k, a + b + n))
+    .equals(
+        frac(a + b, a + b + n) * frac(a, a + b) + frac(n, a + b + n) * frac(k, n),
+        "the posterior mean lies between the prior mean and the frequency",
+    )
     .start(coin)
     .equals(
         frac(choose(n, k), beta_function(a, b)) * theta ** (a + k - 1) * (1 - theta) ** (b + n - k - 1),
@@ -35,11 +40,6 @@ beta_binomial = (
         frac(choose(n, k) * beta_function(a + k, b + n - k), beta_function(a, b))
         * density(law("beta", a + k, b + n - k), theta),
         "the evidence, times a beta density",
-    )
-    .start(frac(a + k, a + b + n))
-    .equals(
-        frac(a + b, a + b + n) * frac(a, a + b) + frac(n, a + b + n) * frac(k, n),
-        "its mean lies between the prior mean and the frequency",
     )
     .pitfall(
         "The second parameter counts the failures, not the trials.",
@@ -54,6 +54,11 @@ gamma_poisson = (
         "A gamma prior on a rate: the count is added to its shape, and the exposure to its rate",
         [a > 0, b > 0, lam > 0, k >= 0],
     )
+    .start(frac(a + k, b + 1))
+    .equals(
+        frac(b, b + 1) * frac(a, b) + frac(1, b + 1) * k,
+        "the posterior mean lies between the prior mean and the count",
+    )
     .start(count)
     .equals(
         frac(b**a, gamma(a) * factorial(k)) * lam ** (a + k - 1) * exp(-(b + 1) * lam), "collect the powers"
@@ -62,10 +67,6 @@ gamma_poisson = (
         frac(b**a * gamma(a + k), gamma(a) * factorial(k) * (b + 1) ** (a + k))
         * density(law("gamma", a + k, b + 1), lam),
         "the evidence, times a gamma density",
-    )
-    .start(frac(a + k, b + 1))
-    .equals(
-        frac(b, b + 1) * frac(a, b) + frac(1, b + 1) * k, "its mean lies between the prior mean and the count"
     )
     .pitfall(
         "The rate grows too, even if nothing was counted.",

@@ -4,7 +4,9 @@ from derive import (
     Cov,
     Derivation,
     define,
+    dimension,
     distributed,
+    equal,
     eye,
     frac,
     gaussian,
@@ -12,6 +14,7 @@ from derive import (
     index,
     inv,
     law,
+    matrix,
     norm,
     rank,
     sqrt,
@@ -85,7 +88,7 @@ t_test = (
 )
 
 explained = norm(X * (theta_hat - theta_star)) ** 2
-F = frac(frac(explained, d), v_hat)
+F = frac(explained, d * v_hat)
 f_test = (
     Derivation(
         "inference.f_test",
@@ -98,4 +101,29 @@ f_test = (
     .start(F)
     .distributed_as(law("F", d, n - d), "a ratio of independent mean squares", residual_sum, independence)
     .pitfall("The degrees of freedom of the numerator come first.", distributed(F, law("F", n - d, d)))
+)
+
+q = dimension("q")
+C = matrix("C", q, d)
+miss = define("u", C * (theta_hat - theta_star))
+V = define("V", C * inv(X.T * X) * C.T)
+wald = miss.T * inv(V) * miss
+RESTRICTED = (*NORMAL, equal(rank(C), q))
+restrictions = (
+    Derivation(
+        "inference.restrictions",
+        "The test of several linear restrictions has Fisher's law",
+        [*RESTRICTED, unequal(v_hat, 0)],
+    )
+    .start(miss)
+    .distributed_as(law("normal", 0, sigma**2 * V), "a linear image of the estimate's error", coefficients)
+    .start(frac(wald, sigma**2))
+    .distributed_as(law("chi-squared", q), "the squared length of a whitened normal vector")
+    .start(frac(wald, q * v_hat))
+    .distributed_as(law("F", q, n - d), "a ratio of independent mean squares", residual_sum, independence)
+    .pitfall(
+        "It is the restrictions that are counted, and not the coefficients.",
+        distributed(frac(wald, sigma**2), law("chi-squared", d)),
+        given=RESTRICTED,
+    )
 )

@@ -86,11 +86,12 @@ best_variance = (
     )
     .start(log(density_of(law("normal", X * theta_hat, v * eye(n)), y)))
     .equals(profile, "the log-likelihood at the least-squares estimate")
+    .equals(-frac(n, 2) * (log(2 * pi) + log(v) + frac(v_hat, v)), "it is largest where the bracket is least")
     .start(log(v) + frac(v_hat, v))
     .equals(
-        log(v_hat) + frac(v_hat, v) - log(frac(v_hat, v)), "its part that varies, in the ratio of the two"
+        log(v_hat) + frac(v_hat, v) - log(frac(v_hat, v)), "the part that varies, in the ratio of the two"
     )
-    .at_least(log(v_hat) + 1, "log t ≤ t − 1; this is its value at the training error")
+    .at_least(log(v_hat) + 1, "a logarithm lies below its tangent, with equality at the training error")
     .pitfall(
         "The unbiased estimate is not the likeliest one.",
         log(v) + frac(v_hat, v) >= log(frac(n * v_hat, n - d)) + frac(n - d, n),

@@ -22,36 +22,36 @@ from derive import (
 from derive.library import ols
 from derive.library.ols import MODEL, Sigma_hat, c, d, n, sigma, theta_hat, theta_star
 
-W, t, lam = scalar("W"), scalar("t"), scalar("lambda")
+w, t, lam = scalar("W"), scalar("t"), scalar("lambda")
 
 markov = (
-    Derivation("tails.markov", "Markov's inequality", [random(W), W >= 0, t > 0])
-    .start(P(t <= W))
-    .equals(E(indicator(t <= W)), "a probability is the mean of an indicator")
-    .at_most(E(frac(W, t)), "the ratio is at least 1 on the event, and at least 0 off it")
-    .equals(frac(E(W), t), "the threshold is not random")
-    .pitfall("The variable must not be negative.", P(t <= W) <= frac(E(W), t), given=[random(W), t > 0])
+    Derivation("tails.markov", "Markov's inequality", [random(w), w >= 0, t > 0])
+    .start(P(w >= t))
+    .equals(E(indicator(w >= t)), "a probability is the mean of an indicator")
+    .at_most(E(frac(w, t)), "the ratio is at least 1 on the event, and at least 0 off it")
+    .equals(frac(E(w), t), "the threshold is not random")
+    .pitfall("The variable must not be negative.", P(w >= t) <= frac(E(w), t), given=[random(w), t > 0])
 )
 
 chebyshev = (
-    Derivation("tails.chebyshev", "Chebyshev's inequality, from Markov's", [random(W), t > 0])
-    .start(P(abs(W - E(W)) >= t))
-    .equals(P((W - E(W)) ** 2 >= t**2), "squaring keeps the order of nonnegative numbers")
-    .at_most(frac(E((W - E(W)) ** 2), t**2), "Markov's inequality for the square")
-    .equals(frac(Var(W), t**2), "definition of the variance")
-    .pitfall("The threshold is squared too.", P(abs(W - E(W)) >= t) <= frac(Var(W), t))
+    Derivation("tails.chebyshev", "Chebyshev's inequality, from Markov's", [random(w), t > 0])
+    .start(P(abs(w - E(w)) >= t))
+    .equals(P((w - E(w)) ** 2 >= t**2), "squaring keeps the order of nonnegative numbers")
+    .at_most(frac(E((w - E(w)) ** 2), t**2), "Markov's inequality for the square")
+    .equals(frac(Var(w), t**2), "definition of the variance")
+    .pitfall("The threshold is squared too.", P(abs(w - E(w)) >= t) <= frac(Var(w), t))
 )
 
 chernoff = (
-    Derivation("tails.chernoff", "Chernoff's bound, from Markov's inequality", [random(W), lam > 0])
-    .start(P(t <= W))
-    .equals(P(exp(lam * W) >= exp(lam * t)), "the exponential keeps the order")
-    .at_most(frac(E(exp(lam * W)), exp(lam * t)), "Markov's inequality for the exponential")
-    .equals(exp(-lam * t) * E(exp(lam * W)), "the reciprocal of an exponential")
+    Derivation("tails.chernoff", "Chernoff's bound, from Markov's inequality", [random(w), lam > 0])
+    .start(P(w >= t))
+    .equals(P(exp(lam * w) >= exp(lam * t)), "the exponential keeps the order")
+    .at_most(frac(E(exp(lam * w)), exp(lam * t)), "Markov's inequality for the exponential")
+    .equals(exp(-lam * t) * E(exp(lam * w)), "the reciprocal of an exponential")
     .pitfall(
         "A negative rate turns the event round.",
-        P(t <= W) <= exp(-lam * t) * E(exp(lam * W)),
-        given=[random(W)],
+        P(w >= t) <= exp(-lam * t) * E(exp(lam * w)),
+        given=[random(w)],
     )
 )
 

@@ -24,8 +24,8 @@ def render(results: Sequence[ExportedResult], typesetter: Typesetter) -> str:
 def _result(result: ExportedResult, typesetter: Typesetter) -> Iterator[str]:
     yield f"## {_prose(result.title or result.name)}"
     yield f"**Result** (`{result.name}`)**.** ${typesetter.formula(result)}$"
-    if result.named:
-        yield f"**Symbols.** {typesetter.definitions(result)}."
+    if symbols := typesetter.definitions(result):
+        yield f"**Symbols.** {symbols}."
     yield f"**Rests on:** {typesetter.hypotheses(result)}."
 
     def reason(words: str) -> str:
@@ -33,8 +33,6 @@ def _result(result: ExportedResult, typesetter: Typesetter) -> Iterator[str]:
         return text and rf"&& \text{{({text})}}"
 
     for part in result.parts:
-        if setting := typesetter.setting(part):
-            yield setting
         yield "\n".join(
             f"<!-- verify: {statement} -->" for statement in (*typesetter.statements(part), "claim")
         )

@@ -1,6 +1,6 @@
 """A proved chain, under only the hypotheses and provisos that it needs."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from derive import language as L
@@ -34,6 +34,8 @@ def part_of(steps: Sequence[Step], settings: Settings) -> JudgedChain:
     allowed = {proviso for proof in proofs for proviso in proof.provided}
 
     def restated(given: Sequence[Statement]) -> Chain:
+        wanted = {*given, *(each for statement in given for each in _presupposed(statement, setting))}
+        given = [statement for statement in (*setting, *given) if statement in wanted]
         random = _random_symbols_that_matter([*given, *(step.relation for step in steps)], setting)
         given = tuple(dict.fromkeys([*random, *given]))
         chain = tuple(
@@ -55,10 +57,12 @@ def part_of(steps: Sequence[Step], settings: Settings) -> JudgedChain:
     part = proved(restated(used)) or proved(restated(setting))
     if part is None:
         raise L.Unsupported("its steps are not proved under one list of hypotheses")
+    shortest = part.chain
     for idle in reversed(part.chain.given):
-        chain = restated([each for each in part.chain.given if each is not idle])
-        if chain.given != part.chain.given and _may_hold(chain, allowed):
-            part = proved(chain) or part
+        chain = restated([each for each in shortest.given if each is not idle])
+        if chain.given != shortest.given and _is_quickly_proved(chain, allowed):
+            shortest = chain
+    part = proved(shortest) or part
     declarations(*part.claims)
     return part
 
@@ -77,11 +81,20 @@ def distinct(provisos: Iterable[Statement]) -> tuple[Statement, ...]:
     return tuple(kept)
 
 
-def _may_hold(chain: Chain, open_provisos: Container[Statement]) -> bool:
-    """A quick numeric screen, which usually shows that the dropped hypothesis is needed."""
+def _presupposed(statement: Statement, setting: Sequence[Statement]) -> Iterator[Statement]:
+    """The hypotheses that make it defined. A proof gets a full rank from ‖θ̂‖ > 0, but a paper says it."""
+    for proviso in Claim(statement).provisos:
+        others = tuple(each for each in setting if proviso not in Claim(each).provisos)
+        yield from certify(Claim(proviso, others), QUICK_WORK).uses
+
+
+def _is_quickly_proved(chain: Chain, open_provisos: Container[Statement]) -> bool:
+    """The numeric screen goes first, as it usually shows that the dropped hypothesis is needed."""
     needed = dict.fromkeys(p for step in chain.steps for p in step.claim.provisos if p not in open_provisos)
     claims = (*(Claim(proviso, chain.given) for proviso in needed), *(step.claim for step in chain.steps))
-    return not any(glance(claim) is False for claim in claims)
+    if any(glance(claim) is False for claim in claims):
+        return False
+    return all(certify(claim, QUICK_WORK).is_proved for claim in claims)
 
 
 def _random_symbols_that_matter(

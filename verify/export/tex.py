@@ -78,12 +78,15 @@ def render(results: Sequence[ExportedResult], typesetter: Typesetter) -> str:
 def _result(result: ExportedResult, typesetter: Typesetter) -> Iterator[str]:
     yield f"% {result.name}" + (f" ({printable(result.title)})" if result.title else "")
     yield rf"\verified{'label' if result.is_labelled else 'name'}{{{result.name}}}"
+    if opening := typesetter.setting(result):  # it stands before the chains, for `verify check`
+        yield _set("setting", result, opening)
+        opening = rf"\verifieduse{{setting}}{{{result.name}}}"
     for each in result.numbered:
         yield _set("chain", each, _displays(each, typesetter))
-        yield _set("derivation", each, _chain(each) + _provided(typesetter, each.provided))
+        yield _set("derivation", each, opening + _chain(each) + _provided(typesetter, each.provided))
     chains = (_chain(each) + _provided(typesetter, result.caveats(*each.parts)) for each in result.numbered)
     steps = "\nNext,\n".join(chains) or _displays(result, typesetter)
-    yield _set("derivation", result, steps + _provided(typesetter, result.provided))
+    yield _set("derivation", result, opening + steps + _provided(typesetter, result.provided))
     for each in (*result.numbered, result):
         formula = typesetter.formula(each).replace(r",\ ", r",\allowbreak\ ")
         yield _set("result", each, rf"\ensuremath{{{formula}}}")
@@ -118,8 +121,7 @@ def _displays(result: ExportedResult, typesetter: Typesetter) -> str:
         comments = "".join(
             f"% verify: {statement}\n" for statement in (*typesetter.statements(part), "claim")
         )
-        rows = typesetter.rows(part.chain, reason)
-        return f"{typesetter.setting(part)}%\n{comments}\\begin{{align*}}\n{rows}\n\\end{{align*}}"
+        return f"%\n{comments}\\begin{{align*}}\n{typesetter.rows(part.chain, reason)}\n\\end{{align*}}"
 
     return "\nand".join(map(display, result.parts))
 

@@ -46,14 +46,14 @@ class Typesetter:
         named = [_in_prose(definition(part, self.notation)) for part in result.named]
         return _joined([*self._laws(result.statements), *named])
 
-    def setting(self, part: JudgedChain) -> str:
-        """The sentence before a chain with abstract laws, which no `verify:` statement can introduce."""
-        laws = self._laws([claim.written for claim in part.claims])
+    def setting(self, result: ExportedResult) -> str:
+        """The sentence about its abstract laws, which no `verify:` statement can introduce."""
+        laws = self._laws(result.statements)
         return f"Here {_joined(laws)}." if laws else ""
 
     def _laws(self, statements: Sequence[Statement]) -> list[str]:
         tables = [symbol for symbol in L.free_symbols(*statements) if joint.is_table(symbol)]
-        names = [f"${self.notation.spell(name)}$" for name in dict.fromkeys(map(joint.law_name, tables))]
+        names = [f"${self.notation.spell(name)}$" for name in sorted({*map(joint.law_name, tables)})]
         summed = {name for table in tables for name in joint.summed_variables(table)}
         indices = (part for each in statements for part in each.parts if isinstance(part, L.Index))
         sizes = {index.name: index.size for index in indices if index.name in summed}

@@ -346,7 +346,9 @@ class Printer(ABC):
         printed = self.term(first, Precedence.SIGNED if is_signed else Precedence.FACTOR)
         if is_signed and not isinstance(first, L.Number):
             # −a·b, but (−∑ᵢ aᵢ)·b: the sign must not hide what binds loosely behind it.
-            is_tight = isinstance(first, L.Negative) and self.level(first.of) >= Precedence.FACTOR
+            is_tight = isinstance(first, L.Negative) and not (
+                Precedence.INFIX <= self.level(first.of) < Precedence.FACTOR
+            )
             printed = printed if is_tight else self.fenced("(", printed, ")")
         for position, factor in enumerate(rest, start=1):
             may_be_open = position == len(rest) and not isinstance(factor, L.Product)

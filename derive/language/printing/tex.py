@@ -22,7 +22,7 @@ LATEX_SIGNS = {
     "~": r"\sim", "⫫": r"\perp\!\!\!\perp",
 }  # fmt: skip
 _FENCES = {"‖": (r"\|", r"\|"), "|": (r"\lvert ", r" \rvert"), "⟨": (r"\langle ", r" \rangle")}
-_TALL = re.compile(r"\\(frac|int|sum|prod|begin|left)(?![a-z])")
+_TALL = re.compile(r"\\(frac|binom|int|sum|prod|bigcup|bigcap|begin|left)(?![a-z])")
 _ONE_TOKEN = re.compile(r"\\[A-Za-z]+|[A-Za-z0-9+]")
 _PROSE = str.maketrans(
     {character: "\\" + character for character in "#$%&_{}"}
