@@ -12,6 +12,7 @@ from derive.reader.document.cues import cues_after, cues_in_section
 from derive.reader.document.data import Data
 from derive.reader.document.densities import without_signs
 from derive.reader.document.directives import Directive, Directives
+from derive.reader.document.extents import extents_in
 from derive.reader.document.facts import Facts, Lifetime, lifetime_of
 from derive.reader.document.model import DocumentStep, Form, Refusal, Role
 from derive.reader.document.models import worded_laws
@@ -25,6 +26,7 @@ from derive.reader.document.sequences import introduces
 from derive.reader.document.special import special_letters
 from derive.reader.document.symbols import ParsedDocument
 from derive.reader.document.text import ParsedDisplay, Passage, chains_in, passages
+from derive.reader.document.variation import variations
 from derive.reader.doubts import AMBIGUITY, GAP, Doubt
 from derive.reader.formats.outline import Block, Close, Heading, Note, Omission, Open, Reference, place_of
 from derive.reader.formula import Link, Unreadable, Usage
@@ -35,7 +37,7 @@ from derive.reader.prose.hypotheses import Hypothesis
 from derive.reader.prose.lexicon import Mood, Signal
 from derive.reader.prose.pieces import Formula, is_display, pieces_in, says
 from derive.reader.prose.sentences import Sentence, Stance
-from derive.reader.tokens import Span, spell
+from derive.reader.tokens import Span, spell, tokenize
 
 _OPTIMA = (r"\min", r"\max", r"\inf", r"\sup")
 _OF_MATRICES = {"symmetric", "orthogonal", "orthonormal", "idempotent", "commuting", "diagonal", "square"}
@@ -160,11 +162,13 @@ class _DocumentBuilder:
         displays = {piece: parsed.display.tokens for piece, parsed in passage.displays.items()}
         drawn = [*self._samples.hypotheses(sentence.pieces, displays)]
         means = dict(self._samples.means(sentence.pieces))
+        extents = extents_in(sentence.pieces, displays)
         for piece in sentence.pieces:
             if not isinstance(piece, Formula):
                 self._rows = self._rows if says(piece, "and", ",") else []
                 continue
             facts.tick()
+            known, made = len(facts.all), len(self._steps.all)
             if piece in described and piece not in self._samples.moments:
                 facts.describe(*described[piece], piece.span)
             for name in particular:
@@ -186,6 +190,13 @@ class _DocumentBuilder:
                 self._inline(piece, self._context_of(sentence, piece, stances[piece]), source)
             else:
                 facts.symbols.note(Names.of(facts.scope, piece.tokens), facts.regions.here)
+            for fact in facts.all[known:]:
+                fact.extents = extents.get(piece, {})
+            for step in self._steps.all[made:]:
+                step.extents = extents.get(piece, {})
+        for name, index in variations(words_of(sentence.pieces)):
+            if target := facts.scope.target(tokenize(name)):
+                facts.symbols[target.name].changes_with.add(index)
         self._note_words(sentence, self._steps.all[first:])
         self._data.settle(sentence.pieces, self._steps.all[first:])
         if len(sentence.pieces) > len(passage.displays):

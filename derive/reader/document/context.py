@@ -6,19 +6,20 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import compress
 
-from derive.language import Defined, Density, Function
+from derive.language import Claim, Defined, Density, Function
 from derive.reader.document import regions
 from derive.reader.document.chance import doubts_of_law
 from derive.reader.document.densities import speaks_of_densities, stated_laws
 from derive.reader.document.model import NEAR, Binding, DocumentFact, DocumentStep, Form
 from derive.reader.document.names import Names, callee, has_moment, has_range, is_family, printed, stem
+from derive.reader.document.overreach import doubts_of_range, doubts_of_variation
 from derive.reader.document.premises import Premises
-from derive.reader.document.readings import StepReader
+from derive.reader.document.readings import StepReader, origin_in_scope
 from derive.reader.document.sequences import position_in
 from derive.reader.document.symbols import ParsedDocument
 from derive.reader.document.typos import retyped
 from derive.reader.doubts import AMBIGUITY, Doubt
-from derive.reader.formula import FormulaError, Link, Reading, SymbolScope, Usage
+from derive.reader.formula import FormulaError, Link, Reading, StatementOrigin, SymbolScope, Usage
 from derive.reader.formula.parsing.items import letters
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 
@@ -279,6 +280,12 @@ class StepContext:
         if self.step.is_literal:
             readings = tuple(reading for reading in readings if not reading.is_shorthand)
         more = (*doubts, *self.step.doubts, *self.gaps)
+        bindings = [self.binding(name) for name in _names_in(self.step, *self.sure, *work.premises)]
+        if not self.step.is_literal and (changing := [each for each in bindings if each.changes_with]):
+            readings = tuple(
+                replace(each, doubts=(*each.doubts, *doubts_of_variation(each.claim, changing)))
+                for each in readings
+            )
         if self.step.is_literal:
             reasons = (
                 fact for fact in self.step.local if fact.form is Form.PROPERTY and not self.is_sure(fact)
@@ -296,6 +303,13 @@ class StepContext:
             return reading
         doubts = doubts_of_law(reading.claim, self.step.link, self.binding, self.sure)
         return replace(reading, doubts=(*reading.doubts, *doubts))
+
+    def overreach(self, claim: Claim, work: Guesswork, origins: Container[StatementOrigin]) -> list[Doubt]:
+        """Doubts about a proof of the claim, which rests on the facts with these origins."""
+        guesses = self.guesses(work)
+        facts = [*self._sure_with(tuple(guesses)), *guesses]
+        used = [fact for fact in facts if fact in work.premises or origin_in_scope(fact) in origins]
+        return [*doubts_of_range(self.step, claim, facts, used)]
 
     def _left_by(self, reading: Reading, doubts: tuple[Doubt, ...]) -> Iterable[Doubt]:
         """A reading as densities has read the laws that it uses, and such words as "the prior p"."""

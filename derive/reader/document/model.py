@@ -10,6 +10,7 @@ from functools import cached_property
 from sys import maxsize
 from typing import NamedTuple
 
+from derive.reader.document.extents import Extents
 from derive.reader.document.names import Names, has_moment, is_unit, is_zero, printed, written
 from derive.reader.document.sequences import time_of
 from derive.reader.doubts import Doubt
@@ -67,6 +68,7 @@ class DocumentFact:
     is_solution: bool = False  # a value for a new name such as ŵ, which is sure once its step is proved
     is_refused: bool = False  # a comment that could not be read
     domain: str = ""  # the remark that restricts a VALUE, as `0 ≤ x ≤ 1` does
+    extents: Extents = field(default_factory=dict)  # the ranges that its sentence gives to indices
     withdrawn: int = NEVER  # from this time on it is not even a guess
 
     @property
@@ -132,6 +134,7 @@ class Binding:
     facts: list[DocumentFact] = field(default_factory=list)
     once_sure: list[DocumentFact] = field(default_factory=list)  # those that are sure somewhere
     gaps: list[UnreadDescription] = field(default_factory=list)
+    changes_with: set[str] = field(default_factory=set)  # indices that its name does not show
     is_stated: bool = False  # a comment declares it
     is_dimension: bool = False
     is_particular: bool = False  # it is one value: "fix x such that", "for some x"
@@ -176,6 +179,7 @@ class DocumentStep:
     qualities: frozenset[str] = frozenset()  # properties named nearby: "by symmetry"
     universal: frozenset[str] = frozenset()  # the names that its sentence says "for any" of
     quantified: frozenset[str] = frozenset()  # those that a remark beside it says so of
+    extents: Extents = field(default_factory=dict)  # the ranges that its sentence gives to indices
     cues: Cues = NO_CUES
     doubts: list[Doubt] = field(default_factory=list)
     before: DocumentStep | None = None  # the previous step in the chain

@@ -62,8 +62,8 @@ def record(site: SignSite, decision: Decision) -> Iterator[DocumentFact]:
         fact.step, fact.labels, fact.is_condition = step, step.labels, decision.is_condition
         if fact.form is Form.VALUE:
             fact.domain = " ".join(remark.text for remark in site.chain.remarks if remark.restricts)
-        if site.context.introduces is Introduction.SUPPOSED:
-            fact.origin = replace(fact.origin, is_supposed=True)
+        if (how := site.context.introduces) in (Introduction.SUPPOSED, Introduction.ONCE):
+            fact.origin = replace(fact.origin, is_supposed=True, is_once=how is Introduction.ONCE)
         if fact.form is Form.SHAPE and isinstance(fact.content, Hypothesis):
             facts.suppose(fact.content, lifetime, step.span, stance)
             continue

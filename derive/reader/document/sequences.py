@@ -20,6 +20,14 @@ _FROM = re.compile(
 _STARTING = re.compile("start|initiali[sz]")
 _SHIFTED = re.compile(r"[_^]\{\(?[a-z] ?[-+] ?1")
 _ASSUMING = re.compile("assum|suppos|induct|hypothes")
+_POSITION = re.compile(r"(?:_\{?|\^\{\()([a-z](?: ?[-+] ?\d)?)(?![a-z])")
+_INDUCTION = re.compile(
+    r"induct\w* (hypothes|assum|step)|(assum|suppos)\w*[^$]* induct|induct[^$]* (assum|suppos)"
+)
+_ONE_INDEX = re.compile(
+    r"\b(?:fix|fixed|some|particular|certain|holds for|true for)(?: an?| integer| index)* \$([a-z])(?![a-z_])"
+)
+_DEFINING = re.compile(r"\b(defin|for (all|every|each)\b)")
 _SCHEDULE = re.compile(r"steps?|stepsizes?|sizes?|rates?|weights|schedule")  # "uses the steps γ_k = …"
 _UPDATING = re.compile(r"updat|iterat|recur|evolv|propagat")
 
@@ -32,6 +40,7 @@ class Introduction(Enum):
     START = auto()  # "starting from …", or a sentence with a recurrence
     RANGE = auto()  # "… for t ≥ 1"
     SUPPOSED = auto()  # "assume …", which may be for one index only
+    ONCE = auto()  # "fix k and let …", or the hypothesis of an induction
 
 
 def position_in(name: str) -> str:
@@ -62,17 +71,36 @@ def is_range_of(letter: str, text: str) -> bool:
     return found is not None and found["letter"] == letter
 
 
+def _may_recur(formula: Formula) -> bool:
+    """x_{k+1} = 2x_k does, and a_{n-1} = (n − 1)² does not. Of a display, only the first side is known."""
+    text = spell(formula.tokens)
+    return bool(_SHIFTED.search(text)) and (formula.is_display or len({*_POSITION.findall(text)}) > 1)
+
+
+def _is_for_one_index(pieces: Sequence[Piece], formula: Formula) -> bool:
+    spelled = (
+        p.text if isinstance(p, Word) else f"${spell(p.tokens)}$" if isinstance(p, Formula) else ""
+        for p in pieces
+    )
+    words, letters = " ".join(spelled), {at[0] for at in _POSITION.findall(spell(formula.tokens))}
+    if _DEFINING.search(words) or r"\sum" in spell(formula.tokens):
+        return False
+    return bool(letters and _INDUCTION.search(words)) or not letters.isdisjoint(_ONE_INDEX.findall(words))
+
+
 def introduces(pieces: Sequence[Piece], formula: Formula) -> Introduction:
     at = pieces.index(formula)
     before, after = (
         [p.text for p in pieces[max(0, at - 10) : at] if isinstance(p, Word)],
         pieces[at + 1 : at + 6],
     )
+    if _is_for_one_index(pieces, formula):
+        return Introduction.ONCE
     is_hedged = any(isinstance(p, Word) and p.signals & (Signal.HEDGE | Signal.LOOSE) for p in pieces)
     if is_hedged or any(says(piece, "if", "when", "whenever", "provided") for piece in pieces):
         return Introduction.SUPPOSED
     is_assumed = any(isinstance(p, Word) and _ASSUMING.search(p.text) for p in pieces[:at])
-    if is_assumed and not _SHIFTED.search(spell(formula.tokens)):
+    if is_assumed and not _may_recur(formula):
         return Introduction.SUPPOSED
     is_updated = any(map(_UPDATING.match, before))
     if formula.is_display:

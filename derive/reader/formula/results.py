@@ -42,6 +42,7 @@ class StatementOrigin:
     text: str
     span: Span | None
     is_supposed: bool = False  # as an induction supposes aₖ = 2ᵏ, for one k only
+    is_once: bool = False  # the words say so, and then even a recurrence holds for one k only
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from derive.prover import QUICK_WORK, WORK
 from derive.reader.document import DocumentFact, Form, Guesswork, Role, StepContext
 from derive.reader.document.readings import origin_in_scope
 from derive.reader.doubts import AMBIGUITY, GUESS, MISREADING, UNSTATED, Doubt
-from derive.reader.formula import FormulaError, Reading
+from derive.reader.formula import FormulaError, Reading, StatementOrigin
 from derive.reader.meter import metered
 from verify import policy
 from verify.budget import OUT_OF_BUDGET, Budget, OutOfBudget, apart, spend
@@ -155,8 +155,11 @@ class Examiner:
 
     def _judged(self, reading: Reading, work: Guesswork, *, is_thorough: bool) -> Outcome:
         judgement = self._judgement(reading, is_thorough=is_thorough)
-        used = [*self._used(reading, judgement, work)]
+        origins = _origins(reading, judgement)
+        used = [*self._used(origins, work)]
         guesses = (*map(as_doubt, used), *beyond_domain(reading.claim, used))
+        if reading.claim and judgement.verdict.holds:
+            guesses += tuple(self.context.overreach(reading.claim, work, origins))
         doubts = (*self.doubts, *reading.doubts, *guesses, *[_UNFIT] * work.without_shapes)
         return Outcome(
             judgement, (*doubts, *self._narrowed(reading, judgement)), reading, work, reading.clash
@@ -171,14 +174,8 @@ class Examiner:
             if names and isinstance(proviso, Relation):
                 yield Doubt(UNSTATED, f"only if {text(proviso)}, and it is claimed for every {min(names)}")
 
-    def _used(self, reading: Reading, judgement: Judgement, work: Guesswork) -> Iterator[DocumentFact]:
-        """The guesses that the verdict rests on. For a proof, those are the ones that it cites."""
-        stated = [
-            s
-            for s in reading.stated
-            if s.statement in judgement.uses or judgement.verdict is not Verdict.PROVED
-        ]
-        origins = {*reading.declarations, *(each.origin for each in stated)}
+    def _used(self, origins: set[StatementOrigin], work: Guesswork) -> Iterator[DocumentFact]:
+        """The guesses that the verdict rests on."""
         for fact in self.context.guesses(work):
             is_dropped = work.without_shapes and fact.form is Form.SHAPE
             if fact in work.premises or (origin_in_scope(fact) in origins and not is_dropped):
@@ -189,6 +186,13 @@ class Examiner:
         if failure.claim is None or failure.judgement.counterexample:
             return failure
         return replace(failure, judgement=judge(failure.claim, self.settings))
+
+
+def _origins(reading: Reading, judgement: Judgement) -> set[StatementOrigin]:
+    """The statements that the verdict rests on. For a proof, those are the ones that it cites."""
+    is_proof = judgement.verdict is Verdict.PROVED
+    stated = (s.origin for s in reading.stated if s.statement in judgement.uses or not is_proof)
+    return {*reading.declarations, *stated}
 
 
 def _spend_on_reading(parts: int) -> None:

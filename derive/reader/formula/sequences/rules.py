@@ -23,6 +23,7 @@ from derive.reader.formula.parsing.items import (
 )
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import Name
+from derive.reader.formula.results import StatementOrigin
 from derive.reader.formula.table import StoredHypothesis, Table
 
 TIMES = frozenset("kmnst")  # the letters for which an equation with no earlier member holds at every index
@@ -167,9 +168,11 @@ class SequenceRules:
                 is_timed = place.moving in TIMES or (is_shifted and not table.declared(name.stem, table.now))
                 if not is_timed or place.moving not in letters(body) or _is_circular(rule):
                     continue
+                if (origin := _origin(source)) and origin.is_once:
+                    continue
                 sign = source.sign if isinstance(source, Sides) else getattr(source, "form", "=")
                 if sign == "=":
-                    yield from [rule] if is_recursive or not _is_supposed(source) else []
+                    yield from [rule] if is_recursive or not (origin and origin.is_supposed) else []
                 elif any(use.key == place.key and use.shift < place.shift for use in rule.uses):
                     yield _with_slack(rule, _SLACKS[sign])
 
@@ -200,10 +203,10 @@ class SequenceRules:
         return max([0, *(rule.place.shift - place.shift for place in uses)])
 
 
-def _is_supposed(source: SymbolInfo | StoredHypothesis | Sides) -> bool:
+def _origin(source: SymbolInfo | StoredHypothesis | Sides) -> StatementOrigin | None:
     if isinstance(source, SymbolInfo):
-        return any(origin.is_supposed for origin in source.origins[-1:])
-    return isinstance(source, StoredHypothesis) and source.origin.is_supposed
+        return source.origins[-1] if source.origins else None
+    return source.origin if isinstance(source, StoredHypothesis) else None
 
 
 def _with_slack(rule: SequenceRule, sign: str) -> SequenceRule:
