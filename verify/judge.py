@@ -82,6 +82,7 @@ class Judgement:
     counterexample: Counterexample | None = None
     examples: int = 0
     residual: float | None = None
+    may_diverge: bool = False  # it was tested, but for examples in which an integral had no value
 
 
 def judge(claim: Claim, settings: Settings = Settings(), work: int = WORK) -> Judgement:  # noqa: B008
@@ -213,7 +214,8 @@ def _weigh(claim: Claim, settings: Settings, work: int) -> Judgement:
         unchecked, provided=without_repeats([*(p for p in claim.provisos if p not in shown), *means])
     )
     if not proof.is_proved:
-        return replace(passed, verdict=Verdict.TESTED, message=f"{proof.failure}; it held in every example")
+        message = f"{proof.failure}; it held in every example"
+        return replace(passed, verdict=Verdict.TESTED, message=message, may_diverge=evidence.may_diverge)
     needed = {statement for each in (proof, *shown.values()) for statement in each.uses}
     uses = tuple(statement for statement in claim.given if statement in needed)
     return replace(passed, verdict=Verdict.PROVED, message="", uses=uses)

@@ -157,7 +157,6 @@ def test_what_may_be_meant_otherwise_gets_no_verdict(claim):
         "tr(AB)^{-1} = tr((AB)^{-1})",
         "E[r - a]^2 = E[(r - a)^2]",
         "E(r) s = E[rs]",
-        r"\sum_i x_i + a = \sum_i (x_i + a)",
         r"\log (a)^2 = \log(a^2)",
         r"A^2_{ij} = \sum_k A_{ik} A_{kj}",
         "tr(I) A = d A",
@@ -165,6 +164,11 @@ def test_what_may_be_meant_otherwise_gets_no_verdict(claim):
 )
 def test_a_less_usual_reading_proves_nothing(claim):
     assert verdict(claim, GIVEN) == "follows"
+
+
+def test_a_constant_after_a_sum_is_not_taken_into_it():
+    assert verdict(r"\sum_i x_i + a = \sum_i (x_i + a)", GIVEN) == "unchecked"
+    assert verdict(r"\sum_i x_i + n a = \sum_i (x_i + a)", GIVEN) == "proved"
 
 
 @pytest.mark.parametrize(

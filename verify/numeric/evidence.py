@@ -83,6 +83,7 @@ class Evidence:
     counterexample: Counterexample | None = None
     # Pairs of dimensions that the statements let differ, and that were equal wherever the provisos held.
     tied: tuple[tuple[str, str], ...] = ()
+    may_diverge: bool = False  # an integral had no value in some example of the statements
     unmet: tuple[Statement, ...] = ()  # provisos that failed in some example of the statements
     # It held, but in examples too few, small or degenerate to count without a proof. The message says which.
     thin: bool = False

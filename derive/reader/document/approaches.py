@@ -19,6 +19,7 @@ _APPROACH = re.compile(
 _MODE = re.compile(r"(?<![\\a-zA-Z])(p|P|d|D|a\.s|L\^?\{?[12p])(?![a-zA-Z])")  # of random convergence
 _SAYS_WHERE = re.compile(rf"\W*(as|when|for)?\W*(\$?\(?\\?[A-Za-z]+\s*({_ARROW}\s*{_POINT})?)?\W*")
 _GENERAL = re.compile(r"\b(all|any|every|arbitrary)\b")
+_UNDENIED = r"((?!\bnot\b|independent)[^$,;])*"
 _AMONG = r"\b(in|of|among|after|from|at|on|the first) (\w+ )?"
 _CONVERGES = re.compile(
     r"converg|spectral|eigenvalue|\bstable|contracti|\bnorm\b|summable|\bsmall|neumann"
@@ -55,5 +56,5 @@ def doubts_of_limit(step: DocumentStep, words: str) -> Iterator[Doubt]:
     written = f"({spell(step.cues.approach)}) {spell(step.link.lhs)} {spell(step.link.rhs)}"
     for variable in dict.fromkeys(found[0] for found in _APPROACH.findall(written)):
         for name in sorted(step.names.symbols - {variable}):
-            if re.search(rf"\${re.escape(name)}\$[^$,;]*{_AMONG}\${re.escape(variable)}\$", words):
+            if re.search(rf"\${re.escape(name)}\${_UNDENIED}{_AMONG}\${re.escape(variable)}\$", words):
                 yield Doubt(MISREADING, f"{name} seems to change with {variable}")

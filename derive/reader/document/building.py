@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derive.reader.document import regions
-from derive.reader.document.approximations import CONSTANTS, is_worked_number, words_of
+from derive.reader.document.approximations import CONSTANTS, is_worked_number
 from derive.reader.document.averages import in_averages
 from derive.reader.document.chains import ChainSource, Steps
 from derive.reader.document.chance import particular_values, random_values
@@ -12,13 +12,14 @@ from derive.reader.document.cues import cues_after, cues_in_section
 from derive.reader.document.data import Data
 from derive.reader.document.densities import without_signs
 from derive.reader.document.directives import Directive, Directives
-from derive.reader.document.extents import extents_in
+from derive.reader.document.extents import Extent, domain_after, extents_in
 from derive.reader.document.facts import Facts, Lifetime, lifetime_of
 from derive.reader.document.model import DocumentStep, Form, Refusal, Role
 from derive.reader.document.models import worded_laws
 from derive.reader.document.names import Names, has_derivative, is_zero
 from derive.reader.document.parameters import normalising, parameter_bounds, real_numbers
 from derive.reader.document.recording import facts_in
+from derive.reader.document.roles.forms import is_call
 from derive.reader.document.roles.laws import LAW_SIGNS, limit_words
 from derive.reader.document.roles.sites import ChainContext
 from derive.reader.document.samples import Samples
@@ -35,7 +36,7 @@ from derive.reader.layout.chains import RelationChain
 from derive.reader.layout.signs import Force
 from derive.reader.prose.hypotheses import Hypothesis
 from derive.reader.prose.lexicon import Mood, Signal
-from derive.reader.prose.pieces import Formula, is_display, pieces_in, says
+from derive.reader.prose.pieces import Formula, is_display, pieces_in, says, words_of
 from derive.reader.prose.sentences import Sentence, Stance
 from derive.reader.tokens import Span, spell, tokenize
 
@@ -62,6 +63,7 @@ class _DocumentBuilder:
         self._previous = Sentence([])
         self._cues = NO_CUES
         self._samples = Samples()
+        self._lists: dict[str, Extent] = {}  # such as x_1, …, x_n, in this paragraph
         self._rows: list[DocumentStep] = []  # the first step of each chain since the last prose
         self._latest: list[DocumentStep] = []  # the steps of the last sentence
         self._ends: dict[int, DocumentStep] = {}  # the last step of each chain, by its id
@@ -163,6 +165,7 @@ class _DocumentBuilder:
         drawn = [*self._samples.hypotheses(sentence.pieces, displays)]
         means = dict(self._samples.means(sentence.pieces))
         extents = extents_in(sentence.pieces, displays)
+        self._lists = {} if passage.starts_paragraph else self._lists
         for piece in sentence.pieces:
             if not isinstance(piece, Formula):
                 self._rows = self._rows if says(piece, "and", ",") else []
@@ -191,9 +194,12 @@ class _DocumentBuilder:
             else:
                 facts.symbols.note(Names.of(facts.scope, piece.tokens), facts.regions.here)
             for fact in facts.all[known:]:
-                fact.extents = extents.get(piece, {})
+                fact.extents = {**self._lists, **extents.get(piece, {})}
+                if fact.form is Form.VALUE and not fact.domain and is_call(piece.tokens):
+                    fact.domain = domain_after(sentence.pieces, piece)
             for step in self._steps.all[made:]:
                 step.extents = extents.get(piece, {})
+        self._lists |= {key: run for each in extents.values() for key, run in each.items() if "_" in key}
         for name, index in variations(words_of(sentence.pieces)):
             if target := facts.scope.target(tokenize(name)):
                 facts.symbols[target.name].changes_with.add(index)
@@ -261,7 +267,7 @@ class _DocumentBuilder:
                 if Signal.ANNOUNCEMENT in previous.signals:
                     ((_, stance),) = [*Sentence([*previous.pieces, formula]).relations()][-1:]
         context = ChainContext(stance, signals, sentence.is_plain_before(formula), not formula.is_display)
-        context.introduces = introduces(sentence.pieces, formula)
+        context.introduces = introduces(sentence.pieces, formula, previous.pieces)
         return context
 
     def _inline(self, formula: Formula, context: ChainContext, words: ChainSource) -> None:

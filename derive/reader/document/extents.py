@@ -10,7 +10,7 @@ from derive.reader.formula.parsing.items import ItemKind, Items, split, texts, u
 from derive.reader.formula.parsing.lexer import salvaged
 from derive.reader.formula.parsing.names import HEADS
 from derive.reader.prose.lexicon import Word
-from derive.reader.prose.pieces import Formula, Piece, is_dotted
+from derive.reader.prose.pieces import Formula, Piece, is_dotted, words_of
 from derive.reader.tokens import Token, spell, tokenize
 
 _END = r"-?(?:\w|\\(?:ell|tau|infty)|[-+{}])+"
@@ -31,7 +31,13 @@ _SOME = re.compile(
     rf"(?:^|(?<=[;,(])){_LETTERS}(?:≠{_END}|(?:∈|∉)(?:[A-HJ-MO-QS-Y]|\\mathcal\{{?\w\}}?))(?=$|[;,.)])"
 )
 _FEW = re.compile(
-    r"\b(?:odd|even|some)(?: (?:fixed|index|indices|integers?))?;([a-z])(?!\w)|(?<!\w)([a-z]);(?:is )?(?:odd|even)\b"
+    r"\b(?:odd|even|some|one|certain|most|there (?:is|exists)|fix|pick|choose|select)"
+    r"(?: (?:an?|fixed|index|indices|integers?))*;([a-z])(?!\w)"
+    r"|(?<!\w)([a-z]);(?:is |be )?(?:odd|even|such that|(?:an|the) index (?:of the|such|with|at|for|where))\b"
+)
+_PART = re.compile(
+    r"\bexcept\b|\b(first|last);[^;]+;of (them|the)"
+    r"|\bfor the (?!whole|training|test|given|observed|;)\w+ (units|examples|points|observations|indices)"
 )
 _LIST = re.compile(
     rf"(?P<stem>[^_,;(]+)_\{{?(?P<first>\d)\}}?,[^=<>;]*?{_DOTS},?(?P=stem)_(?P<last>\{{{_END}\}}|\w)"
@@ -51,6 +57,7 @@ _SPELLINGS = (
     (r"(?<![a-z]) | (?![a-z]{2})", ""),
     (";+", ";"),
 )
+_DOMAIN = re.compile(r"[, ]*(?:for|on|if|when)\b[a-z ]*?(?:(\$[^$]*(?:[<>,]|\\[lg]e)[^$]*\$)|unit interval)")
 _SHIFTED = re.compile(r"(?P<letters>.*?)(?P<shift>(^|[-+])\d{1,9})?")
 
 
@@ -70,6 +77,7 @@ class Position(NamedTuple):
 
 
 FIRST = Position("", 1)
+EVERY_INDEX = "*"  # the key for words that narrow an index without naming it
 
 
 class Extent(NamedTuple):
@@ -126,6 +134,7 @@ def extents_in(pieces: Sequence[Piece], displays: Mapping[Formula, Sequence[Toke
         f";{spelled[p]};" if isinstance(p, Formula) else f" {p.text}" * isinstance(p, Word) for p in pieces
     )
     few = {a or b: Extent(has_gaps=True) for a, b in _FEW.findall(re.sub("; ", ";", words))}
+    few |= {EVERY_INDEX: Extent(has_gaps=True)} if _PART.search(re.sub("; ", ";", words)) else {}
     stated = [(piece, found) for piece, text in spelled.items() if (found := _stated(text))]
     order = {piece: at for at, piece in enumerate(spelled)}
 
@@ -135,6 +144,13 @@ def extents_in(pieces: Sequence[Piece], displays: Mapping[Formula, Sequence[Toke
         return {key: extent for found in (*before, *after, few) for key, extent in found.items()}
 
     return {formula: around(formula) for formula in spelled} if stated or few else {}
+
+
+def domain_after(pieces: Sequence[Piece], formula: Formula) -> str:
+    """The domain in "f(x) = 2x for 0 ≤ x ≤ 1", or in "f(x) = 2x on [0, 1]"."""
+    at = pieces.index(formula)
+    found = _DOMAIN.match(words_of(pieces[at + 1 : at + 7]))
+    return (found[1] or r"\in[0,1]") if found else ""
 
 
 def members_in(side: Sequence[Token], bound: Extents) -> Iterator[Member]:

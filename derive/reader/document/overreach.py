@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from derive import language as L
-from derive.reader.document.extents import FIRST, Extent, Member, Position, members_in
+from derive.reader.document.extents import EVERY_INDEX, FIRST, Extent, Member, Position, members_in
 from derive.reader.document.model import Binding, DocumentFact, DocumentStep, Form
 from derive.reader.document.names import as_printed, stem
 from derive.reader.document.sequences import position_in
@@ -25,6 +25,8 @@ def doubts_of_range(
     if not limited:
         return
     orders = {*(pair for fact in facts for pair in _orders(fact))}
+    for letter, extent in (item for each in (step, *limited) for item in each.extents.items()):
+        orders |= {(letter, extent.last.letters)} if extent.last and extent.last.shift <= 0 else set()
     reached = [*_reached(step, claim, facts, used)]
     for fact in limited:
         others = [member for member, source in reached if source is not fact]
@@ -33,14 +35,14 @@ def doubts_of_range(
             starts = {position_in(f.subject) for f in facts if f is not fact and stem(f.subject) == family}
             for member in (member for member in others if member.family == family):
                 if _is_beyond(member, extent, own, starts, orders):
-                    text = f"`{fact.origin.text}` is stated only for some indices, and may be needed for more"
+                    text = f"`{fact.origin.text}` is stated only for some of the indices"
                     yield Doubt(MISREADING, text, fact.origin.span)
 
 
 def doubts_of_variation(claim: L.Claim | None, changing: Sequence[Binding]) -> Iterator[Doubt]:
-    """The judges take a symbol with no index to be the same in each term of a sum, recurrence or limit."""
+    """The judges hold a symbol with no index fixed through a sum, recurrence, limit or integral."""
     for part in claim.statement.parts if claim else ():
-        if isinstance(part, L.Series | L.Iterate | L.Limit):
+        if isinstance(part, L.Series | L.Iterate | L.Limit | L.Integral):
             indices = {part.variable.name.rstrip("'")}
             indices |= {ANY_STEP} if isinstance(part, L.Iterate) else set()
             indices |= {ANY_SIZE} if isinstance(part, L.Limit) and part.approach is None else set()
@@ -79,7 +81,8 @@ def _covered(fact: DocumentFact) -> Iterator[tuple[str, str, Extent]]:
     members = [member for side in _sides(fact) for member in members_in(side, {}) if not member.run]
     families = [member.family for member in members_in(_sides(fact)[0], {})] if fact.subject else None
     for family, letter in dict.fromkeys((m.family, m.position.letters) for m in members):
-        extent = fact.extents.get(letter) or (None if fact.subject else fact.extents.get(f"{family}_"))
+        listed = None if fact.subject else fact.extents.get(f"{family}_")
+        extent = fact.extents.get(EVERY_INDEX) or fact.extents.get(letter) or listed
         shifts = [m.position.shift for m in members if (m.family, m.position.letters) == (family, letter)]
         if extent and letter and (families is None or family in families):
             yield family, letter, extent.plus(min(shifts))._replace(last=extent.plus(max(shifts)).last)

@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 from derive.reader.document.names import Names, stem
 from derive.reader.prose.lexicon import Signal, Word
-from derive.reader.prose.pieces import Formula, Piece, says
+from derive.reader.prose.pieces import Formula, Piece, says, words_of
 from derive.reader.tokens import spell
 
 _SCRIPT = r"(?:.*?_\{{?|.*\^\{{?\(){0}(?:(?:,|\\mid ?|\|)[^{{}}()]*)?\)?\}}?(?:\^.*)?"
@@ -26,6 +26,7 @@ _INDUCTION = re.compile(
 )
 _ONE_INDEX = re.compile(
     r"\b(?:fix|fixed|some|particular|certain|holds for|true for)(?: an?| integer| index)* \$([a-z])(?![a-z_])"
+    r"|\$([a-z])\$ be such that"
 )
 _DEFINING = re.compile(r"\b(defin|for (all|every|each)\b)")
 _SCHEDULE = re.compile(r"steps?|stepsizes?|sizes?|rates?|weights|schedule")  # "uses the steps γ_k = …"
@@ -78,17 +79,15 @@ def _may_recur(formula: Formula) -> bool:
 
 
 def _is_for_one_index(pieces: Sequence[Piece], formula: Formula) -> bool:
-    spelled = (
-        p.text if isinstance(p, Word) else f"${spell(p.tokens)}$" if isinstance(p, Formula) else ""
-        for p in pieces
-    )
-    words, letters = " ".join(spelled), {at[0] for at in _POSITION.findall(spell(formula.tokens))}
+    words, letters = words_of(pieces), {at[0] for at in _POSITION.findall(spell(formula.tokens))}
     if _DEFINING.search(words) or r"\sum" in spell(formula.tokens):
         return False
-    return bool(letters and _INDUCTION.search(words)) or not letters.isdisjoint(_ONE_INDEX.findall(words))
+    return bool(letters and _INDUCTION.search(words)) or not letters.isdisjoint(
+        map("".join, _ONE_INDEX.findall(words))
+    )
 
 
-def introduces(pieces: Sequence[Piece], formula: Formula) -> Introduction:
+def introduces(pieces: Sequence[Piece], formula: Formula, previous: Sequence[Piece]) -> Introduction:
     at = pieces.index(formula)
     before, after = (
         [p.text for p in pieces[max(0, at - 10) : at] if isinstance(p, Word)],
@@ -100,6 +99,9 @@ def introduces(pieces: Sequence[Piece], formula: Formula) -> Introduction:
     if is_hedged or any(says(piece, "if", "when", "whenever", "provided") for piece in pieces):
         return Introduction.SUPPOSED
     is_assumed = any(isinstance(p, Word) and _ASSUMING.search(p.text) for p in pieces[:at])
+    is_assumed |= "induct" in words_of(previous) and not (
+        formula.is_display or r"\sum" in spell(formula.tokens)
+    )
     if is_assumed and not _may_recur(formula):
         return Introduction.SUPPOSED
     is_updated = any(map(_UPDATING.match, before))

@@ -7,8 +7,9 @@ from functools import partial
 from itertools import islice
 
 from derive import language as L
-from derive.reader.doubts import AMBIGUITY, MISREADING, UNUSUAL, Doubt
+from derive.reader.doubts import AMBIGUITY, MISREADING, UNSTATED, UNUSUAL, Doubt
 from derive.reader.formula import claims, convergence, decimals, law_readings
+from derive.reader.formula.ambiguities import SUMMED_SUM
 from derive.reader.formula.choices import Chooser, Explored, Priority
 from derive.reader.formula.claims import Sides
 from derive.reader.formula.congruence import congruences
@@ -177,6 +178,8 @@ def _named(explored: Explored[Reading]) -> list[Reading]:
         else:
             unusual = chooser.departures(Priority.SECONDARY) if has_usual else []
             doubts = [Doubt(UNUSUAL, f"it is read in a less usual way: {how}") for how in unusual]
+            if chooser.made.get(SUMMED_SUM) and has_usual:  # it would pass Σxᵢ − c, written for Σxᵢ − nc
+                doubts.append(Doubt(UNSTATED, "only if the terms after the Σ are inside it"))
             usual = chooser.usual if len(explored.readings) > 1 else ()
             doubted = replace(reading, doubts=(*reading.doubts, *doubts))
             found[reading.claim] = replace(doubted, choices=chooser.named, usual=usual)

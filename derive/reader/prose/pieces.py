@@ -160,3 +160,12 @@ def pieces_in(remark: str) -> list[Piece]:
             elif tokens := trimmed(tokenize(text)):
                 found.append(Formula(tokens))
     return found
+
+
+def words_of(*sentences: Sequence[Piece]) -> str:
+    """With each inline formula between dollars."""
+    inline = (p for pieces in sentences for p in pieces if not (isinstance(p, Formula) and p.is_display))
+    return " ".join(
+        f"${spell(p.tokens)}$" if isinstance(p, Formula) else p.text if isinstance(p, Word) else ""
+        for p in inline
+    )

@@ -38,6 +38,7 @@ _READING_WORK = 60  # for each part of a formula
 _GUESS_WORK = 150_000
 _GENERAL_WORK = 1_500_000  # for a step whose symbols are undeclared
 _UNDECIDED = "neither a proof nor an example was found quickly; declare its symbols for a longer search"
+_DIVERGENT = Doubt(UNSTATED, "where its integrals exist, and they may not for all the stated values")
 _UNFIT = Doubt(GUESS, "the shapes that the text states do not fit here, and are set aside")
 
 
@@ -160,6 +161,10 @@ class Examiner:
         guesses = (*map(as_doubt, used), *beyond_domain(reading.claim, used))
         if reading.claim and judgement.verdict.holds:
             guesses += tuple(self.context.overreach(reading.claim, work, origins))
+        step = self.context.step
+        is_for_all = not reading.inferred or step.cues.may_converge is False
+        if judgement.may_diverge and is_for_all and not step.is_literal:
+            guesses += (_DIVERGENT,)
         doubts = (*self.doubts, *reading.doubts, *guesses, *[_UNFIT] * work.without_shapes)
         return Outcome(
             judgement, (*doubts, *self._narrowed(reading, judgement)), reading, work, reading.clash

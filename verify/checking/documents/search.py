@@ -35,6 +35,11 @@ def _has_binder(claim: L.Claim) -> bool:
     return any(isinstance(part, _BINDERS) for part in claim.statement.parts)
 
 
+def _only_by_convergence(latest: Outcome) -> bool:
+    """Whether it holds if an integral exists, which the suppositions that were set aside may rule out."""
+    return latest.found.holds and any(isinstance(each, L.Convergent) for each in latest.judgement.provided)
+
+
 def _lost_its_model(outcome: Outcome, latest: Outcome) -> bool:
     """Whether the suppositions that were set aside are the laws that give the step's densities."""
     return bool(outcome.reading and outcome.reading.densities and latest.is_unclear)
@@ -155,6 +160,8 @@ class AssumptionSearch:
             if not outcome.claim or outcome.found.holds or outcome.found is Verdict.REFUTED:
                 return found
             latest = self.examiner.attempt(Guesswork(only_latest=True))
+            if _only_by_convergence(best(latest)):
+                return found
             if best(latest).found.holds or (
                 best(latest).found is Verdict.REFUTED and not _lost_its_model(outcome, best(latest))
             ):

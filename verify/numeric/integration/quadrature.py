@@ -32,7 +32,7 @@ _MAX_EVALUATIONS = 4_000  # for one piece
 _STARTS = (1, 2, 3, 4, 6, 8, 12, 16, 32, 64, 128, 256, 512, 1024, 4096)  # of a tail, in the logarithm
 _NEAR = 2.0**-30
 _NODE_WORK, _BOUND_WORK = 2, 25
-_NO_VALUE = "an integral may not exist, or has no value that can be vouched for"
+NO_VALUE = "an integral may not exist, or has no value that can be vouched for"
 
 _Function = Callable[[Any, bool], Any]  # of a complex ball; if it must be analytic there and is not, infinite
 
@@ -60,7 +60,7 @@ def integrate(arithmetic: Formulas, body: Expression, x: int, lower: Any | None,
 
 def _nearby(limit: Any) -> Rational:
     if (whole := (limit.mid() * 2**20).floor().unique_fmpz()) is None:
-        raise Inexact(_NO_VALUE)
+        raise Inexact(NO_VALUE)
     return rational(whole, 2**20)
 
 
@@ -146,7 +146,7 @@ def _to_the_end(body: Expression, direction: int) -> Any:
         if rest is not None and rest < _TOLERANCE:
             break
     else:
-        raise Inexact(_NO_VALUE)
+        raise Inexact(NO_VALUE)
     function = _compiled(body, in_logarithm=True)
 
     def in_logarithm(s: Any, analytic: bool) -> Any:
@@ -175,7 +175,7 @@ def _quadrature(function: _Function, size: int, lower: Any, upper: Any) -> Any:
 
 def _finite(value: Any) -> Any:
     if not value.is_finite():
-        raise Inexact(_NO_VALUE)
+        raise Inexact(NO_VALUE)
     return value.real
 
 

@@ -13,6 +13,7 @@ from verify.numeric.evaluation.dependence import Uniform
 from verify.numeric.evidence import Counterexample, Evidence, Settings
 from verify.numeric.generation.examples import Subsystem
 from verify.numeric.generation.functions import TOO_FEW
+from verify.numeric.integration.quadrature import NO_VALUE
 from verify.numeric.numbers.exact import precisely
 from verify.numeric.search.counterexamples import show
 from verify.numeric.search.coverage import special_in, tied, weakness_of
@@ -82,6 +83,7 @@ def _evidence(state: SearchState, settings: Settings, *, is_thorough: bool) -> E
         measured.residual if measured else None,
         tied=tied(state.trial, examples),
         unmet=tuple(state.unmet),
+        may_diverge=any(message == NO_VALUE for _, message in state.obstacles),
         thin=bool(weakness),
         special=special_in(state.trial, examples) if is_thorough else (),
         largest=measured.sizes if measured else (),

@@ -4,7 +4,7 @@
 the words and by the `forms` of equations. `doubts` notes when a claim may have been misclassified.
 """
 
-from derive.reader.document.approximations import is_worked_number
+from derive.reader.document.approximations import is_number, is_worked_number
 from derive.reader.document.directives import Directive
 from derive.reader.document.facts import Lifetime, lifetime_of, space_of
 from derive.reader.document.model import Role
@@ -14,6 +14,7 @@ from derive.reader.document.roles.definitions import definition
 from derive.reader.document.roles.laws import LAW_SIGNS, law_role, statistic
 from derive.reader.document.roles.sites import CLAIM, Decision, SignSite
 from derive.reader.formula.cues import PROPORTIONAL, UP_TO_CONSTANT
+from derive.reader.formula.decimals import ABOUT_SIGNS
 from derive.reader.layout.signs import Force
 from derive.reader.prose.lexicon import Mood
 from derive.reader.tokens import spell
@@ -31,6 +32,8 @@ def classify(site: SignSite) -> Decision:
         return CLAIM if directive is Directive.CLAIM else _hypothesis(site) or CLAIM
     if sign.text in LAW_SIGNS:
         return law_role(site)
+    if _is_computed(site):
+        return CLAIM
     if is_worked_number(link) or site.step.cues.approach:
         return CLAIM if directive is Directive.CLAIM else _hypothesis(site) or CLAIM
     if sign.force is Force.UNSUPPORTED:
@@ -40,6 +43,21 @@ def classify(site: SignSite) -> Decision:
     if sign.force is Force.DEMANDS or "s.t." in as_printed(link.lhs):
         return CONDITION
     return statistic(site) or definition(site) or condition(site) or CLAIM
+
+
+def _is_computed(site: SignSite) -> bool:
+    """Whether given numbers settle it. In "assume x = 2, so that √x ≈ 1.4", nothing is left to assume."""
+    step = site.step
+    is_numeric = (
+        step.link.sign in ("=", *ABOUT_SIGNS) and is_number(step.link.rhs) and not site.sign.may_define
+    )
+    is_said = site.mood in (Mood.SUPPOSING, Mood.EXPLAINING, Mood.CHOOSING, Mood.DEFINING)
+    if not (is_numeric and is_said) or site.name(step.link.lhs) or site.context.is_inline:
+        return False
+    if not step.names.usage:
+        return is_worked_number(step.link)
+    values = [site.symbols.value_of(name) for name in step.names.symbols]
+    return bool(values) and all(v and v.is_sure_at(step) and not v.names.sides[1] for v in values)
 
 
 def _declaration(site: SignSite) -> Decision | None:

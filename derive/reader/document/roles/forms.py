@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from derive.reader.document.names import Names, as_printed, has_moment, stem
+from derive.reader.document.sequences import position_in
 from derive.reader.formula import Link
 from derive.reader.formula.parsing.lexer import salvaged
 from derive.reader.formula.parsing.named_laws import written_law
@@ -92,5 +93,6 @@ def says_what_it_is(name: str, link: Link, names: Names) -> bool:
 def is_recurrence(name: str, names: Names) -> bool:
     """Whether it is like x_{k+1} = A x_k. P_{k+1} and x̂_{k+1} are excluded, being usually derived."""
     siblings = [each for each in names.sides[1] if stem(each) == stem(name) and each != name]
+    siblings = [each for each in siblings if not position_in(each).isdigit()]  # x_0 is in closed forms
     is_shifted = any(_SHIFTED.search(each) for each in (name, *siblings))
     return bool(siblings) and is_shifted and stem(name).islower() and not re.search("hat|tilde|bar", name)

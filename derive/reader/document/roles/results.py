@@ -60,7 +60,8 @@ def _is_member(site: SignSite, name: str) -> bool:
         and site.mood is Mood.PLAIN
         and Signal.RESULT not in site.context.signals
     )
-    rules = (f for f in site.symbols.of_members[stem(name)] if f.defines_sequence and f.is_sure_at(step))
+    rules = (f for f in site.symbols.of_members[stem(name)] if f.defines_sequence)
+    rules = (f for f in rules if f.is_sure_at(step) or (site.mood is Mood.CONCLUDING and not f.is_comment))
     is_given = any(
         f.is_comment or 0 < step.display - f.display <= NEAR
         for f in rules
