@@ -30,9 +30,14 @@ CAUGHT = {
         "X Y",
     ),
     "a moment in unknown words": (
-        r"Let $X \sim \mathrm{Bin}(n, p)$. Its spread is measured by \[ \mathrm{Var}(X) = @ p (1 - p). \]",
-        "n",
-        "",
+        r"Let $X \sim \mathrm{Bin}(n, p)$. Its spread is measured by \[ \mathrm{Var}(X) = n p (1 @ p). \]",
+        "-",
+        "+",
+    ),
+    "by definition": (
+        r"Let $A$ and $B$ be events. By definition, \[ P(A \mid B) = P(A \cap B) / P(@). \]",
+        "B",
+        "A",
     ),
     "a posterior": (
         r"Let $\theta \sim N(0, 1)$ and $y \mid \theta \sim N(\theta, 1)$. Our belief is now"
@@ -55,6 +60,12 @@ NOT_PASSED = {
         words: (f"Let $X$ and $Y$ be @ independent random variables. {PRODUCT}", "mutually", words)
         for words in ("linearly", "asymptotically", "far from")
     },
+    "independent of a third": (f"{XY} Suppose $X$ and $Y$ are independent @. {PRODUCT}", "", "of $Z$"),
+    "a covariance": (
+        r"Let $X$ and $Y$ be random variables with mean zero and covariance $c$. Then \[ E[@] = c. \]",
+        "XY",
+        "X^2",
+    ),
     "withdrawn": (
         f"Let $X$ and $Y$ be independent random variables. @ {PRODUCT}",
         "",
@@ -103,6 +114,9 @@ NOT_PASSED = {
 NOT_FLAGGED = {
     "a bound on the variance": r"Let $X$ be a random variable with mean $\mu$ "
     r"and variance at most $\sigma^2$, " + CHEBYSHEV.replace("@", "t^2"),
+    "independent of a pair": r"Let $X$, $Y$ and $Z$ be random variables, and let $Z$ be independent of "
+    r"$X$ and $Y$. Then \[ E[XYZ] = E[XY] E[Z]. \]",
+    "a special case": r"Let $X \sim \mathrm{Bin}(n, p)$. In the fair case, \[ \mathrm{Var}(X) = n/4. \]",
     "binary": r"Let $X$ be a binary random variable with mean $p$. Then \[ E[X^2] = p. \]",
     "whole values": r"Let $X$ be a discrete nonnegative random variable. "
     r"Then \[ P(X \ge 1) = 1 - P(X = 0). \]",
@@ -128,6 +142,12 @@ def test_a_step_does_not_pass_under_a_law_that_is_not_meant(name):
 @pytest.mark.parametrize("name", NOT_FLAGGED)
 def test_a_partly_read_description_raises_no_flag(name):
     assert unannotated(NOT_FLAGGED[name]) == "?"
+
+
+def test_the_distribution_function_of_a_stated_law_is_no_definition():
+    function = r"Its distribution function is \[ F(x) = 1 + e^{-\lambda x}. \]"
+    assert unannotated(function) == "a"
+    assert unannotated(rf"Let $X \sim \mathrm{{Exp}}(\lambda)$. {function}") == "?"
 
 
 def test_a_joint_law_after_a_law_of_its_parts_is_no_definition():

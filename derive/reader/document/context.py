@@ -89,6 +89,13 @@ class StepContext:
         """The properties, such as "symmetric", that are named anywhere in the document."""
         return self._text.qualities
 
+    @property
+    def says_what_is_independent(self) -> bool:
+        """Whether the text names the symbols of an independence, and the step has one of them."""
+        facts = (fact for name in self.step.names.symbols for fact in self.binding(name).facts)
+        said = (fact.content for fact in facts if isinstance(fact.content, Hypothesis))
+        return any(each.form == "independent" and each.subjects[1:] for each in said)
+
     def binding(self, name: str) -> Binding:
         return self._text.symbols.at(name, self.step.time)
 

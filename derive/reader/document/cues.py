@@ -67,6 +67,7 @@ _DEPENDENT = re.compile(r"\b(correlated|dependent|not independent|markov|autoreg
 _TOPIC = re.compile(
     r"posterior|(?:(?:average|mean|normali[sz]ed|expected|marginal|profile|negative) )*(?:log ?)?likelihood"
 )
+_OF_A_LAW = re.compile(r"(distribution|survival|hazard|quantile|characteristic) function|\bc\.?d\.?f")
 _RESCALED = re.compile(r"\bdivid|\bper\b|\b(one|single|each) (observation|data ?point|example|sample)|averag")
 _ROLE = re.compile(
     r"(?<!inverse )\b(rate|scale|standard deviation|precision|variance|covariance)s?"
@@ -102,6 +103,7 @@ def cues_after(earlier: Cues, pieces: Sequence[Piece]) -> Cues:
         is_spent=not (variables or _CONSTANT.search(text)) or any(is_display(piece) for piece in pieces),
         is_approximate=bool(_APPROXIMATE.search(text)),
         topic="" if _RESCALED.search(text) else ["", *_TOPIC.findall(text)][-1],
+        is_of_a_law=bool(_OF_A_LAW.search(text)) or _is_of_transform(pieces, text),
         is_altered=_is_altered(earlier, pieces, text),
         confirmed=earlier.confirmed.union(_confirmed(pieces, text)),
         has_density=earlier.has_density or bool(re.search(rf"{DENSITY}|posterior|\bprior|likelihood", text)),
@@ -118,6 +120,12 @@ def cues_after(earlier: Cues, pieces: Sequence[Piece]) -> Cues:
         has_entropy=earlier.has_entropy or bool(re.search(r"(?<!cross )entrop|mutual information", text)),
         unit=next((unit for unit, pattern in _UNITS.items() if re.search(pattern, text)), earlier.unit),
     )
+
+
+def _is_of_transform(pieces: Sequence[Piece], text: str) -> bool:
+    """As in "the density of Y = 2X"."""
+    named = (pieces[int(at)] for at in re.findall(r"density of @(\d+)", text))
+    return any(isinstance(piece, Formula) and not piece.is_display and piece.sign == "=" for piece in named)
 
 
 def _is_altered(earlier: Cues, pieces: Sequence[Piece], text: str) -> bool:

@@ -255,7 +255,7 @@ class Facts:
         for hypotheses, how_long in ((description.sure, lifetime), (description.guessed, Lifetime.NONE)):
             for hypothesis in hypotheses:
                 self.suppose(hypothesis, how_long, span, stance)
-        if not stance.mood.supposes:
+        if stance.mood in (Mood.PLAIN, Mood.CONCLUDING):
             description = replace(description, unread_verb=[])
         is_predicated = description.unread_predicate and not description.formulas[0].is_display
         for name in targets or (Names.of(self.scope, *description.subjects).symbols if is_predicated else ()):

@@ -20,6 +20,7 @@ class Cues:
     is_spent: bool = False  # those of the constant do not reach the next sentence
     is_approximate: bool = False  # its own sentence says that it does not hold exactly
     topic: str = ""  # of its own sentence: "posterior", or a kind of likelihood
+    is_of_a_law: bool = False  # its own sentence names what a law fixes: "its distribution function"
     is_altered: bool = False  # the text may now speak of another law than the stated one
     confirmed: frozenset[str] = frozenset()  # letters that are said to be densities
     has_density: bool = False  # so f(x) may be one

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, takewhile
+from itertools import combinations, product, takewhile
 
 from derive.reader.prose.hypotheses import JOINT, MEMBERS, Hypothesis
 from derive.reader.prose.lexicon import WORDS, Tag, Word
@@ -11,6 +11,7 @@ from derive.reader.prose.pieces import Formula, Piece, Tokens, has_tag, says
 from derive.reader.tokens import spell
 
 _ATTRIBUTES = (Tag.ARTICLE, Tag.FILLER, Tag.QUALITY, Tag.NOUN, Tag.MEASURE, Tag.SLICES, Tag.UNKNOWN)
+_OF_A_SUBJECT = (Tag.COPULA, Tag.QUALITY, Tag.ARTICLE, Tag.UNKNOWN)  # after a formula
 _IN_SIGNS = {
     "centred": r"\mathbb{{E}}[{0}] = 0",
     "standard normal": r"{0} \sim \mathcal{{N}}(0, I)",
@@ -26,13 +27,23 @@ _IMPLIED = {"orthogonal projection": ("symmetric", "idempotent"), "normal": ("ra
 _KINDS = ("fixed", "complex", "square")  # properties that the language has no statement for
 _PAIRWISE = "pairwise independent"
 _MOMENTS = ("mean", "variance", "standard deviation", "second moment")
-_PROBABILISTIC = (*JOINT[:2], "i.i.d.", "centred", *_MOMENTS, "normal", "standard normal", _PAIRWISE)
+_PROBABILISTIC = (
+    *JOINT[:2],
+    "covariance",
+    "i.i.d.",
+    "centred",
+    *_MOMENTS,
+    "normal",
+    "standard normal",
+    _PAIRWISE,
+)
 _OF_MOMENTS = ("finite", "known", "unknown", "common", "true", "population", "nonzero", "positive")
 _OF_SCALARS = ("positive", "negative", "nonnegative")
 _WHOLE = {"integer": r"\mathbb{Z}", "natural number": r"\mathbb{N}"}
 _COUNT = re.compile(r"[a-hk-zA-Z]|\\(ell|tau|nu)|[a-zA-Z]_\{?\d\}?")
 _ORDER = re.compile(r"[<>]|\\[lg]eq?(?:slant)?(?![a-z])")
 _DEVIATION = re.compile(r"(\\sigma(?:_\{?\w\}?)?)\^\{?2\}?")
+_MATRIX = re.compile(r"[A-Z]|\\(math|bold|bm)")
 _INDEXED = re.compile(r"(.+)_\{?[ijknt]\}?")
 
 
@@ -161,6 +172,9 @@ class Phrases:
         if meaning == "standard deviation":
             meaning = "variance"
             values = [f"{each}^2" if re.fullmatch(r"\\?\w+", each) else f"({each})^2" for each in values]
+        is_pair = len(self.descriptions[-1].subjects) == 2 and not values[1:]
+        if word.text == "covariance" and is_pair and not _MATRIX.search(values[0]):
+            meaning = "covariance"
         is_sure = self._is_plain(end) or says(self._peek(end), "respectively")
         return _Trait(meaning, is_sure, values[0], others=tuple(values[1:])), end
 
@@ -245,6 +259,8 @@ class Phrases:
             after = self._peek(1)
             if isinstance(after, Word) and after.tag is Tag.SLICES:  # "orthonormal columns"
                 return [_Trait(word.meaning, not has_tag(self._peek(-1), Tag.UNKNOWN), which=after.meaning)]
+            if word.meaning == "independent" and says(after, "of") and isinstance(self._peek(2), Formula):
+                return []
             return [_Trait(word.meaning, self._is_plain())]
         return [_Trait(word.meaning, not has_tag(self._peek(1), Tag.UNKNOWN))] if word.tag is Tag.NOUN else []
 
@@ -260,6 +276,8 @@ class Phrases:
         self._at += is_linked
         if has_copula and (special := self._special_predicate(found, which)):
             return special
+        if (has_copula or not is_linked) and not which and self._is_independent_of(found):
+            return [_Trait("", False)]
         if says(verb, "has", "have", "with") and self._has_slices(found):
             return [_Trait("", False)]
         first = self._peek()
@@ -299,6 +317,25 @@ class Phrases:
         self._at += 1 if slices.is_relation else 2
         return True
 
+    def _is_independent_of(self, found: Description) -> bool:
+        """Parse "independent of X and Y", which says nothing of how the subjects depend on each other."""
+        skip = int(says(self._peek(), "each", "all", "both"))
+        head, second, third = (self._peek(skip + ahead) for ahead in range(3))
+        is_said = isinstance(head, Word) and head.tag is Tag.QUALITY and head.meaning == "independent"
+        if not (is_said and says(second, "of", "from") and isinstance(third, Formula)) or third.is_relation:
+            return False
+        self._at += skip + 3
+        others, last = third.subjects, self._peek(1)
+        is_more = has_tag(self._peek(), Tag.AND) and isinstance(last, Formula) and not last.is_relation
+        if is_more and isinstance(last, Formula) and not has_tag(self._peek(2), *_OF_A_SUBJECT):
+            others += last.subjects
+            self._at += 2
+        # These are guesses, as the words may also mean "constant in".
+        found.guessed += (Hypothesis("independent", pair) for pair in product(found.subjects, others))
+        if found.subjects[1:] or others[1:]:
+            found.unread_predicate.append("independent of")  # of them together, which is more
+        return True
+
     def _value(self, found: Description) -> None:
         """Guess the equation H = XX⁺ from "H is the matrix XX⁺"."""
         value = self._peek()
@@ -329,9 +366,6 @@ class Phrases:
             return []
         elif head.meaning in ("rows", "columns") and len(subjects) == 1:
             found.sure.append(Hypothesis(head.meaning, subjects, other=third.tokens))
-            self._at += skip + 3
-        elif head.meaning == "independent" and len(subjects) == len(third.subjects) == 1:
-            found.guessed.append(Hypothesis("independent", (*subjects, third.tokens)))  # or "constant in"
             self._at += skip + 3
         else:
             return []
@@ -402,6 +436,8 @@ def _hypotheses(trait: _Trait, subjects: Sequence[Tokens]) -> Iterator[Hypothesi
         yield from (
             Hypothesis.of(_IN_SIGNS[meaning].format(*each)) for each in zip(spelled, values, strict=False)
         )
+    elif meaning == "covariance":
+        yield Hypothesis.of(rf"\operatorname{{Cov}}({', '.join(spelled)}) = {trait.value}")
     elif meaning == "commuting":
         yield from (Hypothesis.of(f"{a} {b} = {b} {a}") for a, b in combinations(spelled, 2))
     elif meaning == "scalar":

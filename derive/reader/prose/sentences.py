@@ -39,6 +39,7 @@ _DEPENDENT = re.compile(
     r"\b(be|are|is)( \w+)? (dependent|correlated)( [,;]| @|$)"
     r"|\b(drop|remove|relax|without)\w*( the)?( assumption of)? independence"
 )
+_ALTERNATIVE = re.compile(r"H_\{?[1aA]\}?")
 _AUXILIARIES = ("will", "shall", "may", "can", "always", "us", "i")
 _FREE_OF = ("free", "depend", "depending", "involve", "involving", "terms", "factors")
 _CLOSE = 14  # words
@@ -223,7 +224,14 @@ class Sentence:
         is_unclear = first.is_hedged or any(
             isinstance(p, Word) and p.tag is Tag.UNKNOWN for p in first.pieces
         )
-        return (is_vague and is_unclear) or any(_after_general_word(each) == [] for each in self._clauses)
+        is_other = first.mood is Mood.CONDITIONAL and any(
+            _ALTERNATIVE.fullmatch(spell(formula.tokens)) for formula in first.formulas[:1]
+        )
+        return (
+            is_other
+            or (is_vague and is_unclear)
+            or any(_after_general_word(each) == [] for each in self._clauses)
+        )
 
     def _is_whole(self, number: int, at: int) -> bool:
         """Whether nothing after the formula limits it, as "for i ≠ j" would."""
@@ -407,12 +415,8 @@ def _opens(pieces: Sequence[Piece], at: int, clause: _Clause) -> Mood | None:
         return Mood.EXPLAINING if explains or follows_display else Mood.CONDITIONAL if not at else None
     if word.text in ("denote", "set", "defined") and isinstance(before, Formula) and clause.mood.supposes:
         return None  # "let A denote"
-    if (
-        word.text == "implies"
-        and isinstance(before, Formula)
-        and not before.is_relation
-        and clause.mood.supposes
-    ):
+    is_between_names = all(isinstance(p, Formula) and not p.is_relation for p in (before, following))
+    if word.text == "implies" and is_between_names and clause.mood not in (Mood.PLAIN, Mood.CONCLUDING):
         return None  # "suppose that A implies B"
     if word.text in ("set", "setting") and has_tag(before, Tag.ARTICLE, Tag.UNKNOWN, Tag.QUALITY):
         return None  # "the training set"

@@ -197,7 +197,7 @@ class _Diagnosis:
         """Prove the step from a property that the text names without its symbol: "by symmetry"."""
         failure, context = self.failure, self.examiner.context
         is_open = 1 < len(self.claim.random) <= _MOST_RANDOM and not context.is_declared
-        is_open &= not context.step.cues.is_dependent
+        is_open &= not (context.step.cues.is_dependent or context.says_what_is_independent)
         is_open &= not failure.work.premises and _unmatched(self.claim) <= set(self.claim.random)
         said = context.step.qualities | (context.qualities & _DEPENDENCE if is_open else set())
         words = [word for quality in said for word in _HYPOTHESIS_WORDS.get(quality, ())]

@@ -12,6 +12,7 @@ from derive.reader.document.roles.conditions import is_supposed
 from derive.reader.document.roles.results import is_result
 from derive.reader.document.roles.sites import CLAIM, Decision, SignSite
 from derive.reader.doubts import AMBIGUITY, GAP, MISREADING, Doubt
+from derive.reader.formula import Usage
 from derive.reader.formula.parsing.items import letters
 from derive.reader.formula.parsing.lexer import salvaged
 from derive.reader.formula.parsing.named_laws import scaled_law, written_law
@@ -64,12 +65,13 @@ def is_checked(site: SignSite) -> bool:
 
 
 def is_moment(site: SignSite) -> bool:
-    """Whether it gives a moment under a stated law in that law's parameters, as Var(S) = np(1 − p) does."""
+    """Whether it gives a moment under a stated law in all its parameters, and so in no special case."""
     step, (left, right) = site.step, site.step.names.sides
     laws = [
         f for name in left for f in site.symbols[name].facts if _is_law_of(f, name) and f.is_sure_at(step)
     ]
-    is_fixed = bool(right) and left | right <= frozenset().union(*(law.names.symbols for law in laws))
+    stated = {name for law in laws for name, usage in law.names.usage.items() if Usage.VALUE in usage}
+    is_fixed = bool(right) and left | right == stated
     is_free = site.sign.text == "=" and not site.context.arrow_after
     return (
         is_fixed

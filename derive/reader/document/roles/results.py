@@ -1,12 +1,15 @@
 """Whether `name = value` is a derived result. One that is mistaken for a definition is never checked."""
 
+import re
+
 from derive.reader.document import regions
-from derive.reader.document.densities import has_stated_law, is_measure
+from derive.reader.document.densities import has_stated_law, is_measure, stated_laws
 from derive.reader.document.model import NEAR, DocumentFact, Form, Role
-from derive.reader.document.names import callee, is_zero, printed, stem, undecorated
+from derive.reader.document.names import as_printed, callee, is_zero, printed, stem, undecorated
 from derive.reader.document.roles import forms
 from derive.reader.document.roles.sites import SignSite
 from derive.reader.document.sequences import is_recursive, position_in
+from derive.reader.formula import Usage
 from derive.reader.formula.parsing.lexer import salvaged
 from derive.reader.formula.probability.notation import density_in
 from derive.reader.prose.lexicon import Mood, Signal
@@ -28,8 +31,12 @@ def is_result(site: SignSite, name: str) -> bool:
         is_measure(step.link.lhs, step.cues) and not site.states_a_model
     ):
         return True
-    if _is_joint_law(site) and not site.states_a_model:
+    if (_is_joint_law(site) or _is_of_stated_law(site)) and not site.states_a_model:
         return True
+    left, right = step.names.sides
+    are_events = bool(left) and all(Usage.EVENT in site.symbols[each].described for each in left)
+    if name == "P" and are_events and left == right and re.search(r"\||\\mid", as_printed(step.link.lhs)):
+        return True  # "by definition, P(A | B) = …"
     if regions.is_statement_of_theorem(step.region) or forms.is_probabilistic(step.link):
         return not (site.states_a_model and forms.is_factorisation(step.link))
     if site.states_a_model:
@@ -48,6 +55,13 @@ def _is_joint_law(site: SignSite) -> bool:
     facts = (f for name in step.names.usage for f in site.symbols.by_name[name][-_LOOKBACK:])
     laws = (f for f in facts if f.step and forms.is_law(f.step.link))
     return any(0 < step.display - law.display <= NEAR for law in laws)
+
+
+def _is_of_stated_law(site: SignSite) -> bool:
+    """Whether the words call it the distribution function or the like, and a law stands just above."""
+    step = site.step
+    recent = site.facts.all[-_LOOKBACK:] if step.cues.is_of_a_law and forms.is_call(step.link.lhs) else []
+    return any(step.display - f.display <= 2 and f.is_sure_at(step) and stated_laws(f) for f in recent)
 
 
 def _is_member(site: SignSite, name: str) -> bool:
