@@ -113,8 +113,10 @@ def goal(claim: Claim) -> Proposition:
     """What a certificate must show."""
     if not isinstance(claim.statement, Relation | Property | Convergent):
         raise Unsupported("only a relation or a property can be proved")
-    (fact,) = lower_statement(claim.unfold(claim.statement), claim.random, free_indices(claim.statement))
-    return cast(Proposition, fact)
+    facts = lower_statement(claim.unfold(claim.statement), claim.random, free_indices(claim.statement))
+    if not facts:
+        raise Unsupported(f"the prover has no rule to show that {claim.statement}")
+    return cast(Proposition, facts[0])
 
 
 def stated_premises(given: tuple[Statement, ...]) -> dict[Premise, Statement]:

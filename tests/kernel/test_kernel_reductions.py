@@ -82,6 +82,11 @@ def test_a_malformed_reduction_is_rejected(arguments):
         check(Claim(a > 0), Reduction("lemma", arguments, ()))
 
 
+def test_a_bare_claim_of_convergence_gets_a_reason_and_no_proof():
+    k = D.counter("k", 1, D.infinity)
+    assert "no rule" in certify(Claim(D.converges(D.sum_over(k, 1 / k)))).failure
+
+
 def test_a_matrix_is_raised_only_to_an_exact_exponent():
     power = D.block([[2, 0], [0, 1]]) ** n
     assert Enclosures({n: TWO}).holds(D.tr(power) > 4)
