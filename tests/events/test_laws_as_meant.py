@@ -82,6 +82,7 @@ NOT_PASSED = {
         "Suppose that",
         "Fix $x$ such that",
     ),
+    "a constant": (rf"{XY} Suppose that $E[Y \mid X = @] = 0$. Then \[ E[Y] = 0. \]", "x", "a"),
     "a stopping time": (
         rf"{SAMPLE} and let $N$ be a @. Then \[ E[\sum_{{i=1}}^N X_i] = N \mu. \]",
         "positive integer",
@@ -142,6 +143,11 @@ def test_a_step_does_not_pass_under_a_law_that_is_not_meant(name):
 @pytest.mark.parametrize("name", NOT_FLAGGED)
 def test_a_partly_read_description_raises_no_flag(name):
     assert unannotated(NOT_FLAGGED[name]) == "?"
+
+
+@pytest.mark.parametrize("words", ["It is not restrictive to", "To get unbiased estimates we"])
+def test_a_negative_word_near_an_assumption_does_not_deny_it(words):
+    assert unannotated(f"{XY} {words} assume that $X$ and $Y$ are independent. {PRODUCT}") in "+f"
 
 
 def test_the_distribution_function_of_a_stated_law_is_no_definition():

@@ -21,8 +21,9 @@ _NARROWING = re.compile(
 )
 _WHOLE_STEP = re.compile(r"([<>=]|\\[lg]eq?) ?(\d+|\w ?[-+] ?1) ?(\)|\]|\\right)")
 _PARTICULAR = re.compile(
-    r"\b(?:fix|fixed|choose|pick|some|one|single|particular|specific|certain|exists|there is)"
-    r"(?: an?)?(?: \w+)? @(\d+)|@(\d+) (?:be|is) (?:an? \w+ )?(?:such that|with|where|at which|for which)"
+    r"\b(?:fix|fixed|choose|pick|some|one|single|particular|specific|certain|exists|there is|observe(?= @))"
+    r"(?: an?)?(?: \w+)? @(\d+)"
+    r"|@(\d+) (?:satisfy|(?:be|is) (?:an? \w+ )?(?:such that|with|where|at which|for which))"
 )
 _TIME = r"(?:stopping|hitting|exit|passage|first|last) time|data (?:dependent|driven) \w+"
 _OF_AN_OUTCOME = re.compile(
@@ -30,7 +31,7 @@ _OF_AN_OUTCOME = re.compile(
     rf"(?:{_TIME}|data dependent|after (?:see|observ|look)ing|index of the (?:largest|smallest|best|first))"
 )
 _GENERAL = re.compile(r"\b(any|every|each|all|arbitrary)\b")
-_OBSERVED = re.compile(r"(?:\||\\mid|\\vert)[^=|]+=(\\?[a-zA-Z]+?)[\])]")
+_OBSERVED = re.compile(r"(?:\||\\mid|\\vert)([^=|]+)=(\\?[a-zA-Z]+?)[\])]")
 # The q of E_q and of E_{x ∼ q}, and the θ₀ of E_θ₀.
 _OTHER_LAW = re.compile(
     r"(?:E|Var|Cov|P|Pr)_(?:\\?\w+\\sim)?([qQ]|\\(?:theta|mu|lambda)(?:_\w|'|\^\*))(?![a-z])"
@@ -55,7 +56,8 @@ def particular_values(pieces: Sequence[Piece]) -> Iterator[Tokens]:
         formula = pieces[int(found[1] or found[2])]
         is_general = _GENERAL.search(text[max(0, found.start() - 12) : found.end()])
         if isinstance(formula, Formula) and not (formula.is_display or is_general):
-            yield from formula.subjects
+            at = formula.first_sign if "observe" in found[0] and formula.sign == "=" else None
+            yield from [formula.tokens[at + 1 :]] if at else formula.subjects
 
 
 def random_values(pieces: Sequence[Piece]) -> Iterator[Tokens]:
@@ -65,10 +67,16 @@ def random_values(pieces: Sequence[Piece]) -> Iterator[Tokens]:
             yield from formula.subjects
 
 
-def observed_value(link: Link) -> str:
-    """The x of E[Y | X = x] = c, if the right side is free of it. Otherwise ""."""
-    found = _OBSERVED.search(as_printed(link.lhs))
-    return found[1] if found and all(token.text != found[1] for token in link.rhs) else ""
+def one_value(link: Link, binding_of: Callable[[str], Binding]) -> str:
+    """The x of E[Y | X = x] = …, if that is stated of one value and not of all. Otherwise ""."""
+    found, rhs = _OBSERVED.search(as_printed(link.lhs)), as_printed(link.rhs)
+    if not found or f"({found[2]})" in rhs:
+        return ""
+    variable, value = found.groups()
+    is_constant = value in ("a", "b", "c") and value != variable.lower()
+    is_free = all(token.text != value for token in link.rhs)
+    is_particular = binding_of(value).is_particular
+    return value if is_particular or (is_particular is None and is_constant and is_free) else ""
 
 
 def doubts_of_law(

@@ -137,7 +137,7 @@ class Binding:
     changes_with: set[str] = field(default_factory=set)  # indices that its name does not show
     is_stated: bool = False  # a comment declares it
     is_dimension: bool = False
-    is_particular: bool = False  # it is one value: "fix x such that", "for some x"
+    is_particular: bool | None = None  # True after "fix x" or "for some x", and False after "for every x"
     region: Region | None = None  # where it last occurred
 
 

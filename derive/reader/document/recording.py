@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from derive.reader.document.chance import observed_value
+from derive.reader.document.chance import one_value
 from derive.reader.document.facts import Facts, Lifetime
 from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role, UnreadDescription
 from derive.reader.document.names import Names, is_family, is_zero, origin_of, stem
@@ -56,8 +56,10 @@ def record(site: SignSite, decision: Decision) -> Iterator[DocumentFact]:
     is_backward = site.chain.arrow is Arrow.BACKWARD
     is_retroactive = is_backward or stance.mood in (Mood.EXPLAINING, Mood.CONDITIONAL)
     link, lifetime = _link(step, decision), Lifetime.NONE if _is_partial(site) else decision.lifetime
-    if (value := observed_value(link)) and facts.symbols[value].is_particular:
-        return _note_particular(step, value, facts)
+    if value := one_value(link, facts.symbols.__getitem__):
+        if site.context.is_inline or decision.role is not Role.CLAIM:
+            _note_particular(step, value, facts)
+        return
     for fact in () if stance.is_denied else facts_in(link, step.span, facts):
         fact.step, fact.labels, fact.is_condition = step, step.labels, decision.is_condition
         if fact.form is Form.VALUE:
@@ -148,7 +150,7 @@ def _redefine(facts: Facts, name: str, lifetime: Lifetime, since: int) -> None:
 def _note_particular(step: DocumentStep, value: str, facts: Facts) -> None:
     """A statement about E[Y | X = x] is taken for every x, so one about a single x cannot be recorded."""
     doubt = Doubt(AMBIGUITY, f"line {step.span.line} holds at one value of {value} only", step.span)
-    for name in step.names.symbols if step.role is not Role.CLAIM or not step.is_checked else ():
+    for name in step.names.symbols:
         facts.symbols[name].gaps.append(UnreadDescription(doubt, step.time, is_apposition=False))
 
 

@@ -26,8 +26,9 @@ _INDEPENDENT_GIVEN = re.compile(
 )
 # Words that deny what follows them, as far as the next punctuation or conclusion.
 _DENIAL = re.compile(
-    r"\b(not|no(?! loss| harm)|never|cannot|\w+n't|without(?! loss)|mistake|wrong|false|un(?!der|i|known)\w+"
-    r"|implausible|drop|reject|relax|remove|abandon)( \w+){0,3}? "
+    r"\b(not|never|cannot|\w+n't|without|no (longer|reason|need)|mistake|wrong|false|drop|reject|relax|remove"
+    r"|abandon|(?<!not )(un(?!der)\w+|implausible)(?= to))"
+    r"( (to|be|the|even|need|have|want|wish|necessarily|safely|simply|just|yet|really))* "
     r"(assum(e|ed|ing)|suppos(e|ed|ing)|(think|believe|true|case|mean|imply|follow|guarantee|require) that"
     r"|the (assumption|hypothesis) that)$"
 )
@@ -36,7 +37,7 @@ _CHANGED = re.compile(
     r"(truncated|censored|clipped|rounded|restricted|conditioned to|with probability)"
 )
 _DEPENDENT = re.compile(
-    r"\b(be|are|is)( \w+)? (dependent|correlated)( [,;]| @|$)"
+    r"(@|they|them) (be|are|is)( \w+)? (dependent|correlated)( [,;]| @|$)"
     r"|\b(drop|remove|relax|without)\w*( the)?( assumption of)? independence"
 )
 _ALTERNATIVE = re.compile(r"H_\{?[1aA]\}?")
@@ -122,7 +123,7 @@ class Sentence:
         named = (p for p in self.pieces if isinstance(p, Word) and p.meaning in OF_LAWS)
         found = {word.meaning for word in named if word.tag is Tag.UNKNOWN or word in self._denied}
         if said := _DEPENDENT.search(_text(self.pieces)):
-            found |= {"independent", "i.i.d.", *["uncorrelated"] * (said[3] == "correlated")}
+            found |= {"independent", "i.i.d.", *["uncorrelated"] * (said[4] == "correlated")}
         return found
 
     @cached_property

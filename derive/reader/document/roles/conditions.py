@@ -4,6 +4,7 @@ from derive.reader.document import regions
 from derive.reader.document.facts import Lifetime, lifetime_of
 from derive.reader.document.model import Role
 from derive.reader.document.names import as_printed, has_moment, is_unit, is_zero
+from derive.reader.document.roles.results import is_rule_for_events
 from derive.reader.document.roles.sites import Decision, SignSite
 from derive.reader.layout.signs import Arrow, Force
 from derive.reader.prose.lexicon import Mood, Signal
@@ -44,7 +45,8 @@ def is_supposed(site: SignSite) -> bool:
     if not context.stance.is_sure or is_named_at_end or _reworks_a_row(site):
         return False
     if site.states_a_model and mood is Mood.PLAIN and has_moment(as_printed(step.link.lhs)):
-        return site.is_lone and not any(map(site.symbols.value_of, step.names.sides[0]))
+        is_settled = is_rule_for_events(site) or any(map(site.symbols.value_of, step.names.sides[0]))
+        return site.is_lone and not is_settled
     if mood in (Mood.DEFINING, Mood.CHOOSING, Mood.EXPLAINING) and not context.is_inline:
         is_normalised = mood is Mood.EXPLAINING and is_unit(site.chain.sides[-1])
         is_named = Signal.EQUATION in context.signals and Signal.RESULT not in context.signals

@@ -33,10 +33,8 @@ def is_result(site: SignSite, name: str) -> bool:
         return True
     if (_is_joint_law(site) or _is_of_stated_law(site)) and not site.states_a_model:
         return True
-    left, right = step.names.sides
-    are_events = bool(left) and all(Usage.EVENT in site.symbols[each].described for each in left)
-    if name == "P" and are_events and left == right and re.search(r"\||\\mid", as_printed(step.link.lhs)):
-        return True  # "by definition, P(A | B) = …"
+    if is_rule_for_events(site):
+        return True
     if regions.is_statement_of_theorem(step.region) or forms.is_probabilistic(step.link):
         return not (site.states_a_model and forms.is_factorisation(step.link))
     if site.states_a_model:
@@ -44,6 +42,13 @@ def is_result(site: SignSite, name: str) -> bool:
         return _has_close_value(site, name) if is_free else _is_constrained(site, name)
     is_worded = mood is not Mood.PLAIN or Signal.RESULT in context.signals or context.sets_to_zero
     return is_worded or r"\hat" in name or _is_constrained(site, name)
+
+
+def is_rule_for_events(site: SignSite) -> bool:
+    """Whether it gives P(A | B) in terms of the same events, which is a claim even "by definition"."""
+    left, right = site.step.names.sides
+    are_events = bool(left) and all(Usage.EVENT in site.symbols[each].described for each in left)
+    return are_events and left == right and bool(re.search(r"\||\\mid", as_printed(site.step.link.lhs)))
 
 
 def _is_joint_law(site: SignSite) -> bool:
