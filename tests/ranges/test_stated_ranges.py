@@ -8,6 +8,7 @@ REALS = r"Let $x_1, \dots, x_n \in \mathbb{R}$. "
 SUM = r"\sum_{i=1}^n x_i"
 LIMIT = r"\lim_{n \to \infty} \frac{d}{n} = 0"
 DESCENT = r"Let $x_{t+1} = x_t - \eta g$, where "
+WALK = "Let $x_0 = 0$ and $x_{k+1} = x_k + u_k$. Then"
 DECAY = r"\int_1^\infty x^{-p} dx = \frac{1}{p - 1}"
 
 
@@ -34,6 +35,15 @@ def verdict(words, step, part):
         (r"Let $X_1, \dots, X_n$ be i.i.d. with mean $\mu$.", r"E \sum_{i=1}^# X_i = # \mu", "n", "m"),
         (r"Let $f(x) = 2x$ for $0 \le x \le #$. Then", r"\int_0^2 f(x) dx = 4", "3", "1"),
         (r"Let $f(x) = 2x$ on $[#, 2]$. Then", r"\int_0^2 f(x) dx = 4", "0", "1"),
+        (r"Let $\hat a_0 = 1$, $\hat a_{k+1} = 2 \hat a_k$ for $k \ge #$. Then", r"\hat a_k = 2^k", "0", "2"),
+        (r"Let $a_0 = 1$. Let $k \ge #$. Let $a_{k+1} = 2 a_k$. Then", "a_k = 2^k", "0", "2"),
+        (r"Let $a_0 = 1$ and $a_{k+1} = 2 a_k$ for all # $k$. Then", "a_k = 2^k", "", "large"),
+        (r"Let $a_k = k$ for $k \ge #$. Let $b_k = 2 a_k$. Then", r"\sum_{k=1}^n b_k = n(n+1)", "1", "2"),
+        (r"Assume $u_k \ge 0$ for $k \ge #$. " + WALK, r"x_n \ge 0", "0", "3"),
+        (r"Let $a_k = 2^{-k}$ for $k = 1, \dots#$. Then", r"\lim_{k \to \infty} a_k = 0", "", ", 9"),
+        (r"We use $d = \lfloor # \rfloor$ neighbours. Then", LIMIT, "c", "n/2"),
+        (r"Keep $#$ fixed. Then", r"\lim_{n \to \infty} \frac{1}{np} = 0", "p", "np"),
+        (DESCENT + r"we use a # rate $\eta$. Then", r"x_t = x_0 - t \eta g", "fixed", "decaying"),
         ("# $a_k = 2^k$. Then", "a_{k+1} = 2^{k+1}", "Let", "Fix $k$ and let"),
         ("# $a_n = 2^n$. Then", "a_{n+1} = 2^{n+1}", "Let", "We use induction. Let"),
         ("# $a_n = 2^n$. Then", "a_{n+1} = 2^{n+1}", "Let", "Let $n$ be such that"),

@@ -63,7 +63,7 @@ class _DocumentBuilder:
         self._previous = Sentence([])
         self._cues = NO_CUES
         self._samples = Samples()
-        self._lists: dict[str, Extent] = {}  # such as x_1, …, x_n, in this paragraph
+        self._ranges: dict[str, Extent] = {}  # the lists of this paragraph, and a "let k ≥ 2" just before
         self._rows: list[DocumentStep] = []  # the first step of each chain since the last prose
         self._latest: list[DocumentStep] = []  # the steps of the last sentence
         self._ends: dict[int, DocumentStep] = {}  # the last step of each chain, by its id
@@ -165,7 +165,7 @@ class _DocumentBuilder:
         drawn = [*self._samples.hypotheses(sentence.pieces, displays)]
         means = dict(self._samples.means(sentence.pieces))
         extents = extents_in(sentence.pieces, displays)
-        self._lists = {} if passage.starts_paragraph else self._lists
+        self._ranges = {} if passage.starts_paragraph else self._ranges
         for piece in sentence.pieces:
             if not isinstance(piece, Formula):
                 self._rows = self._rows if says(piece, "and", ",") else []
@@ -194,12 +194,14 @@ class _DocumentBuilder:
             else:
                 facts.symbols.note(Names.of(facts.scope, piece.tokens), facts.regions.here)
             for fact in facts.all[known:]:
-                fact.extents = {**self._lists, **extents.get(piece, {})}
+                fact.extents = {**self._ranges, **extents.get(piece, {})}
                 if fact.form is Form.VALUE and not fact.domain and is_call(piece.tokens):
                     fact.domain = domain_after(sentence.pieces, piece)
             for step in self._steps.all[made:]:
                 step.extents = extents.get(piece, {})
-        self._lists |= {key: run for each in extents.values() for key, run in each.items() if "_" in key}
+        stated = {key: run for each in extents.values() for key, run in each.items()}
+        self._ranges = {key: run for key, run in (self._ranges | stated).items() if "_" in key}
+        self._ranges |= stated if len(extents) == 1 and not displays else {}
         for name, index in variations(words_of(sentence.pieces)):
             if target := facts.scope.target(tokenize(name)):
                 facts.symbols[target.name].changes_with.add(index)

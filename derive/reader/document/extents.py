@@ -31,16 +31,16 @@ _SOME = re.compile(
     rf"(?:^|(?<=[;,(])){_LETTERS}(?:≠{_END}|(?:∈|∉)(?:[A-HJ-MO-QS-Y]|\\mathcal\{{?\w\}}?))(?=$|[;,.)])"
 )
 _FEW = re.compile(
-    r"\b(?:odd|even|some|one|certain|most|there (?:is|exists)|fix|pick|choose|select)"
+    r"\b(?:odd|even|large|some|one|certain|most|there (?:is|exists)|fix|pick|choose|select)"
     r"(?: (?:an?|fixed|index|indices|integers?))*;([a-z])(?!\w)"
     r"|(?<!\w)([a-z]);(?:is |be )?(?:odd|even|such that|(?:an|the) index (?:of the|such|with|at|for|where))\b"
 )
 _PART = re.compile(
-    r"\bexcept\b|\b(first|last);[^;]+;of (them|the)"
+    r"\bexcept\b|\beventually\b|burn.?in|\bfirst \w+ (steps|iterations)|\b(first|last);[^;]+;of (them|the)"
     r"|\bfor the (?!whole|training|test|given|observed|;)\w+ (units|examples|points|observations|indices)"
 )
 _LIST = re.compile(
-    rf"(?P<stem>[^_,;(]+)_\{{?(?P<first>\d)\}}?,[^=<>;]*?{_DOTS},?(?P=stem)_(?P<last>\{{{_END}\}}|\w)"
+    rf"(?:^|(?<=[,;(]))(?P<stem>[^_,;(]+)_\{{?(?P<first>\d)\}}?,[^=<>;]*?{_DOTS},?(?P=stem)_(?P<last>\{{{_END}\}}|\w)"
 )
 _SPELLINGS = (
     (r"\\(sum|prod|max|min|sup|inf|bigcup|bigcap)(\\limits)? ?_ ?\{([^{}]|\{[^{}]*\})*\}", "Σ"),
@@ -174,6 +174,8 @@ def _members(items: Items, bound: Extents) -> Iterator[Member]:
         }
         if item.text in (r"\sum", r"\prod"):
             bound = {**bound, **_bound_by(scripts, bound)}
+        elif item.text == r"\lim" and texts(below := scripts.get("_", ()))[-1:] == (r"\infty",):
+            bound = {**bound, below[0].text: Extent(last=Position(r"\infty", 0))}
         elif item.kind in HEADS and scripts:
             above = scripts.get("^", ())
             parts = split(

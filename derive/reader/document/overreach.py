@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from derive import language as L
-from derive.reader.document.extents import EVERY_INDEX, FIRST, Extent, Member, Position, members_in
+from derive.language.printing import latex
+from derive.reader.document.extents import EVERY_INDEX, FIRST, Extent, Extents, Member, Position, members_in
 from derive.reader.document.model import Binding, DocumentFact, DocumentStep, Form
 from derive.reader.document.names import as_printed, stem
-from derive.reader.document.sequences import position_in
+from derive.reader.document.sequences import is_recursive, position_in
 from derive.reader.document.variation import ANY_SIZE, ANY_STEP
 from derive.reader.doubts import MISREADING, Doubt
 from derive.reader.formula import Link
 from derive.reader.prose.hypotheses import Hypothesis
 from derive.reader.tokens import Token, tokenize
 
+_MOST_MEMBERS = 50  # that one definition hands on to those before it
 _LENGTH = re.compile(r"\\in.*R\}?\^\{?([^{}\\]+)\}?")
 
 
@@ -46,7 +49,11 @@ def doubts_of_variation(claim: L.Claim | None, changing: Sequence[Binding]) -> I
             indices = {part.variable.name.rstrip("'")}
             indices |= {ANY_STEP} if isinstance(part, L.Iterate) else set()
             indices |= {ANY_SIZE} if isinstance(part, L.Limit) and part.approach is None else set()
-            held = {_plain(each.name) for each in _values(part.body) if each is not part.variable}
+            equations = (s for s in claim.given if isinstance(s, L.Relation) and s.sign == "=")
+            moved = {each for s in equations if part.variable in s.parts for each in s.parts} | {
+                part.variable
+            }
+            held = {_plain(each.name) for each in _values(part.body) if each not in moved}
             for binding in (each for each in changing if _plain(each.name) in held):
                 for index in sorted(indices & binding.changes_with):
                     yield Doubt(MISREADING, f"{binding.name} seems to change with {index}")
@@ -81,7 +88,14 @@ def _covered(fact: DocumentFact) -> Iterator[tuple[str, str, Extent]]:
     members = [member for side in _sides(fact) for member in members_in(side, {}) if not member.run]
     families = [member.family for member in members_in(_sides(fact)[0], {})] if fact.subject else None
     for family, letter in dict.fromkeys((m.family, m.position.letters) for m in members):
-        listed = None if fact.subject else fact.extents.get(f"{family}_")
+        listed = fact.extents.get(f"{family}_")
+        is_last = (
+            listed
+            and listed.last == Position(letter, 0)
+            and fact.subject
+            and not is_recursive(fact.subject, fact.names)
+        )
+        listed = Extent(has_gaps=True) if is_last else None if fact.subject else listed  # x_n of x_1, …, x_n
         extent = fact.extents.get(EVERY_INDEX) or fact.extents.get(letter) or listed
         shifts = [m.position.shift for m in members if (m.family, m.position.letters) == (family, letter)]
         if extent and letter and (families is None or family in families):
@@ -92,19 +106,42 @@ def _reached(
     step: DocumentStep, claim: L.Claim, facts: Sequence[DocumentFact], used: Sequence[DocumentFact]
 ) -> Iterator[tuple[Member, DocumentFact | None]]:
     """The members in the step and in its definitions, all entries of its vectors, and each start."""
-    for side in (step.link.lhs, step.link.rhs):
-        yield from ((member, None) for member in members_in(side, step.extents))
-    for fact in used:
+    own = [member for side in (step.link.lhs, step.link.rhs) for member in members_in(side, step.extents)]
+    iterates = [part for part in claim.statement.parts if isinstance(part, L.Iterate)]
+    updates = {_family(each.name): _extent(each.variable.start, each.variable.stop) for each in iterates}
+    yield from ((member, None) for member in own)
+    for fact in sorted(used, key=lambda fact: -fact.time):
         if fact.subject and isinstance(fact.content, Link):
-            yield from ((member, fact) for member in members_in(fact.content.rhs, {}))
+            found = [*_through(fact.content, own, updates)]
+            yield from ((member, fact) for member in found)
+            own += found[:_MOST_MEMBERS]
     for fact in (fact for fact in facts if fact.form is Form.SHAPE):
         length = _LENGTH.search(fact.origin.text)
         for name in sorted(fact.names.sides[0] & step.names.symbols) if length else ():
             yield Member(name, FIRST, Extent(FIRST, Position.of(length[1] if length else ""))), None
-    for iterate in (part for part in claim.statement.parts if isinstance(part, L.Iterate)):
-        if (first := L.constant_value(iterate.first)) is not None:
-            start = Position("", int(first))
-            yield Member(_plain(iterate.name), start, Extent(start, start)), None
+    for iterate in iterates:
+        if (start := _extent(iterate.first, iterate.first)).first:
+            yield Member(_family(iterate.name), start.first, start), None
+
+
+def _through(definition: Link, members: Sequence[Member], updates: Extents) -> Iterator[Member]:
+    """The members on the right of a definition, over each run of the family that it defines."""
+    yield from members_in(definition.rhs, {})
+    for head in islice(members_in(definition.lhs, {}), 1):
+        runs = [m.run.plus(-head.position.shift) for m in members if m.family == head.family and m.run]
+        for run in dict.fromkeys([updates[head.family]] if head.family in updates else runs):
+            found = members_in(definition.rhs, {head.position.letters: run})
+            yield from (member for member in found if member.family != head.family)
+
+
+def _extent(first: L.Term, last: L.Term) -> Extent:
+    """An end that holds the index of a sum is left open."""
+    start, stop = (None if L.free_indices(end) else Position.of(latex(end)) for end in (first, last))
+    return Extent(start, stop)
+
+
+def _family(name: str) -> str:
+    return next((member.family for member in members_in(tokenize(f"{name}_0"), {})), name)
 
 
 def _is_beyond(

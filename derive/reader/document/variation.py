@@ -16,22 +16,26 @@ _INDEX = r"(?P<index>[A-Za-z])(?![A-Za-z])"
 _GROWS = r"depend|grow|scal(?!ar)|increas|decreas|shrink|decay|var[yi](?!a)|chang|proportional|function of"
 _REDRAWN = r"afresh|anew|fresh|drawn|sampled|chosen|picked|recomputed"
 _TIME = r"step|iteration|time|round|epoch"
-_OF_ORDER = r"= ?(?:\\Theta|\\[Oo]mega|\\mathcal\{O\}|[Oo]) ?\(|\\asymp|\\propto|\\gg|\\approx"
+# In λ = np it is p that moves.
+_BOUND_TO = r"\\asymp|\\propto|\\gg|\\approx|\\sim|\\ge|>|=(?! ?n ?\\?[a-z]+ ?\$)"
 _TENDS = r" ?\\(?:to|rightarrow) ?"
 _TOTAL = (
     r"(?:total )?number of (?:heads|tails|success|failure|error|mistake|time|hit|win|ones)"
-    r"|sum\b|total\b(?! number)|count\b|(?:sample|empirical) (?!size|space)"
+    r"|(?:\w+ )?(?:eigenvalue|singular value|norm|trace) of|sum\b|total\b(?! number)|count\b|(?:sample|empirical) (?!size|space)"
 )
 _PATTERNS = (
     (rf"{_SAID}\b(?:{_GROWS})[^$,;]*\${_INDEX}\$", ""),
     (rf"{_SAID}\b(?:of|at|for|in) (?:observation|point|sample|example|item|unit|{_TIME}) \${_INDEX}\$", ""),
     (rf"{_SAID}\bat \$[^$_^]+(?:_\{{?|\^\{{\(){_INDEX}", ""),
     (rf"\${_NAME} ?= ?(?P=name)(?:\(|_\{{?){_INDEX}[)}}]? ?\$", ""),
-    (rf"\${_NAME} ?(?:{_OF_ORDER})[^$]*?(?<![A-Za-z\\])(?=[nNmT]){_INDEX}", ""),
+    (rf"\${_NAME} ?(?:{_BOUND_TO})[^$]*?(?<![A-Za-z\\])(?=[nNmT]){_INDEX}", ""),
     (rf"\$(?:\\frac\{{)?{_NAME}(?: ?/ ?|\}}\{{){_INDEX}\}}?{_TENDS}(?! ?0 ?\$)", ""),
+    (rf"\$(?P<index>n) ?{_NAME} ?(?:=|{_TENDS}|\$ (?:is |held |kept |stays )*(?:fixed|constant))", ""),
     (rf"\${_INDEX}, ?{_NAME}{_TENDS}\\infty", ""),
     (rf"\${_NAME}, ?{_INDEX}{_TENDS}\\infty", ""),
     (rf"{_SAID}\b(?:{_REDRAWN}|{_GROWS})[^$;]*(?:each|every|over) (?:{_TIME})", ANY_STEP),
+    (rf"\b(?:decaying|decreasing|diminishing|adaptive|varying) (?:\w+ ){{0,2}}{_SYMBOL}", ANY_STEP),
+    (r"\$(?P<name>\\?[A-Za-z]+)(?: ?\\sim|\$ is (?:\w+ ){0,2}noise)", ANY_STEP),
     (rf"{_SAID}\b(?:line search|current (?:iterate|point|state))", ANY_STEP),
     (rf"{_SYMBOL} (?:is|be|denotes?|counts?) (?:the|their) (?:{_TOTAL})", ANY_SIZE),
 )
