@@ -230,7 +230,9 @@ def _scripts(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
             yield kind, partial(L.Quotient, L.number(1), term)
         elif script is L.Transpose:
             yield from _transposing(site)
-        elif not isinstance(parent, script):
+        elif not isinstance(parent, script) and not (
+            script is L.Root and any(map(_is_square, (term, parent)))
+        ):
             yield kind, partial(script, term), rarity
     if isinstance(term, L.Power) and (counters := L.free_indices(term.exponent)):
         over = counters[-1]  # the weights of an unrolled sum may also be in the wrong order
@@ -246,6 +248,11 @@ def _scripts(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
         yield POWER, partial(L.Power, term, L.number(2)), int(not term.shape.is_scalar)
     if isinstance(term, L.Quotient):
         yield INVERSE, partial(L.Quotient, term.denominator, term.numerator)
+
+
+def _is_square(node: L.Node | None) -> bool:
+    """A root on a square, or under one, only undoes it."""
+    return isinstance(node, L.Power) and L.constant_value(node.exponent) == 2
 
 
 def _transposing(site: Site) -> Iterator[_Change]:

@@ -54,20 +54,20 @@ class Example:
             return int(self.exact(term))
         return natural(FLOATS.constant(self._value(term)), term)
 
-    def exact(self, written: str | L.Operand) -> Any:
+    def exact(self, term: str | L.Operand) -> Any:
         """The same in Fractions, for a term whose value is rational."""
-        term = self._term(written)
-        if not is_exact(value := self._value(term)):
-            raise ValueError(f"{term} is irrational in this example")
+        read = self._term(term)
+        if not is_exact(value := self._value(read)):
+            raise ValueError(f"{read} is irrational in this example")
         return natural(
-            np.array([[Fraction(int(x.p), int(x.q)) for x in row] for row in value.tolist()]), term
+            np.array([[Fraction(int(x.p), int(x.q)) for x in row] for row in value.tolist()]), read
         )
 
-    def tolerance(self, written: str | L.Operand) -> float:
+    def tolerance(self, term: str | L.Operand) -> float:
         """How far a stable method may be off in any entry. Raises ArithmeticError if float64 cannot cope."""
-        self._value(term := self._term(written))
+        self._value(read := self._term(term))
         with precisely():
-            return tolerance(L.unfold(term, self._subsystem.random), self._scope)
+            return tolerance(L.unfold(read, self._subsystem.random), self._scope)
 
     def _term(self, written: str | L.Operand) -> L.Term:
         if isinstance(written, str) and self._latex:

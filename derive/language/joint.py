@@ -22,7 +22,7 @@ from derive.language.terms import Product, Quotient, Relation, Statement, Sum, S
 MAX_TABLE_INDICES = 3
 MAX_CELLS_BY = 3  # variables with one value, in a table of masses
 _ONE = number(1)
-_TABLE, _HOLE, _EVERY = "table over ", r"\cdot", "'''"
+_TABLE, _HOLE, _NOT, _EVERY = "table over ", r"\cdot", r"\neg ", "'''"
 
 
 class Realisation(NamedTuple):
@@ -75,9 +75,7 @@ class JointLaw:
         """Each other variable either has its value or has not."""
         others = [variable for variable in self.masses_of if variable not in fixed]
         subsets = (chosen for size in range(len(others) + 1) for chosen in combinations(others, size))
-        cells = (
-            [v if v in (*fixed, *chosen) else rf"\neg {v}" for v in self.masses_of] for chosen in subsets
-        )
+        cells = ([v if v in (*fixed, *chosen) else _NOT + v for v in self.masses_of] for chosen in subsets)
         terms = [self._summed(tuple(cell), at, ()) for cell in cells]
         return Sum(tuple(terms)) if terms[1:] else terms[0]
 
@@ -116,6 +114,14 @@ def law_name(table: Symbol) -> str:
 
 def summed_variables(table: Symbol) -> list[str]:
     return [name for name in table.tag.removeprefix(_TABLE).split(", ") if name]
+
+
+def sharing_a_total(table: Symbol, symbols: Iterable[Symbol]) -> list[Symbol]:
+    """The tables among the symbols by whose sum this one is divided. Values of a density have none."""
+    own = [each for each in symbols if each.tag == table.tag and law_name(each) == law_name(table)]
+    if any(_NOT in each.name for each in own):
+        return own
+    return [] if table.name.removeprefix(law_name(table)).replace(_HOLE, "").strip("(, )") else [table]
 
 
 def is_mass(node: Node) -> bool:

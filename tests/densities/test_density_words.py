@@ -1,10 +1,13 @@
 """The Python words for densities, each with a false twin."""
 
+from fractions import Fraction
+
 import pytest
 
 import derive as D
 from derive.language.printing import latex
 from verify.judge import judge
+from verify.numeric import confirms
 from verify.walk.mathml import inline
 
 x, m, s, t = map(D.scalar, "xmst")
@@ -69,3 +72,11 @@ def test_a_divergence_is_printed_in_latex_and_mathml():
     term = D.divergence(D.law("normal", m, s), D.law("normal", 0, 1))
     assert latex(term) == r"\mathrm{KL}(\mathcal{N}(m, s) \,\|\, \mathcal{N}(0, 1))"
     assert "KL" in inline(latex(term))
+
+
+def test_a_counterexample_shows_masses_that_add_up_to_one():
+    q = D.joint_law("q", z)
+    claim = D.Claim(D.sum_over(z, q("z") ** 2) >= 1, q.positive)
+    values = judge(claim).counterexample.values
+    assert sum(Fraction(mass) for (mass,) in values[r"q(\cdot)"]) == 1
+    assert confirms(claim, values)

@@ -5,6 +5,7 @@ from hypothesis import assume, given, settings, strategies as st
 from well_shaped import NOISE, SYMBOLS, terms
 
 from derive import language as L, library
+from derive.language.joint import is_table
 from derive.language.printing import Notation, declarations, definition, latex
 from derive.reader.formula import read_readings, read_scope
 from derive.reader.tokens import tokenize
@@ -47,8 +48,13 @@ def test_the_comparison_tells_terms_apart():
     assert as_printed(SCOPE.term(tokenize(latex(a * b)))) is not as_printed(b * a)
 
 
-# The tables of an abstract law have no declarations: the reader makes its own.
-DECLARABLE = [each for each in library.select() if not each.name.startswith("em.")]
+def needs_a_document(derivation):
+    """Only its words introduce an abstract law, Γ or B. The tests of `export` read these back."""
+    parts = derivation.steps[-1].claim.statement.parts
+    return any(is_table(part) or isinstance(part, L.Gamma | L.BetaFunction) for part in parts)
+
+
+DECLARABLE = [each for each in library.select() if not needs_a_document(each)]
 
 
 @pytest.mark.parametrize("derivation", DECLARABLE, ids=lambda derivation: derivation.name)

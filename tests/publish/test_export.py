@@ -5,8 +5,26 @@ import numpy as np
 import pytest
 from exported import entry
 
-from derive import Derivation, E, Notation, dimensions, equal, eye, inv, matrix, random, scalar, symmetric, tr
-from derive.library import TOPICS, ols, ridge, select
+from derive import (
+    Derivation,
+    E,
+    Notation,
+    beta_function,
+    dimensions,
+    equal,
+    eye,
+    gamma,
+    inv,
+    invertible,
+    matrix,
+    normal_cdf,
+    random,
+    scalar,
+    symmetric,
+    tr,
+)
+from derive.language.joint import is_table
+from derive.library import ols, ridge, select
 from verify import check_path
 from verify.errors import UsageError
 from verify.export import NotCertified, export, lines, numpy_function
@@ -97,6 +115,18 @@ def test_a_result_lists_only_the_hypotheses_that_it_uses():
     exported = export(Derivation("p", given=given).start(A.T * B).equals(A * B))
     assert entry(exported, "hypotheses", "p") == "$A$ is symmetric" and "random" not in exported
     assert "varepsilon]" not in entry(export("ols.signal_noise"), "hypotheses", "ols.signal_noise")
+
+
+def test_a_result_lists_what_its_hypotheses_take_for_granted():
+    given = [invertible(A), invertible(B), symmetric(inv(A))]
+    exported = export(Derivation("p", given=given).start(inv(A).T).equals(inv(A)))
+    assert entry(exported, "hypotheses", "p") == "$A$ is invertible and $A^{-1}$ is symmetric"
+
+
+def test_an_abstract_law_is_written_without_its_tables():
+    exported = export("em.lower_bound")
+    assert entry(exported, "hypotheses", "em.lower_bound") == "$p(x, z) > 0$ and $q(z) > 0$"
+    assert "$p$ and $q$ are probability distributions" in exported and r"\cdot" not in exported
 
 
 def test_what_is_random_stays_random():
@@ -195,10 +225,22 @@ def test_two_results_may_not_share_a_name():
         export(*(Derivation(name).start(A.T.T).equals(A) for name in ("a b", "a%b")))
 
 
+def one_of_each_kind():
+    """The derivations that first use an operator, a kind of statement or a law. All would take a minute."""
+    seen = set()
+    for derivation in select():
+        claims = [step.claim for step in derivation.steps]
+        parts = [part for claim in claims for each in (claim.written, *claim.given) for part in each.parts]
+        kinds = {(type(part), getattr(part, "family", ""), is_table(part)) for part in parts}
+        if not kinds <= seen:
+            seen |= kinds
+            yield derivation.name
+
+
 @pytest.mark.parametrize(
     ("file", "topics", "options"),
     [
-        ("results.tex", TOPICS, {}),
+        ("results.tex", tuple(one_of_each_kind()), {}),
         ("results.md", ("ols", "inverse"), {}),
         (
             "narrow.tex",
@@ -213,6 +255,20 @@ def test_what_is_exported_reads_back_as_proved(tmp_path, file, topics, options):
     assert [(step.place.line, step.message) for step in report.steps if step.verdict != "proved"] == []
     assert len(report.steps) == sum(len(each.steps) for topic in topics for each in select(topic))
     assert not report.problems and not report.provided
+
+
+def test_special_functions_read_back_as_themselves(tmp_path):
+    a = scalar("a")
+    special = (
+        Derivation("special", given=[a > 0])
+        .start(beta_function(a, 1) * gamma(a + 1))
+        .equals(gamma(a))
+        .start(normal_cdf(a) + normal_cdf(-a))
+        .equals(1)
+    )
+    export(special, to=tmp_path / "results.tex")
+    report = check_path(tmp_path / "results.tex")
+    assert [step.verdict for step in report.steps] == ["proved"] * 2 and not report.problems
 
 
 def test_an_edit_to_an_exported_chain_is_refuted(tmp_path):

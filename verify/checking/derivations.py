@@ -20,6 +20,7 @@ from derive.language import (
     free_symbols,
 )
 from derive.language.derivations import Origin
+from derive.language.joint import is_mass
 from derive.language.printing import LATEX_SIGNS, definition, latex, text
 from derive.language.statements import as_link
 from verify.findings import Agenda, Declaration, Finding, Pending, Place
@@ -55,8 +56,9 @@ def agenda_of_claim(claim: Claim, name: str | None = None, place: Place | None =
 
 def finding_of(claim: Claim, settings: Settings) -> Finding:
     judgement, step = judge(claim, settings), claim.written
-    definitions = claim.definitions if judgement.verdict is Verdict.PROVED else ()
-    involved = (*_bearing_on(claim), *claim.definitions) if judgement.verdict.is_alarm else ()
+    own = [each for each in claim.definitions if not is_mass(each)]  # p(z | x) is nobody's definition
+    definitions = own if judgement.verdict is Verdict.PROVED else ()
+    involved = (*_bearing_on(claim), *own) if judgement.verdict.is_alarm else ()
     return Finding(
         judgement.verdict,
         *_sides(step),

@@ -22,6 +22,11 @@ _PORTABLE = GREEK | commands(
     " det log ln exp min max lim left right langle rangle lvert rvert lVert rVert vert Vert hat widehat tilde"
     " widetilde bar overline vec dot mathbf boldsymbol mathrm mathsf mathbb mathcal operatorname text quad"
 )
+_SPECIAL = {  # their letters also name other things
+    L.Gamma: r"\Gamma is the gamma function",
+    L.BetaFunction: "B is the beta function",
+    L.NormalCdf: r"\Phi is the standard normal distribution function",
+}
 _WORDS = re.compile(r"\\text\{( [a-z. ]+|[a-z ]+ )\}")
 
 
@@ -65,7 +70,11 @@ class Typesetter:
 
     def statements(self, part: JudgedChain) -> tuple[str, ...]:
         """The `verify:` statements under which the chain reads back as it was proved."""
-        return ("reset", *declarations(*part.claims, notation=self.notation))
+        kinds = {
+            type(each) for claim in part.claims for s in (claim.written, *claim.given) for each in s.parts
+        }
+        special = (sentence for kind, sentence in _SPECIAL.items() if kind in kinds)
+        return ("reset", *special, *declarations(*part.claims, notation=self.notation))
 
     def caveat(self, statements: Sequence[Statement]) -> str:
         said = self._listed(_worth_saying(statements))

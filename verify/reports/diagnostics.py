@@ -141,7 +141,9 @@ def _heading(place: str, kind: str, colour: str, message: str, style: TerminalSt
 def _declarations(items: Sequence[Declaration], finding: Finding) -> Iterator[str]:
     """The declarations as lines. Those from a document keep its words and order, and show their place."""
     yield from in_text([item.text for item in items if item.place is None], finding)
-    placed = [(item.place, printable(item.text)) for item in items if item.place]
+    variables = (item.text.partition(" is a random variable") for item in items)
+    implied = {f"{name} is random" for name, said, _ in variables if said}
+    placed = [(item.place, printable(item.text)) for item in items if item.place and item.text not in implied]
     columns = max((width(words) for _, words in placed if width(words) <= _ALIGNED_WIDTH), default=0)
     for place, words in sorted(placed, key=lambda pair: (pair[0].file, pair[0].cell or 0, pair[0].line)):
         yield f"{padded(words, columns)}   ({place.named_from(finding.place)})"

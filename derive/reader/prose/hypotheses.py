@@ -30,6 +30,8 @@ class Hypothesis(NamedTuple):
             return subjects
         if self.form in ("rows", "columns"):
             return f"{subjects} are the {self.form} of {spell(self.other)}"
+        if self.form == "listed":
+            return f"the {spell(self.subjects[0])} are listed up to {spell(self.subjects[-1])}"
         if self.form == "measurable":
             return f"{subjects} is measurable with respect to {spell(self.other)}"
         if self.form in ("event", "random variable"):

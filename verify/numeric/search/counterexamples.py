@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from derive import language as L
+from derive.language.joint import is_table, sharing_a_total
 from verify.numeric.errors import Divergent, NoAnswer
 from verify.numeric.evaluation.comparisons import compared
 from verify.numeric.evaluation.laws import Part, SymbolLaw, normal
@@ -48,7 +49,8 @@ def describe(system: Subsystem, where: Scope, drawn: Sequence[L.Symbol]) -> dict
     for name in (*written, *system.shown):
         shown, offset = _as_written(name)
         values[shown] = sizes[name] - offset
-    values |= {names[symbol]: _shown(where[symbol], symbol) for symbol in symbols if symbol in system.fixed}
+    fixed = [symbol for symbol in symbols if symbol in system.fixed]
+    values |= {names[symbol]: _shown(_normalised(where, symbol, fixed), symbol) for symbol in fixed}
     for law in where.space.laws_of(system.random):
         values[_AND.join(names[symbol] for symbol in law.shapes)] = _shown_law(law, names)
     if drawn:
@@ -82,6 +84,13 @@ def reused(claim: L.Claim, values: Mapping[str, Any]) -> Counterexample | None:
             return None
         where = trial.refuted_by(trial.shared, sizes, [solution])
         return None if where is None else show(trial, where)
+
+
+def _normalised(where: Scope, symbol: L.Symbol, fixed: Sequence[L.Symbol]) -> Value:
+    """The judges divide the masses of an abstract law by their sum, so a reader is shown them divided."""
+    tables = sharing_a_total(symbol, fixed) if is_table(symbol) else []
+    total = sum(entry for table in tables for entry in where[table].entries())
+    return where[symbol] / total if total else where[symbol]
 
 
 def _as_written(dimension: str) -> tuple[str, int]:
