@@ -131,7 +131,8 @@ def extents_in(pieces: Sequence[Piece], displays: Mapping[Formula, Sequence[Toke
     """For each formula of a sentence, the ranges in it, else the next ones, else those before it."""
     spelled = {p: _compact(spell(displays.get(p, p.tokens))) for p in pieces if isinstance(p, Formula)}
     words = "".join(
-        f";{spelled[p]};" if isinstance(p, Formula) else f" {p.text}" * isinstance(p, Word) for p in pieces
+        f";{spelled[p]};" if isinstance(p, Formula) else f" {p.text}" if isinstance(p, Word) else ""
+        for p in pieces
     )
     few = {a or b: Extent(has_gaps=True) for a, b in _FEW.findall(re.sub("; ", ";", words))}
     few |= {EVERY_INDEX: Extent(has_gaps=True)} if _PART.search(re.sub("; ", ";", words)) else {}
