@@ -44,6 +44,7 @@ def verdict(words, step, part):
         (r"We use $d = \lfloor # \rfloor$ neighbours. Then", LIMIT, "c", "n/2"),
         (r"Keep $#$ fixed. Then", r"\lim_{n \to \infty} \frac{1}{np} = 0", "p", "np"),
         (DESCENT + r"we use a # rate $\eta$. Then", r"x_t = x_0 - t \eta g", "fixed", "decaying"),
+        (r"As in \eqref{a}, let $x_i = 1$ for $i \ge #$. Then", SUM + " = n", "1", "2"),
         ("# $a_k = 2^k$. Then", "a_{k+1} = 2^{k+1}", "Let", "Fix $k$ and let"),
         ("# $a_n = 2^n$. Then", "a_{n+1} = 2^{n+1}", "Let", "We use induction. Let"),
         ("# $a_n = 2^n$. Then", "a_{n+1} = 2^{n+1}", "Let", "Let $n$ be such that"),

@@ -9,7 +9,7 @@ from derive.language.printing import latex
 from derive.reader.document.extents import EVERY_INDEX, FIRST, Extent, Extents, Member, Position, members_in
 from derive.reader.document.model import Binding, DocumentFact, DocumentStep, Form
 from derive.reader.document.names import as_printed, stem
-from derive.reader.document.sequences import is_recursive, position_in
+from derive.reader.document.sequences import position_in
 from derive.reader.document.variation import ANY_SIZE, ANY_STEP
 from derive.reader.doubts import MISREADING, Doubt
 from derive.reader.formula import Link
@@ -88,16 +88,11 @@ def _covered(fact: DocumentFact) -> Iterator[tuple[str, str, Extent]]:
     members = [member for side in _sides(fact) for member in members_in(side, {}) if not member.run]
     families = [member.family for member in members_in(_sides(fact)[0], {})] if fact.subject else None
     for family, letter in dict.fromkeys((m.family, m.position.letters) for m in members):
+        shifts = [m.position.shift for m in members if (m.family, m.position.letters) == (family, letter)]
         listed = fact.extents.get(f"{family}_")
-        is_last = (
-            listed
-            and listed.last == Position(letter, 0)
-            and fact.subject
-            and not is_recursive(fact.subject, fact.names)
-        )
+        is_last = listed and listed.last == Position(letter, 0) and fact.subject and shifts == [0]
         listed = Extent(has_gaps=True) if is_last else None if fact.subject else listed  # x_n of x_1, …, x_n
         extent = fact.extents.get(EVERY_INDEX) or fact.extents.get(letter) or listed
-        shifts = [m.position.shift for m in members if (m.family, m.position.letters) == (family, letter)]
         if extent and letter and (families is None or family in families):
             yield family, letter, extent.plus(min(shifts))._replace(last=extent.plus(max(shifts)).last)
 

@@ -21,7 +21,8 @@ _BOUND_TO = r"\\asymp|\\propto|\\gg|\\approx|\\sim|\\ge|>|=(?! ?n ?\\?[a-z]+ ?\$
 _TENDS = r" ?\\(?:to|rightarrow) ?"
 _TOTAL = (
     r"(?:total )?number of (?:heads|tails|success|failure|error|mistake|time|hit|win|ones)"
-    r"|(?:\w+ )?(?:eigenvalue|singular value|norm|trace) of|sum\b|total\b(?! number)|count\b|(?:sample|empirical) (?!size|space)"
+    r"|(?:\w+ )?(?:eigenvalue|singular value|norm|trace) of"
+    r"|sum\b|total\b(?! number)|count\b|(?:sample|empirical) (?!size|space)"
 )
 _PATTERNS = (
     (rf"{_SAID}\b(?:{_GROWS})[^$,;]*\${_INDEX}\$", ""),

@@ -10,7 +10,7 @@ from derive.language.printing import latex, text
 from derive.language.written import contains
 from derive.reader.document import DocumentFact, DocumentStep, Form, Guesswork, Role
 from derive.reader.document.premises import Selection
-from derive.reader.doubts import AMBIGUITY, GAP, GUESS, Doubt
+from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, Doubt
 from verify.budget import Budget, OutOfBudget, apart
 from verify.checking.documents.outcomes import Examiner, Outcome, as_doubt, best
 from verify.checking.documents.suspects import diagnosed
@@ -38,6 +38,11 @@ def _has_binder(claim: L.Claim) -> bool:
 def _only_by_convergence(latest: Outcome) -> bool:
     """Whether it holds if an integral exists, which the suppositions that were set aside may rule out."""
     return latest.found.holds and any(isinstance(each, L.Convergent) for each in latest.judgement.provided)
+
+
+def _is_overreach(outcome: Outcome) -> bool:
+    """Whether it holds by a guess that is used beyond its stated range. That is no ground for an alarm."""
+    return outcome.found.holds and any(doubt.kind is MISREADING for doubt in outcome.doubts)
 
 
 def _lost_its_model(outcome: Outcome, latest: Outcome) -> bool:
@@ -120,6 +125,7 @@ class AssumptionSearch:
             return rewritten
         with self._search_budget() as budget:
             found = self._with_guesses(plain, budget)
+        found = found or [outcome for _, outcome in self._failures if _is_overreach(outcome)][:1]
         if found or (rewritten and (best(rewritten).verdict.is_flag or plain.is_undetermined)):
             return found or rewritten
         return [self._failure(plain)]
