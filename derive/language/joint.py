@@ -21,6 +21,8 @@ from derive.language.terms import Product, Quotient, Relation, Statement, Sum, S
 
 MAX_TABLE_INDICES = 3
 MAX_CELLS_BY = 3  # variables with one value, in a table of masses
+WIDTHS = "widths"  # the tag of the cells by which a sum stands for an integral
+DIFFERENTIAL = r"\mathrm{d}"
 _ONE = number(1)
 _TABLE, _HOLE, _NOT, _EVERY = "table over ", r"\cdot", r"\neg ", "'''"
 
@@ -127,14 +129,32 @@ def sharing_a_total(table: Symbol, symbols: Iterable[Symbol]) -> list[Symbol]:
 def is_mass(node: Node) -> bool:
     """Whether it is a table, or a name such as p(z | x) for what is worked out from tables."""
     if not isinstance(node, Defined):
-        return is_table(node)
-    symbols = free_symbols(node)
-    return bool(symbols) and all(is_table(s) and node.name.startswith(f"{law_name(s)}(") for s in symbols)
+        return is_table(node) or is_widths(node)
+    symbols = [symbol for symbol in free_symbols(node) if not is_widths(symbol)]
+    is_of_tables = all(is_table(s) and node.name.startswith(f"{law_name(s)}(") for s in symbols)
+    return is_of_tables if symbols else is_differential(node)
+
+
+def is_widths(node: Node) -> bool:
+    return isinstance(node, Symbol) and node.tag == WIDTHS
+
+
+def is_differential(node: Node) -> TypeGuard[Defined]:
+    """Whether it is the dz of an integral over a variable of an abstract law."""
+    is_named = isinstance(node, Defined) and node.name.startswith(DIFFERENTIAL)
+    return is_named and any(map(is_widths, free_symbols(node)))
+
+
+def is_about_widths(statement: Node) -> bool:
+    """No author says that the cells have a positive width."""
+    return {*map(is_widths, free_symbols(statement))} == {True}
 
 
 def positive_mass(statement: Node) -> str | None:
-    """The p(x, z) of the statement that a whole table is positive."""
+    """The p(x, z) of the statement that a whole table is positive, or the dz of that about the widths."""
     match free_symbols(statement):
+        case (widths,) if is_widths(widths) and isinstance(statement, Relation) and statement.sign == ">":
+            return DIFFERENTIAL + widths.name.partition("(")[2].removesuffix(")")
         case (table,) if is_table(table) and isinstance(statement, Relation) and statement.sign == ">":
             indices = free_indices(statement)
             if indices and all(index.name.endswith(_EVERY) for index in indices):

@@ -271,6 +271,29 @@ def test_special_functions_read_back_as_themselves(tmp_path):
     assert [step.verdict for step in report.steps] == ["proved"] * 2 and not report.problems
 
 
+@pytest.mark.parametrize(
+    ("words", "display", "result"),
+    [
+        ("We get", r"\sqrt{18} = 3\sqrt{2} \approx 4.24", r"\sqrt{18} \approx 4.24"),
+        ("As a function of $x$,", r"\exp(x + m) \propto \exp(x)", r"\exp(x + m) \propto \exp(x)"),
+        (
+            "For any joint density $p$,",
+            r"p(x) = \int p(x \mid z) p(z) \, dz",
+            r"p(x) = \int p(x \mid z) p(z) \, \mathrm{d}z",
+        ),
+    ],
+)
+def test_a_step_is_exported_with_the_signs_that_were_written(tmp_path, words, display, result):
+    (paper := tmp_path / "paper.tex").write_text(
+        rf"{words} \begin{{equation}} {display} \label{{a}} \end{{equation}}"
+    )
+    exported = export(paper, to=tmp_path / "results.tex")
+    assert entry(exported, "result", "a") == result
+    assert "Delta" not in exported and r"\cdot" not in exported
+    report = check_path(tmp_path / "results.tex")
+    assert not report.problems and not any(step.verdict.is_flag for step in report.steps)
+
+
 def test_an_edit_to_an_exported_chain_is_refuted(tmp_path):
     edited = export("ols.excess_risk").replace(r"&= \frac{\sigma^2 d}{n}", r"&= \frac{\sigma^2 n}{d}")
     (tmp_path / "results.tex").write_text(edited)

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
-from derive.language import Claim, LanguageError, Statement, Step
-from derive.language.printing import named_parts
+from derive.language import Claim, LanguageError, Rounded, Statement, Step
+from derive.language.printing import shown_parts
 from derive.language.printing.declaring import Named
 from verify.checking.sections import Run, Section, as_key, relation_of
 from verify.errors import UsageError
@@ -73,7 +73,7 @@ class ExportedResult:
     @property
     def named(self) -> tuple[Named, ...]:
         """The symbols and definitions, each after those that it is made of."""
-        return named_parts(*self.statements)
+        return shown_parts(*self.statements)
 
     @property
     def numbered(self) -> tuple[ExportedResult, ...]:
@@ -157,6 +157,7 @@ def _with_a_result(run: Run) -> Iterator[Run]:
         is_turn = (
             "≠" in signs
             or (signs & set("~⫫") and len(signs - {"="}) > 1)
+            or (signs != {"="} and isinstance(links[position].rhs, Rounded))
             or (signs & set("≤<⪯≺") and signs & set("≥>⪰≻"))
         )
         if is_turn or links[position].lhs is not links[position - 1].rhs:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from derive import language as L
 from derive.language import Chain, Statement, joint
-from derive.language.printing import LATEX_SIGNS, Notation, declarations, definition, latex
+from derive.language.printing import Notation, declarations, definition, latex
 from derive.language.printing.tex import LatexPrinter
 from derive.reader.formula.parsing.vocabulary import GREEK
 from derive.reader.tokens import commands
@@ -48,7 +49,13 @@ class Typesetter:
         return ", ".join(words for words in (given, provisos) if words) or "the shapes fit"
 
     def definitions(self, result: ExportedResult) -> str:
-        named = [_in_prose(definition(part, self.notation)) for part in result.named]
+        events = {each.of: each for each in result.statements if isinstance(each, L.IsEvent)}
+        named = [
+            _in_prose(
+                latex(events[part], self.notation) if part in events else definition(part, self.notation)
+            )
+            for part in result.named
+        ]
         return _joined([*self._laws(result.statements), *named])
 
     def setting(self, result: ExportedResult) -> str:
@@ -62,6 +69,7 @@ class Typesetter:
         summed = {name for table in tables for name in joint.summed_variables(table)}
         indices = (part for each in statements for part in each.parts if isinstance(part, L.Index))
         sizes = {index.name: index.size for index in indices if index.name in summed}
+        sizes = {name: size for name, size in sizes.items() if "#" not in latex(size)}  # the text gave none
         kind = "are probability distributions" if names[1:] else "is a probability distribution"
         return [f"{_joined(names)} {kind}"] * bool(names) + [
             f"${self.notation.spell(name)}$ takes ${latex(size, self.notation)}$ values"
@@ -94,16 +102,16 @@ class Typesetter:
         """The body of an alignment. A long first side stands on a line of its own."""
         printer = LatexPrinter(self.notation)
         start = printer.side(chain.start, chain.end)
-        sides = [printer.side(step.relation.rhs, step.relation.lhs) for step in chain.steps]
+        signs, sides = zip(*(printer.continuation(step.relation) for step in chain.steps), strict=True)
         room = self.width - _SIGN_WIDTH
         widest = max(map(lines.width, sides))
         is_beside = lines.width(start) + widest <= room or lines.width(start) < room / 6
         room -= lines.width(start) if is_beside else 1
         rows = [] if is_beside else [f"&{_continued(start, self.width)}"]
-        for step, side in zip(chain.steps, sides, strict=True):
+        for step, sign, side in zip(chain.steps, signs, sides, strict=True):
             lead = f"{start}\n  &" if not rows else "  &" if is_beside else r"  &\quad "
             remark = f" {reason(step.reason)}".rstrip()
-            rows.append(f"{lead}{LATEX_SIGNS[step.relation.sign]} {_continued(side, room)}{remark}")
+            rows.append(f"{lead}{sign} {_continued(side, room)}{remark}")
         return " \\\\\n".join(rows)
 
     def account(self, result: ExportedResult) -> str:
@@ -144,7 +152,7 @@ def _is_portable(formula: str) -> bool:
 
 def _worth_saying(statements: Iterable[Statement]) -> list[Statement]:
     """Drop "x is random" if a stated moment of x implies it."""
-    said = list(statements)
+    said = list(filterfalse(joint.is_about_widths, statements))
     implied = L.random_symbols(tuple(each for each in said if type(each) is not L.Random))
     return [each for each in said if not (type(each) is L.Random and each.of in implied)]
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import count
 
 from derive.language import Chain, Derivation, Statement
-from derive.language.printing import named_parts
+from derive.language.printing import shown_parts
 from derive.language.printing.declaring import Named
 from verify.checking.sections import Section, as_key, given_in
 from verify.findings import GRAVEST_FIRST, Finding
@@ -71,7 +71,7 @@ class Lesson:
     @property
     def named(self) -> tuple[Named, ...]:
         steps = () if self.section.is_document else self.section.steps
-        return named_parts(*self.given, *(step.claim.written for step in steps if step.claim))
+        return shown_parts(*self.given, *(step.claim.written for step in steps if step.claim))
 
     @cached_property
     def experiments(self) -> list[Experiment]:

@@ -109,7 +109,7 @@ def _latex(node: Node | str) -> str:
 
 def _sign(step: Finding) -> str:
     link = relation_of(step)
-    return step.relation if link is None else LATEX_SIGNS[link.sign]
+    return step.relation if link is None else LatexPrinter(None).continuation(link)[0]
 
 
 def _sides(run: Sequence[Finding]) -> list[Markup]:
@@ -118,10 +118,10 @@ def _sides(run: Sequence[Finding]) -> list[Markup]:
 
 
 def _two_sides(step: Finding) -> tuple[str, str]:
-    link, side = relation_of(step), LatexPrinter(None).side
+    link, printer = relation_of(step), LatexPrinter(None)
     if link is None:
         return step.expanded or (step.lhs, step.rhs)
-    return side(link.lhs, link.rhs), side(link.rhs, link.lhs)
+    return printer.side(link.lhs, link.rhs), printer.continuation(link)[1]
 
 
 def _lines(chain: Chain) -> list[Markup]:

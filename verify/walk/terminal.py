@@ -106,10 +106,10 @@ def _finer(claim: Claim, settings: Settings) -> Iterator[str]:
 
 
 def _sides(step: Finding) -> tuple[str, str, str]:
-    link, side = relation_of(step), TextPrinter().side
+    link, printer = relation_of(step), TextPrinter()
     if link is None:
         return ("", "", text(step.claim.written)) if step.claim else (step.lhs, step.relation, step.rhs)
-    return side(link.lhs, link.rhs), link.sign, side(link.rhs, link.lhs)
+    return printer.side(link.lhs, link.rhs), *printer.continuation(link)
 
 
 def _highlighted(before: str, after: str, style: TerminalStyle) -> str:

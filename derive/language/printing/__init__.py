@@ -1,6 +1,6 @@
 """Terms and statements as LaTeX, and as Unicode text for the terminal."""
 
-from derive.language.printing.declaring import declarations, definition, named_parts
+from derive.language.printing.declaring import declarations, definition, shown_parts
 from derive.language.printing.names import text_name
 from derive.language.printing.plain import text
 from derive.language.printing.printer import Wrap
@@ -16,7 +16,7 @@ __all__ = [
     "definition",
     "latex",
     "latex_prose",
-    "named_parts",
+    "shown_parts",
     "text",
     "text_name",
 ]

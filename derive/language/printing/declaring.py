@@ -28,13 +28,30 @@ def named_parts(*nodes: Node) -> tuple[Named, ...]:
     sized = L.dimensions_of(*symbols)
     dimensions = [part for part in L.dimensions_of(*nodes) if part not in sized]
     built: dict[object, Named] = {}
-    symbols = [part for part in symbols if not joint.is_table(part)]
+    symbols = [part for part in symbols if not joint.is_mass(part)]
     for part in filterfalse(joint.is_mass, parts):
         if isinstance(part, L.Defined | L.Function | L.Column):
             built.setdefault((part.name, part.of) if isinstance(part, L.Column) else part, part)
         elif isinstance(part, L.Iterate):
             built.setdefault(frozenset(each.name for each in part.body.updates), part)
     return (*symbols, *dimensions, *built.values())
+
+
+def shown_parts(*nodes: Node) -> tuple[Named, ...]:
+    """The named parts for a person to read: a sample is introduced by a member, and not as a matrix."""
+    named = named_parts(*nodes)
+    samples = {part.of: part for part in named if isinstance(part, L.Column) and _is_family(part.of)}
+    return tuple(
+        L.Symbol(_HOLE.sub("i", part.name), *map(L.size_term, samples[part].shape))
+        if part in samples
+        else part
+        for part in named
+        if not (isinstance(part, L.Column) and part.of in samples)
+    )
+
+
+def _is_family(term: L.Term) -> bool:
+    return isinstance(term, L.Symbol) and len(_HOLE.findall(term.name)) == 1
 
 
 def _general_member(part: Node) -> L.Symbol | None:
@@ -67,7 +84,7 @@ def declarations(*claims: L.Claim, notation: Notation | None = None) -> tuple[st
     shapes = [_introduce(part, printer) for part in named if isinstance(part, L.Symbol | L.Dimension)]
     built = (part for part in named if not isinstance(part, L.Symbol | L.Dimension))
     bodies = [line for part in built for line in _equations(part, printer) or [_introduce(part, printer)]]
-    stated = filterfalse(joint.positive_mass, given)  # a reader takes the masses for positive
+    stated = filterfalse(joint.positive_mass, given)  # a reader takes masses and widths for positive
     return (*shapes, *bodies, *map(printer.node, stated))
 
 

@@ -16,6 +16,7 @@ from derive.language.operator import Spelling
 from derive.language.ops.information import Divergence, Entropy
 from derive.language.ops.limits import INFINITY
 from derive.language.ops.proportions import ADDED
+from derive.language.statements import TwoSided
 
 Wrap: TypeAlias = Callable[[Term, str], str]
 
@@ -73,14 +74,10 @@ class Printer(ABC):
                 return self.term(node(*parameters))
             case L.Law(_, parameters):
                 return self.spelt(node.distribution) + self.fenced("(", self._listed(parameters), ")")
-            case L.Relation(lhs, "=", L.UpToConstant(of, like, _, kind)) if like is lhs and kind != ADDED:
-                return f"{self.term(lhs)} {self.sign('∝')} {self.term(of)}"
-            case L.Relation(lhs, "=", L.Rounded(_, like, _, sign) as rounded) if like is lhs:
-                return f"{self.term(lhs)} {self.sign(sign)} {self.term(rounded)}"
             case L.Relation(_, ">", zero) if mass := joint.positive_mass(node):
                 return f"{self.name(mass)} > {self.term(zero)}"
-            case L.Relation(lhs, sign, rhs):
-                return f"{self.side(lhs, rhs)} {self.sign(sign)} {self.side(rhs, lhs)}"
+            case L.Relation(lhs, _, rhs):
+                return " ".join((self.side(lhs, rhs), *self.continuation(node)))
             case L.NamedEvent(of):
                 return self.term(of)
             case L.Complement(of):
@@ -95,6 +92,8 @@ class Printer(ABC):
                 )
             case L.Property(of, quality):
                 return self.term(of) + self.words(f" is {quality}")
+            case L.IID(L.Symbol(name)) if name.endswith(r"_\cdot"):  # the matrix that holds a sample
+                return self.name(name.removesuffix(r"\cdot") + "i") + self.words(" are i.i.d.")
             case L.IID(of):
                 return self.words("entries of ") + self.term(of) + self.words(" are i.i.d.")
             case L.UncorrelatedSample(of):
@@ -136,6 +135,15 @@ class Printer(ABC):
         if isinstance(event, L.Relation):
             return self.fenced(self.sign("{"), self.node(event), self.sign("}"))
         return self.node(event) if isinstance(event, bare) else self.fenced("(", self.node(event), ")")
+
+    def continuation(self, link: L.Relation | TwoSided) -> tuple[str, str]:
+        """The sign and the right side, as they are written. To the judges, ≈ and ∝ are equations."""
+        match link:
+            case L.Relation(lhs, "=", L.UpToConstant(of, like, _, kind)) if like is lhs and kind != ADDED:
+                return self.sign("∝"), self.term(of)
+            case L.Relation(_, "=", L.Rounded(_, _, _, sign) as rounded):
+                return self.sign(sign), self.term(rounded)
+        return self.sign(link.sign), self.side(link.rhs, link.lhs)
 
     def side(self, term: Term | L.Law, other: Term | L.Law) -> str:
         """A side of a relation. A zero needs no size where the other side gives it."""
@@ -198,8 +206,13 @@ class Printer(ABC):
                 return " ".join([self.term(first, Precedence.SIGNED), *map(self._summand, rest)])
             case L.Negative(of):
                 return self.sign("−") + self.term(of, Precedence.INFIX)
+            case L.Product((body, last)) if joint.is_differential(last):
+                variable = self.name(last.name.removeprefix(joint.DIFFERENTIAL))
+                return f"{self.term(body, Precedence.SIGNED)} {self.sign('d')}{variable}"
             case L.Product(factors):
                 return self._product(factors)
+            case L.IndexedSum(body, L.Index(name)) if name in _integrated(body):
+                return f"{self.spelt(L.Integral.operator.spelling)} {self.term(body, Precedence.SIGNED)}"
             case L.Quotient(numerator, denominator):
                 return self.fraction(numerator, denominator)
             case L.Power(base, exponent):
@@ -392,6 +405,16 @@ class Printer(ABC):
 
     def _listed(self, terms: Sequence[Term]) -> str:
         return ", ".join(map(self.term, terms))
+
+
+def _integrated(body: Term) -> list[str]:
+    """The variables of the differentials at its end. A sum over their cells is written as an integral."""
+    match body:
+        case L.IndexedSum(inner, _):
+            return _integrated(inner)
+        case L.Product((inner, last)) if joint.is_differential(last):
+            return [last.name.removeprefix(joint.DIFFERENTIAL), *_integrated(inner)]
+    return []
 
 
 def _is_variable_of_a_law(variable: Term, body: Term) -> bool:

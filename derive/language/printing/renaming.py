@@ -64,7 +64,8 @@ class Notation:
         new = self.rename.get(piece[0])
         if new is None:
             return piece[0]
-        stands_alone = piece.string[: piece.start()][-1:] in "{" and piece.string[piece.end() :][:1] in "}_^"
+        before, after = piece.string[: piece.start()][-1:], piece.string[piece.end() :][:1]
+        stands_alone = before in "{( " and after in "}_^(), "
         return new if stands_alone and new in LETTERS else f"{{{new}}}"
 
 

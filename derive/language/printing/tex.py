@@ -138,8 +138,7 @@ def aligned(chain: L.Chain, notation: Notation | None = None, *, reasons: bool =
     printer.notation.require_faithful(*(step.relation for step in chain.steps))
     rows = []
     for step in chain.steps:
-        link = step.relation
-        row = f"&{LATEX_SIGNS[link.sign]} {printer.side(link.rhs, link.lhs)}"
+        row = "&" + " ".join(printer.continuation(step.relation))
         rows.append(rf"{row} && \text{{{latex_prose(step.reason)}}}" if reasons and step.reason else row)
     start = printer.side(chain.start, chain.end)
     return f"\\begin{{aligned}}\n{start}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"

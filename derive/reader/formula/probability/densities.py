@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 
 from derive import language as L
 from derive.language import SCALAR, Size, Term
-from derive.language.joint import JointLaw, Realisation
+from derive.language.joint import DIFFERENTIAL, WIDTHS, JointLaw, Realisation
 from derive.language.ops.information import Divergence, Entropy, logarithm
 from derive.language.printing import latex
 from derive.reader.doubts import GUESS, UNSTATED
@@ -241,7 +241,7 @@ class Densities:
         """With cells of any width, what is proved of sums holds of integrals too."""
         if outcome.position is None or self.is_summed[outcome.variable] or self.variant.has_masses:
             return None
-        widths = L.Symbol(rf"\Delta({outcome.variable})", outcome.position.size, L.number(1), "widths")
+        widths = L.Symbol(rf"\Delta({outcome.variable})", outcome.position.size, L.number(1), WIDTHS)
         self.given[widths[L.Index("i'''", outcome.position.size)] > 0] = None
         return widths[outcome.position]
 
@@ -353,7 +353,7 @@ class Densities:
                 for variable in total.variables if total.is_integral else ():
                     key = _key(variable)
                     if width := self._width(Realisation(key, self._position(variable.key))):
-                        term = L.Product((term, L.Defined(rf"\mathrm{{d}}{variable.key}", width)))
+                        term = L.Product((term, L.Defined(DIFFERENTIAL + variable.key, width)))
                 return term
 
             return node(build, found.shape, span, found)
