@@ -19,6 +19,12 @@ CAUGHT = {
             r"mean $\mu$ and standard deviation $\sigma$",
         )
     },
+    "a positive σ": (
+        r"Let $X$ be a random variable with $E[X] = 0$ and $\mathrm{Var}(X) = \sigma^2$. For any $k > 0$,"
+        r"\[ P(|X| \ge k \sigma) \le 1 / @. \]",
+        "k^2",
+        "k^3",
+    ),
     "two means": (
         r"Let $X$ and $Y$ be independent random variables with means $\mu$ and $\nu$. Then \[ E[XY] = @. \]",
         r"\mu \nu",
@@ -148,6 +154,14 @@ def test_a_partly_read_description_raises_no_flag(name):
 @pytest.mark.parametrize("words", ["It is not restrictive to", "To get unbiased estimates we"])
 def test_a_negative_word_near_an_assumption_does_not_deny_it(words):
     assert unannotated(f"{XY} {words} assume that $X$ and $Y$ are independent. {PRODUCT}") in "+f"
+
+
+def test_the_variance_of_a_law_is_not_that_of_its_mean():
+    text = r"Suppose we draw from a law with mean $m$ and variance $v$. Then \[ \mathrm{Var}(m) = v. \]"
+    assert unannotated(text) in "?xs"
+    assert (
+        unannotated(r"Let $m$ be a random variable with variance $v$. Then \[ \mathrm{Var}(m) = v. \]") == "+"
+    )
 
 
 def test_the_distribution_function_of_a_stated_law_is_no_definition():

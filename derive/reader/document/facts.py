@@ -38,6 +38,8 @@ _USAGES = {
     "fixed": Usage.FIXED,
     "complex": Usage.COMPLEX,
 }
+# The σ of a variance σ², which authors take to be positive without saying so.
+_DEVIATION = re.compile(r"(?:[Vv]ar\b.*=|\\sim.*,) ?(\\sigma(?:_\{?\w\}?)?)\^\{?2\}? ?(?:\\right)?\)?$")
 _RECENT = 30  # facts
 _INTRODUCING = (Mood.SUPPOSING, Mood.DEFINING, Mood.CHOOSING)
 
@@ -124,6 +126,9 @@ class Facts:
             self._supposed.append(fact)
         self.symbols.add(fact)
         self.all.append(fact)
+        if isinstance(fact.content, Hypothesis) and (deviation := _DEVIATION.search(fact.origin.text)):
+            for bound in self.facts_of(Hypothesis.of(f"{deviation[1]} > 0"), fact.origin.span):
+                self.add(bound, Lifetime.NONE)
         return fact
 
     def _is_only_condition(self, fact: DocumentFact, theorem: Region) -> bool:

@@ -42,7 +42,6 @@ _OF_SCALARS = ("positive", "negative", "nonnegative")
 _WHOLE = {"integer": r"\mathbb{Z}", "natural number": r"\mathbb{N}"}
 _COUNT = re.compile(r"[a-hk-zA-Z]|\\(ell|tau|nu)|[a-zA-Z]_\{?\d\}?")
 _ORDER = re.compile(r"[<>]|\\[lg]eq?(?:slant)?(?![a-z])")
-_DEVIATION = re.compile(r"(\\sigma(?:_\{?\w\}?)?)\^\{?2\}?")
 _MATRIX = re.compile(r"[A-Z]|\\(math|bold|bm)")
 _INDEXED = re.compile(r"(.+)_\{?[ijknt]\}?")
 
@@ -133,7 +132,11 @@ class Phrases:
         self.descriptions.append(found)
         if isinstance(verb := self._peek(), Word) and not formulas[-1].is_relation:
             found.unread_verb = [verb.text] * (verb.tag is Tag.UNKNOWN or verb.text == "implies")
-        while "..." not in found.unread_predicate and (more := self._predicate(found, which)):
+        # In "a law with mean μ and variance σ²" the variance is not that of μ.
+        is_value = any(word.meaning in _MOMENTS for word in attributes[-1:]) and says(verb, "and", ",")
+        while (
+            not is_value and "..." not in found.unread_predicate and (more := self._predicate(found, which))
+        ):
             if "whose" in found.unread_predicate[:-1]:  # "whose logarithm is normal"
                 more = [trait for trait in more if trait.meaning not in _PROBABILISTIC]
             for trait in more:
@@ -388,7 +391,8 @@ def _apply(traits: Sequence[_Trait], found: Description) -> None:
         hypotheses = list(_hypotheses(trait, found.subjects))
         if trait.meaning in _WHOLE and meanings.keys().isdisjoint(("random", "variable")) and not is_array:
             hypotheses = [Hypothesis.of(rf"{name} \in {_WHOLE[trait.meaning]}") for name in _counts(found)]
-        if (is_array and trait.meaning in _OF_SCALARS) or (trait.meaning == "commuting" and not hypotheses):
+        is_of_scalars = trait.meaning in (*_OF_SCALARS, "second moment")
+        if (is_array and is_of_scalars) or (trait.meaning == "commuting" and not hypotheses):
             found.unread.append(trait.meaning)
         elif trait.is_sure and trait.meaning != "covariance matrix":
             found.sure += hypotheses
@@ -399,8 +403,6 @@ def _apply(traits: Sequence[_Trait], found: Description) -> None:
         found.sure[:0] = (Hypothesis("random variable", (subject,)) for subject in found.subjects)
         found.unread_predicate += (word for word in ("symmetric", *_WHOLE) if word in meanings)  # of its law
     mean, variance = meanings.get("mean") or meanings.get("centred"), meanings.get("variance")
-    if variance and (deviation := _DEVIATION.fullmatch(variance.value)):
-        found.guessed.append(Hypothesis.of(f"{deviation[1]} > 0"))
     if (law := meanings.get("normal")) and mean and variance:
         count = len(found.subjects)
         is_sure = law.is_sure and mean.is_sure and variance.is_sure and not law.which
