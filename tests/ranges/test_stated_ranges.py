@@ -56,6 +56,12 @@ def verdict(words, step, part):
         (DESCENT + "$g$ is #. Then", r"x_t = x_0 - t \eta g", "fixed", "the gradient at $x_t$"),
         (DESCENT + "$g$ is #. Then", r"x_t = x_0 - t \eta g", "fixed", "drawn afresh at each step"),
         ("Let $w$ be the weight#. Then", r"\sum_{i=1}^n w x_i = w " + SUM, "", " of observation $i$"),
+        (
+            r"Let $c \ge \sum_n x_n$#. Then",
+            r"\sum_{n=1}^N c x_n = c \sum_{n=1}^N x_n",
+            "",
+            ", and let $c$ vary with $n$",
+        ),
         ("Let $y$ be a #. Then", r"\int_0^1 y x \, dx = y/2", "number", "function of $x$"),
         ("Let $#$. Then", DECAY, "p > 2", "0 < p < 1"),
         ("Let $#$. Then", DECAY, "p > 2", "p > 0"),

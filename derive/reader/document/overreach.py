@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from derive import language as L
 from derive.language.printing import latex
@@ -10,7 +10,7 @@ from derive.reader.document.extents import EVERY_INDEX, FIRST, Extent, Extents, 
 from derive.reader.document.model import Binding, DocumentFact, DocumentStep, Form
 from derive.reader.document.names import as_printed, stem
 from derive.reader.document.sequences import position_in
-from derive.reader.document.variation import ANY_SIZE, ANY_STEP
+from derive.reader.document.variation import ANY_SIZE, ANY_STEP, GROWING
 from derive.reader.doubts import MISREADING, Doubt
 from derive.reader.formula import Link
 from derive.reader.prose.hypotheses import Hypothesis
@@ -28,7 +28,7 @@ def doubts_of_range(
     if not limited:
         return
     orders = {*(pair for fact in facts for pair in _orders(fact))}
-    for letter, extent in (item for each in (step, *limited) for item in each.extents.items()):
+    for letter, extent in chain(step.extents.items(), *(fact.extents.items() for fact in limited)):
         orders |= {(letter, extent.last.letters)} if extent.last and extent.last.shift <= 0 else set()
     reached = [*_reached(step, claim, facts, used)]
     for fact in limited:
@@ -44,11 +44,13 @@ def doubts_of_range(
 
 def doubts_of_variation(claim: L.Claim | None, changing: Sequence[Binding]) -> Iterator[Doubt]:
     """The judges hold a symbol with no index fixed through a sum, recurrence, limit or integral."""
-    for part in claim.statement.parts if claim else ():
+    if claim is None:
+        return
+    for part in claim.statement.parts:
         if isinstance(part, L.Series | L.Iterate | L.Limit | L.Integral):
             indices = {part.variable.name.rstrip("'")}
             indices |= {ANY_STEP} if isinstance(part, L.Iterate) else set()
-            indices |= {ANY_SIZE} if isinstance(part, L.Limit) and part.approach is None else set()
+            indices |= {ANY_SIZE, GROWING.format(part.variable.name)} if _grows(part) else set()
             equations = (s for s in claim.given if isinstance(s, L.Relation) and s.sign == "=")
             moved = {each for s in equations if part.variable in s.parts for each in s.parts} | {
                 part.variable
@@ -57,6 +59,10 @@ def doubts_of_variation(claim: L.Claim | None, changing: Sequence[Binding]) -> I
             for binding in (each for each in changing if _plain(each.name) in held):
                 for index in sorted(indices & binding.changes_with):
                     yield Doubt(MISREADING, f"{binding.name} seems to change with {index}")
+
+
+def _grows(binder: L.Node) -> bool:
+    return isinstance(binder, L.Limit) and binder.approach is None
 
 
 def _values(node: L.Node) -> Iterator[L.Symbol | L.Dimension]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 ANY_STEP = "each step"  # of a recurrence
 ANY_SIZE = "the size of the sample"  # whose limit is taken
+GROWING = "{} as it grows"  # under a limit only: a mean Σₙ xₙ/N does not change with n in a sum
 
 _ACCENT = r"\\(?:hat|bar|tilde|mathbf|boldsymbol) ?"
 _NAME = rf"(?P<name>(?:{_ACCENT})?" r"(?:\{\\?[A-Za-z]+\}|\\?[A-Za-z]+)(?:_\{?\w\}?)?)"
@@ -25,15 +26,15 @@ _TOTAL = (
     r"|sum\b|total\b(?! number)|count\b|(?:sample|empirical) (?!size|space)"
 )
 _PATTERNS = (
-    (rf"{_SAID}\b(?:{_GROWS})[^$,;]*\${_INDEX}\$", ""),
-    (rf"{_SAID}\b(?:of|at|for|in) (?:observation|point|sample|example|item|unit|{_TIME}) \${_INDEX}\$", ""),
-    (rf"{_SAID}\bat \$[^$_^]+(?:_\{{?|\^\{{\(){_INDEX}", ""),
-    (rf"\${_NAME} ?= ?(?P=name)(?:\(|_\{{?){_INDEX}[)}}]? ?\$", ""),
-    (rf"\${_NAME} ?(?:{_BOUND_TO})[^$]*?(?<![A-Za-z\\])(?=[nNmT]){_INDEX}", ""),
-    (rf"\$(?:\\frac\{{)?{_NAME}(?: ?/ ?|\}}\{{){_INDEX}\}}?{_TENDS}(?! ?0 ?\$)", ""),
-    (rf"\$(?P<index>n) ?{_NAME} ?(?:=|{_TENDS}|\$ (?:is |held |kept |stays )*(?:fixed|constant))", ""),
-    (rf"\${_INDEX}, ?{_NAME}{_TENDS}\\infty", ""),
-    (rf"\${_NAME}, ?{_INDEX}{_TENDS}\\infty", ""),
+    (rf"{_SAID}\b(?:{_GROWS})[^$,;]*\${_INDEX}\$", "{}"),
+    (rf"{_SAID}\b(?:of|at|for|in) (?:observation|point|sample|example|item|unit|{_TIME}) \${_INDEX}\$", "{}"),
+    (rf"{_SAID}\bat \$[^$_^]+(?:_\{{?|\^\{{\(){_INDEX}", "{}"),
+    (rf"\${_NAME} ?= ?(?P=name)(?:\(|_\{{?){_INDEX}[)}}]? ?\$", "{}"),
+    (rf"\${_NAME} ?(?:{_BOUND_TO})[^$]*?(?<![A-Za-z\\])(?=[nNmT]){_INDEX}", GROWING),
+    (rf"\$(?:\\frac\{{)?{_NAME}(?: ?/ ?|\}}\{{){_INDEX}\}}?{_TENDS}(?! ?0 ?\$)", GROWING),
+    (rf"\$(?P<index>n) ?{_NAME} ?(?:=|{_TENDS}|\$ (?:is |held |kept |stays )*(?:fixed|constant))", GROWING),
+    (rf"\${_INDEX}, ?{_NAME}{_TENDS}\\infty", GROWING),
+    (rf"\${_NAME}, ?{_INDEX}{_TENDS}\\infty", GROWING),
     (rf"{_SAID}\b(?:{_REDRAWN}|{_GROWS})[^$;]*(?:each|every|over) (?:{_TIME})", ANY_STEP),
     (rf"\b(?:decaying|decreasing|diminishing|adaptive|varying) (?:\w+ ){{0,2}}{_SYMBOL}", ANY_STEP),
     (r"\$(?P<name>\\?[A-Za-z]+)(?: ?\\sim|\$ is (?:\w+ ){0,2}noise)", ANY_STEP),
@@ -46,5 +47,6 @@ def variations(words: str) -> Iterator[tuple[str, str]]:
     """Each symbol with the index that it changes with. The formulas in `words` stand between dollars."""
     for pattern, index in _PATTERNS if "$" in words else ():
         yield from (
-            (found["name"], index or found["index"]) for found in re.finditer(f"(?={pattern})", words)
+            (found["name"], index.format(found.groupdict().get("index")))
+            for found in re.finditer(f"(?={pattern})", words)
         )
