@@ -37,6 +37,11 @@ class Guesswork:
     only_latest: bool = False  # ignore the suppositions of earlier sentences
     overrules: bool = False  # let a premise replace a sure definition
 
+    @property
+    def needs_proof(self) -> bool:
+        """Examples that meet several guessed equations are too special to be evidence."""
+        return len(self.premises) > 1
+
 
 class StepContext:
     def __init__(

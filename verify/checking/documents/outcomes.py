@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from derive.language import Claim, Relation, Symbol, free_symbols
+from derive.language import Claim, Derivative, Integral, Limit, Relation, Symbol, free_symbols
+from derive.language.written import contains
 from derive.language.printing import text
 from derive.prover import QUICK_WORK, WORK
 from derive.reader.document import DocumentFact, Form, Guesswork, Role, StepContext
@@ -39,6 +40,7 @@ _GUESS_WORK = 150_000
 _GENERAL_WORK = 1_500_000  # for a step whose symbols are undeclared
 _UNDECIDED = "neither a proof nor an example was found quickly; declare its symbols for a longer search"
 _DIVERGENT = Doubt(UNSTATED, "where its integrals exist, and they may not for all the stated values")
+_REWRITTEN = Derivative | Integral | Limit  # the judge rewrites these before it seeks a proof
 _UNFIT = Doubt(GUESS, "the shapes that the text states do not fit here, and are set aside")
 
 
@@ -127,7 +129,7 @@ class Examiner:
             return found
         return [each.doubted(Doubt(AMBIGUITY, "not all of its readings were tried")) for each in found]
 
-    def _judgement(self, reading: Reading, *, is_thorough: bool) -> Judgement:
+    def _judgement(self, reading: Reading, work: Guesswork, *, is_thorough: bool) -> Judgement:
         """Screen the reading first: guesses are many and mostly wrong, so few deserve the full budget."""
         claim, kinds = reading.claim, {doubt.kind for doubt in reading.doubts}
         if claim is None:
@@ -146,6 +148,8 @@ class Examiner:
                 return judge(
                     claim, self.settings if may_be_proved else replace(self.settings, examples=3), QUICK_WORK
                 )
+            if holds and work.needs_proof and not contains(claim.statement, _REWRITTEN):
+                return Judgement(Verdict.UNCHECKED, _UNDECIDED)
             if holds:
                 return judge(
                     claim,
@@ -155,7 +159,7 @@ class Examiner:
         return Judgement(Verdict.UNCHECKED, OUT_OF_BUDGET if holds else _UNDECIDED)
 
     def _judged(self, reading: Reading, work: Guesswork, *, is_thorough: bool) -> Outcome:
-        judgement = self._judgement(reading, is_thorough=is_thorough)
+        judgement = self._judgement(reading, work, is_thorough=is_thorough)
         origins = _origins(reading, judgement)
         used = [*self._used(origins, work)]
         guesses = (*map(as_doubt, used), *beyond_domain(reading.claim, used))

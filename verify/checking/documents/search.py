@@ -68,7 +68,7 @@ def _is_worth_more(outcome: Outcome) -> bool:
 
 def _is_vacuous(holding: Outcome) -> bool:
     """Whether the guesses force a degenerate case, as two conflicting lines may force 0 = 0."""
-    claim, are_many = holding.claim, len(holding.work.premises) > 1
+    claim, are_many = holding.claim, holding.work.needs_proof
     if claim is None or (are_many and holding.found is not Verdict.PROVED):
         return True
     with apart(_SEARCH_WORK), suppress(OutOfBudget, L.Unsupported):

@@ -41,7 +41,7 @@ def extended(
     parts: list[Part] = []
     for part in parent.parts:
         if not part.directions:
-            parts += map(part.beside, kernel(part.mean, choices))
+            parts += map(part.beside, merged(kernel(part.mean, choices)))
         else:
             first = len(choices.made)
             results = [kernel(part.mean, choices)]
@@ -49,9 +49,9 @@ def extended(
                 results.append(kernel(part.mean + column, FixedChoices(choices.made[first:], choices.style)))
             if len(set(map(len, results))) > 1:
                 raise NoSolution
-            parts += (_following(part, *branch) for branch in zip(*results, strict=True))
+            parts += merged(_following(part, *branch) for branch in zip(*results, strict=True))
         require_few(len(parts))
-    return SymbolLaw({**parent.shapes, symbol: shape}, merged(parts))
+    return SymbolLaw({**parent.shapes, symbol: shape}, parts)
 
 
 def _following(parent: Part, centre: Part, *moved: Part) -> Part:

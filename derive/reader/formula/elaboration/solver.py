@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from derive.language import ONE, SCALAR, Shape, Size
@@ -71,7 +71,7 @@ class SizeSolver:
         return Shape(self.unknown(), self.unknown())
 
     def size(self, size: Size) -> Size:
-        if not self._values or not any(name in self._values for names, _ in size for name in names):
+        if self._values.keys().isdisjoint(_unknowns_in(size)):
             return size
         if unknown := _lone_unknown(size):
             return self._value(unknown)
@@ -92,7 +92,7 @@ class SizeSolver:
     def unknowns(self, *sizes: Size) -> list[str]:
         if not self._unknowns:
             return []
-        return [name for size in sizes for name in self.size(size).names if name[0] == _UNKNOWN]
+        return [name for size in sizes for name in _unknowns_in(self.size(size))]
 
     def assign(self, unknown: str, size: Size) -> None:
         self._values[unknown] = size
@@ -258,6 +258,12 @@ def bounded(shape: Shape, span: Span) -> Shape:
     return shape
 
 
+@lru_cache(4096)
+def _unknowns_in(size: Size) -> tuple[str, ...]:
+    return tuple(name for name in size.names if name[0] == _UNKNOWN)
+
+
+@lru_cache(4096)
 def _lone_unknown(size: Size) -> str | None:
     match size:
         case [((name,), 1)] if name[0] == _UNKNOWN:
@@ -282,8 +288,7 @@ def _solution(left: Size, right: Size) -> tuple[str, Size] | None:
 
 def _may_be_size(size: Size) -> bool:
     """n − d may be one. A difference of unknowns would be, too, but it would tie them together."""
-    is_known = not any(name[0] == _UNKNOWN for name in size.names)
-    return size.is_positive or (is_known and any(multiple > 0 for names, multiple in size if names))
+    return size.is_positive or (not _unknowns_in(size) and any(multiple > 0 for names, multiple in size if names))
 
 
 def _divided(size: Size, names: tuple[str, ...], multiple: int) -> Size | None:
