@@ -12,14 +12,19 @@ from pathlib import Path
 from benchmarks import product
 from benchmarks.measuring import VERIFY, imports, libraries, process
 
-SECTIONS = ("lectures", "length", "growth", "python", "claims", "alternatives")
-NEED_CASES = ("claims", "alternatives")
+SECTIONS = ("lectures", "length", "growth", "python", "claims", "passages", "alternatives")
+NEED_CASES = ("claims", "passages", "alternatives")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Measure ratios of time.")
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}")
-    parser.add_argument("--cases", type=Path, metavar="FOLDER", help="labelled claims, with benchmark.toml")
+    parser.add_argument(
+        "--cases",
+        type=Path,
+        metavar="FOLDER",
+        help="labelled claims, with benchmark.toml, beside passages/course.toml",
+    )
     options = parser.parse_args()
     possible = [name for name in SECTIONS if options.cases or name not in NEED_CASES]
     if unknown := [name for name in options.sections if name not in possible]:
@@ -45,7 +50,11 @@ def main() -> None:
                 _table(comparison.HEADINGS, comparison.rows(cases))
                 _table(resolution.HEADINGS, resolution.rows(cases))
             else:
-                rows = product.claims(cases) if name == "claims" else getattr(product, name)()
+                inputs = {
+                    "claims": [cases],
+                    "passages": [cases and cases.parent / "passages" / "course.toml"],
+                }
+                rows = getattr(product, name)(*inputs.get(name, ()))
                 _table((name, "measured", "at most"), rows)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from benchmarks.inputs import Case, as_document, hypotheses, notes, question, read_cases, symbols, terms
-from benchmarks.measuring import VERIFY, afresh, imports, process, timed
+from benchmarks.measuring import REPEATS, VERIFY, afresh, imports, process, timed
 
 Row: TypeAlias = tuple[str, str, str]
 
@@ -59,6 +59,19 @@ def _slowest(cases: list[Case]) -> int:
 
     check("1 = 1")  # so that the first claim does not pay for the lazy imports
     return max(range(len(cases)), key=lambda k: timed(check, cases[k]["claim"], cases[k]["given"])[1])
+
+
+def passages(file: Path) -> Iterator[Row]:
+    """Each passage in a process of its own. The slowest is timed again, as one run can be disturbed."""
+
+    def seconds(case: Case, repeats: int) -> float:
+        path = _written("passage.tex", case["text"])
+        return process(*VERIFY, "check", path, statuses=(0, 1, 3), repeats=repeats).seconds
+
+    ranked = sorted(((seconds(case, 1), case) for case in read_cases(file)), key=lambda pair: pair[0])
+    yield f"the median of {len(ranked)} passages", _ratio(ranked[len(ranked) // 2][0]), ""
+    yield f"the slowest ({ranked[-1][1]['id']})", _ratio(seconds(ranked[-1][1], REPEATS)), "4x"
+    yield "those over 4x the imports", str(sum(each > 4 * imports() for each, _ in ranked)), "0"
 
 
 def length() -> Iterator[Row]:

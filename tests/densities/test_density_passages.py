@@ -28,6 +28,7 @@ def twins(passage):
         r" Then \[ p(x, y, z) = p(x \mid z) p(y \mid z) p(«z¦x») \]",
         r"For any two mass functions $p$ and $q$, \[ \sum_x p(x) \log \frac{p(x)}{q(x)} «\ge¦\le» 0 \]",
         ANY + r"\[ \log p(x) = E_{q(z)}[\log p(x, z) - \log q(z)] «+¦-» KL(q(z) \| p(z \mid x)) \]",
+        ANY + r"\[ E_{z \mid x}[\log p(x, z)] = \sum_z p(z \mid x) \log p(z \mid x) «+¦-» \log p(x) \]",
         r"For any joint law, the entropy satisfies \[ H(X, Y) = H(X) + H(«Y \mid X¦X \mid Y») \]",
         COIN + r"Then \[ p(\theta \mid k) \propto \theta^{a + k - 1} (1 - \theta)^{b + n «- k¦» - 1} \]",
         COIN + r"The posterior is \[ \theta \mid k \sim \mathrm{Beta}(a + k, b + n «- k¦») \]",

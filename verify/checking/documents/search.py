@@ -50,11 +50,15 @@ def _lost_its_model(outcome: Outcome, latest: Outcome) -> bool:
     return bool(outcome.reading and outcome.reading.densities and latest.is_unclear)
 
 
-def _evaluates_integral(claim: L.Claim | None) -> bool:
-    """Whether an integral is set equal to a formula. Set equal to a number, it may fix a parameter."""
+def _evaluates(claim: L.Claim | None) -> bool:
+    """Whether an integral or a sum of known terms is set equal to a formula, and so fixes no parameter."""
     sides = claim.statement.children if claim else ()
     is_formula = all(isinstance(side, L.Term) and L.constant_value(side) is None for side in sides)
-    return is_formula and any(isinstance(part, L.Integral) for side in sides for part in side.parts)
+    parts = (part for side in sides for part in side.parts)
+    return is_formula and any(
+        isinstance(part, L.Integral) or (isinstance(part, L.Series) and not L.free_symbols(part))
+        for part in parts
+    )
 
 
 def _is_worth_more(outcome: Outcome) -> bool:
@@ -304,7 +308,7 @@ class AssumptionSearch:
         step = self._step
         if step.cues.is_arbitrary and alarm.reading and alarm.reading.densities:
             return False
-        is_short = 0 < len(step.names.symbols) <= 2 and not _evaluates_integral(alarm.claim)
+        is_short = 0 < len(step.names.symbols) <= 2 and not _evaluates(alarm.claim)
         has_law = alarm.claim and any(isinstance(each, L.Distributed) for each in alarm.claim.given)
         is_property = not (step.before or has_law) and (step.ends_in_unit or is_short)
         is_equation = alarm.claim is not None and step.relation == "="

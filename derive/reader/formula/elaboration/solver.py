@@ -288,7 +288,9 @@ def _solution(left: Size, right: Size) -> tuple[str, Size] | None:
 
 def _may_be_size(size: Size) -> bool:
     """n − d may be one. A difference of unknowns would be, too, but it would tie them together."""
-    return size.is_positive or (not _unknowns_in(size) and any(multiple > 0 for names, multiple in size if names))
+    return size.is_positive or (
+        not _unknowns_in(size) and any(multiple > 0 for names, multiple in size if names)
+    )
 
 
 def _divided(size: Size, names: tuple[str, ...], multiple: int) -> Size | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from operator import attrgetter
 
@@ -38,6 +38,7 @@ class Item:
     font: str = ""
     side: str = ""  # of a bracket, if the author said: left, right or middle
     gap: int = 0  # the space before it: 1 for a word's, 2 for a quad
+    plain: str = field(default="", init=False, repr=False)  # kept by `written`, as names are built from it
 
 
 Items = tuple[Item, ...]
@@ -116,9 +117,14 @@ def written(items: Sequence[Item], *, plain: bool = False) -> str:
     """LaTeX for the items. With `plain`, all spellings of a name give the same text."""
     result = ""
     for item in items:
-        part = item.text if item.kind is ItemKind.LETTER else _written(item, plain)
-        follows_command = "\\" in result and result.rpartition("\\")[2].isalpha()
-        result += " " + part if follows_command and part[:1].isalpha() else part
+        if item.kind is ItemKind.LETTER:
+            part = item.text
+        elif plain:
+            part = item.plain = item.plain or _written(item, plain)
+        else:
+            part = _written(item, plain)
+        is_joined = "\\" in result and part[:1].isalpha() and result.rpartition("\\")[2].isalpha()
+        result += " " + part if is_joined else part
     return result
 
 

@@ -380,14 +380,16 @@ class Densities:
         return self._over(context, density.of, span, weighted)
 
     def _expectation(self, context: Context, syntax: Syntax) -> Typed | None:
-        """E_q, E_{q(z)}, E_{z ∼ q(z | x)} and E_{z ∼ N(0, 1)}."""
+        """E_q, E_{q(z)}, E_{z ∼ q(z | x)}, E_{z | x} and E_{z ∼ N(0, 1)}."""
         operator = context.state.factor
         below = next((unbraced(item.items) for item in operator[1:3] if item.text == "_"), ())
         *subjects, law = split(below, r"\sim")
         variables = notation.variables_in(subjects[0]) if subjects else ()
-        if variables is None or syntax.parts[-2].parts or not law:  # the last but one holds its conditions
+        conditional = None if subjects else self.survey.conditional(law)
+        conditions = syntax.parts[-2].parts
+        if variables is None or not law or len(conditions) > (len(conditional.given) if conditional else 0):
             return None
-        density = notation.density_in(law)
+        density = conditional or notation.density_in(law)
         density = density and self.survey.completed(density, variables)
         point = (*variables, *(density.of if density else ()))[:1]
         if point and not variables[1:] and (named := self._named_law(law, point)):

@@ -33,7 +33,7 @@ LAW_LETTERS = (
     "g",
     "r",
 )  # the others are densities only if one has a bar
-_TRANSFORMS = re.compile(r"(1/)?@(\^2|\^\{-[12]\})?|\\frac\{1\}\{@(\^2)?\}")  # σ², and 1/σ²
+_TRANSFORMS = re.compile(r"(1/)?@(\^2|\^\{-[12]\})?|\\frac\{1\}\{@(\^2)?\}|@\^[0tk]")  # σ², 1/σ², and θ⁰
 
 
 class Variable(NamedTuple):

@@ -183,6 +183,13 @@ class Survey:
             return next(iter(fitting.values()))
         return density._replace(of=tuple(variables)) if variables and not fitting else None
 
+    def conditional(self, script: Items) -> WrittenDensity | None:
+        """The one written density that the `z | x` below an E can stand for."""
+        parts = [notation.variables_in(part) for part in split(script, r"\mid")]
+        signature = tuple(frozenset(variable.key for variable in part or ()) for part in parts)
+        fitting = {each.key: each for each in self.densities if each.given and each.signature == signature}
+        return next(iter(fitting.values())) if len(fitting) == 1 else None
+
     def density_of(self, subject: Items, given: Items) -> WrittenDensity | None:
         """p(x | y) for the X | Y of an entropy."""
         of, conditions = notation.variables_in(subject), notation.variables_in(given) if given else ()
