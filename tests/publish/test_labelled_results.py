@@ -118,7 +118,7 @@ def test_a_result_rests_on_what_its_proof_used(export, said):
         (r"\text{(Cram\'er \& Rao, by \eqref{eq:a})}", r"Cramér \& Rao, by (eq:a)"),
         (r"\text{by H\"{o}lder, Erd\H{o}s and Mu\~noz~\cite[p.~2]{em}}", "by Hölder, Erdős and Muñoz [em]"),
         (r"\text{by Muñoz and \emph{L'H\^opital}}", "by Muñoz and L'Hôpital"),
-        (r"\text{since $(A^\top)^\top = A$}", r"since \(({C}^\top)^\top = {C}\)"),
+        (r"\text{since $(A^\top)^\top = A$}", r"since \((C^\top)^\top = C\)"),
         (r"(\text{since } \lambda \ge 0)", r"since \(\lambda \ge0\)"),
         (r"\text{by } \eqref{a}", "by (a)"),
         (r"\text{Gau\ss}", "Gauß"),
