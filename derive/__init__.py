@@ -25,7 +25,8 @@ from derive.language.event_notation import (
 )
 from derive.language.exporting import to_sympy
 from derive.language.family_words import family
-from derive.language.integral_notation import abstract_function, derivative, integral
+from derive.language.function_words import abstract_function, derivative, for_all
+from derive.language.integral_notation import integral
 from derive.language.law_words import distributed, law
 from derive.language.notation import (
     Cov,
@@ -140,6 +141,7 @@ __all__ = [
     "eye",
     "factorial",
     "family",
+    "for_all",
     "frac",
     "function",
     "gamma",

@@ -35,6 +35,7 @@ DOCUMENTED = {
         independent_given indicator infinity integral intersection intersection_over joint_law law maximum
         measurable minimum natural normal_cdf proportional recursion recursions sample sequence union
         union_over
+        for_all
     """,
     "derive:Derivation": """
         above at_least at_most below distributed_as equals given independent_of pitfall result results start

@@ -101,6 +101,37 @@ def specialisation(claim: Claim, general: Statement, counter: L.Counter, value: 
     yield Claim(claim.statement, (*known, instance))
 
 
+def instantiation(claim: Claim, *instances: L.ForAll | Term) -> Goals:
+    """What holds for all points holds at any. Each universal is followed by a value for each of its variables."""
+    known, parts = _known(claim), iter(instances)
+    sources, found = L.universals(known), []
+    for general in parts:
+        require(isinstance(general, L.ForAll) and general in sources, "nobody stated this for all points")
+        variables, body, where = general.opened
+        values = {variable: next(parts, None) for variable in variables}
+        require(all(isinstance(v, Term) and v.shape == k.shape for k, v in values.items()), "a wrong point")
+        require(all(type(variable) is L.Symbol for variable in variables), "only a symbol takes a point")
+        require(not is_captured(general, values, claim.random), "a mean would average over the point")
+        instance, *conditions = (L.substitute(each, values) for each in (body, *where))
+        given = L.provisos(sources[general])
+        needs = [each for each in L.provisos_under(instance, claim.random) if each not in given]
+        # That a condition is met at each outcome and position is more than is needed, and so is safe.
+        yield from _shown(known, *conditions, *needs)
+        yield Citation(sources[general], Claim(instance, known).statement)
+        found.append(instance)
+    yield Claim(claim.statement, (*known, *found))
+
+
+def is_captured(general: L.ForAll, values: Mapping[Any, Any], random: tuple[L.Symbol, ...]) -> bool:
+    """E[g(x, ξ)] = 0 for each fixed x says nothing of an x that depends on ξ. Nor does a law."""
+    if not any(symbol in random for symbol in L.free_symbols(*values.values())):
+        return False
+    is_pointwise = all(
+        isinstance(p, L.Relation | L.Property | L.ForAll) for p in general.parts if isinstance(p, Statement)
+    )
+    return not is_pointwise or any(isinstance(part, L.Moment) for part in L.unfold(general, random).parts)
+
+
 def lemma(claim: Claim, statement: Statement) -> Goals:
     """What has been shown may be used."""
     require(isinstance(statement, Statement), "a lemma is a statement")
@@ -163,6 +194,7 @@ REDUCTIONS: Mapping[str, Callable[..., Goals]] = MappingProxyType(
             induction,
             generalisation,
             specialisation,
+            instantiation,
             lemma,
             enclosure,
             limit_rules.expansion,

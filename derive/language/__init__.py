@@ -137,6 +137,7 @@ from derive.language.statements import (
     IID as IID,
     Distributed as Distributed,
     ForAll as ForAll,
+    FunctionProperty as FunctionProperty,
     Gaussian as Gaussian,
     GaussianRows as GaussianRows,
     Independent as Independent,
@@ -144,6 +145,7 @@ from derive.language.statements import (
     Random as Random,
     UncorrelatedSample as UncorrelatedSample,
     has_law as has_law,
+    universals as universals,
 )
 from derive.language.terms import (
     OPERATORS as OPERATORS,

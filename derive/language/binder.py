@@ -15,7 +15,7 @@ class Binder(Node, Generic[Body, Bound]):
     """`body`, as `variable` ranges over its domain. The variable is bound in the body and in `where`.
 
     The domain is all the values of the variable's type that meet the statements in `where`: an index of size
-    n with `i < j` ranges over 1, …, j − 1. No judge has a meaning for that yet, so `unfold` refuses it.
+    n with `i < j` ranges over 1, …, j − 1. The judges know such a domain only for "for all".
     """
 
     body: Body

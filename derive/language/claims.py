@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from derive.language.assumptions import split_assumptions
-from derive.language.binding import N, dimensions_of, free_symbols, instantiate, replace
+from derive.language.binding import N, dimensions_of, free_symbols, fresh, instantiate, replace, substitute
 from derive.language.conditioning import IndependentGiven, IsEvent, Measurable, with_measurables
 from derive.language.conversion import as_hypotheses, as_statement
 from derive.language.events import NamedEvent
@@ -41,7 +41,8 @@ class Claim:
     def __post_init__(self) -> None:
         given = as_hypotheses(self.given, self.statement)
         given = (*given, *at_second_point(self.statement, given))
-        nodes = (as_statement(self.statement), *given, *map(as_statement, self.hints))
+        statement, given = _at_any_point(as_statement(self.statement), given)
+        nodes = (statement, *given, *map(as_statement, self.hints))
         nodes = tuple(map(_with_free_index, nodes))
         end = 1 + len(given)
         plain, assumed = split_assumptions(nodes)
@@ -93,6 +94,20 @@ def event_symbols(*nodes: Node) -> tuple[Symbol, ...]:
 @per_node
 def _named_events(node: Node) -> tuple[NamedEvent, ...]:
     return tuple(part for part in node.parts if isinstance(part, NamedEvent))
+
+
+def _at_any_point(
+    statement: Statement, given: tuple[Statement, ...]
+) -> tuple[Statement, tuple[Statement, ...]]:
+    """To claim something for all x is to claim it for an x of which only the conditions are known."""
+    while isinstance(statement, ForAll) and isinstance(variable := statement.variable, Symbol):
+        if any(isinstance(part, Moment) for each in statement.where for part in each.parts):
+            break  # as a given statement, it would make the symbol random
+        is_taken = variable.name in {each.name for each in (*free_symbols(*given), *dimensions_of(*given))}
+        values = {variable: fresh(variable, statement, *given) if is_taken else variable}
+        given = (*given, *(substitute(each, values) for each in statement.where))
+        statement = substitute(statement.body, values)
+    return statement, given
 
 
 def _with_free_index(statement: Statement) -> Statement:

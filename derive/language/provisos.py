@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from derive.language.binder import Binder
 from derive.language.binding import free_indices, free_symbols, fresh, instantiate, substitute
+from derive.language.errors import ShapeError
 from derive.language.node import Node, per_node
-from derive.language.ops.calculus import Derivative
-from derive.language.ops.functions import At, Call
+from derive.language.ops.calculus import Derivative, Hessian
+from derive.language.ops.functions import At, Call, Differentiable, Differentiated
 from derive.language.ops.indexed import Counter, Index
 from derive.language.ops.integrals import Convergent, Integral
 from derive.language.ops.limits import INFINITY, Limit, moves
 from derive.language.ops.moments import Moment
 from derive.language.ops.products import Norm, WeightedNorm
 from derive.language.ops.recurrences import Iterate, Reached
-from derive.language.statements import Distributed
+from derive.language.statements import Distributed, ForAll
 from derive.language.supports import limits_in_support
 from derive.language.terms import (
     Number,
@@ -82,6 +84,9 @@ def _inherited(node: Node) -> Iterator[Statement]:
             # Those about the variable are part of the limit's existence.
             inner = (proviso for child in node.children for proviso in provisos(child))
             yield from (proviso for proviso in inner if not moves(proviso, variable))
+        case ForAll(_, Symbol() as variable):  # those about the variable are part of what it says
+            needs = tuple(proviso for child in node.children for proviso in provisos(child))
+            yield from (p for p in needs if variable not in free_symbols(p) and not node.where)
         case Convergent(of):
             yield from (proviso for proviso in provisos(of) if proviso is not node)
         case Integral(_, variable):  # those about the variable are part of the integral's existence
@@ -132,7 +137,16 @@ def _own(node: Node) -> Iterator[Statement]:
     if isinstance(node, Distributed):
         yield from node.law.conditions
     if isinstance(node, Derivative):
-        yield from _smooth(node.body, node.variable)
+        yield from (needs := _smooth(node.body, node.variable))
+        yield from _once_more(needs) if isinstance(node, Hessian) else ()
+
+
+def _once_more(needs: Iterable[Statement]) -> Iterator[Statement]:
+    """If a term needs that f has a derivative, its own derivative needs that f has a second one."""
+    for need in needs:
+        if isinstance(need, Differentiable):
+            with suppress(ShapeError):  # no judge takes a derivative that is no matrix
+                yield Differentiable(Differentiated(need.of))
 
 
 @cached(maxsize=1 << 12)
@@ -152,6 +166,8 @@ def _away_from_kinks(node: Node, variable: Symbol) -> Iterator[Statement]:
             through = _smooth(body, inner) if variable in free_symbols(value) else ()
             yield from (_where(proviso, inner, value) for proviso in (*direct, *through))
             children = (value,)
+        case Derivative():
+            yield from _once_more(_own(node))
         case Iterate():
             moving = (variable, *opened(node)[1])
             yield from _of_updates(node, lambda term: [p for each in moving for p in _smooth(term, each)])

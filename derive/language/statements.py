@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from typing import cast
 
 from derive.language.binder import Binder
@@ -16,6 +17,42 @@ class ForAll(Statement, Binder[Statement, Index | Symbol]):
     def _check(self) -> None:
         if not isinstance(self.body, Statement) or not isinstance(self.variable, Index | Symbol):
             raise LanguageError('"for all" takes a statement, and an index or a plain symbol')
+
+    @classmethod
+    def over(cls, symbols: Sequence[Symbol], body: Statement, where: tuple[Statement, ...] = ()) -> ForAll:
+        """For all of several symbols. The innermost quantifier holds the conditions."""
+        inner = cls(body, symbols[-1], where)
+        return cls.over(symbols[:-1], inner) if symbols[1:] else inner
+
+    @property
+    def opened(self) -> tuple[tuple[Index | Symbol, ...], Statement, tuple[Statement, ...]]:
+        """The variables of nested quantifiers, the statement inside them, and all the conditions."""
+        if not isinstance(self.body, ForAll):
+            return (self.variable,), self.body, self.where
+        variables, body, where = self.body.opened
+        if any(each is self.variable or any(each in w.parts for w in self.where) for each in variables):
+            return (self.variable,), self.body, self.where  # the inner one hides a symbol of the outer one
+        return (self.variable, *variables), body, (*self.where, *where)
+
+
+class FunctionProperty(Statement):
+    """What a word such as "convex" says of a function."""
+
+    @property
+    def consequences(self) -> tuple[ForAll, ...]:
+        """What then holds at all points. The kernel takes these on trust."""
+        return ()
+
+
+def universals(statements: Iterable[Statement]) -> dict[ForAll, Statement]:
+    """What the statements say of all points, each with the statement that says it."""
+    found: dict[ForAll, Statement] = {}
+    for statement in statements:
+        if isinstance(statement, FunctionProperty):
+            found |= dict.fromkeys(statement.consequences, statement)
+        elif isinstance(statement, ForAll):
+            found[statement] = statement
+    return found
 
 
 class Random(Statement):

@@ -67,10 +67,14 @@ def _meaning(node: Node, random: tuple[Symbol, ...]) -> Node:
         case Limit():
             require_in_support(node)
             return node.map(lambda child: _unfold(child, random))
+        case ForAll(body, Symbol() as variable, where):  # its variable is never random
+            inner = variable if variable.tag.startswith("bound") else fresh(variable, node)
+            body, *limits = (_unfold(substitute(each, {variable: inner}), random) for each in (body, *where))
+            return ForAll(body, inner, tuple(limits))
         case Binder(where=(_, *_)):
             raise Unsupported(f"neither judge knows a restricted range, as in {node}")
         case ForAll():
-            raise Unsupported(f"neither judge knows a quantifier over values, as in {node}")
+            raise Unsupported(f"neither judge knows this quantifier, as in {node}")
         case Term() if node.operator.definition:
             return _unfold(cast(Term, node.operator.definition(node)), random)
         case Call():

@@ -43,6 +43,8 @@ def undifferentiated(part: Letter) -> Polynomial | None:
     if part.kind != "application" or not cast(Label, part.label)[1]:
         return None
     (name, order), is_gradient = cast(Label, part.label), not part.arguments[0].shape.is_scalar
+    if is_gradient and part.base.shape != part.arguments[0].shape:
+        return None
     return application((name, order - 1), SCALAR if is_gradient else part.base.shape, part.arguments)
 
 
@@ -55,5 +57,10 @@ def _rebuilt(old: Letter, values: Mapping[Letter, Polynomial]) -> Polynomial:
     return at_other_arguments(old, [substituted(each, values) for each in old.arguments])
 
 
-_APPLICATION = _LetterKind("application", _rebuilt)
+def _is_hessian(part: Letter) -> bool:
+    """A continuous second derivative in a column is symmetric, by Schwarz's theorem."""
+    return cast(Label, part.label)[1] == 2 and not part.arguments[0].shape.is_scalar
+
+
+_APPLICATION = _LetterKind("application", _rebuilt, is_symmetric=_is_hessian)
 _SMOOTHNESS = _LetterKind("smoothness")

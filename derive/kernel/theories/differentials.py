@@ -11,10 +11,12 @@ from functools import cache
 
 from derive.language import (
     ONE,
+    Application,
     At,
     Column,
     Derivative,
     Determinant,
+    Differentiated,
     Exp,
     Expectation,
     Gradient,
@@ -139,6 +141,9 @@ def differential(body: Term, variable: Symbol, direction: Term, random: Sequence
                 return d(Product((base,) * int(times))) if times else zeros(term.shape)
             case Expectation(of, given) if variable not in random and not varies(*given):
                 return Expectation(d(of), given)
+            case Application(function, (first, *others)) if not varies(*others):  # the chain rule
+                slope = Differentiated(function)(first, *others)
+                return Inner(slope, d(first)) if term.shape.is_scalar else slope * d(first)
             case Iterate():
                 return _of_iterate(term, variable, direction, random)
             case At(inside, inner, value):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from derive.language.errors import LanguageError, ShapeError
 from derive.language.node import Node
-from derive.language.operator import DISCONTINUOUS, SMOOTH, Operator, Precedence, everywhere, irregular
+from derive.language.operator import SMOOTH, Operator, Precedence, Smoothness, everywhere, irregular
 from derive.language.shapes import Shape
 from derive.language.signatures import Unifier, same_shape
 from derive.language.terms import Operand, Statement, Symbol, Term, as_term, size_of
@@ -64,23 +64,32 @@ class AbstractFunction(Node):
 
 
 class Differentiated(Node):
-    """f′ for an abstract function of a scalar, or ∇f for a scalar function of a column."""
+    """In the first parameter: f′ in a scalar; in a column, the gradient of a scalar or the Jacobian of a column.
+
+    The Jacobian of a gradient is the Hessian.
+    """
 
     of: AbstractFunction | Differentiated
 
     def _check(self) -> None:
-        (first, *others), result = self.of.type.parameters, self.of.type.result
-        if others or not (first.is_scalar or (first.is_column and result.is_scalar)):
+        first, result = self.of.type.parameters[0], self.of.type.result
+        if not (first.is_scalar or result.is_scalar or (first.is_column and result.is_column)):
             raise ShapeError(f"the derivative of {self.of.type} is no matrix")
 
     @property
     def name(self) -> str:
-        return self.of.name + "'" if self.of.type.parameters[0].is_scalar else rf"\nabla {self.of.name}"
+        if self.of.type.parameters[0].is_scalar:
+            return self.of.name + "'"
+        if isinstance(self.of, Differentiated):
+            return rf"\nabla^2 {self.of.of.name}"
+        return rf"\nabla {self.of.name}" if self.of.type.result.is_scalar else f"J_{{{self.of.name}}}"
 
     @property
     def type(self) -> FunctionType:
         parameters, result = self.of.type.parameters, self.of.type.result
-        return FunctionType(parameters, result if parameters[0].is_scalar else parameters[0])
+        if (first := parameters[0]).is_scalar:
+            return self.of.type
+        return FunctionType(parameters, first if result.is_scalar else Shape(result.rows, first.rows))
 
     def __call__(self, *arguments: Operand) -> Application:
         return Application(self, tuple(map(as_term, arguments)))
@@ -133,7 +142,7 @@ class Application(Term):
         spelling=irregular(),
         signature=_application,
         domain=lambda value: _has_derivatives(value.function),
-        smoothness=DISCONTINUOUS,
+        smoothness=Smoothness(False, differentiable_where=lambda value: [Differentiable(value.function)]),
     )
 
 

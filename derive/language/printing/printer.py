@@ -115,8 +115,9 @@ class Printer(ABC):
             case L.GaussianRows(of, mean, covariance):
                 rows = self.words("rows of ") + self.term(of)
                 return rows + self.words(" are i.i.d. ") + self._normal(mean, covariance)
-            case L.ForAll(body, variable, where):
-                domain = self._restricted(self.term(variable), where)
+            case L.ForAll():
+                variables, body, where = node.opened
+                domain = self._restricted(self._listed(variables), where)
                 return self.node(body) + self.words(" for all ") + domain
             case L.Integrable(of):
                 return self.term(of) + self.words(" has a mean")

@@ -44,7 +44,9 @@ def with_quadratics(claim: L.Claim) -> tuple[L.Claim, Callable[[Any], Any]]:
 def _function(function: L.AbstractFunction | L.Differentiated, decays: bool) -> L.Function:
     if isinstance(function, L.Differentiated):
         of = _function(function.of, decays)
-        return L.Function(function.name, of.parameters, L.Gradient(of.body, of.parameters[0]))
+        is_jacobian = not (of.body.shape.is_scalar or of.parameters[0].shape.is_scalar)
+        body = (L.Jacobian if is_jacobian else L.Gradient)(of.body, of.parameters[0])
+        return L.Function(function.name, of.parameters, body)
     serials, result = count(), function.type.result
 
     def coefficient(shape: L.Shape) -> L.Symbol:
@@ -59,7 +61,7 @@ def _function(function: L.AbstractFunction | L.Differentiated, decays: bool) -> 
                 yield L.Product((*forms, coefficient(result)))
 
     points = tuple(L.Symbol("x", *sizes, f"parameter {k}") for k, sizes in enumerate(function.parameters))
-    body: Term = L.Sum(tuple(terms()))
+    body = L.Sum(tuple(terms()))
     for x in points if decays else ():
         body = L.Exp(-L.Inner(x, x)) * body
     return L.Function(function.name, points, body)
