@@ -1,6 +1,15 @@
 """Write a derivation in Python: symbols, operators, statements, and a line a step."""
 
 from derive.language.claims import Claim
+from derive.language.convexity_words import (
+    concave,
+    convex,
+    lipschitz,
+    minimises,
+    smooth,
+    strongly_convex,
+    subgradient,
+)
 from derive.language.density_words import (
     density,
     divergence,
@@ -120,7 +129,9 @@ __all__ = [
     "choose",
     "column",
     "complement",
+    "concave",
     "converges",
+    "convex",
     "counter",
     "define",
     "density",
@@ -169,10 +180,12 @@ __all__ = [
     "latex",
     "law",
     "limit",
+    "lipschitz",
     "log",
     "matrix",
     "maximum",
     "measurable",
+    "minimises",
     "minimum",
     "natural",
     "norm",
@@ -193,7 +206,10 @@ __all__ = [
     "sample",
     "scalar",
     "sequence",
+    "smooth",
     "sqrt",
+    "strongly_convex",
+    "subgradient",
     "sum_over",
     "symmetric",
     "to_sympy",

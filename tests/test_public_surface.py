@@ -36,6 +36,7 @@ DOCUMENTED = {
         measurable minimum natural normal_cdf proportional recursion recursions sample sequence union
         union_over
         for_all
+        concave convex lipschitz minimises smooth strongly_convex subgradient
     """,
     "derive:Derivation": """
         above at_least at_most below distributed_as equals given independent_of pitfall result results start

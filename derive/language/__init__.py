@@ -22,6 +22,13 @@ from derive.language.conditioning import (
     IsEvent as IsEvent,
     Measurable as Measurable,
 )
+from derive.language.convexity import (
+    FUNCTION_CLASSES as FUNCTION_CLASSES,
+    InClass as InClass,
+    Minimiser as Minimiser,
+    Shaping as Shaping,
+    Subgradient as Subgradient,
+)
 from derive.language.derivations import (
     Chain as Chain,
     Derivation as Derivation,

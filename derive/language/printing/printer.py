@@ -123,6 +123,14 @@ class Printer(ABC):
                 return self.term(of) + self.words(" has a mean")
             case L.Differentiable(of):
                 return self.name(of.name) + self.words(" is continuously differentiable")
+            case L.InClass(of, quality, constants):
+                modulus = "".join(self.term(each, Precedence.FACTOR) + self.words("-") for each in constants)
+                return self.name(of.name) + self.words(" is ") + modulus + self.words(quality)
+            case L.Minimiser(of, point):
+                return self.term(point) + self.words(" is a minimiser of ") + self.name(of.name)
+            case L.Subgradient(of, slope, point):
+                whose = self.words(" is a subgradient of ") + self.name(of.name)
+                return self.term(slope) + whose + self.words(" at ") + self.term(point)
             case L.Convergent(of):
                 return self.term(of) + self.words(" exists")
             case L.Independent((left, right)) if not all(isinstance(x, L.Symbol) for x in node.children):
