@@ -63,6 +63,15 @@ from derive.language.operator import (
     Operator as Operator,
     Precedence as Precedence,
 )
+from derive.language.ops.activations import (
+    Arctangent as Arctangent,
+    Cosine as Cosine,
+    Rectifier as Rectifier,
+    ScalarFunction as ScalarFunction,
+    Sigmoid as Sigmoid,
+    Sign as Sign,
+    Sine as Sine,
+)
 from derive.language.ops.calculus import (
     Derivative as Derivative,
     Gradient as Gradient,
@@ -71,6 +80,17 @@ from derive.language.ops.calculus import (
 )
 from derive.language.ops.densities import Density as Density
 from derive.language.ops.elementary import Exp as Exp, Log as Log
+from derive.language.ops.entrywise import (
+    Entrywise as Entrywise,
+    IndexedExtreme as IndexedExtreme,
+    IndexedMaximum as IndexedMaximum,
+    IndexedMinimum as IndexedMinimum,
+    LargestEntry as LargestEntry,
+    LogSumExp as LogSumExp,
+    PNorm as PNorm,
+    Softmax as Softmax,
+    at_each_entry as at_each_entry,
+)
 from derive.language.ops.families import Family as Family
 from derive.language.ops.functions import (
     AbstractFunction as AbstractFunction,
@@ -111,6 +131,7 @@ from derive.language.ops.moments import (
     Probability as Probability,
     Variance as Variance,
 )
+from derive.language.ops.piecewise import Cases as Cases
 from derive.language.ops.products import (
     Hadamard as Hadamard,
     Inner as Inner,

@@ -10,11 +10,13 @@ from derive.language.binding import free_indices, free_symbols, fresh, instantia
 from derive.language.errors import ShapeError
 from derive.language.node import Node, per_node
 from derive.language.ops.calculus import Derivative, Hessian
+from derive.language.ops.entrywise import Entrywise
 from derive.language.ops.functions import At, Call, Differentiable, Differentiated
 from derive.language.ops.indexed import Counter, Index
 from derive.language.ops.integrals import Convergent, Integral
 from derive.language.ops.limits import INFINITY, Limit, moves
 from derive.language.ops.moments import Moment
+from derive.language.ops.piecewise import Cases
 from derive.language.ops.products import Norm, WeightedNorm
 from derive.language.ops.recurrences import Iterate, Reached
 from derive.language.statements import Distributed, ForAll
@@ -74,6 +76,12 @@ def _inherited(node: Node) -> Iterator[Statement]:
         case At(body, variable, value):
             yield from provisos(value)
             yield from (_where(proviso, variable, value) for proviso in provisos(body))
+        case Entrywise(_, arguments):
+            for part in (*arguments, node.written_out):
+                yield from provisos(part)
+        case Cases(condition, value, otherwise):
+            yield from provisos(condition)
+            yield from node.guarded(provisos(value), (p for other in otherwise for p in provisos(other)))
         case Reached():
             pass
         case Iterate():
@@ -160,6 +168,13 @@ def _away_from_kinks(node: Node, variable: Symbol) -> Iterator[Statement]:
     match node:
         case Call():
             children = (instantiate(node),)
+        case Entrywise():
+            children = (node.written_out,)
+        case Cases(_, value, otherwise):
+            yield from (edge for edge in node.boundaries if variable in free_symbols(edge))
+            others = (proviso for other in otherwise for proviso in _smooth(other, variable))
+            yield from node.guarded(_smooth(value, variable), others)
+            children = ()
         case At(body, inner, value):
             # By the chain rule, the variable acts on the body both directly and through the value.
             direct = _smooth(body, variable) if variable is not inner else ()

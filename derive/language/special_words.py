@@ -1,7 +1,7 @@
 """The Python words for special functions and worked numbers."""
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from derive import language as L
@@ -92,20 +92,20 @@ def normal_cdf(of: Operand) -> Term:
 
 
 def maximum(first: Operand, *others: Operand) -> Term:
-    """The largest of some scalars.
+    """The largest of some scalars. Vectors and matrices are compared entry by entry.
 
     >>> from derive import scalar
     >>> maximum(0, scalar("u"))
     max(0, u)
     """
-    return reduce(L.Maximum, map(as_term, others), as_term(first))
+    return reduce(partial(L.at_each_entry, L.Maximum), map(as_term, others), as_term(first))
 
 
 def minimum(first: Operand, *others: Operand) -> Term:
-    """The smallest of some scalars.
+    """The smallest of some scalars. Vectors and matrices are compared entry by entry.
 
     >>> from derive import dimensions
     >>> minimum(*dimensions("n d"))
     min(n, d)
     """
-    return reduce(L.Minimum, map(as_term, others), as_term(first))
+    return reduce(partial(L.at_each_entry, L.Minimum), map(as_term, others), as_term(first))

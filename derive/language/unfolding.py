@@ -16,7 +16,9 @@ from derive.language.binding import N, free_symbols, fresh, substitute
 from derive.language.errors import Unsupported
 from derive.language.node import Node, per_node
 from derive.language.observations import at_outcome, observed_values
+from derive.language.ops.entrywise import PNorm, entry
 from derive.language.ops.functions import At, Call, Function
+from derive.language.ops.indexed import Entry
 from derive.language.ops.integrals import Integral
 from derive.language.ops.limits import Limit
 from derive.language.ops.moments import Expectation, Moment, probability_of_condition
@@ -77,6 +79,12 @@ def _meaning(node: Node, random: tuple[Symbol, ...]) -> Node:
             raise Unsupported(f"neither judge knows this quantifier, as in {node}")
         case Term() if node.operator.definition:
             return _unfold(cast(Term, node.operator.definition(node)), random)
+        case Entry(of, row, col) if not of.shape.is_scalar and not isinstance(
+            taken_out := entry(of, row, col), Entry
+        ):
+            return _unfold(taken_out, random)
+        case Power(PNorm(_, order) as norm, exponent) if order is exponent:
+            return _unfold(norm.raised, random)
         case Call():
             return _unfold(applied(node, random), random)
         case At(body, variable, value):

@@ -12,8 +12,11 @@ from functools import cache
 from derive.language import (
     ONE,
     Application,
+    Arctangent,
     At,
+    Cases,
     Column,
+    Cosine,
     Derivative,
     Determinant,
     Differentiated,
@@ -38,10 +41,12 @@ from derive.language import (
     Product,
     Recurrence,
     Root,
+    Sine,
     Sum,
     Symbol,
     Term,
     Trace,
+    UnitStep,
     Unsupported,
     Update,
     constant_value,
@@ -129,6 +134,18 @@ def differential(body: Term, variable: Symbol, direction: Term, random: Sequence
                 return term * d(of)
             case NormalCdf(of):
                 return Exp(number(Fraction(-1, 2)) * of * of) * Inverse(Root(2 * Pi())) * d(of)
+            case Sine(of):
+                return Cosine(of) * d(of)
+            case Cosine(of):
+                return -(Sine(of) * d(of))
+            case Arctangent(of):
+                return Inverse(1 + of * of) * d(of)
+            case Cases(condition, value, otherwise):
+                for step in (part for part in condition.parts if isinstance(part, UnitStep)):
+                    if any(isinstance(part, Cases) for part in step.parts):
+                        raise Unsupported(f"the prover cannot differentiate {term}")
+                    d(step.of)  # it refuses what may jump, and so change the case off its boundary
+                return Cases(condition, d(value), tuple(map(d, otherwise)))
             case Root(of) if of.shape.is_scalar:
                 return Inverse(2 * term) * d(of)
             case Norm(of):

@@ -36,6 +36,7 @@ from derive.kernel.core.propositions import (
 from derive.kernel.core.sealing import memoized
 from derive.kernel.theories import (
     applications,
+    entrywise,
     functions,
     integrals,
     ranges,
@@ -176,6 +177,11 @@ LOWERINGS: Mapping[type[L.Term], Lowering] = MappingProxyType(
         L.Exp: _of_operands(functions.exp),
         L.ReciprocalGamma: _of_operands(special.reciprocal_gamma),
         L.NormalCdf: _of_operands(special.normal_cdf),
+        L.Sine: _of_operands(entrywise.sine),
+        L.Cosine: _of_operands(entrywise.cosine),
+        L.Arctangent: _of_operands(entrywise.arctangent),
+        L.LargestEntry: _of_operands(entrywise.largest),
+        L.Cases: lambda term, low: low(term.blended),
         L.UnitStep: _of_operands(unit_step),
         L.Kronecker: _kronecker,
         L.Hadamard: _of_operands(sums.hadamard),

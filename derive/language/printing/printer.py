@@ -56,6 +56,13 @@ class Printer(ABC):
     @abstractmethod
     def spelt(self, spelling: Spelling | Distribution) -> str: ...
 
+    def cases(self, branches: Sequence[tuple[str, str]]) -> str:
+        """Each value with the words for when it applies."""
+        return "{" + "; ".join(value + when for value, when in branches) + "}"
+
+    def positions(self, index: L.Index) -> str:
+        return self.term(index)
+
     def sign(self, sign: str) -> str:
         return self.spellings.get(sign, sign)
 
@@ -239,6 +246,18 @@ class Printer(ABC):
                 return bars if L.ONE in of.shape else self.below(bars, "F")
             case L.WeightedNorm(of, weight):
                 return self.below(self.fenced("‖", self.term(of), "‖"), self.term(weight))
+            case L.PNorm(of, order):
+                return self.below(self.fenced("‖", self.term(of), "‖"), self.exponent(order))
+            case L.Entrywise(L.Function(name, parameters, body), arguments):
+                is_operator = body.children == parameters and body.operator.spelling.fixity is Fixity.PREFIX
+                is_own = is_operator and name == body.operator.spelling.latex
+                head = self.spelt(body.operator.spelling) if is_own else self.name(name)
+                return head + self.fenced("(", self._listed(arguments), ")")
+            case L.Cases():
+                return self.cases(self._branches(term))
+            case L.IndexedExtreme(body, index):
+                head = self.below(self.spelt(term.operator.spelling), self.positions(index))
+                return f"{head} {self.term(body, Precedence.OPEN)}"
             case L.Inner(left, right):
                 return self.fenced("⟨", self._listed((left, right)), "⟩")
             case L.Factorial(of):
@@ -330,6 +349,13 @@ class Printer(ABC):
             case Fixity.BINDER, L.Binder(body, variable, where):
                 return f"{self._range(sign, variable, where)} {self.term(body, Precedence.OPEN)}"
         raise L.Unsupported(f"a {type(term).__name__} cannot be printed")
+
+    def _branches(self, term: Term) -> list[tuple[str, str]]:
+        if not isinstance(term, L.Cases):
+            return [(self.term(term), self.words(" otherwise"))]
+        event = term.condition.event if isinstance(term.condition, L.Indicator) else term.condition > 0
+        first = (self.term(term.value), self.words(" if ") + self.node(event))
+        return [first, *(branch for other in term.otherwise for branch in self._branches(other))]
 
     def _integral(self, integral: L.Integral) -> str:
         head, variable = self.spelt(integral.operator.spelling), integral.variable

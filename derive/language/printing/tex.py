@@ -98,6 +98,12 @@ class LatexPrinter(Printer):
     def grid(self, rows: Sequence[Sequence[str]]) -> str:
         return r"\begin{pmatrix} " + r" \\ ".join(map(" & ".join, rows)) + r" \end{pmatrix}"
 
+    def cases(self, branches: Sequence[tuple[str, str]]) -> str:
+        return r"\begin{cases} " + r" \\ ".join(map(" & ".join, branches)) + r" \end{cases}"
+
+    def positions(self, index: L.Index) -> str:
+        return rf"1 \leq {self.term(index)} \leq {self.term(index.size)}"
+
     def ranging(self, operator: str, index: str, size: str) -> str:
         return self.above(f"{operator}_{{{index}=1}}", size)
 

@@ -13,13 +13,14 @@ from verify.numeric.evaluation.expectations import expectation
 from verify.numeric.evaluation.indicators import unit_step
 from verify.numeric.evaluation.integrals import integral
 from verify.numeric.evaluation.limits import limit
+from verify.numeric.evaluation.piecewise import cases, largest_entry
 from verify.numeric.evaluation.recurrences import iterate
 from verify.numeric.evaluation.rounding import rounded
 from verify.numeric.evaluation.scope import MEANINGS, UNSUPPORTED, Meaning, Scope, require_positive
 from verify.numeric.numbers.arithmetic import Matrix, Value
 from verify.numeric.numbers.duals import Duals
 from verify.numeric.numbers.exact import EXACT, as_rational, is_zero, matrix, require_exact, scalar, unit
-from verify.numeric.numbers.special import NORMAL_CDF, RECIPROCAL_GAMMA
+from verify.numeric.numbers.special import ARCTANGENT, COSINE, NORMAL_CDF, RECIPROCAL_GAMMA, SINE
 
 _MAX_SHARED_FACTORS = 8
 
@@ -157,6 +158,11 @@ _TABLE: dict[type, Meaning] = {
         lambda s, t: s.arithmetic.apply(RECIPROCAL_GAMMA, s[t.of]), weight=60, grows=True
     ),
     L.NormalCdf: Meaning(lambda s, t: s.arithmetic.apply(NORMAL_CDF, s[t.of]), weight=60),
+    L.Sine: Meaning(lambda s, t: s.arithmetic.apply(SINE, s[t.of])),
+    L.Cosine: Meaning(lambda s, t: s.arithmetic.apply(COSINE, s[t.of])),
+    L.Arctangent: Meaning(lambda s, t: s.arithmetic.apply(ARCTANGENT, s[t.of])),
+    L.Cases: Meaning(cases),
+    L.LargestEntry: Meaning(largest_entry),
     L.UnitStep: Meaning(unit_step),
     L.Kronecker: Meaning(lambda s, t: s.arithmetic.kronecker(s[t.left], s[t.right]), weight=10),
     L.Hadamard: Meaning(lambda s, t: s.arithmetic.hadamard(s[t.left], s[t.right]), weight=4),

@@ -46,3 +46,15 @@ NORMAL_CDF = ScalarFunction(
     lambda x: math.erfc(-x / 2**0.5) / 2,
     _normal_density,
 )
+SINE: ScalarFunction = ScalarFunction(
+    lambda x: None if x else x, lambda ball: ball.sin(), math.sin, lambda a, x: a.apply(COSINE, x)
+)
+COSINE: ScalarFunction = ScalarFunction(
+    lambda x: None if x else x + 1, lambda ball: ball.cos(), math.cos, lambda a, x: a.negate(a.apply(SINE, x))
+)
+ARCTANGENT = ScalarFunction(
+    lambda x: None if x else x,
+    lambda ball: ball.atan(),
+    math.atan,
+    lambda a, x: a.inverse(a.add(a.identity(1), a.multiply(x, x))),
+)

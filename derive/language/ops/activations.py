@@ -1,0 +1,153 @@
+"""The sigmoid, the hyperbolic and trigonometric functions, the rectifier and the sign, of a scalar."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import sympy
+
+from derive.language.operator import (
+    SMOOTH,
+    Conditions,
+    Operator,
+    Precedence,
+    Smoothness,
+    everywhere,
+    prefix,
+    smooth_where,
+)
+from derive.language.ops.elementary import Exp, Log
+from derive.language.ops.matrices import PseudoInverse
+from derive.language.ops.special import Maximum
+from derive.language.signatures import scalar
+from derive.language.terms import Pi, Root, Term, number, relation
+
+
+class ScalarFunction(Term):
+    """A named function of one scalar. `Entrywise` applies it to a vector or a matrix."""
+
+    of: Term
+
+
+def _declared(
+    name: str,
+    latex: str,
+    read: str,
+    definition: Callable[[Term], Term] | None = None,
+    domain: Conditions = everywhere,
+    smoothness: Smoothness = SMOOTH,
+    theirs: Any = None,
+) -> Operator:
+    return Operator(
+        name=name,
+        spelling=prefix(name, latex, read, Precedence.FACTOR),
+        signature=scalar(name),
+        domain=domain,
+        smoothness=smoothness,
+        definition=definition and (lambda term: definition(term.of)),
+        sympy=theirs,
+    )
+
+
+def _word(name: str, read: str, *details: Any, **named: Any) -> Operator:
+    return _declared(name, rf"\operatorname{{{name}}}", read, *details, **named)
+
+
+def _command(name: str, *details: Any, **named: Any) -> Operator:
+    """One that LaTeX has a command for, and SymPy a class."""
+    theirs = getattr(sympy, name.replace("arc", "a"))
+    return _declared(name, f"\\{name}", f"\\{name} {name}", *details, **named, theirs=theirs)
+
+
+def _off_zero(term: ScalarFunction) -> list[Any]:
+    return [relation(term.of, "≠", 0)]
+
+
+class Sigmoid(ScalarFunction):
+    operator = _word("sigmoid", "sigmoid Sigmoid sigm expit", lambda x: 1 / (1 + Exp(-x)))
+
+
+class Logit(ScalarFunction):
+    operator = _word(
+        "logit", "logit Logit", lambda p: Log(p) - Log(1 - p), lambda term: [term.of > 0, term.of < 1]
+    )
+
+
+class Softplus(ScalarFunction):
+    operator = _word("softplus", "softplus Softplus", lambda x: Log(1 + Exp(x)))
+
+
+class Rectifier(ScalarFunction):
+    operator = _word(
+        "ReLU", "ReLU relu Relu RELU", lambda x: Maximum(x, number(0)), smoothness=smooth_where(_off_zero)
+    )
+
+
+class Sign(ScalarFunction):
+    """−1, 0 or 1."""
+
+    operator = _word(
+        "sign",
+        "sign sgn Sign",
+        lambda x: x * PseudoInverse(abs(x)),
+        smoothness=Smoothness(is_continuous=False, differentiable_where=_off_zero),
+        theirs=sympy.sign,
+    )
+
+
+class Sinh(ScalarFunction):
+    operator = _command("sinh", lambda x: (Exp(x) - Exp(-x)) / 2)
+
+
+class Cosh(ScalarFunction):
+    operator = _command("cosh", lambda x: (Exp(x) + Exp(-x)) / 2)
+
+
+class Tanh(ScalarFunction):
+    operator = _command("tanh", lambda x: 1 - 2 / (1 + Exp(2 * x)))
+
+
+class Sech(ScalarFunction):
+    operator = _word("sech", "sech", lambda x: 1 / Cosh(x), theirs=sympy.sech)
+
+
+class Sine(ScalarFunction):
+    operator = _command("sin")
+
+
+class Cosine(ScalarFunction):
+    operator = _command("cos")
+
+
+class Tangent(ScalarFunction):
+    operator = _command("tan", lambda x: Sine(x) / Cosine(x), lambda tan: [relation(Cosine(tan.of), "≠", 0)])
+
+
+class Secant(ScalarFunction):
+    operator = _command("sec", lambda x: 1 / Cosine(x), lambda sec: [relation(Cosine(sec.of), "≠", 0)])
+
+
+class Cotangent(ScalarFunction):
+    operator = _command("cot", lambda x: Cosine(x) / Sine(x), lambda cot: [relation(Sine(cot.of), "≠", 0)])
+
+
+class Arctangent(ScalarFunction):
+    operator = _command("arctan")
+
+
+def _within_one(term: ScalarFunction) -> list[Any]:
+    return [term.of >= -1, term.of <= 1]
+
+
+_STRICTLY_WITHIN_ONE = smooth_where(lambda term: [term.of > -1, term.of < 1])
+
+
+class Arcsine(ScalarFunction):
+    operator = _command(
+        "arcsin", lambda x: 2 * Arctangent(x / (1 + Root(1 - x**2))), _within_one, _STRICTLY_WITHIN_ONE
+    )
+
+
+class Arccosine(ScalarFunction):
+    operator = _command("arccos", lambda x: Pi() / 2 - Arcsine(x), _within_one, _STRICTLY_WITHIN_ONE)
