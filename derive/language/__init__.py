@@ -158,6 +158,19 @@ from derive.language.ops.special import (
     NormalCdf as NormalCdf,
     ReciprocalGamma as ReciprocalGamma,
 )
+from derive.language.ops.spectra import (
+    ConditionNumber as ConditionNumber,
+    Eigenvalues as Eigenvalues,
+    LargestEigenvalue as LargestEigenvalue,
+    LargestSingularValue as LargestSingularValue,
+    MatrixExp as MatrixExp,
+    MatrixLog as MatrixLog,
+    NuclearNorm as NuclearNorm,
+    OperatorNorm as OperatorNorm,
+    SingularValues as SingularValues,
+    SmallestEigenvalue as SmallestEigenvalue,
+    SmallestSingularValue as SmallestSingularValue,
+)
 from derive.language.provisos import provisos as provisos
 from derive.language.shapes import ONE as ONE, SCALAR as SCALAR, Shape as Shape, Size as Size
 from derive.language.signatures import product_shape as product_shape

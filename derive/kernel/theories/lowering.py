@@ -43,6 +43,7 @@ from derive.kernel.theories import (
     recurrences,
     selectors,
     special,
+    spectra,
     sums,
 )
 from derive.kernel.theories.differentials import Adjugate, explicit
@@ -182,6 +183,9 @@ LOWERINGS: Mapping[type[L.Term], Lowering] = MappingProxyType(
         L.Arctangent: _of_operands(entrywise.arctangent),
         L.LargestEntry: _of_operands(entrywise.largest),
         L.Cases: lambda term, low: low(term.blended),
+        L.Eigenvalues: _of_operands(spectra.eigenvalues),
+        L.MatrixExp: _of_operands(spectra.matrix_exp),
+        L.MatrixLog: _of_operands(spectra.matrix_log),
         L.UnitStep: _of_operands(unit_step),
         L.Kronecker: _kronecker,
         L.Hadamard: _of_operands(sums.hadamard),

@@ -244,6 +244,10 @@ class Printer(ABC):
             case L.Norm(of):
                 bars = self.fenced("‖", self.term(of), "‖")
                 return bars if L.ONE in of.shape else self.below(bars, "F")
+            case L.OperatorNorm(of):
+                return self.below(self.fenced("‖", self.term(of), "‖"), self.name(r"\mathrm{op}"))
+            case L.NuclearNorm(of):
+                return self.below(self.fenced("‖", self.term(of), "‖"), "*")
             case L.WeightedNorm(of, weight):
                 return self.below(self.fenced("‖", self.term(of), "‖"), self.term(weight))
             case L.PNorm(of, order):

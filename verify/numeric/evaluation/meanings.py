@@ -8,6 +8,7 @@ from itertools import product
 from derive import language as L
 from derive.language.node import per_node
 from verify.numeric.errors import Inexact, Undefined
+from verify.numeric.evaluation import spectra
 from verify.numeric.evaluation.dependence import Curvature
 from verify.numeric.evaluation.expectations import expectation
 from verify.numeric.evaluation.indicators import unit_step
@@ -163,6 +164,9 @@ _TABLE: dict[type, Meaning] = {
     L.Arctangent: Meaning(lambda s, t: s.arithmetic.apply(ARCTANGENT, s[t.of])),
     L.Cases: Meaning(cases),
     L.LargestEntry: Meaning(largest_entry),
+    L.Eigenvalues: Meaning(lambda s, t: spectra.eigenvalues(s.arithmetic, s[t.of]), weight=60),
+    L.MatrixExp: Meaning(lambda s, t: spectra.exponential(s.arithmetic, s[t.of]), weight=60),
+    L.MatrixLog: Meaning(lambda s, t: spectra.logarithm(s.arithmetic, s[t.of]), weight=60),
     L.UnitStep: Meaning(unit_step),
     L.Kronecker: Meaning(lambda s, t: s.arithmetic.kronecker(s[t.left], s[t.right]), weight=10),
     L.Hadamard: Meaning(lambda s, t: s.arithmetic.hadamard(s[t.left], s[t.right]), weight=4),

@@ -6,7 +6,7 @@ This is the only file that imports python-flint.
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
 from fractions import Fraction
@@ -325,9 +325,13 @@ class Exact(Arithmetic):
 
 
 def _spectral_root(a: Matrix) -> tuple[Value, Any]:
-    """p(a), where p takes each eigenvalue of the symmetric a to its root or to 0; and the least of them."""
+    return at_eigenvalues(a, lambda x: x.nonnegative_part().sqrt())
+
+
+def at_eigenvalues(a: Matrix, function: Callable[[Any], Any]) -> tuple[Value, Any]:
+    """p(a), where p agrees with the function at each eigenvalue of the symmetric a; and the least of them."""
     nodes = [x.real for x, _ in a.minpoly().complex_roots()]
-    differences = [x.nonnegative_part().sqrt() for x in nodes]
+    differences = list(map(function, nodes))
     for order in range(1, len(nodes)):
         for k in reversed(range(order, len(nodes))):
             differences[k] = (differences[k] - differences[k - 1]) / (nodes[k] - nodes[k - order])
@@ -339,19 +343,33 @@ def _spectral_root(a: Matrix) -> tuple[Value, Any]:
 
 def _root_of_balls(a: Value) -> Value:
     """The root of a rational neighbour, widened by ‖√A − √B‖ ≤ ‖A − B‖/√λ_min(B), or ≤ √‖A − B‖."""
-    size = a.nrows()
-    if size == 1:
+    if a.nrows() == 1:
         return _balls(1, 1, [a[0, 0].nonnegative_part().sqrt()])
-    rounded = [(x.mid() * _GRID).floor().unique_fmpz() for x in a.entries()]
-    if any(x is None for x in rounded) or not all(x.rad() < _NARROW for x in a.entries()):
-        raise Inexact("a root is taken of a matrix that is known too roughly")
-    near = matrix(size, size, rounded) / _GRID
-    near = (near + near.transpose()) / 2
-    distance = sum((x.abs_upper() for x in (a - near).entries()), ball(0))
+    near, distance = symmetric_neighbour(a)
     root, least = _spectral_root(near)
     # Dropping the neighbour's negative eigenvalues at most doubles the distance.
     error = distance / least.sqrt() if least > distance else (2 * distance).sqrt()
-    return root + _balls(size, size, [ball(0, error.upper())] * size**2)
+    return widened(root, error)
+
+
+def symmetric_neighbour(a: Value) -> tuple[Matrix, Any]:
+    """A rational symmetric matrix near the balls, and a bound on its distance from them."""
+    size = a.nrows()
+    rounded = [(x.mid() * _GRID).floor().unique_fmpz() for x in a.entries()]
+    if any(x is None for x in rounded) or not all(x.rad() < _NARROW for x in a.entries()):
+        raise Inexact("a matrix is known too roughly")
+    near = matrix(size, size, rounded) / _GRID
+    near = (near + near.transpose()) / 2
+    distance = sum((x.abs_upper() for x in (a - near).entries()), ball(0))
+    return near, distance
+
+
+def widened(a: Value, error: Any) -> Value:
+    return a + _balls(a.nrows(), a.ncols(), [ball(0, error.upper())] * (a.nrows() * a.ncols()))
+
+
+def balls(a: Value) -> Value:
+    return _balls(a)
 
 
 EXACT = Exact()
