@@ -10,10 +10,10 @@ from functools import cached_property
 
 from derive.language.binding import fresh
 from derive.language.errors import LanguageError, ShapeError
-from derive.language.ops.functions import AbstractFunction, Differentiable, Differentiated
+from derive.language.ops.functions import AbstractFunction, Differentiated
 from derive.language.ops.products import Inner, Norm
 from derive.language.statements import ForAll, FunctionProperty
-from derive.language.terms import Statement, Symbol, Term, number, relation
+from derive.language.terms import Statement, Symbol, Term, number, relation, zeros
 
 # Each class, and whether it takes a constant.
 FUNCTION_CLASSES = {
@@ -54,7 +54,10 @@ class Shaping(FunctionProperty):
 
 
 class InClass(Shaping):
-    """The function is in one of `FUNCTION_CLASSES`. Smooth means that its gradient is Lipschitz."""
+    """The function is in one of `FUNCTION_CLASSES`. Its constant is at least 0.
+
+    Smooth means that it has a gradient, which is Lipschitz.
+    """
 
     quality: str
     constants: tuple[Term, ...] = ()
@@ -70,13 +73,11 @@ class InClass(Shaping):
 
     @cached_property
     def laws(self) -> Mapping[str, ForAll]:
-        x = self._points()[0]
         by_class = {"smooth": self._of_smooth, "Lipschitz": self._of_lipschitz}
-        signs = {"sign": ForAll(constant >= 0, x) for constant in self.constants}
-        return signs | by_class.get(self.quality, self._of_curved)()
+        return by_class.get(self.quality, self._of_curved)()
 
     def _of_curved(self) -> dict[str, ForAll]:
-        """The function lies above its tangents, or below them. It has one at each point, if not a gradient."""
+        """The function lies above its tangents, or below them. It has one even at a kink."""
         f, (x, y, g) = self.of, self._points()
 
         def tangent(slope: Term) -> Statement:
@@ -88,6 +89,7 @@ class InClass(Shaping):
             "tangent": _for_all(tangent(Differentiated(f)(x)), x, y),
             "support": _for_all(tangent(least_slope(f)(x)), x, y),
             "subgradient": ForAll(ForAll(ForAll(tangent(g), y), g, (Subgradient(f, g, x),)), x),
+            "growth": ForAll(ForAll(tangent(zeros(x.shape)), y), x, (Minimiser(f, x),)),
         }
 
     def _of_smooth(self) -> dict[str, ForAll]:
@@ -95,7 +97,6 @@ class InClass(Shaping):
         remainder, most = f(y) - f(x) - Inner(gradient(x), y - x), constant / 2 * Inner(y - x, y - x)
         return {
             **_lipschitz(gradient(x) - gradient(y), constant, x, y),
-            "differentiable": ForAll(Differentiable(f), x),
             "upper": _for_all(remainder <= most, x, y),
             "lower": _for_all(remainder >= -most, x, y),
         }

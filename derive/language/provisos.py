@@ -8,10 +8,11 @@ from contextlib import suppress
 from derive.language.binder import Binder
 from derive.language.binding import free_indices, free_symbols, fresh, instantiate, substitute
 from derive.language.errors import ShapeError
+from derive.language.convexity import InClass
 from derive.language.node import Node, per_node
 from derive.language.ops.calculus import Derivative, Hessian
 from derive.language.ops.entrywise import Entrywise
-from derive.language.ops.functions import At, Call, Differentiable, Differentiated
+from derive.language.ops.functions import At, Call, Differentiable, Differentiable, Differentiated
 from derive.language.ops.indexed import Counter, Index
 from derive.language.ops.integrals import Convergent, Integral
 from derive.language.ops.limits import INFINITY, Limit, moves
@@ -142,6 +143,8 @@ def _at_every(index: Index | Counter, proviso: Statement) -> Statement:
 def _own(node: Node) -> Iterator[Statement]:
     if isinstance(node, Term):
         yield from node.operator.domain(node)
+    if isinstance(node, InClass) and node.quality == "smooth":
+        yield Differentiable(node.of)
     if isinstance(node, Distributed):
         yield from node.law.conditions
     if isinstance(node, Derivative):

@@ -16,7 +16,7 @@ from derive.kernel import (
     goal,
 )
 from derive.language import Claim, ShapeError, Statement, Term, Unsupported, relation
-from derive.prover import distributions, events, induction, limits, worked_numbers
+from derive.prover import convexity, distributions, events, induction, limits, worked_numbers
 from derive.prover.engine.budget import WORK, Exhausted, Meter
 from derive.prover.engine.lemmas import Lemma, infer, trivial
 from derive.prover.engine.search import MAX_EFFORT, PAIRS_BY_EFFORT, Search
@@ -25,7 +25,7 @@ from derive.prover.reification import closed_form
 from derive.prover.tactics import signs
 from derive.prover.tactics.equations.exponents import by_exponents
 from derive.prover.tactics.equations.inverses import shown_invertible
-from derive.prover.tactics.inequalities import classical, cone, jensen, ranks
+from derive.prover.tactics.inequalities import classical, cone, elimination, jensen, ranks
 
 _LAW_SHARES = 3
 SIZES_WORK = 600  # for a side condition such as n − 1 ≥ m
@@ -58,10 +58,10 @@ def prove(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Certifi
     ):
         return computed
     if not (induction.applies(claim) or events.applies(claim)):
-        return _searched(claim, work, meter)
+        return _in_classes(claim, work, meter)
     left = work
 
-    def directly(part: Claim, share: int = work // 5) -> Inference | None:
+    def directly(part: Claim, share: int = work // 5) -> Certificate | None:
         def count(operations: int) -> None:
             nonlocal left
             left -= operations
@@ -71,7 +71,7 @@ def prove(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Certifi
         count(len(part.statement.parts))
         share = SIZES_WORK if part is not claim and induction.is_about_sizes(part.statement) else share
         with suppress(GaveUp):
-            return _searched(part, min(left, share), count) if left > 0 else None
+            return _in_classes(part, min(left, share), count) if left > 0 else None
         return None
 
     if events.applies(claim) and (certificate := events.by_indicators(claim, directly)):
@@ -118,6 +118,24 @@ def _of_law(claim: Claim, work: int, meter: Meter | None) -> Certificate:
     raise GaveUp("no proof was found")
 
 
+def _in_classes(claim: Claim, work: int, meter: Meter | None) -> Certificate:
+    """The search, with the inequalities of any convex, smooth or Lipschitz function at the claim's points."""
+
+    def directly(part: Claim) -> Certificate | None:
+        with suppress(GaveUp):
+            return _searched(part, work // 2, meter)
+        return None
+
+    if not convexity.applies(claim):
+        return _searched(claim, work, meter)
+    with suppress(GaveUp):
+        return _searched(claim, work // 30, meter)
+    with suppress(Unsupported):
+        if certificate := convexity.by_instances(claim, directly):
+            return certificate
+    return _searched(claim, work // 2, meter)
+
+
 def _searched(claim: Claim, work: int, meter: Meter | None) -> Inference:
     try:
         wanted = goal(claim)
@@ -162,6 +180,10 @@ def _inequality(search: Search, claim: Claim, value: Polynomial, *, strictly: bo
     with search.budget.at_most(search.budget.left // 3):  # first, as the linear program is slow on logarithms
         if lemma := jensen.by_tangents(search, value, strictly, 2):
             return lemma
+    if not strictly and elimination.applies(search, value):
+        with search.budget.at_most(2 * search.budget.left // 3):
+            if lemma := elimination.by_bounds(search, value):
+                return lemma
     for effort in range(MAX_EFFORT + 1):
         with search.budget.at_most(search.budget.left // (1 if effort == MAX_EFFORT else 2)):
             if effort == 2:

@@ -262,6 +262,8 @@ def lower_statement(
             return _named(low(of), law, low)
         case L.Differentiable(function):
             return (Proposition(">", applications.smoothness(applications.label_of(function))),)
+        case L.InClass(constants=constants):
+            return tuple(Proposition("≥", low(each)) for each in constants)
         case L.UncorrelatedSample(of):
             return tuple(map(equation, of_sample(letter_of(of, random))))
         case L.IID(of):
