@@ -125,7 +125,9 @@ class Tangent(ScalarFunction):
 
 
 class Secant(ScalarFunction):
-    operator = _command("sec", lambda x: 1 / Cosine(x), lambda sec: [relation(Cosine(sec.of), "≠", 0)])
+    operator = _declared(
+        "sec", r"\sec", r"\sec", lambda x: 1 / Cosine(x), lambda sec: [relation(Cosine(sec.of), "≠", 0)]
+    )
 
 
 class Cotangent(ScalarFunction):

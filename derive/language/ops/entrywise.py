@@ -33,8 +33,8 @@ from derive.language.terms import (
     Symbol,
     Term,
     constant_value,
+    is_whole,
     number,
-    positive,
     relation,
     size_term,
 )
@@ -111,9 +111,7 @@ class Entrywise(Term):
         if not all(shape.is_scalar for shape in (*kind.parameters, kind.result)):
             raise ShapeError(f"only a function of scalars acts entry by entry, unlike {self.function.name}")
         if len(kind.parameters) != len(self.arguments) or self.shape.is_scalar:
-            raise ShapeError(
-                f"{self.function.name} needs all its arguments, and one that is no scalar"
-            )
+            raise ShapeError(f"{self.function.name} needs all its arguments, and one that is no scalar")
 
     @property
     def written_out(self) -> Term:
@@ -147,7 +145,7 @@ class LogSumExp(Term):
 
     operator = Operator(
         name="log-sum-exp",
-        spelling=prefix("logsumexp", r"\operatorname{logsumexp}", "logsumexp LogSumExp LSE lse"),
+        spelling=prefix("logsumexp", r"\operatorname{logsumexp}", "logsumexp LogSumExp"),
         signature=signature("n×1 → 1×1", "log-sum-exp needs a column, not {}"),
         domain=everywhere,
         smoothness=SMOOTH,
@@ -212,12 +210,17 @@ def _by_order(norm: PNorm) -> Term:
     return norm.raised if constant_value(norm.order) == 1 else norm.raised ** (1 / norm.order)
 
 
+def _has_order(norm: PNorm) -> Iterator[Statement]:
+    if constant_value(norm.order) is None and not is_whole(norm.order):
+        yield relation(norm.order, "≥", 1)
+
+
 def _off_the_axes(norm: PNorm) -> Iterator[Statement]:
     yield relation(entry(norm.of, *_positions(norm.of.shape, norm)), "≠", 0)
 
 
 class PNorm(Term):
-    """The ℓₚ norm of a vector. `order` is a positive scalar, or infinity."""
+    """The ℓₚ norm of a vector. `order` is a positive number, a scalar that is at least 1, or infinity."""
 
     of: Term
     order: Term
@@ -226,7 +229,7 @@ class PNorm(Term):
         name="p-norm",
         spelling=irregular(),
         signature=always_scalar,
-        domain=lambda norm: positive(norm.order),
+        domain=_has_order,
         smoothness=smooth_where(_off_the_axes),
         definition=_by_order,
     )

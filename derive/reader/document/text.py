@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from derive.reader.document.activations import with_named_functions
 from derive.reader.document.worded_laws import in_signs
 from derive.reader.formats.outline import (
     Block,
@@ -105,6 +106,7 @@ class _SentenceSplitter:
     def end(self, *, of_paragraph: bool = False) -> Iterator[Passage | Block]:
         if self._passage.pieces:
             self._passage.pieces = in_signs(self._passage.pieces)
+            self._passage.pieces = with_named_functions(self._passage.pieces)
             yield self._passage
             self._passage = Passage()
         self._passage.starts_paragraph |= of_paragraph

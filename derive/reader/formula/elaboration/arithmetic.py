@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
@@ -11,7 +12,9 @@ from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Term
 from derive.reader.doubts import AMBIGUITY, MISREADING, UNUSUAL
 from derive.reader.formula import ambiguities
+from derive.reader.formula.elaboration import entrywise
 from derive.reader.formula.elaboration.context import Context, rule
+from derive.reader.formula.elaboration.entrywise import ENTRYWISE
 from derive.reader.formula.elaboration.solver import runs
 from derive.reader.formula.errors import ShapeClash, Unmodelled, Unreadable
 from derive.reader.formula.parsing.items import Item, ItemKind, join
@@ -39,7 +42,10 @@ def _bracket(context: Context, syntax: Syntax) -> Typed:
 
 @rule("sum")
 def _sum(context: Context, syntax: Syntax) -> Typed:
-    return total(context, context.elaborate_parts(syntax), syntax.span)
+    terms = context.elaborate_parts(syntax)
+    if any(term.role == ENTRYWISE for term in terms):
+        return replace(total(context, entrywise.spread(context, terms), syntax.span), role=ENTRYWISE)
+    return total(context, terms, syntax.span)
 
 
 def total(context: Context, terms: Sequence[Typed], span: Span) -> Typed:
@@ -141,9 +147,30 @@ def product(context: Context, factors: Sequence[Typed], span: Span) -> Typed:
 
     if len(factors) == 1:
         return factors[0]
+    if any(factor.role == ENTRYWISE for factor in factors) and (found := _of_entries(context, factors, span)):
+        return found
     return node(
         multiplied, context.solver.product([factor.shape for factor in factors], span), span, *factors
     )
+
+
+def _of_entries(context: Context, factors: Sequence[Typed], span: Span) -> Typed | None:
+    """Of columns, σ(z)(1 − σ(z)) and δ σ′(z) have no other meaning. A multiple of σ(z) keeps its role."""
+    arrays = [at for at, factor in enumerate(factors) if not context.shape(factor).is_scalar]
+    if len(arrays) == 1:
+        plain = [replace(factor, role="") for factor in factors]
+        return replace(product(context, plain, span), role=ENTRYWISE)
+    for before, after in pairwise(arrays):
+        left, right = factors[before], factors[after]
+        are_columns = context.shape(left).is_column and context.shape(right).is_column
+        if ENTRYWISE in (left.role, right.role) and (
+            are_columns or entrywise.are_multiplied(context, left.shape, right.shape)
+        ):
+            left, right = product(context, factors[:after], span), product(context, factors[after:], span)
+            if context.shape(left).is_scalar:  # as in vᵀσ(z) σ(z)
+                return product(context, [left, right], span)
+            return replace(context.apply(L.Hadamard, span, left, right), role=ENTRYWISE)
+    return None
 
 
 @rule("dots")
@@ -153,10 +180,12 @@ def _dots(context: Context, syntax: Syntax) -> Typed:
     factors = list(groups[0])
     for left, right in zip(syntax.parts, groups[1:], strict=False):
         span = join(factors[0].span, right[-1].span)
-        if context.state.is_lenient and (entrywise := _entrywise(context, factors, right, span)):
-            factors = [entrywise]
+        if context.state.is_lenient and (found := _entrywise(context, factors, right, span)):
+            factors = [found]
             continue
         if is_vector(context, right) and is_vector(context, factors):
+            if any(factor.role == ENTRYWISE for factor in (*factors, *right)):
+                raise Unmodelled("this may be an inner product or a product of entries", span, r"write \odot")
             if r"\times" in syntax.text or "*" in syntax.text:
                 raise Unreadable(
                     "this product of two columns is not read", span, r"write u^\top v or u \circ v"
@@ -227,7 +256,7 @@ def _slash(context: Context, syntax: Syntax) -> Typed:
         is_ratio = syntax.parts[0].kind == syntax.parts[1].kind == "number" and not _is_pi(syntax.parts[2:3])
         ambiguity = ambiguities.NUMERIC_SLASH if is_ratio else ambiguities.SLASH
         below = scalars if scalars > 1 and bool(context.choose(ambiguity)) == is_ratio else 1
-    fraction = context.apply(L.Quotient, syntax.span, top, product(context, rest[:below], syntax.span))
+    fraction = entrywise.divided(context, top, product(context, rest[:below], syntax.span), syntax.span)
     return product(context, [fraction, *rest[below:]], syntax.span)
 
 
@@ -247,6 +276,8 @@ def _root(context: Context, syntax: Syntax) -> Typed:
 def _transcendental(context: Context, syntax: Syntax) -> Typed:
     had_clash = context.solver.clash
     (of,) = context.elaborate_parts(syntax)
+    if entrywise.has_entries(context, of) and ONE in context.shape(of):
+        return entrywise.applied(context, L.Log if syntax.kind == "log" else L.Exp, syntax.span, of)
     if context.solver.clash is had_clash:  # or the argument has no meaning, whatever is done with it
         context.prefer_scalar(of, "a logarithm" if syntax.kind == "log" else "an exponential", syntax.span)
     return node(L.Log if syntax.kind == "log" else L.Exp, SCALAR, syntax.span, of)

@@ -9,7 +9,7 @@ from derive import language as L
 from derive.language import ONE, SCALAR, Term
 from derive.reader.doubts import AMBIGUITY, GAP, UNUSUAL
 from derive.reader.formula import ambiguities
-from derive.reader.formula.elaboration import applications, functions, symbols
+from derive.reader.formula.elaboration import applications, entrywise, functions, symbols
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.elaboration.references import implicit_call
 from derive.reader.formula.errors import Unmodelled
@@ -37,6 +37,10 @@ def _derivative(context: Context, syntax: Syntax) -> Typed:
     if gradient := applications.application(context, syntax):
         return gradient
     body_syntax, *written = syntax.parts
+    if body_syntax.kind == "call" and not written:
+        definition = functions.function_of(context, body_syntax)[1]
+        if at_entries := entrywise.of_defined(context, syntax, body_syntax, definition):
+            return at_entries
     span = syntax.span
     variables = [(part.parts[0] if part.kind == "transpose" else part).inner for part in written]
     if written[1:] and (

@@ -9,7 +9,7 @@ from derive import language as L
 from derive.language import Term
 from derive.reader.doubts import AMBIGUITY, GUESS, MISREADING
 from derive.reader.formula.choices import Inapplicable
-from derive.reader.formula.elaboration import symbols
+from derive.reader.formula.elaboration import entrywise, symbols
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.meanings import Definition, SymbolInfo
@@ -31,6 +31,8 @@ def function_of(context: Context, syntax: Syntax) -> tuple[SymbolInfo, Definitio
 
 @rule("call")
 def _call(context: Context, syntax: Syntax) -> Typed:
+    if at_entries := entrywise.of_defined(context, syntax, syntax, function_of(context, syntax)[1]):
+        return at_entries
     solver, arguments = context.solver, context.elaborate_parts(syntax)
     had_clash = solver.clash
     typed = call(context, *function_of(context, syntax), arguments, syntax.span)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Term
+from derive.language.ops.limits import INFINITY
+from derive.reader.doubts import AMBIGUITY
 from derive.reader.formula import ambiguities
 from derive.reader.formula.elaboration.arithmetic import is_vector, product
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled
 from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.formula.parsing.vocabulary import FUNCTION_LETTERS
 from derive.reader.formula.typed import Typed, node
 from derive.reader.tokens import Span
 
@@ -41,6 +44,34 @@ def _norm(context: Context, syntax: Syntax) -> Typed:
     if syntax.text != "F":
         context.state.defer(prefer)
     return context.apply(L.Norm, syntax.span, of)
+
+
+@rule("p-norm")
+def _p_norm(context: Context, syntax: Syntax) -> Typed:
+    """Of a matrix it may be an operator norm, and of a function or a random scalar an Lᵖ norm."""
+    of, span, state = context.elaborate(syntax.parts[0]), syntax.span, context.state
+    is_largest = syntax.parts[1].kind == "infinity"
+    order = node(lambda: INFINITY, SCALAR, span) if is_largest else context.elaborate(syntax.parts[1])
+    context.require_scalar(order, "the order of a norm", span)
+    names = [meaning.name for meaning in of.undeclared]
+
+    def prefer() -> None:
+        shape = context.solver.shape(of.shape)
+        is_function = any(name.letter in FUNCTION_LETTERS or name.is_opaque for name in names)
+        may_be_matrix = all(name.is_capital for name in names) or not context.solver.unknowns(*shape)
+        is_vector = ONE in shape and context.solver.is_array(shape)
+        if shape.is_scalar or (not is_vector and (is_function or may_be_matrix)):
+            raise Unmodelled("an ℓₚ norm is checked only for a vector", span)
+        if ONE not in shape:
+            side = shape.cols if context.solver.unknowns(shape.cols) else shape.rows
+            state.prefer([side], [ONE], "a norm", span)
+        if of.is_random and not (is_largest or syntax.parts[1].whole_number == 1):
+            state.doubt(AMBIGUITY, f"{span.text} may be a moment", span)
+
+    if of.role == "entry":
+        context.note_array(of)
+    state.defer(prefer)
+    return node(L.PNorm, SCALAR, span, of, order)
 
 
 @rule("bars")

@@ -29,7 +29,7 @@ def _with_index(context: Context, letter: str, value: Typed) -> Context:
 @rule("series")
 def _series(context: Context, syntax: Syntax) -> Typed:
     """The parts are the body and then, if they are written, the first and the last value of the index."""
-    ends = _ends(context, syntax)
+    ends = ends_of(context, syntax)
     first, last = map(integers.literal, ends) if ends else (1, None)
     is_short = first is not None and last is not None and -1 <= last - first < MAX_WRITTEN_OUT
     if is_short and (first != 1 or not last or context.choose(ambiguities.WRITTEN_OUT)):
@@ -50,7 +50,7 @@ def _written_out(context: Context, syntax: Syntax, values: range) -> Typed:
     return (arithmetic.total if is_sum else arithmetic.product)(context, parts, span)
 
 
-def _ends(context: Context, syntax: Syntax) -> tuple[Typed, Typed] | None:
+def ends_of(context: Context, syntax: Syntax) -> tuple[Typed, Typed] | None:
     """None unless they are written as whole numbers."""
     with suppress(Unreadable):
         if syntax.parts[1:]:
@@ -120,7 +120,7 @@ def _ordered(context: Context, syntax: Syntax) -> Typed:
     else:
         other = ranges.end(context, symbol(Name(given)))
         context.state.doubt(GAP, f"the text does not say where {span.text} starts", span)
-    stated = _ends(context, syntax)
+    stated = ends_of(context, syntax)
     if other.role or (syntax.parts[1:] and not stated) or not (stated or other.last or given is upper):
         raise Unmodelled("it is not clear how far this index runs", span, r"write \sum_{1 \le i < j \le n}")
     first = entries.numbered(min(1, integers.lowest(other)), span)
@@ -172,7 +172,7 @@ def _all_but_one(context: Context, syntax: Syntax, summed: Item, omitted: Item) 
     if not entries.is_index(context, omitted):
         raise Unreadable(f"{omitted.text} is no index", omitted.span)
     series = Syntax("series", span, syntax.parts, r"\sum", Name(summed))
-    whole, bound = over_range(context, series, _ends(context, series))
+    whole, bound = over_range(context, series, ends_of(context, series))
     other = entries.position(context, omitted, bound.last or L.ONE)
     term = _with_index(context, summed.text, other).elaborate(syntax.parts[0])
 

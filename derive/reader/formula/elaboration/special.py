@@ -8,7 +8,7 @@ from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.typed import Typed, node
 
 
-@rule("gamma", "beta function", "normal distribution function", "maximum", "minimum", "factorial", "binomial")
+@rule("gamma", "beta function", "normal distribution function", "factorial", "binomial")
 def _special(context: Context, syntax: Syntax) -> Typed:
     state, span, parts = context.state, syntax.span, context.elaborate_parts(syntax)
     for part in parts:

@@ -7,7 +7,7 @@ from functools import partial
 from derive import language as L
 from derive.reader.doubts import AMBIGUITY, GUESS, MISREADING
 from derive.reader.formula import ambiguities
-from derive.reader.formula.elaboration import entries
+from derive.reader.formula.elaboration import entries, entrywise
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing.names import Name
@@ -110,6 +110,8 @@ def _power(context: Context, syntax: Syntax) -> Typed:
     if syntax.name and is_unknown and not context.lexicon.has_value(base_syntax.named):
         return _whole_name(context, syntax)
     base = context.elaborate(base_syntax)
+    if base.role == entrywise.ENTRYWISE:
+        return entrywise.raised(context, base, context.elaborate(exponent), syntax.span)
     shape = context.solver.shape(base.shape)
     is_guessed = (
         shape.is_column and context.solver.is_wide(shape.rows) and bool(context.solver.unknowns(*shape))

@@ -14,14 +14,13 @@ from derive.reader.formula.parsing.vocabulary import (
     INTEGRALS,
     OPTIMA,
     PREFIXES,
-    TRIGONOMETRIC,
 )
 from derive.reader.tokens import Span
 
 ADDITIVE = ("+", "-")
 TIMES = (r"\cdot", r"\times", "*")
 INFIXES = (*TIMES, "/", *INFIX_OPERATORS)
-UNINTERPRETED = frozenset({*INTEGRALS, *OPTIMA, *TRIGONOMETRIC})
+UNINTERPRETED = frozenset({*INTEGRALS, *OPTIMA})
 
 
 class Cursor(ABC):

@@ -80,6 +80,9 @@ def _nested(items: list[Item], start: Span) -> Items:
             elif BRACKETS.get(stack[-1].opener.text) != text:
                 raise Unreadable(f"this {text} has no partner", item.span, "pair the brackets")
             _close(stack, item)
+        elif (text, item.side, top.opener.text, *texts(top.items)) == (".", "right", r"\{", r"\matrix"):
+            span = join(stack.pop().opener.span, item.span)
+            stack[-1].items.append(Item(ItemKind.COMMAND, r"\left\{", span, (*top.items, item)))
         elif not (text == "." and item.side):
             top.items.append(item)
     _release(stack)

@@ -29,16 +29,13 @@ from derive.reader.formula.parsing.vocabulary import (
     OPTIMA,
     PROSE,
     SERIES,
-    TRIGONOMETRIC,
     UNSUPPORTED,
     UPRIGHT,
 )
 from derive.reader.formula.results import Usage
 from derive.reader.formula.table import Table
 
-_BARE_WORDS = frozenset(
-    word for word in (*OPERATORS, *UNSUPPORTED, *OPTIMA, *TRIGONOMETRIC) if word.isalpha()
-) - {"rk"}
+_BARE_WORDS = frozenset(word for word in (*OPERATORS, *UNSUPPORTED, *OPTIMA) if word.isalpha()) - {"rk"}
 _INITIALS = frozenset(word[0] for word in (*_BARE_WORDS, *ABBREVIATIONS)) | {r"\mathbb{V}", r"\mathbb{C}"}
 _LETTER_OPERATORS = {"E": "expectation", "V": "variance"}
 _NOTABLE = _INITIALS.union(

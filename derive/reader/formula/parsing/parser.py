@@ -12,6 +12,7 @@ from derive.reader.formula.parsing import (
     events,
     increments,
     operands,
+    piecewise,
     prefixes,
     primaries,
     scripts,
@@ -237,7 +238,7 @@ class Parser(Cursor):
         if item.text == r"\binom":
             return special.binomial(self, item)
         if item.text not in (r"\frac", r"\sqrt"):
-            raise Unmodelled("cases are not checked", item.span)
+            return piecewise.cases(self, item)
         first = self.parse(item.items[0].items, item.span)
         if item.text == r"\frac":
             return Syntax("quotient", item.span, (first, self.parse(item.items[1].items, item.span)))

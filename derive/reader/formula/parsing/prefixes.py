@@ -4,7 +4,16 @@ from collections.abc import Sequence
 
 from derive.reader.formula import ambiguities
 from derive.reader.formula.errors import Unmodelled, Unreadable
-from derive.reader.formula.parsing import derivatives, events, integrals, operands, scripts, special, wholes
+from derive.reader.formula.parsing import (
+    derivatives,
+    events,
+    integrals,
+    operands,
+    piecewise,
+    scripts,
+    special,
+    wholes,
+)
 from derive.reader.formula.parsing.conditions import after_bars, in_subscript, over_values
 from derive.reader.formula.parsing.cursor import UNINTERPRETED, Cursor
 from derive.reader.formula.parsing.items import (
@@ -52,6 +61,8 @@ def prefixed(parser: Cursor) -> Syntax | None:
         return over_values(_series(parser))
     if item.text in INTEGRALS:
         return integrals.integral(parser)
+    if item.text in UNINTERPRETED and (syntax := piecewise.extreme(parser)):
+        return syntax
     if item.text in UNINTERPRETED:
         return special.extreme(parser) or wholes.operated(parser)
     if item.text in derivatives.STARTS and (syntax := derivatives.derivative(parser)):

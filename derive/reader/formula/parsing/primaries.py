@@ -219,8 +219,23 @@ def norm(parser: Cursor, item: Item, marks: list[Item]) -> Syntax:
         return Syntax("norm", span, (inside,), "2")
     if not below:
         return Syntax("bars" if item.text == "|" else "norm", span, (inside,))
+    if item.text != "|" and (order := _order(parser, below)):
+        return Syntax("p-norm", span, (inside, order))
     name = parser.lexicon.lone_name(below)
     is_order = name and not name.is_capital and not parser.lexicon.is_declared(name)
     if item.text == "|" or is_order or all(part.kind in (ItemKind.NUMERAL, ItemKind.SIGN) for part in below):
         raise Unmodelled("only the Euclidean, Frobenius and weighted norms are read", span)
     return Syntax("weighted norm", span, (inside, parser.parse(below, span)))
+
+
+def _order(parser: Cursor, below: Items) -> Syntax | None:
+    """The p of an ℓₚ norm."""
+    if texts(below) in ((r"\ell", "_"), (r"\ell", "^")):
+        below = unbraced(below[1].items)
+    if texts(below) == (r"\infty",):
+        return Syntax("infinity", below[0].span)
+    name = parser.lexicon.lone_name(below)
+    is_letter = name and name.key in ("p", "q", "r") and not name.is_bold
+    is_scalar = name and (parser.lexicon.is_scalar(name) or not parser.lexicon.is_declared(name))
+    is_number = len(below) == 1 and below[0].kind is ItemKind.NUMERAL and float(below[0].text) >= 1
+    return parser.parse(below, below[0].span) if is_number or (is_letter and is_scalar) else None

@@ -23,6 +23,9 @@ def applied(parser: Cursor, base: Syntax, marks: Sequence[Item]) -> Syntax:
         base.source = base.named.items if base.kind == "symbol" else tuple(i for i in taken if i not in marks)
     for mark in marks:
         span, source = join(base.span, mark.span), (*base.source, mark)
+        if mark.text == "_" and texts(unbraced(mark.items)) == ("+",) and base.kind == "bracket":
+            base = Syntax("ReLU", span, (base,), source=source)
+            continue
         if mark.text == "_":
             base = Syntax("entry", span, (base,), script=unbraced(mark.items), source=source)
             continue

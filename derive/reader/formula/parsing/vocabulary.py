@@ -115,8 +115,12 @@ OPERATORS = _declared(L.Fixity.PREFIX) | {"logdet": "logdet", "sqrt": "root"}
 INFIX_OPERATORS = _declared(L.Fixity.INFIX)
 INTEGRALS = _commands("int iint iiint oint")
 OPTIMA = _commands("min max sup inf arg limsup liminf") | _words("min max sup inf arg argmin argmax")
-_ANGULAR = "sin cos tan cot sinh cosh tanh arcsin arccos arctan"
-TRIGONOMETRIC = _commands(_ANGULAR) | _words(_ANGULAR)
+# A document may give these words a definition of its own.
+FUNCTION_WORDS = frozenset(
+    word
+    for word, name in _declared(L.Fixity.PREFIX).items()
+    if word.isalpha() and issubclass(L.OPERATORS[name], L.ScalarFunction | L.Softmax | L.LogSumExp)
+)
 UNSUPPORTED = _spellings(
     {
         "dots are": r"\dots",
@@ -141,7 +145,7 @@ NO_MACROS = GREEK.union(FONTS, ALPHABETS, ACCENTS, SIZES, SIGNS, PREFIXES, INFIX
 
 # Commands that stand between terms or before them. Any other unknown command is taken for a symbol.
 NO_SYMBOLS = frozenset(
-    {*SIGNS, *PREFIXES, *OPERATORS, *INFIX_OPERATORS, *INTEGRALS, *OPTIMA, *TRIGONOMETRIC, *UNSUPPORTED}
+    {*SIGNS, *PREFIXES, *OPERATORS, *INFIX_OPERATORS, *INTEGRALS, *OPTIMA, *UNSUPPORTED}
 ) | _commands(
     "top dagger ddagger star perp to in notin ni sim simeq cong approx asymp propto mid nmid over atop "
     "choose cdot times oplus ominus oslash bullet diamond cup cap setminus backslash subset "

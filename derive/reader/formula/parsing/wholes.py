@@ -38,7 +38,7 @@ def operated(parser: Cursor) -> Syntax:
     if parser.next is None or parser.sees("+", "/", r"\cdot"):
         raise Unreadable(f"something is missing after {first.span.text}", first.span)
     kinds = dict.fromkeys(INTEGRALS, "such integrals") | dict.fromkeys(OPTIMA, "optima")
-    cause = f"{kinds.get(first.text, 'trigonometric functions')} are not checked"
+    cause = f"{kinds[first.text]} are not checked"
     is_listed = parser.sees(*operands.OPENERS) and "," in texts(parser.items[parser.at].items)
     if first.text in INTEGRALS:
         parser.at = _integral_end(parser)

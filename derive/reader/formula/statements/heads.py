@@ -23,6 +23,7 @@ from derive.reader.formula.parsing.named_laws import density_length
 from derive.reader.formula.parsing.names import HEADS, Name, is_transpose_mark
 from derive.reader.formula.parsing.special import special_at
 from derive.reader.formula.parsing.syntax import symbol
+from derive.reader.formula.parsing.vocabulary import FUNCTION_WORDS
 from derive.reader.formula.table import Table
 
 _SQUARED_BY_NAME = (r"\sigma", "s")
@@ -40,6 +41,9 @@ def head_of(table: Table, side: Items, value: Items = (), *, is_explicit: bool =
     items = (
         side if _is_error_function(lexicon, side, value) else _with_word(lexicon, unbraced(side), is_explicit)
     )
+    word = "".join(texts(unbraced(side)[:-1]))
+    if items and items[0].kind is ItemKind.OPERATOR and _is_own_version(lexicon, items, word, value):
+        items = (Item(ItemKind.WORD, word, items[0].span, font=unbraced(side)[0].font), items[1])
     if not items or items[0].kind not in HEADS:
         return None
     if not is_explicit and (density_length(items, 0) or special_at(lexicon, items, 0)):
@@ -68,6 +72,18 @@ def head_of(table: Table, side: Items, value: Items = (), *, is_explicit: bool =
     if is_explicit or lexicon.is_function(name) or not lexicon.has_value(name):
         return Head(name, parameters, squared)
     return Head(name) if current_context(table).parse(items).kind == "symbol" else None  # θ̂(X, y)
+
+
+def _is_own_version(lexicon: Lexicon, side: Items, word: str, value: Items) -> bool:
+    """Whether `sign(x) = …` defines. Authors differ on sign(0), and give a sigmoid a slope of their own."""
+    if word not in FUNCTION_WORDS or texts(side[1:]) != ("(",) or not value:
+        return False
+    own = {name.key for name in lexicon.lone_names(side[1])} | {"e"}
+    if side[0].text in texts(lexicon.resolved(tuple(leaves(value)))):
+        return False
+    names = (name for name in names_in(lexicon.table, value) if name.head.kind is ItemKind.LETTER)
+    has_cases = r"\left\{" in texts(value)
+    return (side[0].text == "sign" and has_cases) or any(name.stem.key not in own for name in names)
 
 
 def _is_variance(name: Name, scripts: list[Item], value: Items) -> bool:
