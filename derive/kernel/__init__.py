@@ -2,6 +2,7 @@
 
 from derive.kernel.axioms import AXIOMS
 from derive.kernel.axioms.determinants import MAX_EXPANDED
+from derive.kernel.axioms.entrywise import at_entry
 from derive.kernel.axioms.laws import MAX_LAW_ORDER, mgf_condition, moment_condition
 from derive.kernel.axioms.probability import MAX_ORDER
 from derive.kernel.checker import (
@@ -58,6 +59,7 @@ from derive.kernel.outcomes import is_fixed
 from derive.kernel.reductions import REDUCTIONS, subgoals, with_value
 from derive.kernel.theories.applications import undifferentiated
 from derive.kernel.theories.enclosures import Enclosures, NoNumber
+from derive.kernel.theories.entrywise import cosine, sine
 from derive.kernel.theories.expectations import expectation, is_affine
 from derive.kernel.theories.functions import content, determinant, exp, log, pi, pseudo_inverse, root
 from derive.kernel.theories.indicators import unit_step
@@ -132,10 +134,12 @@ __all__ = [
     "Rejected",
     "Theorem",
     "Word",
+    "at_entry",
     "block_sizes",
     "check",
     "constant",
     "content",
+    "cosine",
     "determinant",
     "diagonal_matrix",
     "domain_of",
@@ -183,6 +187,7 @@ __all__ = [
     "range_point",
     "replay",
     "root",
+    "sine",
     "single",
     "slope",
     "stated_premises",

@@ -177,6 +177,14 @@ def cases(claim: Claim, step: L.UnitStep, *values: L.Number) -> Goals:
         yield Claim(statement, supposed)
 
 
+def dichotomy(claim: Claim, value: Term) -> Goals:
+    """For a fixed scalar a: what holds if a > 0, and also if a ≤ 0, holds."""
+    require(value.shape.is_scalar and is_fixed(claim.unfold(value), claim.random), "the value varies")
+    known = _known(claim)
+    yield from _shown(known, *Claim(value > 0, known).provisos)
+    yield from (Claim(claim.statement, (*known, side)) for side in (value > 0, value <= 0))
+
+
 def outcome(claim: Claim, *terms: Term) -> Goals:
     """What holds for all values of some terms that the statements allow holds at each outcome."""
     require(all(isinstance(term, Term) for term in terms), "only terms have values")
@@ -204,6 +212,7 @@ REDUCTIONS: Mapping[str, Callable[..., Goals]] = MappingProxyType(
             reversal,
             finite_telescoping,
             cases,
+            dichotomy,
             outcome,
         )
     }

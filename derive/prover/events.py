@@ -153,11 +153,16 @@ def _tail_bounds(claim: Claim) -> Iterator[tuple[Relation, ...]]:
 
 
 def _pointwise(claim: Claim, directly: Prover) -> Certificate | None:
+    return pointwise(claim, directly, partial(_by_cases, directly=directly))
+
+
+def pointwise(claim: Claim, directly: Prover, method: _Method) -> Certificate | None:
+    """The method, at one outcome and one position."""
     statement = claim.unfold(claim.statement)
     if is_fixed(statement, claim.random):
-        return _by_cases(claim, directly)
+        return method(claim)
     terms = list(dict.fromkeys(_varying(statement, claim)))
-    return _by("outcome", terms, claim, directly, partial(_by_cases, directly=directly))
+    return _by("outcome", terms, claim, directly, method)
 
 
 def _varying(node: L.Node, claim: Claim) -> Iterator[Term]:

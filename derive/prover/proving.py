@@ -16,7 +16,7 @@ from derive.kernel import (
     goal,
 )
 from derive.language import Claim, ShapeError, Statement, Term, Unsupported, relation
-from derive.prover import convexity, distributions, events, induction, limits, worked_numbers
+from derive.prover import convexity, distributions, events, induction, limits, piecewise, worked_numbers
 from derive.prover.engine.budget import WORK, Exhausted, Meter
 from derive.prover.engine.lemmas import Lemma, infer, trivial
 from derive.prover.engine.search import MAX_EFFORT, PAIRS_BY_EFFORT, Search
@@ -57,6 +57,8 @@ def prove(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Certifi
         claim, side_claim, meter
     ):
         return computed
+    if piecewise.applies(claim) and (certificate := _of_pieces(claim, work, meter)):
+        return certificate
     if not (induction.applies(claim) or events.applies(claim)):
         return _in_classes(claim, work, meter)
     left = work
@@ -79,6 +81,24 @@ def prove(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Certifi
     if certificate := directly(claim) or induction.by_reduction(claim, directly):
         return certificate
     raise GaveUp("no proof was found")
+
+
+def _of_pieces(claim: Claim, work: int, meter: Meter | None) -> Certificate | None:
+    """The cases share half of the budget. Many claims need none."""
+    left = work // 2
+
+    def count(operations: int) -> None:
+        nonlocal left
+        left -= operations
+        if meter:
+            meter(operations)
+
+    def directly(part: Claim, share: int) -> Certificate | None:
+        with suppress(GaveUp):
+            return _searched(part, min(left, share), count) if left > 0 else None
+        return None
+
+    return directly(claim, events.QUICK_WORK) or piecewise.by_cases(claim, directly, count)
 
 
 def _of_law(claim: Claim, work: int, meter: Meter | None) -> Certificate:

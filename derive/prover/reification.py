@@ -39,6 +39,9 @@ _FUNCTIONS: dict[str, Callable[[Term], Term]] = {
     "log": L.Log,
     "exp": L.Exp,
     "cdf": L.NormalCdf,
+    "sin": L.Sine,
+    "cos": L.Cosine,
+    "arctan": L.Arctangent,
 }
 _UNITS = ("index", "pinned", "unit")
 

@@ -4,7 +4,7 @@ from functools import reduce
 
 from derive.kernel.core.polynomials import Letter, Polynomial, eye, single, substituted, total, trace
 from derive.kernel.core.propositions import Proposition, equation, require
-from derive.kernel.theories import functions, selectors, special, spectra, sums
+from derive.kernel.theories import entrywise, functions, selectors, special, spectra, sums
 from derive.kernel.theories.indicators import unit_step
 from derive.language import Shape, Size
 
@@ -17,6 +17,10 @@ _FUNCTIONS: dict[str, functions.Function] = {
     "rgamma": special.reciprocal_gamma,
     "cdf": special.normal_cdf,
     "step": unit_step,
+    "sin": entrywise.sine,
+    "cos": entrywise.cosine,
+    "arctan": entrywise.arctangent,
+    "largest": entrywise.largest,
     "eig": spectra.eigenvalues,
     "expm": spectra.matrix_exp,
     "logm": spectra.matrix_log,

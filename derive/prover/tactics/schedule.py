@@ -1,7 +1,7 @@
 """Which tactic runs when. A new tactic is one function, and one line here."""
 
 from derive.prover.engine.search import Tactics
-from derive.prover.tactics import indicators
+from derive.prover.tactics import indicators, kinks
 from derive.prover.tactics.equations import (
     analysis,
     cancelling,
@@ -14,12 +14,14 @@ from derive.prover.tactics.equations import (
     roots,
     special,
     traces,
+    trigonometry,
 )
 from derive.prover.tactics.inequalities import (
     classical,
     cone,
     gram,
     jensen,
+    monotone,
     ranks,
     reductions,
     squares,
@@ -50,13 +52,15 @@ TACTICS = Tactics(
         "cumulant": [laws.of_cumulant],
         "det": [determinants.factored, determinants.of_inverses, determinants.of_diagonal],
         "sum": [moments.through_sums],
-        "root": [roots.of_root],
+        "root": [kinks.of_absolute_value, roots.of_root],
         "power": [analysis.of_power],
         "exp": [analysis.of_exp],
         "log": [analysis.of_log],
         "rgamma": [special.of_gamma],
         "cdf": [special.of_cdf],
-        "step": [indicators.of_step],
+        "step": [indicators.of_step, kinks.of_step],
+        "sin": [trigonometry.of_angle],
+        "cos": [trigonometry.of_angle],
     },
     on_new_rules={
         "tr": [traces.rewritten],
@@ -66,7 +70,20 @@ TACTICS = Tactics(
         "adj": [determinants.of_adjugate],
         **{
             kind: [analysis.congruent]
-            for kind in ("det", "root", "power", "exp", "log", "rgamma", "cdf", "step")
+            for kind in (
+                "det",
+                "root",
+                "power",
+                "exp",
+                "log",
+                "rgamma",
+                "cdf",
+                "step",
+                "sin",
+                "cos",
+                "arctan",
+                "largest",
+            )
         },
     },
     of_rules=[inverses.two_sided_inverses, traces.of_outer_products, entries.contracted],
@@ -93,6 +110,7 @@ TACTICS = Tactics(
             roots.guessed_roots,
             analysis.powers_as_exponentials,
             analysis.logs_of_rules,
+            kinks.steps_by_signs,
         ],
         [traces.by_single_steps, entries.written_out],
         [inverses.of_symbols, traces.by_single_steps],
@@ -109,13 +127,22 @@ TACTICS = Tactics(
         entries.by_entries,
     ],
     inequalities=[
-        [ranks.of_projections, ranks.of_parts, indicators.of_cells, indicators.of_monotone_maps],
+        [
+            ranks.of_projections,
+            ranks.of_parts,
+            indicators.of_cells,
+            indicators.of_monotone_maps,
+            kinks.entry_bounds,
+            kinks.absolute_bounds,
+            trigonometry.bounds,
+        ],
         [
             classical.of_statements,
             classical.variances,
             gram.eigenvalues,
             gram.cauchy_schwarz,
             tangents.of_logarithms,
+            monotone.of_exponentials,
             tangents.of_ordered_matrices,
             classical.of_inverses,
             classical.weighted_projections,
@@ -127,6 +154,9 @@ TACTICS = Tactics(
     ],
     combination=cone.combination,
     sign_fallbacks=[
+        kinks.by_attaining,
+        monotone.by_dividing,
+        monotone.by_exponentiating,
         jensen.by_tangents,
         reductions.by_squaring,
         squares.by_completing_a_square,
