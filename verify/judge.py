@@ -13,10 +13,15 @@ from derive.language import (
     Claim,
     Dimension,
     Distributed,
+    Eigenvalues,
     Independent,
     Integral,
+    LargestEigenvalue,
+    Property,
     Relation,
+    SmallestEigenvalue,
     Statement,
+    Term,
     Unsupported,
     free_indices,
     free_symbols,
@@ -174,6 +179,10 @@ def _weigh(claim: Claim, settings: Settings, work: int) -> Judgement:
         settings = replace(settings, examples=min(settings.examples, max(FEW, settings.examples // 4)))
     if isinstance(claim.statement, Distributed | Independent):  # and so are the cumulants of a quadratic form
         settings = replace(settings, examples=min(settings.examples, max(FEW, settings.examples // 3)))
+    # Complex eigenvalues are in no example, so only a proof says anything of them.
+    if (matrix := _with_open_spectrum(claim)) is not None and not certify(claim, QUICK_WORK).is_proved:
+        message = f"{text(matrix)} is not known to be symmetric, and complex eigenvalues are not checked"
+        return Judgement(Verdict.UNCHECKED, message)
     evidence = examine(claim, settings)
     if meaningless := _meaningless(claim, evidence):
         return meaningless
@@ -219,6 +228,19 @@ def _weigh(claim: Claim, settings: Settings, work: int) -> Judgement:
     needed = {statement for each in (proof, *shown.values()) for statement in each.uses}
     uses = tuple(statement for statement in claim.given if statement in needed)
     return replace(passed, verdict=Verdict.PROVED, message="", uses=uses)
+
+
+def _with_open_spectrum(claim: Claim) -> Term | None:
+    """A matrix whose eigenvalues the step uses, and that may have complex ones."""
+    kinds = Eigenvalues | LargestEigenvalue | SmallestEigenvalue
+    for matrix in dict.fromkeys(part.of for part in claim.statement.parts if isinstance(part, kinds)):
+        is_real = Relation(SmallestEigenvalue(matrix), "≤", LargestEigenvalue(matrix)) in claim.given
+        if (
+            not is_real
+            and not certify(Claim(Property(matrix, "symmetric"), claim.given), QUICK_WORK).is_proved
+        ):
+            return matrix
+    return None
 
 
 def _firmer(claim: Claim, evidence: Evidence, settings: Settings) -> Evidence:

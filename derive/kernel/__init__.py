@@ -85,10 +85,12 @@ from derive.kernel.theories.selectors import (
     is_small,
     is_unit,
     ones,
+    unit_at,
     units,
 )
 from derive.kernel.theories.slopes import slope
 from derive.kernel.theories.special import normal_cdf
+from derive.kernel.theories.spectra import eigenvalues, eigenvectors, matrix_exp
 from derive.kernel.theories.sums import (
     diagonal_matrix,
     flattened,
@@ -143,6 +145,8 @@ __all__ = [
     "determinant",
     "diagonal_matrix",
     "domain_of",
+    "eigenvalues",
+    "eigenvectors",
     "equation",
     "exp",
     "expectation",
@@ -167,6 +171,7 @@ __all__ = [
     "lower",
     "lower_statement",
     "mapped",
+    "matrix_exp",
     "mgf_condition",
     "moment_condition",
     "multiplied",
@@ -198,6 +203,7 @@ __all__ = [
     "trace",
     "transposed_word",
     "undifferentiated",
+    "unit_at",
     "unit_step",
     "units",
     "with_value",

@@ -23,6 +23,7 @@ from derive.prover.engine.search import MAX_EFFORT, PAIRS_BY_EFFORT, Search
 from derive.prover.premises import search_for
 from derive.prover.reification import closed_form
 from derive.prover.tactics import signs
+from derive.prover.tactics.eigenbasis import by_eigenbasis, sign_in_eigenbasis
 from derive.prover.tactics.equations.exponents import by_exponents
 from derive.prover.tactics.equations.inverses import shown_invertible
 from derive.prover.tactics.inequalities import classical, cone, elimination, jensen, ranks
@@ -188,6 +189,8 @@ def _prove_goal(search: Search, claim: Claim, wanted: Proposition) -> Lemma | No
 def _equation(search: Search, claim: Claim, value: Polynomial) -> Lemma | None:
     if lemma := by_exponents(search, value) or search.vanishes(value) or shown_invertible(search, value):
         return lemma
+    if lemma := by_eigenbasis(search, value):
+        return lemma
     if claim.hints:
         with search.budget.at_most(search.budget.left // 4):
             if lemma := search.vanishes(value, 2):
@@ -206,6 +209,8 @@ def _inequality(search: Search, claim: Claim, value: Polynomial, *, strictly: bo
                 return lemma
     for effort in range(MAX_EFFORT + 1):
         with search.budget.at_most(search.budget.left // (1 if effort == MAX_EFFORT else 2)):
+            if effort == 2 and not strictly and (lemma := sign_in_eigenbasis(search, value)):
+                return infer("added", lemma)
             if effort == 2:
                 _use_hints(search, claim)
             if effort >= 2:

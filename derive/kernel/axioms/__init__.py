@@ -16,6 +16,7 @@ from derive.kernel.axioms import (
     order,
     probability,
     special,
+    spectra,
 )
 from derive.kernel.core.propositions import Integrates, Proposition
 
@@ -81,6 +82,16 @@ _AXIOMS = (
     Axiom("Gamma function at one half", special.gamma_half),
     Axiom("Symmetry of the normal law", special.cdf_reflection),
     Axiom("Positivity of the normal distribution function", special.cdf_sign),
+    Axiom("Orthonormality of eigenvectors", spectra.orthonormal_basis),
+    Axiom("Spectral theorem", spectra.eigenvector),
+    Axiom("Order of the eigenvalues", spectra.eigenvalue_order),
+    Axiom("Spectra of the two Gram matrices", spectra.least_of_gram_matrices),
+    Axiom("Intertwining of pseudo-inverses", spectra.inverse_commutes),
+    Axiom("Intertwining of powers", spectra.powers_commute),
+    Axiom("Intertwining of matrix exponentials", spectra.expm_commutes),
+    Axiom("Intertwining of matrix logarithms", spectra.logm_commutes),
+    Axiom("Functional equation of the matrix exponential", spectra.expm_sum),
+    Axiom("Determinant of a matrix exponential", spectra.expm_determinant),
     Axiom("Monotonicity of expectation", probability.expected),
     Axiom("Expectation of a trace", probability.expected_trace),
     Axiom("Additivity of expectation", probability.expected_sum),

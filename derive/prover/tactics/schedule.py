@@ -1,7 +1,7 @@
 """Which tactic runs when. A new tactic is one function, and one line here."""
 
 from derive.prover.engine.search import Tactics
-from derive.prover.tactics import indicators, kinks
+from derive.prover.tactics import indicators, kinks, spectra
 from derive.prover.tactics.equations import (
     analysis,
     cancelling,
@@ -61,6 +61,8 @@ TACTICS = Tactics(
         "step": [indicators.of_step, kinks.of_step],
         "sin": [trigonometry.of_angle],
         "cos": [trigonometry.of_angle],
+        "expm": [spectra.of_exponential],
+        "step": [indicators.of_step],
     },
     on_new_rules={
         "tr": [traces.rewritten],
@@ -68,6 +70,9 @@ TACTICS = Tactics(
         "sum": [entries.rewritten_inside],
         "E": [moments.rewritten_inside],
         "adj": [determinants.of_adjugate],
+        "eig": [spectra.of_eigenvalues],
+        "expm": [analysis.congruent],
+        "logm": [analysis.congruent],
         **{
             kind: [analysis.congruent]
             for kind in (
@@ -111,6 +116,7 @@ TACTICS = Tactics(
             analysis.powers_as_exponentials,
             analysis.logs_of_rules,
             kinks.steps_by_signs,
+            spectra.between_exponentials,
         ],
         [traces.by_single_steps, entries.written_out],
         [inverses.of_symbols, traces.by_single_steps],
@@ -128,6 +134,7 @@ TACTICS = Tactics(
     ],
     inequalities=[
         [
+            spectra.attained,
             ranks.of_projections,
             ranks.of_parts,
             indicators.of_cells,

@@ -1,5 +1,6 @@
 """One pass through a document, which makes its steps and its facts."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -25,6 +26,7 @@ from derive.reader.document.roles.sites import ChainContext
 from derive.reader.document.samples import Samples
 from derive.reader.document.sequences import introduces
 from derive.reader.document.special import special_letters
+from derive.reader.document.spectra import ROWS
 from derive.reader.document.symbols import ParsedDocument
 from derive.reader.document.text import ParsedDisplay, Passage, chains_in, passages
 from derive.reader.document.variation import variations
@@ -132,7 +134,7 @@ class _DocumentBuilder:
         facts, sentence = self._facts, Sentence(passage.pieces)
         facts.sentence_start = facts.time
         self._qualities |= sentence.qualities
-        facts.note_special(special_letters(passage))
+        facts.note_special((*special_letters(passage), *passage.conventions))
         subjects = (subject for formula in sentence.generalised for subject in formula.subjects)
         universal = Names.of(facts.scope, *subjects).symbols
         self._end_suppositions(sentence, universal, starts_paragraph=passage.starts_paragraph)
@@ -166,6 +168,7 @@ class _DocumentBuilder:
         means = dict(self._samples.means(sentence.pieces))
         extents = extents_in(sentence.pieces, displays)
         self._ranges = {} if passage.starts_paragraph else self._ranges
+        self._of_spectra(passage, None)
         for piece in sentence.pieces:
             if not isinstance(piece, Formula):
                 self._rows = self._rows if says(piece, "and", ",") else []
@@ -193,6 +196,7 @@ class _DocumentBuilder:
                 self._inline(piece, self._context_of(sentence, piece, stances[piece]), source)
             else:
                 facts.symbols.note(Names.of(facts.scope, piece.tokens), facts.regions.here)
+            self._of_spectra(passage, piece)
             for fact in facts.all[known:]:
                 fact.extents = {**self._ranges, **extents.get(piece, {})}
                 if fact.form is Form.VALUE and not fact.domain and is_call(piece.tokens):
@@ -209,6 +213,27 @@ class _DocumentBuilder:
         self._data.settle(sentence.pieces, self._steps.all[first:])
         if len(sentence.pieces) > len(passage.displays):
             self._previous = sentence
+
+    def _of_spectra(self, passage: Passage, after: Formula | None) -> None:
+        facts = self._facts
+        for _, matrix, statement in (each for each in passage.spectral if each.after is after):
+            span = next((p.span for p in (after, *passage.pieces) if isinstance(p, Formula)), None)
+            if not isinstance(statement, Hypothesis):
+                name, value = map(tokenize, statement)
+                if target := facts.scope.target(name):
+                    facts.invalidate(target.name)
+                    if facts.symbols.value_of(target.name):
+                        facts.symbols.rebind(target.name, since=facts.sentence_start)
+                for fact in facts_in(Link(name, "=", value), span, facts):
+                    facts.add(fact, Lifetime.REGION, is_retroactive=True)
+                continue
+            if ROWS in statement.text:
+                target = facts.scope.target(tokenize(matrix))
+                shape = target and facts.symbols.shape_of(target.name)
+                if not (rows := shape and re.search(r"\^\{(.+?)\\times", shape.origin.text)):
+                    continue
+                statement = Hypothesis.of(statement.text.replace(ROWS, rows[1]))
+            facts.suppose(statement, Lifetime.REGION, span, Stance(Mood.EXPLAINING, is_sure=True))
 
     def _of_samples(
         self, piece: Formula, hypotheses: Sequence[Hypothesis], mean: Link | None, mood: Mood

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from derive.reader.document.activations import with_named_functions
+from derive.reader.document.spectra import Spectra, SpectralFact
 from derive.reader.document.worded_laws import in_signs
 from derive.reader.formats.outline import (
     Block,
@@ -55,6 +56,8 @@ class Passage:
     displays: dict[Formula, ParsedDisplay] = field(default_factory=dict)
     opening: str = ""  # its first words, as they are written
     starts_paragraph: bool = False
+    spectral: Sequence[SpectralFact] = ()  # what the words that were taken out of it state
+    conventions: Sequence[str] = ()
 
 
 def chains_in(inline: Formula) -> list[RelationChain]:
@@ -99,12 +102,15 @@ class _SentenceSplitter:
     def __init__(self) -> None:
         self._passage = Passage(starts_paragraph=True)
         self._notes: list[Note] = []
+        self._spectra = Spectra()
         self._above: RelationChain | None = None  # the chain that a display starting with `=` continues
         self._may_end = False  # after a display or an empty line, the next word decides if the sentence ends
         self._is_parted = False  # by an empty line
 
     def end(self, *, of_paragraph: bool = False) -> Iterator[Passage | Block]:
-        if self._passage.pieces:
+        if (passage := self._passage).pieces:
+            shown = {formula: parsed.display.tokens for formula, parsed in passage.displays.items()}
+            passage.pieces, passage.spectral, passage.conventions = self._spectra.read(passage.pieces, shown)
             self._passage.pieces = in_signs(self._passage.pieces)
             self._passage.pieces = with_named_functions(self._passage.pieces)
             yield self._passage

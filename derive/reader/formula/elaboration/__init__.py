@@ -19,6 +19,7 @@ from derive.reader.formula.elaboration import (
     references,
     series,
     special,
+    spectra,
     spreads,
     superscripts,
 )
@@ -43,6 +44,7 @@ __all__ = [
     "references",
     "series",
     "special",
+    "spectra",
     "spreads",
     "superscripts",
 ]

@@ -12,7 +12,7 @@ from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Term
 from derive.reader.doubts import AMBIGUITY, MISREADING, UNUSUAL
 from derive.reader.formula import ambiguities
-from derive.reader.formula.elaboration import entrywise
+from derive.reader.formula.elaboration import entrywise, spectra
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.elaboration.entrywise import ENTRYWISE
 from derive.reader.formula.elaboration.solver import runs
@@ -278,6 +278,8 @@ def _transcendental(context: Context, syntax: Syntax) -> Typed:
     (of,) = context.elaborate_parts(syntax)
     if entrywise.has_entries(context, of) and ONE in context.shape(of):
         return entrywise.applied(context, L.Log if syntax.kind == "log" else L.Exp, syntax.span, of)
+    if of_matrix := spectra.matrix_function(context, syntax, of):
+        return of_matrix
     if context.solver.clash is had_clash:  # or the argument has no meaning, whatever is done with it
         context.prefer_scalar(of, "a logarithm" if syntax.kind == "log" else "an exponential", syntax.span)
     return node(L.Log if syntax.kind == "log" else L.Exp, SCALAR, syntax.span, of)

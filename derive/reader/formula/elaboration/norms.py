@@ -7,6 +7,7 @@ from derive.language import ONE, SCALAR, Term
 from derive.language.ops.limits import INFINITY
 from derive.reader.doubts import AMBIGUITY
 from derive.reader.formula import ambiguities
+from derive.reader.formula.elaboration import spectra
 from derive.reader.formula.elaboration.arithmetic import is_vector, product
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled
@@ -32,6 +33,8 @@ def _norm(context: Context, syntax: Syntax) -> Typed:
             m.name.is_capital and m.name.letter not in "XYZ" for m in of.undeclared
         )
         if ONE not in shape and (is_matrix or not context.solver.unknowns(*shape)):
+            if spectra.is_spectral_norm(context, syntax, of):
+                return
             raise Unmodelled(
                 "this norm of a matrix is not checked", syntax.span, "write _F for the Frobenius norm"
             )
@@ -43,7 +46,11 @@ def _norm(context: Context, syntax: Syntax) -> Typed:
         context.note_array(of)
     if syntax.text != "F":
         context.state.defer(prefer)
-    return context.apply(L.Norm, syntax.span, of)
+
+    def build(term: Term) -> Term:
+        return L.Norm(term) if syntax.text == "F" or ONE in term.shape else L.OperatorNorm(term)
+
+    return node(build, SCALAR, syntax.span, of)
 
 
 @rule("p-norm")

@@ -7,7 +7,7 @@ from functools import partial
 from derive import language as L
 from derive.reader.doubts import AMBIGUITY, GUESS, MISREADING
 from derive.reader.formula import ambiguities
-from derive.reader.formula.elaboration import entries, entrywise
+from derive.reader.formula.elaboration import entries, entrywise, spectra
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing.names import Name
@@ -134,7 +134,7 @@ def _raised(context: Context, base: Typed, exponent: Typed, span: Span) -> Typed
         raise Unmodelled("a matrix in an exponent is not read", exponent.span)
     context.require_scalar(exponent, "an exponent", exponent.span)
     context.state.defer(partial(_count_factors, context, base, exponent))
-    return node(L.power, base.shape, span, base, exponent)
+    return node(partial(spectra.power, meanings=exponent), base.shape, span, base, exponent)
 
 
 def _count_factors(context: Context, base: Typed, exponent: Typed) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from derive.reader.formula.meanings import SymbolInfo
-from derive.reader.formula.parsing import event_marks
+from derive.reader.formula.parsing import event_marks, spectra
 from derive.reader.formula.parsing.items import (
     Item,
     ItemKind,
@@ -103,6 +103,8 @@ class Lexicon:
             item = items[at]
             if item.text == "_" and at and event_marks.is_indicated(items[at - 1], item):
                 item = replace(item, kind=ItemKind.GROUP, text=r"\{")  # its names are found like any others
+            if item.text in spectra.LETTERS and (kind := spectra.operator_at(self, items, at)):
+                item = Item(ItemKind.OPERATOR, kind, item.span, font=UPRIGHT, gap=item.gap)
             may_be_word = (
                 item.kind is ItemKind.LETTER
                 and at + 4 < len(items)

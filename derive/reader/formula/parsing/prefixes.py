@@ -12,6 +12,7 @@ from derive.reader.formula.parsing import (
     piecewise,
     scripts,
     special,
+    spectra,
     wholes,
 )
 from derive.reader.formula.parsing.conditions import after_bars, in_subscript, over_values
@@ -47,8 +48,17 @@ from derive.reader.formula.parsing.vocabulary import (
 # The names for "the law that was stated", as in x ∼ D.
 _THE_LAW = ("p", "P", "D", r"\mathcal{D}", r"\mathcal{P}", r"\mathbb{P}")
 _ORDERS = ("<", ">", r"\le", r"\ge")
+_COLUMNS = {"eigenvalues": spectra.EIGENVALUE, "singular values": spectra.SINGULAR_VALUE}
 STARTS = frozenset(
-    {"probability", *OPERATORS.values(), *PREFIXES, *derivatives.STARTS, *UNINTERPRETED, *MARKS}
+    {
+        "probability",
+        *OPERATORS.values(),
+        *spectra.LETTERS.values(),
+        *PREFIXES,
+        *derivatives.STARTS,
+        *UNINTERPRETED,
+        *MARKS,
+    }
 )
 
 
@@ -76,6 +86,14 @@ def _named(parser: Cursor) -> Syntax:
     operator = parser.take()
     marks = parser.take_scripts()
     below = take_subscript(marks)
+    kind = _COLUMNS.get(operator.text, operator.text) if below else operator.text
+    if kind in spectra.LETTERS.values() and parser.sees("(", "["):
+        bracket = parser.take()
+        of = parser.parse(bracket.items, bracket.span)
+        value = Syntax(
+            kind, parser.since(operator.span), (of,), "ordered" * (kind != operator.text), script=below
+        )
+        return scripts.applied(parser, value, marks + parser.take_scripts())
     if not all(
         item.kind is ItemKind.NUMERAL or is_transpose_mark(item) for mark in marks for item in mark.items
     ):

@@ -13,6 +13,7 @@ from derive.reader.formula.parsing.named_laws import density
 from derive.reader.formula.parsing.names import Name, is_transpose_mark, take_subscript, transposes
 from derive.reader.formula.parsing.scripts import PSEUDO_INVERSES, applied
 from derive.reader.formula.parsing.special import is_euler, special_function
+from derive.reader.formula.parsing.spectra import NUCLEAR_NORMS, OPERATOR_NORMS
 from derive.reader.formula.parsing.syntax import Syntax, symbol
 from derive.reader.formula.parsing.vocabulary import COUNTING_LETTERS, FUNCTION_LETTERS, PROSE, SIGNS, UPRIGHT
 from derive.reader.formula.parsing.wholes import whole
@@ -211,6 +212,8 @@ def number(parser: Cursor, item: Item, marks: list[Item]) -> Syntax:
 def norm(parser: Cursor, item: Item, marks: list[Item]) -> Syntax:
     inside, below = parser.parse(item.items, item.span), take_subscript(marks)
     span, label = parser.since(item.span), "".join(texts(below))
+    if item.text != "|" and label in (*OPERATOR_NORMS, *NUCLEAR_NORMS):
+        return Syntax("operator norm" if label in OPERATOR_NORMS else "nuclear norm", span, (inside,), label)
     is_weight = label == "F" and parser.lexicon.is_declared(Name(below[0])) and below[0].font != UPRIGHT
     if label in ("F", "Fro", "fro", "HS", r"\mathcal{F}"):
         weight = (parser.parse(below, span),) if is_weight else ()
