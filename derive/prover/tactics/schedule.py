@@ -62,7 +62,6 @@ TACTICS = Tactics(
         "sin": [trigonometry.of_angle],
         "cos": [trigonometry.of_angle],
         "expm": [spectra.of_exponential],
-        "step": [indicators.of_step],
     },
     on_new_rules={
         "tr": [traces.rewritten],
