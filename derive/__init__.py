@@ -116,6 +116,7 @@ from derive.language.notation import (
     vector,
     zeros,
 )
+from derive.language.optimum_words import argmax, argmin, inf_over, max_over, min_over, sup_over
 from derive.language.printing import Notation, latex
 from derive.language.sequences import recursion, recursions, sample, sequence
 from derive.language.special_words import (
@@ -157,6 +158,12 @@ __all__ = [
     "abstract_function",
     "approximately",
     "arctan",
+    "argmax",
+    "argmin",
+    "inf_over",
+"max_over",
+"min_over",
+"sup_over",
     "at",
     "beta_function",
     "block",

@@ -12,7 +12,7 @@ from types import MappingProxyType
 from typing import Any
 
 from derive import language as L
-from derive.kernel import distributions, limit_rules
+from derive.kernel import distributions, limit_rules, optimum_rules
 from derive.kernel.core.propositions import Rejected, require
 from derive.kernel.core.sealing import type_test
 from derive.kernel.goals import Citation, Goals, _from, _known, _shown
@@ -214,6 +214,7 @@ REDUCTIONS: Mapping[str, Callable[..., Goals]] = MappingProxyType(
             cases,
             dichotomy,
             outcome,
+            *optimum_rules.RULES,
         )
     }
     | {name: partial(distributions.by_law, name) for name in distributions.RULES}

@@ -132,6 +132,17 @@ from derive.language.ops.moments import (
     Variance as Variance,
 )
 from derive.language.ops.piecewise import Cases as Cases
+from derive.language.ops.optima import (
+    ArgMax as ArgMax,
+    ArgMin as ArgMin,
+    GreatestValue as GreatestValue,
+    Infimum as Infimum,
+    LeastValue as LeastValue,
+    Optimiser as Optimiser,
+    Optimum as Optimum,
+    Supremum as Supremum,
+    outer_optima as outer_optima,
+)
 from derive.language.ops.products import (
     Hadamard as Hadamard,
     Inner as Inner,

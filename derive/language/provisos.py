@@ -18,6 +18,7 @@ from derive.language.ops.integrals import Convergent, Integral
 from derive.language.ops.limits import INFINITY, Limit, moves
 from derive.language.ops.moments import Moment
 from derive.language.ops.piecewise import Cases
+from derive.language.ops.optima import Optimum
 from derive.language.ops.products import Norm, WeightedNorm
 from derive.language.ops.recurrences import Iterate, Reached
 from derive.language.statements import Distributed, ForAll
@@ -96,6 +97,9 @@ def _inherited(node: Node) -> Iterator[Statement]:
         case ForAll(_, Symbol() as variable):  # those about the variable are part of what it says
             needs = tuple(proviso for child in node.children for proviso in provisos(child))
             yield from (p for p in needs if variable not in free_symbols(p) and not node.where)
+        case Optimum(body, variable):  # those about the variable say which points are feasible
+            within = (proviso for part in (body, *node.constraints) for proviso in provisos(part))
+            yield from (proviso for proviso in within if variable not in free_symbols(proviso))
         case Convergent(of):
             yield from (proviso for proviso in provisos(of) if proviso is not node)
         case Integral(_, variable):  # those about the variable are part of the integral's existence

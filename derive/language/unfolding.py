@@ -22,10 +22,11 @@ from derive.language.ops.indexed import Entry
 from derive.language.ops.integrals import Integral
 from derive.language.ops.limits import Limit
 from derive.language.ops.moments import Expectation, Moment, probability_of_condition
+from derive.language.ops.optima import Optimum
 from derive.language.ops.products import Norm, WeightedNorm
 from derive.language.statements import ForAll
 from derive.language.supports import on_support, require_in_support
-from derive.language.terms import Inverse, Power, Root, Symbol, Term, constant_value, number
+from derive.language.terms import Inverse, Power, Root, Statement, Symbol, Term, constant_value, number
 
 
 def unfold(node: N, random: Sequence[Symbol]) -> N:
@@ -64,6 +65,10 @@ def _meaning(node: Node, random: tuple[Symbol, ...]) -> Node:
             return Integral.between(body, inner, inside.lower, inside.upper).map(
                 lambda of: _unfold(of, random)
             )
+        case Optimum(body, variable, where):  # its variable is never random either
+            inner = fresh(variable, node) if variable in random else variable
+            body, *where_ = (_constraint(substitute(each, {variable: inner}), random) for each in (body, *where))
+            return type(node)(cast(Term, body), inner, cast("tuple[Statement, ...]", tuple(where_)))
         case Limit(_, Symbol() as variable) if variable in random:
             raise Unsupported(f"a limit is taken in {variable}, which is random")
         case Limit():
@@ -102,6 +107,11 @@ def _meaning(node: Node, random: tuple[Symbol, ...]) -> Node:
             known = (_unfold(term, random) for term in (*given, *others) if _meets(term, random))
             return Expectation(_unfold(of, random), tuple(dict.fromkeys(known)))
     return node.map(lambda child: _unfold(child, random))
+
+
+def _constraint(node: Node, random: tuple[Symbol, ...]) -> Node:
+    """A constraint keeps its "for all i"."""
+    return node.map(lambda child: _constraint(child, random)) if isinstance(node, ForAll) else _unfold(node, random)
 
 
 def _power(base: Term, exponent: Fraction, random: tuple[Symbol, ...]) -> Term:

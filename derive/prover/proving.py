@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
+from typing import TypeVar
+from collections.abc import Callable
+from derive.language import Optimum
+from derive.prover import optima
 
 from derive.kernel import (
     Certificate,
@@ -27,6 +31,8 @@ from derive.prover.tactics.eigenbasis import by_eigenbasis, sign_in_eigenbasis
 from derive.prover.tactics.equations.exponents import by_exponents
 from derive.prover.tactics.equations.inverses import shown_invertible
 from derive.prover.tactics.inequalities import classical, cone, elimination, jensen, ranks
+
+R = TypeVar("R")
 
 _LAW_SHARES = 3
 SIZES_WORK = 600  # for a side condition such as n − 1 ≥ m
@@ -53,7 +59,9 @@ def prove(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Certifi
         return None
 
     if distributions.applies(claim):
-        return _of_law(claim, work, meter)
+        return _by_small_claims(distributions.by_rules, claim, work, meter)
+    if optima.applies(claim):
+        return _by_small_claims(optima.by_rules, claim, work, meter)
     if computed := limits.by_value(claim, side_claim) or worked_numbers.by_enclosure(
         claim, side_claim, meter
     ):
@@ -102,7 +110,12 @@ def _of_pieces(claim: Claim, work: int, meter: Meter | None) -> Certificate | No
     return directly(claim, events.QUICK_WORK) or piecewise.by_cases(claim, directly, count)
 
 
-def _of_law(claim: Claim, work: int, meter: Meter | None) -> Certificate:
+def solve_optimum(optimum: Optimum, claim: Claim, work: int = WORK, meter: Meter | None = None) -> Term:
+    """A closed form for an unfolded optimum of the claim, or else GaveUp. It counts only once it is proved."""
+    return _by_small_claims(partial(optima.solved, optimum), claim, work, meter)
+
+
+def _by_small_claims(rules: Callable[..., R | None], claim: Claim, work: int, meter: Meter | None) -> R:
     """The rules try many small claims, which share one budget."""
     left, credit, seen = _LAW_SHARES * work, 0, set[tuple[Statement, ...]]()
 
@@ -134,8 +147,8 @@ def _of_law(claim: Claim, work: int, meter: Meter | None) -> Certificate:
         begin(Claim(relation(term, "=", 0), given))
         return closed_form(term, given, min(left, work // 4), count) if left > 0 else term
 
-    if certificate := distributions.by_rules(claim, directly, simplified):
-        return certificate
+    if (found := rules(claim, directly, simplified)) is not None:
+        return found
     raise GaveUp("no proof was found")
 
 

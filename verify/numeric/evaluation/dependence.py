@@ -48,7 +48,7 @@ class Inputs(dict[L.Node, frozenset[L.Variable]]):
                 found = frozenset([node])
             case L.Counter(_, start, stop):
                 found = self[start] | self[stop] | {node}
-            case L.Integral(_, variable) | L.Limit(_, variable):
+            case L.Integral(_, variable) | L.Limit(_, variable) | L.Optimum(_, variable):
                 found = frozenset().union(*map(self.__getitem__, node.children)) - {variable}
             case L.Binder(body, variable):
                 found = (self[body] | self[variable]) - {variable}

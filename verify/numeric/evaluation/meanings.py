@@ -15,6 +15,7 @@ from verify.numeric.evaluation.indicators import unit_step
 from verify.numeric.evaluation.integrals import integral
 from verify.numeric.evaluation.limits import limit
 from verify.numeric.evaluation.piecewise import cases, largest_entry
+from verify.numeric.evaluation.quadratic_programs import optimum_value
 from verify.numeric.evaluation.recurrences import iterate
 from verify.numeric.evaluation.rounding import rounded
 from verify.numeric.evaluation.scope import MEANINGS, UNSUPPORTED, Meaning, Scope, require_positive
@@ -24,6 +25,7 @@ from verify.numeric.numbers.exact import EXACT, as_rational, is_zero, matrix, re
 from verify.numeric.numbers.special import ARCTANGENT, COSINE, NORMAL_CDF, RECIPROCAL_GAMMA, SINE
 
 _MAX_SHARED_FACTORS = 8
+_OPTIMA = (L.Infimum, L.Supremum, L.LeastValue, L.GreatestValue, L.ArgMin, L.ArgMax)
 
 
 @per_node
@@ -184,6 +186,7 @@ _TABLE: dict[type, Meaning] = {
     L.Expectation: Meaning(expectation, grows=True),
     L.Rounded: Meaning(rounded),
     L.Limit: Meaning(limit, weight=1_500),
+    **dict.fromkeys(_OPTIMA, Meaning(optimum_value, weight=1_500)),
     L.Iterate: Meaning(iterate, grows=True),
     L.Previous: UNSUPPORTED,  # its recurrence gives it a value
     L.Application: UNSUPPORTED,

@@ -1,0 +1,180 @@
+"""Relations that hold optima. A feasible point that does better refutes one; a search that finds none tests it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from derive import language as L
+from verify.numeric.errors import Divergent, Inexact, NoAnswer, Undefined
+from verify.numeric.evaluation.feasible_points import Point, PointSearch
+from verify.numeric.evaluation.quadratic_programs import Solution, solve, value_at
+from verify.numeric.evaluation.scope import Scope
+from verify.numeric.evaluation.truth import all_hold, compare
+from verify.numeric.numbers.arithmetic import Value
+from verify.numeric.numbers.exact import Truth, are_equal, scalar
+
+_TOLERANCE = 1e-6  # of a value that a search has found
+_APART = 0.05  # two best points that differ by this share are not one
+BETTER = "a better point"
+_UNSETTLED = "the search for an optimum did not settle"
+
+
+class _Problem:
+    def __init__(self, scope: Scope, optimum: L.Optimum) -> None:
+        self.scope, self.optimum = scope, optimum
+        self.solution: Solution | None = None
+        self.is_unbounded = False
+        try:
+            self.solution = solve(scope, optimum)
+        except Divergent:
+            self.is_unbounded = True
+        except Inexact:
+            pass
+
+    @cached_property
+    def _search(self) -> PointSearch:
+        return PointSearch(self.scope, self.optimum)
+
+    @cached_property
+    def points(self) -> list[Point]:
+        """Feasible ones, the shortest first."""
+        if self.solution:
+            return [Point(self.solution.point, self.cost(self.solution.point))]
+        if not (found := [*self._search.points()]):
+            raise Inexact("no feasible point was found")
+        return found
+
+    @property
+    def best(self) -> Point:
+        """Within the error of the search."""
+        best = min(self.points, key=lambda point: float(point.cost[0, 0]))
+        if not (self.solution or self._search.has_settled):
+            raise Inexact(_UNSETTLED)
+        return best
+
+    def cost(self, at: Value) -> Value:
+        return value_at(self.scope, self.optimum, self.optimum.cost, at)
+
+    def is_best(self, at: Value) -> Truth:
+        """A point on the edge of an open set is passed over: authors call it the optimum all the same."""
+        optimum, there = self.optimum, self.scope.bind({self.optimum.variable: at})
+        needs = (*optimum.constraints, *L.provisos(optimum.body))
+        if all_hold(there, needs) < Truth.NEARLY_TRUE:
+            closed = [closure for each in needs for closure in _closure(each, optimum.constraints)]
+            if all_hold(there, closed) is not Truth.FALSE:
+                raise Undefined("the point lies on the edge of the feasible set")
+            return self._beaten_by(self.points[0])
+        cost = self.cost(at)[0, 0]
+        for point in self.points:
+            if point.cost[0, 0] < cost:
+                return self._beaten_by(point)
+        return Truth.NEARLY_TRUE
+
+    def _beaten_by(self, point: Point) -> Truth:
+        self.scope.branches[BETTER] = point.at
+        return Truth.FALSE
+
+
+def _closure(need: L.Statement, stated: tuple[L.Statement, ...]) -> Iterator[L.Statement]:
+    if isinstance(need, L.Relation) and need.is_strict:
+        yield need.descending[0] >= need.descending[1]
+    elif need in stated or (isinstance(need, L.Relation) and need.is_order):
+        yield from [need] * (getattr(need, "sign", "") != "≠")
+
+
+def compare_optima(scope: Scope, relation: L.Relation) -> Truth:
+    left, right = relation.lhs, relation.rhs
+    if relation.sign == "=" and isinstance(left, L.Optimiser) and isinstance(right, L.Optimiser):
+        return _same_points(_Problem(scope, left), _Problem(scope, right))
+    for side, other in ((left, right), (right, left)):
+        if relation.sign == "=" and isinstance(side, L.Optimiser):
+            return _is_the_point(_Problem(scope, side), scope[other])
+    try:
+        return compare(scope, relation)
+    except (Inexact, Divergent):
+        return _by_values(scope, relation)
+
+
+def _is_the_point(problem: _Problem, at: Value) -> Truth:
+    """One of several best points is neither right nor wrong."""
+    if (truth := problem.is_best(at)) is Truth.FALSE:
+        return truth
+    if problem.solution:
+        return are_equal(problem.solution.point, at) if problem.solution.is_unique else Truth.NEARLY_FALSE
+    with suppress(Inexact):
+        best = problem.best
+        is_level = _is_close(float(best.cost[0, 0]), float(problem.cost(at)[0, 0]), 1e-12)
+        if is_level and _length(best.at - at) > _APART * (1 + _length(at)):
+            return Truth.NEARLY_FALSE
+    return Truth.NEARLY_FALSE if problem.is_unbounded else truth
+
+
+def _same_points(left: _Problem, right: _Problem) -> Truth:
+    pairs = ((left, right), (right, left))
+    if left.is_unbounded and right.is_unbounded:
+        return Truth.NEARLY_TRUE
+    if solved := [(one.solution.point, other) for one, other in pairs if one.solution]:
+        are_alike = len({one.solution.is_unique for one, _ in pairs if one.solution}) == 1
+        truth = min(other.is_best(point) for point, other in solved)
+        return truth if are_alike else min(truth, Truth.NEARLY_FALSE)
+    costs = ((other.cost(one.best.at), other.best.cost) for one, other in pairs)
+    agree = all(_is_close(float(a[0, 0]), float(b[0, 0]), 100 * _TOLERANCE) for a, b in costs)
+    return Truth.NEARLY_TRUE if agree else Truth.NEARLY_FALSE
+
+
+def _by_values(scope: Scope, relation: L.Relation) -> Truth:
+    """A feasible point bounds its optimum from one side, which refutes if the relation needs the other."""
+    optima = [each for each in L.outer_optima(relation) if not isinstance(each, L.Optimiser)]
+    unknowns = {each: L.fresh(L.Symbol("m", L.number(1), L.number(1)), relation) for each in optima[:1]}
+    for each in optima[1:]:
+        unknowns[each] = L.fresh(unknowns[optima[0]], relation, *unknowns.values())
+    larger, smaller = (_with_unknowns(side, unknowns) for side in relation.descending)
+    if not optima or not larger.shape.is_scalar or relation.sign == "≠":
+        raise Inexact("an optimum has no exact value here")
+    gap = larger - smaller
+    problems = {unknown: _Problem(scope, each) for each, unknown in unknowns.items() if unknown in gap.parts}
+
+    def at(values: dict[L.Symbol, Value], term: L.Term = gap) -> Value:
+        return scope.bind(values)[term][0, 0]
+
+    for pick in (0, -1) if scope.inputs.degree(gap, problems, scope.space.sizes) <= 1 else ():
+        values = {m: each.points[pick].cost * each.optimum.sense for m, each in problems.items()}
+        found = at(values)
+        # The true optimum lies on the better side of each value.
+        moves = [at(values | {m: values[m] - scalar(p.optimum.sense)}) - found for m, p in problems.items() if not p.solution]
+        if (found < 0 and all(move <= 0 for move in moves)) or (
+            found > 0 and not relation.is_order and all(move >= 0 for move in moves)
+        ):
+            scope.branches[BETTER] = next(iter(problems.values())).points[pick].at
+            return Truth.FALSE
+    values = {m: each.best.cost * each.optimum.sense for m, each in problems.items()}
+    high, low = float(at(values, larger)), float(at(values, smaller))
+    if _is_close(high, low, _TOLERANCE):
+        return Truth.NEARLY_FALSE if relation.is_strict else Truth.NEARLY_TRUE
+    return Truth.NEARLY_TRUE if relation.is_order and high > low else Truth.NEARLY_FALSE
+
+
+def _with_unknowns(term: L.Term, unknowns: dict[L.Optimum, L.Symbol]) -> L.Term:
+    if isinstance(term, L.Binder | L.Expectation | L.At | L.Derivative):
+        return unknowns.get(term, term) if isinstance(term, L.Optimum) else term
+    return term.map(lambda child: _with_unknowns(child, unknowns))
+
+
+def _is_close(a: float, b: float, tolerance: float) -> bool:
+    return abs(a - b) <= tolerance * (max(abs(a), abs(b)) + 1e-3)
+
+
+def _length(a: Value) -> float:
+    return max(abs(float(x)) for x in a.entries())
+
+
+def bound_on(scope: Scope, side: L.Term) -> tuple[str, Value] | None:
+    """For a side that is an optimum with no exact value: what the better point shows of it."""
+    if isinstance(side, L.Optimum) and (point := scope.branches.get(BETTER)) is not None:
+        if isinstance(side, L.Optimiser):
+            return "", point
+        with suppress(NoAnswer, ValueError):
+            return "≤ " if side.sense > 0 else "≥ ", value_at(scope, side, side.body, point)
+    return None
