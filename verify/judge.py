@@ -25,13 +25,14 @@ from derive.language import (
     Unsupported,
     free_indices,
     free_symbols,
+    outer_optima,
     provisos,
     relation,
     replace as replace_parts,
 )
 from derive.language.printing import text
 from derive.language.provisos import without_repeats
-from derive.prover import QUICK_WORK, WORK, GaveUp, closed_form, prove
+from derive.prover import QUICK_WORK, WORK, GaveUp, closed_form, prove, solve_optimum
 from verify.budget import OUT_OF_BUDGET, Budget, OutOfBudget, budgeted_cache, spend
 from verify.digits import excuse
 from verify.integrability import mean_provisos
@@ -177,6 +178,8 @@ def _in_each_reading(claim: Claim, found: Ties, settings: Settings, work: int) -
 def _weigh(claim: Claim, settings: Settings, work: int) -> Judgement:
     if any(isinstance(part, Integral) for part in claim.statement.parts):  # quadrature is slow
         settings = replace(settings, examples=min(settings.examples, max(FEW, settings.examples // 4)))
+    if outer_optima(claim.statement):  # and a search for a better point
+        settings = replace(settings, examples=min(settings.examples, max(FEW, settings.examples // 2)))
     if isinstance(claim.statement, Distributed | Independent):  # and so are the cumulants of a quadratic form
         settings = replace(settings, examples=min(settings.examples, max(FEW, settings.examples // 3)))
     # Complex eigenvalues are in no example, so only a proof says anything of them.
@@ -190,6 +193,8 @@ def _weigh(claim: Claim, settings: Settings, work: int) -> Judgement:
     own = linked(claim) if evidence.outcome == "no example" else claim
     if own.given != claim.given and (alone := _weigh(own, settings, work)).verdict is Verdict.PROVED:
         return alone
+    if evidence.outcome == "suspect" and outer_optima(claim.statement) and certify(claim, work).is_proved:
+        evidence = replace(evidence, outcome="held")  # a search in floats only estimates an optimum
     proof = certify(claim, work) if evidence.outcome == "held" else Proof(failure="no proof was sought")
     if not proof.is_proved:
         evidence = _firmer(claim, evidence, settings)
@@ -330,6 +335,14 @@ def _meaningless(claim: Claim, evidence: Evidence) -> Judgement | None:
     return None
 
 
+def _with_optima_solved(side: Term, claim: Claim) -> Term:
+    solved = {}
+    for optimum in outer_optima(claim.unfold(side)):
+        with suppress(GaveUp):
+            solved[optimum] = solve_optimum(optimum, claim, WORK, meter)
+    return replace_parts(claim.unfold(side), solved) if solved else side
+
+
 def _by_closed_form(claim: Claim, settings: Settings) -> Evidence | None:
     """Samples never refute. Put a proved closed form in the place of each side, and look again."""
     if not isinstance(step := claim.statement, Relation):
@@ -337,10 +350,10 @@ def _by_closed_form(claim: Claim, settings: Settings) -> Evidence | None:
     unshown = [p for p in claim.provisos if not discharge(Claim(p, claim.given), settings).is_proved]
     given, sides = (*claim.given, *unshown), []
     for side in (step.lhs, step.rhs):
-        form = side
+        form = _with_optima_solved(side, claim)
         if any(symbol in claim.random for symbol in free_symbols(side)):
             with suppress(Unsupported):
-                form = closed_form(side, given, WORK, meter)
+                form = closed_form(form, given, WORK, meter)
         if not certify(Claim(relation(side, "=", form), given)).is_proved:
             return None
         sides.append(form)

@@ -55,6 +55,7 @@ from derive.kernel.core.propositions import (
 from derive.kernel.distributions import ADDITIVE, LawStatement
 from derive.kernel.limit_rules import outer_limits
 from derive.kernel.normality import Randomness
+from derive.kernel.optimum_rules import open_optima, polarity
 from derive.kernel.outcomes import is_fixed
 from derive.kernel.reductions import REDUCTIONS, subgoals, with_value
 from derive.kernel.theories.applications import undifferentiated
@@ -179,12 +180,14 @@ __all__ = [
     "normalized",
     "on_range",
     "ones",
+    "open_optima",
     "open_sum",
     "open_sums",
     "opened",
     "outer_letters",
     "outer_limits",
     "pi",
+    "polarity",
     "position",
     "product",
     "provided_premises",

@@ -173,7 +173,9 @@ def _definite(optimum: L.Optimum, weight: Term) -> Statement:
 
 def _convex_region(claim: Claim, optimum: L.Optimum, u: L.Symbol) -> Given:
     """What is known of u in a convex set that holds each feasible point."""
-    require(all(part.operator.smoothness.is_continuous for part in _moving(optimum)), "the objective may jump")
+    require(
+        all(part.operator.smoothness.is_continuous for part in _moving(optimum)), "the objective may jump"
+    )
     return (*_known(claim), *(each for each in feasible(optimum, u) if _is_convex(each, u)))
 
 

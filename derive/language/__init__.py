@@ -131,7 +131,6 @@ from derive.language.ops.moments import (
     Probability as Probability,
     Variance as Variance,
 )
-from derive.language.ops.piecewise import Cases as Cases
 from derive.language.ops.optima import (
     ArgMax as ArgMax,
     ArgMin as ArgMin,
@@ -143,6 +142,7 @@ from derive.language.ops.optima import (
     Supremum as Supremum,
     outer_optima as outer_optima,
 )
+from derive.language.ops.piecewise import Cases as Cases
 from derive.language.ops.products import (
     Hadamard as Hadamard,
     Inner as Inner,

@@ -82,28 +82,6 @@ def p_norm(of: Operand, order: Operand) -> Term:
     return L.PNorm(as_term(of), as_term(order))
 
 
-def max_over(position: L.Index, body: Operand) -> Term:
-    """The largest value of a scalar over an index.
-
-    >>> from derive import index, vector
-    >>> i = index("i", 3)
-    >>> max_over(i, vector("x", 3)[i])
-    maxᵢ xᵢ
-    """
-    return L.IndexedMaximum(as_term(body), position)
-
-
-def min_over(position: L.Index, body: Operand) -> Term:
-    """The smallest value of a scalar over an index.
-
-    >>> from derive import index, vector
-    >>> i = index("i", 3)
-    >>> min_over(i, vector("x", 3)[i])
-    minᵢ xᵢ
-    """
-    return L.IndexedMinimum(as_term(body), position)
-
-
 def cases(*branches: tuple[Operand, Any], otherwise: Operand | None = None) -> Term:
     """The value of the first pair (value, condition) whose condition holds.
 

@@ -42,24 +42,28 @@ def argmax(variable: Term, body: Operand, *subject_to: Statement) -> Term:
 
 
 def min_over(variable: Term, body: Operand, *subject_to: Statement) -> Term:
-    """The least value of the body.
+    """The least value of the body, over a symbol or an index.
 
     >>> from derive import scalar
     >>> x = scalar("x")
     >>> min_over(x, x**2)
     min_x x²
     """
+    if isinstance(variable, L.Index) and not subject_to:
+        return L.IndexedMinimum(as_term(body), variable)
     return optimum(L.LeastValue, variable, body, subject_to)
 
 
 def max_over(variable: Term, body: Operand, *subject_to: Statement) -> Term:
-    """The greatest value of the body.
+    """The greatest value of the body, over a symbol or an index.
 
     >>> from derive import scalar
     >>> x = scalar("x")
     >>> max_over(x, x, x <= 1)
     max
     """
+    if isinstance(variable, L.Index) and not subject_to:
+        return L.IndexedMaximum(as_term(body), variable)
     return optimum(L.GreatestValue, variable, body, subject_to)
 
 

@@ -7,18 +7,18 @@ from contextlib import suppress
 
 from derive.language.binder import Binder
 from derive.language.binding import free_indices, free_symbols, fresh, instantiate, substitute
-from derive.language.errors import ShapeError
 from derive.language.convexity import InClass
+from derive.language.errors import ShapeError
 from derive.language.node import Node, per_node
 from derive.language.ops.calculus import Derivative, Hessian
 from derive.language.ops.entrywise import Entrywise
-from derive.language.ops.functions import At, Call, Differentiable, Differentiable, Differentiated
+from derive.language.ops.functions import At, Call, Differentiable, Differentiated
 from derive.language.ops.indexed import Counter, Index
 from derive.language.ops.integrals import Convergent, Integral
 from derive.language.ops.limits import INFINITY, Limit, moves
 from derive.language.ops.moments import Moment
-from derive.language.ops.piecewise import Cases
 from derive.language.ops.optima import Optimum
+from derive.language.ops.piecewise import Cases
 from derive.language.ops.products import Norm, WeightedNorm
 from derive.language.ops.recurrences import Iterate, Reached
 from derive.language.statements import Distributed, ForAll

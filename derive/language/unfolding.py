@@ -12,21 +12,32 @@ from fractions import Fraction
 from typing import cast
 
 from derive.language.binder import Binder
-from derive.language.binding import N, free_symbols, fresh, substitute
+from derive.language.binding import N, free_indices, free_symbols, fresh, substitute
 from derive.language.errors import Unsupported
 from derive.language.node import Node, per_node
 from derive.language.observations import at_outcome, observed_values
 from derive.language.ops.entrywise import PNorm, entry
 from derive.language.ops.functions import At, Call, Function
-from derive.language.ops.indexed import Entry
+from derive.language.ops.indexed import Entry, Index
 from derive.language.ops.integrals import Integral
 from derive.language.ops.limits import Limit
 from derive.language.ops.moments import Expectation, Moment, probability_of_condition
 from derive.language.ops.optima import Optimum
 from derive.language.ops.products import Norm, WeightedNorm
+from derive.language.provisos import provisos
 from derive.language.statements import ForAll
 from derive.language.supports import on_support, require_in_support
-from derive.language.terms import Inverse, Power, Root, Statement, Symbol, Term, constant_value, number
+from derive.language.terms import (
+    Inverse,
+    Power,
+    Property,
+    Relation,
+    Root,
+    Symbol,
+    Term,
+    constant_value,
+    number,
+)
 
 
 def unfold(node: N, random: Sequence[Symbol]) -> N:
@@ -65,10 +76,8 @@ def _meaning(node: Node, random: tuple[Symbol, ...]) -> Node:
             return Integral.between(body, inner, inside.lower, inside.upper).map(
                 lambda of: _unfold(of, random)
             )
-        case Optimum(body, variable, where):  # its variable is never random either
-            inner = fresh(variable, node) if variable in random else variable
-            body, *where_ = (_constraint(substitute(each, {variable: inner}), random) for each in (body, *where))
-            return type(node)(cast(Term, body), inner, cast("tuple[Statement, ...]", tuple(where_)))
+        case Optimum():
+            return _optimum(node, random)
         case Limit(_, Symbol() as variable) if variable in random:
             raise Unsupported(f"a limit is taken in {variable}, which is random")
         case Limit():
@@ -109,9 +118,21 @@ def _meaning(node: Node, random: tuple[Symbol, ...]) -> Node:
     return node.map(lambda child: _unfold(child, random))
 
 
-def _constraint(node: Node, random: tuple[Symbol, ...]) -> Node:
-    """A constraint keeps its "for all i"."""
-    return node.map(lambda child: _constraint(child, random)) if isinstance(node, ForAll) else _unfold(node, random)
+def _optimum(optimum: Optimum, random: tuple[Symbol, ...]) -> Optimum:
+    """Its variable is never random. A proviso that the unfolded body would not show becomes a constraint."""
+    x = fresh(optimum.variable, optimum) if optimum.variable in random else optimum.variable
+    written = substitute(optimum.body, {optimum.variable: x})
+    body, where = _unfold(written, random), []
+    stated = (substitute(each, {optimum.variable: x}) for each in optimum.constraints)
+    needs = (_unfold(each, random) for each in provisos(written) if x in free_symbols(each))
+    lost = (each for each in needs if isinstance(each, Relation | Property) and each not in provisos(body))
+    for constraint in dict.fromkeys([*(_unfold(each, random) for each in stated), *lost]):
+        for index in (each for each in free_indices(constraint) if each not in free_indices(optimum)):
+            if not isinstance(index, Index):
+                raise Unsupported(f"neither judge knows a constraint at each {index}")
+            constraint = ForAll(constraint, index)
+        where.append(constraint)
+    return type(optimum)(body, x, tuple(where))
 
 
 def _power(base: Term, exponent: Fraction, random: tuple[Symbol, ...]) -> Term:

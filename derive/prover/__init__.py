@@ -5,7 +5,7 @@ The engine knows no mathematics: it gets its lemmas from the tactics that `tacti
 """
 
 from derive.prover.engine.budget import QUICK_WORK, WORK
-from derive.prover.proving import GaveUp, prove
+from derive.prover.proving import GaveUp, prove, solve_optimum
 from derive.prover.reification import closed_form
 
-__all__ = ["QUICK_WORK", "WORK", "GaveUp", "closed_form", "prove"]
+__all__ = ["QUICK_WORK", "WORK", "GaveUp", "closed_form", "prove", "solve_optimum"]

@@ -45,7 +45,9 @@ def _written(optimum: L.Optimum, claim: Claim, simplified: Simplifier) -> Iterat
     yield L.zeros(optimum.variable.shape)
 
 
-def _derivative(kind: type[L.Derivative], of: Term, x: L.Symbol, claim: Claim, simplified: Simplifier) -> Term:
+def _derivative(
+    kind: type[L.Derivative], of: Term, x: L.Symbol, claim: Claim, simplified: Simplifier
+) -> Term:
     """What the statements say of a free symbol of the same name does not hold of the variable."""
     u = L.fresh(x, of, *claim.given)
     return L.substitute(simplified(kind(L.substitute(of, {x: u}), u), claim.given), {u: x})
@@ -54,9 +56,13 @@ def _derivative(kind: type[L.Derivative], of: Term, x: L.Symbol, claim: Claim, s
 def _of_quadratic(optimum: L.Optimum, claim: Claim, simplified: Simplifier) -> Iterator[Term]:
     """Where the gradient Hx + g vanishes, or is normal to the one constraint Ax = b."""
     x, origin = optimum.variable, {optimum.variable: L.zeros(optimum.variable.shape)}
-    if not x.shape.is_column or x in L.free_symbols(h := _derivative(L.Hessian, optimum.cost, x, claim, simplified)):
+    if not x.shape.is_column or x in L.free_symbols(
+        h := _derivative(L.Hessian, optimum.cost, x, claim, simplified)
+    ):
         return
-    g = simplified(L.substitute(_derivative(L.Gradient, optimum.cost, x, claim, simplified), origin), claim.given)
+    g = simplified(
+        L.substitute(_derivative(L.Gradient, optimum.cost, x, claim, simplified), origin), claim.given
+    )
     inverse = L.PseudoInverse(h)
     free = -(inverse * g)
     if not any(getattr(each, "sign", "") == "=" for each in optimum.where) and h is not L.zeros(h.shape):
@@ -170,7 +176,11 @@ class _Scalars:
         if value.is_Rational:
             return L.Number(value)
         if value.is_Pow and value.exp.is_Rational:
-            power = self.term(value.base) ** L.Number(abs(value.exp)) if value.exp != -1 else self.term(value.base)
+            power = (
+                self.term(value.base) ** L.Number(abs(value.exp))
+                if value.exp != -1
+                else self.term(value.base)
+            )
             return L.Inverse(power) if value.exp < 0 else power
         parts = tuple(map(self.term, value.args))
         if value.is_Add or value.is_Mul:

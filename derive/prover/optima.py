@@ -137,7 +137,10 @@ def _increasing_maps(left: L.Optimiser, right: L.Optimiser) -> Iterator[_Rule]:
     def mapped(each: L.Optimiser) -> list[tuple[Term, list[Term]]]:
         """Each power that may suit the objective, with the weights of the terms after it."""
         body, variable = each.body, each.variable
-        forms = [(_ONE, body), *((power, of) for of, power in filter(None, [_under_increasing_map(body, variable)]))]
+        forms = [
+            (_ONE, body),
+            *((power, of) for of, power in filter(None, [_under_increasing_map(body, variable)])),
+        ]
         forms += [(_LOGARITHM, L.Log(body))] * (len(forms) == 1)
         return [(power, [*_weights(of if each.sense > 0 else -of, variable)]) for power, of in forms]
 
@@ -169,6 +172,8 @@ def _weights(term: Term, variable: L.Symbol, *, only_squares: bool = False) -> I
                 yield reduce(mul, (*factors, *own), _ONE)
 
     def is_fixed(factor: Term) -> bool:
-        return factor.shape.is_scalar and variable not in L.free_symbols(factor) and not L.free_indices(factor)
+        return (
+            factor.shape.is_scalar and variable not in L.free_symbols(factor) and not L.free_indices(factor)
+        )
 
     return visit(term, ())

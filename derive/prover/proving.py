@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from typing import TypeVar
-from collections.abc import Callable
-from derive.language import Optimum
-from derive.prover import optima
 
 from derive.kernel import (
     Certificate,
@@ -19,8 +17,17 @@ from derive.kernel import (
     from_terms,
     goal,
 )
-from derive.language import Claim, ShapeError, Statement, Term, Unsupported, relation
-from derive.prover import convexity, distributions, events, induction, limits, piecewise, worked_numbers
+from derive.language import Claim, Optimum, ShapeError, Statement, Term, Unsupported, relation
+from derive.prover import (
+    convexity,
+    distributions,
+    events,
+    induction,
+    limits,
+    optima,
+    piecewise,
+    worked_numbers,
+)
 from derive.prover.engine.budget import WORK, Exhausted, Meter
 from derive.prover.engine.lemmas import Lemma, infer, trivial
 from derive.prover.engine.search import MAX_EFFORT, PAIRS_BY_EFFORT, Search

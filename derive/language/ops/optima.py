@@ -7,7 +7,7 @@ from typing import ClassVar
 from derive.language.binder import Binder
 from derive.language.errors import LanguageError
 from derive.language.node import Node, per_node
-from derive.language.operator import DISCONTINUOUS, Operator, binder, everywhere
+from derive.language.operator import DISCONTINUOUS, Operator, Precedence, binder, everywhere
 from derive.language.ops.indexed import Index
 from derive.language.shapes import SCALAR, Shape
 from derive.language.signatures import Unifier
@@ -21,7 +21,10 @@ def _operator(name: str, spelt: str, *, is_point: bool = False) -> Operator:
 
     return Operator(
         name=name,
-        spelling=binder(spelt, rf"\operatorname*{{{spelt}}}" if is_point else "\\" + spelt),
+        # A point is bracketed beside other terms, which would read as part of its objective.
+        spelling=binder(spelt, "\\" + spelt.replace("arg", "arg\\"))._replace(
+            precedence=Precedence.SUM if is_point else Precedence.OPEN
+        ),
         signature=shape,
         domain=everywhere,  # that an optimum exists is never assumed
         smoothness=DISCONTINUOUS,

@@ -348,6 +348,11 @@ class Printer(ABC):
                 return f" {sign} ".join(self.term(operand, Precedence.FACTOR) for operand in term.fields)
             case Fixity.SUPERSCRIPT, _:
                 return self._raised(term.fields[0], sign)
+            case Fixity.BINDER, L.Optimum(body, variable):
+                space = self.sign("ℝ")
+                space = space if variable.shape.is_scalar else self.above(space, self.size(variable.shape))
+                below = self._restricted(f"{self.term(variable)} {self.sign('∈')} {space}", term.constraints)
+                return f"{self.below(sign, below)} {self.term(body, Precedence.OPEN)}"
             case Fixity.BINDER, L.Binder(body, variable, ()) if _is_variable_of_a_law(variable, body):
                 return f"{self.below(sign, self.term(variable))} {self.term(body, Precedence.OPEN)}"
             case Fixity.BINDER, L.Binder(body, variable, where):

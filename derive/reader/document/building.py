@@ -18,6 +18,7 @@ from derive.reader.document.facts import Facts, Lifetime, lifetime_of
 from derive.reader.document.model import DocumentStep, Form, Refusal, Role
 from derive.reader.document.models import worded_laws
 from derive.reader.document.names import Names, has_derivative, is_zero
+from derive.reader.document.optima import Answer, WordedOptima, with_constraints
 from derive.reader.document.parameters import normalising, parameter_bounds, real_numbers
 from derive.reader.document.recording import facts_in
 from derive.reader.document.roles.forms import is_call
@@ -40,7 +41,7 @@ from derive.reader.prose.hypotheses import Hypothesis
 from derive.reader.prose.lexicon import Mood, Signal
 from derive.reader.prose.pieces import Formula, is_display, pieces_in, says, words_of
 from derive.reader.prose.sentences import Sentence, Stance
-from derive.reader.tokens import Span, spell, tokenize
+from derive.reader.tokens import Span, spell, tokenize, tokens_at
 
 _OPTIMA = (r"\min", r"\max", r"\inf", r"\sup")
 _OF_MATRICES = {"symmetric", "orthogonal", "orthonormal", "idempotent", "commuting", "diagonal", "square"}
@@ -65,6 +66,7 @@ class _DocumentBuilder:
         self._previous = Sentence([])
         self._cues = NO_CUES
         self._samples = Samples()
+        self._optima = WordedOptima()
         self._ranges: dict[str, Extent] = {}  # the lists of this paragraph, and a "let k ≥ 2" just before
         self._rows: list[DocumentStep] = []  # the first step of each chain since the last prose
         self._latest: list[DocumentStep] = []  # the steps of the last sentence
@@ -131,6 +133,8 @@ class _DocumentBuilder:
                 self._facts.comment(note)
 
     def _sentence(self, passage: Passage) -> None:
+        with_constraints(passage)
+        answers = self._optima.answers(passage)
         facts, sentence = self._facts, Sentence(passage.pieces)
         facts.sentence_start = facts.time
         self._qualities |= sentence.qualities
@@ -188,6 +192,12 @@ class _DocumentBuilder:
                 facts.suppose(shape, Lifetime.REGION, piece.span, Stance(Mood.SUPPOSING, is_sure=True))
             said = [each for formula, each in drawn if formula is piece]
             self._of_samples(piece, said, means.get(piece), sentence.mood_of(piece) if said else Mood.PLAIN)
+            answer = (
+                answers.get(piece) if not sentence.mood_of(piece).supposes or not piece.is_display else None
+            )
+            source.answer = answer if answer and answer.is_named and piece.is_display else None
+            if answer and not source.answer:
+                self._answer(answer, piece, source)
             if piece.is_display:
                 self._display(
                     passage.displays[piece], self._context_of(sentence, piece, stances[piece]), source
@@ -234,6 +244,13 @@ class _DocumentBuilder:
                     continue
                 statement = Hypothesis.of(statement.text.replace(ROWS, rows[1]))
             facts.suppose(statement, Lifetime.REGION, span, Stance(Mood.EXPLAINING, is_sure=True))
+    def _answer(self, answer: Answer, piece: Formula, words: ChainSource) -> None:
+        """The step that the words claim, where the formula holds none."""
+        tokens = (*answer.optimum, *tokens_at("=", answer.value[0].span), *answer.value)
+        context = ChainContext(Stance(Mood.CONCLUDING, is_sure=True), is_inline=True)
+        source = replace(words, span=piece.span, doubt=piece.doubt, answer=answer)
+        for chain in chains_in(Formula(tokens, piece.span))[:1]:
+            self._steps.all += list(self._steps.of(chain, context, source))
 
     def _of_samples(
         self, piece: Formula, hypotheses: Sequence[Hypothesis], mean: Link | None, mood: Mood

@@ -15,6 +15,7 @@ from derive.reader.document.directives import Directive
 from derive.reader.document.facts import Facts
 from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role
 from derive.reader.document.names import Names, has_derivative, is_zero, origin_of
+from derive.reader.document.optima import Answer
 from derive.reader.document.recording import record, record_guess
 from derive.reader.document.remarks import add_remarks, braces_in, remarks_of
 from derive.reader.document.roles import classify, forms
@@ -31,6 +32,7 @@ from derive.reader.layout.signs import DOUBLED, Arrow, Force, Sign
 from derive.reader.tokens import Span, Token, span_of, spell
 
 _UNJUDGED = (Role.UNREAD, Role.SKIPPED)
+_UNSURE_PROBLEM = Doubt(GAP, "the problem that it solves may have further constraints")
 
 
 @dataclass
@@ -47,6 +49,7 @@ class ChainSource:
     universal: frozenset[str] | None = frozenset()  # None stands for all names
     cues: Cues = NO_CUES
     words: str = ""  # of its sentence and the one before
+    answer: Answer | None = None  # if the words say that its first side is an optimum
 
 
 class Steps:
@@ -85,6 +88,9 @@ class Steps:
                 step.cues = replace(
                     step.cues, approach=approach, may_converge=speaks_of_convergence(source.words)
                 )
+            if source.answer and not before:
+                step.cues = replace(step.cues, optimum=source.answer.optimum)
+                step.doubts += [] if source.answer.is_sure else [_UNSURE_PROBLEM]
             yield step  # the comments that start within the display come in here
             step.doubts += (Doubt(AMBIGUITY, doubt) for doubt in chain.doubts)
             add_remarks(

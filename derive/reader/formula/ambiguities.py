@@ -41,6 +41,10 @@ UNEQUAL_REVERSED = _either(
 )
 EINSTEIN = _either("A_{ik} B_{kj}", _SECONDARY, "a repeated index as free", "a repeated index as summed over")
 HALF_LINE = _either("ℝ⁺", _SECONDARY, "ℝ⁺ with 0", "ℝ⁺ without 0")
+STATED_RANGE = _either("min_x", _SECONDARY, "an optimum over the stated range", "an optimum over all values")
+OPTIMUM_TAIL = _either(
+    "-min_x a + b", _SECONDARY, "min over the terms with its variable", "min over all that follows"
+)
 PRODUCT_TAIL = _either("Π a · b", _EQUAL, "Π over the whole product", "Π over the factors with its index")
 DERIVED_SUM = _either(
     "∇ a + b", _SECONDARY, "the derivative of the first term", "the derivative of the whole sum"

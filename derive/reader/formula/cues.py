@@ -35,6 +35,7 @@ class Cues:
     unit: str = ""  # "nats" or "bits"
     says_independent: bool = False  # by ⊥⊥, or by a word beside ⊥
     approach: Sequence[Token] = ()  # the `n \to \infty` of an arrow
+    optimum: Sequence[Token] = ()  # that the words say the left side is
     may_converge: bool | None = None  # the text speaks of convergence; False if of "any r"
     is_literal: bool = False  # the author has stated all that holds
 

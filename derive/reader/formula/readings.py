@@ -20,6 +20,8 @@ from derive.reader.formula.elaboration.passes import Discoveries, explore_with_f
 from derive.reader.formula.elaboration.state import ElaborationState, Parses
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unmodelled, Unreadable
 from derive.reader.formula.meanings import SymbolInfo
+from derive.reader.formula.parsing.lexer import salvaged
+from derive.reader.formula.parsing.optima import is_optimum
 from derive.reader.formula.probability import readings as probability
 from derive.reader.formula.results import Reading
 from derive.reader.formula.sequences.readings import with_sequences
@@ -40,6 +42,7 @@ def readings(
         return convergence.tending(step, cues, reader.literal)
     found = list(convergence.with_limits(reader.literal(step), cues))
     return (
+        *reader.with_optima(step),
         *reader.of_arguments(found, _MOST_CONGRUENCES),
         *with_sequences(table, step, premises, found, partial(reader.anew, step)),
         *reader.in_shorthand(step, found),
@@ -54,6 +57,7 @@ class _LinkReader:
     cues: Cues
     around: probability.Around | None = None
     is_lenient: bool = False
+    reads_optima: bool = False
     unknowns: dict[SymbolInfo, None] = field(default_factory=dict)  # of all readings so far
     parses: dict[tuple[Sides, ...], Parses] = field(default_factory=dict)
 
@@ -104,6 +108,7 @@ class _LinkReader:
                 discoveries=discoveries,
                 parses=parses,
                 is_lenient=self.is_lenient,
+                reads_optima=self.reads_optima,
             )
             read = partial(claims.read, state, step, self.premises)
             reading = self.around(state, read) if self.around else read()
@@ -137,6 +142,14 @@ class _LinkReader:
         retreats = () if general.clash or self.is_lenient else first.retreats()
         return next(filter(None, map(attempt, retreats)), general)
 
+    def with_optima(self, step: Sides) -> Iterator[Reading]:
+        """The readings in which each optimum has its meaning. In the others it is an unknown."""
+        if self.cues.optimum or any(is_optimum(each.name.head.items) for each in self.unknowns):
+            with suppress(Unreadable):
+                worded = step._replace(lhs=salvaged(self.cues.optimum)) if self.cues.optimum else step
+                found = replace(self, reads_optima=True, unknowns={}).literal(worded)
+                yield from (each for each in found if each.claim and _can_judge_optima(each.claim))
+
     def in_shorthand(self, step: Sides, literal: list[Reading]) -> Iterator[Reading]:
         """Non-literal readings: a rounded decimal, and `A + λI` for an ill-formed `A + λ`."""
         if step.sign == "=":
@@ -163,6 +176,26 @@ class _LinkReader:
                         doubts = (*reading.doubts, *kept, *equation.doubts(reading.claim))
                         choices = {**reading.choices, "f(a) = f(b)": "the arguments on both sides compared"}
                         yield replace(reading, doubts=doubts, choices=choices, wholes=outer.wholes)
+
+
+def _can_judge_optima(claim: L.Claim) -> bool:
+    """Not in a hypothesis or under a binder. Inside a side, a best point has a value only for a quadratic."""
+    with suppress(L.LanguageError):
+        step = claim.unfold(claim.statement)
+        binders = (
+            p for p in step.parts if isinstance(p, L.Moment | L.Derivative | L.Series | L.Integral | L.Limit)
+        )
+        inner = [
+            each
+            for each in L.outer_optima(step)
+            if isinstance(each, L.Optimiser) and each not in step.children
+        ]
+        moving = (p for each in inner for p in each.parts if each.variable in L.free_symbols(p))
+        is_plain = not any(isinstance(part, L.Application | L.Log | L.Exp | L.Norm) for part in moving)
+        return (
+            is_plain and bool(L.outer_optima(step)) and not any(map(L.outer_optima, (*claim.given, *binders)))
+        )
+    return False
 
 
 def _named(explored: Explored[Reading]) -> list[Reading]:

@@ -94,4 +94,5 @@ class Varying:
     shape: Shape
     is_fresh: bool = False  # whether the bound symbol must differ from the free one
     holds: bool = False  # whether a definition that depends on it is held fixed
+    is_optimised: bool = False  # data that a model ties to it stay as they are
     is_own: bool = False  # a parameter whose shape is its argument's, and needs no declaration

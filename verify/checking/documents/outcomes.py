@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from derive.language import Claim, Derivative, Integral, Limit, Relation, Symbol, free_symbols
+from derive.language import Claim, Derivative, Integral, Limit, Optimum, Relation, Symbol, free_symbols
 from derive.language.printing import text
 from derive.language.written import contains
 from derive.prover import QUICK_WORK, WORK
@@ -40,7 +40,7 @@ _GUESS_WORK = 150_000
 _GENERAL_WORK = 1_500_000  # for a step whose symbols are undeclared
 _UNDECIDED = "neither a proof nor an example was found quickly; declare its symbols for a longer search"
 _DIVERGENT = Doubt(UNSTATED, "where its integrals exist, and they may not for all the stated values")
-_REWRITTEN = Derivative | Integral | Limit  # the judge rewrites these before it seeks a proof
+_REWRITTEN = Derivative | Integral | Limit | Optimum  # the judge rewrites these before it seeks a proof
 _UNFIT = Doubt(GUESS, "the shapes that the text states do not fit here, and are set aside")
 
 

@@ -124,7 +124,11 @@ class PointSearch:
         there, excess = self._floats.bind({optimum.variable: at}), np.zeros(len(samples))
         for constraint in self._others:
             relation = as_relation(constraint)
-            if relation is None or relation.sign == "=" or (relation.is_order and not relation.lhs.shape.is_scalar):
+            if (
+                relation is None
+                or relation.sign == "="
+                or (relation.is_order and not relation.lhs.shape.is_scalar)
+            ):
                 raise Inexact("no feasible point is sought under such a constraint")
             indices = [each for each in L.free_indices(relation) if each not in there.positions]
             for position in there.at_each(indices) if relation.is_order else ():
@@ -139,7 +143,9 @@ def _retraction(constraint: L.Statement, x: L.Symbol) -> L.Term | None:
     relation = as_relation(constraint)
     if relation is None or relation.sign != "=" or L.free_indices(relation):
         return None
-    for (side, level), degree in product(((relation.lhs, relation.rhs), (relation.rhs, relation.lhs)), (1, 2)):
+    for (side, level), degree in product(
+        ((relation.lhs, relation.rhs), (relation.rhs, relation.lhs)), (1, 2)
+    ):
         if side is L.Product((x.T, x)) and isinstance(level, L.Identity):
             return L.Product((x, L.Inverse(L.Root(side))))
         if side.shape.is_scalar and x not in L.free_symbols(level) and _homogeneity(side, x) == degree:

@@ -92,9 +92,13 @@ def compare_optima(scope: Scope, relation: L.Relation) -> Truth:
         if relation.sign == "=" and isinstance(side, L.Optimiser):
             return _is_the_point(_Problem(scope, side), scope[other])
     try:
-        return compare(scope, relation)
-    except (Inexact, Divergent):
+        scope[left], scope[right]
+    except Inexact:
         return _by_values(scope, relation)
+    except Divergent as error:
+        if relation.is_order or error.limit not in (left, right):  # a bound presupposes a finite optimum
+            raise Undefined("an optimum is infinite") from None
+    return compare(scope, relation)
 
 
 def _is_the_point(problem: _Problem, at: Value) -> Truth:
@@ -136,6 +140,10 @@ def _by_values(scope: Scope, relation: L.Relation) -> Truth:
     gap = larger - smaller
     problems = {unknown: _Problem(scope, each) for each, unknown in unknowns.items() if unknown in gap.parts}
 
+    is_claimed_finite = not relation.is_order and any(each in relation.children for each in optima)
+    if not is_claimed_finite and not all(each.best for each in problems.values()):
+        raise Inexact(_UNSETTLED)
+
     def at(values: dict[L.Symbol, Value], term: L.Term = gap) -> Value:
         return scope.bind(values)[term][0, 0]
 
@@ -143,7 +151,11 @@ def _by_values(scope: Scope, relation: L.Relation) -> Truth:
         values = {m: each.points[pick].cost * each.optimum.sense for m, each in problems.items()}
         found = at(values)
         # The true optimum lies on the better side of each value.
-        moves = [at(values | {m: values[m] - scalar(p.optimum.sense)}) - found for m, p in problems.items() if not p.solution]
+        moves = [
+            at(values | {m: values[m] - scalar(p.optimum.sense)}) - found
+            for m, p in problems.items()
+            if not p.solution
+        ]
         if (found < 0 and all(move <= 0 for move in moves)) or (
             found > 0 and not relation.is_order and all(move >= 0 for move in moves)
         ):

@@ -99,7 +99,9 @@ def _coefficients(cost: Callable[[Matrix], Value], size: int) -> tuple[Value, Va
     """The Hessian, and the gradient at 0. Differences give them exactly."""
     units = [unit(size, 1, k, 0) for k in range(size)]
     base, ahead = cost(matrix(size, 1)), [cost(each) for each in units]
-    lower = [[cost(units[i] + units[j]) - ahead[i] - ahead[j] + base for j in range(i + 1)] for i in range(size)]
+    lower = [
+        [cost(units[i] + units[j]) - ahead[i] - ahead[j] + base for j in range(i + 1)] for i in range(size)
+    ]
     hessian = from_entries([[lower[max(i, j)][min(i, j)] for j in range(size)] for i in range(size)])
     return hessian, from_entries([[ahead[i] - base - lower[i][i] / 2] for i in range(size)])
 

@@ -13,6 +13,7 @@ from verify.numeric.errors import Divergent, NoAnswer
 from verify.numeric.evaluation.comparisons import compared
 from verify.numeric.evaluation.laws import Part, SymbolLaw, normal
 from verify.numeric.evaluation.named_laws import InfiniteLaw, law_in
+from verify.numeric.evaluation.optima import BETTER, bound_on
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.evaluation.truth import indices_of
 from verify.numeric.evidence import Counterexample, Shown
@@ -37,6 +38,8 @@ def show(trial: Trial, where: Scope) -> Counterexample:
                 sides = (_shown(x) if x.nrows() > 1 or x.ncols() > 1 else spell(x[0, 0]) for x in found[1:3])
                 return Counterexample(values | {"compared": found.what}, *sides)
         return Counterexample(values, "", "")
+    if (point := where.branches.get(BETTER)) is not None:
+        values[BETTER] = spell(point[0, 0]) if point.nrows() == point.ncols() == 1 else _shown(point)
     return Counterexample(values, _side(where, relation.lhs), _side(where, relation.rhs))
 
 
@@ -115,6 +118,10 @@ def _side(where: Scope, side: L.Term) -> Shown:
         return _shown(where[side], side)
     except Divergent as error:
         return {True: "∞", False: "-∞", None: "no limit"}[error.is_positive]
+    except NoAnswer:
+        if (bound := bound_on(where, side)) is None:
+            return "unknown"
+        return bound[0] + spell(bound[1][0, 0]) if side.shape.is_scalar else _shown(bound[1])
 
 
 def _shown(value: Value, term: L.Term | None = None) -> Shown:

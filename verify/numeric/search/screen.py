@@ -11,6 +11,7 @@ from derive import language as L
 from derive.language import Claim, Statement, Term
 from verify.budget import Budget, OutOfBudget, budgeted_cache, spend
 from verify.numeric.errors import Divergent, NoAnswer, Undefined
+from verify.numeric.evaluation.optima import compare_optima
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.evaluation.truth import worst_case
 from verify.numeric.generation.draws import Draw
@@ -90,7 +91,8 @@ class Screen:
         spend(_COMPARING_WORK)
         try:
             with precisely():
-                return worst_case(example, self.claim.unfold(self._concrete(statement)))[0]
+                unfolded = self.claim.unfold(self._concrete(statement))
+                return worst_case(example, unfolded, compare_optima if L.outer_optima(unfolded) else None)[0]
         except Undefined:
             return None
         except (NoAnswer, Divergent, L.Unsupported):

@@ -104,7 +104,11 @@ class Context:
     def elaborate(self, syntax: Syntax) -> Typed:
         state, outer = self.state, self.state.factor
         kept = state.discoveries.kept
-        if kept and syntax.kind != "whole" and (cause := kept.get(written(syntax.source, plain=True))):
+        if (
+            kept
+            and syntax.kind not in ("whole", "optimum")
+            and (cause := kept.get(written(syntax.source, plain=True)))
+        ):
             syntax = whole(syntax.source, cause)
         state.descend(syntax.span)
         state.factor = syntax.source or outer

@@ -12,6 +12,7 @@ from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.meanings import Definition, SymbolInfo
 from derive.reader.formula.parsing.items import Item, Items, texts
 from derive.reader.formula.parsing.names import Name
+from derive.reader.formula.parsing.optima import is_optimum
 from derive.reader.formula.parsing.syntax import Syntax, symbol
 from derive.reader.formula.parsing.vocabulary import BOLD, LAWS
 from derive.reader.formula.results import Usage
@@ -52,6 +53,8 @@ def _symbol(context: Context, syntax: Syntax) -> Typed:
 def _whole(context: Context, syntax: Syntax) -> Typed:
     """After a symbol in it is re-bound, the same spelling is another unknown."""
     name, span = syntax.named, syntax.span
+    if context.state.reads_optima and is_optimum(name.head.items):
+        return context.elaborate(Syntax("optimum", span, source=name.head.items))
     hidden = context.lexicon.hidden_in(name).values()
     found = _symbol(context, symbol(replace(name, primes=sum(map(context.table.rank, hidden))), span))
     context.state.uninterpreted(

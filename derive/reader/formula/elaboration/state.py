@@ -17,6 +17,7 @@ from derive.reader.formula.meanings import Pinned, SymbolInfo
 from derive.reader.formula.parsing.items import Items, written
 from derive.reader.formula.parsing.lexicon import Lexicon
 from derive.reader.formula.parsing.names import Name
+from derive.reader.formula.parsing.optima import is_optimum
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.table import Standalone, StoredHypothesis, Table
 from derive.reader.formula.typed import Typed
@@ -97,6 +98,7 @@ class ElaborationState:
     )
     weakened: list[StoredHypothesis] = field(default_factory=list)  # independence, read as no correlation
     nodes: int = 0
+    reads_optima: bool = False  # or else each stays whole
     is_stating: bool = False  # a statement may make its symbols random
     is_lenient: bool = False  # shorthand such as `A + λ` mends a clash
     is_rough: bool = False  # it is only asked what a formula is like, so a part can stay whole at once
@@ -124,6 +126,8 @@ class ElaborationState:
 
     def is_reindexed(self, cached: Standalone) -> bool:
         """Whether a statement must be read again, as its x_i has turned out to be one of a family."""
+        if self.reads_optima and any(is_optimum(m.name.head.items) for m in cached.uses):
+            return True
         if self.has_sequences and any(m.name.below or m.name.above for m in cached.uses):
             return True
         indices = self.discoveries.indices | self.discoveries.variables

@@ -145,6 +145,13 @@ def _defined(context: Context, meaning: SymbolInfo, definition: Definition, span
     if not moved:
         return outside
     *signal, noise = split(definition.body, "+")
+    if (
+        signal
+        and outside.is_random
+        and context.lexicon.lone_name(noise)
+        and all(v.is_optimised for v in moved)
+    ):
+        return outside
     is_model = outside.is_random or bool(signal and context.lexicon.lone_name(noise))
     ambiguity, fixed = ambiguities.held_fixed(meaning.name.latex, is_model=is_model)
     if context.state.chooser.choose(ambiguity) != fixed:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from derive.reader.formula import ambiguities
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.parsing import operands, scripts
 from derive.reader.formula.parsing.cursor import UNINTERPRETED, Cursor
@@ -43,7 +44,7 @@ def operated(parser: Cursor) -> Syntax:
     if first.text in INTEGRALS:
         parser.at = _integral_end(parser)
     elif first.text in OPTIMA and not is_listed:
-        parser.at = _optimum_end(parser)
+        parser.at = _objective_end(parser, start)
     elif parser.sees(*operands.OPENERS):
         parser.take()
         return scripts.applied(parser, whole(parser.items[start : parser.at], cause), parser.take_scripts())
@@ -77,6 +78,18 @@ def _optimum_end(parser: Cursor) -> int:
     while end < len(parser.items) and parser.texts[end + 1] not in (*OPTIMA, *INTEGRALS):
         end = parser.term_end(end)
     return end
+
+
+def _objective_end(parser: Cursor, start: int) -> int:
+    """After a sign or a factor, it matters whether the last terms, which lack the variable, are inside."""
+    end, head = _optimum_end(parser), parser.items[start : parser.at]
+    if not start or parser.texts[start - 1] == "+" or "arg" in head[0].text:
+        return end
+    bound, cut = set(letters(head)[:1]), parser.term_end(parser.at)
+    while cut < end and not bound.isdisjoint(letters(parser.items[cut:end])):
+        cut = parser.term_end(cut)
+    is_constrained = texts(parser.items[end - 1].items[:1]) == (":",)
+    return end if cut >= end or is_constrained or parser.choose(ambiguities.OPTIMUM_TAIL) else cut
 
 
 def marked(parser: Cursor) -> Syntax | None:

@@ -1,0 +1,268 @@
+"""Optima in words: "subject to" after an objective, and "the minimiser of f is"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from derive.reader.document.names import as_printed, undecorated
+from derive.reader.document.text import Passage, chains_in
+from derive.reader.formula.parsing.optima import UNREAD
+from derive.reader.layout.chains import RelationChain
+from derive.reader.prose.lexicon import Word
+from derive.reader.prose.pieces import Formula, trimmed
+from derive.reader.tokens import Token, spell, tokenize, tokens_at
+
+_OPERATOR = re.compile(r"(?<![_^a-zA-Z\\])(?<![_^]\{)\\?(arg)?(min|max|inf|sup)(?![a-zA-Z])")
+_ST = r"s ?\. ?t\b ?\.?|subject to(?: the (?:constraints?|conditions?))?|such that|under the constraints?"
+_ST_IN_SIDE = re.compile(rf"(?:,|\\[,;: ]|\\q?quad|\s)*\\\w+ ?\{{\s*(?:{_ST})\s*:?\s*\}}")
+_RESTRICTS = re.compile(
+    r"constrain|feasible|subject to|\bs \. t\b|\bamong\b|\bover (?!#\d+ (?!in\b))|restrict"
+)
+_OPTIMISING = re.compile(r"m(in|ax)im|infimum|supremum|solution|optim|smallest|largest|solving|zero")
+_DENIED = re.compile(r"\b(not|no|never|local|locally|approximate(ly)?|roughly|integers?|whether|or)\b")
+
+_OF = r"(?:(?:the|this|a) )?(?:(?!over|with|by|of)[a-z-]+ ){0,3}?#(?P<f>\d+)"
+_TAIL = (
+    r"(?: ,)?(?: (?:over|in|on|with respect to|w \. r \. t(?: \.)?|as a function of)(?: all)? #(?P<v>\d+))?"
+    rf"(?:(?: ,)? (?:{_ST}) (?P<c>#\d+(?: (?:and|,) #\d+)*))?(?: ,)?"
+)
+_IS = r" (?:is|equals)(?: (?:then|therefore|thus|simply|given by|equal to))*(?P<at> (?:attained|achieved|reached) at| at)?(?: :)? #(?P<r>\d+)"
+_NOUN = (
+    r"(?P<k>m(?:in|ax)imi[sz]er|m(?:in|ax)imum(?: value)?|infimum|supremum|(?:least|smallest|largest) value)"
+)
+_AT = r" (?:at|by|when|for)(?: (?:taking|choosing|setting|the point))?(?: :)? #(?P<r>\d+)"
+_STATED = (
+    re.compile(rf"{_NOUN} of {_OF}{_TAIL}{_IS}"),
+    re.compile(
+        rf"(?<!of )(?<!and )#(?P<f>\d+)(?: ,)?(?: which)? is (?:uniquely )?(?P<k>m(?:in|ax)imi[sz]ed){_TAIL}{_AT}"
+    ),
+    re.compile(
+        rf"#(?P<f>\d+) (?:attains|achieves|reaches|has|takes) its (?:unique |global )?(?P<k>m(?:in|ax)imum){_TAIL}(?P<at>){_AT}"
+    ),
+)
+_POSED = re.compile(
+    rf"(?P<k>m(?:in|ax)imi[sz](?:e|es|ing|er of)) {_OF}{_TAIL}(?= (?:gives|yields|leads|we|the|is)\b|$)"
+)
+_FOUND = re.compile(
+    rf"(?:the|its|whose) (?:unique |global |closed-form )?(?:(?P<k>(?:optimal|minimum|maximum) value)|solution|m(?:in|ax)imi[sz]er){_IS}"
+)
+_DERIVED = re.compile(
+    r"(?:gives|yields|leads to|we (?:get|obtain|find)(?: that)?|estimat(?:e|or) is)(?: :)? #(?P<r>\d+)"
+)
+_SOLVING = re.compile(r"\bsolving\b|to zero|\bminimi[sz]ing\b|\bmaximi[sz]ing\b")
+_MEMORY = 2  # sentences for which a problem waits for its solution
+
+
+def _members(passage: Passage, formula: Formula) -> list[RelationChain]:
+    return passage.displays[formula].chains if formula.is_display else chains_in(formula)
+
+
+def _spelled(chain: RelationChain) -> str:
+    signs = ["", *(spell(sign.tokens) for sign in chain.signs)]
+    return " ".join(f"{sign} {spell(trimmed(side))}" for sign, side in zip(signs, chain.sides, strict=True))
+
+
+def _outline(passage: Passage) -> str:
+    """The words, with #k for the formula that is piece k."""
+    parts = (p.text if isinstance(p, Word) else f"#{at}" for at, p in enumerate(passage.pieces))
+    return " ".join(parts)
+
+
+def _written(passage: Passage, formula: Formula) -> str:
+    if not formula.is_display:
+        return spell(formula.tokens)
+    return ", ".join(map(_spelled, passage.displays[formula].chains))
+
+
+def _formula(passage: Passage, at: str) -> Formula | None:
+    piece = passage.pieces[int(at)]
+    return piece if isinstance(piece, Formula) else None
+
+
+def _listed(passage: Passage, outline: str) -> list[str]:
+    formulas = (_formula(passage, at) for at in re.findall(r"\d+", outline))
+    return [_written(passage, each) if each else UNREAD for each in formulas]
+
+
+def _constraints_after(passage: Passage, at: int, later: Sequence[RelationChain]) -> str:
+    """Those in the rest of a display, or else in the words that follow it."""
+    if later and (re.search(_ST, later[0].words) or _ST_IN_SIDE.match(spell(later[0].sides[0]))):
+        is_listed = (each.words.strip(" ,") in ("", "and") for each in later[1:])
+        rows = (_ST_IN_SIDE.sub("", _spelled(each)) for each in later if each.signs)
+        return ", ".join(rows) or UNREAD if all(is_listed) else UNREAD
+    outline = _outline(passage)
+    if found := re.search(rf"#{at}(?: ,)? (?:{_ST}|over(?: all)?) (#\d+(?: (?:and|,) #\d+)*)", outline):
+        return ", ".join(_listed(passage, found[1]))
+    is_remarked = any(re.search(_ST, each.words) for each in later)
+    return UNREAD if is_remarked or _RESTRICTS.search(outline) else ""
+
+
+def with_constraints(passage: Passage) -> None:
+    r"""Write the constraints that follow an optimum into it, as a last factor `\{: c\}`."""
+    for at, piece in enumerate(passage.pieces):
+        if not isinstance(piece, Formula) or not (piece.is_display or _has_optimum(piece.tokens)):
+            continue
+        if not piece.is_display:
+            if piece.sign == "=" and (found := _constraints_after(passage, at, ())):
+                added = tokens_at(rf" \{{: {found}\}}", piece.tokens[-1].span)
+                passage.pieces[at] = replace(piece, tokens=(*piece.tokens, *added))
+            continue
+        chains = passage.displays[piece].chains
+        for k, chain in enumerate(chains):
+            if chain.signs and _has_optimum(side := chain.sides[-1]):
+                is_remarked = any(re.search(_ST, remark.text) for remark in chain.remarks)
+                remarked = [
+                    c for r in chain.remarks if re.search(_ST, r.text) for c in r.text.split("$")[1::2]
+                ]
+                found = (
+                    ", ".join(remarked) or UNREAD
+                    if is_remarked
+                    else _constraints_after(passage, at, chains[k + 1 :])
+                )
+                if found:
+                    side[:] = [*trimmed(side), *tokens_at(rf" \{{: {found}\}}", side[-1].span)]
+
+
+def _has_optimum(tokens: Sequence[Token]) -> bool:
+    is_possible = any(token.text in ("m", "p", "f", r"\min", r"\max", r"\inf", r"\sup") for token in tokens)
+    return is_possible and bool(_OPERATOR.search(spell(tokens)))
+
+
+@dataclass(frozen=True)
+class _Problem:
+    operator: str  # min, max, inf or sup
+    objective: str
+    variable: str = ""  # or its set, or its range
+    constraints: str = ""
+
+    def written(self, unknown: str, *, is_point: bool) -> str:
+        below = self.variable or unknown
+        head = rf"\arg\{self.operator}" if is_point else "\\" + self.operator
+        return (
+            f"{head}{f'_{{{below}}}' * bool(below)} {self.objective}"
+            + rf" \{{: {self.constraints}\}}" * bool(self.constraints)
+        )
+
+
+class Answer(NamedTuple):
+    """The optimum of which a formula is said to be the value."""
+
+    optimum: list[Token]
+    value: Sequence[Token]
+    is_named: bool  # the formula is `name = value`
+    is_sure: bool
+
+
+class WordedOptima:
+    def __init__(self) -> None:
+        self._problem: _Problem | None = None
+        self._age = 0
+
+    def answers(self, passage: Passage) -> dict[Formula, Answer]:
+        outline = _outline(passage)
+        self._age += 1
+        self._problem = self._problem if self._age <= _MEMORY else None
+        if posed := _displayed(passage):
+            self._problem, self._age = posed, 0
+        if not (self._problem or _OPTIMISING.search(outline)) or _DENIED.search(outline):
+            return {}
+        return dict(self._answers(passage, outline))
+
+    def _answers(self, passage: Passage, outline: str) -> Iterator[tuple[Formula, Answer]]:
+        for pattern in _STATED:
+            if (found := pattern.search(outline)) and (problem := _posed(passage, found)):
+                is_point = found["k"].endswith(("er", "ed")) or found["at"] is not None
+                is_sure = bool(problem.constraints) or not _RESTRICTS.search(outline)
+                yield from _answer(passage, problem, found["r"], is_point=is_point, is_sure=is_sure)
+                self._problem, self._age = problem, 0
+                return
+        if found := _POSED.search(outline):
+            self._problem, self._age = _posed(passage, found), 0
+        if self._problem is None:
+            return
+        for found in _FOUND.finditer(outline):
+            is_point = not found["k"] or found["at"] is not None
+            yield from _answer(passage, self._problem, found["r"], is_point=is_point, is_sure=False)
+        if _SOLVING.search(outline) and (found := _DERIVED.search(outline)):
+            yield from (
+                each
+                for each in _answer(passage, self._problem, found["r"], is_point=True, is_sure=False)
+                if each[1].is_named
+            )
+
+
+def _posed(passage: Passage, found: re.Match[str]) -> _Problem | None:
+    if not (objective := _formula(passage, found["f"])):
+        return None
+    chains = _members(passage, objective)
+    if chains[1:] or any(sign.text != "=" and not sign.may_define for each in chains for sign in each.signs):
+        return None
+    sides = [spell(trimmed(side)) for side in chains[0].sides] if chains else [spell(objective.tokens)]
+    call = re.fullmatch(r"[^()]{1,16}\((\\?[a-zA-Z]+)\)", sides[0])
+    variable = _listed(passage, found["v"])[0] if found["v"] else call[1] if call else ""
+    if call and found["v"] and call[1] not in variable:  # on [0, 1]
+        variable = rf"{call[1]} \in {variable}" if variable.startswith(("[", "(", r"\mathbb")) else variable
+    kind = re.sub("least|smallest", "min", found["k"]).replace("largest", "max")[:3]
+    return _Problem(kind, sides[-1], variable, ", ".join(_listed(passage, found["c"] or "")))
+
+
+def _displayed(passage: Passage) -> _Problem | None:
+    r"""A problem that stands alone: `\min_x f(x) \text{ s.t. } Ax = b`."""
+    for at, piece in enumerate(passage.pieces):
+        if isinstance(piece, Formula) and (piece.is_display or not piece.is_relation):
+            chains = (
+                passage.displays[piece].chains if piece.is_display else [RelationChain([[*piece.tokens]])]
+            )
+            if chains and not chains[0].signs and _has_optimum(side := chains[0].sides[0]):
+                found = re.fullmatch(
+                    r"(?:\\arg ?)?\\(min|max|inf|sup)(?:\\limits)? ?_(\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\\?[a-zA-Z]+(?<=[a-zA-Z]))(.+)",
+                    spell(trimmed(side)),
+                )
+                constraints = _constraints_after(passage, at, chains[1:]) or UNREAD * len(chains[1:2])
+                if found:
+                    below = found[2][1:-1] if found[2][0] == "{" else found[2]
+                    return _Problem(found[1], found[3], below, constraints)
+    return None
+
+
+def _answer(
+    passage: Passage, problem: _Problem, at: str, *, is_point: bool, is_sure: bool
+) -> Iterator[tuple[Formula, Answer]]:
+    if not (formula := _formula(passage, at)):
+        return
+    chains = _members(passage, formula) or [RelationChain([[*formula.tokens]])]
+    first, unknown = chains[0], ""
+    if chains[1:] or any(sign.text != "=" for sign in first.signs) or not all(first.sides):
+        return
+    value = trimmed(first.sides[bool(first.signs)])
+    if first.signs and is_point:
+        name = re.sub(r"_.*|\^.*(star|ast|\*).*", "", as_printed(first.sides[0]))
+        unknown = undecorated(name)
+        is_variable = re.search(
+            rf"(?<![\\a-zA-Z]){re.escape(unknown)}(?![a-zA-Z])",
+            as_printed(tokenize(problem.variable)).replace(r"\in", " ").replace(r"\le", " ") or unknown,
+        )
+        is_symbol = (
+            re.fullmatch(r"\\?[a-zA-Z]+(\^2)?", unknown) and len(tokenize(unknown.removesuffix("^2"))) == 1
+        )
+        if (
+            not (is_symbol and is_variable)
+            or unknown in (token.text for token in value)
+            or _has_optimum(value)
+        ):
+            return
+    elif first.signs and not re.fullmatch(
+        r"\\?\w+(\^\{?(\*|\\star|\\ast)\}?|_.*)?", as_printed(first.sides[0])
+    ):
+        value = trimmed(first.sides[0])
+        first = RelationChain()
+    elif not problem.variable:
+        letters = {t.text for t in tokenize(problem.objective)} - {t.text for t in value}
+        usual = letters & {"x", "w", "t", "u", r"\theta", r"\beta"}
+        unknown = usual.pop() if len(usual) == 1 else ""
+    if value:
+        optimum = tokens_at(problem.written(unknown, is_point=is_point), value[0].span)
+        yield formula, Answer(optimum, value, bool(first.signs), is_sure)
