@@ -32,9 +32,10 @@ from derive.language import (
 )
 from derive.language.printing import text
 from derive.language.provisos import without_repeats
-from derive.prover import QUICK_WORK, WORK, GaveUp, closed_form, prove, solve_optimum
+from derive.prover import QUICK_WORK, WORK, GaveUp, closed_form, instances, prove, solve_optimum
 from verify.budget import OUT_OF_BUDGET, Budget, OutOfBudget, budgeted_cache, spend
 from verify.digits import excuse
+from verify.instances import at_its_points
 from verify.integrability import mean_provisos
 from verify.numeric import examine
 from verify.numeric.evidence import Counterexample, Evidence, Settings
@@ -186,6 +187,10 @@ def _weigh(claim: Claim, settings: Settings, work: int) -> Judgement:
     if (matrix := _with_open_spectrum(claim)) is not None and not certify(claim, QUICK_WORK).is_proved:
         message = f"{text(matrix)} is not known to be symmetric, and complex eigenvalues are not checked"
         return Judgement(Verdict.UNCHECKED, message)
+    if instances.stated(claim):  # its examples are found by rejection
+        if local := _at_its_points(claim, settings, QUICK_WORK):
+            return local
+        settings = replace(settings, examples=min(settings.examples, FEW))
     evidence = examine(claim, settings)
     if meaningless := _meaningless(claim, evidence):
         return meaningless
@@ -195,6 +200,8 @@ def _weigh(claim: Claim, settings: Settings, work: int) -> Judgement:
         return alone
     if evidence.outcome == "suspect" and outer_optima(claim.statement) and certify(claim, work).is_proved:
         evidence = replace(evidence, outcome="held")  # a search in floats only estimates an optimum
+    if evidence.outcome in ("no example", "unsupported") and (local := _at_its_points(claim, settings, work)):
+        return local
     proof = certify(claim, work) if evidence.outcome == "held" else Proof(failure="no proof was sought")
     if not proof.is_proved:
         evidence = _firmer(claim, evidence, settings)
@@ -246,6 +253,16 @@ def _with_open_spectrum(claim: Claim) -> Term | None:
         ):
             return matrix
     return None
+
+
+def _at_its_points(claim: Claim, settings: Settings, work: int) -> Judgement | None:
+    """Few functions that the examples draw meet a statement at all points. A proof needs it only at some."""
+    if not instances.stated(claim) or not (proof := certify(claim, work)).is_proved:
+        return None
+    few = replace(settings, examples=min(settings.examples, FEW))
+    local = _judged(at_its_points(claim, meter), few, WORK)
+    uses = tuple(each for each in claim.given if each in (*proof.uses, *local.uses))
+    return replace(local, uses=uses) if local.verdict is Verdict.PROVED else None
 
 
 def _firmer(claim: Claim, evidence: Evidence, settings: Settings) -> Evidence:

@@ -1,11 +1,11 @@
-"""A claim with each integral and probability as an unknown. If that holds, so does the claim."""
+"""A claim with each integral, probability and f(x) as an unknown. If that holds, so does the claim."""
 
 from __future__ import annotations
 
 from derive import language as L
 from derive.language import Claim, Node
 
-_KINDS = (L.Integral,)
+_KINDS = (L.Integral, L.Application)
 # Under these a part takes many values, so that no one unknown can stand for it.
 _VARYING = (L.Binder, L.Derivative, L.Moment, L.At, L.Function)
 
@@ -15,6 +15,8 @@ def with_unknowns(claim: Claim) -> tuple[Claim, dict[L.Symbol, L.Term]] | None:
     kinds = (*_KINDS, L.Probability)
     if not any(isinstance(part, kinds) for node in (claim.statement, *claim.given) for part in node.parts):
         return None
+    if any(isinstance(each, L.ForAll | L.FunctionProperty) for each in claim.given):
+        return None  # what it says of the values would be lost
     unknowns: dict[L.Term, L.Symbol] = {}
 
     def visit(node: Node) -> Node:

@@ -102,7 +102,7 @@ def specialisation(claim: Claim, general: Statement, counter: L.Counter, value: 
 
 
 def instantiation(claim: Claim, *instances: L.ForAll | Term) -> Goals:
-    """What holds for all points holds at any. Each universal is followed by a value for each of its variables."""
+    """What holds for all points holds at any. Each universal is followed by the values of its variables."""
     known, parts = _known(claim), iter(instances)
     sources, found = L.universals(known), []
     for general in parts:

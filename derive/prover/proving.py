@@ -23,6 +23,7 @@ from derive.prover import (
     distributions,
     events,
     induction,
+    instances,
     limits,
     optima,
     piecewise,
@@ -160,20 +161,27 @@ def _by_small_claims(rules: Callable[..., R | None], claim: Claim, work: int, me
 
 
 def _in_classes(claim: Claim, work: int, meter: Meter | None) -> Certificate:
-    """The search, with the inequalities of any convex, smooth or Lipschitz function at the claim's points."""
+    """The search, with what holds at all points, or in a class of functions, used at the claim's points."""
 
     def directly(part: Claim) -> Certificate | None:
         with suppress(GaveUp):
             return _searched(part, work // 2, meter)
         return None
 
-    if not convexity.applies(claim):
+    def in_classes(part: Claim) -> Certificate | None:
+        with suppress(Unsupported):
+            return convexity.by_instances(part, directly) if convexity.applies(part) else None
+        return None
+
+    if not (convexity.applies(claim) or instances.stated(claim)):
         return _searched(claim, work, meter)
     with suppress(GaveUp):
         return _searched(claim, work // 30, meter)
     with suppress(Unsupported):
-        if certificate := convexity.by_instances(claim, directly):
+        if certificate := instances.by_instances(claim, lambda part: directly(part) or in_classes(part)):
             return certificate
+    if certificate := in_classes(claim):
+        return certificate
     return _searched(claim, work // 2, meter)
 
 

@@ -64,7 +64,7 @@ class AbstractFunction(Node):
 
 
 class Differentiated(Node):
-    """In the first parameter: f′ in a scalar; in a column, the gradient of a scalar or the Jacobian of a column.
+    """In the first parameter: f′ in a scalar, and else the gradient of a scalar or the Jacobian.
 
     The Jacobian of a gradient is the Hessian.
     """

@@ -14,7 +14,7 @@ from derive.reader.document.data import Data
 from derive.reader.document.densities import without_signs
 from derive.reader.document.directives import Directive, Directives
 from derive.reader.document.extents import Extent, domain_after, extents_in
-from derive.reader.document.facts import Facts, Lifetime, lifetime_of
+from derive.reader.document.facts import Facts, Lifetime, lifetime_of, space_of
 from derive.reader.document.model import DocumentStep, Form, Refusal, Role
 from derive.reader.document.models import worded_laws
 from derive.reader.document.names import Names, has_derivative, is_zero
@@ -30,6 +30,7 @@ from derive.reader.document.special import special_letters
 from derive.reader.document.spectra import ROWS
 from derive.reader.document.symbols import ParsedDocument
 from derive.reader.document.text import ParsedDisplay, Passage, chains_in, passages
+from derive.reader.document.universals import takes_up, without_supposed
 from derive.reader.document.variation import variations
 from derive.reader.doubts import AMBIGUITY, GAP, Doubt
 from derive.reader.formats.outline import Block, Close, Heading, Note, Omission, Open, Reference, place_of
@@ -37,9 +38,10 @@ from derive.reader.formula import Link, Unreadable, Usage
 from derive.reader.formula.cues import NO_CUES
 from derive.reader.layout.chains import RelationChain
 from derive.reader.layout.signs import Force
-from derive.reader.prose.hypotheses import Hypothesis
+from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 from derive.reader.prose.lexicon import Mood, Signal
 from derive.reader.prose.pieces import Formula, is_display, pieces_in, says, words_of
+from derive.reader.prose.quantifiers import Quantifier, is_type, quantifiers
 from derive.reader.prose.sentences import Sentence, Stance
 from derive.reader.tokens import Span, spell, tokenize, tokens_at
 
@@ -65,6 +67,7 @@ class _DocumentBuilder:
         self._waiting: list[Note] = []  # comments that start further down in a display
         self._previous = Sentence([])
         self._cues = NO_CUES
+        self._quantifiers: dict[Formula, Quantifier] = {}  # of this sentence
         self._samples = Samples()
         self._optima = WordedOptima()
         self._ranges: dict[str, Extent] = {}  # the lists of this paragraph, and a "let k ≥ 2" just before
@@ -135,7 +138,10 @@ class _DocumentBuilder:
     def _sentence(self, passage: Passage) -> None:
         with_constraints(passage)
         answers = self._optima.answers(passage)
-        facts, sentence = self._facts, Sentence(passage.pieces)
+        if taken := takes_up(passage.pieces):
+            passage.pieces = taken if self._facts.keep_universals() else passage.pieces
+        self._quantifiers = quantifiers(passage.pieces)
+        facts, sentence = self._facts, Sentence(without_supposed(passage.pieces, self._quantifiers))
         facts.sentence_start = facts.time
         self._qualities |= sentence.qualities
         facts.note_special((*special_letters(passage), *passage.conventions))
@@ -190,6 +196,7 @@ class _DocumentBuilder:
                 facts.suppose(hypothesis, lifetime_of(stance), piece.span, stance)
             for _, shape in (real for real in reals if real[0] is piece):
                 facts.suppose(shape, Lifetime.REGION, piece.span, Stance(Mood.SUPPOSING, is_sure=True))
+            self._declare(piece, passage, sentence)
             said = [each for formula, each in drawn if formula is piece]
             self._of_samples(piece, said, means.get(piece), sentence.mood_of(piece) if said else Mood.PLAIN)
             answer = (
@@ -202,7 +209,7 @@ class _DocumentBuilder:
                 self._display(
                     passage.displays[piece], self._context_of(sentence, piece, stances[piece]), source
                 )
-            elif piece in stances:
+            elif piece in stances and not is_type(piece.tokens):
                 self._inline(piece, self._context_of(sentence, piece, stances[piece]), source)
             else:
                 facts.symbols.note(Names.of(facts.scope, piece.tokens), facts.regions.here)
@@ -244,6 +251,7 @@ class _DocumentBuilder:
                     continue
                 statement = Hypothesis.of(statement.text.replace(ROWS, rows[1]))
             facts.suppose(statement, Lifetime.REGION, span, Stance(Mood.EXPLAINING, is_sure=True))
+
     def _answer(self, answer: Answer, piece: Formula, words: ChainSource) -> None:
         """The step that the words claim, where the formula holds none."""
         tokens = (*answer.optimum, *tokens_at("=", answer.value[0].span), *answer.value)
@@ -251,6 +259,16 @@ class _DocumentBuilder:
         source = replace(words, span=piece.span, doubt=piece.doubt, answer=answer)
         for chain in chains_in(Formula(tokens, piece.span))[:1]:
             self._steps.all += list(self._steps.of(chain, context, source))
+
+    def _declare(self, piece: Formula, passage: Passage, sentence: Sentence) -> None:
+        """The type of a function that the sentence gives no formula, and the shapes in a quantifier."""
+        facts, stance = self._facts, Stance(Mood.SUPPOSING, is_sure=True)
+        formulas = (each for each in passage.pieces if isinstance(each, Formula))
+        if is_type(piece.tokens) and not any(t.text == r"\mapsto" for each in formulas for t in each.tokens):
+            facts.suppose(Hypothesis(IN_SIGNS, (piece.tokens,)), Lifetime.REGION, piece.span, stance)
+        is_taken_out = piece in self._quantifiers and sentence.pieces is not passage.pieces
+        for tokens in filter(space_of, self._quantifiers[piece].ranges if is_taken_out else ()):
+            facts.suppose(Hypothesis(IN_SIGNS, (tokens,)), Lifetime.REGION, piece.span, stance)
 
     def _of_samples(
         self, piece: Formula, hypotheses: Sequence[Hypothesis], mean: Link | None, mood: Mood
@@ -311,6 +329,7 @@ class _DocumentBuilder:
                 if Signal.ANNOUNCEMENT in previous.signals:
                     ((_, stance),) = [*Sentence([*previous.pieces, formula]).relations()][-1:]
         context = ChainContext(stance, signals, sentence.is_plain_before(formula), not formula.is_display)
+        context.ranges = self._quantifiers[formula].ranges if formula in self._quantifiers else ()
         context.introduces = introduces(sentence.pieces, formula, previous.pieces)
         return context
 

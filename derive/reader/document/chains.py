@@ -29,6 +29,7 @@ from derive.reader.formula.convergence import TENDS
 from derive.reader.formula.cues import NO_CUES, Cues
 from derive.reader.layout.chains import RelationChain
 from derive.reader.layout.signs import DOUBLED, Arrow, Force, Sign
+from derive.reader.prose.quantifiers import ranges_in
 from derive.reader.tokens import Span, Token, span_of, spell
 
 _UNJUDGED = (Role.UNREAD, Role.SKIPPED)
@@ -82,6 +83,7 @@ class Steps:
             step = self._step(
                 Link(lhs, "=" if sign.may_define else sign.text, rhs), span_of(sign.tokens), source, before
             )
+            step.ranges = _ranges(chain) or context.ranges * (not any(r.restricts for r in remarks))
             step.labels, step.reason = sign.labels or source.labels, sign.reason
             approach = approach_of(step.link, sign, source.span, source.words)
             if approach or r"\infty" in (token.text for token in (*lhs, *rhs)):
@@ -218,6 +220,13 @@ class Steps:
         )
         step.attach(premise, is_sure=True)
         return step
+
+
+def _ranges(chain: RelationChain) -> tuple[tuple[Token, ...], ...]:
+    """Those of the chain's own quantifiers, unless another remark restricts it."""
+    found = [(ranges_in(remark.text), remark.restricts) for remark in chain.remarks if remark.text.strip()]
+    is_whole = all(ranges or not restricts for ranges, restricts in found)
+    return tuple(each for ranges, _ in found for each in ranges) if is_whole else ()
 
 
 def _whole(last: DocumentStep) -> Link | None:

@@ -12,6 +12,7 @@ from derive.reader.document.model import Binding, DocumentFact, Form, Refusal, R
 from derive.reader.document.names import Names, as_printed, stem
 from derive.reader.document.special import stated_special
 from derive.reader.document.symbols import Symbols
+from derive.reader.document.universals import sizes_in, types_in
 from derive.reader.doubts import AMBIGUITY, GAP, Doubt
 from derive.reader.formats.outline import Note
 from derive.reader.formula import FormulaError, StatementOrigin, SymbolScope, Unreadable, Usage
@@ -20,6 +21,7 @@ from derive.reader.prose.descriptions import Description
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 from derive.reader.prose.lexicon import Mood
 from derive.reader.prose.pieces import Formula, listed, outside_brackets
+from derive.reader.prose.quantifiers import is_type
 from derive.reader.prose.sentences import Stance
 from derive.reader.tokens import Span, Token, spell
 from derive.session import stop_if_cancelled
@@ -40,6 +42,7 @@ _USAGES = {
 }
 # The σ of a variance σ², which authors take to be positive without saying so.
 _DEVIATION = re.compile(r"(?:[Vv]ar\b.*=|\\sim.*,) ?(\\sigma(?:_\{?\w\}?)?)\^\{?2\}? ?(?:\\right)?\)?$")
+_FUNCTIONS = ("function", "functions", "map", "mapping")
 _RECENT = 30  # facts
 _INTRODUCING = (Mood.SUPPOSING, Mood.DEFINING, Mood.CHOOSING)
 
@@ -148,6 +151,12 @@ class Facts:
         self._expire(self._ending[lifetime])
         self._ending[lifetime] = []
 
+    def keep_universals(self) -> bool:
+        """Let the conditions "for all x" of the last sentence go on. Returns whether it had any."""
+        ending = self._ending[Lifetime.SENTENCE]
+        self._ending[Lifetime.SENTENCE] = [fact for fact in ending if not fact.ranges]
+        return any(fact.ranges for fact in ending)
+
     def end_suppositions(self) -> None:
         """End the suppositions in force, as at "conversely". A proof keeps its theorem's hypotheses."""
         lineage = self.regions.here.lineage
@@ -226,7 +235,12 @@ class Facts:
     def _bind(self, fact: DocumentFact, formula: Formula, scope: SymbolScope, home: Region) -> None:
         """Bind the names that a comment declares. A second shape or definition starts a new binding."""
         targets = [target.name for subject in formula.subjects if (target := scope.target(subject))]
-        if formula.sign in (":", r"\coloneqq", r"\triangleq", r"\equiv", r"\doteq") and len(targets) == 1:
+        if is_type(formula.tokens):
+            fact.form, fact.names = (
+                Form.SHAPE,
+                Names.of(scope, formula.tokens[: formula.first_sign], sizes_in(formula.tokens)),
+            )
+        elif formula.sign in (":", r"\coloneqq", r"\triangleq", r"\equiv", r"\doteq") and len(targets) == 1:
             fact.form, fact.subject = Form.VALUE, targets[0]
         elif space_of(formula.tokens):
             fact.form = Form.SHAPE
@@ -242,6 +256,12 @@ class Facts:
 
     def describe(self, description: Description, stance: Stance, span: Span | None) -> None:
         targets = [target.name for subject in description.subjects if (target := self.scope.target(subject))]
+        if is_type(description.formulas[0].tokens):  # it says as much
+            description = replace(
+                description,
+                unread=[word for word in description.unread if word not in _FUNCTIONS],
+                unread_predicate=[word for word in description.unread_predicate if word not in _FUNCTIONS],
+            )
         if description.introduces and any(
             spell(each) in self.symbols.special for each in description.subjects
         ):
@@ -288,7 +308,9 @@ class Facts:
     def facts_of(self, hypothesis: Hypothesis, span: Span | None) -> Iterator[DocumentFact]:
         """The facts of a hypothesis. `x, y ∈ ℝⁿ` gives one for each subject."""
         tokens = hypothesis.subjects[0]
-        if hypothesis.form == IN_SIGNS and (space := space_of(tokens)):
+        if hypothesis.form == IN_SIGNS and is_type(tokens):
+            yield from types_in(tokens, span, self.scope)
+        elif hypothesis.form == IN_SIGNS and (space := space_of(tokens)):
             member = tokens[-len(space) - 1]
             for subject in listed(tokens[: -len(space) - 1]):
                 one = Hypothesis(IN_SIGNS, ((*subject, Token(" ", member.span), member, *space),))
@@ -319,7 +341,8 @@ class Facts:
 
 
 def _printed_space(shape: DocumentFact) -> str:
-    return as_printed(space_of(shape.content.subjects[0])) if isinstance(shape.content, Hypothesis) else ""
+    tokens = shape.content.subjects[0] if isinstance(shape.content, Hypothesis) else ()
+    return as_printed(tokens if is_type(tokens) else space_of(tokens))
 
 
 def _remember(

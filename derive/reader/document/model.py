@@ -67,6 +67,7 @@ class DocumentFact:
     is_condition: bool = False  # an equation that is being solved, such as ∇f = 0
     is_solution: bool = False  # a value for a new name such as ŵ, which is sure once its step is proved
     is_refused: bool = False  # a comment that could not be read
+    ranges: Sequence[Sequence[Token]] = ()  # it holds for all values of these, such as `x ∈ ℝᵈ`
     domain: str = ""  # the remark that restricts a VALUE, as `0 ≤ x ≤ 1` does
     extents: Extents = field(default_factory=dict)  # the ranges that its sentence gives to indices
     withdrawn: int = NEVER  # from this time on it is not even a guess
@@ -178,6 +179,7 @@ class DocumentStep:
     references: Sequence[str] = ()
     qualities: frozenset[str] = frozenset()  # properties named nearby: "by symmetry"
     universal: frozenset[str] = frozenset()  # the names that its sentence says "for any" of
+    ranges: tuple[tuple[Token, ...], ...] = ()  # of a quantifier right beside it
     quantified: frozenset[str] = frozenset()  # those that a remark beside it says so of
     extents: Extents = field(default_factory=dict)  # the ranges that its sentence gives to indices
     cues: Cues = NO_CUES

@@ -129,7 +129,7 @@ class Premises:
         )
         while source in self._proved and source and source.before and not is_link:
             source = source.before
-        return fact.form is Form.RELATION and source in self._proved
+        return fact.form is Form.RELATION and source in self._proved and not fact.ranges
 
     def is_cited(self, fact: DocumentFact) -> bool:
         source = fact.step

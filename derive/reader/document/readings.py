@@ -42,7 +42,7 @@ class StepReader:
                 if fact.names.sides[0] in declared:
                     continue
                 declared.add(fact.names.sides[0])
-            if is_guess and isinstance(fact.content, Link):
+            if is_guess and isinstance(fact.content, Link) and not fact.ranges:
                 if fact.form is not Form.VALUE or fact.subject in defined or _is_circular(fact, defined):
                     premises.append(fact.content)
                     continue
@@ -75,8 +75,12 @@ def _enter(scope: SymbolScope, fact: DocumentFact) -> _Entered:
             return _Entered(scope.doubt(content, origin) if fact.is_refused else scope.state(content, origin))
         if fact.form is Form.VALUE:
             return _Entered(scope.define(content.lhs, content.rhs, origin))
+        if fact.ranges:
+            return _Entered(scope.assume_for_all(content, fact.ranges, origin))
         return _Entered(scope.assume(content, origin))
     except FormulaError as error:
+        if fact.ranges:  # it still holds of the symbols themselves
+            return _Entered(_enter(scope, replace(fact, ranges=())).scope, error)
         return _Entered(scope, error)
 
 

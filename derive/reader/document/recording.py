@@ -11,6 +11,7 @@ from derive.reader.document.names import Names, is_family, is_zero, origin_of, s
 from derive.reader.document.roles import forms
 from derive.reader.document.roles.sites import Decision, SignSite
 from derive.reader.document.sequences import Introduction, is_range_of, time_of
+from derive.reader.document.universals import universal_fact
 from derive.reader.doubts import AMBIGUITY, GAP, Doubt
 from derive.reader.formula import Link, Usage
 from derive.reader.formula.cues import PROPORTIONAL
@@ -19,6 +20,7 @@ from derive.reader.layout.signs import Arrow
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 from derive.reader.prose.lexicon import Mood
 from derive.reader.prose.pieces import is_dotted, without_dots
+from derive.reader.prose.quantifiers import ranges_in
 from derive.reader.tokens import Span, spell, tokens_at
 
 _ORDERS = ("<", ">", r"\le", r"\ge")
@@ -60,7 +62,8 @@ def record(site: SignSite, decision: Decision) -> Iterator[DocumentFact]:
         if site.context.is_inline or decision.role is not Role.CLAIM:
             _note_particular(step, value, facts)
         return
-    for fact in () if stance.is_denied else facts_in(link, step.span, facts):
+    general = None if site.chain.is_piece else universal_fact(step, link, facts.scope)
+    for fact in () if stance.is_denied else [general] if general else facts_in(link, step.span, facts):
         fact.step, fact.labels, fact.is_condition = step, step.labels, decision.is_condition
         if fact.form is Form.VALUE:
             fact.domain = " ".join(remark.text for remark in site.chain.remarks if remark.restricts)
@@ -120,7 +123,11 @@ def _is_partial(site: SignSite) -> bool:
     names = step.names.sides[0] if step.link.sign == r"\sim" else step.names.symbols  # χ²ₖ is no family
     is_some = site.context.stance.mood is Mood.CONDITIONAL and any(map(is_family, names))
     is_some &= not is_dotted(step.link.lhs)  # "if x₁, …, xₙ > 0" is said of them all
-    is_restricted = any(r.restricts and not is_range_of(time, r.text) for r in chain.remarks)
+    is_general = universal_fact(step, step.link, site.facts.scope) is not None
+    is_restricted = any(
+        r.restricts and not (is_range_of(time, r.text) or (is_general and ranges_in(r.text)))
+        for r in chain.remarks
+    )
     return is_some or is_restricted or chain.is_piece or ONE_OF_TWO in chain.doubts or bool(step.doubts)
 
 

@@ -15,6 +15,7 @@ from derive.reader.layout.chains import RelationChain
 from derive.reader.layout.items import TEXTS, unbraced, units
 from derive.reader.prose.lexicon import Mood, Signal
 from derive.reader.prose.pieces import Formula, pieces_in, trimmed
+from derive.reader.prose.quantifiers import ranges_in
 from derive.reader.prose.sentences import Sentence
 from derive.reader.tokens import Span, Token
 
@@ -33,7 +34,7 @@ class ParsedRemark(NamedTuple):
     def is_understood(self) -> bool:
         """Whether all of it was read. In "if xᵀAx = 0 for all x", the quantifier is not."""
         relations = [p for p in self.sentence.pieces if isinstance(p, Formula) and p.is_relation]
-        is_quantified = Signal.GENERAL in self.sentence.signals and not relations
+        is_quantified = Signal.GENERAL in self.sentence.signals and not (relations or ranges_in(self.text))
         return self.sentence.is_read_in_full and not is_quantified
 
 

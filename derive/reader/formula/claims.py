@@ -10,7 +10,15 @@ from derive.language.printing import latex
 from derive.language.provisos import moments_in
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, Doubt
 from derive.reader.formula import randomness
-from derive.reader.formula.elaboration import facts, law_claims, samples, series, subscripts, symbols
+from derive.reader.formula.elaboration import (
+    applications,
+    facts,
+    law_claims,
+    samples,
+    series,
+    subscripts,
+    symbols,
+)
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.law_statements import LAW
 from derive.reader.formula.elaboration.open_sizes import solve
@@ -86,6 +94,7 @@ def read(state: ElaborationState, step: Sides, premises: Sequence[Sides]) -> Rea
         *_of_symbols(state, related),
         *state.doubts,
         *samples.doubts(context, claim),
+        *applications.doubts(state, claim),
     ]
     return Reading(
         claim=claim,

@@ -46,6 +46,8 @@ class SymbolInfo:
     tag: str = ""
     sizes: tuple[Syntax, ...] | None = None  # () for a scalar, one for a column, two for a matrix
     definition: Definition | None = None
+    is_abstract: bool = False  # a function with no definition; `sizes` are those of its values
+    domain: tuple[tuple[Syntax, ...], ...] | None = None  # the sizes of its arguments, if they are stated
     is_dimension: bool = False
     is_integer: bool = False
     is_natural: bool = False  # as a whole number it starts at 0
@@ -59,7 +61,7 @@ class SymbolInfo:
 
     @property
     def is_declared(self) -> bool:
-        return self.sizes is not None or self.definition is not None or self.is_dimension
+        return self.sizes is not None or self.definition is not None or self.is_dimension or self.is_abstract
 
     @property
     def is_random(self) -> bool:
@@ -87,4 +89,4 @@ class SymbolInfo:
 
     @property
     def slot(self) -> str:
-        return self.name.key + "()" * self.is_function
+        return self.name.key + "()" * self.is_function + "→" * self.is_abstract

@@ -18,7 +18,15 @@ from derive.reader.formula.parsing.items import ItemKind, Items, texts, unbraced
 from derive.reader.formula.parsing.lexer import items_of, salvaged
 from derive.reader.formula.parsing.vocabulary import SIGNS, SYNONYMS
 from derive.reader.formula.results import Link, Reading, StatementOrigin, Target, Usage
-from derive.reader.formula.statements import conditionals, dispatch, forms, heads, hypotheses, invalidation
+from derive.reader.formula.statements import (
+    conditionals,
+    dispatch,
+    forms,
+    functions,
+    heads,
+    hypotheses,
+    invalidation,
+)
 from derive.reader.formula.table import Table
 from derive.reader.prose.hypotheses import Hypothesis
 from derive.reader.tokens import Token, span_of, spell
@@ -95,6 +103,15 @@ class SymbolScope:
         """Add a relation as a hypothesis. Raises `FormulaError`; then call `doubt`."""
         lhs, sign, rhs = _sides(link)
         return self._after(lambda table: hypotheses.suppose(table, sign, (lhs, rhs), origin))
+
+    def assume_for_all(
+        self, link: Link, ranges: Sequence[Sequence[Token]], origin: StatementOrigin
+    ) -> SymbolScope:
+        r"""Add a relation for all values of some symbols. A range is like `x, y \in \mathbb{R}^d`."""
+        lhs, sign, rhs = _sides(link)
+        return self._after(
+            lambda table: functions.for_all(table, sign, (lhs, rhs), [*map(_side, ranges)], origin)
+        )
 
     def _after(self, statement: Callable[[Table], None]) -> SymbolScope:
         table = self._table.copy()

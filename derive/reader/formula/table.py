@@ -112,6 +112,7 @@ class Table:
     words: frozenset[str] = frozenset()  # the names of several letters
     initials: frozenset[str] = frozenset()  # of those words
     index_letters: frozenset[str] = frozenset()  # the i of r_i := ...
+    abstracts: bool = False  # whether any abstract function is stated
     # Relations such as i ≠ j, with their index letters.
     restrictions: tuple[tuple[frozenset[str], StatementOrigin], ...] = ()
     caveats: tuple[Caveat, ...] = ()
@@ -143,6 +144,12 @@ class Table:
 
     def function(self, name: Name, when: int) -> SymbolInfo | None:
         return self.declared(name, when, suffix="()")
+
+    def abstract(self, name: Name, when: int) -> SymbolInfo | None:
+        """An abstract function is known to the statements before its first declaration too."""
+        if not self.abstracts or self.function(name, when):
+            return None
+        return self.declared(name, when, suffix="→") or self.declared(name, self.now, suffix="→")
 
     def first(self, name: Name) -> SymbolInfo:
         """The name's first binding, or an undeclared one if it has none."""
@@ -228,6 +235,7 @@ class Table:
         self.meanings[meaning.slot] = bindings
         self._with_usage(meaning)
         head, definition = meaning.name.head, meaning.definition
+        self.abstracts |= meaning.is_abstract
         if head.kind is ItemKind.WORD:
             self.words, self.initials = self.words | {head.text}, self.initials | {head.text[0]}
         if definition and definition.index:

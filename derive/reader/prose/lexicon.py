@@ -113,6 +113,10 @@ _QUALITIES = {
     "idempotent": "idempotence|idempotency",
     "orthogonal projection": "orthogonal projector",
     "diagonal": "",
+    "differentiable": "continuously differentiable|differentiable function|differentiable functions"
+    "|continuously differentiable function|continuously differentiable functions|differentiable map",
+    "twice differentiable": "twice continuously differentiable|twice differentiable function"
+    "|twice continuously differentiable function",
     "square": "",
     "full rank": "",
     "full column rank": "linearly independent columns",

@@ -5,7 +5,18 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from derive.language import Claim, Derivative, Integral, Limit, Optimum, Relation, Symbol, free_symbols
+from derive.language import (
+    Application,
+    Claim,
+    Derivative,
+    Integral,
+    Limit,
+    Optimum,
+    Relation,
+    Symbol,
+    free_symbols,
+    universals,
+)
 from derive.language.printing import text
 from derive.language.written import contains
 from derive.prover import QUICK_WORK, WORK
@@ -77,6 +88,8 @@ class Outcome:
         """Whether the left side is one symbol or call, about which nothing is known."""
         if self.claim is None or not isinstance(step := self.claim.statement, Relation):
             return False
+        if isinstance(step.lhs, Application):
+            return not any(step.lhs.function in each.parts for each in (step.rhs, *self.claim.given))
         return isinstance(step.lhs, Symbol) and step.lhs not in free_symbols(step.rhs, *self.claim.given)
 
     @property
@@ -143,7 +156,7 @@ class Examiner:
             return Judgement(Verdict.REFUTED)
         may_be_proved = is_thorough and reading.provable
         with apart(_GENERAL_WORK) if holds else Budget(_GUESS_WORK), suppress(OutOfBudget):
-            if certify(claim, QUICK_WORK if holds else GLANCE).is_proved:
+            if certify(claim, QUICK_WORK if holds or universals(claim.given) else GLANCE).is_proved:
                 # A proof from guesses needs only a few examples, to show that they are consistent.
                 return judge(
                     claim, self.settings if may_be_proved else replace(self.settings, examples=3), QUICK_WORK

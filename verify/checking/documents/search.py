@@ -169,6 +169,9 @@ class AssumptionSearch:
                 outcome = best(found := self.examiner.attempt(Guesswork(), is_thorough=True))
             if not outcome.claim or outcome.found.holds or outcome.found is Verdict.REFUTED:
                 return found
+            if L.universals(outcome.claim.given) and outcome.found is Verdict.UNCHECKED:
+                # That no example was drawn shows no contradiction here.
+                return self.examiner.attempt(Guesswork(), is_thorough=True)
             latest = self.examiner.attempt(Guesswork(only_latest=True))
             if _only_by_convergence(best(latest)):
                 return found

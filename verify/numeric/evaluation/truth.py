@@ -16,6 +16,7 @@ from verify.numeric.evaluation.expectations import distribution, outcomes
 from verify.numeric.evaluation.laws import Part, are_same, independent, merged, normal
 from verify.numeric.evaluation.named_laws import InfiniteLaw, has_stated_law, symbol_of
 from verify.numeric.evaluation.scope import Scope
+from verify.numeric.evaluation.universals import everywhere
 from verify.numeric.numbers.exact import (
     EXACT,
     Truth,
@@ -116,6 +117,8 @@ def _compare_with_infinity(scope: Scope, relation: L.Relation, error: Divergent)
 
 def _law_truth(scope: Scope, statement: L.Statement) -> Truth:
     """By the whole law where that is a finite mixture, and otherwise by some of its moments."""
+    if isinstance(statement, L.ForAll):
+        return everywhere(scope, statement)
     try:
         return Truth.of(_law_holds(scope, statement))
     except (Inexact, Undefined):  # a claimed variance may be negative

@@ -27,7 +27,11 @@ class Member:
             raise L.Unsupported(f"no example of {self._of.name} is known whose constants vary")
         self.conditions: list[Statement] = [L.relation(each, "=", minimisers[0]) for each in minimisers[1:]]
         self.conditions += (
-            c > 0 for each in stated if isinstance(each, L.InClass) for c in each.constants if c.parts[1:] or c.is_symbol
+            c > 0
+            for each in stated
+            if isinstance(each, L.InClass)
+            for c in each.constants
+            if c.parts[1:] or c.is_symbol
         )
         x = L.Symbol("x", *self._of.parameters[0], "parameter 0")
         self._has_minimum = bool(minimisers)
@@ -71,7 +75,9 @@ class Member:
         lower = lower or [-each for each in self._constants("smooth")]
         upper = upper or self._constants("smooth")
         ends = [(">", each) for each in lower] + [("<", each) for each in upper]
-        ends += [(">", -each) for each in self._constants("smooth") if each not in upper and -each not in lower]
+        ends += [
+            (">", -each) for each in self._constants("smooth") if each not in upper and -each not in lower
+        ]
         for side, end in ends:
             bound = end if scale is None else end * scale
             self.conditions.append(curvature >= bound if side == ">" else curvature <= bound)
@@ -137,7 +143,9 @@ def members(claim: L.Claim) -> dict[L.AbstractFunction, Member]:
             stated.setdefault(each.of, []).append(each)
     parts = [part for node in (claim.statement, *claim.given) for part in node.parts] if stated else []
     is_plain = any(
-        isinstance(part, L.Derivative | L.Integral | L.Limit | L.ForAll | L.Gaussian | L.GaussianRows | L.Distributed)
+        isinstance(
+            part, L.Derivative | L.Integral | L.Limit | L.ForAll | L.Gaussian | L.GaussianRows | L.Distributed
+        )
         or (isinstance(part, L.Differentiated) and isinstance(part.of, L.Differentiated))
         for part in parts
     )

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from derive.kernel import Letter, Polynomial, from_terms, from_word, open_sum, pseudo_inverse, single
+from derive.kernel import Letter, Polynomial, from_terms, from_word, open_sum, pseudo_inverse
 from derive.language import SCALAR
 from derive.prover.engine.forms import without
 from derive.prover.engine.lemmas import Lemma, infer
-from derive.prover.engine.search import Search, inside
+from derive.prover.engine.search import Search
 from derive.prover.tactics import signs
 
 MAX_BOUNDS = 5
@@ -67,7 +67,9 @@ def _is_value(atom: Letter) -> bool:
     """Whether it is a function's value, or a mean or a sum of such values."""
     if atom.kind in ("E", "sum"):
         return any(map(_is_value, atom.arguments[0].letters()))
-    return atom.kind == "application" and atom.shape.is_scalar and not atom.label[1] and atom.label[0][0] != " "  # type: ignore[index]
+    return (
+        atom.kind == "application" and atom.shape.is_scalar and not atom.label[1] and atom.label[0][0] != " "
+    )  # type: ignore[index]
 
 
 def _values(rest: Polynomial) -> list[Letter]:
@@ -79,14 +81,16 @@ def _values(rest: Polynomial) -> list[Letter]:
 def _other_pivots(search: Search, rest: Polynomial) -> list[Letter]:
     """Moments, norms and products with a gradient, which are left once no value is."""
     atoms = dict.fromkeys(atom for atoms, _ in rest.terms for atom in atoms)
-    return [a for a in atoms if a.kind != "pinv" and (a.word or a.kind in ("E", "sum", "root", "application"))]
+    return [
+        a for a in atoms if a.kind != "pinv" and (a.word or a.kind in ("E", "sum", "root", "application"))
+    ]
 
 
 def _has_squares(rest: Polynomial) -> bool:
     """Whether each vector in an inner product also has its squared norm there, as in a sum of squares."""
     pairs = [atom.word for atoms, _ in rest.terms for atom in atoms if len(atom.word) == 2]
     pairs = [pair for pair in pairs if pair[1].shape.is_column]
-    squared = {right for left, right in pairs if left.T == right}
+    squared = {right for left, right in pairs if right == left.T}
     has_roots = any(part.kind == "root" for part in rest.letters())
     return has_roots or all(left.T in squared and right in squared for left, right in pairs)
 
@@ -97,7 +101,9 @@ def _coefficient(value: Polynomial, atom: Letter) -> Polynomial | None:
     return from_terms(SCALAR, terms) if terms and not any(atom in atoms for atoms, _ in terms) else None
 
 
-def _removing(search: Search, rest: Polynomial, pivot: Letter, bounds: list[Lemma]) -> Iterator[tuple[Lemma, Lemma]]:
+def _removing(
+    search: Search, rest: Polynomial, pivot: Letter, bounds: list[Lemma]
+) -> Iterator[tuple[Lemma, Lemma]]:
     """Each bound that can take the pivot out, with its multiple that does."""
     if (wanted := _coefficient(rest, pivot)) is None:
         return

@@ -24,6 +24,7 @@ class ChainContext:
     signals: Signal = Signal.NONE
     is_plain: bool = True  # every word that leads to it is known
     is_inline: bool = False
+    ranges: tuple[tuple[Token, ...], ...] = ()  # of a "for all" right beside it
     introduces: Introduction = Introduction.NONE
     directive: Directive | None = None
     rows_above: Sequence[DocumentStep] = ()  # the first step of each earlier chain after the same words

@@ -1,4 +1,4 @@
-"""An undefined f(x) under an integral over x. It makes f an abstract function throughout the step."""
+"""Values of abstract functions: stated ones, and an undefined f that is integrated or differentiated."""
 
 from __future__ import annotations
 
@@ -7,95 +7,238 @@ from dataclasses import replace
 
 from derive import language as L
 from derive.language import SCALAR, Term
-from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING
-from derive.reader.formula.elaboration import symbols
+from derive.language.written import contains
+from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, Doubt
+from derive.reader.formula.elaboration import symbols, universals
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.passes import Restart
-from derive.reader.formula.errors import Unmodelled
-from derive.reader.formula.parsing.items import ItemKind, split, texts, written
+from derive.reader.formula.elaboration.state import ElaborationState
+from derive.reader.formula.errors import Unmodelled, Unreadable
+from derive.reader.formula.parsing.items import ItemKind, Items, extent, split, texts, written
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
+from derive.reader.formula.parsing.vocabulary import SIGNS
+from derive.reader.formula.results import Usage
 from derive.reader.formula.typed import Typed, node
+from derive.reader.tokens import Span
 
 _DENSITIES = ("p", "q", "P", r"\pi", r"\mathbb{P}")  # p(x) and p(y) are two functions
 # Under any other operator, such as E or lim, f might be random or might move.
-_ALGEBRA = frozenset({
-    "bars", "bracket", "call", "dots", "exp", "increment", "infinity", "inner", "integral", "log", "negative",
-    "norm", "number", "pi", "power", "product", "quotient", "root", "slash", "sum", "symbol", "transpose",
-    "zeros",
-})  # fmt: skip
+_ALGEBRA = frozenset(
+    {
+        "bars",
+        "bracket",
+        "call",
+        "dots",
+        "exp",
+        "increment",
+        "infinity",
+        "inner",
+        "integral",
+        "log",
+        "negative",
+        "norm",
+        "number",
+        "pi",
+        "power",
+        "product",
+        "quotient",
+        "root",
+        "slash",
+        "sum",
+        "symbol",
+        "transpose",
+        "zeros",
+        "derivative",
+    }
+)
+DIFFERENTIABLE = ("differentiable", "twice differentiable")  # fmt: skip
 
 
-def discover(context: Context) -> None:
-    """Note the functions that an integrand applies to its variable, and read the step again."""
+def discover(context: Context, syntax: Syntax | None = None) -> None:
+    """Note the functions that are integrated or differentiated, and read the step again."""
     known, step = context.state.discoveries.functions, _step(context)
-    new = {
-        _key(name): replace(name, primes=0, applied=name.applied[-1:])
+    integrated = (
+        name
         for integral in step
         if integral.kind == "integral"
         for name in _applied(integral)
-        if _key(name) not in known
-        and _is_plain(context, name)
-        and integral.named.key in context.lexicon.sources(name.applied)
+        if integral.named.key in context.lexicon.sources(name.applied)
+    )
+    new = {
+        _key(name): replace(name, primes=0, applied=name.applied[-1:])
+        for name in (*integrated, *(_differentiated(context, syntax) if syntax else ()))
+        if is_plain(context, name) and _key(name) not in known
     }
-    if new and all(part.kind in _ALGEBRA or _is_gradient(part) for part in step):
+    if new and all(part.kind in _ALGEBRA for part in (*step, *(syntax.walk() if syntax else ()))):
         known |= new
-        raise Restart
+        if syntax and _is_gradient(syntax):  # so it is real
+            known[f"∇{callee(syntax.parts[0].named).key}"] = syntax.parts[0].named
+        if context.state.discoveries.may_restart:
+            raise Restart
+
+
+def _differentiated(context: Context, syntax: Syntax) -> Iterator[Name]:
+    """The f of f′(a) and of ∇f(a), and each f whose argument holds the variable of this derivative."""
+    if syntax.kind == "symbol":
+        names = [syntax.named] * bool(syntax.named.primes or syntax.named.applied[1:])
+    elif _is_gradient(syntax):
+        names = [syntax.parts[0].named]
+    else:
+        keys = {part.named.key for each in syntax.parts[1:] for part in each.walk() if part.kind == "symbol"}
+        names = [
+            n for n in _applied(syntax.parts[0]) if not keys.isdisjoint(context.lexicon.sources(n.applied))
+        ]
+    # Of several arguments, the text may hold any fixed. A declared f(w) is one symbol.
+    single = (name for name in names if not split(name.applied[-1].items, ",")[1:])
+    return (n for n in single if not (callee(n).script_letters or context.lexicon.is_declared(n)))
 
 
 def application(context: Context, syntax: Syntax) -> Typed | None:
-    """f(a), f′(a) or ∇f(a), for a function that was discovered."""
-    if is_gradient := _is_gradient(syntax):
-        discover(context)  # it may stand before the integral
-    if not context.state.discoveries.functions or not (syntax.kind == "symbol" or is_gradient):
+    """f(a), f′(a), ∇f(a) or ∇²f(a), for a function that is stated or was discovered."""
+    if syntax.kind == "derivative" and syntax.parts[1:] and _is_of_value(context, syntax):
+        syntax = replace(syntax, parts=syntax.parts[:1], text="∇" * len(syntax.text))
+    is_gradient = _is_gradient(syntax)
+    if syntax.kind == "derivative" or syntax.named.primes or syntax.named.applied[1:]:
+        discover(context, syntax)
+    if not (syntax.kind == "symbol" or is_gradient):
         return None
-    name, span = (syntax.parts[0] if is_gradient else syntax).named, syntax.span
-    first = context.state.discoveries.functions.get(_key(name)) if _is_plain(context, name) else None
-    if first is None:
+    name, span, state = (syntax.parts[0] if is_gradient else syntax).named, syntax.span, context.state
+    stated = context.table.abstract(callee(name), context.when)
+    if not (stated or state.discoveries.functions) or not is_plain(context, name):
         return None
-    _note_doubts(context, name)
-    arguments = [context.read(part) for part in split(name.applied[-1].items, ",")]
-    memo = context.state.memo  # the first arguments give the function its type
-    parameters = [memo.setdefault((_key(name), k), each).shape for k, each in enumerate(arguments)]
-    for argument, shape in zip(arguments, parameters, strict=True):
+    if not (stated or _key(name) in state.discoveries.functions):
+        return None
+    arguments = [context.read(part) for part in split(name.applied[-1].items, ",", ";")]
+    if stated and stated.domain and len(stated.domain) != len(arguments):
+        return None
+    _note_doubts(context, name, is_stated=bool(stated))
+    for k, argument in enumerate(arguments):
+        shape = parameter(context, callee(name), k)
         context.require(argument, shape, "the argument is {} where {} is needed", argument.span)
-    gradients = (_key(part.parts[0].named) for part in _step(context) if _is_gradient(part))
-    meaning = context.table.meaning(first, context.when)
-    shape = result = SCALAR if _key(name) in gradients else symbols.declared_shape(context, meaning)[0]
-    order = name.primes + len(name.applied) - 1 + is_gradient
-    if order and (arguments[1:] or (is_gradient and order > 1)):
+    plain = function(context, callee(name), span, len(arguments))
+    primes, shape, point = name.primes + len(name.applied) - 1, plain.shape, arguments[0]
+    order = primes + is_gradient * len(syntax.text)
+    if primes and (arguments[1:] or is_gradient):
         raise Unmodelled("this derivative of a function that is not defined is not checked", span)
-    if is_gradient:
-        context.require_column(arguments[0], "a gradient", span)
-        shape = arguments[0].shape
+    if is_gradient or (primes and context.is_array(point)):  # f′ is also written for the gradient
+        if context.is_array(plain) or order > 2:  # the layout of a Jacobian is not known
+            raise Unmodelled("this derivative of a function that is not defined is not checked", span)
+        context.require_scalar(plain, "a gradient", span)
+        if order > 1:
+            context.require_column(point, "a Hessian", span)
+        if primes:
+            state.doubt(AMBIGUITY, f"{span.text} is read as a gradient, and may be a row", span)
+        shape = point.shape if order == 1 else L.Shape(point.shape.rows, point.shape.rows)
     elif order:
-        context.prefer_scalar(arguments[0], "a prime", span)
+        context.prefer_scalar(point, "a prime", span)
 
-    def build(*values: Term) -> Term:
-        *sizes, value = (tuple(map(context.size_term, each)) for each in (*parameters, result))
-        function: L.AbstractFunction | L.Differentiated = L.AbstractFunction(
-            _function(name).latex, tuple(sizes), value
-        )
+    def build(of: L.AbstractFunction | L.Differentiated, *values: Term) -> Term:
         for _ in range(order):
-            function = L.Differentiated(function)
-        return L.Application(function, values)
+            of = L.Differentiated(of)
+        return L.Application(of, values)
 
-    return node(build, shape, span, *arguments)
+    typed = node(build, shape, span, plain, *arguments)
+    if not (stated or context.varying):  # a hypothesis about this very value holds it as one symbol
+        typed.uses += (context.table.first(name),)
+    return typed
+
+
+def function(context: Context, name: Name, span: Span, count: int = 1) -> Typed:
+    """The abstract function itself, with the shape of its values. `count` is the number of its arguments."""
+    state, stated = context.state, context.table.abstract(name, context.when)
+    count = len(stated.domain) if stated and stated.domain else count
+    parameters = [parameter(context, name, k) for k in range(count)]
+    first = state.discoveries.functions.get(f"{name.key} of {count}")
+    meaning = stated or context.table.meaning(first or name, context.when)
+    gradients = (callee(part.parts[0].named).key for part in _step(context) if _is_gradient(part))
+    is_real = meaning.sizes is None and (
+        name.key in gradients or f"∇{name.key}" in state.discoveries.functions
+    )
+    result, dimensions = (SCALAR, ()) if is_real else symbols.declared_shape(context, meaning)
+    uses = (stated, *dimensions) if stated else ()
+
+    def build() -> L.AbstractFunction:
+        *sizes, value = (tuple(map(context.size_term, each)) for each in (*parameters, result))
+        return L.AbstractFunction(name.latex, tuple(sizes), value)
+
+    return Typed(result, build, span, uses)
+
+
+def parameter(context: Context, name: Name, position: int = 0) -> L.Shape:
+    """The stated shape of an argument, or else an unknown one that the whole step shares."""
+    state, stated = context.state, context.table.abstract(name, context.when)
+    if stated and stated.domain:
+        return universals.shape_of(Context.at(state, stated.since), stated.domain[position])
+    state.has_guess = True  # so that a statement is read again with each step
+    if (name.key, position) not in state.parameters:
+        state.parameters[name.key, position] = shape = context.solver.unknown_shape()
+        state.free_sizes += shape
+    return state.parameters[name.key, position]
+
+
+def differentiable(context: Context, form: str, subject: Items) -> Typed:
+    name = context.lexicon.lone_name(subject)
+    assert name is not None  # the statement has declared it
+    of = function(context, name, extent(subject))
+    is_twice = form != DIFFERENTIABLE[0]
+    return node(lambda f: L.Differentiable(L.Differentiated(f) if is_twice else f), SCALAR, of.span, of)
+
+
+def doubts(state: ElaborationState, claim: L.Claim | None) -> Iterator[Doubt]:
+    """A line about a function of which nothing was read is often a definition or a condition."""
+    if claim is None or not (state.table.abstracts or state.discoveries.functions):
+        return
+    said = {p for each in claim.given if isinstance(each, L.ForAll | L.FunctionProperty) for p in each.parts}
+    for part in claim.statement.parts:
+        if isinstance(part, L.AbstractFunction) and part not in said:
+            is_commented = not state.table.usage or Usage.FIXED in state.table.usage.get(part.name, Usage(0))
+            # The chain rule, or an identity for something that is defined from f, is claimed of every f.
+            is_general = all(part in side.parts for side in claim.statement.children) and contains(
+                claim.statement, L.Derivative | L.Call
+            )
+            if not ((is_commented or is_general) and state.table.abstracts):
+                yield Doubt(GAP, f"the text may say more of the function {part.name}")
+        if isinstance(part, L.Moment) and {*L.free_symbols(part)}.isdisjoint(claim.random):
+            for each in (each for each in part.parts if isinstance(each, L.AbstractFunction)):
+                yield Doubt(MISREADING, f"{each.name} may be a random function")
+
+
+def require_fixed(name: Name) -> None:
+    if callee(name).script_letters:
+        raise Unreadable(f"{callee(name).latex} may be one of many functions", name.head.span)
+
+
+def _is_of_value(context: Context, syntax: Syntax) -> bool:
+    """Whether ∇ₓf(a) is the gradient of f at a: x stands nowhere in a, and so names the argument of f."""
+    body, variable, *others = syntax.parts
+    if (
+        others
+        or syntax.text[0] != "∇"
+        or body.kind != "symbol"
+        or variable.kind != "symbol"
+        or not body.named.applied
+    ):
+        return False
+    inside = body.named.applied[-1].items
+    point = context.lexicon.lone_name(inside)
+    is_alike = point is not None and point.letter == variable.named.letter and not split(inside, ",")[1:]
+    return is_alike and variable.named.is_bare and point is not None and point.key != variable.named.key
 
 
 def _applied(syntax: Syntax) -> Iterator[Name]:
     return (part.named for part in syntax.walk() if part.kind == "symbol" and part.named.applied)
 
 
-def _function(name: Name) -> Name:
+def callee(name: Name) -> Name:
     return Name(name.head, name.below, name.above)
 
 
 def _key(name: Name) -> str:
-    return f"{_function(name).key} of {len(split(name.applied[-1].items, ','))}"
+    return f"{callee(name).key} of {len(split(name.applied[-1].items, ','))}"
 
 
-def _is_plain(context: Context, name: Name) -> bool:
+def is_plain(context: Context, name: Name) -> bool:
     """A letter with no definition, then perhaps primes, then its arguments."""
     *primes, bracket = texts(name.applied) or ("",)
     if bracket != "(" or set(primes) - {"'"} or name.core.kind is not ItemKind.LETTER:
@@ -104,46 +247,56 @@ def _is_plain(context: Context, name: Name) -> bool:
         name.is_bold or (name.is_capital and name.letter not in "FGH")
     )
     inside = name.applied[-1].items
-    is_list = {";", r"\mid", "=", "<", ">", r"\le", r"\ge", r"\in", r"\dots", r"\cdot"}.isdisjoint(
-        texts(inside)
-    )
+    is_stated = context.table.abstract(callee(name), context.when) is not None
+    is_list = (is_stated or ";" not in texts(inside)) and {
+        r"\mid",
+        "=",
+        "<",
+        ">",
+        r"\le",
+        r"\ge",
+        r"\in",
+        r"\dots",
+        r"\cdot",
+    }.isdisjoint(texts(inside))
     if (
-        may_transpose
-        or name.letter in _DENSITIES
+        ((may_transpose or name.letter in _DENSITIES) and not is_stated)
         or name.is_macro
-        or not (is_list and all(split(inside, ",")))
+        or not (is_list and all(split(inside, ",", ";")))
     ):
         return False
     return not (
-        context.lexicon.has_value(_function(name)) or context.table.meaning(name, context.when).definition
+        context.lexicon.has_value(callee(name)) or context.table.meaning(name, context.when).definition
     )
 
 
 def _is_gradient(syntax: Syntax) -> bool:
-    is_bare = syntax.kind == "derivative" and syntax.text == "∇" and len(syntax.parts) == 1
+    is_bare = syntax.kind == "derivative" and syntax.text[0] == "∇" and len(syntax.parts) == 1
     return is_bare and syntax.parts[0].kind == "symbol" and bool(syntax.parts[0].named.applied)
 
 
 def _step(context: Context) -> list[Syntax]:
-    return [part for formula in context.state.formulas for part in context.parse(formula).walk()]
+    terms = (each for each in context.state.formulas if {",", r"\in", *SIGNS}.isdisjoint(texts(each)))
+    return [part for formula in terms for part in context.parse(formula).walk()]
 
 
-def _note_doubts(context: Context, name: Name) -> None:
-    state, function, span = context.state, _function(name), name.head.span
+def _note_doubts(context: Context, name: Name, *, is_stated: bool) -> None:
+    state, function, span = context.state, callee(name), name.head.span
     bound = {varying.meaning.name.key for varying in context.varying}
     if not bound.union(context.indices).isdisjoint(function.script_letters):
         raise Unmodelled(f"{function.latex} is another function at each value of its subscript", span)
-    for key in sorted(bound - context.lexicon.differentiated - context.lexicon.sources(name.applied).keys()):
+    hidden = bound - context.lexicon.differentiated - context.lexicon.sources(name.applied).keys()
+    for key in () if is_stated else sorted(hidden):
         state.doubt(GUESS, f"{function.latex} is taken not to depend on {key}", span)
     # That f is even, periodic or a density is said in words. It shows in other ranges or other arguments.
     integrals = [part for part in _step(context) if part.kind == "integral"]
     ranges = {tuple(end.span.text for end in each.parts[1:]) for each in integrals}
     places = {written(name.applied[-1:]) for each in integrals for name in _applied(each)}
-    kind = AMBIGUITY if len(ranges) > 1 or len(places) > 1 else GAP
-    state.doubt(kind, f"the text may say more of the function {function.latex}")
+    if len(ranges) > 1 or len(places) > 1:
+        state.doubt(AMBIGUITY, f"the text may say more of the function {function.latex}")
 
     def check() -> None:
-        if state.moments or state.laws:
+        if (state.moments or state.laws) and not is_stated:
             state.doubt(MISREADING, f"{function.latex} may be a random function", span)
 
     state.checks.append(check)

@@ -38,6 +38,7 @@ class Discoveries:
     picking: set[str] = field(default_factory=set)  # the unusual index letters, as the b of (AB)_{ib}
     from_zero: set[Size] = field(default_factory=set)  # the sizes whose positions are counted from 0
     is_stale: bool = False
+    may_restart: bool = False
 
     def note_family(self, key: str, letters: Iterable[str]) -> None:
         self.is_stale |= key not in self.families or not self.indices.issuperset(letters)
@@ -85,6 +86,7 @@ class Discoveries:
 
     def run(self, attempt: Callable[[], T]) -> T:
         """Repeat the attempt until a pass makes no discovery."""
+        self.may_restart = True
         for _ in range(MAX_PASSES):
             self.is_stale = False
             try:

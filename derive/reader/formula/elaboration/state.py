@@ -82,6 +82,7 @@ class ElaborationState:
     preferences: list[tuple[Callable[[], None], Items]] = field(default_factory=list)  # see `defer`
     factor: Items = ()  # the innermost one that is being elaborated
     checks: list[Callable[[], None]] = field(default_factory=list)  # once the sizes are solved
+    parameters: dict[tuple[str, int], Shape] = field(default_factory=dict)  # of functions of no stated type
     memo: dict[object, Typed] = field(default_factory=dict)
     moments: list[Typed] = field(default_factory=list)  # what stands under an expectation or has a law
     event_subjects: list[Typed] = field(default_factory=list)  # the random side of each event

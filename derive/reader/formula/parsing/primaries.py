@@ -87,6 +87,12 @@ def _call(parser: Cursor, name: Name, marks: list[Item]) -> Syntax | None:
     if function := next(filter(lexicon.is_function, (name, replace(name, primes=0))), None):
         is_factor = lexicon.is_declared(name) and not is_list and parser.choose(ambiguities.CALL)
         return None if is_factor else _known_call(parser, function, name.primes - function.primes, marks)
+    if (
+        bracket.text == "("
+        and lexicon.table.abstract(replace(name, primes=0), lexicon.when)
+        and not lexicon.has_value(name)
+    ):
+        return _value_of_function(parser, name, marks, is_surely_call=True)
     if lexicon.has_value(replace(name, applied=(bracket,))) and not name.below and names:
         return _value_of_function(parser, name, marks, is_surely_call=True)
     is_usual = name.letter in FUNCTION_LETTERS and not (

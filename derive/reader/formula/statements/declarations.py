@@ -32,7 +32,7 @@ def _doubt_on_hiding(old: SymbolInfo | None, name: Name) -> Doubt | None:
 def declare(table: Table, name: Name, sizes: tuple[Syntax, ...], origin: StatementOrigin) -> None:
     """Give the name a shape. A second one re-binds it."""
     for size in sizes:
-        _declare_dimensions(table, size)
+        declare_dimensions(table, size)
     old = _own(table, name)
     if old and (not old.is_declared or (old.is_implied and (old.definition or not sizes))):
         origins = (*old.origins, origin)
@@ -47,7 +47,7 @@ def declare(table: Table, name: Name, sizes: tuple[Syntax, ...], origin: Stateme
         table.keep(new, context.state.standalone_result(symbols.value(context, new, name.head.span)))
 
 
-def _declare_dimensions(table: Table, size: Syntax) -> None:
+def declare_dimensions(table: Table, size: Syntax) -> None:
     for part in size.walk():
         if part.kind == "symbol":
             declare_dimension(table, part.named)
@@ -67,7 +67,7 @@ def declare_dimension(table: Table, name: Name) -> None:
         table.amend(old, new)
     elif _dimensions_in(table, body) is not None:
         table.amend(old, new)
-        _declare_dimensions(table, current_context(table).parse(body))
+        declare_dimensions(table, current_context(table).parse(body))
     else:  # as in r := rank(X)
         table.amend(old, replace(new, definition=None))
         table.add(StoredHypothesis("=", ((name.head,), body), table.now, old.origins[-1]))

@@ -1,24 +1,26 @@
 """Passing each hypothesis from the prose grammar to the code that enters it in the symbol table."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from derive.language.terms import PROPERTIES
 from derive.reader.formula.elaboration import facts, samples
+from derive.reader.formula.elaboration.applications import DIFFERENTIABLE
 from derive.reader.formula.elaboration.context import current_context
 from derive.reader.formula.errors import Unreadable
-from derive.reader.formula.parsing.items import Items, leaves, numeral, texts
+from derive.reader.formula.parsing.items import Items, leaves, numeral, split, texts
 from derive.reader.formula.parsing.lexer import items_of, require_short, salvaged
-from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS, OPERATORS
+from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS, OPERATORS, SIGNS
 from derive.reader.formula.results import StatementOrigin
 from derive.reader.formula.standalone import first_reading
-from derive.reader.formula.statements import declarations, events, forms, hypotheses
+from derive.reader.formula.statements import declarations, events, forms, functions, hypotheses
 from derive.reader.formula.statements.heads import is_part, names_in
 from derive.reader.formula.table import Table
 from derive.reader.limits import FORMULA_TOKENS
 from derive.reader.prose.comments import UnreadWords, formulas_in, read_statement
 from derive.reader.prose.hypotheses import IN_SIGNS, MEMBERS, Hypothesis
 from derive.reader.prose.pieces import without_dots
+from derive.reader.prose.quantifiers import with_ranges
 from derive.reader.tokens import Token
 
 _SIGNED = {
@@ -41,6 +43,9 @@ def formulas_of(tokens: Sequence[Token]) -> Items:
 def stated(table: Table, tokens: Sequence[Token], origin: StatementOrigin) -> None:
     """Enter a `verify:` statement in any of its forms."""
     require_short(tokens)
+    if quantified := with_ranges(tokens):
+        for_all(table, items_of(quantified[0]), quantified[1], origin)
+        return
     try:
         found = read_statement(tokens, lambda letters: _is_formula(table, letters))
     except UnreadWords as error:
@@ -48,6 +53,16 @@ def stated(table: Table, tokens: Sequence[Token], origin: StatementOrigin) -> No
         raise Unreadable(f"the word `{error.words}` is not read here", error.span, help) from None
     for hypothesis in found:
         enter(table, hypothesis, origin)
+
+
+def for_all(table: Table, items: Items, ranges: Sequence[Sequence[Token]], origin: StatementOrigin) -> None:
+    """Enter a chain of relations that holds at all points."""
+    signs = [SIGNS[text] for text in texts(items) if text in SIGNS]
+    if not signs or not all(sides := split(items, *SIGNS)):
+        raise Unreadable('"for all" is read after a relation', origin.span)
+    for sign, pair in zip(signs, pairwise(sides), strict=True):
+        table.now += 1
+        functions.for_all(table, sign, pair, [*map(items_of, ranges)], origin)
 
 
 def _is_formula(table: Table, letters: str) -> bool:
@@ -67,6 +82,9 @@ def enter(table: Table, hypothesis: Hypothesis, origin: StatementOrigin) -> None
         raise Unreadable("a symbol is missing in this list", origin.span)
     elif form == "event" and not which:
         events.declare(table, subjects, origin)
+    elif form in DIFFERENTIABLE and not which:
+        for subject in subjects:
+            functions.differentiable(table, subject, form, origin)
     elif form == "random variable":
         events.declare_variables(table, subjects, origin)
     elif form == "measurable":

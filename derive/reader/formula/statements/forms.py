@@ -30,7 +30,14 @@ from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import BRACKETS, SIGNS
 from derive.reader.formula.results import StatementOrigin, Usage
 from derive.reader.formula.standalone import first_reading
-from derive.reader.formula.statements import conditionals, counting, declarations, events, named_laws
+from derive.reader.formula.statements import (
+    conditionals,
+    counting,
+    declarations,
+    events,
+    functions,
+    named_laws,
+)
 from derive.reader.formula.statements.heads import head_of, is_part
 from derive.reader.formula.statements.hypotheses import suppose
 from derive.reader.formula.table import Table
@@ -45,6 +52,9 @@ _ORDERS = {"": "", "+": "≥", r"\ge0": "≥", "++": ">", ">0": ">"}
 
 def stated(table: Table, items: Items, origin: StatementOrigin) -> None:
     if events.stated(table, items, origin):
+        return
+    if ":" in texts(items) and len(sides := split(items, ":", r"\to")) == 3 and all(sides):
+        functions.declare_type(table, sides[0], sides[1], sides[2], origin)
         return
     verbs = tuple(item.text for item in items if item.kind is ItemKind.SIGN and item.text in _VERBS)
     match verbs, split(items, *verbs):
