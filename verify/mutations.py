@@ -23,6 +23,7 @@ from derive.language.written import NAMES, Site, contains, flattened, inside, si
 from verify.simplification.normal_forms import ARITHMETIC, product, tidy, transposed
 
 _INDEX = re.compile(r"_(\{[^{}]*\}|\w)")
+_CONFUSED = ((L.Sine, L.Cosine), (L.Maximum, L.Minimum), (L.IndexedMaximum, L.IndexedMinimum))
 _OTHER_SORT = 12  # how much less likely a symbol is than a name in the place of a name
 _SMALL_FACTOR = 5  # written symbols, as in 1/(n − 1)
 
@@ -87,7 +88,7 @@ def mutants(claim: Claim, dropping: Iterable[Statement] | None = None) -> Iterat
 def sources_for(step: Relation, *, only_slips: bool) -> list[Source]:
     """An inequality gets few changes, since many would make it true by accident."""
     sources: list[Source] = [_signs_and_factors, _reorderings, _ranges, _indices if only_slips else _letters]
-    sources += [] if only_slips else [_neighbours]
+    sources += [_functions] if only_slips else [_functions, _neighbours]
     sources += [_scripts] if is_tail_bound(step) else [_events]
     if not step.is_order:
         sources += [
@@ -127,6 +128,19 @@ def _events(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
     if isinstance(event, L.NamedEvent):
         names = (each for each in letters if isinstance(each, L.Symbol) and each.shape.is_scalar)
         yield from ((LETTER, of(L.NamedEvent(name))) for name in names if name is not event.of)
+
+
+def _functions(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
+    """The argument of a function with the other sign, or the function that is mistaken for it."""
+    term = site.term
+    for pair in (pair for pair in _CONFUSED if type(term) in pair):
+        yield LETTER, partial(pair[type(term) is pair[0]], *term.fields)
+    if isinstance(site.parent, L.ScalarFunction | L.Entrywise) and not isinstance(term, L.Negative):
+        yield SIGN, partial(_opposite, term)
+
+
+def _opposite(term: Term) -> Term:
+    return L.Sum(tuple(map(_negated, term.terms[::-1]))) if isinstance(term, L.Sum) else _negated(term)
 
 
 def _signs_and_factors(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:

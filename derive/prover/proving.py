@@ -38,7 +38,7 @@ from derive.prover.tactics import signs
 from derive.prover.tactics.eigenbasis import by_eigenbasis, sign_in_eigenbasis
 from derive.prover.tactics.equations.exponents import by_exponents
 from derive.prover.tactics.equations.inverses import shown_invertible
-from derive.prover.tactics.inequalities import classical, cone, elimination, jensen, ranks
+from derive.prover.tactics.inequalities import classical, cone, elimination, jensen, monotone, ranks
 
 R = TypeVar("R")
 
@@ -229,7 +229,9 @@ def _equation(search: Search, claim: Claim, value: Polynomial) -> Lemma | None:
 
 def _inequality(search: Search, claim: Claim, value: Polynomial, *, strictly: bool) -> Lemma | None:
     with search.budget.at_most(search.budget.left // 3):  # first, as the linear program is slow on logarithms
-        if lemma := jensen.by_tangents(search, value, strictly, 2):
+        if lemma := jensen.by_tangents(search, value, strictly, 2) or monotone.by_exponentiating(
+            search, value, strictly, 2
+        ):
             return lemma
     if not strictly and elimination.applies(search, value):
         with search.budget.at_most(2 * search.budget.left // 3):

@@ -10,17 +10,15 @@ from derive.kernel import (
     Letter,
     Polynomial,
     at_entry,
-    constant,
     fresh_units,
     from_terms,
     is_small,
     is_unit,
-    open_sum,
     outer_letters,
     single,
     units,
 )
-from derive.language import SCALAR
+from derive.language import ONE, SCALAR
 from derive.prover.engine.forms import without
 from derive.prover.engine.lemmas import Lemma, infer
 from derive.prover.engine.search import Search
@@ -79,28 +77,25 @@ def steps_by_signs(search: Search, goal: Polynomial) -> Iterator[Lemma]:
                 yield lemma
 
 
-def _positions(search: Search, goal: Polynomial, like: Polynomial | Letter) -> list[Letter]:
+def positions(search: Search, goal: Polynomial, like: Polynomial | Letter) -> list[Letter]:
     if is_small(like.shape.rows):
         return [next(unit.letters()) for unit in units(like.shape.rows)]
     return sorted(leaf for leaf in goal.leaves() if is_unit(leaf) and leaf.shape == like.shape)
 
 
 def entry_bounds(search: Search, goal: Polynomial) -> Iterator[Lemma]:
-    """At each position that the goal names: an entry is at most the largest, and a term at most its sum."""
+    """An entry is at most the largest: at each position that the goal names, or else summed."""
     for part in search.within(goal, "largest"):
-        for position in _positions(search, goal, column := part.arguments[0]):
+        for position in positions(search, goal, column := part.arguments[0]):
             bound = infer("largest_bound", column, position)
             bound = infer("added", bound, -infer("merged", bound.value))
             yield bound
             if (entry := signs.nonnegative(search, single(part) - bound.value)) and _is_nonlinear(goal, part):
                 yield from _multiples(search, goal, part, bound, entry)
         yield from filter(None, [by_attaining(search, single(part), False, 0)])
-    for part in search.within(goal, "sum") if any(map(is_unit, goal.leaves())) else ():
-        body, (index, *others) = open_sum(part, goal.leaves())
-        if not others and body.shape.is_scalar and (sign := signs.nonnegative(search, body)):
-            for position in _positions(search, goal, index):
-                elsewhere = signs.square(constant(1) - single(position).T * single(index))
-                yield infer("summed", infer("scaled", elsewhere, sign), index)
+        if not any(map(is_unit, goal.leaves())):
+            _, (index,) = fresh_units([column.shape.rows], goal.leaves())
+            yield infer("summed", infer("largest_bound", column, index), index)
 
 
 def _is_nonlinear(goal: Polynomial, part: Letter) -> bool:
@@ -127,6 +122,22 @@ def by_attaining(search: Search, goal: Polynomial, strictly: bool, effort: int) 
         lemma = signs.nonnegative(search, search.saturated(wanted), strictly=strictly, effort=effort)
         if lemma := signs.restated(search, lemma, wanted):
             return infer("largest_attained", goal, column, index, lemma)
+    return None
+
+
+def by_both_signs(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
+    """r ≥ c|a|, from r ≥ ca and r ≥ −ca. Their product is r² − c²a²."""
+    for (atoms, _), c in goal.terms.items() if goal.shape.is_scalar and not strictly else ():
+        if c < 0 and len(atoms) == 1 and (inside := under_bars(atoms[0])):
+            bound = goal.scaled(-1 / Fraction(c)) + single(atoms[0])
+            above = signs.nonnegative(search, bound - inside, effort=1)
+            if above and (below := signs.nonnegative(search, bound + inside, effort=1)):
+                half = infer(
+                    "scaled", infer("positive_number", Fraction(1, 2), ONE), infer("added", above, below)
+                )
+                roots = infer("loewner_heinz", signs.square(inside), infer("scaled", above, below))
+                lemma = infer("added", roots, -infer("root_of_square", half))
+                return infer("scaled", infer("positive_number", -c, ONE), lemma)
     return None
 
 

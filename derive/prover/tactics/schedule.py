@@ -25,6 +25,7 @@ from derive.prover.tactics.inequalities import (
     ranks,
     reductions,
     squares,
+    summands,
     tangents,
 )
 from derive.prover.tactics.integrals import linearity, solving
@@ -125,6 +126,7 @@ TACTICS = Tactics(
         inverse_formulas.by_uniqueness,
         roots.by_root_uniqueness,
         analysis.by_exponentials,
+        monotone.by_equal_products,
         roots.by_squaring,
         cancelling.by_cancelling,
         cancelling.by_bounds,
@@ -139,6 +141,7 @@ TACTICS = Tactics(
             indicators.of_cells,
             indicators.of_monotone_maps,
             kinks.entry_bounds,
+            summands.of_sums,
             kinks.absolute_bounds,
             trigonometry.bounds,
         ],
@@ -161,8 +164,8 @@ TACTICS = Tactics(
     combination=cone.combination,
     sign_fallbacks=[
         kinks.by_attaining,
-        monotone.by_dividing,
-        monotone.by_exponentiating,
+        kinks.by_both_signs,
+        summands.by_common_word,
         jensen.by_tangents,
         reductions.by_squaring,
         squares.by_completing_a_square,

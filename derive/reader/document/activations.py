@@ -1,4 +1,4 @@
-"""A sentence that names a function, as "σ is the sigmoid" does. It becomes the definition in signs."""
+"""The wordings of classifiers and networks, put into signs: "σ is the sigmoid", "y is one-hot"."""
 
 from __future__ import annotations
 
@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from derive.reader.prose.lexicon import Word
-from derive.reader.prose.pieces import Formula, Piece
+from derive.reader.prose.lexicon import Tag, Word, words_in
+from derive.reader.prose.pieces import Formula, Piece, says
 from derive.reader.tokens import spell, tokens_at
 
 _FUNCTIONS = {
@@ -39,6 +39,75 @@ _CUES = frozenset(word for names in _FUNCTIONS for word in re.split("[| ]", name
 }
 
 
+_VECTOR = r"(?:column )?vector"
+_OF_ENTRIES = rf"{_VECTOR} (?:of|with|whose) (?P<sign>nonnegative |non negative |positive )?\w+"
+_SUMS = r"(?:that |which )?(?:sums?|summing|adds?|adding)(?: up)? to (?:one|1|@one)"
+_HOT = rf"(?P<hot>one hot)(?: encoded)?(?: label| target)?(?: {_VECTOR})?"
+_SIMPLEX = rf"(?P<simplex>probability {_VECTOR}|{_VECTOR} of probabilities)"
+_VECTORS = tuple(
+    re.compile(wording + _END)
+    for wording in (
+        rf"@(?P<at>\d+) (?:is|be) (?:an? |the )?(?:{_HOT}|{_SIMPLEX}|{_OF_ENTRIES} {_SUMS})",
+        rf"@(?P<at>\d+) (?:is|be) (?:an arbitrary|any) (?P<free>){_OF_ENTRIES}(?: , with any sum)?",
+        rf"(?:an? |the |any )?(?:{_HOT}|{_SIMPLEX}) @(?P<at>\d+)",
+        rf"@(?P<at>\d+) (?:has entries|whose entries|with entries|have entries) {_SUMS}",
+    )
+)
+_SUBJECT = re.compile(r"\\?[a-z]+|\\(?:mathbf|bm|boldsymbol) ?\{?\\?[a-z]+\}?")
+# These say what a symbol is used for, and put no condition on it.
+_ROLES = re.compile(r"logits?|scores?|frequency|pre ?activations?|activations|input|residual")
+
+
+def with_named_vectors(pieces: list[Piece]) -> list[Piece]:
+    pieces = [_without_role(pieces, at) for at in range(len(pieces))]
+    if not any(isinstance(piece, Word) and piece.text in ("vector", "hot", "entries") for piece in pieces):
+        return pieces
+    spelled = [_spelled(piece, at) for at, piece in enumerate(pieces)]
+    for found in (found for wording in _VECTORS for found in wording.finditer(" ".join(spelled))):
+        subject, said = (
+            pieces[int(found["at"])],
+            {k: v for k, v in found.groupdict().items() if v is not None},
+        )
+        if not isinstance(subject, Formula) or not subject.span or subject.sign not in ("", r"\in"):
+            continue
+        if len(subject.subjects) != 1 or not _SUBJECT.fullmatch(name := spell(subject.subjects[0]).strip()):
+            continue
+        facts = [rf"\mathbf{{1}}^\top {name} = 1"] * ("free" not in said)
+        facts += [f"{name}_i^2 = {name}_i"] * ("hot" in said)
+        if said.keys() & {"hot", "simplex", "sign"}:
+            facts.append(f"{name}_i > 0" if said.get("sign") == "positive " else rf"{name}_i \ge 0")
+        written: list[Piece] = [subject] * subject.is_relation
+        for fact in facts:
+            written += [
+                *words_in("and" * bool(written)),
+                replace(subject, tokens=tuple(tokens_at(fact, subject.span))),
+            ]
+        first, last = (_piece_at(spelled, place) for place in (found.start(), found.end() - 1))
+        return with_named_vectors([*pieces[:first], *written, *pieces[last + 1 :]])
+    return pieces
+
+
+def _without_role(pieces: Sequence[Piece], at: int) -> Piece:
+    """A noun that only names the next formula. That of a label or a probability may hide its range."""
+    word, rest = pieces[at], pieces[at + 1 : at + 3]
+    if not (isinstance(word, Word) and word.tag is Tag.UNKNOWN and rest):
+        return word
+    if (
+        word.text == "class"
+        and isinstance(rest[0], Word)
+        and rest[0].text in ("probabilities", "label", "labels")
+    ):
+        return word._replace(tag=Tag.FILLER) if _without_role(pieces, at + 1) is not rest[0] else word
+    if not isinstance(formula := rest[0], Formula):
+        return word
+    if word.text in ("score", "residual") and at and says(pieces[at - 1], "real"):
+        return word._replace(tag=Tag.NOUN, meaning="scalar")
+    is_listed = word.text in ("label", "labels") and r"\{" in spell(formula.tokens)
+    is_computed = word.text == "probabilities" and formula.is_display and at and says(pieces[at - 1], "class")
+    is_role = _ROLES.fullmatch(word.text) and formula.sign == r"\in"
+    return word._replace(tag=Tag.FILLER) if is_listed or is_computed or is_role else word
+
+
 def with_named_functions(pieces: list[Piece]) -> list[Piece]:
     if not any(isinstance(piece, Word) and piece.text.split("-")[0] in _CUES for piece in pieces):
         return pieces
@@ -59,6 +128,8 @@ def with_named_functions(pieces: list[Piece]) -> list[Piece]:
 def _spelled(piece: Piece, at: int) -> str:
     if isinstance(piece, Word):
         return piece.text.replace("-", " ")
+    if isinstance(piece, Formula) and len(piece.tokens) == 1 and piece.tokens[0].text == "1":
+        return "@one"
     return "!" if isinstance(piece, Formula) and piece.is_display else f"@{at}"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from derive.reader.document.activations import with_named_functions
+from derive.reader.document.activations import with_named_functions, with_named_vectors
 from derive.reader.document.spectra import Spectra, SpectralFact
 from derive.reader.document.worded_laws import in_signs
 from derive.reader.formats.outline import (
@@ -112,7 +112,7 @@ class _SentenceSplitter:
             shown = {formula: parsed.display.tokens for formula, parsed in passage.displays.items()}
             passage.pieces, passage.spectral, passage.conventions = self._spectra.read(passage.pieces, shown)
             self._passage.pieces = in_signs(self._passage.pieces)
-            self._passage.pieces = with_named_functions(self._passage.pieces)
+            self._passage.pieces = with_named_vectors(with_named_functions(self._passage.pieces))
             yield self._passage
             self._passage = Passage()
         self._passage.starts_paragraph |= of_paragraph

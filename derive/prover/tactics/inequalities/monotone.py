@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import permutations
 
-from derive.kernel import Polynomial, constant, from_terms, log
+from derive.kernel import Letter, Polynomial, constant, from_terms, pseudo_inverse, single
 from derive.language import SCALAR
+from derive.prover.engine.forms import sole_letter, without
 from derive.prover.engine.lemmas import Lemma, infer, trivial
 from derive.prover.engine.search import Search
 from derive.prover.tactics import signs
+from derive.prover.tactics.inequalities.reductions import before_summing
 
 MAX_EXPONENTIALS = 4
-MAX_LOGARITHMS = 4
+MAX_FACTORS = 6
 
 
 def log_grows(smaller: Lemma, gap: Lemma) -> Lemma:
@@ -45,47 +46,74 @@ def of_exponentials(search: Search, goal: Polynomial) -> Iterator[Lemma]:
 
 
 def by_exponentiating(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
-    """For c(Σ ±log aₖ + r) ≥ 0, compare the products of the aₖ, with exp r among them."""
-    logs = {m: c for m, c in goal.terms.items() if [atom.kind for atom in m[0]] == ["log"]}
-    if not (goal.shape.is_scalar and 0 < len(logs) <= MAX_LOGARITHMS and search.within(goal, "exp")):
+    """For w(Σ ±log aₖ + r) ≥ 0 with exp in some aₖ: compare the products, with exp r among them."""
+    logs = [part for part in goal.letters() if part.kind == "log" and search.within(single(part), "exp")]
+    if not (goal.shape.is_scalar and logs):
         return None
-    if len(sizes := {abs(c) for c in logs.values()}) > 1:
-        return None
-    scale = Fraction(sizes.pop())
-    rest = (goal - from_terms(SCALAR, logs)).scaled(1 / scale)
-    sides, equations = {1: signs.one(), -1: signs.one()}, trivial(SCALAR)
-    factors = [(c, signs.positive(search, atom.arguments[0], 1)) for ((atom,), _), c in logs.items()]
-    for monomial, c in rest.terms.items():
-        exponent = from_terms(SCALAR, {monomial: abs(c)})
-        factors.append((c, infer("exp_sign", exponent)))
-        equations -= infer("log_of_exp", exponent).scaled(1 if c > 0 else -1)
-    for c, sign in factors:
-        if not sign:
+    (atoms, _), number = next(term for term in goal.terms.items() if logs[0] in term[0][0])
+    weight = infer("positive_number", abs(number), SCALAR.rows)
+    for atom in without(atoms, logs[:1]) or ():
+        if not (sign := _positive(search, atom)):
             return None
-        side = 1 if c > 0 else -1
-        equations -= infer("log_product", sides[side], sign).scaled(side)
-        sides[side] = infer("scaled", sides[side], sign)
-    wanted = sides[1].value - sides[-1].value
-    gap = signs.nonnegative(search, search.saturated(wanted), strictly=strictly, effort=effort)
-    if not (gap := signs.restated(search, gap, wanted)):
+        weight = infer("scaled", weight, sign)
+    search.learn(infer("invertible", weight))
+    lemma = _compared(search, search.normal(goal * pseudo_inverse(weight.value)), strictly, effort)
+    return signs.restated(search, lemma and infer("scaled", weight, lemma), goal)
+
+
+def _positive(search: Search, atom: Letter) -> Lemma | None:
+    """Also the 1/log 2 of a logarithm to another base."""
+    below = sole_letter(atom.arguments[0]) if atom.kind == "pinv" else None
+    if below and below.kind == "log" and (gap := signs.positive(search, below.arguments[0] - constant(1))):
+        return signs.of_inverse(log_grows(signs.one(), gap))
+    return signs.positive(search, single(atom))
+
+
+def _compared(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
+    if not (found := as_products(search, goal)):
         return None
-    return infer(
-        "scaled",
-        infer("positive_number", scale, SCALAR.rows),
-        infer("added", log_grows(sides[-1], gap), equations),
+    larger, smaller, equations = found
+    wanted = larger.value - smaller.value
+    rest = search.saturated(wanted)
+    gap = before_summing(search, rest, strictly, 1) if search.within(rest, "largest") else None
+    gap = signs.restated(
+        search, gap or signs.nonnegative(search, rest, strictly=strictly, effort=effort), wanted
     )
+    return gap and infer("added", log_grows(smaller, gap), equations)
 
 
-def by_dividing(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
-    """Clear the reciprocal of a logarithm of a number above 1, as in log₂."""
-    for part in (part for part in goal.letters() if part.kind == "pinv" and part.shape.is_scalar):
-        (below,) = part.arguments
-        base = next(below.letters()).arguments[0] if [p.kind for p in below.letters()] == ["log"] else None
-        if base and below == log(base) and (gap := signs.positive(search, base - constant(1))):
-            sign = log_grows(signs.one(), gap)
-            search.learn(infer("invertible", sign))
-            cleared = signs.nonnegative(
-                search, search.saturated(below * goal), strictly=strictly, effort=effort
-            )
-            return signs.restated(search, cleared and infer("scaled", signs.of_inverse(sign), cleared), goal)
-    return None
+def as_products(search: Search, goal: Polynomial) -> tuple[Lemma, Lemma, Lemma] | None:
+    """Lemmas that a > 0, that b > 0, and that the goal is log a − log b."""
+    sides, equations = {1: signs.one(), -1: signs.one()}, trivial(SCALAR)
+    for monomial, c in goal.terms.items() if len(goal) <= MAX_FACTORS else ():
+        side, atoms = 1 if c > 0 else -1, monomial[0]
+        if [atom.kind for atom in atoms] == ["log"] and c.denominator == 1 and abs(c) <= MAX_FACTORS:
+            factors = [signs.positive(search, atoms[0].arguments[0], 1)] * int(abs(c))
+        else:
+            exponent = from_terms(SCALAR, {monomial: abs(c)})
+            factors = [infer("exp_sign", exponent)]
+            equations -= infer("log_of_exp", exponent).scaled(side)
+        for sign in factors:
+            if not sign:
+                return None
+            equations -= infer("log_product", sides[side], sign).scaled(side)
+            sides[side] = infer("scaled", sides[side], sign)
+    return (sides[1], sides[-1], equations) if len(goal) <= MAX_FACTORS else None
+
+
+def by_equal_products(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
+    """The same for an equation, such as log(1 + eᵃ) − log(1 + e⁻ᵃ) = a."""
+    logs = (part for part in goal.letters() if part.kind == "log")
+    if not goal.shape.is_scalar or not any(search.within(single(part), "exp") for part in logs):
+        return None
+    weights = (without(atoms, [part]) for atoms, _ in goal.terms for part in atoms if part.kind == "log")
+    for weight in dict.fromkeys(weights):
+        own = {
+            (rest, ()): c
+            for (atoms, _), c in goal.terms.items()
+            if (rest := without(atoms, weight or ())) is not None
+        }
+        found = as_products(search, from_terms(SCALAR, own))
+        if found and (same := search.equal(found[0].value, found[1].value, max(effort, 1))):
+            search.learn(infer("congruence", "log", found[0].value, same) + found[2])
+    return search.vanishes(goal)

@@ -180,3 +180,19 @@ def of_defined(context: Context, syntax: Syntax, call: Syntax, definition: Defin
         return L.Entrywise(L.Function(name, _PARAMETERS[:1], value), (of,))
 
     return replace(node(make, argument.shape, syntax.span, body, argument), role=ENTRYWISE)
+
+
+@rule("mask")
+def _mask(context: Context, syntax: Syntax) -> Typed:
+    """After ⊙, the indicator of z > 0 has an entry for each of z."""
+    (event,) = syntax.parts[0].parts
+    left, right = context.elaborate_parts(event)
+    right = _zero(right) if event.parts[1].whole_number == 0 else right
+    if not has_entries(context, left):
+        return context.elaborate(syntax.parts[0])
+    first, second = _PARAMETERS
+    name = {"<": "less", ">": "greater", "≤": "atmost", "≥": "atleast"}[event.text]
+    test = L.Function(
+        rf"\operatorname{{{name}}}", _PARAMETERS, L.Indicator(L.Relation(first, event.text, second))
+    )
+    return _lifted(context, lambda *terms: L.Entrywise(test, terms), syntax.span, left, right)

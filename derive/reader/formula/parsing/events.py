@@ -51,6 +51,12 @@ def indicator(parser: Cursor) -> Syntax | None:
         parser.take()
         raise Unmodelled("the indicator function of a set is not checked", head.span)
     found = indicator_of(parser, following[0].items, parser.since(head.span))
+    if (
+        found.parts[0].kind == "event"
+        and found.parts[0].text in "<>≤≥"
+        and parser.texts[parser.start - 1] == r"\circ"
+    ):
+        found = Syntax("mask", found.span, (found,))
     return scripts.applied(parser, found, parser.take_scripts())
 
 

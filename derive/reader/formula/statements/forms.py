@@ -226,7 +226,9 @@ class _DeclaredSet(NamedTuple):
 
 def _membership(table: Table, subjects: Items, written_space: Items, origin: StatementOrigin) -> None:
     values = written(written_space).replace("+", "")
-    is_binary = values in _BINARY and all(texts(each[1:]) == ("_",) for each in _listed(subjects))
+    is_member = all(texts(each[1:]) == ("_",) for each in _listed(subjects))
+    is_sign = "0" not in values and written(subjects).islower()  # a lone y ∈ {0, 1} is the support of a law
+    is_binary = values in _BINARY and (is_member or is_sign)
     space = _DeclaredSet(()) if is_binary else _space(table, written_space)
     for subject in _listed(subjects):
         head = head_of(
