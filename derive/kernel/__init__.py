@@ -56,7 +56,7 @@ from derive.kernel.distributions import ADDITIVE, LawStatement
 from derive.kernel.limit_rules import outer_limits
 from derive.kernel.normality import Randomness
 from derive.kernel.optimum_rules import open_optima, polarity
-from derive.kernel.outcomes import is_fixed
+from derive.kernel.outcomes import is_fixed, replaced
 from derive.kernel.reductions import REDUCTIONS, subgoals, with_value
 from derive.kernel.theories.applications import undifferentiated
 from derive.kernel.theories.enclosures import Enclosures, NoNumber
@@ -193,6 +193,7 @@ __all__ = [
     "provided_premises",
     "pseudo_inverse",
     "range_point",
+    "replaced",
     "replay",
     "root",
     "sine",

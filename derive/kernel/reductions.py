@@ -185,6 +185,21 @@ def dichotomy(claim: Claim, value: Term) -> Goals:
     yield from (Claim(claim.statement, (*known, side)) for side in (value > 0, value <= 0))
 
 
+def absolute_value(claim: Claim, norm: L.Norm, *signs: L.Number) -> Goals:
+    """For a fixed scalar a: a ≥ 0 and |a| = a, or a ≤ 0 and |a| = −a. A single case must be shown to hold."""
+    require(type(norm) is L.Norm and norm.of.shape.is_scalar, "it is no absolute value")
+    require(is_fixed(claim.unfold(norm), claim.random), "the value varies")
+    sides = {L.number(1): (norm.of >= 0, norm.of), L.number(-1): (norm.of <= 0, -norm.of)}
+    require(signs and sides.keys() >= {*signs}, "a sign is 1 or −1")
+    known = _known(claim)
+    is_split = sides.keys() == {*signs}
+    yield from _shown(known, *(Claim(norm.of >= 0, known).provisos if is_split else sides[signs[0]][:1]))
+    for side, value in map(sides.__getitem__, signs):
+        statement, supposed = replaced(claim.unfold(claim.statement), {norm: value}), (*known, side)
+        yield from _shown(supposed, *Claim(statement, supposed).provisos)
+        yield Claim(statement, supposed)
+
+
 def outcome(claim: Claim, *terms: Term) -> Goals:
     """What holds for all values of some terms that the statements allow holds at each outcome."""
     require(all(isinstance(term, Term) for term in terms), "only terms have values")
@@ -213,6 +228,7 @@ REDUCTIONS: Mapping[str, Callable[..., Goals]] = MappingProxyType(
             finite_telescoping,
             cases,
             dichotomy,
+            absolute_value,
             outcome,
             *optimum_rules.RULES,
         )

@@ -16,6 +16,7 @@ from derive.language.binding import N, free_indices, free_symbols, fresh, substi
 from derive.language.errors import Unsupported
 from derive.language.node import Node, per_node
 from derive.language.observations import at_outcome, observed_values
+from derive.language.ops.calculus import Derivative
 from derive.language.ops.entrywise import PNorm, entry
 from derive.language.ops.functions import At, Call, Function
 from derive.language.ops.indexed import Entry, Index
@@ -23,6 +24,7 @@ from derive.language.ops.integrals import Integral
 from derive.language.ops.limits import Limit
 from derive.language.ops.moments import Expectation, Moment, probability_of_condition
 from derive.language.ops.optima import Optimum
+from derive.language.ops.piecewise import Cases
 from derive.language.ops.products import Norm, WeightedNorm
 from derive.language.provisos import provisos
 from derive.language.statements import ForAll
@@ -71,7 +73,7 @@ def _meaning(node: Node, random: tuple[Symbol, ...]) -> Node:
             raise Unsupported(f"a limit of {node} holds its own variable")
         case Integral(_, variable):  # under the integral its variable is never random
             inner = variable if variable.tag.startswith("bound") else fresh(variable, node)
-            inside = on_support(node)
+            inside = on_support(node.map(_blended))
             body = substitute(inside.body, {variable: inner})
             return Integral.between(body, inner, inside.lower, inside.upper).map(
                 lambda of: _unfold(of, random)
@@ -133,6 +135,14 @@ def _optimum(optimum: Optimum, random: tuple[Symbol, ...]) -> Optimum:
             constraint = ForAll(constraint, index)
         where.append(constraint)
     return type(optimum)(body, x, tuple(where))
+
+
+@per_node
+def _blended(node: Node) -> Node:
+    """With indicators in the place of cases, since an integral is cut where they jump."""
+    if isinstance(node, Cases) and node.otherwise:
+        return node.blended.map(_blended)
+    return node if isinstance(node, Derivative) else node.map(_blended)
 
 
 def _power(base: Term, exponent: Fraction, random: tuple[Symbol, ...]) -> Term:

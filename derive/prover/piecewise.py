@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 from derive import language as L
 from derive.kernel import (
@@ -15,6 +16,8 @@ from derive.kernel import (
     Rejected,
     goal,
     is_fixed,
+    lower,
+    replaced,
     single,
     subgoals,
 )
@@ -50,41 +53,57 @@ def by_cases(claim: Claim, directly: Prover, meter: Meter | None) -> Certificate
 
 
 def _split(claim: Claim, directly: Prover, meter: Meter | None, depth: int) -> Certificate | None:
-    kink = _open_kink(claim, meter) if depth < MAX_SPLITS else None
-    if kink is None:
+    way = _way(claim, meter) if depth < MAX_SPLITS else None
+    if way is None:
         return directly(claim, CASE_WORK) if depth else None
     with suppress(L.LanguageError, Rejected):
-        *provisos, above, below = subgoals(claim, "dichotomy", (kink,))
         proofs = []
-        for each in (*provisos, above, below):
-            is_case = each is above or each is below
+        for each in subgoals(claim, *way):
+            is_case = each.statement is claim.statement or each.statement in _cases(claim, way[1][0])
             proof = _split(each, directly, meter, depth + 1) if is_case else directly(each, CASE_WORK)
             if not proof:
                 return None
             proofs.append(proof)
-        return Reduction("dichotomy", (kink,), tuple(proofs))
+        return Reduction(*way, tuple(proofs))
     return None
 
 
-def _open_kink(claim: Claim, meter: Meter | None) -> Term | None:
-    """The innermost a of a step or an absolute value that is left in the goal."""
+def _cases(claim: Claim, norm: Term) -> list[L.Statement]:
+    values = (norm.of, -norm.of) if isinstance(norm, L.Norm) else ()
+    return [replaced(claim.unfold(claim.statement), {norm: value}) for value in values]
+
+
+def _way(claim: Claim, meter: Meter | None) -> tuple[str, tuple[Term, ...]] | None:
+    """A rule and its arguments. Absolute values are written out first, as their nested roots are costly."""
+    statement = claim.unfold(claim.statement)
+    is_plain = not any(isinstance(part, L.Cases | L.Derivative) for part in statement.parts)
+    norms = (part for part in statement.parts if isinstance(part, L.Norm) and part.of.shape.is_scalar)
+    fixed = (norm for norm in norms if is_fixed(norm, claim.random) and statement not in _cases(claim, norm))
     with suppress(Exhausted, L.LanguageError):
         search = search_for(claim, CASE_WORK, meter)
         try:
-            rest = search.saturated(goal(claim).value)
-            letters = (part for kind in ("step", "root", "pinv") for part in search.within(rest, kind))
-            for part in sorted(letters, key=lambda part: part.height):
-                if (value := _undecided(search, part)) and _is_plain(search, value):
-                    term = Reifier(search).sorted_term(value)
-                    if is_fixed(term, claim.random):
-                        return term
+            if norm := is_plain and next(fixed, None):
+                value = lower(norm.of, claim.random)
+                known = (sign for sign in (1, -1) if signs.nonnegative(search, value.scaled(sign)))
+                return "absolute_value", (norm, *map(L.number, [*islice(known, 1)] or (1, -1)))
+            if kink := _open_kink(search, claim):
+                return "dichotomy", (kink,)
         finally:
             search.budget.report()
     return None
 
 
-def _is_plain(search: Search, value: Polynomial) -> bool:
-    return not any(leaf.kind in ("index", "pinned") for leaf in value.leaves())
+def _open_kink(search: Search, claim: Claim) -> Term | None:
+    """The innermost a of a step or an absolute value that is left in the goal."""
+    rest = search.saturated(goal(claim).value)
+    letters = (part for kind in ("step", "root", "pinv") for part in search.within(rest, kind))
+    for part in sorted(letters, key=lambda part: part.height):
+        value = _undecided(search, part)
+        if value and not any(leaf.kind in ("index", "pinned") for leaf in value.leaves()):
+            term = Reifier(search).sorted_term(value)
+            if is_fixed(term, claim.random):
+                return term
+    return None
 
 
 def _undecided(search: Search, part: Letter) -> Polynomial | None:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from derive.kernel.core.polynomials import Letter, Polynomial, constant, eye, from_word, single, total
 from derive.kernel.core.propositions import Rejected, require
 from derive.kernel.theories.applications import differentiated
+from derive.kernel.theories.entrywise import cosine, sine
 from derive.kernel.theories.functions import exp, pi, pseudo_inverse, root
 
 
@@ -34,12 +35,19 @@ def slope(value: Polynomial, x: Letter) -> tuple[Polynomial, list[tuple[Polynomi
             singular[is_smooth, False] = None
             change = of_polynomial(atom.arguments[0])
             return change.T * derivative
-        if atom.kind not in ("exp", "cdf", "log", "root", "pinv") or not atom.shape.is_scalar:
+        if (
+            atom.kind not in ("exp", "sin", "cos", "arctan", "cdf", "log", "root", "pinv")
+            or not atom.shape.is_scalar
+        ):
             raise Rejected(f"the derivative of {atom.kind} is not known")
         (inside,), itself = atom.arguments, single(atom)
         change = of_polynomial(inside)
         if atom.kind == "exp":
             return itself * change
+        if atom.kind in ("sin", "cos"):
+            return (cosine(inside) if atom.kind == "sin" else -sine(inside)) * change
+        if atom.kind == "arctan":
+            return pseudo_inverse(constant(1) + inside * inside) * change
         if atom.kind == "cdf":
             return (
                 exp((inside * inside).scaled(Fraction(-1, 2))) * pseudo_inverse(root(pi().scaled(2))) * change

@@ -21,7 +21,7 @@ from derive.kernel import (
 from derive.language import ONE, SCALAR
 from derive.prover.engine.forms import without
 from derive.prover.engine.lemmas import Lemma, infer
-from derive.prover.engine.search import Search
+from derive.prover.engine.search import Search, SignTactic
 from derive.prover.tactics import signs
 from derive.session import cached
 
@@ -111,7 +111,9 @@ def _multiples(search: Search, goal: Polynomial, part: Letter, bound: Lemma, ent
             yield infer("scaled", sign, bound)
 
 
-def by_attaining(search: Search, goal: Polynomial, strictly: bool, effort: int) -> Lemma | None:
+def by_attaining(
+    search: Search, goal: Polynomial, strictly: bool, effort: int, method: SignTactic | None = None
+) -> Lemma | None:
     """Show it with any entry in the place of the largest. Those that count against the goal go first."""
     parts = [part for part in outer_letters(goal) if part.kind == "largest"]
     against = [part for part in parts if any(part in atoms and c < 0 for (atoms, _), c in goal.terms.items())]
@@ -119,7 +121,12 @@ def by_attaining(search: Search, goal: Polynomial, strictly: bool, effort: int) 
         (column,) = part.arguments
         _, (index,) = fresh_units([column.shape.rows], goal.leaves())
         wanted = at_entry(goal, column, index)
-        lemma = signs.nonnegative(search, search.saturated(wanted), strictly=strictly, effort=effort)
+        rest = search.saturated(wanted)
+        lemma = (
+            method(search, rest, strictly, effort)
+            if method
+            else signs.nonnegative(search, rest, strictly=strictly, effort=effort)
+        )
         if lemma := signs.restated(search, lemma, wanted):
             return infer("largest_attained", goal, column, index, lemma)
     return None

@@ -206,7 +206,8 @@ _SIGNALS = {
     "|substitute|compute|computed|calculate|variance|covariance|mean|expectation|bias|closed form|equals"
     "|minimises|minimizes|maximises|maximizes|conditional distribution|similarly|satisfies|decomposed"
     "|factored|equal to|assert|asserts|entropy|divergence|information|moment|moments|trace|integral"
-    "|second moment|transform|eigenvalue|eigenvalues|limit|logarithm",
+    "|second moment|transform|eigenvalue|eigenvalues|limit|logarithm"
+    "|surrogate|dominates|majorises|majorizes",
     Signal.MODEL: "model|models|system|problem|prior|dynamics|by definition|of the form|criterion|objective"
     "|according to|update|dataset|drawn|sampled|sample data|approximated",
     Signal.LOOSE: "up to|drop|dropping|dropped|ignore|ignoring|omit|omitting|omitted|neglect|neglecting"

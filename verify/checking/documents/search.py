@@ -27,6 +27,7 @@ _MOST_OPEN = 6
 _MOST_SAME_LHS = 2
 _CONTRADICTED = Doubt(GAP, "earlier suppositions were set aside, as no example meets them all")
 _NEVER_SUPPOSED = L.Limit | L.Gamma | L.BetaFunction | L.NormalCdf | L.Factorial | L.Binomial
+_FUNCTIONS = L.Log | L.Exp | L.ScalarFunction | L.Maximum | L.Minimum | L.Cases
 _BINDERS = (L.Moment, L.Derivative, L.Limit)
 
 
@@ -59,6 +60,13 @@ def _evaluates(claim: L.Claim | None) -> bool:
         isinstance(part, L.Integral) or (isinstance(part, L.Series) and not L.free_symbols(part))
         for part in parts
     )
+
+
+def _is_between_functions(claim: L.Claim | None) -> bool:
+    """Whether each side has a function such as log or max, of the same symbols. That is an identity."""
+    sides = claim.statement.children if claim else ()
+    has_functions = all(any(isinstance(part, _FUNCTIONS) for part in side.parts) for side in sides)
+    return has_functions and len({frozenset(L.free_symbols(side)) for side in sides}) == 1
 
 
 def _is_worth_more(outcome: Outcome) -> bool:
@@ -316,6 +324,7 @@ class AssumptionSearch:
         is_property = not (step.before or has_law) and (step.ends_in_unit or is_short)
         is_equation = alarm.claim is not None and step.relation == "="
         is_property &= not (alarm.claim and contains(alarm.claim.statement, _NEVER_SUPPOSED))
+        is_property &= not _is_between_functions(alarm.claim)
         if alarm.claim and sum(isinstance(part, L.Probability) for part in alarm.claim.statement.parts) > 3:
             is_property = False  # such as Bayes' rule, which has only two letters
         return (is_property and is_equation) or bool(

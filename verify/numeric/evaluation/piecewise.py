@@ -15,6 +15,8 @@ def _plain(value: Value) -> tuple[Value, bool]:
     moves = False
     while type(value) is tuple:
         value, moves = value[0], moves or value[1] is not None
+    if isinstance(value, list):
+        raise Inexact("the numeric judge cannot integrate this function")
     return value, moves
 
 

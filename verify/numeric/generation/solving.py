@@ -148,6 +148,7 @@ class Unknown:
         self.nonlinear: list[L.Term] = []
         self.bounds: list[L.Relation] = []  # the inequalities that no family guarantees
         self.slack: list[_Slack] = []
+        self.labels: tuple[int, ...] = ()  # the only values of an entry
         for relation in map(as_relation, statements):
             if relation is not None and not self._is_built_in(relation):
                 self._sort(relation, inputs)
@@ -167,6 +168,9 @@ class Unknown:
         elif relation.sign == "=":
             if L.Rank(symbol) in sides and L.is_whole(other := sides[sides[0] is L.Rank(symbol)]):
                 self.rank = other
+                return True
+            if labels := _labels(symbol, relation):
+                self.labels = labels
                 return True
             qualities = _definitions(symbol).get(frozenset(sides), "")
         self.qualities |= frozenset(qualities.split())
@@ -225,6 +229,9 @@ class Unknown:
         if self.formula is not None:
             yield scope[self.formula]
             return
+        if self.labels:
+            yield from self._labellings(scope, choices)
+            return
         project: Callable[[Matrix], Matrix] = lambda candidate: candidate  # noqa: E731
         if self.linear:
             project = projector(scope, self.symbol, self.qualities, self.linear)
@@ -247,6 +254,15 @@ class Unknown:
                 )
             if is_pushed and attempt < 2:
                 yield from map(project, _stretched(drawn))
+
+    def _labellings(self, scope: Scope, choices: Choices) -> Iterator[Matrix]:
+        """Any labels, and in turn a single one that differs, as in a one-hot vector."""
+        rows, cols = scope.space.shape(self.symbol)
+        for _ in range(_SEARCHES // 2):
+            spend(_DRAWING_WORK)
+            yield matrix(rows, cols, [self.labels[k] for k in choices.several(rows * cols, 2)])
+            hot = choices.below(rows * cols)
+            yield matrix(rows, cols, [self.labels[k == hot] for k in range(rows * cols)])
 
     def _multiples(self, scope: Scope, drawn: Matrix) -> Iterator[Matrix]:
         """The multiples of a value that solve the equations, or else that just meet the bounds."""
@@ -316,6 +332,17 @@ def _are_small(sizes: Sizes) -> bool:
 @cached(256)
 def _isolated(symbol: L.Symbol, vanishing: L.Term) -> L.Term | None:
     return isolate(symbol, vanishing, L.zeros(vanishing.shape))
+
+
+def _labels(symbol: L.Symbol, equation: L.Relation) -> tuple[int, ...]:
+    """From yᵢ² = 1 or yᵢ² = yᵢ at every position."""
+    match equation.lhs:
+        case L.Power(L.Entry(of) | L.Column(_, of) as entry, L.Number(2)) if entry.shape.is_scalar:
+            free = [each for each in L.free_indices(entry) if each in entry.children]
+            is_every = len(free) == sum(size != L.ONE for size in symbol.shape)
+            if of in (symbol, symbol.T) and is_every and all(isinstance(each, L.Index) for each in free):
+                return {L.number(1): (-1, 1), entry: (0, 1)}.get(equation.rhs, ())
+    return ()
 
 
 def _is_every_entry(entry: L.Entry) -> bool:

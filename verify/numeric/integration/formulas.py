@@ -11,12 +11,12 @@ from verify.budget import spend
 from verify.numeric.errors import Inexact, OverBudget, Undefined
 from verify.numeric.numbers.arithmetic import Arithmetic, Matrix, ScalarFunction, Value
 from verify.numeric.numbers.exact import EXACT, Rational, eye, polynomial_ring, rational, unit
-from verify.numeric.numbers.special import NORMAL_CDF, RECIPROCAL_GAMMA
+from verify.numeric.numbers.special import COSINE, NORMAL_CDF, RECIPROCAL_GAMMA, SINE
 
 MAX_DEGREE = 200
 MAX_TERMS = 20_000
 _ENTRY_WORK = 4  # for one sum or product of formulas
-_ENTIRE = (NORMAL_CDF, RECIPROCAL_GAMMA)  # quadrature needs a function that is analytic
+_ENTIRE = (NORMAL_CDF, RECIPROCAL_GAMMA, SINE, COSINE)  # quadrature needs a function that is analytic
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,7 @@ from derive.prover.engine.lemmas import Lemma, infer, trivial
 from derive.prover.engine.search import Search
 from derive.prover.tactics import signs
 from derive.prover.tactics.inequalities.reductions import before_summing
+from derive.prover.tactics.kinks import by_attaining
 
 MAX_EXPONENTIALS = 4
 MAX_FACTORS = 6
@@ -50,6 +51,8 @@ def by_exponentiating(search: Search, goal: Polynomial, strictly: bool, effort: 
     logs = [part for part in goal.letters() if part.kind == "log" and search.within(single(part), "exp")]
     if not (goal.shape.is_scalar and logs):
         return None
+    if any(c < 0 and atom.kind == "largest" for (atoms, _), c in goal.terms.items() for atom in atoms):
+        return by_attaining(search, goal, strictly, effort, by_exponentiating)
     (atoms, _), number = next(term for term in goal.terms.items() if logs[0] in term[0][0])
     weight = infer("positive_number", abs(number), SCALAR.rows)
     for atom in without(atoms, logs[:1]) or ():
