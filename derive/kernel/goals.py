@@ -41,6 +41,11 @@ def _shown(known: Given, *statements: Statement) -> Goals:
         if statement in known:
             yield Citation(statement)
             continue
+        if isinstance(statement, L.Differentiable):  # a statement that holds a derivative includes this
+            sources = [each for each in known if statement in L.provisos(each)]
+            if sources:
+                yield Citation(sources[0])
+                continue
         inner = [*_shown(known, *Claim(statement, known).provisos)]
         known = (*known, *(each.statement for each in inner if isinstance(each, Claim)))
         yield from (*inner, own := Claim(statement, known))

@@ -23,6 +23,7 @@ TOPICS = (
     "partial",
     "updates",
     "descent",
+    "convex",
     "sample",
     "normal_integrals",
     "bayes",

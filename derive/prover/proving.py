@@ -38,7 +38,7 @@ from derive.prover.tactics import signs
 from derive.prover.tactics.eigenbasis import by_eigenbasis, sign_in_eigenbasis
 from derive.prover.tactics.equations.exponents import by_exponents
 from derive.prover.tactics.equations.inverses import shown_invertible
-from derive.prover.tactics.inequalities import classical, cone, elimination, jensen, monotone, ranks
+from derive.prover.tactics.inequalities import classical, cone, elimination, jensen, monotone, ranks, triangle
 
 R = TypeVar("R")
 
@@ -233,6 +233,10 @@ def _inequality(search: Search, claim: Claim, value: Polynomial, *, strictly: bo
             search, value, strictly, 2
         ):
             return lemma
+    if not strictly and search.within(value, "root"):
+        with search.budget.at_most(search.budget.left // 6):
+            if lemma := triangle.by_inner_products(search, claim, value):
+                return lemma
     if not strictly and elimination.applies(search, value):
         with search.budget.at_most(2 * search.budget.left // 3):
             if lemma := elimination.by_bounds(search, value):

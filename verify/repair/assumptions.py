@@ -13,6 +13,7 @@ from derive.language.written import contains
 from verify.simplification.normal_forms import tidy
 
 _MOST_PAIRS = 10
+_STEPS = (r"\eta", r"\gamma", r"\alpha")
 _ORDINARY = 20  # the greatest weight
 # Each quality, and the weaker ones that it implies.
 IMPLIED = {
@@ -74,7 +75,7 @@ def assumptions(claim: Claim, letters: Sequence[Term]) -> list[Assumption]:
     fixed = [symbol for symbol in symbols if symbol not in claim.random]
     found = [*_of_matrices(fixed, claim), *_of_scalars(fixed, claim)]
     found += _of_laws([symbol for symbol in symbols if symbol in claim.random], claim)
-    found += _of_variances(symbols, claim)
+    found += (*_of_variances(symbols, claim), *_of_functions(claim))
     new = (
         each for each in found if not any(s in claim.given or s is claim.statement for s in each.statements)
     )
@@ -133,6 +134,17 @@ def _of_scalars(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:
         nonnegative, nonzero = L.relation(scalar, "≥", 0), L.relation(scalar, "≠", 0)
         yield from (Assumption.of(14, nonnegative), Assumption.of(14, nonzero))
         yield Assumption.of(15, L.relation(scalar, ">", 0), nonnegative, nonzero)
+
+
+def _of_functions(claim: Claim) -> Iterator[Assumption]:
+    """That a function is convex, where something else is said of it; and that a step is at most 1/L."""
+    classes = [each for each in claim.given if isinstance(each, L.Shaping)]
+    for function in dict.fromkeys(each.of for each in classes if each.of.type.result.is_scalar):
+        if not any("tangent" in each.laws for each in classes if each.of is function):
+            yield Assumption.of(22, L.InClass(function, "convex"))
+    steps = (s for s in L.free_symbols(claim.statement) if s.name.startswith(_STEPS) and s.shape.is_scalar)
+    smooth = [each for each in classes if isinstance(each, L.InClass) and each.quality == "smooth"]
+    yield from (Assumption.of(22, step * each.constants[0] <= 1) for step in steps for each in smooth)
 
 
 def _of_laws(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:

@@ -23,6 +23,7 @@ from derive.reader.layout.chaining import chains_of, note_alternatives
 from derive.reader.layout.chains import RelationChain, may_be_one
 from derive.reader.layout.flattening import Flattened
 from derive.reader.layout.items import OPERATORS, LayoutError
+from derive.reader.prose.function_classes import FunctionWords
 from derive.reader.prose.lexicon import Word, words_in
 from derive.reader.prose.pieces import Formula, Piece, trimmed
 from derive.reader.tokens import Token, spell
@@ -102,6 +103,7 @@ class _SentenceSplitter:
     def __init__(self) -> None:
         self._passage = Passage(starts_paragraph=True)
         self._notes: list[Note] = []
+        self._functions = FunctionWords()
         self._spectra = Spectra()
         self._above: RelationChain | None = None  # the chain that a display starting with `=` continues
         self._may_end = False  # after a display or an empty line, the next word decides if the sentence ends
@@ -111,7 +113,8 @@ class _SentenceSplitter:
         if (passage := self._passage).pieces:
             shown = {formula: parsed.display.tokens for formula, parsed in passage.displays.items()}
             passage.pieces, passage.spectral, passage.conventions = self._spectra.read(passage.pieces, shown)
-            self._passage.pieces = in_signs(self._passage.pieces)
+            written = [shown.get(each, each.tokens) for each in passage.pieces if isinstance(each, Formula)]
+            self._passage.pieces = in_signs(self._functions.rewritten(passage.pieces, written))
             self._passage.pieces = with_named_vectors(with_named_functions(self._passage.pieces))
             yield self._passage
             self._passage = Passage()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from derive.reader.layout.items import TEXTS
 from derive.reader.prose.descriptions import Phrases
+from derive.reader.prose.function_classes import FunctionWords
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 from derive.reader.prose.lexicon import Tag, Word, words_in
 from derive.reader.prose.pieces import Formula, Piece, Tokens, outside_brackets, trimmed
@@ -12,7 +13,10 @@ from derive.reader.tokens import Span, Token, span_of
 
 _SPACES = (" ", "~", "\\ ", r"\;", r"\quad", r"\qquad", "$")
 _WORD = re.compile(r"(?<![^ ,])(?:(?:[a-z]\. ?){2,}(?:d\b)?|[A-Za-z][a-z-]+|[A-Z]{3}|a)(?![^ ,.])")
-_ALWAYS_WORD = re.compile("is|of|if|or|and|the|let|assume|suppose|rows|columns|entries")
+_ALWAYS_WORD = re.compile(
+    "is|of|if|or|and|the|let|assume|suppose|rows|columns|entries|lipschitz|smooth|strongly"
+)
+_BEFORE_A_CLASS = re.compile("-(?=smooth|strongly|Lipschitz)")
 _IN_TEXT = re.compile(r"\b(is|are|has|have|of|and|for|if|surely|a\. ?s)\b")
 _MAY_HAVE_WORDS = re.compile(r"(?<![\\\w])[A-Za-z][a-z]+\b|a\. ?s|\\forall|\$")
 # Every hypothesis holds for each value of its indices, and almost surely.
@@ -29,7 +33,7 @@ class UnreadWords(ValueError):
 
 def read_statement(tokens: Sequence[Token], is_formula: Callable[[str], bool]) -> list[Hypothesis]:
     """`is_formula` tells a name or a product of letters from a word. Raises `UnreadWords`."""
-    pieces = list(_pieces(tokens, is_formula))
+    pieces = FunctionWords(is_told=True).rewritten(list(_pieces(tokens, is_formula)), [tuple(tokens)])
     if not any(isinstance(piece, Word) for piece in pieces):
         return [Hypothesis(IN_SIGNS, (formula_tokens(pieces),))]
     phrases = Phrases(pieces)
@@ -76,12 +80,13 @@ def _pieces(tokens: Sequence[Token], is_formula: Callable[[str], bool]) -> Itera
         while len("".join(letters)) > needless.start():
             letters.pop()
     text = "".join(each if len(each) == 1 and at in outside else "#" for at, each in enumerate(letters))
+    text = _BEFORE_A_CLASS.sub(" ", text)
     runs: list[list[int]] = []
     for match in _WORD.finditer(text):
         word, is_next = match[0], bool(runs) and not text[runs[-1][1] : match.start()].strip(" ,")
         if word == "a":
             is_word = text[: match.start()].endswith(("is ", "has ", "be "))
-        elif is_next or _ALWAYS_WORD.fullmatch(word.lower()):
+        elif (word == "at" and "subgradient" in text) or is_next or _ALWAYS_WORD.fullmatch(word.lower()):
             is_word = True
         else:  # "at" and "abc" may be products, and a first word may be a new name
             is_word = match.start() > 0 and word.islower() and len(word) > 2 and not is_formula(word)
@@ -91,7 +96,10 @@ def _pieces(tokens: Sequence[Token], is_formula: Callable[[str], bool]) -> Itera
             runs.append(list(match.span()))
     start = 0
     for first, last in (*runs, (len(text), len(text))):
-        if formula := trimmed([token for token in tokens[start:first] if token.text != "$"]):
+        written = (
+            t for t, c in zip(tokens[start:first], text[start:first], strict=True) if t.text + c != "- "
+        )
+        if formula := trimmed([token for token in written if token.text != "$"]):
             yield Formula(formula)
         yield from words_in(text[first:last].replace(". ", "."))
         start = last

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, product, takewhile
 
+from derive.reader.prose import function_classes
 from derive.reader.prose.hypotheses import JOINT, MEMBERS, Hypothesis
 from derive.reader.prose.lexicon import WORDS, Tag, Word
 from derive.reader.prose.pieces import Formula, Piece, Tokens, has_tag, says
@@ -258,6 +259,8 @@ class Phrases:
         return not (has_tag(before, Tag.UNKNOWN) or is_changed)
 
     def _traits_of(self, word: Word) -> list[_Trait]:
+        if word.tag is Tag.QUALITY and function_classes.is_quality(word.meaning):
+            return [_Trait(word.meaning, True, others=word.operands)]  # its neighbours have been looked at
         if word.tag is Tag.QUALITY:
             after = self._peek(1)
             if isinstance(after, Word) and after.tag is Tag.SLICES:  # "orthonormal columns"
@@ -426,7 +429,9 @@ def _counts(found: Description) -> list[str]:
 def _hypotheses(trait: _Trait, subjects: Sequence[Tokens]) -> Iterator[Hypothesis]:
     meaning, which = trait.meaning, trait.which
     spelled = list(map(spell, subjects))
-    if which and meaning == "orthonormal":
+    if function_classes.is_quality(meaning) and not which:
+        yield from function_classes.hypotheses(meaning, trait.others, subjects)
+    elif which and meaning == "orthonormal":
         product = r"{0}^\top {0} = I" if which == "columns" else r"{0} {0}^\top = I"
         yield from (Hypothesis.of(product.format(each)) for each in spelled)
     elif which or meaning == "i.i.d.":

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from derive.language import FUNCTION_CLASSES
 from derive.reader.prose.pieces import Tokens
 from derive.reader.tokens import spell, tokenize
 
@@ -34,6 +35,12 @@ class Hypothesis(NamedTuple):
             return f"the {spell(self.subjects[0])} are listed up to {spell(self.subjects[-1])}"
         if self.form == "measurable":
             return f"{subjects} is measurable with respect to {spell(self.other)}"
+        if self.form == "minimiser":
+            return f"{subjects} is a minimiser of {spell(self.other)}"
+        if self.form == "subgradient":
+            return f"{subjects} is a subgradient of {spell(self.other).replace(', ', ' at ', 1)}"
+        if FUNCTION_CLASSES.get(self.form):
+            return f"{subjects} is {spell(self.other)}-{self.form}"
         if self.form in ("event", "random variable"):
             return f"{subjects} is {'an' if self.form == 'event' else 'a'} {self.form}"
         is_plural = self.which or self.subjects[1:] or self.form == "i.i.d."

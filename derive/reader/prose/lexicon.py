@@ -71,6 +71,7 @@ class Word(NamedTuple):
     meaning: str = ""  # the standard spelling of a quality, noun or measure
     mood: Mood = Mood.PLAIN
     signals: Signal = Signal.NONE
+    operands: tuple[str, ...] = ()  # in LaTeX, as the L of "L-smooth"
 
 
 _MOODS = {

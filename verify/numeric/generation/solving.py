@@ -50,6 +50,7 @@ from verify.numeric.numbers.exact import (
 _DRAWS, _ADJUSTED_DRAWS = 4, 2
 _DRAWING_WORK = 40
 _SEARCHES = 30
+_CROWD = 3  # symbols in one bound
 _LARGEST_VARIED = 12
 _STRETCHES = (2, 4, 16, 256, 2**20, 2**60)
 _PLAIN: frozenset[str] = frozenset()
@@ -154,6 +155,15 @@ class Unknown:
                 self._sort(relation, inputs)
         self._rigid = self.qualities & {"orthogonal", "idempotent"}  # a linear solve would spoil these
         self.is_searched = bool(self.nonlinear or (self.linear and self._rigid))
+        # As G in ‖m‖² + tr C ≤ G². Stretching it always works, where m may leave no room for C.
+        self._is_ceiling = (
+            symbol.shape.is_scalar
+            and all(
+                bound.descending[0] is symbol**2 and symbol not in inputs[bound.descending[1]]
+                for bound in self.bounds
+            )
+            and any(len(inputs[bound]) >= _CROWD for bound in self.bounds)
+        )
         self.is_shared = any(len(inputs[s]) > 1 for s in statements)
 
     def _is_built_in(self, relation: L.Relation) -> bool:
@@ -197,7 +207,9 @@ class Unknown:
         return [slack.term for slack in self.slack if _isolated(self.symbol, slack.term) is None]
 
     def difficulty(self, sizes: Sizes) -> float:
-        if not self.is_shared:
+        if not self.is_shared or (
+            self._is_ceiling and not (self.linear or self.nonlinear or self.formula is not None)
+        ):
             return 0
         rigid = len(self._rigid) + len(self.nonlinear)
         limits = len(self.bounds) + ("semidefinite" in self.qualities) + (self.rank is not None)

@@ -7,17 +7,30 @@ coefficient of the value, such as 2η(1 − ηL), and what is left at the end is
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 
-from derive.kernel import Letter, Polynomial, from_terms, from_word, open_sum, pseudo_inverse
+from derive.kernel import (
+    Letter,
+    Polynomial,
+    constant,
+    from_terms,
+    from_word,
+    open_sum,
+    pseudo_inverse,
+    single,
+    total,
+)
 from derive.language import SCALAR
-from derive.prover.engine.forms import without
+from derive.prover.engine.forms import cancelled, terms_of, without
 from derive.prover.engine.lemmas import Lemma, infer
 from derive.prover.engine.search import Search
 from derive.prover.tactics import signs
 
 MAX_BOUNDS = 5
 MAX_STATES = 120
-LEAF_WORK = 6_000
+LEAF_WORK = 5_000
+SIGN_WORK = 1_500
+HALF = Fraction(1, 2)
 
 
 def applies(search: Search, goal: Polynomial) -> bool:
@@ -28,6 +41,8 @@ def applies(search: Search, goal: Polynomial) -> bool:
 def by_bounds(search: Search, goal: Polynomial) -> Lemma | None:
     """A search in breadth, so that the proof with the fewest bounds is found."""
     bounds = [*_bounds(search, goal)]
+    for bound in bounds:
+        search.saturated(bound.value)
     states: list[tuple[Polynomial, tuple[Lemma, ...], frozenset[Lemma]]] = [(goal, (), frozenset())]
     seen = set()
     for value, parts, used in states:  # which grows
@@ -48,7 +63,49 @@ def by_bounds(search: Search, goal: Polynomial) -> Lemma | None:
 
 def _closed(search: Search, rest: Polynomial) -> Lemma | None:
     with search.budget.at_most(LEAF_WORK):
+        if _vectors(rest) and not any(part.kind in ("root", "E", "sum") for part in rest.letters()):
+            return _as_squares(search, rest)
         return signs.nonnegative(search, rest) or signs.nonnegative(search, rest, effort=2)
+    return None
+
+
+def _vectors(form: Polynomial) -> list[Letter]:
+    """Those in its inner products."""
+    pairs = (atom.word for atom in form.letters() if len(atom.word) == 2 and atom.word[1].shape.is_column)
+    return [*dict.fromkeys(vector for left, right in pairs for vector in (left.T, right))]
+
+
+def _as_squares(search: Search, form: Polynomial) -> Lemma | None:
+    """Cholesky's method on the coefficients of the inner products, which are polynomials in the constants."""
+
+    def coefficient(u: Letter, v: Letter) -> Polynomial:
+        found = _coefficient(form, next((single(u).T * single(v)).letters())) if u.shape == v.shape else None
+        return found or constant(0)
+
+    if not (vectors := _vectors(form)):
+        return _sign(search, form)
+    if not all(squares := [coefficient(v, v) for v in vectors]):
+        return None
+    weight, pivot = min(zip(squares, vectors, strict=True), key=lambda pair: len(pair[0]))
+    crosses = [(cross, v) for v in vectors if v != pivot and (cross := coefficient(pivot, v))]
+    if not (sign := _sign(search, weight, strictly=bool(crosses))):
+        return None
+    search.learn(infer("invertible", sign) if sign.is_strict and crosses else None)
+    shifts = (pseudo_inverse(weight).scaled(HALF) * cross * single(v) for cross, v in crosses)
+    square = infer("scaled", sign, signs.square(total(pivot.shape, (single(pivot), *shifts))))
+    rest = search.saturated(form - square.value)
+    others = None if pivot in _vectors(rest) else _as_squares(search, rest)
+    return signs.restated(search, others and infer("added", square, others), form)
+
+
+def _sign(search: Search, scalar: Polynomial, *, strictly: bool = False) -> Lemma | None:
+    """A single term gets no search. Nor does a sum that is plainly negative."""
+    if len(scalar) < 2 and (found := signs.by_form(search, scalar)):
+        return found if signs.suffices(found, strictly) else signs.nonnegative(search, scalar, strictly=True)
+    if all(signs.by_form(search, -term) for term in terms_of(scalar)):
+        return None
+    with search.budget.at_most(SIGN_WORK):
+        return signs.nonnegative(search, scalar, strictly=strictly, effort=1)
     return None
 
 
@@ -109,22 +166,12 @@ def _removing(
         return
     for bound in bounds:
         for lemma in (bound, *_weighted(search, bound, pivot)):
-            own = _coefficient(search.saturated(lemma.value), pivot)
-            if own is None or (len(own) > 1 and len(wanted) != len(own)):
+            own = _coefficient(search.normal(lemma.value), pivot)
+            if own is None or len(own) > 1:
                 continue
-            if own.monomial[0] if len(own) == 1 else True:
-                if not (signs.nonzero(search, own) or len(own) > 1):
-                    continue
-                search.learn(signs.nonzero(search, own))
-            weight = search.saturated(wanted * pseudo_inverse(own))
-            if search.normal(weight * own - wanted):
-                continue
-            if sign := signs.nonnegative(search, weight) or _closed_weight(search, weight):
+            weight = search.saturated(cancelled(wanted * pseudo_inverse(own)))
+            if not search.normal(weight * own - wanted) and (sign := _sign(search, weight)):
                 yield bound, infer("scaled", sign, lemma)
-
-
-def _closed_weight(search: Search, weight: Polynomial) -> Lemma | None:
-    return signs.try_nonnegative(search, weight, 1) if len(weight) > 1 else None
 
 
 def _weighted(search: Search, bound: Lemma, pivot: Letter) -> Iterator[Lemma]:

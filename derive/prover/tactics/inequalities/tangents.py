@@ -30,6 +30,9 @@ def of_logarithms(search: Search, goal: Polynomial) -> Iterator[Lemma]:
             tangents.append(_at_product(outer, inner))
     for tangent in tangents:
         yield from with_mean(tangent)
+        indices = sorted(leaf for leaf in tangent.value.leaves() - goal.leaves() if leaf.kind == "index")
+        if len(indices) == 1 and search.within(tangent.value, "exp"):
+            yield infer("summed", tangent, *indices)
 
 
 def _products(matrices: list[Polynomial]) -> Iterator[tuple[Polynomial, Polynomial]]:
