@@ -21,7 +21,8 @@ MINIMISER, SUBGRADIENT, _LEAST_AT = "minimiser", "subgradient", "least at"
 # The patterns are matched against `_numbered` text.
 _TRIGGER = re.compile(r"convex|concave|smooth|lipschitz|minimi[sz]e|minimum|subgradient|such a|\\partial|arg")
 _C = r"(?P<c>@\d+|\d+)"
-_WITH = rf" (?:, )?with (?:the |a )?(?:lipschitz |smoothness |strong convexity )?(?:constant|parameter|modulus) {_C}"
+_KIND = r"(?:lipschitz |smoothness |strong convexity )?"
+_WITH = rf" (?:, )?with (?:the |a )?{_KIND}(?:constant|parameter|modulus) {_C}"
 _LIPSCHITZ = r"lipschitz(?: continuous)?"
 _HAS = r"(?P<verb>has|have|with) (?:an? )?"
 _CLASSES = (
@@ -50,8 +51,8 @@ _POINTS = (
     (SUBGRADIENT, rf"{_IS} (?:a|any) sub ?gradient of (?P<f>@\d+) at (?P<x>@\d+)"),
 )
 _LIMITED = re.compile(
-    r" (?:, )?(?:on|over|in|along|near|around|at|among|under|within|subject_to|s\.t\.|w\.r\.t\.|with_respect_to"
-    r"|for the)(?!\S)"
+    r" (?:, )?(?:on|over|in|along|near|around|at|among|under|within|subject_to|s\.t\.|w\.r\.t\."
+    r"|with_respect_to|for the)(?!\S)"
 )
 _WHOLE = re.compile(r" (?:on|over) (?:all of |the whole of )?(@\d+)")
 _EUCLIDEAN = re.compile(r" (?:for|in|w\.r\.t\.|with_respect_to) the euclidean norm(?: @\d+)?")

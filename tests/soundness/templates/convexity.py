@@ -1,4 +1,4 @@
-"""Bounds on convex and smooth functions with a random constant, against the quadratic at which each is tight."""
+"""Bounds on convex and smooth functions with a random constant, against the case in which each is tight."""
 
 from fractions import Fraction
 

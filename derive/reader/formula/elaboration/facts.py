@@ -7,7 +7,13 @@ from derive.language import ONE, SCALAR, Shape, Statement, Term
 from derive.language.terms import LOEWNER_ORDERS, PROPERTIES, SCALAR_ORDERS, SIGNS
 from derive.reader.doubts import AMBIGUITY, MISREADING
 from derive.reader.formula import ambiguities
-from derive.reader.formula.elaboration import applications, law_statements, samples, universals
+from derive.reader.formula.elaboration import (
+    applications,
+    function_classes,
+    law_statements,
+    samples,
+    universals,
+)
 from derive.reader.formula.elaboration.arithmetic import broadcast, require_alike
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.events import independent_given
@@ -58,6 +64,8 @@ def statement(state: ElaborationState, fact: StoredHypothesis) -> Typed:
         return law_statements.supposed(context, fact.form, fact.parts)
     if fact.form.startswith(universals.FOR_ALL):
         return universals.statement(context, fact.form.removeprefix(universals.FOR_ALL), fact.parts, relation)
+    if fact.form in function_classes.FORMS:
+        return function_classes.supposed(context, fact.form, fact.parts)
     if fact.form in applications.DIFFERENTIABLE:
         return applications.differentiable(context, fact.form, fact.parts[0])
     if fact.form == IN_HALF_LINE:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations, pairwise
 
 from derive.language.terms import PROPERTIES
-from derive.reader.formula.elaboration import facts, samples
+from derive.reader.formula.elaboration import facts, function_classes, samples
 from derive.reader.formula.elaboration.applications import DIFFERENTIABLE
 from derive.reader.formula.elaboration.context import current_context
 from derive.reader.formula.errors import Unreadable
@@ -85,6 +85,9 @@ def enter(table: Table, hypothesis: Hypothesis, origin: StatementOrigin) -> None
     elif form in DIFFERENTIABLE and not which:
         for subject in subjects:
             functions.differentiable(table, subject, form, origin)
+    elif form in function_classes.FORMS and not which:
+        for subject in subjects:
+            functions.in_class(table, subject, form, split(other, ",") if other else [], origin)
     elif form == "random variable":
         events.declare_variables(table, subjects, origin)
     elif form == "measurable":

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from derive.reader.formula.elaboration import applications, facts, universals
 from derive.reader.formula.elaboration.context import current_context
+from derive.reader.formula.elaboration.function_classes import POINTS
 from derive.reader.formula.errors import Unreadable
 from derive.reader.formula.meanings import NO_USAGE, SymbolInfo
 from derive.reader.formula.parsing.items import Items, extent, split
@@ -54,6 +55,22 @@ def differentiable(table: Table, subject: Items, form: str, origin: StatementOri
     if not table.function(name := _name(table, subject), table.now):
         declare_abstract(table, name, origin, is_real=_seems_real(table, name))
         hypotheses.suppose(table, form, (subject,), origin)
+
+
+def in_class(table: Table, subject: Items, form: str, operands: list[Items], origin: StatementOrigin) -> None:
+    """Enter "f is L-smooth", or "x is a minimiser of f". That ∇f is Lipschitz says that f is smooth."""
+    if form in POINTS:
+        subject, operands = operands[0], [subject, *operands[1:]]
+    elif form == "Lipschitz" and (subject[0].text == r"\nabla" or subject[-1].text == "'"):
+        subject, form = subject[1:] if subject[0].text == r"\nabla" else subject[:-1], "smooth"
+    if table.function(name := _name(table, subject), table.now):
+        raise Unreadable(f"`{form}` is read only of a function that has no formula", extent(subject))
+    declare_abstract(table, name, origin, is_real=form != "Lipschitz" or _seems_real(table, name))
+    for constant in () if form in POINTS else operands:
+        letter = Lexicon(table, table.now).lone_name(constant)
+        if letter and not (old := table.meaning(letter, table.now)).is_declared:
+            table.amend(old, replace(old, sizes=(), is_implied=True, origins=(origin,)))
+    hypotheses.suppose(table, form, (subject, *operands), origin)
 
 
 def _name(table: Table, subject: Items) -> Name:
