@@ -42,6 +42,12 @@ def eigenvalue_order(
     return Proposition("≥", (first - value, value - last)[end])
 
 
+def largest_of_gram_matrices(matrix: Polynomial) -> Proposition:
+    """λ₁(AᵀA) = λ₁(AAᵀ), as the two have the same eigenvalues apart from zeros."""
+    grams = (matrix.T * matrix, matrix * matrix.T)
+    return equation(*(unit_at(ONE, gram.shape.rows).T * eigenvalues(gram) for gram in grams))
+
+
 def least_of_gram_matrices(matrix: Polynomial, tall: Proposition) -> Proposition:
     """From m ≥ n, for an m×n A: λₙ(AᵀA) ≥ λₘ(AAᵀ), as AAᵀ has the same eigenvalues and m − n zeros."""
     rows, cols = matrix.shape

@@ -7,7 +7,10 @@ trace is a sum over i.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import cast
+
+import sympy
 
 from derive.kernel import (
     Letter,
@@ -24,19 +27,23 @@ from derive.kernel import (
     junctions,
     open_sum,
     outer_letters,
+    product,
     pseudo_inverse,
     single,
     substituted,
     summed,
+    total,
     trace,
 )
-from derive.language import SCALAR
+from derive.language import ONE, SCALAR
 from derive.prover.engine.lemmas import Lemma, infer
+from derive.prover.engine.ordering import weight
 from derive.prover.engine.search import Search
 from derive.prover.tactics import signs
-from derive.prover.tactics.spectra import symmetry
+from derive.prover.tactics.spectra import ends, extremes, quotient, rayleigh, symmetry
 
 MAX_BASES = 3
+MAX_FACTORED = 24  # terms
 _FUNCTIONS = ("pinv", "root", "power", "expm", "logm", "det")
 
 
@@ -52,7 +59,7 @@ def by_eigenbasis(search: Search, goal: Polynomial) -> Lemma | None:
 def sign_in_eigenbasis(search: Search, goal: Polynomial) -> Lemma | None:
     """A lemma that the goal is nonnegative."""
     for basis in _bases(search, goal):
-        with search.budget.at_most(search.budget.left // 4):
+        with search.budget.at_most(search.budget.left // 2):
             if lemma := _Basis(search, basis, goal).sign(goal):
                 return lemma
     return None
@@ -60,29 +67,56 @@ def sign_in_eigenbasis(search: Search, goal: Polynomial) -> Lemma | None:
 
 def _by_bounds(search: Search, goal: Polynomial) -> Lemma | None:
     """An equation between extreme eigenvalues is two inequalities."""
-    if goal.shape.is_scalar and search.within(goal, "eig"):
-        with search.budget.at_most(search.budget.left // 2):
-            above = signs.nonnegative(search, goal, effort=2)
-            below = above and signs.nonnegative(search, -goal, effort=2)
+    if goal.shape.is_scalar and search.known("eig") and any(extremes(search, goal)):
+        with search.budget.at_most(search.budget.left // 3):
+            above = signs.nonnegative(search, goal, effort=1)
+            below = above and signs.nonnegative(search, -goal, effort=1)
             return below and infer("vanishing", above, below)
     return None
 
 
 def _bases(search: Search, goal: Polynomial) -> list[Polynomial]:
     """Those that the goal speaks of: by eigenvalues, or by an orthogonal matrix beside a diagonal one."""
-    spectra = [part for kind in ("eig", "logm") for part in search.within(goal, kind)]
-    if not spectra and not (search.known("sum") or search.within(goal, "sum")):
+    if not any(part.kind in ("eig", "logm", "sum") for part in search.letters):
         return []
-    if not spectra:  # a stated equation may give a matrix its factors
-        rest = search.normal(goal)
-        spectra = search.within(rest, "eig")
-        symbols = dict.fromkeys(part for each in (goal, rest) for part in search.within(each, "symbol"))
-        squares = (single(part) for part in symbols if part.shape.is_square and not part.shape.is_scalar)
-        stated = [each for each in squares if not search.normal(each.T * each - eye(each.shape.rows))]
-    else:
-        stated = []
-    own = [eigenvectors(part.arguments[0]) for part in spectra if symmetry(search, part.arguments[0])]
-    return [*dict.fromkeys([*own, *stated])][:MAX_BASES]
+    sides = (goal, search.normal(goal))  # a stated equation may give a matrix its factors
+    symbols = dict.fromkeys(part for side in sides for part in search.within(side, "symbol"))
+    squares = [single(part) for part in symbols if part.shape.is_square and not part.shape.is_scalar]
+    stated = [each for each in squares if not search.normal(each.T * each - eye(each.shape.rows))]
+    spectra = [part for side in sides for kind in ("eig", "logm") for part in search.within(side, kind)]
+    spectra += [part for part in search.known("eig") if part.leaves <= {*symbols}]
+    matrices = [part.arguments[0] for part in sorted(spectra, key=weight)]
+    if len(squares) == 1 and matrices:  # the others may be functions of it
+        matrices.insert(0, squares[0])
+    own = [eigenvectors(matrix) for matrix in dict.fromkeys(matrices) if symmetry(search, matrix)]
+    return [*own, *stated][:MAX_BASES]
+
+
+def _by_factors(search: Search, value: Polynomial) -> Lemma | None:
+    """The sign of a scalar from those of its factors, such as a − b and a + b in a² − b²."""
+    atoms = list(dict.fromkeys(value.letters()))
+    if not 1 < len(value) <= MAX_FACTORED or not atoms:
+        return None
+    powers = {tuple(map(own.count, atoms)): c for (own, _), c in value.terms.items()}
+    number, factors = sympy.Poly.from_dict(
+        powers, sympy.symbols(f"x:{len(atoms)}"), domain="QQ"
+    ).factor_list()
+    lemma, is_positive = infer("positive_number", abs(Fraction(str(number))), ONE), bool(number > 0)
+    for factor, times in factors:
+        monomials = (
+            (product(*(single(atom) ** k for atom, k in zip(atoms, own, strict=True))), Fraction(str(c)))
+            for own, c in factor.terms()
+        )
+        part = total(SCALAR, (monomial.scaled(c) for monomial, c in monomials))
+        lemma = infer("scaled", lemma, signs.square(part ** (times // 2)))
+        if times % 2:
+            tries = (
+                signs.nonnegative(search, side, effort=effort) for effort in (0, 1) for side in (part, -part)
+            )
+            if not (sign := next(filter(None, tries), None)):
+                return None
+            lemma, is_positive = infer("scaled", lemma, sign), is_positive == (sign.value == part)
+    return lemma if is_positive else None
 
 
 class _Basis:
@@ -98,6 +132,8 @@ class _Basis:
             search.explore(eigenvalues(matrix).letters())
             if symmetric := symmetry(search, matrix):
                 self._learn(infer("eigenvector", matrix, symmetric, self._position))
+                for end in (0, 1):
+                    search.learn(infer("eigenvalue_order", matrix, symmetric, self._position, end))
         rest = search.saturated(goal)
         for part in dict.fromkeys([*search.known("sum"), *search.within(rest, "sum")]):
             for side in dict.fromkeys((part, part.T)) if part.shape == basis.shape else ():
@@ -107,6 +143,9 @@ class _Basis:
             if part.arguments[0].shape == basis.shape:
                 for vector in (self._position, self._vector):
                     self._of_function(part, vector)
+        for matrix, symmetric, end in [*extremes(search, goal)]:
+            if matrix.shape == basis.shape:
+                search.learn(self._of_extreme(matrix, symmetric, end))
 
     def _learn(self, lemma: Lemma) -> None:
         self._search.learn(lemma)
@@ -162,6 +201,8 @@ class _Basis:
             return lemma
         rest = search.normal(goal)
         if goal.shape.is_scalar:
+            if not any(True for atom in rest.letters() for _ in self._ways(atom)):
+                return search.vanishes(goal, 1)
             if search.within(rest, "det") and (lemma := search.vanishes(goal, 1)):
                 return lemma
             each = search.vanishes(self._summand(search.normal(goal)), 1)
@@ -179,27 +220,54 @@ class _Basis:
 
     def sign(self, goal: Polynomial) -> Lemma | None:
         search, rest = self._search, self._search.saturated(goal)
-        if goal.shape.is_scalar:
-            each = self._sign(search.saturated(summand := self._summand(rest)))
-            each = signs.restated(search, each, summand)
-        elif goal.shape == self._basis.shape and (found := self._value(rest, self._vector)):
-            each = self._sign(found[0])
-            each = each and infer("scaled", each, signs.square(self._vector.T))
-            each = signs.restated(search, each, rest * self._vector * self._vector.T)
-        else:
-            return None
+        if not goal.shape.is_scalar:
+            found = self._value(goal, self._vector) if goal.shape == self._basis.shape else None
+            return found and self._matrix_sign(goal, found[0])
+        if not any(True for atom in rest.letters() for _ in self._ways(atom)):
+            return signs.restated(search, self._sign(rest), goal)
+        summand = self._summand(rest)
+        each = signs.restated(search, self._sign(search.saturated(summand)), summand)
         return signs.restated(search, each and infer("summed", each, self._index), goal, 1)
 
     def _sign(self, value: Polynomial) -> Lemma | None:
-        """The square of a coordinate is set apart, so that what is left is about eigenvalues alone."""
-        for atom in dict.fromkeys(value.letters()):
-            if atom.word and all(atoms.count(atom) == 2 for atoms, _ in value.terms):
-                terms = {
-                    (tuple(a for a in atoms if a != atom), ()): c for (atoms, _), c in value.terms.items()
-                }
-                inner = self._sign(from_terms(SCALAR, terms))
-                return inner and infer("scaled", signs.square(single(atom)), inner)
-        return signs.nonnegative(self._search, value, effort=2)
+        search = self._search
+        if lemma := signs.nonnegative(search, value) or _by_factors(search, value):
+            return lemma
+        for atom in dict.fromkeys(value.letters()):  # clear the denominators, one at a time
+            if atom.kind == "pinv" and (sign := signs.positive(search, single(atom))):
+                inner = self._sign(cleared := search.saturated(atom.arguments[0] * value))
+                is_cleared = inner and inner.value == cleared
+                return signs.restated(search, infer("scaled", sign, inner), value) if is_cleared else None
+        return signs.nonnegative(search, value, effort=1)
+
+    def _of_extreme(self, matrix: Polynomial, symmetric: Lemma, end: int) -> Lemma | None:
+        """If Mu = m(λ)u and m is monotone, an extreme eigenvalue of M is m at one end of the spectrum."""
+        search, side = self._search, (1, -1)[end]
+        if eigenvectors(matrix) == self._basis or not (found := self._value(matrix, self._vector)):
+            return None
+        value, lemma = found
+        for position in ends(matrix)[::side]:
+            extreme = substituted(value, {self._index: position})
+            gap = (extreme * eye(self._size) - matrix).scaled(side)
+            if not (bound := self._matrix_sign(gap, (extreme - value).scaled(side))):
+                continue
+            own, vector = ends(matrix)[end], self._basis * position
+            wanted = (extreme - own.T * eigenvalues(matrix)).scaled(side)
+            seen = infer("sandwich", bound, eigenvectors(matrix) * own)
+            above = infer("added", seen, quotient(matrix, symmetric, own).scaled(side))
+            there = infer("instance", lemma, self._index, *position.letters()).times(vector.T).scaled(side)
+            below = infer("added", infer("sandwich", rayleigh(matrix, symmetric, end), vector), there)
+            first, second = signs.restated(search, above, wanted), signs.restated(search, below, -wanted)
+            return first and second and infer("vanishing", first, second)
+        return None
+
+    def _matrix_sign(self, matrix: Polynomial, value: Polynomial) -> Lemma | None:
+        """The sign of M, where Mu = mu."""
+        search, vector = self._search, self._vector
+        each = signs.restated(search, self._sign(search.saturated(value)), value)
+        each = each and infer("scaled", each, signs.square(vector.T))
+        each = signs.restated(search, each, matrix * vector * vector.T)
+        return signs.restated(search, each and infer("summed", each, self._index), matrix)
 
     def _summand(self, scalar: Polynomial) -> Polynomial:
         """A polynomial whose sum over the basis is the scalar."""
@@ -229,8 +297,14 @@ class _Basis:
         elif not any(map(is_unit, atom.word)):
             for cut in (cut for cut, part in enumerate(atom.word) if part.shape.rows == self._size):
                 before, after = from_word(atom.word[:cut], self._size), from_word(atom.word[cut:])
-                for vector in (self._vector, self._position):
+                for vector in (self._vector, self._position)[:: -1 if self._is_diagonal(atom) else 1]:
                     yield trace(before * vector * vector.T * after)
+
+    def _is_diagonal(self, atom: Letter) -> bool:
+        """Whether it is made of the columns that fill diagonal matrices, which need no change of basis."""
+        diagonals = (single(part) for part in self._search.known("sum") if part.shape == self._basis.shape)
+        entries = {part for each in diagonals for part in self._search.within(each, "symbol")}
+        return all(part.kind in ("eig", "ones", "sum") or part.base in entries for part in atom.word)
 
     def _roughness(self, way: Polynomial) -> int:
         """How many matrices other than the basis are left in it."""

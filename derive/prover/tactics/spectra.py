@@ -13,6 +13,7 @@ from derive.kernel import (
     eye,
     fresh_units,
     from_size,
+    from_word,
     is_unit,
     matrix_exp,
     single,
@@ -31,16 +32,40 @@ def symmetry(search: Search, matrix: Polynomial) -> Lemma | None:
     return search.reduces(matrix.T - matrix) or search.vanishes(matrix.T - matrix)
 
 
-def _ends(matrix: Polynomial) -> tuple[Polynomial, Polynomial]:
+def ends(matrix: Polynomial) -> tuple[Polynomial, Polynomial]:
+    """The positions of the largest and the smallest eigenvalue."""
     size = matrix.shape.rows
     return unit_at(ONE, size), unit_at(size, size)
 
 
-def _quotient(matrix: Polynomial, symmetric: Lemma, position: Polynomial) -> Lemma:
+def extremes(search: Search, goal: Polynomial) -> Iterator[tuple[Polynomial, Lemma, int]]:
+    """For each largest (0) or smallest (1) eigenvalue in the goal: its symmetric matrix, and which it is."""
+    for atom in search.within(goal, "tr"):
+        column, *others = sorted((part.base for part in atom.word), key=is_unit)
+        if column.kind == "eig" and len(others) == 1 and single(others[0]) in ends(column.arguments[0]):
+            (matrix,) = column.arguments
+            if symmetric := symmetry(search, matrix):
+                yield matrix, symmetric, ends(matrix).index(single(others[0]))
+
+
+def quotient(matrix: Polynomial, symmetric: Lemma, position: Polynomial) -> Lemma:
     """uᵀAu = λ, for the eigenvector u at the position."""
     vector, value = eigenvectors(matrix) * position, position.T * eigenvalues(matrix)
     length = infer("orthonormal_basis", matrix, symmetric).times(position.T, position)
     return infer("eigenvector", matrix, symmetric, position).times(vector.T) + length.times(value)
+
+
+def rayleigh(matrix: Polynomial, symmetric: Lemma, end: int) -> Lemma:
+    """λ₁I − A ≥ 0 or A − λₙI ≥ 0, as a sum of the matrices uuᵀ with nonnegative weights."""
+    basis, size, side = eigenvectors(matrix), matrix.shape.rows, (1, -1)[end]
+    (position,), indices = fresh_units([size], matrix.leaves())
+    complete = infer("two_sided", basis.T, basis, infer("orthonormal_basis", matrix, symmetric))
+    row = (basis * position).T
+    spread = infer("summed", infer("eigenvector", matrix, symmetric, position).times(right=row), *indices)
+    order = infer("eigenvalue_order", matrix, symmetric, position, end)
+    weighted = infer("summed", infer("scaled", order, signs.square(row)), *indices)
+    gap = (ends(matrix)[end].T * eigenvalues(matrix) * eye(size) - matrix).scaled(side)
+    return infer("added", weighted, -spread.scaled(side), -complete.times(gap))
 
 
 def of_eigenvalues(search: Search, part: Letter) -> Iterator[Lemma]:
@@ -48,53 +73,73 @@ def of_eigenvalues(search: Search, part: Letter) -> Iterator[Lemma]:
     (matrix,) = part.arguments
     if not (symmetric := symmetry(search, matrix)) or not search.first_time("spectrum", part):
         return
-    basis, size = eigenvectors(matrix), matrix.shape.rows
-    (position,), indices = fresh_units([size], matrix.leaves())
-    sign = signs.nonnegative(search, matrix, strictly=True, effort=1)
+    basis = eigenvectors(matrix)
+    (position,), _ = fresh_units([matrix.shape.rows], matrix.leaves())
+    sign = signs.nonnegative(search, matrix, strictly=True)
     yield (orthonormal := infer("orthonormal_basis", matrix, symmetric))
-    yield (complete := infer("two_sided", basis.T, basis, orthonormal))
-    vector = basis * position
-    spread = infer(
-        "summed", infer("eigenvector", matrix, symmetric, position).times(right=vector.T), *indices
-    )
-    for end, (at, side) in enumerate(zip(_ends(matrix), (1, -1), strict=True)):
-        order = infer("eigenvalue_order", matrix, symmetric, position, end)
-        search.assume(order)
-        gap = (at.T * single(part) * eye(size) - matrix).scaled(side)
-        weighted = infer("summed", infer("scaled", order, signs.square(vector.T)), *indices)
-        yield infer("added", weighted, -spread.scaled(side), -complete.times(gap))
+    yield infer("two_sided", basis.T, basis, orthonormal)
+    yield from (rayleigh(matrix, symmetric, end) for end in (0, 1))
+    yield infer("eigenvalue_order", matrix, symmetric, ends(matrix)[1], 0)
     if sign:
-        length = orthonormal.times(position.T, position)
+        vector, length = basis * position, orthonormal.times(position.T, position)
         if sign.is_strict:
             seen = infer("strict_sandwich", sign, vector, vector.T, length)
         else:
             seen = infer("sandwich", sign, vector)
-        search.assume(infer("added", seen, -_quotient(matrix, symmetric, position)))
+        search.assume(infer("added", seen, -quotient(matrix, symmetric, position)))
     yield from _of_gram_matrix(search, matrix)
 
 
 def _of_gram_matrix(search: Search, matrix: Polynomial) -> Iterator[Lemma]:
-    """Which of AᵀA and AAᵀ has the larger least eigenvalue."""
+    """The extreme eigenvalues of AᵀA and AAᵀ, once both are known."""
     word = matrix.monomial[1] if len(matrix) == 1 else ()
-    if len(word) == 2 and matrix == single(word[1]).T * single(word[1]):
-        rows, cols = word[1].shape
-        is_wanted = eigenvalues(single(word[1]) * single(word[0])) in map(single, search.known("eig"))
-        for factor, gap in ((single(word[1]), 1), (single(word[0]), -1)) if is_wanted else ():
-            if tall := signs.nonnegative(search, (from_size(rows) - from_size(cols)).scaled(gap), effort=1):
-                yield infer("least_of_gram_matrices", factor, tall)
+    factor = from_word(word[len(word) // 2 :])
+    if word and matrix == factor.T * factor != factor * factor.T:
+        is_wanted = eigenvalues(factor * factor.T) in map(single, search.known("eig"))
+        for side in (factor, factor.T) if is_wanted else ():
+            yield infer("largest_of_gram_matrices", side)
+            rows, cols = map(from_size, side.shape)
+            if tall := signs.nonnegative(search, rows - cols, effort=1):
+                yield infer("least_of_gram_matrices", side, tall)
 
 
-def attained(search: Search, goal: Polynomial) -> Iterator[Lemma]:
-    """An eigenvalue is the Rayleigh quotient of its vector, to which the bounds on other matrices apply."""
+def attained(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
+    """An extreme eigenvalue is the Rayleigh quotient of its vector, to which other bounds apply."""
     if not search.known("eig"):
         return
+    for matrix, symmetric, end in extremes(search, goal):
+        value = quotient(matrix, symmetric, ends(matrix)[end])
+        yield infer("added", value.scaled((1, -1)[end]))  # the other way round it is Rayleigh's bound
+        yield from _of_products(search, matrix, symmetric, end)
     for atom in search.within(goal, "tr"):
         column, *others = sorted((part.base for part in atom.word), key=is_unit)
         if column.kind == "eig" and len(others) == 1 and is_unit(others[0]):
             (matrix,) = column.arguments
-            if symmetric := symmetry(search, matrix):
-                quotient = _quotient(matrix, symmetric, single(others[0]))
-                yield from (infer("added", quotient), infer("added", -quotient))
+            if single(others[0]) not in ends(matrix) and (known := symmetry(search, matrix)):
+                yield from (infer("eigenvalue_order", matrix, known, single(others[0]), k) for k in (0, 1))
+
+
+def _of_products(search: Search, matrix: Polynomial, symmetric: Lemma, end: int) -> Iterator[Lemma | None]:
+    """λ₁(BᵀPB) ≤ λ₁(P)λ₁(BᵀB) for P ≥ 0, and the reverse for the smallest."""
+    word, at = matrix.monomial[1] if len(matrix) == 1 else (), ends(matrix)[end]
+    vector, side = eigenvectors(matrix) * at, (1, -1)[end]
+    for depth in range(1, (len(word) + 1) // 2):
+        inner, outer = from_word(word[depth:-depth]), from_word(word[-depth:])
+        if matrix != outer.T * inner * outer or inner.shape.is_scalar:
+            continue
+        factors = (inner, outer.T * outer)
+        if not {*map(eigenvalues, factors)} <= {*map(single, search.known("eig"))}:
+            continue
+        first, second = (ends(each)[end].T * eigenvalues(each) for each in factors)
+        (own, other), sign = (symmetry(search, each) for each in factors), signs.nonnegative(search, first)
+        if own and other and sign:
+            bound = infer(
+                "added",
+                infer("sandwich", rayleigh(inner, own, end), outer * vector),
+                infer("scaled", sign, infer("sandwich", rayleigh(factors[1], other, end), vector)),
+                quotient(matrix, symmetric, at).scaled(side),
+            )
+            yield signs.restated(search, bound, (first * second - at.T * eigenvalues(matrix)).scaled(side))
 
 
 def of_exponential(search: Search, part: Letter) -> Iterator[Lemma]:

@@ -24,7 +24,7 @@ _SMALLEST, _LARGEST = "smallest|least|minimum|minimal|lowest", "largest|greatest
 _SAID = {
     Said.EIGENVALUES: r"eigenvalue",
     Said.SINGULAR_VALUES: r"singular value|\bsvd\b",
-    Said.CONDITION_NUMBER: r"condition number",
+    Said.CONDITION_NUMBER: r"(?<!frobenius )(?<!scaled )(?<!effective )(?<!relative )condition number",
     Said.SPECTRAL_RADIUS: r"spectral radius",
     Said.DECREASING: r"eigenvalue.*(decreasing|descending|non ?increasing)|th largest eigenvalue",
     Said.INCREASING: r"eigenvalue.*((?<!non )\bincreasing|ascending|non ?decreasing)|th smallest eigenvalue",
@@ -45,7 +45,9 @@ _TRANSPOSE = r" ?(?:\^\{?(?:\\top|T|\\intercal|\\(?:mathsf|mathrm) ?\{?T\}?)\}?|
 _FACTORED = re.compile(rf"(.+?) ?= ?({_NAME}) ?({_NAME}) ?({_NAME}){_TRANSPOSE}")
 _MEMBER = re.compile(rf"({_SYMBOL})_(?:\{{(\w)\}}|(\w))(\(.+\))?")
 _LINKS = re.compile(r"(,|>|<|\\[gl]e(?:q(?:slant)?)?(?![a-z]))")
-_OPERATOR = re.compile(r"(\\(lambda|sigma|kappa|rho)|s)(_.+)?\(.+\)|(\\\||\\lVert|\\Vert|\|\|).*")
+_OPERATOR = re.compile(
+    r"(\\(lambda|sigma|kappa|rho)|s)(_.+)?\(.+\)|(\\\||\\lVert|\\Vert|\|\||\\log|\\exp|e\^).*"
+)
 
 # These patterns are long, and are compiled only for a document that speaks of a spectrum.
 _VERB = r"(?:is|are|be|denotes?|stands? for|for)"
@@ -69,8 +71,14 @@ _PHRASES = (
     rf"(?: and (?:whose |its |the )?(?P<other>{_END})(?: eigenvalue| singular value| one)?(?: by| is)?"
     r" @(?P<second>\d+))?",
 )
+_QUANTITY = r"(?:spectral|operator|nuclear|trace) norm|condition number"
+_NAMED = rf"{_NAMING} {_VERB}? ?(?:its|the) (?P<quantity>{_QUANTITY}){_OF}"
+_SUBJECT = (
+    rf"the (?:{_QUANTITY}|matrix exponential|matrix logarithm)(?: then| also)?"
+    r" (?:obeys|satisfies|is sub ?(?:multiplicative|additive)(?: :)?)(?= @(\d+))"
+)
 _MEANING = (
-    r"(?:(?:spectral|operator|nuclear|trace) norm|condition number|spectral radius|sum of its singular values"
+    rf"(?:{_QUANTITY}|spectral radius|sum of its singular values|matrix exponential|matrix logarithm"
     rf"|(?:@\d+ th(?: {_END})?|{_END}(?: and (?:the )?{_END})?) (?:of the @\d+ )?(?:eigen|singular )values?)"
 )
 _GLOSS = (
@@ -210,6 +218,8 @@ class _Sentence:
         for formula in map(self._spelled, self.pieces):
             if re.search(r"diag|=\s*\\sum.*\^\{?(\\top|T)\}?$", formula):
                 self._factors |= set(re.findall(rf"({_SYMBOL})_", formula.partition("=")[2]))
+            if listed := re.search(r"[dD]iag\}? ?\((\\[a-z]+|[a-z])_\{?1\}? ?,", formula):
+                self._state(None, "", rf"{listed[1]}_i \in \mathbb{{R}}")
         self._real_spectrum()
         while found := next(
             (m for m in re.finditer(_GLOSS, self._text) if self._is_operator(m["names"])), None
@@ -217,11 +227,13 @@ class _Sentence:
             self._replace(*found.span())
         if any(isinstance(piece, Word) and self._hedges(piece) for piece in self.pieces):
             return
+        if (found := self._find(_SUBJECT)) and self.pieces[int(found[1])] in self._displays:
+            self._replace(*found.span(), *words_in("we have"))
         self._decomposition()
         self._vectors()
         self._eigenpairs()
         self._bounds()
-        for pattern in _PHRASES:
+        for pattern in (*_PHRASES, _NAMED):
             while any(self._values(found) for found in re.finditer(pattern, self._text)):
                 pass
 
@@ -279,8 +291,10 @@ class _Sentence:
             return False
         else:
             after, matrix = self._matrix(found.end("matrix") if groups.get("matrix") else found.start())
-        is_singular = found["kind"] != "eigenvalue"
-        define = self._extremes if groups.get("end") else self._listed
+        is_singular = groups.get("kind") != "eigenvalue"
+        define = (
+            self._named if groups.get("quantity") else self._extremes if groups.get("end") else self._listed
+        )
         if not matrix or (statements := define(found, matrix, is_singular)) is None:
             return False
         self._state(after, matrix, *statements)
@@ -291,6 +305,12 @@ class _Sentence:
             found.start(), end, *(words_in(opening[0]) if opening and groups.get("of") else ()), *kept
         )
         return True
+
+    def _named(self, found: re.Match[str], matrix: str, _: bool) -> list[tuple[str, str] | str] | None:
+        name, kind = self._formula(found["names"]), found["quantity"].split()[0]
+        script = "op" if kind in ("spectral", "operator") else "nuc"
+        value = rf"\operatorname{{cond}}({matrix})" if kind == "condition" else rf"\|{matrix}\|_{{{script}}}"
+        return [(name, value)] if re.fullmatch(_NAME, name) else None
 
     def _extremes(
         self, found: re.Match[str], matrix: str, is_singular: bool

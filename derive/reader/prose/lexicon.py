@@ -172,6 +172,7 @@ _LAWS = (
 _TAGS = {
     Tag.ARTICLE: "a|an|the|any|some|every|each|all|our|two|three|arbitrary",
     Tag.FILLER: f"{_LAWS}|states that|says that"
+    "|of arbitrary shape|of any shape|of arbitrary size|of any size"
     "|real|real valued|both|also|that|which|we|now|first|next|further|furthermore"
     "|moreover|again|dimensional|following|respectively|simply|additionally|in addition|for simplicity"
     "|it|there|almost surely|a.s.|known|unknown|discrete|integrable|square integrable|possibly dependent"

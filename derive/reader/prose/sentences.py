@@ -19,6 +19,7 @@ _OPEN = (Tag.COPULA, Tag.PREPOSITION, Tag.OPENER, Tag.LINK)  # words that need a
 _BARE = ("then", "so", "thus", "hence", "therefore", "we have", "finally")  # these do not signal a result
 _MODIFYING = ("of", "for", "under", "in", "from", "as")
 _INDICES = re.compile(r"[ijkl](=|<|>|\\[a-z]+)[ijkl]")
+_SPACE = re.compile(r"\\in ?\\mathbb ?\{?R\}?\^")
 _IN_OTHER_WORDS = {"commuting", "orthonormal", "orthogonal projection", "centred"}
 _CONDITIONING = ("given", "under", "conditional", "conditionally", "conditioned")
 _INDEPENDENT_GIVEN = re.compile(
@@ -250,6 +251,8 @@ class Sentence:
         is_bound = isinstance(formula, Formula) and (
             formula.sign == r"\sim" or (formula.sign != "=" and len(formula.tokens) < 12)
         )
+        if isinstance(formula, Formula) and formula.sign == r"\in":  # "a design X ∈ ℝⁿˣᵈ"
+            is_bound |= has_tag(before, Tag.UNKNOWN) and bool(_SPACE.search(spell(formula.tokens)))
         is_governed = not has_tag(before, Tag.UNKNOWN, Tag.PREPOSITION, Tag.OPENER)
         listed = clause.pieces[at - 2] if at > 1 and has_tag(before, Tag.AND, Tag.PUNCTUATION) else None
         if isinstance(listed, Formula) and listed.is_relation and not listed.is_display:
@@ -261,7 +264,7 @@ class Sentence:
         clause, is_whole = self._clauses[number], self._is_whole(number, at)
         lead = clause.pieces[:at]
         # In "for t < 1 the sum converges and ...", the main clause has begun with no comma.
-        is_main = len(self._clauses) == 1 and clause.mood is Mood.CONDITIONAL and _ends_in_word_and(lead)
+        is_main = len(self._clauses) == 1 and clause.mood is Mood.CONDITIONAL and _ends_in_a_link(lead)
         if is_main and at == len(clause.pieces) - 1:
             return Stance(Mood.PLAIN, is_whole)
         if clause.mood is Mood.CONCLUDING or _leads_on(lead, clause):
@@ -349,8 +352,10 @@ def _is_comma(piece: Piece) -> bool:
     return says(piece, ",")
 
 
-def _ends_in_word_and(lead: Sequence[Piece]) -> bool:
-    return len(lead) > 1 and has_tag(lead[-1], Tag.AND) and isinstance(lead[-2], Word)
+def _ends_in_a_link(lead: Sequence[Piece]) -> bool:
+    """As "the sum converges and" and "the norm satisfies" do."""
+    is_verb = says(lead[-1], "satisfies") and has_tag(lead[-2], Tag.UNKNOWN) if lead[1:] else False
+    return is_verb or (len(lead) > 1 and has_tag(lead[-1], Tag.AND) and isinstance(lead[-2], Word))
 
 
 def _leads_on(lead: Sequence[Piece], clause: _Clause) -> bool:

@@ -10,6 +10,7 @@ from derive.reader.document.roles import forms
 from derive.reader.document.roles.results import is_answer, is_result
 from derive.reader.document.roles.sites import CLAIM, Decision, SignSite
 from derive.reader.document.sequences import Introduction, is_recursive, position_in, time_of
+from derive.reader.formula.parsing.spectra import LETTERS
 from derive.reader.layout.signs import Arrow, Force
 from derive.reader.prose.lexicon import Mood, Signal
 
@@ -87,7 +88,8 @@ def _head(site: SignSite) -> str:
     if not name and not forms.is_operator(step.link.lhs) and not _POWER.search(as_printed(step.link.lhs)):
         name = site.name(forms.before_scripts(step.link.lhs))
         has_value = site.symbols.value_of(name) and not site.states_a_model
-        name = "" if has_value or site.symbols[name].is_stated else name
+        is_operator = stem(name) in ("e", *LETTERS) and name not in step.names.sides[0]  # e^A, λₘₐₓ(A)
+        name = "" if has_value or is_operator or site.symbols[name].is_stated else name
     is_reworked = any(row.subject == name for row in site.context.rows_above) and not site.chain.is_piece
     return "" if is_reworked or name in step.names.sides[1] else name
 

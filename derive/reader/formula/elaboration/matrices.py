@@ -95,6 +95,9 @@ def _diag(context: Context, syntax: Syntax) -> Typed:
         return block(
             context, [[b if b is c else context.elaborate(zero) for c in blocks] for b in blocks], span
         )
+    is_small = not any(m.name.is_capital or m.name.is_bold for m in of.undeclared)
+    if syntax.text == "listed" and is_small and context.solver.unknowns(of.shape.rows):  # diag(s₁, …, sₙ)
+        context.require(of, Shape(ONE, of.shape.cols), "a diagonal needs scalars, not {}", span)
     shape = context.shape(of)
     if shape.rows == ONE and shape.cols != ONE:
         of = transposed(of)

@@ -216,6 +216,7 @@ def name_at(
             continue
         above = unbraced(script.items)
         is_exponential = name.key == "e" and [item.kind for item in above] == [ItemKind.LETTER] * 2  # e^{tx}
+        is_exponential |= name.key == "e" and len(above) > 1 and above[0].text in ("tr", "Tr", "trace")
         length = 0 if name.above or is_exponential else _label_length(above, is_scalar)
         if len(above) > 1 and is_transpose_mark(above[-1]) and not (name.above or is_known(name)):
             length = len(above) - 1 if is_known(replace(name, above=above[:-1])) else length  # (P^-)^T

@@ -112,7 +112,7 @@ def _application(parser: Cursor, operator: Item, inside: Items, below: Items) ->
     if operator.text == "logdet":
         syntax = Syntax("log", span, (Syntax("determinant", span, arguments),))
     else:
-        syntax = Syntax(operator.text, span, arguments)
+        syntax = Syntax(operator.text, span, arguments, "listed" * is_run)
     if not below or (operator.text == "log" and texts(below) == ("e",)):
         return syntax
     if operator.text != "log":
