@@ -52,7 +52,7 @@ from derive.language.event_notation import (
 )
 from derive.language.exporting import to_sympy
 from derive.language.family_words import family
-from derive.language.function_words import abstract_function, derivative, for_all
+from derive.language.function_words import abstract_function, derivative, for_all, up_to
 from derive.language.integral_notation import integral
 from derive.language.law_words import distributed, law
 from derive.language.notation import (
@@ -282,6 +282,7 @@ __all__ = [
     "unequal",
     "union",
     "union_over",
+    "up_to",
     "vec",
     "vector",
     "zeros",

@@ -23,7 +23,9 @@ def forced(claim: Claim) -> tuple[Statement, ...]:
     """
     if claim.given or claim.provisos:
         with suppress(OutOfBudget, L.Unsupported, RecursionError):
-            return _forced(without_idle(claim))
+            # Its examples would be found by rejection, and so would be special ones.
+            given = tuple(each for each in claim.given if not isinstance(each, L.ForAll))
+            return _forced(without_idle(claim if given == claim.given else Claim(claim.statement, given)))
     return ()
 
 

@@ -30,6 +30,7 @@ from derive.language import (
     relation,
     replace as replace_parts,
 )
+from derive.language.ops.orders import remainder_of
 from derive.language.printing import text
 from derive.language.provisos import without_repeats
 from derive.prover import QUICK_WORK, WORK, GaveUp, closed_form, instances, prove, solve_optimum
@@ -200,6 +201,8 @@ def _weigh(claim: Claim, settings: Settings, work: int) -> Judgement:
         return alone
     if evidence.outcome == "suspect" and outer_optima(claim.statement) and certify(claim, work).is_proved:
         evidence = replace(evidence, outcome="held")  # a search in floats only estimates an optimum
+    if evidence.outcome == "suspect" and remainder_of(claim.statement) and certify(claim, work).is_proved:
+        evidence = replace(evidence, outcome="held")  # terms that cancel are not exactly 0 in balls
     if evidence.outcome in ("no example", "unsupported") and (local := _at_its_points(claim, settings, work)):
         return local
     proof = certify(claim, work) if evidence.outcome == "held" else Proof(failure="no proof was sought")
@@ -362,7 +365,7 @@ def _with_optima_solved(side: Term, claim: Claim) -> Term:
 
 def _by_closed_form(claim: Claim, settings: Settings) -> Evidence | None:
     """Samples never refute. Put a proved closed form in the place of each side, and look again."""
-    if not isinstance(step := claim.statement, Relation):
+    if not isinstance(step := claim.statement, Relation) or remainder_of(step):
         return None
     unshown = [p for p in claim.provisos if not discharge(Claim(p, claim.given), settings).is_proved]
     given, sides = (*claim.given, *unshown), []

@@ -31,7 +31,7 @@ def with_unknowns(claim: Claim) -> tuple[Claim, dict[L.Symbol, L.Term]] | None:
 
     given = tuple(statement.map(visit) for statement in claim.given)
     given += tuple(L.Random(each) for each in claim.random if each not in L.random_symbols(given))
-    has_motion = any(isinstance(part, L.Derivative | L.Limit) for part in claim.statement.parts)
+    has_motion = any(isinstance(part, L.Derivative | L.Limit | L.UpTo) for part in claim.statement.parts)
     if has_motion and unknowns:  # a hypothesis may tie a symbol to the variable through an integral
         return None
     statement = claim.statement.map(visit)

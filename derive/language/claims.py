@@ -15,6 +15,7 @@ from derive.language.observations import at_outcomes, observed_values
 from derive.language.ops.functions import Call, Defined, Function
 from derive.language.ops.indexed import Index
 from derive.language.ops.moments import Covariance, Moment
+from derive.language.ops.orders import require_in_place
 from derive.language.ops.proportions import at_second_point
 from derive.language.provisos import moments_in, provisos
 from derive.language.statements import Distributed, ForAll, Gaussian, GaussianRows, Independent, Random
@@ -42,6 +43,7 @@ class Claim:
         given = as_hypotheses(self.given, self.statement)
         given = (*given, *at_second_point(self.statement, given))
         statement, given = _at_any_point(as_statement(self.statement), given)
+        require_in_place(statement, given)
         nodes = (statement, *given, *map(as_statement, self.hints))
         nodes = tuple(map(_with_free_index, nodes))
         end = 1 + len(given)

@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from derive.language import AbstractFunction, Differentiated, ForAll, LanguageError, Operand, Statement
+from derive.language import (
+    AbstractFunction,
+    Differentiated,
+    ForAll,
+    LanguageError,
+    Operand,
+    Statement,
+    Term,
+    UpTo,
+    as_term,
+)
 from derive.language.conversion import as_size_term, as_statement
 from derive.language.names import as_name
 from derive.language.notation import _symbol
@@ -33,6 +43,17 @@ def derivative(of: AbstractFunction | Differentiated) -> Differentiated:
     if not isinstance(of, AbstractFunction | Differentiated):
         raise LanguageError(f"an abstract function is needed, not {of}; for a term, use gradient")
     return Differentiated(of)
+
+
+def up_to(term: Operand, order: Operand, *, little: bool = False) -> Term:
+    """The term plus O(order), or with `little` plus o(order), as the right side of an equation.
+
+    >>> from derive import equal, exp, scalar
+    >>> h = scalar("h")
+    >>> equal(exp(h), up_to(1 + h, h**2))
+    exp(h) = 1 + h + O(h²)
+    """
+    return UpTo(as_term(term), as_term(order), "o" if little else "O")
 
 
 def for_all(variables: Operand | Sequence[Operand], statement: Statement, *where: Statement) -> Statement:

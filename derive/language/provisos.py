@@ -18,6 +18,7 @@ from derive.language.ops.integrals import Convergent, Integral
 from derive.language.ops.limits import INFINITY, Limit, moves
 from derive.language.ops.moments import Moment
 from derive.language.ops.optima import Optimum
+from derive.language.ops.orders import UpTo, smoothness_for
 from derive.language.ops.piecewise import Cases
 from derive.language.ops.products import Norm, WeightedNorm
 from derive.language.ops.recurrences import Iterate, Reached
@@ -84,6 +85,8 @@ def _inherited(node: Node) -> Iterator[Statement]:
         case Cases(condition, value, otherwise):
             yield from provisos(condition)
             yield from node.guarded(provisos(value), (p for other in otherwise for p in provisos(other)))
+        case UpTo(of):
+            yield from provisos(of)
         case Reached():
             pass
         case Iterate():
@@ -149,6 +152,8 @@ def _own(node: Node) -> Iterator[Statement]:
         yield from node.operator.domain(node)
     if isinstance(node, InClass) and node.quality == "smooth":
         yield Differentiable(node.of)
+    if isinstance(node, Relation):
+        yield from smoothness_for(node)
     if isinstance(node, Distributed):
         yield from node.law.conditions
     if isinstance(node, Derivative):

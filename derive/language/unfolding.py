@@ -24,6 +24,7 @@ from derive.language.ops.integrals import Integral
 from derive.language.ops.limits import Limit
 from derive.language.ops.moments import Expectation, Moment, probability_of_condition
 from derive.language.ops.optima import Optimum
+from derive.language.ops.orders import as_limit, remainder_of
 from derive.language.ops.piecewise import Cases
 from derive.language.ops.products import Norm, WeightedNorm
 from derive.language.provisos import provisos
@@ -82,6 +83,8 @@ def _meaning(node: Node, random: tuple[Symbol, ...]) -> Node:
             return _optimum(node, random)
         case Limit(_, Symbol() as variable) if variable in random:
             raise Unsupported(f"a limit is taken in {variable}, which is random")
+        case Relation() if remainder_of(node):
+            return _unfold(as_limit(node), random)
         case Limit():
             require_in_support(node)
             return node.map(lambda child: _unfold(child, random))

@@ -16,7 +16,7 @@ from derive.kernel import Reduction, outer_limits, subgoals
 from derive.language import Claim, Term
 from derive.prover.worked_numbers import Prover, reduced
 
-_ORDERS = (1, 2, 4)
+_ORDERS = (1, 2, 4, 6)
 _MOST_DEGREE = 4
 
 _Rule = tuple[str, tuple[Term, ...]]  # a reduction, and its arguments after the limit
@@ -24,7 +24,7 @@ _Rule = tuple[str, tuple[Term, ...]]  # a reduction, and its arguments after the
 
 def by_value(claim: Claim, prove: Prover) -> Reduction | None:
     """Give the first limit its value. The others remain in the claim that is left."""
-    if not any(isinstance(part, L.Limit) for part in claim.statement.parts):
+    if not any(isinstance(part, L.Limit | L.UpTo) for part in claim.statement.parts):
         return None
     with suppress(L.LanguageError):
         for limit in islice(outer_limits(claim.unfold(claim.statement)), 1):
@@ -60,9 +60,9 @@ def _rules(limit: L.Limit) -> Iterator[_Rule]:
 def _expansions(limit: L.Limit) -> Iterator[_Rule]:
     inverses = [part for part in limit.parts if isinstance(part, L.Inverse) and limit.variable in part.parts]
     singular = [part for part in inverses if not part.shape.is_scalar and isinstance(part.of, L.Sum)]
-    for order in map(L.number, _ORDERS):
+    for order in map(L.number, _ORDERS if isinstance(limit, L.Excess) else _ORDERS[:-1]):
         yield "expansion", (order,)
-        yield from [("expansion", (order, *singular))] * (bool(singular) and order.value < max(_ORDERS))
+        yield from [("expansion", (order, *singular))] * (bool(singular) and order.value < 4)
 
 
 class _Factors(NamedTuple):

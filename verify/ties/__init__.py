@@ -76,7 +76,7 @@ def ties(claim: Claim) -> Ties:
 
 @per_node
 def _binds(node: L.Node) -> bool:
-    return any(isinstance(part, L.Derivative | L.Limit | L.At | L.Call) for part in node.parts)
+    return any(isinstance(part, L.Derivative | L.Limit | L.At | L.Call | L.UpTo) for part in node.parts)
 
 
 @budgeted_cache(1024)
@@ -100,7 +100,11 @@ def _ties(claim: Claim) -> Ties:
     for statement in filter(_binds, (claim.statement, *claim.given)):
         visit(statement)
     tied = [motion for motion in motions if motion.symbols]
-    doubts = [*(motion.doubt for motion in motions if motion.doubt), *_of_laws(claim)]
+    doubts = [
+        *(motion.doubt for motion in motions if motion.doubt),
+        *_of_laws(claim),
+        *limits.of_remainder(claim),
+    ]
     return Ties(
         moved,
         frozenset(equation for motion in tied for equation in motion.equations),

@@ -43,6 +43,20 @@ def motion(limit: L.Limit, claim: Claim) -> Motion:
     )
 
 
+def of_remainder(claim: Claim) -> Iterator[str]:
+    """Under O(h) all other symbols are held fixed, which a statement about h and one of them may forbid."""
+    for remainder in (side for side in claim.statement.children if isinstance(side, L.UpTo)):
+        variables = {*remainder.smallness.centres}
+        for values in ({*_values(claim.unfold(each))} for each in claim.given):
+            if values & variables and values - variables:
+                yield f"the statements tie other symbols to the variable of {text(remainder.order)}"
+        for value in _values(claim.unfold(claim.statement)):
+            if value in claim.random or any(
+                isinstance(x, L.Symbol | L.Dimension) and _is_indexed_by(value, x) for x in variables
+            ):
+                yield f"{text(value)} may change with the variable of {text(remainder.order)}"
+
+
 def _moves(
     statement: L.Statement, body: Term, dimension: L.Dimension | L.Symbol
 ) -> Iterator[tuple[L.Statement, Term, Term]]:

@@ -1,14 +1,16 @@
 """The limit of a term, from its expansion in powers of some u that falls to 0.
 
-The rules are those of sums and products, the Taylor series of 1/x, √x, log and exp, the continuity of
-the other smooth functions, and that rⁿ and e⁻ⁿ fall faster than any power, and log n grows more slowly.
+The rules are those of sums and products, the Taylor series of 1/x, √x, log, exp, sin and abstract
+functions, the continuity of the other smooth ones, and that rⁿ and e⁻ⁿ fall faster than any power,
+and log n grows more slowly.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
+from itertools import count
 from math import factorial, inf, prod
 from typing import NamedTuple
 
@@ -43,6 +45,7 @@ class LimitRules:
         self.conditions: dict[Statement, None] = {}
         self._random, self._order, self._singular = claim.random, order, singular
         self._given = claim.given
+        self._smooth = {*claim.given, *claim.provisos}
 
     def limit(self, limit: L.Limit) -> Term:
         approach, values = limit.approach, []
@@ -54,9 +57,11 @@ class LimitRules:
             )
             self._variable, self._known = limit.variable, {limit.variable: self._collected(start)}
             found = self[limit.body]
-            _need(found.error > 0, limit)
+            is_bound = isinstance(limit, L.Excess)
+            _need(found.error > 0 or (is_bound and found.error == 0), limit)
             self._require(*(L.relation(c, "=", 0) for p, c in found.terms.items() if p < 0))
-            values.append(found.terms.get(_ZERO, L.zeros(limit.shape)))
+            zero = L.zeros(limit.shape)
+            values.append(zero if is_bound else found.terms.get(_ZERO, zero))
         self._require(*(L.relation(values[0], "=", other) for other in values[1:] if other is not values[0]))
         return values[0]
 
@@ -140,8 +145,8 @@ class LimitRules:
                 return self._times(geometric, PowerSeries({-power: L.Inverse(lead)}))
             case L.Root(of) if of.shape.is_scalar:
                 return self._real_power(of, Fraction(1, 2))
-            case L.Power(base, L.Number(count)) if count in range(_MOST_FACTORS):
-                return reduce(self._times, [self[base]] * int(count), self._constant(one))
+            case L.Power(base, L.Number(times)) if times in range(_MOST_FACTORS):
+                return reduce(self._times, [self[base]] * int(times), self._constant(one))
             case L.Power(base, L.Number(exponent)) if base.shape.is_scalar:
                 return self._real_power(base, exponent)
             case L.Power(base, exponent) if self[exponent].lowest <= -1 and not moves(base, self._variable):
@@ -159,10 +164,48 @@ class LimitRules:
                 level, small = self._level(of)
                 rest = self._taylor(lambda k: Fraction(1, factorial(k)), small, one)
                 return self._times(self._constant(L.Exp(level)), rest)
+            case L.Sine(of) | L.Cosine(of):
+                level, small = self._level(of)
+                cosine, sine = (self._taylor(partial(_of_wave, parity), small, one) for parity in (0, 1))
+                is_sine = isinstance(term, L.Sine)
+                if _ZERO not in self[of].terms:
+                    return sine if is_sine else cosine
+                slope = L.Cosine(level) if is_sine else -L.Sine(level)
+                return self._plus(
+                    self._times(self._constant(type(term)(level)), cosine),
+                    self._times(self._constant(slope), sine),
+                )
+            case L.Determinant(of) if (
+                isinstance(self[of].terms.get(_ZERO), L.Identity) and self[of].lowest == 0
+            ):
+                small = self._level(of)[1]  # det(I + ε) = 1 + tr ε + O(ε²)
+                traces = ((p, L.Trace(c)) for p, c in small.terms.items())
+                return self._collected([(_ZERO, one), *traces], min(small.error, 2 * small.lowest))
+            case L.Application(function, (argument,)):
+                return self._of_function(function, argument)
             case L.Determinant(of) | L.NormalCdf(of) | L.ReciprocalGamma(of):
                 level, small = self._level(of)
                 return self._plus(self._constant(type(term)(level)), PowerSeries({}, small.lowest))
         raise L.Unsupported(f"the prover knows no limit of {term}")
+
+    def _of_function(self, function: L.AbstractFunction | L.Differentiated, argument: Term) -> PowerSeries:
+        """Taylor's theorem: with m continuous derivatives, the terms below the m-th leave O(εᵐ)."""
+        level, small = self._level(argument)
+        total, power = PowerSeries({}), self._constant(L.number(1))
+        _need(L.Differentiable(function) in self._smooth and argument.shape.is_column, argument)
+        for k in count():
+            value = self._constant(function(level) / factorial(k))
+            if argument.shape.is_scalar or not k:
+                term, power = self._times(power, value), self._times(power, small)
+            else:  # Jε or ∇fᵀε, and then εᵀ∇²f ε
+                is_gradient = isinstance(function, L.Differentiated) and function.of.type.result.is_scalar
+                term = self._times(value, small, L.Inner if is_gradient else None)
+                term = self._times(small, term, L.Inner) if k == 2 else term
+            total = self._plus(total, term)
+            is_matrix = not (argument.shape.is_scalar or function.type.result.is_column)
+            if is_matrix or L.Differentiable(function := L.Differentiated(function)) not in self._smooth:
+                break
+        return self._plus(total, PowerSeries({}, (k + 1) * small.lowest))
 
     def _level(self, term: Term) -> tuple[Term, PowerSeries]:
         """c and ε with term = c + ε, where ε tends to 0."""
@@ -203,6 +246,11 @@ class LimitRules:
         )
         pole = PowerSeries({-power: _product(L.Inverse(shift), one - _product(matrix, inverse))})
         return self._plus(pole, self._times(regular, self._constant(inverse)))
+
+
+def _of_wave(parity: int, k: int) -> Fraction:
+    """The Taylor coefficients of the cosine, and with parity 1 those of the sine."""
+    return Fraction((-1) ** (k // 2) * (k % 2 == parity), factorial(k))
 
 
 def _product(left: Term, right: Term) -> Term:

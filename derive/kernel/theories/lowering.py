@@ -204,6 +204,7 @@ LOWERINGS: Mapping[type[L.Term], Lowering] = MappingProxyType(
         L.Gradient: lambda term, low: low(explicit(term, low.random)),
         L.Jacobian: lambda term, low: low(explicit(term, low.random)),
         L.Limit: _limit,
+        L.Excess: unsupported,  # an expansion gives it its value
         L.Rounded: unsupported,  # an enclosure proves it
         L.Index: unsupported,  # as a number; as a position it is a unit vector
         L.Counter: lambda term, _: from_size(ranges.size_at(term)),

@@ -286,6 +286,10 @@ class Printer(ABC):
             case L.Limit(body, variable):
                 head = self.below(self.spelt(term.operator.spelling), self._approach(term))
                 return f"{head} {self.term(body, Precedence.OPEN)}"
+            case L.UpTo(of, order, kind):
+                remainder = kind + self.fenced("(", self.term(order), ")")
+                is_alone = isinstance(of, L.Zeros) or of is L.number(0)
+                return remainder if is_alone else f"{self.term(of)} + {remainder}"
             case L.Rounded():
                 return self._digits(term)
             case L.Block(grid):

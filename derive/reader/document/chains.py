@@ -12,6 +12,7 @@ from derive.reader.document.approaches import (
 from derive.reader.document.approximations import doubts_of_approximation
 from derive.reader.document.chance import doubts_of_probability
 from derive.reader.document.directives import Directive
+from derive.reader.document.expansions import with_expansion
 from derive.reader.document.facts import Facts
 from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role
 from derive.reader.document.names import Names, has_derivative, is_zero, origin_of
@@ -93,6 +94,7 @@ class Steps:
             if source.answer and not before:
                 step.cues = replace(step.cues, optimum=source.answer.optimum)
                 step.doubts += [] if source.answer.is_sure else [_UNSURE_PROBLEM]
+            step.cues = with_expansion(step, " ".join((source.words, *(r.text for r in remarks))))
             yield step  # the comments that start within the display come in here
             step.doubts += (Doubt(AMBIGUITY, doubt) for doubt in chain.doubts)
             add_remarks(

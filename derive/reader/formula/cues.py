@@ -36,6 +36,9 @@ class Cues:
     says_independent: bool = False  # by ⊥⊥, or by a word beside ⊥
     approach: Sequence[Token] = ()  # the `n \to \infty` of an arrow
     optimum: Sequence[Token] = ()  # that the words say the left side is
+    small: Sequence[Token] = ()  # the h of "for small h", or the x − a of "near x = a"
+    is_expansion: bool = False  # "by Taylor's theorem"
+    is_large: bool = False  # "for large x", so that O(x) is an order of growth
     may_converge: bool | None = None  # the text speaks of convergence; False if of "any r"
     is_literal: bool = False  # the author has stated all that holds
 

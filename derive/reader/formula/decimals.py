@@ -62,8 +62,6 @@ def numerals(side: Items) -> list[str]:
 
 def approximate(step: Sides, read: Callable[[Sides], Sequence[Reading]]) -> tuple[Reading, ...]:
     """The readings of `x ≈ 0.67`."""
-    if not (numerals(step.lhs) or numerals(step.rhs)):
-        raise Unreadable(rf"the relation {step.sign} is checked only beside a number")
     exact = read(step._replace(sign="="))
     if not (found := tuple(_to_digits(step, exact, rounding.ABOUT))):
         raise Unreadable("the numbers do not have the shape of what they approximate")

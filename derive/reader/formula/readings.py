@@ -8,7 +8,7 @@ from itertools import islice
 
 from derive import language as L
 from derive.reader.doubts import AMBIGUITY, MISREADING, UNSTATED, UNUSUAL, Doubt
-from derive.reader.formula import claims, convergence, decimals, law_readings
+from derive.reader.formula import claims, convergence, decimals, law_readings, remainders
 from derive.reader.formula.ambiguities import SUMMED_SUM
 from derive.reader.formula.choices import Chooser, Explored, Priority
 from derive.reader.formula.claims import Sides
@@ -20,6 +20,7 @@ from derive.reader.formula.elaboration.passes import Discoveries, explore_with_f
 from derive.reader.formula.elaboration.state import ElaborationState, Parses
 from derive.reader.formula.errors import FormulaError, ShapeClash, Unmodelled, Unreadable
 from derive.reader.formula.meanings import SymbolInfo
+from derive.reader.formula.parsing.items import Items
 from derive.reader.formula.parsing.lexer import salvaged
 from derive.reader.formula.parsing.optima import is_optimum
 from derive.reader.formula.probability import readings as probability
@@ -34,6 +35,16 @@ def readings(
     table: Table, step: Sides, premises: Sequence[Sides], cues: Cues = NO_CUES, *, by_convention: bool
 ) -> tuple[Reading, ...]:
     reader = _LinkReader(table, premises, by_convention, cues)
+
+    def beside(sides: Sides, further: Sequence[Items]) -> list[Reading]:
+        return replace(reader, premises=(*premises, *(Sides(each, "=", each) for each in further))).literal(
+            sides
+        )
+
+    if remainders.has_remainder(table, step):
+        return remainders.with_remainder(table, step, cues, beside)
+    if step.sign in decimals.ABOUT_SIGNS and not any(map(decimals.numerals, (step.lhs, step.rhs))):
+        return remainders.taylor(step, cues, beside)
     if step.sign in decimals.ABOUT_SIGNS:
         return decimals.approximate(step, reader.literal)
     if step.sign in (DISTRIBUTED, PERPENDICULAR):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
+from math import factorial
 
 from derive import language as L
 from derive.language.ops.limits import moves
@@ -25,7 +26,7 @@ from verify.numeric.numbers.asymptotics import (
     rank,
 )
 from verify.numeric.numbers.exact import EXACT, Truth, are_equal, eye, matrix
-from verify.numeric.numbers.special import NORMAL_CDF, RECIPROCAL_GAMMA
+from verify.numeric.numbers.special import COSINE, NORMAL_CDF, RECIPROCAL_GAMMA, SINE
 
 _ORDERS = (3, 7)
 _MOST_FACTORS = 40
@@ -63,6 +64,8 @@ def _limit(scope: Scope, term: L.Limit, variable: Expansion) -> Value:
     for order in _ORDERS:
         with suppress(Indeterminate):
             found = _BodyExpansions(scope, term.variable, variable, order)[term.body]
+            if isinstance(term, L.Excess) and (not found.size or rank(found.size) <= rank(ONE)):
+                return matrix(*scope.space.shape(term))
             if not found.size or (rank(found.size) <= rank(ONE) and found.error != ONE):
                 return found.terms.get(ONE, matrix(*scope.space.shape(term)))
             for lead in list(found.terms.values())[:1]:
@@ -108,6 +111,8 @@ class _BodyExpansions(Expansions):
                 return self.exp(self[of])
             case L.Power(base, exponent):
                 return self._power(base, exponent, rows)
+            case L.Sine(of) | L.Cosine(of):
+                return self._wave(self[of], phase=isinstance(term, L.Cosine))
             case L.NormalCdf(of) | L.ReciprocalGamma(of):
                 return self._smooth(term, self[of])
             case L.Negative(of) | L.Transpose(of) | L.Trace(of) | L.Entry(of) | L.Column(_, of):
@@ -138,6 +143,22 @@ class _BodyExpansions(Expansions):
             return self.exp(self.multiply(value, self.log(self[base])))
         except Undefined:
             raise Indeterminate if is_whole else Undefined("a power has no positive base") from None
+
+    def _wave(self, of: Expansion, *, phase: int) -> Expansion:
+        """The sine, or with phase 1 its derivative."""
+        level = of.terms.get(ONE, number(0))
+        small = Expansion({scale: value for scale, value in of.terms.items() if scale != ONE}, of.error)
+        if small.size and rank(small.size) >= rank(ONE):
+            raise Indeterminate
+        sine, cosine = EXACT.apply(SINE, level), EXACT.apply(COSINE, level)
+        total, power = Expansion({}), constant(number(1))
+        for k in range(self.order + 1):
+            weight = (sine, cosine, -sine, -cosine)[(k + phase) % 4] / factorial(k)
+            total, power = (
+                self.add(total, self.multiply(constant(weight), power)),
+                self.multiply(power, small),
+            )
+        return self.add(total, Expansion({}, power.size))
 
     def _smooth(self, term: L.Term, of: Expansion) -> Expansion:
         """To the first order only. Far out, Φ is 0 or 1 and 1/Γ is 0, up to less than any exponential."""

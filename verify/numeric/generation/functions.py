@@ -40,6 +40,7 @@ def with_quadratics(claim: L.Claim) -> tuple[L.Claim, Callable[[Any], Any]]:
         isinstance(p, L.Differentiated) and isinstance(p.of, L.Differentiated) for p in claim.statement.parts
     )
     degree = 3 if is_curved and not is_round else 2
+    degree = 4 if any(isinstance(p, L.UpTo) for p in claim.statement.parts) and not is_round else degree
     polynomials = partial(derivatives, degree=degree, is_round=is_round)
 
     @cache

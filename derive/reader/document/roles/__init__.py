@@ -6,6 +6,7 @@ the words and by the `forms` of equations. `doubts` notes when a claim may have 
 
 from derive.reader.document.approximations import is_number, is_worked_number
 from derive.reader.document.directives import Directive
+from derive.reader.document.expansions import is_taylor
 from derive.reader.document.facts import Lifetime, lifetime_of, space_of
 from derive.reader.document.model import Role
 from derive.reader.document.names import as_printed
@@ -34,7 +35,7 @@ def classify(site: SignSite) -> Decision:
         return law_role(site)
     if _is_computed(site):
         return CLAIM
-    if is_worked_number(link) or site.step.cues.approach:
+    if is_worked_number(link) or site.step.cues.approach or is_taylor(site.step):
         return CLAIM if directive is Directive.CLAIM else _hypothesis(site) or CLAIM
     if sign.force is Force.UNSUPPORTED:
         return _declaration(site) or _hypothesis(site) or Decision(Role.UNREAD)

@@ -195,7 +195,7 @@ def doubts(state: ElaborationState, claim: L.Claim | None) -> Iterator[Doubt]:
             is_commented = not state.table.usage or Usage.FIXED in state.table.usage.get(part.name, Usage(0))
             # The chain rule, or an identity for something that is defined from f, is claimed of every f.
             is_general = all(part in side.parts for side in claim.statement.children) and contains(
-                claim.statement, L.Derivative | L.Call
+                claim.statement, L.Derivative | L.Call | L.UpTo
             )
             if not ((is_commented or is_general) and state.table.abstracts):
                 yield Doubt(GAP, f"the text may say more of the function {part.name}")

@@ -1,0 +1,47 @@
+"""What the words around a step say of an expansion: which symbol is small, or that something grows."""
+
+import re
+from dataclasses import replace
+
+from derive.reader.document.model import DocumentStep
+from derive.reader.formula.cues import Cues
+from derive.reader.formula.decimals import ABOUT_SIGNS
+from derive.reader.tokens import spell, tokens_at
+
+_NAME = r"(?:\\(?:mathbf|boldsymbol|bm) ?\{\\?[a-zA-Z]+\}|[a-zA-Z]|\\(?!to\b|infty)[a-zA-Z]+)"
+_SIZE = rf"(?:\\?\||\\l[vV]ert)? ?({_NAME}) ?(?:\\?\||\\r[vV]ert)?"
+_SMALL = re.compile(
+    rf"small (?:values of )?\${_SIZE}(?: ?> ?0)?\$|\${_SIZE}\$ (?:is |be )?(?:sufficiently |very )?small\b"
+    rf"|\${_SIZE} ?(?:\\ll ?1|\\(?:to|rightarrow|downarrow|approx) ?0(?:\^\{{?\+\}}?)?)\$"
+    rf"|order in \${_SIZE}\$|(?:around|about|near) \$({_NAME}) ?= ?0\$"
+    rf"|\${_SIZE}\$ (?:near|close to) (?:zero|\$0\$)"
+)
+_AROUND = re.compile(rf"(?:around|about|near) \$({_NAME}) ?= ?([^$=]{{1,12}})\$")
+_EXPANSION = re.compile(
+    r"taylor|maclaurin|expan[sd]|lineari[sz]"
+    r"|(first|second|third) order|quadratic (approx|model)"
+)
+_LARGE = re.compile(r"\\infty|\blarge\b|\\gg\b|complexity|\bcost|operations|\btime\b|flops")
+_REMAINDER = re.compile(r"(?<![a-zA-Z])[Oo]\}? ?(\\\w+)? ?[(\[]")
+
+
+def with_expansion(step: DocumentStep, words: str) -> Cues:
+    """The step's cues. `words` are those of its sentence and the one before, and its remarks."""
+    if step.link.sign not in ABOUT_SIGNS and not _REMAINDER.search(spell(step.link.rhs)):
+        return step.cues
+    named = [next(filter(None, found.groups())) for found in _SMALL.finditer(words)]
+    named += (f"{found[1]} - {found[2]}" for found in _AROUND.finditer(words) if not named)
+    text = spell((*step.link.lhs, *step.link.rhs))
+    own = {name for name in named if name.split(" - ")[0] in text}
+    return replace(
+        step.cues,
+        small=tuple(tokens_at(own.pop(), step.span)) if len(own) == 1 else (),
+        is_expansion=bool(_EXPANSION.search(words)),
+        is_large=bool(_LARGE.search(words)),
+    )
+
+
+def is_taylor(step: DocumentStep) -> bool:
+    """Whether a ≈ may claim a Taylor polynomial."""
+    has_slope = step.has_derivative or "'" in spell(step.link.rhs)
+    return step.link.sign in ABOUT_SIGNS and bool(step.cues.small or (step.cues.is_expansion and has_slope))
