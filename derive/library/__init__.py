@@ -23,6 +23,7 @@ TOPICS = (
     "partial",
     "updates",
     "descent",
+    "calculus",
     "convex",
     "sample",
     "normal_integrals",

@@ -15,7 +15,7 @@ from derive.language.printing.renaming import Notation
 from derive.language.printing.tex import LatexPrinter
 from derive.language.unrolling import member
 
-Named: TypeAlias = L.Symbol | L.Dimension | L.Defined | L.Function | L.Column | L.Iterate
+Named: TypeAlias = L.Symbol | L.Dimension | L.Defined | L.Function | L.Column | L.Iterate | L.AbstractFunction
 _HOLE = re.compile(r"\\cdot(?:[-+]\d+)?")  # in the name of a family
 
 
@@ -25,7 +25,8 @@ def named_parts(*nodes: Node) -> tuple[Named, ...]:
     nodes = tuple(L.replace(node, members) for node in nodes) if members else nodes
     parts = dict.fromkeys(part for node in nodes for part in node.parts)
     symbols = [part for part in parts if isinstance(part, L.Symbol)]
-    sized = L.dimensions_of(*symbols)
+    functions = [part for part in parts if isinstance(part, L.AbstractFunction)]
+    sized = L.dimensions_of(*symbols, *functions)
     dimensions = [part for part in L.dimensions_of(*nodes) if part not in sized]
     built: dict[object, Named] = {}
     symbols = [part for part in symbols if not joint.is_mass(part)]
@@ -34,7 +35,7 @@ def named_parts(*nodes: Node) -> tuple[Named, ...]:
             built.setdefault((part.name, part.of) if isinstance(part, L.Column) else part, part)
         elif isinstance(part, L.Iterate):
             built.setdefault(frozenset(each.name for each in part.body.updates), part)
-    return (*symbols, *dimensions, *built.values())
+    return (*symbols, *dimensions, *functions, *built.values())
 
 
 def shown_parts(*nodes: Node) -> tuple[Named, ...]:
@@ -105,6 +106,10 @@ def _equations(part: Named, printer: Printer) -> list[str]:
 def _introduce(part: Named, printer: Printer) -> str:
     if isinstance(part, L.Iterate):
         return printer.words(", ").join(_equations(part, printer))
+    if isinstance(part, L.AbstractFunction):
+        *domain, target = (_space(shape, printer) for shape in (*part.type.parameters, part.type.result))
+        factors = f" {printer.sign('×')} ".join(domain)
+        return f"{printer.name(part.name)} : {factors} {printer.sign('→')} {target}"
     if isinstance(part, L.Defined | L.Function):
         return f"{printer.node(part)} := {printer.term(part.body)}"
     if isinstance(part, L.Column):
@@ -115,6 +120,9 @@ def _introduce(part: Named, printer: Printer) -> str:
         return printer.term(column) + printer.words(" are the columns of ") + printer.term(part.of)
     if isinstance(part, L.Dimension) and (natural := L.Natural.before(part.name)):
         return f"{printer.term(natural)} {printer.sign('∈')} {printer.below(printer.sign('ℕ'), '0')}"
-    space = printer.sign("ℕ" if isinstance(part, L.Dimension) else "ℝ")
-    space = space if part.shape.is_scalar else printer.above(space, printer.size(part.shape))
+    space = printer.sign("ℕ") if isinstance(part, L.Dimension) else _space(part.shape, printer)
     return f"{printer.term(part)} {printer.sign('∈')} {space}"
+
+
+def _space(shape: L.Shape, printer: Printer) -> str:
+    return printer.sign("ℝ") if shape.is_scalar else printer.above(printer.sign("ℝ"), printer.size(shape))

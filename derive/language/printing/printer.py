@@ -128,6 +128,8 @@ class Printer(ABC):
                 return self.node(body) + self.words(" for all ") + domain
             case L.Integrable(of):
                 return self.term(of) + self.words(" has a mean")
+            case L.Differentiable(L.Differentiated(L.AbstractFunction(name))):
+                return self.name(name) + self.words(" is twice continuously differentiable")
             case L.Differentiable(of):
                 return self.name(of.name) + self.words(" is continuously differentiable")
             case L.InClass(of, quality, constants):

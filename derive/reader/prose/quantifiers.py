@@ -79,11 +79,10 @@ def with_ranges(tokens: Sequence[Token]) -> tuple[Tokens, list[Tokens]] | None:
         ends.append(ends[-1] + len(token.text))
     if found.start() not in ends or found.end() not in ends:
         return None
-    body, ranges = (
-        trimmed(tokens[: ends.index(found.start())]),
-        _split(trimmed(tokens[ends.index(found.end()) :])),
-    )
-    return (body, ranges) if body and ranges else None
+    body, rest = trimmed(tokens[: ends.index(found.start())]), trimmed(tokens[ends.index(found.end()) :])
+    colon = next((at for at in outside_brackets(rest) if rest[at].text == ":"), len(rest))
+    ranges = _split(trimmed(rest[:colon]))
+    return (body, [*ranges, *filter(None, [rest[colon:]])]) if body and ranges else None
 
 
 def _quantifiers(pieces: Sequence[Piece]) -> Iterator[Quantifier]:

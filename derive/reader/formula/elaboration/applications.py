@@ -98,6 +98,8 @@ def application(context: Context, syntax: Syntax) -> Typed | None:
     """f(a), f′(a), ∇f(a) or ∇²f(a), for a function that is stated or was discovered."""
     if syntax.kind == "derivative" and syntax.parts[1:] and _is_of_value(context, syntax):
         syntax = replace(syntax, parts=syntax.parts[:1], text="∇" * len(syntax.text))
+    if syntax.kind == "symbol" and (jacobian := _jacobian(context, syntax)):
+        return jacobian
     is_gradient = _is_gradient(syntax)
     if syntax.kind == "derivative" or syntax.named.primes or syntax.named.applied[1:]:
         discover(context, syntax)
@@ -142,6 +144,26 @@ def application(context: Context, syntax: Syntax) -> Typed | None:
     if not (stated or context.varying):  # a hypothesis about this very value holds it as one symbol
         typed.uses += (context.table.first(name),)
     return typed
+
+
+def _jacobian(context: Context, syntax: Syntax) -> Typed | None:
+    """J_g(a), for a stated map g between columns. Row i is the gradient of entry i."""
+    name = syntax.named
+    if not (context.table.abstracts and name.letter == "J" and name.below and texts(name.applied) == ("(",)):
+        return None
+    of = context.lexicon.lone_name(name.below)
+    stated = context.table.abstract(of, context.when) if of else None
+    if not (
+        of
+        and stated
+        and stated.domain
+        and [len(each) for each in (*stated.domain, stated.sizes or ())] == [1, 1]
+    ):
+        return None
+    point, plain = context.read(name.applied[0].items), function(context, of, syntax.span)
+    context.require(point, parameter(context, of), "the argument is {} where {} is needed", point.span)
+    shape = L.Shape(plain.shape.rows, point.shape.rows)
+    return node(lambda g, at: L.Differentiated(g)(at), shape, syntax.span, plain, point)
 
 
 def function(context: Context, name: Name, span: Span, count: int = 1) -> Typed:

@@ -40,6 +40,9 @@ def shape_of(context: Context, sizes: Sequence[Syntax]) -> Shape:
 
 
 def variables(context: Context, stated: Items) -> list[Name]:
+    """None for the conditions after a colon."""
+    if stated[0].text == ":":
+        return []
     names = [context.lexicon.lone_name(each) for each in split(split(stated, r"\in", *SIGNS)[0], ",") if each]
     if not names or not all(name and not name.script_letters for name in names):
         raise Unreadable('"for all" is read of plain symbols', extent(stated))
@@ -51,8 +54,9 @@ def statement(context: Context, sign: str, parts: Sequence[Items], relate: Relat
     bound: list[Varying] = []
     limits: list[tuple[Items, str, Items]] = []
     for stated in ranges:
+        limits += _conditions(stated[1:]) if stated[0].text == ":" else ()
         for name in variables(context, stated):
-            shape, bounds = _domain(context, stated)
+            shape, bounds = _domain(context, stated, name)
             bound.append(
                 Varying(context.table.meaning(name, context.when), shape, is_fresh=True, is_own=True)
             )
@@ -75,20 +79,34 @@ def statement(context: Context, sign: str, parts: Sequence[Items], relate: Relat
     return replace(typed, uses=tuple(use for use in typed.uses if use not in bound))
 
 
-def _domain(context: Context, stated: Items) -> tuple[Shape, list[tuple[str, Items]]]:
+def _conditions(listed: Items) -> Iterator[tuple[Items, str, Items]]:
+    for condition in split(listed, ","):
+        signs, sides = [SIGNS[text] for text in texts(condition) if text in SIGNS], split(condition, *SIGNS)
+        if not (signs and all(sides)):
+            raise Unreadable("this condition is not read", extent(listed) if listed else None)
+        yield from zip(sides, signs, sides[1:], strict=False)
+
+
+def _open_shape(context: Context, name: Name) -> Shape:
+    """The shape that the letter is declared with, or else the one that the relation needs."""
+    if (meaning := context.table.declared(name, context.when)) and meaning.sizes is not None:
+        return symbols.declared_shape(context, meaning)[0]
+    context.state.free_sizes += (shape := context.solver.unknown_shape())
+    return shape
+
+
+def _domain(context: Context, stated: Items, name: Name) -> tuple[Shape, list[tuple[str, Items]]]:
     """The shape of a variable, and each bound on it."""
     marks, (_, *rest) = (
         [text for text in texts(stated) if text in (r"\in", *SIGNS)],
         split(stated, r"\in", *SIGNS),
     )
     if not marks:
-        context.state.free_sizes += (shape := context.solver.unknown_shape())
-        return shape, []
+        return _open_shape(context, name), []
     if marks[1:] or not rest[0]:
         raise Unreadable("this range is not read", extent(stated))
     if marks[0] in SIGNS and SIGNS[marks[0]] == "≠":
-        context.state.free_sizes += (shape := context.solver.unknown_shape())
-        return shape, [("≠", rest[0])]
+        return _open_shape(context, name), [("≠", rest[0])]
     if marks[0] in SIGNS:
         return SCALAR, [(SIGNS[marks[0]], rest[0])]
     (first, *others) = rest[0]
