@@ -135,7 +135,7 @@ def _functions(site: Site, letters: Sequence[Term]) -> Iterator[_Change]:
     term = site.term
     for pair in (pair for pair in _CONFUSED if type(term) in pair):
         yield LETTER, partial(pair[type(term) is pair[0]], *term.fields)
-    if isinstance(site.parent, L.ScalarFunction | L.Entrywise) and not isinstance(term, L.Negative):
+    if isinstance(site.parent, L.UnaryFunction | L.Entrywise) and not isinstance(term, L.Negative):
         yield SIGN, partial(_opposite, term)
 
 

@@ -67,10 +67,10 @@ from derive.language.ops.activations import (
     Arctangent as Arctangent,
     Cosine as Cosine,
     Rectifier as Rectifier,
-    ScalarFunction as ScalarFunction,
     Sigmoid as Sigmoid,
     Sign as Sign,
     Sine as Sine,
+    UnaryFunction as UnaryFunction,
 )
 from derive.language.ops.calculus import (
     Derivative as Derivative,

@@ -117,6 +117,13 @@ def _plain(term: Term) -> sympy.Basic:
             return _power(of, -1)
         case L.Norm(of):
             return abs(_plain(of)) if of.shape.is_scalar else sympy.sqrt(_plain(L.Inner(of, of)))
+        case L.PseudoInverse(of) if term.shape.is_scalar:
+            return sympy.Piecewise((0, sympy.Eq(_plain(of), 0)), (1 / _plain(of), True))
+        case L.UnitStep(of):
+            return sympy.Heaviside(_plain(of), 0)
+        case L.Cases(condition, value, otherwise) if term.shape.is_scalar:
+            others = ((_plain(other), True) for other in otherwise)
+            return sympy.Piecewise((_plain(value), _plain(condition) > 0), *others)
         case L.Inner(left, right):
             return _plain(L.Trace(L.Product((left.T, right))))
         case L.Block(grid):

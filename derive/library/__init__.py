@@ -25,6 +25,8 @@ TOPICS = (
     "descent",
     "calculus",
     "convex",
+    "logistic",
+    "networks",
     "sample",
     "normal_integrals",
     "bayes",

@@ -24,7 +24,7 @@ from derive.language.signatures import scalar
 from derive.language.terms import Pi, Root, Term, number, relation
 
 
-class ScalarFunction(Term):
+class UnaryFunction(Term):
     """A named function of one scalar. `Entrywise` applies it to a vector or a matrix."""
 
     of: Term
@@ -60,31 +60,31 @@ def _command(name: str, *details: Any, **named: Any) -> Operator:
     return _declared(name, f"\\{name}", f"\\{name} {name}", *details, **named, theirs=theirs)
 
 
-def _off_zero(term: ScalarFunction) -> list[Any]:
+def _off_zero(term: UnaryFunction) -> list[Any]:
     return [relation(term.of, "≠", 0)]
 
 
-class Sigmoid(ScalarFunction):
+class Sigmoid(UnaryFunction):
     operator = _word("sigmoid", "sigmoid Sigmoid sigm expit", lambda x: 1 / (1 + Exp(-x)))
 
 
-class Logit(ScalarFunction):
+class Logit(UnaryFunction):
     operator = _word(
         "logit", "logit Logit", lambda p: Log(p) - Log(1 - p), lambda term: [term.of > 0, term.of < 1]
     )
 
 
-class Softplus(ScalarFunction):
+class Softplus(UnaryFunction):
     operator = _word("softplus", "softplus Softplus", lambda x: Log(1 + Exp(x)))
 
 
-class Rectifier(ScalarFunction):
+class Rectifier(UnaryFunction):
     operator = _word(
         "ReLU", "ReLU relu Relu RELU", lambda x: Maximum(x, number(0)), smoothness=smooth_where(_off_zero)
     )
 
 
-class Sign(ScalarFunction):
+class Sign(UnaryFunction):
     """−1, 0 or 1."""
 
     operator = _word(
@@ -96,60 +96,60 @@ class Sign(ScalarFunction):
     )
 
 
-class Sinh(ScalarFunction):
+class Sinh(UnaryFunction):
     operator = _command("sinh", lambda x: (Exp(x) - Exp(-x)) / 2)
 
 
-class Cosh(ScalarFunction):
+class Cosh(UnaryFunction):
     operator = _command("cosh", lambda x: (Exp(x) + Exp(-x)) / 2)
 
 
-class Tanh(ScalarFunction):
+class Tanh(UnaryFunction):
     operator = _command("tanh", lambda x: 1 - 2 / (1 + Exp(2 * x)))
 
 
-class Sech(ScalarFunction):
+class Sech(UnaryFunction):
     operator = _word("sech", "sech", lambda x: 1 / Cosh(x), theirs=sympy.sech)
 
 
-class Sine(ScalarFunction):
+class Sine(UnaryFunction):
     operator = _command("sin")
 
 
-class Cosine(ScalarFunction):
+class Cosine(UnaryFunction):
     operator = _command("cos")
 
 
-class Tangent(ScalarFunction):
+class Tangent(UnaryFunction):
     operator = _command("tan", lambda x: Sine(x) / Cosine(x), lambda tan: [relation(Cosine(tan.of), "≠", 0)])
 
 
-class Secant(ScalarFunction):
+class Secant(UnaryFunction):
     operator = _declared(
         "sec", r"\sec", r"\sec", lambda x: 1 / Cosine(x), lambda sec: [relation(Cosine(sec.of), "≠", 0)]
     )
 
 
-class Cotangent(ScalarFunction):
+class Cotangent(UnaryFunction):
     operator = _command("cot", lambda x: Cosine(x) / Sine(x), lambda cot: [relation(Sine(cot.of), "≠", 0)])
 
 
-class Arctangent(ScalarFunction):
+class Arctangent(UnaryFunction):
     operator = _command("arctan")
 
 
-def _within_one(term: ScalarFunction) -> list[Any]:
+def _within_one(term: UnaryFunction) -> list[Any]:
     return [term.of >= -1, term.of <= 1]
 
 
 _STRICTLY_WITHIN_ONE = smooth_where(lambda term: [term.of > -1, term.of < 1])
 
 
-class Arcsine(ScalarFunction):
+class Arcsine(UnaryFunction):
     operator = _command(
         "arcsin", lambda x: 2 * Arctangent(x / (1 + Root(1 - x**2))), _within_one, _STRICTLY_WITHIN_ONE
     )
 
 
-class Arccosine(ScalarFunction):
+class Arccosine(UnaryFunction):
     operator = _command("arccos", lambda x: Pi() / 2 - Arcsine(x), _within_one, _STRICTLY_WITHIN_ONE)

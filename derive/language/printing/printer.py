@@ -184,6 +184,8 @@ class Printer(ABC):
                 is_slash = self.fraction_level < Precedence.PRODUCT
                 is_signed = is_slash and self.level(numerator) == Precedence.SIGNED
                 return Precedence.SIGNED if is_signed else self.fraction_level
+            case L.Entrywise(L.Function("", _, L.Quotient())):
+                return self.fraction_level
             case L.Product(factors):
                 if self.level(factors[0]) == Precedence.SIGNED:
                     return Precedence.SIGNED
@@ -254,6 +256,12 @@ class Printer(ABC):
                 return self.below(self.fenced("‖", self.term(of), "‖"), self.term(weight))
             case L.PNorm(of, order):
                 return self.below(self.fenced("‖", self.term(of), "‖"), self.exponent(order))
+            case L.Entrywise(L.Function("", _, body), (left, right)):  # arithmetic, which has no name
+                if isinstance(body, L.Indicator) and isinstance(body.event, L.Relation):
+                    event = f"{self.term(left)} {self.sign(body.event.sign)} {self.term(right)}"
+                    return self.sign("𝟏") + self.fenced(self.sign("{"), event, self.sign("}"))
+                is_power = isinstance(body, L.Power)
+                return self._raised(left, self.exponent(right)) if is_power else self.fraction(left, right)
             case L.Entrywise(L.Function(name, parameters, body), arguments):
                 is_operator = body.children == parameters and body.operator.spelling.fixity is Fixity.PREFIX
                 is_own = is_operator and name == body.operator.spelling.latex

@@ -28,7 +28,7 @@ _MOST_SAME_LHS = 2
 _CONTRADICTED = Doubt(GAP, "earlier suppositions were set aside, as no example meets them all")
 _NEVER_SUPPOSED = L.Limit | L.Gamma | L.BetaFunction | L.NormalCdf | L.Factorial | L.Binomial
 _NEVER_SUPPOSED |= L.MatrixExp | L.MatrixLog
-_FUNCTIONS = L.Log | L.Exp | L.ScalarFunction | L.Maximum | L.Minimum | L.Cases
+_FUNCTIONS = L.Log | L.Exp | L.UnaryFunction | L.Maximum | L.Minimum | L.Cases
 _BINDERS = (L.Moment, L.Derivative, L.Limit)
 
 

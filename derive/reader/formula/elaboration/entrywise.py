@@ -15,7 +15,7 @@ from derive.reader.formula.typed import Typed, node
 from derive.reader.tokens import Span
 
 ENTRYWISE = "entrywise"  # the role of such a value
-_NAMED = [name for name, kind in L.OPERATORS.items() if issubclass(kind, L.ScalarFunction)]
+_NAMED = [name for name, kind in L.OPERATORS.items() if issubclass(kind, L.UnaryFunction)]
 _OF_SCALARS = frozenset({*_NAMED, "exp", "log", "maximum", "minimum", "cases", "indicator"})
 _ARITHMETIC = frozenset({
     "bars", "bracket", "call", "dots", "event", "intersection", "negative", "number", "pi", "power",
@@ -69,10 +69,10 @@ def _with_absolute_values(context: Context, syntax: Syntax) -> Syntax:
         return syntax
     if syntax.kind in ("sum", "bracket", "negative"):
         return replace(syntax, parts=tuple(_with_absolute_values(context, part) for part in syntax.parts))
-    return replace(syntax, kind="absolute value") if syntax.kind == "bars" else syntax
+    return replace(syntax, kind="abs") if syntax.kind == "bars" else syntax
 
 
-@rule("absolute value")
+@rule("abs")
 def _absolute(context: Context, syntax: Syntax) -> Typed:
     return applied(context, L.Norm, syntax.span, *context.elaborate_parts(syntax))
 
@@ -115,7 +115,7 @@ def raised(context: Context, base: Typed, exponent: Typed, span: Span) -> Typed:
     def make(of: Term, times: Term) -> Term:
         if times is L.number(2):
             return L.Hadamard(of, of)
-        return L.Entrywise(L.Function(r"\operatorname{pow}", _PARAMETERS, L.power(*_PARAMETERS)), (of, times))
+        return L.Entrywise(L.Function("", _PARAMETERS, L.power(*_PARAMETERS)), (of, times))
 
     return replace(node(make, base.shape, span, base, exponent), role=ENTRYWISE)
 
@@ -123,7 +123,7 @@ def raised(context: Context, base: Typed, exponent: Typed, span: Span) -> Typed:
 def divided(context: Context, top: Typed, bottom: Typed, span: Span) -> Typed:
     if bottom.role != ENTRYWISE:
         return replace(context.apply(L.Quotient, span, top, bottom), role=top.role * (top.role == ENTRYWISE))
-    ratio = L.Function(r"\operatorname{ratio}", _PARAMETERS, L.Quotient(*_PARAMETERS))
+    ratio = L.Function("", _PARAMETERS, L.Quotient(*_PARAMETERS))
     return _lifted(context, lambda *terms: L.Entrywise(ratio, terms), span, top, bottom)
 
 
@@ -191,8 +191,5 @@ def _mask(context: Context, syntax: Syntax) -> Typed:
     if not has_entries(context, left):
         return context.elaborate(syntax.parts[0])
     first, second = _PARAMETERS
-    name = {"<": "less", ">": "greater", "≤": "atmost", "≥": "atleast"}[event.text]
-    test = L.Function(
-        rf"\operatorname{{{name}}}", _PARAMETERS, L.Indicator(L.Relation(first, event.text, second))
-    )
+    test = L.Function("", _PARAMETERS, L.Indicator(L.Relation(first, event.text, second)))
     return _lifted(context, lambda *terms: L.Entrywise(test, terms), syntax.span, left, right)

@@ -35,7 +35,10 @@ from derive.reader.formula.parsing.vocabulary import (
 from derive.reader.formula.results import Usage
 from derive.reader.formula.table import Table
 
-_BARE_WORDS = frozenset(word for word in (*OPERATORS, *UNSUPPORTED, *OPTIMA) if word.isalpha()) - {"rk"}
+_BARE_WORDS = frozenset(word for word in (*OPERATORS, *UNSUPPORTED, *OPTIMA) if word.isalpha()) - {
+    "rk",
+    "abs",
+}
 _INITIALS = frozenset(word[0] for word in (*_BARE_WORDS, *ABBREVIATIONS)) | {r"\mathbb{V}", r"\mathbb{C}"}
 _LETTER_OPERATORS = {"E": "expectation", "V": "variance"}
 _NOTABLE = _INITIALS.union(

@@ -111,7 +111,7 @@ SERIES = (r"\sum", r"\prod")
 SERIES_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}  # with a range below them
 PREFIXES = (*SERIES, r"\nabla", r"\partial", r"\lim")
 MOMENTS = ("expectation", "variance", "covariance")
-OPERATORS = _declared(L.Fixity.PREFIX) | {"logdet": "logdet", "sqrt": "root"}
+OPERATORS = _declared(L.Fixity.PREFIX) | {"logdet": "logdet", "abs": "abs", "sqrt": "root"}
 INFIX_OPERATORS = _declared(L.Fixity.INFIX)
 INTEGRALS = _commands("int iint iiint oint")
 OPTIMA = _commands("min max sup inf arg limsup liminf") | _words("min max sup inf arg argmin argmax")
@@ -119,7 +119,7 @@ OPTIMA = _commands("min max sup inf arg limsup liminf") | _words("min max sup in
 FUNCTION_WORDS = frozenset(
     word
     for word, name in _declared(L.Fixity.PREFIX).items()
-    if word.isalpha() and issubclass(L.OPERATORS[name], L.ScalarFunction | L.Softmax | L.LogSumExp)
+    if word.isalpha() and issubclass(L.OPERATORS[name], L.UnaryFunction | L.Softmax | L.LogSumExp)
 )
 UNSUPPORTED = _spellings(
     {
