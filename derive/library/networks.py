@@ -45,7 +45,7 @@ classification = (
     .equals(log_sum_exp(z) - y.T * z, "the targets sum to one")
     .start(gradient(cross_entropy, z))
     .equals(p - y, "the gradient of log-sum-exp")
-    .pitfall("The targets must sum to one.", equal(gradient(cross_entropy, z), p - y), without=[sums_to_one])
+    .pitfall("The targets must sum to one.", equal(gradient(cross_entropy, z), p - y), given=[])
 )
 
 W, x, b, target = matrix("W", m, d), vector("x", d), vector("b", m), vector("t", m)

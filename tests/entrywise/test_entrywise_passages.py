@@ -6,8 +6,8 @@ from verify import check, check_path
 
 REALS = r"Let $a, b, c \in \mathbb{R}$ and $x, y \in \mathbb{R}^n$. Then"
 LAYER = (
-    r"Let $W \in \mathbb{R}^{m \times n}$, $x \in \mathbb{R}^n$, $v \in \mathbb{R}^m$ and $t \in \mathbb{R}$, "
-    r"and let $\sigma$ be the sigmoid. Put $z = Wx$. Then"
+    r"Let $W \in \mathbb{R}^{m \times n}$, $x \in \mathbb{R}^n$, $v \in \mathbb{R}^m$ "
+    r"and $t \in \mathbb{R}$, and let $\sigma$ be the sigmoid. Put $z = Wx$. Then"
 )
 CLASSES = (
     r"Given logits $z \in \mathbb{R}^K$, let $y \in \mathbb{R}^K$ be one-hot and $p = \mathrm{softmax}(z)$."
@@ -98,4 +98,4 @@ def test_what_has_two_meanings_raises_no_alarm(step):
 def test_a_repair_names_the_function_that_was_meant():
     (step,) = check(r"\sin 2a = 2 \sin(a) \sin(a)", given=r"a \in \mathbb{R}").steps
     assert step.verdict == "refuted"
-    assert any(r"\cos" in repair.latex for repair in step.repairs)
+    assert any(r"\cos" in repair for repair in step.repairs)

@@ -50,14 +50,15 @@ def test_an_equation_holds_in_floats_and_fails_without_a_term(rule, count):
     rng, fact = Random(0), AXIOMS[rule].conclusion(*map(low, (2 * a - b, a * b)[:count]))
     points = [{low(a): rng.randint(-3, 3), low(b): rng.randint(-2, 2)} for _ in range(60)]
     assert all(abs(value(fact.zero, point)) < 1e-12 for point in points)
-    damaged = fact.zero.linear(L.SCALAR, lambda term: term.scaled(term.monomial != min(fact.zero.terms)))
+    first = min(fact.zero.terms)
+    damaged = fact.zero.linear(L.SCALAR, lambda term: term.scaled(int(term.monomial != first)))
     assert any(abs(value(damaged, point)) > 1e-3 for point in points)
 
 
 def test_the_largest_entry_bounds_each_and_is_one_of_them():
     top, position, other = (
         L.LargestEntry(x),
-        selectors.index("i", n.shape.rows.of("n")),
+        selectors.index("i", L.Size.of("n")),
         selectors.index("j", L.Size.of("d")),
     )
     bound, attained = AXIOMS["largest_bound"].conclusion, AXIOMS["largest_attained"].conclusion

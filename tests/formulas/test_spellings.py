@@ -49,7 +49,7 @@ def test_a_spelling(plain, written):
         ("A +", "missing", "+"),
         (r"A \text{ if } a", "words", r"\text{ if }"),
         (r"\|A\|_2", "norm of a matrix", r"\|A\|_2"),
-        (r"\|x\|_1", "Euclidean", r"\|x\|_1"),
+        (r"\|x\|_0", "Euclidean", r"\|x\|_0"),
         (r"\exp(A)", "n×n", r"\exp(A)"),
         (r"x \times y", "two columns", r"x \times y"),
         ("a^10", "braces", "^10"),

@@ -20,8 +20,7 @@ GIVEN = [
     [
         r"\int_0^1 f(t) \, dt",
         r"\max(a, \dots, b)",
-        r"\sin a",
-        r"\|x\|_1",
+        r"\|x\|_0",
         r"\|A\|_2",
         r"\exp(A)",
         r"\mathrm{KL}(q \| p)",
@@ -31,7 +30,7 @@ GIVEN = [
         "k!!",
         r"(\sum_{i \mid j} A_{ij})",
         r"(\sum_{k=0}^\infty u_k)",
-        r"\begin{cases} a & b>0 \\ 0 & b \le 0 \end{cases}",
+        r"\begin{cases} a & b \in S \\ 0 & b \notin S \end{cases}",
         r"\frac{\partial J}{\partial a}",
         r"\nabla f(x)",
         "(I - P)_i",
@@ -50,7 +49,7 @@ def test_the_algebra_around_a_whole_is_checked(whole):
     [
         ([], r"\nabla_x (x^T y + \|x\|_1) = y"),
         ([], r"\frac{d}{da} (a + \sin a) = 1"),
-        (["z := 2a"], r"\frac{d}{da} (a + \sin z) = 1"),
+        (["z := 2a"], r"\frac{d}{da} (a + z!!) = 1"),
         ([], r"\frac{d}{da} (a + m_a) = 1"),
         ([], r"\sum_{i=1}^n \sin x_i = n \sin x_i"),
         (["a is random"], r"E[\sin a] = \sin a"),

@@ -12,7 +12,7 @@ import pytest
 import derive as D
 from derive import Claim, E, det, equal as eq, exp, eye, kron, language as L, log, pinv, sqrt, tr
 from derive.kernel import Inference, Rejected, check
-from derive.kernel.axioms import AXIOMS, integrals
+from derive.kernel.axioms import AXIOMS, entrywise, integrals
 from derive.kernel.checker import Premise
 from derive.kernel.core import propositions
 from derive.kernel.core.polynomials import Polynomial
@@ -271,7 +271,8 @@ def facts_in(arguments):
 
 
 def test_every_rule_is_tested():
-    apart = ("indicators", "integrals", "laws", "special")  # each is tested in the folder of its area
+    # Each of these is tested in the folder of its area.
+    apart = ("entrywise", "indicators", "integrals", "laws", "special")
     own = {name for name, axiom in AXIOMS.items() if not axiom.conclusion.__module__.endswith(apart)}
     assert {*USES, *SAMPLED} == own - {"conditional_independence"}
 
@@ -387,7 +388,7 @@ REFUSALS = [
     ("a sum runs over free indices", "summed", eq(x[1], 0), unit(n, 1)),
     ("a sum runs over free indices", "summed", eq(x[i], 0), Position(unit(n, i).vector.T)),
     ("a sum runs over each index once", "summed", eq(x[i], 0), unit(n, i), unit(n, i)),
-    ("is not a function", "congruence", "sin", t, eq(t, 0)),
+    ("is not a function", "congruence", "zeta", t, eq(t, 0)),
     ("a pseudo-inverse has the transposed shape", "unique_pseudo_inverse", x, t),
     ("a condition is not met", "unique_pseudo_inverse", A, B, *penrose(A, B)[:3]),
     ("only square inverses are two-sided", "two_sided", M.T, M, eq(M.T * M, eye(d))),
@@ -483,7 +484,7 @@ def test_a_weaker_premise_gives_less_or_nothing(name):
 
 def test_every_requirement_of_a_rule_has_a_refusal():
     modules = {propositions, *(inspect.getmodule(axiom.conclusion) for axiom in AXIOMS.values())}
-    required = complaints(*modules - {integrals})  # tests/integrals asks the same of those
+    required = complaints(*modules - {entrywise, integrals})  # their own folders test those
     assert [c for c in required if not any(refusal[0] in c for refusal in REFUSALS)] == []
 
 

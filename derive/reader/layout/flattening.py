@@ -48,6 +48,17 @@ _NUMBER_TAG = re.compile(r"\d+(\.\d+)*[a-z]?\)[ .,]*($|\\\\)")
 _CAPTION = 40  # how many items a caption or an option may have
 
 
+def _gives_values(body: Sequence[Token]) -> bool:
+    """Whether the first row is a value and then its condition, as in no system of equations."""
+    texts = [token.text for token in body]
+    end = texts.index("\\\\") if "\\\\" in texts else len(texts)
+    if "&" not in texts[:end]:
+        return False
+    cut = texts.index("&")
+    value, condition = ([t for t in part if t.text.strip()] for part in (body[:cut], body[cut + 1 : end]))
+    return bool(value and condition) and not (_has_sign(value) or _has_sign(condition[:1]))
+
+
 def _has_sign(tokens: Unit) -> bool:
     return any(is_sign(unit[len(unit) == 3].text) for unit in units(tokens))  # also the {=} of \overset
 
@@ -227,7 +238,7 @@ class Flattened:
         before = self._last()
         in_brackets = isinstance(before, Operand) and before.text in (r"\left", *OPENINGS)
         starts_row = not isinstance(self._last(1 + in_brackets), Operand | Sign)
-        has_sign = _has_sign(body)
+        has_sign = _has_sign(body) and not (name.endswith("cases") and _gives_values(body))
         is_system = has_sign and starts_row and (in_brackets or name.endswith("cases"))
         is_table = bool(_TABLES.fullmatch(name)) and has_sign and starts_row
         if not (is_system or is_table or (_ROWS.fullmatch(name) and not in_brackets)):

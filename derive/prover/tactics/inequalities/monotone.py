@@ -14,7 +14,7 @@ from derive.prover.tactics import signs
 from derive.prover.tactics.inequalities.reductions import before_summing
 from derive.prover.tactics.kinks import by_attaining
 
-MAX_EXPONENTIALS = 4
+MAX_TERMS = 4  # of a goal whose exponentials are compared
 MAX_FACTORS = 6
 
 
@@ -41,7 +41,7 @@ def exp_grows(smaller: Polynomial, gap: Lemma) -> Lemma:
 def of_exponentials(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     exponents = [part.arguments[0] for part in goal.letters() if part.kind == "exp"]
     exponents = [*dict.fromkeys(exponents), constant(0)]
-    for larger, smaller in permutations(exponents, 2) if len(exponents) <= MAX_EXPONENTIALS else ():
+    for larger, smaller in permutations(exponents, 2) if len(goal) <= MAX_TERMS >= len(exponents) else ():
         if gap := signs.nonnegative(search, larger - smaller, effort=1):
             yield exp_grows(smaller, gap)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from derive.reader.formula.meanings import SymbolInfo
+from derive.reader.formula.meanings import NO_USAGE, SymbolInfo
 from derive.reader.formula.parsing import event_marks, spectra
 from derive.reader.formula.parsing.items import (
     Item,
@@ -23,6 +23,7 @@ from derive.reader.formula.parsing.vocabulary import (
     ABBREVIATIONS,
     BRACKETS,
     FUNCTION_LETTERS,
+    FUNCTION_WORDS,
     INDEX_LETTERS,
     MARKS,
     OPERATORS,
@@ -188,6 +189,8 @@ class Lexicon:
             return False
         if item.text == "V" and not self.is_known(Name(item)) and texts(following[:1]) in (("(",), ("[",)):
             return item.font == UPRIGHT or any(m.is_random for m in self.sources(following[0].items).values())
+        if item.text in FUNCTION_WORDS and Usage.SPECIAL in self.table.usage.get(item.text, NO_USAGE):
+            return False
         if item.text != "E":
             return item.text in OPERATORS and not (
                 item.kind is not ItemKind.SIGN and self.is_known(Name(item))
