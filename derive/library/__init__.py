@@ -19,6 +19,8 @@ TOPICS = (
     "gls",
     "inverse",
     "ridge",
+    "eigenbasis",
+    "components",
     "interpolation",
     "partial",
     "updates",

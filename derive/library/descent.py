@@ -1,4 +1,4 @@
-"""Gradient descent on least squares, unrolled."""
+"""Gradient descent on least squares, unrolled, and its rate."""
 
 from derive import (
     Derivation,
@@ -6,7 +6,11 @@ from derive import (
     define,
     equal,
     eye,
+    lambda_max,
+    lambda_min,
     natural,
+    norm,
+    operator_norm,
     recursion,
     scalar,
     sum_over,
@@ -33,4 +37,22 @@ unrolled = (
         "The start has taken no step.", equal(iterates[t] - theta_hat, M ** (t + 1) * (theta_0 - theta_hat))
     )
     .pitfall("It is the error that contracts, and not the iterate.", equal(iterates[t], M**t * theta_0))
+)
+
+mu, L = define(r"\mu", lambda_min(X.T * X)), define("L", lambda_max(X.T * X))
+error = vector("e", d)
+SHORT_STEP = (eta > 0, eta * L <= 1)
+
+rate = (
+    Derivation("descent.rate", "The smallest eigenvalue sets the rate of gradient descent", SHORT_STEP)
+    .start(operator_norm(M))
+    .equals(1 - eta * mu, "a short step leaves every eigenvalue between zero and one")
+    .start(norm(M * error) ** 2)
+    .at_most((1 - eta * mu) ** 2 * norm(error) ** 2, "in each eigendirection, a step shrinks the error")
+    .start(norm(M ** (t + 1) * error) ** 2)
+    .at_most((1 - eta * mu) ** 2 * norm(M**t * error) ** 2, "and so does each further step", unrolled)
+    .pitfall(
+        "The slowest direction decides, and not the fastest.",
+        norm(M * error) ** 2 <= (1 - eta * L) ** 2 * norm(error) ** 2,
+    )
 )

@@ -34,7 +34,7 @@ from derive.prover.engine.lemmas import Lemma, infer, trivial
 from derive.prover.engine.search import MAX_EFFORT, PAIRS_BY_EFFORT, Search
 from derive.prover.premises import search_for
 from derive.prover.reification import closed_form
-from derive.prover.tactics import signs
+from derive.prover.tactics import signs, spectra
 from derive.prover.tactics.eigenbasis import by_eigenbasis, sign_in_eigenbasis
 from derive.prover.tactics.equations.exponents import by_exponents
 from derive.prover.tactics.equations.inverses import shown_invertible
@@ -241,6 +241,8 @@ def _inequality(search: Search, claim: Claim, value: Polynomial, *, strictly: bo
         with search.budget.at_most(2 * search.budget.left // 3):
             if lemma := elimination.by_bounds(search, value):
                 return lemma
+    if not strictly and (lemma := spectra.by_attaining(search, value)):
+        return lemma
     for effort in range(MAX_EFFORT + 1):
         with search.budget.at_most(search.budget.left // (1 if effort == MAX_EFFORT else 2)):
             if effort == 2 and not strictly and (lemma := sign_in_eigenbasis(search, value)):

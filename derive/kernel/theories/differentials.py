@@ -31,6 +31,8 @@ from derive.language import (
     Iterate,
     Linearity,
     Log,
+    MatrixExp,
+    Negative,
     Node,
     Norm,
     NormalCdf,
@@ -109,6 +111,14 @@ def differential(body: Term, variable: Symbol, direction: Term, random: Sequence
         changed = ((*operands[:k], d(of), *operands[k + 1 :]) for k, of in enumerate(operands) if varies(of))
         return Sum(tuple(Product(new) if isinstance(term, Product) else type(term)(*new) for new in changed))
 
+    def is_multiple(term: Term) -> bool:
+        """Whether it is a scalar times a matrix that stays fixed."""
+        if isinstance(term, Negative):
+            return is_multiple(term.of)
+        if not isinstance(term, Product):
+            return term.shape.is_scalar or not varies(term)
+        return all(map(is_multiple, term.factors))
+
     @cache
     def d(term: Term) -> Term:
         match term:
@@ -132,6 +142,8 @@ def differential(body: Term, variable: Symbol, direction: Term, random: Sequence
                 return Inverse(of) * d(of)
             case Exp(of):
                 return term * d(of)
+            case MatrixExp(of) if is_multiple(of):  # so it commutes with its change
+                return d(of) * term
             case NormalCdf(of):
                 return Exp(number(Fraction(-1, 2)) * of * of) * Inverse(Root(2 * Pi())) * d(of)
             case Sine(of):

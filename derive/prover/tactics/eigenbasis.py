@@ -82,7 +82,11 @@ def _bases(search: Search, goal: Polynomial) -> list[Polynomial]:
     sides = (goal, search.normal(goal))  # a stated equation may give a matrix its factors
     symbols = dict.fromkeys(part for side in sides for part in search.within(side, "symbol"))
     squares = [single(part) for part in symbols if part.shape.is_square and not part.shape.is_scalar]
-    stated = [each for each in squares if not search.normal(each.T * each - eye(each.shape.rows))]
+    frames = _frames(search, goal)
+    # Between oblong factors, as those of a compact SVD are, the unit vectors serve.
+    stated = [each for each in frames if each.shape.is_square] or [
+        eye(each.shape.cols) for each in frames[:1]
+    ]
     spectra = [part for side in sides for kind in ("eig", "logm") for part in search.within(side, kind)]
     spectra += [part for part in search.known("eig") if part.leaves <= {*symbols}]
     matrices = [part.arguments[0] for part in sorted(spectra, key=weight)]
@@ -90,6 +94,13 @@ def _bases(search: Search, goal: Polynomial) -> list[Polynomial]:
         matrices.insert(0, squares[0])
     own = [eigenvectors(matrix) for matrix in dict.fromkeys(matrices) if symmetry(search, matrix)]
     return [*own, *stated][:MAX_BASES]
+
+
+def _frames(search: Search, goal: Polynomial) -> list[Polynomial]:
+    """The symbols in the goal that have orthonormal columns."""
+    symbols = (part for side in (goal, search.normal(goal)) for part in search.within(side, "symbol"))
+    arrays = [single(part) for part in dict.fromkeys(symbols) if ONE not in part.shape]
+    return [each for each in arrays if not search.normal(each.T * each - eye(each.shape.cols))]
 
 
 def _by_factors(search: Search, value: Polynomial) -> Lemma | None:
@@ -126,8 +137,7 @@ class _Basis:
         self._position = single(self._index)
         self._vector = basis * self._position
         search.explore([self._index])
-        letter = next(basis.letters())
-        if letter.kind == "basis":
+        for letter in (letter for letter in basis.letters() if letter.kind == "basis"):
             (matrix,) = letter.arguments
             search.explore(eigenvalues(matrix).letters())
             if symmetric := symmetry(search, matrix):
@@ -141,7 +151,7 @@ class _Basis:
         letters = (part for each in (goal, rest) for kind in _FUNCTIONS for part in search.within(each, kind))
         for part in sorted(set(letters)):  # inner ones first
             if part.arguments[0].shape == basis.shape:
-                for vector in (self._position, self._vector):
+                for vector in dict.fromkeys((self._position, self._vector)):
                     self._of_function(part, vector)
         for matrix, symmetric, end in [*extremes(search, goal)]:
             if matrix.shape == basis.shape:
@@ -196,7 +206,7 @@ class _Basis:
         return scaled.times(own) - unit.times(determinant(matrix) - determinant(diagonal))
 
     def vanishing(self, goal: Polynomial) -> Lemma | None:
-        search, vector = self._search, self._vector
+        search = self._search
         if lemma := search.vanishes(goal):
             return lemma
         rest = search.normal(goal)
@@ -206,16 +216,22 @@ class _Basis:
             if search.within(rest, "det") and (lemma := search.vanishes(goal, 1)):
                 return lemma
             each = search.vanishes(self._summand(search.normal(goal)), 1)
-        elif rest.shape.cols == self._size:
-            each = search.vanishes(rest * vector, 1)
-            each = each and each.times(right=vector.T)
-        elif rest.shape.rows == self._size:
-            each = search.vanishes(vector.T * rest, 1)
-            each = each and each.times(vector)
-        else:
-            return None
+            return self._added_up(goal, each)
+        for frame in dict.fromkeys((self._basis, *_frames(search, goal))):
+            vector = frame * self._position if frame.shape.cols == self._size else None
+            if vector and rest.shape.cols == frame.shape.rows:
+                each = search.vanishes(rest * vector, 1)
+                lemma = self._added_up(goal, each and each.times(right=vector.T))
+            elif vector and rest.shape.rows == frame.shape.rows:
+                each = search.vanishes(vector.T * rest, 1)
+                lemma = self._added_up(goal, each and each.times(vector))
+            if lemma:
+                return lemma
+        return None
+
+    def _added_up(self, goal: Polynomial, each: Lemma | None) -> Lemma | None:
         whole = each and infer("summed", each, self._index)
-        gap = whole and search.vanishes(goal - whole.value, 1)
+        gap = whole and self._search.vanishes(goal - whole.value, 1)
         return whole and gap and whole + gap
 
     def sign(self, goal: Polynomial) -> Lemma | None:

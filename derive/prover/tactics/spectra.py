@@ -24,6 +24,7 @@ from derive.prover.engine.forms import terms_of
 from derive.prover.engine.lemmas import Lemma, infer
 from derive.prover.engine.search import Search
 from derive.prover.tactics import signs
+from derive.prover.tactics.inequalities import cone
 
 MAX_EXPONENTIALS = 4
 
@@ -117,6 +118,22 @@ def attained(search: Search, goal: Polynomial) -> Iterator[Lemma | None]:
             (matrix,) = column.arguments
             if single(others[0]) not in ends(matrix) and (known := symmetry(search, matrix)):
                 yield from (infer("eigenvalue_order", matrix, known, single(others[0]), k) for k in (0, 1))
+
+
+def by_attaining(search: Search, goal: Polynomial) -> Lemma | None:
+    """A linear inequality between extreme eigenvalues, such as Weyl's: each bound at each other's vector."""
+    if not goal.shape.is_scalar or not search.within(goal, "eig"):
+        return None
+    search.saturated(goal)
+    found, lemmas = [*extremes(search, goal)], list[Lemma]()
+    for matrix, symmetric, end in found if found[1:] else ():
+        vector = eigenvectors(matrix) * ends(matrix)[end]
+        lemmas.append(infer("added", quotient(matrix, symmetric, ends(matrix)[end]).scaled((1, -1)[end])))
+        others = (other for other in found if other[0].shape == matrix.shape and other[0] != matrix)
+        lemmas += (infer("sandwich", rayleigh(*other), vector) for other in others)
+    for lemma in lemmas:
+        search.saturated(lemma.value)
+    return cone.solved(search, goal, lemmas, False) if lemmas else None
 
 
 def _of_products(search: Search, matrix: Polynomial, symmetric: Lemma, end: int) -> Iterator[Lemma | None]:

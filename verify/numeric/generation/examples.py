@@ -17,6 +17,7 @@ from verify.numeric.generation.choices import Choices, ValueStyle
 from verify.numeric.generation.components import Component, Solution, clusters, component
 from verify.numeric.generation.draws import Batch, Draw, SizeList
 from verify.numeric.generation.sizes import names_in, repaired, size_conditions
+from verify.numeric.generation.spectra import with_orders
 from verify.numeric.numbers.exact import EXACT
 from verify.numeric.numbers.floats import FLOATS
 
@@ -38,7 +39,7 @@ class ConstraintSystem:
 
     def __init__(self, given: tuple[L.Statement, ...], random: tuple[L.Symbol, ...]) -> None:
         self.random = random
-        statements = list(dict.fromkeys(s for own in given for s in (own, *L.provisos(own))))
+        statements = list(dict.fromkeys(s for own in with_orders(given) for s in (own, *L.provisos(own))))
         self.conditions = [c for s in statements for c in size_conditions(L.unfold(s, random))]
         linked = clusters((s for s in statements if L.free_symbols(s)), L.free_symbols)
         self.components = [self._component(group, L.free_symbols(*group)) for group in linked]
