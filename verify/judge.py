@@ -374,7 +374,7 @@ def _by_closed_form(claim: Claim, settings: Settings) -> Evidence | None:
         if any(symbol in claim.random for symbol in free_symbols(side)):
             with suppress(Unsupported):
                 form = closed_form(form, given, WORK, meter)
-        if not certify(Claim(relation(side, "=", form), given)).is_proved:
+        if form is not side and not certify(Claim(relation(side, "=", form), given)).is_proved:
             return None
         sides.append(form)
     evidence = examine(Claim(Relation(sides[0], step.sign, sides[1]), given), settings)

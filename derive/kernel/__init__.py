@@ -55,7 +55,7 @@ from derive.kernel.core.propositions import (
 from derive.kernel.distributions import ADDITIVE, LawStatement
 from derive.kernel.limit_rules import outer_limits
 from derive.kernel.normality import Randomness
-from derive.kernel.optimum_rules import open_optima, polarity
+from derive.kernel.optimum_rules import logarithms_written_out, open_optima, polarity
 from derive.kernel.outcomes import is_fixed, replaced
 from derive.kernel.reductions import REDUCTIONS, subgoals, with_value
 from derive.kernel.theories.applications import undifferentiated
@@ -169,6 +169,7 @@ __all__ = [
     "junctions",
     "kronecker",
     "log",
+    "logarithms_written_out",
     "lower",
     "lower_statement",
     "mapped",

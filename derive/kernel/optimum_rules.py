@@ -16,7 +16,7 @@ _VARYING = (L.Binder, L.Derivative, L.Moment, L.At)  # under these a symbol has 
 
 
 def global_optimum(claim: Claim, optimum: L.Optimum, point: Term, *growth: Term) -> Goals:
-    """A feasible c is optimal if f(u) ≥ f(c) at each feasible u, and alone so if f(u) ≥ f(c) + m‖u − c‖²."""
+    """A feasible c is best if f(u) ≥ f(c) at each feasible u, and alone so if f(u) ≥ f(c) + m‖u − c‖²."""
     u, known = _arbitrary(claim, optimum, point, *growth), _known(claim)
     require(growth or not isinstance(optimum, L.Optimiser), "nothing shows that the point is the only one")
     least = _at(optimum, optimum.cost, point)
@@ -53,28 +53,68 @@ def same_optimisers(claim: Claim, optimum: L.Optimiser, other: L.Optimiser, *map
     """An increasing map of the objective keeps the best points: a(F(u) − F(v)) = b(G(u) − G(v)) with ab > 0.
 
     `maps` are a, b and two powers. F and G are the objectives to those powers, where 0 is the logarithm.
+    With a fifth, the logarithms of products are written out.
     """
     require(isinstance(optimum, L.Optimiser) and isinstance(other, L.Optimiser), "only points can be kept")
     require(other.shape == optimum.shape, "the variables differ in shape")
-    a, b, *powers = maps
+    a, b, *powers = maps[:4]
     u, known = _arbitrary(claim, optimum, other, *maps), _known(claim)
     v = _arbitrary(claim, other, optimum, u, *maps, is_written=False)
     yield from _shown(known, a * b > 0)
     yield from _shown((*known, *feasible(optimum, u)), *feasible(other, u))
     yield from _shown((*known, *feasible(other, u)), *feasible(optimum, u))
-    both = (*known, *(need for each in (optimum, other) for at in (u, v) for need in feasible(each, at)))
     rises = []
     for each, power in zip((optimum, other), powers, strict=True):
         require(L.constant_value(power) in (0, 1, 2), "the map is a logarithm, a square or none")
-        ends = [_at(each, each.body, at) for at in (u, v)]
-        if power is not L.number(1):
-            yield from _shown(both, *(end >= 0 if power is L.number(2) else end > 0 for end in ends))
-            ends = [end**2 if power is L.number(2) else L.Log(end) for end in ends]
-        rises.append(ends[0] - ends[1] if each.sense > 0 else ends[1] - ends[0])
+        body, factors = _at(each, each.body, u), list[Term]()
+        mapped = {0: L.Log(body), 1: body, 2: body**2}[int(L.constant_value(power) or 0)]
+        mapped = logarithms_written_out(mapped, factors) if maps[4:] else mapped
+        signs = [body >= 0] * (L.constant_value(power) == 2) + [factor > 0 for factor in factors]
+        yield from _shown((*known, *feasible(each, u)), *signs, *L.provisos(mapped))
+        rises.append(each.sense * (mapped - L.substitute(mapped, {u: v})))
+    both = (*known, *(need for each in (optimum, other) for at in (u, v) for need in feasible(each, at)))
     yield from _shown(both, L.relation(a * rises[0], "=", b * rises[1]))
     rest = _put(claim.unfold(claim.statement), optimum, other)
     if rest is not L.relation(other, "=", other):
         yield from _shown(known, rest)
+
+
+def logarithms_written_out(term: Term, factors: list[Term]) -> Term:
+    """It is equal to the term if all that is added to `factors` is positive."""
+
+    def log(of: Term) -> Term:
+        match of:
+            case L.Product(parts) if all(each.shape.is_scalar for each in parts):
+                return L.Sum(tuple(map(log, parts)))
+            case L.Power(base, exponent) if L.constant_value(exponent) is None:
+                return exponent * log(base)
+            case L.Inverse(inner):
+                return -log(inner)
+            case L.Root(inner):
+                return log(inner) / 2
+            case L.IndexedProduct(body, index, ()):
+                return L.IndexedSum(log(body), index)
+            case L.Exp(inner):
+                return inner
+        factors.append(of)
+        return L.Log(of)
+
+    if isinstance(term, L.Sum | L.Negative | L.Product | L.IndexedSum):
+        return term.map(lambda child: logarithms_written_out(child, factors))
+    return log(term.of) if isinstance(term, L.Log) else term
+
+
+def eigenvector(claim: Claim, matrix: Term, position: Term) -> Goals:
+    """Each eigenvalue of a symmetric matrix has a unit eigenvector."""
+    known, size = _known(claim), L.size_term(matrix.shape.rows)
+    require(position in (L.number(1), size), "only the first and the last eigenvalue are known to exist")
+    require(not (_is_random(claim, matrix) or L.free_indices(matrix)), "the matrix varies")
+    v = L.fresh(L.Symbol("v", size, L.number(1)), claim.statement, matrix, *claim.given)
+    value = L.Eigenvalues(matrix)[position]
+    yield from _shown(known, L.Property(matrix, "symmetric"))
+    yield Claim(
+        claim.statement, (*known, L.relation(v.T * v, "=", 1), L.relation(matrix * v, "=", value * v))
+    )
 
 
 def optimum_bound(claim: Claim, optimum: L.Optimum, *points: Term) -> Goals:
@@ -217,4 +257,12 @@ def _put(node: N, optimum: L.Optimum, value: Term) -> N:
     return node if isinstance(node, _VARYING) else node.map(lambda child: _put(child, optimum, value))
 
 
-RULES = (global_optimum, first_order_test, second_order_test, same_optimisers, optimum_bound, antisymmetry)
+RULES = (
+    global_optimum,
+    first_order_test,
+    second_order_test,
+    same_optimisers,
+    optimum_bound,
+    antisymmetry,
+    eigenvector,
+)

@@ -24,13 +24,16 @@ def candidates(optimum: L.Optimum, claim: Claim, simplified: Simplifier) -> Iter
         with suppress(L.LanguageError):
             for point in source(optimum, claim, simplified):
                 is_apart = optimum.variable.shape == point.shape and not L.outer_optima(point)
-                if is_apart and point not in seen and not seen.add(point):  # type: ignore[func-returns-value]
+                if is_apart and point not in seen:
+                    seen.add(point)
                     yield point
 
 
 def _in_use(optimum: L.Optimum, claim: Claim, simplified: Simplifier) -> Iterator[Term]:
     """The arbitrary points of the optima that have been removed, and the arguments of the same function."""
-    yield from (each for each in L.free_symbols(claim.statement) if each.tag.startswith("bound"))
+    yield from (
+        each for each in L.free_symbols(claim.statement, *claim.given) if each.tag.startswith("bound")
+    )
     called = {part.function for part in optimum.parts if isinstance(part, L.Application)}
     for part in claim.statement.parts:
         if isinstance(part, L.Call | L.Application):
@@ -110,10 +113,10 @@ def _of_one_variable(optimum: L.Optimum, claim: Claim, simplified: Simplifier) -
             for root in sympy.roots(line, t):
                 inside = x if atom is x else atom.args[0]
                 value = root if atom is x else (sympy.exp if atom.func is sympy.log else sympy.log)(root)
-                if root != 0 or atom.func is not sympy.exp:
-                    if inside.is_polynomial(x) and sympy.degree(inside, x) == 1:
-                        with suppress(L.Unsupported):
-                            yield scalars.term((value - inside.subs(x, 0)) / inside.diff(x))
+                is_affine = inside.is_polynomial(x) and sympy.degree(inside, x) == 1
+                if is_affine and (root != 0 or atom.func is not sympy.exp):
+                    with suppress(L.Unsupported):
+                        yield scalars.term((value - inside.subs(x, 0)) / inside.diff(x))
 
 
 def slope_ratio(optimum: L.Optimum, point: Term, claim: Claim, simplified: Simplifier) -> Term | None:
@@ -175,6 +178,8 @@ class _Scalars:
             return self._parts[value]
         if value.is_Rational:
             return L.Number(value)
+        if value.is_Add and value.has(self.x) and value.subs(self.x, 0).is_negative:  # 1 − p, and not p − 1
+            return -self.term(-value)
         if value.is_Pow and value.exp.is_Rational:
             power = (
                 self.term(value.base) ** L.Number(abs(value.exp))

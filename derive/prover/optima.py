@@ -5,104 +5,175 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache, reduce
+from functools import reduce
 from itertools import islice, product
 from operator import mul
 
 from derive import language as L
-from derive.kernel import Reduction, Rejected, open_optima, polarity, subgoals
+from derive.kernel import (
+    Certificate,
+    Reduction,
+    Rejected,
+    logarithms_written_out,
+    open_optima,
+    polarity,
+    subgoals,
+)
 from derive.language import Claim, Term
+from derive.prover import piecewise
 from derive.prover.critical_points import Simplifier, candidates, slope_ratio
 from derive.prover.worked_numbers import Prover
 
 _MOST_POINTS = 4
+_MOST_RULES = 16  # for one claim
+_MOST_GIVEN = 24  # each split adds a statement
 _ONE, _SQUARE, _LOGARITHM = L.number(1), L.number(2), L.number(0)
 
-_Rule = tuple[str, tuple[Term, ...]]
+_Rule = tuple[str, tuple[L.Node, ...]]
 
 
 def applies(claim: Claim) -> bool:
     return bool(L.outer_optima(claim.statement))
 
 
-def by_rules(claim: Claim, prove: Prover, simplified: Simplifier) -> Reduction | None:
-    """Remove one optimum. The others remain in the claims that are left."""
-    with suppress(L.LanguageError):
-        for rule, arguments in _rules(claim, simplified):
-            if found := _reduced(claim, rule, arguments, prove):
-                return found
-    return None
+def by_rules(claim: Claim, prove: Prover, simplified: Simplifier) -> Certificate | None:
+    """Remove one optimum after another."""
+    return _Search(prove, simplified).shown(claim)
 
 
 def solved(optimum: L.Optimum, claim: Claim, prove: Prover, simplified: Simplifier) -> Term | None:
     """A closed form of an unfolded optimum that can be proved under the statements of the claim."""
-    for point in islice(candidates(optimum, claim, simplified), _MOST_POINTS):
+    search, plain = _Search(prove, simplified), _plainer(optimum)
+    for point in islice(candidates(plain, claim, simplified), _MOST_POINTS):
         is_point = isinstance(optimum, L.Optimiser)
         value = point if is_point else L.substitute(optimum.body, {optimum.variable: point})
-        equation = Claim(L.relation(optimum, "=", value), claim.given)
-        if any(_reduced(equation, *rule, prove) for rule in _tests(optimum, point, equation, simplified)):
+        if search.shown(Claim(L.relation(optimum, "=", value), claim.given)):
             return value
     return None
 
 
-def _reduced(claim: Claim, rule: str, arguments: tuple[Term, ...], prove: Prover) -> Reduction | None:
-    """Equations go first: they fail quickly at a wrong point, where an inequality would spend the budget."""
-    with suppress(L.LanguageError, Rejected):
-        goals = subgoals(claim, rule, arguments)
-        order = sorted(goals, key=lambda goal: (applies(goal), getattr(goal.statement, "sign", "") != "="))
-        if all(prove(goal) for goal in order):
-            return Reduction(rule, arguments, tuple(filter(None, map(prove, goals))))
-    return None
+class _Search:
+    def __init__(self, prove: Prover, simplified: Simplifier) -> None:
+        self._prove, self._simplified = prove, simplified
+        self._proofs: dict[Claim, Certificate | None] = {}
+
+    def shown(self, claim: Claim) -> Certificate | None:
+        if claim not in self._proofs:
+            self._proofs[claim] = None
+            with suppress(L.LanguageError):
+                is_open = applies(claim)
+                rules = self._rules(claim) if is_open else _with_divisors(claim)
+                first = None if is_open or _divisors(claim) else self._prove(claim)
+                proofs = (self._reduced(claim, *rule) for rule in islice(rules, _MOST_RULES))
+                self._proofs[claim] = first or next(filter(None, proofs), None)
+        return self._proofs[claim]
+
+    def _reduced(self, claim: Claim, rule: str, arguments: tuple[L.Node, ...]) -> Reduction | None:
+        """Equations go first: they fail quickly at a wrong point, where an inequality spends the budget."""
+        prove = self.shown if applies(claim) else self._prove
+        with suppress(L.LanguageError, Rejected):
+            goals = subgoals(claim, rule, arguments)
+            order = sorted(
+                goals, key=lambda goal: (applies(goal), getattr(goal.statement, "sign", "") != "=")
+            )
+            if all(map(prove, order)):
+                return Reduction(rule, arguments, tuple(filter(None, map(prove, goals))))
+        return None
+
+    def _rules(self, claim: Claim) -> Iterator[_Rule]:
+        step = claim.unfold(claim.statement)
+        if not (optima := open_optima(step)) or not isinstance(step, L.Relation):
+            return
+        left, right = step.lhs, step.rhs
+        if step.sign == "=" and isinstance(left, L.Optimiser) and isinstance(right, L.Optimiser):
+            yield from _increasing_maps(left, right)
+        sides = {o: polarity(step, o) * o.sense for o in optima if not isinstance(o, L.Optimiser)}
+        if universal := [each for each, side in sides.items() if side > 0 and not step.is_strict]:
+            yield "optimum_bound", (universal[0],)
+            return
+        optimum = optima[0]
+        if step.sign == "=" and sides and (optima[1:] or L.outer_optima(optimum.body)):
+            yield "antisymmetry", ()
+        if (plain := _plainer(optimum)) is not optimum:
+            power = _SQUARE if isinstance(optimum.body, L.Norm | L.Root) else _LOGARITHM
+            yield "same_optimisers", (optimum, claim.unfold(plain), _ONE, _ONE, power, _ONE, _ONE)
+        yield from self._eigenvectors(optimum, claim)
+        stated = [other for side, other in ((left, right), (right, left)) if side is optimum and not sides]
+        if stated and not L.outer_optima(stated[0]):
+            yield from self._at_stated(optimum, stated[0], claim)
+            return
+        for point in islice(candidates(optimum, claim, self._simplified), _MOST_POINTS):
+            if sides.get(optimum, 0) < 0:
+                yield "optimum_bound", (optimum, point)
+            else:
+                yield from self._tests(optimum, point, claim)
+
+    def _at_stated(self, optimum: L.Optimum, point: Term, claim: Claim) -> Iterator[_Rule]:
+        """A point such as the soft threshold is plain on each side of its kinks."""
+        of_point = Claim(L.relation(point, "=", 0), claim.given)
+        if piecewise.applies(of_point):
+            if len(claim.given) < _MOST_GIVEN and (kink := piecewise.open_kink(of_point, None)) is not None:
+                yield "dichotomy", (kink,)
+                return
+            point = claim.unfold(self._simplified(point, claim.given))
+        yield from self._tests(optimum, point, claim)
+
+    def _eigenvectors(self, optimum: L.Optimum, claim: Claim) -> Iterator[_Rule]:
+        spectra = (part.of for part in claim.unfold(claim.statement).parts if isinstance(part, L.Eigenvalues))
+        is_new = not any(
+            each.tag.startswith("bound") and each.name == "v" for each in L.free_symbols(*claim.given)
+        )
+        for matrix in islice(spectra, is_new):
+            yield "eigenvector", (matrix, _ONE if optimum.sense < 0 else L.size_term(matrix.shape.rows))
+
+    def _tests(self, optimum: L.Optimum, point: Term, claim: Claim) -> Iterator[_Rule]:
+        x, is_point = optimum.variable, isinstance(optimum, L.Optimiser)
+        is_smooth = all(L.is_smooth(part) for part in optimum.body.parts if x in L.free_symbols(part))
+        is_round = not x.shape.is_scalar and any(
+            isinstance(p, L.Norm | L.Inner) for c in optimum.where for p in c.parts
+        )
+        if is_smooth and (weight := slope_ratio(optimum, point, claim, self._simplified)) is not None:
+            yield "first_order_test", (optimum, point, weight)
+        if is_smooth and x.shape.is_column and not is_round:
+            yield "second_order_test", (optimum, point)
+        if not is_point:
+            yield "global_optimum", (optimum, point)
+            return
+        growths = [*islice(_weights(optimum.cost, x, only_squares=True), 2), L.number(Fraction(1, 2))]
+        if is_round:  # the multiplier of the constraint, alone or with the curvature of the objective
+            slope = self._simplified(L.At(L.Gradient(optimum.cost, x), x, point), claim.given)
+            multiplier = L.Norm(slope) / (2 * L.Norm(point))
+            growths = [multiplier, *(multiplier + each for each in growths[:1]), *growths]
+        yield from (("global_optimum", (optimum, point, m)) for m in dict.fromkeys(growths))
+        if is_smooth and is_round:
+            yield "second_order_test", (optimum, point)
 
 
-def _rules(claim: Claim, simplified: Simplifier) -> Iterator[_Rule]:
-    step = claim.unfold(claim.statement)
-    if not (optima := open_optima(step)) or not isinstance(step, L.Relation):
-        return
-    left, right = step.lhs, step.rhs
-    if step.sign == "=" and isinstance(left, L.Optimiser) and isinstance(right, L.Optimiser):
-        yield from _increasing_maps(left, right)
-    sides = {each: polarity(step, each) * each.sense for each in optima if not isinstance(each, L.Optimiser)}
-    if universal := [each for each, side in sides.items() if side > 0 and not step.is_strict]:
-        yield "optimum_bound", (universal[0],)
-        return
-    optimum = optima[0]
-    if step.sign == "=" and sides and (optima[1:] or L.outer_optima(optimum.body)):
-        yield "antisymmetry", ()
-    stated = [other for side, other in ((left, right), (right, left)) if side is optimum and not sides]
-    if stated and not L.outer_optima(stated[0]):
-        yield from _tests(optimum, stated[0], claim, simplified)
-        return
-    for point in islice(candidates(optimum, claim, simplified), _MOST_POINTS):
-        if sides.get(optimum, 0) < 0:
-            yield "optimum_bound", (optimum, point)
-        else:
-            yield from _tests(optimum, point, claim, simplified)
+def _divisors(claim: Claim) -> list[Term]:
+    """Each scalar whose pseudo-inverse stands in a size that the claim bounds."""
+    step = claim.statement
+    is_bound = isinstance(step, L.Relation) and step.is_order
+    parts = step.descending[1].parts if is_bound and isinstance(step, L.Relation) else ()
+    is_size = parts and isinstance(parts[-1], L.Norm | L.Inner | L.Root)
+    return [p.of for p in parts if is_size and isinstance(p, L.PseudoInverse) and p.shape.is_scalar]
 
 
-def _tests(optimum: L.Optimum, point: Term, claim: Claim, simplified: Simplifier) -> Iterator[_Rule]:
-    variable, body = optimum.variable, optimum.body
-    moving = [part for part in body.parts if variable in L.free_symbols(part)]
-    is_point, is_smooth = isinstance(optimum, L.Optimiser), all(map(L.is_smooth, moving))
-    if is_point and (inner := _under_increasing_map(body, variable)):
-        other = type(optimum)(inner[0], variable, optimum.where)
-        yield "same_optimisers", (optimum, claim.unfold(other), _ONE, _ONE, inner[1], _ONE)
-    if is_smooth and (weight := slope_ratio(optimum, point, claim, simplified)) is not None:
-        yield "first_order_test", (optimum, point, weight)
-    if is_smooth and variable.shape.is_column:
-        yield "second_order_test", (optimum, point)
-    if not is_point:
-        yield "global_optimum", (optimum, point)
-        return
-    curvatures = (*islice(_weights(optimum.cost, variable, only_squares=True), 2), L.number(Fraction(1, 2)))
-    yield from (("global_optimum", (optimum, point, m)) for m in dict.fromkeys(curvatures))
+def _with_divisors(claim: Claim) -> Iterator[_Rule]:
+    """That the point rg/‖g‖ lies in its ball is plain where g ≠ 0, and where g = 0."""
+    for divisor in _divisors(claim)[:1]:
+        yield "dichotomy", (divisor,)
 
 
-def _under_increasing_map(body: Term, variable: L.Symbol) -> tuple[Term, Term] | None:
-    """A norm is simpler squared, and a likelihood as its logarithm."""
-    if isinstance(body, L.Norm | L.Root):
-        return (body**2 if isinstance(body, L.Norm) else body.of), _SQUARE
-    return (_logarithm(body, variable), _LOGARITHM) if _is_likelihood(body, variable) else None
+def _plainer(optimum: L.Optimum) -> L.Optimum:
+    """A norm is simpler squared, and a likelihood as its logarithm. That keeps only the best points."""
+    body, x = optimum.body, optimum.variable
+    if isinstance(optimum, L.Optimiser) and isinstance(body, L.Norm | L.Root):
+        return type(optimum)(
+            L.Inner(body.of, body.of) if isinstance(body, L.Norm) else body.of, x, optimum.where
+        )
+    if isinstance(optimum, L.Optimiser) and _is_likelihood(body, x):
+        return type(optimum)(logarithms_written_out(L.Log(body), []), x, optimum.where)
+    return optimum
 
 
 def _is_likelihood(term: Term, variable: L.Symbol) -> bool:
@@ -116,38 +187,23 @@ def _is_likelihood(term: Term, variable: L.Symbol) -> bool:
     return isinstance(term, L.Exp | L.IndexedProduct)
 
 
-def _logarithm(term: Term, variable: L.Symbol) -> Term:
-    """Up to a constant."""
-    match term:
-        case L.Product(factors) if all(each.shape.is_scalar for each in factors):
-            return L.Sum(tuple(_logarithm(f, variable) for f in factors if variable in L.free_symbols(f)))
-        case L.Power(base, exponent):
-            return exponent * _logarithm(base, variable)
-        case L.Inverse(of):
-            return -_logarithm(of, variable)
-        case L.Root(of):
-            return _logarithm(of, variable) / 2
-        case L.IndexedProduct(body, index):
-            return L.IndexedSum(_logarithm(body, variable), index)
-    return term.of if isinstance(term, L.Exp) else L.Log(term)
-
-
 def _increasing_maps(left: L.Optimiser, right: L.Optimiser) -> Iterator[_Rule]:
-    @cache
-    def mapped(each: L.Optimiser) -> list[tuple[Term, list[Term]]]:
+    def mapped(each: L.Optimiser, other: L.Optimiser) -> Iterator[tuple[Term, list[Term]]]:
         """Each power that may suit the objective, with the weights of the terms after it."""
-        body, variable = each.body, each.variable
-        forms = [
-            (_ONE, body),
-            *((power, of) for of, power in filter(None, [_under_increasing_map(body, variable)])),
-        ]
-        forms += [(_LOGARITHM, L.Log(body))] * (len(forms) == 1)
-        return [(power, [*_weights(of if each.sense > 0 else -of, variable)]) for power, of in forms]
+        body, plain = each.body, _plainer(each).body
+        is_root = isinstance(body, L.Norm | L.Root)
+        forms = [(_SQUARE if is_root else _LOGARITHM, plain)] * (plain is not body) + [(_ONE, body)]
+        has_logarithm = any(isinstance(part, L.Log) for part in other.body.parts)
+        for power, of in forms + [(_LOGARITHM, L.Log(body))] * (has_logarithm and plain is body):
+            yield power, [*_weights(each.sense * logarithms_written_out(of, []), each.variable)]
 
-    for (p, ours), (q, theirs) in product(mapped(left), mapped(right)):
-        if _ONE in (p, q) or (p is q and _is_likelihood(left.body, left.variable)):
-            for a, b in dict.fromkeys([*product(theirs[:3], ours[:1]), (_ONE, _ONE)]):
-                yield "same_optimisers", (left, right, a, b, p, q)
+    for (p, ours), (q, theirs) in product(mapped(left, right), mapped(right, left)):
+        has_logarithm = _LOGARITHM in (p, q) or any(
+            isinstance(part, L.Log) for part in (*left.parts, *right.parts)
+        )
+        for a, b in product(dict.fromkeys(theirs[:3]), ours[:1]):
+            yield from [("same_optimisers", (left, right, a, b, p, q, _ONE))] * has_logarithm
+            yield "same_optimisers", (left, right, a, b, p, q)
 
 
 def _weights(term: Term, variable: L.Symbol, *, only_squares: bool = False) -> Iterator[Term]:
@@ -163,8 +219,6 @@ def _weights(term: Term, variable: L.Symbol, *, only_squares: bool = False) -> I
                 yield from visit(of, (L.number(-1), *factors))
             case L.IndexedSum(body):
                 yield from visit(body, factors)
-            case L.Log(of) if not isinstance(inner := _logarithm(of, variable), L.Log):
-                yield from visit(inner, factors)
             case L.Product(parts) if len(rest := [f for f in parts if not is_fixed(f)]) == 1:
                 yield from visit(rest[0], (*factors, *filter(is_fixed, parts)))
             case _ if not only_squares or isinstance(part, L.Power | L.Inner | L.Product):

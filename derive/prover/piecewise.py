@@ -86,14 +86,14 @@ def _way(claim: Claim, meter: Meter | None) -> tuple[str, tuple[Term, ...]] | No
                 value = lower(norm.of, claim.random)
                 known = (sign for sign in (1, -1) if signs.nonnegative(search, value.scaled(sign)))
                 return "absolute_value", (norm, *map(L.number, [*islice(known, 1)] or (1, -1)))
-            if kink := _open_kink(search, claim):
+            if kink := open_kink(search, claim):
                 return "dichotomy", (kink,)
         finally:
             search.budget.report()
     return None
 
 
-def _open_kink(search: Search, claim: Claim) -> Term | None:
+def open_kink(search: Search, claim: Claim) -> Term | None:
     """The innermost a of a step or an absolute value that is left in the goal."""
     rest = search.saturated(goal(claim).value)
     letters = (part for kind in ("step", "root", "pinv") for part in search.within(rest, kind))

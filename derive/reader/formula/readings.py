@@ -8,7 +8,7 @@ from itertools import islice
 
 from derive import language as L
 from derive.reader.doubts import AMBIGUITY, MISREADING, UNSTATED, UNUSUAL, Doubt
-from derive.reader.formula import claims, convergence, decimals, law_readings, remainders
+from derive.reader.formula import claims, convergence, decimals, law_readings, optimum_readings, remainders
 from derive.reader.formula.ambiguities import SUMMED_SUM
 from derive.reader.formula.choices import Chooser, Explored, Priority
 from derive.reader.formula.claims import Sides
@@ -155,11 +155,17 @@ class _LinkReader:
 
     def with_optima(self, step: Sides) -> Iterator[Reading]:
         """The readings in which each optimum has its meaning. In the others it is an unknown."""
-        if self.cues.optimum or any(is_optimum(each.name.head.items) for each in self.unknowns):
-            with suppress(Unreadable):
-                worded = step._replace(lhs=salvaged(self.cues.optimum)) if self.cues.optimum else step
-                found = replace(self, reads_optima=True, unknowns={}).literal(worded)
-                yield from (each for each in found if each.claim and _can_judge_optima(each.claim))
+        written = [each.name.head.items for each in self.unknowns if is_optimum(each.name.head.items)]
+        if self.cues.optimum:
+            step = step._replace(lhs=salvaged(self.cues.optimum))
+            written.append(step.lhs)
+        with suppress(Unreadable):
+            if written:
+                table = optimum_readings.with_variables(self.table, written)
+                found = replace(self, reads_optima=True, unknowns={}, table=table, parses={}).literal(step)
+                yield from (
+                    each for each in found if each.claim and optimum_readings.can_be_judged(each.claim)
+                )
 
     def in_shorthand(self, step: Sides, literal: list[Reading]) -> Iterator[Reading]:
         """Non-literal readings: a rounded decimal, and `A + λI` for an ill-formed `A + λ`."""
@@ -187,26 +193,6 @@ class _LinkReader:
                         doubts = (*reading.doubts, *kept, *equation.doubts(reading.claim))
                         choices = {**reading.choices, "f(a) = f(b)": "the arguments on both sides compared"}
                         yield replace(reading, doubts=doubts, choices=choices, wholes=outer.wholes)
-
-
-def _can_judge_optima(claim: L.Claim) -> bool:
-    """Not in a hypothesis or under a binder. Inside a side, a best point has a value only for a quadratic."""
-    with suppress(L.LanguageError):
-        step = claim.unfold(claim.statement)
-        binders = (
-            p for p in step.parts if isinstance(p, L.Moment | L.Derivative | L.Series | L.Integral | L.Limit)
-        )
-        inner = [
-            each
-            for each in L.outer_optima(step)
-            if isinstance(each, L.Optimiser) and each not in step.children
-        ]
-        moving = (p for each in inner for p in each.parts if each.variable in L.free_symbols(p))
-        is_plain = not any(isinstance(part, L.Application | L.Log | L.Exp | L.Norm) for part in moving)
-        return (
-            is_plain and bool(L.outer_optima(step)) and not any(map(L.outer_optima, (*claim.given, *binders)))
-        )
-    return False
 
 
 def _named(explored: Explored[Reading]) -> list[Reading]:

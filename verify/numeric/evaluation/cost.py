@@ -13,6 +13,7 @@ from typing import NamedTuple, TypeAlias
 from derive import language as L
 from derive.language.node import per_node
 from verify.numeric.evaluation.dependence import Curvature, Inputs, Sizes, most_values
+from verify.numeric.evaluation.quadratic_programs import is_searched
 from verify.numeric.evaluation.scope import MEANINGS, UNSUPPORTED
 
 # How many points the law of the symbols needs for a term: to average it, or (None) to visit every outcome.
@@ -21,6 +22,7 @@ Points: TypeAlias = Callable[[tuple[L.Symbol, ...], "L.Term | None", Sizes], flo
 _PER_NODE = 3.0
 _PER_ENTRY = 0.2
 _TYPICAL_SIZE = 6
+_SEARCH = 15  # evaluations that a search for a better point is worth, for each entry
 _MAX_SIDE = 4096  # of any matrix, so that a square of that side, made on the way, still fits in memory
 
 
@@ -92,6 +94,12 @@ def _loops(node: L.Node, inputs: Inputs) -> tuple[_Loop, ...]:
             return (_Loop((variable,), variable.shape.rows.times(variable.shape.cols)),)
         case Curvature(_, left, right):
             return (_Loop((left, right), L.Size.of(2)),)
+        case L.Optimum(_, variable):
+            entries = variable.shape.rows.times(variable.shape.cols)
+            is_exact = not is_searched(node, inputs)
+            return (
+                _Loop((variable,), entries if is_exact else entries.plus(L.ONE).times(L.Size.of(_SEARCH))),
+            )
         case L.At(_, variable):
             return (_Loop((variable,), L.ONE),)
         case L.Expectation(of, given):

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from derive import language as L
-from verify.budget import spend
 from verify.numeric.errors import Inexact, NoAnswer, OverBudget
 from verify.numeric.evaluation.quadratic_programs import flat_of, value_at
 from verify.numeric.evaluation.scope import Scope, Space
@@ -22,10 +21,9 @@ from verify.numeric.numbers.exact import EXACT, Truth, as_rational, matrix
 from verify.numeric.numbers.floats import Floats
 
 _MOST_ENTRIES = 6
-_POPULATION, _ELITE, _GENERATIONS = 120, 24, 70
-_SETTLED = 1e-10  # the spread of the best costs, against their size
+_POPULATION, _ELITE, _GENERATIONS = 240, 20, 50
+_SETTLED = 1e-9  # the spread of the best costs, against their size
 _DENOMINATORS = (1, 4, 100, 10**5, 10**12)
-_NODE_WORK = 6
 
 
 class Point(NamedTuple):
@@ -70,6 +68,7 @@ class PointSearch:
         values = {each: _FLOATS.constant(scope[each]) for each in inputs}
         self._floats = Scope(Space(scope.space.sizes, scope.inputs), _FLOATS, values)
         self._floats.positions = scope.positions
+        self._flat = _FLOATS.constant(self._origin).T, _FLOATS.constant(self._basis).T
         self.has_settled = False
 
     def points(self) -> Iterator[Point]:
@@ -90,7 +89,7 @@ class PointSearch:
             self.has_settled = True
             return np.zeros(0)
         with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError, OverflowError):
-            scales = 10 ** random.uniform(-2, 3, (4 * _POPULATION, 1))
+            scales = 10 ** random.uniform(-2, 3, (2 * _POPULATION, 1))
             return self._evolved(random.standard_normal((len(scales), size)) * scales, random)
         return None
 
@@ -118,8 +117,7 @@ class PointSearch:
     def _scores(self, samples: Any) -> tuple[Any, Any]:
         """By how much each sample breaks the constraints, and its cost."""
         optimum, (rows, cols) = self._optimum, self._shape
-        spend(_NODE_WORK * len(optimum.parts) + 100)
-        columns = _FLOATS.constant(self._origin).T + samples @ _FLOATS.constant(self._basis).T
+        columns = self._flat[0] + samples @ self._flat[1]
         at = value_at(self._floats, optimum, self._onto, columns.reshape(-1, cols, rows).mT)
         there, excess = self._floats.bind({optimum.variable: at}), np.zeros(len(samples))
         for constraint in self._others:

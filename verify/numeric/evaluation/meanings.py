@@ -187,7 +187,7 @@ _TABLE: dict[type, Meaning] = {
     L.Rounded: Meaning(rounded),
     L.Limit: Meaning(limit, weight=1_500),
     L.Excess: Meaning(limit, weight=1_500),
-    **dict.fromkeys(_OPTIMA, Meaning(optimum_value, weight=1_500)),
+    **dict.fromkeys(_OPTIMA, Meaning(optimum_value, weight=100)),
     L.Iterate: Meaning(iterate, grows=True),
     L.Previous: UNSUPPORTED,  # its recurrence gives it a value
     L.Application: UNSUPPORTED,

@@ -1,4 +1,4 @@
-"""Relations that hold optima. A feasible point that does better refutes one; a search that finds none tests it."""
+"""Relations that hold optima. A feasible point that does better refutes one."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from derive import language as L
+from verify.budget import spend
 from verify.numeric.errors import Divergent, Inexact, NoAnswer, Undefined
 from verify.numeric.evaluation.feasible_points import Point, PointSearch
 from verify.numeric.evaluation.quadratic_programs import Solution, solve, value_at
@@ -17,6 +18,7 @@ from verify.numeric.numbers.exact import Truth, are_equal, scalar
 
 _TOLERANCE = 1e-6  # of a value that a search has found
 _APART = 0.05  # two best points that differ by this share are not one
+_SEARCH_WORK = 300  # for each part of an optimum
 BETTER = "a better point"
 _UNSETTLED = "the search for an optimum did not settle"
 
@@ -35,13 +37,19 @@ class _Problem:
 
     @cached_property
     def _search(self) -> PointSearch:
-        return PointSearch(self.scope, self.optimum)
+        """The claims that are tried on one example share it."""
+        scope = self.scope.outermost(self.scope.inputs[self.optimum])
+        if self.optimum not in scope.branches:
+            scope.branches[self.optimum] = PointSearch(scope, self.optimum)
+        search: PointSearch = scope.branches[self.optimum]
+        return search
 
     @cached_property
     def points(self) -> list[Point]:
         """Feasible ones, the shortest first."""
         if self.solution:
             return [Point(self.solution.point, self.cost(self.solution.point))]
+        spend(_SEARCH_WORK * len(self.optimum.parts))
         if not (found := [*self._search.points()]):
             raise Inexact("no feasible point was found")
         return found

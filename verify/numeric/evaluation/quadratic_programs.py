@@ -8,6 +8,7 @@ from typing import NamedTuple
 from derive import language as L
 from verify.budget import spend
 from verify.numeric.errors import Divergent, Inexact, Undefined
+from verify.numeric.evaluation.dependence import Inputs, Uniform
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.numbers.arithmetic import Matrix, Value
 from verify.numeric.numbers.exact import (
@@ -45,6 +46,19 @@ def value_at(scope: Scope, optimum: L.Optimum, term: L.Term, point: Value) -> Va
 
 def _degree(scope: Scope, optimum: L.Optimum, term: L.Term) -> float:
     return scope.inputs.degree(term, [optimum.variable], scope.space.sizes)
+
+
+def is_searched(optimum: L.Optimum, inputs: Inputs) -> bool:
+    """Whether it is beyond `solve`."""
+
+    def degree(term: L.Term) -> float:
+        return inputs.degree(term, [optimum.variable], Uniform(3))
+
+    equations = [each for each in optimum.where if isinstance(each, L.Relation) and each.sign == "="]
+    is_flat = len(equations) == len(optimum.where) and all(
+        degree(each.lhs - each.rhs) <= 1 for each in equations
+    )
+    return not is_flat or degree(optimum.body) > 2
 
 
 def flat_of(scope: Scope, optimum: L.Optimum) -> Flat:

@@ -10,6 +10,7 @@ from derive import language as L
 from verify.budget import apart
 from verify.numeric.errors import Divergent, NoAnswer, NoSolution, OverBudget, Undefined
 from verify.numeric.evaluation.dependence import Uniform
+from verify.numeric.evaluation.quadratic_programs import is_searched
 from verify.numeric.evidence import Counterexample, Evidence, Settings
 from verify.numeric.generation.examples import Subsystem
 from verify.numeric.generation.functions import TOO_FEW
@@ -57,7 +58,8 @@ def examine(claim: L.Claim, settings: Settings = Settings(), *, thoroughly: bool
 
 def _shown(trial: Trial, failing: FailingExample, settings: Settings) -> Counterexample:
     with precisely(), apart(inf):
-        return show(trial, minimal(trial, failing) if settings.shrink else failing.where)
+        is_slow = any(is_searched(each, failing.where.inputs) for each in L.outer_optima(trial.statement))
+        return show(trial, minimal(trial, failing) if settings.shrink and not is_slow else failing.where)
 
 
 def _evidence(state: SearchState, settings: Settings, *, is_thorough: bool) -> Evidence:

@@ -92,7 +92,11 @@ class Screen:
         try:
             with precisely():
                 unfolded = self.claim.unfold(self._concrete(statement))
-                return worst_case(example, unfolded, compare_optima if L.outer_optima(unfolded) else None)[0]
+                if not L.outer_optima(unfolded):
+                    return worst_case(example, unfolded)[0]
+                # A search only estimates an optimum, which is enough to choose what to judge.
+                truth = worst_case(example, unfolded, compare_optima)[0]
+                return Truth.FALSE if truth is Truth.NEARLY_FALSE else truth
         except Undefined:
             return None
         except (NoAnswer, Divergent, L.Unsupported):

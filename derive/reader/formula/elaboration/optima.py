@@ -19,7 +19,7 @@ from derive.reader.formula.errors import Unmodelled
 from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.parsing.items import Items, is_squared, letters, split, texts, unbraced, written
 from derive.reader.formula.parsing.names import Name
-from derive.reader.formula.parsing.optima import WrittenOptimum, written_optimum
+from derive.reader.formula.parsing.optima import IN_SET, WrittenOptimum, written_optimum
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS, SIGNS
 from derive.reader.formula.table import StoredHypothesis
@@ -43,6 +43,7 @@ def _optimum(context: Context, syntax: Syntax) -> Typed:
     if meaning.is_dimension or meaning.is_integer or name.key in context.indices or name.key in INDEX_LETTERS:
         raise Unmodelled("an optimum over whole numbers is not checked", span)
     shape = _declared_shape(context, meaning) or context.solver.unknown_shape()
+    found = _over_any_set(context, found)
     sets = [part[texts(part).index(r"\in") + 1 :] for part in found.below if r"\in" in texts(part)]
     shape = next(filter(None, (_space(context, each) for each in sets)), shape)
     varying = Varying(meaning, SCALAR if is_square else shape, is_fresh=True, is_own=True, is_optimised=True)
@@ -54,7 +55,7 @@ def _optimum(context: Context, syntax: Syntax) -> Typed:
     body = inner.read(found.body)
     context.require_scalar(body, "an objective", body.span)
     _check_dependence(context, varying, body)
-    stated = [] if sets or where else [*_stated_range(inner, meaning)]
+    stated = [] if sets or where or found.space else [*_stated_range(inner, meaning)]
     if stated and not context.choose(ambiguities.STATED_RANGE):
         where = [_listed(facts.relation(inner, fact.parts[0], fact.form, fact.parts[1])) for fact in stated]
     if meaning.doubt and not (sets or where):
@@ -63,6 +64,8 @@ def _optimum(context: Context, syntax: Syntax) -> Typed:
 
     def build(x: L.Symbol, of: Term, *lists: list[Statement]) -> Term:
         optimum = built(kind, x, of, tuple(each for constraints in lists for each in constraints))
+        if found.space:
+            return L.replace(optimum, {x: L.Symbol(x.name, x.rows, x.cols, f"{x.tag}{IN_SET}{found.space}")})
         return _in_square(optimum) if is_square else optimum
 
     typed = node(
@@ -97,6 +100,17 @@ def _variable(context: Context, found: WrittenOptimum, syntax: Syntax) -> tuple[
         if (name := lexicon.lone_name(heads[0][:-1] if is_square else heads[0])) and not name.is_opaque:
             return name, is_square
     raise Unmodelled("the variable of this optimum is not read", syntax.span)
+
+
+def _over_any_set(context: Context, found: WrittenOptimum) -> WrittenOptimum:
+    """A set that is only named is read as the whole space. `can_be_judged` tells whether that is faithful."""
+    sets = [split(part, r"\in")[-1] for part in found.below]
+    if len(sets) != 1 or r"\in" not in texts(found.below[0]) or "arg" in found.kind:
+        return found
+    space = context.lexicon.lone_name(sets[0])
+    if not space or space.letter in (*_REALS, r"\Delta") or not space.is_bare:
+        return found
+    return found._replace(below=[], space=space.key)
 
 
 def _holds_optimum(item: object) -> bool:

@@ -16,6 +16,7 @@ _KINDS = {
 _SUCH_THAT = (":", r"\colon", r"\mid", "|")
 _SEPARATORS = (",", ";", r"\\", *_SUCH_THAT)
 _JOINING = ("s.t.", "st", "subjectto", "suchthat", "and", "with")
+IN_SET = " in "  # in the tag of a variable, before the name of its set
 UNREAD = "?"  # in the place of constraints that the text gives in words
 
 
@@ -24,6 +25,7 @@ class WrittenOptimum(NamedTuple):
     body: Items
     below: list[Items]  # the variable, its set and the constraints, in any order
     is_partial: bool  # the text has further constraints, which were not read
+    space: str = ""  # the name of a set of which nothing is known
 
 
 def is_optimum(items: Items) -> bool:

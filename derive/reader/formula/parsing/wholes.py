@@ -38,7 +38,7 @@ def operated(parser: Cursor) -> Syntax:
     parser.take_scripts()
     if parser.next is None or parser.sees("+", "/", r"\cdot"):
         raise Unreadable(f"something is missing after {first.span.text}", first.span)
-    kinds = dict.fromkeys(INTEGRALS, "such integrals") | dict.fromkeys(OPTIMA, "optima")
+    kinds = dict.fromkeys(INTEGRALS, "such integrals") | dict.fromkeys(OPTIMA, "such optima")
     cause = f"{kinds[first.text]} are not checked"
     is_listed = parser.sees(*operands.OPENERS) and "," in texts(parser.items[parser.at].items)
     if first.text in INTEGRALS:
