@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import cast
 
 from derive import language as L
@@ -91,7 +92,7 @@ def logarithms_written_out(term: Term, factors: list[Term]) -> Term:
             case L.Inverse(inner):
                 return -log(inner)
             case L.Root(inner):
-                return log(inner) / 2
+                return Fraction(1, 2) * log(inner)
             case L.IndexedProduct(body, index, ()):
                 return L.IndexedSum(log(body), index)
             case L.Exp(inner):
@@ -118,7 +119,7 @@ def eigenvector(claim: Claim, matrix: Term, position: Term) -> Goals:
 
 
 def optimum_bound(claim: Claim, optimum: L.Optimum, *points: Term) -> Goals:
-    """inf f ≤ f(p) at a feasible p; and a bound from below on f at each feasible u is one on inf f."""
+    """inf f ≤ f(p) at a feasible p, and a lower bound on f at each feasible u is one on inf f."""
     u, known, step = _arbitrary(claim, optimum, *points), _known(claim), claim.unfold(claim.statement)
     require(not isinstance(optimum, L.Optimiser), "a point is no bound")
     side = polarity(step, optimum) * optimum.sense

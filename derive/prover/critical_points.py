@@ -178,8 +178,9 @@ class _Scalars:
             return self._parts[value]
         if value.is_Rational:
             return L.Number(value)
-        if value.is_Add and value.has(self.x) and value.subs(self.x, 0).is_negative:  # 1 − p, and not p − 1
-            return -self.term(-value)
+        base, exponent = value.as_base_exp()
+        if exponent == -1 and base.is_Add and base.subs(self.x, 0).is_negative:  # 1 − p, and not p − 1
+            return -L.Inverse(self.term(-base))
         if value.is_Pow and value.exp.is_Rational:
             power = (
                 self.term(value.base) ** L.Number(abs(value.exp))

@@ -20,13 +20,11 @@ from derive.kernel import (
     subgoals,
 )
 from derive.language import Claim, Term
-from derive.prover import piecewise
 from derive.prover.critical_points import Simplifier, candidates, slope_ratio
 from derive.prover.worked_numbers import Prover
 
 _MOST_POINTS = 4
 _MOST_RULES = 16  # for one claim
-_MOST_GIVEN = 24  # each split adds a statement
 _ONE, _SQUARE, _LOGARITHM = L.number(1), L.number(2), L.number(0)
 
 _Rule = tuple[str, tuple[L.Node, ...]]
@@ -47,6 +45,8 @@ def solved(optimum: L.Optimum, claim: Claim, prove: Prover, simplified: Simplifi
     for point in islice(candidates(plain, claim, simplified), _MOST_POINTS):
         is_point = isinstance(optimum, L.Optimiser)
         value = point if is_point else L.substitute(optimum.body, {optimum.variable: point})
+        with suppress(L.Unsupported):
+            value = simplified(value, claim.given) if _is_round(optimum) else value
         if search.shown(Claim(L.relation(optimum, "=", value), claim.given)):
             return value
     return None
@@ -92,7 +92,7 @@ class _Search:
             yield "optimum_bound", (universal[0],)
             return
         optimum = optima[0]
-        if step.sign == "=" and sides and (optima[1:] or L.outer_optima(optimum.body)):
+        if step.sign == "=" and sides and (optima[1:] or L.outer_optima(optimum.body) or _is_round(optimum)):
             yield "antisymmetry", ()
         if (plain := _plainer(optimum)) is not optimum:
             power = _SQUARE if isinstance(optimum.body, L.Norm | L.Root) else _LOGARITHM
@@ -100,23 +100,13 @@ class _Search:
         yield from self._eigenvectors(optimum, claim)
         stated = [other for side, other in ((left, right), (right, left)) if side is optimum and not sides]
         if stated and not L.outer_optima(stated[0]):
-            yield from self._at_stated(optimum, stated[0], claim)
+            yield from self._tests(optimum, stated[0], claim)
             return
         for point in islice(candidates(optimum, claim, self._simplified), _MOST_POINTS):
             if sides.get(optimum, 0) < 0:
                 yield "optimum_bound", (optimum, point)
             else:
                 yield from self._tests(optimum, point, claim)
-
-    def _at_stated(self, optimum: L.Optimum, point: Term, claim: Claim) -> Iterator[_Rule]:
-        """A point such as the soft threshold is plain on each side of its kinks."""
-        of_point = Claim(L.relation(point, "=", 0), claim.given)
-        if piecewise.applies(of_point):
-            if len(claim.given) < _MOST_GIVEN and (kink := piecewise.open_kink(of_point, None)) is not None:
-                yield "dichotomy", (kink,)
-                return
-            point = claim.unfold(self._simplified(point, claim.given))
-        yield from self._tests(optimum, point, claim)
 
     def _eigenvectors(self, optimum: L.Optimum, claim: Claim) -> Iterator[_Rule]:
         spectra = (part.of for part in claim.unfold(claim.statement).parts if isinstance(part, L.Eigenvalues))
@@ -129,9 +119,7 @@ class _Search:
     def _tests(self, optimum: L.Optimum, point: Term, claim: Claim) -> Iterator[_Rule]:
         x, is_point = optimum.variable, isinstance(optimum, L.Optimiser)
         is_smooth = all(L.is_smooth(part) for part in optimum.body.parts if x in L.free_symbols(part))
-        is_round = not x.shape.is_scalar and any(
-            isinstance(p, L.Norm | L.Inner) for c in optimum.where for p in c.parts
-        )
+        is_round = _is_round(optimum)
         if is_smooth and (weight := slope_ratio(optimum, point, claim, self._simplified)) is not None:
             yield "first_order_test", (optimum, point, weight)
         if is_smooth and x.shape.is_column and not is_round:
@@ -142,11 +130,17 @@ class _Search:
         growths = [*islice(_weights(optimum.cost, x, only_squares=True), 2), L.number(Fraction(1, 2))]
         if is_round:  # the multiplier of the constraint, alone or with the curvature of the objective
             slope = self._simplified(L.At(L.Gradient(optimum.cost, x), x, point), claim.given)
-            multiplier = L.Norm(slope) / (2 * L.Norm(point))
+            multiplier = self._simplified(-L.Inner(slope, point) / (2 * L.Inner(point, point)), claim.given)
             growths = [multiplier, *(multiplier + each for each in growths[:1]), *growths]
         yield from (("global_optimum", (optimum, point, m)) for m in dict.fromkeys(growths))
         if is_smooth and is_round:
             yield "second_order_test", (optimum, point)
+
+
+def _is_round(optimum: L.Optimum) -> bool:
+    """Whether a constraint is on the norm of a vector."""
+    parts = (part for each in optimum.where for part in each.parts)
+    return not optimum.variable.shape.is_scalar and any(isinstance(part, L.Norm | L.Inner) for part in parts)
 
 
 def _divisors(claim: Claim) -> list[Term]:

@@ -11,6 +11,7 @@ from derive.reader.document.names import as_printed, undecorated
 from derive.reader.document.text import Passage, chains_in
 from derive.reader.formula.parsing.optima import UNREAD
 from derive.reader.layout.chains import RelationChain
+from derive.reader.layout.signs import Force
 from derive.reader.prose.lexicon import Word
 from derive.reader.prose.pieces import Formula, trimmed
 from derive.reader.tokens import Token, spell, tokenize, tokens_at
@@ -21,7 +22,7 @@ _ST_IN_SIDE = re.compile(rf"(?:,|\\[,;: ]|\\q?quad|\s)*\\\w+ ?\{{\s*(?:{_ST})\s*
 _RESTRICTS = re.compile(
     r"constrain|feasible|subject to|\bs \. t\b|\bamong\b|\bover (?!#\d+ (?!in\b))|restrict"
 )
-_OPTIMISING = re.compile(r"m(in|ax)im|infimum|supremum|solution|optim|smallest|largest|solving|zero")
+_OPTIMISING = re.compile(r"m(in|ax)im|infimum|supremum|solution|optim|smallest|largest|solving|zero|mle")
 _DENIED = re.compile(r"\b(not|no|never|local|locally|approximate(ly)?|roughly|integers?|whether|or)\b")
 
 _OF = r"(?:(?:the|this|a) )?(?:(?!over|with|by|of)[a-z-]+ ){0,3}?#(?P<f>\d+)"
@@ -53,6 +54,11 @@ _DERIVED = re.compile(
     r"(?:gives|yields|leads to|we (?:get|obtain|find)(?: that)?|estimat(?:e|or) is)(?: :)? #(?P<r>\d+)"
 )
 _SOLVING = re.compile(r"\bsolving\b|to zero|\bminimi[sz]ing\b|\bmaximi[sz]ing\b")
+_LIKELIEST = re.compile(
+    rf"(?:maximum[- ]likelihood estimat(?:e|or)|\bmle)(?: (?:of|for)(?: the [a-z]+)? #(?P<v>\d+))?{_IS}"
+)
+_SAMPLE = re.compile(r"([a-zA-Z])_\{?1\}?,.*dots.*,\1_\{?([a-zA-Z])\}?")
+_LAW = re.compile(r"((?:\\\w+\{)?(?:N|Normal|Bern\w*|Ber|Pois\w*|Exp\w*)\}?)\(([^()|]+)\)$")
 _MEMORY = 2  # sentences for which a problem waits for its solution
 
 
@@ -113,6 +119,9 @@ def with_constraints(passage: Passage) -> None:
         chains = passage.displays[piece].chains
         for k, chain in enumerate(chains):
             if chain.signs and _has_optimum(side := chain.sides[-1]):
+                if chain.signs[-1].text == r"\in" and re.match(r"(\\\w+)*\\?arg", as_printed(side)):
+                    # The equation is proved only of the one best point, and refuted only by a better one.
+                    chain.signs[-1] = replace(chain.signs[-1], text="=", force=Force.CLAIMS)
                 is_remarked = any(re.search(_ST, remark.text) for remark in chain.remarks)
                 remarked = [
                     c for r in chain.remarks if re.search(_ST, r.text) for c in r.text.split("$")[1::2]
@@ -147,6 +156,38 @@ class _Problem:
         )
 
 
+@dataclass(frozen=True)
+class _Model:
+    """The latest i.i.d. sample, as x and n, and the name and the parameters of its law."""
+
+    sample: tuple[str, ...] = ()
+    law: tuple[str, ...] = ()
+    age: int = 0
+
+    def after(self, passage: Passage, outline: str) -> _Model:
+        if not re.search(r"i \. i \. d|i\.i\.d|iid|independent|sample", outline):
+            return replace(self, age=self.age + 1) if self.law else self
+        inline = [spell(p.tokens).replace(" ", "") for p in passage.pieces if isinstance(p, Formula)]
+        samples, laws = ([*filter(None, map(each, inline))] for each in (_SAMPLE.match, _LAW.search))
+        if len(samples) == len(laws) == 1:
+            return _Model(samples[0].groups(), (laws[0][1], *laws[0][2].split(",")))
+        return _Model() if laws else replace(self, age=self.age + 1)
+
+    def problem(self, parameter: str, answer: str) -> _Problem | None:
+        """The log-likelihood. A normal mean that the answer lacks is unknown too, and takes its estimate."""
+        if not self.law or self.age > 2 * _MEMORY:
+            return None
+        (x, n), (name, *parameters) = self.sample, self.law
+        named = [each for each in parameters if each.removesuffix("^2") in answer.partition("=")[0]]
+        parameter = parameter.replace(" ", "") or "".join(named[:1] or parameters[-1:] * (not parameters[1:]))
+        if parameter not in parameters:
+            return None
+        if parameter != parameters[0] and parameters[0] not in answer and not parameters[0].isdigit():
+            parameters[0] = rf"\frac{{1}}{{{n}}} \sum_{{j=1}}^{n} {x}_j"
+        density = rf"{name}({x}_i \mid {', '.join(parameters)})"
+        return _Problem("max", rf"\sum_{{i=1}}^{n} \log {density}", parameter)
+
+
 class Answer(NamedTuple):
     """The optimum of which a formula is said to be the value."""
 
@@ -160,10 +201,12 @@ class WordedOptima:
     def __init__(self) -> None:
         self._problem: _Problem | None = None
         self._age = 0
+        self._model = _Model()
 
     def answers(self, passage: Passage) -> dict[Formula, Answer]:
         outline = _outline(passage)
         self._age += 1
+        self._model = self._model.after(passage, outline)
         self._problem = self._problem if self._age <= _MEMORY else None
         if posed := _displayed(passage):
             self._problem, self._age = posed, 0
@@ -172,6 +215,11 @@ class WordedOptima:
         return dict(self._answers(passage, outline))
 
     def _answers(self, passage: Passage, outline: str) -> Iterator[tuple[Formula, Answer]]:
+        if (found := _LIKELIEST.search(outline)) and (value := _formula(passage, found["r"])):
+            parameter = _listed(passage, found["v"] or "")
+            if problem := self._model.problem("".join(parameter), _written(passage, value)):
+                yield from _answer(passage, problem, found["r"], is_point=True, is_sure=False)
+                return
         for pattern in _STATED:
             if (found := pattern.search(outline)) and (problem := _posed(passage, found)):
                 is_point = found["k"].endswith(("er", "ed")) or found["at"] is not None

@@ -78,6 +78,17 @@ def discover(context: Context, syntax: Syntax | None = None) -> None:
             raise Restart
 
 
+def discover_in_objective(context: Context, objective: Syntax, variable: Name) -> None:
+    """Note the functions of the variable of an optimum, and read the step again."""
+    known, letters = context.state.discoveries.functions, context.lexicon.sources
+    names = (name for name in _applied(objective) if variable.key in letters(name.applied))
+    new = {_key(name): name for name in names if is_plain(context, name) and not name.primes}
+    if new.keys() - known.keys() and all(part.kind in _ALGEBRA for part in objective.walk()):
+        known |= new
+        if context.state.discoveries.may_restart:
+            raise Restart
+
+
 def _differentiated(context: Context, syntax: Syntax) -> Iterator[Name]:
     """The f of f′(a) and of ∇f(a), and each f whose argument holds the variable of this derivative."""
     if syntax.kind == "symbol":

@@ -13,7 +13,7 @@ from derive.language import ONE, SCALAR, Shape, Statement, Term
 from derive.language.optimum_words import optimum as built
 from derive.reader.doubts import AMBIGUITY
 from derive.reader.formula import ambiguities
-from derive.reader.formula.elaboration import facts, functions, symbols
+from derive.reader.formula.elaboration import applications, facts, functions, symbols
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled
 from derive.reader.formula.meanings import SymbolInfo
@@ -52,6 +52,7 @@ def _optimum(context: Context, syntax: Syntax) -> Typed:
     where = [each for part in found.below for each in _constraints(inner, part, variable, name)]
     if found.is_partial and not where:
         raise Unmodelled("the constraints of this optimum are not read", span)
+    applications.discover_in_objective(context, context.parse(found.body), name)
     body = inner.read(found.body)
     context.require_scalar(body, "an objective", body.span)
     _check_dependence(context, varying, body)
