@@ -181,7 +181,7 @@ def _weigh(claim: Claim, settings: Settings, work: int) -> Judgement:
     if any(isinstance(part, Integral) for part in claim.statement.parts):  # quadrature is slow
         settings = replace(settings, examples=min(settings.examples, max(FEW, settings.examples // 4)))
     if outer_optima(claim.statement):  # and a search for a better point
-        settings = replace(settings, examples=min(settings.examples, max(FEW, settings.examples // 2)))
+        settings = replace(settings, examples=min(settings.examples, max(FEW, settings.examples // 4)))
     if isinstance(claim.statement, Distributed | Independent):  # and so are the cumulants of a quadratic form
         settings = replace(settings, examples=min(settings.examples, max(FEW, settings.examples // 3)))
     # Complex eigenvalues are in no example, so only a proof says anything of them.
@@ -355,11 +355,12 @@ def _meaningless(claim: Claim, evidence: Evidence) -> Judgement | None:
     return None
 
 
-def _with_optima_solved(side: Term, claim: Claim) -> Term:
+def with_optima_solved(side: Term, claim: Claim) -> Term:
+    """With a closed form in the place of each optimum for which the prover finds one."""
     solved = {}
     for optimum in outer_optima(claim.unfold(side)):
         with suppress(GaveUp):
-            solved[optimum] = solve_optimum(optimum, claim, WORK, meter)
+            solved[optimum] = solve_optimum(optimum, claim, WORK // 5, meter)
     return replace_parts(claim.unfold(side), solved) if solved else side
 
 
@@ -370,7 +371,7 @@ def _by_closed_form(claim: Claim, settings: Settings) -> Evidence | None:
     unshown = [p for p in claim.provisos if not discharge(Claim(p, claim.given), settings).is_proved]
     given, sides = (*claim.given, *unshown), []
     for side in (step.lhs, step.rhs):
-        form = _with_optima_solved(side, claim)
+        form = with_optima_solved(side, claim)
         if any(symbol in claim.random for symbol in free_symbols(side)):
             with suppress(Unsupported):
                 form = closed_form(form, given, WORK, meter)

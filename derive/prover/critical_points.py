@@ -178,9 +178,10 @@ class _Scalars:
             return self._parts[value]
         if value.is_Rational:
             return L.Number(value)
-        base, exponent = value.as_base_exp()
-        if exponent == -1 and base.is_Add and base.subs(self.x, 0).is_negative:  # 1 − p, and not p − 1
-            return -L.Inverse(self.term(-base))
+        for factor in value.args if value.is_Mul else ():
+            base, exponent = factor.as_base_exp()
+            if exponent == -1 and base.is_Add and base.subs(self.x, 0).is_negative:  # 1 − p, and not p − 1
+                return L.Quotient(self.term(-value / factor), self.term(-base))
         if value.is_Pow and value.exp.is_Rational:
             power = (
                 self.term(value.base) ** L.Number(abs(value.exp))

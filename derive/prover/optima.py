@@ -20,10 +20,14 @@ from derive.kernel import (
     subgoals,
 )
 from derive.language import Claim, Term
+from derive.prover import piecewise
 from derive.prover.critical_points import Simplifier, candidates, slope_ratio
+from derive.prover.engine.budget import Exhausted
+from derive.prover.premises import search_for
 from derive.prover.worked_numbers import Prover
 
 _MOST_POINTS = 4
+_MOST_GIVEN = 24  # each split adds a statement
 _MOST_RULES = 16  # for one claim
 _ONE, _SQUARE, _LOGARITHM = L.number(1), L.number(2), L.number(0)
 
@@ -62,7 +66,7 @@ class _Search:
             self._proofs[claim] = None
             with suppress(L.LanguageError):
                 is_open = applies(claim)
-                rules = self._rules(claim) if is_open else _with_divisors(claim)
+                rules = self._rules(claim) if is_open else self._about_balls(claim)
                 first = None if is_open or _divisors(claim) else self._prove(claim)
                 proofs = (self._reduced(claim, *rule) for rule in islice(rules, _MOST_RULES))
                 self._proofs[claim] = first or next(filter(None, proofs), None)
@@ -100,13 +104,35 @@ class _Search:
         yield from self._eigenvectors(optimum, claim)
         stated = [other for side, other in ((left, right), (right, left)) if side is optimum and not sides]
         if stated and not L.outer_optima(stated[0]):
-            yield from self._tests(optimum, stated[0], claim)
+            yield from self._at_stated(optimum, stated[0], claim)
             return
         for point in islice(candidates(optimum, claim, self._simplified), _MOST_POINTS):
             if sides.get(optimum, 0) < 0:
                 yield "optimum_bound", (optimum, point)
             else:
                 yield from self._tests(optimum, point, claim)
+
+    def _about_balls(self, claim: Claim) -> Iterator[_Rule]:
+        """That rg/‖g‖ lies in its ball is plain where g ≠ 0 and where g = 0. It is best by Cauchy–Schwarz."""
+        yield from (("dichotomy", (divisor,)) for divisor in _divisors(claim)[:1])
+        step, norms = claim.statement, (part for each in claim.given for part in each.children)
+        for u in (each.of for each in norms if isinstance(each, L.Norm) and isinstance(each.of, L.Symbol)):
+            if isinstance(step, L.Relation) and step.is_order and u in L.free_symbols(step):
+                larger, smaller = step.descending
+                g = self._simplified(L.Gradient(smaller - larger, u), claim.given)
+                if u not in L.free_symbols(g):
+                    yield "lemma", (L.Inner(g, u) <= L.Norm(g) * L.Norm(u),)
+
+    def _at_stated(self, optimum: L.Optimum, point: Term, claim: Claim) -> Iterator[_Rule]:
+        """A point such as the soft threshold is plain on each side of its kinks."""
+        of_point = Claim(L.relation(point, "=", 0), claim.given)
+        if piecewise.applies(of_point) and len(claim.given) < _MOST_GIVEN:
+            with suppress(Exhausted):
+                if kink := piecewise.open_kink(search_for(of_point, piecewise.CASE_WORK), of_point):
+                    yield "dichotomy", (kink,)
+                    return
+            point = claim.unfold(self._simplified(point, claim.given))
+        yield from self._tests(optimum, point, claim)
 
     def _eigenvectors(self, optimum: L.Optimum, claim: Claim) -> Iterator[_Rule]:
         spectra = (part.of for part in claim.unfold(claim.statement).parts if isinstance(part, L.Eigenvalues))
@@ -150,12 +176,6 @@ def _divisors(claim: Claim) -> list[Term]:
     parts = step.descending[1].parts if is_bound and isinstance(step, L.Relation) else ()
     is_size = parts and isinstance(parts[-1], L.Norm | L.Inner | L.Root)
     return [p.of for p in parts if is_size and isinstance(p, L.PseudoInverse) and p.shape.is_scalar]
-
-
-def _with_divisors(claim: Claim) -> Iterator[_Rule]:
-    """That the point rg/‖g‖ lies in its ball is plain where g ≠ 0, and where g = 0."""
-    for divisor in _divisors(claim)[:1]:
-        yield "dichotomy", (divisor,)
 
 
 def _plainer(optimum: L.Optimum) -> L.Optimum:

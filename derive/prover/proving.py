@@ -119,7 +119,7 @@ def _of_pieces(claim: Claim, work: int, meter: Meter | None) -> Certificate | No
 
 
 def solve_optimum(optimum: Optimum, claim: Claim, work: int = WORK, meter: Meter | None = None) -> Term:
-    """A closed form for an unfolded optimum of the claim, or else GaveUp. It counts only once it is proved."""
+    """A closed form for an unfolded optimum of the claim, or else GaveUp."""
     return _by_small_claims(partial(optima.solved, optimum), claim, work, meter)
 
 

@@ -20,7 +20,7 @@ from derive.prover import QUICK_WORK, WORK
 from verify.budget import Budget, OutOfBudget, spend
 from verify.degeneracy import forced
 from verify.digits import corrected
-from verify.judge import Verdict, certify, judge, seldom_collecting
+from verify.judge import Verdict, certify, judge, seldom_collecting, with_optima_solved
 from verify.mutations import EditKind
 from verify.numeric.evidence import Settings
 from verify.numeric.search.screen import GENERIC_SLOTS, Screen
@@ -240,7 +240,9 @@ class RepairSearch:
             yield weight, partial(self._editing, step, partial(self._screened, list(alike)))
         if step.sign == "=" and shows(step.lhs, L.Limit):
             yield edits.WEIGHTS[EditKind.SIDE], partial(self._editing, step, partial(self._limits, step))
-        if step.sign == "=" and not self._only_slips:
+        if step.sign == "=" and not self._only_slips and L.outer_optima(step):
+            yield edits.WEIGHTS[EditKind.SIDE], partial(self._editing, step, partial(self._optima, step))
+        elif step.sign == "=" and not self._only_slips:
             yield edits.WEIGHTS[EditKind.SIDE], partial(self._editing, step, partial(self._solutions, step))
 
     def _with_other_law(self, step: L.Gaussian | L.Distributed) -> Iterator[Repair | None]:
@@ -277,6 +279,12 @@ class RepairSearch:
         """Put the value of the limit on the right."""
         right = with_limits_taken(step.lhs, self.claim)
         if right is not None and not self._found:
+            yield from _with_right_side(step, tidy(self.advisor.reduced(right, effort=1) or right))
+
+    def _optima(self, step: Relation) -> Iterator[Edit]:
+        """Put the closed form of the optimum on the right."""
+        right = step.lhs if self._found else with_optima_solved(step.lhs, self.claim)
+        if right is not step.lhs:
             yield from _with_right_side(step, tidy(self.advisor.reduced(right, effort=1) or right))
 
     def _factors(self, step: Relation) -> Iterator[Edit]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from derive.reader.document.names import as_printed, undecorated
+from derive.reader.document.roles.forms import is_optimum
 from derive.reader.document.text import Passage, chains_in
 from derive.reader.formula.parsing.optima import UNREAD
 from derive.reader.layout.chains import RelationChain
@@ -30,29 +31,32 @@ _TAIL = (
     r"(?: ,)?(?: (?:over|in|on|with respect to|w \. r \. t(?: \.)?|as a function of)(?: all)? #(?P<v>\d+))?"
     rf"(?:(?: ,)? (?:{_ST}) (?P<c>#\d+(?: (?:and|,) #\d+)*))?(?: ,)?"
 )
-_IS = r" (?:is|equals)(?: (?:then|therefore|thus|simply|given by|equal to))*(?P<at> (?:attained|achieved|reached) at| at)?(?: :)? #(?P<r>\d+)"
-_NOUN = (
-    r"(?P<k>m(?:in|ax)imi[sz]er|m(?:in|ax)imum(?: value)?|infimum|supremum|(?:least|smallest|largest) value)"
+_RESULT = r"(?: :)? #(?P<r>\d+)"
+_IS = (
+    r" (?:is|equals)(?: (?:then|therefore|thus|simply|given by|equal to))*"
+    rf"(?P<at>(?: attained| achieved| reached)? at)?{_RESULT}"
 )
-_AT = r" (?:at|by|when|for)(?: (?:taking|choosing|setting|the point))?(?: :)? #(?P<r>\d+)"
+_AT = rf" (?:at|by|when|for)(?: (?:taking|choosing|setting|the point))?{_RESULT}"
+_BEST = r"m(?:in|ax)im"
+_NOUN = rf"(?P<k>{_BEST}i[sz]er|{_BEST}um(?: value)?|infimum|supremum|(?:least|smallest|largest) value)"
+_HAS = r"(?:attains|achieves|reaches|has|takes) its (?:unique |global )?"
 _STATED = (
     re.compile(rf"{_NOUN} of {_OF}{_TAIL}{_IS}"),
-    re.compile(
-        rf"(?<!of )(?<!and )#(?P<f>\d+)(?: ,)?(?: which)? is (?:uniquely )?(?P<k>m(?:in|ax)imi[sz]ed){_TAIL}{_AT}"
-    ),
-    re.compile(
-        rf"#(?P<f>\d+) (?:attains|achieves|reaches|has|takes) its (?:unique |global )?(?P<k>m(?:in|ax)imum){_TAIL}(?P<at>){_AT}"
-    ),
+    re.compile(rf"(?<!of )(?<!and )#(?P<f>\d+)(?: ,)?(?: which)? is (?P<k>{_BEST}i[sz]ed){_TAIL}{_AT}"),
+    re.compile(rf"(?<!of )(?<!and )#(?P<f>\d+) {_HAS}(?P<k>{_BEST}um){_TAIL}(?P<at>){_AT}"),
 )
 _POSED = re.compile(
-    rf"(?P<k>m(?:in|ax)imi[sz](?:e|es|ing|er of)) {_OF}{_TAIL}(?= (?:gives|yields|leads|we|the|is)\b|$)"
+    rf"\b(?P<k>{_BEST}i[sz](?:e|es|ing|er of)|min|max) {_OF}{_TAIL}(?= (?:gives|yields|leads|we|the|is)\b|$)"
 )
 _FOUND = re.compile(
-    rf"(?:the|its|whose) (?:unique |global |closed-form )?(?:(?P<k>(?:optimal|minimum|maximum) value)|solution|m(?:in|ax)imi[sz]er){_IS}"
+    r"(?:the|its|whose) (?:unique |global |closed-form )?"
+    rf"(?:(?P<k>(?:optimal|{_BEST}um) value|{_BEST}um)|solution|{_BEST}i[sz]er){_IS}"
 )
 _DERIVED = re.compile(
-    r"(?:gives|yields|leads to|we (?:get|obtain|find)(?: that)?|estimat(?:e|or) is)(?: :)? #(?P<r>\d+)"
+    rf"(?:gives|yields|leads to|we (?:get|obtain|find)(?: that)?|estimat(?:e|or) is){_RESULT}"
 )
+_GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
+_PROBLEM = re.compile(rf"(?:\\arg ?)?\\(min|max|inf|sup)(?:\\limits)? ?_({_GROUP}|\\[a-zA-Z]+|[a-zA-Z])(.+)")
 _SOLVING = re.compile(r"\bsolving\b|to zero|\bminimi[sz]ing\b|\bmaximi[sz]ing\b")
 _LIKELIEST = re.compile(
     rf"(?:maximum[- ]likelihood estimat(?:e|or)|\bmle)(?: (?:of|for)(?: the [a-z]+)? #(?P<v>\d+))?{_IS}"
@@ -119,7 +123,7 @@ def with_constraints(passage: Passage) -> None:
         chains = passage.displays[piece].chains
         for k, chain in enumerate(chains):
             if chain.signs and _has_optimum(side := chain.sides[-1]):
-                if chain.signs[-1].text == r"\in" and re.match(r"(\\\w+)*\\?arg", as_printed(side)):
+                if chain.signs[-1].text == r"\in" and is_optimum(side) and "arg" in as_printed(side):
                     # The equation is proved only of the one best point, and refuted only by a better one.
                     chain.signs[-1] = replace(chain.signs[-1], text="=", force=Force.CLAIMS)
                 is_remarked = any(re.search(_ST, remark.text) for remark in chain.remarks)
@@ -218,7 +222,9 @@ class WordedOptima:
         if (found := _LIKELIEST.search(outline)) and (value := _formula(passage, found["r"])):
             parameter = _listed(passage, found["v"] or "")
             if problem := self._model.problem("".join(parameter), _written(passage, value)):
-                yield from _answer(passage, problem, found["r"], is_point=True, is_sure=False)
+                yield from _answer(
+                    passage, problem, found["r"], is_point=True, is_sure=not _RESTRICTS.search(outline)
+                )
                 return
         for pattern in _STATED:
             if (found := pattern.search(outline)) and (problem := _posed(passage, found)):
@@ -265,10 +271,7 @@ def _displayed(passage: Passage) -> _Problem | None:
                 passage.displays[piece].chains if piece.is_display else [RelationChain([[*piece.tokens]])]
             )
             if chains and not chains[0].signs and _has_optimum(side := chains[0].sides[0]):
-                found = re.fullmatch(
-                    r"(?:\\arg ?)?\\(min|max|inf|sup)(?:\\limits)? ?_(\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\\?[a-zA-Z]+(?<=[a-zA-Z]))(.+)",
-                    spell(trimmed(side)),
-                )
+                found = _PROBLEM.fullmatch(spell(trimmed(side)))
                 constraints = _constraints_after(passage, at, chains[1:]) or UNREAD * len(chains[1:2])
                 if found:
                     below = found[2][1:-1] if found[2][0] == "{" else found[2]

@@ -71,7 +71,7 @@ def _is_between_functions(claim: L.Claim | None) -> bool:
 
 
 def _is_worth_more(outcome: Outcome) -> bool:
-    """A sum, a recurrence, an event or an optimum in declared symbols often needs more than a short search."""
+    """A sum, a recurrence, an event or an optimum in declared symbols often needs a longer search."""
     claim, is_declared = outcome.claim, outcome.reading and not outcome.reading.inferred
     is_long = claim is not None and any(
         isinstance(p, L.Series | L.Iterate | L.Indicator | L.Optimum) for p in claim.statement.parts

@@ -217,7 +217,7 @@ class _Diagnosis:
 
 def _unmatched(claim: L.Claim) -> set[L.Term]:
     step = claim.statement
-    if not isinstance(step, L.Relation):
+    if not isinstance(step, L.Relation) or L.outer_optima(step):  # a best point need not hold every symbol
         return set()
     equations = (each for each in claim.given if isinstance(each, L.Relation) and each.sign == "=")
     sides = [set(L.free_symbols(claim.unfold(side))) for side in (step.lhs, step.rhs)]

@@ -106,7 +106,10 @@ def compare_optima(scope: Scope, relation: L.Relation) -> Truth:
     except Divergent as error:
         if relation.is_order or error.limit not in (left, right):  # a bound presupposes a finite optimum
             raise Undefined("an optimum is infinite") from None
-    return compare(scope, relation)
+    try:
+        return compare(scope, relation)
+    except Divergent:
+        raise Undefined("both sides are infinite") from None
 
 
 def _is_the_point(problem: _Problem, at: Value) -> Truth:

@@ -9,6 +9,7 @@ from derive.reader.document.densities import is_worked_out, leaves_out_a_constan
 from derive.reader.document.model import DocumentFact, DocumentStep, Role
 from derive.reader.document.names import as_printed, has_derivative, is_zero, undecorated
 from derive.reader.document.roles import forms
+from derive.reader.document.roles.forms import is_optimum
 from derive.reader.document.roles.laws import is_moment
 from derive.reader.document.roles.results import is_recalled
 from derive.reader.document.roles.sites import SignSite
@@ -82,6 +83,8 @@ def _is_possible_condition(site: SignSite) -> bool:
     ends_in_unit = site.is_last and step.ends_in_unit
     is_whole = site.is_lone or (ends_in_unit and context.arrow_after)
     if not (is_whole and step.names.symbols) or site.chain.is_consequence:
+        return False
+    if step.cues.optimum or is_optimum(step.link.lhs):
         return False
     is_at_optimum = Signal.OPTIMUM in context.signals and not (step.has_derivative or step.subject)
     return bool(context.arrow_after) or is_at_optimum or not (context.is_plain or _is_claimed(site))

@@ -11,7 +11,9 @@ from derive.reader.formula.parsing.named_laws import written_law
 from derive.reader.prose.pieces import outside_brackets, trimmed
 from derive.reader.tokens import Token, tokens_at
 
-_OPTIMUM = re.compile(r"(\\(underset.*?|operatorname\*?|mathop|text)?)*(arg\\?)?(min|max)(?!us)")
+_OPTIMUM = re.compile(
+    r"(\\(underset.*?|operatorname\*?|mathop|text)?)*(arg\\?)?(min|max|sup(?!p|set)|inf(?!ty))(?!us)"
+)
 _ENTRIES = re.compile(
     r"[(\[]?\\begin(.?matrix|array)((?!\\begin).)*\\end\w+[)\]]?(\^\\?\w+|')?|\([^()]*,[^()]*\)"
 )
