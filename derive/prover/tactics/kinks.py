@@ -87,23 +87,20 @@ def entry_bounds(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     """An entry is at most the largest: at each position that the goal names, or else summed."""
     for part in search.within(goal, "largest"):
         for position in positions(search, goal, column := part.arguments[0]):
-            bound = infer("largest_bound", column, position)
-            bound = infer("added", bound, -infer("merged", bound.value))
-            yield bound
-            if (entry := signs.nonnegative(search, single(part) - bound.value)) and _is_nonlinear(goal, part):
-                yield from _multiples(search, goal, part, bound, entry)
+            yield from _bounds_at(search, goal, part, position)
         yield from filter(None, [by_attaining(search, single(part), False, 0)])
         if not any(map(is_unit, goal.leaves())):
             _, (index,) = fresh_units([column.shape.rows], goal.leaves())
-            yield infer("summed", infer("largest_bound", column, index), index)
+            yield from (infer("summed", each, index) for each in _bounds_at(search, goal, part, index))
 
 
-def _is_nonlinear(goal: Polynomial, part: Letter) -> bool:
-    return any(part in atoms and atoms[1:] for atoms, _ in goal.terms)
-
-
-def _multiples(search: Search, goal: Polynomial, part: Letter, bound: Lemma, entry: Lemma) -> Iterator[Lemma]:
-    """The bound, times the entry and times each nonnegative factor that the largest entry has."""
+def _bounds_at(search: Search, goal: Polynomial, part: Letter, position: Letter) -> Iterator[Lemma]:
+    """The bound; also times the entry, and times each nonnegative factor that the largest entry has."""
+    bound = infer("largest_bound", part.arguments[0], position)
+    yield (bound := infer("added", bound, -infer("merged", bound.value)))
+    is_linear = not any(part in atoms and atoms[1:] for atoms, _ in goal.terms)
+    if is_linear or not (entry := signs.nonnegative(search, single(part) - bound.value)):
+        return
     yield infer("scaled", entry, bound)
     yield infer("scaled", infer("added", entry, bound), bound)
     for atoms, _ in goal.terms:

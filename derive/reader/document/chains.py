@@ -28,7 +28,6 @@ from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, Doubt
 from derive.reader.formula import Link, Unreadable
 from derive.reader.formula.convergence import TENDS
 from derive.reader.formula.cues import NO_CUES, Cues
-from derive.reader.formula.parsing.vocabulary import FUNCTION_WORDS
 from derive.reader.layout.chains import RelationChain
 from derive.reader.layout.signs import DOUBLED, Arrow, Force, Sign
 from derive.reader.prose.quantifiers import ranges_in
@@ -120,8 +119,6 @@ class Steps:
         facts = self._facts
         lhs, _, rhs = forms.without_logarithm(link)
         target = facts.scope.target(lhs, rhs) if lhs and not before else None
-        if target and target.name in FUNCTION_WORDS:  # the document's own version, from here on
-            facts.note_special([target.name])
         names = Names.of(facts.scope, link.lhs, link.rhs)
         return DocumentStep(
             span,

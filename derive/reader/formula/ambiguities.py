@@ -68,6 +68,7 @@ JACOBIAN = _either(
 )
 DIAGONAL = _either("diag(A)", _EQUAL, "diag(A) as a vector", "diag(A) as a diagonal matrix")
 CALL = _either("Σ(x)", _SECONDARY, "a bracket as the function's argument", "a bracket as a factor")
+PLUS = _either("(a - b)^+", _SECONDARY, "^+ as the positive part", "^+ as a pseudo-inverse")
 POWER_T = _either("A^T", _EQUAL, "^T as a transpose", "^T as a power")
 SCALAR_T = _either("a^T", _SECONDARY, *reversed(POWER_T.options))
 PRIOR = _either("P^{-T}", _EQUAL, "P^{-T} as the transpose of P^-", "P^{-T} as the transposed inverse")

@@ -36,6 +36,7 @@ class Typed:
     letter: str = ""  # of an index
     last: Size | None = None  # of an index whose values are among 1, …, last
     bounds: Bounds | None = None  # of an integer: its least and its greatest value
+    is_entrywise: bool = False  # an array such as σ(z), with which 1 − σ(z) and σ(z)² are entrywise too
     _built: Any = None
 
     @property
@@ -49,7 +50,17 @@ class Typed:
 
     def placed(self, span: Span, role: str) -> Typed:
         """A copy for another occurrence of the same value."""
-        return Typed(self.shape, self.build, span, self.uses, role, self.letter, self.last, self.bounds)
+        return Typed(
+            self.shape,
+            self.build,
+            span,
+            self.uses,
+            role,
+            self.letter,
+            self.last,
+            self.bounds,
+            self.is_entrywise,
+        )
 
     @property
     def meanings(self) -> list[SymbolInfo]:

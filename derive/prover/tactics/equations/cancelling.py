@@ -42,11 +42,13 @@ def _cancelled_further(search: Search, goal: Polynomial) -> Lemma | None:
 
 
 def by_bounds(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
-    """A difference of sizes is zero if it is both ≥ 0 and ≤ 0."""
-    if not goal.shape.is_scalar or any(part.kind != "dimension" for part in goal.letters()):
+    """A difference of sizes, or of largest entries, is zero if it is both ≥ 0 and ≤ 0."""
+    kinds = {part.kind for part in goal.letters()}
+    if not goal.shape.is_scalar or not (kinds <= {"dimension"} or "largest" in kinds):
         return None
-    above = signs.nonnegative(search, goal, effort=1)
-    below = above and signs.nonnegative(search, -goal, effort=1)
+    effort = 2 if "largest" in kinds else 1
+    above = signs.nonnegative(search, goal, effort=effort)
+    below = above and signs.nonnegative(search, -goal, effort=effort)
     return below and infer("vanishing", above, below)
 
 

@@ -9,7 +9,7 @@ from derive import language as L
 from derive.language import SCALAR, Term
 from derive.language.written import contains
 from derive.reader.doubts import AMBIGUITY, GAP, GUESS, MISREADING, Doubt
-from derive.reader.formula.elaboration import symbols, universals
+from derive.reader.formula.elaboration import entrywise, symbols, universals
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.elaboration.passes import Restart
 from derive.reader.formula.elaboration.state import ElaborationState
@@ -126,6 +126,11 @@ def application(context: Context, syntax: Syntax) -> Typed | None:
     if stated and stated.domain and len(stated.domain) != len(arguments):
         return None
     _note_doubts(context, name, is_stated=bool(stated))
+    if stated and stated.domain == ((),) and not is_gradient and entrywise.has_entries(context, *arguments):
+        primes = name.primes + len(name.applied) - 1
+        return entrywise.of_abstract(
+            context, function(context, callee(name), span), primes, arguments[0], span
+        )
     for k, argument in enumerate(arguments):
         shape = parameter(context, callee(name), k)
         context.require(argument, shape, "the argument is {} where {} is needed", argument.span)

@@ -14,7 +14,6 @@ from derive.reader.doubts import AMBIGUITY, MISREADING, UNUSUAL
 from derive.reader.formula import ambiguities
 from derive.reader.formula.elaboration import entrywise, spectra
 from derive.reader.formula.elaboration.context import Context, rule
-from derive.reader.formula.elaboration.entrywise import ENTRYWISE
 from derive.reader.formula.elaboration.solver import runs
 from derive.reader.formula.errors import ShapeClash, Unmodelled, Unreadable
 from derive.reader.formula.parsing.items import Item, ItemKind, join
@@ -43,8 +42,8 @@ def _bracket(context: Context, syntax: Syntax) -> Typed:
 @rule("sum")
 def _sum(context: Context, syntax: Syntax) -> Typed:
     terms = context.elaborate_parts(syntax)
-    if any(term.role == ENTRYWISE for term in terms):
-        return replace(total(context, entrywise.spread(context, terms), syntax.span), role=ENTRYWISE)
+    if any(term.is_entrywise for term in terms):
+        return replace(total(context, entrywise.spread(context, terms), syntax.span), is_entrywise=True)
     return total(context, terms, syntax.span)
 
 
@@ -147,7 +146,7 @@ def product(context: Context, factors: Sequence[Typed], span: Span) -> Typed:
 
     if len(factors) == 1:
         return factors[0]
-    if any(factor.role == ENTRYWISE for factor in factors) and (found := _of_entries(context, factors, span)):
+    if any(factor.is_entrywise for factor in factors) and (found := _of_entries(context, factors, span)):
         return found
     return node(
         multiplied, context.solver.product([factor.shape for factor in factors], span), span, *factors
@@ -155,21 +154,21 @@ def product(context: Context, factors: Sequence[Typed], span: Span) -> Typed:
 
 
 def _of_entries(context: Context, factors: Sequence[Typed], span: Span) -> Typed | None:
-    """Of columns, σ(z)(1 − σ(z)) and δ σ′(z) have no other meaning. A multiple of σ(z) keeps its role."""
+    """Of columns, σ(z)(1 − σ(z)) and δ σ′(z) have no other meaning. A multiple of σ(z) stays entrywise."""
     arrays = [at for at, factor in enumerate(factors) if not context.shape(factor).is_scalar]
     if len(arrays) == 1:
-        plain = [replace(factor, role="") for factor in factors]
-        return replace(product(context, plain, span), role=ENTRYWISE)
+        plain = [replace(factor, is_entrywise=False) for factor in factors]
+        return replace(product(context, plain, span), is_entrywise=True)
     for before, after in pairwise(arrays):
         left, right = factors[before], factors[after]
         are_columns = context.shape(left).is_column and context.shape(right).is_column
-        if ENTRYWISE in (left.role, right.role) and (
+        if (left.is_entrywise or right.is_entrywise) and (
             are_columns or entrywise.are_multiplied(context, left.shape, right.shape)
         ):
             left, right = product(context, factors[:after], span), product(context, factors[after:], span)
             if context.shape(left).is_scalar:  # as in vᵀσ(z) σ(z)
                 return product(context, [left, right], span)
-            return replace(context.apply(L.Hadamard, span, left, right), role=ENTRYWISE)
+            return replace(context.apply(L.Hadamard, span, left, right), is_entrywise=True)
     return None
 
 
@@ -184,7 +183,7 @@ def _dots(context: Context, syntax: Syntax) -> Typed:
             factors = [found]
             continue
         if is_vector(context, right) and is_vector(context, factors):
-            if any(factor.role == ENTRYWISE for factor in (*factors, *right)):
+            if any(factor.is_entrywise for factor in (*factors, *right)):
                 raise Unmodelled("this may be an inner product or a product of entries", span, r"write \odot")
             if r"\times" in syntax.text or "*" in syntax.text:
                 raise Unreadable(

@@ -14,7 +14,6 @@ from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.typed import Typed, node
 from derive.reader.tokens import Span
 
-ENTRYWISE = "entrywise"  # the role of such a value
 _NAMED = [name for name, kind in L.OPERATORS.items() if issubclass(kind, L.UnaryFunction)]
 _OF_SCALARS = frozenset({*_NAMED, "exp", "log", "maximum", "minimum", "cases", "indicator"})
 _ARITHMETIC = frozenset({
@@ -31,7 +30,7 @@ def _lifted(context: Context, make: Callable[..., Term], span: Span, *parts: Typ
     for part in parts:
         if not context.shape(part).is_scalar:
             context.require(part, shape, "cannot combine {} and {} entry by entry", span)
-    return replace(node(make, shape, span, *parts), role=ENTRYWISE)
+    return replace(node(make, shape, span, *parts), is_entrywise=True)
 
 
 def has_entries(context: Context, *parts: Typed) -> bool:
@@ -54,6 +53,9 @@ def _named(context: Context, syntax: Syntax) -> Typed:
     parts = [context.elaborate(_with_absolute_values(context, part)) for part in syntax.parts]
     is_zero = [part.whole_number == 0 for part in syntax.parts]
     parts = [_zero(part) if zero else part for part, zero in zip(parts, is_zero, strict=True)]
+    angle = syntax.parts[0].inner.whole_number
+    if syntax.kind in ("sin", "cos", "tan", "cot", "sec") and angle and angle >= 10:
+        raise Unmodelled("this angle may be in degrees", syntax.span)
     if syntax.kind in _OF_SPECTRA and has_entries(context, *parts) and context.shape(parts[0]).is_square:
         raise Unmodelled("of a square matrix, this may act on its eigenvalues", syntax.span)
     return applied(context, L.OPERATORS[syntax.kind], syntax.span, *parts)
@@ -86,12 +88,12 @@ def _of_column(context: Context, syntax: Syntax) -> Typed:
         raise Unmodelled(f"{syntax.kind} is checked only for a column", syntax.span)
     context.note_array(of)
     typed = context.apply(L.OPERATORS[syntax.kind], syntax.span, of)
-    return replace(typed, role=ENTRYWISE if syntax.kind == "softmax" else "")
+    return replace(typed, is_entrywise=syntax.kind == "softmax")
 
 
 def spread(context: Context, terms: Sequence[Typed]) -> Sequence[Typed]:
     """In 1 − σ(z), the scalar is at each entry."""
-    shape = next(term.shape for term in terms if term.role == ENTRYWISE)
+    shape = next(term.shape for term in terms if term.is_entrywise)
 
     def filled(value: Term) -> Term:
         ones = L.Ones(*map(context.size_term, shape))
@@ -117,12 +119,12 @@ def raised(context: Context, base: Typed, exponent: Typed, span: Span) -> Typed:
             return L.Hadamard(of, of)
         return L.Entrywise(L.Function("", _PARAMETERS, L.power(*_PARAMETERS)), (of, times))
 
-    return replace(node(make, base.shape, span, base, exponent), role=ENTRYWISE)
+    return replace(node(make, base.shape, span, base, exponent), is_entrywise=True)
 
 
 def divided(context: Context, top: Typed, bottom: Typed, span: Span) -> Typed:
-    if bottom.role != ENTRYWISE:
-        return replace(context.apply(L.Quotient, span, top, bottom), role=top.role * (top.role == ENTRYWISE))
+    if not bottom.is_entrywise:
+        return replace(context.apply(L.Quotient, span, top, bottom), is_entrywise=top.is_entrywise)
     ratio = L.Function("", _PARAMETERS, L.Quotient(*_PARAMETERS))
     return _lifted(context, lambda *terms: L.Entrywise(ratio, terms), span, top, bottom)
 
@@ -136,7 +138,7 @@ def _quotient(context: Context, syntax: Syntax) -> Typed:
 @rule("negative")
 def _negative(context: Context, syntax: Syntax) -> Typed:
     (of,) = context.elaborate_parts(syntax)
-    return replace(context.apply(L.Negative, syntax.span, of), role=of.role * (of.role == ENTRYWISE))
+    return replace(context.apply(L.Negative, syntax.span, of), is_entrywise=of.is_entrywise)
 
 
 @rule("one entry")
@@ -179,7 +181,20 @@ def of_defined(context: Context, syntax: Syntax, call: Syntax, definition: Defin
     def make(value: Term, of: Term) -> Term:
         return L.Entrywise(L.Function(name, _PARAMETERS[:1], value), (of,))
 
-    return replace(node(make, argument.shape, syntax.span, body, argument), role=ENTRYWISE)
+    return replace(node(make, argument.shape, syntax.span, body, argument), is_entrywise=True)
+
+
+def of_abstract(context: Context, function: Typed, primes: int, argument: Typed, span: Span) -> Typed:
+    """φ(z) or φ′(z), for φ : ℝ → ℝ."""
+    if not context.shape(function).is_scalar:
+        raise Unmodelled("this function is stated for a scalar", span)
+
+    def make(of: L.AbstractFunction | L.Differentiated, value: Term) -> Term:
+        for _ in range(primes):
+            of = L.Differentiated(of)
+        return L.Entrywise(L.Function(of.name, _PARAMETERS[:1], of(_PARAMETERS[0])), (value,))
+
+    return replace(node(make, argument.shape, span, function, argument), is_entrywise=True)
 
 
 @rule("mask")

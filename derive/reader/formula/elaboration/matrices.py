@@ -79,9 +79,12 @@ def _hadamard(context: Context, syntax: Syntax) -> Typed:
     left, right = context.elaborate_parts(syntax)
     for side in syntax.parts:
         is_name = side.kind == "symbol" and not context.lexicon.is_declared(side.named)
+        is_name = is_name and not (side.named.applied and context.is_array(left) and context.is_array(right))
         if is_name and (side.named.letter in FUNCTION_LETTERS or context.lexicon.is_function(side.named)):
             raise Unreadable("a composition of functions is not read", syntax.span, "write f(g(x))")
-    return context.apply(L.Hadamard, syntax.span, left, right)
+    typed = context.apply(L.Hadamard, syntax.span, left, right)
+    typed.is_entrywise = left.is_entrywise or right.is_entrywise
+    return typed
 
 
 @rule("diag")

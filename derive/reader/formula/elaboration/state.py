@@ -195,6 +195,7 @@ class ElaborationState:
         if self.has_guess or self.chooser.is_open:
             return Standalone(None, uses)
         closed = Typed(self.solver.shape(typed.shape), lambda: term, typed.span, typed.uses)
+        closed.is_entrywise = typed.is_entrywise
         return Standalone(closed, uses, tuple(self.doubts))
 
     def descend(self, span: Span) -> None:

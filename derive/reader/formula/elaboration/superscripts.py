@@ -82,6 +82,10 @@ def _pseudo_inverse(context: Context, syntax: Syntax) -> Typed:
             return _whole_name(context, syntax)
     (of,) = context.elaborate_parts(syntax)
     if syntax.text == "+" and context.solver.shape(of.shape).is_scalar:
+        if syntax.parts[0].kind == "bracket" and syntax.parts[0].inner.kind == "sum":
+            if not context.choose(ambiguities.PLUS):
+                return context.apply(L.Rectifier, syntax.span, of)
+            return context.apply(L.PseudoInverse, syntax.span, of)
         context.state.doubt(
             AMBIGUITY,
             f"{syntax.span.text} is read as a pseudo-inverse, but may be a positive part",
@@ -110,7 +114,7 @@ def _power(context: Context, syntax: Syntax) -> Typed:
     if syntax.name and is_unknown and not context.lexicon.has_value(base_syntax.named):
         return _whole_name(context, syntax)
     base = context.elaborate(base_syntax)
-    if base.role == entrywise.ENTRYWISE:
+    if base.is_entrywise:
         return entrywise.raised(context, base, context.elaborate(exponent), syntax.span)
     shape = context.solver.shape(base.shape)
     is_guessed = (

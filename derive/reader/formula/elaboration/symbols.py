@@ -208,4 +208,5 @@ def defined_as(context: Context, meaning: SymbolInfo, body: Typed, span: Span, *
         term: Term = body.term if is_changed else L.Defined(name, body.term)
         return term
 
-    return Typed(shape, build, span, tuple(dict.fromkeys((meaning, *dimensions, *body.uses))))
+    uses = tuple(dict.fromkeys((meaning, *dimensions, *body.uses)))
+    return Typed(shape, build, span, uses, is_entrywise=body.is_entrywise)
