@@ -25,6 +25,7 @@ from derive.language.conditioning import (
 from derive.language.convexity import (
     FUNCTION_CLASSES as FUNCTION_CLASSES,
     InClass as InClass,
+    LowerBound as LowerBound,
     Minimiser as Minimiser,
     Shaping as Shaping,
     Subgradient as Subgradient,

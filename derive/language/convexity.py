@@ -10,10 +10,21 @@ from functools import cached_property
 
 from derive.language.binding import fresh
 from derive.language.errors import LanguageError, ShapeError
-from derive.language.ops.functions import AbstractFunction, Differentiated
+from derive.language.ops.functions import AbstractFunction, Application, Differentiated
 from derive.language.ops.products import Inner, Norm
 from derive.language.statements import ForAll, FunctionProperty
-from derive.language.terms import Statement, Symbol, Term, number, relation, zeros
+from derive.language.terms import (
+    Negative,
+    Product,
+    Relation,
+    Statement,
+    Sum,
+    Symbol,
+    Term,
+    number,
+    relation,
+    zeros,
+)
 
 # Each class, and whether it takes a constant.
 FUNCTION_CLASSES = {
@@ -132,6 +143,22 @@ class Minimiser(Shaping):
         }
 
 
+class LowerBound(Shaping):
+    """No value is smaller than this number, which need not be one."""
+
+    bound: Term
+
+    def _check(self) -> None:
+        super()._check()
+        if not self.bound.shape.is_scalar:
+            raise ShapeError(f"a lower bound is a scalar, not {self.bound.shape}")
+
+    @cached_property
+    def laws(self) -> Mapping[str, ForAll]:
+        y = self._points()[1]
+        return {"least": ForAll(self.of(y) >= self.bound, y)}
+
+
 class Subgradient(Shaping):
     """The plane with this slope through the graph at the point lies below the graph."""
 
@@ -146,6 +173,32 @@ class Subgradient(Shaping):
     def laws(self) -> Mapping[str, ForAll]:
         f, y = self.of, self._points()[1]
         return {"below": ForAll(f(y) >= f(self.point) + Inner(self.slope, y - self.point), y)}
+
+
+def recognised(general: ForAll) -> Statement:
+    """The statement that "for all" spells out, if it is that of a Lipschitz map or of a lower bound."""
+    variables, body, where = general.opened
+    if (
+        where
+        or not isinstance(body, Relation)
+        or body.sign not in "≤≥"
+        or not all(v.shape.is_column for v in variables)
+    ):
+        return general
+    match body.descending:
+        case Application(AbstractFunction() as f, points), bound if points == variables[:1] == variables:
+            return LowerBound(f, bound) if points[0] not in bound.parts else general
+        case Product((*factors, Norm(gap))), Norm(
+            Sum((Application(f, (x,)), Negative(Application(g, (y,)))))
+        ):
+            constant = Product(tuple(factors)) if factors[1:] else factors[0]
+            is_plain = {x, y} == {*variables} and x is not y and {x, y}.isdisjoint(constant.parts)
+            if is_plain and f is g and gap in (x - y, y - x) and f.type.result.is_column:
+                if isinstance(f, AbstractFunction):
+                    return InClass(f, "Lipschitz", (constant,))
+                if isinstance(f.of, AbstractFunction) and f.of.type.result.is_scalar:
+                    return InClass(f.of, "smooth", (constant,))
+    return general
 
 
 def least_slope(function: AbstractFunction) -> AbstractFunction:

@@ -131,7 +131,7 @@ class _Function:
             yield from self._at("lower", *pair) if not any(self._at("tangent")) else ()
         constants = (s.constants[0] for s in self.stated if isinstance(s, L.InClass) and "upper" in s.laws)
         for constant in constants:
-            for point in self.sloped if self.minimisers else ():
+            for point in self.sloped if any(self._at("least")) else ():
                 step = point - self.gradient(point) / constant
                 yield from (*self._at("upper", point, step), *self._at("least", step))
             for base, other in permutations(self.sloped[:2], 2) if any(self._at("tangent")) else ():

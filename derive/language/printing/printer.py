@@ -135,6 +135,8 @@ class Printer(ABC):
             case L.InClass(of, quality, constants):
                 modulus = "".join(self.term(each, Precedence.FACTOR) + self.words("-") for each in constants)
                 return self.name(of.name) + self.words(" is ") + modulus + self.words(quality)
+            case L.LowerBound(of, bound):
+                return self.name(of.name) + self.words(" is bounded below by ") + self.term(bound)
             case L.Minimiser(of, point):
                 return self.term(point) + self.words(" is a minimiser of ") + self.name(of.name)
             case L.Subgradient(of, slope, point):

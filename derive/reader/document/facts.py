@@ -42,7 +42,7 @@ _USAGES = {
 }
 # The σ of a variance σ², which authors take to be positive without saying so.
 _DEVIATION = re.compile(r"(?:[Vv]ar\b.*=|\\sim.*,) ?(\\sigma(?:_\{?\w\}?)?)\^\{?2\}? ?(?:\\right)?\)?$")
-_FUNCTIONS = ("function", "functions", "map", "mapping")
+_FUNCTIONS = ("function", "functions", "map", "mapping", "objective", "loss", "risk", "cost")
 _RECENT = 30  # facts
 _INTRODUCING = (Mood.SUPPOSING, Mood.DEFINING, Mood.CHOOSING)
 

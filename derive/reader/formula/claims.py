@@ -1,6 +1,6 @@
 """Elaborating one reading of a step into a claim, with its hypotheses and doubts."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from derive import language as L
@@ -20,6 +20,7 @@ from derive.reader.formula.elaboration import (
     symbols,
 )
 from derive.reader.formula.elaboration.context import Context
+from derive.reader.formula.elaboration.function_classes import general_points
 from derive.reader.formula.elaboration.law_statements import LAW
 from derive.reader.formula.elaboration.open_sizes import solve
 from derive.reader.formula.elaboration.passes import Restart
@@ -90,7 +91,7 @@ def read(state: ElaborationState, step: Sides, premises: Sequence[Sides]) -> Rea
     except ShapeClash as error:
         clash = error
     doubts = [
-        *_of_shapes(state),
+        *_of_shapes(state, general_points(state, claim)),
         *_of_symbols(state, related),
         *state.doubts,
         *samples.doubts(context, claim),
@@ -151,7 +152,7 @@ def _randomness(state: ElaborationState, meanings: Iterable[SymbolInfo]) -> _Ass
     return found
 
 
-def _of_shapes(state: ElaborationState) -> Iterator[Doubt]:
+def _of_shapes(state: ElaborationState, general: Container[SymbolInfo]) -> Iterator[Doubt]:
     """A doubt for each undeclared symbol, and for each shape taken from convention."""
     counts = [m for m in state.undeclared if m in state.sizes]  # words may fix one, or relate two
     shared = state.discoveries.counts.intersection(*map(letters, state.formulas[:2]))
@@ -160,6 +161,8 @@ def _of_shapes(state: ElaborationState) -> Iterator[Doubt]:
         name, span, (rows, cols) = meaning.name.latex, meaning.name.head.span, state.solver.shape(unsolved)
         is_whole = meaning.name.head.kind is ItemKind.WHOLE
         remedy = "" if is_whole or state.solver.unknowns(rows, cols) else rf"{name} \in {_space(rows, cols)}"
+        if meaning in general:
+            continue
         if not is_whole and counts != [meaning]:
             yield Doubt(GAP, f"{name} is not declared", span, remedy)
         if state.conventions and meaning in state.conventions.made and cols == L.ONE and counts != [meaning]:

@@ -34,6 +34,8 @@ def guessed(
     owners = _owners(state, L.free_symbols(statement, *given), meanings)
     stated = set(random_symbols(tuple(each for each in given if not isinstance(each, L.Relation))))
     members = [symbol for symbol, meaning in owners.items() if meaning.is_random and symbol not in stated]
+    noisy, constants = _of_gradient_methods(statement, given)
+    members += (symbol for symbol in noisy if symbol not in stated and symbol not in members)
     sure = stated.union(members)
     nodes = [node for node in (statement, *given) if moments_in(node) or isinstance(node, _LAWS)]
     outside = {symbol for node in nodes for symbol in _outside(node, set())}
@@ -41,7 +43,7 @@ def guessed(
     members += (symbol for symbol in histories_in(statement, *given) if symbol not in sure)
     sure, outside = sure.union(events.named, members), outside.union(events.bounds)
     unsure = {s: m for s, m in owners.items() if s not in sure and (m.may_be_random or m in state.averaged)}
-    unsure = {s: m for s, m in unsure.items() if s not in events.fixed}
+    unsure = {s: m for s, m in unsure.items() if s not in events.fixed and s not in constants}
     unsure = {s: m for s, m in unsure.items() if s not in outside or s not in _arguments(moments, stated)}
     inside = dict.fromkeys(symbol for symbol in L.free_symbols(*moments) if symbol in unsure)
     shown = state.conventions.usage if state.conventions else {}
@@ -72,6 +74,24 @@ def guessed(
             state.doubt(GUESS, f"{name.latex} is taken not to be random", name.head.span)
     known = adapted(state, (statement, *given), random, outside)
     return [*(L.Random(symbol) for symbol in (*members, *guesses)), *known]
+
+
+def _of_gradient_methods(
+    statement: L.Statement, given: Sequence[L.Statement]
+) -> tuple[list[L.Symbol], set[L.Symbol]]:
+    """The g and w of E[g | w] = ∇f(w) are random. Constants of f, its minimiser and step sizes are not."""
+    shaping = [each for each in given if isinstance(each, L.Shaping) and not isinstance(each, L.Subgradient)]
+    noisy: list[L.Symbol] = []
+    constants = {*L.free_symbols(*shaping)}
+    for each in given if shaping else ():
+        match each:
+            case L.Relation(L.Expectation(of, known), "=", L.Application(L.Differentiated()) as gradient):
+                noisy += (symbol for symbol in (of, *known) if isinstance(symbol, L.Symbol))
+                constants.update(() if known else L.free_symbols(gradient))
+            case L.Relation(L.Expectation(), "≤", bound):
+                constants.update(symbol for symbol in L.free_symbols(bound) if symbol.shape.is_scalar)
+    steps = (s for s in L.free_symbols(statement) if s.name in (r"\eta", r"\gamma", r"\alpha"))
+    return noisy, constants.union(steps if noisy else ()).difference(noisy)
 
 
 def _arguments(moments: Sequence[Moment], random: set[L.Symbol]) -> set[L.Symbol]:

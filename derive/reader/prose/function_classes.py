@@ -17,9 +17,11 @@ from derive.reader.prose.pieces import Formula, Piece, Tokens, has_tag, says
 from derive.reader.tokens import spell, tokenize, tokens_at
 
 MINIMISER, SUBGRADIENT, _LEAST_AT = "minimiser", "subgradient", "least at"
+_BOUNDED = "bounded below by"
+_ON = "on "  # before the operand that is the domain
 
 # The patterns are matched against `_numbered` text.
-_TRIGGER = re.compile(r"convex|concave|smooth|lipschitz|minimi[sz]e|minimum|subgradient|such a|\\partial|arg")
+_TRIGGER = re.compile(r"conve|conca|smooth|lipsch|minim|subgrad|such a|\\partial|arg|bounded|unbiased")
 _C = r"(?P<c>@\d+|\d+)"
 _KIND = r"(?:lipschitz |smoothness |strong convexity )?"
 _WITH = rf" (?:, )?with (?:the |a )?{_KIND}(?:constant|parameter|modulus) {_C}"
@@ -37,6 +39,7 @@ _CLASSES = (
     ("strongly convex", f"{_C} strongly convex"),
     ("strongly convex", f"strongly convex{_WITH}"),
     ("strongly concave", f"{_C} strongly concave"),
+    (_BOUNDED, rf"(?:bounded (?:from )?below|lower bounded) by {_C}"),
     ("convex", "convex"),
     ("concave", "concave"),
 )
@@ -49,6 +52,10 @@ _POINTS = (
     (_LEAST_AT, rf"(?P<verb>has|have|with|admits) (?:an? |the )?{_LEAST} (?:at )?(?P<x>@\d+)(?! of)"),
     (_LEAST_AT, r"(?P<verb>attains?|achieves?|has) (?:its|a) (?:global )?minimum at (?P<x>@\d+)"),
     (SUBGRADIENT, rf"{_IS} (?:a|any) sub ?gradient of (?P<f>@\d+) at (?P<x>@\d+)"),
+)
+_UNBIASED = (
+    r"(?P<g>@\d+) (?:is|be) (?:an )?unbiased(?: stochastic)?(?: gradient)?(?: estimate| estimator)?"
+    r"(?: of (?P<of>@\d+))?(?:(?: ,| :| i\.e\.| that_is)+ (?P<law>@\d+))?"
 )
 _LIMITED = re.compile(
     r" (?:, )?(?:on|over|in|along|near|around|at|among|under|within|subject_to|s\.t\.|w\.r\.t\."
@@ -109,6 +116,7 @@ class FunctionWords:
         if not _TRIGGER.search(" ".join((_numbered(pieces), *written))):
             return pieces
         pieces = _each(pieces, r"the gradient of (@\d+)(?= (?:is|be) (?:\S+ )?lipschitz)", _gradient)
+        pieces = _each(pieces, _UNBIASED, _unbiased)
         for name, pattern in _CLASSES:
             pieces = _each(pieces, pattern, partial(self._class, name, written))
         if (such := self._such) is not None:
@@ -144,11 +152,14 @@ class FunctionWords:
         if subject is None or is_changed or is_of_other or _LIMITED.match(text, end):
             return None
         names = [re.sub(r"^\\nabla ?|'$", "", spell(each)) for each in subject.subjects]
-        is_named = self.is_told or bool(noun or constant) or "function" in text
+        is_named = self.is_told or bool(noun or (constant and name != _BOUNDED)) or "function" in text
         if not (names and all(self._is_function(each, is_named=is_named) for each in names)):
             return None
         self._note(names[-1], is_abstract=True)
         verb = "is" if groups.get("verb") in ("has", "have", "its") else "which is" * ("verb" in groups)
+        space = _WHOLE.match(text, (noun or found).end())
+        if space and end >= space.end() and subject.sign == "" and name != "Lipschitz":
+            word = word._replace(operands=(*word.operands, f"{_ON}{_operand(pieces, space[1])}"))
         return [*words_in(verb), word], end
 
     def _is_function(self, name: str, *, is_named: bool) -> bool:
@@ -192,12 +203,15 @@ class FunctionWords:
 
 
 def is_quality(meaning: str) -> bool:
-    return meaning in (*FUNCTION_CLASSES, MINIMISER, SUBGRADIENT, _LEAST_AT)
+    return meaning in (*FUNCTION_CLASSES, MINIMISER, SUBGRADIENT, _LEAST_AT, _BOUNDED)
 
 
 def hypotheses(form: str, operands: Sequence[str], subjects: Sequence[Tokens]) -> Iterator[Hypothesis]:
     """The L > 0 of "smooth with constant L > 0" is a hypothesis too."""
-    formulas = [Formula(tuple(tokenize(each))) for each in operands]
+    spaces = [each.removeprefix(_ON) for each in operands if each.startswith(_ON)]
+    names = [name for name in map(spell, subjects) if re.fullmatch(_NAME, name)]
+    yield from (Hypothesis.of(rf"{name} : {space} \to \mathbb{{R}}") for space in spaces for name in names)
+    formulas = [Formula(tuple(tokenize(each))) for each in operands if not each.startswith(_ON)]
     yield from (Hypothesis.of(spell(each.tokens)) for each in formulas if each.is_relation)
     other = tuple(tokenize(", ".join(spell(each.subjects[0]) for each in formulas)))
     for subject in subjects:
@@ -214,10 +228,24 @@ def _gradient(pieces: list[Piece], found: re.Match[str]) -> _Rewrite:
     return [replace(of, tokens=(*tokens_at(r"\nabla ", of.span), *of.tokens))], found.end()
 
 
+def _unbiased(pieces: list[Piece], found: re.Match[str]) -> _Rewrite:
+    """The equation that follows the words stands for them. Without one, the mean is the named gradient."""
+    subject, of, law = (pieces[int(mark[1:])] if mark else None for mark in found.group("g", "of", "law"))
+    is_of_gradient = isinstance(of, Formula) and of.tokens[:1] and of.tokens[0].text == r"\nabla"
+    if not (isinstance(subject, Formula) and subject.span and (is_of_gradient or "gradient" in found[0])):
+        return None
+    if isinstance(law, Formula) and (law.sign == "=" or law.is_display):
+        return [subject, *words_in("satisfies"), law], found.end()
+    if not isinstance(of, Formula) or law or "_" in (name := spell(subject.subjects[0])):
+        return None  # that of a sequence is unbiased given the past
+    mean = tokens_at(rf"\mathbb{{E}}[{name}] = {spell(of.tokens)}", subject.span)
+    return [subject, *words_in("satisfies"), replace(of, tokens=tuple(mean))], found.end()
+
+
 def _is_usual(name: str, written: Sequence[str]) -> bool:
     """Whether a definition has the usual half before a squared norm that stands beside values."""
     bounds = (each for each in written if re.search(r"\^\{?2", each) and each.count(r"\nabla") < 2)
-    return not FUNCTION_CLASSES[name] or all(map(_HALF.search, bounds))
+    return not FUNCTION_CLASSES.get(name) or all(map(_HALF.search, bounds))
 
 
 def _is_strange(piece: Piece) -> bool:

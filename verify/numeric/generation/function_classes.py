@@ -22,7 +22,12 @@ class Member:
         self._of, self._is_plain, self._stated = stated[0].of, is_plain, stated
         self._shape = shape = self._of.type.parameters[0]
         minimisers = [each.point for each in stated if isinstance(each, L.Minimiser)]
-        fixed = [*minimisers, *(c for each in stated if isinstance(each, L.InClass) for c in each.constants)]
+        floors = [each.bound for each in stated if isinstance(each, L.LowerBound)]
+        fixed = [
+            *minimisers,
+            *floors,
+            *(c for each in stated if isinstance(each, L.InClass) for c in each.constants),
+        ]
         if L.free_indices(*fixed) or any(symbol in random for symbol in L.free_symbols(*fixed)):
             raise L.Unsupported(f"no example of {self._of.name} is known whose constants vary")
         self.conditions: list[Statement] = [L.relation(each, "=", minimisers[0]) for each in minimisers[1:]]
@@ -34,13 +39,14 @@ class Member:
             if c.parts[1:] or c.is_symbol
         )
         x = L.Symbol("x", *self._of.parameters[0], "parameter 0")
-        self._has_minimum = bool(minimisers)
+        self._has_minimum = bool(minimisers or floors)
         self._offset = x - (minimisers[0] if minimisers else self._symbol("m", shape))
         self._direction = self._unit("u", shape)
         value, gradient = self._ridge() if self._constants("Lipschitz") else self._bowl()
         if not (result := self._of.type.result).is_scalar:
             across = self._unit("v", result)
             value, gradient = value * across, across * gradient.T
+        self.conditions += (self._symbol("c") >= floor for floor in floors)  # c is the least value
         self.value = L.Function(self._of.name, (x,), self._symbol("c", result) + value)
         self.gradient = L.Function(L.Differentiated(self._of).name, (x,), gradient)
         self.conditions += (
@@ -123,7 +129,7 @@ class Member:
         joint = self._joint()
         self._curved(steepest, scale=joint)
         early, late = _ramp(along + joint), _ramp(along - joint)
-        value = steepest * ((early**2 - late**2) / (2 * joint) - along)
+        value = steepest * ((early**2 - late**2) / (2 * joint) - along - joint / 2)
         return value, steepest * ((early - late) / joint - 1) * self._direction
 
 

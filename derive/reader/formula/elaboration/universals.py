@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape
+from derive.language.convexity import recognised
 from derive.reader.formula.elaboration import functions, symbols
 from derive.reader.formula.elaboration.context import Context
 from derive.reader.formula.errors import Unreadable
@@ -73,7 +74,8 @@ def statement(context: Context, sign: str, parts: Sequence[Items], relate: Relat
 
     def build(said: L.Statement, *rest: L.Node) -> L.Statement:
         conditions = tuple(each for each in rest if isinstance(each, L.Statement))
-        return L.ForAll.over([each for each in rest if isinstance(each, L.Symbol)], said, conditions)
+        variables = [each for each in rest if isinstance(each, L.Symbol)]
+        return recognised(L.ForAll.over(variables, said, conditions))
 
     typed = node(build, SCALAR, body.span, body, *where, *points)
     return replace(typed, uses=tuple(use for use in typed.uses if use not in bound))

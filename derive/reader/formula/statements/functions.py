@@ -15,6 +15,7 @@ from derive.reader.formula.parsing.vocabulary import FUNCTION_LETTERS
 from derive.reader.formula.results import StatementOrigin, Usage
 from derive.reader.formula.standalone import valid_reading
 from derive.reader.formula.statements import declarations, hypotheses
+from derive.reader.formula.statements.heads import is_part
 from derive.reader.formula.table import StoredHypothesis, Table
 
 _LOSSES = ("f", r"\ell", "L", "J", r"\mathcal{L}", r"\mathcal{R}")
@@ -66,10 +67,16 @@ def in_class(table: Table, subject: Items, form: str, operands: list[Items], ori
     if table.function(name := _name(table, subject), table.now):
         raise Unreadable(f"`{form}` is read only of a function that has no formula", extent(subject))
     declare_abstract(table, name, origin, is_real=form != "Lipschitz" or _seems_real(table, name))
-    for constant in () if form in POINTS else operands:
-        letter = Lexicon(table, table.now).lone_name(constant)
-        if letter and not (old := table.meaning(letter, table.now)).is_declared:
-            table.amend(old, replace(old, sizes=(), is_implied=True, origins=(origin,)))
+    stated = table.abstract(name, table.now)
+    sizes = () if form not in POINTS else stated.domain[0] if stated and stated.domain else None
+    for operand in operands[: 1 if sizes is not None else 0]:
+        letter = Lexicon(table, table.now).lone_name(operand)
+        if (
+            letter
+            and not (old := table.meaning(letter, table.now)).is_declared
+            and not is_part(table, letter)
+        ):
+            table.amend(old, replace(old, sizes=sizes, is_implied=True, origins=(origin,)))
     hypotheses.suppose(table, form, (subject, *operands), origin)
 
 
