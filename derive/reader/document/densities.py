@@ -32,7 +32,7 @@ _ROLE_WORDS = re.compile(
     r"|positive|strictly|everywhere|random|variable|take|finitely|many|value|range|success|trial|count|target"
     r"|label|input|output|model|variational|p[dm]f|says|standard|deviation|design|coefficient|hyperparameter"
     r"|quantity|reading|measurement|one|normal|location|evidence|approximate|place|follow|write"
-    r"|jointly|distributed|matrix|component|conjugate|assign|modell?ed|reali[sz]ed)s?"
+    r"|jointly|distributed|matrix|component|conjugate|assign|modell?ed)s?"
 )
 
 

@@ -18,6 +18,7 @@ from derive.reader.formats.outline import Note
 from derive.reader.formula import FormulaError, StatementOrigin, SymbolScope, Unreadable, Usage
 from derive.reader.prose.comments import formulas_in
 from derive.reader.prose.descriptions import Description
+from derive.reader.prose.function_classes import is_quality
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 from derive.reader.prose.lexicon import Mood
 from derive.reader.prose.pieces import Formula, listed, outside_brackets
@@ -131,6 +132,9 @@ class Facts:
         self.all.append(fact)
         if isinstance(fact.content, Hypothesis) and (deviation := _DEVIATION.search(fact.origin.text)):
             for bound in self.facts_of(Hypothesis.of(f"{deviation[1]} > 0"), fact.origin.span):
+                self.add(bound, Lifetime.NONE)
+        if isinstance(said := fact.content, Hypothesis) and said.form == "smooth" and not said.other[2:]:
+            for bound in self.facts_of(Hypothesis.of(f"{spell(said.other)} > 0"), fact.origin.span):
                 self.add(bound, Lifetime.NONE)
         return fact
 
@@ -256,7 +260,8 @@ class Facts:
 
     def describe(self, description: Description, stance: Stance, span: Span | None) -> None:
         targets = [target.name for subject in description.subjects if (target := self.scope.target(subject))]
-        if is_type(description.formulas[0].tokens):  # it says as much
+        is_classed = any(is_quality(each.form) for each in description.sure)
+        if is_classed or is_type(description.formulas[0].tokens):  # it says as much
             description = replace(
                 description,
                 unread=[word for word in description.unread if word not in _FUNCTIONS],
@@ -273,7 +278,8 @@ class Facts:
             f.sign == "=" for f in description.formulas
         )
         lifetime = lifetime_of(stance)
-        if stance.mood is Mood.PLAIN and stance.is_sure and is_new:
+        is_assumed = is_new or regions.is_assumption(self.regions.here)
+        if stance.mood is Mood.PLAIN and stance.is_sure and is_assumed:
             lifetime = Lifetime.REGION
         if is_defined and stance.mood not in (Mood.SUPPOSING, Mood.CONDITIONAL):
             lifetime = Lifetime.NONE  # in "the symmetric matrix S = AB", symmetry is a claim

@@ -79,7 +79,7 @@ def guessed(
 def _of_gradient_methods(
     statement: L.Statement, given: Sequence[L.Statement]
 ) -> tuple[list[L.Symbol], set[L.Symbol]]:
-    """The g and w of E[g | w] = ∇f(w) are random. Constants of f, its minimiser and step sizes are not."""
+    """The g and w of E[g | w] = ∇f(w) are random. Constants, step sizes and points outside E are not."""
     shaping = [each for each in given if isinstance(each, L.Shaping) and not isinstance(each, L.Subgradient)]
     noisy: list[L.Symbol] = []
     constants = {*L.free_symbols(*shaping)}
@@ -91,7 +91,7 @@ def _of_gradient_methods(
             case L.Relation(L.Expectation(), "≤", bound):
                 constants.update(symbol for symbol in L.free_symbols(bound) if symbol.shape.is_scalar)
     steps = (s for s in L.free_symbols(statement) if s.name in (r"\eta", r"\gamma", r"\alpha"))
-    return noisy, constants.union(steps if noisy else ()).difference(noisy)
+    return noisy, constants.union((*steps, *_outside(statement, set())) if noisy else ()).difference(noisy)
 
 
 def _arguments(moments: Sequence[Moment], random: set[L.Symbol]) -> set[L.Symbol]:

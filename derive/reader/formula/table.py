@@ -49,7 +49,10 @@ class Caveat(NamedTuple):
     doubt: Doubt
 
     def bears_on(self, name: Name) -> bool:
-        return name.letter in self.letters and name.key not in self.covered
+        if name.letter not in self.letters or name.key in self.covered:
+            return False
+        is_starred = any(item.text in ("*", r"\star", r"\ast") for item in leaves((*name.above, *name.below)))
+        return not (self.covered and is_starred and not name.script_letters)  # θ* is no member
 
 
 class Standalone(NamedTuple):

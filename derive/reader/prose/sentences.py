@@ -41,6 +41,10 @@ _DEPENDENT = re.compile(
     r"(@|they|them) (be|are|is)( \w+)? (dependent|correlated)( [,;]| @|$)"
     r"|\b(drop|remove|relax|without)\w*( the)?( assumption of)? independence"
 )
+# What follows "under" in a clause that only recalls the standing assumptions.
+_STANDING = re.compile(
+    r"(the |our |these )?(above |same |standing )?assumptions?( (@|\w?\d+|\w|and|to|above|of|theorem|lemma|,))*"
+)
 _ALTERNATIVE = re.compile(r"H_\{?[1aA]\}?")
 _AUXILIARIES = ("will", "shall", "may", "can", "always", "us", "i")
 _FREE_OF = ("free", "depend", "depending", "involve", "involving", "terms", "factors")
@@ -201,6 +205,8 @@ class Sentence:
         """The properties that are attached to no symbol, as in "it is orthogonal"."""
         said = {each.form for found, _ in self.descriptions() for each in (*found.sure, *found.guessed)}
         is_in_signs = bool(said & {IN_SIGNS, "idempotent"})  # as "commute" and "projection" become
+        if re.search(r"\b(the|completed) square(?! matri| @| case)", _text(self.pieces)):  # no matrix
+            said.add("square")
         return self.qualities - said - (_IN_OTHER_WORDS if is_in_signs else set())
 
     @property
@@ -231,7 +237,7 @@ class Sentence:
         )
         return (
             is_other
-            or (is_vague and is_unclear)
+            or (is_vague and is_unclear and not _STANDING.fullmatch(_text(first.pieces)))
             or any(_after_general_word(each) == [] for each in self._clauses)
         )
 
