@@ -52,7 +52,7 @@ from derive.language.event_notation import (
 )
 from derive.language.exporting import to_sympy
 from derive.language.family_words import family
-from derive.language.function_words import abstract_function, derivative, for_all, up_to
+from derive.language.function_words import abstract_function, derivative, differentiable, for_all, up_to
 from derive.language.integral_notation import integral
 from derive.language.law_words import distributed, law
 from derive.language.notation import (
@@ -179,6 +179,7 @@ __all__ = [
     "diag",
     "diagonal",
     "diagonal_of",
+    "differentiable",
     "dimension",
     "dimensions",
     "distributed",

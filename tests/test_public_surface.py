@@ -35,7 +35,7 @@ DOCUMENTED = {
         independent_given indicator infinity integral intersection intersection_over joint_law law maximum
         measurable minimum natural normal_cdf proportional recursion recursions sample sequence union
         union_over
-        for_all up_to
+        differentiable for_all up_to
         concave convex lipschitz minimises smooth strongly_convex subgradient
     """,
     "derive:Derivation": """

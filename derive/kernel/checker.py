@@ -18,6 +18,7 @@ from derive.language import (
     Claim,
     Convergent,
     Counter,
+    Differentiable,
     Index,
     Property,
     Relation,
@@ -111,7 +112,7 @@ def check(claim: Claim, certificate: Certificate) -> tuple[Statement, ...]:
 
 def goal(claim: Claim) -> Proposition:
     """What a certificate must show."""
-    if not isinstance(claim.statement, Relation | Property | Convergent):
+    if not isinstance(claim.statement, Relation | Property | Convergent | Differentiable):
         raise Unsupported("only a relation or a property can be proved")
     facts = lower_statement(claim.unfold(claim.statement), claim.random, free_indices(claim.statement))
     if not facts:

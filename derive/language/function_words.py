@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from derive.language import (
     AbstractFunction,
+    Differentiable,
     Differentiated,
     ForAll,
     LanguageError,
@@ -43,6 +44,17 @@ def derivative(of: AbstractFunction | Differentiated) -> Differentiated:
     if not isinstance(of, AbstractFunction | Differentiated):
         raise LanguageError(f"an abstract function is needed, not {of}; for a term, use gradient")
     return Differentiated(of)
+
+
+def differentiable(of: AbstractFunction | Differentiated) -> Statement:
+    """The function has a continuous derivative everywhere.
+
+    >>> differentiable(derivative(abstract_function("f")))
+    f is twice continuously differentiable
+    """
+    if not isinstance(of, AbstractFunction | Differentiated):
+        raise LanguageError(f"an abstract function is needed, not {of}")
+    return Differentiable(of)
 
 
 def up_to(term: Operand, order: Operand, *, little: bool = False) -> Term:

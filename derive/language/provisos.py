@@ -12,7 +12,7 @@ from derive.language.errors import ShapeError
 from derive.language.node import Node, per_node
 from derive.language.ops.calculus import Derivative, Hessian
 from derive.language.ops.entrywise import Entrywise
-from derive.language.ops.functions import At, Call, Differentiable, Differentiated
+from derive.language.ops.functions import At, Call, Differentiable, Differentiated, has_derivatives
 from derive.language.ops.indexed import Counter, Index
 from derive.language.ops.integrals import Convergent, Integral
 from derive.language.ops.limits import INFINITY, Limit, moves
@@ -52,7 +52,8 @@ def provisos(node: Node) -> tuple[Statement, ...]:
 def without_repeats(found: Sequence[Statement]) -> tuple[Statement, ...]:
     """Of those that say the same, as `ns² ≠ 0` and `s ≠ 0` do, only the shortest."""
     shortest = {_essence(proviso): proviso for proviso in sorted(found, key=lambda p: -len(p.parts))}
-    return tuple(proviso for proviso in found if proviso in shortest.values())
+    lower = {each for proviso in found if isinstance(proviso, Differentiable) for each in provisos(proviso)}
+    return tuple(proviso for proviso in found if proviso in shortest.values() and proviso not in lower)
 
 
 def _essence(proviso: Statement) -> Hashable:
@@ -154,6 +155,8 @@ def _own(node: Node) -> Iterator[Statement]:
         yield Differentiable(node.of)
     if isinstance(node, Relation):
         yield from smoothness_for(node)
+    if isinstance(node, Differentiable):
+        yield from has_derivatives(node.of)
     if isinstance(node, Distributed):
         yield from node.law.conditions
     if isinstance(node, Derivative):

@@ -5,6 +5,7 @@ from derive import (
     abstract_function,
     define,
     derivative,
+    differentiable,
     dimensions,
     equal,
     gradient,
@@ -27,7 +28,11 @@ h, eta = scalar("h"), scalar("eta")
 outer = derivative(loss)
 
 chain_rule = (
-    Derivation("calculus.chain_rule", "The gradient and the Hessian of any loss of the predictions Xθ")
+    Derivation(
+        "calculus.chain_rule",
+        "The gradient and the Hessian of any loss of the predictions Xθ",
+        [differentiable(outer)],
+    )
     .start(gradient(loss(X * theta), theta))
     .equals(X.T * outer(X * theta), "the chain rule: a gradient pulls back by the transpose")
     .start(hessian(loss(X * theta), theta))
@@ -43,7 +48,11 @@ chain_rule = (
 
 linear = f(theta) + h * inner(slope, v)
 second_order = (
-    Derivation("calculus.second_order", "The second-order expansion along a direction")
+    Derivation(
+        "calculus.second_order",
+        "The second-order expansion along a direction",
+        [differentiable(derivative(derivative(f)))],
+    )
     .start(f(theta + h * v))
     .equals(up_to(linear + h**2 / 2 * v.T * curvature * v, h**3), "Taylor's theorem")
     .start(f(theta - eta * slope))

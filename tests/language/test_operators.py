@@ -175,7 +175,7 @@ def test_for_all_values_is_never_taken_for_one_value(is_given):
     always = L.ForAll(x.T * A * x >= 0, x)
     claim = Claim(A[1, 1] >= 0, (always,)) if is_given else Claim(always, (x.T * A * x >= 0,))
     assert L.free_symbols(always) == (A,)
-    assert judge(claim).verdict == "unchecked"
+    assert judge(claim).verdict in (("proved", "tested") if is_given else ("refuted",))
 
 
 def test_each_node_has_a_type():

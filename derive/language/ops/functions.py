@@ -101,10 +101,10 @@ class Differentiable(Statement):
     of: AbstractFunction | Differentiated
 
 
-def _has_derivatives(function: AbstractFunction | Differentiated) -> list[Statement]:
+def has_derivatives(function: AbstractFunction | Differentiated) -> list[Statement]:
     if isinstance(function, AbstractFunction):
         return []
-    return [*_has_derivatives(function.of), Differentiable(function.of)]
+    return [*has_derivatives(function.of), Differentiable(function.of)]
 
 
 def _application(unifier: Unifier, function: FunctionType, arguments: Sequence[Shape]) -> Shape:
@@ -141,7 +141,7 @@ class Application(Term):
         name="application",
         spelling=irregular(),
         signature=_application,
-        domain=lambda value: _has_derivatives(value.function),
+        domain=lambda value: has_derivatives(value.function),
         smoothness=Smoothness(False, differentiable_where=lambda value: [Differentiable(value.function)]),
     )
 

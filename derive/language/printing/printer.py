@@ -130,6 +130,8 @@ class Printer(ABC):
                 return self.term(of) + self.words(" has a mean")
             case L.Differentiable(L.Differentiated(L.AbstractFunction(name))):
                 return self.name(name) + self.words(" is twice continuously differentiable")
+            case L.Differentiable(L.Differentiated(L.Differentiated(L.AbstractFunction(name)))):
+                return self.name(name) + self.words(" is three times continuously differentiable")
             case L.Differentiable(of):
                 return self.name(of.name) + self.words(" is continuously differentiable")
             case L.InClass(of, quality, constants):

@@ -30,7 +30,7 @@ from derive.reader.document.special import special_letters
 from derive.reader.document.spectra import ROWS
 from derive.reader.document.symbols import ParsedDocument
 from derive.reader.document.text import ParsedDisplay, Passage, chains_in, passages
-from derive.reader.document.universals import takes_up, without_supposed
+from derive.reader.document.universals import is_over_points, takes_up, without_supposed
 from derive.reader.document.variation import variations
 from derive.reader.doubts import AMBIGUITY, GAP, Doubt
 from derive.reader.formats.outline import Block, Close, Heading, Note, Omission, Open, Reference, place_of
@@ -140,7 +140,7 @@ class _DocumentBuilder:
         answers = self._optima.answers(passage)
         if taken := takes_up(passage.pieces):
             passage.pieces = taken if self._facts.keep_universals() else passage.pieces
-        self._quantifiers = quantifiers(passage.pieces)
+        self._quantifiers = dict(self._over_points(passage))
         facts, sentence = self._facts, Sentence(without_supposed(passage.pieces, self._quantifiers))
         facts.sentence_start = facts.time
         self._qualities |= sentence.qualities
@@ -259,6 +259,18 @@ class _DocumentBuilder:
         source = replace(words, span=piece.span, doubt=piece.doubt, answer=answer)
         for chain in chains_in(Formula(tokens, piece.span))[:1]:
             self._steps.all += list(self._steps.of(chain, context, source))
+
+    def _over_points(self, passage: Passage) -> Iterator[tuple[Formula, Quantifier]]:
+        for formula, each in quantifiers(passage.pieces).items():
+            chains = passage.displays[formula].chains if formula.is_display else ()
+            sides = [side for chain in chains for side in chain.sides if side] or [formula.tokens]
+            tokens = (
+                [token for side in sides for token in (*side, *tokens_at(" = ", side[-1].span))]
+                if sides[0]
+                else []
+            )
+            if is_over_points(each.ranges, tokens, self._facts.scope, self._facts.symbols):
+                yield formula, each
 
     def _declare(self, piece: Formula, passage: Passage, sentence: Sentence) -> None:
         """The type of a function that the sentence gives no formula, and the shapes in a quantifier."""

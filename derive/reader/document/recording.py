@@ -62,7 +62,7 @@ def record(site: SignSite, decision: Decision) -> Iterator[DocumentFact]:
         if site.context.is_inline or decision.role is not Role.CLAIM:
             _note_particular(step, value, facts)
         return
-    general = None if site.chain.is_piece else universal_fact(step, link, facts.scope)
+    general = None if site.chain.is_piece else universal_fact(step, link, facts.scope, facts.symbols)
     for fact in () if stance.is_denied else [general] if general else facts_in(link, step.span, facts):
         fact.step, fact.labels, fact.is_condition = step, step.labels, decision.is_condition
         if fact.form is Form.VALUE:
@@ -123,7 +123,7 @@ def _is_partial(site: SignSite) -> bool:
     names = step.names.sides[0] if step.link.sign == r"\sim" else step.names.symbols  # χ²ₖ is no family
     is_some = site.context.stance.mood is Mood.CONDITIONAL and any(map(is_family, names))
     is_some &= not is_dotted(step.link.lhs)  # "if x₁, …, xₙ > 0" is said of them all
-    is_general = universal_fact(step, step.link, site.facts.scope) is not None
+    is_general = universal_fact(step, step.link, site.facts.scope, site.symbols) is not None
     is_restricted = any(
         r.restricts and not (is_range_of(time, r.text) or (is_general and ranges_in(r.text)))
         for r in chain.remarks

@@ -7,15 +7,17 @@ from itertools import dropwhile
 
 from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role
 from derive.reader.document.names import Names, as_printed, origin_of, stem
+from derive.reader.document.symbols import Symbols
 from derive.reader.formula import Link, StatementOrigin, SymbolScope, Usage
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 from derive.reader.prose.lexicon import words_in
 from derive.reader.prose.pieces import Formula, Piece, Tokens, listed, says, words_of
 from derive.reader.prose.quantifiers import Quantifier, is_type, with_plain_signs
 from derive.reader.prose.sentences import Sentence
-from derive.reader.tokens import Span, Token, spell
+from derive.reader.tokens import Span, Token, spell, tokens_at
 
 _SIGNS = ("=", "<", ">", r"\le", r"\ge", r"\preceq", r"\succeq", r"\prec", r"\succ")
+_COUNTS = frozenset("mnNT")
 _SUCH = re.compile("be such a (function|map)")
 _FUNCTIONS = re.compile(r"(?<![a-zA-Z\\])[fghF]'*\(|\\nabla|\\(var)?p[hs]i'*\(")
 
@@ -49,26 +51,40 @@ def _may_define(formula: Formula) -> bool:
     )
 
 
-def universal_fact(step: DocumentStep, link: Link, scope: SymbolScope) -> DocumentFact | None:
+def is_over_points(
+    ranges: Sequence[Tokens], tokens: Sequence[Token], scope: SymbolScope, symbols: Symbols
+) -> bool:
+    """Whether the symbols take all real values in their ranges, and are no positions or counts."""
+    names = Names.of(scope, tokens)
+    for each in ranges:
+        for x in _bound([each], scope):
+            is_position = any(
+                re.search(rf"[_^].*{re.escape(x)}", name.removeprefix(stem(name))) for name in names.usage
+            )
+            # In "let λ ∈ [0, 1], and suppose that … for all λ", the range goes without saying.
+            is_narrowed = any(f.form is Form.PROPERTY and x in f.names.sides[0] for f in symbols[x].facts)
+            is_count = x in _COUNTS and not re.search(r"mathbb\{?R", spell(each))
+            if is_position or is_count or (is_narrowed and not Formula(each).is_relation):
+                return False
+    bound = _bound(ranges, scope)
+    return not (bound.isdisjoint(names.usage) or names.symbols <= bound)
+
+
+def _bound(ranges: Sequence[Tokens], scope: SymbolScope) -> set[str]:
+    return {*Names.of(scope, *(name for each in ranges for name in Formula(each).subjects)).usage}
+
+
+def universal_fact(
+    step: DocumentStep, link: Link, scope: SymbolScope, symbols: Symbols
+) -> DocumentFact | None:
     """A hypothesis for all x, or a claim for all x about a function."""
     if not step.ranges or link.sign not in _SIGNS or step.role not in (Role.CLAIM, Role.CONDITION):
         return None
-    bound = Names.of(scope, *(name for each in step.ranges for name in Formula(each).subjects)).usage.keys()
-    names = Names.of(scope, link.lhs, link.rhs)
-    is_position = any(
-        re.search(rf"[_^].*{re.escape(x)}", name.removeprefix(stem(name)))
-        for name in names.usage
-        for x in bound
-    )
-    is_applied = any(Usage.FUNCTION in usage for usage in names.usage.values()) or _FUNCTIONS.search(
-        as_printed((*link.lhs, *link.rhs))
-    )
-    if (
-        is_position
-        or bound.isdisjoint(names.usage)
-        or names.symbols <= bound
-        or not (is_applied or step.role is Role.CONDITION)
-    ):
+    tokens = (*link.lhs, *tokens_at(" = ", step.span), *link.rhs)
+    bound, names = _bound(step.ranges, scope), Names.of(scope, link.lhs, link.rhs)
+    is_applied = any(Usage.FUNCTION in usage for usage in names.usage.values())
+    is_wanted = step.role is Role.CONDITION or is_applied or _FUNCTIONS.search(as_printed(tokens))
+    if not (is_wanted and is_over_points(step.ranges, tokens, scope, symbols)):
         return None
     usage = {name: how for name, how in names.usage.items() if name not in bound}
     origin = origin_of(link, step.span)

@@ -116,6 +116,7 @@ _QUALITIES = {
     "diagonal": "",
     "differentiable": "continuously differentiable|differentiable function|differentiable functions"
     "|continuously differentiable function|continuously differentiable functions|differentiable map",
+    "three times differentiable": "three times continuously differentiable|thrice differentiable",
     "twice differentiable": "twice continuously differentiable|twice differentiable function"
     "|twice continuously differentiable function",
     "square": "",

@@ -52,7 +52,7 @@ _ALGEBRA = frozenset(
         "derivative",
     }
 )
-DIFFERENTIABLE = ("differentiable", "twice differentiable")  # fmt: skip
+DIFFERENTIABLE = ("differentiable", "twice differentiable", "three times differentiable")  # fmt: skip
 
 
 def discover(context: Context, syntax: Syntax | None = None) -> None:
@@ -219,8 +219,13 @@ def differentiable(context: Context, form: str, subject: Items) -> Typed:
     name = context.lexicon.lone_name(subject)
     assert name is not None  # the statement has declared it
     of = function(context, name, extent(subject))
-    is_twice = form != DIFFERENTIABLE[0]
-    return node(lambda f: L.Differentiable(L.Differentiated(f) if is_twice else f), SCALAR, of.span, of)
+
+    def build(highest: L.AbstractFunction | L.Differentiated) -> L.Statement:
+        for _ in range(DIFFERENTIABLE.index(form)):
+            highest = L.Differentiated(highest)
+        return L.Differentiable(highest)
+
+    return node(build, SCALAR, of.span, of)
 
 
 def doubts(state: ElaborationState, claim: L.Claim | None) -> Iterator[Doubt]:
