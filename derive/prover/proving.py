@@ -241,12 +241,10 @@ def _inequality(search: Search, claim: Claim, value: Polynomial, *, strictly: bo
         with search.budget.at_most(2 * search.budget.left // 3):
             if lemma := elimination.by_bounds(search, value):
                 return lemma
-    if not strictly and (lemma := spectra.by_attaining(search, value)):
-        return lemma
+    if not strictly and (lemma := spectra.by_attaining(search, value) or sign_in_eigenbasis(search, value)):
+        return infer("added", lemma)
     for effort in range(MAX_EFFORT + 1):
         with search.budget.at_most(search.budget.left // (1 if effort == MAX_EFFORT else 2)):
-            if effort == 2 and not strictly and (lemma := sign_in_eigenbasis(search, value)):
-                return infer("added", lemma)
             if effort == 2:
                 _use_hints(search, claim)
             if effort >= 2:

@@ -29,6 +29,7 @@ from derive.kernel import (
     outer_letters,
     product,
     pseudo_inverse,
+    root,
     single,
     substituted,
     summed,
@@ -43,6 +44,7 @@ from derive.prover.tactics import signs
 from derive.prover.tactics.spectra import ends, extremes, quotient, rayleigh, symmetry
 
 MAX_BASES = 3
+SIGN_WORK = 30_000
 MAX_FACTORED = 24  # terms
 _FUNCTIONS = ("pinv", "root", "power", "expm", "logm", "det")
 
@@ -50,7 +52,7 @@ _FUNCTIONS = ("pinv", "root", "power", "expm", "logm", "det")
 def by_eigenbasis(search: Search, goal: Polynomial) -> Lemma | None:
     """A lemma that the goal is zero."""
     for basis in _bases(search, goal):
-        with search.budget.at_most(search.budget.left // 3):
+        with search.budget.at_most(search.budget.left * 2 // 3):
             if lemma := _Basis(search, basis, goal).vanishing(goal):
                 return lemma
     return _by_bounds(search, goal)
@@ -58,8 +60,10 @@ def by_eigenbasis(search: Search, goal: Polynomial) -> Lemma | None:
 
 def sign_in_eigenbasis(search: Search, goal: Polynomial) -> Lemma | None:
     """A lemma that the goal is nonnegative."""
-    for basis in _bases(search, goal):
-        with search.budget.at_most(search.budget.left // 2):
+    if search.within(goal, "eig"):
+        search.saturated(goal)
+    for basis in _bases(search, goal)[:1]:
+        with search.budget.at_most(min(SIGN_WORK, search.budget.left * 4 // 5)):
             if lemma := _Basis(search, basis, goal).sign(goal):
                 return lemma
     return None
@@ -77,7 +81,8 @@ def _by_bounds(search: Search, goal: Polynomial) -> Lemma | None:
 
 def _bases(search: Search, goal: Polynomial) -> list[Polynomial]:
     """Those that the goal speaks of: by eigenvalues, or by an orthogonal matrix beside a diagonal one."""
-    if not any(part.kind in ("eig", "logm", "sum") for part in search.letters):
+    bounded = [*_between_multiples(search)]
+    if not bounded and not any(part.kind in ("eig", "logm", "sum") for part in search.letters):
         return []
     sides = (goal, search.normal(goal))  # a stated equation may give a matrix its factors
     symbols = dict.fromkeys(part for side in sides for part in search.within(side, "symbol"))
@@ -90,10 +95,17 @@ def _bases(search: Search, goal: Polynomial) -> list[Polynomial]:
     spectra = [part for side in sides for kind in ("eig", "logm") for part in search.within(side, kind)]
     spectra += [part for part in search.known("eig") if part.leaves <= {*symbols}]
     matrices = [part.arguments[0] for part in sorted(spectra, key=weight)]
-    if len(squares) == 1 and matrices:  # the others may be functions of it
+    if len(squares) == 1 and (matrices or squares[0] in bounded):  # the others may be functions of it
         matrices.insert(0, squares[0])
     own = [eigenvectors(matrix) for matrix in dict.fromkeys(matrices) if symmetry(search, matrix)]
     return [*own, *stated][:MAX_BASES]
+
+
+def _between_multiples(search: Search) -> Iterator[Polynomial]:
+    """The matrices A with stated bounds μI ⪯ A ⪯ LI."""
+    bounds = [lemma.value for lemma in search.inequalities if len(lemma.value) == 2]
+    words = [(word, c > 0) for each in bounds for (_, word), c in each.terms.items() if len(word) == 1]
+    yield from (from_word(word) for word, is_above in words if is_above and (word, False) in words)
 
 
 def _frames(search: Search, goal: Polynomial) -> list[Polynomial]:
@@ -144,6 +156,9 @@ class _Basis:
                 self._learn(infer("eigenvector", matrix, symmetric, self._position))
                 for end in (0, 1):
                     search.learn(infer("eigenvalue_order", matrix, symmetric, self._position, end))
+        for bound in [each for each in search.inequalities if each.value.shape == basis.shape]:
+            if not search.within(bound.value, "eig") and (found := self._value(bound.value, self._vector)):
+                search.learn(signs.restated(search, infer("sandwich", bound, self._vector), found[0]))
         rest = search.saturated(goal)
         for part in dict.fromkeys([*search.known("sum"), *search.within(rest, "sum")]):
             for side in dict.fromkeys((part, part.T)) if part.shape == basis.shape else ():
@@ -153,9 +168,30 @@ class _Basis:
             if part.arguments[0].shape == basis.shape:
                 for vector in dict.fromkeys((self._position, self._vector)):
                     self._of_function(part, vector)
-        for matrix, symmetric, end in [*extremes(search, goal)]:
-            if matrix.shape == basis.shape:
-                search.learn(self._of_extreme(matrix, symmetric, end))
+
+    def _map_extremes(self, goal: Polynomial) -> None:
+        for matrix, symmetric, end in [*extremes(self._search, goal)]:
+            if matrix.shape == self._basis.shape:
+                self._search.learn(self._of_extreme(matrix, symmetric, end))
+
+    def _above_norm(self, goal: Polynomial) -> Lemma | None:
+        """t − √λ₁(M) ≥ 0, from t ≥ 0 and t²I − M ≥ 0."""
+        search = self._search
+        for matrix, symmetric, _ in [each for each in extremes(search, goal) if each[2] == 0][:1]:
+            top = ends(matrix)[0].T * eigenvalues(matrix)
+            bound, is_fitting = goal + root(top), matrix.shape == self._basis.shape
+            if len(bound) > len(goal) or not is_fitting or not (found := self._value(matrix, self._vector)):
+                continue
+            if gap := self._matrix_sign(bound**2 * eye(self._size) - matrix, bound**2 - found[0]):
+                seen = infer("sandwich", gap, eigenvectors(matrix) * ends(matrix)[0])
+                below = infer("added", seen, quotient(matrix, symmetric, ends(matrix)[0]))
+                squares = signs.restated(search, below, bound**2 - top)
+                own, sign = signs.nonnegative(search, top), signs.nonnegative(search, bound, effort=1)
+                if squares and own and sign:
+                    return infer(
+                        "added", infer("loewner_heinz", own, squares), -infer("root_of_square", sign)
+                    )
+        return None
 
     def _learn(self, lemma: Lemma) -> None:
         self._search.learn(lemma)
@@ -207,6 +243,7 @@ class _Basis:
 
     def vanishing(self, goal: Polynomial) -> Lemma | None:
         search = self._search
+        self._map_extremes(goal)
         if lemma := search.vanishes(goal):
             return lemma
         rest = search.normal(goal)
@@ -235,6 +272,9 @@ class _Basis:
         return whole and gap and whole + gap
 
     def sign(self, goal: Polynomial) -> Lemma | None:
+        if goal.shape.is_scalar and (lemma := self._above_norm(goal)):
+            return lemma
+        self._map_extremes(goal)
         search, rest = self._search, self._search.saturated(goal)
         if not goal.shape.is_scalar:
             found = self._value(goal, self._vector) if goal.shape == self._basis.shape else None

@@ -234,12 +234,16 @@ class _DocumentBuilder:
     def _of_spectra(self, passage: Passage, after: Formula | None) -> None:
         facts = self._facts
         for _, matrix, statement in (each for each in passage.spectral if each.after is after):
-            span = next((p.span for p in (after, *passage.pieces) if isinstance(p, Formula)), None)
+            span = next(
+                (p.span for p in (after, *passage.pieces, *self._previous.pieces) if isinstance(p, Formula)),
+                None,
+            )
             if not isinstance(statement, Hypothesis):
                 name, value = map(tokenize, statement)
                 if target := facts.scope.target(name):
                     facts.invalidate(target.name)
-                    if facts.symbols.value_of(target.name):
+                    if old := facts.symbols.value_of(target.name):
+                        old.withdrawn = min(old.withdrawn, facts.sentence_start)
                         facts.symbols.rebind(target.name, since=facts.sentence_start)
                 for fact in facts_in(Link(name, "=", value), span, facts):
                     facts.add(fact, Lifetime.REGION, is_retroactive=True)

@@ -55,7 +55,10 @@ _KIND = r"(?P<kind>eigenvalue|singular value)s?"
 _END = rf"(?:{_SMALLEST}|{_LARGEST})"
 _ORDER = r"(?: ,| \()? (?:(?:listed|sorted|ordered|arranged) )?in (?P<order>(?:non ?)?\w+ing) order(?: \))?"
 _COUNTED = r"(?:(?: ,| \()? (?:(?:counted|repeated|listed) )?(?:with|according to) multiplicit\w+(?: \))?)?"
-_OWNER = r"(?:(?:and |, )*(?:denote |write )?(?:its|the)|(?:, )?(?:with|having|whose)|(?P<verb>has|have))"
+_OWNER = (
+    r"(?:(?:and |, )*(?:denote |write )?(?:its|the)|(?:, )?(?:with|having|whose)|(?P<verb>has|have)"
+    r"|(?<=\d )and)"
+)
 _VALUES = rf"(?:(?:real|ordered|sorted) )*{_KIND}"
 _NAMING = r"(?:(?:, )?and )?(?:let |denote by |write )?@(?P<names>\d+)"
 _OF, _OF_MATRIX = "(?P<of> of)?", r"(?: of @(?P<matrix>\d+))?"
@@ -130,7 +133,7 @@ class Spectra:
         sentence = _Sentence(pieces, displays, previous, self._factors)
         said = [*sentence.conventions()]
         sentence.read()
-        return sentence.pieces, sentence.facts, said
+        return sentence.pieces or [*words_in("the matrix")], sentence.facts, said
 
 
 class _List(NamedTuple):
@@ -340,8 +343,9 @@ class _Sentence:
         is_rising = listed.order == "<" or bool(re.fullmatch("increasing|ascending|non ?decreasing", worded))
         if is_singular and is_rising:
             return None
-        if is_singular and listed.members[-1] == "r":
-            return None  # they may be those that are not zero
+        last = listed.members[-1]
+        if is_singular and last == "r" and listed.floor != "> 0":
+            return None  # r may be the rank, or the smaller size
 
         def at(position: str) -> str:
             if is_rising:  # the eigenvalues of −A are in the opposite order
@@ -350,6 +354,10 @@ class _Sentence:
 
         letter = r"\sigma" if is_singular else r"\lambda"
         floor = [rf"{letter}_{{\min}}({matrix}) {listed.floor}"] if listed.floor else []
+        if is_singular and last == "r":
+            floor = [rf"\operatorname{{rank}}({matrix}) = r"]
+        elif floor and listed.order == ">":  # the list may end before the spectrum does
+            floor = [f"{at(last)} {listed.floor}"]
         if listed.argument:
             return [*floor]
         fixed = [each for each in listed.members if each not in "ijk"]

@@ -33,6 +33,7 @@ from verify.numeric.generation.equations import (
     isolate,
     projector,
 )
+from verify.numeric.generation.spectra import is_between_multiples
 from verify.numeric.numbers.arithmetic import Matrix
 from verify.numeric.numbers.exact import (
     EXACT,
@@ -164,6 +165,8 @@ class Unknown:
             )
             and any(len(inputs[bound]) >= _CROWD for bound in self.bounds)
         )
+        is_plain = not (self.linear or self.is_searched or self._rigid or self.formula is not None)
+        self._is_between = is_plain and len(self.bounds) == 2 and is_between_multiples(symbol, self.bounds)
         self.is_shared = any(len(inputs[s]) > 1 for s in statements)
 
     def _is_built_in(self, relation: L.Relation) -> bool:
@@ -211,6 +214,8 @@ class Unknown:
             self._is_ceiling and not (self.linear or self.nonlinear or self.formula is not None)
         ):
             return 0
+        if self._is_between:
+            return 1
         rigid = len(self._rigid) + len(self.nonlinear)
         limits = len(self.bounds) + ("semidefinite" in self.qualities) + (self.rank is not None)
         if self.formula is not None:
@@ -244,6 +249,9 @@ class Unknown:
         if self.labels:
             yield from self._labellings(scope, choices)
             return
+        if self._is_between:
+            with suppress(Undefined, Inexact):
+                yield from self._between_bounds(scope, choices)
         project: Callable[[Matrix], Matrix] = lambda candidate: candidate  # noqa: E731
         if self.linear:
             project = projector(scope, self.symbol, self.qualities, self.linear)
@@ -266,6 +274,20 @@ class Unknown:
                 )
             if is_pushed and attempt < 2:
                 yield from map(project, _stretched(drawn))
+
+    def _between_bounds(self, scope: Scope, choices: Choices) -> Iterator[Matrix]:
+        """For μI ⪯ A ⪯ LI, where a value that meets one bound seldom meets the other."""
+        size, _ = scope.space.shape(self.symbol)
+        formulas = [(gap, _isolated(self.symbol, term)) for gap, term, _ in self.slack]
+        ends = [scope.bind({gap: matrix(size, size)})[formula] for gap, formula in formulas if formula]
+        if len(ends) == 2 and all(map(is_exact, ends)):
+            start, end = choices.shuffled(ends)
+            spend(_DRAWING_WORK)
+            factor = families.dense(choices, size, size, size - choices.below(size))
+            gram = factor * factor.transpose()
+            # The eigenvalues of the share are 0 and 1 alone, or lie from 0 to below 1.
+            share = gram * (EXACT.pseudo_inverse(gram) if choices.one_in(3) else (gram + eye(size) * 4).inv())
+            yield start + (end - start) * share
 
     def _labellings(self, scope: Scope, choices: Choices) -> Iterator[Matrix]:
         """Any labels, and in turn a single one that differs, as in a one-hot vector."""

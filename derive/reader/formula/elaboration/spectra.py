@@ -67,7 +67,10 @@ def _one_value(context: Context, syntax: Syntax) -> Typed:
         of = transposed(of) if last == rows != cols else of
         if not (syntax.text or _says(context, Said.SINGULAR_VALUES)):
             doubt(AMBIGUITY, f"the text does not say that {span.text} is a singular value", span)
-        return _at(context, context.apply(L.SingularValues, span, of), syntax.script, span)
+        column = context.apply(L.SingularValues, span, of)
+        if index and last == Size.of("r") and last not in (rows, cols):  # the rank
+            return node(_entry, SCALAR, span, column, integers.shifted(index, 0))
+        return _at(context, column, syntax.script, span)
     is_rising, is_falling = (_says(context, said) for said in (Said.INCREASING, Said.DECREASING))
     is_reversed = is_rising and not (is_falling or syntax.text)
     column = context.apply(L.Eigenvalues, span, context.apply(L.Negative, span, of) if is_reversed else of)
@@ -84,7 +87,11 @@ def _at(context: Context, column: Typed, script: Items, span: Span) -> Typed:
         at = entries.position(context, script[0], size)
     else:
         at = integers.integer(context, context.parse(script))
-    return node(lambda of, row: L.Entry(of, row, L.number(1)), SCALAR, span, column, at)
+    return node(_entry, SCALAR, span, column, at)
+
+
+def _entry(column: Term, row: Term) -> Term:
+    return L.Entry(column, row, L.number(1))
 
 
 @rule("condition number")
