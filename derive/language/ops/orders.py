@@ -168,6 +168,7 @@ def as_limit(equation: Relation) -> Relation:
 def smoothness_for(equation: Relation) -> Iterator[Statement]:
     """As many continuous derivatives of each abstract function as Taylor's theorem needs."""
     if (remainder := remainder_of(equation)) is None:
+        yield from _for_difference_quotients(equation)
         return
     try:
         centres, degree = remainder.smallness
@@ -189,6 +190,13 @@ def smoothness_for(equation: Relation) -> Iterator[Statement]:
                 function = Differentiated(function)
             except LanguageError:
                 break
+
+
+def _for_difference_quotients(equation: Relation) -> Iterator[Statement]:
+    """A limit in f that is compared with its derivative is expanded with a remainder of the second order."""
+    for part in equation.parts if any(isinstance(side, Limit) for side in equation.children) else ():
+        if isinstance(part, Differentiated):
+            yield Differentiable(part)
 
 
 def _power_in(divisor: Node, centres: dict[Term, Term | None]) -> Fraction:

@@ -19,7 +19,9 @@ _TYPE = re.compile(
 _OPENING = re.compile(
     r"for (?:all|every|any|each)(?: (?:two|pair of))?(?: (?:real|points?|vectors?|numbers?))*"
 )
-_LEADING = re.compile(r"(?:[,:] ?)?(?:we have|it holds(?: that)?|one has|there holds)?[ ,:]*")
+_LEADING = re.compile(
+    r"(?:[,:] ?)?(?:we have|it holds(?: that)?|one has|there holds|the (?:\w+ ){1,3}satisf(?:y|ies))?[ ,:]*"
+)
 _TRAILING = re.compile(r"[ ,]*(?:holds)?[ ,]*")
 _ENDS = (",", ";", ".", ")", "then", "and", "where", "we have")
 _IN_COMMENT = re.compile(r",?(?: |\\q?quad)*(?:\\forall|\bfor (?:all|every|each)) *")
