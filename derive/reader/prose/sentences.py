@@ -43,7 +43,8 @@ _DEPENDENT = re.compile(
 )
 # What follows "under" in a clause that only recalls the standing assumptions.
 _STANDING = re.compile(
-    r"(the |our |these )?(above |same |standing )?assumptions?( (@|\w?\d+|\w|and|to|above|of|theorem|lemma|,))*"
+    r"(the |our |these )?(above |same |standing )?assumptions?"
+    r"( (@|\w?\d+|\w|and|to|above|of|theorem|lemma|,))*"
 )
 _ALTERNATIVE = re.compile(r"H_\{?[1aA]\}?")
 _AUXILIARIES = ("will", "shall", "may", "can", "always", "us", "i")

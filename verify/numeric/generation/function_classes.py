@@ -72,7 +72,7 @@ class Member:
         return [each.constants[0] if each.constants else number(0) for each in stated]
 
     def _curved(self, curvature: Term, *, may_dip: bool = False, scale: Term | None = None) -> Term:
-        """Bound the curvature, which is written times the scale. The example's tangents are its subgradients."""
+        """Bound the curvature, which is written times the scale. A subgradient makes the example convex."""
         lower = self._constants("strongly convex") or self._constants("convex")
         is_supported = any(isinstance(each, L.Subgradient) for each in self._stated)
         if not lower and (is_supported or (self._has_minimum and not may_dip)):

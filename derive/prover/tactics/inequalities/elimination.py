@@ -8,28 +8,34 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import cast
 
 from derive.kernel import (
     Letter,
     Polynomial,
     constant,
+    expectation,
     from_terms,
     from_word,
+    mapped,
     open_sum,
+    outer_letters,
     pseudo_inverse,
     single,
     total,
 )
 from derive.language import SCALAR
-from derive.prover.engine.forms import cancelled, terms_of, without
+from derive.prover.engine.forms import cancelled, sole_letter, terms_of, without
 from derive.prover.engine.lemmas import Lemma, infer
 from derive.prover.engine.search import Search
 from derive.prover.tactics import signs
 
 MAX_BOUNDS = 5
 MAX_STATES = 120
+MAX_LEAVES = 4
 LEAF_WORK = 5_000
 SIGN_WORK = 1_500
+_CONSTANTS = ("symbol", "pinv", "dimension")
 HALF = Fraction(1, 2)
 
 
@@ -39,34 +45,55 @@ def applies(search: Search, goal: Polynomial) -> bool:
 
 
 def by_bounds(search: Search, goal: Polynomial) -> Lemma | None:
+    """A bound on means is first tried given what the statements condition on, and then averaged."""
+    moments = [part for part in outer_letters(goal) if part.kind == "E"]
+    for given in search.conditions[:1] if moments and not any(m.arguments[1:] for m in moments) else ():
+        inner = mapped(
+            goal, lambda m, given=given: expectation(m.arguments[0], given) if m in moments else None
+        )  # type: ignore[misc]
+        with search.budget.at_most(search.budget.left // 2):
+            if lemma := _eliminated(search, inner):
+                return signs.restated(search, infer("expected", lemma, ()), goal, 1)
+    return _eliminated(search, goal)
+
+
+def _eliminated(search: Search, goal: Polynomial) -> Lemma | None:
     """A search in breadth, so that the proof with the fewest bounds is found."""
     bounds = [*_bounds(search, goal)]
-    for bound in bounds:
-        search.saturated(bound.value)
     states: list[tuple[Polynomial, tuple[Lemma, ...], frozenset[Lemma]]] = [(goal, (), frozenset())]
-    seen = set()
+    seen, others = set(), []
     for value, parts, used in states:  # which grows
         rest = search.saturated(value)
         if rest in seen or len(seen) > MAX_STATES:
             continue
         seen.add(rest)
         search.budget.spend(len(rest) + len(bounds))
-        pivots = _values(rest)
-        if not pivots and _has_squares(rest) and (last := _closed(search, rest)):
+        if not (pivots := _values(rest)) and _has_squares(rest):
+            if any(part.kind in ("root", "E", "sum", "application") for part in _atoms(rest)):
+                others += [(rest, parts)] * bool(parts)
+            elif last := _as_squares(search, rest):
+                return signs.restated(search, infer("added", last, *parts), goal)
+            elif not _vectors(rest):
+                others += [(rest, parts)] * bool(parts)
+        for pivot in pivots[:1] or _other_pivots(rest) if len(parts) < MAX_BOUNDS else ():
+            for bound, part in _removing(search, rest, pivot, [b for b in bounds if b not in used]):
+                states.append((rest - part.value, (*parts, part), used | {bound}))
+    for rest, parts in others[:MAX_LEAVES]:  # they need the general search, which costs more
+        if last := _closed(search, rest):
             return signs.restated(search, infer("added", last, *parts), goal)
-        if len(parts) < MAX_BOUNDS:
-            for pivot in pivots[:1] or _other_pivots(search, rest):
-                for bound, part in _removing(search, rest, pivot, [b for b in bounds if b not in used]):
-                    states.append((rest - part.value, (*parts, part), used | {bound}))
     return None
 
 
 def _closed(search: Search, rest: Polynomial) -> Lemma | None:
     with search.budget.at_most(LEAF_WORK):
-        if _vectors(rest) and not any(part.kind in ("root", "E", "sum") for part in rest.letters()):
-            return _as_squares(search, rest)
         return signs.nonnegative(search, rest) or signs.nonnegative(search, rest, effort=2)
     return None
+
+
+def _atoms(form: Polynomial) -> list[Letter]:
+    """With the moments and sums inside its traces."""
+    atoms = dict.fromkeys(form.letters())
+    return [*atoms, *(part for atom in atoms for part in atom.word if part.kind in ("E", "sum"))]
 
 
 def _vectors(form: Polynomial) -> list[Letter]:
@@ -99,34 +126,46 @@ def _as_squares(search: Search, form: Polynomial) -> Lemma | None:
 
 
 def _sign(search: Search, scalar: Polynomial, *, strictly: bool = False) -> Lemma | None:
-    """A single term gets no search. Nor does a sum that is plainly negative."""
-    if len(scalar) < 2 and (found := signs.by_form(search, scalar)):
-        return found if signs.suffices(found, strictly) else signs.nonnegative(search, scalar, strictly=True)
-    if all(signs.by_form(search, -term) for term in terms_of(scalar)):
+    """From the statements on constants: those on values and vectors would only slow the linear program."""
+    known = search.inequalities
+    plain = [each for each in known if all(part.kind in _CONSTANTS for part in each.value.letters())]
+    search.inequalities = plain[:]
+    try:
+        with search.budget.at_most(SIGN_WORK):
+            if signs.suffices(found := signs.by_form(search, scalar), strictly):
+                return found
+            if not all(signs.by_form(search, -term) for term in terms_of(scalar)):
+                return signs.nonnegative(search, scalar, strictly=strictly, effort=1)
         return None
-    with search.budget.at_most(SIGN_WORK):
-        return signs.nonnegative(search, scalar, strictly=strictly, effort=1)
-    return None
+    finally:
+        search.inequalities = [*known, *search.inequalities[len(plain) :]]
 
 
 def _bounds(search: Search, goal: Polynomial) -> Iterator[Lemma]:
     """The known inequalities that hold more than constants, and their means under the goal's conditions."""
+    conditions = dict.fromkeys(moment.arguments[1:] for moment in search.within(goal, "E"))
     for lemma in [each for each in search.inequalities if each.value.shape.is_scalar]:
-        if any(part.height for part in lemma.value.letters()):
+        own = {moment.arguments[1:] for moment in search.within(lemma.value, "E")}
+        is_idle = bool(conditions) and own == {()} and () not in conditions and len(lemma.value) > 2
+        if any(part.kind not in _CONSTANTS for part in lemma.value.letters()) and not is_idle:
             yield lemma
-            for given in search.conditions if lemma.value.random() else ():
-                yield infer("expected", lemma, given)
-            if lemma.value.random() and search.within(lemma.value, "E"):
-                yield infer("expected", lemma, ())
+            for given in conditions if lemma.value.random() else ():
+                if (given or own) and not _is_known(lemma.value, given):
+                    yield infer("expected", lemma, given)
+
+
+def _is_known(value: Polynomial, given: tuple[Polynomial, ...]) -> bool:
+    return value.random() <= {part for each in given if (part := sole_letter(each)) is not None}
 
 
 def _is_value(atom: Letter) -> bool:
-    """Whether it is a function's value, or a mean or a sum of such values."""
+    """Whether it is a function's value, or a mean or a sum of such values. A slope is none."""
     if atom.kind in ("E", "sum"):
         return any(map(_is_value, atom.arguments[0].letters()))
-    return (
-        atom.kind == "application" and atom.shape.is_scalar and not atom.label[1] and atom.label[0][0] != " "
-    )  # type: ignore[index]
+    if atom.kind != "application" or not atom.shape.is_scalar:
+        return False
+    name, order = cast(tuple[str, int], atom.label)
+    return not order and not name.startswith(" ")
 
 
 def _values(rest: Polynomial) -> list[Letter]:
@@ -135,12 +174,13 @@ def _values(rest: Polynomial) -> list[Letter]:
     return sorted(found, key=lambda atom: -atom.height)
 
 
-def _other_pivots(search: Search, rest: Polynomial) -> list[Letter]:
-    """Moments, norms and products with a gradient, which are left once no value is."""
-    atoms = dict.fromkeys(atom for atoms, _ in rest.terms for atom in atoms)
-    return [
-        a for a in atoms if a.kind != "pinv" and (a.word or a.kind in ("E", "sum", "root", "application"))
-    ]
+def _other_pivots(rest: Polynomial) -> list[Letter]:
+    """Once no value is left: the moments, or else the norms and products with a slope, or else any."""
+    atoms = [atom for atom in dict.fromkeys(rest.letters()) if atom.kind not in _CONSTANTS]
+    for kinds in (("E",), ("root", "sum", "application")):
+        if found := [atom for atom in atoms if any(part.kind in kinds for part in (atom, *atom.word))]:
+            return found
+    return atoms
 
 
 def _has_squares(rest: Polynomial) -> bool:

@@ -1,0 +1,45 @@
+"""The appendix in examples/, which has no comment: every step holds, and each planted slip is flagged."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from verify import check_path
+
+APPENDIX = Path(__file__).parents[2] / "examples" / "sgd.tex"
+TEXT = APPENDIX.read_text()
+# What is written, and the slip that takes its place.
+SLIPS = {
+    "the sign of the cross term": (r"&= f(w_t) - \eta \ip", r"&= f(w_t) + \eta \ip"),
+    "the variance for the second moment": (r"&\le \norm{\nabla f(w_t)}^2 + \sigma^2", r"&\le \sigma^2"),
+    "a lost half": (r"&\le f(w_t) - \frac{\eta}{2} \norm", r"&\le f(w_t) - \eta \norm"),
+    "L for μ": (r"\frac{\mu}{2} \norm{w^\star - x}^2", r"\frac{L}{2} \norm{w^\star - x}^2"),
+    "a doubled rate": (r"&\le (1 - \eta \mu) \bigl(f(w_t)", r"&\le (1 - 2 \eta \mu) \bigl(f(w_t)"),
+}
+
+
+def test_every_step_is_proved():
+    assert "verify:" not in TEXT
+    verdicts = [step.verdict for step in check_path(APPENDIX).steps]
+    assert verdicts == ["assumed"] * 3 + ["proved"] * 17
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+def test_a_planted_slip_is_flagged(slip, tmp_path):
+    right, wrong = SLIPS[slip]
+    assert TEXT.count(right) == 1
+    # What follows the display cannot bear on it.
+    text = TEXT[: TEXT.index(r"\end{align*}", TEXT.index(right))] + r"\end{align*}\end{proof}"
+    (path := tmp_path / "slip.tex").write_text(text.replace(right, wrong))
+    line = TEXT.count("\n", 0, TEXT.index(right)) + 1
+    flagged = [step.place.line for step in check_path(path).steps if step.verdict.is_flag]
+    assert flagged[:1] == [line]
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_it_compiles_to_two_pages(tmp_path):
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", str(APPENDIX)]
+    log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    assert "(2 pages" in log
