@@ -2,7 +2,7 @@
 
 from functools import reduce
 from itertools import product
-from math import comb
+from math import comb, factorial
 
 import numpy as np
 
@@ -62,6 +62,15 @@ class Interpreter:
                 if abs(a).max() > 20:
                     raise Undefined
                 return np.exp(a)
+            case "eig", _, [a]:
+                return np.linalg.eigvalsh(a)[:, ::-1, None]
+            case "basis", _, [a]:
+                return np.linalg.eigh(a).eigenvectors[:, :, ::-1]
+            case "expm", _, [a]:
+                return sum(np.linalg.matrix_power(a, k) / float(factorial(k)) for k in range(80))
+            case "logm", _, [a]:
+                values, vectors = np.linalg.eigh(a)
+                return vectors @ (naive.log(values)[:, :, None] * flip(vectors))
             case "power", size, [a]:
                 return np.linalg.matrix_power(a, world.count(size) - 1)
             case "index" | "pinned", _, []:

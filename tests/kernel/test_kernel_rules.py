@@ -272,7 +272,7 @@ def facts_in(arguments):
 
 def test_every_rule_is_tested():
     # Each of these is tested in the folder of its area.
-    apart = ("entrywise", "indicators", "integrals", "laws", "special")
+    apart = ("entrywise", "indicators", "integrals", "laws", "special", "spectra")
     own = {name for name, axiom in AXIOMS.items() if not axiom.conclusion.__module__.endswith(apart)}
     assert {*USES, *SAMPLED} == own - {"conditional_independence"}
 
