@@ -12,7 +12,7 @@ import pytest
 import derive as D
 from derive import Claim, E, det, equal as eq, exp, eye, kron, language as L, log, pinv, sqrt, tr
 from derive.kernel import Inference, Rejected, check
-from derive.kernel.axioms import AXIOMS, entrywise, integrals
+from derive.kernel.axioms import AXIOMS, entrywise, integrals, spectra
 from derive.kernel.checker import Premise
 from derive.kernel.core import propositions
 from derive.kernel.core.polynomials import Polynomial
@@ -484,7 +484,7 @@ def test_a_weaker_premise_gives_less_or_nothing(name):
 
 def test_every_requirement_of_a_rule_has_a_refusal():
     modules = {propositions, *(inspect.getmodule(axiom.conclusion) for axiom in AXIOMS.values())}
-    required = complaints(*modules - {entrywise, integrals})  # their own folders test those
+    required = complaints(*modules - {entrywise, integrals, spectra})  # their own folders test those
     assert [c for c in required if not any(refusal[0] in c for refusal in REFUSALS)] == []
 
 

@@ -132,7 +132,7 @@ def last_verdict(text, folder):
 def test_a_step_is_proved_and_its_twin_is_flagged(text, tmp_path):
     true, false = (re.sub("«(.*?)¦(.*?)»", side, text, flags=re.DOTALL) for side in (r"\1", r"\2"))
     assert last_verdict(true, tmp_path) is Verdict.PROVED
-    assert last_verdict(false, tmp_path).is_alarm
+    assert last_verdict(false, tmp_path) in (Verdict.REFUTED, Verdict.SUSPECT)
 
 
 @pytest.mark.parametrize("text", OPEN, ids=range(len(OPEN)))
@@ -141,7 +141,7 @@ def test_what_is_not_settled_is_unchecked(text, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("words", "verdict"), [("with real eigenvalues", Verdict.REFUTED), ("that is symmetric", Verdict.PROVED)]
+    ("words", "verdict"), [("with real eigenvalues", Verdict.REFUTED), ("that is symmetric", Verdict.FOLLOWS)]
 )
 def test_symmetry_is_no_proviso(words, verdict, tmp_path):
     text = rf"Let $A$ be an $n \times n$ matrix {words}. For $x \in \mathbb{{R}}^n$,"

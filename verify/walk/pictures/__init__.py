@@ -182,6 +182,27 @@ def _ridge(generator: Generator) -> Picture:
     )
 
 
+def _freedom(generator: Generator) -> Picture:
+    d, powers, plot = 10, np.linspace(-3, 2, 21), Plot((-3, 2), (0, 11))
+    rows = generator.standard_normal((60, d))
+
+    def frame(decay: int) -> Frame:
+        X = rows / np.arange(1, d + 1) ** (decay / 2)
+        found = np.array([measurements.freedom(X, 10**k, generator) for k in powers])
+        marks = [plot.line([powers, found[:, 0]], "first"), plot.dots([powers[::2], found[::2, 1]], "first")]
+        return Frame(str(decay), marks, _reading("Degrees of freedom at the penalty 0.1", found[8]))
+
+    ticks = {float(k): f"{10.0**k:g}" for k in range(-3, 3)}
+    axes = plot.axes("penalty 𝜆", ticks, "degrees of freedom", (0, 5, 10))
+    return Picture(
+        "Directions drop out one by one",
+        f"The line is the proved sum over the eigenvalues, for {d} features whose variances fall as a power "
+        f"of their number. Each dot is the covariance of fit and labels in {DATA_SETS} simulated fits.",
+        [("first", r"\operatorname{tr} H_\lambda")],
+        [Panel("The degrees of freedom fall with the penalty", axes, "decay", list(map(frame, range(4))), 2)],
+    )
+
+
 def _reading(words: str, figures: Iterable[float]) -> str:
     return "{}: {:.3f} by the formula, {:.3f} simulated.".format(words, *figures)
 
@@ -192,4 +213,5 @@ _PICTURES: dict[str, tuple[Callable[[Generator], Picture], *tuple[str, ...]]] = 
     "ols.variance": (_cloud, "ols.unbiased"),
     "ols.training_error": (_errors,),
     "ridge.risk": (_ridge,),
+    "eigenbasis.degrees_of_freedom": (_freedom,),
 }

@@ -58,6 +58,17 @@ def ridge_terms(X: Array, truth: Array, penalty: float, generator: Generator) ->
     return Pair(bias, simulated[0]), Pair(variance, simulated[1])
 
 
+def freedom(X: Array, penalty: float, generator: Generator) -> Pair:
+    """The degrees of freedom of ridge. In a simulation they are the covariances of the fit with the labels."""
+    from derive.library import eigenbasis, ridge
+
+    n, d = X.shape
+    y = _labels(X, np.zeros(d), generator)
+    fits = X @ np.linalg.solve(X.T @ X + n * penalty * np.eye(d), X.T @ y)
+    values: dict[Symbol, ArrayLike] = {ols.X: X, ridge.lam: penalty}
+    return Pair(evaluate(eigenbasis.degrees_of_freedom.result.rhs, values), (fits * y).sum(axis=0).mean())
+
+
 def _labels(X: Array, truth: Array, generator: Generator) -> Array:
     """The noise has σ = 1. It is uniform, not Gaussian: the formulas ask only for its first two moments."""
     noise = generator.uniform(-np.sqrt(3), np.sqrt(3), (len(X), DATA_SETS))
