@@ -39,6 +39,7 @@ from verify.digits import excuse
 from verify.instances import at_its_points
 from verify.integrability import mean_provisos
 from verify.numeric import examine
+from verify.numeric.evaluation.optima import needs_search
 from verify.numeric.evidence import Counterexample, Evidence, Settings
 from verify.numeric.search.schedule import FEW
 from verify.relevance import linked, without_idle
@@ -181,7 +182,7 @@ def _weigh(claim: Claim, settings: Settings, work: int) -> Judgement:
     if any(isinstance(part, Integral) for part in claim.statement.parts):  # quadrature is slow
         settings = replace(settings, examples=min(settings.examples, max(FEW, settings.examples // 4)))
     if outer_optima(claim.statement):  # and a search for a better point
-        settings = replace(settings, examples=min(settings.examples, max(FEW, settings.examples // 4)))
+        settings = replace(settings, examples=min(settings.examples, max(FEW, settings.examples // 2)))
     if isinstance(claim.statement, Distributed | Independent):  # and so are the cumulants of a quadratic form
         settings = replace(settings, examples=min(settings.examples, max(FEW, settings.examples // 3)))
     # Complex eigenvalues are in no example, so only a proof says anything of them.
@@ -275,7 +276,7 @@ def _firmer(claim: Claim, evidence: Evidence, settings: Settings) -> Evidence:
         return evidence
     if (is_suspect or evidence.sampled) and (refutation := _by_closed_form(claim, settings)):
         return refutation
-    if evidence.sampled:
+    if evidence.sampled or needs_search(claim):
         return evidence
     longer = examine(claim, settings, thoroughly=True)
     # More examples can confirm a suspicion, and never lift one.

@@ -9,6 +9,7 @@ from typing import cast
 from derive import language as L
 from derive.kernel.core.propositions import require
 from derive.kernel.goals import Given, Goals, _known, _shown
+from derive.kernel.outcomes import is_fixed
 from derive.language import Claim, Statement, Term
 from derive.language.binding import N
 from derive.language.terms import is_plainly_positive
@@ -119,7 +120,7 @@ def eigenvector(claim: Claim, matrix: Term, position: Term) -> Goals:
 
 
 def optimum_bound(claim: Claim, optimum: L.Optimum, *points: Term) -> Goals:
-    """inf f ≤ f(p) at a feasible p, and a lower bound on f at each feasible u is one on inf f."""
+    """inf f ≤ f(p) at a feasible p. A lower bound on f at each feasible u is one on inf f."""
     u, known, step = _arbitrary(claim, optimum, *points), _known(claim), claim.unfold(claim.statement)
     require(not isinstance(optimum, L.Optimiser), "a point is no bound")
     side = polarity(step, optimum) * optimum.sense
@@ -140,7 +141,7 @@ def antisymmetry(claim: Claim) -> Goals:
 
 
 def polarity(step: Statement, part: Term) -> int:
-    """1 if an inequality only gets easier as the part grows, −1 if only harder, and 0 if that is not plain."""
+    """1 if an inequality only gets easier as the part grows, −1 if only harder, and else 0."""
 
     def signs(term: Term, sign: int) -> Iterator[int]:
         match term:
@@ -190,7 +191,8 @@ def _arbitrary(claim: Claim, optimum: L.Optimum, *terms: Term, is_written: bool 
     if not positions.isdisjoint(L.free_indices(*conditions)) or _is_random(claim, *conditions):
         raise L.Unsupported("the feasible set changes with a position or an outcome")
     has_moment = any(isinstance(part, L.Moment) for part in optimum.parts)
-    if _is_random(claim, optimum.variable) or (has_moment and _is_random(claim, *terms)):
+    varying = [each for each in terms if _is_random(claim, each) and not is_fixed(each, claim.random)]
+    if _is_random(claim, optimum.variable) or (has_moment and varying):
         raise L.Unsupported("an expectation would average the point")
     return L.fresh(optimum.variable, step, optimum, *claim.given, *terms)
 

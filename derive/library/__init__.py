@@ -19,6 +19,7 @@ TOPICS = (
     "gls",
     "inverse",
     "ridge",
+    "optima",
     "eigenbasis",
     "components",
     "interpolation",

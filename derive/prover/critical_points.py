@@ -11,6 +11,7 @@ import sympy
 
 from derive import language as L
 from derive.language import Claim, Statement, Term
+from derive.prover.engine.budget import Exhausted
 
 Simplifier = Callable[[Term, tuple[Statement, ...]], Term]
 _MOST_PARTS = 60  # of a slope that SymPy is given
@@ -21,7 +22,7 @@ def candidates(optimum: L.Optimum, claim: Claim, simplified: Simplifier) -> Iter
     seen: set[Term] = set()
     sources = (_in_use, _of_one_variable, _of_quadratic, _on_boundary, _written)
     for source in sources:
-        with suppress(L.LanguageError):
+        with suppress(L.LanguageError, Exhausted):
             for point in source(optimum, claim, simplified):
                 is_apart = optimum.variable.shape == point.shape and not L.outer_optima(point)
                 if is_apart and point not in seen:

@@ -22,7 +22,7 @@ from derive.kernel import (
 from derive.language import Claim, Term
 from derive.prover import piecewise
 from derive.prover.critical_points import Simplifier, candidates, slope_ratio
-from derive.prover.engine.budget import Exhausted
+from derive.prover.engine.budget import QUICK_WORK, Exhausted
 from derive.prover.premises import search_for
 from derive.prover.worked_numbers import Prover
 
@@ -38,6 +38,13 @@ def applies(claim: Claim) -> bool:
     return bool(L.outer_optima(claim.statement))
 
 
+def share_of(work: int, claim: Claim) -> int:
+    """Beyond quadratics a proof is short or is not found, and the examples need most of the step's budget."""
+    parts = (part for each in L.outer_optima(claim.unfold(claim.statement)) for part in each.parts)
+    is_hard = any(isinstance(part, L.Log | L.Exp | L.Norm | L.Root | L.LargestEntry) for part in parts)
+    return max(work // (5 if is_hard else 2), min(work, QUICK_WORK))
+
+
 def by_rules(claim: Claim, prove: Prover, simplified: Simplifier) -> Certificate | None:
     """Remove one optimum after another."""
     return _Search(prove, simplified).shown(claim)
@@ -46,10 +53,12 @@ def by_rules(claim: Claim, prove: Prover, simplified: Simplifier) -> Certificate
 def solved(optimum: L.Optimum, claim: Claim, prove: Prover, simplified: Simplifier) -> Term | None:
     """A closed form of an unfolded optimum that can be proved under the statements of the claim."""
     search, plain = _Search(prove, simplified), _plainer(optimum)
+    if not _is_smooth(plain):
+        return None
     for point in islice(candidates(plain, claim, simplified), _MOST_POINTS):
         is_point = isinstance(optimum, L.Optimiser)
         value = point if is_point else L.substitute(optimum.body, {optimum.variable: point})
-        with suppress(L.Unsupported):
+        with suppress(L.Unsupported, Exhausted):
             value = simplified(value, claim.given) if _is_round(optimum) else value
         if search.shown(Claim(L.relation(optimum, "=", value), claim.given)):
             return value
@@ -64,9 +73,9 @@ class _Search:
     def shown(self, claim: Claim) -> Certificate | None:
         if claim not in self._proofs:
             self._proofs[claim] = None
-            with suppress(L.LanguageError):
+            with suppress(L.LanguageError, Exhausted):
                 is_open = applies(claim)
-                rules = self._rules(claim) if is_open else self._about_balls(claim)
+                rules = self._rules(claim) if is_open else self._aids(claim)
                 first = None if is_open or _divisors(claim) else self._prove(claim)
                 proofs = (self._reduced(claim, *rule) for rule in islice(rules, _MOST_RULES))
                 self._proofs[claim] = first or next(filter(None, proofs), None)
@@ -112,9 +121,12 @@ class _Search:
             else:
                 yield from self._tests(optimum, point, claim)
 
-    def _about_balls(self, claim: Claim) -> Iterator[_Rule]:
-        """That rg/‖g‖ lies in its ball is plain where g ≠ 0 and where g = 0. It is best by Cauchy–Schwarz."""
+    def _aids(self, claim: Claim) -> Iterator[_Rule]:
+        """A split at g = 0 for the point rg/‖g‖, the sign of a factor, or Cauchy–Schwarz on a ball."""
         yield from (("dichotomy", (divisor,)) for divisor in _divisors(claim)[:1])
+        if isinstance(sign := claim.statement, L.Relation) and sign.sign == ">" and sign.rhs is L.number(0):
+            sums = (part for part in sign.lhs.parts[:-1] if isinstance(part, L.Sum))
+            yield from (("lemma", (each > 0,)) for each in sums if each.shape.is_scalar)
         step, norms = claim.statement, (part for each in claim.given for part in each.children)
         for u in (each.of for each in norms if isinstance(each, L.Norm) and isinstance(each.of, L.Symbol)):
             if isinstance(step, L.Relation) and step.is_order and u in L.free_symbols(step):
@@ -144,7 +156,7 @@ class _Search:
 
     def _tests(self, optimum: L.Optimum, point: Term, claim: Claim) -> Iterator[_Rule]:
         x, is_point = optimum.variable, isinstance(optimum, L.Optimiser)
-        is_smooth = all(L.is_smooth(part) for part in optimum.body.parts if x in L.free_symbols(part))
+        is_smooth = _is_smooth(optimum)
         is_round = _is_round(optimum)
         if is_smooth and (weight := slope_ratio(optimum, point, claim, self._simplified)) is not None:
             yield "first_order_test", (optimum, point, weight)
@@ -161,6 +173,12 @@ class _Search:
         yield from (("global_optimum", (optimum, point, m)) for m in dict.fromkeys(growths))
         if is_smooth and is_round:
             yield "second_order_test", (optimum, point)
+
+
+def _is_smooth(optimum: L.Optimum) -> bool:
+    """Apart from roots, whose kinks lie on the edge of their domain."""
+    moving = (part for part in optimum.body.parts if optimum.variable in L.free_symbols(part))
+    return all(isinstance(part, L.Root | L.Power) or L.is_smooth(part) for part in moving)
 
 
 def _is_round(optimum: L.Optimum) -> bool:

@@ -29,7 +29,7 @@ from derive.prover import (
     piecewise,
     worked_numbers,
 )
-from derive.prover.engine.budget import QUICK_WORK, WORK, Exhausted, Meter
+from derive.prover.engine.budget import WORK, Exhausted, Meter
 from derive.prover.engine.lemmas import Lemma, infer, trivial
 from derive.prover.engine.search import MAX_EFFORT, PAIRS_BY_EFFORT, Search
 from derive.prover.premises import search_for
@@ -69,7 +69,7 @@ def prove(claim: Claim, work: int = WORK, meter: Meter | None = None) -> Certifi
     if distributions.applies(claim):
         return _by_small_claims(distributions.by_rules, claim, work, meter)
     if optima.applies(claim):
-        return _by_small_claims(optima.by_rules, claim, max(work // 5, min(work, QUICK_WORK)), meter)
+        return _by_small_claims(optima.by_rules, claim, optima.share_of(work, claim), meter)
     if computed := limits.by_value(claim, side_claim) or worked_numbers.by_enclosure(
         claim, side_claim, meter
     ):

@@ -240,7 +240,7 @@ class RepairSearch:
             yield weight, partial(self._editing, step, partial(self._screened, list(alike)))
         if step.sign == "=" and shows(step.lhs, L.Limit):
             yield edits.WEIGHTS[EditKind.SIDE], partial(self._editing, step, partial(self._limits, step))
-        if step.sign == "=" and not self._only_slips and L.outer_optima(step):
+        if step.sign == "=" and L.outer_optima(step):
             yield edits.WEIGHTS[EditKind.SIDE], partial(self._editing, step, partial(self._optima, step))
         elif step.sign == "=" and not self._only_slips:
             yield edits.WEIGHTS[EditKind.SIDE], partial(self._editing, step, partial(self._solutions, step))
@@ -266,6 +266,9 @@ class RepairSearch:
             spend(_EDITING_WORK)
             with suppress(L.LanguageError):
                 edit = proposal.make()
+                optima = L.outer_optima(self.claim.statement)
+                if len(optima) == 1 and L.outer_optima(edit.statement) != optima:
+                    continue  # the problem is given, and a search for each new one would be slow
                 if self.screen.passes(self._ties.written_in(edit.statement, self._ties.readings[0])):
                     passed.append(edit)
         return sorted(passed, key=lambda edit: size(edit.statement))
@@ -283,8 +286,12 @@ class RepairSearch:
 
     def _optima(self, step: Relation) -> Iterator[Edit]:
         """Put the closed form of the optimum on the right."""
-        right = step.lhs if self._found else with_optima_solved(step.lhs, self.claim)
-        if right is not step.lhs:
+        symbols = {*L.free_symbols(step.rhs)}
+        # An unread word, such as "orthonormal", often gives matrices a shorter formula.
+        if self._found or (self._only_slips and not all(each.shape.is_scalar for each in symbols)):
+            return
+        right = with_optima_solved(step.lhs, self.claim)
+        if right is not step.lhs and (symbols == {*L.free_symbols(right)} or not self._only_slips):
             yield from _with_right_side(step, tidy(self.advisor.reduced(right, effort=1) or right))
 
     def _factors(self, step: Relation) -> Iterator[Edit]:

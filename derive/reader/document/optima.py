@@ -23,7 +23,9 @@ _ST_IN_SIDE = re.compile(rf"(?:,|\\[,;: ]|\\q?quad|\s)*\\\w+ ?\{{\s*(?:{_ST})\s*
 _RESTRICTS = re.compile(
     r"constrain|feasible|subject to|\bs \. t\b|\bamong\b|\bover (?!#\d+ (?!in\b))|restrict"
 )
-_OPTIMISING = re.compile(r"m(in|ax)im|infimum|supremum|solution|optim|smallest|largest|solving|zero|mle")
+_OPTIMISING = re.compile(
+    r"m(in|ax)im|infimum|supremum|solution|optim|smallest|largest|solving|zero|mle|\bm(in|ax)\b"
+)
 _DENIED = re.compile(r"\b(not|no|never|local|locally|approximate(ly)?|roughly|integers?|whether|or)\b")
 
 _OF = r"(?:(?:the|this|a) )?(?:(?!over|with|by|of)[a-z-]+ ){0,3}?#(?P<f>\d+)"
@@ -46,7 +48,8 @@ _STATED = (
     re.compile(rf"(?<!of )(?<!and )#(?P<f>\d+) {_HAS}(?P<k>{_BEST}um){_TAIL}(?P<at>){_AT}"),
 )
 _POSED = re.compile(
-    rf"\b(?P<k>{_BEST}i[sz](?:e|es|ing|er of)|min|max) {_OF}{_TAIL}(?= (?:gives|yields|leads|we|the|is)\b|$)"
+    rf"\b(?P<k>{_BEST}i[sz](?:e|es|ing|er of)|min|max) {_OF}{_TAIL}"
+    r"(?= (?:gives|yields|leads|we|the|is|with|where)\b|$)"
 )
 _FOUND = re.compile(
     r"(?:the|its|whose) (?:unique |global |closed-form )?"

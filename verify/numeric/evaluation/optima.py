@@ -5,20 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 
 from derive import language as L
 from verify.budget import spend
 from verify.numeric.errors import Divergent, Inexact, NoAnswer, Undefined
+from verify.numeric.evaluation.dependence import inputs_under
+from verify.numeric.evaluation.expectations import outcomes
 from verify.numeric.evaluation.feasible_points import Point, PointSearch
-from verify.numeric.evaluation.quadratic_programs import Solution, solve, value_at
+from verify.numeric.evaluation.quadratic_programs import Solution, is_searched, solve, value_at
 from verify.numeric.evaluation.scope import Scope
-from verify.numeric.evaluation.truth import all_hold, compare
+from verify.numeric.evaluation.truth import all_hold, compare, worst_case
 from verify.numeric.numbers.arithmetic import Value
 from verify.numeric.numbers.exact import Truth, are_equal, scalar
 
 _TOLERANCE = 1e-6  # of a value that a search has found
 _APART = 0.05  # two best points that differ by this share are not one
-_SEARCH_WORK = 300  # for each part of an optimum
+_SEARCH_WORK = 100  # for each part of an optimum
 BETTER = "a better point"
 _UNSETTLED = "the search for an optimum did not settle"
 
@@ -92,7 +95,35 @@ def _closure(need: L.Statement, stated: tuple[L.Statement, ...]) -> Iterator[L.S
         yield from [need] * (getattr(need, "sign", "") != "≠")
 
 
-def compare_optima(scope: Scope, relation: L.Relation) -> Truth:
+def needs_search(claim: L.Claim) -> bool:
+    """Whether each example takes a search, so that a thorough pass would be beyond the budget."""
+    optima = L.outer_optima(claim.statement) and L.outer_optima(claim.unfold(claim.statement))
+    return any(is_searched(each, inputs_under(claim.random)) for each in optima)
+
+
+def worst_case_with_optima(scope: Scope, statement: L.Statement) -> tuple[Truth, Scope]:
+    """As `worst_case`. A search is slow, so it is made at only a few outcomes."""
+    if not (optima := L.outer_optima(statement)) or not isinstance(statement, L.Relation):
+        return worst_case(scope, statement)
+    picked = (0, 10, 3) if any(is_searched(each, scope.inputs) for each in optima) else (None,)
+    least, where, obstacle = Truth.TRUE, None, None
+    for position in scope.at_each([i for i in L.free_indices(statement) if i not in scope.positions]):
+        for case in islice(outcomes(position, statement), *picked):
+            try:
+                truth = _compare(case, statement)
+            except Undefined as error:  # as where all the observations are equal
+                obstacle = error
+                continue
+            if where is None or truth < least:
+                least, where = truth, case
+            if truth is Truth.FALSE:
+                return least, where
+    if where is None and obstacle:
+        raise obstacle
+    return least, where or scope
+
+
+def _compare(scope: Scope, relation: L.Relation) -> Truth:
     left, right = relation.lhs, relation.rhs
     if relation.sign == "=" and isinstance(left, L.Optimiser) and isinstance(right, L.Optimiser):
         return _same_points(_Problem(scope, left), _Problem(scope, right))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import accumulate, islice
 from math import prod
@@ -76,17 +76,13 @@ def all_hold(scope: Scope, statements: Iterable[L.Statement]) -> Truth:
     return least
 
 
-def worst_case(
-    scope: Scope, statement: L.Statement, comparison: Callable[[Scope, L.Relation], Truth] | None = None
-) -> tuple[Truth, Scope]:
+def worst_case(scope: Scope, statement: L.Statement) -> tuple[Truth, Scope]:
     """The least truth over the positions and outcomes that the scope leaves open, and where it is."""
     relation, indices = as_relation(statement), indices_of(statement)
     least, where = Truth.TRUE, None
     for position in scope.at_each(indices and [i for i in indices if i not in scope.positions]):
         for case in (position,) if relation is None else outcomes(position, relation):
-            truth = (
-                _law_truth(case, statement) if relation is None else (comparison or compare)(case, relation)
-            )
+            truth = _law_truth(case, statement) if relation is None else compare(case, relation)
             if where is None or truth < least:
                 least, where = truth, case
                 if truth is Truth.FALSE:

@@ -11,7 +11,7 @@ from derive import language as L
 from derive.language import Claim, Statement, Term
 from verify.budget import Budget, OutOfBudget, budgeted_cache, spend
 from verify.numeric.errors import Divergent, NoAnswer, Undefined
-from verify.numeric.evaluation.optima import compare_optima
+from verify.numeric.evaluation.optima import worst_case_with_optima
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.evaluation.truth import worst_case
 from verify.numeric.generation.draws import Draw
@@ -95,7 +95,7 @@ class Screen:
                 if not L.outer_optima(unfolded):
                     return worst_case(example, unfolded)[0]
                 # A search only estimates an optimum, which is enough to choose what to judge.
-                truth = worst_case(example, unfolded, compare_optima)[0]
+                truth = worst_case_with_optima(example, unfolded)[0]
                 return Truth.FALSE if truth is Truth.NEARLY_FALSE else truth
         except Undefined:
             return None

@@ -19,6 +19,7 @@ from verify.numeric.search.trials import Trial
 USUAL_WORK = 5_000  # for one example, except that sizes up to LEAST_REACH may take MAX_EXAMPLE_WORK
 LEAST_REACH = 3
 TOO_LARGE = "an example would take more work than the budget allows"
+_SEARCH_DISAGREES = "a search finds another optimum or several best points, which nothing exact confirms"
 _REACHES = (LARGEST, 9, 7, 6, 5, 4)
 _USUAL_BITS = 4
 
@@ -94,6 +95,8 @@ class SearchState:
         if where := self.trial.refuted_by(system, dict(sizes), [system.solution_in(example)]):
             raise Refuted(FailingExample(system, where, draw))
         self.suspicion = "it seems to fail in an example whose irrational values cannot be compared exactly"
+        if L.outer_optima(self.trial.statement):
+            self.suspicion = _SEARCH_DISAGREES
         return True
 
     def _estimate(self, system: Subsystem, sizes: SizeList, limit: float) -> float:

@@ -11,7 +11,7 @@ from derive import language as L
 from verify.numeric.errors import Divergent, NoAnswer
 from verify.numeric.evaluation.cost import Cost
 from verify.numeric.evaluation.dependence import Sizes, inputs_under
-from verify.numeric.evaluation.optima import compare_optima
+from verify.numeric.evaluation.optima import worst_case_with_optima
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.evaluation.truth import all_hold, as_relation, indices_of, worst_case
 from verify.numeric.generation.components import Solution
@@ -31,7 +31,6 @@ class Trial:
         self.claim = claim = with_quadratics(claim)[0]
         self.statement = claim.unfold(claim.statement)
         self.relation = as_relation(self.statement)
-        self._comparison = compare_optima if L.outer_optima(self.statement) else None
         self._written = {claim.unfold(p): p for p in claim.provisos if p not in claim.given}
         self.provisos = list(self._written)
         self.nodes = [self.statement, *self.provisos]
@@ -70,7 +69,7 @@ class Trial:
             defined = all_hold(position, self.provisos)
             if defined < Truth.NEARLY_TRUE:
                 continue
-            truth, where = worst_case(position, self.statement, self._comparison)
+            truth, where = worst_case_with_optima(position, self.statement)
             if truth is Truth.FALSE and defined is Truth.TRUE:
                 return TrialResult(truth, where)
             if worst is None or truth < worst.truth:

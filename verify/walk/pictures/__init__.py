@@ -203,6 +203,28 @@ def _freedom(generator: Generator) -> Picture:
     )
 
 
+def _threshold(generator: Generator) -> Picture:
+    plot, inputs, grid = Plot((-3, 3), (-3, 3)), np.linspace(-3, 3, 121), np.linspace(-3, 3, 6001)
+
+    def frame(penalty: float) -> Frame:
+        formula = measurements.soft_threshold(inputs, penalty)
+        found = grid[((grid - inputs[:, None]) ** 2 / 2 + penalty * abs(grid)).argmin(axis=1)]
+        marks = [
+            plot.line([inputs, inputs], "dashed third"),
+            plot.line([inputs, formula], "first"),
+            plot.dots([inputs[::5], found[::5]], "first"),
+        ]
+        return Frame(f"{penalty:g}", marks, _reading("The estimate at 𝑧 = 3", (formula[-1], found[-1])))
+
+    axes = plot.axes("least squares 𝑧", {float(k): str(k) for k in range(-3, 4)}, "lasso", (-2, 0, 2))
+    return Picture(
+        "The soft threshold",
+        "The line is the proved formula. Each dot is the best of 6,001 points on a grid.",
+        [("first", r"\text{the lasso}"), ("third", r"\text{no penalty}")],
+        [Panel("Small values become zero", axes, "penalty 𝜆", list(map(frame, (0.25, 0.5, 1, 1.5, 2))), 2)],
+    )
+
+
 def _reading(words: str, figures: Iterable[float]) -> str:
     return "{}: {:.3f} by the formula, {:.3f} simulated.".format(words, *figures)
 
@@ -213,5 +235,6 @@ _PICTURES: dict[str, tuple[Callable[[Generator], Picture], *tuple[str, ...]]] = 
     "ols.variance": (_cloud, "ols.unbiased"),
     "ols.training_error": (_errors,),
     "ridge.risk": (_ridge,),
+    "optima.soft_threshold": (_threshold,),
     "eigenbasis.degrees_of_freedom": (_freedom,),
 }

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from derive.language import Symbol
-from derive.library import ols
+from derive.library import ols, optima
 from verify.numeric.arrays import evaluate
 from verify.numeric.evaluation.sampling import Array
 
@@ -74,3 +74,8 @@ def _labels(X: Array, truth: Array, generator: Generator) -> Array:
     noise = generator.uniform(-np.sqrt(3), np.sqrt(3), (len(X), DATA_SETS))
     labels: Array = (X @ truth)[:, None] + noise
     return labels
+
+
+def soft_threshold(inputs: Array, penalty: float) -> Array:
+    formula = optima.soft_threshold.result.rhs
+    return np.array([evaluate(formula, {optima.z: z, optima.lam: penalty}) for z in inputs]).reshape(-1)
