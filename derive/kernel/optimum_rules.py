@@ -34,7 +34,7 @@ def first_order_test(claim: Claim, optimum: L.Optimum, point: Term, weight: Term
     u = _arbitrary(claim, optimum, point, L.Infimum(L.Inner(weight, weight), optimum.variable))
     weight, slope = _at(optimum, weight, u), L.Gradient(_at(optimum, optimum.cost, u), u)
     rises = L.relation(slope, "=", L.Product((weight, u - point)))
-    yield from _shown(_convex_region(claim, optimum, u), rises, _definite(optimum, weight))
+    yield from _shown(_convex_region(claim, optimum, u), _definite(optimum, weight), rises)
     yield from _attained(claim, optimum, point)
 
 

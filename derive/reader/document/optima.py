@@ -17,7 +17,7 @@ from derive.reader.prose.lexicon import Word
 from derive.reader.prose.pieces import Formula, trimmed
 from derive.reader.tokens import Token, spell, tokenize, tokens_at
 
-_OPERATOR = re.compile(r"(?<![_^a-zA-Z\\])(?<![_^]\{)\\?(arg)?(min|max|inf|sup)(?![a-zA-Z])")
+_OPERATOR = re.compile(r"(?<![_^a-zA-Z\\])(?<![_^]\{)\\?(arg ?\\?)?(min|max|inf|sup)(?![a-zA-Z])")
 _ST = r"s ?\. ?t\b ?\.?|subject to(?: the (?:constraints?|conditions?))?|such that|under the constraints?"
 _ST_IN_SIDE = re.compile(rf"(?:,|\\[,;: ]|\\q?quad|\s)*\\\w+ ?\{{\s*(?:{_ST})\s*:?\s*\}}")
 _RESTRICTS = re.compile(

@@ -28,6 +28,7 @@ _UNSETTLED = "the search for an optimum did not settle"
 
 class _Problem:
     def __init__(self, scope: Scope, optimum: L.Optimum) -> None:
+        optimum = _unwrapped(scope, optimum) if isinstance(optimum, L.Optimiser) else optimum
         self.scope, self.optimum = scope, optimum
         self.solution: Solution | None = None
         self.is_unbounded = False
@@ -86,6 +87,32 @@ class _Problem:
     def _beaten_by(self, point: Point) -> Truth:
         self.scope.branches[BETTER] = point.at
         return Truth.FALSE
+
+
+def _unwrapped(scope: Scope, optimum: L.Optimum) -> L.Optimum:
+    """With the square of a norm, or the exponent of a product of exponentials. The best points stay."""
+
+    def exponent(term: L.Term) -> L.Term | None:
+        match term:
+            case L.Exp(of):
+                return of
+            case L.IndexedProduct(body, index) if (inner := exponent(body)) is not None:
+                return L.IndexedSum(inner, index)
+            case L.Product(factors) if all(each.shape.is_scalar for each in factors):
+                moving = [each for each in factors if optimum.variable in scope.inputs[each]]
+                fixed = (each for each in factors if each not in moving)
+                found = [each for each in map(exponent, moving) if each is not None]
+                is_positive = all(not L.free_indices(each) and scope[each][0, 0] > 0 for each in fixed)
+                return L.Sum(tuple(found)) if is_positive and 0 < len(found) == len(moving) else None
+        return None
+
+    body = optimum.body
+    inner = (
+        L.Inner(body.of, body.of)
+        if isinstance(body, L.Norm)
+        else exponent(body.of if isinstance(body, L.Log) else body)
+    )
+    return optimum if inner is None else type(optimum)(inner, optimum.variable, optimum.where)
 
 
 def _closure(need: L.Statement, stated: tuple[L.Statement, ...]) -> Iterator[L.Statement]:

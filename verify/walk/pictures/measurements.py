@@ -10,7 +10,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from derive.language import Symbol
-from derive.library import ols, optima
+from derive.library import ols
 from verify.numeric.arrays import evaluate
 from verify.numeric.evaluation.sampling import Array
 
@@ -77,5 +77,7 @@ def _labels(X: Array, truth: Array, generator: Generator) -> Array:
 
 
 def soft_threshold(inputs: Array, penalty: float) -> Array:
+    from derive.library import optima
+
     formula = optima.soft_threshold.result.rhs
     return np.array([evaluate(formula, {optima.z: z, optima.lam: penalty}) for z in inputs]).reshape(-1)
