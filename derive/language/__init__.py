@@ -69,7 +69,7 @@ from derive.language.ops.activations import (
     Cosine as Cosine,
     Rectifier as Rectifier,
     Sigmoid as Sigmoid,
-    Sign as Sign,
+    Signum as Signum,
     Sine as Sine,
     UnaryFunction as UnaryFunction,
 )

@@ -28,7 +28,7 @@ def _entrywise(kind: type[Term], name: str, meaning: str) -> Callable[[Operand],
 sigmoid = _entrywise(L.Sigmoid, "sigmoid", "1/(1 + exp(−z))")
 softplus = _entrywise(activations.Softplus, "softplus", "log(1 + exp(z))")
 relu = _entrywise(L.Rectifier, "relu", "max(z, 0)")
-sign = _entrywise(L.Sign, "sign", "−1, 0 or 1")
+sign = _entrywise(L.Signum, "sign", "−1, 0 or 1")
 tanh = _entrywise(activations.Tanh, "tanh", "The hyperbolic tangent")
 sinh = _entrywise(activations.Sinh, "sinh", "The hyperbolic sine")
 cosh = _entrywise(activations.Cosh, "cosh", "The hyperbolic cosine")

@@ -30,13 +30,15 @@ score = x.T * theta
 p = define("p", sigmoid(X * theta))
 W = define("W", diag(hadamard(p, ones(n) - p)))
 loss = define("L", sum_over(i, log(1 + exp(score)) - y[i] * score))
+height = sigmoid(t)
+slope = height * (1 - height)
 
 link = (
     Derivation("logistic.sigmoid", "The sigmoid gives its own slope, which is at most a quarter")
     .start(sigmoid(-t))
     .equals(1 - sigmoid(t), "multiply above and below by exp(−t)")
     .start(gradient(sigmoid(t), t))
-    .equals(sigmoid(t) * (1 - sigmoid(t)), "the chain rule")
+    .equals(slope, "the chain rule")
     .equals(0.25 - (sigmoid(t) - 0.5) ** 2, "complete the square")
     .at_most(0.25, "a square is nonnegative")
     .pitfall(

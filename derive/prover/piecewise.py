@@ -33,7 +33,7 @@ from derive.prover.tactics.kinks import under_bars
 MAX_SPLITS = 7  # on the way to one case
 CASE_WORK = 5_000
 
-_PIECEWISE = L.Cases | L.Maximum | L.Minimum | L.Sign | L.Rectifier
+_PIECEWISE = L.Cases | L.Maximum | L.Minimum | L.Signum | L.Rectifier
 Prover = Callable[[Claim, int], Certificate | None]
 
 

@@ -21,6 +21,11 @@ OWN_SIGN = (
     r"Let $x \in \mathbb{R}$, and define "
     r"$\operatorname{sign}(x) = \begin{cases} 1 & x \ge 0 \\ -1 & x < 0 \end{cases}$. Then"
 )
+OWN_SOFTPLUS = (
+    r"Let $x \in \mathbb{R}$ and $\beta > 0$. "
+    r"Define $\mathrm{softplus}(x) = \log(1 + e^{\beta x}) / \beta$. Then"
+)
+AFTERWARDS = r"Let $t \in \mathbb{R}$ and $\mu = \sigma(2t)$, where $\sigma$ is the logistic function. Then"
 
 # The words, a true step, and the edit that makes it false.
 TWINS = [
@@ -45,6 +50,9 @@ TWINS = [
     (CLASSES + " Then", r"\nabla_z (-y^\top \log p) = p - y", "p - y", "y - p"),
     (LABEL, r"\mathbb{1}\{ys \le 0\} \le \log_2(1 + e^{-ys})", "_2", ""),
     (HUBER, r"h'(r) = \max(-1, \min(1, r))", r"\min(1", r"\min(2"),
+    (OWN_SOFTPLUS, r"\frac{d}{dx} \mathrm{softplus}(x) = \mathrm{sigmoid}(\beta x)", r"\beta ", ""),
+    (AFTERWARDS, r"\frac{d\mu}{dt} = 2 \mu (1 - \mu)", "= 2", "= "),
+    (REALS, r"(a - b)^+ - (b - a)^+ = a - b", "^+ -", "^+ +"),
     (OWN_SIGN, r"\operatorname{sign}(x)^2 = 1", "^2", ""),
 ]
 

@@ -84,7 +84,7 @@ class Rectifier(UnaryFunction):
     )
 
 
-class Sign(UnaryFunction):
+class Signum(UnaryFunction):
     """−1, 0 or 1."""
 
     operator = _word(

@@ -125,6 +125,17 @@ def with_named_functions(pieces: list[Piece]) -> list[Piece]:
     return pieces
 
 
+def needed_earlier(named: Sequence[Piece], unnamed: Sequence[Piece]) -> list[Formula]:
+    """In "μ = σ(t), where σ is the sigmoid", the definition of σ must come before that of μ."""
+    formulas = [piece for piece in named if isinstance(piece, Formula)] if named is not unnamed else []
+    return [
+        formula
+        for at, formula in enumerate(formulas)
+        if formula not in unnamed
+        and any(formula.tokens[0].text == token.text for each in formulas[:at] for token in each.tokens)
+    ]
+
+
 def _spelled(piece: Piece, at: int) -> str:
     if isinstance(piece, Word):
         return piece.text.replace("-", " ")

@@ -22,6 +22,7 @@ from derive.reader.doubts import AMBIGUITY, Doubt
 from derive.reader.formula import FormulaError, Link, Reading, StatementOrigin, SymbolScope, Usage
 from derive.reader.formula.parsing.items import letters
 from derive.reader.formula.parsing.spectra import Said
+from derive.reader.formula.parsing.vocabulary import FUNCTION_WORDS
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
 
 _RECENT = 20  # facts about a name
@@ -281,7 +282,7 @@ class StepContext:
             )
         names = {*_names_in(self.step, *sure, *guesses)}
         usage = {} if self.step.is_literal else {name: _usage(self.binding(name)) for name in sorted(names)}
-        for name in sorted({*names, *Said}.intersection(self._text.symbols.special)):
+        for name in sorted({*names, *Said, *FUNCTION_WORDS}.intersection(self._text.symbols.special)):
             usage[name] = usage.get(name, Usage.SPECIAL) | Usage.SPECIAL
         return self._reader.scope(usage, sure, guesses, self.step.local)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from derive.reader.document.activations import with_named_functions, with_named_vectors
+from derive.reader.document.activations import needed_earlier, with_named_functions, with_named_vectors
 from derive.reader.document.spectra import Spectra, SpectralFact
 from derive.reader.document.worded_laws import in_signs
 from derive.reader.formats.outline import (
@@ -115,7 +115,11 @@ class _SentenceSplitter:
             passage.pieces, passage.spectral, passage.conventions = self._spectra.read(passage.pieces, shown)
             written = [shown.get(each, each.tokens) for each in passage.pieces if isinstance(each, Formula)]
             self._passage.pieces = in_signs(self._functions.rewritten(passage.pieces, written))
-            self._passage.pieces = with_named_vectors(with_named_functions(self._passage.pieces))
+            named = with_named_functions(unnamed := self._passage.pieces)
+            for definition in needed_earlier(named, unnamed):
+                yield Passage([*words_in("let"), definition], starts_paragraph=passage.starts_paragraph)
+                named = [piece for piece in named if piece is not definition]
+            self._passage.pieces = with_named_vectors(named)
             yield self._passage
             self._passage = Passage()
         self._passage.starts_paragraph |= of_paragraph

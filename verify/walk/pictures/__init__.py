@@ -15,6 +15,7 @@ from verify.numeric.evidence import Settings
 from verify.walk.pictures import measurements
 from verify.walk.pictures.drawing import Frame, Panel, Picture, Plot
 from verify.walk.pictures.measurements import DATA_SETS, Pair
+from verify.walk.pictures.sigmoid import sigmoid_and_slope
 
 
 def picture_for(derivation: Derivation, settings: Settings) -> Picture | None:
@@ -237,4 +238,5 @@ _PICTURES: dict[str, tuple[Callable[[Generator], Picture], *tuple[str, ...]]] = 
     "ridge.risk": (_ridge,),
     "optima.soft_threshold": (_threshold,),
     "eigenbasis.degrees_of_freedom": (_freedom,),
+    "logistic.sigmoid": (sigmoid_and_slope,),
 }
