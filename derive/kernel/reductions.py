@@ -108,7 +108,7 @@ def instantiation(claim: Claim, *instances: L.ForAll | Term) -> Goals:
     for general in parts:
         require(isinstance(general, L.ForAll) and general in sources, "nobody stated this for all points")
         variables, body, where = general.opened
-        values = {variable: next(parts, None) for variable in variables}
+        values: dict[Any, Any] = {variable: next(parts, None) for variable in variables}
         require(all(isinstance(v, Term) and v.shape == k.shape for k, v in values.items()), "a wrong point")
         require(all(type(variable) is L.Symbol for variable in variables), "only a symbol takes a point")
         require(not is_captured(general, values, claim.random), "a mean would average over the point")

@@ -17,7 +17,7 @@ _MOST_TRIED = 150
 _STAGES = (1, 4, 12)  # how many instances of each statement
 
 
-class Instance(NamedTuple):
+class Instantiation(NamedTuple):
     general: ForAll
     values: tuple[Term, ...]
 
@@ -44,27 +44,27 @@ def by_instances(claim: Claim, prove: Prover) -> Reduction | None:
     return None
 
 
-def chosen(claim: Claim, generals: Sequence[ForAll], prove: Prover) -> list[Instance]:
+def chosen(claim: Claim, generals: Sequence[ForAll], prove: Prover) -> list[Instantiation]:
     """The instances of each statement whose conditions can be shown, those most like the claim first."""
     about = [claim.statement, *(each for each in claim.given if isinstance(each, L.Relation))]
     own, known = _features(claim, claim.statement), {f for each in about for f in _features(claim, each)}
 
-    def unlikeness(instance: Instance) -> tuple[int, int]:
+    def unlikeness(instance: Instantiation) -> tuple[int, int]:
         features = _features(claim, instance.statements[0])
         new = sum(kind == "application" for kind, _ in features - known)
         return (new, -len(features & own)) if features else (_MOST_TRIED, 0)
 
-    def is_allowed(instance: Instance) -> bool:
+    def is_allowed(instance: Instantiation) -> bool:
         with suppress(L.LanguageError):
             return all(
                 map(prove, subgoals(claim, "instantiation", (instance.general, *instance.values))[:-1])
             )
         return False
 
-    found: list[Instance] = []
+    found: list[Instantiation] = []
     for general in generals:
         points = (_points(claim, general, variable, about) for variable in general.opened[0])
-        instances = (Instance(general, values) for values in islice(product(*points), _MOST_TRIED))
+        instances = (Instantiation(general, values) for values in islice(product(*points), _MOST_TRIED))
         found += filter(is_allowed, sorted(instances, key=unlikeness)[: _STAGES[-1]])
     return found
 

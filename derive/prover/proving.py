@@ -180,8 +180,8 @@ def _in_classes(claim: Claim, work: int, meter: Meter | None) -> Certificate:
     with suppress(Unsupported):
         if certificate := instances.by_instances(claim, lambda part: directly(part) or in_classes(part)):
             return certificate
-    if certificate := in_classes(claim):
-        return certificate
+    if by_class := in_classes(claim):
+        return by_class
     return _searched(claim, work // 2, meter)
 
 

@@ -81,7 +81,7 @@ def test_a_hypothesis_on_a_whole_is_used_and_leaves_a_gap():
     assert not kinds(*readings("x = y", given))
 
 
-@pytest.mark.parametrize("side", ["O(1/n)", r"a + \text{const}", r"a \pm b", r"a + \dots"])
+@pytest.mark.parametrize("side", ["O(n)", r"a + \text{const}", r"a \pm b", r"a + \dots"])
 def test_what_has_no_one_value_is_refused(side):
     with pytest.raises(Unreadable):
         readings(f"{side} = {side}")

@@ -68,6 +68,11 @@ def test_what_may_be_meant_otherwise_raises_no_alarm(passage, verdict):
     assert not verdict(passage).is_flag
 
 
+def test_an_order_of_growth_is_not_taken_at_zero(verdict):
+    assert verdict(r"The sum is \[ k^2 + k = O(k). \]") == "unchecked"
+    assert verdict(r"The sum is \[ (1 + x)^2 = 1 + 2x + O(x^2). \]") == "proved"
+
+
 def test_a_step_follows_from_a_lemma_at_other_points(verdict):
     passage = (
         r"\begin{lemma}\label{l} For all $x, y \in \R^d$, \[ f(y) \ge f(x) + \nabla f(x)^\top (y - x). \]"

@@ -267,7 +267,7 @@ class _DocumentBuilder:
     def _over_points(self, passage: Passage) -> Iterator[tuple[Formula, Quantifier]]:
         for formula, each in quantifiers(passage.pieces).items():
             chains = passage.displays[formula].chains if formula.is_display else ()
-            sides = [side for chain in chains for side in chain.sides if side] or [formula.tokens]
+            sides = [side for chain in chains for side in chain.sides if side] or [list(formula.tokens)]
             tokens = (
                 [token for side in sides for token in (*side, *tokens_at(" = ", side[-1].span))]
                 if sides[0]

@@ -22,21 +22,21 @@ _USUALLY_SMALL = ("h", r"\epsilon", r"\varepsilon", r"\delta", r"\eta", r"\gamma
 Read = Callable[[Sides, Sequence[Items]], Sequence[Reading]]
 
 
-class _Side(NamedTuple):
+class _Split(NamedTuple):
     rest: Items
     order: Items = ()
     kind: str = ""
 
 
-def _side(table: Table, items: Items) -> _Side:
+def _side(table: Table, items: Items) -> _Split:
     *rest, letter, bracket = items if items[1:] else (*items, *items)
     is_last = bracket.text in ("(", "[") and bracket.items and texts(rest[-1:]) in ((), ("+",), ("-",))
     if not (letter.text in _KINDS and is_last):
-        return _Side(items)
+        return _Split(items)
     lexicon = Lexicon(table, table.now)
     if (name := lexicon.lone_name((letter,))) and lexicon.is_known(name):
-        return _Side(items)
-    return _Side(tuple(rest[:-1]) or numeral("0", letter.span), bracket.items, _KINDS[letter.text])
+        return _Split(items)
+    return _Split(tuple(rest[:-1]) or numeral("0", letter.span), bracket.items, _KINDS[letter.text])
 
 
 def has_remainder(table: Table, step: Sides) -> bool:
@@ -98,6 +98,10 @@ def _claiming(reading: Reading, lhs: L.Term, rhs: L.UpTo, step: Sides, cues: Cue
         raise Unreadable("the left side does not show how it depends on the variable", extent(step.lhs))
     doubts = [*_doubts(lhs, rhs)]
     if degree > 0 and not (is_small or cues.is_expansion or any(centres.values()) or _has_function(lhs)):
+        # Only a Taylor polynomial has lower powers than its remainder.
+        shown = [_degree(rhs.of, each) for each in centres if isinstance(each, L.Symbol)]
+        if not all(each and each < degree + (rhs.kind == "o") for each in shown):
+            raise Unreadable("orders of growth are not checked", extent(step.rhs))
         doubts.append(Doubt(AMBIGUITY, f"the text does not say that {min(names)} tends to 0"))
     claim = L.Claim(L.Relation(lhs, "=", rhs), tuple(s for s in reading.claim.given if not _is_idle(s)))
     return replace(reading, claim=claim, doubts=(*reading.doubts, *doubts))

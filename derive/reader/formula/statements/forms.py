@@ -53,8 +53,8 @@ _ORDERS = {"": "", "+": "≥", r"\ge0": "≥", "++": ">", ">0": ">"}
 def stated(table: Table, items: Items, origin: StatementOrigin) -> None:
     if events.stated(table, items, origin):
         return
-    if ":" in texts(items) and len(sides := split(items, ":", r"\to")) == 3 and all(sides):
-        functions.declare_type(table, sides[0], sides[1], sides[2], origin)
+    if ":" in texts(items) and len(typed := split(items, ":", r"\to")) == 3 and all(typed):
+        functions.declare_type(table, typed[0], typed[1], typed[2], origin)
         return
     verbs = tuple(item.text for item in items if item.kind is ItemKind.SIGN and item.text in _VERBS)
     match verbs, split(items, *verbs):
