@@ -59,7 +59,7 @@ def ridge_terms(X: Array, truth: Array, penalty: float, generator: Generator) ->
 
 
 def freedom(X: Array, penalty: float, generator: Generator) -> Pair:
-    """The degrees of freedom of ridge. In a simulation they are the covariances of the fit with the labels."""
+    """The degrees of freedom of ridge. Simulated, they are the covariance of the fit with the labels."""
     from derive.library import eigenbasis, ridge
 
     n, d = X.shape
