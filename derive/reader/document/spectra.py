@@ -281,7 +281,7 @@ class _Sentence:
                 rf"\lambda_{{\max}}({matrix}) \le {ends[2]}",
             )
             self._state(after, matrix, *bounds)
-            self._replace(*found.span(), *[after] * bool(after and found["matrix"]))  # type: ignore[list-item]
+            self._replace(*found.span(), *([after] if after and found["matrix"] else []))
 
     def _values(self, found: re.Match[str]) -> bool:
         """Defines the names, and says whether the phrase was read."""
@@ -420,8 +420,8 @@ class _Sentence:
             piece = self.pieces[int(found["names"] or found["after"])]
             space = self._formula(found["space"] or found["within"])
             if isinstance(piece, Formula) and piece.span and re.match(r"\\mathbb ?\{?R\}?\^", space):
-                member = Formula(tuple(tokens_at(rf"{listed.stem}_i \in {space}", piece.span)), piece.span)
-                self._replace(*found.span(), member, *words_in("are orthonormal"))
+                vectors = Formula(tuple(tokens_at(rf"{listed.stem}_i \in {space}", piece.span)), piece.span)
+                self._replace(*found.span(), vectors, *words_in("are orthonormal"))
 
 
 def _having(matrix: str, quality: str) -> Hypothesis:
