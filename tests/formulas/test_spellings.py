@@ -48,7 +48,7 @@ def test_a_spelling(plain, written):
         ("A + B]", "no partner", "]"),
         ("A +", "missing", "+"),
         (r"A \text{ if } a", "words", r"\text{ if }"),
-        (r"\|A\|_2", "norm of a matrix", r"\|A\|_2"),
+        (r"\|A\|", "norm of a matrix", r"\|A\|"),
         (r"\|x\|_0", "Euclidean", r"\|x\|_0"),
         (r"\exp(A)", "n×n", r"\exp(A)"),
         (r"x \times y", "two columns", r"x \times y"),

@@ -21,7 +21,7 @@ GIVEN = [
         r"\int_0^1 f(t) \, dt",
         r"\max(a, \dots, b)",
         r"\|x\|_0",
-        r"\|A\|_2",
+        r"\|A\|_1",
         r"\exp(A)",
         r"\mathrm{KL}(q \| p)",
         r"\mathcal{W}(A \mid k, B)",
@@ -55,7 +55,7 @@ def test_the_algebra_around_a_whole_is_checked(whole):
         (["a is random"], r"E[\sin a] = \sin a"),
         ([r"f(a) := a + \sin a"], r"f(b) = b + \sin a"),
         ([r"s_n \in \mathbb{R}"], r"\lim_{n \to \infty} \frac{s_n}{n} = 0"),
-        ([r"\|A\|_2 = 1", r"A \in \mathbb{R}^{n \times n}"], r"\|A\|_2 = 1"),
+        ([r"\|A\|_1 = 1", r"A \in \mathbb{R}^{n \times n}"], r"\|A\|_1 = 1"),
         ([r"x \sim N(y, I)"], r"E_{x \sim q}[x] = y"),
         (["a, b are random"], r"E[a \mid b=0] = E[a]"),
         ([], "E_q[z] = E_r[z]"),
@@ -75,8 +75,8 @@ def test_a_whole_depends_on_all_that_is_written_in_it(more, step):
 
 
 def test_a_hypothesis_on_a_whole_is_used_and_leaves_a_gap():
-    given = [*GIVEN, r"\|A\|_2 = 1"]
-    assert holding(r"2 \|A\|_2 = 2", given)
+    given = [*GIVEN, r"\|A\|_1 = 1"]
+    assert holding(r"2 \|A\|_1 = 2", given)
     assert kinds(*readings("A = B", given)) == {"GAP"}
     assert not kinds(*readings("x = y", given))
 
