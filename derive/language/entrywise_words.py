@@ -94,7 +94,7 @@ def cases(*branches: tuple[Operand, Any], otherwise: Operand | None = None) -> T
     """
     if not branches or not all(isinstance(each, tuple) and len(each) == 2 for each in branches):
         raise L.LanguageError("write each case as a pair (value, condition)")
-    rest = () if otherwise is None else (as_term(otherwise),)
+    rest: tuple[Term, ...] = () if otherwise is None else (as_term(otherwise),)
     for value, condition in reversed(branches):
         event = condition if isinstance(condition, L.Node) else as_statement(condition)
         rest = (L.Cases(L.Indicator(event), as_term(value), rest),)

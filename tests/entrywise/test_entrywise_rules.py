@@ -9,6 +9,7 @@ import derive as D
 from derive import Claim, language as L
 from derive.kernel import AXIOMS, Proposition, Rejected, lower, single, subgoals
 from derive.kernel.theories import selectors
+from derive.language.printing.declaring import declarations
 from verify import check
 
 a, b, n = D.scalar("a"), D.scalar("b"), D.dimension("n")
@@ -107,6 +108,12 @@ def test_what_is_printed_reads_as_the_same_term(written):
     assert not any(isinstance(part, L.Symbol) and part.name not in "xast" for part in term.parts)
     again = check(f"{D.latex(term)} = {written}", given=given).steps[0]
     assert again.verdict == "proved"
+
+
+def test_only_what_the_author_wrote_is_declared():
+    s = D.scalar("s")
+    claim = Claim(D.equal(D.tanh(s * x), -D.tanh(-s * x)))
+    assert declarations(claim) == (r"s \in \mathbb{R}", r"x \in \mathbb{R}^n")
 
 
 def test_sympy_computes_the_scalar_functions():

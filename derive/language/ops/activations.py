@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import sympy
@@ -54,10 +55,10 @@ def _word(name: str, read: str, *details: Any, **named: Any) -> Operator:
     return _declared(name, rf"\operatorname{{{name}}}", read, *details, **named)
 
 
-def _command(name: str, *details: Any, **named: Any) -> Operator:
+def _command(name: str, *details: Any) -> Operator:
     """One that LaTeX has a command for, and SymPy a class."""
     theirs = getattr(sympy, name.replace("arc", "a"))
-    return _declared(name, f"\\{name}", f"\\{name} {name}", *details, **named, theirs=theirs)
+    return replace(_declared(name, f"\\{name}", f"\\{name} {name}", *details), sympy=theirs)
 
 
 def _off_zero(term: UnaryFunction) -> list[Any]:
@@ -126,7 +127,11 @@ class Tangent(UnaryFunction):
 
 class Secant(UnaryFunction):
     operator = _declared(
-        "sec", r"\sec", r"\sec", lambda x: 1 / Cosine(x), lambda sec: [relation(Cosine(sec.of), "≠", 0)]
+        "sec",
+        r"\sec",
+        r"\sec",
+        lambda x: number(1) / Cosine(x),
+        lambda sec: [relation(Cosine(sec.of), "≠", 0)],
     )
 
 

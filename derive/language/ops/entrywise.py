@@ -39,6 +39,14 @@ from derive.language.terms import (
     size_term,
 )
 
+# The parameters of a function that is made only to be applied entry by entry.
+ENTRIES = tuple(Symbol(name, number(1), number(1), "entry") for name in "st")
+
+
+def is_unwritten(part: Node) -> bool:
+    """Whether it is such a function or parameter. No author wrote it, so it needs no introduction."""
+    return part in ENTRIES or (isinstance(part, Function) and part.parameters[:1] == ENTRIES[:1])
+
 
 def _positions(shape: Shape, *avoiding: Node) -> tuple[Term, Term]:
     """A new index for the row and for the column, or 1 where there is only one."""
@@ -122,7 +130,7 @@ def at_each_entry(kind: type[Term], *arguments: Term) -> Term:
     """An operator of scalars, applied to any arguments."""
     if all(argument.shape.is_scalar for argument in arguments):
         return kind(*arguments)
-    parameters = tuple(Symbol(name, number(1), number(1), "entry") for name in "st"[: len(arguments)])
+    parameters = ENTRIES[: len(arguments)]
     name = kind.operator.spelling.latex or r"\operatorname{abs}"
     return Entrywise(Function(name, parameters, kind(*parameters)), arguments)
 

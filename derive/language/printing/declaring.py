@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from derive import language as L
 from derive.language import Node, joint
+from derive.language.ops.entrywise import is_unwritten
 from derive.language.ops.recurrences import moved
 from derive.language.printing.plain import TextPrinter
 from derive.language.printing.printer import Printer
@@ -23,7 +24,7 @@ def named_parts(*nodes: Node) -> tuple[Named, ...]:
     """What needs an introduction, each after all that it is made of. A dimension in a shape needs none."""
     members = {part: each for node in nodes for part in node.parts if (each := _general_member(part))}
     nodes = tuple(L.replace(node, members) for node in nodes) if members else nodes
-    parts = dict.fromkeys(part for node in nodes for part in node.parts)
+    parts = dict.fromkeys(part for node in nodes for part in node.parts if not is_unwritten(part))
     symbols = [part for part in parts if isinstance(part, L.Symbol)]
     functions = [part for part in parts if isinstance(part, L.AbstractFunction)]
     sized = L.dimensions_of(*symbols, *functions)

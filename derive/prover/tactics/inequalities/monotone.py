@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import permutations
 
-from derive.kernel import Letter, Polynomial, constant, from_terms, pseudo_inverse, single
+from derive.kernel import Letter, Monomial, Polynomial, Rational, constant, from_terms, pseudo_inverse, single
 from derive.language import SCALAR
 from derive.prover.engine.forms import sole_letter, without
 from derive.prover.engine.lemmas import Lemma, infer, trivial
@@ -55,7 +55,7 @@ def by_exponentiating(search: Search, goal: Polynomial, strictly: bool, effort: 
         return by_attaining(search, goal, strictly, effort, by_exponentiating)
     (atoms, _), number = next(term for term in goal.terms.items() if logs[0] in term[0][0])
     weight = infer("positive_number", abs(number), SCALAR.rows)
-    for atom in without(atoms, logs[:1]) or ():
+    for atom in without(atoms, (logs[0],)) or ():
         if not (sign := _positive(search, atom)):
             return None
         weight = infer("scaled", weight, sign)
@@ -90,10 +90,10 @@ def as_products(search: Search, goal: Polynomial) -> tuple[Lemma, Lemma, Lemma] 
     sides, equations = {1: signs.one(), -1: signs.one()}, trivial(SCALAR)
     for monomial, c in goal.terms.items() if len(goal) <= MAX_FACTORS else ():
         side, atoms = 1 if c > 0 else -1, monomial[0]
-        if [atom.kind for atom in atoms] == ["log"] and c.denominator == 1 and abs(c) <= MAX_FACTORS:
-            factors = [signs.positive(search, atoms[0].arguments[0], 1)] * int(abs(c))
+        if [atom.kind for atom in atoms] == ["log"] and c.denominator == 1 and side * c <= MAX_FACTORS:
+            factors = [signs.positive(search, atoms[0].arguments[0], 1)] * int(side * c)
         else:
-            exponent = from_terms(SCALAR, {monomial: abs(c)})
+            exponent = from_terms(SCALAR, {monomial: side * c})
             factors = [infer("exp_sign", exponent)]
             equations -= infer("log_of_exp", exponent).scaled(side)
         for sign in factors:
@@ -109,9 +109,9 @@ def by_equal_products(search: Search, goal: Polynomial, effort: int) -> Lemma | 
     logs = (part for part in goal.letters() if part.kind == "log")
     if not goal.shape.is_scalar or not any(search.within(single(part), "exp") for part in logs):
         return None
-    weights = (without(atoms, [part]) for atoms, _ in goal.terms for part in atoms if part.kind == "log")
+    weights = (without(atoms, (part,)) for atoms, _ in goal.terms for part in atoms if part.kind == "log")
     for weight in dict.fromkeys(weights):
-        own = {
+        own: dict[Monomial, Rational] = {
             (rest, ()): c
             for (atoms, _), c in goal.terms.items()
             if (rest := without(atoms, weight or ())) is not None

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from derive import language as L
 from derive.language import SCALAR, Shape, Term
+from derive.language.ops.entrywise import ENTRIES
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.meanings import Definition
@@ -21,7 +22,6 @@ _ARITHMETIC = frozenset({
     "product", "quotient", "root", "slash", "sum", "symbol", "zeros",
 })  # fmt: skip
 _OF_SPECTRA = ("sin", "cos", "sinh", "cosh", "sign")  # these are also functions of a matrix
-_PARAMETERS = tuple(L.Symbol(name, L.number(1), L.number(1), "entry") for name in "st")
 
 
 def _lifted(context: Context, make: Callable[..., Term], span: Span, *parts: Typed) -> Typed:
@@ -117,7 +117,7 @@ def raised(context: Context, base: Typed, exponent: Typed, span: Span) -> Typed:
     def make(of: Term, times: Term) -> Term:
         if times is L.number(2):
             return L.Hadamard(of, of)
-        return L.Entrywise(L.Function("", _PARAMETERS, L.power(*_PARAMETERS)), (of, times))
+        return L.Entrywise(L.Function("", ENTRIES, L.power(*ENTRIES)), (of, times))
 
     return replace(node(make, base.shape, span, base, exponent), is_entrywise=True)
 
@@ -125,7 +125,7 @@ def raised(context: Context, base: Typed, exponent: Typed, span: Span) -> Typed:
 def divided(context: Context, top: Typed, bottom: Typed, span: Span) -> Typed:
     if not bottom.is_entrywise:
         return replace(context.apply(L.Quotient, span, top, bottom), is_entrywise=top.is_entrywise)
-    ratio = L.Function("", _PARAMETERS, L.Quotient(*_PARAMETERS))
+    ratio = L.Function("", ENTRIES, L.Quotient(*ENTRIES))
     return _lifted(context, lambda *terms: L.Entrywise(ratio, terms), span, top, bottom)
 
 
@@ -143,7 +143,7 @@ def _negative(context: Context, syntax: Syntax) -> Typed:
 
 @rule("one entry")
 def _one_entry(context: Context, syntax: Syntax) -> Typed:
-    return node(lambda: _PARAMETERS[0], SCALAR, syntax.span)
+    return node(lambda: ENTRIES[0], SCALAR, syntax.span)
 
 
 def _is_of_scalars(context: Context, definition: Definition) -> bool:
@@ -179,7 +179,7 @@ def of_defined(context: Context, syntax: Syntax, call: Syntax, definition: Defin
     name = call.named.latex + "'" * (0 if syntax is call else len(syntax.text))
 
     def make(value: Term, of: Term) -> Term:
-        return L.Entrywise(L.Function(name, _PARAMETERS[:1], value), (of,))
+        return L.Entrywise(L.Function(name, ENTRIES[:1], value), (of,))
 
     return replace(node(make, argument.shape, syntax.span, body, argument), is_entrywise=True)
 
@@ -192,7 +192,7 @@ def of_abstract(context: Context, function: Typed, primes: int, argument: Typed,
     def make(of: L.AbstractFunction | L.Differentiated, value: Term) -> Term:
         for _ in range(primes):
             of = L.Differentiated(of)
-        return L.Entrywise(L.Function(of.name, _PARAMETERS[:1], of(_PARAMETERS[0])), (value,))
+        return L.Entrywise(L.Function(of.name, ENTRIES[:1], of(ENTRIES[0])), (value,))
 
     return replace(node(make, argument.shape, span, function, argument), is_entrywise=True)
 
@@ -205,6 +205,6 @@ def _mask(context: Context, syntax: Syntax) -> Typed:
     right = _zero(right) if event.parts[1].whole_number == 0 else right
     if not has_entries(context, left):
         return context.elaborate(syntax.parts[0])
-    first, second = _PARAMETERS
-    test = L.Function("", _PARAMETERS, L.Indicator(L.Relation(first, event.text, second)))
+    first, second = ENTRIES
+    test = L.Function("", ENTRIES, L.Indicator(L.Relation(first, event.text, second)))
     return _lifted(context, lambda *terms: L.Entrywise(test, terms), syntax.span, left, right)

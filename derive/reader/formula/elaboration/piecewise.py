@@ -34,7 +34,7 @@ def _same_position(context: Context, syntax: Syntax) -> Typed:
 
     def make(row: Term, col: Term) -> Term:
         delta = L.Entry(L.Identity(context.size_term(size)), row, col)
-        return delta if sign.text == "=" else 1 - delta
+        return delta if sign.text == "=" else L.number(1) - delta
 
     return node(make, SCALAR, syntax.span, *(entries.position(context, item, size) for item in (left, right)))
 

@@ -30,7 +30,7 @@ def cases(parser: Cursor, item: Item) -> Syntax:
         values = [parser.parse(row[0], item.span) for row in rows]
         is_else = "".join(texts(conditions[-1])).lower() in _ELSE
         is_complete = is_else or (len(rows) == 2 and _are_opposite(*conditions))
-        rest = (values.pop(),) if is_complete else ()
+        rest: tuple[Syntax, ...] = (values.pop(),) if is_complete else ()
         for value, condition in reversed([*zip(values, conditions, strict=False)]):
             rest = (Syntax("cases", item.span, (_condition(parser, condition, item), value, *rest)),)
     except Unreadable as error:
