@@ -25,7 +25,7 @@ def argmin(variable: Term, body: Operand, *subject_to: Statement) -> Term:
     >>> from derive import scalar
     >>> x = scalar("x")
     >>> argmin(x, (x - 1) ** 2)
-    argmin_x (x − 1)²
+    argmin_(x∈ℝ) (x − 1)²
     """
     return optimum(L.ArgMin, variable, body, subject_to)
 
@@ -36,7 +36,7 @@ def argmax(variable: Term, body: Operand, *subject_to: Statement) -> Term:
     >>> from derive import scalar
     >>> x = scalar("x")
     >>> argmax(x, -(x**2))
-    argmax_x (−x²)
+    argmax_(x∈ℝ) (−x²)
     """
     return optimum(L.ArgMax, variable, body, subject_to)
 
@@ -47,7 +47,7 @@ def min_over(variable: Term, body: Operand, *subject_to: Statement) -> Term:
     >>> from derive import scalar
     >>> x = scalar("x")
     >>> min_over(x, x**2)
-    min_x x²
+    min_(x∈ℝ) x²
     """
     if isinstance(variable, L.Index) and not subject_to:
         return L.IndexedMinimum(as_term(body), variable)
@@ -60,7 +60,7 @@ def max_over(variable: Term, body: Operand, *subject_to: Statement) -> Term:
     >>> from derive import scalar
     >>> x = scalar("x")
     >>> max_over(x, x, x <= 1)
-    max
+    max_(x∈ℝ:x≤1) x
     """
     if isinstance(variable, L.Index) and not subject_to:
         return L.IndexedMaximum(as_term(body), variable)
@@ -73,7 +73,7 @@ def inf_over(variable: Term, body: Operand, *subject_to: Statement) -> Term:
     >>> from derive import scalar
     >>> x = scalar("x")
     >>> inf_over(x, x, x > 0)
-    inf
+    inf_(x∈ℝ:x>0) x
     """
     return optimum(L.Infimum, variable, body, subject_to)
 
@@ -84,6 +84,6 @@ def sup_over(variable: Term, body: Operand, *subject_to: Statement) -> Term:
     >>> from derive import scalar
     >>> x = scalar("x")
     >>> sup_over(x, x, x < 1)
-    sup
+    sup_(x∈ℝ:x<1) x
     """
     return optimum(L.Supremum, variable, body, subject_to)

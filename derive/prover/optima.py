@@ -47,12 +47,12 @@ def share_of(work: int, claim: Claim) -> int:
 
 def by_rules(claim: Claim, prove: Prover, simplified: Simplifier) -> Certificate | None:
     """Remove one optimum after another."""
-    return _Search(prove, simplified).shown(claim)
+    return _OptimumSearch(prove, simplified).shown(claim)
 
 
 def solved(optimum: L.Optimum, claim: Claim, prove: Prover, simplified: Simplifier) -> Term | None:
     """A closed form of an unfolded optimum that can be proved under the statements of the claim."""
-    search, plain = _Search(prove, simplified), _plainer(optimum)
+    search, plain = _OptimumSearch(prove, simplified), _plainer(optimum)
     if not _is_smooth(plain):
         return None
     for point in islice(candidates(plain, claim, simplified), _MOST_POINTS):
@@ -65,7 +65,7 @@ def solved(optimum: L.Optimum, claim: Claim, prove: Prover, simplified: Simplifi
     return None
 
 
-class _Search:
+class _OptimumSearch:
     def __init__(self, prove: Prover, simplified: Simplifier) -> None:
         self._prove, self._simplified = prove, simplified
         self._proofs: dict[Claim, Certificate | None] = {}

@@ -18,7 +18,7 @@ from derive.reader.document.facts import Facts, Lifetime, lifetime_of, space_of
 from derive.reader.document.model import DocumentStep, Form, Refusal, Role
 from derive.reader.document.models import worded_laws
 from derive.reader.document.names import Names, has_derivative, is_zero
-from derive.reader.document.optima import Answer, WordedOptima, with_constraints
+from derive.reader.document.optima import WordedAnswer, WordedOptima, with_constraints
 from derive.reader.document.parameters import normalising, parameter_bounds, real_numbers
 from derive.reader.document.recording import facts_in
 from derive.reader.document.roles.forms import is_call
@@ -256,7 +256,7 @@ class _DocumentBuilder:
                 statement = Hypothesis.of(statement.text.replace(ROWS, rows[1]))
             facts.suppose(statement, Lifetime.REGION, span, Stance(Mood.EXPLAINING, is_sure=True))
 
-    def _answer(self, answer: Answer, piece: Formula, words: ChainSource) -> None:
+    def _answer(self, answer: WordedAnswer, piece: Formula, words: ChainSource) -> None:
         """The step that the words claim, where the formula holds none."""
         tokens = (*answer.optimum, *tokens_at("=", answer.value[0].span), *answer.value)
         context = ChainContext(Stance(Mood.CONCLUDING, is_sure=True), is_inline=True)

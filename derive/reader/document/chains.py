@@ -16,7 +16,7 @@ from derive.reader.document.expansions import with_expansion
 from derive.reader.document.facts import Facts
 from derive.reader.document.model import DocumentFact, DocumentStep, Form, Role
 from derive.reader.document.names import Names, has_derivative, is_zero, origin_of
-from derive.reader.document.optima import Answer
+from derive.reader.document.optima import WordedAnswer
 from derive.reader.document.recording import record, record_guess
 from derive.reader.document.remarks import add_remarks, braces_in, remarks_of
 from derive.reader.document.roles import classify, forms
@@ -51,7 +51,7 @@ class ChainSource:
     universal: frozenset[str] | None = frozenset()  # None stands for all names
     cues: Cues = NO_CUES
     words: str = ""  # of its sentence and the one before
-    answer: Answer | None = None  # if the words say that its first side is an optimum
+    answer: WordedAnswer | None = None  # if the words say that its first side is an optimum
 
 
 class Steps:

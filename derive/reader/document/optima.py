@@ -148,7 +148,7 @@ def _has_optimum(tokens: Sequence[Token]) -> bool:
 
 
 @dataclass(frozen=True)
-class _Problem:
+class _PosedProblem:
     operator: str  # min, max, inf or sup
     objective: str
     variable: str = ""  # or its set, or its range
@@ -164,23 +164,23 @@ class _Problem:
 
 
 @dataclass(frozen=True)
-class _Model:
+class _SampleModel:
     """The latest i.i.d. sample, as x and n, and the name and the parameters of its law."""
 
     sample: tuple[str, ...] = ()
     law: tuple[str, ...] = ()
     age: int = 0
 
-    def after(self, passage: Passage, outline: str) -> _Model:
+    def after(self, passage: Passage, outline: str) -> _SampleModel:
         if not re.search(r"i \. i \. d|i\.i\.d|iid|independent|sample", outline):
             return replace(self, age=self.age + 1) if self.law else self
         inline = [spell(p.tokens).replace(" ", "") for p in passage.pieces if isinstance(p, Formula)]
         samples, laws = ([*filter(None, map(each, inline))] for each in (_SAMPLE.match, _LAW.search))
         if len(samples) == len(laws) == 1:
-            return _Model(samples[0].groups(), (laws[0][1], *laws[0][2].split(",")))
-        return _Model() if laws else replace(self, age=self.age + 1)
+            return _SampleModel(samples[0].groups(), (laws[0][1], *laws[0][2].split(",")))
+        return _SampleModel() if laws else replace(self, age=self.age + 1)
 
-    def problem(self, parameter: str, answer: str) -> _Problem | None:
+    def problem(self, parameter: str, answer: str) -> _PosedProblem | None:
         """The log-likelihood. A normal mean that the answer lacks is unknown too, and takes its estimate."""
         if not self.law or self.age > 2 * _MEMORY:
             return None
@@ -192,10 +192,10 @@ class _Model:
         if parameter != parameters[0] and parameters[0] not in answer and not parameters[0].isdigit():
             parameters[0] = rf"\frac{{1}}{{{n}}} \sum_{{j=1}}^{n} {x}_j"
         density = rf"{name}({x}_i \mid {', '.join(parameters)})"
-        return _Problem("max", rf"\sum_{{i=1}}^{n} \log {density}", parameter)
+        return _PosedProblem("max", rf"\sum_{{i=1}}^{n} \log {density}", parameter)
 
 
-class Answer(NamedTuple):
+class WordedAnswer(NamedTuple):
     """The optimum of which a formula is said to be the value."""
 
     optimum: list[Token]
@@ -206,11 +206,11 @@ class Answer(NamedTuple):
 
 class WordedOptima:
     def __init__(self) -> None:
-        self._problem: _Problem | None = None
+        self._problem: _PosedProblem | None = None
         self._age = 0
-        self._model = _Model()
+        self._model = _SampleModel()
 
-    def answers(self, passage: Passage) -> dict[Formula, Answer]:
+    def answers(self, passage: Passage) -> dict[Formula, WordedAnswer]:
         outline = _outline(passage)
         self._age += 1
         self._model = self._model.after(passage, outline)
@@ -221,7 +221,7 @@ class WordedOptima:
             return {}
         return dict(self._answers(passage, outline))
 
-    def _answers(self, passage: Passage, outline: str) -> Iterator[tuple[Formula, Answer]]:
+    def _answers(self, passage: Passage, outline: str) -> Iterator[tuple[Formula, WordedAnswer]]:
         if (found := _LIKELIEST.search(outline)) and (value := _formula(passage, found["r"])):
             parameter = _listed(passage, found["v"] or "")
             if problem := self._model.problem("".join(parameter), _written(passage, value)):
@@ -251,7 +251,7 @@ class WordedOptima:
             )
 
 
-def _posed(passage: Passage, found: re.Match[str]) -> _Problem | None:
+def _posed(passage: Passage, found: re.Match[str]) -> _PosedProblem | None:
     if not (objective := _formula(passage, found["f"])):
         return None
     chains = _members(passage, objective)
@@ -263,10 +263,10 @@ def _posed(passage: Passage, found: re.Match[str]) -> _Problem | None:
     if call and found["v"] and call[1] not in variable:  # on [0, 1]
         variable = rf"{call[1]} \in {variable}" if variable.startswith(("[", "(", r"\mathbb")) else variable
     kind = re.sub("least|smallest", "min", found["k"]).replace("largest", "max")[:3]
-    return _Problem(kind, sides[-1], variable, ", ".join(_listed(passage, found["c"] or "")))
+    return _PosedProblem(kind, sides[-1], variable, ", ".join(_listed(passage, found["c"] or "")))
 
 
-def _displayed(passage: Passage) -> _Problem | None:
+def _displayed(passage: Passage) -> _PosedProblem | None:
     r"""A problem that stands alone: `\min_x f(x) \text{ s.t. } Ax = b`."""
     for at, piece in enumerate(passage.pieces):
         if isinstance(piece, Formula) and (piece.is_display or not piece.is_relation):
@@ -278,13 +278,13 @@ def _displayed(passage: Passage) -> _Problem | None:
                 constraints = _constraints_after(passage, at, chains[1:]) or UNREAD * len(chains[1:2])
                 if found:
                     below = found[2][1:-1] if found[2][0] == "{" else found[2]
-                    return _Problem(found[1], found[3], below, constraints)
+                    return _PosedProblem(found[1], found[3], below, constraints)
     return None
 
 
 def _answer(
-    passage: Passage, problem: _Problem, at: str, *, is_point: bool, is_sure: bool
-) -> Iterator[tuple[Formula, Answer]]:
+    passage: Passage, problem: _PosedProblem, at: str, *, is_point: bool, is_sure: bool
+) -> Iterator[tuple[Formula, WordedAnswer]]:
     if not (formula := _formula(passage, at)):
         return
     chains = _members(passage, formula) or [RelationChain([[*formula.tokens]])]
@@ -319,4 +319,4 @@ def _answer(
         unknown = usual.pop() if len(usual) == 1 else ""
     if value:
         optimum = tokens_at(problem.written(unknown, is_point=is_point), value[0].span)
-        yield formula, Answer(optimum, value, bool(first.signs), is_sure)
+        yield formula, WordedAnswer(optimum, value, bool(first.signs), is_sure)

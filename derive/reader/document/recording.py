@@ -143,7 +143,10 @@ def _redefine(facts: Facts, name: str, lifetime: Lifetime, since: int) -> None:
     symbols = facts.symbols
     for fact in symbols[stem(name)].facts:  # y = Xβ says the same as yᵢ = xᵢᵀβ, in other letters
         is_other_form = fact.subject and is_family(name) != is_family(fact.subject)
-        if is_other_form and stem(name) in (name, fact.subject) and not fact.is_comment:
+        is_function = fact.subject != stem(name) and fact.printed.startswith(
+            fact.subject + "("
+        )  # Rₙ(θ) beside R(θ)
+        if is_other_form and not is_function and stem(name) in (name, fact.subject) and not fact.is_comment:
             fact.expire(since)
     if (old := symbols.value_of(name)) and old.end > since:
         facts.invalidate(name)

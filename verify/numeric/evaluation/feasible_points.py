@@ -26,14 +26,14 @@ _SETTLED = 1e-9  # the spread of the best costs, against their size
 _DENOMINATORS = (1, 4, 100, 10**5, 10**12)
 
 
-class Point(NamedTuple):
+class FeasiblePoint(NamedTuple):
     """It is exactly feasible."""
 
     at: Value
     cost: Value
 
 
-class _Partial(Floats):
+class _PartialFloats(Floats):
     """A sample outside a domain gets NaN, and the others go on."""
 
     def log(self, a: Value) -> Value:
@@ -46,7 +46,7 @@ class _Partial(Floats):
         return 1 / np.where(a == 0, np.nan, a) if self.shape(a) == (1, 1) else super().inverse(a)
 
 
-_FLOATS = _Partial()
+_FLOATS = _PartialFloats()
 
 
 class PointSearch:
@@ -71,7 +71,7 @@ class PointSearch:
         self._flat = _FLOATS.constant(self._origin).T, _FLOATS.constant(self._basis).T
         self.has_settled = False
 
-    def points(self) -> Iterator[Point]:
+    def points(self) -> Iterator[FeasiblePoint]:
         """Roundings of the best point that was found, the shortest first."""
         for denominator in _DENOMINATORS if self._best is not None else ():
             z = [as_rational(Fraction(float(x)).limit_denominator(denominator)) for x in self._best]
@@ -80,7 +80,7 @@ class PointSearch:
                 at = value_at(self._scope, self._optimum, self._onto, EXACT.unvec(column, *self._shape))
                 there = self._scope.bind({self._optimum.variable: at})
                 if all_hold(there, self._checked) is Truth.TRUE:
-                    yield Point(at, there[self._optimum.cost])
+                    yield FeasiblePoint(at, there[self._optimum.cost])
 
     @cached_property
     def _best(self) -> Any:

@@ -12,8 +12,8 @@ from verify.budget import spend
 from verify.numeric.errors import Divergent, Inexact, NoAnswer, Undefined
 from verify.numeric.evaluation.dependence import inputs_under
 from verify.numeric.evaluation.expectations import outcomes
-from verify.numeric.evaluation.feasible_points import Point, PointSearch
-from verify.numeric.evaluation.quadratic_programs import Solution, is_searched, solve, value_at
+from verify.numeric.evaluation.feasible_points import FeasiblePoint, PointSearch
+from verify.numeric.evaluation.quadratic_programs import BestPoint, is_searched, solve, value_at
 from verify.numeric.evaluation.scope import Scope
 from verify.numeric.evaluation.truth import all_hold, compare, worst_case
 from verify.numeric.numbers.arithmetic import Value
@@ -26,11 +26,11 @@ BETTER = "a better point"
 _UNSETTLED = "the search for an optimum did not settle"
 
 
-class _Problem:
+class _ExampleProblem:
     def __init__(self, scope: Scope, optimum: L.Optimum) -> None:
         optimum = _unwrapped(scope, optimum) if isinstance(optimum, L.Optimiser) else optimum
         self.scope, self.optimum = scope, optimum
-        self.solution: Solution | None = None
+        self.solution: BestPoint | None = None
         self.is_unbounded = False
         try:
             self.solution = solve(scope, optimum)
@@ -49,17 +49,17 @@ class _Problem:
         return search
 
     @cached_property
-    def points(self) -> list[Point]:
+    def points(self) -> list[FeasiblePoint]:
         """Feasible ones, the shortest first."""
         if self.solution:
-            return [Point(self.solution.point, self.cost(self.solution.point))]
+            return [FeasiblePoint(self.solution.point, self.cost(self.solution.point))]
         spend(_SEARCH_WORK * len(self.optimum.parts))
         if not (found := [*self._search.points()]):
             raise Inexact("no feasible point was found")
         return found
 
     @property
-    def best(self) -> Point:
+    def best(self) -> FeasiblePoint:
         """Within the error of the search."""
         best = min(self.points, key=lambda point: float(point.cost[0, 0]))
         if not (self.solution or self._search.has_settled):
@@ -84,7 +84,7 @@ class _Problem:
                 return self._beaten_by(point)
         return Truth.NEARLY_TRUE
 
-    def _beaten_by(self, point: Point) -> Truth:
+    def _beaten_by(self, point: FeasiblePoint) -> Truth:
         self.scope.branches[BETTER] = point.at
         return Truth.FALSE
 
@@ -153,10 +153,10 @@ def worst_case_with_optima(scope: Scope, statement: L.Statement) -> tuple[Truth,
 def _compare(scope: Scope, relation: L.Relation) -> Truth:
     left, right = relation.lhs, relation.rhs
     if relation.sign == "=" and isinstance(left, L.Optimiser) and isinstance(right, L.Optimiser):
-        return _same_points(_Problem(scope, left), _Problem(scope, right))
+        return _same_points(_ExampleProblem(scope, left), _ExampleProblem(scope, right))
     for side, other in ((left, right), (right, left)):
         if relation.sign == "=" and isinstance(side, L.Optimiser):
-            return _is_the_point(_Problem(scope, side), scope[other])
+            return _is_the_point(_ExampleProblem(scope, side), scope[other])
     try:
         scope[left], scope[right]
     except Inexact:
@@ -170,7 +170,7 @@ def _compare(scope: Scope, relation: L.Relation) -> Truth:
         raise Undefined("both sides are infinite") from None
 
 
-def _is_the_point(problem: _Problem, at: Value) -> Truth:
+def _is_the_point(problem: _ExampleProblem, at: Value) -> Truth:
     """One of several best points is neither right nor wrong."""
     if (truth := problem.is_best(at)) is Truth.FALSE:
         return truth
@@ -184,7 +184,7 @@ def _is_the_point(problem: _Problem, at: Value) -> Truth:
     return Truth.NEARLY_FALSE if problem.is_unbounded else truth
 
 
-def _same_points(left: _Problem, right: _Problem) -> Truth:
+def _same_points(left: _ExampleProblem, right: _ExampleProblem) -> Truth:
     pairs = ((left, right), (right, left))
     if left.is_unbounded and right.is_unbounded:
         return Truth.NEARLY_TRUE
@@ -207,7 +207,9 @@ def _by_values(scope: Scope, relation: L.Relation) -> Truth:
     if not optima or not larger.shape.is_scalar or relation.sign == "≠":
         raise Inexact("an optimum has no exact value here")
     gap = larger - smaller
-    problems = {unknown: _Problem(scope, each) for each, unknown in unknowns.items() if unknown in gap.parts}
+    problems = {
+        unknown: _ExampleProblem(scope, each) for each, unknown in unknowns.items() if unknown in gap.parts
+    }
 
     is_claimed_finite = not relation.is_order and any(each in relation.children for each in optima)
     if not is_claimed_finite and not all(each.best for each in problems.values()):

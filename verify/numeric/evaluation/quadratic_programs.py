@@ -35,7 +35,7 @@ class Flat(NamedTuple):
     others: tuple[L.Statement, ...]
 
 
-class Solution(NamedTuple):
+class BestPoint(NamedTuple):
     point: Value
     is_unique: bool
 
@@ -84,7 +84,7 @@ def flat_of(scope: Scope, optimum: L.Optimum) -> Flat:
     return Flat(inverse * b, (eye(rank, size) * reduced).transpose(), tuple(others))
 
 
-def solve(scope: Scope, optimum: L.Optimum) -> Solution:
+def solve(scope: Scope, optimum: L.Optimum) -> BestPoint:
     """A best point. Raises Divergent if there is no bound, and Inexact for any other kind of problem."""
     if scope.arithmetic is not EXACT or _degree(scope, optimum, optimum.body) > 2:
         raise Inexact("only the optimum of a quadratic has an exact value")
@@ -93,7 +93,7 @@ def solve(scope: Scope, optimum: L.Optimum) -> Solution:
         raise Inexact("only an optimum under linear equations has an exact value")
     shape, size = scope.space.shape(optimum.variable), basis.ncols()
     if not size:
-        return Solution(EXACT.unvec(origin, *shape), is_unique=True)
+        return BestPoint(EXACT.unvec(origin, *shape), is_unique=True)
     spend(_NODE_WORK * len(optimum.body.parts) * size * size / 2)
     hessian, gradient = _coefficients(
         lambda z: value_at(scope, optimum, optimum.cost, EXACT.unvec(origin + basis * z, *shape))[0, 0], size
@@ -106,7 +106,7 @@ def solve(scope: Scope, optimum: L.Optimum) -> Solution:
     step = -(EXACT.inverse(hessian) if is_unique else EXACT.pseudo_inverse(hessian)) * gradient
     if not is_unique and not is_zero(hessian * step + gradient):
         raise Divergent(optimum, optimum.sense < 0)
-    return Solution(EXACT.unvec(origin + basis * step, *shape), is_unique)
+    return BestPoint(EXACT.unvec(origin + basis * step, *shape), is_unique)
 
 
 def _coefficients(cost: Callable[[Matrix], Value], size: int) -> tuple[Value, Value]:
