@@ -26,16 +26,17 @@ def test_every_step_is_proved():
     assert verdicts == ["assumed"] * 3 + ["proved"] * 17
 
 
-@pytest.mark.parametrize("slip", SLIPS)
-def test_a_planted_slip_is_flagged(slip, tmp_path):
-    right, wrong = SLIPS[slip]
-    assert TEXT.count(right) == 1
-    # What follows the display cannot bear on it.
-    text = TEXT[: TEXT.index(r"\end{align*}", TEXT.index(right))] + r"\end{align*}\end{proof}"
-    (path := tmp_path / "slip.tex").write_text(text.replace(right, wrong))
-    line = TEXT.count("\n", 0, TEXT.index(right)) + 1
-    flagged = [step.place.line for step in check_path(path).steps if step.verdict.is_flag]
-    assert flagged[:1] == [line]
+def test_each_planted_slip_is_refuted(tmp_path):
+    text, lines = TEXT, set()
+    for right, wrong in SLIPS.values():
+        assert TEXT.count(right) == 1
+        text = text.replace(right, wrong)
+        lines.add(TEXT.count("\n", 0, TEXT.index(right)) + 1)
+    (path := tmp_path / "slips.tex").write_text(text)
+    refuted = {step.place.line for step in check_path(path).steps if step.verdict == "refuted"}
+    # A wrong line is also the left side of the next one.
+    assert len(lines) == 5
+    assert lines <= refuted <= lines | {line + 1 for line in lines}
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")

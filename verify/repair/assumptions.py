@@ -153,6 +153,8 @@ def _of_laws(symbols: list[L.Symbol], claim: Claim) -> Iterator[Assumption]:
     ]
     for symbol in columns:
         mean, variance = L.Expectation(symbol), L.Variance(symbol)
+        if isinstance(_stated(mean, claim), L.Application):  # a stochastic gradient is not tacitly centred
+            continue
         centred, uncorrelated = L.relation(mean, "=", 0), L.Property(variance, "diagonal")
         yield Assumption.of(10, centred)
         if not symbol.shape.is_scalar:

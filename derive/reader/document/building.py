@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from derive.reader.document import regions
+from derive.reader.document import any_norm, regions
 from derive.reader.document.approximations import CONSTANTS, is_worked_number
 from derive.reader.document.averages import in_averages
 from derive.reader.document.chains import ChainSource, Steps
@@ -67,6 +67,7 @@ class _DocumentBuilder:
         self._waiting: list[Note] = []  # comments that start further down in a display
         self._previous = Sentence([])
         self._cues = NO_CUES
+        self._is_any_norm = False
         self._quantifiers: dict[Formula, Quantifier] = {}  # of this sentence
         self._samples = Samples()
         self._optima = WordedOptima()
@@ -226,6 +227,9 @@ class _DocumentBuilder:
         for name, index in variations(words_of(sentence.pieces)):
             if target := facts.scope.target(tokenize(name)):
                 facts.symbols[target.name].changes_with.add(index)
+        self._is_any_norm = any_norm.is_left_open(sentence.pieces, before=self._is_any_norm)
+        for step in self._steps.all[first:] if self._is_any_norm else ():
+            step.doubts += any_norm.doubts(step, facts)
         self._note_words(sentence, self._steps.all[first:])
         self._data.settle(sentence.pieces, self._steps.all[first:])
         if len(sentence.pieces) > len(passage.displays):

@@ -44,6 +44,7 @@ _USAGES = {
 # The σ of a variance σ², which authors take to be positive without saying so.
 _DEVIATION = re.compile(r"(?:[Vv]ar\b.*=|\\sim.*,) ?(\\sigma(?:_\{?\w\}?)?)\^\{?2\}? ?(?:\\right)?\)?$")
 _FUNCTIONS = ("function", "functions", "map", "mapping", "objective", "loss", "risk", "cost")
+_LETTER = re.compile(r"\\?[a-zA-Z]+(_\{?\w\}?)?")
 _RECENT = 30  # facts
 _INTRODUCING = (Mood.SUPPOSING, Mood.DEFINING, Mood.CHOOSING)
 
@@ -133,9 +134,14 @@ class Facts:
         if isinstance(fact.content, Hypothesis) and (deviation := _DEVIATION.search(fact.origin.text)):
             for bound in self.facts_of(Hypothesis.of(f"{deviation[1]} > 0"), fact.origin.span):
                 self.add(bound, Lifetime.NONE)
-        if isinstance(said := fact.content, Hypothesis) and said.form == "smooth" and not said.other[2:]:
+        if (
+            isinstance(said := fact.content, Hypothesis)
+            and said.form == "smooth"
+            and _LETTER.fullmatch(spell(said.other))
+        ):
+            # Authors divide by L without saying that it is positive.
             for bound in self.facts_of(Hypothesis.of(f"{spell(said.other)} > 0"), fact.origin.span):
-                self.add(bound, Lifetime.NONE)
+                self.add(bound, lifetime, is_retroactive=is_retroactive)
         return fact
 
     def _is_only_condition(self, fact: DocumentFact, theorem: Region) -> bool:

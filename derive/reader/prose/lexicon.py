@@ -176,7 +176,8 @@ _TAGS = {
     "|of arbitrary shape|of any shape|of arbitrary size|of any size"
     "|real|real valued|both|also|that|which|we|now|first|next|further|furthermore"
     "|moreover|again|dimensional|following|respectively|simply|additionally|in addition|for simplicity"
-    "|it|there|almost surely|a.s.|known|unknown|discrete|integrable|square integrable|possibly dependent"
+    "|it|there|almost surely|a.s.|known|unknown|discrete|realised|realized"
+    "|integrable|square integrable|possibly dependent"
     "|on one probability space|on a probability space|on the same probability space"
     "|on a common probability space|finite mean|finite variance|finite variances|finite expectation"
     "|finite second moment|finite second moments|finite mean and variance",
