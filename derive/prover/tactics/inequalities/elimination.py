@@ -12,7 +12,9 @@ from typing import cast
 
 from derive.kernel import (
     Letter,
+    Monomial,
     Polynomial,
+    Rational,
     constant,
     expectation,
     from_terms,
@@ -47,10 +49,9 @@ def applies(search: Search, goal: Polynomial) -> bool:
 def by_bounds(search: Search, goal: Polynomial) -> Lemma | None:
     """A bound on means is first tried given what the statements condition on, and then averaged."""
     moments = [part for part in outer_letters(goal) if part.kind == "E"]
-    for given in search.conditions[:1] if moments and not any(m.arguments[1:] for m in moments) else ():
-        inner = mapped(
-            goal, lambda m, given=given: expectation(m.arguments[0], given) if m in moments else None
-        )  # type: ignore[misc]
+    if moments and search.conditions and not any(moment.arguments[1:] for moment in moments):
+        given = search.conditions[0]
+        inner = mapped(goal, lambda part: expectation(part.arguments[0], given) if part in moments else None)
         with search.budget.at_most(search.budget.left // 2):
             if lemma := _eliminated(search, inner):
                 return signs.restated(search, infer("expected", lemma, ()), goal, 1)
@@ -61,7 +62,8 @@ def _eliminated(search: Search, goal: Polynomial) -> Lemma | None:
     """A search in breadth, so that the proof with the fewest bounds is found."""
     bounds = [*_bounds(search, goal)]
     states: list[tuple[Polynomial, tuple[Lemma, ...], frozenset[Lemma]]] = [(goal, (), frozenset())]
-    seen, others = set(), []
+    seen: set[Polynomial] = set()
+    others: list[tuple[Polynomial, tuple[Lemma, ...]]] = []
     for value, parts, used in states:  # which grows
         rest = search.saturated(value)
         if rest in seen or len(seen) > MAX_STATES:
@@ -194,7 +196,9 @@ def _has_squares(rest: Polynomial) -> bool:
 
 def _coefficient(value: Polynomial, atom: Letter) -> Polynomial | None:
     """None unless the value is linear in the atom."""
-    terms = {(without(atoms, (atom,)) or (), ()): c for (atoms, _), c in value.terms.items() if atom in atoms}
+    terms: dict[Monomial, Rational] = {
+        (without(atoms, (atom,)) or (), ()): c for (atoms, _), c in value.terms.items() if atom in atoms
+    }
     return from_terms(SCALAR, terms) if terms and not any(atom in atoms for atoms, _ in terms) else None
 
 
