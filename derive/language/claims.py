@@ -12,6 +12,7 @@ from derive.language.conversion import as_hypotheses, as_statement
 from derive.language.events import NamedEvent
 from derive.language.node import Node, per_node
 from derive.language.observations import at_outcomes, observed_values
+from derive.language.ops.entrywise import is_unwritten
 from derive.language.ops.functions import Call, Defined, Function
 from derive.language.ops.indexed import Index
 from derive.language.ops.moments import Covariance, Moment
@@ -75,7 +76,8 @@ class Claim:
 
     @cached_property
     def definitions(self) -> tuple[Defined | Function, ...]:
-        return tuple(part for part in self.statement.parts if isinstance(part, Defined | Function))
+        named = (part for part in self.statement.parts if isinstance(part, Defined | Function))
+        return tuple(part for part in named if not is_unwritten(part))
 
     def unfold(self, node: N) -> N:
         return unfold(node, self.random)
