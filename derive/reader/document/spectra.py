@@ -12,7 +12,7 @@ from typing import NamedTuple
 from derive.reader.formula.parsing.spectra import Said
 from derive.reader.prose.hypotheses import Hypothesis
 from derive.reader.prose.lexicon import Signal, Word, words_in
-from derive.reader.prose.pieces import Formula, Piece
+from derive.reader.prose.pieces import Formula, Piece, says
 from derive.reader.tokens import Token, spell, tokenize, tokens_at
 
 ROWS = "ROWS"  # in a statement, for the number of rows of its matrix
@@ -130,13 +130,13 @@ class Spectra:
         previous, self._previous = self._previous, pieces
         if not any(isinstance(piece, Word) and _TRIGGER.search(piece.text) for piece in pieces):
             return pieces, [], []
-        sentence = _Sentence(pieces, displays, previous, self._factors)
+        sentence = _SpectralSentence(pieces, displays, previous, self._factors)
         said = [*sentence.conventions()]
         sentence.read()
         return sentence.pieces or [*words_in("the matrix")], sentence.facts, said
 
 
-class _List(NamedTuple):
+class _ListedValues(NamedTuple):
     stem: str
     members: list[str]  # the subscripts
     order: str  # ">", "<" or nothing
@@ -144,7 +144,7 @@ class _List(NamedTuple):
     argument: str
 
 
-def _list(formula: str) -> _List | None:
+def _list(formula: str) -> _ListedValues | None:
     """μ₁, …, μ_d or λ₁ ≥ ⋯ ≥ λₙ > 0 or σᵢ."""
     formula = re.sub(r"^(\\\{|\()(.*?)(\\\}|\))(_\{.*\}(\^.+)?)?$", r"\2", formula)
     parts = [part.strip() for part in _LINKS.split(formula)]
@@ -163,10 +163,10 @@ def _list(formula: str) -> _List | None:
     if subscripts[0] not in (("1",) if subscripts[1:] else ("i", "j", "k")):
         return None
     order = next(iter(signs - {","}), "") if subscripts[1:] and "," not in signs else ""
-    return _List(members[0][1], subscripts, order, floor, members[0][4] or "")
+    return _ListedValues(members[0][1], subscripts, order, floor, members[0][4] or "")
 
 
-class _Sentence:
+class _SpectralSentence:
     def __init__(
         self,
         pieces: list[Piece],
@@ -384,6 +384,10 @@ class _Sentence:
                 shapes = (rf"{each} \in \mathbb{{R}}^{{{ROWS} \times {ROWS}}}" for each in (left, middle))
                 self._state(piece, matrix, *shapes, _having(left, "orthogonal"), _having(middle, "diagonal"))
                 self._replace(*found.span(), *words_in("decomposition"))
+            at = self.pieces.index(piece)
+            if says(self.pieces[0], "diagonalise", "diagonalize") and says(self.pieces[at - 1], "as"):
+                let, satisfy = words_in("let"), words_in("satisfy")  # the order supposes its equation
+                self.pieces = [*let, *self.pieces[1 : at - 1], *satisfy, *self.pieces[at:]]
             return
 
     def _eigenpairs(self) -> None:

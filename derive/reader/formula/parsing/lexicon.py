@@ -107,7 +107,9 @@ class Lexicon:
             item = items[at]
             if item.text == "_" and at and event_marks.is_indicated(items[at - 1], item):
                 item = replace(item, kind=ItemKind.GROUP, text=r"\{")  # its names are found like any others
-            if item.text in spectra.LETTERS and (kind := spectra.operator_at(self, items, at)):
+            if item.text in spectra.LETTERS and (
+                kind := spectra.operator_at(self.table, self.when, self.context, items, at)
+            ):
                 item = Item(ItemKind.OPERATOR, kind, item.span, font=UPRIGHT, gap=item.gap)
             may_be_word = (
                 item.kind is ItemKind.LETTER

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
-from typing import TYPE_CHECKING
 
 from derive.reader.formula.parsing.items import Item, ItemKind, Items, leaves, texts, unbraced
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.vocabulary import SIGNS
 from derive.reader.formula.results import Usage
-
-if TYPE_CHECKING:
-    from derive.reader.formula.parsing.lexicon import Lexicon
+from derive.reader.formula.table import Table
 
 
 class Said(StrEnum):
@@ -61,17 +58,18 @@ def end_of(below: Items) -> str:
     return label if label in ("max", "min") else ""
 
 
-def operator_at(lexicon: Lexicon, items: Items, start: int) -> str:
+def operator_at(table: Table, when: int, context: Sequence[Items], items: Items, start: int) -> str:
     """The operator that the letter here stands for, or "". Its scripts and its bracket follow."""
     head, (below, bracket) = items[start], _application(items, start)
     if bracket is None or head.font not in ("", r"\mathrm") or not _may_be_matrix(bracket.items):
         return ""
-    kind, usage, name = LETTERS[head.text], lexicon.table.usage, Name(head, below)
+    kind, usage, name = LETTERS[head.text], table.usage, Name(head, below)
     is_lone = sum(item.kind is not ItemKind.SCRIPT for item in bracket.items) == 1
-    is_value = lexicon.is_declared(name) or any(
-        head.text in _unapplied(formula, bool(end_of(below))) for formula in lexicon.context
+    is_declared = table.declared(name, when) is not None
+    is_value = is_declared or any(
+        head.text in _unapplied(formula, bool(end_of(below))) for formula in context
     )
-    if lexicon.is_function(name) or (is_value and not is_lone and (below or lexicon.is_declared(name))):
+    if table.function(name, when) or (is_value and not is_lone and (below or is_declared)):
         return ""
     if kind not in (EIGENVALUE, SINGULAR_VALUE):
         said = Said.SPECTRAL_RADIUS if kind == RADIUS else Said.CONDITION_NUMBER
