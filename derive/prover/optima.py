@@ -227,7 +227,7 @@ def _increasing_maps(left: L.Optimiser, right: L.Optimiser) -> Iterator[_Rule]:
         forms = [(_SQUARE if is_root else _LOGARITHM, plain)] * (plain is not body) + [(_ONE, body)]
         has_logarithm = any(isinstance(part, L.Log) for part in other.body.parts)
         for power, of in forms + [(_LOGARITHM, L.Log(body))] * (has_logarithm and plain is body):
-            yield power, [*_weights(each.sense * logarithms_written_out(of, []), each.variable)]
+            yield power, [*_weights(L.number(each.sense) * logarithms_written_out(of, []), each.variable)]
 
     for (p, ours), (q, theirs) in product(mapped(left, right), mapped(right, left)):
         has_logarithm = _LOGARITHM in (p, q) or any(
