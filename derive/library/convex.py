@@ -49,7 +49,7 @@ descent_lemma = (
     Derivation("convex.descent_lemma", "A short gradient step lowers a smooth function", SMALL_STEP)
     .start(f(w - eta * slope))
     .at_most(
-        f(w) + inner(slope, -eta * slope) + L / 2 * norm(eta * slope) ** 2,
+        f(w) + inner(slope, -(eta * slope)) + L / 2 * norm(eta * slope) ** 2,
         "a smooth function lies below a quadratic",
     )
     .equals(f(w) - eta * (1 - L * eta / 2) * norm(slope) ** 2, "collect the terms")

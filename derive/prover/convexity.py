@@ -16,7 +16,7 @@ MAX_POINTS = 4
 Prover: TypeAlias = Callable[[Claim], Certificate | None]
 
 
-class _Instance(NamedTuple):
+class _LawAtPoints(NamedTuple):
     law: L.ForAll
     points: tuple[Term, ...]
 
@@ -36,9 +36,9 @@ def applies(claim: Claim) -> bool:
 def by_instances(claim: Claim, directly: Prover) -> Certificate | None:
     """`directly` is the search that knows nothing of the classes."""
     bare = tuple(each for each in claim.given if isinstance(each, L.Shaping))
-    functions = [_Function(claim, of) for of in dict.fromkeys(each.of for each in bare)]
-    taken: dict[_Instance, None] = {}
-    for stage in (_Function.basic, _Function.further):
+    functions = [_StatedFunction(claim, of) for of in dict.fromkeys(each.of for each in bare)]
+    taken: dict[_LawAtPoints, None] = {}
+    for stage in (_StatedFunction.basic, _StatedFunction.further):
         new = [each for function in functions for each in stage(function) if each not in taken]
         taken |= dict.fromkeys(each for each in new if _is_usable(claim, each, directly))
         if new and taken and (found := _with(claim, [*taken], directly)):
@@ -46,17 +46,17 @@ def by_instances(claim: Claim, directly: Prover) -> Certificate | None:
     return None
 
 
-def _arguments(instances: list[_Instance]) -> tuple[L.Node, ...]:
+def _arguments(instances: list[_LawAtPoints]) -> tuple[L.Node, ...]:
     return tuple(part for law, points in instances for part in (law, *points))
 
 
-def _is_usable(claim: Claim, instance: _Instance, directly: Prover) -> bool:
+def _is_usable(claim: Claim, instance: _LawAtPoints, directly: Prover) -> bool:
     with suppress(L.LanguageError):
         return all(map(directly, subgoals(claim, "instantiation", _arguments([instance]))[:-1]))
     return False
 
 
-def _with(claim: Claim, instances: list[_Instance], directly: Prover) -> Reduction | None:
+def _with(claim: Claim, instances: list[_LawAtPoints], directly: Prover) -> Reduction | None:
     proofs = []
     for goal in subgoals(claim, "instantiation", arguments := _arguments(instances)):
         if not (proof := directly(goal)):
@@ -65,7 +65,7 @@ def _with(claim: Claim, instances: list[_Instance], directly: Prover) -> Reducti
     return Reduction("instantiation", arguments, tuple(proofs))
 
 
-class _Function:
+class _StatedFunction:
     """What a claim states of one function, and the points at which it holds the function or its gradient."""
 
     def __init__(self, claim: Claim, of: L.AbstractFunction) -> None:
@@ -85,15 +85,15 @@ class _Function:
         self.points = [*dict.fromkeys(near)][:MAX_POINTS]
         self.has_roots = any(isinstance(p, L.Norm | L.Root) for p in claim.unfold(claim.statement).parts)
 
-    def _at(self, name: str, *points: Term) -> Iterator[_Instance]:
+    def _at(self, name: str, *points: Term) -> Iterator[_LawAtPoints]:
         """The law of this name, from each statement that has one."""
-        yield from (_Instance(each.laws[name], points) for each in self.stated if name in each.laws)
+        yield from (_LawAtPoints(each.laws[name], points) for each in self.stated if name in each.laws)
 
-    def _between(self, base: Term, other: Term) -> Iterator[_Instance]:
+    def _between(self, base: Term, other: Term) -> Iterator[_LawAtPoints]:
         yield from self._at("tangent" if self.is_differentiable else "support", base, other)
         yield from self._at("upper", base, other)
 
-    def basic(self) -> Iterator[_Instance]:
+    def basic(self) -> Iterator[_LawAtPoints]:
         """Each law at the points where the step has a slope. Without one, it is Jensen's inequality."""
         if not self.points:
             return
@@ -104,12 +104,12 @@ class _Function:
                 yield from self._at("growth", least, point) if point is not least else ()
         for each in self.subgradients:
             others = [point for point in self.points if point is not each.point]
-            yield from (_Instance(each.laws["below"], (point,)) for point in others)
+            yield from (_LawAtPoints(each.laws["below"], (point,)) for point in others)
             for stated in self.stated:
                 if (law := stated.laws.get("subgradient")) is not None:
                     is_bound = len(law.opened[0]) == 2
                     ends = [()] if is_bound else [(point,) for point in others]
-                    yield from (_Instance(law, (each.point, each.slope, *end)) for end in ends)
+                    yield from (_LawAtPoints(law, (each.point, each.slope, *end)) for end in ends)
         for base in self.sloped or ([] if self.subgradients else self.points):
             yield from self._at("gradient", base) if self.sloped else ()
             for other in self.points:
@@ -120,11 +120,11 @@ class _Function:
             is_smooth = "upper" in stated.laws
             for pair in combinations(slopes if is_smooth else self.valued[:MAX_POINTS], 2):
                 if (law := stated.laws.get("change" if self.has_roots else "squared change")) is not None:
-                    yield _Instance(law, pair)
+                    yield _LawAtPoints(law, pair)
         for pair in permutations(self.valued[:MAX_POINTS], 2) if self.has_roots else ():
             yield from self._at("rise", *pair)
 
-    def further(self) -> Iterator[_Instance]:
+    def further(self) -> Iterator[_LawAtPoints]:
         """The laws in all directions, and at the points where a quadratic bound is best."""
         for pair in permutations(self.points, 2):
             yield from self._between(*pair)

@@ -12,7 +12,7 @@ from derive import language as L
 from derive.language import SCALAR, Statement, Term, number
 
 
-class Member:
+class ClassExample:
     """`value` and `gradient` are the function. It is in its classes if `conditions` hold.
 
     A plain one has no joints, and so has every derivative, and polynomial moments.
@@ -141,7 +141,7 @@ def _within(term: Term, most: Term) -> Iterator[Statement]:
     yield from (term <= most, term >= -most)
 
 
-def members(claim: L.Claim) -> dict[L.AbstractFunction, Member]:
+def members(claim: L.Claim) -> dict[L.AbstractFunction, ClassExample]:
     """An example for each function of which the claim states a class, a minimiser or a subgradient."""
     stated: dict[L.AbstractFunction, list[L.Shaping]] = {}
     for each in claim.given:
@@ -155,4 +155,4 @@ def members(claim: L.Claim) -> dict[L.AbstractFunction, Member]:
         or (isinstance(part, L.Differentiated) and isinstance(part.of, L.Differentiated))
         for part in parts
     )
-    return {function: Member(own, claim.random, is_plain=is_plain) for function, own in stated.items()}
+    return {function: ClassExample(own, claim.random, is_plain=is_plain) for function, own in stated.items()}

@@ -13,7 +13,7 @@ from typing import Any, cast
 
 from derive import language as L
 from derive.language import SCALAR, Term
-from verify.numeric.generation.function_classes import Member, members
+from verify.numeric.generation.function_classes import ClassExample, members
 from verify.numeric.generation.polynomials import derivatives
 
 TOO_FEW = "only quadratics were tried for its functions"
@@ -59,7 +59,7 @@ def with_quadratics(claim: L.Claim) -> tuple[L.Claim, Callable[[Any], Any]]:
 def _function(
     function: L.AbstractFunction | L.Differentiated,
     decays: bool,
-    classed: Mapping[Any, Member],
+    classed: Mapping[Any, ClassExample],
     polynomials: Callable[..., list[Term]],
 ) -> L.Function:
     if function in classed:
