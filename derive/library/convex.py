@@ -6,6 +6,7 @@ from derive import (
     abstract_function,
     convex,
     derivative,
+    differentiable,
     dimensions,
     equal,
     inner,
@@ -38,7 +39,11 @@ young = (
 )
 
 jensen = (
-    Derivation("convex.jensen", "Jensen's inequality, from the tangent at the mean", [convex(f), random(g)])
+    Derivation(
+        "convex.jensen",
+        "Jensen's inequality, from the tangent at the mean",
+        [convex(f), differentiable(f), random(g)],
+    )
     .start(E(f(g)))
     .at_least(E(f(E(g)) + inner(gradient(E(g)), g - E(g))), "the function lies above its tangent")
     .equals(f(E(g)), "the linear term has mean zero")
