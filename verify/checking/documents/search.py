@@ -19,6 +19,7 @@ from verify.judge import Judgement, Verdict
 from verify.numeric.search.screen import Screen
 from verify.repair import missing
 from verify.repair.vacuous import says_zero_is_zero
+from verify.screening import glance
 
 _SEARCH_WORK = 400_000
 _MOST_ATTEMPTS = 10
@@ -27,6 +28,7 @@ _MOST_OPEN = 6
 _MOST_SAME_LHS = 2
 _CONTRADICTED = Doubt(GAP, "earlier suppositions were set aside, as no example meets them all")
 _NEVER_SUPPOSED = L.Limit | L.Gamma | L.BetaFunction | L.NormalCdf | L.Factorial | L.Binomial
+_MANY = 4  # terms
 _BINDERS = (L.Moment, L.Derivative, L.Limit)
 
 
@@ -43,6 +45,20 @@ def _only_by_convergence(latest: Outcome) -> bool:
 def _is_overreach(outcome: Outcome) -> bool:
     """Whether it holds by a guess that is used beyond its stated range. That is no ground for an alarm."""
     return outcome.found.holds and any(doubt.kind is MISREADING for doubt in outcome.doubts)
+
+
+def _needs_more_terms(alarm: Outcome) -> str:
+    """The undeclared end of a range, if the step holds once that is large, as Σ 1/√k > √n does."""
+    claim, inferred = alarm.claim, alarm.reading.inferred if alarm.reading else {}
+    if claim is None or len(inferred) != 1 or not contains(claim.statement, L.Series):
+        return ""
+    if L.free_symbols(claim.statement):  # a few examples would say little
+        return ""
+    ends = [each for each in L.dimensions_of(claim.statement) if each.name in inferred]
+    with apart(_SEARCH_WORK), suppress(OutOfBudget):
+        if ends and glance(L.Claim(claim.statement, (*claim.given, L.relation(ends[0], "≥", _MANY)))):
+            return ends[0].name
+    return ""
 
 
 def _lost_its_model(outcome: Outcome, latest: Outcome) -> bool:
@@ -285,6 +301,8 @@ class AssumptionSearch:
         """The doubts that weaken an alarm: guesses not tried, or under which the step is not refuted."""
         if self._is_cut_short:
             yield Doubt(GAP, "not all that it may follow from was tried")
+        if end := _needs_more_terms(alarm):
+            yield Doubt(AMBIGUITY, f"it fails only for small {end}, whose range is not stated")
         is_prose = any(not fact.is_comment and fact.form is not Form.SHAPE for fact in self._context.sure)
         if alarm.claim and alarm.found is Verdict.ILL_FORMED and is_prose and alarm.judgement.uses:
             yield Doubt(AMBIGUITY, "what the text supposes may have ended")
