@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from derive.language import Claim, Derivative, Integral, Limit, Relation, Symbol, free_symbols
-from derive.language.written import contains
 from derive.language.printing import text
+from derive.language.written import contains
 from derive.prover import QUICK_WORK, WORK
 from derive.reader.document import DocumentFact, Form, Guesswork, Role, StepContext
 from derive.reader.document.readings import origin_in_scope
