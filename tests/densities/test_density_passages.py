@@ -29,6 +29,7 @@ def twins(passage):
         r"For any two mass functions $p$ and $q$, \[ \sum_x p(x) \log \frac{p(x)}{q(x)} «\ge¦\le» 0 \]",
         ANY + r"\[ \log p(x) = E_{q(z)}[\log p(x, z) - \log q(z)] «+¦-» KL(q(z) \| p(z \mid x)) \]",
         ANY + r"\[ E_{z \mid x}[\log p(x, z)] = \sum_z p(z \mid x) \log p(z \mid x) «+¦-» \log p(x) \]",
+        r"For any joint law, \[ I(X; Y) = H(X) «-¦+» H(X \mid Y) \]",
         r"For any joint law, the entropy satisfies \[ H(X, Y) = H(X) + H(«Y \mid X¦X \mid Y») \]",
         COIN + r"Then \[ p(\theta \mid k) \propto \theta^{a + k - 1} (1 - \theta)^{b + n «- k¦» - 1} \]",
         COIN + r"The posterior is \[ \theta \mid k \sim \mathrm{Beta}(a + k, b + n «- k¦») \]",
@@ -90,6 +91,17 @@ def test_a_denial_after_the_step_counts_too():
 )
 def test_what_rests_on_unread_words_neither_passes_nor_is_flagged(passage):
     assert unannotated(passage)[-1] == "?"
+
+
+@pytest.mark.parametrize(
+    "passage",
+    [
+        r"Suppose that $X \perp Y \mid Z$. Then \[ «Y \perp X \mid Z¦X \perp Z \mid Y» \]",
+        r"Suppose that $X \perp «(Y, W)¦Y» \mid Z$. Then \[ X \perp Y \mid Z, W \]",
+    ],
+)
+def test_a_conditional_independence_passes_only_where_it_follows(passage):
+    assert twins(passage) == ["+", "?"]
 
 
 def test_a_posterior_on_another_support_does_not_pass():

@@ -9,7 +9,7 @@ from dataclasses import replace
 from derive.reader.document.cues import DENSITY
 from derive.reader.document.model import NEAR, DocumentFact, DocumentStep
 from derive.reader.formula.cues import PROPORTIONAL, UP_TO_CONSTANT, Cues
-from derive.reader.formula.parsing.items import Items, letters, split
+from derive.reader.formula.parsing.items import Items, letters, split, written
 from derive.reader.formula.parsing.lexer import salvaged
 from derive.reader.formula.parsing.named_laws import count_densities, written_law
 from derive.reader.formula.probability.models import densities_in
@@ -113,9 +113,12 @@ def is_measure(side: Sequence[Token], cues: Cues) -> bool:
     """Whether it is an entropy or a divergence, whose value is a result."""
     items = salvaged(side)
     measure = measure_in(items) if items[1:] else None
-    return measure is not None and (
-        cues.has_entropy or measure.kind == "cross-entropy" or "KL" in spell(side)
-    )
+    if measure is None:
+        return False
+    is_of_variables = (
+        measure.kind == "information" and written(measure.arguments[0])[:1].isupper()
+    )  # unlike I(θ; x)
+    return cues.has_entropy or is_of_variables or measure.kind == "cross-entropy" or "KL" in spell(side)
 
 
 def without_signs(description: Description) -> Description:

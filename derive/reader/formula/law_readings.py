@@ -16,7 +16,13 @@ from derive.reader.formula.elaboration import law_claims
 from derive.reader.formula.elaboration.law_claims import ConditionalLaw
 from derive.reader.formula.errors import FormulaError, Unreadable
 from derive.reader.formula.parsing.items import Items, split, texts, unbraced, written
-from derive.reader.formula.probability.notation import density_in
+from derive.reader.formula.probability.notation import (
+    bracketed,
+    composed,
+    density_in,
+    unbracketed,
+    variables_in,
+)
 from derive.reader.formula.results import Reading
 from derive.reader.formula.statements import forms, invalidation
 from derive.reader.formula.table import Table
@@ -32,6 +38,8 @@ def readings(
     def read(table: Table, step: Sides) -> list[Reading]:
         return [*map(_introduced_by_laws, plainly(table, step))]
 
+    if step.sign == law_claims.PERPENDICULAR and r"\mid" in texts(step.rhs):
+        return _of_conditional_independence(step, cues, as_density)
     if step.sign == law_claims.PERPENDICULAR:
         return _of_perpendicular(table, step, cues, read)
     if density_in(step.lhs):
@@ -67,6 +75,29 @@ def _of_perpendicular(table: Table, step: Sides, cues: Cues, read: Read) -> list
     if not any(each.claim for each in found) and errors:
         raise errors[0]
     return found
+
+
+def _of_conditional_independence(
+    step: Sides, cues: Cues, read: Callable[[Sides], list[Reading]]
+) -> list[Reading]:
+    """X ⊥ Y | Z says that p(x, y | z) = p(x | z) p(y | z)."""
+    parts = [_in_small_letters(unbracketed(part)) for part in (step.lhs, *split(step.rhs, r"\mid"))]
+    if len(parts) != 3 or not all(parts):
+        raise Unreadable("conditional independence is checked only of plain variables")
+    left, right, given = parts
+
+    def density(*of: str | Items) -> Items:
+        return composed(step.lhs, "p", bracketed(composed(step.lhs, *of, r"\mid", given)))
+
+    found = read(Sides(density(left, ",", right), "=", (*density(left), *density(right))))
+    doubts = [] if cues.is_arbitrary else [Doubt(AMBIGUITY, "it may rest on more of the model than was read")]
+    return [replace(each, doubts=(*each.doubts, *doubts)) for each in found]
+
+
+def _in_small_letters(variables: Items) -> Items:
+    """x, y for X, Y. It is empty unless these are plain variables."""
+    small = (replace(i, text=i.text.lower()) if len(i.text) == 1 else i for i in variables)
+    return tuple(small) if variables_in(variables) and "=" not in texts(variables) else ()
 
 
 def _introduced_by_laws(reading: Reading) -> Reading:

@@ -60,8 +60,7 @@ def is_checked(site: SignSite) -> bool:
     _, sign, rhs = site.step.link
     if sign == r"\sim":
         return _is_exact(site) and bool(written_law(items := salvaged(rhs)) or scaled_law(items))
-    is_conditional = any(rhs[at].text in ("|", r"\mid", r"\vert") for at in outside_brackets(rhs))
-    return not (is_conditional or (site.step.before and site.step.before.link.sign == sign))
+    return not (site.step.before and site.step.before.link.sign == sign)
 
 
 def is_moment(site: SignSite) -> bool:

@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from derive.reader.formula.parsing.vocabulary import GREEK
-from derive.reader.formula.probability.notation import Variable, WrittenDensity, variables_in
+from derive.reader.formula.probability.notation import Variable, WrittenDensity, unbracketed, variables_in
 from derive.reader.formula.results import StatementOrigin
 from derive.reader.formula.table import Table
 
@@ -24,7 +24,7 @@ class Independence(NamedTuple):
 
 def stated(table: Table) -> Iterator[Independence]:
     for left, right, given, origin in table.independences:
-        ours, theirs, known = map(variables_in, (left, right, given))
+        ours, theirs, known = (variables_in(unbracketed(part)) for part in (left, right, given))
         if ours and theirs and known:
             yield Independence(ours, theirs, known, origin)
     for fact in table.hypotheses():

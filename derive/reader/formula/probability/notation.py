@@ -169,6 +169,10 @@ def bracketed(inside: Items) -> Items:
     return (Item(ItemKind.GROUP, "(", extent(inside), inside),)
 
 
+def unbracketed(items: Items) -> Items:
+    return items[0].items if texts(items) == ("(",) else items
+
+
 def at_point(law: Items, point: Items) -> Items:
     """N(x | μ, Σ) for N(μ, Σ). It is empty for a law that is written with no bracket."""
     named, law = written_law(law), unbraced(law)

@@ -17,6 +17,7 @@ from derive.reader.formula.probability.models import Factor, Model, densities_in
 from derive.reader.formula.probability.notation import Variable, WrittenDensity, WrittenMeasure, WrittenSum
 from derive.reader.formula.table import Table
 
+_INFORMATION = re.compile(r"I\([A-Z][^()]*;")
 _IID = re.compile(r"i\W*i\W*d|ind")
 
 
@@ -78,7 +79,7 @@ class Survey:
             return None
         is_named = measure.kind == "divergence" and "L" in written(items[:-1], plain=True).upper()
         has_laws = all(written_law(each) or notation.density_in(each) for each in measure.arguments)
-        is_marked = bool(measure.given) or measure.kind == "information"
+        is_marked = bool(measure.given or _INFORMATION.search(self.spelling)) or measure.kind == "information"
         is_plain = items[0].text == "h" or measure.kind == "divergence"
         return (
             measure
