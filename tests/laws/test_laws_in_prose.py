@@ -92,6 +92,11 @@ def test_a_law_with_two_conventions_has_two_readings():
     assert [verdict.holds for verdict in verdicts] == [True, True, False]
 
 
+def test_a_display_that_spells_out_a_supposed_law_is_supposed_too():
+    assert last_step(r"Assume that $y$ is normally distributed as \[ y \sim N(m, s) \]").verdict == "assumed"
+    assert last_step(r"Assume that $y$ is standard normal, so \[ y \sim N(0, 2) \]").verdict != "assumed"
+
+
 def test_a_single_perpendicular_between_fixed_vectors_says_orthogonal():
     text = r"Let $u, v \in \mathbb{R}^n$ with $u^\top u = v^\top v$. Then \[ u + v \perp u # v \]"
     assert last_step(text.replace("#", "-")).verdict == "proved"

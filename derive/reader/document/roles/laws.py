@@ -98,7 +98,11 @@ def _is_model(site: SignSite) -> bool:
         value = symbols.value_of(subject)
         if (value and value.is_sure_at(step)) or _STATISTIC.match(subject):
             return False
-        is_settled = _is_reversed(site, subject) if bar else _has_law(site, subject)
+        is_settled = (
+            _is_reversed(site, subject)
+            if bar
+            else _has_law(site, subject) and not _is_spelt_out(site, subject)
+        )
         if is_settled and not (site.states_a_model or site.mood.supposes):
             return False
     elif not bar and any(_has_law(site, each) for each in step.names.sides[0]):
@@ -122,6 +126,12 @@ def _has_bar_inside(site: SignSite) -> bool:
 def _has_law(site: SignSite, name: str) -> bool:
     facts = site.symbols[name].facts
     return any(f.is_sure_at(site.step) and (f.subject == name or _is_law_of(f, name)) for f in facts)
+
+
+def _is_spelt_out(site: SignSite, name: str) -> bool:
+    """Whether it puts its own sentence into signs, as in "assume that y is normal: y ∼ N(m, S)"."""
+    laws = (fact for fact in site.symbols[name].facts if _is_law_of(fact, name))
+    return site.mood is Mood.PLAIN and all(law.time >= site.step.sentence_start for law in laws)
 
 
 def _is_reversed(site: SignSite, name: str) -> bool:
