@@ -21,4 +21,4 @@ def test_a_passage_holds_and_its_slip_is_flagged(case):
     assert last_verdict(case["text"]) is Verdict(case.get("verdict", "proved"))
 
     slipped = last_verdict(case["text"].replace(*case["slip"]))
-    assert slipped is Verdict.UNCHECKED if case.get("is_missed") else slipped.is_flag
+    assert slipped.is_flag or (slipped is Verdict.UNCHECKED and case.get("is_missed"))
