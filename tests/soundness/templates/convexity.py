@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 import derive as D
+from derive.language import LowerBound, number
 from tests.soundness.areas import Sample
 
 d = D.dimension("d")
@@ -44,4 +45,18 @@ def triangle(rng, is_true):
     return Sample(D.Claim(statement), lambda: weight <= weight / factor)
 
 
-TEMPLATES = [descent, monotone_gradient, subgradient_step, triangle]
+def growth(rng, is_true):
+    modulus = rng.randint(1, 5)
+    claimed = modulus * _factor(rng, is_true)
+    given = (D.strongly_convex(f, modulus), D.minimises(y, f))
+    return Sample(D.Claim(f(x) - f(y) >= claimed / 2 * D.norm(x - y) ** 2, given), lambda: modulus >= claimed)
+
+
+def bounded_below(rng, is_true):
+    least = rng.randint(1, 5)
+    claimed = 2 * least * _factor(rng, is_true)
+    claim = D.Claim(f(x) + f(y) >= claimed, (LowerBound(f, number(least)),))
+    return Sample(claim, lambda: 2 * least >= claimed)
+
+
+TEMPLATES = [descent, monotone_gradient, subgradient_step, triangle, growth, bounded_below]

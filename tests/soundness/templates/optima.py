@@ -46,4 +46,12 @@ def least_value(rng, is_true):
     )
 
 
-TEMPLATES = [vertex, half_line, rate, least_value]
+def value_on_an_interval(rng, is_true):
+    end, k = rng.randint(1, 4), rng.randint(1, 3)
+    over, sense = rng.choice([(D.min_over, 1), (D.max_over, -1), (D.sup_over, -1)])
+    claimed = k * end**2 + (not is_true) * rng.choice((-1, 1))
+    claim = D.Claim(D.equal(over(x, sense * k * x**2, x >= end, x <= end + 2), sense * claimed))
+    return Sample(claim, lambda: abs((k * np.linspace(end, end + 2) ** 2).min() - claimed) < 1e-6)
+
+
+TEMPLATES = [vertex, half_line, rate, least_value, value_on_an_interval]
