@@ -126,7 +126,6 @@ def test_a_step_is_refuted_only_if_every_reading_fails(more, true, false):
         "x_1^T x_2 = x_2 x_1^T",
         "Var(Xw) = 0",
         r"\exp(A) = I + A",
-        r"\log(\exp(x)) = x",
         r"diag(x^{-1}) = diag(x)^{-1}",
         r"a^+ \ge 0",
         "E y = y",
@@ -164,6 +163,11 @@ def test_what_may_be_meant_otherwise_gets_no_verdict(claim):
 )
 def test_a_less_usual_reading_proves_nothing(claim):
     assert verdict(claim, GIVEN) == "follows"
+
+
+def test_the_logarithm_and_exponential_of_a_vector_act_on_its_entries():
+    assert verdict(r"\log(\exp(x)) = x", GIVEN) == "proved"
+    assert verdict(r"\log(\exp(x)) = 2x", GIVEN) == "refuted"
 
 
 def test_a_constant_after_a_sum_is_not_taken_into_it():

@@ -32,7 +32,7 @@ def _operator(name: str, spelt: str, *, is_point: bool = False) -> Operator:
 
 
 class Optimum(Term, Binder[Term, Symbol]):
-    """The variable ranges over the feasible points: those that meet `where`, and at which the body is defined.
+    """The variable ranges over the feasible points: those that meet `where`, and where the body is defined.
 
     A value may be infinite. A min is judged as an inf, and a max as a sup.
     """

@@ -215,7 +215,8 @@ def _threshold(generator: Generator) -> Picture:
             plot.line([inputs, formula], "first"),
             plot.dots([inputs[::5], found[::5]], "first"),
         ]
-        return Frame(f"{penalty:g}", marks, _reading("The estimate at 𝑧 = 3", (formula[-1], found[-1])))
+        reading = f"The estimate at 𝑧 = 3: {formula[-1]:.3f} by the formula, {found[-1]:.3f} on the grid."
+        return Frame(f"{penalty:g}", marks, reading)
 
     axes = plot.axes("least squares 𝑧", {float(k): str(k) for k in range(-3, 4)}, "lasso", (-2, 0, 2))
     return Picture(

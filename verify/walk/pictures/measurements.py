@@ -77,7 +77,7 @@ def _labels(X: Array, truth: Array, generator: Generator) -> Array:
 
 
 def soft_threshold(inputs: Array, penalty: float) -> Array:
-    from derive.library import optima
+    from derive.library import optima, ridge
 
     formula = optima.soft_threshold.result.rhs
-    return np.array([evaluate(formula, {optima.z: z, optima.lam: penalty}) for z in inputs]).reshape(-1)
+    return np.array([evaluate(formula, {optima.z: z, ridge.lam: penalty}) for z in inputs]).reshape(-1)

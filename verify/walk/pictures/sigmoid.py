@@ -38,7 +38,7 @@ def sigmoid_and_slope(generator: Generator) -> Picture:
         return Frame(f"{scores[k]:g}", [tangent, plot.dots([scores[k], heights[k]], "third")], reading)
 
     return Picture(
-        "The sigmoid and its slope",
+        "The sigmoid 𝜎 and its slope",
         "The lower line is the proved formula, and its dots are difference quotients. Far from 0 the slope "
         "vanishes, so a unit that is sure of itself learns slowly.",
         [("first", r"\sigma(t)"), ("second", r"\sigma(t) (1 - \sigma(t))"), ("third", r"\text{tangent}")],
