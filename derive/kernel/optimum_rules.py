@@ -93,7 +93,7 @@ def logarithms_written_out(term: Term, factors: list[Term]) -> Term:
             case L.Inverse(inner):
                 return -log(inner)
             case L.Root(inner):
-                return Fraction(1, 2) * log(inner)
+                return L.as_term(Fraction(1, 2)) * log(inner)
             case L.IndexedProduct(body, index, ()):
                 return L.IndexedSum(log(body), index)
             case L.Exp(inner):

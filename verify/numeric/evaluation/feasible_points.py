@@ -61,7 +61,8 @@ class PointSearch:
         if any(isinstance(part, L.Expectation) for part in optimum.parts):
             raise Inexact("the optimum of an expectation is found only for a quadratic")
         retractions = {each: onto for each in others if (onto := _retraction(each, optimum.variable))}
-        met, self._onto = next(iter(retractions.items()), (None, optimum.variable))
+        met = next(iter(retractions), None)
+        self._onto = optimum.variable if met is None else retractions[met]
         self._others = [each for each in others if each is not met]
         self._checked = [each for each in optimum.constraints if each is not met]
         inputs = (each for each in scope.inputs[optimum] if isinstance(each, L.Symbol))
