@@ -58,7 +58,8 @@ def declare():
 @pytest.mark.parametrize("kind", OF_THE_LANGUAGE, ids=lambda kind: kind.__name__)
 def test_an_operator_has_a_definition_or_an_entry_for_each_judge(kind):
     is_unfolded = bool(kind.operator.definition) or kind is L.Call
-    assert (kind in LOWERINGS, kind in MEANINGS) == (not is_unfolded, not is_unfolded)
+    is_reduced = issubclass(kind, L.Optimum)  # it may be infinite, so reductions remove it before lowering
+    assert (kind in LOWERINGS, kind in MEANINGS) == (not (is_unfolded or is_reduced), not is_unfolded)
 
 
 @pytest.mark.parametrize("missing", ["domain", "smoothness"])

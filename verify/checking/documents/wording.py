@@ -72,7 +72,8 @@ def _words(step: DocumentStep, outcome: Outcome) -> tuple[str, str, str]:
     if verdict is not Verdict.UNCHECKED or outcome.found is Verdict.UNCHECKED:
         return message, "", outcome.error.help if outcome.error else ""
     doubts = sorted(dict.fromkeys(outcome.doubts), key=lambda doubt: _GRAVEST_FIRST.index(doubt.kind))
-    reasons = "; ".join(map(_placed, [doubt for doubt in doubts if doubt.kind is doubts[0].kind][:2]))
+    gravest = dict.fromkeys(_placed(doubt) for doubt in doubts if doubt.kind is doubts[0].kind)
+    reasons = "; ".join(list(gravest)[:2])
     if outcome.found.holds and (unstated := doubts[0]).kind is UNSTATED:
         help = f"if that is meant, say `verify: {unstated.remedy}`" if unstated.remedy else ""
         return f"it holds {unstated.text}", "it needs a hypothesis that was not found in the text", help
