@@ -35,12 +35,19 @@ def _from(start: Term, *nodes: L.Node) -> Term:
     return L.size_term(L.as_size(start - 1 + new))
 
 
+def _require_unconditional(statement: Statement) -> None:
+    """A claim moves the conditions of "for all" among its statements. The rest does not hold without them."""
+    if isinstance(statement, L.ForAll) and any(isinstance(p, L.ForAll) and p.where for p in statement.parts):
+        raise L.Unsupported(f"the prover cannot keep the conditions of {statement}")
+
+
 def _shown(known: Given, *statements: Statement) -> Goals:
     """The claims that the statements are defined and true. Each may use those before it."""
     for statement in statements:
         if statement in known:
             yield Citation(statement)
             continue
+        _require_unconditional(statement)
         if isinstance(statement, L.Differentiable):  # a statement that holds a derivative includes this
             sources = [each for each in known if statement in L.provisos(each)]
             if sources:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from math import factorial
 from operator import mul
@@ -22,7 +22,20 @@ def expansion(claim: Claim, limit: L.Limit, order: L.Number, *singular: Term) ->
     require(type(order) is L.Number and order.value in range(_MOST_ORDER), "the order is a small number")
     rules = LimitRules(claim, int(order.value), singular)
     value = rules.limit(_outer(claim, limit))
+    if remainder := L.remainder_of(claim.statement):
+        _require_uniform(remainder, rules.conditions)
     yield from _with_value(claim, limit, value, *rules.conditions)
+
+
+def _require_uniform(remainder: L.UpTo, conditions: Iterable[Statement]) -> None:
+    """h³/k is O(h² + k²) along each line, but not near 0: no divisor may depend on the direction."""
+    first, *others = variables = remainder.smallness.centres
+    if first.shape.is_scalar and not others:
+        return
+    for each in conditions:
+        is_equation = isinstance(each, L.Relation) and each.sign == "="
+        if not is_equation and not variables.keys().isdisjoint(L.free_symbols(each)):
+            raise L.Unsupported(f"the remainder may not be uniform, as the expansion needs that {each}")
 
 
 def telescoping(claim: Claim, limit: L.Limit, tail: Term) -> Goals:
@@ -90,7 +103,8 @@ def _outer(claim: Claim, limit: L.Limit) -> L.Limit:
 
 
 def _series(claim: Claim, limit: L.Limit) -> tuple[Term, L.Counter]:
-    if (found := _outer(claim, limit).series) is None or not L.is_whole(found[1].start):
+    found = _outer(claim, limit).series
+    if found is None or isinstance(limit, L.Excess) or not L.is_whole(found[1].start):
         raise L.Unsupported(f"{limit} is no series")
     return found
 

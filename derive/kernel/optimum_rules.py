@@ -60,6 +60,7 @@ def same_optimisers(claim: Claim, optimum: L.Optimiser, other: L.Optimiser, *map
     require(isinstance(optimum, L.Optimiser) and isinstance(other, L.Optimiser), "only points can be kept")
     require(other.shape == optimum.shape, "the variables differ in shape")
     a, b, *powers = maps[:4]
+    require(a.shape.is_scalar and b.shape.is_scalar, "the factors are scalars")
     u, known = _arbitrary(claim, optimum, other, *maps), _known(claim)
     v = _arbitrary(claim, other, optimum, u, *maps, is_written=False)
     yield from _shown(known, a * b > 0)
@@ -143,6 +144,10 @@ def antisymmetry(claim: Claim) -> Goals:
 def polarity(step: Statement, part: Term) -> int:
     """1 if an inequality only gets easier as the part grows, −1 if only harder, and else 0."""
 
+    def is_weight(factor: Term) -> bool:
+        base = factor.of if isinstance(factor, L.Inverse) else factor
+        return is_plainly_positive(base) and part not in factor.parts
+
     def signs(term: Term, sign: int) -> Iterator[int]:
         match term:
             case _ if term is part or part not in term.parts:
@@ -151,7 +156,7 @@ def polarity(step: Statement, part: Term) -> int:
                 yield from (found for each in terms for found in signs(each, sign))
             case L.Negative(of):
                 yield from signs(of, -sign)
-            case L.Product(factors) if len(rest := [f for f in factors if not _is_positive(f)]) == 1:
+            case L.Product(factors) if len(rest := [f for f in factors if not is_weight(f)]) == 1:
                 yield from signs(rest[0], sign)
             case _:
                 yield 0
@@ -160,10 +165,6 @@ def polarity(step: Statement, part: Term) -> int:
         return 0
     found = {*signs(step.descending[0], 1), *signs(step.descending[1], -1)}
     return found.pop() if len(found) == 1 else 0
-
-
-def _is_positive(factor: Term) -> bool:
-    return is_plainly_positive(factor.of if isinstance(factor, L.Inverse) else factor)
 
 
 def feasible(optimum: L.Optimum, point: Term) -> Given:
@@ -194,7 +195,7 @@ def _arbitrary(claim: Claim, optimum: L.Optimum, *terms: Term, is_written: bool 
     varying = [each for each in terms if _is_random(claim, each) and not is_fixed(each, claim.random)]
     if _is_random(claim, optimum.variable) or (has_moment and varying):
         raise L.Unsupported("an expectation would average the point")
-    return L.fresh(optimum.variable, step, optimum, *claim.given, *terms)
+    return L.fresh(optimum.variable, step, claim.statement, optimum, *claim.given, *terms)
 
 
 def _is_random(claim: Claim, *nodes: L.Node) -> bool:

@@ -15,7 +15,7 @@ from derive import language as L
 from derive.kernel import distributions, limit_rules, optimum_rules
 from derive.kernel.core.propositions import Rejected, require
 from derive.kernel.core.sealing import type_test
-from derive.kernel.goals import Citation, Goals, _from, _known, _shown
+from derive.kernel.goals import Citation, Goals, _from, _known, _require_unconditional, _shown
 from derive.kernel.outcomes import at_one_outcome, is_fixed, replaced
 from derive.kernel.theories.enclosures import Enclosures
 from derive.language import Claim, Statement, Term
@@ -135,6 +135,7 @@ def is_captured(general: L.ForAll, values: Mapping[Any, Any], random: tuple[L.Sy
 def lemma(claim: Claim, statement: Statement) -> Goals:
     """What has been shown may be used."""
     require(isinstance(statement, Statement), "a lemma is a statement")
+    _require_unconditional(statement)
     known = _known(claim)
     # A condition X = x₀ means almost every value in a claim, and would mean one value in a statement.
     shown = Claim(statement, known).statement
@@ -250,6 +251,9 @@ def reduced(
     require(type(rule) is str and rule in REDUCTIONS, f"there is no rule {rule}")
     require(_are_nodes(arguments), f"an argument of {rule} is not well formed")
     require(not _says_more(claim, arguments), f"an argument of {rule} says more of a symbol than the claim")
+    _require_unconditional(claim.statement)
+    if rule != "expansion" and L.remainder_of(claim.statement):
+        raise L.Unsupported("only an expansion sees what a remainder asks beyond its limit")
     try:
         found = tuple(REDUCTIONS[rule](claim, *arguments))
     except (AttributeError, LookupError, TypeError, ValueError) as error:

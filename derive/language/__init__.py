@@ -143,7 +143,7 @@ from derive.language.ops.optima import (
     Supremum as Supremum,
     outer_optima as outer_optima,
 )
-from derive.language.ops.orders import Excess as Excess, UpTo as UpTo
+from derive.language.ops.orders import Excess as Excess, UpTo as UpTo, remainder_of as remainder_of
 from derive.language.ops.piecewise import Cases as Cases
 from derive.language.ops.products import (
     Hadamard as Hadamard,

@@ -142,9 +142,12 @@ def _optimum(optimum: Optimum, random: tuple[Symbol, ...]) -> Optimum:
 
 @per_node
 def _blended(node: Node) -> Node:
-    """With indicators in the place of cases, since an integral is cut where they jump."""
-    if isinstance(node, Cases) and node.otherwise:
-        return node.blended.map(_blended)
+    """With indicators in the place of cases, since an integral is cut where they jump.
+
+    What no case covers adds nothing to it.
+    """
+    if isinstance(node, Cases):
+        return (node.blended if node.otherwise else node.condition * node.value).map(_blended)
     return node if isinstance(node, Derivative) else node.map(_blended)
 
 

@@ -11,6 +11,7 @@ from derive.kernel import AXIOMS, Proposition, Rejected, lower, single, subgoals
 from derive.kernel.theories import selectors
 from derive.language.printing.declaring import declarations
 from verify import check
+from verify.judge import certify
 
 a, b, n = D.scalar("a"), D.scalar("b"), D.dimension("n")
 x, i = D.vector("x", n), D.index("i", n)
@@ -134,3 +135,14 @@ def test_bad_arguments_are_refused():
     ):
         with pytest.raises(D.LanguageError):
             build()
+
+
+def test_a_case_counts_in_an_integral_only_where_it_applies():
+    area = L.Integral.between(D.cases((a, a > 0)), a, L.number(-1), L.number(1))
+    assert certify(Claim(D.equal(2 * area, 1))).is_proved
+    assert not certify(Claim(D.equal(area, 0)), 2_000).is_proved
+
+
+def test_the_nuclear_norm_of_a_column_has_a_kink_at_zero():
+    assert L.provisos(D.gradient(D.nuclear_norm(x), x)) == (L.relation(x, "≠", 0),)
+    assert L.provisos(D.nuclear_norm(x)) == ()

@@ -66,6 +66,42 @@ def test_a_logarithm_is_not_lost_in_a_remainder():
     assert judge(Claim(equal(h * D.log(h), up_to(0, h)), (h > 0,))).verdict == "refuted"
 
 
+@pytest.mark.parametrize(
+    ("uniform", "along_lines", "order"),
+    [
+        (h**3 / (1 + t), h**3 / t, h**2 + t**2),
+        (x.T * x / (1 + u.T * x) ** 2, (x.T * x) ** 2 / (u.T * x) ** 2, D.norm(x) ** 2),
+    ],
+    ids=str,
+)
+def test_a_remainder_is_not_proved_by_a_bound_that_changes_with_the_direction(uniform, along_lines, order):
+    assert certify(Claim(equal(uniform, up_to(0, order)))).is_proved
+    claim = Claim(equal(along_lines, up_to(0, order)))
+    assert not certify(claim, 2_000).is_proved
+    with pytest.raises(L.Unsupported, match="only an expansion"):
+        subgoals(claim, "absolute_value", (abs(a), L.number(1), L.number(-1)))
+
+
+def test_a_bounded_series_is_not_given_its_sum_for_its_excess():
+    k, half = D.counter("k", 1, n), D.frac(1, 2)
+    for kind in (L.Limit, L.Excess):
+        claim = Claim(equal(kind(D.sum_over(k, half**k), n), 1))
+        assert certify(claim, 20_000).is_proved == (kind is L.Limit)
+
+
+def test_no_rule_drops_the_conditions_of_a_statement_for_all_points():
+    assert subgoals(Claim(t**2 >= 0), "lemma", (for_all(t, t**2 >= 0),))
+    positive, i = for_all(t, t > 0, t > 0), D.index("i", d)
+    by_position = L.ForAll(for_all(x, x[1] + x[i] >= 0, x[i] >= 0), i)
+    for claim, rule, argument in [
+        (Claim(t > 0), "lemma", positive),
+        (Claim(t > 0, (positive,)), "lemma", positive),
+        (Claim(by_position), "dichotomy", a),
+    ]:
+        with pytest.raises(L.Unsupported, match="cannot keep the conditions"):
+            subgoals(claim, rule, (argument,))
+
+
 def test_a_value_that_moves_is_no_unknown_under_a_remainder():
     assert not judge(Claim(equal(h * g(1 / h), up_to(0, h)))).verdict.holds
 

@@ -70,6 +70,19 @@ def test_only_an_increasing_map_keeps_the_best_points(left, right, maps, is_true
     assert leaves_a_false_claim(claim, "same_optimisers", left, right, *map(L.number, maps)) != is_true
 
 
+def test_the_factors_of_an_increasing_map_are_no_matrices():
+    left, right, turn = argmin(x, x**2), argmin(x, -(x**2)), D.block([[0, 1], [-1, 0]])
+    assert leaves_a_false_claim(
+        Claim(equal(left, right)), "same_optimisers", left, right, turn, -turn, ONE, ONE
+    )
+
+
+def test_a_positive_factor_that_holds_the_optimum_is_no_constant():
+    least = inf_over(x, x, x >= 0, x <= 1)
+    assert not leaves_a_false_claim(Claim(least - 4 * 2**a <= 1), "optimum_bound", least, ONE)
+    assert leaves_a_false_claim(Claim(least + 2**least * a <= -7, (a <= -4,)), "optimum_bound", least, ONE)
+
+
 def test_a_bound_goes_one_way():
     least = inf_over(x, x**2 + 1)
     assert not leaves_a_false_claim(Claim(least <= 2), "optimum_bound", least, ONE)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from derive.language.binding import fresh
@@ -12,6 +13,7 @@ from derive.language.operator import (
     Conditions,
     Operator,
     Precedence,
+    Smoothness,
     everywhere,
     irregular,
     prefix,
@@ -132,7 +134,11 @@ class NuclearNorm(Term):
 
     of: Term
 
-    operator = _defined("nuclear norm", "", "", lambda of: Trace(Root(of.T * of)))
+    operator = replace(
+        _defined("nuclear norm", "", "", lambda of: Trace(Root(of.T * of))),
+        # Of a column it is the Euclidean norm, which the prover differentiates.
+        smoothness=Smoothness(False, differentiable_where=lambda norm: [relation(norm.of, "≠", 0)]),
+    )
 
 
 def _has_full_rank(term: Any) -> Iterator[Statement]:
