@@ -34,7 +34,7 @@ height = sigmoid(t)
 slope = height * (1 - height)
 
 link = (
-    Derivation("logistic.sigmoid", "The sigmoid gives its own slope, which is at most a quarter")
+    Derivation("logistic.link", "The sigmoid gives its own slope, which is at most a quarter")
     .start(sigmoid(-t))
     .equals(1 - sigmoid(t), "multiply above and below by exp(−t)")
     .start(gradient(sigmoid(t), t))
@@ -47,8 +47,8 @@ link = (
     )
 )
 
-first_derivative = (
-    Derivation("logistic.gradient", "The gradient weighs each input by its residual")
+loss_gradient = (
+    Derivation("logistic.loss_gradient", "The gradient weighs each input by its residual")
     .start(-y[i] * log(sigmoid(score)) - (1 - y[i]) * log(1 - sigmoid(score)))
     .equals(log(1 + exp(score)) - y[i] * score, "the log odds are the score")
     .start(gradient(loss, theta))
@@ -57,8 +57,8 @@ first_derivative = (
     .pitfall("That is the gradient of the log-likelihood.", equal(gradient(loss, theta), X.T * (y - p)))
 )
 
-curvature = (
-    Derivation("logistic.hessian", "The Hessian is a weighted Gram matrix, so the loss is convex")
+loss_hessian = (
+    Derivation("logistic.loss_hessian", "The Hessian is a weighted Gram matrix, so the loss is convex")
     .start(hessian(loss, theta))
     .equals(sum_over(i, sigmoid(score) * (1 - sigmoid(score)) * x * x.T), "the slope of the sigmoid")
     .equals(X.T * W * X, "the weights on a diagonal")

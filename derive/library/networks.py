@@ -28,8 +28,8 @@ p = define("p", softmax(z))
 sums_to_one = equal(ones(K).T * y, 1)
 cross_entropy = define("H", -sum_over(k, y[k] * log(p[k])))
 
-normalised = (
-    Derivation("networks.softmax", "The softmax is the gradient of log-sum-exp")
+probabilities = (
+    Derivation("networks.probabilities", "The softmax is the gradient of log-sum-exp")
     .start(softmax(z + c * ones(K)))
     .equals(p, "the factor exp(c) cancels")
     .start(gradient(log_sum_exp(z), z))
@@ -40,7 +40,7 @@ normalised = (
 )
 
 classification = (
-    Derivation("networks.cross_entropy", "The gradient in the logits is the residual", [sums_to_one])
+    Derivation("networks.classification", "The gradient in the logits is the residual", [sums_to_one])
     .start(cross_entropy)
     .equals(log_sum_exp(z) - y.T * z, "the targets sum to one")
     .start(gradient(cross_entropy, z))

@@ -20,6 +20,7 @@ i = sp.Symbol("i", integer=True)
     [
         ((X.T * X).I * X.T * y, "(XᵀX)⁻¹Xᵀy"),
         (sp.Symbol("sigma") ** 2 * d / n, "dσ²/n"),
+        (sp.sin(a), "sin(a)"),
         (a - 2 * b / 3, "a − 2b/3"),
         (-a / b**2, "−a/b²"),
         (b / sp.sqrt(a), "b/√a"),
@@ -63,7 +64,7 @@ def test_shapes_that_sympy_lets_pass_are_refused(ill_formed):
         (None, "NoneType"),
         (True, "bool"),
         (np.eye(2), "ndarray"),
-        (sp.sin(a), "sin"),
+        (sp.zeta(a), "zeta"),
         (sp.Derivative(a**3, (a, n)), "Derivative"),
         (float("nan"), "not a real number"),
         (Decimal("1e999999999"), "digits"),

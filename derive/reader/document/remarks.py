@@ -29,12 +29,13 @@ class ParsedRemark(NamedTuple):
     start: int  # the first sign that it bears on
     text: str
     restricts: bool
+    is_range: bool  # whether it is a quantifier of the step itself, and not of a condition beside it
 
     @property
     def is_understood(self) -> bool:
         """Whether all of it was read. In "if xᵀAx = 0 for all x", the quantifier is not."""
         relations = [p for p in self.sentence.pieces if isinstance(p, Formula) and p.is_relation]
-        is_quantified = Signal.GENERAL in self.sentence.signals and not (relations or ranges_in(self.text))
+        is_quantified = Signal.GENERAL in self.sentence.signals and not (relations or self.is_range)
         return self.sentence.is_read_in_full and not is_quantified
 
 
@@ -45,9 +46,14 @@ def remarks_of(chain: RelationChain) -> list[ParsedRemark]:
         found += [(at, f"supposedly ${sign.mark}$" if is_conditional else sign.mark, is_conditional)] * bool(
             sign.mark
         )
+    has_only_ranges = all(ranges_in(text) for _, text, restricts in found if restricts)
     return [
         ParsedRemark(
-            Sentence(pieces_in(text), Mood.CONDITIONAL if restricts else Mood.CITING), start, text, restricts
+            Sentence(pieces_in(text), Mood.CONDITIONAL if restricts else Mood.CITING),
+            start,
+            text,
+            restricts,
+            is_range=restricts and has_only_ranges,
         )
         for start, text, restricts in found
     ]

@@ -239,5 +239,5 @@ _PICTURES: dict[str, tuple[Callable[[Generator], Picture], *tuple[str, ...]]] = 
     "ridge.risk": (_ridge,),
     "optima.soft_threshold": (_threshold,),
     "eigenbasis.degrees_of_freedom": (_freedom,),
-    "logistic.sigmoid": (sigmoid_and_slope,),
+    "logistic.link": (sigmoid_and_slope,),
 }
