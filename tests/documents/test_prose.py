@@ -130,6 +130,8 @@ def test_nothing_is_proved_from_what_the_text_qualifies(template, qualified, pla
     ("template", "qualified", "plain"),
     [
         (r"\[ A + A^T = 0 \quad \text{if } x^T A x = 0 # \]", r"\text{ for all } x", ""),
+        (r"\[ x^T A x = 0 # \implies A + A^T = 0 \]", r"\quad \forall x", ""),
+        (r"\[ A + A^T = 0 \iff x^T A x = 0 # \]", r"\text{ for all } x", ""),
         (r"If $x^T A x = 0$ #, then \[ A + A^T = 0 \]", "for every $x$", ""),
         (r"For # $y$, \[ Ay = By \Rightarrow A = B \]", "every", "this"),
         (r"\[ ab = 0 \Rightarrow a = 0 # \]", r"\text{ or } b = 0", ""),

@@ -34,6 +34,7 @@ from derive.reader.prose.quantifiers import ranges_in
 from derive.reader.tokens import Span, Token, span_of, spell
 
 _UNJUDGED = (Role.UNREAD, Role.SKIPPED)
+_AT_ONE_POINT = Doubt(GAP, "its premise is stated for all points, and was used at one")
 _UNSURE_PROBLEM = Doubt(GAP, "the problem that it solves may have further constraints")
 
 
@@ -103,6 +104,8 @@ class Steps:
                 self._facts,
             )
             step.local += antecedents
+            if chain.is_consequence and above and above.ranges and not any(f.ranges for f in antecedents):
+                step.doubts.append(_AT_ONE_POINT)
             self._classify(SignSite(step, sign, chain, context, self._facts), source)
             self._braces(step, source)
             before = step
@@ -216,7 +219,7 @@ class Steps:
         claimed, supposed = _whole(left) or left.link, _whole(right) or right.link
         names = Names.of(self._facts.scope, claimed.lhs, claimed.rhs)
         step = replace(right, link=claimed, names=names, subject="", before=None, is_converse=True, local=[])
-        step.role, step.doubts = Role.CLAIM, [*right.doubts]
+        step.role, step.doubts = Role.CLAIM, [*right.doubts, *([_AT_ONE_POINT] if right.ranges else [])]
         premise = DocumentFact(
             Form.RELATION, origin_of(supposed, right.span), supposed, right.names, is_condition=True
         )
