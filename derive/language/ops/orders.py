@@ -148,7 +148,8 @@ def _has_remainder(node: Node) -> bool:
 def as_limit(equation: Relation) -> Relation:
     """With the limit that the remainder stands for. One on the left must lie within it."""
     left, right = equation.lhs, remainder_of(equation)
-    assert right is not None
+    if right is None:
+        raise LanguageError(f"{equation} has no remainder")
     centres, degree = right.smallness
     if isinstance(left, UpTo):
         own = left.smallness
