@@ -6,7 +6,7 @@ A phrase that is read in full leaves its sentence, so that it casts no doubt as 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from derive.reader.formula.parsing.spectra import Said
@@ -124,7 +124,7 @@ class Spectra:
         self._factors: set[str] = set()  # the letters that a decomposition or a diag(…) has used
 
     def read(
-        self, pieces: list[Piece], displays: dict[Formula, Sequence[Token]]
+        self, pieces: list[Piece], displays: Mapping[Formula, Sequence[Token]]
     ) -> tuple[list[Piece], list[SpectralFact], list[str]]:
         """The pieces that are left, what the others state, and what the sentence says of the notation."""
         previous, self._previous = self._previous, pieces
@@ -170,7 +170,7 @@ class _SpectralSentence:
     def __init__(
         self,
         pieces: list[Piece],
-        displays: dict[Formula, Sequence[Token]],
+        displays: Mapping[Formula, Sequence[Token]],
         previous: Sequence[Piece],
         factors: set[str],
     ) -> None:

@@ -111,9 +111,7 @@ class _SentenceSplitter:
 
     def end(self, *, of_paragraph: bool = False) -> Iterator[Passage | Block]:
         if (passage := self._passage).pieces:
-            shown: dict[Formula, Sequence[Token]] = {
-                formula: parsed.display.tokens for formula, parsed in passage.displays.items()
-            }
+            shown = {formula: parsed.display.tokens for formula, parsed in passage.displays.items()}
             passage.pieces, passage.spectral, passage.conventions = self._spectra.read(passage.pieces, shown)
             written = [shown.get(each, each.tokens) for each in passage.pieces if isinstance(each, Formula)]
             self._passage.pieces = in_signs(self._functions.rewritten(passage.pieces, written))
