@@ -194,3 +194,12 @@ def test_a_mean_over_the_response_is_one_over_its_noise():
 def test_arguments_after_a_derivative_fraction_are_no_factor(value, verdict):
     text = r"Let $f(x, y) = x^2 y$. Then \[ \frac{\partial f}{\partial x}(x, y) = %s. \]"
     assert unannotated(text % value) == verdict
+
+
+@pytest.mark.parametrize(
+    "whole",
+    [r"\begin{bmatrix} x_1 \\ x_2 \end{bmatrix}", r"\left[\begin{array}{c} x_1 \\ x_2 \end{array}\right]"],
+)
+def test_a_symbol_is_defined_from_its_numbered_parts(whole):
+    text = rf"Let $x = {whole}$. Then \[ x^\top x = x_1^\top x_1 # x_2^\top x_2 \]"
+    assert [unannotated(text.replace("#", sign))[-1] for sign in "+-"] == ["+", "s"]

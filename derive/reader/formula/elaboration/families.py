@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from derive import language as L
 from derive.language import ONE, SCALAR, Shape, Size, Term
@@ -18,7 +19,7 @@ from derive.reader.formula.elaboration.state import IndexedFamily
 from derive.reader.formula.errors import ShapeClash, Unmodelled, Unreadable
 from derive.reader.formula.meanings import SymbolInfo
 from derive.reader.formula.parsing.dots import DOTS
-from derive.reader.formula.parsing.items import Item, ItemKind, leaves, texts
+from derive.reader.formula.parsing.items import Item, ItemKind, Items, leaves, texts, written
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS
 from derive.reader.formula.results import Usage
@@ -200,8 +201,16 @@ def is_made_of_members(context: Context, meaning: SymbolInfo) -> bool:
     definition = meaning.definition
     if definition is None or context.table.declared(meaning.name, definition.when):
         return False
-    written = {leaf.text.lower() for leaf in leaves(definition.body)}
-    return DOTS in written and meaning.name.letter.lower() in written
+    letters = {leaf.text.lower() for leaf in leaves(definition.body)}
+    is_listed = DOTS in letters and meaning.name.letter.lower() in letters
+    return is_listed or _has_first_part(definition.body, meaning.name.key)
+
+
+def _has_first_part(items: Items, key: str) -> bool:
+    """Whether they hold x₁ or x₁₁, for the key x."""
+    scripted = (pair for pair in pairwise(items) if pair[1].text == "_" and pair[1].items)
+    is_here = any(s.items[0].text[:1] == "1" and written([item], plain=True) == key for item, s in scripted)
+    return is_here or any(_has_first_part(item.items, key) for item in items)
 
 
 def _indexed(name: Name) -> tuple[Name, list[Item]]:
