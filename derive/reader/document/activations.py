@@ -23,7 +23,14 @@ _MANNER = r"(?:(?:standard|usual|(?:element|entry|component|coordinate|point) ?w
 _KIND = r"(?: activation| nonlinearity| link)?(?: function| map)?"
 _VERB = r"(?:is|be|being|denotes?|denoting|for)"
 _APPLIED = r"(?:(?: ,)? (?:applied|acting|taken) (?:\w+ ?wise|(?:to|on) (?:each|every) \w+|\w+ by \w+))?"
-_END = r"(?= [,.;:)]| and\b| then\b| where\b| with\b| !|$)"
+_END = (
+    r"(?= [,.;:)]| and\b| then\b| where\b| with\b| !|$)"
+    r"(?! , (?:such as|e\.g\.|for example|or)\s)(?!(?: ,)? with (?:\S+ ){0,2}(?:temperature|slope|gain|scale))"
+)
+_VARIANT = re.compile(
+    r"\b(leaky|hard|shifted|scaled|parametric|clipped|smooth(ed)?|tempered|gumbel|squared?|log|inverse|bipolar"
+    r"|generali[sz]ed|gated|noisy|masked|(derivative|inverse|logarithm) of) $"
+)
 _WORDINGS = (
     re.compile(rf"@(?P<at>\d+) {_VERB} (?:the |a )?{_MANNER}{_NAME}{_KIND}{_APPLIED}{_END}"),
     re.compile(rf"(?:the |a )?{_MANNER}{_NAME}{_KIND} @(?P<at>\d+){_APPLIED}{_END}"),
@@ -116,6 +123,8 @@ def with_named_functions(pieces: list[Piece]) -> list[Piece]:
         subject = pieces[int(found["at"])]
         head = isinstance(subject, Formula) and _HEAD.fullmatch(spell(subject.tokens).replace(" ", ""))
         if not (head and isinstance(subject, Formula) and subject.span) or _is_defined(head[1], pieces):
+            continue
+        if found.re is _WORDINGS[1] and _VARIANT.search(found.string[: found.start()]):
             continue
         name = next(name for names, name in _FUNCTIONS.items() if found["name"] in names.split("|"))
         text = rf"{head[1]}(\varkappa) := \operatorname{{{name}}}(\varkappa)"

@@ -18,7 +18,7 @@ from derive.reader.document.facts import Facts, Lifetime, lifetime_of, space_of
 from derive.reader.document.model import DocumentStep, Form, Refusal, Role
 from derive.reader.document.models import worded_laws
 from derive.reader.document.names import Names, has_derivative, is_zero
-from derive.reader.document.optima import WordedAnswer, WordedOptima, with_constraints
+from derive.reader.document.optima import WordedAnswer, WordedOptima
 from derive.reader.document.parameters import normalising, parameter_bounds, real_numbers
 from derive.reader.document.recording import facts_in
 from derive.reader.document.roles.forms import is_call
@@ -137,7 +137,6 @@ class _DocumentBuilder:
                 self._facts.comment(note)
 
     def _sentence(self, passage: Passage) -> None:
-        with_constraints(passage)
         answers = self._optima.answers(passage)
         if taken := takes_up(passage.pieces):
             passage.pieces = taken if self._facts.keep_universals() else passage.pieces

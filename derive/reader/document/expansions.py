@@ -17,6 +17,8 @@ _SMALL = re.compile(
     rf"|\${_SIZE}\$ (?:near|close to) (?:zero|\$0\$)"
 )
 _AROUND = re.compile(rf"(?:around|about|near) \$({_NAME}) ?= ?([^$=]{{1,12}})\$")
+_TENDS = re.compile(rf"\$({_NAME}) ?\\(?:to|rightarrow) ?([1-9a-z][^$]{{0,8}})\$")
+_UNIFORM = re.compile(r"uniformly (?:in|over|for)\b")
 _EXPANSION = re.compile(
     r"taylor|maclaurin|expan[sd]|lineari[sz]"
     r"|(first|second|third) order|quadratic (approx|model)"
@@ -33,6 +35,10 @@ def with_expansion(step: DocumentStep, words: str) -> Cues:
     named += (f"{found[1]} - {found[2]}" for found in _AROUND.finditer(words) if not named)
     text = spell((*step.link.lhs, *step.link.rhs))
     own = {name for name in named if name.split(" - ")[0] in text}
+    packed = text.replace(" ", "")
+    is_elsewhere = any(x in text and f"{x}-{at}" not in packed for x, at in _TENDS.findall(words))
+    if _UNIFORM.search(words) or (is_elsewhere and not own):  # this is no expansion at 0 with all else fixed
+        return replace(step.cues, is_large=True)
     return replace(
         step.cues,
         small=tuple(tokens_at(own.pop(), step.span)) if len(own) == 1 else (),

@@ -303,7 +303,8 @@ class Facts:
         is_far = binding.region is not None and binding.region not in self.regions.here.lineage
         if description.introduces and (mood in _INTRODUCING or is_far):
             self.invalidate(name)
-            for fact in binding.facts if mood in _INTRODUCING and is_far else ():
+            is_replaced = is_far or Usage.FUNCTION in binding.usage
+            for fact in binding.facts if mood in _INTRODUCING and is_replaced else ():
                 if fact.subject == name and not fact.is_comment:
                     fact.withdrawn = min(fact.withdrawn, self.time)
             if mood in _INTRODUCING and binding.region and not binding.is_stated:

@@ -15,6 +15,7 @@ from derive.reader.layout.chains import RelationChain
 from derive.reader.layout.signs import Force
 from derive.reader.prose.lexicon import Word
 from derive.reader.prose.pieces import Formula, trimmed
+from derive.reader.prose.places import PLACE
 from derive.reader.tokens import Token, spell, tokenize, tokens_at
 
 _OPERATOR = re.compile(r"(?<![_^a-zA-Z\\])(?<![_^]\{)\\?(arg ?\\?)?(min|max|inf|sup)(?![a-zA-Z])")
@@ -66,6 +67,10 @@ _LIKELIEST = re.compile(
 )
 _SAMPLE = re.compile(r"([a-zA-Z])_\{?1\}?,.*dots.*,\1_\{?([a-zA-Z])\}?")
 _LAW = re.compile(r"((?:\\\w+\{)?(?:N|Normal|Bern\w*|Ber|Pois\w*|Exp\w*)\}?)\(([^()|]+)\)$")
+_IN_SET = re.compile(r"(\\?[a-zA-Z]+) ?\\in ?(?:(?!R)[A-Z]|\\mathcal ?\{?[A-Z]\}?|\\Theta|\\Omega)")
+_BARE = re.compile(r"(?:min|max|inf|sup)\}*(?:\\limits)? ?_(?:\{(\\?[a-zA-Z]+)\}|(\\[a-zA-Z]+|[a-zA-Z]))")
+_SEEKING = re.compile(r"(?:m(?:in|ax)imi[sz]|optimi[sz])(?:e|ing|ation)\b")
+_EVERY = "every variable"
 _MEMORY = 2  # sentences for which a problem waits for its solution
 
 
@@ -113,13 +118,27 @@ def _constraints_after(passage: Passage, at: int, later: Sequence[RelationChain]
     return UNREAD if is_remarked or _RESTRICTS.search(outline) else ""
 
 
-def with_constraints(passage: Passage) -> None:
+def _confined(passage: Passage, outline: str) -> set[str]:
+    """The variables that the sentence keeps to a set which is not read."""
+    inline = (spell(p.tokens) for p in passage.pieces if isinstance(p, Formula) and not p.is_display)
+    names = {found[1] for found in map(_IN_SET.fullmatch, inline) if found}
+    return names | {_EVERY} if _SEEKING.search(outline) and PLACE.search(outline) else names
+
+
+def _unsaid(tokens: Sequence[Token], confined: set[str]) -> str:
+    """A bare `\\min_x` keeps to the set that the text gave x."""
+    bare = {found[1] or found[2] for found in _BARE.finditer(spell(tokens))}
+    return UNREAD if bare and not confined.isdisjoint({*bare, _EVERY}) else ""
+
+
+def _with_constraints(passage: Passage, confined: set[str]) -> None:
     r"""Write the constraints that follow an optimum into it, as a last factor `\{: c\}`."""
     for at, piece in enumerate(passage.pieces):
         if not isinstance(piece, Formula) or not (piece.is_display or _has_optimum(piece.tokens)):
             continue
         if not piece.is_display:
-            if piece.sign == "=" and (found := _constraints_after(passage, at, ())):
+            found = _constraints_after(passage, at, ()) or _unsaid(piece.tokens, confined)
+            if piece.sign == "=" and found:
                 added = tokens_at(rf" \{{: {found}\}}", piece.tokens[-1].span)
                 passage.pieces[at] = replace(piece, tokens=(*piece.tokens, *added))
             continue
@@ -136,7 +155,7 @@ def with_constraints(passage: Passage) -> None:
                 found = (
                     ", ".join(remarked) or UNREAD
                     if is_remarked
-                    else _constraints_after(passage, at, chains[k + 1 :])
+                    else _constraints_after(passage, at, chains[k + 1 :]) or _unsaid(side, confined)
                 )
                 if found:
                     side[:] = [*trimmed(side), *tokens_at(rf" \{{: {found}\}}", side[-1].span)]
@@ -209,9 +228,13 @@ class WordedOptima:
         self._problem: _PosedProblem | None = None
         self._age = 0
         self._model = _SampleModel()
+        self._confined: list[set[str]] = []  # by each of the last sentences
 
     def answers(self, passage: Passage) -> dict[Formula, WordedAnswer]:
+        """Also writes its constraints into each optimum of the sentence."""
         outline = _outline(passage)
+        self._confined = [*self._confined[-_MEMORY:], _confined(passage, outline)]
+        _with_constraints(passage, set().union(*self._confined))
         self._age += 1
         self._model = self._model.after(passage, outline)
         self._problem = self._problem if self._age <= _MEMORY else None
@@ -263,7 +286,17 @@ def _posed(passage: Passage, found: re.Match[str]) -> _PosedProblem | None:
     if call and found["v"] and call[1] not in variable:  # on [0, 1]
         variable = rf"{call[1]} \in {variable}" if variable.startswith(("[", "(", r"\mathbb")) else variable
     kind = re.sub("least|smallest", "min", found["k"]).replace("largest", "max")[:3]
-    return _PosedProblem(kind, sides[-1], variable, ", ".join(_listed(passage, found["c"] or "")))
+    constraints = _listed(passage, found["c"] or "")
+    before, after = found.string[: found.start()], found.string[found.end() :]
+    if opening := re.match(r"(?:for|on|over) (#\d+) ,", before):  # "for x ≥ 1, f is minimised at"
+        (bound,) = _listed(passage, opening[1])
+        if variable and re.match(rf"{re.escape(variable)} ?(?:[<>]|\\[lg]eq?\b|\\in ?[\[(])", bound):
+            constraints.append(bound)
+        elif not before.startswith("for") and r"\mathbb" not in bound:
+            constraints.append(UNREAD)
+    if not constraints and (PLACE.search(f"{before} ; {after}") or re.match(r" (?:on|over) #", after)):
+        constraints = [UNREAD]
+    return _PosedProblem(kind, sides[-1], variable, UNREAD if UNREAD in constraints else ", ".join(constraints))
 
 
 def _displayed(passage: Passage) -> _PosedProblem | None:

@@ -39,16 +39,18 @@ class Conditions:
             for f in facts.all[-_RECENT:]
             if isinstance(f.content, Link) and step.display - f.display <= NEAR
         ]
-        for name in sorted(step.names.symbols):
+        solved: set[str] = set()  # θ̂ and θ⋆ cannot both be the solution θ
+        for name in sorted(step.names.symbols, key=lambda n: (n != step.subject, "hat" not in n, n)):
             unknown, value = (
                 undecorated(name),
                 facts.symbols.value_of(name) or facts.symbols.value_of(stem(name)),
             )
-            if unknown in step.names.symbols or (value and value.is_sure_at(step)):
+            if unknown in step.names.symbols or unknown in solved or (value and value.is_sure_at(step)):
                 continue
             sources = (*conditions, *near) if re.search(r"hat|tilde|\*", name) else conditions
             about = (f for f in sources if unknown in f.names.usage and name not in f.names.usage)
             if answered := next(about, None):
+                solved.add(unknown)
                 is_set = answered in conditions or (answered.step and answered.step.role is Role.CONDITION)
                 is_sure = bool(is_set) and answered.is_sure_at(step) and name == step.subject
                 is_sure &= answered.time > step.sentence_start or _is_solving(context)

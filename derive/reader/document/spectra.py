@@ -12,13 +12,13 @@ from typing import NamedTuple
 from derive.reader.formula.parsing.spectra import Said
 from derive.reader.prose.hypotheses import Hypothesis
 from derive.reader.prose.lexicon import Signal, Word, words_in
-from derive.reader.prose.pieces import Formula, Piece, says
+from derive.reader.prose.pieces import Formula, Piece, says, words_of
 from derive.reader.tokens import Token, spell, tokenize, tokens_at
 
 ROWS = "ROWS"  # in a statement, for the number of rows of its matrix
 
 _TRIGGER = re.compile(
-    r"eigen|singular|spectr|svd|diagonali|orthonormal|condition|nuclear|norm$|exponential|logarithm"
+    r"eigen|singular|spectr|svd|diagonali|orthonormal|condition|nuclear|norm$|diagonal$|exponential|logarithm"
 )
 _SMALLEST, _LARGEST = "smallest|least|minimum|minimal|lowest", "largest|greatest|maximum|maximal|top|leading"
 _SAID = {
@@ -27,7 +27,11 @@ _SAID = {
     Said.CONDITION_NUMBER: r"(?<!frobenius )(?<!scaled )(?<!effective )(?<!relative )condition number",
     Said.SPECTRAL_RADIUS: r"spectral radius",
     Said.DECREASING: r"eigenvalue.*(decreasing|descending|non ?increasing)|th largest eigenvalue",
-    Said.INCREASING: r"eigenvalue.*((?<!non )\bincreasing|ascending|non ?decreasing)|th smallest eigenvalue",
+    Said.INCREASING: r"eigenvalue.*((?<!non )\bincreasing|ascending|non ?decreasing|smallest to (the )?largest)"
+    "|th smallest eigenvalue",
+    Said.REORDERED: r"eigenvalue.*(sorted|order|listed|arranged|ranked).*(magnitude|absolute|modulus|real part)"
+    r"|singular value.*((?<!non )\bincreasing|ascending|non ?decreasing|smallest to (the )?largest)"
+    r"|(eigen|singular )value.*(no particular|arbitrary|any) order",
     Said.NONZERO: rf"({_SMALLEST}) (non ?zero|(strictly )?positive) (eigen|singular)",
     Said.MAGNITUDE: rf"({_LARGEST}|eigenvalue.* (in|by)) (absolute|magnitude|modulus)",
     Said.SPECTRAL_NORM: r"(spectral|operator|induced)( \S+)? norm",
@@ -36,6 +40,12 @@ _SAID = {
     Said.LOGARITHM: r"matrix logarithm|logarithm of (a|the)( \w+){0,3} matrix",
 }
 _BARE_NORM = re.compile(r"(\\\||\\lVert|\\Vert|\|\|)(\\cdot|[A-Z])(\\\||\\rVert|\\Vert|\|\|)")
+_MATRIX_NORM = re.compile(_BARE_NORM.pattern + r"(?P<script>_\{?[2p]\}?)?")
+_OTHER_NORM = re.compile(r"frobenius|hilbert|schatten|entry ?wise|induced by(?! the euclidean)")
+_GLOSSED = re.compile(r"@(\d+) (?:is|be|denotes?|stands for|for) (?:the|its) ((?:(?! and | ,).)*)")
+_RISING = re.compile(r"(?:0 ?(?:<|=|\\leq?) ?)?\\(lambda|sigma)_\{?1\}?(?:\(\w\))? ?(?:<|\\leq?) ?\\(?:\1|\w?dots)")
+_DERIVED = re.compile(r"\b(inverse|square|root|submatrix|block|part|power|exponential|logarithm|complement)\b")
+_ALTERED = re.compile(r"(divided|multiplied|times|plus|minus|squared|on|over|restricted|relative)\b")
 _NOISE = re.compile(r"\\(left|right|[bB]igg?[lr]?)(?![a-z])|\\[,;! ]")
 
 _SYMBOL = r"(?:\\[A-Za-z]+ ?\{\\?\w+\}|\\(?:hat|tilde|bar|mathbf|bm|boldsymbol) \\?\w+|\\[A-Za-z]+|[A-Za-z])"
@@ -210,8 +220,20 @@ class _SpectralSentence:
         text, formulas = self._text, [*map(self._spelled, self.pieces)]
         said = [each for each, pattern in _SAID.items() if re.search(pattern, text)]
         yield from (each.value for each in said)
-        if Said.SPECTRAL_NORM in said and any(_BARE_NORM.fullmatch(f.replace(" ", "")) for f in formulas):
-            yield Said.BARE_NORM.value
+        is_bare = Said.SPECTRAL_NORM in said and any(_BARE_NORM.fullmatch(f.replace(" ", "")) for f in formulas)
+        for place, meaning in _GLOSSED.findall(text):
+            name = formulas[int(place)].replace(" ", "")
+            if (norm := _MATRIX_NORM.fullmatch(name)) and _OTHER_NORM.search(meaning):
+                is_bare &= bool(norm["script"])
+                yield from [Said.OTHER_NORM.value] * bool(norm["script"])
+            if re.match(r"\\(lambda|sigma)_\{?1\}?\(", name) and re.match(_SMALLEST, meaning):
+                yield Said.REORDERED.value
+            is_own = re.match(rf"({_END}) ((non ?zero|(strictly )?positive) \w+|diagonal|entry)", meaning)
+            if is_own and re.match(r"\\(lambda|sigma)_[^(+]*m(in|ax)\}*\(", name):
+                yield Said.OWN_EXTREMES.value
+        yield from [Said.BARE_NORM.value] * is_bare
+        for rising in filter(None, map(_RISING.match, formulas)):
+            yield (Said.INCREASING if rising[1] == "lambda" else Said.REORDERED).value
         for listed in filter(None, map(_list, formulas)) if Said.EIGENVALUES in said else ():
             yield from [(Said.DECREASING if listed.order == ">" else Said.INCREASING).value] * bool(
                 listed.order
@@ -252,6 +274,10 @@ class _SpectralSentence:
         """The matrix that was named last, and its formula if that is in this sentence."""
         for piece in reversed(self.pieces[: self._place(before)] if pieces is None else pieces):
             if name := _matrix_in(piece):
+                within = self.pieces if pieces is None else pieces
+                lead = words_of(within[: within.index(piece)][-2:])
+                if lead.endswith(" of") and _DERIVED.match(lead):  # "the inverse of A" has no name
+                    return None, ""
                 return (piece if pieces is None else None), name
         return self._matrix(0, self._previous) if pieces is None else (None, "")
 
@@ -290,6 +316,10 @@ class _SpectralSentence:
             later = (piece for piece in self.pieces[self._place(end) :] if _matrix_in(piece))
             after = next(later, None)
             matrix = _matrix_in(after) if after else ""
+            at = self.pieces.index(after) if after else 0
+            between, rest = words_of(self.pieces[self._place(end) : at]), words_of(self.pieces[at + 1 :])
+            if _DERIVED.search(between.replace("square matrix", "")) or "of" in between.split() or _ALTERED.match(rest):
+                return False
         elif re.match(r" (of|in|that|which)\b", self._text[end:]):
             return False
         else:

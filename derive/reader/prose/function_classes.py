@@ -14,6 +14,7 @@ from derive.language import FUNCTION_CLASSES
 from derive.reader.prose.hypotheses import Hypothesis
 from derive.reader.prose.lexicon import Tag, Word, words_in
 from derive.reader.prose.pieces import Formula, Piece, Tokens, has_tag, says
+from derive.reader.prose.places import PLACE
 from derive.reader.tokens import spell, tokenize, tokens_at
 
 MINIMISER, SUBGRADIENT, _LEAST_AT = "minimiser", "subgradient", "least at"
@@ -58,9 +59,16 @@ _UNBIASED = (
     r"(?: of (?P<of>@\d+))?(?:(?: ,| :| i\.e\.| that_is)+ (?P<law>@\d+))?"
 )
 _LIMITED = re.compile(
-    r" (?:, )?(?:on|over|in|along|near|around|at|among|under|within|subject_to|s\.t\.|w\.r\.t\."
-    r"|with_respect_to|for the)(?!\S)"
+    r" (?:[,(] )?(?:on|over|in|along|near|around|at|among|under|within|subject_to|s\.t\.|w\.r\.t\."
+    r"|with_respect_to|for the|restricted|relative)(?!\S)"
 )
+# In "convex and differentiable on K", the set limits both.
+_FURTHER = re.compile(
+    r"(?: (?:,|and|twice|continuously|strongly|strictly|@\d+(?= (?:smooth|strongly|lipschitz))))+"
+    r" (?:#|\S*differentiable|continuous|convex|concave|smooth|lipschitz(?: continuous)?)(?! at )(?!\S)"
+)
+_OPENING_SET = re.compile(r"(?:^|, |that )(?:on|over|near|around|within) (@\d+)")
+_SOUGHT = re.compile(r"minimi[sz](?:e|ing) (@\d+) (?:over|on|subject_to|s\.t\.) (\S+)")
 _WHOLE = re.compile(r" (?:on|over) (?:all of |the whole of )?(@\d+)")
 _EUCLIDEAN = re.compile(r" (?:for|in|w\.r\.t\.|with_respect_to) the euclidean norm(?: @\d+)?")
 _NOUN = re.compile(r" (?:(?:loss|objective|cost) )?(?:functions?|map|mapping|objective|loss)(?!\S)")
@@ -90,6 +98,11 @@ _IN_ARGMIN = re.compile(
     r"\\?arg(?:\\[,;!]| )*\\?min\}*(?:\\(?:no)?limits)?"
     rf"(?:_\{{?(?P<x>\\?\w+?)(?: ?\\in ?{_SPACE})?\}}?)? ?(?:\\[,;] ?)?(?P<f>{_NAME})(?: ?\( ?(?P=x) ?\))?"
 )
+_ON_A_SET = re.compile(
+    rf"\\min(?:\\limits)?_\{{(?!\\?\w+(?: ?\\in ?{_SPACE})?\}})(?:[^{{}}]|\{{[^{{}}]*\}})+\}} ?(?:\\[,;] ?)?({_NAME})"
+)
+_OTHER_NORM = re.compile(r"(?:\\\||Vert) ?_(?!\{?2)")
+_MULTIPLE = re.compile(r"\\leq? ?\d")
 _HALF = re.compile(r"\}\{2\}|/ ?2|frac ?\{?\\?\w+\}? ?2|succeq|preceq")
 
 _Rewrite = tuple[list[Piece], int] | None  # the new pieces, and the offset at which the old ones end
@@ -103,6 +116,8 @@ class FunctionWords:
     _abstract: list[str] = field(default_factory=list)  # the latest is last
     _defined: set[str] = field(default_factory=set)  # those with a formula, or with a smaller domain
     _redefined: set[str] = field(default_factory=set)  # the classes to which the text gives other constants
+    _constrained: set[str] = field(default_factory=set)  # those that are minimised over a set
+    _latest: str = ""  # the function that "its" refers to
     _such: Word | None = None  # the class that was last defined
 
     def rewritten(self, pieces: list[Piece], formulas: Sequence[Tokens] = ()) -> list[Piece]:
@@ -115,6 +130,10 @@ class FunctionWords:
                 self._note(value[1], is_abstract=False)
         if not _TRIGGER.search(" ".join((_numbered(pieces), *written))):
             return pieces
+        self._constrained |= {found[1] for found in map(_ON_A_SET.search, written) if found}
+        for found in _SOUGHT.finditer(_numbered(pieces)):
+            if not (found[2][0] == "@" and re.search(rf"{_SPACE}$", _operand(pieces, found[2]) or "")):
+                self._constrained.add((_operand(pieces, found[1]) or "").partition("(")[0])
         pieces = _each(pieces, r"the gradient of (@\d+)(?= (?:is|be) (?:\S+ )?lipschitz)", _gradient)
         pieces = _each(pieces, _UNBIASED, _unbiased)
         for name, pattern in _CLASSES:
@@ -129,6 +148,7 @@ class FunctionWords:
 
     def _note(self, name: str, *, is_abstract: bool) -> None:
         self._abstract = [each for each in self._abstract if each != name] + [name] * is_abstract
+        self._latest = name
         (self._defined.discard if is_abstract else self._defined.add)(name)
 
     def _class(self, name: str, written: list[str], pieces: list[Piece], found: re.Match[str]) -> _Rewrite:
@@ -149,7 +169,7 @@ class FunctionWords:
             _is_strange(each) or has_tag(each, Tag.NOUN) for each in pieces[after : after + 1]
         )
         is_changed = "verb" not in groups and _is_changed(pieces, start)
-        if subject is None or is_changed or is_of_other or _LIMITED.match(text, end):
+        if subject is None or is_changed or is_of_other or _is_limited(pieces, found, end):
             return None
         names = [re.sub(r"^\\nabla ?|'$", "", spell(each)) for each in subject.subjects]
         is_named = self.is_told or bool(noun or (constant and name != _BOUNDED)) or "function" in text
@@ -170,7 +190,7 @@ class FunctionWords:
     def _point(self, name: str, pieces: list[Piece], found: re.Match[str]) -> _Rewrite:
         text, groups = found.string, found.groupdict()
         end = _past_whole_space(pieces, text, found.end())
-        function = _operand(pieces, groups["f"]) if "f" in groups else "".join(self._abstract[-1:])
+        function = _operand(pieces, groups["f"]) if "f" in groups else self._latest
         if name == _LEAST_AT:
             owner = _subject(pieces, _place(text, found.start()), len(pieces), has_verb=True)
             function = spell(owner.subjects[0]) if owner and owner.subjects else None
@@ -179,7 +199,8 @@ class FunctionWords:
         if (
             not function
             or point is None
-            or _LIMITED.match(text, end)
+            or _is_limited(pieces, found, end)
+            or (name != SUBGRADIENT and function in self._constrained and "global" not in found[0])
             or not (is_open or function in self._abstract)
         ):
             return None
@@ -245,7 +266,8 @@ def _unbiased(pieces: list[Piece], found: re.Match[str]) -> _Rewrite:
 def _is_usual(name: str, written: Sequence[str]) -> bool:
     """Whether a definition has the usual half before a squared norm that stands beside values."""
     bounds = (each for each in written if re.search(r"\^\{?2", each) and each.count(r"\nabla") < 2)
-    return not FUNCTION_CLASSES.get(name) or all(map(_HALF.search, bounds))
+    is_other = any(_OTHER_NORM.search(each) or _MULTIPLE.search(each) for each in written)
+    return not FUNCTION_CLASSES.get(name) or (all(map(_HALF.search, bounds)) and not is_other)
 
 
 def _is_strange(piece: Piece) -> bool:
@@ -260,6 +282,17 @@ def _is_changed(pieces: list[Piece], start: int) -> bool:
     )
     is_denied = any(says(each, "not", "non", "neither", "nor") for each in before)
     return is_prefixed or is_denied or any(map(_is_strange, before[-1:]))
+
+
+def _is_limited(pieces: list[Piece], found: re.Match[str], end: int) -> bool:
+    """Whether a set or a norm is named before the words, after them, or after the qualities that follow."""
+    text = found.string
+    while more := _FURTHER.match(text, end):
+        end = _past_whole_space(pieces, text, more.end())
+    before = text[: found.start()]
+    opening = _OPENING_SET.search(before)
+    is_on_a_set = opening and not re.fullmatch(_SPACE, _operand(pieces, opening[1]) or "")
+    return bool(is_on_a_set or PLACE.search(before) or _LIMITED.match(text, end))
 
 
 def _past_whole_space(pieces: list[Piece], text: str, end: int) -> int:

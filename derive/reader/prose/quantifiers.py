@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from derive.reader.prose.lexicon import Word
 from derive.reader.prose.pieces import Formula, Piece, Tokens, outside_brackets, pieces_in, says, trimmed
+from derive.reader.prose.places import PLACE
 from derive.reader.tokens import Token, spell
 
 _LETTER = r"(?:\\(?:mathbf|boldsymbol|bm|vec) ?\{?)?(?:[a-hm-zA-Z]|\\(?!ell|in\b|[lgn]eq?\b)[a-zA-Z]+)\}?'?"
@@ -24,6 +25,10 @@ _LEADING = re.compile(
 )
 _TRAILING = re.compile(r"[ ,]*(?:holds)?[ ,]*")
 _ENDS = (",", ";", ".", ")", "then", "and", "where", "we have")
+_NARROWING = re.compile(
+    r"(?:holds )?, (?:provided|whenever|if|when|as long as|so long as|such that|subject to|except|unless"
+    r"|with (?:\w+ )?probability)\b"
+)
 _IN_COMMENT = re.compile(r",?(?: |\\q?quad)*(?:\\forall|\bfor (?:all|every|each)) *")
 
 
@@ -59,9 +64,23 @@ def quantifiers(pieces: Sequence[Piece]) -> dict[Formula, Quantifier]:
             is_whole = not pieces[after + 1 :] or says(pieces[after + 1], *_ENDS, "holds")
         else:
             continue
+        is_whole &= not _is_narrowed(pieces, each, max(stop, pieces.index(relation) + 1))
         if is_whole and isinstance(relation, Formula) and relation.is_relation:
             found[relation] = each
     return found
+
+
+def _is_narrowed(pieces: Sequence[Piece], quantifier: Quantifier, end: int) -> bool:
+    """By "on the set K" before it, or by ", where ‖x‖ ≤ 1" after it."""
+    rest = pieces[end:]
+    if PLACE.search(_words(pieces[: quantifier.pieces.start])) or _NARROWING.match(_words(rest)):
+        return True
+    if not re.match(r"(?:, )?(?:where|with) @", _words(rest)):
+        return False
+    aside = next(piece for piece in rest if isinstance(piece, Formula))
+    bound = {name[-1].text for each in quantifier.ranges for name in Formula(each).subjects if name} - {"}"}
+    is_bound = aside.sign in ("<", ">", r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq", r"\in")
+    return is_bound and not re.search(_REALS, spell(aside.tokens)) and any(t.text in bound for t in aside.tokens)
 
 
 def ranges_in(remark: str) -> tuple[Tokens, ...]:

@@ -74,14 +74,26 @@ class PointSearch:
 
     def points(self) -> Iterator[FeasiblePoint]:
         """Roundings of the best point that was found, the shortest first."""
-        for denominator in _DENOMINATORS if self._best is not None else ():
-            z = [as_rational(Fraction(float(x)).limit_denominator(denominator)) for x in self._best]
+        near = [(self._best, each) for each in _DENOMINATORS if self._best is not None]
+        for point, denominator in (*near, *((far, 1) for far in self._far())):
+            z = [as_rational(Fraction(float(x)).limit_denominator(denominator)) for x in point]
             column = self._origin + self._basis * matrix(len(z), 1, z) if z else self._origin
             with suppress(NoAnswer):
                 at = value_at(self._scope, self._optimum, self._onto, EXACT.unvec(column, *self._shape))
                 there = self._scope.bind({self._optimum.variable: at})
                 if all_hold(there, self._checked) is Truth.TRUE:
                     yield FeasiblePoint(at, there[self._optimum.cost])
+
+    def _far(self) -> list[Any]:
+        """The nearest of some distant points that does better, where the search found only a local optimum."""
+        if self._best is None or not len(self._best):
+            return []
+        scales = np.logspace(3, 9, _POPULATION)[:, None]
+        samples = np.random.default_rng(0).standard_normal((_POPULATION, len(self._best))) * scales
+        with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError, OverflowError):
+            excess, costs = self._scores(np.vstack([self._best, samples]))
+            return [*samples[(excess[1:] == 0) & (costs[1:] < costs[0] - 1 - abs(costs[0]))][:1]]
+        return []
 
     @cached_property
     def _best(self) -> Any:

@@ -55,6 +55,8 @@ def _one_value(context: Context, syntax: Syntax) -> Typed:
     """The text of the node is "ordered" if its spelling says that the largest comes first."""
     of, span, doubt = _matrix(context, syntax), syntax.span, context.state.doubt
     if end := end_of(syntax.script):
+        if _says(context, Said.OWN_EXTREMES):
+            doubt(MISREADING, f"the text gives {span.text} a meaning of its own", span)
         if end == "min" and _says(context, Said.NONZERO):
             doubt(AMBIGUITY, f"{span.text} may be the smallest one that is not zero", span)
         if syntax.kind == EIGENVALUE and _says(context, Said.MAGNITUDE):
@@ -62,6 +64,9 @@ def _one_value(context: Context, syntax: Syntax) -> Typed:
         return context.apply(_EXTREMES[syntax.kind, end], span, of)
     index = context.indices.get(syntax.script[0].text)
     last = index and index.last and context.solver.size(index.last)
+    is_summed = last in context.shape(of)
+    if _says(context, Said.REORDERED) and not (syntax.text or is_summed):
+        doubt(MISREADING, f"the order in which {span.text} is counted is not read", span)
     if syntax.kind == SINGULAR_VALUE:
         rows, cols = context.shape(of)
         of = transposed(of) if last == rows != cols else of
@@ -118,6 +123,8 @@ def _matrix_norm(context: Context, syntax: Syntax) -> Typed:
 
 def is_spectral_norm(context: Context, syntax: Syntax, of: Typed) -> bool:
     """Whether ‖A‖₂ or ‖A‖ is read so, for a matrix. Some authors mean the Frobenius norm by either."""
+    if syntax.text and _says(context, Said.OTHER_NORM):
+        return False
     is_said = _says(context, Said.SPECTRAL_NORM if syntax.text else Said.BARE_NORM)
     if not is_said and (not syntax.text or context.solver.unknowns(*context.solver.shape(of.shape))):
         return False
