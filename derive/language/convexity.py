@@ -33,6 +33,7 @@ FUNCTION_CLASSES = {
     "strongly convex": True,
     "strongly concave": True,
     "smooth": True,
+    "smooth from above": True,
     "Lipschitz": True,
 }
 
@@ -67,7 +68,7 @@ class Shaping(FunctionProperty):
 class InClass(Shaping):
     """The function is in one of `FUNCTION_CLASSES`. Its constant is at least 0.
 
-    Smooth means that it has a gradient, which is Lipschitz.
+    Smooth means that it has a gradient, which is Lipschitz. Smooth from above keeps only its upper bound.
     """
 
     quality: str
@@ -84,6 +85,8 @@ class InClass(Shaping):
 
     @cached_property
     def laws(self) -> Mapping[str, ForAll]:
+        if self.quality == "smooth from above":
+            return {"upper": self._of_smooth()["upper"]}
         by_class = {"smooth": self._of_smooth, "Lipschitz": self._of_lipschitz}
         return by_class.get(self.quality, self._of_curved)()
 

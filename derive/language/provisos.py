@@ -151,7 +151,7 @@ def _at_every(index: Index | Counter, proviso: Statement) -> Statement:
 def _own(node: Node) -> Iterator[Statement]:
     if isinstance(node, Term):
         yield from node.operator.domain(node)
-    if isinstance(node, InClass) and node.quality == "smooth":
+    if isinstance(node, InClass) and node.quality.startswith("smooth"):
         yield Differentiable(node.of)
     if isinstance(node, Relation):
         yield from smoothness_for(node)

@@ -80,6 +80,7 @@ def test_a_class_that_is_empty_refutes_nothing():
 
 
 STATED = [CONVEX, D.concave(f), STRONG, L.InClass(f, "strongly concave", (mu,)), SMOOTH, D.lipschitz(f, most)]
+STATED.append(L.InClass(f, "smooth from above", SMOOTH.constants))
 
 
 @pytest.mark.parametrize("stated", [*STATED, LEAST, D.subgradient(g, f, z)], ids=str)

@@ -25,11 +25,12 @@ _VERB = r"(?:is|be|being|denotes?|denoting|for)"
 _APPLIED = r"(?:(?: ,)? (?:applied|acting|taken) (?:\w+ ?wise|(?:to|on) (?:each|every) \w+|\w+ by \w+))?"
 _END = (
     r"(?= [,.;:)]| and\b| then\b| where\b| with\b| !|$)"
-    r"(?! , (?:such as|e\.g\.|for example|or)\s)(?!(?: ,)? with (?:\S+ ){0,2}(?:temperature|slope|gain|scale))"
+    r"(?! , (?:such as|e\.g\.|for example|or)\s)"
+    r"(?!(?: ,)? with (?:\S+ ){0,2}(?:temperature|slope|gain|scale))"
 )
 _VARIANT = re.compile(
-    r"\b(leaky|hard|shifted|scaled|parametric|clipped|smooth(ed)?|tempered|gumbel|squared?|log|inverse|bipolar"
-    r"|generali[sz]ed|gated|noisy|masked|(derivative|inverse|logarithm) of) $"
+    r"\b(leaky|hard|shifted|scaled|parametric|clipped|smooth(ed)?|tempered|gumbel|squared?|log|inverse"
+    r"|bipolar|generali[sz]ed|gated|noisy|masked|(derivative|inverse|logarithm) of) $"
 )
 _WORDINGS = (
     re.compile(rf"@(?P<at>\d+) {_VERB} (?:the |a )?{_MANNER}{_NAME}{_KIND}{_APPLIED}{_END}"),
@@ -60,6 +61,7 @@ _VECTORS = tuple(
         rf"@(?P<at>\d+) (?:has entries|whose entries|with entries|have entries) {_SUMS}",
     )
 )
+_LOOSE = re.compile(r"\b(un ?normali[sz]ed|sub|smoothed|soft|scaled|signed|approximate(ly)?|nearly|almost) $")
 _SUBJECT = re.compile(r"\\?[a-z]+|\\(?:mathbf|bm|boldsymbol) ?\{?\\?[a-z]+\}?")
 # These say what a symbol is used for, and put no condition on it.
 _ROLES = re.compile(r"logits?|scores?|frequency|pre ?activations?|activations|input|residual")
@@ -78,6 +80,8 @@ def with_named_vectors(pieces: list[Piece]) -> list[Piece]:
         if not isinstance(subject, Formula) or not subject.span or subject.sign not in ("", r"\in"):
             continue
         if len(subject.subjects) != 1 or not _SUBJECT.fullmatch(name := spell(subject.subjects[0]).strip()):
+            continue
+        if _LOOSE.search(found.string[: found.start()]):
             continue
         facts = [rf"\mathbf{{1}}^\top {name} = 1"] * ("free" not in said)
         facts += [f"{name}_i^2 = {name}_i"] * ("hot" in said)

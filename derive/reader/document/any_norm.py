@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from derive.reader.document.facts import Facts
 from derive.reader.document.model import DocumentStep, Form
-from derive.reader.doubts import UNSTATED, Doubt
+from derive.reader.doubts import MISREADING, UNSTATED, Doubt
 from derive.reader.prose.pieces import Piece, words_of
 from derive.reader.tokens import spell
 
@@ -14,6 +14,10 @@ _SIGN = rf"\${_BAR} ?\\cdot ?{_BAR}\$"
 _OPEN = r"(?:any|an?|some|every)(?: arbitrary| general| fixed| given)? norm"
 _ANY = re.compile(rf"{_SIGN} (?:be|is|denotes?) {_OPEN}|\b{_OPEN} {_SIGN}")
 _EUCLIDEAN = re.compile(rf"{_SIGN}.*(?:euclidean|inner product)|euclidean.*{_SIGN}")
+_ANOTHER = re.compile(
+    rf"{_SIGN} (?:be|is|denotes?|for) the "
+    r"(?:\$(?:\\ell|l|L)[_^]\{?(?:1|p|\\infty)\}?\$|sup|max(?:imum)?) norm"
+)
 _SIZING = re.compile(r"\\(?:[bB]igg?[lr]?|left|right)\b| ")
 _ONE_NORM = re.compile(rf"{_BAR}(?:(?!{_BAR}).)+{_BAR}(?:\^\{{?\d\}}?)?")
 _OF_A_LETTER = re.compile(rf"{_BAR}\\?[a-z]+(?:_\{{?\w\}}?)?{_BAR}(?!_)")
@@ -28,13 +32,33 @@ def is_left_open(pieces: Sequence[Piece], *, before: bool) -> bool:
     return not _EUCLIDEAN.search(text) and (before or bool(_ANY.search(text)))
 
 
-def doubts(step: DocumentStep, facts: Facts) -> Iterator[Doubt]:
-    sides = [
+def is_another(pieces: Sequence[Piece], *, before: bool) -> bool:
+    """Whether the plain norm is a named one other than the Euclidean after this sentence."""
+    if not any(getattr(piece, "text", "") == "norm" for piece in pieces):
+        return before
+    text = words_of(pieces)
+    return bool(_ANOTHER.search(text)) or (before and not _EUCLIDEAN.search(text))
+
+
+def _sides(step: DocumentStep) -> list[str]:
+    return [
         _SIZING.sub("", re.sub(r"\\[lr]?Vert\b", r"\\|", spell(side)))
         for side in (step.link.lhs, step.link.rhs)
     ]
+
+
+def _has_plain_norm(sides: list[str]) -> bool:
     plain = (found for side in sides for found in re.finditer(rf"{_BAR}.+?{_BAR}(_)?", side))
-    if any(not found[1] for found in plain) and not _is_worst_on_a_line(step, sides, facts):
+    return any(not found[1] for found in plain)
+
+
+def misreadings(step: DocumentStep) -> Iterator[Doubt]:
+    if _has_plain_norm(_sides(step)):
+        yield Doubt(MISREADING, "the norm with no subscript is not the Euclidean one")
+
+
+def doubts(step: DocumentStep, facts: Facts) -> Iterator[Doubt]:
+    if _has_plain_norm(sides := _sides(step)) and not _is_worst_on_a_line(step, sides, facts):
         yield Doubt(UNSTATED, "the norm may be any norm, and only the Euclidean one was checked")
 
 

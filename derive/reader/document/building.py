@@ -38,8 +38,9 @@ from derive.reader.formula import Link, Unreadable, Usage
 from derive.reader.formula.cues import NO_CUES
 from derive.reader.layout.chains import RelationChain
 from derive.reader.layout.signs import Force
+from derive.reader.prose.function_classes import denied_classes
 from derive.reader.prose.hypotheses import IN_SIGNS, Hypothesis
-from derive.reader.prose.lexicon import Mood, Signal
+from derive.reader.prose.lexicon import Mood, Signal, words_in
 from derive.reader.prose.pieces import Formula, is_display, pieces_in, says, words_of
 from derive.reader.prose.quantifiers import Quantifier, is_type, quantifiers
 from derive.reader.prose.sentences import Sentence, Stance
@@ -67,7 +68,7 @@ class _DocumentBuilder:
         self._waiting: list[Note] = []  # comments that start further down in a display
         self._previous = Sentence([])
         self._cues = NO_CUES
-        self._is_any_norm = False
+        self._is_any_norm = self._is_other_norm = False
         self._quantifiers: dict[Formula, Quantifier] = {}  # of this sentence
         self._samples = Samples()
         self._optima = WordedOptima()
@@ -97,6 +98,7 @@ class _DocumentBuilder:
                 tree.label(block.opening, starts_paragraph=block.starts_paragraph)
             case Heading(level, title):
                 tree.heading(level, title)
+                facts.withdraw_classes(denied_classes(words_in(title)), frozenset())
                 self._data = Data(facts)
                 self._cues = cues_in_section(self._cues)
                 self._previous = Sentence([])
@@ -214,6 +216,9 @@ class _DocumentBuilder:
             else:
                 facts.symbols.note(Names.of(facts.scope, piece.tokens), facts.regions.here)
             self._of_spectra(passage, piece)
+            if answer and not source.answer:  # "at x = a" is no evidence that the best x is a
+                for fact in facts.all[known:]:
+                    fact.step = next(iter(self._steps.all[made:]), fact.step)
             for fact in facts.all[known:]:
                 fact.extents = {**self._ranges, **extents.get(piece, {})}
                 if fact.form is Form.VALUE and not fact.domain and is_call(piece.tokens):
@@ -227,6 +232,9 @@ class _DocumentBuilder:
             if target := facts.scope.target(tokenize(name)):
                 facts.symbols[target.name].changes_with.add(index)
         self._is_any_norm = any_norm.is_left_open(sentence.pieces, before=self._is_any_norm)
+        self._is_other_norm = any_norm.is_another(sentence.pieces, before=self._is_other_norm)
+        for step in self._steps.all[first:] if self._is_other_norm else ():
+            step.doubts += any_norm.misreadings(step)
         for step in self._steps.all[first:] if self._is_any_norm else ():
             step.doubts += any_norm.doubts(step, facts)
         self._note_words(sentence, self._steps.all[first:])
@@ -330,6 +338,13 @@ class _DocumentBuilder:
         if signals & (Signal.TURN | Signal.WITHDRAWAL) or sentence.changes_the_case:
             facts.end_suppositions()
         facts.drop_qualities(sentence.questioned)
+        if classes := denied_classes(sentence.pieces):
+            named = (
+                p.subjects[0]
+                for p in sentence.pieces
+                if isinstance(p, Formula) and p.subjects and p.sign in ("", ":") and not p.is_display
+            )
+            facts.withdraw_classes(classes, frozenset(Names.of(facts.scope, *named).usage))
         if sentence.denied_laws:
             inline = (p.tokens for p in sentence.pieces if isinstance(p, Formula) and not p.is_display)
             facts.deny(sentence.denied_laws, Names.of(facts.scope, *inline).symbols)

@@ -136,7 +136,7 @@ class Facts:
                 self.add(bound, Lifetime.NONE)
         if (
             isinstance(said := fact.content, Hypothesis)
-            and said.form == "smooth"
+            and said.form.startswith("smooth")
             and _LETTER.fullmatch(spell(said.other))
         ):
             # Authors divide by L without saying that it is positive.
@@ -185,6 +185,14 @@ class Facts:
             is_denied = isinstance(fact.content, Hypothesis) and fact.content.form in qualities
             is_denied |= "independent" in qualities and r"\perp" in fact.origin.text and not fact.is_comment
             if is_denied and (fact.names.symbols <= names or (not names and fact.display == self.display)):
+                self._expire([fact])
+                fact.withdrawn = min(fact.withdrawn, self.time)
+
+    def withdraw_classes(self, classes: Sequence[str], names: frozenset[str]) -> None:
+        """After "now let f be nonconvex", that f is convex is not even a guess. No names means all."""
+        for fact in self.all if classes else ():
+            is_denied = isinstance(fact.content, Hypothesis) and fact.content.form in classes
+            if is_denied and not (names and names.isdisjoint(fact.names.symbols)):
                 self._expire([fact])
                 fact.withdrawn = min(fact.withdrawn, self.time)
 

@@ -22,7 +22,7 @@ _OPERATOR = re.compile(r"(?<![_^a-zA-Z\\])(?<![_^]\{)\\?(arg ?\\?)?(min|max|inf|
 _ST = r"s ?\. ?t\b ?\.?|subject to(?: the (?:constraints?|conditions?))?|such that|under the constraints?"
 _ST_IN_SIDE = re.compile(rf"(?:,|\\[,;: ]|\\q?quad|\s)*\\\w+ ?\{{\s*(?:{_ST})\s*:?\s*\}}")
 _RESTRICTS = re.compile(
-    r"constrain|feasible|subject to|\bs \. t\b|\bamong\b|\bover (?!#\d+ (?!in\b))|restrict"
+    r"(?<!un)constrain|feasible|subject to|\bs \. t\b|\bamong\b|\bover (?!#\d+ (?!in\b))|restrict"
 )
 _OPTIMISING = re.compile(
     r"m(in|ax)im|infimum|supremum|solution|optim|smallest|largest|solving|zero|mle|\bm(in|ax)\b"
@@ -70,6 +70,12 @@ _LAW = re.compile(r"((?:\\\w+\{)?(?:N|Normal|Bern\w*|Ber|Pois\w*|Exp\w*)\}?)\(([
 _IN_SET = re.compile(r"(\\?[a-zA-Z]+) ?\\in ?(?:(?!R)[A-Z]|\\mathcal ?\{?[A-Z]\}?|\\Theta|\\Omega)")
 _BARE = re.compile(r"(?:min|max|inf|sup)\}*(?:\\limits)? ?_(?:\{(\\?[a-zA-Z]+)\}|(\\[a-zA-Z]+|[a-zA-Z]))")
 _SEEKING = re.compile(r"(?:m(?:in|ax)imi[sz]|optimi[sz])(?:e|ing|ation)\b")
+_KEPT = re.compile(
+    r"#(\d+) (?:(?:is|be) an? unit\b|(?:lies?|ranges?|varies) (?:on|in|over) (?!all|the whole|#))"
+)
+_TAKEN_OVER = re.compile(
+    r"(?:m(?:in|ax)imum|infimum|supremum) (?:is |being )?(?:taken|runs) over (?!(?:all )?#)"
+)
 _EVERY = "every variable"
 _MEMORY = 2  # sentences for which a problem waits for its solution
 
@@ -122,7 +128,11 @@ def _confined(passage: Passage, outline: str) -> set[str]:
     """The variables that the sentence keeps to a set which is not read."""
     inline = (spell(p.tokens) for p in passage.pieces if isinstance(p, Formula) and not p.is_display)
     names = {found[1] for found in map(_IN_SET.fullmatch, inline) if found}
-    return names | {_EVERY} if _SEEKING.search(outline) and PLACE.search(outline) else names
+    for at in _KEPT.findall(outline):
+        subject = _formula(passage, at)
+        names |= {spell(each).strip() for each in subject.subjects} if subject else set()
+    is_sought = (_SEEKING.search(outline) and PLACE.search(outline)) or _TAKEN_OVER.search(outline)
+    return names | {_EVERY} if is_sought else names
 
 
 def _unsaid(tokens: Sequence[Token], confined: set[str]) -> str:
@@ -144,6 +154,12 @@ def _with_constraints(passage: Passage, confined: set[str]) -> None:
             continue
         chains = passage.displays[piece].chains
         for k, chain in enumerate(chains):
+            for side in filter(_has_optimum, chain.sides[:-1]):  # `min f = c  s.t. …`
+                is_late = not _has_optimum(chain.sides[-1]) and _is_followed(chain, chains[k + 1 :])
+                if not re.search(rf"{_ST}|\\\{{", spell(side)) and _unsaid(
+                    side, {_EVERY} if is_late else confined
+                ):
+                    side[:] = [*trimmed(side), *tokens_at(rf" \{{: {UNREAD}\}}", side[-1].span)]
             if chain.signs and _has_optimum(side := chain.sides[-1]):
                 if chain.signs[-1].text == r"\in" and is_optimum(side) and "arg" in as_printed(side):
                     # The equation is proved only of the one best point, and refuted only by a better one.
@@ -159,6 +175,12 @@ def _with_constraints(passage: Passage, confined: set[str]) -> None:
                 )
                 if found:
                     side[:] = [*trimmed(side), *tokens_at(rf" \{{: {found}\}}", side[-1].span)]
+
+
+def _is_followed(chain: RelationChain, later: Sequence[RelationChain]) -> bool:
+    """Whether "subject to" comes after its last side."""
+    words = [*(remark.text for remark in chain.remarks), *(each.words for each in later[:1])]
+    return any(re.search(rf"(?<![a-z])(?:{_ST})", each) for each in words)
 
 
 def _has_optimum(tokens: Sequence[Token]) -> bool:
@@ -288,15 +310,28 @@ def _posed(passage: Passage, found: re.Match[str]) -> _PosedProblem | None:
     kind = re.sub("least|smallest", "min", found["k"]).replace("largest", "max")[:3]
     constraints = _listed(passage, found["c"] or "")
     before, after = found.string[: found.start()], found.string[found.end() :]
-    if opening := re.match(r"(?:for|on|over) (#\d+) ,", before):  # "for x ≥ 1, f is minimised at"
-        (bound,) = _listed(passage, opening[1])
-        if variable and re.match(rf"{re.escape(variable)} ?(?:[<>]|\\[lg]eq?\b|\\in ?[\[(])", bound):
+    beside = (
+        re.match(rf"(for|on|over|{_ST}) (#\d+) ,", before),
+        re.match(rf"(?: ,)? (where|for|{_ST}) (#\d+)", after),
+    )
+    for aside in filter(None, beside):  # "for x ≥ 1, f is minimised at"
+        (bound,) = _listed(passage, aside[2])
+        named = variable or _answered(passage, found)
+        if named and re.match(rf"{re.escape(named)} ?(?:[<>]|\\[lg]eq?\b|\\in ?[\[(])", bound):
             constraints.append(bound)
-        elif not before.startswith("for") and r"\mathbb" not in bound:
+        elif aside[1] not in ("for", "where") and r"\mathbb" not in bound:
             constraints.append(UNREAD)
     if not constraints and (PLACE.search(f"{before} ; {after}") or re.match(r" (?:on|over) #", after)):
         constraints = [UNREAD]
-    return _PosedProblem(kind, sides[-1], variable, UNREAD if UNREAD in constraints else ", ".join(constraints))
+    return _PosedProblem(
+        kind, sides[-1], variable, UNREAD if UNREAD in constraints else ", ".join(constraints)
+    )
+
+
+def _answered(passage: Passage, found: re.Match[str]) -> str:
+    """The x of "at x = a"."""
+    result = found.groupdict().get("r")
+    return _listed(passage, result)[0].partition("=")[0].strip() if result else ""
 
 
 def _displayed(passage: Passage) -> _PosedProblem | None:

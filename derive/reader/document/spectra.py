@@ -27,9 +27,10 @@ _SAID = {
     Said.CONDITION_NUMBER: r"(?<!frobenius )(?<!scaled )(?<!effective )(?<!relative )condition number",
     Said.SPECTRAL_RADIUS: r"spectral radius",
     Said.DECREASING: r"eigenvalue.*(decreasing|descending|non ?increasing)|th largest eigenvalue",
-    Said.INCREASING: r"eigenvalue.*((?<!non )\bincreasing|ascending|non ?decreasing|smallest to (the )?largest)"
-    "|th smallest eigenvalue",
-    Said.REORDERED: r"eigenvalue.*(sorted|order|listed|arranged|ranked).*(magnitude|absolute|modulus|real part)"
+    Said.INCREASING: r"eigenvalue.*((?<!non )\bincreasing|ascending|non ?decreasing"
+    "|smallest to (the )?largest)|th smallest eigenvalue",
+    Said.REORDERED: r"eigenvalue.*(sorted|order|listed|arranged|ranked)"
+    r".*(magnitude|absolute|modulus|real part)"
     r"|singular value.*((?<!non )\bincreasing|ascending|non ?decreasing|smallest to (the )?largest)"
     r"|(eigen|singular )value.*(no particular|arbitrary|any) order",
     Said.NONZERO: rf"({_SMALLEST}) (non ?zero|(strictly )?positive) (eigen|singular)",
@@ -43,8 +44,12 @@ _BARE_NORM = re.compile(r"(\\\||\\lVert|\\Vert|\|\|)(\\cdot|[A-Z])(\\\||\\rVert|
 _MATRIX_NORM = re.compile(_BARE_NORM.pattern + r"(?P<script>_\{?[2p]\}?)?")
 _OTHER_NORM = re.compile(r"frobenius|hilbert|schatten|entry ?wise|induced by(?! the euclidean)")
 _GLOSSED = re.compile(r"@(\d+) (?:is|be|denotes?|stands for|for) (?:the|its) ((?:(?! and | ,).)*)")
-_RISING = re.compile(r"(?:0 ?(?:<|=|\\leq?) ?)?\\(lambda|sigma)_\{?1\}?(?:\(\w\))? ?(?:<|\\leq?) ?\\(?:\1|\w?dots)")
-_DERIVED = re.compile(r"\b(inverse|square|root|submatrix|block|part|power|exponential|logarithm|complement)\b")
+_RISING = re.compile(
+    r"(?:0 ?(?:<|=|\\leq?) ?)?\\(lambda|sigma)_\{?1\}?(?:\(\w\))? ?(?:<|\\leq?) ?\\(?:\1|\w?dots)"
+)
+_DERIVED = re.compile(
+    r"\b(inverse|square|root|submatrix|block|part|power|exponential|logarithm|complement)\b"
+)
 _ALTERED = re.compile(r"(divided|multiplied|times|plus|minus|squared|on|over|restricted|relative)\b")
 _NOISE = re.compile(r"\\(left|right|[bB]igg?[lr]?)(?![a-z])|\\[,;! ]")
 
@@ -220,7 +225,9 @@ class _SpectralSentence:
         text, formulas = self._text, [*map(self._spelled, self.pieces)]
         said = [each for each, pattern in _SAID.items() if re.search(pattern, text)]
         yield from (each.value for each in said)
-        is_bare = Said.SPECTRAL_NORM in said and any(_BARE_NORM.fullmatch(f.replace(" ", "")) for f in formulas)
+        is_bare = Said.SPECTRAL_NORM in said and any(
+            _BARE_NORM.fullmatch(f.replace(" ", "")) for f in formulas
+        )
         for place, meaning in _GLOSSED.findall(text):
             name = formulas[int(place)].replace(" ", "")
             if (norm := _MATRIX_NORM.fullmatch(name)) and _OTHER_NORM.search(meaning):
@@ -318,7 +325,11 @@ class _SpectralSentence:
             matrix = _matrix_in(after) if after else ""
             at = self.pieces.index(after) if after else 0
             between, rest = words_of(self.pieces[self._place(end) : at]), words_of(self.pieces[at + 1 :])
-            if _DERIVED.search(between.replace("square matrix", "")) or "of" in between.split() or _ALTERED.match(rest):
+            if (
+                _DERIVED.search(between.replace("square matrix", ""))
+                or "of" in between.split()
+                or _ALTERED.match(rest)
+            ):
                 return False
         elif re.match(r" (of|in|that|which)\b", self._text[end:]):
             return False

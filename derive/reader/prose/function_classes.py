@@ -74,6 +74,7 @@ _EUCLIDEAN = re.compile(r" (?:for|in|w\.r\.t\.|with_respect_to) the euclidean no
 _NOUN = re.compile(r" (?:(?:loss|objective|cost) )?(?:functions?|map|mapping|objective|loss)(?!\S)")
 _DEFINING = re.compile(r"\b(call|called|say|said)\b|^an? (\S+ )?function\b")
 _IF = re.compile(r" (?:, )?(?:if|iff|when|whenever)\b")
+_SPELT_OUT = re.compile(r" (?:[,(] )?(?:if|iff|i\.e\.|that_is|meaning|in the sense|:)(?!\S)")
 _AFTER_A_CONSTANT = ("strongly", "smooth", "lipschitz", "gradient")
 _HARMLESS = (
     *_AFTER_A_CONSTANT,
@@ -99,10 +100,17 @@ _IN_ARGMIN = re.compile(
     rf"(?:_\{{?(?P<x>\\?\w+?)(?: ?\\in ?{_SPACE})?\}}?)? ?(?:\\[,;] ?)?(?P<f>{_NAME})(?: ?\( ?(?P=x) ?\))?"
 )
 _ON_A_SET = re.compile(
-    rf"\\min(?:\\limits)?_\{{(?!\\?\w+(?: ?\\in ?{_SPACE})?\}})(?:[^{{}}]|\{{[^{{}}]*\}})+\}} ?(?:\\[,;] ?)?({_NAME})"
+    rf"\\min(?:\\limits)?_\{{(?!\\?\w+(?: ?\\in ?{_SPACE})?\}})"
+    rf"(?:[^{{}}]|\{{[^{{}}]*\}})+\}} ?(?:\\[,;] ?)?({_NAME})"
 )
 _OTHER_NORM = re.compile(r"(?:\\\||Vert) ?_(?!\{?2)")
 _MULTIPLE = re.compile(r"\\leq? ?\d")
+_CONVEX, _CONCAVE = ("convex", "strongly convex"), ("concave", "strongly concave")
+_NONCONVEX = re.compile(
+    r"\b(non ?-?|not (necessarily |be )?|no_longer (be )?)convex\b"
+    r"|\b(drop|remove|relax|without)\S*( \S+){0,3} convexity"
+)
+_UPPER_BOUND = re.compile(rf"({_NAME}) ?\([^()]+\)[^|]*?\\leq?\b.*\^\{{?2")
 _HALF = re.compile(r"\}\{2\}|/ ?2|frac ?\{?\\?\w+\}? ?2|succeq|preceq")
 
 _Rewrite = tuple[list[Piece], int] | None  # the new pieces, and the offset at which the old ones end
@@ -118,6 +126,7 @@ class FunctionWords:
     _redefined: set[str] = field(default_factory=set)  # the classes to which the text gives other constants
     _constrained: set[str] = field(default_factory=set)  # those that are minimised over a set
     _latest: str = ""  # the function that "its" refers to
+    _is_one_sided: bool = False  # smoothness is defined by the upper bound alone
     _such: Word | None = None  # the class that was last defined
 
     def rewritten(self, pieces: list[Piece], formulas: Sequence[Tokens] = ()) -> list[Piece]:
@@ -156,12 +165,17 @@ class FunctionWords:
         constant = _operand(pieces, groups["c"]) if "c" in groups else ""
         if constant is None or name in self._redefined:
             return None
-        word = Word(name.lower(), Tag.QUALITY, name, operands=(constant,) if constant else ())
         noun = _NOUN.match(text, found.end())
         end = _past_whole_space(pieces, text, (noun or found).end())
+        if name == "smooth" and "lipschitz" not in found[0]:
+            if _SPELT_OUT.match(text, end):
+                bounds = [each for each in written if r"\nabla" in each]
+                self._is_one_sided = bool(bounds) and all(map(_UPPER_BOUND.match, bounds))
+            name = "smooth from above" if self._is_one_sided and "convex" not in text else name
+        word = Word(name.lower(), Tag.QUALITY, name, operands=(constant,) if constant else ())
         if _IF.match(text, end) and _DEFINING.search(text):  # it explains the word, and supposes nothing
             self._such = word if _is_usual(name, written) else None
-            self._redefined |= {name} if self._such is None else set()
+            self._redefined |= {name.removesuffix(" from above")} if self._such is None else set()
             return [Word("explained")], found.end()
         start, after = _place(text, found.start()), _place(text, end) + 1
         subject = _subject(pieces, start, after, has_verb="verb" in groups)
@@ -170,6 +184,10 @@ class FunctionWords:
         )
         is_changed = "verb" not in groups and _is_changed(pieces, start)
         if subject is None or is_changed or is_of_other or _is_limited(pieces, found, end):
+            return None
+        at = pieces.index(subject)
+        is_owner = 0 < at < start and says(pieces[at - 1], "of", "set of")  # "the domain of f is convex"
+        if is_owner or re.match("unlike|in contrast to", text):
             return None
         names = [re.sub(r"^\\nabla ?|'$", "", spell(each)) for each in subject.subjects]
         is_named = self.is_told or bool(noun or (constant and name != _BOUNDED)) or "function" in text
@@ -221,6 +239,18 @@ class FunctionWords:
         else:
             return [piece]
         return [subject, *words_in("being"), word]
+
+
+def denied_classes(pieces: Sequence[Piece]) -> Sequence[str]:
+    """The classes that a function leaves by these words: "nonconvex", or "concave" for a convex one."""
+    words = [piece for piece in pieces if isinstance(piece, Word)]
+    if not any("conv" in word.text or "conc" in word.text for word in words):
+        return ()
+    text, said = _numbered(pieces), {word.meaning for word in words if word.tag is Tag.QUALITY}
+    if denial := _NONCONVEX.search(text.replace("not_", "not ")):
+        return _CONVEX[1:] if re.search("strong", denial[0]) else _CONVEX
+    is_convex, is_concave = (not said.isdisjoint(each) for each in (_CONVEX, _CONCAVE))
+    return () if is_convex == is_concave else _CONCAVE if is_convex else _CONVEX
 
 
 def is_quality(meaning: str) -> bool:

@@ -80,7 +80,9 @@ def _is_narrowed(pieces: Sequence[Piece], quantifier: Quantifier, end: int) -> b
     aside = next(piece for piece in rest if isinstance(piece, Formula))
     bound = {name[-1].text for each in quantifier.ranges for name in Formula(each).subjects if name} - {"}"}
     is_bound = aside.sign in ("<", ">", r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq", r"\in")
-    return is_bound and not re.search(_REALS, spell(aside.tokens)) and any(t.text in bound for t in aside.tokens)
+    return (
+        is_bound and not re.search(_REALS, spell(aside.tokens)) and any(t.text in bound for t in aside.tokens)
+    )
 
 
 def ranges_in(remark: str) -> tuple[Tokens, ...]:

@@ -85,7 +85,7 @@ class PointSearch:
                     yield FeasiblePoint(at, there[self._optimum.cost])
 
     def _far(self) -> list[Any]:
-        """The nearest of some distant points that does better, where the search found only a local optimum."""
+        """The nearest of some distant points that does better, if the search found a local optimum."""
         if self._best is None or not len(self._best):
             return []
         scales = np.logspace(3, 9, _POPULATION)[:, None]

@@ -68,7 +68,8 @@ class ClassExample:
 
     def _constants(self, quality: str) -> list[Term]:
         """One for each statement of this class: 0 where the class has none."""
-        stated = (each for each in self._stated if isinstance(each, L.InClass) and each.quality == quality)
+        classes = (each for each in self._stated if isinstance(each, L.InClass))
+        stated = (each for each in classes if each.quality.removesuffix(" from above") == quality)
         return [each.constants[0] if each.constants else number(0) for each in stated]
 
     def _curved(self, curvature: Term, *, may_dip: bool = False, scale: Term | None = None) -> Term:

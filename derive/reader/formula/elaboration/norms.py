@@ -11,6 +11,7 @@ from derive.reader.formula.elaboration import spectra
 from derive.reader.formula.elaboration.arithmetic import is_vector, product
 from derive.reader.formula.elaboration.context import Context, rule
 from derive.reader.formula.errors import Unmodelled
+from derive.reader.formula.parsing.items import texts
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import FUNCTION_LETTERS
 from derive.reader.formula.typed import Typed, node
@@ -60,6 +61,9 @@ def _p_norm(context: Context, syntax: Syntax) -> Typed:
     is_largest = syntax.parts[1].kind == "infinity"
     order = node(lambda: INFINITY, SCALAR, span) if is_largest else context.elaborate(syntax.parts[1])
     context.require_scalar(order, "the order of a norm", span)
+    for cluster in filter(None, (context.table.clusters[meaning] for meaning in order.meanings)):
+        if any(fact.form == "<" and texts(fact.parts[-1]) == ("1",) for fact in cluster.facts):
+            raise Unmodelled("an ℓₚ norm is checked only for p ≥ 1", span)
     names = [meaning.name for meaning in of.undeclared]
 
     def prefer() -> None:
