@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from derive.kernel import Rejected, check
+from derive.kernel import Certificate, Rejected, check, outer_limits
 from derive.language import (
     Claim,
     Dimension,
@@ -33,7 +33,7 @@ from derive.language import (
 from derive.language.ops.orders import remainder_of
 from derive.language.printing import text
 from derive.language.provisos import without_repeats
-from derive.prover import QUICK_WORK, WORK, GaveUp, closed_form, instances, prove, solve_optimum
+from derive.prover import QUICK_WORK, WORK, GaveUp, closed_form, instances, limits, prove, solve_optimum
 from verify.budget import OUT_OF_BUDGET, Budget, OutOfBudget, budgeted_cache, spend
 from verify.digits import excuse
 from verify.instances import at_its_points
@@ -365,14 +365,29 @@ def with_optima_solved(side: Term, claim: Claim) -> Term:
     return replace_parts(claim.unfold(side), solved) if solved else side
 
 
+def with_limits_taken(term: Term, claim: Claim) -> Term | None:
+    """With its value in the place of each limit. None unless the prover finds them all."""
+
+    def quickly(condition: Claim) -> Certificate | None:
+        with suppress(GaveUp):
+            return prove(condition, QUICK_WORK, meter)
+        return None
+
+    unfolded = claim.unfold(term)
+    values = {limit: limits.value(limit, claim.given, quickly) for limit in outer_limits(unfolded)}
+    found = {limit: value for limit, value in values.items() if value is not None}
+    return replace_parts(unfolded, found) if values and len(found) == len(values) else None
+
+
 def _by_closed_form(claim: Claim, settings: Settings) -> Evidence | None:
     """Samples never refute. Put a proved closed form in the place of each side, and look again."""
-    if not isinstance(step := claim.statement, Relation) or remainder_of(step):
+    if not isinstance(step := claim.statement, Relation):
         return None
     unshown = [p for p in claim.provisos if not discharge(Claim(p, claim.given), settings).is_proved]
     given, sides = (*claim.given, *unshown), []
-    for side in (step.lhs, step.rhs):
-        form = with_optima_solved(side, claim)
+    is_expansion = remainder_of(step) is not None
+    for side in (claim.unfold(step) if is_expansion else step).children:
+        form = (with_limits_taken(side, claim) or side) if is_expansion else with_optima_solved(side, claim)
         if any(symbol in claim.random for symbol in free_symbols(side)):
             with suppress(Unsupported):
                 form = closed_form(form, given, WORK, meter)

@@ -31,3 +31,8 @@ class Doubt(NamedTuple):
     text: str  # a clause that names its symbol: "A is not declared"
     span: Span | None = None
     remedy: str = ""  # the `verify:` statement that would settle it
+
+
+def loose_quality(quality: str) -> Doubt:
+    """For a property that the text attaches to no symbol."""
+    return Doubt(GAP, f'the text does not say what is "{quality}"')

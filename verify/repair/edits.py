@@ -93,6 +93,17 @@ def with_factors(step: Relation, factors: Sequence[Term]) -> Iterator[Proposal]:
                 )
 
 
+def with_letters(step: Relation, wrong: Sequence[Term], letters: Sequence[Term]) -> Iterator[Proposal]:
+    """In each place of a wrong letter, each other letter of its shape. A size takes only that of a size."""
+    for side in (step.rhs, step.lhs):
+        for site in (site for site in places(step, side) if site.term in wrong):
+            is_size = isinstance(site.term, L.Dimension)
+            for new in (each for each in letters if isinstance(each, L.Dimension) == is_size):
+                if new is not site.term and new.shape == site.term.shape:
+                    build = partial(flattened, new)
+                    yield Proposal(WEIGHTS[LETTER], partial(edit_at, step, side, site, build, LETTER))
+
+
 def places(step: Relation, side: Term) -> list[Site]:
     """The side itself, and each part of it."""
     return [Site(side, step, flattened), *sites(side)]

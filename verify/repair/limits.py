@@ -1,20 +1,17 @@
-"""The value of a limit or an infinite sum, as the right side of a repair."""
-
-from contextlib import suppress
+"""What an expansion lacks, as the right side of a repair."""
 
 from derive import language as L
-from derive.kernel import Certificate, outer_limits
-from derive.prover import QUICK_WORK, GaveUp, limits, prove
-from verify.judge import meter
+from derive.language.ops.orders import as_limit, remainder_of
+from verify.judge import with_limits_taken
 
 
-def with_limits_taken(term: L.Term, claim: L.Claim) -> L.Term | None:
-    def quickly(condition: L.Claim) -> Certificate | None:
-        with suppress(GaveUp):
-            return prove(condition, QUICK_WORK, meter)
+def last_gap(step: L.Relation, claim: L.Claim) -> L.Term | None:
+    """What an expansion lacks in the last order that it claims, if the lower orders are right."""
+    remainder = remainder_of(step)
+    if remainder is None or isinstance(step.lhs, L.UpTo) or (degree := remainder.smallness.degree) <= 0:
         return None
-
-    unfolded = claim.unfold(term)
-    values = {limit: limits.value(limit, claim.given, quickly) for limit in outer_limits(unfolded)}
-    found = {limit: value for limit, value in values.items() if value is not None}
-    return L.replace(unfolded, found) if values and len(found) == len(values) else None
+    if remainder.kind == "O":
+        if degree <= 1:
+            return None
+        remainder = L.UpTo(remainder.of, remainder.order ** L.number((degree - 1) / degree), "o")
+    return with_limits_taken(as_limit(L.Relation(claim.unfold(step.lhs), "=", remainder)).lhs, claim)

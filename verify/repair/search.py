@@ -13,6 +13,7 @@ from typing import TypeAlias
 from derive import language as L
 from derive.language import Claim, Relation, Statement, Term
 from derive.language.ops.limits import moves
+from derive.language.ops.orders import remainder_of
 from derive.language.ops.rounding import rounded_in
 from derive.language.printing import latex, text
 from derive.language.written import shows, size, written
@@ -20,7 +21,7 @@ from derive.prover import QUICK_WORK, WORK
 from verify.budget import Budget, OutOfBudget, spend
 from verify.degeneracy import forced
 from verify.digits import corrected
-from verify.judge import Verdict, certify, judge, seldom_collecting, with_optima_solved
+from verify.judge import Verdict, certify, judge, seldom_collecting, with_limits_taken, with_optima_solved
 from verify.mutations import EditKind
 from verify.numeric.evidence import Settings
 from verify.numeric.search.screen import GENERIC_SLOTS, Screen
@@ -28,7 +29,7 @@ from verify.relevance import without_idle
 from verify.repair import edits, laws
 from verify.repair.assumptions import Assumption, all_at_once, assumptions
 from verify.repair.edits import Edit, Proposal
-from verify.repair.limits import with_limits_taken
+from verify.repair.limits import last_gap
 from verify.repair.vacuous import (
     cancels,
     is_as_general,
@@ -54,6 +55,7 @@ _FEW_EXAMPLES = 4
 _QUICK_WORK = 2_000
 _SPREAD = 3  # the most by which the weights of the offered repairs differ
 _EDITING_WORK = 150
+_OF_LAST_TERMS = edits.WEIGHTS[EditKind.POWER] - 1  # likelier than a wrong order of the remainder
 
 _Attempt: TypeAlias = "tuple[int, Callable[[], Iterable[Repair | None]]]"  # with its weight
 
@@ -95,9 +97,9 @@ def repairs(
     return RepairSearch(claim, settings, tuple(names)).repairs()
 
 
-def slips(claim: Claim, settings: Settings = Settings()) -> tuple[Repair, ...]:  # noqa: B008
+def slips(claim: Claim, settings: Settings = Settings(), work: int = QUICK_WORK) -> tuple[Repair, ...]:  # noqa: B008
     """For a claim that fails: the repairs that are one small edit of a term, the likeliest first."""
-    return RepairSearch(claim, settings).slips()
+    return RepairSearch(claim, settings).slips(work)
 
 
 def missing(claim: Claim, settings: Settings = Settings()) -> tuple[Repair, ...]:  # noqa: B008
@@ -108,6 +110,11 @@ def missing(claim: Claim, settings: Settings = Settings()) -> tuple[Repair, ...]
 def other_factors(claim: Claim, factors: Sequence[Term], settings: Settings) -> tuple[Repair, ...]:
     """For a claim that fails: the repairs that put in one of these, as p(z | x) for p(z)."""
     return RepairSearch(claim, settings).other_factors(factors) if factors else ()
+
+
+def other_letters(claim: Claim, wrong: Sequence[Term], settings: Settings) -> tuple[Repair, ...]:
+    """For a claim that fails: the repairs that put another of its letters for one of these."""
+    return RepairSearch(claim, settings).other_letters(wrong) if wrong else ()
 
 
 def checked(
@@ -183,15 +190,21 @@ class RepairSearch:
         hypotheses = () if self.is_retyped else self._hypotheses(assumptions(self.claim, self.letters))
         return self._best(chain(hypotheses, self._edits()), WORK // 2)
 
-    def slips(self) -> tuple[Repair, ...]:
+    def slips(self, work: int = QUICK_WORK) -> tuple[Repair, ...]:
         self._only_slips = True
-        return self._best(self._edits(), QUICK_WORK)
+        return self._best(self._edits(), work)
 
     def other_factors(self, factors: Sequence[Term]) -> tuple[Repair, ...]:
+        return self._slips_among(partial(edits.with_factors, factors=factors))
+
+    def other_letters(self, wrong: Sequence[Term]) -> tuple[Repair, ...]:
+        return self._slips_among(partial(edits.with_letters, wrong=wrong, letters=self.letters))
+
+    def _slips_among(self, propose: Callable[[Relation], Iterable[Proposal]]) -> tuple[Repair, ...]:
         self._only_slips = True
         if not isinstance(step := self.claim.statement, Relation):
             return ()
-        find = partial(self._screened, [*islice(edits.with_factors(step, factors), _MOST_PROPOSALS)])
+        find = partial(self._screened, [*islice(propose(step), _MOST_PROPOSALS)])
         return self._best(iter([(0, partial(self._editing, step, find))]), QUICK_WORK)
 
     def missing(self) -> tuple[Repair, ...]:
@@ -240,6 +253,8 @@ class RepairSearch:
             yield weight, partial(self._editing, step, partial(self._screened, list(alike)))
         if step.sign == "=" and shows(step.lhs, L.Limit):
             yield edits.WEIGHTS[EditKind.SIDE], partial(self._editing, step, partial(self._limits, step))
+        if remainder_of(step):
+            yield _OF_LAST_TERMS, partial(self._editing, step, partial(self._last_terms, step))
         if step.sign == "=" and L.outer_optima(step):
             yield edits.WEIGHTS[EditKind.SIDE], partial(self._editing, step, partial(self._optima, step))
         elif step.sign == "=" and not self._only_slips:
@@ -269,6 +284,9 @@ class RepairSearch:
                 optima = L.outer_optima(self.claim.statement)
                 if len(optima) == 1 and L.outer_optima(edit.statement) != optima:
                     continue  # the problem is given, and a search for each new one would be slow
+                old, new = remainder_of(self.claim.statement), remainder_of(edit.statement)
+                if self._found and old and new and old.order is not new.order:
+                    continue  # a wider remainder only hides the wrong term
                 if self.screen.passes(self._ties.written_in(edit.statement, self._ties.readings[0])):
                     passed.append(edit)
         return sorted(passed, key=lambda edit: size(edit.statement))
@@ -283,6 +301,18 @@ class RepairSearch:
         right = with_limits_taken(step.lhs, self.claim)
         if right is not None and not self._found:
             yield from _with_right_side(step, tidy(self.advisor.reduced(right, effort=1) or right))
+
+    def _last_terms(self, step: Relation) -> Iterator[Edit]:
+        """Put the right coefficients on the highest terms of an expansion. No new term comes in."""
+        old = remainder_of(step)
+        if self._found or old is None or (gap := last_gap(step, self.claim)) is None:
+            return
+        advisor = Advisor(replace(self.claim, statement=Relation(step.lhs, "=", old.of)), self.names)
+        polynomial = tidy(advisor.reduced(old.of + gap, effort=1) or old.of + gap)
+        before, after = map(advisor.normal, (old.of, polynomial))
+        if before and after and after.terms.keys() <= before.terms.keys():
+            right = L.UpTo(polynomial, old.order, old.kind)
+            yield Edit(Relation(step.lhs, "=", right), old, right, EditKind.FACTOR)
 
     def _optima(self, step: Relation) -> Iterator[Edit]:
         """Put the closed form of the optimum on the right."""

@@ -114,10 +114,12 @@ def _smallness(order: Term) -> Smallness:
                 return Smallness(moving[0].centres, sum((each.degree for each in moving), Fraction(0)))
         case Sum(terms) if all(isinstance(each, Power) for each in terms):  # h² + k²
             found = [*map(_smallness, terms)]
-            if len({each.degree for each in found}) == 1 and not any(
-                a for f in found for a in f.centres.values()
+            centres = {x: a for each in found for x, a in each.centres.items()}
+            are_fixed = centres.keys().isdisjoint(free_symbols(*filter(None, centres.values())))
+            if are_fixed and all(
+                each.degree == found[0].degree and each.centres.items() <= centres.items() for each in found
             ):
-                return Smallness({x: None for each in found for x in each.centres}, found[0].degree)
+                return Smallness(centres, found[0].degree)
         case Quotient(top, bottom):
             return _smallness(Product((top, Inverse(bottom))))
         case _ if order.operator.definition:
@@ -194,10 +196,23 @@ def smoothness_for(equation: Relation) -> Iterator[Statement]:
 
 
 def _for_difference_quotients(equation: Relation) -> Iterator[Statement]:
-    """A limit in f that is compared with its derivative is expanded with a remainder of the second order."""
+    """A limit in f that is compared with a derivative is expanded with a remainder of the second order."""
     for part in equation.parts if any(isinstance(side, Limit) for side in equation.children) else ():
         if isinstance(part, Differentiated):
             yield Differentiable(part)
+    quotients = [[*filter(_is_difference_quotient, side.parts)] for side in equation.children]
+    for limit in (limit for side in quotients for limit in side) if all(quotients) else ():
+        for value in limit.parts:
+            if isinstance(value, Application) and [each.shape.is_scalar for each in value.arguments] == [
+                True
+            ]:
+                yield from (Differentiable(value.function), Differentiable(Differentiated(value.function)))
+
+
+def _is_difference_quotient(limit: Node) -> bool:
+    if not isinstance(limit, Limit) or limit.approach is None or constant_value(limit.approach.rhs) != 0:
+        return False
+    return any(isinstance(p, Quotient) and p.denominator is limit.variable for p in limit.body.parts)
 
 
 def _power_in(divisor: Node, centres: dict[Term, Term | None]) -> Fraction:

@@ -32,7 +32,7 @@ from derive.reader.document.symbols import ParsedDocument
 from derive.reader.document.text import ParsedDisplay, Passage, chains_in, passages
 from derive.reader.document.universals import is_over_points, takes_up, without_supposed
 from derive.reader.document.variation import variations
-from derive.reader.doubts import AMBIGUITY, GAP, Doubt
+from derive.reader.doubts import AMBIGUITY, GAP, Doubt, loose_quality
 from derive.reader.formats.outline import Block, Close, Heading, Note, Omission, Open, Reference, place_of
 from derive.reader.formula import Link, Unreadable, Usage
 from derive.reader.formula.cues import NO_CUES
@@ -448,7 +448,7 @@ def _sentence_doubts(sentence: Sentence) -> Iterator[Doubt]:
     for formula, is_guess in sentence.unsure_conditions:
         yield Doubt(GAP if is_guess else AMBIGUITY, f"it may be claimed only if {spell(formula.tokens)}")
     for quality in sorted(sentence.loose_qualities & _OF_MATRICES):
-        yield Doubt(GAP, f'the text does not say what is "{quality}"')
+        yield loose_quality(quality)
 
 
 def _is_objective(chain: RelationChain) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import compress
 
-from derive.language import Claim, Defined, Density, Function
+from derive.language import Claim, Defined, Density, Function, free_symbols
 from derive.reader.document import regions
 from derive.reader.document.chance import doubts_of_law
 from derive.reader.document.densities import speaks_of_densities, stated_laws
@@ -18,7 +18,7 @@ from derive.reader.document.readings import StepReader, origin_in_scope
 from derive.reader.document.sequences import position_in
 from derive.reader.document.symbols import ParsedDocument
 from derive.reader.document.typos import retyped
-from derive.reader.doubts import AMBIGUITY, Doubt
+from derive.reader.doubts import AMBIGUITY, Doubt, loose_quality
 from derive.reader.formula import FormulaError, Link, Reading, StatementOrigin, SymbolScope, Usage
 from derive.reader.formula.parsing.items import letters
 from derive.reader.formula.parsing.spectra import Said
@@ -123,6 +123,14 @@ class StepContext:
 
     def is_defined(self, name: str) -> bool:
         return any(fact.subject == name and self.is_sure(fact) for fact in self.binding(name).facts)
+
+    def is_stray(self, name: str) -> bool:
+        """Whether the step has this name, and no other formula has it, nor its letter."""
+        own, letter = self.step.stands_for or self.step, stem(name)
+        holders = (*self._text.steps, *(fact for fact in self._text.facts if fact.step is not own))
+        names = (other for each in holders if each is not own for other in each.names.usage)
+        is_described = self.binding(name).gaps or self.binding(name).described
+        return name in own.names.symbols and not is_described and all(stem(each) != letter for each in names)
 
     def _is_in_chain(self, fact: DocumentFact) -> bool:
         return fact.step is not None and fact.step.first is self.step.first
@@ -327,6 +335,8 @@ class StepContext:
 
     def _left_by(self, reading: Reading, doubts: tuple[Doubt, ...]) -> Iterable[Doubt]:
         """A reading as densities has read the laws that it uses, and such words as "the prior p"."""
+        if reading.claim and _is_all_square(reading.claim) and not reading.inferred:
+            doubts = tuple(doubt for doubt in doubts if doubt != loose_quality("square"))
         if reading.densities is None:
             return doubts
         gaps = [self.binding(name).gaps for name in _names_in(self.step, *self.sure)]
@@ -369,6 +379,12 @@ class StepContext:
 
 def _names_in(*holders: DocumentStep | DocumentFact) -> dict[str, None]:
     return {name: None for holder in holders for name in holder.names.usage}
+
+
+def _is_all_square(claim: Claim) -> bool:
+    """Whether the word "square" could add nothing to the shapes of its matrices."""
+    shapes = {each.shape for each in free_symbols(claim.statement, *claim.given) if not each.shape.is_column}
+    return bool(shapes) and all(shape.is_square for shape in shapes)
 
 
 def _subjects(fact: DocumentFact) -> set[str]:

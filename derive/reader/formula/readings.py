@@ -43,6 +43,9 @@ def readings(
 
     if remainders.has_remainder(table, step):
         return remainders.with_remainder(table, step, cues, beside)
+    if remainders.is_cut_series(step, cues):
+        with suppress(Unreadable):
+            return remainders.taylor(step._replace(rhs=step.rhs[:-2]), cues, beside)
     if step.sign in decimals.ABOUT_SIGNS and not any(map(decimals.numerals, (step.lhs, step.rhs))):
         return remainders.taylor(step, cues, beside)
     if step.sign in decimals.ABOUT_SIGNS:

@@ -58,22 +58,38 @@ def with_remainder(table: Table, step: Sides, cues: Cues, read: Read) -> tuple[R
     return tuple(found)
 
 
+def is_cut_series(step: Sides, cues: Cues) -> bool:
+    """Whether it is a = b + ⋯ in a symbol that is said to be small. The dots are then the higher powers."""
+    *rest, last = texts(step.rhs) or ("",)
+    ends_in_dots = last == r"\dots" and last not in rest and rest[1:] and rest[-1] in ("+", "-")
+    return bool(step.sign in ("=", r"\approx") and cues.small and ends_in_dots)
+
+
 def taylor(step: Sides, cues: Cues, read: Read) -> tuple[Reading, ...]:
     """A polynomial of degree k is claimed up to o(hᵏ)."""
     found = []
     for reading in read(step._replace(sign="="), [items_of(cues.small)] if cues.small else []):
         if reading.claim and isinstance(equation := reading.claim.statement, L.Relation):
             offset = _further(reading.claim)[0] if cues.small else _offset(equation)
-            variable = L.free_symbols(offset)[0] if offset and L.free_symbols(offset) else None
-            if offset and variable and (degree := _degree(equation.rhs, variable)):
-                size = offset if offset.shape.is_scalar else L.Norm(offset)
-                remainder = L.UpTo(equation.rhs, size**degree if degree > 1 else size, "o")
+            if offset and (order := _last_order(equation.rhs, offset)):
+                remainder = L.UpTo(equation.rhs, order, "o")
                 claimed = _claiming(reading, equation.lhs, remainder, step, cues)
                 doubt = Doubt(GAP, "the approximation may be no Taylor polynomial")
                 found.append(replace(claimed, doubts=(*claimed.doubts, doubt)))
     if not found:
         raise Unreadable(f"the relation {step.sign} is checked only beside a number or a Taylor polynomial")
     return tuple(found)
+
+
+def _last_order(polynomial: L.Term, offset: L.Term) -> L.Term | None:
+    """The size of its highest terms. In several scalars, `offset` is the sum of their squares."""
+    if isinstance(offset, L.Sum) and all(isinstance(each, L.Power) for each in offset.terms):
+        variables = [x for each in offset.terms for x in L.free_symbols(each)[:1]]
+        size: L.Term = L.Root(offset)
+    else:
+        variables, size = [*L.free_symbols(offset)[:1]], offset if offset.shape.is_scalar else L.Norm(offset)
+    degree = _degree(polynomial, *variables)
+    return None if not degree else size**degree if degree > 1 else size
 
 
 def _is_idle(statement: L.Statement) -> bool:
@@ -133,20 +149,20 @@ def _offset(equation: L.Relation) -> L.Term | None:
     return new[0] if len(new) == 1 else None
 
 
-def _degree(term: L.Term, variable: L.Symbol) -> int | None:
+def _degree(term: L.Term, *variables: L.Symbol) -> int | None:
     """As a polynomial. None if it is written as none."""
-    if variable not in L.free_symbols(term):
+    if {*variables}.isdisjoint(L.free_symbols(term)):
         return 0
-    if term is variable:
+    if term in variables:
         return 1
     if isinstance(term, L.Power):
         power, base = L.constant_value(term.exponent), term.base
         is_square = isinstance(base, L.Norm) and power == 2
-        degree = _degree(base.of if isinstance(base, L.Norm) and is_square else base, variable)
+        degree = _degree(base.of if isinstance(base, L.Norm) and is_square else base, *variables)
         return degree * int(power) if degree and power and power > 0 and power.denominator == 1 else None
     if term.operator.definition:
-        return _degree(term.operator.definition(term), variable)
-    degrees = [_degree(child, variable) for child in term.children if isinstance(child, L.Term)]
+        return _degree(term.operator.definition(term), *variables)
+    degrees = [_degree(child, *variables) for child in term.children if isinstance(child, L.Term)]
     known = [each for each in degrees if each is not None]
     if term.operator.linearity is L.Linearity.NONE or len(known) < len(degrees):
         return None

@@ -310,7 +310,8 @@ class Phrases:
 
     def _has_slices(self, found: Description) -> bool:
         """Parse the "rows x_iᵀ" of "X has rows x_iᵀ"."""
-        word, slices = self._peek(), self._peek(1)
+        skip = int(says(self._peek(), "the"))
+        word, slices = self._peek(skip), self._peek(skip + 1)
         if not (says(word, "rows", "columns") and isinstance(word, Word) and isinstance(slices, Formula)):
             return False
         if (
@@ -320,7 +321,7 @@ class Phrases:
         ):
             return False
         found.sure.append(Hypothesis(word.meaning, tuple(slices.subjects), other=found.subjects[0]))
-        self._at += 1 if slices.is_relation else 2
+        self._at += skip + (1 if slices.is_relation else 2)
         return True
 
     def _is_independent_of(self, found: Description) -> bool:

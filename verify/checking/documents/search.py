@@ -15,7 +15,7 @@ from verify.budget import Budget, OutOfBudget, apart
 from verify.checking.documents.outcomes import Examiner, Outcome, as_doubt, best
 from verify.checking.documents.suspects import diagnosed
 from verify.degeneracy import forced
-from verify.judge import Judgement, Verdict
+from verify.judge import Judgement, Verdict, judge
 from verify.numeric.search.screen import Screen
 from verify.repair import missing
 from verify.repair.vacuous import says_zero_is_zero
@@ -86,13 +86,17 @@ def _is_between_functions(claim: L.Claim | None) -> bool:
     return has_functions and len({frozenset(L.free_symbols(side)) for side in sides}) == 1
 
 
-def _is_worth_more(outcome: Outcome) -> bool:
+def _is_long(outcome: Outcome) -> bool:
     """A sum, a recurrence, an event or an optimum in declared symbols often needs a longer search."""
     claim, is_declared = outcome.claim, outcome.reading and not outcome.reading.inferred
     is_long = claim is not None and any(
         isinstance(p, L.Series | L.Iterate | L.Indicator | L.Optimum) for p in claim.statement.parts
     )
-    return bool(is_declared) and is_long and outcome.found in (Verdict.TESTED, Verdict.UNCHECKED)
+    return bool(is_declared) and is_long
+
+
+def _is_worth_more(outcome: Outcome) -> bool:
+    return _is_long(outcome) and outcome.found in (Verdict.TESTED, Verdict.UNCHECKED)
 
 
 def _is_vacuous(holding: Outcome) -> bool:
@@ -147,6 +151,8 @@ class AssumptionSearch:
         if step.is_literal:
             return found if plain.verdict.holds else [self.examiner.confirmed(plain)]
         if plain.verdict.holds:
+            if undefined := self._undefined_in_general(plain):
+                return [undefined]
             hidden = self._hidden_guesses(plain)
             return [outcome.doubted(*hidden) for outcome in found]
         rewritten = () if plain.verdict.is_alarm else self._as_rewritten()
@@ -220,6 +226,22 @@ class AssumptionSearch:
         examiner = replace(self.examiner, context=self._context.of_definition())
         outcome = best(examiner.attempt(Guesswork()))
         return outcome if outcome.verdict is Verdict.ILL_FORMED else None
+
+    def _undefined_in_general(self, holding: Outcome) -> Outcome | None:
+        """For a step that is claimed of every A, though its provisos leave only a case such as A = I."""
+        step, claim, context = self._step, holding.claim, self._context
+        is_read = context.is_declared and not (holding.doubts or step.is_in_unread_words or step.qualities)
+        if not (claim and is_read and step.universal and holding.judgement.provided):
+            return None
+        cases = [c for c in forced(claim) if isinstance(c.children[0], L.Symbol)]
+        cases = [c for c in cases if L.free_symbols(c)[0].name in step.universal]
+        if not cases or context.guesses(Guesswork(by_convention=True)):
+            return None
+        found = judge(L.Claim(cases[0], claim.given), self.examiner.settings)
+        name = text(cases[0].children[0])
+        message = f"it is claimed for every {name}, but its sides are defined only if {text(cases[0])}"
+        is_wider = found.verdict is Verdict.REFUTED
+        return replace(holding, judgement=Judgement(Verdict.ILL_FORMED, message)) if is_wider else None
 
     def _hidden_guesses(self, holding: Outcome) -> list[Doubt]:
         """Guesses hidden in a proof from sure facts: a forced special case, or a rival definition ignored."""
@@ -303,7 +325,8 @@ class AssumptionSearch:
         doubts = list(self._open_guesses(plain)) if plain.verdict.is_alarm else []
         plain = self.examiner.confirmed(plain.doubted(*doubts)) if plain.verdict.is_alarm else plain
         failures = [(selection, outcome.doubted(*doubts)) for selection, outcome in self._failures]
-        with self._search_budget(2) as budget, suppress(OutOfBudget):
+        is_long = not self._context.is_declared and any(_is_long(outcome) for _, outcome in failures)
+        with self._search_budget(6 if is_long else 2) as budget, suppress(OutOfBudget):
             return diagnosed(
                 replace(self.examiner, budget=budget), plain, () if plain.verdict.is_alarm else failures
             )

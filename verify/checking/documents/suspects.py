@@ -6,9 +6,10 @@ from functools import cached_property
 from itertools import islice
 
 from derive import language as L
+from derive.language.ops.orders import remainder_of
 from derive.language.printing import latex, text
 from derive.language.written import size, written
-from derive.prover import QUICK_WORK
+from derive.prover import QUICK_WORK, WORK
 from derive.reader.document.premises import Selection
 from derive.reader.doubts import GAP, GUESS, Doubt
 from verify import policy
@@ -16,7 +17,7 @@ from verify.checking.documents.outcomes import Examiner, Outcome
 from verify.judge import Judgement, Verdict
 from verify.mutations import is_tail_bound
 from verify.repair import EditKind, Repair, missing, repairs as all_repairs, slips
-from verify.repair.search import checked, other_factors
+from verify.repair.search import checked, other_factors, other_letters
 from verify.screening import glance
 
 _MOST_SUSPECTED = 3  # choices of premises
@@ -46,7 +47,10 @@ def diagnosed(examiner: Examiner, plain: Outcome, failures: Sequence[tuple[Selec
     most = min(_MOST_UNMATCHED, 1 + min(map(_count_unmatched, ranked), default=0))
     closed = [failure[1] for failure in ranked if _count_unmatched(failure) <= most]
     is_described = _is_fully_described(plain, examiner)
-    candidates = [*closed, *[plain] * is_described] or [plain] * bool(examiner.context.step.qualities)
+    # Screening seldom decides an expansion, so it may have failed only under the sure facts.
+    is_expansion = bool(plain.claim and remainder_of(plain.claim.statement) and not _unmatched(plain.claim))
+    is_last_resort = is_expansion or bool(examiner.context.step.qualities)
+    candidates = [*closed, *[plain] * is_described] or [plain] * is_last_resort
     distinct = {each.claim: each for each in candidates if each.found is Verdict.REFUTED}
     for claim, outcome in islice(distinct.items(), _MOST_SUSPECTED):
         if claim and (found := _Diagnosis(examiner, outcome, claim, plain).result()):
@@ -78,6 +82,9 @@ class _Diagnosis:
     @cached_property
     def _remedies(self) -> tuple[Repair, ...]:
         """Common hypotheses, such as symmetry, under which the step would hold."""
+        step = self.claim.statement
+        if remainder_of(step) and all(each.shape.is_scalar for each in L.free_symbols(step)):
+            return ()  # no such hypothesis mends a coefficient, and each is slow to try
         return self._independence() or missing(self.claim, self.examiner.settings)
 
     def _independence(self) -> tuple[Repair, ...]:
@@ -100,7 +107,9 @@ class _Diagnosis:
             return self._of_law()
         if (named := self._proved_by_named_property()) or self.plain.verdict.is_alarm:
             return named
-        repairs = slips(self.claim, examiner.settings) if _may_be_suspect(failure) else ()
+        # The right step gets a long search for a proof where its symbols are declared, and so must a repair.
+        work = WORK if failure.reading and not failure.reading.inferred else QUICK_WORK
+        repairs = slips(self.claim, examiner.settings, work) if _may_be_suspect(failure) else ()
         is_described = _is_fully_described(failure, examiner)
         if not is_described:
             repairs = tuple(
@@ -113,6 +122,8 @@ class _Diagnosis:
             if not (repairs or _is_vague(failure)):
                 edits = all_repairs(self.claim, examiner.settings)
                 repairs = tuple(each for each in edits if each.kind in _OF_TERMS)
+        if not repairs and _may_be_suspect(failure):
+            repairs = other_letters(self.claim, self._doubtful_letters(), examiner.settings)
         if is_tail_bound(self.claim.statement):  # an unread hypothesis may well gain a factor, but no power
             kept = (
                 each for each in repairs if each.kind in (EditKind.POWER, EditKind.INVERSE, EditKind.SIGN)
@@ -136,6 +147,16 @@ class _Diagnosis:
         if (repairs or is_whole) and not is_spare and any(map(self._is_often_omitted, self._remedies)):
             return replace(failure, remedies=self._remedies)
         return None if examiner.budget.is_spent else self._suspected(repairs)
+
+    def _doubtful_letters(self) -> Sequence[L.Term]:
+        """A size among declared symbols, or the one letter that the document has nowhere else."""
+        context, step = self.examiner.context, self.claim.statement
+        if _is_fully_described(self.failure, self.examiner):
+            return L.dimensions_of(step)
+        symbols = [part for part in written(step) if isinstance(part, L.Symbol)]
+        strays = [each for each in symbols if context.is_stray(each.name)]
+        is_within = all(each not in step.children for each in strays)  # a side of its own is being defined
+        return strays if len(strays) == 1 and is_within and not context.gaps else ()
 
     def _of_law(self) -> Outcome | None:
         """Where every random symbol has a stated law, a law or an independence that fails lacks nothing."""

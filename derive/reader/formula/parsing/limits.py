@@ -18,10 +18,21 @@ def limit(parser: Cursor) -> Syntax:
     if marks or len(points) != 1 or not (variable and points[0]) or "," in texts(below):
         parser.at = len(parser.items)
         raise Unmodelled("this kind of limit is not checked", parser.since(sign.span))
-    body = parser.parse_up_to(len(parser.items))
+    body = parser.parse_up_to(_body_end(parser, below))
     point, side = _with_side(unbraced(points[0]), ARROWS[below[len(variable)].text])
     parts = (parser.parse(each, sign.span) for each in (variable, point) if each)
     return Syntax("limit", parser.since(sign.span), (body, *parts), side)
+
+
+def _body_end(parser: Cursor, below: Items) -> int:
+    """In lim a + c lim b, the first limit ends before the summand that takes the same limit again."""
+    end = len(parser.items)
+    for at in range(parser.at + 1, len(parser.items)):
+        if parser.texts[at] in ("+", "-"):
+            end = at
+        elif parser.texts[at : at + 2] == (r"\lim", "_"):
+            return end if texts(parser.items[at + 1].items) == texts(below) else len(parser.items)
+    return len(parser.items)
 
 
 def is_infinity(items: Items) -> bool:
