@@ -6,7 +6,11 @@ classical inequalities, and 3 tries the squares of all short differences.
 
 from __future__ import annotations
 
-from derive.kernel import Letter, Polynomial, Word, eye, open_sum, pseudo_inverse, root, single
+from collections import Counter
+from functools import reduce
+from operator import and_
+
+from derive.kernel import Letter, Polynomial, Word, eye, from_word, open_sum, pseudo_inverse, root, single
 from derive.language import ONE, Size
 from derive.prover.engine.forms import sole_letter
 from derive.prover.engine.lemmas import Lemma, infer, infer_cached, trivial
@@ -25,6 +29,8 @@ def nonnegative(search: Search, goal: Polynomial, *, strictly: bool = False, eff
     search.sign_goals.append(goal)
     try:
         lemma = by_form(search, goal)
+        if strictly and not suffices(lemma, strictly) and len(search.sign_goals) == 1:
+            lemma = _of_quotient(search, goal, effort) or lemma
         # If −goal ≥ 0 is easy to show, then goal ≥ 0 needs goal = 0, which is not worth a long search.
         if effort >= 2 and search.normal(goal) and nonnegative(search, -goal):
             effort = 1
@@ -151,6 +157,28 @@ def _of_monomial(search: Search, term: Polynomial) -> Lemma | None:
     (atoms, word), number = term.monomial, term.terms[term.monomial]
     scalar = of_product(search, atoms, strictly=True) if number > 0 and not word else None
     return scalar and infer("scaled", scalar, infer("positive_number", number, term.shape.rows))
+
+
+def _of_quotient(search: Search, goal: Polynomial, effort: int) -> Lemma | None:
+    """That a quotient is positive, from the signs of its denominators and of its numerator."""
+    if not (goal.shape.is_scalar and goal):
+        return None
+    first, *others = (Counter(atoms) for atoms, _ in goal.terms)
+    common = Counter({a: n for a, n in reduce(and_, others, first).items() if a.kind == "pinv"})
+    if not common:
+        return None
+    rest = goal.linear(
+        goal.shape, lambda term: from_word((*(Counter(term.monomial[0]) - common).elements(),))
+    )
+    divisor = one()
+    for factor in map(single, common.elements()):
+        if not (sign := positive(search, factor)):  # 1/(1 − p) is written as −1/(p − 1)
+            sign, rest = positive(search, -factor), -rest
+        if not sign:
+            return None
+        divisor = infer("scaled", divisor, sign)
+    lemma = positive(search, rest, min(effort, 1))
+    return restated(search, lemma and infer("scaled", divisor, lemma), goal)
 
 
 def of_product(search: Search, atoms: Word, *, strictly: bool) -> Lemma | None:
