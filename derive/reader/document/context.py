@@ -256,8 +256,8 @@ class StepContext:
         return [*compress(passing, is_wanted), *work.premises]
 
     @property
-    def has_earlier_suppositions(self) -> bool:
-        return not all(map(self._is_latest, self.sure))
+    def earlier_suppositions(self) -> list[DocumentFact]:
+        return [fact for fact in self.sure if not self._is_latest(fact)]
 
     def _is_latest(self, fact: DocumentFact) -> bool:
         is_supposed = not fact.is_comment and fact.form not in (Form.SHAPE, Form.VALUE)

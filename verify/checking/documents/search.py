@@ -175,7 +175,8 @@ class AssumptionSearch:
 
     def _as_rewritten(self) -> Sequence[Outcome]:
         """For `J = b` after an earlier line `J = a`, the outcomes of `a = b`."""
-        lines = [line for line in self._context.premises.same_lhs if not self._is_flagged(line)]
+        lines = self._context.premises.same_lhs
+        lines = [line for line in lines if not (self._is_flagged(line) or self._is_of_another_case(line))]
         examiners = [
             replace(self.examiner, context=self._context.going_on_from(line), doubts=(as_doubt(line),))
             for line in lines[:_MOST_SAME_LHS]
@@ -192,7 +193,7 @@ class AssumptionSearch:
     def _from_sure_facts(self) -> list[Outcome]:
         """Try the sure facts. If no example meets them, drop the suppositions of earlier sentences."""
         is_claim = self._step.role is Role.CLAIM
-        if is_claim and not self._step.is_literal and self._context.has_earlier_suppositions:
+        if is_claim and not self._step.is_literal and self._context.earlier_suppositions:
             outcome = best(found := self.examiner.attempt(Guesswork()))
             if outcome.verdict is Verdict.TESTED and outcome.reading and outcome.reading.densities:
                 return self.examiner.attempt(Guesswork(), is_thorough=True)  # its proof is seldom short
@@ -271,8 +272,18 @@ class AssumptionSearch:
         for selection in premises.selections:
             flagged = (f for f in selection.premises if f not in self._step.local and self._is_flagged(f))
             is_remote = plain.verdict.is_alarm and not all(map(self._bears_on_it, selection.premises))
+            is_remote |= any(map(self._is_of_another_case, selection.premises))
             if not (is_remote or ((plain.verdict.is_alarm or is_repeated) and any(flagged))):
                 yield selection
+
+    def _is_of_another_case(self, fact: DocumentFact) -> bool:
+        """Whether it was concluded under a supposition that is set aside for this step."""
+        source = fact.step
+        if not (
+            self._base.only_latest and self._context.is_declared and source and source.role is Role.CLAIM
+        ):
+            return False
+        return any(each.is_sure_at(source) for each in self._context.earlier_suppositions)
 
     def _bears_on_it(self, fact: DocumentFact) -> bool:
         """Whether the fact is relevant. Within a chain, an earlier claim must be cited or define a symbol."""

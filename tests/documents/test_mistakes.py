@@ -79,3 +79,9 @@ def test_the_word_square_hides_nothing_where_all_matrices_are_square():
 def test_a_claim_for_every_matrix_must_be_defined_beyond_one(words, verdict):
     given = [r"A \in \mathbb{R}^{n \times n}", "A is idempotent"]
     assert verdicts(words + r" \[ A^{-1} = A \]", given) in verdict
+
+
+def test_a_conclusion_does_not_outlive_its_case():
+    text = r"First suppose \[ a \ge 0. \] Then $|a| = a$. For negative $a$ we get \[ |a| = %s. \]"
+    assert verdicts(text % "-a")[-1] == "+"
+    assert verdicts(text % "a")[-1] in "?sx"
