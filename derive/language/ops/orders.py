@@ -202,10 +202,8 @@ def _for_difference_quotients(equation: Relation) -> Iterator[Statement]:
             yield Differentiable(part)
     quotients = [[*filter(_is_difference_quotient, side.parts)] for side in equation.children]
     for limit in (limit for side in quotients for limit in side) if all(quotients) else ():
-        for value in limit.parts:
-            if isinstance(value, Application) and [each.shape.is_scalar for each in value.arguments] == [
-                True
-            ]:
+        for value in (part for part in limit.parts if isinstance(part, Application)):
+            if not value.arguments[1:] and value.arguments[0].shape.is_scalar:
                 yield from (Differentiable(value.function), Differentiable(Differentiated(value.function)))
 
 
