@@ -56,7 +56,9 @@ def with_expansion(step: DocumentStep, words: str) -> Cues:
 def _distances(step: DocumentStep, words: str) -> Iterator[str]:
     """The squared distance of the arguments of f(x, y) from the point that it is expanded about."""
     call = _CALL.fullmatch(spell(step.link.lhs).strip())
-    for point in _POINT.finditer(words) if call and _EXPANSION.search(words) else ():
+    if not (call and _EXPANSION.search(words)):
+        return
+    for point in _POINT.finditer(words):
         names, centres = ([*map(str.strip, each.split(","))] for each in (point[1] or call[1], point[2]))
         if len(names) == len(centres) > 1 and all(re.fullmatch(rf"{_NAME}(_\{{?\d\}}?)?", x) for x in names):
             pairs = zip(names, centres, strict=True)
