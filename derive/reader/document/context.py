@@ -127,7 +127,8 @@ class StepContext:
     def is_stray(self, name: str) -> bool:
         """Whether the step has this name, and no other formula has it, nor its letter."""
         own, letter = self.step.stands_for or self.step, stem(name)
-        holders = (*self._text.steps, *(fact for fact in self._text.facts if fact.step is not own))
+        facts = (fact for fact in self._text.facts if fact.step is not own)
+        holders: tuple[DocumentStep | DocumentFact, ...] = (*self._text.steps, *facts)
         names = (other for each in holders if each is not own for other in each.names.usage)
         is_described = self.binding(name).gaps or self.binding(name).described
         return name in own.names.symbols and not is_described and all(stem(each) != letter for each in names)
