@@ -1,5 +1,6 @@
 """Diagnosing a step that fails under every guess: a probable slip, a missing hypothesis, or neither."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,6 +24,7 @@ from verify.screening import glance
 _MOST_SUSPECTED = 3  # choices of premises
 _MOST_RANDOM = 4  # symbols whose dependence is guessed
 _MOST_UNMATCHED = 2  # symbols; one wrong letter leaves two
+_STAR = re.compile(r"\*|\\star|\\ast")  # authors write θ* with no introduction
 _DEPENDENCE = frozenset({"independent", "i.i.d.", "uncorrelated"})
 _OF_SCALE = (EditKind.FACTOR, EditKind.SCALAR)
 _OF_TERMS = (EditKind.SPARE, EditKind.MISSING, EditKind.LETTER)
@@ -156,7 +158,8 @@ class _Diagnosis:
         symbols = [part for part in written(step) if isinstance(part, L.Symbol)]
         strays = [each for each in symbols if context.is_stray(each.name)]
         is_within = all(each not in step.children for each in strays)  # a side of its own is being defined
-        return strays if len(strays) == 1 and is_within and not context.gaps else ()
+        is_plain = not any(_STAR.search(each.name) for each in strays)
+        return strays if len(strays) == 1 and is_within and is_plain and not context.gaps else ()
 
     def _of_law(self) -> Outcome | None:
         """Where every random symbol has a stated law, a law or an independence that fails lacks nothing."""
