@@ -51,7 +51,12 @@ _FUNCTIONS = ("pinv", "root", "power", "expm", "logm", "det")
 
 def by_eigenbasis(search: Search, goal: Polynomial) -> Lemma | None:
     """A lemma that the goal is zero."""
-    for basis in _bases(search, goal):
+    bases = _bases(search, goal)
+    if bases and not search.known("eig"):  # a matrix may have stated factors that the step does not need
+        with search.budget.at_most(search.budget.left // 3):
+            if lemma := search.vanishes(goal, 2):
+                return lemma
+    for basis in bases:
         with search.budget.at_most(search.budget.left * 2 // 3):
             if lemma := _Basis(search, basis, goal).vanishing(goal):
                 return lemma

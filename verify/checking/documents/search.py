@@ -283,7 +283,8 @@ class AssumptionSearch:
             self._base.only_latest and self._context.is_declared and source and source.role is Role.CLAIM
         ):
             return False
-        return any(each.is_sure_at(source) for each in self._context.earlier_suppositions)
+        is_within = any(each.is_sure_at(source) for each in self._context.earlier_suppositions)
+        return is_within and fact.form is not Form.VALUE  # the value of a new name may be its definition
 
     def _bears_on_it(self, fact: DocumentFact) -> bool:
         """Whether the fact is relevant. Within a chain, an earlier claim must be cited or define a symbol."""
