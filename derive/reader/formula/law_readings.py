@@ -15,12 +15,11 @@ from derive.reader.formula.cues import Cues
 from derive.reader.formula.elaboration import law_claims
 from derive.reader.formula.elaboration.law_claims import ConditionalLaw
 from derive.reader.formula.errors import FormulaError, Unreadable
-from derive.reader.formula.parsing.items import Items, split, texts, unbraced, written
+from derive.reader.formula.parsing.items import Items, split, texts, unbraced, unbracketed, written
 from derive.reader.formula.probability.notation import (
     bracketed,
     composed,
     density_in,
-    unbracketed,
     variables_in,
 )
 from derive.reader.formula.results import Reading

@@ -113,6 +113,10 @@ def unbraced(items: Items) -> Items:
     return items
 
 
+def unbracketed(items: Items) -> Items:
+    return items[0].items if texts(items) == ("(",) else items
+
+
 def written(items: Sequence[Item], *, plain: bool = False) -> str:
     """LaTeX for the items. With `plain`, all spellings of a name give the same text."""
     result = ""

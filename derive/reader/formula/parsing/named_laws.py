@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from derive.language import LAWS
 from derive.reader.formula.parsing.cursor import Cursor
-from derive.reader.formula.parsing.items import ItemKind, Items, split, texts, unbraced
+from derive.reader.formula.parsing.items import ItemKind, Items, split, texts, unbraced, unbracketed
 from derive.reader.formula.parsing.names import Name
 from derive.reader.formula.parsing.syntax import Syntax
 
@@ -38,7 +38,7 @@ def written_law(items: Items) -> WrittenLaw | None:
     if scripts or not is_squared or texts(brackets) not in ((), ("(",), ("[",)):
         return None
     if family in _SUBSCRIPTED and not brackets:
-        inside = below[0].items if texts(below) == ("(",) else below
+        inside = unbracketed(below)
     elif not brackets or (below and not (family == "normal" and _is_size(below))):
         return None  # N_+ is truncated, and t_n(δ) is not central
     else:

@@ -7,7 +7,17 @@ from dataclasses import replace
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.parsing import events, scripts
 from derive.reader.formula.parsing.cursor import Cursor
-from derive.reader.formula.parsing.items import Item, ItemKind, Items, leaves, letters, numeral, split, texts
+from derive.reader.formula.parsing.items import (
+    Item,
+    ItemKind,
+    Items,
+    leaves,
+    letters,
+    numeral,
+    split,
+    texts,
+    unbracketed,
+)
 from derive.reader.formula.parsing.syntax import Syntax
 from derive.reader.formula.parsing.vocabulary import INDEX_LETTERS, OPTIMA, SERIES, SIGNS
 
@@ -47,7 +57,7 @@ def _bare(condition: Items) -> Items:
         condition = condition[1:]
     while texts(condition[-1:]) in ((".",), (",",), (";",)):
         condition = condition[:-1]
-    return condition[0].items if texts(condition) == ("(",) else condition
+    return unbracketed(condition)
 
 
 def _are_opposite(first: Items, second: Items) -> bool:

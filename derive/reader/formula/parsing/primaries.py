@@ -8,7 +8,7 @@ from derive.reader.formula import ambiguities
 from derive.reader.formula.errors import Unmodelled, Unreadable
 from derive.reader.formula.meanings import NO_USAGE
 from derive.reader.formula.parsing.cursor import Cursor
-from derive.reader.formula.parsing.items import Item, ItemKind, Items, split, texts, unbraced
+from derive.reader.formula.parsing.items import Item, ItemKind, Items, split, texts, unbraced, unbracketed
 from derive.reader.formula.parsing.named_laws import density
 from derive.reader.formula.parsing.names import Name, is_transpose_mark, take_subscript, transposes
 from derive.reader.formula.parsing.scripts import PSEUDO_INVERSES, applied
@@ -189,7 +189,7 @@ def _constant(parser: Cursor, name: Name, marks: list[Item]) -> Syntax | None:
 def sizes(parser: Cursor, below: Items) -> tuple[Syntax, ...]:
     r"""The sizes in `n`, `n \times d` or `(n, d)`."""
     below = unbraced(below)
-    below = below[0].items if texts(below) == ("(",) else below
+    below = unbracketed(below)
     if texts(below)[1::2] == ("x",) and len(below) == 3:
         below = (below[0], replace(below[1], kind=ItemKind.SIGN, text=","), below[2])
     parts = split(below, r"\times", ",") if below else []

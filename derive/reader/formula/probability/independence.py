@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from derive.reader.formula.parsing.items import unbracketed
 from derive.reader.formula.parsing.vocabulary import GREEK
-from derive.reader.formula.probability.notation import Variable, WrittenDensity, unbracketed, variables_in
+from derive.reader.formula.probability.notation import Variable, WrittenDensity, variables_in
 from derive.reader.formula.results import StatementOrigin
 from derive.reader.formula.table import Table
 

@@ -16,6 +16,7 @@ from derive.reader.formula.parsing.items import (
     split,
     texts,
     unbraced,
+    unbracketed,
     written,
 )
 from derive.reader.formula.parsing.lexer import salvaged
@@ -169,10 +170,6 @@ def bracketed(inside: Items) -> Items:
     return (Item(ItemKind.GROUP, "(", extent(inside), inside),)
 
 
-def unbracketed(items: Items) -> Items:
-    return items[0].items if texts(items) == ("(",) else items
-
-
 def at_point(law: Items, point: Items) -> Items:
     """N(x | μ, Σ) for N(μ, Σ). It is empty for a law that is written with no bracket."""
     named, law = written_law(law), unbraced(law)
@@ -264,7 +261,7 @@ def _integral(scripts: dict[str, Items], items: Items) -> WrittenSum | None:
     found: list[Variable] = []
     while cut := next((at for at in range(len(items) - 2, 0, -1) if items[at].text == "d"), 0):
         rest = items[cut + 1 :]
-        if not (variable := variable_in(rest[0].items if texts(rest) == ("(",) else rest)):
+        if not (variable := variable_in(unbracketed(rest))):
             break
         found.insert(0, variable)
         items = items[:cut]
