@@ -200,10 +200,8 @@ def _weigh(claim: Claim, settings: Settings, work: int) -> Judgement:
     own = linked(claim) if evidence.outcome == "no example" else claim
     if own.given != claim.given and (alone := _weigh(own, settings, work)).verdict is Verdict.PROVED:
         return alone
-    if evidence.outcome == "suspect" and outer_optima(claim.statement) and certify(claim, work).is_proved:
-        evidence = replace(evidence, outcome="held")  # a search in floats only estimates an optimum
-    if evidence.outcome == "suspect" and remainder_of(claim.statement) and certify(claim, work).is_proved:
-        evidence = replace(evidence, outcome="held")  # terms that cancel are not exactly 0 in balls
+    if evidence.outcome == "suspect" and _is_estimated(claim.statement) and certify(claim, work).is_proved:
+        evidence = replace(evidence, outcome="held")
     if evidence.outcome in ("no example", "unsupported") and (local := _at_its_points(claim, settings, work)):
         return local
     proof = certify(claim, work) if evidence.outcome == "held" else Proof(failure="no proof was sought")
@@ -244,6 +242,11 @@ def _weigh(claim: Claim, settings: Settings, work: int) -> Judgement:
     needed = {statement for each in (proof, *shown.values()) for statement in each.uses}
     uses = tuple(statement for statement in claim.given if statement in needed)
     return replace(passed, verdict=Verdict.PROVED, message="", uses=uses)
+
+
+def _is_estimated(step: Statement) -> bool:
+    """Floats only estimate an optimum, and what cancels in an expansion is not exactly 0 in balls."""
+    return bool(outer_optima(step) or remainder_of(step))
 
 
 def _with_open_spectrum(claim: Claim) -> Term | None:
